@@ -1,0 +1,1 @@
+"""The icon, the help page and the example data sets."""

@@ -1,0 +1,1 @@
+"""Tables in; projects, results and worked solutions out. No Qt."""

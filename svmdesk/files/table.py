@@ -1,0 +1,65 @@
+"""A table as it was read: named columns of cells, each row with its line in the file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.model.arrays import Floats, Indices
+
+Topic = Literal["header", "decimal", "label", "classes", "features"]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A guess that a command refuses to make and that the window points at."""
+
+    topic: Topic
+    problem: str  # what has two readings, with its line or column; names no file and no flag
+    flags: str  # a sentence that says which options settle it
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user settled about how to read a file; None leaves it to detection."""
+
+    sheet: str | None = None
+    header: bool | None = None
+    decimal: str | None = None  # "." or ","
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Cells as numbers, with a text for those that are no number or must keep their spelling."""
+
+    name: str  # unique in its table and never empty
+    header: str  # as typed; empty if there was none
+    numbers: Floats  # NaN where the cell is not a finite number
+    codes: NDArray[np.int32] | None = None  # index into `texts`, or −1 for no text
+    texts: tuple[str, ...] = ()
+
+    def text(self, row: int) -> str:
+        """The cell as it is shown and exported."""
+        if self.codes is not None and self.codes[row] >= 0:
+            return self.texts[int(self.codes[row])]
+        return number_text(float(self.numbers[row]))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # the file's name without its folder, or "Pasted cells"
+    columns: tuple[Column, ...]
+    lines: Indices  # each row's 1-based line of the file; 0 for a row added by hand
+    has_header: bool = True
+    decimal: str = "."
+    sheets: tuple[str, ...] = ()  # empty unless it came from a workbook
+    sheet: str | None = None
+    sparse: bool = False  # it came from LIBSVM's format, where an absent feature is 0
+    notes: tuple[str, ...] = ()  # sentences on how it was read, where that is not obvious
+    doubts: tuple[Doubt, ...] = ()
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as this number; empty for NaN."""
+    return "" if number != number else repr(number).removesuffix(".0")

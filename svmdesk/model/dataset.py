@@ -1,0 +1,27 @@
+"""Labelled points, with the names and file lines that they came with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows and columns of a table that are in use. It may be empty or hold one class."""
+
+    X: Floats  # points × features, all finite, in the file's units
+    y: Floats  # +1 or −1
+    features: tuple[str, ...]
+    label: str
+    positive: str
+    negative: str
+    rows: Indices  # each point's row of the table, ascending
+    lines: Indices  # each point's 1-based line of the file; 0 for a point added by hand
+
+    @property
+    def class_sizes(self) -> tuple[int, int]:
+        """How many points are +1, and how many −1."""
+        positives = int(np.count_nonzero(self.y > 0))
+        return positives, len(self.y) - positives

@@ -1,0 +1,33 @@
+"""The failures that are expected, each with a message written for the user."""
+
+from svmdesk.model.arrays import Floats, Indices
+
+
+class InputError(ValueError):
+    """A file, option or typed value cannot be used. The message names the cause."""
+
+
+class NotCertified(ArithmeticError):
+    """Double precision did not suffice to prove an answer optimal."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "No answer could be proved optimal in double precision, so none is shown. "
+            "Standardise the features or use a smaller C."
+        )
+
+
+class NotSeparable(Exception):
+    """The classes overlap, so no hard margin exists.
+
+    `points` are row indices and `weights` sum to 1 within each class. The two weighted means
+    coincide, so that place lies in the convex hull of both classes.
+    """
+
+    def __init__(self, points: Indices, weights: Floats) -> None:
+        super().__init__(points, weights)
+        self.points = points
+        self.weights = weights
+
+    def __str__(self) -> str:
+        return "The classes overlap, so no hard margin exists."

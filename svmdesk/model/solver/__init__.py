@@ -1,0 +1,1 @@
+"""The exact solver. `solve.solve` is its one door."""

@@ -1,0 +1,1 @@
+"""The open document, its history and its background work. No widgets."""
