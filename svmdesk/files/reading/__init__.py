@@ -1,0 +1,1 @@
+"""Turns a file or pasted text into a Table."""

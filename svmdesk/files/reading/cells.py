@@ -1,0 +1,164 @@
+"""Gathers one column's cells, block by block, and finds its decimal mark on the way."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.files.reading.spelling import read_number
+from svmdesk.files.table import Column
+from svmdesk.model.arrays import Floats
+from svmdesk.model.progress import Watch
+
+_VOTES_NEEDED = 25
+_SHORT_RUN = 48
+_TEXTS_BETWEEN_WATCHES = 4096
+_OTHER_MARK = {".": ",", ",": "."}
+
+Codes = NDArray[np.int32]
+
+
+class ColumnCells:
+    """Plain numbers are converted at once. Any other text is kept once and read at the end."""
+
+    def __init__(self, decimal: str | None, *, verbatim: bool, trust_points: bool) -> None:
+        self.decimal = decimal
+        self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
+        self.mostly_plain = False  # in the latest block
+        self._verbatim = verbatim
+        self._trust_points = trust_points
+        self._rows = 0
+        self._numbers: list[Floats] = []
+        self._codes: list[tuple[int, Codes]] = []  # each with its first row
+        self.texts: dict[str, int] = {}
+
+    def add_numbers(self, numbers: Floats) -> None:
+        self._numbers.append(numbers)
+        self._rows += len(numbers)
+
+    def add_texts(self, cells: Sequence[str]) -> None:
+        if self.decimal is None:
+            self._look_for_decimal(cells)
+        numbers = np.full(len(cells), np.nan)
+        if not self._verbatim:
+            self._convert_plain(cells, numbers)
+        self._add(numbers, cells)
+
+    def add_mixed(self, cells: Sequence[str | float]) -> None:
+        """A workbook's cells, where a stored number says nothing about the decimal mark."""
+        texts = [cell if isinstance(cell, str) else "" for cell in cells]
+        if self.decimal is None:
+            self._look_for_decimal(texts)
+        numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
+        self._add(numbers, texts)
+
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.texts)) and not self._has_plain_numbers()
+
+    def has_bare_integers(self) -> bool:
+        """Whether a column whose decimal mark is unknown has numbers without any mark."""
+        return self._has_plain_numbers() or any(text.strip().isdecimal() for text in self.texts)
+
+    def _has_plain_numbers(self) -> bool:
+        return any(np.isfinite(block).any() for block in self._numbers)
+
+    def finish(self, name: str, header: str, decimal: str, watch: Watch) -> Column:
+        numbers = np.concatenate([np.empty(0), *self._numbers])
+        if not self.texts:
+            return Column(name, header, numbers)
+        codes = np.full(len(numbers), -1, np.int32)
+        for start, block in self._codes:
+            codes[start : start + len(block)] = block
+        values = self._read_texts(decimal, watch)
+        numbers = np.where(codes >= 0, values[codes], numbers)
+        if self._verbatim:
+            return Column(name, header, numbers, codes, tuple(self.texts))
+        is_word = np.isnan(values)
+        if not is_word.any():
+            return Column(name, header, numbers)
+        new_codes = np.append(np.where(is_word, np.cumsum(is_word) - 1, -1), -1).astype(np.int32)
+        words = (text.strip() for text, kept in zip(self.texts, is_word, strict=True) if kept)
+        return Column(name, header, numbers, new_codes[codes], tuple(words))
+
+    def _add(self, numbers: Floats, cells: Sequence[str]) -> None:
+        unread = np.flatnonzero(~np.isfinite(numbers))
+        self.mostly_plain = 2 * len(unread) < len(cells)
+        if len(unread):
+            if len(unread) < len(cells):
+                cells = [cells[row] for row in unread.tolist()]
+            for text in dict.fromkeys(cells):
+                self.texts.setdefault(text, len(self.texts))
+            codes = np.full(len(numbers), -1, np.int32)
+            codes[unread] = np.fromiter(map(self.texts.__getitem__, cells), np.int32, len(cells))
+            self._codes.append((self._rows, codes))
+        self.add_numbers(numbers)
+
+    def _look_for_decimal(self, cells: Sequence[str]) -> None:
+        joined = "".join(cells)
+        if "." not in joined and "," not in joined:
+            return
+        votes: Counter[str] = Counter()
+        for text in dict.fromkeys(cells):
+            if text in self.texts or ("." not in text and "," not in text):
+                continue
+            with_point, with_comma = read_number(text, "."), read_number(text, ",")
+            if with_point == with_comma:
+                continue
+            if with_comma is None or (self._trust_points and "," not in text):
+                votes["."] += 1
+            elif with_point is None:
+                votes[","] += 1
+            elif self.ambiguous is None:
+                self.ambiguous = text, self._rows + cells.index(text)
+            if votes.total() >= _VOTES_NEEDED:
+                break
+        if votes:
+            self.decimal = "," if votes[","] > votes["."] else "."
+
+    def _convert_plain(self, cells: Sequence[str], out: Floats) -> None:
+        """Fill in what float() reads rightly. Halving keeps a few odd cells from slowing many."""
+        if self._convert_all(cells, out):
+            return
+        if len(cells) > _SHORT_RUN and self._convert_any(cells):
+            half = len(cells) // 2
+            self._convert_plain(cells[:half], out[:half])
+            self._convert_plain(cells[half:], out[half:])
+        elif len(cells) <= _SHORT_RUN:
+            for row in range(len(cells)):
+                self._convert_all(cells[row : row + 1], out[row : row + 1])
+
+    def _convert_any(self, cells: Sequence[str]) -> bool:
+        probes = islice(cells, 0, None, len(cells) // 8)
+        return any(self._convert_all([cell], np.empty(1)) for cell in probes)
+
+    def _convert_all(self, cells: Sequence[str], out: Floats) -> bool:
+        joined = "\0".join(cells)
+        if "_" in joined or (self.decimal != "." and "." in joined):
+            return False  # float() would take 1_2 for 12, and 1.200 for 1.2
+        if self.decimal == ",":
+            cells = joined.replace(",", ".").split("\0")
+        try:
+            out[:] = np.fromiter(map(float, cells), np.float64, len(out))
+        except ValueError:
+            return False
+        return True
+
+    def _read_texts(self, decimal: str, watch: Watch) -> Floats:
+        values = np.full(len(self.texts), np.nan)
+        other_mark = _OTHER_MARK[decimal]
+        in_other_style: dict[int, float] = {}
+        has_groups = False
+        for code, text in enumerate(self.texts):
+            if code % _TEXTS_BETWEEN_WATCHES == _TEXTS_BETWEEN_WATCHES - 1:
+                watch(None)
+            if (number := read_number(text, decimal)) is not None:
+                values[code] = number
+                has_groups = has_groups or other_mark in text
+            elif other_mark in text and (number := read_number(text, other_mark)) is not None:
+                in_other_style[code] = number
+        # 1,5 among 2.5 and 3.5 has one reading; among 1,500 and 2,500 it may be a slip.
+        if not has_groups:
+            values[list(in_other_style)] = list(in_other_style.values())
+        return values

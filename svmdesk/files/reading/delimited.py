@@ -1,0 +1,170 @@
+"""Reads text whose cells are split by commas, semicolons, tabs, pipes or spaces."""
+
+import re
+
+import numpy as np
+
+from svmdesk.files.reading.assembly import Assembly
+from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
+from svmdesk.files.reading.limits import MAX_COLUMNS, check_shape
+from svmdesk.files.reading.records import ONE_COLUMN, SPACES, Cursor, find_delimiter, split_rows
+from svmdesk.files.reading.spelling import is_comment, is_number
+from svmdesk.files.table import ReadOptions, Table
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+
+BLOCK_SIZE = 1 << 17  # characters: a few milliseconds of work
+_SAMPLE_SIZE = 1 << 14
+_SAMPLE_LINES = 12
+_LONGEST_LINE = 1_000 * MAX_COLUMNS
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
+_LINE_OF_DATA = re.compile(r"^(?![#%@])[^\n]*\d", re.MULTILINE)
+
+
+def read_delimited(
+    text: str, name: str, options: ReadOptions, watch: Watch, *, verbatim: bool
+) -> Table:
+    declared = _DECLARED_DELIMITER.match(text)
+    cursor = Cursor(text)
+    if declared:
+        cursor.take(0)
+    _, lines = cursor.take(_sample_end(text) - cursor.offset)
+    if max(map(len, lines)) > _LONGEST_LINE:
+        check_shape(1, max(text.count(mark, 0, _LONGEST_LINE) for mark in ",;\t| "))
+    delimiter = declared[1] if declared else find_delimiter(_spread(lines), options.decimal)
+    watch(0.0)
+    rows = split_rows(lines, delimiter, cursor)
+    layout = find_layout(rows, options.header, spaced=delimiter == SPACES)
+    check_shape(0, layout.width)
+    body = _Body(Assembly(layout, options.decimal, delimiter, verbatim=verbatim), delimiter)
+    body.add_rows([row for row in rows if row.line >= layout.first_line])
+    block_size = max(BLOCK_SIZE, 256 * layout.width)
+    while not cursor.at_end:
+        watch(cursor.offset / len(text))
+        # Short lines cost more per character.
+        block, lines = cursor.take(min(block_size, 8192 * (cursor.offset // cursor.line + 1)))
+        if not body.add_regular_block(block, lines, cursor.line - len(lines)):
+            body.add_rows(split_rows(lines, delimiter, cursor))
+    return body.finish(name, watch)
+
+
+def _sample_end(text: str) -> int:
+    """Far enough past any comments to hold a fair number of rows, however wide."""
+    first = _LINE_OF_DATA.search(text, 0, 1 << 20)
+    end = start = first.start() if first else 0
+    for _ in range(_SAMPLE_LINES):
+        end = text.find("\n", end + 1)
+        if end < 0:
+            return len(text)
+        if end - start > _LONGEST_LINE:
+            break
+    return max(end, start + _SAMPLE_SIZE)
+
+
+def _spread(lines: list[str]) -> list[str]:
+    """A few lines from all over the sample."""
+    wanted = max(4, min(60, 8_000 * len(lines) // (sum(map(len, lines)) + 1)))
+    filled = [line for line in lines if line.strip()]
+    return filled[:: -max(1, len(filled) // wanted)]
+
+
+class _Body:
+    """The rows below the header."""
+
+    def __init__(self, assembly: Assembly, delimiter: str) -> None:
+        self._assembly = assembly
+        self._layout: Layout = assembly.layout
+        self._delimiter = delimiter
+        self._short_lines: list[int] = []
+        self._empty_lines: list[int] = []
+
+    def add_regular_block(self, block: str, lines: list[str], first_line: int) -> bool:
+        """Let numpy read a block in which every line is a full row. False if it is not one."""
+        columns = self._assembly.columns
+        has_points = "." in block
+        as_numbers = [
+            cells.mostly_plain
+            and (cells.decimal == "." or (cells.decimal is None and not has_points))
+            for cells in columns
+        ]
+        if not any(as_numbers) or self._delimiter == ONE_COLUMN or "#" in block:
+            return False
+        if not lines[0].strip() or lines[-1].count('"') % 2 or ' "' in block:
+            return False
+        try:
+            records = np.loadtxt(
+                lines,
+                dtype=[("", float if numeric else object) for numeric in as_numbers],
+                delimiter=None if self._delimiter == SPACES else self._delimiter,
+                comments=None,
+                quotechar='"',
+                ndmin=1,
+            )
+        except ValueError:
+            return False
+        fields = [records[field] for field in records.dtype.names or ()]
+        if len(records) != len(lines) or not all(
+            np.isfinite(field).all() for field in fields if field.dtype != object
+        ):
+            return False
+        self._assembly.add_lines(np.arange(first_line, first_line + len(lines)))
+        for cells, field in zip(columns, fields, strict=True):
+            if field.dtype == object:
+                cells.add_texts(field.tolist())
+            else:
+                cells.add_numbers(field.copy())
+        return True
+
+    def add_rows(self, rows: list[Row]) -> None:
+        width = self._layout.width
+        header_start = self._layout.header[0] if self._layout.header else None
+        kept: list[Row] = []
+        for row in rows:
+            first = row.cells[0].strip() if len(row.cells) == width else ""
+            if first and first[0] != "#" and first != header_start and width > 1:
+                kept.append(row)
+            else:
+                kept += self._mended(row)
+        if kept:
+            lines, cell_rows = zip(*kept, strict=True)
+            self._assembly.add_lines(np.array(lines, np.intp))
+            by_column = zip(*cell_rows, strict=True)
+            for cells, texts in zip(self._assembly.columns, by_column, strict=True):
+                cells.add_texts(texts)
+
+    def finish(self, name: str, watch: Watch) -> Table:
+        if short := self._short_lines:
+            others = f" and {len(short) - 1:,} more have" if len(short) > 1 else " has"
+            self._assembly.notes.append(
+                f"Line {short[0]}{others} fewer than {self._layout.filled_width} cells; "
+                "the last ones count as empty."
+            )
+        return self._assembly.finish(name, watch)
+
+    def _mended(self, row: Row) -> list[Row]:
+        """The rows that an unusual one stands for, each of the table's width."""
+        layout = self._layout
+        line, cells = row
+        filled = filled_width(cells)
+        if not filled:
+            if layout.width == 1:
+                self._empty_lines.append(line)
+            return []
+        is_lone_hash = cells[0].strip() == "#" and len(cells) == layout.width
+        if layout.has_comments and is_comment(cells[0]) and not is_lone_hash:
+            return []
+        if tuple(cell.strip() for cell in cells[:filled]) == layout.header:
+            return []  # files that were joined end to end repeat it
+        if len(cells) > layout.width and filled > layout.filled_width:
+            if any(map(is_number, cells)):
+                raise InputError(
+                    f"line {line} has {filled} cells where the other rows have "
+                    f"{layout.filled_width}. Remove the extra ones, or put quotes around a cell "
+                    "that contains the separator."
+                )
+        elif len(cells) < layout.filled_width and any(map(is_number, cells)):
+            self._short_lines.append(line)
+        # In a single column, an empty line between two values is a missing value.
+        gaps = [Row(gap, [""]) for gap in self._empty_lines]
+        self._empty_lines.clear()
+        return [*gaps, Row(line, (cells + [""] * layout.width)[: layout.width])]

@@ -1,0 +1,38 @@
+"""How large an input may be. A refusal is a phrase that the caller puts after the file's name."""
+
+from zipfile import ZipFile
+
+from svmdesk.model.errors import InputError
+
+MAX_ROWS = 5_000_000
+MAX_FEATURES = 2_000
+MAX_COLUMNS = MAX_FEATURES + 2  # room for a label and an identifier
+MAX_CELLS = 50_000_000
+MAX_BYTES = 1_000_000_000
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that has, or has already reached, too many rows, columns or cells."""
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"it has {columns:,} columns, past the limit of {MAX_FEATURES:,} features. "
+            "Keep fewer columns."
+        )
+    if rows > MAX_ROWS:
+        raise InputError(f"it is past the limit of {MAX_ROWS:,} rows. Keep fewer rows.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"it is past the limit of {MAX_CELLS:,} cells. Keep fewer rows or columns."
+        )
+
+
+def check_size(size: int) -> None:
+    """Refuse a file of too many bytes."""
+    if size > MAX_BYTES:
+        raise InputError("it is past the limit of 1 GB. Keep fewer rows or columns.")
+
+
+def check_archive(archive: ZipFile) -> None:
+    """Refuse an archive that unpacks past the limit; zipfile never yields more than is declared."""
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise InputError("it unpacks past the limit of 1 GB. Keep fewer rows or columns.")

@@ -1,0 +1,72 @@
+"""What one cell's text means: a number, a missing value or a word."""
+
+import math
+import re
+
+LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
+
+_MISSING = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null"}
+    | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
+    | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+_PLAIN_SIGNS = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|kr\.?|zł)(?= |$))"
+_DECORATED = re.compile(
+    rf"(?P<sign>[-+]?) *(?:{_CURRENCY} *(?P<inner_sign>[-+]?) *)?"
+    r"(?P<digits>[0-9.,][0-9.,' ]{0,400}?)(?P<exponent>[eE][-+]?[0-9]{1,4})?"
+    rf"(?: *(?:(?P<percent>%)|{_CURRENCY}))?"
+)
+
+
+def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    thousands = rf"[1-9]\d{{0,2}}([{group}' ])\d{{3}}(?:\1\d{{3}})*"
+    lakhs = rf"[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"(?:\d+|{thousands}|{lakhs})(?:[{decimal}]\d+)?|[{decimal}]\d+|\d+\.")
+
+
+_DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
+_TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
+
+
+def is_missing(text: str) -> bool:
+    """Whether the cell is empty or holds one of the usual words for no value."""
+    return text.strip().casefold() in _MISSING
+
+
+def read_number(text: str, decimal: str) -> float | None:
+    """The finite number that the text spells with this decimal mark, or None."""
+    text = text.translate(_PLAIN_SIGNS).strip()
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1]  # as accountants write it
+    match = _DECORATED.fullmatch(text)
+    if match is None or not _DIGITS[decimal].fullmatch(match["digits"]):
+        return None
+    sign = match["sign"] + (match["inner_sign"] or "")
+    if len(sign) > 1:
+        return None
+    # Shifting the exponent gives the nearest double, which dividing by 100 does not.
+    exponent = int((match["exponent"] or "e0")[1:]) - (2 if match["percent"] else 0)
+    number = float(f"{sign}{match['digits'].translate(_TO_PLAIN[decimal])}e{exponent}")
+    return number if math.isfinite(number) else None
+
+
+def any_number(text: str) -> float | None:
+    """The number that the text spells with a decimal point, or else with a decimal comma."""
+    number = read_number(text, ".")
+    return read_number(text, ",") if number is None else number
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() or any_number(text) is not None
+
+
+def is_comment(first_cell: str) -> bool:
+    """Whether a row that starts so is a comment, as opposed to one with an error such as #N/A."""
+    return first_cell.lstrip().startswith("#") and not is_missing(first_cell)
+
+
+def quoted(text: str) -> str:
+    """A cell's text as messages show it: on one line and not too long."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

@@ -1,0 +1,65 @@
+"""Reads one sheet of an xlsx, xls or ods workbook."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from svmdesk.files.reading.assembly import Assembly
+from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
+from svmdesk.files.reading.sheets import SheetRow, open_sheet
+from svmdesk.files.reading.spelling import is_comment
+from svmdesk.files.table import ReadOptions, Table, number_text
+from svmdesk.model.progress import Watch
+
+_BLOCK_CELLS = 20_000
+_SAMPLE_CELLS = 3_000
+
+
+def read_workbook(path: Path, options: ReadOptions, watch: Watch, *, verbatim: bool) -> Table:
+    sheet = open_sheet(path, options.sheet, watch)
+    rows = _without_empty_ends(sheet.rows, keep_gaps=sheet.width == 1)
+    sample = list(islice(rows, max(40, _SAMPLE_CELLS // sheet.width)))
+    layout = find_layout([Row(line, _texts(cells)) for line, cells in sample], options.header)
+    assembly = Assembly(layout, options.decimal, None, verbatim=verbatim)
+    body = (row for row in chain(sample, rows) if _is_data(row, layout))
+    while block := list(islice(body, max(1, _BLOCK_CELLS // sheet.width))):
+        lines, cell_rows = zip(*block, strict=True)
+        watch(lines[-1] / sheet.last_line)
+        assembly.add_lines(np.array(lines, np.intp))
+        for column, cells in zip(assembly.columns, zip(*cell_rows, strict=True), strict=True):
+            column.add_mixed(cells)
+    if len(sheet.names) > 1:
+        assembly.notes.append(f"Read the sheet {sheet.name}, one of {len(sheet.names)}.")
+    return replace(assembly.finish(path.name, watch), sheets=sheet.names, sheet=sheet.name)
+
+
+def _texts(cells: list[str | float]) -> list[str]:
+    return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
+
+
+def _without_empty_ends(rows: Iterator[SheetRow], *, keep_gaps: bool) -> Iterator[SheetRow]:
+    gaps: list[SheetRow] = []
+    for row in rows:
+        if any(not isinstance(cell, str) or cell.strip() for cell in row[1]):
+            yield from gaps
+            gaps.clear()
+            yield row
+        elif keep_gaps:
+            gaps.append(row)
+
+
+def _is_data(row: SheetRow, layout: Layout) -> bool:
+    line, cells = row
+    if line < layout.first_line:
+        return False
+    if not isinstance(cells[0], str):
+        return True
+    if layout.has_comments and is_comment(cells[0]) and cells[0] != "#":
+        return False
+    if layout.header and cells[0].strip() == layout.header[0]:
+        texts = _texts(cells)
+        return tuple(texts[: filled_width(texts)]) != layout.header
+    return True
