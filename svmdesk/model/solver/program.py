@@ -1,0 +1,104 @@
+"""The centred problem that every part of the solver works on, and the splits that answer it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+
+ROUNDING = 8 * EPSILON
+_MOST_INHERITED = 1e-11  # far too little to disturb the duality gap
+NO_POINTS: Indices = np.empty(0, dtype=np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """Minimise ‖w‖²/2 + Σ cost·max(0, 1 − y(w·x + b))."""
+
+    X: Floats
+    y: Floats
+    cost: Floats
+    extent: Floats  # a positive bound on each column's magnitude
+    centre: Floats  # what was subtracted from the caller's points
+
+    @cached_property
+    def by_extent(self) -> Indices:
+        """Columns from the largest to the smallest."""
+        return np.argsort(-self.extent, kind="stable")
+
+    def rows(self, points: Indices) -> Floats:
+        """X[points], by the route that is quick for X's memory order."""
+        if self.X.flags.c_contiguous:
+            return self.X.take(points, axis=0)
+        return self.X.T.take(points, axis=1).T
+
+    def excess(self, w: Floats, b: float, target: Floats | float = 1.0) -> Floats:
+        """y(w·x + b) − target for every point: negative where it has slack."""
+        values = self.X @ w
+        values += b
+        values *= self.y
+        values -= target
+        return values
+
+    def rounding(self, w: Floats, b: float, points: Indices, margin: Indices) -> Floats:
+        """How far rounding can move these points' excess, given the points that fix w and b."""
+        size = np.abs(w)
+        shared = (np.abs(self.X[margin]) @ size).max(initial=0.0) + abs(b) + EPSILON
+        return ROUNDING * (np.abs(self.rows(points)) @ size + shared) + self.inherited_rounding(w)
+
+    def inherited_rounding(self, w: Floats) -> float:
+        """1000.1 was rounded as a large number, however small centring has made it."""
+        return min(ROUNDING * float(np.abs(w) @ np.abs(self.centre)) / 4, _MOST_INHERITED)
+
+    def misplaced(self, split: "Split") -> Indices:
+        """The points that lie on the other side of their margin line than the split says."""
+        wrong = (split.excess < 0) != split.slack
+        wrong[split.margin] = False
+        points = wrong.nonzero()[0]
+        if not points.size:
+            return points
+        noise = self.rounding(split.w, split.b, points, split.margin)
+        return points[np.abs(split.excess[points]) > noise]
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """A line to start from, and points that are thought to lie on its margin."""
+
+    w: Floats
+    b: float
+    margin: Indices | None = None  # None: those that lie on it now
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Points sorted into clear (α = 0), slack (α = cost) and margin, with the line they imply."""
+
+    w: Floats
+    b: float
+    margin: Indices  # affinely independent, so at most features + 1
+    margin_alpha: Floats
+    slack: Mask
+    excess: Floats
+
+
+def centred(X: Floats, y: Floats, cost: Floats) -> Program:
+    """The problem with each column that lies far from 0 moved there.
+
+    The centre is the median of a few rows. Being a value of the data and near the others, it is
+    subtracted without rounding, so the problem stays the same to the last bit.
+    """
+    few = np.sort(X[:: 1 + len(X) // 32], axis=0)
+    quarter = len(few) // 4
+    with np.errstate(invalid="ignore", over="ignore"):
+        middle = few[len(few) // 2]
+        centre = np.where(np.abs(middle) > 4 * (few[-1 - quarter] - few[quarter]), middle, 0.0)
+        if X.shape[1] <= 8:  # numpy is slow along short rows
+            X = np.subtract(X.T, centre[:, None], order="C").T
+        elif centre.any() or not X.flags.forc:
+            X = X - centre
+        extent = np.maximum(X.max(axis=0), -X.min(axis=0))
+    if not np.isfinite(extent).all():
+        raise ValueError("X must hold finite numbers only.")
+    return Program(X, y, cost, np.maximum(extent, 1e-150), centre)
