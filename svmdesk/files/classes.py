@@ -1,5 +1,6 @@
 """The classes that a column holds, and the rows that belong to each."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -22,7 +23,9 @@ class ClassCount:
 def class_key(text: str) -> str | float:
     """Equal for two spellings of one class: 1, 1.0 and +1, or Yes and yes."""
     number = any_number(text)
-    return " ".join(text.split()).casefold().translate(_DASHES) if number is None else number
+    if number is not None:
+        return number
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().translate(_DASHES)
 
 
 def classes_of(

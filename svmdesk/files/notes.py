@@ -1,6 +1,7 @@
 """Says which rows and columns were not used, and why."""
 
 import math
+import re
 
 from svmdesk.files.choices import Choices
 from svmdesk.files.classes import filled
@@ -11,11 +12,12 @@ from svmdesk.files.columns import (
     listed,
     looks_like_identifier,
 )
-from svmdesk.files.reading.spelling import is_missing, quoted
+from svmdesk.files.reading.spelling import UNIT, is_missing, quoted
 from svmdesk.files.selection import Selection
 from svmdesk.files.table import Table
 
 _REASONS_SHOWN = 3
+_WITH_UNIT = re.compile(rf"[-+−]?[\d.,]+\s?(?:{UNIT.pattern})")
 
 
 def skip_reason(table: Table, choices: Choices, row: int) -> str:
@@ -84,6 +86,8 @@ def column_notes(table: Table, choices: Choices) -> list[str]:
 def _reason_left_out(table: Table, index: int) -> str:
     column = table.columns[index]
     if not is_numeric(column):
+        if column.texts and _WITH_UNIT.fullmatch(column.texts[0]):
+            return "has units in its cells"
         return "text" if filled(column).any() else "empty"
     if is_named_identifier(table, column):
         return "identifier"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 
 _ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
 class Assembly:
@@ -31,6 +33,7 @@ class Assembly:
             for _ in range(layout.width)
         ]
         self._delimiter = delimiter
+        self._verbatim = verbatim
         self._lines: list[Indices] = []
         self._rows = 0
 
@@ -68,7 +71,7 @@ class Assembly:
                 self._note_thousands(cells.ambiguous[0], column, decimal)
             if any("%" in text and read_number(text, decimal) for text in cells.texts):
                 self.notes.append(f"Percentages in {column.name} are fractions: 50% is 0.5.")
-        return Table(
+        table = Table(
             name,
             tuple(columns),
             lines,
@@ -77,6 +80,7 @@ class Assembly:
             notes=tuple(self.notes),
             doubts=tuple(doubts),
         )
+        return table if self._verbatim else _without_totals(table)
 
     def _likelier_decimal(self) -> str:
         return "," if self._delimiter == ";" else "."
@@ -114,6 +118,22 @@ def unique_names(headers: Sequence[str]) -> list[str]:
             candidate = f"{name} ({count})"
         names[candidate] = None
     return list(names)
+
+
+def _without_totals(table: Table) -> Table:
+    """Drop a last row that is headed Total or the like, unless other rows are too."""
+    first = table.columns[0]
+    if first.codes is None or len(table.lines) < 3 or not _TOTAL.fullmatch(first.text(-1)):
+        return table
+    if np.count_nonzero(first.codes == first.codes[-1]) > 1:
+        return table
+    columns = tuple(
+        replace(c, numbers=c.numbers[:-1], codes=None if c.codes is None else c.codes[:-1])
+        for c in table.columns
+    )
+    note = f"Line {table.lines[-1]}, {quoted(first.text(-1))}, was passed over as a summary."
+    shorter = replace(table, columns=columns, lines=table.lines[:-1], notes=(*table.notes, note))
+    return _without_totals(shorter)
 
 
 def _decimal_doubt(cells: ColumnCells, column: Column, lines: Indices) -> Doubt:

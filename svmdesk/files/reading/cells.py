@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +12,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.progress import Watch
 
 _VOTES_NEEDED = 25
-_SHORT_RUN = 48
-_TEXTS_BETWEEN_WATCHES = 4096
+_PROBES = 16
+_TEXTS_BETWEEN_WATCHES = 2048
 _OTHER_MARK = {".": ",", ",": "."}
 
 Codes = NDArray[np.int32]
@@ -26,7 +25,7 @@ class ColumnCells:
     def __init__(self, decimal: str | None, *, verbatim: bool, trust_points: bool) -> None:
         self.decimal = decimal
         self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
-        self.mostly_plain = False  # in the latest block
+        self.mostly_plain = self.all_plain = False  # in the latest block of texts
         self._verbatim = verbatim
         self._trust_points = trust_points
         self._rows = 0
@@ -41,10 +40,11 @@ class ColumnCells:
     def add_texts(self, cells: Sequence[str]) -> None:
         if self.decimal is None:
             self._look_for_decimal(cells)
-        numbers = np.full(len(cells), np.nan)
-        if not self._verbatim:
-            self._convert_plain(cells, numbers)
-        self._add(numbers, cells)
+        probes = cells[:: len(cells) // _PROBES + 1]
+        if self._verbatim or np.isnan(self._plain_numbers(probes)).all():
+            self._add(np.full(len(cells), np.nan), cells)
+        else:
+            self._add(self._plain_numbers(cells), cells)
 
     def add_mixed(self, cells: Sequence[str | float]) -> None:
         """A workbook's cells, where a stored number says nothing about the decimal mark."""
@@ -85,6 +85,7 @@ class ColumnCells:
     def _add(self, numbers: Floats, cells: Sequence[str]) -> None:
         unread = np.flatnonzero(~np.isfinite(numbers))
         self.mostly_plain = 2 * len(unread) < len(cells)
+        self.all_plain = not len(unread)
         if len(unread):
             if len(unread) < len(cells):
                 cells = [cells[row] for row in unread.tolist()]
@@ -117,33 +118,23 @@ class ColumnCells:
         if votes:
             self.decimal = "," if votes[","] > votes["."] else "."
 
-    def _convert_plain(self, cells: Sequence[str], out: Floats) -> None:
-        """Fill in what float() reads rightly. Halving keeps a few odd cells from slowing many."""
-        if self._convert_all(cells, out):
-            return
-        if len(cells) > _SHORT_RUN and self._convert_any(cells):
-            half = len(cells) // 2
-            self._convert_plain(cells[:half], out[:half])
-            self._convert_plain(cells[half:], out[half:])
-        elif len(cells) <= _SHORT_RUN:
-            for row in range(len(cells)):
-                self._convert_all(cells[row : row + 1], out[row : row + 1])
-
-    def _convert_any(self, cells: Sequence[str]) -> bool:
-        probes = islice(cells, 0, None, len(cells) // 8)
-        return any(self._convert_all([cell], np.empty(1)) for cell in probes)
-
-    def _convert_all(self, cells: Sequence[str], out: Floats) -> bool:
+    def _plain_numbers(self, cells: Sequence[str]) -> Floats:
+        """What float() reads rightly, and NaN for the rest."""
         joined = "\0".join(cells)
-        if "_" in joined or (self.decimal != "." and "." in joined):
-            return False  # float() would take 1_2 for 12, and 1.200 for 1.2
+        # float() would take 1_2 for 12, and 1.200 for 1.2 where it means 1200.
+        safe = joined.replace("_", "?")
+        if self.decimal != ".":
+            safe = safe.replace(".", "?")
         if self.decimal == ",":
-            cells = joined.replace(",", ".").split("\0")
-        try:
-            out[:] = np.fromiter(map(float, cells), np.float64, len(out))
-        except ValueError:
-            return False
-        return True
+            safe = safe.replace(",", ".")
+        converted = map(float, cells if safe == joined else safe.split("\0"))
+        numbers: list[float] = []
+        while len(numbers) < len(cells):
+            try:
+                numbers.extend(converted)  # keeps what came before a failure, and resumes after
+            except ValueError:
+                numbers.append(np.nan)
+        return np.array(numbers, np.float64)
 
     def _read_texts(self, decimal: str, watch: Watch) -> Floats:
         values = np.full(len(self.texts), np.nan)

@@ -1,8 +1,10 @@
 """Reads text whose cells are split by commas, semicolons, tabs, pipes or spaces."""
 
 import re
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmdesk.files.reading.assembly import Assembly
 from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
@@ -75,11 +77,19 @@ class _Body:
         self._assembly = assembly
         self._layout: Layout = assembly.layout
         self._delimiter = delimiter
+        self._header_start = self._layout.header[0] if self._layout.header else None
+        self._had_odd_cells = False  # then the next block is likely to have some too
         self._short_lines: list[int] = []
         self._empty_lines: list[int] = []
 
     def add_regular_block(self, block: str, lines: list[str], first_line: int) -> bool:
         """Let numpy read a block in which every line is a full row. False if it is not one."""
+        if self._layout.width == 1 or self._delimiter == ONE_COLUMN or not lines[0].strip():
+            return False
+        if ("#" in block and "# " in block) or (
+            '"' in block and (' "' in block or lines[-1].count('"') % 2)
+        ):
+            return False
         columns = self._assembly.columns
         has_points = "." in block
         as_numbers = [
@@ -87,10 +97,26 @@ class _Body:
             and (cells.decimal == "." or (cells.decimal is None and not has_points))
             for cells in columns
         ]
-        if not any(as_numbers) or self._delimiter == ONE_COLUMN or "#" in block:
+        fields = None
+        if any(as_numbers) and not self._had_odd_cells:
+            fields = self._fields(lines, as_numbers)
+        if fields is None:
+            fields = self._fields(lines, [False] * len(columns))
+        if fields is None or (fields[0].dtype == object and self._has_other_rows(fields)):
             return False
-        if not lines[0].strip() or lines[-1].count('"') % 2 or ' "' in block:
-            return False
+        self._assembly.add_lines(np.arange(first_line, first_line + len(lines)))
+        for cells, field in zip(columns, fields, strict=True):
+            if field.dtype == object:
+                cells.add_texts(field.tolist())
+            else:
+                cells.add_numbers(field.copy())
+        self._had_odd_cells = any(
+            numeric and not cells.all_plain
+            for cells, numeric in zip(columns, as_numbers, strict=True)
+        )
+        return True
+
+    def _fields(self, lines: list[str], as_numbers: list[bool]) -> list[NDArray[Any]] | None:
         try:
             records = np.loadtxt(
                 lines,
@@ -101,27 +127,41 @@ class _Body:
                 ndmin=1,
             )
         except ValueError:
-            return False
+            return None
         fields = [records[field] for field in records.dtype.names or ()]
-        if len(records) != len(lines) or not all(
-            np.isfinite(field).all() for field in fields if field.dtype != object
-        ):
-            return False
-        self._assembly.add_lines(np.arange(first_line, first_line + len(lines)))
-        for cells, field in zip(columns, fields, strict=True):
-            if field.dtype == object:
-                cells.add_texts(field.tolist())
-            else:
-                cells.add_numbers(field.copy())
-        return True
+        are_finite = all(np.isfinite(field).all() for field in fields if field.dtype != object)
+        return fields if are_finite and len(records) == len(lines) else None
+
+    def _has_other_rows(self, fields: list[NDArray[Any]]) -> bool:
+        """Whether a comment, an empty row or a repeated header is among the rows."""
+        starts = fields[0].tolist()
+        unusual = {start for start in set(starts) if not self._starts_data(start)}
+        return bool(unusual) and any(
+            self._is_passed_over([str(field[row]) for field in fields])
+            for row, start in enumerate(starts)
+            if start in unusual
+        )
+
+    def _starts_data(self, first_cell: str) -> bool:
+        start = first_cell.strip()
+        return bool(start) and start[0] != "#" and start != self._header_start
+
+    def _is_passed_over(self, cells: list[str]) -> bool:
+        layout = self._layout
+        filled = filled_width(cells)
+        if not filled or cells[0].startswith("```"):
+            return True
+        is_lone_hash = cells[0].strip() == "#" and len(cells) == layout.width
+        if layout.has_comments and is_comment(cells[0]) and not is_lone_hash:
+            return True
+        # Files that were joined end to end repeat the header.
+        return tuple(cell.strip() for cell in cells[:filled]) == layout.header
 
     def add_rows(self, rows: list[Row]) -> None:
         width = self._layout.width
-        header_start = self._layout.header[0] if self._layout.header else None
         kept: list[Row] = []
         for row in rows:
-            first = row.cells[0].strip() if len(row.cells) == width else ""
-            if first and first[0] != "#" and first != header_start and width > 1:
+            if len(row.cells) == width > 1 and self._starts_data(row.cells[0]):
                 kept.append(row)
             else:
                 kept += self._mended(row)
@@ -146,15 +186,10 @@ class _Body:
         layout = self._layout
         line, cells = row
         filled = filled_width(cells)
-        if not filled:
-            if layout.width == 1:
+        if self._is_passed_over(cells):
+            if layout.width == 1 and not filled:
                 self._empty_lines.append(line)
             return []
-        is_lone_hash = cells[0].strip() == "#" and len(cells) == layout.width
-        if layout.has_comments and is_comment(cells[0]) and not is_lone_hash:
-            return []
-        if tuple(cell.strip() for cell in cells[:filled]) == layout.header:
-            return []  # files that were joined end to end repeat it
         if len(cells) > layout.width and filled > layout.filled_width:
             if any(map(is_number, cells)):
                 raise InputError(

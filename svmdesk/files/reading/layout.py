@@ -9,6 +9,7 @@ from typing import NamedTuple
 from svmdesk.files.reading.limits import check_shape
 from svmdesk.files.reading.spelling import (
     LABEL_NAMES,
+    UNIT,
     is_comment,
     is_missing,
     is_number,
@@ -19,7 +20,7 @@ from svmdesk.model.errors import InputError
 
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "none", "missing"})
 _MISTYPED_NUMBER = re.compile(r"[-+−]?(?:[\d.,]+\S{0,2}[\d.,]*|[Ool][.,]\d+)")
-_UNIT = re.compile(r"[(\[].*[)\]]|[-:= ]+|[kcmµn]?(?:m|g|s|l|V|Hz|Pa)[²³]?|°[CF]?|%|[$€£]|years?")
+_UNIT = re.compile(rf"[(\[].*[)\]]|[-:= ]+|{UNIT.pattern}")
 
 
 class Row(NamedTuple):
@@ -183,8 +184,10 @@ def _judge_worded_row(row: Row, numeric: set[int]) -> tuple[bool, Doubt | None]:
     words = _words_above(row, numeric)
     if numeric and not words and all(map(is_missing, row.cells)):
         return False, None
-    if len(words) == 1 and _MISTYPED_NUMBER.fullmatch(words[0]):
-        return False, _header_doubt(row)
+    if len(words) == 1 and not LABEL_NAMES.intersection(map(str.casefold, row.cells)):
+        has_fractions = any(is_number(cell) and not cell.isdecimal() for cell in row.cells)
+        if has_fractions or _MISTYPED_NUMBER.fullmatch(words[0]):
+            return False, _header_doubt(row)
     return True, None
 
 

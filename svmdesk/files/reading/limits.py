@@ -1,4 +1,4 @@
-"""How large an input may be. A refusal is a phrase that the caller puts after the file's name."""
+"""How large an input may be. The caller puts the file's name and a colon before a refusal."""
 
 from zipfile import ZipFile
 
@@ -21,9 +21,14 @@ def check_shape(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         raise InputError(f"it is past the limit of {MAX_ROWS:,} rows. Keep fewer rows.")
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"it is past the limit of {MAX_CELLS:,} cells. Keep fewer rows or columns."
-        )
+        raise too_many_cells()
+
+
+def too_many_cells() -> InputError:
+    return InputError(
+        f"it is past the limit of {MAX_CELLS:,} cells. "
+        "Keep fewer rows or columns, and delete stray cells far from the table."
+    )
 
 
 def check_size(size: int) -> None:

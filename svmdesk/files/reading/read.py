@@ -14,6 +14,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, unwatched
 
 _DETECT = ReadOptions()
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _MARKUP = re.compile(r'\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
@@ -88,11 +89,12 @@ def _text_bytes(path: Path) -> bytes | None:
 def _decoded(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # A table is mostly punctuation, which the default threshold takes for a wrong encoding.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0).best()
-    if match is None:
+    # A table is mostly punctuation, which the default threshold takes for a wrong encoding,
+    # and has too little prose to rank those that fit; bytes are seldom UTF-8 by accident.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
+    if not matches:
         raise InputError(_NOT_TEXT)
-    return str(match)
+    return str(min(matches, key=lambda match: match.encoding != "utf_8"))
 
 
 def _parsed(text: str, name: str, options: ReadOptions, watch: Watch, verbatim: bool) -> Table:

@@ -98,7 +98,7 @@ def _merit(lines: list[str], delimiter: str) -> tuple[int, int]:
             rows.append(split_rows([line], delimiter, Cursor(""))[0].cells)
         except InputError:
             continue  # part of a cell that spans lines
-    digits = [
+    digits: list[int] = [
         sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell)) for cells in rows
     ]
     if not rows:
@@ -107,9 +107,8 @@ def _merit(lines: list[str], delimiter: str) -> tuple[int, int]:
     if width < 2 and delimiter != ONE_COLUMN:
         return -1, 0
     regular = [count for cells, count in zip(rows, digits, strict=True) if len(cells) == width]
-    if delimiter == ONE_COLUMN or sum(regular):
-        return sum(regular), 0
-    return 0, len(regular)
+    total: int = sum(regular)
+    return (total, 0) if total or delimiter == ONE_COLUMN else (0, len(regular))
 
 
 def _without_comment(line: str, delimiter: str) -> str:

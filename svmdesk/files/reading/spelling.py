@@ -5,12 +5,15 @@ import re
 
 LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
 
+UNIT = re.compile(r"[kcmµn]?(?:m|g|s|l|V|Hz|Pa)[²³]?|°[CF]?|%|[$€£]|years?|min|h|lbs?|ft")
+
 _MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null"}
     | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
     | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 _PLAIN_SIGNS = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
+_PLAIN_SIGNS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width forms
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|kr\.?|zł)(?= |$))"
 _DECORATED = re.compile(
     rf"(?P<sign>[-+]?) *(?:{_CURRENCY} *(?P<inner_sign>[-+]?) *)?"
@@ -39,6 +42,8 @@ def read_number(text: str, decimal: str) -> float | None:
     text = text.translate(_PLAIN_SIGNS).strip()
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]  # as accountants write it
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
     match = _DECORATED.fullmatch(text)
     if match is None or not _DIGITS[decimal].fullmatch(match["digits"]):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmdesk.files.reading.assembly import Assembly
 from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
-from svmdesk.files.reading.sheets import SheetRow, open_sheet
+from svmdesk.files.reading.sheets import Sheet, SheetRow, open_sheet
 from svmdesk.files.reading.spelling import is_comment
 from svmdesk.files.table import ReadOptions, Table, number_text
 from svmdesk.model.progress import Watch
@@ -20,7 +20,7 @@ _SAMPLE_CELLS = 3_000
 
 def read_workbook(path: Path, options: ReadOptions, watch: Watch, *, verbatim: bool) -> Table:
     sheet = open_sheet(path, options.sheet, watch)
-    rows = _without_empty_ends(sheet.rows, keep_gaps=sheet.width == 1)
+    rows = _without_empty_rows(sheet, watch)
     sample = list(islice(rows, max(40, _SAMPLE_CELLS // sheet.width)))
     layout = find_layout([Row(line, _texts(cells)) for line, cells in sample], options.header)
     assembly = Assembly(layout, options.decimal, None, verbatim=verbatim)
@@ -40,15 +40,18 @@ def _texts(cells: list[str | float]) -> list[str]:
     return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
 
 
-def _without_empty_ends(rows: Iterator[SheetRow], *, keep_gaps: bool) -> Iterator[SheetRow]:
-    gaps: list[SheetRow] = []
-    for row in rows:
-        if any(not isinstance(cell, str) or cell.strip() for cell in row[1]):
-            yield from gaps
-            gaps.clear()
-            yield row
-        elif keep_gaps:
-            gaps.append(row)
+def _without_empty_rows(sheet: Sheet, watch: Watch) -> Iterator[SheetRow]:
+    """In a single column, though, an empty cell between two values is a missing value."""
+    previous = None
+    for line, cells in sheet.rows:
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            if sheet.width == 1 and previous is not None:
+                for gap in range(previous + 1, line):
+                    yield gap, [""]
+            previous = line
+            yield line, cells
+        elif line % max(1, _BLOCK_CELLS // sheet.width) == 0:
+            watch(line / sheet.last_line)
 
 
 def _is_data(row: SheetRow, layout: Layout) -> bool:
