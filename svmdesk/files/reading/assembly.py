@@ -24,12 +24,18 @@ class Assembly:
     """Readers add each block's cells to `columns`, and its lines with `add_lines`."""
 
     def __init__(
-        self, layout: Layout, decimal: str | None, delimiter: str | None, *, verbatim: bool
+        self,
+        layout: Layout,
+        decimal: str | None,
+        delimiter: str | None,
+        *,
+        verbatim: bool,
+        trust_points: bool = False,
     ) -> None:
         self.layout = layout
         self.notes = list(layout.notes)
         self.columns = [
-            ColumnCells(decimal, verbatim=verbatim, trust_points=delimiter == ",")
+            ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)
             for _ in range(layout.width)
         ]
         self._delimiter = delimiter
@@ -69,7 +75,7 @@ class Assembly:
                     doubts.append(_decimal_doubt(cells, column, lines))
             elif cells.decimal is None and cells.ambiguous:
                 self._note_thousands(cells.ambiguous[0], column, decimal)
-            if any("%" in text and read_number(text, decimal) for text in cells.texts):
+            if cells.has_percentages:
                 self.notes.append(f"Percentages in {column.name} are fractions: 50% is 0.5.")
         table = Table(
             name,

@@ -26,6 +26,7 @@ class ColumnCells:
         self.decimal = decimal
         self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
         self.mostly_plain = self.all_plain = False  # in the latest block of texts
+        self.has_percentages = False
         self._verbatim = verbatim
         self._trust_points = trust_points
         self._rows = 0
@@ -146,6 +147,7 @@ class ColumnCells:
                 watch(None)
             if (number := read_number(text, decimal)) is not None:
                 values[code] = number
+                self.has_percentages |= "%" in text
                 has_groups = has_groups or other_mark in text
             elif other_mark in text and (number := read_number(text, other_mark)) is not None:
                 in_other_style[code] = number

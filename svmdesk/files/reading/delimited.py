@@ -10,7 +10,7 @@ from svmdesk.files.reading.assembly import Assembly
 from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
 from svmdesk.files.reading.limits import MAX_COLUMNS, check_shape
 from svmdesk.files.reading.records import ONE_COLUMN, SPACES, Cursor, find_delimiter, split_rows
-from svmdesk.files.reading.spelling import is_comment, is_number
+from svmdesk.files.reading.spelling import is_comment, is_number, read_number
 from svmdesk.files.table import ReadOptions, Table
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
@@ -38,7 +38,14 @@ def read_delimited(
     rows = split_rows(lines, delimiter, cursor)
     layout = find_layout(rows, options.header, spaced=delimiter == SPACES)
     check_shape(0, layout.width)
-    body = _Body(Assembly(layout, options.decimal, delimiter, verbatim=verbatim), delimiter)
+    # Between commas, 1.200 is a decimal, unless quoted cells show that the comma is the mark.
+    trust_points = delimiter == "," and not any(
+        "," in cell and read_number(cell, ",") is not None for row in rows for cell in row.cells
+    )
+    assembly = Assembly(
+        layout, options.decimal, delimiter, verbatim=verbatim, trust_points=trust_points
+    )
+    body = _Body(assembly, delimiter)
     body.add_rows([row for row in rows if row.line >= layout.first_line])
     block_size = max(BLOCK_SIZE, 256 * layout.width)
     while not cursor.at_end:
@@ -151,9 +158,9 @@ class _Body:
         filled = filled_width(cells)
         if not filled or cells[0].startswith("```"):
             return True
-        is_lone_hash = cells[0].strip() == "#" and len(cells) == layout.width
-        if layout.has_comments and is_comment(cells[0]) and not is_lone_hash:
-            return True
+        if layout.has_comments and is_comment(cells[0]):
+            is_own_cell = cells[0].strip() == "#" and self._delimiter != SPACES
+            return not (is_own_cell and any(map(is_number, cells)))
         # Files that were joined end to end repeat the header.
         return tuple(cell.strip() for cell in cells[:filled]) == layout.header
 

@@ -114,7 +114,7 @@ def _merit(lines: list[str], delimiter: str) -> tuple[int, int]:
 def _without_comment(line: str, delimiter: str) -> str:
     """Drop a remark after a row's last number, and quotes that would open a cell in a comment."""
     if line.startswith("# "):
-        return line.replace('"', "") if line.count('"') % 2 else line
+        return line.replace('"', "")
     match = _TRAILING_COMMENT.search(line)
     if match and is_number(line[: match.start()].rpartition(delimiter)[2]):
         return line[: match.start()]

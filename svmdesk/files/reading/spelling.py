@@ -39,7 +39,7 @@ def is_missing(text: str) -> bool:
 
 def read_number(text: str, decimal: str) -> float | None:
     """The finite number that the text spells with this decimal mark, or None."""
-    text = text.translate(_PLAIN_SIGNS).strip()
+    text = (text if text.isascii() else text.translate(_PLAIN_SIGNS)).strip()
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]  # as accountants write it
     elif text.endswith("-"):
