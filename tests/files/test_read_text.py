@@ -123,7 +123,6 @@ def test_the_decimal_mark_may_show_only_at_the_end():
     ("first", "has_header", "in_doubt"),
     [
         ("0,1,target", True, False),
-        ("#,x,y", True, False),
         ("2,NA,1", False, False),
         ("2,O.5,1", False, True),
         ("2.5,about 3,1", False, True),
@@ -137,6 +136,22 @@ def test_header_or_data(first, has_header, in_doubt):
     for header in (True, False):
         settled = read(text, header=header)
         assert (len(settled.lines), settled.doubts) == (4 - header, ())
+
+
+def test_a_hash_may_name_the_first_column():
+    assert names(read("#,x,y\n1,2,0\n2,3,1\n")) == ["#", "x", "y"]
+
+
+def test_a_first_row_without_numbers_is_known_by_its_class():
+    assert read("?,?,no\n" + BODY).lines.tolist() == [1, 2, 3, 4]
+    assert names(read("a,b,c\nlost,gone,no\n" + BODY)) == ["a", "b", "c"]
+
+
+def test_too_many_rows_are_refused_before_they_are_read():
+    seen = []
+    with pytest.raises(InputError, match="5,000,000 rows"):
+        read_text("1,0\n" * 5_100_000, "t", watch=seen.append)
+    assert set(seen) == {0}
 
 
 def test_names_are_unique_and_never_empty():

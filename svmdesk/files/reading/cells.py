@@ -25,7 +25,7 @@ class ColumnCells:
     def __init__(self, decimal: str | None, *, verbatim: bool, trust_points: bool) -> None:
         self.decimal = decimal
         self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
-        self.mostly_plain = self.all_plain = False  # in the latest block of texts
+        self._mostly_plain = self.all_plain = False  # in the latest block of texts
         self.has_percentages = False
         self._verbatim = verbatim
         self._trust_points = trust_points
@@ -33,6 +33,12 @@ class ColumnCells:
         self._numbers: list[Floats] = []
         self._codes: list[tuple[int, Codes]] = []  # each with its first row
         self.texts: dict[str, int] = {}
+
+    def takes_floats(self, *, has_points: bool) -> bool:
+        """Whether a block may be converted elsewhere, by the rules of float()."""
+        if self.decimal is None:
+            return self._mostly_plain and (self._trust_points or not has_points)
+        return self._mostly_plain and self.decimal == "."
 
     def add_numbers(self, numbers: Floats) -> None:
         self._numbers.append(numbers)
@@ -85,7 +91,7 @@ class ColumnCells:
 
     def _add(self, numbers: Floats, cells: Sequence[str]) -> None:
         unread = np.flatnonzero(~np.isfinite(numbers))
-        self.mostly_plain = 2 * len(unread) < len(cells)
+        self._mostly_plain = 2 * len(unread) < len(cells)
         self.all_plain = not len(unread)
         if len(unread):
             if len(unread) < len(cells):

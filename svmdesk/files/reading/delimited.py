@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svmdesk.files.reading.assembly import Assembly
 from svmdesk.files.reading.layout import Layout, Row, filled_width, find_layout
-from svmdesk.files.reading.limits import MAX_COLUMNS, check_shape
+from svmdesk.files.reading.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
 from svmdesk.files.reading.records import ONE_COLUMN, SPACES, Cursor, find_delimiter, split_rows
 from svmdesk.files.reading.spelling import is_comment, is_number, read_number
 from svmdesk.files.table import ReadOptions, Table
@@ -38,6 +38,7 @@ def read_delimited(
     rows = split_rows(lines, delimiter, cursor)
     layout = find_layout(rows, options.header, spaced=delimiter == SPACES)
     check_shape(0, layout.width)
+    _check_length(text, delimiter, layout)
     # Between commas, 1.200 is a decimal, unless quoted cells show that the comma is the mark.
     trust_points = delimiter == "," and not any(
         "," in cell and read_number(cell, ",") is not None for row in rows for cell in row.cells
@@ -55,6 +56,18 @@ def read_delimited(
         if not body.add_regular_block(block, lines, cursor.line - len(lines)):
             body.add_rows(split_rows(lines, delimiter, cursor))
     return body.finish(name, watch)
+
+
+def _check_length(text: str, delimiter: str, layout: Layout) -> None:
+    """Refuse a long file before reading it, where it is plain that every line is a row."""
+    if len(text) < 2 * MAX_ROWS:
+        return
+    rows = text.count("\n") - layout.first_line
+    if rows > MAX_ROWS or rows * layout.filled_width > MAX_CELLS:
+        start = _SAMPLE_SIZE
+        signs = ('"', "#", "\n\n", "\n ", "\n" + delimiter)
+        if all(text.find(sign, start) < 0 for sign in signs):
+            check_shape(rows - text.count("\n", 0, start), layout.filled_width)
 
 
 def _sample_end(text: str) -> int:
@@ -99,11 +112,7 @@ class _Body:
             return False
         columns = self._assembly.columns
         has_points = "." in block
-        as_numbers = [
-            cells.mostly_plain
-            and (cells.decimal == "." or (cells.decimal is None and not has_points))
-            for cells in columns
-        ]
+        as_numbers = [cells.takes_floats(has_points=has_points) for cells in columns]
         fields = None
         if any(as_numbers) and not self._had_odd_cells:
             fields = self._fields(lines, as_numbers)

@@ -93,9 +93,9 @@ def find_layout(sample: Sequence[Row], header: bool | None, *, spaced: bool = Fa
     body = [row for row in rows[start:] if not (has_comments and is_comment(row.cells[0]))]
     top, doubt = None, None
     if candidates:
-        top = _likeliest_header(candidates)
+        top = _likeliest_header(candidates, body)
         if header is None:
-            header, doubt = _judge_worded_row(top, numeric)
+            header, doubt = _judge_worded_row(top, body, numeric)
     elif body:
         top = body.pop(0)
         if header is None:
@@ -158,7 +158,18 @@ def _without_hash(row: Row, width: int, used: int) -> Row:
     return Row(row.line, cells if sum(map(is_number, cells)) < len(cells) - 1 else [])
 
 
-def _likeliest_header(candidates: Sequence[Row]) -> Row:
+def _recurs(row: Row, body: Sequence[Row]) -> bool:
+    """Whether one of the row's words is a value of its column, as a class is."""
+    words = [(index, cell) for index, cell in enumerate(row.cells) if _is_word(cell)]
+    return any(
+        other.cells[index : index + 1] == [word]
+        for other in body
+        if other.cells != row.cells
+        for index, word in words
+    )
+
+
+def _likeliest_header(candidates: Sequence[Row], body: Sequence[Row]) -> Row:
     """The row with the most names, and of those the lowest. Units and rules are no names."""
 
     def merit(row: Row) -> tuple[bool, bool, int, int]:
@@ -166,7 +177,8 @@ def _likeliest_header(candidates: Sequence[Row]) -> Row:
         are_units = all(_UNIT.fullmatch(word) for word in words)
         is_mistyped = all(_MISTYPED_NUMBER.fullmatch(word) for word in words)
         names = min(len(set(words)), len(candidates[-1].cells))
-        return not (are_units or is_mistyped), not is_comment(row.cells[0]), names, row.line
+        is_other = are_units or is_mistyped or _recurs(row, body)
+        return not is_other, not is_comment(row.cells[0]), names, row.line
 
     return max(candidates, key=merit)
 
@@ -179,10 +191,12 @@ def _header_doubt(row: Row) -> Doubt:
     )
 
 
-def _judge_worded_row(row: Row, numeric: set[int]) -> tuple[bool, Doubt | None]:
+def _judge_worded_row(
+    row: Row, body: Sequence[Row], numeric: set[int]
+) -> tuple[bool, Doubt | None]:
     """A row with text above numbers is a header, unless that text looks like a typo."""
     words = _words_above(row, numeric)
-    if numeric and not words and all(map(is_missing, row.cells)):
+    if numeric and not words and (_recurs(row, body) or all(map(is_missing, row.cells))):
         return False, None
     if len(words) == 1 and not LABEL_NAMES.intersection(map(str.casefold, row.cells)):
         has_fractions = any(is_number(cell) and not cell.isdecimal() for cell in row.cells)

@@ -14,8 +14,8 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 
 _BLOCK_SIZE = 1 << 16
-_LINE = re.compile(r"\s*(?:[^\s:;]+\s+)?(?:qid:\S+\s+)?(?:-?\d+:[^\s:,;]+\s*?(?:\s|$))++")
-_CLOCK_TIME = re.compile(r"\s*(?:\S+\s+)?\d\d?:[0-5]\d\s*")
+_LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
+_CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
 
 
 def is_libsvm(text: str) -> bool:

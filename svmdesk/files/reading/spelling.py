@@ -14,10 +14,12 @@ _MISSING = frozenset(
 )
 _PLAIN_SIGNS = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
 _PLAIN_SIGNS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width forms
+_LONGEST_NUMBER = 400
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|kr\.?|zł)(?= |$))"
 _DECORATED = re.compile(
     rf"(?P<sign>[-+]?) *(?:{_CURRENCY} *(?P<inner_sign>[-+]?) *)?"
-    r"(?P<digits>[0-9.,][0-9.,' ]{0,400}?)(?P<exponent>[eE][-+]?[0-9]{1,4})?"
+    r"(?P<digits>[0-9.,][0-9.,' ]*?)(?P<exponent>[eE][-+]?[0-9]{1,4})?"
     rf"(?: *(?:(?P<percent>%)|{_CURRENCY}))?"
 )
 
@@ -40,6 +42,8 @@ def is_missing(text: str) -> bool:
 def read_number(text: str, decimal: str) -> float | None:
     """The finite number that the text spells with this decimal mark, or None."""
     text = (text if text.isascii() else text.translate(_PLAIN_SIGNS)).strip()
+    if len(text) > _LONGEST_NUMBER:
+        return None
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]  # as accountants write it
     elif text.endswith("-"):
@@ -63,7 +67,7 @@ def any_number(text: str) -> float | None:
 
 
 def is_number(text: str) -> bool:
-    return text.isdecimal() or any_number(text) is not None
+    return bool(_PLAIN_NUMBER.fullmatch(text)) or any_number(text) is not None
 
 
 def is_comment(first_cell: str) -> bool:
