@@ -1,6 +1,7 @@
 """Labelled points, with the names and file lines that they came with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -25,3 +26,29 @@ class Dataset:
         """How many points are +1, and how many −1."""
         positives = int(np.count_nonzero(self.y > 0))
         return positives, len(self.y) - positives
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.array([column.mean() for column in self.X.T])
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """Each feature's population standard deviation, exactly 0 for a constant one."""
+        return np.array([(column - column[0]).std() for column in self.X.T])
+
+    def subset(self, points: Indices) -> "Dataset":
+        return replace(
+            self,
+            X=self.X[points],
+            y=self.y[points],
+            rows=self.rows[points],
+            lines=self.lines[points],
+        )
+
+    def class_name(self, sign: float) -> str:
+        return self.positive if sign > 0 else self.negative
+
+    def point_name(self, point: int) -> str:
+        """How a sentence refers to a point."""
+        line = self.lines[point]
+        return f"line {line}" if line else f"point {point + 1}"

@@ -11,8 +11,8 @@ from svmdesk.model.progress import Watch
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.margin_system import MarginSystem
 from svmdesk.model.solver.multipliers import alpha_is_unique, least_norm_alpha
-from svmdesk.model.solver.polish import best_rounding, polished, stationarity_error
-from svmdesk.model.solver.program import NO_POINTS, ROUNDING, Program, Split
+from svmdesk.model.solver.polish import balance, best_rounding, polished, stationarity_error
+from svmdesk.model.solver.program import ROUNDING, Program, Split
 
 GAP_LIMIT = 1e-9
 _ALWAYS_POLISHED = 200  # points; it makes a textbook's 0.5 come out as 0.5
@@ -23,12 +23,13 @@ def certify(program: Program, split: Split, watch: Watch) -> Solution:
     """The solution in the caller's coordinates. Raises NotCertified."""
     if not split.margin.size:
         raise NotCertified
-    total = float(program.cost @ split.slack + np.abs(split.margin_alpha).sum())
-    magnified = EPSILON * total * program.extent.max() ** 2 > 1e-7
-    if len(program.y) > _ALWAYS_POLISHED and not magnified:
+    if len(program.y) > _ALWAYS_POLISHED:
         quick = _Proof(program, split, careful=False).solution(watch)
         if quick is not None and abs(quick.duality_gap) < 1e-12:
-            return quick
+            # The objective is about Σα, which magnifies the rounding of Σαyx into w·x.
+            magnified = EPSILON * quick.objective * program.extent.max() ** 2
+            if magnified < 1e-7 or len(split.margin) > len(split.w):
+                return quick
     careful = _Proof(program, polished(program, split), careful=True).solution(watch)
     if careful is None:
         raise NotCertified
@@ -43,7 +44,8 @@ class _Proof:
 
     def solution(self, watch: Watch) -> Solution | None:
         split = self._split
-        alpha = self._program.cost * split.slack
+        alpha = split.slack.astype(np.float64)
+        alpha *= self._program.cost
         if self._w_is_noise(alpha):
             w, b = np.zeros_like(split.w), float(np.sign(split.b))
             flat = replace(split, w=w, b=b, excess=self._program.excess(w, b))
@@ -71,7 +73,7 @@ class _Proof:
             excess = program.excess(w, b)
         slack, tied = self._slack(replace(split, b=b, excess=excess))
         half_norm = float(w @ w) / 2
-        objective = half_norm + float(program.cost @ slack)
+        objective = half_norm + float(np.einsum("i,i", program.cost, slack))
         unique = True
         options = [alpha]
         if len(tied) > len(margin):
@@ -85,7 +87,15 @@ class _Proof:
                 shift = math.fsum((w * program.centre).tolist())
                 low, high = (end - shift + 0.0 for end in b_range)
                 return Solution(
-                    w + 0.0, b - shift + 0.0, (low, high), option, slack, objective, gap, tied, unique
+                    w + 0.0,
+                    b - shift + 0.0,
+                    (low, high),
+                    option,
+                    slack,
+                    objective,
+                    gap,
+                    tied,
+                    unique,
                 )
         return None
 
@@ -112,20 +122,27 @@ class _Proof:
         return (split.b - down, split.b + up) if down + up > noise else (split.b, split.b)
 
     def _slack(self, split: Split) -> tuple[Floats, Indices]:
-        """ξ with what is within rounding of 0 or 1 made exact, and the points on the margin."""
-        program, excess, size = self._program, split.excess, np.abs(split.w)
+        """ξ with what is within rounding of 0 or 1 made exact, and the points on the margin.
+
+        It takes over the memory of `split.excess`: at a million points, fresh memory is slow.
+        """
+        program, slack, size = self._program, split.excess, np.abs(split.w)
         inherited = 2 * program.inherited_rounding(split.w)
         widest = 4 * ROUNDING * (float(size @ program.extent) + abs(split.b) + 1) + inherited
-        slack = np.negative(excess)
-        tied = NO_POINTS
-        for level in (0.0, 1.0):
-            near = ((slack >= level - widest) & (slack <= level + widest)).nonzero()[0]
-            if near.size:
-                noise = 2 * program.rounding(split.w, split.b, near, split.margin)
-                near = near[np.abs(slack[near] - level) <= noise]
-                slack[near] = level
-                tied = tied if level else near
-        return np.maximum(slack, 0.0, out=slack), tied
+        found, values = [], []
+        for block in program.blocks:
+            part = np.negative(slack[block], out=slack[block])
+            near = ((part >= -widest) & (part <= 1 + widest)).nonzero()[0]
+            near = near[np.abs(part[near] - 0.5) >= 0.5 - widest]
+            found.append(near + block.start)
+            values.append(part[near])
+            np.maximum(part, 0.0, out=part)
+        near, value = np.concatenate(found), np.concatenate(values)
+        level = np.where(value > 0.5, 1.0, 0.0)
+        noise = 2 * program.rounding(split.w, split.b, near, split.margin)
+        exact = np.abs(value - level) <= noise
+        slack[near[exact]] = level[exact]
+        return slack, near[exact & (level == 0)]
 
     def _gap(
         self, alpha: Floats, w: Floats, objective: float, tied: Indices
@@ -138,16 +155,23 @@ class _Proof:
                 error, imbalance = stationarity_error(program, alpha, w)
                 dual_w = w + error
             else:
-                beta = alpha * program.y
-                dual_w, imbalance = beta @ program.X, float(beta.sum())
+                dual_w, imbalance = np.zeros(len(w)), 0.0
+                for block in program.blocks:
+                    beta = alpha[block] * program.y[block]
+                    dual_w += beta @ program.X[block]
+                    imbalance += beta.sum()
             total = float(alpha.sum())
             if not (abs(imbalance) <= 1e-12 * total and objective > 0):
                 return math.inf
             return (objective - total + float(dual_w @ dual_w) / 2) / objective
 
-        gap = gap_of(alpha)
+        if not self._careful:
+            return alpha, gap_of(alpha)
         free = tied[(alpha[tied] > 0) & (alpha[tied] < program.cost[tied])]
-        if self._careful and abs(gap) > 1e-12 and free.size:
+        if free.size:
+            balance(program, alpha, free)
+        gap = gap_of(alpha)
+        if abs(gap) > 1e-12 and free.size:
             rounded = best_rounding(program, alpha, w, free)
             if abs(better := gap_of(rounded)) < abs(gap):
                 return rounded, better
@@ -156,6 +180,8 @@ class _Proof:
     def _complementary(self, alpha: Floats, slack: Floats, tied: Indices) -> bool:
         """α is its cost where ξ > 0, 0 clear of the margin, and within bounds on it."""
         cost = self._program.cost
-        right = alpha == cost * (slack > 0)
+        right = np.empty(len(alpha), dtype=bool)
+        for block in self._program.blocks:
+            right[block] = alpha[block] == cost[block] * (slack[block] > 0)
         right[tied] = (alpha[tied] >= 0) & (alpha[tied] <= cost[tied])
         return bool(right.all())

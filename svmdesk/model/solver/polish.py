@@ -41,6 +41,14 @@ def polished(program: Program, split: Split) -> Split:
     return replace(split, w=w, b=b, margin_alpha=alpha[margin], excess=program.excess(w, b))
 
 
+def balance(program: Program, alpha: Floats, free: Indices) -> None:
+    """Make Σαy exactly 0, so that the dual does not depend on where the data are centred."""
+    imbalance = math.fsum((alpha * program.y)[alpha > 0].tolist())
+    smallest = free[alpha[free].argmin()]  # it has the finest last digit
+    if abs(imbalance) < 1e-6 * min(alpha[smallest], program.cost[smallest] - alpha[smallest]):
+        alpha[smallest] -= imbalance * program.y[smallest]
+
+
 def best_rounding(program: Program, alpha: Floats, w: Floats, free: Indices) -> Floats:
     """α with the last digits of its free entries chosen to bring Σαyx nearest to w.
 
@@ -48,11 +56,7 @@ def best_rounding(program: Program, alpha: Floats, w: Floats, free: Indices) -> 
     Trading whole units between three points can cancel the error in the largest column.
     """
     alpha = alpha.copy()
-    error, imbalance = stationarity_error(program, alpha, w)
-    smallest = free[alpha[free].argmin()]
-    if abs(imbalance) < 1e-6 * min(alpha[smallest], program.cost[smallest] - alpha[smallest]):
-        alpha[smallest] -= imbalance * program.y[smallest]
-        error = stationarity_error(program, alpha, w)[0]
+    error = stationarity_error(program, alpha, w)[0]
     column = np.abs(error).argmax()
     free = free[program.X[free, column].argsort()]
     if len(free) < 3:

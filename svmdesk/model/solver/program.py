@@ -8,6 +8,7 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 ROUNDING = 8 * EPSILON
+_BLOCK = 1 << 15
 _MOST_INHERITED = 1e-11  # far too little to disturb the duality gap
 NO_POINTS: Indices = np.empty(0, dtype=np.intp)
 
@@ -27,18 +28,27 @@ class Program:
         """Columns from the largest to the smallest."""
         return np.argsort(-self.extent, kind="stable")
 
+    @cached_property
+    def blocks(self) -> list[slice]:
+        """Runs of points whose temporaries stay in the processor's cache."""
+        return _blocks(len(self.y))
+
     def rows(self, points: Indices) -> Floats:
         """X[points], by the route that is quick for X's memory order."""
-        if self.X.flags.c_contiguous:
-            return self.X.take(points, axis=0)
-        return self.X.T.take(points, axis=1).T
+        if self.X.flags.f_contiguous:
+            return self.X.T.take(points, axis=1).T
+        return self.X.take(points, axis=0)
 
     def excess(self, w: Floats, b: float, target: Floats | float = 1.0) -> Floats:
         """y(w·x + b) − target for every point: negative where it has slack."""
-        values = self.X @ w
-        values += b
-        values *= self.y
-        values -= target
+        if len(self.y) <= _BLOCK or isinstance(target, np.ndarray):
+            return (self.X @ w + b) * self.y - target
+        values = np.empty(len(self.y))
+        for block in self.blocks:
+            part = np.matmul(self.X[block], w, out=values[block])
+            part += b
+            part *= self.y[block]
+            part -= target
         return values
 
     def rounding(self, w: Floats, b: float, points: Indices, margin: Indices) -> Floats:
@@ -95,10 +105,19 @@ def centred(X: Floats, y: Floats, cost: Floats) -> Program:
         middle = few[len(few) // 2]
         centre = np.where(np.abs(middle) > 4 * (few[-1 - quarter] - few[quarter]), middle, 0.0)
         if X.shape[1] <= 8:  # numpy is slow along short rows
-            X = np.subtract(X.T, centre[:, None], order="C").T
-        elif centre.any() or not X.flags.forc:
-            X = X - centre
-        extent = np.maximum(X.max(axis=0), -X.min(axis=0))
+            moved = np.empty(X.shape, order="F")
+        else:
+            moved = np.empty(X.shape) if centre.any() or not X.flags.forc else X
+        extent = np.full(X.shape[1], 1e-150)
+        for block in _blocks(len(X)):
+            part = moved[block]
+            if moved is not X:
+                np.subtract(X[block].T, centre[:, None], out=part.T)
+            extent = np.maximum(extent, np.maximum(part.max(axis=0), -part.min(axis=0)))
     if not np.isfinite(extent).all():
         raise ValueError("X must hold finite numbers only.")
-    return Program(X, y, cost, np.maximum(extent, 1e-150), centre)
+    return Program(moved, y, cost, extent, centre)
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(first, first + _BLOCK) for first in range(0, count, _BLOCK)]

@@ -49,17 +49,16 @@ def solve(
     return _attempt(program, C, None, watch)
 
 
-def _attempt(
-    unit: Program, C: float, guess: Guess | None, watch: Watch
-) -> Solution:
+def _attempt(unit: Program, C: float, guess: Guess | None, watch: Watch) -> Solution:
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
-            reach = C * len(unit.y) * float(unit.extent @ unit.extent)  # about the most w·x can be
+            size = len(unit.y) * float(unit.extent @ unit.extent)
+            reach = C * size  # about the most w·x can be
             if reach > _HUGE_REACH and (hard := _hard(unit, C, guess, watch)):
                 return hard
             program = _costing(unit, C)
-            if reach < 1e-3:
-                split = _split_for_tiny_costs(program, _costing(unit, C / reach / 16), watch)
+            if reach < 1e-3 and unit.extent.max() > 1e-100:
+                split = _split_for_tiny_costs(program, _costing(unit, 1 / (16 * size)), watch)
             else:
                 split = optimal_split(program, guess, watch)
             return certify(program, split, watch)
@@ -68,12 +67,12 @@ def _attempt(
 
 
 def _costing(unit: Program, C: float) -> Program:
+    if unit.cost.strides == (0,) and len(unit.blocks) > 1:  # one cost, stored once
+        return replace(unit, cost=np.broadcast_to(C * unit.cost[0], len(unit.y)))
     return replace(unit, cost=C * unit.cost)
 
 
-def _hard(
-    unit: Program, C: float, guess: Guess | None, watch: Watch
-) -> Solution | None:
+def _hard(unit: Program, C: float, guess: Guess | None, watch: Watch) -> Solution | None:
     """The hard margin, if it is asked for or if C is so large that it is the soft optimum too.
 
     Any separating line bounds the multipliers, as Σα = ‖w‖² at the optimum. So the hard margin

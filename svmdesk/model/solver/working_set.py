@@ -15,43 +15,32 @@ from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.interior import interior_guess
 from svmdesk.model.solver.pivots import pivot
-from svmdesk.model.solver.program import NO_POINTS, Guess, Program, Split
+from svmdesk.model.solver.program import Guess, Program, Split
+from svmdesk.model.solver.smoothing import sharpened
+
+_FEW_FEATURES = 8
 
 
 def optimal_split(program: Program, start: Guess | None, watch: Watch) -> Split:
     """The optimal split, or the best that was found; the certificate tells which."""
     count, features = program.X.shape
-    if start is None:
-        if count <= _sample_floor(features):
-            return _solve_whole(program, None, watch)
-        return _solve_near(program, _sample_guess(program, watch), _cold_band(program), watch)
-    return _solve_near(program, start, _warm_band(program), watch)
+    narrow = 400 + 16 * features
+    if start is not None:
+        return _solve_near(program, start, 2 * narrow + count // 400, watch)
+    if count <= 2 * narrow:
+        return _solve_whole(program, None, watch)
+    rough = interior_guess(_sample(program, narrow // 2), watch, accuracy=0.1)
+    if features > _FEW_FEATURES:
+        return _solve_near(program, sharpened(program, rough, watch), narrow + count // 200, watch)
+    # With few features, pivots are so cheap that a sample's line and a wider band cost less.
+    size = max(count // 30, narrow)
+    guess = sharpened(_sample(program, size), rough, watch)
+    return _solve_near(program, guess, narrow + int(count * np.sqrt((features + 1) / size)), watch)
 
 
-def _sample_floor(features: int) -> int:
-    return 600 + 30 * features
-
-
-def _sample_size(count: int, features: int) -> int:
-    return max(count // (30 if features <= 8 else 8), _sample_floor(features) // 2)
-
-
-def _cold_band(program: Program) -> int:
-    """A sample of m points misplaces the margin by about √(features/m)."""
-    count, features = program.X.shape
-    error = np.sqrt((features + 1) / _sample_size(count, features))
-    return int(count * error * 1.2) + _sample_floor(features) // 2
-
-
-def _warm_band(program: Program) -> int:
-    count, features = program.X.shape
-    return 2 * _sample_floor(features) + count // 400
-
-
-def _sample_guess(program: Program, watch: Watch) -> Guess:
-    """The optimum of a sample of each class, with costs raised to stand for the whole."""
-    count, features = program.X.shape
-    size = _sample_size(count, features)
+def _sample(program: Program, size: int) -> Program:
+    """Some points of each class, with costs raised to stand for the whole."""
+    count = len(program.y)
     random = np.random.default_rng(0)
     picks, weights = [], []
     for members in ((program.y > 0).nonzero()[0], (program.y < 0).nonzero()[0]):
@@ -62,18 +51,13 @@ def _sample_guess(program: Program, watch: Watch) -> Guess:
         weights.append(np.full(taken, len(members) / taken))
     points = np.concatenate(picks)
     cost = program.cost[points] * np.concatenate(weights)
-    sample = replace(program, X=program.rows(points), y=program.y[points], cost=cost)
-    if len(points) <= _sample_floor(features):
-        guess = interior_guess(sample, watch, accuracy=1e-2)
-        return Guess(guess.w, guess.b, NO_POINTS)
-    split = optimal_split(sample, None, watch)
-    return Guess(split.w, split.b, NO_POINTS)
+    return replace(program, X=program.rows(points), y=program.y[points], cost=cost)
 
 
 def _solve_whole(program: Program, guess: Guess | None, watch: Watch) -> Split:
     """Pivot from the guess while that is cheaper than cvxopt, then from cvxopt's answer."""
     features = program.X.shape[1]
-    if guess is not None and (guess.margin is None or features <= 8):
+    if guess is not None and (guess.margin is None or features <= _FEW_FEATURES):
         split, optimal = pivot(program, guess, min(60, 10 + 2000 // features), watch)
         if optimal:
             return split
@@ -84,13 +68,10 @@ def _solve_near(program: Program, guess: Guess, band: int, watch: Watch) -> Spli
     count = len(program.y)
     if 2 * band >= count:
         return _solve_whole(program, guess, watch)
-    excess = program.excess(guess.w, guess.b)
-    slack = excess < -1e-9
-    distance = np.abs(excess, out=excess)
-    free = _nearest(distance, band)
+    slack, free = _survey(program, guess, band)
     for sign in (1, -1):
         if not (program.y[free] == sign).any():
-            free = np.append(free, np.where(program.y == sign, distance, np.inf).argmin())
+            free = np.append(free, (program.y == sign).argmax())
     while 2 * len(free) < count:
         watch(None)
         split, misplaced = _solve_pinned(program, free, slack, guess, watch)
@@ -101,23 +82,30 @@ def _solve_near(program: Program, guess: Guess, band: int, watch: Watch) -> Spli
             free = np.union1d(free, misplaced)
         else:
             # The band was too narrow to hold the line in place, so its answer is no guide.
-            free = np.union1d(free, misplaced[_nearest(distance[misplaced], band)])
             band *= 2
-            free = np.union1d(free, _nearest(distance, band))
+            free = np.union1d(free, misplaced[:: 1 + 2 * len(misplaced) // band])
+            free = np.union1d(free, _survey(program, guess, band)[1])
     return _solve_whole(program, guess, watch)
 
 
-def _nearest(distance: Floats, wanted: int) -> Indices:
-    """About so many of the smallest distances, found without partitioning all of them."""
-    if wanted >= len(distance):
-        return np.arange(len(distance))
+def _survey(program: Program, guess: Guess, wanted: int) -> tuple[Mask, Indices]:
+    """Which points have slack under the guess, and about so many of those nearest its margin."""
+
     stride = 1 + wanted // 200
-    few = distance[::stride]
+    picks = np.arange(0, len(program.y), stride)
+    few = np.abs((program.rows(picks) @ guess.w + guess.b) * program.y[picks] - 1)
     rank = min(wanted // stride, len(few) - 1)
-    near = (distance <= np.partition(few, rank)[rank]).nonzero()[0]
-    if len(near) > 2 * wanted:
-        near = near[distance[near].argpartition(wanted)[:wanted]]
-    return near
+    reach = np.partition(few, rank)[rank] + 1e-12
+    slack = np.empty(len(program.y), dtype=bool)
+    found = []
+    for block in program.blocks:
+        values = program.X[block] @ guess.w
+        values += guess.b
+        values *= program.y[block]
+        slack[block] = values < 1 - reach
+        found.append(((values <= 1 + reach) ^ slack[block]).nonzero()[0] + block.start)
+    near = np.concatenate(found)
+    return slack, near[:: max(1, len(near) // wanted)]
 
 
 def _solve_pinned(
@@ -126,17 +114,13 @@ def _solve_pinned(
     """The optimum with all but the free points pinned, and the pinned ones that it misplaces."""
     slack = slack.copy()
     slack[free] = False
-    X, y, cost = [program.rows(free)], [program.y[free]], [program.cost[free]]
-    merged = []
-    positive = slack & (program.y > 0)
-    for sign, members in ((1.0, positive), (-1.0, slack ^ positive)):
-        weights = program.cost * members
-        if total := weights.sum():
-            merged.append(members)
-            X.append((weights @ program.X / total)[None, :])
-            y.append(np.array([sign]))
-            cost.append(np.array([total]))
-    small = replace(program, X=np.concatenate(X), y=np.concatenate(y), cost=np.concatenate(cost))
+    means, signs, totals = _merged(program, slack)
+    small = replace(
+        program,
+        X=np.concatenate([program.rows(free), means]),
+        y=np.concatenate([program.y[free], signs]),
+        cost=np.concatenate([program.cost[free], totals]),
+    )
     part = _solve_whole(small, guess, watch)
     slack[free] = part.slack[: len(free)]
     real = part.margin < len(free)
@@ -145,7 +129,20 @@ def _solve_pinned(
     misplaced = program.misplaced(split)
     if misplaced.size:
         misplaced = np.setdiff1d(misplaced, free, assume_unique=True)
-    for members, kept_slack in zip(merged, part.slack[len(free) :], strict=True):
-        if not kept_slack and not misplaced.size:
-            misplaced = members.nonzero()[0]
+    if not misplaced.size and (lost := signs[~part.slack[len(free) :]]).size:
+        # A merged point has reached the margin, where its members each need an α of their own.
+        misplaced = np.setdiff1d((slack & np.isin(program.y, lost)).nonzero()[0], free)
     return split, misplaced
+
+
+def _merged(program: Program, slack: Mask) -> tuple[Floats, Floats, Floats]:
+    """The mean, class and summed cost of the slack points of each class that has any."""
+    signs = np.array([1.0, -1.0])
+    sums, totals = np.zeros((2, program.X.shape[1])), np.zeros(2)
+    for block in program.blocks:
+        points = slack[block].nonzero()[0] + block.start
+        weights = (program.y[points] == signs[:, None]) * program.cost[points]
+        sums += weights @ program.rows(points)
+        totals += weights.sum(axis=1)
+    present = totals > 0
+    return sums[present] / totals[present, None], signs[present], totals[present]

@@ -1,0 +1,108 @@
+"""The command line's grammar."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import NoReturn
+
+import svmdesk
+from svmdesk.model.errors import InputError
+
+COMMANDS = {
+    "fit": "find the exact SVM of a table",
+    "check": "judge a w and b of your own against the optimum",
+    "tune": "choose C by cross-validation",
+    "predict": "score a table with a project's rule, as CSV on standard output",
+    "export": "write a figure, a question, its solution, the points or a LIBSVM model",
+}
+
+_MAY_START_WITH_MINUS = ("--w", "--b", "-C", "--positive", "--negative", "--label", "--features")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See “{self.prog} --help”.")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """`command` is None if the window is wanted. Raises InputError."""
+    if words and words[0] in COMMANDS:
+        return _command_parser(words[0]).parse_args(_joined(words[1:]))
+    listing = "".join(f"  {name:9}{summary}\n" for name, summary in COMMANDS.items())
+    parser = _Parser(
+        prog="svmdesk",
+        usage="svmdesk [FILE]\n       svmdesk COMMAND ...",
+        description=svmdesk.__doc__,
+        epilog=f"commands:\n{listing}\n“svmdesk COMMAND --help” lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="open it in the window")
+    parser.add_argument("--version", action="version", version=f"svmdesk {svmdesk.__version__}")
+    parser.set_defaults(command=None)
+    return parser.parse_args(words)
+
+
+def _joined(words: list[str]) -> list[str]:
+    """“--b -10/3” as “--b=-10/3”, as argparse would take the value for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in _MAY_START_WITH_MINUS and re.match(r"-[^-]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _command_parser(command: str) -> _Parser:
+    parser = _Parser(prog=f"svmdesk {command}", description=COMMANDS[command], allow_abbrev=False)
+    parser.set_defaults(command=command, json=False)
+    add = parser.add_argument
+    if command == "predict":
+        add("project", type=Path, metavar="PROJECT", help="from “fit --save” or the window")
+        add("file", type=Path, metavar="FILE", help="the table to score")
+    else:
+        add("file", type=Path, metavar="FILE", help="a table or a project")
+    if command == "fit":
+        add("--save", type=Path, metavar="PROJECT.svmdesk", help="also save a project")
+    elif command == "check":
+        add("--w", required=True, metavar="W1,W2", help="your weights; fractions work")
+        add("--b", required=True, metavar="B", help="your bias")
+    elif command == "tune":
+        add("--folds", type=int, default=5, metavar="K", help="default: 5")
+    elif command == "export":
+        kinds = ["figure", "question", "solution", "points", "libsvm"]
+        add(
+            "-o",
+            "--output",
+            required=True,
+            type=Path,
+            metavar="OUT",
+            help="its ending is the format",
+        )
+        add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
+    if command in ("fit", "check", "tune"):
+        add("--json", action="store_true", help="print one JSON object")
+    if command != "predict":
+        _add_model_options(parser)
+    _add_reading_options(parser)
+    return parser
+
+
+def _add_model_options(parser: _Parser) -> None:
+    group = parser.add_argument_group("the model")
+    margin, add = group.add_mutually_exclusive_group(), group.add_argument
+    margin.add_argument("--hard", action="store_true", help="hard margin")
+    margin.add_argument("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
+    add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
+    add("--balanced", action="store_true", help="give both classes the same total cost")
+    add("--label", metavar="COLUMN", help="the class column, by name or position")
+    add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
+    add("--negative", metavar="CLASS", help="the −1 class")
+    add("--features", metavar="A,B,3-7", help="names, positions or ranges of positions")
+
+
+def _add_reading_options(parser: _Parser) -> None:
+    add = parser.add_argument_group("reading the table").add_argument
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first)")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")

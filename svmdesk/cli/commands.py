@@ -1,0 +1,124 @@
+"""The five commands."""
+
+import sys
+from argparse import Namespace
+
+from svmdesk.cli import json_output, reports
+from svmdesk.cli.loading import load_document, load_table
+from svmdesk.files.analysis import Analysis, solved, unsolved
+from svmdesk.files.atomic import protect_source
+from svmdesk.files.document import Document
+from svmdesk.files.prediction import predict
+from svmdesk.files.project import is_project, load_project, save_project
+from svmdesk.model.candidate import judge
+from svmdesk.model.errors import InputError, NotSeparable
+from svmdesk.model.notation import parse_number, parse_vector
+from svmdesk.model.progress import unwatched
+from svmdesk.model.remarks import overlap_sentence
+from svmdesk.model.validation import sweep
+
+_OVERLAP_STATUS = 3
+
+
+def run_command(arguments: Namespace) -> int:
+    command = {"fit": _fit, "check": _check, "tune": _tune, "predict": _predict, "export": _export}
+    return command[arguments.command](arguments)
+
+
+def _solved(document: Document) -> Analysis:
+    """An analysis that has a fit or an overlap."""
+    analysis = solved(unsolved(document))
+    if isinstance(analysis.outcome, InputError):
+        notes = " ".join(analysis.table_notes())
+        raise InputError(f"{document.table.name}: {analysis.outcome} {notes}".strip())
+    if analysis.overlap is None:
+        analysis.required_fit()
+    return analysis
+
+
+def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
+    if arguments.json:
+        print(json_output.overlap(analysis.dataset, proof))
+    sentence = overlap_sentence(analysis.dataset, proof)
+    print(f"svmdesk: {analysis.table.name}: {sentence} Use a soft margin: -C 1.", file=sys.stderr)
+    return _OVERLAP_STATUS
+
+
+def _fit(arguments: Namespace) -> int:
+    document, view = load_document(arguments)
+    analysis = _solved(document)
+    if arguments.save is not None:
+        protect_source(arguments.save, None if is_project(arguments.file) else arguments.file)
+        save_project(arguments.save, document, view)
+    if analysis.overlap is not None:
+        return _overlap(analysis, analysis.overlap, arguments)
+    print((json_output if arguments.json else reports).fit(analysis))
+    return 0
+
+
+def _check(arguments: Namespace) -> int:
+    b = parse_number(arguments.b)
+    analysis = _solved(load_document(arguments)[0])
+    w = parse_vector(arguments.w, analysis.dataset.features, "--w")
+    if analysis.overlap is not None:
+        return _overlap(analysis, analysis.overlap, arguments)
+    judgement = judge(analysis.required_fit(), w, b)
+    print((json_output if arguments.json else reports).check(analysis, judgement))
+    return 0
+
+
+def _tune(arguments: Namespace) -> int:
+    from tqdm import tqdm
+
+    if arguments.folds < 2:
+        raise InputError("--folds must be 2 or more.")
+    document = load_document(arguments)[0]
+    analysis = unsolved(document)
+    if min(analysis.dataset.class_sizes) < 2:
+        raise InputError(
+            f"{document.table.name}: a class has fewer than 2 usable rows, so none can be held "
+            "out. Add rows, or choose other classes."
+        )
+    layout = "Choosing C {percentage:3.0f}% {bar} {remaining}"
+    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
+
+        def watch(fraction: float | None) -> None:
+            bar.update((fraction or 0) - bar.n)
+
+        result = sweep(analysis.dataset, document.settings, arguments.folds, watch)
+    print((json_output if arguments.json else reports).tune(analysis, result))
+    return 0
+
+
+def _predict(arguments: Namespace) -> int:
+    if arguments.project.is_file() and not is_project(arguments.project):
+        raise InputError(
+            f"{arguments.project.name}: it is not a project. "
+            "Make one with “svmdesk fit FILE --save PROJECT.svmdesk”."
+        )
+    analysis = _solved(load_project(arguments.project)[0])
+    if analysis.overlap is not None:
+        return _overlap(analysis, analysis.overlap, arguments)
+    prediction = predict(analysis, load_table(arguments, verbatim=True))
+    sys.stdout.writelines(prediction.csv())
+    print(prediction.summary(), file=sys.stderr)
+    return 0
+
+
+def _export(arguments: Namespace) -> int:
+    from svmdesk.files.exports import ENDINGS, is_drawn, write_text_export
+
+    path, kind = arguments.output, arguments.kind
+    protect_source(path, arguments.file)
+    drawn = is_drawn(kind, path)
+    document, view = load_document(arguments)
+    analysis = _solved(document)
+    # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
+    if analysis.overlap is None or len(ENDINGS[kind]) > 1:
+        if drawn:
+            from svmdesk.view.export import export_without_window
+
+            export_without_window(path, kind, analysis, view)
+        else:
+            write_text_export(path, kind, analysis, unwatched)
+    return 0 if analysis.overlap is None else _overlap(analysis, analysis.overlap, arguments)

@@ -1,0 +1,79 @@
+"""Results as JSON. The keys are a public contract: add to them, never change them."""
+
+import json
+import math
+from typing import Any
+
+from svmdesk.files.analysis import Analysis
+from svmdesk.model.candidate import Judgement, explain
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.errors import NotSeparable
+from svmdesk.model.problem import State
+from svmdesk.model.validation import Sweep
+
+
+def fit(analysis: Analysis) -> str:
+    fit, data = analysis.required_fit(), analysis.dataset
+    solution, hard = fit.solution, fit.settings.hard
+    return _dumped(
+        mode="hard" if hard else "soft",
+        C=None if hard else fit.settings.C,
+        label=data.label,
+        positive=data.positive,
+        negative=data.negative,
+        features=data.features,
+        n_points=len(data.y),
+        skipped_lines=analysis.table.lines[analysis.selection.skipped].tolist(),
+        w=fit.w.tolist(),
+        b=fit.b,
+        b_range=[_finite(end) for end in fit.b_range],
+        margin=_finite(solution.margin),
+        objective=solution.objective,
+        duality_gap=solution.duality_gap,
+        total_slack=fit.total_slack,
+        misclassified=fit.counts[State.MISCLASSIFIED],
+        nonseparable=len(data.y) - fit.counts[State.FINE],
+        alpha=solution.alpha.tolist(),
+        slack=solution.slack.tolist(),
+        notes=[*analysis.table_notes(), *(remark.text for remark in analysis.remarks)],
+    )
+
+
+def overlap(data: Dataset, proof: NotSeparable) -> str:
+    witness = {
+        "points": proof.points.tolist(),
+        "lines": data.lines[proof.points].tolist(),
+        "weights": proof.weights.tolist(),
+    }
+    return _dumped(separable=False, witness=witness)
+
+
+def check(analysis: Analysis, judgement: Judgement) -> str:
+    return _dumped(
+        verdict=judgement.verdict,
+        explanation=explain(analysis.required_fit(), judgement),
+        failing_lines=sorted(analysis.dataset.lines[judgement.failing].tolist()),
+    )
+
+
+def tune(analysis: Analysis, sweep: Sweep) -> str:
+    trials = sweep.trials
+    return _dumped(
+        C=[trial.C for trial in trials],
+        accuracy=[trial.held_out(balanced=False)[0] for trial in trials],
+        balanced_accuracy=[trial.held_out(balanced=True)[0] for trial in trials],
+        margin=[_finite(trial.margin) for trial in trials],
+        total_slack=[trial.total_slack for trial in trials],
+        best_C=sweep.best and sweep.best.C,
+        folds=sweep.folds,
+        hard_from_C=sweep.hard_from,
+        notes=[*analysis.table_notes(), *sweep.notes],
+    )
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _dumped(**fields: Any) -> str:
+    return json.dumps(fields, allow_nan=False)

@@ -1,0 +1,59 @@
+"""From a command's arguments to a document."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from svmdesk.files.choices import Request, choose, revise
+from svmdesk.files.document import Document, ViewState
+from svmdesk.files.edits import edited
+from svmdesk.files.project import is_project, load_project
+from svmdesk.files.reading.read import read_table
+from svmdesk.files.table import Doubt, ReadOptions, Table
+from svmdesk.model.errors import InputError
+from svmdesk.model.notation import parse_cost
+
+
+def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
+    """A table or a project, with the options applied over its own choices."""
+    path = arguments.file
+    C = None if arguments.C is None else parse_cost(arguments.C)
+    request = Request(arguments.label, arguments.positive, arguments.negative, arguments.features)
+    if is_project(path):
+        if _read_options(arguments) != ReadOptions():
+            raise InputError(
+                f"{path.name}: a project's table has been read already. "
+                "Leave out --sheet, --header, --no-header and --decimal."
+            )
+        document, view = load_project(path)
+        guess = revise(edited(document.table, document.edits), document.choices, request)
+        if guess.choices != document.choices:
+            view = replace(view, ranges=None)
+    else:
+        table = load_table(arguments)
+        guess, view = choose(table, request), ViewState()
+        document = Document(table, guess.choices)
+    _refuse_doubts(path.name, guess.doubts)
+    settings = replace(
+        document.settings,
+        hard=arguments.hard or (document.settings.hard and C is None),
+        C=document.settings.C if C is None else C,
+        standardize=arguments.standardize or document.settings.standardize,
+        balanced=arguments.balanced or document.settings.balanced,
+    )
+    return replace(document, choices=guess.choices, settings=settings), view
+
+
+def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
+    table = read_table(arguments.file, _read_options(arguments), verbatim=verbatim)
+    _refuse_doubts(table.name, table.doubts)
+    return table
+
+
+def _read_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(arguments.sheet, arguments.header, arguments.decimal)
+
+
+def _refuse_doubts(name: str, doubts: Sequence[Doubt]) -> None:
+    if doubts:
+        raise InputError(f"{name}: {doubts[0].problem} {doubts[0].flags}")

@@ -1,0 +1,92 @@
+"""Place labels where they cover neither a point nor another label, or not at all."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from svmdesk.files.figure.shapes import Box, Shape, Text
+from svmdesk.files.figure.style import Style
+from svmdesk.model.arrays import Floats
+
+_CELL = 4  # pixels
+_POINT, _LABEL = 1, 2
+
+
+class Labels:
+    def __init__(self, box: Box, style: Style) -> None:
+        self.shapes: list[Shape] = []
+        self._box = box
+        self._style = style
+        self._taken = np.zeros((int(box.height / _CELL) + 1, int(box.width / _CELL) + 1), np.uint8)
+
+    def avoid(self, pixels: Floats, radius: float) -> None:
+        rows, columns = self._taken.shape
+        reach = np.arange(-round(radius / _CELL), round(radius / _CELL) + 1)
+        cells = ((pixels - (self._box.left, self._box.top)) / _CELL).astype(np.intp)
+        down = (cells[:, 1, None] + reach).clip(0, rows - 1)
+        across = (cells[:, 0, None] + reach).clip(0, columns - 1)
+        self._taken[down[:, :, None], across[:, None, :]] = _POINT
+
+    def avoid_line(self, ends: Floats) -> None:
+        self.avoid(np.linspace(ends[0], ends[1], 2 + int(math.dist(*ends) / _CELL)), 0)
+
+    def beside(
+        self,
+        text: str,
+        colour: str,
+        places: Iterable[tuple[float, float, float, float]],
+        *,
+        insist: bool = False,
+    ) -> bool:
+        """Try each (x, y, dx, dy): next to x, y in that direction. `insist` may cover points."""
+        size = self._style.font
+        width, height = self._style.measure(text, size) / 2 + 1, size * 0.55
+        spots = [(x + dx * width, y + dy * height) for x, y, dx, dy in places]
+        for tolerated in (0, _POINT) if insist else (0,):
+            for x, y in spots:
+                area = self._area(x, y, width, height)
+                if area is not None and self._taken[area].max() <= tolerated:
+                    self._taken[area] = _LABEL
+                    self.shapes.append(Text(x, y, text, colour, size))
+                    return True
+        return False
+
+    def along(self, text: str, colour: str, ends: Floats, outward: Floats) -> None:
+        """Write on the `outward` side of a line, as near one of its ends as there is room."""
+        size = self._style.font
+        length, half = math.dist(*ends), self._style.measure(text, size) / 2
+        along = (ends[1] - ends[0]) / length
+        across = np.array([-along[1], along[0]])
+        across *= math.copysign(size * 0.95, across @ outward)
+        shares = np.array([0.94, 0.06, 0.84, 0.16, 0.72, 0.28, 0.6, 0.4])
+        centres = ends[0] + np.outer(half + shares * (length - 2 * half), along) + across
+        steps = np.outer(np.linspace(-half, half, 2 + int(half / _CELL)), along)
+        body = np.concatenate([steps - across * 0.35, steps + across * 0.55])
+        cells = (centres[:, None] + body - (self._box.left, self._box.top)) // _CELL
+        limits = np.array(self._taken.shape[::-1]) - 1
+        inside = ((cells >= 0) & (cells < limits)).all(axis=(1, 2))
+        cells = cells[inside].astype(np.intp)
+        covered = self._taken[cells[..., 1], cells[..., 0]]
+        crowding = np.where(covered.max(axis=1) == _LABEL, np.inf, covered.sum(axis=1))
+        if length < 2 * half or not np.isfinite(crowding).any():
+            return
+        best = crowding.argmin()
+        for shift in ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)):
+            self._taken[tuple((cells[best] + shift).clip(0).T[::-1])] = _LABEL
+        angle = math.degrees(math.atan2(along[1], along[0]))
+        x, y = centres[inside][best]
+        self.shapes.append(Text(x, y, text, colour, size, -90 if angle > 89.9 else angle))
+
+    def _area(self, x: float, y: float, width: float, height: float) -> tuple[slice, slice] | None:
+        x, y = x - self._box.left, y - self._box.top
+        if not (width <= x <= self._box.width - width and height <= y <= self._box.height - height):
+            return None
+        rows = slice(int((y - height) / _CELL), int((y + height) / _CELL) + 1)
+        return rows, slice(int((x - width) / _CELL), int((x + width) / _CELL) + 1)
+
+
+def around(x: float, y: float, gap: float) -> list[tuple[float, float, float, float]]:
+    """Places for `Labels.beside` on every side of a point."""
+    sides = ((1, 0), (-1, 0), (0, -1), (0, 1))
+    return [(x + dx * gap, y + dy * gap, dx, dy) for dx, dy in sides]

@@ -1,0 +1,67 @@
+"""Text and formulas as pdflatex needs them."""
+
+import re
+
+_SYMBOLS = {
+    "α": r"\alpha ",
+    "ξ": r"\xi ",
+    "θ": r"\theta ",
+    "λ": r"\lambda ",
+    "Σ": r"\sum ",
+    "‖": r"\|",
+    "·": r"\cdot ",
+    "−": "-",
+    "≥": r"\ge ",
+    "≤": r"\le ",
+    "≈": r"\approx ",
+    "∞": r"\infty ",
+    "…": r"\dots ",
+    "′": "'",
+}
+_SCRIPTS = {"_": str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij"), "^": str.maketrans("²³", "23")}
+_SCRIPT = re.compile("(?P<low>[₀-₉ᵢⱼ]+)|[²³]+")
+_ESCAPES = {
+    **{character: "\\" + character for character in "{}$&#_%"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    "[": "{[}",
+    "]": "{]}",
+    **{symbol: rf"\ensuremath{{{command.strip()}}}" for symbol, command in _SYMBOLS.items()},
+    "Σ": r"\ensuremath{\Sigma}",
+}
+_LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
+_SETTABLE = _LATIN | set("°µ£€¥§±²³“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+
+
+def can_set(name: str) -> bool:
+    return set(" ".join(name.split())) <= _SETTABLE
+
+
+def text(words: str) -> str:
+    """Settable text, to come out as typed."""
+    escaped = "".join(_ESCAPES.get(character, character) for character in words)
+    escaped = re.sub(r"([-,])(?=\1)", r"\1{}", re.sub(r"\s+", " ", escaped))  # no ligatures
+    return _SCRIPT.sub(lambda match: rf"\ensuremath{{{{}}{_script(match)}}}", escaped)
+
+
+def formula(unicode: str) -> str:
+    """One of our own formulas, never a user's text, for math mode."""
+    result = re.sub(r"(?<![\d.])(\d+)/(\d+)(?![\d.])", r"\\tfrac{\1}{\2}", unicode)
+    result = re.sub(r"(?<=\d)e([-−]?\d+)", r"\\times 10^{\1}", result)
+    result = re.sub(r"\b(max)\b", r"\\\1", _SCRIPT.sub(_script, result))
+    return "".join(_SYMBOLS.get(character, character) for character in result)
+
+
+def comment(words: str) -> str:
+    return "% " + "".join(character if character.isprintable() else " " for character in words)
+
+
+def _script(match: re.Match[str]) -> str:
+    mark = "_" if match["low"] else "^"
+    return f"{mark}{{{match[0].translate(_SCRIPTS[mark])}}}"

@@ -1,0 +1,121 @@
+"""The optimum in fractions, offered only once it has been proved in rational arithmetic."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from svmdesk.model.problem import Fit
+
+_MOST_CELLS = 5000
+_MOST_FEATURES = 12
+_LARGEST_DENOMINATOR = 2000
+_MOST_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Exact:
+    w: tuple[Fraction, ...]
+    b: Fraction
+    b_range: tuple[Fraction, Fraction]
+    alpha: tuple[Fraction, ...]
+    margins: tuple[Fraction, ...]  # y(w·x + b)
+    costs: tuple[Fraction, ...] | None  # None for the hard margin
+
+
+def exact_answer(fit: Fit) -> Exact | None:
+    """None unless the data are short decimals, w and b are tidy, and optimality holds exactly."""
+    data, settings = fit.dataset, fit.settings
+    too_large = data.X.size > _MOST_CELLS or len(fit.w) > _MOST_FEATURES
+    if too_large or settings.standardize or not all(map(math.isfinite, fit.b_range)):
+        return None
+    try:
+        w = tuple(_tidy(weight, abs(fit.w).max()) for weight in fit.w)
+        low, high = (_tidy(end, 1 + abs(end)) for end in fit.b_range)
+        points = [[as_typed(value) for value in row] for row in data.X.tolist()]
+        costs = None if settings.hard else _costs(fit)
+    except _Untidy:
+        return None
+    y = [int(sign) for sign in data.y]
+    rows = [
+        [sign * x for x in (*point, Fraction(1))] for point, sign in zip(points, y, strict=True)
+    ]
+    alpha = _multipliers(fit, rows, w, costs)
+    stationary = [_dot(alpha, column) for column in zip(*rows, strict=True)] == [*w, 0]
+    margins = {b: tuple(_dot(row, (*w, b)) for row in rows) for b in {low, (low + high) / 2, high}}
+    if not stationary or not all(_complementary(alpha, m, costs) for m in margins.values()):
+        return None
+    b = (low + high) / 2
+    return Exact(w, b, (low, high), tuple(alpha), margins[b], costs)
+
+
+class _Untidy(Exception):
+    pass
+
+
+def as_typed(value: float) -> Fraction:
+    """The short decimal that a double was read from."""
+    text = f"{value:.{_MOST_DIGITS}g}"
+    if float(text) != value:
+        raise _Untidy
+    return Fraction(text)
+
+
+def _tidy(value: float, size: float) -> Fraction:
+    fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+    if abs(fraction - value) > 1e-11 * size:
+        raise _Untidy
+    return fraction
+
+
+def _costs(fit: Fit) -> tuple[Fraction, ...]:
+    C, count = as_typed(fit.settings.C), len(fit.dataset.y)
+    positive, negative = (
+        C * count / (2 * size) if fit.settings.balanced else C for size in fit.dataset.class_sizes
+    )
+    return tuple(positive if sign > 0 else negative for sign in fit.dataset.y)
+
+
+def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:
+    return sum((a * b for a, b in zip(first, second, strict=True) if a), Fraction(0))
+
+
+def _multipliers(
+    fit: Fit, rows: list[list[Fraction]], w: Sequence[Fraction], costs: Sequence[Fraction] | None
+) -> list[Fraction]:
+    """α at the bounds where the solver has it there, and of least norm in between."""
+    alpha, free = [Fraction(0)] * len(rows), []
+    for point, value in enumerate(fit.solution.alpha):
+        if costs is not None and math.isclose(value, costs[point], rel_tol=1e-14):
+            alpha[point] = costs[point]
+        elif value > 0:
+            free.append(point)
+    columns = [[rows[point][j] for point in free] for j in range(len(w) + 1)]
+    pulls = [_dot(alpha, column) for column in zip(*rows, strict=True)]
+    wanted = [weight - pull for weight, pull in zip((*w, Fraction(0)), pulls, strict=True)]
+    gram = [[_dot(first, second) for second in columns] for first in columns]
+    combination = _solve_semidefinite(gram, wanted)
+    for point in free:
+        alpha[point] = _dot(rows[point], combination)
+    return alpha
+
+
+def _solve_semidefinite(matrix: list[list[Fraction]], right: list[Fraction]) -> list[Fraction]:
+    """Gauss–Jordan elimination. In a Gram matrix a zero pivot means a zero row."""
+    rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
+    for k in range(len(rows)):
+        if pivot := rows[k][k]:
+            unit = [value / pivot for value in rows[k]]
+            rows = [[a - row[k] * u for a, u in zip(row, unit, strict=True)] for row in rows]
+            rows[k] = unit
+    return [row[-1] if row[k] else Fraction(0) for k, row in enumerate(rows)]
+
+
+def _complementary(
+    alpha: Sequence[Fraction], margins: Sequence[Fraction], costs: Sequence[Fraction] | None
+) -> bool:
+    for point, (value, margin) in enumerate(zip(alpha, margins, strict=True)):
+        cost = math.inf if costs is None else costs[point]
+        if not 0 <= value <= cost or (margin > 1 and value) or (margin < 1 and value != cost):
+            return False
+    return True

@@ -1,0 +1,106 @@
+"""Numbers, vectors and equations as people write them, in both directions."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats
+from svmdesk.model.errors import InputError
+
+Number = float | Fraction
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def number(value: Number, digits: int = 4) -> str:
+    """A Fraction exactly, a float to so many significant digits."""
+    if isinstance(value, Fraction):
+        text = str(value)
+    elif math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif 10**digits <= abs(value) < 1e15:
+        text = f"{value:.0f}"
+    else:
+        text = re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+    return text.replace("-", "−")
+
+
+def vector(values: Iterable[Number], digits: int = 4) -> str:
+    return f"({', '.join(number(value, digits) for value in values)})"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """“a, b and c”, or “a, b and 7 more” if `total` is larger."""
+    more = (total or len(items)) - len(items)
+    parts = [*items, f"{more:,} more"] if more else list(items)
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def subscripted(letter: str, index: int) -> str:
+    return letter + str(index).translate(_SUBSCRIPTS)
+
+
+def linear_form(w: Iterable[Number], b: Number, names: Sequence[str], digits: int = 4) -> str:
+    """“0.5·width − 2·height + 1”, without the terms that are 0."""
+    terms = []
+    for weight, name in zip(w, names, strict=True):
+        size = number(abs(weight), digits)
+        factor = "" if size == "1" else f"({size})·" if "/" in size else f"{size}·"
+        if weight:
+            terms.append((weight < 0, factor + name))
+    if b or not terms:
+        terms.append((b < 0, number(abs(b), digits)))
+    return signed_sum(terms, "−")
+
+
+def signed_sum(terms: Sequence[tuple[bool, str]], minus: str) -> str:
+    """Join (is negative, magnitude) pairs into a sum."""
+    (first_is_negative, first), *others = terms
+    rest = "".join(f" {minus if negative else '+'} {text}" for negative, text in others)
+    return (minus if first_is_negative else "") + first + rest
+
+
+def digits_needed(b: float) -> int:
+    """Digits at which a printed rule still gives w·x + b to about 0.01, however large b is."""
+    return min(16, max(4, 3 + math.ceil(math.log10(abs(b) + 1))))
+
+
+def parse_number(text: str) -> float:
+    """A typed decimal or fraction such as −10/3."""
+    try:
+        top, slash, bottom = "".join(text.split()).replace("−", "-").partition("/")
+        value = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"“{text.strip()}” is not a number. Type one such as 0.5, -2 or 5/6.")
+    return value
+
+
+def parse_cost(text: str) -> float:
+    # 0,5 has one reading, but 1,000 has two.
+    value = parse_number(re.sub(r"^(\s*0),|,(?!\d{3}\b)", r"\1.", text))
+    if value < 0:
+        raise InputError(f"C must be 0 or more, not {text.strip()}.")
+    return value + 0.0
+
+
+def parse_vector(text: str, names: Sequence[str], what: str) -> Floats:
+    """Typed numbers, one for each name, apart by commas, semicolons or spaces."""
+    inner = re.sub(r"\s*/\s*", "/", text.strip().strip("()[]"))
+    parts = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
+    if len(parts) != len(names):
+        wanted = f"{counted(len(names), 'number')}, for {listed(names[:4], len(names))}"
+        raise InputError(f"{what} needs {wanted}, but has {len(parts)}.")
+    return np.array([parse_number(part) for part in parts])
