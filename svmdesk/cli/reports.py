@@ -18,12 +18,11 @@ _MOST_TERMS = 6
 
 def fit(analysis: Analysis) -> str:
     fit, data = analysis.required_fit(), analysis.dataset
-    confusion = Confusion.of(data.y, fit.predicted_positive)
     mode = "hard margin" if fit.settings.hard else f"soft margin, C = {number(fit.settings.C, 15)}"
     rows = {"model": mode, "boundary": equation(fit, analysis.exact, _MOST_TERMS)}
     rows |= figures(fit, analysis.exact, _MOST_TERMS)
     rows |= {state.condition: f"{fit.counts[state]:,} {state.title}" for state in State}
-    rows["training accuracy"] = _against_baseline(confusion)
+    rows["training accuracy"] = _against_baseline(fit.confusion)
     weights = []
     if len(fit.w) > _MOST_TERMS:
         pairs = zip(data.features, fit.w, strict=True)

@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 
 from svmdesk.files.choices import Choices
-from svmdesk.files.classes import class_key, classes_of
-from svmdesk.files.edits import Edits
+from svmdesk.files.classes import class_key, classes_of, members
+from svmdesk.files.edits import Edits, edited
 from svmdesk.files.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.problem import Settings
@@ -55,6 +55,14 @@ class Document:
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
         return Document(table, Choices(2, "circle", "square", (0, 1)))
 
+    @property
+    def row_count(self) -> int:
+        return len(self.table.lines) + self.edits.added
+
+    def classes_at(self, rows: Indices) -> Floats:
+        label = edited(self.table, self.edits).columns[self.choices.label]
+        return np.where(members(label, self.choices.positive)[rows], 1.0, -1.0)
+
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits
 
@@ -62,7 +70,7 @@ class Document:
         return self.table is other.table and self.choices == other.choices
 
     def with_point(self, x: Floats, sign: float) -> "Document":
-        row = np.array([len(self.table.lines) + self.edits.added])
+        row = np.array([self.row_count])
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
         return grown.with_coordinates(row, x[None, :]).with_classes(row, np.array([sign]))
 

@@ -52,9 +52,10 @@ def predict(analysis: Analysis, table: Table) -> Prediction:
         analysis.table.columns[index].name for index in choices.features if index not in found
     ]
     if absent and not (table.sparse and analysis.table.sparse):
+        names = listed([f"“{name}”" for name in absent[:6]], len(absent))
         raise InputError(
-            f"{table.name}: it has no column {listed([f'“{name}”' for name in absent[:6]], len(absent))}"
-            ", which the rule needs. Add it, or correct the header."
+            f"{table.name}: it has no column {names}, which the rule needs. "
+            "Add it, or correct the header."
         )
     zeros = np.zeros(len(table.lines))
     X = np.column_stack([found[i].numbers if i in found else zeros for i in choices.features])

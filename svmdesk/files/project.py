@@ -166,7 +166,7 @@ class _Loader:
         return rows
 
     def _column(self, prefix: str, described: Any, count: int) -> Column:
-        numbers, codes, texts = self._array(f"{prefix}/numbers.f8"), None, ()
+        numbers, codes, texts = self._array(f"{prefix}/numbers.f8"), None, tuple[str, ...]()
         if described["texts"] is not None:
             codes = self._array(f"{prefix}/codes.i4")
             texts = tuple(_of(str, text) for text in described["texts"])

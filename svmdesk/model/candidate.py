@@ -29,6 +29,10 @@ class Corridor:
         return (self.low + self.high) / 2
 
     @property
+    def is_centred(self) -> bool:
+        return abs(self.middle) <= 1e-7 * self.k
+
+    @property
     def k(self) -> float:
         """Once the line is centred, its parallels are w·x + b = ±k."""
         return (self.high - self.low) / 2

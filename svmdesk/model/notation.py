@@ -55,12 +55,12 @@ def linear_form(w: Iterable[Number], b: Number, names: Sequence[str], digits: in
     """“0.5·width − 2·height + 1”, without the terms that are 0."""
     terms = []
     for weight, name in zip(w, names, strict=True):
-        size = number(abs(weight), digits)
+        size = number(weight, digits).lstrip("−")
         factor = "" if size == "1" else f"({size})·" if "/" in size else f"{size}·"
         if weight:
             terms.append((weight < 0, factor + name))
     if b or not terms:
-        terms.append((b < 0, number(abs(b), digits)))
+        terms.append((b < 0, number(b, digits).lstrip("−")))
     return signed_sum(terms, "−")
 
 

@@ -44,6 +44,12 @@ class Plane:
             places[:, 1] = y * 0.5 + scatter * min(0.6, len(y) / 100)
         return places
 
+    def point_at(self, place: Floats, dataset: Dataset) -> Floats:
+        """The point that is drawn here, and is average in every direction that is not drawn."""
+        if self.shows_features:
+            return self.axes @ place
+        return dataset.means + self.axes @ (place - self.shift - dataset.means @ self.axes)
+
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
         """The plane's own w and b for a w that lies in it."""
         flat = w @ self.axes

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.confusion import Confusion
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, unwatched
@@ -109,7 +110,17 @@ class Fit:
     @cached_property
     def predicted_positive(self) -> NDArray[np.bool_]:
         slack = self.solution.slack
-        return ((slack < 1) == (self.dataset.y > 0)) | (slack == 1)
+        return np.equal(slack < 1, self.dataset.y > 0) | np.equal(slack, 1)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        """On the training points."""
+        return Confusion.of(self.dataset.y, self.predicted_positive)
+
+    @property
+    def by_influence(self) -> Indices:
+        """The features in falling order of |weight| × spread."""
+        return np.argsort(-np.abs(self.w * self.dataset.spreads), kind="stable")
 
     def scores(self, X: Floats) -> Floats:
         return scores(X, self.w, self.b)

@@ -22,6 +22,7 @@ class Remark:
     text: str
     remedy: Remedy | None = None  # the setting to switch on
     urgent: bool = False  # the picture would puzzle without it
+    brief: str = ""  # in one line, if it has a remedy or is urgent
 
 
 def remarks(fit: Fit, exact: Exact | None) -> list[Remark]:
@@ -62,7 +63,7 @@ def overlap_sentence(dataset: Dataset, proof: NotSeparable) -> str:
 
 def _one_class(fit: Fit) -> Remark | None:
     data, settings = fit.dataset, fit.settings
-    positives = np.count_nonzero(fit.predicted_positive)
+    positives = int(np.count_nonzero(fit.predicted_positive))
     if 0 < positives < len(data.y):
         return None
     right = data.class_sizes[0 if positives else 1] / len(data.y)
@@ -70,15 +71,18 @@ def _one_class(fit: Fit) -> Remark | None:
         f"Every point is given the class “{data.class_name(positives)}” "
         f"(training accuracy {percent(right)})."
     )
+    brief = outcome if fit.has_line else f"No line, as w = 0. {outcome}"
     if settings.C == 0 and not settings.hard:
         return Remark(
-            f"With C = 0 slack is free, so w = 0 and no line exists. {outcome}", None, True
+            f"With C = 0 slack is free, so w = 0 and no line exists. {outcome}", None, True, brief
         )
     if not fit.has_line:
         outcome = f"The optimum is w = 0: no line beats having none. {outcome}"
     if settings.balanced or len(set(data.class_sizes)) == 1:
-        return Remark(outcome, urgent=True)
-    return Remark(f"{outcome} The classes differ in size: try balancing them.", "balanced", True)
+        return Remark(outcome, None, True, brief)
+    return Remark(
+        f"{outcome} The classes differ in size: try balancing them.", "balanced", True, brief
+    )
 
 
 def _bias(fit: Fit, exact: Exact | None) -> Remark | None:
@@ -118,6 +122,7 @@ def _units(dataset: Dataset, settings: Settings) -> Remark | None:
         f"as far as “{dataset.features[narrow]}”, so the units shape the margin. "
         "Consider standardising.",
         "standardize",
+        brief="The features' spreads differ hugely, so their units shape the margin.",
     )
 
 

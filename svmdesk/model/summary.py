@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from svmdesk.model.exact import Exact
-from svmdesk.model.notation import Number, digits_needed, linear_form, number, vector
+from svmdesk.model.notation import Number, counted, digits_needed, linear_form, number, vector
 from svmdesk.model.problem import Fit, State
 
 
@@ -30,6 +30,7 @@ def figures(fit: Fit, exact: Exact | None, most_terms: int) -> dict[str, str]:
         penalty = "ΣCᵢξᵢ" if settings.balanced else "C·Σξ"
         terms = f"{number(fit.half_norm)} + {number(fit.penalty)}"
         objective = f"‖w‖²/2 + {penalty}\n= {terms} = {number(solution.objective, 6)}"
+    tied = counted(len(solution.on_margin), "point")
     return {
         "w": w,
         "b": b,
@@ -37,7 +38,7 @@ def figures(fit: Fit, exact: Exact | None, most_terms: int) -> dict[str, str]:
         "objective": objective + units,
         "total slack Σξ": number(fit.total_slack, 6),
         "non-separable": f"{len(solution.slack) - fit.counts[State.FINE]:,} with ξ > 0",
-        "support vectors": f"{fit.support_count:,}, with {len(solution.on_margin):,} points on the margin",
+        "support vectors": f"{fit.support_count:,} ({tied} on the margin)",
     }
 
 

@@ -103,9 +103,8 @@ def _at(watch: Watch, done: float) -> Watch:
 
 
 def _trial(fit: Fit) -> Trial:
-    training = Confusion.of(fit.dataset.y, fit.predicted_positive)
     margin = fit.solution.margin
-    return Trial(fit.settings.C, margin, fit.total_slack, fit.support_count, training, ())
+    return Trial(fit.settings.C, margin, fit.total_slack, fit.support_count, fit.confusion, ())
 
 
 def assign_folds(y: Floats, folds: int) -> Indices:

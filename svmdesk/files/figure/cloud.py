@@ -37,8 +37,8 @@ class Cloud:
     def within(self, corner: Floats, opposite: Floats) -> Indices:
         low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
         x, y = self.places.T
-        strip = ((x >= low[0]) & (x <= high[0])).nonzero()[0]
-        return strip[(y[strip] >= low[1]) & (y[strip] <= high[1])]
+        strip: Indices = ((x >= low[0]) & (x <= high[0])).nonzero()[0]
+        return strip.compress((y[strip] >= low[1]) & (y[strip] <= high[1]))
 
     def shading(self, viewport: Viewport, style: Style) -> list[Shape]:
         """A density image for each class, in which even a lone point shows."""

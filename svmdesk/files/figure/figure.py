@@ -1,15 +1,19 @@
 """An analysis placed on its plane: everything that a picture can show, in no particular view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmdesk.files.analysis import Analysis
 from svmdesk.files.document import UserLine
 from svmdesk.files.figure.cloud import Cloud
+from svmdesk.files.figure.viewport import Ranges
+from svmdesk.files.prediction import Prediction, predict
+from svmdesk.files.table import Table
 from svmdesk.model.arrays import Floats
 from svmdesk.model.candidate import Corridor, Judgement, best_scale, corridor, judge
-from svmdesk.model.plane import Plane, plane_for
+from svmdesk.model.errors import InputError
+from svmdesk.model.plane import Kind, Plane, plane_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,17 @@ class Figure:
     plane: Plane
     cloud: Cloud
     rivals: tuple[Rival, ...]
-    predicted: Cloud | None = None
+    prediction: Prediction | None = None
+    predicted: Cloud | None = None  # the rows of the prediction that have a score
+
+    @property
+    def ranges(self) -> Ranges:
+        """A view that holds every point."""
+        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.signs)]
+        left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
+        if self.plane.kind is Kind.STRIP:
+            return min(left), max(right), -1.5, 1.5
+        return min(left), max(right), min(bottom), max(top)
 
     @property
     def line(self) -> tuple[Floats, float] | None:
@@ -39,9 +53,9 @@ class Figure:
 
 
 def figure_of(
-    analysis: Analysis, earlier: Figure | None = None, new_points: Floats | None = None
+    analysis: Analysis, earlier: Figure | None = None, new_table: Table | None = None
 ) -> Figure:
-    """`new_points` are rows to predict, with NaN in those that lack a value."""
+    """`new_table` holds rows to predict. Any thread may call it."""
     data, fit, document = analysis.dataset, analysis.fit, analysis.document
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
@@ -52,13 +66,17 @@ def figure_of(
     else:
         cloud = Cloud(plane.place(data.X, data.y), data.y)
     lines = [line for line in document.lines if line.features == document.choices.features]
-    predicted = None
-    if new_points is not None and fit is not None:
-        X = new_points[np.isfinite(new_points).all(axis=1)]
-        predicted = Cloud(plane.place(X, np.zeros(len(X))), np.where(fit.scores(X) >= 0, 1.0, -1.0))
-    return Figure(
-        analysis, plane, cloud, tuple(_rival(analysis, line) for line in lines), predicted
-    )
+    figure = Figure(analysis, plane, cloud, tuple(_rival(analysis, line) for line in lines))
+    if new_table is None or fit is None:
+        return figure
+    try:
+        prediction = predict(analysis, new_table)
+    except InputError:  # the rule has since taken up a column that the table lacks
+        return figure
+    scored = ~np.isnan(prediction.scores)
+    signs = np.where(prediction.scores[scored] >= 0, 1.0, -1.0)
+    predicted = Cloud(plane.place(prediction.X[scored], 0 * signs), signs)
+    return replace(figure, prediction=prediction, predicted=predicted)
 
 
 def _rival(analysis: Analysis, line: UserLine) -> Rival:

@@ -20,13 +20,19 @@ class Labels:
         self._style = style
         self._taken = np.zeros((int(box.height / _CELL) + 1, int(box.width / _CELL) + 1), np.uint8)
 
+    def continued(self) -> "Labels":
+        """For more labels among these, leaving these as they are."""
+        more = Labels(self._box, self._style)
+        more._taken[:] = self._taken
+        return more
+
     def avoid(self, pixels: Floats, radius: float) -> None:
         rows, columns = self._taken.shape
         reach = np.arange(-round(radius / _CELL), round(radius / _CELL) + 1)
         cells = ((pixels - (self._box.left, self._box.top)) / _CELL).astype(np.intp)
         down = (cells[:, 1, None] + reach).clip(0, rows - 1)
         across = (cells[:, 0, None] + reach).clip(0, columns - 1)
-        self._taken[down[:, :, None], across[:, None, :]] = _POINT
+        self._taken[down[:, :, None], across[:, None, :]] |= _POINT
 
     def avoid_line(self, ends: Floats) -> None:
         self.avoid(np.linspace(ends[0], ends[1], 2 + int(math.dist(*ends) / _CELL)), 0)
@@ -68,7 +74,7 @@ class Labels:
         inside = ((cells >= 0) & (cells < limits)).all(axis=(1, 2))
         cells = cells[inside].astype(np.intp)
         covered = self._taken[cells[..., 1], cells[..., 0]]
-        crowding = np.where(covered.max(axis=1) == _LABEL, np.inf, covered.sum(axis=1))
+        crowding = np.where(covered.max(axis=1) >= _LABEL, np.inf, covered.sum(axis=1))
         if length < 2 * half or not np.isfinite(crowding).any():
             return
         best = crowding.argmin()

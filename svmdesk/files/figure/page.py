@@ -6,6 +6,7 @@ import numpy as np
 
 from svmdesk.files.document import ViewState
 from svmdesk.files.figure.figure import Figure
+from svmdesk.files.figure.labels import Labels
 from svmdesk.files.figure.legend import legend, legend_entries, shortened
 from svmdesk.files.figure.plot import MOST_MARKS, axis_ticks, plot
 from svmdesk.files.figure.shapes import Box, Clipped, Measure, Segments, Shape, Text, outline
@@ -34,7 +35,7 @@ def page_of(
     style, ink = Style(LIGHT, measure, hidden=view.hidden_layers), LIGHT.ink
     is_strip = figure.plane.kind is Kind.STRIP
     equal = (view.equal_axes if view.ranges else figure.cloud.suits_equal_axes) and not is_strip
-    ranges = view.ranges or figure.cloud.ranges
+    ranges = view.ranges or figure.ranges
 
     def viewport_with(gutter: float) -> Viewport:
         box = Box(gutter, 10, _WIDTH - gutter - 22, 200 if is_strip else plot_height)
@@ -43,7 +44,9 @@ def page_of(
     upward = axis_ticks(figure, viewport_with(60), style)[1]
     viewport = viewport_with(38 + max((measure(text, style.font) for _, text in upward), default=0))
     box, frame = viewport.box, style.pen(LIGHT.faint, 0.8)
-    shapes: list[Shape] = [Clipped(box, plot(figure, viewport, style, most_marks))]
+    shapes: list[Shape] = [
+        Clipped(box, plot(figure, viewport, style, Labels(box, style), most_marks))
+    ]
     strokes = []
     across, upward = axis_ticks(figure, viewport, style)
     for value, text in across:

@@ -25,10 +25,10 @@ _MOST_LABEL_TRIES = 60
 
 
 def plot(
-    figure: Figure, viewport: Viewport, style: Style, most_marks: int = MOST_MARKS
+    figure: Figure, viewport: Viewport, style: Style, labels: Labels, most_marks: int = MOST_MARKS
 ) -> list[Shape]:
     """The shapes inside the axes. With more points in view than `most_marks`, their density."""
-    return _Plot(figure, viewport, style, most_marks).shapes()
+    return _Plot(figure, viewport, style, labels, most_marks).shapes()
 
 
 def axis_ticks(
@@ -45,11 +45,13 @@ def rival_colour(rival: Rival, style: Style) -> str:
 
 
 class _Plot:
-    def __init__(self, figure: Figure, viewport: Viewport, style: Style, most_marks: int) -> None:
+    def __init__(
+        self, figure: Figure, viewport: Viewport, style: Style, labels: Labels, most_marks: int
+    ) -> None:
         self._figure, self._view, self._style = figure, viewport, style
         self._fit = figure.analysis.fit
         self._most_marks = most_marks
-        self._labels = Labels(viewport.box, style)
+        self._labels = labels
         self._points = figure.cloud.visible(viewport)
         self._dense = len(self._points) > most_marks
         if self._dense:
@@ -155,7 +157,7 @@ class _Plot:
     def _roomiest(
         self, ends: Floats, start: Floats, stop: Floats, shares: tuple[float, ...]
     ) -> Floats:
-        """The first place on the boundary where a stroke from start to stop is in view and clear."""
+        """The first place on the boundary where a stroke from start to stop is seen and clear."""
         feet = ends[0] + np.outer(shares, ends[1] - ends[0])
         stroke = feet[:, None] + np.linspace(start, stop, 9)
         faults = 3 * (~self._view.holds(self._view.places(stroke.reshape(-1, 2)))).reshape(-1, 9)

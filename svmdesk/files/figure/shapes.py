@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats
 
+Form = Literal["circle", "square", "diamond"]
 Measure = Callable[[str, float], float]
 """The width of a text at a font size."""
 
@@ -44,7 +45,7 @@ class Pen:
 
 @dataclass(frozen=True)
 class Symbol:
-    form: Literal["circle", "square", "diamond"]
+    form: Form
     size: float
     fill: str | None
     edge: Pen

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from svmdesk.files.figure.shapes import Measure, Pen, Symbol
+from svmdesk.files.figure.shapes import Form, Measure, Pen, Symbol
 from svmdesk.model.problem import State
 
 
@@ -94,7 +94,7 @@ class Style:
         palette, colour = self.palette, colour or self.class_colour(sign)
         size *= self.zoom * (1 if sign > 0 else 0.9)
         edge = Pen(colour, max(1.1, size / 6))
-        form = "circle" if sign > 0 else "square"
+        form: Form = "circle" if sign > 0 else "square"
         if state == State.FINE:
             return Symbol(form, size, colour, self.pen(palette.paper, 0.6))
         if state == State.INSIDE:

@@ -51,7 +51,7 @@ def _commands(shape: Shape) -> Iterator[str]:
                 yield from _commands(inner)
             yield r"\end{scope}"
         case Polygon(corners, colour, opacity) if len(corners) > 2:
-            yield rf"\fill[color={_colour(colour)}, opacity={opacity}] {_through(corners)} -- cycle;"
+            yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_through(corners)} -- cycle;"
         case Segments(ends, pen):
             strokes = (rf"\draw {_through(row.reshape(2, 2))};" for row in ends)
             yield from _scope(_pen(pen), strokes)
@@ -77,10 +77,10 @@ def _marks(marks: Marks) -> Iterator[str]:
     verb = r"\filldraw" if symbol.fill else r"\draw"
     yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in places))
     if symbol.inner is not None:
-        arm = round(r * 0.62, 1)
+        a = round(r * 0.62, 1)
         inner = {
             "dot": rf"\fill AT circle ({r * 0.4:.1f});",
-            "cross": rf"\draw AT +(-{arm},-{arm}) -- +({arm},{arm}) +(-{arm},{arm}) -- +({arm},-{arm});",
+            "cross": rf"\draw AT +(-{a},-{a}) -- +({a},{a}) +(-{a},{a}) -- +({a},-{a});",
         }[symbol.inner]
         options = f"color={_colour(symbol.ink)}, line width={symbol.edge.width * 0.6:.2f}pt"
         yield from _scope(options, (inner.replace("AT", at) for at in places))

@@ -38,7 +38,8 @@ def question(analysis: Analysis) -> Sheet:
         "Write down the optimisation problem."
         + (" Does it have a solution? If not, prove it and stop here." if settings.hard else ""),
         "Find the support vectors and their multipliers $αᵢ$.",
-        "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the margin lines.",
+        "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the "
+        "margin lines.",
         "Check that every point meets its constraint."
         if settings.hard
         else "Give each point's slack $ξᵢ$ and say what it means. Find the total soft error, "
@@ -79,7 +80,7 @@ def introduction(data: Dataset) -> Paragraph:
 def setting_sentence(settings: Settings) -> str:
     text = "Use a hard margin." if settings.hard else f"Use $C = {number(settings.C, 15)}$."
     if settings.balanced and not settings.hard:
-        text += " Balance the classes: point $i$ costs $Cᵢ = Cn/(2nᵢ)$, where $nᵢ$ is the size of its class."
+        text += " Balance the classes: a point in a class of $nᵢ$ costs $Cᵢ = Cn/(2nᵢ)$."
     if settings.standardize:
         text += (
             " Standardise each feature first, with its mean $m$ and population standard "

@@ -92,12 +92,15 @@ def _no_solution(data: Dataset, proof: NotSeparable) -> list[Block]:
     more = f" (the first {MOST_ROWS} of {len(proof.points)})" * (len(proof.points) > MOST_ROWS)
     return [
         say(
-            f"It has no solution. Take these points{more}, whose weights $λᵢ$ sum to 1 in each class."
+            f"It has no solution. Take these points{more}, whose weights $λᵢ$ sum to 1 in "
+            "each class."
         ),
         Grid(maths(["i", *["xᵢ"] * shown, "yᵢ", "λᵢ"]), rows),
         say(
-            f"The weighted mean $Σλᵢxᵢ$ is the same point $p{place}$ for both classes. Averaging the "
-            "constraints of the circles gives $w·p + b ≥ 1$, and averaging those of the squares gives "
+            f"The weighted mean $Σλᵢxᵢ$ is the same point $p{place}$ for both classes. "
+            "Averaging the "
+            "constraints of the circles gives $w·p + b ≥ 1$, and averaging those of the "
+            "squares gives "
             "$w·p + b ≤ −1$. No $w$ and $b$ can do both, so the classes need a soft margin."
         ),
     ]
@@ -142,14 +145,15 @@ class _Steps:
         on_margin = fit.solution.slack[shown] == 0
         rows = tuple(
             (*self._identity(i), f"${n.say(n.alpha[i])}$", "on the margin" if tied else "has slack")
-            for i, tied in zip(shown, on_margin, strict=True)
+            for i, tied in zip(shown.tolist(), on_margin, strict=True)
         )
         blocks: list[Block] = [say(text)]
         blocks += [Grid((*self._identity_header(), "$αᵢ$", ""), rows)] if rows else []
         if not fit.solution.alpha_is_unique:
             blocks.append(
                 say(
-                    "Here $α$ is not unique, because the points on the margin are affinely dependent. "
+                    "Here $α$ is not unique, because the points on the margin are "
+                    "affinely dependent. "
                     "Any other $α$ that meets the constraints and gives the same $w$ is right too."
                 )
             )
@@ -159,7 +163,7 @@ class _Steps:
         n, y = self._n, self._data.y
         terms = []
         if self._shows_points and len(self._support) <= _MOST_TERMS:
-            factors = [n.say(n.alpha[i]) for i in self._support]
+            factors = [n.say(n.alpha[i]) for i in self._support.tolist()]
             terms = [
                 (bool(y[i] < 0), n.point(i) if factor == "1" else f"{factor}·{n.point(i)}")
                 for i, factor in zip(self._support, factors, strict=True)
@@ -196,7 +200,8 @@ class _Steps:
         if low != high:
             return [
                 say(
-                    f"No $αᵢ$ lies strictly between 0 and ${_cost(self._settings)}$, so $b$ is not unique: "
+                    f"No $αᵢ$ lies strictly between 0 and ${_cost(self._settings)}$, so "
+                    "$b$ is not unique: "
                     f"every $b$ from ${n.say(low)}$ to ${n.say(high)}$ is optimal. "
                     f"We take the middle, $b = {n.result(n.b)}$."
                 )
@@ -232,8 +237,10 @@ class _Steps:
             blocks.append(
                 say(
                     f"The total soft error is $Σξᵢ = {n.result(n.total_slack)}$. Of the "
-                    f"{counted(len(self._data.y), 'point')}, the fine ones ($ξᵢ = 0$) number {fine:,}, those inside the "
-                    f"margin ($0 < ξᵢ < 1$) {inside:,}, those on the boundary ($ξᵢ = 1$) {on:,}, and the "
+                    f"{counted(len(self._data.y), 'point')}, the fine ones ($ξᵢ = 0$) "
+                    f"number {fine:,}, those inside the "
+                    f"margin ($0 < ξᵢ < 1$) {inside:,}, those on the boundary ($ξᵢ = 1$) "
+                    f"{on:,}, and the "
                     f"misclassified ($ξᵢ > 1$) {wrong:,}. That makes "
                     f"{counted(inside + on + wrong, 'non-separable point')} ($ξᵢ > 0$)."
                 )
@@ -257,7 +264,8 @@ class _Steps:
             say("and the dual objective is"),
             show("Σαᵢ − ‖w‖²/2", *dual),
             say(
-                f"{agreement}. No primal value can lie below a dual value, so this solution is optimal."
+                f"{agreement}. No primal value can lie below a dual value, so this "
+                "solution is optimal."
             ),
         ]
 
@@ -276,6 +284,6 @@ class _Steps:
     def _identity_header(self) -> tuple[str, ...]:
         return maths(["i", *["xᵢ"] * self._shows_points, "yᵢ"])
 
-    def _identity(self, i: np.intp) -> tuple[str, ...]:
+    def _identity(self, i: int | np.intp) -> tuple[str, ...]:
         place = [self._n.point(i)] if self._shows_points else []
         return maths([str(i + 1), *place, signed(self._data.y[i])])

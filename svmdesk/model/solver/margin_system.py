@@ -65,7 +65,8 @@ class MarginSystem:
         total = alpha.sum()
         terms = alpha @ np.abs(self._program.rows(points)) + total * np.abs(self._anchor)
         others = np.abs(self._inverse) @ terms
-        return 2 * EPSILON * np.concatenate([[total + others.sum()], others])
+        noise: Floats = np.concatenate([[total + others.sum()], others])
+        return 2 * EPSILON * noise
 
 
 def lifted(program: Program, points: Indices) -> Floats:

@@ -55,7 +55,8 @@ class Program:
         """How far rounding can move these points' excess, given the points that fix w and b."""
         size = np.abs(w)
         shared = (np.abs(self.X[margin]) @ size).max(initial=0.0) + abs(b) + EPSILON
-        return ROUNDING * (np.abs(self.rows(points)) @ size + shared) + self.inherited_rounding(w)
+        terms: Floats = np.abs(self.rows(points)) @ size + shared
+        return ROUNDING * terms + self.inherited_rounding(w)
 
     def inherited_rounding(self, w: Floats) -> float:
         """1000.1 was rounded as a large number, however small centring has made it."""
@@ -65,11 +66,11 @@ class Program:
         """The points that lie on the other side of their margin line than the split says."""
         wrong = (split.excess < 0) != split.slack
         wrong[split.margin] = False
-        points = wrong.nonzero()[0]
+        points: Indices = wrong.nonzero()[0]
         if not points.size:
             return points
         noise = self.rounding(split.w, split.b, points, split.margin)
-        return points[np.abs(split.excess[points]) > noise]
+        return points.compress(np.abs(split.excess[points]) > noise)
 
 
 @dataclass(frozen=True, eq=False)

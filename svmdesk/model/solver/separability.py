@@ -22,7 +22,7 @@ def separator(program: Program, start: Guess | None, watch: Watch) -> Guess:
     line = start or _separate(program, chosen, watch)
     while True:
         scores = program.excess(line.w, line.b, 0.0)
-        worst = scores.argmin(keepdims=True)
+        worst = np.array([scores.argmin()])
         least = float(scores[worst[0]])
         if least > program.rounding(line.w, line.b, worst, NO_POINTS)[0]:
             return Guess(line.w / least, line.b / least, None if line is start else NO_POINTS)

@@ -36,7 +36,7 @@ def sharpened(program: Program, guess: Guess, watch: Watch) -> Guess:
 
 
 def _alpha(program: Program, excess: Floats, width: float) -> Floats:
-    return program.cost * (0.5 - excess / width).clip(0, 1)
+    return program.cost * np.clip(0.5 - excess / width, 0.0, 1.0)
 
 
 def _newton_step(
@@ -51,9 +51,9 @@ def _newton_step(
     rows = np.column_stack([program.rows(inside), np.ones(len(inside))])
     rows *= np.sqrt(program.cost[inside] * (stride / width))[:, None]
     curvature = rows.T @ rows
-    diagonal = curvature.diagonal() * (1 + 1e-10) + 1
-    diagonal[-1] += 1e-10 * program.cost[0] / width - 1  # b has no penalty
-    np.fill_diagonal(curvature, diagonal)
+    # b has no penalty, so it gets a little curvature in case the zone is empty.
+    penalty = np.append(np.ones(len(line) - 1), 1e-3 * program.cost[0] / width)
+    np.fill_diagonal(curvature, curvature.diagonal() * (1 + 1e-10) + penalty)
     step = np.linalg.solve(curvature, descent)
     return step, program.excess(step[:-1], step[-1], 0.0)
 

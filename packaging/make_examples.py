@@ -1,0 +1,48 @@
+"""Write resources/examples/ again. Needs scikit-learn, for its copy of the Iris data."""
+
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"
+
+
+def blob(seed: int, count: int, x: float, y: float, spread: float, name: str) -> list[list[object]]:
+    points = np.random.default_rng(seed).normal((x, y), spread, (count, 2)).round(1)
+    return [[*point, name] for point in np.unique(points, axis=0).tolist()]
+
+
+def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,class") -> None:
+    lines = [header, *(",".join(map(str, row)) for row in rows)]
+    (FOLDER / f"{name}.csv").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def main() -> None:
+    separable = blob(1, 12, 6.2, 4.8, 0.9, "circle") + blob(2, 12, 2.4, 2.2, 0.8, "square")
+    write("separable", separable)
+    write("outlier", [*separable, [3.4, 3.7, "circle"]])
+    write(
+        "overlapping", blob(21, 16, 6, 4.6, 1.3, "circle") + blob(12, 16, 2.8, 2.4, 1.3, "square")
+    )
+    corner = [(1, 1), (2, 1.5), (1.5, 2)]
+    write(
+        "xor",
+        (
+            [3 + across * x, 3 + up * y, "circle" if across == up else "square"]
+            for across in (1, -1)
+            for up in (1, -1)
+            for x, y in corner
+        ),
+    )
+    write("rare", blob(5, 8, 5.1, 3.8, 0.7, "circle") + blob(6, 130, 4, 3, 1.3, "square"))
+    iris = import_module("sklearn.datasets").load_iris()
+    rows = (
+        [*x[2:], iris.target_names[k]] for x, k in zip(iris.data, iris.target, strict=True) if k
+    )
+    write("iris", rows, "petal length (cm),petal width (cm),species")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Start svmdesk, or test it, from a checkout on a machine that has only Python.
+
+    python3 packaging/run.py [ARGUMENTS]        the app or one of its commands
+    python3 packaging/run.py test [ARGUMENTS]   the tests
+    python3 packaging/run.py setup EXTRA...     only install, with pyproject.toml's extras
+
+The first run makes .venv and installs into it. On Debian and Ubuntu it also installs the system
+libraries that Qt lacks, after asking unless it is run by root.
+"""
+
+import ctypes.util
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# Library → Debian package. The tests need only the first group, as they open no display.
+QT_LIBRARIES = {
+    "EGL": "libegl1",
+    "GL": "libgl1",
+    "dbus-1": "libdbus-1-3",
+    "fontconfig": "libfontconfig1",
+    "glib-2.0": "libglib2.0-0",
+    "xkbcommon": "libxkbcommon0",
+}
+DISPLAY_LIBRARIES = {
+    "X11-xcb": "libx11-xcb1",
+    "wayland-cursor": "libwayland-cursor0",
+    "xcb-cursor": "libxcb-cursor0",
+    "xcb-icccm": "libxcb-icccm4",
+    "xcb-image": "libxcb-image0",
+    "xcb-keysyms": "libxcb-keysyms1",
+    "xcb-randr": "libxcb-randr0",
+    "xcb-render-util": "libxcb-render-util0",
+    "xcb-shape": "libxcb-shape0",
+    "xcb-xkb": "libxcb-xkb1",
+    "xkbcommon-x11": "libxkbcommon-x11-0",
+}
+
+
+def missing_packages(libraries: dict[str, str]) -> list[str]:
+    missing = [name for library, name in libraries.items() if not ctypes.util.find_library(library)]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
+        missing.append("fonts-dejavu-core")
+    if importlib.util.find_spec("ensurepip") is None:
+        missing.append("python3-venv")
+    return missing
+
+
+def install_system_packages(packages: list[str]) -> None:
+    names, is_root = " ".join(packages), os.geteuid() == 0
+    question = f"svmdesk needs these system packages: {names}\nInstall them with sudo? [y/N] "
+    agreed = is_root or (sys.stdin.isatty() and input(question).lower().startswith("y"))
+    if not (agreed and shutil.which("apt-get")):
+        print(
+            f"Qt may not start without these packages, as Debian names them: {names}",
+            file=sys.stderr,
+        )
+        return
+    apt = [
+        *([] if is_root else ["sudo"]),
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "-qq",
+    ]
+    for step in (["update"], ["install", "-y", "--no-install-recommends", *packages]):
+        subprocess.run([*apt, *step], check=True, stdout=sys.stderr)
+
+
+def install_project(extras: list[str]) -> None:
+    """Only if pyproject.toml has changed since these extras were last installed."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamps = [ENVIRONMENT / f"installed-{name}" for name in ("svmdesk", *extras)]
+    if all(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
+        return
+    print(f"Installing into {ENVIRONMENT}; this takes a minute.", file=sys.stderr)
+    if not stamps[0].exists():
+        subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+    project = f".[{','.join(extras)}]" if extras else "."
+    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], check=True, cwd=ROOT)
+    for stamp in stamps:
+        stamp.write_text(digest)
+
+
+def main(words: list[str]) -> int:
+    if sys.hexversion < 0x030B0000:
+        sys.exit("svmdesk needs Python 3.11 or later.")
+    task = words[0] if words[:1] in (["test"], ["setup"]) else None
+    libraries = QT_LIBRARIES if task else QT_LIBRARIES | DISPLAY_LIBRARIES
+    try:
+        if sys.platform == "linux" and (packages := missing_packages(libraries)):
+            install_system_packages(packages)
+        install_project({"test": ["test"], "setup": words[1:], None: []}[task])
+    except subprocess.CalledProcessError:
+        sys.exit("The installation failed; the reason is above.")
+    if task == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
+    return 0 if task else subprocess.call([PYTHON, "-m", "svmdesk", *words])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

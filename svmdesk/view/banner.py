@@ -1,0 +1,149 @@
+"""Two lines above the canvas for what matters most just now, each with its remedy as a button."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from svmdesk.files.analysis import Analysis
+from svmdesk.model.errors import InputError
+from svmdesk.model.notation import counted
+from svmdesk.view.canvas.canvas import Canvas
+from svmdesk.view.canvas.gestures import Tool
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets import FAINT, button, fill, label, tip
+from svmdesk.workspace.workspace import Workspace
+
+REMEDIES = {
+    "soft": "Use soft margin",
+    "balanced": "Balance classes",
+    "standardize": "Standardise",
+    "data": "Show Data",
+    "solve": "Solve",
+    "scored": "Save scored table…",
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    remedy: str | None = None  # a key of REMEDIES
+    quiet: bool = False
+
+
+def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
+    """The most pressing first. There are always at least two."""
+    figure, trainer = workspace.figure, workspace.trainer
+    analysis, data = figure.analysis, figure.analysis.dataset
+    if not trainer.is_current and not trainer.runner.busy:
+        yield Notice("Solving was stopped, so the picture is not current.", "solve")
+    yield from _obstacles(analysis)
+    if figure.prediction is not None:
+        doubts = (f" {doubt.problem}" for doubt in figure.prediction.table.doubts)
+        yield Notice(figure.prediction.summary() + "".join(doubts), "scored")
+    if analysis.document.doubts:
+        guess = f"Guessed: label {data.label}, with {data.positive} against {data.negative}."
+        doubt = analysis.document.doubts[0]
+        yield Notice(guess if doubt.topic in ("label", "classes") else doubt.problem, "data")
+    yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.urgent)
+    if skipped := len(analysis.selection.skipped):
+        yield Notice(
+            f"{counted(skipped, 'row')} skipped for a missing or unreadable value.", "data"
+        )
+    yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.remedy and not r.urgent)
+    if workspace.is_example:
+        yield Notice(
+            "This is an example. Drop a CSV or a workbook here, or paste cells.", quiet=True
+        )
+    else:
+        size = f"{counted(len(data.y), 'point')}, {counted(len(data.features), 'feature')}"
+        yield Notice(f"{size}. {data.label}: {data.positive} against {data.negative}.", quiet=True)
+    if tool is Tool.SELECT and not figure.plane.shows_features:
+        yield Notice(
+            "All features are used; distances to the boundary are exact. Edit in the Points table.",
+            quiet=True,
+        )
+    yield Notice(tool.value, quiet=True)
+
+
+def _obstacles(analysis: Analysis) -> Iterator[Notice]:
+    positives, negatives = analysis.dataset.class_sizes
+    if not positives and not negatives:
+        yield Notice(
+            "No points yet. Choose Circle or Square in the toolbar and click, or type "
+            "them under Points."
+        )
+    elif not (positives and negatives):
+        have, need = ("circles", "square (−1)") if positives else ("squares", "circle (+1)")
+        yield Notice(f"There are only {have} so far. Add a {need} to get a boundary.")
+    elif analysis.overlap is not None:
+        count = len(analysis.overlap.points)
+        yield Notice(
+            f"No hard margin: the hulls of the {count} ringed points meet, so no line "
+            "separates them.",
+            "soft",
+        )
+    elif isinstance(analysis.outcome, InputError | ArithmeticError):
+        yield Notice(
+            str(analysis.outcome), None if analysis.document.settings.standardize else "standardize"
+        )
+
+
+class _Line(QWidget):
+    def __init__(self, banner: "Banner") -> None:
+        super().__init__()
+        self.notice = Notice("")
+        self.text = label()
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.button = button("", lambda: banner.remedy_chosen.emit(self.notice.remedy))
+        fill(QHBoxLayout(self), self.text, self.button).setContentsMargins(12, 1, 4, 1)
+
+    def show_notice(self, notice: Notice) -> None:
+        if notice != self.notice:
+            self.notice = notice
+            self.text.setToolTip(tip(notice.text))
+            self.text.setForegroundRole(FAINT if notice.quiet else QPalette.ColorRole.WindowText)
+            self.button.setText(REMEDIES.get(notice.remedy or "", ""))
+            self.button.setVisible(notice.remedy is not None)
+            self._elide()
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._elide()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self.palette().base())
+            if not self.notice.quiet:
+                painter.fillRect(self.rect().adjusted(0, 0, 0, -1), QColor(240, 180, 40, 56))
+
+    def _elide(self) -> None:
+        room = self.width() - 24 - (self.button.sizeHint().width() if self.notice.remedy else 0)
+        self.text.setText(
+            self.fontMetrics().elidedText(self.notice.text, Qt.TextElideMode.ElideRight, room)
+        )
+
+
+class Banner(QWidget):
+    """Its height is fixed, so that the plot never jumps when a message comes or goes."""
+
+    remedy_chosen = Signal(str)
+
+    def __init__(self, workspace: Workspace, canvas: Canvas, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._canvas, self._theme = workspace, canvas, theme
+        self.lines = [_Line(self), _Line(self)]
+        layout = fill(QVBoxLayout(self), *self.lines)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed, theme.changed):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.setFixedHeight(2 * (QFontMetrics(self._theme.font()).height() + 12))
+        shown = islice(notices(self._workspace, self._canvas.tool), len(self.lines))
+        for line, notice in zip(self.lines, shown, strict=True):
+            line.show_notice(notice)

@@ -1,0 +1,141 @@
+"""The plot, with the mouse and the keyboard on it."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from svmdesk.files.figure.labels import Labels
+from svmdesk.files.figure.plot import MOST_MARKS
+from svmdesk.files.figure.shapes import Shape
+from svmdesk.model.arrays import Floats
+from svmdesk.model.notation import number
+from svmdesk.view.canvas import gestures, overlay
+from svmdesk.view.canvas.gestures import Gesture, Tool
+from svmdesk.view.canvas.plane_view import PlaneView
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets import tip
+from svmdesk.workspace import editing
+from svmdesk.workspace.workspace import Workspace
+
+_Key, _Cursor = Qt.Key, Qt.CursorShape
+_ARROWS = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, 1),
+    _Key.Key_Down: (0, -1),
+}
+_CURSORS = {Tool.SELECT: _Cursor.ArrowCursor, Tool.PAN: _Cursor.OpenHandCursor}
+
+
+class Canvas(PlaneView):
+    pointed = Signal(str)  # what lies under the cursor
+    tool_changed = Signal()
+
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace, theme)
+        self.tool = Tool.SELECT
+        self._gesture: Gesture | None = None
+        self._nudge = object()
+        self.setAccessibleName("Plot of the points and the boundary")
+        self.setAccessibleDescription("Page Down and Page Up select a point; the arrows move it.")
+        workspace.marks_changed.connect(self.redraw)
+        workspace.opened.connect(self._drop_gesture)
+
+    def set_tool(self, tool: Tool) -> None:
+        self.tool = tool
+        self.viewport().setCursor(_CURSORS.get(tool, _Cursor.CrossCursor))
+        self.tool_changed.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel = self._pixel(event.position())
+        self.setFocus()
+        QToolTip.hideText()
+        view = self.visible_part()
+        if self._gesture is None and view.holds(view.places(pixel[None]))[0]:
+            tool = self.tool if event.button() == Qt.MouseButton.LeftButton else Tool.PAN
+            modifiers = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+            self._gesture = gestures.begin(
+                self, tool, pixel, extend=bool(event.modifiers() & modifiers)
+            )
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = self._pixel(event.position())
+        if self._gesture is not None and self.workspace.is_editable:
+            self._gesture.move(pixel)
+            self.redraw()
+        elif (point := gestures.point_at(self, pixel)) is not None:
+            text = tip(overlay.describe_point(self.workspace.figure, point))
+            QToolTip.showText(event.globalPosition().toPoint(), text, self)
+        else:
+            QToolTip.hideText()
+        self.pointed.emit(self._reading(pixel))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drop_gesture()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit("")
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), self._pixel(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        workspace, key = self.workspace, event.key()
+        selected, count = workspace.selected_points, len(workspace.figure.cloud.signs)
+        if key in _ARROWS:
+            self._arrow(np.array(_ARROWS[_Key(key)]), event)
+        elif key in (_Key.Key_PageDown, _Key.Key_PageUp) and count:
+            step = 1 if key == _Key.Key_PageDown else -1
+            workspace.select((selected[:1] + step) % count if len(selected) else np.array([0]))
+        elif key == _Key.Key_Escape:
+            workspace.select(selected[:0])
+            workspace.set_probe(None)
+            self.set_tool(Tool.SELECT)
+        else:
+            event.ignore()
+
+    def _arrow(self, direction: Floats, event: QKeyEvent) -> None:
+        workspace, plane = self.workspace, self.workspace.figure.plane
+        if not (len(workspace.selected_points) and plane.shows_features):
+            self.pan(40 * direction * (-1, 1))
+            return
+        if not event.isAutoRepeat():  # a held key is one undo step
+            self._nudge = object()
+        far = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not workspace.view.snap
+        step = plane.axes @ (direction * gestures.grid_steps(self) * (10 if far else 1))
+        if step.any():
+            editing.nudge_selected(workspace, step, self._nudge)
+
+    def _drop_gesture(self) -> None:
+        self._gesture = None
+        self.redraw()
+
+    def _pixel(self, position: QPointF) -> Floats:
+        inside = position - self._box.scenePos()
+        return np.array([inside.x(), inside.y()])
+
+    def _reading(self, pixel: Floats) -> str:
+        figure, place = self.workspace.figure, gestures.snapped(self, pixel)
+        pairs = zip(figure.plane.titles, place, strict=True)
+        parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
+        if (fit := figure.analysis.fit) is not None:
+            score = fit.scores(figure.plane.point_at(place, fit.dataset)[None])[0]
+            name = fit.dataset.class_name(1 if score >= 0 else -1)
+            parts.append(f"w·x + b = {number(score)} → {name[:40]}")
+        return "     ".join(parts)
+
+    def _overlay(self, labels: Labels) -> list[Shape]:
+        workspace, view, style = self.workspace, self.visible_part(), self.look()
+        figure, selected = workspace.figure, workspace.selected_points
+        shapes = overlay.handle_marks(figure, view, style)
+        shapes += overlay.projection(figure, selected, view, style, labels)
+        shapes += overlay.selection_marks(
+            figure.cloud.places[selected[:: 1 + len(selected) // MOST_MARKS]], view, style
+        )
+        if workspace.probe is not None and workspace.is_editable:
+            shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)
+        return shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes

@@ -1,0 +1,126 @@
+"""What only the screen shows: the selection, its projection onto w, handles and the probe."""
+
+import math
+
+import numpy as np
+
+from svmdesk.files.figure.figure import Figure, Rival
+from svmdesk.files.figure.labels import Labels, around
+from svmdesk.files.figure.plot import rival_colour
+from svmdesk.files.figure.shapes import Marks, Pen, Segments, Shape, Symbol, path
+from svmdesk.files.figure.style import Layer, Style
+from svmdesk.files.figure.viewport import Viewport
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.notation import number
+from svmdesk.model.plane import Kind
+from svmdesk.model.problem import State
+
+
+def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
+    """Each line's two handles as places. A typed line gets a pair wherever it is in view."""
+    if figure.plane.kind is not Kind.PLAIN or not style.shows(Layer.USER_LINES):
+        return []
+    found = []
+    for rival in figure.rivals:
+        if rival.line.handles is not None:
+            found.append((rival, np.array(rival.line.handles)))
+        elif (ends := viewport.line(rival.w, rival.b)) is not None:
+            found.append((rival, viewport.places(np.array([[0.7, 0.3], [0.3, 0.7]]) @ ends)))
+    return found
+
+
+def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape]:
+    return [
+        Marks(
+            viewport.pixels(places[viewport.holds(places)]),
+            Symbol(
+                "diamond",
+                13 * style.zoom,
+                style.palette.paper,
+                style.pen(rival_colour(rival, style), 2),
+            ),
+        )
+        for rival, places in handles(figure, viewport, style)
+    ]
+
+
+def selection_marks(places: Floats, viewport: Viewport, style: Style) -> list[Shape]:
+    size, width = (25, 2) if len(places) < 100 else (10, 1)
+    frame = Symbol("square", size * style.zoom, None, style.pen(style.palette.accent, width))
+    return [Marks(viewport.pixels(places[viewport.holds(places)]), frame)]
+
+
+def projection(
+    figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: Labels
+) -> list[Shape]:
+    """For one selected point: x from the origin, its shadow on w's line, and its distance."""
+    if len(points) != 1 or figure.line is None:
+        return []
+    (w, b), x, colour = figure.line, figure.cloud.places[points[0]], style.palette.accent
+    unit = w / np.linalg.norm(w)
+    distance = float(x @ w + b) / float(np.linalg.norm(w))
+    strokes = [
+        (x, x - distance * unit, style.pen(colour, 1.5), f"distance {number(abs(distance), 3)}")
+    ]
+    origin, shapes = np.zeros(2), list[Shape]()
+    if figure.plane.kind is Kind.PLAIN and x.any():
+        shadow = (x @ unit) * unit
+        strokes += [
+            (
+                origin,
+                shadow,
+                style.pen(colour, 4, opacity=0.45),
+                f"w·x/‖w‖ = {number(x @ unit, 3)}",
+            ),
+            (origin, x, style.pen(colour, 1.2), "x"),
+            (x, shadow, style.pen(colour, 1.2, 2, 3), ""),
+        ]
+        if viewport.holds(origin[None])[0]:
+            shapes += _angle(viewport, unit, x, style.pen(colour, 1.2), labels)
+    for start, stop, pen, text in strokes:
+        ends = viewport.clipped(viewport.pixels(np.array([start, stop])).reshape(1, 4))
+        shapes.append(Segments(ends, pen))
+        if text and len(ends):
+            spots = [ends[0, :2] + share * (ends[0, 2:] - ends[0, :2]) for share in (0.5, 0.3, 0.7)]
+            sides = [side for spot in spots for side in around(spot[0], spot[1], 9 * style.zoom)]
+            labels.beside(text, colour, sides, insist=True)
+    return shapes
+
+
+def _angle(
+    viewport: Viewport, first: Floats, second: Floats, pen: Pen, labels: Labels
+) -> list[Shape]:
+    start, stop = (math.atan2(*(side * viewport.scale)[::-1]) for side in (first, second))
+    angles = start + np.linspace(0, math.remainder(stop - start, math.tau), 17)
+    arc = viewport.pixels(np.zeros(2)) + 34 * np.column_stack([np.cos(angles), np.sin(angles)])
+    labels.beside("θ", pen.colour, around(arc[8, 0], arc[8, 1], 8), insist=True)
+    return [path(arc, pen)]
+
+
+def probe_marks(
+    figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: Labels
+) -> list[Shape]:
+    fit, place = figure.analysis.fit, figure.plane.place(x[None], np.zeros(1))
+    if fit is None or not viewport.holds(place)[0]:
+        return []
+    score, centre = fit.scores(x[None])[0], viewport.pixels(place)
+    colour = style.class_colour(1 if score >= 0 else -1)
+    text = f"w·x + b = {number(score, 3)} → {'+1' if score >= 0 else '−1'}"
+    labels.beside(
+        text, style.palette.ink, around(centre[0, 0], centre[0, 1], 17 * style.zoom), insist=True
+    )
+    arms = np.tile(centre, 2) + 13 * style.zoom * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]])
+    ring = Symbol("circle", 15 * style.zoom, None, style.pen(colour, 2.5))
+    return [Marks(centre, ring), Segments(arms, style.pen(style.palette.ink))]
+
+
+def describe_point(figure: Figure, point: int) -> str:
+    data, fit = figure.analysis.dataset, figure.analysis.fit
+    lines = [f"{data.point_name(point).capitalize()}: {data.class_name(data.y[point])}"]
+    pairs = zip(data.features[:4], data.X[point], strict=False)
+    lines += [f"{name} = {number(value, 10)}" for name, value in pairs]
+    if fit is not None:
+        slack, alpha = fit.solution.slack[point], fit.solution.alpha[point]
+        state = "on the margin" if fit.margins[point] == 1 else State(fit.states[point]).title
+        lines += [f"ξ = {number(slack)}, {state}", f"α = {number(alpha)}"]
+    return "\n".join(lines)

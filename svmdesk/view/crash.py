@@ -1,0 +1,58 @@
+"""An unexpected error is written to a log and shown, never lost."""
+
+import faulthandler
+import platform
+import sys
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox
+
+import svmdesk
+from svmdesk.view.dialogs import message_box
+
+
+class ErrorReporter:
+    def __init__(self, log: Path) -> None:
+        self._log = log
+        self._box: QMessageBox | None = None
+
+    def install(self) -> None:
+        sys.excepthook = self.report
+        with suppress(OSError):
+            self._log.parent.mkdir(parents=True, exist_ok=True)
+            if sys.platform != "win32":  # there it also logs faults that Qt goes on to handle
+                faulthandler.enable(self._log.open("a"))
+
+    def report(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = (
+            f"{datetime.now():%Y-%m-%d %H:%M:%S} svmdesk {svmdesk.__version__}, "
+            f"Python {platform.python_version()}, {platform.platform()}\n"
+            + "".join(traceback.format_exception(kind, error, trace))
+        )
+        try:
+            with self._log.open("a", encoding="utf-8", errors="replace") as log:
+                print(details, file=log)
+            where = f"The details are in {self._log}."
+        except OSError:
+            where = "The log could not be written."
+        if self._box is not None and self._box.isVisible():
+            return  # an error in painting would otherwise open a dialog for every frame
+        text = f"svmdesk met an unexpected error. Save your work, then restart it.\n\n{where}"
+        self._box = box = message_box(None, QMessageBox.Icon.Critical, text)
+        box.setDetailedText(details)
+        copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+        box.addButton(QMessageBox.StandardButton.Close)
+        box.show()
+
+    def wait(self) -> None:
+        """For an error before the window's own loop has started."""
+        if self._box is not None:
+            self._box.exec()

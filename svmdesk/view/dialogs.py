@@ -1,0 +1,102 @@
+"""The few times that the window stops to ask or to tell."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
+
+from svmdesk.model.progress import Watch
+from svmdesk.view.progress import ProgressStrip
+from svmdesk.workspace.jobs import Runner
+
+_T = TypeVar("_T")
+_Role = QMessageBox.ButtonRole
+_QUIET_MS = 300
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "svmdesk", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def tell(parent: QWidget, text: str) -> None:
+    box = message_box(parent, QMessageBox.Icon.Warning, text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def ask(parent: QWidget, text: str, yes: str, no: str, cancel: str = "Cancel") -> bool | None:
+    """True, False, or None for neither."""
+    box = message_box(parent, QMessageBox.Icon.Question, text)
+    accept, refuse = box.addButton(yes, _Role.AcceptRole), box.addButton(no, _Role.DestructiveRole)
+    box.addButton(cancel, _Role.RejectRole)
+    box.setDefaultButton(accept)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is accept if box.clickedButton() in (accept, refuse) else None
+
+
+def file_to_open(parent: QWidget, title: str) -> Path | None:
+    kinds = "Tables and projects (*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods *.svmdesk)"
+    dialog = QFileDialog(parent, title, _folder(), f"All files (*);;{kinds}")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def file_to_save(parent: QWidget, title: str, stem: str, endings: Sequence[str]) -> Path | None:
+    """A path with one of the endings."""
+    kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in endings}
+    dialog = QFileDialog(parent, title, _folder(), ";;".join(kinds))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(endings[0])
+    dialog.selectFile(stem + endings[0])
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() in endings:
+        return path
+    path = path.with_name(path.name + kinds.get(dialog.selectedNameFilter(), endings[0]))
+    if path.exists() and not ask(parent, f"{path.name} exists already.", "Replace", "Keep it"):
+        return None
+    return path
+
+
+def remember_folder(path: Path) -> None:
+    QSettings().setValue("folder", str(path.absolute().parent))
+
+
+def run_with_progress(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> _T | None:
+    """Wait for background work, with the window locked. None if it failed or was cancelled."""
+    results: list[_T] = []
+    dialog, loop = QDialog(parent), QEventLoop()
+    runner = Runner(title, dialog)
+    dialog.setWindowTitle("svmdesk")
+    QVBoxLayout(dialog).addWidget(ProgressStrip(runner))
+    runner.failed.connect(lambda text: tell(parent, text))
+    runner.start(work, results.append)
+    runner.busy_changed.connect(loop.quit)
+    runner.busy_changed.connect(dialog.accept)
+    QTimer.singleShot(_QUIET_MS, loop, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    if runner.busy:
+        dialog.exec()
+    runner.close()
+    dialog.deleteLater()
+    return results[0] if results else None
+
+
+def _folder() -> str:
+    return str(QSettings().value("folder", str(Path.home())))
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    remember_folder(path)
+    return path

@@ -1,0 +1,44 @@
+"""The space under the canvas: closed, or showing the Points table or Choose C."""
+
+from functools import cached_property
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from svmdesk.view.panels.points import PointsPanel
+from svmdesk.view.panels.sweep import SweepPanel
+from svmdesk.view.theme import Theme
+from svmdesk.workspace.workspace import Workspace
+
+
+class Drawer(QStackedWidget):
+    """Each page is built when it is first asked for."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._theme = workspace, theme
+        self.page: int | None = None
+        self.setMinimumHeight(150)
+        self.hide()
+
+    @cached_property
+    def points(self) -> PointsPanel:
+        return PointsPanel(self._workspace)
+
+    @cached_property
+    def sweep(self) -> SweepPanel:
+        return SweepPanel(self._workspace, self._theme)
+
+    def toggle(self, page: int) -> None:
+        self.page = None if page == self.page else page
+        if self.page is not None:
+            panel = self.sweep if page else self.points
+            if self.indexOf(panel) < 0:
+                self.addWidget(panel)
+            self.setCurrentWidget(panel)
+        self.setVisible(self.page is not None)
+        if self.page == 0:
+            self.points.table.setFocus()
+        self.changed.emit()

@@ -1,0 +1,52 @@
+"""The toolbar's icons, as strokes on a 20 × 20 grid in the theme's colours."""
+
+from importlib.resources import files
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from svmdesk.files.figure.style import Palette
+
+_STROKES = {
+    "open": "M2.5 15.5v-11h5l2 2h6v2.5M2.5 15.5l2.5-6.5h13l-2.5 6.5z",
+    "save": "M3.5 3.5h10l3 3v10h-13zM6.5 3.5v4h6v-4M6.5 16.5v-5h7v5",
+    "undo": "M7 4 3.5 7.5 7 11M3.5 7.5h8.5a4.2 4.2 0 0 1 0 8.5h-4",
+    "redo": "M13 4l3.5 3.5L13 11M16.5 7.5H8a4.2 4.2 0 0 0 0 8.5h4",
+    "select": "M5 3v12.5l3.4-3 2.2 5 2.2-1-2.2-4.8H15z",
+    "pan": "M10 2v16M2 10h16M8 4l2-2 2 2M8 16l2 2 2-2M4 8l-2 2 2 2M16 8l2 2-2 2",
+    "line": "M5.5 14.5l9-9M2.5 14.5h3v3h-3zM14.5 2.5h3v3h-3z",
+    "probe": "M10 2v5M10 13v5M2 10h5M13 10h5M10 5a5 5 0 0 0 0 10 5 5 0 0 0 0-10",
+    "snap": "M3 7h14M3 13h14M7 3v14M13 3v14",
+    "fit": "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
+    "table": "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",
+    "curve": "M3 3v14h14M5.5 14c2.5 0 2.5-8 5.5-8 2 0 3 1.5 6 2",
+    "predict": "M10 3l7 7-7 7-7-7z",
+    "export": "M10 12.5V3M6.5 6.5 10 3l3.5 3.5M4 11v6h12v-6",
+}
+
+
+def icon(name: str, palette: Palette) -> QIcon:
+    if name == "circle":
+        body = f'<circle cx="10" cy="10" r="6" fill="{palette.positive}"/>'
+    elif name == "square":
+        body = f'<rect x="4.5" y="4.5" width="11" height="11" fill="{palette.negative}"/>'
+    else:
+        look = 'fill="none" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"'
+        body = f'<path d="{_STROKES[name]}" stroke="{palette.ink}" {look}/>'
+    return _rendered(f'<svg viewBox="0 0 20 20">{body}</svg>'.encode(), (20, 40))
+
+
+def app_icon() -> QIcon:
+    return _rendered(files("svmdesk.resources").joinpath("icon.svg").read_bytes(), (32, 128))
+
+
+def _rendered(svg: bytes, sizes: tuple[int, ...]) -> QIcon:
+    renderer, result = QSvgRenderer(QByteArray(svg)), QIcon()
+    for size in sizes:
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        result.addPixmap(pixmap)
+    return result

@@ -1,0 +1,1 @@
+"""The controls and read-outs beside and below the canvas."""

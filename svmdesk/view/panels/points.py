@@ -1,0 +1,130 @@
+"""The Points table, with its selection tied to the canvas's."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout
+
+from svmdesk.files.spreadsheet import points_csv
+from svmdesk.model.notation import counted
+from svmdesk.model.problem import State
+from svmdesk.view.dialogs import run_with_progress
+from svmdesk.view.panels.panel import Panel
+from svmdesk.view.panels.points_model import PointsModel
+from svmdesk.view.widgets import FAINT, button, chooser, fill, label, row
+from svmdesk.workspace.workspace import Workspace
+
+_MOST_HIGHLIGHTED = 5000  # Qt asks the model about every highlighted cell
+_Move = QAbstractItemView.CursorAction
+
+
+class _Table(QTableView):
+    def __init__(self, model: PointsModel, workspace: Workspace) -> None:
+        super().__init__()
+        self._model, self._workspace = model, workspace
+        self.setModel(model)
+        self.setAccessibleName("Points")
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)  # Tab moves on only while a cell is being typed
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        model.modelReset.connect(lambda: header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder))
+
+    def selectAll(self) -> None:
+        self._workspace.select(self._model.points)
+
+    def moveCursor(self, action: _Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """After a row's class, typing goes on in the next row."""
+        index, model = self.currentIndex(), self._model
+        if action == _Move.MoveNext and index.column() >= model.class_column:
+            return model.index(min(index.row() + 1, model.rowCount() - 1), 1)
+        return super().moveCursor(action, modifiers)
+
+
+class PointsPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.model = PointsModel(workspace)
+        self.table = _Table(self.model, workspace)
+        self.filter = chooser("Show only", self._filter)
+        self.filter.addItems(["All points", *(f"{s.condition}  {s.title}" for s in State)])
+        self.filter.setMinimumContentsLength(22)
+        self.count = label(role=FAINT)
+        self.new = button(
+            "Type a point", self._start_typing, "Coordinates and class, with Tab between"
+        )
+        self.copy_button = button(
+            "Copy", self.copy, "Copy the selected rows, or all that are shown"
+        )
+        tools = row(self.filter, self.count, None, self.new, self.copy_button)
+        fill(QVBoxLayout(self), tools, self.table).setContentsMargins(6, 4, 6, 4)
+        self._mirroring = False
+        self.table.selectionModel().selectionChanged.connect(self._selected_here)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._mirror)
+        workspace.marks_changed.connect(self._selected_elsewhere)
+
+    def refresh(self) -> None:
+        self._mirroring = True
+        self.model.follow()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.count.setText(counted(len(self.model.points), "point"))
+        self.copy_button.setEnabled(self.model.analysis.fit is not None)
+        self._mirror()
+
+    def copy(self) -> None:
+        fit, points = self.model.analysis.fit, self.model.points
+        if fit is None:
+            return
+        chosen = points[np.isin(points, self.workspace.selected_points)]
+        chosen = chosen if len(chosen) else points
+        text = run_with_progress(
+            self, "Copying", lambda watch: "".join(points_csv(fit, watch, chosen, "\t"))
+        )
+        if text is not None:
+            QGuiApplication.clipboard().setText(text)
+            self.workspace.said.emit(f"Copied {counted(len(chosen), 'row')}.")
+
+    def _filter(self, place: int) -> None:
+        self._mirroring = True
+        self.model.show_only(State(place - 1) if place else None)
+        self.refresh()
+
+    def _start_typing(self) -> None:
+        index = self.model.index(self.model.rowCount() - 1, 1)
+        self.table.setCurrentIndex(index)
+        self.table.edit(index)
+
+    def _selected_here(self) -> None:
+        if self._mirroring:
+            return
+        chosen = np.zeros(len(self.model.points), dtype=bool)
+        for span in self.table.selectionModel().selection().toList():
+            chosen[span.top() : span.bottom() + 1] = True
+        self._mirroring = True
+        self.workspace.select(self.model.points[chosen])
+        self._mirroring = False
+
+    def _selected_elsewhere(self) -> None:
+        if self.isVisible() and not self._mirroring and (first := self._mirror()) is not None:
+            self.table.scrollTo(self.model.index(first, 0))
+
+    def _mirror(self) -> int | None:
+        """Highlight the workspace's selection, and return its first row."""
+        model, selected = self.model, self.workspace.selected_points
+        rows = np.isin(model.points, selected).nonzero()[0][:_MOST_HIGHLIGHTED]
+        selection = QItemSelection()
+        for run in np.split(rows, (np.diff(rows) > 1).nonzero()[0] + 1) if len(rows) else ():
+            selection.select(model.index(run[0], 0), model.index(run[-1], model.columnCount() - 1))
+        self._mirroring = True
+        self.table.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self._mirroring = False
+        return int(rows[0]) if len(rows) else None

@@ -1,0 +1,65 @@
+"""Light or dark, ordinary or projector-sized: for the widgets and the canvas alike."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from svmdesk.files.figure.style import DARK, LIGHT, Style
+from svmdesk.view.painting import measure
+
+APPEARANCES = ("System", "Light", "Dark")
+
+_Role = QPalette.ColorRole
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, appearance: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self.appearance = appearance if appearance in APPEARANCES else APPEARANCES[0]
+        self.presenting = False
+        QApplication.setStyle("Fusion")
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def set_appearance(self, appearance: str) -> None:
+        self.appearance = appearance
+        self._apply()
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self._apply()
+
+    def font(self) -> QFont:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * (1.35 if self.presenting else 1))
+        return font
+
+    def _apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.appearance == "Dark" or (self.appearance == "System" and system_is_dark)
+        colours = DARK if dark else LIGHT
+        self.style = Style(colours, measure, 1.6 if self.presenting else 1.0)
+        window, button = ("#20252e", "#2d343f") if dark else ("#f3f5f8", "#fbfcfd")
+        palette = QPalette(QColor(button), QColor(window))
+        for colour, roles in (
+            (colours.paper, (_Role.Base, _Role.ToolTipBase)),
+            (window, (_Role.AlternateBase,)),
+            (colours.ink, (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText)),
+            (colours.faint, (_Role.PlaceholderText,)),
+            ("#2a6fb0", (_Role.Highlight, _Role.Accent)),
+            ("#ffffff", (_Role.HighlightedText,)),
+            (colours.positive, (_Role.Link,)),
+            ("#454e5c" if dark else "#c5ccd6", (_Role.Mid,)),
+            (colours.alarm, (_Role.BrightText,)),
+            (colours.accent, (_Role.LinkVisited,)),
+        ):
+            for role in roles:
+                palette.setColor(role, QColor(colour))
+        for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
+            palette.setColor(
+                QPalette.ColorGroup.Disabled, role, QColor("#6f7886" if dark else "#9aa2af")
+            )
+        QApplication.setPalette(palette)
+        self.changed.emit()

@@ -1,0 +1,109 @@
+"""Work on a background thread, whose results come back on the main one."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.progress import Watch
+
+_T = TypeVar("_T")
+
+
+class _Cancelled(BaseException):
+    """No `except Exception` on the way may swallow it."""
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[Watch], Any]
+    done: Callable[[Any], None]
+    started: float = field(default_factory=time.monotonic)
+    fraction: float | None = None
+    cancelled: bool = False
+
+
+class Runner(QObject):
+    """Runs one job at a time. Starting another cancels the last, whose result is dropped.
+
+    Only the main thread may call it.
+    """
+
+    busy_changed = Signal()
+    failed = Signal(str)  # a message for the user
+    _finished = Signal(object, object)
+
+    def __init__(self, title: str, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.title = title
+        self._executor = ThreadPoolExecutor(1, thread_name_prefix="svmdesk")
+        self._job: _Job | None = None
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._job.started if self._job else 0.0
+
+    @property
+    def fraction(self) -> float | None:
+        return self._job.fraction if self._job else None
+
+    def start(self, work: Callable[[Watch], _T], done: Callable[[_T], None]) -> None:
+        if self._job is not None:
+            self._job.cancelled = True
+        self._job = _Job(work, done)
+        self._executor.submit(self._run, self._job)
+        self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        if self._job is not None:
+            self._job.cancelled, self._job = True, None
+            self.busy_changed.emit()
+
+    def drain(self) -> None:
+        """Cancel, and wait until the thread is idle."""
+        self.cancel()
+        self._executor.submit(int).result()
+
+    def close(self) -> None:
+        self.cancel()
+        self._executor.shutdown()
+
+    def _run(self, job: _Job) -> None:
+        def watch(fraction: float | None) -> None:
+            if job.cancelled:
+                raise _Cancelled
+            job.fraction = fraction
+
+        try:
+            watch(None)
+            result = job.work(watch)
+        except _Cancelled:
+            return
+        except Exception as error:
+            result = error
+        self._finished.emit(job, result)
+
+    def _deliver(self, job: _Job, result: object) -> None:
+        if job is not self._job:
+            return
+        self._job = None
+        try:
+            if isinstance(result, InputError | NotCertified):
+                self.failed.emit(str(result))
+            elif isinstance(result, MemoryError):
+                self.failed.emit("There is not enough memory for this. Use fewer rows or columns.")
+            elif isinstance(result, Exception):
+                raise result
+            else:
+                job.done(result)
+        finally:
+            self.busy_changed.emit()

@@ -1,0 +1,72 @@
+"""Where a document can come from, and reading it from there."""
+
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from svmdesk.files.choices import first_picture
+from svmdesk.files.document import Document, ViewState
+from svmdesk.files.project import is_project, load_project
+from svmdesk.files.reading.read import read_table, read_text
+from svmdesk.files.table import ReadOptions, Table
+from svmdesk.model.problem import Settings
+from svmdesk.model.progress import Watch, unwatched
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or pasted text, kept so that it can be read again with other options."""
+
+    content: Path | str
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def read(self, watch: Watch) -> Table:
+        if isinstance(self.content, Path):
+            return read_table(self.content, self.options, watch)
+        return read_text(self.content, "Pasted cells", self.options, watch)
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    document: Document
+    view: ViewState = field(default_factory=ViewState)
+    source: Source | None = None
+    project: Path | None = None
+    is_example: bool = False
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    file: str
+    settings: Settings
+
+
+EXAMPLES = (
+    Example("Separable", "separable.csv", Settings(hard=True)),
+    Example("Overlapping", "overlapping.csv", Settings()),
+    Example("One outlier", "outlier.csv", Settings()),
+    Example("XOR", "xor.csv", Settings()),
+    Example("A rare class", "rare.csv", Settings()),
+    Example("Iris", "iris.csv", Settings()),
+)
+FIRST_EXAMPLE = EXAMPLES[1]
+
+
+def open_source(source: Source, watch: Watch) -> Opened:
+    """Raises InputError. Any thread may call it."""
+    if isinstance(source.content, Path) and is_project(source.content):
+        return Opened(*load_project(source.content, watch), project=source.content)
+    table = source.read(watch)
+    guess = first_picture(table)
+    return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)
+
+
+def open_example(example: Example) -> Opened:
+    text = files("svmdesk.resources").joinpath("examples", example.file).read_text("utf-8")
+    table = read_text(text, f"Example: {example.title}", ReadOptions(), unwatched)
+    return Opened(Document(table, first_picture(table).choices, example.settings), is_example=True)
+
+
+def empty_plane() -> Opened:
+    return Opened(Document.empty(), ViewState(snap=True))

@@ -1,0 +1,167 @@
+"""The open document, its history, and what is selected in it. Main thread only."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from svmdesk.files.document import Document, ViewState
+from svmdesk.files.figure.figure import Figure
+from svmdesk.files.table import Table
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.workspace.opening import Opened, Source, empty_plane
+from svmdesk.workspace.trainer import Trainer
+
+_NO_ROWS: Indices = np.empty(0, dtype=np.intp)
+
+
+class Workspace(QObject):
+    opened = Signal()
+    document_changed = Signal()
+    figure_changed = Signal()
+    marks_changed = Signal()  # the selection or the probe
+    view_changed = Signal()
+    said = Signal(str)  # a passing message
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.trainer = Trainer(self)
+        self.trainer.figure_changed.connect(self.figure_changed)
+        self._opened = empty_plane()
+        self.document = self._opened.document
+        self.view = self._opened.view
+        self.source: Source | None = None
+        self.project: Path | None = None
+        self.new_table: Table | None = None
+        self.selected_rows = _NO_ROWS
+        self.probe: Floats | None = None
+
+    @property
+    def figure(self) -> Figure:
+        return self.trainer.figure
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether the points on show are the document's, in the columns that it has now."""
+        return self.figure.analysis.document.same_columns(self.document)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        first, now = self._opened.document, self.document
+        only_tried = self.is_example and now.same_points(first) and not now.lines
+        return not self.history.isClean() and not only_tried
+
+    @property
+    def name(self) -> str:
+        return self.project.name if self.project else self.document.table.name
+
+    @property
+    def stem(self) -> str:
+        """A start for the names of new files."""
+        return Path(self.name.replace(": ", " ")).stem
+
+    @property
+    def is_example(self) -> bool:
+        return self._opened.is_example and self.project is None
+
+    @property
+    def source_path(self) -> Path | None:
+        return (
+            self.source.content if self.source and isinstance(self.source.content, Path) else None
+        )
+
+    @property
+    def selected_points(self) -> Indices:
+        """The selection as indices into the figure's points."""
+        rows = self.figure.analysis.dataset.rows
+        places = rows.searchsorted(self.selected_rows)
+        places = places[places < len(rows)]
+        return places.compress(rows[places] == self.selected_rows[: len(places)])
+
+    def open(self, opened: Opened) -> None:
+        self._opened, self.view, self.project = opened, opened.view, opened.project
+        self.new_table = None
+        self.history.clear()
+        self.install(opened.document, opened.source)
+        self.opened.emit()
+        self.view_changed.emit()
+
+    def change(
+        self, title: str, document: Document, gesture: object = None, source: Source | None = None
+    ) -> None:
+        """The one door for changes. Those in a row with the same `gesture` are one undo step."""
+        self.history.push(_Change(self, title, (document, source or self.source), gesture))
+
+    def change_settings(self, title: str, gesture: object = None, **values: Any) -> None:
+        settings = replace(self.document.settings, **values)
+        if settings != self.document.settings:
+            self.change(title, replace(self.document, settings=settings), gesture)
+
+    def change_view(self, **values: Any) -> None:
+        view: ViewState = replace(self.view, **values)
+        if view != self.view:
+            self.view = view
+            self.view_changed.emit()
+
+    def select(self, points: Indices) -> None:
+        self.select_rows(self.figure.analysis.dataset.rows[points])
+
+    def select_rows(self, rows: Indices) -> None:
+        self.selected_rows = np.sort(rows)
+        self.marks_changed.emit()
+
+    def set_probe(self, x: Floats | None) -> None:
+        self.probe = x
+        self.marks_changed.emit()
+
+    def set_new_table(self, table: Table | None) -> None:
+        self.new_table = table
+        self.solve()
+
+    def solve(self) -> None:
+        self.trainer.request(self.document, self.new_table)
+
+    def install(self, document: Document, source: Source | None) -> None:
+        """For the history's own use."""
+        if not document.same_columns(self.document):
+            self.selected_rows, self.probe = _NO_ROWS, None
+        self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
+        self.document, self.source = document, source
+        self.solve()
+        self.document_changed.emit()
+
+
+class _Change(QUndoCommand):
+    """Documents share their table, so a step holds only what differs."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        title: str,
+        after: tuple[Document, Source | None],
+        gesture: object,
+    ) -> None:
+        super().__init__(title)
+        self._workspace = workspace
+        self._before = workspace.document, workspace.source
+        self._after = after
+        self._gesture = gesture
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Change) or other._gesture is not self._gesture:
+            return False
+        self._after = other._after
+        return True
+
+    def redo(self) -> None:
+        self._workspace.install(*self._after)
+
+    def undo(self) -> None:
+        self._workspace.install(*self._before)
