@@ -24,7 +24,8 @@ def number(value: Number, digits: int = 4) -> str:
     elif 10**digits <= abs(value) < 1e15:
         text = f"{value:.0f}"
     else:
-        text = re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+        mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+        text = f"{mantissa}e{int(power)}" if power else mantissa
     return text.replace("-", "−")
 
 

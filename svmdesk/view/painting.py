@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -15,6 +16,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPen,
+    QPixmap,
     QPolygonF,
 )
 
@@ -30,7 +32,9 @@ from svmdesk.files.figure.shapes import (
     Symbol,
     Text,
 )
+from svmdesk.model.arrays import Floats
 
+_ARRAYS: dict[type, PrimitiveArray] = {}  # they must outlive the call that draws them
 _MOST_SMOOTH_SEGMENTS = 80  # on the screen; smoothing makes a stroke thirty times slower
 
 
@@ -62,8 +66,8 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
                 smooth = not screen or (slanted and len(ends) <= _MOST_SMOOTH_SEGMENTS)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
                 painter.setPen(_pen(pen))
-                painter.drawLines([QLineF(*row) for row in ends.tolist()])
-            case Marks():
+                painter.drawLines(*_packed(QLineF, ends).drawargs())
+            case Marks(places) if len(places):
                 (_stamp if screen else _draw_marks)(painter, shape)
             case Text():
                 _write(painter, shape)
@@ -134,19 +138,33 @@ def _draw_marks(painter: QPainter, marks: Marks) -> None:
 def _stamp(painter: QPainter, marks: Marks) -> None:
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(marks.symbol, ratio)
-    for x, y in (marks.places - sprite.width() / ratio / 2).tolist():
-        painter.drawImage(QPointF(x, y), sprite)
+    side = sprite.width()
+    fragments = np.empty((len(marks.places), 10))
+    fragments[:, :2] = marks.places
+    # The source rectangle, the two scales, the rotation and the opacity.
+    fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawPixmapFragments(*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite)
+
+
+def _packed(kind: type, rows: Floats) -> PrimitiveArray:
+    """Rows of numbers as a C array of Qt's, without a Python object for each."""
+    array = _ARRAYS.setdefault(kind, PrimitiveArray(kind, rows.shape[1]))
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
 
 
 @lru_cache(maxsize=256)
-def _sprite(symbol: Symbol, ratio: float) -> QImage:
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
     side = math.ceil((symbol.size + 2 * symbol.edge.width + 1) * ratio)
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.setDevicePixelRatio(ratio)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         paint(painter, [Marks(np.full((1, 2), side / ratio / 2), symbol)])
-    return sprite
+    sprite.setDevicePixelRatio(1)
+    return QPixmap.fromImage(sprite)
 
 
 def _image(shading: Shading) -> QImage:

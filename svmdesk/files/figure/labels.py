@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from svmdesk.files.figure.shapes import Box, Shape, Text
+from svmdesk.files.figure.shapes import Box, Polygon, Shape, Text
 from svmdesk.files.figure.style import Style
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Indices
 
 _CELL = 4  # pixels
-_POINT, _LABEL = 1, 2
+_LINE, _POINT, _LABEL = 1, 2, 4
 
 
 class Labels:
@@ -26,16 +26,30 @@ class Labels:
         more._taken[:] = self._taken
         return more
 
-    def avoid(self, pixels: Floats, radius: float) -> None:
-        rows, columns = self._taken.shape
+    def avoid(self, pixels: Floats, radius: float, kind: int = _POINT) -> None:
         reach = np.arange(-round(radius / _CELL), round(radius / _CELL) + 1)
-        cells = ((pixels - (self._box.left, self._box.top)) / _CELL).astype(np.intp)
-        down = (cells[:, 1, None] + reach).clip(0, rows - 1)
-        across = (cells[:, 0, None] + reach).clip(0, columns - 1)
-        self._taken[down[:, :, None], across[:, None, :]] |= _POINT
+        rows, columns = self._taken.shape
+        across, down = self._cells(pixels).T
+        down = np.minimum(np.maximum(down[:, None] + reach, 0), rows - 1)
+        across = np.minimum(np.maximum(across[:, None] + reach, 0), columns - 1)
+        self._taken.reshape(-1)[(down * columns)[:, :, None] + across[:, None, :]] |= np.uint8(kind)
 
     def avoid_line(self, ends: Floats) -> None:
-        self.avoid(np.linspace(ends[0], ends[1], 2 + int(math.dist(*ends) / _CELL)), 0)
+        self.avoid(np.linspace(ends[0], ends[1], 2 + int(math.dist(*ends) / _CELL)), 0, _LINE)
+
+    def have_room(self, pixels: Floats, gap: float, sample: str) -> Indices:
+        """Which of many places have a side where a text as long as the sample covers no point."""
+        size = self._style.font
+        half = np.array([self._style.measure(sample, size) / 2, size * 0.55])
+        sides = np.array(around(0, 0, gap))
+        # A text is about as high as a mark, so a few probes along it find any that is in the way.
+        probes = np.outer(np.linspace(-1, 1, 5), (half[0], 0))
+        offsets = (sides[:, :2] + sides[:, 2:] * half)[:, None] + probes
+        columns = self._taken.shape[1]
+        cells = self._cells(pixels)
+        steps = (offsets / _CELL).round().astype(np.intp) @ (1, columns)
+        covered = self._taken.take((cells @ (1, columns))[:, None, None] + steps, mode="clip")
+        return (covered < _POINT).all(axis=2).any(axis=1).nonzero()[0]
 
     def beside(
         self,
@@ -44,19 +58,25 @@ class Labels:
         places: Iterable[tuple[float, float, float, float]],
         *,
         insist: bool = False,
-    ) -> bool:
+    ) -> None:
         """Try each (x, y, dx, dy): next to x, y in that direction. `insist` may cover points."""
         size = self._style.font
         width, height = self._style.measure(text, size) / 2 + 1, size * 0.55
         spots = [(x + dx * width, y + dy * height) for x, y, dx, dy in places]
-        for tolerated in (0, _POINT) if insist else (0,):
-            for x, y in spots:
-                area = self._area(x, y, width, height)
-                if area is not None and self._taken[area].max() <= tolerated:
-                    self._taken[area] = _LABEL
-                    self.shapes.append(Text(x, y, text, colour, size))
-                    return True
-        return False
+        best, least = None, _LABEL if insist else _POINT
+        for x, y in spots:
+            area = self._area(x, y, width, height)
+            if area is not None and (covered := self._taken[area].max()) < least:
+                best, least = (x, y, area), covered
+                if not covered:
+                    break
+        if best is not None:
+            x, y, area = best
+            self._taken[area] = _LABEL
+            if least:
+                patch = Box(x - width, y - height, 2 * width, 2 * height)
+                self.shapes.append(Polygon(patch.corners, self._style.palette.paper, 0.8))
+            self.shapes.append(Text(x, y, text, colour, size))
 
     def along(self, text: str, colour: str, ends: Floats, outward: Floats) -> None:
         """Write on the `outward` side of a line, as near one of its ends as there is room."""
@@ -74,15 +94,17 @@ class Labels:
         inside = ((cells >= 0) & (cells < limits)).all(axis=(1, 2))
         cells = cells[inside].astype(np.intp)
         covered = self._taken[cells[..., 1], cells[..., 0]]
-        crowding = np.where(covered.max(axis=1) >= _LABEL, np.inf, covered.sum(axis=1))
+        crowding = np.where(covered.max(axis=1) >= _LABEL, np.inf, (covered**2).sum(axis=1))
         if length < 2 * half or not np.isfinite(crowding).any():
             return
         best = crowding.argmin()
-        for shift in ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)):
-            self._taken[tuple((cells[best] + shift).clip(0).T[::-1])] = _LABEL
+        self.avoid(centres[inside][best] + body, _CELL, _LABEL)
         angle = math.degrees(math.atan2(along[1], along[0]))
         x, y = centres[inside][best]
         self.shapes.append(Text(x, y, text, colour, size, -90 if angle > 89.9 else angle))
+
+    def _cells(self, pixels: Floats) -> Indices:
+        return ((pixels - (self._box.left, self._box.top)) / _CELL).astype(np.intp)
 
     def _area(self, x: float, y: float, width: float, height: float) -> tuple[slice, slice] | None:
         x, y = x - self._box.left, y - self._box.top
@@ -95,4 +117,6 @@ class Labels:
 def around(x: float, y: float, gap: float) -> list[tuple[float, float, float, float]]:
     """Places for `Labels.beside` on every side of a point."""
     sides = ((1, 0), (-1, 0), (0, -1), (0, 1))
-    return [(x + dx * gap, y + dy * gap, dx, dy) for dx, dy in sides]
+    places = [(x + dx * gap, y + dy * gap, dx, dy) for dx, dy in sides]
+    corners = ((1, -1), (-1, -1), (1, 1), (-1, 1))
+    return [*places, *((x + dx * gap * 0.7, y + dy * gap * 0.8, dx, dy) for dx, dy in corners)]

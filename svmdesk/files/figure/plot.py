@@ -21,7 +21,8 @@ MOST_MARKS = 4000
 GRID_SPACING = 44
 
 _MOST_MARGIN_MARKS = 300
-_MOST_LABEL_TRIES = 60
+_MOST_LABELS = 60
+_FEW_POINTS = 300
 
 
 def plot(
@@ -68,17 +69,18 @@ class _Plot:
         shapes += self._tints()
         if self._dense and style.shows(Layer.POINTS):
             shapes += figure.cloud.shading(self._view, style)
-        if line is not None:
-            shapes += self._lines(*line)
+        lines = self._lines(*line) if line else []
         if style.shows(Layer.USER_LINES) and figure.plane.shows_features:
             for rival in figure.rivals:
-                shapes += self._rival(rival)
+                lines += self._rival(rival)
         measures = self._measures(*line) if line else []
         if line is not None and self._fit is not None:
             shapes += self._slacks(self._fit, line[0])
         if (overlap := figure.analysis.overlap) is not None:
             shapes += self._witness(overlap)
-        shapes += self._marks()
+        # A few points lie on top of the lines, but a crowd would bury them.
+        marks = self._marks()
+        shapes += lines + marks if len(self._points) <= _FEW_POINTS else marks + lines
         if figure.predicted is not None and style.shows(Layer.PREDICTED):
             shapes += self._predicted(figure.predicted)
         return shapes + measures + self._labels.shapes
@@ -161,7 +163,7 @@ class _Plot:
         feet = ends[0] + np.outer(shares, ends[1] - ends[0])
         stroke = feet[:, None] + np.linspace(start, stop, 9)
         faults = 3 * (~self._view.holds(self._view.places(stroke.reshape(-1, 2)))).reshape(-1, 9)
-        if len(self._pixels) <= 300:
+        if len(self._pixels) <= _FEW_POINTS:
             gaps = np.abs(stroke[:, :, None] - self._pixels).max(axis=3)
             faults += (gaps < 16 * self._style.zoom).any(axis=2)
         foot: Floats = feet[faults.sum(axis=1).argmin()]
@@ -197,8 +199,10 @@ class _Plot:
                 ends = self._view.clipped(np.hstack([starts, starts + steps])[members])
                 shapes.append(Segments(ends, style.pen(colour, width, opacity=opacity)))
         if style.shows(Layer.SLACK_LABELS):
-            gap = (self._size + 3) * style.zoom
-            for place in np.argsort(-slack, kind="stable")[:_MOST_LABEL_TRIES].tolist():
+            gap = (self._size + 4) * style.zoom
+            roomy = self._labels.have_room(starts, gap, "ξ = 1.5")
+            tries = _MOST_LABELS if len(self._points) <= _FEW_POINTS else _MOST_LABELS // 4
+            for place in roomy[np.argsort(-slack[roomy], kind="stable")[:tries]].tolist():
                 (x, y), (dx, dy), value = (
                     starts[place].tolist(),
                     steps[place].tolist(),
@@ -207,7 +211,7 @@ class _Plot:
                 # The side away from the segment comes first.
                 sides = sorted(around(x, y, gap), key=lambda side: side[2] * dx + side[3] * dy)
                 text = f"ξ = {self._slack_text(int(self._points[chosen[place]]), value)}"
-                self._labels.beside(text, palette.alarm if value > 1 else palette.faint, sides[:3])
+                self._labels.beside(text, palette.alarm if value > 1 else palette.faint, sides)
         return shapes
 
     def _slack_text(self, point: int, value: float) -> str:

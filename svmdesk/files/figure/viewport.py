@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -103,6 +103,7 @@ def on_grid(value: float, step: float) -> float:
     return round(round(value / step) * step, 1 - math.floor(math.log10(step))) + 0.0
 
 
+@lru_cache(maxsize=16)
 def ticks(low: float, high: float, step: float) -> list[tuple[float, str]]:
     places = range(math.ceil(low / step), math.floor(high / step) + 1)
     return [(value := on_grid(place * step, step), number(value, 15)) for place in places]

@@ -14,6 +14,10 @@ from svmdesk.view.widgets import ALARM, FAINT, entry, fill, label, row, show_tex
 from svmdesk.workspace.workspace import Workspace
 
 STEPS_PER_DECADE = 40
+_CHOSEN = (
+    "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
+    " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
+)
 _PAUSE = 1.0  # seconds without a key or the wheel that end one movement of the slider
 
 
@@ -25,6 +29,7 @@ class ModelPanel(Panel):
         for mode in (self.hard, self.soft):
             mode.setCheckable(True)
             modes.addButton(mode)
+            mode.setStyleSheet(_CHOSEN)
         modes.buttonToggled.connect(
             lambda: workspace.change_settings("Change the margin", hard=self.hard.isChecked())
         )

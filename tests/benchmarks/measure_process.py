@@ -1,0 +1,56 @@
+"""Whole processes, from start to exit."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from measuring import data, duration, header, row, timed
+
+PANDAS = """
+import sys, pandas, sklearn.svm
+table = pandas.read_csv(sys.argv[1])
+sklearn.svm.LinearSVC(loss="hinge").fit(table[["a", "b"]], table["y"])
+"""
+EMPTY_WINDOW = """
+import pyqtgraph as pg
+application = pg.mkQApp()
+plot = pg.PlotWidget()
+plot.resize(1280, 720)
+plot.show()
+application.processEvents()
+plot.repaint()
+"""
+
+
+def whole_processes():
+    header("work", "svmdesk", "yardstick", "its time", "ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {
+            "SVMDESK_REPORT_AND_QUIT": str(Path(folder) / "report"),
+            "XDG_CONFIG_HOME": folder,
+            "XDG_DATA_HOME": folder,
+        }
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+
+        def seconds(*words):
+            command = [sys.executable, *map(str, words)]
+            run = partial(subprocess.run, command, check=True, capture_output=True, env=environment)
+            return timed(run, 8)[0]
+
+        def compare(work, ours, yardstick, theirs):
+            row(work, duration(ours), yardstick, duration(theirs), f"{ours / theirs:.2f}")
+
+        ours, theirs = seconds("-m", "svmdesk"), seconds("-c", EMPTY_WINDOW)
+        compare("start to a drawn example", ours, "an empty pyqtgraph window", theirs)
+        if find_spec("pandas") and find_spec("sklearn"):
+            table = Path(folder) / "million.csv"
+            rows = np.column_stack(data(1_000_000))
+            np.savetxt(table, rows, "%.17g", ",", header="a,b,y", comments="")
+            ours, theirs = seconds("-m", "svmdesk", "fit", table), seconds("-c", PANDAS, table)
+            compare("fit a 1,000,000-row CSV", ours, "pandas and LinearSVC (hinge)", theirs)

@@ -1,0 +1,31 @@
+"""Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
+
+The parts are solver, warm, growth, window and process; the default is all of them.
+The peers come with `pip install ".[benchmark]"`.
+"""
+
+import os
+import platform
+import sys
+import warnings
+
+import measure_process
+import measure_solver
+import measure_window
+
+PARTS = {
+    "solver": measure_solver.against_peers,
+    "warm": measure_solver.warm_starts,
+    "growth": measure_solver.growth,
+    "window": measure_window.slider_steps,
+    "process": measure_process.whole_processes,
+}
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # the peers' own, that they have not converged
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"No part is called {', '.join(unknown)}.\n{__doc__}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n## {name}\n")
+        PARTS[name]()
