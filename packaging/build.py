@@ -1,0 +1,35 @@
+"""Build an installer into dist/: python3 packaging/build.py linux|windows|macos"""
+
+import argparse
+import sys
+
+from checkout import DIST
+from linux_deb import build_deb
+from macos_app import build_app
+from programs import BuildError, require
+from toolbox import prepare_toolbox
+from windows_setup import build_setup
+
+# System → its builder and the most megabytes that its installer may have.
+_INSTALLERS = {"linux": (build_deb, 100), "windows": (build_setup, 60), "macos": (build_app, 100)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("system", choices=_INSTALLERS)
+    build, limit = _INSTALLERS[parser.parse_args().system]
+    try:
+        require("micromamba")
+        prepare_toolbox()
+        DIST.mkdir(exist_ok=True)
+        installer = build()
+    except BuildError as error:
+        sys.exit(str(error))
+    megabytes = installer.stat().st_size / 1e6
+    print(f"{installer}: {megabytes:.1f} MB")
+    if megabytes >= limit:
+        sys.exit(f"It must stay under {limit} MB.")
+
+
+if __name__ == "__main__":
+    main()

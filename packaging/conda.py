@@ -1,0 +1,35 @@
+"""Fetches packages from conda-forge."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from checkout import BUILD
+from folders import remove
+from programs import run
+
+
+@dataclass(frozen=True)
+class CondaPackage:
+    name: str
+    version: str
+    folder: Path
+
+
+def create_environment(prefix: Path, *arguments: str) -> None:
+    remove(prefix)
+    run(
+        *("micromamba", "create", "--yes", "--quiet", "--root-prefix", BUILD / "conda"),
+        *("--override-channels", "--channel", "conda-forge", "--prefix", prefix, *arguments),
+    )
+
+
+def unpacked_packages(platform: str, pins: list[str]) -> list[CondaPackage]:
+    """As published: installing rewrites paths in binaries, which breaks macOS's signatures."""
+    prefix = BUILD / "conda" / platform
+    create_environment(prefix, "--platform", platform, "--no-deps", "--no-pyc", *pins)
+    records = [json.loads(path.read_bytes()) for path in sorted(prefix.glob("conda-meta/*.json"))]
+    return [
+        CondaPackage(record["name"], record["version"], Path(record["extracted_package_dir"]))
+        for record in records
+    ]

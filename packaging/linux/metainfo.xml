@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<component type="desktop-application">
+  <id>app.svmdesk.svmdesk</id>
+  <name>svmdesk</name>
+  <summary>$summary</summary>
+  <metadata_license>CC0-1.0</metadata_license>
+  <project_license>GPL-3.0-or-later</project_license>
+  <description>
+    <p>
+      Open a table or place points by hand, and svmdesk finds their exact linear support vector
+      machine and draws its boundary, margin and support vectors. It checks lines of your own,
+      chooses C by cross-validation, scores new data, and exports figures and worked solutions.
+    </p>
+  </description>
+  <launchable type="desktop-id">svmdesk.desktop</launchable>
+  <provides>
+    <binary>svmdesk</binary>
+    <mediatype>application/x-svmdesk</mediatype>
+  </provides>
+  <content_rating type="oars-1.1"/>
+  <releases>
+    <release version="$version" date="$date"/>
+  </releases>
+</component>

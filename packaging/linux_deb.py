@@ -1,0 +1,49 @@
+"""Builds the Debian package."""
+
+from datetime import date
+from pathlib import Path
+
+from checkout import BUILD, DIST, PACKAGING, filled, version
+from folders import copy_into, emptied, files_in, kibibytes, starts_with, write
+from icon_files import ICON_SOURCE, pngs
+from linux_depends import system_packages
+from pins import PYTHON_SERIES
+from programs import require, run
+from runtime import assemble_runtime
+from targets import LINUX
+
+_ICON_SIZES = (16, 24, 32, 48, 64, 128, 256)
+
+
+def build_deb() -> Path:
+    require("appstreamcli", "desktop-file-validate", "dpkg-deb", "readelf", "strip")
+    tree = emptied(BUILD / "linux")
+    runtime = tree / "usr/lib/svmdesk"
+    licences = assemble_runtime(LINUX, runtime)
+    python = runtime / f"bin/python{PYTHON_SERIES}"
+    run("strip", python, *runtime.glob("lib/*/lib-dynload/*.so"))
+    write(tree / "usr/share/doc/svmdesk/copyright", licences.read_bytes())
+    command = tree / "usr/bin/svmdesk"
+    write(command, filled("linux/svmdesk.sh", python=python.relative_to(tree)))
+    _add_desktop_files(tree / "usr/share")
+    depends = system_packages([path for path in files_in(tree) if starts_with(path, b"\x7fELF")])
+    control = filled("linux/control", depends=", ".join(depends), size=kibibytes(tree))
+    write(tree / "DEBIAN/control", control)
+    for path in (tree, *tree.rglob("*")):  # whatever the builder's umask
+        path.chmod(0o755 if path.is_dir() or path in (python, command) else 0o644)
+    package = DIST / f"svmdesk_{version()}_amd64.deb"
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", tree, package)
+    return package
+
+
+def _add_desktop_files(share: Path) -> None:
+    entry = share / "applications/svmdesk.desktop"
+    write(entry, filled("linux/svmdesk.desktop"))
+    run("desktop-file-validate", entry)
+    metainfo = share / "metainfo/app.svmdesk.svmdesk.metainfo.xml"
+    write(metainfo, filled("linux/metainfo.xml", date=date.today()))
+    run("appstreamcli", "validate", "--no-net", metainfo)
+    copy_into(PACKAGING / "linux/svmdesk.xml", share / "mime/packages")
+    write(share / "icons/hicolor/scalable/apps/svmdesk.svg", ICON_SOURCE.read_bytes())
+    for size, png in pngs(_ICON_SIZES).items():
+        write(share / f"icons/hicolor/{size}x{size}/apps/svmdesk.png", png)

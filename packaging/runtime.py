@@ -1,0 +1,67 @@
+"""Assembles what every installer carries: a private Python with svmdesk and its licences."""
+
+import os
+from importlib.metadata import distributions
+from pathlib import Path
+
+from checkout import BUILD, ROOT
+from conda import CondaPackage, unpacked_packages
+from folders import copy_into, emptied, remove, write
+from licence_notice import licence_notice
+from pins import REQUIREMENTS, conda_pins, unpinned
+from programs import BuildError
+from targets import OLDEST_MACOS, Target
+from toolbox import run_python, run_uv
+from trimming import trim
+
+_WHEEL_SOURCES = ("pyproject.toml", "README.md", "LICENSE", "svmdesk", "resources")
+
+
+def assemble_runtime(target: Target, folder: Path) -> Path:
+    """Returns the file of licences."""
+    site = folder / target.site_packages
+    packages = unpacked_packages(target.conda_platform, conda_pins(target.conda_platform))
+    _copy_interpreter(target, packages, folder)
+    _install_wheels(target, site)
+    trim(folder, target)
+    licences = site / "svmdesk/resources/licences.txt"
+    write(licences, licence_notice(target, packages, site))
+    # Installers do not keep files' times, by which ordinary bytecode would be judged stale.
+    run_python(
+        *("-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash"),
+        *("-s", folder, folder / target.standard_library),
+    )
+    return licences
+
+
+def _copy_interpreter(target: Target, packages: list[CondaPackage], folder: Path) -> None:
+    for name, destination in target.interpreter_files.items():
+        sources = [path for package in packages if (path := package.folder / name).exists()]
+        if not sources:
+            raise BuildError(f"No pinned conda-forge package holds {name}.")
+        for source in sources:
+            copy_into(source, folder / destination)
+
+
+def _install_wheels(target: Target, site: Path) -> None:
+    os.environ["MACOSX_DEPLOYMENT_TARGET"] = OLDEST_MACOS  # uv has no option for it
+    run_uv(
+        *("pip", "install", _svmdesk_wheel(), "--constraints", REQUIREMENTS, "--target", site),
+        *("--python-platform", target.wheel_platform, "--only-binary", ":all:"),
+        *("--link-mode", "copy"),
+    )
+    names = {found.name for found in distributions(path=[str(site)])} - {"svmdesk"}
+    if loose := unpinned(names):
+        raise BuildError(f"Pin these in {REQUIREMENTS.name}: {', '.join(loose)}.")
+    for record in site.glob("svmdesk-*/direct_url.json"):  # it names the builder's folders
+        remove(record)
+
+
+def _svmdesk_wheel() -> Path:
+    """From a copy, as setuptools would add whatever an earlier build left in the checkout."""
+    source = emptied(BUILD / "wheel")
+    for name in _WHEEL_SOURCES:
+        copy_into(ROOT / name, source)
+    run_uv("build", "--wheel", "--no-build-isolation", "--out-dir", source / "dist", source)
+    (wheel,) = source.glob("dist/*.whl")
+    return wheel

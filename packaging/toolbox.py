@@ -1,0 +1,32 @@
+"""The build's own Python: of the bundled one's series, so that its bytecode suits all three."""
+
+import os
+from pathlib import Path
+
+from checkout import BUILD
+from conda import create_environment
+from pins import PYTHON_SERIES, REQUIREMENTS
+from programs import run
+
+_PREFIX = BUILD / "toolbox"
+_PYTHON = _PREFIX / ("python.exe" if os.name == "nt" else "bin/python")
+
+
+def prepare_toolbox() -> None:
+    stamp, wanted = _PREFIX / "installed.txt", REQUIREMENTS.read_bytes()
+    if not (stamp.exists() and stamp.read_bytes() == wanted):
+        create_environment(_PREFIX, f"python={PYTHON_SERIES}", "pip")
+        run_python("-m", "pip", "install", "--quiet", "--no-compile", "-r", REQUIREMENTS)
+        stamp.write_bytes(wanted)
+
+
+def run_python(*arguments: str | Path) -> str:
+    return run(_PYTHON, "-I", *arguments)
+
+
+def run_uv(*arguments: str | Path) -> None:
+    run_python("-m", "uv", *arguments, "--quiet", "--python", _PYTHON)
+
+
+def toolbox_packages() -> Path:
+    return Path(run_python("-c", "import sysconfig; print(sysconfig.get_path('purelib'))").strip())

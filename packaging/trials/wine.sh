@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# wine.sh FOLDER: install, upgrade, use and uninstall dist/'s setup.exe under Wine 10, in a
+# Debian 13 that is made in FOLDER on the first run. Needs what the build left in build/.
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/common.sh"
+
+root=$(realpath -m "${1:?Name a folder for the chroot.}")
+[ -d "$root" ] || debootstrap --variant=minbase trixie "$root"
+mount_system "$root"
+if [ ! -e "$root/usr/lib/wine/wine64" ]; then
+  apt_in "$root" update
+  apt_in "$root" install --no-install-recommends wine wine64 fonts-{dejavu-core,liberation,wine}
+fi
+[ -d "$root/home/zoë m" ] || chroot "$root" useradd --create-home --home-dir "/home/zoë m" zoe
+
+as_user() {
+  local folder="/home/zoë m"
+  [[ $PWD == "$root"/* ]] && folder=${PWD#"$root"}
+  chroot --userspec=zoe:zoe "$root" env -C "$folder" HOME="/home/zoë m" USER="zoë m" \
+    LC_ALL=C.UTF-8 PATH=/usr/bin WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml=" "$@"
+}
+export -f as_user
+export root
+wine() { as_user wine "$@"; }
+registry() { wine reg query "$@" 2>/dev/null | tr -d '\r'; }
+
+drive="$root/home/zoë m/.wine/drive_c"
+rm -rf "$root/home/zoë m/.wine"
+wine wineboot --init
+trap 'as_user wineserver --kill || true' EXIT
+as_user wineserver --wait
+# NumPy needs functions that Windows's C runtime has and Wine 10's lacks.
+micromamba create --yes --quiet --override-channels --channel conda-forge --platform win-64 \
+  --no-deps --prefix "$checkout/build/trials/ucrt" ucrt
+cp "$checkout/build/trials/ucrt/ucrtbase.dll" "$drive/windows/system32/"
+profile=$(dirname "$(compgen -G "$drive/users/zo*/AppData")")
+installed=$profile/AppData/Local/Programs/svmdesk
+shortcut="$profile/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/svmdesk.lnk"
+inside() { echo "C:${1#"$drive"}" | tr / '\134'; }
+# Longer than an NSIS string, and with a variable that must stay unexpanded.
+own_path="%USERPROFILE%\\tools$(printf ';C:\\folder%s' {1..120})"
+wine reg add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d "$own_path" /f >/dev/null
+environment=$(registry 'HKCU\Environment')
+
+# The older version is this one with another number and a module that has since been dropped.
+older=$checkout/build/trials/older
+rm -rf "$older"
+cp -al "$checkout/build/windows" "$older"
+touch "$older/runtime/Lib/dropped.py"
+makensis -V2 -DUNCOMPRESSED -DVERSION=0.0.1 -DSUMMARY=older -DKIBIBYTES=1 -DTREE="$older" \
+  -DOUTPUT="$drive/older.exe" "$checkout/packaging/windows/setup.nsi"
+cp "$checkout/dist/svmdesk-$version-setup.exe" "$drive/setup.exe"
+wine 'C:\older.exe' /S
+[ -f "$installed/runtime/Lib/dropped.py" ] || fail "the older version was not installed"
+wine 'C:\setup.exe' /S
+[ ! -e "$installed/runtime/Lib/dropped.py" ] || fail "the upgrade left an old module"
+registry 'HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\svmdesk' /v DisplayVersion |
+  grep -F "$version" >/dev/null || fail "the upgrade left the old version's number"
+[ "$(registry 'HKCU\Environment' | grep -oF 'svmdesk\bin' | wc -l)" = 1 ] || fail "PATH is wrong"
+echo "ok: install, and upgrade"
+
+as_user wineserver --wait # a new session reads the new PATH
+script=$(inside "$installed/runtime/open_window.py")
+pythonw=$(inside "$installed/runtime/pythonw.exe")
+export script pythonw
+python3 "$checkout/packaging/smoke.py" --folder "$root/tmp" \
+  "bash -c 'as_user wine cmd /c svmdesk \"\$@\"' -" \
+  --window "bash -c 'as_user wine \"\$pythonw\" -I -B \"\$script\" \"\$@\"' -"
+
+table="$drive/mes données/été 1.csv"
+project="$drive/mes données/été 1.svmdesk"
+install -d -m 777 "$(dirname "$table")"
+cp "$checkout/resources/examples/overlapping.csv" "$table"
+wine cmd /c svmdesk fit "$(inside "$table")" --save "$(inside "$project")" >/dev/null
+wine start "$(inside "$shortcut")"
+window=$(photograph ". svmdesk$" wine-start-menu)
+! wine 'C:\setup.exe' /S || fail "the installer ran over the open app"
+close_window "$window"
+wine start "$(inside "$project")"
+close_window "$(photograph " 1.* svmdesk$" wine-project)"
+echo "ok: the Start menu opens the app, and a project opens by its type"
+
+as_user wineserver --wait
+cp "$project" "$installed/mine.svmdesk"
+wine "$(inside "$installed/uninstall.exe")" /S
+as_user wineserver --wait
+[ "$(ls -A "$installed")" = mine.svmdesk ] || fail "the folder holds: $(ls -A "$installed")"
+[[ -f $project && ! -e $shortcut ]] || fail "the project is gone, or the shortcut is not"
+[ "$(registry 'HKCU\Environment')" = "$environment" ] || fail "PATH is not as it was"
+! registry 'HKCU\Software\Classes' /s | grep svmdesk || fail "file types were left behind"
+echo "ok: uninstalling leaves only the user's files"
