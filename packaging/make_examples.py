@@ -22,7 +22,7 @@ def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,
 def main() -> None:
     separable = blob(1, 12, 6.2, 4.8, 0.9, "circle") + blob(2, 12, 2.4, 2.2, 0.8, "square")
     write("separable", separable)
-    write("outlier", [*separable, [3.4, 3.7, "circle"]])
+    write("outlier", [*separable, [3.8, 1.8, "circle"]])
     write(
         "overlapping", blob(21, 16, 6, 4.6, 1.3, "circle") + blob(12, 16, 2.8, 2.4, 1.3, "square")
     )

@@ -97,6 +97,7 @@ def _report(window: MainWindow, path: Path) -> None:
     if window.workspace.trainer.is_current and not window.keeper.loader.busy:
         window.repaint()
         path.write_text(
-            f"{window.workspace.name}\n{window.result_panel.headline.text()}\n", "utf-8"
+            f"{window.workspace.name}\n{' '.join(window.result_panel.headline.text().split())}\n",
+            "utf-8",
         )
         QTimer.singleShot(0, window.close)

@@ -26,7 +26,16 @@ SUFFIX = ".svmdesk"
 VERSION = 1
 
 _MANIFEST = "project.json"
-_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError)
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    OverflowError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
 _T = TypeVar("_T")
 
 

@@ -99,7 +99,7 @@ def explain(fit: Fit, judgement: Judgement) -> str:
     """The verdict in words, naming the points whose constraints fail."""
     data, factor, digits = fit.dataset, judgement.factor, digits_needed(fit.b)
     failing = judgement.failing
-    names = listed([data.point_name(point) for point in failing[:5]], len(failing))
+    names = listed([_located(data, point) for point in failing[:5]], len(failing))
     broken = f" y(w·x + b) ≥ 1 fails at {names}." if fit.settings.hard and names else ""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
@@ -117,11 +117,16 @@ def explain(fit: Fit, judgement: Judgement) -> str:
         wrong = counted(judgement.wrong_side, "point")
         return f"Not separating: it has {wrong} on the wrong side or on the line.{broken}"
     if fit.settings.hard:
-        return f"Valid but not the best: it separates, but a wider margin exists.{broken}"
+        return f"Valid but not the best: it separates, with a narrower margin.{broken}"
     return (
         f"Valid but not the best: its objective is {number(judgement.objective, 6)}, "
         f"against the optimum's {number(fit.solution.objective, 6)}."
     )
+
+
+def _located(data: Dataset, point: int) -> str:
+    place = f" {vector(data.X[point], 10)}" if data.X.shape[1] <= 3 else ""
+    return data.point_name(point) + place
 
 
 def _costs(fit: Fit) -> Floats | float:

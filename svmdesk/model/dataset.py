@@ -45,6 +45,10 @@ class Dataset:
             lines=self.lines[points],
         )
 
+    @property
+    def is_named_by_sign(self) -> bool:
+        return (self.positive, self.negative) == ("1", "-1")
+
     def class_name(self, sign: float) -> str:
         return self.positive if sign > 0 else self.negative
 

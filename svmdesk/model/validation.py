@@ -123,6 +123,7 @@ def cost_range(dataset: Dataset, settings: Settings, hard_from: float | None) ->
     low = math.floor(math.log10(0.3 / (len(dataset.y) * variances.sum())))
     highest = 300 / variances.min() if hard_from is None else 3 * hard_from
     high = max(math.ceil(math.log10(highest)), low + 3)
+    low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
     steps = next((s for s in ((1, 2, 5), (1, 3)) if len(s) * (high - low) < _MOST_VALUES), (1,))
     powers = range(low, high, 1 + (high - low) // _MOST_VALUES)
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]

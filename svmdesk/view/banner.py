@@ -54,11 +54,11 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             f"{counted(skipped, 'row')} skipped for a missing or unreadable value.", "data"
         )
     yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.remedy and not r.urgent)
-    if workspace.is_example:
+    if workspace.is_example and tool is Tool.SELECT:
         yield Notice(
             "This is an example. Drop a CSV or a workbook here, or paste cells.", quiet=True
         )
-    else:
+    elif tool is Tool.SELECT:
         size = f"{counted(len(data.y), 'point')}, {counted(len(data.features), 'feature')}"
         yield Notice(f"{size}. {data.label}: {data.positive} against {data.negative}.", quiet=True)
     if tool is Tool.SELECT and not figure.plane.shows_features:
@@ -67,6 +67,7 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             quiet=True,
         )
     yield Notice(tool.value, quiet=True)
+    yield Notice("", quiet=True)
 
 
 def _obstacles(analysis: Analysis) -> Iterator[Notice]:
@@ -99,7 +100,9 @@ class _Line(QWidget):
         self.text = label()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.button = button("", lambda: banner.remedy_chosen.emit(self.notice.remedy))
-        fill(QHBoxLayout(self), self.text, self.button).setContentsMargins(12, 1, 4, 1)
+        layout = fill(QHBoxLayout(self), self.text, self.button)
+        layout.setContentsMargins(12, 1, 4, 1)
+        layout.setStretch(0, 1)
 
     def show_notice(self, notice: Notice) -> None:
         if notice != self.notice:

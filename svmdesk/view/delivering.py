@@ -81,7 +81,9 @@ class Deliverer:
         if path is None:
             return None
         try:
-            for source in (self._workspace.source_path, self._predicted_path):
+            # A project remembers only the name of its source.
+            namesake = path.parent / self._workspace.document.table.name
+            for source in (self._workspace.source_path, namesake, self._predicted_path):
                 protect_source(path, source)
         except InputError as error:
             dialogs.tell(self._window, str(error))

@@ -27,13 +27,14 @@ from svmdesk.files.exports import SHEETS
 from svmdesk.files.figure.figure import Figure, figure_of
 from svmdesk.files.figure.page import Page, page_of
 from svmdesk.files.sheet.as_html import block_html
-from svmdesk.files.sheet.blocks import Block, Drawing, Formula, Heading, Sheet
-from svmdesk.view.painting import measure, paint
+from svmdesk.files.sheet.blocks import Block, Drawing, Formula, Grid, Heading, Sheet
+from svmdesk.view.painting import font_of, measure, paint
 
 _DPI = 96  # of the pixels that pages are laid out in
 _PNG_SCALE = 3
 _SHEET_MARGIN = 76
-_SERIFS = ["Latin Modern Roman", "Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
+# Each of these has Greek letters that match its Latin ones.
+_SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
 
 
 def export_without_window(path: Path, kind: str, analysis: Analysis, view: ViewState) -> None:
@@ -111,10 +112,10 @@ def _pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
 def _sheet_pdf(sheet: Sheet, buffer: QBuffer) -> None:
     writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), sheet.title)
     width, bottom = writer.width() - 2 * _SHEET_MARGIN, writer.height() - _SHEET_MARGIN
-    # A heading stays with what follows it, and a formula with the words that lead to it.
+    # A heading stays with what follows it, and a formula or a table with the words that lead to it.
     groups = [[_text(f"<h2>{sheet.title}</h2>", width)]]
     for before, block in zip([None, *sheet.blocks], sheet.blocks, strict=False):
-        if not (isinstance(before, Heading) or isinstance(block, Formula)):
+        if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
             groups.append([])
         groups[-1].append(_typeset(block, width))
     with QPainter(writer) as painter:
@@ -135,15 +136,14 @@ def _typeset(block: Block, width: float) -> tuple[float, Callable[[QPainter], No
     """A block's height, and what draws it."""
     if not isinstance(block, Drawing):
         return _text(block_html(block), width, 12 if isinstance(block, Heading) else 0)
-    page = page_of(block.figure, ViewState(), measure, 330)
+    page = page_of(block.figure, ViewState(), measure, 320)
     return page.height + 4, lambda painter: paint(painter, page.shapes)
 
 
 def _text(html: str, width: float, above: float = 0) -> tuple[float, Callable[[QPainter], None]]:
-    font = QFont()
+    font = QFont(font_of(13))
     font.setFamilies(_SERIFS)
     font.setStyleHint(QFont.StyleHint.Serif)
-    font.setPixelSize(14)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document = QTextDocument()
     document.setDefaultFont(font)

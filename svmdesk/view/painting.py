@@ -43,6 +43,7 @@ def font_of(size: float) -> QFont:
     font = QFont(QFontInfo(QGuiApplication.font()).family())
     font.setPixelSize(round(size))
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # so that it scales
+    font.setFeature(QFont.Tag("liga"), 0)  # so that a name can be found in a PDF
     return font
 
 

@@ -62,4 +62,8 @@ class Theme(QObject):
                 QPalette.ColorGroup.Disabled, role, QColor("#6f7886" if dark else "#9aa2af")
             )
         QApplication.setPalette(palette)
+        # Fusion outlines a tick box in a darker window colour, which is lost on a dark window.
+        palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
+        for kind in ("QCheckBox", "QListWidget"):
+            QApplication.setPalette(palette, kind)
         self.changed.emit()

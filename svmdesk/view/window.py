@@ -39,13 +39,14 @@ class MainWindow(QMainWindow):
         self.banner = Banner(workspace, self.canvas, theme)
         self.legend = LegendStrip(workspace, theme)
         self.drawer = Drawer(workspace, theme)
-        self.model_panel = ModelPanel(workspace)
+        self.model_panel = ModelPanel(workspace, theme)
         self.result_panel = ResultPanel(workspace, theme)
         self.data_panel = DataPanel(workspace)
         self.lines_panel = LinesPanel(workspace)
         self.point_panel = PointPanel(workspace)
         self.tabs = QTabWidget(documentMode=True)
         self.reading = label()
+        self.progress = [ProgressStrip(r) for r in (self.keeper.loader, workspace.trainer.runner)]
         self._lay_out()
         self.commands = Actions(self)
         self._connect()
@@ -109,8 +110,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(across)
         self.statusBar().addWidget(self.reading, 1)
         self.reading.setMinimumWidth(1)
-        for runner in (self.keeper.loader, self.workspace.trainer.runner):
-            self.statusBar().addPermanentWidget(strip := ProgressStrip(runner))
+        for strip in self.progress:
+            self.statusBar().addPermanentWidget(strip)
             strip.hide()
         self._resize_text()
 

@@ -1,5 +1,7 @@
 """Many places on the plane: which are in view, and how densely they lie."""
 
+from functools import cached_property
+
 import numpy as np
 
 from svmdesk.files.figure.shapes import Box, Shading, Shape
@@ -20,6 +22,12 @@ class Cloud:
         self.ranges, self.suits_equal_axes = fitted(places)
         self._visible: tuple[Viewport, Indices] | None = None
         self._shading: tuple[tuple[Viewport, Style], list[Shape]] | None = None
+
+    @cached_property
+    def rare(self) -> Indices:
+        """The points of the smaller class."""
+        positive = self.signs > 0
+        return np.flatnonzero(positive == (2 * np.count_nonzero(positive) < len(positive)))
 
     def visible(self, viewport: Viewport) -> Indices:
         known = self._visible

@@ -1,6 +1,7 @@
 """An analysis placed on its plane: everything that a picture can show, in no particular view."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class Figure:
             return min(left), max(right), -1.5, 1.5
         return min(left), max(right), min(bottom), max(top)
 
-    @property
+    @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimum's w and b on the plane."""
         fit = self.analysis.fit
@@ -85,7 +86,7 @@ def _rival(analysis: Analysis, line: UserLine) -> Rival:
     if line.handles is not None and all(data.class_sizes):
         values = data.X @ w
         factor = 1.0 if values[data.y > 0].mean() >= values[data.y < 0].mean() else -1.0
-        if fit is not None and not fit.settings.hard:
+        if fit is not None:
             factor *= best_scale(fit, factor * w, factor * b)
         w, b = factor * w, factor * b
     return Rival(line, w, b, corridor(data, w, b), judge(fit, w, b) if fit else None)

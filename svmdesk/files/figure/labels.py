@@ -11,6 +11,8 @@ from svmdesk.model.arrays import Floats, Indices
 
 _CELL = 4  # pixels
 _LINE, _POINT, _LABEL = 1, 2, 4
+_SHARES = np.array([0.94, 0.06, 0.84, 0.16, 0.72, 0.28, 0.6, 0.4])
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
 class Labels:
@@ -34,8 +36,10 @@ class Labels:
         across = np.minimum(np.maximum(across[:, None] + reach, 0), columns - 1)
         self._taken.reshape(-1)[(down * columns)[:, :, None] + across[:, None, :]] |= np.uint8(kind)
 
-    def avoid_line(self, ends: Floats) -> None:
-        self.avoid(np.linspace(ends[0], ends[1], 2 + int(math.dist(*ends) / _CELL)), 0, _LINE)
+    def avoid_line(self, ends: Floats, *, strictly: bool = False) -> None:
+        """A label may cross a line if it has no other place, unless that is `strictly` barred."""
+        shares = np.linspace(0, 1, 2 + min(int(math.dist(*ends) / _CELL), 600))
+        self.avoid(ends[0] + np.outer(shares, ends[1] - ends[0]), 0, _POINT if strictly else _LINE)
 
     def have_room(self, pixels: Floats, gap: float, sample: str) -> Indices:
         """Which of many places have a side where a text as long as the sample covers no point."""
@@ -58,50 +62,58 @@ class Labels:
         places: Iterable[tuple[float, float, float, float]],
         *,
         insist: bool = False,
-    ) -> None:
-        """Try each (x, y, dx, dy): next to x, y in that direction. `insist` may cover points."""
+    ) -> tuple[float, float] | None:
+        """Try each (x, y, dx, dy): next to x, y in that direction. Returns the x, y that it took.
+
+        `insist` lets the text cover points.
+        """
         size = self._style.font
         width, height = self._style.measure(text, size) / 2 + 1, size * 0.55
-        spots = [(x + dx * width, y + dy * height) for x, y, dx, dy in places]
         best, least = None, _LABEL if insist else _POINT
-        for x, y in spots:
-            area = self._area(x, y, width, height)
+        for x, y, dx, dy in places:
+            centre = x + dx * width, y + dy * height
+            area = self._area(*centre, width, height)
             if area is not None and (covered := self._taken[area].max()) < least:
-                best, least = (x, y, area), covered
+                best, least = ((x, y), centre, area), covered
                 if not covered:
                     break
-        if best is not None:
-            x, y, area = best
-            self._taken[area] = _LABEL
-            if least:
-                patch = Box(x - width, y - height, 2 * width, 2 * height)
-                self.shapes.append(Polygon(patch.corners, self._style.palette.paper, 0.8))
-            self.shapes.append(Text(x, y, text, colour, size))
+        if best is None:
+            return None
+        anchor, (x, y), area = best
+        self._taken[area] = _LABEL
+        if least:
+            patch = Box(x - width, y - height, 2 * width, 2 * height)
+            self.shapes.append(Polygon(patch.corners, self._style.palette.paper, 0.8))
+        self.shapes.append(Text(x, y, text, colour, size))
+        return anchor
 
-    def along(self, text: str, colour: str, ends: Floats, outward: Floats) -> None:
-        """Write on the `outward` side of a line, as near one of its ends as there is room."""
+    def along(self, text: str, colour: str, ends: Floats, outward: Floats, *, insist: bool) -> None:
+        """Write beside a line, on its `outward` side and near an end if there is room."""
         size = self._style.font
         length, half = math.dist(*ends), self._style.measure(text, size) / 2
         along = (ends[1] - ends[0]) / length
         across = np.array([-along[1], along[0]])
-        across *= math.copysign(size * 0.95, across @ outward)
-        shares = np.array([0.94, 0.06, 0.84, 0.16, 0.72, 0.28, 0.6, 0.4])
-        centres = ends[0] + np.outer(half + shares * (length - 2 * half), along) + across
+        across *= math.copysign(size, across @ outward)
+        feet = ends[0] + np.outer(half + _SHARES * (length - 2 * half), along)
+        centres = np.concatenate([feet + across, feet - across])
         steps = np.outer(np.linspace(-half, half, 2 + int(half / _CELL)), along)
-        body = np.concatenate([steps - across * 0.35, steps + across * 0.55])
-        cells = (centres[:, None] + body - (self._box.left, self._box.top)) // _CELL
-        limits = np.array(self._taken.shape[::-1]) - 1
-        inside = ((cells >= 0) & (cells < limits)).all(axis=(1, 2))
-        cells = cells[inside].astype(np.intp)
-        covered = self._taken[cells[..., 1], cells[..., 0]]
-        crowding = np.where(covered.max(axis=1) >= _LABEL, np.inf, (covered**2).sum(axis=1))
+        body = np.concatenate([steps - across * 0.35, steps + across * 0.35])
+        cells = self._cells(centres[:, None] + body)
+        inside = ((cells > 0) & (cells < np.array(self._taken.shape[::-1]) - 1)).all(axis=(1, 2))
+        covered = self._taken[cells[inside, :, 1], cells[inside, :, 0]]
+        crowding = (covered >= _POINT).sum(axis=1) + covered.any(axis=1) / 2
+        crowding[covered.max(axis=1) >= (_LABEL if insist else _LINE)] = np.inf
         if length < 2 * half or not np.isfinite(crowding).any():
             return
-        best = crowding.argmin()
-        self.avoid(centres[inside][best] + body, _CELL, _LABEL)
+        centre = centres[inside][crowding.argmin()]
+        self.avoid(centre + body, _CELL, _LABEL)
+        if crowding.min() >= 1:
+            patch = centre + _CORNERS @ np.array([along * (half + 1), across * 0.55])
+            self.shapes.append(Polygon(patch, self._style.palette.paper, 0.8))
         angle = math.degrees(math.atan2(along[1], along[0]))
-        x, y = centres[inside][best]
-        self.shapes.append(Text(x, y, text, colour, size, -90 if angle > 89.9 else angle))
+        self.shapes.append(
+            Text(centre[0], centre[1], text, colour, size, -90 if angle > 89.9 else angle)
+        )
 
     def _cells(self, pixels: Floats) -> Indices:
         return ((pixels - (self._box.left, self._box.top)) / _CELL).astype(np.intp)

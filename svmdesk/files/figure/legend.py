@@ -13,12 +13,13 @@ Entry = tuple[Symbol | Pen, str]
 def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     """Groups of entries; a group starts a new row unless all of it fits the current one."""
     data, fit = figure.analysis.dataset, figure.analysis.fit
+    plain = data.is_named_by_sign
     classes: list[Entry] = [
-        (style.point(1, State.FINE, 11), f"{data.positive} (+1)"),
-        (style.point(-1, State.FINE, 11), f"{data.negative} (−1)"),
+        (style.point(1, State.FINE, 11), "y = +1" if plain else f"{data.positive} (+1)"),
+        (style.point(-1, State.FINE, 11), "y = −1" if plain else f"{data.negative} (−1)"),
     ]
     if figure.analysis.overlap is not None:
-        classes.append((style.witness(), "proves the overlap"))
+        classes.append((style.witness(15), "proves the overlap"))
     if fit is None:
         return [classes]
     optional: list[tuple[bool, Layer, Entry]] = [

@@ -38,7 +38,7 @@ def page_of(
     ranges = view.ranges or figure.ranges
 
     def viewport_with(gutter: float) -> Viewport:
-        box = Box(gutter, 10, _WIDTH - gutter - 22, 200 if is_strip else plot_height)
+        box = Box(gutter, 10, _WIDTH - gutter - 22, 260 if is_strip else plot_height)
         return Viewport(equalised(ranges, box) if equal else ranges, box)
 
     upward = axis_ticks(figure, viewport_with(60), style)[1]
@@ -61,7 +61,7 @@ def page_of(
     x_title = shortened(figure.plane.titles[0], box.width * 0.9, style)
     y_title = shortened(figure.plane.titles[1], box.height * 0.9, style)
     key, height = legend(
-        legend_entries(figure, style), Box(box.left, box.bottom + 48, box.width + 20, 0), style
+        legend_entries(figure, style), Box(12, box.bottom + 48, _WIDTH - 14, 0), style
     )
     shapes += [
         outline(box.corners, frame),

@@ -18,7 +18,7 @@ from svmdesk.model.plane import Kind
 from svmdesk.model.problem import Fit, State
 
 MOST_MARKS = 4000
-GRID_SPACING = 44
+GRID_SPACING = 32
 
 _MOST_MARGIN_MARKS = 300
 _MOST_LABELS = 60
@@ -56,12 +56,15 @@ class _Plot:
         self._points = figure.cloud.visible(viewport)
         self._dense = len(self._points) > most_marks
         if self._dense:
-            kept = self._fit.solution.on_margin if self._fit and figure.line else self._points[:0]
-            kept = kept[viewport.holds(figure.cloud.places[kept])]
-            self._points = kept[:: 1 + len(kept) // _MOST_MARGIN_MARKS]
+            self._points = self._points_over_density()
         self._pixels = viewport.pixels(figure.cloud.places[self._points])
         self._size = _mark_size(len(self._points))
         self._labels.avoid(self._pixels, self._size * style.zoom * 0.6)
+        self._drawn: dict[int, Floats] = {}  # the ends of w·x + b = level
+        for level in [1, -1] * style.shows(Layer.MARGIN_LINES) + [0] * style.shows(Layer.BOUNDARY):
+            if figure.line and (ends := viewport.line(*figure.line, level)) is not None:
+                self._drawn[level] = ends
+                labels.avoid_line(ends, strictly=not level)
 
     def shapes(self) -> list[Shape]:
         figure, style, line = self._figure, self._style, self._figure.line
@@ -69,12 +72,16 @@ class _Plot:
         shapes += self._tints()
         if self._dense and style.shows(Layer.POINTS):
             shapes += figure.cloud.shading(self._view, style)
-        lines = self._lines(*line) if line else []
-        if style.shows(Layer.USER_LINES) and figure.plane.shows_features:
-            for rival in figure.rivals:
-                lines += self._rival(rival)
+        rivals = (
+            figure.rivals if style.shows(Layer.USER_LINES) and figure.plane.shows_features else ()
+        )
+        for rival in rivals:
+            if (ends := self._view.line(*figure.plane.line(rival.w, rival.b))) is not None:
+                self._labels.avoid_line(ends)
         measures = self._measures(*line) if line else []
-        if line is not None and self._fit is not None:
+        lines = [shape for rival in rivals for shape in self._rival(rival)]
+        lines += self._lines(*line) if line else []
+        if line is not None and self._fit is not None and not self._dense:
             shapes += self._slacks(self._fit, line[0])
         if (overlap := figure.analysis.overlap) is not None:
             shapes += self._witness(overlap)
@@ -84,6 +91,15 @@ class _Plot:
         if figure.predicted is not None and style.shows(Layer.PREDICTED):
             shapes += self._predicted(figure.predicted)
         return shapes + measures + self._labels.shapes
+
+    def _points_over_density(self) -> Indices:
+        """Those on the margin, and all of a class so rare that its density would hardly show."""
+        cloud = self._figure.cloud
+        kept = self._fit.solution.on_margin if self._fit and self._figure.line else cloud.rare[:0]
+        kept = kept[:: 1 + len(kept) // _MOST_MARGIN_MARKS]
+        if len(cloud.rare) <= self._most_marks // 4:
+            kept = np.union1d(kept, cloud.rare)
+        return kept.compress(self._view.holds(cloud.places[kept]))
 
     def _grid(self) -> list[Shape]:
         view, (left, right, bottom, top) = self._view, self._view.ranges
@@ -108,18 +124,27 @@ class _Plot:
 
     def _lines(self, w: Floats, b: float) -> list[Shape]:
         style, shapes = self._style, list[Shape]()
-        levels = [1, -1] * style.shows(Layer.MARGIN_LINES) + [0] * style.shows(Layer.BOUNDARY)
-        drawn = {level: e for level in levels if (e := self._view.line(w, b, level)) is not None}
-        for level, ends in drawn.items():
+        for level, ends in self._drawn.items():
             shapes.append(path(ends, style.margin_pen if level else style.boundary_pen))
-            self._labels.avoid_line(ends)
-        across = w / self._view.scale
-        for level, ends in drawn.items():
+        across, ink = w / self._view.scale, style.palette.ink
+        for level, ends in self._drawn.items():
             text = f"w·x + b = {('0', '+1', '−1')[level]}"
-            if self._figure.plane.kind is Kind.STRIP:
-                text += f"  at {number((level - b) / w[0], 5)}"
-            if level or 1 / np.hypot(*across) > 2 * style.font:
-                self._labels.along(text, style.palette.ink, ends, across * (level or 1))
+            if self._figure.plane.kind is not Kind.STRIP:
+                self._labels.along(text, ink, ends, across * (level or 1), insist=bool(level))
+                continue
+            x, box, side = ends[0, 0], self._view.box, math.copysign(1, w[0] * (level or 1))
+            threshold = (
+                f"at {number((level - b) / w[0], 5)}"
+                if level
+                else f"threshold {number(-b / w[0], 5)}"
+            )
+            heights = (
+                (box.top + style.font * row for row in (1, 2.6))
+                if level
+                else [box.bottom - style.font]
+            )
+            places = [(x + 6 * s, y, s, 0.0) for y in heights for s in (side, -side)]
+            self._labels.beside(f"{text} {threshold}" if level else threshold, ink, places)
         return shapes
 
     def _measures(self, w: Floats, b: float) -> list[Shape]:
@@ -137,7 +162,7 @@ class _Plot:
             tips = np.array([crossing - to_margin, crossing + to_margin])
             for tip in tips:
                 shapes += arrow(crossing, tip, style.pen(ink, 1.1), head * 0.85)
-            self._labels.avoid_line(tips)
+            self._labels.avoid_line(tips, strictly=True)
             text = f"d = {number(2 / math.hypot(*w))}"
             spots = [crossing + share * to_margin for share in (0.5, -0.5, 1, -1)]
             spots += [crossing + side * (to_margin + 22 * unit) for side in (1, -1)]
@@ -152,7 +177,7 @@ class _Plot:
                 *arrow(foot, tip, style.pen(colour, 2), head * 1.2),
                 path(corner, style.pen(colour, 1.2)),
             ]
-            self._labels.avoid_line(np.array([foot, tip]))
+            self._labels.avoid_line(np.array([foot, tip]), strictly=True)
             self._labels.beside("w", colour, around(tip[0], tip[1], 8), insist=True)
         return shapes
 
@@ -182,7 +207,7 @@ class _Plot:
             ]
         if (ends := view.line(w, b)) is not None:
             shapes.append(path(ends, style.pen(colour, 2)))
-            self._labels.along(text, colour, ends, np.array([0.01, -1.0]))
+            self._labels.along(text, colour, ends, np.array([0.01, -1.0]), insist=True)
         return shapes
 
     def _slacks(self, fit: Fit, w: Floats) -> list[Shape]:
@@ -198,8 +223,10 @@ class _Plot:
             for members, colour in ((slack <= 1, palette.faint), (slack > 1, palette.alarm)):
                 ends = self._view.clipped(np.hstack([starts, starts + steps])[members])
                 shapes.append(Segments(ends, style.pen(colour, width, opacity=opacity)))
+                for segment in ends if len(chosen) <= 30 else ():
+                    self._labels.avoid_line(segment.reshape(2, 2))
         if style.shows(Layer.SLACK_LABELS):
-            gap = (self._size + 4) * style.zoom
+            gap, leaders = (self._size + 7) * style.zoom, []
             roomy = self._labels.have_room(starts, gap, "ξ = 1.5")
             tries = _MOST_LABELS if len(self._points) <= _FEW_POINTS else _MOST_LABELS // 4
             for place in roomy[np.argsort(-slack[roomy], kind="stable")[:tries]].tolist():
@@ -211,12 +238,17 @@ class _Plot:
                 # The side away from the segment comes first.
                 sides = sorted(around(x, y, gap), key=lambda side: side[2] * dx + side[3] * dy)
                 text = f"ξ = {self._slack_text(int(self._points[chosen[place]]), value)}"
-                self._labels.beside(text, palette.alarm if value > 1 else palette.faint, sides)
+                colour = palette.alarm if value > 1 else palette.faint
+                if anchor := self._labels.beside(text, colour, sides):
+                    leaders.append((x, y, *anchor))
+            shapes.append(
+                Segments(np.reshape(leaders, (-1, 4)), style.pen(palette.faint, 0.8, 1.5, 1.5))
+            )
         return shapes
 
     def _slack_text(self, point: int, value: float) -> str:
         exact = self._figure.analysis.exact
-        if exact is not None and (fraction := 1 - exact.margins[point]).denominator < 100:
+        if exact is not None and (fraction := 1 - exact.margins[point]).denominator <= 12:
             return number(fraction)
         # Enough digits that a slack near 1 does not look like a point on the boundary.
         return next(t for n in range(3, 18) if (t := number(value, n)) != "1" or value == 1)

@@ -21,6 +21,7 @@ class Layer(Enum):
     SLACK_LABELS = "Slack labels"
     NORMAL = "The arrow w"
     USER_LINES = "Your lines"
+    PROJECTION = "Projection of the selected point"
     PREDICTED = "Predicted points"
 
 
@@ -112,5 +113,5 @@ class Style:
             "diamond", size * self.zoom, self.class_colour(sign), self.pen(self.palette.ink)
         )
 
-    def witness(self) -> Symbol:
-        return Symbol("circle", 22 * self.zoom, None, self.pen(self.palette.alarm, 2.2))
+    def witness(self, size: float = 22) -> Symbol:
+        return Symbol("circle", size * self.zoom, None, self.pen(self.palette.alarm, 2.2))

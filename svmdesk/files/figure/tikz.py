@@ -28,7 +28,7 @@ def estimate_width(text: str, size: float) -> float:
     """About the width of a text in Computer Modern."""
     narrow = sum(character in " .,·()iljtfr" for character in text)
     wide = sum(character in "=+−<>wm%" or character.isupper() for character in text)
-    return size * (0.5 * len(text) - 0.19 * narrow + 0.27 * wide)
+    return size * (0.53 * len(text) - 0.18 * narrow + 0.27 * wide)
 
 
 def tikz_picture(page: Page) -> str:

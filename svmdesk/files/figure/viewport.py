@@ -13,7 +13,7 @@ from svmdesk.model.notation import number
 Ranges = tuple[float, float, float, float]  # left, right, bottom, top
 
 _MOST_UNEQUAL = 5
-_EMPTY_PLANE: Ranges = (-1.0, 9.0, -1.0, 7.0)
+_EMPTY_PLANE: Ranges = (-0.7, 8.7, -0.7, 6.7)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Viewport:
         """Round steps, at least so many pixels apart."""
         across, up = (_round_step(spacing / abs(scale)) for scale in self.scale)
         widest = max(len(text) for _, text in ticks(*self.ranges[:2], across))
-        return _round_step(spacing * max(1, widest / 4.5) / self.scale[0]), up
+        return _round_step(spacing * max(1, widest / 2.8) / self.scale[0]), up
 
     def _corner_values(self, w: Floats, b: float) -> list[tuple[float, float, float]]:
         corners = self.box.corners

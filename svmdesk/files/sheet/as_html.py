@@ -44,4 +44,5 @@ def _formula(text: str) -> str:
         return f"<i>{match[0]}</i>" if match["letter"] else escape(match[0])
 
     pattern = r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|max|(?P<letter>[a-zA-Zαξλ])|[<>]"
+    text = text.replace("/", "/\N{WORD JOINER}")  # a line must not break inside a fraction
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

@@ -52,13 +52,15 @@ def question(analysis: Analysis) -> Sheet:
 
 def introduction(data: Dataset) -> Paragraph:
     positives, negatives = data.class_sizes
-    parts: list[str | Name] = [
-        f"There are {counted(len(data.y), 'point')}: {positives:,} of class ",
-        Name(f"“{data.positive}”", "+1"),
-        f" ($y = +1$, circles) and {negatives:,} of class ",
-        Name(f"“{data.negative}”", "−1"),
-        " ($y = −1$, squares).",
-    ]
+    parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
+    for sign, size, shape, ending in (
+        (1, positives, "circle", " and "),
+        (-1, negatives, "square", "."),
+    ):
+        parts.append(f"{counted(size, shape)} with $y = {signed(sign)}$")
+        if not data.is_named_by_sign and data.class_name(sign) != shape:
+            parts += [" (class ", Name(f"“{data.class_name(sign)}”", signed(sign)), ")"]
+        parts.append(ending)
     symbols = symbols_of(data)
     named = [
         (symbol, name)

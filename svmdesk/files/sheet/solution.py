@@ -26,7 +26,6 @@ from svmdesk.model.errors import NotSeparable
 from svmdesk.model.exact import Exact
 from svmdesk.model.notation import (
     Number,
-    counted,
     digits_needed,
     linear_form,
     number,
@@ -73,7 +72,7 @@ def _problem(settings: Settings) -> list[Block]:
         constraints, bound = "$yᵢ(w·xᵢ + b) ≥ 1 − ξᵢ$ and $ξᵢ ≥ 0$", f"0 ≤ αᵢ ≤ {_cost(settings)}"
     units = " Until the last step, $x$ stands for the standardised $x′$." * settings.standardize
     return [
-        say(f"The primal problem is to minimise ${primal}$ subject to {constraints} for all $i$."),
+        say(f"The primal problem is to minimise ${primal}$ subject to {constraints}."),
         say(
             "Its dual is to maximise $Σαᵢ − ‖Σαᵢyᵢxᵢ‖²/2$ "
             f"subject to ${bound}$ and $Σαᵢyᵢ = 0$.{units}"
@@ -206,7 +205,8 @@ class _Steps:
                     f"We take the middle, $b = {n.result(n.b)}$."
                 )
             ]
-        i = self._fit.solution.on_margin[0]
+        tied = self._fit.solution.on_margin
+        i = next(iter(np.intersect1d(tied, self._support)), tied[0])
         sign = int(self._data.y[i])
         product = n.say(sign - n.b)
         product = f"({product})" if sign < n.b else product
@@ -233,18 +233,15 @@ class _Steps:
             rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, state))
         blocks: list[Block] = [say(text), Grid(header, tuple(rows))]
         if not hard:
-            fine, inside, on, wrong = fit.counts
-            blocks.append(
+            counts = tuple((f"${s.condition}$", s.title, f"${fit.counts[s]}$") for s in State)
+            nonseparable = len(self._data.y) - fit.counts[State.FINE]
+            blocks += [
                 say(
-                    f"The total soft error is $Σξᵢ = {n.result(n.total_slack)}$. Of the "
-                    f"{counted(len(self._data.y), 'point')}, the fine ones ($ξᵢ = 0$) "
-                    f"number {fine:,}, those inside the "
-                    f"margin ($0 < ξᵢ < 1$) {inside:,}, those on the boundary ($ξᵢ = 1$) "
-                    f"{on:,}, and the "
-                    f"misclassified ($ξᵢ > 1$) {wrong:,}. That makes "
-                    f"{counted(inside + on + wrong, 'non-separable point')} ($ξᵢ > 0$)."
-                )
-            )
+                    f"The total soft error is $Σξᵢ = {n.result(n.total_slack)}$. The number of "
+                    f"non-separable points, those with $ξᵢ > 0$, is {nonseparable:,}. By state:"
+                ),
+                Grid(("slack", "state", "points"), counts),
+            ]
         return blocks
 
     def duality(self) -> list[Block]:

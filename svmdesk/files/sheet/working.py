@@ -31,7 +31,7 @@ class Working:
             slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
             self.total_slack = sum(slack)
             self.penalty = sum(cost * value for cost, value in zip(exact.costs, slack, strict=True))
-        self._coordinate_digits = 4 if fit.settings.standardize else 10
+        self._coordinate_digits = 4 if fit.settings.standardize else max(7, self.digits + 2)
 
     def say(self, value: Number) -> str:
         return number(value, self.digits)

@@ -75,6 +75,8 @@ class Canvas(PlaneView):
         self.pointed.emit(self._reading(pixel))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None:
+            self._gesture.release()
         self._drop_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -132,7 +134,8 @@ class Canvas(PlaneView):
         workspace, view, style = self.workspace, self.visible_part(), self.look()
         figure, selected = workspace.figure, workspace.selected_points
         shapes = overlay.handle_marks(figure, view, style)
-        shapes += overlay.projection(figure, selected, view, style, labels)
+        if self._gesture is None:
+            shapes += overlay.projection(figure, selected, view, style, labels)
         shapes += overlay.selection_marks(
             figure.cloud.places[selected[:: 1 + len(selected) // MOST_MARKS]], view, style
         )

@@ -49,11 +49,16 @@ class Gesture(ABC):
         self._stage, self._workspace = stage, stage.workspace
         self._start = pixel
         self._is_drag = False
+        self._clicked: Indices | None = None  # what a click without a drag leaves selected
 
     def move(self, pixel: Floats) -> None:
         self._is_drag |= math.dist(pixel, self._start) > _CLICK_WOBBLE
         if self._is_drag:
             self._drag(pixel)
+
+    def release(self) -> None:
+        if not self._is_drag and self._clicked is not None:
+            self._workspace.select_rows(self._clicked)
 
     def shapes(self) -> list[Shape]:
         return []
@@ -156,6 +161,8 @@ class _Move(Gesture):
         self._axes = self._workspace.figure.plane.axes
         self._grip = stage.visible_part().pixels(held @ self._axes) - pixel
         self._step = 0 * held
+        if len(rows) > 1:
+            self._clicked = rows[[(held == X).all(axis=1).argmax()]]
 
     def _drag(self, pixel: Floats) -> None:
         target = self._axes @ snapped(self._stage, pixel + self._grip)

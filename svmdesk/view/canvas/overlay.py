@@ -45,8 +45,10 @@ def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape
 
 
 def selection_marks(places: Floats, viewport: Viewport, style: Style) -> list[Shape]:
-    size, width = (25, 2) if len(places) < 100 else (10, 1)
-    frame = Symbol("square", size * style.zoom, None, style.pen(style.palette.accent, width))
+    size, width = (23, 5) if len(places) < 100 else (9, 2)
+    frame = Symbol(
+        "circle", size * style.zoom, None, style.pen(style.palette.accent, width, opacity=0.55)
+    )
     return [Marks(viewport.pixels(places[viewport.holds(places)]), frame)]
 
 
@@ -54,7 +56,7 @@ def projection(
     figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: Labels
 ) -> list[Shape]:
     """For one selected point: x from the origin, its shadow on w's line, and its distance."""
-    if len(points) != 1 or figure.line is None:
+    if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
         return []
     (w, b), x, colour = figure.line, figure.cloud.places[points[0]], style.palette.accent
     unit = w / np.linalg.norm(w)
@@ -77,8 +79,10 @@ def projection(
         ]
         if viewport.holds(origin[None])[0]:
             shapes += _angle(viewport, unit, x, style.pen(colour, 1.2), labels)
-    for start, stop, pen, text in strokes:
-        ends = viewport.clipped(viewport.pixels(np.array([start, stop])).reshape(1, 4))
+    seen = [viewport.clipped(viewport.pixels(np.array(s[:2])).reshape(1, 4)) for s in strokes]
+    for ends in np.concatenate(seen):
+        labels.avoid_line(ends.reshape(2, 2))
+    for ends, (_, _, pen, text) in zip(seen, strokes, strict=True):
         shapes.append(Segments(ends, pen))
         if text and len(ends):
             spots = [ends[0, :2] + share * (ends[0, 2:] - ends[0, :2]) for share in (0.5, 0.3, 0.7)]
@@ -105,7 +109,7 @@ def probe_marks(
         return []
     score, centre = fit.scores(x[None])[0], viewport.pixels(place)
     colour = style.class_colour(1 if score >= 0 else -1)
-    text = f"w·x + b = {number(score, 3)} → {'+1' if score >= 0 else '−1'}"
+    text = f"w·x + b = {number(score, 3)} → {fit.dataset.class_name(1 if score >= 0 else -1)[:20]}"
     labels.beside(
         text, style.palette.ink, around(centre[0, 0], centre[0, 1], 17 * style.zoom), insist=True
     )

@@ -45,7 +45,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._follows_data = True  # until the user pans or zooms
         self._wanted_view = workspace.view
         self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(4, 0, 10, 4)
+        self.getPlotItem().layout.setContentsMargins(4, 8, 10, 2)
         for widget in (self, self.viewport()):
             widget.setAcceptDrops(False)  # drops belong to the window
         self._box.sigRangeChanged.connect(self._dress)

@@ -152,6 +152,6 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
             f"Objective {number(judgement.objective)}; the optimum's is "
             f"{number(fit.solution.objective)}.",
         ]
-        if rival.line.handles is not None:
-            lines.append("A drawn line is given the scale that costs it least.")
+    if fit and rival.line.handles is not None:
+        lines.append("A drawn line is given the scale that serves it best.")
     return lines

@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QPushButton, QSlider, QVBoxLayout
@@ -10,6 +11,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.notation import number, parse_cost
 from svmdesk.model.validation import cost_range
 from svmdesk.view.panels.panel import Panel
+from svmdesk.view.theme import Theme
 from svmdesk.view.widgets import ALARM, FAINT, entry, fill, label, row, show_text
 from svmdesk.workspace.workspace import Workspace
 
@@ -22,7 +24,7 @@ _PAUSE = 1.0  # seconds without a key or the wheel that end one movement of the 
 
 
 class ModelPanel(Panel):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
         self.hard, self.soft = QPushButton("Hard margin"), QPushButton("Soft margin")
         modes = QButtonGroup(self)
@@ -30,6 +32,8 @@ class ModelPanel(Panel):
             mode.setCheckable(True)
             modes.addButton(mode)
             mode.setStyleSheet(_CHOSEN)
+            # A style sheet keeps the colours that it was set with.
+            theme.changed.connect(partial(mode.setStyleSheet, _CHOSEN))
         modes.buttonToggled.connect(
             lambda: workspace.change_settings("Change the margin", hard=self.hard.isChecked())
         )

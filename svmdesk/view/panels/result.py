@@ -85,7 +85,8 @@ class ResultPanel(Panel):
             )
 
     def _show_fit(self, fit: Fit, analysis: Analysis) -> None:
-        self.headline.setText(equation(fit, analysis.exact, _MOST_TERMS))
+        text = equation(fit, analysis.exact, _MOST_TERMS)
+        self.headline.setText(text.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         texts = figures(fit, analysis.exact, _MOST_TERMS)
         texts |= {state.condition: f"{fit.counts[state]:,} {state.title}" for state in State}
         texts["training accuracy"] = percent(fit.confusion.accuracy)

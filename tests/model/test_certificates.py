@@ -1,0 +1,108 @@
+"""Every answer is proved again here, in exact arithmetic, on raw data of every awkward shape."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from datasets import SHAPES, gaussians
+from proofs import assert_hulls_meet, assert_optimal
+
+import svmdesk
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.solver import solve as door
+from svmdesk.model.solver.solve import solve
+
+COSTS = (1e-4, 1e-2, 1.0, 1e3, 1e6, math.inf)
+
+
+@pytest.mark.parametrize("count", [5, 40, 300, 2500])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_cold_and_warm_answers_are_the_same_proved_optimum(shape, count):
+    X, y = SHAPES[shape](np.random.default_rng([count, len(shape)]), count)
+    start = None
+    for C in COSTS:
+        try:
+            cold = svmdesk.fit(X, y, C)
+        except svmdesk.NotSeparable as proof:
+            assert math.isinf(C)
+            assert_hulls_meet(proof, X, y)
+            with pytest.raises(svmdesk.NotSeparable):
+                svmdesk.fit(X, y, C, start)
+            continue
+        assert_optimal(cold, X, y, C)
+        start = svmdesk.fit(X, y, C, start)
+        assert start.w == pytest.approx(cold.w, rel=1e-7, abs=1e-9 * np.abs(cold.w).max())
+        assert start.b == pytest.approx(cold.b, rel=1e-7, abs=1e-9)
+        assert start.objective == pytest.approx(cold.objective, rel=1e-10)
+
+
+@pytest.mark.parametrize("shape", ["rare class", "salaries", "grid", "tiny units", "one place"])
+@pytest.mark.parametrize("count", [30, 2500])
+def test_a_cost_for_each_point(shape, count):
+    X, y = SHAPES[shape](np.random.default_rng(count), count)
+    balancing = count / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum()))
+    for C in (1e-12, 1e-3, 1e4):
+        assert_optimal(solve(X, y, C, balancing), X, y, C * balancing)
+
+
+@pytest.mark.parametrize(
+    ("features", "distance", "C"),
+    [(2, 2.5, 1), (2, 14, math.inf), (20, 2.5, 1), (20, 14, math.inf)],
+)
+def test_working_sets_on_rows_sorted_against_them(features, distance, C):
+    X, y = gaussians(np.random.default_rng(3), 40_000, features, distance)
+    order = np.lexsort((X[:, 0], y))
+    X, y = X[order], y[order]
+    solution = svmdesk.fit(X, y, C)
+    margins = y * (X @ solution.w + solution.b)
+    assert solution.slack == pytest.approx(np.maximum(0, 1 - margins), abs=1e-12)
+    dual_w = (solution.alpha * y) @ X
+    dual = solution.alpha.sum() - dual_w @ dual_w / 2
+    assert 0 <= solution.alpha.min() <= solution.alpha.max() <= C
+    assert solution.objective == pytest.approx(dual, rel=1e-9)
+    misled = svmdesk.fit(X, y, C, start=svmdesk.fit(X[::997], -y[::997], 1e-3))
+    assert misled.w == pytest.approx(solution.w, rel=1e-8)
+
+
+@pytest.mark.parametrize("gap", [1e-3, 1e-6, 1e-9])
+def test_a_very_thin_margin_is_found_and_a_thin_overlap_is_proved(gap):
+    along = np.random.default_rng(0).uniform(-1, 1, 200)
+    y = np.resize([1.0, -1.0], 200)
+    turn = np.array([[0.6, 0.8], [-0.8, 0.6]])
+    X = np.column_stack([along, y * gap / 2]) @ turn
+    solution = svmdesk.fit(X, y, math.inf)
+    assert solution.margin == pytest.approx(gap, rel=1e-5)
+    assert abs(solution.duality_gap) <= 1e-9
+    X, y = np.vstack([X, [0, -gap] @ turn]), np.append(y, 1)
+    with pytest.raises(svmdesk.NotSeparable) as caught:
+        svmdesk.fit(X, y, math.inf)
+    assert_hulls_meet(caught.value, X, y)
+
+
+def test_a_split_that_is_not_optimal_is_refused(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 60, 2)
+    honest = door.optimal_split
+    monkeypatch.setattr(
+        door,
+        "optimal_split",
+        lambda program, *rest: honest(replace(program, cost=program.cost / 50), *rest),
+    )
+    with pytest.raises(NotCertified):
+        svmdesk.fit(X, y)
+
+
+def test_a_small_change_does_not_call_cvxopt(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 1000, 2)
+    start = svmdesk.fit(X, y)
+    monkeypatch.delattr("cvxopt.solvers.coneqp")
+    X[start.alpha.argmax()] += 0.05
+    assert_optimal(svmdesk.fit(X, y, 1.02, start), X, y, 1.02)
+
+
+def test_the_watch_can_stop_a_solve():
+    def stop(fraction):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        solve(*gaussians(np.random.default_rng(0), 100, 2), 1.0, watch=stop)

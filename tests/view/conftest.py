@@ -1,0 +1,163 @@
+"""A real window, and a user who works it with the mouse and the keyboard."""
+
+import gc
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from svmdesk.view.window import MainWindow
+from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.canvas = window.canvas
+
+    @property
+    def fit(self):
+        return self.settle().fit
+
+    def settle(self):
+        """Wait for the current answer, and return its analysis."""
+        loader, trainer = self.window.keeper.loader, self.workspace.trainer
+        self.qtbot.waitUntil(lambda: trainer.is_current and not loader.busy, timeout=30_000)
+        QApplication.processEvents()
+        return self.workspace.figure.analysis
+
+    def do(self, command):
+        action = self.window.commands[command]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def press(self, widget):
+        assert widget.isVisible()
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def keys(self, *keys, modifier=PLAIN):
+        for key in keys:
+            target = QApplication.focusWidget()
+            (QTest.keyClicks if isinstance(key, str) else QTest.keyClick)(target, key, modifier)
+            QApplication.processEvents()
+        self.settle()
+
+    def enter(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        self.keys(text, Qt.Key.Key_Return)
+
+    def pick(self, combo, start):
+        combo.showPopup()
+        view = combo.view()
+        view.setCurrentIndex(
+            view.model().index(combo.findText(start, Qt.MatchFlag.MatchStartsWith), 0)
+        )
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.settle()
+
+    def spot(self, place):
+        origin = self.canvas.getViewBox().scenePos()
+        x, y = self.canvas.visible_part().pixels(np.array(place, dtype=float))
+        return QPointF(x + origin.x(), y + origin.y()).toPoint()
+
+    def click(self, place, modifier=PLAIN):
+        QTest.mouseClick(self.canvas.viewport(), LEFT, modifier, self.spot(place))
+        self.settle()
+
+    def drag(self, *places, button=LEFT, on_the_way=lambda: None):
+        first, *rest = map(self.spot, places)
+        QTest.mousePress(self.canvas.viewport(), button, PLAIN, first)
+        for spot in rest:
+            QTest.mouseMove(self.canvas.viewport(), spot)
+            self.settle()
+            on_the_way()
+        QTest.mouseRelease(self.canvas.viewport(), button, PLAIN, rest[-1])
+        self.settle()
+
+    def drop(self, content, wait=True):
+        mime = QMimeData()
+        if isinstance(content, str):
+            mime.setText(content)
+        else:
+            mime.setUrls([QUrl.fromLocalFile(str(content))])
+        how = Qt.DropAction.CopyAction, mime, LEFT, PLAIN
+        # Sent to the canvas, as a user would: it must pass the drop on to the window.
+        for event in (QDragEnterEvent(QPoint(200, 200), *how), QDropEvent(QPointF(200, 200), *how)):
+            QApplication.sendEvent(self.canvas.viewport(), event)
+        if wait:
+            self.settle()
+
+    def will_answer(self, *answers):
+        """Answer the next dialogs with a button's title or a file's path. Returns their texts."""
+        answers, texts, timer = list(answers), [], QTimer(self.window, interval=10)
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QMessageBox):
+                texts.append(dialog.text())
+                title = answers.pop(0)
+                next(b for b in dialog.buttons() if b.text().replace("&", "") == title).click()
+            elif isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers.pop(0)))
+                QTimer.singleShot(0, dialog, dialog.accept)
+            if not answers:
+                timer.stop()
+
+        timer.timeout.connect(answer)
+        timer.start()
+        return texts
+
+    def message(self):
+        """Read the message that is on show, and dismiss it."""
+        self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+        box = QApplication.activeModalWidget()
+        text = box.text()
+        box.accept()
+        return text
+
+    def banner(self, words):
+        return next(line for line in self.window.banner.lines if words in line.notice.text)
+
+
+@pytest.fixture
+def new_user(qtbot, qapp, tmp_path):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
+    qapp.setOrganizationName("svmdesk-tests")
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    gc.disable()  # as in the app, where it must not run on a worker thread
+    windows = []
+
+    def start():
+        windows.append(window := MainWindow(tmp_path / "recovery"))
+        window.workspace.open(open_example(FIRST_EXAMPLE))
+        window.resize(1280, 720)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        user = User(qtbot, window)
+        user.settle()
+        return user
+
+    yield start
+    for window in windows:
+        window.workspace.history.setClean()
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("svmdesk")]
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

@@ -1,0 +1,94 @@
+"""Changing what was chosen in a table."""
+
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+
+BIRDS = """kind,sex,bill,mass,serial
+ant,f,1,10,9001
+ant,m,2,11,9002
+bee,f,5,10,9003
+bee,m,NA,12,9004
+bee,m,6,12,9005
+cat,f,9,10,9006
+cat,m,10,13,9007
+"""
+
+
+@pytest.fixture
+def panel(user):
+    user.drop(BIRDS)
+    user.press(user.banner("Guessed").button)
+    return user.window.data_panel
+
+
+def test_it_says_what_was_guessed_skipped_and_left_out(user, panel):
+    assert panel.doubts.isVisible()
+    for words in ("6 of 7 rows used", "line 5: “NA” in bill", "(text)", "serial looks like"):
+        assert words in panel.notes.text()
+    user.press(panel.confirm)
+    assert not panel.doubts.isVisible()
+
+
+def test_label_classes_and_swap(user, panel):
+    user.pick(panel.label, "kind")
+    user.pick(panel.positive, "cat")
+    user.pick(panel.negative, "ant")
+    before = user.fit
+    assert (before.dataset.positive, before.dataset.class_sizes) == ("cat", (2, 2))
+    user.press(panel.swap)
+    assert user.fit.w == pytest.approx(-before.w)
+    user.pick(panel.negative, "all the rest")
+    assert user.fit.dataset.class_sizes == (2, 4)
+    user.pick(panel.label, "sex")
+    assert user.fit.dataset.class_sizes == (3, 3)
+    user.do("Undo")
+    assert panel.label.currentText() == "kind"
+
+
+def test_features_are_ticked_live_and_one_must_stay(user, panel):
+    panel.features.setFocus()
+    for place, left in ((2, ("bill", "mass")), (0, ("mass",)), (1, ("mass",))):
+        panel.features.setCurrentRow(place)
+        user.keys(Qt.Key.Key_Space)
+        assert user.fit.dataset.features == left
+    assert "At least one" in panel.doubts.text()
+    assert len(user.fit.dataset.y) == 7  # the missing value is in a column that is no longer used
+
+
+def test_another_sheet_is_read_and_can_be_undone(user, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, far in ((book.active, 2), (book.create_sheet("Wider"), 4)):
+        for row in (["x", "class"], [0, "no"], [far, "yes"]):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    user.drop(tmp_path / "book.xlsx")
+    user.do("Data panel")
+    user.pick(user.window.data_panel.sheet, "Wider")
+    assert user.fit.w.tolist() == [0.5]
+    user.do("Undo")
+    assert user.fit.w.tolist() == [1]
+
+
+def test_the_decimal_mark_can_be_settled(user):
+    user.drop("x;class\n1,000;no\n3,000;yes\n")
+    user.do("Data panel")
+    seen = []
+    for mark in ("point", "comma"):
+        user.pick(user.window.data_panel.decimal, mark)
+        seen.append(user.fit.dataset.X[1, 0])
+    assert seen == [3000, 3]
+
+
+def test_the_switches_are_suggested_when_they_would_help(user):
+    user.do("A rare class")
+    switches = user.window.model_panel
+    assert not switches.balanced.isChecked()
+    user.press(user.banner("w = 0").button)
+    assert switches.balanced.isChecked()
+    assert user.fit.has_line
+    user.drop("age,salary,class\n20,10000,no\n40,90000,yes\n")
+    user.press(user.banner("spreads differ").button)
+    assert "standardised" in user.window.result_panel.values["margin d"].text()
+    user.press(switches.standardize)
+    assert not user.fit.settings.standardize

@@ -1,0 +1,103 @@
+"""Choosing C, predicting and exporting from the window."""
+
+import numpy as np
+import pytest
+from analyses import table_text
+from datasets import ISLR, LI_HANG, csv_text, gaussians
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+
+def validated(user):
+    panel = user.window.drawer.sweep
+    user.qtbot.waitUntil(lambda: panel.sweep is not None, timeout=30_000)
+    return panel
+
+
+def test_from_a_rare_class_to_a_validated_rule_and_a_scored_file(user, write, tmp_path):
+    X, y = gaussians(np.random.default_rng(0), 400, 2, 1.2, positive_share=0.05)
+    user.drop(write("train.csv", table_text(X, y)))
+    user.press(user.banner("Every point").button)
+    user.do("Choose C")
+    panel = validated(user)
+    user.press(panel.use_best)
+    assert user.fit.settings.C == panel.sweep.best.C
+    assert panel.sweep.balanced
+    assert panel.confusion.accuracy.text().startswith("Held-out accuracy")
+    user.pick(panel.kind, "Training")
+    assert panel.confusion.cells[0].text() == str(user.fit.confusion.true_positive)
+    user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
+    user.do("Predict")
+    assert user.workspace.figure.predicted.signs.tolist() == [1, -1]
+    user.will_answer(tmp_path / "scored.csv")
+    user.press(user.banner("2 rows scored").button)
+    lines = (tmp_path / "scored.csv").read_text().splitlines()
+    assert [line.rpartition(",")[2] for line in lines] == ["predicted", "1", "", "-1"]
+
+
+def test_the_cursor_and_the_slider_are_one(user):
+    user.drop(csv_text(ISLR))
+    user.do("Choose C")
+    panel = validated(user)
+    assert "3 folds are used" in panel.notes.text()
+    assert "Soft equals hard from C = 2" in panel.notes.text()
+    user.enter(user.window.model_panel.box, "0.1")
+    assert panel.plots.cursors[0].value() == pytest.approx(-1)
+    box = panel.plots.scores.vb
+    spot = box.mapViewToScene(QPointF(0.5, box.viewRect().center().y())).toPoint()
+    QTest.mouseClick(panel.plots.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    assert pytest.approx(10**0.5, rel=0.1) == user.fit.settings.C
+
+
+def test_an_edit_retires_the_validation(user):
+    user.do("Choose C")
+    panel = validated(user)
+    earlier = panel.sweep
+    user.click((8.8, 6.2))
+    user.do("Flip class")
+    assert panel.sweep is not earlier
+    assert sum(validated(user).sweep.best.training.class_sizes) == 32
+    assert panel.sweep.best.training.class_sizes == (15, 17)
+
+
+def test_a_table_without_a_needed_column_is_refused(user, write):
+    user.will_answer(write("new.csv", "x₁,z\n1,2\n"))
+    user.do("Predict")
+    assert "“x₂”" in user.message()
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "start"),
+    [
+        ("Figure", "f.svg", b"<?xml"),
+        ("Figure", "f.png", b"\x89PNG"),
+        ("Question", "q.pdf", b"%PDF"),
+        ("Solution", "s.tex", b"\\documentclass"),
+        ("Points as CSV", "p.csv", b"line,"),
+        ("LIBSVM model", "m.model", b"svm_type"),
+    ],
+)
+def test_exports(user, tmp_path, command, name, start):
+    user.will_answer(tmp_path / name)
+    user.do(command)
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_the_source_cannot_be_exported_over(user, write):
+    source = write("source.csv", csv_text(LI_HANG))
+    user.drop(source)
+    user.will_answer(source, "Yes")
+    user.do("Points as CSV")
+    assert "never written to" in user.message()
+    assert source.read_text() == csv_text(LI_HANG)
+
+
+def test_copies_of_the_rule_and_of_the_figure_on_white(user):
+    user.drop(csv_text(LI_HANG))
+    user.do("Dark")
+    user.do("Spreadsheet formula")
+    assert QApplication.clipboard().text().startswith("=IF(0.5*A2+0.5*B2-2>=0")
+    user.do("Copy figure")
+    assert QApplication.clipboard().image().pixelColor(2, 2) == QColor("white")
