@@ -1,11 +1,12 @@
 """What follows from a document: its points, and their optimum or the reason for none."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from svmdesk.files.choices import Choices
 from svmdesk.files.document import Document
 from svmdesk.files.edits import edited
-from svmdesk.files.notes import column_notes, row_notes
+from svmdesk.files.notes import column_notes, identifier_suspects, row_notes
 from svmdesk.files.selection import Selection, select
 from svmdesk.files.table import Table
 from svmdesk.model.dataset import Dataset
@@ -42,6 +43,11 @@ class Analysis:
     def remarks(self) -> list[Remark]:
         return remarks(self.fit, self.exact) if self.fit else []
 
+    @property
+    def suspects(self) -> list[str]:
+        """The features that look like identifiers."""
+        return _suspects(self.document.table, self.document.choices)
+
     def required_fit(self) -> Fit:
         """Raises the reason if there is none."""
         if isinstance(self.outcome, Exception):
@@ -53,6 +59,11 @@ class Analysis:
         choices = self.document.choices
         rows = row_notes(self.table, choices, self.selection)
         return [*self.table.notes, *rows, *column_notes(self.table, choices)]
+
+
+@lru_cache(maxsize=1)  # it is asked at every step of a drag
+def _suspects(table: Table, choices: Choices) -> list[str]:
+    return [table.columns[index].name for index in identifier_suspects(table, choices)]
 
 
 def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:

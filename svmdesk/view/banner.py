@@ -49,6 +49,8 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
         doubt = analysis.document.doubts[0]
         yield Notice(guess if doubt.topic in ("label", "classes") else doubt.problem, "data")
     yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.urgent)
+    for name in analysis.suspects[:1]:
+        yield Notice(f"The feature “{name}” looks like a row number or an identifier.", "data")
     if skipped := len(analysis.selection.skipped):
         yield Notice(
             f"{counted(skipped, 'row')} skipped for a missing or unreadable value.", "data"

@@ -145,7 +145,8 @@ def _stamp(painter: QPainter, marks: Marks) -> None:
     # The source rectangle, the two scales, the rotation and the opacity.
     fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite)
+    arguments = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
+    painter.drawPixmapFragments(*arguments)
 
 
 def _packed(kind: type, rows: Floats) -> PrimitiveArray:

@@ -65,5 +65,5 @@ class Theme(QObject):
         # Fusion outlines a tick box in a darker window colour, which is lost on a dark window.
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
         for kind in ("QCheckBox", "QListWidget"):
-            QApplication.setPalette(palette, kind)
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
         self.changed.emit()

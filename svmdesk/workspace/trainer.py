@@ -56,7 +56,7 @@ class Trainer(QObject):
             analysis = unsolved(document, earlier.analysis)
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
-                _ = analysis.remarks  # worked out here, so that the main thread need not
+                _ = analysis.remarks, analysis.suspects  # worked out here, to spare the main thread
             return figure_of(analysis, earlier, new_table)
 
         self.runner.start(work, self._show)

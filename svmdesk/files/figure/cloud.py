@@ -19,7 +19,7 @@ class Cloud:
     def __init__(self, places: Floats, signs: Floats) -> None:
         self.places = places
         self.signs = signs
-        self.ranges, self.suits_equal_axes = fitted(places)
+        self.ranges, self.has_like_ranges = fitted(places)
         self._visible: tuple[Viewport, Indices] | None = None
         self._shading: tuple[tuple[Viewport, Style], list[Shape]] | None = None
 

@@ -46,6 +46,11 @@ class Figure:
             return min(left), max(right), -1.5, 1.5
         return min(left), max(right), min(bottom), max(top)
 
+    @property
+    def suits_equal_axes(self) -> bool:
+        """Only on the plain plane are there slanted right angles to keep."""
+        return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
+
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimum's w and b on the plane."""

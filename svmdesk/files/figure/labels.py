@@ -53,7 +53,7 @@ class Labels:
         cells = self._cells(pixels)
         steps = (offsets / _CELL).round().astype(np.intp) @ (1, columns)
         covered = self._taken.take((cells @ (1, columns))[:, None, None] + steps, mode="clip")
-        return (covered < _POINT).all(axis=2).any(axis=1).nonzero()[0]
+        return np.flatnonzero((covered < _POINT).all(axis=2).any(axis=1))
 
     def beside(
         self,

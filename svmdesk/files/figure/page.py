@@ -34,7 +34,7 @@ def page_of(
     """In the view's ranges if it has any, else fitted to the points."""
     style, ink = Style(LIGHT, measure, hidden=view.hidden_layers), LIGHT.ink
     is_strip = figure.plane.kind is Kind.STRIP
-    equal = (view.equal_axes if view.ranges else figure.cloud.suits_equal_axes) and not is_strip
+    equal = view.equal_axes if view.ranges else figure.suits_equal_axes
     ranges = view.ranges or figure.ranges
 
     def viewport_with(gutter: float) -> Viewport:

@@ -219,7 +219,9 @@ class _Plot:
         steps = np.outer(slack * signs, w / (w @ w) * self._view.scale)
         shapes = list[Shape]()
         if style.shows(Layer.SLACKS):
-            width, opacity = (1.4, 0.9) if len(chosen) <= 80 else (1 / style.zoom, 0.3)
+            width, opacity = (
+                (1.4, 0.9) if len(chosen) <= 80 else (1 / style.zoom, min(0.3, 90 / len(chosen)))
+            )
             for members, colour in ((slack <= 1, palette.faint), (slack > 1, palette.alarm)):
                 ends = self._view.clipped(np.hstack([starts, starts + steps])[members])
                 shapes.append(Segments(ends, style.pen(colour, width, opacity=opacity)))

@@ -26,16 +26,20 @@ def optimal_split(program: Program, start: Guess | None, watch: Watch) -> Split:
     count, features = program.X.shape
     narrow = 400 + 16 * features
     if start is not None:
-        return _solve_near(program, start, 2 * narrow + count // 400, watch)
+        split = _solve_near(program, start, 2 * narrow + count // 400, watch, may_give_up=True)
+        if split is not None:
+            return split
     if count <= 2 * narrow:
         return _solve_whole(program, None, watch)
     rough = interior_guess(_sample(program, narrow // 2), watch, accuracy=0.1)
     if features > _FEW_FEATURES:
-        return _solve_near(program, sharpened(program, rough, watch), narrow + count // 200, watch)
-    # With few features, pivots are so cheap that a sample's line and a wider band cost less.
-    size = max(count // 30, narrow)
-    guess = sharpened(_sample(program, size), rough, watch)
-    return _solve_near(program, guess, narrow + int(count * np.sqrt((features + 1) / size)), watch)
+        guess, band = sharpened(program, rough, watch), narrow + count // 200
+    else:
+        # Pivots are so cheap here that a sample's line and a wider band cost less.
+        size = max(count // 30, narrow)
+        guess = sharpened(_sample(program, size), rough, watch)
+        band = narrow + int(count * np.sqrt((features + 1) / size))
+    return _solve_near(program, guess, band, watch) or _solve_whole(program, None, watch)
 
 
 def _sample(program: Program, size: int) -> Program:
@@ -64,7 +68,10 @@ def _solve_whole(program: Program, guess: Guess | None, watch: Watch) -> Split:
     return pivot(program, interior_guess(program, watch), 1000 + 100 * features, watch)[0]
 
 
-def _solve_near(program: Program, guess: Guess, band: int, watch: Watch) -> Split:
+def _solve_near(
+    program: Program, guess: Guess, band: int, watch: Watch, *, may_give_up: bool = False
+) -> Split | None:
+    """None if the guess proves too poor: at once if it `may_give_up`, else once half are free."""
     count = len(program.y)
     if 2 * band >= count:
         return _solve_whole(program, guess, watch)
@@ -80,12 +87,14 @@ def _solve_near(program: Program, guess: Guess, band: int, watch: Watch) -> Spli
         if len(misplaced) <= band:
             guess = Guess(split.w, split.b)
             free = np.union1d(free, misplaced)
+        elif may_give_up:
+            return None
         else:
             # The band was too narrow to hold the line in place, so its answer is no guide.
             band *= 2
             free = np.union1d(free, misplaced[:: 1 + 2 * len(misplaced) // band])
             free = np.union1d(free, _survey(program, guess, band)[1])
-    return _solve_whole(program, guess, watch)
+    return None
 
 
 def _survey(program: Program, guess: Guess, wanted: int) -> tuple[Mask, Indices]:

@@ -83,7 +83,9 @@ class Canvas(PlaneView):
         self.pointed.emit("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self._pixel(event.position()))
+        pixel = self._pixel(event.position())
+        self.zoom(1.0015 ** event.angleDelta().y(), pixel)
+        self.pointed.emit(self._reading(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         workspace, key = self.workspace, event.key()

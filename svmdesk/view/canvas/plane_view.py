@@ -116,8 +116,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
             if figure.analysis.outcome is not None:
                 self._wanted_view = replace(saved, ranges=None)
         elif _is_another_plane(earlier, figure) or self.workspace.view.ranges is None:
-            equal = figure.cloud.suits_equal_axes and figure.plane.kind is not Kind.STRIP
-            self.workspace.change_view(equal_axes=equal)
+            self.workspace.change_view(equal_axes=figure.suits_equal_axes)
             self.fit_to_data()
         elif self._follows_data and not figure.plane.shows_features:
             self.fit_to_data()

@@ -73,7 +73,9 @@ class ResultPanel(Panel):
         for part in (self.headline, self.numbers, self.notes):
             part.setEnabled(trainer.is_current)
         self.certificate.setForegroundRole(GOOD if trainer.is_current else ALARM)
-        if not trainer.is_current:
+        if analysis.outcome is None:
+            show_text(self.certificate, "")
+        elif not trainer.is_current:
             show_text(
                 self.certificate,
                 "Not current: these numbers belong to an earlier state of the work.",
