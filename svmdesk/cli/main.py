@@ -38,5 +38,5 @@ def main(words: list[str] | None = None) -> int:
 
 
 def _failed(message: str, status: int) -> int:
-    print(f"svmdesk: {message}", file=sys.stderr)
+    print("svmdesk:", *message.splitlines(), file=sys.stderr)
     return status

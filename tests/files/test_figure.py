@@ -8,8 +8,8 @@ from analyses import analysis_of, table_text
 from datasets import XOR, ZAKI, gaussians
 
 from svmdesk.files.figure.figure import figure_of
-from svmdesk.files.figure.labels import Labels
 from svmdesk.files.figure.plot import plot
+from svmdesk.files.figure.scene import Scene
 from svmdesk.files.figure.shapes import Box, Marks, Segments, Shading, Text
 from svmdesk.files.figure.style import LIGHT, Layer, Style
 from svmdesk.files.figure.tikz import estimate_width
@@ -22,7 +22,7 @@ STYLE = Style(LIGHT, estimate_width)
 def drawn(analysis, kind, ranges=None, style=STYLE):
     figure = figure_of(analysis)
     view = Viewport(ranges or figure.ranges, Box(0, 0, 800, 600))
-    shapes = plot(figure, view, style, Labels(view.box, style))
+    shapes = plot(Scene(figure, view, style))
     return view, [shape for shape in shapes if isinstance(shape, kind)]
 
 

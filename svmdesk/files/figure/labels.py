@@ -28,7 +28,11 @@ class Labels:
         more._taken[:] = self._taken
         return more
 
-    def avoid(self, pixels: Floats, radius: float, kind: int = _POINT) -> None:
+    def avoid(self, pixels: Floats, radius: float, *, strictly: bool = True) -> None:
+        """A label with no other place may cover what is not avoided `strictly`."""
+        self._take(pixels, radius, _POINT if strictly else _LINE)
+
+    def _take(self, pixels: Floats, radius: float, kind: int) -> None:
         reach = np.arange(-round(radius / _CELL), round(radius / _CELL) + 1)
         rows, columns = self._taken.shape
         across, down = self._cells(pixels).T
@@ -37,9 +41,8 @@ class Labels:
         self._taken.reshape(-1)[(down * columns)[:, :, None] + across[:, None, :]] |= np.uint8(kind)
 
     def avoid_line(self, ends: Floats, *, strictly: bool = False) -> None:
-        """A label may cross a line if it has no other place, unless that is `strictly` barred."""
         shares = np.linspace(0, 1, 2 + min(int(math.dist(*ends) / _CELL), 600))
-        self.avoid(ends[0] + np.outer(shares, ends[1] - ends[0]), 0, _POINT if strictly else _LINE)
+        self.avoid(ends[0] + np.outer(shares, ends[1] - ends[0]), 0, strictly=strictly)
 
     def have_room(self, pixels: Floats, gap: float, sample: str) -> Indices:
         """Which of many places have a side where a text as long as the sample covers no point."""
@@ -106,7 +109,7 @@ class Labels:
         if length < 2 * half or not np.isfinite(crowding).any():
             return
         centre = centres[inside][crowding.argmin()]
-        self.avoid(centre + body, _CELL, _LABEL)
+        self._take(centre + body, _CELL, _LABEL)
         if crowding.min() >= 1:
             patch = centre + _CORNERS @ np.array([along * (half + 1), across * 0.55])
             self.shapes.append(Polygon(patch, self._style.palette.paper, 0.8))

@@ -6,9 +6,9 @@ import numpy as np
 
 from svmdesk.files.document import ViewState
 from svmdesk.files.figure.figure import Figure
-from svmdesk.files.figure.labels import Labels
 from svmdesk.files.figure.legend import legend, legend_entries, shortened
-from svmdesk.files.figure.plot import MOST_MARKS, axis_ticks, plot
+from svmdesk.files.figure.plot import axis_ticks, plot
+from svmdesk.files.figure.scene import MOST_MARKS, Scene
 from svmdesk.files.figure.shapes import Box, Clipped, Measure, Segments, Shape, Text, outline
 from svmdesk.files.figure.style import LIGHT, Style
 from svmdesk.files.figure.viewport import Viewport, equalised
@@ -44,9 +44,7 @@ def page_of(
     upward = axis_ticks(figure, viewport_with(60), style)[1]
     viewport = viewport_with(38 + max((measure(text, style.font) for _, text in upward), default=0))
     box, frame = viewport.box, style.pen(LIGHT.faint, 0.8)
-    shapes: list[Shape] = [
-        Clipped(box, plot(figure, viewport, style, Labels(box, style), most_marks))
-    ]
+    shapes: list[Shape] = [Clipped(box, plot(Scene(figure, viewport, style, most_marks)))]
     strokes = []
     across, upward = axis_ticks(figure, viewport, style)
     for value, text in across:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from svmdesk.files.figure.labels import Labels
-from svmdesk.files.figure.plot import MOST_MARKS
+from svmdesk.files.figure.scene import MOST_MARKS
 from svmdesk.files.figure.shapes import Shape
 from svmdesk.model.arrays import Floats
 from svmdesk.model.notation import number

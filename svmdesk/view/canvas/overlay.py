@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdesk.files.figure.figure import Figure, Rival
 from svmdesk.files.figure.labels import Labels, around
-from svmdesk.files.figure.plot import rival_colour
+from svmdesk.files.figure.lines import rival_colour
 from svmdesk.files.figure.shapes import Marks, Pen, Segments, Shape, Symbol, path
 from svmdesk.files.figure.style import Layer, Style
 from svmdesk.files.figure.viewport import Viewport

@@ -13,6 +13,7 @@ from svmdesk.files.figure.figure import Figure
 from svmdesk.files.figure.labels import Labels
 from svmdesk.files.figure.legend import shortened
 from svmdesk.files.figure.plot import axis_ticks, plot
+from svmdesk.files.figure.scene import Scene
 from svmdesk.files.figure.shapes import Box, Shape
 from svmdesk.files.figure.style import Style
 from svmdesk.files.figure.viewport import Ranges, Viewport
@@ -67,8 +68,8 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         """Everything inside the axes."""
         key = figure, view, style = self.workspace.figure, self.visible_part(), self.look()
         if self._laid_out is None or self._laid_out[0] != key:
-            labels = Labels(view.box, style)
-            self._laid_out = key, plot(figure, view, style, labels), labels
+            scene = Scene(figure, view, style)
+            self._laid_out = key, plot(scene), scene.labels
         return self._laid_out[1] + self._overlay(self._laid_out[2].continued())
 
     def redraw(self) -> None:
