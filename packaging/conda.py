@@ -18,10 +18,9 @@ class CondaPackage:
 
 def create_environment(prefix: Path, *arguments: str) -> None:
     remove(prefix)
-    run(
-        *("micromamba", "create", "--yes", "--quiet", "--root-prefix", BUILD / "conda"),
-        *("--override-channels", "--channel", "conda-forge", "--prefix", prefix, *arguments),
-    )
+    options = ("--yes", "--quiet", "--override-channels", "--channel", "conda-forge")
+    places = (f"--root-prefix={BUILD / 'conda'}", f"--prefix={prefix}")
+    run("micromamba", "create", *options, *places, *arguments)
 
 
 def unpacked_packages(platform: str, pins: list[str]) -> list[CondaPackage]:

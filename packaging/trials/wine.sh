@@ -22,7 +22,7 @@ as_user() {
 export -f as_user
 export root
 wine() { as_user wine "$@"; }
-registry() { wine reg query "$@" 2>/dev/null | tr -d '\r'; }
+registry() { wine reg query "$@" 2>/dev/null | iconv -f CP437 -t UTF-8 | tr -d '\r'; }
 
 drive="$root/home/zoë m/.wine/drive_c"
 rm -rf "$root/home/zoë m/.wine"
@@ -37,10 +37,10 @@ profile=$(dirname "$(compgen -G "$drive/users/zo*/AppData")")
 installed=$profile/AppData/Local/Programs/svmdesk
 shortcut="$profile/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/svmdesk.lnk"
 inside() { echo "C:${1#"$drive"}" | tr / '\134'; }
-# Longer than an NSIS string, and with a variable that must stay unexpanded.
-own_path="%USERPROFILE%\\tools$(printf ';C:\\folder%s' {1..120})"
-wine reg add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d "$own_path" /f >/dev/null
-environment=$(registry 'HKCU\Environment')
+set_path() { wine reg add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d "$1" /f >/dev/null; }
+path_is() { [[ $(registry 'HKCU\Environment' /v Path) == *"REG_EXPAND_SZ    $1" ]]; }
+own_path='%USERPROFILE%\tools'
+set_path "$own_path"
 
 # The older version is this one with another number and a module that has since been dropped.
 older=$checkout/build/trials/older
@@ -56,16 +56,16 @@ wine 'C:\setup.exe' /S
 [ ! -e "$installed/runtime/Lib/dropped.py" ] || fail "the upgrade left an old module"
 registry 'HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\svmdesk' /v DisplayVersion |
   grep -F "$version" >/dev/null || fail "the upgrade left the old version's number"
-[ "$(registry 'HKCU\Environment' | grep -oF 'svmdesk\bin' | wc -l)" = 1 ] || fail "PATH is wrong"
+path_is "$own_path;$(inside "$installed/bin")" || fail "PATH is wrong"
 echo "ok: install, and upgrade"
 
 as_user wineserver --wait # a new session reads the new PATH
-script=$(inside "$installed/runtime/open_window.py")
+opener=$(inside "$installed/runtime/open_window.py")
 pythonw=$(inside "$installed/runtime/pythonw.exe")
-export script pythonw
+export opener pythonw
 python3 "$checkout/packaging/smoke.py" --folder "$root/tmp" \
   "bash -c 'as_user wine cmd /c svmdesk \"\$@\"' -" \
-  --window "bash -c 'as_user wine \"\$pythonw\" -I -B \"\$script\" \"\$@\"' -"
+  --window "bash -c 'as_user wine \"\$pythonw\" -I -B \"\$opener\" \"\$@\"' -"
 
 table="$drive/mes données/été 1.csv"
 project="$drive/mes données/été 1.svmdesk"
@@ -76,16 +76,20 @@ wine start "$(inside "$shortcut")"
 window=$(photograph ". svmdesk$" wine-start-menu)
 ! wine 'C:\setup.exe' /S || fail "the installer ran over the open app"
 close_window "$window"
+# Windows looks for file types among the user's and the machine's, Wine only among the machine's.
+wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f >/dev/null
 wine start "$(inside "$project")"
 close_window "$(photograph " 1.* svmdesk$" wine-project)"
 echo "ok: the Start menu opens the app, and a project opens by its type"
 
 as_user wineserver --wait
+own_path+=$(printf ';C:\\folder%s' {1..120}) # longer than an NSIS string
+set_path "$(inside "$installed/bin");$own_path"
 cp "$project" "$installed/mine.svmdesk"
 wine "$(inside "$installed/uninstall.exe")" /S
 as_user wineserver --wait
 [ "$(ls -A "$installed")" = mine.svmdesk ] || fail "the folder holds: $(ls -A "$installed")"
 [[ -f $project && ! -e $shortcut ]] || fail "the project is gone, or the shortcut is not"
-[ "$(registry 'HKCU\Environment')" = "$environment" ] || fail "PATH is not as it was"
+path_is "$own_path" || fail "PATH is not as it was"
 ! registry 'HKCU\Software\Classes' /s | grep svmdesk || fail "file types were left behind"
 echo "ok: uninstalling leaves only the user's files"
