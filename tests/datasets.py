@@ -56,6 +56,18 @@ SHAPES = {
     "collinear": _reshaped(1, lambda X: X * [1, 2, -0.3] + [0, 3, 7]),
     "rare class": _reshaped(2, lambda X: X, positive_share=0.03),
     "heavy tails": _reshaped(4, lambda X: np.exp(3 * X)),
+    "timestamps and zeros": _reshaped(
+        2,
+        lambda X: (
+            np.column_stack([np.round(X[:, 0]) * 1e7 + 1.7e9, X[:, 1].round(1)])
+            * np.where(np.arange(len(X)) % 3, 1, [[0], [1]]).T
+        ),
+    ),
+    "parts and their total": _reshaped(
+        8,
+        lambda X: np.round(np.exp(8 + 2 * X), 2) @ np.c_[np.eye(8), np.ones(8)],
+        positive_share=0.15,
+    ),
     "one place": _reshaped(2, np.ones_like),
     "wide": lambda random, count: gaussians(random, min(count, 30), 80),
     "repeated rows": lambda random, count: tuple(

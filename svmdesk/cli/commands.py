@@ -6,7 +6,7 @@ from argparse import Namespace
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
 from svmdesk.files.analysis import Analysis, solved, unsolved
-from svmdesk.files.atomic import protect_source
+from svmdesk.files.atomic import protect_sources
 from svmdesk.files.document import Document
 from svmdesk.files.prediction import predict
 from svmdesk.files.project import is_project, load_project, save_project
@@ -48,7 +48,11 @@ def _fit(arguments: Namespace) -> int:
     document, view = load_document(arguments)
     analysis = _solved(document)
     if arguments.save is not None:
-        protect_source(arguments.save, None if is_project(arguments.file) else arguments.file)
+        protect_sources(
+            arguments.save,
+            document.table.name,
+            None if is_project(arguments.file) else arguments.file,
+        )
         save_project(arguments.save, document, view)
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
@@ -109,9 +113,9 @@ def _export(arguments: Namespace) -> int:
     from svmdesk.files.exports import ENDINGS, is_drawn, write_text_export
 
     path, kind = arguments.output, arguments.kind
-    protect_source(path, arguments.file)
     drawn = is_drawn(kind, path)
     document, view = load_document(arguments)
+    protect_sources(path, document.table.name, arguments.file)
     analysis = _solved(document)
     # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
     if analysis.overlap is None or len(ENDINGS[kind]) > 1:

@@ -44,7 +44,7 @@ def check(analysis: Analysis, judgement: Judgement) -> str:
     return _paragraphs(
         textwrap.wrap(explain(fit, judgement), 100),
         [] if fit.settings.hard else _columns(rows),
-        [f"The optimum is {equation(fit, analysis.exact, _MOST_TERMS)}"],
+        [f"The optimum: {equation(fit, analysis.exact, _MOST_TERMS)}"],
         _notes(analysis.table_notes()),
     )
 

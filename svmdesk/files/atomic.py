@@ -41,11 +41,12 @@ def write_bytes(path: Path, content: bytes) -> None:
         stream.write(content)
 
 
-def protect_source(target: Path, source: Path | None) -> None:
-    """Refuse to write over the file that the data came from."""
-    with suppress(OSError):
-        if source is not None and target.samefile(source):
-            raise InputError(
-                f"{target.name} is the file that the data came from, and is never written to. "
-                "Choose another name."
-            )
+def protect_sources(target: Path, table_name: str, *sources: Path | None) -> None:
+    """Refuse to write over a file that data came from. A project knows only its table's name."""
+    for source in filter(None, (target.parent / table_name, *sources)):
+        with suppress(OSError):
+            if target.samefile(source):
+                raise InputError(
+                    f"{target.name} is a file that the data came from, and is never written to. "
+                    "Choose another name."
+                )

@@ -30,6 +30,8 @@ def is_drawn(kind: str, path: Path) -> bool:
     if len(endings) > 1 and ending not in endings:
         choices = listed(endings).replace(" and ", " or ")
         raise InputError(f"{path.name}: the name of a {kind} must end in {choices}.")
+    if len(endings) == 1 and ending in (*ENDINGS["figure"], ".tex", ".svmdesk"):
+        raise InputError(f"{path.name}: this export is plain text. End its name in {endings[0]}.")
     return len(endings) > 1 and ending != ".tex"
 
 

@@ -72,7 +72,7 @@ def judge(fit: Fit, w: Floats, b: float) -> Judgement:
     objective = float(np.square(w * fit.scale).sum()) / 2
     if not fit.settings.hard:
         objective += float((_costs(fit) * slack).sum())
-    factor = _multiple_of_optimum(fit, values)
+    factor = _multiple_of_optimum(fit, w, values)
     verdict: Verdict = "not_separating" if fit.settings.hard and wrong_side else "suboptimal"
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
@@ -134,7 +134,7 @@ def _costs(fit: Fit) -> Floats | float:
     return fit.settings.C if weights is None else fit.settings.C * weights
 
 
-def _multiple_of_optimum(fit: Fit, values: Floats) -> float | None:
+def _multiple_of_optimum(fit: Fit, w: Floats, values: Floats) -> float | None:
     """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
     optimum = fit.dataset.X @ fit.w + fit.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
@@ -152,5 +152,13 @@ def _multiple_of_optimum(fit: Fit, values: Floats) -> float | None:
         shift = np.clip(np.average(misses, weights=weight), low, high)
         near = np.abs(misses - shift) <= _ALLOWANCE * (1 + np.abs(optimum + shift))
         if near.all() and np.ptp(misses) <= 2.5 * _ALLOWANCE * np.ptp(optimum):
-            return float(factor)
+            return float(factor) if _nothing_hidden(fit, w / factor) else None
     return None
+
+
+def _nothing_hidden(fit: Fit, w: Floats) -> bool:
+    """Points that do not span the space cannot see a part of w that sticks out of their span."""
+    points = (fit.dataset.X - fit.dataset.means) / fit.scale
+    difference = (w - fit.w) * fit.scale
+    hidden = difference - np.linalg.lstsq(points, points @ difference)[0]
+    return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(fit.solution.w))

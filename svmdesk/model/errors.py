@@ -13,7 +13,7 @@ class NotCertified(ArithmeticError):
     def __init__(self) -> None:
         super().__init__(
             "No answer could be proved optimal in double precision, so none is shown. "
-            "Standardise the features or use a smaller C."
+            "Standardise the features or use a soft margin with a smaller C."
         )
 
 

@@ -77,6 +77,13 @@ def digits_needed(b: float) -> int:
     return min(16, max(4, 3 + math.ceil(math.log10(abs(b) + 1))))
 
 
+def told_apart(low: Number, high: Number, digits: int) -> tuple[str, str]:
+    """Two different numbers, with more digits if it takes more to show the difference."""
+    while digits < 17 and number(low, digits) == number(high, digits):
+        digits += 1
+    return number(low, digits), number(high, digits)
+
+
 def parse_number(text: str) -> float:
     """A typed decimal or fraction such as −10/3."""
     try:
@@ -84,6 +91,8 @@ def parse_number(text: str) -> float:
         value = float(top) / float(bottom) if slash else float(top)
     except (ValueError, ZeroDivisionError):
         value = math.nan
+    if abs(value) > 1e100 and math.isfinite(value):
+        raise InputError(f"{text.strip()} is too large. Numbers may reach 1e100.")
     if not math.isfinite(value):
         raise InputError(f"“{text.strip()}” is not a number. Type one such as 0.5, -2 or 5/6.")
     return value

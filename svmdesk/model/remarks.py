@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.exact import Exact
-from svmdesk.model.notation import digits_needed, listed, number, percent, vector
+from svmdesk.model.notation import digits_needed, listed, number, percent, told_apart, vector
 from svmdesk.model.problem import Fit, Settings
 
 Remedy = Literal["balanced", "standardize"]
@@ -89,11 +89,9 @@ def _bias(fit: Fit, exact: Exact | None) -> Remark | None:
     low, high = exact.b_range if exact else fit.b_range
     if low == high or math.isinf(high):
         return None
-    digits = digits_needed(fit.b)
-    while digits < 17 and number(low, digits) == number(high, digits):
-        digits += 1
+    first, last = told_apart(low, high, digits_needed(fit.b))
     return Remark(
-        f"b is not unique: any value from {number(low, digits)} to {number(high, digits)} is "
+        f"b is not unique: any value from {first} to {last} is "
         "optimal, as no α lies strictly between 0 and C. The middle one is used."
     )
 

@@ -257,7 +257,8 @@ class Actions(QObject):
             (["Delete points", "Flip class"], len(workspace.selected_rows) > 0),
             (["Predict", "Points as CSV", "LIBSVM model", *FORMS], has_fit),
             (["Question", "Solution"], has_fit or analysis.overlap is not None),
-            (["Scored table", "Clear predictions"], workspace.figure.prediction is not None),
+            (["Scored table"], workspace.figure.prediction is not None),
+            (["Clear predictions"], workspace.new_table is not None),
         ):
             for name in names:
                 self[name].setEnabled(enabled)

@@ -41,6 +41,8 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
     if not trainer.is_current and not trainer.runner.busy:
         yield Notice("Solving was stopped, so the picture is not current.", "solve")
     yield from _obstacles(analysis)
+    if figure.prediction_problem:
+        yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         doubts = (f" {doubt.problem}" for doubt in figure.prediction.table.doubts)
         yield Notice(figure.prediction.summary() + "".join(doubts), "scored")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.files import exports
-from svmdesk.files.atomic import protect_source
+from svmdesk.files.atomic import protect_sources
 from svmdesk.files.figure.figure import Figure
 from svmdesk.files.prediction import predict
 from svmdesk.files.reading.read import read_table
@@ -81,10 +81,8 @@ class Deliverer:
         if path is None:
             return None
         try:
-            # A project remembers only the name of its source.
-            namesake = path.parent / self._workspace.document.table.name
-            for source in (self._workspace.source_path, namesake, self._predicted_path):
-                protect_source(path, source)
+            name, source = self._workspace.document.table.name, self._workspace.source_path
+            protect_sources(path, name, source, self._predicted_path)
         except InputError as error:
             dialogs.tell(self._window, str(error))
             return None

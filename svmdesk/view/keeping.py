@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from svmdesk.files.atomic import protect_source
+from svmdesk.files.atomic import protect_sources
 from svmdesk.files.project import SUFFIX, save_project
 from svmdesk.files.table import ReadOptions
 from svmdesk.model.progress import Watch
@@ -72,10 +72,12 @@ class Keeper(QObject):
         def loaded(opened: Opened) -> None:
             document = replace(opened.document, settings=workspace.document.settings)
             workspace.change("Read the table again", document, source=source)
+            workspace.said.emit("The table was read afresh. Undo brings back edits and choices.")
 
         self.loader.start(lambda watch: open_source(source, watch), loaded)
 
     def save(self) -> bool:
+        _finish_typing()
         project = self._workspace.project
         return self.save_as() if project is None else self._write(project)
 
@@ -86,6 +88,7 @@ class Keeper(QObject):
         return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
+        _finish_typing()
         if not self._workspace.has_unsaved_work:
             return True
         question = f"Save your work on “{self._workspace.name}” as a project?"
@@ -124,7 +127,7 @@ class Keeper(QObject):
         document, view, source = workspace.document, workspace.view, workspace.source_path
 
         def work(watch: Watch) -> bool:
-            protect_source(path, source)
+            protect_sources(path, document.table.name, source)
             save_project(path, document, view, watch)
             return True
 
@@ -137,6 +140,12 @@ class Keeper(QObject):
         self.saved.emit()
         workspace.said.emit(f"Saved {path.name}.")
         return True
+
+
+def _finish_typing() -> None:
+    """A value that is typed but not yet entered is part of the work."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit):
+        field.clearFocus()
 
 
 def _remember(path: Path) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -145,7 +146,7 @@ def _stamp(painter: QPainter, marks: Marks) -> None:
     # The source rectangle, the two scales, the rotation and the opacity.
     fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    arguments = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
+    arguments: list[Any] = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
     painter.drawPixmapFragments(*arguments)
 
 

@@ -121,6 +121,11 @@ def test_the_source_is_never_written_to(run, zaki, words):
     assert zaki.read_text() == csv_text(ZAKI)
 
 
+def test_nor_is_it_written_to_from_its_project(run, zaki, tmp_path):
+    run("fit", zaki, "--save", tmp_path / "p.svmdesk")
+    assert run("export", tmp_path / "p.svmdesk", "--as", "points", "-o", zaki).status == 2
+
+
 def test_commands_need_no_display_and_only_drawing_imports_qt(zaki, tmp_path):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     bare = {name: value for name, value in os.environ.items() if name not in hidden}

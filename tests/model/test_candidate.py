@@ -28,6 +28,8 @@ TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
         (RANGE, {"C": 0.01}, (8, 2), 40, "rescaled"),
         (RANGE, {"C": 0.01}, (0.08, 0.02), 0.7, "suboptimal"),
         (RANGE, {"C": 1e-5}, (-8e-5, -2e-5), 0, "flipped"),
+        ([(1, 1, 1), (-1, -1, -1)], {"hard": True}, (1, 0), 0, "suboptimal"),
+        ([(1, 1, 1), (-1, -1, -1)], {"hard": True}, (1, 1), 0, "rescaled"),
         (XOR, {}, (0, 0), 0.7, "optimal"),
         (XOR, {}, (0, 0), -3, "rescaled"),
         (XOR, {}, (1, 0), -2, "suboptimal"),

@@ -109,6 +109,13 @@ def test_a_huge_c_on_separable_data_is_the_hard_margin():
     assert svmdesk.fit(*arrays(ISLR), C=1e300).w.tolist() == [-2, 2]
 
 
+def test_an_alpha_far_below_rounding_still_decides_the_line():
+    times = [1722400000, 1716600000, 1716600000, 1708400000, 0, 1719100000]
+    X, y = np.column_stack([times, [2.4, -0.8, 0.5, -3.1, 1.7, -1.6]]), [1, -1] * 3
+    for start in (None, svmdesk.fit(X, y, 0.1)):
+        assert svmdesk.fit(X, y, start=start).w.tolist() == [0, pytest.approx(1.3)]
+
+
 def test_a_start_from_other_data_is_harmless():
     start = svmdesk.fit([[0], [1]], [-1, 1])
     assert svmdesk.fit(*arrays(LI_HANG), start=start).w.tolist() == [0.5, 0.5]

@@ -141,6 +141,33 @@ def test_cells_are_edited_with_more_than_two_features(user):
     assert "“oops” is not a number" in user.window.statusBar().currentMessage()
 
 
+@pytest.mark.parametrize("sorted_by_x", [False, True])
+def test_typing_across_a_row_stays_with_its_point(islr, sorted_by_x):
+    islr.do("Points table")
+    islr.window.drawer.points.table.sortByColumn(int(sorted_by_x), Qt.SortOrder.AscendingOrder)
+    click_cell(islr, 0, 1)
+    for keys in (["9", Key.Key_Tab], ["7"], [Key.Key_Return]):  # each waits for the answer
+        islr.keys(*keys)
+    expected = list(ISLR)
+    expected[3 * sorted_by_x] = (9, 7, 1)
+    assert points(islr) == expected
+    assert cell(islr, islr.window.drawer.points.table.currentIndex().row(), 1) == "9"
+
+
+def test_a_letter_on_a_class_cell_is_typing_and_no_shortcut(islr):
+    islr.do("Points table")
+    click_cell(islr, 0, 3)
+    islr.keys("s", Key.Key_Return)
+    assert points(islr)[0] == (3, 4, -1)
+
+
+def test_undo_in_mid_drag_ends_the_drag(islr):
+    islr.keys("c")
+    undo = iter([islr.workspace.history.undo, lambda: None])
+    islr.drag((6, 6), (5, 6), (6, 5), on_the_way=lambda: next(undo)())
+    assert points(islr) == ISLR
+
+
 def test_a_drawn_line_is_centred_and_rescaled(islr):
     islr.keys("l")
     islr.drag((0, 0), (2, 3), (6, 5))

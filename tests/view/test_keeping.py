@@ -48,6 +48,17 @@ def test_a_project_comes_back_with_its_view(edited, new_user, tmp_path):
     assert (tmp_path / "source.csv").read_text() == csv_text(LI_HANG)
 
 
+def test_a_c_that_is_typed_but_not_entered_is_saved(edited, tmp_path):
+    edited.will_answer(tmp_path / "work.svmdesk")
+    edited.do("Save")
+    edited.window.activateWindow()
+    edited.qtbot.waitUntil(edited.window.isActiveWindow)
+    edited.window.model_panel.box.setFocus()
+    edited.keys("6")
+    edited.do("Save")
+    assert load_project(tmp_path / "work.svmdesk")[0].settings.C == 16
+
+
 def test_closing_or_replacing_asks_first(edited, tmp_path):
     work = edited.workspace.document
     questions = edited.will_answer("Cancel", "Cancel", "Save", tmp_path / "kept.svmdesk")

@@ -36,6 +36,7 @@ class Figure:
     rivals: tuple[Rival, ...]
     prediction: Prediction | None = None
     predicted: Cloud | None = None  # the rows of the prediction that have a score
+    prediction_problem: str = ""
 
     @property
     def ranges(self) -> Ranges:
@@ -77,8 +78,8 @@ def figure_of(
         return figure
     try:
         prediction = predict(analysis, new_table)
-    except InputError:  # the rule has since taken up a column that the table lacks
-        return figure
+    except InputError as error:  # the rule has since taken up a column that the table lacks
+        return replace(figure, prediction_problem=str(error))
     scored = ~np.isnan(prediction.scores)
     signs = np.where(prediction.scores[scored] >= 0, 1.0, -1.0)
     predicted = Cloud(plane.place(prediction.X[scored], 0 * signs), signs)

@@ -30,6 +30,7 @@ from svmdesk.model.notation import (
     linear_form,
     number,
     signed_sum,
+    told_apart,
     vector,
 )
 from svmdesk.model.problem import Fit, Settings, State
@@ -47,13 +48,18 @@ def solution(analysis: Analysis) -> Sheet:
         blocks += [*_no_solution(data, analysis.overlap), drawing]
     else:
         steps = _Steps(analysis.required_fit(), analysis.exact)
-        sections = steps.multipliers(), [*steps.line(), drawing], steps.slacks(), steps.duality()
+        sections = (
+            steps.multipliers(),
+            [*steps.line(), *[drawing] * (not settings.standardize)],
+            steps.slacks(),
+            steps.duality(),
+        )
         for topic, section in zip(TOPICS[1:], sections, strict=True):
             blocks += [
                 Heading(topic.replace("Slacks", "Constraints") if settings.hard else topic),
                 *section,
             ]
-        blocks += steps.conversion() if settings.standardize else []
+        blocks += [*steps.conversion(), drawing] if settings.standardize else []
     return Sheet(f"{title_of(settings)}: solution", blocks)
 
 
@@ -197,11 +203,12 @@ class _Steps:
         if self._settings.C == 0 and not self._settings.hard:
             return [say("Slack costs nothing, so any $b$ is optimal. We take $b = 0$.")]
         if low != high:
+            first, last = told_apart(low, high, n.digits)
             return [
                 say(
                     f"No $αᵢ$ lies strictly between 0 and ${_cost(self._settings)}$, so "
                     "$b$ is not unique: "
-                    f"every $b$ from ${n.say(low)}$ to ${n.say(high)}$ is optimal. "
+                    f"every $b$ from ${first}$ to ${last}$ is optimal. "
                     f"We take the middle, $b = {n.result(n.b)}$."
                 )
             ]
@@ -276,6 +283,7 @@ class _Steps:
             say("Writing $w′$ and $b′$ for the answer above, each weight is $wⱼ = wⱼ′/sⱼ$, so"),
             show("w", *_components(fit.w.tolist(), digits)),
             show("b = b′ − w·m", f"= {number(fit.b, digits)}"),
+            say("The figure is in the original units, so its width $d$ is not the one above."),
         ]
 
     def _identity_header(self) -> tuple[str, ...]:

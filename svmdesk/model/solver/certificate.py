@@ -109,7 +109,7 @@ class _Proof:
         program = self._program
         system = MarginSystem(program, split.margin)
         noise = system.multiplier_noise(split)
-        snapped = room <= np.minimum(noise, 1e-10 * largest)
+        snapped = room <= np.minimum(noise, system.negligible_alpha()).clip(0, 1e-10 * largest)
         return np.where(snapped, np.where(alpha < cost / 2, 0.0, cost), alpha)
 
     def _bias_range(self, split: Split, alpha: Floats) -> tuple[float, float]:

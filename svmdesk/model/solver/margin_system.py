@@ -57,6 +57,17 @@ class MarginSystem:
         size = np.abs(offset) + np.abs(shares).max(initial=0) * np.abs(self._differences).sum(0)
         return bool((np.abs(offset - shares @ self._differences) <= 1e-13 * size).all())
 
+    def negligible_alpha(self) -> Floats:
+        """For each point, an α so small that without it the point's w·x + b moves by 1e-9.
+
+        In large units that can be far less than the rounding of the other α.
+        """
+        if not len(self._inverse):
+            return np.array([np.inf])  # a lone point holds only b
+        rows = np.vstack([self._inverse.sum(axis=0), self._inverse])
+        sizes: Floats = np.einsum("ij,ij->i", rows, rows)
+        return 1e-9 * sizes
+
     def multiplier_noise(self, split: Split) -> Floats:
         """How far rounding can move each α."""
         points = np.concatenate([split.slack.nonzero()[0], split.margin])

@@ -12,6 +12,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.margin_system import MarginSystem, independent
+from svmdesk.model.solver.polish import correction
 from svmdesk.model.solver.program import Guess, Program, Split
 
 _ON_MARGIN = 1e-9
@@ -23,15 +24,18 @@ def pivot(program: Program, guess: Guess, steps: int, watch: Watch) -> tuple[Spl
     """The best split found within so many steps, and whether it is optimal."""
     descent = _Descent(program, guess, steps, watch)
     optimal = descent.run(np.zeros(len(program.y)), _STALLS_BEFORE_BREAKING_TIES)
+    nearly = None
     for size in _TIE_BREAKERS:
         if optimal or descent.steps <= 0:
             break
         # Ties can stop every step at length 0. Giving each point a slightly different margin
         # line removes them, and that problem's split is optimal for ours too.
         lift = size * np.random.default_rng(0).uniform(-1, 1, len(program.y))
-        descent.run(lift, 20 + program.X.shape[1])
+        if descent.run(lift, 20 + program.X.shape[1]):
+            nearly = descent.latest
         optimal = descent.run(np.zeros(len(program.y)), _STALLS_BEFORE_BREAKING_TIES)
-    return descent.latest, optimal
+    # Where rounding is all that breaks the ties, the last such split may still be certified.
+    return descent.latest if optimal or nearly is None else nearly, optimal
 
 
 class _Descent:
@@ -71,7 +75,7 @@ class _Descent:
             goal = Split(w, b, self._margin, alpha, self._slack, program.excess(w, b, target))
             self.latest = Split(w, b + base, self._margin, alpha, self._slack, goal.excess)
             misplaced = program.misplaced(goal)
-            leaving = None if misplaced.size else self._worst_multiplier(system, goal)
+            leaving = None if misplaced.size else self._worst_multiplier(system, goal, values)
             if not misplaced.size and leaving is None:
                 self._w, self._excess = w, goal.excess
                 return True
@@ -80,7 +84,9 @@ class _Descent:
             self._slack = self._slack.copy()
             if leaving is not None:
                 self._w, self._excess = w, goal.excess
-                self._slack[self._margin[leaving]] = alpha[leaving] > 0
+                self._slack[self._margin[leaving]] = (
+                    2 * alpha[leaving] > program.cost[self._margin[leaving]]
+                )
                 self._margin = self._margin[self._margin != self._margin[leaving]]
             elif aligned:
                 patience -= not self._advance(system, goal, misplaced)
@@ -95,12 +101,19 @@ class _Descent:
         here = Split(w, b, self._margin, beta, self._slack, self._excess)
         self._slack[self._program.misplaced(here)] ^= True
 
-    def _worst_multiplier(self, system: MarginSystem, split: Split) -> int | None:
+    def _worst_multiplier(self, system: MarginSystem, split: Split, values: Floats) -> int | None:
         alpha, cost = split.margin_alpha, self._program.cost[split.margin]
         outside = np.maximum(-alpha, alpha - cost)
-        if outside.max() <= 0:
-            return None
-        outside[outside <= system.multiplier_noise(split)] = 0
+        scale = np.abs(alpha).max() + (cost.max() if split.slack.any() else 0)
+        if abs(outside.max()) > 1e-6 * scale:
+            return int(outside.argmax()) if outside.max() > 0 else None
+        noise, negligible = system.multiplier_noise(split), system.negligible_alpha()
+        if ((np.abs(outside) <= noise) & (noise > negligible)).any():
+            # Rounding hides which side of its bound an α is on, and it matters.
+            step = correction(self._program, system, split, values)[2]
+            outside = np.maximum(-alpha - step, (alpha - cost) + step)
+            noise = np.clip(negligible, 1e-12 * noise, noise)
+        outside[outside <= noise] = 0
         return int(outside.argmax()) if outside.any() else None
 
     def _advance(self, system: MarginSystem, goal: Split, crossing: Indices) -> bool:

@@ -19,26 +19,33 @@ def stationarity_error(program: Program, alpha: Floats, w: Floats) -> tuple[Floa
     return error, math.fsum(beta[:-1].tolist())
 
 
+def correction(
+    program: Program, system: MarginSystem, split: Split, values: Floats
+) -> tuple[Floats, float, Floats]:
+    """What w, b and the margin points' α lack of solving the system exactly."""
+    alpha = program.cost * split.slack
+    alpha[split.margin] = split.margin_alpha
+    terms = np.vstack([program.X[split.margin].T, np.ones(len(values)), values])
+    misses = weighted_sum(np.append(-split.w, [-split.b, 1.0]), terms)
+    w, b, beta = system.solve(*stationarity_error(program, alpha, split.w), misses)
+    return w, b, beta * program.y[split.margin]
+
+
 def polished(program: Program, split: Split) -> Split:
     """The same split with w, b and α correct to their last digits, by iterative refinement."""
-    margin, y = split.margin, program.y[split.margin]
-    system = MarginSystem(program, margin)
-    terms = np.vstack([program.X[margin].T, np.ones(len(margin)), y])
-    alpha = program.cost * split.slack
-    alpha[margin] = split.margin_alpha
-    w, b = split.w, split.b
+    system = MarginSystem(program, split.margin)
     for _ in range(3):
-        misses = weighted_sum(np.append(-w, [-b, 1.0]), terms)
-        step_w, step_b, step_beta = system.solve(*stationarity_error(program, alpha, w), misses)
-        settled = (w + step_w == w).all()
-        w, b = w + step_w, b + step_b
-        alpha[margin] += step_beta * y
+        step_w, step_b, step_alpha = correction(program, system, split, program.y[split.margin])
+        w, settled = split.w + step_w, (split.w + step_w == split.w).all()
+        split = replace(
+            split, w=w, b=split.b + step_b, margin_alpha=split.margin_alpha + step_alpha
+        )
         if settled:
             break
     # What is left of a weight that is truly 0 is far below the rounding of the others.
     reach = np.abs(w) * program.extent
     w[reach < 1e-24 * reach.max()] = 0
-    return replace(split, w=w, b=b, margin_alpha=alpha[margin], excess=program.excess(w, b))
+    return replace(split, excess=program.excess(w, split.b))
 
 
 def balance(program: Program, alpha: Floats, free: Indices) -> None:
@@ -62,7 +69,7 @@ def best_rounding(program: Program, alpha: Floats, w: Floats, free: Indices) -> 
     if len(free) < 3:
         return alpha
     anchor, near, far = trio = free[[0, len(free) // 2, -1]]
-    unit = np.spacing(2 * alpha[trio].max())
+    unit = np.spacing(alpha[trio].max())
     near_step, far_step = unit * (program.X[[near, far]] - program.X[anchor])
     if far_step[column] == 0:
         return alpha

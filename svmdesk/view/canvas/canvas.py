@@ -40,7 +40,8 @@ class Canvas(PlaneView):
         self.setAccessibleName("Plot of the points and the boundary")
         self.setAccessibleDescription("Page Down and Page Up select a point; the arrows move it.")
         workspace.marks_changed.connect(self.redraw)
-        workspace.opened.connect(self._drop_gesture)
+        # After an undo in mid-drag, the gesture would hold rows that no longer exist.
+        workspace.document_changed.connect(self._drop_gesture)
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
@@ -64,8 +65,9 @@ class Canvas(PlaneView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = self._pixel(event.position())
-        if self._gesture is not None and self.workspace.is_editable:
-            self._gesture.move(pixel)
+        if (gesture := self._gesture) is not None and self.workspace.is_editable:
+            gesture.move(pixel)
+            self._gesture = gesture  # it outlives its own changes
             self.redraw()
         elif (point := gestures.point_at(self, pixel)) is not None:
             text = tip(overlay.describe_point(self.workspace.figure, point))
@@ -77,7 +79,7 @@ class Canvas(PlaneView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture is not None:
             self._gesture.release()
-        self._drop_gesture()
+            self._drop_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit("")
@@ -115,8 +117,9 @@ class Canvas(PlaneView):
             editing.nudge_selected(workspace, step, self._nudge)
 
     def _drop_gesture(self) -> None:
-        self._gesture = None
-        self.redraw()
+        if self._gesture is not None:
+            self._gesture = None
+            self.redraw()
 
     def _pixel(self, position: QPointF) -> Floats:
         inside = position - self._box.scenePos()

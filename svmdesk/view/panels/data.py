@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmdesk.files.choices import Choices, numeric_columns, with_label
+from svmdesk.files.choices import Choices, default_features, numeric_columns, with_label
 from svmdesk.files.classes import class_key
 from svmdesk.files.labels import classes_in
 from svmdesk.files.notes import identifier_suspects
@@ -43,7 +43,7 @@ class DataPanel(Panel):
         self.best_two = button(
             "Best two", lambda: keep_two_features(workspace), "Keep the two that weigh most"
         )
-        self.every = button("All", self._keep_all, "Use every column of numbers")
+        self.every = button("All", self._keep_all, "Use every column of numbers but identifiers")
         self.sheet = chooser("Sheet", lambda _: self._reread(sheet=self.sheet.currentData()))
         self.header = chooser("First row", lambda _: self._reread(header=self.header.currentData()))
         self.decimal = chooser(
@@ -120,13 +120,11 @@ class DataPanel(Panel):
         features.blockSignals(False)
         features.setFixedHeight(min(len(columns), 8) * features.sizeHintForRow(0) + 6)
         self.best_two.setEnabled(len(choices.features) > 2)
-        self.every.setEnabled(len(choices.features) < len(columns))
+        self.every.setEnabled(choices.features != default_features(table, choices.label))
 
-    def _listed_columns(self, *, only_checked: bool) -> tuple[int, ...]:
+    def _ticked_columns(self) -> tuple[int, ...]:
         items = (self.features.item(place) for place in range(self.features.count()))
-        return tuple(
-            i.data(_COLUMN) for i in items if not only_checked or i.checkState() == _Check.Checked
-        )
+        return tuple(item.data(_COLUMN) for item in items if item.checkState() == _Check.Checked)
 
     def _choose(self, title: str, choices: Choices) -> None:
         document = self.workspace.document
@@ -178,17 +176,21 @@ class DataPanel(Panel):
         self._revise("Swap the classes", positive=negative, negative=choices.positive)
 
     def _features_chosen(self) -> None:
-        if features := self._listed_columns(only_checked=True):
+        if features := self._ticked_columns():
             self._revise("Choose features", features=features)
         else:
             self._refuse("At least one feature is needed. Tick another before you untick this one.")
 
     def _keep_all(self) -> None:
-        self._revise("Choose features", features=self._listed_columns(only_checked=False))
+        document = self.workspace.document
+        if features := default_features(document.table, document.choices.label):
+            self._revise("Choose features", features=features)
 
     def _reread(self, **values: Any) -> None:
-        if self.workspace.source is not None:
-            self.read_again.emit(replace(self.workspace.source.options, **values))
+        source, table = self.workspace.source, self.workspace.document.table
+        in_use = {"sheet": table.sheet, "header": table.has_header, "decimal": table.decimal}
+        if source is not None and not values.items() <= in_use.items():
+            self.read_again.emit(replace(source.options, **values))
         self._shown = None
         self.refresh()  # it shows what is in use until the new reading has succeeded
 

@@ -1,16 +1,23 @@
 """The Points table, with its selection tied to the canvas's."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
 from svmdesk.files.spreadsheet import points_csv
 from svmdesk.model.notation import counted
 from svmdesk.model.problem import State
 from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.panels.points_model import PointsModel
+from svmdesk.view.panels.points_model import Index, PointsModel
 from svmdesk.view.widgets import FAINT, button, chooser, fill, label, row
 from svmdesk.workspace.workspace import Workspace
 
@@ -18,11 +25,20 @@ _MOST_HIGHLIGHTED = 5000  # Qt asks the model about every highlighted cell
 _Move = QAbstractItemView.CursorAction
 
 
+class _Delegate(QStyledItemDelegate):
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Only as it opens: an answer that arrives meanwhile must not disturb the typing."""
+        if not editor.property("filled"):
+            editor.setProperty("filled", True)
+            super().setEditorData(editor, index)
+
+
 class _Table(QTableView):
     def __init__(self, model: PointsModel, workspace: Workspace) -> None:
         super().__init__()
         self._model, self._workspace = model, workspace
         self.setModel(model)
+        self.setItemDelegate(_Delegate(self))
         self.setAccessibleName("Points")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setAlternatingRowColors(True)
@@ -37,6 +53,20 @@ class _Table(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         model.modelReset.connect(lambda: header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder))
+
+    @property
+    def is_editing(self) -> bool:
+        return self.state() == QAbstractItemView.State.EditingState
+
+    def event(self, event: QEvent) -> bool:
+        """On a cell that can be edited, a letter starts typing instead of choosing a tool."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+            is_command = event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            if is_editable and event.text().isalpha() and not is_command:
+                event.accept()
+                return True
+        return super().event(event)
 
     def selectAll(self) -> None:
         self._workspace.select(self._model.points)
@@ -69,11 +99,14 @@ class PointsPanel(Panel):
         self._mirroring = False
         self.table.selectionModel().selectionChanged.connect(self._selected_here)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._mirror)
+        self.table.itemDelegate().closeEditor.connect(
+            lambda: QTimer.singleShot(0, self, self.refresh_if_visible)
+        )
         workspace.marks_changed.connect(self._selected_elsewhere)
 
     def refresh(self) -> None:
         self._mirroring = True
-        self.model.follow()
+        self.model.follow(keep_order=self.table.is_editing)  # or a row would move under the editor
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.count.setText(counted(len(self.model.points), "point"))
         self.copy_button.setEnabled(self.model.analysis.fit is not None)
@@ -127,5 +160,11 @@ class PointsPanel(Panel):
         self.table.selectionModel().select(
             selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
+        column = self.table.currentIndex().column()
+        if len(rows) == 1 and column >= 0 and not self.table.is_editing:
+            cell = model.index(rows[0], column)
+            self.table.selectionModel().setCurrentIndex(
+                cell, QItemSelectionModel.SelectionFlag.NoUpdate
+            )
         self._mirroring = False
         return int(rows[0]) if len(rows) else None

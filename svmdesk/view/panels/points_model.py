@@ -41,7 +41,7 @@ class PointsModel(QAbstractTableModel):
     def class_column(self) -> int:
         return len(self.analysis.dataset.features) + 1
 
-    def follow(self) -> None:
+    def follow(self, *, keep_order: bool = False) -> None:
         """Take up the workspace's newest figure, keeping the view's place and any open editor."""
         analysis = self._workspace.figure.analysis
         if not analysis.document.same_columns(self.analysis.document):
@@ -51,8 +51,9 @@ class PointsModel(QAbstractTableModel):
             self._rows = len(self.points) + 1
             self.endResetModel()
             return
+        same_rows = keep_order and np.array_equal(analysis.dataset.rows, self.analysis.dataset.rows)
         self.analysis = analysis
-        self.points = self._ordered()
+        self.points = self.points if same_rows else self._ordered()
         rows = len(self.points) + 1
         if rows > self._rows:
             self.beginInsertRows(_ROOT, self._rows - 1, rows - 2)
