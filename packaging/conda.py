@@ -31,4 +31,5 @@ def unpacked_packages(platform: str, pins: list[str]) -> list[CondaPackage]:
     return [
         CondaPackage(record["name"], record["version"], Path(record["extracted_package_dir"]))
         for record in records
+        if f"{record['name']}={record['version']}" in pins  # micromamba adds pip unasked
     ]

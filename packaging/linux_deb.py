@@ -42,8 +42,15 @@ def _add_desktop_files(share: Path) -> None:
     run("desktop-file-validate", entry)
     metainfo = share / "metainfo/app.svmdesk.svmdesk.metainfo.xml"
     write(metainfo, filled("linux/metainfo.xml", date=date.today()))
-    run("appstreamcli", "validate", "--no-net", metainfo)
+    _validate_metainfo(metainfo)
     copy_into(PACKAGING / "linux/svmdesk.xml", share / "mime/packages")
     write(share / "icons/hicolor/scalable/apps/svmdesk.svg", ICON_SOURCE.read_bytes())
     for size, png in pngs(_ICON_SIZES).items():
         write(share / f"icons/hicolor/{size}x{size}/apps/svmdesk.png", png)
+
+
+def _validate_metainfo(metainfo: Path) -> None:
+    # The project has no home page. AppStream 1 demands one; 0.16 rejects the exception's name.
+    is_old = "version: 0." in run("appstreamcli", "--version")
+    exceptions = [] if is_old else ["--override=url-homepage-missing=info"]
+    run("appstreamcli", "validate", "--no-net", *exceptions, metainfo)

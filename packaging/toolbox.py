@@ -21,7 +21,7 @@ def prepare_toolbox() -> None:
 
 
 def run_python(*arguments: str | Path) -> str:
-    return run(_PYTHON, "-I", *arguments)
+    return run(_PYTHON, "-I", "-X", "utf8", *arguments)
 
 
 def run_uv(*arguments: str | Path) -> None:
