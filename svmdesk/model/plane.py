@@ -82,7 +82,7 @@ def plane_for(dataset: Dataset, fit: Fit | None, earlier: Plane | None = None) -
         Kind.DISTANCE,
         np.column_stack([normal, upward]),
         np.array([fit.b / norm, -dataset.means @ upward]),
-        ("signed distance to the boundary", "direction of greatest remaining spread"),
+        ("signed distance to the boundary", "greatest remaining spread"),
     )
 
 

@@ -144,7 +144,9 @@ def train(
 
     for size, name in zip(dataset.class_sizes, (dataset.positive, dataset.negative), strict=True):
         if not size:
-            raise InputError(f"No usable row has the class “{name}”. Two classes are needed.")
+            raise InputError(
+                f"There is no usable point of class “{name}”, and a boundary needs both classes."
+            )
     X = dataset.X
     if not X.shape[1]:
         raise InputError("No feature is chosen. At least one column of numbers is needed.")

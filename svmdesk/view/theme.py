@@ -1,5 +1,7 @@
 """Light or dark, ordinary or projector-sized: for the widgets and the canvas alike."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -30,6 +32,11 @@ class Theme(QObject):
     def set_presenting(self, presenting: bool) -> None:
         self.presenting = presenting
         self._apply()
+
+    @property
+    def modest_style(self) -> Style:
+        """For what must not crowd out the plot on a projector."""
+        return replace(self.style, zoom=min(self.style.zoom, 1.2))
 
     def font(self) -> QFont:
         font = QApplication.font()

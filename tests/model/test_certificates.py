@@ -80,6 +80,11 @@ def test_a_very_thin_margin_is_found_and_a_thin_overlap_is_proved(gap):
     assert_hulls_meet(caught.value, X, y)
 
 
+def test_a_gap_that_only_rounding_closes_is_not_trusted():
+    X, y = SHAPES["milliseconds"](np.random.default_rng([44, 2500]), 2500)
+    assert_optimal(svmdesk.fit(X, y, 1e6), X, y, 1e6)
+
+
 def test_a_split_that_is_not_optimal_is_refused(monkeypatch):
     X, y = gaussians(np.random.default_rng(0), 60, 2)
     honest = door.optimal_split

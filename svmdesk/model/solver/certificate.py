@@ -26,9 +26,12 @@ def certify(program: Program, split: Split, watch: Watch) -> Solution:
     if len(program.y) > _ALWAYS_POLISHED:
         quick = _Proof(program, split, careful=False).solution(watch)
         if quick is not None and abs(quick.duality_gap) < 1e-12:
-            # The objective is about Σα, which magnifies the rounding of Σαyx into w·x.
-            magnified = EPSILON * quick.objective * program.extent.max() ** 2
-            if magnified < 1e-7 or len(split.margin) > len(split.w):
+            # The objective is about Σα, so this is about the rounding of Σαyx.
+            extent = program.extent.max()
+            noise = EPSILON * quick.objective * extent
+            keeps_dual = noise**2 < 1e-15 * quick.objective
+            keeps_w = noise * extent < 1e-7 or len(split.margin) > len(split.w)
+            if keeps_dual and keeps_w:
                 return quick
     careful = _Proof(program, polished(program, split), careful=True).solution(watch)
     if careful is None:

@@ -31,7 +31,7 @@ class LegendStrip(QWidget):
             paint(painter, self._shapes, screen=True)
 
     def _refresh(self) -> None:
-        style = replace(self._theme.style, hidden=self._workspace.view.hidden_layers)
+        style = replace(self._theme.modest_style, hidden=self._workspace.view.hidden_layers)
         groups = legend_entries(self._workspace.figure, style)
         if self._shown != (groups, self.width()):
             self._shown = groups, self.width()

@@ -112,17 +112,25 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._shown = figure
         saved = self._wanted_view
         if saved.ranges is not None:
-            self._follows_data = False
+            self._follows_data = bool(np.allclose(saved.ranges, figure.ranges, atol=0))
             self.workspace.change_view(ranges=saved.ranges, equal_axes=saved.equal_axes)
             if figure.analysis.outcome is not None:
                 self._wanted_view = replace(saved, ranges=None)
         elif _is_another_plane(earlier, figure) or self.workspace.view.ranges is None:
             self.workspace.change_view(equal_axes=figure.suits_equal_axes)
             self.fit_to_data()
-        elif self._follows_data and not figure.plane.shows_features:
+        elif self._follows_data and (not figure.plane.shows_features or self._hides_news(earlier)):
             self.fit_to_data()
         self._dress()
         self.redraw()
+
+    def _hides_news(self, earlier: Figure) -> bool:
+        """Whether a point that was just typed, or a table just predicted, lies out of view."""
+        figure = self.workspace.figure
+        news = figure.cloud.places[len(earlier.cloud.places) :]
+        if figure.predicted is not None and earlier.predicted is None:
+            news = figure.predicted.places
+        return not self.visible_part().holds(news).all()
 
     def _view_changed(self) -> None:
         view = self.workspace.view

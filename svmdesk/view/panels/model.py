@@ -15,7 +15,7 @@ from svmdesk.view.theme import Theme
 from svmdesk.view.widgets import ALARM, FAINT, entry, fill, label, row, show_text
 from svmdesk.workspace.workspace import Workspace
 
-STEPS_PER_DECADE = 40
+STEPS_PER_DECADE = 20
 _CHOSEN = (
     "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
     " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
@@ -100,7 +100,7 @@ class ModelPanel(Panel):
         if not self.slider.isSliderDown() and time.monotonic() - self._moved_at > _PAUSE:
             self._end_movement()
         self._moved_at = time.monotonic()
-        C = float(f"{10 ** (position / STEPS_PER_DECADE):.3g}")
+        C = float(f"{10 ** (position / STEPS_PER_DECADE):.2g}")
         self.workspace.change_settings("Change C", self._movement, C=C)
 
     def _typed(self) -> None:

@@ -58,7 +58,7 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 cursor.setValue(math.log10(C or 1e-300))
 
     def show_sweep(self, sweep: Sweep | None) -> None:
-        style = self._theme.style
+        style = self._theme.modest_style
         colours = style.palette
         self.setBackground(colours.paper)
         for plot, key in zip((self.scores, self.sizes), self._keys, strict=True):
@@ -94,19 +94,17 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot.plot(
                     x,
                     values,
-                    pen=pg.mkPen(colour, width=2, style=dash),
+                    pen=pg.mkPen(colour, width=2 * self.devicePixelRatioF(), style=dash),
                     connect="finite",
                     antialias=True,
                 )
                 sample = {_DASHED: "╍", _DOTTED: "┉"}.get(dash, "━")
                 key.append(f'<span style="color: {colour}">{sample} {name}</span>')
-            self._keys[place].setText(
-                "&nbsp; ".join(key), color=colours.faint, size=f"{style.font:.0f}px"
-            )
+            self._keys[place].setText("&nbsp; ".join(key), color=colours.faint, size="12px")
             self._mark(plot, self.cursors[place], sweep, x)
 
     def _mark(self, plot: pg.PlotItem, cursor: pg.InfiniteLine, sweep: Sweep, x: Floats) -> None:
-        style = self._theme.style
+        style = self._theme.modest_style
         dress_axis(plot.getAxis("bottom"), "C", style)
         marks = [("best", sweep.best and sweep.best.C, 0.12), ("soft = hard", sweep.hard_from, 0.3)]
         for text, C, height in marks:
@@ -117,8 +115,8 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                     pg.InfiniteLine(math.log10(C), pen=pen, label=text, labelOpts=look),
                     ignoreBounds=True,
                 )
-        cursor.setPen(style.palette.negative, width=3)
-        cursor.setHoverPen(style.palette.negative, width=5)
+        cursor.setPen(style.palette.negative, width=3 * self.devicePixelRatioF())
+        cursor.setHoverPen(style.palette.negative, width=5 * self.devicePixelRatioF())
         cursor.setBounds((x[0], x[-1]))
         plot.addItem(cursor, ignoreBounds=True)
         plot.setXRange(x[0], x[-1], padding=0.02)
