@@ -24,7 +24,8 @@ def main() -> None:
     write("separable", separable)
     write("outlier", [*separable, [3.8, 1.8, "circle"]])
     write(
-        "overlapping", blob(21, 16, 6, 4.6, 1.3, "circle") + blob(12, 16, 2.8, 2.4, 1.3, "square")
+        "overlapping",
+        blob(370, 16, 6.2, 4.4, 1.4, "circle") + blob(1203, 16, 2.8, 2.6, 1.4, "square"),
     )
     corner = [(1, 1), (2, 1.5), (1.5, 2)]
     write(

@@ -241,7 +241,6 @@ class Actions(QObject):
         export = bar.widgetForAction(self["Export"])
         assert isinstance(export, QToolButton)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.toolbar = bar
 
     def _paint_icons(self) -> None:
         for name, picture in self._icons.items():

@@ -55,7 +55,7 @@ def test_an_edit_retires_the_validation(user):
     user.do("Choose C")
     panel = validated(user)
     earlier = panel.sweep
-    user.click((8.8, 6.2))
+    user.click((7.9, 6.2))
     user.do("Flip class")
     assert panel.sweep is not earlier
     assert sum(validated(user).sweep.best.training.class_sizes) == 32

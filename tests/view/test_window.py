@@ -54,8 +54,8 @@ def held_solver(monkeypatch):
 
 def test_it_opens_on_a_solved_and_painted_example(user):
     assert "Proved optimal" in user.window.result_panel.certificate.text()
-    assert {"w·x + b = +1", "w·x + b = −1", "d = 1.82", "w"} <= set(texts(user))
-    assert colour_at(user, (8.8, 6.2)) == QColor(LIGHT.positive)
+    assert {"w·x + b = +1", "w·x + b = −1", "d = 2.087", "w"} <= set(texts(user))
+    assert colour_at(user, (7.9, 6.2)) == QColor(LIGHT.positive)
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
 

@@ -33,7 +33,7 @@ class Scene:
         self.pixels = view.pixels(figure.cloud.places[self.points])
         self.is_crowded = len(self.points) > _CROWD
         self.size = mark_size(len(self.points))
-        self.labels.avoid(self.pixels, self.size * style.zoom * 0.6)
+        self.labels.avoid(self.pixels, self.size * style.zoom * 0.75)
 
     def _points_over_density(self) -> Indices:
         """Those on the margin, and all of a class so rare that its density would hardly show."""
