@@ -31,7 +31,7 @@ python3 "$checkout/packaging/smoke.py" "bash -c 'as_user svmdesk \"\$@\"' -" --f
 # Only now, so that the smoke test had nothing but the package's own dependencies.
 apt_in "$root" install --no-install-recommends libglib2.0-bin desktop-file-utils
 cp "$checkout/resources/examples/overlapping.csv" "$root/home/ada/my data.csv"
-as_user gio mime text/csv | grep -q svmdesk.desktop || fail "CSV files do not offer svmdesk"
+[[ $(as_user gio mime text/csv) == *svmdesk.desktop* ]] || fail "CSV files do not offer svmdesk"
 as_user gio launch /usr/share/applications/svmdesk.desktop "my data.csv"
 close_window "$(photograph "my data.csv" debian-csv)"
 as_user svmdesk fit "my data.csv" --save "my project.svmdesk" >/dev/null
