@@ -6,23 +6,20 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.model.errors import InputError
 from svmdesk.view.crash import ErrorReporter
 from svmdesk.view.icons import app_icon
-from svmdesk.view.window import MainWindow
-from svmdesk.workspace.opening import FIRST_EXAMPLE, Source, open_example
-
-_REPORT_VARIABLE = "SVMDESK_REPORT_AND_QUIT"
 
 
 class Application(QApplication):
+    file_requested = Signal(object)
+
     def __init__(self) -> None:
         super().__init__(["svmdesk"])
-        self.windows: list[MainWindow] = []
         self.setApplicationName("svmdesk")
         self.setOrganizationName("svmdesk")
         self.setDesktopFileName("svmdesk")
@@ -37,28 +34,10 @@ class Application(QApplication):
         self._collector.start()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and self.windows:  # macOS's double-click
-            visible = [window for window in self.windows if window.isVisible()]
-            (visible or self.windows)[0].keeper.open(Source(Path(event.file())))
+        if isinstance(event, QFileOpenEvent):  # macOS's double-click
+            self.file_requested.emit(Path(event.file()))
             return True
         return super().event(event)
-
-    def start(self, path: Path | None) -> None:
-        first = self._new_window()
-        for place, recovered in enumerate(first.keeper.offer_recovery()):
-            is_free = not place and path is None and not first.keeper.loader.busy
-            (first if is_free else self._new_window()).keeper.restore(*recovered)
-        if path is not None:
-            first.keeper.open(Source(path))
-        if report := os.environ.get(_REPORT_VARIABLE):
-            first.workspace.figure_changed.connect(lambda: _report(first, Path(report)))
-
-    def _new_window(self) -> MainWindow:
-        window = MainWindow(self.folder / "recovery")
-        self.windows.append(window)
-        window.workspace.open(open_example(FIRST_EXAMPLE))
-        window.show()
-        return window
 
 
 def run_window(path: Path | None) -> int:
@@ -77,7 +56,11 @@ def run_window(path: Path | None) -> int:
     reporter = ErrorReporter(application.folder / "errors.log")
     reporter.install()
     try:
-        application.start(path)
+        from svmdesk.view.windows import Windows  # here, so that a broken library is reported too
+
+        windows = Windows(application.folder / "recovery")
+        application.file_requested.connect(windows.open)
+        windows.start(path)
     except Exception as error:
         reporter.report(type(error), error, error.__traceback__)
         reporter.wait()
@@ -90,14 +73,3 @@ def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
     if young > 2000:
         gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
-
-
-def _report(window: MainWindow, path: Path) -> None:
-    """For smoke tests and benchmarks: once the answer is drawn, write it down and quit."""
-    if window.workspace.trainer.is_current and not window.keeper.loader.busy:
-        window.repaint()
-        path.write_text(
-            f"{window.workspace.name}\n{' '.join(window.result_panel.headline.text().split())}\n",
-            "utf-8",
-        )
-        QTimer.singleShot(0, window.close)
