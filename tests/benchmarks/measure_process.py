@@ -35,6 +35,7 @@ def whole_processes():
             "XDG_CONFIG_HOME": folder,
             "XDG_DATA_HOME": folder,
         }
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled too
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             environment["QT_QPA_PLATFORM"] = "offscreen"
 

@@ -17,11 +17,12 @@ def slider_steps():
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
+    from svmdesk.model.problem import Settings, train
     from svmdesk.view.window import MainWindow
 
     application = QApplication.instance() or QApplication([])
     gc.disable()  # as in the app
-    header("points", "slider step", "bare scatter's repaint", "ratio")
+    header("points", "slider step", "its solve", "its repaint", "bare scatter's repaint", "ratio")
     with tempfile.TemporaryDirectory() as folder:
         for count in (1000, 100_000, 1_000_000):
             X, y = data(count)
@@ -32,11 +33,14 @@ def slider_steps():
             window.workspace.open(_opened(X, y))
             _settle(window)
             ours = timed(partial(_step, window), 3, 40)[0]
+            fit = window.workspace.figure.analysis.fit
+            solve = timed(partial(train, fit.dataset, Settings(C=fit.settings.C * 1.1), fit))[0]
+            repaint = timed(window.canvas.viewport().repaint)[0]
             size = window.canvas.size()
             window.workspace.history.setClean()
             window.close()
             bare = _bare_scatter(application, X, y, size)
-            row(f"{count:,}", duration(ours), duration(bare), f"{ours / bare:.2f}")
+            row(f"{count:,}", *map(duration, (ours, solve, repaint, bare)), f"{ours / bare:.2f}")
     gc.enable()
 
 

@@ -51,7 +51,7 @@ def test_a_cost_for_each_point(shape, count):
     [(2, 2.5, 1), (2, 14, math.inf), (20, 2.5, 1), (20, 14, math.inf)],
 )
 def test_working_sets_on_rows_sorted_against_them(features, distance, C):
-    X, y = gaussians(np.random.default_rng(3), 40_000, features, distance)
+    X, y = gaussians(np.random.default_rng(3), 70_000, features, distance)
     order = np.lexsort((X[:, 0], y))
     X, y = X[order], y[order]
     solution = svmdesk.fit(X, y, C)

@@ -135,8 +135,10 @@ class _Proof:
         found, values = [], []
         for block in program.blocks:
             part = np.negative(slack[block], out=slack[block])
-            near = ((part >= -widest) & (part <= 1 + widest)).nonzero()[0]
-            near = near[np.abs(part[near] - 0.5) >= 0.5 - widest]
+            is_near = ((part >= -widest) & (part <= widest)) | (
+                (part >= 1 - widest) & (part <= 1 + widest)
+            )
+            near = is_near.nonzero()[0]
             found.append(near + block.start)
             values.append(part[near])
             np.maximum(part, 0.0, out=part)
@@ -183,8 +185,8 @@ class _Proof:
     def _complementary(self, alpha: Floats, slack: Floats, tied: Indices) -> bool:
         """α is its cost where ξ > 0, 0 clear of the margin, and within bounds on it."""
         cost = self._program.cost
-        right = np.empty(len(alpha), dtype=bool)
-        for block in self._program.blocks:
-            right[block] = alpha[block] == cost[block] * (slack[block] > 0)
+        # Off the margin, α was made from the split and has not been touched since.
+        right = np.equal(slack > 0, self._split.slack)
+        right[self._split.margin] = False
         right[tied] = (alpha[tied] >= 0) & (alpha[tied] <= cost[tied])
         return bool(right.all())

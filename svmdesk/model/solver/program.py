@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 ROUNDING = 8 * EPSILON
-_BLOCK = 1 << 15
+_BLOCK = 1 << 16
 _MOST_INHERITED = 1e-11  # far too little to disturb the duality gap
 NO_POINTS: Indices = np.empty(0, dtype=np.intp)
 

@@ -99,8 +99,7 @@ def _solve_near(
 
 def _survey(program: Program, guess: Guess, wanted: int) -> tuple[Mask, Indices]:
     """Which points have slack under the guess, and about so many of those nearest its margin."""
-
-    stride = 1 + wanted // 200
+    stride = 1 + wanted // 60
     picks = np.arange(0, len(program.y), stride)
     few = np.abs((program.rows(picks) @ guess.w + guess.b) * program.y[picks] - 1)
     rank = min(wanted // stride, len(few) - 1)
@@ -149,9 +148,10 @@ def _merged(program: Program, slack: Mask) -> tuple[Floats, Floats, Floats]:
     signs = np.array([1.0, -1.0])
     sums, totals = np.zeros((2, program.X.shape[1])), np.zeros(2)
     for block in program.blocks:
-        points = slack[block].nonzero()[0] + block.start
-        weights = (program.y[points] == signs[:, None]) * program.cost[points]
-        sums += weights @ program.rows(points)
+        positive = slack[block] & (program.y[block] > 0)
+        weights = np.array([positive, slack[block] ^ positive], dtype=np.float64)
+        weights *= program.cost[block]
+        sums += weights @ program.X[block]
         totals += weights.sum(axis=1)
     present = totals > 0
     return sums[present] / totals[present, None], signs[present], totals[present]
