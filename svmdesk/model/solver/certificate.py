@@ -187,6 +187,7 @@ class _Proof:
         cost = self._program.cost
         # Off the margin, α was made from the split and has not been touched since.
         right = np.equal(slack > 0, self._split.slack)
-        right[self._split.margin] = False
+        margin = self._split.margin
+        right[margin] = alpha[margin] == cost[margin] * (slack[margin] > 0)
         right[tied] = (alpha[tied] >= 0) & (alpha[tied] <= cost[tied])
         return bool(right.all())
