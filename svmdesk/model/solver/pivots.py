@@ -59,6 +59,8 @@ class _Descent:
         """Descend with each point's margin line at y(w·x + b) = 1 + lift. True at the optimum."""
         program = self._program
         aligned = False
+        # A run that circles in rounding noise must leave steps for breaking the ties.
+        reserve = max(0, self.steps - max(100, self.steps // 4))
         while True:
             self._watch(None)
             self.steps -= 1
@@ -79,7 +81,7 @@ class _Descent:
             if not misplaced.size and leaving is None:
                 self._w, self._excess = w, goal.excess
                 return True
-            if self.steps <= 0 or patience <= 0:
+            if self.steps <= reserve or patience <= 0:
                 return False
             self._slack = self._slack.copy()
             if leaving is not None:
