@@ -59,7 +59,7 @@ registry 'HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\svmdesk' /v D
 path_is "$own_path;$(inside "$installed/bin")" || fail "PATH is wrong"
 echo "ok: install, and upgrade"
 
-as_user wineserver --wait # a new session reads the new PATH
+as_user wineserver --wait # a fresh start reads the new PATH
 opener=$(inside "$installed/runtime/open_window.py")
 pythonw=$(inside "$installed/runtime/pythonw.exe")
 export opener pythonw

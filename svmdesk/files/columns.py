@@ -7,6 +7,7 @@ import numpy as np
 from svmdesk.files.classes import filled
 from svmdesk.files.reading.spelling import quoted
 from svmdesk.files.table import Column, Table
+from svmdesk.model import notation
 from svmdesk.model.errors import InputError
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
@@ -85,9 +86,7 @@ def find_columns(table: Table, typed: str) -> tuple[int, ...]:
 
 def listed(names: list[str], most: int = 12) -> str:
     """Names for a sentence, cut short if there are many."""
-    if len(names) > most:
-        return ", ".join(names[:most]) + " and more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return notation.listed([*names[:most], "more"] if len(names) > most else names)
 
 
 def _named(table: Table, typed: str) -> int | None:

@@ -131,7 +131,7 @@ def cost_range(dataset: Dataset, settings: Settings, hard_from: float | None) ->
 
 def hard_threshold(dataset: Dataset, settings: Settings, watch: Watch) -> float | None:
     """The smallest C at which the soft margin is the hard one; None if the classes overlap."""
-    from svmdesk.model.solver.solve import solve
+    from svmdesk.model.solver.solve import solve  # late, as in `train`
 
     try:
         fit = train(dataset, replace(settings, hard=True), watch=watch)

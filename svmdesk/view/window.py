@@ -141,7 +141,8 @@ class MainWindow(QMainWindow):
 
         if not self.restoreGeometry(stored("geometry")):
             room = self.screen().availableSize()
-            self.resize(min(1280, room.width()), min(800, room.height() - 30))
+            # Room for the frame: under Wine, a window as wide as the screen is never painted.
+            self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
         for name, splitter in self._splitters.items():
             splitter.restoreState(stored(name))
         if (page := str(settings.value("drawer"))) in ("0", "1"):
