@@ -122,6 +122,10 @@ class Fit:
         """The features in falling order of |weight| × spread."""
         return np.argsort(-np.abs(self.w * self.dataset.spreads), kind="stable")
 
+    def standing(self, point: int) -> str:
+        """The point's state in words, telling a point on the margin from one clear of it."""
+        return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title
+
     def scores(self, X: Floats) -> Floats:
         return scores(X, self.w, self.b)
 

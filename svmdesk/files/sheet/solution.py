@@ -236,8 +236,7 @@ class _Steps:
         for i in shown:
             margin = n.margins[i]
             slack = [f"${n.say(max(1 - margin, 0))}$"] * (not hard)
-            state = "on the margin" if margin == 1 else State(fit.states[i]).title
-            rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, state))
+            rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, fit.standing(i)))
         blocks: list[Block] = [say(text), Grid(header, tuple(rows))]
         if not hard:
             counts = tuple((f"${s.condition}$", s.title, f"${fit.counts[s]}$") for s in State)

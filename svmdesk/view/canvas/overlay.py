@@ -13,7 +13,6 @@ from svmdesk.files.figure.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.notation import number
 from svmdesk.model.plane import Kind
-from svmdesk.model.problem import State
 
 
 def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
@@ -125,6 +124,5 @@ def describe_point(figure: Figure, point: int) -> str:
     lines += [f"{name} = {number(value, 10)}" for name, value in pairs]
     if fit is not None:
         slack, alpha = fit.solution.slack[point], fit.solution.alpha[point]
-        state = "on the margin" if fit.margins[point] == 1 else State(fit.states[point]).title
-        lines += [f"ξ = {number(slack)}, {state}", f"α = {number(alpha)}"]
+        lines += [f"ξ = {number(slack)}, {fit.standing(point)}", f"α = {number(alpha)}"]
     return "\n".join(lines)

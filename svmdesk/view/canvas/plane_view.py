@@ -16,7 +16,7 @@ from svmdesk.files.figure.plot import axis_ticks, plot
 from svmdesk.files.figure.scene import Scene
 from svmdesk.files.figure.shapes import Box, Shape
 from svmdesk.files.figure.style import Style
-from svmdesk.files.figure.viewport import Ranges, Viewport
+from svmdesk.files.figure.viewport import Viewport
 from svmdesk.model.arrays import Floats
 from svmdesk.model.plane import Kind
 from svmdesk.view.painting import font_of, measure, paint
@@ -77,7 +77,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
     def fit_to_data(self) -> None:
         self._follows_data = True
-        self._set_ranges(self.workspace.figure.ranges)
+        self.workspace.change_view(ranges=self.workspace.figure.ranges)
 
     def pan(self, pixels: Floats) -> None:
         view = self.visible_part()
@@ -99,10 +99,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
             (left, bottom), (right, top) = corners.tolist()
             if self.workspace.figure.plane.kind is Kind.STRIP:
                 bottom, top = self.visible_part().ranges[2:]
-            self._set_ranges((left, right, bottom, top))
-
-    def _set_ranges(self, ranges: Ranges) -> None:
-        self.workspace.change_view(ranges=ranges)
+            self.workspace.change_view(ranges=(left, right, bottom, top))
 
     def _opened(self) -> None:
         self._wanted_view = self.workspace.view

@@ -126,8 +126,7 @@ class PointsPanel(Panel):
             self.workspace.said.emit(f"Copied {counted(len(chosen), 'row')}.")
 
     def _filter(self, place: int) -> None:
-        self._mirroring = True
-        self.model.show_only(State(place - 1) if place else None)
+        self.model.only_state = State(place - 1) if place else None
         self.refresh()
 
     def _start_typing(self) -> None:

@@ -33,7 +33,7 @@ class PointsModel(QAbstractTableModel):
         self.analysis = workspace.figure.analysis
         self.points: Indices = np.empty(0, dtype=np.intp)  # the one in each row
         self._rows = 1
-        self._state: State | None = None
+        self.only_state: State | None = None  # the filter, applied by `follow`
         self._sorting = -1, False
         self._draft: dict[int, float] = {}
 
@@ -64,10 +64,6 @@ class PointsModel(QAbstractTableModel):
             self._rows = rows
             self.endRemoveRows()
         self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
-
-    def show_only(self, state: State | None) -> None:
-        self._state = state
-        self.follow()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order == Qt.SortOrder.DescendingOrder
@@ -165,8 +161,10 @@ class PointsModel(QAbstractTableModel):
     def _ordered(self) -> Indices:
         fit, (column, descending) = self.analysis.fit, self._sorting
         points = np.arange(len(self.analysis.dataset.y))
-        if self._state is not None:
-            points = points[:0] if fit is None else (fit.states == self._state.value).nonzero()[0]
+        if self.only_state is not None:
+            points = (
+                points[:0] if fit is None else (fit.states == self.only_state.value).nonzero()[0]
+            )
         keys = self._values(column, points) if column >= 0 else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 
