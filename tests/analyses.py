@@ -3,12 +3,12 @@
 import numpy as np
 from datasets import arrays, csv_text
 
-from svmdesk.files.analysis import solved, unsolved
-from svmdesk.files.choices import choose
-from svmdesk.files.document import Document
-from svmdesk.files.reading.read import read_text
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.data.choices import choose
+from svmdesk.data.document import Document
+from svmdesk.formats.registry import read_text
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.problem import Settings, train
+from svmdesk.model.learning.machine import Settings, train
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
 

@@ -20,7 +20,7 @@
 !include Win\COM.nsh
 !include Win\Propkey.nsh
 
-!define APP_ID "svmdesk.svmdesk" ; the one that svmdesk/app.py gives its process
+!define APP_ID "svmdesk.svmdesk" ; the one that svmdesk/view/app.py gives its process
 !define CLASSES "Software\Classes"
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\svmdesk"
 !define ICON "$INSTDIR\runtime\svmdesk.ico"

@@ -3,19 +3,19 @@
 import sys
 from argparse import Namespace
 
+from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.analysis.prediction import predict
+from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
-from svmdesk.files.analysis import Analysis, solved, unsolved
-from svmdesk.files.atomic import protect_sources
-from svmdesk.files.document import Document
-from svmdesk.files.prediction import predict
-from svmdesk.files.project import is_project, load_project, save_project
-from svmdesk.model.candidate import judge
+from svmdesk.data.document import Document
+from svmdesk.formats.atomic import protect_sources
+from svmdesk.formats.project import is_project, load_project, save_project
 from svmdesk.model.errors import InputError, NotSeparable
-from svmdesk.model.notation import parse_number, parse_vector
+from svmdesk.model.learning.sweep import sweep
 from svmdesk.model.progress import unwatched
-from svmdesk.model.remarks import overlap_sentence
-from svmdesk.model.validation import sweep
+from svmdesk.phrasing.notation import parse_number, parse_vector
+from svmdesk.phrasing.remarks import overlap_sentence
 
 _OVERLAP_STATUS = 3
 
@@ -110,7 +110,7 @@ def _predict(arguments: Namespace) -> int:
 
 
 def _export(arguments: Namespace) -> int:
-    from svmdesk.files.exports import ENDINGS, is_drawn, write_text_export
+    from svmdesk.export.registry import ENDINGS, is_drawn, write_text_export
 
     path, kind = arguments.output, arguments.kind
     drawn = is_drawn(kind, path)
@@ -120,7 +120,7 @@ def _export(arguments: Namespace) -> int:
     # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
     if analysis.overlap is None or len(ENDINGS[kind]) > 1:
         if drawn:
-            from svmdesk.view.export import export_without_window
+            from svmdesk.view.painting.pages import export_without_window
 
             export_without_window(path, kind, analysis, view)
         else:

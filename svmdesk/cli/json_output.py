@@ -4,12 +4,12 @@ import json
 import math
 from typing import Any
 
-from svmdesk.files.analysis import Analysis
-from svmdesk.model.candidate import Judgement, explain
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.verdict import Judgement, explain
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.problem import State
-from svmdesk.model.validation import Sweep
+from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.sweep import Sweep
 
 
 def fit(analysis: Analysis) -> str:

@@ -4,14 +4,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from svmdesk.files.choices import Request, choose, revise
-from svmdesk.files.document import Document, ViewState
-from svmdesk.files.edits import edited
-from svmdesk.files.project import is_project, load_project
-from svmdesk.files.reading.read import read_table
-from svmdesk.files.table import Doubt, ReadOptions, Table
+from svmdesk.data.choices import Request, choose, revise
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.edits import edited
+from svmdesk.data.table import Doubt, ReadOptions, Table
+from svmdesk.formats.project import is_project, load_project
+from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import parse_cost
+from svmdesk.phrasing.notation import parse_cost
 
 
 def load_document(arguments: Namespace) -> tuple[Document, ViewState]:

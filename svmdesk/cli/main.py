@@ -15,7 +15,7 @@ def main(words: list[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if words is None else words)
         if arguments.command is None:
-            from svmdesk.app import run_window
+            from svmdesk.view.app import run_window
 
             return run_window(arguments.file)
         from svmdesk.cli.commands import run_command

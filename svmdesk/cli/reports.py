@@ -3,15 +3,15 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from svmdesk.files.analysis import Analysis
-from svmdesk.model.candidate import Judgement, explain
-from svmdesk.model.confusion import Confusion
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.verdict import Judgement, explain
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.notation import counted, listed, number, percent
-from svmdesk.model.problem import State
-from svmdesk.model.remarks import certificate_sentence
-from svmdesk.model.summary import equation, figures
-from svmdesk.model.validation import Sweep
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.sweep import Sweep
+from svmdesk.phrasing.notation import counted, listed, number, percent
+from svmdesk.phrasing.remarks import certificate_sentence
+from svmdesk.phrasing.summary import equation, figures
 
 _MOST_TERMS = 6
 

@@ -1,1 +1,1 @@
-"""The mathematics: frozen values and pure functions, with no Qt and no files."""
+"""Arrays in, numbers out: no sentences, no tables, no Qt."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from svmdesk.model.problem import Fit
+from svmdesk.model.learning.machine import Fit
 
 _MOST_CELLS = 5000
 _MOST_FEATURES = 12

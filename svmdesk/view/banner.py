@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from svmdesk.files.analysis import Analysis
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import counted
+from svmdesk.phrasing.notation import counted
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets import FAINT, button, fill, label, tip
+from svmdesk.view.widgets.plain import FAINT, button, fill, label, tip
 from svmdesk.workspace.workspace import Workspace
 
 REMEDIES = {

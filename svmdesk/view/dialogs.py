@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
 
 from svmdesk.model.progress import Watch
-from svmdesk.view.progress import ProgressStrip
+from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 
 _T = TypeVar("_T")

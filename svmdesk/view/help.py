@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 import svmdesk
-from svmdesk.view.widgets import fill
+from svmdesk.view.widgets.plain import fill
 
 _ON_THE_CANVAS = {
     "Move the selected points, or pan if there are none": "Arrow keys (Shift: further)",

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from svmdesk.files.figure.style import DARK, LIGHT, Style
-from svmdesk.view.painting import measure
+from svmdesk.drawing.style import DARK, LIGHT, Style
+from svmdesk.view.painting.painter import measure
 
 APPEARANCES = ("System", "Light", "Dark")
 

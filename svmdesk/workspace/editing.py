@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.files.edits import edited
+from svmdesk.data.edits import edited
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.notation import counted
+from svmdesk.phrasing.notation import counted
 from svmdesk.workspace.workspace import Workspace
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from svmdesk.files.choices import first_picture
-from svmdesk.files.document import Document, ViewState
-from svmdesk.files.project import is_project, load_project
-from svmdesk.files.reading.read import read_table, read_text
-from svmdesk.files.table import ReadOptions, Table
-from svmdesk.model.problem import Settings
+from svmdesk.data.choices import first_picture
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.table import ReadOptions, Table
+from svmdesk.formats.project import is_project, load_project
+from svmdesk.formats.registry import read_table, read_text
+from svmdesk.model.learning.machine import Settings
 from svmdesk.model.progress import Watch, unwatched
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from svmdesk.files.project import SUFFIX, load_project, save_project
+from svmdesk.formats.project import SUFFIX, load_project, save_project
 from svmdesk.model.progress import Watch
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import Opened

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmdesk.files.analysis import solved, unsolved
-from svmdesk.files.document import Document
-from svmdesk.files.figure.figure import Figure, figure_of
-from svmdesk.files.table import Table
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.data.document import Document
+from svmdesk.data.table import Table
+from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.model.progress import Watch
 from svmdesk.workspace.jobs import Runner
 

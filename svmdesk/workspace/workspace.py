@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from svmdesk.files.document import Document, ViewState
-from svmdesk.files.figure.figure import Figure
-from svmdesk.files.table import Table
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.table import Table
+from svmdesk.drawing.figure import Figure
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.trainer import Trainer

@@ -17,8 +17,8 @@ def slider_steps():
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from svmdesk.model.problem import Settings, train
-    from svmdesk.view.window import MainWindow
+    from svmdesk.model.learning.machine import Settings, train
+    from svmdesk.view.main_window import MainWindow
 
     application = QApplication.instance() or QApplication([])
     gc.disable()  # as in the app
@@ -45,9 +45,9 @@ def slider_steps():
 
 
 def _opened(X, y):
-    from svmdesk.files.choices import Choices
-    from svmdesk.files.document import Document
-    from svmdesk.files.table import Column, Table
+    from svmdesk.data.choices import Choices
+    from svmdesk.data.document import Document
+    from svmdesk.data.table import Column, Table
     from svmdesk.workspace.opening import Opened
 
     columns = [Column(name, name, v.copy()) for name, v in zip("aby", [*X.T, y], strict=True)]

@@ -9,8 +9,8 @@ from analyses import MARKUP, table_text
 from datasets import XOR, ZAKI, csv_text, gaussians
 from PySide6.QtGui import QColor, QImage
 
-from svmdesk.files import latex
-from svmdesk.files.figure.style import LIGHT
+from svmdesk.drawing.style import LIGHT
+from svmdesk.export import latex
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

@@ -46,7 +46,7 @@ def test_trimming_keeps_every_qt_module_that_the_app_imports():
 
 
 def test_the_app_and_its_shortcuts_agree_on_its_identity():
-    app = (ROOT / "svmdesk/app.py").read_text("utf-8")
+    app = (ROOT / "svmdesk/view/app.py").read_text("utf-8")
     (identity,) = re.findall(r'AppUserModelID\("(.+)"\)', app)
     assert f'APP_ID "{identity}"' in (PACKAGING / "windows/setup.nsi").read_text("utf-8")
     (entry,) = re.findall(r'setDesktopFileName\("(.+)"\)', app)

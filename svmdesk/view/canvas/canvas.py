@@ -5,16 +5,16 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from svmdesk.files.figure.labels import Labels
-from svmdesk.files.figure.scene import MOST_MARKS
-from svmdesk.files.figure.shapes import Shape
+from svmdesk.drawing.label_placement import Labels
+from svmdesk.drawing.scene import MOST_MARKS
+from svmdesk.drawing.shapes import Shape
 from svmdesk.model.arrays import Floats
-from svmdesk.model.notation import number
+from svmdesk.phrasing.notation import number
 from svmdesk.view.canvas import gestures, overlay
 from svmdesk.view.canvas.gestures import Gesture, Tool
 from svmdesk.view.canvas.plane_view import PlaneView
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets import tip
+from svmdesk.view.widgets.plain import tip
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 

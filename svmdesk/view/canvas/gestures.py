@@ -7,14 +7,14 @@ from typing import Protocol
 
 import numpy as np
 
-from svmdesk.files.document import UserLine
-from svmdesk.files.figure.plot import GRID_SPACING
-from svmdesk.files.figure.shapes import Box, Polygon, Shape, outline
-from svmdesk.files.figure.style import Layer, Style
-from svmdesk.files.figure.viewport import Viewport, on_grid
+from svmdesk.data.document import UserLine
+from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plot import GRID_SPACING
+from svmdesk.drawing.shapes import Box, Polygon, Shape, outline
+from svmdesk.drawing.style import Layer, Style
+from svmdesk.drawing.viewport import Viewport, on_grid
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.notation import counted
-from svmdesk.model.plane import Kind
+from svmdesk.phrasing.notation import counted
 from svmdesk.view.canvas.overlay import handles, selection_marks
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.files.figure.legend import Entry, legend, legend_entries
-from svmdesk.files.figure.shapes import Box, Shape
-from svmdesk.view.painting import paint
+from svmdesk.drawing.legend import Entry, legend, legend_entries
+from svmdesk.drawing.shapes import Box, Shape
+from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 

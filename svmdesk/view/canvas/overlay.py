@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from svmdesk.files.figure.figure import Figure, Rival
-from svmdesk.files.figure.labels import Labels, around
-from svmdesk.files.figure.lines import rival_colour
-from svmdesk.files.figure.shapes import Marks, Pen, Segments, Shape, Symbol, path
-from svmdesk.files.figure.style import Layer, Style
-from svmdesk.files.figure.viewport import Viewport
+from svmdesk.drawing.figure import Figure, Rival
+from svmdesk.drawing.label_placement import Labels, around
+from svmdesk.drawing.lines import rival_colour
+from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.shapes import Marks, Pen, Segments, Shape, Symbol, path
+from svmdesk.drawing.style import Layer, Style
+from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.notation import number
-from svmdesk.model.plane import Kind
+from svmdesk.phrasing.notation import number
 
 
 def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:

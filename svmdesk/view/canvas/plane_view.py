@@ -9,17 +9,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from svmdesk.files.figure.figure import Figure
-from svmdesk.files.figure.labels import Labels
-from svmdesk.files.figure.legend import shortened
-from svmdesk.files.figure.plot import axis_ticks, plot
-from svmdesk.files.figure.scene import Scene
-from svmdesk.files.figure.shapes import Box, Shape
-from svmdesk.files.figure.style import Style
-from svmdesk.files.figure.viewport import Viewport
+from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.label_placement import Labels
+from svmdesk.drawing.legend import shortened
+from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plot import axis_ticks, plot
+from svmdesk.drawing.scene import Scene
+from svmdesk.drawing.shapes import Box, Shape
+from svmdesk.drawing.style import Style
+from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats
-from svmdesk.model.plane import Kind
-from svmdesk.view.painting import font_of, measure, paint
+from svmdesk.view.painting.painter import font_of, measure, paint
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 

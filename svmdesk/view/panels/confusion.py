@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmdesk.model.confusion import Confusion
-from svmdesk.model.notation import percent
-from svmdesk.view.widgets import FAINT, label
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.phrasing.notation import percent
+from svmdesk.view.widgets.plain import FAINT, label
 
 
 class ConfusionTable(QWidget):

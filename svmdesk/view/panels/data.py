@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmdesk.files.choices import Choices, default_features, numeric_columns, with_label
-from svmdesk.files.classes import class_key
-from svmdesk.files.labels import classes_in
-from svmdesk.files.notes import identifier_suspects
-from svmdesk.files.table import Table
+from svmdesk.data.choices import Choices, default_features, numeric_columns, with_label
+from svmdesk.data.classes import class_key
+from svmdesk.data.label_rules import classes_in
+from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import counted
+from svmdesk.phrasing.notation import counted
+from svmdesk.phrasing.table_notes import identifier_suspects
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.widgets import ALARM, FAINT, button, chooser, fill, label, row, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, button, chooser, fill, label, row, show_text
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QPushButton, QSlider, QVBoxLayout
 
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import number, parse_cost
-from svmdesk.model.validation import cost_range
+from svmdesk.model.learning.sweep import cost_range
+from svmdesk.phrasing.notation import number, parse_cost
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets import ALARM, FAINT, entry, fill, label, row, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, entry, fill, label, row, show_text
 from svmdesk.workspace.workspace import Workspace
 
 STEPS_PER_DECADE = 20

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import number, parse_vector
-from svmdesk.model.problem import Fit
+from svmdesk.model.learning.machine import Fit
+from svmdesk.phrasing.notation import number, parse_vector
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.widgets import entry, fill, label
+from svmdesk.view.widgets.plain import entry, fill, label
 from svmdesk.workspace.workspace import Workspace
 
 

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.files.spreadsheet import points_csv
-from svmdesk.model.notation import counted
-from svmdesk.model.problem import State
+from svmdesk.export.spreadsheet import points_csv
+from svmdesk.model.learning.machine import State
+from svmdesk.phrasing.notation import counted
 from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.points_model import Index, PointsModel
-from svmdesk.view.widgets import FAINT, button, chooser, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, row
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_HIGHLIGHTED = 5000  # Qt asks the model about every highlighted cell

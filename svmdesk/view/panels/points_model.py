@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from svmdesk.files.classes import class_key
-from svmdesk.files.table import number_text
+from svmdesk.data.classes import class_key
+from svmdesk.data.table import number_text
 from svmdesk.model.arrays import Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
-from svmdesk.model.notation import number, parse_number
-from svmdesk.model.problem import State
+from svmdesk.model.learning.machine import State
+from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 

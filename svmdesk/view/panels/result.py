@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
-from svmdesk.files.analysis import Analysis
-from svmdesk.model.notation import percent
-from svmdesk.model.problem import Fit, State
-from svmdesk.model.remarks import certificate_sentence, overlap_sentence
-from svmdesk.model.summary import equation, figures
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.model.learning.machine import Fit, State
+from svmdesk.phrasing.notation import percent
+from svmdesk.phrasing.remarks import certificate_sentence, overlap_sentence
+from svmdesk.phrasing.summary import equation, figures
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.weights import MOST_BARS, WeightsChart
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets import ALARM, FAINT, GOOD, button, fill, label, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill, label, show_text
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 

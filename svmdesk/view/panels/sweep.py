@@ -6,14 +6,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from svmdesk.model.notation import number
-from svmdesk.model.validation import Sweep, sweep
+from svmdesk.model.learning.sweep import Sweep, sweep
+from svmdesk.phrasing.notation import number
 from svmdesk.view.panels.confusion import ConfusionTable
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.sweep_plots import SweepPlots
-from svmdesk.view.progress import ProgressStrip
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets import FAINT, button, chooser, fill, label, scrolling
+from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, scrolling
+from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
 

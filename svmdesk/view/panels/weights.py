@@ -3,11 +3,11 @@
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.files.figure.legend import shortened
-from svmdesk.files.figure.shapes import Box, Polygon, Shape, Text
-from svmdesk.model.notation import number
-from svmdesk.model.problem import Fit
-from svmdesk.view.painting import measure, paint
+from svmdesk.drawing.legend import shortened
+from svmdesk.drawing.shapes import Box, Polygon, Shape, Text
+from svmdesk.model.learning.machine import Fit
+from svmdesk.phrasing.notation import number
+from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.theme import Theme
 
 MOST_BARS = 15

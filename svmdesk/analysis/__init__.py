@@ -1,0 +1,1 @@
+"""What follows from a document: its classifier, predictions and verdicts. No sentences."""

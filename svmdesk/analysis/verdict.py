@@ -1,0 +1,164 @@
+"""A line that the user proposes: its own margin, its cost, and a verdict against the optimum."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.learning.machine import Fit, class_weights
+from svmdesk.model.solution import scores
+from svmdesk.phrasing.notation import counted, digits_needed, listed, number, vector
+
+Verdict = Literal["optimal", "rescaled", "flipped", "not_separating", "suboptimal"]
+
+_ALLOWANCE = 0.02  # in w·x + b: about what rounding a textbook answer to two decimals moves it
+
+
+@dataclass(frozen=True)
+class Corridor:
+    """The parallels w·x + b = low and = high through the nearest point of each class."""
+
+    low: float
+    high: float
+    width: float
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def is_centred(self) -> bool:
+        return abs(self.middle) <= 1e-7 * self.k
+
+    @property
+    def k(self) -> float:
+        """Once the line is centred, its parallels are w·x + b = ±k."""
+        return (self.high - self.low) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    verdict: Verdict
+    factor: float | None  # the line is this multiple of an optimum
+    failing: Indices  # points with y(w·x + b) < 1, worst first
+    wrong_side: int
+    total_slack: float
+    objective: float
+
+
+def corridor(dataset: Dataset, w: Floats, b: float) -> Corridor | None:
+    """None unless some line parallel to this one has the classes on opposite sides."""
+    if not (w.any() and all(dataset.class_sizes)):
+        return None
+    values = dataset.X @ w + b
+    positive, negative = values[dataset.y > 0], values[dataset.y < 0]
+    for lower, upper in ((negative, positive), (positive, negative)):
+        low, high = float(lower.max()), float(upper.min())
+        if low < high:
+            return Corridor(low, high, (high - low) / float(np.linalg.norm(w)))
+    return None
+
+
+def judge(fit: Fit, w: Floats, b: float) -> Judgement:
+    data = fit.dataset
+    values = scores(data.X, w, b)
+    margins = values * data.y
+    noise = 8 * EPSILON * (np.abs(data.X) @ np.abs(w) + abs(b))
+    slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
+    failing = slack.nonzero()[0]
+    wrong_side = int(np.count_nonzero(margins <= 0))
+    objective = float(np.square(w * fit.scale).sum()) / 2
+    if not fit.settings.hard:
+        objective += float((_costs(fit) * slack).sum())
+    factor = _multiple_of_optimum(fit, w, values)
+    verdict: Verdict = "not_separating" if fit.settings.hard and wrong_side else "suboptimal"
+    if factor is not None:
+        verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
+    failing = failing[np.argsort(-slack[failing], kind="stable")]
+    return Judgement(verdict, factor, failing, wrong_side, float(slack.sum()), objective)
+
+
+def best_scale(fit: Fit, w: Floats, b: float) -> float:
+    """The positive multiple of (w, b) that serves best, for a line that was drawn, not typed."""
+    margins = (fit.dataset.X @ w + b) * fit.dataset.y
+    if fit.settings.hard:
+        return 1 / float(margins.min()) if margins.min() > 0 else 1.0
+    # As the multiple t grows, point i loses its slack at t = 1/margin; between those the
+    # objective's slope is t‖w‖² − Σ cost·margin over the points that still have some.
+    pulls = _costs(fit) * margins
+    order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
+    remaining = pulls.sum() - np.concatenate([[0.0], pulls[order].cumsum()])
+    ends = np.append(1 / margins[order], np.inf)
+    best = float(np.minimum(remaining / np.square(w * fit.scale).sum(), ends).max())
+    return best if best > 0 else 1.0
+
+
+def explain(fit: Fit, judgement: Judgement) -> str:
+    """The verdict in words, naming the points whose constraints fail."""
+    data, factor, digits = fit.dataset, judgement.factor, digits_needed(fit.b)
+    failing = judgement.failing
+    names = listed([_located(data, point) for point in failing[:5]], len(failing))
+    broken = f" y(w·x + b) ≥ 1 fails at {names}." if fit.settings.hard and names else ""
+    if judgement.verdict == "optimal":
+        return "Optimal: this is the answer, allowing for rounding."
+    if factor is not None:
+        answer = f"Divide w and b by {number(factor, 3)}"
+        if len(fit.w) <= 4:
+            answer += f" to get w = {vector(fit.w, digits)}, b = {number(fit.b, digits)}"
+        if factor < 0:
+            return f"The right line with its signs flipped: the classes change sides. {answer}."
+        return (
+            f"The right line, wrongly scaled: on the margin w·x + b must be ±1, "
+            f"and yours is ±{number(factor, 3)}. {answer}.{broken}"
+        )
+    if judgement.verdict == "not_separating":
+        wrong = counted(judgement.wrong_side, "point")
+        return f"Not separating: it has {wrong} on the wrong side or on the line.{broken}"
+    if fit.settings.hard:
+        return f"Valid but not the best: it separates, with a narrower margin.{broken}"
+    return (
+        f"Valid but not the best: its objective is {number(judgement.objective, 6)}, "
+        f"against the optimum's {number(fit.solution.objective, 6)}."
+    )
+
+
+def _located(data: Dataset, point: int) -> str:
+    place = f" {vector(data.X[point], 10)}" if data.X.shape[1] <= 3 else ""
+    return data.point_name(point) + place
+
+
+def _costs(fit: Fit) -> Floats | float:
+    weights = class_weights(fit.dataset, fit.settings)
+    return fit.settings.C if weights is None else fit.settings.C * weights
+
+
+def _multiple_of_optimum(fit: Fit, w: Floats, values: Floats) -> float | None:
+    """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
+    optimum = fit.dataset.X @ fit.w + fit.b
+    weight = 1 / (1 + np.abs(optimum)) ** 2
+    factors = [1.0]
+    if fit.has_line:
+        varying = optimum - np.average(optimum, weights=weight)
+        factors += [
+            (weight * part) @ values / ((weight * part) @ optimum) for part in (optimum, varying)
+        ]
+    else:
+        factors += [values[0] / end for end in fit.b_range[:: 1 if values[0] < 0 else -1] if end]
+    low, high = (end - fit.b for end in fit.b_range)
+    for factor in filter(None, factors):
+        misses = values / factor - optimum
+        shift = np.clip(np.average(misses, weights=weight), low, high)
+        near = np.abs(misses - shift) <= _ALLOWANCE * (1 + np.abs(optimum + shift))
+        if near.all() and np.ptp(misses) <= 2.5 * _ALLOWANCE * np.ptp(optimum):
+            return float(factor) if _nothing_hidden(fit, w / factor) else None
+    return None
+
+
+def _nothing_hidden(fit: Fit, w: Floats) -> bool:
+    """Points that do not span the space cannot see a part of w that sticks out of their span."""
+    points = (fit.dataset.X - fit.dataset.means) / fit.scale
+    difference = (w - fit.w) * fit.scale
+    hidden = difference - np.linalg.lstsq(points, points @ difference)[0]
+    return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(fit.solution.w))

@@ -1,0 +1,1 @@
+"""The table, the edits and choices made in it, and the rules that guess them. No files."""

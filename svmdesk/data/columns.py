@@ -1,0 +1,118 @@
+"""What a column can be used for, and how the user names it."""
+
+import re
+
+import numpy as np
+
+from svmdesk.data.classes import filled
+from svmdesk.data.spelling import quoted
+from svmdesk.data.table import Column, Table
+from svmdesk.model import notation
+from svmdesk.model.errors import InputError
+
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_RANGE = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
+_UNNAMED = re.compile(r"#|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
+
+
+def is_numeric(column: Column) -> bool:
+    """Whether most filled cells are numbers."""
+    numbers = np.count_nonzero(np.isfinite(column.numbers))
+    if 2 * numbers > len(column.numbers) or (not len(column.numbers) and not column.texts):
+        return True
+    return bool(numbers and 2 * numbers > np.count_nonzero(filled(column)))
+
+
+def header_words(column: Column) -> set[str]:
+    """The words of a header, whether it is written user_id, User ID or UserId."""
+    return {word.casefold() for word in _WORD.findall(column.header)}
+
+
+def is_named_identifier(table: Table, column: Column) -> bool:
+    if not table.has_header:
+        return False
+    header = column.header.strip()
+    return not header or bool(_UNNAMED.fullmatch(header)) or "id" in header_words(column)
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the column runs 0, 1, 2… or 1, 2, 3…"""
+    numbers = column.numbers[np.isfinite(column.numbers)]
+    return len(numbers) >= 3 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
+    """Whole numbers that count up, or that hardly repeat and are long or named like a key."""
+    numbers = column.numbers[:5000]
+    numbers = numbers[np.isfinite(numbers)]
+    if len(numbers) < 3 or (numbers != np.round(numbers)).any() or numbers.min() < 0:
+        return False
+    steps = np.diff(numbers)
+    if len(numbers) >= 8 and np.mean(steps == 1) > 0.9:
+        return True
+    if header_words(column) & {"id", "index", "idx", "row", "serial", "key", "no", "nr", "code"}:
+        return len(np.unique(numbers)) > 0.9 * len(numbers)
+    is_long = len(numbers) >= 20 and np.median(numbers) >= 100_000
+    is_round = np.mean(numbers % 10 == 0) > 0.5
+    return bool(
+        is_first and is_long and not is_round and len(np.unique(numbers)) > 0.9 * len(numbers)
+    )
+
+
+def find_column(table: Table, typed: str) -> int:
+    """The column with this name, or else at this 1-based position."""
+    index = _named(table, typed)
+    return _at_position(table, typed.strip()) if index is None else index
+
+
+def find_columns(table: Table, typed: str) -> tuple[int, ...]:
+    """The columns in a list of names, positions and ranges, in the order given."""
+    parts = typed.split(",")
+    found: list[int] = []
+    start = 0
+    while start < len(parts):
+        # The longest run of parts that is a name wins, since a name may contain commas.
+        longest = 1 + max(column.name.count(",") for column in table.columns)
+        for end in range(min(len(parts), start + longest), start, -1):
+            if (index := _named(table, ",".join(parts[start:end]))) is not None:
+                found.append(index)
+                start = end
+                break
+        else:
+            found += _positions(table, parts[start].strip())
+            start += 1
+    return tuple(dict.fromkeys(found))
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    """Names for a sentence, cut short if there are many."""
+    return notation.listed([*names[:most], "more"] if len(names) > most else names)
+
+
+def _named(table: Table, typed: str) -> int | None:
+    names = [column.name for column in table.columns]
+    typed = " ".join(typed.split())
+    if typed in names:
+        return names.index(typed)
+    folded = [name.casefold() for name in names]
+    return folded.index(typed.casefold()) if typed.casefold() in folded else None
+
+
+def _positions(table: Table, typed: str) -> list[int]:
+    if match := _RANGE.fullmatch(typed):
+        # LIBSVM's features are named by index, so there 1-3 must mean the same as 1,2,3.
+        find = find_column if table.sparse else _at_position
+        first, last = sorted(find(table, end) for end in match.groups())
+        return list(range(first, last + 1))
+    return [_at_position(table, typed)] if typed else []
+
+
+def _at_position(table: Table, typed: str) -> int:
+    count = len(table.columns)
+    if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= count:
+        return int(typed) - 1
+    names = listed([column.name for column in table.columns], 30)
+    raise InputError(
+        f"{table.name}: there is no column {quoted(typed)}. "
+        f"Give a position from 1 to {count}, or a name: {names}."
+    )

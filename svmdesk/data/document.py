@@ -1,0 +1,110 @@
+"""Everything that the user has chosen or made. A frozen value: each change gives a new one."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import numpy as np
+
+from svmdesk.data.choices import Choices
+from svmdesk.data.classes import class_key, classes_of, members
+from svmdesk.data.edits import Edits, edited
+from svmdesk.data.table import Column, Doubt, Table
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.learning.machine import Settings
+
+Place = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class UserLine:
+    name: str
+    features: tuple[int, ...]  # the columns that w belongs to
+    w: tuple[float, ...]
+    b: float
+    handles: tuple[Place, Place] | None = None  # set while it is drawn, and so has no scale
+
+    @staticmethod
+    def through(name: str, features: tuple[int, ...], first: Place, second: Place) -> "UserLine":
+        w = np.array([first[1] - second[1], second[0] - first[0]])
+        w /= np.linalg.norm(w)
+        return UserLine(name, features, tuple(w.tolist()), -float(w @ first), (first, second))
+
+
+@dataclass(frozen=True)
+class ViewState:
+    """How the canvas was left. It is saved, but is no step of the history."""
+
+    ranges: tuple[float, float, float, float] | None = None  # left, right, bottom, top
+    equal_axes: bool = True
+    snap: bool = False
+    hidden_layers: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    table: Table  # as it was read
+    choices: Choices
+    settings: Settings = field(default_factory=Settings)
+    edits: Edits = field(default_factory=Edits)
+    lines: tuple[UserLine, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+    @staticmethod
+    def empty() -> "Document":
+        columns = tuple(Column(name, name, np.empty(0)) for name in ("x₁", "x₂", "class"))
+        table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
+        return Document(table, Choices(2, "circle", "square", (0, 1)))
+
+    @property
+    def row_count(self) -> int:
+        return len(self.table.lines) + self.edits.added
+
+    def classes_at(self, rows: Indices) -> Floats:
+        label = edited(self.table, self.edits).columns[self.choices.label]
+        return np.where(members(label, self.choices.positive)[rows], 1.0, -1.0)
+
+    def same_points(self, other: "Document") -> bool:
+        return self.same_columns(other) and self.edits is other.edits
+
+    def same_columns(self, other: "Document") -> bool:
+        return self.table is other.table and self.choices == other.choices
+
+    def with_point(self, x: Floats, sign: float) -> "Document":
+        row = np.array([self.row_count])
+        grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
+        return grown.with_coordinates(row, x[None, :]).with_classes(row, np.array([sign]))
+
+    def with_coordinates(self, rows: Indices, X: Floats) -> "Document":
+        edits = self.edits
+        for column, values in zip(self.choices.features, X.T, strict=True):
+            edits = edits.with_numbers(column, rows, values.copy())
+        return replace(self, edits=edits)
+
+    def with_classes(self, rows: Indices, signs: Floats) -> "Document":
+        edits = self.edits.with_class(self.choices.label, rows[signs > 0], self.choices.positive)
+        edits = edits.with_class(self.choices.label, rows[signs < 0], self._a_negative_class())
+        return replace(self, edits=edits)
+
+    def without_rows(self, rows: Indices) -> "Document":
+        return replace(self, edits=self.edits.without(rows))
+
+    def with_line(self, line: UserLine) -> "Document":
+        """Add the line, or replace the one of its name."""
+        lines = {each.name: each for each in (*self.lines, line)}
+        return replace(self, lines=tuple(lines.values()))
+
+    def without_line(self, name: str) -> "Document":
+        return replace(self, lines=tuple(line for line in self.lines if line.name != name))
+
+    def next_line_name(self) -> str:
+        taken = {line.name for line in self.lines}
+        return next(name for number in count(1) if (name := f"B{number}") not in taken)
+
+    def _a_negative_class(self) -> str:
+        """A point that joins “all the rest” takes the largest class among them."""
+        if self.choices.negative is not None:
+            return self.choices.negative
+        positive = class_key(self.choices.positive)
+        classes = classes_of(self.table.columns[self.choices.label], 100)
+        rest = [each for each in classes if class_key(each.name) != positive]
+        return max(rest, key=lambda each: each.count).name if rest else "other"

@@ -1,0 +1,84 @@
+"""The user's changes, kept beside the table so that an undo step never copies the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from svmdesk.data.classes import class_key
+from svmdesk.data.table import Column, Table
+from svmdesk.model.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """New cells for some rows of one column."""
+
+    rows: Indices
+    cells: Column
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """Row numbers never change: new rows go at the end, and removed ones are only hidden."""
+
+    added: int = 0
+    removed: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    patches: Mapping[int, Patch] = field(default_factory=dict)
+
+    def with_numbers(self, column: int, rows: Indices, numbers: Floats) -> "Edits":
+        return self._patched(column, rows, Column("", "", numbers))
+
+    def with_class(self, column: int, rows: Indices, name: str) -> "Edits":
+        key = class_key(name)
+        if isinstance(key, float):
+            return self.with_numbers(column, rows, np.full(len(rows), key))
+        codes = np.zeros(len(rows), dtype=np.int32)
+        return self._patched(
+            column, rows, Column("", "", np.full(len(rows), np.nan), codes, (name,))
+        )
+
+    def without(self, rows: Indices) -> "Edits":
+        return replace(self, removed=np.union1d(self.removed, rows))
+
+    def _patched(self, column: int, rows: Indices, cells: Column) -> "Edits":
+        if not len(rows):
+            return self
+        if (earlier := self.patches.get(column)) is not None:
+            every = np.union1d(earlier.rows, rows)
+            merged = _grown(Column("", "", np.empty(0)), len(every))
+            for part in (earlier, Patch(rows, cells)):
+                merged = _overwritten(merged, Patch(every.searchsorted(part.rows), part.cells))
+            rows, cells = every, merged
+        return replace(self, patches={**self.patches, column: Patch(rows, cells)})
+
+
+def edited(table: Table, edits: Edits) -> Table:
+    """The table with its added rows and changed cells. Untouched columns are shared."""
+    columns, lines = list(table.columns), table.lines
+    if edits.added:
+        columns = [_grown(column, edits.added) for column in columns]
+        lines = np.concatenate([lines, np.zeros(edits.added, dtype=np.intp)])
+    for index, patch in edits.patches.items():
+        columns[index] = _overwritten(columns[index], patch)
+    return replace(table, columns=tuple(columns), lines=lines)
+
+
+def _grown(column: Column, count: int) -> Column:
+    numbers = np.concatenate([column.numbers, np.full(count, np.nan)])
+    if column.codes is None:
+        return replace(column, numbers=numbers)
+    codes = np.concatenate([column.codes, np.full(count, -1, dtype=np.int32)])
+    return replace(column, numbers=numbers, codes=codes)
+
+
+def _overwritten(column: Column, patch: Patch) -> Column:
+    cells, numbers = patch.cells, column.numbers.copy()
+    numbers[patch.rows] = cells.numbers
+    if column.codes is None and cells.codes is None:
+        return replace(column, numbers=numbers)
+    codes = np.full(len(numbers), -1, np.int32) if column.codes is None else column.codes.copy()
+    texts = column.texts + tuple(text for text in cells.texts if text not in column.texts)
+    renumbered = np.array([*map(texts.index, cells.texts), -1])  # the code −1 takes the last
+    codes[patch.rows] = -1 if cells.codes is None else renumbered[cells.codes]
+    return replace(column, numbers=numbers, codes=codes, texts=texts)

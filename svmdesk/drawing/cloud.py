@@ -1,0 +1,84 @@
+"""Many places on the plane: which are in view, and how densely they lie."""
+
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.drawing.shapes import Box, Shading, Shape
+from svmdesk.drawing.style import Style
+from svmdesk.drawing.viewport import Viewport, fitted
+from svmdesk.model.arrays import Floats, Indices
+
+_CELL = 3  # pixels
+_BLOCK = 1 << 15
+
+
+class Cloud:
+    """Remembers its last answers, as the view stays put while C moves."""
+
+    def __init__(self, places: Floats, signs: Floats) -> None:
+        self.places = places
+        self.signs = signs
+        self.ranges, self.has_like_ranges = fitted(places)
+        self._visible: tuple[Viewport, Indices] | None = None
+        self._shading: tuple[tuple[Viewport, Style], list[Shape]] | None = None
+
+    @cached_property
+    def rare(self) -> Indices:
+        """The points of the smaller class."""
+        positive = self.signs > 0
+        return np.flatnonzero(positive == (2 * np.count_nonzero(positive) < len(positive)))
+
+    def visible(self, viewport: Viewport) -> Indices:
+        known = self._visible
+        if known is None or known[0] != viewport:
+            known = self._visible = viewport, viewport.holds(self.places).nonzero()[0]
+        return known[1]
+
+    def nearest(self, viewport: Viewport, pixel: Floats, reach: float) -> int | None:
+        """The point within so many pixels that is nearest."""
+        first, second = viewport.places(np.array([pixel - reach, pixel + reach]))
+        near = self.within(first, second)
+        distances = np.hypot(*(viewport.pixels(self.places[near]) - pixel).T)
+        return int(near[distances.argmin()]) if (distances <= reach).any() else None
+
+    def within(self, corner: Floats, opposite: Floats) -> Indices:
+        low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
+        x, y = self.places.T
+        strip: Indices = ((x >= low[0]) & (x <= high[0])).nonzero()[0]
+        return strip.compress((y[strip] >= low[1]) & (y[strip] <= high[1]))
+
+    def shading(self, viewport: Viewport, style: Style) -> list[Shape]:
+        """A density image for each class, in which even a lone point shows."""
+        known = self._shading
+        if known is None or known[0] != (viewport, style):
+            known = self._shading = (viewport, style), self._shade(viewport, style)
+        return known[1]
+
+    def _shade(self, viewport: Viewport, style: Style) -> list[Shape]:
+        box = viewport.box
+        columns, rows = int(box.width // _CELL) + 1, int(box.height // _CELL) + 1
+        cells = np.empty(len(self.signs), dtype=np.intp)
+        corners = viewport.ranges[0], viewport.ranges[3]
+        for first in range(0, len(cells), _BLOCK):
+            block = slice(first, first + _BLOCK)
+            # A rim of cells, dropped below, catches all that is out of view.
+            across, down = (
+                ((axis - corner) * (scale / _CELL) + 1).clip(0, count + 1).astype(np.intp)
+                for axis, corner, scale, count in zip(
+                    self.places[block].T, corners, viewport.scale, (columns, rows), strict=True
+                )
+            )
+            cells[block] = ((self.signs[block] > 0) * (rows + 2) + down) * (columns + 2) + across
+        counts = np.bincount(cells, minlength=2 * (rows + 2) * (columns + 2))
+        counts = counts.reshape(2, rows + 2, columns + 2)[:, 1:-1, 1:-1]
+        totals = counts.sum(axis=0)
+        levels = 0.5 + 0.45 * np.log1p(totals, dtype=np.float32) / np.log1p(max(totals.max(), 2))
+        # The two layers add up to that opacity, and their mix is the classes' shares of the cell.
+        upper = levels * counts[1] / np.maximum(totals, 1)
+        lower = np.where(counts[0] > 0, (levels - upper) / (1 - upper), 0)
+        area = Box(box.left, box.top, columns * _CELL, rows * _CELL)
+        return [
+            Shading((255 * opacity).astype(np.uint8), style.class_colour(sign), area)
+            for opacity, sign in ((lower, -1), (upper, 1))
+        ]

@@ -1,0 +1,102 @@
+"""The plane on which points with any number of features are drawn.
+
+It always contains w, so w·x + b can be read off it exactly and no point changes sides.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.learning.machine import Fit
+
+_SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
+
+
+class Kind(Enum):
+    STRIP = auto()  # one feature; height only keeps the points apart
+    PLAIN = auto()  # two features as they are
+    DISTANCE = auto()  # more: distance to the boundary, and the greatest remaining spread
+    PRINCIPAL = auto()  # more, and no boundary
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    kind: Kind
+    axes: Floats  # features × 2; a point x is drawn at x @ axes + shift
+    shift: Floats
+    titles: tuple[str, str]
+
+    @property
+    def shows_features(self) -> bool:
+        """Whether a place on the plane is a point of the data's own space."""
+        return self.kind in (Kind.STRIP, Kind.PLAIN)
+
+    def place(self, X: Floats, y: Floats) -> Floats:
+        if self.kind is Kind.PLAIN:
+            return X
+        places = X @ self.axes + self.shift
+        if self.kind is Kind.STRIP:
+            scatter = (np.arange(len(y)) * 0.6180339887 + 0.5) % 1 - 0.5
+            places[:, 1] = y * 0.5 + scatter * min(0.6, len(y) / 100)
+        return places
+
+    def point_at(self, place: Floats, dataset: Dataset) -> Floats:
+        """The point that is drawn here, and is average in every direction that is not drawn."""
+        if self.shows_features:
+            return self.axes @ place
+        return dataset.means + self.axes @ (place - self.shift - dataset.means @ self.axes)
+
+    def line(self, w: Floats, b: float) -> tuple[Floats, float]:
+        """The plane's own w and b for a w that lies in it."""
+        flat = w @ self.axes
+        if self.kind is Kind.DISTANCE:
+            return np.array([flat[0], 0.0]), 0.0
+        return flat, b
+
+
+def plane_for(dataset: Dataset, fit: Fit | None, earlier: Plane | None = None) -> Plane:
+    """`earlier` keeps the vertical axis pointing the same way from one solution to the next."""
+    names = dataset.features
+    if len(names) <= 2:
+        kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
+        across, up, *_ = (*names, "", "")
+        return Plane(kind, np.eye(len(names), 2), np.zeros(2), (across, up))
+    if len(dataset.y) < 2:
+        return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
+    directions, spreads = _principal_axes(dataset)
+    if fit is None or not fit.has_line:
+        axes = np.column_stack([_upright(axis, None) for axis in directions.T[:2]])
+        titles = ("first principal axis", "second principal axis")
+        return Plane(Kind.PRINCIPAL, axes, -dataset.means @ axes, titles)
+    norm = float(np.linalg.norm(fit.w))
+    normal = fit.w / norm
+    remaining = (directions - np.outer(normal, normal @ directions)) * spreads
+    upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
+    comparable = earlier is not None and len(earlier.axes) == len(names)
+    upward = _upright(upward, earlier.axes[:, 1] if earlier and comparable else None)
+    return Plane(
+        Kind.DISTANCE,
+        np.column_stack([normal, upward]),
+        np.array([fit.b / norm, -dataset.means @ upward]),
+        ("signed distance to the boundary", "greatest remaining spread"),
+    )
+
+
+@lru_cache(maxsize=1)  # the data stay the same while C moves
+def _principal_axes(dataset: Dataset) -> tuple[Floats, Floats]:
+    centred = dataset.X - dataset.means
+    if len(centred) < centred.shape[1]:
+        directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
+    else:
+        variances, directions = np.linalg.eigh(centred.T @ centred)
+        directions, spreads = directions[:, ::-1], np.sqrt(variances[::-1].clip(0))
+    return directions[:, :_SPREAD_DIRECTIONS], spreads[:_SPREAD_DIRECTIONS]
+
+
+def _upright(axis: Floats, earlier: Floats | None) -> Floats:
+    agreement = axis[np.abs(axis).argmax()] if earlier is None else axis @ earlier
+    return -axis if agreement < 0 else axis

@@ -1,0 +1,1 @@
+"""What the user leaves with, where it needs no Qt. `registry` lists the kinds."""

@@ -1,0 +1,48 @@
+"""A sheet's blocks in the simple HTML that Qt typesets."""
+
+import re
+from html import escape
+
+from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, wrapped
+
+_LOW = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
+
+
+def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
+    match block:
+        case Heading(text):
+            return f"<h3>{escape(text)}</h3>"
+        case Paragraph(parts):
+            text = "".join(escape(p.text) if isinstance(p, Name) else _prose(p) for p in parts)
+            return f'<p style="line-height: 115%">{text}</p>'
+        case Formula():
+            lines = "<br>".join(map(_formula, wrapped(block)))
+            return f'<p align="center" style="line-height: 125%">{lines}</p>'
+        case Grid(header, rows):
+            rule = "border-bottom: 1px solid black;"
+            styles = [f"border-top: 1px solid black; {rule}", *[""] * (len(rows) - 1), rule]
+            body = "".join(map(_row, (header, *rows), styles))
+            return f'<table align="center" style="border-collapse: collapse">{body}</table>'
+
+
+def _row(cells: tuple[str, ...], style: str) -> str:
+    opening = f'<td align="center" style="padding: 2px 11px; {style}">'
+    return "<tr>" + "".join(f"{opening}{_prose(cell)}</td>" for cell in cells) + "</tr>"
+
+
+def _prose(text: str) -> str:
+    parts = text.split("$")
+    return "".join(_formula(part) if odd % 2 else escape(part) for odd, part in enumerate(parts))
+
+
+def _formula(text: str) -> str:
+    def marked(match: re.Match[str]) -> str:
+        if match["power"]:
+            return f"×10<sup>{match['power']}</sup>"
+        if match["low"]:
+            return f"<sub>{match['low'].translate(_LOW)}</sub>"
+        return f"<i>{match[0]}</i>" if match["letter"] else escape(match[0])
+
+    pattern = r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|max|(?P<letter>[a-zA-Zαξλ])|[<>]"
+    text = text.replace("/", "/\N{WORD JOINER}")  # a line must not break inside a fraction
+    return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

@@ -1,0 +1,97 @@
+"""A sheet as one LaTeX file that pdflatex compiles on its own."""
+
+from dataclasses import replace
+
+from svmdesk.data.document import ViewState
+from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.page import page_of
+from svmdesk.export import latex, tikz
+from svmdesk.export.handout.blocks import (
+    Block,
+    Drawing,
+    Formula,
+    Grid,
+    Heading,
+    Name,
+    Paragraph,
+    Sheet,
+    wrapped,
+)
+from svmdesk.phrasing.notation import subscripted
+
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage[margin=22mm]{geometry}
+\usepackage{amsmath,tikz}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\renewcommand{\arraystretch}{1.25}
+\sloppy
+\begin{document}"""
+
+
+def sheet_latex(sheet: Sheet) -> str:
+    title = rf"\section*{{{sheet.title}}}"
+    body = ""
+    for block in sheet.blocks:
+        # A blank line before a display would start a paragraph for it.
+        body += ("\n" if isinstance(block, Formula) else "\n\n") + _block(block)
+    return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{text}}}"
+        case Paragraph(parts):
+            return "".join(_name(p) if isinstance(p, Name) else _prose(p) for p in parts)
+        case Formula():
+            lines = " \\\\\n".join(map(latex.formula, wrapped(block)))
+            return f"\\begin{{gather*}}\n{lines}\n\\end{{gather*}}"
+        case Grid(header, rows):
+            head, *body = (" & ".join(map(_prose, row)) + r" \\" for row in (header, *rows))
+            opening = rf"\begin{{tabular}}{{{'c' * len(header)}}}"
+            return _centred(
+                [opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"]
+            )
+        case Drawing(figure):
+            figure, comments = _with_settable_names(figure)
+            page = page_of(figure, ViewState(), tikz.estimate_width, 350, tikz.MOST_MARKS)
+            return _centred([*comments, tikz.tikz_picture(page)])
+
+
+def _centred(lines: list[str]) -> str:
+    return "\n".join([r"\begin{center}", *lines, r"\end{center}"])
+
+
+def _prose(text: str) -> str:
+    parts = text.split("$")
+    return "$".join(latex.formula(part) if odd % 2 else part for odd, part in enumerate(parts))
+
+
+def _name(name: Name) -> str:
+    if latex.can_set(name.text):
+        return latex.text(name.text)
+    return f"{latex.text(name.fallback)}{latex.comment(name.text)}\n{{}}"
+
+
+def _with_settable_names(figure: Figure) -> tuple[Figure, list[str]]:
+    comments = []
+
+    def settable(name: str, fallback: str) -> str:
+        if latex.can_set(name):
+            return name
+        comments.append(latex.comment(f"{fallback} is {name}"))
+        return fallback
+
+    analysis, data = figure.analysis, figure.analysis.dataset
+    across, up = (settable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1))
+    data = replace(
+        data,
+        positive=settable(data.positive, "circles"),
+        negative=settable(data.negative, "squares"),
+    )
+    analysis = replace(analysis, selection=replace(analysis.selection, dataset=data))
+    plane = replace(figure.plane, titles=(across, up))
+    return replace(figure, analysis=analysis, plane=plane), comments

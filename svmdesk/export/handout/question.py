@@ -1,0 +1,120 @@
+"""The question: the points and the task, with nothing of the answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.drawing.figure import figure_of
+from svmdesk.export.handout.blocks import Block, Drawing, Grid, Heading, Name, Paragraph, Sheet, say
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.learning.machine import Settings
+from svmdesk.phrasing.notation import counted, number, subscripted
+
+MOST_ROWS = 30
+MOST_COORDINATES = 4
+TOPICS = (
+    "(a) The problem",
+    "(b) Support vectors and multipliers",
+    "(c) The boundary and the margin",
+    "(d) Slacks",
+    "(e) Primal equals dual",
+)
+
+_MOST_NAMES = 12
+
+
+def title_of(settings: Settings) -> str:
+    return f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
+
+
+def question(analysis: Analysis) -> Sheet:
+    data, settings = analysis.dataset, analysis.document.settings
+    blocks: list[Block] = [introduction(data), *_points(data)]
+    bare = replace(
+        analysis, outcome=None, exact=None, document=replace(analysis.document, lines=())
+    )
+    blocks += [Drawing(figure_of(bare)), Heading("Tasks"), say(setting_sentence(settings))]
+    tasks = (
+        "Write down the optimisation problem."
+        + (" Does it have a solution? If not, prove it and stop here." if settings.hard else ""),
+        "Find the support vectors and their multipliers $αᵢ$.",
+        "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the "
+        "margin lines.",
+        "Check that every point meets its constraint."
+        if settings.hard
+        else "Give each point's slack $ξᵢ$ and say what it means. Find the total soft error, "
+        "and count the misclassified and the non-separable points.",
+        "Show that the primal and the dual objective are equal.",
+    )
+    blocks += [say(f"{topic[:3]} {task}") for topic, task in zip(TOPICS, tasks, strict=True)]
+    return Sheet(f"{title_of(settings)}: question", blocks)
+
+
+def introduction(data: Dataset) -> Paragraph:
+    positives, negatives = data.class_sizes
+    parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
+    for sign, size, shape, ending in (
+        (1, positives, "circle", " and "),
+        (-1, negatives, "square", "."),
+    ):
+        parts.append(f"{counted(size, shape)} with $y = {signed(sign)}$")
+        if not data.is_named_by_sign and data.class_name(sign) != shape:
+            parts += [" (class ", Name(f"“{data.class_name(sign)}”", signed(sign)), ")"]
+        parts.append(ending)
+    symbols = symbols_of(data)
+    named = [
+        (symbol, name)
+        for j, (symbol, name) in enumerate(zip(symbols, data.features, strict=True), start=1)
+        if name.casefold() not in (symbol, f"x{j}")
+    ]
+    if len(named) > _MOST_NAMES:
+        parts.append(f" Each has {len(symbols)} features, numbered in the order of the data file.")
+    elif named:
+        for place, (symbol, name) in enumerate(named):
+            parts += [
+                f"{', ' if place else ' The feature '}${symbol}$ is ",
+                Name(f"“{name}”", symbol),
+            ]
+        parts.append(".")
+    return say(*parts)
+
+
+def setting_sentence(settings: Settings) -> str:
+    text = "Use a hard margin." if settings.hard else f"Use $C = {number(settings.C, 15)}$."
+    if settings.balanced and not settings.hard:
+        text += " Balance the classes: a point in a class of $nᵢ$ costs $Cᵢ = Cn/(2nᵢ)$."
+    if settings.standardize:
+        text += (
+            " Standardise each feature first, with its mean $m$ and population standard "
+            "deviation $s$: $x′ = (x − m)/s$."
+        )
+    return text
+
+
+def symbols_of(data: Dataset) -> list[str]:
+    return [subscripted("x", j) for j in range(1, len(data.features) + 1)]
+
+
+def signed(y: float) -> str:
+    return "+1" if y > 0 else "−1"
+
+
+def maths(cells: Sequence[str]) -> tuple[str, ...]:
+    return tuple(f"${cell}$" for cell in cells)
+
+
+def _points(data: Dataset) -> list[Block]:
+    header = maths(["i", *symbols_of(data), "y"])
+    side_by_side = 2 if len(header) <= 4 else 1
+    if len(data.y) > MOST_ROWS * side_by_side or len(header) > 2 * MOST_COORDINATES:
+        return [say("The points are in the data file, and are numbered in its order.")]
+    rows = [
+        maths([str(i), *(number(value, 12) for value in x), signed(y)])
+        for i, (x, y) in enumerate(zip(data.X, data.y, strict=True), start=1)
+    ]
+    if side_by_side == 1 or len(rows) <= 8:
+        return [Grid(header, tuple(rows))]
+    half = (len(rows) + 1) // 2
+    right = [*rows[half:], ("",) * len(header)]
+    pairs = tuple((*left, "", *more) for left, more in zip(rows[:half], right, strict=False))
+    return [Grid((*header, "", *header), pairs)]

@@ -1,0 +1,50 @@
+"""What can be exported, in which formats, and the writers of those that need no Qt."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.export.handout.as_latex import sheet_latex
+from svmdesk.export.handout.question import question
+from svmdesk.export.handout.solution import solution
+from svmdesk.export.rule import as_libsvm_model
+from svmdesk.export.spreadsheet import points_csv
+from svmdesk.formats.atomic import replacing
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+from svmdesk.phrasing.notation import listed
+
+SHEETS = {"question": question, "solution": solution}
+ENDINGS = {
+    "figure": (".png", ".svg", ".pdf"),
+    "question": (".pdf", ".tex"),
+    "solution": (".pdf", ".tex"),
+    "points": (".csv",),
+    "libsvm": (".model",),
+}
+
+
+def is_drawn(kind: str, path: Path) -> bool:
+    """Whether this export is painted with Qt. Raises InputError if the ending names no format."""
+    endings, ending = ENDINGS[kind], path.suffix.lower()
+    if len(endings) > 1 and ending not in endings:
+        choices = listed(endings).replace(" and ", " or ")
+        raise InputError(f"{path.name}: the name of a {kind} must end in {choices}.")
+    if len(endings) == 1 and ending in (*ENDINGS["figure"], ".tex", ".svmdesk"):
+        raise InputError(f"{path.name}: this export is plain text. End its name in {endings[0]}.")
+    return len(endings) > 1 and ending != ".tex"
+
+
+def write_text_export(path: Path, kind: str, analysis: Analysis, watch: Watch) -> None:
+    if kind == "points":
+        write_text(path, points_csv(analysis.required_fit(), watch))
+    elif kind == "libsvm":
+        write_text(path, [as_libsvm_model(analysis)])
+    else:
+        write_text(path, [sheet_latex(SHEETS[kind](analysis))])
+
+
+def write_text(path: Path, blocks: Iterable[str]) -> None:
+    with replacing(path) as stream:
+        for block in blocks:
+            stream.write(block.encode(errors="replace"))

@@ -1,0 +1,123 @@
+"""A page of shapes as a TikZ picture."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmdesk.drawing.page import Page
+from svmdesk.drawing.shapes import (
+    Clipped,
+    Marks,
+    Pen,
+    Polygon,
+    Segments,
+    Shading,
+    Shape,
+    Text,
+)
+from svmdesk.export import latex
+from svmdesk.model.arrays import Floats
+
+MOST_MARKS = 1000  # TeX is slow, and its memory is small
+
+_POINTS_PER_PIXEL = 0.7
+_CELLS_MERGED = 3
+
+
+def estimate_width(text: str, size: float) -> float:
+    """About the width of a text in Computer Modern."""
+    narrow = sum(character in " .,·()iljtfr" for character in text)
+    wide = sum(character in "=+−<>wm%" or character.isupper() for character in text)
+    return size * (0.53 * len(text) - 0.18 * narrow + 0.27 * wide)
+
+
+def tikz_picture(page: Page) -> str:
+    unit = _POINTS_PER_PIXEL
+    return "\n".join(
+        [
+            rf"\begin{{tikzpicture}}[x={unit}pt, y=-{unit}pt, inner sep=0]",
+            rf"\useasboundingbox (0,0) rectangle ({page.width:.0f},{page.height:.0f});",
+            *(command for shape in page.shapes for command in _commands(shape)),
+            r"\end{tikzpicture}",
+        ]
+    )
+
+
+def _commands(shape: Shape) -> Iterator[str]:
+    match shape:
+        case Clipped(box, shapes):
+            yield rf"\begin{{scope}}\clip {_through(box.corners)} -- cycle;"
+            for inner in shapes:
+                yield from _commands(inner)
+            yield r"\end{scope}"
+        case Polygon(corners, colour, opacity) if len(corners) > 2:
+            yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_through(corners)} -- cycle;"
+        case Segments(ends, pen):
+            strokes = (rf"\draw {_through(row.reshape(2, 2))};" for row in ends)
+            yield from _scope(_pen(pen), strokes)
+        case Marks():
+            yield from _marks(shape)
+        case Text(x, y, text, colour, size, angle) if text:
+            font = rf"\fontsize{{{size * _POINTS_PER_PIXEL:.1f}}}{{10}}\selectfont"
+            options = f"text={_colour(colour)}, rotate={-angle:.1f}, anchor=mid, font={font}"
+            yield rf"\node[{options}] at ({x:.1f},{y:.1f}) {{{latex.text(text)}}};"
+        case Shading():
+            yield from _scope(f"color={_colour(shape.colour)}", _cells(shape))
+
+
+def _marks(marks: Marks) -> Iterator[str]:
+    symbol, r = marks.symbol, round(marks.symbol.size / 2, 1)
+    form = {
+        "circle": f"circle ({r})",
+        "square": f"+(-{r},-{r}) rectangle +({r},{r})",
+        "diamond": f"+(-{r},0) -- +(0,{r}) -- +({r},0) -- +(0,-{r}) -- cycle",
+    }[symbol.form]
+    places = [f"({x:.1f},{y:.1f})" for x, y in marks.places]
+    fill = f", fill={_colour(symbol.fill)}" if symbol.fill else ""
+    verb = r"\filldraw" if symbol.fill else r"\draw"
+    yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in places))
+    if symbol.inner is not None:
+        a = round(r * 0.62, 1)
+        inner = {
+            "dot": rf"\fill AT circle ({r * 0.4:.1f});",
+            "cross": rf"\draw AT +(-{a},-{a}) -- +({a},{a}) +(-{a},{a}) -- +({a},-{a});",
+        }[symbol.inner]
+        options = f"color={_colour(symbol.ink)}, line width={symbol.edge.width * 0.6:.2f}pt"
+        yield from _scope(options, (inner.replace("AT", at) for at in places))
+
+
+def _cells(shading: Shading) -> Iterator[str]:
+    """A .tex file cannot hold an image, so the density is drawn as coarser squares."""
+    merged, box = _CELLS_MERGED, shading.box
+    rows, columns = (size // merged for size in shading.opacity.shape)
+    blocks = shading.opacity[: rows * merged, : columns * merged]
+    opacity = blocks.reshape(rows, merged, columns, merged).mean(axis=(1, 3)) / 255
+    side = box.width / shading.opacity.shape[1] * merged
+    for row, column in np.argwhere(opacity > 0.01):
+        corner = f"({box.left + column * side:.0f},{box.top + row * side:.0f})"
+        level = max(opacity[row, column], 0.1)
+        yield rf"\fill[opacity={level:.1f}] {corner} rectangle +({side:.0f},{side:.0f});"
+
+
+def _scope(options: str, commands: Iterator[str]) -> Iterator[str]:
+    if body := list(commands):
+        yield from (rf"\begin{{scope}}[{options}]", *body, r"\end{scope}")
+
+
+def _through(places: Floats) -> str:
+    return " -- ".join(f"({x:.1f},{y:.1f})" for x, y in places)
+
+
+def _colour(code: str) -> str:
+    red, green, blue = bytes.fromhex(code[1:])
+    return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
+
+
+def _pen(pen: Pen) -> str:
+    width = pen.width * _POINTS_PER_PIXEL
+    options = (
+        f"draw={_colour(pen.colour)}, line width={width:.2f}pt, draw opacity={pen.opacity:.2f}"
+    )
+    if pen.dash:
+        options += f", dash pattern=on {pen.dash[0] * width:.1f}pt off {pen.dash[1] * width:.1f}pt"
+    return options

@@ -1,1 +1,0 @@
-"""Tables in; projects, results and worked solutions out. No Qt."""

@@ -1,1 +1,0 @@
-"""Turns a file or pasted text into a Table."""

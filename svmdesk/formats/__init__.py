@@ -1,0 +1,1 @@
+"""Bytes to a Table or a Document, and back. `registry` is the door for tables."""

@@ -1,0 +1,1 @@
+"""Text whose cells are split by a separator."""

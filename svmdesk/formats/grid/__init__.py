@@ -1,0 +1,1 @@
+"""Rows of cells to a Table: what delimited text and workbooks share."""

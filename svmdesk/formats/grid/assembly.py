@@ -1,0 +1,153 @@
+"""Puts rows of cells together as a Table, with its names, notes and doubts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.data.limits import check_shape
+from svmdesk.data.spelling import is_missing, quoted, read_number
+from svmdesk.data.table import Column, Doubt, Table, number_text
+from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.grid.layout import Layout
+from svmdesk.model.arrays import Indices
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+
+_ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+
+
+class Assembly:
+    """Readers add each block's cells to `columns`, and its lines with `add_lines`."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        decimal: str | None,
+        delimiter: str | None,
+        *,
+        verbatim: bool,
+        trust_points: bool = False,
+    ) -> None:
+        self.layout = layout
+        self.notes = list(layout.notes)
+        self.columns = [
+            ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)
+            for _ in range(layout.width)
+        ]
+        self._delimiter = delimiter
+        self._verbatim = verbatim
+        self._lines: list[Indices] = []
+        self._rows = 0
+
+    def add_lines(self, lines: Indices) -> None:
+        self._rows += len(lines)
+        check_shape(self._rows, self.layout.filled_width)
+        self._lines.append(lines)
+
+    def finish(self, name: str, watch: Watch) -> Table:
+        if not self._rows:
+            raise InputError("it has no rows of data. Add one row per point below the header.")
+        lines = np.concatenate(self._lines)
+        headers = list(self.layout.header or ())
+        headers += [""] * (len(self.columns) - len(headers))
+        kept = [
+            (header, cells)
+            for header, cells in zip(headers, self.columns, strict=True)
+            if header or len(self.columns) == 1 or not cells.is_blank()
+        ]
+        if not kept:
+            raise InputError("it is empty. Choose a file with one row per point.")
+        marks = Counter(cells.decimal for _, cells in kept if cells.decimal)
+        decimal = marks.most_common(1)[0][0] if marks else self._likelier_decimal()
+        columns: list[Column] = []
+        doubts = list(self.layout.doubts)
+        names = unique_names([header for header, _ in kept])
+        for column_name, (header, cells) in zip(names, kept, strict=True):
+            watch(None)
+            column = cells.finish(column_name, header, cells.decimal or decimal, watch)
+            columns.append(column)
+            if len(marks) != 1 and self._has_two_readings(cells, column):
+                if not any(doubt.topic == "decimal" for doubt in doubts):
+                    doubts.append(_decimal_doubt(cells, column, lines))
+            elif cells.decimal is None and cells.ambiguous:
+                self._note_thousands(cells.ambiguous[0], column, decimal)
+            if cells.has_percentages:
+                self.notes.append(f"Percentages in {column.name} are fractions: 50% is 0.5.")
+        table = Table(
+            name,
+            tuple(columns),
+            lines,
+            has_header=self.layout.header is not None,
+            decimal=decimal,
+            notes=tuple(self.notes),
+            doubts=tuple(doubts),
+        )
+        return table if self._verbatim else _without_totals(table)
+
+    def _likelier_decimal(self) -> str:
+        return "," if self._delimiter == ";" else "."
+
+    def _has_two_readings(self, cells: ColumnCells, column: Column) -> bool:
+        if cells.decimal is not None or cells.ambiguous is None:
+            return False
+        words = [code for code, text in enumerate(column.texts) if not is_missing(text)]
+        if column.codes is not None:
+            is_word = np.isin(column.codes, words) & np.isnan(column.numbers)
+            if is_word.sum() >= np.isfinite(column.numbers).sum():
+                return False  # a column of text is no feature either way
+        if "," in cells.ambiguous[0] or self._delimiter == ";":
+            return True
+        # 1.234 is an everyday decimal, but nothing writes 1.200 beside a bare 950.
+        return cells.has_bare_integers() and any(map(_ROUND_THOUSANDS.search, cells.texts))
+
+    def _note_thousands(self, text: str, column: Column, decimal: str) -> None:
+        if decimal not in text and (number := read_number(text, decimal)) is not None:
+            self.notes.append(f"In {column.name}, {quoted(text)} is read as {number_text(number)}.")
+
+
+def unique_names(headers: Sequence[str]) -> list[str]:
+    """Each header on one line, with a position for an empty one and a count for a repeat."""
+    wanted = [
+        " ".join(header.split()) or f"column {position}"
+        for position, header in enumerate(headers, 1)
+    ]
+    reserved = set(wanted)
+    names: dict[str, None] = {}
+    for name in wanted:
+        candidate, count = name, 1
+        while candidate in names or (count > 1 and candidate in reserved):
+            count += 1
+            candidate = f"{name} ({count})"
+        names[candidate] = None
+    return list(names)
+
+
+def _without_totals(table: Table) -> Table:
+    """Drop a last row that is headed Total or the like, unless other rows are too."""
+    first = table.columns[0]
+    if first.codes is None or len(table.lines) < 3 or not _TOTAL.fullmatch(first.text(-1)):
+        return table
+    if np.count_nonzero(first.codes == first.codes[-1]) > 1:
+        return table
+    columns = tuple(
+        replace(c, numbers=c.numbers[:-1], codes=None if c.codes is None else c.codes[:-1])
+        for c in table.columns
+    )
+    note = f"Line {table.lines[-1]}, {quoted(first.text(-1))}, was passed over as a summary."
+    shorter = replace(table, columns=columns, lines=table.lines[:-1], notes=(*table.notes, note))
+    return _without_totals(shorter)
+
+
+def _decimal_doubt(cells: ColumnCells, column: Column, lines: Indices) -> Doubt:
+    assert cells.ambiguous is not None
+    text, row = cells.ambiguous
+    readings = " or ".join(number_text(read_number(text, mark) or 0.0) for mark in ".,")
+    return Doubt(
+        "decimal",
+        f"On line {lines[row]}, {quoted(text)} in {column.name} could be {readings}.",
+        "Pass --decimal . or --decimal , to say which is the decimal mark.",
+    )

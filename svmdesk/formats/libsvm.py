@@ -1,0 +1,105 @@
+"""Reads LIBSVM's sparse text format: a label, then index:value for each feature that is not 0."""
+
+import re
+
+import numpy as np
+
+from svmdesk.data.limits import MAX_FEATURES, check_shape
+from svmdesk.data.spelling import quoted
+from svmdesk.data.table import Column, Table
+from svmdesk.formats.delimited.records import Cursor
+from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+
+_BLOCK_SIZE = 1 << 16
+_LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
+_CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
+
+
+def is_libsvm(text: str) -> bool:
+    """Whether most of the first lines that hold more than a label are in this format."""
+    lines = [line.partition("#")[0] for line in text[: 1 << 16].split("\n")[:200]]
+    if len(lines) == 1:
+        lines[0] = lines[0].rpartition(" ")[0]  # cut off in the middle of a pair
+    lines = [line for line in lines if ":" in line or len(line.split()) > 1]
+    matching = [line for line in lines if _LINE.fullmatch(line)]
+    has_header = bool(lines) and ":" not in lines[0]
+    if has_header and all(map(_CLOCK_TIME.fullmatch, matching)):
+        return False
+    return 2 * len(matching) > len(lines) or (bool(matching) and matching[0] == lines[0])
+
+
+def read_libsvm(text: str, name: str, watch: Watch, *, verbatim: bool) -> Table:
+    cursor = Cursor(text)
+    labels = ColumnCells(".", verbatim=verbatim, trust_points=True)
+    lines: list[int] = []
+    entries: list[tuple[Indices, Indices, Floats]] = []
+    unreadable: dict[int, dict[int, str]] = {}  # index → row → text
+    lowest, highest = 1, 0
+    while not cursor.at_end:
+        watch(cursor.offset / len(text))
+        first_line = cursor.line
+        block_labels: list[str] = []
+        rows: list[int] = []
+        indices: list[int] = []
+        spellings: list[str] = []
+        for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
+            if words := content.partition("#")[0].split():
+                block_labels.append("" if ":" in words[0] else words.pop(0))
+                pairs = _pairs(words, line)
+                rows += [len(lines)] * len(pairs)
+                indices += pairs
+                spellings += pairs.values()
+                lines.append(line)
+        lowest = min(lowest, min(indices, default=1))
+        highest = max(highest, max(indices, default=0))
+        check_shape(len(lines), highest - lowest + 2)
+        labels.add_texts(block_labels)
+        cells = ColumnCells(".", verbatim=False, trust_points=True)
+        cells.add_texts(spellings)
+        values = cells.finish("value", "", ".", watch).numbers
+        for entry in np.flatnonzero(np.isnan(values)).tolist():
+            unreadable.setdefault(indices[entry], {})[rows[entry]] = spellings[entry]
+        entries.append((np.array(indices, np.intp), np.array(rows, np.intp), values))
+    dense = np.zeros((highest - lowest + 1, len(lines)))
+    for at_index, at_row, values in entries:
+        watch(None)
+        dense[at_index - lowest, at_row] = values
+    features = (
+        _feature(index, numbers, unreadable.get(index, {}))
+        for index, numbers in enumerate(dense, lowest)
+    )
+    columns = (labels.finish("label", "label", ".", watch), *features)
+    return Table(name, columns, np.array(lines, np.intp), sparse=True)
+
+
+def _pairs(words: list[str], line: int) -> dict[int, str]:
+    pairs: dict[int, str] = {}
+    for word in words:
+        digits, _, value = word.partition(":")
+        if digits == "qid":
+            continue
+        if not (digits.isdecimal() and value):
+            raise InputError(
+                f"line {line} has {quoted(word)} where LIBSVM's format needs index:value. "
+                "Correct or remove it."
+            )
+        if len(digits) > 12 or (index := int(digits)) > MAX_FEATURES:
+            raise InputError(
+                f"line {line} has the index {digits[:20]}, past the limit of {MAX_FEATURES:,} "
+                "features. Keep fewer features."
+            )
+        if index in pairs:
+            raise InputError(f"line {line} has the index {index} twice. Remove one.")
+        pairs[index] = value
+    return pairs
+
+
+def _feature(index: int, numbers: Floats, unreadable: dict[int, str]) -> Column:
+    if not unreadable:
+        return Column(str(index), str(index), numbers)
+    codes = np.full(len(numbers), -1, np.int32)
+    codes[list(unreadable)] = np.arange(len(unreadable))
+    return Column(str(index), str(index), numbers, codes, tuple(unreadable.values()))

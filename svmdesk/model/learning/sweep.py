@@ -1,0 +1,154 @@
+"""Choose C by stratified cross-validation."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.machine import Fit, Settings, class_weights, train
+from svmdesk.model.progress import Watch, unwatched
+from svmdesk.phrasing.notation import counted, number
+
+_MOST_VALUES = 33
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One value of C: the fit to all the points, and each fold's held-out predictions."""
+
+    C: float
+    margin: float
+    total_slack: float
+    support_count: int
+    training: Confusion
+    folds: tuple[Confusion, ...]
+
+    @property
+    def pooled(self) -> Confusion:
+        """Every point as it was predicted while held out."""
+        return sum(self.folds, Confusion())
+
+    def held_out(self, balanced: bool) -> tuple[float, float]:
+        """The mean score over the folds, and its standard error."""
+        scores = [fold.score(balanced) for fold in self.folds]
+        return float(np.mean(scores)), float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
+
+
+@dataclass(frozen=True)
+class Sweep:
+    trials: tuple[Trial, ...]
+    folds: int  # 0 if a class is too small to hold any point out
+    balanced: bool
+    hard_from: float | None  # the smallest C at which soft equals hard
+    notes: tuple[str, ...]
+
+    @property
+    def score_name(self) -> str:
+        return "balanced accuracy" if self.balanced else "accuracy"
+
+    @property
+    def best(self) -> Trial | None:
+        """The widest margin within one standard error of the best held-out score."""
+        if not self.folds:
+            return None
+        scores = [trial.held_out(self.balanced) for trial in self.trials]
+        top, error = max(scores, key=lambda score: score[0])
+        # The margin never widens as C grows, so the first that is good enough is the widest.
+        pairs = zip(self.trials, scores, strict=True)
+        return next(trial for trial, (score, _) in pairs if score >= top - error - 1e-12)
+
+
+def sweep(dataset: Dataset, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
+    """Standardising and balancing are fitted inside each fold. Any thread may call it."""
+    hard_from = hard_threshold(dataset, settings, watch)
+    smallest, notes = min(dataset.class_sizes), []
+    if smallest < folds:
+        outcome = f"{smallest} folds are used, not {folds}" if smallest > 1 else "none is held out"
+        notes.append(f"The smaller class has only {counted(smallest, 'point')}, so {outcome}.")
+        folds = smallest if smallest > 1 else 0
+    assigned = assign_folds(dataset.y, folds)
+    values = cost_range(dataset, settings, hard_from)
+    trials: dict[float, Trial] = {}
+    for part in range(folds + 1):
+        # Part 0 is all the points. Each part runs through C alone, starting from its last fit.
+        held = assigned == part - 1
+        seen = dataset.subset((~held).nonzero()[0]) if part else dataset
+        X, y = dataset.X[held], dataset.y[held]
+        fit = None
+        for place, C in enumerate(values):
+            done = (part + place / len(values)) / (folds + 1)
+            try:
+                fit = train(seen, replace(settings, hard=False, C=C), fit, _at(watch, done))
+            except NotCertified:
+                trials.pop(C, None)
+                continue
+            if not part:
+                trials[C] = _trial(fit)
+            elif C in trials:
+                fold = Confusion.of(y, fit.scores(X) >= 0)
+                trials[C] = replace(trials[C], folds=(*trials[C].folds, fold))
+    if not trials:
+        raise NotCertified
+    if unproved := [number(C) for C in values if C not in trials]:
+        notes.append(f"Left out, as no answer could be proved optimal: C = {', '.join(unproved)}.")
+    return Sweep(tuple(trials.values()), folds, settings.balanced, hard_from, tuple(notes))
+
+
+def _at(watch: Watch, done: float) -> Watch:
+    return lambda _fraction: watch(done)
+
+
+def _trial(fit: Fit) -> Trial:
+    margin = fit.solution.margin
+    return Trial(fit.settings.C, margin, fit.total_slack, fit.support_count, fit.confusion, ())
+
+
+def assign_folds(y: Floats, folds: int) -> Indices:
+    """Each point's fold, with each class dealt out evenly. The seed is fixed."""
+    shuffled = np.random.default_rng(0).permutation(len(y))
+    assigned = np.empty(len(y), dtype=np.intp)
+    assigned[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % max(folds, 1)
+    return assigned
+
+
+def cost_range(dataset: Dataset, settings: Settings, hard_from: float | None) -> list[float]:
+    """Round values, from where every α is at C to where the narrowest feature costs nothing."""
+    variances = dataset.spreads[dataset.spreads > 0] ** 2
+    if settings.standardize or not variances.size:
+        variances = np.ones(max(1, len(variances)))
+    low = math.floor(math.log10(0.3 / (len(dataset.y) * variances.sum())))
+    highest = 300 / variances.min() if hard_from is None else 3 * hard_from
+    high = max(math.ceil(math.log10(highest)), low + 3)
+    low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
+    steps = next((s for s in ((1, 2, 5), (1, 3)) if len(s) * (high - low) < _MOST_VALUES), (1,))
+    powers = range(low, high, 1 + (high - low) // _MOST_VALUES)
+    return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
+
+
+def hard_threshold(dataset: Dataset, settings: Settings, watch: Watch) -> float | None:
+    """The smallest C at which the soft margin is the hard one; None if the classes overlap."""
+    from svmdesk.model.solver.solve import solve  # late, as in `train`
+
+    try:
+        fit = train(dataset, replace(settings, hard=True), watch=watch)
+    except (NotSeparable, NotCertified):
+        return None
+    tied = fit.solution.on_margin
+    weights = class_weights(dataset, settings)
+    shares = np.ones(len(tied)) if weights is None else weights[tied]
+    alpha = fit.solution.alpha[tied]
+    low, high = float(alpha.sum() / shares.sum()), float((alpha / shares).max())
+    # Another valid α may have a smaller largest entry. One fits under C if no slack appears.
+    X, y = (dataset.X[tied] - fit.offset) / fit.scale, dataset.y[tied]
+    line = (fit.solution.w, fit.solution.b)
+    while not fit.solution.alpha_is_unique and high - low > 1e-10 * high:
+        middle = (low + high) / 2
+        if solve(X, y, middle, shares, line, watch).slack.any():
+            low = middle
+        else:
+            high = middle
+    return high

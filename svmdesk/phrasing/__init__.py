@@ -1,0 +1,1 @@
+"""Number formats, and the sentences about a table and its result."""

@@ -1,0 +1,49 @@
+"""An answer's main numbers as titled texts, the same for the window and the command line."""
+
+from collections.abc import Sequence
+
+from svmdesk.model.exact import Exact
+from svmdesk.model.learning.machine import Fit, State
+from svmdesk.phrasing.notation import Number, counted, digits_needed, linear_form, number, vector
+
+
+def equation(fit: Fit, exact: Exact | None, most_terms: int) -> str:
+    if not fit.has_line:
+        return "No boundary: w = 0"
+    if len(fit.w) > most_terms:
+        return f"w·x + b = 0, in {len(fit.w):,} features"
+    w, b = (exact.w, exact.b) if exact else (tuple(fit.w), fit.b)
+    return f"{linear_form(w, b, fit.dataset.features, digits_needed(fit.b))} = 0"
+
+
+def figures(fit: Fit, exact: Exact | None, most_terms: int) -> dict[str, str]:
+    solution, settings, digits = fit.solution, fit.settings, digits_needed(fit.b)
+    w, b = vector(fit.w[:most_terms], digits), number(fit.b, digits)
+    if len(fit.w) > most_terms:
+        w = w[:-1] + ", …)"
+    elif exact is not None:
+        w, b = _both(exact.w, w, vector(exact.w)), _both([exact.b], b, number(exact.b))
+    units = " (standardised)" if settings.standardize else ""
+    margin = f"{number(solution.margin)}, half-width {number(solution.margin / 2)}"
+    objective = f"‖w‖²/2 = {number(solution.objective, 6)}"
+    if not settings.hard:
+        penalty = "ΣCᵢξᵢ" if settings.balanced else "C·Σξ"
+        terms = f"{number(fit.half_norm)} + {number(fit.penalty)}"
+        objective = f"‖w‖²/2 + {penalty}\n= {terms} = {number(solution.objective, 6)}"
+    tied = counted(len(solution.on_margin), "point")
+    return {
+        "w": w,
+        "b": b,
+        "margin d": (margin if fit.has_line else "unbounded") + units,
+        "objective": objective + units,
+        "total slack Σξ": number(fit.total_slack, 6),
+        "non-separable": f"{len(solution.slack) - fit.counts[State.FINE]:,} with ξ > 0",
+        "support vectors": f"{fit.support_count:,} ({tied} on the margin)",
+    }
+
+
+def _both(values: Sequence[Number], decimal: str, fraction: str) -> str:
+    if decimal == fraction:
+        return decimal
+    is_short = all(float(f"{float(value):.4g}") == float(value) for value in values)
+    return f"{fraction} {'=' if is_short else '≈'} {decimal}"

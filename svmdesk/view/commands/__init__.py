@@ -1,0 +1,1 @@
+"""The window's commands, its menus and its toolbar."""

@@ -1,0 +1,97 @@
+"""What the user leaves with: exports, copies and predictions."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.analysis.prediction import predict
+from svmdesk.data.table import Table
+from svmdesk.drawing.figure import Figure
+from svmdesk.export import registry as exports
+from svmdesk.export.rule import FORMS
+from svmdesk.formats.atomic import protect_sources
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+from svmdesk.view import dialogs
+from svmdesk.view.painting.pages import figure_image, write_drawing
+from svmdesk.workspace.workspace import Workspace
+
+
+class Deliverer:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
+        self._predicted_path: Path | None = None
+
+    def export(self, kind: str) -> None:
+        path = self._target(f"Export the {kind}", kind, exports.ENDINGS[kind])
+        if path is None or (figure := self._current()) is None:
+            return
+        if not exports.is_drawn(kind, path):
+            self._write(
+                path, lambda watch: exports.write_text_export(path, kind, figure.analysis, watch)
+            )
+            return
+        try:
+            write_drawing(path, kind, figure, self._workspace.view)
+        except InputError as error:
+            dialogs.tell(self._window, str(error))
+        else:
+            self._workspace.said.emit(f"Wrote {path.name}.")
+
+    def copy_figure(self) -> None:
+        if figure := self._current():
+            QGuiApplication.clipboard().setImage(figure_image(figure, self._workspace.view))
+            self._workspace.said.emit("Copied the figure.")
+
+    def copy_rule(self, form: str) -> None:
+        if (figure := self._current()) and figure.analysis.fit:
+            QGuiApplication.clipboard().setText(FORMS[form](figure.analysis))
+            self._workspace.said.emit("Copied the rule.")
+
+    def predict(self) -> None:
+        path = dialogs.file_to_open(self._window, "Choose a table to predict")
+        if path is None or (figure := self._current()) is None:
+            return
+
+        def work(watch: Watch) -> Table:
+            table = read_table(path, watch=watch, verbatim=True)
+            predict(figure.analysis, table)  # refuses a table that lacks a column
+            return table
+
+        if table := dialogs.run_with_progress(self._window, "Reading", work):
+            self._predicted_path = path
+            self._workspace.set_new_table(table)
+
+    def save_predictions(self) -> None:
+        path = self._target("Save the scored table", "scored", (".csv",))
+        if path and (figure := self._current()) and (prediction := figure.prediction):
+            self._write(path, lambda watch: exports.write_text(path, prediction.csv(watch)))
+
+    def _current(self) -> Figure | None:
+        if self._workspace.trainer.is_current:
+            return self._workspace.figure
+        dialogs.tell(self._window, "The answer is not up to date yet. Try again once it is solved.")
+        return None
+
+    def _target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
+        path = dialogs.file_to_save(self._window, title, f"{self._workspace.stem}-{kind}", endings)
+        if path is None:
+            return None
+        try:
+            name, source = self._workspace.document.table.name, self._workspace.source_path
+            protect_sources(path, name, source, self._predicted_path)
+        except InputError as error:
+            dialogs.tell(self._window, str(error))
+            return None
+        return path
+
+    def _write(self, path: Path, write: Callable[[Watch], None]) -> None:
+        def work(watch: Watch) -> str:
+            write(watch)
+            return f"Wrote {path.name}."
+
+        if message := dialogs.run_with_progress(self._window, "Writing", work):
+            self._workspace.said.emit(message)

@@ -1,0 +1,52 @@
+"""The windows of one run of the app."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from svmdesk.view.main_window import MainWindow
+from svmdesk.workspace.opening import FIRST_EXAMPLE, Source, open_example
+
+_REPORT_VARIABLE = "SVMDESK_REPORT_AND_QUIT"
+
+
+class Windows:
+    """One to begin with, and one more for each further piece of recovered work."""
+
+    def __init__(self, backups: Path) -> None:
+        self._backups = backups
+        self._windows: list[MainWindow] = []
+        self._first = self._new()
+
+    def start(self, path: Path | None) -> None:
+        first = self._first
+        for place, recovered in enumerate(first.keeper.offer_recovery()):
+            is_free = not place and path is None and first.workspace.is_example
+            (first if is_free else self._new()).keeper.restore(*recovered)
+        if path is not None:
+            self.open(path)
+        if report := os.environ.get(_REPORT_VARIABLE):
+            first.workspace.figure_changed.connect(lambda: _report(first, Path(report)))
+
+    def open(self, path: Path) -> None:
+        shown = (window for window in self._windows if window.isVisible())
+        next(shown, self._first).keeper.open(Source(path))
+
+    def _new(self) -> MainWindow:
+        window = MainWindow(self._backups)
+        self._windows.append(window)
+        window.workspace.open(open_example(FIRST_EXAMPLE))
+        window.show()
+        return window
+
+
+def _report(window: MainWindow, path: Path) -> None:
+    """For smoke tests and benchmarks: once the answer is drawn, write it down and quit."""
+    if window.workspace.trainer.is_current and not window.keeper.loader.busy:
+        window.repaint()
+        path.write_text(
+            f"{window.workspace.name}\n{' '.join(window.result_panel.headline.text().split())}\n",
+            "utf-8",
+        )
+        QTimer.singleShot(0, window.close)

@@ -1,0 +1,192 @@
+"""The main window: it puts the parts together and takes the drops."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from svmdesk.view.banner import REMEDIES, Banner
+from svmdesk.view.canvas.canvas import Canvas
+from svmdesk.view.canvas.gestures import Tool
+from svmdesk.view.canvas.legend_strip import LegendStrip
+from svmdesk.view.commands.menus import Actions
+from svmdesk.view.dialogs import tell
+from svmdesk.view.drawer import Drawer
+from svmdesk.view.panels.data import DataPanel
+from svmdesk.view.panels.lines import LinesPanel
+from svmdesk.view.panels.model import ModelPanel
+from svmdesk.view.panels.point import PointPanel
+from svmdesk.view.panels.result import ResultPanel
+from svmdesk.view.project_files import Keeper, source_in
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import fill, label, scrolling
+from svmdesk.view.widgets.progress import ProgressStrip
+from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.workspace import Workspace
+
+_DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
+_MESSAGE_MS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, backups: Path) -> None:
+        super().__init__()
+        self.theme = theme = Theme(str(QSettings().value("appearance")), self)
+        self.workspace = workspace = Workspace(self)
+        self.keeper = Keeper(self, workspace, backups)
+        self.canvas = Canvas(workspace, theme)
+        self.banner = Banner(workspace, self.canvas, theme)
+        self.legend = LegendStrip(workspace, theme)
+        self.drawer = Drawer(workspace, theme)
+        self.model_panel = ModelPanel(workspace, theme)
+        self.result_panel = ResultPanel(workspace, theme)
+        self.data_panel = DataPanel(workspace)
+        self.lines_panel = LinesPanel(workspace)
+        self.point_panel = PointPanel(workspace)
+        self.tabs = QTabWidget(documentMode=True)
+        self.reading = label()
+        self.progress = [ProgressStrip(r) for r in (self.keeper.loader, workspace.trainer.runner)]
+        self._lay_out()
+        self.commands = Actions(self)
+        self._connect()
+        self._restore_layout()
+        self.setAcceptDrops(True)
+        self.canvas.setFocus()
+
+    def show_tab(self, page: int) -> None:
+        self.tabs.setCurrentIndex(page)
+        self.tabs.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if source := source_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.keeper.open(source)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.keeper.may_discard():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            settings.setValue(name, splitter.saveState())
+        settings.setValue("drawer", str(self.drawer.page))
+        settings.setValue("appearance", self.theme.appearance)
+        self.drawer.hide()
+        self.workspace.trainer.close()
+        self.keeper.autosaver.close()
+        for runner in self.findChildren(Runner):
+            runner.close()
+
+    def _lay_out(self) -> None:
+        for title, panel in (
+            ("Result", self.result_panel),
+            ("Data", self.data_panel),
+            ("Your lines", self.lines_panel),
+            ("Point", self.point_panel),
+        ):
+            self.tabs.addTab(scrolling(panel), title)
+        self.tabs.setAccessibleName("Panels")
+        self.tabs.tabBar().setExpanding(True)
+        picture, self._side = QWidget(), QWidget()
+        for widget, parts in (
+            (picture, (self.banner, self.canvas, self.legend)),
+            (self._side, (self.model_panel, self.tabs)),
+        ):
+            layout = fill(QVBoxLayout(widget), *parts)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        self.canvas.setMinimumSize(300, 160)
+        down = _split(Qt.Orientation.Vertical, picture, self.drawer, [400, 230])
+        across = _split(Qt.Orientation.Horizontal, down, self._side, [930, 350])
+        self._splitters = {"drawer split": down, "side split": across}
+        self.setCentralWidget(across)
+        self.statusBar().addWidget(self.reading, 1)
+        self.reading.setMinimumWidth(1)
+        for strip in self.progress:
+            self.statusBar().addPermanentWidget(strip)
+            strip.hide()
+        self._resize_text()
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        workspace.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
+        workspace.opened.connect(self._opened)
+        workspace.trainer.runner.failed.connect(lambda text: tell(self, text))
+        for signal in (
+            workspace.history.indexChanged,
+            workspace.history.cleanChanged,
+            self.keeper.saved,
+        ):
+            signal.connect(self._show_title)
+        self.canvas.pointed.connect(self.reading.setText)
+        self.canvas.tool_changed.connect(self._follow_tool)
+        self.banner.remedy_chosen.connect(self._remedy)
+        self.data_panel.read_again.connect(self.keeper.read_again)
+        self.theme.changed.connect(self._resize_text)
+
+    def _restore_layout(self) -> None:
+        settings = QSettings()
+
+        def stored(name: str) -> QByteArray:
+            value = settings.value(name)
+            return value if isinstance(value, QByteArray) else QByteArray()
+
+        if not self.restoreGeometry(stored("geometry")):
+            room = self.screen().availableSize()
+            # Room for the frame: under Wine, a window as wide as the screen is never painted.
+            self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(stored(name))
+        if (page := str(settings.value("drawer"))) in ("0", "1"):
+            self.drawer.toggle(int(page))
+
+    def _resize_text(self) -> None:
+        self._splitters["side split"].setFont(self.theme.font())
+        self._side.setMinimumWidth(round(23.5 * self._side.fontMetrics().height()))
+        # Tall enough for Cancel, so that its coming and going does not move the plot.
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
+
+    def _opened(self) -> None:
+        self.canvas.set_tool(Tool.SELECT)
+        self.tabs.setCurrentIndex(0)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] – svmdesk")
+        self.setWindowModified(self.workspace.has_unsaved_work)
+
+    def _follow_tool(self) -> None:
+        if page := {Tool.LINE: _LINES_TAB, Tool.PROBE: _POINT_TAB}.get(self.canvas.tool):
+            self.tabs.setCurrentIndex(page)
+
+    def _remedy(self, remedy: str) -> None:
+        workspace = self.workspace
+        if remedy == "data":
+            self.show_tab(_DATA_TAB)
+        elif remedy == "solve":
+            workspace.solve()
+        elif remedy == "scored":
+            self.commands["Scored table"].trigger()
+        elif remedy == "soft":
+            self.model_panel.soft.click()
+        else:
+            workspace.change_settings(REMEDIES[remedy], **{remedy: True})
+
+
+def _split(
+    orientation: Qt.Orientation, main: QWidget, other: QWidget, sizes: list[int]
+) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False)
+    splitter.addWidget(main)
+    splitter.addWidget(other)
+    splitter.setStretchFactor(0, 1)
+    splitter.setSizes(sizes)
+    return splitter

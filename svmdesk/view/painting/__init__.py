@@ -1,0 +1,1 @@
+"""Shapes painted with QPainter, on the screen and into files."""

@@ -1,0 +1,161 @@
+"""Figures as PNG, SVG and PDF, and sheets as PDF. Main thread only."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.document import ViewState
+from svmdesk.drawing.figure import Figure, figure_of
+from svmdesk.drawing.page import Page, page_of
+from svmdesk.export.handout.as_html import block_html
+from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Heading, Sheet
+from svmdesk.export.registry import SHEETS
+from svmdesk.formats.atomic import write_bytes
+from svmdesk.view.painting.painter import font_of, measure, paint
+
+_DPI = 96  # of the pixels that pages are laid out in
+_PNG_SCALE = 3
+_SHEET_MARGIN = 76
+# Each of these has Greek letters that match its Latin ones.
+_SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
+
+
+def export_without_window(path: Path, kind: str, analysis: Analysis, view: ViewState) -> None:
+    # Windows and macOS always have their own platform, and only that one finds their fonts.
+    if sys.platform not in ("win32", "darwin"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    _ = QGuiApplication.instance() or QGuiApplication([])
+    write_drawing(path, kind, figure_of(analysis), view)
+
+
+def write_drawing(path: Path, kind: str, figure: Figure, view: ViewState) -> None:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if kind == "figure":
+        writer = {".png": _png, ".svg": _svg, ".pdf": _pdf}[path.suffix.lower()]
+        writer(page_of(figure, view, measure), buffer)
+    else:
+        _sheet_pdf(SHEETS[kind](figure.analysis), buffer)
+    write_bytes(path, bytes(buffer.data().data()))
+
+
+def figure_image(figure: Figure, view: ViewState) -> QImage:
+    return _image(page_of(figure, view, measure))
+
+
+def _image(page: Page) -> QImage:
+    size = QSizeF(page.width, page.height) * _PNG_SCALE
+    image = QImage(size.toSize(), QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.scale(_PNG_SCALE, _PNG_SCALE)
+        paint(painter, page.shapes)
+    image.setDotsPerMeterX(round(_DPI * _PNG_SCALE / 0.0254))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def _png(page: Page, buffer: QBuffer) -> None:
+    QImageWriter(buffer, b"png").write(_image(page))
+
+
+def _svg(page: Page, buffer: QBuffer) -> None:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
+    svg.setOutputDevice(buffer)
+    svg.setResolution(_DPI)
+    svg.setSize(QSize(round(page.width), round(page.height)))
+    svg.setViewBox(QRectF(0, 0, page.width, page.height))
+    svg.setTitle("Support vector machine")
+    svg.setDescription("Drawn by svmdesk")
+    _paint_on_white(page, svg)
+
+
+def _pdf(page: Page, buffer: QBuffer) -> None:
+    points = QSizeF(page.width, page.height) * (72 / _DPI)
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    _paint_on_white(page, _pdf_writer(buffer, size, "Support vector machine"))
+
+
+def _paint_on_white(page: Page, device: QSvgGenerator | QPdfWriter) -> None:
+    with QPainter(device) as painter:
+        painter.fillRect(QRectF(0, 0, page.width, page.height), Qt.GlobalColor.white)
+        paint(painter, page.shapes)
+
+
+def _pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_DPI)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    writer.setCreator("svmdesk")
+    return writer
+
+
+def _sheet_pdf(sheet: Sheet, buffer: QBuffer) -> None:
+    writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), sheet.title)
+    width, bottom = writer.width() - 2 * _SHEET_MARGIN, writer.height() - _SHEET_MARGIN
+    # A heading stays with what follows it, and a formula or a table with the words that lead to it.
+    groups = [[_text(f"<h2>{sheet.title}</h2>", width)]]
+    for before, block in zip([None, *sheet.blocks], sheet.blocks, strict=False):
+        if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
+            groups.append([])
+        groups[-1].append(_typeset(block, width))
+    with QPainter(writer) as painter:
+        top = float(_SHEET_MARGIN)
+        for group in groups:
+            if top > _SHEET_MARGIN and top + sum(height for height, _ in group) > bottom:
+                writer.newPage()
+                top = _SHEET_MARGIN
+            for height, draw in group:
+                painter.save()
+                painter.translate(_SHEET_MARGIN, top)
+                draw(painter)
+                painter.restore()
+                top += height
+
+
+def _typeset(block: Block, width: float) -> tuple[float, Callable[[QPainter], None]]:
+    """A block's height, and what draws it."""
+    if not isinstance(block, Drawing):
+        return _text(block_html(block), width, 12 if isinstance(block, Heading) else 0)
+    page = page_of(block.figure, ViewState(), measure, 320)
+    return page.height + 4, lambda painter: paint(painter, page.shapes)
+
+
+def _text(html: str, width: float, above: float = 0) -> tuple[float, Callable[[QPainter], None]]:
+    font = QFont(font_of(13))
+    font.setFamilies(_SERIFS)
+    font.setStyleHint(QFont.StyleHint.Serif)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    document = QTextDocument()
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDocumentMargin(0)
+    document.setHtml(html)
+    document.setTextWidth(width)
+
+    def draw(painter: QPainter) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette = QPalette(Qt.GlobalColor.white, Qt.GlobalColor.white)
+        painter.translate(0, above)
+        document.documentLayout().draw(painter, context)
+
+    return document.size().height() + above + 7, draw

@@ -1,0 +1,176 @@
+"""Paint shapes with QPainter: the one routine behind the screen, PNG, SVG and PDF."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from svmdesk.drawing.shapes import (
+    Box,
+    Clipped,
+    Marks,
+    Pen,
+    Polygon,
+    Segments,
+    Shading,
+    Shape,
+    Symbol,
+    Text,
+)
+from svmdesk.model.arrays import Floats
+
+_ARRAYS: dict[type, PrimitiveArray] = {}  # they must outlive the call that draws them
+_MOST_SMOOTH_SEGMENTS = 80  # on the screen; smoothing makes a stroke thirty times slower
+
+
+@lru_cache(maxsize=16)
+def font_of(size: float) -> QFont:
+    font = QFont(QFontInfo(QGuiApplication.font()).family())
+    font.setPixelSize(round(size))
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # so that it scales
+    font.setFeature(QFont.Tag("liga"), 0)  # so that a name can be found in a PDF
+    return font
+
+
+@lru_cache(maxsize=4096)
+def measure(text: str, size: float) -> float:
+    return QFontMetricsF(font_of(size)).horizontalAdvance(text)
+
+
+def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:
+    """On the `screen`, marks are stamped from small images instead of being drawn one by one."""
+    for shape in shapes:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        match shape:
+            case Polygon(corners, colour, opacity) if len(corners) > 2:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, opacity == 1 or not screen)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(_colour(colour, opacity))
+                painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners.tolist()]))
+            case Segments(ends, pen) if len(ends):
+                slanted = (ends[:, :2] != ends[:, 2:]).all(axis=1).any()
+                smooth = not screen or (slanted and len(ends) <= _MOST_SMOOTH_SEGMENTS)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
+                painter.setPen(_pen(pen))
+                painter.drawLines(*_packed(QLineF, ends).drawargs())
+            case Marks(places) if len(places):
+                (_stamp if screen else _draw_marks)(painter, shape)
+            case Text():
+                _write(painter, shape)
+            case Shading():
+                painter.drawImage(_rectangle(shape.box), _image(shape))
+            case Clipped(box, inner):
+                painter.save()
+                painter.setClipRect(_rectangle(box))
+                paint(painter, inner, screen=screen)
+                painter.restore()
+
+
+def _rectangle(box: Box) -> QRectF:
+    return QRectF(box.left, box.top, box.width, box.height)
+
+
+def _colour(code: str, opacity: float = 1) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def _pen(pen: Pen) -> QPen:
+    result = QPen(_colour(pen.colour, pen.opacity), pen.width)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    result.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    if pen.dash:
+        result.setDashPattern(list(pen.dash))
+    return result
+
+
+def _write(painter: QPainter, text: Text) -> None:
+    painter.setFont(font_of(text.size))
+    painter.setPen(QColor(text.colour))
+    start = QPointF(-measure(text.text, text.size) / 2, text.size * 0.35)
+    if not text.angle:
+        painter.drawText(start + QPointF(text.x, text.y), text.text)
+        return
+    upright = painter.transform()
+    painter.translate(text.x, text.y)
+    painter.rotate(text.angle)
+    painter.drawText(start, text.text)
+    painter.setTransform(upright)
+
+
+def _draw_marks(painter: QPainter, marks: Marks) -> None:
+    symbol, radius, places = marks.symbol, marks.symbol.size / 2, marks.places.tolist()
+    painter.setPen(_pen(symbol.edge))
+    painter.setBrush(QColor(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
+    for x, y in places:
+        if symbol.form == "circle":
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+        elif symbol.form == "square":
+            painter.drawRect(QRectF(x - radius, y - radius, symbol.size, symbol.size))
+        else:
+            tips = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
+            painter.drawPolygon(QPolygonF([QPointF(*tip) for tip in tips]))
+    if symbol.inner == "dot":
+        dot = Symbol("circle", symbol.size * 0.3, symbol.ink, Pen(symbol.ink))
+        _draw_marks(painter, Marks(marks.places, dot))
+    elif symbol.inner == "cross":
+        arm = radius * 0.62
+        painter.setPen(_pen(Pen(symbol.ink, symbol.edge.width)))
+        for rise in (arm, -arm):
+            painter.drawLines([QLineF(x - arm, y - rise, x + arm, y + rise) for x, y in places])
+
+
+def _stamp(painter: QPainter, marks: Marks) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    sprite = _sprite(marks.symbol, ratio)
+    side = sprite.width()
+    fragments = np.empty((len(marks.places), 10))
+    fragments[:, :2] = marks.places
+    # The source rectangle, the two scales, the rotation and the opacity.
+    fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    arguments: list[Any] = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
+    painter.drawPixmapFragments(*arguments)
+
+
+def _packed(kind: type, rows: Floats) -> PrimitiveArray:
+    """Rows of numbers as a C array of Qt's, without a Python object for each."""
+    array = _ARRAYS.setdefault(kind, PrimitiveArray(kind, rows.shape[1]))
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
+
+
+@lru_cache(maxsize=256)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    side = math.ceil((symbol.size + 2 * symbol.edge.width + 1) * ratio)
+    sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    sprite.setDevicePixelRatio(ratio)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        paint(painter, [Marks(np.full((1, 2), side / ratio / 2), symbol)])
+    sprite.setDevicePixelRatio(1)
+    return QPixmap.fromImage(sprite)
+
+
+def _image(shading: Shading) -> QImage:
+    rows, columns = shading.opacity.shape
+    pixels = shading.opacity.astype(np.uint32) << 24 | int(shading.colour[1:], 16)
+    return QImage(pixels.tobytes(), columns, rows, 4 * columns, QImage.Format.Format_ARGB32).copy()

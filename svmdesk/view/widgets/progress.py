@@ -1,0 +1,39 @@
+"""A progress bar with Cancel, which appears only once a job has kept the user waiting."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+
+from svmdesk.view.widgets.plain import button, fill, label
+from svmdesk.workspace.jobs import Runner
+
+_PATIENCE = 0.25  # seconds
+_STEPS = 1000
+
+
+class ProgressStrip(QWidget):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(runner.title)
+        self.bar.setMaximumSize(180, 12)
+        self.cancel = button("Cancel", runner.cancel)
+        fill(
+            QHBoxLayout(self), label(f"{runner.title}…"), self.bar, self.cancel
+        ).setContentsMargins(0, 0, 0, 0)
+        self._timer = QTimer(self, interval=80)
+        self._timer.timeout.connect(self._refresh)
+        runner.busy_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        runner = self._runner
+        self.setVisible(runner.seconds > _PATIENCE)
+        if not runner.busy:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+        elif self.isVisible():
+            fraction = runner.fraction
+            self.bar.setMaximum(0 if fraction is None else _STEPS)
+            self.bar.setValue(round(_STEPS * (fraction or 0)))

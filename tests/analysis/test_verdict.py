@@ -1,0 +1,63 @@
+"""The verdict on a user's line, and its own margin."""
+
+import numpy as np
+import pytest
+from analyses import fitted
+from datasets import ISLR, LI_HANG, XOR, ZAKI
+
+from svmdesk.analysis.verdict import best_scale, corridor, explain, judge
+
+RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
+TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "w", "b", "verdict"),
+    [
+        (ZAKI, {}, (0.83, 0.33), -3.33, "optimal"),
+        (ZAKI, {}, (5, 2), -20, "rescaled"),
+        (ZAKI, {}, (0.9167, 0.3667), -3.667, "rescaled"),
+        (ZAKI, {}, (-0.83, -0.33), 3.33, "flipped"),
+        (ZAKI, {}, (0.83, 0.33), -3.0, "suboptimal"),
+        (ZAKI, {}, (0, 0), 0, "suboptimal"),
+        (LI_HANG, {"hard": True}, (1, 0), -2, "suboptimal"),
+        (LI_HANG, {"hard": True}, (1, 1), -7, "not_separating"),
+        (LI_HANG, {"hard": True}, (-1, -1), 4, "flipped"),
+        (RANGE, {"C": 0.01}, (0.08, 0.02), 0.5, "optimal"),
+        (RANGE, {"C": 0.01}, (0.08, 0.02), -1, "optimal"),
+        (RANGE, {"C": 0.01}, (8, 2), 40, "rescaled"),
+        (RANGE, {"C": 0.01}, (0.08, 0.02), 0.7, "suboptimal"),
+        (RANGE, {"C": 1e-5}, (-8e-5, -2e-5), 0, "flipped"),
+        ([(1, 1, 1), (-1, -1, -1)], {"hard": True}, (1, 0), 0, "suboptimal"),
+        ([(1, 1, 1), (-1, -1, -1)], {"hard": True}, (1, 1), 0, "rescaled"),
+        (XOR, {}, (0, 0), 0.7, "optimal"),
+        (XOR, {}, (0, 0), -3, "rescaled"),
+        (XOR, {}, (1, 0), -2, "suboptimal"),
+        (XOR, {"C": 0}, (0, 0), 5, "optimal"),
+        (TIMESTAMPS, {"hard": True}, (0.1, 0), -170_000_001, "optimal"),
+        (TIMESTAMPS, {"hard": True}, (0.1, 0), -170_000_000, "not_separating"),
+    ],
+)
+def test_verdicts(rows, settings, w, b, verdict):
+    assert judge(fitted(rows, **settings), np.array(w, dtype=float), b).verdict == verdict
+
+
+def test_the_explanation_names_the_points_that_fail():
+    fit = fitted(ISLR, hard=True)
+    text = explain(fit, judge(fit, np.array([-1.0, 1]), 0.5))
+    assert "Divide w and b by 0.5" in text
+    assert "line 3 (2, 2), line 4 (4, 4), line 6 (2, 1) and line 7 (4, 3)" in text
+
+
+def test_the_parallels_pass_through_the_nearest_points():
+    data = fitted(LI_HANG).dataset
+    found = corridor(data, np.array([2.0, 0]), -3)
+    assert (found.low, found.high, found.width, found.k) == (-1, 3, 2, 2)
+    assert corridor(data, np.array([1.0, -1]), 0) is None
+
+
+def test_no_other_scale_of_a_drawn_line_costs_less():
+    fit, w, b = fitted(ZAKI), np.array([1.0, 0.2]), -3.4
+    best = best_scale(fit, w, b)
+    costs = [judge(fit, t * w, t * b).objective for t in (best, *np.linspace(0.01, 5, 200))]
+    assert costs[0] == pytest.approx(min(costs), rel=1e-12)

@@ -1,0 +1,118 @@
+"""The rule as text, code, a formula and a LIBSVM model; and predictions with it."""
+
+import csv
+import io
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from analyses import MARKUP, analysis_of, table_text
+from datasets import LI_HANG, ZAKI, csv_text, gaussians
+
+from svmdesk.analysis.prediction import predict
+from svmdesk.export import rule
+from svmdesk.export.spreadsheet import inert, points_csv
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+
+
+def records(blocks):
+    return list(csv.reader(io.StringIO("".join(blocks))))
+
+
+def test_the_python_rule_runs_and_keeps_names_as_text():
+    analysis, scope = analysis_of(MARKUP.replace("<cm>", "'\\"), standardize=True), {}
+    exec(rule.as_python(analysis), scope)
+    data, fit = analysis.dataset, analysis.fit
+    rows = [dict(zip(data.features, x, strict=True)) for x in data.X]
+    assert [scope["score"](row) for row in rows] == pytest.approx(fit.scores(data.X), rel=1e-14)
+    assert [scope["predict"](row) for row in rows] == ["<b>yes</b>", "<b>yes</b>", "50%_off & $5"]
+
+
+def test_the_formula_points_at_the_files_own_cells():
+    text = 'Title\nid,class,a,b\n7,"say ""yes""",3,3\n8,no,1,1\n'
+    assert rule.as_formula(analysis_of(text)) == '=IF(0.5*C3+0.5*D3-2>=0,"say ""yes""","no")'
+
+
+def test_plain_text_has_full_precision():
+    analysis = analysis_of(ZAKI)
+    numbers = re.findall(r"\d\.\d+", rule.as_text(analysis))
+    assert list(map(float, numbers)) == [*analysis.fit.w, -analysis.fit.b]
+
+
+def test_latex_escapes_names_or_falls_back():
+    text = rule.as_latex(analysis_of(csv_text(LI_HANG, "身長,a_b,y")))
+    assert text.startswith("% x₁ is 身長\n")
+    assert r"0.5 \cdot x_{1} + 0.5 \cdot \text{a\_b} - 2" in text
+
+
+@pytest.mark.parametrize("case", ["scaled", "ties", "sparse"])
+def test_libsvm_predicts_the_same(case, write, program):
+    X, y = gaussians(np.random.default_rng(0), 200, 3)
+    text = {
+        "scaled": table_text(X * [1, 100, 1e4] + 7, y),
+        "ties": csv_text([(0.1, 0.1, -1), (0.7, 0.7, 1), (0.4, 0.4, 1), (0.4, 0.4, -1)]),
+        "sparse": "4 0:3 2:3\n4 0:4 2:3\n2 0:1 2:1\n",
+    }[case]
+    analysis = analysis_of(text, C=100, standardize=case == "scaled")
+    data, model = analysis.dataset, write("model", rule.as_libsvm_model(analysis))
+    lines = ("0 " + " ".join(f"{j}:{v!r}" for j, v in enumerate(x, 1)) for x in data.X.tolist())
+    points, answers = (
+        write("points", text if case == "sparse" else "\n".join(lines)),
+        write("out", ""),
+    )
+    subprocess.run([program("svm-predict"), "-q", points, model, answers], check=True)
+    expected = [data.class_name(positive) for positive in analysis.fit.predicted_positive]
+    assert answers.read_text().split() == expected
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =A1", "\t=A1"])
+def test_formulas_are_made_inert(text):
+    assert inert(text) == "'" + text
+
+
+@pytest.mark.parametrize("text", ["-3", "-1.5e-7", "+1", "-1,5", "-", "a=b", ""])
+def test_numbers_and_words_are_left_alone(text):
+    assert inert(text) == text
+
+
+def test_exported_points():
+    header, *rows = records(points_csv(analysis_of(MARKUP).fit))
+    assert header[:4] == ["line", "height <cm>", "'=SUM(A1:A2)", "label"]
+    assert header[4:] == ["score", "predicted", "slack", "alpha", "state"]
+    assert rows[2] == ["4", "1", "1", "50%_off & $5", "-1", "50%_off & $5", "0", "0.25", "fine"]
+
+
+@pytest.fixture
+def scored(write):
+    def score(text):
+        return predict(analysis_of(LI_HANG), read_table(write("new.csv", text), verbatim=True))
+
+    return score
+
+
+def test_prediction_matches_by_name_and_keeps_every_row(scored):
+    prediction = scored("code,X2,x1\n007,5,5.0\n=A1,,1\n009,-1,0\n")
+    assert records(prediction.csv()) == [
+        ["code", "X2", "x1", "score", "predicted"],
+        ["007", "5", "5.0", "3", "1"],
+        ["'=A1", "", "1", "", ""],
+        ["009", "-1", "0", "-2.5", "-1"],
+    ]
+    assert prediction.confusion is None
+
+
+@pytest.mark.parametrize("text", ["5,5\n0,0\n", "5,5,1\n0,0,1\n"])
+def test_prediction_matches_by_position_without_a_header(scored, text):
+    assert scored(text).scores.tolist() == [3, -2]
+
+
+def test_prediction_reports_accuracy_on_labelled_rows(scored):
+    assert "2 labelled rows: 50.0%" in scored("x1,x2,y\n5,5,1\n0,0,1\n1,1,\n").summary()
+
+
+@pytest.mark.parametrize(("text", "words"), [("x1,z\n1,2\n", "“x2”"), ("1,2,3,4\n", "position")])
+def test_prediction_names_what_is_missing(scored, text, words):
+    with pytest.raises(InputError, match=words):
+        scored(text)

@@ -1,0 +1,169 @@
+"""Workbooks, and files that are not what they should be."""
+
+import random
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+import xlwt
+from odf import opendocument
+from odf import table as odf_table
+from odf import text as odf_text
+
+from svmdesk.data import limits
+from svmdesk.data.choices import first_picture
+from svmdesk.data.selection import select
+from svmdesk.data.table import ReadOptions
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.phrasing.table_notes import column_notes, row_notes
+
+SHEETS = {
+    "Data": [["Results"], [], ["x", "z", "y"], [1.5, "2,5", "a"], [], [3, "NA", "b"]],
+    "Other": [["p", "q"], [7, 8]],
+}
+
+
+def write_xlsx(path):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in SHEETS.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([None, *row])
+    book.save(path)
+
+
+def write_xls(path):
+    book = xlwt.Workbook()
+    for name, rows in SHEETS.items():
+        sheet = book.add_sheet(name)
+        for line, row in enumerate(rows):
+            for position, cell in enumerate(row):
+                sheet.write(line, position, cell)
+    book.save(path)
+
+
+def write_ods(path):
+    book = opendocument.OpenDocumentSpreadsheet()
+    for name, rows in SHEETS.items():
+        sheet = odf_table.Table(name=name)
+        for row in rows:
+            element = odf_table.TableRow()
+            for value in row:
+                if isinstance(value, str):
+                    cell = odf_table.TableCell(valuetype="string")
+                    cell.addElement(odf_text.P(text=value))
+                else:
+                    cell = odf_table.TableCell(valuetype="float", value=value)
+                element.addElement(cell)
+            sheet.addElement(element)
+        book.spreadsheet.addElement(sheet)
+    book.save(str(path))
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_xls, write_ods])
+def test_a_workbook_is_known_by_its_content(write, tmp_path):
+    path = tmp_path / "book.csv"
+    write(path)
+    table = read_table(path)
+    columns = {column.name: [column.text(0), column.text(1)] for column in table.columns}
+    assert columns == {"x": ["1.5", "3"], "z": ["2.5", "NA"], "y": ["a", "b"]}
+    assert (table.lines.tolist(), table.sheet, table.sheets) == ([4, 6], "Data", tuple(SHEETS))
+    assert read_table(path, ReadOptions(sheet="other")).columns[1].numbers.tolist() == [8]
+    with pytest.raises(InputError, match="Data, Other"):
+        read_table(path, ReadOptions(sheet="absent"))
+
+
+@pytest.mark.parametrize(
+    ("filled", "cause"),
+    [
+        (["A1", "XFD1048576"], "50,000,000 cells"),
+        (["A1", "CB1000000"], "50,000,000 cells"),
+        ([], "is empty"),
+    ],
+)
+def test_sheets_that_are_refused(filled, cause, tmp_path):
+    book = openpyxl.Workbook()
+    for address in filled:
+        book.active[address] = 1
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "book.xlsx")
+
+
+def test_an_archive_that_unpacks_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(200_000))
+    with pytest.raises(InputError, match="unpacks past the limit"):
+        read_table(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (b"\x89PNG\r\n\x1a\n\0\0", "binary"), (b"PK\x03\x04 cut", "damaged")],
+)
+def test_files_that_hold_no_table(content, cause, tmp_path):
+    (tmp_path / "f").write_bytes(content)
+    with pytest.raises(InputError, match=f"^f: .*{cause}"):
+        read_table(tmp_path / "f")
+
+
+def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="folder"):
+        read_table(tmp_path)
+    with pytest.raises(InputError, match="no such file"):
+        read_table(tmp_path / "f")
+
+    def deny(*_):
+        raise PermissionError
+
+    (tmp_path / "f").touch()
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="permission"):
+        patch.setattr(Path, "open", deny)  # root may read any file
+        read_table(tmp_path / "f")
+
+
+def test_utf8_wins_over_windows_1252(tmp_path):
+    (tmp_path / "f").write_text("x,y\n1,郴沪嘎炒\n2,b\n", encoding="utf-8")
+    assert read_table(tmp_path / "f").columns[1].text(0) == "郴沪嘎炒"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_mutated_bytes_give_a_table_or_a_refusal(seed, tmp_path):
+    chance = random.Random(seed)
+    path = tmp_path / "f"
+    write_xlsx(path)
+    originals = [
+        path.read_bytes(),
+        b'Title\n# c\nx,y,class\n1.5,"2",a\n3,4,b\n5,NA,a\n',
+        b"sep=;\n1,5;2;1\n3;4.000;0\n",
+        b"+1 1:0.5 3:2\n-1 2:1\n",
+        b"x y\n1 0\n2 1\n",
+        b"",
+    ]
+    pieces = [*(bytes([byte]) for byte in b',;\t |"\n\n\r#:.-019ex%'), b"# ", b"\xff", b"\xc2\xb2"]
+    drawn = 0
+    for _ in range(300):
+        data = bytearray(chance.choice(originals))
+        for _ in range(chance.randint(1, 12)):
+            start = chance.randint(0, len(data))
+            piece = chance.choice(pieces) if chance.random() < 0.95 else chance.randbytes(2)
+            data[start : start + chance.choice([0, 1, 1, 4])] = piece
+        path.write_bytes(data)
+        options = ReadOptions(None, chance.choice([None, True, False]), chance.choice([None, ","]))
+        try:
+            table = read_table(path, options, verbatim=chance.random() < 0.2)
+            assert {len(column.numbers) for column in table.columns} == {len(table.lines)}
+            choices = first_picture(table).choices
+        except InputError as error:
+            assert str(error).startswith("f: ")
+            continue
+        selection = select(table, choices)
+        used = len(selection.dataset.y) + len(selection.skipped) + selection.other_classes
+        assert used == len(table.lines)
+        assert all(row_notes(table, choices, selection) + column_notes(table, choices))
+        drawn += 1
+    assert drawn > 10

@@ -1,0 +1,68 @@
+"""Choosing C."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from analyses import dataset
+from datasets import ISLR, LI_HANG, ZAKI, arrays, gaussians
+
+import svmdesk
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.machine import Settings, train
+from svmdesk.model.learning.sweep import assign_folds, cost_range, hard_threshold, sweep
+from svmdesk.model.progress import unwatched
+
+
+def test_folds_are_stratified_and_repeatable():
+    y = np.where(np.arange(103) < 13, 1.0, -1.0)
+    folds = assign_folds(y, 5)
+    assert sorted(np.bincount(folds[y > 0])) == [2, 2, 3, 3, 3]
+    assert np.bincount(folds[y < 0]).tolist() == [18] * 5
+    assert (folds == assign_folds(y, 5)).all()
+
+
+def test_each_fold_is_standardised_and_balanced_on_its_own():
+    X, y = gaussians(np.random.default_rng(2), 60, 2, 1.5, positive_share=0.3)
+    X[5] *= 40  # it would change the scale of any fold that it leaked into
+    data, settings = dataset(X, y), Settings(standardize=True, balanced=True)
+    folds = assign_folds(y, 5)
+    for trial in sweep(data, settings).trials[::4]:
+        for fold, confusion in enumerate(trial.folds):
+            held = folds == fold
+            fit = train(dataset(X[~held], y[~held]), replace(settings, C=trial.C))
+            assert confusion == Confusion.of(y[held], fit.scores(X[held]) >= 0)
+
+
+def test_the_best_c_is_the_widest_margin_within_one_standard_error():
+    result = sweep(dataset(*gaussians(np.random.default_rng(0), 150, 2)), Settings())
+    scores = {trial: trial.held_out(False) for trial in result.trials}
+    top, error = max(scores.values(), key=lambda score: score[0])
+    good = [trial for trial, (score, _) in scores.items() if score >= top - error]
+    assert result.best.margin == max(trial.margin for trial in good)
+    assert result.trials[0].C < result.best.C < result.trials[-1].C
+
+
+def test_the_range_follows_the_datas_scale():
+    X, y = gaussians(np.random.default_rng(0), 100, 2)
+    assert cost_range(dataset(X * 1e4, y), Settings(), None)[0] < 1e-9
+    assert cost_range(dataset(X / 1e4, y), Settings(), None)[-1] > 1e9
+
+
+def test_soft_equals_hard_from_the_smallest_possible_c():
+    rows = [(0, 0, -1), (0, 1, -1), (0, 5, -1), (2, 0, 1), (2, 0.1, 1), (2, 0.2, 1)]
+    for X, y in map(arrays, (rows, ISLR, LI_HANG)):
+        C = hard_threshold(dataset(X, y), Settings(), unwatched)
+        assert svmdesk.fit(X, y, math.inf).alpha.max() >= C
+        assert not svmdesk.fit(X, y, C * (1 + 1e-8)).slack.any()
+        assert svmdesk.fit(X, y, C * (1 - 1e-6)).slack.any()
+    assert hard_threshold(dataset(*arrays(ZAKI)), Settings(), unwatched) is None
+
+
+@pytest.mark.parametrize(("rows", "folds", "words"), [(ISLR, 3, "3 folds"), (LI_HANG, 0, "none")])
+def test_too_few_points_for_five_folds(rows, folds, words):
+    result = sweep(dataset(*arrays(rows)), Settings())
+    assert result.folds == folds
+    assert words in result.notes[0]
+    assert (result.best is None) == (folds == 0)
