@@ -7,15 +7,15 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.choices import choose
 from svmdesk.data.document import Document
 from svmdesk.formats.registry import read_text
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.machine import Settings, train
+from svmdesk.model.points import Points
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
 
 
 def dataset(X, y):
     names, rows = tuple(f"x{j + 1}" for j in range(X.shape[1])), np.arange(len(y))
-    return Dataset(X, y, names, "y", "1", "-1", rows, rows + 2)
+    return Points(X, y, names, "y", "1", "-1", rows, rows + 2)
 
 
 def fitted(rows, **settings):

@@ -8,15 +8,15 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable
 from svmdesk.model.exact import Exact, exact_answer
-from svmdesk.model.learning.machine import Fit, train
+from svmdesk.model.learning.machine import Machine, train
+from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.phrasing.remarks import Remark, remarks
 from svmdesk.phrasing.table_notes import column_notes, identifier_suspects, row_notes
 
-Outcome = Fit | NotSeparable | NotCertified | InputError | None
+Outcome = Machine | NotSeparable | NotCertified | InputError | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,12 @@ class Analysis:
     exact: Exact | None = None
 
     @property
-    def dataset(self) -> Dataset:
-        return self.selection.dataset
+    def points(self) -> Points:
+        return self.selection.points
 
     @property
-    def fit(self) -> Fit | None:
-        return self.outcome if isinstance(self.outcome, Fit) else None
+    def machine(self) -> Machine | None:
+        return self.outcome if isinstance(self.outcome, Machine) else None
 
     @property
     def overlap(self) -> NotSeparable | None:
@@ -41,14 +41,14 @@ class Analysis:
 
     @cached_property
     def remarks(self) -> list[Remark]:
-        return remarks(self.fit, self.exact) if self.fit else []
+        return remarks(self.machine, self.exact) if self.machine else []
 
     @property
     def suspects(self) -> list[str]:
         """The features that look like identifiers."""
         return _suspects(self.document.table, self.document.choices)
 
-    def required_fit(self) -> Fit:
+    def required_machine(self) -> Machine:
         """Raises the reason if there is none."""
         if isinstance(self.outcome, Exception):
             raise self.outcome
@@ -85,7 +85,7 @@ def solved(
     if unchanged and earlier.outcome is not None:
         return replace(analysis, outcome=earlier.outcome, exact=earlier.exact)
     try:
-        fit = train(analysis.dataset, settings, earlier.fit, watch)
+        machine = train(analysis.points, settings, earlier.machine, watch)
     except (NotSeparable, NotCertified, InputError) as reason:
         return replace(analysis, outcome=reason.with_traceback(None))
-    return replace(analysis, outcome=fit, exact=exact_answer(fit))
+    return replace(analysis, outcome=machine, exact=exact_answer(machine))

@@ -46,7 +46,7 @@ class Prediction:
 
 def predict(analysis: Analysis, table: Table) -> Prediction:
     """Raises InputError if the table lacks a column that the rule needs."""
-    fit, choices = analysis.required_fit(), analysis.document.choices
+    machine, choices = analysis.required_machine(), analysis.document.choices
     found = _matching_columns(analysis, table)
     absent = [
         analysis.table.columns[index].name for index in choices.features if index not in found
@@ -59,7 +59,7 @@ def predict(analysis: Analysis, table: Table) -> Prediction:
         )
     zeros = np.zeros(len(table.lines))
     X = np.column_stack([found[i].numbers if i in found else zeros for i in choices.features])
-    scores = fit.scores(X)
+    scores = machine.scores(X)
     confusion = None
     if (label := found.get(choices.label)) is not None:
         positive = members(label, choices.positive)
@@ -67,7 +67,9 @@ def predict(analysis: Analysis, table: Table) -> Prediction:
         known = (known | positive) & ~np.isnan(scores)
         if known.any():
             confusion = Confusion.of(np.where(positive[known], 1.0, -1.0), scores[known] >= 0)
-    return Prediction(table, X, scores, (fit.dataset.negative, fit.dataset.positive), confusion)
+    return Prediction(
+        table, X, scores, (machine.points.negative, machine.points.positive), confusion
+    )
 
 
 def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
@@ -91,7 +93,7 @@ def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
             f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(analysis.dataset.features[:6], len(choices.features))}."
+            f"{listed(analysis.points.features[:6], len(choices.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
 

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.dataset import Dataset
-from svmdesk.model.learning.machine import Fit, class_weights
+from svmdesk.model.learning.machine import Machine, class_weights
+from svmdesk.model.points import Points
 from svmdesk.model.solution import scores
 from svmdesk.phrasing.notation import counted, digits_needed, listed, number, vector
 
@@ -48,12 +48,12 @@ class Judgement:
     objective: float
 
 
-def corridor(dataset: Dataset, w: Floats, b: float) -> Corridor | None:
+def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
     """None unless some line parallel to this one has the classes on opposite sides."""
-    if not (w.any() and all(dataset.class_sizes)):
+    if not (w.any() and all(data.class_sizes)):
         return None
-    values = dataset.X @ w + b
-    positive, negative = values[dataset.y > 0], values[dataset.y < 0]
+    values = data.X @ w + b
+    positive, negative = values[data.y > 0], values[data.y < 0]
     for lower, upper in ((negative, positive), (positive, negative)):
         low, high = float(lower.max()), float(upper.min())
         if low < high:
@@ -61,52 +61,52 @@ def corridor(dataset: Dataset, w: Floats, b: float) -> Corridor | None:
     return None
 
 
-def judge(fit: Fit, w: Floats, b: float) -> Judgement:
-    data = fit.dataset
+def judge(machine: Machine, w: Floats, b: float) -> Judgement:
+    data = machine.points
     values = scores(data.X, w, b)
     margins = values * data.y
     noise = 8 * EPSILON * (np.abs(data.X) @ np.abs(w) + abs(b))
     slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
     failing = slack.nonzero()[0]
     wrong_side = int(np.count_nonzero(margins <= 0))
-    objective = float(np.square(w * fit.scale).sum()) / 2
-    if not fit.settings.hard:
-        objective += float((_costs(fit) * slack).sum())
-    factor = _multiple_of_optimum(fit, w, values)
-    verdict: Verdict = "not_separating" if fit.settings.hard and wrong_side else "suboptimal"
+    objective = float(np.square(w * machine.scale).sum()) / 2
+    if not machine.settings.hard:
+        objective += float((_costs(machine) * slack).sum())
+    factor = _multiple_of_optimum(machine, w, values)
+    verdict: Verdict = "not_separating" if machine.settings.hard and wrong_side else "suboptimal"
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
     failing = failing[np.argsort(-slack[failing], kind="stable")]
     return Judgement(verdict, factor, failing, wrong_side, float(slack.sum()), objective)
 
 
-def best_scale(fit: Fit, w: Floats, b: float) -> float:
+def best_scale(machine: Machine, w: Floats, b: float) -> float:
     """The positive multiple of (w, b) that serves best, for a line that was drawn, not typed."""
-    margins = (fit.dataset.X @ w + b) * fit.dataset.y
-    if fit.settings.hard:
+    margins = (machine.points.X @ w + b) * machine.points.y
+    if machine.settings.hard:
         return 1 / float(margins.min()) if margins.min() > 0 else 1.0
     # As the multiple t grows, point i loses its slack at t = 1/margin; between those the
     # objective's slope is t‖w‖² − Σ cost·margin over the points that still have some.
-    pulls = _costs(fit) * margins
+    pulls = _costs(machine) * margins
     order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
     remaining = pulls.sum() - np.concatenate([[0.0], pulls[order].cumsum()])
     ends = np.append(1 / margins[order], np.inf)
-    best = float(np.minimum(remaining / np.square(w * fit.scale).sum(), ends).max())
+    best = float(np.minimum(remaining / np.square(w * machine.scale).sum(), ends).max())
     return best if best > 0 else 1.0
 
 
-def explain(fit: Fit, judgement: Judgement) -> str:
+def explain(machine: Machine, judgement: Judgement) -> str:
     """The verdict in words, naming the points whose constraints fail."""
-    data, factor, digits = fit.dataset, judgement.factor, digits_needed(fit.b)
+    data, factor, digits = machine.points, judgement.factor, digits_needed(machine.b)
     failing = judgement.failing
     names = listed([_located(data, point) for point in failing[:5]], len(failing))
-    broken = f" y(w·x + b) ≥ 1 fails at {names}." if fit.settings.hard and names else ""
+    broken = f" y(w·x + b) ≥ 1 fails at {names}." if machine.settings.hard and names else ""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
     if factor is not None:
         answer = f"Divide w and b by {number(factor, 3)}"
-        if len(fit.w) <= 4:
-            answer += f" to get w = {vector(fit.w, digits)}, b = {number(fit.b, digits)}"
+        if len(machine.w) <= 4:
+            answer += f" to get w = {vector(machine.w, digits)}, b = {number(machine.b, digits)}"
         if factor < 0:
             return f"The right line with its signs flipped: the classes change sides. {answer}."
         return (
@@ -116,49 +116,51 @@ def explain(fit: Fit, judgement: Judgement) -> str:
     if judgement.verdict == "not_separating":
         wrong = counted(judgement.wrong_side, "point")
         return f"Not separating: it has {wrong} on the wrong side or on the line.{broken}"
-    if fit.settings.hard:
+    if machine.settings.hard:
         return f"Valid but not the best: it separates, with a narrower margin.{broken}"
     return (
         f"Valid but not the best: its objective is {number(judgement.objective, 6)}, "
-        f"against the optimum's {number(fit.solution.objective, 6)}."
+        f"against the optimum's {number(machine.solution.objective, 6)}."
     )
 
 
-def _located(data: Dataset, point: int) -> str:
+def _located(data: Points, point: int) -> str:
     place = f" {vector(data.X[point], 10)}" if data.X.shape[1] <= 3 else ""
     return data.point_name(point) + place
 
 
-def _costs(fit: Fit) -> Floats | float:
-    weights = class_weights(fit.dataset, fit.settings)
-    return fit.settings.C if weights is None else fit.settings.C * weights
+def _costs(machine: Machine) -> Floats | float:
+    weights = class_weights(machine.points, machine.settings)
+    return machine.settings.C if weights is None else machine.settings.C * weights
 
 
-def _multiple_of_optimum(fit: Fit, w: Floats, values: Floats) -> float | None:
+def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float | None:
     """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
-    optimum = fit.dataset.X @ fit.w + fit.b
+    optimum = machine.points.X @ machine.w + machine.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
     factors = [1.0]
-    if fit.has_line:
+    if machine.has_line:
         varying = optimum - np.average(optimum, weights=weight)
         factors += [
             (weight * part) @ values / ((weight * part) @ optimum) for part in (optimum, varying)
         ]
     else:
-        factors += [values[0] / end for end in fit.b_range[:: 1 if values[0] < 0 else -1] if end]
-    low, high = (end - fit.b for end in fit.b_range)
+        factors += [
+            values[0] / end for end in machine.b_range[:: 1 if values[0] < 0 else -1] if end
+        ]
+    low, high = (end - machine.b for end in machine.b_range)
     for factor in filter(None, factors):
         misses = values / factor - optimum
         shift = np.clip(np.average(misses, weights=weight), low, high)
         near = np.abs(misses - shift) <= _ALLOWANCE * (1 + np.abs(optimum + shift))
         if near.all() and np.ptp(misses) <= 2.5 * _ALLOWANCE * np.ptp(optimum):
-            return float(factor) if _nothing_hidden(fit, w / factor) else None
+            return float(factor) if _nothing_hidden(machine, w / factor) else None
     return None
 
 
-def _nothing_hidden(fit: Fit, w: Floats) -> bool:
+def _nothing_hidden(machine: Machine, w: Floats) -> bool:
     """Points that do not span the space cannot see a part of w that sticks out of their span."""
-    points = (fit.dataset.X - fit.dataset.means) / fit.scale
-    difference = (w - fit.w) * fit.scale
+    points = (machine.points.X - machine.points.means) / machine.scale
+    difference = (w - machine.w) * machine.scale
     hidden = difference - np.linalg.lstsq(points, points @ difference)[0]
-    return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(fit.solution.w))
+    return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(machine.solution.w))

@@ -32,14 +32,14 @@ def _solved(document: Document) -> Analysis:
         notes = " ".join(analysis.table_notes())
         raise InputError(f"{document.table.name}: {analysis.outcome} {notes}".strip())
     if analysis.overlap is None:
-        analysis.required_fit()
+        analysis.required_machine()
     return analysis
 
 
 def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
     if arguments.json:
-        print(json_output.overlap(analysis.dataset, proof))
-    sentence = overlap_sentence(analysis.dataset, proof)
+        print(json_output.overlap(analysis.points, proof))
+    sentence = overlap_sentence(analysis.points, proof)
     print(f"svmdesk: {analysis.table.name}: {sentence} Use a soft margin: -C 1.", file=sys.stderr)
     return _OVERLAP_STATUS
 
@@ -63,10 +63,10 @@ def _fit(arguments: Namespace) -> int:
 def _check(arguments: Namespace) -> int:
     b = parse_number(arguments.b)
     analysis = _solved(load_document(arguments)[0])
-    w = parse_vector(arguments.w, analysis.dataset.features, "--w")
+    w = parse_vector(arguments.w, analysis.points.features, "--w")
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
-    judgement = judge(analysis.required_fit(), w, b)
+    judgement = judge(analysis.required_machine(), w, b)
     print((json_output if arguments.json else reports).check(analysis, judgement))
     return 0
 
@@ -78,7 +78,7 @@ def _tune(arguments: Namespace) -> int:
         raise InputError("--folds must be 2 or more.")
     document = load_document(arguments)[0]
     analysis = unsolved(document)
-    if min(analysis.dataset.class_sizes) < 2:
+    if min(analysis.points.class_sizes) < 2:
         raise InputError(
             f"{document.table.name}: a class has fewer than 2 usable rows, so none can be held "
             "out. Add rows, or choose other classes."
@@ -89,7 +89,7 @@ def _tune(arguments: Namespace) -> int:
         def watch(fraction: float | None) -> None:
             bar.update((fraction or 0) - bar.n)
 
-        result = sweep(analysis.dataset, document.settings, arguments.folds, watch)
+        result = sweep(analysis.points, document.settings, arguments.folds, watch)
     print((json_output if arguments.json else reports).tune(analysis, result))
     return 0
 

@@ -6,40 +6,40 @@ from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement, explain
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.learning.machine import State
 from svmdesk.model.learning.sweep import Sweep
+from svmdesk.model.points import Points
 
 
 def fit(analysis: Analysis) -> str:
-    fit, data = analysis.required_fit(), analysis.dataset
-    solution, hard = fit.solution, fit.settings.hard
+    machine, data = analysis.required_machine(), analysis.points
+    solution, hard = machine.solution, machine.settings.hard
     return _dumped(
         mode="hard" if hard else "soft",
-        C=None if hard else fit.settings.C,
+        C=None if hard else machine.settings.C,
         label=data.label,
         positive=data.positive,
         negative=data.negative,
         features=data.features,
         n_points=len(data.y),
         skipped_lines=analysis.table.lines[analysis.selection.skipped].tolist(),
-        w=fit.w.tolist(),
-        b=fit.b,
-        b_range=[_finite(end) for end in fit.b_range],
+        w=machine.w.tolist(),
+        b=machine.b,
+        b_range=[_finite(end) for end in machine.b_range],
         margin=_finite(solution.margin),
         objective=solution.objective,
         duality_gap=solution.duality_gap,
-        total_slack=fit.total_slack,
-        misclassified=fit.counts[State.MISCLASSIFIED],
-        nonseparable=len(data.y) - fit.counts[State.FINE],
+        total_slack=machine.total_slack,
+        misclassified=machine.counts[State.MISCLASSIFIED],
+        nonseparable=len(data.y) - machine.counts[State.FINE],
         alpha=solution.alpha.tolist(),
         slack=solution.slack.tolist(),
         notes=[*analysis.table_notes(), *(remark.text for remark in analysis.remarks)],
     )
 
 
-def overlap(data: Dataset, proof: NotSeparable) -> str:
+def overlap(data: Points, proof: NotSeparable) -> str:
     witness = {
         "points": proof.points.tolist(),
         "lines": data.lines[proof.points].tolist(),
@@ -51,8 +51,8 @@ def overlap(data: Dataset, proof: NotSeparable) -> str:
 def check(analysis: Analysis, judgement: Judgement) -> str:
     return _dumped(
         verdict=judgement.verdict,
-        explanation=explain(analysis.required_fit(), judgement),
-        failing_lines=sorted(analysis.dataset.lines[judgement.failing].tolist()),
+        explanation=explain(analysis.required_machine(), judgement),
+        failing_lines=sorted(analysis.points.lines[judgement.failing].tolist()),
     )
 
 

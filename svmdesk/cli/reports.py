@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement, explain
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.machine import State
 from svmdesk.model.learning.sweep import Sweep
+from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import counted, listed, number, percent
 from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.summary import equation, figures
@@ -17,34 +17,42 @@ _MOST_TERMS = 6
 
 
 def fit(analysis: Analysis) -> str:
-    fit, data = analysis.required_fit(), analysis.dataset
-    mode = "hard margin" if fit.settings.hard else f"soft margin, C = {number(fit.settings.C, 15)}"
-    rows = {"model": mode, "boundary": equation(fit, analysis.exact, _MOST_TERMS)}
-    rows |= figures(fit, analysis.exact, _MOST_TERMS)
-    rows |= {state.condition: f"{fit.counts[state]:,} {state.title}" for state in State}
-    rows["training accuracy"] = _against_baseline(fit.confusion)
+    machine, data = analysis.required_machine(), analysis.points
+    mode = (
+        "hard margin"
+        if machine.settings.hard
+        else f"soft margin, C = {number(machine.settings.C, 15)}"
+    )
+    rows = {"model": mode, "boundary": equation(machine, analysis.exact, _MOST_TERMS)}
+    rows |= figures(machine, analysis.exact, _MOST_TERMS)
+    rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+    rows["training accuracy"] = _against_baseline(machine.confusion)
     weights = []
-    if len(fit.w) > _MOST_TERMS:
-        pairs = zip(data.features, fit.w, strict=True)
+    if len(machine.w) > _MOST_TERMS:
+        pairs = zip(data.features, machine.w, strict=True)
         weights = _columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
     return _paragraphs(
         _heading(analysis),
         _columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
         weights,
-        [certificate_sentence(fit, analysis.exact)],
+        [certificate_sentence(machine, analysis.exact)],
         _notes([*analysis.table_notes(), *(remark.text for remark in analysis.remarks)]),
     )
 
 
 def check(analysis: Analysis, judgement: Judgement) -> str:
-    fit = analysis.required_fit()
+    machine = analysis.required_machine()
     rows = [("", "yours", "optimum")]
-    rows.append(("objective", number(judgement.objective, 6), number(fit.solution.objective, 6)))
-    rows.append(("total slack Σξ", number(judgement.total_slack, 6), number(fit.total_slack, 6)))
+    rows.append(
+        ("objective", number(judgement.objective, 6), number(machine.solution.objective, 6))
+    )
+    rows.append(
+        ("total slack Σξ", number(judgement.total_slack, 6), number(machine.total_slack, 6))
+    )
     return _paragraphs(
-        textwrap.wrap(explain(fit, judgement), 100),
-        [] if fit.settings.hard else _columns(rows),
-        [f"The optimum: {equation(fit, analysis.exact, _MOST_TERMS)}"],
+        textwrap.wrap(explain(machine, judgement), 100),
+        [] if machine.settings.hard else _columns(rows),
+        [f"The optimum: {equation(machine, analysis.exact, _MOST_TERMS)}"],
         _notes(analysis.table_notes()),
     )
 
@@ -69,13 +77,13 @@ def tune(analysis: Analysis, sweep: Sweep) -> str:
         _heading(analysis),
         _columns(rows),
         verdict,
-        _confusion(analysis.dataset, best.pooled),
+        _confusion(analysis.points, best.pooled),
         _notes([*analysis.table_notes(), *sweep.notes]),
     )
 
 
 def _heading(analysis: Analysis) -> list[str]:
-    data = analysis.dataset
+    data = analysis.points
     positives, negatives = data.class_sizes
     return [
         f"{analysis.table.name}: {counted(len(data.y), 'point')}; "
@@ -85,7 +93,7 @@ def _heading(analysis: Analysis) -> list[str]:
     ]
 
 
-def _confusion(data: Dataset, confusion: Confusion) -> list[str]:
+def _confusion(data: Points, confusion: Confusion) -> list[str]:
     names, cells = (data.positive, data.negative), [f"{cell:,}" for cell in confusion.cells]
     rows = [("held out, at the best C", *(f"predicted {name}" for name in names), "recall")]
     for place, (name, recall) in enumerate(zip(names, confusion.recalls, strict=True)):

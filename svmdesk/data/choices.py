@@ -43,7 +43,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Guess:
+class Proposal:
     choices: Choices
     doubts: tuple[Doubt, ...]
 
@@ -51,7 +51,7 @@ class Guess:
 _NO_REQUEST = Request()
 
 
-def choose(table: Table, request: Request = _NO_REQUEST) -> Guess:
+def choose(table: Table, request: Request = _NO_REQUEST) -> Proposal:
     """Raises InputError if there is nothing to draw; a choice that is only a guess has a Doubt."""
     if not numeric_columns(table):
         raise _no_features(table)
@@ -66,7 +66,7 @@ def choose(table: Table, request: Request = _NO_REQUEST) -> Guess:
     return _with_doubts(_completed(table, label, request), table, doubt)
 
 
-def first_picture(table: Table) -> Guess:
+def first_picture(table: Table) -> Proposal:
     """Like `choose`, but a column such as species wins, with a Doubt, over one such as sex."""
     guess = choose(table)
     ruled = guess.choices.label
@@ -80,7 +80,7 @@ def first_picture(table: Table) -> Guess:
     return _with_doubts(_completed(table, label, _NO_REQUEST), table, doubt)
 
 
-def revise(table: Table, choices: Choices, request: Request) -> Guess:
+def revise(table: Table, choices: Choices, request: Request) -> Proposal:
     """The choices, with only what the request gives overridden."""
     label = choices.label if request.label is None else find_column(table, request.label)
     doubts: tuple[Doubt, ...] = ()
@@ -96,7 +96,7 @@ def revise(table: Table, choices: Choices, request: Request) -> Guess:
         choices = replace(choices, features=_requested_features(table, label, request.features))
     if not choices.features:
         raise _no_features(table)
-    return Guess(choices, doubts)
+    return Proposal(choices, doubts)
 
 
 def with_label(table: Table, choices: Choices, label: int) -> Choices:
@@ -125,11 +125,11 @@ def _is_named(table: Table, label: int) -> bool:
     return table.columns[label].header.strip().casefold() in LABEL_NAMES
 
 
-def _with_doubts(guess: Guess, table: Table, doubt: Doubt | None) -> Guess:
-    return Guess(guess.choices, (*table.doubts, *([doubt] if doubt else []), *guess.doubts))
+def _with_doubts(guess: Proposal, table: Table, doubt: Doubt | None) -> Proposal:
+    return Proposal(guess.choices, (*table.doubts, *([doubt] if doubt else []), *guess.doubts))
 
 
-def _among_many_classes(table: Table, ruled: int, request: Request) -> Guess:
+def _among_many_classes(table: Table, ruled: int, request: Request) -> Proposal:
     """A command refuses here in any case, so the guess is free to take a better column."""
     label = ruled
     if not _is_named(table, ruled):
@@ -147,7 +147,7 @@ def _among_many_classes(table: Table, ruled: int, request: Request) -> Guess:
     return _with_doubts(_completed(table, label, request), table, doubt)
 
 
-def _completed(table: Table, label: int, request: Request) -> Guess:
+def _completed(table: Table, label: int, request: Request) -> Proposal:
     if request.features is None:
         features = default_features(table, label)
     else:
@@ -160,7 +160,7 @@ def _completed(table: Table, label: int, request: Request) -> Guess:
             "Choose fewer with --features."
         )
     positive, negative, doubts = _classes(table, label, request)
-    return Guess(Choices(label, positive, negative, features), doubts)
+    return Proposal(Choices(label, positive, negative, features), doubts)
 
 
 def _classes(

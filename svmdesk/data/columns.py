@@ -7,8 +7,8 @@ import numpy as np
 from svmdesk.data.classes import filled
 from svmdesk.data.spelling import quoted
 from svmdesk.data.table import Column, Table
-from svmdesk.model import notation
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing import notation
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")

@@ -8,12 +8,12 @@ from svmdesk.data.choices import Choices
 from svmdesk.data.classes import filled, members
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Indices, Mask
-from svmdesk.model.dataset import Dataset
+from svmdesk.model.points import Points
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    dataset: Dataset
+    points: Points
     skipped: Indices  # table rows that lacked a usable value
     other_classes: int  # how many rows belong to classes that were not chosen
 
@@ -48,9 +48,9 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
     if negative is None:
         negative = _name_of_rest(label, is_used & ~is_positive, choices.positive)
     names = tuple(column.name for column in features)
-    dataset = Dataset(X, y, names, label.name, choices.positive, negative, rows, table.lines[used])
+    data = Points(X, y, names, label.name, choices.positive, negative, rows, table.lines[used])
     skipped = np.flatnonzero(present & ~is_used & ~is_other)
-    return Selection(dataset, skipped, int(np.count_nonzero(is_other)))
+    return Selection(data, skipped, int(np.count_nonzero(is_other)))
 
 
 def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:

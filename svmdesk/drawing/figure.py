@@ -55,26 +55,26 @@ class Figure:
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimum's w and b on the plane."""
-        fit = self.analysis.fit
-        return self.plane.line(fit.w, fit.b) if fit and fit.has_line else None
+        machine = self.analysis.machine
+        return self.plane.line(machine.w, machine.b) if machine and machine.has_line else None
 
 
 def figure_of(
     analysis: Analysis, earlier: Figure | None = None, new_table: Table | None = None
 ) -> Figure:
     """`new_table` holds rows to predict. Any thread may call it."""
-    data, fit, document = analysis.dataset, analysis.fit, analysis.document
+    data, machine, document = analysis.points, analysis.machine, analysis.document
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
-    plane = plane_for(data, fit, earlier.plane if earlier else None)
-    same_points = earlier is not None and earlier.analysis.dataset is data
-    if earlier and same_points and (plane.shows_features or earlier.analysis.fit is fit):
+    plane = plane_for(data, machine, earlier.plane if earlier else None)
+    same_points = earlier is not None and earlier.analysis.points is data
+    if earlier and same_points and (plane.shows_features or earlier.analysis.machine is machine):
         cloud = earlier.cloud
     else:
         cloud = Cloud(plane.place(data.X, data.y), data.y)
     lines = [line for line in document.lines if line.features == document.choices.features]
     figure = Figure(analysis, plane, cloud, tuple(_rival(analysis, line) for line in lines))
-    if new_table is None or fit is None:
+    if new_table is None or machine is None:
         return figure
     try:
         prediction = predict(analysis, new_table)
@@ -87,12 +87,12 @@ def figure_of(
 
 
 def _rival(analysis: Analysis, line: UserLine) -> Rival:
-    data, fit = analysis.dataset, analysis.fit
+    data, machine = analysis.points, analysis.machine
     w, b = np.array(line.w), line.b
     if line.handles is not None and all(data.class_sizes):
         values = data.X @ w
         factor = 1.0 if values[data.y > 0].mean() >= values[data.y < 0].mean() else -1.0
-        if fit is not None:
-            factor *= best_scale(fit, factor * w, factor * b)
+        if machine is not None:
+            factor *= best_scale(machine, factor * w, factor * b)
         w, b = factor * w, factor * b
-    return Rival(line, w, b, corridor(data, w, b), judge(fit, w, b) if fit else None)
+    return Rival(line, w, b, corridor(data, w, b), judge(machine, w, b) if machine else None)

@@ -15,16 +15,16 @@ _SHARES = np.array([0.94, 0.06, 0.84, 0.16, 0.72, 0.28, 0.6, 0.4])
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
-class Labels:
+class LabelPlacer:
     def __init__(self, box: Box, style: Style) -> None:
         self.shapes: list[Shape] = []
         self._box = box
         self._style = style
         self._taken = np.zeros((int(box.height / _CELL) + 1, int(box.width / _CELL) + 1), np.uint8)
 
-    def continued(self) -> "Labels":
+    def continued(self) -> "LabelPlacer":
         """For more labels among these, leaving these as they are."""
-        more = Labels(self._box, self._style)
+        more = LabelPlacer(self._box, self._style)
         more._taken[:] = self._taken
         return more
 
@@ -130,7 +130,7 @@ class Labels:
 
 
 def around(x: float, y: float, gap: float) -> list[tuple[float, float, float, float]]:
-    """Places for `Labels.beside` on every side of a point."""
+    """Places for `LabelPlacer.beside` on every side of a point."""
     sides = ((1, 0), (-1, 0), (0, -1), (0, 1))
     places = [(x + dx * gap, y + dy * gap, dx, dy) for dx, dy in sides]
     corners = ((1, -1), (-1, -1), (1, 1), (-1, 1))

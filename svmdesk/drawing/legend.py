@@ -12,7 +12,7 @@ Entry = tuple[Symbol | Pen, str]
 
 def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     """Groups of entries; a group starts a new row unless all of it fits the current one."""
-    data, fit = figure.analysis.dataset, figure.analysis.fit
+    data, machine = figure.analysis.points, figure.analysis.machine
     plain = data.is_named_by_sign
     classes: list[Entry] = [
         (style.point(1, State.FINE, 11), "y = +1" if plain else f"{data.positive} (+1)"),
@@ -20,12 +20,12 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     ]
     if figure.analysis.overlap is not None:
         classes.append((style.witness(15), "proves the overlap"))
-    if fit is None:
+    if machine is None:
         return [classes]
     optional: list[tuple[bool, Layer, Entry]] = [
-        (fit.has_line, Layer.BOUNDARY, (style.boundary_pen, "boundary")),
-        (fit.has_line, Layer.MARGIN_LINES, (style.margin_pen, "margin")),
-        (fit.has_line, Layer.SUPPORT, (style.ring(8.5), "support vector")),
+        (machine.has_line, Layer.BOUNDARY, (style.boundary_pen, "boundary")),
+        (machine.has_line, Layer.MARGIN_LINES, (style.margin_pen, "margin")),
+        (machine.has_line, Layer.SUPPORT, (style.ring(8.5), "support vector")),
         (figure.predicted is not None, Layer.PREDICTED, (style.predicted(1, 11), "predicted")),
     ]
     classes += [entry for present, layer, entry in optional if present and style.shows(layer)]
@@ -33,7 +33,7 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
         (style.point(1, state, 11, style.palette.faint), f"{state.condition} {state.title}")
         for state in State
     ]
-    return [classes] if fit.settings.hard else [classes, states]
+    return [classes] if machine.settings.hard else [classes, states]
 
 
 def legend(groups: list[list[Entry]], box: Box, style: Style) -> tuple[list[Shape], float]:

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.dataset import Dataset
-from svmdesk.model.learning.machine import Fit
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.points import Points
 
 _SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
 
@@ -44,11 +44,11 @@ class Plane:
             places[:, 1] = y * 0.5 + scatter * min(0.6, len(y) / 100)
         return places
 
-    def point_at(self, place: Floats, dataset: Dataset) -> Floats:
+    def point_at(self, place: Floats, data: Points) -> Floats:
         """The point that is drawn here, and is average in every direction that is not drawn."""
         if self.shows_features:
             return self.axes @ place
-        return dataset.means + self.axes @ (place - self.shift - dataset.means @ self.axes)
+        return data.means + self.axes @ (place - self.shift - data.means @ self.axes)
 
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
         """The plane's own w and b for a w that lies in it."""
@@ -58,22 +58,22 @@ class Plane:
         return flat, b
 
 
-def plane_for(dataset: Dataset, fit: Fit | None, earlier: Plane | None = None) -> Plane:
+def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = None) -> Plane:
     """`earlier` keeps the vertical axis pointing the same way from one solution to the next."""
-    names = dataset.features
+    names = data.features
     if len(names) <= 2:
         kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
         across, up, *_ = (*names, "", "")
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (across, up))
-    if len(dataset.y) < 2:
+    if len(data.y) < 2:
         return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
-    directions, spreads = _principal_axes(dataset)
-    if fit is None or not fit.has_line:
+    directions, spreads = _principal_axes(data)
+    if machine is None or not machine.has_line:
         axes = np.column_stack([_upright(axis, None) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
-        return Plane(Kind.PRINCIPAL, axes, -dataset.means @ axes, titles)
-    norm = float(np.linalg.norm(fit.w))
-    normal = fit.w / norm
+        return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
+    norm = float(np.linalg.norm(machine.w))
+    normal = machine.w / norm
     remaining = (directions - np.outer(normal, normal @ directions)) * spreads
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
     comparable = earlier is not None and len(earlier.axes) == len(names)
@@ -81,14 +81,14 @@ def plane_for(dataset: Dataset, fit: Fit | None, earlier: Plane | None = None) -
     return Plane(
         Kind.DISTANCE,
         np.column_stack([normal, upward]),
-        np.array([fit.b / norm, -dataset.means @ upward]),
+        np.array([machine.b / norm, -data.means @ upward]),
         ("signed distance to the boundary", "greatest remaining spread"),
     )
 
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
-def _principal_axes(dataset: Dataset) -> tuple[Floats, Floats]:
-    centred = dataset.X - dataset.means
+def _principal_axes(data: Points) -> tuple[Floats, Floats]:
+    centred = data.X - data.means
     if len(centred) < centred.shape[1]:
         directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
     else:

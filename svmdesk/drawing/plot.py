@@ -53,8 +53,8 @@ def _tints(scene: Scene) -> list[Shape]:
     if line is not None and style.shows(Layer.SIDES):
         areas.append((view.band(*line, 0, math.inf), style.palette.positive))
         areas.append((view.band(*line, -math.inf, 0), style.palette.negative))
-    elif scene.fit is not None and style.shows(Layer.SIDES):
-        areas.append((view.box.corners, style.class_colour(1 if scene.fit.b >= 0 else -1)))
+    elif scene.machine is not None and style.shows(Layer.SIDES):
+        areas.append((view.box.corners, style.class_colour(1 if scene.machine.b >= 0 else -1)))
     if line is not None and style.shows(Layer.MARGIN_BAND):
         areas.append((view.band(*line, -1, 1), style.palette.ink))
     return [Polygon(corners, colour, 0.06) for corners, colour in areas]

@@ -23,11 +23,13 @@ def density(scene: Scene) -> list[Shape]:
 
 
 def marks(scene: Scene) -> list[Shape]:
-    style, fit, points, shapes = scene.style, scene.fit, scene.points, list[Shape]()
-    if fit is not None and fit.has_line and style.shows(Layer.SUPPORT):
-        shapes.append(Marks(scene.pixels[fit.solution.alpha[points] > 0], style.ring(scene.size)))
+    style, machine, points, shapes = scene.style, scene.machine, scene.points, list[Shape]()
+    if machine is not None and machine.has_line and style.shows(Layer.SUPPORT):
+        shapes.append(
+            Marks(scene.pixels[machine.solution.alpha[points] > 0], style.ring(scene.size))
+        )
     if style.shows(Layer.POINTS):
-        states = np.zeros(len(points)) if fit is None else fit.states[points]
+        states = np.zeros(len(points)) if machine is None else machine.states[points]
         kinds = 2 * states + (scene.figure.cloud.signs[points] > 0)
         for kind in range(2 * len(State)):
             if (members := kinds == kind).any():
@@ -49,11 +51,11 @@ def predicted(scene: Scene) -> list[Shape]:
 
 def slacks(scene: Scene) -> list[Shape]:
     style, line, shapes = scene.style, scene.figure.line, list[Shape]()
-    if scene.fit is None or line is None or scene.is_dense:
+    if scene.machine is None or line is None or scene.is_dense:
         return shapes
-    has_slack = scene.fit.solution.slack[scene.points] > 0
+    has_slack = scene.machine.solution.slack[scene.points] > 0
     points, starts, w = scene.points[has_slack], scene.pixels[has_slack], line[0]
-    slack = scene.fit.solution.slack[points]
+    slack = scene.machine.solution.slack[points]
     steps = np.outer(slack * scene.figure.cloud.signs[points], w / (w @ w) * scene.view.scale)
     if style.shows(Layer.SLACKS):
         few = len(points) <= _FEW_SLACKS

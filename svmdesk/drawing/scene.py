@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.label_placement import Labels
+from svmdesk.drawing.label_placement import LabelPlacer
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Indices
@@ -21,9 +21,9 @@ class Scene:
         self, figure: Figure, view: Viewport, style: Style, most_marks: int = MOST_MARKS
     ) -> None:
         self.figure, self.view, self.style = figure, view, style
-        self.fit = figure.analysis.fit
+        self.machine = figure.analysis.machine
         self.most_marks = most_marks
-        self.labels = Labels(view.box, style)
+        self.labels = LabelPlacer(view.box, style)
         self.points = figure.cloud.visible(view)
         self.is_dense = len(self.points) > most_marks
         if self.is_dense:
@@ -38,7 +38,9 @@ class Scene:
     def _points_over_density(self) -> Indices:
         """Those on the margin, and all of a class so rare that its density would hardly show."""
         cloud = self.figure.cloud
-        kept = self.fit.solution.on_margin if self.fit and self.figure.line else cloud.rare[:0]
+        kept = (
+            self.machine.solution.on_margin if self.machine and self.figure.line else cloud.rare[:0]
+        )
         kept = kept[:: 1 + len(kept) // _MOST_MARGIN_MARKS]
         if len(cloud.rare) <= self.most_marks // 4:
             kept = np.union1d(kept, cloud.rare)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.export.handout.as_latex import sheet_latex
+from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
 from svmdesk.export.rule import as_libsvm_model
@@ -14,7 +14,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.phrasing.notation import listed
 
-SHEETS = {"question": question, "solution": solution}
+HANDOUTS = {"question": question, "solution": solution}
 ENDINGS = {
     "figure": (".png", ".svg", ".pdf"),
     "question": (".pdf", ".tex"),
@@ -37,11 +37,11 @@ def is_drawn(kind: str, path: Path) -> bool:
 
 def write_text_export(path: Path, kind: str, analysis: Analysis, watch: Watch) -> None:
     if kind == "points":
-        write_text(path, points_csv(analysis.required_fit(), watch))
+        write_text(path, points_csv(analysis.required_machine(), watch))
     elif kind == "libsvm":
         write_text(path, [as_libsvm_model(analysis)])
     else:
-        write_text(path, [sheet_latex(SHEETS[kind](analysis))])
+        write_text(path, [handout_latex(HANDOUTS[kind](analysis))])
 
 
 def write_text(path: Path, blocks: Iterable[str]) -> None:

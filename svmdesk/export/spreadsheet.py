@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import Fit, State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.progress import Watch, unwatched
 
 Cells = Callable[[Indices], Sequence[str]]
@@ -55,19 +55,19 @@ def csv_blocks(
 
 
 def points_csv(
-    fit: Fit, watch: Watch = unwatched, points: Indices | None = None, delimiter: str = ","
+    machine: Machine, watch: Watch = unwatched, points: Indices | None = None, delimiter: str = ","
 ) -> Iterator[str]:
     """The points with their score, ξ, α and state."""
-    data, classes = fit.dataset, (fit.dataset.negative, fit.dataset.positive)
+    data, classes = machine.points, (machine.points.negative, machine.points.positive)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
         *((name, numbers(values)) for name, values in zip(data.features, data.X.T, strict=True)),
         (data.label, coded((data.y > 0).astype(np.intp), classes)),
-        ("score", numbers(fit.margins * data.y)),
-        ("predicted", coded(fit.predicted_positive.astype(np.intp), classes)),
-        ("slack", numbers(fit.solution.slack)),
-        ("alpha", numbers(fit.solution.alpha)),
-        ("state", coded(fit.states.astype(np.intp), [state.title for state in State])),
+        ("score", numbers(machine.margins * data.y)),
+        ("predicted", coded(machine.predicted_positive.astype(np.intp), classes)),
+        ("slack", numbers(machine.solution.slack)),
+        ("alpha", numbers(machine.solution.alpha)),
+        ("state", coded(machine.states.astype(np.intp), [state.title for state in State])),
     ]
     return csv_blocks(
         columns, np.arange(len(data.y)) if points is None else points, watch, delimiter

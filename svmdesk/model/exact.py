@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from svmdesk.model.learning.machine import Fit
+from svmdesk.model.learning.machine import Machine
 
 _MOST_CELLS = 5000
 _MOST_FEATURES = 12
@@ -23,24 +23,24 @@ class Exact:
     costs: tuple[Fraction, ...] | None  # None for the hard margin
 
 
-def exact_answer(fit: Fit) -> Exact | None:
+def exact_answer(machine: Machine) -> Exact | None:
     """None unless the data are short decimals, w and b are tidy, and optimality holds exactly."""
-    data, settings = fit.dataset, fit.settings
-    too_large = data.X.size > _MOST_CELLS or len(fit.w) > _MOST_FEATURES
-    if too_large or settings.standardize or not all(map(math.isfinite, fit.b_range)):
+    data, settings = machine.points, machine.settings
+    too_large = data.X.size > _MOST_CELLS or len(machine.w) > _MOST_FEATURES
+    if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
         return None
     try:
-        w = tuple(_tidy(weight, abs(fit.w).max()) for weight in fit.w)
-        low, high = (_tidy(end, 1 + abs(end)) for end in fit.b_range)
+        w = tuple(_tidy(weight, abs(machine.w).max()) for weight in machine.w)
+        low, high = (_tidy(end, 1 + abs(end)) for end in machine.b_range)
         points = [[as_typed(value) for value in row] for row in data.X.tolist()]
-        costs = None if settings.hard else _costs(fit)
+        costs = None if settings.hard else _costs(machine)
     except _Untidy:
         return None
     y = [int(sign) for sign in data.y]
     rows = [
         [sign * x for x in (*point, Fraction(1))] for point, sign in zip(points, y, strict=True)
     ]
-    alpha = _multipliers(fit, rows, w, costs)
+    alpha = _multipliers(machine, rows, w, costs)
     stationary = [_dot(alpha, column) for column in zip(*rows, strict=True)] == [*w, 0]
     margins = {b: tuple(_dot(row, (*w, b)) for row in rows) for b in {low, (low + high) / 2, high}}
     if not stationary or not all(_complementary(alpha, m, costs) for m in margins.values()):
@@ -68,12 +68,13 @@ def _tidy(value: float, size: float) -> Fraction:
     return fraction
 
 
-def _costs(fit: Fit) -> tuple[Fraction, ...]:
-    C, count = as_typed(fit.settings.C), len(fit.dataset.y)
+def _costs(machine: Machine) -> tuple[Fraction, ...]:
+    C, count = as_typed(machine.settings.C), len(machine.points.y)
     positive, negative = (
-        C * count / (2 * size) if fit.settings.balanced else C for size in fit.dataset.class_sizes
+        C * count / (2 * size) if machine.settings.balanced else C
+        for size in machine.points.class_sizes
     )
-    return tuple(positive if sign > 0 else negative for sign in fit.dataset.y)
+    return tuple(positive if sign > 0 else negative for sign in machine.points.y)
 
 
 def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:
@@ -81,11 +82,14 @@ def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:
 
 
 def _multipliers(
-    fit: Fit, rows: list[list[Fraction]], w: Sequence[Fraction], costs: Sequence[Fraction] | None
+    machine: Machine,
+    rows: list[list[Fraction]],
+    w: Sequence[Fraction],
+    costs: Sequence[Fraction] | None,
 ) -> list[Fraction]:
     """α at the bounds where the solver has it there, and of least norm in between."""
     alpha, free = [Fraction(0)] * len(rows), []
-    for point, value in enumerate(fit.solution.alpha):
+    for point, value in enumerate(machine.solution.alpha):
         if costs is not None and math.isclose(value, costs[point], rel_tol=1e-14):
             alpha[point] = costs[point]
         elif value > 0:

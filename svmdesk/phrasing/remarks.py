@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import Fit, Settings
+from svmdesk.model.learning.machine import Machine, Settings
+from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import digits_needed, listed, number, percent, told_apart, vector
 
 Remedy = Literal["balanced", "standardize"]
@@ -25,45 +25,45 @@ class Remark:
     brief: str = ""  # in one line, if it has a remedy or is urgent
 
 
-def remarks(fit: Fit, exact: Exact | None) -> list[Remark]:
+def remarks(machine: Machine, exact: Exact | None) -> list[Remark]:
     found = [
-        _one_class(fit),
-        _bias(fit, exact),
-        _alpha(fit),
-        _units(fit.dataset, fit.settings),
-        _balance(fit),
+        _one_class(machine),
+        _bias(machine, exact),
+        _alpha(machine),
+        _units(machine.points, machine.settings),
+        _balance(machine),
     ]
     return [remark for remark in found if remark is not None]
 
 
-def certificate_sentence(fit: Fit, exact: Exact | None) -> str:
+def certificate_sentence(machine: Machine, exact: Exact | None) -> str:
     if exact is not None:
         return "Proved optimal: primal and dual are equal in exact fractions."
-    gap = abs(fit.solution.duality_gap)
+    gap = abs(machine.solution.duality_gap)
     agreement = f"to {number(gap, 1)} of their value" if gap else "to the last digit"
     return f"Proved optimal: primal and dual agree {agreement}."
 
 
-def overlap_sentence(dataset: Dataset, proof: NotSeparable) -> str:
+def overlap_sentence(data: Points, proof: NotSeparable) -> str:
     points, weights = proof.points, proof.weights
-    positive = dataset.y[points] > 0
+    positive = data.y[points] > 0
     sides = [
-        listed([dataset.point_name(point) for point in members[:4]], len(members))
+        listed([data.point_name(point) for point in members[:4]], len(members))
         for members in (points[positive], points[~positive])
     ]
     place = "one place"
-    if dataset.X.shape[1] <= 3:
-        place = vector(weights[positive] @ dataset.X[points[positive]])
+    if data.X.shape[1] <= 3:
+        place = vector(weights[positive] @ data.X[points[positive]])
     return (
-        f"No hard margin exists: {place} is a weighted mean of “{dataset.positive}” points "
-        f"({sides[0]}) and also of “{dataset.negative}” points ({sides[1]}), "
+        f"No hard margin exists: {place} is a weighted mean of “{data.positive}” points "
+        f"({sides[0]}) and also of “{data.negative}” points ({sides[1]}), "
         "so it would have to lie on both sides of any separating line."
     )
 
 
-def _one_class(fit: Fit) -> Remark | None:
-    data, settings = fit.dataset, fit.settings
-    positives = int(np.count_nonzero(fit.predicted_positive))
+def _one_class(machine: Machine) -> Remark | None:
+    data, settings = machine.points, machine.settings
+    positives = int(np.count_nonzero(machine.predicted_positive))
     if 0 < positives < len(data.y):
         return None
     right = data.class_sizes[0 if positives else 1] / len(data.y)
@@ -71,12 +71,12 @@ def _one_class(fit: Fit) -> Remark | None:
         f"Every point is given the class “{data.class_name(positives)}” "
         f"(training accuracy {percent(right)})."
     )
-    brief = outcome if fit.has_line else f"No line, as w = 0. {outcome}"
+    brief = outcome if machine.has_line else f"No line, as w = 0. {outcome}"
     if settings.C == 0 and not settings.hard:
         return Remark(
             f"With C = 0 slack is free, so w = 0 and no line exists. {outcome}", None, True, brief
         )
-    if not fit.has_line:
+    if not machine.has_line:
         outcome = f"The optimum is w = 0: no line beats having none. {outcome}"
     if settings.balanced or len(set(data.class_sizes)) == 1:
         return Remark(outcome, None, True, brief)
@@ -85,19 +85,19 @@ def _one_class(fit: Fit) -> Remark | None:
     )
 
 
-def _bias(fit: Fit, exact: Exact | None) -> Remark | None:
-    low, high = exact.b_range if exact else fit.b_range
+def _bias(machine: Machine, exact: Exact | None) -> Remark | None:
+    low, high = exact.b_range if exact else machine.b_range
     if low == high or math.isinf(high):
         return None
-    first, last = told_apart(low, high, digits_needed(fit.b))
+    first, last = told_apart(low, high, digits_needed(machine.b))
     return Remark(
         f"b is not unique: any value from {first} to {last} is "
         "optimal, as no α lies strictly between 0 and C. The middle one is used."
     )
 
 
-def _alpha(fit: Fit) -> Remark | None:
-    if fit.solution.alpha_is_unique:
+def _alpha(machine: Machine) -> Remark | None:
+    if machine.solution.alpha_is_unique:
         return None
     return Remark(
         "α is not unique: the points on the margin are affinely dependent, "
@@ -105,27 +105,27 @@ def _alpha(fit: Fit) -> Remark | None:
     )
 
 
-def _units(dataset: Dataset, settings: Settings) -> Remark | None:
+def _units(data: Points, settings: Settings) -> Remark | None:
     if settings.standardize:
         return Remark(
             "The features were standardised. w and b are in the file's units; "
             "the margin, the objective and α belong to the standardised problem."
         )
-    spreads = np.where(dataset.spreads > 0, dataset.spreads, np.nan)
+    spreads = np.where(data.spreads > 0, data.spreads, np.nan)
     if np.isnan(spreads).all() or np.nanmax(spreads) < _LOPSIDED_SPREADS * np.nanmin(spreads):
         return None
     wide, narrow = int(np.nanargmax(spreads)), int(np.nanargmin(spreads))
     return Remark(
-        f"“{dataset.features[wide]}” spreads {number(spreads[wide] / spreads[narrow], 2)} times "
-        f"as far as “{dataset.features[narrow]}”, so the units shape the margin. "
+        f"“{data.features[wide]}” spreads {number(spreads[wide] / spreads[narrow], 2)} times "
+        f"as far as “{data.features[narrow]}”, so the units shape the margin. "
         "Consider standardising.",
         "standardize",
         brief="The features' spreads differ hugely, so their units shape the margin.",
     )
 
 
-def _balance(fit: Fit) -> Remark | None:
-    data, settings = fit.dataset, fit.settings
+def _balance(machine: Machine) -> Remark | None:
+    data, settings = machine.points, machine.settings
     if not settings.balanced or settings.hard:
         return None
     positive, negative = (number(len(data.y) / (2 * size)) for size in data.class_sizes)

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import Fit, State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.phrasing.notation import Number, counted, digits_needed, linear_form, number, vector
 
 
-def equation(fit: Fit, exact: Exact | None, most_terms: int) -> str:
-    if not fit.has_line:
+def equation(machine: Machine, exact: Exact | None, most_terms: int) -> str:
+    if not machine.has_line:
         return "No boundary: w = 0"
-    if len(fit.w) > most_terms:
-        return f"w·x + b = 0, in {len(fit.w):,} features"
-    w, b = (exact.w, exact.b) if exact else (tuple(fit.w), fit.b)
-    return f"{linear_form(w, b, fit.dataset.features, digits_needed(fit.b))} = 0"
+    if len(machine.w) > most_terms:
+        return f"w·x + b = 0, in {len(machine.w):,} features"
+    w, b = (exact.w, exact.b) if exact else (tuple(machine.w), machine.b)
+    return f"{linear_form(w, b, machine.points.features, digits_needed(machine.b))} = 0"
 
 
-def figures(fit: Fit, exact: Exact | None, most_terms: int) -> dict[str, str]:
-    solution, settings, digits = fit.solution, fit.settings, digits_needed(fit.b)
-    w, b = vector(fit.w[:most_terms], digits), number(fit.b, digits)
-    if len(fit.w) > most_terms:
+def figures(machine: Machine, exact: Exact | None, most_terms: int) -> dict[str, str]:
+    solution, settings, digits = machine.solution, machine.settings, digits_needed(machine.b)
+    w, b = vector(machine.w[:most_terms], digits), number(machine.b, digits)
+    if len(machine.w) > most_terms:
         w = w[:-1] + ", …)"
     elif exact is not None:
         w, b = _both(exact.w, w, vector(exact.w)), _both([exact.b], b, number(exact.b))
@@ -28,17 +28,17 @@ def figures(fit: Fit, exact: Exact | None, most_terms: int) -> dict[str, str]:
     objective = f"‖w‖²/2 = {number(solution.objective, 6)}"
     if not settings.hard:
         penalty = "ΣCᵢξᵢ" if settings.balanced else "C·Σξ"
-        terms = f"{number(fit.half_norm)} + {number(fit.penalty)}"
+        terms = f"{number(machine.half_norm)} + {number(machine.penalty)}"
         objective = f"‖w‖²/2 + {penalty}\n= {terms} = {number(solution.objective, 6)}"
     tied = counted(len(solution.on_margin), "point")
     return {
         "w": w,
         "b": b,
-        "margin d": (margin if fit.has_line else "unbounded") + units,
+        "margin d": (margin if machine.has_line else "unbounded") + units,
         "objective": objective + units,
-        "total slack Σξ": number(fit.total_slack, 6),
-        "non-separable": f"{len(solution.slack) - fit.counts[State.FINE]:,} with ξ > 0",
-        "support vectors": f"{fit.support_count:,} ({tied} on the margin)",
+        "total slack Σξ": number(machine.total_slack, 6),
+        "non-separable": f"{len(solution.slack) - machine.counts[State.FINE]:,} with ξ > 0",
+        "support vectors": f"{machine.support_count:,} ({tied} on the margin)",
     }
 
 

@@ -56,11 +56,11 @@ def run_window(path: Path | None) -> int:
     reporter = ErrorReporter(application.folder / "errors.log")
     reporter.install()
     try:
-        from svmdesk.view.launcher import Windows  # here, so that a broken library is reported too
+        from svmdesk.view.launcher import Launcher  # here, so that a broken library is reported too
 
-        windows = Windows(application.folder / "recovery")
-        application.file_requested.connect(windows.open)
-        windows.start(path)
+        launcher = Launcher(application.folder / "recovery")
+        application.file_requested.connect(launcher.open)
+        launcher.start(path)
     except Exception as error:
         reporter.report(type(error), error, error.__traceback__)
         reporter.wait()

@@ -37,7 +37,7 @@ class Notice:
 def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
     """The most pressing first. There are always at least two."""
     figure, trainer = workspace.figure, workspace.trainer
-    analysis, data = figure.analysis, figure.analysis.dataset
+    analysis, data = figure.analysis, figure.analysis.points
     if not trainer.is_current and not trainer.runner.busy:
         yield Notice("Solving was stopped, so the picture is not current.", "solve")
     yield from _obstacles(analysis)
@@ -75,7 +75,7 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
 
 
 def _obstacles(analysis: Analysis) -> Iterator[Notice]:
-    positives, negatives = analysis.dataset.class_sizes
+    positives, negatives = analysis.points.class_sizes
     if not positives and not negatives:
         yield Notice(
             "No points yet. Choose Circle or Square in the toolbar and click, or type "

@@ -20,7 +20,7 @@ from svmdesk.view.painting.pages import figure_image, write_drawing
 from svmdesk.workspace.workspace import Workspace
 
 
-class Deliverer:
+class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
         self._predicted_path: Path | None = None
@@ -47,7 +47,7 @@ class Deliverer:
             self._workspace.said.emit("Copied the figure.")
 
     def copy_rule(self, form: str) -> None:
-        if (figure := self._current()) and figure.analysis.fit:
+        if (figure := self._current()) and figure.analysis.machine:
             QGuiApplication.clipboard().setText(FORMS[form](figure.analysis))
             self._workspace.said.emit("Copied the rule.")
 

@@ -11,7 +11,7 @@ from svmdesk.workspace.opening import FIRST_EXAMPLE, Source, open_example
 _REPORT_VARIABLE = "SVMDESK_REPORT_AND_QUIT"
 
 
-class Windows:
+class Launcher:
     """One to begin with, and one more for each further piece of recovered work."""
 
     def __init__(self, backups: Path) -> None:
@@ -21,9 +21,9 @@ class Windows:
 
     def start(self, path: Path | None) -> None:
         first = self._first
-        for place, recovered in enumerate(first.keeper.offer_recovery()):
+        for place, recovered in enumerate(first.files.offer_recovery()):
             is_free = not place and path is None and first.workspace.is_example
-            (first if is_free else self._new()).keeper.restore(*recovered)
+            (first if is_free else self._new()).files.restore(*recovered)
         if path is not None:
             self.open(path)
         if report := os.environ.get(_REPORT_VARIABLE):
@@ -31,7 +31,7 @@ class Windows:
 
     def open(self, path: Path) -> None:
         shown = (window for window in self._windows if window.isVisible())
-        next(shown, self._first).keeper.open(Source(path))
+        next(shown, self._first).files.open(Source(path))
 
     def _new(self) -> MainWindow:
         window = MainWindow(self._backups)
@@ -43,7 +43,7 @@ class Windows:
 
 def _report(window: MainWindow, path: Path) -> None:
     """For smoke tests and benchmarks: once the answer is drawn, write it down and quit."""
-    if window.workspace.trainer.is_current and not window.keeper.loader.busy:
+    if window.workspace.trainer.is_current and not window.files.loader.busy:
         window.repaint()
         path.write_text(
             f"{window.workspace.name}\n{' '.join(window.result_panel.headline.text().split())}\n",

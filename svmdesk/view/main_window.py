@@ -18,7 +18,7 @@ from svmdesk.view.panels.lines import LinesPanel
 from svmdesk.view.panels.model import ModelPanel
 from svmdesk.view.panels.point import PointPanel
 from svmdesk.view.panels.result import ResultPanel
-from svmdesk.view.project_files import Keeper, source_in
+from svmdesk.view.project_files import ProjectFiles, source_in
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import fill, label, scrolling
 from svmdesk.view.widgets.progress import ProgressStrip
@@ -34,7 +34,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.theme = theme = Theme(str(QSettings().value("appearance")), self)
         self.workspace = workspace = Workspace(self)
-        self.keeper = Keeper(self, workspace, backups)
+        self.files = ProjectFiles(self, workspace, backups)
         self.canvas = Canvas(workspace, theme)
         self.banner = Banner(workspace, self.canvas, theme)
         self.legend = LegendStrip(workspace, theme)
@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self.point_panel = PointPanel(workspace)
         self.tabs = QTabWidget(documentMode=True)
         self.reading = label()
-        self.progress = [ProgressStrip(r) for r in (self.keeper.loader, workspace.trainer.runner)]
+        self.progress = [ProgressStrip(r) for r in (self.files.loader, workspace.trainer.runner)]
         self._lay_out()
         self.commands = Actions(self)
         self._connect()
@@ -67,10 +67,10 @@ class MainWindow(QMainWindow):
         if source := source_in(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.keeper.open(source)
+            self.files.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.keeper.may_discard():
+        if not self.files.may_discard():
             event.ignore()
             return
         settings = QSettings()
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         settings.setValue("appearance", self.theme.appearance)
         self.drawer.hide()
         self.workspace.trainer.close()
-        self.keeper.autosaver.close()
+        self.files.autosaver.close()
         for runner in self.findChildren(Runner):
             runner.close()
 
@@ -123,13 +123,13 @@ class MainWindow(QMainWindow):
         for signal in (
             workspace.history.indexChanged,
             workspace.history.cleanChanged,
-            self.keeper.saved,
+            self.files.saved,
         ):
             signal.connect(self._show_title)
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.remedy_chosen.connect(self._remedy)
-        self.data_panel.read_again.connect(self.keeper.read_again)
+        self.data_panel.read_again.connect(self.files.read_again)
         self.theme.changed.connect(self._resize_text)
 
     def _restore_layout(self) -> None:

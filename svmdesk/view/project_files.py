@@ -30,7 +30,7 @@ def recent_files() -> list[Path]:
     return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
 
 
-class Keeper(QObject):
+class ProjectFiles(QObject):
     saved = Signal()
 
     def __init__(self, window: QWidget, workspace: Workspace, backups: Path) -> None:

@@ -45,9 +45,9 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
 
 def keep_two_features(workspace: Workspace) -> None:
     """The two that weigh most, or the first two if there is no answer."""
-    fit, document = workspace.figure.analysis.fit, workspace.document
+    machine, document = workspace.figure.analysis.machine, workspace.document
     if workspace.is_editable:
-        places = (0, 1) if fit is None else sorted(fit.by_influence[:2])
+        places = (0, 1) if machine is None else sorted(machine.by_influence[:2])
         choices = replace(
             document.choices, features=tuple(document.choices.features[j] for j in places)
         )

@@ -77,7 +77,7 @@ class Workspace(QObject):
     @property
     def selected_points(self) -> Indices:
         """The selection as indices into the figure's points."""
-        rows = self.figure.analysis.dataset.rows
+        rows = self.figure.analysis.points.rows
         places = rows.searchsorted(self.selected_rows)
         places = places[places < len(rows)]
         return places.compress(rows[places] == self.selected_rows[: len(places)])
@@ -108,7 +108,7 @@ class Workspace(QObject):
             self.view_changed.emit()
 
     def select(self, points: Indices) -> None:
-        self.select_rows(self.figure.analysis.dataset.rows[points])
+        self.select_rows(self.figure.analysis.points.rows[points])
 
     def select_rows(self, rows: Indices) -> None:
         self.selected_rows = np.sort(rows)

@@ -50,7 +50,7 @@ def test_the_explanation_names_the_points_that_fail():
 
 
 def test_the_parallels_pass_through_the_nearest_points():
-    data = fitted(LI_HANG).dataset
+    data = fitted(LI_HANG).points
     found = corridor(data, np.array([2.0, 0]), -3)
     assert (found.low, found.high, found.width, found.k) == (-1, 3, 2, 2)
     assert corridor(data, np.array([1.0, -1]), 0) is None

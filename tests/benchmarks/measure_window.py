@@ -33,8 +33,8 @@ def slider_steps():
             window.workspace.open(_opened(X, y))
             _settle(window)
             ours = timed(partial(_step, window), 3, 40)[0]
-            fit = window.workspace.figure.analysis.fit
-            solve = timed(partial(train, fit.dataset, Settings(C=fit.settings.C * 1.1), fit))[0]
+            fit = window.workspace.figure.analysis.machine
+            solve = timed(partial(train, fit.points, Settings(C=fit.settings.C * 1.1), fit))[0]
             repaint = timed(window.canvas.viewport().repaint)[0]
             size = window.canvas.size()
             window.workspace.history.setClean()

@@ -136,7 +136,7 @@ def test_selection_accounts_for_every_row():
     table = table_of("x,unused,class/1,NA,a/O.5,1,a/3,1,b/NA,1,c/5,1,/6,1,b/?,1,b")
     choices = Choices(2, "a", "b", (0,))
     selection = select(table, choices, removed=np.array([5, 6]))
-    points = selection.dataset
+    points = selection.points
     assert (points.X.tolist(), points.y.tolist()) == ([[1], [3]], [1, -1])
     assert (points.rows.tolist(), points.lines.tolist()) == ([0, 2], [2, 4])
     assert (selection.skipped.tolist(), selection.other_classes) == ([1, 4], 1)
@@ -146,12 +146,12 @@ def test_selection_accounts_for_every_row():
 
 def test_the_rest_is_named_if_it_is_one_class():
     table = table_of(BIRDS)
-    assert select(table, Choices(0, "A", None, (1,))).dataset.negative == "not A"
-    assert select(table, Choices(2, "m", None, (1,))).dataset.negative == "f"
+    assert select(table, Choices(0, "A", None, (1,))).points.negative == "not A"
+    assert select(table, Choices(2, "m", None, (1,))).points.negative == "f"
 
 
 def test_an_empty_table_selects_no_points():
     columns = tuple(Column(name, name, np.empty(0)) for name in "xzy")
     table, choices = Table("New", columns, np.empty(0, np.intp)), Choices(2, "1", "-1", (0, 1))
-    assert select(table, choices).dataset.X.shape == (0, 2)
+    assert select(table, choices).points.X.shape == (0, 2)
     assert column_notes(table, choices) == []

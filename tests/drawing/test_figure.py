@@ -33,7 +33,7 @@ def cloud(count, features=2):
 @pytest.mark.parametrize("features", [1, 2, 6])
 def test_lines_and_slack_segments_end_where_they_should(features):
     analysis = cloud(40, features)
-    (w, b), fit = figure_of(analysis).line, analysis.fit
+    (w, b), fit = figure_of(analysis).line, analysis.machine
     view, strokes = drawn(analysis, Segments, (-12, 12, -12, 12))
 
     def levels(wanted):
@@ -43,7 +43,7 @@ def test_lines_and_slack_segments_end_where_they_should(features):
     assert levels(STYLE.boundary_pen.__eq__) == pytest.approx(np.zeros((1, 2)), abs=1e-9)
     assert levels(STYLE.margin_pen.__eq__) == pytest.approx(np.array([[1, 1], [-1, -1]]))
     wrong = fit.states == State.MISCLASSIFIED
-    expected = np.column_stack([fit.scores(fit.dataset.X), fit.dataset.y])[wrong]
+    expected = np.column_stack([fit.scores(fit.points.X), fit.points.y])[wrong]
     assert wrong.any()
     assert levels(lambda pen: pen.colour == LIGHT.alarm) == pytest.approx(expected)
 

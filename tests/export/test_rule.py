@@ -24,7 +24,7 @@ def records(blocks):
 def test_the_python_rule_runs_and_keeps_names_as_text():
     analysis, scope = analysis_of(MARKUP.replace("<cm>", "'\\"), standardize=True), {}
     exec(rule.as_python(analysis), scope)
-    data, fit = analysis.dataset, analysis.fit
+    data, fit = analysis.points, analysis.machine
     rows = [dict(zip(data.features, x, strict=True)) for x in data.X]
     assert [scope["score"](row) for row in rows] == pytest.approx(fit.scores(data.X), rel=1e-14)
     assert [scope["predict"](row) for row in rows] == ["<b>yes</b>", "<b>yes</b>", "50%_off & $5"]
@@ -38,7 +38,7 @@ def test_the_formula_points_at_the_files_own_cells():
 def test_plain_text_has_full_precision():
     analysis = analysis_of(ZAKI)
     numbers = re.findall(r"\d\.\d+", rule.as_text(analysis))
-    assert list(map(float, numbers)) == [*analysis.fit.w, -analysis.fit.b]
+    assert list(map(float, numbers)) == [*analysis.machine.w, -analysis.machine.b]
 
 
 def test_latex_escapes_names_or_falls_back():
@@ -56,14 +56,14 @@ def test_libsvm_predicts_the_same(case, write, program):
         "sparse": "4 0:3 2:3\n4 0:4 2:3\n2 0:1 2:1\n",
     }[case]
     analysis = analysis_of(text, C=100, standardize=case == "scaled")
-    data, model = analysis.dataset, write("model", rule.as_libsvm_model(analysis))
+    data, model = analysis.points, write("model", rule.as_libsvm_model(analysis))
     lines = ("0 " + " ".join(f"{j}:{v!r}" for j, v in enumerate(x, 1)) for x in data.X.tolist())
     points, answers = (
         write("points", text if case == "sparse" else "\n".join(lines)),
         write("out", ""),
     )
     subprocess.run([program("svm-predict"), "-q", points, model, answers], check=True)
-    expected = [data.class_name(positive) for positive in analysis.fit.predicted_positive]
+    expected = [data.class_name(positive) for positive in analysis.machine.predicted_positive]
     assert answers.read_text().split() == expected
 
 
@@ -78,7 +78,7 @@ def test_numbers_and_words_are_left_alone(text):
 
 
 def test_exported_points():
-    header, *rows = records(points_csv(analysis_of(MARKUP).fit))
+    header, *rows = records(points_csv(analysis_of(MARKUP).machine))
     assert header[:4] == ["line", "height <cm>", "'=SUM(A1:A2)", "label"]
     assert header[4:] == ["score", "predicted", "slack", "alpha", "state"]
     assert rows[2] == ["4", "1", "1", "50%_off & $5", "-1", "50%_off & $5", "0", "0.25", "fine"]

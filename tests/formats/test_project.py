@@ -131,7 +131,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(saved, monkeypatch):
 
 def test_edits_reach_the_points_and_share_the_table():
     document = worked_on()
-    data = solved(unsolved(document)).dataset
+    data = solved(unsolved(document)).points
     assert data.X.tolist() == [[3, 3], [1, 1], [0, 1], [np.pi, 0]]
     assert (data.y.tolist(), data.lines.tolist()) == ([1, 1, -1, -1], [2, 5, 6, 0])
     assert document.table.columns[1].numbers[0] == 0.1

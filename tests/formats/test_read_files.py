@@ -162,7 +162,7 @@ def test_mutated_bytes_give_a_table_or_a_refusal(seed, tmp_path):
             assert str(error).startswith("f: ")
             continue
         selection = select(table, choices)
-        used = len(selection.dataset.y) + len(selection.skipped) + selection.other_classes
+        used = len(selection.points.y) + len(selection.skipped) + selection.other_classes
         assert used == len(table.lines)
         assert all(row_notes(table, choices, selection) + column_notes(table, choices))
         drawn += 1

@@ -22,12 +22,12 @@ class User:
         self.canvas = window.canvas
 
     @property
-    def fit(self):
-        return self.settle().fit
+    def machine(self):
+        return self.settle().machine
 
     def settle(self):
         """Wait for the current answer, and return its analysis."""
-        loader, trainer = self.window.keeper.loader, self.workspace.trainer
+        loader, trainer = self.window.files.loader, self.workspace.trainer
         self.qtbot.waitUntil(lambda: trainer.is_current and not loader.busy, timeout=30_000)
         QApplication.processEvents()
         return self.workspace.figure.analysis

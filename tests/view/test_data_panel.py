@@ -34,14 +34,14 @@ def test_label_classes_and_swap(user, panel):
     user.pick(panel.label, "kind")
     user.pick(panel.positive, "cat")
     user.pick(panel.negative, "ant")
-    before = user.fit
-    assert (before.dataset.positive, before.dataset.class_sizes) == ("cat", (2, 2))
+    before = user.machine
+    assert (before.points.positive, before.points.class_sizes) == ("cat", (2, 2))
     user.press(panel.swap)
-    assert user.fit.w == pytest.approx(-before.w)
+    assert user.machine.w == pytest.approx(-before.w)
     user.pick(panel.negative, "all the rest")
-    assert user.fit.dataset.class_sizes == (2, 4)
+    assert user.machine.points.class_sizes == (2, 4)
     user.pick(panel.label, "sex")
-    assert user.fit.dataset.class_sizes == (3, 3)
+    assert user.machine.points.class_sizes == (3, 3)
     user.do("Undo")
     assert panel.label.currentText() == "kind"
 
@@ -51,9 +51,11 @@ def test_features_are_ticked_live_and_one_must_stay(user, panel):
     for place, left in ((2, ("bill", "mass")), (0, ("mass",)), (1, ("mass",))):
         panel.features.setCurrentRow(place)
         user.keys(Qt.Key.Key_Space)
-        assert user.fit.dataset.features == left
+        assert user.machine.points.features == left
     assert "At least one" in panel.doubts.text()
-    assert len(user.fit.dataset.y) == 7  # the missing value is in a column that is no longer used
+    assert (
+        len(user.machine.points.y) == 7
+    )  # the missing value is in a column that is no longer used
 
 
 def test_another_sheet_is_read_and_can_be_undone(user, tmp_path):
@@ -65,9 +67,9 @@ def test_another_sheet_is_read_and_can_be_undone(user, tmp_path):
     user.drop(tmp_path / "book.xlsx")
     user.do("Data panel")
     user.pick(user.window.data_panel.sheet, "Wider")
-    assert user.fit.w.tolist() == [0.5]
+    assert user.machine.w.tolist() == [0.5]
     user.do("Undo")
-    assert user.fit.w.tolist() == [1]
+    assert user.machine.w.tolist() == [1]
 
 
 def test_the_decimal_mark_can_be_settled(user):
@@ -76,7 +78,7 @@ def test_the_decimal_mark_can_be_settled(user):
     seen = []
     for mark in ("point", "comma"):
         user.pick(user.window.data_panel.decimal, mark)
-        seen.append(user.fit.dataset.X[1, 0])
+        seen.append(user.machine.points.X[1, 0])
     assert seen == [3000, 3]
 
 
@@ -86,9 +88,9 @@ def test_the_switches_are_suggested_when_they_would_help(user):
     assert not switches.balanced.isChecked()
     user.press(user.banner("w = 0").button)
     assert switches.balanced.isChecked()
-    assert user.fit.has_line
+    assert user.machine.has_line
     user.drop("age,salary,class\n20,10000,no\n40,90000,yes\n")
     user.press(user.banner("spreads differ").button)
     assert "standardised" in user.window.result_panel.values["margin d"].text()
     user.press(switches.standardize)
-    assert not user.fit.settings.standardize
+    assert not user.machine.settings.standardize

@@ -25,7 +25,7 @@ def islr(user):
 
 
 def points(user):
-    data = user.settle().dataset
+    data = user.settle().points
     return [tuple(row) for row in np.column_stack([data.X, data.y]).tolist()]
 
 
@@ -41,7 +41,7 @@ def click_cell(user, row, column):
 
 def test_the_exercise_can_be_clicked_in(islr):
     assert points(islr) == ISLR
-    assert (*islr.fit.w, islr.fit.b) == (-2, 2, 1)
+    assert (*islr.machine.w, islr.machine.b) == (-2, 2, 1)
     assert "α is not unique" in islr.window.result_panel.notes.text()
 
 
@@ -54,7 +54,7 @@ def test_one_class_gives_a_hint(user):
 def test_moving_a_point_that_is_no_support_vector_leaves_the_line_still(islr):
     islr.drag((1, 4), (0, 5))
     assert points(islr)[3] == (0, 5, 1)
-    assert (*islr.fit.w, islr.fit.b) == (-2, 2, 1)
+    assert (*islr.machine.w, islr.machine.b) == (-2, 2, 1)
 
 
 def test_the_line_follows_a_drag_in_a_still_view_and_one_undo_returns(islr):
@@ -62,7 +62,7 @@ def test_the_line_follows_a_drag_in_a_still_view_and_one_undo_returns(islr):
 
     def look():
         assert islr.canvas.visible_part() == view
-        outcomes.append(islr.fit and tuple(islr.fit.w))
+        outcomes.append(islr.machine and tuple(islr.machine.w))
 
     islr.drag((4, 3), (5, 3), (3, 5), (6, 2), on_the_way=look)
     assert len(set(outcomes)) == 3
@@ -221,6 +221,6 @@ def test_large_data_can_be_dragged_and_undo_shares_the_table(user):
     user.drop(table_text(X, y))
     table = user.workspace.document.table
     user.drag((6, -4), (-3, -3))
-    assert user.fit.solution.slack[0] > 5
+    assert user.machine.solution.slack[0] > 5
     assert user.workspace.document.table is table
     assert [len(patch.rows) for patch in user.workspace.document.edits.patches.values()] == [1, 1]

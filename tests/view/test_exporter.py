@@ -23,11 +23,11 @@ def test_from_a_rare_class_to_a_validated_rule_and_a_scored_file(user, write, tm
     user.do("Choose C")
     panel = validated(user)
     user.press(panel.use_best)
-    assert user.fit.settings.C == panel.sweep.best.C
+    assert user.machine.settings.C == panel.sweep.best.C
     assert panel.sweep.balanced
     assert panel.confusion.accuracy.text().startswith("Held-out accuracy")
     user.pick(panel.kind, "Training")
-    assert panel.confusion.cells[0].text() == str(user.fit.confusion.true_positive)
+    assert panel.confusion.cells[0].text() == str(user.machine.confusion.true_positive)
     user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
     user.do("Predict")
     assert user.workspace.figure.predicted.signs.tolist() == [1, -1]
@@ -48,7 +48,7 @@ def test_the_cursor_and_the_slider_are_one(user):
     box = panel.plots.scores.vb
     spot = box.mapViewToScene(QPointF(0.5, box.viewRect().center().y())).toPoint()
     QTest.mouseClick(panel.plots.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert pytest.approx(10**0.5, rel=0.1) == user.fit.settings.C
+    assert pytest.approx(10**0.5, rel=0.1) == user.machine.settings.C
 
 
 def test_an_edit_retires_the_validation(user):

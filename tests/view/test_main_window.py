@@ -64,16 +64,16 @@ def test_every_example_shows_what_its_name_says(user):
     fits = {}
     for example in EXAMPLES:
         user.do(example.title)
-        fits[example.title] = user.fit
+        fits[example.title] = user.machine
     assert fits["Separable"].total_slack == 0 < fits["Overlapping"].total_slack
     assert not fits["XOR"].has_line
     assert not fits["A rare class"].has_line
-    assert fits["Iris"].dataset.class_sizes == (50, 50)
+    assert fits["Iris"].points.class_sizes == (50, 50)
     user.do("One outlier")
-    wide = user.fit
+    wide = user.machine
     user.enter(user.window.model_panel.box, "1000")
-    assert (wide.counts[3], user.fit.counts[3]) == (1, 0)
-    assert user.fit.solution.margin < wide.solution.margin / 3
+    assert (wide.counts[3], user.machine.counts[3]) == (1, 0)
+    assert user.machine.solution.margin < wide.solution.margin / 3
 
 
 def test_a_dropped_file_is_solved(user, write):
@@ -89,9 +89,9 @@ def test_a_dropped_file_is_solved(user, write):
 def test_cells_can_be_pasted_or_dropped(user):
     QApplication.clipboard().setText("a\tb\ty\n3\t3\t1\n1\t1\t0\n")
     user.keys(Qt.Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
-    assert user.fit.w.tolist() == [0.5, 0.5]
+    assert user.machine.w.tolist() == [0.5, 0.5]
     user.drop("0;no\n4;yes\n")
-    assert user.fit.w.tolist() == [0.5]
+    assert user.machine.w.tolist() == [0.5]
     assert "threshold 2" in texts(user)
 
 
@@ -105,14 +105,14 @@ def test_an_unreadable_file_leaves_the_work_alone(user, write):
 @pytest.mark.parametrize(("text", "C"), [("0.001", 0.001), ("1e6", 1e6), ("0", 0), ("3e9", 3e9)])
 def test_any_c_can_be_typed(user, text, C):
     user.enter(user.window.model_panel.box, text)
-    assert user.fit.settings.C == C
+    assert user.machine.settings.C == C
 
 
 def test_a_bad_c_is_explained(user):
     panel = user.window.model_panel
     user.enter(panel.box, "-3")
     assert "0 or more" in panel.problem.text()
-    assert user.fit.settings.C == 1
+    assert user.machine.settings.C == 1
 
 
 def test_the_picture_follows_the_slider_and_one_undo_returns(user):
@@ -122,11 +122,11 @@ def test_the_picture_follows_the_slider_and_one_undo_returns(user):
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=grip)
     for distance in (20, 40, 60):
         QTest.mouseMove(slider, grip - QPoint(distance, 0))
-        margins.append(user.fit.solution.margin)
+        margins.append(user.machine.solution.margin)
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=grip - QPoint(60, 0))
     assert margins[0] < margins[1] < margins[2]
     user.do("Undo")
-    assert (user.fit.settings.C, user.window.model_panel.box.text()) == (1, "1")
+    assert (user.machine.settings.C, user.window.model_panel.box.text()) == (1, "1")
     assert not user.workspace.history.canUndo()
 
 
@@ -144,14 +144,14 @@ def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
     panel, shown = user.window.result_panel, []
     user.workspace.figure_changed.connect(
         lambda: shown.append(
-            (user.workspace.trainer.is_current, user.workspace.figure.analysis.fit.settings.C)
+            (user.workspace.trainer.is_current, user.workspace.figure.analysis.machine.settings.C)
         )
     )
     for _ in range(3):
         QTest.keyClick(user.window.model_panel.slider, Qt.Key.Key_PageDown)
     qtbot.waitUntil(lambda: "Not current" in panel.certificate.text())
     held_solver.set()
-    assert user.fit.settings.C == 0.001
+    assert user.machine.settings.C == 0.001
     assert [C for is_current, C in shown if is_current] == [0.001]
     assert "Proved optimal" in panel.certificate.text()
 
@@ -164,7 +164,7 @@ def test_a_long_solve_can_be_cancelled_and_resumed(user, held_solver, qtbot):
     line = user.banner("not current")
     held_solver.set()
     user.press(line.button)
-    assert user.fit.settings.C == 0.1
+    assert user.machine.settings.C == 0.1
 
 
 def test_a_long_load_can_be_cancelled(user, monkeypatch, qtbot):
@@ -215,7 +215,7 @@ def test_many_features_are_drawn_exactly_and_two_are_one_click_away(user):
     user.drop(table_text(X, y))
     figure, panel = user.workspace.figure, user.window.result_panel
     assert figure.plane.kind is Kind.DISTANCE
-    assert ((figure.cloud.places[:, 0] >= 0) == user.fit.predicted_positive).all()
+    assert ((figure.cloud.places[:, 0] >= 0) == user.machine.predicted_positive).all()
     assert {name for name, _ in panel.chart.bars[:2]} == {"x2", "x4"}
     user.press(panel.pick_two)
     assert user.workspace.figure.plane.titles == ("x2", "x4")

@@ -42,7 +42,7 @@ def test_a_project_comes_back_with_its_view(edited, new_user, tmp_path):
     assert not edited.window.isWindowModified()
     other = new_user()
     other.drop(tmp_path / "work.svmdesk")
-    assert other.fit.dataset.lines.tolist() == [2, 4]
+    assert other.machine.points.lines.tolist() == [2, 4]
     assert other.workspace.view == edited.workspace.view
     assert other.canvas.visible_part().ranges == pytest.approx(edited.canvas.visible_part().ranges)
     assert (tmp_path / "source.csv").read_text() == csv_text(LI_HANG)
@@ -115,11 +115,11 @@ def test_the_work_of_two_killed_windows_is_offered_back(user, tmp_path):
     for window in windows:
         window.kill()
         window.wait()
-    keeper, found = user.window.keeper, []
+    files, found = user.window.files, []
     for answers in (("Restore", "Not now"), ("Restore",)):
         user.will_answer(*answers)
-        (recovered,) = keeper.offer_recovery()
-        keeper.restore(*recovered)
-        found.append(user.settle().dataset.X[0, 0])
+        (recovered,) = files.offer_recovery()
+        files.restore(*recovered)
+        found.append(user.settle().points.X[0, 0])
         assert user.workspace.has_unsaved_work
     assert sorted(found) == [1, 2]

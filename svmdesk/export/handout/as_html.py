@@ -1,4 +1,4 @@
-"""A sheet's blocks in the simple HTML that Qt typesets."""
+"""A handout's blocks in the simple HTML that Qt typesets."""
 
 import re
 from html import escape

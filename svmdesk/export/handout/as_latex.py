@@ -1,4 +1,4 @@
-"""A sheet as one LaTeX file that pdflatex compiles on its own."""
+"""A handout as one LaTeX file that pdflatex compiles on its own."""
 
 from dataclasses import replace
 
@@ -11,10 +11,10 @@ from svmdesk.export.handout.blocks import (
     Drawing,
     Formula,
     Grid,
+    Handout,
     Heading,
     Name,
     Paragraph,
-    Sheet,
     wrapped,
 )
 from svmdesk.phrasing.notation import subscripted
@@ -31,10 +31,10 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \begin{document}"""
 
 
-def sheet_latex(sheet: Sheet) -> str:
-    title = rf"\section*{{{sheet.title}}}"
+def handout_latex(handout: Handout) -> str:
+    title = rf"\section*{{{handout.title}}}"
     body = ""
-    for block in sheet.blocks:
+    for block in handout.blocks:
         # A blank line before a display would start a paragraph for it.
         body += ("\n" if isinstance(block, Formula) else "\n\n") + _block(block)
     return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
@@ -85,13 +85,13 @@ def _with_settable_names(figure: Figure) -> tuple[Figure, list[str]]:
         comments.append(latex.comment(f"{fallback} is {name}"))
         return fallback
 
-    analysis, data = figure.analysis, figure.analysis.dataset
+    analysis, data = figure.analysis, figure.analysis.points
     across, up = (settable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1))
     data = replace(
         data,
         positive=settable(data.positive, "circles"),
         negative=settable(data.negative, "squares"),
     )
-    analysis = replace(analysis, selection=replace(analysis.selection, dataset=data))
+    analysis = replace(analysis, selection=replace(analysis.selection, points=data))
     plane = replace(figure.plane, titles=(across, up))
     return replace(figure, analysis=analysis, plane=plane), comments

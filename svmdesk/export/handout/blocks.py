@@ -1,4 +1,4 @@
-"""The parts of a sheet. In our own text, $…$ marks a formula, written in Unicode."""
+"""The parts of a handout. In our own text, $…$ marks a formula, written in Unicode."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ Block = Heading | Paragraph | Formula | Grid | Drawing
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Handout:
     title: str
     blocks: list[Block]
 

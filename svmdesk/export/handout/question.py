@@ -5,9 +5,18 @@ from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.drawing.figure import figure_of
-from svmdesk.export.handout.blocks import Block, Drawing, Grid, Heading, Name, Paragraph, Sheet, say
-from svmdesk.model.dataset import Dataset
+from svmdesk.export.handout.blocks import (
+    Block,
+    Drawing,
+    Grid,
+    Handout,
+    Heading,
+    Name,
+    Paragraph,
+    say,
+)
 from svmdesk.model.learning.machine import Settings
+from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import counted, number, subscripted
 
 MOST_ROWS = 30
@@ -27,8 +36,8 @@ def title_of(settings: Settings) -> str:
     return f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
 
 
-def question(analysis: Analysis) -> Sheet:
-    data, settings = analysis.dataset, analysis.document.settings
+def question(analysis: Analysis) -> Handout:
+    data, settings = analysis.points, analysis.document.settings
     blocks: list[Block] = [introduction(data), *_points(data)]
     bare = replace(
         analysis, outcome=None, exact=None, document=replace(analysis.document, lines=())
@@ -47,10 +56,10 @@ def question(analysis: Analysis) -> Sheet:
         "Show that the primal and the dual objective are equal.",
     )
     blocks += [say(f"{topic[:3]} {task}") for topic, task in zip(TOPICS, tasks, strict=True)]
-    return Sheet(f"{title_of(settings)}: question", blocks)
+    return Handout(f"{title_of(settings)}: question", blocks)
 
 
-def introduction(data: Dataset) -> Paragraph:
+def introduction(data: Points) -> Paragraph:
     positives, negatives = data.class_sizes
     parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
     for sign, size, shape, ending in (
@@ -91,7 +100,7 @@ def setting_sentence(settings: Settings) -> str:
     return text
 
 
-def symbols_of(data: Dataset) -> list[str]:
+def symbols_of(data: Points) -> list[str]:
     return [subscripted("x", j) for j in range(1, len(data.features) + 1)]
 
 
@@ -103,7 +112,7 @@ def maths(cells: Sequence[str]) -> tuple[str, ...]:
     return tuple(f"${cell}$" for cell in cells)
 
 
-def _points(data: Dataset) -> list[Block]:
+def _points(data: Points) -> list[Block]:
     header = maths(["i", *symbols_of(data), "y"])
     side_by_side = 2 if len(header) <= 4 else 1
     if len(data.y) > MOST_ROWS * side_by_side or len(header) > 2 * MOST_COORDINATES:

@@ -1,4 +1,4 @@
-"""The solution sheet: the question's five tasks, worked through with the user's numbers."""
+"""The solution handout: the question's five tasks, worked through with the user's numbers."""
 
 import math
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.drawing.figure import figure_of
-from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Heading, Sheet, say, show
+from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Handout, Heading, say, show
 from svmdesk.export.handout.question import (
     MOST_COORDINATES,
     MOST_ROWS,
@@ -21,10 +21,10 @@ from svmdesk.export.handout.question import (
 )
 from svmdesk.export.handout.working import Working
 from svmdesk.model.arrays import Indices
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import Fit, Settings, State
+from svmdesk.model.learning.machine import Machine, Settings, State
+from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import (
     Number,
     digits_needed,
@@ -39,15 +39,15 @@ _MOST_TERMS = 12
 _MOST_WEIGHTS = 60
 
 
-def solution(analysis: Analysis) -> Sheet:
-    data, settings = analysis.dataset, analysis.document.settings
+def solution(analysis: Analysis) -> Handout:
+    data, settings = analysis.points, analysis.document.settings
     drawing = Drawing(figure_of(replace(analysis, document=replace(analysis.document, lines=()))))
     blocks: list[Block] = [introduction(data), say(setting_sentence(settings))]
     blocks += [Heading(TOPICS[0]), *_problem(settings)]
     if analysis.overlap is not None:
         blocks += [*_no_solution(data, analysis.overlap), drawing]
     else:
-        steps = _Steps(analysis.required_fit(), analysis.exact)
+        steps = _Steps(analysis.required_machine(), analysis.exact)
         sections = (
             steps.multipliers(),
             [*steps.line(), *[drawing] * (not settings.standardize)],
@@ -60,7 +60,7 @@ def solution(analysis: Analysis) -> Sheet:
                 *section,
             ]
         blocks += [*steps.conversion(), drawing] if settings.standardize else []
-    return Sheet(f"{title_of(settings)}: solution", blocks)
+    return Handout(f"{title_of(settings)}: solution", blocks)
 
 
 def _cost(settings: Settings) -> str:
@@ -86,7 +86,7 @@ def _problem(settings: Settings) -> list[Block]:
     ]
 
 
-def _no_solution(data: Dataset, proof: NotSeparable) -> list[Block]:
+def _no_solution(data: Points, proof: NotSeparable) -> list[Block]:
     shown = data.X.shape[1] <= MOST_COORDINATES
     rows = tuple(
         maths([str(i + 1), *[vector(data.X[i], 10)] * shown, signed(data.y[i]), number(weight, 6)])
@@ -125,15 +125,15 @@ def _components(values: list[Number], digits: int) -> list[str]:
 
 
 class _Steps:
-    def __init__(self, fit: Fit, exact: Exact | None) -> None:
-        self._fit, self._data, self._settings = fit, fit.dataset, fit.settings
+    def __init__(self, machine: Machine, exact: Exact | None) -> None:
+        self._machine, self._data, self._settings = machine, machine.points, machine.settings
         self._is_exact = exact is not None
-        self._n = Working(fit, exact)
-        self._support = fit.solution.alpha.nonzero()[0]
-        self._shows_points = len(fit.w) <= MOST_COORDINATES
+        self._n = Working(machine, exact)
+        self._support = machine.solution.alpha.nonzero()[0]
+        self._shows_points = len(machine.w) <= MOST_COORDINATES
 
     def multipliers(self) -> list[Block]:
-        n, fit, support = self._n, self._fit, self._support
+        n, machine, support = self._n, self._machine, self._support
         if not support.size:
             return [say("With $C = 0$ every $αᵢ$ is 0, so there is no support vector.")]
         text = (
@@ -145,16 +145,16 @@ class _Steps:
         text += ". For the points on the margin, $αᵢ$ solves $yᵢ(w·xᵢ + b) = 1$ with $Σαᵢyᵢ = 0$."
         shown = support
         if len(support) > MOST_ROWS:
-            shown = np.intersect1d(support, fit.solution.on_margin)[:MOST_ROWS]
+            shown = np.intersect1d(support, machine.solution.on_margin)[:MOST_ROWS]
             text += f" The table lists {len(shown)} on the margin." if len(shown) else ""
-        on_margin = fit.solution.slack[shown] == 0
+        on_margin = machine.solution.slack[shown] == 0
         rows = tuple(
             (*self._identity(i), f"${n.say(n.alpha[i])}$", "on the margin" if tied else "has slack")
             for i, tied in zip(shown.tolist(), on_margin, strict=True)
         )
         blocks: list[Block] = [say(text)]
         blocks += [Grid((*self._identity_header(), "$αᵢ$", ""), rows)] if rows else []
-        if not fit.solution.alpha_is_unique:
+        if not machine.solution.alpha_is_unique:
             blocks.append(
                 say(
                     "Here $α$ is not unique, because the points on the margin are "
@@ -178,7 +178,7 @@ class _Steps:
             _sum("w = Σαᵢyᵢxᵢ", terms, *_components(list(n.w), n.digits)),
             *self._bias(),
         ]
-        if not self._fit.has_line:
+        if not self._machine.has_line:
             return [
                 *blocks,
                 say(
@@ -212,7 +212,7 @@ class _Steps:
                     f"We take the middle, $b = {n.result(n.b)}$."
                 )
             ]
-        tied = self._fit.solution.on_margin
+        tied = self._machine.solution.on_margin
         i = next(iter(np.intersect1d(tied, self._support)), tied[0])
         sign = int(self._data.y[i])
         product = n.say(sign - n.b)
@@ -223,24 +223,24 @@ class _Steps:
         ]
 
     def slacks(self) -> list[Block]:
-        n, fit, hard = self._n, self._fit, self._settings.hard
+        n, machine, hard = self._n, self._machine, self._settings.hard
         text = "Each slack is $ξᵢ = max(0, 1 − yᵢ(w·xᵢ + b))$."
         if hard:
             text = "Every point has $yᵢ(w·xᵢ + b) ≥ 1$, with equality on the margin."
         shown: Indices = np.arange(len(self._data.y))
         if len(shown) > MOST_ROWS:
-            shown = np.argsort(fit.margins, kind="stable")[:10]
+            shown = np.argsort(machine.margins, kind="stable")[:10]
             text += " The table lists the ten points with the lowest $yᵢ(w·xᵢ + b)$."
         header = (*self._identity_header(), "$yᵢ(w·xᵢ + b)$", *["$ξᵢ$"] * (not hard), "")
         rows = []
         for i in shown:
             margin = n.margins[i]
             slack = [f"${n.say(max(1 - margin, 0))}$"] * (not hard)
-            rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, fit.standing(i)))
+            rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, machine.standing(i)))
         blocks: list[Block] = [say(text), Grid(header, tuple(rows))]
         if not hard:
-            counts = tuple((f"${s.condition}$", s.title, f"${fit.counts[s]}$") for s in State)
-            nonseparable = len(self._data.y) - fit.counts[State.FINE]
+            counts = tuple((f"${s.condition}$", s.title, f"${machine.counts[s]}$") for s in State)
+            nonseparable = len(self._data.y) - machine.counts[State.FINE]
             blocks += [
                 say(
                     f"The total soft error is $Σξᵢ = {n.result(n.total_slack)}$. The number of "
@@ -259,7 +259,7 @@ class _Steps:
                 f"‖w‖²/2 + {_penalty(self._settings)}", terms, f"= {n.result(half + n.penalty)}"
             )
         dual = f"= {n.say(n.total_alpha)} − {n.say(half)}", f"= {n.result(n.total_alpha - half)}"
-        gap = number(abs(self._fit.solution.duality_gap), 1)
+        gap = number(abs(self._machine.solution.duality_gap), 1)
         agreement = "They are equal" if self._is_exact else f"Their relative difference is ${gap}$"
         return [
             say("The primal objective is"),
@@ -273,15 +273,15 @@ class _Steps:
         ]
 
     def conversion(self) -> list[Block]:
-        fit, digits = self._fit, digits_needed(self._fit.b) + 1
+        machine, digits = self._machine, digits_needed(self._machine.b) + 1
         return [
             Heading("Back to the original units"),
             say("The features' means and standard deviations are"),
-            show("m", *_components(fit.offset.tolist(), digits)),
-            show("s", *_components(fit.scale.tolist(), digits)),
+            show("m", *_components(machine.offset.tolist(), digits)),
+            show("s", *_components(machine.scale.tolist(), digits)),
             say("Writing $w′$ and $b′$ for the answer above, each weight is $wⱼ = wⱼ′/sⱼ$, so"),
-            show("w", *_components(fit.w.tolist(), digits)),
-            show("b = b′ − w·m", f"= {number(fit.b, digits)}"),
+            show("w", *_components(machine.w.tolist(), digits)),
+            show("b = b′ − w·m", f"= {number(machine.b, digits)}"),
             say("The figure is in the original units, so its width $d$ is not the one above."),
         ]
 

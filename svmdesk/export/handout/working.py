@@ -7,31 +7,31 @@ from fractions import Fraction
 import numpy as np
 
 from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import Fit
+from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import Number, digits_needed, number, vector
 
 
 class Working:
     """All in the units of the problem that was solved."""
 
-    def __init__(self, fit: Fit, exact: Exact | None) -> None:
-        solution = fit.solution
-        self.X = (fit.dataset.X - fit.offset) / fit.scale
+    def __init__(self, machine: Machine, exact: Exact | None) -> None:
+        solution = machine.solution
+        self.X = (machine.points.X - machine.offset) / machine.scale
         self.digits = digits_needed(solution.b) + 1
         self.w: Sequence[Number] = exact.w if exact else solution.w.tolist()
         self.b: Number = exact.b if exact else solution.b
         self.b_range: Sequence[Number] = exact.b_range if exact else solution.b_range
         self.alpha: Sequence[Number] = exact.alpha if exact else solution.alpha.tolist()
-        self.margins: Sequence[Number] = exact.margins if exact else fit.margins.tolist()
+        self.margins: Sequence[Number] = exact.margins if exact else machine.margins.tolist()
         self.norm_squared: Number = sum(weight * weight for weight in self.w)
         self.total_alpha: Number = sum(exact.alpha) if exact else math.fsum(self.alpha)
-        self.total_slack: Number = fit.total_slack
-        self.penalty: Number = fit.penalty
+        self.total_slack: Number = machine.total_slack
+        self.penalty: Number = machine.penalty
         if exact is not None and exact.costs is not None:
             slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
             self.total_slack = sum(slack)
             self.penalty = sum(cost * value for cost, value in zip(exact.costs, slack, strict=True))
-        self._coordinate_digits = 4 if fit.settings.standardize else max(7, self.digits + 2)
+        self._coordinate_digits = 4 if machine.settings.standardize else max(7, self.digits + 2)
 
     def say(self, value: Number) -> str:
         return number(value, self.digits)

@@ -11,7 +11,7 @@ from svmdesk.data.spelling import is_comment
 from svmdesk.data.table import ReadOptions, Table, number_text
 from svmdesk.formats.grid.assembly import Assembly
 from svmdesk.formats.grid.layout import Layout, Row, filled_width, find_layout
-from svmdesk.formats.workbook.worksheets import Sheet, SheetRow, open_sheet
+from svmdesk.formats.workbook.worksheets import SheetRow, Worksheet, open_sheet
 from svmdesk.model.progress import Watch
 
 _BLOCK_CELLS = 20_000
@@ -40,7 +40,7 @@ def _texts(cells: list[str | float]) -> list[str]:
     return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
 
 
-def _without_empty_rows(sheet: Sheet, watch: Watch) -> Iterator[SheetRow]:
+def _without_empty_rows(sheet: Worksheet, watch: Watch) -> Iterator[SheetRow]:
     """In a single column, though, an empty cell between two values is a missing value."""
     previous = None
     for line, cells in sheet.rows:

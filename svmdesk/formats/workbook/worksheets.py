@@ -30,7 +30,7 @@ _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xl
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     names: tuple[str, ...]  # of all the workbook's sheets
     name: str
     width: int
@@ -38,7 +38,7 @@ class Sheet:
     rows: Iterator[SheetRow]
 
 
-def open_sheet(path: Path, wanted: str | None, watch: Watch) -> Sheet:
+def open_sheet(path: Path, wanted: str | None, watch: Watch) -> Worksheet:
     """The sheet with this name or 1-based position; by default the first that is not hidden."""
     book = _watched(lambda: _open_book(path), watch)
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -61,7 +61,7 @@ def open_sheet(path: Path, wanted: str | None, watch: Watch) -> Sheet:
         [cell if type(cell) is float and cell - cell == 0 else _plain(cell) for cell in row]
         for row in sheet.iter_rows()
     )
-    return Sheet(names, name, sheet.width, sheet.end[0] + 1, enumerate(rows, 1))
+    return Worksheet(names, name, sheet.width, sheet.end[0] + 1, enumerate(rows, 1))
 
 
 def _plain(cell: object) -> str | float:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solution import Solution, scores
 
@@ -42,10 +42,10 @@ class State(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Machine:
     """`solution` belongs to the problem that was solved; w and b here are in the file's units."""
 
-    dataset: Dataset
+    points: Points
     settings: Settings
     solution: Solution
     offset: Floats  # the problem's points are (x − offset)/scale
@@ -95,7 +95,7 @@ class Fit:
     @cached_property
     def penalty(self) -> float:
         """C·Σξ, the objective's second term."""
-        weights = class_weights(self.dataset, self.settings)
+        weights = class_weights(self.points, self.settings)
         slack = self.total_slack if weights is None else float(weights @ self.solution.slack)
         return self.settings.C * slack
 
@@ -103,24 +103,24 @@ class Fit:
     def margins(self) -> Floats:
         """y(w·x + b), exactly 1 − ξ on the margin and inside it."""
         slack = self.solution.slack
-        values = np.where(slack > 0, 1 - slack, (self.dataset.X @ self.w + self.b) * self.dataset.y)
+        values = np.where(slack > 0, 1 - slack, (self.points.X @ self.w + self.b) * self.points.y)
         values[self.solution.on_margin] = 1
         return values
 
     @cached_property
     def predicted_positive(self) -> NDArray[np.bool_]:
         slack = self.solution.slack
-        return np.equal(slack < 1, self.dataset.y > 0) | np.equal(slack, 1)
+        return np.equal(slack < 1, self.points.y > 0) | np.equal(slack, 1)
 
     @cached_property
     def confusion(self) -> Confusion:
         """On the training points."""
-        return Confusion.of(self.dataset.y, self.predicted_positive)
+        return Confusion.of(self.points.y, self.predicted_positive)
 
     @property
     def by_influence(self) -> Indices:
         """The features in falling order of |weight| × spread."""
-        return np.argsort(-np.abs(self.w * self.dataset.spreads), kind="stable")
+        return np.argsort(-np.abs(self.w * self.points.spreads), kind="stable")
 
     def standing(self, point: int) -> str:
         """The point's state in words, telling a point on the margin from one clear of it."""
@@ -130,37 +130,37 @@ class Fit:
         return scores(X, self.w, self.b)
 
 
-def class_weights(dataset: Dataset, settings: Settings) -> Floats | None:
+def class_weights(data: Points, settings: Settings) -> Floats | None:
     """What multiplies each point's C; None if that is 1 throughout."""
     if not settings.balanced:
         return None
-    positives, negatives = dataset.class_sizes
-    count = len(dataset.y)
-    return np.where(dataset.y > 0, count / (2 * positives), count / (2 * negatives))
+    positives, negatives = data.class_sizes
+    count = len(data.y)
+    return np.where(data.y > 0, count / (2 * positives), count / (2 * negatives))
 
 
 def train(
-    dataset: Dataset, settings: Settings, start: Fit | None = None, watch: Watch = unwatched
-) -> Fit:
+    data: Points, settings: Settings, start: Machine | None = None, watch: Watch = unwatched
+) -> Machine:
     """Raises InputError without both classes, NotSeparable or NotCertified. Any thread may call."""
     # Imported here so that the window is not kept waiting for cvxopt.
     from svmdesk.model.solver.solve import solve
 
-    for size, name in zip(dataset.class_sizes, (dataset.positive, dataset.negative), strict=True):
+    for size, name in zip(data.class_sizes, (data.positive, data.negative), strict=True):
         if not size:
             raise InputError(
                 f"There is no usable point of class “{name}”, and a boundary needs both classes."
             )
-    X = dataset.X
+    X = data.X
     if not X.shape[1]:
         raise InputError("No feature is chosen. At least one column of numbers is needed.")
     offset, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
     if settings.standardize:
-        offset, scale = dataset.means, np.where(dataset.spreads > 0, dataset.spreads, 1.0)
+        offset, scale = data.means, np.where(data.spreads > 0, data.spreads, 1.0)
         X = (X - offset) / scale
     line = None
-    if start is not None and start.dataset.features == dataset.features:
+    if start is not None and start.points.features == data.features:
         line = (start.w * scale, start.b + float(start.w @ offset))
     C = math.inf if settings.hard else settings.C
-    solution = solve(X, dataset.y, C, class_weights(dataset, settings), line, watch)
-    return Fit(dataset, settings, solution, offset, scale)
+    solution = solve(X, data.y, C, class_weights(data, settings), line, watch)
+    return Machine(data, settings, solution, offset, scale)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.machine import Fit, Settings, class_weights, train
+from svmdesk.model.learning.machine import Machine, Settings, class_weights, train
+from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.phrasing.notation import counted, number
 
@@ -62,34 +62,34 @@ class Sweep:
         return next(trial for trial, (score, _) in pairs if score >= top - error - 1e-12)
 
 
-def sweep(dataset: Dataset, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
+def sweep(data: Points, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
     """Standardising and balancing are fitted inside each fold. Any thread may call it."""
-    hard_from = hard_threshold(dataset, settings, watch)
-    smallest, notes = min(dataset.class_sizes), []
+    hard_from = hard_threshold(data, settings, watch)
+    smallest, notes = min(data.class_sizes), []
     if smallest < folds:
         outcome = f"{smallest} folds are used, not {folds}" if smallest > 1 else "none is held out"
         notes.append(f"The smaller class has only {counted(smallest, 'point')}, so {outcome}.")
         folds = smallest if smallest > 1 else 0
-    assigned = assign_folds(dataset.y, folds)
-    values = cost_range(dataset, settings, hard_from)
+    assigned = assign_folds(data.y, folds)
+    values = cost_range(data, settings, hard_from)
     trials: dict[float, Trial] = {}
     for part in range(folds + 1):
         # Part 0 is all the points. Each part runs through C alone, starting from its last fit.
         held = assigned == part - 1
-        seen = dataset.subset((~held).nonzero()[0]) if part else dataset
-        X, y = dataset.X[held], dataset.y[held]
-        fit = None
+        seen = data.subset((~held).nonzero()[0]) if part else data
+        X, y = data.X[held], data.y[held]
+        machine = None
         for place, C in enumerate(values):
             done = (part + place / len(values)) / (folds + 1)
             try:
-                fit = train(seen, replace(settings, hard=False, C=C), fit, _at(watch, done))
+                machine = train(seen, replace(settings, hard=False, C=C), machine, _at(watch, done))
             except NotCertified:
                 trials.pop(C, None)
                 continue
             if not part:
-                trials[C] = _trial(fit)
+                trials[C] = _trial(machine)
             elif C in trials:
-                fold = Confusion.of(y, fit.scores(X) >= 0)
+                fold = Confusion.of(y, machine.scores(X) >= 0)
                 trials[C] = replace(trials[C], folds=(*trials[C].folds, fold))
     if not trials:
         raise NotCertified
@@ -102,9 +102,16 @@ def _at(watch: Watch, done: float) -> Watch:
     return lambda _fraction: watch(done)
 
 
-def _trial(fit: Fit) -> Trial:
-    margin = fit.solution.margin
-    return Trial(fit.settings.C, margin, fit.total_slack, fit.support_count, fit.confusion, ())
+def _trial(machine: Machine) -> Trial:
+    margin = machine.solution.margin
+    return Trial(
+        machine.settings.C,
+        margin,
+        machine.total_slack,
+        machine.support_count,
+        machine.confusion,
+        (),
+    )
 
 
 def assign_folds(y: Floats, folds: int) -> Indices:
@@ -115,12 +122,12 @@ def assign_folds(y: Floats, folds: int) -> Indices:
     return assigned
 
 
-def cost_range(dataset: Dataset, settings: Settings, hard_from: float | None) -> list[float]:
+def cost_range(data: Points, settings: Settings, hard_from: float | None) -> list[float]:
     """Round values, from where every α is at C to where the narrowest feature costs nothing."""
-    variances = dataset.spreads[dataset.spreads > 0] ** 2
+    variances = data.spreads[data.spreads > 0] ** 2
     if settings.standardize or not variances.size:
         variances = np.ones(max(1, len(variances)))
-    low = math.floor(math.log10(0.3 / (len(dataset.y) * variances.sum())))
+    low = math.floor(math.log10(0.3 / (len(data.y) * variances.sum())))
     highest = 300 / variances.min() if hard_from is None else 3 * hard_from
     high = max(math.ceil(math.log10(highest)), low + 3)
     low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
@@ -129,23 +136,23 @@ def cost_range(dataset: Dataset, settings: Settings, hard_from: float | None) ->
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
 
 
-def hard_threshold(dataset: Dataset, settings: Settings, watch: Watch) -> float | None:
+def hard_threshold(data: Points, settings: Settings, watch: Watch) -> float | None:
     """The smallest C at which the soft margin is the hard one; None if the classes overlap."""
     from svmdesk.model.solver.solve import solve  # late, as in `train`
 
     try:
-        fit = train(dataset, replace(settings, hard=True), watch=watch)
+        machine = train(data, replace(settings, hard=True), watch=watch)
     except (NotSeparable, NotCertified):
         return None
-    tied = fit.solution.on_margin
-    weights = class_weights(dataset, settings)
+    tied = machine.solution.on_margin
+    weights = class_weights(data, settings)
     shares = np.ones(len(tied)) if weights is None else weights[tied]
-    alpha = fit.solution.alpha[tied]
+    alpha = machine.solution.alpha[tied]
     low, high = float(alpha.sum() / shares.sum()), float((alpha / shares).max())
     # Another valid α may have a smaller largest entry. One fits under C if no slack appears.
-    X, y = (dataset.X[tied] - fit.offset) / fit.scale, dataset.y[tied]
-    line = (fit.solution.w, fit.solution.b)
-    while not fit.solution.alpha_is_unique and high - low > 1e-10 * high:
+    X, y = (data.X[tied] - machine.offset) / machine.scale, data.y[tied]
+    line = (machine.solution.w, machine.solution.b)
+    while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
         middle = (low + high) / 2
         if solve(X, y, middle, shares, line, watch).slack.any():
             low = middle

@@ -13,7 +13,7 @@ from cvxopt import matrix, solvers
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.program import NO_POINTS, Guess, Program
+from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine
 
 _OPTIONS = {
     "show_progress": False,
@@ -24,17 +24,17 @@ _OPTIONS = {
 }
 
 
-def interior_guess(program: Program, watch: Watch, accuracy: float = 1e-9) -> Guess:
+def interior_guess(program: Program, watch: Watch, accuracy: float = 1e-9) -> RoughLine:
     """A line near the optimum. It proves nothing: cvxopt's status is not even looked at."""
     count, features = program.X.shape
     if features <= count:
         return _guess(program.X, program, watch, accuracy)
     span, coordinates = np.linalg.qr(program.X.T)
     guess = _guess(coordinates.T, program, watch, accuracy)
-    return Guess(span @ guess.w, guess.b, guess.margin)
+    return RoughLine(span @ guess.w, guess.b, guess.margin)
 
 
-def _guess(X: Floats, program: Program, watch: Watch, accuracy: float) -> Guess:
+def _guess(X: Floats, program: Program, watch: Watch, accuracy: float) -> RoughLine:
     count, features = X.shape
     unit = float(np.median(program.cost))
     cost = program.cost / unit
@@ -56,14 +56,14 @@ def _guess(X: Floats, program: Program, watch: Watch, accuracy: float) -> Guess:
     except (ArithmeticError, ValueError):
         line = np.array([np.nan])
     if not np.isfinite(line).all():
-        return Guess(np.zeros(features), 0.0, NO_POINTS)  # the pivots converge from anywhere
+        return RoughLine(np.zeros(features), 0.0, NO_POINTS)  # the pivots converge from anywhere
     gaps, multipliers = _view(answer["s"]), _view(answer["z"])
     alpha, room = multipliers[:count], multipliers[count:]
     on_margin = (alpha > gaps[:count] * np.minimum(cost, alpha.max())) & (
         room > gaps[count:] * cost
     )
     on_margin &= np.abs(rows @ line - 1) < 1e-4
-    return Guess(line[:-1] / scale, float(line[-1]), on_margin.nonzero()[0])
+    return RoughLine(line[:-1] / scale, float(line[-1]), on_margin.nonzero()[0])
 
 
 def _view(vector: Any) -> Floats:

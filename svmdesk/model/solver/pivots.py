@@ -13,14 +13,14 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.margin_system import MarginSystem, independent
 from svmdesk.model.solver.polish import correction
-from svmdesk.model.solver.program import Guess, Program, Split
+from svmdesk.model.solver.program import Program, RoughLine, Split
 
 _ON_MARGIN = 1e-9
 _TIE_BREAKERS = tuple(10.0**-power for power in range(5, 28, 3))
 _STALLS_BEFORE_BREAKING_TIES = 3
 
 
-def pivot(program: Program, guess: Guess, steps: int, watch: Watch) -> tuple[Split, bool]:
+def pivot(program: Program, guess: RoughLine, steps: int, watch: Watch) -> tuple[Split, bool]:
     """The best split found within so many steps, and whether it is optimal."""
     descent = _Descent(program, guess, steps, watch)
     optimal = descent.run(np.zeros(len(program.y)), _STALLS_BEFORE_BREAKING_TIES)
@@ -41,7 +41,7 @@ def pivot(program: Program, guess: Guess, steps: int, watch: Watch) -> tuple[Spl
 class _Descent:
     latest: Split
 
-    def __init__(self, program: Program, guess: Guess, steps: int, watch: Watch) -> None:
+    def __init__(self, program: Program, guess: RoughLine, steps: int, watch: Watch) -> None:
         self.steps = steps
         self._program = program
         self._watch = watch

@@ -74,7 +74,7 @@ class Program:
 
 
 @dataclass(frozen=True, eq=False)
-class Guess:
+class RoughLine:
     """A line to start from, and points that are thought to lie on its margin."""
 
     w: Floats

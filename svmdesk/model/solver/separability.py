@@ -10,10 +10,10 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.hull import nearest_in_hull
-from svmdesk.model.solver.program import NO_POINTS, Guess, Program
+from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine
 
 
-def separator(program: Program, start: Guess | None, watch: Watch) -> Guess:
+def separator(program: Program, start: RoughLine | None, watch: Watch) -> RoughLine:
     """A line with y(w·x + b) ≥ 1 at every point. Raises NotSeparable if none exists."""
     count, features = program.X.shape
     batch = 200 + 10 * features
@@ -25,7 +25,7 @@ def separator(program: Program, start: Guess | None, watch: Watch) -> Guess:
         worst = np.array([scores.argmin()])
         least = float(scores[worst[0]])
         if least > program.rounding(line.w, line.b, worst, NO_POINTS)[0]:
-            return Guess(line.w / least, line.b / least, None if line is start else NO_POINTS)
+            return RoughLine(line.w / least, line.b / least, None if line is start else NO_POINTS)
         grown = np.union1d(chosen, _lowest(scores, batch))
         if len(grown) == len(chosen) and line is not start:
             raise NotCertified
@@ -39,7 +39,7 @@ def _lowest(scores: Floats, wanted: int) -> Indices:
     return scores.argpartition(wanted)[:wanted]
 
 
-def _separate(program: Program, chosen: Indices, watch: Watch) -> Guess:
+def _separate(program: Program, chosen: Indices, watch: Watch) -> RoughLine:
     # Separability does not depend on units, so each column gets the scale that suits it.
     rows, y = program.rows(chosen), program.y[chosen]
     spread = np.abs(rows).mean(axis=0)
@@ -49,7 +49,7 @@ def _separate(program: Program, chosen: Indices, watch: Watch) -> Guess:
     answer = nearest_in_hull(vectors * (y / lengths)[:, None], watch)
     if answer.direction is not None:
         direction = answer.direction / np.linalg.norm(answer.direction)
-        return Guess(direction[:-1] / spread, float(direction[-1]), NO_POINTS)
+        return RoughLine(direction[:-1] / spread, float(direction[-1]), NO_POINTS)
     kept = answer.weights > 1e-14
     points, weights = answer.points[kept], (answer.weights / lengths[answer.points])[kept]
     for members in (y[points] > 0, y[points] < 0):

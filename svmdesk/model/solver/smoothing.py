@@ -9,12 +9,12 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.program import NO_POINTS, Guess, Program
+from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine
 
 _MOST_STEPS_PER_ZONE = 6
 
 
-def sharpened(program: Program, guess: Guess, watch: Watch) -> Guess:
+def sharpened(program: Program, guess: RoughLine, watch: Watch) -> RoughLine:
     count, features = program.X.shape
     line = np.append(guess.w, guess.b)
     excess = program.excess(guess.w, guess.b)
@@ -31,7 +31,7 @@ def sharpened(program: Program, guess: Guess, watch: Watch) -> Guess:
             if np.abs(change[:: 1 + count // 1000]).mean() < width / 8:
                 break
         if zone <= 12 * (features + 1):
-            return Guess(line[:-1], float(line[-1]), NO_POINTS)
+            return RoughLine(line[:-1], float(line[-1]), NO_POINTS)
         zone //= 5
 
 

@@ -11,7 +11,7 @@ from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
 from svmdesk.model.solver.margin_system import MarginSystem
-from svmdesk.model.solver.program import NO_POINTS, Guess, Program, Split, centred
+from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine, Split, centred
 from svmdesk.model.solver.separability import separator
 from svmdesk.model.solver.working_set import optimal_split
 
@@ -40,7 +40,9 @@ def solve(
         return Solution(w, 0.0, everywhere, nothing, nothing + 1, 0.0, 0.0, NO_POINTS, True)
     if program.extent.max() > 1e100:
         raise InputError("The features reach beyond 1e100. Use larger units, or standardise them.")
-    guess = None if start is None else Guess(start[0], start[1] + float(start[0] @ program.centre))
+    guess = (
+        None if start is None else RoughLine(start[0], start[1] + float(start[0] @ program.centre))
+    )
     if guess is not None:
         try:
             return _attempt(program, C, guess, watch)
@@ -49,7 +51,7 @@ def solve(
     return _attempt(program, C, None, watch)
 
 
-def _attempt(unit: Program, C: float, guess: Guess | None, watch: Watch) -> Solution:
+def _attempt(unit: Program, C: float, guess: RoughLine | None, watch: Watch) -> Solution:
     try:
         with np.errstate(over="raise", invalid="raise", divide="raise"):
             size = len(unit.y) * float(unit.extent @ unit.extent)
@@ -72,7 +74,7 @@ def _costing(unit: Program, C: float) -> Program:
     return replace(unit, cost=C * unit.cost)
 
 
-def _hard(unit: Program, C: float, guess: Guess | None, watch: Watch) -> Solution | None:
+def _hard(unit: Program, C: float, guess: RoughLine | None, watch: Watch) -> Solution | None:
     """The hard margin, if it is asked for or if C is so large that it is the soft optimum too.
 
     Any separating line bounds the multipliers, as Σα = ‖w‖² at the optimum. So the hard margin

@@ -15,13 +15,13 @@ from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.interior import interior_guess
 from svmdesk.model.solver.pivots import pivot
-from svmdesk.model.solver.program import Guess, Program, Split
+from svmdesk.model.solver.program import Program, RoughLine, Split
 from svmdesk.model.solver.smoothing import sharpened
 
 _FEW_FEATURES = 8
 
 
-def optimal_split(program: Program, start: Guess | None, watch: Watch) -> Split:
+def optimal_split(program: Program, start: RoughLine | None, watch: Watch) -> Split:
     """The optimal split, or the best that was found; the certificate tells which."""
     count, features = program.X.shape
     narrow = 400 + 16 * features
@@ -58,7 +58,7 @@ def _sample(program: Program, size: int) -> Program:
     return replace(program, X=program.rows(points), y=program.y[points], cost=cost)
 
 
-def _solve_whole(program: Program, guess: Guess | None, watch: Watch) -> Split:
+def _solve_whole(program: Program, guess: RoughLine | None, watch: Watch) -> Split:
     """Pivot from the guess while that is cheaper than cvxopt, then from cvxopt's answer."""
     features = program.X.shape[1]
     if guess is not None and (guess.margin is None or features <= _FEW_FEATURES):
@@ -69,7 +69,7 @@ def _solve_whole(program: Program, guess: Guess | None, watch: Watch) -> Split:
 
 
 def _solve_near(
-    program: Program, guess: Guess, band: int, watch: Watch, *, may_give_up: bool = False
+    program: Program, guess: RoughLine, band: int, watch: Watch, *, may_give_up: bool = False
 ) -> Split | None:
     """None if the guess proves too poor: at once if it `may_give_up`, else once half are free."""
     count = len(program.y)
@@ -85,7 +85,7 @@ def _solve_near(
         if not misplaced.size:
             return split
         if len(misplaced) <= band:
-            guess = Guess(split.w, split.b)
+            guess = RoughLine(split.w, split.b)
             free = np.union1d(free, misplaced)
         elif may_give_up:
             return None
@@ -97,7 +97,7 @@ def _solve_near(
     return None
 
 
-def _survey(program: Program, guess: Guess, wanted: int) -> tuple[Mask, Indices]:
+def _survey(program: Program, guess: RoughLine, wanted: int) -> tuple[Mask, Indices]:
     """Which points have slack under the guess, and about so many of those nearest its margin."""
     stride = 1 + wanted // 60
     picks = np.arange(0, len(program.y), stride)
@@ -117,7 +117,7 @@ def _survey(program: Program, guess: Guess, wanted: int) -> tuple[Mask, Indices]
 
 
 def _solve_pinned(
-    program: Program, free: Indices, slack: Mask, guess: Guess, watch: Watch
+    program: Program, free: Indices, slack: Mask, guess: RoughLine, watch: Watch
 ) -> tuple[Split, Indices]:
     """The optimum with all but the free points pinned, and the pinned ones that it misplaces."""
     slack = slack.copy()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from svmdesk.drawing.label_placement import Labels
+from svmdesk.drawing.label_placement import LabelPlacer
 from svmdesk.drawing.scene import MOST_MARKS
 from svmdesk.drawing.shapes import Shape
 from svmdesk.model.arrays import Floats
@@ -129,13 +129,13 @@ class Canvas(PlaneView):
         figure, place = self.workspace.figure, gestures.snapped(self, pixel)
         pairs = zip(figure.plane.titles, place, strict=True)
         parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
-        if (fit := figure.analysis.fit) is not None:
-            score = fit.scores(figure.plane.point_at(place, fit.dataset)[None])[0]
-            name = fit.dataset.class_name(1 if score >= 0 else -1)
+        if (machine := figure.analysis.machine) is not None:
+            score = machine.scores(figure.plane.point_at(place, machine.points)[None])[0]
+            name = machine.points.class_name(1 if score >= 0 else -1)
             parts.append(f"w·x + b = {number(score)} → {name[:40]}")
         return "     ".join(parts)
 
-    def _overlay(self, labels: Labels) -> list[Shape]:
+    def _overlay(self, labels: LabelPlacer) -> list[Shape]:
         workspace, view, style = self.workspace, self.visible_part(), self.look()
         figure, selected = workspace.figure, workspace.selected_points
         shapes = overlay.handle_marks(figure, view, style)

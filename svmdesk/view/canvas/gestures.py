@@ -129,7 +129,7 @@ def _grab(stage: Stage, pixel: Floats, point: int, extend: bool) -> Gesture | No
         workspace.select(selected := np.array([point]))
     if not figure.plane.shows_features:
         return None
-    data = figure.analysis.dataset
+    data = figure.analysis.points
     return _Move(stage, pixel, data.rows[selected], data.X[selected], data.X[point], object())
 
 
@@ -147,7 +147,7 @@ class _Probe(Gesture):
     def _drag(self, pixel: Floats) -> None:
         figure = self._workspace.figure
         place = snapped(self._stage, pixel)
-        self._workspace.set_probe(figure.plane.point_at(place, figure.analysis.dataset))
+        self._workspace.set_probe(figure.plane.point_at(place, figure.analysis.points))
 
 
 class _Move(Gesture):

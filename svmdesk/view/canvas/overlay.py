@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.drawing.figure import Figure, Rival
-from svmdesk.drawing.label_placement import Labels, around
+from svmdesk.drawing.label_placement import LabelPlacer, around
 from svmdesk.drawing.lines import rival_colour
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.shapes import Marks, Pen, Segments, Shape, Symbol, path
@@ -52,7 +52,7 @@ def selection_marks(places: Floats, viewport: Viewport, style: Style) -> list[Sh
 
 
 def projection(
-    figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: Labels
+    figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
     """For one selected point: x from the origin, its shadow on w's line, and its distance."""
     if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
@@ -91,7 +91,7 @@ def projection(
 
 
 def _angle(
-    viewport: Viewport, first: Floats, second: Floats, pen: Pen, labels: Labels
+    viewport: Viewport, first: Floats, second: Floats, pen: Pen, labels: LabelPlacer
 ) -> list[Shape]:
     start, stop = (math.atan2(*(side * viewport.scale)[::-1]) for side in (first, second))
     angles = start + np.linspace(0, math.remainder(stop - start, math.tau), 17)
@@ -101,14 +101,16 @@ def _angle(
 
 
 def probe_marks(
-    figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: Labels
+    figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    fit, place = figure.analysis.fit, figure.plane.place(x[None], np.zeros(1))
-    if fit is None or not viewport.holds(place)[0]:
+    machine, place = figure.analysis.machine, figure.plane.place(x[None], np.zeros(1))
+    if machine is None or not viewport.holds(place)[0]:
         return []
-    score, centre = fit.scores(x[None])[0], viewport.pixels(place)
+    score, centre = machine.scores(x[None])[0], viewport.pixels(place)
     colour = style.class_colour(1 if score >= 0 else -1)
-    text = f"w·x + b = {number(score, 3)} → {fit.dataset.class_name(1 if score >= 0 else -1)[:20]}"
+    text = (
+        f"w·x + b = {number(score, 3)} → {machine.points.class_name(1 if score >= 0 else -1)[:20]}"
+    )
     labels.beside(
         text, style.palette.ink, around(centre[0, 0], centre[0, 1], 17 * style.zoom), insist=True
     )
@@ -118,11 +120,11 @@ def probe_marks(
 
 
 def describe_point(figure: Figure, point: int) -> str:
-    data, fit = figure.analysis.dataset, figure.analysis.fit
+    data, machine = figure.analysis.points, figure.analysis.machine
     lines = [f"{data.point_name(point).capitalize()}: {data.class_name(data.y[point])}"]
     pairs = zip(data.features[:4], data.X[point], strict=False)
     lines += [f"{name} = {number(value, 10)}" for name, value in pairs]
-    if fit is not None:
-        slack, alpha = fit.solution.slack[point], fit.solution.alpha[point]
-        lines += [f"ξ = {number(slack)}, {fit.standing(point)}", f"α = {number(alpha)}"]
+    if machine is not None:
+        slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
+        lines += [f"ξ = {number(slack)}, {machine.standing(point)}", f"α = {number(alpha)}"]
     return "\n".join(lines)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.label_placement import Labels
+from svmdesk.drawing.label_placement import LabelPlacer
 from svmdesk.drawing.legend import shortened
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.plot import axis_ticks, plot
@@ -41,7 +41,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._box.disableAutoRange()
         self._picture = _Picture(self, self._box)
         self._shown = workspace.figure
-        self._laid_out: tuple[object, list[Shape], Labels] | None = None
+        self._laid_out: tuple[object, list[Shape], LabelPlacer] | None = None
         self._dressed: tuple[object, ...] | None = None
         self._follows_data = True  # until the user pans or zooms
         self._wanted_view = workspace.view
@@ -89,7 +89,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         centre = corners.mean(axis=0) if pixel is None else pixel
         self._go_to(view.places(centre + (corners - centre) / factor))
 
-    def _overlay(self, labels: Labels) -> list[Shape]:
+    def _overlay(self, labels: LabelPlacer) -> list[Shape]:
         return []
 
     def _go_to(self, corners: Floats) -> None:

@@ -20,7 +20,7 @@ from svmdesk.workspace import editing
 from svmdesk.workspace.opening import EXAMPLES, Example, Source, empty_plane, open_example
 
 if TYPE_CHECKING:
-    from svmdesk.view.exporter import Deliverer
+    from svmdesk.view.exporter import Exporter
     from svmdesk.view.main_window import MainWindow
 
 _Key = QKeySequence.StandardKey
@@ -71,10 +71,10 @@ class Actions(QObject):
         return self._actions[title]
 
     @cached_property
-    def deliverer(self) -> "Deliverer":
-        from svmdesk.view.exporter import Deliverer  # the window starts sooner without it
+    def exporter(self) -> "Exporter":
+        from svmdesk.view.exporter import Exporter  # the window starts sooner without it
 
-        return Deliverer(self._window, self._workspace)
+        return Exporter(self._window, self._workspace)
 
     def _add(
         self,
@@ -103,16 +103,16 @@ class Actions(QObject):
         return action
 
     def _file_menu(self, menu: QMenu) -> None:
-        keeper, add, export = self._window.keeper, self._add, self._export
+        files, add, export = self._window.files, self._add, self._export
         add(menu, "&New", self._new, _Key.New)
-        add(menu, "&Open…", keeper.choose_and_open, _Key.Open, "open")
+        add(menu, "&Open…", files.choose_and_open, _Key.Open, "open")
         self.recent = menu.addMenu("Open &recent")
         menu.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
-        add(menu, "&Save", keeper.save, _Key.Save, "save")
-        add(menu, "Save &as…", keeper.save_as, "Ctrl+Shift+S")
+        add(menu, "&Save", files.save, _Key.Save, "save")
+        add(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
-        add(menu, "&Predict…", lambda: self.deliverer.predict(), "Ctrl+R", "predict")
+        add(menu, "&Predict…", lambda: self.exporter.predict(), "Ctrl+R", "predict")
         add(menu, "Clear predictions", lambda: self._workspace.set_new_table(None))
         menu.addMenu(export)
         for title, kind, keys in (
@@ -122,13 +122,13 @@ class Actions(QObject):
             ("&Points as CSV…", "points", ""),
             ("&LIBSVM model…", "libsvm", ""),
         ):
-            add(export, title, partial(lambda kind: self.deliverer.export(kind), kind), keys)
-        add(export, "Scored &table…", lambda: self.deliverer.save_predictions())
+            add(export, title, partial(lambda kind: self.exporter.export(kind), kind), keys)
+        add(export, "Scored &table…", lambda: self.exporter.save_predictions())
         export.addSeparator()
-        add(export, "&Copy figure", lambda: self.deliverer.copy_figure(), "Ctrl+Shift+C")
+        add(export, "&Copy figure", lambda: self.exporter.copy_figure(), "Ctrl+Shift+C")
         self._rule = export.addMenu("Copy &rule as")
         for form in FORMS:
-            add(self._rule, form, partial(lambda form: self.deliverer.copy_rule(form), form))
+            add(self._rule, form, partial(lambda form: self.exporter.copy_rule(form), form))
         menu.addSeparator()
         add(menu, "&Quit", self._window.close, "Ctrl+Q Ctrl+W").setMenuRole(
             QAction.MenuRole.QuitRole
@@ -249,7 +249,7 @@ class Actions(QObject):
     def _refresh(self) -> None:
         workspace, history, window = self._workspace, self._workspace.history, self._window
         analysis, view = workspace.figure.analysis, workspace.view
-        has_fit = analysis.fit is not None
+        has_fit = analysis.machine is not None
         for names, enabled in (
             (["Undo"], history.canUndo()),
             (["Redo"], history.canRedo()),
@@ -274,27 +274,27 @@ class Actions(QObject):
         for path in recent_files():
             action = self.recent.addAction(f"{path.name}  –  {path.parent}".replace("&", "&&"))
             action.triggered.connect(
-                lambda _=False, path=path: self._window.keeper.open(Source(path))
+                lambda _=False, path=path: self._window.files.open(Source(path))
             )
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _new(self) -> None:
-        if self._window.keeper.replace_with(empty_plane()):
+        if self._window.files.replace_with(empty_plane()):
             self._window.canvas.set_tool(Tool.CIRCLE)
 
     def _open_example(self, example: Example) -> None:
-        self._window.keeper.replace_with(open_example(example))
+        self._window.files.replace_with(open_example(example))
 
     def _copy(self) -> None:
         if self._window.drawer.page == 0:
             self._window.drawer.points.copy()
         else:
-            self.deliverer.copy_figure()
+            self.exporter.copy_figure()
 
     def _paste(self) -> None:
         mime = QGuiApplication.clipboard().mimeData()
         if source := mime and source_in(mime):
-            self._window.keeper.open(source)
+            self._window.files.open(source)
         else:
             self._workspace.said.emit("The clipboard holds no cells to paste.")
 

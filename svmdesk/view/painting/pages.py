@@ -1,4 +1,4 @@
-"""Figures as PNG, SVG and PDF, and sheets as PDF. Main thread only."""
+"""Figures as PNG, SVG and PDF, and handouts as PDF. Main thread only."""
 
 import os
 import sys
@@ -25,14 +25,14 @@ from svmdesk.data.document import ViewState
 from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.drawing.page import Page, page_of
 from svmdesk.export.handout.as_html import block_html
-from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Heading, Sheet
-from svmdesk.export.registry import SHEETS
+from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Handout, Heading
+from svmdesk.export.registry import HANDOUTS
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
 
 _DPI = 96  # of the pixels that pages are laid out in
 _PNG_SCALE = 3
-_SHEET_MARGIN = 76
+_PAGE_MARGIN = 76
 # Each of these has Greek letters that match its Latin ones.
 _SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
 
@@ -52,7 +52,7 @@ def write_drawing(path: Path, kind: str, figure: Figure, view: ViewState) -> Non
         writer = {".png": _png, ".svg": _svg, ".pdf": _pdf}[path.suffix.lower()]
         writer(page_of(figure, view, measure), buffer)
     else:
-        _sheet_pdf(SHEETS[kind](figure.analysis), buffer)
+        _handout_pdf(HANDOUTS[kind](figure.analysis), buffer)
     write_bytes(path, bytes(buffer.data().data()))
 
 
@@ -109,24 +109,24 @@ def _pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
     return writer
 
 
-def _sheet_pdf(sheet: Sheet, buffer: QBuffer) -> None:
-    writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), sheet.title)
-    width, bottom = writer.width() - 2 * _SHEET_MARGIN, writer.height() - _SHEET_MARGIN
+def _handout_pdf(handout: Handout, buffer: QBuffer) -> None:
+    writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), handout.title)
+    width, bottom = writer.width() - 2 * _PAGE_MARGIN, writer.height() - _PAGE_MARGIN
     # A heading stays with what follows it, and a formula or a table with the words that lead to it.
-    groups = [[_text(f"<h2>{sheet.title}</h2>", width)]]
-    for before, block in zip([None, *sheet.blocks], sheet.blocks, strict=False):
+    groups = [[_text(f"<h2>{handout.title}</h2>", width)]]
+    for before, block in zip([None, *handout.blocks], handout.blocks, strict=False):
         if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
             groups.append([])
         groups[-1].append(_typeset(block, width))
     with QPainter(writer) as painter:
-        top = float(_SHEET_MARGIN)
+        top = float(_PAGE_MARGIN)
         for group in groups:
-            if top > _SHEET_MARGIN and top + sum(height for height, _ in group) > bottom:
+            if top > _PAGE_MARGIN and top + sum(height for height, _ in group) > bottom:
                 writer.newPage()
-                top = _SHEET_MARGIN
+                top = _PAGE_MARGIN
             for height, draw in group:
                 painter.save()
-                painter.translate(_SHEET_MARGIN, top)
+                painter.translate(_PAGE_MARGIN, top)
                 draw(painter)
                 painter.restore()
                 top += height

@@ -95,7 +95,7 @@ class DataPanel(Panel):
         self.swap.setEnabled(choices.negative is not None or len(classes) == 2)
         self._list_features(table, choices)
         rows = counted(document.row_count - len(document.edits.removed), "row")
-        used = f"{len(analysis.dataset.y):,} of {rows} used."
+        used = f"{len(analysis.points.y):,} of {rows} used."
         self.notes.setText("\n".join([used, *analysis.table_notes()]))
         _offer(self.sheet, [(name, name) for name in table.sheets], table.sheet)
         _offer(self.header, [("column names", True), ("data", False)], table.has_header)
@@ -172,7 +172,7 @@ class DataPanel(Panel):
 
     def _swap(self) -> None:
         choices = self.workspace.document.choices
-        negative = choices.negative or self.workspace.figure.analysis.dataset.negative
+        negative = choices.negative or self.workspace.figure.analysis.points.negative
         self._revise("Swap the classes", positive=negative, negative=choices.positive)
 
     def _features_chosen(self) -> None:

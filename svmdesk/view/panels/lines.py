@@ -88,9 +88,9 @@ class LinesPanel(Panel):
 
     def _describe(self) -> None:
         rival, figure = self._current(), self.workspace.figure
-        fit = figure.analysis.fit
+        machine = figure.analysis.machine
         judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
-        show_text(self.verdict, explain(fit, judgement) if fit and judgement else "")
+        show_text(self.verdict, explain(machine, judgement) if machine and judgement else "")
         self.verdict.setForegroundRole(
             GOOD if judgement and judgement.verdict == "optimal" else ALARM
         )
@@ -136,7 +136,7 @@ class LinesPanel(Panel):
 
 
 def _details(figure: Figure, rival: Rival) -> list[str]:
-    fit, corridor, judgement = figure.analysis.fit, rival.corridor, rival.judgement
+    machine, corridor, judgement = figure.analysis.machine, rival.corridor, rival.judgement
 
     def coefficients(divisor: float) -> str:
         digits = digits_needed(rival.b / divisor)
@@ -146,7 +146,7 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
     if corridor is None:
         lines.append("No parallel of it separates the classes, so it has no margin of its own.")
     else:
-        optimum = f"; the optimum's is {number(width(fit.w))}" if fit else ""
+        optimum = f"; the optimum's is {number(width(machine.w))}" if machine else ""
         lines.append(f"Width {number(corridor.width)}{optimum}.")
         if corridor.is_centred:
             lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
@@ -156,12 +156,13 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
             lines.append(
                 f"Its parallels are w·x + b = {number(corridor.low)} and {number(corridor.high)}."
             )
-    if fit and judgement and not fit.settings.hard:
+    if machine and judgement and not machine.settings.hard:
         lines += [
-            f"Σξ = {number(judgement.total_slack)}; the optimum's is {number(fit.total_slack)}.",
+            f"Σξ = {number(judgement.total_slack)}; "
+            f"the optimum's is {number(machine.total_slack)}.",
             f"Objective {number(judgement.objective)}; the optimum's is "
-            f"{number(fit.solution.objective)}.",
+            f"{number(machine.solution.objective)}.",
         ]
-    if fit and rival.line.handles is not None:
+    if machine and rival.line.handles is not None:
         lines.append("A drawn line is given the scale that serves it best.")
     return lines

@@ -80,8 +80,8 @@ class ModelPanel(Panel):
     def _place_slider(self, C: float) -> None:
         """From 1e-4 to 1e6, and further if the data's scale or a typed value calls for it."""
         ends = [1e-4, 1e6, C or 1]
-        if (fit := self.workspace.figure.analysis.fit) is not None:
-            ends += cost_range(fit.dataset, fit.settings, None)
+        if (machine := self.workspace.figure.analysis.machine) is not None:
+            ends += cost_range(machine.points, machine.settings, None)
         low, high = (round(STEPS_PER_DECADE * math.log10(end)) for end in (min(ends), max(ends)))
         self.slider.blockSignals(True)
         self.slider.setRange(low, high)

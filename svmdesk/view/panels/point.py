@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import Fit
+from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import number, parse_vector
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
@@ -30,35 +30,43 @@ class PointPanel(Panel):
 
     def refresh(self) -> None:
         workspace, figure = self.workspace, self.workspace.figure
-        fit, probe, selected = figure.analysis.fit, workspace.probe, workspace.selected_points
-        self.coordinates.setPlaceholderText(", ".join(figure.analysis.dataset.features[:8]))
+        machine, probe, selected = (
+            figure.analysis.machine,
+            workspace.probe,
+            workspace.selected_points,
+        )
+        self.coordinates.setPlaceholderText(", ".join(figure.analysis.points.features[:8]))
         if probe is not None and not self.coordinates.hasFocus():
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
-        if probe is None or fit is None or not workspace.is_editable:
+        if probe is None or machine is None or not workspace.is_editable:
             self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
         else:
-            score = fit.scores(probe[None])[0]
+            score = machine.scores(probe[None])[0]
             name, sign = (
-                (fit.dataset.positive, "+1") if score >= 0 else (fit.dataset.negative, "−1")
+                (machine.points.positive, "+1") if score >= 0 else (machine.points.negative, "−1")
             )
             self.reading.setText(f"w·x + b = {number(score, 6)}\npredicted class: {name} ({sign})")
         if len(selected) != 1:
             self.projection.setText("Select one point to see its projection onto w.")
         else:
-            geometry = _geometry(fit, fit.dataset.X[selected[0]]) if fit and fit.has_line else ""
+            geometry = (
+                _geometry(machine, machine.points.X[selected[0]])
+                if machine and machine.has_line
+                else ""
+            )
             self.projection.setText(f"{describe_point(figure, selected[0])}\n\n{geometry}")
 
     def _typed(self) -> None:
-        names = self.workspace.figure.analysis.dataset.features
+        names = self.workspace.figure.analysis.points.features
         try:
             self.workspace.set_probe(parse_vector(self.coordinates.text(), names, "The probe"))
         except InputError as error:
             self.reading.setText(str(error))
 
 
-def _geometry(fit: Fit, x: Floats) -> str:
-    w_length, x_length, product = math.hypot(*fit.w), math.hypot(*x), float(fit.w @ x)
-    score, angle = fit.scores(x[None])[0], "undefined at the origin"
+def _geometry(machine: Machine, x: Floats) -> str:
+    w_length, x_length, product = math.hypot(*machine.w), math.hypot(*x), float(machine.w @ x)
+    score, angle = machine.scores(x[None])[0], "undefined at the origin"
     if x_length:
         angle = f"{math.degrees(np.arccos(np.clip(product / w_length / x_length, -1, 1))):.1f}°"
     return (

@@ -109,17 +109,17 @@ class PointsPanel(Panel):
         self.model.follow(keep_order=self.table.is_editing)  # or a row would move under the editor
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.count.setText(counted(len(self.model.points), "point"))
-        self.copy_button.setEnabled(self.model.analysis.fit is not None)
+        self.copy_button.setEnabled(self.model.analysis.machine is not None)
         self._mirror()
 
     def copy(self) -> None:
-        fit, points = self.model.analysis.fit, self.model.points
-        if fit is None:
+        machine, points = self.model.analysis.machine, self.model.points
+        if machine is None:
             return
         chosen = points[np.isin(points, self.workspace.selected_points)]
         chosen = chosen if len(chosen) else points
         text = run_with_progress(
-            self, "Copying", lambda watch: "".join(points_csv(fit, watch, chosen, "\t"))
+            self, "Copying", lambda watch: "".join(points_csv(machine, watch, chosen, "\t"))
         )
         if text is not None:
             QGuiApplication.clipboard().setText(text)

@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from svmdesk.data.classes import class_key
 from svmdesk.data.table import number_text
 from svmdesk.model.arrays import Indices
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.machine import State
+from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
@@ -39,7 +39,7 @@ class PointsModel(QAbstractTableModel):
 
     @property
     def class_column(self) -> int:
-        return len(self.analysis.dataset.features) + 1
+        return len(self.analysis.points.features) + 1
 
     def follow(self, *, keep_order: bool = False) -> None:
         """Take up the workspace's newest figure, keeping the view's place and any open editor."""
@@ -51,7 +51,7 @@ class PointsModel(QAbstractTableModel):
             self._rows = len(self.points) + 1
             self.endResetModel()
             return
-        same_rows = keep_order and np.array_equal(analysis.dataset.rows, self.analysis.dataset.rows)
+        same_rows = keep_order and np.array_equal(analysis.points.rows, self.analysis.points.rows)
         self.analysis = analysis
         self.points = self.points if same_rows else self._ordered()
         rows = len(self.points) + 1
@@ -80,7 +80,7 @@ class PointsModel(QAbstractTableModel):
     ) -> Any:
         if role != _Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
-        data = self.analysis.dataset
+        data = self.analysis.points
         return ("line", *data.features, data.label, *_RESULTS)[section]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -90,7 +90,7 @@ class PointsModel(QAbstractTableModel):
         return flags | _Flag.ItemIsEditable if 1 <= index.column() <= self.class_column else flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        column, data = index.column(), self.analysis.dataset
+        column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
             is_text = column in (self.class_column, self.columnCount() - 1)
             side = Qt.AlignmentFlag.AlignHCenter if is_text else Qt.AlignmentFlag.AlignRight
@@ -112,7 +112,7 @@ class PointsModel(QAbstractTableModel):
         return number(value, 12 if column < self.class_column else 6)
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        workspace, data, column = self._workspace, self.analysis.dataset, index.column()
+        workspace, data, column = self._workspace, self.analysis.points, index.column()
         if not (str(value).strip() and workspace.is_editable) or value == self.data(index, role):
             return False
         try:
@@ -147,29 +147,37 @@ class PointsModel(QAbstractTableModel):
 
     def _values(self, column: int, points: Any) -> Any:
         """One column's numbers at a point or at many; None if there is no answer to show."""
-        data, fit = self.analysis.dataset, self.analysis.fit
+        data, machine = self.analysis.points, self.analysis.machine
         if column < self.class_column:
             return data.X[points, column - 1] if column else points
         if column == self.class_column:
             return data.y[points]
-        if fit is None:
+        if machine is None:
             return None
-        results = fit.margins, fit.margins, fit.solution.slack, fit.solution.alpha, fit.states
+        results = (
+            machine.margins,
+            machine.margins,
+            machine.solution.slack,
+            machine.solution.alpha,
+            machine.states,
+        )
         values = results[column - self.class_column - 1][points]
         return values * data.y[points] if column == self.class_column + 1 else values
 
     def _ordered(self) -> Indices:
-        fit, (column, descending) = self.analysis.fit, self._sorting
-        points = np.arange(len(self.analysis.dataset.y))
+        machine, (column, descending) = self.analysis.machine, self._sorting
+        points = np.arange(len(self.analysis.points.y))
         if self.only_state is not None:
             points = (
-                points[:0] if fit is None else (fit.states == self.only_state.value).nonzero()[0]
+                points[:0]
+                if machine is None
+                else (machine.states == self.only_state.value).nonzero()[0]
             )
         keys = self._values(column, points) if column >= 0 else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 
 
-def _sign(text: str, data: Dataset) -> float:
+def _sign(text: str, data: Points) -> float:
     """A class by its name, its sign, its shape, or the start of its name."""
     names = {class_key(data.positive): 1, class_key(data.negative): -1}
     key = class_key(text)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.model.learning.machine import Fit, State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.remarks import certificate_sentence, overlap_sentence
 from svmdesk.phrasing.summary import equation, figures
@@ -49,14 +49,14 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        fit = analysis.fit
-        self.numbers.setVisible(fit is not None)
-        self._weights.setVisible(fit is not None and fit.has_line and len(fit.w) > 2)
-        if fit is not None:
-            self._show_fit(fit, analysis)
+        machine = analysis.machine
+        self.numbers.setVisible(machine is not None)
+        self._weights.setVisible(machine is not None and machine.has_line and len(machine.w) > 2)
+        if machine is not None:
+            self._show_fit(machine, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
-            sentence = overlap_sentence(analysis.dataset, analysis.overlap)
+            sentence = overlap_sentence(analysis.points, analysis.overlap)
             show_text(self.notes, sentence.partition(": ")[2])
         else:
             self.headline.setText("No answer yet")
@@ -81,25 +81,26 @@ class ResultPanel(Panel):
                 "Not current: these numbers belong to an earlier state of the work.",
             )
         else:
-            fit = analysis.fit
+            machine = analysis.machine
             show_text(
-                self.certificate, f"✓ {certificate_sentence(fit, analysis.exact)}" if fit else ""
+                self.certificate,
+                f"✓ {certificate_sentence(machine, analysis.exact)}" if machine else "",
             )
 
-    def _show_fit(self, fit: Fit, analysis: Analysis) -> None:
-        text = equation(fit, analysis.exact, _MOST_TERMS)
+    def _show_fit(self, machine: Machine, analysis: Analysis) -> None:
+        text = equation(machine, analysis.exact, _MOST_TERMS)
         self.headline.setText(text.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
-        texts = figures(fit, analysis.exact, _MOST_TERMS)
-        texts |= {state.condition: f"{fit.counts[state]:,} {state.title}" for state in State}
-        texts["training accuracy"] = percent(fit.confusion.accuracy)
+        texts = figures(machine, analysis.exact, _MOST_TERMS)
+        texts |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+        texts["training accuracy"] = percent(machine.confusion.accuracy)
         for place, (title, text) in enumerate(texts.items()):
             if title not in self.values:
                 self.values[title] = label(name=title)
                 self._grid.addWidget(label(title, FAINT), place, 0, Qt.AlignmentFlag.AlignTop)
                 self._grid.addWidget(self.values[title], place, 1)
             self.values[title].setText(text)
-        if len(fit.w) > 2:
-            more = f", the largest {MOST_BARS}" * (len(fit.w) > MOST_BARS)
+        if len(machine.w) > 2:
+            more = f", the largest {MOST_BARS}" * (len(machine.w) > MOST_BARS)
             self._chart_title.setText(f"weight × spread{more}")
-            self.chart.show_fit(fit)
+            self.chart.show_fit(machine)
         show_text(self.notes, "\n\n".join(remark.text for remark in analysis.remarks))

@@ -62,9 +62,7 @@ class SweepPanel(Panel):
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
         settings = analysis.document.settings
-        if self._subject != (
-            subject := (analysis.dataset, settings.standardize, settings.balanced)
-        ):
+        if self._subject != (subject := (analysis.points, settings.standardize, settings.balanced)):
             self._subject = subject
             self._settle.start()
             self.runner.cancel()
@@ -79,7 +77,7 @@ class SweepPanel(Panel):
 
     def _start(self) -> None:
         analysis = self.workspace.figure.analysis
-        data, settings = analysis.dataset, analysis.document.settings
+        data, settings = analysis.points, analysis.document.settings
         if all(data.class_sizes):
             self.runner.start(lambda watch: sweep(data, settings, watch=watch), self._show)
         self._show_numbers()
@@ -91,8 +89,12 @@ class SweepPanel(Panel):
 
     def _show_numbers(self) -> None:
         analysis, result = self.workspace.figure.analysis, self.sweep
-        settings, fit, best = analysis.document.settings, analysis.fit, result and result.best
-        has_classes = all(analysis.dataset.class_sizes)
+        settings, machine, best = (
+            analysis.document.settings,
+            analysis.machine,
+            result and result.best,
+        )
+        has_classes = all(analysis.points.class_sizes)
         self.plots.show_cost(1e300 if settings.hard else settings.C)
         self.use_best.setText(f"Use best C = {number(best.C)}" if best else "Use best C")
         self.use_best.setEnabled(best is not None)
@@ -109,7 +111,7 @@ class SweepPanel(Panel):
         else:
             self.kind.setItemText(0, "Held-out")
         if self.kind.currentIndex() == 1 or shown is None:
-            shown = (fit.confusion, "Training") if fit else None
+            shown = (machine.confusion, "Training") if machine else None
         self.kind.setVisible(best is not None)
         self.confusion.setVisible(shown is not None)
         if shown is not None:

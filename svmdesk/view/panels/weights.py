@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmdesk.drawing.legend import shortened
 from svmdesk.drawing.shapes import Box, Polygon, Shape, Text
-from svmdesk.model.learning.machine import Fit
+from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import number
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.theme import Theme
@@ -20,10 +20,11 @@ class WeightsChart(QWidget):
         self.bars: list[tuple[str, float]] = []
         self.setAccessibleName("Weights times the features' spreads")
 
-    def show_fit(self, fit: Fit) -> None:
-        data = fit.dataset
+    def show_fit(self, machine: Machine) -> None:
+        data = machine.points
         self.bars = [
-            (data.features[j], fit.w[j] * data.spreads[j]) for j in fit.by_influence[:MOST_BARS]
+            (data.features[j], machine.w[j] * data.spreads[j])
+            for j in machine.by_influence[:MOST_BARS]
         ]
         self.setAccessibleDescription(", ".join(f"{name} {number(v, 3)}" for name, v in self.bars))
         self.setFixedHeight(round(len(self.bars) * 1.5 * self._theme.style.font))

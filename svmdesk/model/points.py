@@ -9,7 +9,7 @@ from svmdesk.model.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class Points:
     """The rows and columns of a table that are in use. It may be empty or hold one class."""
 
     X: Floats  # points × features, all finite, in the file's units
@@ -36,7 +36,7 @@ class Dataset:
         """Each feature's population standard deviation, exactly 0 for a constant one."""
         return np.array([(column - column[0]).std() for column in self.X.T])
 
-    def subset(self, points: Indices) -> "Dataset":
+    def subset(self, points: Indices) -> "Points":
         return replace(
             self,
             X=self.X[points],
