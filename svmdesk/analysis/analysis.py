@@ -1,9 +1,9 @@
 """What follows from a document: its points, and their optimum or the reason for none."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from svmdesk.data.choices import Choices
+from svmdesk.data.choices import Choices, identifier_suspects
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.selection import Selection, select
@@ -13,8 +13,6 @@ from svmdesk.model.exact import Exact, exact_answer
 from svmdesk.model.learning.machine import Machine, train
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
-from svmdesk.phrasing.remarks import Remark, remarks
-from svmdesk.phrasing.table_notes import column_notes, identifier_suspects, row_notes
 
 Outcome = Machine | NotSeparable | NotCertified | InputError | None
 
@@ -39,10 +37,6 @@ class Analysis:
     def overlap(self) -> NotSeparable | None:
         return self.outcome if isinstance(self.outcome, NotSeparable) else None
 
-    @cached_property
-    def remarks(self) -> list[Remark]:
-        return remarks(self.machine, self.exact) if self.machine else []
-
     @property
     def suspects(self) -> list[str]:
         """The features that look like identifiers."""
@@ -54,11 +48,6 @@ class Analysis:
             raise self.outcome
         assert self.outcome is not None
         return self.outcome
-
-    def table_notes(self) -> list[str]:
-        choices = self.document.choices
-        rows = row_notes(self.table, choices, self.selection)
-        return [*self.table.notes, *rows, *column_notes(self.table, choices)]
 
 
 @lru_cache(maxsize=1)  # it is asked at every step of a drag

@@ -1,6 +1,5 @@
 """Apply the rule to the rows of another table."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +7,10 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import filled, members
 from svmdesk.data.table import Column, Table
-from svmdesk.export.spreadsheet import coded, column_cells, csv_blocks, numbers
+from svmdesk.data.wording import counted, listed
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.progress import Watch, unwatched
-from svmdesk.phrasing.notation import counted, listed, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,25 +20,6 @@ class Prediction:
     scores: Floats  # NaN for those rows
     classes: tuple[str, str]  # negative, positive
     confusion: Confusion | None  # if the table has labels
-
-    def summary(self) -> str:
-        missing = int(np.isnan(self.scores).sum())
-        text = f"{self.table.name}: {counted(len(self.scores) - missing, 'row')} scored"
-        text += f", and {missing:,} left empty for a missing value." if missing else "."
-        if self.confusion is not None:
-            labelled = counted(sum(self.confusion.cells), "labelled row")
-            text += f" Accuracy on its {labelled}: {percent(self.confusion.accuracy)}."
-        return text
-
-    def csv(self, watch: Watch = unwatched) -> Iterator[str]:
-        table = self.table
-        predicted = np.where(np.isnan(self.scores), 2, self.scores >= 0)
-        columns = [
-            *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
-            ("score", numbers(self.scores)),
-            ("predicted", coded(predicted, (*self.classes, ""))),
-        ]
-        return csv_blocks(columns, np.arange(len(self.scores)), watch)
 
 
 def predict(analysis: Analysis, table: Table) -> Prediction:

@@ -8,14 +8,18 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
+from svmdesk.cli.remedies import with_option
 from svmdesk.data.document import Document
+from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
-from svmdesk.model.errors import InputError, NotSeparable
+from svmdesk.model.errors import InputError, NotSeparable, Remedy
 from svmdesk.model.learning.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.phrasing.notation import parse_number, parse_vector
+from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.remarks import overlap_sentence
+from svmdesk.phrasing.table_notes import table_notes
 
 _OVERLAP_STATUS = 3
 
@@ -29,8 +33,8 @@ def _solved(document: Document) -> Analysis:
     """An analysis that has a fit or an overlap."""
     analysis = solved(unsolved(document))
     if isinstance(analysis.outcome, InputError):
-        notes = " ".join(analysis.table_notes())
-        raise InputError(f"{document.table.name}: {analysis.outcome} {notes}".strip())
+        message = " ".join([str(analysis.outcome), *table_notes(analysis)])
+        raise InputError(message, analysis.outcome.remedy).about(document.table.name)
     if analysis.overlap is None:
         analysis.required_machine()
     return analysis
@@ -39,8 +43,8 @@ def _solved(document: Document) -> Analysis:
 def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
     if arguments.json:
         print(json_output.overlap(analysis.points, proof))
-    sentence = overlap_sentence(analysis.points, proof)
-    print(f"svmdesk: {analysis.table.name}: {sentence} Use a soft margin: -C 1.", file=sys.stderr)
+    sentence = with_option(overlap_sentence(analysis.points, proof), Remedy("soft"))
+    print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
     return _OVERLAP_STATUS
 
 
@@ -104,8 +108,8 @@ def _predict(arguments: Namespace) -> int:
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
     prediction = predict(analysis, load_table(arguments, verbatim=True))
-    sys.stdout.writelines(prediction.csv())
-    print(prediction.summary(), file=sys.stderr)
+    sys.stdout.writelines(prediction_csv(prediction))
+    print(prediction_summary(prediction), file=sys.stderr)
     return 0
 
 

@@ -5,11 +5,15 @@ import math
 from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.verdict import Judgement, explain
+from svmdesk.analysis.verdict import Judgement
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.learning.machine import State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
+from svmdesk.phrasing.remarks import remarks
+from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.validation import sweep_notes
+from svmdesk.phrasing.verdict import explain
 
 
 def fit(analysis: Analysis) -> str:
@@ -35,7 +39,7 @@ def fit(analysis: Analysis) -> str:
         nonseparable=len(data.y) - machine.counts[State.FINE],
         alpha=solution.alpha.tolist(),
         slack=solution.slack.tolist(),
-        notes=[*analysis.table_notes(), *(remark.text for remark in analysis.remarks)],
+        notes=[*table_notes(analysis), *(remark.text for remark in remarks(analysis))],
     )
 
 
@@ -67,7 +71,7 @@ def tune(analysis: Analysis, sweep: Sweep) -> str:
         best_C=sweep.best and sweep.best.C,
         folds=sweep.folds,
         hard_from_C=sweep.hard_from,
-        notes=[*analysis.table_notes(), *sweep.notes],
+        notes=[*table_notes(analysis), *sweep_notes(sweep)],
     )
 
 

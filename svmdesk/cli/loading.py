@@ -56,4 +56,4 @@ def _read_options(arguments: Namespace) -> ReadOptions:
 
 def _refuse_doubts(name: str, doubts: Sequence[Doubt]) -> None:
     if doubts:
-        raise InputError(f"{name}: {doubts[0].problem} {doubts[0].flags}")
+        raise InputError(f"{name}: {doubts[0].problem}", doubts[0].remedy)

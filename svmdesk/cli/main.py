@@ -5,6 +5,7 @@ import os
 import sys
 
 from svmdesk.cli.arguments import parse
+from svmdesk.cli.remedies import with_option
 from svmdesk.model.errors import InputError, NotCertified
 
 
@@ -23,7 +24,7 @@ def main(words: list[str] | None = None) -> int:
         status = run_command(arguments)
         sys.stdout.flush()
     except InputError as error:
-        return _failed(str(error), 2)
+        return _failed(with_option(str(error), error.remedy), 2)
     except NotCertified as error:
         return _failed(str(error), 1)
     except KeyboardInterrupt:

@@ -4,14 +4,18 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.verdict import Judgement, explain
+from svmdesk.analysis.verdict import Judgement
+from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.machine import State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
-from svmdesk.phrasing.notation import counted, listed, number, percent
-from svmdesk.phrasing.remarks import certificate_sentence
+from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.remarks import certificate_sentence, remarks
 from svmdesk.phrasing.summary import equation, figures
+from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.validation import score_name, sweep_notes
+from svmdesk.phrasing.verdict import explain
 
 _MOST_TERMS = 6
 
@@ -36,7 +40,7 @@ def fit(analysis: Analysis) -> str:
         _columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
         weights,
         [certificate_sentence(machine, analysis.exact)],
-        _notes([*analysis.table_notes(), *(remark.text for remark in analysis.remarks)]),
+        _notes([*table_notes(analysis), *(remark.text for remark in remarks(analysis))]),
     )
 
 
@@ -53,23 +57,25 @@ def check(analysis: Analysis, judgement: Judgement) -> str:
         textwrap.wrap(explain(machine, judgement), 100),
         [] if machine.settings.hard else _columns(rows),
         [f"The optimum: {equation(machine, analysis.exact, _MOST_TERMS)}"],
-        _notes(analysis.table_notes()),
+        _notes(table_notes(analysis)),
     )
 
 
 def tune(analysis: Analysis, sweep: Sweep) -> str:
     best = sweep.best
     assert best is not None
-    rows = [("C", "margin", "Σξ", "support", "training", f"held-out {sweep.score_name}")]
+    rows = [("C", "margin", "Σξ", "support", "training", f"held-out {score_name(sweep)}")]
     for trial in sweep.trials:
         mean, error = trial.held_out(sweep.balanced)
         training = trial.training.score(sweep.balanced)
-        held_out = f"{percent(mean)} ± {percent(error)}" + "  ← best" * (trial is best)
+        held_out = f"{percent(mean)} ± {percent(error)}"
+        if trial is best:
+            held_out += "  ← best"
         sizes = number(trial.margin), number(trial.total_slack), f"{trial.support_count:,}"
         rows.append((number(trial.C), *sizes, percent(training), held_out))
     verdict = [
         f"Best C: {number(best.C)}, the widest margin within one standard error (±) of the best "
-        f"held-out {sweep.score_name} in {sweep.folds} folds."
+        f"held-out {score_name(sweep)} in {sweep.folds} folds."
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
@@ -78,7 +84,7 @@ def tune(analysis: Analysis, sweep: Sweep) -> str:
         _columns(rows),
         verdict,
         _confusion(analysis.points, best.pooled),
-        _notes([*analysis.table_notes(), *sweep.notes]),
+        _notes([*table_notes(analysis), *sweep_notes(sweep)]),
     )
 
 

@@ -9,7 +9,7 @@ from svmdesk.data.columns import (
     find_columns,
     is_named_identifier,
     is_numeric,
-    listed,
+    looks_like_identifier,
 )
 from svmdesk.data.label_rules import (
     classes_in,
@@ -19,9 +19,10 @@ from svmdesk.data.label_rules import (
     positive_of,
 )
 from svmdesk.data.limits import MAX_FEATURES
-from svmdesk.data.spelling import LABEL_NAMES, quoted
+from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Doubt, Table, number_text
-from svmdesk.model.errors import InputError
+from svmdesk.data.wording import first_few, quoted
+from svmdesk.model.errors import InputError, Remedy
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def first_picture(table: Table) -> Proposal:
     label = likeliest_label(table, range(len(table.columns)), ruled)
     if label == ruled or not default_features(table, label):
         return guess
-    names = listed([table.columns[index].name for index in (label, ruled)])
-    doubt = Doubt("label", f"The label could be either of {names}.", "Choose one with --label.")
+    names = tuple(table.columns[index].name for index in (label, ruled))
+    doubt = Doubt(f"The label could be either of {first_few(names)}.", Remedy("label", names))
     return _with_doubts(_completed(table, label, _NO_REQUEST), table, doubt)
 
 
@@ -121,6 +122,16 @@ def default_features(table: Table, label: int) -> tuple[int, ...]:
     return tuple(features)
 
 
+def identifier_suspects(table: Table, choices: Choices) -> tuple[int, ...]:
+    """The features that look like a row number or an identifier."""
+    return tuple(
+        index
+        for index in choices.features
+        if is_named_identifier(table, table.columns[index])
+        or looks_like_identifier(table.columns[index], is_first=index == 0)
+    )
+
+
 def _is_named(table: Table, label: int) -> bool:
     return table.columns[label].header.strip().casefold() in LABEL_NAMES
 
@@ -137,12 +148,11 @@ def _among_many_classes(table: Table, ruled: int, request: Request) -> Proposal:
     requested = () if request.features is None else find_columns(table, request.features)
     if label == ruled or label in requested or not default_features(table, label):
         return _with_doubts(_completed(table, ruled, request), table, None)
-    classes = listed([each.name for each in classes_in(table, ruled)])
+    classes = first_few([each.name for each in classes_in(table, ruled)])
     doubt = Doubt(
-        "label",
         f"The last column, {table.columns[ruled].name}, has more than two classes ({classes}), "
         f"and the label could be {table.columns[label].name}.",
-        "Choose the column with --label and the +1 class with --positive.",
+        Remedy("label", (table.columns[label].name, table.columns[ruled].name)),
     )
     return _with_doubts(_completed(table, label, request), table, doubt)
 
@@ -156,8 +166,7 @@ def _completed(table: Table, label: int, request: Request) -> Proposal:
         raise _no_features(table)
     if len(features) > MAX_FEATURES:
         raise InputError(
-            f"{table.name}: it is past the limit of {MAX_FEATURES:,} features. "
-            "Choose fewer with --features."
+            f"{table.name}: it is past the limit of {MAX_FEATURES:,} features.", Remedy("features")
         )
     positive, negative, doubts = _classes(table, label, request)
     return Proposal(Choices(label, positive, negative, features), doubts)
@@ -171,8 +180,8 @@ def _classes(
     if len(classes) < 2:
         held = f"only one class, {quoted(classes[0].name)}" if classes else "no class"
         raise InputError(
-            f"{table.name}: the label column, {column.name}, holds {held}, and two are needed. "
-            "Add rows of another class, or choose another column with --label."
+            f"{table.name}: the label column, {column.name}, holds {held}, and two are needed.",
+            _another_label(table, label),
         )
     names = [each.name for each in classes]
     positive = _spelled(table, label, request.positive, names)
@@ -189,9 +198,8 @@ def _classes(
     if positive is not None:
         return positive, negative, ()
     doubt = Doubt(
-        "classes",
-        f"{column.name} has more than two classes: {listed(names)}.",
-        "Choose the +1 class with --positive; the rest are −1 unless you give --negative.",
+        f"{column.name} has more than two classes: {first_few(names)}.",
+        Remedy("classes"),
     )
     return likeliest_positive([c for c in classes if c.name != negative]), negative, (doubt,)
 
@@ -209,7 +217,8 @@ def _spelled(table: Table, label: int, typed: str | None, names: list[str]) -> s
     if not rows.any():
         raise InputError(
             f"{table.name}: the label column, {column.name}, has no class {quoted(typed)}. "
-            f"Choose among {listed(names)}, or another column with --label."
+            f"Choose among {first_few(names)}.",
+            _another_label(table, label),
         )
     key = class_key(typed)
     if isinstance(key, float):
@@ -220,18 +229,20 @@ def _spelled(table: Table, label: int, typed: str | None, names: list[str]) -> s
 def _requested_features(table: Table, label: int, typed: str) -> tuple[int, ...]:
     features = find_columns(table, typed)
     if not features:
-        raise InputError(f"{table.name}: --features names no column. Give at least one.")
+        raise InputError(
+            f"{table.name}: no feature is named, and one is needed.", Remedy("features")
+        )
     for index in features:
         column = table.columns[index]
         if index == label:
             raise InputError(
-                f"{table.name}: {column.name} is the label, so it cannot be a feature. "
-                "Leave it out of --features, or choose another label with --label."
+                f"{table.name}: {column.name} is the label, so it cannot be a feature.",
+                Remedy("features"),
             )
         if not is_numeric(column):
             raise InputError(
-                f"{table.name}: {column.name} does not hold numbers, so it cannot be a feature. "
-                "Leave it out of --features."
+                f"{table.name}: {column.name} does not hold numbers, so it cannot be a feature.",
+                Remedy("features"),
             )
     return features
 
@@ -244,6 +255,11 @@ def _features_after(table: Table, choices: Choices, label: int) -> tuple[int, ..
     if choices.label in by_rule:
         features.insert(sum(index < choices.label for index in features), choices.label)
     return tuple(features) or by_rule
+
+
+def _another_label(table: Table, label: int) -> Remedy:
+    others = (column for index, column in enumerate(table.columns) if index != label)
+    return Remedy("label", tuple(column.name for column in others))
 
 
 def _no_features(table: Table) -> InputError:

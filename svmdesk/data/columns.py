@@ -5,10 +5,9 @@ import re
 import numpy as np
 
 from svmdesk.data.classes import filled
-from svmdesk.data.spelling import quoted
 from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing import notation
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
@@ -84,11 +83,6 @@ def find_columns(table: Table, typed: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def listed(names: list[str], most: int = 12) -> str:
-    """Names for a sentence, cut short if there are many."""
-    return notation.listed([*names[:most], "more"] if len(names) > most else names)
-
-
 def _named(table: Table, typed: str) -> int | None:
     names = [column.name for column in table.columns]
     typed = " ".join(typed.split())
@@ -111,7 +105,7 @@ def _at_position(table: Table, typed: str) -> int:
     count = len(table.columns)
     if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= count:
         return int(typed) - 1
-    names = listed([column.name for column in table.columns], 30)
+    names = first_few([column.name for column in table.columns], 30)
     raise InputError(
         f"{table.name}: there is no column {quoted(typed)}. "
         f"Give a position from 1 to {count}, or a name: {names}."

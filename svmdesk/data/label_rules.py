@@ -6,10 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmdesk.data.classes import ClassCount, class_key, classes_of, filled, members
-from svmdesk.data.columns import header_words, is_named_identifier, is_numeric, listed
+from svmdesk.data.columns import header_words, is_named_identifier, is_numeric
 from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Column, Doubt, Table
+from svmdesk.data.wording import first_few
 from svmdesk.model.arrays import Mask
+from svmdesk.model.errors import Remedy
 
 MANY_CLASSES = 50
 
@@ -20,7 +22,6 @@ _CLASS_WORDS = LABEL_NAMES | {
     *("default", "survived", "churn", "fraud", "spam", "response", "disease", "quality"),
 }
 _ATTRIBUTE_WORDS = frozenset({"sex", "gender", "year", "month", "day", "date"})
-_FLAGS = "Choose one with --label."
 
 
 def rows_with_numbers(table: Table, label: int) -> Mask | None:
@@ -56,8 +57,8 @@ def find_label(table: Table, named_class: str | None) -> tuple[int, Doubt | None
         return last, None
     if len(two_valued) == 1:
         return two_valued[0], None
-    names = listed([table.columns[i].name for i in two_valued])
-    doubt = Doubt("label", f"The label could be any of {names}.", _FLAGS)
+    names = tuple(table.columns[i].name for i in two_valued)
+    doubt = Doubt(f"The label could be any of {first_few(names)}.", Remedy("label", names))
     return likeliest_label(table, holders or everything, two_valued[0]), doubt
 
 

@@ -73,9 +73,3 @@ def is_number(text: str) -> bool:
 def is_comment(first_cell: str) -> bool:
     """Whether a row that starts so is a comment, as opposed to one with an error such as #N/A."""
     return first_cell.lstrip().startswith("#") and not is_missing(first_cell)
-
-
-def quoted(text: str) -> str:
-    """A cell's text as messages show it: on one line and not too long."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

@@ -1,23 +1,24 @@
 """A table as it was read: named columns of cells, each row with its line in the file."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats, Indices
-
-Topic = Literal["header", "decimal", "label", "classes", "features"]
+from svmdesk.model.errors import Remedy, Setting
 
 
 @dataclass(frozen=True)
 class Doubt:
     """A guess that a command refuses to make and that the window points at."""
 
-    topic: Topic
-    problem: str  # what has two readings, with its line or column; names no file and no flag
-    flags: str  # a sentence that says which options settle it
+    problem: str  # what has two readings, with its line or column; names no file and no option
+    remedy: Remedy
+
+    @property
+    def topic(self) -> Setting:
+        return self.remedy.setting
 
 
 @dataclass(frozen=True)

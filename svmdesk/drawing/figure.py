@@ -15,6 +15,7 @@ from svmdesk.drawing.plane import Kind, Plane, plane_for
 from svmdesk.drawing.viewport import Ranges
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing.remarks import Remark, remarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,10 @@ class Figure:
     def suits_equal_axes(self) -> bool:
         """Only on the plain plane are there slanted right angles to keep."""
         return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
+
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        return remarks(self.analysis)
 
     @cached_property
     def line(self) -> tuple[Floats, float] | None:

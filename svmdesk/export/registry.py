@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import listed
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
@@ -12,7 +13,6 @@ from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
-from svmdesk.phrasing.notation import listed
 
 HANDOUTS = {"question": question, "solution": solution}
 ENDINGS = {

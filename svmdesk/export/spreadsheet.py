@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
@@ -72,3 +73,14 @@ def points_csv(
     return csv_blocks(
         columns, np.arange(len(data.y)) if points is None else points, watch, delimiter
     )
+
+
+def prediction_csv(prediction: Prediction, watch: Watch = unwatched) -> Iterator[str]:
+    table = prediction.table
+    predicted = np.where(np.isnan(prediction.scores), 2, prediction.scores >= 0)
+    columns = [
+        *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
+        ("score", numbers(prediction.scores)),
+        ("predicted", coded(predicted, (*prediction.classes, ""))),
+    ]
+    return csv_blocks(columns, np.arange(len(prediction.scores)), watch)

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from svmdesk.data.limits import MAX_FEATURES, check_shape
-from svmdesk.data.spelling import quoted
 from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import quoted
 from svmdesk.formats.delimited.records import Cursor
 from svmdesk.formats.grid.cells import ColumnCells
 from svmdesk.model.arrays import Floats, Indices

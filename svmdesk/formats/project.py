@@ -102,7 +102,7 @@ def load_project(path: Path, watch: Watch = unwatched) -> tuple[Document, ViewSt
             check_archive(archive)
             return _Loader(archive, watch).load()
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise error.about(path.name) from None
     except OSError as error:
         raise InputError(f"{path.name}: it cannot be read ({error.strerror or error}).") from None
     except _DAMAGE as error:

@@ -36,7 +36,7 @@ def read_table(
 
             return read_workbook(path, options, watch, verbatim=verbatim)
         if options.sheet is not None:
-            raise InputError("it is not a workbook, so it has no sheets. Leave out --sheet.")
+            raise InputError("it is not a workbook, so it has no sheet to choose.")
         text = _decoded(data)
         del data
         return _parsed(text, path.name, options, watch, verbatim)
@@ -57,7 +57,7 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise error.about(name) from None
 
 
 def _text_bytes(path: Path) -> bytes | None:

@@ -1,10 +1,41 @@
 """The failures that are expected, each with a message written for the user."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 from svmdesk.model.arrays import Floats, Indices
+
+Setting = Literal[
+    "sheet",
+    "header",
+    "decimal",
+    "label",
+    "classes",
+    "features",
+    "soft",
+    "balanced",
+    "standardize",
+]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """What the user can set to get further: an option of a command, a button in the window."""
+
+    setting: Setting
+    values: tuple[str, ...] = ()  # what it could be set to, where that is known
 
 
 class InputError(ValueError):
-    """A file, option or typed value cannot be used. The message names the cause."""
+    """A file, option or typed value cannot be used. The message names the cause, and no option."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+    def about(self, name: str) -> "InputError":
+        """The same refusal, headed by the name of its file."""
+        return InputError(f"{name}: {self}", self.remedy)
 
 
 class NotCertified(ArithmeticError):

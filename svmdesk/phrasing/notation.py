@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmdesk.data.wording import counted, listed
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 
@@ -35,17 +36,6 @@ def vector(values: Iterable[Number], digits: int = 4) -> str:
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str], total: int | None = None) -> str:
-    """“a, b and c”, or “a, b and 7 more” if `total` is larger."""
-    more = (total or len(items)) - len(items)
-    parts = [*items, f"{more:,} more"] if more else list(items)
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def subscripted(letter: str, index: int) -> str:

@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.errors import NotSeparable
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import listed
+from svmdesk.model.errors import NotSeparable, Setting
 from svmdesk.model.exact import Exact
 from svmdesk.model.learning.machine import Machine, Settings
 from svmdesk.model.points import Points
-from svmdesk.phrasing.notation import digits_needed, listed, number, percent, told_apart, vector
-
-Remedy = Literal["balanced", "standardize"]
+from svmdesk.phrasing.notation import digits_needed, number, percent, told_apart, vector
 
 _LOPSIDED_SPREADS = 100
 
@@ -20,12 +19,15 @@ _LOPSIDED_SPREADS = 100
 @dataclass(frozen=True)
 class Remark:
     text: str
-    remedy: Remedy | None = None  # the setting to switch on
+    remedy: Setting | None = None  # the setting to switch on
     urgent: bool = False  # the picture would puzzle without it
     brief: str = ""  # in one line, if it has a remedy or is urgent
 
 
-def remarks(machine: Machine, exact: Exact | None) -> list[Remark]:
+def remarks(analysis: Analysis) -> list[Remark]:
+    machine, exact = analysis.machine, analysis.exact
+    if machine is None:
+        return []
     found = [
         _one_class(machine),
         _bias(machine, exact),

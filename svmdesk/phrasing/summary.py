@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from svmdesk.data.wording import counted
 from svmdesk.model.exact import Exact
 from svmdesk.model.learning.machine import Machine, State
-from svmdesk.phrasing.notation import Number, counted, digits_needed, linear_form, number, vector
+from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector
 
 
 def equation(machine: Machine, exact: Exact | None, most_terms: int) -> str:

@@ -3,21 +3,23 @@
 import math
 import re
 
-from svmdesk.data.choices import Choices
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.choices import Choices, identifier_suspects
 from svmdesk.data.classes import filled
-from svmdesk.data.columns import (
-    counts_rows,
-    is_named_identifier,
-    is_numeric,
-    listed,
-    looks_like_identifier,
-)
+from svmdesk.data.columns import counts_rows, is_named_identifier, is_numeric
 from svmdesk.data.selection import Selection
-from svmdesk.data.spelling import UNIT, is_missing, quoted
+from svmdesk.data.spelling import UNIT, is_missing
 from svmdesk.data.table import Table
+from svmdesk.data.wording import counted, first_few, quoted
 
 _REASONS_SHOWN = 3
 _WITH_UNIT = re.compile(rf"[-+−]?[\d.,]+\s?(?:{UNIT.pattern})")
+
+
+def table_notes(analysis: Analysis) -> list[str]:
+    table, choices = analysis.table, analysis.document.choices
+    rows = row_notes(table, choices, analysis.selection)
+    return [*table.notes, *rows, *column_notes(table, choices)]
 
 
 def skip_reason(table: Table, choices: Choices, row: int) -> str:
@@ -44,9 +46,9 @@ def row_notes(table: Table, choices: Choices, selection: Selection) -> list[str]
         reasons = [skip_reason(table, choices, row) for row in selection.skipped[:_REASONS_SHOWN]]
         if count > _REASONS_SHOWN:
             reasons.append(f"and {count - _REASONS_SHOWN:,} more")
-        notes.append(f"{_rows(count)} skipped ({'; '.join(reasons)}).")
+        notes.append(f"{counted(count, 'row')} skipped ({'; '.join(reasons)}).")
     if selection.other_classes:
-        notes.append(f"{_rows(selection.other_classes)} of other classes not used.")
+        notes.append(f"{counted(selection.other_classes, 'row')} of other classes not used.")
     return notes
 
 
@@ -60,21 +62,11 @@ def left_out(table: Table, choices: Choices) -> dict[int, str]:
     }
 
 
-def identifier_suspects(table: Table, choices: Choices) -> tuple[int, ...]:
-    """The features that look like a row number or an identifier."""
-    return tuple(
-        index
-        for index in choices.features
-        if is_named_identifier(table, table.columns[index])
-        or looks_like_identifier(table.columns[index], is_first=index == 0)
-    )
-
-
 def column_notes(table: Table, choices: Choices) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for index, reason in left_out(table, choices).items():
         by_reason.setdefault(reason, []).append(table.columns[index].name)
-    groups = [f"{listed(names)} ({reason})" for reason, names in by_reason.items()]
+    groups = [f"{first_few(names)} ({reason})" for reason, names in by_reason.items()]
     notes = [f"Left out: {'; '.join(groups)}."] if groups else []
     return notes + [
         f"{table.columns[index].name} looks like a row number or an identifier. "
@@ -92,7 +84,3 @@ def _reason_left_out(table: Table, index: int) -> str:
     if is_named_identifier(table, column):
         return "identifier"
     return "row number" if index == 0 and counts_rows(column) else "not chosen"
-
-
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette,
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.notation import counted
+from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.theme import Theme
@@ -45,19 +46,19 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         doubts = (f" {doubt.problem}" for doubt in figure.prediction.table.doubts)
-        yield Notice(figure.prediction.summary() + "".join(doubts), "scored")
+        yield Notice(prediction_summary(figure.prediction) + "".join(doubts), "scored")
     if analysis.document.doubts:
         guess = f"Guessed: label {data.label}, with {data.positive} against {data.negative}."
         doubt = analysis.document.doubts[0]
         yield Notice(guess if doubt.topic in ("label", "classes") else doubt.problem, "data")
-    yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.urgent)
+    yield from (Notice(r.brief, r.remedy) for r in figure.remarks if r.urgent)
     for name in analysis.suspects[:1]:
         yield Notice(f"The feature “{name}” looks like a row number or an identifier.", "data")
     if skipped := len(analysis.selection.skipped):
         yield Notice(
             f"{counted(skipped, 'row')} skipped for a missing or unreadable value.", "data"
         )
-    yield from (Notice(r.brief, r.remedy) for r in analysis.remarks if r.remedy and not r.urgent)
+    yield from (Notice(r.brief, r.remedy) for r in figure.remarks if r.remedy and not r.urgent)
     if workspace.is_example and tool is Tool.SELECT:
         yield Notice(
             "This is an example. Drop a CSV or a workbook here, or paste cells.", quiet=True

@@ -11,6 +11,7 @@ from svmdesk.data.table import Table
 from svmdesk.drawing.figure import Figure
 from svmdesk.export import registry as exports
 from svmdesk.export.rule import FORMS
+from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
@@ -68,7 +69,9 @@ class Exporter:
     def save_predictions(self) -> None:
         path = self._target("Save the scored table", "scored", (".csv",))
         if path and (figure := self._current()) and (prediction := figure.prediction):
-            self._write(path, lambda watch: exports.write_text(path, prediction.csv(watch)))
+            self._write(
+                path, lambda watch: exports.write_text(path, prediction_csv(prediction, watch))
+            )
 
     def _current(self) -> Figure | None:
         if self._workspace.trainer.is_current:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.data.edits import edited
+from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.phrasing.notation import counted
 from svmdesk.workspace.workspace import Workspace
 
 

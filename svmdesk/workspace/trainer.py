@@ -56,8 +56,9 @@ class Trainer(QObject):
             analysis = unsolved(document, earlier.analysis)
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
-                _ = analysis.remarks, analysis.suspects  # worked out here, to spare the main thread
-            return figure_of(analysis, earlier, new_table)
+            figure = figure_of(analysis, earlier, new_table)
+            _ = figure.remarks, analysis.suspects  # worked out here, to spare the main thread
+            return figure
 
         self.runner.start(work, self._show)
 

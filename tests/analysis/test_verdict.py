@@ -5,7 +5,8 @@ import pytest
 from analyses import fitted
 from datasets import ISLR, LI_HANG, XOR, ZAKI
 
-from svmdesk.analysis.verdict import best_scale, corridor, explain, judge
+from svmdesk.analysis.verdict import best_scale, corridor, judge
+from svmdesk.phrasing.verdict import explain
 
 RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
 TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]

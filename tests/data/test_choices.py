@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 
-from svmdesk.data.choices import Choices, Request, choose, first_picture, revise, with_label
+from svmdesk.data.choices import (
+    Choices,
+    Request,
+    choose,
+    first_picture,
+    identifier_suspects,
+    revise,
+    with_label,
+)
 from svmdesk.data.classes import ClassCount, classes_of, filled, members
 from svmdesk.data.selection import select
 from svmdesk.data.table import Column, Table
@@ -11,7 +19,6 @@ from svmdesk.formats.registry import read_text
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.table_notes import (
     column_notes,
-    identifier_suspects,
     left_out,
     row_notes,
     skip_reason,

@@ -12,9 +12,10 @@ from datasets import LI_HANG, ZAKI, csv_text, gaussians
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.export import rule
-from svmdesk.export.spreadsheet import inert, points_csv
+from svmdesk.export.spreadsheet import inert, points_csv, prediction_csv
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing.prediction import prediction_summary
 
 
 def records(blocks):
@@ -94,7 +95,7 @@ def scored(write):
 
 def test_prediction_matches_by_name_and_keeps_every_row(scored):
     prediction = scored("code,X2,x1\n007,5,5.0\n=A1,,1\n009,-1,0\n")
-    assert records(prediction.csv()) == [
+    assert records(prediction_csv(prediction)) == [
         ["code", "X2", "x1", "score", "predicted"],
         ["007", "5", "5.0", "3", "1"],
         ["'=A1", "", "1", "", ""],
@@ -109,7 +110,7 @@ def test_prediction_matches_by_position_without_a_header(scored, text):
 
 
 def test_prediction_reports_accuracy_on_labelled_rows(scored):
-    assert "2 labelled rows: 50.0%" in scored("x1,x2,y\n5,5,1\n0,0,1\n1,1,\n").summary()
+    assert "2 labelled rows: 50.0%" in prediction_summary(scored("x1,x2,y\n5,5,1\n0,0,1\n1,1,\n"))
 
 
 @pytest.mark.parametrize(("text", "words"), [("x1,z\n1,2\n", "“x2”"), ("1,2,3,4\n", "position")])

@@ -16,7 +16,7 @@ from svmdesk.data.choices import first_picture
 from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.registry import read_table
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import column_notes, row_notes
 
 SHEETS = {
@@ -72,8 +72,9 @@ def test_a_workbook_is_known_by_its_content(write, tmp_path):
     assert columns == {"x": ["1.5", "3"], "z": ["2.5", "NA"], "y": ["a", "b"]}
     assert (table.lines.tolist(), table.sheet, table.sheets) == ([4, 6], "Data", tuple(SHEETS))
     assert read_table(path, ReadOptions(sheet="other")).columns[1].numbers.tolist() == [8]
-    with pytest.raises(InputError, match="Data, Other"):
+    with pytest.raises(InputError, match="no sheet “absent”") as refusal:
         read_table(path, ReadOptions(sheet="absent"))
+    assert refusal.value.remedy == Remedy("sheet", ("Data", "Other"))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import figure_of
 from svmdesk.export.handout.blocks import (
     Block,
@@ -17,7 +18,7 @@ from svmdesk.export.handout.blocks import (
 )
 from svmdesk.model.learning.machine import Settings
 from svmdesk.model.points import Points
-from svmdesk.phrasing.notation import counted, number, subscripted
+from svmdesk.phrasing.notation import number, subscripted
 
 MOST_ROWS = 30
 MOST_COORDINATES = 4

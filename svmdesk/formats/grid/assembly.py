@@ -8,12 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.data.limits import check_shape
-from svmdesk.data.spelling import is_missing, quoted, read_number
+from svmdesk.data.spelling import is_missing, read_number
 from svmdesk.data.table import Column, Doubt, Table, number_text
+from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.cells import ColumnCells
 from svmdesk.formats.grid.layout import Layout
 from svmdesk.model.arrays import Indices
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch
 
 _ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
@@ -147,7 +148,6 @@ def _decimal_doubt(cells: ColumnCells, column: Column, lines: Indices) -> Doubt:
     text, row = cells.ambiguous
     readings = " or ".join(number_text(read_number(text, mark) or 0.0) for mark in ".,")
     return Doubt(
-        "decimal",
         f"On line {lines[row]}, {quoted(text)} in {column.name} could be {readings}.",
-        "Pass --decimal . or --decimal , to say which is the decimal mark.",
+        Remedy("decimal"),
     )

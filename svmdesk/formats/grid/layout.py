@@ -7,16 +7,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from svmdesk.data.limits import check_shape
-from svmdesk.data.spelling import (
-    LABEL_NAMES,
-    UNIT,
-    is_comment,
-    is_missing,
-    is_number,
-    quoted,
-)
+from svmdesk.data.spelling import LABEL_NAMES, UNIT, is_comment, is_missing, is_number
 from svmdesk.data.table import Doubt
-from svmdesk.model.errors import InputError
+from svmdesk.data.wording import quoted
+from svmdesk.model.errors import InputError, Remedy
 
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "none", "missing"})
 _MISTYPED_NUMBER = re.compile(r"[-+−]?(?:[\d.,]+\S{0,2}[\d.,]*|[Ool][.,]\d+)")
@@ -185,9 +179,8 @@ def _likeliest_header(candidates: Sequence[Row], body: Sequence[Row]) -> Row:
 
 def _header_doubt(row: Row) -> Doubt:
     return Doubt(
-        "header",
         f"Line {row.line}, {quoted(', '.join(row.cells))}, could be a header or a row of data.",
-        "Pass --header or --no-header.",
+        Remedy("header"),
     )
 
 

@@ -17,9 +17,9 @@ from python_calamine import (
 )
 
 from svmdesk.data.limits import check_archive, check_shape, too_many_cells
-from svmdesk.data.spelling import quoted
+from svmdesk.data.wording import quoted
 from svmdesk.formats.workbook.xlsx_extent import check_extent
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch
 
 SheetRow = tuple[int, list[str | float]]
@@ -52,9 +52,10 @@ def open_sheet(path: Path, wanted: str | None, watch: Watch) -> Worksheet:
     _watched(lambda: _check_sheet(path, name), watch)
     sheet = _watched(lambda: book.get_sheet_by_name(name), watch)
     if sheet.end is None:
-        others = ", ".join(other for other in names if other != name)
-        advice = f"Choose another with --sheet: {others}." if others else "Add a row per point."
-        raise InputError(f"the sheet {quoted(name)} is empty. {advice}")
+        others = tuple(other for other in names if other != name)
+        if others:
+            raise InputError(f"the sheet {quoted(name)} is empty.", Remedy("sheet", others))
+        raise InputError(f"the sheet {quoted(name)} is empty. Add a row per point.")
     check_shape(sheet.height, sheet.width)
     # iter_rows starts at the sheet's first row, but at the first column that is in use.
     rows = (
@@ -75,7 +76,7 @@ def _find_sheet(names: tuple[str, ...], wanted: str) -> str:
     by_name = {name.strip().casefold(): name for name in names}
     found = wanted if wanted in names else (by_position | by_name).get(wanted.strip().casefold())
     if found is None:
-        raise InputError(f"it has no sheet {quoted(wanted)}. Choose among {', '.join(names)}.")
+        raise InputError(f"it has no sheet {quoted(wanted)}.", Remedy("sheet", names))
     return found
 
 

@@ -11,7 +11,6 @@ from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.machine import Machine, Settings, class_weights, train
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
-from svmdesk.phrasing.notation import counted, number
 
 _MOST_VALUES = 33
 
@@ -44,11 +43,8 @@ class Sweep:
     folds: int  # 0 if a class is too small to hold any point out
     balanced: bool
     hard_from: float | None  # the smallest C at which soft equals hard
-    notes: tuple[str, ...]
-
-    @property
-    def score_name(self) -> str:
-        return "balanced accuracy" if self.balanced else "accuracy"
+    folds_wanted: int
+    unproved: tuple[float, ...]  # the values of C that had no certificate
 
     @property
     def best(self) -> Trial | None:
@@ -65,10 +61,8 @@ class Sweep:
 def sweep(data: Points, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
     """Standardising and balancing are fitted inside each fold. Any thread may call it."""
     hard_from = hard_threshold(data, settings, watch)
-    smallest, notes = min(data.class_sizes), []
+    smallest, wanted = min(data.class_sizes), folds
     if smallest < folds:
-        outcome = f"{smallest} folds are used, not {folds}" if smallest > 1 else "none is held out"
-        notes.append(f"The smaller class has only {counted(smallest, 'point')}, so {outcome}.")
         folds = smallest if smallest > 1 else 0
     assigned = assign_folds(data.y, folds)
     values = cost_range(data, settings, hard_from)
@@ -93,9 +87,8 @@ def sweep(data: Points, settings: Settings, folds: int = 5, watch: Watch = unwat
                 trials[C] = replace(trials[C], folds=(*trials[C].folds, fold))
     if not trials:
         raise NotCertified
-    if unproved := [number(C) for C in values if C not in trials]:
-        notes.append(f"Left out, as no answer could be proved optimal: C = {', '.join(unproved)}.")
-    return Sweep(tuple(trials.values()), folds, settings.balanced, hard_from, tuple(notes))
+    unproved = tuple(C for C in values if C not in trials)
+    return Sweep(tuple(trials.values()), folds, settings.balanced, hard_from, wanted, unproved)
 
 
 def _at(watch: Watch, done: float) -> Watch:

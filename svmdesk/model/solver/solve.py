@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.errors import InputError, NotCertified, NotSeparable
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
@@ -39,7 +39,10 @@ def solve(
         w = np.zeros(X.shape[1])
         return Solution(w, 0.0, everywhere, nothing, nothing + 1, 0.0, 0.0, NO_POINTS, True)
     if program.extent.max() > 1e100:
-        raise InputError("The features reach beyond 1e100. Use larger units, or standardise them.")
+        raise InputError(
+            "The features reach beyond 1e100. Use larger units, or standardise them.",
+            Remedy("standardize"),
+        )
     guess = (
         None if start is None else RoughLine(start[0], start[1] + float(start[0] @ program.centre))
     )

@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from svmdesk.data.document import UserLine
+from svmdesk.data.wording import counted
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.plot import GRID_SPACING
 from svmdesk.drawing.shapes import Box, Polygon, Shape, outline
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport, on_grid
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.phrasing.notation import counted
 from svmdesk.view.canvas.overlay import handles, selection_marks
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace

@@ -7,13 +7,19 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmdesk.data.choices import Choices, default_features, numeric_columns, with_label
+from svmdesk.data.choices import (
+    Choices,
+    default_features,
+    identifier_suspects,
+    numeric_columns,
+    with_label,
+)
 from svmdesk.data.classes import class_key
 from svmdesk.data.label_rules import classes_in
 from svmdesk.data.table import Table
+from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.notation import counted
-from svmdesk.phrasing.table_notes import identifier_suspects
+from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import ALARM, FAINT, button, chooser, fill, label, row, show_text
 from svmdesk.workspace.editing import keep_two_features
@@ -96,7 +102,7 @@ class DataPanel(Panel):
         self._list_features(table, choices)
         rows = counted(document.row_count - len(document.edits.removed), "row")
         used = f"{len(analysis.points.y):,} of {rows} used."
-        self.notes.setText("\n".join([used, *analysis.table_notes()]))
+        self.notes.setText("\n".join([used, *table_notes(analysis)]))
         _offer(self.sheet, [(name, name) for name in table.sheets], table.sheet)
         _offer(self.header, [("column names", True), ("data", False)], table.has_header)
         _offer(self.decimal, [("point: 1.5", "."), ("comma: 1,5", ",")], table.decimal)
@@ -114,7 +120,8 @@ class DataPanel(Panel):
             features.takeItem(0)
         for place, index in enumerate(columns):
             item = features.item(place) or QListWidgetItem(features)
-            item.setText(table.columns[index].name + "   ⚠ identifier?" * (index in suspects))
+            warning = "   ⚠ identifier?" if index in suspects else ""
+            item.setText(table.columns[index].name + warning)
             item.setData(_COLUMN, index)
             item.setCheckState(_Check.Checked if index in choices.features else _Check.Unchecked)
         features.blockSignals(False)

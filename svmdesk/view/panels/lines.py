@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmdesk.analysis.verdict import explain
 from svmdesk.data.document import UserLine
 from svmdesk.drawing.figure import Figure, Rival
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, parse_number, parse_vector, vector
+from svmdesk.phrasing.verdict import explain
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import (
     ALARM,

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmdesk.data.wording import counted
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.model.learning.machine import State
-from svmdesk.phrasing.notation import counted
 from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.points_model import Index, PointsModel

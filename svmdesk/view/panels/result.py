@@ -103,4 +103,5 @@ class ResultPanel(Panel):
             more = f", the largest {MOST_BARS}" * (len(machine.w) > MOST_BARS)
             self._chart_title.setText(f"weight × spread{more}")
             self.chart.show_fit(machine)
-        show_text(self.notes, "\n\n".join(remark.text for remark in analysis.remarks))
+        remarks = self.workspace.figure.remarks
+        show_text(self.notes, "\n\n".join(remark.text for remark in remarks))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmdesk.model.learning.sweep import Sweep, sweep
 from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.validation import score_name, sweep_notes
 from svmdesk.view.panels.confusion import ConfusionTable
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.sweep_plots import SweepPlots
@@ -129,9 +130,9 @@ class SweepPanel(Panel):
 def _notes(result: Sweep | None) -> str:
     if result is None:
         return ""
-    notes = list(result.notes)
+    notes = sweep_notes(result)
     if result.folds:
-        notes.insert(0, f"Plotted: {result.score_name}, in {result.folds} folds.")
+        notes.insert(0, f"Plotted: {score_name(result)}, in {result.folds} folds.")
     if result.hard_from is not None:
         notes.append(f"Soft equals hard from C = {number(result.hard_from)}.")
     return " ".join(notes)

@@ -1,4 +1,4 @@
-"""Standardising, balancing, exact fractions and the remarks."""
+"""Standardising, balancing and exact fractions."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,12 +6,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from analyses import dataset, fitted
-from datasets import ISLR, XOR, ZAKI, gaussians
+from datasets import ISLR, ZAKI, gaussians
 
 import svmdesk
 from svmdesk.model.exact import exact_answer
 from svmdesk.model.learning.machine import Settings, train
-from svmdesk.phrasing.remarks import remarks
 
 
 def test_standardising_reports_w_and_b_in_the_files_units():
@@ -66,19 +65,3 @@ def test_long_decimals_have_no_fractions():
     assert (
         exact_answer(train(dataset(*gaussians(np.random.default_rng(0), 9, 2)), Settings())) is None
     )
-
-
-@pytest.mark.parametrize(
-    ("rows", "settings", "words", "remedy"),
-    [
-        (ISLR, {"hard": True}, "α is not unique", None),
-        (XOR, {}, "any value from −1 to 1", None),
-        (XOR, {"C": 0}, "slack is free", None),
-        ([(0, -1), (1, -1), (3, -1), (4, -1), (2, 1)], {}, "accuracy 80.0%", "balanced"),
-        ([(20, 1e4, -1), (40, 9e4, 1)], {}, "units shape the margin", "standardize"),
-        (ISLR, {"standardize": True}, "belong to the standardised problem", None),
-    ],
-)
-def test_remarks(rows, settings, words, remedy):
-    fit = fitted(rows, **settings)
-    assert [r.remedy for r in remarks(fit, exact_answer(fit)) if words in r.text] == [remedy]

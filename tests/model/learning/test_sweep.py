@@ -13,6 +13,7 @@ from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.machine import Settings, train
 from svmdesk.model.learning.sweep import assign_folds, cost_range, hard_threshold, sweep
 from svmdesk.model.progress import unwatched
+from svmdesk.phrasing.validation import sweep_notes
 
 
 def test_folds_are_stratified_and_repeatable():
@@ -64,5 +65,5 @@ def test_soft_equals_hard_from_the_smallest_possible_c():
 def test_too_few_points_for_five_folds(rows, folds, words):
     result = sweep(dataset(*arrays(rows)), Settings())
     assert result.folds == folds
-    assert words in result.notes[0]
+    assert words in sweep_notes(result)[0]
     assert (result.best is None) == (folds == 0)

@@ -1,0 +1,27 @@
+"""A refusal's remedy, worded as the option that applies it."""
+
+from svmdesk.data.wording import first_few
+from svmdesk.model.errors import Remedy, Setting
+
+_SENTENCES: dict[Setting, str] = {
+    "sheet": "Choose a sheet with --sheet.",
+    "header": "Pass --header or --no-header.",
+    "decimal": "Pass --decimal . or --decimal , to say which is the decimal mark.",
+    "label": "Choose the label column with --label.",
+    "classes": "Choose the +1 class with --positive; the rest are −1 unless you give --negative.",
+    "features": "Choose the features with --features.",
+    "soft": "Use a soft margin: -C 1.",
+    "balanced": "Pass --balanced.",
+    "standardize": "Pass --standardize.",
+}
+_MOST_SHEETS = 50
+
+
+def with_option(text: str, remedy: Remedy | None) -> str:
+    """The text, followed by what to type."""
+    if remedy is None:
+        return text
+    sentence = _SENTENCES[remedy.setting]
+    if remedy.setting == "sheet" and remedy.values:
+        sentence += f" There are {first_few(remedy.values, _MOST_SHEETS)}."
+    return f"{text} {sentence}"

@@ -1,0 +1,23 @@
+"""What a user is told about an answer."""
+
+import pytest
+from analyses import analysis_of
+from datasets import ISLR, XOR
+
+from svmdesk.phrasing.remarks import remarks
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "words", "remedy"),
+    [
+        (ISLR, {"hard": True}, "α is not unique", None),
+        (XOR, {}, "any value from −1 to 1", None),
+        (XOR, {"C": 0}, "slack is free", None),
+        ("x,y\n0,-1\n1,-1\n3,-1\n4,-1\n2,1\n", {}, "accuracy 80.0%", "balanced"),
+        ([(20, 1e4, -1), (40, 9e4, 1)], {}, "units shape the margin", "standardize"),
+        (ISLR, {"standardize": True}, "belong to the standardised problem", None),
+    ],
+)
+def test_remarks(rows, settings, words, remedy):
+    found = remarks(analysis_of(rows, **settings))
+    assert [r.remedy for r in found if words in r.text] == [remedy]
