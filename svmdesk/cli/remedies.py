@@ -7,6 +7,8 @@ _SENTENCES: dict[Setting, str] = {
     "sheet": "Choose a sheet with --sheet.",
     "header": "Pass --header or --no-header.",
     "decimal": "Pass --decimal . or --decimal , to say which is the decimal mark.",
+    "encoding": "Name its encoding with --encoding.",
+    "transpose": "Pass --transpose if each point is a column.",
     "label": "Choose the label column with --label.",
     "classes": "Choose the +1 class with --positive; the rest are −1 unless you give --negative.",
     "features": "Choose the features with --features.",

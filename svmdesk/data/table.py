@@ -1,6 +1,7 @@
 """A table as it was read: named columns of cells, each row with its line in the file."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,8 @@ class ReadOptions:
     sheet: str | None = None
     header: bool | None = None
     decimal: str | None = None  # "." or ","
+    encoding: str | None = None
+    transpose: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Column:
     numbers: Floats  # NaN where the cell is not a finite number
     codes: NDArray[np.int32] | None = None  # index into `texts`, or −1 for no text
     texts: tuple[str, ...] = ()
+    position: int | None = None  # where a spreadsheet shows it in the source, with A as 0
+    role: Literal["label", "ignored"] | None = None  # as the file itself marks it
 
     def text(self, row: int) -> str:
         """The cell as it is shown and exported."""
@@ -57,6 +62,9 @@ class Table:
     sheets: tuple[str, ...] = ()  # empty unless it came from a workbook
     sheet: str | None = None
     sparse: bool = False  # it came from LIBSVM's format, where an absent feature is 0
+    encoding: str | None = None  # of text that is not Unicode
+    is_encoding_assumed: bool = False
+    transposed: bool = False  # each row was a column of the source, and `lines` counts those
     notes: tuple[str, ...] = ()  # sentences on how it was read, where that is not obvious
     doubts: tuple[Doubt, ...] = ()
 

@@ -9,6 +9,8 @@ Setting = Literal[
     "sheet",
     "header",
     "decimal",
+    "encoding",
+    "transpose",
     "label",
     "classes",
     "features",
