@@ -27,7 +27,7 @@ def test_the_version_is_the_packages():
 def test_every_dependency_is_pinned():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     names = [re.match(r"[\w.-]+", line)[0] for line in project["dependencies"]]
-    assert unpinned([*names, "pyside6_essentials", "scipy"]) == ["scipy"]
+    assert unpinned([*names, "pyside6_essentials", "no-such-wheel"]) == ["no-such-wheel"]
 
 
 @pytest.mark.parametrize("target", [LINUX, MACOS, WINDOWS], ids=lambda target: target.name)
