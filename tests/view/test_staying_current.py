@@ -1,0 +1,92 @@
+"""Nothing that belongs to earlier settings is exported, or shown as held out."""
+
+import re
+import threading
+
+import pytest
+from oracle import held_out, lopsided, lopsided_csv
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+from svmdesk.model.learning.sweep import assign_folds
+from svmdesk.workspace import trainer
+
+
+@pytest.fixture
+def outdate(user, monkeypatch):
+    """Change C, and keep its solve from finishing."""
+    release, solved = threading.Event(), trainer.solved
+
+    def held(analysis, earlier, watch):
+        while not release.wait(0.005):
+            watch(None)
+        return solved(analysis, earlier, watch)
+
+    def change_cost():
+        monkeypatch.setattr(trainer, "solved", held)
+        QTest.keyClick(user.window.model_panel.slider, Qt.Key.Key_PageDown)
+
+    yield change_cost
+    release.set()
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("Figure", "f.svg"),
+        ("Question", "q.pdf"),
+        ("Solution", "s.tex"),
+        ("Points as CSV", "p.csv"),
+        ("LIBSVM model", "m.model"),
+        ("Scored table", "scored.csv"),
+    ],
+)
+def test_a_stale_answer_is_not_written(user, outdate, write, tmp_path, command, name):
+    user.will_answer(write("new.csv", "x₁,x₂\n1,2\n"))
+    user.do("Predict")
+    outdate()
+    user.will_answer(tmp_path / name)
+    user.window.commands[command].trigger()
+    assert not (tmp_path / name).exists()
+    assert "not up to date" in user.message()
+
+
+@pytest.mark.parametrize("command", ["Copy figure", "Python"])
+@pytest.mark.parametrize("stopped", [False, True], ids=["solving", "stopped"])
+def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
+    QApplication.clipboard().setText("untouched")
+    outdate()
+    if stopped:
+        user.workspace.trainer.runner.cancel()
+    user.window.commands[command].trigger()
+    assert QApplication.clipboard().text() == "untouched"
+    assert "not up to date" in user.message()
+
+
+def held_out_scores(user):
+    """The accuracy and the balanced accuracy on show, once they are held-out ones."""
+    label = user.window.drawer.sweep.confusion.accuracy
+    user.qtbot.waitUntil(lambda: label.text().startswith("Held-out"), timeout=30_000)
+    return re.findall(r"[\d.]+%", label.text())[:2]
+
+
+def expected_scores(C, standardize=False, balanced=False):
+    X, y = lopsided()
+    predicted = held_out(X, y, assign_folds(y, 5), C, standardize, balanced)
+    return [f"{metric(y, predicted):.1%}" for metric in (accuracy_score, balanced_accuracy_score)]
+
+
+@pytest.mark.parametrize("switch", ["standardize", "balanced"])
+def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch):
+    before, after = expected_scores(0.1), expected_scores(0.1, **{switch: True})
+    assert before != after
+    user.drop(lopsided_csv())
+    user.enter(user.window.model_panel.box, "0.1")
+    user.do("Choose C")
+    assert held_out_scores(user) == before
+    user.press(getattr(user.window.model_panel, switch))
+    assert held_out_scores(user) == after
+    user.do("Undo")
+    assert held_out_scores(user) == before
