@@ -3,12 +3,12 @@
 import argparse
 import sys
 
-from checkout import DIST
-from linux_deb import build_deb
-from macos_app import build_app
-from programs import BuildError, require
-from toolbox import prepare_toolbox
-from windows_setup import build_setup
+from common.checkout import DIST
+from common.programs import BuildError, require
+from common.toolbox import prepare_toolbox
+from linux.builder import build_deb
+from macos.builder import build_app
+from windows.builder import build_setup
 
 # System → its builder and the most megabytes that its installer may have.
 _INSTALLERS = {"linux": (build_deb, 100), "windows": (build_setup, 60), "macos": (build_app, 100)}

@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 from zipfile import ZipFile
 
-from checkout import version
+from common.checkout import version
 
 # The nearest opposite points are (3, 3) and (1, 1), so w = (½, ½) and b = −2.
 _ROWS = [("x", "y", "class"), (3, 3, 1), (4, 3, 1), (1, 1, -1), (0, 1, -1)]

@@ -30,7 +30,7 @@ jobs:
       - name: The tag names the version
         if: github.ref_type == 'tag'
         working-directory: packaging
-        run: test "$GITHUB_REF_NAME" = "v$(python -c 'import checkout; print(checkout.version())')"
+        run: test "$GITHUB_REF_NAME" = "v$(python -c 'from common.checkout import version; print(version())')"
       - name: Install Qt's libraries and the programs that judge the exports
         run: |
           sudo apt-get update

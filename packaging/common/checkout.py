@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from string import Template
 
-PACKAGING = Path(__file__).resolve().parent
+PACKAGING = Path(__file__).resolve().parents[1]
 ROOT = PACKAGING.parent
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from checkout import BUILD
-from folders import remove
-from programs import run
+from common.checkout import BUILD
+from common.folders import remove
+from common.programs import run
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Collection
 
-from checkout import BUILD, PACKAGING, ROOT
-from folders import emptied
-from toolbox import run_python
+from common.checkout import BUILD, PACKAGING, ROOT
+from common.folders import emptied
+from common.toolbox import run_python
 
 ICON_SOURCE = ROOT / "resources/icon.svg"
 ICO_SIZES = (16, 24, 32, 48, 64, 256)
@@ -14,7 +14,7 @@ ICNS_KINDS = {32: b"ic11", 64: b"ic12", 128: b"ic07", 256: b"ic08", 512: b"ic09"
 
 def pngs(sizes: Collection[int]) -> dict[int, bytes]:
     folder = emptied(BUILD / "icons")
-    run_python(PACKAGING / "render_icon.py", ICON_SOURCE, folder, *map(str, sizes))
+    run_python(PACKAGING / "common/render_icon.py", ICON_SOURCE, folder, *map(str, sizes))
     return {size: (folder / f"{size}.png").read_bytes() for size in sizes}
 
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from importlib.metadata import distributions
 from pathlib import Path
 
-from checkout import PACKAGING
-from conda import CondaPackage
-from folders import files_in
-from programs import BuildError
-from targets import Target
+from common.checkout import PACKAGING
+from common.conda import CondaPackage
+from common.folders import files_in
+from common.programs import BuildError
+from common.targets import Target
 
-_KEPT_TEXTS = PACKAGING / "licences"
+_KEPT_TEXTS = PACKAGING / "common/licences"
 _QT_WHEELS = ("PySide6_Essentials", "shiboken6")  # they carry no open licence; index.toml does
 _LICENCE_NAME = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)(?!.*\.(docx|rtf)$)", re.IGNORECASE)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from checkout import PACKAGING
+from common.checkout import PACKAGING
 
 REQUIREMENTS = PACKAGING / "requirements.txt"
 PYTHON_SERIES = "3.12"

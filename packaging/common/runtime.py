@@ -4,15 +4,15 @@ import os
 from importlib.metadata import distributions
 from pathlib import Path
 
-from checkout import BUILD, ROOT
-from conda import CondaPackage, unpacked_packages
-from folders import copy_into, emptied, remove, write
-from licence_notice import licence_notice
-from pins import REQUIREMENTS, conda_pins, unpinned
-from programs import BuildError
-from targets import OLDEST_MACOS, Target
-from toolbox import run_python, run_uv
-from trimming import trim
+from common.checkout import BUILD, ROOT
+from common.conda import CondaPackage, unpacked_packages
+from common.folders import copy_into, emptied, remove, write
+from common.licence_notice import licence_notice
+from common.pins import REQUIREMENTS, conda_pins, unpinned
+from common.programs import BuildError
+from common.targets import OLDEST_MACOS, Target
+from common.toolbox import run_python, run_uv
+from common.trimming import trim
 
 _WHEEL_SOURCES = ("pyproject.toml", "README.md", "LICENSE", "svmdesk", "resources")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pins import PYTHON_SERIES
+from common.pins import PYTHON_SERIES
 
 OLDEST_GLIBC = "2.28"
 OLDEST_MACOS = "14.0"  # for which the libraries inside cvxopt's wheel were built

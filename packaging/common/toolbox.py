@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from checkout import BUILD
-from conda import create_environment
-from pins import PYTHON_SERIES, REQUIREMENTS
-from programs import run
+from common.checkout import BUILD
+from common.conda import create_environment
+from common.pins import PYTHON_SERIES, REQUIREMENTS
+from common.programs import run
 
 _PREFIX = BUILD / "toolbox"
 _PYTHON = _PREFIX / ("python.exe" if os.name == "nt" else "bin/python")

@@ -7,7 +7,7 @@ set -euo pipefail
 
 checkout=$(realpath "$(dirname "$0")/../..")
 # shellcheck disable=SC2034
-version=$(cd "$checkout/packaging" && python3 -c 'import checkout; print(checkout.version())')
+version=$(cd "$checkout/packaging" && python3 -c 'from common.checkout import version; print(version())')
 mkdir -p "$checkout/build/trials"
 
 fail() { echo "FAILED: $*" >&2; exit 1; }

@@ -3,8 +3,8 @@
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from folders import files_in, remove
-from targets import WINDOWS, Target
+from common.folders import files_in, remove
+from common.targets import WINDOWS, Target
 
 _UNUSED_STANDARD_LIBRARY = """
     config-* curses dbm ensurepip idlelib lib2to3 pydoc_data sqlite3 test tkinter turtle* venv

@@ -3,14 +3,15 @@
 from datetime import date
 from pathlib import Path
 
-from checkout import BUILD, DIST, PACKAGING, filled, version
-from folders import copy_into, emptied, files_in, kibibytes, starts_with, write
-from icon_files import ICON_SOURCE, pngs
-from linux_depends import system_packages
-from pins import PYTHON_SERIES
-from programs import require, run
-from runtime import assemble_runtime
-from targets import LINUX
+from common.checkout import BUILD, DIST, PACKAGING, filled, version
+from common.folders import copy_into, emptied, files_in, kibibytes, starts_with, write
+from common.icon_files import ICON_SOURCE, pngs
+from common.pins import PYTHON_SERIES
+from common.programs import require, run
+from common.runtime import assemble_runtime
+from common.targets import LINUX
+
+from linux.depends import system_packages
 
 _ICON_SIZES = (16, 24, 32, 48, 64, 128, 256)
 

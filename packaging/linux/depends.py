@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from programs import BuildError, run
-from targets import OLDEST_GLIBC
+from common.programs import BuildError, run
+from common.targets import OLDEST_GLIBC
 
 _GLIBC = f"libc6 (>= {OLDEST_GLIBC})"
 # Debian 12's names, which later releases and Ubuntu provide too. Asking dpkg would give the

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# debian.sh FOLDER: install, use and remove dist/'s .deb in a copy of a bare Debian 12,
+# trial.sh FOLDER: install, use and remove dist/'s .deb in a copy of a bare Debian 12,
 # which is made in FOLDER on the first run.
 # shellcheck source-path=SCRIPTDIR
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common/trial_steps.sh"
 
 bare=$(realpath -m "${1:?Name a folder for the chroot.}")
 root=$bare.trial

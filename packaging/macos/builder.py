@@ -5,15 +5,16 @@ import stat
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from checkout import BUILD, DIST, filled, version
-from folders import emptied, files_in, write
-from icon_files import ICNS_KINDS, icns, pngs
-from macho import arm64_slice
-from macos_check import binaries_in, bundle_faults
-from pins import PYTHON_SERIES
-from programs import BuildError
-from runtime import assemble_runtime
-from targets import MACOS, OLDEST_MACOS
+from common.checkout import BUILD, DIST, filled, version
+from common.folders import emptied, files_in, write
+from common.icon_files import ICNS_KINDS, icns, pngs
+from common.pins import PYTHON_SERIES
+from common.programs import BuildError
+from common.runtime import assemble_runtime
+from common.targets import MACOS, OLDEST_MACOS
+
+from macos.bundle_check import binaries_in, bundle_faults
+from macos.macho import arm64_slice
 
 _IDENTIFIER = "app.svmdesk.svmdesk"
 _UNIX = 3  # a zip entry's permissions count only if it names this as its origin

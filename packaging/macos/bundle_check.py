@@ -4,8 +4,9 @@ import plistlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from folders import files_in, starts_with
-from macho import THIN_MAGIC, UNIVERSAL_MAGIC, arm64_slice, read_binary
+from common.folders import files_in, starts_with
+
+from macos.macho import THIN_MAGIC, UNIVERSAL_MAGIC, arm64_slice, read_binary
 
 _SYSTEM_FOLDERS = ("/usr/lib/", "/System/Library/")
 

@@ -4,14 +4,14 @@ import io
 from pathlib import Path
 from zipfile import ZipFile
 
-from checkout import BUILD, DIST, PACKAGING, summary, version
-from folders import copy_into, emptied, kibibytes, write
-from icon_files import ICO_SIZES, ico, pngs
-from pins import PYTHON_SERIES
-from programs import require, run
-from runtime import assemble_runtime
-from targets import WINDOWS
-from toolbox import toolbox_packages
+from common.checkout import BUILD, DIST, PACKAGING, summary, version
+from common.folders import copy_into, emptied, kibibytes, write
+from common.icon_files import ICO_SIZES, ico, pngs
+from common.pins import PYTHON_SERIES
+from common.programs import require, run
+from common.runtime import assemble_runtime
+from common.targets import WINDOWS
+from common.toolbox import toolbox_packages
 
 
 def build_setup() -> Path:

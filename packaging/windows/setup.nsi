@@ -1,4 +1,4 @@
-; windows_setup.py defines VERSION, SUMMARY, TREE, KIBIBYTES and OUTPUT.
+; builder.py defines VERSION, SUMMARY, TREE, KIBIBYTES and OUTPUT.
 
 ; A 64-bit installer also runs under a Wine without 32-bit support. NSIS for Windows lacks the stub.
 !if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"

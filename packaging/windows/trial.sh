@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# wine.sh FOLDER: install, upgrade, use and uninstall dist/'s setup.exe under Wine 10, in a
+# trial.sh FOLDER: install, upgrade, use and uninstall dist/'s setup.exe under Wine 10, in a
 # Debian 13 that is made in FOLDER on the first run. Needs what the build left in build/.
 # shellcheck source-path=SCRIPTDIR
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common/trial_steps.sh"
 
 root=$(realpath -m "${1:?Name a folder for the chroot.}")
 [ -d "$root" ] || debootstrap --variant=minbase trixie "$root"

@@ -1,7 +1,6 @@
-"""The build's modules are scripts, which import each other by their bare names."""
+"""The build is run as a script, so its packages are found beside build.py."""
 
 import sys
 from pathlib import Path
 
-_PACKAGING = Path(__file__).parents[2] / "packaging"
-sys.path += [str(_PACKAGING), str(_PACKAGING / "windows")]
+sys.path.append(str(Path(__file__).parents[2] / "packaging"))

@@ -1,0 +1,1 @@
+"""The Windows setup, and the scripts that it installs."""
