@@ -5,7 +5,7 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterator
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from common.checkout import PACKAGING
@@ -15,7 +15,13 @@ from common.programs import BuildError
 from common.targets import Target
 
 _KEPT_TEXTS = PACKAGING / "common/licences"
-_QT_WHEELS = ("PySide6_Essentials", "shiboken6")  # they carry no open licence; index.toml does
+# These wheels carry no text of an open licence.
+_WHEEL_LICENCES = {
+    "arro3-core": "Apache-2.0.txt",
+    "arro3-io": "Apache-2.0.txt",
+    "PySide6_Essentials": "LGPL-3.0.txt",
+    "shiboken6": "LGPL-3.0.txt",
+}
 _LICENCE_NAME = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)(?!.*\.(docx|rtf)$)", re.IGNORECASE)
 
 Section = tuple[str, list[str]]
@@ -49,12 +55,18 @@ def _wheel_sections(site: Path) -> Iterator[Section]:
     for wheel in sorted(found, key=lambda wheel: (wheel.name != "svmdesk", wheel.name.lower())):
         (record,) = (site / path.parent for path in wheel.files or [] if path.name == "METADATA")
         title = f"{wheel.name} {wheel.version}"
-        if wheel.name in _QT_WHEELS:
-            yield title, [_read(_KEPT_TEXTS / "LGPL-3.0.txt")]
+        if wheel.name in _WHEEL_LICENCES:
+            yield title, [_read(_KEPT_TEXTS / _WHEEL_LICENCES[wheel.name])]
         else:
-            yield title, _texts_in(record)
+            yield title, _texts_in(record) + _vendored_texts(wheel, site, record)
         for bill in record.glob("sboms/*.cyclonedx.json"):
             yield f"The Rust crates in {wheel.name}", [_crates(bill)]
+
+
+def _vendored_texts(wheel: Distribution, site: Path, record: Path) -> list[str]:
+    """SciPy keeps the licences of others' code beside that code."""
+    paths = [site / path for path in wheel.files or [] if _LICENCE_NAME.match(path.name)]
+    return [_read(path) for path in paths if path.is_file() and record not in path.parents]
 
 
 def _crates(bill: Path) -> str:

@@ -15,8 +15,9 @@ _UNUSED_EXTENSIONS = """
     _crypt.* _curses* _dbm.* _hashlib.* _msi.* _sqlite3.* _ssl.* _tkinter.* _uuid.* *_test.*
     _test* _xx* nis.* readline.* xx* *.ico
 """
+# numpy/f2py stays: SciPy imports every name of NumPy.
 _UNUSED_IN_PACKAGES = """
-    bin Scripts .lock **/*.pyi **/*.lib **/*.a numpy/**/tests numpy/_core/include numpy/f2py
+    bin Scripts .lock **/*.pyi **/*.lib **/*.a numpy/**/tests numpy/_core/include scipy/**/tests
     pyqtgraph/examples pyqtgraph/opengl pyqtgraph/colors/maps
     cvxopt/dsdp.* cvxopt/fftw.* cvxopt/glpk.* cvxopt/gsl.* cvxopt/umfpack.*
     shiboken6/vcamp* shiboken6/vccorlib* shiboken6/vcomp* shiboken6/concrt*
