@@ -10,6 +10,8 @@ from svmdesk.view.panels.sweep import SweepPanel
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
+POINTS_PAGE, SWEEP_PAGE = 0, 1
+
 
 class Drawer(QStackedWidget):
     """Each page is built when it is first asked for."""
@@ -34,11 +36,11 @@ class Drawer(QStackedWidget):
     def toggle(self, page: int) -> None:
         self.page = None if page == self.page else page
         if self.page is not None:
-            panel = self.sweep if page else self.points
+            panel = self.sweep if page == SWEEP_PAGE else self.points
             if self.indexOf(panel) < 0:
                 self.addWidget(panel)
             self.setCurrentWidget(panel)
         self.setVisible(self.page is not None)
-        if self.page == 0:
+        if self.page == POINTS_PAGE:
             self.points.table.setFocus()
         self.changed.emit()

@@ -29,13 +29,11 @@ pyqtgraph, python-calamine and charset-normalizer (MIT) and tqdm (MPL-2.0 and MI
 the copy in scikit-learn (BSD-3-Clause).</p>"""
 
 
-def show_theory(parent: QWidget) -> None:
-    _show(
-        parent, "The theory", files("svmdesk.resources").joinpath("theory.html").read_text("utf-8")
-    )
+def theory_page() -> str:
+    return files("svmdesk.resources").joinpath("theory.html").read_text("utf-8")
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+def shortcuts_page(actions: Iterable[QAction]) -> str:
     keys = {
         action.text().replace("&", "").rstrip("…"): action.shortcut().toString(
             QKeySequence.SequenceFormat.NativeText
@@ -50,19 +48,19 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
             for a, k in pairs.items()
         )
         html += f"<h3>{title}</h3><table cellpadding=2>{''.join(rows)}</table>"
-    _show(parent, "Shortcuts", html)
+    return html
 
 
-def show_about(parent: QWidget) -> None:
+def about_page() -> str:
     html = _ABOUT.format(version=svmdesk.__version__)
     bundled = files("svmdesk.resources").joinpath("licences.txt")  # the installers add it
     if bundled.is_file():
         text = escape(bundled.read_text("utf-8"))
         html += f'<h3>Licences</h3><pre style="white-space: pre-wrap">{text}</pre>'
-    _show(parent, "About svmdesk", html)
+    return html
 
 
-def _show(parent: QWidget, title: str, html: str) -> None:
+def show_page(parent: QWidget, title: str, html: str) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

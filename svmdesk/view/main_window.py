@@ -1,6 +1,8 @@
 """The main window: it puts the parts together and takes the drops."""
 
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -10,9 +12,16 @@ from svmdesk.view.banner import REMEDIES, Banner
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.canvas.legend_strip import LegendStrip
-from svmdesk.view.commands.menus import Actions
+from svmdesk.view.commands.edit_menu import edit_menu, tools_menu
+from svmdesk.view.commands.file_menu import examples_menu, file_menu, rule_menu
+from svmdesk.view.commands.help_menu import help_menu
+from svmdesk.view.commands.menus import add_menu
+from svmdesk.view.commands.registry import Commands
+from svmdesk.view.commands.toolbar import fill_toolbar
+from svmdesk.view.commands.view_menu import view_menu
 from svmdesk.view.dialogs import tell
-from svmdesk.view.drawer import Drawer
+from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE, Drawer
+from svmdesk.view.help import show_page
 from svmdesk.view.panels.data import DataPanel
 from svmdesk.view.panels.lines import LinesPanel
 from svmdesk.view.panels.model import ModelPanel
@@ -23,7 +32,11 @@ from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import fill, label, scrolling
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.opening import empty_plane
 from svmdesk.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmdesk.view.exporter import Exporter
 
 _DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
 _MESSAGE_MS = 8000
@@ -48,11 +61,18 @@ class MainWindow(QMainWindow):
         self.reading = label()
         self.progress = [ProgressStrip(r) for r in (self.files.loader, workspace.trainer.runner)]
         self._lay_out()
-        self.commands = Actions(self)
+        self.commands = Commands(self)
+        self._add_commands()
         self._connect()
         self._restore_layout()
         self.setAcceptDrops(True)
         self.canvas.setFocus()
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from svmdesk.view.exporter import Exporter  # the window starts sooner without it
+
+        return Exporter(self, self.workspace)
 
     def show_tab(self, page: int) -> None:
         self.tabs.setCurrentIndex(page)
@@ -115,6 +135,35 @@ class MainWindow(QMainWindow):
             strip.hide()
         self._resize_text()
 
+    def _add_commands(self) -> None:
+        workspace, files, commands = self.workspace, self.files, self.commands
+        rule = rule_menu(workspace, lambda: self.exporter)
+        tab_titles = [self.tabs.tabText(page) for page in range(self.tabs.count())]
+        for menu in (
+            file_menu(
+                workspace, files, lambda: self.exporter, rule, self._start_afresh, self.close
+            ),
+            edit_menu(workspace, rule, self._copy, files.paste),
+            tools_menu(workspace, self.canvas),
+            view_menu(workspace, self.canvas, self.drawer, self.theme, tab_titles, self.show_tab),
+            examples_menu(files),
+            help_menu(commands, partial(show_page, self)),
+        ):
+            add_menu(self.menuBar(), menu, commands)
+        fill_toolbar(self.addToolBar("Toolbar"), commands)
+        for signal in (
+            workspace.figure_changed,
+            workspace.marks_changed,
+            workspace.view_changed,
+            workspace.history.indexChanged,
+            self.canvas.tool_changed,
+            self.drawer.changed,
+            self.theme.changed,
+        ):
+            signal.connect(commands.refresh)
+        self.theme.changed.connect(self._paint_icons)
+        self._paint_icons()
+
     def _connect(self) -> None:
         workspace = self.workspace
         workspace.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
@@ -145,7 +194,7 @@ class MainWindow(QMainWindow):
             self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
         for name, splitter in self._splitters.items():
             splitter.restoreState(stored(name))
-        if (page := str(settings.value("drawer"))) in ("0", "1"):
+        if (page := str(settings.value("drawer"))) in (str(POINTS_PAGE), str(SWEEP_PAGE)):
             self.drawer.toggle(int(page))
 
     def _resize_text(self) -> None:
@@ -153,6 +202,19 @@ class MainWindow(QMainWindow):
         self._side.setMinimumWidth(round(23.5 * self._side.fontMetrics().height()))
         # Tall enough for Cancel, so that its coming and going does not move the plot.
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
+
+    def _paint_icons(self) -> None:
+        self.commands.paint_icons(self.theme.style.palette)
+
+    def _start_afresh(self) -> None:
+        if self.files.replace_with(empty_plane()):
+            self.canvas.set_tool(Tool.CIRCLE)
+
+    def _copy(self) -> None:
+        if self.drawer.page == POINTS_PAGE:
+            self.drawer.points.copy()
+        else:
+            self.exporter.copy_figure()
 
     def _opened(self) -> None:
         self.canvas.set_tool(Tool.SELECT)
@@ -174,7 +236,7 @@ class MainWindow(QMainWindow):
         elif remedy == "solve":
             workspace.solve()
         elif remedy == "scored":
-            self.commands["Scored table"].trigger()
+            self.commands["export.scored"].trigger()
         elif remedy == "soft":
             self.model_panel.soft.click()
         else:

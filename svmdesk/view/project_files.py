@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from svmdesk.data.table import ReadOptions
@@ -55,6 +56,13 @@ class ProjectFiles(QObject):
                 _remember(source.content)
 
         self.loader.start(lambda watch: open_source(source, watch), loaded)
+
+    def paste(self) -> None:
+        mime = QGuiApplication.clipboard().mimeData()
+        if mime and (source := source_in(mime)):
+            self.open(source)
+        else:
+            self._workspace.said.emit("The clipboard holds no cells to paste.")
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()

@@ -1,6 +1,7 @@
 """A real window, and a user who works it with the mouse and the keyboard."""
 
 import gc
+import re
 import threading
 
 import numpy as np
@@ -8,12 +9,26 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
 from svmdesk.view.main_window import MainWindow
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def _submenu(parent, action):
+    menus = parent.findChildren(QMenu) if parent else []
+    return next((menu for menu in menus if menu.menuAction() is action), None)
+
+
+def _entries(menu):
+    """The titles as shown, with their actions, opening each submenu on the way."""
+    for action in menu.actions():
+        yield re.sub("&(.)", r"\1", action.text()).rstrip("…"), action
+        if submenu := _submenu(menu, action):
+            submenu.aboutToShow.emit()
+            yield from _entries(submenu)
 
 
 class User:
@@ -32,8 +47,19 @@ class User:
         QApplication.processEvents()
         return self.workspace.figure.analysis
 
-    def do(self, command):
-        action = self.window.commands[command]
+    def find(self, *titles):
+        """A menu's entry by its title, after those of the menus that lead to it if need be."""
+        action, menu = None, self.window.menuBar()
+        for title in titles:
+            entries = dict(reversed(list(_entries(menu))))
+            # Undo and Redo go on to name their step.
+            longer = (entry for shown, entry in entries.items() if shown.startswith(f"{title} "))
+            action = entries.get(title) or next(longer)
+            menu = _submenu(menu, action)
+        return action
+
+    def do(self, *titles):
+        action = self.find(*titles)
         assert action.isEnabled()
         action.trigger()
         self.settle()

@@ -90,8 +90,7 @@ def test_recent_files_and_the_layout_are_remembered(user, new_user, write):
     user.window.close()
     later = new_user()
     assert (later.window.drawer.page, later.window.theme.appearance) == (0, "Dark")
-    later.window.commands.recent.parent().aboutToShow.emit()
-    later.window.commands.recent.actions()[0].trigger()
+    later.do("Open recent", "a&b.csv")
     assert later.settle().table.name == "a&b.csv"
 
 

@@ -48,7 +48,7 @@ def test_a_stale_answer_is_not_written(user, outdate, write, tmp_path, command, 
     user.do("Predict")
     outdate()
     user.will_answer(tmp_path / name)
-    user.window.commands[command].trigger()
+    user.find(command).trigger()
     assert not (tmp_path / name).exists()
     assert "not up to date" in user.message()
 
@@ -60,7 +60,7 @@ def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
     outdate()
     if stopped:
         user.workspace.trainer.runner.cancel()
-    user.window.commands[command].trigger()
+    user.find(command).trigger()
     assert QApplication.clipboard().text() == "untouched"
     assert "not up to date" in user.message()
 
