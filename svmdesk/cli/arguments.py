@@ -103,6 +103,8 @@ def _add_model_options(parser: _Parser) -> None:
 
 def _add_reading_options(parser: _Parser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
-    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first)")
+    add("--sheet", metavar="NAME", help="a sheet, or a .mat file's array (default: detected)")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1251 (default: detected)")
+    add("--transpose", action="store_true", help="each point is a column of the file")

@@ -23,7 +23,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         if _read_options(arguments) != ReadOptions():
             raise InputError(
                 f"{path.name}: a project's table has been read already. "
-                "Leave out --sheet, --header, --no-header and --decimal."
+                "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
             )
         document, view = load_project(path)
         guess = revise(edited(document.table, document.edits), document.choices, request)
@@ -51,7 +51,13 @@ def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
 
 
 def _read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(arguments.sheet, arguments.header, arguments.decimal)
+    return ReadOptions(
+        arguments.sheet,
+        arguments.header,
+        arguments.decimal,
+        arguments.encoding,
+        arguments.transpose,
+    )
 
 
 def _refuse_doubts(name: str, doubts: Sequence[Doubt]) -> None:

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 from svmdesk.model.errors import InputError
 
 MAX_ROWS = 5_000_000
-MAX_FEATURES = 2_000
+MAX_FEATURES = 50_000
 MAX_COLUMNS = MAX_FEATURES + 2  # room for a label and an identifier
 MAX_CELLS = 50_000_000
 MAX_BYTES = 1_000_000_000
@@ -37,7 +37,12 @@ def check_size(size: int) -> None:
         raise InputError("it is past the limit of 1 GB. Keep fewer rows or columns.")
 
 
+def check_unpacked_size(size: int) -> None:
+    """Refuse content that unpacks, or has already unpacked, to too many bytes."""
+    if size > MAX_BYTES:
+        raise InputError("it unpacks past the limit of 1 GB. Keep fewer rows or columns.")
+
+
 def check_archive(archive: ZipFile) -> None:
     """Refuse an archive that unpacks past the limit; zipfile never yields more than is declared."""
-    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-        raise InputError("it unpacks past the limit of 1 GB. Keep fewer rows or columns.")
+    check_unpacked_size(sum(member.file_size for member in archive.infolist()))

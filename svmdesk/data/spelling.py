@@ -22,6 +22,9 @@ _DECORATED = re.compile(
     r"(?P<digits>[0-9.,][0-9.,' ]*?)(?P<exponent>[eE][-+]?[0-9]{1,4})?"
     rf"(?: *(?:(?P<percent>%)|{_CURRENCY}))?"
 )
+_CURRENCY_SIGN = re.compile(_CURRENCY)
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *[-—]|[-—] *{_CURRENCY}")
+_ACCOUNTING_NEGATIVE = re.compile(rf"({_CURRENCY} *)?\((.*)\)")
 
 
 def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -41,11 +44,17 @@ def is_missing(text: str) -> bool:
 
 def read_number(text: str, decimal: str) -> float | None:
     """The finite number that the text spells with this decimal mark, or None."""
+    if decimal == "." and _PLAIN_NUMBER.fullmatch(text):
+        return float(text)
     text = (text if text.isascii() else text.translate(_PLAIN_SIGNS)).strip()
+    if "\t" in text and _CURRENCY_SIGN.search(text):
+        text = text.replace("\t", " ")  # the accounting format pads between sign and digits
     if len(text) > _LONGEST_NUMBER:
         return None
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]  # as accountants write it
+    if _ACCOUNTING_ZERO.fullmatch(text):
+        return 0.0
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
+        text = "-" + "".join(negative.groups(""))
     elif text.endswith("-"):
         text = "-" + text[:-1]
     match = _DECORATED.fullmatch(text)

@@ -9,9 +9,9 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import quoted
 from svmdesk.formats.delimited.records import Cursor
 from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
 
 _BLOCK_SIZE = 1 << 16
 _LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
@@ -28,12 +28,14 @@ def is_libsvm(text: str) -> bool:
     has_header = bool(lines) and ":" not in lines[0]
     if has_header and all(map(_CLOCK_TIME.fullmatch, matching)):
         return False
-    return 2 * len(matching) > len(lines) or (bool(matching) and matching[0] == lines[0])
+    starts_with_match = bool(matching) and matching[0] == lines[0]
+    return starts_with_match or 2 * len(matching) > len(lines)
 
 
-def read_libsvm(text: str, name: str, watch: Watch, *, verbatim: bool) -> Table:
+def read_libsvm(text: str, reading: Reading) -> Table:
+    watch = reading.watch
     cursor = Cursor(text)
-    labels = ColumnCells(".", verbatim=verbatim, trust_points=True)
+    labels = ColumnCells(".", verbatim=reading.verbatim, trust_points=True)
     lines: list[int] = []
     entries: list[tuple[Indices, Indices, Floats]] = []
     unreadable: dict[int, dict[int, str]] = {}  # index → row → text
@@ -72,7 +74,7 @@ def read_libsvm(text: str, name: str, watch: Watch, *, verbatim: bool) -> Table:
         for index, numbers in enumerate(dense, lowest)
     )
     columns = (labels.finish("label", "label", ".", watch), *features)
-    return Table(name, columns, np.array(lines, np.intp), sparse=True)
+    return Table(reading.name, columns, np.array(lines, np.intp), sparse=True)
 
 
 def _pairs(words: list[str], line: int) -> dict[int, str]:

@@ -1,27 +1,52 @@
-"""Reads a table from a file or from pasted text. Content decides the format, not the name."""
+"""Reads a table from a file or from pasted text. Content decides the format, not the name.
 
-import re
-import stat
-from collections.abc import Iterator
+To add a format, write a module that recognises and reads it, and list it here. A module imports
+its library only when it reads, so that the formats which are not used cost nothing.
+"""
+
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from svmdesk.data.limits import check_size
-from svmdesk.data.table import ReadOptions, Table
+from svmdesk.data.table import Doubt, ReadOptions, Table
+from svmdesk.data.wording import first_few
 from svmdesk.formats.delimited.reader import read_delimited
+from svmdesk.formats.files import read_bytes
 from svmdesk.formats.libsvm import is_libsvm, read_libsvm
-from svmdesk.model.errors import InputError
+from svmdesk.formats.packed import Unpacked, unpack
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.text import decode, tidy
+from svmdesk.formats.unread import refuse_by_signature
+from svmdesk.formats.workbook.reader import is_workbook, read_workbook
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch, unwatched
 
-_DETECT = ReadOptions()
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
-_MARKUP = re.compile(r'\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
-_NOT_TEXT = (
-    "it is a binary file, or text in an unknown encoding, and not a table. "
-    "Save it as CSV (UTF-8) or as an xlsx workbook."
+Content = TypeVar("Content", bytes, str)
+
+
+@dataclass(frozen=True)
+class Format(Generic[Content]):
+    name: str
+    recognises: Callable[[Content], bool]
+    read: Callable[[Content, Reading], Table]
+    has_sheets: bool = False
+    can_transpose: bool = False  # otherwise the format itself says what is a point
+
+
+# The first format that recognises the content reads it.
+BINARY_FORMATS: tuple[Format[bytes], ...] = (
+    Format("a workbook", is_workbook, read_workbook, has_sheets=True, can_transpose=True),
 )
+TEXT_FORMATS: tuple[Format[str], ...] = (
+    Format("a LIBSVM file", is_libsvm, read_libsvm),
+    Format("delimited text", lambda text: True, read_delimited, can_transpose=True),
+)
+
+_DETECT = ReadOptions()
+_MOST_WRAPPINGS = 3  # an archive can be made to hold itself
 
 
 def read_table(
@@ -29,17 +54,8 @@ def read_table(
 ) -> Table:
     """`verbatim` keeps the spelling of every cell. Raises InputError, or what `watch` raises."""
     with _naming(path.name or str(path)):
-        data = _text_bytes(path)
-        watch(0.0)
-        if data is None:
-            from svmdesk.formats.workbook.reader import read_workbook
-
-            return read_workbook(path, options, watch, verbatim=verbatim)
-        if options.sheet is not None:
-            raise InputError("it is not a workbook, so it has no sheet to choose.")
-        text = _decoded(data)
-        del data
-        return _parsed(text, path.name, options, watch, verbatim)
+        reading = Reading(path.name, options, watch, verbatim, path if path.is_file() else None)
+        return _read_bytes(read_bytes(path), reading)
 
 
 def read_text(
@@ -49,7 +65,7 @@ def read_text(
     with _naming(name):
         check_size(len(text))
         watch(0.0)
-        return _parsed(text, name, options, watch, False)
+        return _read_text(tidy(text, watch), Reading(name, options, watch))
 
 
 @contextmanager
@@ -60,58 +76,52 @@ def _naming(name: str) -> Iterator[None]:
         raise error.about(name) from None
 
 
-def _text_bytes(path: Path) -> bytes | None:
-    """The file's content, or None if it is a workbook."""
+def _read_bytes(data: bytes, reading: Reading, wrappings: int = 0) -> Table:
+    reading.watch(0.0)
+    if unpacked := unpack(data, reading):
+        if wrappings == _MOST_WRAPPINGS:
+            raise InputError("it is packed again and again. Unpack it, and choose the table in it.")
+        return _read_unpacked(unpacked, replace(reading, path=None), wrappings + 1)
+    refuse_by_signature(data)
+    for binary_format in BINARY_FORMATS:
+        if binary_format.recognises(data):
+            return _read_as(binary_format, data, reading)
+    text, encoding = decode(data, reading.options.encoding)
+    del data  # it may be large
+    text = tidy(text, reading.watch)
+    is_assumed = encoding is not None and reading.options.encoding is None
+    return replace(_read_text(text, reading), encoding=encoding, is_encoding_assumed=is_assumed)
+
+
+def _read_unpacked(unpacked: Unpacked, reading: Reading, wrappings: int) -> Table:
+    """Where an archive has several tables, they are chosen as sheets are."""
+    data, members, member = unpacked
+    if member is None:
+        return _read_bytes(data, reading, wrappings)
+    remedy = Remedy("sheet", members)
+    inner = replace(reading, options=replace(reading.options, sheet=None))
     try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise InputError("it is a folder. Choose a file in it.")
-        if not (stat.S_ISREG(status.st_mode) or stat.S_ISFIFO(status.st_mode)):
-            raise InputError("it is a device, not a file. Choose a file that holds a table.")
-        check_size(status.st_size)
-        with path.open("rb") as file:
-            if file.peek(4).startswith(_WORKBOOK_SIGNATURES):
-                return None
-            data = file.read()
-    except FileNotFoundError:
-        raise InputError(f"there is no such file in {path.parent}. Check the name.") from None
-    except PermissionError:
-        raise InputError(
-            "there is no permission to read it. Change its permissions, or close the program "
-            "that has locked it."
-        ) from None
-    except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror}). Check the path.") from None
-    check_size(len(data))
-    return data
+        table = _read_bytes(data, inner, wrappings)
+    except InputError as error:
+        raise InputError(f"{member}: {error}", error.remedy or remedy) from None
+    doubts = table.doubts
+    if reading.options.sheet is None:
+        doubts = (Doubt(f"The archive holds several files: {first_few(members)}.", remedy), *doubts)
+    notes = (f"Read {member}, one of {len(members)} files in the archive.", *table.notes)
+    return replace(table, sheets=members, sheet=member, notes=notes, doubts=doubts)
 
 
-def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # A table is mostly punctuation, which the default threshold takes for a wrong encoding,
-    # and has too little prose to rank those that fit; bytes are seldom UTF-8 by accident.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
-    if not matches:
-        raise InputError(_NOT_TEXT)
-    return str(min(matches, key=lambda match: match.encoding != "utf_8"))
+def _read_text(text: str, reading: Reading) -> Table:
+    text_format = next(each for each in TEXT_FORMATS if each.recognises(text))
+    return _read_as(text_format, text, reading)
 
 
-def _parsed(text: str, name: str, options: ReadOptions, watch: Watch, verbatim: bool) -> Table:
+def _read_as(found: Format[Content], content: Content, reading: Reading) -> Table:
+    options = reading.options
     if options.decimal not in (None, ".", ","):
         raise InputError("the decimal mark must be a point or a comma.")
-    if "\0" in text or _CONTROL_CHARACTER.search(text, 0, 1 << 16):
-        raise InputError(_NOT_TEXT)
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    if _MARKUP.match(text):
-        raise InputError("it is a web page, a document or JSON, not a table. Save it as CSV.")
-    if "\r" in text:
-        # Python's csv module ends lines in \r\r\n when it is used carelessly on Windows.
-        for ending in ("\r\r\n", "\r\n", "\r"):
-            watch(0.0)
-            text = text.replace(ending, "\n")
-    if not text.endswith("\n"):
-        text += "\n"
-    if is_libsvm(text):
-        return read_libsvm(text, name, watch, verbatim=verbatim)
-    return read_delimited(text, name, options, watch, verbatim=verbatim)
+    if options.sheet is not None and not found.has_sheets:
+        raise InputError("it is not a workbook, so it has no sheet to choose.")
+    if options.transpose and not found.can_transpose:
+        raise InputError(f"it is {found.name}, whose rows are its points, so it is not transposed.")
+    return found.read(content, reading)

@@ -104,7 +104,7 @@ def test_an_archive_that_unpacks_past_the_limit(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"\x89PNG\r\n\x1a\n\0\0", "binary"), (b"PK\x03\x04 cut", "damaged")],
+    [(b"", "empty"), (b"\x7fELF\x02\x01\0\0", "binary"), (b"PK\x03\x04 cut", "damaged")],
 )
 def test_files_that_hold_no_table(content, cause, tmp_path):
     (tmp_path / "f").write_bytes(content)

@@ -185,10 +185,10 @@ def test_a_cell_may_span_lines():
         (CLEAN + '1,"2,no\n' + BODY, "line 5 opens a quote"),
         (CLEAN + '1,"2,no\n3,4,no\n1,"2,no\n', "line 5 opens a quote"),
         ('[{"a": 1}]', "JSON"),
-        ("1 1:1\n-1 2000000000:1\n", "line 2 .* 2,000 features"),
+        ("1 1:1\n-1 2000000000:1\n", "line 2 .* 50,000 features"),
         ("1 1:1 1:2\n", "twice"),
         ("1 1:1\n1 2:1\n-1 1:2 oops\n", "line 3"),
-        pytest.param(("1," * 3000 + "1\n") * 2, "2,000 features", id="wide"),
+        pytest.param(("1," * 50_002 + "1\n") * 2, "50,000 features", id="wide"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(text, cause):

@@ -7,25 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
-from svmdesk.data.spelling import is_comment, is_number, read_number
-from svmdesk.data.table import ReadOptions, Table
+from svmdesk.data.spelling import is_number, read_number
+from svmdesk.data.table import Table
 from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, find_delimiter, split_rows
 from svmdesk.formats.grid.assembly import Assembly
-from svmdesk.formats.grid.layout import Layout, Row, filled_width, find_layout
+from svmdesk.formats.grid.layout import find_layout
+from svmdesk.formats.grid.shape import Layout, Row, filled_width
+from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
 
 BLOCK_SIZE = 1 << 17  # characters: a few milliseconds of work
 _SAMPLE_SIZE = 1 << 14
 _SAMPLE_LINES = 12
-_LONGEST_LINE = 1_000 * MAX_COLUMNS
+_LONGEST_LINE = 100 * MAX_COLUMNS
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _LINE_OF_DATA = re.compile(r"^(?![#%@])[^\n]*\d", re.MULTILINE)
 
 
-def read_delimited(
-    text: str, name: str, options: ReadOptions, watch: Watch, *, verbatim: bool
-) -> Table:
+def read_delimited(text: str, reading: Reading) -> Table:
+    options, watch = reading.options, reading.watch
     declared = _DECLARED_DELIMITER.match(text)
     cursor = Cursor(text)
     if declared:
@@ -43,9 +43,7 @@ def read_delimited(
     trust_points = delimiter == "," and not any(
         "," in cell and read_number(cell, ",") is not None for row in rows for cell in row.cells
     )
-    assembly = Assembly(
-        layout, options.decimal, delimiter, verbatim=verbatim, trust_points=trust_points
-    )
+    assembly = Assembly(layout, reading, delimiter=delimiter, trust_points=trust_points)
     body = _Body(assembly, delimiter)
     body.add_rows([row for row in rows if row.line >= layout.first_line])
     block_size = max(BLOCK_SIZE, 256 * layout.width)
@@ -55,7 +53,7 @@ def read_delimited(
         block, lines = cursor.take(min(block_size, 8192 * (cursor.offset // cursor.line + 1)))
         if not body.add_regular_block(block, lines, cursor.line - len(lines)):
             body.add_rows(split_rows(lines, delimiter, cursor))
-    return body.finish(name, watch)
+    return body.finish()
 
 
 def _check_length(text: str, delimiter: str, layout: Layout) -> None:
@@ -167,7 +165,7 @@ class _Body:
         filled = filled_width(cells)
         if not filled or cells[0].startswith("```"):
             return True
-        if layout.has_comments and is_comment(cells[0]):
+        if layout.is_comment(cells):
             is_own_cell = cells[0].strip() == "#" and self._delimiter != SPACES
             return not (is_own_cell and any(map(is_number, cells)))
         # Files that were joined end to end repeat the header.
@@ -188,14 +186,14 @@ class _Body:
             for cells, texts in zip(self._assembly.columns, by_column, strict=True):
                 cells.add_texts(texts)
 
-    def finish(self, name: str, watch: Watch) -> Table:
+    def finish(self) -> Table:
         if short := self._short_lines:
             others = f" and {len(short) - 1:,} more have" if len(short) > 1 else " has"
             self._assembly.notes.append(
                 f"Line {short[0]}{others} fewer than {self._layout.filled_width} cells; "
                 "the last ones count as empty."
             )
-        return self._assembly.finish(name, watch)
+        return self._assembly.finish()
 
     def _mended(self, row: Row) -> list[Row]:
         """The rows that an unusual one stands for, each of the table's width."""

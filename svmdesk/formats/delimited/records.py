@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from svmdesk.data.spelling import is_comment, is_number
-from svmdesk.formats.grid.layout import Row, usual_width
+from svmdesk.formats.grid.shape import Row, usual_width
 from svmdesk.model.errors import InputError
 
 SPACES = " "  # any run of spaces and tabs

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from svmdesk.data.spelling import is_missing, read_number
 from svmdesk.data.table import Column, Doubt, Table, number_text
 from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.cells import ColumnCells
-from svmdesk.formats.grid.layout import Layout
+from svmdesk.formats.grid.shape import EmptyTable, Layout
+from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Indices
-from svmdesk.model.errors import InputError, Remedy
-from svmdesk.model.progress import Watch
+from svmdesk.model.errors import Remedy
+
+Role = Literal["label", "ignored"]
 
 _ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -27,20 +30,24 @@ class Assembly:
     def __init__(
         self,
         layout: Layout,
-        decimal: str | None,
-        delimiter: str | None,
+        reading: Reading,
         *,
-        verbatim: bool,
+        delimiter: str | None = None,
         trust_points: bool = False,
+        first_position: int | None = 0,
     ) -> None:
+        """`first_position` is where a spreadsheet shows the first column, if it can."""
         self.layout = layout
         self.notes = list(layout.notes)
+        self.roles: dict[int, Role] = {}  # by index into `columns`
+        decimal, verbatim = reading.options.decimal, reading.verbatim
         self.columns = [
             ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)
             for _ in range(layout.width)
         ]
+        self._reading = reading
         self._delimiter = delimiter
-        self._verbatim = verbatim
+        self._first_position = first_position
         self._lines: list[Indices] = []
         self._rows = 0
 
@@ -49,28 +56,31 @@ class Assembly:
         check_shape(self._rows, self.layout.filled_width)
         self._lines.append(lines)
 
-    def finish(self, name: str, watch: Watch) -> Table:
+    def finish(self) -> Table:
+        watch = self._reading.watch
         if not self._rows:
-            raise InputError("it has no rows of data. Add one row per point below the header.")
+            raise EmptyTable("it has no rows of data. Add one row per point below the header.")
         lines = np.concatenate(self._lines)
         headers = list(self.layout.header or ())
         headers += [""] * (len(self.columns) - len(headers))
         kept = [
-            (header, cells)
-            for header, cells in zip(headers, self.columns, strict=True)
-            if header or len(self.columns) == 1 or not cells.is_blank()
+            index
+            for index, cells in enumerate(self.columns)
+            if headers[index] or len(self.columns) == 1 or not cells.is_blank()
         ]
         if not kept:
-            raise InputError("it is empty. Choose a file with one row per point.")
-        marks = Counter(cells.decimal for _, cells in kept if cells.decimal)
+            raise EmptyTable("it is empty. Choose a file with one row per point.")
+        marks = Counter(filter(None, (self.columns[index].decimal for index in kept)))
         decimal = marks.most_common(1)[0][0] if marks else self._likelier_decimal()
         columns: list[Column] = []
         doubts = list(self.layout.doubts)
-        names = unique_names([header for header, _ in kept])
-        for column_name, (header, cells) in zip(names, kept, strict=True):
+        names = unique_names([headers[index] for index in kept])
+        for name, index in zip(names, kept, strict=True):
             watch(None)
-            column = cells.finish(column_name, header, cells.decimal or decimal, watch)
-            columns.append(column)
+            cells = self.columns[index]
+            column = cells.finish(name, headers[index], cells.decimal or decimal, watch)
+            position = None if self._first_position is None else self._first_position + index
+            columns.append(replace(column, position=position, role=self.roles.get(index)))
             if len(marks) != 1 and self._has_two_readings(cells, column):
                 if not any(doubt.topic == "decimal" for doubt in doubts):
                     doubts.append(_decimal_doubt(cells, column, lines))
@@ -79,7 +89,7 @@ class Assembly:
             if cells.has_percentages:
                 self.notes.append(f"Percentages in {column.name} are fractions: 50% is 0.5.")
         table = Table(
-            name,
+            self._reading.name,
             tuple(columns),
             lines,
             has_header=self.layout.header is not None,
@@ -87,7 +97,7 @@ class Assembly:
             notes=tuple(self.notes),
             doubts=tuple(doubts),
         )
-        return table if self._verbatim else _without_totals(table)
+        return table if self._reading.verbatim else _without_totals(table)
 
     def _likelier_decimal(self) -> str:
         return "," if self._delimiter == ";" else "."
@@ -118,11 +128,12 @@ def unique_names(headers: Sequence[str]) -> list[str]:
     ]
     reserved = set(wanted)
     names: dict[str, None] = {}
+    counts: dict[str, int] = {}  # the last one given to each name
     for name in wanted:
-        candidate, count = name, 1
-        while candidate in names or (count > 1 and candidate in reserved):
-            count += 1
-            candidate = f"{name} ({count})"
+        candidate = name
+        while candidate in names or (candidate != name and candidate in reserved):
+            counts[name] = counts.get(name, 1) + 1
+            candidate = f"{name} ({counts[name]})"
         names[candidate] = None
     return list(names)
 

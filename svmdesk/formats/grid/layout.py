@@ -1,15 +1,14 @@
 """Finds, among a file's first rows, where the table starts and whether it has a header."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import LABEL_NAMES, UNIT, is_comment, is_missing, is_number
 from svmdesk.data.table import Doubt
 from svmdesk.data.wording import quoted
+from svmdesk.formats.grid.shape import EmptyTable, Layout, Row, filled_width, usual_width
 from svmdesk.model.errors import InputError, Remedy
 
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "none", "missing"})
@@ -17,42 +16,12 @@ _MISTYPED_NUMBER = re.compile(r"[-+−]?(?:[\d.,]+\S{0,2}[\d.,]*|[Ool][.,]\d+)")
 _UNIT = re.compile(rf"[(\[].*[)\]]|[-:= ]+|{UNIT.pattern}")
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class Layout:
-    first_line: int  # of the rows below any titles and header
-    width: int  # cells in a row, counting those after trailing separators
-    filled_width: int  # the same without them
-    header: tuple[str, ...] | None = None
-    has_comments: bool = True  # False where the data themselves start with #
-    notes: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-
-
-def filled_width(cells: Sequence[str]) -> int:
-    """How many cells a row has without the empty ones at its end."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
-
-
-def usual_width(rows: Sequence[Sequence[str]]) -> int:
-    """The commonest number of cells; of equally common ones, the greatest."""
-    counts = Counter(len(cells) for cells in rows)
-    return max(counts, key=lambda width: (counts[width], width))
-
-
 def find_layout(sample: Sequence[Row], header: bool | None, *, spaced: bool = False) -> Layout:
     """`spaced` says that spaces split the cells, so that any sentence looks like a row."""
     rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in sample]
     rows = [row for row in rows if any(row.cells)]
     if not rows:
-        raise InputError("it is empty. Choose a file with one row per point.")
+        raise EmptyTable("it is empty. Choose a file with one row per point.")
     with_numbers = [row for row in rows if any(map(is_number, row.cells))]
     uncommented = [row for row in with_numbers if not is_comment(row.cells[0])]
     has_comments = bool(uncommented) or len(with_numbers) < 2
@@ -94,7 +63,7 @@ def find_layout(sample: Sequence[Row], header: bool | None, *, spaced: bool = Fa
         top = body.pop(0)
         if header is None:
             header, doubt = _judge_numeric_row(top, body, numeric)
-    layout = Layout(rows[start].line, width, used, None, has_comments)
+    layout = Layout(rows[start].line, width, used, None, has_comments, frozenset(numeric))
     if top is not None and header:
         layout = _under_header(layout, top, rows, body)
     elif top is not None:

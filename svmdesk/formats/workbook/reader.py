@@ -1,68 +1,105 @@
 """Reads one sheet of an xlsx, xls or ods workbook."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmdesk.data.spelling import is_comment
-from svmdesk.data.table import ReadOptions, Table, number_text
-from svmdesk.formats.grid.assembly import Assembly
-from svmdesk.formats.grid.layout import Layout, Row, filled_width, find_layout
-from svmdesk.formats.workbook.worksheets import SheetRow, Worksheet, open_sheet
-from svmdesk.model.progress import Watch
+from svmdesk.data.spelling import is_missing
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import quoted
+from svmdesk.formats.grid.rows import read_rows
+from svmdesk.formats.grid.shape import EmptyTable
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.sheets import find_sheet
+from svmdesk.model.errors import InputError, Remedy
 
-_BLOCK_CELLS = 20_000
-_SAMPLE_CELLS = 3_000
+if TYPE_CHECKING:
+    from svmdesk.formats.workbook.worksheets import Workbook
 
-
-def read_workbook(path: Path, options: ReadOptions, watch: Watch, *, verbatim: bool) -> Table:
-    sheet = open_sheet(path, options.sheet, watch)
-    rows = _without_empty_rows(sheet, watch)
-    sample = list(islice(rows, max(40, _SAMPLE_CELLS // sheet.width)))
-    layout = find_layout([Row(line, _texts(cells)) for line, cells in sample], options.header)
-    assembly = Assembly(layout, options.decimal, None, verbatim=verbatim)
-    body = (row for row in chain(sample, rows) if _is_data(row, layout))
-    while block := list(islice(body, max(1, _BLOCK_CELLS // sheet.width))):
-        lines, cell_rows = zip(*block, strict=True)
-        watch(lines[-1] / sheet.last_line)
-        assembly.add_lines(np.array(lines, np.intp))
-        for column, cells in zip(assembly.columns, zip(*cell_rows, strict=True), strict=True):
-            column.add_mixed(cells)
-    if len(sheet.names) > 1:
-        assembly.notes.append(f"Read the sheet {sheet.name}, one of {len(sheet.names)}.")
-    return replace(assembly.finish(path.name, watch), sheets=sheet.names, sheet=sheet.name)
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ROWS_JUDGED = 1000
+_MOST_ROWS_OF_A_COVER = 30
 
 
-def _texts(cells: list[str | float]) -> list[str]:
-    return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_SIGNATURES)
 
 
-def _without_empty_rows(sheet: Worksheet, watch: Watch) -> Iterator[SheetRow]:
-    """In a single column, though, an empty cell between two values is a missing value."""
-    previous = None
-    for line, cells in sheet.rows:
-        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
-            if sheet.width == 1 and previous is not None:
-                for gap in range(previous + 1, line):
-                    yield gap, [""]
-            previous = line
-            yield line, cells
-        elif line % max(1, _BLOCK_CELLS // sheet.width) == 0:
-            watch(line / sheet.last_line)
+def read_workbook(data: bytes, reading: Reading) -> Table:
+    from svmdesk.formats.workbook.worksheets import Workbook
+
+    book = Workbook(data, reading.path, reading.watch)
+    wanted = reading.options.sheet
+    if len(book.names) == 1 and wanted is None:
+        return _read_sheet(book, book.names[0], reading)
+    if wanted is None:
+        return _first_table(book, reading)
+    name = find_sheet(book.names, wanted)
+    try:
+        return _read_sheet(book, name, reading)
+    except InputError as error:
+        if error.remedy or len(book.names) == 1:
+            raise
+        raise InputError(str(error), Remedy("sheet", book.names)) from None
 
 
-def _is_data(row: SheetRow, layout: Layout) -> bool:
-    line, cells = row
-    if line < layout.first_line:
-        return False
-    if not isinstance(cells[0], str):
+def _read_sheet(book: "Workbook", name: str, reading: Reading) -> Table:
+    grid = book.open_sheet(name)
+    if grid is None:
+        raise EmptyTable(f"the sheet {quoted(name)} is empty. Add a row per point.")
+    table = read_rows(grid, reading)
+    notes = table.notes
+    if len(book.names) > 1:
+        notes = (*notes, f"Read the sheet {name}, one of {len(book.names)}.")
+    return replace(table, sheets=book.names, sheet=name, notes=notes)
+
+
+def _first_table(book: "Workbook", reading: Reading) -> Table:
+    """The first visible sheet that plainly holds a table, or else the first that may."""
+    remedy = Remedy("sheet", book.names)
+    possible: Table | None = None
+    for name in book.visible_names:
+        try:
+            table = _read_sheet(book, name, reading)
+        except EmptyTable:
+            continue
+        except InputError as error:
+            raise InputError(f"sheet {quoted(name)}: {error}", error.remedy or remedy) from None
+        if _is_plainly_table(table):
+            return table
+        if possible is None and (len(table.columns) > 1 or _is_numeric(table.columns[0])):
+            possible = table
+    if possible is None:
+        raise InputError("none of its visible sheets holds a table.", remedy)
+    return possible
+
+
+def _is_plainly_table(table: Table) -> bool:
+    """As opposed to a cover, a list of contents, or notes on the columns."""
+    rows, width = len(table.lines), len(table.columns)
+    numeric = sum(map(_is_numeric, table.columns))
+    if numeric >= 2:
         return True
-    if layout.has_comments and is_comment(cells[0]) and cells[0] != "#":
-        return False
-    if layout.header and cells[0].strip() == layout.header[0]:
-        texts = _texts(cells)
-        return tuple(texts[: filled_width(texts)]) != layout.header
-    return True
+    if width == 1:
+        return numeric == 1 and rows > 2
+    repeating = sum(map(_repeats, table.columns))
+    if numeric == 1:
+        return repeating > 0 or rows > _MOST_ROWS_OF_A_COVER
+    return repeating >= 2 and 2 * repeating >= width
+
+
+def _filled_cells(column: Column) -> list[str]:
+    cells = map(column.text, range(min(len(column.numbers), _ROWS_JUDGED)))
+    return [cell for cell in cells if not is_missing(cell)]
+
+
+def _is_numeric(column: Column) -> bool:
+    numbers = int(np.isfinite(column.numbers[:_ROWS_JUDGED]).sum())
+    return 2 * numbers > len(_filled_cells(column))
+
+
+def _repeats(column: Column) -> bool:
+    """Whether the column could hold classes: several values, with fewer of them than cells."""
+    cells = _filled_cells(column)
+    return 1 < len(set(cells)) <= 0.75 * len(cells)

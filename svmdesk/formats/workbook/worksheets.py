@@ -1,112 +1,93 @@
-"""Opens a workbook's sheet with python-calamine, within the limits and under a watch."""
+"""Opens a workbook's sheets with python-calamine, within the limits and under a watch."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from io import BytesIO
+from math import isfinite
 from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 from zipfile import ZipFile
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmdesk.data.limits import check_archive, check_shape, too_many_cells
-from svmdesk.data.wording import quoted
+from svmdesk.formats.grid.rows import Grid, GridRow
+from svmdesk.formats.unread import not_read
 from svmdesk.formats.workbook.xlsx_extent import check_extent
-from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 
-SheetRow = tuple[int, list[str | float]]
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_WATCHES = 0.03
 _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xlsx or CSV."
+_OPEN_DOCUMENT_TEXT = b"application/vnd.oasis.opendocument.text"
 
 
-@dataclass(frozen=True)
-class Worksheet:
-    names: tuple[str, ...]  # of all the workbook's sheets
-    name: str
-    width: int
-    last_line: int
-    rows: Iterator[SheetRow]
+class Workbook:
+    def __init__(self, data: bytes, path: Path | None, watch: Watch) -> None:
+        self._data = data
+        self._watch = watch
+        self._book = _watched(lambda: _open_book(data, path), watch)
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        if not sheets:
+            raise InputError("it has no sheet of cells. Choose a workbook that holds a table.")
+        self.names = tuple(sheet.name for sheet in sheets)
+        visible = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
+        self.visible_names = visible or self.names
 
+    def open_sheet(self, name: str) -> Grid | None:
+        """None if the sheet is empty."""
+        _watched(lambda: _check_sheet(self._data, name), self._watch)
+        sheet = _watched(lambda: self._book.get_sheet_by_name(name), self._watch)
+        if sheet.start is None or sheet.end is None:
+            return None
+        check_shape(sheet.height, sheet.width)
 
-def open_sheet(path: Path, wanted: str | None, watch: Watch) -> Worksheet:
-    """The sheet with this name or 1-based position; by default the first that is not hidden."""
-    book = _watched(lambda: _open_book(path), watch)
-    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(each.name for each in sheets)
-    if not names:
-        raise InputError("it has no sheet of cells. Choose a workbook that holds a table.")
-    if wanted is None:
-        name = next((s.name for s in sheets if s.visible == SheetVisibleEnum.Visible), names[0])
-    else:
-        name = _find_sheet(names, wanted)
-    _watched(lambda: _check_sheet(path, name), watch)
-    sheet = _watched(lambda: book.get_sheet_by_name(name), watch)
-    if sheet.end is None:
-        others = tuple(other for other in names if other != name)
-        if others:
-            raise InputError(f"the sheet {quoted(name)} is empty.", Remedy("sheet", others))
-        raise InputError(f"the sheet {quoted(name)} is empty. Add a row per point.")
-    check_shape(sheet.height, sheet.width)
-    # iter_rows starts at the sheet's first row, but at the first column that is in use.
-    rows = (
-        [cell if type(cell) is float and cell - cell == 0 else _plain(cell) for cell in row]
-        for row in sheet.iter_rows()
-    )
-    return Worksheet(names, name, sheet.width, sheet.end[0] + 1, enumerate(rows, 1))
+        def rows() -> Iterator[GridRow]:
+            # iter_rows starts at the sheet's first row, but at the first column that is in use.
+            for line, row in enumerate(sheet.iter_rows(), 1):
+                yield line, [_plain(cell) for cell in row]
+
+        return Grid(rows, sheet.width, last_line=sheet.end[0] + 1, first_position=sheet.start[1])
 
 
 def _plain(cell: object) -> str | float:
+    if type(cell) is float and isfinite(cell):
+        return cell
     if isinstance(cell, bool):
         return str(cell).upper()
     return float(cell) if isinstance(cell, int) else str(cell).replace("\0", "")
 
 
-def _find_sheet(names: tuple[str, ...], wanted: str) -> str:
-    by_position = {str(position): name for position, name in enumerate(names, 1)}
-    by_name = {name.strip().casefold(): name for name in names}
-    found = wanted if wanted in names else (by_position | by_name).get(wanted.strip().casefold())
-    if found is None:
-        raise InputError(f"it has no sheet {quoted(wanted)}.", Remedy("sheet", names))
-    return found
-
-
-def _open_book(path: Path) -> CalamineWorkbook:
-    with path.open("rb") as file:
-        if file.peek(2).startswith(b"PK"):
-            with ZipFile(file) as archive:
-                check_archive(archive)
-                # Only by path does calamine say why it refuses; it then trusts the ending.
-                if path.suffix == ".ods" and "content.xml" in archive.namelist():
-                    return CalamineWorkbook.from_path(path)
-        elif path.suffix == ".xlsx" and _is_locked(path):  # encrypted, it is no zip archive
+def _open_book(data: bytes, path: Path | None) -> CalamineWorkbook:
+    if data.startswith(b"PK"):
+        with ZipFile(BytesIO(data)) as archive:
+            check_archive(archive)
+            members = archive.namelist()
+            if "mimetype" in members and archive.read("mimetype") == _OPEN_DOCUMENT_TEXT:
+                raise not_read("an OpenDocument text (.odt)")
+        # Only by path does calamine say why it refuses; it then trusts the ending.
+        if path is not None and path.suffix == ".ods" and "content.xml" in members:
+            return CalamineWorkbook.from_path(path)
+    elif not _has_stream(data, "Workbook"):
+        if _has_stream(data, "EncryptedPackage"):
             raise InputError("it is protected by a password. Save a copy without one.")
-        file.seek(0)
-        return CalamineWorkbook.from_filelike(file)
+        if _has_stream(data, "WordDocument"):
+            raise not_read("a Word document (.doc)")
+    return CalamineWorkbook.from_filelike(BytesIO(data))
 
 
-def _is_locked(path: Path) -> bool:
-    try:
-        CalamineWorkbook.from_path(path).close()
-    except CalamineError as error:
-        return isinstance(error, PasswordError)
-    return False
+def _has_stream(data: bytes, name: str) -> bool:
+    """Whether the container of Office's older formats lists this name."""
+    return f"{name}\0".encode("utf-16-le") in data
 
 
-def _check_sheet(path: Path, name: str) -> None:
-    with path.open("rb") as file:
-        if file.peek(2).startswith(b"PK"):
-            with ZipFile(file) as archive:
-                check_extent(archive, name)
+def _check_sheet(data: bytes, name: str) -> None:
+    if data.startswith(b"PK"):
+        with ZipFile(BytesIO(data)) as archive:
+            check_extent(archive, name)
 
 
 def _watched(work: Callable[[], Result], watch: Watch) -> Result:
@@ -125,7 +106,7 @@ def _watched(work: Callable[[], Result], watch: Watch) -> Result:
     failure = future.exception()
     if failure is None:
         return future.result()
-    if isinstance(failure, InputError):
+    if isinstance(failure, InputError | MemoryError):
         raise failure
     if "Cell limit exceeded" in str(failure):
         raise too_many_cells()

@@ -1,0 +1,79 @@
+"""Reads a table from rows that are already split into cells, such as a sheet's."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from svmdesk.data.table import Table, number_text
+from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.layout import find_layout
+from svmdesk.formats.grid.shape import Layout, Row, filled_width
+from svmdesk.formats.reading import Reading
+from svmdesk.model.progress import Watch
+
+Cells = list[str | float] | list[str]
+GridRow = tuple[int, Cells]  # with its 1-based line
+
+_BLOCK_CELLS = 20_000
+_FEWEST_BLOCK_ROWS = 32  # each block has a fixed cost for each column
+_SAMPLE_CELLS = 3_000
+_FEWEST_SAMPLE_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: Callable[[], Iterator[GridRow]]  # from the top, each time that it is called
+    width: int
+    last_line: int
+    first_position: int = 0  # of its first column, with A as 0
+
+
+def read_rows(grid: Grid, reading: Reading) -> Table:
+    options, watch = reading.options, reading.watch
+    rows = _without_empty_rows(grid, watch)
+    sample = list(islice(rows, max(_FEWEST_SAMPLE_ROWS, _SAMPLE_CELLS // grid.width)))
+    layout = find_layout([Row(line, cell_texts(cells)) for line, cells in sample], options.header)
+    assembly = Assembly(layout, reading, first_position=grid.first_position)
+    body = (row for row in chain(sample, rows) if _is_data(row, layout))
+    while block := list(islice(body, max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // grid.width))):
+        lines, cell_rows = zip(*block, strict=True)
+        watch(lines[-1] / grid.last_line)
+        assembly.add_lines(np.array(lines, np.intp))
+        for column, cells in zip(assembly.columns, zip(*cell_rows, strict=True), strict=True):
+            column.add_mixed(cells)
+    return assembly.finish()
+
+
+def cell_texts(cells: Cells) -> list[str]:
+    return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
+
+
+def _without_empty_rows(grid: Grid, watch: Watch) -> Iterator[GridRow]:
+    """In a single column, though, an empty cell between two values is a missing value."""
+    previous = None
+    for line, cells in grid.rows():
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            if grid.width == 1 and previous is not None:
+                for gap in range(previous + 1, line):
+                    yield gap, [""]
+            previous = line
+            yield line, cells
+        elif line % max(1, _BLOCK_CELLS // grid.width) == 0:
+            watch(line / grid.last_line)
+
+
+def _is_data(row: GridRow, layout: Layout) -> bool:
+    line, cells = row
+    if line < layout.first_line:
+        return False
+    if not isinstance(cells[0], str):
+        return True
+    start = cells[0].strip()
+    if start.startswith("#") and start != "#" and layout.is_comment(cell_texts(cells)):
+        return False
+    if layout.header and start == layout.header[0]:
+        texts = cell_texts(cells)
+        return tuple(texts[: filled_width(texts)]) != layout.header
+    return True

@@ -1,0 +1,90 @@
+"""Turns bytes into text whose lines all end in a line feed."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from svmdesk.data.wording import quoted
+from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.progress import Watch
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ASSUMED_ENCODING = "Windows-1252"
+_START = 1 << 16  # characters, or bytes, that show what the rest is like
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+_MARKUP = re.compile(r'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
+_ADVICE = "Save it as CSV (UTF-8) or as an xlsx workbook."
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str | None  # None for any form of Unicode
+
+
+def decode(data: bytes, encoding: str | None) -> Decoded:
+    """In the encoding that the user names, or else in the one that fits."""
+    return _detect(data) if encoding is None else _decode_as(data, encoding.strip())
+
+
+def tidy(text: str, watch: Watch) -> str:
+    """The text with plain line endings. Refuses text that can be no table."""
+    if _is_binary(text):
+        raise _not_text()
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if _MARKUP.match(text):
+        raise InputError("it is a web page, a document or JSON, not a table. Save it as CSV.")
+    if "\r" in text:
+        # Python's csv module ends lines in \r\r\n when it is used carelessly on Windows.
+        for ending in ("\r\r\n", "\r\n", "\r"):
+            watch(0.0)
+            text = text.replace(ending, "\n")
+    return text if text.endswith("\n") else text + "\n"
+
+
+def unknown_encoding(name: str) -> InputError:
+    return InputError(
+        f"{quoted(name)} is not the name of a text encoding, as utf-8, cp1251 and shift_jis are.",
+        Remedy("encoding"),
+    )
+
+
+def _detect(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes
+
+    # A table is mostly punctuation, which the default threshold takes for a wrong encoding,
+    # and has too little prose to rank those that fit; bytes are seldom UTF-8 by accident.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
+    if not matches:
+        raise _not_text()
+    match = min(matches, key=lambda match: match.encoding != "utf_8")
+    return Decoded(str(match), _ASSUMED_ENCODING if match.encoding == "cp1252" else None)
+
+
+def _decode_as(data: bytes, encoding: str) -> Decoded:
+    wrong = f"it is not text in the encoding {encoding}"
+    try:
+        is_unicode = codecs.lookup(encoding).name.startswith("utf")
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{wrong}: line {line} does not fit.", Remedy("encoding")) from None
+    except (LookupError, ValueError):
+        raise unknown_encoding(encoding) from None
+    if data.startswith(codecs.BOM_UTF8) and not is_unicode:
+        raise InputError(f"{wrong}: it is marked as UTF-8.", Remedy("encoding"))
+    # Any bytes can be read in pairs as UTF-16, but then no line ends.
+    has_lost_lines = b"\n" in data and "\n" not in text
+    if has_lost_lines or _is_binary(text):
+        raise InputError(f"{wrong}.", Remedy("encoding"))
+    return Decoded(text, None if is_unicode else encoding)
+
+
+def _is_binary(text: str) -> bool:
+    return "\0" in text or bool(_CONTROL_CHARACTER.search(text, 0, _START))
+
+
+def _not_text() -> InputError:
+    return InputError(
+        f"it is a binary file, or text in an unknown encoding, and not a table. {_ADVICE}",
+        Remedy("encoding"),
+    )
