@@ -1,5 +1,6 @@
 """A line that the user proposes: its own margin, its cost, and a verdict against the optimum."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -56,7 +57,7 @@ def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
     for lower, upper in ((negative, positive), (positive, negative)):
         low, high = float(lower.max()), float(upper.min())
         if low < high:
-            return Corridor(low, high, (high - low) / float(np.linalg.norm(w)))
+            return Corridor(low, high, (high - low) / math.hypot(*w))
     return None
 
 
@@ -106,15 +107,16 @@ def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float |
     factors = [1.0]
     if machine.has_line:
         varying = optimum - np.average(optimum, weights=weight)
-        factors += [
-            (weight * part) @ values / ((weight * part) @ optimum) for part in (optimum, varying)
-        ]
+        for part in (optimum, varying):
+            pull = weight * part / (np.abs(part).max() or 1)  # or a tiny w's square would be 0
+            if along := float(pull @ optimum):
+                factors.append(float(pull @ values) / along)
     else:
         factors += [
             values[0] / end for end in machine.b_range[:: 1 if values[0] < 0 else -1] if end
         ]
     low, high = (end - machine.b for end in machine.b_range)
-    for factor in filter(None, factors):
+    for factor in (each for each in factors if each and math.isfinite(each)):
         misses = values / factor - optimum
         shift = np.clip(np.average(misses, weights=weight), low, high)
         near = np.abs(misses - shift) <= _ALLOWANCE * (1 + np.abs(optimum + shift))

@@ -37,7 +37,9 @@ def is_named_identifier(table: Table, column: Column) -> bool:
 def counts_rows(column: Column) -> bool:
     """Whether the column runs 0, 1, 2… or 1, 2, 3…"""
     numbers = column.numbers[np.isfinite(column.numbers)]
-    return len(numbers) >= 3 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+    return (
+        len(numbers) >= 3 and numbers[0] in (0, 1) and bool((numbers[1:] == numbers[:-1] + 1).all())
+    )
 
 
 def looks_like_identifier(column: Column, *, is_first: bool) -> bool:

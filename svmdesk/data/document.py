@@ -26,7 +26,7 @@ class UserLine:
     @staticmethod
     def through(name: str, features: tuple[int, ...], first: Place, second: Place) -> "UserLine":
         w = np.array([first[1] - second[1], second[0] - first[0]])
-        w /= np.linalg.norm(w)
+        w /= np.hypot(*w)
         return UserLine(name, features, tuple(w.tolist()), -float(w @ first), (first, second))
 
 

@@ -8,6 +8,7 @@ from svmdesk.drawing.shapes import Box, Shading, Shape
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport, fitted
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.magnitudes import LARGEST
 
 _CELL = 3  # pixels
 _BLOCK = 1 << 15
@@ -17,6 +18,8 @@ class Cloud:
     """Remembers its last answers, as the view stays put while C moves."""
 
     def __init__(self, places: Floats, signs: Floats) -> None:
+        if len(places) and max(places.max(), -places.min()) > LARGEST:
+            places = places.clip(-LARGEST, LARGEST)  # out of every view, but safe to compute with
         self.places = places
         self.signs = signs
         self.ranges, self.has_like_ranges = fitted(places)

@@ -56,11 +56,14 @@ def label(scene: Scene) -> None:
         scene.style.font,
     )
     for level, ends in _optimum(scene).items():
-        text, outward = f"w·x + b = {('0', '+1', '−1')[level]}", w / scene.view.scale * (level or 1)
+        text, outward = (
+            f"w·x + b = {('0', '+1', '−1')[level]}",
+            _unit(w) / scene.view.scale * (level or 1),
+        )
         if scene.figure.plane.kind is not Kind.STRIP:
             scene.labels.along(text, ink, ends, outward, insist=bool(level))
             continue
-        value, side = number((level - b) / w[0], 5), math.copysign(1, outward[0])
+        value, side = number((level - b) / float(w[0]), 5), math.copysign(1, outward[0])
         heights = [box.top + font, box.top + 2.6 * font] if level else [box.bottom - font]
         places = [(ends[0, 0] + 6 * s, y, s, 0.0) for y in heights for s in (side, -side)]
         scene.labels.beside(f"{text} at {value}" if level else f"threshold {value}", ink, places)
@@ -72,7 +75,7 @@ def measures(scene: Scene) -> list[Shape]:
     if line is None or (ends := scene.view.line(*line)) is None:
         return shapes
     w = line[0]
-    to_margin = w / (w @ w) * scene.view.scale
+    to_margin = scene.view.to_margin(w)
     if scene.style.shows(Layer.MARGIN_BAND) and np.hypot(*to_margin) < 1e4:
         shapes += _width(scene, ends, to_margin, f"d = {number(2 / math.hypot(*w))}")
     if scene.style.shows(Layer.NORMAL):

@@ -3,6 +3,7 @@
 It always contains w, so w·x + b can be read off it exactly and no point changes sides.
 """
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -11,6 +12,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
 
 _SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
@@ -65,14 +67,14 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
         kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
         across, up, *_ = (*names, "", "")
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (across, up))
-    if len(data.y) < 2:
+    if len(data.y) < 2 or (machine is None and _is_too_large(data)):
         return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
     directions, spreads = _principal_axes(data)
     if machine is None or not machine.has_line:
         axes = np.column_stack([_upright(axis, None) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
         return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
-    norm = float(np.linalg.norm(machine.w))
+    norm = math.hypot(*machine.w)
     normal = machine.w / norm
     remaining = (directions - np.outer(normal, normal @ directions)) * spreads
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
@@ -95,6 +97,10 @@ def _principal_axes(data: Points) -> tuple[Floats, Floats]:
         variances, directions = np.linalg.eigh(centred.T @ centred)
         directions, spreads = directions[:, ::-1], np.sqrt(variances[::-1].clip(0))
     return directions[:, :_SPREAD_DIRECTIONS], spreads[:_SPREAD_DIRECTIONS]
+
+
+def _is_too_large(data: Points) -> bool:
+    return bool(max(data.X.max(), -data.X.min()) > LARGEST / len(data.X) ** 0.5)
 
 
 def _upright(axis: Floats, earlier: Floats | None) -> Floats:

@@ -56,7 +56,7 @@ def slacks(scene: Scene) -> list[Shape]:
     has_slack = scene.machine.solution.slack[scene.points] > 0
     points, starts, w = scene.points[has_slack], scene.pixels[has_slack], line[0]
     slack = scene.machine.solution.slack[points]
-    steps = np.outer(slack * scene.figure.cloud.signs[points], w / (w @ w) * scene.view.scale)
+    steps = np.outer(slack * scene.figure.cloud.signs[points], scene.view.to_margin(w))
     if style.shows(Layer.SLACKS):
         few = len(points) <= _FEW_SLACKS
         width, opacity = (1.4, 0.9) if few else (1 / style.zoom, min(0.3, 90 / len(points)))

@@ -8,11 +8,14 @@ import numpy as np
 
 from svmdesk.drawing.shapes import Box
 from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.magnitudes import LARGEST
 from svmdesk.phrasing.notation import number
 
 Ranges = tuple[float, float, float, float]  # left, right, bottom, top
 
 _MOST_UNEQUAL = 5
+_FAR_PIXELS = 1e100
+_LEAST_SPAN = 1e-200  # or the pixels to a unit would overflow
 _EMPTY_PLANE: Ranges = (-0.7, 8.7, -0.7, 6.7)
 
 
@@ -42,6 +45,12 @@ class Viewport:
         x, y = places.T
         inside: Mask = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
         return inside
+
+    def to_margin(self, w: Floats) -> Floats:
+        """The step in pixels from the boundary to w·x + b = 1. ‖w‖² itself may underflow."""
+        norm = math.hypot(*w)
+        direction = w / norm * self.scale
+        return direction * min(1 / norm, _FAR_PIXELS / math.hypot(*direction))
 
     def band(self, w: Floats, b: float, low: float, high: float) -> Floats:
         """The visible polygon, in pixels, where low ≤ w·x + b ≤ high."""
@@ -111,11 +120,14 @@ def ticks(low: float, high: float, step: float) -> list[tuple[float, str]]:
 
 def fitted(places: Floats) -> tuple[Ranges, bool]:
     """Ranges that hold the places, and whether they are alike enough for equal scales."""
+    if len(places) and max(places.max(), -places.min()) >= LARGEST:
+        places = places[(np.abs(places) < LARGEST).all(axis=1)]
     if not len(places):
         return _EMPTY_PLANE, True
     low, high = (np.array([extreme(axis) for axis in places.T]) for extreme in (np.min, np.max))
     spans = high - low
     spans = np.where(spans > 1e-12 * np.abs(high), spans, spans.max() or 4 + 1e-6 * abs(high))
+    spans = np.maximum(spans, np.maximum(1e-12 * np.abs(high), _LEAST_SPAN))
     (left, bottom), (right, top) = ((low + high) / 2 + side * 0.6 * spans for side in (-1, 1))
     ranges = float(left), float(right), float(bottom), float(top)
     return ranges, bool(spans.max() <= _MOST_UNEQUAL * spans.min())

@@ -7,6 +7,7 @@ import traceback
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from textwrap import shorten
 from types import TracebackType
 
 from PySide6.QtGui import QGuiApplication
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import QMessageBox
 
 import svmdesk
 from svmdesk.view.dialogs import message_box
+
+_LONGEST_CAUSE = 200
 
 
 class ErrorReporter:
@@ -43,8 +46,12 @@ class ErrorReporter:
         except OSError:
             where = "The log could not be written."
         if self._box is not None and self._box.isVisible():
-            return  # an error in painting would otherwise open a dialog for every frame
-        text = f"svmdesk met an unexpected error. Save your work, then restart it.\n\n{where}"
+            return  # one error often brings others
+        cause = shorten(f"{kind.__name__}: {error}", _LONGEST_CAUSE, placeholder="…")
+        text = (
+            f"svmdesk met an unexpected error ({cause}). Save your work, then restart it."
+            f"\n\n{where}"
+        )
         self._box = box = message_box(None, QMessageBox.Icon.Critical, text)
         box.setDetailedText(details)
         copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)

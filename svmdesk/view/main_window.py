@@ -21,6 +21,7 @@ from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.commands.view_menu import view_menu
 from svmdesk.view.dialogs import tell
 from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE, Drawer
+from svmdesk.view.handler_guard import guard_handlers
 from svmdesk.view.help import show_page
 from svmdesk.view.panels.data import DataPanel
 from svmdesk.view.panels.lines import LinesPanel
@@ -44,6 +45,7 @@ _MESSAGE_MS = 8000
 
 class MainWindow(QMainWindow):
     def __init__(self, backups: Path) -> None:
+        guard_handlers()
         super().__init__()
         self.theme = theme = Theme(str(QSettings().value("appearance")), self)
         self.workspace = workspace = Workspace(self)

@@ -1,5 +1,6 @@
 """Work on a background thread, whose results come back on the main one."""
 
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,9 +23,11 @@ class _Cancelled(BaseException):
 class _Job:
     work: Callable[[Watch], Any]
     done: Callable[[Any], None]
+    refused: Callable[[InputError], None] | None
     started: float = field(default_factory=time.monotonic)
     fraction: float | None = None
     cancelled: bool = False
+    error: BaseException | None = None
 
 
 class Runner(QObject):
@@ -56,10 +59,16 @@ class Runner(QObject):
     def fraction(self) -> float | None:
         return self._job.fraction if self._job else None
 
-    def start(self, work: Callable[[Watch], _T], done: Callable[[_T], None]) -> None:
+    def start(
+        self,
+        work: Callable[[Watch], _T],
+        done: Callable[[_T], None],
+        refused: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """`refused` takes an InputError, with its remedy, in place of the signal `failed`."""
         if self._job is not None:
             self._job.cancelled = True
-        self._job = _Job(work, done)
+        self._job = _Job(work, done, refused)
         self._executor.submit(self._run, self._job)
         self.busy_changed.emit()
 
@@ -88,22 +97,25 @@ class Runner(QObject):
             result = job.work(watch)
         except _Cancelled:
             return
-        except Exception as error:
-            result = error
+        except BaseException as error:  # a panic in a Rust library is no Exception
+            result, job.error = None, error
         self._finished.emit(job, result)
 
     def _deliver(self, job: _Job, result: object) -> None:
         if job is not self._job:
             return
         self._job = None
+        error = job.error
         try:
-            if isinstance(result, InputError | NotCertified):
-                self.failed.emit(str(result))
-            elif isinstance(result, MemoryError):
-                self.failed.emit("There is not enough memory for this. Use fewer rows or columns.")
-            elif isinstance(result, Exception):
-                raise result
-            else:
+            if error is None:
                 job.done(result)
+            elif isinstance(error, InputError) and job.refused:
+                job.refused(error)
+            elif isinstance(error, InputError | NotCertified):
+                self.failed.emit(str(error))
+            elif isinstance(error, MemoryError):
+                self.failed.emit("There is not enough memory for this. Use fewer rows or columns.")
+            else:  # raising it could end the process, as SystemExit would
+                sys.excepthook(type(error), error, error.__traceback__)
         finally:
             self.busy_changed.emit()

@@ -189,7 +189,7 @@ class _Steps:
         if self._shows_points:
             equation = linear_form(n.w, n.b, symbols_of(self._data), n.digits)
             blocks.append(say(f"The boundary is ${equation} = 0$."))
-        width = 2 / math.sqrt(n.norm_squared)
+        width = 2 / math.hypot(*n.w)
         return [
             *blocks,
             say(

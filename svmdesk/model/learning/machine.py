@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solution import Solution, scores
@@ -154,6 +155,7 @@ def train(
     X = data.X
     if not X.shape[1]:
         raise InputError("No feature is chosen. At least one column of numbers is needed.")
+    check_magnitudes(X, data.features, standardize=settings.standardize)
     offset, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
     if settings.standardize:
         offset, scale = data.means, np.where(data.spreads > 0, data.spreads, 1.0)

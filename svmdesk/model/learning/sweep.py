@@ -117,7 +117,7 @@ def assign_folds(y: Floats, folds: int) -> Indices:
 
 def cost_range(data: Points, settings: Settings, hard_from: float | None) -> list[float]:
     """Round values, from where every α is at C to where the narrowest feature costs nothing."""
-    variances = data.spreads[data.spreads > 0] ** 2
+    variances = data.spreads[data.spreads > 0].clip(1e-150) ** 2  # or C would overflow
     if settings.standardize or not variances.size:
         variances = np.ones(max(1, len(variances)))
     low = math.floor(math.log10(0.3 / (len(data.y) * variances.sum())))

@@ -12,6 +12,7 @@ from svmdesk.drawing.shapes import Marks, Pen, Segments, Shape, Symbol, path
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.magnitudes import LARGEST
 from svmdesk.phrasing.notation import number
 
 
@@ -58,8 +59,10 @@ def projection(
     if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
         return []
     (w, b), x, colour = figure.line, figure.cloud.places[points[0]], style.palette.accent
-    unit = w / np.linalg.norm(w)
-    distance = float(x @ w + b) / float(np.linalg.norm(w))
+    unit = w / math.hypot(*w)
+    distance = float(x @ w + b) / math.hypot(*w)
+    if abs(distance) > LARGEST:  # w is all but 0
+        return []
     strokes = [
         (x, x - distance * unit, style.pen(colour, 1.5), f"distance {number(abs(distance), 3)}")
     ]

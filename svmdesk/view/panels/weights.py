@@ -34,15 +34,15 @@ class WeightsChart(QWidget):
         style, values = self._theme.style, [0, *(value for _, value in self.bars)]
         font, ink = style.font * 0.92, style.palette.ink
         left, right = self.width() * 0.44, self.width() - 4.6 * font
-        unit = (right - left) / (max(values) - min(values) or 1)
-        zero, shapes = left - min(values) * unit, list[Shape]()
+        room, span = right - left, max(values) - min(values) or 1
+        zero, shapes = left - min(values) / span * room, list[Shape]()
         for place, (name, value) in enumerate(self.bars):
             y, name, size = (
                 (place + 0.5) * 1.5 * style.font,
                 shortened(name, left, style),
                 number(value, 2),
             )
-            bar = Box(zero, y - font / 2, value * unit, font)
+            bar = Box(zero, y - font / 2, value / span * room, font)
             shapes += [
                 Text(measure(name, font) / 2, y, name, ink, font),
                 Polygon(bar.corners, style.class_colour(value)),
