@@ -13,11 +13,17 @@ from typing import Generic, TypeVar
 from svmdesk.data.limits import check_size
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import first_few
+from svmdesk.formats.arff import is_arff, read_arff
 from svmdesk.formats.delimited.reader import read_delimited
 from svmdesk.formats.files import read_bytes
+from svmdesk.formats.grid.transposed import as_grid, read_transposed
 from svmdesk.formats.libsvm import is_libsvm, read_libsvm
+from svmdesk.formats.matlab import is_matlab, read_matlab
+from svmdesk.formats.orange import is_orange, read_orange
 from svmdesk.formats.packed import Unpacked, unpack
+from svmdesk.formats.parquet import is_parquet, read_parquet
 from svmdesk.formats.reading import Reading
+from svmdesk.formats.spss_stata import is_spss, is_stata, read_spss, read_stata
 from svmdesk.formats.text import decode, tidy
 from svmdesk.formats.unread import refuse_by_signature
 from svmdesk.formats.workbook.reader import is_workbook, read_workbook
@@ -29,20 +35,25 @@ Content = TypeVar("Content", bytes, str)
 
 @dataclass(frozen=True)
 class Format(Generic[Content]):
-    name: str
     recognises: Callable[[Content], bool]
     read: Callable[[Content, Reading], Table]
     has_sheets: bool = False
-    can_transpose: bool = False  # otherwise the format itself says what is a point
+    can_transpose: bool = False  # otherwise the finished table is turned
 
 
 # The first format that recognises the content reads it.
 BINARY_FORMATS: tuple[Format[bytes], ...] = (
-    Format("a workbook", is_workbook, read_workbook, has_sheets=True, can_transpose=True),
+    Format(is_workbook, read_workbook, has_sheets=True, can_transpose=True),
+    Format(is_parquet, read_parquet),
+    Format(is_spss, read_spss),
+    Format(is_stata, read_stata),
+    Format(is_matlab, read_matlab, has_sheets=True, can_transpose=True),
 )
 TEXT_FORMATS: tuple[Format[str], ...] = (
-    Format("a LIBSVM file", is_libsvm, read_libsvm),
-    Format("delimited text", lambda text: True, read_delimited, can_transpose=True),
+    Format(is_arff, read_arff),
+    Format(is_orange, read_orange),
+    Format(is_libsvm, read_libsvm),
+    Format(lambda text: True, read_delimited, can_transpose=True),
 )
 
 _DETECT = ReadOptions()
@@ -123,5 +134,6 @@ def _read_as(found: Format[Content], content: Content, reading: Reading) -> Tabl
     if options.sheet is not None and not found.has_sheets:
         raise InputError("it is not a workbook, so it has no sheet to choose.")
     if options.transpose and not found.can_transpose:
-        raise InputError(f"it is {found.name}, whose rows are its points, so it is not transposed.")
+        table = found.read(content, replace(reading, verbatim=True))
+        return read_transposed(as_grid(table), reading, trust_points=True)
     return found.read(content, reading)

@@ -10,6 +10,7 @@ import pytest
 from svmdesk.data import limits
 from svmdesk.data.spelling import any_number, read_number
 from svmdesk.data.table import ReadOptions
+from svmdesk.formats.delimited import body
 from svmdesk.formats.delimited import reader as delimited
 from svmdesk.formats.registry import read_table, read_text
 from svmdesk.model.errors import InputError
@@ -242,7 +243,8 @@ def test_the_watch_sees_progress_and_cancels():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_any_dialect_reads_back(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_SIZE", 64)
+    monkeypatch.setattr(body, "BLOCK_SIZE", 64)
+    monkeypatch.setattr(body, "_BLOCK_SIZE_PER_COLUMN", 64)
     monkeypatch.setattr(delimited, "_SAMPLE_SIZE", 64)
     chance = random.Random(seed)
     delimiter, mark = chance.choice(",;\t| "), chance.choice(".,")

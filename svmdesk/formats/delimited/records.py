@@ -1,18 +1,18 @@
-"""Splits text into rows of cells, and finds the separator that does it best."""
+"""Splits text into rows of cells."""
 
 import csv
 import re
 from collections.abc import Iterator
 from itertools import chain
 
-from svmdesk.data.spelling import is_comment, is_number
-from svmdesk.formats.grid.shape import Row, usual_width
+from svmdesk.data.spelling import is_number
+from svmdesk.formats.grid.shape import Row
 from svmdesk.model.errors import InputError
 
 SPACES = " "  # any run of spaces and tabs
 ONE_COLUMN = "\0"  # never occurs in text
+QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]++|"")*+"(?![^\n\t;|, ])')
 
-_CANDIDATES = ("\t", ";", "|", ",", SPACES, ONE_COLUMN)
 _TRAILING_COMMENT = re.compile(r"(?<=\S)[ \t]+# [^\"]*$")
 
 
@@ -48,20 +48,21 @@ def split_rows(lines: list[str], delimiter: str, cursor: Cursor) -> list[Row]:
     """The rows that start in `lines`, just taken from the cursor; a quoted cell may run on."""
     first_line = cursor.line - len(lines)
     ran_out = False
+    done = 0  # lines that belong to finished rows
 
     def feed() -> Iterator[str]:
         nonlocal ran_out
         for line in chain(lines, cursor.single_lines()):
             if delimiter == SPACES:
                 line = line.replace("\t", " ").replace("\u00a0", " ").strip()
-            if "# " in line:
+            starts_row = reader.line_num == done
+            if starts_row and "# " in line:
                 line = _without_comment(line, delimiter)
             yield line + "\n"
         ran_out = True
 
     reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
     rows: list[Row] = []
-    done = 0
     try:
         for cells in reader:
             if ran_out or (reader.line_num > done + 1 and _swallowed_rows(cells, delimiter)):
@@ -80,41 +81,11 @@ def split_rows(lines: list[str], delimiter: str, cursor: Cursor) -> list[Row]:
     return rows
 
 
-def find_delimiter(lines: list[str], decimal: str | None) -> str:
-    """The separator that leaves the most digits in numbers, in rows of equal length."""
-    lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not is_comment(line.split(",")[0])] or lines
-    candidates = [mark for mark in _CANDIDATES if any(mark in line for line in lines)]
-    if SPACES not in candidates and "\t" in candidates:
-        candidates.append(SPACES)
-    candidates.insert(0 if decimal == "," else len(candidates), ONE_COLUMN)
-    return max(candidates, key=lambda delimiter: _merit(lines, delimiter))
-
-
-def _merit(lines: list[str], delimiter: str) -> tuple[int, int]:
-    rows = []
-    for line in lines:
-        try:
-            rows.append(split_rows([line], delimiter, Cursor(""))[0].cells)
-        except InputError:
-            continue  # part of a cell that spans lines
-    digits: list[int] = [
-        sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell)) for cells in rows
-    ]
-    if not rows:
-        return 0, 0
-    width = usual_width([cells for cells, count in zip(rows, digits, strict=True) if count] or rows)
-    if width < 2 and delimiter != ONE_COLUMN:
-        return -1, 0
-    regular = [count for cells, count in zip(rows, digits, strict=True) if len(cells) == width]
-    total: int = sum(regular)
-    return (total, 0) if total or delimiter == ONE_COLUMN else (0, len(regular))
-
-
 def _without_comment(line: str, delimiter: str) -> str:
     """Drop a remark after a row's last number, and quotes that would open a cell in a comment."""
     if line.startswith("# "):
-        return line.replace('"', "")
+        leaves_quote_open = '"' in QUOTED_CELL.sub("", line)
+        return line.replace('"', "") if leaves_quote_open else line
     match = _TRAILING_COMMENT.search(line)
     if match and is_number(line[: match.start()].rpartition(delimiter)[2]):
         return line[: match.start()]
@@ -122,12 +93,20 @@ def _without_comment(line: str, delimiter: str) -> str:
 
 
 def _swallowed_rows(cells: list[str], delimiter: str) -> bool:
-    """Whether a cell that spans lines holds what look like rows of numbers."""
-    inner_lines = (line for cell in cells for line in cell.split("\n")[1:])
-    return delimiter != SPACES and any(
-        len(parts) > 1 and 2 * sum(map(is_number, parts)) >= len(parts)
-        for parts in (line.split(delimiter) for line in inner_lines)
-    )
+    """Whether a cell that spans lines holds what look like whole rows of numbers."""
+    if delimiter == SPACES:
+        return False
+    for cell in cells:
+        _, *inner_lines = cell.split("\n")
+        # An address may hold “NY, 10001”, but not a row's worth of separators for each line.
+        is_as_wide = cell.count(delimiter) >= len(inner_lines) * (len(cells) - 1)
+        if is_as_wide and any(_is_mostly_numbers(line.split(delimiter)) for line in inner_lines):
+            return True
+    return False
+
+
+def _is_mostly_numbers(parts: list[str]) -> bool:
+    return len(parts) > 1 and 2 * sum(map(is_number, parts)) >= len(parts)
 
 
 def _open_quote(line: int) -> InputError:

@@ -13,7 +13,8 @@ from svmdesk.data.spelling import is_missing, read_number
 from svmdesk.data.table import Column, Doubt, Table, number_text
 from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.cells import ColumnCells
-from svmdesk.formats.grid.shape import EmptyTable, Layout
+from svmdesk.formats.grid.direction import doubt_direction
+from svmdesk.formats.grid.shape import EmptyTable, Layout, Row
 from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import Remedy
@@ -45,6 +46,7 @@ class Assembly:
             ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)
             for _ in range(layout.width)
         ]
+        self.watch = reading.watch
         self._reading = reading
         self._delimiter = delimiter
         self._first_position = first_position
@@ -57,7 +59,6 @@ class Assembly:
         self._lines.append(lines)
 
     def finish(self) -> Table:
-        watch = self._reading.watch
         if not self._rows:
             raise EmptyTable("it has no rows of data. Add one row per point below the header.")
         lines = np.concatenate(self._lines)
@@ -76,9 +77,9 @@ class Assembly:
         doubts = list(self.layout.doubts)
         names = unique_names([headers[index] for index in kept])
         for name, index in zip(names, kept, strict=True):
-            watch(None)
+            self.watch(None)
             cells = self.columns[index]
-            column = cells.finish(name, headers[index], cells.decimal or decimal, watch)
+            column = cells.finish(name, headers[index], cells.decimal or decimal, self.watch)
             position = None if self._first_position is None else self._first_position + index
             columns.append(replace(column, position=position, role=self.roles.get(index)))
             if len(marks) != 1 and self._has_two_readings(cells, column):
@@ -97,7 +98,20 @@ class Assembly:
             notes=tuple(self.notes),
             doubts=tuple(doubts),
         )
-        return table if self._reading.verbatim else _without_totals(table)
+        return (
+            table
+            if self._reading.verbatim
+            else self._with_direction_checked(_without_totals(table))
+        )
+
+    def _with_direction_checked(self, table: Table) -> Table:
+        """Saying whether there is a header also says that the rows are meant as they are."""
+        if self._first_position is None or self.roles or self._reading.options.header is not None:
+            return table
+        start = (table.columns[0].position or 0) - self._first_position
+        above = [Row(line, cells[start:]) for line, cells in self.layout.rows_above]
+        doubt = doubt_direction(table, [row for row in above if row.cells])
+        return replace(table, doubts=(doubt, *table.doubts)) if doubt else table
 
     def _likelier_decimal(self) -> str:
         return "," if self._delimiter == ";" else "."

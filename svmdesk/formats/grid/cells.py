@@ -1,5 +1,6 @@
 """Gathers one column's cells, block by block, and finds its decimal mark on the way."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,6 +15,7 @@ from svmdesk.model.progress import Watch
 _VOTES_NEEDED = 25
 _PROBES = 16
 _TEXTS_BETWEEN_WATCHES = 2048
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*[1-9]0*")
 _OTHER_MARK = {".": ",", ",": "."}
 
 Codes = NDArray[np.int32]
@@ -27,7 +29,7 @@ class ColumnCells:
         self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
         self._mostly_plain = self.all_plain = False  # in the latest block of texts
         self.has_percentages = False
-        self._verbatim = verbatim
+        self.verbatim = verbatim
         self._trust_points = trust_points
         self._rows = 0
         self._numbers: list[Floats] = []
@@ -45,10 +47,9 @@ class ColumnCells:
         self._rows += len(numbers)
 
     def add_texts(self, cells: Sequence[str]) -> None:
-        if self.decimal is None:
+        if self.decimal is None and cells:
             self._look_for_decimal(cells)
-        probes = cells[:: len(cells) // _PROBES + 1]
-        if self._verbatim or np.isnan(self._plain_numbers(probes)).all():
+        if self.verbatim or self._seem_words(cells):
             self._add(np.full(len(cells), np.nan), cells)
         else:
             self._add(self._plain_numbers(cells), cells)
@@ -56,6 +57,9 @@ class ColumnCells:
     def add_mixed(self, cells: Sequence[str | float]) -> None:
         """A workbook's cells, where a stored number says nothing about the decimal mark."""
         texts = [cell if isinstance(cell, str) else "" for cell in cells]
+        if all(isinstance(cell, str) for cell in cells):
+            self.add_texts(texts)
+            return
         if self.decimal is None:
             self._look_for_decimal(texts)
         numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
@@ -80,7 +84,7 @@ class ColumnCells:
             codes[start : start + len(block)] = block
         values = self._read_texts(decimal, watch)
         numbers = np.where(codes >= 0, values[codes], numbers)
-        if self._verbatim:
+        if self.verbatim:
             return Column(name, header, numbers, codes, tuple(self.texts))
         is_word = np.isnan(values)
         if not is_word.any():
@@ -88,6 +92,12 @@ class ColumnCells:
         new_codes = np.append(np.where(is_word, np.cumsum(is_word) - 1, -1), -1).astype(np.int32)
         words = (text.strip() for text, kept in zip(self.texts, is_word, strict=True) if kept)
         return Column(name, header, numbers, new_codes[codes], tuple(words))
+
+    def _seem_words(self, cells: Sequence[str]) -> bool:
+        """Whether a long block is not worth converting, by a few cells from all over it."""
+        if len(cells) <= 2 * _PROBES:
+            return False
+        return bool(np.isnan(self._plain_numbers(cells[:: len(cells) // _PROBES + 1])).all())
 
     def _add(self, numbers: Floats, cells: Sequence[str]) -> None:
         unread = np.flatnonzero(~np.isfinite(numbers))
@@ -106,6 +116,9 @@ class ColumnCells:
     def _look_for_decimal(self, cells: Sequence[str]) -> None:
         joined = "".join(cells)
         if "." not in joined and "," not in joined:
+            return
+        if self._trust_points and "," not in joined and _PLAIN_DECIMAL.fullmatch(cells[0]):
+            self.decimal = "."  # as the vote would find, which is slow for thousands of columns
             return
         votes: Counter[str] = Counter()
         for text in dict.fromkeys(cells):

@@ -27,6 +27,7 @@ class Layout:
     header: tuple[str, ...] | None = None
     has_comments: bool = True  # False where the data themselves start with #
     numeric: frozenset[int] = frozenset()  # the columns in which the first rows have numbers
+    rows_above: tuple[Row, ...] = ()  # the header, and any titles
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
@@ -52,6 +53,11 @@ def filled_width(cells: Sequence[str]) -> int:
     while width and not cells[width - 1].strip():
         width -= 1
     return width
+
+
+def filled_count(row: Row) -> int:
+    """How many of its cells, which have been stripped, are not empty."""
+    return len(row.cells) - row.cells.count("")
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:

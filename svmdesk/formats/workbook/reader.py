@@ -10,6 +10,7 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.rows import read_rows
 from svmdesk.formats.grid.shape import EmptyTable
+from svmdesk.formats.grid.transposed import read_transposed
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.sheets import find_sheet
 from svmdesk.model.errors import InputError, Remedy
@@ -48,7 +49,8 @@ def _read_sheet(book: "Workbook", name: str, reading: Reading) -> Table:
     grid = book.open_sheet(name)
     if grid is None:
         raise EmptyTable(f"the sheet {quoted(name)} is empty. Add a row per point.")
-    table = read_rows(grid, reading)
+    read = read_transposed if reading.options.transpose else read_rows
+    table = read(grid, reading)
     notes = table.notes
     if len(book.names) > 1:
         notes = (*notes, f"Read the sheet {name}, one of {len(book.names)}.")

@@ -1,11 +1,9 @@
 """Opens a workbook's sheets with python-calamine, within the limits and under a watch."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from io import BytesIO
 from math import isfinite
 from pathlib import Path
-from threading import Thread
 from typing import TypeVar
 from zipfile import ZipFile
 
@@ -13,6 +11,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from svmdesk.data.limits import check_archive, check_shape, too_many_cells
 from svmdesk.formats.grid.rows import Grid, GridRow
+from svmdesk.formats.guarded import run_watched
 from svmdesk.formats.unread import not_read
 from svmdesk.formats.workbook.xlsx_extent import check_extent
 from svmdesk.model.errors import InputError
@@ -20,7 +19,6 @@ from svmdesk.model.progress import Watch
 
 Result = TypeVar("Result")
 
-_SECONDS_BETWEEN_WATCHES = 0.03
 _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xlsx or CSV."
 _OPEN_DOCUMENT_TEXT = b"application/vnd.oasis.opendocument.text"
 
@@ -43,7 +41,8 @@ class Workbook:
         sheet = _watched(lambda: self._book.get_sheet_by_name(name), self._watch)
         if sheet.start is None or sheet.end is None:
             return None
-        check_shape(sheet.height, sheet.width)
+        # The table may run either way, which its reader checks.
+        check_shape(max(sheet.height, sheet.width), min(sheet.height, sheet.width))
 
         def rows() -> Iterator[GridRow]:
             # iter_rows starts at the sheet's first row, but at the first column that is in use.
@@ -91,18 +90,7 @@ def _check_sheet(data: bytes, name: str) -> None:
 
 
 def _watched(work: Callable[[], Result], watch: Watch) -> Result:
-    """Call `watch` while a thread does work that cannot. A cancelled thread is left to end."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:  # a panic in Rust is no Exception
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    while not wait([future], _SECONDS_BETWEEN_WATCHES).done:
-        watch(None)
+    future = run_watched(work, watch)
     failure = future.exception()
     if failure is None:
         return future.result()

@@ -1,0 +1,184 @@
+"""Reads Weka's ARFF, with dense or sparse rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.data.limits import check_shape
+from svmdesk.data.table import Table
+from svmdesk.data.wording import counted, quoted
+from svmdesk.formats.delimited.records import Cursor
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.typed import start_table
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_START = re.compile(r"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
+_BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
+_CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
+_SPACED_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
+_SPARSE_CELL = re.compile(rf"""\s*+(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^,]++)\s*+(?:,|$)""")
+_WEIGHT = re.compile(r"[,\s]\s*\{[-+.\deE ]+\}$")
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_BLOCK_SIZE = 1 << 16
+_BLOCK_CELLS = 50_000
+_FEWEST_BLOCK_ROWS = 32
+
+Line = tuple[int, str]
+
+
+class _Attribute(NamedTuple):
+    name: str
+    is_nominal: bool
+    absent: str  # what a sparse row means by leaving it out
+
+
+def is_arff(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def read_arff(text: str, reading: Reading) -> Table:
+    lines = _filled_lines(text, reading.watch)
+    attributes = _read_header(lines)
+    with_points = replace(reading, options=replace(reading.options, decimal="."))
+    assembly = start_table([attribute.name for attribute in attributes], with_points)
+    if attributes[-1].is_nominal:
+        assembly.roles[len(attributes) - 1] = "label"
+    absent = [attribute.absent for attribute in attributes]
+    # Sparse rows are short, so a small file can stand for far too many cells.
+    check_shape(text.count("\n{"), len(attributes))
+    has_weights = False
+    while block := list(islice(lines, max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // len(attributes)))):
+        assembly.add_lines(np.array([line for line, _ in block], np.intp))
+        rows = []
+        for line, content in block:
+            if content.endswith("}") and (weight := _WEIGHT.search(content)):
+                content, has_weights = content[: weight.start()].rstrip(", \t"), True
+            if content.startswith("{"):
+                rows.append(_sparse_row(content, line, absent))
+            else:
+                rows.append(_dense_row(content, line, len(attributes)))
+        for cells, texts in zip(assembly.columns, zip(*rows, strict=True), strict=True):
+            reading.watch(None)
+            cells.add_texts(texts)
+    if has_weights:
+        assembly.notes.append("The weights that the file gives its rows are not used.")
+    return assembly.finish()
+
+
+def _filled_lines(text: str, watch: Watch) -> Iterator[Line]:
+    """Each line that holds more than a comment, without its comment."""
+    cursor = Cursor(text)
+    while not cursor.at_end:
+        watch(cursor.offset / len(text))
+        first_line = cursor.line
+        for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
+            if "%" in content and (kept := _BEFORE_COMMENT.match(content)):
+                content = kept[0]
+            if content := content.strip():
+                yield line, content
+
+
+def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    for line, content in lines:
+        keyword = content.split(maxsplit=1)[0].casefold()
+        if keyword == "@data" and attributes:
+            return attributes
+        if keyword == "@attribute":
+            while "{" in content and "}" not in content and (more := next(lines, None)):
+                content += more[1]  # a long list of values may run over several lines
+            attributes.append(_read_attribute(content, line))
+            check_shape(0, len(attributes))
+        elif not keyword.startswith(("@", "#")):
+            raise InputError(
+                f"line {line} has {quoted(content)} where ARFF needs @attribute or @data. "
+                "Correct or remove it."
+            )
+    raise InputError("it ends before ARFF's @attribute lines are followed by @data and the rows.")
+
+
+def _read_attribute(content: str, line: int) -> _Attribute:
+    match = _ATTRIBUTE.fullmatch(content)
+    if match is None:
+        raise InputError(f"line {line} needs a name and a type after @attribute. Correct it.")
+    name, kind = _unquoted(match[1]), match[2]
+    if kind.startswith("{"):
+        first_value = _CELL.match(kind[1:].removesuffix("}"))
+        return _Attribute(name, True, _unquoted(first_value[1]) if first_value else "")
+    if kind.casefold().startswith("relational"):
+        raise InputError(
+            f"line {line} makes {quoted(name)} relational: a table within each row. "
+            "Save it with one row per point."
+        )
+    is_text = kind.casefold().startswith(("string", "date"))
+    return _Attribute(name, False, "" if is_text else "0")
+
+
+def _dense_row(content: str, line: int, width: int) -> list[str]:
+    has_quotes = "'" in content or '"' in content
+    cells = _quoted_cells(content) if has_quotes else content.split(",")
+    if cells is not None and len(cells) == width + 1 and not cells[-1]:
+        cells.pop()
+    if cells is not None and len(cells) == width:
+        return cells
+    spaced = _SPACED_CELL.findall(content)  # Weka also splits at spaces and tabs
+    has_open_quote = any(cell[0] in "'\"" and not _is_quoted(cell) for cell in spaced)
+    if cells is None and has_open_quote:
+        raise InputError(f"line {line} opens a quote that it never closes. Close or remove it.")
+    if len(spaced) == width and (cells is None or len(cells) == 1):
+        return [_unquoted(cell) for cell in spaced]
+    raise InputError(
+        f"line {line} has {counted(len(cells or spaced), 'value')} for "
+        f"{counted(width, 'attribute')}. Correct it, with ? for a missing value."
+    )
+
+
+def _quoted_cells(content: str) -> list[str] | None:
+    """None if the line is not cells between commas."""
+    cells: list[str] = []
+    offset = 0
+    while match := _CELL.match(content, offset):
+        cells.append(_unquoted(match[1]))
+        if not match[2]:
+            return cells
+        offset = match.end()
+    return None
+
+
+def _sparse_row(content: str, line: int, absent: Sequence[str]) -> list[str]:
+    cells = list(absent)
+    inside = content[1:].removesuffix("}").strip()
+    offset = 0
+    while match := _SPARSE_CELL.match(inside, offset):
+        index = int(match[1])
+        if index >= len(cells):
+            raise InputError(
+                f"line {line} has the index {index}, but the attributes run from 0 to "
+                f"{len(cells) - 1}. Correct it."
+            )
+        cells[index] = _unquoted(match[2])
+        offset = match.end()
+    if offset < len(inside) or not content.endswith("}"):
+        raise InputError(f"line {line} is not a sparse row such as {{0 1.5, 3 yes}}. Correct it.")
+    return cells
+
+
+def _is_quoted(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] in "'\"" and cell[-1] == cell[0]
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    if not _is_quoted(cell):
+        return cell
+    if "\\" not in cell:
+        return cell[1:-1]
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), cell[1:-1])

@@ -1,0 +1,166 @@
+"""Reads the rows of delimited text, once their layout is known."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.data.spelling import is_number
+from svmdesk.data.table import Table
+from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, split_rows
+from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.shape import Layout, Row, filled_width
+from svmdesk.model.errors import InputError
+
+BLOCK_SIZE = 1 << 17  # characters: a few milliseconds of work
+_BLOCK_SIZE_PER_COLUMN = 512  # each block has a fixed cost for each column
+_MOST_BLOCK_LINES = 8192
+
+
+class Body:
+    """The rows below the header."""
+
+    def __init__(self, assembly: Assembly, delimiter: str) -> None:
+        self._assembly = assembly
+        self._layout: Layout = assembly.layout
+        self._delimiter = delimiter
+        self._header_start = self._layout.header[0] if self._layout.header else None
+        self._had_odd_cells = False  # then the next block is likely to have some too
+        self._short_lines: list[int] = []
+        self._empty_lines: list[int] = []
+
+    def read(self, cursor: Cursor) -> Table:
+        """Add the rows from the cursor to the end of its text, and finish the table."""
+        block_size = max(BLOCK_SIZE, _BLOCK_SIZE_PER_COLUMN * self._layout.width)
+        while not cursor.at_end:
+            self._assembly.watch(cursor.offset / len(cursor.text))
+            # Short lines cost more per character.
+            line_length = cursor.offset // cursor.line + 1
+            block, lines = cursor.take(min(block_size, _MOST_BLOCK_LINES * line_length))
+            if not self._add_regular_block(block, lines, cursor.line - len(lines)):
+                self.add_rows(split_rows(lines, self._delimiter, cursor))
+        return self._finish()
+
+    def _add_regular_block(self, block: str, lines: list[str], first_line: int) -> bool:
+        """Let numpy read a block in which every line is a full row. False if it is not one."""
+        if self._layout.width == 1 or self._delimiter == ONE_COLUMN or not lines[0].strip():
+            return False
+        # Looking for one character is far quicker than for two, and usually enough.
+        if "#" in block and "# " in block:
+            return False
+        ends_in_quote = lines[-1].count('"') % 2 == 1
+        if ends_in_quote or ('"' in block and ' "' in block):
+            return False
+        columns = self._assembly.columns
+        has_points = "." in block
+        as_numbers = [cells.takes_floats(has_points=has_points) for cells in columns]
+        fields = None
+        if any(as_numbers) and not self._had_odd_cells:
+            fields = self._fields(lines, as_numbers)
+        if fields is None:
+            fields = self._fields(lines, [False] * len(columns))
+        if fields is None or (fields[0].dtype == object and self._has_other_rows(fields)):
+            return False
+        self._assembly.add_lines(np.arange(first_line, first_line + len(lines)))
+        for cells, field in zip(columns, fields, strict=True):
+            self._assembly.watch(None)
+            if field.dtype == object:
+                cells.add_texts(field.tolist())
+            else:
+                cells.add_numbers(field.copy())
+        self._had_odd_cells = any(
+            numeric and not cells.all_plain
+            for cells, numeric in zip(columns, as_numbers, strict=True)
+        )
+        return True
+
+    def _fields(self, lines: list[str], as_numbers: list[bool]) -> list[NDArray[Any]] | None:
+        try:
+            records = np.loadtxt(
+                lines,
+                dtype=[("", float if numeric else object) for numeric in as_numbers],
+                delimiter=None if self._delimiter == SPACES else self._delimiter,
+                comments=None,
+                quotechar='"',
+                ndmin=1,
+            )
+        except ValueError:
+            return None
+        fields = [records[field] for field in records.dtype.names or ()]
+        are_finite = all(np.isfinite(field).all() for field in fields if field.dtype != object)
+        return fields if are_finite and len(records) == len(lines) else None
+
+    def _has_other_rows(self, fields: list[NDArray[Any]]) -> bool:
+        """Whether a comment, an empty row or a repeated header is among the rows."""
+        starts = fields[0].tolist()
+        unusual = {start for start in set(starts) if not self._starts_data(start)}
+        return bool(unusual) and any(
+            self._is_passed_over([str(field[row]) for field in fields])
+            for row, start in enumerate(starts)
+            if start in unusual
+        )
+
+    def _starts_data(self, first_cell: str) -> bool:
+        start = first_cell.strip()
+        return bool(start) and start[0] not in "#;" and start != self._header_start
+
+    def _is_passed_over(self, cells: list[str]) -> bool:
+        layout = self._layout
+        filled = filled_width(cells)
+        if not filled or cells[0].startswith("```"):
+            return True
+        if filled == 1 < layout.width and cells[0].startswith(";;"):  # a comment, as in Lisp
+            return True
+        if layout.is_comment(cells):
+            is_own_cell = cells[0].strip() == "#" and self._delimiter != SPACES
+            return not (is_own_cell and any(map(is_number, cells)))
+        # Files that were joined end to end repeat the header.
+        return tuple(cell.strip() for cell in cells[:filled]) == layout.header
+
+    def add_rows(self, rows: list[Row]) -> None:
+        width = self._layout.width
+        kept: list[Row] = []
+        for row in rows:
+            if len(row.cells) == width > 1 and self._starts_data(row.cells[0]):
+                kept.append(row)
+            else:
+                kept += self._mended(row)
+        if kept:
+            lines, cell_rows = zip(*kept, strict=True)
+            self._assembly.add_lines(np.array(lines, np.intp))
+            by_column = zip(*cell_rows, strict=True)
+            for cells, texts in zip(self._assembly.columns, by_column, strict=True):
+                self._assembly.watch(None)
+                cells.add_texts(texts)
+
+    def _finish(self) -> Table:
+        if short := self._short_lines:
+            others = f" and {len(short) - 1:,} more have" if len(short) > 1 else " has"
+            self._assembly.notes.append(
+                f"Line {short[0]}{others} fewer than {self._layout.filled_width} cells; "
+                "the last ones count as empty."
+            )
+        return self._assembly.finish()
+
+    def _mended(self, row: Row) -> list[Row]:
+        """The rows that an unusual one stands for, each of the table's width."""
+        layout = self._layout
+        line, cells = row
+        filled = filled_width(cells)
+        if self._is_passed_over(cells):
+            if layout.width == 1 and not filled:
+                self._empty_lines.append(line)
+            return []
+        if len(cells) > layout.width and filled > layout.filled_width:
+            if any(map(is_number, cells)):
+                raise InputError(
+                    f"line {line} has {filled} cells where the other rows have "
+                    f"{layout.filled_width}. Remove the extra ones, or put quotes around a cell "
+                    "that contains the separator."
+                )
+        elif len(cells) < layout.filled_width and any(map(is_number, cells)):
+            self._short_lines.append(line)
+        # In a single column, an empty line between two values is a missing value.
+        gaps = [Row(gap, [""]) for gap in self._empty_lines]
+        self._empty_lines.clear()
+        return [*gaps, Row(line, (cells + [""] * layout.width)[: layout.width])]

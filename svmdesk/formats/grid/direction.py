@@ -1,0 +1,58 @@
+"""Notices a table that plainly has a column for each point."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmdesk.data.spelling import LABEL_NAMES, is_missing, is_number
+from svmdesk.data.table import Column, Doubt, Table
+from svmdesk.data.wording import quoted
+from svmdesk.formats.grid.shape import Row
+from svmdesk.model.errors import Remedy
+
+_ROWS_AT_EACH_END = 5  # where a row of classes is looked for
+_FEWEST_POINTS = 4
+_MOST_CLASSES = 50
+_MOST_NUMBERED_CLASSES = 10
+_CLASS_ROW_NAMES = LABEL_NAMES | {"group", "labels", "classes", "y"}
+
+
+def doubt_direction(table: Table, rows_above: Sequence[Row]) -> Doubt | None:
+    """A doubt if the rows have names, and one of them holds classes for columns of numbers."""
+    names, *points = table.columns
+    if len(points) < _FEWEST_POINTS or len(table.lines) < 2 or not _are_names(names):
+        return None
+    if not all(2 * np.isfinite(column.numbers).sum() >= len(table.lines) for column in points):
+        return None
+    count = len(table.lines)
+    ends = sorted({*range(count)[:_ROWS_AT_EACH_END], *range(count)[-_ROWS_AT_EACH_END:]})
+    rows = [Row(int(table.lines[row]), [c.text(row) for c in table.columns]) for row in ends]
+    for line, (name, *cells) in (*rows_above, *rows):
+        if _holds_classes(name, cells, len(points)) and not any(map(_may_be_label, points)):
+            row = f"Line {line}, {quoted(name)}," if name else f"Line {line}"
+            problem = f"{row} seems to hold the classes, with a column for each point."
+            return Doubt(problem, Remedy("transpose"))
+    return None
+
+
+def _are_names(column: Column) -> bool:
+    if column.codes is None or 2 * np.isfinite(column.numbers).sum() > len(column.numbers):
+        return False
+    return len(column.texts) > 0.75 * len(column.numbers)
+
+
+def _holds_classes(name: str, cells: Sequence[str], points: int) -> bool:
+    filled = [cell for cell in cells if not is_missing(cell)]
+    if 2 * len(filled) <= points or not 2 <= len(set(filled)) <= min(_MOST_CLASSES, points // 2):
+        return False
+    return name.casefold() in _CLASS_ROW_NAMES or not any(map(is_number, filled))
+
+
+def _may_be_label(column: Column) -> bool:
+    """Whether the column is named as a label, or has a few whole numbers that repeat."""
+    if column.header.casefold() in LABEL_NAMES:
+        return True
+    numbers = column.numbers[np.isfinite(column.numbers)]
+    values = np.unique(numbers)
+    are_whole = bool((values == np.round(values)).all())
+    return are_whole and 2 <= len(values) <= min(_MOST_NUMBERED_CLASSES, len(numbers) // 2)

@@ -1,0 +1,81 @@
+"""Finds the layout of a table that has no column of numbers to show where its data start.
+
+A cell is then known for a value, and not a name, by coming again further down its column.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from svmdesk.data.spelling import LABEL_NAMES, is_comment, is_missing, is_number
+from svmdesk.formats.grid.shape import Row, filled_count, usual_width
+
+_MOST_ROWS_ABOVE = 30
+_ROWS_FOR_EACH_HEADER = 6
+
+
+def is_text_table(rows: Sequence[Row], with_numbers: Sequence[Row]) -> bool:
+    """Whether numbers are absent, or occur only in a title or in a few odd rows."""
+    if not with_numbers:
+        return True
+    numbered = {row.line for row in with_numbers}
+    below = [row for row in rows if row.line > with_numbers[0].line]
+    worded = [row for row in below if row.line not in numbered and not is_comment(row.cells[0])]
+    if not worded:
+        return False
+    width = usual_width([row.cells for row in worded])
+    full = [row for row in worded if len(row.cells) == width and 2 * filled_count(row) > width]
+    return width > 1 and len(full) > 2 * len(with_numbers) and _has_values(full)
+
+
+def _has_values(rows: Sequence[Row]) -> bool:
+    """Whether some column repeats itself, which notes below a table of numbers do not."""
+    columns = zip(*(row.cells for row in rows), strict=True)
+    return any(0 < len(set(cells) - {""}) <= 0.75 * len(rows) for cells in columns)
+
+
+class Values:
+    """What each column of a text table holds."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        columns = zip(*(row.cells for row in rows), strict=True)
+        self._counts = [Counter(map(str.casefold, cells)) for cells in columns]
+        self._rows = Counter(tuple(row.cells) for row in rows)
+        # Names and free text are new in every row, and so say nothing.
+        self._repeating = [
+            index
+            for index, counts in enumerate(self._counts)
+            if any(count > 1 and not is_missing(cell) for cell, count in counts.items())
+            and len(counts) <= 0.75 * len(rows)
+        ]
+
+    def share_known(self, row: Row) -> float:
+        """Of the columns that repeat, the share in which the row's cell is a known value."""
+        cells = [cell.casefold() for cell in row.cells]
+        if len(cells) != len(self._counts):
+            return 0.0
+        # Files that were joined end to end repeat their header, whole, but only a few times.
+        copies = self._rows[tuple(row.cells)]
+        own = copies if copies * _ROWS_FOR_EACH_HEADER <= self._rows.total() else min(copies, 1)
+        is_known = {
+            index: self._counts[index][cells[index]] > own or is_number(cells[index])
+            for index in self._repeating
+            if not is_missing(cells[index])
+        }
+        if any(cells[index] in LABEL_NAMES for index, known in is_known.items() if not known):
+            return 0.0
+        return sum(is_known.values()) / max(1, len(is_known))
+
+
+def find_text_header(rows: Sequence[Row], values: Values) -> tuple[Row, float]:
+    """The row that is the header if any is, and how much it looks like data, from 0 to 1.
+
+    `rows` are as wide as the table. The first that looks like data ends the search.
+    """
+    above: list[Row] = []
+    for row in rows[:_MOST_ROWS_ABOVE]:
+        if values.share_known(row) >= 0.5:
+            break
+        above.append(row)
+    # A title fills fewer cells than the header, but the header may leave its first one empty.
+    top = max(above or rows[:1], key=lambda row: sum(map(bool, row.cells[1:])))
+    return top, values.share_known(top)

@@ -1,0 +1,187 @@
+"""Reads a matrix, and the vector of its classes, from a MATLAB file up to version 7, with SciPy."""
+
+import math
+import re
+import struct
+from collections.abc import Sequence
+from dataclasses import replace
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.data.limits import check_shape
+from svmdesk.data.spelling import LABEL_NAMES
+from svmdesk.data.table import Doubt, Table
+from svmdesk.data.wording import first_few, quoted
+from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.sheets import find_sheet
+from svmdesk.formats.typed import add_array, as_texts, start_table
+from svmdesk.model.errors import InputError, Remedy
+
+_VERSION_5_MARKS = (b"\x00\x01IM", b"\x01\x00MI")  # at byte 124, in either byte order
+_VERSION_4_HEADER_SIZE = 20
+_LONGEST_NAME = 64
+_NUMBER_KINDS = re.compile(r"double|single|u?int\d+|logical|sparse")
+_LABEL_NAMES = LABEL_NAMES | {"y", "labels", "classes", "targets"}
+
+
+class _Array(NamedTuple):
+    name: str
+    shape: tuple[int, ...]
+    kind: str  # MATLAB's class
+
+    @property
+    def is_matrix(self) -> bool:
+        is_numeric = bool(_NUMBER_KINDS.fullmatch(self.kind))
+        return is_numeric and len(self.shape) == 2 and math.prod(self.shape) > 1
+
+    @property
+    def length(self) -> int | None:
+        """Of a vector of numbers or of texts."""
+        if self.kind == "char" and len(self.shape) == 1:  # a text for each row
+            return self.shape[0]
+        if (self.is_matrix or self.kind == "cell") and len(self.shape) == 2 and 1 in self.shape:
+            return math.prod(self.shape)
+        return None
+
+
+def is_matlab(data: bytes) -> bool:
+    return data[124:128] in _VERSION_5_MARKS or _is_version_4(data)
+
+
+def read_matlab(data: bytes, reading: Reading) -> Table:
+    return read_apart(_read, data, reading, "MATLAB")
+
+
+def _is_version_4(data: bytes) -> bool:
+    """It has no signature, but starts with five integers that describe its first array."""
+    if len(data) <= _VERSION_4_HEADER_SIZE:
+        return False
+    for order, first_type in (("<", 0), (">", 1000)):
+        kind, _, _, is_complex, name_size = struct.unpack_from(f"{order}5I", data)
+        if 0 <= kind - first_type <= 52 and is_complex <= 1 and 1 < name_size <= _LONGEST_NAME:
+            return True
+    return False
+
+
+def _read(data: bytes, reading: Reading) -> Table:
+    from scipy.io import loadmat, whosmat
+
+    file: Any = BytesIO(data)  # SciPy takes a stream, though its stubs ask for a path
+    arrays = [_Array(*entry) for entry in whosmat(file)]
+    arrays = [array for array in arrays if not array.name.startswith("__")]
+    options = reading.options
+    matrices = _matrices(arrays)
+    names = tuple(matrix.name for matrix in matrices)
+    doubts: list[Doubt] = []
+    if options.sheet is not None:
+        matrix = matrices[names.index(find_sheet(names, options.sheet, "matrix"))]
+    else:
+        matrix, *rivals = _likeliest(matrices, arrays)
+        if rivals:
+            problem = f"It holds several matrices: {first_few(names)}."
+            doubts.append(Doubt(problem, Remedy("sheet", names)))
+    rows, width = matrix.shape[::-1] if options.transpose else matrix.shape
+    vectors = _vectors(matrix, rows, arrays)
+    across = [] if vectors or options.header is not None else _vectors(matrix, width, arrays)
+    if len(across) == 1 and not options.transpose and _is_label(across[0], matrix):
+        problem = f"{across[0].name} has a value for each column of {matrix.name}, not each row."
+        doubts.append(Doubt(problem, Remedy("transpose")))
+    check_shape(rows, width + len(vectors))
+    reading.watch(None)
+    used = [matrix.name, *(vector.name for vector in vectors)]
+    loaded = loadmat(file, variable_names=used)
+
+    # Features have the same names in every matrix, so that Xtest can be scored by a model of X.
+    features = [f"x{position}" for position in range(1, width + 1)]
+    assembly = start_table([*features, *used[1:]], reading)
+    assembly.add_lines(np.arange(1, rows + 1))
+    values = _dense(loaded[matrix.name], matrix)
+    for index, column in enumerate(values if options.transpose else values.T):
+        reading.watch(index / width)
+        add_array(assembly.columns[index], column, None)
+    for cells, vector in zip(assembly.columns[width:], vectors, strict=True):
+        _add_vector(cells, loaded[vector.name], vector)
+    if len(vectors) == 1:
+        assembly.roles[width] = "label"
+    if len(arrays) > len(used) or len(vectors) > 1:
+        assembly.notes.append(f"Read {first_few(used)}, of the file's {len(arrays)} arrays.")
+    table = assembly.finish()
+    return replace(
+        table,
+        has_header=False,
+        sheets=names,
+        sheet=matrix.name,
+        transposed=options.transpose,
+        doubts=(*doubts, *table.doubts),
+    )
+
+
+def _matrices(arrays: Sequence[_Array]) -> list[_Array]:
+    """The arrays that may hold features. A vector may if it is named X, or if none else can."""
+    numeric = [array for array in arrays if array.is_matrix]
+    matrices = [array for array in numeric if array.length is None or array.name[:1] in "xX"]
+    if matrices or numeric:
+        return matrices or numeric
+    found = first_few([f"{array.name} ({array.kind})" for array in arrays]) or "nothing"
+    raise InputError(
+        f"it holds no matrix of numbers, but {found}. Save the features as a matrix X and the "
+        "classes as a vector y, or a table as CSV with writetable."
+    )
+
+
+def _likeliest(matrices: Sequence[_Array], arrays: Sequence[_Array]) -> list[_Array]:
+    """X, or else those that have a vector of their length."""
+    named = [matrix for matrix in matrices if matrix.name == "X"]
+    named = named or [matrix for matrix in matrices if matrix.name == "x"]
+    full = [matrix for matrix in matrices if matrix.length is None] or list(matrices)
+    paired = [matrix for matrix in full if _vectors(matrix, matrix.shape[0], arrays)]
+    return named or paired or full
+
+
+def _vectors(matrix: _Array, length: int, arrays: Sequence[_Array]) -> list[_Array]:
+    """The vector that is named as the matrix's classes, or else all of this length."""
+    fitting = [array for array in arrays if array.length == length and array is not matrix]
+    partners = [vector for vector in fitting if _is_partner(vector, matrix)]
+    labels = [vector for vector in fitting if vector.name.casefold() in _LABEL_NAMES]
+    if partners or labels:
+        return partners or labels
+    # ytrain says nothing about Xtest, even if they are equally long.
+    return [v for v in fitting if not any(_is_partner(v, other) for other in arrays)]
+
+
+def _is_partner(vector: _Array, matrix: _Array) -> bool:
+    """As yval is of Xval, and train_y of train_x."""
+    name = matrix.name.casefold()
+    partners = (re.sub(r"^x", "y", name), re.sub(r"x$", "y", name))
+    return vector.name.casefold() != name and vector.name.casefold() in partners
+
+
+def _is_label(vector: _Array, matrix: _Array) -> bool:
+    return _is_partner(vector, matrix) or vector.name.casefold() in _LABEL_NAMES
+
+
+def _dense(values: Any, array: _Array) -> NDArray[Any]:
+    dense = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+    if dense.dtype.kind == "c":
+        raise InputError(f"{array.name} holds complex numbers. Save their parts as two columns.")
+    return dense
+
+
+def _add_vector(cells: ColumnCells, values: Any, vector: _Array) -> None:
+    flat = _dense(values, vector).ravel()
+    if vector.kind == "cell":
+        if any(np.size(cell) > 1 for cell in flat):
+            raise InputError(
+                f"the cell array {quoted(vector.name)} holds more than a text or a number in a "
+                "cell. Save one class for each row."
+            )
+        cells.add_texts(as_texts(cell.item() if cell.size else None for cell in flat))
+    elif vector.kind == "char":
+        cells.add_texts([text.strip() for text in as_texts(flat.tolist())])
+    else:
+        add_array(cells, flat.astype(bool) if vector.kind == "logical" else flat, None)

@@ -1,0 +1,84 @@
+"""Reads Parquet, with arro3."""
+
+import re
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmdesk.data.limits import check_shape, check_unpacked_size
+from svmdesk.data.table import Table
+from svmdesk.data.wording import first_few
+from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.typed import add_array, as_texts, start_table
+from svmdesk.model.errors import InputError
+
+if TYPE_CHECKING:
+    from arro3.core import Array
+
+_SIGNATURE = b"PAR1"
+_PANDAS_INDEX = re.compile(r"__index_level_\d+__")
+_BATCH_CELLS = 1_000_000
+_FEWEST_BATCH_ROWS = 1024
+_MOST_BATCH_ROWS = 16_384  # so that long texts cannot run far past the limit
+
+
+def is_parquet(data: bytes) -> bool:
+    # A text file may start with the same letters, as the name of its first column.
+    return data.startswith(_SIGNATURE) and (data.endswith(_SIGNATURE) or b"\0" in data[:1000])
+
+
+def read_parquet(data: bytes, reading: Reading) -> Table:
+    return read_apart(_read, data, reading, "Parquet")
+
+
+def _read(data: bytes, reading: Reading) -> Table:
+    from arro3.core import DataType
+    from arro3.io import read_parquet as read_batches
+
+    schema = read_batches(BytesIO(data)).schema
+    names = schema.names
+    is_flat = [
+        not DataType.is_nested(kind) or DataType.is_dictionary(kind) for kind in schema.types
+    ]
+    kept = [index for index, flat in enumerate(is_flat) if flat]
+    if not kept:
+        raise InputError("it has no column of single values. Give each feature its own column.")
+    assembly = start_table([names[index] for index in kept], reading)
+    if nested := [name for name, flat in zip(names, is_flat, strict=True) if not flat]:
+        assembly.notes.append(f"Lists and records are not read: {first_few(nested)}.")
+    for place, index in enumerate(kept):
+        if _PANDAS_INDEX.fullmatch(names[index]):
+            assembly.roles[place] = "ignored"
+    batch_size = min(max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // len(names)), _MOST_BATCH_ROWS)
+    rows = size = 0
+    for batch in read_batches(BytesIO(data), batch_size=batch_size):
+        size += batch.nbytes
+        check_unpacked_size(size)
+        check_shape(rows + batch.num_rows, len(kept))
+        assembly.add_lines(np.arange(rows, rows + batch.num_rows) + 1)
+        rows += batch.num_rows
+        for cells, index in zip(assembly.columns, kept, strict=True):
+            reading.watch(None)
+            _add_column(cells, batch.column(index))
+    return assembly.finish()
+
+
+def _add_column(cells: ColumnCells, array: "Array") -> None:
+    from arro3.core import DataType
+
+    if DataType.is_dictionary(array.type) and array.type.value_type is not None:
+        array = array.cast(array.type.value_type)
+    kind = array.type
+    if DataType.is_temporal(kind) or DataType.is_decimal(kind):
+        cells.add_texts(as_texts(array.cast(DataType.string()).to_pylist()))
+    elif DataType.is_numeric(kind) or DataType.is_boolean(kind):
+        values = array.to_numpy()
+        gaps = np.ma.getmaskarray(values) if array.null_count else None
+        add_array(cells, np.ma.getdata(values), gaps)
+    elif DataType.is_null(kind):
+        cells.add_numbers(np.full(len(array), np.nan))
+    else:
+        cells.add_texts(as_texts(array.to_pylist()))

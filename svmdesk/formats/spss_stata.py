@@ -1,0 +1,141 @@
+"""Reads the data files of SPSS (.sav, .zsav) and Stata (.dta), with pyreadstat."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from svmdesk.data.limits import check_shape, check_unpacked_size
+from svmdesk.data.spelling import any_number
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import first_few, quoted
+from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.reading import Reading
+from svmdesk.formats.typed import add_array, as_texts, start_table
+from svmdesk.model.errors import InputError, Remedy
+
+# The cells of each variable, and the file's metadata.
+Load = Callable[..., tuple[dict[str, list[Any]], Any]]
+
+# Stata up to 12 starts with the format's number, the byte order and two fixed bytes.
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0")
+_SPSS = re.compile(rb"\$FL[23].{60}(?:[\x02\x03]\0\0\0|\0\0\0[\x02\x03])", re.DOTALL)
+_BLOCK_CELLS = 2_000_000
+_ENCODING_FAILURE = re.compile(r"encoding|character set|byte sequence", re.IGNORECASE)
+
+
+def is_spss(data: bytes) -> bool:
+    return bool(_SPSS.match(data))
+
+
+def is_stata(data: bytes) -> bool:
+    return bool(_STATA.match(data))
+
+
+def read_spss(data: bytes, reading: Reading) -> Table:
+    return read_apart(partial(_read, "read_sav"), data, reading, "SPSS")
+
+
+def read_stata(data: bytes, reading: Reading) -> Table:
+    return read_apart(partial(_read, "read_dta"), data, reading, "Stata")
+
+
+def _read(function: str, data: bytes, reading: Reading) -> Table:
+    load = partial(_load, function, data, reading.options.encoding)
+    _, metadata = load(metadataonly=True)
+    names = metadata.column_names
+    check_shape(metadata.number_rows or 0, len(names))
+    assembly = start_table(names, reading)
+    text_size = 0
+    for lines, block in _blocks(load, len(names)):
+        assembly.add_lines(np.array(lines))
+        for cells, name in zip(assembly.columns, names, strict=True):
+            reading.watch(lines[-1] / metadata.number_rows if metadata.number_rows else None)
+            values = block[name]
+            if set(map(type, values)) <= {float, int, type(None)}:
+                is_single = metadata.readstat_variable_types[name] == "float"
+                add_array(cells, np.array(values, np.float32 if is_single else np.float64), None)
+            else:
+                texts = as_texts(values)
+                text_size += sum(map(len, texts))
+                check_unpacked_size(text_size)
+                cells.add_texts(texts)
+    return _with_value_labels(assembly.finish(), metadata.variable_value_labels)
+
+
+def _load(function: str, data: bytes, encoding: str | None, **options: object) -> Any:
+    import pyreadstat
+
+    load = getattr(pyreadstat, function)
+    try:
+        return load(BytesIO(data), output_format="dict", encoding=encoding, **options)
+    except (pyreadstat.ReadstatError, UnicodeDecodeError) as error:
+        if not (isinstance(error, UnicodeDecodeError) or _ENCODING_FAILURE.search(str(error))):
+            raise
+    tried = "that it declares" if encoding is None else quoted(encoding)
+    raise InputError(
+        f"it is damaged, or its text cannot be read in the encoding {tried}.", Remedy("encoding")
+    )
+
+
+def _blocks(load: Load, width: int) -> Iterator[tuple[range, dict[str, list[Any]]]]:
+    """A part at a time, as each cell is a Python object. A file need not give its length."""
+    block_rows = _BLOCK_CELLS // width
+    done = 0
+    while True:
+        block, _ = load(row_offset=done, row_limit=block_rows)
+        rows = len(next(iter(block.values())))
+        if rows:
+            yield range(done + 1, done + rows + 1), block
+        done += rows
+        if rows < block_rows:
+            return
+
+
+def _with_value_labels(table: Table, labels: Mapping[str, Mapping[Any, str]]) -> Table:
+    """Show a column's labels if each value has one; a scale with named ends stays numbers."""
+    columns: list[Column] = []
+    partly_labelled: list[str] = []
+    for column in table.columns:
+        labelled = _labelled(column, labels[column.header]) if column.header in labels else column
+        if labelled is None:
+            partly_labelled.append(column.name)
+        columns.append(labelled or column)
+    notes = table.notes
+    if partly_labelled:
+        names = first_few(partly_labelled)
+        notes = (*notes, f"Only some values have labels in {names}, so the codes are read.")
+    return replace(table, columns=tuple(columns), notes=notes)
+
+
+def _labelled(column: Column, labels: Mapping[Any, str]) -> Column | None:
+    """None if some of the values in use have a label and others have none."""
+    by_code = {_code_key(code): label.strip() for code, label in labels.items() if label.strip()}
+    if column.codes is None:
+        values, codes = np.unique(column.numbers, return_inverse=True)
+        cells = as_texts(values.tolist())
+    else:
+        places: dict[str, int] = {}
+        texts = map(column.text, range(len(column.numbers)))
+        codes = np.array([places.setdefault(text, len(places)) for text in texts])
+        cells = list(places)
+    found = [by_code.get(_code_key(cell)) if cell else "" for cell in cells]
+    if not any(found):
+        return column
+    if None in found:
+        return None
+    shown = tuple(label or "" for label in found)
+    numbers = np.array([any_number(label) for label in shown], np.float64)
+    return replace(column, numbers=numbers[codes], codes=codes.astype(np.int32), texts=shown)
+
+
+def _code_key(code: str | float) -> str | float:
+    """The same for a code as the file has it and as a cell shows it."""
+    if not isinstance(code, str):
+        return code
+    number = any_number(code)
+    return code.strip() if number is None else number
