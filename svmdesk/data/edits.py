@@ -29,6 +29,9 @@ class Edits:
     def with_numbers(self, column: int, rows: Indices, numbers: Floats) -> "Edits":
         return self._patched(column, rows, Column("", "", numbers))
 
+    def with_cells(self, column: int, rows: Indices, cells: Column) -> "Edits":
+        return self._patched(column, rows, cells)
+
     def with_class(self, column: int, rows: Indices, name: str) -> "Edits":
         key = class_key(name)
         if isinstance(key, float):

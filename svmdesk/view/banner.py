@@ -10,18 +10,17 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.prediction import prediction_summary
+from svmdesk.phrasing.remarks import Remark
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
+from svmdesk.view.remedies import button_title
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import FAINT, button, fill, label, tip
 from svmdesk.workspace.workspace import Workspace
 
-REMEDIES = {
-    "soft": "Use soft margin",
-    "balanced": "Balance classes",
-    "standardize": "Standardise",
+_ACTIONS = {
     "data": "Show Data",
     "solve": "Solve",
     "scored": "Save scored table…",
@@ -31,7 +30,7 @@ REMEDIES = {
 @dataclass(frozen=True)
 class Notice:
     text: str
-    remedy: str | None = None  # a key of REMEDIES
+    remedy: Remedy | str | None = None  # text is a key of _ACTIONS
     quiet: bool = False
 
 
@@ -50,15 +49,15 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
     if analysis.document.doubts:
         guess = f"Guessed: label {data.label}, with {data.positive} against {data.negative}."
         doubt = analysis.document.doubts[0]
-        yield Notice(guess if doubt.topic in ("label", "classes") else doubt.problem, "data")
-    yield from (Notice(r.brief, r.remedy) for r in figure.remarks if r.urgent)
+        yield Notice(guess if doubt.topic in ("label", "classes") else doubt.problem, doubt.remedy)
+    yield from (_notice_of(r) for r in figure.remarks if r.urgent)
     for name in analysis.suspects[:1]:
         yield Notice(f"The feature “{name}” looks like a row number or an identifier.", "data")
     if skipped := len(analysis.selection.skipped):
         yield Notice(
             f"{counted(skipped, 'row')} skipped for a missing or unreadable value.", "data"
         )
-    yield from (Notice(r.brief, r.remedy) for r in figure.remarks if r.remedy and not r.urgent)
+    yield from (_notice_of(r) for r in figure.remarks if r.remedy and not r.urgent)
     if workspace.is_example and tool is Tool.SELECT:
         yield Notice(
             "This is an example. Drop a CSV or a workbook here, or paste cells.", quiet=True
@@ -73,6 +72,10 @@ def notices(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
         )
     yield Notice(tool.value, quiet=True)
     yield Notice("", quiet=True)
+
+
+def _notice_of(remark: Remark) -> Notice:
+    return Notice(remark.brief, Remedy(remark.remedy) if remark.remedy else None)
 
 
 def _obstacles(analysis: Analysis) -> Iterator[Notice]:
@@ -90,12 +93,13 @@ def _obstacles(analysis: Analysis) -> Iterator[Notice]:
         yield Notice(
             f"No hard margin: the hulls of the {count} ringed points meet, so no line "
             "separates them.",
-            "soft",
+            Remedy("soft"),
         )
-    elif isinstance(analysis.outcome, InputError | ArithmeticError):
-        yield Notice(
-            str(analysis.outcome), None if analysis.document.settings.standardize else "standardize"
-        )
+    elif isinstance(analysis.outcome, InputError):
+        yield Notice(str(analysis.outcome), analysis.outcome.remedy)
+    elif isinstance(analysis.outcome, ArithmeticError):
+        is_standardised = analysis.document.settings.standardize
+        yield Notice(str(analysis.outcome), None if is_standardised else Remedy("standardize"))
 
 
 class _Line(QWidget):
@@ -109,12 +113,12 @@ class _Line(QWidget):
         layout.setContentsMargins(12, 1, 4, 1)
         layout.setStretch(0, 1)
 
-    def show_notice(self, notice: Notice) -> None:
-        if notice != self.notice:
+    def show_notice(self, notice: Notice, title: str) -> None:
+        if notice != self.notice or title != self.button.text():
             self.notice = notice
             self.text.setToolTip(tip(notice.text))
             self.text.setForegroundRole(FAINT if notice.quiet else QPalette.ColorRole.WindowText)
-            self.button.setText(REMEDIES.get(notice.remedy or "", ""))
+            self.button.setText(title)
             self.button.setVisible(notice.remedy is not None)
             self._elide()
             self.update()
@@ -138,7 +142,7 @@ class _Line(QWidget):
 class Banner(QWidget):
     """Its height is fixed, so that the plot never jumps when a message comes or goes."""
 
-    remedy_chosen = Signal(str)
+    remedy_chosen = Signal(object)
 
     def __init__(self, workspace: Workspace, canvas: Canvas, theme: Theme) -> None:
         super().__init__()
@@ -154,4 +158,9 @@ class Banner(QWidget):
         self.setFixedHeight(2 * (QFontMetrics(self._theme.font()).height() + 12))
         shown = islice(notices(self._workspace, self._canvas.tool), len(self.lines))
         for line, notice in zip(self.lines, shown, strict=True):
-            line.show_notice(notice)
+            line.show_notice(notice, self._title(notice.remedy))
+
+    def _title(self, remedy: Remedy | str | None) -> str:
+        if isinstance(remedy, Remedy):
+            return button_title(remedy, self._workspace)
+        return _ACTIONS[remedy] if remedy else ""

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QVBoxLayout, QWidget
 
+from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
@@ -23,8 +24,15 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def tell(parent: QWidget, text: str) -> None:
+def tell(parent: QWidget, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
+    """`offer` is the title of a button, and what it does."""
     box = message_box(parent, QMessageBox.Icon.Warning, text)
+    if offer is not None:
+        title, run = offer
+        button = box.addButton(title, _Role.AcceptRole)
+        button.clicked.connect(lambda: QTimer.singleShot(0, parent, run))  # once the box has gone
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(button)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -37,7 +45,19 @@ def ask(parent: QWidget, text: str, yes: str, no: str, cancel: str = "Cancel") -
     box.setDefaultButton(accept)
     box.exec()
     box.deleteLater()
-    return box.clickedButton() is accept if box.clickedButton() in (accept, refuse) else None
+    if box.clickedButton() not in (accept, refuse):
+        return None
+    return box.clickedButton() is accept
+
+
+def choose(parent: QWidget, prompt: str, items: Sequence[str]) -> str | None:
+    item, accepted = QInputDialog.getItem(parent, "svmdesk", prompt, items, editable=False)
+    return item if accepted else None
+
+
+def ask_for_text(parent: QWidget, prompt: str) -> str | None:
+    text, accepted = QInputDialog.getText(parent, "svmdesk", prompt)
+    return text if accepted and text.strip() else None
 
 
 def file_to_open(parent: QWidget, title: str) -> Path | None:
@@ -68,7 +88,12 @@ def remember_folder(path: Path) -> None:
     QSettings().setValue("folder", str(path.absolute().parent))
 
 
-def run_with_progress(parent: QWidget, title: str, work: Callable[[Watch], _T]) -> _T | None:
+def run_with_progress(
+    parent: QWidget,
+    title: str,
+    work: Callable[[Watch], _T],
+    refused: Callable[[InputError], None] | None = None,
+) -> _T | None:
     """Wait for background work, with the window locked. None if it failed or was cancelled."""
     results: list[_T] = []
     dialog, loop = QDialog(parent), QEventLoop()
@@ -76,7 +101,8 @@ def run_with_progress(parent: QWidget, title: str, work: Callable[[Watch], _T]) 
     dialog.setWindowTitle("svmdesk")
     QVBoxLayout(dialog).addWidget(ProgressStrip(runner))
     runner.failed.connect(lambda text: tell(parent, text))
-    runner.start(work, results.append)
+    refusals: list[InputError] = []
+    runner.start(work, results.append, refusals.append if refused else None)
     runner.busy_changed.connect(loop.quit)
     runner.busy_changed.connect(dialog.accept)
     QTimer.singleShot(_QUIET_MS, loop, loop.quit)
@@ -85,6 +111,8 @@ def run_with_progress(parent: QWidget, title: str, work: Callable[[Watch], _T]) 
         dialog.exec()
     runner.close()
     dialog.deleteLater()
+    if refused and refusals:
+        refused(refusals[0])
     return results[0] if results else None
 
 

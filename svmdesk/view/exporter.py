@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.analysis.prediction import predict
-from svmdesk.data.table import Table
+from svmdesk.data.table import ReadOptions, Table
 from svmdesk.drawing.figure import Figure
 from svmdesk.export import registry as exports
 from svmdesk.export.rule import FORMS
@@ -18,6 +18,8 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import figure_image, write_drawing
+from svmdesk.view.remedies import offer_to_reread
+from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -53,16 +55,25 @@ class Exporter:
             self._workspace.said.emit("Copied the rule.")
 
     def predict(self) -> None:
-        path = dialogs.file_to_open(self._window, "Choose a table to predict")
-        if path is None or (figure := self._current()) is None:
+        if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
+            self._predict(path, ReadOptions())
+
+    def _predict(self, path: Path, options: ReadOptions) -> None:
+        if (figure := self._current()) is None:
             return
 
+        def refused(error: InputError) -> None:
+            source = Source(path, options)
+            offer_to_reread(
+                self._window, error, source, lambda new: self._predict(path, new.options)
+            )
+
         def work(watch: Watch) -> Table:
-            table = read_table(path, watch=watch, verbatim=True)
+            table = read_table(path, options, watch, verbatim=True)
             predict(figure.analysis, table)  # refuses a table that lacks a column
             return table
 
-        if table := dialogs.run_with_progress(self._window, "Reading", work):
+        if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
             self._predicted_path = path
             self._workspace.set_new_table(table)
 

@@ -48,7 +48,8 @@ def guard_handlers() -> None:
 
 def _guard_family(kind: type) -> None:
     _guard_class(kind)
-    for child in kind.__subclasses__():
+    children: list[type] = kind.__subclasses__()
+    for child in children:
         _guard_family(child)
 
 

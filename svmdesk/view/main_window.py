@@ -8,7 +8,8 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from svmdesk.view.banner import REMEDIES, Banner
+from svmdesk.model.errors import Remedy
+from svmdesk.view.banner import Banner
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.canvas.legend_strip import LegendStrip
@@ -29,6 +30,7 @@ from svmdesk.view.panels.model import ModelPanel
 from svmdesk.view.panels.point import PointPanel
 from svmdesk.view.panels.result import ResultPanel
 from svmdesk.view.project_files import ProjectFiles, source_in
+from svmdesk.view.remedies import apply_remedy
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import fill, label, scrolling
 from svmdesk.view.widgets.progress import ProgressStrip
@@ -145,7 +147,7 @@ class MainWindow(QMainWindow):
             file_menu(
                 workspace, files, lambda: self.exporter, rule, self._start_afresh, self.close
             ),
-            edit_menu(workspace, rule, self._copy, files.paste),
+            edit_menu(workspace, rule, self._copy, self._paste),
             tools_menu(workspace, self.canvas),
             view_menu(workspace, self.canvas, self.drawer, self.theme, tab_titles, self.show_tab),
             examples_menu(files),
@@ -180,7 +182,7 @@ class MainWindow(QMainWindow):
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.remedy_chosen.connect(self._remedy)
-        self.data_panel.read_again.connect(self.files.read_again)
+        self.data_panel.read_again.connect(self.files.read_with)
         self.theme.changed.connect(self._resize_text)
 
     def _restore_layout(self) -> None:
@@ -218,6 +220,12 @@ class MainWindow(QMainWindow):
         else:
             self.exporter.copy_figure()
 
+    def _paste(self) -> None:
+        is_in_table = self.drawer.page == POINTS_PAGE and self.drawer.isAncestorOf(
+            self.focusWidget() or self
+        )
+        self.files.paste(append=is_in_table and self.drawer.points.table.is_on_new_row)
+
     def _opened(self) -> None:
         self.canvas.set_tool(Tool.SELECT)
         self.tabs.setCurrentIndex(0)
@@ -231,18 +239,16 @@ class MainWindow(QMainWindow):
         if page := {Tool.LINE: _LINES_TAB, Tool.PROBE: _POINT_TAB}.get(self.canvas.tool):
             self.tabs.setCurrentIndex(page)
 
-    def _remedy(self, remedy: str) -> None:
-        workspace = self.workspace
-        if remedy == "data":
-            self.show_tab(_DATA_TAB)
+    def _remedy(self, remedy: Remedy | str) -> None:
+        if isinstance(remedy, Remedy):
+            show_data = partial(self.show_tab, _DATA_TAB)
+            apply_remedy(self, remedy, self.workspace, self.files.read_again, show_data)
         elif remedy == "solve":
-            workspace.solve()
+            self.workspace.solve()
         elif remedy == "scored":
             self.commands["export.scored"].trigger()
-        elif remedy == "soft":
-            self.model_panel.soft.click()
         else:
-            workspace.change_settings(REMEDIES[remedy], **{remedy: True})
+            self.show_tab(_DATA_TAB)
 
 
 def _split(

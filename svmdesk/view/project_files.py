@@ -1,6 +1,8 @@
 """Opening, saving and recovering work, without ever losing any."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
@@ -8,13 +10,19 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from svmdesk.data.table import ReadOptions
+from svmdesk.data.wording import counted
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import SUFFIX, save_project
+from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.view import dialogs
+from svmdesk.view.remedies import offer_to_reread
+from svmdesk.workspace.appending import with_pasted_rows
+from svmdesk.workspace.backups import Backup, abandoned_backups
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import Opened, Source, open_source
-from svmdesk.workspace.recovery import Autosaver, Backup, abandoned_backups
+from svmdesk.workspace.project_file import ProjectFile
+from svmdesk.workspace.recovery import Autosaver
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_RECENT = 10
@@ -41,7 +49,9 @@ class ProjectFiles(QObject):
         self.loader.failed.connect(lambda text: dialogs.tell(window, text))
         self.autosaver = Autosaver(workspace, backups)
         self.autosaver.runner.failed.connect(
-            lambda text: workspace.said.emit(f"No recovery copy is being kept. {text}")
+            lambda text: workspace.said.emit(
+                f"The recovery copy failed, and will be tried again. {text}"
+            )
         )
 
     def choose_and_open(self) -> None:
@@ -55,14 +65,20 @@ class ProjectFiles(QObject):
             if self.replace_with(opened) and isinstance(source.content, Path):
                 _remember(source.content)
 
-        self.loader.start(lambda watch: open_source(source, watch), loaded)
+        self._load(source, loaded, self.open)
 
-    def paste(self) -> None:
+    def paste(self, *, append: bool = False) -> None:
+        """Cells replace the table, or are added to it, in one step. A copied file is opened."""
         mime = QGuiApplication.clipboard().mimeData()
-        if mime and (source := source_in(mime)):
-            self.open(source)
-        else:
+        source = source_in(mime) if mime else None
+        if source is None:
             self._workspace.said.emit("The clipboard holds no cells to paste.")
+        elif isinstance(source.content, Path):
+            self.open(source)
+        elif append and self._workspace.document.row_count:
+            self._append(source.content)
+        else:
+            self._paste_table(source)
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()
@@ -70,24 +86,37 @@ class ProjectFiles(QObject):
             self._workspace.open(opened)
         return may
 
-    def read_again(self, options: ReadOptions) -> None:
+    def read_with(self, options: ReadOptions) -> None:
+        if (source := self._workspace.source) is not None:
+            self.read_again(Source(source.content, options))
+
+    def read_again(self, source: Source) -> None:
         """Read the same source another way, as a step that can be undone."""
         workspace = self._workspace
-        if workspace.source is None:
-            return
-        source = replace(workspace.source, options=options)
 
         def loaded(opened: Opened) -> None:
             document = replace(opened.document, settings=workspace.document.settings)
             workspace.change("Read the table again", document, source=source)
             workspace.said.emit("The table was read afresh. Undo brings back edits and choices.")
 
-        self.loader.start(lambda watch: open_source(source, watch), loaded)
+        self._load(source, loaded, self.read_again)
 
     def save(self) -> bool:
         _finish_typing()
         project = self._workspace.project
-        return self.save_as() if project is None else self._write(project)
+        if project is None:
+            return self.save_as()
+        if project.has_changed:
+            question = (
+                f"{project.path.name} has changed on disk since this window opened or saved it. "
+                "Overwriting it loses those changes."
+            )
+            keeps_both = dialogs.ask(self._window, question, "Save as…", "Overwrite")
+            if keeps_both is None:
+                return False
+            if keeps_both:
+                return self.save_as()
+        return self._write(project.path)
 
     def save_as(self) -> bool:
         path = dialogs.file_to_save(
@@ -107,13 +136,13 @@ class ProjectFiles(QObject):
         """Ask about each piece of work that a crash left, and return those that are wanted."""
         wanted = []
         for backup in abandoned_backups(self._backups):
-            opened = dialogs.run_with_progress(self._window, "Reading", backup.read)
+            unreadable = partial(self._set_aside, backup)
+            opened = dialogs.run_with_progress(self._window, "Reading", backup.read, unreadable)
             answer = None
-            if opened is None:
-                backup.set_aside()
-            else:
+            if opened is not None:
+                name = opened.project.path.name if opened.project else opened.document.table.name
                 question = (
-                    f"svmdesk stopped with unsaved work on “{opened.document.table.name}”, "
+                    f"svmdesk stopped with unsaved work on “{name}”, "
                     f"last changed {backup.changed:%d %B %Y at %H:%M}."
                 )
                 answer = dialogs.ask(self._window, question, "Restore", "Discard", "Not now")
@@ -130,6 +159,40 @@ class ProjectFiles(QObject):
         self._workspace.history.resetClean()
         self.autosaver.adopt(backup)
 
+    def _load(
+        self, source: Source, loaded: Callable[[Opened], None], retry: Callable[[Source], None]
+    ) -> None:
+        self.loader.start(
+            lambda watch: open_source(source, watch),
+            loaded,
+            lambda error: offer_to_reread(self._window, error, source, retry),
+        )
+
+    def _paste_table(self, source: Source) -> None:
+        def loaded(opened: Opened) -> None:
+            self._workspace.replace_table("Paste a table", opened)
+            self._workspace.said.emit("The pasted cells replaced the table. Undo brings it back.")
+
+        self._load(source, loaded, self._paste_table)
+
+    def _append(self, text: str) -> None:
+        workspace, before = self._workspace, self._workspace.document
+        self.loader.cancel()
+        after = dialogs.run_with_progress(
+            self._window,
+            "Pasting",
+            lambda watch: with_pasted_rows(before, text, watch),
+            lambda error: dialogs.tell(self._window, f"No row was added. {error}"),
+        )
+        if after is not None:
+            rows = counted(after.row_count - before.row_count, "row")
+            workspace.change(f"Paste {rows}", after)
+            workspace.said.emit(f"Added {rows}.")
+
+    def _set_aside(self, backup: Backup, error: InputError) -> None:
+        backup.set_aside()
+        dialogs.tell(self._window, f"A recovery copy is set aside in {self._backups}. {error}")
+
     def _write(self, path: Path) -> bool:
         workspace = self._workspace
         document, view, source = workspace.document, workspace.view, workspace.source_path
@@ -142,7 +205,7 @@ class ProjectFiles(QObject):
         if not dialogs.run_with_progress(self._window, "Saving", work):
             return False
         if workspace.document is document:
-            workspace.project = path
+            workspace.project = ProjectFile.as_it_is(path)
             workspace.history.setClean()
         _remember(path)
         self.saved.emit()

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from svmdesk.data.choices import first_picture
+from svmdesk.data.choices import Request, choose, first_picture
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table, read_text
 from svmdesk.model.learning.machine import Settings
 from svmdesk.model.progress import Watch, unwatched
+from svmdesk.workspace.project_file import ProjectFile
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Source:
 
     content: Path | str
     options: ReadOptions = field(default_factory=ReadOptions)
+    request: Request = field(default_factory=Request)  # for a table that opens only with one
 
     def read(self, watch: Watch) -> Table:
         if isinstance(self.content, Path):
@@ -31,7 +33,7 @@ class Opened:
     document: Document
     view: ViewState = field(default_factory=ViewState)
     source: Source | None = None
-    project: Path | None = None
+    project: ProjectFile | None = None
     is_example: bool = False
 
 
@@ -56,9 +58,10 @@ FIRST_EXAMPLE = EXAMPLES[1]
 def open_source(source: Source, watch: Watch) -> Opened:
     """Raises InputError. Any thread may call it."""
     if isinstance(source.content, Path) and is_project(source.content):
-        return Opened(*load_project(source.content, watch), project=source.content)
+        project = ProjectFile.as_it_is(source.content)  # first, so that no later change is missed
+        return Opened(*load_project(source.content, watch), project=project)
     table = source.read(watch)
-    guess = first_picture(table)
+    guess = first_picture(table) if source.request == Request() else choose(table, source.request)
     return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)
 
 

@@ -1,62 +1,24 @@
-"""Keeps a copy of unsaved work, and finds the copies that a crash left behind."""
+"""Keeps a copy of unsaved work, for after a crash."""
 
 import time
 import uuid
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
-from svmdesk.formats.project import SUFFIX, load_project, save_project
+from svmdesk.data.table import Table
+from svmdesk.formats.project import SUFFIX
 from svmdesk.model.progress import Watch
+from svmdesk.workspace.backups import HEARTBEAT_SECONDS, Backup
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.workspace import Workspace
 
 _DELAY_MS = 300
-
-
-class Backup:
-    """One window's copy. Its lock shows whether that window's process still lives."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # age alone says nothing: a window may be open for weeks
-
-    @property
-    def changed(self) -> datetime:
-        return datetime.fromtimestamp(self.path.stat().st_mtime)
-
-    def read(self, watch: Watch) -> Opened:
-        return Opened(*load_project(self.path, watch))
-
-    def set_aside(self) -> None:
-        """Keep a copy that could not be read, but stop offering it."""
-        with suppress(OSError):
-            self.path.rename(self.path.with_suffix(".unread"))
-
-    def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
-
-    def release(self) -> None:
-        self._lock.unlock()
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
-        self.release()
-
-
-def abandoned_backups(folder: Path) -> list[Backup]:
-    """Newest first, each claimed so that no other window offers it too."""
-    dated = []
-    for path in folder.glob(f"*{SUFFIX}"):
-        with suppress(OSError):  # its window may have removed it just now
-            dated.append((path.stat().st_mtime, path))
-    backups = [Backup(path) for _, path in sorted(dated, reverse=True)]
-    return [backup for backup in backups if backup.claim()]
+_RETRY_MS = 5000
+_QUICK_SECONDS = 0.05  # a copy that takes longer is made less often:
+_REST_PER_WORK = 20  # it waits so many times as long as it took
 
 
 class Autosaver(QObject):
@@ -65,50 +27,75 @@ class Autosaver(QObject):
         self.runner = Runner("Keeping a copy", self)
         self._workspace = workspace
         self._backup = Backup(folder / f"{uuid.uuid4().hex}{SUFFIX}")
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._copied: Table | None = None  # the table of the copy that exists or is under way
+        self._delay_ms = _DELAY_MS
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
-        workspace.history.indexChanged.connect(self._schedule)
-        workspace.history.cleanChanged.connect(self._schedule)
-        workspace.view_changed.connect(self._schedule)
+        self._heartbeat = QTimer(self, interval=1000 * HEARTBEAT_SECONDS)
+        self._heartbeat.timeout.connect(self.show_life)
+        self._heartbeat.start()
+        self.runner.failed.connect(lambda: self._timer.start(_RETRY_MS))
+        workspace.history.indexChanged.connect(self._follow)
+        workspace.history.cleanChanged.connect(self._follow)
+        workspace.view_changed.connect(self._follow)
 
     def adopt(self, backup: Backup) -> None:
         """Go on with recovered work in its own file, so that it is never without a copy."""
         self._discard()
-        self._backup = backup
+        self._backup, self._copied = backup, self._workspace.document.table
+
+    def show_life(self) -> None:
+        self._backup.show_life()
+        if not self._backup.path.exists():  # another host may have taken it while this one slept
+            self._follow()
 
     def close(self) -> None:
         self._workspace.history.blockSignals(True)
         self._timer.stop()
+        self._heartbeat.stop()
         self.runner.close()
         self._backup.discard()
 
-    def _schedule(self) -> None:
+    def _follow(self) -> None:
+        if not self._workspace.has_unsaved_work:
+            self._discard()
+            return
+        if self._copied is not None and self._copied is not self._workspace.document.table:
+            self._forget_pace()
         if not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(self._delay_ms)
+
+    def _forget_pace(self) -> None:
+        """New work must not wait its turn behind a large table that is gone."""
+        self.runner.cancel()
+        self._timer.stop()
+        self._delay_ms = _DELAY_MS
 
     def _discard(self) -> None:
-        self.runner.drain()
-        self._backup.discard()
+        self._forget_pace()
+        if self._copied is not None:
+            self.runner.drain()
+            self._backup.discard()
+            self._copied = None
 
     def _save(self) -> None:
-        workspace, path = self._workspace, self._backup.path
+        workspace, backup = self._workspace, self._backup
         if self.runner.busy:
-            self._timer.start()
-        elif not workspace.has_unsaved_work:
-            self._discard()
-        else:
-            with suppress(OSError):  # then the save fails, and says why
-                path.parent.mkdir(parents=True, exist_ok=True)
-            self._backup.claim()
-            document, view = workspace.document, workspace.view
+            self._timer.start(self._delay_ms)
+            return
+        with suppress(OSError):  # then the save fails, and says why
+            backup.path.parent.mkdir(parents=True, exist_ok=True)
+        backup.claim()
+        now = Opened(workspace.document, workspace.view, workspace.source, workspace.project)
+        self._copied = now.document.table
 
-            def work(watch: Watch) -> float:
-                started = time.monotonic()
-                save_project(path, document, view, watch)
-                return time.monotonic() - started
+        def work(watch: Watch) -> float:
+            started = time.monotonic()
+            backup.write(now, watch)
+            return time.monotonic() - started
 
-            self.runner.start(work, self._pace)
+        self.runner.start(work, self._pace)
 
     def _pace(self, seconds: float) -> None:
-        """A large table is written less often."""
-        self._timer.setInterval(max(_DELAY_MS, round(20_000 * seconds) if seconds > 0.05 else 0))
+        is_quick = seconds <= _QUICK_SECONDS
+        self._delay_ms = _DELAY_MS if is_quick else round(1000 * _REST_PER_WORK * seconds)

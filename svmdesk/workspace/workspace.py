@@ -13,6 +13,7 @@ from svmdesk.data.table import Table
 from svmdesk.drawing.figure import Figure
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
+from svmdesk.workspace.project_file import ProjectFile
 from svmdesk.workspace.trainer import Trainer
 
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
@@ -31,11 +32,11 @@ class Workspace(QObject):
         self.history = QUndoStack(self)
         self.trainer = Trainer(self)
         self.trainer.figure_changed.connect(self.figure_changed)
-        self._opened = empty_plane()
-        self.document = self._opened.document
-        self.view = self._opened.view
+        blank = empty_plane()
+        self.document, self.view = blank.document, blank.view
+        self.example: Document | None = None  # as it was opened, if the work began as one
         self.source: Source | None = None
-        self.project: Path | None = None
+        self.project: ProjectFile | None = None
         self.new_table: Table | None = None
         self.selected_rows = _NO_ROWS
         self.probe: Floats | None = None
@@ -51,13 +52,16 @@ class Workspace(QObject):
 
     @property
     def has_unsaved_work(self) -> bool:
-        first, now = self._opened.document, self.document
-        only_tried = self.is_example and now.same_points(first) and not now.lines
-        return not self.history.isClean() and not only_tried
+        if self.history.isClean():
+            return False
+        if self.example is None or self.project is not None:
+            return True
+        # Trying settings on an example is not work.
+        return bool(self.document.lines) or not self.document.same_points(self.example)
 
     @property
     def name(self) -> str:
-        return self.project.name if self.project else self.document.table.name
+        return self.project.path.name if self.project else self.document.table.name
 
     @property
     def stem(self) -> str:
@@ -66,7 +70,7 @@ class Workspace(QObject):
 
     @property
     def is_example(self) -> bool:
-        return self._opened.is_example and self.project is None
+        return self.example is not None and self.project is None
 
     @property
     def source_path(self) -> Path | None:
@@ -83,7 +87,8 @@ class Workspace(QObject):
         return places.compress(rows[places] == self.selected_rows[: len(places)])
 
     def open(self, opened: Opened) -> None:
-        self._opened, self.view, self.project = opened, opened.view, opened.project
+        self.view, self.project = opened.view, opened.project
+        self.example = opened.document if opened.is_example else None
         self.new_table = None
         self.history.clear()
         self.install(opened.document, opened.source)
@@ -95,6 +100,12 @@ class Workspace(QObject):
     ) -> None:
         """The one door for changes. Those in a row with the same `gesture` are one undo step."""
         self.history.push(_Change(self, title, (document, source or self.source), gesture))
+
+    def replace_table(self, title: str, opened: Opened) -> None:
+        """Other data under the same settings, as a step that can be undone."""
+        document = replace(opened.document, settings=self.document.settings)
+        self.new_table = None
+        self.history.push(_Replacement(self, title, (document, opened.source)))
 
     def change_settings(self, title: str, gesture: object = None, **values: Any) -> None:
         settings = replace(self.document.settings, **values)
@@ -165,3 +176,27 @@ class _Change(QUndoCommand):
 
     def undo(self) -> None:
         self._workspace.install(*self._before)
+
+
+class _Replacement(_Change):
+    """The new data belong to no project, so that Save cannot write them over the old work."""
+
+    def __init__(
+        self, workspace: Workspace, title: str, after: tuple[Document, Source | None]
+    ) -> None:
+        super().__init__(workspace, title, after, None)
+        self._other: tuple[ProjectFile | None, Document | None] = None, None
+
+    def redo(self) -> None:
+        self._swap_origins()
+        super().redo()
+
+    def undo(self) -> None:
+        self._swap_origins()
+        super().undo()
+
+    def _swap_origins(self) -> None:
+        workspace = self._workspace
+        current = workspace.project, workspace.example
+        workspace.project, workspace.example = self._other
+        self._other = current

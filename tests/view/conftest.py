@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
 
 from svmdesk.view.main_window import MainWindow
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
@@ -123,7 +123,7 @@ class User:
             self.settle()
 
     def will_answer(self, *answers):
-        """Answer the next dialogs with a button's title or a file's path. Returns their texts."""
+        """Answer the next dialogs with a button's title, a path or choice. Returns their texts."""
         answers, texts, timer = list(answers), [], QTimer(self.window, interval=10)
 
         def answer():
@@ -135,6 +135,10 @@ class User:
             elif isinstance(dialog, QFileDialog):
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers.pop(0)))
                 QTimer.singleShot(0, dialog, dialog.accept)
+            elif isinstance(dialog, QInputDialog):
+                texts.append(dialog.comboBoxItems())
+                dialog.setTextValue(answers.pop(0))
+                dialog.accept()
             if not answers:
                 timer.stop()
 

@@ -90,6 +90,7 @@ def test_cells_can_be_pasted_or_dropped(user):
     QApplication.clipboard().setText("a\tb\ty\n3\t3\t1\n1\t1\t0\n")
     user.keys(Qt.Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
     assert user.machine.w.tolist() == [0.5, 0.5]
+    user.will_answer("Discard")
     user.drop("0;no\n4;yes\n")
     assert user.machine.w.tolist() == [0.5]
     assert "threshold 2" in texts(user)

@@ -9,7 +9,7 @@ import pytest
 from datasets import LI_HANG, csv_text
 
 from svmdesk.formats.project import load_project
-from svmdesk.workspace.recovery import abandoned_backups
+from svmdesk.workspace.backups import abandoned_backups
 
 CRASHING_WINDOW = """
 import sys

@@ -1,8 +1,16 @@
 """The Points table, with its selection tied to the canvas's."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -32,6 +40,15 @@ class _Delegate(QStyledItemDelegate):
             editor.setProperty("filled", True)
             super().setEditorData(editor, index)
 
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """Several cells, pasted while one is being typed, are left to the window's Paste."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_paste = event.matches(QKeySequence.StandardKey.Paste)
+            if is_paste and {"\t", "\n"} & set(QGuiApplication.clipboard().text().strip()):
+                event.ignore()
+                return True
+        return super().eventFilter(editor, event)
+
 
 class _Table(QTableView):
     def __init__(self, model: PointsModel, workspace: Workspace) -> None:
@@ -57,6 +74,10 @@ class _Table(QTableView):
     @property
     def is_editing(self) -> bool:
         return self.state() == QAbstractItemView.State.EditingState
+
+    @property
+    def is_on_new_row(self) -> bool:
+        return self.currentIndex().row() == self._model.rowCount() - 1
 
     def event(self, event: QEvent) -> bool:
         """On a cell that can be edited, a letter starts typing instead of choosing a tool."""

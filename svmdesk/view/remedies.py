@@ -1,0 +1,133 @@
+"""A refusal's remedy, offered as a button that applies it. Each setting is one line of a table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.model.errors import InputError, Remedy, Setting
+from svmdesk.view import dialogs
+from svmdesk.workspace.opening import Source
+from svmdesk.workspace.workspace import Workspace
+
+_ENCODINGS = {
+    "Western European (Windows-1252)": "cp1252",
+    "Western European (Mac Roman)": "mac_roman",
+    "Western European (DOS 850)": "cp850",
+    "Central European (Windows-1250)": "cp1250",
+    "Central European (ISO 8859-2)": "iso8859-2",
+    "Cyrillic (Windows-1251)": "cp1251",
+    "Cyrillic (KOI8-R)": "koi8-r",
+    "Greek (Windows-1253)": "cp1253",
+    "Turkish (Windows-1254)": "cp1254",
+    "Hebrew (Windows-1255)": "cp1255",
+    "Arabic (Windows-1256)": "cp1256",
+    "Baltic (Windows-1257)": "cp1257",
+    "Vietnamese (Windows-1258)": "cp1258",
+    "Thai (Windows-874)": "cp874",
+    "Chinese, simplified (GB 18030)": "gb18030",
+    "Chinese, traditional (Big5)": "cp950",
+    "Japanese (Shift JIS)": "cp932",
+    "Korean (EUC-KR)": "cp949",
+    "Unicode (UTF-8)": "utf-8",
+    "Unicode (UTF-16, little-endian)": "utf-16-le",
+    "Unicode (UTF-16, big-endian)": "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class _Question:
+    button: str
+    prompt: str = ""  # without one, the only answer is taken unasked
+    answers: Mapping[str, Any] = field(default_factory=dict)  # else the remedy's, else typed
+
+
+# Fields of ReadOptions: the file is read again.
+_READING: dict[Setting, _Question] = {
+    "sheet": _Question("Choose a sheet…", "Read this sheet:"),
+    "header": _Question(
+        "Choose the first row…", "The first row holds:", {"column names": True, "data": False}
+    ),
+    "decimal": _Question(
+        "Choose the decimal mark…", "The decimal mark is a:", {"point: 1.5": ".", "comma: 1,5": ","}
+    ),
+    "encoding": _Question("Choose the encoding…", "The text is encoded as:", _ENCODINGS),
+    "transpose": _Question("Read it transposed", answers={"": True}),
+}
+# Fields of Request, for a file that does not open without them. Later they are in the Data panel.
+_CHOOSING: dict[Setting, _Question] = {
+    "label": _Question("Choose the label…", "The classes are in this column:"),
+    "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
+}
+# The button, and the fields of Settings that it sets.
+_SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
+    "soft": ("Use soft margin", {"hard": False}),
+    "balanced": ("Balance classes", {"balanced": True}),
+    "standardize": ("Standardise", {"standardize": True}),
+}
+_SHOW_DATA = "Show Data"
+
+
+def offer_to_reread(
+    parent: QWidget, error: InputError, source: Source, read: Callable[[Source], object]
+) -> None:
+    """Show why a source was refused, with a button that reads it another way if one may help."""
+    remedy = error.remedy
+    question = (_READING | _CHOOSING).get(remedy.setting) if remedy else None
+    if remedy is None or question is None:
+        dialogs.tell(parent, str(error))
+    else:
+        dialogs.tell(
+            parent, str(error), (question.button, lambda: _reread(parent, remedy, source, read))
+        )
+
+
+def button_title(remedy: Remedy, workspace: Workspace) -> str:
+    """For a remedy to the open document."""
+    if remedy.setting in _SWITCHES:
+        return _SWITCHES[remedy.setting][0]
+    if remedy.setting in _READING and workspace.source is not None:
+        return _READING[remedy.setting].button
+    return _SHOW_DATA
+
+
+def apply_remedy(
+    parent: QWidget,
+    remedy: Remedy,
+    workspace: Workspace,
+    read_again: Callable[[Source], object],
+    show_data: Callable[[], object],
+) -> None:
+    """Do what `button_title` says."""
+    if remedy.setting in _SWITCHES:
+        title, values = _SWITCHES[remedy.setting]
+        workspace.change_settings(title, **values)
+    elif remedy.setting in _READING and workspace.source is not None:
+        _reread(parent, remedy, workspace.source, read_again)
+    else:
+        show_data()
+
+
+def _reread(
+    parent: QWidget, remedy: Remedy, source: Source, read: Callable[[Source], object]
+) -> None:
+    value = _answer(parent, (_READING | _CHOOSING)[remedy.setting], remedy)
+    if value is None:
+        return
+    change: dict[str, Any] = {remedy.setting: value}
+    if remedy.setting in _READING:  # the columns that were asked for may then be gone
+        read(Source(source.content, replace(source.options, **change)))
+    else:
+        read(replace(source, request=replace(source.request, **change)))
+
+
+def _answer(parent: QWidget, question: _Question, remedy: Remedy) -> Any:
+    """None if the user declines."""
+    answers = question.answers or {value: value for value in remedy.values}
+    if not question.prompt:
+        return next(iter(answers.values()))
+    if not answers:
+        return dialogs.ask_for_text(parent, question.prompt)
+    chosen = dialogs.choose(parent, question.prompt, list(answers))
+    return None if chosen is None else answers[chosen]

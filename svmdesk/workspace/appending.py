@@ -1,0 +1,158 @@
+"""Pasted rows, added to the end of the table that is open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.data.classes import class_key, classes_of
+from svmdesk.data.columns import is_numeric
+from svmdesk.data.document import Document
+from svmdesk.data.edits import edited
+from svmdesk.data.limits import check_shape, check_size
+from svmdesk.data.spelling import is_missing, is_number, read_number
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import counted, first_few, quoted
+from svmdesk.formats.delimited.records import Cursor, split_rows
+from svmdesk.formats.delimited.separator import find_delimiter
+from svmdesk.formats.grid.shape import Row
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch, unwatched
+
+Places = dict[int, int]  # for a column of the table, the place of its cell in a pasted row
+
+_SAMPLE_LINES = 50
+
+
+def with_pasted_rows(document: Document, text: str, watch: Watch = unwatched) -> Document:
+    """All of the rows or none: raises InputError if a cell does not fit. Any thread may call it."""
+    table = edited(document.table, document.edits)
+    rows = _split(text, table.decimal)
+    rows, layouts = _layouts(table, document, rows)
+    if not rows:
+        raise InputError("There is a header, but no row under it.")
+    check_shape(document.row_count + len(rows), len(table.columns))
+    readings, refusals = [], []
+    for places in layouts:
+        try:
+            readings.append(_columns(table, document, rows, places, watch))
+        except InputError as refusal:
+            refusals.append(refusal)
+    if not readings:
+        raise refusals[0]
+    if len(readings) > 1:
+        raise InputError(
+            "The cells could be in the order of the Points table or in that of the file. "
+            "Copy them with a line of column names."
+        )
+    new_rows = document.row_count + np.arange(len(rows))
+    edits = replace(document.edits, added=document.edits.added + len(rows))
+    for index, cells in readings[0].items():
+        edits = edits.with_cells(index, new_rows, cells)
+    return replace(document, edits=edits)
+
+
+def _split(text: str, decimal: str) -> list[Row]:
+    check_size(len(text))
+    cursor = Cursor("\n".join(text.splitlines()) + "\n")
+    _, lines = cursor.take(len(cursor.text))
+    delimiter = find_delimiter("\n".join(lines[:_SAMPLE_LINES]), decimal)
+    rows = split_rows(lines, delimiter, cursor)
+    stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+    filled = [row for row in stripped if any(row.cells)]
+    if not filled:
+        raise InputError("All the cells are empty.")
+    for row in filled:
+        if len(row.cells) != len(filled[0].cells):
+            raise InputError(
+                f"Line {row.line} has {counted(len(row.cells), 'cell')}, "
+                f"but line {filled[0].line} has {len(filled[0].cells)}."
+            )
+    return filled
+
+
+def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Row], list[Places]]:
+    """The rows without their header, and each way in which their cells may meet the columns."""
+    first = rows[0].cells
+    used = [*document.choices.features, document.choices.label]
+    place_of = {class_key(cell): place for place, cell in reversed(list(enumerate(first)))}
+    keys = (class_key(column.name) for column in table.columns)
+    named = {index: place_of[key] for index, key in enumerate(keys) if key in place_of}
+    if all(index in named for index in used):
+        return rows[1:], [named]
+    orders = dict.fromkeys([tuple(used), tuple(range(len(table.columns)))])
+    layouts = [
+        {index: place for place, index in enumerate(order)}
+        for order in orders
+        if len(order) == len(first)
+    ]
+    wanted = first_few([table.columns[index].name for index in used])
+    if not layouts:
+        raise InputError(
+            f"Each row has {counted(len(first), 'cell')}, but a point needs {len(used)}: {wanted}."
+        )
+    has_numbers = any(is_numeric(table.columns[index]) for index in document.choices.features)
+    if not has_numbers or any(is_number(cell) or is_missing(cell) for cell in first):
+        return rows, layouts
+    # A header in other words. Those of its names that are the table's must be in their places.
+    layouts = [places for places in layouts if named.items() <= places.items()]
+    if not layouts:
+        raise InputError(f"The header must name these columns, or have their order: {wanted}.")
+    return rows[1:], layouts
+
+
+def _columns(
+    table: Table, document: Document, rows: list[Row], places: Places, watch: Watch
+) -> dict[int, Column]:
+    decimal = _decimal_mark(rows, table.decimal)
+    columns: dict[int, Column] = {}
+    for index, place in places.items():
+        watch(len(columns) / len(places))
+        column, cells = table.columns[index], [row.cells[place] for row in rows]
+        if index == document.choices.label:
+            cells = _class_names(column, document, rows, cells)
+            columns[index] = _as_column(cells, ".")
+            continue
+        if index in document.choices.features and is_numeric(column):
+            for row, cell in zip(rows, cells, strict=True):
+                if read_number(cell, decimal) is None and not is_missing(cell):
+                    raise InputError(
+                        f"Line {row.line} has {quoted(cell)} for {column.name}, "
+                        "which needs a number."
+                    )
+        columns[index] = _as_column(cells, decimal)
+    return columns
+
+
+def _decimal_mark(rows: list[Row], usual: str) -> str:
+    """The table's own, unless the other one reads more of the cells."""
+    cells = [cell for row in rows[:_SAMPLE_LINES] for cell in row.cells]
+    marks = usual, "," if usual == "." else "."
+    return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))
+
+
+def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:
+    """As the table spells them. A class that it lacks is refused, as it is most likely a slip."""
+    chosen = [name for name in (document.choices.positive, document.choices.negative) if name]
+    known = {class_key(name): name for name in (*(c.name for c in classes_of(label)), *chosen)}
+    by_sign: dict[str | float, str] = dict(zip((1.0, -1.0), chosen, strict=False))
+    names = known if any(isinstance(key, float) for key in known) else by_sign | known
+    for row, cell in zip(rows, cells, strict=True):
+        if class_key(cell) not in names:
+            raise InputError(
+                f"Line {row.line} has {quoted(cell)} for {label.name}, "
+                f"whose classes are {first_few(list(known.values()))}."
+            )
+    return [names[class_key(cell)] for cell in cells]
+
+
+def _as_column(cells: Sequence[str], decimal: str) -> Column:
+    numbers = np.full(len(cells), np.nan)
+    codes = np.full(len(cells), -1, dtype=np.int32)
+    texts: dict[str, int] = {}
+    for row, cell in enumerate(cells):
+        if (number := read_number(cell, decimal)) is not None:
+            numbers[row] = number
+        elif cell:
+            codes[row] = texts.setdefault(cell, len(texts))
+    return Column("", "", numbers, codes if texts else None, tuple(texts))
