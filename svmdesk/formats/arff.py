@@ -19,7 +19,7 @@ from svmdesk.model.progress import Watch
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _START = re.compile(r"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
 _BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
 _CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
 _SPACED_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
@@ -133,7 +133,7 @@ def _dense_row(content: str, line: int, width: int) -> list[str]:
     has_open_quote = any(cell[0] in "'\"" and not _is_quoted(cell) for cell in spaced)
     if cells is None and has_open_quote:
         raise InputError(f"line {line} opens a quote that it never closes. Close or remove it.")
-    if len(spaced) == width and (cells is None or len(cells) == 1):
+    if len(spaced) == width and (has_quotes or "," not in content):
         return [_unquoted(cell) for cell in spaced]
     raise InputError(
         f"line {line} has {counted(len(cells or spaced), 'value')} for "

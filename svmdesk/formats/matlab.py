@@ -147,11 +147,10 @@ def _vectors(matrix: _Array, length: int, arrays: Sequence[_Array]) -> list[_Arr
     """The vector that is named as the matrix's classes, or else all of this length."""
     fitting = [array for array in arrays if array.length == length and array is not matrix]
     partners = [vector for vector in fitting if _is_partner(vector, matrix)]
-    labels = [vector for vector in fitting if vector.name.casefold() in _LABEL_NAMES]
-    if partners or labels:
-        return partners or labels
     # ytrain says nothing about Xtest, even if they are equally long.
-    return [v for v in fitting if not any(_is_partner(v, other) for other in arrays)]
+    free = [v for v in fitting if not any(_is_partner(v, other) for other in arrays)]
+    labels = [vector for vector in free if vector.name.casefold() in _LABEL_NAMES]
+    return partners or labels or free
 
 
 def _is_partner(vector: _Array, matrix: _Array) -> bool:

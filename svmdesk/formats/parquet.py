@@ -75,9 +75,13 @@ def _add_column(cells: ColumnCells, array: "Array") -> None:
     if DataType.is_temporal(kind) or DataType.is_decimal(kind):
         cells.add_texts(as_texts(array.cast(DataType.string()).to_pylist()))
     elif DataType.is_numeric(kind) or DataType.is_boolean(kind):
-        values = array.to_numpy()
-        gaps = np.ma.getmaskarray(values) if array.null_count else None
-        add_array(cells, np.ma.getdata(values), gaps)
+        if array.null_count:  # which NumPy has no place for
+            values = array.to_pylist()
+            dtype = array.slice(0, 0).to_numpy().dtype
+            gaps = np.array([value is None for value in values])
+            add_array(cells, np.array([value or 0 for value in values], dtype), gaps)
+        else:
+            add_array(cells, array.to_numpy(), None)
     elif DataType.is_null(kind):
         cells.add_numbers(np.full(len(array), np.nan))
     else:

@@ -16,6 +16,7 @@ from svmdesk.data.choices import first_picture
 from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.registry import read_table
+from svmdesk.formats.workbook import worksheets
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import column_notes, row_notes
 
@@ -168,3 +169,53 @@ def test_mutated_bytes_give_a_table_or_a_refusal(seed, tmp_path):
         assert all(row_notes(table, choices, selection) + column_notes(table, choices))
         drawn += 1
     assert drawn > 10
+
+
+COVER = [["Leaf survey"], ["Author", "A. Smith"], ["Version", 2], ["Rows", 4]]
+GLOSSARY = [["name", "type", "meaning"], ["x", "real", "length"], ["z", "real", "width"]]
+GLOSSARY += [["w", "real", "mass"], ["y", "text", "kind"]]
+NUMBERS = [["x", "y"], [1, "a"], [2, "b"], [3, "a"], [4, "b"]]
+WORDS = [["cap", "y"], ["flat", "a"], ["bell", "b"], ["flat", "b"], ["bell", "a"]]
+
+
+def workbook(path, hidden=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(path / "book.xlsx")
+    return path / "book.xlsx"
+
+
+@pytest.mark.parametrize("front", [[], [["Read me"], ["See the next sheet."]], COVER, GLOSSARY])
+@pytest.mark.parametrize("data", [NUMBERS, WORDS])
+def test_the_first_visible_sheet_that_holds_a_table(front, data, tmp_path):
+    path = workbook(tmp_path, ["Old"], Front=front, Old=NUMBERS, Data=data, Later=NUMBERS)
+    table = read_table(path)
+    assert (table.sheet, table.lines.tolist()) == ("Data", [2, 3, 4, 5])
+
+
+def test_without_a_table_the_sheets_are_listed(tmp_path):
+    path = workbook(tmp_path, ["Old"], Front=[["Read me"], ["Soon."]], Empty=[], Old=NUMBERS)
+    with pytest.raises(InputError, match="none of its visible sheets") as refusal:
+        read_table(path)
+    assert refusal.value.remedy == Remedy("sheet", ("Front", "Empty", "Old"))
+
+
+def test_positions_and_hashes_in_a_sheet(tmp_path):
+    rows = [["part", None, "x"], ["#1", None, 1], ["# a remark"], ["P2", None, 2]]
+    table = read_table(workbook(tmp_path, Data=[[None, None, *row] for row in rows]))
+    assert [column.position for column in table.columns] == [2, 4]
+    assert table.lines.tolist() == [2, 4]
+
+
+def test_a_lack_of_memory_is_not_damage(tmp_path, monkeypatch):
+    def run_out(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(worksheets, "check_extent", run_out)
+    with pytest.raises(MemoryError):
+        read_table(workbook(tmp_path, Data=NUMBERS, More=NUMBERS))

@@ -6,6 +6,7 @@ import random
 
 import numpy as np
 import pytest
+from tables import cells, names
 
 from svmdesk.data import limits
 from svmdesk.data.spelling import any_number, read_number
@@ -22,14 +23,6 @@ CLEAN = "a,b,c\n" + BODY
 
 def read(text, **options):
     return read_text(text, "t.csv", ReadOptions(**options))
-
-
-def cells(table):
-    return [[column.text(row) for column in table.columns] for row in range(len(table.lines))]
-
-
-def names(table):
-    return [column.name for column in table.columns]
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,8 @@ class Body:
         if layout.is_comment(cells):
             is_own_cell = cells[0].strip() == "#" and self._delimiter != SPACES
             return not (is_own_cell and any(map(is_number, cells)))
+        if cells[0] == "#" and self._delimiter == SPACES and not layout.numeric:
+            return layout.has_comments  # a remark may have as many words as a row of text
         # Files that were joined end to end repeat the header.
         return tuple(cell.strip() for cell in cells[:filled]) == layout.header
 

@@ -45,10 +45,12 @@ def find_delimiter(sample: str, decimal: str | None) -> str:
 
 def _overrules(rival: _Trial, best: _Trial, lines: int) -> bool:
     """Among text, digits mislead: spaces find the 2 in “Type 2”, and commas a title's year."""
-    if rival.delimiter in (SPACES, ONE_COLUMN) or not rival.fits_last:
+    if rival.delimiter == ONE_COLUMN or not rival.fits_last:
         return False
     if rival.regular < _NEARLY_ALL * lines or rival.regular <= best.regular:
         return False
+    if rival.delimiter == SPACES:
+        return best.regular <= (1 - _NEARLY_ALL) * lines
     return rival.digits == 0 or best.regular < _NEARLY_ALL * lines
 
 
@@ -77,7 +79,7 @@ def _try(lines: list[str], delimiter: str) -> _Trial:
     width = usual_width(numbered or rows)
     usual = usual_width(rows)
     is_usual = [len(cells) == usual for cells in rows]
-    if delimiter != SPACES and usual > 1 and sum(is_usual) >= _NEARLY_ALL * len(rows):
+    if usual > 1 and sum(is_usual) >= _NEARLY_ALL * len(rows):
         width = usual  # any other row with a number is a title, above a table of text
     if width < 2 and delimiter != ONE_COLUMN:
         return _Trial(delimiter)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.data.spelling import LABEL_NAMES, is_missing, is_number
+from svmdesk.data.spelling import LABEL_NAMES, UNIT, is_missing, is_number
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.shape import Row
@@ -22,9 +22,10 @@ def doubt_direction(table: Table, rows_above: Sequence[Row]) -> Doubt | None:
     names, *points = table.columns
     if len(points) < _FEWEST_POINTS or len(table.lines) < 2 or not _are_names(names):
         return None
-    if not all(2 * np.isfinite(column.numbers).sum() >= len(table.lines) for column in points):
-        return None
     count = len(table.lines)
+    numbers = sum(np.count_nonzero(np.isfinite(column.numbers)) for column in points)
+    if 2 * numbers < count * len(points):
+        return None
     ends = sorted({*range(count)[:_ROWS_AT_EACH_END], *range(count)[-_ROWS_AT_EACH_END:]})
     rows = [Row(int(table.lines[row]), [c.text(row) for c in table.columns]) for row in ends]
     for line, (name, *cells) in (*rows_above, *rows):
@@ -45,7 +46,10 @@ def _holds_classes(name: str, cells: Sequence[str], points: int) -> bool:
     filled = [cell for cell in cells if not is_missing(cell)]
     if 2 * len(filled) <= points or not 2 <= len(set(filled)) <= min(_MOST_CLASSES, points // 2):
         return False
-    return name.casefold() in _CLASS_ROW_NAMES or not any(map(is_number, filled))
+    if name.casefold() in _CLASS_ROW_NAMES:
+        return True
+    are_units = all(UNIT.fullmatch(cell.strip("()[]")) for cell in filled)
+    return not (are_units or any(map(is_number, filled)))
 
 
 def _may_be_label(column: Column) -> bool:

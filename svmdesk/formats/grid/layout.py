@@ -43,7 +43,7 @@ def find_layout(sample: Sequence[Row], header: bool | None, *, spaced: bool = Fa
     with_numbers = [row for row in rows if any(map(is_number, row.cells))]
     uncommented = [row for row in with_numbers if not is_comment(row.cells[0])]
     if is_text_table(rows, uncommented) and not _starts_with_hashes(rows, with_numbers):
-        layout, top = _lay_out_text(rows, header)
+        layout, top = _lay_out_text(rows, header, spaced)
     else:
         layout, top = _lay_out_numbers(rows, uncommented or with_numbers, header, spaced)
     above = [row for row in rows if row.line < layout.first_line]
@@ -64,7 +64,7 @@ def _starts_with_hashes(rows: Sequence[Row], with_numbers: Sequence[Row]) -> boo
     return are_marked and len(with_numbers) >= max(2, unmarked / 2)
 
 
-def _lay_out_text(rows: Sequence[Row], header: bool | None) -> tuple[Layout, _Top]:
+def _lay_out_text(rows: Sequence[Row], header: bool | None, spaced: bool) -> tuple[Layout, _Top]:
     plain = [row for row in rows if not is_comment(row.cells[0])] or rows
     width = usual_width([row.cells for row in plain])
     typical = [row for row in plain if len(row.cells) == width]
@@ -72,6 +72,8 @@ def _lay_out_text(rows: Sequence[Row], header: bool | None) -> tuple[Layout, _To
     check_shape(1, used)
     usual_filled = _median_filled(typical)
     unhashed = [_without_hash(row, width, used) for row in rows if row.line < typical[0].line]
+    if spaced:  # a # before a space is no name
+        unhashed = [row for row in unhashed if row.cells[:1] != ["#"]]
     wide = [
         row
         for row in (*unhashed, *(row for row in plain if row.line >= typical[0].line))

@@ -1,0 +1,20 @@
+from functools import partial
+
+import pytest
+from tables import read_content
+
+from svmdesk.formats import matlab, parquet, spss_stata
+
+
+@pytest.fixture
+def read(tmp_path):
+    return partial(read_content, tmp_path)
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Spare each reading its own process, and let it see patched limits."""
+    for module in (matlab, parquet, spss_stata):
+        monkeypatch.setattr(
+            module, "read_apart", lambda read, data, reading, _: read(data, reading)
+        )

@@ -1,0 +1,31 @@
+"""Orange's three header rows."""
+
+import pytest
+from tables import cells, names, roles
+
+TAB = (
+    "name|kind|size|code|w|note\n"
+    "string|big\\ one small|continuous|d|c|d\n"
+    "|class|unit=cm|ignore|weight|meta\n"
+    "#1|big one|1.200|7|1|x\n"
+    "Bo|small|~|8|2|y\n"
+)
+
+
+@pytest.mark.parametrize("delimiter", "\t,")
+def test_the_file_marks_its_class_and_what_to_ignore(delimiter, read):
+    table = read(TAB.replace("|", delimiter))
+    assert names(table) == ["name", "kind", "size", "code", "w", "note"]
+    assert roles(table) == ["ignored", "label", None, "ignored", "ignored", "ignored"]
+    assert [row[:3] for row in cells(table)] == [["#1", "big one", "1.2"], ["Bo", "small", "?"]]
+    assert (table.lines.tolist(), table.doubts) == ([4, 5], ())
+    assert [column.position for column in table.columns] == [0, 1, 2, 3, 4, 5]
+
+
+def test_the_row_of_roles_may_be_empty(read):
+    table = read("x\ty\nc\td\n\n1\ta\n2\tb\n")
+    assert (cells(table), roles(table)) == ([["1", "a"], ["2", "b"]], [None, None])
+
+
+def test_rows_of_letters_are_data(read):
+    assert read("x\ty\nc\td\nm\tc\nc\td\nm\td\n").lines.tolist() == [2, 3, 4, 5]
