@@ -61,6 +61,18 @@ def test_a_word_among_numbers_in_the_first_row(read):
     assert cells(read(written(rows))) == rows
 
 
+def test_first_rows_whose_only_number_is_missing(read):
+    rows = [["a", "?", "yes"], ["b", "?", "no"], ["a", "3", "no"], ["b", "4", "yes"]]
+    assert cells(read(written(rows))) == rows
+
+
+@pytest.mark.parametrize("delimiter", ";|\t ")
+def test_decimal_commas_do_not_split_for_being_regular(delimiter, read):
+    rows = [["red", f"{n},5", "yes"] for n in range(5)]
+    table = read("Homework, continued\n" + written([list("abc"), *rows], delimiter))
+    assert table.columns[1].numbers.tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
+
+
 def test_a_remark_above_rows_without_a_header(read):
     table = read("|1x3 Cross validator\n25, Private, 11th, <=50K.\n38, Local-gov, 9th, >50K.\n")
     assert (table.lines.tolist(), cells(table)[0]) == ([2, 3], ["25", "Private", "11th", "<=50K."])

@@ -1,5 +1,6 @@
 """Finds the separator that splits a sample of text best."""
 
+import re
 from typing import NamedTuple
 
 from svmdesk.data.spelling import is_comment, is_number
@@ -12,7 +13,9 @@ _FEWEST_LINES = 4
 _MOST_LINES = 60
 _CHARACTERS_JUDGED = 8_000
 _CELLS_JUDGED = 4_000  # in each line
-_NEARLY_ALL = 0.8
+_MOST = 0.6  # of the lines; the rest may be titles and footnotes
+_LAST_LINES = 3
+_DECIMAL_COMMA = re.compile(r"(?:^|\s)[-+]?\d+,\d+(?:\s|$)")
 
 
 class _Trial(NamedTuple):
@@ -21,7 +24,8 @@ class _Trial(NamedTuple):
     delimiter: str
     digits: int = -1  # in the numbers of the regular rows; −1 if it splits nothing
     regular: int = 0  # rows of the usual length
-    fits_last: bool = False
+    numbered: int = 0  # those of them that hold a number
+    fits_end: bool = False  # whether one of the last lines is among them
 
     @property
     def merit(self) -> tuple[int, int]:
@@ -39,19 +43,24 @@ def find_delimiter(sample: str, decimal: str | None) -> str:
     candidates.insert(0 if decimal == "," else len(candidates), ONE_COLUMN)
     trials = [_try(lines, delimiter) for delimiter in candidates]
     best = max(trials, key=lambda trial: trial.merit)
-    rivals = [trial for trial in trials if _overrules(trial, best, len(lines))]
-    return max(rivals or [best], key=lambda trial: trial.merit).delimiter
+    evenest = _evenest(trials, len(lines))
+    if evenest is None:
+        return best.delimiter
+    # Among text, digits mislead: commas find a title's year, and spaces the 2 in “Type 2”.
+    has_few_numbers = 2 * best.numbered < evenest.regular
+    splits_phrases = (
+        best.delimiter == SPACES
+        and best.regular < evenest.regular
+        and not any(map(_DECIMAL_COMMA.search, lines))
+    )
+    return (evenest if has_few_numbers or splits_phrases else best).delimiter
 
 
-def _overrules(rival: _Trial, best: _Trial, lines: int) -> bool:
-    """Among text, digits mislead: spaces find the 2 in “Type 2”, and commas a title's year."""
-    if rival.delimiter == ONE_COLUMN or not rival.fits_last:
-        return False
-    if rival.regular < _NEARLY_ALL * lines or rival.regular <= best.regular:
-        return False
-    if rival.delimiter == SPACES:
-        return best.regular <= (1 - _NEARLY_ALL) * lines
-    return rival.digits == 0 or best.regular < _NEARLY_ALL * lines
+def _evenest(trials: list[_Trial], lines: int) -> _Trial | None:
+    """The separator that splits most lines alike, down to the end. Spaces come last."""
+    even = [trial for trial in trials if trial.fits_end and trial.regular >= _MOST * lines]
+    even = [trial for trial in even if trial.delimiter != ONE_COLUMN]
+    return max(even, key=lambda t: (t.delimiter != SPACES, t.regular, t.digits), default=None)
 
 
 def _spread(sample: str) -> list[str]:
@@ -76,16 +85,19 @@ def _try(lines: list[str], delimiter: str) -> _Trial:
         return _Trial(delimiter, 0)
     digits = [_digits_in_numbers(cells[:_CELLS_JUDGED]) for cells in rows]
     numbered = [cells for cells, count in zip(rows, digits, strict=True) if count]
-    width = usual_width(numbered or rows)
-    usual = usual_width(rows)
-    is_usual = [len(cells) == usual for cells in rows]
-    if usual > 1 and sum(is_usual) >= _NEARLY_ALL * len(rows):
-        width = usual  # any other row with a number is a title, above a table of text
+    width = usual_width(rows)
+    is_even = width > 1 and sum(len(cells) == width for cells in rows) >= _MOST * len(rows)
+    if numbered and not (is_even and _reaches_end(rows, width)):
+        width = usual_width(numbered)  # the table may be shorter than the prose around it
     if width < 2 and delimiter != ONE_COLUMN:
         return _Trial(delimiter)
     regular = [count for cells, count in zip(rows, digits, strict=True) if len(cells) == width]
-    count = len(numbered) if delimiter == ONE_COLUMN else len(regular)
-    return _Trial(delimiter, sum(regular), count, fits_last=len(rows[0]) == width)
+    with_digits = len(regular) - regular.count(0)
+    return _Trial(delimiter, sum(regular), len(regular), with_digits, _reaches_end(rows, width))
+
+
+def _reaches_end(rows: list[list[str]], width: int) -> bool:
+    return any(len(cells) == width for cells in rows[:_LAST_LINES])
 
 
 def _digits_in_numbers(cells: list[str]) -> int:

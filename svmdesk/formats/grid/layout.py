@@ -121,14 +121,15 @@ def _lay_out_numbers(
     top = _Top(row, *judge(row, body, numeric)) if header is None else _Top(row, header)
     if top.is_header:
         return _under_header(replace(shape, first_line=rows[start].line), row, rows, body), top
-    # A row that holds numbers where the data do is never dropped as a title.
-    strays = [
-        other.line
-        for other in rows[:start]
-        if len(other.cells) > 1 and not _words_above(other, numeric)
-        if any(map(is_number, other.cells)) and not is_comment(other.cells[0])
-    ]
+    strays = [other.line for other in rows[:start] if _is_stray_row(other, body, shape)]
     return replace(shape, first_line=min([row.line, *strays])), top
+
+
+def _is_stray_row(row: Row, body: Sequence[Row], shape: Layout) -> bool:
+    """A row with numbers where the data have them, or with their values, is never a title."""
+    if len(row.cells) == 1 or is_comment(row.cells[0]) or _words_above(row, shape.numeric):
+        return False
+    return any(map(is_number, row.cells)) or (len(row.cells) == shape.width and _recurs(row, body))
 
 
 def _first_row_of_data(rows: Sequence[Row], shape: Layout, usual_filled: int) -> int:
