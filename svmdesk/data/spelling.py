@@ -22,6 +22,7 @@ _DECORATED = re.compile(
     r"(?P<digits>[0-9.,][0-9.,' ]*?)(?P<exponent>[eE][-+]?[0-9]{1,4})?"
     rf"(?: *(?:(?P<percent>%)|{_CURRENCY}))?"
 )
+_START_OF_WORD = re.compile(rf"(?!{_CURRENCY})[A-Za-z]")
 _CURRENCY_SIGN = re.compile(_CURRENCY)
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *[-—]|[-—] *{_CURRENCY}")
 _ACCOUNTING_NEGATIVE = re.compile(rf"({_CURRENCY} *)?\((.*)\)")
@@ -46,7 +47,11 @@ def read_number(text: str, decimal: str) -> float | None:
     """The finite number that the text spells with this decimal mark, or None."""
     if decimal == "." and _PLAIN_NUMBER.fullmatch(text):
         return float(text)
-    text = (text if text.isascii() else text.translate(_PLAIN_SIGNS)).strip()
+    if not text.isascii():
+        text = text.translate(_PLAIN_SIGNS)
+    if _START_OF_WORD.match(text):
+        return None
+    text = text.strip()
     if "\t" in text and _CURRENCY_SIGN.search(text):
         text = text.replace("\t", " ")  # the accounting format pads between sign and digits
     if len(text) > _LONGEST_NUMBER:
@@ -64,7 +69,9 @@ def read_number(text: str, decimal: str) -> float | None:
     if len(sign) > 1:
         return None
     # Shifting the exponent gives the nearest double, which dividing by 100 does not.
-    exponent = int((match["exponent"] or "e0")[1:]) - (2 if match["percent"] else 0)
+    exponent = int(match["exponent"][1:]) if match["exponent"] else 0
+    if match["percent"]:
+        exponent -= 2
     number = float(f"{sign}{match['digits'].translate(_TO_PLAIN[decimal])}e{exponent}")
     return number if math.isfinite(number) else None
 

@@ -55,6 +55,12 @@ TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(is_libsvm, read_libsvm),
     Format(lambda text: True, read_delimited, can_transpose=True),
 )
+# For a dialog's filter only.
+ENDINGS = (
+    *("csv", "tsv", "txt", "data", "arff", "tab"),
+    *("xlsx", "xls", "ods", "mat", "parquet", "sav", "zsav", "dta"),
+    *("gz", "bz2", "xz", "zip"),
+)
 
 _DETECT = ReadOptions()
 _MOST_WRAPPINGS = 3  # an archive can be made to hold itself

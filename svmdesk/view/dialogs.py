@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QVBoxLayout, QWidget
 
+from svmdesk.formats.registry import ENDINGS
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.view.widgets.progress import ProgressStrip
@@ -61,7 +62,7 @@ def ask_for_text(parent: QWidget, prompt: str) -> str | None:
 
 
 def file_to_open(parent: QWidget, title: str) -> Path | None:
-    kinds = "Tables and projects (*.csv *.tsv *.txt *.data *.xlsx *.xls *.ods *.svmdesk)"
+    kinds = f"Tables and projects ({' '.join(f'*.{ending}' for ending in ENDINGS)} *.svmdesk)"
     dialog = QFileDialog(parent, title, _folder(), f"All files (*);;{kinds}")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)

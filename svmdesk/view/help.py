@@ -23,8 +23,9 @@ _ABOUT = """<h2>svmdesk {version}</h2>
 <p>The exact linear support vector machine, with its proof, on your own data.</p>
 <p>svmdesk is free software under the GNU General Public License, version 3 or later, and comes
 with no warranty.</p>
-<p>It is built on cvxopt (GPL-3.0-or-later), Qt and PySide6 (LGPL-3.0), NumPy (BSD-3-Clause),
-pyqtgraph, python-calamine and charset-normalizer (MIT) and tqdm (MPL-2.0 and MIT).</p>
+<p>It is built on cvxopt (GPL-3.0-or-later), Qt and PySide6 (LGPL-3.0), NumPy and SciPy
+(BSD-3-Clause), pyqtgraph, python-calamine, charset-normalizer and arro3 (MIT), pyreadstat
+(Apache-2.0) with ReadStat (MIT), and tqdm (MPL-2.0 and MIT).</p>
 <p>The Iris example holds Edgar Anderson's measurements as published by R. A. Fisher (1936), from
 the copy in scikit-learn (BSD-3-Clause).</p>"""
 
