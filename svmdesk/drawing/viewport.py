@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from svmdesk.drawing.shapes import Box
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Mask
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.phrasing.notation import number
 
@@ -63,7 +63,10 @@ class Viewport:
 
     def line(self, w: Floats, b: float, level: float = 0.0) -> Floats | None:
         """The two ends, in pixels, of the visible part of w·x + b = level."""
-        ends = [c[:2] for c in _cut(self._corner_values(w, b), 1, level) if c[2] == level]
+        ring = self._corner_values(w, b)
+        if all(abs(value - level) <= 16 * EPSILON * abs(level) for _, _, value in ring):
+            return None  # w·x is lost in the rounding of b, so the line could be anywhere
+        ends = [c[:2] for c in _cut(ring, 1, level) if c[2] == level]
         return np.array([min(ends), max(ends)]) if len(set(ends)) > 1 else None
 
     def clipped(self, ends: Floats) -> Floats:

@@ -115,12 +115,12 @@ class ProjectFiles(QObject):
             if keeps_both is None:
                 return False
             if keeps_both:
-                return self.save_as()
+                return self.save_as(f"{self._workspace.stem} copy")
         return self._write(project.path)
 
-    def save_as(self) -> bool:
+    def save_as(self, stem: str = "") -> bool:
         path = dialogs.file_to_save(
-            self._window, "Save the project", self._workspace.stem, [SUFFIX]
+            self._window, "Save the project", stem or self._workspace.stem, [SUFFIX]
         )
         return path is not None and self._write(path)
 
