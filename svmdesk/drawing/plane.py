@@ -90,7 +90,8 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
 def _principal_axes(data: Points) -> tuple[Floats, Floats]:
-    centred = data.X - data.means
+    centred = data.X - data.X[0]  # first, so that a constant column is exactly 0 however large
+    centred -= centred.mean(axis=0)
     if len(centred) < centred.shape[1]:
         directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
     else:

@@ -4,30 +4,42 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
 
 # Past these, squares overflow or lose their digits, and nothing can be measured or drawn.
 LARGEST, SMALLEST = 1e153, 1e-155
+_LARGEST_CONSTANT = 1e300  # a constant column is only summed, never squared
+_SAMPLE_ROWS = 256
 
 
 def check_magnitudes(X: Floats, names: Sequence[str], *, standardize: bool) -> None:
     """Refuse columns whose spread cannot be worked out. NaN stands for a gap, and passes."""
     if not X.size:
         return
-    if max(np.fmax.reduce(X, axis=None), -np.fmin.reduce(X, axis=None)) > LARGEST / len(X) ** 0.5:
-        name = names[int(np.nanargmax(np.abs(X))) % X.shape[1]]
-        raise InputError(
-            f"“{name}” reaches beyond 1e100, too far even to be standardised. "
-            "Use larger units, correct the cell, or leave the column out.",
-            Remedy("features"),
-        )
+    limit = LARGEST / len(X) ** 0.5
+    if max(map(abs, _extremes(X))) > limit:
+        for name, column in zip(names, X.T, strict=True):
+            low, high = _extremes(column)
+            if max(-low, high) > (limit if low < high else _LARGEST_CONSTANT):
+                raise InputError(
+                    f"“{name}” reaches beyond 1e100, too far even to be standardised. "
+                    "Use larger units, correct the cell, or leave the column out.",
+                    Remedy("features"),
+                )
     if not standardize:
         return
-    for name, column in zip(names, X.T, strict=True):
-        if 0 < np.fmax.reduce(column) - np.fmin.reduce(column) < SMALLEST:
+    # Nothing differs so little from a value of ordinary size, which spares most columns a pass.
+    is_ordinary = (np.abs(X[:: 1 + len(X) // _SAMPLE_ROWS]) > 4 * SMALLEST / EPSILON).any(axis=0)
+    for index in np.flatnonzero(~is_ordinary).tolist():
+        low, high = _extremes(X[:, index])
+        if 0 < high - low < SMALLEST:
             raise InputError(
-                f"“{name}” varies by less than {SMALLEST:g}, too little to be standardised. "
-                "Use smaller units, or leave the column out.",
+                f"“{names[index]}” varies by less than {SMALLEST:g}, too little to be "
+                "standardised. Use smaller units, or leave the column out.",
                 Remedy("features"),
             )
+
+
+def _extremes(values: Floats) -> tuple[float, float]:
+    return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))

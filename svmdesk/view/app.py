@@ -14,6 +14,9 @@ from svmdesk.model.errors import InputError
 from svmdesk.view.crash import ErrorReporter
 from svmdesk.view.icons import app_icon
 
+_MOST_YOUNG_OBJECTS = 2000
+_COLLECTIONS_PER_GENERATION = 10  # of one generation, before the next older is collected
+
 
 class Application(QApplication):
     file_requested = Signal(object)
@@ -71,5 +74,11 @@ def run_window(path: Path | None) -> int:
 
 def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+    if young <= _MOST_YOUNG_OBJECTS:
+        return
+    if old > _COLLECTIONS_PER_GENERATION:
+        gc.collect(2)
+    elif middle > _COLLECTIONS_PER_GENERATION:
+        gc.collect(1)
+    else:
+        gc.collect(0)

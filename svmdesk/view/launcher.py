@@ -21,9 +21,10 @@ class Launcher:
 
     def start(self, path: Path | None) -> None:
         first = self._first
-        for place, recovered in enumerate(first.files.offer_recovery()):
-            is_free = not place and path is None and first.workspace.is_example
-            (first if is_free else self._new()).files.restore(*recovered)
+        for opened, backup in first.files.offer_recovery():
+            is_free = path is None and first.workspace.is_example
+            window = first if is_free else self._new()
+            window.files.restore(opened, backup)
         if path is not None:
             self.open(path)
         if report := os.environ.get(_REPORT_VARIABLE):

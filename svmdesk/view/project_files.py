@@ -82,9 +82,10 @@ class ProjectFiles(QObject):
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()
-        if may := self.may_discard():
-            self._workspace.open(opened)
-        return may
+        if not self.may_discard():
+            return False
+        self._workspace.open(opened)
+        return True
 
     def read_with(self, options: ReadOptions) -> None:
         if (source := self._workspace.source) is not None:
@@ -129,8 +130,10 @@ class ProjectFiles(QObject):
         if not self._workspace.has_unsaved_work:
             return True
         question = f"Save your work on “{self._workspace.name}” as a project?"
-        answer = dialogs.ask(self._window, question, "Save", "Discard")
-        return self.save() if answer else answer is not None
+        saves = dialogs.ask(self._window, question, "Save", "Discard")
+        if saves is None:
+            return False
+        return self.save() if saves else True
 
     def offer_recovery(self) -> list[tuple[Opened, Backup]]:
         """Ask about each piece of work that a crash left, and return those that are wanted."""

@@ -44,3 +44,9 @@ def test_standardising_makes_the_unit_irrelevant(scaled, capsys, unit):
         assert main(["fit", scaled(each), "--standardize", "--json"]) == 0
         objectives.append(json.loads(capsys.readouterr().out)["objective"])
     assert objectives[1] == pytest.approx(objectives[0], rel=1e-12)
+
+
+def test_a_constant_column_may_be_huge(write, capsys):
+    path = write("t.csv", "a,b,class\n1e200,1,-1\n1e200,3,1\n")
+    assert main(["fit", str(path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["w"] == [0, 1]
