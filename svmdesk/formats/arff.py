@@ -28,8 +28,8 @@ _WEIGHT = re.compile(r"[,\s]\s*\{[-+.\deE ]+\}$")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _BLOCK_SIZE = 1 << 16
-_BLOCK_CELLS = 50_000
-_FEWEST_BLOCK_ROWS = 32
+_BLOCK_CELLS = 2_000_000  # many, as each block has a fixed cost for each column
+_MOST_BLOCK_ROWS = 2048
 
 Line = tuple[int, str]
 
@@ -55,10 +55,12 @@ def read_arff(text: str, reading: Reading) -> Table:
     # Sparse rows are short, so a small file can stand for far too many cells.
     check_shape(text.count("\n{"), len(attributes))
     has_weights = False
-    while block := list(islice(lines, max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // len(attributes)))):
+    block_rows = min(_MOST_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
+    while block := list(islice(lines, block_rows)):
         assembly.add_lines(np.array([line for line, _ in block], np.intp))
         rows = []
         for line, content in block:
+            reading.watch(None)
             if content.endswith("}") and (weight := _WEIGHT.search(content)):
                 content, has_weights = content[: weight.start()].rstrip(", \t"), True
             if content.startswith("{"):

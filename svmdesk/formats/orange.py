@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from svmdesk.data.limits import check_shape
@@ -9,11 +10,12 @@ from svmdesk.data.table import Column, Table
 from svmdesk.formats.delimited.body import Body
 from svmdesk.formats.delimited.records import Cursor, split_rows
 from svmdesk.formats.grid.assembly import Assembly, Role
-from svmdesk.formats.grid.shape import Layout, filled_width
+from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError
 
-_DELIMITERS = "\t,"  # Orange writes the same three rows into CSV
+_DELIMITERS = "\t,;"  # Orange writes the same three rows into CSV
+_LINES_SEARCHED = 10
 _FEATURE_TYPES = frozenset({"c", "continuous", "numeric", "d", "discrete", "categorical"})
 _STRING_TYPES = frozenset({"s", "string", "text"})
 _TYPES = _FEATURE_TYPES | _STRING_TYPES | {"", "t", "time"}
@@ -25,23 +27,27 @@ _OWN_GAPS = (".", "~")
 
 class _Header(NamedTuple):
     delimiter: str
+    last_line: int
     names: list[str]
     types: list[str]
     flags: list[set[str]]
 
 
 def is_orange(text: str) -> bool:
-    return _read_header(Cursor(text)) is not None
+    return _find_header(text) is not None
 
 
 def read_orange(text: str, reading: Reading) -> Table:
-    cursor = Cursor(text)
-    header = _read_header(cursor)
+    header = _find_header(text)
     assert header is not None
+    cursor = Cursor(text)
+    while cursor.line <= header.last_line:
+        cursor.take(0)
     width = len(header.names)
     check_shape(0, width)
     layout = Layout(cursor.line, width, width, tuple(header.names), has_comments=False)
-    assembly = Assembly(layout, reading, delimiter=header.delimiter, trust_points=True)
+    trust_points = header.delimiter != ";"
+    assembly = Assembly(layout, reading, delimiter=header.delimiter, trust_points=trust_points)
     for index, (kind, flags) in enumerate(zip(header.types, header.flags, strict=True)):
         if role := _role(kind, flags):
             assembly.roles[index] = role
@@ -51,29 +57,56 @@ def read_orange(text: str, reading: Reading) -> Table:
     return replace(table, columns=tuple(map(_with_usual_gaps, table.columns)))
 
 
-def _read_header(cursor: Cursor) -> _Header | None:
-    lines: list[str] = []
-    while len(lines) < 3 and not cursor.at_end:
-        lines.append(cursor.take(0)[0])
-    delimiter = next((mark for mark in _DELIMITERS if mark in lines[0]), None)
-    if delimiter is None or len(lines) < 3 or not _is_type(lines[1].partition(delimiter)[0]):
+def _find_header(text: str) -> _Header | None:
+    lines = list(islice(Cursor(text).single_lines(), _LINES_SEARCHED))
+    for delimiter in _DELIMITERS:
+        # Most files show by their first cells that they have no row of types.
+        starts = (line.partition(delimiter) for line in lines[1:])
+        if not any(found and _is_type(cell.strip('"')) for cell, found, _ in starts):
+            continue
+        if header := _read_header(_filled_rows(lines, delimiter), delimiter):
+            return header
+    return None
+
+
+def _filled_rows(lines: list[str], delimiter: str) -> list[Row]:
+    """The rows below any titles, each without the empty cells at its end."""
+    rows = []
+    for line, content in enumerate(lines, 1):
+        try:
+            cells = split_rows([content], delimiter, Cursor(""))[0].cells
+        except InputError:  # a cell that spans lines, so the header lies above
+            break
+        if width := filled_width(cells):
+            rows.append(Row(line, [cell.strip() for cell in cells[:width]]))
+    widest = max((len(row.cells) for row in rows), default=0)
+    return list(dropwhile(lambda row: 2 * len(row.cells) <= widest, rows))
+
+
+def _read_header(rows: list[Row], delimiter: str) -> _Header | None:
+    if len(rows) < 3 or len(rows[0].cells) < 2:
         return None
-    try:
-        rows = [split_rows([line], delimiter, Cursor(""))[0].cells for line in lines]
-    except InputError:
-        return None
-    width = max(map(filled_width, rows))
-    if width > len(rows[0]):
-        return None
-    names, types, roles = ([cell.strip() for cell in (row + [""] * width)[:width]] for row in rows)
-    flags = [set(_UNESCAPED_SPACE.split(cell)) - {""} for cell in roles]
-    all_flags = set().union(*flags)
-    if not (all(map(_is_type, types)) and all(map(_is_flag, all_flags))):
-        return None
+    names, types, roles = rows[:3]
+    if not all(_is_flag(word) for cell in roles.cells for word in _words(cell)):
+        if roles.line == types.line + 1:
+            return None
+        roles = Row(types.line + 1, [])  # no column has a role, so the row is empty
+    width = max(len(row.cells) for row in (names, types, roles))
+    flags = [_words(cell) for cell in _padded(roles, width)]
+    is_marked = any("class" in each for each in flags) or not _FEATURE_TYPES.isdisjoint(types.cells)
     # Rows of one-letter values can spell types and roles too, but then fill every cell.
-    could_be_data = all(len(cell) == 1 for cell in types + roles)
-    is_marked = "class" in all_flags or not _FEATURE_TYPES.isdisjoint(types)
-    return _Header(delimiter, names, types, flags) if is_marked and not could_be_data else None
+    could_be_data = all(len(cell) == 1 for cell in _padded(types, width) + _padded(roles, width))
+    if not is_marked or could_be_data or not all(map(_is_type, types.cells)):
+        return None
+    return _Header(delimiter, roles.line, _padded(names, width), _padded(types, width), flags)
+
+
+def _padded(row: Row, width: int) -> list[str]:
+    return row.cells + [""] * (width - len(row.cells))
+
+
+def _words(cell: str) -> set[str]:
+    return set(_UNESCAPED_SPACE.split(cell)) - {""}
 
 
 def _is_type(cell: str) -> bool:

@@ -14,3 +14,15 @@ class Reading:
     watch: Watch = unwatched
     verbatim: bool = False  # keep the spelling of every cell
     path: Path | None = None  # of a file that holds exactly this content
+
+
+def steadied(watch: Watch) -> Watch:
+    """A step that cannot tell its progress keeps the last that was told, so no bar flickers."""
+    last: float | None = None
+
+    def steady(fraction: float | None) -> None:
+        nonlocal last
+        last = fraction or last
+        watch(last if fraction is None else fraction)
+
+    return steady

@@ -22,7 +22,7 @@ from svmdesk.formats.matlab import is_matlab, read_matlab
 from svmdesk.formats.orange import is_orange, read_orange
 from svmdesk.formats.packed import Unpacked, unpack
 from svmdesk.formats.parquet import is_parquet, read_parquet
-from svmdesk.formats.reading import Reading
+from svmdesk.formats.reading import Reading, steadied
 from svmdesk.formats.spss_stata import is_spss, is_stata, read_spss, read_stata
 from svmdesk.formats.text import decode, tidy
 from svmdesk.formats.unread import refuse_by_signature
@@ -71,7 +71,7 @@ def read_table(
 ) -> Table:
     """`verbatim` keeps the spelling of every cell. Raises InputError, or what `watch` raises."""
     with _naming(path.name or str(path)):
-        reading = Reading(path.name, options, watch, verbatim, path if path.is_file() else None)
+        reading = Reading(path.name, options, steadied(watch), verbatim, path)
         return _read_bytes(read_bytes(path), reading)
 
 
@@ -82,7 +82,7 @@ def read_text(
     with _naming(name):
         check_size(len(text))
         watch(0.0)
-        return _read_text(tidy(text, watch), Reading(name, options, watch))
+        return _read_text(tidy(text, watch), Reading(name, options, steadied(watch)))
 
 
 @contextmanager

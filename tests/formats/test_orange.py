@@ -22,6 +22,19 @@ def test_the_file_marks_its_class_and_what_to_ignore(delimiter, read):
     assert [column.position for column in table.columns] == [0, 1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Leaves\n\nx\ty\tz\nc\td\tc\n\tclass\n1.5\ta\t2\n",
+        "x;y;z\n;;\nc;d;c\n;class;\n1,5;a;2\n",
+        '"x","y","z"\n"c","d","c"\n"","class",""\n"1.5","a","2"\n',
+    ],
+)
+def test_as_a_spreadsheet_saves_it(text, read):
+    table = read(text)
+    assert (cells(table), roles(table)) == ([["1.5", "a", "2"]], [None, "label", None])
+
+
 def test_the_row_of_roles_may_be_empty(read):
     table = read("x\ty\nc\td\n\n1\ta\n2\tb\n")
     assert (cells(table), roles(table)) == ([["1", "a"], ["2", "b"]], [None, None])

@@ -231,7 +231,9 @@ def test_the_watch_sees_progress_and_cancels():
 
     with pytest.raises(TimeoutError):
         read_text("a,b,c\n" + BODY * 30_000, "t", watch=watch)
-    assert len(seen) > 4
+    assert len(set(seen)) > 3
+    known = seen[next(step for step, fraction in enumerate(seen) if fraction) :]
+    assert known == sorted(known)
 
 
 @pytest.mark.parametrize("seed", range(60))

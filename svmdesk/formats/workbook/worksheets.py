@@ -68,7 +68,7 @@ def _open_book(data: bytes, path: Path | None) -> CalamineWorkbook:
             if "mimetype" in members and archive.read("mimetype") == _OPEN_DOCUMENT_TEXT:
                 raise not_read("an OpenDocument text (.odt)")
         # Only by path does calamine say why it refuses; it then trusts the ending.
-        if path is not None and path.suffix == ".ods" and "content.xml" in members:
+        if path and path.suffix == ".ods" and path.is_file() and "content.xml" in members:
             return CalamineWorkbook.from_path(path)
     elif not _has_stream(data, "Workbook"):
         if _has_stream(data, "EncryptedPackage"):
