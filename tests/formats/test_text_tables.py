@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 import pytest
-from tables import cells, names
+from tables import cells, names, roles
 
 from svmdesk.data.spelling import any_number
 from svmdesk.model.errors import InputError, Remedy
@@ -81,6 +81,7 @@ def test_a_remark_above_rows_without_a_header(read):
 def test_classes_in_front_without_a_name(read):
     table = read(";;; -*- Mode:Lisp -*-\n\nA,B\n\nSKY,1.5,2\nSKY,3,4\n;;; more\nPATH,5,6\n")
     assert (names(table), table.lines.tolist()) == (["column 1", "A", "B"], [5, 6, 8])
+    assert roles(table) == ["label", None, None]
     with pytest.raises(InputError, match="header on line 1"):
         read("kind,x\nSKY,1,5\nSKY,3,5\nPATH,5,25\n")
 

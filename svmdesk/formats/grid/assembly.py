@@ -41,6 +41,8 @@ class Assembly:
         self.layout = layout
         self.notes = list(layout.notes)
         self.roles: dict[int, Role] = {}  # by index into `columns`
+        if layout.has_label_in_front:
+            self.roles[0] = "label"
         decimal, verbatim = reading.options.decimal, reading.verbatim
         self.columns = [
             ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)

@@ -300,11 +300,11 @@ def _under_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[
     names = list(top.cells)
     if is_comment(names[0]) and names[0] != "#" and not names[0].startswith("# of"):
         names[0] = names[0].lstrip("# ")
-    notes: tuple[str, ...] = ()
     if len(names) < layout.filled_width:
         is_one_short = len(names) + 1 == layout.filled_width
         if is_one_short and _has_classes_in_front(names, body, layout):
-            notes = (f"The header on line {top.line} is read as giving the first column no name.",)
+            note = f"The first column has no name on line {top.line}, and is read as the classes."
+            layout = replace(layout, has_label_in_front=True, notes=(note,))
         elif not (is_one_short and _has_row_names(body)):
             raise InputError(
                 f"the header on line {top.line} has {len(names)} names, but the rows below it "
@@ -327,7 +327,6 @@ def _under_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[
         width=max(layout.width, len(names)),
         filled_width=max(layout.filled_width, len(names)),
         header=tuple(names),
-        notes=notes,
     )
 
 
@@ -340,7 +339,9 @@ def _has_row_names(body: Sequence[Row]) -> bool:
 
 def _has_classes_in_front(names: Sequence[str], body: Sequence[Row], layout: Layout) -> bool:
     """Whether a column of repeated words stands before one column of numbers for each name."""
-    if layout.numeric != set(range(1, layout.filled_width)) or names[0].casefold() in LABEL_NAMES:
+    if layout.numeric != set(range(1, layout.filled_width)):
+        return False
+    if LABEL_NAMES.intersection(map(str.casefold, names)):
         return False
     # Among whole numbers, the extra cell may be the second half of 1,5.
     has_fractions = any("." in cell or "," in cell for row in body for cell in row.cells[1:])

@@ -27,6 +27,7 @@ class Layout:
     header: tuple[str, ...] | None = None
     has_comments: bool = True  # False where the data themselves start with #
     numeric: frozenset[int] = frozenset()  # the columns in which the first rows have numbers
+    has_label_in_front: bool = False  # the header names only the features that follow it
     rows_above: tuple[Row, ...] = ()  # the header, and any titles
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
