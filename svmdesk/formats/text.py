@@ -12,6 +12,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _ASSUMED_ENCODING = "Windows-1252"
 _START = 1 << 16  # characters, or bytes, that show what the rest is like
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+_MOST_BLEMISHES = 0.03  # of the characters
 _MARKUP = re.compile(r'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
 _ADVICE = "Save it as CSV (UTF-8) or as an xlsx workbook."
 
@@ -29,7 +30,7 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
 def tidy(text: str, watch: Watch) -> str:
     """The text with plain line endings. Refuses text that can be no table."""
     if _is_binary(text):
-        raise _not_text()
+        raise _refuse_control_characters(text)
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if _MARKUP.match(text):
         raise InputError("it is a web page, a document or JSON, not a table. Save it as CSV.")
@@ -81,6 +82,17 @@ def _decode_as(data: bytes, encoding: str) -> Decoded:
 
 def _is_binary(text: str) -> bool:
     return "\0" in text or bool(_CONTROL_CHARACTER.search(text, 0, _START))
+
+
+def _refuse_control_characters(text: str) -> InputError:
+    """A few of them are a blemish in a text, and many make a binary file."""
+    start = text[:_START]
+    first = _CONTROL_CHARACTER.search(text)
+    if first is None or len(_CONTROL_CHARACTER.findall(start)) > _MOST_BLEMISHES * len(start):
+        return _not_text()
+    line = text.count("\n", 0, first.start()) + 1
+    kind = "a terminal's colour code" if first[0] == "\x1b" else "a control character"
+    return InputError(f"line {line} has {kind} (U+{ord(first[0]):04X}). Remove any such.")
 
 
 def _not_text() -> InputError:

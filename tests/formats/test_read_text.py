@@ -179,6 +179,8 @@ def test_a_cell_may_span_lines():
         (CLEAN + '1,"2,no\n' + BODY, "line 5 opens a quote"),
         (CLEAN + '1,"2,no\n3,4,no\n1,"2,no\n', "line 5 opens a quote"),
         ('[{"a": 1}]', "JSON"),
+        (CLEAN + "7,8,n\0o\n", "line 5 has a control character"),
+        (CLEAN + "7,8,\x1b[31mno\n", "line 5 has a terminal's colour code"),
         ("1 1:1\n-1 2000000000:1\n", "line 2 .* 50,000 features"),
         ("1 1:1 1:2\n", "twice"),
         ("1 1:1\n1 2:1\n-1 1:2 oops\n", "line 3"),
