@@ -39,10 +39,10 @@ def main() -> None:
     )
     write("rare", blob(5, 8, 5.1, 3.8, 0.7, "circle") + blob(6, 130, 4, 3, 1.3, "square"))
     iris = import_module("sklearn.datasets").load_iris()
-    rows = (
-        [*x[2:], iris.target_names[k]] for x, k in zip(iris.data, iris.target, strict=True) if k
-    )
-    write("iris", rows, "petal length (cm),petal width (cm),species")
+    rows = [[*x[2:], iris.target_names[k]] for x, k in zip(iris.data, iris.target, strict=True)]
+    header = "petal length (cm),petal width (cm),species"
+    write("iris", (row for row in rows if row[-1] != "setosa"), header)
+    write("iris_species", rows, header)
 
 
 if __name__ == "__main__":

@@ -4,32 +4,55 @@ import numpy as np
 from datasets import arrays, csv_text
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.data.choices import choose
+from svmdesk.data.choosing import NO_REQUEST, choose
 from svmdesk.data.document import Document
 from svmdesk.formats.registry import read_text
-from svmdesk.model.learning.machine import Settings, train
-from svmdesk.model.points import Points
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.training import train
+from svmdesk.model.settings import Settings
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
 
 
 def dataset(X, y):
+    """y is ±1, or else counts the classes from 0."""
     names, rows = tuple(f"x{j + 1}" for j in range(X.shape[1])), np.arange(len(y))
-    return Points(X, y, names, "y", "1", "-1", rows, rows + 2)
+    classes, membership = ("-1", "1"), y > 0
+    if y.min() >= 0 and y.max() > 1:
+        classes, membership = tuple(f"c{k:02}" for k in range(int(y.max()) + 1)), y
+    numeric = (None,) * len(names)
+    return Dataset(
+        "y", classes, membership.astype(np.int16), rows, rows + 2, names, X, numeric, False
+    )
+
+
+def encoded(data):
+    encoder = Encoder.learn(data)
+    return encoder, encoder.points(data)
+
+
+def classifier_of(X, y, **settings):
+    return train(*encoded(dataset(X, y)), Settings(**settings))
+
+
+def machine_of(X, y, **settings):
+    (machine,) = classifier_of(X, y, **settings).machines
+    return machine
 
 
 def fitted(rows, **settings):
-    return train(dataset(*arrays(rows)), Settings(**settings))
+    return machine_of(*arrays(rows), **settings)
 
 
-def document_of(content, **settings):
+def document_of(content, request=NO_REQUEST, **settings):
     """From CSV text, or from rows of two features and a class."""
     table = read_text(content if isinstance(content, str) else csv_text(content), "table.csv")
-    return Document(table, choose(table).choices, Settings(**settings))
+    return Document(table, choose(table, request).choices, Settings(**settings))
 
 
-def analysis_of(content, **settings):
-    return solved(unsolved(document_of(content, **settings)))
+def analysis_of(content, request=NO_REQUEST, **settings):
+    return solved(unsolved(document_of(content, request, **settings)))
 
 
 def table_text(X, y):

@@ -74,3 +74,33 @@ SHAPES = {
         np.repeat(part, 3, axis=0) for part in gaussians(random, 2 + count // 3, 2)
     ),
 }
+
+
+def blobs(random, count, features, classes, distance=2.5):
+    """Gaussian classes of unequal size, counted from 0."""
+    shares = np.arange(classes, 2 * classes)
+    y = random.choice(classes, count, p=shares / shares.sum())
+    y[: 3 * classes] = np.arange(3 * classes) % classes
+    centres = random.normal(size=(classes, features)) * distance / np.sqrt(features)
+    return np.round(centres[y] + random.normal(size=(count, features)), 3), y
+
+
+def blobs_csv(X, y):
+    """The classes are called a, b, c…"""
+    header = ",".join([*(f"x{j + 1}" for j in range(X.shape[1])), "class"])
+    return csv_text([[*x, chr(ord("a") + k)] for x, k in zip(X.tolist(), y, strict=True)], header)
+
+
+def passengers(classes=("no", "yes"), count=90):
+    """Three numbers, two texts, a truth value, a name and a class, with gaps of several kinds."""
+    random, rows = np.random.default_rng(7), []
+    for row in range(count):
+        k = row % len(classes)
+        age, fare, deck = np.round(random.normal([30 + 6 * k, 20 - 3 * k, k], [8, 5, 1]), 1)
+        sex = random.choice(
+            ["female", "Female", "male"], p=[0.5, 0.1, 0.4] if k else [0.1, 0.1, 0.8]
+        )
+        port = random.choice(["C", "Q", "S", "", "NA"], p=[0.3, 0.2, 0.4, 0.05, 0.05])
+        age = random.choice([age, "", "?"], p=[0.8, 0.1, 0.1])
+        rows.append([f"P{row}x", age, sex, fare, port, deck, random.random() < 0.3, classes[k]])
+    return csv_text(rows, "Name,Age,Sex,Fare,Port,Deck,Alone,class")

@@ -1,80 +1,148 @@
 """What follows from a document: its points, and their optimum or the reason for none."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from svmdesk.data.choices import Choices, identifier_suspects
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable
 from svmdesk.model.exact import Exact, exact_answer
-from svmdesk.model.learning.machine import Machine, train
+from svmdesk.model.labelled import Pair, pairs_of
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.training import Result, solve_pairs
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 
-Outcome = Machine | NotSeparable | NotCertified | InputError | None
+Outcome = Classifier | NotSeparable | NotCertified | InputError | None
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """It looks at one pair of classes, or at all of three or more.
+
+    `points`, `outcome`, `rule`, `machine` and `overlap` are those of what it looks at.
+    """
+
     document: Document
     table: Table  # with the edits applied
     selection: Selection
-    outcome: Outcome = None  # None until it is solved
-    exact: Exact | None = None
+    encoder: Encoder  # without standardising
+    everyone: Points
+    pair: Pair | None
+    whole: Outcome = None  # of all the classes; None until it is solved
+    results: Mapping[Pair, Result] = field(default_factory=dict)
 
     @property
+    def dataset(self) -> Dataset:
+        return self.selection.dataset
+
+    @property
+    def has_several_classes(self) -> bool:
+        return len(self.everyone.classes) > 2
+
+    @cached_property
     def points(self) -> Points:
-        return self.selection.points
+        return self.everyone if self.pair is None else self.everyone.of_pair(self.pair)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        if self.pair is None or not (self.results and self.has_several_classes):
+            return self.whole
+        result = self.results[self.pair]
+        return Classifier((result,)) if isinstance(result, Machine) else result
+
+    @property
+    def classifier(self) -> Classifier | None:
+        """Of all the classes."""
+        return self.whole if isinstance(self.whole, Classifier) else None
+
+    @property
+    def rule(self) -> Classifier | None:
+        return self.outcome if isinstance(self.outcome, Classifier) else None
 
     @property
     def machine(self) -> Machine | None:
-        return self.outcome if isinstance(self.outcome, Machine) else None
+        return self.rule.machines[0] if self.rule and self.pair else None
 
     @property
     def overlap(self) -> NotSeparable | None:
         return self.outcome if isinstance(self.outcome, NotSeparable) else None
 
-    @property
-    def suspects(self) -> list[str]:
-        """The features that look like identifiers."""
-        return _suspects(self.document.table, self.document.choices)
+    @cached_property
+    def exact(self) -> Exact | None:
+        return exact_answer(self.machine) if self.machine else None
+
+    def required_classifier(self) -> Classifier:
+        """Raises the reason if there is none."""
+        if isinstance(self.whole, Exception):
+            raise self.whole
+        assert self.whole is not None
+        return self.whole
 
     def required_machine(self) -> Machine:
         """Raises the reason if there is none."""
         if isinstance(self.outcome, Exception):
             raise self.outcome
-        assert self.outcome is not None
-        return self.outcome
+        assert self.machine is not None
+        return self.machine
 
-
-@lru_cache(maxsize=1)  # it is asked at every step of a drag
-def _suspects(table: Table, choices: Choices) -> list[str]:
-    return [table.columns[index].name for index in identifier_suspects(table, choices)]
+    def looking_at(self, names: tuple[str, str] | None) -> "Analysis":
+        """At these two classes if they are among several, else at all."""
+        classes = self.everyone.classes
+        if not self.has_several_classes:
+            return self
+        if names is None or not set(names) <= set(classes):
+            return replace(self, pair=None)
+        first, second = sorted(map(classes.index, names))
+        return replace(self, pair=(first, second))
 
 
 def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
     """The document's points, shared with an earlier analysis if they are the same."""
     if earlier is not None and document.same_points(earlier.document):
-        return Analysis(document, earlier.table, earlier.selection)
-    table = edited(document.table, document.edits)
-    return Analysis(document, table, select(table, document.choices, document.edits.removed))
+        table, selection = earlier.table, earlier.selection
+        encoder, everyone = earlier.encoder, earlier.everyone
+    else:
+        table = edited(document.table, document.edits)
+        selection = select(table, document.choices, document.edits.removed)
+        encoder = Encoder.learn(selection.dataset)
+        everyone = encoder.points(selection.dataset)
+    pair = (0, 1) if len(everyone.classes) == 2 else None
+    return Analysis(document, table, selection, encoder, everyone, pair)
 
 
 def solved(
     analysis: Analysis, earlier: Analysis | None = None, watch: Watch = unwatched
 ) -> Analysis:
     """The analysis with its outcome, starting from an earlier one's. Any thread may call it."""
-    settings = analysis.document.settings
+    settings, everyone = analysis.document.settings, analysis.everyone
     if earlier is None or not earlier.document.same_columns(analysis.document):
         earlier = analysis
-    unchanged = earlier.selection is analysis.selection and earlier.document.settings == settings
-    if unchanged and earlier.outcome is not None:
-        return replace(analysis, outcome=earlier.outcome, exact=earlier.exact)
+    unchanged = earlier.everyone is everyone and earlier.document.settings == settings
+    if unchanged and earlier.whole is not None:
+        return replace(analysis, whole=earlier.whole, results=earlier.results)
+    starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
-        machine = train(analysis.points, settings, earlier.machine, watch)
-    except (NotSeparable, NotCertified, InputError) as reason:
-        return replace(analysis, outcome=reason.with_traceback(None))
-    return replace(analysis, outcome=machine, exact=exact_answer(machine))
+        found = list(solve_pairs(analysis.encoder, everyone, settings, starts, watch))
+    except InputError as refusal:
+        return replace(analysis, whole=refusal.with_traceback(None))
+    results = dict(zip(pairs_of(len(everyone.classes)), found, strict=True))
+    return replace(analysis, whole=_together(results, everyone), results=results)
+
+
+def _together(results: Mapping[Pair, Result], everyone: Points) -> Outcome:
+    """All the machines, or the first pair's reason for none."""
+    machines = []
+    for pair, result in results.items():
+        if isinstance(result, NotSeparable):
+            return NotSeparable(everyone.members(pair)[result.points], result.weights)
+        if isinstance(result, NotCertified):
+            return result
+        machines.append(result)
+    return Classifier(tuple(machines))

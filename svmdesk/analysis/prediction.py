@@ -1,59 +1,116 @@
 """Apply the rule to the rows of another table."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.classes import filled, members
+from svmdesk.data.classes import class_key, classes_of, filled, places_among
+from svmdesk.data.selection import numbers_of, text_cells
 from svmdesk.data.table import Column, Table
-from svmdesk.data.wording import counted, listed
-from svmdesk.model.arrays import Floats
+from svmdesk.data.wording import counted, listed, quoted
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError
+from svmdesk.model.learning.classifier import Decisions
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.encoder import GAP
+
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
     table: Table
-    X: Floats  # one row for each of the table's, NaN where a value is missing
-    scores: Floats  # NaN for those rows
-    classes: tuple[str, str]  # negative, positive
-    confusion: Confusion | None  # if the table has labels
+    scored: Indices  # the rows that have a prediction; the others have a gap
+    X: Floats  # their features
+    decisions: Decisions
+    classes: tuple[str, ...]
+    filled_rows: int
+    unseen: tuple[tuple[str, tuple[str, ...]], ...]  # text columns, with a few values that are new
+    unknown_labels: tuple[str, ...]  # a few that the training table did not have
+    confusion: Confusion | None  # if the table has labels, and all are known
+    other_classes: int  # rows of classes that the rule was not trained on
 
 
 def predict(analysis: Analysis, table: Table) -> Prediction:
     """Raises InputError if the table lacks a column that the rule needs."""
-    machine, choices = analysis.required_machine(), analysis.document.choices
+    classifier, choices, dataset = (
+        analysis.required_classifier(),
+        analysis.document.choices,
+        analysis.dataset,
+    )
     found = _matching_columns(analysis, table)
-    absent = [
-        analysis.table.columns[index].name for index in choices.features if index not in found
-    ]
+    absent = [analysis.table.columns[i].name for i in choices.features if i not in found]
     if absent and not (table.sparse and analysis.table.sparse):
-        names = listed([f"“{name}”" for name in absent[:6]], len(absent))
+        names = listed([f"“{name}”" for name in absent[:_MOST_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
         )
-    zeros = np.zeros(len(table.lines))
-    X = np.column_stack([found[i].numbers if i in found else zeros for i in choices.features])
-    scores = machine.scores(X)
-    confusion = None
+    cells, unseen = np.zeros((len(table.lines), len(choices.features))), []
+    for position, (index, values) in enumerate(zip(choices.features, dataset.values, strict=True)):
+        if (column := found.get(index)) is None:
+            continue
+        if values is None:
+            cells[:, position] = numbers_of(column, index, choices, table.decimal)
+            continue
+        cells[:, position] = places = text_cells(column, values)
+        new = [each.name for each in classes_of(column, _MOST_NAMED + 1, places == len(values))]
+        if choices.fill and GAP not in (classifier.encoder.values[position] or ()):
+            new += [GAP] if np.isnan(places).any() else []
+        if new:
+            unseen.append((column.name, tuple(new)))
+    has_gap = np.isnan(cells).sum(axis=1) > 0
+    scored = np.arange(len(cells)) if choices.fill else np.flatnonzero(~has_gap)
+    # Every new value has the place after the last, under a name that no value can have.
+    vocabulary = tuple(None if values is None else (*values, " ") for values in dataset.values)
+    X = classifier.encoder.encode(cells[scored], vocabulary)
+    decisions = classifier.decide(X)
+    unknown, confusion, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
-        positive = members(label, choices.positive)
-        known = filled(label) if choices.negative is None else members(label, choices.negative)
-        known = (known | positive) & ~np.isnan(scores)
-        if known.any():
-            confusion = Confusion.of(np.where(positive[known], 1.0, -1.0), scores[known] >= 0)
+        unknown = _unknown_labels(analysis, label)
+        truth = _true_classes(analysis, label)[scored]
+        known = truth >= 0
+        others = int(np.count_nonzero(filled(label)[scored] & ~known))
+        if known.any() and not unknown:
+            confusion = Confusion.of(truth[known], decisions.classes[known], len(dataset.classes))
+    filled_rows = int(np.count_nonzero(has_gap[scored]))
     return Prediction(
-        table, X, scores, (machine.points.negative, machine.points.positive), confusion
+        table,
+        scored,
+        X,
+        decisions,
+        dataset.classes,
+        filled_rows,
+        tuple(unseen),
+        unknown,
+        confusion,
+        others,
     )
+
+
+def _unknown_labels(analysis: Analysis, label: Column) -> tuple[str, ...]:
+    trained = analysis.table.columns[analysis.document.choices.label]
+    names = [*(each.name for each in classes_of(trained)), *analysis.dataset.classes]
+    known = {class_key(name) for name in names}
+    unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
+    return tuple(unknown[: _MOST_NAMED + 1])
+
+
+def _true_classes(analysis: Analysis, label: Column) -> Codes:
+    """Each row's place among the rule's classes, or −1."""
+    truth = places_among(label, analysis.dataset.classes)
+    if len(analysis.document.choices.classes) == 1:  # against all the rest
+        truth[(truth < 0) & filled(label)] = 0
+    return truth
 
 
 def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
     """For each column of the training table, the new table's that stands for it."""
     trained, choices = analysis.table, analysis.document.choices
     if all(each.has_header or each.sparse for each in (trained, table)):
+        _refuse_repeats(analysis, table)
         by_name = {_loose(column.name): column for column in reversed(table.columns)}
         by_name |= {column.name: column for column in table.columns}
         matches = (by_name.get(c.name) or by_name.get(_loose(c.name)) for c in trained.columns)
@@ -71,9 +128,27 @@ def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
             f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(analysis.points.features[:6], len(choices.features))}."
+            f"{listed(analysis.dataset.columns[:_MOST_NAMED], len(choices.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
+
+
+def _refuse_repeats(analysis: Analysis, table: Table) -> None:
+    """A feature's name must say which column is meant, unless training had the same repeats."""
+    trained = analysis.table.columns
+    for spelled in (str.strip, _loose):
+        before = Counter(spelled(column.header) for column in trained)
+        now = Counter(spelled(column.header) for column in table.columns)
+        names = {column.name for column in table.columns}
+        for index in analysis.document.choices.features:
+            header = spelled(trained[index].header)
+            is_told_apart = spelled is _loose and trained[index].name in names
+            if header and now[header] > before[header] and not is_told_apart:
+                raise InputError(
+                    f"{table.name}: {now[header]} of its columns are called "
+                    f"{quoted(trained[index].header)}, so it is unclear which the rule needs. "
+                    "Rename or remove the others."
+                )
 
 
 def _loose(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.learning.machine import Machine, class_weights
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
 from svmdesk.model.solution import scores
 
@@ -50,7 +50,7 @@ class Judgement:
 
 def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
     """None unless some line parallel to this one has the classes on opposite sides."""
-    if not (w.any() and all(data.class_sizes)):
+    if not (w.any() and all(data.sizes)):
         return None
     values = data.X @ w + b
     positive, negative = values[data.y > 0], values[data.y < 0]
@@ -69,7 +69,7 @@ def judge(machine: Machine, w: Floats, b: float) -> Judgement:
     slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
     failing = slack.nonzero()[0]
     wrong_side = int(np.count_nonzero(margins <= 0))
-    objective = float(np.square(w * machine.scale).sum()) / 2
+    objective = float(np.square(w * machine.encoder.scale).sum()) / 2
     if not machine.settings.hard:
         objective += float((_costs(machine) * slack).sum())
     factor = _multiple_of_optimum(machine, w, values)
@@ -91,12 +91,12 @@ def best_scale(machine: Machine, w: Floats, b: float) -> float:
     order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
     remaining = pulls.sum() - np.concatenate([[0.0], pulls[order].cumsum()])
     ends = np.append(1 / margins[order], np.inf)
-    best = float(np.minimum(remaining / np.square(w * machine.scale).sum(), ends).max())
+    best = float(np.minimum(remaining / np.square(w * machine.encoder.scale).sum(), ends).max())
     return best if best > 0 else 1.0
 
 
 def _costs(machine: Machine) -> Floats | float:
-    weights = class_weights(machine.points, machine.settings)
+    weights = machine.weights
     return machine.settings.C if weights is None else machine.settings.C * weights
 
 
@@ -112,9 +112,9 @@ def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float |
             if along := float(pull @ optimum):
                 factors.append(float(pull @ values) / along)
     else:
-        factors += [
-            values[0] / end for end in machine.b_range[:: 1 if values[0] < 0 else -1] if end
-        ]
+        # The end of b's range that has the same sign is tried first.
+        ends = machine.b_range if values[0] < 0 else machine.b_range[::-1]
+        factors += [values[0] / end for end in ends if end]
     low, high = (end - machine.b for end in machine.b_range)
     for factor in (each for each in factors if each and math.isfinite(each)):
         misses = values / factor - optimum
@@ -127,7 +127,7 @@ def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float |
 
 def _nothing_hidden(machine: Machine, w: Floats) -> bool:
     """Points that do not span the space cannot see a part of w that sticks out of their span."""
-    points = (machine.points.X - machine.points.means) / machine.scale
-    difference = (w - machine.w) * machine.scale
+    points = (machine.points.X - machine.points.means) / machine.encoder.scale
+    difference = (w - machine.w) * machine.encoder.scale
     hidden = difference - np.linalg.lstsq(points, points @ difference)[0]
     return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(machine.solution.w))

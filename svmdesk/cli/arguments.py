@@ -16,7 +16,16 @@ COMMANDS = {
     "export": "write a figure, a question, its solution, the points or a LIBSVM model",
 }
 
-_MAY_START_WITH_MINUS = ("--w", "--b", "-C", "--positive", "--negative", "--label", "--features")
+_MAY_START_WITH_MINUS = (
+    "--w",
+    "--b",
+    "-C",
+    "--positive",
+    "--negative",
+    "--label",
+    "--features",
+    "--exclude",
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -94,11 +103,14 @@ def _add_model_options(parser: _Parser) -> None:
     margin.add_argument("--hard", action="store_true", help="hard margin")
     margin.add_argument("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
-    add("--balanced", action="store_true", help="give both classes the same total cost")
+    add("--balanced", action="store_true", help="give all classes the same total cost")
     add("--label", metavar="COLUMN", help="the class column, by name or position")
     add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the −1 class")
     add("--features", metavar="A,B,3-7", help="names, positions or ranges of positions")
+    add("--exclude", metavar="A,B,3-7", help="leave these columns out")
+    add("--text", action="store_true", help="use the text columns too")
+    add("--fill", action="store_true", help="keep rows with missing cells, and fill them")
 
 
 def _add_reading_options(parser: _Parser) -> None:

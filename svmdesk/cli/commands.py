@@ -8,8 +8,9 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
-from svmdesk.cli.remedies import with_option
-from svmdesk.data.document import Document
+from svmdesk.cli.remedies import with_option, worded
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.wording import first_few
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
@@ -18,8 +19,8 @@ from svmdesk.model.learning.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.phrasing.notation import parse_number, parse_vector
 from svmdesk.phrasing.prediction import prediction_summary
-from svmdesk.phrasing.remarks import overlap_sentence
-from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.remarks import overlap_reason
+from svmdesk.phrasing.table_notes import reading_notes, table_notes
 
 _OVERLAP_STATUS = 3
 
@@ -33,17 +34,29 @@ def _solved(document: Document) -> Analysis:
     """An analysis that has a fit or an overlap."""
     analysis = solved(unsolved(document))
     if isinstance(analysis.outcome, InputError):
-        message = " ".join([str(analysis.outcome), *table_notes(analysis)])
+        message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
         raise InputError(message, analysis.outcome.remedy).about(document.table.name)
     if analysis.overlap is None:
-        analysis.required_machine()
+        analysis.required_classifier()
     return analysis
+
+
+def _require_a_pair(document: Document, view: ViewState, what: str) -> None:
+    analysis = (
+        unsolved(document).looking_at(view.pair) if document.choices.has_several_classes else None
+    )
+    if analysis is not None and analysis.pair is None:
+        classes = first_few(analysis.everyone.classes)
+        message = f"{what} can only be for two classes, and it has {classes}."
+        raise InputError(message, Remedy("classes")).about(document.table.name)
 
 
 def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
     if arguments.json:
         print(json_output.overlap(analysis.points, proof))
-    sentence = with_option(overlap_sentence(analysis.points, proof), Remedy("soft"))
+    sentence = with_option(
+        f"No hard margin exists: {overlap_reason(analysis.points, proof)}", Remedy("soft")
+    )
     print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
     return _OVERLAP_STATUS
 
@@ -66,7 +79,9 @@ def _fit(arguments: Namespace) -> int:
 
 def _check(arguments: Namespace) -> int:
     b = parse_number(arguments.b)
-    analysis = _solved(load_document(arguments)[0])
+    document, view = load_document(arguments)
+    _require_a_pair(document, view, "a w and b")
+    analysis = _solved(document).looking_at(view.pair)
     w = parse_vector(arguments.w, analysis.points.features, "--w")
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
@@ -82,7 +97,7 @@ def _tune(arguments: Namespace) -> int:
         raise InputError("--folds must be 2 or more.")
     document = load_document(arguments)[0]
     analysis = unsolved(document)
-    if min(analysis.points.class_sizes) < 2:
+    if min(analysis.dataset.sizes) < 2:
         raise InputError(
             f"{document.table.name}: a class has fewer than 2 usable rows, so none can be held "
             "out. Add rows, or choose other classes."
@@ -93,7 +108,7 @@ def _tune(arguments: Namespace) -> int:
         def watch(fraction: float | None) -> None:
             bar.update((fraction or 0) - bar.n)
 
-        result = sweep(analysis.points, document.settings, arguments.folds, watch)
+        result = sweep(analysis.dataset, document.settings, arguments.folds, watch)
     print((json_output if arguments.json else reports).tune(analysis, result))
     return 0
 
@@ -107,20 +122,26 @@ def _predict(arguments: Namespace) -> int:
     analysis = _solved(load_project(arguments.project)[0])
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
-    prediction = predict(analysis, load_table(arguments, verbatim=True))
+    table = load_table(arguments, verbatim=True)
+    prediction = predict(analysis, table)
     sys.stdout.writelines(prediction_csv(prediction))
-    print(prediction_summary(prediction), file=sys.stderr)
+    notes = [note for note in reading_notes(table) if note.remedy]
+    print(prediction_summary(prediction), *worded(notes), file=sys.stderr)
     return 0
 
 
 def _export(arguments: Namespace) -> int:
-    from svmdesk.export.registry import ENDINGS, is_drawn, write_text_export
+    from svmdesk.export.registry import ENDINGS, HANDOUTS, is_drawn, write_text_export
 
     path, kind = arguments.output, arguments.kind
     drawn = is_drawn(kind, path)
     document, view = load_document(arguments)
     protect_sources(path, document.table.name, arguments.file)
+    if kind in HANDOUTS:
+        _require_a_pair(document, view, f"a {kind}")
     analysis = _solved(document)
+    if len(ENDINGS[kind]) > 1:
+        analysis = analysis.looking_at(view.pair)
     # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
     if analysis.overlap is None or len(ENDINGS[kind]) > 1:
         if drawn:

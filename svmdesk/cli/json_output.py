@@ -6,41 +6,61 @@ from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
+from svmdesk.cli.remedies import worded
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
-from svmdesk.phrasing.remarks import remarks
+from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import sweep_notes
 from svmdesk.phrasing.verdict import explain
 
 
 def fit(analysis: Analysis) -> str:
-    machine, data = analysis.required_machine(), analysis.points
-    solution, hard = machine.solution, machine.settings.hard
-    return _dumped(
-        mode="hard" if hard else "soft",
-        C=None if hard else machine.settings.C,
-        label=data.label,
-        positive=data.positive,
-        negative=data.negative,
-        features=data.features,
-        n_points=len(data.y),
-        skipped_lines=analysis.table.lines[analysis.selection.skipped].tolist(),
-        w=machine.w.tolist(),
-        b=machine.b,
-        b_range=[_finite(end) for end in machine.b_range],
-        margin=_finite(solution.margin),
-        objective=solution.objective,
-        duality_gap=solution.duality_gap,
-        total_slack=machine.total_slack,
-        misclassified=machine.counts[State.MISCLASSIFIED],
-        nonseparable=len(data.y) - machine.counts[State.FINE],
-        alpha=solution.alpha.tolist(),
-        slack=solution.slack.tolist(),
-        notes=[*table_notes(analysis), *(remark.text for remark in remarks(analysis))],
-    )
+    classifier, data = analysis.required_classifier(), analysis.everyone
+    settings = classifier.settings
+    fields = {
+        "mode": "hard" if settings.hard else "soft",
+        "C": None if settings.hard else settings.C,
+        "label": data.label,
+        "classes": data.classes,
+        "features": data.features,
+        "n_points": data.count,
+        "skipped_lines": analysis.table.lines[analysis.selection.skipped].tolist(),
+    }
+    if analysis.has_several_classes:
+        fields |= {
+            "objective": classifier.objective,
+            "duality_gap": classifier.duality_gap,
+            "misclassified": classifier.confusion.errors,
+            "pairs": [_machine(machine) for machine in classifier.machines],
+        }
+    else:
+        (machine,) = classifier.machines
+        fields |= _machine(machine) | {
+            "total_slack": machine.total_slack,
+            "misclassified": machine.counts[State.MISCLASSIFIED],
+            "nonseparable": data.count - machine.counts[State.FINE],
+        }
+    return _dumped(**fields, notes=worded([*table_notes(analysis), *remarks(analysis)]))
+
+
+def _machine(machine: Machine) -> dict[str, Any]:
+    solution = machine.solution
+    return {
+        "negative": machine.classes[0],
+        "positive": machine.classes[1],
+        "n_points": len(solution.alpha),
+        "w": machine.w.tolist(),
+        "b": machine.b,
+        "b_range": [_finite(end) for end in machine.b_range],
+        "margin": _finite(solution.margin),
+        "objective": solution.objective,
+        "duality_gap": solution.duality_gap,
+        "alpha": solution.alpha.tolist(),
+        "slack": solution.slack.tolist(),
+    }
 
 
 def overlap(data: Points, proof: NotSeparable) -> str:
@@ -49,7 +69,10 @@ def overlap(data: Points, proof: NotSeparable) -> str:
         "lines": data.lines[proof.points].tolist(),
         "weights": proof.weights.tolist(),
     }
-    return _dumped(separable=False, witness=witness)
+    if len(data.classes) == 2:
+        return _dumped(separable=False, witness=witness)
+    negative, positive = overlapping_classes(data, proof)
+    return _dumped(separable=False, witness=witness, negative=negative, positive=positive)
 
 
 def check(analysis: Analysis, judgement: Judgement) -> str:
@@ -64,14 +87,14 @@ def tune(analysis: Analysis, sweep: Sweep) -> str:
     trials = sweep.trials
     return _dumped(
         C=[trial.C for trial in trials],
-        accuracy=[trial.held_out(balanced=False)[0] for trial in trials],
-        balanced_accuracy=[trial.held_out(balanced=True)[0] for trial in trials],
+        accuracy=[trial.score(balanced=False)[0] for trial in trials],
+        balanced_accuracy=[trial.score(balanced=True)[0] for trial in trials],
         margin=[_finite(trial.margin) for trial in trials],
         total_slack=[trial.total_slack for trial in trials],
         best_C=sweep.best and sweep.best.C,
         folds=sweep.folds,
         hard_from_C=sweep.hard_from,
-        notes=[*table_notes(analysis), *sweep_notes(sweep)],
+        notes=[*worded(table_notes(analysis)), *sweep_notes(sweep)],
     )
 
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from svmdesk.data.choices import Request, choose, revise
+from svmdesk.data.choosing import Request, choose, revise
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.edits import edited
 from svmdesk.data.table import Doubt, ReadOptions, Table
@@ -18,7 +18,15 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
     """A table or a project, with the options applied over its own choices."""
     path = arguments.file
     C = None if arguments.C is None else parse_cost(arguments.C)
-    request = Request(arguments.label, arguments.positive, arguments.negative, arguments.features)
+    request = Request(
+        arguments.label,
+        arguments.positive,
+        arguments.negative,
+        arguments.features,
+        arguments.exclude,
+        arguments.text,
+        arguments.fill,
+    )
     if is_project(path):
         if _read_options(arguments) != ReadOptions():
             raise InputError(
@@ -26,14 +34,15 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
                 "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
             )
         document, view = load_project(path)
-        guess = revise(edited(document.table, document.edits), document.choices, request)
-        if guess.choices != document.choices:
+        choices = revise(edited(document.table, document.edits), document.choices, request)
+        if choices != document.choices:
             view = replace(view, ranges=None)
     else:
         table = load_table(arguments)
-        guess, view = choose(table, request), ViewState()
-        document = Document(table, guess.choices)
-    _refuse_doubts(path.name, guess.doubts)
+        proposal = choose(table, request)
+        _refuse_doubts(path.name, proposal.doubts)
+        choices, view = proposal.choices, ViewState()
+        document = Document(table, choices)
     settings = replace(
         document.settings,
         hard=arguments.hard or (document.settings.hard and C is None),
@@ -41,7 +50,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         standardize=arguments.standardize or document.settings.standardize,
         balanced=arguments.balanced or document.settings.balanced,
     )
-    return replace(document, choices=guess.choices, settings=settings), view
+    return replace(document, choices=choices, settings=settings), view
 
 
 def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:

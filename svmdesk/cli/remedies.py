@@ -1,7 +1,10 @@
 """A refusal's remedy, worded as the option that applies it."""
 
+from collections.abc import Iterable
+
 from svmdesk.data.wording import first_few
 from svmdesk.model.errors import Remedy, Setting
+from svmdesk.phrasing.note import Note
 
 _SENTENCES: dict[Setting, str] = {
     "sheet": "Choose a sheet with --sheet.",
@@ -12,6 +15,8 @@ _SENTENCES: dict[Setting, str] = {
     "label": "Choose the label column with --label.",
     "classes": "Choose the +1 class with --positive; the rest are −1 unless you give --negative.",
     "features": "Choose the features with --features.",
+    "text": "Pass --text to use text columns.",
+    "fill": "Pass --fill to keep rows with gaps.",
     "soft": "Use a soft margin: -C 1.",
     "balanced": "Pass --balanced.",
     "standardize": "Pass --standardize.",
@@ -21,9 +26,15 @@ _MOST_SHEETS = 50
 
 def with_option(text: str, remedy: Remedy | None) -> str:
     """The text, followed by what to type."""
-    if remedy is None:
+    if remedy is None or remedy.setting not in _SENTENCES:  # some only take an option back
         return text
     sentence = _SENTENCES[remedy.setting]
     if remedy.setting == "sheet" and remedy.values:
         sentence += f" There are {first_few(remedy.values, _MOST_SHEETS)}."
+    if remedy.setting == "classes" and remedy.values:
+        sentence = "Name it with --positive or --negative."
     return f"{text} {sentence}"
+
+
+def worded(notes: Iterable[Note]) -> list[str]:
+    return [with_option(note.text, note.remedy) for note in notes]

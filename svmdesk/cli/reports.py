@@ -5,14 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
+from svmdesk.cli.remedies import worded
 from svmdesk.data.wording import counted, listed
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.remarks import certificate_sentence, remarks
-from svmdesk.phrasing.summary import equation, figures
+from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_headline
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import score_name, sweep_notes
 from svmdesk.phrasing.verdict import explain
@@ -21,27 +23,42 @@ _MOST_TERMS = 6
 
 
 def fit(analysis: Analysis) -> str:
-    machine, data = analysis.required_machine(), analysis.points
-    mode = (
-        "hard margin"
-        if machine.settings.hard
-        else f"soft margin, C = {number(machine.settings.C, 15)}"
-    )
-    rows = {"model": mode, "boundary": equation(machine, analysis.exact, _MOST_TERMS)}
-    rows |= figures(machine, analysis.exact, _MOST_TERMS)
-    rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
-    rows["training accuracy"] = _against_baseline(machine.confusion)
-    weights = []
-    if len(machine.w) > _MOST_TERMS:
-        pairs = zip(data.features, machine.w, strict=True)
-        weights = _columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
+    classifier, machine, exact = analysis.required_classifier(), analysis.machine, analysis.exact
+    settings = classifier.settings
+    rows = {
+        "model": "hard margin" if settings.hard else f"soft margin, C = {number(settings.C, 15)}"
+    }
+    if machine is None:
+        rows |= {"rule": vote_headline(classifier), **overall_figures(classifier)}
+        details = _pairs(classifier)
+    else:
+        rows["boundary"] = equation(machine, exact, _MOST_TERMS)
+        rows |= figures(machine, exact, _MOST_TERMS)
+        rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+        details = _weights(machine)
+    rows["training accuracy"] = _against_baseline(classifier.confusion)
     return _paragraphs(
         _heading(analysis),
         _columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
-        weights,
-        [certificate_sentence(machine, analysis.exact)],
-        _notes([*table_notes(analysis), *(remark.text for remark in remarks(analysis))]),
+        details,
+        [certificate_sentence(classifier, exact)],
+        _notes(worded([*table_notes(analysis), *remarks(analysis)])),
     )
+
+
+def _weights(machine: Machine) -> list[str]:
+    if len(machine.w) <= _MOST_TERMS:
+        return []
+    pairs = zip(machine.points.features, machine.w, strict=True)
+    return _columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
+
+
+def _pairs(classifier: Classifier) -> list[str]:
+    rows = [("−1", "+1", "margin", "support", "misclassified")]
+    for machine in classifier.machines:
+        counts = f"{machine.support_count:,}", f"{machine.counts[State.MISCLASSIFIED]:,}"
+        rows.append((*machine.classes, number(machine.solution.margin), *counts))
+    return _columns(rows)
 
 
 def check(analysis: Analysis, judgement: Judgement) -> str:
@@ -57,16 +74,16 @@ def check(analysis: Analysis, judgement: Judgement) -> str:
         textwrap.wrap(explain(machine, judgement), 100),
         [] if machine.settings.hard else _columns(rows),
         [f"The optimum: {equation(machine, analysis.exact, _MOST_TERMS)}"],
-        _notes(table_notes(analysis)),
+        _notes(worded(table_notes(analysis))),
     )
 
 
 def tune(analysis: Analysis, sweep: Sweep) -> str:
     best = sweep.best
-    assert best is not None
+    assert best is not None and best.held_out is not None
     rows = [("C", "margin", "Σξ", "support", "training", f"held-out {score_name(sweep)}")]
     for trial in sweep.trials:
-        mean, error = trial.held_out(sweep.balanced)
+        mean, error = trial.score(sweep.balanced)
         training = trial.training.score(sweep.balanced)
         held_out = f"{percent(mean)} ± {percent(error)}"
         if trial is best:
@@ -83,33 +100,38 @@ def tune(analysis: Analysis, sweep: Sweep) -> str:
         _heading(analysis),
         _columns(rows),
         verdict,
-        _confusion(analysis.points, best.pooled),
-        _notes([*table_notes(analysis), *sweep_notes(sweep)]),
+        _confusion(analysis.points, best.held_out.confusion),
+        _notes([*worded(table_notes(analysis)), *sweep_notes(sweep)]),
     )
 
 
 def _heading(analysis: Analysis) -> list[str]:
-    data = analysis.points
-    positives, negatives = data.class_sizes
+    data = analysis.everyone
+    sized = [f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)]
+    classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
     return [
-        f"{analysis.table.name}: {counted(len(data.y), 'point')}; "
+        f"{analysis.table.name}: {counted(data.count, 'point')}; "
         f"features {listed(data.features[:_MOST_TERMS], len(data.features))}",
-        f"label {data.label}: +1 is {data.positive} ({positives:,}), "
-        f"−1 is {data.negative} ({negatives:,})",
+        f"label {data.label}: {classes}",
     ]
 
 
 def _confusion(data: Points, confusion: Confusion) -> list[str]:
-    names, cells = (data.positive, data.negative), [f"{cell:,}" for cell in confusion.cells]
-    rows = [("held out, at the best C", *(f"predicted {name}" for name in names), "recall")]
-    for place, (name, recall) in enumerate(zip(names, confusion.recalls, strict=True)):
-        rows.append((f"truly {name}", *cells[2 * place : 2 * place + 2], percent(recall)))
+    order = [1, 0] if len(data.classes) == 2 else list(range(len(data.classes)))
+    heads = [f"predicted {data.classes[place]}" for place in order]
+    if len(order) > _MOST_TERMS:
+        heads = [data.classes[place] for place in order]
+    rows = [("held out, at the best C", *heads, "recall")]
+    for place in order:
+        cells = [f"{count:,}" for count in confusion.counts[place, order]]
+        rows.append((f"truly {data.classes[place]}", *cells, percent(confusion.recalls[place])))
     return [*_columns(rows), f"held-out accuracy {_against_baseline(confusion)}"]
 
 
 def _against_baseline(confusion: Confusion) -> str:
     baseline = percent(confusion.baseline)
-    return f"{percent(confusion.accuracy)} (always guessing the larger class: {baseline})"
+    largest = "larger" if len(confusion.sizes) == 2 else "largest"
+    return f"{percent(confusion.accuracy)} (always guessing the {largest} class: {baseline})"
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,6 +1,7 @@
 """The classes that a column holds, and the rows that belong to each."""
 
 import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from svmdesk.data.spelling import any_number, is_missing
 from svmdesk.data.table import Column, number_text
-from svmdesk.model.arrays import Mask
+from svmdesk.model.arrays import Codes, Mask
 
 _DASHES = str.maketrans("−–", "--")
 
@@ -57,13 +58,38 @@ def classes_of(
 
 
 def members(column: Column, name: str) -> Mask:
-    """The rows of one class."""
+    """The rows of one class. A word such as NA is a class to those who name it."""
     key = class_key(name)
     if isinstance(key, float):
         return np.equal(column.numbers, key)
-    if is_missing(name):
+    if not key:
         return np.zeros(len(column.numbers), np.bool_)
     return _rows_with(column, [class_key(text) == key for text in column.texts])
+
+
+def places_among(column: Column, names: Sequence[str]) -> Codes:
+    """Each row's place in a list of classes, or −1 if it is in none of them."""
+    place_of = {class_key(name): place for place, name in enumerate(names)}
+    places = np.full(len(column.numbers), -1, np.int16)
+    if column.codes is not None:
+        keys = (class_key(text) for text in column.texts)
+        by_code = [place_of.get(key, -1) if isinstance(key, str) else -1 for key in keys]
+        places = np.array([*by_code, -1], np.int16).take(column.codes)  # the code −1 takes the last
+    for key, place in place_of.items():
+        if isinstance(key, float):
+            places += np.equal(column.numbers, key) * np.int16(place + 1)
+    return places
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """Classes as they are sorted: numbers, then words."""
+    return sorted(names, key=lambda name: (isinstance(key := class_key(name), str), key))
+
+
+def gap_words(column: Column) -> list[str]:
+    """The words such as NA that the column holds, each in one spelling."""
+    words = (text.strip() for text in column.texts if text.strip() and is_missing(text))
+    return list({class_key(word): word for word in words}.values())
 
 
 def filled(column: Column) -> Mask:

@@ -1,25 +1,18 @@
 """What a column can be used for, and how the user names it."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
-from svmdesk.data.classes import filled
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.errors import InputError
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
+_ROWS_TO_SUSPECT = 12  # in a homework of a few points, whole numbers often all differ
 _UNNAMED = re.compile(r"#|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
-
-
-def is_numeric(column: Column) -> bool:
-    """Whether most filled cells are numbers."""
-    numbers = np.count_nonzero(np.isfinite(column.numbers))
-    if 2 * numbers > len(column.numbers) or (not len(column.numbers) and not column.texts):
-        return True
-    return bool(numbers and 2 * numbers > np.count_nonzero(filled(column)))
 
 
 def header_words(column: Column) -> set[str]:
@@ -43,13 +36,15 @@ def counts_rows(column: Column) -> bool:
 
 
 def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
-    """Whole numbers that count up, or that hardly repeat and are long or named like a key."""
+    """Whole numbers that count up, all differ in a first column, or look like a key."""
     numbers = column.numbers[:5000]
     numbers = numbers[np.isfinite(numbers)]
     if len(numbers) < 3 or (numbers != np.round(numbers)).any() or numbers.min() < 0:
         return False
     steps = np.diff(numbers)
     if len(numbers) >= 8 and np.mean(steps == 1) > 0.9:
+        return True
+    if is_first and len(numbers) >= _ROWS_TO_SUSPECT and len(np.unique(numbers)) == len(numbers):
         return True
     if header_words(column) & {"id", "index", "idx", "row", "serial", "key", "no", "nr", "code"}:
         return len(np.unique(numbers)) > 0.9 * len(numbers)
@@ -62,20 +57,20 @@ def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
 
 def find_column(table: Table, typed: str) -> int:
     """The column with this name, or else at this 1-based position."""
-    index = _named(table, typed)
+    index = _finder(table)(typed)
     return _at_position(table, typed.strip()) if index is None else index
 
 
 def find_columns(table: Table, typed: str) -> tuple[int, ...]:
     """The columns in a list of names, positions and ranges, in the order given."""
-    parts = typed.split(",")
+    parts, named = typed.split(","), _finder(table)
+    # The longest run of parts that is a name wins, since a name may contain commas.
+    longest = 1 + max(column.name.count(",") for column in table.columns)
     found: list[int] = []
     start = 0
     while start < len(parts):
-        # The longest run of parts that is a name wins, since a name may contain commas.
-        longest = 1 + max(column.name.count(",") for column in table.columns)
         for end in range(min(len(parts), start + longest), start, -1):
-            if (index := _named(table, ",".join(parts[start:end]))) is not None:
+            if (index := named(",".join(parts[start:end]))) is not None:
                 found.append(index)
                 start = end
                 break
@@ -85,13 +80,16 @@ def find_columns(table: Table, typed: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _named(table: Table, typed: str) -> int | None:
-    names = [column.name for column in table.columns]
-    typed = " ".join(typed.split())
-    if typed in names:
-        return names.index(typed)
-    folded = [name.casefold() for name in names]
-    return folded.index(typed.casefold()) if typed.casefold() in folded else None
+def _finder(table: Table) -> Callable[[str], int | None]:
+    """Looks a name up as it is typed, or else in any letter case."""
+    exact = {column.name: index for index, column in enumerate(table.columns)}
+    folded = {name.casefold(): index for name, index in reversed(exact.items())}
+
+    def find(typed: str) -> int | None:
+        name = " ".join(typed.split())
+        return exact.get(name, folded.get(name.casefold()))
+
+    return find
 
 
 def _positions(table: Table, typed: str) -> list[int]:
@@ -109,6 +107,6 @@ def _at_position(table: Table, typed: str) -> int:
         return int(typed) - 1
     names = first_few([column.name for column in table.columns], 30)
     raise InputError(
-        f"{table.name}: there is no column {quoted(typed)}. "
+        f"there is no column {quoted(typed)}. "
         f"Give a position from 1 to {count}, or a name: {names}."
     )

@@ -1,16 +1,17 @@
 """Everything that the user has chosen or made. A frozen value: each change gives a new one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import class_key, classes_of, members
-from svmdesk.data.edits import Edits, edited
+from svmdesk.data.classes import class_key, classes_of
+from svmdesk.data.edits import Edits
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import Settings
+from svmdesk.model.settings import Settings
 
 Place = tuple[float, float]
 
@@ -22,6 +23,12 @@ class UserLine:
     w: tuple[float, ...]
     b: float
     handles: tuple[Place, Place] | None = None  # set while it is drawn, and so has no scale
+
+    @property
+    def number(self) -> int:
+        """3 for B3."""
+        digits = self.name.removeprefix("B")
+        return int(digits) if digits.isdecimal() and len(digits) < 10 else 1
 
     @staticmethod
     def through(name: str, features: tuple[int, ...], first: Place, second: Place) -> "UserLine":
@@ -38,6 +45,7 @@ class ViewState:
     equal_axes: bool = True
     snap: bool = False
     hidden_layers: frozenset[str] = frozenset()
+    pair: tuple[str, str] | None = None  # of several classes, the two that are inspected
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +61,21 @@ class Document:
     def empty() -> "Document":
         columns = tuple(Column(name, name, np.empty(0)) for name in ("x₁", "x₂", "class"))
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
-        return Document(table, Choices(2, "circle", "square", (0, 1)))
+        return Document(table, Choices(2, ("circle", "square"), (0, 1)))
 
     @property
     def row_count(self) -> int:
         return len(self.table.lines) + self.edits.added
 
-    def classes_at(self, rows: Indices) -> Floats:
-        label = edited(self.table, self.edits).columns[self.choices.label]
-        return np.where(members(label, self.choices.positive)[rows], 1.0, -1.0)
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """Those that a point can be given. For “all the rest”, that is the largest among them."""
+        if len(self.choices.classes) > 1:
+            return self.choices.classes
+        (positive,) = self.choices.classes
+        classes = classes_of(self.table.columns[self.choices.label], 100)
+        rest = [each for each in classes if class_key(each.name) != class_key(positive)]
+        return positive, max(rest, key=lambda each: each.count).name if rest else "other"
 
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits
@@ -69,10 +83,19 @@ class Document:
     def same_columns(self, other: "Document") -> bool:
         return self.table is other.table and self.choices == other.choices
 
-    def with_point(self, x: Floats, sign: float) -> "Document":
-        row = np.array([self.row_count])
+    def with_point(self, cells: Sequence[float | str] | Floats, name: str) -> "Document":
+        """A new row, with a cell for each feature."""
+        row = self.row_count
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
-        return grown.with_coordinates(row, x[None, :]).with_classes(row, np.array([sign]))
+        for column, cell in zip(self.choices.features, cells, strict=True):
+            grown = grown.with_cell(row, column, cell)
+        return grown.with_class(np.array([row]), name)
+
+    def with_cell(self, row: int, column: int, cell: float | str) -> "Document":
+        rows = np.array([row])
+        if isinstance(cell, str):
+            return replace(self, edits=self.edits.with_text(column, rows, cell))
+        return replace(self, edits=self.edits.with_numbers(column, rows, np.array([float(cell)])))
 
     def with_coordinates(self, rows: Indices, X: Floats) -> "Document":
         edits = self.edits
@@ -80,10 +103,8 @@ class Document:
             edits = edits.with_numbers(column, rows, values.copy())
         return replace(self, edits=edits)
 
-    def with_classes(self, rows: Indices, signs: Floats) -> "Document":
-        edits = self.edits.with_class(self.choices.label, rows[signs > 0], self.choices.positive)
-        edits = edits.with_class(self.choices.label, rows[signs < 0], self._a_negative_class())
-        return replace(self, edits=edits)
+    def with_class(self, rows: Indices, name: str) -> "Document":
+        return replace(self, edits=self.edits.with_text(self.choices.label, rows, name))
 
     def without_rows(self, rows: Indices) -> "Document":
         return replace(self, edits=self.edits.without(rows))
@@ -99,12 +120,3 @@ class Document:
     def next_line_name(self) -> str:
         taken = {line.name for line in self.lines}
         return next(name for number in count(1) if (name := f"B{number}") not in taken)
-
-    def _a_negative_class(self) -> str:
-        """A point that joins “all the rest” takes the largest class among them."""
-        if self.choices.negative is not None:
-            return self.choices.negative
-        positive = class_key(self.choices.positive)
-        classes = classes_of(self.table.columns[self.choices.label], 100)
-        rest = [each for each in classes if class_key(each.name) != positive]
-        return max(rest, key=lambda each: each.count).name if rest else "other"

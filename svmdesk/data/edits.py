@@ -32,7 +32,7 @@ class Edits:
     def with_cells(self, column: int, rows: Indices, cells: Column) -> "Edits":
         return self._patched(column, rows, cells)
 
-    def with_class(self, column: int, rows: Indices, name: str) -> "Edits":
+    def with_text(self, column: int, rows: Indices, name: str) -> "Edits":
         key = class_key(name)
         if isinstance(key, float):
             return self.with_numbers(column, rows, np.full(len(rows), key))

@@ -1,19 +1,21 @@
-"""Turns a table and the choices made in it into labelled points."""
+"""Turns a table and the choices made in it into a data set."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import filled, members
+from svmdesk.data.classes import classes_of, filled, in_order, members, places_among
+from svmdesk.data.kinds import measures
+from svmdesk.data.label_rules import positive_of
 from svmdesk.data.table import Column, Table, number_text
-from svmdesk.model.arrays import Indices, Mask
-from svmdesk.model.points import Points
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.model.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    points: Points
+    dataset: Dataset
     skipped: Indices  # table rows that lacked a usable value
     other_classes: int  # how many rows belong to classes that were not chosen
 
@@ -21,36 +23,80 @@ class Selection:
 def select(table: Table, choices: Choices, removed: Indices | None = None) -> Selection:
     """`removed` rows are neither used nor reported. The result may be empty or hold one class."""
     label = table.columns[choices.label]
-    features = [table.columns[index] for index in choices.features]
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
-    has_class = filled(label)
-    is_positive = members(label, choices.positive)
-    if choices.negative is None:
-        is_chosen = has_class
-    else:
-        is_chosen = is_positive | members(label, choices.negative)
-    usable = present.copy()
-    for column in features:
-        usable &= np.isfinite(column.numbers)
+    has_class, places = filled(label), places_among(label, choices.classes)
+    is_chosen = places >= 0
+    if len(choices.classes) == 1:
+        is_chosen |= has_class
     is_other = has_class & ~is_chosen & present
-    is_used = usable & is_chosen
+    is_used = present & is_chosen
+    columns = {index: table.columns[index] for index in choices.features}
+    numbers = {
+        index: numbers_of(column, index, choices, table.decimal)
+        for index, column in columns.items()
+        if index not in choices.text
+    }
+    if not choices.fill:
+        for index, column in columns.items():
+            is_used &= np.isfinite(numbers[index]) if index in numbers else filled(column)
     rows = np.flatnonzero(is_used)
     used: Indices | slice = slice(None) if len(rows) == len(is_used) else rows
-    X = np.empty((len(rows), len(features)))
-    for position, column in enumerate(features):
-        X[:, position] = column.numbers[used]
-    y = is_positive[used].astype(np.float64)
-    y *= 2
-    y -= 1
-    negative = choices.negative
-    if negative is None:
-        negative = _name_of_rest(label, is_used & ~is_positive, choices.positive)
-    names = tuple(column.name for column in features)
-    data = Points(X, y, names, label.name, choices.positive, negative, rows, table.lines[used])
+    cells = np.empty((len(rows), len(columns)))
+    values: list[tuple[str, ...] | None] = []
+    for position, (index, column) in enumerate(columns.items()):
+        if index in numbers:
+            values.append(None)
+            cells[:, position] = numbers[index][used]
+        else:
+            values.append(names := tuple(each.name for each in classes_of(column, among=is_used)))
+            cells[:, position] = text_cells(column, names)[used]
+    if choices.has_several_classes:
+        classes, membership = _classes_with_rows(choices.classes, places[used])
+    else:
+        positive, *negative = choices.classes
+        rest = negative[0] if negative else _name_of_rest(label, is_used & (places < 0), positive)
+        classes, membership = (rest, positive), (places[used] == 0).astype(np.int16)
+    dataset = Dataset(
+        label.name,
+        classes,
+        membership,
+        rows,
+        table.lines[used],
+        tuple(column.name for column in columns.values()),
+        cells,
+        tuple(values),
+        choices.fill,
+    )
     skipped = np.flatnonzero(present & ~is_used & ~is_other)
-    return Selection(data, skipped, int(np.count_nonzero(is_other)))
+    return Selection(dataset, skipped, int(np.count_nonzero(is_other)))
+
+
+def numbers_of(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
+    """The column, read as the numeric feature that it stands for."""
+    for index, unit in choices.units:
+        if index == feature:
+            return measures(column, unit, decimal)
+    return column.numbers
+
+
+def text_cells(column: Column, values: tuple[str, ...]) -> Floats:
+    """Each cell's place among the values: one past the last for another value, NaN for a gap."""
+    places = places_among(column, values)
+    return np.where(places >= 0, places, np.where(filled(column), len(values), np.nan))
+
+
+def _classes_with_rows(names: tuple[str, ...], places: Codes) -> tuple[tuple[str, ...], Codes]:
+    """In sorted order; but two are ordered by the rule for two, and there are never fewer."""
+    sizes = np.bincount(places, minlength=len(names))
+    kept = [name for name, size in zip(names, sizes, strict=True) if size]
+    kept += [name for name in names if name not in kept][: max(0, 2 - len(kept))]
+    classes = in_order(kept)
+    if len(classes) == 2 and positive_of(*classes) == classes[0]:
+        classes.reverse()
+    new_places = np.array([classes.index(name) if name in kept else -1 for name in names], np.int16)
+    return tuple(classes), new_places[places]
 
 
 def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:

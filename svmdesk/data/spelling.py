@@ -7,7 +7,7 @@ LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
 
 UNIT = re.compile(r"[kcmµn]?(?:m|g|s|l|V|Hz|Pa)[²³]?|°[CF]?|%|[$€£]|years?|min|h|lbs?|ft")
 
-_MISSING = frozenset(
+MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null"}
     | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
     | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -40,7 +40,7 @@ _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".'
 
 def is_missing(text: str) -> bool:
     """Whether the cell is empty or holds one of the usual words for no value."""
-    return text.strip().casefold() in _MISSING
+    return text.strip().casefold() in MISSING
 
 
 def read_number(text: str, decimal: str) -> float | None:

@@ -7,11 +7,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str], total: int | None = None) -> str:
+def listed(items: Sequence[str], total: int | None = None, last: str = "and") -> str:
     """“a, b and c”, or “a, b and 7 more” if `total` is larger."""
     more = (total or len(items)) - len(items)
     parts = [*items, f"{more:,} more"] if more else list(items)
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def first_few(names: Sequence[str], most: int = 12) -> str:

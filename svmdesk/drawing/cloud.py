@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.drawing.shapes import Box, Shading, Shape
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport, fitted
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.magnitudes import LARGEST
 
 _CELL = 3  # pixels
@@ -17,20 +17,25 @@ _BLOCK = 1 << 15
 class Cloud:
     """Remembers its last answers, as the view stays put while C moves."""
 
-    def __init__(self, places: Floats, signs: Floats) -> None:
+    def __init__(self, places: Floats, membership: Codes) -> None:
         if len(places) and max(places.max(), -places.min()) > LARGEST:
             places = places.clip(-LARGEST, LARGEST)  # out of every view, but safe to compute with
         self.places = places
-        self.signs = signs
+        self.membership = membership
         self.ranges, self.has_like_ranges = fitted(places)
         self._visible: tuple[Viewport, Indices] | None = None
         self._shading: tuple[tuple[Viewport, Style], list[Shape]] | None = None
 
     @cached_property
     def rare(self) -> Indices:
-        """The points of the smaller class."""
-        positive = self.signs > 0
-        return np.flatnonzero(positive == (2 * np.count_nonzero(positive) < len(positive)))
+        """The points of the smallest class."""
+        return np.flatnonzero(self.membership == np.bincount(self.membership, minlength=2).argmin())
+
+    @cached_property
+    def centres(self) -> Floats:
+        """Each class's median place."""
+        places = range(self.membership.max(initial=-1) + 1)
+        return np.array([np.median(self.places[self.membership == k], axis=0) for k in places])
 
     def visible(self, viewport: Viewport) -> Indices:
         known = self._visible
@@ -61,7 +66,7 @@ class Cloud:
     def _shade(self, viewport: Viewport, style: Style) -> list[Shape]:
         box = viewport.box
         columns, rows = int(box.width // _CELL) + 1, int(box.height // _CELL) + 1
-        cells = np.empty(len(self.signs), dtype=np.intp)
+        cells = np.empty(len(self.places), dtype=np.intp)
         corners = viewport.ranges[0], viewport.ranges[3]
         for first in range(0, len(cells), _BLOCK):
             block = slice(first, first + _BLOCK)
@@ -72,16 +77,19 @@ class Cloud:
                     self.places[block].T, corners, viewport.scale, (columns, rows), strict=True
                 )
             )
-            cells[block] = ((self.signs[block] > 0) * (rows + 2) + down) * (columns + 2) + across
-        counts = np.bincount(cells, minlength=2 * (rows + 2) * (columns + 2))
-        counts = counts.reshape(2, rows + 2, columns + 2)[:, 1:-1, 1:-1]
+            layer = self.membership[block].astype(np.intp)
+            cells[block] = (layer * (rows + 2) + down) * (columns + 2) + across
+        layers = len(style.looks)
+        counts = np.bincount(cells, minlength=layers * (rows + 2) * (columns + 2))
+        counts = counts.reshape(layers, rows + 2, columns + 2)[:, 1:-1, 1:-1]
         totals = counts.sum(axis=0)
         levels = 0.5 + 0.45 * np.log1p(totals, dtype=np.float32) / np.log1p(max(totals.max(), 2))
-        # The two layers add up to that opacity, and their mix is the classes' shares of the cell.
-        upper = levels * counts[1] / np.maximum(totals, 1)
-        lower = np.where(counts[0] > 0, (levels - upper) / (1 - upper), 0)
-        area = Box(box.left, box.top, columns * _CELL, rows * _CELL)
-        return [
-            Shading((255 * opacity).astype(np.uint8), style.class_colour(sign), area)
-            for opacity, sign in ((lower, -1), (upper, 1))
-        ]
+        # The layers add up to that opacity, and their mix is the classes' shares of the cell.
+        area, shapes = Box(box.left, box.top, columns * _CELL, rows * _CELL), list[Shape]()
+        unit, above = levels / np.maximum(totals, 1), np.zeros(totals.shape)
+        for place in reversed(range(layers)):
+            share = unit * counts[place]
+            opacity = (255 * share / (1 - above)).astype(np.uint8)
+            shapes.insert(0, Shading(opacity, style.class_colour(place), area))
+            above += share
+        return shapes

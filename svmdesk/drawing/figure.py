@@ -11,11 +11,15 @@ from svmdesk.analysis.verdict import Corridor, Judgement, best_scale, corridor, 
 from svmdesk.data.document import UserLine
 from svmdesk.data.table import Table
 from svmdesk.drawing.cloud import Cloud
+from svmdesk.drawing.looks import Look, looks_of
 from svmdesk.drawing.plane import Kind, Plane, plane_for
+from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Ranges
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.remarks import Remark, remarks
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.remarks import remarks
+from svmdesk.phrasing.table_notes import table_notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +38,29 @@ class Figure:
     analysis: Analysis
     plane: Plane
     cloud: Cloud
+    class_names: tuple[str, ...]  # of the classes on show
+    looks: tuple[Look, ...]
     rivals: tuple[Rival, ...]
+    table_notes: list[Note]
+    others: Cloud | None = None  # the points outside the pair, by their place among all classes
     prediction: Prediction | None = None
-    predicted: Cloud | None = None  # the rows of the prediction that have a score
+    predicted: Cloud | None = None  # the rows of the prediction that have a class on show
     prediction_problem: str = ""
+
+    def styled(self, style: Style) -> Style:
+        return replace(style, looks=self.looks)
+
+    @property
+    def can_move_points(self) -> bool:
+        """Whether a place on the plane stands for one row of cells."""
+        return self.plane.shows_features and not self.analysis.dataset.has_text
 
     @property
     def ranges(self) -> Ranges:
         """A view that holds every point."""
-        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.signs)]
+        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.places)]
+        if self.others is not None and self.plane.shows_features:  # so a pair keeps the view
+            clouds.append(self.others)
         left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
         if self.plane.kind is Kind.STRIP:
             return min(left), max(right), -1.5, 1.5
@@ -54,7 +72,7 @@ class Figure:
         return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
 
     @cached_property
-    def remarks(self) -> list[Remark]:
+    def remarks(self) -> list[Note]:
         return remarks(self.analysis)
 
     @cached_property
@@ -72,29 +90,58 @@ def figure_of(
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
     plane = plane_for(data, machine, earlier.plane if earlier else None)
-    same_points = earlier is not None and earlier.analysis.points is data
-    if earlier and same_points and (plane.shows_features or earlier.analysis.machine is machine):
-        cloud = earlier.cloud
+    if earlier is not None and earlier.analysis.points is not data:
+        earlier = None
+    if earlier and (plane.shows_features or earlier.analysis.machine is machine):
+        cloud, others = earlier.cloud, earlier.others
     else:
-        cloud = Cloud(plane.place(data.X, data.y), data.y)
-    lines = [line for line in document.lines if line.features == document.choices.features]
-    figure = Figure(analysis, plane, cloud, tuple(_rival(analysis, line) for line in lines))
-    if new_table is None or machine is None:
+        cloud, others = Cloud(plane.place(data.X, data), data.membership), _others(analysis, plane)
+    looks = class_looks(analysis)
+    figure = Figure(
+        analysis,
+        plane,
+        cloud,
+        data.classes,
+        tuple(looks[name] for name in data.classes),
+        tuple(_rival(analysis, line) for line in document.lines if _applies(line, analysis)),
+        earlier.table_notes if earlier else table_notes(analysis),
+        others,
+    )
+    if new_table is None or analysis.classifier is None:
         return figure
     try:
         prediction = predict(analysis, new_table)
     except InputError as error:  # the rule has since taken up a column that the table lacks
         return replace(figure, prediction_problem=str(error))
-    scored = ~np.isnan(prediction.scores)
-    signs = np.where(prediction.scores[scored] >= 0, 1.0, -1.0)
-    predicted = Cloud(plane.place(prediction.X[scored], 0 * signs), signs)
+    on_show = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
+    membership = np.array(on_show, np.int16)[prediction.decisions.classes]
+    predicted = Cloud(plane.place(prediction.X[membership >= 0]), membership[membership >= 0])
     return replace(figure, prediction=prediction, predicted=predicted)
+
+
+def class_looks(analysis: Analysis) -> dict[str, Look]:
+    """Of all the classes, also those that have no point yet."""
+    choices, classes = analysis.document.choices, analysis.everyone.classes
+    return looks_of(choices.classes if choices.has_several_classes else classes[::-1])
+
+
+def _others(analysis: Analysis, plane: Plane) -> Cloud | None:
+    everyone = analysis.everyone
+    if analysis.pair is None or not analysis.has_several_classes:
+        return None
+    outside = ~np.isin(everyone.membership, analysis.pair)
+    return Cloud(plane.place(everyone.X[outside]), everyone.membership[outside])
+
+
+def _applies(line: UserLine, analysis: Analysis) -> bool:
+    same_columns = line.features == analysis.document.choices.features
+    return same_columns and len(line.w) == len(analysis.points.features) and bool(analysis.pair)
 
 
 def _rival(analysis: Analysis, line: UserLine) -> Rival:
     data, machine = analysis.points, analysis.machine
     w, b = np.array(line.w), line.b
-    if line.handles is not None and all(data.class_sizes):
+    if line.handles is not None and all(data.sizes):
         values = data.X @ w
         factor = 1.0 if values[data.y > 0].mean() >= values[data.y < 0].mean() else -1.0
         if machine is not None:

@@ -1,60 +1,118 @@
 """The key to a picture's marks, in rows that wrap."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.figure import Figure, class_looks
+from svmdesk.drawing.looks import CIRCLE
+from svmdesk.drawing.scene import MOST_ERROR_MARKS, MOST_MARKS
 from svmdesk.drawing.shapes import Box, Marks, Pen, Shape, Symbol, Text, path
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.learning.machine import State
 
-Entry = tuple[Symbol | Pen, str]
+_MANY_CLASSES = 8
+_NAME_WIDTH = 110  # pixels, with many classes
+
+
+class Entry(NamedTuple):
+    sample: Symbol | Pen
+    text: str
+    class_name: str | None = None  # set where a click on it can choose a pair
+
+
+class Legend(NamedTuple):
+    shapes: list[Shape]
+    height: float
+    areas: dict[str, Box]  # of the entries that have a class name
 
 
 def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     """Groups of entries; a group starts a new row unless all of it fits the current one."""
-    data, machine = figure.analysis.points, figure.analysis.machine
-    plain = data.is_named_by_sign
-    classes: list[Entry] = [
-        (style.point(1, State.FINE, 11), "y = +1" if plain else f"{data.positive} (+1)"),
-        (style.point(-1, State.FINE, 11), "y = −1" if plain else f"{data.negative} (−1)"),
+    analysis, machine, style = figure.analysis, figure.analysis.machine, figure.styled(style)
+    entries = _classes(figure, style)
+    if analysis.overlap is not None:
+        entries.append(Entry(style.witness(15), "proves the overlap"))
+    if analysis.rule is None:
+        return [entries]
+    has_line = machine is not None and machine.has_line
+    has_borders = machine is None and figure.plane.shows_features
+    optional = [
+        (has_line, Layer.BOUNDARY, Entry(style.boundary_pen, "boundary")),
+        (has_borders, Layer.BOUNDARY, Entry(style.border_pen, "border of the vote")),
+        (has_line, Layer.MARGIN_LINES, Entry(style.margin_pen, "margin")),
+        (has_line, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
+        (figure.predicted is not None, Layer.PREDICTED, Entry(style.predicted(1, 11), "predicted")),
     ]
-    if figure.analysis.overlap is not None:
-        classes.append((style.witness(15), "proves the overlap"))
+    marks = [entry for present, layer, entry in optional if present and style.shows(layer)]
+
+    def state_entry(state: State, text: str) -> Entry:
+        return Entry(style.mark(CIRCLE, state, 11, style.palette.faint), text)
+
     if machine is None:
-        return [classes]
-    optional: list[tuple[bool, Layer, Entry]] = [
-        (machine.has_line, Layer.BOUNDARY, (style.boundary_pen, "boundary")),
-        (machine.has_line, Layer.MARGIN_LINES, (style.margin_pen, "margin")),
-        (machine.has_line, Layer.SUPPORT, (style.ring(8.5), "support vector")),
-        (figure.predicted is not None, Layer.PREDICTED, (style.predicted(1, 11), "predicted")),
-    ]
-    classes += [entry for present, layer, entry in optional if present and style.shows(layer)]
-    states: list[Entry] = [
-        (style.point(1, state, 11, style.palette.faint), f"{state.condition} {state.title}")
-        for state in State
-    ]
-    return [classes] if machine.settings.hard else [classes, states]
+        is_sampled = len(figure.cloud.places) > MOST_MARKS
+        is_sampled &= analysis.rule.confusion.errors >= MOST_ERROR_MARKS
+        text = "misclassified (a sample, until you zoom in)" if is_sampled else "misclassified"
+        return [entries, [state_entry(State.MISCLASSIFIED, text), *marks]]
+    states = [state_entry(state, f"{state.condition} {state.title}") for state in State]
+    groups = [entries + marks] if machine.settings.hard else [entries + marks, states]
+    return groups + _other_classes(figure, style)
 
 
-def legend(groups: list[list[Entry]], box: Box, style: Style) -> tuple[list[Shape], float]:
-    """The shapes, from the box's top left and within its width, and the height that they take."""
+def _classes(figure: Figure, style: Style) -> list[Entry]:
+    analysis, names = figure.analysis, figure.class_names
+    if analysis.pair is None:
+        return [
+            Entry(style.point(place, State.FINE, 11), _brief(name, len(names), style), name)
+            for place, name in enumerate(names)
+        ]
+    entries = []
+    for place, sign in ((1, "+1"), (0, "−1")):
+        text = f"y = {sign}" if analysis.points.is_named_by_sign else f"{names[place]} ({sign})"
+        name = names[place] if figure.others else None
+        entries.append(Entry(style.point(place, State.FINE, 11), text, name))
+    return entries
+
+
+def _other_classes(figure: Figure, style: Style) -> list[list[Entry]]:
+    if figure.others is None or not style.shows(Layer.OTHER_CLASSES):
+        return []
+    looks, classes = class_looks(figure.analysis), figure.analysis.everyone.classes
+    names = [name for name in classes if name not in figure.class_names]
+    return [
+        [
+            Entry(style.faint_mark(looks[name], 10), _brief(name, len(classes), style), name)
+            for name in names
+        ]
+    ]
+
+
+def _brief(name: str, class_count: int, style: Style) -> str:
+    return name if class_count <= _MANY_CLASSES else shortened(name, _NAME_WIDTH, style)
+
+
+def legend(groups: list[list[Entry]], box: Box, style: Style) -> Legend:
+    """Laid out from the box's top left, and within its width."""
     key, gap, row = 24 * style.zoom, 14 * style.zoom, 21 * style.zoom
     shapes: list[Shape] = []
+    areas: dict[str, Box] = {}
     x, y = box.left, box.top + row / 2
     for group in groups:
-        texts = [shortened(text, box.width - key, style) for _, text in group]
+        texts = [shortened(entry.text, box.width - key, style) for entry in group]
         widths = [style.measure(text, style.font) for text in texts]
         needs = [sum(widths) + len(group) * (key + gap) - gap] + [key + w for w in widths[1:]]
-        for (sample, _), text, width, need in zip(group, texts, widths, needs, strict=True):
+        for entry, text, width, need in zip(group, texts, widths, needs, strict=True):
             if x > box.left and x + need > box.right:
                 x, y = box.left, y + row
-            if isinstance(sample, Pen):
-                shapes.append(path(np.array([[x, y], [x + key * 0.78, y]]), sample))
+            if isinstance(entry.sample, Pen):
+                shapes.append(path(np.array([[x, y], [x + key * 0.78, y]]), entry.sample))
             else:
-                shapes.append(Marks(np.array([[x + key * 0.45, y]]), sample))
+                shapes.append(Marks(np.array([[x + key * 0.45, y]]), entry.sample))
             shapes.append(Text(x + key + width / 2, y, text, style.palette.ink, style.font))
+            if entry.class_name is not None:
+                areas[entry.class_name] = Box(x, y - row / 2, key + width + gap / 2, row)
             x += key + width + gap
-    return shapes, y + row / 2 - box.top
+    return Legend(shapes, y + row / 2 - box.top, areas)
 
 
 def shortened(text: str, width: float, style: Style) -> str:

@@ -13,13 +13,15 @@ from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number
 
+LEVEL_NAMES = {-1: "−1", 0: "0", 1: "+1"}
+
 _HEAD = 9  # pixels, of an arrow
 _NORMAL = 52
 
 
 def rival_colour(rival: Rival, style: Style) -> str:
     colours = style.palette.lines
-    return colours[(sum(rival.line.name.encode()) - sum(b"B1")) % len(colours)]
+    return colours[(rival.line.number - 1) % len(colours)]
 
 
 def strokes(scene: Scene) -> list[Shape]:
@@ -56,10 +58,8 @@ def label(scene: Scene) -> None:
         scene.style.font,
     )
     for level, ends in _optimum(scene).items():
-        text, outward = (
-            f"w·x + b = {('0', '+1', '−1')[level]}",
-            _unit(w) / scene.view.scale * (level or 1),
-        )
+        text = f"w·x + b = {LEVEL_NAMES[level]}"
+        outward = _unit(w) / scene.view.scale * (level or 1)
         if scene.figure.plane.kind is not Kind.STRIP:
             scene.labels.along(text, ink, ends, outward, insist=bool(level))
             continue
@@ -91,7 +91,9 @@ def _rivals(scene: Scene) -> tuple[Rival, ...]:
 def _optimum(scene: Scene) -> dict[int, Floats]:
     """The ends of each line w·x + b = level that is on show."""
     line, style = scene.figure.line, scene.style
-    levels = [1, -1] * style.shows(Layer.MARGIN_LINES) + [0] * style.shows(Layer.BOUNDARY)
+    levels = [1, -1] if style.shows(Layer.MARGIN_LINES) else []
+    if style.shows(Layer.BOUNDARY):
+        levels.append(0)
     found = {level: scene.view.line(*line, level) for level in levels} if line else {}
     return {level: ends for level, ends in found.items() if ends is not None}
 

@@ -58,7 +58,7 @@ def page_of(
         shapes.append(Text(box.left - 8 - measure(text, style.font) / 2, y, text, ink, style.font))
     x_title = shortened(figure.plane.titles[0], box.width * 0.9, style)
     y_title = shortened(figure.plane.titles[1], box.height * 0.9, style)
-    key, height = legend(
+    key, height, _ = legend(
         legend_entries(figure, style), Box(12, box.bottom + 48, _WIDTH - 14, 0), style
     )
     shapes += [

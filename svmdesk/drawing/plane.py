@@ -1,6 +1,6 @@
 """The plane on which points with any number of features are drawn.
 
-It always contains w, so w·x + b can be read off it exactly and no point changes sides.
+For two classes it contains w, so w·x + b can be read off it exactly and no point changes sides.
 """
 
 import math
@@ -10,12 +10,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmdesk.drawing.directions import discriminants, principal_axes, upright
 from svmdesk.model.arrays import Floats
+from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
 
 _SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
+_GOLDEN = 0.6180339887  # its multiples spread most evenly
 
 
 class Kind(Enum):
@@ -23,6 +26,7 @@ class Kind(Enum):
     PLAIN = auto()  # two features as they are
     DISTANCE = auto()  # more: distance to the boundary, and the greatest remaining spread
     PRINCIPAL = auto()  # more, and no boundary
+    DISCRIMINANT = auto()  # more, and several classes: the directions that part them best
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,26 +35,31 @@ class Plane:
     axes: Floats  # features × 2; a point x is drawn at x @ axes + shift
     shift: Floats
     titles: tuple[str, str]
+    back: Floats | None = None  # from a place to a point, where the axes are not orthonormal
 
     @property
     def shows_features(self) -> bool:
         """Whether a place on the plane is a point of the data's own space."""
         return self.kind in (Kind.STRIP, Kind.PLAIN)
 
-    def place(self, X: Floats, y: Floats) -> Floats:
+    def place(self, X: Floats, of: Labelled | None = None) -> Floats:
+        """On a strip, points `of` known classes lie in a lane for each."""
         if self.kind is Kind.PLAIN:
             return X
         places = X @ self.axes + self.shift
         if self.kind is Kind.STRIP:
-            scatter = (np.arange(len(y)) * 0.6180339887 + 0.5) % 1 - 0.5
-            places[:, 1] = y * 0.5 + scatter * min(0.6, len(y) / 100)
+            places[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
+            if of is not None:
+                lanes = len(of.classes)
+                places[:, 1] = (places[:, 1] + of.membership - (lanes - 1) / 2) * (2 / lanes)
         return places
 
     def point_at(self, place: Floats, data: Points) -> Floats:
         """The point that is drawn here, and is average in every direction that is not drawn."""
         if self.shows_features:
             return self.axes @ place
-        return data.means + self.axes @ (place - self.shift - data.means @ self.axes)
+        back = self.axes if self.back is None else self.back
+        return data.means + back @ (place - self.shift - data.means @ self.axes)
 
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
         """The plane's own w and b for a w that lies in it."""
@@ -67,11 +76,15 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
         kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
         across, up, *_ = (*names, "", "")
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (across, up))
-    if len(data.y) < 2 or (machine is None and _is_too_large(data)):
+    if data.count < 2 or (machine is None and _is_too_large(data)):
         return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
+    if len(data.classes) > 2:
+        axes, back = discriminants(data)
+        titles = ("a projection that separates the classes: first axis", "second axis")
+        return Plane(Kind.DISCRIMINANT, axes, -data.means @ axes, titles, back)
     directions, spreads = _principal_axes(data)
     if machine is None or not machine.has_line:
-        axes = np.column_stack([_upright(axis, None) for axis in directions.T[:2]])
+        axes = np.column_stack([upright(axis, None) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
         return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
     norm = math.hypot(*machine.w)
@@ -79,7 +92,7 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
     remaining = (directions - np.outer(normal, normal @ directions)) * spreads
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
     comparable = earlier is not None and len(earlier.axes) == len(names)
-    upward = _upright(upward, earlier.axes[:, 1] if earlier and comparable else None)
+    upward = upright(upward, earlier.axes[:, 1] if earlier and comparable else None)
     return Plane(
         Kind.DISTANCE,
         np.column_stack([normal, upward]),
@@ -92,18 +105,8 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
 def _principal_axes(data: Points) -> tuple[Floats, Floats]:
     centred = data.X - data.X[0]  # first, so that a constant column is exactly 0 however large
     centred -= centred.mean(axis=0)
-    if len(centred) < centred.shape[1]:
-        directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
-    else:
-        variances, directions = np.linalg.eigh(centred.T @ centred)
-        directions, spreads = directions[:, ::-1], np.sqrt(variances[::-1].clip(0))
-    return directions[:, :_SPREAD_DIRECTIONS], spreads[:_SPREAD_DIRECTIONS]
+    return principal_axes(centred, _SPREAD_DIRECTIONS)
 
 
 def _is_too_large(data: Points) -> bool:
     return bool(max(data.X.max(), -data.X.min()) > LARGEST / len(data.X) ** 0.5)
-
-
-def _upright(axis: Floats, earlier: Floats | None) -> Floats:
-    agreement = axis[np.abs(axis).argmax()] if earlier is None else axis @ earlier
-    return -axis if agreement < 0 else axis

@@ -1,9 +1,12 @@
 """The points, their slacks, and the proof that their classes overlap."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from svmdesk.drawing.cloud import Cloud
+from svmdesk.drawing.figure import class_looks
 from svmdesk.drawing.label_placement import around
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import Scene, mark_size
@@ -15,6 +18,9 @@ from svmdesk.phrasing.notation import number
 
 _MOST_LABELS = 60
 _FEW_SLACKS = 80
+_MOST_FAINT_MARKS = 1500
+_CLASSES_TO_NAME = 5
+_LONGEST_NAME = 16
 
 
 def density(scene: Scene) -> list[Shape]:
@@ -29,24 +35,68 @@ def marks(scene: Scene) -> list[Shape]:
             Marks(scene.pixels[machine.solution.alpha[points] > 0], style.ring(scene.size))
         )
     if style.shows(Layer.POINTS):
-        states = np.zeros(len(points)) if machine is None else machine.states[points]
-        kinds = 2 * states + (scene.figure.cloud.signs[points] > 0)
-        for kind in range(2 * len(State)):
-            if (members := kinds == kind).any():
-                symbol = style.point(1 if kind % 2 else -1, kind // 2, scene.size)
-                shapes.append(Marks(scene.pixels[members], symbol))
+        count = len(style.looks)
+        kinds = count * _states(scene) + scene.figure.cloud.membership[points]
+        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+            state, place = divmod(kind, count)
+            shapes.append(Marks(scene.pixels[kinds == kind], style.point(place, state, scene.size)))
     return shapes
+
+
+def _states(scene: Scene) -> Indices:
+    """Among several classes, a point is either fine or misclassified by the vote."""
+    rule, points = scene.figure.analysis.rule, scene.points
+    if rule is None:
+        return np.full(len(points), State.FINE)
+    if scene.machine is not None:
+        return scene.machine.states[points].astype(np.intp)
+    is_right = rule.training_classes[points] == rule.points.membership[points]
+    return np.where(is_right, State.FINE, State.MISCLASSIFIED)
+
+
+def others(scene: Scene) -> list[Shape]:
+    """The classes outside the pair, faintly."""
+    cloud, analysis = scene.figure.others, scene.figure.analysis
+    if cloud is None or not scene.style.shows(Layer.OTHER_CLASSES):
+        return []
+    looks = class_looks(analysis)
+    return [
+        Marks(pixels, scene.style.faint_mark(looks[analysis.everyone.classes[place]], size))
+        for place, pixels, size in _by_class(scene, cloud, _MOST_FAINT_MARKS, 0.8)
+    ]
 
 
 def predicted(scene: Scene) -> list[Shape]:
     cloud = scene.figure.predicted
     if cloud is None or not scene.style.shows(Layer.PREDICTED):
         return []
+    return [
+        Marks(pixels, scene.style.predicted(place, size))
+        for place, pixels, size in _by_class(scene, cloud, scene.most_marks, 1.1)
+    ]
+
+
+def _by_class(
+    scene: Scene, cloud: Cloud, most: int, scale: float
+) -> Iterator[tuple[int, Floats, float]]:
+    """An even sample of the cloud's points in view: each class, its pixels and its marks' size."""
     points = cloud.visible(scene.view)
-    points = points[:: 1 + len(points) // scene.most_marks]
-    pixels, size = scene.view.pixels(cloud.places[points]), 1.1 * mark_size(len(points))
-    signs = cloud.signs[points]
-    return [Marks(pixels[signs == sign], scene.style.predicted(sign, size)) for sign in (1, -1)]
+    points = points[:: 1 + len(points) // most]
+    pixels, membership = scene.view.pixels(cloud.places[points]), cloud.membership[points]
+    for place in np.unique(membership).tolist():
+        yield place, pixels[membership == place], scale * mark_size(len(points))
+
+
+def name_classes(scene: Scene) -> None:
+    """So many classes cannot be told apart by the legend alone."""
+    figure, style = scene.figure, scene.style
+    if len(figure.class_names) < _CLASSES_TO_NAME or not style.shows(Layer.POINTS):
+        return
+    centres = scene.view.pixels(figure.cloud.centres).tolist()
+    for name, (x, y) in zip(figure.class_names, centres, strict=True):
+        places = [(x, y, 0.0, 0.0), *around(x, y, 4), *around(x, y, 14)]
+        text = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        scene.labels.beside(f" {text} ", style.palette.ink, places, insist=True)
 
 
 def slacks(scene: Scene) -> list[Shape]:
@@ -56,7 +106,7 @@ def slacks(scene: Scene) -> list[Shape]:
     has_slack = scene.machine.solution.slack[scene.points] > 0
     points, starts, w = scene.points[has_slack], scene.pixels[has_slack], line[0]
     slack = scene.machine.solution.slack[points]
-    steps = np.outer(slack * scene.figure.cloud.signs[points], scene.view.to_margin(w))
+    steps = np.outer(slack * scene.machine.points.y[points], scene.view.to_margin(w))
     if style.shows(Layer.SLACKS):
         few = len(points) <= _FEW_SLACKS
         width, opacity = (1.4, 0.9) if few else (1 / style.zoom, min(0.3, 90 / len(points)))
@@ -103,24 +153,24 @@ def witness(scene: Scene) -> list[Shape]:
     overlap, view, style = scene.figure.analysis.overlap, scene.view, scene.style
     if overlap is None:
         return []
-    places, signs = (
-        scene.figure.cloud.places[overlap.points],
-        scene.figure.cloud.signs[overlap.points],
-    )
+    places = scene.figure.cloud.places[overlap.points]
+    membership = scene.figure.cloud.membership[overlap.points]
+    classes = np.unique(membership).tolist()
     pixels, seen, shapes = view.pixels(places), view.holds(places), list[Shape]()
     if scene.figure.plane.kind is Kind.PLAIN:
-        for sign in (1, -1):
-            hull, colour = pixels[signs == sign], style.class_colour(sign)
+        for place in classes:
+            hull, colour = pixels[membership == place], style.class_colour(place)
             edges = outline(hull, style.pen(colour, 2))
             shapes.append(Polygon(hull.clip(-3e3, 5e3), colour, 0.15))
             shapes.append(Segments(view.clipped(edges.ends), edges.pen))
-        shared, alarm = overlap.weights[signs > 0] @ pixels[signs > 0], style.palette.alarm
+        one_side = membership == classes[0]
+        shared, alarm = overlap.weights[one_side] @ pixels[one_side], style.palette.alarm
         scene.labels.avoid(pixels, 12 * style.zoom)
         sides = around(shared[0], shared[1], 17 * style.zoom)
         scene.labels.beside("in both hulls", alarm, sides, insist=True)
         shapes.append(Marks(shared[None], replace(style.predicted(1, 8), fill=alarm)))
-    for sign in (1, -1):  # in a density they have no marks otherwise
+    for place in classes:  # in a density they have no marks otherwise
         shapes.append(
-            Marks(pixels[seen & (signs == sign)], style.point(sign, State.FINE, scene.size))
+            Marks(pixels[seen & (membership == place)], style.point(place, State.FINE, scene.size))
         )
     return [*shapes, Marks(pixels[seen], style.witness())]

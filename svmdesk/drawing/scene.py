@@ -9,6 +9,7 @@ from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Indices
 
 MOST_MARKS = 4000
+MOST_ERROR_MARKS = 150
 
 _MOST_MARGIN_MARKS = 300
 _CROWD = 300
@@ -20,7 +21,7 @@ class Scene:
     def __init__(
         self, figure: Figure, view: Viewport, style: Style, most_marks: int = MOST_MARKS
     ) -> None:
-        self.figure, self.view, self.style = figure, view, style
+        self.figure, self.view, self.style = figure, view, figure.styled(style)
         self.machine = figure.analysis.machine
         self.most_marks = most_marks
         self.labels = LabelPlacer(view.box, style)
@@ -35,9 +36,19 @@ class Scene:
         self.size = mark_size(len(self.points))
         self.labels.avoid(self.pixels, self.size * style.zoom * 0.75)
 
+    def _errors_over_density(self) -> Indices:
+        """Among several classes: an even sample of the misclassified points in view."""
+        rule = self.figure.analysis.rule
+        if rule is None:
+            return self.points[:0]
+        wrong: Indices = self.points[(rule.training_classes != rule.points.membership)[self.points]]
+        return wrong[:: 1 + len(wrong) // MOST_ERROR_MARKS]
+
     def _points_over_density(self) -> Indices:
         """Those on the margin, and all of a class so rare that its density would hardly show."""
         cloud = self.figure.cloud
+        if self.figure.analysis.pair is None:
+            return self._errors_over_density()
         kept = (
             self.machine.solution.on_margin if self.machine and self.figure.line else cloud.rare[:0]
         )

@@ -1,6 +1,6 @@
 """The few shapes that every picture is made of, in pixels with y growing downward."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +9,20 @@ from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats
 
-Form = Literal["circle", "square", "diamond"]
+Form = Literal[
+    "circle",
+    "square",
+    "diamond",
+    "triangle",
+    "wedge",
+    "left",
+    "right",
+    "pentagon",
+    "hexagon",
+    "star",
+    "plus",
+    "hourglass",
+]
 Measure = Callable[[str, float], float]
 """The width of a text at a font size."""
 
@@ -67,6 +80,23 @@ class Segments:
 
 
 @dataclass(frozen=True, eq=False)
+class Region:
+    """All that lies within an odd number of the rings."""
+
+    rings: list[Floats]
+    colour: str
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Its dashes run on from one piece to the next."""
+
+    places: Floats
+    pen: Pen
+
+
+@dataclass(frozen=True, eq=False)
 class Marks:
     places: Floats
     symbol: Symbol
@@ -99,7 +129,32 @@ class Clipped:
     shapes: "list[Shape]"
 
 
-Shape = Polygon | Segments | Marks | Text | Shading | Clipped
+Shape = Polygon | Region | Segments | Curve | Marks | Text | Shading | Clipped
+
+
+def _around(count: int, radii: Sequence[float], turn: float = 0.0) -> Floats:
+    angles = 2 * np.pi * (np.arange(count) / count + turn)
+    corners: Floats = np.column_stack([np.sin(angles), -np.cos(angles)])
+    return corners * np.resize(np.array(radii, np.float64), (count, 1))
+
+
+_ARM = np.array([[-0.42, -0.42], [-0.42, -1.05], [0.42, -1.05]])
+_QUARTER_TURN = np.array([[0, 1], [-1, 0]])
+CORNERS: dict[Form, Floats] = {
+    "square": np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]),
+    "diamond": _around(4, [1]),
+    "triangle": _around(3, [1.3]),
+    "wedge": _around(3, [1.3], 0.5),
+    "left": _around(3, [1.3], -0.25),
+    "right": _around(3, [1.3], 0.25),
+    "pentagon": _around(5, [1.1]),
+    "hexagon": _around(6, [1.05], 0.25),
+    "star": _around(10, [1.35, 0.68]),
+    "plus": np.vstack([_ARM @ np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]),
+    "hourglass": np.array([[-1, -1], [1, -1], [0.35, 0], [1, 1], [-1, 1], [-0.35, 0]]),
+}
+"""Of each form but the circle, for a mark of radius 1."""
+MARK_REACH = 1.35  # in radii: the farthest that any corner lies across or up
 
 
 def path(places: Floats, pen: Pen) -> Segments:

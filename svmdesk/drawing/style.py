@@ -1,10 +1,15 @@
 """Colours and marks. The hues suit colour blindness, and a shape always says the same thing."""
 
+import colorsys
 from dataclasses import dataclass
 from enum import Enum
 
-from svmdesk.drawing.shapes import Form, Measure, Pen, Symbol
+from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
+from svmdesk.drawing.shapes import Measure, Pen, Symbol
 from svmdesk.model.learning.machine import State
+
+_GOLDEN_TURN = 0.381966
+_LIGHTNESS_STEP = 0.09
 
 
 class Layer(Enum):
@@ -23,6 +28,7 @@ class Layer(Enum):
     USER_LINES = "Your lines"
     PROJECTION = "Projection of the selected point"
     PREDICTED = "Predicted points"
+    OTHER_CLASSES = "Classes outside the pair"
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,16 @@ class Palette:
     alarm: str
     accent: str
     lines: tuple[str, ...]
+    hues: tuple[tuple[str, str], ...]  # of further classes, by name
+    lightness: float  # of the hues that come after those
+
+    def colour(self, hue: Hue) -> str:
+        if isinstance(hue, str):
+            return dict(self.hues, blue=self.positive, orange=self.negative)[hue]
+        # Steps of the golden angle keep any number of hues apart.
+        lightness = self.lightness + _LIGHTNESS_STEP * (hue % 3 - 1)
+        parts = colorsys.hls_to_rgb((0.3 + hue * _GOLDEN_TURN) % 1, lightness, 0.62)
+        return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
 LIGHT = Palette(
@@ -48,6 +64,12 @@ LIGHT = Palette(
     alarm="#b4194b",
     accent="#00835f",
     lines=("#7a3fbf", "#00835f", "#8a6a00", "#c0398b"),
+    hues=(
+        *(("green", "#009e73"), ("pink", "#d161a4"), ("purple", "#6f3fb8"), ("olive", "#8f8f00")),
+        *(("cyan", "#22a7cc"), ("brown", "#8c510a"), ("grey", "#6b7482"), ("red", "#d7261e")),
+        *(("yellow", "#d9b500"), ("black", "#111111"), ("white", "#b4bac4")),
+    ),
+    lightness=0.42,
 )
 DARK = Palette(
     paper="#171b22",
@@ -59,6 +81,12 @@ DARK = Palette(
     alarm="#ff7a9e",
     accent="#3fd0a2",
     lines=("#c09bff", "#3fd0a2", "#e6d75a", "#ff9ad5"),
+    hues=(
+        *(("green", "#35c79a"), ("pink", "#ee8fc8"), ("purple", "#a98bf5"), ("olive", "#bcbc45")),
+        *(("cyan", "#8ce8ee"), ("brown", "#bd8552"), ("grey", "#a0a9b8"), ("red", "#ff6257")),
+        *(("yellow", "#f5e042"), ("black", "#6a7382"), ("white", "#ffffff")),
+    ),
+    lightness=0.64,
 )
 
 
@@ -68,6 +96,7 @@ class Style:
     measure: Measure
     zoom: float = 1.0  # of marks, strokes and text together
     hidden: frozenset[str] = frozenset()  # names of Layers
+    looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # of the classes on show
 
     @property
     def font(self) -> float:
@@ -84,18 +113,35 @@ class Style:
         return self.pen(self.palette.ink, 2)
 
     @property
+    def border_pen(self) -> Pen:
+        return self.pen(self.palette.ink, 1.3)
+
+    @property
     def margin_pen(self) -> Pen:
         return self.pen(self.palette.ink, 1.2, 5, 4, opacity=0.8)
 
-    def class_colour(self, sign: float) -> str:
-        return self.palette.positive if sign > 0 else self.palette.negative
+    def class_colour(self, place: int) -> str:
+        """By the class's place among those on show. Of two, the +1 class has place 1."""
+        return self.palette.colour(self.looks[place].hue)
 
-    def point(self, sign: float, state: int, size: float, colour: str | None = None) -> Symbol:
+    def point(self, place: int, state: int, size: float, colour: str | None = None) -> Symbol:
+        return self.mark(self.looks[place], state, size, colour)
+
+    def faint_mark(self, look: Look, size: float) -> Symbol:
+        """For a class that is outside the pair on show."""
+        colour, paper = (
+            bytes.fromhex(c[1:]) for c in (self.palette.colour(look.hue), self.palette.paper)
+        )
+        mixed = bytes(
+            round(0.3 * own + 0.7 * back) for own, back in zip(colour, paper, strict=True)
+        )
+        return self.mark(look, State.FINE, size, "#" + mixed.hex())
+
+    def mark(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
         """Filled if fine; else hollow, with a dot on the boundary and a cross beyond it."""
-        palette, colour = self.palette, colour or self.class_colour(sign)
-        size *= self.zoom * (1 if sign > 0 else 0.9)
+        palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
+        size *= self.zoom * (0.9 if form == "square" else 1)
         edge = Pen(colour, max(1.1, size / 6))
-        form: Form = "circle" if sign > 0 else "square"
         if state == State.FINE:
             return Symbol(form, size, colour, self.pen(palette.paper, 0.6))
         if state == State.INSIDE:
@@ -108,9 +154,9 @@ class Style:
         pen = self.pen(self.palette.ink, min(1.1, size / 10), opacity=min(0.9, size / 14))
         return Symbol("circle", size * 1.85 * self.zoom, None, pen)
 
-    def predicted(self, sign: float, size: float) -> Symbol:
+    def predicted(self, place: int, size: float) -> Symbol:
         return Symbol(
-            "diamond", size * self.zoom, self.class_colour(sign), self.pen(self.palette.ink)
+            "diamond", size * self.zoom, self.class_colour(place), self.pen(self.palette.ink)
         )
 
     def witness(self, size: float = 22) -> Symbol:

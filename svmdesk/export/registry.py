@@ -1,5 +1,6 @@
 """What can be exported, in which formats, and the writers of those that need no Qt."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from svmdesk.data.wording import listed
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
-from svmdesk.export.rule import as_libsvm_model
+from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
 from svmdesk.model.errors import InputError
@@ -28,23 +29,28 @@ def is_drawn(kind: str, path: Path) -> bool:
     """Whether this export is painted with Qt. Raises InputError if the ending names no format."""
     endings, ending = ENDINGS[kind], path.suffix.lower()
     if len(endings) > 1 and ending not in endings:
-        choices = listed(endings).replace(" and ", " or ")
+        choices = listed(endings, last="or")
         raise InputError(f"{path.name}: the name of a {kind} must end in {choices}.")
     if len(endings) == 1 and ending in (*ENDINGS["figure"], ".tex", ".svmdesk"):
         raise InputError(f"{path.name}: this export is plain text. End its name in {endings[0]}.")
     return len(endings) > 1 and ending != ".tex"
 
 
-def write_text_export(path: Path, kind: str, analysis: Analysis, watch: Watch) -> None:
+def write_text_export(
+    path: Path, kind: str, analysis: Analysis, watch: Watch, *, for_excel: bool = False
+) -> None:
     if kind == "points":
-        write_text(path, points_csv(analysis.required_machine(), watch))
+        write_text(path, points_csv(analysis.looking_at(None), watch), for_excel=for_excel)
     elif kind == "libsvm":
         write_text(path, [as_libsvm_model(analysis)])
     else:
         write_text(path, [handout_latex(HANDOUTS[kind](analysis))])
 
 
-def write_text(path: Path, blocks: Iterable[str]) -> None:
+def write_text(path: Path, blocks: Iterable[str], *, for_excel: bool = False) -> None:
+    """In UTF-8, which Excel knows only by a byte-order mark."""
     with replacing(path) as stream:
+        if for_excel:
+            stream.write(BOM_UTF8)
         for block in blocks:
             stream.write(block.encode(errors="replace"))

@@ -5,13 +5,16 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import State
 from svmdesk.model.progress import Watch, unwatched
+from svmdesk.phrasing.summary import VOTE_STATES
 
 Cells = Callable[[Indices], Sequence[str]]
 
@@ -29,7 +32,7 @@ def numbers(values: Floats) -> Cells:
     return lambda rows: [number_text(value + 0.0) for value in values[rows].tolist()]
 
 
-def coded(codes: Indices, texts: Sequence[str]) -> Cells:
+def coded(codes: NDArray[np.integer | np.bool_], texts: Sequence[str]) -> Cells:
     safe = [inert(text) for text in texts]
     return lambda rows: [safe[code] for code in codes[rows].tolist()]
 
@@ -56,31 +59,51 @@ def csv_blocks(
 
 
 def points_csv(
-    machine: Machine, watch: Watch = unwatched, points: Indices | None = None, delimiter: str = ","
+    analysis: Analysis,
+    watch: Watch = unwatched,
+    points: Indices | None = None,
+    delimiter: str = ",",
 ) -> Iterator[str]:
-    """The points with their score, ξ, α and state."""
-    data, classes = machine.points, (machine.points.negative, machine.points.positive)
+    """The points that the analysis looks at, with their score, ξ, α and state."""
+    rule, machine, data = analysis.rule, analysis.machine, analysis.points
+    assert rule is not None
+    dataset, decisions = analysis.dataset, rule.training
+    cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
+    slack, alpha = rule.largest
+    if machine is None:
+        states = coded(decisions.classes != data.membership, VOTE_STATES)
+    else:
+        states = coded(machine.states, [state.title for state in State])
+    features = zip(dataset.columns, cells.T, dataset.values, strict=True)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
-        *((name, numbers(values)) for name, values in zip(data.features, data.X.T, strict=True)),
-        (data.label, coded((data.y > 0).astype(np.intp), classes)),
-        ("score", numbers(machine.margins * data.y)),
-        ("predicted", coded(machine.predicted_positive.astype(np.intp), classes)),
-        ("slack", numbers(machine.solution.slack)),
-        ("alpha", numbers(machine.solution.alpha)),
-        ("state", coded(machine.states.astype(np.intp), [state.title for state in State])),
+        *((name, _feature_cells(column, values)) for name, column, values in features),
+        (data.label, coded(data.membership, data.classes)),
+        ("score", numbers(decisions.scores)),
+        ("predicted", coded(decisions.classes, data.classes)),
+        ("slack", numbers(slack)),
+        ("alpha", numbers(alpha)),
+        ("state", states),
     ]
     return csv_blocks(
-        columns, np.arange(len(data.y)) if points is None else points, watch, delimiter
+        columns, np.arange(data.count) if points is None else points, watch, delimiter
     )
 
 
 def prediction_csv(prediction: Prediction, watch: Watch = unwatched) -> Iterator[str]:
-    table = prediction.table
-    predicted = np.where(np.isnan(prediction.scores), 2, prediction.scores >= 0)
+    table, count = prediction.table, len(prediction.table.lines)
+    scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
+    scores[prediction.scored] = prediction.decisions.scores
+    predicted[prediction.scored] = prediction.decisions.classes
     columns = [
         *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
-        ("score", numbers(prediction.scores)),
+        ("score", numbers(scores)),
         ("predicted", coded(predicted, (*prediction.classes, ""))),
     ]
-    return csv_blocks(columns, np.arange(len(prediction.scores)), watch)
+    return csv_blocks(columns, np.arange(count), watch)
+
+
+def _feature_cells(cells: Floats, values: tuple[str, ...] | None) -> Cells:
+    if values is None:
+        return numbers(cells)
+    return coded(np.nan_to_num(cells, nan=len(values)).astype(np.intp), (*values, ""))

@@ -6,10 +6,13 @@ import numpy as np
 
 from svmdesk.drawing.page import Page
 from svmdesk.drawing.shapes import (
+    CORNERS,
     Clipped,
+    Curve,
     Marks,
     Pen,
     Polygon,
+    Region,
     Segments,
     Shading,
     Shape,
@@ -52,6 +55,11 @@ def _commands(shape: Shape) -> Iterator[str]:
             yield r"\end{scope}"
         case Polygon(corners, colour, opacity) if len(corners) > 2:
             yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_through(corners)} -- cycle;"
+        case Region(rings, colour, opacity) if rings:
+            outlines = "\n".join(f"{_through(ring)} -- cycle" for ring in rings)
+            yield rf"\fill[color={_colour(colour)},opacity={opacity},even odd rule]{outlines};"
+        case Curve(places, pen):
+            yield rf"\draw[{_pen(pen)}, line join=round] {_through(places)};"
         case Segments(ends, pen):
             strokes = (rf"\draw {_through(row.reshape(2, 2))};" for row in ends)
             yield from _scope(_pen(pen), strokes)
@@ -67,11 +75,10 @@ def _commands(shape: Shape) -> Iterator[str]:
 
 def _marks(marks: Marks) -> Iterator[str]:
     symbol, r = marks.symbol, round(marks.symbol.size / 2, 1)
-    form = {
-        "circle": f"circle ({r})",
-        "square": f"+(-{r},-{r}) rectangle +({r},{r})",
-        "diamond": f"+(-{r},0) -- +(0,{r}) -- +({r},0) -- +(0,-{r}) -- cycle",
-    }[symbol.form]
+    form = f"circle ({r})"
+    if symbol.form != "circle":
+        corners = (f"+({x:.1f},{y:.1f})" for x, y in CORNERS[symbol.form] * r)
+        form = " -- ".join([*corners, "cycle"])
     places = [f"({x:.1f},{y:.1f})" for x, y in marks.places]
     fill = f", fill={_colour(symbol.fill)}" if symbol.fill else ""
     verb = r"\filldraw" if symbol.fill else r"\draw"
@@ -105,7 +112,8 @@ def _scope(options: str, commands: Iterator[str]) -> Iterator[str]:
 
 
 def _through(places: Floats) -> str:
-    return " -- ".join(f"({x:.1f},{y:.1f})" for x, y in places)
+    joint = " -- " if len(places) < 20 else "\n-- "  # TeX reads lines of limited length
+    return joint.join(f"({x:.1f},{y:.1f})" for x, y in places)
 
 
 def _colour(code: str) -> str:

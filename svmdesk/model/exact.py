@@ -69,12 +69,12 @@ def _tidy(value: float, size: float) -> Fraction:
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
-    C, count = as_typed(machine.settings.C), len(machine.points.y)
-    positive, negative = (
-        C * count / (2 * size) if machine.settings.balanced else C
-        for size in machine.points.class_sizes
-    )
-    return tuple(positive if sign > 0 else negative for sign in machine.points.y)
+    C, everyone = as_typed(machine.settings.C), machine.everyone
+    by_class = [C, C]
+    if machine.settings.balanced:
+        total = C * everyone.count / len(everyone.classes)
+        by_class = [total / everyone.sizes[place] for place in machine.pair]
+    return tuple(by_class[place] for place in machine.points.membership.tolist())
 
 
 def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:

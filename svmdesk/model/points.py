@@ -1,31 +1,21 @@
-"""Labelled points, with the names and file lines that they came with."""
+"""Rows as points in the space of the features."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.labelled import Labelled, Pair
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
-    """The rows and columns of a table that are in use. It may be empty or hold one class."""
+class Points(Labelled):
+    """A data set with its gaps filled and its text encoded, still in the file's units."""
 
-    X: Floats  # points × features, all finite, in the file's units
-    y: Floats  # +1 or −1
+    X: Floats  # points × features, all finite
     features: tuple[str, ...]
-    label: str
-    positive: str
-    negative: str
-    rows: Indices  # each point's row of the table, ascending
-    lines: Indices  # each point's 1-based line of the file; 0 for a point added by hand
-
-    @property
-    def class_sizes(self) -> tuple[int, int]:
-        """How many points are +1, and how many −1."""
-        positives = int(np.count_nonzero(self.y > 0))
-        return positives, len(self.y) - positives
+    _latest_pair: dict[Pair, "Points"] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def means(self) -> Floats:
@@ -36,23 +26,43 @@ class Points:
         """Each feature's population standard deviation, exactly 0 for a constant one."""
         return np.array([(column - column[0]).std() for column in self.X.T])
 
-    def subset(self, points: Indices) -> "Points":
-        return replace(
-            self,
-            X=self.X[points],
-            y=self.y[points],
-            rows=self.rows[points],
-            lines=self.lines[points],
-        )
+    @cached_property
+    def y(self) -> Floats:
+        """Of two classes: +1 or −1 for each point."""
+        assert len(self.classes) == 2
+        return 2.0 * self.membership - 1.0
+
+    @property
+    def negative(self) -> str:
+        return self.classes[0]
+
+    @property
+    def positive(self) -> str:
+        return self.classes[1]
 
     @property
     def is_named_by_sign(self) -> bool:
-        return (self.positive, self.negative) == ("1", "-1")
+        return self.classes == ("-1", "1")
 
-    def class_name(self, sign: float) -> str:
-        return self.positive if sign > 0 else self.negative
+    def members(self, pair: Pair) -> Indices:
+        return np.flatnonzero((self.membership == pair[0]) | (self.membership == pair[1]))
 
-    def point_name(self, point: int) -> str:
-        """How a sentence refers to a point."""
-        line = self.lines[point]
-        return f"line {line}" if line else f"point {point + 1}"
+    def of_pair(self, pair: Pair) -> "Points":
+        """The points of two classes. Only the latest pair is kept, as all would fill the memory."""
+        if len(self.classes) == 2:
+            return self
+        if (known := self._latest_pair.get(pair)) is not None:
+            return known
+        members = self.members(pair)
+        points = Points(
+            self.label,
+            (self.classes[pair[0]], self.classes[pair[1]]),
+            (self.membership[members] == pair[1]).astype(np.int16),
+            self.rows[members],
+            self.lines[members],
+            self.X[members],
+            self.features,
+        )
+        self._latest_pair.clear()
+        self._latest_pair[pair] = points
+        return points

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Solution:
 
     def predict(self, X: ArrayLike) -> NDArray[np.int64]:
         """+1 where w·x + b ≥ 0, else −1."""
-        return np.where(self.decision_function(X) >= 0, 1, -1)
+        return np.where(is_positive(self.decision_function(X)), 1, -1)
 
 
 def width(w: Floats) -> float:
@@ -47,7 +47,12 @@ def width(w: Floats) -> float:
     return 2 / norm if norm else math.inf
 
 
-def scores(X: Floats, w: Floats, b: float) -> Floats:
+def is_positive(scores: Floats) -> Mask:
+    """A tie is +1."""
+    return scores >= 0
+
+
+def scores(X: Floats, w: Floats, b: Floats | float) -> Floats:
     """w·x + b, exactly 0 where it is within rounding of 0, so that a tie is always a tie."""
     values = X @ w + b
     values[np.abs(values) <= 4 * EPSILON * (np.abs(X) @ np.abs(w) + abs(b))] = 0

@@ -1,11 +1,16 @@
 """An answer's main numbers as titled texts, the same for the window and the command line."""
 
+import math
 from collections.abc import Sequence
 
 from svmdesk.data.wording import counted
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.exact import Exact
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.machine import Machine, State
 from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector
+
+VOTE_STATES = ("right", "misclassified")
 
 
 def equation(machine: Machine, exact: Exact | None, most_terms: int) -> str:
@@ -48,3 +53,28 @@ def _both(values: Sequence[Number], decimal: str, fraction: str) -> str:
         return decimal
     is_short = all(float(f"{float(value):.4g}") == float(value) for value in values)
     return f"{fraction} {'=' if is_short else '≈'} {decimal}"
+
+
+def overall_figures(rule: Classifier) -> dict[str, str]:
+    """For three or more classes."""
+    units = " (standardised)" if rule.settings.standardize else ""
+    narrowest = min(rule.machines, key=lambda machine: machine.solution.margin)
+    margin = f"{number(narrowest.solution.margin)}{units}, for {' and '.join(narrowest.classes)}"
+    return {
+        "objective": f"{number(rule.objective, 6)}{units}, summed over the pairs",
+        "narrowest margin": margin,
+        "support vectors": f"{len(rule.support):,} in some pair",
+        "misclassified": f"{rule.confusion.errors:,} by the vote",
+    }
+
+
+def vote_headline(rule: Classifier) -> str:
+    return f"{len(rule.classes)} classes, by the vote of {len(rule.machines)} machines"
+
+
+def cell_text(dataset: Dataset, place: int, cell: float, digits: int) -> str:
+    """A cell of the column at this place; empty for a gap."""
+    if math.isnan(cell):
+        return ""
+    values = dataset.values[place]
+    return number(cell, digits) if values is None else values[int(cell)]

@@ -1,54 +1,83 @@
-"""Says which rows and columns were not used, and why."""
+"""Says which rows and columns were used, filled or left out, and why."""
 
 import math
-import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.choices import Choices, identifier_suspects
+from svmdesk.data.choices import Choices
 from svmdesk.data.classes import filled
-from svmdesk.data.columns import counts_rows, is_named_identifier, is_numeric
-from svmdesk.data.selection import Selection
-from svmdesk.data.spelling import UNIT, is_missing
+from svmdesk.data.columns import counts_rows, is_named_identifier
+from svmdesk.data.feature_rules import (
+    MOST_TEXT_VALUES,
+    has_a_value_for_each_row,
+    identifier_suspects,
+    text_features,
+)
+from svmdesk.data.kinds import Kind, profile
+from svmdesk.data.selection import Selection, numbers_of
+from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Table
-from svmdesk.data.wording import counted, first_few, quoted
+from svmdesk.data.wording import counted, first_few, listed, quoted
+from svmdesk.model.dataset import Dataset
+from svmdesk.model.errors import Remedy
+from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.note import Note
 
 _REASONS_SHOWN = 3
-_WITH_UNIT = re.compile(rf"[-+−]?[\d.,]+\s?(?:{UNIT.pattern})")
+_NAMES_SHOWN = 6
+_RARE_CLASS = 2  # rows
 
 
-def table_notes(analysis: Analysis) -> list[str]:
+def table_notes(analysis: Analysis) -> list[Note]:
     table, choices = analysis.table, analysis.document.choices
-    rows = row_notes(table, choices, analysis.selection)
-    return [*table.notes, *rows, *column_notes(table, choices)]
+    return [
+        *reading_notes(table),
+        *row_notes(table, choices, analysis.selection),
+        *_rare_classes(analysis.dataset),
+        *_text_in_use(analysis),
+        *_filling(analysis),
+        *column_notes(analysis.document.table, choices),
+    ]
+
+
+def reading_notes(table: Table) -> list[Note]:
+    notes = [Note(text) for text in table.notes]
+    if table.is_encoding_assumed:
+        text = f"The file is not Unicode, and was read as {table.encoding}."
+        notes.append(Note(text, Remedy("encoding"), f"{text} Check the names."))
+    return notes
 
 
 def skip_reason(table: Table, choices: Choices, row: int) -> str:
     """Why a skipped row is of no use, with its line."""
     line = table.lines[row]
     place = f"line {line}" if line else f"row {row + 1}"
-    for index in choices.features:
+    for index in () if choices.fill else choices.features:
         column = table.columns[index]
-        if not math.isfinite(column.numbers[row]):
-            if text := column.text(row).strip():
+        text = column.text(row).strip()
+        if index in choices.text:
+            if is_missing(text):
+                return f"{place}: {column.name} is missing"
+        elif not math.isfinite(numbers_of(column, index, choices, table.decimal)[row]):
+            if text:
                 return f"{place}: {quoted(text)} in {column.name} is not a number"
             return f"{place}: {column.name} is empty"
     label = table.columns[choices.label]
-    text = label.text(row).strip()
-    if not text:
-        return f"{place}: {label.name} is empty"
-    kind = "a class" if is_missing(text) else "one of the chosen classes"
-    return f"{place}: {quoted(text)} in {label.name} is not {kind}"
+    if text := label.text(row).strip():
+        return f"{place}: {quoted(text)} in {label.name} is not a class"
+    return f"{place}: {label.name} is empty"
 
 
-def row_notes(table: Table, choices: Choices, selection: Selection) -> list[str]:
-    notes = []
-    if count := len(selection.skipped):
-        reasons = [skip_reason(table, choices, row) for row in selection.skipped[:_REASONS_SHOWN]]
-        if count > _REASONS_SHOWN:
-            reasons.append(f"and {count - _REASONS_SHOWN:,} more")
-        notes.append(f"{counted(count, 'row')} skipped ({'; '.join(reasons)}).")
+def row_notes(table: Table, choices: Choices, selection: Selection) -> list[Note]:
+    notes: list[Note] = []
+    if len(selection.skipped):
+        notes += _skipped(table, choices, selection)
     if selection.other_classes:
-        notes.append(f"{counted(selection.other_classes, 'row')} of other classes not used.")
+        text = f"{counted(selection.other_classes, 'row')} of other classes not used."
+        notes.append(Note(text, brief=text))
     return notes
 
 
@@ -62,25 +91,133 @@ def left_out(table: Table, choices: Choices) -> dict[int, str]:
     }
 
 
-def column_notes(table: Table, choices: Choices) -> list[str]:
+@lru_cache(maxsize=1)  # it is asked at every step of a drag
+def column_notes(table: Table, choices: Choices) -> list[Note]:
+    reasons = left_out(table, choices)
+    notes: list[Note] = []
+    if usable := [index for index in text_features(table, choices.label) if index in reasons]:
+        names = [table.columns[index].name for index in usable]
+        verb = "is" if len(names) == 1 else "are"
+        brief = f"{counted(len(names), 'text column')} {verb} not used: {_some(names)}."
+        text = _leaving_out(table, {index: reasons.pop(index) for index in usable})
+        notes.append(Note(text, Remedy("text"), brief))
+    if reasons:
+        text = _leaving_out(table, reasons)
+        notes.append(Note(text, brief=text))
+    for index in identifier_suspects(table, choices):
+        name = table.columns[index].name
+        text = f"{name} looks like a row number or an identifier. If it is one, leave it out."
+        brief = f"The feature “{name}” looks like a row number or an identifier."
+        notes.append(Note(text, Remedy("features"), brief, urgent=True))
+    return notes
+
+
+def _some(names: list[str]) -> str:
+    return listed(names[:_NAMES_SHOWN], len(names))
+
+
+def _leaving_out(table: Table, reasons: dict[int, str]) -> str:
     by_reason: dict[str, list[str]] = {}
-    for index, reason in left_out(table, choices).items():
+    for index, reason in reasons.items():
         by_reason.setdefault(reason, []).append(table.columns[index].name)
-    groups = [f"{first_few(names)} ({reason})" for reason, names in by_reason.items()]
-    notes = [f"Left out: {'; '.join(groups)}."] if groups else []
-    return notes + [
-        f"{table.columns[index].name} looks like a row number or an identifier. "
-        "If it is one, leave it out of the features."
-        for index in identifier_suspects(table, choices)
-    ]
+    groups = [f"{first_few(names, 30)} ({reason})" for reason, names in by_reason.items()]
+    return f"Left out: {'; '.join(groups)}."
 
 
 def _reason_left_out(table: Table, index: int) -> str:
     column = table.columns[index]
-    if not is_numeric(column):
-        if column.texts and _WITH_UNIT.fullmatch(column.texts[0]):
-            return "has units in its cells"
-        return "text" if filled(column).any() else "empty"
+    held = profile(column)
+    if column.role == "ignored":
+        return "marked so in the file"
+    if held.kind is Kind.EMPTY:
+        return "empty"
+    if held.kind is Kind.MEASURES:
+        return "has units in its cells"
+    if held.kind is Kind.TEXT and has_a_value_for_each_row(column):
+        return "text that hardly repeats"
+    if held.kind is Kind.TEXT:
+        return (
+            f"text with over {MOST_TEXT_VALUES} values"
+            if held.values > MOST_TEXT_VALUES
+            else "text"
+        )
     if is_named_identifier(table, column):
         return "identifier"
     return "row number" if index == 0 and counts_rows(column) else "not chosen"
+
+
+def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[Note]:
+    skipped, label = selection.skipped, table.columns[choices.label]
+    reasons = [skip_reason(table, choices, row) for row in skipped[:_REASONS_SHOWN]]
+    if len(skipped) > _REASONS_SHOWN:
+        reasons.append(f"and {len(skipped) - _REASONS_SHOWN:,} more")
+    rows, has_class = counted(len(skipped), "row"), filled(label)[skipped]
+    text = f"{rows} skipped ({'; '.join(reasons)})."
+    if has_class.any():
+        yield Note(text, Remedy("fill"), f"{rows} skipped for a missing or unreadable value.")
+    else:
+        yield Note(text, brief=f"{rows} skipped for having no class.")
+    if label.codes is not None:
+        codes = np.unique(label.codes[skipped[~has_class]])
+        words = [label.texts[code].strip() for code in codes[codes >= 0].tolist()]
+        if word := next((word for word in words if word.isalpha()), None):
+            text = f"{quoted(word)} in {label.name} is a gap, unless it is named as a class."
+            yield Note(text, Remedy("classes", (word,)), text)
+
+
+def _rare_classes(dataset: Dataset) -> Iterator[Note]:
+    sizes = zip(dataset.classes, dataset.sizes, strict=True)
+    rare = [f"{quoted(name)} ({size})" for name, size in sizes if size <= _RARE_CLASS]
+    if rare and len(dataset.classes) > 2:
+        text = f"A class of only one or two rows may be a typo: {_some(rare)}."
+        # Among a few points that were clicked in, it is no cause for a warning above the plot.
+        yield Note(text, brief=text if max(dataset.sizes) > 5 * _RARE_CLASS else "")
+
+
+def _text_in_use(analysis: Analysis) -> Iterator[Note]:
+    columns, choices = analysis.table.columns, analysis.document.choices
+    if names := [columns[index].name for index in sorted(choices.text)]:
+        features = counted(int(analysis.encoder.is_indicator.sum()), "feature")
+        text = f"Text is used, as {features} of 0 and 1: {_some(names)}."
+        has_numbers = len(names) < len(choices.features)
+        yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
+    if names := [f"{columns[index].name} ({unit})" for index, unit in choices.units]:
+        text = f"Read as numbers, without the unit: {_some(names)}."
+        yield Note(text, brief=text)
+
+
+def _filling(analysis: Analysis) -> Iterator[Note]:
+    dataset, medians = analysis.dataset, analysis.encoder.medians
+    places = np.flatnonzero(dataset.gaps).tolist()
+    if medians is None or not places:
+        return
+    details = []
+    for place in places[:_NAMES_SHOWN]:
+        is_text = dataset.values[place] is not None
+        filling = "as a value of their own" if is_text else f"with {number(medians[place], 6)}"
+        details.append(f"{dataset.gaps[place]:,} in {dataset.columns[place]} {filling}")
+    gaps = counted(int(dataset.gaps.sum()), "gap")
+    names = _some([dataset.columns[place] for place in places])
+    text = f"Filled {gaps}, numbers with their median: {listed(details, len(places))}."
+    yield Note(text, Remedy("skip_gaps"), f"Filled {gaps}, in {names}.")
+    yield from _mistyped(analysis, places)
+
+
+def _mistyped(analysis: Analysis, places: list[int]) -> Iterator[Note]:
+    """Cells that were filled although they hold something."""
+    table, dataset, found = analysis.table, analysis.dataset, []
+    for place in places:
+        column = table.columns[analysis.document.choices.features[place]]
+        if dataset.values[place] is None:
+            points = np.flatnonzero(
+                np.isnan(dataset.cells[:, place]) & filled(column)[dataset.rows]
+            )
+            found += [(point, column) for point in points.tolist()]
+    if found:
+        cells = [
+            f"{quoted(column.text(dataset.rows[point]))} in {column.name} "
+            f"({dataset.point_name(point)})"
+            for point, column in found[:_REASONS_SHOWN]
+        ]
+        text = f"Not a number, so filled as a gap: {listed(cells, len(found))}."
+        yield Note(text, brief=text)

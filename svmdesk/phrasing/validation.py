@@ -12,7 +12,7 @@ def score_name(sweep: Sweep) -> str:
 def sweep_notes(sweep: Sweep) -> list[str]:
     notes = []
     if sweep.folds < sweep.folds_wanted:
-        sizes = sweep.trials[0].training.class_sizes
+        sizes = sweep.trials[0].training.sizes
         outcome = "none is held out"
         if sweep.folds:
             outcome = f"{sweep.folds} folds are used, not {sweep.folds_wanted}"

@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
+from svmdesk.data.wording import first_few
 from svmdesk.drawing.figure import Figure
 from svmdesk.export import registry as exports
-from svmdesk.export.rule import FORMS
+from svmdesk.export.command import command_line, fit_command
+from svmdesk.export.rule.forms import FORMS
+from svmdesk.export.rule.formula import as_formula, cell_of
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.registry import read_table
@@ -34,7 +37,10 @@ class Exporter:
             return
         if not exports.is_drawn(kind, path):
             self._write(
-                path, lambda watch: exports.write_text_export(path, kind, figure.analysis, watch)
+                path,
+                lambda watch: exports.write_text_export(
+                    path, kind, figure.analysis, watch, for_excel=True
+                ),
             )
             return
         try:
@@ -50,9 +56,35 @@ class Exporter:
             self._workspace.said.emit("Copied the figure.")
 
     def copy_rule(self, form: str) -> None:
-        if (figure := self._current()) and figure.analysis.machine:
-            QGuiApplication.clipboard().setText(FORMS[form](figure.analysis))
-            self._workspace.said.emit("Copied the rule.")
+        if not ((figure := self._current()) and figure.analysis.classifier):
+            return
+        analysis, message = figure.analysis, "Copied the rule."
+        try:
+            QGuiApplication.clipboard().setText(FORMS[form](analysis))
+        except InputError as error:
+            dialogs.tell(self._window, str(error))
+            return
+        if FORMS[form] is as_formula:
+            cells = [cell_of(analysis, place) for place in range(len(analysis.dataset.columns))]
+            message += f" It reads {first_few(cells)}."
+        self._workspace.said.emit(message)
+
+    def copy_command(self) -> None:
+        workspace, words = self._workspace, None
+        source, path = workspace.source, workspace.source_path
+        if source is not None and path is not None:
+            words = fit_command(workspace.document, path, source.options)
+        if words is None and workspace.project and not workspace.has_unsaved_work:
+            words = ["svmdesk", "fit", str(workspace.project.path.absolute())]
+        if words is None:
+            dialogs.tell(
+                self._window,
+                "No command can make this model from a table's file, as the work was edited or "
+                "has no such file. Save it as a project, and the command will open that.",
+            )
+            return
+        QGuiApplication.clipboard().setText(command_line(words))
+        workspace.said.emit("Copied the command.")
 
     def predict(self) -> None:
         if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
@@ -81,7 +113,10 @@ class Exporter:
         path = self._target("Save the scored table", "scored", (".csv",))
         if path and (figure := self._current()) and (prediction := figure.prediction):
             self._write(
-                path, lambda watch: exports.write_text(path, prediction_csv(prediction, watch))
+                path,
+                lambda watch: exports.write_text(
+                    path, prediction_csv(prediction, watch), for_excel=True
+                ),
             )
 
     def _current(self) -> Figure | None:

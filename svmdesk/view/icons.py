@@ -6,7 +6,9 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from svmdesk.drawing.style import Palette
+from svmdesk.drawing.looks import Look
+from svmdesk.drawing.shapes import CORNERS
+from svmdesk.drawing.style import Palette, Style
 
 _STROKES = {
     "open": "M2.5 15.5v-11h5l2 2h6v2.5M2.5 15.5l2.5-6.5h13l-2.5 6.5z",
@@ -27,13 +29,19 @@ _STROKES = {
 
 
 def icon(name: str, palette: Palette) -> QIcon:
-    if name == "circle":
-        body = f'<circle cx="10" cy="10" r="6" fill="{palette.positive}"/>'
-    elif name == "square":
-        body = f'<rect x="4.5" y="4.5" width="11" height="11" fill="{palette.negative}"/>'
-    else:
-        look = 'fill="none" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"'
-        body = f'<path d="{_STROKES[name]}" stroke="{palette.ink}" {look}/>'
+    look = 'fill="none" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"'
+    return _on_the_grid(f'<path d="{_STROKES[name]}" stroke="{palette.ink}" {look}/>')
+
+
+def class_icon(look: Look, style: Style) -> QIcon:
+    colour = style.palette.colour(look.hue)
+    if look.form == "circle":
+        return _on_the_grid(f'<circle cx="10" cy="10" r="6" fill="{colour}"/>')
+    corners = " ".join(f"{x:.2f},{y:.2f}" for x, y in 10 + 5.5 * CORNERS[look.form])
+    return _on_the_grid(f'<polygon points="{corners}" fill="{colour}"/>')
+
+
+def _on_the_grid(body: str) -> QIcon:
     return _rendered(f'<svg viewBox="0 0 20 20">{body}</svg>'.encode(), (20, 40))
 
 

@@ -6,21 +6,22 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.banner import Banner
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.canvas.legend_strip import LegendStrip
+from svmdesk.view.commands.class_commands import ClassCommands
 from svmdesk.view.commands.edit_menu import edit_menu, tools_menu
 from svmdesk.view.commands.file_menu import examples_menu, file_menu, rule_menu
 from svmdesk.view.commands.help_menu import help_menu
 from svmdesk.view.commands.menus import add_menu
-from svmdesk.view.commands.registry import Commands
+from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.commands.view_menu import view_menu
-from svmdesk.view.dialogs import tell
+from svmdesk.view.dialogs import ask_for_text, tell
 from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE, Drawer
 from svmdesk.view.handler_guard import guard_handlers
 from svmdesk.view.help import show_page
@@ -66,6 +67,9 @@ class MainWindow(QMainWindow):
         self.progress = [ProgressStrip(r) for r in (self.files.loader, workspace.trainer.runner)]
         self._lay_out()
         self.commands = Commands(self)
+        self._classes = ClassCommands(
+            workspace, self.canvas, partial(ask_for_text, self), partial(tell, self)
+        )
         self._add_commands()
         self._connect()
         self._restore_layout()
@@ -147,14 +151,18 @@ class MainWindow(QMainWindow):
             file_menu(
                 workspace, files, lambda: self.exporter, rule, self._start_afresh, self.close
             ),
-            edit_menu(workspace, rule, self._copy, self._paste),
+            edit_menu(workspace, rule, self._classes.entries(), self._copy, self._paste),
             tools_menu(workspace, self.canvas),
             view_menu(workspace, self.canvas, self.drawer, self.theme, tab_titles, self.show_tab),
             examples_menu(files),
             help_menu(commands, partial(show_page, self)),
         ):
             add_menu(self.menuBar(), menu, commands)
-        fill_toolbar(self.addToolBar("Toolbar"), commands)
+        commands.add(Command("solve", "Solve", workspace.solve))
+        fill_toolbar(bar := self.addToolBar("Toolbar"), commands)
+        add_button = bar.widgetForAction(commands["tool.add"])
+        assert isinstance(add_button, QToolButton)
+        self._classes.equip(add_button)
         for signal in (
             workspace.figure_changed,
             workspace.marks_changed,
@@ -164,7 +172,7 @@ class MainWindow(QMainWindow):
             self.drawer.changed,
             self.theme.changed,
         ):
-            signal.connect(commands.refresh)
+            signal.connect(self._refresh_commands)
         self.theme.changed.connect(self._paint_icons)
         self._paint_icons()
 
@@ -181,7 +189,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
-        self.banner.remedy_chosen.connect(self._remedy)
+        self.banner.chosen.connect(self._remedy)
         self.data_panel.read_again.connect(self.files.read_with)
         self.theme.changed.connect(self._resize_text)
 
@@ -206,6 +214,12 @@ class MainWindow(QMainWindow):
         self._side.setMinimumWidth(round(23.5 * self._side.fontMetrics().height()))
         # Tall enough for Cancel, so that its coming and going does not move the plot.
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
+
+    def _refresh_commands(self) -> None:
+        self.commands.refresh()
+        self._classes.show_marks(
+            *(self.commands[f"tool.{name}"] for name in ("circle", "square", "add"))
+        )
 
     def _paint_icons(self) -> None:
         self.commands.paint_icons(self.theme.style.palette)
@@ -243,12 +257,8 @@ class MainWindow(QMainWindow):
         if isinstance(remedy, Remedy):
             show_data = partial(self.show_tab, _DATA_TAB)
             apply_remedy(self, remedy, self.workspace, self.files.read_again, show_data)
-        elif remedy == "solve":
-            self.workspace.solve()
-        elif remedy == "scored":
-            self.commands["export.scored"].trigger()
         else:
-            self.show_tab(_DATA_TAB)
+            self.commands[remedy].trigger()
 
 
 def _split(

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.model.errors import InputError, Remedy, Setting
 from svmdesk.view import dialogs
+from svmdesk.workspace import choosing
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
-_ENCODINGS = {
+ENCODINGS = {
     "Western European (Windows-1252)": "cp1252",
     "Western European (Mac Roman)": "mac_roman",
     "Western European (DOS 850)": "cp850",
@@ -52,12 +54,13 @@ _READING: dict[Setting, _Question] = {
     "decimal": _Question(
         "Choose the decimal mark…", "The decimal mark is a:", {"point: 1.5": ".", "comma: 1,5": ","}
     ),
-    "encoding": _Question("Choose the encoding…", "The text is encoded as:", _ENCODINGS),
+    "encoding": _Question("Choose the encoding…", "The text is encoded as:", ENCODINGS),
     "transpose": _Question("Read it transposed", answers={"": True}),
 }
 # Fields of Request, for a file that does not open without them. Later they are in the Data panel.
 _CHOOSING: dict[Setting, _Question] = {
     "label": _Question("Choose the label…", "The classes are in this column:"),
+    "classes": _Question("Choose the +1 class…", "The +1 class is:"),
     "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
 }
 # The button, and the fields of Settings that it sets.
@@ -65,6 +68,13 @@ _SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "soft": ("Use soft margin", {"hard": False}),
     "balanced": ("Balance classes", {"balanced": True}),
     "standardize": ("Standardise", {"standardize": True}),
+}
+# The button, and its change to the chosen columns.
+_REVISIONS: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
+    "text": ("Use text", choosing.use_text),
+    "numbers_only": ("Leave text out", choosing.leave_text_out),
+    "fill": ("Fill the gaps", partial(choosing.fill_gaps, fill=True)),
+    "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
 }
 _SHOW_DATA = "Show Data"
 
@@ -87,6 +97,10 @@ def button_title(remedy: Remedy, workspace: Workspace) -> str:
     """For a remedy to the open document."""
     if remedy.setting in _SWITCHES:
         return _SWITCHES[remedy.setting][0]
+    if remedy.setting in _REVISIONS:
+        return _REVISIONS[remedy.setting][0]
+    if _names_the_label(remedy):
+        return remedy.values[0]
     if remedy.setting in _READING and workspace.source is not None:
         return _READING[remedy.setting].button
     return _SHOW_DATA
@@ -105,8 +119,24 @@ def apply_remedy(
         workspace.change_settings(title, **values)
     elif remedy.setting in _READING and workspace.source is not None:
         _reread(parent, remedy, workspace.source, read_again)
+    elif remedy.setting in _REVISIONS or _names_the_label(remedy):
+        try:
+            _revise(remedy, workspace)
+        except InputError as error:
+            dialogs.tell(parent, str(error), (_SHOW_DATA, show_data))
     else:
         show_data()
+
+
+def _names_the_label(remedy: Remedy) -> bool:
+    return remedy.setting == "label" and len(remedy.values) == 1
+
+
+def _revise(remedy: Remedy, workspace: Workspace) -> None:
+    if remedy.setting == "label":
+        choosing.use_label(workspace, remedy.values[0])
+    else:
+        _REVISIONS[remedy.setting][1](workspace)
 
 
 def _reread(
@@ -115,7 +145,7 @@ def _reread(
     value = _answer(parent, (_READING | _CHOOSING)[remedy.setting], remedy)
     if value is None:
         return
-    change: dict[str, Any] = {remedy.setting: value}
+    change: dict[str, Any] = {"positive" if remedy.setting == "classes" else remedy.setting: value}
     if remedy.setting in _READING:  # the columns that were asked for may then be gone
         read(Source(source.content, replace(source.options, **change)))
     else:

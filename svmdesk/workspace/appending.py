@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
-from svmdesk.data.columns import is_numeric
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
@@ -91,7 +91,7 @@ def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Ro
         raise InputError(
             f"Each row has {counted(len(first), 'cell')}, but a point needs {len(used)}: {wanted}."
         )
-    has_numbers = any(is_numeric(table.columns[index]) for index in document.choices.features)
+    has_numbers = bool(_plain_numbers(document.choices))
     if not has_numbers or any(is_number(cell) or is_missing(cell) for cell in first):
         return rows, layouts
     # A header in other words. Those of its names that are the table's must be in their places.
@@ -104,7 +104,7 @@ def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Ro
 def _columns(
     table: Table, document: Document, rows: list[Row], places: Places, watch: Watch
 ) -> dict[int, Column]:
-    decimal = _decimal_mark(rows, table.decimal)
+    decimal, numeric = _decimal_mark(rows, table.decimal), _plain_numbers(document.choices)
     columns: dict[int, Column] = {}
     for index, place in places.items():
         watch(len(columns) / len(places))
@@ -113,7 +113,7 @@ def _columns(
             cells = _class_names(column, document, rows, cells)
             columns[index] = _as_column(cells, ".")
             continue
-        if index in document.choices.features and is_numeric(column):
+        if index in numeric:
             for row, cell in zip(rows, cells, strict=True):
                 if read_number(cell, decimal) is None and not is_missing(cell):
                     raise InputError(
@@ -122,6 +122,11 @@ def _columns(
                     )
         columns[index] = _as_column(cells, decimal)
     return columns
+
+
+def _plain_numbers(choices: Choices) -> set[int]:
+    """The features whose cells are numbers without a unit."""
+    return set(choices.features) - choices.text - dict(choices.units).keys()
 
 
 def _decimal_mark(rows: list[Row], usual: str) -> str:
@@ -133,9 +138,11 @@ def _decimal_mark(rows: list[Row], usual: str) -> str:
 
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:
     """As the table spells them. A class that it lacks is refused, as it is most likely a slip."""
-    chosen = [name for name in (document.choices.positive, document.choices.negative) if name]
+    chosen = document.choices.classes
     known = {class_key(name): name for name in (*(c.name for c in classes_of(label)), *chosen)}
-    by_sign: dict[str | float, str] = dict(zip((1.0, -1.0), chosen, strict=False))
+    by_sign: dict[str | float, str] = {}
+    if not document.choices.has_several_classes:
+        by_sign = dict(zip((1.0, -1.0), chosen, strict=False))
     names = known if any(isinstance(key, float) for key in known) else by_sign | known
     for row, cell in zip(rows, cells, strict=True):
         if class_key(cell) not in names:

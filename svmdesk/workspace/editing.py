@@ -1,20 +1,35 @@
 """Changes that the canvas, the panels and the menus share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from svmdesk.data.choices import Choices
+from svmdesk.data.classes import places_among
 from svmdesk.data.edits import edited
+from svmdesk.data.selection import numbers_of
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.workspace import Workspace
 
 
-def add_point(workspace: Workspace, x: Floats, sign: float, gesture: object = None) -> Indices:
+def add_point(
+    workspace: Workspace, cells: Sequence[float | str] | Floats, name: str, gesture: object = None
+) -> Indices:
     """Returns the new point's row."""
     rows = np.array([workspace.document.row_count])
-    workspace.change("Add a point", workspace.document.with_point(x, sign), gesture)
+    workspace.change("Add a point", workspace.document.with_point(cells, name), gesture)
     return rows
+
+
+def class_on_show(workspace: Workspace, place: int) -> str:
+    """What a point must be called to join this one of the figure's classes."""
+    document = workspace.document
+    if document.choices.has_several_classes:
+        return workspace.figure.analysis.points.classes[place]
+    positive, negative = document.class_names
+    return positive if place else negative
 
 
 def delete_selected(workspace: Workspace) -> None:
@@ -26,10 +41,23 @@ def delete_selected(workspace: Workspace) -> None:
 
 
 def flip_selected(workspace: Workspace) -> None:
+    """Each selected point takes the next of the classes on show."""
+    if not (workspace.is_editable and len(rows := _rows(workspace))):
+        return
+    document, count = workspace.document, len(workspace.figure.class_names)
+    names = [class_on_show(workspace, place) for place in range(count)]
+    # Read from the document, as the figure may not have caught up with the last flip.
+    label = edited(document.table, document.edits).columns[document.choices.label]
+    places = places_among(label, names)[rows].clip(0)  # any of “all the rest” is the −1 class
+    for place in np.unique(places).tolist():
+        document = document.with_class(rows[places == place], names[(place + 1) % count])
+    workspace.change(f"Flip {counted(len(rows), 'point')}", document)
+
+
+def relabel_selected(workspace: Workspace, name: str) -> None:
     if workspace.is_editable and len(rows := _rows(workspace)):
-        document = workspace.document
-        flipped = document.with_classes(rows, -document.classes_at(rows))
-        workspace.change(f"Flip {counted(len(rows), 'point')}", flipped)
+        document = workspace.document.with_class(rows, name)
+        workspace.change(f"Relabel {counted(len(rows), 'point')}", document)
 
 
 def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
@@ -38,20 +66,44 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
         return
     document = workspace.document
     table = edited(document.table, document.edits)
-    X = np.column_stack([table.columns[index].numbers[rows] for index in document.choices.features])
+    X = np.column_stack(
+        [
+            numbers_of(table.columns[index], index, document.choices, table.decimal)[rows]
+            for index in document.choices.features
+        ]
+    )
+    analysis = workspace.figure.analysis
+    X = analysis.encoder.encode(X, analysis.dataset.values)  # a gap moves on from where it is drawn
     moved = document.with_coordinates(rows, shifted(X, step))
     workspace.change(f"Move {counted(len(rows), 'point')}", moved, gesture)
 
 
 def keep_two_features(workspace: Workspace) -> None:
-    """The two that weigh most, or the first two if there is no answer."""
-    machine, document = workspace.figure.analysis.machine, workspace.document
-    if workspace.is_editable:
-        places = (0, 1) if machine is None else sorted(machine.by_influence[:2])
-        choices = replace(
-            document.choices, features=tuple(document.choices.features[j] for j in places)
+    """The two numeric ones that weigh most, or the first two if there is no answer."""
+    if not workspace.is_editable:
+        return
+    analysis, document = workspace.figure.analysis, workspace.document
+    encoder, choices = analysis.encoder, document.choices
+    influence = np.zeros(len(encoder.sources))
+    for machine in analysis.rule.machines if analysis.rule else ():
+        influence += np.abs(machine.w * machine.everyone.spreads)
+    numeric = np.flatnonzero(~encoder.is_indicator)
+    strongest = np.sort(numeric[np.argsort(-influence[numeric], kind="stable")[:2]])
+    if len(strongest):
+        features = tuple(choices.features[place] for place in encoder.sources[strongest])
+        revise_choices(
+            workspace, "Choose two features", choices.with_features(document.table, features)
         )
-        workspace.change("Choose two features", replace(document, choices=choices))
+
+
+def revise_choices(workspace: Workspace, title: str, choices: Choices) -> None:
+    """Settling the label answers the question about it."""
+    document = workspace.document
+    doubts = document.doubts
+    if choices.label != document.choices.label or choices == document.choices:
+        doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
+    if choices != document.choices or doubts != document.doubts:
+        workspace.change(title, replace(document, choices=choices, doubts=doubts))
 
 
 def shifted(X: Floats, step: Floats) -> Floats:

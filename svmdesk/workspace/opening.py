@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from svmdesk.data.choices import Request, choose, first_picture
+from svmdesk.data.choosing import Request
 from svmdesk.data.document import Document, ViewState
+from svmdesk.data.first_picture import first_picture
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table, read_text
-from svmdesk.model.learning.machine import Settings
 from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.settings import Settings
 from svmdesk.workspace.project_file import ProjectFile
 
 
@@ -51,6 +52,7 @@ EXAMPLES = (
     Example("XOR", "xor.csv", Settings()),
     Example("A rare class", "rare.csv", Settings()),
     Example("Iris", "iris.csv", Settings()),
+    Example("Three species of iris", "iris_species.csv", Settings()),
 )
 FIRST_EXAMPLE = EXAMPLES[1]
 
@@ -61,7 +63,7 @@ def open_source(source: Source, watch: Watch) -> Opened:
         project = ProjectFile.as_it_is(source.content)  # first, so that no later change is missed
         return Opened(*load_project(source.content, watch), project=project)
     table = source.read(watch)
-    guess = first_picture(table) if source.request == Request() else choose(table, source.request)
+    guess = first_picture(table, source.request)
     return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)
 
 

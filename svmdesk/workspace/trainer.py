@@ -1,5 +1,7 @@
 """Keeps a figure following the document, off the main thread."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmdesk.analysis.analysis import solved, unsolved
@@ -11,6 +13,15 @@ from svmdesk.workspace.jobs import Runner
 
 _GRACE_MS = 300
 _CELLS_WORTH_A_PREVIEW = 200_000
+_FEATURES_OF_A_TEXT_COLUMN = 4
+
+
+class Order(NamedTuple):
+    """What a figure is wanted of."""
+
+    document: Document
+    new_table: Table | None = None
+    pair: tuple[str, str] | None = None
 
 
 class Trainer(QObject):
@@ -27,14 +38,13 @@ class Trainer(QObject):
         self.runner = Runner("Solving", self)
         self.figure = figure_of(unsolved(Document.empty()))
         self.is_current = False
-        self._wanted: tuple[Document, Table | None] = self.figure.analysis.document, None
-        self._running: tuple[Document, Table | None] = self._wanted
+        self._running = self._wanted = Order(self.figure.analysis.document)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._start)
 
-    def request(self, document: Document, new_table: Table | None) -> None:
-        self._wanted, self.is_current = (document, new_table), False
-        if not self.runner.busy or not document.same_columns(self._running[0]):
+    def request(self, order: Order) -> None:
+        self._wanted, self.is_current = order, False
+        if not self.runner.busy or not order.document.same_columns(self._running.document):
             self._start()
         elif not self._grace.isActive():
             self._grace.start()
@@ -45,19 +55,21 @@ class Trainer(QObject):
 
     def _start(self) -> None:
         self._grace.stop()
-        document, new_table = self._running = self._wanted
+        document, new_table, pair = self._running = self._wanted
         earlier = self.figure
-        is_large = (
-            len(document.table.lines) * len(document.choices.features) > _CELLS_WORTH_A_PREVIEW
-        )
+        choices = document.choices
+        # Each point is in a pair with every other class, and a text column is several features.
+        width = len(choices.features) + _FEATURES_OF_A_TEXT_COLUMN * len(choices.text)
+        cells = len(document.table.lines) * width * max(1, len(choices.classes) - 1)
+        is_large = cells > _CELLS_WORTH_A_PREVIEW
         preview = is_large and not document.same_columns(earlier.analysis.document)
 
         def work(watch: Watch) -> Figure:
             analysis = unsolved(document, earlier.analysis)
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
-            figure = figure_of(analysis, earlier, new_table)
-            _ = figure.remarks, analysis.suspects  # worked out here, to spare the main thread
+            figure = figure_of(analysis.looking_at(pair), earlier, new_table)
+            _ = figure.remarks  # worked out here, to spare the main thread
             return figure
 
         self.runner.start(work, self._show)

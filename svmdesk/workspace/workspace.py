@@ -14,7 +14,7 @@ from svmdesk.drawing.figure import Figure
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile
-from svmdesk.workspace.trainer import Trainer
+from svmdesk.workspace.trainer import Order, Trainer
 
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 
@@ -31,7 +31,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.history = QUndoStack(self)
         self.trainer = Trainer(self)
-        self.trainer.figure_changed.connect(self.figure_changed)
+        self.trainer.figure_changed.connect(self._show_figure)
         blank = empty_plane()
         self.document, self.view = blank.document, blank.view
         self.example: Document | None = None  # as it was opened, if the work began as one
@@ -118,6 +118,13 @@ class Workspace(QObject):
             self.view = view
             self.view_changed.emit()
 
+    def look_at(self, pair: tuple[str, str] | None) -> None:
+        """Inspect two of several classes, or all of them."""
+        if pair != self.view.pair:
+            self.change_view(pair=pair)
+            self.selected_rows = _NO_ROWS  # or Delete could take points that are not on show
+            self.solve()
+
     def select(self, points: Indices) -> None:
         self.select_rows(self.figure.analysis.points.rows[points])
 
@@ -134,7 +141,13 @@ class Workspace(QObject):
         self.solve()
 
     def solve(self) -> None:
-        self.trainer.request(self.document, self.new_table)
+        self.trainer.request(Order(self.document, self.new_table, self.view.pair))
+
+    def _show_figure(self) -> None:
+        # An edit can give a text column a new value, and so the points a new feature.
+        if self.probe is not None and len(self.probe) != len(self.figure.analysis.points.features):
+            self.probe = None
+        self.figure_changed.emit()
 
     def install(self, document: Document, source: Source | None) -> None:
         """For the history's own use."""

@@ -17,7 +17,8 @@ def slider_steps():
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from svmdesk.model.learning.machine import Settings, train
+    from svmdesk.model.learning.training import train
+    from svmdesk.model.settings import Settings
     from svmdesk.view.main_window import MainWindow
 
     application = QApplication.instance() or QApplication([])
@@ -33,8 +34,9 @@ def slider_steps():
             window.workspace.open(_opened(X, y))
             _settle(window)
             ours = timed(partial(_step, window), 3, 40)[0]
-            fit = window.workspace.figure.analysis.machine
-            solve = timed(partial(train, fit.points, Settings(C=fit.settings.C * 1.1), fit))[0]
+            last = window.workspace.figure.analysis.classifier
+            nearby = Settings(C=last.settings.C * 1.1)
+            solve = timed(partial(train, last.encoder, last.points, nearby, last))[0]
             repaint = timed(window.canvas.viewport().repaint)[0]
             size = window.canvas.size()
             window.workspace.history.setClean()
@@ -52,7 +54,7 @@ def _opened(X, y):
 
     columns = [Column(name, name, v.copy()) for name, v in zip("aby", [*X.T, y], strict=True)]
     table = Table("Gaussians", tuple(columns), np.arange(len(y)) + 2)
-    return Opened(Document(table, Choices(2, "1", "-1", (0, 1))))
+    return Opened(Document(table, Choices(2, ("1", "-1"), (0, 1))))
 
 
 def _settle(window):

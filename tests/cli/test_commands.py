@@ -25,6 +25,7 @@ def test_fit_json(run, write):
         "label": "kind",
         "positive": "yes",
         "negative": "no",
+        "classes": ["no", "yes"],
         "features": ["a", "b"],
         "n_points": 3,
         "skipped_lines": [3],
@@ -81,8 +82,8 @@ def test_bad_usage_has_status_2_and_one_line(run, zaki, words, mention):
 
 
 def test_a_command_refuses_to_guess(run, write):
-    result = run("fit", write("t.csv", "a,kind\n1,x\n2,y\n3,z\n"))
-    assert (result.status, "--positive" in result.err) == (2, True)
+    result = run("fit", write("t.csv", "s,t,x\na,u,1\nb,v,2\na,v,3\n"))
+    assert (result.status, "s and t" in result.err, "--label" in result.err) == (2, True, True)
 
 
 def test_check_takes_fractions_and_minus_signs(run, write, zaki):

@@ -3,20 +3,15 @@
 import numpy as np
 import pytest
 
-from svmdesk.data.choices import (
-    Choices,
-    Request,
-    choose,
-    first_picture,
-    identifier_suspects,
-    revise,
-    with_label,
-)
+from svmdesk.data.choices import Choices
+from svmdesk.data.choosing import Request, choose, revise
 from svmdesk.data.classes import ClassCount, classes_of, filled, members
+from svmdesk.data.feature_rules import identifier_suspects
+from svmdesk.data.first_picture import first_picture, with_label
 from svmdesk.data.selection import select
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.registry import read_text
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import (
     column_notes,
     left_out,
@@ -53,9 +48,9 @@ def test_an_edited_column_may_have_unused_texts():
         ("s,x,z/a,1,5/b,2,6/a,3,6", None, 0, []),
         ("s,x,z/a,1,0/b,2,1/c,3,1", "b", 0, []),
         ("s,t,x/a,u,1/b,v,2/a,v,3", None, 0, ["label"]),
-        ("x,z/1,a/2,b/3,c", None, 1, ["classes"]),
+        ("x,z/1,a/2,b/3,c", None, 1, []),
         ("s,x/a,1/b,2/a,3/Source: a survey,", None, 0, []),
-        ("kind,x/a,1/a,2/b,3/b,4/c,5/c,6", None, 0, ["label", "classes"]),
+        ("kind,x/a,1/a,2/b,3/b,4/c,5/c,6", None, 0, []),
         (BIRDS, None, 2, []),
     ],
 )
@@ -66,8 +61,8 @@ def test_the_label(rows, positive, label, doubts):
 
 def test_the_first_picture_prefers_species_to_sex():
     guess = first_picture(table_of(BIRDS))
-    assert guess.choices == Choices(0, "C", None, (1, 3))
-    assert [doubt.topic for doubt in guess.doubts] == ["label", "classes"]
+    assert guess.choices == Choices(0, ("A", "B", "C"), (1, 3))
+    assert [doubt.remedy for doubt in guess.doubts] == [Remedy("label", ("species", "sex", "year"))]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +72,7 @@ def test_the_positive_class_ignores_row_order(pair):
     positive, negative = pair.split("|")
     for first, second in ((positive, negative), (negative, positive)):
         choices = choose(table_of(f"x,class/1,{first}/2,{second}")).choices
-        assert (choices.positive, choices.negative) == (positive, negative)
+        assert choices.classes == (positive, negative)
 
 
 def test_identifiers_are_left_out():
@@ -86,7 +81,7 @@ def test_identifiers_are_left_out():
     )
     choices = choose(table).choices
     assert choices.features == (3, 4)
-    reasons = {0: "row number", 1: "identifier", 2: "identifier", 5: "text"}
+    reasons = {0: "row number", 1: "identifier", 2: "identifier", 5: "text that hardly repeats"}
     assert left_out(table, choices) == reasons
     assert choose(table_of("n,x,y/1,5,0/2,3,1/3,4,1")).choices.features == (0, 1)
 
@@ -95,7 +90,7 @@ def test_a_kept_identifier_gets_a_warning():
     table = table_of("/".join(f"{842301 + 7919 * row},{row / 4},{row % 2}" for row in range(30)))
     choices = choose(table).choices
     assert (choices.features, identifier_suspects(table, choices)) == ((0, 1), (0,))
-    assert "column 1 looks like" in column_notes(table, choices)[0]
+    assert "column 1 looks like" in column_notes(table, choices)[0].text
 
 
 @pytest.mark.parametrize(
@@ -115,8 +110,7 @@ def test_features_by_name_position_or_range(typed, features):
         (BIRDS, Request(label="9"), "no column “9”"),
         (BIRDS, Request(label="1", positive="D"), "no class “D”. Choose among A, B and C"),
         (BIRDS, Request(positive="A", negative="a"), "both"),
-        (BIRDS, Request(features="species"), "does not hold numbers"),
-        (BIRDS, Request(label="year", features="2-4"), "does not hold numbers"),
+        (BIRDS, Request(label="year", features="2-4"), "is the label"),
         (BIRDS, Request(label="year", features="year"), "is the label"),
     ],
 )
@@ -126,39 +120,39 @@ def test_refusals(rows, asked, cause):
 
 
 def test_revising_keeps_what_is_not_given():
-    table, choices = table_of(BIRDS), Choices(0, "A", "B", (1,))
-    assert revise(table, choices, Request()).choices == choices
-    assert revise(table, choices, Request(negative="c")).choices == Choices(0, "A", "C", (1,))
-    assert revise(table, choices, Request(features="4")).choices == Choices(0, "A", "B", (3,))
+    table, choices = table_of(BIRDS), Choices(0, ("A", "B"), (1,))
+    assert revise(table, choices, Request()) == choices
+    assert revise(table, choices, Request(negative="c")) == Choices(0, ("A", "C"), (1,))
+    assert revise(table, choices, Request(features="4")) == Choices(0, ("A", "B"), (3,))
 
 
 def test_a_new_label_trades_places_with_the_old():
     table = table_of(BIRDS)
-    by_year = with_label(table, Choices(2, "m", "f", (1, 3)), 3)
-    assert by_year == Choices(3, "9", None, (1,))
-    assert with_label(table, by_year, 2) == Choices(2, "m", "f", (1, 3))
+    by_year = with_label(table, Choices(2, ("m", "f"), (1, 3)), 3)
+    assert by_year == Choices(3, ("7", "8", "9"), (1,))
+    assert with_label(table, by_year, 2) == Choices(2, ("m", "f"), (1, 3))
 
 
 def test_selection_accounts_for_every_row():
     table = table_of("x,unused,class/1,NA,a/O.5,1,a/3,1,b/NA,1,c/5,1,/6,1,b/?,1,b")
-    choices = Choices(2, "a", "b", (0,))
+    choices = Choices(2, ("a", "b"), (0,))
     selection = select(table, choices, removed=np.array([5, 6]))
-    points = selection.points
-    assert (points.X.tolist(), points.y.tolist()) == ([[1], [3]], [1, -1])
+    points = selection.dataset
+    assert (points.cells.tolist(), points.membership.tolist()) == ([[1], [3]], [1, 0])
     assert (points.rows.tolist(), points.lines.tolist()) == ([0, 2], [2, 4])
     assert (selection.skipped.tolist(), selection.other_classes) == ([1, 4], 1)
     assert skip_reason(table, choices, 1) == "line 3: “O.5” in x is not a number"
-    assert "line 6: class is empty" in row_notes(table, choices, selection)[0]
+    assert "line 6: class is empty" in row_notes(table, choices, selection)[0].text
 
 
 def test_the_rest_is_named_if_it_is_one_class():
     table = table_of(BIRDS)
-    assert select(table, Choices(0, "A", None, (1,))).points.negative == "not A"
-    assert select(table, Choices(2, "m", None, (1,))).points.negative == "f"
+    assert select(table, Choices(0, ("A",), (1,))).dataset.classes[0] == "not A"
+    assert select(table, Choices(2, ("m",), (1,))).dataset.classes[0] == "f"
 
 
 def test_an_empty_table_selects_no_points():
     columns = tuple(Column(name, name, np.empty(0)) for name in "xzy")
-    table, choices = Table("New", columns, np.empty(0, np.intp)), Choices(2, "1", "-1", (0, 1))
-    assert select(table, choices).points.X.shape == (0, 2)
+    table, choices = Table("New", columns, np.empty(0, np.intp)), Choices(2, ("1", "-1"), (0, 1))
+    assert select(table, choices).dataset.cells.shape == (0, 2)
     assert column_notes(table, choices) == []

@@ -2,32 +2,31 @@
 
 import numpy as np
 import pytest
-from analyses import dataset
+from analyses import dataset, encoded, machine_of
 from datasets import gaussians
 
 from svmdesk.drawing.plane import Kind, plane_for
-from svmdesk.model.learning.machine import Settings, train
 
 
 @pytest.fixture
 def data():
     X, y = gaussians(np.random.default_rng(0), 120, 5)
-    return dataset(X * [1, 3, 10, 0.1, 2] + 50, y)
+    return encoded(dataset(X * [1, 3, 10, 0.1, 2] + 50, y))[1]
 
 
 @pytest.mark.parametrize("standardize", [False, True])
 def test_every_score_can_be_read_off_the_plane(data, standardize):
-    fit = train(data, Settings(standardize=standardize))
+    fit = machine_of(data.X, data.y, standardize=standardize)
     plane = plane_for(data, fit)
     w, b = plane.line(fit.w, fit.b)
-    assert plane.place(data.X, data.y) @ w + b == pytest.approx(fit.scores(data.X))
+    assert plane.place(data.X) @ w + b == pytest.approx(fit.scores(data.X))
     assert plane.axes.T @ plane.axes == pytest.approx(np.eye(2))
     place = np.array([0.3, -2])
-    assert plane.place(plane.point_at(place, data)[None], data.y)[0] == pytest.approx(place)
+    assert plane.place(plane.point_at(place, data)[None])[0] == pytest.approx(place)
 
 
 def test_upward_is_the_greatest_remaining_spread(data):
-    plane = plane_for(data, train(data, Settings()))
+    plane = plane_for(data, machine_of(data.X, data.y))
     rest = data.X - np.outer(data.X @ plane.axes[:, 0], plane.axes[:, 0])
     assert np.var(data.X @ plane.axes[:, 1], ddof=1) == pytest.approx(
         np.linalg.eigvalsh(np.cov(rest.T))[-1]
@@ -37,11 +36,11 @@ def test_upward_is_the_greatest_remaining_spread(data):
 def test_the_view_does_not_flip_as_c_moves(data):
     plane = None
     for C in np.geomspace(1e-5, 10, 30):
-        plane, earlier = plane_for(data, train(data, Settings(C=C)), plane), plane
+        plane, earlier = plane_for(data, machine_of(data.X, data.y, C=C), plane), plane
         assert earlier is None or plane.axes[:, 1] @ earlier.axes[:, 1] > 0
 
 
 def test_without_a_w_it_shows_the_principal_axes(data):
-    plane = plane_for(data, train(data, Settings(C=0)))
+    plane = plane_for(data, machine_of(data.X, data.y, C=0))
     assert plane.kind is Kind.PRINCIPAL
     assert abs(plane.axes[2, 0]) > 0.98

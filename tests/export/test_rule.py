@@ -11,7 +11,10 @@ from analyses import MARKUP, analysis_of, table_text
 from datasets import LI_HANG, ZAKI, csv_text, gaussians
 
 from svmdesk.analysis.prediction import predict
-from svmdesk.export import rule
+from svmdesk.export.libsvm import as_libsvm_model
+from svmdesk.export.rule.formula import as_formula
+from svmdesk.export.rule.python import as_python
+from svmdesk.export.rule.written import as_latex, as_text
 from svmdesk.export.spreadsheet import inert, points_csv, prediction_csv
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
@@ -24,7 +27,7 @@ def records(blocks):
 
 def test_the_python_rule_runs_and_keeps_names_as_text():
     analysis, scope = analysis_of(MARKUP.replace("<cm>", "'\\"), standardize=True), {}
-    exec(rule.as_python(analysis), scope)
+    exec(as_python(analysis), scope)
     data, fit = analysis.points, analysis.machine
     rows = [dict(zip(data.features, x, strict=True)) for x in data.X]
     assert [scope["score"](row) for row in rows] == pytest.approx(fit.scores(data.X), rel=1e-14)
@@ -33,17 +36,17 @@ def test_the_python_rule_runs_and_keeps_names_as_text():
 
 def test_the_formula_points_at_the_files_own_cells():
     text = 'Title\nid,class,a,b\n7,"say ""yes""",3,3\n8,no,1,1\n'
-    assert rule.as_formula(analysis_of(text)) == '=IF(0.5*C3+0.5*D3-2>=0,"say ""yes""","no")'
+    assert as_formula(analysis_of(text)) == '=IF(0.5*C3+0.5*D3-2>=0,"say ""yes""","no")'
 
 
 def test_plain_text_has_full_precision():
     analysis = analysis_of(ZAKI)
-    numbers = re.findall(r"\d\.\d+", rule.as_text(analysis))
+    numbers = re.findall(r"\d\.\d+", as_text(analysis))
     assert list(map(float, numbers)) == [*analysis.machine.w, -analysis.machine.b]
 
 
 def test_latex_escapes_names_or_falls_back():
-    text = rule.as_latex(analysis_of(csv_text(LI_HANG, "身長,a_b,y")))
+    text = as_latex(analysis_of(csv_text(LI_HANG, "身長,a_b,y")))
     assert text.startswith("% x₁ is 身長\n")
     assert r"0.5 \cdot x_{1} + 0.5 \cdot \text{a\_b} - 2" in text
 
@@ -57,14 +60,14 @@ def test_libsvm_predicts_the_same(case, write, program):
         "sparse": "4 0:3 2:3\n4 0:4 2:3\n2 0:1 2:1\n",
     }[case]
     analysis = analysis_of(text, C=100, standardize=case == "scaled")
-    data, model = analysis.points, write("model", rule.as_libsvm_model(analysis))
+    data, model = analysis.points, write("model", as_libsvm_model(analysis))
     lines = ("0 " + " ".join(f"{j}:{v!r}" for j, v in enumerate(x, 1)) for x in data.X.tolist())
     points, answers = (
         write("points", text if case == "sparse" else "\n".join(lines)),
         write("out", ""),
     )
     subprocess.run([program("svm-predict"), "-q", points, model, answers], check=True)
-    expected = [data.class_name(positive) for positive in analysis.machine.predicted_positive]
+    expected = [data.classes[place] for place in analysis.classifier.training_classes]
     assert answers.read_text().split() == expected
 
 
@@ -79,7 +82,7 @@ def test_numbers_and_words_are_left_alone(text):
 
 
 def test_exported_points():
-    header, *rows = records(points_csv(analysis_of(MARKUP).machine))
+    header, *rows = records(points_csv(analysis_of(MARKUP)))
     assert header[:4] == ["line", "height <cm>", "'=SUM(A1:A2)", "label"]
     assert header[4:] == ["score", "predicted", "slack", "alpha", "state"]
     assert rows[2] == ["4", "1", "1", "50%_off & $5", "-1", "50%_off & $5", "0", "0.25", "fine"]
@@ -106,7 +109,7 @@ def test_prediction_matches_by_name_and_keeps_every_row(scored):
 
 @pytest.mark.parametrize("text", ["5,5\n0,0\n", "5,5,1\n0,0,1\n"])
 def test_prediction_matches_by_position_without_a_header(scored, text):
-    assert scored(text).scores.tolist() == [3, -2]
+    assert scored(text).decisions.scores.tolist() == [3, -2]
 
 
 def test_prediction_reports_accuracy_on_labelled_rows(scored):

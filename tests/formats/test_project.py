@@ -13,7 +13,7 @@ from analyses import document_of
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import UserLine, ViewState
-from svmdesk.formats.project import is_project, load_project, save_project
+from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
 
 TABLE = (
@@ -24,9 +24,9 @@ VIEW = ViewState((0.1, 1 / 3, -2.0, 7.0), False, True, frozenset({"GRID", "SLACK
 
 def worked_on():
     document = document_of(TABLE, C=0.1 + 0.2, balanced=True)
-    document = document.with_point(np.array([np.pi, -0.0]), -1)
+    document = document.with_point(np.array([np.pi, -0.0]), "no")
     document = document.with_coordinates(np.array([0]), np.array([[3.0, 3.0]]))
-    document = document.with_classes(np.array([3]), np.array([1.0])).without_rows(np.array([1]))
+    document = document.with_class(np.array([3]), "yes").without_rows(np.array([1]))
     document = document.with_line(UserLine.through("B1", (1, 2), (0.1, 0.2), (3.0, 1.0)))
     return document.with_line(UserLine("B2", (1, 2), (5 / 6, 1 / 3), -10 / 3))
 
@@ -83,7 +83,7 @@ def test_content_tells_a_project_whatever_its_name(saved, write):
 
 def test_a_newer_format_says_so(saved):
     with pytest.raises(InputError, match=r"work\.svmdesk.*newer svmdesk"):
-        load_project(rewritten(saved, lambda manifest: manifest.update(version=2)))
+        load_project(rewritten(saved, lambda manifest: manifest.update(version=VERSION + 1)))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from odf import table as odf_table
 from odf import text as odf_text
 
 from svmdesk.data import limits
-from svmdesk.data.choices import first_picture
+from svmdesk.data.first_picture import first_picture
 from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.registry import read_table
@@ -164,7 +164,7 @@ def test_mutated_bytes_give_a_table_or_a_refusal(seed, tmp_path):
             assert str(error).startswith("f: ")
             continue
         selection = select(table, choices)
-        used = len(selection.points.y) + len(selection.skipped) + selection.other_classes
+        used = selection.dataset.count + len(selection.skipped) + selection.other_classes
         assert used == len(table.lines)
         assert all(row_notes(table, choices, selection) + column_notes(table, choices))
         drawn += 1

@@ -20,4 +20,4 @@ from svmdesk.phrasing.remarks import remarks
 )
 def test_remarks(rows, settings, words, remedy):
     found = remarks(analysis_of(rows, **settings))
-    assert [r.remedy for r in found if words in r.text] == [remedy]
+    assert [r.remedy and r.remedy.setting for r in found if words in r.text] == [remedy]

@@ -18,7 +18,9 @@ cat,m,10,13,9007
 @pytest.fixture
 def panel(user):
     user.drop(BIRDS)
-    user.press(user.banner("Guessed").button)
+    user.press(user.banner("Which column").buttons[-1])
+    user.press(user.banner("Filled 1 gap").button)
+    user.press(user.banner("Text is used").button)
     return user.window.data_panel
 
 
@@ -31,30 +33,30 @@ def test_it_says_what_was_guessed_skipped_and_left_out(user, panel):
 
 
 def test_label_classes_and_swap(user, panel):
-    user.pick(panel.label, "kind")
-    user.pick(panel.positive, "cat")
-    user.pick(panel.negative, "ant")
+    user.pick(panel.classes.label, "kind")
+    user.pick(panel.classes.positive, "cat")
+    user.pick(panel.classes.negative, "ant")
     before = user.machine
-    assert (before.points.positive, before.points.class_sizes) == ("cat", (2, 2))
-    user.press(panel.swap)
+    assert (before.points.positive, before.points.sizes) == ("cat", (2, 2))
+    user.press(panel.classes.swap)
     assert user.machine.w == pytest.approx(-before.w)
-    user.pick(panel.negative, "all the rest")
-    assert user.machine.points.class_sizes == (2, 4)
-    user.pick(panel.label, "sex")
-    assert user.machine.points.class_sizes == (3, 3)
+    user.pick(panel.classes.negative, "all the rest")
+    assert user.machine.points.sizes == (4, 2)
+    user.pick(panel.classes.label, "sex")
+    assert user.machine.points.sizes == (3, 3)
     user.do("Undo")
-    assert panel.label.currentText() == "kind"
+    assert panel.classes.label.currentText() == "kind"
 
 
 def test_features_are_ticked_live_and_one_must_stay(user, panel):
-    panel.features.setFocus()
-    for place, left in ((2, ("bill", "mass")), (0, ("mass",)), (1, ("mass",))):
-        panel.features.setCurrentRow(place)
+    panel.columns.setFocus()
+    for place, left in ((4, ("bill", "mass")), (2, ("mass",)), (3, ("mass",))):
+        panel.columns.setCurrentIndex(panel.columns.model().index(place, 0))
         user.keys(Qt.Key.Key_Space)
-        assert user.machine.points.features == left
+        assert user.settle().points.features == left
     assert "At least one" in panel.doubts.text()
     assert (
-        len(user.machine.points.y) == 7
+        user.settle().points.count == 7
     )  # the missing value is in a column that is no longer used
 
 

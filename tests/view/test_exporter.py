@@ -1,5 +1,7 @@
 """Choosing C, predicting and exporting from the window."""
 
+from codecs import BOM_UTF8
+
 import numpy as np
 import pytest
 from analyses import table_text
@@ -27,13 +29,13 @@ def test_from_a_rare_class_to_a_validated_rule_and_a_scored_file(user, write, tm
     assert panel.sweep.balanced
     assert panel.confusion.accuracy.text().startswith("Held-out accuracy")
     user.pick(panel.kind, "Training")
-    assert panel.confusion.cells[0].text() == str(user.machine.confusion.true_positive)
+    assert panel.confusion.cells[0].text() == str(user.settle().classifier.confusion.counts[1, 1])
     user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
     user.do("Predict")
-    assert user.workspace.figure.predicted.signs.tolist() == [1, -1]
+    assert user.workspace.figure.predicted.membership.tolist() == [1, 0]
     user.will_answer(tmp_path / "scored.csv")
     user.press(user.banner("2 rows scored").button)
-    lines = (tmp_path / "scored.csv").read_text().splitlines()
+    lines = (tmp_path / "scored.csv").read_text("utf-8-sig").splitlines()
     assert [line.rpartition(",")[2] for line in lines] == ["predicted", "1", "", "-1"]
 
 
@@ -58,8 +60,8 @@ def test_an_edit_retires_the_validation(user):
     user.click((7.9, 6.2))
     user.do("Flip class")
     assert panel.sweep is not earlier
-    assert sum(validated(user).sweep.best.training.class_sizes) == 32
-    assert panel.sweep.best.training.class_sizes == (15, 17)
+    assert sum(validated(user).sweep.best.training.sizes) == 32
+    assert panel.sweep.best.training.sizes == (17, 15)
 
 
 def test_a_table_without_a_needed_column_is_refused(user, write):
@@ -75,7 +77,7 @@ def test_a_table_without_a_needed_column_is_refused(user, write):
         ("Figure", "f.png", b"\x89PNG"),
         ("Question", "q.pdf", b"%PDF"),
         ("Solution", "s.tex", b"\\documentclass"),
-        ("Points as CSV", "p.csv", b"line,"),
+        ("Points as CSV", "p.csv", BOM_UTF8 + b"line,"),
         ("LIBSVM model", "m.model", b"svm_type"),
     ],
 )

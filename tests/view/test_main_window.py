@@ -68,7 +68,7 @@ def test_every_example_shows_what_its_name_says(user):
     assert fits["Separable"].total_slack == 0 < fits["Overlapping"].total_slack
     assert not fits["XOR"].has_line
     assert not fits["A rare class"].has_line
-    assert fits["Iris"].points.class_sizes == (50, 50)
+    assert fits["Iris"].points.sizes == (50, 50)
     user.do("One outlier")
     wide = user.machine
     user.enter(user.window.model_panel.box, "1000")
@@ -216,7 +216,7 @@ def test_many_features_are_drawn_exactly_and_two_are_one_click_away(user):
     user.drop(table_text(X, y))
     figure, panel = user.workspace.figure, user.window.result_panel
     assert figure.plane.kind is Kind.DISTANCE
-    assert ((figure.cloud.places[:, 0] >= 0) == user.machine.predicted_positive).all()
+    assert ((figure.cloud.places[:, 0] >= 0) == figure.analysis.classifier.training_classes).all()
     assert {name for name, _ in panel.chart.bars[:2]} == {"x2", "x4"}
     user.press(panel.pick_two)
     assert user.workspace.figure.plane.titles == ("x2", "x4")

@@ -21,7 +21,7 @@ from svmdesk.workspace.editing import add_point
 
 application = QApplication([])
 window = MainWindow(Path(sys.argv[1]))
-add_point(window.workspace, np.array([float(sys.argv[2]), 0]), 1)
+add_point(window.workspace, np.array([float(sys.argv[2]), 0]), "circle")
 application.exec()
 """
 

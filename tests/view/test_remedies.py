@@ -23,7 +23,7 @@ def test_no_text_below_the_command_line_names_an_option():
     texts = [
         (path.name, node.value)
         for path in package.rglob("*.py")
-        if "cli" not in path.relative_to(package).parts
+        if "cli" not in path.relative_to(package).parts and path.name != "command.py"
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]

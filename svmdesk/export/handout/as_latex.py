@@ -85,13 +85,8 @@ def _with_settable_names(figure: Figure) -> tuple[Figure, list[str]]:
         comments.append(latex.comment(f"{fallback} is {name}"))
         return fallback
 
-    analysis, data = figure.analysis, figure.analysis.points
     across, up = (settable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1))
-    data = replace(
-        data,
-        positive=settable(data.positive, "circles"),
-        negative=settable(data.negative, "squares"),
-    )
-    analysis = replace(analysis, selection=replace(analysis.selection, points=data))
+    negative, positive = figure.class_names
+    names = settable(negative, "squares"), settable(positive, "circles")
     plane = replace(figure.plane, titles=(across, up))
-    return replace(figure, analysis=analysis, plane=plane), comments
+    return replace(figure, class_names=names, plane=plane), comments

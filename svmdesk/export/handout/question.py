@@ -6,6 +6,7 @@ from dataclasses import replace
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import figure_of
+from svmdesk.drawing.looks import two_looks
 from svmdesk.export.handout.blocks import (
     Block,
     Drawing,
@@ -16,8 +17,8 @@ from svmdesk.export.handout.blocks import (
     Paragraph,
     say,
 )
-from svmdesk.model.learning.machine import Settings
 from svmdesk.model.points import Points
+from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number, subscripted
 
 MOST_ROWS = 30
@@ -40,10 +41,8 @@ def title_of(settings: Settings) -> str:
 def question(analysis: Analysis) -> Handout:
     data, settings = analysis.points, analysis.document.settings
     blocks: list[Block] = [introduction(data), *_points(data)]
-    bare = replace(
-        analysis, outcome=None, exact=None, document=replace(analysis.document, lines=())
-    )
-    blocks += [Drawing(figure_of(bare)), Heading("Tasks"), say(setting_sentence(settings))]
+    bare = replace(analysis, whole=None, results={})
+    blocks += [drawing_of(bare), Heading("Tasks"), say(setting_sentence(analysis))]
     tasks = (
         "Write down the optimisation problem."
         + (" Does it have a solution? If not, prove it and stop here." if settings.hard else ""),
@@ -61,15 +60,16 @@ def question(analysis: Analysis) -> Handout:
 
 
 def introduction(data: Points) -> Paragraph:
-    positives, negatives = data.class_sizes
+    negatives, positives = data.sizes
     parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
     for sign, size, shape, ending in (
         (1, positives, "circle", " and "),
         (-1, negatives, "square", "."),
     ):
         parts.append(f"{counted(size, shape)} with $y = {signed(sign)}$")
-        if not data.is_named_by_sign and data.class_name(sign) != shape:
-            parts += [" (class ", Name(f"“{data.class_name(sign)}”", signed(sign)), ")"]
+        name = data.positive if sign > 0 else data.negative
+        if not data.is_named_by_sign and name != shape:
+            parts += [" (class ", Name(f"“{name}”", signed(sign)), ")"]
         parts.append(ending)
     symbols = symbols_of(data)
     named = [
@@ -89,14 +89,29 @@ def introduction(data: Points) -> Paragraph:
     return say(*parts)
 
 
-def setting_sentence(settings: Settings) -> str:
+def drawing_of(analysis: Analysis) -> Drawing:
+    """The two classes alone, as circles and squares, without the user's lines."""
+    figure = figure_of(replace(analysis, document=replace(analysis.document, lines=())))
+    return Drawing(replace(figure, looks=two_looks(analysis.points.classes), others=None))
+
+
+def setting_sentence(analysis: Analysis) -> str:
+    settings, everyone = analysis.document.settings, analysis.everyone
     text = "Use a hard margin." if settings.hard else f"Use $C = {number(settings.C, 15)}$."
     if settings.balanced and not settings.hard:
-        text += " Balance the classes: a point in a class of $nᵢ$ costs $Cᵢ = Cn/(2nᵢ)$."
+        cost = f"Cᵢ = Cn/({len(everyone.classes)}nᵢ)"
+        text += f" Balance the classes: a point in a class of $nᵢ$ costs ${cost}$."
     if settings.standardize:
         text += (
             " Standardise each feature first, with its mean $m$ and population standard "
             "deviation $s$: $x′ = (x − m)/s$."
+        )
+        if analysis.dataset.has_text:
+            text += " A feature that stands for a text value stays as it is."
+    if analysis.has_several_classes and (settings.balanced or settings.standardize):
+        text += (
+            f" These are taken over all $n = {everyone.count}$ points of the data file's "
+            f"{len(everyone.classes)} classes."
         )
     return text
 

@@ -1,17 +1,16 @@
 """The solution handout: the question's five tasks, worked through with the user's numbers."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.drawing.figure import figure_of
-from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Handout, Heading, say, show
+from svmdesk.export.handout.blocks import Block, Formula, Grid, Handout, Heading, say, show
 from svmdesk.export.handout.question import (
     MOST_COORDINATES,
     MOST_ROWS,
     TOPICS,
+    drawing_of,
     introduction,
     maths,
     setting_sentence,
@@ -23,8 +22,10 @@ from svmdesk.export.handout.working import Working
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import Machine, Settings, State
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.points import Points
+from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import (
     Number,
     digits_needed,
@@ -41,8 +42,8 @@ _MOST_WEIGHTS = 60
 
 def solution(analysis: Analysis) -> Handout:
     data, settings = analysis.points, analysis.document.settings
-    drawing = Drawing(figure_of(replace(analysis, document=replace(analysis.document, lines=()))))
-    blocks: list[Block] = [introduction(data), say(setting_sentence(settings))]
+    drawing = drawing_of(analysis)
+    blocks: list[Block] = [introduction(data), say(setting_sentence(analysis))]
     blocks += [Heading(TOPICS[0]), *_problem(settings)]
     if analysis.overlap is not None:
         blocks += [*_no_solution(data, analysis.overlap), drawing]
@@ -50,7 +51,7 @@ def solution(analysis: Analysis) -> Handout:
         steps = _Steps(analysis.required_machine(), analysis.exact)
         sections = (
             steps.multipliers(),
-            [*steps.line(), *[drawing] * (not settings.standardize)],
+            steps.line() if settings.standardize else [*steps.line(), drawing],
             steps.slacks(),
             steps.duality(),
         )
@@ -76,7 +77,9 @@ def _problem(settings: Settings) -> list[Block]:
     if not settings.hard:
         primal += f" + {_penalty(settings)}"
         constraints, bound = "$yᵢ(w·xᵢ + b) ≥ 1 − ξᵢ$ and $ξᵢ ≥ 0$", f"0 ≤ αᵢ ≤ {_cost(settings)}"
-    units = " Until the last step, $x$ stands for the standardised $x′$." * settings.standardize
+    units = ""
+    if settings.standardize:
+        units = " Until the last step, $x$ stands for the standardised $x′$."
     return [
         say(f"The primal problem is to minimise ${primal}$ subject to {constraints}."),
         say(
@@ -87,20 +90,23 @@ def _problem(settings: Settings) -> list[Block]:
 
 
 def _no_solution(data: Points, proof: NotSeparable) -> list[Block]:
-    shown = data.X.shape[1] <= MOST_COORDINATES
-    rows = tuple(
-        maths([str(i + 1), *[vector(data.X[i], 10)] * shown, signed(data.y[i]), number(weight, 6)])
-        for i, weight in zip(proof.points[:MOST_ROWS], proof.weights, strict=False)
-    )
-    positive = data.y[proof.points] > 0
-    place = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}" * shown
-    more = f" (the first {MOST_ROWS} of {len(proof.points)})" * (len(proof.points) > MOST_ROWS)
+    shows_places = data.X.shape[1] <= MOST_COORDINATES
+    rows = []
+    for i, weight in zip(proof.points[:MOST_ROWS], proof.weights, strict=False):
+        x = [vector(data.X[i], 10)] if shows_places else []
+        rows.append(maths([str(i + 1), *x, signed(data.y[i]), number(weight, 6)]))
+    header = ["i", "xᵢ", "yᵢ", "λᵢ"] if shows_places else ["i", "yᵢ", "λᵢ"]
+    positive, place, more = data.y[proof.points] > 0, "", ""
+    if shows_places:
+        place = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}"
+    if len(proof.points) > MOST_ROWS:
+        more = f" (the first {MOST_ROWS} of {len(proof.points)})"
     return [
         say(
             f"It has no solution. Take these points{more}, whose weights $λᵢ$ sum to 1 in "
             "each class."
         ),
-        Grid(maths(["i", *["xᵢ"] * shown, "yᵢ", "λᵢ"]), rows),
+        Grid(maths(header), tuple(rows)),
         say(
             f"The weighted mean $Σλᵢxᵢ$ is the same point $p{place}$ for both classes. "
             "Averaging the "
@@ -120,7 +126,8 @@ def _sum(left: str, terms: list[tuple[bool, str]], *results: str) -> Formula:
 def _components(values: list[Number], digits: int) -> list[str]:
     """“= (a, b, c)” in pieces, so that a long vector can wrap."""
     texts = [number(value, digits) for value in values[:_MOST_WEIGHTS]]
-    texts += ["…"] * (len(values) > _MOST_WEIGHTS)
+    if len(values) > _MOST_WEIGHTS:
+        texts.append("…")
     return ("= (" + ",\n".join(texts) + ")").split("\n")
 
 
@@ -128,6 +135,7 @@ class _Steps:
     def __init__(self, machine: Machine, exact: Exact | None) -> None:
         self._machine, self._data, self._settings = machine, machine.points, machine.settings
         self._is_exact = exact is not None
+        self._all_positive = bool(Classifier((machine,)).training_classes.all())
         self._n = Working(machine, exact)
         self._support = machine.solution.alpha.nonzero()[0]
         self._shows_points = len(machine.w) <= MOST_COORDINATES
@@ -183,7 +191,7 @@ class _Steps:
                 *blocks,
                 say(
                     "As $w = 0$, there is no boundary and the margin is unbounded. "
-                    f"Every point is given the class ${signed(1 if n.b >= 0 else -1)}$."
+                    f"Every point is given the class ${signed(1 if self._all_positive else -1)}$."
                 ),
             ]
         if self._shows_points:
@@ -231,11 +239,12 @@ class _Steps:
         if len(shown) > MOST_ROWS:
             shown = np.argsort(machine.margins, kind="stable")[:10]
             text += " The table lists the ten points with the lowest $yᵢ(w·xᵢ + b)$."
-        header = (*self._identity_header(), "$yᵢ(w·xᵢ + b)$", *["$ξᵢ$"] * (not hard), "")
+        slack_header = [] if hard else ["$ξᵢ$"]
+        header = (*self._identity_header(), "$yᵢ(w·xᵢ + b)$", *slack_header, "")
         rows = []
         for i in shown:
             margin = n.margins[i]
-            slack = [f"${n.say(max(1 - margin, 0))}$"] * (not hard)
+            slack = [] if hard else [f"${n.say(max(1 - margin, 0))}$"]
             rows.append((*self._identity(i), f"${n.say(margin)}$", *slack, machine.standing(i)))
         blocks: list[Block] = [say(text), Grid(header, tuple(rows))]
         if not hard:
@@ -277,8 +286,8 @@ class _Steps:
         return [
             Heading("Back to the original units"),
             say("The features' means and standard deviations are"),
-            show("m", *_components(machine.offset.tolist(), digits)),
-            show("s", *_components(machine.scale.tolist(), digits)),
+            show("m", *_components(machine.encoder.offset.tolist(), digits)),
+            show("s", *_components(machine.encoder.scale.tolist(), digits)),
             say("Writing $w′$ and $b′$ for the answer above, each weight is $wⱼ = wⱼ′/sⱼ$, so"),
             show("w", *_components(machine.w.tolist(), digits)),
             show("b = b′ − w·m", f"= {number(machine.b, digits)}"),
@@ -286,7 +295,7 @@ class _Steps:
         ]
 
     def _identity_header(self) -> tuple[str, ...]:
-        return maths(["i", *["xᵢ"] * self._shows_points, "yᵢ"])
+        return maths(["i", "xᵢ", "yᵢ"] if self._shows_points else ["i", "yᵢ"])
 
     def _identity(self, i: int | np.intp) -> tuple[str, ...]:
         place = [self._n.point(i)] if self._shows_points else []

@@ -16,7 +16,7 @@ class Working:
 
     def __init__(self, machine: Machine, exact: Exact | None) -> None:
         solution = machine.solution
-        self.X = (machine.points.X - machine.offset) / machine.scale
+        self.X = machine.encoder.standardise(machine.points.X)
         self.digits = digits_needed(solution.b) + 1
         self.w: Sequence[Number] = exact.w if exact else solution.w.tolist()
         self.b: Number = exact.b if exact else solution.b

@@ -4,51 +4,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Confusion:
-    true_positive: int = 0
-    false_negative: int = 0
-    false_positive: int = 0
-    true_negative: int = 0
+    counts: Indices  # a row for each true class, and a column for each predicted one
 
     @staticmethod
-    def of(y: Floats, predicted_positive: Mask) -> "Confusion":
-        positive = y > 0
-        cells = [
-            int(np.count_nonzero(actual & predicted))
-            for actual in (positive, ~positive)
-            for predicted in (predicted_positive, ~predicted_positive)
-        ]
-        return Confusion(*cells)
-
-    def __add__(self, other: "Confusion") -> "Confusion":
-        return Confusion(*(a + b for a, b in zip(self.cells, other.cells, strict=True)))
+    def of(truth: Codes, predicted: Codes, class_count: int) -> "Confusion":
+        counts = np.bincount(truth * class_count + predicted, minlength=class_count**2)
+        return Confusion(counts.reshape(class_count, class_count))
 
     @property
-    def cells(self) -> tuple[int, int, int, int]:
-        return self.true_positive, self.false_negative, self.false_positive, self.true_negative
+    def total(self) -> int:
+        return int(self.counts.sum())
 
     @property
-    def class_sizes(self) -> tuple[int, int]:
-        return self.true_positive + self.false_negative, self.false_positive + self.true_negative
+    def errors(self) -> int:
+        return self.total - int(self.counts.trace())
 
     @property
-    def recalls(self) -> tuple[float, float]:
-        positives, negatives = self.class_sizes
-        return self.true_positive / positives, self.true_negative / negatives
+    def sizes(self) -> tuple[int, ...]:
+        """How many rows each true class has."""
+        return tuple(self.counts.sum(axis=1).tolist())
+
+    @property
+    def recalls(self) -> Floats:
+        """NaN for a class without rows."""
+        with np.errstate(invalid="ignore"):
+            recalls: Floats = self.counts.diagonal() / self.counts.sum(axis=1)
+        return recalls
 
     @property
     def accuracy(self) -> float:
-        return (self.true_positive + self.true_negative) / sum(self.cells)
+        return int(self.counts.trace()) / self.total
 
     def score(self, balanced: bool) -> float:
-        """The mean of the two recalls if `balanced`, else the accuracy."""
-        return sum(self.recalls) / 2 if balanced else self.accuracy
+        """The mean of the recalls if `balanced`, else the accuracy."""
+        return float(np.nanmean(self.recalls)) if balanced else self.accuracy
 
     @property
     def baseline(self) -> float:
-        """The accuracy of always guessing the larger class."""
-        return max(self.class_sizes) / sum(self.cells)
+        """The accuracy of always guessing the largest class."""
+        return max(self.sizes) / self.total

@@ -1,6 +1,5 @@
-"""A data set and the user's settings, solved and expressed in the file's units."""
+"""One pair of classes: its certified optimum, expressed in the file's units."""
 
-import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -8,21 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.errors import InputError
-from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.magnitudes import check_magnitudes
+from svmdesk.model.arrays import Floats
+from svmdesk.model.labelled import Labelled, Pair
+from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution, scores
-
-
-@dataclass(frozen=True)
-class Settings:
-    hard: bool = False
-    C: float = 1.0  # kept while the margin is hard, for the way back
-    standardize: bool = False
-    balanced: bool = False
 
 
 class State(IntEnum):
@@ -46,24 +36,41 @@ class State(IntEnum):
 class Machine:
     """`solution` belongs to the problem that was solved; w and b here are in the file's units."""
 
-    points: Points
+    everyone: Points  # of all the classes
+    pair: Pair
     settings: Settings
+    encoder: Encoder
     solution: Solution
-    offset: Floats  # the problem's points are (x − offset)/scale
-    scale: Floats
+
+    @cached_property
+    def points(self) -> Points:
+        """The pair's own."""
+        return self.everyone.of_pair(self.pair)
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        """The −1 class and the +1 class."""
+        return self.everyone.classes[self.pair[0]], self.everyone.classes[self.pair[1]]
+
+    @property
+    def weights(self) -> Floats | None:
+        """What multiplies each point's C; None if that is 1 throughout."""
+        if not self.settings.balanced:
+            return None
+        return balancing_weights(self.everyone)[list(self.pair)][self.points.membership]
 
     @cached_property
     def w(self) -> Floats:
-        return self.solution.w / self.scale
+        return self.solution.w / self.encoder.scale
 
     @cached_property
     def b(self) -> float:
-        return self.solution.b - float(self.w @ self.offset)
+        return self.solution.b - float(self.w @ self.encoder.offset)
 
     @property
     def b_range(self) -> tuple[float, float]:
         low, high = self.solution.b_range
-        shift = float(self.w @ self.offset)
+        shift = float(self.w @ self.encoder.offset)
         return low - shift, high - shift
 
     @property
@@ -96,7 +103,7 @@ class Machine:
     @cached_property
     def penalty(self) -> float:
         """C·Σξ, the objective's second term."""
-        weights = class_weights(self.points, self.settings)
+        weights = self.weights
         slack = self.total_slack if weights is None else float(weights @ self.solution.slack)
         return self.settings.C * slack
 
@@ -108,21 +115,6 @@ class Machine:
         values[self.solution.on_margin] = 1
         return values
 
-    @cached_property
-    def predicted_positive(self) -> NDArray[np.bool_]:
-        slack = self.solution.slack
-        return np.equal(slack < 1, self.points.y > 0) | np.equal(slack, 1)
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        """On the training points."""
-        return Confusion.of(self.points.y, self.predicted_positive)
-
-    @property
-    def by_influence(self) -> Indices:
-        """The features in falling order of |weight| × spread."""
-        return np.argsort(-np.abs(self.w * self.points.spreads), kind="stable")
-
     def standing(self, point: int) -> str:
         """The point's state in words, telling a point on the margin from one clear of it."""
         return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title
@@ -131,38 +123,6 @@ class Machine:
         return scores(X, self.w, self.b)
 
 
-def class_weights(data: Points, settings: Settings) -> Floats | None:
-    """What multiplies each point's C; None if that is 1 throughout."""
-    if not settings.balanced:
-        return None
-    positives, negatives = data.class_sizes
-    count = len(data.y)
-    return np.where(data.y > 0, count / (2 * positives), count / (2 * negatives))
-
-
-def train(
-    data: Points, settings: Settings, start: Machine | None = None, watch: Watch = unwatched
-) -> Machine:
-    """Raises InputError without both classes, NotSeparable or NotCertified. Any thread may call."""
-    # Imported here so that the window is not kept waiting for cvxopt.
-    from svmdesk.model.solver.solve import solve
-
-    for size, name in zip(data.class_sizes, (data.positive, data.negative), strict=True):
-        if not size:
-            raise InputError(
-                f"There is no usable point of class “{name}”, and a boundary needs both classes."
-            )
-    X = data.X
-    if not X.shape[1]:
-        raise InputError("No feature is chosen. At least one column of numbers is needed.")
-    check_magnitudes(X, data.features, standardize=settings.standardize)
-    offset, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
-    if settings.standardize:
-        offset, scale = data.means, np.where(data.spreads > 0, data.spreads, 1.0)
-        X = (X - offset) / scale
-    line = None
-    if start is not None and start.points.features == data.features:
-        line = (start.w * scale, start.b + float(start.w @ offset))
-    C = math.inf if settings.hard else settings.C
-    solution = solve(X, data.y, C, class_weights(data, settings), line, watch)
-    return Machine(data, settings, solution, offset, scale)
+def balancing_weights(rows: Labelled) -> Floats:
+    """For each class, the multiple of C that gives all classes the same total cost."""
+    return rows.count / (len(rows.classes) * np.array(rows.sizes, np.float64))

@@ -1,40 +1,43 @@
 """Choose C by stratified cross-validation."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Indices
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.machine import Machine, Settings, class_weights, train
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.held_out import HeldOut, assign_folds
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.training import train
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.settings import Settings
 
 _MOST_VALUES = 33
+_LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
-    """One value of C: the fit to all the points, and each fold's held-out predictions."""
+    """One value of C: the fit to all the points, and their held-out predictions."""
 
     C: float
-    margin: float
-    total_slack: float
+    margin: float  # the narrowest pair's
+    total_slack: float  # over all pairs
     support_count: int
     training: Confusion
-    folds: tuple[Confusion, ...]
+    held_out: HeldOut | None = None  # None if a class is too small to hold any point out
 
-    @property
-    def pooled(self) -> Confusion:
-        """Every point as it was predicted while held out."""
-        return sum(self.folds, Confusion())
-
-    def held_out(self, balanced: bool) -> tuple[float, float]:
-        """The mean score over the folds, and its standard error."""
-        scores = [fold.score(balanced) for fold in self.folds]
-        return float(np.mean(scores)), float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
+    def score(self, balanced: bool) -> tuple[float, float]:
+        """The mean held-out score, and its standard error."""
+        assert self.held_out is not None
+        return self.held_out.score(balanced)
 
 
 @dataclass(frozen=True)
@@ -51,76 +54,100 @@ class Sweep:
         """The widest margin within one standard error of the best held-out score."""
         if not self.folds:
             return None
-        scores = [trial.held_out(self.balanced) for trial in self.trials]
+        scores = [trial.score(self.balanced) for trial in self.trials]
         top, error = max(scores, key=lambda score: score[0])
         # The margin never widens as C grows, so the first that is good enough is the widest.
         pairs = zip(self.trials, scores, strict=True)
         return next(trial for trial, (score, _) in pairs if score >= top - error - 1e-12)
 
 
-def sweep(data: Points, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
-    """Standardising and balancing are fitted inside each fold. Any thread may call it."""
-    hard_from = hard_threshold(data, settings, watch)
-    smallest, wanted = min(data.class_sizes), folds
+def sweep(dataset: Dataset, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
+    """Encoding and balancing are learned inside each fold. Any thread may call it."""
+    wanted, smallest = folds, min(dataset.sizes)
     if smallest < folds:
         folds = smallest if smallest > 1 else 0
-    assigned = assign_folds(data.y, folds)
-    values = cost_range(data, settings, hard_from)
-    trials: dict[float, Trial] = {}
-    for part in range(folds + 1):
-        # Part 0 is all the points. Each part runs through C alone, starting from its last fit.
-        held = assigned == part - 1
-        seen = data.subset((~held).nonzero()[0]) if part else data
-        X, y = data.X[held], data.y[held]
-        machine = None
-        for place, C in enumerate(values):
-            done = (part + place / len(values)) / (folds + 1)
-            try:
-                machine = train(seen, replace(settings, hard=False, C=C), machine, _at(watch, done))
-            except NotCertified:
-                trials.pop(C, None)
-                continue
-            if not part:
-                trials[C] = _trial(machine)
-            elif C in trials:
-                fold = Confusion.of(y, machine.scores(X) >= 0)
-                trials[C] = replace(trials[C], folds=(*trials[C].folds, fold))
+    encoder = Encoder.learn(dataset)
+    points = encoder.points(dataset)
+    hard_from = hard_threshold(encoder, points, settings, within(watch, 0.0))
+    values = cost_range(encoder, points, settings, hard_from)
+    share = 1 / (folds + 1)
+    trials = {
+        classifier.settings.C: _trial(classifier)
+        for classifier in _along(values, encoder, points, settings, within(watch, 0.0, share))
+    }
+    if folds:
+        assigned, rest = assign_folds(dataset.membership, folds), within(watch, share, 1 - share)
+        held_out = _held_out(list(trials), dataset, settings, assigned, rest)
+        trials = {C: replace(trials[C], held_out=result) for C, result in held_out.items()}
     if not trials:
         raise NotCertified
     unproved = tuple(C for C in values if C not in trials)
     return Sweep(tuple(trials.values()), folds, settings.balanced, hard_from, wanted, unproved)
 
 
-def _at(watch: Watch, done: float) -> Watch:
-    return lambda _fraction: watch(done)
+def _along(
+    values: list[float], encoder: Encoder, points: Points, settings: Settings, watch: Watch
+) -> Iterator[Classifier]:
+    """One for each C that can be certified, starting from the last."""
+    classifier = None
+    for done, C in enumerate(values):
+        step = within(watch, done / len(values), 1 / len(values))
+        try:
+            classifier = train(
+                encoder, points, replace(settings, hard=False, C=C), classifier, step
+            )
+        except NotCertified:
+            continue
+        yield classifier
 
 
-def _trial(machine: Machine) -> Trial:
-    margin = machine.solution.margin
+def _held_out(
+    values: list[float], dataset: Dataset, settings: Settings, assigned: Indices, watch: Watch
+) -> dict[float, HeldOut]:
+    """For each C that is certified in every fold."""
+    count, folds = dataset.count, int(assigned.max()) + 1
+    results = {
+        C: HeldOut(dataset, assigned, np.empty(count, np.int16), np.empty(count, np.float32))
+        for C in values
+    }
+    for fold in range(folds):
+        held, seen = (
+            np.flatnonzero(assigned == fold),
+            dataset.subset(np.flatnonzero(assigned != fold)),
+        )
+        encoder = Encoder.learn(seen)
+        X = encoder.encode(dataset.cells[held], dataset.values)
+        step, certified = within(watch, fold / folds, 1 / folds), {}
+        for classifier in _along(list(results), encoder, encoder.points(seen), settings, step):
+            C, decisions = classifier.settings.C, classifier.decide(X)
+            certified[C] = result = results[C]
+            result.predicted[held] = decisions.classes
+            result.scores[held] = decisions.scores.clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
+        results = certified
+    return results
+
+
+def _trial(classifier: Classifier) -> Trial:
     return Trial(
-        machine.settings.C,
-        margin,
-        machine.total_slack,
-        machine.support_count,
-        machine.confusion,
-        (),
+        classifier.settings.C,
+        min(machine.solution.margin for machine in classifier.machines),
+        sum(machine.total_slack for machine in classifier.machines),
+        len(classifier.support),
+        classifier.confusion,
     )
 
 
-def assign_folds(y: Floats, folds: int) -> Indices:
-    """Each point's fold, with each class dealt out evenly. The seed is fixed."""
-    shuffled = np.random.default_rng(0).permutation(len(y))
-    assigned = np.empty(len(y), dtype=np.intp)
-    assigned[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % max(folds, 1)
-    return assigned
-
-
-def cost_range(data: Points, settings: Settings, hard_from: float | None) -> list[float]:
+def cost_range(
+    encoder: Encoder, points: Points, settings: Settings, hard_from: float | None
+) -> list[float]:
     """Round values, from where every α is at C to where the narrowest feature costs nothing."""
-    variances = data.spreads[data.spreads > 0].clip(1e-150) ** 2  # or C would overflow
-    if settings.standardize or not variances.size:
-        variances = np.ones(max(1, len(variances)))
-    low = math.floor(math.log10(0.3 / (len(data.y) * variances.sum())))
+    scale = encoder.standardising(points).scale if settings.standardize else 1.0
+    variances = (points.spreads / scale)[points.spreads > 0].clip(
+        1e-150
+    ) ** 2  # or C would overflow
+    if not variances.size:
+        variances = np.ones(1)
+    low = math.floor(math.log10(0.3 / (points.count * variances.sum())))
     highest = 300 / variances.min() if hard_from is None else 3 * hard_from
     high = max(math.ceil(math.log10(highest)), low + 3)
     low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
@@ -129,21 +156,26 @@ def cost_range(data: Points, settings: Settings, hard_from: float | None) -> lis
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
 
 
-def hard_threshold(data: Points, settings: Settings, watch: Watch) -> float | None:
-    """The smallest C at which the soft margin is the hard one; None if the classes overlap."""
-    from svmdesk.model.solver.solve import solve  # late, as in `train`
-
+def hard_threshold(
+    encoder: Encoder, points: Points, settings: Settings, watch: Watch
+) -> float | None:
+    """The smallest C at which the soft margin is the hard one; None if any classes overlap."""
     try:
-        machine = train(data, replace(settings, hard=True), watch=watch)
+        classifier = train(encoder, points, replace(settings, hard=True), watch=watch)
     except (NotSeparable, NotCertified):
         return None
-    tied = machine.solution.on_margin
-    weights = class_weights(data, settings)
+    return max(_least_bound_on_alpha(machine, watch) for machine in classifier.machines)
+
+
+def _least_bound_on_alpha(machine: Machine, watch: Watch) -> float:
+    from svmdesk.model.solver.solve import solve  # late, as in `train`
+
+    tied, weights = machine.solution.on_margin, machine.weights
     shares = np.ones(len(tied)) if weights is None else weights[tied]
     alpha = machine.solution.alpha[tied]
     low, high = float(alpha.sum() / shares.sum()), float((alpha / shares).max())
     # Another valid α may have a smaller largest entry. One fits under C if no slack appears.
-    X, y = (data.X[tied] - machine.offset) / machine.scale, data.y[tied]
+    X, y = machine.encoder.standardise(machine.points.X[tied]), machine.points.y[tied]
     line = (machine.solution.w, machine.solution.b)
     while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
         middle = (low + high) / 2

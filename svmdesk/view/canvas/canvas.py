@@ -6,9 +6,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from svmdesk.drawing.label_placement import LabelPlacer
+from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import MOST_MARKS
 from svmdesk.drawing.shapes import Shape
 from svmdesk.model.arrays import Floats
+from svmdesk.phrasing.decision import reading_at
 from svmdesk.phrasing.notation import number
 from svmdesk.view.canvas import gestures, overlay
 from svmdesk.view.canvas.gestures import Gesture, Tool
@@ -25,6 +27,7 @@ _ARROWS = {
     _Key.Key_Up: (0, 1),
     _Key.Key_Down: (0, -1),
 }
+_ADDING = (Tool.CIRCLE, Tool.SQUARE, Tool.ADD)
 _CURSORS = {Tool.SELECT: _Cursor.ArrowCursor, Tool.PAN: _Cursor.OpenHandCursor}
 
 
@@ -37,13 +40,28 @@ class Canvas(PlaneView):
         self.tool = Tool.SELECT
         self._gesture: Gesture | None = None
         self._nudge = object()
+        self._brush = ""
         self.setAccessibleName("Plot of the points and the boundary")
         self.setAccessibleDescription("Page Down and Page Up select a point; the arrows move it.")
         workspace.marks_changed.connect(self.redraw)
         # After an undo in mid-drag, the gesture would hold rows that no longer exist.
         workspace.document_changed.connect(self._drop_gesture)
+        workspace.document_changed.connect(self._keep_tool_fitting)
+
+    @property
+    def brush(self) -> str:
+        """The class that the Add tool gives a point."""
+        names = self.workspace.document.choices.classes
+        return self._brush if self._brush in names else names[0]
+
+    def set_brush(self, name: str) -> None:
+        self._brush = name
+        self.set_tool(Tool.ADD)
 
     def set_tool(self, tool: Tool) -> None:
+        """Circle and Square are for two classes, and Add is for more."""
+        if tool in _ADDING and (tool is Tool.ADD) != self._has_several_classes:
+            tool = Tool.ADD if self._has_several_classes else Tool.CIRCLE
         self.tool = tool
         self.viewport().setCursor(_CURSORS.get(tool, _Cursor.CrossCursor))
         self.tool_changed.emit()
@@ -91,13 +109,18 @@ class Canvas(PlaneView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         workspace, key = self.workspace, event.key()
-        selected, count = workspace.selected_points, len(workspace.figure.cloud.signs)
+        selected, count = workspace.selected_points, len(workspace.figure.cloud.places)
+        classes = workspace.document.choices.classes
         if key in _ARROWS:
             self._arrow(np.array(_ARROWS[_Key(key)]), event)
         elif key in (_Key.Key_PageDown, _Key.Key_PageUp) and count:
             step = 1 if key == _Key.Key_PageDown else -1
             workspace.select((selected[:1] + step) % count if len(selected) else np.array([0]))
+        elif self._has_several_classes and 0 <= key - _Key.Key_1 < min(9, len(classes)):
+            self.set_brush(classes[key - _Key.Key_1])
         elif key == _Key.Key_Escape:
+            if not len(selected) and workspace.probe is None and self.tool is Tool.SELECT:
+                workspace.look_at(None)
             workspace.select(selected[:0])
             workspace.set_probe(None)
             self.set_tool(Tool.SELECT)
@@ -106,7 +129,7 @@ class Canvas(PlaneView):
 
     def _arrow(self, direction: Floats, event: QKeyEvent) -> None:
         workspace, plane = self.workspace, self.workspace.figure.plane
-        if not (len(workspace.selected_points) and plane.shows_features):
+        if not (len(workspace.selected_points) and workspace.figure.can_move_points):
             self.pan(40 * direction * (-1, 1))
             return
         if not event.isAutoRepeat():  # a held key is one undo step
@@ -115,6 +138,14 @@ class Canvas(PlaneView):
         step = plane.axes @ (direction * gestures.grid_steps(self) * (10 if far else 1))
         if step.any():
             editing.nudge_selected(workspace, step, self._nudge)
+
+    @property
+    def _has_several_classes(self) -> bool:
+        return self.workspace.document.choices.has_several_classes
+
+    def _keep_tool_fitting(self) -> None:
+        if self.tool in _ADDING and (self.tool is Tool.ADD) != self._has_several_classes:
+            self.set_tool(self.tool)
 
     def _drop_gesture(self) -> None:
         if self._gesture is not None:
@@ -129,10 +160,10 @@ class Canvas(PlaneView):
         figure, place = self.workspace.figure, gestures.snapped(self, pixel)
         pairs = zip(figure.plane.titles, place, strict=True)
         parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
-        if (machine := figure.analysis.machine) is not None:
-            score = machine.scores(figure.plane.point_at(place, machine.points)[None])[0]
-            name = machine.points.class_name(1 if score >= 0 else -1)
-            parts.append(f"w·x + b = {number(score)} → {name[:40]}")
+        rule = figure.analysis.rule
+        if rule is not None and figure.plane.kind is not Kind.DISCRIMINANT:
+            reading = reading_at(rule, figure.plane.point_at(place, rule.points))
+            parts.append(f"{reading.score} → {reading.class_name[:40]}")
         return "     ".join(parts)
 
     def _overlay(self, labels: LabelPlacer) -> list[Shape]:

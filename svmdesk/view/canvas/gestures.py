@@ -30,6 +30,7 @@ class Tool(Enum):
     PAN = "Drag to pan. Scroll to zoom."
     CIRCLE = "Click to add a circle (+1)."
     SQUARE = "Click to add a square (−1)."
+    ADD = "Click to add a point. Choose its class beside the Add button, or with the keys 1 to 9."
     LINE = "Drag to draw a line of your own, then move it by its two handles."
     PROBE = "Click or drag anywhere for w·x + b and the predicted class."
 
@@ -39,6 +40,8 @@ class Stage(Protocol):
 
     workspace: Workspace
 
+    @property
+    def brush(self) -> str: ...
     def visible_part(self) -> Viewport: ...
     def look(self) -> Style: ...
     def pan(self, pixels: Floats) -> None: ...
@@ -80,6 +83,9 @@ def begin(stage: Stage, tool: Tool, pixel: Floats, *, extend: bool) -> Gesture |
         distances = np.hypot(*(view.pixels(places) - pixel).T)
         if distances.min() <= REACH * style.zoom:
             return _DrawLine(stage, pixel, rival.line.name, places[1 - distances.argmin()])
+    if tool is Tool.LINE and figure.analysis.pair is None:
+        workspace.said.emit("A line parts two classes. Choose a pair first, from the legend.")
+        return None
     if tool is Tool.LINE and figure.plane.kind is Kind.PLAIN:
         return _DrawLine(stage, pixel, workspace.document.next_line_name(), snapped(stage, pixel))
     if tool is Tool.LINE:
@@ -88,14 +94,19 @@ def begin(stage: Stage, tool: Tool, pixel: Floats, *, extend: bool) -> Gesture |
     point = point_at(stage, pixel)
     if tool is Tool.SELECT:
         return _Band(stage, pixel, extend) if point is None else _grab(stage, pixel, point, extend)
-    sign = 1 if tool is Tool.CIRCLE else -1
-    if point is not None and figure.cloud.signs[point] == sign:
+    name = stage.brush
+    if tool is not Tool.ADD:
+        name = editing.class_on_show(workspace, 1 if tool is Tool.CIRCLE else 0)
+    if (
+        point is not None
+        and editing.class_on_show(workspace, figure.cloud.membership[point]) == name
+    ):
         return _grab(stage, pixel, point, extend)
-    if not figure.plane.shows_features:
-        workspace.said.emit("With more than two features, add points in the Points table.")
+    if not figure.can_move_points:
+        workspace.said.emit("With text or more than two features, add points in the Points table.")
         return None
     x, token = figure.plane.axes @ snapped(stage, pixel), object()
-    return _Move(stage, pixel, editing.add_point(workspace, x, sign, token), x[None], x, token)
+    return _Move(stage, pixel, editing.add_point(workspace, x, name, token), x[None], x, token)
 
 
 def point_at(stage: Stage, pixel: Floats) -> int | None:
@@ -127,7 +138,7 @@ def _grab(stage: Stage, pixel: Floats, point: int, extend: bool) -> Gesture | No
         return None
     if point not in selected:
         workspace.select(selected := np.array([point]))
-    if not figure.plane.shows_features:
+    if not figure.can_move_points:
         return None
     data = figure.analysis.points
     return _Move(stage, pixel, data.rows[selected], data.X[selected], data.X[point], object())
@@ -183,7 +194,7 @@ class _Move(Gesture):
 class _Band(Gesture):
     def __init__(self, stage: Stage, pixel: Floats, extend: bool) -> None:
         super().__init__(stage, pixel)
-        self._kept = self._workspace.selected_points[: None if extend else 0]
+        self._kept = self._workspace.selected_points if extend else np.empty(0, np.intp)
         self._end = pixel
         self._workspace.select(self._kept)
 

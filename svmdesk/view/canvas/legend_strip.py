@@ -2,23 +2,28 @@
 
 from dataclasses import replace
 
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.drawing.legend import Entry, legend, legend_entries
-from svmdesk.drawing.shapes import Box, Shape
+from svmdesk.drawing.legend import Entry, Legend, legend, legend_entries
+from svmdesk.drawing.shapes import Box, Polygon
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 
 class LegendStrip(QWidget):
+    """Among several classes, clicking two of them looks at that pair."""
+
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
         self._shown: tuple[list[list[Entry]], int] | None = None
-        self._shapes: list[Shape] = []
+        self._picked: str | None = None  # the first of a pair, while the second is awaited
+        self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
+        self.setMouseTracking(True)
         for signal in (workspace.figure_changed, workspace.view_changed, theme.changed):
             signal.connect(self._refresh)
 
@@ -26,17 +31,43 @@ class LegendStrip(QWidget):
         self._refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        palette, shapes = self._theme.style.palette, self.legend.shapes
+        if (area := self.legend.areas.get(self._picked or "")) is not None:
+            shapes = [Polygon(area.corners, palette.accent, 0.25), *shapes]
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._theme.style.palette.paper))
-            paint(painter, self._shapes, screen=True)
+            painter.fillRect(self.rect(), QColor(palette.paper))
+            paint(painter, shapes, screen=True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._class_at(event) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        first, name = self._picked, self._class_at(event)
+        self._picked = name if first is None else None
+        if self._picked is not None:
+            self._workspace.said.emit(f"Click a second class to compare with {name}.")
+        elif first is not None and name not in (None, first):
+            assert name is not None
+            self._workspace.said.emit("")
+            self._workspace.look_at((first, name))
+        self.update()
+
+    def _class_at(self, event: QMouseEvent) -> str | None:
+        x, y = event.position().x(), event.position().y()
+        for name, area in self.legend.areas.items():
+            if area.left <= x < area.right and area.top <= y < area.bottom:
+                return name
+        return None
 
     def _refresh(self) -> None:
         style = replace(self._theme.modest_style, hidden=self._workspace.view.hidden_layers)
         groups = legend_entries(self._workspace.figure, style)
         if self._shown != (groups, self.width()):
-            self._shown = groups, self.width()
-            self._shapes, height = legend(groups, Box(54, 0, self.width() - 64, 0), style)
+            self._shown, self._picked = (groups, self.width()), None
+            self.legend = legend(groups, Box(54, 0, self.width() - 64, 0), style)
             # Two rows are always reserved, so that the plot keeps its size while points move.
-            self.setFixedHeight(round(max(height, 42 * style.zoom)) + 4)
-            self.setAccessibleDescription(", ".join(text for group in groups for _, text in group))
+            self.setFixedHeight(round(max(self.legend.height, 42 * style.zoom)) + 4)
+            texts = (entry.text for group in groups for entry in group)
+            self.setAccessibleDescription(", ".join(texts))
             self.update()

@@ -13,7 +13,11 @@ from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.magnitudes import LARGEST
+from svmdesk.phrasing.decision import reading_at
 from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.summary import cell_text
+
+_MOST_CELLS = 4
 
 
 def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
@@ -106,14 +110,11 @@ def _angle(
 def probe_marks(
     figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    machine, place = figure.analysis.machine, figure.plane.place(x[None], np.zeros(1))
-    if machine is None or not viewport.holds(place)[0]:
+    rule, place = figure.analysis.rule, figure.plane.place(x[None])
+    if rule is None or not viewport.holds(place)[0]:
         return []
-    score, centre = machine.scores(x[None])[0], viewport.pixels(place)
-    colour = style.class_colour(1 if score >= 0 else -1)
-    text = (
-        f"w·x + b = {number(score, 3)} → {machine.points.class_name(1 if score >= 0 else -1)[:20]}"
-    )
+    reading, centre = reading_at(rule, x, 3), viewport.pixels(place)
+    colour, text = style.class_colour(reading.place), f"{reading.score} → {reading.class_name[:20]}"
     labels.beside(
         text, style.palette.ink, around(centre[0, 0], centre[0, 1], 17 * style.zoom), insist=True
     )
@@ -123,11 +124,15 @@ def probe_marks(
 
 
 def describe_point(figure: Figure, point: int) -> str:
-    data, machine = figure.analysis.points, figure.analysis.machine
-    lines = [f"{data.point_name(point).capitalize()}: {data.class_name(data.y[point])}"]
-    pairs = zip(data.features[:4], data.X[point], strict=False)
-    lines += [f"{name} = {number(value, 10)}" for name, value in pairs]
+    analysis = figure.analysis
+    data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
+    lines = [f"{data.point_name(point).capitalize()}: {data.classes[data.membership[point]]}"]
+    cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
+    for place, name in enumerate(dataset.columns[:_MOST_CELLS]):
+        lines.append(f"{name} = {cell_text(dataset, place, cells[place], 10) or 'a gap'}")
     if machine is not None:
         slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
         lines += [f"ξ = {number(slack)}, {machine.standing(point)}", f"α = {number(alpha)}"]
+    elif analysis.rule is not None:
+        lines.append(f"the vote gives {data.classes[analysis.rule.training_classes[point]]}")
     return "\n".join(lines)

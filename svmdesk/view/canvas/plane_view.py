@@ -62,7 +62,8 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         return Viewport((left, right, bottom, top), box)
 
     def look(self) -> Style:
-        return replace(self._theme.style, hidden=self.workspace.view.hidden_layers)
+        style = replace(self._theme.style, hidden=self.workspace.view.hidden_layers)
+        return self.workspace.figure.styled(style)
 
     def shapes(self) -> list[Shape]:
         """Everything inside the axes."""
@@ -163,7 +164,14 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
 def _is_another_plane(earlier: Figure, figure: Figure) -> bool:
     before, now = earlier.analysis.document, figure.analysis.document
-    return not now.same_columns(before) or figure.plane.kind is not earlier.plane.kind
+    if now.table is not before.table or now.choices.features != before.choices.features:
+        return True
+    if figure.plane.kind is not earlier.plane.kind:
+        return True
+    if not figure.plane.shows_features and figure.class_names != earlier.class_names:
+        return True
+    rows = earlier.analysis.everyone.rows, figure.analysis.everyone.rows
+    return now.choices != before.choices and not np.array_equal(*rows)
 
 
 class _Picture(QGraphicsItem):

@@ -1,20 +1,24 @@
 """The commands that change the points, and the tools of the canvas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
-from svmdesk.view.commands.menus import SEPARATOR, Menu
+from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
 
 def edit_menu(
-    workspace: Workspace, rule: Menu, copy: Callable[[], object], paste: Callable[[], object]
+    workspace: Workspace,
+    rule: Menu,
+    classes: Sequence[Command | ChangingMenu],
+    copy: Callable[[], object],
+    paste: Callable[[], object],
 ) -> Menu:
     history = workspace.history
 
@@ -22,7 +26,7 @@ def edit_menu(
         return len(workspace.selected_rows) > 0
 
     def select_all() -> None:
-        workspace.select(np.arange(len(workspace.figure.cloud.signs)))
+        workspace.select(np.arange(len(workspace.figure.cloud.places)))
 
     return Menu(
         "&Edit",
@@ -65,19 +69,27 @@ def edit_menu(
                 "F",
                 enabled=has_selection,
             ),
+            *classes,
         ],
     )
 
 
 def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
-    def use(tool: Tool, title: str, key: str) -> Command:
+    def has_several() -> bool:
+        return workspace.document.choices.has_several_classes
+
+    def has_two() -> bool:
+        return not has_several()
+
+    def use(tool: Tool, title: str, key: str, visible: Callable[[], bool] | None = None) -> Command:
         name = tool.name.lower()
         return Command(
             f"tool.{name}",
             title,
             partial(canvas.set_tool, tool),
             key,
-            icon=name,
+            icon="" if visible else name,  # a tool that adds points has their class's mark
+            visible=visible,
             checked=lambda: canvas.tool is tool,
             group="tool",
         )
@@ -87,8 +99,9 @@ def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
         [
             use(Tool.SELECT, "Select", "V"),
             use(Tool.PAN, "Pan", "H"),
-            use(Tool.CIRCLE, "Circle", "C"),
-            use(Tool.SQUARE, "Square", "S"),
+            use(Tool.CIRCLE, "Circle", "C", has_two),
+            use(Tool.SQUARE, "Square", "S", has_two),
+            use(Tool.ADD, "Add a point", "A", has_several),
             use(Tool.LINE, "Your line", "L"),
             use(Tool.PROBE, "Probe", "P"),
             SEPARATOR,

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 
-from svmdesk.export.rule import FORMS
+from svmdesk.export.rule.forms import FORMS
 from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
-from svmdesk.view.commands.registry import Command, StandardKey, literal
+from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.project_files import ProjectFiles, recent_files
+from svmdesk.view.widgets.plain import literal
 from svmdesk.workspace.opening import EXAMPLES, Example, Source, open_example
 from svmdesk.workspace.workspace import Workspace
 
@@ -93,7 +94,9 @@ def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Men
     is_solved = partial(_is_solved, workspace)
 
     def has_answer() -> bool:
-        return is_solved() or workspace.figure.analysis.overlap is not None
+        """For the pair on show."""
+        analysis = workspace.figure.analysis
+        return analysis.pair is not None and bool(analysis.machine or analysis.overlap)
 
     entries = [
         export("figure", "&Figure…", keys="Ctrl+E"),
@@ -109,12 +112,13 @@ def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Men
         ),
         SEPARATOR,
         Command("copy_figure", "&Copy figure", lambda: exporter().copy_figure(), "Ctrl+Shift+C"),
+        Command("copy_command", "Copy co&mmand", lambda: exporter().copy_command()),
     ]
     return Menu("&Export", [*entries, rule], id="export", icon="export")
 
 
 def _is_solved(workspace: Workspace) -> bool:
-    return workspace.figure.analysis.machine is not None
+    return workspace.figure.analysis.classifier is not None
 
 
 def _recent(files: ProjectFiles) -> list[tuple[str, Callable[[], object]]]:

@@ -37,12 +37,12 @@ def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> No
         elif isinstance(entry, Menu):
             add_menu(menu, entry, commands)
         elif isinstance(entry, ChangingMenu):
-            menu.aboutToShow.connect(partial(_list_afresh, menu.addMenu(entry.title), entry))
+            menu.aboutToShow.connect(partial(list_afresh, menu.addMenu(entry.title), entry))
         else:
             menu.addSeparator()
 
 
-def _list_afresh(menu: QMenu, declared: ChangingMenu) -> None:
+def list_afresh(menu: QMenu, declared: ChangingMenu) -> None:
     menu.clear()
     for title, run in declared.entries():
         menu.addAction(title).triggered.connect(lambda _checked=False, run=run: run())

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from svmdesk.drawing.style import Palette
 from svmdesk.view.icons import icon
+from svmdesk.view.widgets.plain import literal
 
 StandardKey = QKeySequence.StandardKey
 
@@ -23,6 +24,7 @@ class Command:
     icon: str = ""
     short_title: str = ""  # for the toolbar
     enabled: Callable[[], bool] | None = None
+    visible: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     detail: Callable[[], str] | None = None  # follows the title: Undo “add a point”
     group: str = ""  # one command of a group is checked at a time
@@ -75,6 +77,8 @@ class Commands(QObject):
             action = self[command.id]
             if command.enabled:
                 action.setEnabled(command.enabled())
+            if command.visible:
+                action.setVisible(command.visible())
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:
@@ -83,11 +87,6 @@ class Commands(QObject):
     def paint_icons(self, palette: Palette) -> None:
         for command_id, name in self._icons.items():
             self[command_id].setIcon(icon(name, palette))
-
-
-def literal(text: str) -> str:
-    """Text for a menu or a button in which “&” is only itself."""
-    return text.replace("&", "&&")
 
 
 def _shortcuts(keys: str | StandardKey) -> list[QKeySequence]:

@@ -8,7 +8,15 @@ from svmdesk.view.commands.registry import Commands
 
 _GROUPS = (
     ("open", "save", "undo", "redo"),
-    ("tool.select", "tool.pan", "tool.circle", "tool.square", "tool.line", "tool.probe"),
+    (
+        "tool.select",
+        "tool.pan",
+        "tool.circle",
+        "tool.square",
+        "tool.add",
+        "tool.line",
+        "tool.probe",
+    ),
     ("snap", "fit"),
     ("drawer.points", "drawer.sweep"),
     ("predict", "export"),

@@ -38,6 +38,13 @@ def view_menu(
                 lambda: workspace.change_view(equal_axes=not workspace.view.equal_axes),
                 checked=lambda: workspace.view.equal_axes,
             ),
+            Command(
+                "all_classes",
+                "All classes",
+                partial(workspace.look_at, None),
+                enabled=lambda: workspace.figure.others is not None,
+                visible=lambda: workspace.figure.analysis.has_several_classes,
+            ),
             Menu("&Layers", [_layer(workspace, layer) for layer in Layer]),
             SEPARATOR,
             Command(
@@ -77,6 +84,9 @@ def _layer(workspace: Workspace, layer: Layer) -> Command:
         f"layer.{layer.name.lower()}",
         layer.value,
         lambda: workspace.change_view(hidden_layers=workspace.view.hidden_layers ^ {layer.name}),
+        visible=lambda: (
+            layer is not Layer.OTHER_CLASSES or workspace.figure.analysis.has_several_classes
+        ),
         checked=lambda: layer.name not in workspace.view.hidden_layers,
     )
 

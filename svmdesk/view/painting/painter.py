@@ -16,17 +16,22 @@ from PySide6.QtGui import (
     QGuiApplication,
     QImage,
     QPainter,
+    QPainterPath,
     QPen,
     QPixmap,
     QPolygonF,
 )
 
 from svmdesk.drawing.shapes import (
+    CORNERS,
+    MARK_REACH,
     Box,
     Clipped,
+    Curve,
     Marks,
     Pen,
     Polygon,
+    Region,
     Segments,
     Shading,
     Shape,
@@ -62,7 +67,18 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, opacity == 1 or not screen)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(_colour(colour, opacity))
-                painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners.tolist()]))
+                painter.drawPolygon(_polygon(corners))
+            case Region(rings, colour, opacity):
+                area = QPainterPath()
+                for ring in rings:
+                    area.addPolygon(_polygon(ring))
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, not screen)
+                painter.fillPath(area, _colour(colour, opacity))
+            case Curve(places, pen):
+                stroke = _pen(pen)
+                stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+                painter.setPen(stroke)
+                painter.drawPolyline(_polygon(places))
             case Segments(ends, pen) if len(ends):
                 slanted = (ends[:, :2] != ends[:, 2:]).all(axis=1).any()
                 smooth = not screen or (slanted and len(ends) <= _MOST_SMOOTH_SEGMENTS)
@@ -80,6 +96,10 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
                 painter.setClipRect(_rectangle(box))
                 paint(painter, inner, screen=screen)
                 painter.restore()
+
+
+def _polygon(places: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in places.tolist()])
 
 
 def _rectangle(box: Box) -> QRectF:
@@ -122,11 +142,8 @@ def _draw_marks(painter: QPainter, marks: Marks) -> None:
     for x, y in places:
         if symbol.form == "circle":
             painter.drawEllipse(QPointF(x, y), radius, radius)
-        elif symbol.form == "square":
-            painter.drawRect(QRectF(x - radius, y - radius, symbol.size, symbol.size))
         else:
-            tips = ((x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius))
-            painter.drawPolygon(QPolygonF([QPointF(*tip) for tip in tips]))
+            painter.drawPolygon(_polygon(CORNERS[symbol.form] * radius + (x, y)))
     if symbol.inner == "dot":
         dot = Symbol("circle", symbol.size * 0.3, symbol.ink, Pen(symbol.ink))
         _draw_marks(painter, Marks(marks.places, dot))
@@ -160,7 +177,8 @@ def _packed(kind: type, rows: Floats) -> PrimitiveArray:
 
 @lru_cache(maxsize=256)
 def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
-    side = math.ceil((symbol.size + 2 * symbol.edge.width + 1) * ratio)
+    reach = 1 if symbol.form in ("circle", "square", "diamond") else MARK_REACH * 1.2
+    side = math.ceil((symbol.size * reach + 2 * symbol.edge.width + 1) * ratio)
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.setDevicePixelRatio(ratio)
     sprite.fill(Qt.GlobalColor.transparent)

@@ -25,6 +25,7 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.workspace.workspace import Workspace
 
+_HINT = "Draw a line with the Your line tool, or type an answer."
 _VERDICTS = {
     "optimal": "optimal",
     "rescaled": "wrongly scaled",
@@ -52,9 +53,7 @@ class LinesPanel(Panel):
         self.remove = button("Remove", self._remove)
         self.verdict = label(name="Verdict")
         self.details = label(name="Your line in numbers")
-        self._hint = label(
-            "Draw a line with the Your line tool, or type an answer.", FAINT, name="Hint"
-        )
+        self._hint = label(role=FAINT, name="Hint")
         form = QFormLayout()
         form.addRow("w", self.w)
         form.addRow("b", row(self.b, self.check))
@@ -79,6 +78,10 @@ class LinesPanel(Panel):
         self.lines.setFixedHeight(min(len(rivals), 5) * max(self.lines.sizeHintForRow(0), 0) + 6)
         for widget in (self.lines, self.centre, self.rescale, self.remove):
             widget.setVisible(bool(rivals))
+        has_pair = self.workspace.figure.analysis.pair is not None
+        for control in (self.w, self.b, self.check):
+            control.setEnabled(has_pair)
+        self._hint.setText(_HINT if has_pair else "A line parts two classes. Choose a pair first.")
         self._hint.setVisible(not rivals)
         self._describe()
 
@@ -102,9 +105,7 @@ class LinesPanel(Panel):
 
     def _add_typed(self) -> None:
         workspace = self.workspace
-        names = [
-            workspace.document.table.columns[j].name for j in workspace.document.choices.features
-        ]
+        names = workspace.figure.analysis.points.features
         try:
             w = parse_vector(self.w.text(), names, "w")
             b = parse_number(self.b.text() or "0")

@@ -51,7 +51,7 @@ class ModelPanel(Panel):
         self.standardize = self._switch("Standardise", "standardize")
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._switch("Balance classes", "balanced")
-        self.balanced.setToolTip("Give both classes the same total cost")
+        self.balanced.setToolTip("Give all classes the same total cost")
         self._movement, self._moved_at = object(), 0.0
         modes_row = row(self.hard, self.soft)
         modes_row.setSpacing(0)
@@ -80,8 +80,9 @@ class ModelPanel(Panel):
     def _place_slider(self, C: float) -> None:
         """From 1e-4 to 1e6, and further if the data's scale or a typed value calls for it."""
         ends = [1e-4, 1e6, C or 1]
-        if (machine := self.workspace.figure.analysis.machine) is not None:
-            ends += cost_range(machine.points, machine.settings, None)
+        analysis = self.workspace.figure.analysis
+        if (classifier := analysis.classifier) is not None:
+            ends += cost_range(analysis.encoder, analysis.everyone, classifier.settings, None)
         low, high = (round(STEPS_PER_DECADE * math.log10(end)) for end in (min(ends), max(ends)))
         self.slider.blockSignals(True)
         self.slider.setRange(low, high)

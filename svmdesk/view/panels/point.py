@@ -5,10 +5,15 @@ import math
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout
 
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.classes import class_key
+from svmdesk.data.spelling import is_missing
+from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.machine import Machine
-from svmdesk.phrasing.notation import number, parse_vector
+from svmdesk.phrasing.decision import reading_at
+from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import entry, fill, label
@@ -30,22 +35,17 @@ class PointPanel(Panel):
 
     def refresh(self) -> None:
         workspace, figure = self.workspace, self.workspace.figure
-        machine, probe, selected = (
-            figure.analysis.machine,
-            workspace.probe,
-            workspace.selected_points,
-        )
-        self.coordinates.setPlaceholderText(", ".join(figure.analysis.points.features[:8]))
-        if probe is not None and not self.coordinates.hasFocus():
+        analysis, probe, selected = figure.analysis, workspace.probe, workspace.selected_points
+        machine, dataset = analysis.machine, analysis.dataset
+        self.coordinates.setPlaceholderText(", ".join(dataset.columns[:8]))
+        if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
-        if probe is None or machine is None or not workspace.is_editable:
+        if probe is None or analysis.rule is None or not workspace.is_editable:
             self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
         else:
-            score = machine.scores(probe[None])[0]
-            name, sign = (
-                (machine.points.positive, "+1") if score >= 0 else (machine.points.negative, "−1")
-            )
-            self.reading.setText(f"w·x + b = {number(score, 6)}\npredicted class: {name} ({sign})")
+            reading = reading_at(analysis.rule, probe, 6)
+            sign = "" if machine is None else f" ({'+1' if reading.place else '−1'})"
+            self.reading.setText(f"{reading.score}\npredicted class: {reading.class_name}{sign}")
         if len(selected) != 1:
             self.projection.setText("Select one point to see its projection onto w.")
         else:
@@ -57,11 +57,35 @@ class PointPanel(Panel):
             self.projection.setText(f"{describe_point(figure, selected[0])}\n\n{geometry}")
 
     def _typed(self) -> None:
-        names = self.workspace.figure.analysis.points.features
         try:
-            self.workspace.set_probe(parse_vector(self.coordinates.text(), names, "The probe"))
+            self.workspace.set_probe(
+                _typed_point(self.workspace.figure.analysis, self.coordinates.text())
+            )
         except InputError as error:
             self.reading.setText(str(error))
+
+
+def _typed_point(analysis: Analysis, text: str) -> Floats:
+    """A cell for each column, as features."""
+    dataset = analysis.dataset
+    if not dataset.has_text:
+        return parse_vector(text, dataset.columns, "The probe")
+    parts = text.split(";" if ";" in text else ",")
+    if len(parts) != len(dataset.columns):
+        wanted = listed(dataset.columns[:4], len(dataset.columns))
+        raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
+    cells = []
+    for part, name, values in zip(parts, dataset.columns, dataset.values, strict=True):
+        keys = [class_key(value) for value in values or ()]
+        if dataset.fills_gaps and is_missing(part):
+            cells.append(math.nan)
+        elif values is None:
+            cells.append(parse_number(part))
+        elif class_key(part) in keys:
+            cells.append(keys.index(class_key(part)))
+        else:
+            raise InputError(f"{name} has no value {quoted(part)}. It has {first_few(values)}.")
+    return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()
 
 
 def _geometry(machine: Machine, x: Floats) -> str:

@@ -23,10 +23,12 @@ from PySide6.QtWidgets import (
 from svmdesk.data.wording import counted
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.model.learning.machine import State
+from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.panels.points_model import Index, PointsModel
+from svmdesk.view.panels.points_model import PointsModel
 from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, row
+from svmdesk.view.widgets.row_table import Index
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_HIGHLIGHTED = 5000  # Qt asks the model about every highlighted cell
@@ -106,7 +108,7 @@ class PointsPanel(Panel):
         self.model = PointsModel(workspace)
         self.table = _Table(self.model, workspace)
         self.filter = chooser("Show only", self._filter)
-        self.filter.addItems(["All points", *(f"{s.condition}  {s.title}" for s in State)])
+        self._filters: list[str] = []
         self.filter.setMinimumContentsLength(22)
         self.count = label(role=FAINT)
         self.new = button(
@@ -127,27 +129,37 @@ class PointsPanel(Panel):
 
     def refresh(self) -> None:
         self._mirroring = True
+        self._offer_filters()
         self.model.follow(keep_order=self.table.is_editing)  # or a row would move under the editor
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.count.setText(counted(len(self.model.points), "point"))
-        self.copy_button.setEnabled(self.model.analysis.machine is not None)
+        self.copy_button.setEnabled(self.model.analysis.rule is not None)
         self._mirror()
 
     def copy(self) -> None:
-        machine, points = self.model.analysis.machine, self.model.points
-        if machine is None:
+        analysis, points = self.model.analysis, self.model.points
+        if analysis.rule is None:
             return
         chosen = points[np.isin(points, self.workspace.selected_points)]
         chosen = chosen if len(chosen) else points
         text = run_with_progress(
-            self, "Copying", lambda watch: "".join(points_csv(machine, watch, chosen, "\t"))
+            self, "Copying", lambda watch: "".join(points_csv(analysis, watch, chosen, "\t"))
         )
         if text is not None:
             QGuiApplication.clipboard().setText(text)
             self.workspace.said.emit(f"Copied {counted(len(chosen), 'row')}.")
 
+    def _offer_filters(self) -> None:
+        filters = [f"{state.condition}  {state.title}" for state in State]
+        if self.workspace.figure.analysis.pair is None:
+            filters = list(VOTE_STATES)
+        if filters != self._filters:
+            self._filters, self.model.only_state = filters, None
+            self.filter.clear()
+            self.filter.addItems(["All points", *filters])
+
     def _filter(self, place: int) -> None:
-        self.model.only_state = State(place - 1) if place else None
+        self.model.only_state = place - 1 if place else None
         self.refresh()
 
     def _start_typing(self) -> None:

@@ -1,27 +1,29 @@
 """The points as a Qt table. Cells are read from the arrays on demand, so size costs nothing."""
 
-from dataclasses import replace
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
 from svmdesk.data.classes import class_key
+from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import number_text
+from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.machine import State
-from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import number, parse_number
+from svmdesk.phrasing.summary import VOTE_STATES
+from svmdesk.view.widgets.row_table import ROOT, Index
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
-Index = QModelIndex | QPersistentModelIndex
-
-_ROOT = QModelIndex()
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
-_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
-_SIGNS = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: -1, "-": -1, "square": -1}
+_PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
+_VOTE_RESULTS = ("predicted", "least score", "largest ξ", "largest α", "state")
+_SIGNS = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
 
 
 class PointsModel(QAbstractTableModel):
@@ -33,18 +35,23 @@ class PointsModel(QAbstractTableModel):
         self.analysis = workspace.figure.analysis
         self.points: Indices = np.empty(0, dtype=np.intp)  # the one in each row
         self._rows = 1
-        self.only_state: State | None = None  # the filter, applied by `follow`
+        self.only_state: int | None = None  # the filter, applied by `follow`
         self._sorting = -1, False
-        self._draft: dict[int, float] = {}
+        self._draft: dict[int, float | str] = {}
 
     @property
     def class_column(self) -> int:
-        return len(self.analysis.points.features) + 1
+        return len(self.analysis.dataset.columns) + 1
+
+    @property
+    def state_titles(self) -> list[str]:
+        return list(VOTE_STATES) if self.analysis.pair is None else [state.title for state in State]
 
     def follow(self, *, keep_order: bool = False) -> None:
         """Take up the workspace's newest figure, keeping the view's place and any open editor."""
         analysis = self._workspace.figure.analysis
-        if not analysis.document.same_columns(self.analysis.document):
+        is_alike = analysis.document.same_columns(self.analysis.document)
+        if not is_alike or analysis.pair != self.analysis.pair:
             self.beginResetModel()
             self.analysis, self._draft, self._sorting = analysis, {}, (-1, False)
             self.points = self._ordered()
@@ -56,11 +63,11 @@ class PointsModel(QAbstractTableModel):
         self.points = self.points if same_rows else self._ordered()
         rows = len(self.points) + 1
         if rows > self._rows:
-            self.beginInsertRows(_ROOT, self._rows - 1, rows - 2)
+            self.beginInsertRows(ROOT, self._rows - 1, rows - 2)
             self._rows = rows
             self.endInsertRows()
         elif rows < self._rows:
-            self.beginRemoveRows(_ROOT, rows - 1, self._rows - 2)
+            self.beginRemoveRows(ROOT, rows - 1, self._rows - 2)
             self._rows = rows
             self.endRemoveRows()
         self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
@@ -69,19 +76,22 @@ class PointsModel(QAbstractTableModel):
         self._sorting = column, order == Qt.SortOrder.DescendingOrder
         self.follow()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._rows
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.class_column + 1 + len(_RESULTS)
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.class_column + 1 + len(_PAIR_RESULTS)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
     ) -> Any:
         if role != _Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
-        data = self.analysis.points
-        return ("line", *data.features, data.label, *_RESULTS)[section]
+        dataset = self.analysis.dataset
+        if 0 < section < self.class_column:
+            return dataset.columns[section - 1]
+        results = _VOTE_RESULTS if self.analysis.pair is None else _PAIR_RESULTS
+        return (dataset.label, *results)[section - self.class_column] if section else "line"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = (
@@ -92,7 +102,7 @@ class PointsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
-            is_text = column in (self.class_column, self.columnCount() - 1)
+            is_text = self._names(column) is not None
             side = Qt.AlignmentFlag.AlignHCenter if is_text else Qt.AlignmentFlag.AlignRight
             return side | Qt.AlignmentFlag.AlignVCenter
         if role not in (_Role.DisplayRole, _Role.EditRole):
@@ -101,90 +111,117 @@ class PointsModel(QAbstractTableModel):
         if column == 0:
             return "new" if point is None else str(data.lines[point] or f"point {point + 1}")
         value = self._draft.get(column) if point is None else self._values(column, point)
-        if value is None:
+        if value is None or isinstance(value, str):
+            return value or ""
+        if math.isnan(value):
             return ""
-        if column == self.class_column:
-            return data.class_name(value)
-        if column == self.columnCount() - 1:
-            return State(int(value)).title
+        if (names := self._names(column)) is not None:
+            return names[int(value)]
         if role == _Role.EditRole:
             return number_text(float(value))
-        return number(value, 12 if column < self.class_column else 6)
+        return number(float(value), 12 if column < self.class_column else 6)
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        workspace, data, column = self._workspace, self.analysis.points, index.column()
-        if not (str(value).strip() and workspace.is_editable) or value == self.data(index, role):
+        workspace, column, text = self._workspace, index.column(), str(value).strip()
+        if not (text and workspace.is_editable) or value == self.data(index, role):
             return False
         try:
-            typed = (
-                _sign(str(value), data) if column == self.class_column else parse_number(str(value))
-            )
+            typed = self._parsed(column, text)
         except InputError as error:
             workspace.said.emit(str(error))
             return False
         if index.row() >= len(self.points):
             self._extend_draft(column, typed)
             return True
-        document, rows = workspace.document, data.rows[self.points[[index.row()]]]
+        document, row = workspace.document, int(self.analysis.points.rows[self.points[index.row()]])
         if column == self.class_column:
-            workspace.change("Change a class", document.with_classes(rows, np.array([typed])))
-        else:
-            edits = document.edits.with_numbers(
-                document.choices.features[column - 1], rows, np.array([typed])
+            workspace.change(
+                "Change a class", document.with_cell(row, document.choices.label, typed)
             )
-            workspace.change("Edit a point", replace(document, edits=edits))
+        else:
+            feature = document.choices.features[column - 1]
+            workspace.change("Edit a point", document.with_cell(row, feature, typed))
         return True
 
-    def _extend_draft(self, column: int, value: float) -> None:
+    def _parsed(self, column: int, text: str) -> float | str:
+        if column == self.class_column:
+            return _class_meant(text, self._workspace)
+        if is_missing(text) and not self.analysis.dataset.fills_gaps:
+            raise InputError(f"“{text}” would be a gap. Tick Fill gaps under Data to allow one.")
+        if is_missing(text) or self._names(column) is not None:
+            return text
+        return parse_number(text)
+
+    def _extend_draft(self, column: int, value: float | str) -> None:
         self._draft[column] = value
         if len(self._draft) == self.class_column:
-            *x, sign = (value for _, value in sorted(self._draft.items()))
+            *cells, name = (value for _, value in sorted(self._draft.items()))
             self._draft = {}
-            editing.add_point(self._workspace, np.array(x), sign)
+            editing.add_point(self._workspace, cells, str(name))
         self.dataChanged.emit(
             self.index(self._rows - 1, 0), self.index(self._rows - 1, self.class_column)
         )
 
+    def _names(self, column: int) -> Sequence[str] | None:
+        """What a column's values stand for, if they are places in a list."""
+        if column < self.class_column:
+            return self.analysis.dataset.values[column - 1] if column else None
+        is_predicted = self.analysis.pair is None and column == self.class_column + 1
+        if column == self.class_column or is_predicted:
+            return self.analysis.points.classes
+        return self.state_titles if column == self.columnCount() - 1 else None
+
     def _values(self, column: int, points: Any) -> Any:
         """One column's numbers at a point or at many; None if there is no answer to show."""
-        data, machine = self.analysis.points, self.analysis.machine
+        data, dataset, rule = self.analysis.points, self.analysis.dataset, self.analysis.rule
+        if column == 0:
+            return points
         if column < self.class_column:
-            return data.X[points, column - 1] if column else points
+            return dataset.cells[dataset.rows.searchsorted(data.rows[points]), column - 1]
         if column == self.class_column:
-            return data.y[points]
-        if machine is None:
+            return data.membership[points]
+        if rule is None:
             return None
-        results = (
-            machine.margins,
-            machine.margins,
-            machine.solution.slack,
-            machine.solution.alpha,
-            machine.states,
-        )
-        values = results[column - self.class_column - 1][points]
-        return values * data.y[points] if column == self.class_column + 1 else values
+        result, machine = column - self.class_column - 1, self.analysis.machine
+        if machine is not None:
+            solution = machine.solution
+            pair = (
+                rule.training.scores,
+                machine.margins,
+                solution.slack,
+                solution.alpha,
+                machine.states,
+            )
+            return pair[result][points]
+        if column == self.columnCount() - 1:
+            return (rule.training_classes[points] != data.membership[points]).astype(np.int8)
+        return (rule.training_classes, rule.training.scores, *rule.largest)[result][points]
 
     def _ordered(self) -> Indices:
-        machine, (column, descending) = self.analysis.machine, self._sorting
-        points = np.arange(len(self.analysis.points.y))
+        column, descending = self._sorting
+        points = np.arange(self.analysis.points.count)
         if self.only_state is not None:
-            points = (
-                points[:0]
-                if machine is None
-                else (machine.states == self.only_state.value).nonzero()[0]
-            )
+            states = self._values(self.columnCount() - 1, points)
+            points = points[:0] if states is None else points[states == self.only_state]
         keys = self._values(column, points) if column >= 0 else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 
 
-def _sign(text: str, data: Points) -> float:
-    """A class by its name, its sign, its shape, or the start of its name."""
-    names = {class_key(data.positive): 1, class_key(data.negative): -1}
-    key = class_key(text)
-    starts = [sign for name, sign in names.items() if str(name).startswith(str(key))]
-    sign = (_SIGNS | names).get(key) or (starts[0] if len(starts) == 1 else None)
-    if sign is None:
-        raise InputError(
-            f"“{text}” is not a class here. Type {data.positive} or {data.negative}, +1 or -1."
-        )
-    return sign
+def _class_meant(text: str, workspace: Workspace) -> str:
+    """By its name or the start of its name; of two on show, also by its sign or its shape."""
+    key, shown = class_key(text), workspace.figure.class_names
+    names = {class_key(name): name for name in workspace.document.choices.classes}
+    names |= {
+        class_key(n): editing.class_on_show(workspace, place) for place, n in enumerate(shown)
+    }
+    starts = [name for own, name in names.items() if str(own).startswith(str(key))]
+    if key in names:
+        return names[key]
+    if len(shown) == 2 and key in _SIGNS:
+        return editing.class_on_show(workspace, _SIGNS[key])
+    if len(starts) == 1:
+        return starts[0]
+    options = f"{shown[1]} or {shown[0]}, +1 or -1"
+    if len(shown) > 2:
+        options = listed(shown[:6], len(shown), "or")
+    raise InputError(f"“{text}” is not a class here. Type {options}, or use Edit > New class.")

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.machine import State
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.remarks import certificate_sentence, overlap_sentence
-from svmdesk.phrasing.summary import equation, figures
+from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason
+from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_headline
+from svmdesk.view.panels.pairs import PairTable
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.panels.weights import MOST_BARS, WeightsChart
+from svmdesk.view.panels.weights import WeightsChart
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill, label, show_text
 from svmdesk.workspace.editing import keep_two_features
@@ -31,16 +33,18 @@ class ResultPanel(Panel):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnStretch(1, 1)
+        self._theme = theme
+        self.pairs = PairTable(workspace)
         self.chart = WeightsChart(theme)
-        self._chart_title = label(role=FAINT)
+        self._chart_title = label("weight × spread", FAINT)
         self.pick_two = button(
             "Use only the two strongest features", lambda: keep_two_features(workspace)
         )
         self._weights = QWidget()
-        weights = fill(QVBoxLayout(self._weights), self._chart_title, self.chart, self.pick_two)
+        weights = fill(QVBoxLayout(self._weights), self._chart_title, self.chart)
         weights.setContentsMargins(0, 0, 0, 0)
-        parts = self.headline, self.certificate, self.numbers, self._weights, self.notes, None
-        fill(QVBoxLayout(self), *parts).setSpacing(9)
+        answer = self.headline, self.certificate, self.numbers, self._weights, self.pick_two
+        fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(9)
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._stale.timeout.connect(self._show_freshness)
         workspace.document_changed.connect(self._await_answer)
@@ -49,15 +53,23 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        machine = analysis.machine
-        self.numbers.setVisible(machine is not None)
-        self._weights.setVisible(machine is not None and machine.has_line and len(machine.w) > 2)
-        if machine is not None:
-            self._show_fit(machine, analysis)
+        rule, machine = analysis.rule, analysis.machine
+        self.pairs.setVisible(len(analysis.results) > 1)
+        if len(analysis.results) > 1:
+            self.pairs.refresh()
+        self.numbers.setVisible(rule is not None)
+        has_weights = machine is not None and machine.has_line and len(machine.w) > 2
+        self._weights.setVisible(has_weights)
+        numeric = len(analysis.dataset.columns) - len(analysis.document.choices.text)
+        is_projected = not self.workspace.figure.plane.shows_features
+        self.pick_two.setVisible(
+            is_projected and numeric > 1 and (has_weights or analysis.pair is None)
+        )
+        if rule is not None:
+            self._show_rule(rule, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
-            sentence = overlap_sentence(analysis.points, analysis.overlap)
-            show_text(self.notes, sentence.partition(": ")[2])
+            show_text(self.notes, overlap_reason(analysis.points, analysis.overlap))
         else:
             self.headline.setText("No answer yet")
             show_text(self.notes, str(analysis.outcome or ""))
@@ -81,27 +93,33 @@ class ResultPanel(Panel):
                 "Not current: these numbers belong to an earlier state of the work.",
             )
         else:
-            machine = analysis.machine
+            rule = analysis.rule
             show_text(
-                self.certificate,
-                f"✓ {certificate_sentence(machine, analysis.exact)}" if machine else "",
+                self.certificate, f"✓ {certificate_sentence(rule, analysis.exact)}" if rule else ""
             )
 
-    def _show_fit(self, machine: Machine, analysis: Analysis) -> None:
-        text = equation(machine, analysis.exact, _MOST_TERMS)
-        self.headline.setText(text.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
-        texts = figures(machine, analysis.exact, _MOST_TERMS)
-        texts |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
-        texts["training accuracy"] = percent(machine.confusion.accuracy)
-        for place, (title, text) in enumerate(texts.items()):
-            if title not in self.values:
-                self.values[title] = label(name=title)
+    def _show_rule(self, rule: Classifier, analysis: Analysis) -> None:
+        machine, figure = analysis.machine, self.workspace.figure
+        if machine is None:
+            headline, texts = vote_headline(rule), overall_figures(rule)
+        else:
+            headline = equation(machine, analysis.exact, _MOST_TERMS)
+            texts = figures(machine, analysis.exact, _MOST_TERMS)
+            texts |= {s.condition: f"{machine.counts[s]:,} {s.title}" for s in State}
+            if len(machine.w) > 2:
+                self.chart.show_machine(machine, figure.styled(self._theme.style))
+        texts["training accuracy"] = percent(rule.confusion.accuracy)
+        self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
+        self._show_numbers(texts)
+        show_text(self.notes, "\n\n".join(remark.text for remark in figure.remarks))
+
+    def _show_numbers(self, texts: dict[str, str]) -> None:
+        if list(texts) != list(self.values):
+            for old in self.numbers.findChildren(QLabel):
+                old.setParent(None)
+            self.values = {title: label(name=title) for title in texts}
+            for place, (title, value) in enumerate(self.values.items()):
                 self._grid.addWidget(label(title, FAINT), place, 0, Qt.AlignmentFlag.AlignTop)
-                self._grid.addWidget(self.values[title], place, 1)
+                self._grid.addWidget(value, place, 1)
+        for title, text in texts.items():
             self.values[title].setText(text)
-        if len(machine.w) > 2:
-            more = f", the largest {MOST_BARS}" * (len(machine.w) > MOST_BARS)
-            self._chart_title.setText(f"weight × spread{more}")
-            self.chart.show_fit(machine)
-        remarks = self.workspace.figure.remarks
-        show_text(self.notes, "\n\n".join(remark.text for remark in remarks))

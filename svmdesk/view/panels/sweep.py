@@ -63,7 +63,9 @@ class SweepPanel(Panel):
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
         settings = analysis.document.settings
-        if self._subject != (subject := (analysis.points, settings.standardize, settings.balanced)):
+        if self._subject != (
+            subject := (analysis.dataset, settings.standardize, settings.balanced)
+        ):
             self._subject = subject
             self._settle.start()
             self.runner.cancel()
@@ -78,8 +80,8 @@ class SweepPanel(Panel):
 
     def _start(self) -> None:
         analysis = self.workspace.figure.analysis
-        data, settings = analysis.points, analysis.document.settings
-        if all(data.class_sizes):
+        data, settings = analysis.dataset, analysis.document.settings
+        if all(data.sizes):
             self.runner.start(lambda watch: sweep(data, settings, watch=watch), self._show)
         self._show_numbers()
 
@@ -90,12 +92,12 @@ class SweepPanel(Panel):
 
     def _show_numbers(self) -> None:
         analysis, result = self.workspace.figure.analysis, self.sweep
-        settings, machine, best = (
+        settings, classifier, best = (
             analysis.document.settings,
-            analysis.machine,
+            analysis.classifier,
             result and result.best,
         )
-        has_classes = all(analysis.points.class_sizes)
+        has_classes = all(analysis.dataset.sizes)
         self.plots.show_cost(1e300 if settings.hard else settings.C)
         self.use_best.setText(f"Use best C = {number(best.C)}" if best else "Use best C")
         self.use_best.setEnabled(best is not None)
@@ -108,11 +110,12 @@ class SweepPanel(Panel):
             trial = min(result.trials, key=lambda trial: abs(math.log(trial.C) - target))
             which = "at" if trial.C == settings.C and not settings.hard else "at the nearest tried,"
             self.kind.setItemText(0, f"Held-out, {which} C = {number(trial.C)}")
-            shown = trial.pooled, "Held-out"
+            assert trial.held_out is not None
+            shown = trial.held_out.confusion, trial.held_out.rows.classes, "Held-out"
         else:
             self.kind.setItemText(0, "Held-out")
         if self.kind.currentIndex() == 1 or shown is None:
-            shown = (machine.confusion, "Training") if machine else None
+            shown = (classifier.confusion, classifier.classes, "Training") if classifier else None
         self.kind.setVisible(best is not None)
         self.confusion.setVisible(shown is not None)
         if shown is not None:

@@ -73,7 +73,7 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         training = [100 * trial.training.score(sweep.balanced) for trial in trials]
         scores = [("training", training, colours.faint, _DASHED)]
         if sweep.folds:
-            mean, error = 100 * np.array([trial.held_out(sweep.balanced) for trial in trials]).T
+            mean, error = 100 * np.array([trial.score(sweep.balanced) for trial in trials]).T
             shade = pg.mkColor(colours.positive)
             shade.setAlpha(55)
             edges = (pg.PlotCurveItem(x, mean + side * error) for side in (-1, 1))
@@ -84,7 +84,12 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 [(t.margin, t.total_slack, t.support_count) for t in trials]
             ).T
         sizes = [
-            ("margin", margin, colours.accent, Qt.PenStyle.SolidLine),
+            (
+                "margin" if len(trials[0].training.sizes) == 2 else "least margin",
+                margin,
+                colours.accent,
+                Qt.PenStyle.SolidLine,
+            ),
             ("Σξ", slack, colours.alarm, _DASHED),
             ("support vectors", support, colours.ink, _DOTTED),
         ]

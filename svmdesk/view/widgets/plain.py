@@ -1,6 +1,6 @@
 """Small widgets that keep a user's text plain: Qt would read `height <cm>` as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -59,6 +59,11 @@ def tip(text: str) -> str:
     return f'<p style="white-space: pre-wrap">{escape(text)}</p>'
 
 
+def literal(text: str) -> str:
+    """Text for a menu or a button in which “&” is only itself."""
+    return text.replace("&", "&&")
+
+
 def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
     result = QPushButton(text)
     result.setToolTip(hint)
@@ -107,3 +112,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return area
+
+
+def offer(combo: QComboBox, items: Sequence[tuple[str, object]], current: object) -> None:
+    """List texts with their values, and choose the one whose value is `current`."""
+    combo.clear()
+    for place, (text, value) in enumerate(items):
+        combo.addItem(text, value)
+        if value == current:
+            combo.setCurrentIndex(place)

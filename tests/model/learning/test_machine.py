@@ -5,18 +5,18 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from analyses import dataset, fitted
+from analyses import fitted, machine_of
 from datasets import ISLR, ZAKI, gaussians
 
 import svmdesk
 from svmdesk.model.exact import exact_answer
-from svmdesk.model.learning.machine import Settings, train
+from svmdesk.model.learning.classifier import Classifier
 
 
 def test_standardising_reports_w_and_b_in_the_files_units():
     X, y = gaussians(np.random.default_rng(0), 60, 2)
     X = np.column_stack([X * [10, 3e4] + [40, 7e4], np.full(60, 0.1)])
-    fit = train(dataset(X, y), Settings(standardize=True))
+    fit = machine_of(X, y, standardize=True)
     Z = (X - X.mean(axis=0))[:, :2] / X.std(axis=0)[:2]
     expected = svmdesk.fit(Z, y)
     assert X @ fit.w + fit.b == pytest.approx(expected.decision_function(Z))
@@ -28,7 +28,7 @@ def test_balancing_is_like_repeating_the_small_class():
     X, _ = gaussians(np.random.default_rng(1), 40, 2)
     y = np.where(np.arange(40) < 10, 1.0, -1.0)
     X[:10] += 1
-    fit = train(dataset(X, y), Settings(balanced=True))
+    fit = machine_of(X, y, balanced=True)
     repeated = np.r_[0:10, 0:10, 0:40]
     expected = svmdesk.fit(X[repeated], y[repeated], 40 / (2 * 30))
     assert fit.w == pytest.approx(expected.w)
@@ -40,7 +40,7 @@ def test_the_four_states_are_counted():
     rows += [(-1, -1), (1, 1)] * 3
     fit = fitted(rows, C=100)
     assert fit.counts == (10, 1, 2, 1)
-    assert fit.confusion.cells == (7, 0, 2, 5)
+    assert Classifier((fit,)).confusion.counts.tolist() == [[5, 2], [0, 7]]
 
 
 def test_fractions_are_verified():
@@ -62,6 +62,4 @@ def test_tidy_numbers_that_are_not_optimal_are_not_shown():
 
 
 def test_long_decimals_have_no_fractions():
-    assert (
-        exact_answer(train(dataset(*gaussians(np.random.default_rng(0), 9, 2)), Settings())) is None
-    )
+    assert exact_answer(machine_of(*gaussians(np.random.default_rng(0), 9, 2))) is None

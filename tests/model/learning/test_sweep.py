@@ -1,18 +1,17 @@
 """Choosing C."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
-from analyses import dataset
+from analyses import classifier_of, dataset, encoded
 from datasets import ISLR, LI_HANG, ZAKI, arrays, gaussians
 
 import svmdesk
-from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.machine import Settings, train
-from svmdesk.model.learning.sweep import assign_folds, cost_range, hard_threshold, sweep
+from svmdesk.model.learning.held_out import assign_folds
+from svmdesk.model.learning.sweep import cost_range, hard_threshold, sweep
 from svmdesk.model.progress import unwatched
+from svmdesk.model.settings import Settings
 from svmdesk.phrasing.validation import sweep_notes
 
 
@@ -30,15 +29,17 @@ def test_each_fold_is_standardised_and_balanced_on_its_own():
     data, settings = dataset(X, y), Settings(standardize=True, balanced=True)
     folds = assign_folds(y, 5)
     for trial in sweep(data, settings).trials[::4]:
-        for fold, confusion in enumerate(trial.folds):
+        for fold in range(5):
             held = folds == fold
-            fit = train(dataset(X[~held], y[~held]), replace(settings, C=trial.C))
-            assert confusion == Confusion.of(y[held], fit.scores(X[held]) >= 0)
+            alone = classifier_of(X[~held], y[~held], C=trial.C, standardize=True, balanced=True)
+            expected = alone.decide(X[held])
+            assert trial.held_out.scores[held] == pytest.approx(expected.scores, rel=1e-6)
+            assert (trial.held_out.predicted[held] == expected.classes).all()
 
 
 def test_the_best_c_is_the_widest_margin_within_one_standard_error():
     result = sweep(dataset(*gaussians(np.random.default_rng(0), 150, 2)), Settings())
-    scores = {trial: trial.held_out(False) for trial in result.trials}
+    scores = {trial: trial.score(False) for trial in result.trials}
     top, error = max(scores.values(), key=lambda score: score[0])
     good = [trial for trial, (score, _) in scores.items() if score >= top - error]
     assert result.best.margin == max(trial.margin for trial in good)
@@ -47,18 +48,18 @@ def test_the_best_c_is_the_widest_margin_within_one_standard_error():
 
 def test_the_range_follows_the_datas_scale():
     X, y = gaussians(np.random.default_rng(0), 100, 2)
-    assert cost_range(dataset(X * 1e4, y), Settings(), None)[0] < 1e-9
-    assert cost_range(dataset(X / 1e4, y), Settings(), None)[-1] > 1e9
+    assert cost_range(*encoded(dataset(X * 1e4, y)), Settings(), None)[0] < 1e-9
+    assert cost_range(*encoded(dataset(X / 1e4, y)), Settings(), None)[-1] > 1e9
 
 
 def test_soft_equals_hard_from_the_smallest_possible_c():
     rows = [(0, 0, -1), (0, 1, -1), (0, 5, -1), (2, 0, 1), (2, 0.1, 1), (2, 0.2, 1)]
     for X, y in map(arrays, (rows, ISLR, LI_HANG)):
-        C = hard_threshold(dataset(X, y), Settings(), unwatched)
+        C = hard_threshold(*encoded(dataset(X, y)), Settings(), unwatched)
         assert svmdesk.fit(X, y, math.inf).alpha.max() >= C
         assert not svmdesk.fit(X, y, C * (1 + 1e-8)).slack.any()
         assert svmdesk.fit(X, y, C * (1 - 1e-6)).slack.any()
-    assert hard_threshold(dataset(*arrays(ZAKI)), Settings(), unwatched) is None
+    assert hard_threshold(*encoded(dataset(*arrays(ZAKI))), Settings(), unwatched) is None
 
 
 @pytest.mark.parametrize(("rows", "folds", "words"), [(ISLR, 3, "3 folds"), (LI_HANG, 0, "none")])

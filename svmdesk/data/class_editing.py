@@ -1,0 +1,47 @@
+"""Adding a class to a document, and renaming one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.data.classes import class_key, classes_of, members
+from svmdesk.data.document import Document
+from svmdesk.data.edits import edited
+from svmdesk.data.label_rules import MOST_CLASSES, classes_in
+from svmdesk.data.spelling import is_missing
+from svmdesk.data.table import number_text
+from svmdesk.data.wording import quoted
+from svmdesk.model.errors import InputError
+
+
+def with_new_class(document: Document, typed: str) -> Document:
+    """It comes last. “All the rest” becomes its several classes. Raises InputError."""
+    name, choices = _usable_name(document, typed), document.choices
+    classes = list(choices.classes)
+    if len(classes) == 1:
+        others = classes_in(edited(document.table, document.edits), choices.label)
+        classes += [each.name for each in others if class_key(each.name) != class_key(classes[0])]
+    if len(classes) >= MOST_CLASSES:
+        raise InputError(f"There can be at most {MOST_CLASSES} classes.")
+    return replace(document, choices=replace(choices, classes=(*classes, name)))
+
+
+def with_class_renamed(document: Document, old: str, typed: str) -> Document:
+    """Raises InputError."""
+    name, choices = _usable_name(document, typed, old), document.choices
+    label = edited(document.table, document.edits).columns[choices.label]
+    classes = tuple(name if each == old else each for each in choices.classes)
+    renamed = document.with_class(np.flatnonzero(members(label, old)), name)
+    return replace(renamed, choices=replace(choices, classes=classes))
+
+
+def _usable_name(document: Document, typed: str, own: str | None = None) -> str:
+    name = " ".join(typed.split())
+    if is_missing(name):
+        raise InputError(f"{quoted(name)} stands for a gap, so it cannot name a class.")
+    key = class_key(name)
+    label = edited(document.table, document.edits).columns[document.choices.label]
+    for taken in (*document.choices.classes, *(each.name for each in classes_of(label))):
+        if class_key(taken) == key and (own is None or class_key(own) != key):
+            raise InputError(f"There is a class {quoted(taken)} already. Choose another name.")
+    return number_text(key + 0.0) if isinstance(key, float) else name

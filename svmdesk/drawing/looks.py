@@ -1,0 +1,51 @@
+"""Each class's own colour and shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+
+from svmdesk.data.classes import class_key
+from svmdesk.drawing.shapes import Form
+
+Hue = str | int
+"""A colour of the palette by name, or the number of a further one."""
+
+FORMS: tuple[Form, ...] = (
+    *("circle", "square", "triangle", "star", "wedge", "plus"),
+    *("pentagon", "left", "hourglass", "right", "hexagon"),
+)
+
+_DEALT_HUES = ("blue", "orange", "green", "pink", "purple", "olive", "cyan", "brown", "grey", "red")
+_HUE_OF_NAME: dict[str | float, str] = {
+    **{name: name for name in (*_DEALT_HUES, "yellow", "black", "white")},
+    **{"gray": "grey", "violet": "purple", "magenta": "pink"},
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    hue: Hue
+    form: Form
+
+
+SQUARE, CIRCLE = Look("orange", "square"), Look("blue", "circle")
+
+
+def looks_of(names: Sequence[str]) -> dict[str, Look]:
+    """Dealt out in order, but a class that is named for a colour has that colour."""
+    own: dict[str, Hue] = {}
+    for name in names:
+        if (hue := _HUE_OF_NAME.get(class_key(name))) and hue not in own.values():
+            own[name] = hue
+    every_hue: chain[Hue] = chain(_DEALT_HUES, count())
+    free = (hue for hue in every_hue if hue not in own.values())
+    return {
+        name: Look(own[name] if name in own else next(free), FORMS[place % len(FORMS)])
+        for place, name in enumerate(names)
+    }
+
+
+def two_looks(classes: Sequence[str]) -> tuple[Look, ...]:
+    """A square for the −1 class, then a circle for the +1 class."""
+    looks = looks_of(classes[::-1])
+    return tuple(looks[name] for name in classes)

@@ -1,0 +1,51 @@
+"""The parts that every form of the rule is made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from svmdesk.data.table import number_text
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.machine import Machine
+from svmdesk.phrasing.notation import signed_sum
+
+
+@dataclass(frozen=True)
+class Feature:
+    place: int  # of its column, among those in use
+    column: str
+    value: str | None  # it is 1 where its column has this text; empty for a gap
+    median: float | None  # what fills a gap in a column of numbers
+
+    @property
+    def name(self) -> str:
+        if self.value is None:
+            return self.column
+        return f"{self.column} = {self.value}" if self.value else f"{self.column} is missing"
+
+
+def features_of(encoder: Encoder) -> list[Feature]:
+    features = []
+    for place, (column, values) in enumerate(zip(encoder.columns, encoder.values, strict=True)):
+        if values is None:
+            median = None if encoder.medians is None else float(encoder.medians[place])
+            features.append(Feature(place, column, None, median))
+        else:
+            features += [Feature(place, column, value, None) for value in values]
+    return features
+
+
+def digits(value: float) -> str:
+    """All of them."""
+    return number_text(value).replace("e+", "e")
+
+
+def weighted_sum(
+    weights: Sequence[float], factors: Sequence[str], spell: Callable[[str], str] = str
+) -> str:
+    pairs = zip(weights, factors, strict=True)
+    return signed_sum([(w < 0, spell(digits(abs(w))) + factor) for w, factor in pairs], "-")
+
+
+def linear_sum(machine: Machine, factors: Sequence[str], spell: Callable[[str], str] = str) -> str:
+    """w·x + b, where each factor starts with its sign of multiplication."""
+    return weighted_sum([*machine.w.tolist(), machine.b], [*factors, ""], spell)

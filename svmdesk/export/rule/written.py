@@ -1,0 +1,75 @@
+"""The rule for people to read: as plain text, and as LaTeX."""
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.export import latex
+from svmdesk.export.rule.terms import Feature, digits, features_of, linear_sum
+from svmdesk.phrasing.notation import subscripted
+
+_BRACKETS = "A condition in brackets is 1 where it holds, and 0 elsewhere."
+_VOTE = (
+    "The class with most votes wins. A tie goes to the tied class with the largest sum of "
+    "scores, each counted for the class that it favours and against the other."
+)
+
+
+def as_text(analysis: Analysis) -> str:
+    classifier = analysis.required_classifier()
+    features = features_of(classifier.encoder)
+    factors = [f" × {f.name}" if f.value is None else f" × [{f.name}]" for f in features]
+    lines = []
+    for machine in classifier.machines:
+        negative, positive = machine.classes
+        lines.append(f"score = {linear_sum(machine, factors)}")
+        if analysis.has_several_classes:
+            lines += [f"a vote for {positive} if score ≥ 0, else for {negative}", ""]
+        else:
+            lines.append(f"{analysis.dataset.label} is {positive} if score ≥ 0, else {negative}")
+    lines += _conventions(analysis, features)
+    lines += [
+        f"A missing {f.name} is {digits(f.median)}." for f in features if f.median is not None
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def as_latex(analysis: Analysis) -> str:
+    classifier, comments = analysis.required_classifier(), []
+
+    def typeset(name: str, fallback: str) -> str:
+        if latex.can_set(name):
+            return rf"\text{{{latex.text(name)}}}"
+        comments.append(latex.comment(f"{fallback} is {name}") + "\n")
+        return latex.formula(fallback)
+
+    features = features_of(classifier.encoder)
+    names = [typeset(f.name, subscripted("x", j)) for j, f in enumerate(features, start=1)]
+    factors = [
+        rf" \cdot {name}" if feature.value is None else rf" \cdot [{name}]"
+        for feature, name in zip(features, names, strict=True)
+    ]
+    fallbacks = ["−1", "+1"]
+    if analysis.has_several_classes:
+        fallbacks = [subscripted("c", j + 1) for j in range(len(classifier.classes))]
+    classes = [typeset(*pair) for pair in zip(classifier.classes, fallbacks, strict=True)]
+    result = r"\text{vote}" if analysis.has_several_classes else r"\hat y"
+    blocks = []
+    for machine in classifier.machines:
+        negative, positive = (classes[place] for place in machine.pair)
+        blocks.append(
+            f"\\[\n  f(x) = {linear_sum(machine, factors, latex.formula)}, \\qquad\n"
+            f"  {result} = \\begin{{cases}}\n"
+            f"    {positive} & f(x) \\ge 0 \\\\\n    {negative} & f(x) < 0\n  \\end{{cases}}\n\\]"
+        )
+    blocks += _conventions(analysis, features)
+    blocks += [
+        f"A missing ${name}$ is ${latex.formula(digits(feature.median))}$."
+        for feature, name in zip(features, names, strict=True)
+        if feature.median is not None
+    ]
+    return "".join(comments) + "\n".join(blocks) + "\n"
+
+
+def _conventions(analysis: Analysis, features: list[Feature]) -> list[str]:
+    sentences = [_VOTE] if analysis.has_several_classes else []
+    if any(feature.value is not None for feature in features):
+        sentences.append(_BRACKETS)
+    return sentences

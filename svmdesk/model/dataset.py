@@ -1,0 +1,40 @@
+"""The chosen columns as they are: numbers, text and gaps."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.labelled import Labelled
+
+Vocabulary = tuple[tuple[str, ...] | None, ...]
+"""For each column, its values in sorted order if it is text, or None if it holds numbers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(Labelled):
+    columns: tuple[str, ...]
+    cells: Floats  # rows × columns: a number, or a place among the column's values; NaN is a gap
+    values: Vocabulary
+    fills_gaps: bool  # if not, it has none
+
+    @property
+    def has_text(self) -> bool:
+        return any(values is not None for values in self.values)
+
+    @cached_property
+    def gaps(self) -> Indices:
+        """How many each column has."""
+        if not self.fills_gaps:
+            return np.zeros(len(self.columns), np.intp)
+        return np.array([np.count_nonzero(np.isnan(column)) for column in self.cells.T], np.intp)
+
+    def subset(self, points: Indices) -> "Dataset":
+        return replace(
+            self,
+            cells=self.cells[points],
+            membership=self.membership[points],
+            rows=self.rows[points],
+            lines=self.lines[points],
+        )

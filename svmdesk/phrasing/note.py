@@ -1,0 +1,13 @@
+"""Something that the user should be told."""
+
+from dataclasses import dataclass
+
+from svmdesk.model.errors import Remedy
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    remedy: Remedy | None = None
+    brief: str = ""  # in one line, if it belongs above the plot
+    urgent: bool = False  # the picture would puzzle without it

@@ -1,0 +1,130 @@
+"""What the lines above the plot have to say, the most pressing first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.table import Doubt
+from svmdesk.data.wording import counted
+from svmdesk.drawing.plane import Kind
+from svmdesk.model.errors import InputError, Remedy
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.prediction import prediction_summary
+from svmdesk.phrasing.remarks import overlapping_classes
+from svmdesk.view.canvas.gestures import Tool
+from svmdesk.view.remedies import button_title
+from svmdesk.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button."""
+
+    title: str
+    action: Remedy | str  # text is a command's id
+    is_in_use: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    quiet: bool = False
+
+
+def notices(workspace: Workspace) -> Iterator[Notice]:
+    figure, trainer = workspace.figure, workspace.trainer
+
+    def remedied(text: str, remedy: Remedy | None) -> Notice:
+        return Notice(text, (Offer(button_title(remedy, workspace), remedy),) if remedy else ())
+
+    def noted(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
+        return (remedied(n.brief, n.remedy) for n in notes if n.brief and n.urgent == urgent)
+
+    if not trainer.is_current and not trainer.runner.busy:
+        yield Notice(
+            "Solving was stopped, so the picture is not current.", (Offer("Solve", "solve"),)
+        )
+    for doubt in workspace.document.doubts:
+        is_question = doubt.topic == "label"
+        yield (
+            _label_question(doubt, figure.analysis)
+            if is_question
+            else remedied(doubt.problem, doubt.remedy)
+        )
+    if (obstacle := _obstacle(figure.analysis)) is not None:
+        yield remedied(obstacle.text, obstacle.remedy)
+    if figure.prediction_problem:
+        yield Notice(figure.prediction_problem)
+    if figure.prediction is not None:
+        doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
+        text = " ".join([prediction_summary(figure.prediction), *doubts])
+        yield Notice(text, (Offer("Save scored table…", "export.scored"),))
+    yield from noted(figure.remarks + figure.table_notes, urgent=True)
+    yield from noted(figure.table_notes + figure.remarks, urgent=False)
+
+
+def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
+    """For the lines that no notice takes."""
+    figure, analysis = workspace.figure, workspace.figure.analysis
+    data = analysis.points
+    if tool is Tool.SELECT:
+        size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
+        if analysis.pair is not None and analysis.has_several_classes:
+            text = f"{size} Only {data.positive} against {data.negative} is shown."
+            yield Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
+        elif analysis.pair is None:
+            text = f"{size} Click two classes in the legend to inspect that pair."
+            yield Notice(text, quiet=True)
+        elif workspace.is_example:
+            text = "This is an example. Drop a CSV or a workbook here, or paste cells."
+            yield Notice(text, quiet=True)
+        else:
+            yield Notice(
+                f"{size} {data.label}: {data.positive} against {data.negative}.", quiet=True
+            )
+        if figure.plane.kind is Kind.DISCRIMINANT:
+            text = "This is a projection. The vote uses all the features."
+            yield Notice(text, quiet=True)
+        elif not figure.plane.shows_features:
+            text = "All features are used, and distances to the boundary are exact."
+            yield Notice(text, quiet=True)
+    if tool is Tool.SELECT and not figure.can_move_points:
+        yield Notice("Edit in the Points table. Scroll to zoom; right-drag to pan.", quiet=True)
+    else:
+        yield Notice(tool.value, quiet=True)
+
+
+def _label_question(doubt: Doubt, analysis: Analysis) -> Notice:
+    offers = [
+        Offer(name, Remedy("label", (name,)), name == analysis.dataset.label)
+        for name in doubt.remedy.values
+    ]
+    return Notice(doubt.problem, (*offers, Offer("Another…", Remedy("label"))))
+
+
+def _obstacle(analysis: Analysis) -> Note | None:
+    """Why there is no answer."""
+    data, outcome = analysis.points, analysis.outcome
+    adding = "Add" if analysis.document.choices.has_several_classes else "Circle or Square"
+    if not data.count and not len(analysis.selection.skipped):
+        return Note(
+            f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
+        )
+    if data.count and not all(data.sizes):
+        if analysis.document.choices.has_several_classes:
+            return Note("All points are of one class so far. Add another's to get a boundary.")
+        have, need = ("circles", "square (−1)") if data.sizes[1] else ("squares", "circle (+1)")
+        return Note(f"There are only {have} so far. Add a {need} to get a boundary.")
+    if analysis.overlap is not None:
+        count, pair = len(analysis.overlap.points), ""
+        if analysis.pair is None:
+            pair = f" for {' and '.join(overlapping_classes(data, analysis.overlap))}"
+        reason = f"the hulls of the {count} ringed points meet, so no line separates them"
+        return Note(f"No hard margin{pair}: {reason}.", Remedy("soft"))
+    if isinstance(outcome, InputError):
+        return Note(str(outcome), outcome.remedy)
+    if isinstance(outcome, ArithmeticError):
+        is_standardised = analysis.document.settings.standardize
+        return Note(str(outcome), None if is_standardised else Remedy("standardize"))
+    return None

@@ -1,0 +1,97 @@
+"""The label column, and which of its classes are told apart."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFormLayout
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.classes import class_key, gap_words
+from svmdesk.data.label_rules import MOST_CLASSES, classes_in
+from svmdesk.model.errors import InputError
+from svmdesk.view.widgets.plain import button, chooser, label, offer, row
+from svmdesk.workspace.choosing import use_label
+from svmdesk.workspace.editing import revise_choices
+from svmdesk.workspace.workspace import Workspace
+
+
+class ClassChoosers:
+    """Rows of the Data panel's form. `refuse` shows why a choice cannot be taken."""
+
+    def __init__(
+        self, workspace: Workspace, form: QFormLayout, refuse: Callable[[str], None]
+    ) -> None:
+        self._workspace, self._form, self._refuse = workspace, form, refuse
+        self.label = chooser("Label column", self._label_chosen)
+        self.positive = chooser("The +1 class, or all classes", self._positive_chosen)
+        self.negative = chooser("The −1 class", self._negative_chosen)
+        self.swap = button("Swap", self._swap, "Swap the +1 and the −1 class")
+        self._positive_title = label()
+        self._negative_row = row(self.negative, self.swap)
+        self._every_class: tuple[str, ...] = ()
+        self._listed_table: object = None
+        form.addRow("Label", self.label)
+        form.addRow(self._positive_title, self.positive)
+        form.addRow("■ −1", self._negative_row)
+
+    def show_choices(self, analysis: Analysis) -> None:
+        table, choices = analysis.table, analysis.document.choices
+        if self._listed_table is not analysis.document.table:
+            self._listed_table = analysis.document.table
+            self.label.clear()
+            self.label.addItems([column.name for column in table.columns])
+        self.label.setCurrentIndex(choices.label)
+        counted = classes_in(table, choices.label)
+        items = {class_key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in counted}
+        for name in choices.classes:
+            items[class_key(name)] = items.get(class_key(name), (name,))[0], name
+        self._every_class = tuple(name for _, name in items.values())
+        for word in gap_words(table.columns[choices.label]):
+            items.setdefault(class_key(word), (f"{word}  (otherwise a gap)", word))
+        several = choices.has_several_classes
+        count = len(choices.classes if several else self._every_class)
+        together = [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
+        offer(self.positive, [*together, *items.values()], None if several else choices.classes[0])
+        negative = choices.classes[1] if len(choices.classes) > 1 else None
+        rest = [("all the rest", None)] if len(items) > 2 or negative is None else []
+        offer(self.negative, [*items.values(), *rest], negative)
+        self.swap.setEnabled(negative is not None or len(items) == 2)
+        self._positive_title.setText("Classes" if several else "● +1")
+        self._form.setRowVisible(self._negative_row, not several)
+
+    def _choose(self, title: str, *classes: str | None) -> None:
+        if self._workspace.is_editable:
+            named = tuple(name for name in classes if name is not None)
+            choices = replace(self._workspace.document.choices, classes=named)
+            revise_choices(self._workspace, title, choices)
+
+    def _label_chosen(self, index: int) -> None:
+        try:
+            use_label(self._workspace, self.label.itemText(index))
+        except InputError as error:
+            self._refuse(str(error))
+
+    def _positive_chosen(self, _index: int) -> None:
+        name, choices = self.positive.currentData(), self._workspace.document.choices
+        if name is None:
+            if not choices.has_several_classes:
+                self._choose("Use all classes", *self._every_class)
+        elif choices.has_several_classes:
+            self._choose("Choose the +1 class", name)
+        elif name in choices.classes[1:]:
+            self._swap()
+        else:
+            self._choose("Choose the +1 class", name, *choices.classes[1:])
+
+    def _negative_chosen(self, _index: int) -> None:
+        name, positive = self.negative.currentData(), self._workspace.document.choices.classes[0]
+        if name != positive:
+            self._choose("Choose the −1 class", positive, name)
+        elif self.swap.isEnabled():
+            self._swap()
+        else:
+            self._refuse(f"“{name}” is the +1 class. Choose another +1 class first.")
+
+    def _swap(self) -> None:
+        positive, negative = self._workspace.document.class_names[:2]
+        self._choose("Swap the classes", negative, positive)

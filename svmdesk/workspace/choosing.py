@@ -1,0 +1,52 @@
+"""Changes to the chosen columns that the Data panel and the notes above the plot share.
+
+Each raises InputError if it cannot be done.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from svmdesk.data.columns import find_column
+from svmdesk.data.edits import edited
+from svmdesk.data.feature_rules import check_features, text_features
+from svmdesk.data.first_picture import with_label
+from svmdesk.model.errors import InputError
+from svmdesk.workspace.editing import revise_choices
+from svmdesk.workspace.workspace import Workspace
+
+
+def use_features(
+    workspace: Workspace, features: Iterable[int], title: str = "Choose features"
+) -> None:
+    document, chosen = workspace.document, tuple(sorted(features))
+    if not chosen:
+        raise InputError("At least one feature is needed. Tick another before you untick this one.")
+    table = edited(document.table, document.edits)
+    choices = document.choices.with_features(table, chosen)
+    if choices != document.choices:
+        check_features(table, choices)
+        revise_choices(workspace, title, choices)
+
+
+def use_text(workspace: Workspace) -> None:
+    table, choices = workspace.document.table, workspace.document.choices
+    use_features(workspace, {*choices.features, *text_features(table, choices.label)}, "Use text")
+
+
+def leave_text_out(workspace: Workspace) -> None:
+    choices = workspace.document.choices
+    use_features(workspace, set(choices.features) - choices.text, "Leave text out")
+
+
+def fill_gaps(workspace: Workspace, fill: bool) -> None:
+    choices = workspace.document.choices
+    if fill != choices.fill:
+        revise_choices(workspace, "Fill gaps" if fill else "Skip gaps", replace(choices, fill=fill))
+
+
+def use_label(workspace: Workspace, name: str) -> None:
+    document = workspace.document
+    table, choices = edited(document.table, document.edits), document.choices
+    if (label := find_column(table, name)) != choices.label:
+        choices = with_label(table, choices, label)
+    revise_choices(workspace, "Choose the label", choices)

@@ -1,0 +1,200 @@
+"""Every export of a rule with several classes, text and gaps is run, and must predict the same."""
+
+import csv
+import io
+import math
+import re
+import shlex
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from analyses import analysis_of
+from datasets import blobs, blobs_csv, csv_text, passengers
+
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.cli.arguments import parse
+from svmdesk.cli.loading import load_document
+from svmdesk.data.choosing import Request, choose
+from svmdesk.data.document import Document
+from svmdesk.data.table import ReadOptions
+from svmdesk.export.command import command_line, fit_command
+from svmdesk.export.libsvm import as_libsvm_model
+from svmdesk.export.rule.formula import as_formula
+from svmdesk.export.rule.python import as_python
+from svmdesk.export.rule.written import as_latex, as_text
+from svmdesk.export.spreadsheet import points_csv
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.model.settings import Settings
+
+EVERYTHING = Request(text=True, fill=True)
+TABLES = {"two": passengers(), "three": passengers(("low", "mid'1", "top"))}
+
+
+def predicted(analysis):
+    return [analysis.points.classes[place] for place in analysis.classifier.training_classes]
+
+
+def calculate(formula, cells):
+    """The few spreadsheet functions that the formula uses, on one row of typed cells."""
+
+    def typed(cell):
+        return float(cell) if re.fullmatch(r"-?[\d.]+", cell) else cell
+
+    scope = {f"{chr(ord('A') + place)}2": typed(cell) for place, cell in enumerate(cells)}
+    scope |= {
+        "IF": lambda test, yes, no: yes if test else no,
+        "OR": lambda *tests: any(tests),
+        "ISNUMBER": lambda value: isinstance(value, float),
+        "IS": lambda value, text: str(value).strip().lower() == text.lower(),
+        "SWITCH": lambda value, *cases: cases[cases.index(value) + 1],
+        "MAX": max,
+        "ATAN": math.atan,
+    }
+    code = re.sub(r'TRIM\((\w+)\)=("[^"]*")', r"IS(\1,\2)", formula[1:])
+    code = re.sub(r"\b((?:pair|class)_\d+),(?=[-(\d])", r"\1:=", code)
+    return eval(code, scope | {"LET": lambda *parts: parts[-1]})
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_python_rule_handles_text_and_gaps_as_the_model_does(table):
+    analysis, scope = analysis_of(TABLES[table], EVERYTHING, standardize=True), {}
+    exec(code := as_python(analysis), scope)
+    rows = list(csv.DictReader(io.StringIO(TABLES[table])))
+    assert [scope["predict"](row) for row in rows] == predicted(analysis)
+    features = [list(scope["features"](row).items()) for row in rows]
+    assert sorted(value for _, value in features[0]) == sorted(analysis.points.X[0])
+    assert "'Sex = female'" in code
+    unseen = scope["features"](rows[0] | {"Sex": "robot", "Age": None})
+    assert (unseen["Sex = female"], unseen["Sex = male"]) == (0, 0)
+    assert unseen["Age"] == np.median([float(row["Age"]) for row in rows if row["Age"] not in "?"])
+
+
+def test_without_filling_the_python_rule_refuses_a_gap():
+    scope = {}
+    exec(
+        as_python(analysis_of("h,s,class\n1 cm,a,no\n3 cm,a,yes\n", Request(text=True), hard=True)),
+        scope,
+    )
+    assert scope["score"]({"h": "4 cm", "s": "A"}) == 2
+    for row in ({"h": "NA", "s": "a"}, {"h": 1, "s": ""}):
+        with pytest.raises(ValueError, match="is missing"):
+            scope["score"](row)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_formula_predicts_the_same(table):
+    analysis = analysis_of(TABLES[table], EVERYTHING)
+    formula, rows = as_formula(analysis), list(csv.reader(io.StringIO(TABLES[table])))[1:]
+    assert [calculate(formula, row) for row in rows] == predicted(analysis)
+
+
+def test_the_formula_and_the_python_rule_break_ties_as_the_model_does():
+    analysis, scope = analysis_of(blobs_csv(*blobs(np.random.default_rng(1), 60, 2, 5))), {}
+    exec(as_python(analysis), scope)
+    new = np.random.default_rng(0).normal(size=(400, 2)).round(2) * 3
+    decisions, formula = analysis.classifier.decide(new), as_formula(analysis)
+    assert (decisions.scores < 0).any()  # a winner that lost a pair
+    for x, place in zip(new.tolist(), decisions.classes, strict=True):
+        assert scope["predict"]({"x1": x[0], "x2": x[1]}) == "abcde"[place]
+        assert calculate(formula, [f"{value:.6f}" for value in x]) == "abcde"[place]
+
+
+def test_the_formula_counts_the_empty_columns_of_its_file(tmp_path):
+    book = openpyxl.Workbook()
+    for line, row in enumerate([("x", "z", "class"), (3, 3, "yes"), (1, 1, "no")], 3):
+        for letter, cell in zip("CDE", row, strict=True):
+            book.active[f"{letter}{line}"] = cell
+    book.save(tmp_path / "book.xlsx")
+    table = read_table(tmp_path / "book.xlsx")
+    analysis = solved(unsolved(Document(table, choose(table).choices)))
+    assert as_formula(analysis) == '=IF(0.5*C4+0.5*D4-2>=0,"yes","no")'
+    assert "0.5*B2+0.5*D2" in as_formula(analysis_of(",x,,z,class\n,3,,3,yes\n,1,,1,no\n"))
+
+
+def test_a_formula_too_long_for_excel_is_refused():
+    with pytest.raises(InputError, match="at most 8,192"):
+        as_formula(analysis_of(blobs_csv(*blobs(np.random.default_rng(0), 20, 150, 3))))
+
+
+def test_the_written_rules_spell_out_text_gaps_and_the_vote(program, write):
+    analysis = analysis_of(TABLES["three"], EVERYTHING)
+    text = as_text(analysis)
+    assert (text.count("× [Sex = female]"), text.count("a vote for top")) == (3, 2)
+    assert all(words in text for words in ("[Port is missing]", "A missing Age is", "most votes"))
+    article = "\\documentclass{article}\\usepackage{amsmath}\\begin{document}\n%s\\end{document}"
+    path = write("rule.tex", article % as_latex(analysis))
+    command = [program("pdflatex"), "-interaction=batchmode", "-halt-on-error", path.name]
+    assert subprocess.run(command, cwd=path.parent, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("table", ["three", "five"])
+def test_libsvm_votes_the_same(table, write, program):
+    text = TABLES.get(table) or blobs_csv(*blobs(np.random.default_rng(1), 200, 3, 5))
+    analysis = analysis_of(text, EVERYTHING, standardize=True)
+    lines = (
+        "0 " + " ".join(f"{j}:{v!r}" for j, v in enumerate(x, 1))
+        for x in analysis.points.X.tolist()
+    )
+    paths = (
+        write("points", "\n".join(lines)),
+        write("model", as_libsvm_model(analysis)),
+        write("out", ""),
+    )
+    subprocess.run([program("svm-predict"), "-q", *paths], check=True)
+    theirs, ours = np.array(paths[2].read_text().split(), int) - 1, analysis.classifier.training
+    is_untied = ours.scores > 0
+    assert is_untied.mean() > 0.9
+    assert (theirs == ours.classes)[is_untied].all()
+
+
+def test_the_points_keep_their_text_and_gaps_and_get_the_votes_class():
+    analysis = analysis_of(TABLES["three"], EVERYTHING)
+    rows = list(csv.DictReader(io.StringIO("".join(points_csv(analysis)))))
+    typed = list(csv.DictReader(io.StringIO(TABLES["three"])))
+    assert [row["predicted"] for row in rows] == predicted(analysis)
+    assert [row["Sex"] for row in rows] == [row["Sex"].lower() for row in typed]
+    assert [row["Age"] == "" for row in rows] == [row["Age"] in "?" for row in typed]
+    assert all((row["state"] == "right") == (row["class"] == row["predicted"]) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "settings"),
+    [
+        (
+            TABLES["three"],
+            Request(text=True, fill=True, exclude="Port"),
+            Settings(C=0.3, balanced=True),
+        ),
+        (TABLES["three"], Request(positive="top", features="Fare,Age"), Settings(hard=True)),
+        (
+            TABLES["two"],
+            Request(label="Sex", features="Port", fill=True),
+            Settings(standardize=True),
+        ),
+        (
+            csv_text([(1, 2, -1), (2, 1, 1)], '"a, b",it\'s,-y'),
+            Request(positive="-1", features="a, b"),
+            Settings(),
+        ),
+        (
+            blobs_csv(*blobs(np.random.default_rng(0), 12, 400, 3)),
+            Request(features="1-90,200-300"),
+            Settings(),
+        ),
+    ],
+    ids=["excluding", "the rest", "another label", "odd names", "wide"],
+)
+def test_the_command_makes_the_same_document(write, text, asked, settings):
+    path = write("my table.csv", text)
+    table = read_table(path)
+    document = Document(table, choose(table, asked).choices, settings)
+    line = command_line(fit_command(document, path, ReadOptions()))
+    again = load_document(parse(shlex.split(line)[1:]))[0]
+    assert (again.choices, again.settings) == (document.choices, settings)
+    assert len(line) < len(str(path)) + 150
+    edited = replace(document, edits=document.edits.without(np.array([0])))
+    assert fit_command(edited, path, ReadOptions()) is None
