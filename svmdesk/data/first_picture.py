@@ -8,6 +8,8 @@ from svmdesk.data.choosing import NO_REQUEST, Proposal, Request, choices_for, na
 from svmdesk.data.columns import find_column
 from svmdesk.data.feature_rules import numeric_features
 from svmdesk.data.label_rules import (
+    MOST_CLASSES,
+    classes_in,
     find_label,
     is_named_like_a_label,
     is_plainly_the_label,
@@ -58,10 +60,13 @@ def _candidates(table: Table, named_class: str | None) -> list[int]:
         return [ruled]
     likely = likely_labels(table, range(len(table.columns)))
     is_agreed = doubt is None and likely[:1] == [ruled]
-    is_last = ruled == len(table.columns) - 1
-    if is_agreed and (is_last or is_named_like_a_label(column)):
+    last = len(table.columns) - 1
+    if is_agreed and (ruled == last or is_named_like_a_label(column)):
         return [ruled]
-    return list(dict.fromkeys([*likely[: _MOST_CANDIDATES - 1], ruled]))
+    others = [ruled]
+    if len(likely) < 2 and len(classes_in(table, last)) <= min(MOST_CLASSES, len(table.lines) // 2):
+        others.append(last)
+    return list(dict.fromkeys([*likely[: _MOST_CANDIDATES - 1], *others]))
 
 
 def _fullest_choices(table: Table, label: int, request: Request) -> Choices:

@@ -27,7 +27,7 @@ def remarks(analysis: Analysis) -> list[Note]:
     if machine is None:
         found += [_never_named(rule), _pairs_without_a_line(rule)]
     else:
-        found += [_bias(machine, analysis.exact), _alpha(machine)]
+        found += [_one_column(machine), _bias(machine, analysis.exact), _alpha(machine)]
     found += [_units(rule), _balance(rule)]
     return [note for note in found if note is not None]
 
@@ -109,6 +109,16 @@ def _pairs_without_a_line(rule: Classifier) -> Note | None:
         f"w = 0 in {counted(len(pairs), 'pair')}, whose vote is the same everywhere: "
         f"{listed(pairs[:_NAMES_SHOWN], len(pairs))}."
     )
+
+
+def _one_column(machine: Machine) -> Note | None:
+    """A text column can outweigh all else, and then every point lies on a margin line."""
+    encoder = machine.encoder
+    weighted = np.unique(encoder.sources[machine.w != 0])
+    if len(weighted) != 1 or len(encoder.columns) < 3:
+        return None
+    text = f"Only {encoder.columns[weighted[0]]} counts: every other weight is 0."
+    return Note(text, brief=text)
 
 
 def _bias(machine: Machine, exact: Exact | None) -> Note | None:

@@ -15,7 +15,8 @@ _ON_THE_CANVAS = {
     "Move the selected points, or pan if there are none": "Arrow keys (Shift: further)",
     "Select the next or the previous point": "Page Down, Page Up",
     "Add to the selection": "Shift+click, Shift+drag",
-    "Clear the selection and the probe": "Esc",
+    "Clear the selection and the probe, then leave a pair": "Esc",
+    "Add points of one of several classes": "1 to 9",
     "Zoom": "Wheel",
     "Pan under any tool": "Right-drag, middle-drag",
 }
@@ -26,7 +27,7 @@ with no warranty.</p>
 <p>It is built on cvxopt (GPL-3.0-or-later), Qt and PySide6 (LGPL-3.0), NumPy and SciPy
 (BSD-3-Clause), pyqtgraph, python-calamine, charset-normalizer and arro3 (MIT), pyreadstat
 (Apache-2.0) with ReadStat (MIT), and tqdm (MPL-2.0 and MIT).</p>
-<p>The Iris example holds Edgar Anderson's measurements as published by R. A. Fisher (1936), from
+<p>The Iris examples hold Edgar Anderson's measurements as published by R. A. Fisher (1936), from
 the copy in scikit-learn (BSD-3-Clause).</p>"""
 
 

@@ -168,10 +168,10 @@ def test_a_drop_uses_everything_unless_there_is_a_plain_picture():
 
 def test_the_window_asks_which_column_holds_the_classes():
     rows = [
-        (k, ["single", "wed"][k % 2], 1 + k % 3 // 2, ["yes", "no"][k // 6], k % 5)
+        (k / 2, ["single", "wed"][k % 2], 1 + k % 3 // 2, ["yes", "no"][k // 6], k % 5, k % 7)
         for k in range(12)
     ]
-    table = table_of(csv_text(rows, "amount,personal_status,default,telephone,jobs"))
+    table = table_of(csv_text(rows, "amount,personal_status,default,telephone,jobs,cars"))
     guess = first_picture(table)
     assert table.columns[guess.choices.label].name == "default"
     assert guess.doubts[0].remedy.values[:3] == ("default", "personal_status", "telephone")
@@ -180,6 +180,7 @@ def test_the_window_asks_which_column_holds_the_classes():
         "personal_status",
         "default",
         "jobs",
+        "cars",
     ]
 
 
@@ -192,3 +193,9 @@ def test_classes_are_added_and_renamed():
     for name, cause in (("NO", "already"), ("NA", "stands for a gap")):
         with pytest.raises(InputError, match=cause):
             with_new_class(document, name)
+
+
+def test_a_text_column_in_front_is_a_guess_while_the_last_could_hold_classes():
+    rows = [("abc"[k % 3], k / 7, k % 15) for k in range(60)]
+    (doubt,) = first_picture(table_of(csv_text(rows, "letter,x,edges"))).doubts
+    assert doubt.remedy.values == ("letter", "edges")

@@ -10,8 +10,11 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from analyses import document_of
+from datasets import csv_text
 
 from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.data.choosing import Request
+from svmdesk.data.class_editing import with_new_class
 from svmdesk.data.document import UserLine, ViewState
 from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
@@ -20,6 +23,21 @@ TABLE = (
     "name,a,b,class\nÅsa,0.1,3,yes\nBo,4,3.3333333333333335,yes\nCy,1,?,no\nDi,1,1,no\nEd,0,1,no\n"
 )
 VIEW = ViewState((0.1, 1 / 3, -2.0, 7.0), False, True, frozenset({"GRID", "SLACKS"}))
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def whole_table():
+    """With everything that format 2 added."""
+    text = ",x,colour,height,class\n,1,blue,170 cm,a\n,,red,180 cm,b\n,3,,,c\n"
+    document = document_of(text, Request(features="2,3,1", fill=True), standardize=True)
+    *columns, label = document.table.columns
+    columns = (*columns, replace(label, role="label"))
+    table = replace(
+        document.table, columns=columns, encoding="x", is_encoding_assumed=True, transposed=True
+    )
+    document = replace(document, table=table).with_point([5, "Blue", "NA"], "a")
+    document = document.with_line(UserLine("B1", (0, 1, 2), (1.0, 2.0, 3.0, 4.0, 5.0), 6.0))
+    return with_new_class(document, "d"), replace(VIEW, pair=("a", "c"))
 
 
 def worked_on():
@@ -73,7 +91,47 @@ def test_everything_comes_back_bit_for_bit(saved):
 
 
 def test_the_sample_of_format_1_opens_whole():
-    assert_same(*load_project(Path(__file__).parent / "samples" / "format-1.svmdesk"))
+    assert_same(*load_project(SAMPLES / "format-1.svmdesk"))
+
+
+def test_format_1_keeps_its_old_answer():
+    """It skips the row with a gap and leaves the text out. The figures are release 1.0's."""
+    document, _ = load_project(SAMPLES / "format-1.svmdesk")
+    machine = solved(unsolved(document)).machine
+    assert (machine.points.features, machine.points.lines.tolist()) == (("a", "b"), [2, 5, 6, 0])
+    assert machine.solution.objective == pytest.approx(0.7876277693448341, rel=1e-12)
+
+
+def test_format_1_keeps_one_class_against_the_rest_and_numbers_among_words(tmp_path):
+    def as_format_1(manifest):
+        manifest["version"] = 1
+        manifest["choices"] = {"label": 1, "positive": "b", "negative": None, "features": [0]}
+
+    rows = [(k, "abc"[k % 3]) for k in range(9)] + [(word, "a") for word in "vwxyz"]
+    path = tmp_path / "old.svmdesk"
+    save_project(path, document_of(csv_text(rows, "x,class"), Request(features="x")), VIEW)
+    points = solved(unsolved(load_project(rewritten(path, as_format_1))[0])).points
+    assert (points.classes, points.sizes, points.features) == (("not b", "b"), (6, 3), ("x",))
+
+
+def test_the_sample_of_format_2_opens_whole(tmp_path):
+    save_project(tmp_path / "now.svmdesk", *whole_table())
+    for path in (SAMPLES / "format-2.svmdesk", tmp_path / "now.svmdesk"):
+        (loaded, view), (document, saved_view) = load_project(path), whole_table()
+        assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
+        assert (loaded.lines, view) == (document.lines, saved_view)
+        table = loaded.table
+        assert (table.encoding, table.is_encoding_assumed, table.transposed) == ("x", True, True)
+        assert [(c.position, c.role) for c in table.columns] == [
+            *((position, None) for position in (1, 2, 3)),
+            (4, "label"),
+        ]
+        assert unsolved(loaded).points.X.tolist() == [
+            [1, 1, 0, 0, 170],
+            [3, 0, 1, 0, 180],
+            [3, 0, 0, 1, 175],
+            [5, 1, 0, 0, 175],
+        ]
 
 
 def test_content_tells_a_project_whatever_its_name(saved, write):
@@ -91,6 +149,9 @@ def test_a_newer_format_says_so(saved):
     [
         lambda m: m["choices"].update(label=9),
         lambda m: m["choices"].update(features=[]),
+        lambda m: m["choices"].update(classes=["yes", "YES"]),
+        lambda m: m["choices"].update(text=[0]),
+        lambda m: m["view"].update(pair=["yes"]),
         lambda m: m["settings"].update(C=-1),
         lambda m: m["settings"].update(C=10**400),
         lambda m: m["lines"][0].update(w=[1]),

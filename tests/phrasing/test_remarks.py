@@ -1,9 +1,11 @@
 """What a user is told about an answer."""
 
+import numpy as np
 import pytest
 from analyses import analysis_of
-from datasets import ISLR, XOR
+from datasets import ISLR, XOR, csv_text
 
+from svmdesk.data.choosing import Request
 from svmdesk.phrasing.remarks import remarks
 
 
@@ -21,3 +23,11 @@ from svmdesk.phrasing.remarks import remarks
 def test_remarks(rows, settings, words, remedy):
     found = remarks(analysis_of(rows, **settings))
     assert [r.remedy and r.remedy.setting for r in found if words in r.text] == [remedy]
+
+
+def test_weights_that_only_rounding_left_are_zero_and_that_is_said():
+    X = np.random.default_rng(0).normal(size=(600, 3)).round(2) * 30
+    rows = [(*x, "fm"[k % 2], int(k % 2 != (k % 7 == 0))) for k, x in enumerate(X.tolist())]
+    analysis = analysis_of(csv_text(rows, "a,b,c,sex,class"), Request(text=True))
+    assert analysis.machine.w.tolist() == [0, 0, 0, pytest.approx(-1), pytest.approx(1)]
+    assert "Only sex counts" in remarks(analysis)[0].text

@@ -55,7 +55,7 @@ def test_all_classes_are_shown_and_each_pair_is_listed(trees):
     assert pair_rows(trees) == [
         ["ash / birch", "4", "0"],
         ["ash / cedar", "4", "0"],
-        ["birch / cedar", "6.36", "0"],
+        ["birch / cedar", "6.4", "0"],
     ]
 
 
@@ -141,12 +141,12 @@ def test_the_points_table_shows_the_vote_and_takes_any_class(user):
     user.drop(CORNERS + "0.2,0.5,cedar\n")
     user.do("Points table")
     panel = user.window.drawer.points
-    user.pick(panel.filter, "misclassified")
-    assert [panel.model.index(0, column).data() for column in (0, 3, 4)] == ["8", "cedar", "ash"]
-    assert panel.model.rowCount() == 2
     user.press(panel.new)
     user.keys("9", Qt.Key.Key_Tab, "1", Qt.Key.Key_Tab, "bi", Qt.Key.Key_Return)
     assert classes(user)[-1] == "birch"
+    user.pick(panel.filter, "misclassified")
+    assert [panel.model.index(0, column).data() for column in (0, 3, 4)] == ["8", "cedar", "ash"]
+    assert panel.model.rowCount() == 2
 
 
 def test_validation_prediction_and_the_project_cover_all_classes(user, new_user, write, tmp_path):

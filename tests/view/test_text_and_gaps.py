@@ -77,7 +77,8 @@ def test_a_column_is_found_among_thousands(user):
 
 def test_a_guessed_label_is_a_question_with_buttons(user):
     rows = [
-        (k, k * k % 7, ["yes", "no"][k % 2], ["a & b", "c"][k // 6], k % 5 / 2) for k in range(12)
+        (k / 2, k * k % 7, ["yes", "no"][k % 2], ["a & b", "c"][k // 6], k % 5 / 2)
+        for k in range(12)
     ]
     user.drop(csv_text(rows, "u,v,R&D,default,w"))
     line = user.banner("Which column holds the classes?")

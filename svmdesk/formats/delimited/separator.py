@@ -51,7 +51,8 @@ def find_delimiter(sample: str, decimal: str | None) -> str:
     splits_phrases = (
         best.delimiter == SPACES
         and best.regular < evenest.regular
-        and not any(map(_DECIMAL_COMMA.search, lines))
+        # “1,170 cm” looks like a decimal comma, but then commas would not split the header too.
+        and (evenest.regular == len(lines) or not any(map(_DECIMAL_COMMA.search, lines)))
     )
     return (evenest if has_few_numbers or splits_phrases else best).delimiter
 

@@ -14,6 +14,9 @@ from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution, scores
 
+_FAINT_WEIGHT = 1e-9  # of the largest; only then is it worth measuring the features
+_WEIGHT_NOISE = 1e-14  # in w·x + b
+
 
 class State(IntEnum):
     """Where a point stands, by its slack."""
@@ -61,7 +64,13 @@ class Machine:
 
     @cached_property
     def w(self) -> Floats:
-        return self.solution.w / self.encoder.scale
+        """A weight that is only what rounding left of 0 is 0."""
+        w = self.solution.w / self.encoder.scale
+        sizes = np.abs(w)
+        if sizes[sizes > 0].min(initial=np.inf) < _FAINT_WEIGHT * sizes.max():
+            reach = sizes * (np.abs(self.everyone.means) + self.everyone.spreads)
+            w[reach < _WEIGHT_NOISE * min(1.0, reach.max())] = 0
+        return w
 
     @cached_property
     def b(self) -> float:

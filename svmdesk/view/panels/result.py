@@ -63,7 +63,7 @@ class ResultPanel(Panel):
         numeric = len(analysis.dataset.columns) - len(analysis.document.choices.text)
         is_projected = not self.workspace.figure.plane.shows_features
         self.pick_two.setVisible(
-            is_projected and numeric > 1 and (has_weights or analysis.pair is None)
+            is_projected and numeric > 1 and (has_weights or (rule is not None and machine is None))
         )
         if rule is not None:
             self._show_rule(rule, analysis)
