@@ -1,0 +1,1 @@
+"""The certified optimum of one two-class problem under a kernel."""

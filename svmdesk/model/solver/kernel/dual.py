@@ -1,0 +1,119 @@
+"""A point β = αy of the dual, with its scores and how far each point is from its condition."""
+
+import math
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.gram import Gram
+from svmdesk.model.solver.kernel.newton import MOST_NOISE
+from svmdesk.model.solver.kernel.precise import GAIN, exact_sum, precise_scores
+
+_ROUNDING = 4 * EPSILON
+MOST_ROUNDING = 5e-11  # in a score near the margin: far too little to disturb the duality gap
+_PRECISE_TOLERANCE = 2e-12
+_OBJECTIVE_NOISE = 1e-9  # of a cautious estimate, some hundred times the true error
+
+
+class Dual:
+    """β within its bounds. Every change keeps `scores`, `b` and `pull` up to date."""
+
+    def __init__(self, gram: Gram, y: Floats, cost: Floats, alpha: Floats, watch: Watch) -> None:
+        self.gram, self.y, self.cost = gram, y, cost
+        self.low, self.high = np.where(y > 0, 0.0, -cost), np.where(y > 0, cost, 0.0)
+        self.beta = alpha * y
+        self.tail = np.zeros(len(y))  # further digits of β, once doubles are too coarse
+        self.is_precise = False
+        self._watch = watch
+        self.recompute()
+
+    @property
+    def free(self) -> Mask:
+        return (self.beta > self.low) & (self.beta < self.high)
+
+    @property
+    def imbalance(self) -> float:
+        return math.fsum(self.beta[self.beta != 0].tolist()) + float(self.tail.sum())
+
+    def noise(self) -> Floats:
+        """How far rounding can move each score, when it is summed in doubles."""
+        lengths = self.gram.lengths
+        return _ROUNDING * float(np.abs(self.beta) @ lengths) * lengths
+
+    def rounding(self) -> Floats:
+        """How far from its condition a point can be left."""
+        noise = self.noise()
+        if self.is_precise:
+            return _PRECISE_TOLERANCE + GAIN * noise
+        return noise + _ROUNDING * (abs(self.shift) + np.abs(self.y - self.base))
+
+    def needs_precision(self) -> bool:
+        noise = self.noise()
+        matters = (self.beta != 0) | (np.abs(self.pull) <= 4 * noise)
+        return bool((noise[matters] > MOST_ROUNDING).any())
+
+    def violations(self) -> Floats:
+        """How far each score is on the wrong side of its margin; negative on the right side."""
+        rising = np.where(self.beta < self.high, self.pull, -np.inf)
+        return np.maximum(rising, np.where(self.beta > self.low, -self.pull, -np.inf))
+
+    def move(self, points: Indices, change: Floats) -> None:
+        """Add to β. A change that reaches a bound leaves it exactly there."""
+        before, low, high = self.beta[points], self.low[points], self.high[points]
+        after, tail = exact_sum(before, change + self.tail[points])
+        after = np.where(change <= low - before, low, np.where(change >= high - before, high, after))
+        after = after.clip(low, high)
+        tail[(after == low) | (after == high) | (not self.is_precise)] = 0
+        change = (after - before) + (tail - self.tail[points])
+        self.beta[points], self.tail[points] = after, tail
+        moved = change != 0
+        self.scores = self.scores + self.gram.times(points[moved], change[moved])
+        self.is_fresh = False
+        self._place_bias()
+
+    def recompute(self) -> None:
+        """Sum the scores afresh, free of the rounding that many moves have gathered."""
+        support = self.beta.nonzero()[0]
+        self.scores = self.gram.times(support, self.beta[support])
+        self.is_fresh = True
+        self._level = 0.0
+        self._place_bias()
+        if self.is_precise:
+            self._sharpen()
+
+    def _sharpen(self) -> None:
+        """Redo with more digits the scores on which a condition or the objective hangs."""
+        noise = self.noise()
+        if (noise > 4 * MOST_NOISE * np.maximum(1.0, np.abs(self.y - self.pull))).any():
+            raise NotCertified
+        doubtful = self.violations() > -4 * (noise + noise[self.free].max(initial=0.0))
+        if np.linalg.norm(noise * self.beta) > _OBJECTIVE_NOISE * np.abs(self.beta).sum():
+            doubtful |= self.beta != 0
+        points = doubtful.nonzero()[0]
+        high, low = precise_scores(self.gram, points, (self.beta, self.tail), self._watch)
+        self._level = self.shift  # b may be vast, and would then swallow the digits just gained
+        self.scores += self._level
+        self.scores[points] = (high + self._level) + low
+        self._place_bias()
+
+    def _place_bias(self) -> None:
+        """Set b = base + shift, and pull = y − f(x).
+
+        b is counted from one class's margin, or the scores of a tiny C would be lost beside it.
+        """
+        free = self.free.nonzero()[0]
+        if free.size:
+            lengths = self.gram.lengths[free]
+            steadiest = free[lengths <= lengths.min()]
+            self.base = float(self.y[steadiest[0]])
+            wanted = (self.y - self.base) - self.scores
+            shift = float(wanted[steadiest].mean())
+        else:
+            rising = self.beta < self.high
+            self.base = float(self.y[np.where(rising, self.y - self.scores, -np.inf).argmax()])
+            wanted = (self.y - self.base) - self.scores
+            shift = float(wanted[rising].max() + wanted[~rising].min()) / 2
+        self.pull = wanted - shift
+        self.shift = shift + self._level

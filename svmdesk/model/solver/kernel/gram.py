@@ -1,0 +1,100 @@
+"""The kernel matrix, a few rows at a time, with as many kept as a fixed memory allows."""
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.kernel import Columns, Kernel
+from svmdesk.model.progress import Watch
+
+_CACHE_BYTES = 800_000_000
+_LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
+_ENTRIES_AT_ONCE = 1 << 18
+
+
+class Gram:
+    """K less its offset (see `Columns`) between all the points."""
+
+    def __init__(self, kernel: Kernel, X: Floats, watch: Watch) -> None:
+        self.kernel = kernel
+        self.X = X
+        self._watch = watch
+        with np.errstate(over="ignore", invalid="ignore"):
+            self._columns = Columns(kernel, X)
+        self.offset = self._columns.offset
+        self.lengths = np.sqrt(self._sizes())  # no entry exceeds the product of its two lengths
+        room = max(0, _CACHE_BYTES - 3 * X.nbytes) // (8 * len(X))
+        self._capacity = min(len(X), room)
+        self._cache = np.empty((0, len(X)))
+        self._slots = np.full(len(X), -1)
+        self._used = 0
+
+    def _sizes(self) -> Floats:
+        if self.kernel.name == "rbf":
+            size = min(1.0, self._columns.largest_exponent) or 1.0
+            return np.full(len(self.X), size)
+        diagonal = self.diagonal()
+        return np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0)
+
+    def diagonal(self) -> Floats:
+        if self.kernel.name == "rbf":
+            return np.full(len(self.X), 1 - self.offset)
+        products = self.kernel.gamma * np.einsum("ij,ij->i", self.X, self.X)
+        return self._columns.raise_to_degree(products)
+
+    def rows(self, points: Indices) -> Floats:
+        """Whole rows, computed afresh."""
+        return self._filled(self._columns, points, np.empty((len(points), len(self.X))))
+
+    def block(self, points: Indices) -> Floats:
+        """The square matrix of these points."""
+        if len(points) == len(self.X) == self._capacity:
+            self._store(points)
+            return self._cache[self._slots[points]].take(points, axis=1)
+        square = np.empty((len(points), len(points)))
+        return self._filled(self._columns.restricted(points), points, square)
+
+    def times(self, points: Indices, values: Floats) -> Floats:
+        """K[:, points] @ values."""
+        self._store(points)
+        slots = self._slots[points]
+        kept = slots >= 0
+        total = self._times_kept(slots[kept], values[kept])
+        points, values = points[~kept], values[~kept]
+        for block in self._columns.blocks(len(points)):
+            total += values[block] @ self.rows(points[block])
+        return total
+
+    def _times_kept(self, slots: Indices, values: Floats) -> Floats:
+        total = np.zeros(len(self.X))
+        step = max(8, _ENTRIES_AT_ONCE // len(self.X))
+        if 3 * len(slots) < self._used:
+            for first in range(0, len(slots), step):
+                self._watch(None)
+                total += values[first : first + step] @ self._cache[slots[first : first + step]]
+            return total
+        spread = np.zeros(self._used)  # reading every row in place beats copying many
+        spread[slots] = values
+        for first in range(0, self._used, 4 * step):
+            self._watch(None)
+            run = slice(first, min(first + 4 * step, self._used))
+            total += spread[run] @ self._cache[run]
+        return total
+
+    def _store(self, points: Indices) -> None:
+        """Keep the rows that are not yet kept, while there is room."""
+        new = points[self._slots[points] < 0][: self._capacity - self._used]
+        if not new.size:
+            return
+        if not self._used:
+            self._cache = np.empty((self._capacity, len(self.X)))  # untouched pages cost nothing
+        end = self._used + len(new)
+        self._filled(self._columns, new, self._cache[self._used : end])
+        self._slots[new] = np.arange(self._used, end)
+        self._used = end
+
+    def _filled(self, columns: Columns, points: Indices, out: Floats) -> Floats:
+        for block in columns.blocks(len(points)):
+            self._watch(None)
+            with np.errstate(over="ignore", invalid="ignore"):  # a vast distance only makes K 0
+                columns.fill(self.X[points[block]], out[block], _LEAST_EXPONENT)
+        return out

@@ -1,0 +1,79 @@
+"""A polynomial kernel with few monomials is the linear machine on those monomials.
+
+That machine keeps w beside α and copes with columns of any size, so it proves answers for data in
+units that would drown K in rounding.
+"""
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats
+from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernel_solution import KernelSolution
+from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.newton import MOST_NOISE
+from svmdesk.model.solver.kernel.starts import rescaled
+from svmdesk.model.solver.margin_system import MarginSystem, independent
+from svmdesk.model.solver.program import centred
+from svmdesk.model.solver.solve import Line, solve
+
+
+def lift(kernel: Kernel, X: Floats, watch: Watch) -> Floats:
+    """φ(x) for each row, without the constant monomial, which b makes up for."""
+    monomials = [entry for entry in kernel.monomials(X.shape[1]) if any(entry[0])]
+    lifted = np.ones((len(X), len(monomials)), order="F")
+    for column, (exponents, square) in zip(lifted.T, monomials, strict=True):
+        watch(None)
+        for feature, exponent in enumerate(exponents):
+            for _ in range(exponent):
+                column *= X[:, feature]
+        column *= np.sqrt(square)
+    return lifted
+
+
+def solve_lifted(
+    lifted: Floats, y: Floats, C: float, weights: Floats, start: Floats | None, watch: Watch
+) -> KernelSolution:
+    line = None if start is None else _line(lifted, y, C * weights, start)
+    try:
+        solution = solve(lifted, y, C, weights, line, watch)
+    except InputError as error:  # the monomials are too large
+        raise NotCertified from error
+    scores = lifted @ solution.w + solution.b
+    # The model is handed on as Σ αy K, so that sum must give the scores that were proved.
+    sizes = np.abs(lifted)
+    noise = EPSILON * (sizes @ (solution.alpha @ sizes))
+    drift = np.abs(lifted @ ((solution.alpha * y) @ lifted - solution.w))
+    if (np.maximum(noise, drift) > MOST_NOISE * np.maximum(1.0, np.abs(scores))).any():
+        raise NotCertified
+    margins = np.where(solution.slack > 0, 1 - solution.slack, np.maximum(y * scores, 1.0))
+    margins[solution.on_margin] = 1
+    return KernelSolution(
+        b=solution.b,
+        b_range=solution.b_range,
+        alpha=solution.alpha,
+        slack=solution.slack,
+        objective=solution.objective,
+        duality_gap=solution.duality_gap,
+        on_margin=solution.on_margin,
+        alpha_is_unique=solution.alpha_is_unique,
+        norm_squared=float(solution.w @ solution.w),
+        margins=margins,
+    )
+
+
+def _line(lifted: Floats, y: Floats, cost: Floats, start: Floats) -> Line | None:
+    """The line that an earlier α's points imply if they keep their sides."""
+    alpha = rescaled(start, y, cost)
+    program = centred(lifted, y, cost)
+    free = ((alpha > 0) & (alpha < cost)).nonzero()[0]
+    if not free.size or len(free) > 10 * lifted.shape[1]:
+        return None
+    try:
+        margin = independent(program, free)
+        pull = alpha * y
+        pull[margin] = 0
+        w, b, _ = MarginSystem(program, margin).solve(pull @ program.X, pull.sum(), y[margin])
+        return w, b - float(w @ program.centre)
+    except ArithmeticError:
+        return None

@@ -1,0 +1,222 @@
+"""The best change x of some points' αy: the method of multipliers, with Newton steps.
+
+    minimise x·Kx/2 − target·x    subject to    low ≤ x ≤ high,  Σx = total
+
+A stage adds ridge·‖x − centre‖²/2, which makes the primal smooth: at scores f, a point wants
+x = centre + (target − f)/ridge, and is free if that is within its bounds. Newton's method with an
+exact line search solves the stage; its answer is the next centre, and the ridge shrinks. Once the
+points keep their sides, pivots with hardly any ridge finish. A warm start tries those first.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Mask
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.systems import Matrix
+
+MOST_NOISE = 1e-4  # ε times the terms of a score, past which Σ αy K is no use in doubles
+_LEAST_RIDGE = 64 * EPSILON
+_SHRINKING = 6.0
+_MOST_STAGES = 40
+_MOST_STEPS_PER_STAGE = 40
+_MOST_PIVOTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """The problem above. x = 0 lies within its bounds, and b is near 0."""
+
+    matrix: Matrix
+    target: Floats
+    low: Floats
+    high: Floats
+    total: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    x: Floats
+    scores: Floats  # Kx + b
+
+
+@dataclass(frozen=True, eq=False)
+class _Sides:
+    at_low: Mask
+    at_high: Mask
+
+    def differences(self, other: "_Sides") -> int:
+        return int(np.count_nonzero((self.at_low ^ other.at_low) | (self.at_high ^ other.at_high)))
+
+    @property
+    def free(self) -> Mask:
+        return ~(self.at_low | self.at_high)
+
+
+def best_change(box: Box, ridge: float, tolerance: float, watch: Watch, *, warm: bool) -> Floats:
+    """An x whose conditions hold to the tolerance or to rounding, or else the best one found.
+
+    `ridge` is the first stage's, as a share of K's diagonal. Where x is at a bound, it is exactly.
+    """
+    return _Search(box, tolerance, watch).run(ridge, warm)
+
+
+class _Search:
+    def __init__(self, box: Box, tolerance: float, watch: Watch) -> None:
+        self._box = box
+        self._tolerance = tolerance
+        self._watch = watch
+        self._lengths = box.matrix.lengths
+        self._sizes = self._lengths**2
+        self._least_ridge = _LEAST_RIDGE
+        self._centre = np.zeros(len(box.target))
+        self._here = _Point(self._centre, self._centre)
+        self._sides = _Sides(box.low == 0, box.high == 0)
+
+    def run(self, ridge: float, warm: bool) -> Floats:
+        box, best, promising = self._box, self._centre, warm
+        for _ in range(_MOST_STAGES):
+            if promising and (finished := self._pivot()) is not None:
+                return finished
+            before = self._sides
+            ridge = max(ridge, self._least_ridge)
+            steps, exact = self._stage(ridge)
+            centre = self._here.x
+            if not exact:
+                centre = self._wanted(self._here, ridge * self._sizes)
+            centre = centre.clip(box.low, box.high)
+            if EPSILON * self._terms(centre) * self._lengths.min() > 10 * MOST_NOISE:
+                raise NotCertified
+            if exact:
+                best = centre
+                if self._is_settled(ridge):
+                    break
+            self._centre = centre
+            moved = self._sides.differences(before)
+            promising = not self._tolerance and moved <= 2 + np.count_nonzero(before.free) // 10
+            ridge /= _SHRINKING**2 if exact and steps == 1 else _SHRINKING
+        return best
+
+    def _terms(self, x: Floats) -> float:
+        return float(np.abs(x) @ self._lengths)
+
+    def _noise(self, point: _Point) -> Floats:
+        return EPSILON * (self._terms(point.x) * self._lengths + np.abs(point.scores))
+
+    def _is_settled(self, ridge: float) -> bool:
+        """Whether the ridge no longer holds any point back."""
+        held = ridge * self._sizes * np.abs(self._here.x - self._centre)
+        return bool((held <= self._tolerance + self._noise(self._here)).all())
+
+    def _wanted(self, point: _Point, ridges: Floats) -> Floats:
+        return self._centre + (self._box.target - point.scores) / ridges
+
+    def _pivot(self) -> Floats | None:
+        """Move all the misplaced points at once, for as long as they become fewer."""
+        sides, most = self._sides, len(self._centre)
+        for pivots in range(_MOST_PIVOTS):
+            if not sides.free.any():
+                return None
+            goal, revised = self._goal(sides, self._least_ridge)
+            misplaced = revised.differences(sides)
+            if not misplaced:
+                return goal.x.clip(self._box.low, self._box.high)
+            if misplaced > most:
+                return None
+            sides, most = revised, misplaced + 2 if pivots < 2 else misplaced
+        return None
+
+    def _stage(self, ridge: float) -> tuple[int, bool]:
+        """How many Newton steps were taken, and whether they ended at the stage's very optimum."""
+        box, ridges = self._box, ridge * self._sizes
+        for step in range(1, _MOST_STEPS_PER_STAGE + 1):
+            if not self._sides.free.any():
+                self._slide_bias(ridges)
+            goal, revised = self._goal(self._sides, ridge)
+            misplaced = revised.differences(self._sides)
+            if not misplaced:
+                self._here = goal
+                return step, True
+            here = self._here
+            move, change = goal.x - here.x, goal.scores - here.scores
+            wanted = self._wanted(here, ridges)
+            slope = float(change @ (here.x - wanted.clip(box.low, box.high)))
+            length = self._step_length(wanted, change, ridges, slope, float(move @ change))
+            self._here = _Point(here.x + length * move, here.scores + length * change)
+            wanted -= length * change / ridges
+            sides = _Sides(wanted <= box.low, wanted >= box.high)
+            # Rounding can hide a step so short that only the blocking point changes sides.
+            self._sides = sides if sides.differences(self._sides) else revised
+            if length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
+                break
+        return step, False
+
+    def _goal(self, sides: _Sides, ridge: float) -> tuple[_Point, _Sides]:
+        """The optimum if every point kept its side, and the sides that they would then want."""
+        self._watch(None)
+        box, is_free = self._box, sides.free
+        free = is_free.nonzero()[0]
+        x = np.where(is_free, self._centre, np.where(sides.at_low, box.low, box.high))
+        right = (box.target - box.matrix.times(x))[free]
+        while True:
+            ridges = max(ridge, self._least_ridge) * self._sizes
+            try:
+                x[free] += box.matrix.solve(free, ridges[free], right, box.total - x.sum())
+                break
+            except np.linalg.LinAlgError:
+                self._least_ridge = 10 * max(ridge, self._least_ridge)
+                if self._least_ridge > 1:
+                    raise
+        scores = box.matrix.times(x)
+        pull = box.target - scores - ridges * (x - self._centre)
+        b = pull[free[ridges[free].argmin()]]
+        pull -= b
+        goal = _Point(x, scores + b)
+        noise = self._noise(goal) + EPSILON * abs(b)
+        slip = 2 * EPSILON * self._terms(x) / self._lengths
+        at_low = np.where(is_free, x < box.low - slip, sides.at_low & (pull <= noise))
+        at_high = np.where(is_free, x > box.high + slip, sides.at_high & (pull >= -noise))
+        return goal, _Sides(at_low, at_high)
+
+    def _slide_bias(self, ridges: Floats) -> None:
+        """With no point free, move b alone until Σx is right, and free the point that stops it."""
+        box, here = self._box, self._here
+        wanted = self._wanted(here, ridges)
+        surplus = float(wanted.clip(box.low, box.high).sum()) - box.total
+        reach = 2 * float((np.abs(wanted) * ridges).max()) + abs(surplus) * ridges.max()
+        change = np.full(len(wanted), np.copysign(reach, surplus))
+        change *= self._step_length(wanted, change, ridges, -abs(surplus) * reach, 0.0)
+        self._here = _Point(here.x, here.scores + change)
+        wanted -= change / ridges
+        outside = np.maximum(box.low - wanted, wanted - box.high) * ridges
+        held = outside > max(0.0, outside.min())
+        self._sides = _Sides(held & (wanted < box.low), held & (wanted > box.high))
+
+    def _step_length(
+        self, wanted: Floats, change: Floats, ridges: Floats, slope: float, curvature: float
+    ) -> float:
+        """The t in [0, 1] at which the stage's primal is least.
+
+        Its slope is linear in pieces: a point adds change²/ridge to the curvature while it is free.
+        """
+        if slope >= 0:
+            return 0.0
+        rates = change / ridges
+        with np.errstate(all="ignore"):
+            first, second = (wanted - self._box.low) / rates, (wanted - self._box.high) / rates
+            enters = np.maximum(np.minimum(first, second), 0.0)
+            leaves = np.minimum(np.maximum(first, second), 1.0)
+            passing = (enters < leaves).nonzero()[0]
+        gains = (rates * change)[passing]
+        times = np.concatenate([(0.0, 1.0), enters[passing], leaves[passing]])
+        order = times.argsort()
+        times = times[order]
+        curvatures = np.concatenate([(curvature, 0.0), gains, -gains])[order].cumsum()
+        rises = (np.maximum(curvatures[:-1], 0.0) * (times[1:] - times[:-1])).cumsum()
+        piece = int(rises.searchsorted(-slope))
+        if piece == len(rises):
+            return 1.0
+        before = rises[piece - 1] if piece else 0.0
+        return float(times[piece] + (-slope - before) / curvatures[piece])
