@@ -115,6 +115,13 @@ class Columns:
             np.maximum(out, least_exponent, out=out)
         return np.expm1(out, out=out) if self.offset else np.exp(out, out=out)
 
+    def nearness(self, row: Floats) -> Floats:
+        """Rises with K(row, ·), but does not underflow."""
+        if self.kernel.name == "poly":
+            return self.points @ row[0]
+        with np.errstate(all="ignore"):
+            return np.fmax(self._terms @ self._expanded(row)[0][0], np.finfo(np.float64).min)
+
     def raise_to_degree(self, products: Floats) -> Floats:
         """Turn γ x·z into the polynomial kernel less the offset, in place."""
         coef0 = np.float64(self.kernel.coef0)

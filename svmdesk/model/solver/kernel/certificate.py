@@ -22,9 +22,11 @@ def certify(dual: Dual) -> KernelSolution:
     # Where f is the same at every point, w is orthogonal to all their differences, and so 0.
     is_flat = bool(np.ptp(dual.scores) <= min(dual.noise().min(), rounding.min()))
     norm_squared = 0.0 if is_flat else float(beta @ (dual.scores - dual.scores[alpha.argmax()]))
-    on_margin = np.abs(excess) <= 2 * rounding
+    # Where the descent stalled, the band is wider, but never beyond the rounding of doubles.
+    band = 2 * np.maximum(rounding, np.minimum(dual.violations().max(), dual.noise()))
+    on_margin = np.abs(excess) <= band
     slack = np.where(on_margin, 0.0, np.maximum(-excess, 0.0))
-    slack[np.abs(slack - 1) <= 2 * rounding] = 1
+    slack[np.abs(slack - 1) <= band] = 1
     inside = slack > 0
     objective = norm_squared / 2 + float(cost[inside] @ slack[inside])
     total = float(alpha.sum())
@@ -33,9 +35,11 @@ def certify(dual: Dual) -> KernelSolution:
     if (alpha[inside] != cost[inside]).any() or alpha[~inside & ~on_margin].any():
         raise NotCertified
     gap = (objective - (total - norm_squared / 2)) / objective
-    # Dividing f by 1 − δ clears a margin that it misses by δ, and adds at most 3δ to the primal.
-    missed = float((rounding - excess)[on_margin].max(initial=0.0))
-    if not abs(gap) + 3 * missed <= GAP_LIMIT:
+    # The margin points may truly miss it, by δ. That costs their slack, or else at most 3δ of the
+    # primal, which is what dividing f by 1 − δ adds.
+    missed = np.maximum(rounding - excess, 0.0)[on_margin]
+    paid = float(cost[on_margin][missed > 0] @ missed[missed > 0]) / objective
+    if not abs(gap) + min(paid, 3 * missed.max(initial=0.0)) <= GAP_LIMIT:
         raise NotCertified
     b_range = (b, b)
     if not dual.free.any() and not on_margin.any():

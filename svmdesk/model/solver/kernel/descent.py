@@ -2,7 +2,7 @@
 
 Each round finds the best change of a working set of points while the others stay put, and then
 looks at every point's condition again. If the set holds all the free points, a few rounds end at
-the optimum. Where they are many, small sets of the worst points first do the rough work cheaply.
+the optimum. As a round solves for a change, the last ones also remove the earlier ones' rounding.
 """
 
 import math
@@ -11,118 +11,100 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch
-from svmdesk.model.solver.kernel.dual import Dual
+from svmdesk.model.solver.kernel.dual import MOST_ROUNDING, Dual
+from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.newton import Box, best_change
 from svmdesk.model.solver.kernel.systems import Dense
+from svmdesk.model.solver.kernel.working_sets import Chooser, WorkingSet
 
-FEW_POINTS = 320  # all of them are one working set
-_NEWCOMERS = 128
-_SMALL_SET = 256
-_LARGEST_SET = 7000  # its matrix and that matrix's factor take 0.8 GB
-_ROUGH_ENOUGH = 2e-3
-_MOST_IDLE_ROUNDS = 12
-_MOST_RECOMPUTATIONS = 12
+_LARGEST_RIDGE = 0.3
+_ROUGH_SHARE = 0.25  # of a set's worst violation, which a rough answer may leave
+_MOST_IDLE_ROUNDS = 3
+_MOST_REFRESHES = 8
+_MOST_PLAIN_REFRESHES = 4
 _BOUND_NOISE = 1e-10
+_DIGITS = 11  # of the margin, for the estimate of progress
 
 
 class Descent:
-    def __init__(self, dual: Dual, watch: Watch) -> None:
+    def __init__(self, dual: Dual, meter: Meter) -> None:
         self._dual = dual
-        self._watch = watch
-        self._rough_rounds = 0
-        self._idle_rounds = 0
-        self._least_violation = math.inf
-        self.working_set = np.empty(0, dtype=np.intp)
+        self._meter = meter
+        self._done_before = meter.done
+        self._chooser = Chooser(dual)
+        self.latest: Indices = np.empty(0, dtype=np.intp)  # the points of the last working set
 
     def run(self) -> None:
-        """Leave the dual at its optimum, with fresh scores. Raises NotCertified."""
-        dual = self._dual
-        for attempt in range(_MOST_RECOMPUTATIONS):
+        """Leave the dual with fresh scores, at its optimum or as near as rounding allows."""
+        dual, before = self._dual, math.inf
+        for refreshes in range(_MOST_REFRESHES):
             self._descend()
-            if attempt == 0:
+            if refreshes == 0:
                 self._snap_to_bounds()
-            if not dual.is_precise and (attempt > 3 or dual.needs_precision()):
-                dual.is_precise, dual.is_fresh = True, False
-            if not dual.is_fresh:
-                dual.recompute()
-            if self._is_optimal(dual.violations(), 1.0):
+            if not dual.is_precise:
+                dual.is_precise = refreshes >= _MOST_PLAIN_REFRESHES or dual.needs_precision()
+            dual.refresh()
+            violations = dual.violations()
+            if self._is_optimal(violations, 1.0):
                 return
-        raise NotCertified
+            if dual.is_precise:
+                if before / 2 < violations.max() < MOST_ROUNDING:
+                    return
+                before = violations.max()
 
     def _is_optimal(self, violations: Floats, share: float) -> bool:
         dual = self._dual
-        balanced = abs(dual.imbalance) <= 4 * EPSILON * np.abs(dual.beta).sum()
-        return bool(balanced and (violations <= share * dual.rounding()).all())
+        if (violations > share * dual.rounding()).any():
+            return False
+        return bool(abs(dual.imbalance) <= 4 * EPSILON * np.abs(dual.beta).sum())
 
     def _descend(self) -> None:
         """Take rounds until the running scores meet every condition, or nothing more is gained."""
-        self._idle_rounds, self._least_violation = 0, math.inf
-        while not self._is_optimal(violations := self._dual.violations(), 0.75):
+        dual, idle, least = self._dual, 0, math.inf
+        while not self._is_optimal(violations := dual.violations(), 0.75):
+            self._report(violations)
+            chosen = self._chooser.choose(violations)
+            gain = self._round(chosen, violations)
+            self._chooser.record(gain)
+            if dual.is_drowned().all():
+                raise NotCertified
             worst = float(violations.max())
-            self._watch(None)
-            gain = self._round(violations, worst)
-            objective = float(np.abs(self._dual.beta).sum())
-            if worst < 0.9 * self._least_violation or gain > 1e-13 * objective:
-                self._idle_rounds, self._least_violation = 0, min(worst, self._least_violation)
+            if worst < 0.9 * least or gain > 1e-11 * np.abs(dual.beta).sum():
+                idle, least = 0, min(worst, least)
             else:
-                self._idle_rounds += 1
-            if self._idle_rounds > self._patience():
-                if worst > 100 * float(self._dual.noise().max() + self._dual.rounding().max()):
+                idle += 1
+            # A small set needs many rounds to visit every free point.
+            visits = np.count_nonzero(dual.free) // len(chosen.points)
+            if idle > _MOST_IDLE_ROUNDS + 20 * visits * chosen.is_rough:
+                if worst > 100 * float(dual.noise().max() + dual.rounding().max()):
                     raise NotCertified
                 return
 
-    def _patience(self) -> int:
-        free = np.count_nonzero(self._dual.free)
-        return int(_MOST_IDLE_ROUNDS + free // 20 if free > _LARGEST_SET - _NEWCOMERS else 3)
-
-    def _round(self, violations: Floats, worst: float) -> float:
+    def _round(self, chosen: WorkingSet, violations: Floats) -> float:
         """Improve one working set, and return what that adds to the dual."""
-        dual = self._dual
-        free = dual.free.nonzero()[0]
-        tolerance = 0.0
-        if len(violations) <= FEW_POINTS:
-            points = np.arange(len(violations))
-        elif self._prefers_small_set(len(free), worst):
-            self._rough_rounds += 1
-            points, tolerance = self._worst(_SMALL_SET), worst / 10
-        else:
-            points = self._with_newcomers(free, violations)
-            if np.count_nonzero(violations > 0.1) > len(points):
-                tolerance = worst / 30
-        self.working_set = points
+        dual, points = self._dual, chosen.points
+        self.latest = points
         beta, lengths = dual.beta[points], dual.gram.lengths[points]
-        matrix = Dense(dual.gram.block(points), lengths, self._watch)
+        matrix = Dense(dual.gram.block(points), lengths, self._meter)
         low, high = dual.low[points] - beta, dual.high[points] - beta
         box = Box(matrix, dual.pull[points], low, high, -dual.imbalance)
-        typical = float(np.abs(dual.beta[free]).mean() if free.size else np.abs(beta).max())
-        ridge = min(1.0, worst / (typical * float(lengths.min()) ** 2)) if typical else 1.0
-        change = best_change(box, ridge, tolerance, self._watch, warm=not tolerance)
-        gain = float(change @ (box.target - matrix.times(change) / 2))
+        # The first stage lets the worst point move by about as much as an α is large.
+        worst = max(float(violations[points].max()), 0.0)
+        typical = float(np.abs(beta) @ lengths**2) / max(1, np.count_nonzero(beta))
+        ridge = min(_LARGEST_RIDGE, worst / typical) if typical else _LARGEST_RIDGE
+        tolerance = _ROUGH_SHARE * worst if chosen.is_rough else 0.0
+        warm = typical > 0 and not chosen.is_rough
+        change = best_change(box, ridge, tolerance, self._meter, warm=warm)
         dual.move(points, change)
-        return gain
+        return float(change @ (box.target - matrix.times(change) / 2))
 
-    def _prefers_small_set(self, free: int, worst: float) -> bool:
-        """Small sets, until they have cost as much as the factorisations that they may save."""
-        if free > _LARGEST_SET - _NEWCOMERS:
-            return True
-        affordable = 3 * (free / _SMALL_SET) ** 2
-        return free > _SMALL_SET and worst > _ROUGH_ENOUGH and self._rough_rounds < affordable
-
-    def _worst(self, count: int) -> Indices:
-        """Those that most want to rise and those that most want to fall, in equal numbers."""
-        dual = self._dual
-        rising = np.where(dual.beta < dual.high, dual.pull, -np.inf)
-        falling = np.where(dual.beta > dual.low, -dual.pull, -np.inf)
-        return np.union1d(_largest(rising, count // 2), _largest(falling, count // 2))
-
-    def _with_newcomers(self, free: Indices, violations: Floats) -> Indices:
-        dual = self._dual
-        wanted = min(_NEWCOMERS + len(free) // 4, _LARGEST_SET - len(free))
-        rising = np.where(dual.beta == dual.low, violations, -np.inf)
-        falling = np.where(dual.beta == dual.high, violations, -np.inf)
-        newcomers = [_largest(rising, wanted // 2), _largest(falling, wanted // 2)]
-        return np.unique(np.concatenate([free, *newcomers]))
+    def _report(self, violations: Floats) -> None:
+        """Half of the way is to bring the points near their places, and half to gain digits."""
+        wrong = np.maximum(violations, 0.0)
+        placed = 1 - min(1.0, float(wrong.mean()))
+        digits = -math.log10(min(1.0, max(float(wrong.max()), 10.0**-_DIGITS)))
+        share = (placed**4 + digits / _DIGITS) / 2
+        self._meter.reach(self._done_before + share * (1 - self._done_before))
 
     def _snap_to_bounds(self) -> None:
         """Put α on a bound where only rounding may keep it away. If it was more, it comes back."""
@@ -133,9 +115,3 @@ class Descent:
         points = (dual.free & (np.abs(change) <= noise)).nonzero()[0]
         if points.size:
             dual.move(points, change[points])
-
-
-def _largest(values: Floats, count: int) -> Indices:
-    if count >= len(values):
-        return np.arange(len(values))
-    return values.argpartition(-count)[-count:]

@@ -12,7 +12,8 @@ from svmdesk.model.solver.kernel.newton import MOST_NOISE
 from svmdesk.model.solver.kernel.precise import GAIN, exact_sum, precise_scores
 
 _ROUNDING = 4 * EPSILON
-MOST_ROUNDING = 5e-11  # in a score near the margin: far too little to disturb the duality gap
+_WEAR = 0.02  # what a move costs in rounding however short it is, as a share of the terms
+MOST_ROUNDING = 1e-10  # in a score near the margin: too little to disturb the duality gap
 _PRECISE_TOLERANCE = 2e-12
 _OBJECTIVE_NOISE = 1e-9  # of a cautious estimate, some hundred times the true error
 
@@ -27,7 +28,7 @@ class Dual:
         self.tail = np.zeros(len(y))  # further digits of β, once doubles are too coarse
         self.is_precise = False
         self._watch = watch
-        self.recompute()
+        self._recompute()
 
     @property
     def free(self) -> Mask:
@@ -54,6 +55,11 @@ class Dual:
         matters = (self.beta != 0) | (np.abs(self.pull) <= 4 * noise)
         return bool((noise[matters] > MOST_ROUNDING).any())
 
+    def is_drowned(self) -> Mask:
+        """The points at which α is so large that Σ αy K is no use in doubles."""
+        sizes = np.maximum(1.0, np.abs(self.y - self.pull))
+        return self.noise() > MOST_NOISE * (_ROUNDING / EPSILON) * sizes
+
     def violations(self) -> Floats:
         """How far each score is on the wrong side of its margin; negative on the right side."""
         rising = np.where(self.beta < self.high, self.pull, -np.inf)
@@ -70,31 +76,36 @@ class Dual:
         self.beta[points], self.tail[points] = after, tail
         moved = change != 0
         self.scores = self.scores + self.gram.times(points[moved], change[moved])
-        self.is_fresh = False
+        self._travelled += float((np.abs(change) + _WEAR * np.abs(after)) @ self.gram.lengths[points])
         self._place_bias()
 
-    def recompute(self) -> None:
-        """Sum the scores afresh, free of the rounding that many moves have gathered."""
-        support = self.beta.nonzero()[0]
-        self.scores = self.gram.times(support, self.beta[support])
-        self.is_fresh = True
-        self._level = 0.0
-        self._place_bias()
+    def refresh(self) -> None:
+        """Bring the scores within `rounding()` of those on the true kernel."""
+        if self._travelled > float(np.abs(self.beta) @ self.gram.lengths):
+            self._recompute()
         if self.is_precise:
             self._sharpen()
 
+    def _recompute(self) -> None:
+        """Sum the scores afresh, free of the rounding that moves have gathered."""
+        support = self.beta.nonzero()[0]
+        self.scores = self.gram.times(support, self.beta[support])
+        self._level = 0.0  # a constant that has been added to the scores
+        self._travelled = 0.0
+        self._place_bias()
+
     def _sharpen(self) -> None:
         """Redo with more digits the scores on which a condition or the objective hangs."""
-        noise = self.noise()
-        if (noise > 4 * MOST_NOISE * np.maximum(1.0, np.abs(self.y - self.pull))).any():
+        if self.is_drowned().any():
             raise NotCertified
+        noise = self.noise()
         doubtful = self.violations() > -4 * (noise + noise[self.free].max(initial=0.0))
         if np.linalg.norm(noise * self.beta) > _OBJECTIVE_NOISE * np.abs(self.beta).sum():
             doubtful |= self.beta != 0
         points = doubtful.nonzero()[0]
         high, low = precise_scores(self.gram, points, (self.beta, self.tail), self._watch)
+        self.scores += self.shift - self._level
         self._level = self.shift  # b may be vast, and would then swallow the digits just gained
-        self.scores += self._level
         self.scores[points] = (high + self._level) + low
         self._place_bias()
 

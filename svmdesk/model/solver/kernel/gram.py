@@ -7,6 +7,7 @@ from svmdesk.model.kernel import Columns, Kernel
 from svmdesk.model.progress import Watch
 
 _CACHE_BYTES = 800_000_000
+_LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
 _ENTRIES_AT_ONCE = 1 << 18
 
@@ -22,11 +23,14 @@ class Gram:
             self._columns = Columns(kernel, X)
         self.offset = self._columns.offset
         self.lengths = np.sqrt(self._sizes())  # no entry exceeds the product of its two lengths
-        room = max(0, _CACHE_BYTES - 3 * X.nbytes) // (8 * len(X))
+        room = max(_LEAST_CACHE_BYTES, _CACHE_BYTES - 3 * X.nbytes) // (8 * len(X))
         self._capacity = min(len(X), room)
         self._cache = np.empty((0, len(X)))
         self._slots = np.full(len(X), -1)
         self._used = 0
+        self._owners = np.zeros(self._capacity, dtype=np.intp)
+        self._last_uses = np.zeros(self._capacity, dtype=np.intp)
+        self._clock = 0
 
     def _sizes(self) -> Floats:
         if self.kernel.name == "rbf":
@@ -45,9 +49,14 @@ class Gram:
         """Whole rows, computed afresh."""
         return self._filled(self._columns, points, np.empty((len(points), len(self.X))))
 
+    def nearness(self, point: int) -> Floats:
+        """Larger for the points that are nearer to this one."""
+        return self._columns.nearness(self.X[point : point + 1])
+
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
-        if len(points) == len(self.X) == self._capacity:
+        slots = self._slots[points]
+        if len(points) * len(self.X) <= _ENTRIES_AT_ONCE and 2 * (slots < 0).sum() < len(points):
             self._store(points)
             return self._cache[self._slots[points]].take(points, axis=1)
         square = np.empty((len(points), len(points)))
@@ -61,6 +70,7 @@ class Gram:
         total = self._times_kept(slots[kept], values[kept])
         points, values = points[~kept], values[~kept]
         for block in self._columns.blocks(len(points)):
+            self._watch(block.start / len(points))
             total += values[block] @ self.rows(points[block])
         return total
 
@@ -81,16 +91,25 @@ class Gram:
         return total
 
     def _store(self, points: Indices) -> None:
-        """Keep the rows that are not yet kept, while there is room."""
-        new = points[self._slots[points] < 0][: self._capacity - self._used]
-        if not new.size:
+        """Keep these rows in place of those longest unused, unless they are too many."""
+        slots = self._slots[points]
+        self._clock += 1
+        self._last_uses[slots[slots >= 0]] = self._clock
+        new = points[slots < 0]
+        if not new.size or len(points) > self._capacity:
             return
         if not self._used:
             self._cache = np.empty((self._capacity, len(self.X)))  # untouched pages cost nothing
-        end = self._used + len(new)
-        self._filled(self._columns, new, self._cache[self._used : end])
-        self._slots[new] = np.arange(self._used, end)
-        self._used = end
+        first, end = self._used, min(self._used + len(new), self._capacity)
+        self._filled(self._columns, new[: end - first], self._cache[first:end])
+        slots, self._used = np.arange(first, end), end
+        if late := new[end - first :].tolist():
+            reused = self._last_uses[:first].argsort(kind="stable")[: len(late)]
+            self._slots[self._owners[reused]] = -1
+            for block in self._columns.blocks(len(late)):
+                self._cache[reused[block]] = self.rows(np.array(late[block]))
+            slots = np.concatenate([slots, reused])
+        self._slots[new], self._owners[slots], self._last_uses[slots] = slots, new, self._clock
 
     def _filled(self, columns: Columns, points: Indices, out: Floats) -> Floats:
         for block in columns.blocks(len(points)):

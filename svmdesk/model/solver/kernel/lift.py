@@ -17,6 +17,8 @@ from svmdesk.model.solver.margin_system import MarginSystem, independent
 from svmdesk.model.solver.program import centred
 from svmdesk.model.solver.solve import Line, solve
 
+_MOST_DRIFT = 1e-10
+
 
 def lift(kernel: Kernel, X: Floats, watch: Watch) -> Floats:
     """φ(x) for each row, without the constant monomial, which b makes up for."""
@@ -44,7 +46,8 @@ def solve_lifted(
     sizes = np.abs(lifted)
     noise = EPSILON * (sizes @ (solution.alpha @ sizes))
     drift = np.abs(lifted @ ((solution.alpha * y) @ lifted - solution.w))
-    if (np.maximum(noise, drift) > MOST_NOISE * np.maximum(1.0, np.abs(scores))).any():
+    is_noisy = noise > MOST_NOISE * np.maximum(1.0, np.abs(scores))
+    if is_noisy.any() or (drift > _MOST_DRIFT + 16 * noise).any():
         raise NotCertified
     margins = np.where(solution.slack > 0, 1 - solution.slack, np.maximum(y * scores, 1.0))
     margins[solution.on_margin] = 1

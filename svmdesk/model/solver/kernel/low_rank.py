@@ -12,7 +12,8 @@ from svmdesk.model.solver.kernel.systems import Factored
 
 _CANDIDATES = 96
 _MOST_ENTRIES = 50_000_000
-_MOST_COLUMNS = 1000
+_WORTHWHILE_RANK = 200
+_FULL_RANK = 3e-3  # a last pivot this large among the first candidates foretells a rank of thousands
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
 _ROUGH = 1e-3
@@ -24,7 +25,9 @@ def low_rank_guess(gram: Gram, y: Floats, cost: Floats, watch: Watch) -> Floats 
     stiffness = float(cost.mean()) * size
     if stiffness * EPSILON > _LEFT_OUT * 1e-3:
         return None
-    most = min(len(y) // 4, _MOST_COLUMNS, _MOST_ENTRIES // len(y))
+    # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
+    worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(len(y) / 10_000, 1.0) ** 0.5
+    most = min(int(worthwhile), len(y) // 2, _MOST_ENTRIES // len(y))
     factor = low_rank_factor(gram, _LEFT_OUT / max(stiffness, 1.0) * size, most, watch)
     if factor is None:
         return None
@@ -63,6 +66,8 @@ def low_rank_factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Fl
         corner, order, taken, _ = lapack.dpstrf(square, max(tolerance / 2, largest / 1e4), lower=1)
         if not taken:
             break
+        if not rank and taken == _CANDIDATES and corner[-1, -1] ** 2 > _FULL_RANK * largest:
+            return None
         order = order[:taken] - 1
         new = gram.rows(candidates[order]) - anchor - anchor[candidates[order], None]
         watch(None)

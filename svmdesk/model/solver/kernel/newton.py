@@ -12,13 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.kernel.systems import Matrix
 
 MOST_NOISE = 1e-4  # ε times the terms of a score, past which Σ αy K is no use in doubles
 _LEAST_RIDGE = 64 * EPSILON
+_LEAST_ZONE = 1e-3
 _SHRINKING = 6.0
 _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
@@ -77,6 +78,9 @@ class _Search:
 
     def run(self, ridge: float, warm: bool) -> Floats:
         box, best, promising = self._box, self._centre, warm
+        # With a tiny C, the scores at which a point is free must not be lost in rounding.
+        widest = float(((box.high - box.low) * self._sizes).max())
+        ridge = max(ridge, _LEAST_ZONE * float(np.abs(box.target).max()) / widest)
         for _ in range(_MOST_STAGES):
             if promising and (finished := self._pivot()) is not None:
                 return finished
@@ -117,7 +121,7 @@ class _Search:
         """Move all the misplaced points at once, for as long as they become fewer."""
         sides, most = self._sides, len(self._centre)
         for pivots in range(_MOST_PIVOTS):
-            if not sides.free.any():
+            if not sides.free.any() and self._surplus(sides):
                 return None
             goal, revised = self._goal(sides, self._least_ridge)
             misplaced = revised.differences(sides)
@@ -132,7 +136,7 @@ class _Search:
         """How many Newton steps were taken, and whether they ended at the stage's very optimum."""
         box, ridges = self._box, ridge * self._sizes
         for step in range(1, _MOST_STEPS_PER_STAGE + 1):
-            if not self._sides.free.any():
+            if not self._sides.free.any() and self._surplus(self._sides):
                 self._slide_bias(ridges)
             goal, revised = self._goal(self._sides, ridge)
             misplaced = revised.differences(self._sides)
@@ -149,7 +153,8 @@ class _Search:
             sides = _Sides(wanted <= box.low, wanted >= box.high)
             # Rounding can hide a step so short that only the blocking point changes sides.
             self._sides = sides if sides.differences(self._sides) else revised
-            if length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
+            is_near = length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free)
+            if is_near and not (self._tolerance and self._is_settled(ridge)):
                 break
         return step, False
 
@@ -159,19 +164,16 @@ class _Search:
         box, is_free = self._box, sides.free
         free = is_free.nonzero()[0]
         x = np.where(is_free, self._centre, np.where(sides.at_low, box.low, box.high))
-        right = (box.target - box.matrix.times(x))[free]
-        while True:
-            ridges = max(ridge, self._least_ridge) * self._sizes
-            try:
-                x[free] += box.matrix.solve(free, ridges[free], right, box.total - x.sum())
-                break
-            except np.linalg.LinAlgError:
-                self._least_ridge = 10 * max(ridge, self._least_ridge)
-                if self._least_ridge > 1:
-                    raise
+        if free.size:
+            x[free] += self._solve(free, ridge, x)
+        ridges = max(ridge, self._least_ridge) * self._sizes
         scores = box.matrix.times(x)
         pull = box.target - scores - ridges * (x - self._centre)
-        b = pull[free[ridges[free].argmin()]]
+        if free.size:
+            b = pull[free[ridges[free].argmin()]]
+        else:  # the middle of what the points allow
+            ends = [np.sort(pull[sides.at_low])[-1:], np.sort(pull[sides.at_high])[:1]]
+            b = np.concatenate(ends).mean()
         pull -= b
         goal = _Point(x, scores + b)
         noise = self._noise(goal) + EPSILON * abs(b)
@@ -179,6 +181,24 @@ class _Search:
         at_low = np.where(is_free, x < box.low - slip, sides.at_low & (pull <= noise))
         at_high = np.where(is_free, x > box.high + slip, sides.at_high & (pull >= -noise))
         return goal, _Sides(at_low, at_high)
+
+    def _solve(self, free: Indices, ridge: float, x: Floats) -> Floats:
+        """What the free points must add to x, with a larger ridge if rounding calls for one."""
+        box = self._box
+        right = (box.target - box.matrix.times(x))[free]
+        while self._least_ridge < 1:
+            ridge = max(ridge, self._least_ridge)
+            try:
+                return box.matrix.solve(free, ridge * self._sizes[free], right, box.total - x.sum())
+            except np.linalg.LinAlgError:
+                self._least_ridge = 10 * ridge
+        raise NotCertified
+
+    def _surplus(self, sides: _Sides) -> float:
+        """How far Σx is above its total with every point at a bound; 0 if only by rounding."""
+        x = np.where(sides.at_low, self._box.low, self._box.high)
+        surplus = float(x.sum()) - self._box.total
+        return surplus if abs(surplus) > 2 * EPSILON * np.abs(x).sum() else 0.0
 
     def _slide_bias(self, ridges: Floats) -> None:
         """With no point free, move b alone until Σx is right, and free the point that stops it."""

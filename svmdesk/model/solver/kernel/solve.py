@@ -13,17 +13,20 @@ from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solver.kernel.certificate import certify
 from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_norm
-from svmdesk.model.solver.kernel.descent import FEW_POINTS, Descent
+from svmdesk.model.solver.kernel.descent import Descent
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.lift import lift, solve_lifted
 from svmdesk.model.solver.kernel.low_rank import low_rank_guess
 from svmdesk.model.solver.kernel.places import Places, find_places
 from svmdesk.model.solver.kernel.starts import balanced, rescaled
+from svmdesk.model.solver.kernel.meter import Meter
+from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
 from svmdesk.model.solver.program import NO_POINTS
 
 _FEW_MONOMIALS = 70  # every degree in two features
 _MOST_MONOMIALS = 600
+_FIRST_SCORES_DONE = 0.7  # from a good start, summing them is most of the work
 _MOST_LIFTED_CELLS = 20_000_000
 
 
@@ -79,7 +82,7 @@ class _Problem:
         self, X: Floats, y: Floats, C: float, kernel: Kernel, weights: Floats, watch: Watch
     ) -> None:
         self._X, self._y, self._C = X, y, C
-        self._kernel, self._weights, self._watch = kernel, weights, watch
+        self._kernel, self._weights, self._watch = kernel, weights, Meter(watch)
 
     def ways(self) -> list[Callable[[Floats | None], KernelSolution]]:
         if self._kernel.name == "rbf":
@@ -112,13 +115,14 @@ class _Problem:
         gram = Gram(self._kernel, self._X[places.firsts], watch)
         if alpha is None and len(y) > FEW_POINTS:
             alpha = low_rank_guess(gram, y, cost, watch)
+        watch.begin(0.0 if alpha is None else _FIRST_SCORES_DONE)
         alpha = np.zeros(len(y)) if alpha is None else balanced(alpha, y, cost)
         descent = Descent(dual := Dual(gram, y, cost, alpha, watch), watch)
         try:
             descent.run()
         except NotCertified:
             if math.isinf(self._C) and self._kernel.name == "poly":
-                suspects = places.firsts[descent.working_set]
+                suspects = places.firsts[descent.latest]
                 refuse_overlap(self._kernel, self._X, self._y, suspects, watch)
             raise
         return certify(dual)
