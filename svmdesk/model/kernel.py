@@ -10,9 +10,12 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.solver.accurate import weighted_sum
 
 _BLOCK = 1 << 16  # entries whose temporaries stay in the processor's cache
+_LIFTED_ROWS = 1 << 13
 _FEWEST_ROWS = 32  # with fewer, a product of matrices is slow
+FEW_MONOMIALS = 70  # enough for every degree in two features
 _NEAR_CENTRE = 8.0  # a γ‖x‖² at which ‖x‖² + ‖z‖² − 2x·z still loses only a digit
 
 
@@ -31,7 +34,7 @@ class Kernel:
         if not values.size:
             return values
         with np.errstate(all="ignore"):
-            columns = Columns(self, B, may_lower=False)
+            columns = Columns(self, B, whole=True)
             for block in columns.blocks(len(A)):
                 columns.fill(A[block], values[block])
         return values
@@ -39,12 +42,31 @@ class Kernel:
     def monomials(self, features: int) -> list[tuple[tuple[int, ...], float]]:
         """Each monomial's exponents, and the square of its factor in the lift, by rising degree."""
         found = []
-        for order in range(0 if self.coef0 else self.degree, self.degree + 1):
-            scale = self.gamma**order * self.coef0 ** (self.degree - order)
-            for chosen in combinations_with_replacement(range(features), order):
-                exponents = tuple(chosen.count(feature) for feature in range(features))
-                found.append((exponents, self.multiplicity(exponents) * scale))
+        for factors in self._factors(features):
+            exponents = tuple(factors.count(feature) for feature in range(features))
+            scales = [self.gamma] * len(factors) + [self.coef0] * (self.degree - len(factors))
+            found.append((exponents, self.multiplicity(exponents) * float(math.prod(scales))))
         return found
+
+    def lift(self, X: Floats) -> Floats:
+        """φ(x) for each row, with a column for each of the polynomial's monomials in turn."""
+        scaled = np.asfortranarray(X * math.sqrt(self.gamma))
+        monomials = self._factors(X.shape[1])
+        lifted = np.ones((len(X), len(monomials)), order="F")
+        for column, factors in zip(lifted.T, monomials, strict=True):
+            for feature in factors:
+                column *= scaled[:, feature]
+            times = self.multiplicity(tuple(map(factors.count, set(factors))))
+            column *= math.sqrt(math.prod([self.coef0] * (self.degree - len(factors)), start=times))
+        return lifted
+
+    def _factors(self, features: int) -> list[tuple[int, ...]]:
+        """Each monomial as the features that it multiplies."""
+        return [
+            factors
+            for order in range(0 if self.coef0 else self.degree, self.degree + 1)
+            for factors in combinations_with_replacement(range(features), order)
+        ]
 
     def multiplicity(self, exponents: tuple[int, ...]) -> int:
         """How often a monomial occurs when the polynomial kernel is multiplied out."""
@@ -75,12 +97,14 @@ class Columns:
     matters, so it is left out. The caller decides what overflow does, with `np.errstate`.
     """
 
-    def __init__(self, kernel: Kernel, points: Floats, *, may_lower: bool = True) -> None:
+    def __init__(self, kernel: Kernel, points: Floats, *, whole: bool = False) -> None:
+        """If K is wanted `whole`, the offset is 0, and RBF is exactly 1 between equal points."""
+        self._is_whole = whole
         self.kernel = kernel
         self.points = points
         self.offset = 0.0
         if kernel.name == "poly":
-            if may_lower:
+            if not whole:
                 self.offset = float(np.float64(kernel.coef0) ** kernel.degree)
             return
         few = np.sort(points[:: 1 + len(points) // 64], axis=0)
@@ -89,7 +113,7 @@ class Columns:
         self._terms[:, :-2] *= 2
         self._terms[:, -2], self._terms[:, -1] = -1, -reach
         self.largest_exponent = 4 * float(reach.max())  # among the points themselves
-        if may_lower and self.largest_exponent < 1:
+        if not whole and self.largest_exponent < 1:
             self.offset = 1.0
 
     def restricted(self, chosen: Indices) -> "Columns":
@@ -151,15 +175,27 @@ class Columns:
         terms, reach = self._expanded(A)
         np.matmul(terms, self._terms.T, out=out)
         # The product errs by ε·reach, which matters to K only where K·reach is large.
-        far = np.log(np.maximum(reach, _NEAR_CENTRE) / _NEAR_CENTRE) + (reach > _NEAR_CENTRE)
-        trusted = out < -(far + 1e-10 * reach)[:, None]
+        is_far = ~(reach <= _NEAR_CENTRE)
+        suspects = np.arange(len(A)) if self._is_whole else is_far.nonzero()[0]
+        if not suspects.size:
+            return
+        reach = reach[suspects]
+        limits = np.log(np.maximum(reach / _NEAR_CENTRE, 1.0)) + is_far[suspects] + 1e-10 * reach
+        trusted = (out if len(suspects) == len(A) else out[suspects]) < -limits[:, None]
         doubtful = np.flatnonzero(np.logical_not(trusted, out=trusted))
         batch = 1 + _BLOCK // A.shape[1]
         for first in range(0, len(doubtful), batch):
             rows, columns = np.divmod(doubtful[first : first + batch], out.shape[1])
+            rows = suspects[rows]
             differences = A.take(rows, axis=0) - self.points.take(columns, axis=0)
             differences *= math.sqrt(self.kernel.gamma)
             out[rows, columns] = -np.einsum("ij,ij->i", differences, differences)
+
+
+def lifted_weights(lifted: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
+    """w = Σ αy φ(v), and the sizes to which the last digits of α leave each entry uncertain."""
+    w = weighted_sum(coefficients, lifted)
+    return w, np.abs(w) + np.hypot.reduce(lifted * coefficients[:, None], initial=0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,25 +213,51 @@ class Expansion:
         if not len(self.vectors):
             return values
         with np.errstate(all="ignore"):
-            for block in self._columns.blocks(len(X)):
-                values[block] = self._block_scores(X[block])
+            for block in self._blocks(len(X)):
+                sums, terms = self._sums(X[block])
+                sums += self.b
+                sums[np.abs(sums) <= 4 * EPSILON * (terms + abs(self.b))] = 0
+                overflowed = ~np.isfinite(terms)
+                if overflowed.any():
+                    sums[overflowed] = self._limits(X[block][overflowed])
+                values[block] = sums
         return values
+
+    def _blocks(self, count: int) -> list[slice]:
+        if self._lifted is None:
+            return self._columns.blocks(count)
+        return [slice(first, first + _LIFTED_ROWS) for first in range(0, count, _LIFTED_ROWS)]
+
+    def _sums(self, X: Floats) -> tuple[Floats, Floats]:
+        """Σ αy K for each row, and the size of its terms."""
+        if self._lifted is None:
+            entries = self._columns.fill(X, np.empty((len(X), len(self.vectors))))
+            weights, sizes = self.coefficients, np.abs(self.coefficients)
+        else:
+            entries = self.kernel.lift(X)
+            weights, sizes = self._lifted
+        return entries @ weights, np.abs(entries, out=entries) @ sizes
+
+    @cached_property
+    def _is_balanced(self) -> bool:
+        """Whether Σαy is 0 but for rounding, so that a constant in K is to have no effect."""
+        imbalance = abs(math.fsum(self.coefficients.tolist()))
+        return imbalance <= 1e-12 * float(np.abs(self.coefficients).sum())
 
     @cached_property
     def _columns(self) -> Columns:
-        imbalance = abs(math.fsum(self.coefficients.tolist()))
-        balanced = imbalance <= 1e-12 * float(np.abs(self.coefficients).sum())
-        return Columns(self.kernel, self.vectors, may_lower=balanced)
+        return Columns(self.kernel, self.vectors, whole=not self._is_balanced)
 
-    def _block_scores(self, X: Floats) -> Floats:
-        entries = self._columns.fill(X, np.empty((len(X), len(self.vectors))))
-        values: Floats = entries @ self.coefficients + self.b
-        terms = np.abs(entries, out=entries) @ np.abs(self.coefficients) + abs(self.b)
-        values[np.abs(values) <= 4 * EPSILON * terms] = 0
-        overflowed = ~np.isfinite(terms)
-        if overflowed.any():
-            values[overflowed] = self._limits(X[overflowed])
-        return values
+    @cached_property
+    def _lifted(self) -> tuple[Floats, Floats] | None:
+        """A short polynomial written out, which is quicker and loses fewer digits."""
+        kernel = self.kernel
+        if kernel.name == "rbf" or kernel.dimension(self.vectors.shape[1]) > FEW_MONOMIALS:
+            return None
+        w, sizes = lifted_weights(kernel.lift(self.vectors), self.coefficients)
+        if kernel.coef0 and self._is_balanced:
+            w[0] = sizes[0] = 0
+        return w, sizes
 
     def _limits(self, X: Floats) -> Floats:
         """Where a polynomial overflows, its terms of highest degree decide the sign."""

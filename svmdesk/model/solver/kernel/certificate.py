@@ -1,13 +1,23 @@
 """Turn a point of the dual into a solution, but only if its duality gap proves it optimal."""
 
-import math
+from dataclasses import dataclass
 
 import numpy as np
 
+from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.solver.certificate import GAP_LIMIT
 from svmdesk.model.solver.kernel.dual import Dual
+
+
+@dataclass(frozen=True, eq=False)
+class _Primal:
+    b: float
+    norm_squared: float
+    excess: Floats  # y·f(x) − 1
+    rounding: Floats  # how far that may be from the truth
+    band: Floats  # within this, ξ is exactly 0 or 1
 
 
 def certify(dual: Dual) -> KernelSolution:
@@ -15,52 +25,54 @@ def certify(dual: Dual) -> KernelSolution:
 
     It takes α as unique; whether it is depends on the kernel and on repeated rows.
     """
-    y, cost, beta = dual.y, dual.cost, dual.beta
-    alpha, rounding = np.abs(beta), dual.rounding()
+    alpha, rounding, noise = np.abs(dual.beta), dual.rounding(), dual.noise()
+    if not (alpha <= dual.cost).all() or not abs(dual.imbalance) <= 1e-12 * alpha.sum():
+        raise NotCertified
     b = dual.base + dual.shift
-    excess = -y * dual.pull  # y·f(x) − 1
-    # Where f is the same at every point, w is orthogonal to all their differences, and so 0.
-    is_flat = bool(np.ptp(dual.scores) <= min(dual.noise().min(), rounding.min()))
-    norm_squared = 0.0 if is_flat else float(beta @ (dual.scores - dual.scores[alpha.argmax()]))
+    # As Σβ = 0, a constant may be taken from the scores, and then less of the sum cancels.
+    norm_squared = max(0.0, float(dual.beta @ (dual.scores - dual.scores[alpha.argmax()])))
     # Where the descent stalled, the band is wider, but never beyond the rounding of doubles.
-    band = 2 * np.maximum(rounding, np.minimum(dual.violations().max(), dual.noise()))
-    on_margin = np.abs(excess) <= band
+    band = 2 * np.maximum(rounding, np.minimum(dual.violations().max(), noise))
+    primals = [_Primal(b, norm_squared, -dual.y * dual.pull, rounding, band)]
+    if np.ptp(dual.scores) <= 2 * noise.min():
+        # f is the same at every point, so w is orthogonal to all their differences, and is 0.
+        whole, none = float(round(b)), np.zeros(len(alpha))
+        primals.insert(0, _Primal(whole, 0.0, dual.y * whole - 1, none, none))
+    for primal in primals:
+        if solution := _prove(dual, primal, float(alpha.sum()) - norm_squared / 2):
+            return solution
+    raise NotCertified
+
+
+def _prove(dual: Dual, primal: _Primal, lower_bound: float) -> KernelSolution | None:
+    alpha, cost, excess = np.abs(dual.beta), dual.cost, primal.excess
+    on_margin = np.abs(excess) <= primal.band
     slack = np.where(on_margin, 0.0, np.maximum(-excess, 0.0))
-    slack[np.abs(slack - 1) <= band] = 1
+    slack[np.abs(slack - 1) <= primal.band] = 1
     inside = slack > 0
-    objective = norm_squared / 2 + float(cost[inside] @ slack[inside])
-    total = float(alpha.sum())
-    if not (objective > 0 and norm_squared >= 0 and abs(dual.imbalance) <= 1e-12 * total):
-        raise NotCertified
     if (alpha[inside] != cost[inside]).any() or alpha[~inside & ~on_margin].any():
-        raise NotCertified
-    gap = (objective - (total - norm_squared / 2)) / objective
+        return None
+    objective = primal.norm_squared / 2 + float(cost[inside] @ slack[inside])
+    if not objective > 0:
+        return None
+    gap = (objective - lower_bound) / objective
     # The margin points may truly miss it, by δ. That costs their slack, or else at most 3δ of the
     # primal, which is what dividing f by 1 − δ adds.
-    missed = np.maximum(rounding - excess, 0.0)[on_margin]
-    paid = float(cost[on_margin][missed > 0] @ missed[missed > 0]) / objective
-    if not abs(gap) + min(paid, 3 * missed.max(initial=0.0)) <= GAP_LIMIT:
-        raise NotCertified
-    b_range = (b, b)
-    if not dual.free.any() and not on_margin.any():
-        room = float(np.abs(excess).min())  # b is in the middle
-        b_range = (b - room, b + room)
-    if is_flat:
-        b, b_range = _whole(b), (_whole(b_range[0]), _whole(b_range[1]))
+    short = on_margin & (excess < primal.rounding)
+    missed = (primal.rounding - excess)[short]
+    allowance = min(float(cost[short] @ missed) / objective, 3 * missed.max(initial=0.0))
+    if not abs(gap) + allowance <= GAP_LIMIT:
+        return None
+    room = 0.0 if on_margin.any() else float(np.abs(excess).min())  # b is in the middle
     return KernelSolution(
-        b=b + 0.0,
-        b_range=b_range,
+        b=primal.b + 0.0,
+        b_range=(primal.b - room + 0.0, primal.b + room + 0.0),
         alpha=alpha,
         slack=slack,
         objective=objective,
         duality_gap=gap,
         on_margin=on_margin.nonzero()[0],
         alpha_is_unique=True,
-        norm_squared=norm_squared,
+        norm_squared=primal.norm_squared,
         margins=np.where(inside | on_margin, 1 - slack, 1 + excess),
     )
-
-
-def _whole(value: float) -> float:
-    """With w = 0, b and the ends of its range are −1, 0 or 1."""
-    return float(round(value)) if math.isclose(value, round(value), abs_tol=1e-9) else value

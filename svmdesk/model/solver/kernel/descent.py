@@ -19,7 +19,7 @@ from svmdesk.model.solver.kernel.working_sets import Chooser, WorkingSet
 
 _LARGEST_RIDGE = 0.3
 _ROUGH_SHARE = 0.25  # of a set's worst violation, which a rough answer may leave
-_MOST_IDLE_ROUNDS = 3
+_MOST_IDLE_ROUNDS = 4
 _MOST_REFRESHES = 8
 _MOST_PLAIN_REFRESHES = 4
 _BOUND_NOISE = 1e-10
@@ -72,10 +72,10 @@ class Descent:
             if worst < 0.9 * least or gain > 1e-11 * np.abs(dual.beta).sum():
                 idle, least = 0, min(worst, least)
             else:
-                idle += 1
+                idle += 1 if gain or chosen.is_rough else _MOST_IDLE_ROUNDS
             # A small set needs many rounds to visit every free point.
             visits = np.count_nonzero(dual.free) // len(chosen.points)
-            if idle > _MOST_IDLE_ROUNDS + 20 * visits * chosen.is_rough:
+            if idle >= _MOST_IDLE_ROUNDS + 20 * visits * chosen.is_rough:
                 if worst > 100 * float(dual.noise().max() + dual.rounding().max()):
                     raise NotCertified
                 return

@@ -8,9 +8,10 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, NotCertified
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernel import FEW_MONOMIALS, Kernel, lifted_weights
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch
+from svmdesk.model.solution import Solution
 from svmdesk.model.solver.kernel.newton import MOST_NOISE
 from svmdesk.model.solver.kernel.starts import rescaled
 from svmdesk.model.solver.margin_system import MarginSystem, independent
@@ -20,35 +21,27 @@ from svmdesk.model.solver.solve import Line, solve
 _MOST_DRIFT = 1e-10
 
 
-def lift(kernel: Kernel, X: Floats, watch: Watch) -> Floats:
-    """φ(x) for each row, without the constant monomial, which b makes up for."""
-    monomials = [entry for entry in kernel.monomials(X.shape[1]) if any(entry[0])]
-    lifted = np.ones((len(X), len(monomials)), order="F")
-    for column, (exponents, square) in zip(lifted.T, monomials, strict=True):
-        watch(None)
-        for feature, exponent in enumerate(exponents):
-            for _ in range(exponent):
-                column *= X[:, feature]
-        column *= np.sqrt(square)
-    return lifted
-
-
 def solve_lifted(
-    lifted: Floats, y: Floats, C: float, weights: Floats, start: Floats | None, watch: Watch
+    X: Floats,
+    y: Floats,
+    C: float,
+    kernel: Kernel,
+    weights: Floats,
+    start: Floats | None,
+    watch: Watch,
 ) -> KernelSolution:
+    lifted = kernel.lift(X)
+    if kernel.coef0:
+        lifted = lifted[:, 1:]  # b makes up for the constant monomial
+    if not np.isfinite(lifted).all():
+        raise NotCertified
     line = None if start is None else _line(lifted, y, C * weights, start)
     try:
         solution = solve(lifted, y, C, weights, line, watch)
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
     scores = lifted @ solution.w + solution.b
-    # The model is handed on as Σ αy K, so that sum must give the scores that were proved.
-    sizes = np.abs(lifted)
-    noise = EPSILON * (sizes @ (solution.alpha @ sizes))
-    drift = np.abs(lifted @ ((solution.alpha * y) @ lifted - solution.w))
-    is_noisy = noise > MOST_NOISE * np.maximum(1.0, np.abs(scores))
-    if is_noisy.any() or (drift > _MOST_DRIFT + 16 * noise).any():
-        raise NotCertified
+    _refuse_drift(lifted, y, solution, scores)
     margins = np.where(solution.slack > 0, 1 - solution.slack, np.maximum(y * scores, 1.0))
     margins[solution.on_margin] = 1
     return KernelSolution(
@@ -63,6 +56,21 @@ def solve_lifted(
         norm_squared=float(solution.w @ solution.w),
         margins=margins,
     )
+
+
+def _refuse_drift(lifted: Floats, y: Floats, solution: Solution, scores: Floats) -> None:
+    """The model is handed on as Σ αy K, so that sum must give the scores that were proved."""
+    support = solution.alpha.nonzero()[0]
+    w, sizes = lifted_weights(lifted[support], (solution.alpha * y)[support])
+    drift = np.abs(lifted @ (w - solution.w))
+    magnitudes = np.abs(lifted)
+    plain_noise = EPSILON * (magnitudes @ (solution.alpha @ magnitudes))
+    is_written_out = lifted.shape[1] < FEW_MONOMIALS  # by `Expansion`, which then loses less
+    noise = EPSILON * (magnitudes @ sizes) / 10 if is_written_out else plain_noise
+    if (np.maximum(noise, drift) > MOST_NOISE * np.maximum(1.0, np.abs(scores))).any():
+        raise NotCertified
+    if (drift > _MOST_DRIFT + 64 * plain_noise).any():
+        raise NotCertified
 
 
 def _line(lifted: Floats, y: Floats, cost: Floats, start: Floats) -> Line | None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from svmdesk.model.arrays import EPSILON, Floats
+from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.kernel.gram import Gram
@@ -16,6 +16,7 @@ _WORTHWHILE_RANK = 200
 _FULL_RANK = 3e-3  # a last pivot this large among the first candidates foretells a rank of thousands
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
+_MOST_STIFFNESS = 1e9  # C·K past which rounding exceeds what the factor may leave out
 _ROUGH = 1e-3
 
 
@@ -23,7 +24,7 @@ def low_rank_guess(gram: Gram, y: Floats, cost: Floats, watch: Watch) -> Floats 
     """An α near the optimum, or None if K's rank is too high. Nothing rests on it."""
     size = float(gram.lengths.min()) ** 2
     stiffness = float(cost.mean()) * size
-    if stiffness * EPSILON > _LEFT_OUT * 1e-3:
+    if float((cost * gram.lengths**2).mean()) > _MOST_STIFFNESS:
         return None
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
     worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(len(y) / 10_000, 1.0) ** 0.5

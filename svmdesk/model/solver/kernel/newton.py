@@ -23,6 +23,7 @@ _LEAST_ZONE = 1e-3
 _SHRINKING = 6.0
 _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
+_MOST_STALLS = 3
 _MOST_PIVOTS = 10
 
 
@@ -72,6 +73,7 @@ class _Search:
         self._lengths = box.matrix.lengths
         self._sizes = self._lengths**2
         self._least_ridge = _LEAST_RIDGE
+        self._stalls = 0  # stages that ran out of steps
         self._centre = np.zeros(len(box.target))
         self._here = _Point(self._centre, self._centre)
         self._sides = _Sides(box.low == 0, box.high == 0)
@@ -93,10 +95,15 @@ class _Search:
             centre = centre.clip(box.low, box.high)
             if EPSILON * self._terms(centre) * self._lengths.min() > 10 * MOST_NOISE:
                 raise NotCertified
+            self._stalls += steps == _MOST_STEPS_PER_STAGE and not exact
+            if self._stalls > _MOST_STALLS:
+                break
             if exact:
                 best = centre
-                if self._is_settled(ridge):
-                    break
+            if (exact or self._tolerance) and self._is_settled(centre, ridge):
+                feasible = centre if exact else self._balanced(centre)
+                if exact or feasible @ (box.target - box.matrix.times(feasible) / 2) > 0:
+                    return feasible
             self._centre = centre
             moved = self._sides.differences(before)
             promising = not self._tolerance and moved <= 2 + np.count_nonzero(before.free) // 10
@@ -109,10 +116,21 @@ class _Search:
     def _noise(self, point: _Point) -> Floats:
         return EPSILON * (self._terms(point.x) * self._lengths + np.abs(point.scores))
 
-    def _is_settled(self, ridge: float) -> bool:
+    def _is_settled(self, x: Floats, ridge: float) -> bool:
         """Whether the ridge no longer holds any point back."""
-        held = ridge * self._sizes * np.abs(self._here.x - self._centre)
+        held = ridge * self._sizes * np.abs(x - self._centre)
         return bool((held <= self._tolerance + self._noise(self._here)).all())
+
+    def _balanced(self, x: Floats) -> Floats:
+        """x with the right sum, by moving its free entries; 0 if they have too little room."""
+        box = self._box
+        missing = box.total - float(x.sum())
+        room = np.minimum(box.high - x if missing > 0 else x - box.low, abs(missing))
+        room[(x == box.low) | (x == box.high)] = 0
+        if not room.sum() > abs(missing):
+            return np.zeros(len(x))
+        moved: Floats = x + room * (missing / room.sum())
+        return moved.clip(box.low, box.high)
 
     def _wanted(self, point: _Point, ridges: Floats) -> Floats:
         return self._centre + (self._box.target - point.scores) / ridges
@@ -153,8 +171,7 @@ class _Search:
             sides = _Sides(wanted <= box.low, wanted >= box.high)
             # Rounding can hide a step so short that only the blocking point changes sides.
             self._sides = sides if sides.differences(self._sides) else revised
-            is_near = length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free)
-            if is_near and not (self._tolerance and self._is_settled(ridge)):
+            if length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
                 break
         return step, False
 

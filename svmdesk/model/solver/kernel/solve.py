@@ -8,7 +8,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernel import FEW_MONOMIALS, Kernel
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solver.kernel.certificate import certify
@@ -16,7 +16,7 @@ from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_no
 from svmdesk.model.solver.kernel.descent import Descent
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
-from svmdesk.model.solver.kernel.lift import lift, solve_lifted
+from svmdesk.model.solver.kernel.lift import solve_lifted
 from svmdesk.model.solver.kernel.low_rank import low_rank_guess
 from svmdesk.model.solver.kernel.places import Places, find_places
 from svmdesk.model.solver.kernel.starts import balanced, rescaled
@@ -24,7 +24,6 @@ from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
 from svmdesk.model.solver.program import NO_POINTS
 
-_FEW_MONOMIALS = 70  # every degree in two features
 _MOST_MONOMIALS = 600
 _FIRST_SCORES_DONE = 0.7  # from a good start, summing them is most of the work
 _MOST_LIFTED_CELLS = 20_000_000
@@ -89,15 +88,16 @@ class _Problem:
             return [self._through_dual]
         count, features = self._X.shape
         monomials = self._kernel.dimension(features)
-        if monomials <= _FEW_MONOMIALS:
+        if monomials <= FEW_MONOMIALS:
             return [self._through_lift, self._through_dual]
         if monomials <= _MOST_MONOMIALS and count * monomials <= _MOST_LIFTED_CELLS:
             return [self._through_dual, self._through_lift]
         return [self._through_dual]
 
     def _through_lift(self, start: Floats | None) -> KernelSolution:
-        lifted = lift(self._kernel, self._X, self._watch)
-        return solve_lifted(lifted, self._y, self._C, self._weights, start, self._watch)
+        return solve_lifted(
+            self._X, self._y, self._C, self._kernel, self._weights, start, self._watch
+        )
 
     def _through_dual(self, start: Floats | None) -> KernelSolution:
         places, cost = find_places(self._X, self._y), self._C * self._weights

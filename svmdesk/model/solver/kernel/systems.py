@@ -3,14 +3,15 @@
 from typing import Protocol
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.cholesky import backward, factor, forward, forward_rows
 
-_FACTORED_AT_ONCE = 1400  # an order that takes a few hundredths of a second
-_PANEL = 128
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 256
+_OPERATIONS_AT_ONCE = 1 << 29
+_WORTH_REUSING = 250  # free points; with fewer, a new factorisation costs less
+_STEADY_PIVOT = 1e-7  # of the diagonal; below it, reuse would lose too many digits
 
 
 class Matrix(Protocol):
@@ -26,99 +27,132 @@ class Matrix(Protocol):
 
 
 class Dense:
-    """A matrix that is written out."""
+    """A matrix that is written out. One factorisation serves while few points come and go."""
 
     def __init__(self, entries: Floats, lengths: Floats, watch: Watch) -> None:
         self.lengths = lengths
         self._entries = entries
         self._watch = watch
+        self._base: _Anchored | None = None
+        self._free = np.empty(0, dtype=np.intp)  # the points of that factorisation
 
     def times(self, values: Floats) -> Floats:
         return self._entries @ values
 
     def solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
+        if self._base is not None:
+            reused = self._solve_bordered(self._base, free, ridge, right, total)
+            if reused is not None:
+                return reused
+        self._base = None
         square = np.empty((len(free), len(free)))
-        for first in range(0, len(free), _PANEL):
+        for first in range(0, len(free), _ROWS_AT_ONCE):
             self._watch(None)
-            run = slice(first, first + _PANEL)
+            run = slice(first, first + _ROWS_AT_ONCE)
             self._entries[free[run]].take(free, axis=1, out=square[run], mode="clip")
-        return _solve_square(square, ridge, right, total, self._watch)
+        system = _Anchored(square, ridge, self._watch)
+        if len(free) >= _WORTH_REUSING:
+            pivots = (system.lower.diagonal() / self.lengths[free]) ** 2
+            if np.delete(pivots, system.anchor).min() > _STEADY_PIVOT:
+                self._base, self._free = system, free
+        return system.solve(right, total)
+
+    def _solve_bordered(
+        self, base: "_Anchored", free: Indices, ridge: Floats, right: Floats, total: float
+    ) -> Floats | None:
+        """Through the earlier factorisation, or None if too much has changed.
+
+        Each point that has come adds an unknown and an equation, and each that has gone adds x = 0.
+        """
+        old, anchor = self._free, self._free[base.anchor]
+        stays, is_new = np.isin(old, free), ~np.isin(free, old)
+        come, gone = free[is_new], (~stays).nonzero()[0]
+        if not stays[base.anchor] or 8 * (len(come) + len(gone)) > len(old):
+            return None
+        if (base.ridge[stays] != ridge[~is_new]).any():
+            return None
+        halves = self._entries[anchor] - base.corner / 2
+        rows = self._entries[come] - halves - halves[come, None]
+        border = np.zeros((len(come) + len(gone), len(old)))
+        border[: len(come)] = rows[:, old]
+        border[:, base.anchor] = 0
+        border[np.arange(len(come), len(border)), gone] = 1
+        forward_rows(base.lower, border, self._watch)
+        complement = -(border @ border.T)
+        complement[: len(come), : len(come)] += rows[:, come] + np.diag(ridge[is_new])
+        x, ridges, target = np.zeros((3, len(self._entries)))
+        x[anchor], ridges[free], target[free] = total, ridge, right
+        for _ in range(2):  # the second pass refines the first
+            self._watch(None)
+            wanted = target - self._entries @ x - ridges * x
+            wanted -= wanted[anchor]
+            half = forward(base.lower, np.where(stays, wanted[old], 0.0))
+            extra = np.append(wanted[come], np.zeros(len(gone))) - border @ half
+            extra = np.linalg.solve(complement, extra)
+            x[old] += np.where(stays, backward(base.lower, half - extra @ border), 0.0)
+            x[come] += extra[: len(come)]
+            x[anchor] += total - x.sum()
+        answer: Floats = x[free]
+        return answer
 
 
 class Factored:
     """The matrix L·Lᵀ, where L has few columns."""
 
-    def __init__(self, factor: Floats, lengths: Floats, watch: Watch) -> None:
+    def __init__(self, rows: Floats, lengths: Floats, watch: Watch) -> None:
         self.lengths = lengths
-        self._factor = factor
+        self._rows = rows
         self._watch = watch
 
     def times(self, values: Floats) -> Floats:
-        return self._factor @ (values @ self._factor)
+        return self._rows @ (values @ self._rows)
 
     def solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
-        rank = self._factor.shape[1]
+        rank = self._rows.shape[1]
         if len(free) <= 1.5 * rank:
-            rows = self._factor[free]
-            return _solve_square(rows @ rows.T, ridge, right, total, self._watch)
+            rows = self._rows[free]
+            return _Anchored(rows @ rows.T, ridge, self._watch).solve(right, total)
         # With w = Lᵀx the unknowns are (w, b), and x = (right − Lw − b)/ridge.
-        normal, wanted = np.diag(np.append(np.ones(rank), 0.0)), np.zeros(rank + 1)
-        wanted[-1] = -total
+        normal, wanted = np.eye(rank + 1), np.zeros(rank + 1)
         roots = ridge**-0.5
-        for first in range(0, len(free), _ROWS_AT_ONCE):
+        step = min(8 * _ROWS_AT_ONCE, _OPERATIONS_AT_ONCE // rank**2)
+        for first in range(0, len(free), step):
             self._watch(None)
-            run = slice(first, first + _ROWS_AT_ONCE)
-            rows = np.column_stack([self._factor[free[run]], np.ones(len(roots[run]))])
+            run = slice(first, first + step)
+            rows = self._rows.take(free[run], axis=0)
             rows *= roots[run, None]
-            normal += rows.T @ rows
-            wanted += (right[run] * roots[run]) @ rows
-        line = _solve_definite(normal, wanted, self._watch)
-        x: Floats = (right - (self._factor @ line[:-1])[free] - line[-1]) / ridge
+            normal[:-1, :-1] += rows.T @ rows
+            normal[:-1, -1] += roots[run] @ rows
+            wanted[:-1] += (right[run] * roots[run]) @ rows
+        normal[-1] = normal[:, -1]
+        normal[-1, -1], wanted[-1] = roots @ roots, (right / ridge).sum() - total
+        lower = factor(normal, self._watch)
+        line = backward(lower, forward(lower, wanted))
+        x: Floats = (right - (self._rows @ line[:-1])[free] - line[-1]) / ridge
         return x + (total - x.sum()) / len(x)
 
 
-def _solve_square(
-    square: Floats, ridge: Floats, right: Floats, total: float, watch: Watch
-) -> Floats:
+class _Anchored:
     """Subtracting one point from the others removes b and Σx, and leaves a definite matrix."""
-    diagonal = square.reshape(-1)[:: len(square) + 1]
-    diagonal += ridge
-    anchor = int(ridge.argmin())
-    column, corner = square[anchor].copy(), float(diagonal[anchor])
-    wanted = right - right[anchor] - total * (column - corner)
-    column -= corner / 2
-    for first in range(0, len(square), 4 * _PANEL):
-        watch(None)
-        run = slice(first, first + 4 * _PANEL)
-        square[run] -= column
-        square[run] -= column[run, None]
-    square[anchor], square[:, anchor], wanted[anchor] = 0, 0, 0
-    diagonal[anchor] = 1
-    x = _solve_definite(square, wanted, watch)
-    x[anchor] = total - x.sum()
-    return x
 
-
-def _solve_definite(square: Floats, right: Floats, watch: Watch) -> Floats:
-    """By Cholesky's method, in the matrix's own memory."""
-    lower = square.T  # the same matrix, in LAPACK's order
-    if len(lower) <= _FACTORED_AT_ONCE:
-        lower = _factor(lower)
-    else:
-        for first in range(0, len(lower), _PANEL):
+    def __init__(self, square: Floats, ridge: Floats, watch: Watch) -> None:
+        self.ridge = ridge
+        self.anchor = anchor = int(ridge.argmin())
+        diagonal = square.reshape(-1)[:: len(square) + 1]
+        diagonal += ridge
+        self.corner = float(diagonal[anchor])
+        self._halves = square[anchor] - self.corner / 2
+        for first in range(0, len(square), _ROWS_AT_ONCE):
             watch(None)
-            run = slice(first, first + _PANEL)
-            panel = (square[:first, run].T @ square[:first, first:]).T
-            np.subtract(lower[first:, run], panel, out=panel)
-            corner = _factor(np.array(panel[:_PANEL], order="F"))
-            lower[first:, run] = blas.dtrsm(1.0, corner, panel, side=1, lower=1, trans_a=1)
-    x: Floats = lapack.dpotrs(lower, right, lower=1)[0]
-    return x
+            rows = square[first : first + _ROWS_AT_ONCE]
+            rows -= self._halves
+            rows -= self._halves[first : first + _ROWS_AT_ONCE, None]
+        square[anchor], square[:, anchor] = 0, 0
+        diagonal[anchor] = 1
+        self.lower = factor(square, watch)
 
-
-def _factor(square: Floats) -> Floats:
-    lower: Floats
-    lower, failed = lapack.dpotrf(square, lower=1, clean=0, overwrite_a=1)
-    if failed:
-        raise np.linalg.LinAlgError("The matrix is not positive definite.")
-    return lower
+    def solve(self, right: Floats, total: float) -> Floats:
+        wanted = right - total * self._halves
+        x = backward(self.lower, forward(self.lower, wanted - wanted[self.anchor]))
+        x[self.anchor] = total - x.sum()
+        return x

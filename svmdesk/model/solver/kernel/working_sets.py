@@ -63,7 +63,7 @@ class Chooser:
         if free > LARGEST_SET - _FEWEST_NEWCOMERS:
             return True
         affordable = 3 * (free / FEW_POINTS) ** 2
-        return free > FEW_POINTS and worst > _ROUGH_ENOUGH and self._small_sets < affordable
+        return free > 2 * FEW_POINTS and worst > _ROUGH_ENOUGH and self._small_sets < affordable
 
     def _neediest(self, violations: Floats, count: int) -> Indices:
         """Points that want to rise and points that want to fall, in equal numbers.

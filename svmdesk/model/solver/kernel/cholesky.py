@@ -1,0 +1,58 @@
+"""Cholesky's method, in pieces short enough for the work to be cancelled."""
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from svmdesk.model.arrays import Floats
+from svmdesk.model.progress import Watch
+
+_FACTORED_AT_ONCE = 1400  # an order that takes a few hundredths of a second
+_OPERATIONS_AT_ONCE = 1 << 30
+
+
+def factor(square: Floats, watch: Watch) -> Floats:
+    """L with L·Lᵀ = square, in the matrix's own memory. Only its lower triangle is meaningful.
+
+    Raises LinAlgError if the matrix is not positive definite.
+    """
+    lower = square.T  # the same matrix, in LAPACK's order
+    if len(lower) <= _FACTORED_AT_ONCE:
+        return _factor_at_once(lower)
+    width = max(64, min(256, 2 * _OPERATIONS_AT_ONCE // len(lower) ** 2))
+    for first in range(0, len(lower), width):
+        watch(None)
+        run = slice(first, first + width)
+        panel = (square[:first, run].T @ square[:first, first:]).T
+        np.subtract(lower[first:, run], panel, out=panel)
+        corner = _factor_at_once(np.array(panel[:width], order="F"))
+        lower[first:, run] = blas.dtrsm(1.0, corner, panel, side=1, lower=1, trans_a=1)
+    return lower
+
+
+def _factor_at_once(square: Floats) -> Floats:
+    lower: Floats
+    lower, failed = lapack.dpotrf(square, lower=1, clean=0, overwrite_a=1)
+    if failed:
+        raise np.linalg.LinAlgError("The matrix is not positive definite.")
+    return lower
+
+
+def forward(lower: Floats, right: Floats) -> Floats:
+    """L⁻¹·right."""
+    answer: Floats = blas.dtrsv(lower, right, lower=1)
+    return answer
+
+
+def backward(lower: Floats, right: Floats) -> Floats:
+    """L⁻ᵀ·right."""
+    answer: Floats = blas.dtrsv(lower, right, lower=1, trans=1)
+    return answer
+
+
+def forward_rows(lower: Floats, rows: Floats, watch: Watch) -> None:
+    """Replace each row r by L⁻¹·r."""
+    step = max(16, _OPERATIONS_AT_ONCE // len(lower) ** 2)
+    for first in range(0, len(rows), step):
+        watch(None)
+        run = slice(first, first + step)
+        rows[run] = blas.dtrsm(1.0, lower, rows[run].T, lower=1).T
