@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.rational import Untidy, as_typed, complementary, tidy
 
 _MOST_CELLS = 5000
 _MOST_FEATURES = 12
-_LARGEST_DENOMINATOR = 2000
-_MOST_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,11 @@ def exact_answer(machine: Machine) -> Exact | None:
     if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
         return None
     try:
-        w = tuple(_tidy(weight, abs(machine.w).max()) for weight in machine.w)
-        low, high = (_tidy(end, 1 + abs(end)) for end in machine.b_range)
+        w = tuple(tidy(weight, abs(machine.w).max()) for weight in machine.w)
+        low, high = (tidy(end, 1 + abs(end)) for end in machine.b_range)
         points = [[as_typed(value) for value in row] for row in data.X.tolist()]
         costs = None if settings.hard else _costs(machine)
-    except _Untidy:
+    except Untidy:
         return None
     y = [int(sign) for sign in data.y]
     rows = [
@@ -43,29 +42,10 @@ def exact_answer(machine: Machine) -> Exact | None:
     alpha = _multipliers(machine, rows, w, costs)
     stationary = [_dot(alpha, column) for column in zip(*rows, strict=True)] == [*w, 0]
     margins = {b: tuple(_dot(row, (*w, b)) for row in rows) for b in {low, (low + high) / 2, high}}
-    if not stationary or not all(_complementary(alpha, m, costs) for m in margins.values()):
+    if not stationary or not all(complementary(alpha, m, costs) for m in margins.values()):
         return None
     b = (low + high) / 2
     return Exact(w, b, (low, high), tuple(alpha), margins[b], costs)
-
-
-class _Untidy(Exception):
-    pass
-
-
-def as_typed(value: float) -> Fraction:
-    """The short decimal that a double was read from."""
-    text = f"{value:.{_MOST_DIGITS}g}"
-    if float(text) != value:
-        raise _Untidy
-    return Fraction(text)
-
-
-def _tidy(value: float, size: float) -> Fraction:
-    fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
-    if abs(fraction - value) > 1e-11 * size:
-        raise _Untidy
-    return fraction
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
@@ -113,13 +93,3 @@ def _solve_semidefinite(matrix: list[list[Fraction]], right: list[Fraction]) -> 
             rows = [[a - row[k] * u for a, u in zip(row, unit, strict=True)] for row in rows]
             rows[k] = unit
     return [row[-1] if row[k] else Fraction(0) for k, row in enumerate(rows)]
-
-
-def _complementary(
-    alpha: Sequence[Fraction], margins: Sequence[Fraction], costs: Sequence[Fraction] | None
-) -> bool:
-    for point, (value, margin) in enumerate(zip(alpha, margins, strict=True)):
-        cost = math.inf if costs is None else costs[point]
-        if not 0 <= value <= cost or (margin > 1 and value) or (margin < 1 and value != cost):
-            return False
-    return True

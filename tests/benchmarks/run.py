@@ -1,6 +1,6 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, window and process; the default is all of them.
+The parts are solver, warm, growth, kernels, window and process; the default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 
@@ -9,6 +9,7 @@ import platform
 import sys
 import warnings
 
+import measure_kernels
 import measure_process
 import measure_solver
 import measure_window
@@ -17,6 +18,7 @@ PARTS = {
     "solver": measure_solver.against_peers,
     "warm": measure_solver.warm_starts,
     "growth": measure_solver.growth,
+    "kernels": measure_kernels.against_svc,
     "window": measure_window.slider_steps,
     "process": measure_process.whole_processes,
 }

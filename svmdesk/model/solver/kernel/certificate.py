@@ -25,6 +25,7 @@ def certify(dual: Dual) -> KernelSolution:
 
     It takes α as unique; whether it is depends on the kernel and on repeated rows.
     """
+    dual.sharpen_objective()
     alpha, rounding, noise = np.abs(dual.beta), dual.rounding(), dual.noise()
     if not (alpha <= dual.cost).all() or not abs(dual.imbalance) <= 1e-12 * alpha.sum():
         raise NotCertified

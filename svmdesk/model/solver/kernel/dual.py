@@ -69,14 +69,15 @@ class Dual:
         """Add to β. A change that reaches a bound leaves it exactly there."""
         before, low, high = self.beta[points], self.low[points], self.high[points]
         after, tail = exact_sum(before, change + self.tail[points])
-        after = np.where(change <= low - before, low, np.where(change >= high - before, high, after))
-        after = after.clip(low, high)
+        after = np.where(change >= high - before, high, after.clip(low, high))
+        after = np.where(change <= low - before, low, after)
         tail[(after == low) | (after == high) | (not self.is_precise)] = 0
         change = (after - before) + (tail - self.tail[points])
         self.beta[points], self.tail[points] = after, tail
         moved = change != 0
         self.scores = self.scores + self.gram.times(points[moved], change[moved])
-        self._travelled += float((np.abs(change) + _WEAR * np.abs(after)) @ self.gram.lengths[points])
+        wear = np.abs(change) + _WEAR * np.abs(after)
+        self._travelled += float(wear @ self.gram.lengths[points])
         self._place_bias()
 
     def refresh(self) -> None:
@@ -84,7 +85,9 @@ class Dual:
         if self._travelled > float(np.abs(self.beta) @ self.gram.lengths):
             self._recompute()
         if self.is_precise:
-            self._sharpen()
+            if self.is_drowned().any():
+                raise NotCertified
+            self._sharpen(self._is_doubtful())
 
     def _recompute(self) -> None:
         """Sum the scores afresh, free of the rounding that moves have gathered."""
@@ -94,15 +97,19 @@ class Dual:
         self._travelled = 0.0
         self._place_bias()
 
-    def _sharpen(self) -> None:
-        """Redo with more digits the scores on which a condition or the objective hangs."""
-        if self.is_drowned().any():
-            raise NotCertified
+    def sharpen_objective(self) -> None:
+        """Redo with more digits every support vector's score, if their rounding adds up."""
+        shares = self.beta / (np.abs(self.beta).sum() or 1.0)
+        if self.is_precise and np.linalg.norm(self.noise() * shares) > _OBJECTIVE_NOISE:
+            self._sharpen((self.beta != 0) & ~self._is_doubtful())
+
+    def _is_doubtful(self) -> Mask:
+        """The points whose condition hangs on the rounding of doubles."""
         noise = self.noise()
-        doubtful = self.violations() > -4 * (noise + noise[self.free].max(initial=0.0))
-        if np.linalg.norm(noise * self.beta) > _OBJECTIVE_NOISE * np.abs(self.beta).sum():
-            doubtful |= self.beta != 0
-        points = doubtful.nonzero()[0]
+        return self.violations() > -4 * (noise + noise[self.free].max(initial=0.0))
+
+    def _sharpen(self, wanted: Mask) -> None:
+        points = wanted.nonzero()[0]
         high, low = precise_scores(self.gram, points, (self.beta, self.tail), self._watch)
         self.scores += self.shift - self._level
         self._level = self.shift  # b may be vast, and would then swallow the digits just gained

@@ -4,11 +4,13 @@ That machine keeps w beside α and copes with columns of any size, so it proves 
 units that would drown K in rounding.
 """
 
+import itertools
+
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, NotCertified
-from svmdesk.model.kernel import FEW_MONOMIALS, Kernel, lifted_weights
+from svmdesk.model.kernel import Kernel, lifted_weights
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch
 from svmdesk.model.solution import Solution
@@ -19,6 +21,7 @@ from svmdesk.model.solver.program import centred
 from svmdesk.model.solver.solve import Line, solve
 
 _MOST_DRIFT = 1e-10
+_MOST_STEPS = 1500
 
 
 def solve_lifted(
@@ -37,7 +40,7 @@ def solve_lifted(
         raise NotCertified
     line = None if start is None else _line(lifted, y, C * weights, start)
     try:
-        solution = solve(lifted, y, C, weights, line, watch)
+        solution = solve(lifted, y, C, weights, line, _limited(watch, _MOST_STEPS + len(y) // 20))
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
     scores = lifted @ solution.w + solution.b
@@ -58,6 +61,18 @@ def solve_lifted(
     )
 
 
+def _limited(watch: Watch, steps: int) -> Watch:
+    """Vast monomials can keep the linear solver pivoting in rounding noise; this ends that."""
+    calls = itertools.count()
+
+    def limited(fraction: float | None) -> None:
+        watch(fraction)
+        if next(calls) > steps:
+            raise NotCertified
+
+    return limited
+
+
 def _refuse_drift(lifted: Floats, y: Floats, solution: Solution, scores: Floats) -> None:
     """The model is handed on as Σ αy K, so that sum must give the scores that were proved."""
     support = solution.alpha.nonzero()[0]
@@ -65,8 +80,7 @@ def _refuse_drift(lifted: Floats, y: Floats, solution: Solution, scores: Floats)
     drift = np.abs(lifted @ (w - solution.w))
     magnitudes = np.abs(lifted)
     plain_noise = EPSILON * (magnitudes @ (solution.alpha @ magnitudes))
-    is_written_out = lifted.shape[1] < FEW_MONOMIALS  # by `Expansion`, which then loses less
-    noise = EPSILON * (magnitudes @ sizes) / 10 if is_written_out else plain_noise
+    noise = EPSILON * (magnitudes @ sizes) / 10  # a cautious bound, where the drift is measured
     if (np.maximum(noise, drift) > MOST_NOISE * np.maximum(1.0, np.abs(scores))).any():
         raise NotCertified
     if (drift > _MOST_DRIFT + 64 * plain_noise).any():

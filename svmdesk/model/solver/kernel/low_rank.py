@@ -11,9 +11,11 @@ from svmdesk.model.solver.kernel.newton import Box, best_change
 from svmdesk.model.solver.kernel.systems import Factored
 
 _CANDIDATES = 96
-_MOST_ENTRIES = 50_000_000
+_MOST_ENTRIES = 35_000_000
 _WORTHWHILE_RANK = 200
-_FULL_RANK = 3e-3  # a last pivot this large among the first candidates foretells a rank of thousands
+_MANY_POINTS = 2000  # past this, what the factor leaves out adds up over ever more of them
+_FULL_RANK = 3e-3  # as the last pivot of the first candidates, it foretells a rank of thousands
+_FINEST = 1e-13
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
 _MOST_STIFFNESS = 1e9  # C·K past which rounding exceeds what the factor may leave out
@@ -29,7 +31,8 @@ def low_rank_guess(gram: Gram, y: Floats, cost: Floats, watch: Watch) -> Floats 
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
     worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(len(y) / 10_000, 1.0) ** 0.5
     most = min(int(worthwhile), len(y) // 2, _MOST_ENTRIES // len(y))
-    factor = low_rank_factor(gram, _LEFT_OUT / max(stiffness, 1.0) * size, most, watch)
+    pull = max(stiffness * max(len(y) / _MANY_POINTS, 1.0), 1.0)
+    factor = low_rank_factor(gram, max(_LEFT_OUT / pull, _FINEST) * size, most, watch)
     if factor is None:
         return None
     low, high = np.where(y > 0, 0.0, -cost), np.where(y > 0, cost, 0.0)

@@ -23,7 +23,7 @@ _LEAST_ZONE = 1e-3
 _SHRINKING = 6.0
 _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
-_MOST_STALLS = 3
+_MOST_STALLS = 3  # stages that run out of steps
 _MOST_PIVOTS = 10
 
 
@@ -73,42 +73,45 @@ class _Search:
         self._lengths = box.matrix.lengths
         self._sizes = self._lengths**2
         self._least_ridge = _LEAST_RIDGE
-        self._stalls = 0  # stages that ran out of steps
+        self._most_steps = _MOST_STEPS_PER_STAGE + len(box.target) // 200
         self._centre = np.zeros(len(box.target))
         self._here = _Point(self._centre, self._centre)
         self._sides = _Sides(box.low == 0, box.high == 0)
 
     def run(self, ridge: float, warm: bool) -> Floats:
-        box, best, promising = self._box, self._centre, warm
+        box, best, promising, stalls = self._box, self._centre, warm, 0
         # With a tiny C, the scores at which a point is free must not be lost in rounding.
         widest = float(((box.high - box.low) * self._sizes).max())
         ridge = max(ridge, _LEAST_ZONE * float(np.abs(box.target).max()) / widest)
         for _ in range(_MOST_STAGES):
             if promising and (finished := self._pivot()) is not None:
                 return finished
-            before = self._sides
-            ridge = max(ridge, self._least_ridge)
-            steps, exact = self._stage(ridge)
-            centre = self._here.x
-            if not exact:
-                centre = self._wanted(self._here, ridge * self._sizes)
-            centre = centre.clip(box.low, box.high)
-            if EPSILON * self._terms(centre) * self._lengths.min() > 10 * MOST_NOISE:
-                raise NotCertified
-            self._stalls += steps == _MOST_STEPS_PER_STAGE and not exact
-            if self._stalls > _MOST_STALLS:
-                break
+            before, ridge = self._sides, max(ridge, self._least_ridge)
+            steps, exact = self._stage(ridge, may_stop=True)
+            centre = self._next_centre(ridge, exact)
+            if self._tolerance and not exact and self._is_settled(centre, ridge):
+                if (rough := self._rough(centre)) is not None:
+                    return rough
+                steps, exact = self._stage(ridge, may_stop=False)
+                centre = self._next_centre(ridge, exact)
             if exact:
                 best = centre
-            if (exact or self._tolerance) and self._is_settled(centre, ridge):
-                feasible = centre if exact else self._balanced(centre)
-                if exact or feasible @ (box.target - box.matrix.times(feasible) / 2) > 0:
-                    return feasible
+                if self._is_settled(centre, ridge):
+                    break
+            elif steps == self._most_steps and (stalls := stalls + 1) > _MOST_STALLS:
+                break
             self._centre = centre
             moved = self._sides.differences(before)
             promising = not self._tolerance and moved <= 2 + np.count_nonzero(before.free) // 10
             ridge /= _SHRINKING**2 if exact and steps == 1 else _SHRINKING
         return best
+
+    def _next_centre(self, ridge: float, exact: bool) -> Floats:
+        x = self._here.x if exact else self._wanted(self._here, ridge * self._sizes)
+        x = x.clip(self._box.low, self._box.high)
+        if EPSILON * self._terms(x) * self._lengths.min() > 10 * MOST_NOISE:
+            raise NotCertified
+        return x
 
     def _terms(self, x: Floats) -> float:
         return float(np.abs(x) @ self._lengths)
@@ -121,16 +124,18 @@ class _Search:
         held = ridge * self._sizes * np.abs(x - self._centre)
         return bool((held <= self._tolerance + self._noise(self._here)).all())
 
-    def _balanced(self, x: Floats) -> Floats:
-        """x with the right sum, by moving its free entries; 0 if they have too little room."""
+    def _rough(self, x: Floats) -> Floats | None:
+        """An unfinished stage's x with its sum put right, if that gains and keeps the scores."""
         box = self._box
         missing = box.total - float(x.sum())
         room = np.minimum(box.high - x if missing > 0 else x - box.low, abs(missing))
         room[(x == box.low) | (x == box.high)] = 0
         if not room.sum() > abs(missing):
-            return np.zeros(len(x))
-        moved: Floats = x + room * (missing / room.sum())
-        return moved.clip(box.low, box.high)
+            return None
+        x = (x + room * (missing / room.sum())).clip(box.low, box.high)
+        scores = box.matrix.times(x)
+        keeps_scores = np.ptp(scores - self._here.scores) <= 4 * self._tolerance
+        return x if keeps_scores and x @ (box.target - scores / 2) > 0 else None
 
     def _wanted(self, point: _Point, ridges: Floats) -> Floats:
         return self._centre + (self._box.target - point.scores) / ridges
@@ -150,10 +155,10 @@ class _Search:
             sides, most = revised, misplaced + 2 if pivots < 2 else misplaced
         return None
 
-    def _stage(self, ridge: float) -> tuple[int, bool]:
+    def _stage(self, ridge: float, *, may_stop: bool) -> tuple[int, bool]:
         """How many Newton steps were taken, and whether they ended at the stage's very optimum."""
         box, ridges = self._box, ridge * self._sizes
-        for step in range(1, _MOST_STEPS_PER_STAGE + 1):
+        for step in range(1, self._most_steps + 1):
             if not self._sides.free.any() and self._surplus(self._sides):
                 self._slide_bias(ridges)
             goal, revised = self._goal(self._sides, ridge)
@@ -171,7 +176,7 @@ class _Search:
             sides = _Sides(wanted <= box.low, wanted >= box.high)
             # Rounding can hide a step so short that only the blocking point changes sides.
             self._sides = sides if sides.differences(self._sides) else revised
-            if length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
+            if may_stop and length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
                 break
         return step, False
 

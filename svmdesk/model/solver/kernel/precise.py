@@ -70,7 +70,9 @@ def _decay(exponent: Pair, offset: float) -> Pair:
     high = np.minimum(exponent[0], _LARGEST_EXPONENT)
     steps = np.rint(high * _STEPS)
     rest, lost = exact_sum(steps / _STEPS - high, -exponent[1])
-    series = rest * rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120 + rest / 720))))
+    series = (
+        rest * rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120 + rest / 720))))
+    )
     table, places = _table(), steps.astype(np.intp)
     entry = table[0].take(places), table[1].take(places)
     change = _times(entry, exact_sum(rest, lost + lost * rest + series))

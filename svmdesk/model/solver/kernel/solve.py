@@ -18,15 +18,13 @@ from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.lift import solve_lifted
 from svmdesk.model.solver.kernel.low_rank import low_rank_guess
+from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.places import Places, find_places
 from svmdesk.model.solver.kernel.starts import balanced, rescaled
-from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
 from svmdesk.model.solver.program import NO_POINTS
 
-_MOST_MONOMIALS = 600
 _FIRST_SCORES_DONE = 0.7  # from a good start, summing them is most of the work
-_MOST_LIFTED_CELLS = 20_000_000
 
 
 def solve_kernel(
@@ -84,14 +82,9 @@ class _Problem:
         self._kernel, self._weights, self._watch = kernel, weights, Meter(watch)
 
     def ways(self) -> list[Callable[[Floats | None], KernelSolution]]:
-        if self._kernel.name == "rbf":
-            return [self._through_dual]
-        count, features = self._X.shape
-        monomials = self._kernel.dimension(features)
-        if monomials <= FEW_MONOMIALS:
+        kernel = self._kernel
+        if kernel.name == "poly" and kernel.dimension(self._X.shape[1]) <= FEW_MONOMIALS:
             return [self._through_lift, self._through_dual]
-        if monomials <= _MOST_MONOMIALS and count * monomials <= _MOST_LIFTED_CELLS:
-            return [self._through_dual, self._through_lift]
         return [self._through_dual]
 
     def _through_lift(self, start: Floats | None) -> KernelSolution:

@@ -11,6 +11,9 @@ from svmdesk.model.solver.kernel.cholesky import backward, factor, forward, forw
 _ROWS_AT_ONCE = 256
 _OPERATIONS_AT_ONCE = 1 << 29
 _WORTH_REUSING = 250  # free points; with fewer, a new factorisation costs less
+_HARMLESS_RIDGE = 1e-3
+_MOST_PASSES = 6
+_CLOSE_ENOUGH = 1e-5
 _STEADY_PIVOT = 1e-7  # of the diagonal; below it, reuse would lose too many digits
 
 
@@ -113,8 +116,28 @@ class Factored:
             rows = self._rows[free]
             return _Anchored(rows @ rows.T, ridge, self._watch).solve(right, total)
         # With w = Lᵀx the unknowns are (w, b), and x = (right − Lw − b)/ridge.
-        normal, wanted = np.eye(rank + 1), np.zeros(rank + 1)
-        roots = ridge**-0.5
+        lower = factor(self._normal_matrix(free, ridge), self._watch)
+        x, rest = np.zeros(len(self._rows)), np.zeros(len(self._rows))
+        rest[free] = right
+        for passes in range(_MOST_PASSES):
+            if passes:  # that difference cancels, and the ridge then magnifies its rounding
+                rest[free] = right - self.times(x)[free] - ridge * x[free]
+                rest[free] -= rest[free].mean()
+                if np.abs(rest).max() <= _CLOSE_ENOUGH * float(ridge.min() * np.abs(x).max()):
+                    break
+            self._watch(None)
+            rest[free] /= ridge
+            wanted = np.append(rest @ self._rows, rest.sum() + x.sum() - total)
+            line = backward(lower, forward(lower, wanted))
+            x[free] += rest[free] - ((self._rows @ line[:-1])[free] + line[-1]) / ridge
+            if ridge.min() > _HARMLESS_RIDGE * self.lengths.max() ** 2:
+                break
+        answer: Floats = x[free] + (total - x.sum()) / len(free)
+        return answer
+
+    def _normal_matrix(self, free: Indices, ridge: Floats) -> Floats:
+        rank = self._rows.shape[1]
+        normal, roots = np.eye(rank + 1), ridge**-0.5
         step = min(8 * _ROWS_AT_ONCE, _OPERATIONS_AT_ONCE // rank**2)
         for first in range(0, len(free), step):
             self._watch(None)
@@ -123,13 +146,9 @@ class Factored:
             rows *= roots[run, None]
             normal[:-1, :-1] += rows.T @ rows
             normal[:-1, -1] += roots[run] @ rows
-            wanted[:-1] += (right[run] * roots[run]) @ rows
         normal[-1] = normal[:, -1]
-        normal[-1, -1], wanted[-1] = roots @ roots, (right / ridge).sum() - total
-        lower = factor(normal, self._watch)
-        line = backward(lower, forward(lower, wanted))
-        x: Floats = (right - (self._rows @ line[:-1])[free] - line[-1]) / ridge
-        return x + (total - x.sum()) / len(x)
+        normal[-1, -1] = roots @ roots
+        return normal
 
 
 class _Anchored:

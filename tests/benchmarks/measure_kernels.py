@@ -1,0 +1,64 @@
+"""The kernel solver, in the same process and on the same arrays as scikit-learn's SVC."""
+
+from functools import partial
+
+import numpy as np
+from measuring import data, duration, header, row, timed
+
+from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.solver.kernel.solve import solve_kernel
+
+# Rows, features, C, and γ over its default.
+COLD = [
+    *((count, features, 1, 1) for count in (1000, 4000, 8000) for features in (2, 10, 60)),
+    (2000, 2, 1000, 1),
+    (2000, 2, 1, 100),
+    (30_000, 2, 1, 1),
+]
+
+
+def _svc(X, y, C, kernel):
+    from sklearn.svm import SVC
+
+    return SVC(C=C, gamma=kernel.gamma).fit(X, y)
+
+
+def against_svc():
+    print("RBF. SVC stops at its default tolerance of 1e-3, and always starts cold.\n")
+    for fit in (solve_kernel, _svc):
+        fit(*data(100), 1.0, Kernel("rbf", 1.0))  # so that imports are not timed
+    header("data", "svmdesk", "its gap", "SVC", "SVC over svmdesk")
+    for count, features, C, factor in COLD:
+        X, y = data(count, features)
+        kernel = Kernel("rbf", factor * default_gamma(X))
+        ours, solution = timed(partial(solve_kernel, X, y, C, kernel))
+        theirs = timed(partial(_svc, X, y, C, kernel))[0]
+        title = f"{count:,} × {features}, C = {C}" + (f", γ × {factor}" if factor > 1 else "")
+        gap = f"{abs(solution.duality_gap):.0e}"
+        row(title, duration(ours), gap, duration(theirs), f"{theirs / ours:.2f}×")
+    print()
+    header("change", "svmdesk, warm", "SVC", "SVC over svmdesk")
+    for count in (300, 2000):
+        X, y = data(count)
+        kernel = Kernel("rbf", default_gamma(X))
+        for change in ("C up 2%", "γ up 2%", "one point nudged"):
+            theirs = timed(partial(_svc, X, y, 1.0, kernel))[0]
+            ours = _mean_step(X, y, kernel, change)
+            times = duration(ours), duration(theirs)
+            row(f"{count:,} × 2, {change}", *times, f"{theirs / ours:.2f}×")
+
+
+def _mean_step(X, y, kernel, change, steps=30):
+    random, X, C, total = np.random.default_rng(0), X.copy(), 1.0, 0.0
+    solution = solve_kernel(X, y, C, kernel)
+    for _ in range(steps):
+        if change == "C up 2%":
+            C *= 1.02
+        elif change == "γ up 2%":
+            kernel = Kernel("rbf", 1.02 * kernel.gamma)
+        else:  # a support vector, since any other point would change nothing
+            X[random.choice(solution.alpha.nonzero()[0])] += random.normal(size=2) * 0.05
+        refit = partial(solve_kernel, X, y, C, kernel, start=solution.alpha)
+        seconds, solution = timed(refit, most=1)
+        total += seconds
+    return total / steps

@@ -1,0 +1,164 @@
+"""Every answer is proved again here on the true kernel, on raw data of every awkward shape."""
+
+import math
+
+import numpy as np
+import pytest
+from datasets import SHAPES, gaussians
+from kernel_proofs import assert_lifted_hulls_meet, assert_optimal
+
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.solver.kernel import cholesky, gram, working_sets
+from svmdesk.model.solver.kernel.descent import Descent
+from svmdesk.model.solver.kernel.solve import solve_kernel
+
+
+def rbf(X, factor=1.0):
+    return Kernel("rbf", factor * default_gamma(X))
+
+
+def assert_same(warm, cold):
+    assert warm.objective == pytest.approx(cold.objective, rel=1e-9)
+    assert warm.margins == pytest.approx(cold.margins, rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("count", [5, 24])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_rbf_from_the_smallest_gamma_and_cost_to_the_largest(shape, count):
+    X, y = SHAPES[shape](np.random.default_rng([count, len(shape)]), count)
+    start = None
+    for factor, C in [(1, 1e-9), (1e-9, 1), (1e-6, 1e6), (1, 1), (1, 1e6), (30, 10), (1e9, 1)]:
+        cold = solve_kernel(X, y, C, rbf(X, factor))
+        assert_optimal(cold, X, y, C, rbf(X, factor))
+        assert_same(solve_kernel(X, y, C, rbf(X, factor), start=start), cold)
+        start = cold.alpha
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_polynomials_soft_and_hard(shape):
+    X, y = SHAPES[shape](np.random.default_rng(len(shape)), 30)
+    X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    for degree, coef0, C in [(2, 1, 1), (3, 0, 1e-3), (4, 0.5, 100), (2, 1, math.inf)]:
+        kernel = Kernel("poly", 1 / X.shape[1], degree, coef0)
+        try:
+            cold = solve_kernel(X, y, C, kernel)
+        except NotSeparable as proof:
+            assert math.isinf(C)
+            assert_lifted_hulls_meet(proof, X, y, kernel)
+            continue
+        assert_optimal(cold, X, y, C, kernel)
+        assert_same(solve_kernel(X, y, C, kernel, start=1.1 * cold.alpha), cold)
+
+
+@pytest.mark.parametrize(
+    ("shape", "factor", "C"),
+    [
+        ("plain", 1, 1),
+        ("plain", 300, 1),
+        ("one feature", 1, 10),
+        ("timestamps", 5, 10),
+        ("twelve features", 3, 10),
+        ("binary", 1, 1),
+        ("rare class", 1, 1e-3),
+        ("repeated rows", 1, 10),
+        ("heavy tails", 1, 1),
+    ],
+)
+def test_a_thousand_points_with_balanced_classes(shape, factor, C):
+    X, y = SHAPES[shape](np.random.default_rng(len(shape)), 1000)
+    weights = len(y) / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum()))
+    cold = solve_kernel(X, y, C, rbf(X, factor), weights)
+    assert_optimal(cold, X, y, C * weights, rbf(X, factor))
+
+
+@pytest.mark.parametrize("C", [1e6, 1e8])
+def test_a_cost_that_magnifies_the_rounding_of_k_itself(C):
+    X, y = gaussians(np.random.default_rng(1), 100, 2, distance=1.5)
+    solution = solve_kernel(X, y, C, rbf(X, 0.3))
+    assert solution.slack.any()
+    assert_optimal(solution, X, y, C, rbf(X, 0.3))
+
+
+def test_a_large_polynomial_lift_with_a_large_cost():
+    X, y = gaussians(np.random.default_rng(2), 150, 2, distance=1.0)
+    X, kernel = np.tile(X, 8), Kernel("poly", 0.2, 3)
+    solution = solve_kernel(X, y, 1e5, kernel)
+    assert_optimal(solution, X, y, 1e5, kernel)
+
+
+@pytest.mark.parametrize("features", [2, 20])
+def test_a_hard_margin_under_rbf(features):
+    X, y = gaussians(np.random.default_rng(0), 400 if features > 2 else 60, features)
+    solution = solve_kernel(X, y, math.inf, rbf(X, 4))
+    assert not solution.slack.any()
+    assert_optimal(solution, X, y, math.inf, rbf(X, 4))
+    assert_same(solve_kernel(X, y, 1e300, rbf(X, 4)), solution)
+
+
+def test_more_free_points_than_one_set_holds_and_more_rows_than_are_kept(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 900, 8)
+    monkeypatch.setattr(working_sets, "LARGEST_SET", 400)
+    monkeypatch.setattr(gram, "_CACHE_BYTES", 0)
+    monkeypatch.setattr(gram, "_LEAST_CACHE_BYTES", 8 * 900 * 450)
+    solution = solve_kernel(X, y, 10, rbf(X, 8))
+    assert len(solution.on_margin) > 500
+    assert_optimal(solution, X, y, 10, rbf(X, 8))
+
+
+def test_factorisation_in_pieces(monkeypatch):
+    monkeypatch.setattr(cholesky, "_FACTORED_AT_ONCE", 0)
+    rows = np.random.default_rng(0).normal(size=(600, 700))
+    lower = np.tril(cholesky.factor(rows @ rows.T, lambda fraction: None))
+    assert np.allclose(lower @ lower.T, rows @ rows.T, rtol=0, atol=1e-10)
+
+
+@pytest.mark.parametrize("kernel", [Kernel("rbf", 0.5), Kernel("poly", 0.5, 3)])
+def test_a_start_changes_nothing_but_the_time(kernel):
+    random = np.random.default_rng(5)
+    X, y = gaussians(random, 120, 2)
+    old = solve_kernel(X, y, 3, kernel).alpha
+    X[old.argmax()] += 0.3
+    cold = solve_kernel(X, y, 3, kernel)
+    assert_optimal(cold, X, y, 3, kernel)
+    wild = random.choice([np.nan, np.inf, -1, 1e300, 1e-300, 2], len(y))
+    for start in (old, old[::-1], 1e6 * old, np.zeros(len(y)), np.where(y > 0, old, 0), wild):
+        warm = solve_kernel(X, y, 3, kernel, start=start)
+        assert_same(warm, cold)
+        assert warm.alpha == pytest.approx(cold.alpha, abs=1e-6)
+        assert np.array_equal(warm.alpha > 0, cold.alpha > 0)
+
+
+def test_a_small_step_of_the_cost_takes_few_factorisations(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 300, 2)
+    calls, honest = [], cholesky._factor_at_once
+    monkeypatch.setattr(cholesky, "_factor_at_once", lambda M: calls.append(1) or honest(M))
+    start = solve_kernel(X, y, 1, rbf(X)).alpha
+    cold = len(calls)
+    solve_kernel(X, y, 1.02, rbf(X), start=start)
+    assert len(calls) - cold <= 3 < cold / 4
+
+
+def test_an_answer_that_is_not_optimal_is_refused(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 60, 2)
+    nearly = solve_kernel(X, y, 1, rbf(X, 1 + 1e-7)).alpha
+    monkeypatch.setattr(Descent, "run", lambda self: None)
+    with pytest.raises(NotCertified):
+        solve_kernel(X, y, 1, rbf(X), start=nearly)
+
+
+@pytest.mark.parametrize(
+    ("shape", "kernel", "C"),
+    [
+        ("salaries", Kernel("poly", 1.0, 6), 1),
+        ("timestamps", Kernel("poly", 1.0, 10), 1),
+        ("twelve features", Kernel("poly", 1e40, 10), 1),
+        ("plain", Kernel("poly", 1.0, 10, 1e300), 1),
+        ("one feature", Kernel("rbf", 0.5), math.inf),
+        ("one feature", Kernel("rbf", 0.5), 1e300),
+    ],
+)
+def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
+    X, y = SHAPES[shape](np.random.default_rng(0), 500)
+    with pytest.raises(NotCertified):
+        solve_kernel(X, np.random.default_rng(0).permutation(y), C, kernel)
