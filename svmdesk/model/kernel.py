@@ -141,10 +141,12 @@ class Columns:
 
     def nearness(self, row: Floats) -> Floats:
         """Rises with K(row, ·), but does not underflow."""
-        if self.kernel.name == "poly":
-            return self.points @ row[0]
         with np.errstate(all="ignore"):
-            return np.fmax(self._terms @ self._expanded(row)[0][0], np.finfo(np.float64).min)
+            if self.kernel.name == "poly":
+                products = row @ self.points.T
+            else:
+                products = self._expanded(row)[0] @ self._terms.T
+        return np.fmax(products.ravel(), np.finfo(np.float64).min)
 
     def raise_to_degree(self, products: Floats) -> Floats:
         """Turn γ x·z into the polynomial kernel less the offset, in place."""

@@ -6,7 +6,7 @@ import numpy as np
 from measuring import data, duration, header, row, timed
 
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.solver.kernel.solve import solve_kernel
+from svmdesk.model.solver.kernel.solve import KernelProblem, solve_kernel
 
 # Rows, features, C, and γ over its default.
 COLD = [
@@ -41,7 +41,7 @@ def against_svc():
     for count in (300, 2000):
         X, y = data(count)
         kernel = Kernel("rbf", default_gamma(X))
-        for change in ("C up 2%", "γ up 2%", "one point nudged"):
+        for change in ("C up 2%", "C up 2%, K kept", "γ up 2%", "one point nudged"):
             theirs = timed(partial(_svc, X, y, 1.0, kernel))[0]
             ours = _mean_step(X, y, kernel, change)
             times = duration(ours), duration(theirs)
@@ -50,15 +50,18 @@ def against_svc():
 
 def _mean_step(X, y, kernel, change, steps=30):
     random, X, C, total = np.random.default_rng(0), X.copy(), 1.0, 0.0
-    solution = solve_kernel(X, y, C, kernel)
+    problem = KernelProblem(X, y, kernel)
+    solution = problem.solve(C)
     for _ in range(steps):
-        if change == "C up 2%":
+        if change.startswith("C up 2%"):
             C *= 1.02
         elif change == "γ up 2%":
             kernel = Kernel("rbf", 1.02 * kernel.gamma)
         else:  # a support vector, since any other point would change nothing
             X[random.choice(solution.alpha.nonzero()[0])] += random.normal(size=2) * 0.05
         refit = partial(solve_kernel, X, y, C, kernel, start=solution.alpha)
+        if change.endswith("K kept"):
+            refit = partial(problem.solve, C, solution.alpha)
         seconds, solution = timed(refit, most=1)
         total += seconds
     return total / steps

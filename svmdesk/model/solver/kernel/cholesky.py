@@ -30,11 +30,10 @@ def factor(square: Floats, watch: Watch) -> Floats:
 
 
 def _factor_at_once(square: Floats) -> Floats:
-    lower: Floats
     lower, failed = lapack.dpotrf(square, lower=1, clean=0, overwrite_a=1)
     if failed:
         raise np.linalg.LinAlgError("The matrix is not positive definite.")
-    return lower
+    return np.asarray(lower, dtype=np.float64)
 
 
 def forward(lower: Floats, right: Floats) -> Floats:

@@ -17,7 +17,6 @@ from svmdesk.model.solver.kernel.newton import Box, best_change
 from svmdesk.model.solver.kernel.systems import Dense
 from svmdesk.model.solver.kernel.working_sets import Chooser, WorkingSet
 
-_LARGEST_RIDGE = 0.3
 _ROUGH_SHARE = 0.25  # of a set's worst violation, which a rough answer may leave
 _MOST_IDLE_ROUNDS = 4
 _MOST_REFRESHES = 8
@@ -88,13 +87,10 @@ class Descent:
         matrix = Dense(dual.gram.block(points), lengths, self._meter)
         low, high = dual.low[points] - beta, dual.high[points] - beta
         box = Box(matrix, dual.pull[points], low, high, -dual.imbalance)
-        # The first stage lets the worst point move by about as much as an α is large.
         worst = max(float(violations[points].max()), 0.0)
-        typical = float(np.abs(beta) @ lengths**2) / max(1, np.count_nonzero(beta))
-        ridge = min(_LARGEST_RIDGE, worst / typical) if typical else _LARGEST_RIDGE
         tolerance = _ROUGH_SHARE * worst if chosen.is_rough else 0.0
-        warm = typical > 0 and not chosen.is_rough
-        change = best_change(box, ridge, tolerance, self._meter, warm=warm)
+        warm = bool(beta.any()) and not chosen.is_rough
+        change = best_change(box, dual.first_ridge(points), tolerance, self._meter, warm=warm)
         dual.move(points, change)
         return float(change @ (box.target - matrix.times(change) / 2))
 

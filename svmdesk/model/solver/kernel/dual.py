@@ -12,6 +12,8 @@ from svmdesk.model.solver.kernel.newton import MOST_NOISE
 from svmdesk.model.solver.kernel.precise import GAIN, exact_sum, precise_scores
 
 _ROUNDING = 4 * EPSILON
+_LARGEST_RIDGE = 0.3
+_MOST_TRAVEL = 1.5  # of the size of β, before the scores are summed afresh
 _WEAR = 0.02  # what a move costs in rounding however short it is, as a share of the terms
 MOST_ROUNDING = 1e-10  # in a score near the margin: too little to disturb the duality gap
 _PRECISE_TOLERANCE = 2e-12
@@ -19,7 +21,13 @@ _OBJECTIVE_NOISE = 1e-9  # of a cautious estimate, some hundred times the true e
 
 
 class Dual:
-    """β within its bounds. Every change keeps `scores`, `b` and `pull` up to date."""
+    """β within its bounds. Every change keeps the scores, b and the pulls up to date."""
+
+    scores: Floats  # Kβ, plus a constant
+    base: float
+    shift: float
+    pull: Floats
+    _travelled: float  # the size of the terms that have been added to the scores by moves
 
     def __init__(self, gram: Gram, y: Floats, cost: Floats, alpha: Floats, watch: Watch) -> None:
         self.gram, self.y, self.cost = gram, y, cost
@@ -58,12 +66,20 @@ class Dual:
     def is_drowned(self) -> Mask:
         """The points at which α is so large that Σ αy K is no use in doubles."""
         sizes = np.maximum(1.0, np.abs(self.y - self.pull))
-        return self.noise() > MOST_NOISE * (_ROUNDING / EPSILON) * sizes
+        return np.greater(self.noise(), MOST_NOISE * (_ROUNDING / EPSILON) * sizes)
 
     def violations(self) -> Floats:
         """How far each score is on the wrong side of its margin; negative on the right side."""
         rising = np.where(self.beta < self.high, self.pull, -np.inf)
         return np.maximum(rising, np.where(self.beta > self.low, -self.pull, -np.inf))
+
+    def first_ridge(self, points: Indices) -> float:
+        """A ridge that lets the worst of these points move by about as much as an α is large."""
+        beta, worst = self.beta[points], float(self.violations()[points].max())
+        total = float(np.abs(beta) @ self.gram.lengths[points] ** 2)
+        if not total:
+            return _LARGEST_RIDGE
+        return min(_LARGEST_RIDGE, worst * int(np.count_nonzero(beta)) / total)
 
     def move(self, points: Indices, change: Floats) -> None:
         """Add to β. A change that reaches a bound leaves it exactly there."""
@@ -82,7 +98,7 @@ class Dual:
 
     def refresh(self) -> None:
         """Bring the scores within `rounding()` of those on the true kernel."""
-        if self._travelled > float(np.abs(self.beta) @ self.gram.lengths):
+        if self._travelled > _MOST_TRAVEL * float(np.abs(self.beta) @ self.gram.lengths):
             self._recompute()
         if self.is_precise:
             if self.is_drowned().any():
@@ -106,7 +122,7 @@ class Dual:
     def _is_doubtful(self) -> Mask:
         """The points whose condition hangs on the rounding of doubles."""
         noise = self.noise()
-        return self.violations() > -4 * (noise + noise[self.free].max(initial=0.0))
+        return self.violations() > -4 * (noise + float(noise[self.free].max(initial=0.0)))
 
     def _sharpen(self, wanted: Mask) -> None:
         points = wanted.nonzero()[0]

@@ -58,7 +58,8 @@ class Gram:
         slots = self._slots[points]
         if len(points) * len(self.X) <= _ENTRIES_AT_ONCE and 2 * (slots < 0).sum() < len(points):
             self._store(points)
-            return self._cache[self._slots[points]].take(points, axis=1)
+            rows: Floats = self._cache[self._slots[points]]
+            return rows.take(points, axis=1)
         square = np.empty((len(points), len(points)))
         return self._filled(self._columns.restricted(points), points, square)
 
@@ -101,7 +102,7 @@ class Gram:
         if not self._used:
             self._cache = np.empty((self._capacity, len(self.X)))  # untouched pages cost nothing
         first, end = self._used, min(self._used + len(new), self._capacity)
-        self._filled(self._columns, new[: end - first], self._cache[first:end])
+        self._filled(self._columns, new[: end - first], self._cache[first:end], is_part=True)
         slots, self._used = np.arange(first, end), end
         if late := new[end - first :].tolist():
             reused = self._last_uses[:first].argsort(kind="stable")[: len(late)]
@@ -111,9 +112,12 @@ class Gram:
             slots = np.concatenate([slots, reused])
         self._slots[new], self._owners[slots], self._last_uses[slots] = slots, new, self._clock
 
-    def _filled(self, columns: Columns, points: Indices, out: Floats) -> Floats:
+    def _filled(
+        self, columns: Columns, points: Indices, out: Floats, *, is_part: bool = False
+    ) -> Floats:
+        """The watch is told the fraction done if this is the whole of a part of the work."""
         for block in columns.blocks(len(points)):
-            self._watch(None)
+            self._watch(block.start / len(points) if is_part else None)
             with np.errstate(over="ignore", invalid="ignore"):  # a vast distance only makes K 0
                 columns.fill(self.X[points[block]], out[block], _LEAST_EXPONENT)
         return out

@@ -1,4 +1,4 @@
-"""A factor with few columns that stands in for K, and the first guess that it gives cheaply."""
+"""A factor with few columns that stands in for K, to come near the optimum. It proves nothing."""
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -6,15 +6,21 @@ from scipy.linalg import blas, lapack
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
+from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.newton import Box, best_change
 from svmdesk.model.solver.kernel.systems import Factored
+from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
 
 _CANDIDATES = 96
 _MOST_ENTRIES = 35_000_000
 _WORTHWHILE_RANK = 200
 _MANY_POINTS = 2000  # past this, what the factor leaves out adds up over ever more of them
 _FULL_RANK = 3e-3  # as the last pivot of the first candidates, it foretells a rank of thousands
+_CROWD = 100
+_MOST_FACTORS = 3
+_FINER = 1e-3
 _FINEST = 1e-13
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
@@ -22,26 +28,41 @@ _MOST_STIFFNESS = 1e9  # C·K past which rounding exceeds what the factor may le
 _ROUGH = 1e-3
 
 
-def low_rank_guess(gram: Gram, y: Floats, cost: Floats, watch: Watch) -> Floats | None:
-    """An α near the optimum, or None if K's rank is too high. Nothing rests on it."""
+def approach(dual: Dual, meter: Meter) -> None:
+    """While many points are out of place, move all of them at once, if K's rank is low enough.
+
+    Where f is nearly constant, crowds stay free until a finer factor tells them apart.
+    """
+    gram, count = dual.gram, len(dual.y)
     size = float(gram.lengths.min()) ** 2
-    stiffness = float(cost.mean()) * size
-    if float((cost * gram.lengths**2).mean()) > _MOST_STIFFNESS:
-        return None
+    if count <= FEW_POINTS or float((dual.cost * gram.lengths**2).mean()) > _MOST_STIFFNESS:
+        return
+    stiffness = float(dual.cost.mean()) * size
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
-    worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(len(y) / 10_000, 1.0) ** 0.5
-    most = min(int(worthwhile), len(y) // 2, _MOST_ENTRIES // len(y))
-    pull = max(stiffness * max(len(y) / _MANY_POINTS, 1.0), 1.0)
-    factor = low_rank_factor(gram, max(_LEFT_OUT / pull, _FINEST) * size, most, watch)
-    if factor is None:
-        return None
-    low, high = np.where(y > 0, 0.0, -cost), np.where(y > 0, cost, 0.0)
-    box = Box(Factored(factor, gram.lengths, watch), y, low, high, 0.0)
-    tolerance = _ROUGH * min(1.0, stiffness * len(y) ** 0.5)
-    try:
-        return np.abs(best_change(box, 1.0, tolerance, watch, warm=False))
-    except NotCertified:
-        return None
+    worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(count / 10_000, 1.0) ** 0.5
+    left_out = _LEFT_OUT / max(stiffness * max(count / _MANY_POINTS, 1.0), 1.0)
+    tolerance, crowd = _ROUGH * min(1.0, stiffness * count**0.5), _CROWD + count // 50
+    for _ in range(_MOST_FACTORS):
+        if np.count_nonzero(dual.free | (dual.violations() > dual.rounding())) <= crowd:
+            return
+        most = min(int(worthwhile), count // 2, _MOST_ENTRIES // count)
+        factor = low_rank_factor(gram, max(left_out, _FINEST) * size, most, meter)
+        if factor is None:
+            return
+        crowd = max(2 * crowd, 3 * factor.shape[1])
+        low, high = dual.low - dual.beta, dual.high - dual.beta
+        box = Box(Factored(factor, gram.lengths, meter), dual.pull, low, high, -dual.imbalance)
+        tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
+        try:
+            change = best_change(
+                box, dual.first_ridge(np.arange(count)), tolerance, meter, warm=False
+            )
+        except NotCertified:
+            return
+        del box, factor
+        meter.begin((1 + 2 * meter.done) / 3)
+        dual.move(np.arange(count), change)
+        left_out, tolerance, worthwhile = left_out * _FINER, tolerance * _FINER, 1.5 * worthwhile
 
 
 def low_rank_factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | None:
@@ -50,7 +71,7 @@ def low_rank_factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Fl
     None as soon as it seems that `most` columns cannot bring every point within the tolerance.
     """
     count = len(gram.X)
-    anchor = gram.rows(gram.lengths.argmin(keepdims=True))[0]
+    anchor = gram.rows(np.array([gram.lengths.argmin()]))[0]
     anchor -= anchor[gram.lengths.argmin()] / 2
     left = gram.diagonal() - 2 * anchor
     columns = np.empty((most + _CANDIDATES, count))

@@ -1,15 +1,17 @@
 """One rising fraction for the whole of a solve, from the fractions of its parts."""
 
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Watch, unwatched
 
 
 class Meter:
     """A watch that places what it is told within the stretch that the current part was given."""
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self) -> None:
+        self.restart(unwatched)
+
+    def restart(self, watch: Watch) -> None:
         self._watch = watch
-        self._start = self._end = 0.0
-        self.done = 0.0
+        self._start = self._end = self.done = 0.0
 
     def __call__(self, fraction: float | None) -> None:
         if fraction is not None:

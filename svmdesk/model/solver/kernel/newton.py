@@ -102,7 +102,7 @@ class _Search:
                 break
             self._centre = centre
             moved = self._sides.differences(before)
-            promising = not self._tolerance and moved <= 2 + np.count_nonzero(before.free) // 10
+            promising = not self._tolerance and moved <= 2 + int(before.free.sum()) // 10
             ridge /= _SHRINKING**2 if exact and steps == 1 else _SHRINKING
         return best
 

@@ -32,7 +32,7 @@ class Places:
         full = (alpha >= self.totals(cost))[self.groups]
         while True:
             rest = alpha - self.totals(np.where(full, cost, 0.0))
-            level = (rest / np.maximum(self.totals(1.0 - full), 1))[self.groups]
+            level = (rest / np.maximum(self.totals(np.where(full, 0.0, 1.0)), 1))[self.groups]
             filled = ~full & (level >= cost)
             if not filled.any():
                 return np.where(full, cost, level)

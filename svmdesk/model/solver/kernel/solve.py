@@ -1,8 +1,9 @@
 """The kernel solver's door: choose a way, find the optimum, and certify it."""
 
 import math
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,14 +18,13 @@ from svmdesk.model.solver.kernel.descent import Descent
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.lift import solve_lifted
-from svmdesk.model.solver.kernel.low_rank import low_rank_guess
+from svmdesk.model.solver.kernel.low_rank import approach
 from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.places import Places, find_places
 from svmdesk.model.solver.kernel.starts import balanced, rescaled
-from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
 from svmdesk.model.solver.program import NO_POINTS
 
-_FIRST_SCORES_DONE = 0.7  # from a good start, summing them is most of the work
+_FIRST_SCORES_DONE = 0.5  # from a good start, summing them is much of the work
 
 
 def solve_kernel(
@@ -41,22 +41,82 @@ def solve_kernel(
     Both classes must be present, and weights positive. `start` is any earlier α, and changes only
     the time taken. Raises NotSeparable or NotCertified. Any thread may call it.
     """
-    if not np.isfinite(X).all():
-        raise ValueError("X must hold finite numbers only.")
-    if C == 0:
-        return _free_slack(len(y))
-    X, y = np.asarray(X, dtype=np.float64), np.asarray(y, dtype=np.float64)
-    problem = _Problem(X, y, C, kernel, np.ones(len(y)) if weights is None else weights, watch)
-    failure: Exception | None = None
-    for way in problem.ways():
-        # A start must never cost the answer.
-        for alpha in [None] if start is None else [start, None]:
-            try:
-                with np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"):
-                    return way(alpha)
-            except (ArithmeticError, np.linalg.LinAlgError) as error:
-                failure = error.with_traceback(None)  # or it would keep the matrices alive
-    raise NotCertified from failure
+    return KernelProblem(X, y, kernel, weights).solve(C, start, watch)
+
+
+class KernelProblem:
+    """Points and a kernel, to be solved for several C without computing K again.
+
+    It keeps up to 0.8 GB of K, and serves one thread at a time.
+    """
+
+    def __init__(self, X: Floats, y: Floats, kernel: Kernel, weights: Floats | None = None) -> None:
+        if not np.isfinite(X).all():
+            raise ValueError("X must hold finite numbers only.")
+        self._X, self._y = np.asarray(X, dtype=np.float64), np.asarray(y, dtype=np.float64)
+        self._kernel = kernel
+        self._weights = np.ones(len(y)) if weights is None else weights
+        self._meter = Meter()
+
+    def solve(
+        self, C: float, start: Floats | None = None, watch: Watch = unwatched
+    ) -> KernelSolution:
+        """As `solve_kernel`."""
+        if C == 0:
+            return _free_slack(len(self._y))
+        self._meter.restart(watch)
+        ways = [self._through_dual]
+        if (
+            self._kernel.name == "poly"
+            and self._kernel.dimension(self._X.shape[1]) <= FEW_MONOMIALS
+        ):
+            ways.insert(0, self._through_lift)
+        for way in ways:
+            # A start must never cost the answer.
+            for alpha in [None] if start is None else [start, None]:
+                with (
+                    suppress(ArithmeticError, np.linalg.LinAlgError),
+                    np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"),
+                ):
+                    return way(C, alpha)
+        raise NotCertified
+
+    @cached_property
+    def _places(self) -> Places:
+        return find_places(self._X, self._y)
+
+    @cached_property
+    def _gram(self) -> Gram:
+        return Gram(self._kernel, self._X[self._places.firsts], self._meter)
+
+    def _through_lift(self, C: float, start: Floats | None) -> KernelSolution:
+        return solve_lifted(self._X, self._y, C, self._kernel, self._weights, start, self._meter)
+
+    def _through_dual(self, C: float, start: Floats | None) -> KernelSolution:
+        places, cost = self._places, C * self._weights
+        if math.isinf(C):
+            places.refuse_clash()
+        alpha = np.zeros(len(cost)) if start is None else rescaled(start, self._y, cost)
+        merged = self._solve_merged(places.totals(cost), places.totals(alpha))
+        solution = _shared_out(merged, places, cost)
+        if self._kernel.name == "rbf":
+            return solution
+        return with_least_norm(solution, self._kernel, self._X, self._y, cost, self._meter)
+
+    def _solve_merged(self, cost: Floats, alpha: Floats) -> KernelSolution:
+        meter, rows = self._meter, self._places.firsts
+        y = self._y[rows]
+        meter.begin(_FIRST_SCORES_DONE)
+        dual = Dual(self._gram, y, cost, balanced(alpha, y, cost), meter)
+        approach(dual, meter)
+        descent = Descent(dual, meter)
+        try:
+            descent.run()
+        except NotCertified:
+            if np.isinf(cost).all() and self._kernel.name == "poly":
+                refuse_overlap(self._kernel, self._X, self._y, rows[descent.latest], meter)
+            raise
+        return certify(dual)
 
 
 def _free_slack(count: int) -> KernelSolution:
@@ -72,53 +132,6 @@ def _free_slack(count: int) -> KernelSolution:
         norm_squared=0.0,
         margins=np.zeros(count),
     )
-
-
-class _Problem:
-    def __init__(
-        self, X: Floats, y: Floats, C: float, kernel: Kernel, weights: Floats, watch: Watch
-    ) -> None:
-        self._X, self._y, self._C = X, y, C
-        self._kernel, self._weights, self._watch = kernel, weights, Meter(watch)
-
-    def ways(self) -> list[Callable[[Floats | None], KernelSolution]]:
-        kernel = self._kernel
-        if kernel.name == "poly" and kernel.dimension(self._X.shape[1]) <= FEW_MONOMIALS:
-            return [self._through_lift, self._through_dual]
-        return [self._through_dual]
-
-    def _through_lift(self, start: Floats | None) -> KernelSolution:
-        return solve_lifted(
-            self._X, self._y, self._C, self._kernel, self._weights, start, self._watch
-        )
-
-    def _through_dual(self, start: Floats | None) -> KernelSolution:
-        places, cost = find_places(self._X, self._y), self._C * self._weights
-        if math.isinf(self._C):
-            places.refuse_clash()
-        if start is not None:
-            start = places.totals(rescaled(start, self._y, cost))
-        solution = _shared_out(self._solve_merged(places, places.totals(cost), start), places, cost)
-        if self._kernel.name == "rbf":
-            return solution
-        return with_least_norm(solution, self._kernel, self._X, self._y, cost, self._watch)
-
-    def _solve_merged(self, places: Places, cost: Floats, alpha: Floats | None) -> KernelSolution:
-        watch, y = self._watch, self._y[places.firsts]
-        gram = Gram(self._kernel, self._X[places.firsts], watch)
-        if alpha is None and len(y) > FEW_POINTS:
-            alpha = low_rank_guess(gram, y, cost, watch)
-        watch.begin(0.0 if alpha is None else _FIRST_SCORES_DONE)
-        alpha = np.zeros(len(y)) if alpha is None else balanced(alpha, y, cost)
-        descent = Descent(dual := Dual(gram, y, cost, alpha, watch), watch)
-        try:
-            descent.run()
-        except NotCertified:
-            if math.isinf(self._C) and self._kernel.name == "poly":
-                suspects = places.firsts[descent.latest]
-                refuse_overlap(self._kernel, self._X, self._y, suspects, watch)
-            raise
-        return certify(dual)
 
 
 def _shared_out(merged: KernelSolution, places: Places, cost: Floats) -> KernelSolution:

@@ -33,7 +33,7 @@ def balanced(alpha: Floats, y: Floats, cost: Floats) -> Floats:
     room = np.where(heavy, alpha, np.minimum(cost - alpha, abs(surplus)))
     room[(alpha == 0) | (alpha == cost)] = 0
     if room.sum() > abs(surplus):
-        return (alpha - y * room * (surplus / room.sum())).clip(0, cost)
+        return (alpha - y * room * (surplus / float(room.sum()))).clip(0, cost)
     points = (heavy & (alpha > 0)).nonzero()[0]
     points = points[(alpha[points] / cost[points]).argsort(kind="stable")]
     alpha = alpha.copy()

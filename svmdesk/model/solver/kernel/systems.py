@@ -91,7 +91,7 @@ class Dense:
             wanted -= wanted[anchor]
             half = forward(base.lower, np.where(stays, wanted[old], 0.0))
             extra = np.append(wanted[come], np.zeros(len(gone))) - border @ half
-            extra = np.linalg.solve(complement, extra)
+            extra[:] = np.linalg.solve(complement, extra)
             x[old] += np.where(stays, backward(base.lower, half - extra @ border), 0.0)
             x[come] += extra[: len(come)]
             x[anchor] += total - x.sum()

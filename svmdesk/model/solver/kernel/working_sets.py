@@ -80,9 +80,9 @@ class Chooser:
         return np.concatenate([rising, falling])
 
     def _neighbours(self, violations: Floats, count: int) -> Indices:
-        worst = violations.argmax(keepdims=True)
+        worst = int(violations.argmax())
         movable = self._dual.free | (violations > -violations[worst] / 10)
-        nearness = self._dual.gram.nearness(int(worst[0]))
+        nearness = self._dual.gram.nearness(worst)
         return _largest(np.where(movable, nearness, -np.inf), count)
 
 

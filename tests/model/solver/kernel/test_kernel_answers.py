@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.solver.kernel.solve import solve_kernel
+from svmdesk.model.solver.kernel.solve import KernelProblem, solve_kernel
 from svmdesk.model.solver.solve import solve
 
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
@@ -152,3 +152,14 @@ def test_the_watch_sees_progress_and_can_stop_a_solve(kernel, share):
 
     with pytest.raises(KeyboardInterrupt):
         solve_kernel(X, y, 1, kernel, watch=stop)
+
+
+def test_one_problem_serves_several_costs_and_survives_being_stopped():
+    X, y = gaussians(np.random.default_rng(0), 500, 2, distance=1, positive_share=0.1)
+    problem, start, calls = KernelProblem(X, y, RBF), None, iter(range(20))
+    with pytest.raises(StopIteration):
+        problem.solve(1, watch=lambda fraction: next(calls))
+    for C in (1e-3, 0.1, 10, 1):
+        solution = problem.solve(C, start)
+        assert_optimal(solution, X, y, C, RBF)
+        start = solution.alpha
