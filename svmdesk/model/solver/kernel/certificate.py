@@ -35,9 +35,10 @@ def certify(dual: Dual) -> KernelSolution:
     # Where the descent stalled, the band is wider, but never beyond the rounding of doubles.
     band = 2 * np.maximum(rounding, np.minimum(dual.violations().max(), noise))
     primals = [_Primal(b, norm_squared, -dual.y * dual.pull, rounding, band)]
-    if np.ptp(dual.scores) <= 2 * noise.min():
-        # f is the same at every point, so w is orthogonal to all their differences, and is 0.
-        whole, none = float(round(b)), np.zeros(len(alpha))
+    whole = float(round(b))
+    if np.ptp(dual.scores) <= 2 * noise.min() and abs(b - whole) <= band.min() + 4 * noise.min():
+        # Σ αy K is 0 at every point, so w = 0. Then b is −1, 1, or the middle of that range.
+        none = np.zeros(len(alpha))
         primals.insert(0, _Primal(whole, 0.0, dual.y * whole - 1, none, none))
     for primal in primals:
         if solution := _prove(dual, primal, float(alpha.sum()) - norm_squared / 2):

@@ -162,3 +162,12 @@ def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
     X, y = SHAPES[shape](np.random.default_rng(0), 500)
     with pytest.raises(NotCertified):
         solve_kernel(X, np.random.default_rng(0).permutation(y), C, kernel)
+
+
+def test_scores_that_are_nearly_constant_are_not_passed_off_as_w_being_zero():
+    seconds = np.tile([0.0, 1.7e9, 1.71e9, 1.72e9, 1.69e9, 1.68e9], 5)
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        X = np.column_stack([seconds, random.normal(size=30).round(1)])
+        y = random.choice([1.0, 1, -1], 30)
+        assert_optimal(solve_kernel(X, y, 10, rbf(X)), X, y, 10, rbf(X))
