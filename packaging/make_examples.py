@@ -14,6 +14,21 @@ def blob(seed: int, count: int, x: float, y: float, spread: float, name: str) ->
     return [[*point, name] for point in np.unique(points, axis=0).tolist()]
 
 
+def arc(
+    seed: int,
+    turns: Iterable[float],
+    radii: Iterable[float],
+    noise: float,
+    name: str,
+    centre: tuple[float, float] = (0, 0),
+) -> list[list[object]]:
+    """Points near the places that lie so far round the centre, and so far from it."""
+    angles = 2 * np.pi * np.fromiter(turns, float)
+    points = np.fromiter(radii, float)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+    points += np.random.default_rng(seed).normal(centre, noise, points.shape)
+    return [[*point, name] for point in points.round(2).tolist()]
+
+
 def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,class") -> None:
     lines = [header, *(",".join(map(str, row)) for row in rows)]
     (FOLDER / f"{name}.csv").write_text("\n".join(lines) + "\n", "utf-8")
@@ -38,6 +53,22 @@ def main() -> None:
         ),
     )
     write("rare", blob(5, 8, 5.1, 3.8, 0.7, "circle") + blob(6, 130, 4, 3, 1.3, "square"))
+    write(
+        "rings",
+        arc(1, np.arange(18) / 18, np.resize([0.5, 1.1, 1.1], 18), 0.25, "circle")
+        + arc(2, np.arange(32) / 32, np.full(32, 2.6), 0.3, "square"),
+    )
+    half, ones = np.linspace(0, 0.5, 40), np.ones(40)
+    write(
+        "moons",
+        arc(3, half, ones, 0.17, "circle") + arc(4, half + 0.5, ones, 0.17, "square", (1, 0.45)),
+    )
+    turns = 1.6 * np.sqrt(np.linspace(0.02, 1, 75))
+    write(
+        "spiral",
+        arc(5, turns, 3.2 * turns, 0.14, "circle")
+        + arc(6, turns + 0.5, 3.2 * turns, 0.14, "square"),
+    )
     iris = import_module("sklearn.datasets").load_iris()
     rows = [[*x[2:], iris.target_names[k]] for x, k in zip(iris.data, iris.target, strict=True)]
     header = "petal length (cm),petal width (cm),species"

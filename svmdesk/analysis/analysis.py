@@ -9,17 +9,22 @@ from svmdesk.data.edits import edited
 from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.errors import InputError, NotCertified, NotSeparable
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.exact import Exact, exact_answer
+from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
-from svmdesk.model.learning.training import Result, solve_pairs
+from svmdesk.model.learning.training import Result, kernel_for, solve_pairs
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 
 Outcome = Classifier | NotSeparable | NotCertified | InputError | None
+
+NEEDS_A_W = "That needs a w, which only the linear machine has."
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +76,31 @@ class Analysis:
         return self.rule.machines[0] if self.rule and self.pair else None
 
     @property
+    def linear(self) -> LinearMachine | None:
+        """The machine, if it has a w."""
+        return self.machine if isinstance(self.machine, LinearMachine) else None
+
+    @property
+    def curved(self) -> KernelMachine | None:
+        """The machine, if it has a kernel."""
+        return self.machine if isinstance(self.machine, KernelMachine) else None
+
+    @property
     def overlap(self) -> NotSeparable | None:
         return self.outcome if isinstance(self.outcome, NotSeparable) else None
 
     @cached_property
-    def exact(self) -> Exact | None:
+    def exact(self) -> Exact | ExactPolynomial | None:
         return exact_answer(self.machine) if self.machine else None
+
+    @cached_property
+    def default_gamma(self) -> float:
+        """What γ is, or would be, if it is left to the kernel."""
+        settings = replace(self.document.settings, gamma=None)
+        if self.whole is None or isinstance(self.whole, InputError):  # the numbers may overflow
+            return 1.0
+        kernel = kernel_for(self.encoder, self.everyone, settings)
+        return kernel.gamma if kernel else 1.0
 
     def required_classifier(self) -> Classifier:
         """Raises the reason if there is none."""
@@ -91,6 +115,13 @@ class Analysis:
             raise self.outcome
         assert self.machine is not None
         return self.machine
+
+    def required_linear(self) -> LinearMachine:
+        """Raises the reason if there is none."""
+        machine = self.required_machine()
+        if not isinstance(machine, LinearMachine):
+            raise InputError(NEEDS_A_W, Remedy("linear"))
+        return machine
 
     def looking_at(self, names: tuple[str, str] | None) -> "Analysis":
         """At these two classes if they are among several, else at all."""

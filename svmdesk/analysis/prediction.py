@@ -15,6 +15,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Decisions
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
+from svmdesk.model.progress import Watch, unwatched
 
 _MOST_NAMED = 6
 
@@ -33,7 +34,7 @@ class Prediction:
     other_classes: int  # rows of classes that the rule was not trained on
 
 
-def predict(analysis: Analysis, table: Table) -> Prediction:
+def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Prediction:
     """Raises InputError if the table lacks a column that the rule needs."""
     classifier, choices, dataset = (
         analysis.required_classifier(),
@@ -66,7 +67,7 @@ def predict(analysis: Analysis, table: Table) -> Prediction:
     # Every new value has the place after the last, under a name that no value can have.
     vocabulary = tuple(None if values is None else (*values, " ") for values in dataset.values)
     X = classifier.encoder.encode(cells[scored], vocabulary)
-    decisions = classifier.decide(X)
+    decisions = classifier.decide(X, watch)
     unknown, confusion, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
         unknown = _unknown_labels(analysis, label)

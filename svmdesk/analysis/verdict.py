@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.points import Points
 from svmdesk.model.solution import scores
 
@@ -61,7 +61,7 @@ def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
     return None
 
 
-def judge(machine: Machine, w: Floats, b: float) -> Judgement:
+def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     data = machine.points
     values = scores(data.X, w, b)
     margins = values * data.y
@@ -80,7 +80,7 @@ def judge(machine: Machine, w: Floats, b: float) -> Judgement:
     return Judgement(verdict, factor, failing, wrong_side, float(slack.sum()), objective)
 
 
-def best_scale(machine: Machine, w: Floats, b: float) -> float:
+def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
     """The positive multiple of (w, b) that serves best, for a line that was drawn, not typed."""
     margins = (machine.points.X @ w + b) * machine.points.y
     if machine.settings.hard:
@@ -95,17 +95,17 @@ def best_scale(machine: Machine, w: Floats, b: float) -> float:
     return best if best > 0 else 1.0
 
 
-def _costs(machine: Machine) -> Floats | float:
+def _costs(machine: LinearMachine) -> Floats | float:
     weights = machine.weights
     return machine.settings.C if weights is None else machine.settings.C * weights
 
 
-def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float | None:
+def _multiple_of_optimum(machine: LinearMachine, w: Floats, values: Floats) -> float | None:
     """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
     optimum = machine.points.X @ machine.w + machine.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
     factors = [1.0]
-    if machine.has_line:
+    if machine.has_boundary:
         varying = optimum - np.average(optimum, weights=weight)
         for part in (optimum, varying):
             pull = weight * part / (np.abs(part).max() or 1)  # or a tiny w's square would be 0
@@ -125,7 +125,7 @@ def _multiple_of_optimum(machine: Machine, w: Floats, values: Floats) -> float |
     return None
 
 
-def _nothing_hidden(machine: Machine, w: Floats) -> bool:
+def _nothing_hidden(machine: LinearMachine, w: Floats) -> bool:
     """Points that do not span the space cannot see a part of w that sticks out of their span."""
     points = (machine.points.X - machine.points.means) / machine.encoder.scale
     difference = (w - machine.w) * machine.encoder.scale

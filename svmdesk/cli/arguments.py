@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import svmdesk
 from svmdesk.model.errors import InputError
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 
 COMMANDS = {
     "fit": "find the exact SVM of a table",
@@ -25,6 +26,9 @@ _MAY_START_WITH_MINUS = (
     "--label",
     "--features",
     "--exclude",
+    "--gamma",
+    "--coef0",
+    "--degree",
 )
 
 
@@ -102,6 +106,10 @@ def _add_model_options(parser: _Parser) -> None:
     margin, add = group.add_mutually_exclusive_group(), group.add_argument
     margin.add_argument("--hard", action="store_true", help="hard margin")
     margin.add_argument("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
+    add("--kernel", type=str.lower, choices=KERNELS, help="default: linear")
+    add("--gamma", metavar="VALUE", help="default: 1 for poly, 1/(total variance) for rbf")
+    add("--degree", type=int, metavar="D", help=f"of poly, 1 to {HIGHEST_DEGREE} (default: 2)")
+    add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
     add("--balanced", action="store_true", help="give all classes the same total cost")
     add("--label", metavar="COLUMN", help="the class column, by name or position")

@@ -3,23 +3,23 @@
 import sys
 from argparse import Namespace
 
-from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.analysis.analysis import NEEDS_A_W, Analysis, solved, unsolved
 from svmdesk.analysis.prediction import predict
 from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
-from svmdesk.cli.remedies import with_option, worded
+from svmdesk.cli.remedies import worded
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.wording import first_few
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
-from svmdesk.model.errors import InputError, NotSeparable, Remedy
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.learning.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.phrasing.notation import parse_number, parse_vector
 from svmdesk.phrasing.prediction import prediction_summary
-from svmdesk.phrasing.remarks import overlap_reason
+from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
 from svmdesk.phrasing.table_notes import reading_notes, table_notes
 
 _OVERLAP_STATUS = 3
@@ -36,8 +36,8 @@ def _solved(document: Document) -> Analysis:
     if isinstance(analysis.outcome, InputError):
         message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
         raise InputError(message, analysis.outcome.remedy).about(document.table.name)
-    if analysis.overlap is None:
-        analysis.required_classifier()
+    if isinstance(analysis.outcome, NotCertified):
+        raise NotCertified(*worded([unproved(document.settings)]))
     return analysis
 
 
@@ -54,9 +54,8 @@ def _require_a_pair(document: Document, view: ViewState, what: str) -> None:
 def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
     if arguments.json:
         print(json_output.overlap(analysis.points, proof))
-    sentence = with_option(
-        f"No hard margin exists: {overlap_reason(analysis.points, proof)}", Remedy("soft")
-    )
+    reason = overlap_reason(analysis.points, proof, analysis.document.settings)
+    (sentence,) = worded([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
     print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
     return _OVERLAP_STATUS
 
@@ -81,11 +80,13 @@ def _check(arguments: Namespace) -> int:
     b = parse_number(arguments.b)
     document, view = load_document(arguments)
     _require_a_pair(document, view, "a w and b")
+    if not document.settings.is_linear:
+        raise InputError(NEEDS_A_W, Remedy("linear"))
     analysis = _solved(document).looking_at(view.pair)
     w = parse_vector(arguments.w, analysis.points.features, "--w")
     if analysis.overlap is not None:
         return _overlap(analysis, analysis.overlap, arguments)
-    judgement = judge(analysis.required_machine(), w, b)
+    judgement = judge(analysis.required_linear(), w, b)
     print((json_output if arguments.json else reports).check(analysis, judgement))
     return 0
 
@@ -149,5 +150,6 @@ def _export(arguments: Namespace) -> int:
 
             export_without_window(path, kind, analysis, view)
         else:
-            write_text_export(path, kind, analysis, unwatched)
+            if remark := write_text_export(path, kind, analysis, unwatched):
+                print(remark, file=sys.stderr)
     return 0 if analysis.overlap is None else _overlap(analysis, analysis.overlap, arguments)

@@ -8,6 +8,8 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
 from svmdesk.cli.remedies import worded
 from svmdesk.model.errors import NotSeparable
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
@@ -23,6 +25,7 @@ def fit(analysis: Analysis) -> str:
     fields = {
         "mode": "hard" if settings.hard else "soft",
         "C": None if settings.hard else settings.C,
+        **kernel_fields(classifier.kernel),
         "label": data.label,
         "classes": data.classes,
         "features": data.features,
@@ -46,13 +49,23 @@ def fit(analysis: Analysis) -> str:
     return _dumped(**fields, notes=worded([*table_notes(analysis), *remarks(analysis)]))
 
 
+def kernel_fields(kernel: Kernel | None) -> dict[str, Any]:
+    polynomial = kernel if kernel and kernel.name == "poly" else None
+    return {
+        "kernel": kernel.name if kernel else "linear",
+        "gamma": kernel and kernel.gamma,
+        "degree": polynomial and polynomial.degree,
+        "coef0": polynomial and polynomial.coef0,
+    }
+
+
 def _machine(machine: Machine) -> dict[str, Any]:
     solution = machine.solution
     return {
         "negative": machine.classes[0],
         "positive": machine.classes[1],
         "n_points": len(solution.alpha),
-        "w": machine.w.tolist(),
+        "w": machine.w.tolist() if isinstance(machine, LinearMachine) else None,
         "b": machine.b,
         "b_range": [_finite(end) for end in machine.b_range],
         "margin": _finite(solution.margin),
@@ -78,7 +91,7 @@ def overlap(data: Points, proof: NotSeparable) -> str:
 def check(analysis: Analysis, judgement: Judgement) -> str:
     return _dumped(
         verdict=judgement.verdict,
-        explanation=explain(analysis.required_machine(), judgement),
+        explanation=explain(analysis.required_linear(), judgement),
         failing_lines=sorted(analysis.points.lines[judgement.failing].tolist()),
     )
 

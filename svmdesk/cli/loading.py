@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from svmdesk.data.choosing import Request, choose, revise
 from svmdesk.data.document import Document, ViewState
@@ -11,13 +12,14 @@ from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.notation import parse_cost
+from svmdesk.model.settings import HIGHEST_DEGREE, Settings
+from svmdesk.phrasing.notation import parse_cost, parse_gamma
 
 
 def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
     """A table or a project, with the options applied over its own choices."""
     path = arguments.file
-    C = None if arguments.C is None else parse_cost(arguments.C)
+    typed = _typed_settings(arguments)
     request = Request(
         arguments.label,
         arguments.positive,
@@ -43,13 +45,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         _refuse_doubts(path.name, proposal.doubts)
         choices, view = proposal.choices, ViewState()
         document = Document(table, choices)
-    settings = replace(
-        document.settings,
-        hard=arguments.hard or (document.settings.hard and C is None),
-        C=document.settings.C if C is None else C,
-        standardize=arguments.standardize or document.settings.standardize,
-        balanced=arguments.balanced or document.settings.balanced,
-    )
+    settings = _overridden(document.settings, typed)
     return replace(document, choices=choices, settings=settings), view
 
 
@@ -57,6 +53,37 @@ def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
     table = read_table(arguments.file, _read_options(arguments), verbatim=verbatim)
     _refuse_doubts(table.name, table.doubts)
     return table
+
+
+def _typed_settings(arguments: Namespace) -> dict[str, Any]:
+    """The fields of Settings that the options give."""
+    typed: dict[str, Any] = {}
+    if arguments.C is not None:
+        typed |= {"C": parse_cost(arguments.C), "hard": False}
+    if arguments.kernel is not None:
+        typed["kernel"] = arguments.kernel
+    if arguments.gamma is not None:
+        typed["gamma"] = parse_gamma(arguments.gamma)
+    if arguments.coef0 is not None:
+        typed["coef0"] = parse_cost(arguments.coef0, "--coef0")
+    if arguments.degree is not None:
+        if not 1 <= arguments.degree <= HIGHEST_DEGREE:
+            raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")
+        typed["degree"] = arguments.degree
+    switches = ("hard", "standardize", "balanced")
+    return typed | {switch: True for switch in switches if getattr(arguments, switch)}
+
+
+def _overridden(own: Settings, typed: dict[str, Any]) -> Settings:
+    if typed.get("kernel", own.kernel) != own.kernel:
+        own = replace(own, gamma=None)  # it means something else to another kernel
+    settings = replace(own, **typed)
+    if "gamma" in typed and settings.is_linear:
+        raise InputError("--gamma needs --kernel rbf or --kernel poly.")
+    for name in ("degree", "coef0"):
+        if name in typed and settings.kernel != "poly":
+            raise InputError(f"--{name} needs --kernel poly.")
+    return settings
 
 
 def _read_options(arguments: Namespace) -> ReadOptions:

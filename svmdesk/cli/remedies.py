@@ -1,6 +1,7 @@
 """A refusal's remedy, worded as the option that applies it."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 from svmdesk.data.wording import first_few
 from svmdesk.model.errors import Remedy, Setting
@@ -20,6 +21,9 @@ _SENTENCES: dict[Setting, str] = {
     "soft": "Use a soft margin: -C 1.",
     "balanced": "Pass --balanced.",
     "standardize": "Pass --standardize.",
+    "smaller_cost": "Try a smaller -C.",
+    "kernel": "A curved boundary may do better: --kernel rbf.",
+    "linear": "Pass --kernel linear.",
 }
 _MOST_SHEETS = 50
 
@@ -37,4 +41,4 @@ def with_option(text: str, remedy: Remedy | None) -> str:
 
 
 def worded(notes: Iterable[Note]) -> list[str]:
-    return [with_option(note.text, note.remedy) for note in notes]
+    return [reduce(with_option, note.remedies, note.text) for note in notes]

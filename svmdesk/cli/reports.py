@@ -9,6 +9,7 @@ from svmdesk.cli.remedies import worded
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
@@ -32,7 +33,7 @@ def fit(analysis: Analysis) -> str:
         rows |= {"rule": vote_headline(classifier), **overall_figures(classifier)}
         details = _pairs(classifier)
     else:
-        rows["boundary"] = equation(machine, exact, _MOST_TERMS)
+        rows["boundary" if settings.is_linear else "score"] = equation(machine, exact, _MOST_TERMS)
         rows |= figures(machine, exact, _MOST_TERMS)
         rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
         details = _weights(machine)
@@ -47,7 +48,7 @@ def fit(analysis: Analysis) -> str:
 
 
 def _weights(machine: Machine) -> list[str]:
-    if len(machine.w) <= _MOST_TERMS:
+    if not isinstance(machine, LinearMachine) or len(machine.w) <= _MOST_TERMS:
         return []
     pairs = zip(machine.points.features, machine.w, strict=True)
     return _columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
@@ -62,7 +63,7 @@ def _pairs(classifier: Classifier) -> list[str]:
 
 
 def check(analysis: Analysis, judgement: Judgement) -> str:
-    machine = analysis.required_machine()
+    machine = analysis.required_linear()
     rows = [("", "yours", "optimum")]
     rows.append(
         ("objective", number(judgement.objective, 6), number(machine.solution.objective, 6))

@@ -12,6 +12,7 @@ Zones = Callable[[Floats], Codes]
 """Gives each of some pixels the number of its zone."""
 
 _BISECTIONS = 6
+_LARGEST_SCORE = 1e150
 _STRAIGHT_ENOUGH = 0.05  # pixels
 
 
@@ -27,6 +28,30 @@ def grid_over(box: Box, step: float) -> tuple[Floats, Floats]:
 def nodes_of(across: Floats, down: Floats) -> Floats:
     """Row by row."""
     return np.column_stack([np.tile(across, len(down)), np.repeat(down, len(across))])
+
+
+class Contours:
+    """Of a score that is known at the nodes of a grid, and smooth between them."""
+
+    def __init__(self, across: Floats, down: Floats, scores: Floats) -> None:
+        from contourpy import contour_generator  # a straight line does without it
+
+        scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+        self._tracer = contour_generator(
+            across, down, scores, line_type="Separate", fill_type="OuterOffset"
+        )
+
+    def at(self, level: float) -> list[Floats]:
+        return [_thinned(np.asarray(curve)) for curve in self._tracer.lines(level)]
+
+    def between(self, low: float, high: float) -> list[Floats]:
+        """The rings around where low < score ≤ high."""
+        outlines, offsets = self._tracer.filled(low, high)[:2]
+        return [
+            _thinned(ring)
+            for corners, starts in zip(outlines, offsets, strict=True)
+            for ring in np.split(np.asarray(corners), np.asarray(starts)[1:-1])
+        ]
 
 
 def trace(

@@ -17,6 +17,7 @@ from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Ranges
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch, unwatched
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.remarks import remarks
 from svmdesk.phrasing.table_notes import table_notes
@@ -64,6 +65,8 @@ class Figure:
         left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
         if self.plane.kind is Kind.STRIP:
             return min(left), max(right), -1.5, 1.5
+        if self.plane.kind is Kind.GRAPH:
+            return min(left), max(right), -3, 3
         return min(left), max(right), min(bottom), max(top)
 
     @property
@@ -78,21 +81,29 @@ class Figure:
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimum's w and b on the plane."""
-        machine = self.analysis.machine
-        return self.plane.line(machine.w, machine.b) if machine and machine.has_line else None
+        if self.plane.kind is Kind.SCORE:
+            return np.array([1.0, 0.0]), 0.0
+        machine = self.analysis.linear
+        return self.plane.line(machine.w, machine.b) if machine and machine.has_boundary else None
 
 
 def figure_of(
-    analysis: Analysis, earlier: Figure | None = None, new_table: Table | None = None
+    analysis: Analysis,
+    earlier: Figure | None = None,
+    new_table: Table | None = None,
+    watch: Watch = unwatched,
 ) -> Figure:
     """`new_table` holds rows to predict. Any thread may call it."""
     data, machine, document = analysis.points, analysis.machine, analysis.document
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
-    plane = plane_for(data, machine, earlier.plane if earlier else None)
+    plane = plane_for(
+        data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear
+    )
     if earlier is not None and earlier.analysis.points is not data:
         earlier = None
-    if earlier and (plane.shows_features or earlier.analysis.machine is machine):
+    is_same_kind = earlier is not None and plane.kind is earlier.plane.kind
+    if earlier and is_same_kind and (plane.shows_features or earlier.analysis.machine is machine):
         cloud, others = earlier.cloud, earlier.others
     else:
         cloud, others = Cloud(plane.place(data.X, data), data.membership), _others(analysis, plane)
@@ -110,7 +121,7 @@ def figure_of(
     if new_table is None or analysis.classifier is None:
         return figure
     try:
-        prediction = predict(analysis, new_table)
+        prediction = predict(analysis, new_table, watch)
     except InputError as error:  # the rule has since taken up a column that the table lacks
         return replace(figure, prediction_problem=str(error))
     on_show = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
@@ -133,13 +144,18 @@ def _others(analysis: Analysis, plane: Plane) -> Cloud | None:
     return Cloud(plane.place(everyone.X[outside]), everyone.membership[outside])
 
 
+def has_lines(analysis: Analysis) -> bool:
+    """Whether the user's own lines have an optimum to stand beside."""
+    return analysis.pair is not None and analysis.document.settings.is_linear
+
+
 def _applies(line: UserLine, analysis: Analysis) -> bool:
     same_columns = line.features == analysis.document.choices.features
-    return same_columns and len(line.w) == len(analysis.points.features) and bool(analysis.pair)
+    return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
 
 
 def _rival(analysis: Analysis, line: UserLine) -> Rival:
-    data, machine = analysis.points, analysis.machine
+    data, machine = analysis.points, analysis.linear
     w, b = np.array(line.w), line.b
     if line.handles is not None and all(data.sizes):
         values = data.X @ w

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmdesk.drawing.figure import Figure, class_looks
 from svmdesk.drawing.looks import CIRCLE
+from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import MOST_ERROR_MARKS, MOST_MARKS
 from svmdesk.drawing.shapes import Box, Marks, Pen, Shape, Symbol, Text, path
 from svmdesk.drawing.style import Layer, Style
@@ -35,13 +36,18 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
         entries.append(Entry(style.witness(15), "proves the overlap"))
     if analysis.rule is None:
         return [entries]
-    has_line = machine is not None and machine.has_line
+    has_boundary = machine is not None and machine.has_boundary
+    is_graph = figure.plane.kind is Kind.GRAPH
     has_borders = machine is None and figure.plane.shows_features
     optional = [
-        (has_line, Layer.BOUNDARY, Entry(style.boundary_pen, "boundary")),
+        (
+            has_boundary,
+            Layer.BOUNDARY,
+            Entry(style.boundary_pen, "f(x)" if is_graph else "boundary"),
+        ),
         (has_borders, Layer.BOUNDARY, Entry(style.border_pen, "border of the vote")),
-        (has_line, Layer.MARGIN_LINES, Entry(style.margin_pen, "margin")),
-        (has_line, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
+        (has_boundary, Layer.MARGIN_LINES, Entry(style.margin_pen, "margin")),
+        (has_boundary, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
         (figure.predicted is not None, Layer.PREDICTED, Entry(style.predicted(1, 11), "predicted")),
     ]
     marks = [entry for present, layer, entry in optional if present and style.shows(layer)]

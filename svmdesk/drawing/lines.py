@@ -11,6 +11,7 @@ from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Polygon, Shape, arrow, path
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.arrays import Floats
+from svmdesk.phrasing.kernels import score_symbol
 from svmdesk.phrasing.notation import number
 
 LEVEL_NAMES = {-1: "−1", 0: "0", 1: "+1"}
@@ -58,7 +59,7 @@ def label(scene: Scene) -> None:
         scene.style.font,
     )
     for level, ends in _optimum(scene).items():
-        text = f"w·x + b = {LEVEL_NAMES[level]}"
+        text = f"{score_symbol(scene.figure.analysis.document.settings)} = {LEVEL_NAMES[level]}"
         outward = _unit(w) / scene.view.scale * (level or 1)
         if scene.figure.plane.kind is not Kind.STRIP:
             scene.labels.along(text, ink, ends, outward, insist=bool(level))
@@ -74,11 +75,14 @@ def measures(scene: Scene) -> list[Shape]:
     line, shapes = scene.figure.line, list[Shape]()
     if line is None or (ends := scene.view.line(*line)) is None:
         return shapes
-    w = line[0]
+    w, curved = line[0], scene.figure.analysis.curved
     to_margin = scene.view.to_margin(w)
     if scene.style.shows(Layer.MARGIN_BAND) and np.hypot(*to_margin) < 1e4:
-        shapes += _width(scene, ends, to_margin, f"d = {number(2 / math.hypot(*w))}")
-    if scene.style.shows(Layer.NORMAL):
+        text = f"d = {number(2 / math.hypot(*w))}"
+        if curved is not None:
+            text = f"d = {number(curved.solution.margin)} after the lift"
+        shapes += _width(scene, ends, to_margin, text)
+    if scene.style.shows(Layer.NORMAL) and curved is None:
         shapes += _normal(scene, ends, _unit(to_margin))
     return shapes
 
@@ -90,10 +94,7 @@ def _rivals(scene: Scene) -> tuple[Rival, ...]:
 
 def _optimum(scene: Scene) -> dict[int, Floats]:
     """The ends of each line w·x + b = level that is on show."""
-    line, style = scene.figure.line, scene.style
-    levels = [1, -1] if style.shows(Layer.MARGIN_LINES) else []
-    if style.shows(Layer.BOUNDARY):
-        levels.append(0)
+    line, levels = scene.figure.line, scene.style.levels
     found = {level: scene.view.line(*line, level) for level in levels} if line else {}
     return {level: ends for level, ends in found.items() if ends is not None}
 

@@ -1,6 +1,6 @@
 """The plane on which points with any number of features are drawn.
 
-For two classes it contains w, so w·x + b can be read off it exactly and no point changes sides.
+For two classes it contains w, so the score can be read off it exactly and no point changes sides.
 """
 
 import math
@@ -11,8 +11,11 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.drawing.directions import discriminants, principal_axes, upright
+from svmdesk.drawing.kernel_component import KernelComponent, kernel_component
 from svmdesk.model.arrays import Floats
 from svmdesk.model.labelled import Labelled
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
@@ -26,6 +29,8 @@ class Kind(Enum):
     PLAIN = auto()  # two features as they are
     DISTANCE = auto()  # more: distance to the boundary, and the greatest remaining spread
     PRINCIPAL = auto()  # more, and no boundary
+    GRAPH = auto()  # one feature and a kernel: f(x) upward, with each point at the height of its y
+    SCORE = auto()  # more than two and a kernel: f(x) across, and a kernel principal component
     DISCRIMINANT = auto()  # more, and several classes: the directions that part them best
 
 
@@ -40,13 +45,15 @@ class Plane:
     @property
     def shows_features(self) -> bool:
         """Whether a place on the plane is a point of the data's own space."""
-        return self.kind in (Kind.STRIP, Kind.PLAIN)
+        return self.kind in (Kind.STRIP, Kind.GRAPH, Kind.PLAIN)
 
     def place(self, X: Floats, of: Labelled | None = None) -> Floats:
         """On a strip, points `of` known classes lie in a lane for each."""
         if self.kind is Kind.PLAIN:
             return X
         places = X @ self.axes + self.shift
+        if self.kind is Kind.GRAPH and of is not None:
+            places[:, 1] = 2 * of.membership - 1
         if self.kind is Kind.STRIP:
             places[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
             if of is not None:
@@ -69,9 +76,26 @@ class Plane:
         return flat, b
 
 
-def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = None) -> Plane:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScorePlane(Plane):
+    """Its axes are not directions among the features, so no point can be read off a place."""
+
+    machine: KernelMachine
+    component: KernelComponent
+
+    def place(self, X: Floats, of: Labelled | None = None) -> Floats:
+        machine = self.machine
+        scores = machine.margins * machine.points.y if of is machine.points else machine.scores(X)
+        return np.column_stack([scores, self.component.values(machine.encoder.standardise(X))])
+
+
+def plane_for(
+    data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False
+) -> Plane:
     """`earlier` keeps the vertical axis pointing the same way from one solution to the next."""
     names = data.features
+    if curved and len(names) == 1 and len(data.classes) == 2:
+        return Plane(Kind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y"))
     if len(names) <= 2:
         kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
         across, up, *_ = (*names, "", "")
@@ -82,8 +106,10 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
         axes, back = discriminants(data)
         titles = ("a projection that separates the classes: first axis", "second axis")
         return Plane(Kind.DISCRIMINANT, axes, -data.means @ axes, titles, back)
+    if isinstance(machine, KernelMachine) and machine.has_boundary:
+        return _score_plane(machine, earlier)
     directions, spreads = _principal_axes(data)
-    if machine is None or not machine.has_line:
+    if not isinstance(machine, LinearMachine) or not machine.has_boundary:
         axes = np.column_stack([upright(axis, None) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
         return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
@@ -99,6 +125,14 @@ def plane_for(data: Points, machine: Machine | None, earlier: Plane | None = Non
         np.array([machine.b / norm, -data.means @ upward]),
         ("signed distance to the boundary", "greatest remaining spread"),
     )
+
+
+def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
+    before = earlier.component if isinstance(earlier, ScorePlane) else None
+    component = kernel_component(machine.kernel, machine.encoder, machine.points, before)
+    axes = np.zeros((len(machine.points.features), 2))
+    titles = "the score f(x)", "first kernel principal component"
+    return ScorePlane(Kind.SCORE, axes, np.zeros(2), titles, machine=machine, component=component)
 
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves

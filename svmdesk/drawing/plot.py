@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from svmdesk.drawing import lines, points
+from svmdesk.drawing.curves import kernel_curves
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.regions import vote_regions
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Polygon, Segments, Shape
-from svmdesk.drawing.style import Layer, Style
+from svmdesk.drawing.style import TINT, Layer, Style
 from svmdesk.drawing.viewport import Viewport, ticks
 
 GRID_SPACING = 32
@@ -19,11 +20,19 @@ GRID_SPACING = 32
 def plot(scene: Scene) -> list[Shape]:
     """Labels go to whatever asks first, so the parts are made in order of importance."""
     regions, borders = vote_regions(scene)
-    strokes = borders + lines.strokes(scene)
+    sides, curves = kernel_curves(scene)
+    strokes = borders + curves + lines.strokes(scene)
     measures = lines.measures(scene)
     lines.label(scene)
     points.name_classes(scene)
-    shapes = _grid(scene) + _tints(scene) + regions + points.others(scene) + points.density(scene)
+    shapes = (
+        _grid(scene)
+        + _tints(scene)
+        + regions
+        + sides
+        + points.others(scene)
+        + points.density(scene)
+    )
     shapes += points.slacks(scene) + points.witness(scene)
     # A few points lie on top of the lines, but a crowd would bury them.
     marks = points.marks(scene)
@@ -56,8 +65,8 @@ def _tints(scene: Scene) -> list[Shape]:
     if line is not None and style.shows(Layer.SIDES):
         areas.append((view.band(*line, 0, math.inf), style.class_colour(1)))
         areas.append((view.band(*line, -math.inf, 0), style.class_colour(0)))
-    elif rule and scene.machine and style.shows(Layer.SIDES):
+    elif rule and scene.machine and not scene.machine.has_boundary and style.shows(Layer.SIDES):
         areas.append((view.box.corners, style.class_colour(rule.training_classes[0])))
     if line is not None and style.shows(Layer.MARGIN_BAND):
         areas.append((view.band(*line, -1, 1), style.palette.ink))
-    return [Polygon(corners, colour, 0.06) for corners, colour in areas]
+    return [Polygon(corners, colour, TINT) for corners, colour in areas]

@@ -30,7 +30,7 @@ def density(scene: Scene) -> list[Shape]:
 
 def marks(scene: Scene) -> list[Shape]:
     style, machine, points, shapes = scene.style, scene.machine, scene.points, list[Shape]()
-    if machine is not None and machine.has_line and style.shows(Layer.SUPPORT):
+    if machine is not None and machine.has_boundary and style.shows(Layer.SUPPORT):
         shapes.append(
             Marks(scene.pixels[machine.solution.alpha[points] > 0], style.ring(scene.size))
         )
@@ -101,13 +101,18 @@ def name_classes(scene: Scene) -> None:
 
 def slacks(scene: Scene) -> list[Shape]:
     style, line, shapes = scene.style, scene.figure.line, list[Shape]()
-    if scene.machine is None or line is None or scene.is_dense:
+    if scene.machine is None or not scene.machine.has_boundary or scene.is_dense:
         return shapes
     has_slack = scene.machine.solution.slack[scene.points] > 0
-    points, starts, w = scene.points[has_slack], scene.pixels[has_slack], line[0]
+    points, starts = scene.points[has_slack], scene.pixels[has_slack]
     slack = scene.machine.solution.slack[points]
-    steps = np.outer(slack * scene.machine.points.y[points], scene.view.to_margin(w))
-    if style.shows(Layer.SLACKS):
+    to_margin = np.zeros(2)  # between curves, a slack has no direction
+    if line is not None:
+        to_margin = scene.view.to_margin(line[0])
+    elif scene.figure.plane.kind is Kind.GRAPH:
+        to_margin = scene.view.scale * (0, -1)  # from the point's own y back to f(x)
+    steps = np.outer(slack * scene.machine.points.y[points], to_margin)
+    if style.shows(Layer.SLACKS) and to_margin.any():
         few = len(points) <= _FEW_SLACKS
         width, opacity = (1.4, 0.9) if few else (1 / style.zoom, min(0.3, 90 / len(points)))
         for members, colour in (
@@ -157,7 +162,7 @@ def witness(scene: Scene) -> list[Shape]:
     membership = scene.figure.cloud.membership[overlap.points]
     classes = np.unique(membership).tolist()
     pixels, seen, shapes = view.pixels(places), view.holds(places), list[Shape]()
-    if scene.figure.plane.kind is Kind.PLAIN:
+    if scene.figure.plane.kind is Kind.PLAIN and scene.figure.analysis.document.settings.is_linear:
         for place in classes:
             hull, colour = pixels[membership == place], style.class_colour(place)
             edges = outline(hull, style.pen(colour, 2))

@@ -50,7 +50,9 @@ class Scene:
         if self.figure.analysis.pair is None:
             return self._errors_over_density()
         kept = (
-            self.machine.solution.on_margin if self.machine and self.figure.line else cloud.rare[:0]
+            self.machine.solution.on_margin
+            if self.machine and self.machine.has_boundary
+            else cloud.rare[:0]
         )
         kept = kept[:: 1 + len(kept) // _MOST_MARGIN_MARKS]
         if len(cloud.rare) <= self.most_marks // 4:

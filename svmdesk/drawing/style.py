@@ -8,6 +8,8 @@ from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes import Measure, Pen, Symbol
 from svmdesk.model.learning.machine import State
 
+TINT = 0.06  # the opacity of a side of the boundary
+
 _GOLDEN_TURN = 0.381966
 _LIGHTNESS_STEP = 0.09
 
@@ -26,7 +28,7 @@ class Layer(Enum):
     SLACK_LABELS = "Slack labels"
     NORMAL = "The arrow w"
     USER_LINES = "Your lines"
-    PROJECTION = "Projection of the selected point"
+    PROJECTION = "Projection or bump of the selected point"
     PREDICTED = "Predicted points"
     OTHER_CLASSES = "Classes outside the pair"
 
@@ -104,6 +106,12 @@ class Style:
 
     def shows(self, layer: Layer) -> bool:
         return layer.name not in self.hidden
+
+    @property
+    def levels(self) -> list[int]:
+        """The scores that are drawn as lines."""
+        margins = [1, -1] if self.shows(Layer.MARGIN_LINES) else []
+        return [*margins, 0] if self.shows(Layer.BOUNDARY) else margins
 
     def pen(self, colour: str, width: float = 1, *dash: float, opacity: float = 1) -> Pen:
         return Pen(colour, width * self.zoom, dash, opacity)

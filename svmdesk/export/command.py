@@ -42,6 +42,12 @@ def fit_command(document: Document, path: Path, options: ReadOptions) -> list[st
         "--hard": settings.hard,
     }
     words += [switch for switch, is_on in switches.items() if is_on]
+    if not settings.is_linear:
+        words += ["--kernel", settings.kernel]
+        if settings.gamma is not None:
+            words += ["--gamma", number_text(settings.gamma)]
+    if settings.kernel == "poly":
+        words += ["--degree", str(settings.degree), "--coef0", number_text(settings.coef0)]
     return words if settings.hard else [*words, "-C", number_text(settings.C)]
 
 

@@ -5,6 +5,8 @@ import re
 _SYMBOLS = {
     "α": r"\alpha ",
     "ξ": r"\xi ",
+    "φ": r"\varphi ",
+    "γ": r"\gamma ",
     "θ": r"\theta ",
     "λ": r"\lambda ",
     "Σ": r"\sum ",
@@ -18,8 +20,11 @@ _SYMBOLS = {
     "…": r"\dots ",
     "′": "'",
 }
-_SCRIPTS = {"_": str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij"), "^": str.maketrans("²³", "23")}
-_SCRIPT = re.compile("(?P<low>[₀-₉ᵢⱼ]+)|[²³]+")
+_SCRIPTS = {
+    "_": str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij"),
+    "^": str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"),
+}
+_SCRIPT = re.compile("(?P<low>[₀-₉ᵢⱼ]+)|[⁰¹²³⁴-⁹]+")
 _ESCAPES = {
     **{character: "\\" + character for character in "{}$&#_%"},
     "\\": r"\textbackslash{}",
@@ -36,7 +41,7 @@ _ESCAPES = {
     "Σ": r"\ensuremath{\Sigma}",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
-_SETTABLE = _LATIN | set("°µ£€¥§±²³“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+_SETTABLE = _LATIN | set("°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
 
 
 def can_set(name: str) -> bool:
@@ -54,7 +59,7 @@ def formula(unicode: str) -> str:
     """One of our own formulas, never a user's text, for math mode."""
     result = re.sub(r"(?<![\d.])(\d+)/(\d+)(?![\d.])", r"\\tfrac{\1}{\2}", unicode)
     result = re.sub(r"(?<=\d)e([-−]?\d+)", r"\\times 10^{\1}", result)
-    result = re.sub(r"\b(max)\b", r"\\\1", _SCRIPT.sub(_script, result))
+    result = re.sub(r"\b(max|exp)\b", r"\\\1", _SCRIPT.sub(_script, result))
     return "".join(_SYMBOLS.get(character, character) for character in result)
 
 

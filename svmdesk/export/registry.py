@@ -9,7 +9,7 @@ from svmdesk.data.wording import listed
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
-from svmdesk.export.libsvm import as_libsvm_model
+from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
 from svmdesk.model.errors import InputError
@@ -38,13 +38,27 @@ def is_drawn(kind: str, path: Path) -> bool:
 
 def write_text_export(
     path: Path, kind: str, analysis: Analysis, watch: Watch, *, for_excel: bool = False
-) -> None:
+) -> str:
+    """Returns what else the user must know, if anything."""
     if kind == "points":
         write_text(path, points_csv(analysis.looking_at(None), watch), for_excel=for_excel)
     elif kind == "libsvm":
-        write_text(path, [as_libsvm_model(analysis)])
+        return _write_libsvm(path, analysis)
     else:
         write_text(path, [handout_latex(HANDOUTS[kind](analysis))])
+    return ""
+
+
+def _write_libsvm(path: Path, analysis: Analysis) -> str:
+    model, ranges = as_libsvm_model(analysis), scaling_ranges(analysis)
+    if ranges is None:
+        write_text(path, [model])
+        return ""
+    beside = path.with_name(f"{path.name}.range")
+    with replacing(path) as stream:  # so that the model never stands without its ranges
+        stream.write(model.encode())
+        write_text(beside, [ranges])
+    return f"It expects standardised points: prepare them with svm-scale -r {beside.name}."
 
 
 def write_text(path: Path, blocks: Iterable[str], *, for_excel: bool = False) -> None:

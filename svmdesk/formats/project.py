@@ -100,6 +100,10 @@ def save_project(path: Path, document: Document, view: ViewState, watch: Watch =
             "C": settings.C,
             "standardize": settings.standardize,
             "balanced": settings.balanced,
+            "kernel": settings.kernel,
+            "gamma": settings.gamma,
+            "degree": settings.degree,
+            "coef0": settings.coef0,
         },
         "lines": [
             {

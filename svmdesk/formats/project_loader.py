@@ -16,7 +16,7 @@ from svmdesk.data.limits import MAX_ROWS, check_shape
 from svmdesk.data.table import Column, Table
 from svmdesk.model.arrays import Indices
 from svmdesk.model.progress import Watch
-from svmdesk.model.settings import Settings
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 
 _T = TypeVar("_T")
 
@@ -26,7 +26,7 @@ def dtype_of(member: str) -> str:
 
 
 def upgrade_format_1(manifest: Any) -> None:
-    """It knew two classes and numeric features, and skipped rows with gaps."""
+    """It knew two classes, numeric features and a line, and skipped rows with gaps."""
     choices = manifest["choices"]
     classes = [choices["positive"], choices["negative"]]
     choices["classes"] = classes[:1] if choices["negative"] is None else classes
@@ -34,6 +34,7 @@ def upgrade_format_1(manifest: Any) -> None:
     manifest["table"] |= {"encoding": None, "is_encoding_assumed": False, "transposed": False}
     for column in (*manifest["table"]["columns"], *_of(dict, manifest["patches"]).values()):
         column |= {"position": None, "role": None}
+    manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
     manifest["view"]["pair"] = None
 
 
@@ -57,6 +58,18 @@ def _numbers(values: Any, count: int) -> tuple[Any, ...]:
     return tuple(map(float, values))
 
 
+def _settings(described: Any) -> Settings:
+    C, coef0 = _numbers([described["C"], described["coef0"]], 2)
+    gamma = None if described["gamma"] is None else _numbers([described["gamma"]], 1)[0]
+    kernel, degree = described["kernel"], _of(int, described["degree"])
+    _require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
+    _require(kernel in KERNELS and 1 <= degree <= HIGHEST_DEGREE)
+    hard, standardize, balanced = (
+        _of(bool, described[key]) for key in ("hard", "standardize", "balanced")
+    )
+    return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0)
+
+
 class Loader:
     """Checks every value, so that nothing later trips over a damaged file."""
 
@@ -67,17 +80,13 @@ class Loader:
     def load(self, manifest: Any) -> tuple[Document, ViewState]:
         table = self._table(manifest["table"])
         width = len(table.columns)
-        settings, view = manifest["settings"], manifest["view"]
-        hard, standardize, balanced = (
-            _of(bool, settings[key]) for key in ("hard", "standardize", "balanced")
-        )
-        (C,) = _numbers([settings["C"]], 1)
+        view = manifest["view"]
         ranges = None if view["ranges"] is None else _numbers(view["ranges"], 4)
-        _require(C >= 0 and (not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3])))
+        _require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
         document = Document(
             table,
             self._choices(manifest["choices"], width),
-            Settings(hard, C, standardize, balanced),
+            _settings(manifest["settings"]),
             self._edits(manifest, table),
             tuple(self._line(line, width) for line in manifest["lines"]),
         )

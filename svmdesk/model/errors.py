@@ -21,7 +21,16 @@ Setting = Literal[
     "soft",
     "balanced",
     "standardize",
+    "smaller_cost",
+    "kernel",
+    "linear",
 ]
+
+
+_UNPROVED = (
+    "No answer could be proved optimal in double precision, so none is shown. "
+    "Standardise the features or use a soft margin with a smaller C."
+)
 
 
 @dataclass(frozen=True)
@@ -47,11 +56,8 @@ class InputError(ValueError):
 class NotCertified(ArithmeticError):
     """Double precision did not suffice to prove an answer optimal."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            "No answer could be proved optimal in double precision, so none is shown. "
-            "Standardise the features or use a soft margin with a smaller C."
-        )
+    def __init__(self, message: str = _UNPROVED) -> None:
+        super().__init__(message)
 
 
 class NotSeparable(Exception):

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from svmdesk.model.exact_kernel import ExactPolynomial, exact_polynomial
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.rational import Untidy, as_typed, complementary, tidy
 
@@ -21,8 +24,28 @@ class Exact:
     margins: tuple[Fraction, ...]  # y(w·x + b)
     costs: tuple[Fraction, ...] | None  # None for the hard margin
 
+    @property
+    def norm_squared(self) -> Fraction:
+        return _dot(self.w, self.w)
 
-def exact_answer(machine: Machine) -> Exact | None:
+
+def exact_answer(machine: Machine) -> Exact | ExactPolynomial | None:
+    if isinstance(machine, LinearMachine):
+        return _exact_line(machine)
+    if machine.settings.standardize or not isinstance(machine, KernelMachine):
+        return None
+    if machine.kernel.name != "poly" or machine.points.X.size > _MOST_CELLS:
+        return None
+    try:
+        costs = None if machine.settings.hard else _costs(machine)
+    except Untidy:
+        return None
+    return exact_polynomial(
+        machine.points.X, machine.points.y, machine.kernel, machine.solution, costs
+    )
+
+
+def _exact_line(machine: LinearMachine) -> Exact | None:
     """None unless the data are short decimals, w and b are tidy, and optimality holds exactly."""
     data, settings = machine.points, machine.settings
     too_large = data.X.size > _MOST_CELLS or len(machine.w) > _MOST_FEATURES

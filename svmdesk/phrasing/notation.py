@@ -14,6 +14,7 @@ from svmdesk.model.errors import InputError
 Number = float | Fraction
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: Number, digits: int = 4) -> str:
@@ -40,6 +41,10 @@ def percent(share: float) -> str:
 
 def subscripted(letter: str, index: int) -> str:
     return letter + str(index).translate(_SUBSCRIPTS)
+
+
+def raised(base: str, power: int) -> str:
+    return base if power == 1 else base + str(power).translate(_SUPERSCRIPTS)
 
 
 def linear_form(w: Iterable[Number], b: Number, names: Sequence[str], digits: int = 4) -> str:
@@ -88,12 +93,19 @@ def parse_number(text: str) -> float:
     return value
 
 
-def parse_cost(text: str) -> float:
+def parse_cost(text: str, name: str = "C") -> float:
+    """A typed setting that may be 0, but not less."""
     # 0,5 has one reading, but 1,000 has two.
     value = parse_number(re.sub(r"^(\s*0),|,(?!\d{3}\b)", r"\1.", text))
     if value < 0:
-        raise InputError(f"C must be 0 or more, not {text.strip()}.")
+        raise InputError(f"{name} must be 0 or more, not {text.strip()}.")
     return value + 0.0
+
+
+def parse_gamma(text: str) -> float:
+    if not text.strip().startswith(("-", "−")) and (value := parse_cost(text)) > 0:
+        return value
+    raise InputError(f"γ (gamma) must be more than 0, not {text.strip()}.")
 
 
 def parse_vector(text: str, names: Sequence[str], what: str) -> Floats:

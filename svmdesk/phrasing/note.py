@@ -11,3 +11,8 @@ class Note:
     remedy: Remedy | None = None
     brief: str = ""  # in one line, if it belongs above the plot
     urgent: bool = False  # the picture would puzzle without it
+    alternative: Remedy | None = None
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        return [remedy for remedy in (self.remedy, self.alternative) if remedy is not None]

@@ -8,15 +8,21 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.errors import NotSeparable, Remedy
 from svmdesk.model.exact import Exact
+from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, balancing_weights
+from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
+from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import digits_needed, number, percent, told_apart, vector
 from svmdesk.phrasing.note import Note
 
 _LOPSIDED_SPREADS = 100
 _INDICATOR_SPREAD = 0.5  # standardising leaves a 0/1 feature alone, however rare its ones
 _NAMES_SHOWN = 4
+_POINTS_TO_JUDGE = 20
+_NEARLY_ALL = 0.9
 
 
 def remarks(analysis: Analysis) -> list[Note]:
@@ -28,11 +34,11 @@ def remarks(analysis: Analysis) -> list[Note]:
         found += [_never_named(rule), _pairs_without_a_line(rule)]
     else:
         found += [_one_column(machine), _bias(machine, analysis.exact), _alpha(machine)]
-    found += [_units(rule), _balance(rule)]
+    found += [_memorising(rule), _units(rule), _balance(rule)]
     return [note for note in found if note is not None]
 
 
-def certificate_sentence(rule: Classifier, exact: Exact | None) -> str:
+def certificate_sentence(rule: Classifier, exact: Exact | ExactPolynomial | None) -> str:
     if exact is not None:
         return "Proved optimal: primal and dual are equal in exact fractions."
     gap = abs(rule.duality_gap)
@@ -50,7 +56,7 @@ def overlapping_classes(data: Points, proof: NotSeparable) -> tuple[str, str]:
     return data.classes[negative], data.classes[positive]
 
 
-def overlap_reason(data: Points, proof: NotSeparable) -> str:
+def overlap_reason(data: Points, proof: NotSeparable, settings: Settings) -> str:
     """Why no hard margin exists."""
     points, membership = proof.points, data.membership[proof.points]
     is_positive = membership == membership.max()
@@ -59,14 +65,61 @@ def overlap_reason(data: Points, proof: NotSeparable) -> str:
         listed([data.point_name(point) for point in members[:_NAMES_SHOWN]], len(members))
         for members in (points[is_positive], points[~is_positive])
     ]
-    place = "one place"
-    if data.X.shape[1] <= 3:
+    if settings.kernel == "rbf":
+        return (
+            f"{sides[0]} (“{positive}”) and {sides[1]} (“{negative}”) are the same point, "
+            "which no boundary can put on both of its sides."
+        )
+    place = "one place" if settings.is_linear else "after the kernel's lift, one place"
+    if data.X.shape[1] <= 3 and settings.is_linear:
         place = vector(proof.weights[is_positive] @ data.X[points[is_positive]])
     return (
         f"{place} is a weighted mean of “{positive}” points "
         f"({sides[0]}) and also of “{negative}” points ({sides[1]}), "
-        "so it would have to lie on both sides of any separating line."
+        f"so it would have to lie on both sides of any separating {_boundary_word(settings)}."
     )
+
+
+def no_hard_margin(analysis: Analysis, text: str) -> Note:
+    return Note(
+        text, Remedy("soft"), alternative=_a_kernel(analysis.everyone, analysis.document.settings)
+    )
+
+
+def unproved(settings: Settings) -> Note:
+    """Why doubles gave no certificate, and what to change."""
+    remedies = [] if settings.standardize else [Remedy("standardize")]
+    cause = ""
+    if settings.hard:
+        remedies.insert(1 if settings.kernel == "poly" else 0, Remedy("soft"))
+        cause = " The hard margin may be too thin."
+    else:
+        remedies.append(Remedy("smaller_cost"))
+    if settings.kernel == "poly" and not settings.standardize:
+        cause = " A polynomial magnifies large units."
+    text = f"No answer could be proved optimal in double precision, so none is shown.{cause}"
+    return Note(text, remedies[0], alternative=remedies[1] if len(remedies) > 1 else None)
+
+
+def _boundary_word(settings: Settings) -> str:
+    return "line" if settings.is_linear else "boundary"
+
+
+def _a_kernel(everyone: Points, settings: Settings) -> Remedy | None:
+    """For where a line does badly."""
+    return Remedy("kernel") if settings.is_linear and everyone.count <= MOST_KERNEL_ROWS else None
+
+
+def _memorising(rule: Classifier) -> Note | None:
+    count, support = rule.points.count, len(rule.support)
+    if rule.kernel is None or count < _POINTS_TO_JUDGE or support < _NEARLY_ALL * count:
+        return None
+    with_slack = int(np.count_nonzero(rule.largest[0] > 0))
+    advice = "A smaller γ is smoother, and less likely to have learned them by heart."
+    if 2 * with_slack > count:
+        advice = "Most lie inside the margin: try a larger C, or another γ."
+    text = f"Nearly every point is a support vector ({support:,} of {count:,}). {advice}"
+    return Note(text, brief=text)
 
 
 def _one_class(rule: Classifier) -> Note | None:
@@ -78,17 +131,18 @@ def _one_class(rule: Classifier) -> Note | None:
         f"Every point is given the class “{rule.classes[named[0]]}” "
         f"(training accuracy {percent(confusion.accuracy)})."
     )
-    has_line = any(machine.has_line for machine in rule.machines)
-    brief = outcome if has_line else f"No line, as w = 0. {outcome}"
+    has_boundary = any(machine.has_boundary for machine in rule.machines)
+    word, kernel = _boundary_word(settings), _a_kernel(rule.machines[0].everyone, settings)
+    brief = outcome if has_boundary else f"No {word}, as w = 0. {outcome}"
     if settings.C == 0 and not settings.hard:
-        text = f"With C = 0 slack is free, so w = 0 and no line exists. {outcome}"
+        text = f"With C = 0 slack is free, so w = 0 and no {word} exists. {outcome}"
         return Note(text, None, brief, urgent=True)
-    if not has_line:
-        outcome = f"The optimum is w = 0: no line beats having none. {outcome}"
+    if not has_boundary:
+        outcome = f"The optimum is w = 0: no {word} beats having none. {outcome}"
     if settings.balanced or len(set(confusion.sizes)) == 1:
-        return Note(outcome, None, brief, urgent=True)
+        return Note(outcome, kernel, brief, urgent=True)
     text = f"{outcome} The classes differ in size: try balancing them."
-    return Note(text, Remedy("balanced"), brief, urgent=True)
+    return Note(text, Remedy("balanced"), brief, urgent=True, alternative=kernel)
 
 
 def _never_named(rule: Classifier) -> Note | None:
@@ -102,7 +156,7 @@ def _never_named(rule: Classifier) -> Note | None:
 
 
 def _pairs_without_a_line(rule: Classifier) -> Note | None:
-    pairs = ["/".join(machine.classes) for machine in rule.machines if not machine.has_line]
+    pairs = ["/".join(machine.classes) for machine in rule.machines if not machine.has_boundary]
     if not 0 < len(pairs) < len(rule.machines):
         return None
     return Note(
@@ -113,6 +167,8 @@ def _pairs_without_a_line(rule: Classifier) -> Note | None:
 
 def _one_column(machine: Machine) -> Note | None:
     """A text column can outweigh all else, and then every point lies on a margin line."""
+    if not isinstance(machine, LinearMachine):
+        return None
     encoder = machine.encoder
     weighted = np.unique(encoder.sources[machine.w != 0])
     if len(weighted) != 1 or len(encoder.columns) < 3:
@@ -121,7 +177,7 @@ def _one_column(machine: Machine) -> Note | None:
     return Note(text, brief=text)
 
 
-def _bias(machine: Machine, exact: Exact | None) -> Note | None:
+def _bias(machine: Machine, exact: Exact | ExactPolynomial | None) -> Note | None:
     low, high = exact.b_range if exact else machine.b_range
     if low == high or math.isinf(high):
         return None
@@ -135,14 +191,17 @@ def _bias(machine: Machine, exact: Exact | None) -> Note | None:
 def _alpha(machine: Machine) -> Note | None:
     if machine.solution.alpha_is_unique:
         return None
+    lifted = "" if machine.settings.is_linear else " after the lift"
     return Note(
-        "α is not unique: the points on the margin are affinely dependent, "
-        "so other α give the same w and b."
+        f"α is not unique: the points on the margin are affinely dependent{lifted}, "
+        f"so other α give the same {'f' if lifted else 'w and b'}."
     )
 
 
 def _units(rule: Classifier) -> Note | None:
     data = rule.machines[0].everyone
+    if rule.settings.standardize and rule.kernel is not None:
+        return Note("The features were standardised, and K takes the standardised points.")
     if rule.settings.standardize:
         return Note(
             "The features were standardised. w and b are in the file's units; "

@@ -6,29 +6,44 @@ from collections.abc import Sequence
 from svmdesk.data.wording import counted
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.exact import Exact
+from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.settings import Settings
+from svmdesk.phrasing.kernels import GENERAL_SCORE, kernel_formula, written_out
 from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector
 
 VOTE_STATES = ("right", "misclassified")
 
+_MOST_MONOMIALS = 6
+_MOST_MULTIPLIERS = 8
 
-def equation(machine: Machine, exact: Exact | None, most_terms: int) -> str:
-    if not machine.has_line:
+
+def equation(machine: Machine, exact: Exact | ExactPolynomial | None, most_terms: int) -> str:
+    if not machine.has_boundary:
         return "No boundary: w = 0"
+    if isinstance(machine, KernelMachine):
+        polynomial = None
+        if not machine.settings.standardize:
+            polynomial = written_out(machine, exact, machine.points.features, _MOST_MONOMIALS)
+        return f"f(x) = {polynomial or GENERAL_SCORE}"
+    assert isinstance(machine, LinearMachine)
     if len(machine.w) > most_terms:
         return f"w·x + b = 0, in {len(machine.w):,} features"
-    w, b = (exact.w, exact.b) if exact else (tuple(machine.w), machine.b)
+    w, b = (exact.w, exact.b) if isinstance(exact, Exact) else (tuple(machine.w), machine.b)
     return f"{linear_form(w, b, machine.points.features, digits_needed(machine.b))} = 0"
 
 
-def figures(machine: Machine, exact: Exact | None, most_terms: int) -> dict[str, str]:
+def figures(
+    machine: Machine, exact: Exact | ExactPolynomial | None, most_terms: int
+) -> dict[str, str]:
     solution, settings, digits = machine.solution, machine.settings, digits_needed(machine.b)
-    w, b = vector(machine.w[:most_terms], digits), number(machine.b, digits)
-    if len(machine.w) > most_terms:
-        w = w[:-1] + ", …)"
-    elif exact is not None:
-        w, b = _both(exact.w, w, vector(exact.w)), _both([exact.b], b, number(exact.b))
+    b = number(machine.b, digits)
+    if exact is not None and len(machine.points.features) <= most_terms:
+        b = _both([exact.b], b, number(exact.b))
     units = " (standardised)" if settings.standardize else ""
     margin = f"{number(solution.margin)}, half-width {number(solution.margin / 2)}"
     objective = f"‖w‖²/2 = {number(solution.objective, 6)}"
@@ -38,14 +53,34 @@ def figures(machine: Machine, exact: Exact | None, most_terms: int) -> dict[str,
         objective = f"‖w‖²/2 + {penalty}\n= {terms} = {number(solution.objective, 6)}"
     tied = counted(len(solution.on_margin), "point")
     return {
-        "w": w,
+        **_own_figures(machine, exact, most_terms),
         "b": b,
-        "margin d": (margin if machine.has_line else "unbounded") + units,
+        "margin d": (margin if machine.has_boundary else "unbounded") + units,
         "objective": objective + units,
         "total slack Σξ": number(machine.total_slack, 6),
         "non-separable": f"{len(solution.slack) - machine.counts[State.FINE]:,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({tied} on the margin)",
     }
+
+
+def _own_figures(
+    machine: Machine, exact: Exact | ExactPolynomial | None, most_terms: int
+) -> dict[str, str]:
+    """w; or the kernel, with α for a small problem."""
+    if isinstance(machine, KernelMachine):
+        texts = {"K(x, z)": _kernel_text(machine.kernel, machine.settings)}
+        if machine.points.count <= _MOST_MULTIPLIERS:
+            texts["α"] = vector(exact.alpha if exact else machine.solution.alpha.tolist(), 3)
+        return texts
+    assert isinstance(machine, LinearMachine)
+    w = vector(machine.w[:most_terms], digits_needed(machine.b))
+    if len(machine.w) > most_terms:
+        return {"w": w.removesuffix(")") + ", …)"}
+    return {"w": _both(exact.w, w, vector(exact.w)) if isinstance(exact, Exact) else w}
+
+
+def _kernel_text(kernel: Kernel, settings: Settings) -> str:
+    return kernel_formula(kernel) + (" (standardised)" if settings.standardize else "")
 
 
 def _both(values: Sequence[Number], decimal: str, fraction: str) -> str:
@@ -60,7 +95,8 @@ def overall_figures(rule: Classifier) -> dict[str, str]:
     units = " (standardised)" if rule.settings.standardize else ""
     narrowest = min(rule.machines, key=lambda machine: machine.solution.margin)
     margin = f"{number(narrowest.solution.margin)}{units}, for {' and '.join(narrowest.classes)}"
-    return {
+    kernel = {"K(x, z)": _kernel_text(rule.kernel, rule.settings)} if rule.kernel else {}
+    return kernel | {
         "objective": f"{number(rule.objective, 6)}{units}, summed over the pairs",
         "narrowest margin": margin,
         "support vectors": f"{len(rule.support):,} in some pair",

@@ -1,13 +1,14 @@
 """The verdict on a user's line, in words."""
 
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
 from svmdesk.data.wording import counted, listed
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import digits_needed, number, vector
 
 
-def explain(machine: Machine, judgement: Judgement) -> str:
+def explain(machine: LinearMachine, judgement: Judgement) -> str:
     """The verdict in words, naming the points whose constraints fail."""
     data, factor, digits = machine.points, judgement.factor, digits_needed(machine.b)
     failing = judgement.failing
@@ -39,3 +40,9 @@ def explain(machine: Machine, judgement: Judgement) -> str:
 def _located(data: Points, point: int) -> str:
     place = f" {vector(data.X[point], 10)}" if data.X.shape[1] <= 3 else ""
     return data.point_name(point) + place
+
+
+def why_no_lines(analysis: Analysis) -> str:
+    if not analysis.document.settings.is_linear:
+        return "Your lines are judged against a w, which only the linear machine has."
+    return "A line parts two classes. Choose a pair first."

@@ -102,7 +102,7 @@ class Exporter:
 
         def work(watch: Watch) -> Table:
             table = read_table(path, options, watch, verbatim=True)
-            predict(figure.analysis, table)  # refuses a table that lacks a column
+            predict(figure.analysis, table, watch)  # refuses a table that lacks a column
             return table
 
         if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
@@ -137,10 +137,10 @@ class Exporter:
             return None
         return path
 
-    def _write(self, path: Path, write: Callable[[Watch], None]) -> None:
+    def _write(self, path: Path, write: Callable[[Watch], str | None]) -> None:
         def work(watch: Watch) -> str:
-            write(watch)
-            return f"Wrote {path.name}."
+            remark = write(watch)
+            return f"Wrote {path.name}. {remark}" if remark else f"Wrote {path.name}."
 
         if message := dialogs.run_with_progress(self._window, "Writing", work):
             self._workspace.said.emit(message)

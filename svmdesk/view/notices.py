@@ -10,7 +10,7 @@ from svmdesk.drawing.plane import Kind
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_summary
-from svmdesk.phrasing.remarks import overlapping_classes
+from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.remedies import button_title
 from svmdesk.workspace.workspace import Workspace
@@ -35,11 +35,11 @@ class Notice:
 def notices(workspace: Workspace) -> Iterator[Notice]:
     figure, trainer = workspace.figure, workspace.trainer
 
-    def remedied(text: str, remedy: Remedy | None) -> Notice:
-        return Notice(text, (Offer(button_title(remedy, workspace), remedy),) if remedy else ())
+    def remedied(text: str, *remedies: Remedy) -> Notice:
+        return Notice(text, tuple(Offer(button_title(each, workspace), each) for each in remedies))
 
     def noted(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
-        return (remedied(n.brief, n.remedy) for n in notes if n.brief and n.urgent == urgent)
+        return (remedied(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent)
 
     if not trainer.is_current and not trainer.runner.busy:
         yield Notice(
@@ -53,7 +53,7 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
             else remedied(doubt.problem, doubt.remedy)
         )
     if (obstacle := _obstacle(figure.analysis)) is not None:
-        yield remedied(obstacle.text, obstacle.remedy)
+        yield remedied(obstacle.text, *obstacle.remedies)
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
@@ -86,7 +86,9 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
         if figure.plane.kind is Kind.DISCRIMINANT:
             text = "This is a projection. The vote uses all the features."
             yield Notice(text, quiet=True)
-        elif not figure.plane.shows_features:
+        elif figure.plane.kind is Kind.SCORE:
+            yield Notice("All features are used, and scores and slacks are exact.", quiet=True)
+        elif figure.plane.kind is Kind.DISTANCE:
             text = "All features are used, and distances to the boundary are exact."
             yield Notice(text, quiet=True)
     if tool is Tool.SELECT and not figure.can_move_points:
@@ -120,11 +122,14 @@ def _obstacle(analysis: Analysis) -> Note | None:
         count, pair = len(analysis.overlap.points), ""
         if analysis.pair is None:
             pair = f" for {' and '.join(overlapping_classes(data, analysis.overlap))}"
-        reason = f"the hulls of the {count} ringed points meet, so no line separates them"
-        return Note(f"No hard margin{pair}: {reason}.", Remedy("soft"))
+        reason = {
+            "linear": f"the hulls of the {count} ringed points meet, so no line separates them",
+            "poly": f"the hulls of the {count} ringed points meet after the lift",
+            "rbf": "the ringed point has both classes",
+        }[analysis.document.settings.kernel]
+        return no_hard_margin(analysis, f"No hard margin{pair}: {reason}.")
     if isinstance(outcome, InputError):
         return Note(str(outcome), outcome.remedy)
     if isinstance(outcome, ArithmeticError):
-        is_standardised = analysis.document.settings.standardize
-        return Note(str(outcome), None if is_standardised else Remedy("standardize"))
+        return unproved(analysis.document.settings)
     return None

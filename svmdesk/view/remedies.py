@@ -68,13 +68,21 @@ _SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "soft": ("Use soft margin", {"hard": False}),
     "balanced": ("Balance classes", {"balanced": True}),
     "standardize": ("Standardise", {"standardize": True}),
+    "kernel": ("Try a kernel", {"kernel": "rbf", "gamma": None}),
+    "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
 }
-# The button, and its change to the chosen columns.
+# The button, and any other change to the document.
 _REVISIONS: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "text": ("Use text", choosing.use_text),
     "numbers_only": ("Leave text out", choosing.leave_text_out),
     "fill": ("Fill the gaps", partial(choosing.fill_gaps, fill=True)),
     "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
+    "smaller_cost": (
+        "Divide C by 100",
+        lambda workspace: workspace.change_settings(
+            "Change C", C=workspace.document.settings.C / 100
+        ),
+    ),
 }
 _SHOW_DATA = "Show Data"
 

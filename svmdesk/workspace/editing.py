@@ -85,7 +85,7 @@ def keep_two_features(workspace: Workspace) -> None:
     analysis, document = workspace.figure.analysis, workspace.document
     encoder, choices = analysis.encoder, document.choices
     influence = np.zeros(len(encoder.sources))
-    for machine in analysis.rule.machines if analysis.rule else ():
+    for machine in analysis.rule.linear_machines if analysis.rule else ():
         influence += np.abs(machine.w * machine.everyone.spreads)
     numeric = np.flatnonzero(~encoder.is_indicator)
     strongest = np.sort(numeric[np.argsort(-influence[numeric], kind="stable")[:2]])

@@ -53,6 +53,9 @@ EXAMPLES = (
     Example("A rare class", "rare.csv", Settings()),
     Example("Iris", "iris.csv", Settings()),
     Example("Three species of iris", "iris_species.csv", Settings()),
+    Example("Rings", "rings.csv", Settings(kernel="poly")),
+    Example("Moons", "moons.csv", Settings(C=10.0, kernel="rbf", gamma=2.0)),
+    Example("A spiral", "spiral.csv", Settings(C=10.0, kernel="rbf", gamma=0.6)),
 )
 FIRST_EXAMPLE = EXAMPLES[1]
 

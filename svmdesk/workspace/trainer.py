@@ -14,6 +14,7 @@ from svmdesk.workspace.jobs import Runner
 _GRACE_MS = 300
 _CELLS_WORTH_A_PREVIEW = 200_000
 _FEATURES_OF_A_TEXT_COLUMN = 4
+_KERNEL_VALUES_FOR_A_CELL = 50
 
 
 class Order(NamedTuple):
@@ -61,6 +62,8 @@ class Trainer(QObject):
         # Each point is in a pair with every other class, and a text column is several features.
         width = len(choices.features) + _FEATURES_OF_A_TEXT_COLUMN * len(choices.text)
         cells = len(document.table.lines) * width * max(1, len(choices.classes) - 1)
+        if not document.settings.is_linear:
+            cells = max(cells, len(document.table.lines) ** 2 // _KERNEL_VALUES_FOR_A_CELL)
         is_large = cells > _CELLS_WORTH_A_PREVIEW
         preview = is_large and not document.same_columns(earlier.analysis.document)
 
@@ -68,8 +71,11 @@ class Trainer(QObject):
             analysis = unsolved(document, earlier.analysis)
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
-            figure = figure_of(analysis.looking_at(pair), earlier, new_table)
-            _ = figure.remarks  # worked out here, to spare the main thread
+            figure = figure_of(analysis.looking_at(pair), earlier, new_table, watch)
+            _ = (
+                figure.remarks,
+                figure.analysis.default_gamma,
+            )  # worked out here, to spare the main thread
             return figure
 
         self.runner.start(work, self._show)

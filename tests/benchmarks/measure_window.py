@@ -67,7 +67,7 @@ def _settle(window):
 
 
 def _step(window):
-    slider = window.model_panel.slider
+    slider = window.model_panel.cost.slider
     slider.setValue(slider.value() + 1)
     _settle(window)
 

@@ -29,7 +29,15 @@ SAMPLES = Path(__file__).parent / "samples"
 def whole_table():
     """With everything that format 2 added."""
     text = ",x,colour,height,class\n,1,blue,170 cm,a\n,,red,180 cm,b\n,3,,,c\n"
-    document = document_of(text, Request(features="2,3,1", fill=True), standardize=True)
+    document = document_of(
+        text,
+        Request(features="2,3,1", fill=True),
+        standardize=True,
+        kernel="poly",
+        gamma=0.1,
+        degree=3,
+        coef0=0.5,
+    )
     *columns, label = document.table.columns
     columns = (*columns, replace(label, role="label"))
     table = replace(
@@ -153,6 +161,9 @@ def test_a_newer_format_says_so(saved):
         lambda m: m["choices"].update(text=[0]),
         lambda m: m["view"].update(pair=["yes"]),
         lambda m: m["settings"].update(C=-1),
+        lambda m: m["settings"].update(kernel="sigmoid"),
+        lambda m: m["settings"].update(gamma=0),
+        lambda m: m["settings"].update(degree=11),
         lambda m: m["settings"].update(C=10**400),
         lambda m: m["lines"][0].update(w=[1]),
         lambda m: m["view"].update(ranges=[1, 1, 0, 1]),

@@ -90,7 +90,7 @@ def test_the_switches_are_suggested_when_they_would_help(user):
     assert not switches.balanced.isChecked()
     user.press(user.banner("w = 0").button)
     assert switches.balanced.isChecked()
-    assert user.machine.has_line
+    assert user.machine.has_boundary
     user.drop("age,salary,class\n20,10000,no\n40,90000,yes\n")
     user.press(user.banner("spreads differ").button)
     assert "standardised" in user.window.result_panel.values["margin d"].text()

@@ -45,7 +45,7 @@ def test_the_cursor_and_the_slider_are_one(user):
     panel = validated(user)
     assert "3 folds are used" in panel.notes.text()
     assert "Soft equals hard from C = 2" in panel.notes.text()
-    user.enter(user.window.model_panel.box, "0.1")
+    user.enter(user.window.model_panel.cost.box, "0.1")
     assert panel.plots.cursors[0].value() == pytest.approx(-1)
     box = panel.plots.scores.vb
     spot = box.mapViewToScene(QPointF(0.5, box.viewRect().center().y())).toPoint()

@@ -28,7 +28,7 @@ def look_around(user):
 def test_a_tiny_or_a_huge_c_is_drawn(user, write, features):
     user.drop(write("t.csv", table(POINTS[:, :features])))
     for C in ("1e100", "1e-320", "1e-300"):
-        user.enter(user.window.model_panel.box, C)
+        user.enter(user.window.model_panel.cost.box, C)
         analysis = look_around(user)
         assert float(C) == analysis.document.settings.C
     # Every point has slack, so w = C·Σyx.
@@ -59,5 +59,5 @@ def test_extreme_features_are_solved_or_refused(user, write, features):
                 assert isinstance(outcome, InputError)
                 assert user.banner(refusal)
             elif refusal is None:
-                assert user.machine.has_line
+                assert user.machine.has_boundary
         user.workspace.history.setClean()

@@ -66,12 +66,12 @@ def test_every_example_shows_what_its_name_says(user):
         user.do(example.title)
         fits[example.title] = user.machine
     assert fits["Separable"].total_slack == 0 < fits["Overlapping"].total_slack
-    assert not fits["XOR"].has_line
-    assert not fits["A rare class"].has_line
+    assert not fits["XOR"].has_boundary
+    assert not fits["A rare class"].has_boundary
     assert fits["Iris"].points.sizes == (50, 50)
     user.do("One outlier")
     wide = user.machine
-    user.enter(user.window.model_panel.box, "1000")
+    user.enter(user.window.model_panel.cost.box, "1000")
     assert (wide.counts[3], user.machine.counts[3]) == (1, 0)
     assert user.machine.solution.margin < wide.solution.margin / 3
 
@@ -105,19 +105,19 @@ def test_an_unreadable_file_leaves_the_work_alone(user, write):
 
 @pytest.mark.parametrize(("text", "C"), [("0.001", 0.001), ("1e6", 1e6), ("0", 0), ("3e9", 3e9)])
 def test_any_c_can_be_typed(user, text, C):
-    user.enter(user.window.model_panel.box, text)
+    user.enter(user.window.model_panel.cost.box, text)
     assert user.machine.settings.C == C
 
 
 def test_a_bad_c_is_explained(user):
     panel = user.window.model_panel
-    user.enter(panel.box, "-3")
-    assert "0 or more" in panel.problem.text()
+    user.enter(panel.cost.box, "-3")
+    assert "0 or more" in panel.cost.problem.text()
     assert user.machine.settings.C == 1
 
 
 def test_the_picture_follows_the_slider_and_one_undo_returns(user):
-    slider, margins = user.window.model_panel.slider, []
+    slider, margins = user.window.model_panel.cost.slider, []
     share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
     grip = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=grip)
@@ -127,7 +127,7 @@ def test_the_picture_follows_the_slider_and_one_undo_returns(user):
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=grip - QPoint(60, 0))
     assert margins[0] < margins[1] < margins[2]
     user.do("Undo")
-    assert (user.machine.settings.C, user.window.model_panel.box.text()) == (1, "1")
+    assert (user.machine.settings.C, user.window.model_panel.cost.box.text()) == (1, "1")
     assert not user.workspace.history.canUndo()
 
 
@@ -149,7 +149,7 @@ def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
         )
     )
     for _ in range(3):
-        QTest.keyClick(user.window.model_panel.slider, Qt.Key.Key_PageDown)
+        QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_PageDown)
     qtbot.waitUntil(lambda: "Not current" in panel.certificate.text())
     held_solver.set()
     assert user.machine.settings.C == 0.001
@@ -158,7 +158,7 @@ def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
 
 
 def test_a_long_solve_can_be_cancelled_and_resumed(user, held_solver, qtbot):
-    QTest.keyClick(user.window.model_panel.slider, Qt.Key.Key_PageDown)
+    QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_PageDown)
     strip = user.window.progress[1]
     qtbot.waitUntil(strip.isVisible)
     QTest.mouseClick(strip.cancel, Qt.MouseButton.LeftButton)

@@ -56,7 +56,7 @@ def test_without_a_line_the_plane_is_tinted_as_the_class_that_all_get(user, comm
 
 def test_where_every_score_is_a_tie_the_plane_is_tinted_positive(user):
     user.drop(NAMED)
-    user.enter(user.window.model_panel.box, "0")
+    user.enter(user.window.model_panel.cost.box, "0")
     assert hue_near(user, (2.2, 1.7)) == "blue"
 
 

@@ -53,7 +53,7 @@ def test_a_c_that_is_typed_but_not_entered_is_saved(edited, tmp_path):
     edited.do("Save")
     edited.window.activateWindow()
     edited.qtbot.waitUntil(edited.window.isActiveWindow)
-    edited.window.model_panel.box.setFocus()
+    edited.window.model_panel.cost.box.setFocus()
     edited.keys("6")
     edited.do("Save")
     assert load_project(tmp_path / "work.svmdesk")[0].settings.C == 16

@@ -26,7 +26,7 @@ def outdate(user, monkeypatch):
 
     def change_cost():
         monkeypatch.setattr(trainer, "solved", held)
-        QTest.keyClick(user.window.model_panel.slider, Qt.Key.Key_PageDown)
+        QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_PageDown)
 
     yield change_cost
     release.set()
@@ -83,7 +83,7 @@ def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch)
     before, after = expected_scores(0.1), expected_scores(0.1, **{switch: True})
     assert before != after
     user.drop(lopsided_csv())
-    user.enter(user.window.model_panel.box, "0.1")
+    user.enter(user.window.model_panel.cost.box, "0.1")
     user.do("Choose C")
     assert held_out_scores(user) == before
     user.press(getattr(user.window.model_panel, switch))

@@ -138,7 +138,7 @@ def test_text_cells_are_edited_and_probed(user):
 def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     user.drop(write("my passengers.csv", passengers(("a", "b", "c"))))
     user.press(user.window.model_panel.standardize)
-    user.enter(user.window.model_panel.box, "0.25")
+    user.enter(user.window.model_panel.cost.box, "0.25")
     user.do("Copy command")
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["objective"] == pytest.approx(

@@ -6,6 +6,7 @@ from html import escape
 from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, wrapped
 
 _LOW = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
+_HIGH = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
@@ -39,10 +40,12 @@ def _formula(text: str) -> str:
     def marked(match: re.Match[str]) -> str:
         if match["power"]:
             return f"×10<sup>{match['power']}</sup>"
+        if match["high"]:
+            return f"<sup>{match['high'].translate(_HIGH)}</sup>"
         if match["low"]:
             return f"<sub>{match['low'].translate(_LOW)}</sub>"
         return f"<i>{match[0]}</i>" if match["letter"] else escape(match[0])
 
-    pattern = r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|max|(?P<letter>[a-zA-Zαξλ])|[<>]"
+    pattern = r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
     text = text.replace("/", "/\N{WORD JOINER}")  # a line must not break inside a fraction
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import figure_of
@@ -17,9 +19,12 @@ from svmdesk.export.handout.blocks import (
     Paragraph,
     say,
 )
+from svmdesk.model.arrays import Floats
+from svmdesk.model.learning.training import kernel_for
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.notation import number, subscripted
+from svmdesk.phrasing.kernels import kernel_formula
+from svmdesk.phrasing.notation import number, subscripted, vector
 
 MOST_ROWS = 30
 MOST_COORDINATES = 4
@@ -32,6 +37,10 @@ TOPICS = (
 )
 
 _MOST_NAMES = 12
+_LINEAR_TASKS = (
+    "Find the support vectors and their multipliers $αᵢ$.",
+    "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the margin lines.",
+)
 
 
 def title_of(settings: Settings) -> str:
@@ -46,9 +55,7 @@ def question(analysis: Analysis) -> Handout:
     tasks = (
         "Write down the optimisation problem."
         + (" Does it have a solution? If not, prove it and stop here." if settings.hard else ""),
-        "Find the support vectors and their multipliers $αᵢ$.",
-        "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the "
-        "margin lines.",
+        *(_LINEAR_TASKS if settings.is_linear else _kernel_tasks(data)),
         "Check that every point meets its constraint."
         if settings.hard
         else "Give each point's slack $ξᵢ$ and say what it means. Find the total soft error, "
@@ -57,6 +64,26 @@ def question(analysis: Analysis) -> Handout:
     )
     blocks += [say(f"{topic[:3]} {task}") for topic, task in zip(TOPICS, tasks, strict=True)]
     return Handout(f"{title_of(settings)}: question", blocks)
+
+
+def _kernel_tasks(data: Points) -> tuple[str, str]:
+    return (
+        "Work out the kernel matrix. Find the support vectors and their multipliers $αᵢ$.",
+        "Find $b$, the score $f(x)$ and the width $d$ of the margin. Draw the boundary, and "
+        f"classify {point_to_classify(data)[1]}.",
+    )
+
+
+def point_to_classify(data: Points) -> tuple[Floats, str]:
+    """A round point between the first and the middle of all, and how a sentence names it."""
+    if len(data.features) > MOST_COORDINATES:
+        return data.X[0], "point 1"
+    places = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
+    middle = ((data.X[0] + data.means) / 2).tolist()
+    x = np.array(
+        [round(value, place) for value, place in zip(middle, places.tolist(), strict=True)]
+    )
+    return x, f"the point ${vector(x, 12)}$"
 
 
 def introduction(data: Points) -> Paragraph:
@@ -98,6 +125,10 @@ def drawing_of(analysis: Analysis) -> Drawing:
 def setting_sentence(analysis: Analysis) -> str:
     settings, everyone = analysis.document.settings, analysis.everyone
     text = "Use a hard margin." if settings.hard else f"Use $C = {number(settings.C, 15)}$."
+    if not settings.is_linear:
+        kernel = kernel_for(analysis.encoder, everyone, settings)
+        assert kernel is not None
+        text += f" The kernel is $K(x, z) = {kernel_formula(kernel, 6)}$."
     if settings.balanced and not settings.hard:
         cost = f"Cᵢ = Cn/({len(everyone.classes)}nᵢ)"
         text += f" Balance the classes: a point in a class of $nᵢ$ costs ${cost}$."

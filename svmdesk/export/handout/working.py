@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmdesk.model.exact import Exact
+from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import Number, digits_needed, number, vector
 
@@ -14,16 +15,15 @@ from svmdesk.phrasing.notation import Number, digits_needed, number, vector
 class Working:
     """All in the units of the problem that was solved."""
 
-    def __init__(self, machine: Machine, exact: Exact | None) -> None:
+    def __init__(self, machine: Machine, exact: Exact | ExactPolynomial | None) -> None:
         solution = machine.solution
         self.X = machine.encoder.standardise(machine.points.X)
         self.digits = digits_needed(solution.b) + 1
-        self.w: Sequence[Number] = exact.w if exact else solution.w.tolist()
         self.b: Number = exact.b if exact else solution.b
         self.b_range: Sequence[Number] = exact.b_range if exact else solution.b_range
         self.alpha: Sequence[Number] = exact.alpha if exact else solution.alpha.tolist()
         self.margins: Sequence[Number] = exact.margins if exact else machine.margins.tolist()
-        self.norm_squared: Number = sum(weight * weight for weight in self.w)
+        self.norm_squared: Number = exact.norm_squared if exact else 2 * machine.half_norm
         self.total_alpha: Number = sum(exact.alpha) if exact else math.fsum(self.alpha)
         self.total_slack: Number = machine.total_slack
         self.penalty: Number = machine.penalty

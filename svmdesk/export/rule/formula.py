@@ -5,7 +5,7 @@ from svmdesk.data.classes import gap_words
 from svmdesk.export.rule.terms import Feature, digits, features_of
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.linear_machine import LinearMachine
 
 _MOST_CHARACTERS = 8192
 _MOST_NAMES = 126  # in LET
@@ -17,7 +17,7 @@ def as_formula(analysis: Analysis) -> str:
     if analysis.table.transposed:
         raise InputError("A formula needs a row for each point, and this table was transposed.")
     factors = [f"*{_feature(analysis, f)}" for f in features_of(classifier.encoder)]
-    scores = [_score(machine, factors) for machine in classifier.machines]
+    scores = [_score(machine, factors) for machine in classifier.linear_machines]
     if analysis.has_several_classes:
         formula = _vote(classifier, scores)
     else:
@@ -43,7 +43,7 @@ def cell_of(analysis: Analysis, place: int) -> str:
     return f"{_letters(index if position is None else position)}{analysis.dataset.lines[0] or 2}"
 
 
-def _score(machine: Machine, factors: list[str]) -> str:
+def _score(machine: LinearMachine, factors: list[str]) -> str:
     terms = zip([*machine.w.tolist(), machine.b], [*factors, ""], strict=True)
     signed = (f"{'-' if w < 0 else '+'}{digits(abs(w)).upper()}{factor}" for w, factor in terms)
     return "".join(signed).removeprefix("+")

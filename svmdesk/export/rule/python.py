@@ -8,7 +8,10 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import MISSING
 from svmdesk.export.rule.terms import Feature, features_of
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 
 _PLAIN_FEATURES = '''
 def features(row):
@@ -46,23 +49,37 @@ def features(row):
             x[feature] = float(cell == value)
     return x
 '''
-_TWO_CLASSES = '''
-def score(row):
+_LINEAR_SCORE = '''
+def pair_score(machine, x):
     """w.x + b"""
-    x = features(row)
-    return sum(weight * x[name] for name, weight in WEIGHTS.items()) + BIAS
+    return sum(weight * x[name] for name, weight in machine["weights"].items()) + machine["bias"]
+'''
+_KERNEL_SCORE = '''
+def pair_score(machine, x):
+    """The sum of alpha * y * K over the support vectors, plus b."""
+    z = [(x[name] - offset) / scale for name, (offset, scale) in SCALING.items()]
+    terms = (weight * kernel(VECTORS[number], z) for number, weight in machine["support"].items())
+    return math.fsum(terms) + machine["bias"]
+'''
+_KERNELS = {
+    "poly": "(GAMMA * sum(a * b for a, b in zip(u, v)) + COEF0) ** DEGREE",
+    "rbf": "math.exp(-GAMMA * math.dist(u, v) ** 2)",
+}
+_TWO_CLASSES = """
+def score(row):
+    return pair_score(MACHINE, features(row))
 
 
 def predict(row):
     return POSITIVE if score(row) >= 0 else NEGATIVE
-'''
+"""
 _VOTE = '''
 def predict(row):
     """Each pair votes. A tie goes to the largest sum of scores."""
     x = features(row)
     votes, sums = dict.fromkeys(CLASSES, 0), dict.fromkeys(CLASSES, 0.0)
-    for (negative, positive), (weights, bias) in PAIRS.items():
-        score = sum(weight * x[name] for name, weight in weights.items()) + bias
+    for (negative, positive), machine in MACHINES.items():
+        score = pair_score(machine, x)
         votes[positive if score >= 0 else negative] += 1
         sums[positive] += score
         sums[negative] -= score
@@ -72,27 +89,63 @@ def predict(row):
 
 def as_python(analysis: Analysis) -> str:
     classifier, choices = analysis.required_classifier(), analysis.document.choices
-    features = features_of(classifier.encoder)
+    features, imports = features_of(classifier.encoder), []
     if choices.text or choices.fill or choices.units:
-        preparation, functions = _preparation(analysis, features), _FEATURES
+        imports.append("import unicodedata\n")
+        constants, functions = [_preparation(analysis, features)], [_FEATURES]
     else:
-        preparation, functions = (
-            f"COLUMNS = {list(classifier.encoder.columns)!r}\n",
-            _PLAIN_FEATURES,
-        )
+        constants = [f"COLUMNS = {list(classifier.encoder.columns)!r}\n"]
+        functions = [_PLAIN_FEATURES]
+    if classifier.kernel is None:
+        parts = [{"weights": _weights(machine, features)} for machine in classifier.linear_machines]
+        functions.append(_LINEAR_SCORE)
+    else:
+        imports.insert(0, "import math\n")
+        constants.append(_kernel_constants(classifier, classifier.kernel, features))
+        parts = [
+            {"support": _support(machine, classifier)} for machine in classifier.kernel_machines
+        ]
+        functions += [
+            f"\ndef kernel(u, v):\n    return {_KERNELS[classifier.kernel.name]}\n",
+            _KERNEL_SCORE,
+        ]
+    machines = {
+        machine.classes: _mapping(part | {"bias": repr(machine.b)})
+        for machine, part in zip(classifier.machines, parts, strict=True)
+    }
     if analysis.has_several_classes:
-        pairs = {
-            machine.classes: f"({_weights(machine, features)}, {machine.b!r})"
-            for machine in classifier.machines
-        }
-        constants = f"CLASSES = {list(classifier.classes)!r}\nPAIRS = {_mapping(pairs)}\n"
-        return f"{preparation}{constants}\n{functions}\n{_VOTE}"
-    (machine,) = classifier.machines
-    constants = (
-        f"WEIGHTS = {_weights(machine, features)}\nBIAS = {machine.b!r}\n"
-        f"NEGATIVE, POSITIVE = {machine.classes[0]!r}, {machine.classes[1]!r}\n"
+        constants.append(
+            f"CLASSES = {list(classifier.classes)!r}\nMACHINES = {_mapping(machines)}\n"
+        )
+        functions.append(_VOTE)
+    else:
+        (((negative, positive), code),) = machines.items()
+        constants.append(f"NEGATIVE, POSITIVE = {negative!r}, {positive!r}\nMACHINE = {code}\n")
+        functions.append(_TWO_CLASSES)
+    return "\n".join(filter(None, ["".join(imports), "".join(constants), *functions]))
+
+
+def _kernel_constants(classifier: Classifier, kernel: Kernel, features: list[Feature]) -> str:
+    encoder = classifier.encoder
+    units = zip(features, encoder.offset.tolist(), encoder.scale.tolist(), strict=True)
+    scaling = {feature.name: repr((offset, scale)) for feature, offset, scale in units}
+    vectors = encoder.standardise(classifier.points.X[classifier.support]).tolist()
+    rows = "".join(f"    {vector!r},\n" for vector in vectors)
+    numbers = f"GAMMA = {kernel.gamma!r}\n"
+    if kernel.name == "poly":
+        numbers += f"COEF0 = {kernel.coef0!r}\nDEGREE = {kernel.degree}\n"
+    return (
+        f"{numbers}SCALING = {_mapping(scaling)}\n"
+        f"# The support vectors: rows of the training data, scaled.\nVECTORS = [\n{rows}]\n"
     )
-    return f"{preparation}{constants}\n{functions}\n{_TWO_CLASSES}"
+
+
+def _support(machine: KernelMachine, classifier: Classifier) -> str:
+    """Each support vector's place in VECTORS, with its α·y. None count if w = 0."""
+    places = classifier.support.searchsorted(machine.members).tolist()
+    weights = machine.expansion.coefficients.tolist()
+    pairs = zip(places, map(repr, weights), strict=True) if machine.has_boundary else ()
+    return _mapping(dict(pairs))
 
 
 def _preparation(analysis: Analysis, features: list[Feature]) -> str:
@@ -105,7 +158,6 @@ def _preparation(analysis: Analysis, features: list[Feature]) -> str:
             texts.setdefault(feature.column, {})[key] = repr(feature.name)
     units = {analysis.table.columns[index].name: unit for index, unit in choices.units}
     return (
-        "import unicodedata\n\n"
         f"FILLS_GAPS = {choices.fill}\n"
         f"GAPS = {sorted(MISSING)!r}\n"
         f"NUMBERS = {_mapping(medians)}  # each with what fills a gap\n"
@@ -114,7 +166,7 @@ def _preparation(analysis: Analysis, features: list[Feature]) -> str:
     )
 
 
-def _weights(machine: Machine, features: list[Feature]) -> str:
+def _weights(machine: LinearMachine, features: list[Feature]) -> str:
     pairs = zip(features, machine.w.tolist(), strict=True)
     return _mapping({feature.name: repr(weight) for feature, weight in pairs})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from svmdesk.data.table import number_text
 from svmdesk.model.learning.encoder import Encoder
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import signed_sum
 
 
@@ -46,6 +46,8 @@ def weighted_sum(
     return signed_sum([(w < 0, spell(digits(abs(w))) + factor) for w, factor in pairs], "-")
 
 
-def linear_sum(machine: Machine, factors: Sequence[str], spell: Callable[[str], str] = str) -> str:
+def linear_sum(
+    machine: LinearMachine, factors: Sequence[str], spell: Callable[[str], str] = str
+) -> str:
     """w·x + b, where each factor starts with its sign of multiplication."""
     return weighted_sum([*machine.w.tolist(), machine.b], [*factors, ""], spell)

@@ -17,7 +17,7 @@ def as_text(analysis: Analysis) -> str:
     features = features_of(classifier.encoder)
     factors = [f" × {f.name}" if f.value is None else f" × [{f.name}]" for f in features]
     lines = []
-    for machine in classifier.machines:
+    for machine in classifier.linear_machines:
         negative, positive = machine.classes
         lines.append(f"score = {linear_sum(machine, factors)}")
         if analysis.has_several_classes:
@@ -52,7 +52,7 @@ def as_latex(analysis: Analysis) -> str:
     classes = [typeset(*pair) for pair in zip(classifier.classes, fallbacks, strict=True)]
     result = r"\text{vote}" if analysis.has_several_classes else r"\hat y"
     blocks = []
-    for machine in classifier.machines:
+    for machine in classifier.linear_machines:
         negative, positive = (classes[place] for place in machine.pair)
         blocks.append(
             f"\\[\n  f(x) = {linear_sum(machine, factors, latex.formula)}, \\qquad\n"

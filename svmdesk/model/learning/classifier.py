@@ -6,15 +6,21 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.kernel import Kernel
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.kernel_machine import KernelMachine, SharedVectors
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
+from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.settings import Settings
 from svmdesk.model.solution import is_positive, scores
 
 _BLOCK_SCORES = 1 << 18
+_BLOCK_KERNEL_VALUES = 1 << 23
+_CLASSES_TO_SHARE = 6  # with fewer, each machine's own, more careful sum is quick enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,25 @@ class Classifier:
         return self.machines[0].settings
 
     @property
+    def linear_machines(self) -> list[LinearMachine]:
+        """All of them, or none."""
+        return [machine for machine in self.machines if isinstance(machine, LinearMachine)]
+
+    @property
+    def kernel_machines(self) -> list[KernelMachine]:
+        """All of them, or none."""
+        return [machine for machine in self.machines if isinstance(machine, KernelMachine)]
+
+    @property
+    def kernel(self) -> Kernel | None:
+        first = self.machines[0]
+        return first.kernel if isinstance(first, KernelMachine) else None
+
+    @cached_property
+    def shared_vectors(self) -> SharedVectors:
+        return SharedVectors.of(self.kernel_machines)
+
+    @property
     def objective(self) -> float:
         return sum(machine.solution.objective for machine in self.machines)
 
@@ -75,13 +100,20 @@ class Classifier:
 
     def pair_scores(self, X: Floats) -> Floats:
         """Points × machines."""
-        return scores(X, *self._lines)
+        if self.kernel is None:
+            return scores(X, *self._lines)
+        if self.kernel.name == "rbf" and len(self.classes) >= _CLASSES_TO_SHARE:
+            return self.shared_vectors.scores(X)
+        return np.column_stack([machine.scores(X) for machine in self.machines])
 
-    def decide(self, X: Floats) -> Decisions:
+    def decide(self, X: Floats, watch: Watch = unwatched) -> Decisions:
         """For points that are encoded, in the file's units."""
         classes, least = np.empty(len(X), np.int16), np.empty(len(X))
         size = max(1, _BLOCK_SCORES // max(len(self.machines), X.shape[1]))
+        if self.kernel is not None:
+            size = min(size, 1 + _BLOCK_KERNEL_VALUES // max(1, len(self.support)))
         for first in range(0, len(X), size):
+            watch(None)
             block = slice(first, first + size)
             pair_scores = self.pair_scores(X[block])
             classes[block] = self.vote(pair_scores)
@@ -119,7 +151,7 @@ class Classifier:
 
     @cached_property
     def _lines(self) -> tuple[Floats, Floats]:
-        weights = np.column_stack([machine.w for machine in self.machines])
+        weights = np.column_stack([machine.w for machine in self.linear_machines])
         return weights, np.array([machine.b for machine in self.machines])
 
     def _least_scores(self, pair_scores: Floats, winners: Codes) -> Floats:

@@ -1,5 +1,6 @@
-"""One pair of classes: its certified optimum, expressed in the file's units."""
+"""One pair of classes: its certified optimum, whatever the kernel."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -8,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats
+from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.labelled import Labelled, Pair
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.model.solution import Solution, scores
-
-_FAINT_WEIGHT = 1e-9  # of the largest; only then is it worth measuring the features
-_WEIGHT_NOISE = 1e-14  # in w·x + b
+from svmdesk.model.solution import Solution
 
 
 class State(IntEnum):
@@ -36,14 +35,14 @@ class State(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
-    """`solution` belongs to the problem that was solved; w and b here are in the file's units."""
+class Machine(ABC):
+    """`solution` belongs to the problem that was solved, which may be standardised."""
 
     everyone: Points  # of all the classes
     pair: Pair
     settings: Settings
     encoder: Encoder
-    solution: Solution
+    solution: Solution | KernelSolution
 
     @cached_property
     def points(self) -> Points:
@@ -63,30 +62,6 @@ class Machine:
         return balancing_weights(self.everyone)[list(self.pair)][self.points.membership]
 
     @cached_property
-    def w(self) -> Floats:
-        """A weight that is only what rounding left of 0 is 0."""
-        w = self.solution.w / self.encoder.scale
-        sizes = np.abs(w)
-        if sizes[sizes > 0].min(initial=np.inf) < _FAINT_WEIGHT * sizes.max():
-            reach = sizes * (np.abs(self.everyone.means) + self.everyone.spreads)
-            w[reach < _WEIGHT_NOISE * min(1.0, reach.max())] = 0
-        return w
-
-    @cached_property
-    def b(self) -> float:
-        return self.solution.b - float(self.w @ self.encoder.offset)
-
-    @property
-    def b_range(self) -> tuple[float, float]:
-        low, high = self.solution.b_range
-        shift = float(self.w @ self.encoder.offset)
-        return low - shift, high - shift
-
-    @property
-    def has_line(self) -> bool:
-        return bool(self.w.any())
-
-    @cached_property
     def states(self) -> NDArray[np.int8]:
         slack = self.solution.slack
         return (slack > 0).view(np.int8) + (slack >= 1) + (slack > 1)
@@ -104,11 +79,6 @@ class Machine:
     def support_count(self) -> int:
         return int(np.count_nonzero(self.solution.alpha > 0))
 
-    @property
-    def half_norm(self) -> float:
-        """‖w‖²/2, the objective's first term."""
-        return float(self.solution.w @ self.solution.w) / 2
-
     @cached_property
     def penalty(self) -> float:
         """C·Σξ, the objective's second term."""
@@ -116,20 +86,36 @@ class Machine:
         slack = self.total_slack if weights is None else float(weights @ self.solution.slack)
         return self.settings.C * slack
 
-    @cached_property
-    def margins(self) -> Floats:
-        """y(w·x + b), exactly 1 − ξ on the margin and inside it."""
-        slack = self.solution.slack
-        values = np.where(slack > 0, 1 - slack, (self.points.X @ self.w + self.b) * self.points.y)
-        values[self.solution.on_margin] = 1
-        return values
-
     def standing(self, point: int) -> str:
         """The point's state in words, telling a point on the margin from one clear of it."""
         return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title
 
+    @property
+    @abstractmethod
+    def b(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def b_range(self) -> tuple[float, float]: ...
+
+    @property
+    @abstractmethod
+    def half_norm(self) -> float:
+        """‖w‖²/2, the objective's first term."""
+
+    @property
+    @abstractmethod
+    def has_boundary(self) -> bool:
+        """False if w = 0, so that the score is the same everywhere."""
+
+    @property
+    @abstractmethod
+    def margins(self) -> Floats:
+        """y·f(x), exactly 1 − ξ on the margin and inside it."""
+
+    @abstractmethod
     def scores(self, X: Floats) -> Floats:
-        return scores(X, self.w, self.b)
+        """f(x), for points in the file's units."""
 
 
 def balancing_weights(rows: Labelled) -> Floats:

@@ -6,20 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.held_out import HeldOut, assign_folds
-from svmdesk.model.learning.machine import Machine
-from svmdesk.model.learning.training import train
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.training import kernel_for, train
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings
 
 _MOST_VALUES = 33
+_SAMPLE = 100  # points
+_NARROW_SHARE = 3
 _LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
@@ -119,7 +122,7 @@ def _held_out(
         X = encoder.encode(dataset.cells[held], dataset.values)
         step, certified = within(watch, fold / folds, 1 / folds), {}
         for classifier in _along(list(results), encoder, encoder.points(seen), settings, step):
-            C, decisions = classifier.settings.C, classifier.decide(X)
+            C, decisions = classifier.settings.C, classifier.decide(X, step)
             certified[C] = result = results[C]
             result.predicted[held] = decisions.classes
             result.scores[held] = decisions.scores.clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
@@ -141,12 +144,16 @@ def cost_range(
     encoder: Encoder, points: Points, settings: Settings, hard_from: float | None
 ) -> list[float]:
     """Round values, from where every α is at C to where the narrowest feature costs nothing."""
-    scale = encoder.standardising(points).scale if settings.standardize else 1.0
-    variances = (points.spreads / scale)[points.spreads > 0].clip(
-        1e-150
-    ) ** 2  # or C would overflow
-    if not variances.size:
-        variances = np.ones(1)
+    if settings.standardize:
+        encoder = encoder.standardising(points)
+    kernel = kernel_for(encoder, points, settings)
+    if kernel is None:
+        spreads = (points.spreads / encoder.scale)[points.spreads > 0]
+    else:
+        spreads = _lifted_spreads(
+            kernel, encoder.standardise(points.X[:: 1 + points.count // _SAMPLE])
+        )
+    variances = spreads.clip(1e-150) ** 2 if spreads.size else np.ones(1)  # or C would overflow
     low = math.floor(math.log10(0.3 / (points.count * variances.sum())))
     highest = 300 / variances.min() if hard_from is None else 3 * hard_from
     high = max(math.ceil(math.log10(highest)), low + 3)
@@ -156,18 +163,31 @@ def cost_range(
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
 
 
+def _lifted_spreads(kernel: Kernel, X: Floats) -> Floats:
+    """The points' whole spread after the lift, and a narrow direction's."""
+    with np.errstate(all="ignore"):
+        K = kernel.matrix(X, X)
+        variance = float(K.diagonal().mean() - K.mean())
+    return np.sqrt([variance, variance / _NARROW_SHARE]) if 0 < variance < 1e200 else np.empty(0)
+
+
 def hard_threshold(
     encoder: Encoder, points: Points, settings: Settings, watch: Watch
 ) -> float | None:
-    """The smallest C at which the soft margin is the hard one; None if any classes overlap."""
+    """The smallest C at which the soft margin is the hard one; None if any classes overlap.
+
+    It is not sought with a kernel, whose hard margin is mostly too thin to matter.
+    """
+    if not settings.is_linear:
+        return None
     try:
         classifier = train(encoder, points, replace(settings, hard=True), watch=watch)
     except (NotSeparable, NotCertified):
         return None
-    return max(_least_bound_on_alpha(machine, watch) for machine in classifier.machines)
+    return max(_least_bound_on_alpha(machine, watch) for machine in classifier.linear_machines)
 
 
-def _least_bound_on_alpha(machine: Machine, watch: Watch) -> float:
+def _least_bound_on_alpha(machine: LinearMachine, watch: Watch) -> float:
     from svmdesk.model.solver.solve import solve  # late, as in `train`
 
     tied, weights = machine.solution.on_margin, machine.weights

@@ -2,21 +2,27 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.model.errors import InputError, NotCertified, NotSeparable
+from svmdesk.model.arrays import Floats
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.model.kernel import Kernel, default_gamma
 from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, balancing_weights
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings
-from svmdesk.model.solution import Solution
 
 Result = Machine | NotSeparable | NotCertified
+
+MOST_KERNEL_ROWS = 100_000
 
 
 def train(
@@ -39,31 +45,46 @@ def solve_pairs(
     encoder: Encoder, points: Points, settings: Settings, earlier: Iterable[Machine], watch: Watch
 ) -> Iterator[Result]:
     """Each pair's machine, or its reason for none. `encoder` is the one that made the points."""
-    _check(points)
+    _check(points, settings)
     check_magnitudes(points.X, points.features, standardize=settings.standardize)
     if settings.standardize:
         encoder = encoder.standardising(points)
+    kernel = kernel_for(encoder, points, settings)
     starts = {old.classes: old for old in earlier if old.everyone.features == points.features}
     untouched = set[str]()
     if starts and len(points.classes) > 2:
-        untouched = _untouched_classes(encoder, points, settings, next(iter(starts.values())))
+        sample = next(iter(starts.values()))
+        if kernel == (sample.kernel if isinstance(sample, KernelMachine) else None):
+            untouched = _untouched_classes(encoder, points, settings, sample)
     pairs = pairs_of(len(points.classes))
     for done, pair in enumerate(pairs):
         names = points.classes[pair[0]], points.classes[pair[1]]
         start = starts.get(names)
         if start is not None and untouched.issuperset(names):
-            yield Machine(points, pair, settings, encoder, start.solution)
+            yield replace(start, everyone=points, pair=pair, encoder=encoder)
             continue
         step = watch if len(pairs) == 1 else within(watch, done / len(pairs), 1 / len(pairs))
         try:
-            solution = _solve(encoder, points, pair, settings, start, step)
+            result: Result = _solve(encoder, points, pair, settings, kernel, start, step)
         except (NotSeparable, NotCertified) as reason:
-            yield reason.with_traceback(None)
-        else:
-            yield Machine(points, pair, settings, encoder, solution)
+            result = reason.with_traceback(None)
+        yield result
 
 
-def _check(points: Points) -> None:
+def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
+    """With the default γ filled in."""
+    if settings.kernel == "linear":
+        return None
+    gamma = settings.gamma
+    if gamma is None:
+        gamma = 1.0
+        if settings.kernel == "rbf":
+            scaling = encoder.standardising(points) if settings.standardize else encoder
+            gamma = default_gamma(scaling.standardise(points.X))
+    return Kernel(settings.kernel, gamma, settings.degree, settings.coef0)
+
+
+def _check(points: Points, settings: Settings) -> None:
     for size, name in zip(points.sizes[::-1], points.classes[::-1], strict=True):
         if not size:
             raise InputError(
@@ -71,6 +92,12 @@ def _check(points: Points) -> None:
             )
     if not points.features:
         raise InputError("No feature is chosen. At least one column is needed.")
+    if not settings.is_linear and points.count > MOST_KERNEL_ROWS:
+        raise InputError(
+            f"A kernel takes at most {MOST_KERNEL_ROWS:,} rows, and there are {points.count:,}. "
+            "The linear machine takes them all.",
+            Remedy("linear"),
+        )
 
 
 def _untouched_classes(
@@ -101,12 +128,10 @@ def _solve(
     points: Points,
     pair: Pair,
     settings: Settings,
+    kernel: Kernel | None,
     start: Machine | None,
     watch: Watch,
-) -> Solution:
-    # Imported here so that the window is not kept waiting for cvxopt.
-    from svmdesk.model.solver.solve import solve
-
+) -> Machine:
     watch(None)
     if len(points.classes) == 2:
         X, y, membership = points.X, points.y, points.membership
@@ -115,8 +140,27 @@ def _solve(
         X, membership = points.X[members], points.membership[members]
         y = np.where(membership == pair[1], 1.0, -1.0)
     weights = balancing_weights(points)[membership] if settings.balanced else None
+    X, C = encoder.standardise(X), math.inf if settings.hard else settings.C
+    # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
+    if kernel is not None:
+        from svmdesk.model.solver.kernel.solve import solve_kernel
+
+        alpha = None if start is None else _alpha_by_row(start, points, pair)
+        found = solve_kernel(X, y, C, kernel, weights, alpha, watch)
+        return KernelMachine(points, pair, settings, encoder, found, kernel)
+    from svmdesk.model.solver.solve import solve
+
     line = None
-    if start is not None:
+    if isinstance(start, LinearMachine):
         line = start.w * encoder.scale, start.b + float(start.w @ encoder.offset)
-    C = math.inf if settings.hard else settings.C
-    return solve(encoder.standardise(X), y, C, weights, line, watch)
+    return LinearMachine(points, pair, settings, encoder, solve(X, y, C, weights, line, watch))
+
+
+def _alpha_by_row(start: Machine, points: Points, pair: Pair) -> Floats | None:
+    """The earlier α of each of the pair's points, and 0 for one that is new."""
+    if not isinstance(start, KernelMachine):
+        return None
+    before = start.everyone.rows[start.everyone.members(start.pair)]
+    now = points.rows[points.members(pair)]
+    places = before.searchsorted(now).clip(0, len(before) - 1)
+    return np.where(before[places] == now, start.solution.alpha[places], 0.0)

@@ -12,7 +12,7 @@ from svmdesk.drawing.shapes import Shape
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.decision import reading_at
 from svmdesk.phrasing.notation import number
-from svmdesk.view.canvas import gestures, overlay
+from svmdesk.view.canvas import gestures, kernel_overlay, overlay
 from svmdesk.view.canvas.gestures import Gesture, Tool
 from svmdesk.view.canvas.plane_view import PlaneView
 from svmdesk.view.theme import Theme
@@ -161,7 +161,7 @@ class Canvas(PlaneView):
         pairs = zip(figure.plane.titles, place, strict=True)
         parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
         rule = figure.analysis.rule
-        if rule is not None and figure.plane.kind is not Kind.DISCRIMINANT:
+        if rule is not None and figure.plane.kind not in (Kind.DISCRIMINANT, Kind.SCORE):
             reading = reading_at(rule, figure.plane.point_at(place, rule.points))
             parts.append(f"{reading.score} → {reading.class_name[:40]}")
         return "     ".join(parts)
@@ -172,9 +172,11 @@ class Canvas(PlaneView):
         shapes = overlay.handle_marks(figure, view, style)
         if self._gesture is None:
             shapes += overlay.projection(figure, selected, view, style, labels)
+            shapes += kernel_overlay.bump(figure, selected, view, style, labels)
         shapes += overlay.selection_marks(
             figure.cloud.places[selected[:: 1 + len(selected) // MOST_MARKS]], view, style
         )
         if workspace.probe is not None and workspace.is_editable:
+            shapes += kernel_overlay.probe_links(figure, workspace.probe, view, style)
             shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)
         return shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes

@@ -9,12 +9,14 @@ import numpy as np
 
 from svmdesk.data.document import UserLine
 from svmdesk.data.wording import counted
+from svmdesk.drawing.figure import has_lines
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.plot import GRID_SPACING
 from svmdesk.drawing.shapes import Box, Polygon, Shape, outline
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport, on_grid
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.phrasing.verdict import why_no_lines
 from svmdesk.view.canvas.overlay import handles, selection_marks
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
@@ -32,7 +34,7 @@ class Tool(Enum):
     SQUARE = "Click to add a square (−1)."
     ADD = "Click to add a point. Choose its class beside the Add button, or with the keys 1 to 9."
     LINE = "Drag to draw a line of your own, then move it by its two handles."
-    PROBE = "Click or drag anywhere for w·x + b and the predicted class."
+    PROBE = "Click or drag anywhere for the score and the predicted class."
 
 
 class Stage(Protocol):
@@ -77,14 +79,17 @@ def begin(stage: Stage, tool: Tool, pixel: Floats, *, extend: bool) -> Gesture |
         return _Pan(stage, pixel)
     if not workspace.is_editable:
         return None
+    if tool is Tool.PROBE and figure.plane.kind is Kind.SCORE:
+        workspace.said.emit("Here a place stands for no single point. Type one under Point.")
+        return None
     if tool is Tool.PROBE:
         return _Probe(stage, pixel)
     for rival, places in handles(figure, view, style) if tool in (Tool.SELECT, Tool.LINE) else ():
         distances = np.hypot(*(view.pixels(places) - pixel).T)
         if distances.min() <= REACH * style.zoom:
             return _DrawLine(stage, pixel, rival.line.name, places[1 - distances.argmin()])
-    if tool is Tool.LINE and figure.analysis.pair is None:
-        workspace.said.emit("A line parts two classes. Choose a pair first, from the legend.")
+    if tool is Tool.LINE and not has_lines(figure.analysis):
+        workspace.said.emit(why_no_lines(figure.analysis))
         return None
     if tool is Tool.LINE and figure.plane.kind is Kind.PLAIN:
         return _DrawLine(stage, pixel, workspace.document.next_line_name(), snapped(stage, pixel))

@@ -62,6 +62,8 @@ def projection(
     """For one selected point: x from the origin, its shadow on w's line, and its distance."""
     if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
         return []
+    if figure.analysis.linear is None:
+        return []
     (w, b), x, colour = figure.line, figure.cloud.places[points[0]], style.palette.accent
     unit = w / math.hypot(*w)
     distance = float(x @ w + b) / math.hypot(*w)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 
-from svmdesk.export.rule.forms import FORMS
+from svmdesk.export.rule.forms import FORMS, KERNEL_FORMS
 from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.project_files import ProjectFiles, recent_files
@@ -61,12 +61,16 @@ def file_menu(
 
 
 def rule_menu(workspace: Workspace, exporter: GetExporter) -> Menu:
+    def lacks_a_w(form: str) -> bool:
+        return form not in KERNEL_FORMS and not workspace.document.settings.is_linear
+
     def copy(form: str) -> Command:
         return Command(
             f"copy_rule.{form}",
             form,
             lambda: exporter().copy_rule(form),
-            enabled=partial(_is_solved, workspace),
+            enabled=lambda: _is_solved(workspace) and not lacks_a_w(form),
+            detail=lambda: "(needs the linear machine's w)" if lacks_a_w(form) else "",
         )
 
     return Menu("Copy &rule as", [copy(form) for form in FORMS])

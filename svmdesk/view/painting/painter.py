@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -99,7 +100,9 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
 
 
 def _polygon(places: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in places.tolist()])
+    polygon: QPolygonF = create_qpolygonf(len(places))
+    ndarray_from_qpolygonf(polygon)[:] = places
+    return polygon
 
 
 def _rectangle(box: Box) -> QRectF:

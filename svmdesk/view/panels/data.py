@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QVBoxLayout
 
+from svmdesk.analysis.analysis import NEEDS_A_W
 from svmdesk.data.feature_rules import all_features, numeric_features
 from svmdesk.data.table import Table
 from svmdesk.data.wording import counted
@@ -33,6 +34,7 @@ from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_COLUMNS_IN_SIGHT = 12
+_BEST_TWO = "Keep the two numbers that weigh most"
 
 
 class DataPanel(Panel):
@@ -60,9 +62,7 @@ class DataPanel(Panel):
         self.search = entry("Find a column", "Find a column")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._list_columns)
-        self.best_two = button(
-            "Best two", lambda: keep_two_features(workspace), "Keep the two numbers that weigh most"
-        )
+        self.best_two = button("Best two", lambda: keep_two_features(workspace))
         self.numbers = button("Numbers", lambda: self._use(numeric_features), "Use no text")
         self.every = button(
             "All", lambda: self._use(all_features), "Use numbers and text, but no identifiers"
@@ -81,9 +81,10 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         figure = self.workspace.figure
         analysis, document = figure.analysis, figure.analysis.document
-        if self._shown == (analysis.selection, document.doubts):
+        subject = analysis.selection, document.doubts, document.settings.kernel
+        if self._shown == subject:
             return
-        self._shown = analysis.selection, document.doubts
+        self._shown = subject
         show_text(self.doubts, "\n".join(doubt.problem for doubt in document.doubts))
         self.confirm.setVisible(bool(document.doubts))
         self.classes.show_choices(analysis)
@@ -94,9 +95,9 @@ class DataPanel(Panel):
         self._list_columns()
         choices = document.choices
         numeric = numeric_features(document.table, choices.label)
-        self.best_two.setEnabled(
-            len(choices.features) > 2 and len(choices.features) > len(choices.text)
-        )
+        has_spare = len(choices.features) > max(2, len(choices.text))
+        self.best_two.setEnabled(has_spare and document.settings.is_linear)
+        self.best_two.setToolTip(_BEST_TWO if document.settings.is_linear else NEEDS_A_W)
         self.numbers.setEnabled(bool(numeric) and choices.features != numeric)
         self.every.setEnabled(choices.features != all_features(document.table, choices.label))
         self.fill_gaps.setChecked(choices.fill)

@@ -5,12 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
 from svmdesk.data.document import UserLine
-from svmdesk.drawing.figure import Figure, Rival
+from svmdesk.drawing.figure import Figure, Rival, has_lines
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, parse_number, parse_vector, vector
-from svmdesk.phrasing.verdict import explain
+from svmdesk.phrasing.verdict import explain, why_no_lines
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import (
     ALARM,
@@ -78,10 +78,10 @@ class LinesPanel(Panel):
         self.lines.setFixedHeight(min(len(rivals), 5) * max(self.lines.sizeHintForRow(0), 0) + 6)
         for widget in (self.lines, self.centre, self.rescale, self.remove):
             widget.setVisible(bool(rivals))
-        has_pair = self.workspace.figure.analysis.pair is not None
+        analysis = self.workspace.figure.analysis
         for control in (self.w, self.b, self.check):
-            control.setEnabled(has_pair)
-        self._hint.setText(_HINT if has_pair else "A line parts two classes. Choose a pair first.")
+            control.setEnabled(has_lines(analysis))
+        self._hint.setText(_HINT if has_lines(analysis) else why_no_lines(analysis))
         self._hint.setVisible(not rivals)
         self._describe()
 
@@ -91,7 +91,7 @@ class LinesPanel(Panel):
 
     def _describe(self) -> None:
         rival, figure = self._current(), self.workspace.figure
-        machine = figure.analysis.machine
+        machine = figure.analysis.linear
         judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
         show_text(self.verdict, explain(machine, judgement) if machine and judgement else "")
         self.verdict.setForegroundRole(
@@ -137,7 +137,7 @@ class LinesPanel(Panel):
 
 
 def _details(figure: Figure, rival: Rival) -> list[str]:
-    machine, corridor, judgement = figure.analysis.machine, rival.corridor, rival.judgement
+    machine, corridor, judgement = figure.analysis.linear, rival.corridor, rival.judgement
 
     def coefficients(divisor: float) -> str:
         digits = digits_needed(rival.b / divisor)

@@ -1,117 +1,117 @@
-"""Hard or soft, C, and the two switches that change the problem."""
+"""The kernel, hard or soft, C, and the two switches that change the problem."""
 
-import math
-import time
-from functools import partial
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QPushButton, QSlider, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.sweep import cost_range
-from svmdesk.phrasing.notation import number, parse_cost
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
+from svmdesk.phrasing.kernels import KERNEL_TITLES
+from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import ALARM, FAINT, entry, fill, label, row, show_text
+from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.view.widgets.plain import entry, fill, label, row
+from svmdesk.view.widgets.segments import Segments
 from svmdesk.workspace.workspace import Workspace
 
-STEPS_PER_DECADE = 20
-_CHOSEN = (
-    "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
-    " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
-)
-_PAUSE = 1.0  # seconds without a key or the wheel that end one movement of the slider
+_COST_ENDS = (1e-4, 1e6)  # and further if the data's scale or a typed value calls for it
+_GAMMA_REACH = 1000  # times its default, either way
+_KERNEL_TIPS = ("A straight boundary", "(γ x·z + c₀) to a power", "exp(−γ‖x − z‖²)")
 
 
 class ModelPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
-        self.hard, self.soft = QPushButton("Hard margin"), QPushButton("Soft margin")
-        modes = QButtonGroup(self)
-        for mode in (self.hard, self.soft):
-            mode.setCheckable(True)
-            modes.addButton(mode)
-            mode.setStyleSheet(_CHOSEN)
-            # A style sheet keeps the colours that it was set with.
-            theme.changed.connect(partial(mode.setStyleSheet, _CHOSEN))
-        modes.buttonToggled.connect(
-            lambda: workspace.change_settings("Change the margin", hard=self.hard.isChecked())
+        self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
+        self.kernels.chosen.connect(self._choose_kernel)
+        for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
+            button.setToolTip(hint)
+        self._modes = Segments(["Hard margin", "Soft margin"], theme)
+        self._modes.chosen.connect(
+            lambda place: workspace.change_settings("Change the margin", hard=place == 0)
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("C, on a logarithmic scale")
-        self.slider.setSingleStep(STEPS_PER_DECADE // 10)
-        self.slider.setPageStep(STEPS_PER_DECADE)
-        self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderPressed.connect(self._end_movement)
-        self.slider.sliderReleased.connect(self._end_movement)
-        self.box = entry("C")
-        self.box.setMaximumWidth(92)
-        self.box.editingFinished.connect(self._typed)
-        self.problem = label(role=ALARM, name="Problem with C")
+        self.hard, self.soft = self._modes.buttons
+        self.cost = LogSlider("C", "wider margin  ↔  fewer violations", parse_cost)
+        self.cost.chosen.connect(
+            lambda C, movement: workspace.change_settings("Change C", movement, C=C)
+        )
+        self.gamma = LogSlider(
+            "γ", "smooth  ↔  wiggly", lambda text: parse_gamma(text) if text.strip() else None
+        )
+        self.gamma.box.setToolTip("Leave it empty for the default")
+        self.gamma.chosen.connect(
+            lambda gamma, movement: workspace.change_settings("Change γ", movement, gamma=gamma)
+        )
+        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE, keyboardTracking=False)
+        self.degree.setAccessibleName("Degree")
+        self.degree.valueChanged.connect(
+            lambda degree: workspace.change_settings("Change the degree", degree=degree)
+        )
+        self.coef0 = entry("The polynomial's constant")
+        self.coef0.setMaximumWidth(self.cost.box.maximumWidth())
+        self.coef0.editingFinished.connect(self._typed_coef0)
+        self._polynomial = QWidget()
+        parts = label("degree"), self.degree, None, label("constant c₀"), self.coef0
+        fill(QHBoxLayout(self._polynomial), *parts).setContentsMargins(0, 0, 0, 0)
         self.standardize = self._switch("Standardise", "standardize")
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._switch("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
-        self._movement, self._moved_at = object(), 0.0
-        modes_row = row(self.hard, self.soft)
-        modes_row.setSpacing(0)
-        self._caption = label("wider margin  ↔  fewer violations", FAINT)
-        self._caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        cost_row = row(label("C", bold=True), self.slider, self.box)
         switches = row(self.standardize, self.balanced)
-        fill(QVBoxLayout(self), modes_row, cost_row, self._caption, self.problem, switches)
+        fill(
+            QVBoxLayout(self),
+            self.kernels,
+            self._modes,
+            self.cost,
+            self.gamma,
+            self._polynomial,
+            switches,
+        )
         workspace.document_changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        settings = self.workspace.document.settings
-        self.hard.group().blockSignals(True)
-        (self.hard if settings.hard else self.soft).setChecked(True)
-        self.hard.group().blockSignals(False)
+        settings, analysis = self.workspace.document.settings, self.workspace.figure.analysis
+        self.kernels.show_chosen(KERNELS.index(settings.kernel))
+        self._modes.show_chosen(0 if settings.hard else 1)
         self.standardize.setChecked(settings.standardize)
         self.balanced.setChecked(settings.balanced)
-        for control in (self.slider, self.box, self._caption):
-            control.setEnabled(not settings.hard)
-        if not (self.box.hasFocus() and self.box.isModified()):
-            self.box.setText(number(settings.C, 15).replace("−", "-"))
-            show_text(self.problem, "")
-        if not self.slider.isSliderDown():
-            self._place_slider(settings.C)
-
-    def _place_slider(self, C: float) -> None:
-        """From 1e-4 to 1e6, and further if the data's scale or a typed value calls for it."""
-        ends = [1e-4, 1e6, C or 1]
-        analysis = self.workspace.figure.analysis
-        if (classifier := analysis.classifier) is not None:
+        self.cost.setEnabled(not settings.hard)
+        ends = list(_COST_ENDS)
+        if (classifier := analysis.classifier) and not self.cost.slider.isSliderDown():
             ends += cost_range(analysis.encoder, analysis.everyone, classifier.settings, None)
-        low, high = (round(STEPS_PER_DECADE * math.log10(end)) for end in (min(ends), max(ends)))
-        self.slider.blockSignals(True)
-        self.slider.setRange(low, high)
-        self.slider.setValue(round(STEPS_PER_DECADE * math.log10(C)) if C else low)
-        self.slider.blockSignals(False)
+        self.cost.show_value(settings.C, number(settings.C, 15), ends)
+        self.gamma.setVisible(not settings.is_linear)
+        self._polynomial.setVisible(settings.kernel == "poly")
+        if not settings.is_linear:
+            self._show_kernel(settings)
+
+    def _show_kernel(self, settings: Settings) -> None:
+        default = self.workspace.figure.analysis.default_gamma
+        self.gamma.box.setPlaceholderText(number(default, 3).replace("−", "-"))
+        text = "" if settings.gamma is None else number(settings.gamma, 15)
+        ends = max(default / _GAMMA_REACH, 1e-300), min(default * _GAMMA_REACH, 1e300)
+        self.gamma.show_value(settings.gamma or default, text, ends)
+        self.degree.blockSignals(True)
+        self.degree.setValue(settings.degree)
+        self.degree.blockSignals(False)
+        if not (self.coef0.hasFocus() and self.coef0.isModified()):
+            self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
+
+    def _choose_kernel(self, place: int) -> None:
+        """γ means something else to each kernel, so it starts afresh."""
+        self.workspace.change_settings("Change the kernel", kernel=KERNELS[place], gamma=None)
+
+    def _typed_coef0(self) -> None:
+        if not self.coef0.isModified():
+            return
+        self.coef0.setModified(False)
+        try:
+            self.workspace.change_settings("Change c₀", coef0=parse_cost(self.coef0.text(), "c₀"))
+        except InputError as error:
+            self.workspace.said.emit(str(error))
+        self.refresh()
 
     def _switch(self, title: str, setting: str) -> QCheckBox:
         switch = QCheckBox(title)
         switch.clicked.connect(lambda on: self.workspace.change_settings(title, **{setting: on}))
         return switch
-
-    def _end_movement(self) -> None:
-        self._movement = object()
-
-    def _slid(self, position: int) -> None:
-        if not self.slider.isSliderDown() and time.monotonic() - self._moved_at > _PAUSE:
-            self._end_movement()
-        self._moved_at = time.monotonic()
-        C = float(f"{10 ** (position / STEPS_PER_DECADE):.2g}")
-        self.workspace.change_settings("Change C", self._movement, C=C)
-
-    def _typed(self) -> None:
-        if not self.box.isModified():
-            return
-        try:
-            C = parse_cost(self.box.text())
-        except InputError as error:
-            show_text(self.problem, str(error))
-            return
-        self.box.setModified(False)
-        self.workspace.change_settings("Change C", C=C)
-        self.refresh()

@@ -11,8 +11,9 @@ from svmdesk.data.spelling import is_missing
 from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import Machine
-from svmdesk.phrasing.decision import reading_at
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.phrasing.decision import reading_at, strongest_vectors
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
@@ -45,13 +46,18 @@ class PointPanel(Panel):
         else:
             reading = reading_at(analysis.rule, probe, 6)
             sign = "" if machine is None else f" ({'+1' if reading.place else '−1'})"
-            self.reading.setText(f"{reading.score}\npredicted class: {reading.class_name}{sign}")
+            lines = [reading.score, f"predicted class: {reading.class_name}{sign}"]
+            if analysis.curved is not None:
+                lines += _strongest(analysis.curved, probe)
+            self.reading.setText("\n".join(lines))
         if len(selected) != 1:
-            self.projection.setText("Select one point to see its projection onto w.")
+            what = "its projection onto w" if analysis.curved is None else "its kernel's bump"
+            self.projection.setText(f"Select one point to see {what}.")
         else:
+            machine = analysis.linear
             geometry = (
                 _geometry(machine, machine.points.X[selected[0]])
-                if machine and machine.has_line
+                if machine and machine.has_boundary
                 else ""
             )
             self.projection.setText(f"{describe_point(figure, selected[0])}\n\n{geometry}")
@@ -63,6 +69,16 @@ class PointPanel(Panel):
             )
         except InputError as error:
             self.reading.setText(str(error))
+
+
+def _strongest(machine: KernelMachine, x: Floats) -> list[str]:
+    data, lines = machine.points, []
+    for point, part in strongest_vectors(machine, x):
+        name = data.classes[data.membership[point]]
+        lines.append(
+            f"{'+' if part > 0 else ''}{number(part, 3)}  from {data.point_name(point)}, {name}"
+        )
+    return ["", f"α·y·K of those that count most, beside b = {number(machine.b, 3)}:", *lines]
 
 
 def _typed_point(analysis: Analysis, text: str) -> Floats:
@@ -88,7 +104,7 @@ def _typed_point(analysis: Analysis, text: str) -> Floats:
     return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()
 
 
-def _geometry(machine: Machine, x: Floats) -> str:
+def _geometry(machine: LinearMachine, x: Floats) -> str:
     w_length, x_length, product = math.hypot(*machine.w), math.hypot(*x), float(machine.w @ x)
     score, angle = machine.scores(x[None])[0], "undefined at the origin"
     if x_length:

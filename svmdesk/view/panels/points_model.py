@@ -22,6 +22,7 @@ from svmdesk.workspace.workspace import Workspace
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
+_KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
 _VOTE_RESULTS = ("predicted", "least score", "largest ξ", "largest α", "state")
 _SIGNS = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
 
@@ -70,7 +71,9 @@ class PointsModel(QAbstractTableModel):
             self.beginRemoveRows(ROOT, rows - 1, self._rows - 2)
             self._rows = rows
             self.endRemoveRows()
-        self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
+        last = self.columnCount() - 1
+        self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, last))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, self.class_column, last)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order == Qt.SortOrder.DescendingOrder
@@ -90,7 +93,9 @@ class PointsModel(QAbstractTableModel):
         dataset = self.analysis.dataset
         if 0 < section < self.class_column:
             return dataset.columns[section - 1]
-        results = _VOTE_RESULTS if self.analysis.pair is None else _PAIR_RESULTS
+        results = _PAIR_RESULTS if self.analysis.document.settings.is_linear else _KERNEL_RESULTS
+        if self.analysis.pair is None:
+            results = _VOTE_RESULTS
         return (dataset.label, *results)[section - self.class_column] if section else "line"
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.machine import State
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason
+from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason, unproved
 from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_headline
 from svmdesk.view.panels.pairs import PairTable
 from svmdesk.view.panels.panel import Panel
@@ -53,26 +54,32 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        rule, machine = analysis.rule, analysis.machine
+        rule, machine, settings = analysis.rule, analysis.machine, analysis.document.settings
         self.pairs.setVisible(len(analysis.results) > 1)
         if len(analysis.results) > 1:
             self.pairs.refresh()
         self.numbers.setVisible(rule is not None)
-        has_weights = machine is not None and machine.has_line and len(machine.w) > 2
+        linear = analysis.linear
+        has_weights = linear is not None and linear.has_boundary and len(linear.w) > 2
         self._weights.setVisible(has_weights)
         numeric = len(analysis.dataset.columns) - len(analysis.document.choices.text)
         is_projected = not self.workspace.figure.plane.shows_features
         self.pick_two.setVisible(
-            is_projected and numeric > 1 and (has_weights or (rule is not None and machine is None))
+            is_projected
+            and numeric > 1
+            and (has_weights or bool(rule and rule.linear_machines and not machine))
         )
         if rule is not None:
             self._show_rule(rule, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
-            show_text(self.notes, overlap_reason(analysis.points, analysis.overlap))
+            show_text(self.notes, overlap_reason(analysis.points, analysis.overlap, settings))
         else:
             self.headline.setText("No answer yet")
-            show_text(self.notes, str(analysis.outcome or ""))
+            is_unproved = isinstance(analysis.outcome, NotCertified)
+            show_text(
+                self.notes, unproved(settings).text if is_unproved else str(analysis.outcome or "")
+            )
         self._show_freshness()
 
     def _await_answer(self) -> None:
@@ -106,8 +113,8 @@ class ResultPanel(Panel):
             headline = equation(machine, analysis.exact, _MOST_TERMS)
             texts = figures(machine, analysis.exact, _MOST_TERMS)
             texts |= {s.condition: f"{machine.counts[s]:,} {s.title}" for s in State}
-            if len(machine.w) > 2:
-                self.chart.show_machine(machine, figure.styled(self._theme.style))
+            if analysis.linear is not None and len(analysis.linear.w) > 2:
+                self.chart.show_machine(analysis.linear, figure.styled(self._theme.style))
         texts["training accuracy"] = percent(rule.confusion.accuracy)
         self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         self._show_numbers(texts)

@@ -1,6 +1,7 @@
 """Choose C: cross-validation in the background, its plots, and the confusion matrix."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
@@ -63,9 +64,7 @@ class SweepPanel(Panel):
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
         settings = analysis.document.settings
-        if self._subject != (
-            subject := (analysis.dataset, settings.standardize, settings.balanced)
-        ):
+        if self._subject != (subject := (analysis.dataset, replace(settings, hard=False, C=1.0))):
             self._subject = subject
             self._settle.start()
             self.runner.cancel()

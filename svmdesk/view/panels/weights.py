@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from svmdesk.drawing.legend import shortened
 from svmdesk.drawing.shapes import Box, Polygon, Shape, Text
 from svmdesk.drawing.style import Style
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import number
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.theme import Theme
@@ -29,7 +29,7 @@ class WeightsChart(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
 
-    def show_machine(self, machine: Machine, style: Style) -> None:
+    def show_machine(self, machine: LinearMachine, style: Style) -> None:
         data, sources = machine.points, machine.encoder.sources
         values = machine.w * data.spreads
         strongest = np.zeros(sources[-1] + 1)

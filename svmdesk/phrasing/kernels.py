@@ -1,0 +1,74 @@
+"""A kernel, and the score that it gives, as formulas."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmdesk.model.exact import Exact
+from svmdesk.model.exact_kernel import ExactPolynomial, Exponents
+from svmdesk.model.kernel import Kernel, lifted_weights
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.settings import KernelName, Settings
+from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, raised
+
+KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
+GENERAL_SCORE = "Σαᵢyᵢ K(xᵢ, x) + b"
+
+_TERM_NOISE = 1e-13
+
+
+def score_symbol(settings: Settings) -> str:
+    return "w·x + b" if settings.is_linear else "f(x)"
+
+
+def kernel_formula(kernel: Kernel, digits: int = 4) -> str:
+    """K(x, z), with its numbers."""
+    factor = "" if kernel.gamma == 1 else f"{number(kernel.gamma, digits)} "
+    if kernel.name == "rbf":
+        return f"exp(−{factor}‖x − z‖²)"
+    constant = f" + {number(kernel.coef0, digits)}" if kernel.coef0 else ""
+    inner = f"{factor}x·z{constant}"
+    return inner if kernel.degree == 1 else raised(f"({inner})", kernel.degree)
+
+
+def written_out(
+    machine: KernelMachine, exact: Exact | ExactPolynomial | None, names: Sequence[str], most: int
+) -> str | None:
+    """A polynomial's f in the solver's units, if it has at most so many terms."""
+    terms = exact.terms if isinstance(exact, ExactPolynomial) else _decimal_terms(machine, most)
+    if terms is None or len(terms) > most:
+        return None
+    varying = sorted((term for term in terms if any(term[0])), key=lambda term: -sum(term[0]))
+    constant = sum(value for exponents, value in terms if not any(exponents))
+    monomials = [_monomial(exponents, names) for exponents, _ in varying]
+    return linear_form(
+        [value for _, value in varying], constant, monomials, digits_needed(machine.b)
+    )
+
+
+def _decimal_terms(machine: KernelMachine, most: int) -> Sequence[tuple[Exponents, Number]] | None:
+    kernel, expansion = machine.kernel, machine.expansion
+    features = expansion.vectors.shape[1]
+    if kernel.name != "poly" or kernel.dimension(features) > most or not machine.has_boundary:
+        return None
+    weights, sizes = lifted_weights(kernel.lift(expansion.vectors), expansion.coefficients)
+    weights[np.abs(weights) <= _TERM_NOISE * sizes] = 0
+    terms = [
+        (exponents, weight * square**0.5)
+        for (exponents, square), weight in zip(
+            kernel.monomials(features), weights.tolist(), strict=True
+        )
+        if any(exponents)
+    ]
+    return [*terms, ((0,) * features, machine.b)]
+
+
+def _monomial(exponents: Exponents, names: Sequence[str]) -> str:
+    factors = zip(names, exponents, strict=True)
+    parts = [
+        raised(f"({name})" if " " in name and power > 1 else name, power)
+        for name, power in factors
+        if power
+    ]
+    is_symbolic = all(len(name) == 2 and name[1] in "₁₂₃₄₅₆₇₈₉" for name in names)
+    return ("" if is_symbolic else "·").join(parts)
