@@ -6,14 +6,14 @@ from decimal import Decimal, localcontext
 import numpy as np
 
 _FEW_ENTRIES = 2500
-_decimals = np.vectorize(Decimal, otypes=[object])
+decimals = np.vectorize(Decimal, otypes=[object])
 
 
 def true_matrix(kernel, A, B, number=float):
     """K from its definition, in doubles or in decimals."""
     gamma = number(kernel.gamma)
     if number is Decimal:
-        A, B = _decimals(A), _decimals(B)
+        A, B = decimals(A), decimals(B)
     if kernel.name == "poly":
         return (gamma * (A @ B.T) + number(kernel.coef0)) ** kernel.degree
     return np.exp(-gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)))
@@ -37,7 +37,7 @@ def assert_optimal(solution, X, y, C, kernel):
     noise += noise[support].max()
     with localcontext(prec=50):
         is_precise = plain.size <= _FEW_ENTRIES or noise.min() > 1e-10
-        number, convert = (Decimal, _decimals) if is_precise else (float, np.asarray)
+        number, convert = (Decimal, decimals) if is_precise else (float, np.asarray)
         K = true_matrix(kernel, X, X[support], number)
         beta, signs = convert((alpha * y)[support]), convert(y)
         beta[alpha[support].argmax()] -= beta.sum()
@@ -82,5 +82,5 @@ def assert_lifted_hulls_meet(proof, X, y, kernel):
         assert math.isclose(weights[y[points] == sign].sum(), 1)
     with localcontext(prec=60):
         K = true_matrix(kernel, X[points], X[points], Decimal)
-        beta = _decimals(weights * y[points])
+        beta = decimals(weights * y[points])
         assert beta @ K @ beta <= Decimal("1e-22") * K.max()  # the squared distance

@@ -70,12 +70,12 @@ def _decay(exponent: Pair, offset: float) -> Pair:
     high = np.minimum(exponent[0], _LARGEST_EXPONENT)
     steps = np.rint(high * _STEPS)
     rest, lost = exact_sum(steps / _STEPS - high, -exponent[1])
-    series = (
-        rest * rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120 + rest / 720))))
-    )
+    square = _times((rest, lost), (rest / 2, lost / 2))
+    higher = rest * square[0] * (1 / 3 + rest * (1 / 12 + rest * (1 / 60 + rest / 360)))
+    series = _plus(_plus((rest, lost), square), (higher, np.zeros_like(higher)))
     table, places = _table(), steps.astype(np.intp)
     entry = table[0].take(places), table[1].take(places)
-    change = _times(entry, exact_sum(rest, lost + lost * rest + series))
+    change = _times(entry, series)
     return _plus(_plus(entry, _pair(-offset)), change)
 
 

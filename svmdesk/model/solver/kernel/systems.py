@@ -108,7 +108,10 @@ class Factored:
         self._watch = watch
 
     def times(self, values: Floats) -> Floats:
-        return self._rows @ (values @ self._rows)
+        self._watch(None)
+        w = values @ self._rows
+        self._watch(None)
+        return self._rows @ w
 
     def solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
         rank = self._rows.shape[1]

@@ -1,16 +1,19 @@
 """Every answer is proved again here on the true kernel, on raw data of every awkward shape."""
 
 import math
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
 from datasets import SHAPES, gaussians
-from kernel_proofs import assert_lifted_hulls_meet, assert_optimal
+from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
 
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.progress import unwatched
 from svmdesk.model.solver.kernel import cholesky, gram, working_sets
 from svmdesk.model.solver.kernel.descent import Descent
+from svmdesk.model.solver.kernel.precise import precise_scores
 from svmdesk.model.solver.kernel.solve import solve_kernel
 
 
@@ -164,10 +167,23 @@ def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
         solve_kernel(X, np.random.default_rng(0).permutation(y), C, kernel)
 
 
+@pytest.mark.parametrize(
+    "kernel", [Kernel("rbf", 0.3), Kernel("rbf", 1e-7), Kernel("poly", 0.3, 5)]
+)
+def test_precise_scores_have_six_more_digits(kernel):
+    random = np.random.default_rng(0)
+    X, beta = 3 * random.normal(size=(30, 3)), random.normal(size=30)
+    matrix = gram.Gram(kernel, X, unwatched)
+    high, low = precise_scores(matrix, np.arange(30), (beta, np.zeros(30)), unwatched)
+    with localcontext(prec=50):
+        K = true_matrix(kernel, X, X, Decimal) - Decimal(matrix.offset)
+        errors = K @ decimals(beta) - decimals(high) - decimals(low)
+        assert (abs(errors) <= Decimal("1e-22") * abs(K).sum(axis=1)).all()
+
+
 def test_scores_that_are_nearly_constant_are_not_passed_off_as_w_being_zero():
-    seconds = np.tile([0.0, 1.7e9, 1.71e9, 1.72e9, 1.69e9, 1.68e9], 5)
-    for seed in range(8):
-        random = np.random.default_rng(seed)
-        X = np.column_stack([seconds, random.normal(size=30).round(1)])
-        y = random.choice([1.0, 1, -1], 30)
-        assert_optimal(solve_kernel(X, y, 10, rbf(X)), X, y, 10, rbf(X))
+    for seed in range(30):
+        X, y = SHAPES["timestamps and zeros"](np.random.default_rng(seed), 60)
+        solution = solve_kernel(X, y, 10, rbf(X))
+        scores = true_matrix(rbf(X), X, X) @ (solution.alpha * y) + solution.b
+        assert y * scores == pytest.approx(solution.margins, abs=1e-10)
