@@ -182,7 +182,7 @@ def test_precise_scores_have_six_more_digits(kernel):
 
 
 def test_scores_that_are_nearly_constant_are_not_passed_off_as_w_being_zero():
-    for seed in range(30):
+    for seed in (74, 79):  # their scores differ from b by 7e-8, at every point alike
         X, y = SHAPES["timestamps and zeros"](np.random.default_rng(seed), 60)
         solution = solve_kernel(X, y, 10, rbf(X))
         scores = true_matrix(rbf(X), X, X) @ (solution.alpha * y) + solution.b
