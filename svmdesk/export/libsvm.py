@@ -63,7 +63,10 @@ def _kernel_lines(kernel: Kernel | None) -> str:
         return "kernel_type linear\n"
     if kernel.name == "rbf":
         return f"kernel_type rbf\ngamma {kernel.gamma!r}\n"
-    return f"kernel_type polynomial\ndegree {kernel.degree}\ngamma {kernel.gamma!r}\ncoef0 {kernel.coef0!r}\n"
+    return (
+        f"kernel_type polynomial\ndegree {kernel.degree}\n"
+        f"gamma {kernel.gamma!r}\ncoef0 {kernel.coef0!r}\n"
+    )
 
 
 def _weight_vectors(classifier: Classifier) -> list[tuple[Floats, Floats]]:

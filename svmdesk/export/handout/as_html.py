@@ -46,6 +46,9 @@ def _formula(text: str) -> str:
             return f"<sub>{match['low'].translate(_LOW)}</sub>"
         return f"<i>{match[0]}</i>" if match["letter"] else escape(match[0])
 
-    pattern = r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
+    pattern = (
+        r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)"
+        r"|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
+    )
     text = text.replace("/", "/\N{WORD JOINER}")  # a line must not break inside a fraction
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

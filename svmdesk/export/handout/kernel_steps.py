@@ -47,7 +47,7 @@ class KernelSteps(Steps):
             support = self._support.tolist()
             terms = [(bool(y[i] < 0), f"{n.say(n.alpha[i])}·K({n.point(i)}, x)") for i in support]
         if terms and n.b:
-            terms.append((n.b < 0, n.say(abs(n.b))))
+            terms.append((n.b < 0, n.say(-n.b if n.b < 0 else n.b)))
         blocks: list[Block] = [
             *self._bias(),
             say("The score is a sum over the support vectors:"),

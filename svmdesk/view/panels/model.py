@@ -42,7 +42,8 @@ class ModelPanel(Panel):
         self.gamma.chosen.connect(
             lambda gamma, movement: workspace.change_settings("Change γ", movement, gamma=gamma)
         )
-        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE, keyboardTracking=False)
+        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
+        self.degree.setKeyboardTracking(False)
         self.degree.setAccessibleName("Degree")
         self.degree.valueChanged.connect(
             lambda degree: workspace.change_settings("Change the degree", degree=degree)

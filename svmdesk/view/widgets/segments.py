@@ -20,14 +20,15 @@ class Segments(QWidget):
 
     def __init__(self, titles: Sequence[str], theme: Theme) -> None:
         super().__init__()
-        self.buttons = [QPushButton(title, checkable=True) for title in titles]
+        self.buttons = [QPushButton(title) for title in titles]
         self._group = QButtonGroup(self)
         for place, button in enumerate(self.buttons):
+            button.setCheckable(True)
             self._group.addButton(button, place)
             button.setStyleSheet(_CHOSEN)
             # A style sheet keeps the colours that it was set with.
             theme.changed.connect(partial(button.setStyleSheet, _CHOSEN))
-        self._group.idToggled.connect(lambda place, is_on: is_on and self.chosen.emit(place))
+        self._group.idToggled.connect(self._announce)
         layout = fill(QHBoxLayout(self), *self.buttons)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -36,3 +37,7 @@ class Segments(QWidget):
         self._group.blockSignals(True)
         self.buttons[place].setChecked(True)
         self._group.blockSignals(False)
+
+    def _announce(self, place: int, is_on: bool) -> None:
+        if is_on:
+            self.chosen.emit(place)
