@@ -17,7 +17,7 @@ from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
 from svmdesk.model.progress import Watch, unwatched
 
-_MOST_NAMED = 6
+MOST_NAMED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Prediction:
     decisions: Decisions
     classes: tuple[str, ...]
     filled_rows: int
+    mistyped: tuple[tuple[Column, Indices], ...]  # numeric columns, with rows that hold no number
     unseen: tuple[tuple[str, tuple[str, ...]], ...]  # text columns, with a few values that are new
     unknown_labels: tuple[str, ...]  # a few that the training table did not have
     confusion: Confusion | None  # if the table has labels, and all are known
@@ -44,20 +45,23 @@ def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Predi
     found = _matching_columns(analysis, table)
     absent = [analysis.table.columns[i].name for i in choices.features if i not in found]
     if absent and not (table.sparse and analysis.table.sparse):
-        names = listed([f"“{name}”" for name in absent[:_MOST_NAMED]], len(absent))
+        names = listed([f"“{name}”" for name in absent[:MOST_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
         )
     cells, unseen = np.zeros((len(table.lines), len(choices.features))), []
+    mistyped = []
     for position, (index, values) in enumerate(zip(choices.features, dataset.values, strict=True)):
         if (column := found.get(index)) is None:
             continue
         if values is None:
             cells[:, position] = numbers_of(column, index, choices, table.decimal)
+            if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & filled(column))):
+                mistyped.append((column, rows))
             continue
         cells[:, position] = places = text_cells(column, values)
-        new = [each.name for each in classes_of(column, _MOST_NAMED + 1, places == len(values))]
+        new = [each.name for each in classes_of(column, MOST_NAMED + 1, places == len(values))]
         if choices.fill and GAP not in (classifier.encoder.values[position] or ()):
             new += [GAP] if np.isnan(places).any() else []
         if new:
@@ -84,6 +88,7 @@ def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Predi
         decisions,
         dataset.classes,
         filled_rows,
+        tuple(mistyped),
         tuple(unseen),
         unknown,
         confusion,
@@ -96,7 +101,7 @@ def _unknown_labels(analysis: Analysis, label: Column) -> tuple[str, ...]:
     names = [*(each.name for each in classes_of(trained)), *analysis.dataset.classes]
     known = {class_key(name) for name in names}
     unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
-    return tuple(unknown[: _MOST_NAMED + 1])
+    return tuple(unknown[: MOST_NAMED + 1])
 
 
 def _true_classes(analysis: Analysis, label: Column) -> Codes:
@@ -129,7 +134,7 @@ def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
             f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(analysis.dataset.columns[:_MOST_NAMED], len(choices.features))}."
+            f"{listed(analysis.dataset.columns[:MOST_NAMED], len(choices.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
 

@@ -83,7 +83,8 @@ def revise(table: Table, choices: Choices, request: Request) -> Choices:
 
 def choose_classes(table: Table, label: int, request: Request = NO_REQUEST) -> tuple[str, ...]:
     column = table.columns[label]
-    names = [each.name for each in classes_in(table, label)]
+    needs_numbers = not (request.text or request.fill)
+    names = [each.name for each in classes_in(table, label, needs_numbers=needs_numbers)]
     asked = {class_key(name) for name in (request.positive, request.negative) if name is not None}
     names += [word for word in gap_words(column) if class_key(word) in asked]
     if len(names) < 2:

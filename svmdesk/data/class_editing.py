@@ -19,7 +19,9 @@ def with_new_class(document: Document, typed: str) -> Document:
     name, choices = _usable_name(document, typed), document.choices
     classes = list(choices.classes)
     if len(classes) == 1:
-        others = classes_in(edited(document.table, document.edits), choices.label)
+        others = classes_in(
+            edited(document.table, document.edits), choices.label, needs_numbers=False
+        )
         classes += [each.name for each in others if class_key(each.name) != class_key(classes[0])]
     if len(classes) >= MOST_CLASSES:
         raise InputError(f"There can be at most {MOST_CLASSES} classes.")

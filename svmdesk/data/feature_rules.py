@@ -70,13 +70,16 @@ def check_features(table: Table, choices: Choices) -> None:
         column = table.columns[index]
         held = profile(column)
         if index == choices.label:
-            raise _refusal(f"{column.name} is the label, so it cannot be a feature.")
+            raise InputError(
+                f"{column.name} is the label, so it cannot be a feature.", Remedy("label")
+            )
         if held.kind is Kind.EMPTY:
             raise _refusal(f"{column.name} is empty, so it cannot be a feature.")
         if index not in choices.text:
             width += 1
         elif held.values <= MOST_COUNTED_VALUES:
-            width += held.values + (choices.fill and held.filled < len(table.lines))
+            has_gap_value = choices.fill and held.filled < len(table.lines)
+            width += held.values + 1 if has_gap_value else held.values
         else:
             raise _refusal(
                 f"{column.name} is text with over {MOST_COUNTED_VALUES:,} different values, and "

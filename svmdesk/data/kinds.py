@@ -55,11 +55,15 @@ def measures(column: Column, unit: str, decimal: str) -> Floats:
     """The column's numbers, with those of the cells that carry this unit."""
     if column.codes is None:
         return column.numbers
+    parts = (_split_unit(text) for text in column.texts)
+    spelled = {code: part[0] for code, part in enumerate(parts) if part and part[1] == unit}
+    # One mark for the whole column: cell by cell, 1,250 beside 0,95 would be a thousand.
+    marks = decimal, "," if decimal == "." else "."
+    mark = max(marks, key=lambda m: sum(read_number(s, m) is not None for s in spelled.values()))
     by_code = np.full(len(column.texts) + 1, np.nan)  # the code −1 takes the last
-    for code, text in enumerate(column.texts):
-        if (parts := _split_unit(text)) is not None and parts[1] == unit:
-            number = read_number(parts[0], decimal)
-            by_code[code] = any_number(parts[0]) if number is None else number
+    for code, digits in spelled.items():
+        if (number := read_number(digits, mark)) is not None:
+            by_code[code] = number
     return np.where(np.isnan(column.numbers), by_code.take(column.codes), column.numbers)
 
 

@@ -27,8 +27,10 @@ _CLASS_WORDS = LABEL_NAMES | {
 _ATTRIBUTE_WORDS = frozenset({"sex", "gender", "year", "month", "day", "date"})
 
 
-def classes_in(table: Table, label: int, limit: int = MOST_CLASSES + 1) -> list[ClassCount]:
-    return classes_of(table.columns[label], limit, _rows_of_data(table, label))
+def classes_in(
+    table: Table, label: int, limit: int = MOST_CLASSES + 1, needs_numbers: bool = True
+) -> list[ClassCount]:
+    return classes_of(table.columns[label], limit, _rows_of_data(table, label, needs_numbers))
 
 
 def find_label(
@@ -103,7 +105,7 @@ def positive_of(first: str, second: str) -> str:
     return others[0] if len(others) == 1 else second
 
 
-def _rows_of_data(table: Table, label: int) -> Mask | None:
+def _rows_of_data(table: Table, label: int, needs_numbers: bool) -> Mask | None:
     """The rows that can be points, so that a footnote is not taken for a class; None for all."""
     others = [column for index, column in enumerate(table.columns) if index != label]
     found = np.zeros(len(table.lines), np.bool_)
@@ -111,6 +113,8 @@ def _rows_of_data(table: Table, label: int) -> Mask | None:
         found |= np.isfinite(column.numbers)
         if found.all():
             return None
+    if needs_numbers and 2 * np.count_nonzero(found) > len(found):
+        return found
     cells = np.zeros(len(table.lines), np.intp)
     for column in others:
         cells += filled(column)

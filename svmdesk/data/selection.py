@@ -91,7 +91,9 @@ def _classes_with_rows(names: tuple[str, ...], places: Codes) -> tuple[tuple[str
     """In sorted order; but two are ordered by the rule for two, and there are never fewer."""
     sizes = np.bincount(places, minlength=len(names))
     kept = [name for name, size in zip(names, sizes, strict=True) if size]
-    kept += [name for name in names if name not in kept][: max(0, 2 - len(kept))]
+    for name in names:
+        if len(kept) < 2 and name not in kept:
+            kept.append(name)
     classes = in_order(kept)
     if len(classes) == 2 and positive_of(*classes) == classes[0]:
         classes.reverse()

@@ -1,10 +1,8 @@
 """What became of a table that was scored."""
 
-from svmdesk.analysis.prediction import Prediction
-from svmdesk.data.wording import counted, first_few, quoted
+from svmdesk.analysis.prediction import MOST_NAMED, Prediction
+from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.phrasing.notation import percent
-
-_MOST_NAMED = 6
 
 
 def prediction_summary(prediction: Prediction) -> str:
@@ -15,8 +13,10 @@ def prediction_summary(prediction: Prediction) -> str:
     elif prediction.filled_rows:
         text += f", {prediction.filled_rows:,} of them with gaps filled"
     sentences = [text + "."]
+    if prediction.mistyped:
+        sentences.append(_mistyped(prediction))
     if prediction.unknown_labels:
-        names = first_few([quoted(name) for name in prediction.unknown_labels], _MOST_NAMED)
+        names = first_few([quoted(name) for name in prediction.unknown_labels], MOST_NAMED)
         sentences.append(f"No accuracy is given, as training had no label {names}.")
     elif prediction.confusion is not None:
         labelled = counted(prediction.confusion.total, "labelled row")
@@ -24,9 +24,19 @@ def prediction_summary(prediction: Prediction) -> str:
         if prediction.other_classes:
             others = counted(prediction.other_classes, "row")
             sentences.append(f"That leaves out {others} of other classes.")
-    for column, values in prediction.unseen[:_MOST_NAMED]:
-        names = first_few([quoted(value) if value else "a gap" for value in values], _MOST_NAMED)
+    for column, values in prediction.unseen[:MOST_NAMED]:
+        names = first_few([quoted(value) if value else "a gap" for value in values], MOST_NAMED)
         sentences.append(f"Not seen in training, so counted as 0: {names} in {column}.")
-    if (more := len(prediction.unseen) - _MOST_NAMED) > 0:
+    if (more := len(prediction.unseen) - MOST_NAMED) > 0:
         sentences.append(f"The same goes for values in {counted(more, 'more column')}.")
     return " ".join(sentences)
+
+
+def _mistyped(prediction: Prediction) -> str:
+    cells = [
+        f"{quoted(column.text(row))} in {column.name} (line {prediction.table.lines[row]})"
+        for column, rows in prediction.mistyped
+        for row in rows[:MOST_NAMED].tolist()
+    ]
+    count = sum(len(rows) for _, rows in prediction.mistyped)
+    return f"Not a number, so taken as a gap: {listed(cells[:MOST_NAMED], count)}."

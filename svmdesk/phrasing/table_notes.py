@@ -8,7 +8,7 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import filled
+from svmdesk.data.classes import filled, places_among
 from svmdesk.data.columns import counts_rows, is_named_identifier
 from svmdesk.data.feature_rules import (
     MOST_TEXT_VALUES,
@@ -36,7 +36,9 @@ def table_notes(analysis: Analysis) -> list[Note]:
     return [
         *reading_notes(table),
         *row_notes(table, choices, analysis.selection),
+        *_lost_classes(analysis),
         *_rare_classes(analysis.dataset),
+        *_numbers_as_text(table, choices),
         *_text_in_use(analysis),
         *_filling(analysis),
         *column_notes(analysis.document.table, choices),
@@ -163,6 +165,29 @@ def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[N
         if word := next((word for word in words if word.isalpha()), None):
             text = f"{quoted(word)} in {label.name} is a gap, unless it is named as a class."
             yield Note(text, Remedy("classes", (word,)), text)
+
+
+def _lost_classes(analysis: Analysis) -> Iterator[Note]:
+    choices, skipped = analysis.document.choices, analysis.selection.skipped
+    absent = tuple(name for name in choices.classes if name not in analysis.dataset.classes)
+    if absent and len(skipped):
+        places = places_among(analysis.table.columns[choices.label], absent)[skipped]
+        if lost := [quoted(absent[place]) for place in np.unique(places[places >= 0]).tolist()]:
+            text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
+            yield Note(text, Remedy("fill"), text, urgent=True)
+
+
+def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
+    for index in sorted(choices.text):
+        column = table.columns[index]
+        if (held := profile(column)).numbers > held.words > 0:
+            first = int(np.argmax(filled(column) & np.isnan(column.numbers)))
+            text = (
+                f"{column.name} is mostly numbers but is read as text, for "
+                f"{counted(held.words, 'cell')} such as {quoted(column.text(first))}. "
+                "Correct or empty them to use it as numbers."
+            )
+            yield Note(text, brief=text, urgent=True)
 
 
 def _rare_classes(dataset: Dataset) -> Iterator[Note]:

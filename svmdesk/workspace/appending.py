@@ -10,6 +10,7 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
+from svmdesk.data.selection import numbers_of
 from svmdesk.data.spelling import is_missing, is_number, read_number
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
@@ -104,7 +105,8 @@ def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Ro
 def _columns(
     table: Table, document: Document, rows: list[Row], places: Places, watch: Watch
 ) -> dict[int, Column]:
-    decimal, numeric = _decimal_mark(rows, table.decimal), _plain_numbers(document.choices)
+    decimal = _decimal_mark(rows, table.decimal)
+    numeric = set(document.choices.features) - document.choices.text
     columns: dict[int, Column] = {}
     for index, place in places.items():
         watch(len(columns) / len(places))
@@ -113,14 +115,15 @@ def _columns(
             cells = _class_names(column, document, rows, cells)
             columns[index] = _as_column(cells, ".")
             continue
+        columns[index] = _as_column(cells, decimal)
         if index in numeric:
-            for row, cell in zip(rows, cells, strict=True):
-                if read_number(cell, decimal) is None and not is_missing(cell):
+            numbers = numbers_of(columns[index], index, document.choices, decimal)
+            for row, cell, number in zip(rows, cells, numbers, strict=True):
+                if np.isnan(number) and not is_missing(cell):
                     raise InputError(
                         f"Line {row.line} has {quoted(cell)} for {column.name}, "
                         "which needs a number."
                     )
-        columns[index] = _as_column(cells, decimal)
     return columns
 
 

@@ -79,7 +79,7 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
 
 
 def keep_two_features(workspace: Workspace) -> None:
-    """The two numeric ones that weigh most, or the first two if there is no answer."""
+    """Of numeric features, the two that weigh most, or the first two if there is no answer."""
     if not workspace.is_editable:
         return
     analysis, document = workspace.figure.analysis, workspace.document
@@ -87,8 +87,7 @@ def keep_two_features(workspace: Workspace) -> None:
     influence = np.zeros(len(encoder.sources))
     for machine in analysis.rule.linear_machines if analysis.rule else ():
         influence += np.abs(machine.w * machine.everyone.spreads)
-    numeric = np.flatnonzero(~encoder.is_indicator)
-    strongest = np.sort(numeric[np.argsort(-influence[numeric], kind="stable")[:2]])
+    strongest = np.sort(np.argsort(-influence, kind="stable")[:2])
     if len(strongest):
         features = tuple(choices.features[place] for place in encoder.sources[strongest])
         revise_choices(
@@ -116,6 +115,7 @@ def shifted(X: Floats, step: Floats) -> Floats:
 
 
 def _rows(workspace: Workspace) -> Indices:
-    return np.setdiff1d(
-        workspace.selected_rows, workspace.document.edits.removed, assume_unique=True
-    )
+    rows = workspace.selected_rows
+    if workspace.view.pair is not None:  # a relabelled point may have left the pair on show
+        rows = workspace.figure.analysis.points.rows[workspace.selected_points]
+    return np.setdiff1d(rows, workspace.document.edits.removed, assume_unique=True)

@@ -129,3 +129,39 @@ def test_a_feature_that_occurs_twice_is_refused(predict, header):
 def test_names_that_training_had_twice_still_match(predict):
     result = predict("x,x,class\n0,0,no\n2,0,yes\n", "x,x\n3,9\n", "--hard")
     assert result.rows[0]["score"] == "2"
+
+
+@pytest.mark.parametrize(("separator", "mark"), [("\t", ","), (";", "."), (";", ",")])
+def test_a_column_with_a_unit_has_one_decimal_mark(run, write, separator, mark):
+    text = "mass|class\n1.250 kg|heavy\n0.75 kg|light\n1.5 kg|heavy\n"
+    path = write("mass.csv", text.replace(".", mark).replace("|", separator))
+    answer = run("fit", path, "--text", "--hard", "--json").json
+    assert answer["margin"] == pytest.approx(1.25 - 0.75)
+
+
+def test_a_row_without_numbers_does_not_change_which_column_is_the_label(run, write):
+    rows = "a,m,1,pass\nb,f,7,fail\nc,f,2,pass\nd,m,8,fail\ne,m,,absent\n"
+    answer = run("fit", write("exam.csv", "name,sex,x,result\n" + rows), "--json").json
+    assert (answer["label"], set(answer["classes"])) == ("result", {"pass", "fail"})
+
+
+def test_a_class_whose_rows_are_all_skipped_is_named(run, write):
+    text = "x,z,class\n0,0,a\n1,0,a\n4,4,b\n5,4,b\n9,,c\n8,,c\n"
+    notes = run("fit", write("lost.csv", text), "--json").json["notes"]
+    assert any(note.startswith("Every row of “c” was skipped") for note in notes)
+
+
+def test_numbers_that_are_read_as_text_get_a_warning(run, write):
+    cells = [*map(str, range(20)), "<1", "<2", "<3", "<4", "<5"]
+    rows = "".join(f"{cell},{'ab'[row % 2]}\n" for row, cell in enumerate(cells))
+    path = write("level.csv", "level,class\n" + rows)
+    notes = run("fit", path, "--features", "level", "--json").json["notes"]
+    assert any("read as text, for 5 cells such as “<1”" in note for note in notes)
+
+
+def test_predict_names_the_cells_that_are_not_numbers(predict):
+    training = "height,class\n150 cm,a\n160 cm,a\n180 cm,b\n190 cm,b\n"
+    result = predict(
+        training, "height,class\n185 cm,b\n1.9 m,b\nNA,a\n155 cm,a\n", "--text", "--fill"
+    )
+    assert "taken as a gap: “1.9 m” in height (line 3)." in result.err

@@ -41,7 +41,7 @@ class ClassChoosers:
             self.label.clear()
             self.label.addItems([column.name for column in table.columns])
         self.label.setCurrentIndex(choices.label)
-        counted = classes_in(table, choices.label)
+        counted = classes_in(table, choices.label, needs_numbers=not (choices.text or choices.fill))
         items = {class_key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in counted}
         for name in choices.classes:
             items[class_key(name)] = items.get(class_key(name), (name,))[0], name
