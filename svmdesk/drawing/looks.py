@@ -43,9 +43,3 @@ def looks_of(names: Sequence[str]) -> dict[str, Look]:
         name: Look(own[name] if name in own else next(free), FORMS[place % len(FORMS)])
         for place, name in enumerate(names)
     }
-
-
-def two_looks(classes: Sequence[str]) -> tuple[Look, ...]:
-    """A square for the −1 class, then a circle for the +1 class."""
-    looks = looks_of(classes[::-1])
-    return tuple(looks[name] for name in classes)

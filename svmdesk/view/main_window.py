@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import Remedy
@@ -85,6 +85,13 @@ class MainWindow(QMainWindow):
     def show_tab(self, page: int) -> None:
         self.tabs.setCurrentIndex(page)
         self.tabs.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc acts on the picture, wherever the focus is."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.canvas.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

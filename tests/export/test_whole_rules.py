@@ -131,10 +131,15 @@ def test_the_written_rules_spell_out_text_gaps_and_the_vote(program, write):
     assert subprocess.run(command, cwd=path.parent, capture_output=True).returncode == 0
 
 
-@pytest.mark.parametrize("table", ["three", "five"])
-def test_libsvm_votes_the_same(table, write, program):
-    text = TABLES.get(table) or blobs_csv(*blobs(np.random.default_rng(1), 200, 3, 5))
-    analysis = analysis_of(text, EVERYTHING, standardize=True)
+def test_libsvm_refuses_text_columns():
+    with pytest.raises(InputError, match="text"):
+        as_libsvm_model(analysis_of(TABLES["three"], EVERYTHING))
+
+
+@pytest.mark.parametrize("settings", [{"standardize": True}, {"kernel": "rbf"}, {"kernel": "poly"}])
+def test_libsvm_votes_the_same(settings, write, program):
+    text = blobs_csv(*blobs(np.random.default_rng(1), 200, 3, 5))
+    analysis = analysis_of(text, EVERYTHING, **settings)
     lines = (
         "0 " + " ".join(f"{j}:{v!r}" for j, v in enumerate(x, 1))
         for x in analysis.points.X.tolist()

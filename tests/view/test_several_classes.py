@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolBar
 
 from svmdesk.drawing.shapes import Region, Text
+from svmdesk.workspace.editing import relabel_selected
 
 LEFT = Qt.MouseButton.LeftButton
 CORNERS = "x,z,class\n0,0,ash\n0,1,ash\n4,0,birch\n5,0,birch\n0,5,cedar\n1,6,cedar\n"
@@ -169,3 +170,19 @@ def test_validation_prediction_and_the_project_cover_all_classes(user, new_user,
     other = new_user()
     other.drop(tmp_path / "work.svmdesk")
     assert other.machine.classes == ("b", "c")
+
+
+def test_escape_leaves_a_pair_from_the_pair_table(trees):
+    assert len(click_pair(trees, 0).points.classes) == 2
+    QTest.keyClick(trees.window.result_panel.pairs.table, Qt.Key.Key_Escape)
+    assert trees.settle().points.classes == ("ash", "birch", "cedar")
+
+
+def test_delete_spares_a_point_that_was_relabelled_out_of_the_pair(trees):
+    click_legend(trees, "ash", "birch")
+    workspace = trees.window.workspace
+    QTest.keyClick(trees.window.canvas, Qt.Key.Key_PageDown)
+    relabel_selected(workspace, "cedar")
+    trees.settle()
+    trees.window.commands["delete"].trigger()
+    assert classes(trees) == ["cedar", "ash", "birch", "birch", "cedar", "cedar"]

@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.looks import two_looks
+from svmdesk.drawing.looks import CIRCLE, SQUARE
 from svmdesk.export.handout.blocks import (
     Block,
     Drawing,
@@ -117,9 +117,11 @@ def introduction(data: Points) -> Paragraph:
 
 
 def drawing_of(analysis: Analysis) -> Drawing:
-    """The two classes alone, as circles and squares, without the user's lines."""
+    """The two classes alone, as circles and squares in their own colours, without your lines."""
     figure = figure_of(replace(analysis, document=replace(analysis.document, lines=())))
-    return Drawing(replace(figure, looks=two_looks(analysis.points.classes), others=None))
+    by_sign = zip(figure.looks, (SQUARE, CIRCLE), strict=True)
+    looks = tuple(replace(own, form=sign.form) for own, sign in by_sign)
+    return Drawing(replace(figure, looks=looks, others=None))
 
 
 def setting_sentence(analysis: Analysis) -> str:

@@ -31,7 +31,10 @@ def plain(cell):
 
 
 def features(row):
-    """For a row that maps column names to cells. A text that is not listed counts as 0."""
+    """For a row that maps column names to cells. A text that is not listed counts as 0.
+
+    Numbers must be plain, as 1250.5: without a currency sign or a mark for thousands.
+    """
     x = {}
     for name, median in NUMBERS.items():
         cell = row[name]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from svmdesk.data.class_editing import with_class_renamed, with_new_class
+from svmdesk.data.classes import in_order
 from svmdesk.drawing.looks import looks_of
 from svmdesk.model.errors import InputError
 from svmdesk.view.canvas.canvas import Canvas
@@ -102,4 +103,10 @@ class ClassCommands:
         except InputError as error:
             self._tell(str(error))
             return
+        before, pair = self._workspace.document.choices.classes, self._workspace.view.pair
         self._workspace.change("Rename a class", document)
+        new_names = [each for each in document.choices.classes if each not in before]
+        if pair and name in pair and new_names:
+            other = pair[1 - pair.index(name)]
+            first, second = in_order([other, new_names[0]])
+            self._workspace.look_at((first, second))

@@ -21,7 +21,7 @@ _GROUPS = (
     ("drawer.points", "drawer.sweep"),
     ("predict", "export"),
 )
-_ICON_ONLY = _GROUPS[0]
+_ICON_ONLY = (*_GROUPS[0], "snap", "fit")  # so that Export fits on a projector
 
 
 def fill_toolbar(bar: QToolBar, commands: Commands) -> None:

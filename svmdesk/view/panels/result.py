@@ -62,11 +62,10 @@ class ResultPanel(Panel):
         linear = analysis.linear
         has_weights = linear is not None and linear.has_boundary and len(linear.w) > 2
         self._weights.setVisible(has_weights)
-        numeric = len(analysis.dataset.columns) - len(analysis.document.choices.text)
         is_projected = not self.workspace.figure.plane.shows_features
         self.pick_two.setVisible(
             is_projected
-            and numeric > 1
+            and not analysis.dataset.has_text  # it may be what counts, and is no axis
             and (has_weights or bool(rule and rule.linear_machines and not machine))
         )
         if rule is not None:

@@ -57,7 +57,8 @@ class LogSlider(QWidget):
 
     def _show_text(self) -> None:
         self.box.setText(self._text)
-        self.box.setCursorPosition(len(self._text) if self.box.hasFocus() else 0)
+        if self.box.fontMetrics().horizontalAdvance(self._text) > self.box.width():
+            self.box.setCursorPosition(0)  # or only the last digits would show
         show_text(self.problem, "")
 
     def _end_movement(self) -> None:

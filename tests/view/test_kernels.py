@@ -1,0 +1,22 @@
+"""Kernels in the window."""
+
+import pytest
+
+XOR = "x1,x2,y\n1,1,-1\n-1,-1,-1\n1,-1,1\n-1,1,1\n"
+LINEAR, POLYNOMIAL, RBF = range(3)
+
+
+def test_gamma_and_degree_appear_only_when_they_apply(user):
+    panel = user.window.model_panel
+    user.drop(XOR)
+    shown = []
+    for kernel in (POLYNOMIAL, RBF, LINEAR):
+        user.press(panel.kernels.buttons[kernel])
+        shown.append((panel.gamma.box.isVisible(), panel.degree.isVisible()))
+    assert shown == [(True, True), (True, False), (False, False)]
+
+
+def test_the_quadratic_kernel_solves_xor(user):
+    user.drop(XOR)
+    user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
+    assert user.settle().required_machine().solution.alpha == pytest.approx([1 / 8] * 4)
