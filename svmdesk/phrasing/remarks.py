@@ -127,8 +127,10 @@ def _one_class(rule: Classifier) -> Note | None:
     named = np.flatnonzero(confusion.counts.sum(axis=0))
     if len(named) > 1:
         return None
+    is_part = rule.points.count < rule.machines[0].everyone.count
+    points = "point of this pair" if is_part else "point"
     outcome = (
-        f"Every point is given the class “{rule.classes[named[0]]}” "
+        f"Every {points} is given the class “{rule.classes[named[0]]}” "
         f"(training accuracy {percent(confusion.accuracy)})."
     )
     has_boundary = any(machine.has_boundary for machine in rule.machines)
@@ -151,7 +153,7 @@ def _never_named(rule: Classifier) -> Note | None:
     if not 0 < len(places) < len(rule.classes) - 1:
         return None
     names = [f"“{rule.classes[place]}”" for place in places]
-    text = f"No point is given the class {listed(names[:_NAMES_SHOWN], len(names), 'or')}."
+    text = f"The model never predicts {listed(names[:_NAMES_SHOWN], len(names), 'or')}."
     return Note(text, None if rule.settings.balanced else Remedy("balanced"), text)
 
 

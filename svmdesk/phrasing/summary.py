@@ -43,7 +43,7 @@ def figures(
     solution, settings, digits = machine.solution, machine.settings, digits_needed(machine.b)
     b = number(machine.b, digits)
     if exact is not None and len(machine.points.features) <= most_terms:
-        b = _both([exact.b], b, number(exact.b))
+        b = _both([exact.b], number(float(exact.b), digits), number(exact.b))
     units = " (standardised)" if settings.standardize else ""
     margin = f"{number(solution.margin)}, half-width {number(solution.margin / 2)}"
     objective = f"‖w‖²/2 = {number(solution.objective, 6)}"

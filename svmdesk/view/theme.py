@@ -71,6 +71,6 @@ class Theme(QObject):
         QApplication.setPalette(palette)
         # Fusion outlines a tick box in a darker window colour, which is lost on a dark window.
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
-        for kind in ("QCheckBox", "QListWidget"):
+        for kind in ("QCheckBox", "QListWidget", "QTableView", "QTreeView"):
             QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
         self.changed.emit()

@@ -79,7 +79,7 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
 
 
 def keep_two_features(workspace: Workspace) -> None:
-    """Of numeric features, the two that weigh most, or the first two if there is no answer."""
+    """The two columns that weigh most, or the first two if there is no answer."""
     if not workspace.is_editable:
         return
     analysis, document = workspace.figure.analysis, workspace.document
@@ -87,9 +87,10 @@ def keep_two_features(workspace: Workspace) -> None:
     influence = np.zeros(len(encoder.sources))
     for machine in analysis.rule.linear_machines if analysis.rule else ():
         influence += np.abs(machine.w * machine.everyone.spreads)
-    strongest = np.sort(np.argsort(-influence, kind="stable")[:2])
+    by_column = np.bincount(encoder.sources, influence, len(choices.features))
+    strongest = np.sort(np.argsort(-by_column, kind="stable")[:2])
     if len(strongest):
-        features = tuple(choices.features[place] for place in encoder.sources[strongest])
+        features = tuple(choices.features[place] for place in strongest)
         revise_choices(
             workspace, "Choose two features", choices.with_features(document.table, features)
         )

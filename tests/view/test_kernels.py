@@ -2,6 +2,8 @@
 
 import pytest
 
+from svmdesk.phrasing.summary import figures
+
 XOR = "x1,x2,y\n1,1,-1\n-1,-1,-1\n1,-1,1\n-1,1,1\n"
 LINEAR, POLYNOMIAL, RBF = range(3)
 
@@ -20,3 +22,4 @@ def test_the_quadratic_kernel_solves_xor(user):
     user.drop(XOR)
     user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
     assert user.settle().required_machine().solution.alpha == pytest.approx([1 / 8] * 4)
+    assert figures(user.settle().machine, user.settle().exact, 4)["b"] == "0"

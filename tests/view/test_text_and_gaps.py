@@ -148,3 +148,13 @@ def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     user.do("Flip class")
     user.do("Copy command")
     assert "Save it as a project" in user.message()
+
+
+def test_the_best_two_columns_include_text_that_decides_the_class(user):
+    rows = (f"{i % 7},{i % 5},{i % 3},{'fm'[i % 2]},{('yes', 'no')[i % 2]}\n" for i in range(40))
+    user.drop("a,b,c,sex,class\n" + "".join(rows))
+    user.window.tabs.setCurrentIndex(1)
+    user.press(user.window.data_panel.best_two)
+    columns = user.settle().dataset.columns
+    assert len(set(columns)) == 2
+    assert "sex" in columns

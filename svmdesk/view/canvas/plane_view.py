@@ -31,6 +31,7 @@ def dress_axis(axis: pg.AxisItem, title: str, style: Style) -> None:
     axis.setStyle(tickFont=font_of(style.font), tickLength=3, tickTextOffset=4)
     look = {"color": style.palette.ink, "font-size": f"{round(style.font + 1)}px"}
     axis.setLabel(escape(shortened(title, 400 * style.zoom, style)), **look)
+    axis.resizeEvent()  # nothing else centres a title whose length has changed
 
 
 class PlaneView(pg.PlotWidget):  # type: ignore[misc]

@@ -62,6 +62,7 @@ class ConfusionTable(QWidget):
         table.setColumnCount(len(classes) + 1)
         table.setVerticalHeaderLabels(list(classes))
         table.setHorizontalHeaderLabels([*classes, "recall"])
+        table.setToolTip("Each row is a true class, and each column a predicted one.")
         for down in order:
             for across, text in enumerate(_row_texts(confusion, down, order)):
                 item = QTableWidgetItem(text)

@@ -19,6 +19,7 @@ from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
 
+_LEAST_SIDE_WIDTH = 320  # for Cancel beside the progress, and a matrix of three classes
 _SETTLE_MS = 250
 
 
@@ -54,7 +55,8 @@ class SweepPanel(Panel):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.plots, 2)
-        layout.addWidget(scrolling(side), 1)
+        layout.addWidget(figures := scrolling(side), 1)
+        figures.setMinimumWidth(_LEAST_SIDE_WIDTH)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._start)
         self.runner.busy_changed.connect(self._show_numbers)
