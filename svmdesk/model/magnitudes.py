@@ -23,7 +23,8 @@ def check_magnitudes(X: Floats, names: Sequence[str], *, standardize: bool) -> N
             low, high = _extremes(column)
             if max(-low, high) > (limit if low < high else _LARGEST_CONSTANT):
                 raise InputError(
-                    f"“{name}” reaches beyond 1e100, too far even to be standardised. "
+                    f"“{name}” reaches {max(low, high, key=abs):g}. That is beyond 1e100, "
+                    "too far even to be standardised. "
                     "Use larger units, correct the cell, or leave the column out.",
                     Remedy("features"),
                 )

@@ -219,11 +219,17 @@ def _filling(analysis: Analysis) -> Iterator[Note]:
     details = []
     for place in places[:_NAMES_SHOWN]:
         is_text = dataset.values[place] is not None
-        filling = "as a value of their own" if is_text else f"with {number(medians[place], 6)}"
+        filling = (
+            "as a value of their own"
+            if is_text
+            else f"with the median, {number(medians[place], 6)}"
+        )
         details.append(f"{dataset.gaps[place]:,} in {dataset.columns[place]} {filling}")
+    if len(places) > len(details):
+        details.append(f"and more in {counted(len(places) - len(details), 'other column')}")
     gaps = counted(int(dataset.gaps.sum()), "gap")
     names = _some([dataset.columns[place] for place in places])
-    text = f"Filled {gaps}, numbers with their median: {listed(details, len(places))}."
+    text = f"Filled {gaps}: {'; '.join(details)}."
     yield Note(text, Remedy("skip_gaps"), f"Filled {gaps}, in {names}.")
     yield from _mistyped(analysis, places)
 

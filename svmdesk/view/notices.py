@@ -114,6 +114,8 @@ def _obstacle(analysis: Analysis) -> Note | None:
             f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
         )
     if data.count and not all(data.sizes):
+        if len(analysis.selection.skipped):
+            return Note("The rows that are not skipped are all of one class.", Remedy("fill"))
         if analysis.document.choices.has_several_classes:
             return Note("All points are of one class so far. Add another's to get a boundary.")
         have, need = ("circles", "square (−1)") if data.sizes[1] else ("squares", "circle (+1)")

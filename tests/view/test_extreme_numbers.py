@@ -43,7 +43,11 @@ def test_extreme_features_are_solved_or_refused(user, write, features):
     user.do("Points table")
     for cells, plain, standardised in (
         (X * 1e200, "beyond 1e100", "beyond 1e100"),
-        (one_cell, "“a” reaches beyond 1e100", "“a” reaches beyond 1e100"),
+        (
+            one_cell,
+            "“a” reaches 1.7e+308. That is beyond 1e100",
+            "“a” reaches 1.7e+308. That is beyond 1e100",
+        ),
         (np.column_stack([np.full(6, 1e200), X[:, :2]]), "", ""),
         (X * 1e120, "beyond 1e100", None),
         (X * 1e-120, None, None),

@@ -88,7 +88,7 @@ def _check(points: Points, settings: Settings) -> None:
     for size, name in zip(points.sizes[::-1], points.classes[::-1], strict=True):
         if not size:
             raise InputError(
-                f"There is no usable point of class “{name}”, and a boundary needs both classes."
+                f"There is no usable point of class “{name}”, and a boundary needs two classes."
             )
     if not points.features:
         raise InputError("No feature is chosen. At least one column is needed.")

@@ -109,7 +109,7 @@ class DataPanel(Panel):
     def _list_columns(self) -> None:
         analysis = self.workspace.figure.analysis
         self._columns.show_columns(analysis.document, analysis.table, self.search.text())
-        self.columns.fit_rows(_MOST_COLUMNS_IN_SIGHT, 7.2, 3.2)
+        self.columns.fit_rows(_MOST_COLUMNS_IN_SIGHT, 8.6, 3.2)
 
     def _show_reading(self, table: Table) -> None:
         offer(self.sheet, [(name, name) for name in table.sheets], table.sheet)
