@@ -20,6 +20,8 @@ def add_point(
     """Returns the new point's row."""
     rows = np.array([workspace.document.row_count])
     workspace.change("Add a point", workspace.document.with_point(cells, name), gesture)
+    if workspace.view.pair and name not in workspace.view.pair:
+        workspace.said.emit(f"Added a point of “{name}”, which is not in this pair. Esc shows all.")
     return rows
 
 

@@ -203,3 +203,12 @@ def test_the_command_makes_the_same_document(write, text, asked, settings):
     assert len(line) < len(str(path)) + 150
     edited = replace(document, edits=document.edits.without(np.array([0])))
     assert fit_command(edited, path, ReadOptions()) is None
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("kernel", ["poly", "rbf"])
+def test_the_python_rule_of_a_kernel_predicts_the_same(table, kernel):
+    analysis, names = analysis_of(TABLES[table], EVERYTHING, kernel=kernel, standardize=True), {}
+    exec(as_python(analysis), names)
+    rows = csv.DictReader(io.StringIO(TABLES[table]))
+    assert [names["predict"](row) for row in rows] == predicted(analysis)

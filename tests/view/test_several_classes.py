@@ -74,7 +74,7 @@ def test_a_pair_gets_the_two_class_picture_and_its_tools(trees):
     assert click_pair(trees, 0).machine.classes == ("ash", "birch")
     trees.press(trees.banner("Only birch against ash").button)
     assert trees.settle().pair is None
-    assert not trees.find("Solution").isEnabled()
+    assert not trees.find("Solution… (choose a pair first)").isEnabled()
 
 
 def test_a_pair_that_overlaps_is_named_and_the_others_can_still_be_seen(user):
@@ -186,3 +186,10 @@ def test_delete_spares_a_point_that_was_relabelled_out_of_the_pair(trees):
     trees.settle()
     trees.window.commands["delete"].trigger()
     assert classes(trees) == ["cedar", "ash", "birch", "birch", "cedar", "cedar"]
+
+
+def test_adding_a_point_outside_the_pair_says_so(trees):
+    click_legend(trees, "ash", "birch")
+    QTest.keyClick(trees.window.canvas, Qt.Key.Key_3)
+    QTest.mouseClick(trees.window.canvas.viewport(), LEFT)
+    assert "“cedar”, which is not in this pair" in trees.window.statusBar().currentMessage()

@@ -1,6 +1,7 @@
 """The commands that bring work in and take it out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -97,6 +98,9 @@ def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Men
 
     is_solved = partial(_is_solved, workspace)
 
+    def pair_needed() -> str:
+        return "(choose a pair first)" if workspace.figure.analysis.pair is None else ""
+
     def has_answer() -> bool:
         """For the pair on show."""
         analysis = workspace.figure.analysis
@@ -104,8 +108,8 @@ def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Men
 
     entries = [
         export("figure", "&Figure…", keys="Ctrl+E"),
-        export("question", "&Question…", has_answer),
-        export("solution", "&Solution…", has_answer),
+        replace(export("question", "&Question…", has_answer), detail=pair_needed),
+        replace(export("solution", "&Solution…", has_answer), detail=pair_needed),
         export("points", "&Points as CSV…", is_solved),
         export("libsvm", "&LIBSVM model…", is_solved),
         Command(
