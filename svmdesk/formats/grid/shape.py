@@ -65,3 +65,12 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     """The commonest number of cells; of equally common ones, the greatest."""
     counts = Counter(len(cells) for cells in rows)
     return max(counts, key=lambda width: (counts[width], width))
+
+
+def median_filled(rows: Sequence[Row]) -> int:
+    return sorted(map(filled_count, rows))[len(rows) // 2]
+
+
+def is_wide(row: Row, usual_filled: int) -> bool:
+    """Whether it fills too many cells for a title. Of two columns, one may have no name."""
+    return 2 * filled_count(row) > usual_filled or (usual_filled == 2 and row.cells[:1] == [""])

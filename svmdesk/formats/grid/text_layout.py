@@ -6,8 +6,18 @@ A cell is then known for a value, and not a name, by coming again further down i
 from collections import Counter
 from collections.abc import Sequence
 
+from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import LABEL_NAMES, is_comment, is_missing, is_number
-from svmdesk.formats.grid.shape import Row, filled_count, usual_width
+from svmdesk.formats.grid.header import Top, header_doubt, under_header, without_hash
+from svmdesk.formats.grid.shape import (
+    Layout,
+    Row,
+    filled_count,
+    filled_width,
+    is_wide,
+    median_filled,
+    usual_width,
+)
 
 _MOST_ROWS_ABOVE = 30
 _ROWS_FOR_EACH_HEADER = 6
@@ -27,13 +37,44 @@ def is_text_table(rows: Sequence[Row], with_numbers: Sequence[Row]) -> bool:
     return width > 1 and len(full) > 2 * len(with_numbers) and _has_values(full)
 
 
+def lay_out_text(rows: Sequence[Row], header: bool | None, spaced: bool) -> tuple[Layout, Top]:
+    plain = [row for row in rows if not is_comment(row.cells[0])] or rows
+    width = usual_width([row.cells for row in plain])
+    typical = [row for row in plain if len(row.cells) == width]
+    used = max(filled_width(row.cells) for row in typical)
+    check_shape(1, used)
+    usual_filled = median_filled(typical)
+    unhashed = [without_hash(row, width, used) for row in rows if row.line < typical[0].line]
+    if spaced:  # a # before a space is no name
+        unhashed = [row for row in unhashed if row.cells[:1] != ["#"]]
+    wide = [
+        row
+        for row in (*unhashed, *(row for row in plain if row.line >= typical[0].line))
+        if is_wide(row, usual_filled) and len(row.cells) >= used - 1
+    ]
+    values = _Values(typical)
+    # A comment is the header only if nothing else can be.
+    unmarked = [row for row in wide if not is_comment(row.cells[0])] or wide or typical
+    row, share_known = _find_header(unmarked, values)
+    if share_known >= 0.5:
+        row, share_known = _find_header(wide or typical, values)
+    if header is not None:
+        top = Top(row, header)
+    else:
+        top = Top(row, share_known < 0.5, header_doubt(row) if share_known == 0.5 else None)
+    layout = Layout(row.line, width, used)
+    if top.is_header:
+        layout = under_header(layout, row, rows, [r for r in typical if r.line > row.line])
+    return layout, top
+
+
 def _has_values(rows: Sequence[Row]) -> bool:
     """Whether some column repeats itself, which notes below a table of numbers do not."""
     columns = zip(*(row.cells for row in rows), strict=True)
     return any(0 < len(set(cells) - {""}) <= 0.75 * len(rows) for cells in columns)
 
 
-class Values:
+class _Values:
     """What each column of a text table holds."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -66,7 +107,7 @@ class Values:
         return sum(is_known.values()) / max(1, len(is_known))
 
 
-def find_text_header(rows: Sequence[Row], values: Values) -> tuple[Row, float]:
+def _find_header(rows: Sequence[Row], values: _Values) -> tuple[Row, float]:
     """The row that is the header if any is, and how much it looks like data, from 0 to 1.
 
     `rows` are as wide as the table. The first that looks like data ends the search.
