@@ -9,7 +9,8 @@ from svmdesk.data.limits import check_shape
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.delimited.body import Body
 from svmdesk.formats.delimited.records import Cursor, split_rows
-from svmdesk.formats.grid.assembly import Assembly, Role
+from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.header_marks import Role
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError

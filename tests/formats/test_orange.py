@@ -42,3 +42,17 @@ def test_the_row_of_roles_may_be_empty(read):
 
 def test_rows_of_letters_are_data(read):
     assert read("x\ty\nc\td\nm\tc\nc\td\nm\td\n").lines.tolist() == [2, 3, 4, 5]
+
+
+def test_marks_in_a_header_of_one_line(read):
+    table = read("mS#who,cD#kind,C#size,i#code,S#note,age\nAl,a,1.5,7,x,30\nBo,b,2,8,y,40\n")
+    assert names(table) == ["who", "kind", "size", "code", "note", "age"]
+    assert roles(table) == ["ignored", "label", None, "ignored", "ignored", None]
+    assert table.columns[1].header == "cD#kind"
+    assert names(read("C#size,D#kind\n1,a\n2,b\n")) == ["size", "kind"]
+
+
+@pytest.mark.parametrize("header", ["C#4,D#4,c#5", "C#,c# skills,hired", "C#dev,Java,hired"])
+def test_other_names_with_a_hash_are_kept(header, read):
+    table = read(f"{header}\n1,2,a\n3,4,b\n")
+    assert (names(table), roles(table)) == (header.split(","), [None] * 3)

@@ -155,3 +155,23 @@ def test_a_wide_table_with_one_name_throughout(read):
     table = read(written([["g"] * 10_000, *numbers.tolist()]))
     assert names(table)[-1] == "g (10000)"
     np.testing.assert_array_equal([column.numbers for column in table.columns], numbers.T)
+
+
+@pytest.mark.parametrize("header", ["height", "body height", "height (cm)", None])
+@pytest.mark.parametrize("column", [["185 cm", "170.5 cm", "NA", "9cm"], ["1,85 kg", "1,7 kg"]])
+def test_one_column_with_a_unit_stays_whole(header, column, read):
+    table = read("\n".join([header, *column] if header else column))
+    assert (names(table), cells(table)) == ([header or "column 1"], [[cell] for cell in column])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "height sex\n185 m\n170 m\n",
+        "length unit\n185 cm\n170 cm\n",
+        "185 cm\n" * 5000 + "2 ft\n",
+    ],
+    ids=["a class", "a column of units", "a late second word"],
+)
+def test_a_word_after_a_number_may_be_a_column(text, read):
+    assert cells(read(text))[0][0] == "185"

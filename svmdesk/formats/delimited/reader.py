@@ -7,7 +7,8 @@ from svmdesk.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
 from svmdesk.data.spelling import read_number
 from svmdesk.data.table import Table
 from svmdesk.formats.delimited.body import Body
-from svmdesk.formats.delimited.records import SPACES, Cursor, split_rows
+from svmdesk.formats.delimited.measures import is_column_of_measures
+from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, split_rows
 from svmdesk.formats.delimited.separator import find_delimiter
 from svmdesk.formats.grid.assembly import Assembly
 from svmdesk.formats.grid.layout import find_layout
@@ -33,6 +34,8 @@ def read_delimited(text: str, reading: Reading) -> Table:
     if max(map(len, lines)) > _LONGEST_LINE and not options.transpose:
         check_shape(1, max(text.count(mark, 0, _LONGEST_LINE) for mark in ",;\t| "))
     delimiter = declared[1] if declared else find_delimiter(sample, options.decimal)
+    if delimiter == SPACES and not declared and is_column_of_measures(text):
+        delimiter = ONE_COLUMN
     watch(0.0)
     rows = split_rows(lines, delimiter, cursor)
     # Between commas, 1.200 is a decimal, unless quoted cells show that the comma is the mark.

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -14,12 +13,11 @@ from svmdesk.data.table import Column, Doubt, Table, number_text
 from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.cells import ColumnCells
 from svmdesk.formats.grid.direction import doubt_direction
+from svmdesk.formats.grid.header_marks import Role, read_marks
 from svmdesk.formats.grid.shape import EmptyTable, Layout, Row
 from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import Remedy
-
-Role = Literal["label", "ignored"]
 
 _ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -77,8 +75,11 @@ class Assembly:
         decimal = marks.most_common(1)[0][0] if marks else self._likelier_decimal()
         columns: list[Column] = []
         doubts = list(self.layout.doubts)
-        names = unique_names([headers[index] for index in kept])
-        for name, index in zip(names, kept, strict=True):
+        headings = read_marks([headers[index] for index in kept])
+        names = unique_names([heading.name for heading in headings])
+        for name, heading, index in zip(names, headings, kept, strict=True):
+            if heading.role:
+                self.roles.setdefault(index, heading.role)
             self.watch(None)
             cells = self.columns[index]
             column = cells.finish(name, headers[index], cells.decimal or decimal, self.watch)

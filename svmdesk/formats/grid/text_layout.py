@@ -3,11 +3,12 @@
 A cell is then known for a value, and not a name, by coming again further down its column.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from svmdesk.data.limits import check_shape
-from svmdesk.data.spelling import LABEL_NAMES, is_comment, is_missing, is_number
+from svmdesk.data.spelling import LABEL_NAMES, UNIT, is_comment, is_missing, is_number
 from svmdesk.formats.grid.header import Top, header_doubt, under_header, without_hash
 from svmdesk.formats.grid.shape import (
     Layout,
@@ -21,6 +22,7 @@ from svmdesk.formats.grid.shape import (
 
 _MOST_ROWS_ABOVE = 30
 _ROWS_FOR_EACH_HEADER = 6
+_MEASURE = re.compile(rf"[-+−]?[\d.,]+\s*(?:{UNIT.pattern})", re.IGNORECASE)
 
 
 def is_text_table(rows: Sequence[Row], with_numbers: Sequence[Row]) -> bool:
@@ -88,9 +90,14 @@ class _Values:
             if any(count > 1 and not is_missing(cell) for cell, count in counts.items())
             and len(counts) <= 0.75 * len(rows)
         ]
+        self._measured = [
+            index
+            for index, counts in enumerate(self._counts)
+            if 2 * sum(counts[cell] for cell in counts if _MEASURE.fullmatch(cell)) > len(rows)
+        ]
 
     def share_known(self, row: Row) -> float:
-        """Of the columns that repeat, the share in which the row's cell is a known value."""
+        """Of the columns that repeat or hold measures, the share in which the row has a value."""
         cells = [cell.casefold() for cell in row.cells]
         if len(cells) != len(self._counts):
             return 0.0
@@ -100,6 +107,11 @@ class _Values:
         is_known = {
             index: self._counts[index][cells[index]] > own or is_number(cells[index])
             for index in self._repeating
+            if not is_missing(cells[index])
+        }
+        is_known |= {
+            index: bool(_MEASURE.fullmatch(cells[index]))
+            for index in self._measured
             if not is_missing(cells[index])
         }
         if any(cells[index] in LABEL_NAMES for index, known in is_known.items() if not known):
