@@ -17,6 +17,7 @@ from svmdesk.export.handout.blocks import (
     Paragraph,
     wrapped,
 )
+from svmdesk.export.handout.classes import plural, shape_nouns
 from svmdesk.phrasing.notation import subscripted
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
@@ -86,7 +87,7 @@ def _with_settable_names(figure: Figure) -> tuple[Figure, list[str]]:
         return fallback
 
     across, up = (settable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1))
-    negative, positive = figure.class_names
-    names = settable(negative, "squares"), settable(positive, "circles")
+    shapes = map(plural, shape_nouns(figure.analysis))
+    names = tuple(map(settable, figure.class_names, shapes))
     plane = replace(figure.plane, titles=(across, up))
     return replace(figure, class_names=names, plane=plane), comments

@@ -8,7 +8,6 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.looks import CIRCLE, SQUARE
 from svmdesk.export.handout.blocks import (
     Block,
     Drawing,
@@ -19,6 +18,7 @@ from svmdesk.export.handout.blocks import (
     Paragraph,
     say,
 )
+from svmdesk.export.handout.classes import plural, shape_nouns
 from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.training import kernel_for
 from svmdesk.model.points import Points
@@ -49,7 +49,7 @@ def title_of(settings: Settings) -> str:
 
 def question(analysis: Analysis) -> Handout:
     data, settings = analysis.points, analysis.document.settings
-    blocks: list[Block] = [introduction(data), *_points(data)]
+    blocks: list[Block] = [introduction(analysis), *_points(data)]
     bare = replace(analysis, whole=None, results={})
     blocks += [drawing_of(bare), Heading("Tasks"), say(setting_sentence(analysis))]
     tasks = (
@@ -86,15 +86,12 @@ def point_to_classify(data: Points) -> tuple[Floats, str]:
     return x, f"the point ${vector(x, 12)}$"
 
 
-def introduction(data: Points) -> Paragraph:
-    negatives, positives = data.sizes
+def introduction(analysis: Analysis) -> Paragraph:
+    data, shapes = analysis.points, shape_nouns(analysis)
     parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
-    for sign, size, shape, ending in (
-        (1, positives, "circle", " and "),
-        (-1, negatives, "square", "."),
-    ):
-        parts.append(f"{counted(size, shape)} with $y = {signed(sign)}$")
-        name = data.positive if sign > 0 else data.negative
+    for place, sign, ending in ((1, 1, " and "), (0, -1, ".")):
+        size, shape, name = data.sizes[place], shapes[place], data.classes[place]
+        parts.append(f"{size:,} {shape if size == 1 else plural(shape)} with $y = {signed(sign)}$")
         if not data.is_named_by_sign and name != shape:
             parts += [" (class ", Name(f"“{name}”", signed(sign)), ")"]
         parts.append(ending)
@@ -117,11 +114,9 @@ def introduction(data: Points) -> Paragraph:
 
 
 def drawing_of(analysis: Analysis) -> Drawing:
-    """The two classes alone, as circles and squares in their own colours, without your lines."""
+    """The two classes alone, in their own shapes and colours, without your lines."""
     figure = figure_of(replace(analysis, document=replace(analysis.document, lines=())))
-    by_sign = zip(figure.looks, (SQUARE, CIRCLE), strict=True)
-    looks = tuple(replace(own, form=sign.form) for own, sign in by_sign)
-    return Drawing(replace(figure, looks=looks, others=None))
+    return Drawing(replace(figure, others=None))
 
 
 def setting_sentence(analysis: Analysis) -> str:

@@ -2,6 +2,7 @@
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.export.handout.blocks import Block, Grid, Handout, Heading, say
+from svmdesk.export.handout.classes import plural, shape_nouns
 from svmdesk.export.handout.kernel_steps import KernelSteps
 from svmdesk.export.handout.linear_steps import LinearSteps
 from svmdesk.export.handout.question import (
@@ -17,7 +18,6 @@ from svmdesk.export.handout.question import (
 )
 from svmdesk.export.handout.steps import Steps, cost_symbol, penalty_symbol
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import (
     number,
@@ -26,12 +26,12 @@ from svmdesk.phrasing.notation import (
 
 
 def solution(analysis: Analysis) -> Handout:
-    data, settings = analysis.points, analysis.document.settings
+    settings = analysis.document.settings
     drawing = drawing_of(analysis)
-    blocks: list[Block] = [introduction(data), say(setting_sentence(analysis))]
+    blocks: list[Block] = [introduction(analysis), say(setting_sentence(analysis))]
     blocks += [Heading(TOPICS[0]), *_problem(settings)]
     if analysis.overlap is not None:
-        blocks += [*_no_solution(data, analysis.overlap, settings), drawing]
+        blocks += [*_no_solution(analysis, analysis.overlap), drawing]
     else:
         steps = _steps(analysis)
         sections = (
@@ -76,7 +76,9 @@ def _problem(settings: Settings) -> list[Block]:
     ]
 
 
-def _no_solution(data: Points, proof: NotSeparable, settings: Settings) -> list[Block]:
+def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
+    data, settings = analysis.points, analysis.document.settings
+    negatives, positives = map(plural, shape_nouns(analysis))
     shows_places = data.X.shape[1] <= MOST_COORDINATES
     rows = []
     for i, weight in zip(proof.points[:MOST_ROWS], proof.weights, strict=False):
@@ -97,9 +99,8 @@ def _no_solution(data: Points, proof: NotSeparable, settings: Settings) -> list[
         Grid(maths(header), tuple(rows)),
         say(
             f"The weighted mean ${mean}$ is the same point $p{place}$ for both classes. "
-            "Averaging the "
-            "constraints of the circles gives $w·p + b ≥ 1$, and averaging those of the "
-            "squares gives "
+            f"Averaging the constraints of the {positives} gives $w·p + b ≥ 1$, "
+            f"and averaging those of the {negatives} gives "
             "$w·p + b ≤ −1$. No $w$ and $b$ can do both, so the classes need a soft margin."
         ),
     ]
