@@ -42,6 +42,7 @@ _ESCAPES = {
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
 _SETTABLE = _LATIN | set("°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+_NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų"_^~')  # LaTeX's default fonts lack these, or fake them
 
 
 def can_set(name: str) -> bool:
@@ -53,6 +54,12 @@ def text(words: str) -> str:
     escaped = "".join(_ESCAPES.get(character, character) for character in words)
     escaped = re.sub(r"([-,])(?=\1)", r"\1{}", re.sub(r"\s+", " ", escaped))  # no ligatures
     return _SCRIPT.sub(lambda match: rf"\ensuremath{{{{}}{_script(match)}}}", escaped)
+
+
+def box(words: str) -> str:
+    """Settable text inside a formula, for a document that may load no package at all."""
+    font = r"\fontencoding{T1}\selectfont " if _NEEDS_T1 & set(words) else ""
+    return rf"\mbox{{{font}{text(words)}}}"
 
 
 def formula(unicode: str) -> str:

@@ -39,15 +39,10 @@ def digits(value: float) -> str:
     return number_text(value).replace("e+", "e")
 
 
-def weighted_sum(
-    weights: Sequence[float], factors: Sequence[str], spell: Callable[[str], str] = str
-) -> str:
-    pairs = zip(weights, factors, strict=True)
-    return signed_sum([(w < 0, spell(digits(abs(w))) + factor) for w, factor in pairs], "-")
-
-
 def linear_sum(
     machine: LinearMachine, factors: Sequence[str], spell: Callable[[str], str] = str
 ) -> str:
-    """w·x + b, where each factor starts with its sign of multiplication."""
-    return weighted_sum([*machine.w.tolist(), machine.b], [*factors, ""], spell)
+    """w·x + b without its zero terms. Each factor starts with its sign of multiplication."""
+    pairs = zip([*machine.w.tolist(), machine.b], [*factors, ""], strict=True)
+    terms = [(w < 0, spell(digits(abs(w))) + factor) for w, factor in pairs if w]
+    return signed_sum(terms, "-") if terms else "0"

@@ -1,8 +1,13 @@
 """The rule for people to read: as plain text, and as LaTeX."""
 
+from itertools import compress
+
+import numpy as np
+
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.export import latex
 from svmdesk.export.rule.terms import Feature, digits, features_of, linear_sum
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.phrasing.notation import subscripted
 
 _BRACKETS = "A condition in brackets is 1 where it holds, and 0 elsewhere."
@@ -24,19 +29,19 @@ def as_text(analysis: Analysis) -> str:
             lines += [f"a vote for {positive} if score ≥ 0, else for {negative}", ""]
         else:
             lines.append(f"{analysis.dataset.label} is {positive} if score ≥ 0, else {negative}")
-    lines += _conventions(analysis, features)
-    lines += [
-        f"A missing {f.name} is {digits(f.median)}." for f in features if f.median is not None
-    ]
+    used = _weighted(classifier, features)
+    lines += _conventions(analysis, used)
+    lines += [f"A missing {f.name} is {digits(f.median)}." for f in used if f.median is not None]
     return "\n".join(lines) + "\n"
 
 
 def as_latex(analysis: Analysis) -> str:
+    """It needs no package."""
     classifier, comments = analysis.required_classifier(), []
 
     def typeset(name: str, fallback: str) -> str:
         if latex.can_set(name):
-            return rf"\text{{{latex.text(name)}}}"
+            return latex.box(name)
         comments.append(latex.comment(f"{fallback} is {name}") + "\n")
         return latex.formula(fallback)
 
@@ -50,22 +55,31 @@ def as_latex(analysis: Analysis) -> str:
     if analysis.has_several_classes:
         fallbacks = [subscripted("c", j + 1) for j in range(len(classifier.classes))]
     classes = [typeset(*pair) for pair in zip(classifier.classes, fallbacks, strict=True)]
-    result = r"\text{vote}" if analysis.has_several_classes else r"\hat y"
+    result = latex.box("vote") if analysis.has_several_classes else r"\hat y"
     blocks = []
     for machine in classifier.linear_machines:
         negative, positive = (classes[place] for place in machine.pair)
         blocks.append(
             f"\\[\n  f(x) = {linear_sum(machine, factors, latex.formula)}, \\qquad\n"
-            f"  {result} = \\begin{{cases}}\n"
-            f"    {positive} & f(x) \\ge 0 \\\\\n    {negative} & f(x) < 0\n  \\end{{cases}}\n\\]"
+            f"  {result} = \\left\\{{\\begin{{array}}{{ll}}\n"
+            f"    {positive} & f(x) \\ge 0 \\\\\n    {negative} & f(x) < 0\n"
+            "  \\end{array}\\right.\n\\]"
         )
-    blocks += _conventions(analysis, features)
+    used = _weighted(classifier, features)
+    blocks += _conventions(analysis, used)
+    name_of = dict(zip(features, names, strict=True))
     blocks += [
-        f"A missing ${name}$ is ${latex.formula(digits(feature.median))}$."
-        for feature, name in zip(features, names, strict=True)
+        f"A missing ${name_of[feature]}$ is ${latex.formula(digits(feature.median))}$."
+        for feature in used
         if feature.median is not None
     ]
     return "".join(comments) + "\n".join(blocks) + "\n"
+
+
+def _weighted(classifier: Classifier, features: list[Feature]) -> list[Feature]:
+    """Those that appear in any score."""
+    is_used = np.any([machine.w for machine in classifier.linear_machines], axis=0)
+    return list(compress(features, is_used))
 
 
 def _conventions(analysis: Analysis, features: list[Feature]) -> list[str]:
