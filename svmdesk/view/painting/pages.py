@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -46,14 +47,25 @@ def export_without_window(path: Path, kind: str, analysis: Analysis, view: ViewS
 
 
 def write_drawing(path: Path, kind: str, figure: Figure, view: ViewState) -> None:
+    if kind == "figure":
+        write_page(path, page_of(figure, view, measure))
+    else:
+        write_bytes(path, painted(partial(_handout_pdf, HANDOUTS[kind](figure.analysis))))
+
+
+def write_page(path: Path, page: Page) -> None:
+    write_bytes(path, page_bytes(page, path.suffix.lower()))
+
+
+def page_bytes(page: Page, ending: str) -> bytes:
+    return painted(partial({".png": _png, ".svg": _svg, ".pdf": _pdf}[ending], page))
+
+
+def painted(write: Callable[[QBuffer], None]) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    if kind == "figure":
-        writer = {".png": _png, ".svg": _svg, ".pdf": _pdf}[path.suffix.lower()]
-        writer(page_of(figure, view, measure), buffer)
-    else:
-        _handout_pdf(HANDOUTS[kind](figure.analysis), buffer)
-    write_bytes(path, bytes(buffer.data().data()))
+    write(buffer)
+    return bytes(buffer.data().data())
 
 
 def figure_image(figure: Figure, view: ViewState) -> QImage:

@@ -1,0 +1,1 @@
+"""Small charts as plain shapes, for the window and for paper."""

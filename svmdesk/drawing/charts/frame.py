@@ -1,0 +1,121 @@
+"""What every chart has: a title, a key, two axes and their grid."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from svmdesk.drawing.legend import Entry, legend, shortened
+from svmdesk.drawing.shapes import Box, Clipped, Segments, Shape, Text, outline
+from svmdesk.drawing.style import Style
+from svmdesk.drawing.viewport import Viewport, ticks
+from svmdesk.phrasing.notation import number
+
+Tick = tuple[float, str]
+
+_LEAST_SIDE = 10  # pixels
+_NAME_SHARE = 0.4  # of the width, for the names beside the upward axis
+
+
+class Drawn(NamedTuple):
+    shapes: list[Shape]
+    viewport: Viewport  # from the chart's values to pixels, and back
+
+    def holding(self, shapes: list[Shape], above: Sequence[Shape] = ()) -> "Drawn":
+        """With `shapes` cut off at the axes, and `above` drawn whole."""
+        return Drawn([*self.shapes, Clipped(self.viewport.box, shapes), *above], self.viewport)
+
+
+Chart = Callable[[Box, Style], Drawn]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    scale: Literal["plain", "percent", "powers"] = "plain"  # with powers, values are exponents
+    names: Sequence[Tick] | None = None  # in place of round numbers and their grid
+
+    def ticks(self, length: float, spacing: float) -> list[Tick]:
+        """At least `spacing` pixels apart."""
+        least = spacing * (self.high - self.low) / length
+        if self.names is not None:
+            return list(self.names[:: max(1, math.ceil(least))])
+        power = math.floor(math.log10(least))
+        step = next(s for digit in (1, 2, 5, 10) if (s := float(f"{digit}e{power}")) >= least)
+        if self.scale == "powers":
+            exponents = ticks(self.low, self.high, math.ceil(least))
+            return [(exponent, power_of_ten(exponent)) for exponent, _ in exponents]
+        found = ticks(self.low, self.high, step)
+        if self.scale == "percent":
+            return [(share, f"{number(100 * share)}%") for share, _ in found]
+        return found
+
+
+def power_of_ten(exponent: float) -> str:
+    return number(10.0**exponent) if abs(exponent) < 4 else f"1e{number(exponent)}"
+
+
+def frame(
+    box: Box, style: Style, title: str, across: Axis, up: Axis, key: Sequence[Entry] = ()
+) -> Drawn:
+    """The axes take whatever room the words leave."""
+    font, ink, faint = style.font, style.palette.ink, style.palette.faint
+    line, gap = 1.5 * font, 0.5 * font
+    title = shortened(title, box.width - 2 * gap, style)
+    shapes: list[Shape] = [text_from(box.left + gap, box.top + line * 0.7, title, ink, style)]
+    top = box.top + 1.4 * line
+    if key:
+        entries = legend([list(key)], Box(box.left + gap, top - gap / 2, box.width - gap, 0), style)
+        shapes += entries.shapes
+        top += entries.height
+    height = max(_LEAST_SIDE, box.bottom - top - line * (2.3 if across.title else 1.3))
+    upward = [
+        (value, shortened(text, _NAME_SHARE * box.width, style))
+        for value, text in up.ticks(height, 2.2 * font if up.names is None else 0.95 * font)
+    ]
+    widest = max((style.measure(text, font) for _, text in upward), default=0)
+    left = box.left + (line if up.title else 0) + widest + 2 * gap
+    inner = Box(left, top, max(_LEAST_SIDE, box.right - left - 3.2 * gap), height)
+    view = Viewport((across.low, across.high, up.low, up.high), inner)
+    grid = []
+    for value, text in _ticks_across(across, inner.width, style):
+        x = float(view.pixels(np.array([value, 0]))[0])
+        shapes.append(Text(x, inner.bottom + line * 0.6, text, faint, font))
+        if across.names is None:
+            grid.append((x, inner.top, x, inner.bottom))
+    for value, text in upward:
+        y = float(view.pixels(np.array([0, value]))[1])
+        colour = faint if up.names is None else ink
+        shapes.append(Text(left - gap - style.measure(text, font) / 2, y, text, colour, font))
+        if up.names is None:
+            grid.append((inner.left, y, inner.right, y))
+    x_title = shortened(across.title, inner.width + 4 * gap, style)
+    y_title = shortened(up.title, inner.height + 2 * line, style)
+    shapes += [
+        Text(left + inner.width / 2, inner.bottom + line * 1.6, x_title, ink, font),
+        Text(box.left + line * 0.65, top + height / 2, y_title, ink, font, -90),
+        Segments(np.reshape(grid, (-1, 4)), style.pen(style.palette.grid)),
+        outline(inner.corners, style.pen(faint, 0.8, opacity=0.6)),
+    ]
+    return Drawn(shapes, view)
+
+
+def text_from(x: float, y: float, text: str, colour: str, style: Style) -> Text:
+    """Starting at x, instead of centred on it."""
+    return Text(x + style.measure(text, style.font) / 2, y, text, colour, style.font)
+
+
+def _ticks_across(axis: Axis, length: float, style: Style) -> list[Tick]:
+    """Names are cut to their room; numbers are given the room that they need."""
+    font = style.font
+    if axis.names is not None:
+        names = axis.ticks(length, font)
+        room = length / max(1, len(names)) - 2
+        return [(value, shortened(text, room, style)) for value, text in names]
+    trial = axis.ticks(length, 3 * font)
+    widest = max((style.measure(text, font) for _, text in trial), default=0)
+    return axis.ticks(length, max(3 * font, widest + font))

@@ -1,0 +1,96 @@
+"""A widget that paints one chart, reports the mouse in the chart's own values, and exports it."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from svmdesk.drawing.charts.frame import Chart, Drawn
+from svmdesk.drawing.page import Page
+from svmdesk.drawing.shapes import Box
+from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.model.errors import InputError
+from svmdesk.view import dialogs
+from svmdesk.view.painting.painter import measure, paint
+from svmdesk.view.theme import Theme
+
+_LEAST_PAGE = 480, 320
+
+
+class ChartView(QWidget):
+    picked = Signal(float, float, object)  # by a press or a drag, with the gesture it is part of
+    pointed = Signal(object)  # the two values under the mouse, or None
+
+    def __init__(self, name: str, theme: Theme, *, is_clickable: bool = False) -> None:
+        """`name` is for screen readers, and for the exported file."""
+        super().__init__()
+        self.chart: Chart | None = None
+        self._theme = theme
+        self._gesture: object = None
+        self.setAccessibleName(name)
+        self.setMinimumSize(180, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMouseTracking(True)
+        if is_clickable:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        theme.changed.connect(self.update)
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart = chart
+        self.update()
+
+    def drawn(self) -> Drawn | None:
+        box = Box(0, 0, self.width(), self.height())
+        return None if self.chart is None else self.chart(box, self._theme.modest_style)
+
+    def export(self) -> None:
+        """On white, in the shape that it has on the screen."""
+        from svmdesk.view.painting.pages import write_page  # the window starts sooner without it
+
+        chart, stem = self.chart, self.accessibleName().lower().replace(" ", "-")
+        path = dialogs.file_to_save(self, "Export the chart", stem, (".png", ".svg", ".pdf"))
+        if path is None or chart is None:
+            return
+        width, height = max(self.width(), _LEAST_PAGE[0]), max(self.height(), _LEAST_PAGE[1])
+        shapes = chart(Box(0, 0, width, height), Style(LIGHT, measure)).shapes
+        try:
+            write_page(path, Page(width, height, shapes))
+        except InputError as error:
+            dialogs.tell(self, str(error))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._theme.style.palette.paper))
+            if (drawn := self.drawn()) is not None:
+                paint(painter, drawn.shapes, screen=True)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.chart is not None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Export this chart…").triggered.connect(self.export)
+            menu.popup(event.globalPos())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (values := self._values_at(event)):
+            self._gesture = object()
+            self.picked.emit(*values, self._gesture)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        values = self._values_at(event)
+        self.pointed.emit(values)
+        if values and self._gesture is not None:
+            self.picked.emit(*values, self._gesture)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def _values_at(self, event: QMouseEvent) -> tuple[float, float] | None:
+        """None outside the axes."""
+        if (drawn := self.drawn()) is None:
+            return None
+        place = drawn.viewport.places(np.array([event.position().x(), event.position().y()]))
+        return (float(place[0]), float(place[1])) if drawn.viewport.holds(place) else None
