@@ -155,9 +155,13 @@ def solved(
     settings, everyone = analysis.document.settings, analysis.everyone
     if earlier is None or not earlier.document.same_columns(analysis.document):
         earlier = analysis
-    unchanged = earlier.everyone is everyone and earlier.document.settings == settings
-    if unchanged and earlier.whole is not None:
-        return replace(analysis, whole=earlier.whole, results=earlier.results)
+    if earlier.everyone is everyone and earlier.whole is not None:
+        before = earlier.document.settings
+        if before == settings:
+            return replace(analysis, whole=earlier.whole, results=earlier.results)
+        if earlier.classifier and replace(before, threshold=settings.threshold) == settings:
+            kept = {m.pair: replace(m, settings=settings) for m in earlier.classifier.machines}
+            return replace(analysis, whole=_together(kept, everyone), results=kept)
     starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
         found = list(solve_pairs(analysis.encoder, everyone, settings, starts, watch))

@@ -12,9 +12,9 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.classifier import Decisions
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
+from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.progress import Watch, unwatched
 
 MOST_NAMED = 6

@@ -8,6 +8,7 @@ from svmdesk.data.table import number_text
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.kernel import Kernel
+from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import State
@@ -26,13 +27,14 @@ def as_libsvm_model(analysis: Analysis) -> str:
         message = "LIBSVM reads a gap as 0, and cannot be told the medians. The Python rule can."
         raise InputError(message, Remedy("skip_gaps"))
     kernel, indices = classifier.kernel, _indices(analysis)
-    if kernel is None:
-        groups = _weight_vectors(classifier)
-        rho = [_rho(machine) for machine in classifier.linear_machines]
+    boundaries = classifier.predictor.boundaries
+    if isinstance(boundaries, KernelSums):
+        groups = [(-each.coefficients + 0.0, each.vectors) for each in boundaries.by_class]
+        biases = boundaries.biases.tolist()
     else:
-        shared = classifier.shared_vectors
-        groups = [(-c + 0.0, v) for c, v in zip(shared.coefficients, shared.vectors, strict=True)]
-        rho = shared.biases.tolist()
+        groups = _weight_vectors(classifier)
+        biases = [_rho(machine) for machine in classifier.linear_machines]
+    rho = [b - classifier.threshold for b in biases]
     vectors = [
         f"{' '.join(map(number_text, coefficients))} {_sparse(indices, vector)}\n"
         for table, rows in groups

@@ -104,6 +104,7 @@ def save_project(path: Path, document: Document, view: ViewState, watch: Watch =
             "gamma": settings.gamma,
             "degree": settings.degree,
             "coef0": settings.coef0,
+            "threshold": settings.threshold,
         },
         "lines": [
             {

@@ -35,6 +35,7 @@ def upgrade_format_1(manifest: Any) -> None:
     for column in (*manifest["table"]["columns"], *_of(dict, manifest["patches"]).values()):
         column |= {"position": None, "role": None}
     manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
+    manifest["settings"]["threshold"] = 0.0
     manifest["view"]["pair"] = None
 
 
@@ -59,7 +60,7 @@ def _numbers(values: Any, count: int) -> tuple[Any, ...]:
 
 
 def _settings(described: Any) -> Settings:
-    C, coef0 = _numbers([described["C"], described["coef0"]], 2)
+    C, coef0, threshold = _numbers([described[key] for key in ("C", "coef0", "threshold")], 3)
     gamma = None if described["gamma"] is None else _numbers([described["gamma"]], 1)[0]
     kernel, degree = described["kernel"], _of(int, described["degree"])
     _require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
@@ -67,7 +68,7 @@ def _settings(described: Any) -> Settings:
     hard, standardize, balanced = (
         _of(bool, described[key]) for key in ("hard", "standardize", "balanced")
     )
-    return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0)
+    return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
 
 
 class Loader:

@@ -19,6 +19,7 @@ class Settings:
     gamma: float | None = None  # None is the kernel's default, which for RBF follows the data
     degree: int = 2
     coef0: float = 1.0
+    threshold: float = 0.0  # of two classes: the least score that is +1. It moves no optimum.
 
     @property
     def is_linear(self) -> bool:

@@ -47,9 +47,9 @@ def width(w: Floats) -> float:
     return 2 / norm if norm else math.inf
 
 
-def is_positive(scores: Floats) -> Mask:
+def is_positive(scores: Floats, threshold: float = 0.0) -> Mask:
     """A tie is +1."""
-    return scores >= 0
+    return scores >= threshold
 
 
 def scores(X: Floats, w: Floats, b: Floats | float) -> Floats:

@@ -1,32 +1,23 @@
-"""A machine for each pair of classes, and their vote: the one place where scores become classes."""
+"""A machine for each pair of classes, and what they make of their own points."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.labelled import pairs_of
+from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums, PairSum
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
-from svmdesk.model.learning.kernel_machine import KernelMachine, SharedVectors
+from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.learning.voting import Decisions, vote
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.settings import Settings
-from svmdesk.model.solution import is_positive, scores
-
-_BLOCK_SCORES = 1 << 18
-_BLOCK_KERNEL_VALUES = 1 << 23
-_CLASSES_TO_SHARE = 6  # with fewer, each machine's own, more careful sum is quick enough
-
-
-@dataclass(frozen=True, eq=False)
-class Decisions:
-    classes: Codes
-    scores: Floats  # with three or more classes, the least of the winner's against the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +59,15 @@ class Classifier:
         first = self.machines[0]
         return first.kernel if isinstance(first, KernelMachine) else None
 
+    @property
+    def threshold(self) -> float:
+        """The least score that is +1. Among several classes it is always 0."""
+        return self.settings.threshold if len(self.machines[0].everyone.classes) == 2 else 0.0
+
     @cached_property
-    def shared_vectors(self) -> SharedVectors:
-        return SharedVectors.of(self.kernel_machines)
+    def predictor(self) -> Predictor:
+        boundaries = self._hyperplanes() if self.kernel is None else self._sums(self.kernel)
+        return Predictor(self.classes, self.encoder, boundaries, self.threshold)
 
     @property
     def objective(self) -> float:
@@ -100,35 +97,14 @@ class Classifier:
 
     def pair_scores(self, X: Floats) -> Floats:
         """Points × machines."""
-        if self.kernel is None:
-            return scores(X, *self._lines)
-        if self.kernel.name == "rbf" and len(self.classes) >= _CLASSES_TO_SHARE:
-            return self.shared_vectors.scores(X)
-        return np.column_stack([machine.scores(X) for machine in self.machines])
+        return self.predictor.pair_scores(X)
 
     def decide(self, X: Floats, watch: Watch = unwatched) -> Decisions:
         """For points that are encoded, in the file's units."""
-        classes, least = np.empty(len(X), np.int16), np.empty(len(X))
-        size = max(1, _BLOCK_SCORES // max(len(self.machines), X.shape[1]))
-        if self.kernel is not None:
-            size = min(size, 1 + _BLOCK_KERNEL_VALUES // max(1, len(self.support)))
-        for first in range(0, len(X), size):
-            watch(None)
-            block = slice(first, first + size)
-            pair_scores = self.pair_scores(X[block])
-            classes[block] = self.vote(pair_scores)
-            least[block] = self._least_scores(pair_scores, classes[block])
-        return Decisions(classes, least)
+        return self.predictor.decide(X, watch)
 
     def vote(self, pair_scores: Floats) -> Codes:
-        """Most votes win. A tie goes to the largest sum of scores."""
-        if len(self.machines) == 1:
-            return is_positive(pair_scores[:, 0]).astype(np.int16)
-        signs = _signs(len(self.classes))
-        votes = is_positive(pair_scores) @ signs + (signs < 0).sum(axis=0)
-        is_leading = votes == votes.max(axis=1, keepdims=True)
-        winners: Indices = np.where(is_leading, pair_scores @ signs, -np.inf).argmax(axis=1)
-        return winners.astype(np.int16)
+        return vote(pair_scores, len(self.classes), self.threshold)
 
     @cached_property
     def training(self) -> Decisions:
@@ -141,6 +117,8 @@ class Classifier:
     def training_classes(self) -> Codes:
         if len(self.machines) > 1:
             return self.training.classes
+        if self.threshold:
+            return self.vote((self.machines[0].margins * self.points.y)[:, None])
         # This has each score's sign, exactly as it was certified, and needs no pass over X.
         return self.vote((self.points.y * (1 - self.machines[0].solution.slack))[:, None])
 
@@ -149,24 +127,17 @@ class Classifier:
         """On its own points."""
         return Confusion.of(self.points.membership, self.training_classes, len(self.classes))
 
-    @cached_property
-    def _lines(self) -> tuple[Floats, Floats]:
+    def _hyperplanes(self) -> Hyperplanes:
         weights = np.column_stack([machine.w for machine in self.linear_machines])
-        return weights, np.array([machine.b for machine in self.machines])
+        return Hyperplanes(weights, np.array([machine.b for machine in self.machines]))
 
-    def _least_scores(self, pair_scores: Floats, winners: Codes) -> Floats:
-        if len(self.machines) == 1:
-            return pair_scores[:, 0]
-        sides = _signs(len(self.classes)).T[winners]
-        least: Floats = np.where(sides == 0, np.inf, sides * pair_scores).min(axis=1)
-        return least + 0.0
-
-
-@lru_cache(maxsize=4)
-def _signs(class_count: int) -> Floats:
-    """Pairs × classes: −1 and +1 for each pair's two classes, else 0."""
-    pairs = pairs_of(class_count)
-    signs = np.zeros((len(pairs), class_count))
-    for place, pair in enumerate(pairs):
-        signs[place, pair] = -1, 1
-    return signs
+    def _sums(self, kernel: Kernel) -> KernelSums:
+        machines = self.kernel_machines
+        members = [m.members if m.has_boundary else m.members[:0] for m in machines]
+        used = np.unique(np.concatenate(members))
+        sums = tuple(
+            PairSum(used.searchsorted(own), machine.coefficients[: len(own)], machine.b)
+            for machine, own in zip(machines, members, strict=True)
+        )
+        vectors = self.encoder.standardise(machines[0].everyone.X[used])
+        return KernelSums(kernel, len(self.classes), vectors, sums)
