@@ -9,6 +9,8 @@ import numpy as np
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
+from svmdesk.data.lesson import Lesson
+from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
@@ -46,6 +48,11 @@ class ViewState:
     snap: bool = False
     hidden_layers: frozenset[str] = frozenset()
     pair: tuple[str, str] | None = None  # of several classes, the two that are inspected
+    extra_layers: frozenset[str] = frozenset()  # those that are off until they are asked for
+    answer_hidden: bool = False
+    pin: Pin | None = None
+    beside: str | None = None  # one of lesson.COMPANIONS
+    turn: tuple[float, float] = (30.0, 16.0)  # of the lift, in degrees: round, and from above
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,7 @@ class Document:
     edits: Edits = field(default_factory=Edits)
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    lesson: Lesson = field(default_factory=Lesson)
 
     @staticmethod
     def empty() -> "Document":

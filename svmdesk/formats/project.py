@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from numpy.typing import NDArray
-
 from svmdesk.data.document import Document, ViewState
-from svmdesk.data.limits import check_archive
-from svmdesk.data.table import Column
+from svmdesk.data.limits import check_archive, check_unpacked_size
 from svmdesk.formats.atomic import replacing
-from svmdesk.formats.project_loader import Loader, dtype_of, upgrade_format_1
+from svmdesk.formats.project_loader import Loader, check_cells_of_all, dtype_of, upgrade_format_1
+from svmdesk.formats.project_writer import Writer
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, unwatched
 
@@ -20,6 +18,8 @@ SUFFIX = ".svmdesk"
 VERSION = 2
 
 _MANIFEST = "project.json"
+_MOST_MANIFEST_BYTES = 250_000_000
+_MOST_MANIFEST_VALUES = 12_000_000
 _DAMAGE = (
     BadZipFile,
     zlib.error,
@@ -48,86 +48,19 @@ def is_project(path: Path) -> bool:
 
 def save_project(path: Path, document: Document, view: ViewState, watch: Watch = unwatched) -> None:
     """Atomic. Raises InputError if it cannot be written. Any thread may call it."""
-    table, edits = document.table, document.edits
-    choices, settings = document.choices, document.settings
-    arrays: dict[str, NDArray[Any]] = {
-        "lines.i8": table.lines,
-        "removed.i8": edits.removed,
-    }
-
-    def described(prefix: str, column: Column) -> dict[str, Any]:
-        arrays[f"{prefix}/numbers.f8"] = column.numbers
-        if column.codes is not None:
-            arrays[f"{prefix}/codes.i4"] = column.codes
-        texts = None if column.codes is None else column.texts
-        return {
-            "name": column.name,
-            "header": column.header,
-            "texts": texts,
-            "position": column.position,
-            "role": column.role,
-        }
-
-    arrays |= {f"patches/{index}/rows.i8": patch.rows for index, patch in edits.patches.items()}
-    # Every key is written out, so that a new field cannot change the format unnoticed.
-    manifest = {
-        "format": "svmdesk",
-        "version": VERSION,
-        "table": {
-            "name": table.name,
-            "columns": [described(f"columns/{i}", c) for i, c in enumerate(table.columns)],
-            "has_header": table.has_header,
-            "decimal": table.decimal,
-            "sheet": table.sheet,
-            "sparse": table.sparse,
-            "encoding": table.encoding,
-            "is_encoding_assumed": table.is_encoding_assumed,
-            "transposed": table.transposed,
-            "notes": table.notes,
-        },
-        "added": edits.added,
-        "patches": {i: described(f"patches/{i}", p.cells) for i, p in edits.patches.items()},
-        "choices": {
-            "label": choices.label,
-            "classes": choices.classes,
-            "features": choices.features,
-            "text": sorted(choices.text),
-            "units": choices.units,
-            "fill": choices.fill,
-        },
-        "settings": {
-            "hard": settings.hard,
-            "C": settings.C,
-            "standardize": settings.standardize,
-            "balanced": settings.balanced,
-            "kernel": settings.kernel,
-            "gamma": settings.gamma,
-            "degree": settings.degree,
-            "coef0": settings.coef0,
-            "threshold": settings.threshold,
-        },
-        "lines": [
-            {
-                "name": line.name,
-                "features": line.features,
-                "w": line.w,
-                "b": line.b,
-                "handles": line.handles,
-            }
-            for line in document.lines
-        ],
-        "view": {
-            "ranges": view.ranges,
-            "equal_axes": view.equal_axes,
-            "snap": view.snap,
-            "hidden_layers": sorted(view.hidden_layers),
-            "pair": view.pair,
-        },
-    }
+    writer = Writer()
+    described = {"format": "svmdesk", "version": VERSION} | writer.describe(document, view)
+    manifest = json.dumps(described, indent=1).encode()
+    try:  # what is saved must open again
+        check_cells_of_all(writer.tables)
+        check_unpacked_size(len(manifest) + sum(array.nbytes for array in writer.arrays.values()))
+        _check_manifest(manifest)
+    except InputError as error:
+        raise error.about(path.name) from None
     with replacing(path) as stream, ZipFile(stream, "w") as archive:
-        archive.writestr(ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
-        for done, (name, array) in enumerate(arrays.items()):
-            watch(done / len(arrays))
+        archive.writestr(ZipInfo(_MANIFEST), manifest)
+        for done, (name, array) in enumerate(writer.arrays.items()):
+            watch(done / len(writer.arrays))
             archive.writestr(ZipInfo(name), array.astype(dtype_of(name), copy=False).tobytes())
 
 
@@ -141,6 +74,8 @@ def load_project(path: Path, watch: Watch = unwatched) -> tuple[Document, ViewSt
         raise error.about(path.name) from None
     except OSError as error:
         raise InputError(f"{path.name}: it cannot be read ({error.strerror or error}).") from None
+    except MemoryError:
+        raise InputError(f"{path.name}: there is not enough memory to open it.") from None
     except _DAMAGE as error:
         raise InputError(
             f"{path.name}: it is damaged, or is not an svmdesk project. Open a copy or a backup."
@@ -149,7 +84,11 @@ def load_project(path: Path, watch: Watch = unwatched) -> tuple[Document, ViewSt
 
 def _manifest(archive: ZipFile) -> Any:
     """As the newest format has it."""
-    manifest = json.loads(archive.read(_MANIFEST))
+    if archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES:
+        raise _too_much_text()
+    content = archive.read(_MANIFEST)
+    _check_manifest(content)
+    manifest = json.loads(content)
     if manifest["format"] != "svmdesk" or manifest["version"] < 1:
         raise ValueError("not a project")
     if manifest["version"] > VERSION:
@@ -160,3 +99,17 @@ def _manifest(archive: ZipFile) -> Any:
     if manifest["version"] == 1:
         upgrade_format_1(manifest)
     return manifest
+
+
+def _check_manifest(content: bytes) -> None:
+    """A value takes far more memory than its few bytes of JSON, so the values are counted too."""
+    values = sum(content.count(mark) for mark in b",:[{")
+    if len(content) > _MOST_MANIFEST_BYTES or values > _MOST_MANIFEST_VALUES:
+        raise _too_much_text()
+
+
+def _too_much_text() -> InputError:
+    return InputError(
+        f"its text is past a project's limit of {_MOST_MANIFEST_BYTES // 10**6} MB or "
+        f"{_MOST_MANIFEST_VALUES:,} values. Keep fewer rows, or fewer columns of free text."
+    )

@@ -1,6 +1,8 @@
 """Reads a project's manifest and arrays, of any format so far."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 from zipfile import ZipFile
 
@@ -12,13 +14,28 @@ from svmdesk.data.classes import class_key
 from svmdesk.data.document import Document, UserLine, ViewState
 from svmdesk.data.edits import Edits, Patch
 from svmdesk.data.label_rules import MOST_CLASSES
-from svmdesk.data.limits import MAX_ROWS, check_shape
+from svmdesk.data.lesson import (
+    COMPANIONS,
+    CONTROLS,
+    LONGEST_CAPTION,
+    LONGEST_TITLE,
+    MOST_SCENES,
+    Lesson,
+    LessonScene,
+    Script,
+)
+from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
+from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Table
 from svmdesk.model.arrays import Indices
+from svmdesk.model.errors import InputError
+from svmdesk.model.kernel import Kernel
 from svmdesk.model.progress import Watch
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 
 _T = TypeVar("_T")
+_LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
+_MOST_LINES = 10_000
 
 
 def dtype_of(member: str) -> str:
@@ -36,7 +53,18 @@ def upgrade_format_1(manifest: Any) -> None:
         column |= {"position": None, "role": None}
     manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
     manifest["settings"]["threshold"] = 0.0
-    manifest["view"]["pair"] = None
+    manifest["view"] |= {"pair": None, "extra_layers": [], "answer_hidden": False, "pin": None}
+    manifest["view"] |= {"beside": None, "turn": ViewState().turn}
+    manifest |= {"tables": [], "scenes": [], "scene": None}
+
+
+def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
+    """A project's tables are all in memory at once."""
+    if more + sum(len(table.lines) * len(table.columns) for table in tables) > MAX_CELLS:
+        raise InputError(
+            f"the tables of its scenes are together past the limit of {MAX_CELLS:,} cells. "
+            "Keep fewer scenes with large tables."
+        )
 
 
 def _require(condition: object) -> None:
@@ -71,37 +99,100 @@ def _settings(described: Any) -> Settings:
     return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
 
 
+def _view(described: Any, width: int) -> ViewState:
+    ranges = None if described["ranges"] is None else _numbers(described["ranges"], 4)
+    _require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
+    pair = None
+    if described["pair"] is not None:
+        first, second = described["pair"]
+        pair = _of(str, first), _of(str, second)
+        _require(first != second)
+    _require(described["beside"] in (None, *COMPANIONS))
+    return ViewState(
+        ranges=ranges,
+        equal_axes=bool(described["equal_axes"]),
+        snap=bool(described["snap"]),
+        hidden_layers=frozenset(_of(str, layer) for layer in described["hidden_layers"]),
+        pair=pair,
+        extra_layers=frozenset(_of(str, layer) for layer in described["extra_layers"]),
+        answer_hidden=_of(bool, described["answer_hidden"]),
+        pin=None if described["pin"] is None else _pin(described["pin"], width),
+        beside=described["beside"],
+        turn=_numbers(described["turn"], 2),
+    )
+
+
+def _pin(described: Any, width: int) -> Pin:
+    size, kernel = len(described["offset"]), None
+    offset, scale = _numbers(described["offset"], size), _numbers(described["scale"], size)
+    _require(size in (1, 2) and min(scale) > 0)
+    vectors = tuple(_numbers(vector, size) for vector in described["vectors"])
+    if (own := described["kernel"]) is not None:
+        gamma, coef0 = _numbers([own["gamma"], own["coef0"]], 2)
+        _require(own["name"] in ("poly", "rbf") and gamma > 0 and coef0 >= 0)
+        _require(1 <= _of(int, own["degree"]) <= HIGHEST_DEGREE)
+        kernel = Kernel(own["name"], gamma, own["degree"], coef0)
+    count = size if kernel is None else len(vectors)
+    *weights, b = _numbers([*described["weights"], described["b"]], count + 1)
+    title, features = _of(str, described["title"]), _indices(described["features"], width)
+    _require(len(title) <= LONGEST_CAPTION)
+    return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
+
+
+def _script(described: Any) -> Script:
+    title, caption = _of(str, described["title"]), _of(str, described["caption"])
+    controls = frozenset(_of(list, described["controls"]))
+    _require(len(title) <= LONGEST_TITLE and len(caption) <= LONGEST_CAPTION)
+    _require(controls <= set(CONTROLS))
+    return Script(" ".join(title.split()), " ".join(caption.split()), controls)
+
+
+def _indices(values: Any, width: int) -> tuple[int, ...]:
+    _require(values and all(0 <= _of(int, value) < width for value in values))
+    return tuple(values)
+
+
 class Loader:
     """Checks every value, so that nothing later trips over a damaged file."""
 
     def __init__(self, archive: ZipFile, watch: Watch) -> None:
         self._archive = archive
         self._watch = watch
+        self._tables: list[Table] = []
 
     def load(self, manifest: Any) -> tuple[Document, ViewState]:
-        table = self._table(manifest["table"])
+        scenes, place = _of(list, manifest["scenes"]), _optional(int, manifest["scene"])
+        if len(scenes) > MOST_SCENES:
+            raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MOST_SCENES}.")
+        _require(place is None or 0 <= place < len(scenes))
+        _require(len(manifest["tables"]) <= len(scenes))
+        self._add_table("", manifest["table"])
+        for number, described in enumerate(manifest["tables"], 1):
+            self._add_table(f"tables/{number}/", described)
+        document, view = self._work("", manifest, self._tables[0])
+        lesson = Lesson(tuple(self._scene(*each) for each in enumerate(scenes)), place)
+        return replace(document, lesson=lesson), view
+
+    def _scene(self, place: int, described: Any) -> LessonScene:
+        _require(_of(int, described["table"]) >= 0)
+        table = self._tables[described["table"]]
+        return LessonScene(_script(described), *self._work(f"scenes/{place}/", described, table))
+
+    def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
         width = len(table.columns)
-        view = manifest["view"]
-        ranges = None if view["ranges"] is None else _numbers(view["ranges"], 4)
-        _require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
-        document = Document(
-            table,
-            self._choices(manifest["choices"], width),
-            _settings(manifest["settings"]),
-            self._edits(manifest, table),
-            tuple(self._line(line, width) for line in manifest["lines"]),
+        choices, edits = (
+            self._choices(described["choices"], width),
+            self._edits(folder, described, table),
         )
-        hidden = frozenset(_of(str, layer) for layer in view["hidden_layers"])
-        pair = None
-        if view["pair"] is not None:
-            first, second = view["pair"]
-            pair = _of(str, first), _of(str, second)
-            _require(first != second)
-        equal_axes, snap = bool(view["equal_axes"]), bool(view["snap"])
-        return document, ViewState(ranges, equal_axes, snap, hidden, pair)
+        check_shape(max(len(table.lines), edits.added), len(choices.features))
+        _require(len(described["lines"]) <= _MOST_LINES)
+        lines = tuple(self._line(line, width) for line in described["lines"])
+        document = Document(table, choices, _settings(described["settings"]), edits, lines)
+        return document, _view(described["view"], width)
 
     def _array(self, name: str) -> NDArray[Any]:
         self._watch(None)
+        _require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
         return np.frombuffer(self._archive.read(name), dtype=dtype_of(name))
 
     def _rows(self, name: str, count: int) -> Indices:
@@ -121,14 +212,15 @@ class Loader:
         _require(role in (None, "label", "ignored") and (position is None or position >= 0))
         return Column(name, header, numbers, codes, texts, position, role)
 
-    def _table(self, described: Any) -> Table:
-        lines = self._array("lines.i8")
+    def _add_table(self, folder: str, described: Any) -> None:
+        lines = self._array(f"{folder}lines.i8")
         check_shape(len(lines), len(described["columns"]))
+        check_cells_of_all(self._tables, len(lines) * len(described["columns"]))
         columns = tuple(
-            self._column(f"columns/{index}", column, len(lines))
+            self._column(f"{folder}columns/{index}", column, len(lines))
             for index, column in enumerate(described["columns"])
         )
-        return Table(
+        table = Table(
             _of(str, described["name"]),
             columns,
             lines,
@@ -141,29 +233,34 @@ class Loader:
             transposed=_of(bool, described["transposed"]),
             notes=tuple(_of(str, note) for note in described["notes"]),
         )
+        self._tables.append(table)
 
-    def _edits(self, manifest: Any, table: Table) -> Edits:
+    def _edits(self, folder: str, manifest: Any, table: Table) -> Edits:
         added = _of(int, manifest["added"])
-        _require(0 <= added <= MAX_ROWS)
+        _require(added >= 0)
         count, patches = len(table.lines) + added, {}
+        check_shape(added, len(table.columns))  # alone, so that a full table can take a point
         for key, described in _of(dict, manifest["patches"]).items():
             _require(0 <= int(key) < len(table.columns))
-            rows = self._rows(f"patches/{key}/rows.i8", count)
-            patches[int(key)] = Patch(rows, self._column(f"patches/{key}", described, len(rows)))
-        return Edits(added, self._rows("removed.i8", count), patches)
+            prefix = f"{folder}patches/{key}"
+            rows = self._rows(f"{prefix}/rows.i8", count)
+            patches[int(key)] = Patch(rows, self._column(prefix, described, len(rows)))
+        # Each new row was given its cells, so a small file cannot stand for a huge table.
+        _require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
+        return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
 
     def _choices(self, described: Any, width: int) -> Choices:
-        (label,) = self._indices([described["label"]], width)
+        (label,) = _indices([described["label"]], width)
         classes = tuple(_of(str, name) for name in _of(list, described["classes"]))
         _require(0 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
-        features = self._indices(described["features"], width)
+        features = _indices(described["features"], width)
         text = frozenset(_of(int, index) for index in described["text"])
         units = tuple((_of(int, index), _of(str, unit)) for index, unit in described["units"])
         _require(text | dict(units).keys() <= set(features))
         return Choices(label, classes, features, text, units, _of(bool, described["fill"]))
 
     def _line(self, described: Any, width: int) -> UserLine:
-        features = self._indices(described["features"], width)
+        features = _indices(described["features"], width)
         # A text column has a weight for each of its values.
         *w, b = _numbers(
             [*described["w"], described["b"]], max(len(features), len(described["w"])) + 1
@@ -173,8 +270,3 @@ class Loader:
             first, second = handles
             handles = _numbers(first, 2), _numbers(second, 2)
         return UserLine(_of(str, described["name"]), features, tuple(w), b, handles)
-
-    @staticmethod
-    def _indices(values: Any, width: int) -> tuple[int, ...]:
-        _require(values and all(0 <= _of(int, value) < width for value in values))
-        return tuple(values)

@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from svmdesk.analysis.hidden import unanswered
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.table import Table
-from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile
@@ -40,10 +41,12 @@ class Workspace(QObject):
         self.new_table: Table | None = None
         self.selected_rows = _NO_ROWS
         self.probe: Floats | None = None
+        self._unanswered: Figure | None = None
 
     @property
     def figure(self) -> Figure:
-        return self.trainer.figure
+        """While the answer is hidden, it has none."""
+        return self._unanswered or self.trainer.figure
 
     @property
     def is_editable(self) -> bool:
@@ -56,6 +59,10 @@ class Workspace(QObject):
             return False
         if self.example is None or self.project is not None:
             return True
+        if self.document.lesson.scenes != self.example.lesson.scenes:
+            return True
+        if self.document.lesson.scenes:  # the ready-made unit is there to be played with
+            return False
         # Trying settings on an example is not work.
         return bool(self.document.lines) or not self.document.same_points(self.example)
 
@@ -125,6 +132,13 @@ class Workspace(QObject):
             self.selected_rows = _NO_ROWS  # or Delete could take points that are not on show
             self.solve()
 
+    def hide_answer(self, hidden: bool) -> None:
+        if hidden != self.view.answer_hidden:
+            self.change_view(answer_hidden=hidden)
+            self._show_figure()
+            if self.trainer.is_current:  # the notices follow the trainer, which has nothing to do
+                self.solve()
+
     def select(self, points: Indices) -> None:
         self.select_rows(self.figure.analysis.points.rows[points])
 
@@ -144,6 +158,10 @@ class Workspace(QObject):
         self.trainer.request(Order(self.document, self.new_table, self.view.pair))
 
     def _show_figure(self) -> None:
+        figure, earlier = self.trainer.figure, self._unanswered
+        self._unanswered = None
+        if self.view.answer_hidden:
+            self._unanswered = figure_of(unanswered(figure.analysis), earlier or figure)
         # An edit can give a text column a new value, and so the points a new feature.
         if self.probe is not None and len(self.probe) != len(self.figure.analysis.points.features):
             self.probe = None

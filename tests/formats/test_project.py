@@ -16,8 +16,11 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.choosing import Request
 from svmdesk.data.class_editing import with_new_class
 from svmdesk.data.document import UserLine, ViewState
+from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.data.pin import Pin
 from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
+from svmdesk.model.kernel import Kernel
 
 TABLE = (
     "name,a,b,class\nÅsa,0.1,3,yes\nBo,4,3.3333333333333335,yes\nCy,1,?,no\nDi,1,1,no\nEd,0,1,no\n"
@@ -45,7 +48,22 @@ def whole_table():
     )
     document = replace(document, table=table).with_point([5, "Blue", "NA"], "a")
     document = document.with_line(UserLine("B1", (0, 1, 2), (1.0, 2.0, 3.0, 4.0, 5.0), 6.0))
-    return with_new_class(document, "d"), replace(VIEW, pair=("a", "c"))
+    document = with_new_class(document, "d")
+    return replace(document, lesson=lesson_for(document)), replace(VIEW, pair=("a", "c"))
+
+
+def lesson_for(document):
+    """One scene on the document's own table, and two that share another."""
+    other, kernel = worked_on(), Kernel("rbf", 0.5)
+    curved = Pin("γ = 0.5", (1, 2), (1.0, -1.0), 0.1, (0, 0), (1, 1), kernel, ((1, 2), (3, 4)))
+    straight = Pin("C = 1", (1, 2), (0.5, 1 / 3), -2.0, (1.0, 2.0), (3.0, 4.0))
+    lifted = ViewState(beside="lift", turn=(-12.5, 40.0), pin=curved, answer_hidden=True)
+    scenes = (
+        LessonScene(Script("Whole <b>", "ξ & α", frozenset({"C", "gamma"})), document, lifted),
+        LessonScene(Script("Other"), other, replace(VIEW, extra_layers=frozenset({"HULLS"}))),
+        LessonScene(Script("Fewer"), other.without_rows(np.array([0])), ViewState(pin=straight)),
+    )
+    return Lesson(scenes, 1)
 
 
 def worked_on():
@@ -140,6 +158,15 @@ def test_the_sample_of_format_2_opens_whole(tmp_path):
             [3, 0, 0, 1, 175],
             [5, 1, 0, 0, 175],
         ]
+        first, second, third = scenes = loaded.lesson.scenes
+        assert [(scene.script, scene.view) for scene in scenes] == [
+            (scene.script, scene.view) for scene in document.lesson.scenes
+        ]
+        assert loaded.lesson.current is second
+        assert first.document.table is table
+        assert second.document.table is third.document.table
+        assert_same(second.document, VIEW)
+        assert third.document.edits.removed.tolist() == [0, 1]
 
 
 def test_content_tells_a_project_whatever_its_name(saved, write):
@@ -175,6 +202,68 @@ def test_a_newer_format_says_so(saved):
 def test_a_project_that_contradicts_itself_is_refused(saved, change):
     with pytest.raises(InputError, match="damaged"):
         load_project(rewritten(saved, change))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda m: m.update(scene=3),
+        lambda m: m.update(scene=-1),
+        lambda m: m.update(tables=[]),
+        lambda m: m["scenes"][0].update(table=-1),
+        lambda m: m["scenes"][0].update(caption="x" * 401),
+        lambda m: m["scenes"][0].update(controls=["volume"]),
+        lambda m: m["scenes"][0]["view"].update(beside="primal"),
+        lambda m: m["scenes"][0]["view"].update(turn=[0, float("nan")]),
+        lambda m: m["scenes"][0]["view"]["pin"].update(weights=[1]),
+        lambda m: m["scenes"][0]["view"]["pin"]["kernel"].update(gamma=-1),
+        lambda m: m["scenes"][2]["view"]["pin"].update(scale=[0, 1]),
+        lambda m: m["scenes"][1]["choices"].update(label=9),
+        lambda m: m["scenes"][1].update(added=1000),
+    ],
+)
+def test_a_scene_that_contradicts_itself_is_refused(tmp_path, change):
+    save_project(path := tmp_path / "lesson.svmdesk", *whole_table())
+    with pytest.raises(InputError, match="damaged"):
+        load_project(rewritten(path, change))
+
+
+@pytest.mark.parametrize(
+    ("change", "limit"),
+    [
+        (lambda m: m.update(added=4_000_000), "50,000,000 cells"),
+        (lambda m: m["scenes"][0].update(added=4_000_000), "50,000,000 cells"),
+        (lambda m: m.update(added=5_000_001), "5,000,000 rows"),
+        (lambda m: m["choices"].update(features=[0] * 60_000), "50,000 features"),
+        (lambda m: m.update(scenes=m["scenes"] * 201), "201 scenes, past the limit of 200"),
+    ],
+)
+def test_a_small_file_cannot_stand_for_huge_work(tmp_path, change, limit):
+    rows = [[*range(k, k + 20), "ab"[k]] for k in range(2)]
+    document = document_of(csv_text(rows, ",".join("abcdefghijklmnopqrstu")), Request(label="u"))
+    lesson = Lesson((LessonScene(Script("One"), document, VIEW),))
+    save_project(path := tmp_path / "wide.svmdesk", replace(document, lesson=lesson), VIEW)
+    with pytest.raises(InputError, match=limit):
+        load_project(rewritten(path, change))
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("project._MOST_MANIFEST_BYTES", "its text is past"),
+        ("project._MOST_MANIFEST_VALUES", "its text is past"),
+        ("project_loader.MAX_CELLS", "together past"),
+    ],
+)
+def test_what_would_not_open_is_not_saved(tmp_path, monkeypatch, limit, words):
+    save_project(path := tmp_path / "lesson.svmdesk", *whole_table())
+    before = path.read_bytes()
+    monkeypatch.setattr(f"svmdesk.formats.{limit}", 25)  # each table alone has fewer cells
+    with pytest.raises(InputError, match=words):
+        load_project(path)
+    with pytest.raises(InputError, match=words):
+        save_project(path, *whole_table())
+    assert path.read_bytes() == before
 
 
 def test_damaged_bytes_give_the_same_work_or_a_refusal(saved):

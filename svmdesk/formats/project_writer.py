@@ -1,0 +1,154 @@
+"""Turns work into a project's manifest and arrays.
+
+Every key is written out, so that a new field cannot change the format unnoticed.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.lesson import LessonScene
+from svmdesk.data.pin import Pin
+from svmdesk.data.table import Column, Table
+from svmdesk.model.settings import Settings
+
+Described = dict[str, Any]
+
+
+class Writer:
+    """Collects the arrays as it describes what they belong to."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self.tables: list[Table] = []  # each once, however many scenes show it
+
+    def describe(self, document: Document, view: ViewState) -> Described:
+        self.tables = [document.table]
+        scenes = [self._scene(*each) for each in enumerate(document.lesson.scenes)]
+        others = enumerate(self.tables[1:], 1)
+        return {
+            "table": self._table("", document.table),
+            **self._work("", document, view),
+            "tables": [self._table(f"tables/{number}/", table) for number, table in others],
+            "scenes": scenes,
+            "scene": document.lesson.place,
+        }
+
+    def _scene(self, place: int, scene: LessonScene) -> Described:
+        if scene.document.table not in self.tables:
+            self.tables.append(scene.document.table)
+        return {
+            "title": scene.script.title,
+            "caption": scene.script.caption,
+            "controls": sorted(scene.script.controls),
+            "table": self.tables.index(scene.document.table),
+            **self._work(f"scenes/{place}/", scene.document, scene.view),
+        }
+
+    def _table(self, folder: str, table: Table) -> Described:
+        self.arrays[f"{folder}lines.i8"] = table.lines
+        columns = enumerate(table.columns)
+        return {
+            "name": table.name,
+            "columns": [self._column(f"{folder}columns/{i}", column) for i, column in columns],
+            "has_header": table.has_header,
+            "decimal": table.decimal,
+            "sheet": table.sheet,
+            "sparse": table.sparse,
+            "encoding": table.encoding,
+            "is_encoding_assumed": table.is_encoding_assumed,
+            "transposed": table.transposed,
+            "notes": table.notes,
+        }
+
+    def _column(self, prefix: str, column: Column) -> Described:
+        self.arrays[f"{prefix}/numbers.f8"] = column.numbers
+        if column.codes is not None:
+            self.arrays[f"{prefix}/codes.i4"] = column.codes
+        return {
+            "name": column.name,
+            "header": column.header,
+            "texts": None if column.codes is None else column.texts,
+            "position": column.position,
+            "role": column.role,
+        }
+
+    def _work(self, folder: str, document: Document, view: ViewState) -> Described:
+        edits, choices, patches = document.edits, document.choices, {}
+        self.arrays[f"{folder}removed.i8"] = edits.removed
+        for index, patch in edits.patches.items():
+            self.arrays[f"{folder}patches/{index}/rows.i8"] = patch.rows
+            patches[index] = self._column(f"{folder}patches/{index}", patch.cells)
+        return {
+            "added": edits.added,
+            "patches": patches,
+            "choices": {
+                "label": choices.label,
+                "classes": choices.classes,
+                "features": choices.features,
+                "text": sorted(choices.text),
+                "units": choices.units,
+                "fill": choices.fill,
+            },
+            "settings": _settings(document.settings),
+            "lines": [
+                {
+                    "name": line.name,
+                    "features": line.features,
+                    "w": line.w,
+                    "b": line.b,
+                    "handles": line.handles,
+                }
+                for line in document.lines
+            ],
+            "view": _view(view),
+        }
+
+
+def _settings(settings: Settings) -> Described:
+    return {
+        "hard": settings.hard,
+        "C": settings.C,
+        "standardize": settings.standardize,
+        "balanced": settings.balanced,
+        "kernel": settings.kernel,
+        "gamma": settings.gamma,
+        "degree": settings.degree,
+        "coef0": settings.coef0,
+        "threshold": settings.threshold,
+    }
+
+
+def _view(view: ViewState) -> Described:
+    return {
+        "ranges": view.ranges,
+        "equal_axes": view.equal_axes,
+        "snap": view.snap,
+        "hidden_layers": sorted(view.hidden_layers),
+        "extra_layers": sorted(view.extra_layers),
+        "pair": view.pair,
+        "answer_hidden": view.answer_hidden,
+        "pin": view.pin and _pin(view.pin),
+        "beside": view.beside,
+        "turn": view.turn,
+    }
+
+
+def _pin(pin: Pin) -> Described:
+    kernel = pin.kernel and {
+        "name": pin.kernel.name,
+        "gamma": pin.kernel.gamma,
+        "degree": pin.kernel.degree,
+        "coef0": pin.kernel.coef0,
+    }
+    return {
+        "title": pin.title,
+        "features": pin.features,
+        "weights": pin.weights,
+        "b": pin.b,
+        "offset": pin.offset,
+        "scale": pin.scale,
+        "kernel": kernel,
+        "vectors": pin.vectors,
+    }

@@ -1,0 +1,151 @@
+"""Stepping through the scenes, and changing them. Each is a step of the history."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtGui import QUndoCommand
+
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.edits import Edits
+from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.workspace.opening import Opened, Source
+from svmdesk.workspace.workspace import Workspace
+
+
+def go_to(workspace: Workspace, place: int) -> None:
+    """Show a scene as it was stored."""
+    lesson, history = workspace.document.lesson, workspace.history
+    scene, was_clean, was_changed = lesson.scenes[place], history.isClean(), is_changed(workspace)
+    source = workspace.source if scene.document.table is workspace.document.table else None
+    document = replace(scene.document, lesson=replace(lesson, place=place))
+    history.push(_Cut(workspace, f"Go to scene {place + 1}", _State(document, source, scene.view)))
+    if was_clean:  # looking through a lesson is not work
+        history.setClean()
+    if was_changed and not workspace.is_example:
+        workspace.said.emit("Your changes were not stored in a scene. Undo brings them back.")
+
+
+def step_forward(workspace: Workspace) -> None:
+    """An answer that the scene holds back comes first, so that a clicker needs no other key."""
+    lesson = workspace.document.lesson
+    if is_holding_back(workspace):
+        workspace.hide_answer(False)
+    elif lesson.place is None:
+        go_to(workspace, 0)
+    elif lesson.place + 1 < len(lesson.scenes):
+        go_to(workspace, lesson.place + 1)
+    else:
+        workspace.said.emit("This is the last scene.")
+
+
+def step_back(workspace: Workspace) -> None:
+    lesson = workspace.document.lesson
+    if lesson.place is None:
+        go_to(workspace, len(lesson.scenes) - 1)
+    elif lesson.place:
+        go_to(workspace, lesson.place - 1)
+    else:
+        workspace.said.emit("This is the first scene.")
+
+
+def is_holding_back(workspace: Workspace) -> bool:
+    scene = workspace.document.lesson.current
+    return scene is not None and scene.view.answer_hidden and workspace.view.answer_hidden
+
+
+def is_changed(workspace: Workspace) -> bool:
+    """Whether the points, the settings or the lines on show are in no scene."""
+    now, scene = workspace.document, workspace.document.lesson.current
+    if scene is None:
+        return True
+    stored = scene.document
+    is_same = now.same_columns(stored) and _are_equal(now.edits, stored.edits)
+    return not is_same or (now.settings, now.lines) != (stored.settings, stored.lines)
+
+
+def add_scene(workspace: Workspace, script: Script) -> None:
+    lesson = workspace.document.lesson.with_added(_scene_on_show(workspace, script))
+    _revise(workspace, "Add a scene", lesson)
+
+
+def update_scene(workspace: Workspace) -> None:
+    """Store what is on show in the current scene."""
+    lesson = workspace.document.lesson
+    if lesson.current is not None:
+        scene = _scene_on_show(workspace, lesson.current.script)
+        _revise(workspace, "Update the scene", lesson.with_current(scene))
+        workspace.said.emit(f"“{scene.script.title}” now holds what is on show.")
+
+
+def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> None:
+    lesson = workspace.document.lesson
+    if (old := lesson.current) and (script, answer_hidden) != (old.script, old.view.answer_hidden):
+        scene = replace(old, script=script, view=replace(old.view, answer_hidden=answer_hidden))
+        _revise(workspace, "Edit the scene", lesson.with_current(scene))
+
+
+def move_scene(workspace: Workspace, start: int, end: int) -> None:
+    if start != end:
+        _revise(workspace, "Move a scene", workspace.document.lesson.with_moved(start, end))
+
+
+def delete_scene(workspace: Workspace) -> None:
+    """What is on show stays, and belongs to no scene."""
+    _revise(workspace, "Delete the scene", workspace.document.lesson.without_current())
+
+
+def bring_in(workspace: Workspace, opened: Opened) -> None:
+    """Other data for further scenes of the same project."""
+    document = replace(opened.document, lesson=replace(workspace.document.lesson, place=None))
+    state = _State(document, opened.source, opened.view)
+    workspace.history.push(_Cut(workspace, "Bring in other data", state))
+
+
+def _scene_on_show(workspace: Workspace, script: Script) -> LessonScene:
+    return LessonScene(script, replace(workspace.document, lesson=Lesson()), workspace.view)
+
+
+def _revise(workspace: Workspace, title: str, lesson: Lesson) -> None:
+    workspace.change(title, replace(workspace.document, lesson=lesson))
+
+
+def _are_equal(first: Edits, second: Edits) -> bool:
+    """By value, as a project keeps a copy of the edits for each scene."""
+    if first is second:
+        return True
+    return first.added == second.added and _content(first) == _content(second)
+
+
+def _content(edits: Edits) -> dict[int | None, object]:
+    content: dict[int | None, object] = {None: edits.removed.tobytes()}
+    for column, patch in edits.patches.items():
+        cells = patch.cells
+        codes = None if cells.codes is None else cells.codes.tobytes()
+        content[column] = patch.rows.tobytes(), cells.numbers.tobytes(), codes, cells.texts
+    return content
+
+
+class _State(NamedTuple):
+    document: Document
+    source: Source | None
+    view: ViewState
+
+
+class _Cut(QUndoCommand):
+    """Unlike other steps, it takes the view along."""
+
+    def __init__(self, workspace: Workspace, title: str, other: _State) -> None:
+        super().__init__(title)
+        self._workspace, self._other = workspace, other
+
+    def redo(self) -> None:
+        workspace, wanted = self._workspace, self._other
+        self._other = _State(workspace.document, workspace.source, workspace.view)
+        workspace.view, workspace.new_table, workspace.probe = wanted.view, None, None
+        workspace.select_rows(workspace.selected_rows[:0])
+        workspace.install(wanted.document, wanted.source)
+        workspace.opened.emit()
+        workspace.view_changed.emit()
+
+    def undo(self) -> None:
+        self.redo()
