@@ -117,7 +117,8 @@ def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
     trained, choices = analysis.table, analysis.document.choices
     if all(each.has_header or each.sparse for each in (trained, table)):
         _refuse_repeats(analysis, table)
-        by_name = {_loose(column.name): column for column in reversed(table.columns)}
+        by_name = {column.header: column for column in table.columns if column.header}
+        by_name |= {_loose(column.name): column for column in reversed(table.columns)}
         by_name |= {column.name: column for column in table.columns}
         matches = (by_name.get(c.name) or by_name.get(_loose(c.name)) for c in trained.columns)
         return {index: match for index, match in enumerate(matches) if match is not None}

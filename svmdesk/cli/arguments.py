@@ -29,6 +29,7 @@ _MAY_START_WITH_MINUS = (
     "--gamma",
     "--coef0",
     "--degree",
+    "--threshold",
 )
 
 
@@ -112,6 +113,7 @@ def _add_model_options(parser: _Parser) -> None:
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
     add("--balanced", action="store_true", help="give all classes the same total cost")
+    add("--threshold", metavar="T", help="of two classes: +1 where the score is at least T")
     add("--label", metavar="COLUMN", help="the class column, by name or position")
     add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the −1 class")

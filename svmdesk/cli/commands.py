@@ -3,26 +3,22 @@
 import sys
 from argparse import Namespace
 
-from svmdesk.analysis.analysis import NEEDS_A_W, Analysis, solved, unsolved
+from svmdesk.analysis.analysis import NEEDS_A_W, unsolved
 from svmdesk.analysis.prediction import predict
 from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.loading import load_document, load_table
 from svmdesk.cli.remedies import worded
-from svmdesk.data.document import Document, ViewState
-from svmdesk.data.wording import first_few
+from svmdesk.cli.solving import report_overlap, require_a_pair, solved_or_refused
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
-from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.learning.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.phrasing.notation import parse_number, parse_vector
 from svmdesk.phrasing.prediction import prediction_summary
-from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
-from svmdesk.phrasing.table_notes import reading_notes, table_notes
-
-_OVERLAP_STATUS = 3
+from svmdesk.phrasing.table_notes import reading_notes
 
 
 def run_command(arguments: Namespace) -> int:
@@ -30,39 +26,9 @@ def run_command(arguments: Namespace) -> int:
     return command[arguments.command](arguments)
 
 
-def _solved(document: Document) -> Analysis:
-    """An analysis that has a fit or an overlap."""
-    analysis = solved(unsolved(document))
-    if isinstance(analysis.outcome, InputError):
-        message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
-        raise InputError(message, analysis.outcome.remedy).about(document.table.name)
-    if isinstance(analysis.outcome, NotCertified):
-        raise NotCertified(*worded([unproved(document.settings)]))
-    return analysis
-
-
-def _require_a_pair(document: Document, view: ViewState, what: str) -> None:
-    analysis = (
-        unsolved(document).looking_at(view.pair) if document.choices.has_several_classes else None
-    )
-    if analysis is not None and analysis.pair is None:
-        classes = first_few(analysis.everyone.classes)
-        message = f"{what} can only be for two classes, and it has {classes}."
-        raise InputError(message, Remedy("classes")).about(document.table.name)
-
-
-def _overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
-    if arguments.json:
-        print(json_output.overlap(analysis.points, proof))
-    reason = overlap_reason(analysis.points, proof, analysis.document.settings)
-    (sentence,) = worded([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
-    print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
-    return _OVERLAP_STATUS
-
-
 def _fit(arguments: Namespace) -> int:
     document, view = load_document(arguments)
-    analysis = _solved(document)
+    analysis = solved_or_refused(document)
     if arguments.save is not None:
         protect_sources(
             arguments.save,
@@ -71,7 +37,7 @@ def _fit(arguments: Namespace) -> int:
         )
         save_project(arguments.save, document, view)
     if analysis.overlap is not None:
-        return _overlap(analysis, analysis.overlap, arguments)
+        return report_overlap(analysis, analysis.overlap, arguments)
     print((json_output if arguments.json else reports).fit(analysis))
     return 0
 
@@ -79,13 +45,13 @@ def _fit(arguments: Namespace) -> int:
 def _check(arguments: Namespace) -> int:
     b = parse_number(arguments.b)
     document, view = load_document(arguments)
-    _require_a_pair(document, view, "a w and b")
+    require_a_pair(document, view, "a w and b")
     if not document.settings.is_linear:
         raise InputError(NEEDS_A_W, Remedy("linear"))
-    analysis = _solved(document).looking_at(view.pair)
+    analysis = solved_or_refused(document).looking_at(view.pair)
     w = parse_vector(arguments.w, analysis.points.features, "--w")
     if analysis.overlap is not None:
-        return _overlap(analysis, analysis.overlap, arguments)
+        return report_overlap(analysis, analysis.overlap, arguments)
     judgement = judge(analysis.required_linear(), w, b)
     print((json_output if arguments.json else reports).check(analysis, judgement))
     return 0
@@ -120,9 +86,9 @@ def _predict(arguments: Namespace) -> int:
             f"{arguments.project.name}: it is not a project. "
             "Make one with “svmdesk fit FILE --save PROJECT.svmdesk”."
         )
-    analysis = _solved(load_project(arguments.project)[0])
+    analysis = solved_or_refused(load_project(arguments.project)[0])
     if analysis.overlap is not None:
-        return _overlap(analysis, analysis.overlap, arguments)
+        return report_overlap(analysis, analysis.overlap, arguments)
     table = load_table(arguments, verbatim=True)
     prediction = predict(analysis, table)
     sys.stdout.writelines(prediction_csv(prediction))
@@ -139,8 +105,8 @@ def _export(arguments: Namespace) -> int:
     document, view = load_document(arguments)
     protect_sources(path, document.table.name, arguments.file)
     if kind in HANDOUTS:
-        _require_a_pair(document, view, f"a {kind}")
-    analysis = _solved(document)
+        require_a_pair(document, view, f"a {kind}")
+    analysis = solved_or_refused(document)
     if len(ENDINGS[kind]) > 1:
         analysis = analysis.looking_at(view.pair)
     # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
@@ -152,4 +118,4 @@ def _export(arguments: Namespace) -> int:
         else:
             if remark := write_text_export(path, kind, analysis, unwatched):
                 print(remark, file=sys.stderr)
-    return 0 if analysis.overlap is None else _overlap(analysis, analysis.overlap, arguments)
+    return 0 if analysis.overlap is None else report_overlap(analysis, analysis.overlap, arguments)

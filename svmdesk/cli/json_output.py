@@ -42,6 +42,7 @@ def fit(analysis: Analysis) -> str:
     else:
         (machine,) = classifier.machines
         fields |= _machine(machine) | {
+            "threshold": classifier.threshold,
             "total_slack": machine.total_slack,
             "misclassified": machine.counts[State.MISCLASSIFIED],
             "nonseparable": data.count - machine.counts[State.FINE],

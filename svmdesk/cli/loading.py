@@ -11,9 +11,9 @@ from svmdesk.data.edits import edited
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.settings import HIGHEST_DEGREE, Settings
-from svmdesk.phrasing.notation import parse_cost, parse_gamma
+from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
 
 
 def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
@@ -46,6 +46,9 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         choices, view = proposal.choices, ViewState()
         document = Document(table, choices)
     settings = _overridden(document.settings, typed)
+    if typed.get("threshold") and choices.has_several_classes:
+        message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
+        raise InputError(message, Remedy("classes"))
     return replace(document, choices=choices, settings=settings), view
 
 
@@ -66,6 +69,8 @@ def _typed_settings(arguments: Namespace) -> dict[str, Any]:
         typed["gamma"] = parse_gamma(arguments.gamma)
     if arguments.coef0 is not None:
         typed["coef0"] = parse_cost(arguments.coef0, "--coef0")
+    if arguments.threshold is not None:
+        typed["threshold"] = parse_number(arguments.threshold)
     if arguments.degree is not None:
         if not 1 <= arguments.degree <= HIGHEST_DEGREE:
             raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")

@@ -6,7 +6,7 @@ import sys
 
 from svmdesk.cli.arguments import parse
 from svmdesk.cli.remedies import with_option
-from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.errors import OUT_OF_MEMORY, InputError, NotCertified
 
 
 def main(words: list[str] | None = None) -> int:
@@ -27,6 +27,8 @@ def main(words: list[str] | None = None) -> int:
         return _failed(with_option(str(error), error.remedy), 2)
     except NotCertified as error:
         return _failed(str(error), 1)
+    except MemoryError:
+        return _failed(OUT_OF_MEMORY, 1)
     except KeyboardInterrupt:
         return _failed("Interrupted.", 1)
     except BrokenPipeError:

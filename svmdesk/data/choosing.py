@@ -124,11 +124,12 @@ def naming(table: Table) -> Iterator[None]:
     """Heads a refusal with the table's name. A doubt on how it was read is the likelier cause."""
     try:
         yield
-    except InputError as error:
-        for doubt in table.doubts:
-            if doubt.topic in ("header", "transpose"):
-                error = InputError(f"{error} {doubt.problem}", doubt.remedy)
-                break
+    except InputError as refusal:
+        doubts, error = {doubt.topic: doubt for doubt in table.doubts}, refusal
+        if doubt := doubts.get("transpose"):  # whatever else is wrong follows from it
+            error = InputError(doubt.problem, doubt.remedy)
+        elif doubt := doubts.get("header"):
+            error = InputError(f"{refusal} {doubt.problem}", doubt.remedy)
         raise error.about(table.name) from None
 
 

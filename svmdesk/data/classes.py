@@ -77,7 +77,7 @@ def places_among(column: Column, names: Sequence[str]) -> Codes:
         places = np.array([*by_code, -1], np.int16).take(column.codes)  # the code −1 takes the last
     for key, place in place_of.items():
         if isinstance(key, float):
-            places += np.equal(column.numbers, key) * np.int16(place + 1)
+            np.putmask(places, column.numbers == key, place)
     return places
 
 

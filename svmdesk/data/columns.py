@@ -81,13 +81,14 @@ def find_columns(table: Table, typed: str) -> tuple[int, ...]:
 
 
 def _finder(table: Table) -> Callable[[str], int | None]:
-    """Looks a name up as it is typed, or else in any letter case."""
+    """Looks a name up as it is typed, or else in any letter case, or as the header has it."""
     exact = {column.name: index for index, column in enumerate(table.columns)}
     folded = {name.casefold(): index for name, index in reversed(exact.items())}
+    headers = {column.header: index for index, column in enumerate(table.columns) if column.header}
 
     def find(typed: str) -> int | None:
         name = " ".join(typed.split())
-        return exact.get(name, folded.get(name.casefold()))
+        return exact.get(name, folded.get(name.casefold(), headers.get(name)))
 
     return find
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 
 LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
 
@@ -89,3 +90,9 @@ def is_number(text: str) -> bool:
 def is_comment(first_cell: str) -> bool:
     """Whether a row that starts so is a comment, as opposed to one with an error such as #N/A."""
     return first_cell.lstrip().startswith("#") and not is_missing(first_cell)
+
+
+def likelier_mark(cells: Collection[str], usual: str) -> str:
+    """The decimal mark under which more of the cells are numbers."""
+    marks = usual, "," if usual == "." else "."
+    return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))

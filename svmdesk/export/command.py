@@ -42,6 +42,8 @@ def fit_command(document: Document, path: Path, options: ReadOptions) -> list[st
         "--hard": settings.hard,
     }
     words += [switch for switch, is_on in switches.items() if is_on]
+    if settings.threshold and not document.choices.has_several_classes:
+        words += _option("threshold", number_text(settings.threshold))
     if not settings.is_linear:
         words += ["--kernel", settings.kernel]
         if settings.gamma is not None:

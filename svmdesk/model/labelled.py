@@ -36,7 +36,11 @@ class Labelled:
         places = range(len(self.classes))
         return tuple(int(np.count_nonzero(self.membership == place)) for place in places)
 
+    def point_number(self, point: int) -> int:
+        """It follows the table's rows, so it is the same in a pair and after a deletion."""
+        return int(self.rows[point]) + 1
+
     def point_name(self, point: int) -> str:
         """How a sentence refers to a row."""
-        line = self.lines[point]
-        return f"line {line}" if line else f"point {point + 1}"
+        name, line = f"point {self.point_number(point)}", self.lines[point]
+        return f"{name} (line {line})" if line else name

@@ -26,7 +26,7 @@ def reading_at(rule: Classifier, x: Floats, digits: int = 4) -> Reading:
     score = (
         f"{score_symbol(rule.settings)} = {value}"
         if len(rule.machines) == 1
-        else f"least score {value}"
+        else f"lead over the closest class {value}"
     )
     return Reading(score, place, rule.classes[place])
 

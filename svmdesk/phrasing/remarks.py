@@ -67,15 +67,15 @@ def overlap_reason(data: Points, proof: NotSeparable, settings: Settings) -> str
     ]
     if settings.kernel == "rbf":
         return (
-            f"{sides[0]} (“{positive}”) and {sides[1]} (“{negative}”) are the same point, "
+            f"{sides[0]}, of “{positive}”, and {sides[1]}, of “{negative}”, are the same point, "
             "which no boundary can put on both of its sides."
         )
     place = "one place" if settings.is_linear else "after the kernel's lift, one place"
     if data.X.shape[1] <= 3 and settings.is_linear:
         place = vector(proof.weights[is_positive] @ data.X[points[is_positive]])
     return (
-        f"{place} is a weighted mean of “{positive}” points "
-        f"({sides[0]}) and also of “{negative}” points ({sides[1]}), "
+        f"{place} is a weighted mean of {sides[0]}, of “{positive}”, "
+        f"and also of {sides[1]}, of “{negative}”, "
         f"so it would have to lie on both sides of any separating {_boundary_word(settings)}."
     )
 

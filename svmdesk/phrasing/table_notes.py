@@ -202,8 +202,7 @@ def _rare_classes(dataset: Dataset) -> Iterator[Note]:
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
     columns, choices = analysis.table.columns, analysis.document.choices
     if names := [columns[index].name for index in sorted(choices.text)]:
-        features = counted(int(analysis.encoder.is_indicator.sum()), "feature")
-        text = f"Text is used, as {features} of 0 and 1: {_some(names)}."
+        text = f"Text is used, with a feature for each value: {_some(names)}."
         has_numbers = len(names) < len(choices.features)
         yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
     if names := [f"{columns[index].name} ({unit})" for index, unit in choices.units]:
@@ -247,7 +246,7 @@ def _mistyped(analysis: Analysis, places: list[int]) -> Iterator[Note]:
     if found:
         cells = [
             f"{quoted(column.text(dataset.rows[point]))} in {column.name} "
-            f"({dataset.point_name(point)})"
+            f"of {dataset.point_name(point)}"
             for point, column in found[:_REASONS_SHOWN]
         ]
         text = f"Not a number, so filled as a gap: {listed(cells, len(found))}."

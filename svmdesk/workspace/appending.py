@@ -11,7 +11,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.selection import numbers_of
-from svmdesk.data.spelling import is_missing, is_number, read_number
+from svmdesk.data.spelling import is_missing, is_number, likelier_mark, read_number
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.formats.delimited.records import Cursor, split_rows
@@ -135,8 +135,7 @@ def _plain_numbers(choices: Choices) -> set[int]:
 def _decimal_mark(rows: list[Row], usual: str) -> str:
     """The table's own, unless the other one reads more of the cells."""
     cells = [cell for row in rows[:_SAMPLE_LINES] for cell in row.cells]
-    marks = usual, "," if usual == "." else "."
-    return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))
+    return likelier_mark(cells, usual)
 
 
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.errors import OUT_OF_MEMORY, InputError, NotCertified
 from svmdesk.model.progress import Watch
 
 _T = TypeVar("_T")
@@ -114,7 +114,7 @@ class Runner(QObject):
             elif isinstance(error, InputError | NotCertified):
                 self.failed.emit(str(error))
             elif isinstance(error, MemoryError):
-                self.failed.emit("There is not enough memory for this. Use fewer rows or columns.")
+                self.failed.emit(OUT_OF_MEMORY)
             else:  # raising it could end the process, as SystemExit would
                 sys.excepthook(type(error), error, error.__traceback__)
         finally:

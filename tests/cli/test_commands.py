@@ -26,6 +26,7 @@ def test_fit_json(run, write):
         "positive": "yes",
         "negative": "no",
         "kernel": "linear",
+        "threshold": 0,
         "gamma": None,
         "degree": None,
         "coef0": None,

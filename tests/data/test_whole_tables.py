@@ -140,7 +140,7 @@ def test_nothing_is_left_out_or_filled_without_a_note():
         "Name (text that",
         "Sex, Port and Alone",
         "in Age with",
-        "“3O” in Age (line 92)",
+        "“3O” in Age of point 91 (line 92)",
         "“yse” (1)",
     ):
         assert note_with(full, words).brief

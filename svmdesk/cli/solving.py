@@ -1,0 +1,45 @@
+"""What the commands share: an answer, or the reason for none and its exit status."""
+
+import sys
+from argparse import Namespace
+
+from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.cli import json_output
+from svmdesk.cli.remedies import worded
+from svmdesk.data.document import Document, ViewState
+from svmdesk.data.wording import first_few
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
+from svmdesk.phrasing.table_notes import table_notes
+
+_OVERLAP_STATUS = 3
+
+
+def solved_or_refused(document: Document) -> Analysis:
+    """An analysis that has a fit or an overlap."""
+    analysis = solved(unsolved(document))
+    if isinstance(analysis.outcome, InputError):
+        message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
+        raise InputError(message, analysis.outcome.remedy).about(document.table.name)
+    if isinstance(analysis.outcome, NotCertified):
+        raise NotCertified(*worded([unproved(document.settings)]))
+    return analysis
+
+
+def require_a_pair(document: Document, view: ViewState, what: str) -> None:
+    analysis = (
+        unsolved(document).looking_at(view.pair) if document.choices.has_several_classes else None
+    )
+    if analysis is not None and analysis.pair is None:
+        classes = first_few(analysis.everyone.classes)
+        message = f"{what} can only be for two classes, and it has {classes}."
+        raise InputError(message, Remedy("classes")).about(document.table.name)
+
+
+def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
+    if arguments.json:
+        print(json_output.overlap(analysis.points, proof))
+    reason = overlap_reason(analysis.points, proof, analysis.document.settings)
+    (sentence,) = worded([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
+    print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
+    return _OVERLAP_STATUS
