@@ -4,11 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import NotCertified
+from svmdesk.model.kernel import Expansion, Kernel
 from svmdesk.model.kernel_solution import KernelSolution
+from svmdesk.model.progress import Watch
 from svmdesk.model.solver.certificate import GAP_LIMIT
 from svmdesk.model.solver.kernel.dual import Dual
+
+_MOST_DRIFT = 1e-6  # of the margin, or of a larger score
+_ENTRIES_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,28 @@ def certify(dual: Dual) -> KernelSolution:
         if solution := _prove(dual, primal, float(alpha.sum()) - norm_squared / 2):
             return solution
     raise NotCertified
+
+
+def refuse_drift(
+    solution: KernelSolution, kernel: Kernel, X: Floats, y: Floats, watch: Watch
+) -> None:
+    """The proof may use more digits than the model has. Its own scores must be the proved ones."""
+    if not solution.norm_squared:
+        return  # the score is b itself
+    largest = 1.0  # of K
+    if kernel.name == "poly":
+        largest = (kernel.gamma * np.einsum("ij,ij->i", X, X).max() + kernel.coef0) ** kernel.degree
+    if 16 * EPSILON * solution.alpha.sum() * largest < _MOST_DRIFT:
+        return
+    support = solution.alpha.nonzero()[0]
+    model = Expansion(kernel, X[support], (solution.alpha * y)[support], solution.b)
+    step = 1 + _ENTRIES_AT_ONCE // len(support)
+    for first in range(0, len(y), step):
+        watch(None)
+        run = slice(first, first + step)
+        drift = np.abs(y[run] * model.scores(X[run]) - solution.margins[run])
+        if not (drift <= _MOST_DRIFT * np.maximum(1.0, np.abs(solution.margins[run]))).all():
+            raise NotCertified
 
 
 def _prove(dual: Dual, primal: _Primal, lower_bound: float) -> KernelSolution | None:

@@ -19,6 +19,7 @@ from svmdesk.model.solver.kernel.working_sets import Chooser, WorkingSet
 
 _ROUGH_SHARE = 0.25  # of a set's worst violation, which a rough answer may leave
 _MOST_IDLE_ROUNDS = 4
+_MOST_DROWNED_ROUNDS = 12
 _MOST_REFRESHES = 8
 _MOST_PLAIN_REFRESHES = 4
 _BOUND_NOISE = 1e-10
@@ -31,6 +32,7 @@ class Descent:
         self._meter = meter
         self._done_before = meter.done
         self._chooser = Chooser(dual)
+        self._drowned_rounds = 0
         self.latest: Indices = np.empty(0, dtype=np.intp)  # the points of the last working set
 
     def run(self) -> None:
@@ -65,8 +67,7 @@ class Descent:
             chosen = self._chooser.choose(violations)
             gain = self._round(chosen, violations)
             self._chooser.record(gain)
-            if dual.is_drowned().all():
-                raise NotCertified
+            self._refuse_drowning()
             worst = float(violations.max())
             if worst < 0.9 * least or gain > 1e-11 * np.abs(dual.beta).sum():
                 idle, least = 0, min(worst, least)
@@ -78,6 +79,13 @@ class Descent:
                 if worst > 100 * float(dual.noise().max() + dual.rounding().max()):
                     raise NotCertified
                 return
+
+    def _refuse_drowning(self) -> None:
+        """An early round may overshoot, but scores that stay lost in rounding are no guide."""
+        is_drowned = self._dual.is_drowned()
+        self._drowned_rounds += bool(is_drowned.any())
+        if is_drowned.all() or self._drowned_rounds > _MOST_DROWNED_ROUNDS:
+            raise NotCertified
 
     def _round(self, chosen: WorkingSet, violations: Floats) -> float:
         """Improve one working set, and return what that adds to the dual."""

@@ -10,11 +10,11 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, NotCertified
-from svmdesk.model.kernel import Kernel, lifted_weights
+from svmdesk.model.kernel import Kernel
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver.kernel.newton import MOST_NOISE
+from svmdesk.model.solver.accurate import weighted_sum
 from svmdesk.model.solver.kernel.starts import rescaled
 from svmdesk.model.solver.margin_system import MarginSystem, independent
 from svmdesk.model.solver.program import centred
@@ -44,7 +44,7 @@ def solve_lifted(
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
     scores = lifted @ solution.w + solution.b
-    _refuse_drift(lifted, y, solution, scores)
+    _check_multipliers(lifted, y, solution)
     margins = np.where(solution.slack > 0, 1 - solution.slack, np.maximum(y * scores, 1.0))
     margins[solution.on_margin] = 1
     return KernelSolution(
@@ -73,17 +73,13 @@ def _limited(watch: Watch, steps: int) -> Watch:
     return limited
 
 
-def _refuse_drift(lifted: Floats, y: Floats, solution: Solution, scores: Floats) -> None:
-    """The model is handed on as Σ αy K, so that sum must give the scores that were proved."""
+def _check_multipliers(lifted: Floats, y: Floats, solution: Solution) -> None:
+    """The model is handed on as α, so Σ αy φ must be the proved w as nearly as rounding allows."""
     support = solution.alpha.nonzero()[0]
-    w, sizes = lifted_weights(lifted[support], (solution.alpha * y)[support])
-    drift = np.abs(lifted @ (w - solution.w))
+    w = weighted_sum((solution.alpha * y)[support], lifted[support])
     magnitudes = np.abs(lifted)
-    plain_noise = EPSILON * (magnitudes @ (solution.alpha @ magnitudes))
-    noise = EPSILON * (magnitudes @ sizes) / 10  # a cautious bound, where the drift is measured
-    if (np.maximum(noise, drift) > MOST_NOISE * np.maximum(1.0, np.abs(scores))).any():
-        raise NotCertified
-    if (drift > _MOST_DRIFT + 64 * plain_noise).any():
+    noise = EPSILON * (magnitudes @ (solution.alpha @ magnitudes))
+    if (np.abs(lifted @ (w - solution.w)) > _MOST_DRIFT + 64 * noise).any():
         raise NotCertified
 
 

@@ -12,7 +12,7 @@ from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernel import FEW_MONOMIALS, Kernel
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch, unwatched
-from svmdesk.model.solver.kernel.certificate import certify
+from svmdesk.model.solver.kernel.certificate import certify, refuse_drift
 from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_norm
 from svmdesk.model.solver.kernel.descent import Descent
 from svmdesk.model.solver.kernel.dual import Dual
@@ -78,7 +78,9 @@ class KernelProblem:
                     suppress(ArithmeticError, np.linalg.LinAlgError),
                     np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"),
                 ):
-                    return way(C, alpha)
+                    solution = way(C, alpha)
+                    refuse_drift(solution, self._kernel, self._X, self._y, self._meter)
+                    return solution
         raise NotCertified
 
     @cached_property

@@ -9,7 +9,7 @@ from datasets import SHAPES, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
 
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernel import Expansion, Kernel, default_gamma
 from svmdesk.model.progress import unwatched
 from svmdesk.model.solver.kernel import cholesky, gram, working_sets
 from svmdesk.model.solver.kernel.descent import Descent
@@ -187,3 +187,26 @@ def test_scores_that_are_nearly_constant_are_not_passed_off_as_w_being_zero():
         solution = solve_kernel(X, y, 10, rbf(X))
         scores = true_matrix(rbf(X), X, X) @ (solution.alpha * y) + solution.b
         assert y * scores == pytest.approx(solution.margins, abs=1e-10)
+
+
+@pytest.mark.parametrize("C", [1e4, math.inf])
+def test_the_model_that_is_handed_on_gives_the_proved_scores(C):
+    kernel, answers = Kernel("poly", 1.0, 10), 0
+    for seed in range(12):
+        X, y = SHAPES["grid"](np.random.default_rng(seed), 20)
+        X += 3
+        try:
+            solution = solve_kernel(X, y, C, kernel)
+        except (NotCertified, NotSeparable):
+            continue
+        scores = Expansion(kernel, X, solution.alpha * y, solution.b).scores(X)
+        assert y * scores == pytest.approx(solution.margins, rel=1e-6, abs=1e-6)
+        answers += 1
+    assert answers
+
+
+def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
+    X, y = gaussians(np.random.default_rng(2), 45, 4)
+    calls = iter(range(2000))
+    with pytest.raises(NotCertified):
+        solve_kernel(np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), watch=lambda _: next(calls))
