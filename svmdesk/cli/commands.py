@@ -14,7 +14,7 @@ from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
 from svmdesk.model.errors import InputError, Remedy
-from svmdesk.model.learning.sweep import sweep
+from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.phrasing.notation import parse_number, parse_vector
 from svmdesk.phrasing.prediction import prediction_summary

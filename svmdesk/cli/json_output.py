@@ -8,10 +8,10 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
 from svmdesk.cli.remedies import worded
 from svmdesk.model.errors import NotSeparable
+from svmdesk.model.judging.sweep import Sweep
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
-from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes

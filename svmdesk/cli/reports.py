@@ -7,11 +7,11 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import Judgement
 from svmdesk.cli.remedies import worded
 from svmdesk.data.wording import counted, listed
+from svmdesk.model.judging.sweep import Sweep
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
-from svmdesk.model.learning.sweep import Sweep
 from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.remarks import certificate_sentence, remarks

@@ -1,7 +1,7 @@
 """What to know about a cross-validation."""
 
 from svmdesk.data.wording import counted
-from svmdesk.model.learning.sweep import Sweep
+from svmdesk.model.judging.sweep import Sweep
 from svmdesk.phrasing.notation import number
 
 

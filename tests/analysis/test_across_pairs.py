@@ -9,7 +9,7 @@ from analyses import analysis_of, document_of
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.export.spreadsheet import points_csv
-from svmdesk.model.learning.sweep import sweep
+from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.settings import Settings
 
 # The classes are 1, 4 and 6 apart. Across a gap d, both α are 2/d².

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.sweep import cost_range
+from svmdesk.model.judging.sweep import cost_range
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, parse_cost, parse_gamma

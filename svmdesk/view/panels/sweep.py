@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from svmdesk.model.learning.sweep import Sweep, sweep
+from svmdesk.model.judging.sweep import Sweep, sweep
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.validation import score_name, sweep_notes
 from svmdesk.view.panels.confusion import ConfusionTable

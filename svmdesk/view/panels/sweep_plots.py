@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.learning.sweep import Sweep
+from svmdesk.model.judging.sweep import Sweep
 from svmdesk.phrasing.notation import number
 from svmdesk.view.canvas.plane_view import dress_axis
 from svmdesk.view.theme import Theme

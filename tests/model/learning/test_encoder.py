@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.data.choosing import Request
-from svmdesk.model.learning.sweep import sweep
+from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.settings import Settings
 
 EVERYTHING = Request(text=True, fill=True)

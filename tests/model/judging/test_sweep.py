@@ -8,8 +8,8 @@ from analyses import classifier_of, dataset, encoded
 from datasets import ISLR, LI_HANG, ZAKI, arrays, gaussians
 
 import svmdesk
-from svmdesk.model.learning.held_out import assign_folds
-from svmdesk.model.learning.sweep import cost_range, hard_threshold, sweep
+from svmdesk.model.judging.held_out import assign_folds
+from svmdesk.model.judging.sweep import cost_range, hard_threshold, sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.validation import sweep_notes

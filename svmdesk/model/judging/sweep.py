@@ -9,11 +9,11 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.judging.held_out import HeldOut, assign_folds
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
-from svmdesk.model.learning.held_out import HeldOut, assign_folds
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.training import kernel_for, train
 from svmdesk.model.points import Points
