@@ -24,7 +24,8 @@ _BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
 _CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
 _SPACED_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_CELL = re.compile(rf"""\s*+(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^,]++)\s*+(?:,|$)""")
-_WEIGHT = re.compile(r"[,\s]\s*\{[-+.\deE ]+\}$")
+_SPARSE_ROW = re.compile(r"\n[ \t]*+\{")
+_WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _BLOCK_SIZE = 1 << 16
@@ -53,7 +54,7 @@ def read_arff(text: str, reading: Reading) -> Table:
         assembly.roles[len(attributes) - 1] = "label"
     absent = [attribute.absent for attribute in attributes]
     # Sparse rows are short, so a small file can stand for far too many cells.
-    check_shape(text.count("\n{"), len(attributes))
+    check_shape(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes))
     has_weights = False
     block_rows = min(_MOST_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
     while block := list(islice(lines, block_rows)):
@@ -95,9 +96,7 @@ def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
         if keyword == "@data" and attributes:
             return attributes
         if keyword == "@attribute":
-            while "{" in content and "}" not in content and (more := next(lines, None)):
-                content += more[1]  # a long list of values may run over several lines
-            attributes.append(_read_attribute(content, line))
+            attributes.append(_read_attribute(_with_all_values(content, line, lines), line))
             check_shape(0, len(attributes))
         elif not keyword.startswith(("@", "#")):
             raise InputError(
@@ -105,6 +104,20 @@ def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
                 "Correct or remove it."
             )
     raise InputError("it ends before ARFF's @attribute lines are followed by @data and the rows.")
+
+
+def _with_all_values(content: str, line: int, lines: Iterator[Line]) -> str:
+    """A long list of values may run over several lines."""
+    if "{" not in content or "}" in content:
+        return content
+    parts = [content]
+    for _, more in lines:
+        if more.casefold().startswith(("@attribute", "@data")):
+            break
+        parts.append(more)
+        if "}" in more:
+            return "".join(parts)
+    raise InputError(f"line {line} opens a list of values with {{ but never closes it. Add }}.")
 
 
 def _read_attribute(content: str, line: int) -> _Attribute:

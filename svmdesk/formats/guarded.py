@@ -1,72 +1,67 @@
-"""Runs a library's work where it can be watched, and where its crash does no harm.
+"""Runs a reader in a process of its own, where its crash does no harm.
 
-The libraries for binary formats are native code, and a damaged file can make them end their
-process or never return. So they run in a Python of their own, which sends back its progress and
-then the table.
+The libraries for binary formats are native code. A damaged file can make them end their process
+or never return, and a small one can make them ask for any amount of memory. So they run in
+another Python, which sends back its progress and then the table, and is ended if it grows too big.
 """
 
 import os
 import pickle
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
-from threading import Thread
-from typing import IO, TypeVar
+from typing import IO
 
 from svmdesk.data.table import Table
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import unwatched
 
-Result = TypeVar("Result")
 Reader = Callable[[bytes, Reading], Table]
 
-LONGEST_SILENCE = 60.0  # seconds; no step of reading a table within the limits takes so long
+MOST_MEMORY = 4_000_000_000  # bytes; a sheet at the limit of cells needs most of them
+LONGEST_SILENCE = 60.0  # seconds, for a small file
+_BYTES_FOR_ANOTHER_SECOND = 1_000_000
 _SECONDS_BETWEEN_WATCHES = 0.03
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-
-
-def run_watched(work: Callable[[], Result], watch: Watch) -> Future[Result]:
-    """Call `watch` until a thread has done work that cannot. A cancelled thread is left to end."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:  # a panic in Rust is no Exception
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    while not wait([future], _SECONDS_BETWEEN_WATCHES).done:
-        watch(None)
-    return future
+_KILLED_FOR_MEMORY = -9  # as Linux and macOS end a process when they have none left
+# What Rust, Arrow, ReadStat and Python say when memory runs out.
+_NO_MEMORY = re.compile(rb"memory allocation of|capacity overflow|to allocate|MemoryError")
 
 
 def read_apart(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
-    """Call `read` in another process. `kind` names the format in a refusal."""
+    """Call `read` in another process. `kind`, such as “SPSS file”, is for a refusal."""
     damaged = InputError(
-        f"it is a damaged or incomplete {kind} file. Download or save it again, or save it as CSV."
+        f"it is a damaged or incomplete {kind}. Download or save it again, or save it as CSV."
     )
+    patience = LONGEST_SILENCE + len(data) / _BYTES_FOR_ANOTHER_SECOND
     child = _Child()
-
-    def watch(_: float | None) -> None:
-        reading.watch(child.fraction)
-        if time.monotonic() - child.last_heard > LONGEST_SILENCE:
-            raise damaged
-
-    request = (read, data, replace(reading, watch=unwatched))
-    try:
-        outcome = run_watched(lambda: child.ask(request), watch).result()
-    finally:
-        child.end()
+    with ThreadPoolExecutor() as threads:
+        try:
+            lacked_memory = threads.submit(child.complains_of_memory)
+            answer = threads.submit(child.ask, (read, data, replace(reading, watch=unwatched)))
+            while not wait([answer], _SECONDS_BETWEEN_WATCHES).done:
+                reading.watch(child.fraction)
+                if child.measure_memory() > MOST_MEMORY:
+                    raise MemoryError
+                if time.monotonic() - child.last_heard > patience:
+                    raise damaged
+        finally:
+            status = child.end()
+    outcome = answer.result()
     if isinstance(outcome, Table):
         return outcome
-    raise outcome or damaged
+    if outcome is not None:
+        raise outcome
+    if lacked_memory.result() or status == _KILLED_FOR_MEMORY:
+        raise MemoryError
+    raise damaged
 
 
 class _Child:
@@ -76,9 +71,11 @@ class _Child:
             [sys.executable, isolation, "-B", "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each reserves memory, for nothing
             creationflags=_NO_CONSOLE,
         )
+        self._reader_id: int | None = None  # in a venv on Windows, we start only its launcher
         self.fraction: float | None = None
         self.last_heard = time.monotonic()
 
@@ -88,7 +85,8 @@ class _Child:
         assert requests and replies
         with suppress(OSError, EOFError, pickle.UnpicklingError), replies:
             with requests:
-                pickle.dump(request, requests)
+                pickle.dump(request, requests, pickle.HIGHEST_PROTOCOL)
+            self._reader_id = pickle.load(replies)
             while True:
                 reply = pickle.load(replies)
                 if isinstance(reply, Table | Exception):
@@ -96,14 +94,30 @@ class _Child:
                 self.fraction, self.last_heard = reply, time.monotonic()
         return None
 
-    def end(self) -> None:
+    def complains_of_memory(self) -> bool:
+        """Reads its standard error to the end, as a full pipe would stall it."""
+        assert self._process.stderr
+        with self._process.stderr as complaints:
+            return sum(bool(_NO_MEMORY.search(line)) for line in complaints) > 0
+
+    def measure_memory(self) -> int:
+        import psutil
+
+        if self._reader_id is not None:
+            with suppress(psutil.Error):  # it has just ended
+                return psutil.Process(self._reader_id).memory_info().rss
+        return 0
+
+    def end(self) -> int:
+        """Returns its exit status, which is its own if it had ended already."""
         self._process.kill()
-        self._process.wait()
+        return self._process.wait()
 
 
 def serve() -> None:
-    """The other process's side. Any unexpected failure ends it, which stands for damage."""
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    """The other process's side. Any unexpected failure ends it."""
+    # Left open to the very end, so that a traceback is written before this process is ended.
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb", closefd=False)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # in case a library prints
     last_sent = 0.0
 
@@ -113,13 +127,12 @@ def serve() -> None:
             last_sent = time.monotonic()
             _send(fraction, replies)
 
+    _send(os.getpid(), replies)
     try:
         read, data, reading = pickle.load(sys.stdin.buffer)
         _send(read(data, replace(reading, watch=watch)), replies)
     except (InputError, ImportError) as error:
         _send(error, replies)
-    except MemoryError:
-        _send(MemoryError(), replies)
 
 
 def _send(reply: object, replies: IO[bytes]) -> None:

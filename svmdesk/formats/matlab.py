@@ -54,7 +54,7 @@ def is_matlab(data: bytes) -> bool:
 
 
 def read_matlab(data: bytes, reading: Reading) -> Table:
-    return read_apart(_read, data, reading, "MATLAB")
+    return read_apart(_read, data, reading, "MATLAB file")
 
 
 def _is_version_4(data: bytes) -> bool:

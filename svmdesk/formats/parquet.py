@@ -31,7 +31,7 @@ def is_parquet(data: bytes) -> bool:
 
 
 def read_parquet(data: bytes, reading: Reading) -> Table:
-    return read_apart(_read, data, reading, "Parquet")
+    return read_apart(_read, data, reading, "Parquet file")
 
 
 def _read(data: bytes, reading: Reading) -> Table:
@@ -55,22 +55,30 @@ def _read(data: bytes, reading: Reading) -> Table:
     batch_size = min(max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // len(names)), _MOST_BATCH_ROWS)
     rows = size = 0
     for batch in read_batches(BytesIO(data), batch_size=batch_size):
-        size += batch.nbytes
-        check_unpacked_size(size)
         check_shape(rows + batch.num_rows, len(kept))
         assembly.add_lines(np.arange(rows, rows + batch.num_rows) + 1)
         rows += batch.num_rows
         for cells, index in zip(assembly.columns, kept, strict=True):
             reading.watch(None)
-            _add_column(cells, batch.column(index))
+            array = _spelled_out(batch.column(index))
+            size += array.nbytes
+            check_unpacked_size(size)
+            _add_column(cells, array)
     return assembly.finish()
+
+
+def _spelled_out(array: "Array") -> "Array":
+    """A dictionary's values in place of its codes."""
+    from arro3.core import DataType
+
+    if DataType.is_dictionary(array.type) and array.type.value_type is not None:
+        return array.cast(array.type.value_type)
+    return array
 
 
 def _add_column(cells: ColumnCells, array: "Array") -> None:
     from arro3.core import DataType
 
-    if DataType.is_dictionary(array.type) and array.type.value_type is not None:
-        array = array.cast(array.type.value_type)
     kind = array.type
     if DataType.is_temporal(kind) or DataType.is_decimal(kind):
         cells.add_texts(as_texts(array.cast(DataType.string()).to_pylist()))

@@ -18,6 +18,7 @@ from svmdesk.formats.delimited.reader import read_delimited
 from svmdesk.formats.files import read_bytes
 from svmdesk.formats.grid.transposed import as_grid, read_transposed
 from svmdesk.formats.libsvm import is_libsvm, read_libsvm
+from svmdesk.formats.lines import check_line_lengths
 from svmdesk.formats.matlab import is_matlab, read_matlab
 from svmdesk.formats.orange import is_orange, read_orange
 from svmdesk.formats.packed import Unpacked, unpack
@@ -91,6 +92,11 @@ def _naming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise error.about(name) from None
+    except MemoryError:
+        raise InputError(
+            f"{name}: it is too large to read in the memory that there is. Keep fewer rows or "
+            "columns, and delete very long texts and stray cells far from the table."
+        ) from None
 
 
 def _read_bytes(data: bytes, reading: Reading, wrappings: int = 0) -> Table:
@@ -129,6 +135,7 @@ def _read_unpacked(unpacked: Unpacked, reading: Reading, wrappings: int) -> Tabl
 
 
 def _read_text(text: str, reading: Reading) -> Table:
+    check_line_lengths(text, transposed=reading.options.transpose)
     text_format = next(each for each in TEXT_FORMATS if each.recognises(text))
     return _read_as(text_format, text, reading)
 

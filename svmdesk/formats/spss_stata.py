@@ -37,11 +37,11 @@ def is_stata(data: bytes) -> bool:
 
 
 def read_spss(data: bytes, reading: Reading) -> Table:
-    return read_apart(partial(_read, "read_sav"), data, reading, "SPSS")
+    return read_apart(partial(_read, "read_sav"), data, reading, "SPSS file")
 
 
 def read_stata(data: bytes, reading: Reading) -> Table:
-    return read_apart(partial(_read, "read_dta"), data, reading, "Stata")
+    return read_apart(partial(_read, "read_dta"), data, reading, "Stata file")
 
 
 def _read(function: str, data: bytes, reading: Reading) -> Table:

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from svmdesk.data.wording import quoted
+from svmdesk.formats.lines import check_line_count
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch
 
@@ -13,7 +14,7 @@ _ASSUMED_ENCODING = "Windows-1252"
 _START = 1 << 16  # characters, or bytes, that show what the rest is like
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 _MOST_BLEMISHES = 0.03  # of the characters
-_MARKUP = re.compile(r'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
+_MARKUP = re.compile(r'\s*+(?:<\?xml|<!doctype|<html|<table|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
 _ADVICE = "Save it as CSV (UTF-8) or as an xlsx workbook."
 
 
@@ -34,7 +35,9 @@ def tidy(text: str, watch: Watch) -> str:
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if _MARKUP.match(text):
         raise InputError("it is a web page, a document or JSON, not a table. Save it as CSV.")
+    check_line_count(text.count("\n"))
     if "\r" in text:
+        check_line_count(text.count("\r") - text.count("\r\r\n"))
         # Python's csv module ends lines in \r\r\n when it is used carelessly on Windows.
         for ending in ("\r\r\n", "\r\n", "\r"):
             watch(0.0)
@@ -88,7 +91,8 @@ def _refuse_control_characters(text: str) -> InputError:
     """A few of them are a blemish in a text, and many make a binary file."""
     start = text[:_START]
     first = _CONTROL_CHARACTER.search(text)
-    if first is None or len(_CONTROL_CHARACTER.findall(start)) > _MOST_BLEMISHES * len(start):
+    blemishes = len(_CONTROL_CHARACTER.findall(start)) - start.count("\x1b[")
+    if first is None or blemishes > _MOST_BLEMISHES * len(start):
         return _not_text()
     line = text.count("\n", 0, first.start()) + 1
     kind = "a terminal's colour code" if first[0] == "\x1b" else "a control character"

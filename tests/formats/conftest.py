@@ -4,6 +4,7 @@ import pytest
 from tables import read_content
 
 from svmdesk.formats import matlab, parquet, spss_stata
+from svmdesk.formats.workbook import reader as workbook
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def read(tmp_path):
 @pytest.fixture
 def in_process(monkeypatch):
     """Spare each reading its own process, and let it see patched limits."""
-    for module in (matlab, parquet, spss_stata):
+    for module in (matlab, parquet, spss_stata, workbook):
         monkeypatch.setattr(
             module, "read_apart", lambda read, data, reading, _: read(data, reading)
         )

@@ -13,10 +13,12 @@ from svmdesk.formats.guarded import read_apart
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError, Remedy
 
+POSIX_ONLY = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX's signals")
+
 
 def run(code, **fields):
     """Read with a reader that runs this code."""
-    return read_apart(Script(code), b"", Reading("f", **fields), "test")
+    return read_apart(Script(code), b"", Reading("f", **fields), "test file")
 
 
 class Script:
@@ -63,12 +65,31 @@ def test_a_hang_is_a_refusal(monkeypatch):
         run("import time; time.sleep(600)")
 
 
-def test_a_lack_of_memory_is_not_damage():
+@pytest.mark.parametrize(
+    "code",
+    [
+        "raise MemoryError",
+        "import os; os.write(2, b'memory allocation of 9 bytes failed'); os._exit(134)",
+        pytest.param("import os; os.kill(os.getpid(), 9)", marks=POSIX_ONLY),
+    ],
+)
+def test_a_lack_of_memory_is_not_damage(code):
     with pytest.raises(MemoryError):
-        run("raise MemoryError")
+        run(code)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="signal 0 only asks on POSIX")
+def test_a_reader_that_grows_too_big_is_ended(monkeypatch):
+    monkeypatch.setattr(guarded, "MOST_MEMORY", 120_000_000)
+    with pytest.raises(MemoryError):
+        run("import time; kept = b'x' * 150_000_000; time.sleep(600)")
+
+
+def test_a_talkative_library_does_not_stall():
+    with pytest.raises(ImportError, match="at last"):
+        run("print('x\\n' * 10**5); raise ImportError('at last')")
+
+
+@POSIX_ONLY
 def test_progress_arrives_and_cancelling_ends_the_process():
     def watch(fraction):
         if fraction:

@@ -16,9 +16,10 @@ from svmdesk.data.first_picture import first_picture
 from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.registry import read_table
-from svmdesk.formats.workbook import worksheets
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import column_notes, row_notes
+
+pytestmark = pytest.mark.usefixtures("in_process")
 
 SHEETS = {
     "Data": [["Results"], [], ["x", "z", "y"], [1.5, "2,5", "a"], [], [3, "NA", "b"]],
@@ -78,20 +79,9 @@ def test_a_workbook_is_known_by_its_content(write, tmp_path):
     assert refusal.value.remedy == Remedy("sheet", ("Data", "Other"))
 
 
-@pytest.mark.parametrize(
-    ("filled", "cause"),
-    [
-        (["A1", "XFD1048576"], "50,000,000 cells"),
-        (["A1", "CB1000000"], "50,000,000 cells"),
-        ([], "is empty"),
-    ],
-)
-def test_sheets_that_are_refused(filled, cause, tmp_path):
-    book = openpyxl.Workbook()
-    for address in filled:
-        book.active[address] = 1
-    book.save(tmp_path / "book.xlsx")
-    with pytest.raises(InputError, match=cause):
+def test_an_empty_sheet(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="is empty"):
         read_table(tmp_path / "book.xlsx")
 
 
@@ -210,12 +200,3 @@ def test_positions_and_hashes_in_a_sheet(tmp_path):
     table = read_table(workbook(tmp_path, Data=[[None, None, *row] for row in rows]))
     assert [column.position for column in table.columns] == [2, 4]
     assert table.lines.tolist() == [2, 4]
-
-
-def test_a_lack_of_memory_is_not_damage(tmp_path, monkeypatch):
-    def run_out(*_):
-        raise MemoryError
-
-    monkeypatch.setattr(worksheets, "check_extent", run_out)
-    with pytest.raises(MemoryError):
-        read_table(workbook(tmp_path, Data=NUMBERS, More=NUMBERS))

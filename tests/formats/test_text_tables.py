@@ -175,3 +175,13 @@ def test_one_column_with_a_unit_stays_whole(header, column, read):
 )
 def test_a_word_after_a_number_may_be_a_column(text, read):
     assert cells(read(text))[0][0] == "185"
+
+
+def test_a_title_above_one_column_of_measures(read):
+    table = read("Class of 2024\n\nheight\n185 cm\n170 cm\n162 cm\n")
+    assert (names(table), table.lines.tolist()) == (["height"], [4, 5, 6])
+
+
+def test_colour_codes_are_named_however_many(read):
+    with pytest.raises(InputError, match="line 2 has a terminal's colour code"):
+        read("x\n\x1b[31m1\x1b[0m\n")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Table
 from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, split_rows
@@ -37,6 +38,8 @@ class Body:
             # Short lines cost more per character.
             line_length = cursor.offset // cursor.line + 1
             block, lines = cursor.take(min(block_size, _MOST_BLOCK_LINES * line_length))
+            if self._layout.width > 1 and not block.strip():
+                continue
             if not self._add_regular_block(block, lines, cursor.line - len(lines)):
                 self.add_rows(split_rows(lines, self._delimiter, cursor))
         return self._finish()
@@ -127,6 +130,7 @@ class Body:
                 kept.append(row)
             else:
                 kept += self._mended(row)
+                check_shape(len(kept), width)  # short rows are filled out to the header's width
         if kept:
             lines, cell_rows = zip(*kept, strict=True)
             self._assembly.add_lines(np.array(lines, np.intp))
@@ -163,6 +167,7 @@ class Body:
         elif len(cells) < layout.filled_width and any(map(is_number, cells)):
             self._short_lines.append(line)
         # In a single column, an empty line between two values is a missing value.
+        check_shape(len(self._empty_lines), 1)
         gaps = [Row(gap, [""]) for gap in self._empty_lines]
         self._empty_lines.clear()
         return [*gaps, Row(line, (cells + [""] * layout.width)[: layout.width])]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from svmdesk.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_shape
+from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.spelling import read_number
 from svmdesk.data.table import Table
 from svmdesk.formats.delimited.body import Body
@@ -15,11 +15,11 @@ from svmdesk.formats.grid.layout import find_layout
 from svmdesk.formats.grid.rows import Grid
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.grid.transposed import read_transposed
+from svmdesk.formats.lines import LONGEST_LINE
 from svmdesk.formats.reading import Reading
 
 _SAMPLE_SIZE = 1 << 14
 _SAMPLE_LINES = 12
-_LONGEST_LINE = 100 * MAX_COLUMNS
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _LINE_OF_DATA = re.compile(r"^(?![#%@])[^\n]*\d", re.MULTILINE)
 
@@ -31,8 +31,6 @@ def read_delimited(text: str, reading: Reading) -> Table:
     if declared:
         cursor.take(0)
     sample, lines = cursor.take(_sample_end(text) - cursor.offset)
-    if max(map(len, lines)) > _LONGEST_LINE and not options.transpose:
-        check_shape(1, max(text.count(mark, 0, _LONGEST_LINE) for mark in ",;\t| "))
     delimiter = declared[1] if declared else find_delimiter(sample, options.decimal)
     if delimiter == SPACES and not declared and is_column_of_measures(text):
         delimiter = ONE_COLUMN
@@ -86,6 +84,6 @@ def _sample_end(text: str) -> int:
         end = text.find("\n", end + 1)
         if end < 0:
             return len(text)
-        if end - start > _LONGEST_LINE:
+        if end - start > LONGEST_LINE:
             break
     return max(end, start + _SAMPLE_SIZE)

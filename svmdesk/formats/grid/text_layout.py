@@ -90,7 +90,7 @@ class _Values:
             if any(count > 1 and not is_missing(cell) for cell, count in counts.items())
             and len(counts) <= 0.75 * len(rows)
         ]
-        self._measured = [
+        self.measured = [
             index
             for index, counts in enumerate(self._counts)
             if 2 * sum(counts[cell] for cell in counts if _MEASURE.fullmatch(cell)) > len(rows)
@@ -111,7 +111,7 @@ class _Values:
         }
         is_known |= {
             index: bool(_MEASURE.fullmatch(cells[index]))
-            for index in self._measured
+            for index in self.measured
             if not is_missing(cells[index])
         }
         if any(cells[index] in LABEL_NAMES for index, known in is_known.items() if not known):
@@ -129,6 +129,8 @@ def _find_header(rows: Sequence[Row], values: _Values) -> tuple[Row, float]:
         if values.share_known(row) >= 0.5:
             break
         above.append(row)
+    if values.measured and len(rows[0].cells) == 1:
+        above = above[-1:]  # any others are titles
     # A title fills fewer cells than the header, but the header may leave its first one empty.
     top = max(above or rows[:1], key=lambda row: sum(map(bool, row.cells[1:])))
     return top, values.share_known(top)

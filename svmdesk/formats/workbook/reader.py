@@ -11,6 +11,7 @@ from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.rows import read_rows
 from svmdesk.formats.grid.shape import EmptyTable
 from svmdesk.formats.grid.transposed import read_transposed
+from svmdesk.formats.guarded import read_apart
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.sheets import find_sheet
 from svmdesk.model.errors import InputError, Remedy
@@ -28,9 +29,13 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, reading: Reading) -> Table:
+    return read_apart(_read, data, reading, "workbook")
+
+
+def _read(data: bytes, reading: Reading) -> Table:
     from svmdesk.formats.workbook.worksheets import Workbook
 
-    book = Workbook(data, reading.path, reading.watch)
+    book = Workbook(data, reading.path)
     wanted = reading.options.sheet
     if len(book.names) == 1 and wanted is None:
         return _read_sheet(book, book.names[0], reading)

@@ -1,33 +1,35 @@
-"""Opens a workbook's sheets with python-calamine, within the limits and under a watch."""
+"""Opens a workbook's sheets with python-calamine, within the limits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
+from itertools import count
 from math import isfinite
 from pathlib import Path
-from typing import TypeVar
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from svmdesk.data.limits import check_archive, check_shape, too_many_cells
 from svmdesk.formats.grid.rows import Grid, GridRow
-from svmdesk.formats.guarded import run_watched
 from svmdesk.formats.unread import not_read
-from svmdesk.formats.workbook.xlsx_extent import check_extent
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
-
-Result = TypeVar("Result")
 
 _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xlsx or CSV."
 _OPEN_DOCUMENT_TEXT = b"application/vnd.oasis.opendocument.text"
 
 
 class Workbook:
-    def __init__(self, data: bytes, path: Path | None, watch: Watch) -> None:
-        self._data = data
-        self._watch = watch
-        self._book = _watched(lambda: _open_book(data, path), watch)
+    def __init__(self, data: bytes, path: Path | None) -> None:
+        with _explaining_refusal():
+            self._book = _open_book(data, path)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         if not sheets:
             raise InputError("it has no sheet of cells. Choose a workbook that holds a table.")
@@ -37,19 +39,33 @@ class Workbook:
 
     def open_sheet(self, name: str) -> Grid | None:
         """None if the sheet is empty."""
-        _watched(lambda: _check_sheet(self._data, name), self._watch)
-        sheet = _watched(lambda: self._book.get_sheet_by_name(name), self._watch)
+        with _explaining_refusal():
+            sheet = self._book.get_sheet_by_name(name)
         if sheet.start is None or sheet.end is None:
             return None
         # The table may run either way, which its reader checks.
         check_shape(max(sheet.height, sheet.width), min(sheet.height, sheet.width))
 
-        def rows() -> Iterator[GridRow]:
-            # iter_rows starts at the sheet's first row, but at the first column that is in use.
-            for line, row in enumerate(sheet.iter_rows(), 1):
-                yield line, [_plain(cell) for cell in row]
-
+        rows = partial(_read_rows, sheet)
         return Grid(rows, sheet.width, last_line=sheet.end[0] + 1, first_position=sheet.start[1])
+
+
+def _read_rows(sheet: CalamineSheet) -> Iterator[GridRow]:
+    """From the sheet's first row, but from the first column that is in use."""
+    rows = sheet.iter_rows()
+    for line in count(1):
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except (MemoryError, KeyboardInterrupt):
+            raise
+        except BaseException:  # an OverflowError, or a panic in Rust, which is no Exception
+            raise InputError(
+                f"row {line} has a date or duration that is out of range. "
+                "Format its cell as a plain number."
+            ) from None
+        yield line, [_plain(cell) for cell in row]
 
 
 def _plain(cell: object) -> str | float:
@@ -83,19 +99,11 @@ def _has_stream(data: bytes, name: str) -> bool:
     return f"{name}\0".encode("utf-16-le") in data
 
 
-def _check_sheet(data: bytes, name: str) -> None:
-    if data.startswith(b"PK"):
-        with ZipFile(BytesIO(data)) as archive:
-            check_extent(archive, name)
-
-
-def _watched(work: Callable[[], Result], watch: Watch) -> Result:
-    future = run_watched(work, watch)
-    failure = future.exception()
-    if failure is None:
-        return future.result()
-    if isinstance(failure, InputError | MemoryError):
-        raise failure
-    if "Cell limit exceeded" in str(failure):
-        raise too_many_cells()
-    raise InputError(_DAMAGED) from failure
+@contextmanager
+def _explaining_refusal() -> Iterator[None]:
+    try:
+        yield
+    except CalamineError as error:
+        if "Cell limit exceeded" in str(error):
+            raise too_many_cells() from None
+        raise InputError(_DAMAGED) from None
