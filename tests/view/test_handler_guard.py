@@ -9,7 +9,9 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication
 from svmdesk.view import app
+from svmdesk.view.application import Application
 from svmdesk.view.canvas.plane_view import PlaneView
 import pyqtgraph as pg
 
@@ -41,9 +43,9 @@ def exec_with_faults(application):
         application.exit(0)
 
     QTimer.singleShot(0, paint_and_quit)
-    return app.QApplication.exec()
+    return QApplication.exec()
 
-app.Application.exec = exec_with_faults
+Application.exec = exec_with_faults
 sys.exit(app.run_window(None))
 """
 

@@ -1,0 +1,45 @@
+"""Says why Qt did not start, without Qt: after a double-click there is no terminal to read."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from textwrap import fill
+
+_LONGEST_CAUSE = 1200  # characters that a plain dialog can hold
+_LINE_LENGTH = 90  # xmessage does not wrap lines
+_APPLE_ALERT = (
+    'on run given\ndisplay alert "svmdesk" message (item 1 of given) as critical\nend run'
+)
+# The text comes last. On Windows, the shortcut's own script shows what we print.
+_DIALOGS = {
+    "darwin": [("osascript", "-e", _APPLE_ALERT)],
+    "linux": [
+        ("zenity", "--error", "--title=svmdesk", "--no-markup", "--text"),
+        ("kdialog", "--title", "svmdesk", "--error"),
+        ("xmessage", "-center", "-title", "svmdesk"),
+        ("notify-send", "--urgency=critical", "svmdesk"),
+    ],
+}
+
+
+def report_start_failure(cause: str) -> None:
+    text = (
+        "svmdesk cannot open its window, because Qt did not start:\n\n"
+        f"{cause.strip()[:_LONGEST_CAUSE]}\n\n"
+        "Install any library that is named above, or install svmdesk again. "
+        "Its commands that draw nothing still work."
+    )
+    if sys.stderr is not None:
+        print(text, file=sys.stderr, flush=True)
+    if not os.isatty(2):
+        _show(text)
+
+
+def _show(text: str) -> None:
+    if sys.platform == "linux":
+        text = "\n".join(fill(line, _LINE_LENGTH) for line in text.splitlines())
+    for program, *options in _DIALOGS.get(sys.platform, []):
+        with suppress(OSError):  # it is not installed
+            subprocess.run([program, *options, text], check=False)
+            return
