@@ -12,6 +12,8 @@ import ctypes.util
 import hashlib
 import importlib.util
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +22,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Where every library has a wheel. cvxopt is the first to lack one.
+WORKING_SYSTEMS = (
+    "Python 3.11 to 3.14 on 64-bit Linux, on Windows for x86-64 and on macOS 15 or later, "
+    "and Python 3.11 or 3.12 on macOS 14"
+)
+FAILED = "The installation failed; the reason is above."
+# Building these needs compilers and libraries that few machines have.
+COMPILED = "arro3-core,arro3-io,contourpy,cvxopt,numpy,psutil,pyreadstat,python-calamine,scipy"
 
 # Library → Debian package. The tests need only the first group, as they open no display.
 QT_LIBRARIES = {
@@ -82,17 +92,37 @@ def install_project(extras: list[str]) -> None:
     if all(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}; this takes a minute.", file=sys.stderr)
+    is_new = not ENVIRONMENT.exists()
     if not stamps[0].exists():
         subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
     project = f".[{','.join(extras)}]" if extras else "."
-    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", project], check=True, cwd=ROOT)
+    wheels = ("--prefer-binary", "--only-binary", COMPILED)
+    command = [str(PYTHON), "-m", "pip", "install", "-q", *wheels, "-e", project]
+    done = subprocess.run(command, cwd=ROOT, stderr=subprocess.PIPE, errors="replace", check=False)
+    print(done.stderr, end="", file=sys.stderr)
+    if done.returncode:
+        if is_new:
+            shutil.rmtree(ENVIRONMENT)  # it would tie the next try to this Python
+        sys.exit(explain_failure(done.stderr))
     for stamp in stamps:
         stamp.write_text(digest)
 
 
+def explain_failure(complaints: str) -> str:
+    """pip uses the same words for a missing wheel when it cannot reach its index."""
+    missing = re.search(r"No matching distribution found for ([\w.-]+)", complaints)
+    if missing is None or "Retrying (" in complaints:
+        return FAILED
+    here = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+    return (
+        f"There is no wheel of {missing[1]} for {here}. svmdesk installs with {WORKING_SYSTEMS}. "
+        "Run this script again with such a Python, or use an installer."
+    )
+
+
 def main(words: list[str]) -> int:
     if sys.hexversion < 0x030B0000:
-        sys.exit("svmdesk needs Python 3.11 or later.")
+        sys.exit(f"svmdesk installs with {WORKING_SYSTEMS}.")
     task = words[0] if words[:1] in (["test"], ["setup"]) else None
     libraries = QT_LIBRARIES if task else QT_LIBRARIES | DISPLAY_LIBRARIES
     try:
@@ -100,7 +130,7 @@ def main(words: list[str]) -> int:
             install_system_packages(packages)
         install_project({"test": ["test"], "setup": words[1:], None: []}[task])
     except subprocess.CalledProcessError:
-        sys.exit("The installation failed; the reason is above.")
+        sys.exit(FAILED)
     if task == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
     return 0 if task else subprocess.call([PYTHON, "-m", "svmdesk", *words])
