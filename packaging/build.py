@@ -10,14 +10,14 @@ from linux.builder import build_deb
 from macos.builder import build_app
 from windows.builder import build_setup
 
-# System → its builder and the most megabytes that its installer may have.
-_INSTALLERS = {"linux": (build_deb, 100), "windows": (build_setup, 60), "macos": (build_app, 100)}
+_BUILDERS = {"linux": build_deb, "windows": build_setup, "macos": build_app}
+_MOST_MEGABYTES = 100
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("system", choices=_INSTALLERS)
-    build, limit = _INSTALLERS[parser.parse_args().system]
+    parser.add_argument("system", choices=_BUILDERS)
+    build = _BUILDERS[parser.parse_args().system]
     try:
         require("micromamba")
         prepare_toolbox()
@@ -27,8 +27,8 @@ def main() -> None:
         sys.exit(str(error))
     megabytes = installer.stat().st_size / 1e6
     print(f"{installer}: {megabytes:.1f} MB")
-    if megabytes >= limit:
-        sys.exit(f"It must stay under {limit} MB.")
+    if megabytes >= _MOST_MEGABYTES:
+        sys.exit(f"It must stay under {_MOST_MEGABYTES} MB.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Check an installed svmdesk against an answer worked out on paper.
+"""Check an installed svmdesk against answers worked out on paper.
 
     python3 packaging/smoke.py svmdesk
     python3 packaging/smoke.py "chroot /some/root svmdesk" --folder /some/root/tmp
@@ -11,23 +11,33 @@ import json
 import math
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
-from zipfile import ZipFile
+from typing import Any
 
-from common.checkout import version
+from common.checkout import PACKAGING, version
 
-# The nearest opposite points are (3, 3) and (1, 1), so w = (½, ½) and b = −2.
-_ROWS = [("x", "y", "class"), (3, 3, 1), (4, 3, 1), (1, 1, -1), (0, 1, -1)]
+# Each file of samples/ holds these rows. The nearest opposite points are (3, 3) and (1, 1), so
+# w = (½, ½) and b = −2.
+ROWS = [("x1", "x2", "y"), (3, 3, 1), (4, 3, 1), (1, 1, -1), (0, 1, -1)]
+SAMPLES = PACKAGING / "samples"
 _ANSWER = (0.5, 0.5, -2.0)
-_EQUATION = "(1/2)·x + (1/2)·y − 2 = 0"
-_TABLE, _WORKBOOK, _PROJECT = "mes données.csv", "mes données.ods", "mon modèle.svmdesk"
+_EQUATION = "(1/2)·x1 + (1/2)·x2 − 2 = 0"
+# By symmetry, all four have the same α: 1 over a row of the kernel's matrix, summed with signs.
+_XOR = [(1, 1, 1), (-1, -1, 1), (1, -1, -1), (-1, 1, -1)]
+_XOR_ALPHAS = {"poly": 1 / 8, "rbf": 1 / (1 - 2 * math.exp(-4) + math.exp(-8))}
+# With one point in each class, a pair's margin is the distance between its two.
+_THREE_CLASSES = [(0, 0, "a"), (3, 0, "b"), (0, 4, "c")]
+_THREE_MARGINS = (3.0, 4.0, 5.0)
+_TABLE, _PROJECT, _KERNEL_PROJECT = "mes données.csv", "mon modèle.svmdesk", "noyau.svmdesk"
 _EXPORTS = [
-    ("figure", "figure.png", b"\x89PNG"),
-    ("figure", "figure.svg", b"<svg"),
-    ("solution", "solution.pdf", b"/FontFile"),  # text needs a font, which is embedded
+    (_TABLE, "figure", "figure.png", b"\x89PNG"),
+    (_KERNEL_PROJECT, "figure", "figure.svg", b"<svg"),
+    (_TABLE, "solution", "solution.pdf", b"/FontFile"),  # text needs a font, which is embedded
 ]
 
 
@@ -37,6 +47,13 @@ class Installation:
 
     def output(self, *words: str) -> str:
         return self._run(self._command, words, {})
+
+    def fit(self, *words: str) -> Any:
+        return json.loads(self.output("fit", *words, "--json"))
+
+    def write(self, name: str, rows: Sequence[Sequence[object]]) -> None:
+        lines = (",".join(map(str, row)) + "\n" for row in rows)
+        (self.folder / name).write_text("".join(lines), "utf-8")
 
     def window_report(self, name: str) -> list[str]:
         report = self.folder / "report.txt"
@@ -59,50 +76,61 @@ class Installation:
 
 
 def check(installation: Installation) -> None:
-    folder = installation.folder
-    (folder / _TABLE).write_text("".join(f"{x},{y},{label}\n" for x, y, label in _ROWS), "utf-8")
-    _write_workbook(folder / _WORKBOOK)
     stated = installation.output("--version").strip()
     _expect("the version", stated == f"svmdesk {version()}", stated)
-    for name in (_TABLE, _WORKBOOK):
-        fit = json.loads(installation.output("fit", name, "--json", "--save", _PROJECT))
-        found = (*fit["w"], fit["b"])
-        is_right = all(math.isclose(a, b) for a, b in zip(found, _ANSWER, strict=True))
-        _expect(f"fit of {Path(name).suffix}", is_right, found)
-    for kind, name, mark in _EXPORTS:
-        installation.output("export", _TABLE, "--as", kind, "-o", name)
-        content = (folder / name).read_bytes()
+    _check_formats(installation)
+    _check_kernels(installation)
+    _check_several_classes(installation)
+    _check_exports(installation)
+    _check_window(installation)
+
+
+def _check_formats(installation: Installation) -> None:
+    installation.write(_TABLE, ROWS)
+    copies = [Path(shutil.copy(path, installation.folder)) for path in sorted(SAMPLES.iterdir())]
+    for name in (*(copy.name for copy in copies), _TABLE):
+        fit = installation.fit(name, "--save", _PROJECT)
+        _expect_numbers(f"fit of {Path(name).suffix}", (*fit["w"], fit["b"]), _ANSWER)
+
+
+def _check_kernels(installation: Installation) -> None:
+    installation.write("xor.csv", _XOR)
+    for kernel, alpha in _XOR_ALPHAS.items():
+        options = ("--hard", "--kernel", kernel, "--gamma", "1", "--save", _KERNEL_PROJECT)
+        fit = installation.fit("xor.csv", *options)
+        _expect_numbers(f"the {kernel} kernel", fit["alpha"], [alpha] * len(_XOR))
+
+
+def _check_several_classes(installation: Installation) -> None:
+    installation.write("three.csv", [("x1", "x2", "class"), *_THREE_CLASSES])
+    pairs = installation.fit("three.csv", "--hard")["pairs"]
+    _expect_numbers("three classes", [pair["margin"] for pair in pairs], _THREE_MARGINS)
+
+
+def _check_exports(installation: Installation) -> None:
+    for source, kind, name, mark in _EXPORTS:
+        installation.output("export", source, "--as", kind, "-o", name)
+        content = (installation.folder / name).read_bytes()
         _expect(f"export of {name}", mark in content, content[:40])
-    for name in (_TABLE, _PROJECT):
+
+
+def _check_window(installation: Installation) -> None:
+    for name in (_TABLE, _PROJECT, "points.mat"):
         report = installation.window_report(name)
         is_right = report[1:] == [_EQUATION] and report[0].startswith(Path(name).stem)
         _expect(f"the window on {Path(name).suffix}", is_right, report)
+    report = installation.window_report(_KERNEL_PROJECT)
+    _expect("the window on a kernel", len(report) == 2 and report[0].startswith("noyau"), report)
+
+
+def _expect_numbers(what: str, found: Sequence[float], expected: Sequence[float]) -> None:
+    _expect(what, len(found) == len(expected) and all(map(math.isclose, found, expected)), found)
 
 
 def _expect(what: str, is_right: bool, found: object) -> None:
     if not is_right:
         sys.exit(f"FAILED: {what}: {found!a}")
     print(f"ok: {what}", flush=True)
-
-
-def _write_workbook(path: Path) -> None:
-    def cell(value: object) -> str:
-        kind = "string" if isinstance(value, str) else "float"
-        attribute = "string-value" if isinstance(value, str) else "value"
-        return f'<table:table-cell office:value-type="{kind}" office:{attribute}="{value}"/>'
-
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in _ROWS)
-    urn = "urn:oasis:names:tc:opendocument:xmlns"
-    with ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", f'<manifest xmlns="{urn}:manifest:1.0"/>')
-        archive.writestr(
-            "content.xml",
-            f'<office:document-content xmlns:office="{urn}:office:1.0" '
-            f'xmlns:table="{urn}:table:1.0"><office:body><office:spreadsheet>'
-            f'<table:table table:name="Points">{rows}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
 
 
 def main() -> None:

@@ -21,10 +21,10 @@ jobs:
       matrix:
         include:
           - { versions: pinned, python: "3.12", constraints: packaging/requirements.txt }
-          - { versions: newest, python: "3.x", constraints: "" }
+          - { versions: newest, python: "3.14", constraints: "" }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - name: The tag names the version
@@ -52,11 +52,11 @@ jobs:
           - { system: windows, runner: windows-2022 }
           - { system: macos, runner: macos-15 }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Install the Linux build's programs
@@ -102,7 +102,7 @@ jobs:
           python packaging/smoke.py /Applications/svmdesk.app/Contents/MacOS/svmdesk \
             --window "sh '$PWD/open-window'"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: svmdesk-${{ matrix.system }}
           path: dist/

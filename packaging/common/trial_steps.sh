@@ -8,6 +8,8 @@ set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/../..")
 # shellcheck disable=SC2034
 version=$(cd "$checkout/packaging" && python3 -c 'from common.checkout import version; print(version())')
+# shellcheck disable=SC2034
+table_endings="csv tsv xlsx xls ods arff tab mat parquet sav zsav dta"
 mkdir -p "$checkout/build/trials"
 
 fail() { echo "FAILED: $*" >&2; exit 1; }

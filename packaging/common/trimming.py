@@ -18,7 +18,7 @@ _UNUSED_EXTENSIONS = """
 # numpy/f2py stays: SciPy imports every name of NumPy.
 _UNUSED_IN_PACKAGES = """
     bin Scripts .lock **/*.pyi **/*.lib **/*.a numpy/**/tests numpy/_core/include scipy/**/tests
-    pyqtgraph/examples pyqtgraph/opengl pyqtgraph/colors/maps
+    pyreadstat/*.c pyqtgraph/examples pyqtgraph/opengl pyqtgraph/colors/maps
     cvxopt/dsdp.* cvxopt/fftw.* cvxopt/glpk.* cvxopt/gsl.* cvxopt/umfpack.*
     shiboken6/vcamp* shiboken6/vccorlib* shiboken6/vcomp* shiboken6/concrt*
 """

@@ -7,9 +7,10 @@
   <project_license>GPL-3.0-or-later</project_license>
   <description>
     <p>
-      Open a table or place points by hand, and svmdesk finds their exact linear support vector
-      machine and draws its boundary, margin and support vectors. It checks lines of your own,
-      chooses C by cross-validation, scores new data, and exports figures and worked solutions.
+      Open a table or place points by hand, and svmdesk finds their exact support vector machine,
+      linear or with a kernel, and draws its boundary, margin and support vectors. It checks answers
+      of your own, judges models by cross-validation, scores new data, and exports figures and
+      worked solutions.
     </p>
   </description>
   <launchable type="desktop-id">svmdesk.desktop</launchable>

@@ -29,15 +29,26 @@ apt_in "$root" install --no-install-recommends /tmp/package.deb
 python3 "$checkout/packaging/smoke.py" "bash -c 'as_user svmdesk \"\$@\"' -" --folder "$root/tmp"
 
 # Only now, so that the smoke test had nothing but the package's own dependencies.
-apt_in "$root" install --no-install-recommends libglib2.0-bin desktop-file-utils
+apt_in "$root" install --no-install-recommends libglib2.0-bin desktop-file-utils x11-utils
 cp "$checkout/resources/examples/overlapping.csv" "$root/home/ada/my data.csv"
-[[ $(as_user gio mime text/csv) == *svmdesk.desktop* ]] || fail "CSV files do not offer svmdesk"
+for ending in $table_endings; do
+  echo 1 >"$root/tmp/table.$ending"
+  type=$(as_user gio info -a standard::content-type "/tmp/table.$ending" | sed -n 's/.*type: //p')
+  [[ $(as_user gio mime "$type") == *svmdesk.desktop* ]] || fail ".$ending does not offer svmdesk"
+done
 as_user gio launch /usr/share/applications/svmdesk.desktop "my data.csv"
 close_window "$(photograph "my data.csv" debian-csv)"
 as_user svmdesk fit "my data.csv" --save "my project.svmdesk" >/dev/null
 as_user gio open "my project.svmdesk"
 close_window "$(photograph "my project" debian-project)"
 echo "ok: the menu entry opens a CSV file, and a project opens by its type"
+
+library=$root/usr/lib/x86_64-linux-gnu/libEGL.so.1
+mv "$library" "$root/tmp/"
+as_user gio launch /usr/share/applications/svmdesk.desktop 2>/dev/null
+close_window "$(photograph "^svmdesk$" debian-without-qt)"
+mv "$root/tmp/libEGL.so.1" "$library"
+echo "ok: a dialog appears if Qt cannot load"
 
 apt_in "$root" remove svmdesk
 ! find "$root"/{etc,opt,usr,var/lib} -iname '*svmdesk*' | grep . || fail "files were left behind"

@@ -76,6 +76,13 @@ def _info() -> dict[str, object]:
                     "org.openxmlformats.spreadsheetml.sheet",
                 ],
             },
+            {
+                # macOS has no identifiers for these, and ignores endings beside identifiers.
+                "CFBundleTypeName": "Data set",
+                "CFBundleTypeRole": "Viewer",
+                "LSHandlerRank": "Alternate",
+                "CFBundleTypeExtensions": ["arff", "tab", "mat", "parquet", "sav", "zsav", "dta"],
+            },
         ],
         "UTExportedTypeDeclarations": [
             {

@@ -91,6 +91,29 @@ BrandingText "svmdesk ${VERSION}"
   WriteRegStr HKCU "${CLASSES}\${id}\shell\open\command" "" '"${WINDOW}" ${WINDOW_ARGUMENTS} "%1"'
 !macroend
 
+!macro Offer ending
+  WriteRegStr HKCU "${CLASSES}\.${ending}\OpenWithProgids" svmdesk.table ""
+!macroend
+
+!macro Withdraw ending
+  DeleteRegValue HKCU "${CLASSES}\.${ending}\OpenWithProgids" svmdesk.table
+!macroend
+
+!macro ForEachTable action
+  !insertmacro ${action} csv
+  !insertmacro ${action} tsv
+  !insertmacro ${action} xlsx
+  !insertmacro ${action} xls
+  !insertmacro ${action} ods
+  !insertmacro ${action} arff
+  !insertmacro ${action} tab
+  !insertmacro ${action} mat
+  !insertmacro ${action} parquet
+  !insertmacro ${action} sav
+  !insertmacro ${action} zsav
+  !insertmacro ${action} dta
+!macroend
+
 Function .onInit
   ${IfNot} ${AtLeastWin10}
   ${OrIfNot} ${RunningX64}
@@ -149,7 +172,7 @@ Section
   !insertmacro FileType svmdesk.project "svmdesk project"
   !insertmacro FileType svmdesk.table "Table"
   WriteRegStr HKCU "${CLASSES}\.svmdesk" "" svmdesk.project
-  WriteRegStr HKCU "${CLASSES}\.csv\OpenWithProgids" svmdesk.table ""
+  !insertmacro ForEachTable Offer
   !insertmacro AnnounceAssociations
   !insertmacro EditPath add
 
@@ -172,7 +195,7 @@ Section Uninstall
   DeleteRegKey HKCU "${CLASSES}\svmdesk.project"
   DeleteRegKey HKCU "${CLASSES}\svmdesk.table"
   DeleteRegKey HKCU "${CLASSES}\.svmdesk"
-  DeleteRegValue HKCU "${CLASSES}\.csv\OpenWithProgids" svmdesk.table
+  !insertmacro ForEachTable Withdraw
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
   !insertmacro AnnounceAssociations
 

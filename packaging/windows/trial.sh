@@ -57,6 +57,10 @@ wine 'C:\setup.exe' /S
 registry 'HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\svmdesk' /v DisplayVersion |
   grep -F "$version" >/dev/null || fail "the upgrade left the old version's number"
 path_is "$own_path;$(inside "$installed/bin")" || fail "PATH is wrong"
+for ending in $table_endings; do
+  [[ $(registry "HKCU\\Software\\Classes\\.$ending\\OpenWithProgids") == *svmdesk.table* ]] ||
+    fail ".$ending does not offer svmdesk"
+done
 echo "ok: install, and upgrade"
 
 as_user wineserver --wait # a fresh start reads the new PATH

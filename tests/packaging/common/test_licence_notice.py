@@ -17,6 +17,7 @@ def test_a_package_without_a_licence_text_stops_the_build(tmp_path):
     notice = licence_notice(LINUX, packages, tmp_path)
     assert "Its own terms." in notice
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in notice
+    assert "https://download.qt.io/archive/qt/" in notice
     assert "NSIS" not in notice
 
 
