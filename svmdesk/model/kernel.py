@@ -10,11 +10,14 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.progress import Watch
 from svmdesk.model.solver.accurate import weighted_sum
 
 _BLOCK = 1 << 16  # entries whose temporaries stay in the processor's cache
 _LIFTED_ROWS = 1 << 13
 _FEWEST_ROWS = 32  # with fewer, a product of matrices is slow
+_STRIP_ROWS = 64
+_LEAST_EXPONENT = -36.0  # below the rounding of 1, and arithmetic near underflow is slow
 FEW_MONOMIALS = 70  # enough for every degree in two features
 _NEAR_CENTRE = 8.0  # a γ‖x‖² at which ‖x‖² + ‖z‖² − 2x·z still loses only a digit
 
@@ -37,6 +40,19 @@ class Kernel:
             columns = Columns(self, B, whole=True)
             for block in columns.blocks(len(A)):
                 columns.fill(A[block], values[block])
+        return values
+
+    def square(self, X: Floats, watch: Watch) -> Floats:
+        """K between all the rows to within ε, with each pair worked out once."""
+        values = np.empty((len(X), len(X)))
+        with np.errstate(all="ignore"):
+            columns = Columns(self, X, whole=True)
+            for first in range(0, len(X), _STRIP_ROWS):
+                watch(None)
+                run = slice(first, first + _STRIP_ROWS)
+                rest = columns.restricted(slice(first, None))
+                rows = rest.fill(X[run], np.empty((len(X[run]), len(X) - first)), _LEAST_EXPONENT)
+                values[first:, run], values[run, first:] = rows.T, rows
         return values
 
     def monomials(self, features: int) -> list[tuple[tuple[int, ...], float]]:
@@ -116,7 +132,7 @@ class Columns:
         if not whole and self.largest_exponent < 1:
             self.offset = 1.0
 
-    def restricted(self, chosen: Indices) -> "Columns":
+    def restricted(self, chosen: Indices | slice) -> "Columns":
         """Some of the points, with the same offset."""
         part = copy.copy(self)
         part.points = self.points[chosen]

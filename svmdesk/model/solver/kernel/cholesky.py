@@ -6,34 +6,44 @@ from scipy.linalg import blas, lapack
 from svmdesk.model.arrays import Floats
 from svmdesk.model.progress import Watch
 
-_FACTORED_AT_ONCE = 1400  # an order that takes a few hundredths of a second
+_FACTORED_AT_ONCE = 900  # past this order, LAPACK would keep other threads waiting too long
+_WIDEST_PANEL = 128
 _OPERATIONS_AT_ONCE = 1 << 30
 
 
 def factor(square: Floats, watch: Watch) -> Floats:
-    """L with L·Lᵀ = square, in the matrix's own memory. Only its lower triangle is meaningful.
+    """L with L·Lᵀ = square, in the matrix's own memory and precision.
 
-    Raises LinAlgError if the matrix is not positive definite.
+    Only the matrix's upper triangle is read, and only L's lower one is meaningful. Raises
+    LinAlgError if the matrix is not positive definite.
     """
     lower = square.T  # the same matrix, in LAPACK's order
     if len(lower) <= _FACTORED_AT_ONCE:
         return _factor_at_once(lower)
-    width = max(64, min(256, 2 * _OPERATIONS_AT_ONCE // len(lower) ** 2))
+    divide = blas.dtrsm if square.dtype == np.float64 else blas.strsm
+    width = max(64, min(_WIDEST_PANEL, 2 * _OPERATIONS_AT_ONCE // len(lower) ** 2))
     for first in range(0, len(lower), width):
         watch(None)
         run = slice(first, first + width)
         panel = (square[:first, run].T @ square[:first, first:]).T
         np.subtract(lower[first:, run], panel, out=panel)
         corner = _factor_at_once(np.array(panel[:width], order="F"))
-        lower[first:, run] = blas.dtrsm(1.0, corner, panel, side=1, lower=1, trans_a=1)
+        lower[first:, run] = divide(1.0, corner, panel, side=1, lower=1, trans_a=1)
     return lower
 
 
 def _factor_at_once(square: Floats) -> Floats:
-    lower, failed = lapack.dpotrf(square, lower=1, clean=0, overwrite_a=1)
+    routine = lapack.dpotrf if square.dtype == np.float64 else lapack.spotrf
+    lower, failed = routine(square, lower=1, clean=0, overwrite_a=1)
     if failed:
         raise np.linalg.LinAlgError("The matrix is not positive definite.")
-    return np.asarray(lower, dtype=np.float64)
+    return np.asarray(lower)
+
+
+def solved(lower: Floats, rows: Floats) -> Floats:
+    """(L·Lᵀ)⁻¹·r for each row r."""
+    routine = lapack.dpotrs if lower.dtype == np.float64 else lapack.spotrs
+    return np.asarray(routine(lower, rows.T, lower=1)[0].T, dtype=np.float64)
 
 
 def forward(lower: Floats, right: Floats) -> Floats:

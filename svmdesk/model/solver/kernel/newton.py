@@ -16,6 +16,7 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.kernel.systems import Matrix
+from svmdesk.model.solver.line_search import step_length
 
 MOST_NOISE = 1e-4  # ε times the terms of a score, past which Σ αy K is no use in doubles
 _LEAST_RIDGE = 64 * EPSILON
@@ -239,26 +240,5 @@ class _Search:
     def _step_length(
         self, wanted: Floats, change: Floats, ridges: Floats, slope: float, curvature: float
     ) -> float:
-        """The t in [0, 1] at which the stage's primal is least.
-
-        Its slope is linear in pieces: a point adds change²/ridge to the curvature while it is free.
-        """
-        if slope >= 0:
-            return 0.0
-        rates = change / ridges
-        with np.errstate(all="ignore"):
-            first, second = (wanted - self._box.low) / rates, (wanted - self._box.high) / rates
-            enters = np.maximum(np.minimum(first, second), 0.0)
-            leaves = np.minimum(np.maximum(first, second), 1.0)
-            passing = (enters < leaves).nonzero()[0]
-        gains = (rates * change)[passing]
-        times = np.concatenate([(0.0, 1.0), enters[passing], leaves[passing]])
-        order = times.argsort()
-        times = times[order]
-        curvatures = np.concatenate([(curvature, 0.0), gains, -gains])[order].cumsum()
-        rises = (np.maximum(curvatures[:-1], 0.0) * (times[1:] - times[:-1])).cumsum()
-        piece = int(rises.searchsorted(-slope))
-        if piece == len(rises):
-            return 1.0
-        before = rises[piece - 1] if piece else 0.0
-        return float(times[piece] + (-slope - before) / curvatures[piece])
+        to_low, to_high = self._box.low - wanted, self._box.high - wanted
+        return step_length(to_low, to_high, -change / ridges, change, slope, curvature)
