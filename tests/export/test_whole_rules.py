@@ -92,6 +92,27 @@ def test_the_formula_predicts_the_same(table):
     assert [calculate(formula, row) for row in rows] == predicted(analysis)
 
 
+@pytest.mark.parametrize(
+    ("threshold", "classes"),
+    [(1.5, "no no no yes yes"), (-2.5, "no yes yes yes yes"), (1e-20, "no no no yes yes")],
+)
+def test_every_form_of_the_rule_honours_the_threshold(threshold, classes):
+    table, places = "x,class\n1,no\n3,yes\n", [-1, -0.5, 2, 3.5, 9]  # the score is x − 2
+    linear = analysis_of(table, hard=True, threshold=threshold)
+    curved = analysis_of(table, hard=True, threshold=threshold, kernel="poly", degree=1)
+    for analysis in (linear, curved):
+        exec(as_python(analysis), scope := {})
+        assert [scope["predict"]({"x": x}) for x in places] == classes.split()
+    assert [calculate(as_formula(linear), [str(x)]) for x in places] == classes.split()
+    score, test = re.fullmatch(
+        r"score = (.*)\nclass is yes if (.*), else no\n", as_text(linear)
+    ).groups()
+    code = test.replace("score", score).replace("×", "*").replace("≥", ">=")
+    assert ["yes" if eval(code, {"x": x}) else "no" for x in places] == classes.split()
+    typeset = str(threshold).replace("e-20", r"\times 10^{-20}")
+    assert re.findall(r"f\(x\) (?:\\ge|<) (.*?)(?: \\\\)?\n", as_latex(linear)) == [typeset] * 2
+
+
 def test_the_formula_and_the_python_rule_break_ties_as_the_model_does():
     analysis, scope = analysis_of(blobs_csv(*blobs(np.random.default_rng(1), 60, 2, 5))), {}
     exec(as_python(analysis), scope)

@@ -22,7 +22,8 @@ def as_formula(analysis: Analysis) -> str:
         formula = _vote(classifier, scores)
     else:
         negative, positive = map(_string, classifier.classes)
-        formula = f"=IF({scores[0]}>=0,{positive},{negative})"
+        threshold = digits(classifier.threshold).upper()
+        formula = f"=IF({scores[0]}>={threshold},{positive},{negative})"
     if len(formula) > _MOST_CHARACTERS:
         raise InputError(
             f"The formula would have {len(formula):,} characters, and Excel takes at most "

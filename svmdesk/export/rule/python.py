@@ -74,7 +74,7 @@ def score(row):
 
 
 def predict(row):
-    return POSITIVE if score(row) >= 0 else NEGATIVE
+    return POSITIVE if score(row) >= THRESHOLD else NEGATIVE
 """
 _VOTE = '''
 def predict(row):
@@ -124,6 +124,7 @@ def as_python(analysis: Analysis) -> str:
     else:
         (((negative, positive), code),) = machines.items()
         constants.append(f"NEGATIVE, POSITIVE = {negative!r}, {positive!r}\nMACHINE = {code}\n")
+        constants.append(f"THRESHOLD = {classifier.threshold!r}\n")
         functions.append(_TWO_CLASSES)
     return "\n".join(filter(None, ["".join(imports), "".join(constants), *functions]))
 

@@ -21,14 +21,14 @@ def as_text(analysis: Analysis) -> str:
     classifier = analysis.required_classifier()
     features = features_of(classifier.encoder)
     factors = [f" × {f.name}" if f.value is None else f" × [{f.name}]" for f in features]
-    lines = []
+    lines, test = [], f"score ≥ {digits(classifier.threshold)}"
     for machine in classifier.linear_machines:
         negative, positive = machine.classes
         lines.append(f"score = {linear_sum(machine, factors)}")
         if analysis.has_several_classes:
             lines += [f"a vote for {positive} if score ≥ 0, else for {negative}", ""]
         else:
-            lines.append(f"{analysis.dataset.label} is {positive} if score ≥ 0, else {negative}")
+            lines.append(f"{analysis.dataset.label} is {positive} if {test}, else {negative}")
     used = _weighted(classifier, features)
     lines += _conventions(analysis, used)
     lines += [f"A missing {f.name} is {digits(f.median)}." for f in used if f.median is not None]
@@ -56,13 +56,14 @@ def as_latex(analysis: Analysis) -> str:
         fallbacks = [subscripted("c", j + 1) for j in range(len(classifier.classes))]
     classes = [typeset(*pair) for pair in zip(classifier.classes, fallbacks, strict=True)]
     result = latex.box("vote") if analysis.has_several_classes else r"\hat y"
-    blocks = []
+    blocks, threshold = [], latex.formula(digits(classifier.threshold))
     for machine in classifier.linear_machines:
         negative, positive = (classes[place] for place in machine.pair)
         blocks.append(
             f"\\[\n  f(x) = {linear_sum(machine, factors, latex.formula)}, \\qquad\n"
             f"  {result} = \\left\\{{\\begin{{array}}{{ll}}\n"
-            f"    {positive} & f(x) \\ge 0 \\\\\n    {negative} & f(x) < 0\n"
+            f"    {positive} & f(x) \\ge {threshold} \\\\\n"
+            f"    {negative} & f(x) < {threshold}\n"
             "  \\end{array}\\right.\n\\]"
         )
     used = _weighted(classifier, features)
