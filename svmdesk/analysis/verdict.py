@@ -14,6 +14,7 @@ from svmdesk.model.solution import scores
 Verdict = Literal["optimal", "rescaled", "flipped", "not_separating", "suboptimal"]
 
 _ALLOWANCE = 0.02  # in w·x + b: about what rounding a textbook answer to two decimals moves it
+_PARALLEL = math.cos(math.radians(1))
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,12 @@ class Corridor:
 
     low: float
     high: float
-    width: float
+    width: float  # the margin that the line would have if it were centred
+
+    @property
+    def margin(self) -> float:
+        """Twice the distance to the nearest point; 0 if the line is not between its parallels."""
+        return self.width * max(0.0, min(-self.low, self.high)) / self.k
 
     @property
     def middle(self) -> float:
@@ -33,6 +39,11 @@ class Corridor:
         return abs(self.middle) <= 1e-7 * self.k
 
     @property
+    def is_nearly_centred(self) -> bool:
+        """Allowing for rounding."""
+        return abs(self.middle) <= _ALLOWANCE * self.k
+
+    @property
     def k(self) -> float:
         """Once the line is centred, its parallels are w·x + b = ±k."""
         return (self.high - self.low) / 2
@@ -40,12 +51,15 @@ class Corridor:
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
+    w: Floats
+    b: float
     verdict: Verdict
     factor: float | None  # the line is this multiple of an optimum
     failing: Indices  # points with y(w·x + b) < 1, worst first
     wrong_side: int
     total_slack: float
     objective: float
+    is_parallel: bool  # w points the way that the optimum's does
 
 
 def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
@@ -77,7 +91,10 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
     failing = failing[np.argsort(-slack[failing], kind="stable")]
-    return Judgement(verdict, factor, failing, wrong_side, float(slack.sum()), objective)
+    is_parallel = _is_parallel(machine, w)
+    return Judgement(
+        w, b, verdict, factor, failing, wrong_side, float(slack.sum()), objective, is_parallel
+    )
 
 
 def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
@@ -98,6 +115,16 @@ def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
 def _costs(machine: LinearMachine) -> Floats | float:
     weights = machine.weights
     return machine.settings.C if weights is None else machine.settings.C * weights
+
+
+def _is_parallel(machine: LinearMachine, w: Floats) -> bool:
+    """With each feature in units of its spread, or the largest would hide the others."""
+    spreads = machine.points.spreads
+    units = np.where(spreads > 0, spreads, 1.0)
+    theirs, ours = w * units, machine.w * units
+    if not (theirs.any() and ours.any()):
+        return False
+    return bool((theirs / math.hypot(*theirs)) @ (ours / math.hypot(*ours)) >= _PARALLEL)
 
 
 def _multiple_of_optimum(machine: LinearMachine, w: Floats, values: Floats) -> float | None:

@@ -11,7 +11,7 @@ from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 
 COMMANDS = {
     "fit": "find the exact SVM of a table",
-    "check": "judge a w and b of your own against the optimum",
+    "check": "judge a w and b, or an α, of your own against the optimum",
     "tune": "choose C by cross-validation",
     "predict": "score a table with a project's rule, as CSV on standard output",
     "export": "write a figure, a question, its solution, the points or a LIBSVM model",
@@ -20,6 +20,7 @@ COMMANDS = {
 _MAY_START_WITH_MINUS = (
     "--w",
     "--b",
+    "--alpha",
     "-C",
     "--positive",
     "--negative",
@@ -79,8 +80,9 @@ def _command_parser(command: str) -> _Parser:
     if command == "fit":
         add("--save", type=Path, metavar="PROJECT.svmdesk", help="also save a project")
     elif command == "check":
-        add("--w", required=True, metavar="W1,W2", help="your weights; fractions work")
-        add("--b", required=True, metavar="B", help="your bias")
+        add("--w", metavar="W1,W2", help="your weights; 5/6 and 1/sqrt(2) work")
+        add("--b", metavar="B", help="your bias")
+        add("--alpha", metavar="A1,A2,…", help="your multipliers, one for each point")
     elif command == "tune":
         add("--folds", type=int, default=5, metavar="K", help="default: 5")
     elif command == "export":

@@ -3,26 +3,31 @@
 import sys
 from argparse import Namespace
 
-from svmdesk.analysis.analysis import NEEDS_A_W, unsolved
+from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.prediction import predict
-from svmdesk.analysis.verdict import judge
 from svmdesk.cli import json_output, reports
+from svmdesk.cli.check import run_check
 from svmdesk.cli.loading import load_document, load_table
 from svmdesk.cli.remedies import worded
 from svmdesk.cli.solving import report_overlap, require_a_pair, solved_or_refused
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.project import is_project, load_project, save_project
-from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.errors import InputError
 from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.progress import unwatched
-from svmdesk.phrasing.notation import parse_number, parse_vector
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 
 
 def run_command(arguments: Namespace) -> int:
-    command = {"fit": _fit, "check": _check, "tune": _tune, "predict": _predict, "export": _export}
+    command = {
+        "fit": _fit,
+        "check": run_check,
+        "tune": _tune,
+        "predict": _predict,
+        "export": _export,
+    }
     return command[arguments.command](arguments)
 
 
@@ -39,21 +44,6 @@ def _fit(arguments: Namespace) -> int:
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
     print((json_output if arguments.json else reports).fit(analysis))
-    return 0
-
-
-def _check(arguments: Namespace) -> int:
-    b = parse_number(arguments.b)
-    document, view = load_document(arguments)
-    require_a_pair(document, view, "a w and b")
-    if not document.settings.is_linear:
-        raise InputError(NEEDS_A_W, Remedy("linear"))
-    analysis = solved_or_refused(document).looking_at(view.pair)
-    w = parse_vector(arguments.w, analysis.points.features, "--w")
-    if analysis.overlap is not None:
-        return report_overlap(analysis, analysis.overlap, arguments)
-    judgement = judge(analysis.required_linear(), w, b)
-    print((json_output if arguments.json else reports).check(analysis, judgement))
     return 0
 
 

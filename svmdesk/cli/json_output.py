@@ -5,7 +5,6 @@ import math
 from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.verdict import Judgement
 from svmdesk.cli.remedies import worded
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.judging.sweep import Sweep
@@ -16,7 +15,6 @@ from svmdesk.model.points import Points
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import sweep_notes
-from svmdesk.phrasing.verdict import explain
 
 
 def fit(analysis: Analysis) -> str:
@@ -87,14 +85,6 @@ def overlap(data: Points, proof: NotSeparable) -> str:
         return _dumped(separable=False, witness=witness)
     negative, positive = overlapping_classes(data, proof)
     return _dumped(separable=False, witness=witness, negative=negative, positive=positive)
-
-
-def check(analysis: Analysis, judgement: Judgement) -> str:
-    return _dumped(
-        verdict=judgement.verdict,
-        explanation=explain(analysis.required_linear(), judgement),
-        failing_lines=sorted(analysis.points.lines[judgement.failing].tolist()),
-    )
 
 
 def tune(analysis: Analysis, sweep: Sweep) -> str:

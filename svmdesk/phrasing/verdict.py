@@ -1,45 +1,118 @@
 """The verdict on a user's line, in words."""
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.verdict import Judgement
+from svmdesk.analysis.other_mode import other_mode
+from svmdesk.analysis.verdict import Corridor, Judgement, corridor, judge
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
-from svmdesk.phrasing.notation import digits_needed, number, vector
+from svmdesk.model.solution import width
+from svmdesk.phrasing.notation import digits_needed, number, told_apart, vector
+
+MOST_NAMED = 5
+
+_MOST_WEIGHTS = 4
+_UNIT_ROUNDING = 0.01  # in ‖w‖
 
 
 def explain(machine: LinearMachine, judgement: Judgement) -> str:
     """The verdict in words, naming the points whose constraints fail."""
-    data, factor, digits = machine.points, judgement.factor, digits_needed(machine.b)
-    failing = judgement.failing
-    names = listed([_located(data, point) for point in failing[:5]], len(failing))
-    broken = f" y(w·x + b) ≥ 1 fails at {names}." if machine.settings.hard and names else ""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
-    if factor is not None:
-        answer = f"Divide w and b by {number(factor, 3)}"
-        if len(machine.w) <= 4:
-            answer += f" to get w = {vector(machine.w, digits)}, b = {number(machine.b, digits)}"
-        if factor < 0:
-            return f"The right line with its signs flipped: the classes change sides. {answer}."
+    if judgement.factor is not None:
+        verdict = _right_line(machine, judgement, judgement.factor)
+    else:
+        verdict = _wrong_line(machine, judgement)
+    return f"{convention(machine, judgement)} {verdict}".lstrip()
+
+
+def convention(machine: LinearMachine, judgement: Judgement) -> str:
+    """The other problem, or the other way of writing a line, for which this answer is right."""
+    w, b = judgement.w, judgement.b
+    if judgement.verdict == "optimal":
+        return ""
+    if judgement.factor is None and judge(machine, w, -b).verdict == "optimal":
         return (
-            f"The right line, wrongly scaled: on the margin w·x + b must be ±1, "
-            f"and yours is ±{number(factor, 3)}. {answer}.{broken}"
+            f"Right if you write the line as w·x − b. Here it is w·x + b, so b = {number(-b, 10)}. "
+            "As it stands:"
         )
-    if judgement.verdict == "not_separating":
-        wrong = counted(judgement.wrong_side, "point")
-        return f"Not separating: it has {wrong} on the wrong side or on the line.{broken}"
-    if machine.settings.hard:
-        return f"Valid but not the best: it separates, with a narrower margin.{broken}"
+    twin = other_mode(machine)
+    if not isinstance(twin, LinearMachine):
+        return ""
+    there = judge(twin, w, b)
+    if there.verdict == "optimal":
+        return right_in_other_mode(twin)
+    if there.verdict == "rescaled" and judgement.factor is None:
+        return right_in_other_mode(twin, "The right line, at another scale,")
+    return ""
+
+
+def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
+    if twin.settings.hard:
+        return f"{opening} for the hard margin, but this problem has a soft one."
+    C = number(twin.settings.C, 6)
+    return f"{opening} for the soft margin with C = {C}, but this problem has a hard one."
+
+
+def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> str:
+    conversion = f"Divide w and b by {number(factor, 4)}"
+    if len(machine.w) <= _MOST_WEIGHTS:
+        digits = digits_needed(machine.b)
+        w = vector(machine.w, digits)
+        # Where b has a range, the user's own lies in it.
+        b = machine.b if machine.b_range[0] == machine.b_range[1] else judgement.b / factor
+        conversion += f" to get w = {w}, b = {number(b, digits)}"
+    if factor < 0:
+        return f"The right line, with its signs flipped: the classes change sides. {conversion}."
+    is_unit = abs(2 / width(judgement.w) - 1) <= _UNIT_ROUNDING
     return (
-        f"Valid but not the best: its objective is {number(judgement.objective, 6)}, "
-        f"against the optimum's {number(machine.solution.objective, 6)}."
+        f"The right line, {'with a unit w' if is_unit else 'at another scale'}. Here w·x + b is "
+        f"±1 on the margin, where yours is ±{number(factor, 4)}. {conversion}."
     )
 
 
-def _located(data: Points, point: int) -> str:
-    place = f" {vector(data.X[point], 10)}" if data.X.shape[1] <= 3 else ""
-    return data.point_name(point) + place
+def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
+    data, failing = machine.points, judgement.failing
+    if not machine.settings.hard:
+        yours, best = told_apart(judgement.objective, machine.solution.objective, 6)
+        opening = "Valid but not the best"
+        if judgement.is_parallel:
+            opening = "Right direction, but not the right place"
+        return f"{opening}: its objective is {yours}, against the optimum's {best}."
+    names = listed([located(data, point) for point in failing[:MOST_NAMED]], len(failing))
+    broken = f" y(w·x + b) ≥ 1 fails for {names}." if names else ""
+    own = corridor(data, judgement.w, judgement.b)
+    if judgement.verdict == "not_separating" or own is None:
+        wrong = counted(judgement.wrong_side, "point")
+        direction = " Its direction is right, so only b is off." if judgement.is_parallel else ""
+        return (
+            f"Not separating: it has {wrong} on the wrong side or on the line.{direction}{broken}"
+        )
+    if judgement.is_parallel and not own.is_centred:
+        margin, centred = told_apart(own.margin, own.width, 4)
+        return (
+            f"Right direction, off centre: its margin is {margin}, twice the distance to its "
+            f"nearest point. Centred, it would be {centred}.{broken}"
+        )
+    if machine.settings.standardize:
+        return f"Valid but not the best: once standardised, it has a narrower margin.{broken}"
+    yours, best = told_apart(own.margin, width(machine.w), 4)
+    return (
+        f"Valid but not the best: it separates, with a margin of {yours} "
+        f"against the optimum's {best}.{broken}"
+    )
+
+
+def margin_label(own: Corridor | None) -> str:
+    """Empty for a line that does not separate the classes."""
+    return f"margin {number(own.margin)}" if own and own.margin else ""
+
+
+def located(data: Points, point: int) -> str:
+    if data.X.shape[1] > 3:
+        return data.point_name(point)
+    return f"point {data.point_number(point)} at {vector(data.X[point], 10)}"
 
 
 def why_no_lines(analysis: Analysis) -> str:

@@ -9,6 +9,7 @@ from svmdesk.analysis.verdict import best_scale, corridor, judge
 from svmdesk.phrasing.verdict import explain
 
 RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
+PAIR = [(3, 3, 1), (1, 1, -1)]
 TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
 
 
@@ -46,8 +47,49 @@ def test_verdicts(rows, settings, w, b, verdict):
 def test_the_explanation_names_the_points_that_fail():
     fit = fitted(ISLR, hard=True)
     text = explain(fit, judge(fit, np.array([-1.0, 1]), 0.5))
-    assert "Divide w and b by 0.5" in text
-    assert "line 3 (2, 2), line 4 (4, 4), line 6 (2, 1) and line 7 (4, 3)" in text
+    assert "Divide w and b by 0.5 to get w = (−2, 2), b = 1." in text
+    assert "fails" not in text
+    text = explain(fit, judge(fit, np.array([-2.0, 2]), 0.4))
+    assert text.endswith("fails for point 2 at (2, 2) and point 3 at (4, 4).")
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "w", "b", "words"),
+    [
+        (ISLR, {"hard": True}, (-0.707, 0.707), 0.354, "The right line, with a unit w."),
+        (ISLR, {"hard": True}, (-4, 4), 2, "The right line, at another scale."),
+        (ISLR, {"hard": True}, (2, -2), -1, "The right line, with its signs flipped"),
+        (ISLR, {"hard": True}, (-1, 1), 0.2, "Right direction, off centre: its margin is 0.2828"),
+        (ISLR, {"hard": True}, (-2, 2), -1, "Right if you write the line as w·x − b"),
+        (ISLR, {"C": 1}, (-2, 2), 1, "Right for the hard margin"),
+        (ISLR, {"C": 1}, (-1, 1), 0.5, "The right line, at another scale, for the hard margin"),
+        # Both α are C, so w = C·(2, 2).
+        (
+            PAIR,
+            {"hard": True, "C": 0.1},
+            (0.2, 0.2),
+            -0.8,
+            "Right for the soft margin with C = 0.1",
+        ),
+        (
+            LI_HANG,
+            {"hard": True},
+            (1, 0),
+            -2,
+            "Valid but not the best: it separates, with a margin of 2",
+        ),
+        (ZAKI, {}, (5 / 6, 1 / 3), -2, "Right direction, but not the right place"),
+    ],
+)
+def test_other_conventions_are_met_kindly(rows, settings, w, b, words):
+    fit = fitted(rows, **settings)
+    assert explain(fit, judge(fit, np.array(w, dtype=float), b)).startswith(words)
+
+
+@pytest.mark.parametrize(("b", "margin"), [(-3, 1), (-4, 2), (-5.5, 0.5), (-2, 0), (-7, 0)])
+def test_a_margin_is_twice_the_distance_to_the_nearest_point(b, margin):
+    found = corridor(fitted(LI_HANG).points, np.array([2.0, 0]), b)  # the classes end at 1 and 3
+    assert (found.margin, found.width) == (margin, 2)
 
 
 def test_the_parallels_pass_through_the_nearest_points():

@@ -179,7 +179,7 @@ def test_a_drawn_line_is_centred_and_rescaled(islr):
     assert "Not separating" in panel.verdict.text()
     islr.press(panel.centre)
     assert "k = 0.3536" in panel.details.text()
-    assert "wrongly scaled" in panel.verdict.text()
+    assert "The right line" in panel.verdict.text()
     islr.press(panel.rescale)
     assert panel.verdict.text().startswith("Optimal")
     islr.press(panel.remove)
@@ -195,6 +195,7 @@ def test_typed_lines_are_judged_against_the_soft_optimum(user):
     for w, b in (("5/6, 1/3", "-10/3"), ("1, 0", "-3")):
         panel.w.setText(w)
         user.enter(panel.b, b)
+        user.press(panel.keep)
     assert [panel.lines.item(row).text().split() for row in (0, 1)] == [
         ["B1", "optimal"],
         ["B2", "not", "the", "best"],

@@ -1,16 +1,20 @@
-"""The user's own lines beside the optimum, each with its margin and a verdict."""
+"""The user's own answers beside the optimum: lines, each with its margin and a verdict, and α."""
 
-import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
+from svmdesk.analysis.verdict import Corridor, Judgement
 from svmdesk.data.document import UserLine
 from svmdesk.drawing.figure import Figure, Rival, has_lines
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.solution import width
-from svmdesk.phrasing.notation import digits_needed, number, parse_number, parse_vector, vector
-from svmdesk.phrasing.verdict import explain, why_no_lines
+from svmdesk.phrasing.notation import digits_needed, number, vector
+from svmdesk.phrasing.typed_answer import parse_term, parse_weights
+from svmdesk.phrasing.verdict import convention, explain, margin_label, why_no_lines
+from svmdesk.view.panels.alpha_answer import AlphaAnswer
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import (
     ALARM,
@@ -28,18 +32,20 @@ from svmdesk.workspace.workspace import Workspace
 _HINT = "Draw a line with the Your line tool, or type an answer."
 _VERDICTS = {
     "optimal": "optimal",
-    "rescaled": "wrongly scaled",
-    "flipped": "signs flipped",
+    "rescaled": "the right line",
+    "flipped": "the right line, flipped",
     "not_separating": "not separating",
     "suboptimal": "not the best",
 }
+_SAME_SCALE = 1e-9
+_NARROWEST_BUTTON = 48  # pixels: four must fit the panel
 
 
 class LinesPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.w, self.b = entry("Your w", "5/6, 1/3"), entry("Your b", "-10/3")
-        self.check = button("Check", self._add_typed, "Add this line and judge it")
+        self.check = button("Check", self._add_typed, "Draw this line and judge it")
         for field in (self.w, self.b):
             field.returnPressed.connect(self._add_typed)
         self.problem = label(role=ALARM, name="Problem with your line")
@@ -49,18 +55,25 @@ class LinesPanel(Panel):
         self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.lines.currentRowChanged.connect(self._describe)
         self.centre = button("Centre", self._centre, "Move it midway between its parallels")
-        self.rescale = button("Rescale", self._rescale, "Divide w and b by k")
+        self.rescale = button("Rescale", self._rescale, "Scale w and b so that the margin is at ±1")
+        self.keep = button("Keep", self._keep, "Let the next Check add a line beside this one")
         self.remove = button("Remove", self._remove)
         self.verdict = label(name="Verdict")
         self.details = label(name="Your line in numbers")
         self._hint = label(role=FAINT, name="Hint")
+        self.alpha = AlphaAnswer(workspace)
         form = QFormLayout()
         form.addRow("w", self.w)
         form.addRow("b", row(self.b, self.check))
-        buttons = row(self.centre, self.rescale, self.remove)
+        buttons = row(self.centre, self.rescale, self.keep, self.remove)
+        for each in (self.centre, self.rescale, self.keep, self.remove):
+            each.setMinimumWidth(_NARROWEST_BUTTON)
         parts = self._hint, form, self.problem, self.lines, buttons, self.verdict, self.details
-        fill(QVBoxLayout(self), *parts, None)
+        fill(QVBoxLayout(self), *parts, self.alpha, None)
         self._known: tuple[UserLine, ...] = ()
+        # The next Check takes the place of any of these, as Undo may bring an earlier one back.
+        self._attempts: set[UserLine] = set()
+        workspace.opened.connect(self._attempts.clear)
 
     def refresh(self) -> None:
         rivals = self.workspace.figure.rivals
@@ -70,13 +83,13 @@ class LinesPanel(Panel):
         self.lines.blockSignals(True)
         self.lines.clear()
         for rival in rivals:
-            parts = [f"width {number(rival.corridor.width)}"] if rival.corridor else []
-            parts += [_VERDICTS[rival.judgement.verdict]] if rival.judgement else []
-            QListWidgetItem(f"{rival.line.name}   {', '.join(parts)}", self.lines)
+            verdict = _VERDICTS[rival.judgement.verdict] if rival.judgement else ""
+            summary = ", ".join(filter(None, [margin_label(rival.corridor), verdict]))
+            QListWidgetItem(f"{rival.line.name}   {summary}", self.lines)
         self.lines.setCurrentRow(current)
         self.lines.blockSignals(False)
         self.lines.setFixedHeight(min(len(rivals), 5) * max(self.lines.sizeHintForRow(0), 0) + 6)
-        for widget in (self.lines, self.centre, self.rescale, self.remove):
+        for widget in (self.lines, self.centre, self.rescale, self.keep, self.remove):
             widget.setVisible(bool(rivals))
         analysis = self.workspace.figure.analysis
         for control in (self.w, self.b, self.check):
@@ -84,6 +97,7 @@ class LinesPanel(Panel):
         self._hint.setText(_HINT if has_lines(analysis) else why_no_lines(analysis))
         self._hint.setVisible(not rivals)
         self._describe()
+        self.alpha.refresh()
 
     def _current(self) -> Rival | None:
         rivals, place = self.workspace.figure.rivals, self.lines.currentRow()
@@ -94,46 +108,88 @@ class LinesPanel(Panel):
         machine = figure.analysis.linear
         judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
         show_text(self.verdict, explain(machine, judgement) if machine and judgement else "")
-        self.verdict.setForegroundRole(
-            GOOD if judgement and judgement.verdict == "optimal" else ALARM
-        )
+        if machine and judgement:
+            self.verdict.setForegroundRole(_tone(machine, judgement))
         show_text(self.details, "\n".join(_details(figure, rival)) if rival else "")
         self.centre.setEnabled(corridor is not None and not corridor.is_centred)
-        self.rescale.setEnabled(
-            corridor is not None and corridor.is_centred and abs(corridor.k - 1) > 1e-9
-        )
+        self.rescale.setEnabled(rival is not None and _rescaled(figure, rival) is not None)
+        self.keep.setEnabled(rival is not None and rival.line in self._attempts)
 
     def _add_typed(self) -> None:
         workspace = self.workspace
         names = workspace.figure.analysis.points.features
         try:
-            w = parse_vector(self.w.text(), names, "w")
-            b = parse_number(self.b.text() or "0")
+            w = parse_weights(self.w.text(), names, "w")
+            b = parse_term(self.b.text() or "0")
         except InputError as error:
             show_text(self.problem, str(error))
         else:
             show_text(self.problem, "")
-            self._store("Add", workspace.document.next_line_name(), w, b)
+            earlier = [line.name for line in workspace.document.lines if line in self._attempts]
+            name = earlier[0] if earlier else workspace.document.next_line_name()
+            self._store("Check", name, w, b, is_attempt=True)
 
     def _centre(self) -> None:
         if (rival := self._current()) and rival.corridor:
-            self._store("Centre", rival.line.name, rival.w, rival.b - rival.corridor.middle)
+            self._revise("Centre", rival, rival.w, rival.b - rival.corridor.middle)
 
     def _rescale(self) -> None:
-        if (rival := self._current()) and rival.corridor:
-            k = rival.corridor.k
-            self._store("Rescale", rival.line.name, rival.w / k, rival.b / k)
+        if (rival := self._current()) and (line := _rescaled(self.workspace.figure, rival)):
+            self._revise("Rescale", rival, *line)
+
+    def _keep(self) -> None:
+        self._attempts.clear()
+        self.w.setFocus()
+        self.w.selectAll()
+        self._describe()
 
     def _remove(self) -> None:
         if rival := self._current():
             name = rival.line.name
             self.workspace.change(f"Remove {name}", self.workspace.document.without_line(name))
 
-    def _store(self, verb: str, name: str, w: Floats, b: float) -> None:
+    def _revise(self, verb: str, rival: Rival, w: Floats, b: float) -> None:
+        self._store(verb, rival.line.name, w, b, is_attempt=rival.line in self._attempts)
+
+    def _store(self, verb: str, name: str, w: Floats, b: float, *, is_attempt: bool) -> None:
         document = self.workspace.document
         if self.workspace.is_editable:
             line = UserLine(name, document.choices.features, tuple(w.tolist()), b)
-            self.workspace.change(f"{verb} {name}", document.with_line(line))
+            if is_attempt:
+                self._attempts.add(line)
+            if line not in document.lines:
+                self.workspace.change(f"{verb} {name}", document.with_line(line))
+
+
+def _tone(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
+    """An answer that is right by another convention is no error."""
+    if judgement.verdict in ("optimal", "rescaled"):
+        return GOOD
+    if judgement.verdict == "flipped" or convention(machine, judgement):
+        return QPalette.ColorRole.WindowText
+    return ALARM
+
+
+def _rescaled(figure: Figure, rival: Rival) -> tuple[Floats, float] | None:
+    """The same line with its margin at ±1; None if it has that already, or no scale gives it."""
+    corridor, factor = rival.corridor, rival.judgement.factor if rival.judgement else None
+    is_hard, b = figure.analysis.document.settings.hard, rival.b
+    # A soft margin need not pass through the nearest points.
+    if corridor and corridor.is_nearly_centred and (is_hard or factor is None):
+        factor = -corridor.k if factor and factor < 0 else corridor.k
+        b -= corridor.middle  # which is no more than rounding
+    if factor is None or abs(factor - 1) <= _SAME_SCALE:
+        return None
+    return rival.w / factor + 0.0, b / factor + 0.0
+
+
+def _margin(corridor: Corridor) -> str:
+    centred = number(corridor.width)
+    if corridor.is_nearly_centred:
+        return f"Margin {number(corridor.margin)}"
+    if corridor.margin:
+        return f"Margin {number(corridor.margin)} as it lies, and {centred} if centred"
+    return f"No margin as it lies, and {centred} if centred"
 
 
 def _details(figure: Figure, rival: Rival) -> list[str]:
@@ -148,10 +204,10 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
         lines.append("No parallel of it separates the classes, so it has no margin of its own.")
     else:
         optimum = f"; the optimum's is {number(width(machine.w))}" if machine else ""
-        lines.append(f"Width {number(corridor.width)}{optimum}.")
-        if corridor.is_centred:
+        lines.append(f"{_margin(corridor)}{optimum}.")
+        if corridor.is_nearly_centred:
             lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
-            if not np.isclose(corridor.k, 1, rtol=1e-9):
+            if abs(corridor.k - 1) > _SAME_SCALE and (machine is None or machine.settings.hard):
                 lines.append(f"Dividing by k makes them ±1: {coefficients(corridor.k)}.")
         else:
             lines.append(

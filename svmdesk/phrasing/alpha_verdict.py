@@ -1,0 +1,115 @@
+"""The verdict on a user's α, in words."""
+
+import numpy as np
+
+from svmdesk.analysis.alpha_verdict import (
+    AlphaJudgement,
+    Conditions,
+    TypedAlpha,
+    costs_of,
+    is_optimal,
+)
+from svmdesk.analysis.other_mode import other_mode
+from svmdesk.data.wording import listed
+from svmdesk.model.arrays import Indices
+from svmdesk.model.learning.machine import Machine
+from svmdesk.phrasing.notation import number, told_apart, vector
+from svmdesk.phrasing.verdict import MOST_NAMED, located, right_in_other_mode
+
+_MOST_WEIGHTS = 4
+
+
+def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
+    """It names the condition that fails, and the points at which it does."""
+    if judgement.verdict == "optimal":
+        others = "" if machine.solution.alpha_is_unique else " Other α are optimal here too."
+        return f"Optimal: your α meets every condition, allowing for rounding.{others}"
+    if judgement.verdict == "out_of_range":
+        fault = _out_of_range(machine, judgement)
+    elif judgement.conditions is None:
+        fault = _unbalanced(machine, judgement.typed)
+    else:
+        fault = _suboptimal(machine, judgement.typed, judgement.conditions)
+    return f"{alpha_convention(machine, judgement)} {fault}".lstrip()
+
+
+def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
+    """The other reading under which this α is right, if there is one."""
+    typed, y = judgement.typed, machine.points.y
+    alpha, rounding = typed.values, typed.rounding
+    if judgement.verdict == "optimal" or not alpha.any():
+        return ""
+    if any(is_optimal(machine, TypedAlpha(sign * y * alpha, rounding)) for sign in (1, -1)):
+        return "Right but for the signs: these are the products αy, and α itself is never negative."
+    if (alpha < 0).any():
+        return ""
+    # Under a soft margin, the largest α of a point with slack is C itself.
+    twin = other_mode(machine, float(alpha.max()) if machine.settings.hard else None)
+    if twin is not None and is_optimal(twin, typed):
+        return right_in_other_mode(twin)
+    if total := machine.solution.alpha.sum():
+        factor = float(alpha.sum() / total)
+        if is_optimal(machine, TypedAlpha(alpha / factor, rounding / factor)):
+            return (
+                "The right α at another scale: for the objective ‖w‖²/2 and margins at ±1, "
+                f"divide yours by {number(factor, 3)}."
+            )
+    return ""
+
+
+def _out_of_range(machine: Machine, judgement: AlphaJudgement) -> str:
+    alpha, costs, failing = judgement.typed.values, costs_of(machine), judgement.failing
+    names = []
+    for point in failing[:MOST_NAMED].tolist():
+        value = number(alpha[point])
+        if alpha[point] > 0:
+            value = " > ".join(told_apart(alpha[point], costs[point], 4))
+        names.append(f"{located(machine.points, point)} with α = {value}")
+    bound = "α ≥ 0" if machine.settings.hard else "0 ≤ α ≤ C"
+    return f"Out of range: {bound} fails for {listed(names, len(failing))}."
+
+
+def _unbalanced(machine: Machine, typed: TypedAlpha) -> str:
+    data, alpha = machine.points, typed.values
+    classes = [np.flatnonzero((data.y == sign) & (alpha > 0)) for sign in (1, -1)]
+    sums = told_apart(alpha[classes[0]].sum(), alpha[classes[1]].sum(), 4)
+
+    def at(points: Indices) -> str:
+        numbers = [str(data.point_number(point)) for point in points[:MOST_NAMED].tolist()]
+        noun = "point" if len(points) == 1 else "points"
+        return f" ({noun} {listed(numbers, len(points))})" if numbers else ""
+
+    return (
+        f"Unbalanced: Σαy must be 0, and yours is {number(float(alpha @ data.y))}. Your α sum to "
+        f"{sums[0]} in class +1{at(classes[0])}, and to {sums[1]} in class −1{at(classes[1])}."
+    )
+
+
+def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: Conditions) -> str:
+    data, settings, b = machine.points, machine.settings, number(round(conditions.b, 12))
+    if conditions.b_from is None:
+        text = f"No b meets every point's condition. With b = {b}, which comes nearest:"
+    else:
+        text = f"Putting point {data.point_number(conditions.b_from)} on its margin gives b = {b}."
+    if settings.is_linear and len(data.features) <= _MOST_WEIGHTS:
+        w = (typed.values * data.y) @ machine.encoder.standardise(data.X)
+        units = " in standardised units" if settings.standardize else ""
+        text = f"Your α gives w = {vector(w.round(12))}{units}. {text}"
+    demands = {
+        0: ("α > 0" if settings.hard else "0 < α < C", "="),
+        1: ("α = 0", "≥"),
+        -1: ("α = C", "≤"),
+    }
+    faults = []
+    for side, (case, relation) in demands.items():
+        points = conditions.failing[conditions.sides[conditions.failing] == side]
+        names = [
+            f"{told_apart(round(conditions.margins[point], 12), 1, 4)[0]} "
+            f"for {located(data, point)}"
+            for point in points[:MOST_NAMED].tolist()
+        ]
+        if names:
+            faults.append(
+                f"{case} needs y·f(x) {relation} 1, but it is {listed(names, len(points))}."
+            )
+    return f"Not optimal. {text} {' '.join(faults)}"

@@ -1,0 +1,101 @@
+"""A student's numbers as they are typed: decimals, fractions and square roots."""
+
+import ast
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from svmdesk.analysis.alpha_verdict import TypedAlpha
+from svmdesk.data.wording import counted, listed, quoted
+from svmdesk.model.arrays import Floats
+from svmdesk.model.errors import InputError
+from svmdesk.phrasing.notation import parse_number
+
+_LONGEST_TERM = 100
+_FEWEST_PLACES = 2  # 0.5 is taken for 0.50, not for anything from 0.45 to 0.55
+_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
+
+
+def parse_term(text: str) -> float:
+    """A number such as 0.5, −10/3, 1/sqrt(2) or 3√2/4."""
+    code = "".join(text.split()).lower().replace("−", "-")
+    if not re.search(r"sqrt|[√(*·×]", code):
+        return parse_number(text)
+    code = re.sub("[·×]", "*", code).replace("√", "sqrt")
+    code = re.sub(r"sqrt([\d.]+)", r"sqrt(\1)", code)
+    if re.search(r"/[\d.]+sqrt", code):
+        raise InputError(
+            f"{quoted(text)} has two readings. Add brackets, as in 1/(2sqrt(2)) or (1/2)sqrt(2)."
+        )
+    code = re.sub(r"(?<=[\d)])(?=sqrt)", "*", code)
+    try:
+        value = _value(ast.parse(code, mode="eval").body) if len(code) < _LONGEST_TERM else math.nan
+    except (SyntaxError, ValueError, ArithmeticError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"{quoted(text)} is not a number. Type one such as -2, 5/6 or 1/sqrt(2).")
+    return parse_number(repr(value))  # which refuses one that is too large
+
+
+def parse_weights(text: str, names: Sequence[str], what: str) -> Floats:
+    """One number for each feature."""
+    terms = _terms(text)
+    if len(terms) != len(names):
+        wanted = f"{counted(len(names), 'number')}, for {listed(names[:4], len(names))}"
+        raise InputError(f"{what} needs {wanted}, but has {len(terms)}.")
+    return np.array([parse_term(term) for term in terms])
+
+
+def parse_alpha(text: str, count: int, what: str) -> TypedAlpha:
+    """One number for each point."""
+    terms = _terms(text)
+    if len(terms) != count:
+        raise InputError(
+            f"{what} needs {counted(count, 'number')}, but has {len(terms)}. Give one for each "
+            "point in turn, with 0 for a point that is no support vector."
+        )
+    values = np.array([parse_term(term) for term in terms])
+    decimals = [Decimal(term) if _DECIMAL.fullmatch(term) else None for term in terms]
+    rounding = np.array([0.0 if each is None else _rounding(each) for each in decimals])
+    if any(values):  # a plain 0 is as precise as the numbers beside it
+        rounding[values == 0] = rounding[values != 0].min()
+    return TypedAlpha(values, rounding)
+
+
+def _rounding(decimal: Decimal) -> float:
+    """Half a unit of the last place."""
+    _, digits, exponent = decimal.as_tuple()
+    place = int(exponent) if len(digits) > 1 and decimal else min(int(exponent), -_FEWEST_PLACES)
+    return 10.0**place / 2
+
+
+def _terms(text: str) -> list[str]:
+    """Apart by commas, semicolons or spaces, and perhaps in brackets."""
+    inner = re.sub(r"\s*([/*·×])\s*", r"\1", text.replace("−", "-").strip().strip("[]"))
+    inner = re.sub(r"(?i)(sqrt|[√(])\s+|\s+(?=\))", r"\1", inner)
+    terms = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
+    if terms and terms[0].count("(") > terms[0].count(")"):
+        terms[0] = terms[0].removeprefix("(")
+    if terms and terms[-1].count(")") > terms[-1].count("("):
+        terms[-1] = terms[-1].removesuffix(")")
+    return [term.strip() for term in terms]
+
+
+def _value(node: ast.expr) -> float:
+    match node:
+        case ast.Constant(int() | float() as constant):
+            return float(constant)
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_value(operand)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _value(operand)
+        case ast.BinOp(left, ast.Mult(), right):
+            return _value(left) * _value(right)
+        case ast.BinOp(left, ast.Div(), right):
+            return _value(left) / _value(right)
+        case ast.Call(ast.Name("sqrt"), [argument], []):
+            return math.sqrt(_value(argument))
+    raise ValueError

@@ -1,0 +1,61 @@
+"""The user's own α, judged again whenever the problem changes."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from svmdesk.analysis.alpha_verdict import judge_alpha
+from svmdesk.model.errors import InputError
+from svmdesk.phrasing.alpha_verdict import alpha_convention, explain_alpha
+from svmdesk.phrasing.typed_answer import parse_alpha
+from svmdesk.view.widgets.plain import ALARM, GOOD, button, entry, fill, label, row, show_text
+from svmdesk.workspace.workspace import Workspace
+
+_NO_OPTIMUM = "There is no optimum to compare your α with."
+
+
+class AlphaAnswer(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._checked = ""
+        self.values = entry("Your α", "one for each point: 1/4, 0, 1/4")
+        self.values.setMaxLength(1 << 24)  # the default would cut a long, pasted α short
+        self.values.returnPressed.connect(self._check)
+        self.values.textEdited.connect(self._forget)
+        self.check = button("Check", self._check, "Judge these multipliers")
+        self.check.setAccessibleName("Check α")
+        self.verdict = label(name="Verdict on α")
+        self._plain = self.verdict.foregroundRole()
+        layout = fill(QVBoxLayout(self), row(label("α"), self.values, self.check), self.verdict)
+        layout.setContentsMargins(0, 0, 0, 0)
+        workspace.opened.connect(self.values.clear)
+        workspace.opened.connect(self._forget)
+
+    def refresh(self) -> None:
+        analysis = self._workspace.figure.analysis
+        machine, text, role = analysis.machine, "", ALARM
+        self.setEnabled(analysis.pair is not None)
+        if self._checked and machine is not None:
+            try:
+                judgement = judge_alpha(
+                    machine, parse_alpha(self._checked, machine.points.count, "α")
+                )
+            except InputError as error:
+                text = str(error)
+            else:
+                text = explain_alpha(machine, judgement)
+                if judgement.verdict == "optimal":
+                    role = GOOD
+                elif alpha_convention(machine, judgement):
+                    role = self._plain
+        elif self._checked and analysis.pair is not None:
+            text, role = _NO_OPTIMUM, self._plain
+        self.verdict.setForegroundRole(role)
+        show_text(self.verdict, text)
+
+    def _check(self) -> None:
+        self._checked = self.values.text() or " "  # so that an empty box is told what it needs
+        self.refresh()
+
+    def _forget(self) -> None:
+        self._checked = ""
+        show_text(self.verdict, "")
