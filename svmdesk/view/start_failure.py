@@ -12,7 +12,7 @@ _APPLE_ALERT = (
     'on run given\ndisplay alert "svmdesk" message (item 1 of given) as critical\nend run'
 )
 # The text comes last. On Windows, the shortcut's own script shows what we print.
-_DIALOGS = {
+_DIALOGS: dict[str, list[tuple[str, ...]]] = {
     "darwin": [("osascript", "-e", _APPLE_ALERT)],
     "linux": [
         ("zenity", "--error", "--title=svmdesk", "--no-markup", "--text"),
