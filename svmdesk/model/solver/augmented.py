@@ -71,7 +71,6 @@ class Augmented:
         self._space, self._y, self._watch = space, y, watch
         self.here = Score(np.zeros(space.dimension), 0.0, np.zeros(len(y)))
         self.beta = np.zeros(len(y))  # within its bounds, but its sum is only near 0
-        self.is_exact = False  # whether the last stage ended at its very optimum
         self._C = self._sigma = 0.0
         self._low = self._high = self._cost = self._centre = self.beta
         self._is_free = np.zeros(len(y), dtype=bool)
@@ -153,9 +152,8 @@ class Augmented:
             aim_clipped = self._clipped(aim)
             is_misplaced = aim_clipped != np.where(is_free, aim, held)
             misplaced = np.count_nonzero(is_misplaced)
-            self.is_exact = bool(free_count and not misplaced)
             length = 1.0
-            if not self.is_exact:
+            if misplaced or not free_count:
                 length = self._length(step, wanted, rates, clipped, aim_clipped)
             self.here = self.here.plus(step, length)
             wanted = wanted + length * rates

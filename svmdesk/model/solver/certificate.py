@@ -39,6 +39,10 @@ def certify(program: Program, split: Split, watch: Watch) -> Solution:
     return careful
 
 
+def _any_free(alpha: Floats, cost: Floats) -> bool:
+    return bool(((alpha > 0) & (alpha < cost)).any())
+
+
 class _Proof:
     def __init__(self, program: Program, split: Split, *, careful: bool) -> None:
         self._program = program
@@ -70,7 +74,7 @@ class _Proof:
         w, b, excess = split.w, split.b, split.excess
         alpha[margin] = self._snapped_alpha(split, cost)
         b_range = (b, b)
-        if not ((alpha[margin] > 0) & (alpha[margin] < cost)).any():
+        if not (_any_free(alpha[margin], cost) or _any_free(alpha, program.cost)):
             b_range = self._bias_range(split, alpha)
             b = (b_range[0] + b_range[1]) / 2
             excess = program.excess(w, b)

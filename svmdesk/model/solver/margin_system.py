@@ -71,7 +71,7 @@ class MarginSystem:
     def multiplier_noise(self, split: Split) -> Floats:
         """How far rounding can move each α."""
         points = np.concatenate([split.slack.nonzero()[0], split.margin])
-        alpha = self._program.cost[points]
+        alpha = self._program.cost[points] * split.slack[points]
         alpha[-len(split.margin) :] = np.abs(split.margin_alpha)
         total = alpha.sum()
         terms = alpha @ np.abs(self._program.rows(points)) + total * np.abs(self._anchor)

@@ -14,9 +14,11 @@ from svmdesk.model.solver.program import Program
 
 def alpha_is_unique(program: Program, alpha: Floats, tied: Indices, watch: Watch) -> bool:
     """Whether no change of the tied points' α keeps both Σαy(x, 1) and the bounds."""
-    columns = lifted(program, tied)
     at_zero, at_cost = alpha[tied] == 0, alpha[tied] == program.cost[tied]
     free = ~(at_zero | at_cost)
+    if np.count_nonzero(free) > program.X.shape[1] + 1:
+        return False
+    columns = lifted(program, tied)
     # An α at a bound can only move inwards, and the free ones absorb whatever lies in their span.
     inwards = (columns * np.where(at_cost, -1, 1))[:, ~free]
     if free.any():

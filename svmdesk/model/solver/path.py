@@ -10,7 +10,7 @@ from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solver.augmented import Augmented, Space
-from svmdesk.model.solver.feature_space import FeatureSpace
+from svmdesk.model.solver.feature_space import FeatureSpace, is_sparse
 from svmdesk.model.solver.kernel.matrix_space import MatrixSpace
 from svmdesk.model.solver.kernel.solve import KernelProblem
 from svmdesk.model.solver.program import centred
@@ -19,6 +19,7 @@ from svmdesk.model.solver.solve import solve
 
 _MOST_STEPS = 150  # for one C
 _LARGEST_MATRIX = 8000  # rows; it takes 0.5 GB
+_MANY_ROWS = 20_000  # past this the exact solver is quicker, as it pins the far ones
 _W_SHARE = 100.0  # with a tiny C, w is a tiny part of the objective, but it alone ranks the rows
 _LEAST_SHARE = 1e-5  # of the objective, as w may be 0
 
@@ -89,6 +90,8 @@ def _linear_estimates(
     if program.extent.max() > 1e100:
         return
     rows = merge_repeats(program)
+    if len(rows.y) > _MANY_ROWS and not is_sparse(rows.X):
+        return
     is_wide = len(rows.y) < min(2 * X.shape[1], _LARGEST_MATRIX)
     space: Space
     if is_wide:

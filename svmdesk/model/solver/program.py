@@ -9,6 +9,8 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 ROUNDING = 8 * EPSILON
 _BLOCK = 1 << 16
+_ROWS_AT_ONCE = 4096
+_ROWS_IN_LINE = 32
 _MOST_INHERITED = 1e-11  # far too little to disturb the duality gap
 NO_POINTS: Indices = np.empty(0, dtype=np.intp)
 
@@ -55,8 +57,11 @@ class Program:
         """How far rounding can move these points' excess, given the points that fix w and b."""
         size = np.abs(w)
         shared = (np.abs(self.X[margin]) @ size).max(initial=0.0) + abs(b) + EPSILON
-        terms: Floats = np.abs(self.rows(points)) @ size + shared
-        return ROUNDING * terms + self.inherited_rounding(w)
+        terms = np.empty(len(points))
+        for first in range(0, len(points), _ROWS_AT_ONCE):
+            run = slice(first, first + _ROWS_AT_ONCE)
+            terms[run] = np.abs(self.rows(points[run])) @ size
+        return ROUNDING * (terms + float(shared)) + self.inherited_rounding(w)
 
     def inherited_rounding(self, w: Floats) -> float:
         """1000.1 was rounded as a large number, however small centring has made it."""
@@ -90,7 +95,9 @@ class Split:
     b: float
     margin: Indices  # affinely independent, so at most features + 1
     margin_alpha: Floats
-    slack: Mask
+    slack: (
+        Mask | Floats
+    )  # as floats, α over cost, where a fraction is a further point on the margin
     excess: Floats
 
 
@@ -114,10 +121,21 @@ def centred(X: Floats, y: Floats, cost: Floats) -> Program:
             part = moved[block]
             if moved is not X:
                 np.subtract(X[block].T, centre[:, None], out=part.T)
-            extent = np.maximum(extent, np.maximum(part.max(axis=0), -part.min(axis=0)))
+            extent = np.maximum(extent, _magnitudes(part))
     if not np.isfinite(extent).all():
         raise ValueError("X must hold finite numbers only.")
     return Program(moved, y, cost, extent, centre)
+
+
+def _magnitudes(rows: Floats) -> Floats:
+    """The largest in each column. Short rows are laid end to end, as numpy is slow along them."""
+    features = rows.shape[1]
+    if rows.flags.c_contiguous and not len(rows) % _ROWS_IN_LINE:
+        rows = rows.reshape(-1, _ROWS_IN_LINE * features)
+    elif rows.flags.c_contiguous and (whole := len(rows) - len(rows) % _ROWS_IN_LINE):
+        return np.maximum(_magnitudes(rows[:whole]), _magnitudes(rows[whole:]))
+    largest: Floats = np.maximum(rows.max(axis=0), -rows.min(axis=0)).reshape(-1, features).max(0)
+    return largest
 
 
 def _blocks(count: int) -> list[slice]:

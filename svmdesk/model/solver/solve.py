@@ -1,6 +1,7 @@
 """The solver's door: centre the data, find the optimal split, and certify it."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.progress import Watch, unwatched
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
+from svmdesk.model.solver.crowds import crowded_splits, expects_crowd
 from svmdesk.model.solver.margin_system import MarginSystem
 from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine, Split, centred
 from svmdesk.model.solver.separability import separator
@@ -64,11 +66,19 @@ def _attempt(unit: Program, C: float, guess: RoughLine | None, watch: Watch) -> 
             program = _costing(unit, C)
             if reach < 1e-3 and unit.extent.max() > 1e-100:
                 split = _split_for_tiny_costs(program, _costing(unit, 1 / (16 * size)), watch)
-            else:
-                split = optimal_split(program, guess, watch)
-            return certify(program, split, watch)
+                return certify(program, split, watch)
+            return _optimum(program, guess, watch)
     except (ArithmeticError, np.linalg.LinAlgError) as error:
         raise NotCertified from error
+
+
+def _optimum(program: Program, guess: RoughLine | None, watch: Watch) -> Solution:
+    if expects_crowd(program, guess):
+        with suppress(ArithmeticError, np.linalg.LinAlgError):
+            for split in crowded_splits(program, watch):
+                with suppress(NotCertified):
+                    return certify(program, split, watch)
+    return certify(program, optimal_split(program, guess, watch), watch)
 
 
 def _costing(unit: Program, C: float) -> Program:
@@ -93,7 +103,7 @@ def _hard(unit: Program, C: float, guess: RoughLine | None, watch: Watch) -> Sol
     if cost > C * unit.cost.min():
         return None
     program = replace(unit, cost=np.full(len(unit.y), cost))
-    solution = certify(program, optimal_split(program, line, watch), watch)
+    solution = _optimum(program, line, watch)
     if solution.slack.any():
         raise NotCertified
     return solution

@@ -137,7 +137,7 @@ def _solve_pinned(
     misplaced = program.misplaced(split)
     if misplaced.size:
         misplaced = np.setdiff1d(misplaced, free, assume_unique=True)
-    if not misplaced.size and (lost := signs[~part.slack[len(free) :]]).size:
+    if not misplaced.size and (lost := signs[part.slack[len(free) :] == 0]).size:
         # A merged point has reached the margin, where its members each need an α of their own.
         misplaced = np.setdiff1d((slack & np.isin(program.y, lost)).nonzero()[0], free)
     return split, misplaced

@@ -10,6 +10,7 @@ from proofs import assert_hulls_meet, assert_optimal
 
 import svmdesk
 from svmdesk.model.errors import NotCertified
+from svmdesk.model.solver import feature_space
 from svmdesk.model.solver import solve as door
 from svmdesk.model.solver.solve import solve
 
@@ -111,3 +112,55 @@ def test_the_watch_can_stop_a_solve():
 
     with pytest.raises(KeyboardInterrupt):
         solve(*gaussians(np.random.default_rng(0), 100, 2), 1.0, watch=stop)
+
+
+def coded(random, count, columns, values, noise):
+    """Text columns as 0/1 features, of which the first three decide the class."""
+    codes = random.integers(values, size=(count, columns))
+    scores = codes[:, :3].sum(axis=1) - 1.5 * (values - 1) + 0.25 + random.normal(0, noise, count)
+    return np.eye(values)[codes].reshape(count, -1), np.where(scores > 0, 1.0, -1.0)
+
+
+@pytest.mark.parametrize("is_balanced", [False, True])
+@pytest.mark.parametrize(
+    ("count", "columns", "values", "noise", "costs"),
+    [
+        (400, 3, 4, 1, (1e-3, 1, 1e3)),
+        (400, 7, 3, 0, (0.01, 1, 1e4, math.inf)),
+        (400, 7, 2, 2, (0.01, 1, 100)),
+        (9000, 3, 3, 1, (1,)),
+    ],
+)
+def test_crowds_on_the_margin_need_no_pivots(
+    count, columns, values, noise, costs, is_balanced, monkeypatch
+):
+    X, y = coded(np.random.default_rng(columns), count, columns, values, noise)
+    weights = count / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum())) if is_balanced else None
+    for C in costs:
+        with monkeypatch.context() as patch:
+            patch.setattr(door, "expects_crowd", lambda *_: False)
+            pivoted = solve(X, y, C, weights)
+        with monkeypatch.context() as patch:
+            patch.delattr(door, "optimal_split")
+            crowded = solve(X, y, C, weights)
+        assert_optimal(crowded, X, y, C if weights is None else C * weights)
+        assert crowded.b_range == pytest.approx(pivoted.b_range, abs=1e-9)
+        assert crowded.alpha_is_unique == pivoted.alpha_is_unique
+        if len(crowded.on_margin) <= 2000:
+            assert crowded.alpha == pytest.approx(pivoted.alpha, abs=1e-8 * crowded.alpha.max())
+
+
+@pytest.mark.parametrize("C", [1e-4, 0.01, 1, 100, 1e4])
+@pytest.mark.parametrize("count", [100, 130, 400])
+def test_copies_whose_costs_cancel_leave_b_its_whole_range(count, C):
+    y = gaussians(np.random.default_rng(count), count, 1)[1]
+    balancing = count / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum()))
+    solution = solve(np.ones((count, 2)), y, C, balancing)
+    assert (solution.b, solution.b_range) == (0, (-1, 1))
+
+
+def test_a_sparse_table_has_the_same_optimum_when_it_is_compressed(monkeypatch):
+    X, y = coded(np.random.default_rng(0), 300, 5, 6, 2)
+    monkeypatch.setattr(feature_space, "_WORTH_COMPRESSING", 0)
+    monkeypatch.delattr(door, "optimal_split")
+    assert_optimal(solve(np.asfortranarray(X), y, 1.0), X, y, 1.0)

@@ -1,0 +1,104 @@
+"""Tables of 0/1 columns put thousands of points on the margin, where pivots would crawl.
+
+The method of multipliers finds which points those are, and nearly their α. A few of them that span
+the rest then fix the line exactly, while the rest keep the α that they have.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.progress import Watch
+from svmdesk.model.solver.augmented import Augmented
+from svmdesk.model.solver.feature_space import FeatureSpace
+from svmdesk.model.solver.lapack import column_space
+from svmdesk.model.solver.margin_system import MarginSystem, lifted
+from svmdesk.model.solver.program import Program, RoughLine, Split
+from svmdesk.model.solver.repeats import Repeats, has_repeats, merge_repeats
+
+_FEWEST_POINTS = 100
+_SAMPLE_ROWS = 4000
+_CROWD = 10  # points on the margin beyond those that the line needs
+_FEW_VALUES = 4
+_MOST_STEPS = 300
+_MOST_TRIES = 8
+_SETTLED = 1e-7  # the farthest that a free point may lie from the margin
+_AT_BOUND = 1e-7  # of the largest α
+_TIED = 1e-12
+
+
+def expects_crowd(program: Program, guess: RoughLine | None) -> bool:
+    """Judged by an earlier answer's margin if there is one, or else by the look of the table."""
+    count, features = program.X.shape
+    if count < max(_FEWEST_POINTS, features):
+        return False
+    if guess is not None and guess.margin is None:
+        sample = slice(None, None, 1 + count // _SAMPLE_ROWS)
+        excess = (program.X[sample] @ guess.w + guess.b) * program.y[sample] - 1
+        return bool(np.count_nonzero(np.abs(excess) < _SETTLED) > features + _CROWD)
+    few = np.sort(program.X[:: 1 + count // _FEWEST_POINTS], axis=0)
+    is_coded = np.count_nonzero(few[1:] != few[:-1], axis=0) < _FEW_VALUES
+    return bool(2 * np.count_nonzero(is_coded) >= features) or has_repeats(program)
+
+
+def crowded_splits(program: Program, watch: Watch) -> Iterator[Split]:
+    """Splits that seem optimal, for the certificate to judge."""
+    rows = merge_repeats(program)
+    merged = replace(program, X=rows.X, y=rows.y, cost=rows.cost)
+    C = float(program.cost.mean())
+    search = Augmented(FeatureSpace(rows.X, rows.cost / C, watch), rows.y, watch)
+    tries = 0
+    for _ in search.stages(C, _MOST_STEPS):
+        shares, excess = _shares(np.abs(search.beta), rows.cost), rows.y * search.here.values - 1
+        is_free = (shares > 0) & (shares < 1)
+        if np.abs(excess[is_free]).max(initial=0.0) > _SETTLED:
+            continue
+        if split := _exact_split(merged, shares, excess):
+            yield _spread(split, program, rows)
+        if (tries := tries + 1) == _MOST_TRIES:
+            return
+
+
+def _shares(alpha: Floats, cost: Floats) -> Floats:
+    """α over its cost, and exactly 0 or 1 where it is all but that."""
+    is_free = np.minimum(alpha, cost - alpha) > _AT_BOUND * np.minimum(cost, alpha.max())
+    return np.where(is_free, alpha / cost, 2 * alpha > cost)
+
+
+def _exact_split(program: Program, shares: Floats, excess: Floats) -> Split | None:
+    cost = program.cost
+    room = np.minimum(shares, 1 - shares) * cost
+    margin = room.nonzero()[0]
+    if margin.size:
+        margin = _spanning(program, margin, room[margin])
+    else:
+        margin = np.array([np.abs(excess).argmin()])
+    shares[margin] = 0
+    pull, y = shares * cost * program.y, program.y[margin]
+    w, b, beta = MarginSystem(program, margin).solve(pull @ program.X, pull.sum(), y)
+    alpha, excess = beta * y, program.excess(w, b)
+    noise = _TIED * (1 + np.abs(w) @ program.extent)
+    is_wrong = np.where(excess > 0, shares > 0, shares < 1) & (np.abs(excess) > noise)
+    if is_wrong.any() or (np.abs(alpha / cost[margin] - 0.5) > 0.5 + _TIED).any():
+        return None
+    return Split(w, b, margin, alpha, shares, excess)
+
+
+def _spanning(program: Program, points: Indices, room: Floats) -> Indices:
+    """Independent points that span all these, chosen for the room that their α has to move."""
+    columns = lifted(program, points) * np.maximum(room / room.max(), 1e-3)
+    return points[column_space(columns)[1]]
+
+
+def _spread(split: Split, program: Program, rows: Repeats) -> Split:
+    """The split for every row, where copies take the same share of their costs."""
+    if rows.groups is None:
+        return split
+    shares = split.slack.astype(np.float64)
+    shares[split.margin] = _shares(split.margin_alpha, rows.cost[split.margin])
+    shares, margin = rows.spread(shares), rows.members[split.margin]
+    alpha = shares[margin] * program.cost[margin]
+    shares[margin] = 0
+    return Split(split.w, split.b, margin, alpha, shares, rows.spread(split.excess))
