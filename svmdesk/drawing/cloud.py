@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from svmdesk.drawing.hulls import convex_hull
 from svmdesk.drawing.shapes import Box, Shading, Shape
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport, fitted
@@ -36,6 +37,11 @@ class Cloud:
         """Each class's median place."""
         places = range(self.membership.max(initial=-1) + 1)
         return np.array([np.median(self.places[self.membership == k], axis=0) for k in places])
+
+    @cached_property
+    def hulls(self) -> list[Floats]:
+        """The corners for each of two classes."""
+        return [convex_hull(self.places[self.membership == place]) for place in (0, 1)]
 
     def visible(self, viewport: Viewport) -> Indices:
         known = self._visible

@@ -1,9 +1,14 @@
 """A kernel machine on one or two features: its boundary and margins as curves, and their tints."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from svmdesk.data.pin import Pin
 from svmdesk.drawing.field import Contours, grid_over, nodes_of
-from svmdesk.drawing.lines import LEVEL_NAMES
+from svmdesk.drawing.label_placement import around
+from svmdesk.drawing.lines import level_name
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Curve, Pen, Polygon, Region, Segments, Shape
@@ -23,16 +28,28 @@ _GRAPH_STEP = 1.5
 _SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
 
 
+class Level(NamedTuple):
+    score: float
+    pen: Pen
+    pieces: list[Floats]
+
+
+class Curved(NamedTuple):
+    tints: list[Shape]
+    strokes: list[Shape]
+    levels: Sequence[Level] = ()  # to be named
+
+
 def grid_scores(
-    expansion: Expansion, encoder: Encoder, view: Viewport, across: Floats, down: Floats
+    expansion: Expansion, units: Encoder | Pin, view: Viewport, across: Floats, down: Floats
 ) -> Floats:
     """f at the nodes of a grid of pixels, with a row for each of `down`."""
     left_to_right = view.places(np.column_stack([across, 0 * across]))[:, 0]
     top_to_bottom = view.places(np.column_stack([0 * down, down]))[:, 1]
-    x = (left_to_right - encoder.offset[0]) / encoder.scale[0]
-    if len(encoder.offset) == 1:
+    x = (left_to_right - units.offset[0]) / units.scale[0]
+    if len(units.offset) == 1:
         return np.tile(expansion.scores(x[:, None]), (len(down), 1))
-    y = (top_to_bottom - encoder.offset[1]) / encoder.scale[1]
+    y = (top_to_bottom - units.offset[1]) / units.scale[1]
     if expansion.kernel.name == "poly":
         return expansion.scores(nodes_of(x, y)).reshape(len(y), len(x))
     # An RBF is a product of one factor for each axis, so a grid is a product of two matrices.
@@ -47,73 +64,114 @@ def grid_scores(
     return scores
 
 
-def kernel_curves(scene: Scene) -> tuple[list[Shape], list[Shape]]:
-    """The tints, and the strokes."""
+def kernel_curves(scene: Scene) -> Curved:
     machine, kind = scene.figure.analysis.curved, scene.figure.plane.kind
     if machine is not None and kind is Kind.GRAPH:
         return _graph(scene, machine)
     if machine is None or not machine.has_boundary or kind is not Kind.PLAIN:
-        return [], []
-    style, (across, down) = scene.style, _grid_through_vectors(scene, machine)
-    scores = grid_scores(machine.expansion, machine.encoder, scene.view, across, down)
-    contours, tints = Contours(across, down, scores), list[Shape]()
-    if style.shows(Layer.SIDES):
-        tints.append(Region(contours.between(0, np.inf), style.class_colour(1), _SIDE_TINT))
-        tints.append(Region(contours.between(-np.inf, 0), style.class_colour(0), _SIDE_TINT))
+        return Curved([], [])
+    style, contours = scene.style, _contours_through_vectors(scene, machine)
+    tints = _sides(scene, contours)
     if style.shows(Layer.MARGIN_BAND):
         tints.append(Region(contours.between(-1, 1), style.palette.ink, TINT * 0.7))
-    curves = {level: contours.at(level) for level in style.levels}
-    _label(scene, curves)
-    pens = {level: style.margin_pen if level else style.boundary_pen for level in curves}
-    return tints, [Curve(curve, pens[level]) for level in curves for curve in curves[level]]
+    levels = [
+        Level(score, pen, contours.at(score)) for score, pen in style.levels(scene.figure.threshold)
+    ]
+    curves = [Curve(piece, level.pen) for level in levels for piece in level.pieces]
+    _avoid(scene, [curve.places for curve in curves])
+    return Curved(tints, list(curves), levels)
 
 
-def _grid_through_vectors(scene: Scene, machine: KernelMachine) -> tuple[Floats, Floats]:
+def _sides(scene: Scene, contours: Contours) -> list[Shape]:
+    style, threshold = scene.style, scene.figure.threshold
+    if not style.shows(Layer.SIDES):
+        return []
+    return [
+        Region(contours.between(threshold, np.inf), style.class_colour(1), _SIDE_TINT),
+        Region(contours.between(-np.inf, threshold), style.class_colour(0), _SIDE_TINT),
+    ]
+
+
+def _avoid(scene: Scene, curves: list[Floats]) -> None:
+    if curves:
+        pieces = [np.concatenate([curve[:-1], curve[1:]], axis=1) for curve in curves]
+        scene.labels.avoid_line(np.concatenate(pieces))
+
+
+def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
     """With a node on each point of the margin: its curve then meets it, however narrow its bump."""
-    across, down = grid_over(scene.view.box, STEP)
-    places = scene.figure.cloud.places[machine.solution.on_margin]
-    pixels = scene.view.pixels(places[scene.view.holds(places)][:_MOST_OWN_LINES])
-    return np.union1d(across, pixels[:, 0]), np.union1d(down, pixels[:, 1])
+    view, places, tied = scene.view, scene.figure.cloud.places, machine.solution.on_margin
+    tied = tied[view.holds(places[tied])][:_MOST_OWN_LINES]
+    x, y = view.pixels(places[tied]).T
+    across, down = grid_over(view.box, STEP)
+    across, down = np.union1d(across, x), np.union1d(down, y)
+    scores = grid_scores(machine.expansion, machine.encoder, view, across, down)
+    # Just past ±1, or rounding would decide whether the curve comes by.
+    past = np.nextafter(1, 2) * machine.points.y[tied]
+    scores[down.searchsorted(y), across.searchsorted(x)] = past
+    return Contours(across, down, scores)
 
 
-def _label(scene: Scene, curves: dict[int, list[Floats]]) -> None:
-    """Each level is named on its own curve, where that is farthest from the others."""
-    seen = {}
-    for level, pieces in curves.items():
-        if pieces:
-            pixels = np.concatenate(pieces)
-            seen[level] = pixels[scene.view.holds(scene.view.places(pixels))]
-            scene.labels.avoid(seen[level], 2, strictly=False)
-    for level, pixels in seen.items():
-        spots = pixels[:: 1 + len(pixels) // _PLACES_FOR_A_LABEL]
-        others = [each[:: 1 + len(each) // 300] for other, each in seen.items() if other != level]
-        room = np.abs((spots[:, None] - np.concatenate([*others, [[-1e9, -1e9]]])) / (36, 9))
-        room = room.max(axis=2).min(axis=1, initial=np.inf)  # in half sizes of the label
-        spots = spots[np.argsort(-room, kind="stable")][: np.count_nonzero(room > 1)]
-        places = [(x, y, 0.0, 0.0) for x, y in spots.tolist()]
-        scene.labels.beside(f"f = {LEVEL_NAMES[level]}", scene.style.palette.ink, places)
+def label_levels(scene: Scene, levels: Sequence[Level]) -> None:
+    for level in levels:
+        text = f"f = {level_name(level.score)}"
+        if level.pen == scene.style.threshold_pen:
+            text = f"threshold: {text}"
+        others = [piece for other in levels if other is not level for piece in other.pieces]
+        label_curve(scene, text, level.pen.colour, level.pieces, others)
 
 
-def _graph(scene: Scene, machine: KernelMachine) -> tuple[list[Shape], list[Shape]]:
+def label_curve(
+    scene: Scene, text: str, colour: str, pieces: list[Floats], others: list[Floats]
+) -> None:
+    """On the curve itself, where that is farthest from the others; or else just beside it."""
+    if not pieces:
+        return
+    spots, style = _evenly(pieces, _PLACES_FOR_A_LABEL), scene.style
+    roomy = len(spots)
+    if others:
+        rest, half_width = np.concatenate(others), style.measure(text, style.font) / 2 + style.font
+        across = np.abs(spots[:, :1] - rest[:, 0]) / half_width
+        room = np.maximum(across, np.abs(spots[:, 1:] - rest[:, 1]) / style.font).min(axis=1)
+        spots, roomy = spots[np.argsort(-room, kind="stable")], int(np.count_nonzero(room > 1))
+    if not scene.labels.beside(text, colour, ((x, y, 0.0, 0.0) for x, y in spots[:roomy].tolist())):
+        sides = (side for x, y in spots.tolist() for side in around(x, y, 6 * style.zoom))
+        scene.labels.beside(text, colour, sides, on_lines=False)
+
+
+def _evenly(pieces: list[Floats], count: int) -> Floats:
+    """Some of the corners, about equally far apart along the curves."""
+    corners = np.concatenate(pieces)
+    steps = np.abs(np.diff(corners, axis=0, prepend=corners[:1])).sum(axis=1)
+    steps[np.cumsum([len(piece) for piece in pieces[:-1]], dtype=np.intp)] = 0
+    way = steps.cumsum()
+    spots: Floats = corners[way.searchsorted((np.arange(count) + 0.5) * (way[-1] / count))]
+    return spots
+
+
+def _graph(scene: Scene, machine: KernelMachine) -> Curved:
     view, style, box = scene.view, scene.style, scene.view.box
     across = np.union1d(grid_over(box, _GRAPH_STEP)[0], scene.pixels[:_MOST_OWN_LINES, 0])
     x = view.places(np.column_stack([across, 0 * across]))[:, :1]
     scores, tints, strokes = machine.scores(x), list[Shape](), list[Shape]()
-    if style.shows(Layer.SIDES) and machine.has_boundary:
-        contours = Contours(across, np.array([box.top, box.bottom]), np.tile(scores, (2, 1)))
-        tints.append(Region(contours.between(0, np.inf), style.class_colour(1), _SIDE_TINT))
-        tints.append(Region(contours.between(-np.inf, 0), style.class_colour(0), _SIDE_TINT))
-    upward = np.array([0.0, 1.0])
+    if machine.has_boundary:
+        heights = np.array([box.top, box.bottom])
+        tints += _sides(scene, Contours(across, heights, np.tile(scores, (2, 1))))
+    upward, levels = np.array([0.0, 1.0]), []
     if style.shows(Layer.MARGIN_BAND):
         tints.append(Polygon(view.band(upward, 0, -1, 1), style.palette.ink, TINT * 0.7))
-    for level in style.levels:
-        if (ends := view.line(upward, 0, level)) is not None:
-            pen = style.margin_pen if level else style.pen(style.palette.faint)
-            strokes.append(Segments(ends.reshape(1, 4), pen))
+    for score, pen in style.levels(scene.figure.threshold):
+        if (ends := view.line(upward, 0, score)) is not None:
+            strokes.append(
+                Segments(ends.reshape(1, 4), pen if score else style.pen(style.palette.faint))
+            )
+            scene.labels.avoid_line(ends)
+            if pen == style.threshold_pen:
+                levels.append(Level(score, pen, [np.linspace(ends[1], ends[0], 12)]))
     if style.shows(Layer.BOUNDARY):
         strokes.append(graph := graph_of(view, x[:, 0], scores, style.boundary_pen))
-        scene.labels.avoid(graph.places, 0, strictly=False)
-    return tints, strokes
+        scene.labels.avoid(graph.places, style.zoom * 3, strictly=False)
+    return Curved(tints, strokes, levels)
 
 
 def graph_of(view: Viewport, x: Floats, heights: Floats, pen: Pen) -> Curve:

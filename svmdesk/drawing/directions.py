@@ -8,6 +8,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.points import Points
 
 _MOST_DIRECTIONS = 128
+_MOST_POINTS = 2000
+_SYMMETRIC = 1e-9
 _SHRINKAGE = 0.01  # a direction in which no class spreads must not collapse the picture
 
 
@@ -40,12 +42,21 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
     weighted = centres * np.sqrt(data.sizes)[:, None] @ whitening
     best = whitening @ np.linalg.svd(weighted, full_matrices=False)[2][:2].T
-    axes = np.column_stack([upright(axis, None) for axis in (directions @ best).T])
+    axes = np.column_stack([upright(axis, None, scaled) for axis in (directions @ best).T])
     back = np.linalg.lstsq(scaled @ axes, scaled)[0].T
     return axes / spreads[:, None], back * spreads[:, None]
 
 
-def upright(axis: Floats, earlier: Floats | None) -> Floats:
-    """Pointing as it did before; at first, so that its largest part is positive."""
-    agreement = axis[np.abs(axis).argmax()] if earlier is None else axis @ earlier
+def upright(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> Floats:
+    """Pointing as it did before; at first, toward the longer tail of the points X along it.
+
+    That hardly changes with one feature more or less, as the axis's largest part would.
+    Without X, the axis holds the points' own values.
+    """
+    if earlier is not None:
+        return -axis if axis @ earlier < 0 else axis
+    values = axis if X is None else X[:: 1 + len(X) // _MOST_POINTS] @ axis
+    values = values - values.mean()
+    skew = np.mean((values / (np.abs(values).max() or 1)) ** 3)
+    agreement = skew if abs(skew) > _SYMMETRIC else axis[np.abs(axis).argmax()]
     return -axis if agreement < 0 else axis

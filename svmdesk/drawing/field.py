@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +15,8 @@ Zones = Callable[[Floats], Codes]
 _BISECTIONS = 6
 _LARGEST_SCORE = 1e150
 _STRAIGHT_ENOUGH = 0.05  # pixels
+_FRAME = 1.0
+_THINNINGS = 4
 
 
 def grid_over(box: Box, step: float) -> tuple[Floats, Floats]:
@@ -36,22 +39,35 @@ class Contours:
     def __init__(self, across: Floats, down: Floats, scores: Floats) -> None:
         from contourpy import contour_generator  # a straight line does without it
 
-        scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
-        self._tracer = contour_generator(
-            across, down, scores, line_type="Separate", fill_type="OuterOffset"
-        )
+        # Inside a frame of the lowest scores every level closes, and so encloses what is above it.
+        framed = np.full((len(down) + 2, len(across) + 2), -_LARGEST_SCORE * 2)
+        np.fmin(np.fmax(scores, -_LARGEST_SCORE), _LARGEST_SCORE, out=framed[1:-1, 1:-1])
+        x, y = (np.concatenate([[a[0] - _FRAME], a, [a[-1] + _FRAME]]) for a in (across, down))
+        self._box = Box(across[0], down[0], across[-1] - across[0], down[-1] - down[0])
+        self._tracer = contour_generator(x, y, framed, line_type="Separate", corner_mask=False)
+        self._rings: dict[float, list[Floats]] = {-math.inf: [self._box.corners], math.inf: []}
 
     def at(self, level: float) -> list[Floats]:
-        return [_thinned(np.asarray(curve)) for curve in self._tracer.lines(level)]
+        return [piece for ring in self._around(level) for piece in self._off_the_frame(ring)]
 
     def between(self, low: float, high: float) -> list[Floats]:
         """The rings around where low < score ≤ high."""
-        outlines, offsets = self._tracer.filled(low, high)[:2]
-        return [
-            _thinned(ring)
-            for corners, starts in zip(outlines, offsets, strict=True)
-            for ring in np.split(np.asarray(corners), np.asarray(starts)[1:-1])
-        ]
+        return self._around(low) + self._around(high)
+
+    def _around(self, level: float) -> list[Floats]:
+        if level not in self._rings:
+            self._rings[level] = _thinned([np.asarray(ring) for ring in self._tracer.lines(level)])
+        return self._rings[level]
+
+    def _off_the_frame(self, ring: Floats) -> list[Floats]:
+        box, (x, y), slip = self._box, ring.T, _FRAME / 1000
+        is_inner = (x > box.left + slip) & (x < box.right - slip)
+        is_inner &= (y > box.top + slip) & (y < box.bottom - slip)
+        if is_inner.all():
+            return [ring]
+        is_drawn = np.concatenate([[False], is_inner[:-1] | is_inner[1:], [False]])
+        changes = np.flatnonzero(is_drawn[:-1] != is_drawn[1:]).reshape(-1, 2).tolist()
+        return [ring[first : last + 1] for first, last in changes]
 
 
 def trace(
@@ -85,8 +101,9 @@ def trace(
             np.array(areas),
             np.repeat(owners, sizes),
         )
-        for owner, ring in zip(owners, np.split(crossings, np.cumsum(sizes)[:-1]), strict=True):
-            traced[owner].append(_thinned(ring))
+        thinned = _thinned(np.split(crossings, np.cumsum(sizes)[:-1]))
+        for owner, ring in zip(owners, thinned, strict=True):
+            traced[owner].append(ring)
     return traced
 
 
@@ -121,14 +138,26 @@ def _bisect(
     return crossings
 
 
-def _thinned(ring: Floats) -> Floats:
-    """Without corners that lie on the straight line between their neighbours."""
-    for _ in range(5):
-        if len(ring) < 12:
-            break
-        before, corner, after = ring[:-2:2], ring[1:-1:2], ring[2::2]
-        (dx, dy), (ex, ey) = (after - before).T, (corner - before).T
-        is_between = (ex * (dx - ex) + ey * (dy - ey)) >= 0
-        is_straight = np.abs(dx * ey - dy * ex) <= _STRAIGHT_ENOUGH * np.hypot(dx, dy)
-        ring = np.delete(ring, 1 + 2 * np.flatnonzero(is_straight & is_between), axis=0)
-    return ring
+def _thinned(rings: list[Floats]) -> list[Floats]:
+    """Without corners that lie on the straight line between their neighbours.
+
+    A straight run keeps some of its corners, as each pass takes only every second one.
+    """
+    if not rings:
+        return []
+    # As complex numbers, one product gives both the part along a chord and the part across it.
+    corners = np.concatenate(rings).view(np.complex128).ravel()
+    lasts = np.cumsum([len(ring) for ring in rings]) - 1
+    is_last = np.zeros(len(corners), np.bool_)
+    is_last[lasts] = True
+    for _ in range(_THINNINGS):
+        before, corner, after = corners[:-2:2], corners[1:-1:2], corners[2::2]
+        chord = after - before
+        product, length = (corner - before) * chord.conj(), np.abs(chord)
+        is_needed = np.abs(product.imag) > _STRAIGHT_ENOUGH * length
+        is_needed |= (product.real <= 0) | (product.real >= length * length)
+        kept = np.ones(len(corners), np.bool_)
+        kept[1:-1:2] = is_needed | is_last[:-2:2] | is_last[1:-1:2]
+        corners, is_last = corners[kept], is_last[kept]
+    places, ends = corners.view(np.float64).reshape(-1, 2), (np.flatnonzero(is_last) + 1).tolist()
+    return [places[first:end] for first, end in pairwise([0, *ends])]

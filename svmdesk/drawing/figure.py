@@ -47,6 +47,7 @@ class Figure:
     prediction: Prediction | None = None
     predicted: Cloud | None = None  # the rows of the prediction that have a class on show
     prediction_problem: str = ""
+    is_numbered: bool = False  # whether a few points are each labelled with their number
 
     def styled(self, style: Style) -> Style:
         return replace(style, looks=self.looks)
@@ -73,6 +74,11 @@ class Figure:
     def suits_equal_axes(self) -> bool:
         """Only on the plain plane are there slanted right angles to keep."""
         return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
+
+    @property
+    def threshold(self) -> float:
+        """The score at which the predicted class changes."""
+        return self.analysis.rule.threshold if self.analysis.rule else 0.0
 
     @cached_property
     def remarks(self) -> list[Note]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.drawing.figure import Figure, class_looks
+from svmdesk.drawing.ghost import pin_on_show
 from svmdesk.drawing.looks import CIRCLE
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import MOST_ERROR_MARKS, MOST_MARKS
@@ -12,6 +13,7 @@ from svmdesk.drawing.shapes import Box, Marks, Pen, Shape, Symbol, Text, path
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.learning.machine import State
 
+_STATE_TITLES = ("fine", "in the margin", "on the boundary", "misclassified")  # to fit one row
 _MANY_CLASSES = 8
 _NAME_WIDTH = 110  # pixels, with many classes
 
@@ -34,11 +36,15 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     entries = _classes(figure, style)
     if analysis.overlap is not None:
         entries.append(Entry(style.witness(15), "proves the overlap"))
+    if pin_on_show(figure, style) is not None:
+        entries.append(Entry(style.ghost_pen(0), "pinned"))
     if analysis.rule is None:
-        return [entries]
+        return [entries, *_other_classes(figure, style)]
     has_boundary = machine is not None and machine.has_boundary
     is_graph = figure.plane.kind is Kind.GRAPH
     has_borders = machine is None and figure.plane.shows_features
+    has_threshold = has_boundary and figure.threshold != 0
+    has_plain_rings = has_boundary and not style.shows(Layer.ALPHA_RINGS)
     optional = [
         (
             has_boundary,
@@ -46,8 +52,10 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
             Entry(style.boundary_pen, "f(x)" if is_graph else "boundary"),
         ),
         (has_borders, Layer.BOUNDARY, Entry(style.border_pen, "border of the vote")),
+        (has_threshold, Layer.BOUNDARY, Entry(style.threshold_pen, "threshold")),
         (has_boundary, Layer.MARGIN_LINES, Entry(style.margin_pen, "margin")),
-        (has_boundary, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
+        (has_plain_rings, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
+        (has_boundary, Layer.ALPHA_RINGS, Entry(style.ring(8.5), "ring size: α")),
         (figure.predicted is not None, Layer.PREDICTED, Entry(style.predicted(1, 11), "predicted")),
     ]
     marks = [entry for present, layer, entry in optional if present and style.shows(layer)]
@@ -60,23 +68,25 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
         is_sampled &= analysis.rule.confusion.errors >= MOST_ERROR_MARKS
         text = "misclassified (a sample, until you zoom in)" if is_sampled else "misclassified"
         return [entries, [state_entry(State.MISCLASSIFIED, text), *marks]]
-    states = [state_entry(state, f"{state.condition} {state.title}") for state in State]
+    states = [state_entry(state, f"{state.condition} {_STATE_TITLES[state]}") for state in State]
     groups = [entries + marks] if machine.settings.hard else [entries + marks, states]
     return groups + _other_classes(figure, style)
 
 
 def _classes(figure: Figure, style: Style) -> list[Entry]:
-    analysis, names = figure.analysis, figure.class_names
-    if analysis.pair is None:
-        return [
-            Entry(style.point(place, State.FINE, 11), _brief(name, len(names), style), name)
-            for place, name in enumerate(names)
-        ]
+    """In the order of the keys 1 to 9."""
+    analysis, names, looks = figure.analysis, figure.class_names, class_looks(figure.analysis)
     entries = []
-    for place, sign in ((1, "+1"), (0, "−1")):
-        text = f"y = {sign}" if analysis.points.is_named_by_sign else f"{names[place]} ({sign})"
-        name = names[place] if figure.others else None
-        entries.append(Entry(style.point(place, State.FINE, 11), text, name))
+    for name, look in looks.items():
+        mark, brief = style.mark(look, State.FINE, 11), _brief(name, len(looks), style)
+        if name not in analysis.everyone.classes:
+            entries.append(Entry(mark, f"{brief} (no points)"))
+        elif analysis.pair is None:
+            entries.append(Entry(mark, brief, name))
+        elif name in names:
+            sign = "+1" if name == names[1] else "−1"
+            text = f"y = {sign}" if analysis.points.is_named_by_sign else f"{name} ({sign})"
+            entries.append(Entry(mark, text, name if figure.others else None))
     return entries
 
 
@@ -84,7 +94,7 @@ def _other_classes(figure: Figure, style: Style) -> list[list[Entry]]:
     if figure.others is None or not style.shows(Layer.OTHER_CLASSES):
         return []
     looks, classes = class_looks(figure.analysis), figure.analysis.everyone.classes
-    names = [name for name in classes if name not in figure.class_names]
+    names = [name for name in looks if name in classes and name not in figure.class_names]
     return [
         [
             Entry(style.faint_mark(looks[name], 10), _brief(name, len(classes), style), name)
@@ -99,7 +109,7 @@ def _brief(name: str, class_count: int, style: Style) -> str:
 
 def legend(groups: list[list[Entry]], box: Box, style: Style) -> Legend:
     """Laid out from the box's top left, and within its width."""
-    key, gap, row = 24 * style.zoom, 14 * style.zoom, 21 * style.zoom
+    key, gap, row = 23 * style.zoom, 11 * style.zoom, 21 * style.zoom
     shapes: list[Shape] = []
     areas: dict[str, Box] = {}
     x, y = box.left, box.top + row / 2

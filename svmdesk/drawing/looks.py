@@ -32,14 +32,19 @@ SQUARE, CIRCLE = Look("orange", "square"), Look("blue", "circle")
 
 
 def looks_of(names: Sequence[str]) -> dict[str, Look]:
-    """Dealt out in order, but a class that is named for a colour has that colour."""
-    own: dict[str, Hue] = {}
+    """Dealt out in order, but a class that is named for a colour has that colour.
+
+    So a further class changes no other's look, except of the one whose colour it claims.
+    """
+    hues: dict[str, Hue] = {}
+    claimed: set[Hue] = set()
     for name in names:
-        if (hue := _HUE_OF_NAME.get(class_key(name))) and hue not in own.values():
-            own[name] = hue
-    every_hue: chain[Hue] = chain(_DEALT_HUES, count())
-    free = (hue for hue in every_hue if hue not in own.values())
-    return {
-        name: Look(own[name] if name in own else next(free), FORMS[place % len(FORMS)])
-        for place, name in enumerate(names)
-    }
+        hue, homeless = _HUE_OF_NAME.get(class_key(name)), [name]
+        if hue is not None and hue not in claimed:
+            homeless = [other for other, own in hues.items() if own == hue]
+            hues[name] = hue
+            claimed.add(hue)
+        for other in homeless:
+            every_hue: chain[Hue] = chain(_DEALT_HUES, count())
+            hues[other] = next(free for free in every_hue if free not in hues.values())
+    return {name: Look(hues[name], FORMS[place % len(FORMS)]) for place, name in enumerate(names)}

@@ -13,8 +13,10 @@ from svmdesk.drawing.scene import MOST_MARKS, Scene
 from svmdesk.drawing.shapes import Box, Clipped, Measure, Segments, Shape, Text, outline
 from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.drawing.viewport import Viewport, equalised
+from svmdesk.phrasing.summary import settings_in_words
 
 _WIDTH = 640.0
+_LEAST_PLOT_HEIGHT = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,42 +32,72 @@ def page_of(
     measure: Measure,
     plot_height: float = 420,
     most_marks: int = MOST_MARKS,
+    *,
+    width: float = _WIDTH,
+    height: float | None = None,
+    zoom: float = 1.0,
 ) -> Page:
-    """In the view's ranges if it has any, else fitted to the points."""
-    style, ink = Style(LIGHT, measure, hidden=view.hidden_layers), LIGHT.ink
-    is_strip = figure.plane.kind is Kind.STRIP
+    """In the view's ranges if it has any, else fitted to the points.
+
+    Given the whole page's `height`, the plot takes what the words leave. `zoom` enlarges them.
+    """
+    style, ink = Style(LIGHT, measure, zoom).in_view(view), LIGHT.ink
     equal = view.equal_axes if view.ranges else figure.suits_equal_axes
-    ranges = view.ranges or figure.ranges
+    ranges, entries = view.ranges or figure.ranges, legend_entries(figure, style)
+    caption = _caption(figure, width - 24 * zoom, style)
+    top, key_width = (10 + 17 * len(caption)) * zoom, width - 14 * zoom
+    below = 54 * zoom + legend(entries, Box(0, 0, key_width, 0), style).height
+    if height is not None:
+        plot_height = max(height - top - below, _LEAST_PLOT_HEIGHT)
+    elif figure.plane.kind is Kind.STRIP:
+        plot_height = 260
 
     def viewport_with(gutter: float) -> Viewport:
-        box = Box(gutter, 10, _WIDTH - gutter - 22, 260 if is_strip else plot_height)
+        box = Box(gutter, top, width - gutter - 22 * zoom, plot_height)
         return Viewport(equalised(ranges, box) if equal else ranges, box)
 
-    upward = axis_ticks(figure, viewport_with(60), style)[1]
-    viewport = viewport_with(38 + max((measure(text, style.font) for _, text in upward), default=0))
-    box, frame = viewport.box, style.pen(LIGHT.faint, 0.8)
-    shapes: list[Shape] = [Clipped(box, plot(Scene(figure, viewport, style, most_marks)))]
-    strokes = []
+    upward = axis_ticks(figure, viewport_with(60 * zoom), style)[1]
+    widest = max((measure(text, style.font) for _, text in upward), default=0)
+    viewport = viewport_with(min(38 * zoom + widest, width / 2))
+    box, titles = viewport.box, figure.plane.titles
+    x_title = shortened(titles[0], box.width * 0.9, style)
+    y_title = shortened(titles[1], box.height * 0.9, style)
+    shapes: list[Shape] = [
+        Clipped(box, plot(Scene(figure, viewport, style, most_marks))),
+        *_axes(figure, viewport, style, width),
+        Text(box.left + box.width / 2, box.bottom + 33 * zoom, x_title, ink, style.font + 1),
+        Text(13 * zoom, box.top + box.height / 2, y_title, ink, style.font + 1, -90),
+        *legend(entries, Box(12 * zoom, box.bottom + 48 * zoom, key_width, 0), style).shapes,
+    ]
+    for row, text in enumerate(caption):
+        shapes.append(Text(width / 2, (13 + 17 * row) * zoom, text, ink, style.font))
+    return Page(width, box.bottom + below, shapes)
+
+
+def _caption(figure: Figure, width: float, style: Style) -> list[str]:
+    """The settings of the answer on show, in as many rows as they need."""
+    rule, rows = figure.analysis.rule, list[str]()
+    if rule is None:
+        return rows
+    for part in settings_in_words(rule.settings, rule.kernel):
+        if rows and style.measure(joined := f"{rows[-1]}, {part}", style.font) <= width:
+            rows[-1] = joined
+        else:
+            rows.append(part)
+    return rows
+
+
+def _axes(figure: Figure, viewport: Viewport, style: Style, width: float) -> list[Shape]:
+    box, font, ink, tick = viewport.box, style.font, LIGHT.ink, 4 * style.zoom
+    frame, strokes, shapes = style.pen(LIGHT.faint, 0.8), [], list[Shape]()
     across, upward = axis_ticks(figure, viewport, style)
     for value, text in across:
         x = viewport.pixels(np.array([value, 0]))[0]
-        strokes.append((x, box.bottom, x, box.bottom + 4))
-        if x + measure(text, style.font) / 2 < _WIDTH:
-            shapes.append(Text(x, box.bottom + 14, text, ink, style.font))
+        strokes.append((x, box.bottom, x, box.bottom + tick))
+        if x + style.measure(text, font) / 2 < width:
+            shapes.append(Text(x, box.bottom + 3.5 * tick, text, ink, font))
     for value, text in upward:
         y = viewport.pixels(np.array([0, value]))[1]
-        strokes.append((box.left - 4, y, box.left, y))
-        shapes.append(Text(box.left - 8 - measure(text, style.font) / 2, y, text, ink, style.font))
-    x_title = shortened(figure.plane.titles[0], box.width * 0.9, style)
-    y_title = shortened(figure.plane.titles[1], box.height * 0.9, style)
-    key, height, _ = legend(
-        legend_entries(figure, style), Box(12, box.bottom + 48, _WIDTH - 14, 0), style
-    )
-    shapes += [
-        outline(box.corners, frame),
-        Segments(np.reshape(strokes, (-1, 4)), frame),
-        Text(box.left + box.width / 2, box.bottom + 33, x_title, ink, style.font + 1),
-        Text(13, box.top + box.height / 2, y_title, ink, style.font + 1, -90),
-        *key,
-    ]
-    return Page(_WIDTH, box.bottom + 54 + height, shapes)
+        strokes.append((box.left - tick, y, box.left, y))
+        shapes.append(Text(box.left - 2 * tick - style.measure(text, font) / 2, y, text, ink, font))
+    return [*shapes, outline(box.corners, frame), Segments(np.reshape(strokes, (-1, 4)), frame)]

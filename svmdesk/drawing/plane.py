@@ -21,6 +21,7 @@ from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
 
 _SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
+_FARTHEST = 1e9  # spreads of the points, from them to a boundary that is still an origin
 _GOLDEN = 0.6180339887  # its multiples spread most evenly
 
 
@@ -28,6 +29,7 @@ class Kind(Enum):
     STRIP = auto()  # one feature; height only keeps the points apart
     PLAIN = auto()  # two features as they are
     DISTANCE = auto()  # more: distance to the boundary, and the greatest remaining spread
+    FAR = auto()  # as that, where the points' distances from so far a boundary are all alike
     PRINCIPAL = auto()  # more, and no boundary
     GRAPH = auto()  # one feature and a kernel: f(x) upward, with each point at the height of its y
     SCORE = auto()  # more than two and a kernel: f(x) across, and a kernel principal component
@@ -73,7 +75,7 @@ class Plane:
         flat = w @ self.axes
         if self.kind is Kind.DISTANCE:
             return np.array([flat[0], 0.0]), 0.0
-        return flat, b
+        return flat, b - float(flat @ self.shift)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -110,15 +112,21 @@ def plane_for(
         return _score_plane(machine, earlier)
     directions, spreads = _principal_axes(data)
     if not isinstance(machine, LinearMachine) or not machine.has_boundary:
-        axes = np.column_stack([upright(axis, None) for axis in directions.T[:2]])
+        axes = np.column_stack([upright(axis, None, data.X) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
         return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
     norm = math.hypot(*machine.w)
     normal = machine.w / norm
     remaining = (directions - np.outer(normal, normal @ directions)) * spreads
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
-    comparable = earlier is not None and len(earlier.axes) == len(names)
-    upward = upright(upward, earlier.axes[:, 1] if earlier and comparable else None)
+    before = None
+    if earlier and earlier.kind in (Kind.DISTANCE, Kind.FAR) and len(earlier.axes) == len(names):
+        before = earlier.axes[:, 1]
+    upward = upright(upward, before, data.X)
+    if abs(machine.b) / _FARTHEST > norm * spreads[0] / math.sqrt(data.count):
+        axes = np.column_stack([normal, upward])
+        titles = ("along w (the boundary is far out of sight)", "greatest remaining spread")
+        return Plane(Kind.FAR, axes, -data.means @ axes, titles)
     return Plane(
         Kind.DISTANCE,
         np.column_stack([normal, upward]),

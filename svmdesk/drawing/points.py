@@ -1,4 +1,4 @@
-"""The points, their slacks, and the proof that their classes overlap."""
+"""The points, their names, and the proof that their classes overlap."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,13 +11,11 @@ from svmdesk.drawing.label_placement import around
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import Scene, mark_size
 from svmdesk.drawing.shapes import Marks, Polygon, Segments, Shape, outline
-from svmdesk.drawing.style import Layer
+from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.machine import State
-from svmdesk.phrasing.notation import number
 
-_MOST_LABELS = 60
-_FEW_SLACKS = 80
+_MOST_NUMBERS = 30
 _MOST_FAINT_MARKS = 1500
 _CLASSES_TO_NAME = 5
 _LONGEST_NAME = 16
@@ -29,11 +27,7 @@ def density(scene: Scene) -> list[Shape]:
 
 
 def marks(scene: Scene) -> list[Shape]:
-    style, machine, points, shapes = scene.style, scene.machine, scene.points, list[Shape]()
-    if machine is not None and machine.has_boundary and style.shows(Layer.SUPPORT):
-        shapes.append(
-            Marks(scene.pixels[machine.solution.alpha[points] > 0], style.ring(scene.size))
-        )
+    style, points, shapes = scene.style, scene.points, list[Shape]()
     if style.shows(Layer.POINTS):
         count = len(style.looks)
         kinds = count * _states(scene) + scene.figure.cloud.membership[points]
@@ -99,58 +93,15 @@ def name_classes(scene: Scene) -> None:
         scene.labels.beside(f" {text} ", style.palette.ink, places, insist=True)
 
 
-def slacks(scene: Scene) -> list[Shape]:
-    style, line, shapes = scene.style, scene.figure.line, list[Shape]()
-    if scene.machine is None or not scene.machine.has_boundary or scene.is_dense:
-        return shapes
-    has_slack = scene.machine.solution.slack[scene.points] > 0
-    points, starts = scene.points[has_slack], scene.pixels[has_slack]
-    slack = scene.machine.solution.slack[points]
-    to_margin = np.zeros(2)  # between curves, a slack has no direction
-    if line is not None:
-        to_margin = scene.view.to_margin(line[0])
-    elif scene.figure.plane.kind is Kind.GRAPH:
-        to_margin = scene.view.scale * (0, -1)  # from the point's own y back to f(x)
-    steps = np.outer(slack * scene.machine.points.y[points], to_margin)
-    if style.shows(Layer.SLACKS) and to_margin.any():
-        few = len(points) <= _FEW_SLACKS
-        width, opacity = (1.4, 0.9) if few else (1 / style.zoom, min(0.3, 90 / len(points)))
-        for members, colour in (
-            (slack <= 1, style.palette.faint),
-            (slack > 1, style.palette.alarm),
-        ):
-            ends = scene.view.clipped(np.hstack([starts, starts + steps])[members])
-            shapes.append(Segments(ends, style.pen(colour, width, opacity=opacity)))
-            for segment in ends if few else ():
-                scene.labels.avoid_line(segment.reshape(2, 2))
-    if style.shows(Layer.SLACK_LABELS):
-        shapes.append(_label_slacks(scene, points, slack, np.hstack([starts, steps])))
-    return shapes
-
-
-def _label_slacks(scene: Scene, points: Indices, slack: Floats, rays: Floats) -> Segments:
-    """Label the largest slacks that have room. Returns the leaders from points to labels."""
-    style, palette = scene.style, scene.style.palette
-    gap, leaders = (scene.size + 7) * style.zoom, []
-    roomy = scene.labels.have_room(rays[:, :2], gap, "ξ = 1.5")
-    tries = _MOST_LABELS // 4 if scene.is_crowded else _MOST_LABELS
-    for place in roomy[np.argsort(-slack[roomy], kind="stable")[:tries]].tolist():
-        x, y, dx, dy = rays[place].tolist()
-        # The side away from the segment comes first.
-        sides = sorted(around(x, y, gap), key=lambda side: side[2] * dx + side[3] * dy)
-        text = f"ξ = {_slack_text(scene, int(points[place]), slack[place])}"
-        colour = palette.alarm if slack[place] > 1 else palette.faint
-        if anchor := scene.labels.beside(text, colour, sides):
-            leaders.append((x, y, *anchor))
-    return Segments(np.reshape(leaders, (-1, 4)), style.pen(palette.faint, 0.8, 1.5, 1.5))
-
-
-def _slack_text(scene: Scene, point: int, value: float) -> str:
-    exact = scene.figure.analysis.exact
-    if exact is not None and (fraction := 1 - exact.margins[point]).denominator <= 12:
-        return number(fraction)
-    # Enough digits that a slack near 1 does not look like a point on the boundary.
-    return next(t for n in range(3, 18) if (t := number(value, n)) != "1" or value == 1)
+def number_points(scene: Scene) -> None:
+    """For a sheet, whose text names them."""
+    data, style = scene.figure.analysis.points, scene.style
+    if not scene.figure.is_numbered or data.count > _MOST_NUMBERS:
+        return
+    gap = (RING * scene.size / 2 + 1) * style.zoom
+    for point, (x, y) in zip(scene.points.tolist(), scene.pixels.tolist(), strict=True):
+        text, places = str(data.point_number(point)), around(x, y, gap)
+        scene.labels.beside(text, style.palette.faint, places[4:] + places[:4], insist=True)
 
 
 def witness(scene: Scene) -> list[Shape]:
@@ -166,7 +117,7 @@ def witness(scene: Scene) -> list[Shape]:
         for place in classes:
             hull, colour = pixels[membership == place], style.class_colour(place)
             edges = outline(hull, style.pen(colour, 2))
-            shapes.append(Polygon(hull.clip(-3e3, 5e3), colour, 0.15))
+            shapes.append(Polygon(view.inside(hull), colour, 0.15))
             shapes.append(Segments(view.clipped(edges.ends), edges.pen))
         one_side = membership == classes[0]
         shared, alarm = overlap.weights[one_side] @ pixels[one_side], style.palette.alarm

@@ -25,6 +25,7 @@ class Scene:
         self.machine = figure.analysis.machine
         self.most_marks = most_marks
         self.labels = LabelPlacer(view.box, style)
+        self.thinned: list[str] = []  # the kinds of detail of which some are left out
         self.points = figure.cloud.visible(view)
         self.is_dense = len(self.points) > most_marks
         if self.is_dense:
@@ -34,7 +35,7 @@ class Scene:
         self.pixels = view.pixels(figure.cloud.places[self.points])
         self.is_crowded = len(self.points) > _CROWD
         self.size = mark_size(len(self.points))
-        self.labels.avoid(self.pixels, self.size * style.zoom * 0.75)
+        self.labels.avoid(self.pixels, self.size * style.zoom * 0.6)
 
     def _errors_over_density(self) -> Indices:
         """Among several classes: an even sample of the misclassified points in view."""

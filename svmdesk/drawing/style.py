@@ -1,15 +1,20 @@
 """Colours and marks. The hues suit colour blindness, and a shape always says the same thing."""
 
 import colorsys
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from enum import Enum
 
+from svmdesk.data.document import ViewState
+from svmdesk.data.pin import Pin
 from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes import Measure, Pen, Symbol
 from svmdesk.model.learning.machine import State
 
 TINT = 0.06  # the opacity of a side of the boundary
+RING = 1.85  # a ring's diameter, in those of its mark
 
+_SMALLEST_RING, _LARGEST_RING = 1.4, 4.2  # for α near 0, and for the largest
 _GOLDEN_TURN = 0.381966
 _LIGHTNESS_STEP = 0.09
 
@@ -28,9 +33,16 @@ class Layer(Enum):
     SLACK_LABELS = "Slack labels"
     NORMAL = "The arrow w"
     USER_LINES = "Your lines"
-    PROJECTION = "Projection or bump of the selected point"
+    BUMP = "Bump of the selected support vector"
     PREDICTED = "Predicted points"
     OTHER_CLASSES = "Classes outside the pair"
+    HULLS = "Convex hulls"
+    ALPHA_RINGS = "Ring sizes by α"
+    PROJECTION = "Projection of the selected point"
+
+
+EXTRA_LAYERS = (Layer.HULLS, Layer.ALPHA_RINGS, Layer.PROJECTION)
+"""These are off until they are asked for."""
 
 
 @dataclass(frozen=True)
@@ -99,19 +111,29 @@ class Style:
     zoom: float = 1.0  # of marks, strokes and text together
     hidden: frozenset[str] = frozenset()  # names of Layers
     looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # of the classes on show
+    extra: frozenset[str] = frozenset()  # names of the extra Layers that are on
+    pin: Pin | None = None
+
+    def in_view(self, view: ViewState) -> "Style":
+        return replace(self, hidden=view.hidden_layers, extra=view.extra_layers, pin=view.pin)
 
     @property
     def font(self) -> float:
         return 12 * self.zoom
 
     def shows(self, layer: Layer) -> bool:
-        return layer.name not in self.hidden
+        return layer.name in self.extra if layer in EXTRA_LAYERS else layer.name not in self.hidden
 
-    @property
-    def levels(self) -> list[int]:
-        """The scores that are drawn as lines."""
-        margins = [1, -1] if self.shows(Layer.MARGIN_LINES) else []
-        return [*margins, 0] if self.shows(Layer.BOUNDARY) else margins
+    def levels(self, threshold: float) -> list[tuple[float, Pen]]:
+        """The scores that are drawn as lines, each with its pen."""
+        levels = []
+        if self.shows(Layer.MARGIN_LINES):
+            levels += [(1.0, self.margin_pen), (-1.0, self.margin_pen)]
+        if self.shows(Layer.BOUNDARY):
+            levels.append((0.0, self.boundary_pen))
+        if self.shows(Layer.BOUNDARY) and threshold:
+            levels.insert(0, (threshold, self.threshold_pen))
+        return levels
 
     def pen(self, colour: str, width: float = 1, *dash: float, opacity: float = 1) -> Pen:
         return Pen(colour, width * self.zoom, dash, opacity)
@@ -127,6 +149,20 @@ class Style:
     @property
     def margin_pen(self) -> Pen:
         return self.pen(self.palette.ink, 1.2, 5, 4, opacity=0.8)
+
+    @property
+    def threshold_pen(self) -> Pen:
+        return self.pen(self.palette.accent, 2.4, 4, 1.5)
+
+    @property
+    def hull_gap_pen(self) -> Pen:
+        return self.pen(self.palette.alarm, 2.5)
+
+    def ghost_pen(self, level: float) -> Pen:
+        """For a pinned boundary, at level 0, and its margins."""
+        if level:
+            return self.pen(self.palette.faint, 1, 2, 4, opacity=0.6)
+        return self.pen(self.palette.faint, 3.5, opacity=0.45)
 
     def class_colour(self, place: int) -> str:
         """By the class's place among those on show. Of two, the +1 class has place 1."""
@@ -160,7 +196,12 @@ class Style:
 
     def ring(self, size: float) -> Symbol:
         pen = self.pen(self.palette.ink, min(1.1, size / 10), opacity=min(0.9, size / 14))
-        return Symbol("circle", size * 1.85 * self.zoom, None, pen)
+        return Symbol("circle", size * RING * self.zoom, None, pen)
+
+    def alpha_ring(self, size: float, share: float) -> Symbol:
+        """The area that it adds around its mark is in proportion to α's share of the largest."""
+        diameter = math.sqrt(_SMALLEST_RING**2 + share * (_LARGEST_RING**2 - _SMALLEST_RING**2))
+        return Symbol("circle", size * diameter * self.zoom, None, self.ring(size).edge)
 
     def predicted(self, place: int, size: float) -> Symbol:
         return Symbol(

@@ -15,6 +15,7 @@ Ranges = tuple[float, float, float, float]  # left, right, bottom, top
 
 _MOST_UNEQUAL = 5
 _FAR_PIXELS = 1e100
+_RIM = 9.5  # pixels outside the box
 _LEAST_SPAN = 1e-200  # or the pixels to a unit would overflow
 _EMPTY_PLANE: Ranges = (-0.7, 8.7, -0.7, 6.7)
 
@@ -73,11 +74,25 @@ class Viewport:
         """Segments cut to near the box: far ends are slow to paint, and too large for TeX."""
         start, step = ends[:, :2], ends[:, 2:] - ends[:, :2]
         with np.errstate(divide="ignore", invalid="ignore"):
-            times = (self.box.corners[[0, 2], None] + [[[-9.5]], [[9.5]]] - start) / step
+            times = (self.box.corners[[0, 2], None] + [[[-_RIM]], [[_RIM]]] - start) / step
         enter = times.min(axis=0).max(axis=1, initial=0)
         leave = times.max(axis=0).min(axis=1, initial=1)
         seen = enter <= leave
         return np.hstack([start[seen] + t[seen, None] * step[seen] for t in (enter, leave)])
+
+    def cut_short(self, starts: Floats, steps: Floats) -> Floats:
+        """Where steps from pixels in the box end, if they stop soon after they leave it."""
+        longest = np.maximum(np.abs(steps[:, 0]), np.abs(steps[:, 1]))
+        reach = max(self.box.width, self.box.height) + _RIM
+        return starts + steps * (reach / np.maximum(longest, reach))[:, None]
+
+    def inside(self, corners: Floats) -> Floats:
+        """The part of a convex polygon of pixels that lies in the box."""
+        box, ring = self.box, [(x, y, 0.0) for x, y in corners.tolist()]
+        sides = (0, 1, box.left), (0, -1, box.right), (1, 1, box.top), (1, -1, box.bottom)
+        for axis, side, level in sides:
+            ring = _cut([(c[0], c[1], c[axis]) for c in ring], side, level)
+        return np.array(ring).reshape(-1, 3)[:, :2]
 
     def grid_steps(self, spacing: float) -> tuple[float, float]:
         """Round steps, at least so many pixels apart."""
@@ -85,10 +100,17 @@ class Viewport:
         widest = max(len(text) for _, text in ticks(*self.ranges[:2], across))
         return _round_step(spacing * max(1, widest / 2.8) / self.scale[0]), up
 
+    @cached_property
+    def _corners(self) -> list[list[float]]:
+        """Each as its pixel and its place."""
+        corners: list[list[float]] = np.hstack(
+            [self.box.corners, self.places(self.box.corners)]
+        ).tolist()
+        return corners
+
     def _corner_values(self, w: Floats, b: float) -> list[tuple[float, float, float]]:
-        corners = self.box.corners
-        values = self.places(corners) @ w + b
-        return [(x, y, v) for (x, y), v in zip(corners.tolist(), values.tolist(), strict=True)]
+        (across, up), b = w.tolist(), float(b)
+        return [(x, y, x1 * across + x2 * up + b) for x, y, x1, x2 in self._corners]
 
 
 def _cut(

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -13,6 +14,7 @@ from svmdesk.model.errors import InputError
 
 Number = float | Fraction
 
+_DIGITS_OF_A_SUM = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -77,6 +79,19 @@ def told_apart(low: Number, high: Number, digits: int) -> tuple[str, str]:
     while digits < 17 and number(low, digits) == number(high, digits):
         digits += 1
     return number(low, digits), number(high, digits)
+
+
+def worked_sum(first: float, second: float) -> str:
+    """“a + b = c” for terms that are not negative, all rounded at the sum's last place."""
+    terms = [Decimal(first), Decimal(second), Decimal(first + second)]
+    last_place = Decimal(1).scaleb(terms[2].adjusted() + 1 - _DIGITS_OF_A_SUM)
+    rounded = [term.quantize(last_place) for term in terms]
+    # A term that is too small to show at that place is still not 0.
+    left, right, total = (
+        number(float(short), _DIGITS_OF_A_SUM) if short else number(float(term), 2)
+        for term, short in zip(terms, rounded, strict=True)
+    )
+    return f"{left} + {right} {'=' if rounded[0] + rounded[1] == rounded[2] else '≈'} {total}"
 
 
 def parse_number(text: str) -> float:

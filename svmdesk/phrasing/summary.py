@@ -13,10 +13,11 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.kernels import GENERAL_SCORE, kernel_formula, written_out
-from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector
+from svmdesk.phrasing.kernels import GENERAL_SCORE, KERNEL_TITLES, kernel_formula, written_out
+from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector, worked_sum
 
 VOTE_STATES = ("right", "misclassified")
+SLACK_FIGURES = ("total slack Σξ", "non-separable")  # always 0 under a hard margin
 
 _MOST_MONOMIALS = 6
 _MOST_MULTIPLIERS = 8
@@ -49,8 +50,7 @@ def figures(
     objective = f"‖w‖²/2 = {number(solution.objective, 6)}"
     if not settings.hard:
         penalty = "ΣCᵢξᵢ" if settings.balanced else "C·Σξ"
-        terms = f"{number(machine.half_norm)} + {number(machine.penalty)}"
-        objective = f"‖w‖²/2 + {penalty}\n= {terms} = {number(solution.objective, 6)}"
+        objective = f"‖w‖²/2 + {penalty}\n= {worked_sum(machine.half_norm, machine.penalty)}"
     tied = counted(len(solution.on_margin), "point")
     return {
         **_own_figures(machine, exact, most_terms),
@@ -61,6 +61,14 @@ def figures(
         "non-separable": f"{len(solution.slack) - machine.counts[State.FINE]:,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({tied} on the margin)",
     }
+
+
+def state_counts(machine: Machine) -> dict[str, str]:
+    texts = {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+    if tied := len(machine.solution.on_margin):
+        clear = machine.counts[State.FINE] - tied
+        texts[State.FINE.condition] = f"{clear:,} fine, {tied:,} on the margin"
+    return texts
 
 
 def _own_figures(
@@ -102,6 +110,28 @@ def overall_figures(rule: Classifier) -> dict[str, str]:
         "support vectors": f"{len(rule.support):,} in some pair",
         "misclassified": f"{rule.confusion.errors:,} by the vote",
     }
+
+
+def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
+    """All that a reader of a figure needs to get the same answer."""
+    parts = ["Hard margin"] if settings.hard else ["Soft margin", f"C = {number(settings.C, 6)}"]
+    if kernel is not None:
+        parts.append(f"K(x, z) = {kernel_formula(kernel)}")
+    if settings.standardize:
+        parts.append("standardised")
+    if settings.balanced and not settings.hard:
+        parts.append("balanced classes")
+    return parts
+
+
+def brief_settings(settings: Settings, kernel: Kernel | None) -> str:
+    """Enough to tell one boundary from the next."""
+    cost = "hard" if settings.hard else f"C = {number(settings.C, 3)}"
+    if kernel is None:
+        return cost
+    if kernel.name == "poly":
+        return f"degree {kernel.degree}, {cost}"
+    return f"{KERNEL_TITLES[kernel.name]}, γ = {number(kernel.gamma, 3)}, {cost}"
 
 
 def vote_headline(rule: Classifier) -> str:

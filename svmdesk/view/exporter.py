@@ -10,6 +10,7 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.page_size import PageSize, parse_size
 from svmdesk.export import registry as exports
 from svmdesk.export.command import command_line, fit_command
 from svmdesk.export.rule.forms import FORMS
@@ -30,6 +31,20 @@ class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window, self._workspace = window, workspace
         self._predicted_path: Path | None = None
+        self.figure_size: PageSize | None = None
+
+    def set_figure_size(self, size: PageSize | None) -> None:
+        self.figure_size = size
+        self._workspace.said.emit(f"Figures are now {size or 'of the standard size'}.")
+
+    def ask_for_figure_size(self) -> None:
+        prompt = "The width and the height in centimetres, such as 12 x 9:"
+        if (typed := dialogs.ask_for_text(self._window, prompt)) is None:
+            return
+        try:
+            self.set_figure_size(parse_size(typed))
+        except InputError as error:
+            dialogs.tell(self._window, str(error))
 
     def export(self, kind: str) -> None:
         path = self._target(f"Export the {kind}", kind, exports.ENDINGS[kind])
@@ -44,7 +59,7 @@ class Exporter:
             )
             return
         try:
-            write_drawing(path, kind, figure, self._workspace.view)
+            write_drawing(path, kind, figure, self._workspace.view, self.figure_size)
         except InputError as error:
             dialogs.tell(self._window, str(error))
         else:
@@ -52,7 +67,8 @@ class Exporter:
 
     def copy_figure(self) -> None:
         if figure := self._current():
-            QGuiApplication.clipboard().setImage(figure_image(figure, self._workspace.view))
+            image = figure_image(figure, self._workspace.view, self.figure_size)
+            QGuiApplication.clipboard().setImage(image)
             self._workspace.said.emit("Copied the figure.")
 
     def copy_rule(self, form: str) -> None:

@@ -21,6 +21,7 @@ class Theme(QObject):
         super().__init__(parent)
         self.appearance = appearance if appearance in APPEARANCES else APPEARANCES[0]
         self.presenting = False
+        self._zoom = 1.0
         QApplication.setStyle("Fusion")
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
@@ -29,25 +30,29 @@ class Theme(QObject):
         self.appearance = appearance
         self._apply()
 
-    def set_presenting(self, presenting: bool) -> None:
-        self.presenting = presenting
+    def set_presenting(self, presenting: bool, zoom: float = 1.6) -> None:
+        self.presenting, self._zoom = presenting, zoom if presenting else 1.0
         self._apply()
 
     @property
     def modest_style(self) -> Style:
         """For what must not crowd out the plot on a projector."""
-        return replace(self.style, zoom=min(self.style.zoom, 1.2))
+        return replace(self.style, zoom=self._modest_zoom)
 
     def font(self) -> QFont:
         font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * (1.35 if self.presenting else 1))
+        font.setPointSizeF(font.pointSizeF() * self._modest_zoom)
         return font
+
+    @property
+    def _modest_zoom(self) -> float:
+        return min(self._zoom, max(1.2, 0.8 * self._zoom))
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.appearance == "Dark" or (self.appearance == "System" and system_is_dark)
         colours = DARK if dark else LIGHT
-        self.style = Style(colours, measure, 1.6 if self.presenting else 1.0)
+        self.style = Style(colours, measure, self._zoom)
         window, button = ("#20252e", "#2d343f") if dark else ("#f3f5f8", "#fbfcfd")
         palette = QPalette(QColor(button), QColor(window))
         for colour, roles in (

@@ -45,7 +45,10 @@ def test_lines_and_slack_segments_end_where_they_should(features):
     wrong = fit.states == State.MISCLASSIFIED
     expected = np.column_stack([fit.scores(fit.points.X), fit.points.y])[wrong]
     assert wrong.any()
-    assert levels(lambda pen: pen.colour == LIGHT.alarm) == pytest.approx(expected)
+    largest_first = expected[np.argsort(expected[:, 0] * expected[:, 1])]
+    assert levels(lambda pen: pen.colour == LIGHT.alarm and not pen.dash) == pytest.approx(
+        largest_first
+    )
 
 
 def test_the_four_states_have_four_marks_in_each_class():

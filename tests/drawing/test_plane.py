@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from analyses import dataset, encoded, machine_of
-from datasets import gaussians
+from analyses import analysis_of, dataset, encoded, machine_of, table_text
+from datasets import blobs, blobs_csv, gaussians
 
+from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.plane import Kind, plane_for
 
 
@@ -44,3 +45,28 @@ def test_without_a_w_it_shows_the_principal_axes(data):
     plane = plane_for(data, machine_of(data.X, data.y, C=0))
     assert plane.kind is Kind.PRINCIPAL
     assert abs(plane.axes[2, 0]) > 0.98
+
+
+@pytest.mark.parametrize("C", [1e-300, 1e-20])
+def test_the_points_stay_apart_however_far_the_boundary_is(C):
+    X, y = gaussians(np.random.default_rng(0), 40, 4, positive_share=0.7)
+    X[y < 0] += 9  # so that w is not 0
+    figure = figure_of(analysis_of(table_text(X, y), C=C))
+    left, right, bottom, top = figure.ranges
+    spans = np.ptp(figure.cloud.places, axis=0)
+    assert figure.analysis.machine.has_boundary
+    assert (spans > 0.7 * np.array([right - left, top - bottom])).all()
+    assert spans.min() > 1
+
+
+@pytest.mark.parametrize("pair", [None, ("a", "b")])
+def test_leaving_out_one_of_many_features_does_not_flip_the_picture(pair):
+    random = np.random.default_rng(3)
+    X, y = blobs(random, 45, 60, 3, 12)
+    X += np.outer(random.exponential(size=45), random.choice([-1, 1], 60))
+    figures = [
+        figure_of(analysis_of(blobs_csv(np.delete(X, column, axis=1), y)).looking_at(pair))
+        for column in range(12)
+    ]
+    for axis in (0, 1):
+        assert np.corrcoef([figure.cloud.places[:, axis] for figure in figures]).min() > 0.5

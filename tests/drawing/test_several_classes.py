@@ -85,3 +85,10 @@ def test_a_class_named_for_a_colour_has_it(names):
     assert len(set(colours.values())) == len(names)
     for channel, name in enumerate(["red", "green", "blue"]):
         assert name not in colours or np.argmax(list(bytes.fromhex(colours[name][1:]))) == channel
+
+
+@pytest.mark.parametrize(("new", "changed"), [("oak", []), ("Green", ["c"]), ("red", [])])
+def test_a_further_class_changes_only_the_look_whose_colour_it_claims(new, changed):
+    before, after = looks_of(list("abcde")), looks_of([*"abcde", new])
+    assert [name for name in before if before[name] != after[name]] == changed
+    assert len({look.hue for look in after.values()}) == 6

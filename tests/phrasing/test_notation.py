@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.notation import linear_form, number, parse_cost, parse_vector
+from svmdesk.phrasing.notation import linear_form, number, parse_cost, parse_vector, worked_sum
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,18 @@ def test_typed_costs(text, C):
 def test_costs_that_are_refused(text):
     with pytest.raises(InputError):
         parse_cost(text)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "text"),
+    [
+        (0.514286, 1.847394, "0.51429 + 1.84739 = 2.36168"),
+        (29 / 72, 17 / 3, "0.40278 + 5.66667 ≈ 6.06944"),
+        (0.25, 2.0, "0.25 + 2 = 2.25"),
+        (3e-9, 100.0, "3e−9 + 100 = 100"),
+        (0.0, 0.0, "0 + 0 = 0"),
+        (1e-300, 2e-300, "1e−300 + 2e−300 = 3e−300"),
+    ],
+)
+def test_a_worked_sum_has_one_precision_and_says_if_rounding_shows(first, second, text):
+    assert worked_sum(first, second) == text

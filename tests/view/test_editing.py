@@ -100,13 +100,13 @@ def test_the_table_shows_sorts_filters_and_copies(user, qtmodeltester):
     panel = user.window.drawer.points
     qtmodeltester.check(panel.model)
     shown = [cell(user, 17, column) for column in range(9)]
-    assert shown == ["19", "5", "3", "-1", "1.83333", "−1.83333", "2.83333", "1", "misclassified"]
+    assert shown == ["18", "5", "3", "-1", "1.83333", "−1.83333", "2.83333", "1", "misclassified"]
     header = panel.table.horizontalHeader()
     for _ in range(2):
         spot = header.rect().center()
         spot.setX(header.sectionViewportPosition(6) + 20)
         QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert [cell(user, row, 0) for row in range(4)] == ["19", "17", "18", "16"]
+    assert [cell(user, row, 0) for row in range(4)] == ["18", "16", "17", "15"]
     user.pick(panel.filter, "0 < ξ")
     user.press(panel.copy_button)
     copied = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
@@ -153,7 +153,7 @@ def test_typing_across_a_row_stays_with_its_point(islr, sorted_by_x):
     expected = list(ISLR)
     expected[3 * sorted_by_x] = (9, 7, 1)
     assert points(islr) == expected
-    assert cell(islr, islr.window.drawer.points.table.currentIndex().row(), 1) == "9"
+    assert cell(islr, islr.window.drawer.points.table.currentIndex().row(), 1) == "2"  # the next
 
 
 def test_a_letter_on_a_class_cell_is_typing_and_no_shortcut(islr):

@@ -23,3 +23,12 @@ def test_the_quadratic_kernel_solves_xor(user):
     user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
     assert user.settle().required_machine().solution.alpha == pytest.approx([1 / 8] * 4)
     assert figures(user.settle().machine, user.settle().exact, 4)["b"] == "0"
+
+
+def test_past_the_row_limit_the_refusal_offers_the_linear_machine(user, write):
+    user.drop(write("large.csv", "x,y\n" + "0,-1\n2,1\n" * 50_001))
+    user.press(user.window.model_panel.kernels.buttons[RBF])
+    line = user.banner("100,000")
+    assert "linear" in line.button.text()
+    user.press(line.button)
+    assert user.machine.w == pytest.approx([1])

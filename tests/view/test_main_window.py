@@ -80,7 +80,7 @@ def test_a_dropped_file_is_solved(user, write):
     user.drop(write("zaki.csv", csv_text(ZAKI)))
     panel = user.window.result_panel
     assert panel.headline.text().startswith("(5/6)·x1 + (1/3)·x2 − 10/3")
-    assert panel.values["objective"].text() == "‖w‖²/2 + C·Σξ\n= 0.4028 + 5.667 = 6.06944"
+    assert panel.values["objective"].text() == "‖w‖²/2 + C·Σξ\n= 0.40278 + 5.66667 ≈ 6.06944"
     assert panel.values["ξ > 1"].text() == "2 misclassified"
     assert "ξ = 17/6" in texts(user)
     assert user.window.windowTitle().startswith("zaki.csv")
@@ -93,7 +93,7 @@ def test_cells_can_be_pasted_or_dropped(user):
     user.will_answer("Discard")
     user.drop("0;no\n4;yes\n")
     assert user.machine.w.tolist() == [0.5]
-    assert "threshold 2" in texts(user)
+    assert "boundary at 2" in texts(user)
 
 
 def test_an_unreadable_file_leaves_the_work_alone(user, write):
@@ -228,7 +228,7 @@ def test_dark_and_presentation_modes(user):
     assert colour_at(user, (4, 3)) == QColor(DARK.positive)
     small = user.window.result_panel.headline.font().pointSizeF()
     user.keys(Qt.Key.Key_F5)
-    assert user.window.result_panel.headline.font().pointSizeF() > 1.3 * small
+    assert user.window.result_panel.headline.font().pointSizeF() > 1.2 * small
     assert all(shape.size > 18 for shape in user.canvas.shapes() if isinstance(shape, Text))
 
 

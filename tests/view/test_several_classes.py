@@ -6,6 +6,7 @@ from datasets import blobs, blobs_csv
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolBar
+from sklearn.svm import SVC
 
 from svmdesk.drawing.shapes import Region, Text
 from svmdesk.workspace.editing import relabel_selected
@@ -54,9 +55,9 @@ def test_all_classes_are_shown_and_each_pair_is_listed(trees):
     assert sum(isinstance(shape, Region) for shape in trees.canvas.shapes()) == 3
     assert "in all 3 pairs" in trees.window.result_panel.certificate.text()
     assert pair_rows(trees) == [
-        ["ash / birch", "4", "0"],
-        ["ash / cedar", "4", "0"],
-        ["birch / cedar", "6.4", "0"],
+        ["birch against ash", "4", "0"],
+        ["cedar against ash", "4", "0"],
+        ["cedar against birch", "6.4", "0"],
     ]
 
 
@@ -81,7 +82,7 @@ def test_a_pair_that_overlaps_is_named_and_the_others_can_still_be_seen(user):
     user.drop(CORNERS + "0,0.5,birch\n")
     user.press(user.window.model_panel.hard)
     assert user.banner("No hard margin for ash and birch")
-    assert pair_rows(user)[0] == ["ash / birch", "overlap", ""]
+    assert pair_rows(user)[0] == ["birch against ash", "overlap", ""]
     assert click_pair(user, 1).machine.solution.margin == 4
 
 
@@ -146,7 +147,7 @@ def test_the_points_table_shows_the_vote_and_takes_any_class(user):
     user.keys("9", Qt.Key.Key_Tab, "1", Qt.Key.Key_Tab, "bi", Qt.Key.Key_Return)
     assert classes(user)[-1] == "birch"
     user.pick(panel.filter, "misclassified")
-    assert [panel.model.index(0, column).data() for column in (0, 3, 4)] == ["8", "cedar", "ash"]
+    assert [panel.model.index(0, column).data() for column in (0, 3, 4)] == ["7", "cedar", "ash"]
     assert panel.model.rowCount() == 2
 
 
@@ -193,3 +194,52 @@ def test_adding_a_point_outside_the_pair_says_so(trees):
     QTest.keyClick(trees.window.canvas, Qt.Key.Key_3)
     QTest.mouseClick(trees.window.canvas.viewport(), LEFT)
     assert "“cedar”, which is not in this pair" in trees.window.statusBar().currentMessage()
+
+
+def test_the_legend_follows_the_keys_and_lists_a_class_that_has_no_point_yet(user):
+    user.drop("x,z,class\n0,0,ash\n4,0,oak\n")
+    looks = user.workspace.figure.looks
+    user.will_answer("elm")
+    user.do("New class")
+    legend = user.window.legend
+    assert legend.accessibleDescription().startswith("oak (+1), ash (−1), elm (no points)")
+    assert user.workspace.figure.looks == looks
+    user.click((2, 1))
+    assert legend.accessibleDescription().startswith("oak, ash, elm, ")
+    assert user.workspace.figure.looks[::2] == looks
+    for key, name in zip("123", ("oak", "ash", "elm"), strict=True):
+        QTest.keyClick(user.canvas, key)
+        assert user.canvas.brush == name
+
+
+def test_the_pair_table_is_grey_after_cancel_until_it_is_solved_again(trees):
+    panel = trees.window.result_panel
+    cell = panel.pairs.table.model().index(0, 1)
+    QTest.mouseClick(trees.window.model_panel.soft, LEFT)
+    trees.workspace.trainer.runner.cancel()
+    trees.qtbot.waitUntil(lambda: not panel.numbers.isEnabled())
+    grey = panel.numbers.palette().text().color()
+    assert cell.data(Qt.ItemDataRole.ForegroundRole).color() == grey
+    trees.press(trees.banner("Solving was stopped").button)
+    assert cell.data(Qt.ItemDataRole.ForegroundRole) is None
+
+
+def test_among_all_classes_the_chart_has_the_pairs_mean_weights(user):
+    X, y = blobs(np.random.default_rng(0), 60, 4, 3, 4)
+    user.drop(blobs_csv(X, y))
+    chart = user.window.result_panel.chart
+    expected = np.abs(SVC(kernel="linear", tol=1e-9).fit(X, y).coef_).mean(axis=0) * X.std(axis=0)
+    assert chart.isVisible()
+    assert [value for _, value in sorted(chart.bars)] == pytest.approx(expected, rel=1e-3)
+
+
+def test_the_chart_cuts_a_long_name_at_its_end_but_keeps_a_text_value(user):
+    long = "how the customer has paid the bills of the last three years and a half"
+    user.drop(f"{long},{long} twice,b,c,y\n" + "cash,1,2,3,no\ncard,5,1,2,yes\n" * 4)
+    names = [
+        s.text
+        for s in user.window.result_panel.chart.shapes()
+        if "how the" in getattr(s, "text", "")
+    ]
+    assert sorted(name.partition("…")[2] for name in names) == ["", "=card", "=cash"]
+    assert all(long.startswith(name.partition("…")[0]) for name in names)

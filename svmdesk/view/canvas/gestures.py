@@ -94,7 +94,7 @@ def begin(stage: Stage, tool: Tool, pixel: Floats, *, extend: bool) -> Gesture |
     if tool is Tool.LINE and figure.plane.kind is Kind.PLAIN:
         return _DrawLine(stage, pixel, workspace.document.next_line_name(), snapped(stage, pixel))
     if tool is Tool.LINE:
-        workspace.said.emit("Lines are drawn with two features. Type w and b under Your lines.")
+        workspace.said.emit("Lines are drawn with two features. Type w and b under Your answer.")
         return None
     point = point_at(stage, pixel)
     if tool is Tool.SELECT:

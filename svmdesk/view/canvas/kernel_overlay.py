@@ -24,7 +24,7 @@ def bump(
 ) -> list[Shape]:
     """What one support vector adds to the score: α·y·K(its place, x)."""
     machine = figure.analysis.curved
-    if machine is None or len(points) != 1 or not style.shows(Layer.PROJECTION):
+    if machine is None or len(points) != 1 or not style.shows(Layer.BUMP):
         return []
     point = int(points[0])
     if not (machine.solution.alpha[point] and figure.plane.shows_features):

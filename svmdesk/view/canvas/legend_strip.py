@@ -1,7 +1,5 @@
 """The legend, in a strip under the canvas so that it never hides a point."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -11,6 +9,8 @@ from svmdesk.drawing.shapes import Box, Polygon
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
+
+_INDENTS = (54, 6)  # in line with the plot, unless that takes another row
 
 
 class LegendStrip(QWidget):
@@ -61,11 +61,12 @@ class LegendStrip(QWidget):
         return None
 
     def _refresh(self) -> None:
-        style = replace(self._theme.modest_style, hidden=self._workspace.view.hidden_layers)
+        style = self._theme.modest_style.in_view(self._workspace.view)
         groups = legend_entries(self._workspace.figure, style)
         if self._shown != (groups, self.width()):
             self._shown, self._picked = (groups, self.width()), None
-            self.legend = legend(groups, Box(54, 0, self.width() - 64, 0), style)
+            layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
+            self.legend = min(layouts, key=lambda layout: layout.height)
             # Two rows are always reserved, so that the plot keeps its size while points move.
             self.setFixedHeight(round(max(self.legend.height, 42 * style.zoom)) + 4)
             texts = (entry.text for group in groups for entry in group)

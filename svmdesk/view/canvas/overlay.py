@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdesk.drawing.figure import Figure, Rival
 from svmdesk.drawing.label_placement import LabelPlacer, around
-from svmdesk.drawing.lines import rival_colour
+from svmdesk.drawing.lines import HANDLE, handles_of, rival_colour
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.shapes import Marks, Pen, Segments, Shape, Symbol, path
 from svmdesk.drawing.style import Layer, Style
@@ -21,16 +21,11 @@ _MOST_CELLS = 4
 
 
 def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
-    """Each line's two handles as places. A typed line gets a pair wherever it is in view."""
+    """Each line's two handles as places."""
     if figure.plane.kind is not Kind.PLAIN or not style.shows(Layer.USER_LINES):
         return []
-    found = []
-    for rival in figure.rivals:
-        if rival.line.handles is not None:
-            found.append((rival, np.array(rival.line.handles)))
-        elif (ends := viewport.line(rival.w, rival.b)) is not None:
-            found.append((rival, viewport.places(np.array([[0.7, 0.3], [0.3, 0.7]]) @ ends)))
-    return found
+    found = ((rival, handles_of(rival, viewport)) for rival in figure.rivals)
+    return [(rival, places) for rival, places in found if places is not None]
 
 
 def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape]:
@@ -39,7 +34,7 @@ def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape
             viewport.pixels(places[viewport.holds(places)]),
             Symbol(
                 "diamond",
-                13 * style.zoom,
+                HANDLE * style.zoom,
                 style.palette.paper,
                 style.pen(rival_colour(rival, style), 2),
             ),

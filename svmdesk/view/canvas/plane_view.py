@@ -63,8 +63,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         return Viewport((left, right, bottom, top), box)
 
     def look(self) -> Style:
-        style = replace(self._theme.style, hidden=self.workspace.view.hidden_layers)
-        return self.workspace.figure.styled(style)
+        return self.workspace.figure.styled(self._theme.style.in_view(self.workspace.view))
 
     def shapes(self) -> list[Shape]:
         """Everything inside the axes."""
@@ -113,7 +112,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if saved.ranges is not None:
             self._follows_data = bool(np.allclose(saved.ranges, figure.ranges, atol=0))
             self.workspace.change_view(ranges=saved.ranges, equal_axes=saved.equal_axes)
-            if figure.analysis.outcome is not None:
+            if self.workspace.trainer.is_current:
                 self._wanted_view = replace(saved, ranges=None)
         elif _is_another_plane(earlier, figure) or self.workspace.view.ranges is None:
             self.workspace.change_view(equal_axes=figure.suits_equal_axes)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -25,6 +26,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.document import ViewState
 from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.drawing.page import Page, page_of
+from svmdesk.drawing.page_size import PageSize
 from svmdesk.export.handout.as_html import block_html
 from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Handout, Heading
 from svmdesk.export.registry import HANDOUTS
@@ -38,19 +40,33 @@ _PAGE_MARGIN = 76
 _SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
 
 
-def export_without_window(path: Path, kind: str, analysis: Analysis, view: ViewState) -> None:
+def start_without_window() -> None:
+    """Painting text needs an application, which Qt then keeps alive."""
     # Windows and macOS always have their own platform, and only that one finds their fonts.
     if sys.platform not in ("win32", "darwin"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    _ = QGuiApplication.instance() or QGuiApplication([])
-    write_drawing(path, kind, figure_of(analysis), view)
+    if QGuiApplication.instance() is None:
+        QGuiApplication([])
 
 
-def write_drawing(path: Path, kind: str, figure: Figure, view: ViewState) -> None:
+def export_without_window(
+    path: Path, kind: str, analysis: Analysis, view: ViewState, size: PageSize | None = None
+) -> None:
+    start_without_window()
+    write_drawing(path, kind, figure_of(analysis), view, size)
+
+
+def write_drawing(
+    path: Path, kind: str, figure: Figure, view: ViewState, size: PageSize | None = None
+) -> None:
     if kind == "figure":
-        write_page(path, page_of(figure, view, measure))
+        write_page(path, _page(figure, view, size))
     else:
-        write_bytes(path, painted(partial(_handout_pdf, HANDOUTS[kind](figure.analysis))))
+        write_bytes(path, handout_pdf(HANDOUTS[kind](figure.analysis)))
+
+
+def handout_pdf(handout: Handout) -> bytes:
+    return painted(partial(_handout_pdf, handout))
 
 
 def write_page(path: Path, page: Page) -> None:
@@ -68,8 +84,15 @@ def painted(write: Callable[[QBuffer], None]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def figure_image(figure: Figure, view: ViewState) -> QImage:
-    return _image(page_of(figure, view, measure))
+def figure_image(figure: Figure, view: ViewState, size: PageSize | None = None) -> QImage:
+    return _image(_page(figure, view, size))
+
+
+def _page(figure: Figure, view: ViewState, size: PageSize | None) -> Page:
+    if size is None:
+        return page_of(figure, view, measure)
+    width, height = size.pixels
+    return page_of(figure, view, measure, width=width, height=height, zoom=size.zoom)
 
 
 def _image(page: Page) -> QImage:
@@ -125,7 +148,7 @@ def _handout_pdf(handout: Handout, buffer: QBuffer) -> None:
     writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), handout.title)
     width, bottom = writer.width() - 2 * _PAGE_MARGIN, writer.height() - _PAGE_MARGIN
     # A heading stays with what follows it, and a formula or a table with the words that lead to it.
-    groups = [[_text(f"<h2>{handout.title}</h2>", width)]]
+    groups = [[_text(f"<h2>{escape(handout.title)}</h2>", width)]]
     for before, block in zip([None, *handout.blocks], handout.blocks, strict=False):
         if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
             groups.append([])

@@ -59,6 +59,13 @@ def measure(text: str, size: float) -> float:
     return QFontMetricsF(font_of(size)).horizontalAdvance(text)
 
 
+def elided(text: str, width: float, size: float) -> str:
+    """Cut at its end, if it is wider than this."""
+    if measure(text, size) <= width:
+        return text
+    return QFontMetricsF(font_of(size)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
 def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:
     """On the `screen`, marks are stamped from small images instead of being drawn one by one."""
     for shape in shapes:

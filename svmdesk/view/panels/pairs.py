@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QBrush, QPalette
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
@@ -27,7 +28,7 @@ class _Row:
 
     def text(self, column: int) -> str:
         if column == 0:
-            return " / ".join(self.classes)
+            return f"{self.classes[1]} against {self.classes[0]}"
         if column == 1:
             return self.problem or number(self.margin, 3)
         return "" if self.problem else f"{self.errors:,}"
@@ -37,6 +38,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.rows: list[_Row] = []
+        self.ink: QBrush | None = None  # in place of the usual one
 
     def show_rows(self, rows: list[_Row]) -> None:
         if len(rows) != len(self.rows):
@@ -63,6 +65,8 @@ class _Model(QAbstractTableModel):
         text = self.rows[index.row()].text(index.column())
         if role == _Role.TextAlignmentRole and index.column():
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == _Role.ForegroundRole:
+            return self.ink
         if role == _Role.ToolTipRole:
             return tip(text)
         return text if role == _Role.DisplayRole else None
@@ -96,7 +100,7 @@ class PairTable(QWidget):
             rows.reverse()
         self._is_refreshing = True
         self._model.show_rows(rows)
-        self.table.fit_rows(_MOST_ROWS_IN_SIGHT, 4.8, 4.4)
+        self.table.fit_rows(_MOST_ROWS_IN_SIGHT, 4.8, 3.6)
         shown = [i for i, row in enumerate(rows) if row.classes == analysis.points.classes]
         flags = QItemSelectionModel.SelectionFlag
         index = self._model.index(shown[0], 0) if shown else QModelIndex()
@@ -105,6 +109,12 @@ class PairTable(QWidget):
         self._is_refreshing = False
         self.everything.setEnabled(analysis.pair is not None)
         self._hint.setText("One pair is shown" if analysis.pair else "Choose a pair to inspect")
+
+    def show_freshness(self, is_current: bool) -> None:
+        """Greyed but not disabled, which would take the keyboard away during each solve."""
+        grey = self.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        self._model.ink = None if is_current else grey
+        self.table.viewport().update()
 
     def _chosen(self) -> None:
         chosen = self.table.selectionModel().selectedRows()

@@ -3,18 +3,20 @@
 import math
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.wording import first_few, listed, quoted
+from svmdesk.drawing.style import Layer
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.decision import reading_at, strongest_vectors
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
+from svmdesk.view.canvas.layers import layer_applies, set_layer, shows_layer
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import entry, fill, label
@@ -28,16 +30,31 @@ class PointPanel(Panel):
         self.coordinates.returnPressed.connect(self._typed)
         self.reading = label(name="Probe reading")
         self.projection = label(name="Selected point")
+        self.draw = QCheckBox()
+        self.draw.clicked.connect(lambda on: set_layer(workspace, self._layer, on))
         probe = label("Probe", bold=True), self.coordinates, self.reading
         layout = fill(QVBoxLayout(self), *probe)
         layout.addSpacing(10)
-        fill(layout, label("Selected point", bold=True), self.projection, None)
+        fill(layout, label("Selected point", bold=True), self.draw, self.projection, None)
         workspace.marks_changed.connect(self.refresh_if_visible)
+        workspace.view_changed.connect(self._show_layer)
+
+    @property
+    def _layer(self) -> Layer:
+        return Layer.PROJECTION if self.workspace.document.settings.is_linear else Layer.BUMP
+
+    def _show_layer(self) -> None:
+        figure, layer = self.workspace.figure, self._layer
+        what = "its projection onto w" if layer is Layer.PROJECTION else "a support vector's bump"
+        self.draw.setText(f"Draw {what}")
+        self.draw.setChecked(shows_layer(self.workspace.view, layer))
+        self.draw.setVisible(figure.analysis.pair is not None and layer_applies(figure, layer))
 
     def refresh(self) -> None:
         workspace, figure = self.workspace, self.workspace.figure
         analysis, probe, selected = figure.analysis, workspace.probe, workspace.selected_points
         machine, dataset = analysis.machine, analysis.dataset
+        self._show_layer()
         self.coordinates.setPlaceholderText(", ".join(dataset.columns[:8]))
         if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
@@ -51,8 +68,7 @@ class PointPanel(Panel):
                 lines += _strongest(analysis.curved, probe)
             self.reading.setText("\n".join(lines))
         if len(selected) != 1:
-            what = "its projection onto w" if analysis.curved is None else "its kernel's bump"
-            self.projection.setText(f"Select one point to see {what}.")
+            self.projection.setText("Select one point to see its numbers.")
         else:
             machine = analysis.linear
             geometry = (

@@ -1,19 +1,21 @@
 """The points as a Qt table. Cells are read from the arrays on demand, so size costs nothing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import number_text
 from svmdesk.data.wording import listed
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.view.widgets.row_table import ROOT, Index
@@ -23,12 +25,48 @@ from svmdesk.workspace.workspace import Workspace
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
 _KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
-_VOTE_RESULTS = ("predicted", "least score", "largest ξ", "largest α", "state")
+_VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
 _SIGNS = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
+_STANDINGS = (State.FINE.title, "on the margin", *(state.title for state in list(State)[1:]))
+
+Filter = Callable[[Analysis], Mask]
+
+
+def filters_for(analysis: Analysis) -> dict[str, Filter]:
+    """By their titles. Each may be applied to an analysis of the same kind that has a rule."""
+    if analysis.pair is None:
+        right, wrong = VOTE_STATES
+        return {right: lambda a: ~_is_wrong(a), wrong: _is_wrong, "support vectors": _is_support}
+
+    def in_state(state: State) -> Filter:
+        return lambda later: np.equal(later.required_machine().states, state)
+
+    titles = (" or ".join(_STANDINGS[:2]), *_STANDINGS[2:])
+    states = {f"{state.condition}  {titles[state]}": in_state(state) for state in State}
+    return states | {"α > 0  support vectors": _is_support}
+
+
+def _is_wrong(analysis: Analysis) -> Mask:
+    assert analysis.rule is not None
+    return np.not_equal(analysis.rule.training_classes, analysis.points.membership)
+
+
+def _is_support(analysis: Analysis) -> Mask:
+    assert analysis.rule is not None
+    is_support = np.zeros(analysis.points.count, np.bool_)
+    is_support[analysis.rule.support] = True
+    return is_support
+
+
+def _standings(machine: Machine, points: Any) -> Any:
+    """Places among _STANDINGS."""
+    return machine.states[points] + (machine.margins[points] <= 1)
 
 
 class PointsModel(QAbstractTableModel):
-    """Columns: the line, the features, the class, the results. The last row takes a new point."""
+    """Columns: the number, the features, the class, the results. The last row takes a new point."""
+
+    refused = Signal()  # what was typed
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -36,7 +74,7 @@ class PointsModel(QAbstractTableModel):
         self.analysis = workspace.figure.analysis
         self.points: Indices = np.empty(0, dtype=np.intp)  # the one in each row
         self._rows = 1
-        self.only_state: int | None = None  # the filter, applied by `follow`
+        self.only: Filter | None = None  # applied by `follow`
         self._sorting = -1, False
         self._draft: dict[int, float | str] = {}
 
@@ -46,7 +84,12 @@ class PointsModel(QAbstractTableModel):
 
     @property
     def state_titles(self) -> list[str]:
-        return list(VOTE_STATES) if self.analysis.pair is None else [state.title for state in State]
+        return list(VOTE_STATES) if self.analysis.pair is None else list(_STANDINGS)
+
+    @property
+    def first_empty_column(self) -> int:
+        """Of the row that takes a new point."""
+        return next(column for column in count(1) if column not in self._draft)
 
     def follow(self, *, keep_order: bool = False) -> None:
         """Take up the workspace's newest figure, keeping the view's place and any open editor."""
@@ -96,7 +139,7 @@ class PointsModel(QAbstractTableModel):
         results = _PAIR_RESULTS if self.analysis.document.settings.is_linear else _KERNEL_RESULTS
         if self.analysis.pair is None:
             results = _VOTE_RESULTS
-        return (dataset.label, *results)[section - self.class_column] if section else "line"
+        return (dataset.label, *results)[section - self.class_column] if section else "point"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = (
@@ -110,11 +153,13 @@ class PointsModel(QAbstractTableModel):
             is_text = self._names(column) is not None
             side = Qt.AlignmentFlag.AlignHCenter if is_text else Qt.AlignmentFlag.AlignRight
             return side | Qt.AlignmentFlag.AlignVCenter
-        if role not in (_Role.DisplayRole, _Role.EditRole):
+        if role not in (_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole):
             return None
         point = self.points[index.row()] if index.row() < len(self.points) else None
+        if role == _Role.ToolTipRole:
+            return None if point is None or column else data.point_name(point).capitalize()
         if column == 0:
-            return "new" if point is None else str(data.lines[point] or f"point {point + 1}")
+            return "new" if point is None else str(data.point_number(point))
         value = self._draft.get(column) if point is None else self._values(column, point)
         if value is None or isinstance(value, str):
             return value or ""
@@ -134,6 +179,7 @@ class PointsModel(QAbstractTableModel):
             typed = self._parsed(column, text)
         except InputError as error:
             workspace.said.emit(str(error))
+            self.refused.emit()
             return False
         if index.row() >= len(self.points):
             self._extend_draft(column, typed)
@@ -188,16 +234,13 @@ class PointsModel(QAbstractTableModel):
         if rule is None:
             return None
         result, machine = column - self.class_column - 1, self.analysis.machine
+        if machine is not None and column == self.columnCount() - 1:
+            return _standings(machine, points)
         if machine is not None:
             solution = machine.solution
-            pair = (
-                rule.training.scores,
-                machine.margins,
-                solution.slack,
-                solution.alpha,
-                machine.states,
-            )
-            return pair[result][points]
+            return (rule.training.scores, machine.margins, solution.slack, solution.alpha)[result][
+                points
+            ]
         if column == self.columnCount() - 1:
             return (rule.training_classes[points] != data.membership[points]).astype(np.int8)
         return (rule.training_classes, rule.training.scores, *rule.largest)[result][points]
@@ -205,9 +248,8 @@ class PointsModel(QAbstractTableModel):
     def _ordered(self) -> Indices:
         column, descending = self._sorting
         points = np.arange(self.analysis.points.count)
-        if self.only_state is not None:
-            states = self._values(self.columnCount() - 1, points)
-            points = points[:0] if states is None else points[states == self.only_state]
+        if self.only is not None:
+            points = points[self.only(self.analysis)] if self.analysis.rule else points[:0]
         keys = self._values(column, points) if column >= 0 else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 

@@ -6,10 +6,17 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason, unproved
-from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_headline
+from svmdesk.phrasing.summary import (
+    SLACK_FIGURES,
+    equation,
+    figures,
+    overall_figures,
+    state_counts,
+    vote_headline,
+)
 from svmdesk.view.panels.pairs import PairTable
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.weights import WeightsChart
@@ -37,14 +44,14 @@ class ResultPanel(Panel):
         self._theme = theme
         self.pairs = PairTable(workspace)
         self.chart = WeightsChart(theme)
-        self._chart_title = label("weight × spread", FAINT)
+        self._chart_title = label(role=FAINT)
         self.pick_two = button(
             "Use only the two strongest features", lambda: keep_two_features(workspace)
         )
         self._weights = QWidget()
         weights = fill(QVBoxLayout(self._weights), self._chart_title, self.chart)
         weights.setContentsMargins(0, 0, 0, 0)
-        answer = self.headline, self.certificate, self.numbers, self._weights, self.pick_two
+        answer = self.headline, self.certificate, self._weights, self.numbers, self.pick_two
         fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(9)
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._stale.timeout.connect(self._show_freshness)
@@ -54,20 +61,15 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        rule, machine, settings = analysis.rule, analysis.machine, analysis.document.settings
+        rule, settings = analysis.rule, analysis.document.settings
         self.pairs.setVisible(len(analysis.results) > 1)
         if len(analysis.results) > 1:
             self.pairs.refresh()
         self.numbers.setVisible(rule is not None)
-        linear = analysis.linear
-        has_weights = linear is not None and linear.has_boundary and len(linear.w) > 2
-        self._weights.setVisible(has_weights)
+        has_weights = self._show_weights(rule.linear_machines if rule else [])
         is_projected = not self.workspace.figure.plane.shows_features
-        self.pick_two.setVisible(
-            is_projected
-            and not analysis.dataset.has_text  # it may be what counts, and is no axis
-            and (has_weights or bool(rule and rule.linear_machines and not machine))
-        )
+        # Text may be what counts, and is no axis.
+        self.pick_two.setVisible(has_weights and is_projected and not analysis.dataset.has_text)
         if rule is not None:
             self._show_rule(rule, analysis)
         elif analysis.overlap is not None:
@@ -81,6 +83,19 @@ class ResultPanel(Panel):
             )
         self._show_freshness()
 
+    def _show_weights(self, machines: list[LinearMachine]) -> bool:
+        has_weights = any(machine.has_boundary and len(machine.w) > 2 for machine in machines)
+        self._weights.setVisible(has_weights)
+        if has_weights:
+            title = (
+                "weight × spread" if len(machines) == 1 else "|weight| × spread, the pairs' mean"
+            )
+            self._chart_title.setText(title)
+            self.chart.show_machines(
+                machines, self.workspace.figure.styled(self._theme.modest_style)
+            )
+        return has_weights
+
     def _await_answer(self) -> None:
         if not self.workspace.trainer.is_current and not self._stale.isActive():
             self._stale.start()
@@ -88,8 +103,9 @@ class ResultPanel(Panel):
     def _show_freshness(self) -> None:
         trainer, analysis = self.workspace.trainer, self.workspace.figure.analysis
         self._stale.stop()
-        for part in (self.headline, self.numbers, self.notes):
+        for part in (self.headline, self.numbers, self.notes, self._chart_title):
             part.setEnabled(trainer.is_current)
+        self.pairs.show_freshness(trainer.is_current)
         self.certificate.setForegroundRole(GOOD if trainer.is_current else ALARM)
         if analysis.outcome is None:
             show_text(self.certificate, "")
@@ -111,9 +127,10 @@ class ResultPanel(Panel):
         else:
             headline = equation(machine, analysis.exact, _MOST_TERMS)
             texts = figures(machine, analysis.exact, _MOST_TERMS)
-            texts |= {s.condition: f"{machine.counts[s]:,} {s.title}" for s in State}
-            if analysis.linear is not None and len(analysis.linear.w) > 2:
-                self.chart.show_machine(analysis.linear, figure.styled(self._theme.style))
+            if machine.settings.hard:
+                texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
+            else:
+                texts |= state_counts(machine)
         texts["training accuracy"] = percent(rule.confusion.accuracy)
         self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         self._show_numbers(texts)

@@ -1,0 +1,68 @@
+"""A kernel's curves lie where its score says, on the screen and in files."""
+
+import numpy as np
+import pytest
+from analyses import analysis_of, table_text
+from pictures import Picture, distances_to
+from sklearn.datasets import make_moons
+from sklearn.svm import SVC
+
+from svmdesk.drawing.style import LIGHT
+
+X, CLASSES = make_moons(80, noise=0.2, random_state=0)
+Y = 2 * CLASSES - 1
+KERNELS = [
+    {"kernel": "rbf", "gamma": 2.0},
+    {"kernel": "rbf", "gamma": 300.0},
+    {"kernel": "poly", "gamma": 1.0, "degree": 3},
+]
+
+
+def moons(**settings):
+    return analysis_of(table_text(X, Y), C=10.0, **settings)
+
+
+def peer(**settings):
+    return SVC(C=10, coef0=1, tol=1e-9, **settings).fit(X, Y)
+
+
+@pytest.mark.parametrize("settings", KERNELS)
+def test_points_on_the_margin_lie_on_their_drawn_curves(settings):
+    picture, model = Picture(moons(**settings)), peer(**settings)
+    free = model.support_vectors_[np.abs(model.dual_coef_[0]) < 10 - 1e-6]
+    margins = picture.strokes(picture.style.margin_pen.__eq__)
+    assert len(free) > 3
+    assert distances_to(margins, picture.view.pixels(free)).max() < 0.5  # pixels
+
+
+@pytest.mark.parametrize("span", [1, 1e-3, 1e-7])
+@pytest.mark.parametrize("settings", KERNELS[::2])
+def test_the_boundary_stays_sharp_at_any_zoom(settings, span):
+    analysis = moons(**settings)
+    scores = analysis.machine.scores
+    low, high = X[scores(X).argmin()], X[scores(X).argmax()]
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if scores(middle[None])[0] < 0 else (low, middle)
+    picture = Picture(analysis, (low[0] - span, low[0] + span, low[1] - span, low[1] + span))
+    strokes = picture.strokes(picture.style.boundary_pen.__eq__)
+    middles = picture.view.places((strokes[:, :2] + strokes[:, 2:]) / 2)
+    slopes = [scores(middles + step) - scores(middles) for step in np.diag(1 / picture.view.scale)]
+    assert np.hypot(*(strokes[:, 2:] - strokes[:, :2]).T).sum() > 500
+    assert (np.abs(scores(middles)) / np.hypot(*slopes)).max() < 0.3  # pixels
+
+
+@pytest.mark.parametrize("threshold", [0.0, 0.6])
+def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
+    picture, model = Picture(moons(threshold=threshold, **KERNELS[0])), peer(**KERNELS[0])
+    places = picture.view.places(np.random.default_rng(0).uniform(0, [800, 600], (200, 2)))
+    for place, score in zip(places, model.decision_function(places), strict=True):
+        expected = [LIGHT.positive if score >= threshold else LIGHT.negative]
+        expected += [LIGHT.ink] if abs(score) < 1 else []
+        is_on_a_curve = np.abs(score - np.array([threshold, 1, -1])).min() < 0.002
+        assert is_on_a_curve or picture.tints_at(place) == expected
+    drawn = picture.places_on(picture.style.threshold_pen)
+    assert bool(len(drawn)) == bool(picture.texts("threshold: f = 0.6")) == bool(threshold)
+    if threshold:
+        drawn = drawn[picture.view.holds(drawn)]
+        assert model.decision_function(drawn) == pytest.approx(threshold, abs=0.01)

@@ -1,0 +1,83 @@
+"""Typing in the Points table, and what it says of each point."""
+
+import pytest
+from datasets import ISLR, ZAKI, csv_text
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+TAB, ENTER = Qt.Key.Key_Tab, Qt.Key.Key_Return
+
+
+def points(user):
+    data = user.settle().everyone
+    return [(*x, data.classes[k]) for x, k in zip(data.X.tolist(), data.membership, strict=True)]
+
+
+def column(user, place):
+    model = user.window.drawer.points.model
+    place %= model.columnCount()
+    return [model.index(row, place).data() for row in range(model.rowCount() - 1)]
+
+
+@pytest.fixture
+def panel(user):
+    user.drop(csv_text(ISLR))
+    user.do("Points table")
+    return user.window.drawer.points
+
+
+def type_keys(user, *keys):
+    """One at a time, as the focus passes to the editor after the first."""
+    user.keys(*(each for key in keys for each in (key if isinstance(key, str) else [key])))
+
+
+@pytest.mark.parametrize("between", [TAB, ENTER])
+def test_points_are_typed_one_after_another_as_soon_as_the_table_opens(user, panel, between):
+    type_keys(
+        user, "2", between, "3", between, "-1", ENTER, "-1.5", between, "5", between, "1", ENTER
+    )
+    assert points(user)[7:] == [(2, 3, "-1"), (-1.5, 5, "1")]
+
+
+def test_enter_in_an_old_row_leads_to_the_next_rows_first_cell(user, panel):
+    panel.table.setCurrentIndex(panel.model.index(0, 2))
+    type_keys(user, "7", ENTER, "8", ENTER)
+    assert points(user)[:2] == [(3, 7, "1"), (8, 2, "1")]
+
+
+def test_a_refused_cell_is_asked_for_again(user, panel):
+    type_keys(user, "2", TAB, "x", TAB, "3", TAB, "7", ENTER, "1", ENTER)
+    assert points(user)[7:] == [(2, 3, "1")]
+
+
+def test_typing_after_the_table_is_opened_again_overwrites_nothing(user, panel):
+    panel.table.setCurrentIndex(panel.model.index(0, 1))
+    user.do("Points table")
+    user.do("Points table")
+    type_keys(user, "9", TAB, "9", TAB, "1", ENTER)
+    assert points(user) == [*((x1, x2, str(y)) for x1, x2, y in ISLR), (9, 9, "1")]
+
+
+def test_a_point_keeps_its_number_and_its_line_is_a_detail(user, panel):
+    user.click((3, 4))
+    QTest.keyClick(user.canvas, Qt.Key.Key_Delete)
+    user.settle()
+    assert column(user, 0) == list("234567")
+    assert panel.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole) == "Point 2 (line 3)"
+
+
+def test_support_vectors_are_not_called_fine_and_can_be_listed_alone(user):
+    user.drop(csv_text(ZAKI))
+    user.do("Points table")
+    panel = user.window.drawer.points
+    support = [str(point + 1) for point in user.machine.solution.alpha.nonzero()[0]]
+    user.pick(panel.filter, "α > 0")
+    assert column(user, 0) == support
+    assert set(column(user, -1)) == {"on the margin", "inside the margin", "misclassified"}
+
+
+def test_the_table_fits_a_small_screen(user):
+    user.window.resize(1024, 700)
+    user.do("Points table")
+    assert user.window.minimumSizeHint().width() < 900
+    assert user.window.width() == 1024
