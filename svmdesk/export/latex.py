@@ -64,7 +64,9 @@ def box(words: str) -> str:
 
 def formula(unicode: str) -> str:
     """One of our own formulas, never a user's text, for math mode."""
-    result = re.sub(r"(?<![\d.])(\d+)/(\d+)(?![\d.])", r"\\tfrac{\1}{\2}", unicode)
+    result = re.sub(r"√(\d+)", r"\\sqrt{\1}", unicode)
+    result = re.sub(r"\((\d+/\d+)\)(?=·?[xwαE])", r"\1", result)  # set as a fraction, it is clear
+    result = re.sub(r"(?<![\d.])(\d+)/(\d+)(?![\d.])", r"\\tfrac{\1}{\2}", result)
     result = re.sub(r"(?<=\d)e([-−]?\d+)", r"\\times 10^{\1}", result)
     result = re.sub(r"\b(max|exp)\b", r"\\\1", _SCRIPT.sub(_script, result))
     return "".join(_SYMBOLS.get(character, character) for character in result)

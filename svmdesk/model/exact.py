@@ -9,7 +9,7 @@ from svmdesk.model.exact_kernel import ExactPolynomial, exact_polynomial
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
-from svmdesk.model.rational import Untidy, as_typed, complementary, tidy
+from svmdesk.model.rational import Untidy, as_typed, as_typed_or_simple, complementary, tidy
 
 _MOST_CELLS = 5000
 _MOST_FEATURES = 12
@@ -72,7 +72,7 @@ def _exact_line(machine: LinearMachine) -> Exact | None:
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
-    C, everyone = as_typed(machine.settings.C), machine.everyone
+    C, everyone = as_typed_or_simple(machine.settings.C), machine.everyone
     by_class = [C, C]
     if machine.settings.balanced:
         total = C * everyone.count / len(everyone.classes)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 _MOST_DIGITS = 12
+_LARGEST_TYPED_DENOMINATOR = 100
 
 
 class Untidy(Exception):
@@ -17,6 +18,12 @@ def as_typed(value: float) -> Fraction:
     if float(text) != value:
         raise Untidy
     return Fraction(text)
+
+
+def as_typed_or_simple(value: float) -> Fraction:
+    """Or else the simple fraction, such as 1/3, that it was read from."""
+    fraction = Fraction(value).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+    return fraction if float(fraction) == value else as_typed(value)
 
 
 def tidy(value: float, size: float, largest_denominator: int = 2000) -> Fraction:

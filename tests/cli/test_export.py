@@ -92,9 +92,10 @@ def test_the_question_gives_nothing_away(export, text_of, ending):
         (csv_text(XOR), ["--hard"], ["It has no solution"]),
         (csv_text(ZAKI), ["-C", "0"], ["no support vector"]),
         (csv_text(ZAKI), ["--standardize", "--balanced"], ["Back to the original units"]),
-        (cloud(1500, 12), ["-C", "1e-5"], ["the ten points"]),
+        (cloud(7, 4), ["-C", "0.01"], ["the guess was right"]),
+        (cloud(1500, 12), ["-C", "1e-5"], ["the 10 points"]),
     ],
-    ids=["markup", "w is 0", "overlap", "C is 0", "standardised", "large"],
+    ids=["markup", "w is 0", "overlap", "C is 0", "standardised", "long numbers", "large"],
 )
 def test_solutions(export, text_of, ending, table, options, words):
     status = 3 if "It has no solution" in words else 0

@@ -3,10 +3,11 @@
 import re
 from html import escape
 
-from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, wrapped
+from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, System, wrapped
 
 _LOW = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
 _HIGH = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_GAP = "\N{NO-BREAK SPACE}" * 6
 
 
 def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
@@ -19,6 +20,8 @@ def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
         case Formula():
             lines = "<br>".join(map(_formula, wrapped(block)))
             return f'<p align="center" style="line-height: 125%">{lines}</p>'
+        case System(_, rows):
+            return f'<table align="center" cellspacing="0">{"".join(map(_equation, rows))}</table>'
         case Grid(header, rows):
             rule = "border-bottom: 1px solid black;"
             styles = [f"border-top: 1px solid black; {rule}", *[""] * (len(rows) - 1), rule]
@@ -29,6 +32,21 @@ def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
 def _row(cells: tuple[str, ...], style: str) -> str:
     opening = f'<td align="center" style="padding: 2px 11px; {style}">'
     return "<tr>" + "".join(f"{opening}{_prose(cell)}</td>" for cell in cells) + "</tr>"
+
+
+def _equation(cells: tuple[str, ...]) -> str:
+    origin, left, right, name = map(_prose, cells)
+    parts = (
+        ("left", 0, f"{origin}:{_GAP}" if origin else ""),
+        ("right", 0, left),
+        ("left", 4, right),
+        ("left", 0, f"{_GAP}({name})" if name else ""),
+    )
+    row = "".join(
+        f'<td align="{side}" style="padding: 1px 0 1px {indent}px; white-space: nowrap">{text}</td>'
+        for side, indent, text in parts
+    )
+    return f"<tr>{row}</tr>"
 
 
 def _prose(text: str) -> str:
@@ -50,5 +68,6 @@ def _formula(text: str) -> str:
         r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)"
         r"|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
     )
-    text = text.replace("/", "/\N{WORD JOINER}")  # a line must not break inside a fraction
+    # A line must not break inside a fraction, or anywhere else in a formula.
+    text = re.sub(r"([/‖√])", "\\1\N{WORD JOINER}", text)
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

@@ -15,6 +15,7 @@ from svmdesk.export.handout.blocks import (
     Heading,
     Name,
     Paragraph,
+    System,
     wrapped,
 )
 from svmdesk.export.handout.classes import plural, shape_nouns
@@ -33,11 +34,11 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 
 
 def handout_latex(handout: Handout) -> str:
-    title = rf"\section*{{{handout.title}}}"
+    title = rf"\section*{{{latex.text(handout.title)}}}"
     body = ""
     for block in handout.blocks:
         # A blank line before a display would start a paragraph for it.
-        body += ("\n" if isinstance(block, Formula) else "\n\n") + _block(block)
+        body += ("\n" if isinstance(block, Formula | System) else "\n\n") + _block(block)
     return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
 
 
@@ -50,6 +51,9 @@ def _block(block: Block) -> str:
         case Formula():
             lines = " \\\\\n".join(map(latex.formula, wrapped(block)))
             return f"\\begin{{gather*}}\n{lines}\n\\end{{gather*}}"
+        case System(_, rows):
+            lines = " \\\\\n".join(map(_equation, rows))
+            return f"\\begin{{alignat*}}{{3}}\n{lines}\n\\end{{alignat*}}"
         case Grid(header, rows):
             head, *body = (" & ".join(map(_prose, row)) + r" \\" for row in (header, *rows))
             opening = rf"\begin{{tabular}}{{{'c' * len(header)}}}"
@@ -60,6 +64,12 @@ def _block(block: Block) -> str:
             figure, comments = _with_settable_names(figure)
             page = page_of(figure, ViewState(), tikz.estimate_width, 350, tikz.MOST_MARKS)
             return _centred([*comments, tikz.tikz_picture(page)])
+
+
+def _equation(cells: tuple[str, ...]) -> str:
+    origin = rf"\text{{{_prose(cells[0])}:}}\qquad" if cells[0] else ""
+    left, right, name = (latex.formula(cell.strip("$")) for cell in cells[1:])
+    return f"& {origin} & {left} & {right}" + (rf" & \qquad & ({name})" if name else "")
 
 
 def _centred(lines: list[str]) -> str:

@@ -1,5 +1,6 @@
 """The parts of a handout. In our own text, $…$ marks a formula, written in Unicode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmdesk.drawing.figure import Figure
@@ -36,6 +37,11 @@ class Grid:
     rows: tuple[tuple[str, ...], ...]
 
 
+@dataclass(frozen=True)
+class System(Grid):
+    """Equations, lined up. Each row has an origin, a left side, “= a right side”, and a name."""
+
+
 @dataclass(frozen=True, eq=False)
 class Drawing:
     figure: Figure
@@ -46,7 +52,7 @@ Block = Heading | Paragraph | Formula | Grid | Drawing
 
 @dataclass(frozen=True, eq=False)
 class Handout:
-    title: str
+    title: str  # plain text, which may be the user's
     blocks: list[Block]
 
 
@@ -56,6 +62,15 @@ def say(*parts: str | Name) -> Paragraph:
 
 def show(*pieces: str) -> Formula:
     return Formula(pieces)
+
+
+def maths(cells: Sequence[str]) -> tuple[str, ...]:
+    return tuple(f"${cell}$" if cell else "" for cell in cells)
+
+
+def system(rows: Sequence[tuple[str, str, str, str]]) -> System:
+    """Each origin is prose, and the rest are formulas."""
+    return System((), tuple((origin, *maths(formulas)) for origin, *formulas in rows))
 
 
 def wrapped(formula: Formula, width: int = 72) -> list[str]:

@@ -2,26 +2,18 @@
 
 import re
 
-import numpy as np
-
-from svmdesk.export.handout.blocks import Block, Grid, say, show
-from svmdesk.export.handout.question import (
-    maths,
-    point_to_classify,
-    signed,
-    symbols_of,
-)
-from svmdesk.export.handout.steps import MOST_TERMS, Steps, sum_of
+from svmdesk.export.handout.blocks import Block, Grid, maths, say, show
+from svmdesk.export.handout.formulas import bracketed, pieces
+from svmdesk.export.handout.question import symbols_of
+from svmdesk.export.handout.sizes import LARGEST_MATRIX, MOST_TERMS
+from svmdesk.export.handout.steps import Steps
+from svmdesk.model.arrays import Floats
 from svmdesk.model.exact import Exact
 from svmdesk.model.exact_kernel import ExactPolynomial
-from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.phrasing.kernels import written_out
-from svmdesk.phrasing.notation import (
-    number,
-)
+from svmdesk.phrasing.notation import number
 
-_LARGEST_MATRIX = 8
 _MOST_MONOMIALS = 15
 
 
@@ -36,39 +28,49 @@ class KernelSteps(Steps):
     def __init__(self, machine: KernelMachine, exact: Exact | ExactPolynomial | None) -> None:
         super().__init__(machine, exact)
         self._exact = exact
+        self._has_few_terms = 0 < len(self._n.support) <= MOST_TERMS
 
     def multipliers(self) -> list[Block]:
         return [*self._matrix(), *super().multipliers()]
 
     def boundary(self) -> list[Block]:
-        n, machine, y = self._n, self._machine, self._data.y
-        terms = []
-        if self._shows_points and len(self._support) <= MOST_TERMS:
-            support = self._support.tolist()
-            terms = [(bool(y[i] < 0), f"{n.say(n.alpha[i])}·K({n.point(i)}, x)") for i in support]
+        n, machine, terms = self._n, self._machine, []
+        if n.shows_points and self._has_few_terms:
+            terms = [(n.y[i] < 0, n.times(n.alpha[i], f"K({n.point(i)}, x)")) for i in n.support]
         if terms and n.b:
-            terms.append((n.b < 0, n.say(-n.b if n.b < 0 else n.b)))
+            terms.append((n.b < 0, n.say(n.b).lstrip("−")))
         blocks: list[Block] = [
             *self._bias(),
             say("The score is a sum over the support vectors:"),
-            sum_of("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", terms),
+            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", *pieces(terms)),
         ]
         if not machine.has_boundary:
-            return [*blocks, self._no_boundary(), *self._prediction()]
+            return [*blocks, self._no_boundary()]
         if polynomial := written_out(machine, self._exact, symbols_of(self._data), _MOST_MONOMIALS):
             first, *rest = re.split(r" (?=[+−] )", polynomial)
             blocks += [
                 say("Multiplied out in the features, that is"),
                 show(f"f(x) = {first}", *rest),
             ]
+        terms = []
+        if self._has_few_terms:
+            terms = [
+                (False, n.times(n.alpha[i], bracketed(n.say(n.margins[i])))) for i in n.support
+            ]
         return [
             *blocks,
             say(
-                "The boundary is $f(x) = 0$. The margin lies in the lifted space, where "
-                "$‖w‖² = ΣΣαᵢαⱼyᵢyⱼK(xᵢ, xⱼ)$."
+                "The boundary is $f(x) = 0$, and the edges of the margin are $f(x) = +1$ and "
+                "$f(x) = −1$. The margin's width is measured in the lifted space. "
+                "There, as $Σαᵢyᵢ = 0$,"
             ),
-            self._width(),
-            *self._prediction(),
+            show(
+                "‖w‖² = ΣΣαᵢαⱼyᵢyⱼK(xᵢ, xⱼ)",
+                "= Σαᵢ·yᵢf(xᵢ)",
+                *pieces(terms),
+                f"= {n.result(n.norm_squared)}",
+            ),
+            *self._width(),
         ]
 
     def conversion(self) -> list[Block]:
@@ -77,36 +79,55 @@ class KernelSteps(Steps):
             say("A new point is standardised with these before $f$ is taken."),
         ]
 
-    def _matrix(self) -> list[Block]:
-        shown, text = np.arange(self._data.count), "The kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
-        if len(shown) > _LARGEST_MATRIX:
-            shown = self._support[:_LARGEST_MATRIX]
-            which = "the" if len(shown) == len(self._support) else f"the first {len(shown)}"
-            text = f"Among {which} support vectors, the kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
-        if not len(shown):
-            return []
-        matrix = self._machine.kernel.matrix(self._n.X[shown], self._n.X[shown])
-        digits = 6 if self._is_exact else 3
-        rows = tuple(
-            maths([str(i + 1), *(number(value, digits) for value in row)])
-            for i, row in zip(shown.tolist(), matrix.tolist(), strict=True)
+    def prediction(self, x: Floats, name: str) -> list[Block]:
+        n, scaled = self._n, self._machine.encoder.standardise(x[None])[0]
+        score = (
+            n.pull(n.support, x) + n.b if n.is_exact else float(self._machine.scores(x[None])[0])
         )
-        return [say(text), Grid(maths(["i", *(f"j = {j + 1}" for j in shown)]), rows)]
-
-    def _prediction(self) -> list[Block]:
-        n, machine = self._n, self._machine
-        x, name = point_to_classify(self._data)
-        decisions = Classifier((machine,)).decide(x[None])
+        if self._settings.standardize and n.shows_points:
+            name += f", which is ${n.place(scaled)}$ once standardised"
         blocks: list[Block] = [
             say(f"To classify {name}, add up what each support vector gives there.")
         ]
-        if 0 < len(self._support) <= MOST_TERMS:
-            parts = machine.contributions(x)
-            similarities = parts / machine.expansion.coefficients
-            rows = tuple(
-                maths([str(i + 1), n.say(n.alpha[i] * int(self._data.y[i])), n.say(K), n.say(part)])
-                for i, K, part in zip(self._support.tolist(), similarities, parts, strict=True)
-            )
-            blocks.append(Grid(maths(["i", "αᵢyᵢ", "K(xᵢ, x)", "αᵢyᵢK(xᵢ, x)"]), rows))
-        score, sign = n.say(float(decisions.scores[0])), signed(1 if decisions.classes[0] else -1)
-        return [*blocks, say(f"With $b$, that makes $f(x) = {score}$, so its class is ${sign}$.")]
+        if self._has_few_terms:
+            rows = []
+            for i in n.support:
+                weight, K = n.y[i] * n.alpha[i], n.product(i, scaled)
+                cells = n.say(weight), n.plain(K), n.say(weight * K)
+                rows.append(maths([str(self._data.point_number(i)), *cells]))
+            blocks.append(Grid(maths(["i", "αᵢyᵢ", "K(xᵢ, x)", "αᵢyᵢK(xᵢ, x)"]), tuple(rows)))
+        total = f"= {n.say(score - n.b)} + {bracketed(n.say(n.b))}"
+        return [
+            *blocks,
+            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", total, f"= {n.result(score)}"),
+            self._class_of(x, score),
+        ]
+
+    def _score_without_b(self, point: int) -> list[str]:
+        n = self._n
+        if not self._has_few_terms:
+            return []
+        first, *middle, last = pieces(
+            [
+                (n.y[j] < 0, n.times(n.alpha[j], bracketed(n.plain(n.product(j, n.X[point])))))
+                for j in n.support
+            ]
+        )
+        return [f"[{first.removeprefix('= ')}", *middle, f"{last}]"]
+
+    def _matrix(self) -> list[Block]:
+        n, text = self._n, "The kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
+        shown = list(range(self._data.count))
+        if len(shown) > LARGEST_MATRIX:
+            shown = n.support[:LARGEST_MATRIX]
+            which = "the" if shown == n.support else f"the first {len(shown)}"
+            text = f"Among {which} support vectors, the kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
+        if not shown:
+            return []
+        matrix = self._machine.kernel.matrix(n.X[shown], n.X[shown])
+        digits, numbers = 6 if n.is_exact else 3, list(map(self._data.point_number, shown))
+        rows = tuple(
+            maths([str(i), *(number(value, digits) for value in row)])
+            for i, row in zip(numbers, matrix.tolist(), strict=True)
+        )
+        return [say(text), Grid(maths(["i", *(f"j = {j}" for j in numbers)]), rows)]

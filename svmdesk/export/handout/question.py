@@ -1,7 +1,7 @@
 """The question: the points and the task, with nothing of the answer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -16,74 +16,45 @@ from svmdesk.export.handout.blocks import (
     Heading,
     Name,
     Paragraph,
+    maths,
     say,
 )
 from svmdesk.export.handout.classes import plural, shape_nouns
-from svmdesk.model.arrays import Floats
+from svmdesk.export.handout.formulas import signed
+from svmdesk.export.handout.sizes import MOST_COORDINATES, MOST_ROWS, printed_length
+from svmdesk.export.handout.tasks import EVERY_TASK, Brief, task_text
+from svmdesk.export.handout.working import naming
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import kernel_for
 from svmdesk.model.points import Points
-from svmdesk.model.settings import Settings
+from svmdesk.model.rational import Untidy, as_typed_or_simple
 from svmdesk.phrasing.kernels import kernel_formula
-from svmdesk.phrasing.notation import number, subscripted, vector
-
-MOST_ROWS = 30
-MOST_COORDINATES = 4
-TOPICS = (
-    "(a) The problem",
-    "(b) Support vectors and multipliers",
-    "(c) The boundary and the margin",
-    "(d) Slacks",
-    "(e) Primal equals dual",
-)
+from svmdesk.phrasing.notation import number, subscripted
 
 _MOST_NAMES = 12
-_LINEAR_TASKS = (
-    "Find the support vectors and their multipliers $αᵢ$.",
-    "Find $w$ and $b$, and the width $d$ of the margin. Draw the boundary and the margin lines.",
-)
+_PAGE_WIDTH = 78  # characters
 
 
-def title_of(settings: Settings) -> str:
-    return f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
-
-
-def question(analysis: Analysis) -> Handout:
-    data, settings = analysis.points, analysis.document.settings
-    blocks: list[Block] = [introduction(analysis), *_points(data)]
+def question(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
+    blocks: list[Block] = [introduction(analysis), *points_table(analysis.points)]
     bare = replace(analysis, whole=None, results={})
     blocks += [drawing_of(bare), Heading("Tasks"), say(setting_sentence(analysis))]
-    tasks = (
-        "Write down the optimisation problem."
-        + (" Does it have a solution? If not, prove it and stop here." if settings.hard else ""),
-        *(_LINEAR_TASKS if settings.is_linear else _kernel_tasks(data)),
-        "Check that every point meets its constraint."
-        if settings.hard
-        else "Give each point's slack $ξᵢ$ and say what it means. Find the total soft error, "
-        "and count the misclassified and the non-separable points.",
-        "Show that the primal and the dual objective are equal.",
-    )
-    blocks += [say(f"{topic[:3]} {task}") for topic, task in zip(TOPICS, tasks, strict=True)]
-    return Handout(f"{title_of(settings)}: question", blocks)
+    if brief.hint and analysis.machine is not None:
+        blocks.append(say(_hint(analysis.machine)))
+    for task, letter in brief.letters.items():
+        blocks.append(say(f"{letter} {task_text(task, analysis)}"))
+    return Handout(brief.heading(analysis.document.settings, "question"), blocks)
 
 
-def _kernel_tasks(data: Points) -> tuple[str, str]:
-    return (
-        "Work out the kernel matrix. Find the support vectors and their multipliers $αᵢ$.",
-        "Find $b$, the score $f(x)$ and the width $d$ of the margin. Draw the boundary, and "
-        f"classify {point_to_classify(data)[1]}.",
-    )
-
-
-def point_to_classify(data: Points) -> tuple[Floats, str]:
-    """A round point between the first and the middle of all, and how a sentence names it."""
-    if len(data.features) > MOST_COORDINATES:
-        return data.X[0], "point 1"
-    places = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
-    middle = ((data.X[0] + data.means) / 2).tolist()
-    x = np.array(
-        [round(value, place) for value, place in zip(middle, places.tolist(), strict=True)]
-    )
-    return x, f"the point ${vector(x, 12)}$"
+def _hint(machine: Machine) -> str:
+    data, tied = machine.points, machine.solution.on_margin
+    inside = np.flatnonzero(machine.solution.slack)
+    claims = []
+    if len(tied):
+        claims.append(f"{naming(data, tied)} {'lies' if len(tied) == 1 else 'lie'} on the margin")
+    if len(inside):
+        claims.append(f"{naming(data, inside)} {'has' if len(inside) == 1 else 'have'} slack")
+    return f"Hint: {', and '.join(claims)}."
 
 
 def introduction(analysis: Analysis) -> Paragraph:
@@ -116,12 +87,12 @@ def introduction(analysis: Analysis) -> Paragraph:
 def drawing_of(analysis: Analysis) -> Drawing:
     """The two classes alone, in their own shapes and colours, without your lines."""
     figure = figure_of(replace(analysis, document=replace(analysis.document, lines=())))
-    return Drawing(replace(figure, others=None))
+    return Drawing(replace(figure, others=None, is_numbered=True))
 
 
 def setting_sentence(analysis: Analysis) -> str:
     settings, everyone = analysis.document.settings, analysis.everyone
-    text = "Use a hard margin." if settings.hard else f"Use $C = {number(settings.C, 15)}$."
+    text = "Use a hard margin." if settings.hard else f"Use $C = {cost_text(settings.C)}$."
     if not settings.is_linear:
         kernel = kernel_for(analysis.encoder, everyone, settings)
         assert kernel is not None
@@ -148,26 +119,38 @@ def symbols_of(data: Points) -> list[str]:
     return [subscripted("x", j) for j in range(1, len(data.features) + 1)]
 
 
-def signed(y: float) -> str:
-    return "+1" if y > 0 else "−1"
+def cost_text(C: float) -> str:
+    """0.1, but 1/3."""
+    try:
+        exact = as_typed_or_simple(C)
+    except Untidy:
+        return number(C, 15)
+    return number(C if Fraction(repr(C)) == exact else exact, 15)
 
 
-def maths(cells: Sequence[str]) -> tuple[str, ...]:
-    return tuple(f"${cell}$" for cell in cells)
-
-
-def _points(data: Points) -> list[Block]:
+def points_table(data: Points) -> list[Block]:
+    """On its side, or in two halves side by side, where that fits and so saves room."""
+    elsewhere = say("The points are in the data file, and are numbered by its rows of data.")
     header = maths(["i", *symbols_of(data), "y"])
-    side_by_side = 2 if len(header) <= 4 else 1
-    if len(data.y) > MOST_ROWS * side_by_side or len(header) > 2 * MOST_COORDINATES:
-        return [say("The points are in the data file, and are numbered in its order.")]
+    if data.count > 2 * MOST_ROWS or len(header) > 2 * MOST_COORDINATES:
+        return [elsewhere]
     rows = [
-        maths([str(i), *(number(value, 12) for value in x), signed(y)])
-        for i, (x, y) in enumerate(zip(data.X, data.y, strict=True), start=1)
+        maths([str(data.point_number(i)), *(number(value, 12) for value in x), signed(y)])
+        for i, (x, y) in enumerate(zip(data.X, data.y, strict=True))
     ]
-    if side_by_side == 1 or len(rows) <= 8:
-        return [Grid(header, tuple(rows))]
-    half = (len(rows) + 1) // 2
-    right = [*rows[half:], ("",) * len(header)]
-    pairs = tuple((*left, "", *more) for left, more in zip(rows[:half], right, strict=False))
-    return [Grid((*header, "", *header), pairs)]
+    first, *others = zip(header, *rows, strict=True)
+    if _width([first, *others]) <= _PAGE_WIDTH:
+        return [Grid(first, tuple(others))]
+    width = _width([header, *rows])
+    if 2 * width < _PAGE_WIDTH:
+        half = (len(rows) + 1) // 2
+        right = [*rows[half:], ("",) * len(header)]
+        pairs = tuple((*left, "", *more) for left, more in zip(rows[:half], right, strict=False))
+        return [Grid((*header, "", *header), pairs)]
+    fits = width <= _PAGE_WIDTH and len(rows) <= MOST_ROWS
+    return [Grid(header, tuple(rows)) if fits else elsewhere]
+
+
+def _width(rows: list[tuple[str, ...]]) -> int:
+    """A cell's two marks of a formula, and one character more, stand for the room around it."""
+    return sum(max(map(printed_length, column)) + 1 for column in zip(*rows, strict=True))

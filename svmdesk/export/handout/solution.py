@@ -1,52 +1,69 @@
-"""The solution handout: the question's five tasks, worked through with the user's numbers."""
+"""The solution: the question's tasks, worked through with the user's numbers."""
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.export.handout.blocks import Block, Grid, Handout, Heading, say
+from svmdesk.export.handout.blocks import Block, Grid, Handout, Heading, maths, say, system
 from svmdesk.export.handout.classes import plural, shape_nouns
+from svmdesk.export.handout.formulas import signed
 from svmdesk.export.handout.kernel_steps import KernelSteps
 from svmdesk.export.handout.linear_steps import LinearSteps
 from svmdesk.export.handout.question import (
-    MOST_COORDINATES,
-    MOST_ROWS,
-    TOPICS,
     drawing_of,
     introduction,
-    maths,
+    points_table,
     setting_sentence,
-    signed,
-    title_of,
+)
+from svmdesk.export.handout.sizes import (
+    MOST_CHARACTERS,
+    MOST_COORDINATES,
+    MOST_ROWS,
+    MOST_TERMS,
+    printed_length,
 )
 from svmdesk.export.handout.steps import Steps, cost_symbol, penalty_symbol
+from svmdesk.export.handout.tasks import EVERY_TASK, Brief, Task, point_to_classify
+from svmdesk.export.handout.working import score_in_w
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.notation import (
-    number,
-    vector,
-)
+from svmdesk.phrasing.notation import number, subscripted, vector
 
 
-def solution(analysis: Analysis) -> Handout:
+def solution(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
     settings = analysis.document.settings
-    drawing = drawing_of(analysis)
     blocks: list[Block] = [introduction(analysis), say(setting_sentence(analysis))]
-    blocks += [Heading(TOPICS[0]), *_problem(settings)]
+    if analysis.points.count <= MOST_TERMS:
+        blocks += points_table(analysis.points)
+    if Task.PROBLEM in brief.tasks:
+        blocks += [_heading(Task.PROBLEM, brief, settings), *_problem(analysis)]
     if analysis.overlap is not None:
-        blocks += [*_no_solution(analysis, analysis.overlap), drawing]
-    else:
-        steps = _steps(analysis)
-        sections = (
-            steps.multipliers(),
-            steps.boundary() if settings.standardize else [*steps.boundary(), drawing],
-            steps.slacks(),
-            steps.duality(),
-        )
-        for topic, section in zip(TOPICS[1:], sections, strict=True):
-            blocks += [
-                Heading(topic.replace("Slacks", "Constraints") if settings.hard else topic),
-                *section,
-            ]
-        blocks += [*steps.conversion(), drawing] if settings.standardize else []
-    return Handout(f"{title_of(settings)}: solution", blocks)
+        blocks += [*_no_solution(analysis, analysis.overlap), drawing_of(analysis)]
+    elif brief.tasks != {Task.PROBLEM} or settings.hard:
+        blocks += _working(analysis, brief)
+    return Handout(brief.heading(settings, "solution"), blocks)
+
+
+def _working(analysis: Analysis, brief: Brief) -> list[Block]:
+    """Every answer rests on α, on the boundary and on their check, whether they are set or not."""
+    settings, steps, drawing = analysis.document.settings, _steps(analysis), drawing_of(analysis)
+    blocks: list[Block] = []
+
+    def add(task: Task, section: list[Block]) -> None:
+        blocks.extend([_heading(task, brief, settings), *section])
+
+    add(Task.ALPHA, steps.multipliers())
+    add(Task.BOUNDARY, steps.boundary() if settings.standardize else [*steps.boundary(), drawing])
+    add(Task.SLACK, steps.slacks())
+    if Task.DUALITY in brief.tasks:
+        add(Task.DUALITY, steps.duality())
+    if settings.standardize:
+        blocks += [*steps.conversion(), drawing]
+    if Task.CLASSIFY in brief.tasks:
+        add(Task.CLASSIFY, steps.prediction(*point_to_classify(analysis)))
+    return blocks
+
+
+def _heading(task: Task, brief: Brief, settings: Settings) -> Heading:
+    topic, letter = task.topic(hard=settings.hard), brief.letters.get(task)
+    return Heading(f"{letter} {topic}" if letter else f"Working: {topic.lower()}")
 
 
 def _steps(analysis: Analysis) -> Steps:
@@ -55,7 +72,8 @@ def _steps(analysis: Analysis) -> Steps:
     return LinearSteps(analysis.required_linear(), analysis.exact)
 
 
-def _problem(settings: Settings) -> list[Block]:
+def _problem(analysis: Analysis) -> list[Block]:
+    settings = analysis.document.settings
     margin, norm, lift = "yᵢ(w·xᵢ + b)", "‖Σαᵢyᵢxᵢ‖²", ""
     if not settings.is_linear:
         margin, norm = "yᵢf(xᵢ)", "ΣΣαᵢαⱼyᵢyⱼK(xᵢ, xⱼ)"
@@ -67,23 +85,46 @@ def _problem(settings: Settings) -> list[Block]:
         bound = f"0 ≤ αᵢ ≤ {cost_symbol(settings)}"
     units = ""
     if settings.standardize:
-        units = " Until the last step, $x$ stands for the standardised $x′$."
-    return [
+        units = " Until the step back to the original units, $x$ stands for the standardised $x′$."
+    blocks = [
         say(f"The primal problem is to minimise ${primal}$ subject to {constraints}.{lift}"),
+        *_constraints(analysis),
         say(
             f"Its dual is to maximise $Σαᵢ − {norm}/2$ subject to ${bound}$ and $Σαᵢyᵢ = 0$.{units}"
         ),
     ]
+    if settings.hard and analysis.overlap is None:
+        blocks.append(say("It has a solution, as the boundary found below separates the classes."))
+    return blocks
+
+
+def _constraints(analysis: Analysis) -> list[Block]:
+    """With the points' own numbers, where those are few and are what the problem is solved on."""
+    data, settings = analysis.points, analysis.document.settings
+    is_small = data.count <= MOST_TERMS and len(data.features) <= MOST_COORDINATES
+    if not (is_small and settings.is_linear) or settings.standardize:
+        return []
+    rows = []
+    for i, (x, y) in enumerate(zip(data.X, data.y, strict=True)):
+        bound, sign = ("≥ 1", "−") if y > 0 else ("≤ −1", "+")
+        if not settings.hard:
+            bound += f" {sign} {subscripted('ξ', data.point_number(i))}"
+        rows.append((f"point {data.point_number(i)}", score_in_w(x, 12), bound, ""))
+    if max(printed_length(left) for _, left, _, _ in rows) > MOST_CHARACTERS:
+        return []
+    return [say("For these points, the constraints are"), system(rows)]
 
 
 def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
     data, settings = analysis.points, analysis.document.settings
     negatives, positives = map(plural, shape_nouns(analysis))
-    shows_places = data.X.shape[1] <= MOST_COORDINATES
+    shows_places = data.X.shape[1] <= MOST_COORDINATES and all(
+        printed_length(vector(x, 10)) <= MOST_CHARACTERS for x in data.X[proof.points[:MOST_ROWS]]
+    )
     rows = []
     for i, weight in zip(proof.points[:MOST_ROWS], proof.weights, strict=False):
         x = [vector(data.X[i], 10)] if shows_places else []
-        rows.append(maths([str(i + 1), *x, signed(data.y[i]), number(weight, 6)]))
+        rows.append(maths([str(data.point_number(i)), *x, signed(data.y[i]), number(weight, 6)]))
     header = ["i", "xᵢ", "yᵢ", "λᵢ"] if shows_places else ["i", "yᵢ", "λᵢ"]
     positive, place, more = data.y[proof.points] > 0, "", ""
     mean = "Σλᵢxᵢ" if settings.is_linear else "Σλᵢφ(xᵢ)"

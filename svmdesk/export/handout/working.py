@@ -6,10 +6,20 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmdesk.analysis.alpha_verdict import costs_of
+from svmdesk.data.wording import listed
+from svmdesk.export.handout.formulas import combination
+from svmdesk.export.handout.sizes import MOST_COORDINATES, MOST_ROWS, MOST_TERMS, printed_length
+from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.exact import Exact
 from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
-from svmdesk.phrasing.notation import Number, digits_needed, number, vector
+from svmdesk.model.points import Points
+from svmdesk.phrasing.notation import Number, digits_needed, number, subscripted, vector
+
+_MOST_PLACES = 8  # of a fraction that is written as a decimal
+_LONGEST_IN_A_SUM, _LONGEST_IN_A_TABLE = 40, 21  # characters of a point
 
 
 class Working:
@@ -17,8 +27,11 @@ class Working:
 
     def __init__(self, machine: Machine, exact: Exact | ExactPolynomial | None) -> None:
         solution = machine.solution
+        self.data, self.settings, self.is_exact = machine.points, machine.settings, bool(exact)
         self.X = machine.encoder.standardise(machine.points.X)
+        self.y: list[int] = machine.points.y.astype(int).tolist()
         self.digits = digits_needed(solution.b) + 1
+        self.one: Number = Fraction(1) if exact else 1.0
         self.b: Number = exact.b if exact else solution.b
         self.b_range: Sequence[Number] = exact.b_range if exact else solution.b_range
         self.alpha: Sequence[Number] = exact.alpha if exact else solution.alpha.tolist()
@@ -31,10 +44,56 @@ class Working:
             slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
             self.total_slack = sum(slack)
             self.penalty = sum(cost * value for cost, value in zip(exact.costs, slack, strict=True))
+        alpha = np.array(self.alpha, float)
+        is_bound = alpha >= costs_of(machine) * (1 - 1e-14)
+        self.support: list[int] = np.flatnonzero(alpha).tolist()
+        self.bound = [i for i in self.support if is_bound[i]]  # where α = C
+        self.free = [i for i in self.support if not is_bound[i]]
+        self._kernel = machine.kernel if isinstance(machine, KernelMachine) else None
+        self.product_symbol = "K(xⱼ, xᵢ)" if self._kernel else "xⱼ·xᵢ"
+        self._has_decimals = not np.array_equal(self.X, self.X.round())
         self._coordinate_digits = 4 if machine.settings.standardize else max(7, self.digits + 2)
+        longest = math.inf
+        if self.X.shape[1] <= MOST_COORDINATES:
+            longest = max(printed_length(self.place(x)) for x in self.X[: 2 * MOST_ROWS])
+        self.shows_points = longest <= _LONGEST_IN_A_SUM
+        self.tabulates_points = longest <= _LONGEST_IN_A_TABLE
+
+    def value(self, typed: float) -> Number:
+        """A coordinate or a setting."""
+        return Fraction(repr(float(typed))) if self.is_exact else float(typed)
+
+    def product(self, point: int, x: Floats) -> Number:
+        """The kernel, or the inner product, of one of the points with x."""
+        kernel = self._kernel
+        if not self.is_exact:
+            return float(self._products([point], x)[0])
+        pairs = zip(self.X[point].tolist(), x.tolist(), strict=True)
+        dot = sum(self.value(a) * self.value(b) for a, b in pairs)
+        if kernel is None:
+            return dot
+        return (self.value(kernel.gamma) * dot + self.value(kernel.coef0)) ** kernel.degree
+
+    def pull(self, points: list[int], x: Floats) -> Number:
+        """What these points add to the score at x."""
+        if self.is_exact:
+            return sum(
+                (self.y[j] * self.alpha[j] * self.product(j, x) for j in points), Fraction(0)
+            )
+        return float(self._products(points, x) @ [self.y[j] * self.alpha[j] for j in points])
+
+    def _products(self, points: list[int], x: Floats) -> Floats:
+        rows = self.X[points]
+        return rows @ x if self._kernel is None else self._kernel.matrix(rows, x[None])[:, 0]
 
     def say(self, value: Number) -> str:
         return number(value, self.digits)
+
+    def plain(self, value: Number) -> str:
+        """Among coordinates that are decimals, a short decimal reads better than its fraction."""
+        if self._has_decimals and isinstance(value, Fraction) and value * 10**_MOST_PLACES % 1 == 0:
+            return number(float(value), 15)
+        return self.say(value)
 
     def result(self, value: Number) -> str:
         """A fraction with its decimal beside it."""
@@ -44,5 +103,35 @@ class Working:
             return f"{self.say(value)} {'=' if is_whole else '≈'} {decimal}"
         return self.say(value)
 
-    def point(self, index: int | np.intp) -> str:
-        return vector(self.X[index], self._coordinate_digits)
+    def times(self, value: Number, factor: str) -> str:
+        return f"{self.say(value)}·{factor}"
+
+    def point(self, index: int) -> str:
+        return self.place(self.X[index])
+
+    def place(self, x: Floats) -> str:
+        return vector(x, self._coordinate_digits)
+
+    def alpha_symbol(self, point: int) -> str:
+        return subscripted("α", self.data.point_number(point))
+
+    def score_in_w(self, point: int) -> str:
+        """“3w₁ + 2w₂ + b”."""
+        return score_in_w(self.X[point], self._coordinate_digits)
+
+    def naming(self, points: Sequence[int] | Indices) -> str:
+        return naming(self.data, points)
+
+
+def score_in_w(x: Floats, digits: int) -> str:
+    """“3w₁ + 2w₂ + b”."""
+    names = [subscripted("w", j + 1) for j in range(len(x))]
+    return combination([*x.tolist(), 1], [*names, "b"], lambda value: number(value, digits))
+
+
+def naming(data: Points, points: Sequence[int] | Indices) -> str:
+    """“point 3”, “points 1, 2 and 5”, or only their count if they are many."""
+    if len(points) > MOST_TERMS:
+        return f"{len(points):,} points"
+    numbers = listed([str(data.point_number(int(point))) for point in points])
+    return f"{'point' if len(points) == 1 else 'points'} {numbers}"

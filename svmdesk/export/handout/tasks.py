@@ -1,0 +1,146 @@
+"""What a pair of sheets asks, and how each task is worded."""
+
+from dataclasses import dataclass
+from enum import Enum
+from string import ascii_lowercase
+
+import numpy as np
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.export.handout.sizes import (
+    LARGEST_MATRIX,
+    LOWEST_POINTS,
+    MOST_COORDINATES,
+    MOST_ROWS,
+)
+from svmdesk.model.arrays import Floats
+from svmdesk.model.settings import Settings
+from svmdesk.phrasing.notation import number, vector
+
+_NEAR_PLACES = 25  # how many whole places around the middle are tried for a new point
+
+
+class Task(Enum):
+    PROBLEM = "problem"
+    ALPHA = "alpha"
+    BOUNDARY = "boundary"
+    SLACK = "slack"
+    DUALITY = "duality"
+    CLASSIFY = "classify"
+
+    def topic(self, *, hard: bool) -> str:
+        return {
+            Task.PROBLEM: "The problem",
+            Task.ALPHA: "Support vectors and multipliers",
+            Task.BOUNDARY: "The boundary and the margin",
+            Task.SLACK: "Constraints" if hard else "Slacks",
+            Task.DUALITY: "Primal equals dual",
+            Task.CLASSIFY: "A new point",
+        }[self]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the teacher chooses of a pair of sheets."""
+
+    title: str = ""  # empty for one that names the kind of machine
+    tasks: frozenset[Task] = frozenset(Task)
+    hint: bool = False  # whether the question says which points are on the margin
+    number: str = ""  # of an exercise in a set
+
+    @property
+    def letters(self) -> dict[Task, str]:
+        """The tasks that are set, in order, each with its “(a)”."""
+        chosen = [task for task in Task if task in self.tasks]
+        return {task: f"({ascii_lowercase[place]})" for place, task in enumerate(chosen)}
+
+    def heading(self, settings: Settings, sheet: str) -> str:
+        usual = f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
+        return f"{' '.join(self.title.split()) or usual}: {sheet} {self.number}".rstrip()
+
+
+EVERY_TASK = Brief()
+
+
+def task_text(task: Task, analysis: Analysis) -> str:
+    """Of a large table it asks no more than a solution has room to answer."""
+    settings = analysis.document.settings
+    match task:
+        case Task.PROBLEM:
+            doubt = " Does it have a solution? If not, prove it and stop here."
+            return (
+                f"Write down the optimisation problem and its dual.{doubt if settings.hard else ''}"
+            )
+        case Task.ALPHA:
+            return _alpha_task(analysis)
+        case Task.BOUNDARY:
+            wanted = "$w$ and $b$," if settings.is_linear else "$b$, the score $f(x)$"
+            text = f"Find {wanted} and the width $d$ of the margin."
+            can_draw = len(analysis.points.features) <= 2
+            return f"{text} Draw the boundary and both edges of the margin." if can_draw else text
+        case Task.SLACK:
+            return _slack_task(analysis)
+        case Task.DUALITY:
+            return "Show that the primal and the dual objective are equal."
+        case Task.CLASSIFY:
+            text = f"Classify {point_to_classify(analysis)[1]}"
+            if settings.threshold and not analysis.has_several_classes:
+                text += f", with $+1$ for a score of at least ${number(settings.threshold, 15)}$"
+            return f"{text}."
+
+
+def point_to_classify(analysis: Analysis) -> tuple[Floats, str]:
+    """A round point between the first and the middle of all, and how a sentence names it."""
+    data = analysis.points
+    if len(data.features) > MOST_COORDINATES:
+        return data.X[0], f"point {data.point_number(0)}"
+    middle = (data.X[0] + data.means) / 2
+    if data.count <= MOST_ROWS and np.array_equal(data.X, data.X.round()):
+        x = _new_whole_point(analysis, middle)
+    else:
+        places = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
+        x = np.array(list(map(round, middle.tolist(), places.tolist())))
+    return x, f"the point ${vector(x, 12)}$"
+
+
+def _new_whole_point(analysis: Analysis, middle: Floats) -> Floats:
+    """If it can be, a new place among the points, on neither the boundary nor the margin."""
+    X, machine = analysis.points.X, analysis.machine
+    steps = np.array(list(np.ndindex((5,) * len(middle)))) - 2
+    places = middle.round() + steps
+    places = places[np.argsort(np.square(steps).sum(axis=1), kind="stable")][:_NEAR_PLACES]
+    is_known = (places[:, None] == X).all(axis=2).any(axis=1)
+    is_outside = ((places < X.min(axis=0)) | (places > X.max(axis=0))).any(axis=1)
+    faults = 4 * is_known + is_outside
+    if machine is not None:
+        faults += 2 * np.isin(np.abs(machine.scores(places)).round(9), (0, 1))
+    best: Floats = places[faults.argmin()]
+    return best
+
+
+def _alpha_task(analysis: Analysis) -> str:
+    count = analysis.points.count
+    text = "Find the support vectors and their multipliers $αᵢ$."
+    if count > MOST_ROWS:
+        text = (
+            "Count the support vectors, and find the multipliers $αᵢ$ of those on the margin "
+            f"(at most the first {MOST_ROWS})."
+        )
+    if analysis.document.settings.is_linear:
+        return text
+    if count <= LARGEST_MATRIX:
+        return f"Work out the kernel matrix. {text}"
+    which = f"the support vectors (at most the first {LARGEST_MATRIX})"
+    return f"{text} Give the kernel matrix of {which}."
+
+
+def _slack_task(analysis: Analysis) -> str:
+    if analysis.document.settings.hard:
+        return "Check that every point meets its constraint."
+    text = "Give each point's slack $ξᵢ$ and say what it means."
+    if analysis.points.count > MOST_ROWS:
+        text = f"Give the {LOWEST_POINTS} largest slacks $ξᵢ$ and say what they mean."
+    return (
+        f"{text} Find the total soft error, and count the misclassified and the "
+        "non-separable points."
+    )
