@@ -15,6 +15,7 @@ COMMANDS = {
     "tune": "choose C by cross-validation",
     "predict": "score a table with a project's rule, as CSV on standard output",
     "export": "write a figure, a question, its solution, the points or a LIBSVM model",
+    "exercise": "write different problems with tidy answers, their solutions and a key",
 }
 
 _MAY_START_WITH_MINUS = (
@@ -41,6 +42,8 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(words: list[str]) -> argparse.Namespace:
     """`command` is None if the window is wanted. Raises InputError."""
+    if words and words[0] == "exercise":
+        return _exercise_parser().parse_args(_joined(words[1:]))
     if words and words[0] in COMMANDS:
         return _command_parser(words[0]).parse_args(_joined(words[1:]))
     listing = "".join(f"  {name:9}{summary}\n" for name, summary in COMMANDS.items())
@@ -123,6 +126,27 @@ def _add_model_options(parser: _Parser) -> None:
     add("--exclude", metavar="A,B,3-7", help="leave these columns out")
     add("--text", action="store_true", help="use the text columns too")
     add("--fill", action="store_true", help="keep rows with missing cells, and fill them")
+
+
+def _exercise_parser() -> _Parser:
+    parser = _Parser(prog="svmdesk exercise", description=COMMANDS["exercise"], allow_abbrev=False)
+    parser.set_defaults(command="exercise")
+    add = parser.add_argument
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="made if it is missing")
+    add("--count", type=int, default=1, metavar="N", help="how many exercises (default: 1)")
+    add("--seed", type=int, default=1, metavar="S", help="the same gives the same set (default: 1)")
+    add("--points", type=int, default=6, metavar="N", help="in each, 3 to 30 (default: 6)")
+    margin = parser.add_mutually_exclusive_group().add_argument
+    margin("--hard", action="store_true", help="hard margin")
+    margin("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
+    kernels = ("linear", "poly")
+    add("--kernel", type=str.lower, choices=kernels, default="linear", help="poly is (x·z + 1)²")
+    add("--format", type=str.lower, choices=("pdf", "tex"), default="pdf", help="default: pdf")
+    add("--title", default="", metavar="TEXT", help="at the head of every sheet")
+    tasks = "any of problem, alpha, boundary, slack, duality and classify (default: all)"
+    add("--tasks", metavar="A,B", help=tasks)
+    add("--hint", action="store_true", help="say which points are on the margin, or have slack")
+    return parser
 
 
 def _add_reading_options(parser: _Parser) -> None:

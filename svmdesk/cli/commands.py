@@ -21,6 +21,10 @@ from svmdesk.phrasing.table_notes import reading_notes
 
 
 def run_command(arguments: Namespace) -> int:
+    if arguments.command == "exercise":  # late, as the others start sooner without the sheets
+        from svmdesk.cli.exercise import run_exercise
+
+        return run_exercise(arguments)
     command = {
         "fit": _fit,
         "check": run_check,

@@ -1,0 +1,75 @@
+"""The answers of a whole set, as one table for marking."""
+
+import csv
+import io
+from collections.abc import Iterable
+from fractions import Fraction
+
+from svmdesk.data.table import number_text
+from svmdesk.export.exercises.order import Exercise
+from svmdesk.export.handout.tasks import point_to_classify
+from svmdesk.model.exact import Exact
+from svmdesk.model.learning.machine import State
+from svmdesk.phrasing.kernels import written_out
+from svmdesk.phrasing.notation import Number, linear_form
+
+_NAMES = ("x1", "x2")
+_MONOMIALS = 6  # of degree 2 in two features
+_AS_ASCII = str.maketrans({"−": "-", "·": "*", "²": "^2"})
+
+
+def answer_key(exercises: list[Exercise]) -> str:
+    """In ASCII. A lone fraction is given as a decimal, as a spreadsheet takes 1/4 for a date."""
+    rows = [_answers(exercise) for exercise in exercises]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _answers(exercise: Exercise) -> dict[str, object]:
+    analysis = exercise.analysis
+    machine, exact, settings = (
+        analysis.required_machine(),
+        analysis.exact,
+        analysis.document.settings,
+    )
+    assert exact is not None
+    slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
+    weights: dict[str, object] = {}
+    if isinstance(exact, Exact):
+        weights = {"w1": _decimal(exact.w[0]), "w2": _decimal(exact.w[1])}
+        score = linear_form(exact.w, exact.b, _NAMES)
+    else:
+        assert analysis.curved is not None
+        score = written_out(analysis.curved, exact, _NAMES, _MONOMIALS) or ""
+    x = point_to_classify(analysis)[0]
+    is_positive = analysis.required_classifier().decide(x[None]).classes[0]
+    return {
+        "exercise": exercise.number,
+        "mode": "hard" if settings.hard else "soft",
+        "C": "" if settings.hard else _decimal(settings.C),
+        "kernel": settings.kernel,
+        **weights,
+        "b": _decimal(exact.b),
+        "margin": _decimal(machine.solution.margin),
+        "objective": _decimal(sum(exact.alpha) - exact.norm_squared / 2),
+        "total_slack": _decimal(sum(slack)),
+        "misclassified": machine.counts[State.MISCLASSIFIED],
+        "nonseparable": sum(map(bool, slack)),
+        "support_vectors": _vector(place for place, value in enumerate(exact.alpha, 1) if value),
+        "alpha": _vector(exact.alpha),
+        "slack": _vector(slack),
+        "score": f"f(x) = {score.translate(_AS_ASCII)}",
+        "new_point": _vector(map(_decimal, x.tolist())),
+        "new_class": 1 if is_positive else -1,
+    }
+
+
+def _decimal(value: Number) -> str:
+    return number_text(float(f"{float(value):.12g}") + 0.0)
+
+
+def _vector(values: Iterable[object]) -> str:
+    return f"({', '.join(map(str, values))})"

@@ -1,0 +1,111 @@
+"""What a teacher asks of a set of exercises, and the solved problems that meet it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.data.choosing import choose
+from svmdesk.data.document import Document
+from svmdesk.data.wording import counted
+from svmdesk.export.handout.tasks import EVERY_TASK, Brief
+from svmdesk.formats.registry import read_text
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+from svmdesk.model.settings import Settings
+from svmdesk.model.tidy.cores import LARGEST_DENOMINATOR, are_tidy
+from svmdesk.model.tidy.problems import Problem, tidy_problems
+from svmdesk.phrasing.notation import number
+
+MOST_POINTS = 30
+LARGEST_SEED = 2**31 - 1
+
+_SMALLEST_COST = 2 / LARGEST_DENOMINATOR  # an α must fit between 0 and C
+_LARGEST_COST = 1000
+
+
+@dataclass(frozen=True)
+class Order:
+    count: int = 1
+    seed: int = 1
+    points: int = 6
+    settings: Settings = field(default_factory=Settings)  # the margin, C and the kernel's name
+    brief: Brief = EVERY_TASK
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    number: str  # “07”
+    csv: str
+    analysis: Analysis
+
+
+def fewest_points(settings: Settings) -> int:
+    return 3 if settings.is_linear else 4
+
+
+def exercises(order: Order, watch: Watch) -> list[Exercise]:
+    """A larger count adds to the same set. Raises InputError if the order cannot be met."""
+    _check(order)
+    found: list[Exercise] = []
+    places = max(2, len(str(order.count)))
+    for csv, analysis in islice(_solved_problems(order, watch), order.count):
+        found.append(Exercise(str(len(found) + 1).zfill(places), csv, analysis))
+        watch(len(found) / order.count)
+    if len(found) < order.count:
+        remedy = "more points" if order.settings.hard else "another number of points, or another C"
+        raise InputError(
+            f"Only {counted(len(found), 'different problem')} of {order.points} points with tidy "
+            f"answers could be found. Ask for fewer, or for {remedy}."
+        )
+    return found
+
+
+def remark_on(found: list[Exercise]) -> str:
+    """What the teacher would not expect of the set, if anything."""
+    machines = [exercise.analysis.required_machine() for exercise in found]
+    without = sum(not machine.total_slack for machine in machines)
+    if machines[0].settings.hard or not without:
+        return ""
+    return (
+        f"No point has slack in {without:,} of them, as no more tidy problems with slack could be "
+        "found. A C near 1 gives most."
+    )
+
+
+def _check(order: Order) -> None:
+    settings, fewest = order.settings, fewest_points(order.settings)
+    if order.count < 1:
+        raise InputError("The count of exercises must be 1 or more.")
+    if not 0 <= order.seed <= LARGEST_SEED:
+        raise InputError(f"The seed must be from 0 to {LARGEST_SEED}.")
+    if not fewest <= order.points <= MOST_POINTS:
+        kind = "An exercise" if settings.is_linear else "An exercise with a kernel"
+        raise InputError(f"{kind} has from {fewest} to {MOST_POINTS} points, not {order.points}.")
+    if not order.brief.tasks:
+        raise InputError("Choose at least one task.")
+    is_in_range = _SMALLEST_COST <= settings.C <= _LARGEST_COST
+    if not (settings.hard or (is_in_range and are_tidy(np.array([[settings.C]]))[0])):
+        raise InputError(
+            f"C = {number(settings.C, 6)} gives no tidy answers. It must be from "
+            f"{_SMALLEST_COST} to {_LARGEST_COST}, with a denominator of at most "
+            f"{LARGEST_DENOMINATOR}, such as 1/4, 1 or 10."
+        )
+
+
+def _solved_problems(order: Order, watch: Watch) -> Iterator[tuple[str, Analysis]]:
+    """Each is read from its own file's text, and so is just what `fit` will see."""
+    for problem in tidy_problems(order.settings, order.points, order.seed, watch):
+        table = read_text(csv := _as_csv(problem), "exercise.csv")
+        document = Document(table, choose(table).choices, order.settings)
+        analysis = solved(unsolved(document))
+        # A column such as 1, 2, 3, 4 would be taken for the rows' numbers.
+        if document.choices.features == (0, 1) and analysis.exact is not None:
+            yield csv, analysis
+
+
+def _as_csv(problem: Problem) -> str:
+    rows = np.column_stack(problem).astype(int).tolist()
+    return "x1,x2,y\n" + "".join(f"{across},{up},{sign}\n" for across, up, sign in rows)

@@ -1,0 +1,1 @@
+"""Small problems whose optimum can be worked out by hand."""

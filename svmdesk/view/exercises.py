@@ -1,0 +1,186 @@
+"""The dialog that writes a set of exercises."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QGridLayout,
+    QProgressBar,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from svmdesk.export.exercises.folder import TEX, SheetFormat, write_exercises
+from svmdesk.export.exercises.order import LARGEST_SEED, MOST_POINTS, Order, fewest_points
+from svmdesk.export.handout.tasks import Brief, Task
+from svmdesk.model.errors import InputError
+from svmdesk.model.settings import Settings
+from svmdesk.phrasing.notation import parse_cost
+from svmdesk.view import dialogs
+from svmdesk.view.painting.pages import handout_pdf
+from svmdesk.view.widgets.plain import ALARM, button, chooser, entry, fill, label, row, show_text
+from svmdesk.workspace.workspace import Workspace
+
+_FORMATS = {"PDF": SheetFormat(".pdf", handout_pdf), "LaTeX": TEX}
+_MOST_EXERCISES = 9999
+_STEPS = 1000
+
+
+class _Stopped(Exception):
+    """The user has cancelled."""
+
+
+def ask_for_exercises(parent: QWidget, workspace: Workspace) -> None:
+    """The dialog is kept, so that it comes back as it was left."""
+    dialog = parent.findChild(ExerciseDialog) or ExerciseDialog(parent, workspace)
+    dialog.open()
+
+
+class ExerciseDialog(QDialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Exercises")
+        self._workspace = workspace
+        self._is_writing = self._is_cancelled = False
+        defaults = Order()
+        self.count = _spinner("How many", 1, _MOST_EXERCISES, 10)
+        self.points = _spinner("Points in each", 1, MOST_POINTS, defaults.points)
+        self.seed = _spinner("Seed", 0, LARGEST_SEED, defaults.seed)
+        self.seed.setToolTip("The same seed gives the same exercises")
+        self.margin = chooser("Margin", self._show_what_applies)
+        self.margin.addItems(["Hard", "Soft"])
+        self.margin.setCurrentIndex(0 if workspace.document.settings.hard else 1)
+        self.cost, self._cost_name = entry("C"), label("C")
+        self.cost.setText("1")
+        self.kernel = chooser("Kernel", self._show_what_applies)
+        self.kernel.addItems(["Linear", "Polynomial: (x·z + 1)²"])
+        self.title = entry("Title", "Support vector machine")
+        self.tasks = {task: QCheckBox() for task in Task}
+        for box in self.tasks.values():
+            box.setChecked(True)
+        self.hint = QCheckBox("Say which points are on the margin, and which have slack")
+        self.format = chooser("Format", self._show_what_applies)
+        self.format.addItems(list(_FORMATS))
+        self.folder = entry("Folder")
+        self.folder.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
+        self.browse = button("Choose…", self._choose_folder)
+        self.browse.setAutoDefault(False)
+        self.problem = label(role=ALARM, name="Problem with the exercises")
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setAccessibleName("Writing exercises")
+        buttons = QDialogButtonBox()
+        self.write = buttons.addButton("Write", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self._write)
+        buttons.rejected.connect(self.reject)
+        self._form = self._laid_out()
+        about = label(
+            "Each exercise is a different small problem with tidy answers. It gets its points, a "
+            "question and a worked solution, and answers.csv is the key to all.",
+            name="About exercises",
+        )
+        fill(QVBoxLayout(self), about, self._form, self.problem, self.progress, None, buttons)
+        self.problem.hide()
+        self.progress.hide()
+        self._show_what_applies()
+
+    def reject(self) -> None:
+        self._is_cancelled = True
+        if not self._is_writing:
+            self.problem.hide()
+            super().reject()
+
+    def _laid_out(self) -> QWidget:
+        tasks = QGridLayout()
+        for place, box in enumerate(self.tasks.values()):
+            tasks.addWidget(box, *divmod(place, 2))
+        widget = QWidget()
+        form = QFormLayout(widget)
+        form.setContentsMargins(0, 6, 0, 6)
+        form.addRow("How &many", self.count)
+        form.addRow("&Points in each", self.points)
+        form.addRow("&Seed", self.seed)
+        form.addRow("Margin", row(self.margin, self._cost_name, self.cost))
+        form.addRow("&Kernel", self.kernel)
+        form.addRow("&Title", self.title)
+        form.addRow("Tasks", tasks)
+        form.addRow("&Hint", self.hint)
+        form.addRow("&Format", self.format)
+        form.addRow("Folder", row(self.folder, self.browse))
+        return widget
+
+    def _settings(self, C: float = 1.0) -> Settings:
+        kernel = self.kernel.currentIndex()
+        return Settings(self.margin.currentIndex() == 0, C, kernel="poly" if kernel else "linear")
+
+    def _show_what_applies(self, _choice: int = 0) -> None:
+        settings = self._settings()
+        self.cost.setVisible(not settings.hard)
+        self._cost_name.setVisible(not settings.hard)
+        self.points.setMinimum(fewest_points(settings))
+        for task, box in self.tasks.items():
+            box.setText(task.topic(hard=settings.hard))
+
+    def _choose_folder(self) -> None:
+        title = "Choose a folder for the exercises"
+        if folder := QFileDialog.getExistingDirectory(self, title, self.folder.text()):
+            self.folder.setText(str(Path(folder)))
+
+    def _order(self) -> Order:
+        settings = self._settings()
+        if not settings.hard:
+            settings = self._settings(parse_cost(self.cost.text()))
+        tasks = frozenset(task for task, box in self.tasks.items() if box.isChecked())
+        brief = Brief(self.title.text(), tasks, self.hint.isChecked())
+        return Order(self.count.value(), self.seed.value(), self.points.value(), settings, brief)
+
+    def _folder(self) -> Path:
+        folder = Path(self.folder.text().strip())
+        if not folder.is_absolute():
+            raise InputError("Give the folder's whole path, or press Choose.")
+        return folder
+
+    def _write(self) -> None:
+        self._set_writing(True)
+        try:
+            folder, sheets = self._folder(), _FORMATS[self.format.currentText()]
+            message = write_exercises(folder, self._order(), sheets, self._watch)
+        except InputError as error:
+            show_text(self.problem, str(error))
+        except _Stopped:
+            show_text(self.problem, "Cancelled. Nothing was written.")
+        else:
+            dialogs.remember_folder(folder)
+            self.accept()
+            self._workspace.said.emit(message)
+        finally:
+            self._set_writing(False)
+
+    def _set_writing(self, is_writing: bool) -> None:
+        self._is_writing, self._is_cancelled = is_writing, False
+        self._form.setEnabled(not is_writing)
+        self.write.setEnabled(not is_writing)
+        self.progress.setVisible(is_writing)
+        self.progress.setValue(0)
+        if is_writing:
+            self.problem.hide()
+
+    def _watch(self, fraction: float | None) -> None:
+        """Sheets are painted on the main thread, so the window is served between them."""
+        self.progress.setValue(max(self.progress.value(), round(_STEPS * (fraction or 0))))
+        QApplication.processEvents()
+        if self._is_cancelled:
+            raise _Stopped
+
+
+def _spinner(name: str, least: int, most: int, value: int) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, value=value)
+    box.setAccessibleName(name)
+    return box
