@@ -9,6 +9,10 @@ import numpy as np
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"
 
 
+def named(name: str, *points: tuple[int, ...]) -> list[list[object]]:
+    return [[*point, name] for point in points]
+
+
 def blob(seed: int, count: int, x: float, y: float, spread: float, name: str) -> list[list[object]]:
     points = np.random.default_rng(seed).normal((x, y), spread, (count, 2)).round(1)
     return [[*point, name] for point in np.unique(points, axis=0).tolist()]
@@ -35,9 +39,16 @@ def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,
 
 
 def main() -> None:
-    separable = blob(1, 12, 6.2, 4.8, 0.9, "circle") + blob(2, 12, 2.4, 2.2, 0.8, "square")
+    # Whole numbers, placed so that the answers are fractions that can be checked by hand.
+    separable = named("circle", (4, 5), (5, 6), (6, 3), (6, 5), (7, 4), (7, 6), (8, 3), (8, 5))
+    separable += named("square", (0, 2), (0, 4), (1, 1), (1, 3), (2, 0), (2, 2), (3, 1), (3, 2))
     write("separable", separable)
-    write("outlier", [*separable, [3.8, 1.8, "circle"]])
+    write("outlier", separable + named("circle", (2, 3)))
+    write("slack", separable + named("circle", (1, 4), (6, 1)) + named("square", (3, 3), (5, 3)))
+    between = named("circle", (-1,), (0,), (1,), (2,)) + named(
+        "square", (-4,), (-3,), (-2,), (3,), (4,)
+    )
+    write("between", between, "x,class")
     write(
         "overlapping",
         blob(370, 16, 6.2, 4.4, 1.4, "circle") + blob(1203, 16, 2.8, 2.6, 1.4, "square"),

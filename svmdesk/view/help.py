@@ -13,15 +13,16 @@ from svmdesk.view.widgets.plain import fill
 
 _ON_THE_CANVAS = {
     "Move the selected points, or pan if there are none": "Arrow keys (Shift: further)",
-    "Select the next or the previous point": "Page Down, Page Up",
+    "Select the next or the previous point": "Page Down, Page Up (with Ctrl if there are scenes)",
     "Add to the selection": "Shift+click, Shift+drag",
     "Clear the selection and the probe, then leave a pair": "Esc",
     "Add points of one of several classes": "1 to 9",
+    "Turn the lift": "Drag it, or click it and use the arrow keys",
     "Zoom": "Wheel",
     "Pan under any tool": "Right-drag, middle-drag",
 }
 _ABOUT = """<h2>svmdesk {version}</h2>
-<p>The exact linear support vector machine, with its proof, on your own data.</p>
+<p>The exact support vector machine, with its proof, on your own data.</p>
 <p>svmdesk is free software under the GNU General Public License, version 3 or later, and comes
 with no warranty.</p>
 <p>It is built on cvxopt (GPL-3.0-or-later), Qt and PySide6 (LGPL-3.0), NumPy, SciPy and ContourPy

@@ -21,16 +21,27 @@ _STROKES = {
     "probe": "M10 2v5M10 13v5M2 10h5M13 10h5M10 5a5 5 0 0 0 0 10 5 5 0 0 0 0-10",
     "snap": "M3 7h14M3 13h14M7 3v14M13 3v14",
     "fit": "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
-    "table": "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",
     "curve": "M3 3v14h14M5.5 14c2.5 0 2.5-8 5.5-8 2 0 3 1.5 6 2",
     "predict": "M10 3l7 7-7 7-7-7z",
+    "present": "M2.5 3.5h15v10h-15zM10 13.5v3.5M6.5 17h7M8.5 6.3v4.4l3.6-2.2z",
+    "hidden": "M2 10c4-6 12-6 16 0-4 6-12 6-16 0M10 8a2 2 0 0 0 0 4 2 2 0 0 0 0-4M4 17 16 3",
+    "previous": "M12.5 4 6.5 10l6 6",
+    "next": "M7.5 4l6 6-6 6",
+    "leave": "M5 5l10 10M15 5 5 15",
+    "side": "M3 4h14v12H3zM12 4v12",
     "export": "M10 12.5V3M6.5 6.5 10 3l3.5 3.5M4 11v6h12v-6",
 }
 
 
 def icon(name: str, palette: Palette) -> QIcon:
     look = 'fill="none" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"'
-    return _on_the_grid(f'<path d="{_STROKES[name]}" stroke="{palette.ink}" {look}/>')
+    stroke = f'd="{_STROKES[name]}" {look}'
+    result = _on_the_grid(f'<path {stroke} stroke="{palette.ink}"/>')
+    # The style's own disabled icon stays bright on a dark window.
+    dimmed = _on_the_grid(f'<path {stroke} stroke="{palette.faint}" stroke-opacity="0.45"/>')
+    for size in dimmed.availableSizes():
+        result.addPixmap(dimmed.pixmap(size, 1.0), QIcon.Mode.Disabled)
+    return result
 
 
 def class_icon(look: Look, style: Style) -> QIcon:

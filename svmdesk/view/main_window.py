@@ -6,23 +6,27 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QTabWidget, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
-from svmdesk.view.banner import Banner
-from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
-from svmdesk.view.canvas.legend_strip import LegendStrip
 from svmdesk.view.commands.class_commands import ClassCommands
 from svmdesk.view.commands.edit_menu import edit_menu, tools_menu
+from svmdesk.view.commands.field_keys import FieldKeys
 from svmdesk.view.commands.file_menu import examples_menu, file_menu, rule_menu
 from svmdesk.view.commands.help_menu import help_menu
+from svmdesk.view.commands.lecture_menu import (
+    export_commands,
+    lecture_menu,
+    loose_commands,
+    unit_command,
+)
 from svmdesk.view.commands.menus import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.commands.view_menu import view_menu
 from svmdesk.view.dialogs import ask_for_text, tell
-from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE, Drawer
+from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE
 from svmdesk.view.handler_guard import guard_handlers
 from svmdesk.view.help import show_page
 from svmdesk.view.panels.data import DataPanel
@@ -30,10 +34,14 @@ from svmdesk.view.panels.lines import LinesPanel
 from svmdesk.view.panels.model import ModelPanel
 from svmdesk.view.panels.point import PointPanel
 from svmdesk.view.panels.result import ResultPanel
+from svmdesk.view.picture_page import PicturePage, column
+from svmdesk.view.presenting.curtain import Curtain
+from svmdesk.view.presenting.presenter import Presenter
+from svmdesk.view.presenting.scene_dialog import ask_for_scene
 from svmdesk.view.project_files import ProjectFiles, source_in
 from svmdesk.view.remedies import apply_remedy
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import fill, label, scrolling
+from svmdesk.view.widgets.plain import label, scrolling
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import empty_plane
@@ -53,16 +61,17 @@ class MainWindow(QMainWindow):
         self.theme = theme = Theme(str(QSettings().value("appearance")), self)
         self.workspace = workspace = Workspace(self)
         self.files = ProjectFiles(self, workspace, backups)
-        self.canvas = Canvas(workspace, theme)
-        self.banner = Banner(workspace, self.canvas, theme)
-        self.legend = LegendStrip(workspace, theme)
-        self.drawer = Drawer(workspace, theme)
         self.model_panel = ModelPanel(workspace, theme)
         self.result_panel = ResultPanel(workspace, theme)
         self.data_panel = DataPanel(workspace)
         self.lines_panel = LinesPanel(workspace)
         self.point_panel = PointPanel(workspace)
         self.tabs = QTabWidget(documentMode=True)
+        self.picture = picture = PicturePage(workspace, theme, column(self.model_panel, self.tabs))
+        self.canvas, self.banner = picture.canvas, picture.banner
+        self.legend, self.drawer = picture.legend, picture.drawer
+        self.presenter = Presenter(self, theme)
+        self.toolbar = QToolBar("Toolbar")
         self.reading = label()
         self.progress = [ProgressStrip(r) for r in (self.files.loader, workspace.trainer.runner)]
         self._lay_out()
@@ -83,8 +92,16 @@ class MainWindow(QMainWindow):
         return Exporter(self, self.workspace)
 
     def show_tab(self, page: int) -> None:
+        """Where a panel is for typing in, typing can begin at once."""
+        self.presenter.leave()
+        self.picture.show_side(True)
         self.tabs.setCurrentIndex(page)
         self.tabs.setFocus()
+        fields = self.tabs.currentWidget().findChildren(QLineEdit)
+        if page in (_LINES_TAB, _POINT_TAB) and (
+            field := next((each for each in fields if each.isVisible() and each.isEnabled()), None)
+        ):
+            field.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc acts on the picture, wherever the focus is."""
@@ -108,9 +125,10 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.presenter.leave()
         settings = QSettings()
         settings.setValue("geometry", self.saveGeometry())
-        for name, splitter in self._splitters.items():
+        for name, splitter in self.picture.splitters.items():
             settings.setValue(name, splitter.saveState())
         settings.setValue("drawer", str(self.drawer.page))
         settings.setValue("appearance", self.theme.appearance)
@@ -122,52 +140,63 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         for title, panel in (
-            ("Result", self.result_panel),
+            ("Result", Curtain(self.workspace, self.result_panel)),
             ("Data", self.data_panel),
-            ("Your lines", self.lines_panel),
+            ("Your answer", self.lines_panel),
             ("Point", self.point_panel),
         ):
             self.tabs.addTab(scrolling(panel), title)
         self.tabs.setAccessibleName("Panels")
         self.tabs.tabBar().setExpanding(True)
-        picture, self._side = QWidget(), QWidget()
-        for widget, parts in (
-            (picture, (self.banner, self.canvas, self.legend)),
-            (self._side, (self.model_panel, self.tabs)),
-        ):
-            layout = fill(QVBoxLayout(widget), *parts)
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(0)
-        self.canvas.setMinimumSize(300, 160)
-        down = _split(Qt.Orientation.Vertical, picture, self.drawer, [400, 230])
-        across = _split(Qt.Orientation.Horizontal, down, self._side, [930, 350])
-        self._splitters = {"drawer split": down, "side split": across}
-        self.setCentralWidget(across)
+        self.setCentralWidget(self.picture)
         self.statusBar().addWidget(self.reading, 1)
         self.reading.setMinimumWidth(1)
         for strip in self.progress:
             self.statusBar().addPermanentWidget(strip)
             strip.hide()
-        self._resize_text()
+        # Tall enough for Cancel, so that its coming and going does not move the plot.
+        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
 
     def _add_commands(self) -> None:
         workspace, files, commands = self.workspace, self.files, self.commands
         rule = rule_menu(workspace, lambda: self.exporter)
         tab_titles = [self.tabs.tabText(page) for page in range(self.tabs.count())]
+        unit = unit_command(files)
+        beside, slides, exercises = export_commands(self, workspace)
         for menu in (
             file_menu(
-                workspace, files, lambda: self.exporter, rule, self._start_afresh, self.close
+                workspace,
+                files,
+                lambda: self.exporter,
+                rule,
+                (beside, slides, exercises),
+                self._start_afresh,
+                self.close,
             ),
             edit_menu(workspace, rule, self._classes.entries(), self._copy, self._paste),
             tools_menu(workspace, self.canvas),
-            view_menu(workspace, self.canvas, self.drawer, self.theme, tab_titles, self.show_tab),
-            examples_menu(files),
+            view_menu(workspace, self.picture, self.theme, tab_titles, self.show_tab),
+            lecture_menu(
+                workspace,
+                self.theme,
+                self.presenter,
+                partial(ask_for_scene, self),
+                (slides, exercises, unit),
+            ),
+            examples_menu(files, unit),
             help_menu(commands, partial(show_page, self)),
         ):
             add_menu(self.menuBar(), menu, commands)
         commands.add(Command("solve", "Solve", workspace.solve))
-        fill_toolbar(bar := self.addToolBar("Toolbar"), commands)
-        add_button = bar.widgetForAction(commands["tool.add"])
+        for command in loose_commands(workspace, self.theme, self.presenter, self.canvas):
+            commands.add(command)
+        # So that the keys still work in full screen, where the menus are out of sight.
+        self.addActions([each for each in commands.actions.values() if each.shortcuts()])
+        FieldKeys(self, commands)
+        self.addToolBar(self.toolbar)
+        fill_toolbar(self.toolbar, commands)
+        self.picture.equip(commands)
+        add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
         self._classes.equip(add_button)
         for signal in (
@@ -177,6 +206,7 @@ class MainWindow(QMainWindow):
             workspace.history.indexChanged,
             self.canvas.tool_changed,
             self.drawer.changed,
+            self.picture.side_changed,
             self.theme.changed,
         ):
             signal.connect(self._refresh_commands)
@@ -198,7 +228,8 @@ class MainWindow(QMainWindow):
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.chosen.connect(self._remedy)
         self.data_panel.read_again.connect(self.files.read_with)
-        self.theme.changed.connect(self._resize_text)
+        self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
+        self.theme.changed.connect(self._follow_presenting)
 
     def _restore_layout(self) -> None:
         settings = QSettings()
@@ -211,16 +242,16 @@ class MainWindow(QMainWindow):
             room = self.screen().availableSize()
             # Room for the frame: under Wine, a window as wide as the screen is never painted.
             self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
-        for name, splitter in self._splitters.items():
+        for name, splitter in self.picture.splitters.items():
             splitter.restoreState(stored(name))
         if (page := str(settings.value("drawer"))) in (str(POINTS_PAGE), str(SWEEP_PAGE)):
             self.drawer.toggle(int(page))
 
-    def _resize_text(self) -> None:
-        self._splitters["side split"].setFont(self.theme.font())
-        self._side.setMinimumWidth(round(23.5 * self._side.fontMetrics().height()))
-        # Tall enough for Cancel, so that its coming and going does not move the plot.
-        self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
+    def _follow_presenting(self) -> None:
+        for bar in (self.menuBar(), self.toolbar, self.statusBar()):
+            bar.setVisible(not self.theme.presenting)
+        if self.theme.presenting:
+            self.canvas.setFocus()
 
     def _refresh_commands(self) -> None:
         self.commands.refresh()
@@ -250,6 +281,8 @@ class MainWindow(QMainWindow):
     def _opened(self) -> None:
         self.canvas.set_tool(Tool.SELECT)
         self.tabs.setCurrentIndex(0)
+        if self.theme.presenting:
+            self.canvas.setFocus()
         self._show_title()
 
     def _show_title(self) -> None:
@@ -266,14 +299,3 @@ class MainWindow(QMainWindow):
             apply_remedy(self, remedy, self.workspace, self.files.read_again, show_data)
         else:
             self.commands[remedy].trigger()
-
-
-def _split(
-    orientation: Qt.Orientation, main: QWidget, other: QWidget, sizes: list[int]
-) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False)
-    splitter.addWidget(main)
-    splitter.addWidget(other)
-    splitter.setStretchFactor(0, 1)
-    splitter.setSizes(sizes)
-    return splitter

@@ -13,6 +13,7 @@ from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.remedies import button_title
+from svmdesk.workspace.suggestions import suggestion_for
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -69,6 +70,8 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
     figure, analysis = workspace.figure, workspace.figure.analysis
     data = analysis.points
     if tool is Tool.SELECT:
+        if suggestion := suggestion_for(workspace):
+            yield Notice(suggestion, quiet=True)
         size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
         if analysis.pair is not None and analysis.has_several_classes:
             text = f"{size} Only {data.positive} against {data.negative} is shown."

@@ -17,6 +17,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 from svmdesk.view import dialogs
 from svmdesk.view.remedies import offer_to_reread
+from svmdesk.workspace import scenes
 from svmdesk.workspace.appending import with_pasted_rows
 from svmdesk.workspace.backups import Backup, abandoned_backups
 from svmdesk.workspace.jobs import Runner
@@ -82,6 +83,16 @@ class ProjectFiles(QObject):
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()
+        if self._has_own_scenes and opened.project is None and not opened.document.lesson.scenes:
+            question = (
+                f"“{self._workspace.name}” has scenes. Keep them, and bring in "
+                f"“{opened.document.table.name}” for further ones?"
+            )
+            keeps = dialogs.ask(self._window, question, "Keep the scenes", "Start afresh")
+            if keeps:
+                scenes.bring_in(self._workspace, opened)
+            if keeps is not False:
+                return bool(keeps)
         if not self.may_discard():
             return False
         self._workspace.open(opened)
@@ -96,7 +107,8 @@ class ProjectFiles(QObject):
         workspace = self._workspace
 
         def loaded(opened: Opened) -> None:
-            document = replace(opened.document, settings=workspace.document.settings)
+            before = workspace.document
+            document = replace(opened.document, settings=before.settings, lesson=before.lesson)
             workspace.change("Read the table again", document, source=source)
             workspace.said.emit("The table was read afresh. Undo brings back edits and choices.")
 
@@ -162,6 +174,13 @@ class ProjectFiles(QObject):
         self._workspace.history.resetClean()
         self.autosaver.adopt(backup)
 
+    @property
+    def _has_own_scenes(self) -> bool:
+        """Other than those of the ready-made unit, as it came."""
+        workspace = self._workspace
+        is_untouched = workspace.is_example and not workspace.has_unsaved_work
+        return bool(workspace.document.lesson.scenes) and not is_untouched
+
     def _load(
         self, source: Source, loaded: Callable[[Opened], None], retry: Callable[[Source], None]
     ) -> None:
@@ -173,7 +192,10 @@ class ProjectFiles(QObject):
 
     def _paste_table(self, source: Source) -> None:
         def loaded(opened: Opened) -> None:
-            self._workspace.replace_table("Paste a table", opened)
+            if self._has_own_scenes:
+                scenes.bring_in(self._workspace, opened)
+            else:
+                self._workspace.replace_table("Paste a table", opened)
             self._workspace.said.emit("The pasted cells replaced the table. Undo brings it back.")
 
         self._load(source, loaded, self._paste_table)

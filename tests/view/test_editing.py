@@ -79,7 +79,7 @@ def test_select_nudge_flip_and_delete(islr):
     islr.click((3, 4), SHIFT)
     assert islr.workspace.selected_points.tolist() == [3, 6]
     islr.keys(Key.Key_Up, "f")
-    assert (points(islr)[3], points(islr)[6]) == ((1, 4.5, -1), (4, 1.5, 1))  # one step of the grid
+    assert (points(islr)[3], points(islr)[6]) == ((1, 5, -1), (4, 2, 1))  # one step of the grid
     islr.keys(Key.Key_Delete)
     assert points(islr) == ISLR[:3] + ISLR[4:6]
     for _ in range(3):
@@ -188,7 +188,7 @@ def test_a_drawn_line_is_centred_and_rescaled(islr):
 
 def test_typed_lines_are_judged_against_the_soft_optimum(user):
     user.drop(csv_text(ZAKI))
-    user.do("Your lines panel")
+    user.do("Your answer panel")
     panel = user.window.lines_panel
     user.enter(panel.w, "1")
     assert "needs 2 numbers" in panel.problem.text()

@@ -5,7 +5,7 @@ import pytest
 from datasets import blobs, blobs_csv
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolBar
+from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
 from svmdesk.drawing.shapes import Region, Text
@@ -66,7 +66,7 @@ def test_a_pair_gets_the_two_class_picture_and_its_tools(trees):
     assert (machine.classes, *machine.w, machine.b) == (("ash", "cedar"), 0, 0.5, -1.5)
     assert "d = 4" in [shape.text for shape in trees.canvas.shapes() if isinstance(shape, Text)]
     assert trees.workspace.figure.others.places.tolist() == [[4, 0], [5, 0]]
-    trees.do("Your lines panel")
+    trees.do("Your answer panel")
     panel = trees.window.lines_panel
     panel.w.setText("0, 1/2")
     trees.enter(panel.b, "-3/2")
@@ -124,9 +124,7 @@ def test_a_class_is_added_and_named_from_an_empty_plane(user):
     assert classes(user) == ["circle", "square", "Green"]
     assert user.canvas.visible_part() == view
     shown = [
-        action.iconText()
-        for action in user.window.findChild(QToolBar).actions()
-        if action.isVisible()
+        action.iconText() for action in user.window.picture.bar.actions() if action.isVisible()
     ]
     assert ("Add Green" in shown, "Circle" in shown) == (True, False)
     user.will_answer("oak")

@@ -10,7 +10,7 @@ from svmdesk.view.widgets.plain import ALARM, GOOD
 def panel(user):
     user.drop(csv_text(ISLR))
     user.press(user.window.model_panel.hard)
-    user.do("Your lines panel")
+    user.do("Your answer panel")
     return user.window.lines_panel
 
 
@@ -58,7 +58,7 @@ def test_the_right_line_is_no_error_and_can_be_rescaled(user, panel, check, w, b
 
 def test_a_soft_line_is_rescaled_without_parallels(user):
     user.drop(csv_text(ZAKI))
-    user.do("Your lines panel")
+    user.do("Your answer panel")
     panel = user.window.lines_panel
     panel.w.setText("5, 2")
     user.enter(panel.b, "-20")

@@ -1,6 +1,6 @@
 """The commands that bring work in and take it out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 
 from svmdesk.export.rule.forms import FORMS, KERNEL_FORMS
+from svmdesk.view.commands.figure_size import figure_size_menu
 from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.project_files import ProjectFiles, recent_files
@@ -27,6 +28,7 @@ def file_menu(
     files: ProjectFiles,
     exporter: GetExporter,
     rule: Menu,
+    teaching: Sequence[Command],
     start_afresh: Callable[[], object],
     close: Callable[[], object],
 ) -> Menu:
@@ -54,7 +56,7 @@ def file_menu(
                 lambda: workspace.set_new_table(None),
                 enabled=lambda: workspace.new_table is not None,
             ),
-            _export_menu(workspace, exporter, rule),
+            _export_menu(workspace, exporter, rule, teaching),
             SEPARATOR,
             Command("quit", "&Quit", close, "Ctrl+Q Ctrl+W", role=QAction.MenuRole.QuitRole),
         ],
@@ -77,7 +79,7 @@ def rule_menu(workspace: Workspace, exporter: GetExporter) -> Menu:
     return Menu("Copy &rule as", [copy(form) for form in FORMS])
 
 
-def examples_menu(files: ProjectFiles) -> Menu:
+def examples_menu(files: ProjectFiles, unit: Command) -> Menu:
     def show(example: Example) -> Command:
         return Command(
             f"example.{example.title}",
@@ -85,10 +87,12 @@ def examples_menu(files: ProjectFiles) -> Menu:
             lambda: files.replace_with(open_example(example)),
         )
 
-    return Menu("E&xamples", [show(example) for example in EXAMPLES])
+    return Menu("E&xamples", [*map(show, EXAMPLES), SEPARATOR, unit])
 
 
-def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Menu:
+def _export_menu(
+    workspace: Workspace, exporter: GetExporter, rule: Menu, teaching: Sequence[Command]
+) -> Menu:
     def export(
         kind: str, title: str, enabled: Callable[[], bool] | None = None, keys: str = ""
     ) -> Command:
@@ -108,8 +112,10 @@ def _export_menu(workspace: Workspace, exporter: GetExporter, rule: Menu) -> Men
 
     entries = [
         export("figure", "&Figure…", keys="Ctrl+E"),
+        figure_size_menu(exporter),
         replace(export("question", "&Question…", has_answer), detail=pair_needed),
         replace(export("solution", "&Solution…", has_answer), detail=pair_needed),
+        *teaching,
         export("points", "&Points as CSV…", is_solved),
         export("libsvm", "&LIBSVM model…", is_solved),
         Command(

@@ -23,6 +23,7 @@ class Command:
     keys: str | StandardKey = ""  # shortcuts, with spaces between them
     icon: str = ""
     short_title: str = ""  # for the toolbar
+    hint: str = ""  # for the tool tip, where the title says too little
     enabled: Callable[[], bool] | None = None
     visible: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
@@ -52,7 +53,7 @@ class Commands(QObject):
         self.adopt(command.id, action, command.icon)
         self._commands[command.id] = command
         action.setShortcuts(_shortcuts(command.keys))
-        action.setToolTip(_tool_tip(action))
+        action.setToolTip(_tool_tip(action, command.hint))
         action.setIconText(command.short_title)
         action.setCheckable(command.checked is not None)
         action.setMenuRole(command.role)
@@ -95,7 +96,7 @@ def _shortcuts(keys: str | StandardKey) -> list[QKeySequence]:
     return [QKeySequence(key) for key in keys.split()]
 
 
-def _tool_tip(action: QAction) -> str:
-    name = action.iconText().rstrip("…")
+def _tool_tip(action: QAction, hint: str) -> str:
+    name = hint or action.iconText().rstrip("…")
     shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     return f"{name} ({shortcut})" if shortcut else name

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from svmdesk.drawing.style import Layer
-from svmdesk.view.canvas.canvas import Canvas
+from svmdesk.view.canvas import layers
 from svmdesk.view.commands.menus import SEPARATOR, Menu
 from svmdesk.view.commands.registry import Command
-from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE, Drawer
+from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE
+from svmdesk.view.picture_page import PicturePage
 from svmdesk.view.theme import APPEARANCES, Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -16,12 +17,12 @@ _ZOOM_STEP = 1.4
 
 def view_menu(
     workspace: Workspace,
-    canvas: Canvas,
-    drawer: Drawer,
+    picture: PicturePage,
     theme: Theme,
     tab_titles: Sequence[str],
     show_tab: Callable[[int], object],
 ) -> Menu:
+    canvas, drawer = picture.canvas, picture.drawer
     tabs = [
         Command(f"tab.{page}", f"{title} panel", partial(show_tab, page), f"Ctrl+{page + 1}")
         for page, title in enumerate(tab_titles)
@@ -29,7 +30,7 @@ def view_menu(
     return Menu(
         "&View",
         [
-            Command("fit", "&Fit to data", canvas.fit_to_data, "Ctrl+0", "fit", short_title="Fit"),
+            Command("fit", "Fit to dat&a", canvas.fit_to_data, "Ctrl+0", "fit", short_title="Fit"),
             Command("zoom_in", "Zoom &in", partial(canvas.zoom, _ZOOM_STEP), "Ctrl++ Ctrl+="),
             Command("zoom_out", "Zoom &out", partial(canvas.zoom, 1 / _ZOOM_STEP), "Ctrl+-"),
             Command(
@@ -46,13 +47,26 @@ def view_menu(
                 visible=lambda: workspace.figure.analysis.has_several_classes,
             ),
             Menu("&Layers", [_layer(workspace, layer) for layer in Layer]),
+            Command(
+                "pin",
+                "Pi&n the boundary",
+                partial(layers.toggle_pin, workspace),
+                "K",
+                enabled=partial(layers.can_pin, workspace),
+                checked=lambda: workspace.view.pin is not None,
+            ),
             SEPARATOR,
+            _beside(workspace, "dual", "&Dual", "Ctrl+5", "α for each point, and primal = dual"),
+            _beside(workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the hinge loss"),
+            _beside(
+                workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
+            ),
             Command(
                 "drawer.points",
                 "Points &table",
                 partial(drawer.toggle, POINTS_PAGE),
                 "Ctrl+T",
-                "table",
+                enabled=lambda: not theme.presenting,
                 short_title="Points",
                 checked=lambda: drawer.page == POINTS_PAGE,
             ),
@@ -64,17 +78,20 @@ def view_menu(
                 "curve",
                 checked=lambda: drawer.page == SWEEP_PAGE,
             ),
+            SEPARATOR,
+            Command(
+                "side_panel",
+                "Side &panel",
+                lambda: picture.show_side(not picture.shows_side),
+                "F9",
+                "side",
+                enabled=lambda: not theme.presenting,
+                checked=lambda: picture.shows_side,
+            ),
             *tabs,
             Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),
             SEPARATOR,
-            Command(
-                "present",
-                "&Presentation mode",
-                lambda: theme.set_presenting(not theme.presenting),
-                "F5",
-                checked=lambda: theme.presenting,
-            ),
-            Menu("&Appearance", [_appearance(theme, name) for name in APPEARANCES]),
+            Menu("Appea&rance", [_appearance(theme, name) for name in APPEARANCES]),
         ],
     )
 
@@ -83,11 +100,27 @@ def _layer(workspace: Workspace, layer: Layer) -> Command:
     return Command(
         f"layer.{layer.name.lower()}",
         layer.value,
-        lambda: workspace.change_view(hidden_layers=workspace.view.hidden_layers ^ {layer.name}),
-        visible=lambda: (
-            layer is not Layer.OTHER_CLASSES or workspace.figure.analysis.has_several_classes
-        ),
-        checked=lambda: layer.name not in workspace.view.hidden_layers,
+        partial(layers.toggle_layer, workspace, layer),
+        visible=lambda: layers.layer_applies(workspace.figure, layer),
+        checked=lambda: layers.shows_layer(workspace.view, layer),
+    )
+
+
+def _beside(workspace: Workspace, name: str, title: str, keys: str, hint: str) -> Command:
+    def toggle() -> None:
+        """The rings show α for as long as the dual is open."""
+        before = workspace.view.beside
+        workspace.change_view(beside=None if before == name else name)
+        if "dual" in (before, name):
+            layers.set_layer(workspace, Layer.ALPHA_RINGS, workspace.view.beside == "dual")
+
+    return Command(
+        f"beside.{name}",
+        title,
+        toggle,
+        keys,
+        hint=hint,
+        checked=lambda: workspace.view.beside == name,
     )
 
 

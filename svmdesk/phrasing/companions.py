@@ -1,0 +1,97 @@
+"""The words of the views beside the picture."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.duality import Case, Duality
+from svmdesk.data.wording import counted
+from svmdesk.model.arrays import Indices
+from svmdesk.model.learning.machine import State
+from svmdesk.phrasing.notation import Number, number
+
+HIDDEN = "The answer is hidden."
+
+_LONGEST_DENOMINATOR = 9999
+
+
+def short(value: Number, digits: int = 4) -> str:
+    """A fraction, unless its denominator has more than so many digits."""
+    if isinstance(value, Fraction) and value.denominator < min(10**digits, _LONGEST_DENOMINATOR):
+        return number(value)
+    return number(float(value), digits)
+
+
+def why_no_machine(analysis: Analysis, *, is_hidden: bool) -> str:
+    if analysis.pair is None:
+        return "Each pair of classes has its own machine. Click two classes in the legend."
+    if is_hidden:
+        return HIDDEN
+    if analysis.overlap is not None:
+        return "No hard margin exists, so there is no optimum to show. Try the soft margin."
+    return "There is no answer to show yet."
+
+
+def case_rows(duality: Duality) -> dict[Case, tuple[str, str, str]]:
+    """Each case's α, what it demands of y·f(x), and how many points it has."""
+    rows = {
+        Case.AT_C: ("α = C", "y·f(x) ≤ 1"),
+        Case.BETWEEN: ("0 < α < C", "y·f(x) = 1"),
+        Case.ZERO: ("α = 0", "y·f(x) ≥ 1"),
+    }
+    if duality.caps is None:
+        rows = {Case.BETWEEN: ("α > 0", "y·f(x) = 1"), Case.ZERO: rows[Case.ZERO]}
+    return {case: (*cells, counted(duality.counts[case], "point")) for case, cells in rows.items()}
+
+
+def duality_lines(duality: Duality) -> list[str]:
+    negative, positive = map(short, duality.class_sums)
+    machine = duality.machine
+    lines = [
+        f"Σαy = {positive} − {negative} = {number(duality.imbalance)}",
+        f"primal: {_objective(duality)} = {short(duality.primal, 6)}",
+        f"dual: Σα − ‖w‖²/2 = {short(duality.dual, 6)}",
+    ]
+    if machine.settings.standardize:
+        lines.append("These belong to the standardised problem.")
+    return lines
+
+
+def selected_multiplier(duality: Duality, selected: Indices) -> str:
+    if len(selected) > 1:
+        total = float(duality.machine.solution.alpha[selected].sum())
+        return f"{counted(len(selected), 'point')}: Σα = {number(total)}"
+    if len(selected):
+        point = int(selected[0])
+        return f"α = {short(duality.alpha(point))} and y·f(x) = {short(duality.margin(point))}"
+    return "" if duality.machine.solution.alpha_is_unique else "Other α are optimal too."
+
+
+def loss_lines(duality: Duality) -> list[str]:
+    machine = duality.machine
+    total: Number = machine.total_slack
+    if duality.exact is not None:
+        total = sum((1 - margin for margin in duality.exact.margins if margin < 1), Fraction(0))
+    errors = machine.counts[State.MISCLASSIFIED]
+    lines = [f"total hinge Σξ = {short(total)}, total 0/1 = {errors:,}"]
+    if machine.settings.hard:
+        return [*lines, "A hard margin allows no loss at all."]
+    return [*lines, f"{_objective(duality)} = {short(duality.primal, 6)}"]
+
+
+def selected_loss(duality: Duality, selected: Indices) -> str:
+    if len(selected) > 1:
+        total = float(np.sum(duality.machine.solution.slack[selected]))
+        return f"{counted(len(selected), 'point')}: Σξ = {number(total)}"
+    if len(selected):
+        margin = duality.margin(int(selected[0]))
+        return f"y·f(x) = {short(margin)}, so ξ = {short(max(1 - margin, 0.0))}"
+    return ""
+
+
+def _objective(duality: Duality) -> str:
+    settings = duality.machine.settings
+    if settings.hard:
+        return "‖w‖²/2"
+    return "‖w‖²/2 + ΣCᵢξᵢ" if settings.balanced else "‖w‖²/2 + C·Σξ"

@@ -1,0 +1,40 @@
+"""Keeps the window's shortcuts working from inside a text box."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+
+from svmdesk.view.commands.registry import Commands, StandardKey
+
+_EDITING = (
+    StandardKey.Copy,
+    StandardKey.Paste,
+    StandardKey.Undo,
+    StandardKey.Redo,
+    StandardKey.SelectAll,
+)
+
+
+class FieldKeys(QObject):
+    """On Linux a text box takes Ctrl+E and Ctrl+K for itself, as a terminal would."""
+
+    def __init__(self, window: QWidget, commands: Commands) -> None:
+        super().__init__(window)
+        self._window, self._commands = window, commands
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier or any(
+            map(event.matches, _EDITING)
+        ):
+            return False
+        keys = QKeySequence(event.keyCombination())
+        return any(keys in action.shortcuts() for action in self._commands.actions.values())
+
+    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if isinstance(new, QLineEdit | QAbstractSpinBox) and new.window() is self._window:
+            new.installEventFilter(self)

@@ -1,0 +1,223 @@
+"""The commands for presenting, and for the scenes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.data.lesson import MOST_SCENES, Script, usual_controls
+from svmdesk.view.canvas.canvas import Canvas
+from svmdesk.view.canvas.gestures import Tool
+from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
+from svmdesk.view.commands.registry import Command
+from svmdesk.view.presenting.presenter import Presenter
+from svmdesk.view.project_files import ProjectFiles
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import literal
+from svmdesk.workspace import scenes
+from svmdesk.workspace.unit import UNIT_NAME, open_unit
+from svmdesk.workspace.workspace import Workspace
+
+AskForScene = Callable[[str, Script, bool], tuple[Script, bool] | None]
+
+
+def lecture_menu(
+    workspace: Workspace,
+    theme: Theme,
+    presenter: Presenter,
+    ask: AskForScene,
+    also: Sequence[Command],
+) -> Menu:
+    def has_scenes() -> bool:
+        return bool(workspace.document.lesson.scenes)
+
+    def is_in_scene() -> bool:
+        return workspace.document.lesson.place is not None
+
+    def move(step: int, title: str, keys: str) -> Command:
+        def target() -> int | None:
+            lesson = workspace.document.lesson
+            if lesson.place is None or not 0 <= lesson.place + step < len(lesson.scenes):
+                return None
+            return lesson.place + step
+
+        def run() -> None:
+            if (end := target()) is not None:
+                scenes.move_scene(workspace, end - step, end)
+
+        return Command(
+            f"scene.move{step:+}", title, run, keys, enabled=lambda: target() is not None
+        )
+
+    return Menu(
+        "&Lecture",
+        [
+            Command(
+                "present",
+                "&Present",
+                presenter.toggle,
+                "F5",
+                "present",
+                checked=lambda: theme.presenting,
+            ),
+            Command(
+                "hide_answer",
+                "&Hide the answer",
+                lambda: workspace.hide_answer(not workspace.view.answer_hidden),
+                "R",
+                "hidden",
+                checked=lambda: workspace.view.answer_hidden,
+            ),
+            SEPARATOR,
+            # They stay enabled at either end, or a clicker's key would go on to move a slider.
+            Command(
+                "scene.next",
+                "&Next scene",
+                partial(scenes.step_forward, workspace),
+                "PgDown",
+                "next",
+                enabled=has_scenes,
+            ),
+            Command(
+                "scene.previous",
+                "Pre&vious scene",
+                partial(scenes.step_back, workspace),
+                "PgUp",
+                "previous",
+                enabled=has_scenes,
+            ),
+            ChangingMenu("&Go to scene", partial(_titles, workspace)),
+            SEPARATOR,
+            Command(
+                "scene.add",
+                "&Add a scene…",
+                partial(_add, workspace, ask),
+                "Ctrl+M",
+                short_title="Add…",
+                enabled=lambda: len(workspace.document.lesson.scenes) < MOST_SCENES,
+            ),
+            Command(
+                "scene.update",
+                "&Update the scene",
+                partial(scenes.update_scene, workspace),
+                "Ctrl+Shift+M",
+                short_title="Update",
+                enabled=is_in_scene,
+            ),
+            Command(
+                "scene.edit",
+                "&Edit the scene…",
+                partial(_edit, workspace, ask),
+                short_title="Edit…",
+                enabled=is_in_scene,
+            ),
+            move(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp"),
+            move(1, "Move the scene &later", "Ctrl+Shift+PgDown"),
+            Command(
+                "scene.delete",
+                "&Delete the scene",
+                partial(scenes.delete_scene, workspace),
+                enabled=is_in_scene,
+            ),
+            SEPARATOR,
+            *also,
+        ],
+    )
+
+
+def unit_command(files: ProjectFiles) -> Command:
+    return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
+
+
+def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Command, Command]:
+    """Each imports its writer when it is first needed, as the window starts sooner without."""
+
+    def companion() -> None:
+        from svmdesk.view.presenting.exports import export_companion
+
+        export_companion(window, workspace)
+
+    def slides() -> None:
+        from svmdesk.view.presenting.exports import export_slides
+
+        export_slides(window, workspace)
+
+    def exercises() -> None:
+        from svmdesk.view.exercises import ask_for_exercises
+
+        ask_for_exercises(window, workspace)
+
+    return (
+        Command(
+            "export.beside",
+            "&View beside the picture…",
+            companion,
+            enabled=lambda: workspace.view.beside is not None,
+        ),
+        Command(
+            "export.slides",
+            "Scenes as sl&ides…",
+            slides,
+            enabled=lambda: bool(workspace.document.lesson.scenes),
+        ),
+        Command("export.exercises", "E&xercises…", exercises),
+    )
+
+
+def loose_commands(
+    workspace: Workspace, theme: Theme, presenter: Presenter, canvas: Canvas
+) -> list[Command]:
+    """Those that stand in no menu."""
+
+    def escape() -> None:
+        """What Esc would undo on the canvas comes first."""
+        scene = workspace.document.lesson.current
+        is_in_pair = workspace.view.pair is not None and (scene is None or scene.view.pair is None)
+        if (
+            len(workspace.selected_rows)
+            or workspace.probe is not None
+            or canvas.tool is not Tool.SELECT
+        ):
+            workspace.select_rows(workspace.selected_rows[:0])
+            workspace.set_probe(None)
+            canvas.set_tool(Tool.SELECT)
+        elif is_in_pair:
+            workspace.look_at(None)
+        else:
+            presenter.leave()
+
+    return [
+        Command("escape", "Leave full screen", escape, "Esc", enabled=lambda: theme.presenting),
+        Command("leave_presenting", "Leave full screen", presenter.leave, icon="leave"),
+        Command(
+            "reveal",
+            "Reveal the answer",
+            partial(workspace.hide_answer, False),
+            icon="hidden",
+            hint="The answer is hidden. R reveals it.",
+            visible=lambda: workspace.view.answer_hidden,
+        ),
+    ]
+
+
+def _titles(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
+    return [
+        (f"{place + 1}  {literal(scene.script.title)}", partial(scenes.go_to, workspace, place))
+        for place, scene in enumerate(workspace.document.lesson.scenes)
+    ]
+
+
+def _add(workspace: Workspace, ask: AskForScene) -> None:
+    document = workspace.document
+    script = Script(
+        f"Scene {len(document.lesson.scenes) + 1}", "", usual_controls(document.settings)
+    )
+    if answer := ask("Add a scene", script, workspace.view.answer_hidden):
+        workspace.hide_answer(answer[1])
+        scenes.add_scene(workspace, answer[0])
+
+
+def _edit(workspace: Workspace, ask: AskForScene) -> None:
+    scene = workspace.document.lesson.current
+    if scene and (answer := ask("Edit the scene", scene.script, scene.view.answer_hidden)):
+        scenes.reword_scene(workspace, *answer)

@@ -1,0 +1,1 @@
+"""Lecturing: the scenes, their captions and controls, full screen, and slides."""

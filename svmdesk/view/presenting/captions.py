@@ -1,0 +1,105 @@
+"""A scene's words: its title above the picture in full screen, and its caption below."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from svmdesk.phrasing.lesson import with_whole_formulas
+from svmdesk.view.commands.registry import Commands
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import FAINT, fill, label
+from svmdesk.workspace.suggestions import suggestion_for
+from svmdesk.workspace.workspace import Workspace
+
+_TITLE_SIZE = 1.55  # times the size of the plot's own text
+_CAPTION_SIZE = 1.16
+_MARGIN = 13  # pixels
+
+
+def command_button(commands: Commands, command_id: str) -> QToolButton:
+    """It leaves the keys with the picture."""
+    button = QToolButton(autoRaise=True)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setDefaultAction(commands[command_id])
+    button.setIconSize(QSize(20, 20))
+    return button
+
+
+def _on_paper(widget: QWidget) -> None:
+    widget.setBackgroundRole(QPalette.ColorRole.Base)
+    widget.setAutoFillBackground(True)
+
+
+def _font(pixels: float, *, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(round(pixels))
+    font.setBold(bold)
+    return font
+
+
+class Heading(QWidget):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._theme = workspace, theme
+        self.title, self.counter = label(), label(role=FAINT)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._layout = fill(QHBoxLayout(self), self.title)
+        self._layout.setStretch(0, 1)
+        self._stepping: list[QWidget] = []
+        _on_paper(self)
+        for signal in (workspace.document_changed, theme.changed):
+            signal.connect(self._refresh)
+
+    def equip(self, commands: Commands) -> None:
+        """With buttons, for those who have neither a clicker nor the keys at hand."""
+        answer, back, forward, leave = (
+            command_button(commands, name)
+            for name in ("hide_answer", "scene.previous", "scene.next", "leave_presenting")
+        )
+        self._stepping = [back, self.counter, forward]
+        fill(self._layout, answer, *self._stepping, leave)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        lesson = self._workspace.document.lesson
+        for part in self._stepping:
+            part.setVisible(bool(lesson.scenes))
+        shown = "–" if lesson.place is None else lesson.place + 1
+        self.counter.setText(f"{shown} / {len(lesson.scenes)}")
+        self.title.setFont(_font(_TITLE_SIZE * self._theme.style.font, bold=True))
+        side = round(_MARGIN * self._theme.style.zoom)
+        self._layout.setContentsMargins(side, side // 2, side // 2, side // 6)
+        self._layout.activate()
+        title = lesson.current.script.title if lesson.current else self._workspace.name
+        metrics = self.title.fontMetrics()
+        self.title.setText(
+            metrics.elidedText(title, Qt.TextElideMode.ElideRight, self.title.width())
+        )
+
+
+class Caption(QWidget):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._theme = workspace, theme
+        self.text = label(name="Caption")
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self._layout = fill(QVBoxLayout(self), self.text)
+        _on_paper(self)
+        self.hide()
+        for signal in (workspace.document_changed, theme.changed):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        scene, theme = self._workspace.document.lesson.current, self._theme
+        text = scene.script.caption if scene else ""
+        if theme.presenting:
+            text = text or suggestion_for(self._workspace)
+        self.text.setText(with_whole_formulas(text).replace("/", "/\N{WORD JOINER}"))
+        self.text.setFont(_font(_CAPTION_SIZE * theme.style.font) if theme.presenting else QFont())
+        side = round(_MARGIN * theme.style.zoom)
+        self._layout.setContentsMargins(side, side // 3, side, side // 2)
+        self.setVisible(bool(text))

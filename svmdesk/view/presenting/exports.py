@@ -1,0 +1,81 @@
+"""Writes the scenes as PDF slides, and the view beside the picture as a figure."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.drawing.companions.choice import companion_sketch
+from svmdesk.drawing.page import Page
+from svmdesk.drawing.shapes import Box
+from svmdesk.drawing.slide import HEIGHT, WIDTH, Slide, slide_parts
+from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.formats.atomic import protect_sources, write_bytes
+from svmdesk.model.errors import InputError
+from svmdesk.view import dialogs
+from svmdesk.view.painting.pages import painted, write_page
+from svmdesk.view.painting.painter import measure, paint
+from svmdesk.workspace.slides import slides_of
+from svmdesk.workspace.workspace import Workspace
+
+_DPI = 96  # of the pixels that slides are laid out in
+_FIGURE_SIZE = 520, 480
+_PADDING = 6
+
+
+def export_slides(window: QWidget, workspace: Workspace) -> None:
+    path = dialogs.file_to_save(window, "Export the slides", f"{workspace.stem}-slides", [".pdf"])
+    if path is None:
+        return
+    work = partial(slides_of, workspace.document.lesson)
+    if slides := dialogs.run_with_progress(window, "Solving the scenes", work):
+        content = painted(partial(_paint_slides, slides, workspace.stem))
+        _write(window, workspace, path, partial(write_bytes, path, content))
+
+
+def export_companion(window: QWidget, workspace: Workspace) -> None:
+    stem = f"{workspace.stem}-{workspace.view.beside}"
+    path = dialogs.file_to_save(window, "Export the view", stem, (".png", ".svg", ".pdf"))
+    if path is None:
+        return
+    if not workspace.trainer.is_current:
+        dialogs.tell(window, "The answer is not up to date yet. Try again once it is solved.")
+        return
+    (width, height), style = _FIGURE_SIZE, Style(LIGHT, measure).in_view(workspace.view)
+    box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)
+    shapes = companion_sketch(workspace.figure, workspace.view, box, style).shapes
+    _write(window, workspace, path, partial(write_page, path, Page(width, height, shapes)))
+
+
+def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[], None]) -> None:
+    try:
+        protect_sources(path, workspace.document.table.name, workspace.source_path)
+        write()
+    except InputError as error:
+        dialogs.tell(window, str(error))
+    else:
+        workspace.said.emit(f"Wrote {path.name}.")
+
+
+def _paint_slides(slides: list[Slide], title: str, buffer: QBuffer) -> None:
+    writer = QPdfWriter(buffer)
+    writer.setResolution(_DPI)
+    points = QSizeF(WIDTH, HEIGHT) * (72 / _DPI)
+    writer.setPageSize(
+        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    writer.setCreator("svmdesk")
+    with QPainter(writer) as painter:
+        for slide in slides:
+            if slide is not slides[0]:
+                writer.newPage()
+            for across, down, shapes in slide_parts(slide, measure):
+                painter.save()
+                painter.translate(across, down)
+                paint(painter, shapes)
+                painter.restore()

@@ -1,0 +1,23 @@
+"""Solves each scene of a lesson for its slides."""
+
+from dataclasses import replace
+
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.analysis.hidden import unanswered
+from svmdesk.data.lesson import Lesson
+from svmdesk.drawing.figure import figure_of
+from svmdesk.drawing.slide import Slide
+from svmdesk.model.progress import Watch, within
+
+
+def slides_of(lesson: Lesson, watch: Watch) -> list[Slide]:
+    """A scene that hides its answer gives two: without it, then with it. Any thread may call it."""
+    slides, share = [], 1 / len(lesson.scenes)
+    for place, scene in enumerate(lesson.scenes):
+        step, view = within(watch, place * share, share), scene.view
+        analysis = solved(unsolved(scene.document), None, step).looking_at(view.pair)
+        if view.answer_hidden:
+            slides.append(Slide(scene.script, place + 1, figure_of(unanswered(analysis)), view))
+        revealed = replace(view, answer_hidden=False)
+        slides.append(Slide(scene.script, place + 1, figure_of(analysis), revealed))
+    return slides

@@ -1,0 +1,23 @@
+"""What to try with each example, in a line."""
+
+from svmdesk.workspace.workspace import Workspace
+
+SUGGESTIONS = {
+    "Separable": "Try dragging a ringed point, then any other. Only the ringed ones move the line.",
+    "Overlapping": "Try dragging a point, or the C slider: a smaller C buys a wider margin.",
+    "One outlier": "Try Hard margin, and see what one stray circle does to the line.",
+    "XOR": "No line helps here. Try the Polynomial kernel, then open Lift.",
+    "A rare class": "Every point is called a square. Try Balance classes.",
+    "Iris": "Try Hard margin, for the proof that these two species overlap.",
+    "Three species of iris": "Try setosa against virginica: click their names in the legend.",
+    "Rings": "Open Lift and turn it with the mouse: up there, the boundary is flat.",
+    "Moons": "Try the γ slider: too small misses the bend, and too large circles each point.",
+    "A spiral": "Try lowering γ until the boundary can no longer follow the arms.",
+}
+
+
+def suggestion_for(workspace: Workspace) -> str:
+    """Empty unless an example is open. A scene has its caption instead."""
+    if not workspace.is_example or workspace.document.lesson.scenes:
+        return ""
+    return SUGGESTIONS.get(workspace.document.table.name.removeprefix("Example: "), "")

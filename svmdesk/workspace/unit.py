@@ -1,0 +1,58 @@
+"""The ready-made unit: the scenes that resources/unit.toml describes."""
+
+import tomllib
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.data.document import Document, UserLine, ViewState
+from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.data.pin import Pin
+from svmdesk.drawing.figure import figure_of
+from svmdesk.drawing.ghost import pin_of
+from svmdesk.model.settings import Settings
+from svmdesk.workspace.opening import Example, Opened, open_example
+
+UNIT_NAME = "A unit on the SVM"
+
+
+def open_unit() -> Opened:
+    described = tomllib.loads(files("svmdesk.resources").joinpath("unit.toml").read_text("utf-8"))
+    scenes = tuple(map(_scene, described["scenes"]))
+    first = scenes[0]
+    return Opened(replace(first.document, lesson=Lesson(scenes, 0)), first.view, is_example=True)
+
+
+def _scene(described: dict[str, Any]) -> LessonScene:
+    document = _document(described)
+    for first, second in described.get("lines", ()):
+        ends = ((float(x), float(y)) for x, y in (first, second))
+        line = UserLine.through(document.next_line_name(), document.choices.features, *ends)
+        document = document.with_line(line)
+    view = ViewState(
+        hidden_layers=frozenset(described.get("hidden", ())),
+        extra_layers=frozenset(described.get("extra", ())),
+        answer_hidden=described.get("answer_hidden", False),
+        pin=_pin(described["pin"]) if "pin" in described else None,
+        beside=described.get("beside"),
+        turn=tuple(described.get("turn", ViewState().turn)),
+    )
+    controls = frozenset(described.get("controls", ()))
+    return LessonScene(Script(described["title"], described["caption"], controls), document, view)
+
+
+def _pin(described: dict[str, Any]) -> Pin | None:
+    pin = pin_of(figure_of(solved(unsolved(_document(described)))))
+    return pin and replace(pin, title=described.get("title", pin.title))
+
+
+def _document(described: dict[str, Any]) -> Document:
+    return replace(_data(described["data"]), settings=Settings(**described.get("settings", {})))
+
+
+@cache  # so that scenes on the same data share their table
+def _data(name: str) -> Document:
+    document = open_example(Example(name, f"{name}.csv", Settings())).document
+    return replace(document, table=replace(document.table, name=UNIT_NAME))

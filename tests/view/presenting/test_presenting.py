@@ -1,0 +1,108 @@
+"""Full screen, the hidden answer, and the ready-made unit."""
+
+from datasets import ZAKI, csv_text
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from svmdesk.drawing.shapes import Text
+from svmdesk.workspace.opening import EXAMPLES
+
+Key = Qt.Key
+
+
+def everything_written(user):
+    shapes = user.canvas.shapes() + user.window.legend.legend.shapes
+    if user.workspace.view.beside:
+        shapes = shapes + user.window.picture.companion.sketch().shapes
+    labels = [label.text() for label in user.window.findChildren(QLabel) if label.isVisible()]
+    return " ".join([*labels, *(shape.text for shape in shapes if isinstance(shape, Text))])
+
+
+def test_full_screen_has_the_plot_its_words_and_the_scenes_own_controls(user):
+    window, page = user.window, user.window.picture
+    user.do("A unit on the SVM")
+    user.do("Go to scene", "6  C is the price of slack")
+    size, wide = window.size(), user.machine.solution.margin
+    user.keys(Key.Key_F5)
+    assert window.isFullScreen()
+    assert not any(
+        part.isVisible() for part in (window.menuBar(), window.tabs, page.strip, page.bar)
+    )
+    assert user.canvas.width() * user.canvas.height() > 0.55 * window.width() * window.height()
+    assert (page.heading.title.text(), page.heading.counter.text()) == (
+        "C is the price of slack",
+        "6 / 13",
+    )
+    assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
+    assert (page.controls.cost.isVisible(), page.controls.modes.isVisible()) == (True, False)
+    user.enter(page.controls.cost.box, "0.01")
+    assert user.machine.solution.margin > 2 * wide
+    user.keys("r")
+    assert page.controls.readout.text() == "The answer is hidden."
+    user.keys(Key.Key_PageUp)
+    assert (page.controls.cost.isVisible(), page.controls.modes.isVisible()) == (False, True)
+    user.press(page.controls.modes.buttons[0])
+    assert page.controls.readout.text() == "No hard margin exists."
+    user.click((8, 5))
+    user.keys(Key.Key_Escape)
+    assert (window.isFullScreen(), len(user.workspace.selected_rows)) == (True, 0)
+    user.keys(Key.Key_Escape)
+    assert (window.isFullScreen(), window.size(), window.tabs.isVisible()) == (False, size, True)
+
+
+def test_one_key_hides_the_answer_everywhere(user):
+    user.drop(csv_text(ZAKI))
+    user.do("Dual")
+    user.do("Points table")
+    model = user.window.drawer.points.model
+
+    def leaks():
+        cells = [model.index(0, column).data() for column in range(4, model.columnCount())]
+        parts = ("5/6", "437/72", "ξ = ", "d = ", "misclassified", "Proved")
+        return [part for part in parts if part in everything_written(user)] + [
+            c for c in cells if c
+        ]
+
+    shown = leaks()
+    assert len(shown) > 9
+    user.canvas.setFocus()
+    user.keys("r")
+    assert leaks() == []
+    user.enter(user.window.model_panel.cost.box, "2")
+    user.do("Undo")
+    assert leaks() == []
+    assert not user.find("Export", "Solution").isEnabled()
+    user.canvas.setFocus()
+    user.keys("r")
+    assert leaks() == shown
+
+
+def test_the_unit_shows_what_its_captions_say(user):
+    user.do("A unit on the SVM")
+    assert user.machine is None
+    assert [
+        rival.corridor.low < 0 < rival.corridor.high for rival in user.workspace.figure.rivals
+    ] == [True] * 3
+    seen = {}
+    for _ in range(14):
+        user.keys(Key.Key_PageDown)
+        seen[user.workspace.document.lesson.place + 1] = user.settle()
+    assert list(seen) == list(range(1, 14))
+    assert all(analysis.classifier for analysis in seen.values())
+    assert (seen[2].machine.w.tolist(), seen[2].machine.b) == ([0.5, 0.5], -3.5)
+    assert seen[3].machine.support_count == 3
+    assert round(seen[4].machine.solution.margin / seen[2].machine.solution.margin, 1) == 0.1
+    assert min(seen[5].machine.counts) > 0
+    assert seen[10].rule.confusion.errors == seen[12].rule.confusion.errors == 0
+    user.enter(user.window.model_panel.cost.box, "5")
+    user.do("Separable")  # and nothing asks to be saved
+    assert "w = (1/2, 1/2)" in f"w = {user.window.result_panel.values['w'].text()}"
+
+
+def test_each_example_says_what_to_try(user):
+    lines = set()
+    for example in EXAMPLES:
+        user.do(example.title)
+        texts = [line.notice.text for line in user.window.banner.lines]
+        lines.add(next(text for text in texts if "Try " in text or "Open Lift" in text))
+    assert len(lines) == len(EXAMPLES)

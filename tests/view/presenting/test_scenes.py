@@ -1,0 +1,148 @@
+"""Making a lesson, stepping through it, and keeping it."""
+
+import subprocess
+
+import pytest
+from datasets import LI_HANG, csv_text
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+NEXT, BACK, LEFT = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.MouseButton.LeftButton
+
+
+def describe(user, command, title, caption="", hidden=False):
+    def fill_in():
+        dialog = QApplication.activeModalWidget()
+        QTest.keyClicks(dialog.title, title)
+        dialog.caption.setPlainText(caption)
+        dialog.answer_hidden.setChecked(hidden)
+        dialog.buttons.button(QDialogButtonBox.StandardButton.Ok).click()
+        if dialog.isVisible():
+            dialog.reject()
+
+    QTimer.singleShot(0, fill_in)
+    user.do(command)
+    user.window.activateWindow()
+    user.qtbot.waitUntil(user.window.isActiveWindow)
+
+
+def titles(user):
+    strip = user.window.picture.strip.titles
+    return [" ".join(strip.item(place).text().split()) for place in range(strip.count())]
+
+
+@pytest.fixture
+def lecturer(user):
+    """With two scenes on one table, and a third on another."""
+    user.drop(csv_text(LI_HANG))
+    describe(user, "Add a scene", "First", "<b>Look</b> here")
+    user.enter(user.window.model_panel.cost.box, "0.1")
+    user.do("Loss")
+    user.do("Grid")
+    describe(user, "Add a scene", "Second")
+    user.will_answer("Keep the scenes")
+    user.do("Moons")
+    describe(user, "Add a scene", "Third", hidden=True)
+    user.canvas.setFocus()
+    return user
+
+
+def test_a_scene_brings_back_its_data_settings_and_view(lecturer):
+    user, page = lecturer, lecturer.window.picture
+    assert titles(user) == ["1 First", "2 Second", "3 Third"]
+    user.keys(BACK)
+    assert (user.machine.points.count, user.machine.settings.C) == (3, 0.1)
+    assert page.companion.isVisible()
+    assert not user.find("Grid").isChecked()
+    user.keys(BACK, BACK)
+    assert user.machine.w.tolist() == [0.5, 0.5]
+    assert page.caption.text.text().replace("\N{WORD JOINER}", "") == "<b>Look</b> here"
+    assert page.caption.text.textFormat() == Qt.TextFormat.PlainText
+    assert not page.companion.isVisible()
+    user.keys(NEXT, NEXT)
+    assert user.machine is None
+    assert user.canvas.visible_part().holds(user.workspace.figure.cloud.places).all()
+    user.keys(NEXT)
+    assert user.machine.points.count == 80
+
+
+def test_the_clicker_never_moves_a_slider(lecturer):
+    lecturer.window.model_panel.cost.slider.setFocus()
+    lecturer.keys(NEXT, NEXT, NEXT)
+    assert lecturer.machine.settings.C == 10
+
+
+def test_a_scene_is_live_and_keeps_a_change_only_if_updated(lecturer):
+    user = lecturer
+    user.keys(BACK, BACK)
+    user.click((4, 3))
+    user.do("Delete points")
+    assert titles(user)[0] == "1 First •"
+    user.keys(NEXT, BACK)
+    assert user.machine.points.count == 3
+    user.do("Undo")
+    assert user.workspace.view.beside == "loss"
+    user.do("Undo")
+    assert (user.machine.points.count, user.workspace.view.beside) == (2, None)
+    user.do("Update the scene")
+    user.keys(NEXT, BACK)
+    assert (user.machine.points.count, titles(user)[0]) == (2, "1 First")
+
+
+def test_scenes_are_moved_reworded_and_deleted_in_steps_of_undo(lecturer):
+    user, strip = lecturer, lecturer.window.picture.strip.titles
+    first, last = (strip.visualItemRect(strip.item(place)).center() for place in (0, 2))
+    QTest.mousePress(strip.viewport(), LEFT, pos=first)
+    QTest.mouseMove(strip.viewport(), last)
+    QTest.mouseRelease(strip.viewport(), LEFT, pos=last)
+    assert titles(user) == ["1 Second", "2 Third", "3 First"]
+    user.do("Move the scene earlier")
+    describe(user, "Edit the scene", "Moons")
+    assert titles(user) == ["1 Moons", "2 Second", "3 First"]
+    QTest.mouseClick(strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(1)).center())
+    user.do("Delete the scene")
+    assert titles(user) == ["1 Moons", "2 First"]
+    for _ in range(5):
+        user.do("Undo")
+    assert titles(user) == ["1 First", "2 Second", "3 Third"]
+
+
+def test_a_caption_that_would_crowd_out_the_picture_is_not_taken(user):
+    describe(user, "Add a scene", "Long", "x" * 401)
+    assert titles(user) == []
+
+
+def test_a_saved_lesson_opens_whole_and_looking_through_it_is_no_change(
+    lecturer, new_user, tmp_path
+):
+    lecturer.will_answer(path := tmp_path / "lesson.svmdesk")
+    lecturer.do("Save")
+    user = new_user()
+    user.drop(path)
+    assert titles(user) == ["1 First", "2 Second", "3 Third"]
+    assert user.machine is None
+    user.keys(BACK)
+    assert user.machine.settings.C == 0.1
+    assert not user.window.isWindowModified()
+
+
+def test_pasting_keeps_the_scenes_and_starting_afresh_asks_to_save_them(lecturer):
+    QApplication.clipboard().setText("a\ty\n3\t1\n1\t0\n")
+    lecturer.do("Paste a table")
+    assert (lecturer.machine.points.count, len(titles(lecturer))) == (2, 3)
+    asked = lecturer.will_answer("Start afresh", "Discard")
+    lecturer.do("XOR")
+    assert "Save your work" in asked[1]
+    assert not lecturer.window.picture.strip.isVisible()
+
+
+def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path, program):
+    lecturer.will_answer(path := tmp_path / "slides.pdf")
+    lecturer.do("Scenes as slides")
+    text = subprocess.check_output([program("pdftotext"), path, "-"], text=True)
+    first, second, hidden, revealed = text.split("\f")[:-1]
+    assert "<b>Look</b> here" in first
+    assert "hinge" in second
+    assert ("Third" in hidden, "support vector" in hidden) == (True, False)
+    assert ("Third" in revealed, "support vector" in revealed) == (True, True)
