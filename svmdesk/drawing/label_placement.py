@@ -22,7 +22,9 @@ _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _COVERING_A_LINE = 0.5  # is better than covering one cell of a point
 _DIAGONAL = 0.72
-_CLEARANCE = 1.15  # gaps, between a point's label and any other point that it might belong to
+# In gaps: how far from a point's label the other points stay that it might belong to.
+_CLEARANCE, _CLEARANCE_WITH_A_LEADER = 1.35, 1.7
+_SHORTEST_LEADER = 1.2
 
 
 class LabelPlacer:
@@ -122,11 +124,11 @@ class LabelPlacer:
         """
         (x, y), (across, down), grid = point, self._reach(text), self.grid
         peers &= ~grid.rectangle(x, y, 1, 1)
-        clearance, taken = _CLEARANCE * gap, self._kept | self._labels
+        taken = self._kept | self._labels
 
         def leader(to_x: float, to_y: float) -> Area:
             length = math.hypot(to_x - x, to_y - y)
-            if length < _CLEARANCE * gap:
+            if length < _SHORTEST_LEADER * gap:
                 return 0
             share = gap / length - 1
             return grid.stroke(to_x, to_y, share * (to_x - x), share * (to_y - y))
@@ -135,6 +137,8 @@ class LabelPlacer:
             if area & taken:
                 return False
             centre = place[0] + place[2] * across, place[1] + place[3] * down
+            is_near = math.dist(point, place[:2]) < _SHORTEST_LEADER * gap
+            clearance = gap * (_CLEARANCE if is_near else _CLEARANCE_WITH_A_LEADER)
             if peers & grid.rectangle(*centre, across + clearance, down + clearance):
                 return False
             return not self.crowding(leader(place[0], place[1]))

@@ -10,7 +10,7 @@ from svmdesk.model.arrays import Floats, Indices
 _MOST_CLASHES = 12  # rings that lie on another
 _MOST_RINGS = 400
 _SAME_PLACE = 2  # pixels
-_COVERED = 0.45  # diameters, that labels keep from a ring's centre
+_COVERED = 0.42  # diameters, that labels keep from a ring's centre
 _SIZES = 24  # of rings that show α
 
 
@@ -32,16 +32,28 @@ def rings(scene: Scene) -> list[Shape]:
             ringed = ringed[machine.solution.slack[scene.points[ringed]] == 0]
         ringed = ringed[_first_in_each_cell(scene.pixels[ringed], diameter)]
     pixels = scene.pixels[ringed]
-    grid = scene.labels.grid
-    area = grid.grown(grid.spots(pixels), _COVERED * diameter, _COVERED * diameter)
-    scene.labels.avoid_area(area, strictly=not shows_alpha)
     if not shows_alpha:
-        return [Marks(pixels, style.ring(scene.size))]
-    steps = np.ceil(_SIZES * alpha[ringed] / machine.solution.alpha.max())
-    return [
-        Marks(pixels[steps == step], style.alpha_ring(scene.size, step / _SIZES))
-        for step in np.unique(steps).tolist()
-    ]
+        circles = [Marks(pixels, style.ring(scene.size))]
+    else:
+        steps = np.ceil(_SIZES * alpha[ringed] / machine.solution.alpha.max())
+        circles = [
+            Marks(pixels[steps == step], style.alpha_ring(scene.size, step / _SIZES))
+            for step in np.unique(steps).tolist()
+        ]
+    for marks in circles:
+        grid, reach = scene.labels.grid, _COVERED * marks.symbol.size
+        area = grid.grown(grid.spots(marks.places), reach, reach)
+        scene.labels.avoid_area(area, strictly=True)
+    return list(circles)
+
+
+def ring_radius(scene: Scene, point: int) -> float:
+    """In pixels, for a support vector."""
+    style, machine = scene.style, scene.machine
+    if machine is None or not style.shows(Layer.ALPHA_RINGS):
+        return RING * scene.size * style.zoom / 2
+    alpha = machine.solution.alpha
+    return style.alpha_ring(scene.size, alpha[point] / alpha.max()).size / 2
 
 
 def _is_crowd(pixels: Floats, diameter: float) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from svmdesk.drawing.label_placement import around
 from svmdesk.drawing.occupancy import Area
 from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.rings import ring_radius
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Segments, Shape
-from svmdesk.drawing.style import RING, Layer
+from svmdesk.drawing.style import Layer
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number
 
@@ -68,17 +69,13 @@ class Slacks:
         scene, style, palette = self._scene, self._scene.style, self._scene.style.palette
         if not (style.shows(Layer.SLACK_LABELS) and len(self._points)):
             return []
-        gap = (RING * scene.size / 2 + 5) * style.zoom
+        gap = ring_radius(scene, int(self._points[0])) + 5 * style.zoom
         reaches = (1.0, *_LONG_LEADERS) if len(self._points) <= _FEW else (1.0,)
         leaders: dict[str, list[tuple[float, ...]]] = {palette.faint: [], palette.alarm: []}
         written: set[tuple[str, float]] = set()
         for place in self._worth_a_try(gap):
-            (x, y), value, sign = (
-                self._starts[place].tolist(),
-                self._values[place],
-                self._signs[place],
-            )
-            text = f"ξ = {self._text(place)}"
+            (x, y), value = self._starts[place].tolist(), float(self._values[place])
+            sign, text = float(self._signs[place]), f"ξ = {self._text(place)}"
             if len(self._points) > _FEW and (text, sign) in written:
                 continue
             colour = palette.alarm if value > 1 else palette.faint
@@ -116,8 +113,9 @@ class Slacks:
             return list(range(len(self._points)))
         roomy = self._scene.labels.have_room(self._starts, gap, "ξ = 1.55")
         most = _MOST_TRIES_IN_A_CROWD if self._scene.is_crowded else _MOST_TRIES
-        places: list[int] = roomy[:most].tolist()
-        return places
+        signs = self._signs[roomy]
+        halves = roomy[signs > 0][: most // 2].tolist(), roomy[signs < 0][: most // 2].tolist()
+        return sorted(halves[0] + halves[1])
 
     def _step_of_a_unit(self) -> Floats:
         """In pixels, for ξ = 1 and y = +1. Between curves, a slack has no direction."""

@@ -166,17 +166,17 @@ class Canvas(PlaneView):
             parts.append(f"{reading.score} → {reading.class_name[:40]}")
         return "     ".join(parts)
 
-    def _overlay(self, labels: LabelPlacer) -> list[Shape]:
+    def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
         workspace, view, style = self.workspace, self.visible_part(), self.look()
         figure, selected = workspace.figure, workspace.selected_points
-        shapes = overlay.handle_marks(figure, view, style)
+        shapes, bump = overlay.handle_marks(figure, view, style), list[Shape]()
         if self._gesture is None:
             shapes += overlay.projection(figure, selected, view, style, labels)
-            shapes += kernel_overlay.bump(figure, selected, view, style, labels)
+            bump = kernel_overlay.bump(figure, selected, view, style, labels)
         shapes += overlay.selection_marks(
             figure.cloud.places[selected[:: 1 + len(selected) // MOST_MARKS]], view, style
         )
         if workspace.probe is not None and workspace.is_editable:
             shapes += kernel_overlay.probe_links(figure, workspace.probe, view, style)
             shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)
-        return shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes
+        return bump, shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes

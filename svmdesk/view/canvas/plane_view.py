@@ -71,7 +71,8 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if self._laid_out is None or self._laid_out[0] != key:
             scene = Scene(figure, view, style)
             self._laid_out = key, plot(scene), scene.labels
-        return self._laid_out[1] + self._overlay(self._laid_out[2].continued())
+        under, over = self._overlay(self._laid_out[2].continued())
+        return under + self._laid_out[1] + over
 
     def redraw(self) -> None:
         self._picture.update()
@@ -90,8 +91,9 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         centre = corners.mean(axis=0) if pixel is None else pixel
         self._go_to(view.places(centre + (corners - centre) / factor))
 
-    def _overlay(self, labels: LabelPlacer) -> list[Shape]:
-        return []
+    def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
+        """What lies under the figure, and what lies over it."""
+        return [], []
 
     def _go_to(self, corners: Floats) -> None:
         spans, sizes = corners[1] - corners[0], np.abs(corners).max(axis=0)
@@ -157,9 +159,10 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
             bottom.setHeight(3.4 * style.font)
         bottom.setTicks([across, []])
         left.setTicks([up, []])
-        # It only grows, or the plot would shift under the hand as the ticks change.
+        # It shrinks only by much, or the plot would shift under the hand as the ticks change.
         widest = max([2 * style.font, *(measure(text, style.font) for _, text in up)])
-        left.setWidth(max(widest + 2.8 * style.font, 0 if restyle else left.fixedWidth))
+        width, before = widest + 2.8 * style.font, 0 if restyle else left.fixedWidth
+        left.setWidth(width if before > width + 2 * style.font else max(width, before))
 
 
 def _is_another_plane(earlier: Figure, figure: Figure) -> bool:

@@ -169,7 +169,9 @@ class PointsModel(QAbstractTableModel):
             return names[int(value)]
         if role == _Role.EditRole:
             return number_text(float(value))
-        return number(float(value), 12 if column < self.class_column else 6)
+        if column < self.class_column:
+            return number(float(value), 12)
+        return number(float(value), 6 if abs(value) >= 0.1 else 4)  # to fit its column
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         workspace, column, text = self._workspace, index.column(), str(value).strip()
