@@ -58,6 +58,8 @@ def _formula(text: str) -> str:
     def marked(match: re.Match[str]) -> str:
         if match["power"]:
             return f"×10<sup>{match['power']}</sup>"
+        if match["root"]:
+            return f'√<span style="text-decoration: overline">{match["root"]}</span>'
         if match["high"]:
             return f"<sup>{match['high'].translate(_HIGH)}</sup>"
         if match["low"]:
@@ -66,8 +68,9 @@ def _formula(text: str) -> str:
 
     pattern = (
         r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)"
-        r"|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
+        r"|√(?P<root>\d+)|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
     )
+    text = re.sub(r"(?<![\d√])(\d+/\d+)·", r"(\1)·", text)  # 5/16·81 has two readings
     # A line must not break inside a fraction, or anywhere else in a formula.
-    text = re.sub(r"([/‖√])", "\\1\N{WORD JOINER}", text)
+    text = re.sub(r"([/‖])", "\\1\N{WORD JOINER}", text)
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")
