@@ -74,14 +74,20 @@ def _rounding(decimal: Decimal) -> float:
 
 def _terms(text: str) -> list[str]:
     """Apart by commas, semicolons or spaces, and perhaps in brackets."""
-    inner = re.sub(r"\s*([/*·×])\s*", r"\1", text.replace("−", "-").strip().strip("[]"))
+    inner = re.sub(r"[\[\]]", "", text).replace("−", "-").strip()
+    inner = re.sub(r"\s*([/*·×])\s*", r"\1", inner)
     inner = re.sub(r"(?i)(sqrt|[√(])\s+|\s+(?=\))", r"\1", inner)
     terms = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
-    if terms and terms[0].count("(") > terms[0].count(")"):
-        terms[0] = terms[0].removeprefix("(")
-    if terms and terms[-1].count(")") > terms[-1].count("("):
-        terms[-1] = terms[-1].removesuffix(")")
-    return [term.strip() for term in terms]
+    return [bare for term in terms if (bare := _without_odd_brackets(term.strip()))]
+
+
+def _without_odd_brackets(term: str) -> str:
+    """Those that the first and the last term have of the whole vector's."""
+    while term.startswith("(") and term.count("(") > term.count(")"):
+        term = term[1:]
+    while term.endswith(")") and term.count(")") > term.count("("):
+        term = term[:-1]
+    return term
 
 
 def _value(node: ast.expr) -> float:

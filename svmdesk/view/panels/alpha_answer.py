@@ -10,6 +10,7 @@ from svmdesk.view.widgets.plain import ALARM, GOOD, button, entry, fill, label, 
 from svmdesk.workspace.workspace import Workspace
 
 _NO_OPTIMUM = "There is no optimum to compare your α with."
+_HIDDEN = "Your α is judged once the answer is revealed."
 
 
 class AlphaAnswer(QWidget):
@@ -26,7 +27,7 @@ class AlphaAnswer(QWidget):
         self.verdict = label(name="Verdict on α")
         self._plain = self.verdict.foregroundRole()
         layout = fill(QVBoxLayout(self), row(label("α"), self.values, self.check), self.verdict)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(0, 8, 0, 0)
         workspace.opened.connect(self.values.clear)
         workspace.opened.connect(self._forget)
 
@@ -48,7 +49,8 @@ class AlphaAnswer(QWidget):
                 elif alpha_convention(machine, judgement):
                     role = self._plain
         elif self._checked and analysis.pair is not None:
-            text, role = _NO_OPTIMUM, self._plain
+            text = _HIDDEN if self._workspace.view.answer_hidden else _NO_OPTIMUM
+            role = self._plain
         self.verdict.setForegroundRole(role)
         show_text(self.verdict, text)
 

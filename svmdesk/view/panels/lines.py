@@ -29,7 +29,8 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.workspace.workspace import Workspace
 
-_HINT = "Draw a line with the Your line tool, or type an answer."
+_HINT = "Type an answer, such as 5/6 or 1/sqrt(2), or draw a line with the Your line tool."
+_KERNEL_HINT = "With a kernel there is no w to check, but there is α."
 _VERDICTS = {
     "optimal": "optimal",
     "rescaled": "the right line",
@@ -68,8 +69,8 @@ class LinesPanel(Panel):
         buttons = row(self.centre, self.rescale, self.keep, self.remove)
         for each in (self.centre, self.rescale, self.keep, self.remove):
             each.setMinimumWidth(_NARROWEST_BUTTON)
-        parts = self._hint, form, self.problem, self.lines, buttons, self.verdict, self.details
-        fill(QVBoxLayout(self), *parts, self.alpha, None)
+        parts = form, self.problem, self.lines, buttons, self.verdict, self.details
+        fill(QVBoxLayout(self), *parts, self.alpha, self._hint, None)
         self._known: tuple[UserLine, ...] = ()
         # The next Check takes the place of any of these, as Undo may bring an earlier one back.
         self._attempts: set[UserLine] = set()
@@ -94,7 +95,8 @@ class LinesPanel(Panel):
         analysis = self.workspace.figure.analysis
         for control in (self.w, self.b, self.check):
             control.setEnabled(has_lines(analysis))
-        self._hint.setText(_HINT if has_lines(analysis) else why_no_lines(analysis))
+        hint = _HINT if has_lines(analysis) else _KERNEL_HINT
+        self._hint.setText(why_no_lines(analysis) if analysis.pair is None else hint)
         self._hint.setVisible(not rivals)
         self._describe()
         self.alpha.refresh()
@@ -207,7 +209,8 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
         lines.append(f"{_margin(corridor)}{optimum}.")
         if corridor.is_nearly_centred:
             lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
-            if abs(corridor.k - 1) > _SAME_SCALE and (machine is None or machine.settings.hard):
+            is_converted = judgement is not None and judgement.factor is not None  # by the verdict
+            if abs(corridor.k - 1) > _SAME_SCALE and not is_converted:
                 lines.append(f"Dividing by k makes them ±1: {coefficients(corridor.k)}.")
         else:
             lines.append(
