@@ -1,11 +1,18 @@
-"""`svmdesk.fit`: checks a caller's arguments and hands them to the solver."""
+"""`svmdesk.fit` and `svmdesk.load`, which check a caller's arguments and hand them on."""
 
 import numbers
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.model.solution import Solution, as_numbers
+from svmdesk.model.solution import Solution, as_numbers, column_names
+
+if TYPE_CHECKING:
+    from svmdesk.loaded import LoadedModel
 
 
 def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = None) -> Solution:
@@ -34,4 +41,14 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = Non
         raise ValueError("start must be a solution that fit returned, or None.")
     usable = start is not None and len(start.w) == points.shape[1]
     line = (start.w, start.b) if start is not None and usable else None
-    return solve(points, classes, float(C), start=line)
+    return replace(solve(points, classes, float(C), start=line), features=column_names(X))
+
+
+def load(path: str | os.PathLike[str]) -> "LoadedModel":
+    """The model of a project or of a model file. No code in the file is ever run.
+
+    Raises ValueError if the file is unreadable or damaged, and as `fit` does for a project.
+    """
+    from svmdesk.loaded import LoadedModel  # late, as it brings all the readers with it
+
+    return LoadedModel(Path(path))

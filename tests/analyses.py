@@ -8,6 +8,8 @@ from svmdesk.data.choosing import NO_REQUEST, choose
 from svmdesk.data.document import Document
 from svmdesk.formats.registry import read_text
 from svmdesk.model.dataset import Dataset
+from svmdesk.model.judging.folds import can_split, split
+from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
@@ -58,3 +60,8 @@ def analysis_of(content, request=NO_REQUEST, **settings):
 def table_text(X, y):
     header = ",".join([*(f"x{j + 1}" for j in range(X.shape[1])), "class"])
     return csv_text(np.column_stack([X, y]).tolist(), header)
+
+
+def swept(data, settings):
+    *_, result = sweep(data, settings, split(data) if can_split(data) else None)
+    return result

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from datasets import ISLR, LI_HANG, XOR, ZAKI, arrays, gaussians
 
@@ -159,3 +160,15 @@ def test_the_callers_arrays_are_left_alone():
 def test_fitting_imports_no_qt():
     code = "import sys, svmdesk; svmdesk.fit([[0], [1]], [1, -1]); print('PySide6' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_solution_minds_the_names_of_columns():
+    frame = pd.DataFrame({"a": [0, 2, 0, 2], "b": [0, 0, 5, 5]})
+    solution = svmdesk.fit(frame, [-1, 1, -1, 1], C=math.inf)  # f = a − 1
+    renamed, expected = frame.rename(columns={"a": "A"}), [-1, 1, -1, 1]
+    for given in (frame[["b", "a"]], frame.assign(c=9)[["c", "b", "a"]], renamed, frame.to_numpy()):
+        assert solution.decision_function(given) == pytest.approx(expected)
+    with pytest.raises(ValueError, match="'b' in another place"):
+        solution.predict(renamed[["b", "A"]])
+    del vars(solution)["features"]  # as in a pickle of the first release
+    assert solution.predict(frame).tolist() == expected

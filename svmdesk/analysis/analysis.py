@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.selection import Selection, select
@@ -101,6 +102,11 @@ class Analysis:
             return 1.0
         kernel = kernel_for(self.encoder, self.everyone, settings)
         return kernel.gamma if kernel else 1.0
+
+    @cached_property
+    def trained(self) -> TrainedModel:
+        """Of all the classes. Raises the reason if there is none."""
+        return TrainedModel.of(self.table, self.document.choices, self.required_classifier())
 
     def required_classifier(self) -> Classifier:
         """Raises the reason if there is none."""

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.classes import class_key, classes_of, filled, places_among
 from svmdesk.data.selection import numbers_of, text_cells
 from svmdesk.data.table import Column, Table
@@ -31,20 +32,24 @@ class Prediction:
     mistyped: tuple[tuple[Column, Indices], ...]  # numeric columns, with rows that hold no number
     unseen: tuple[tuple[str, tuple[str, ...]], ...]  # text columns, with a few values that are new
     unknown_labels: tuple[str, ...]  # a few that the training table did not have
-    confusion: Confusion | None  # if the table has labels, and all are known
+    truth: Codes | None  # of the scored rows, if the table has labels; −1 for none or another
     other_classes: int  # rows of classes that the rule was not trained on
 
+    @cached_property
+    def confusion(self) -> Confusion | None:
+        """If the table has labels, and all are known."""
+        if self.truth is None or self.unknown_labels or not (known := self.truth >= 0).any():
+            return None
+        return Confusion.of(self.truth[known], self.decisions.classes[known], len(self.classes))
 
-def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Prediction:
+
+def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Prediction:
     """Raises InputError if the table lacks a column that the rule needs."""
-    classifier, choices, dataset = (
-        analysis.required_classifier(),
-        analysis.document.choices,
-        analysis.dataset,
-    )
-    found = _matching_columns(analysis, table)
-    absent = [analysis.table.columns[i].name for i in choices.features if i not in found]
-    if absent and not (table.sparse and analysis.table.sparse):
+    predictor, choices, encoder = model.predictor, model.choices, model.predictor.encoder
+    seen = [v if v is None else tuple(each for each in v if each != GAP) for v in encoder.values]
+    found = _matching_columns(model, table)
+    absent = [model.heading.names[i] for i in choices.features if i not in found]
+    if absent and not (table.sparse and model.heading.sparse):
         names = listed([f"“{name}”" for name in absent[:MOST_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
@@ -52,7 +57,7 @@ def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Predi
         )
     cells, unseen = np.zeros((len(table.lines), len(choices.features))), []
     mistyped = []
-    for position, (index, values) in enumerate(zip(choices.features, dataset.values, strict=True)):
+    for position, (index, values) in enumerate(zip(choices.features, seen, strict=True)):
         if (column := found.get(index)) is None:
             continue
         if values is None:
@@ -62,67 +67,62 @@ def predict(analysis: Analysis, table: Table, watch: Watch = unwatched) -> Predi
             continue
         cells[:, position] = places = text_cells(column, values)
         new = [each.name for each in classes_of(column, MOST_NAMED + 1, places == len(values))]
-        if choices.fill and GAP not in (classifier.encoder.values[position] or ()):
+        if choices.fill and GAP not in (encoder.values[position] or ()):
             new += [GAP] if np.isnan(places).any() else []
         if new:
             unseen.append((column.name, tuple(new)))
     has_gap = np.isnan(cells).sum(axis=1) > 0
     scored = np.arange(len(cells)) if choices.fill else np.flatnonzero(~has_gap)
     # Every new value has the place after the last, under a name that no value can have.
-    vocabulary = tuple(None if values is None else (*values, " ") for values in dataset.values)
-    X = classifier.encoder.encode(cells[scored], vocabulary)
-    decisions = classifier.decide(X, watch)
-    unknown, confusion, others = tuple[str, ...](), None, 0
+    vocabulary = tuple(None if values is None else (*values, " ") for values in seen)
+    X = encoder.encode(cells[scored], vocabulary)
+    decisions = predictor.decide(X, watch)
+    unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
-        unknown = _unknown_labels(analysis, label)
-        truth = _true_classes(analysis, label)[scored]
-        known = truth >= 0
-        others = int(np.count_nonzero(filled(label)[scored] & ~known))
-        if known.any() and not unknown:
-            confusion = Confusion.of(truth[known], decisions.classes[known], len(dataset.classes))
+        unknown = _unknown_labels(model, label)
+        truth = _true_classes(model, label)[scored]
+        others = int(np.count_nonzero(filled(label)[scored] & (truth < 0)))
     filled_rows = int(np.count_nonzero(has_gap[scored]))
     return Prediction(
         table,
         scored,
         X,
         decisions,
-        dataset.classes,
+        predictor.classes,
         filled_rows,
         tuple(mistyped),
         tuple(unseen),
         unknown,
-        confusion,
+        truth,
         others,
     )
 
 
-def _unknown_labels(analysis: Analysis, label: Column) -> tuple[str, ...]:
-    trained = analysis.table.columns[analysis.document.choices.label]
-    names = [*(each.name for each in classes_of(trained)), *analysis.dataset.classes]
-    known = {class_key(name) for name in names}
+def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
+    known = {class_key(name) for name in (*model.labels, *model.predictor.classes)}
     unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
     return tuple(unknown[: MOST_NAMED + 1])
 
 
-def _true_classes(analysis: Analysis, label: Column) -> Codes:
+def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's place among the rule's classes, or −1."""
-    truth = places_among(label, analysis.dataset.classes)
-    if len(analysis.document.choices.classes) == 1:  # against all the rest
+    truth = places_among(label, model.predictor.classes)
+    if len(model.choices.classes) == 1:  # against all the rest
         truth[(truth < 0) & filled(label)] = 0
     return truth
 
 
-def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
+def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
     """For each column of the training table, the new table's that stands for it."""
-    trained, choices = analysis.table, analysis.document.choices
-    if all(each.has_header or each.sparse for each in (trained, table)):
-        _refuse_repeats(analysis, table)
+    trained, choices = model.heading, model.choices
+    if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
+        _refuse_repeats(model, table)
         by_name = {column.header: column for column in table.columns if column.header}
         by_name |= {_loose(column.name): column for column in reversed(table.columns)}
         by_name |= {column.name: column for column in table.columns}
-        matches = (by_name.get(c.name) or by_name.get(_loose(c.name)) for c in trained.columns)
+        matches = (by_name.get(name) or by_name.get(_loose(name)) for name in trained.names)
         return {index: match for index, match in enumerate(matches) if match is not None}
-    every = range(len(trained.columns))
+    every = range(len(trained.names))
     layouts = [
         list(every),
         [index for index in every if index != choices.label],
@@ -135,25 +135,25 @@ def _matching_columns(analysis: Analysis, table: Table) -> dict[int, Column]:
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
             f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(analysis.dataset.columns[:MOST_NAMED], len(choices.features))}."
+            f"{listed(model.predictor.encoder.columns[:MOST_NAMED], len(choices.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
 
 
-def _refuse_repeats(analysis: Analysis, table: Table) -> None:
+def _refuse_repeats(model: TrainedModel, table: Table) -> None:
     """A feature's name must say which column is meant, unless training had the same repeats."""
-    trained = analysis.table.columns
+    trained = model.heading
     for spelled in (str.strip, _loose):
-        before = Counter(spelled(column.header) for column in trained)
+        before = Counter(map(spelled, trained.headers))
         now = Counter(spelled(column.header) for column in table.columns)
         names = {column.name for column in table.columns}
-        for index in analysis.document.choices.features:
-            header = spelled(trained[index].header)
-            is_told_apart = spelled is _loose and trained[index].name in names
+        for index in model.choices.features:
+            header = spelled(trained.headers[index])
+            is_told_apart = spelled is _loose and trained.names[index] in names
             if header and now[header] > before[header] and not is_told_apart:
                 raise InputError(
                     f"{table.name}: {now[header]} of its columns are called "
-                    f"{quoted(trained[index].header)}, so it is unclear which the rule needs. "
+                    f"{quoted(trained.headers[index])}, so it is unclear which the rule needs. "
                     "Rename or remove the others."
                 )
 

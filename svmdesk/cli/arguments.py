@@ -12,9 +12,11 @@ from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 COMMANDS = {
     "fit": "find the exact SVM of a table",
     "check": "judge a w and b, or an α, of your own against the optimum",
-    "tune": "choose C by cross-validation",
-    "predict": "score a table with a project's rule, as CSV on standard output",
-    "export": "write a figure, a question, its solution, the points or a LIBSVM model",
+    "evaluate": "judge a model on rows that it has not seen",
+    "tune": "choose C, and a kernel's γ, by cross-validation",
+    "best": "find the best linear or RBF model, and its honest score",
+    "predict": "score a table with a project or a model file, as CSV on standard output",
+    "export": "write a figure, a question, its solution, the points, a report or a model",
     "exercise": "write different problems with tidy answers, their solutions and a key",
 }
 
@@ -46,7 +48,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         return _exercise_parser().parse_args(_joined(words[1:]))
     if words and words[0] in COMMANDS:
         return _command_parser(words[0]).parse_args(_joined(words[1:]))
-    listing = "".join(f"  {name:9}{summary}\n" for name, summary in COMMANDS.items())
+    listing = "".join(f"  {name:10}{summary}\n" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="svmdesk",
         usage="svmdesk [FILE]\n       svmdesk COMMAND ...",
@@ -73,23 +75,27 @@ def _joined(words: list[str]) -> list[str]:
 
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"svmdesk {command}", description=COMMANDS[command], allow_abbrev=False)
-    parser.set_defaults(command=command, json=False)
+    parser.set_defaults(command=command, json=False, folds=None, group=None, group_copies=False)
     add = parser.add_argument
     if command == "predict":
-        add("project", type=Path, metavar="PROJECT", help="from “fit --save” or the window")
+        add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")
         add("file", type=Path, metavar="FILE", help="the table to score")
+        add("--probability", action="store_true", help="add that of the +1 class")
+        add(
+            "--explain",
+            action="store_true",
+            help="add the three columns that moved each score most",
+        )
     else:
         add("file", type=Path, metavar="FILE", help="a table or a project")
-    if command == "fit":
+    if command in ("fit", "tune", "best"):
         add("--save", type=Path, metavar="PROJECT.svmdesk", help="also save a project")
     elif command == "check":
         add("--w", metavar="W1,W2", help="your weights; 5/6 and 1/sqrt(2) work")
         add("--b", metavar="B", help="your bias")
         add("--alpha", metavar="A1,A2,…", help="your multipliers, one for each point")
-    elif command == "tune":
-        add("--folds", type=int, default=5, metavar="K", help="default: 5")
     elif command == "export":
-        kinds = ["figure", "question", "solution", "points", "libsvm"]
+        kinds = ["figure", "question", "solution", "points", "libsvm", "report", "model"]
         add(
             "-o",
             "--output",
@@ -99,12 +105,26 @@ def _command_parser(command: str) -> _Parser:
             help="its ending is the format",
         )
         add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
-    if command in ("fit", "check", "tune"):
+        add("--size", metavar="12x9", help="of a figure, in centimetres")
+    if command in ("fit", "check", "evaluate", "tune", "best"):
         add("--json", action="store_true", help="print one JSON object")
+    if command in ("evaluate", "tune", "best", "export"):
+        _add_judging_options(parser, command)
     if command != "predict":
         _add_model_options(parser)
     _add_reading_options(parser)
     return parser
+
+
+def _add_judging_options(parser: _Parser, command: str) -> None:
+    group = parser.add_argument_group("holding rows out")
+    if command != "tune":
+        group.add_argument("--test", type=Path, metavar="FILE", help="judge on this table")
+    leaves_one_out = ", or loo to leave one out" if command in ("evaluate", "export") else ""
+    group.add_argument("--folds", metavar="K", help=f"how many{leaves_one_out} (default: 5)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--group", metavar="COLUMN", help="rows with one value of it share a fold")
+    add("--group-copies", action="store_true", help="equal rows share a fold")
 
 
 def _add_model_options(parser: _Parser) -> None:

@@ -7,14 +7,12 @@ from typing import Any
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.cli.remedies import worded
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.judging.sweep import Sweep
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.points import Points
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
-from svmdesk.phrasing.validation import sweep_notes
 
 
 def fit(analysis: Analysis) -> str:
@@ -45,7 +43,7 @@ def fit(analysis: Analysis) -> str:
             "misclassified": machine.counts[State.MISCLASSIFIED],
             "nonseparable": data.count - machine.counts[State.FINE],
         }
-    return _dumped(**fields, notes=worded([*table_notes(analysis), *remarks(analysis)]))
+    return dumped(**fields, notes=worded([*table_notes(analysis), *remarks(analysis)]))
 
 
 def kernel_fields(kernel: Kernel | None) -> dict[str, Any]:
@@ -66,8 +64,8 @@ def _machine(machine: Machine) -> dict[str, Any]:
         "n_points": len(solution.alpha),
         "w": machine.w.tolist() if isinstance(machine, LinearMachine) else None,
         "b": machine.b,
-        "b_range": [_finite(end) for end in machine.b_range],
-        "margin": _finite(solution.margin),
+        "b_range": [finite(end) for end in machine.b_range],
+        "margin": finite(solution.margin),
         "objective": solution.objective,
         "duality_gap": solution.duality_gap,
         "alpha": solution.alpha.tolist(),
@@ -82,29 +80,14 @@ def overlap(data: Points, proof: NotSeparable) -> str:
         "weights": proof.weights.tolist(),
     }
     if len(data.classes) == 2:
-        return _dumped(separable=False, witness=witness)
+        return dumped(separable=False, witness=witness)
     negative, positive = overlapping_classes(data, proof)
-    return _dumped(separable=False, witness=witness, negative=negative, positive=positive)
+    return dumped(separable=False, witness=witness, negative=negative, positive=positive)
 
 
-def tune(analysis: Analysis, sweep: Sweep) -> str:
-    trials = sweep.trials
-    return _dumped(
-        C=[trial.C for trial in trials],
-        accuracy=[trial.score(balanced=False)[0] for trial in trials],
-        balanced_accuracy=[trial.score(balanced=True)[0] for trial in trials],
-        margin=[_finite(trial.margin) for trial in trials],
-        total_slack=[trial.total_slack for trial in trials],
-        best_C=sweep.best and sweep.best.C,
-        folds=sweep.folds,
-        hard_from_C=sweep.hard_from,
-        notes=[*worded(table_notes(analysis)), *sweep_notes(sweep)],
-    )
-
-
-def _finite(value: float) -> float | None:
+def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _dumped(**fields: Any) -> str:
+def dumped(**fields: Any) -> str:
     return json.dumps(fields, allow_nan=False)

@@ -2,13 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from svmdesk.data.choosing import Request, choose, revise
+from svmdesk.analysis.best import without_columns
+from svmdesk.data.choosing import Request, choose, naming, revise
+from svmdesk.data.columns import find_column
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.edits import edited
 from svmdesk.data.table import Doubt, ReadOptions, Table
+from svmdesk.formats.model_file import refuse_model
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError, Remedy
@@ -20,17 +24,9 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
     """A table or a project, with the options applied over its own choices."""
     path = arguments.file
     typed = _typed_settings(arguments)
-    request = Request(
-        arguments.label,
-        arguments.positive,
-        arguments.negative,
-        arguments.features,
-        arguments.exclude,
-        arguments.text,
-        arguments.fill,
-    )
+    request = request_of(arguments)
     if is_project(path):
-        if _read_options(arguments) != ReadOptions():
+        if read_options(arguments) != ReadOptions():
             raise InputError(
                 f"{path.name}: a project's table has been read already. "
                 "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
@@ -40,6 +36,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         if choices != document.choices:
             view = replace(view, ranges=None)
     else:
+        refuse_model(path)
         table = load_table(arguments)
         proposal = choose(table, request)
         _refuse_doubts(path.name, proposal.doubts)
@@ -49,13 +46,61 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
     if typed.get("threshold") and choices.has_several_classes:
         message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
         raise InputError(message, Remedy("classes"))
-    return replace(document, choices=choices, settings=settings), view
+    return _validated(replace(document, choices=choices, settings=settings), arguments), view
+
+
+def request_of(arguments: Namespace) -> Request:
+    return Request(
+        arguments.label,
+        arguments.positive,
+        arguments.negative,
+        arguments.features,
+        arguments.exclude,
+        arguments.text,
+        arguments.fill,
+    )
+
+
+def load_test_table(arguments: Namespace) -> Table | None:
+    """It is read as the training table was, but for the sheet."""
+    if arguments.test is None:
+        return None
+    options = replace(read_options(arguments), sheet=None)
+    table = read_table(arguments.test, options, verbatim=True)
+    _refuse_doubts(table.name, table.doubts)
+    return table
 
 
 def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
-    table = read_table(arguments.file, _read_options(arguments), verbatim=verbatim)
+    table = read_table(arguments.file, read_options(arguments), verbatim=verbatim)
     _refuse_doubts(table.name, table.doubts)
     return table
+
+
+def _validated(document: Document, arguments: Namespace) -> Document:
+    """With the folds and groups that the options give. A column of groups is no feature."""
+    validation = document.validation
+    if arguments.folds is not None:
+        validation = replace(validation, folds=_parse_folds(arguments.folds, arguments.command))
+    if arguments.group_copies:
+        validation = replace(validation, group=None, groups_copies=True)
+    if arguments.group is not None:
+        with naming(document.table):
+            group = find_column(document.table, arguments.group)
+        validation = replace(validation, group=group, groups_copies=False)
+        if arguments.features is None:
+            document = without_columns(document, {group})
+    return replace(document, validation=validation)
+
+
+def _parse_folds(text: str, command: str) -> int | None:
+    can_leave_one_out = command not in ("tune", "best")
+    if can_leave_one_out and text.strip().lower() == "loo":
+        return None
+    with suppress(ValueError):
+        if int(text) > 1:
+            return int(text)
+    raise InputError(f"--folds must be 2 or more{', or loo' if can_leave_one_out else ''}.")
 
 
 def _typed_settings(arguments: Namespace) -> dict[str, Any]:
@@ -91,7 +136,7 @@ def _overridden(own: Settings, typed: dict[str, Any]) -> Settings:
     return settings
 
 
-def _read_options(arguments: Namespace) -> ReadOptions:
+def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
         arguments.sheet,
         arguments.header,

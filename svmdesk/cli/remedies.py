@@ -24,6 +24,10 @@ _SENTENCES: dict[Setting, str] = {
     "smaller_cost": "Try a smaller -C.",
     "kernel": "A curved boundary may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
+    "ungrouped": "Choose another --group, or none.",
+    "group_copies": "Pass --group-copies to keep them in one fold.",
+    "exclude": "Leave columns out with --exclude.",
+    "search": "Try a larger -C, or “svmdesk best”.",
 }
 _MOST_SHEETS = 50
 

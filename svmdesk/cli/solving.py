@@ -8,6 +8,8 @@ from svmdesk.cli import json_output
 from svmdesk.cli.remedies import worded
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.wording import first_few
+from svmdesk.formats.atomic import protect_sources
+from svmdesk.formats.project import is_project, save_project
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
 from svmdesk.phrasing.table_notes import table_notes
@@ -43,3 +45,12 @@ def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace
     (sentence,) = worded([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
     print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
     return _OVERLAP_STATUS
+
+
+def save_if_asked(arguments: Namespace, document: Document, view: ViewState) -> None:
+    if arguments.save is not None:
+        source = None if is_project(arguments.file) else arguments.file
+        protect_sources(
+            arguments.save, document.table.name, source, getattr(arguments, "test", None)
+        )
+        save_project(arguments.save, document, view)

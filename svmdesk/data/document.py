@@ -12,10 +12,13 @@ from svmdesk.data.edits import Edits
 from svmdesk.data.lesson import Lesson
 from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Doubt, Table
+from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.judging.standings import Search
 from svmdesk.model.settings import Settings
 
 Place = tuple[float, float]
+Subject = tuple[Table, Edits, Choices, Settings, Validation]
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,14 @@ class ViewState:
     turn: tuple[float, float] = (30.0, 16.0)  # of the lift, in degrees: round, and from above
 
 
+@dataclass(frozen=True)
+class Finding:
+    """A search, which speaks of the model only for as long as nothing else changes."""
+
+    subject: Subject
+    search: Search
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     table: Table  # as it was read
@@ -64,6 +75,8 @@ class Document:
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     lesson: Lesson = field(default_factory=Lesson)
+    validation: Validation = field(default_factory=Validation)
+    finding: Finding | None = None
 
     @staticmethod
     def empty() -> "Document":
@@ -84,6 +97,23 @@ class Document:
         classes = classes_of(self.table.columns[self.choices.label], 100)
         rest = [each for each in classes if class_key(each.name) != class_key(positive)]
         return positive, max(rest, key=lambda each: each.count).name if rest else "other"
+
+    @property
+    def subject(self) -> Subject:
+        """All that a held-out score depends on."""
+        return self.table, self.edits, self.choices, self.settings, self.validation
+
+    @property
+    def search(self) -> Search | None:
+        """The one that chose this very model, if any did."""
+        finding = self.finding
+        return finding.search if finding and finding.subject == self.subject else None
+
+    def found_by(self, search: Search) -> "Document":
+        """With the settings that a search chose."""
+        chosen = replace(self, settings=search.best.settings)
+        is_finished = search.corrected is not None
+        return replace(chosen, finding=Finding(chosen.subject, search) if is_finished else None)
 
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits

@@ -127,7 +127,7 @@ def figure_of(
     if new_table is None or analysis.classifier is None:
         return figure
     try:
-        prediction = predict(analysis, new_table, watch)
+        prediction = predict(analysis.trained, new_table, watch)
     except InputError as error:  # the rule has since taken up a column that the table lacks
         return replace(figure, prediction_problem=str(error))
     on_show = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.data.feature_rules import all_features, numeric_features
 from svmdesk.data.table import ReadOptions, Table, number_text
 from svmdesk.model.errors import InputError
+from svmdesk.model.judging.folds import USUAL_FOLDS
 
 _LONGEST_NAMES = 200  # characters
 
@@ -23,49 +23,65 @@ def command_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def fit_command(document: Document, path: Path, options: ReadOptions) -> list[str] | None:
-    """For a table in a file. None if no options can say what was done to it."""
+def table_words(document: Document, options: ReadOptions) -> list[str] | None:
+    """The options that read a file and choose its columns. None if none can say what was done."""
     edits, request = document.edits, _shortest_request(document)
     if edits.added or len(edits.removed) or edits.patches or request is None:
         return None
-    words = ["svmdesk", "fit", str(path.absolute())]
-    words += _reading_words(document.table, options)
+    doubted = {doubt.topic for doubt in document.table.doubts}
+    if "header" in doubted:  # the window guessed where a command would refuse
+        options = replace(options, header=document.table.has_header)
+    if "decimal" in doubted:
+        options = replace(options, decimal=options.decimal or document.table.decimal)
+    return [*reading_words(options), *request_words(request)]
+
+
+def request_words(request: Request) -> Iterator[str]:
     for name in ("label", "positive", "negative", "features", "exclude"):
         if (value := getattr(request, name)) is not None:
-            words += _option(name, value)
+            yield from option(name, value)
+    yield from (f"--{name}" for name in ("text", "fill") if getattr(request, name))
+
+
+def model_words(document: Document) -> Iterator[str]:
     settings = document.settings
-    switches = {
-        "--text": request.text,
-        "--fill": request.fill,
-        "--standardize": settings.standardize,
-        "--balanced": settings.balanced,
-        "--hard": settings.hard,
-    }
-    words += [switch for switch, is_on in switches.items() if is_on]
+    switches = ("standardize", "balanced", "hard")
+    yield from (f"--{name}" for name in switches if getattr(settings, name))
     if settings.threshold and not document.choices.has_several_classes:
-        words += _option("threshold", number_text(settings.threshold))
+        yield from option("threshold", number_text(settings.threshold))
     if not settings.is_linear:
-        words += ["--kernel", settings.kernel]
+        yield from ("--kernel", settings.kernel)
         if settings.gamma is not None:
-            words += ["--gamma", number_text(settings.gamma)]
+            yield from ("--gamma", number_text(settings.gamma))
     if settings.kernel == "poly":
-        words += ["--degree", str(settings.degree), "--coef0", number_text(settings.coef0)]
-    return words if settings.hard else [*words, "-C", number_text(settings.C)]
+        yield from ("--degree", str(settings.degree), "--coef0", number_text(settings.coef0))
+    if not settings.hard:
+        yield from ("-C", number_text(settings.C))
 
 
-def _option(name: str, value: str) -> list[str]:
+def validation_words(document: Document, test: str | None) -> Iterator[str]:
+    validation = document.validation
+    if test is not None:
+        yield from option("test", test)
+    elif validation.folds != USUAL_FOLDS:
+        yield from ("--folds", str(validation.folds or "loo"))
+    if validation.group is not None:
+        yield from option("group", document.table.columns[validation.group].name)
+    elif validation.groups_copies:
+        yield "--group-copies"
+
+
+def option(name: str, value: str) -> list[str]:
     return [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
 
 
-def _reading_words(table: Table, options: ReadOptions) -> Iterator[str]:
-    """What the user settled, and what the window guessed where a command would refuse."""
-    doubted = {doubt.topic for doubt in table.doubts}
+def reading_words(options: ReadOptions) -> Iterator[str]:
     if options.sheet is not None:
-        yield from _option("sheet", options.sheet)
-    if options.header is not None or "header" in doubted:
-        yield "--header" if table.has_header else "--no-header"
-    if options.decimal is not None or "decimal" in doubted:
-        yield from ("--decimal", options.decimal or table.decimal)
+        yield from option("sheet", options.sheet)
+    if options.header is not None:
+        yield "--header" if options.header else "--no-header"
+    if options.decimal is not None:
+        yield from ("--decimal", options.decimal)
     if options.encoding is not None:
         yield from ("--encoding", options.encoding)
     if options.transpose:
@@ -83,10 +99,11 @@ def _shortest_request(document: Document) -> Request | None:
     by_rule = (all_features if uses_text else numeric_features)(table, choices.label)
     unused = sorted(set(by_rule) - set(choices.features))
     requests = [replace(base, features=listing) for listing in _listings(table, choices.features)]
-    requests += [
-        replace(base, text=uses_text, exclude=listing or None)
-        for listing in _listings(table, unused)
-    ]
+    if document.validation.group not in choices.features:  # else only --features keeps it in
+        requests += [
+            replace(base, text=uses_text, exclude=listing or None)
+            for listing in _listings(table, unused)
+        ]
     for request in sorted(requests, key=lambda r: len(r.features or r.exclude or "")):
         with suppress(InputError):
             if choose(table, request).choices == choices:

@@ -2,9 +2,11 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.data.wording import listed
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.question import question
@@ -12,6 +14,7 @@ from svmdesk.export.handout.solution import solution
 from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
+from svmdesk.formats.model_file import contents, save_model
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
 
@@ -22,18 +25,23 @@ ENDINGS = {
     "solution": (".pdf", ".tex"),
     "points": (".csv",),
     "libsvm": (".model",),
+    "report": (".pdf", ".html"),
+    "model": (".json",),
 }
+PICTURED = ("figure", *HANDOUTS)
+"""The exports of what is on show, which can also say why there is no answer."""
 
 
 def is_drawn(kind: str, path: Path) -> bool:
     """Whether this export is painted with Qt. Raises InputError if the ending names no format."""
     endings, ending = ENDINGS[kind], path.suffix.lower()
-    if len(endings) > 1 and ending not in endings:
+    is_plain_text = len(endings) == 1  # which may have any name
+    if not is_plain_text and ending not in endings:
         choices = listed(endings, last="or")
         raise InputError(f"{path.name}: the name of a {kind} must end in {choices}.")
-    if len(endings) == 1 and ending in (*ENDINGS["figure"], ".tex", ".svmdesk"):
+    if is_plain_text and ending in (*ENDINGS["figure"], ".tex", ".svmdesk"):
         raise InputError(f"{path.name}: this export is plain text. End its name in {endings[0]}.")
-    return len(endings) > 1 and ending != ".tex"
+    return not is_plain_text and ending != ".tex"
 
 
 def write_text_export(
@@ -42,6 +50,10 @@ def write_text_export(
     """Returns what else the user must know, if anything."""
     if kind == "points":
         write_text(path, points_csv(analysis.looking_at(None), watch), for_excel=for_excel)
+    elif kind == "model":
+        model = replace(analysis.trained, calibration=calibration_of(analysis, watch))
+        save_model(path, model, analysis.required_classifier())
+        return contents(model.predictor)
     elif kind == "libsvm":
         return _write_libsvm(path, analysis)
     else:

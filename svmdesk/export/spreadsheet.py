@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
+from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.judging.calibration import Calibration
 from svmdesk.model.learning.machine import State
 from svmdesk.model.progress import Watch, unwatched
+from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.summary import VOTE_STATES
 
 Cells = Callable[[Indices], Sequence[str]]
@@ -90,7 +93,13 @@ def points_csv(
     )
 
 
-def prediction_csv(prediction: Prediction, watch: Watch = unwatched) -> Iterator[str]:
+def prediction_csv(
+    prediction: Prediction,
+    watch: Watch = unwatched,
+    calibration: Calibration | None = None,
+    explainer: TrainedModel | None = None,
+) -> Iterator[str]:
+    """A `calibration` adds the probability of the +1 class, and an `explainer` the reasons."""
     table, count = prediction.table, len(prediction.table.lines)
     scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
     scores[prediction.scored] = prediction.decisions.scores
@@ -100,7 +109,24 @@ def prediction_csv(prediction: Prediction, watch: Watch = unwatched) -> Iterator
         ("score", numbers(scores)),
         ("predicted", coded(predicted, (*prediction.classes, ""))),
     ]
+    if calibration is not None:
+        chances = np.full(count, np.nan)
+        chances[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
+        columns.append(("probability", numbers(chances)))
+    if explainer is not None:
+        columns.append(("reasons", _reason_cells(prediction, explainer, watch)))
     return csv_blocks(columns, np.arange(count), watch)
+
+
+def _reason_cells(prediction: Prediction, model: TrainedModel, watch: Watch) -> Cells:
+    places = np.full(len(prediction.table.lines), -1)
+    places[prediction.scored] = np.arange(len(prediction.scored))
+
+    def cell(place: int) -> str:
+        watch(place / len(places))
+        return inert(reasons(model.predictor, model.means, prediction.X[place]))
+
+    return lambda rows: [cell(place) if place >= 0 else "" for place in places[rows].tolist()]
 
 
 def _feature_cells(cells: Floats, values: tuple[str, ...] | None) -> Cells:

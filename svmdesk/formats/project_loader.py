@@ -1,9 +1,8 @@
 """Reads a project's manifest and arrays, of any format so far."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -27,13 +26,16 @@ from svmdesk.data.lesson import (
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Table
+from svmdesk.data.validation import Validation
+from svmdesk.formats.checked import finite_numbers, of_type, optional, require
+from svmdesk.formats.stored_kernel import kernel_from
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.standings import Candidate, Search
 from svmdesk.model.progress import Watch
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 
-_T = TypeVar("_T")
 _LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
 _MOST_LINES = 10_000
 
@@ -49,13 +51,14 @@ def upgrade_format_1(manifest: Any) -> None:
     choices["classes"] = classes[:1] if choices["negative"] is None else classes
     choices |= {"text": [], "units": [], "fill": False}
     manifest["table"] |= {"encoding": None, "is_encoding_assumed": False, "transposed": False}
-    for column in (*manifest["table"]["columns"], *_of(dict, manifest["patches"]).values()):
+    for column in (*manifest["table"]["columns"], *of_type(dict, manifest["patches"]).values()):
         column |= {"position": None, "role": None}
     manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
     manifest["settings"]["threshold"] = 0.0
     manifest["view"] |= {"pair": None, "extra_layers": [], "answer_hidden": False, "pin": None}
     manifest["view"] |= {"beside": None, "turn": ViewState().turn}
-    manifest |= {"tables": [], "scenes": [], "scene": None}
+    manifest |= {"tables": [], "scenes": [], "scene": None, "search": None}
+    manifest["validation"] = {"folds": 5, "group": None, "groups_copies": False}
 
 
 def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
@@ -67,88 +70,87 @@ def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
         )
 
 
-def _require(condition: object) -> None:
-    if not condition:
-        raise ValueError("the project contradicts itself")
-
-
-def _of(kind: type[_T], value: object) -> _T:
-    if not isinstance(value, kind):
-        raise TypeError(f"expected {kind.__name__}")
-    return value
-
-
-def _optional(kind: type[_T], value: object) -> _T | None:
-    return None if value is None else _of(kind, value)
-
-
-def _numbers(values: Any, count: int) -> tuple[Any, ...]:
-    _require(len(values) == count and all(map(math.isfinite, values)))
-    return tuple(map(float, values))
-
-
 def _settings(described: Any) -> Settings:
-    C, coef0, threshold = _numbers([described[key] for key in ("C", "coef0", "threshold")], 3)
-    gamma = None if described["gamma"] is None else _numbers([described["gamma"]], 1)[0]
-    kernel, degree = described["kernel"], _of(int, described["degree"])
-    _require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
-    _require(kernel in KERNELS and 1 <= degree <= HIGHEST_DEGREE)
+    C, coef0, threshold = finite_numbers([described[key] for key in ("C", "coef0", "threshold")], 3)
+    gamma = None if described["gamma"] is None else finite_numbers([described["gamma"]], 1)[0]
+    kernel, degree = described["kernel"], of_type(int, described["degree"])
+    require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
+    require(kernel in KERNELS and 1 <= degree <= HIGHEST_DEGREE)
     hard, standardize, balanced = (
-        _of(bool, described[key]) for key in ("hard", "standardize", "balanced")
+        of_type(bool, described[key]) for key in ("hard", "standardize", "balanced")
     )
     return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
 
 
+def _validation(described: Any, width: int) -> Validation:
+    folds, group = optional(int, described["folds"]), optional(int, described["group"])
+    require((folds is None or folds > 1) and (group is None or 0 <= group < width))
+    return Validation(folds, group, of_type(bool, described["groups_copies"]))
+
+
+def _search(described: Any, settings: Any) -> Search:
+    candidates = []
+    for each in described["candidates"]:
+        own = _settings(settings | {key: each[key] for key in ("kernel", "C", "gamma")})
+        score, accuracy = finite_numbers([each["score"], each["accuracy"]], 2)
+        candidates.append(Candidate(own, score, accuracy, of_type(int, each["folds"])))
+    (best,) = (each for each in candidates if each.settings == _settings(settings))
+    error, baseline = finite_numbers([described["error"], described["baseline"]], 2)
+    corrected = Interval(*finite_numbers(described["corrected"], 3))
+    return Search(
+        tuple(candidates), best, error, of_type(int, described["folds"]), baseline, corrected
+    )
+
+
 def _view(described: Any, width: int) -> ViewState:
-    ranges = None if described["ranges"] is None else _numbers(described["ranges"], 4)
-    _require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
+    ranges = None if described["ranges"] is None else finite_numbers(described["ranges"], 4)
+    require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
     pair = None
     if described["pair"] is not None:
         first, second = described["pair"]
-        pair = _of(str, first), _of(str, second)
-        _require(first != second)
-    _require(described["beside"] in (None, *COMPANIONS))
+        pair = of_type(str, first), of_type(str, second)
+        require(first != second)
+    require(described["beside"] in (None, *COMPANIONS))
     return ViewState(
         ranges=ranges,
         equal_axes=bool(described["equal_axes"]),
         snap=bool(described["snap"]),
-        hidden_layers=frozenset(_of(str, layer) for layer in described["hidden_layers"]),
+        hidden_layers=frozenset(of_type(str, layer) for layer in described["hidden_layers"]),
         pair=pair,
-        extra_layers=frozenset(_of(str, layer) for layer in described["extra_layers"]),
-        answer_hidden=_of(bool, described["answer_hidden"]),
+        extra_layers=frozenset(of_type(str, layer) for layer in described["extra_layers"]),
+        answer_hidden=of_type(bool, described["answer_hidden"]),
         pin=None if described["pin"] is None else _pin(described["pin"], width),
         beside=described["beside"],
-        turn=_numbers(described["turn"], 2),
+        turn=finite_numbers(described["turn"], 2),
     )
 
 
 def _pin(described: Any, width: int) -> Pin:
-    size, kernel = len(described["offset"]), None
-    offset, scale = _numbers(described["offset"], size), _numbers(described["scale"], size)
-    _require(size in (1, 2) and min(scale) > 0)
-    vectors = tuple(_numbers(vector, size) for vector in described["vectors"])
-    if (own := described["kernel"]) is not None:
-        gamma, coef0 = _numbers([own["gamma"], own["coef0"]], 2)
-        _require(own["name"] in ("poly", "rbf") and gamma > 0 and coef0 >= 0)
-        _require(1 <= _of(int, own["degree"]) <= HIGHEST_DEGREE)
-        kernel = Kernel(own["name"], gamma, own["degree"], coef0)
+    size = len(described["offset"])
+    offset, scale = (
+        finite_numbers(described["offset"], size),
+        finite_numbers(described["scale"], size),
+    )
+    require(size in (1, 2) and min(scale) > 0)
+    vectors = tuple(finite_numbers(vector, size) for vector in described["vectors"])
+    kernel = None if described["kernel"] is None else kernel_from(described["kernel"])
     count = size if kernel is None else len(vectors)
-    *weights, b = _numbers([*described["weights"], described["b"]], count + 1)
-    title, features = _of(str, described["title"]), _indices(described["features"], width)
-    _require(len(title) <= LONGEST_CAPTION)
+    *weights, b = finite_numbers([*described["weights"], described["b"]], count + 1)
+    title, features = of_type(str, described["title"]), _indices(described["features"], width)
+    require(len(title) <= LONGEST_CAPTION)
     return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
 
 
 def _script(described: Any) -> Script:
-    title, caption = _of(str, described["title"]), _of(str, described["caption"])
-    controls = frozenset(_of(list, described["controls"]))
-    _require(len(title) <= LONGEST_TITLE and len(caption) <= LONGEST_CAPTION)
-    _require(controls <= set(CONTROLS))
+    title, caption = of_type(str, described["title"]), of_type(str, described["caption"])
+    controls = frozenset(of_type(list, described["controls"]))
+    require(len(title) <= LONGEST_TITLE and len(caption) <= LONGEST_CAPTION)
+    require(controls <= set(CONTROLS))
     return Script(" ".join(title.split()), " ".join(caption.split()), controls)
 
 
 def _indices(values: Any, width: int) -> tuple[int, ...]:
-    _require(values and all(0 <= _of(int, value) < width for value in values))
+    require(values and all(0 <= of_type(int, value) < width for value in values))
     return tuple(values)
 
 
@@ -161,11 +163,11 @@ class Loader:
         self._tables: list[Table] = []
 
     def load(self, manifest: Any) -> tuple[Document, ViewState]:
-        scenes, place = _of(list, manifest["scenes"]), _optional(int, manifest["scene"])
+        scenes, place = of_type(list, manifest["scenes"]), optional(int, manifest["scene"])
         if len(scenes) > MOST_SCENES:
             raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MOST_SCENES}.")
-        _require(place is None or 0 <= place < len(scenes))
-        _require(len(manifest["tables"]) <= len(scenes))
+        require(place is None or 0 <= place < len(scenes))
+        require(len(manifest["tables"]) <= len(scenes))
         self._add_table("", manifest["table"])
         for number, described in enumerate(manifest["tables"], 1):
             self._add_table(f"tables/{number}/", described)
@@ -174,7 +176,7 @@ class Loader:
         return replace(document, lesson=lesson), view
 
     def _scene(self, place: int, described: Any) -> LessonScene:
-        _require(_of(int, described["table"]) >= 0)
+        require(of_type(int, described["table"]) >= 0)
         table = self._tables[described["table"]]
         return LessonScene(_script(described), *self._work(f"scenes/{place}/", described, table))
 
@@ -185,31 +187,34 @@ class Loader:
             self._edits(folder, described, table),
         )
         check_shape(max(len(table.lines), edits.added), len(choices.features))
-        _require(len(described["lines"]) <= _MOST_LINES)
+        require(len(described["lines"]) <= _MOST_LINES)
         lines = tuple(self._line(line, width) for line in described["lines"])
         document = Document(table, choices, _settings(described["settings"]), edits, lines)
+        document = replace(document, validation=_validation(described["validation"], width))
+        if described["search"] is not None:
+            document = document.found_by(_search(described["search"], described["settings"]))
         return document, _view(described["view"], width)
 
     def _array(self, name: str) -> NDArray[Any]:
         self._watch(None)
-        _require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
+        require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
         return np.frombuffer(self._archive.read(name), dtype=dtype_of(name))
 
     def _rows(self, name: str, count: int) -> Indices:
         rows = self._array(name)
-        _require(((rows >= 0) & (rows < count)).all())
+        require(((rows >= 0) & (rows < count)).all())
         return rows
 
     def _column(self, prefix: str, described: Any, count: int) -> Column:
         numbers, codes, texts = self._array(f"{prefix}/numbers.f8"), None, tuple[str, ...]()
         if described["texts"] is not None:
             codes = self._array(f"{prefix}/codes.i4")
-            texts = tuple(_of(str, text) for text in described["texts"])
-            _require(len(codes) == count and ((codes >= -1) & (codes < len(texts))).all())
-        _require(len(numbers) == count)
-        name, header = _of(str, described["name"]), _of(str, described["header"])
-        position, role = _optional(int, described["position"]), described["role"]
-        _require(role in (None, "label", "ignored") and (position is None or position >= 0))
+            texts = tuple(of_type(str, text) for text in described["texts"])
+            require(len(codes) == count and ((codes >= -1) & (codes < len(texts))).all())
+        require(len(numbers) == count)
+        name, header = of_type(str, described["name"]), of_type(str, described["header"])
+        position, role = optional(int, described["position"]), described["role"]
+        require(role in (None, "label", "ignored") and (position is None or position >= 0))
         return Column(name, header, numbers, codes, texts, position, role)
 
     def _add_table(self, folder: str, described: Any) -> None:
@@ -221,52 +226,54 @@ class Loader:
             for index, column in enumerate(described["columns"])
         )
         table = Table(
-            _of(str, described["name"]),
+            of_type(str, described["name"]),
             columns,
             lines,
-            has_header=_of(bool, described["has_header"]),
-            decimal=_of(str, described["decimal"]),
-            sheet=_optional(str, described["sheet"]),
-            sparse=_of(bool, described["sparse"]),
-            encoding=_optional(str, described["encoding"]),
-            is_encoding_assumed=_of(bool, described["is_encoding_assumed"]),
-            transposed=_of(bool, described["transposed"]),
-            notes=tuple(_of(str, note) for note in described["notes"]),
+            has_header=of_type(bool, described["has_header"]),
+            decimal=of_type(str, described["decimal"]),
+            sheet=optional(str, described["sheet"]),
+            sparse=of_type(bool, described["sparse"]),
+            encoding=optional(str, described["encoding"]),
+            is_encoding_assumed=of_type(bool, described["is_encoding_assumed"]),
+            transposed=of_type(bool, described["transposed"]),
+            notes=tuple(of_type(str, note) for note in described["notes"]),
         )
         self._tables.append(table)
 
     def _edits(self, folder: str, manifest: Any, table: Table) -> Edits:
-        added = _of(int, manifest["added"])
-        _require(added >= 0)
+        added = of_type(int, manifest["added"])
+        require(added >= 0)
         count, patches = len(table.lines) + added, {}
         check_shape(added, len(table.columns))  # alone, so that a full table can take a point
-        for key, described in _of(dict, manifest["patches"]).items():
-            _require(0 <= int(key) < len(table.columns))
+        for key, described in of_type(dict, manifest["patches"]).items():
+            require(0 <= int(key) < len(table.columns))
             prefix = f"{folder}patches/{key}"
             rows = self._rows(f"{prefix}/rows.i8", count)
             patches[int(key)] = Patch(rows, self._column(prefix, described, len(rows)))
         # Each new row was given its cells, so a small file cannot stand for a huge table.
-        _require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
+        require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
         return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
 
     def _choices(self, described: Any, width: int) -> Choices:
         (label,) = _indices([described["label"]], width)
-        classes = tuple(_of(str, name) for name in _of(list, described["classes"]))
-        _require(0 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
+        classes = tuple(of_type(str, name) for name in of_type(list, described["classes"]))
+        require(0 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
         features = _indices(described["features"], width)
-        text = frozenset(_of(int, index) for index in described["text"])
-        units = tuple((_of(int, index), _of(str, unit)) for index, unit in described["units"])
-        _require(text | dict(units).keys() <= set(features))
-        return Choices(label, classes, features, text, units, _of(bool, described["fill"]))
+        text = frozenset(of_type(int, index) for index in described["text"])
+        units = tuple(
+            (of_type(int, index), of_type(str, unit)) for index, unit in described["units"]
+        )
+        require(text | dict(units).keys() <= set(features))
+        return Choices(label, classes, features, text, units, of_type(bool, described["fill"]))
 
     def _line(self, described: Any, width: int) -> UserLine:
         features = _indices(described["features"], width)
         # A text column has a weight for each of its values.
-        *w, b = _numbers(
+        *w, b = finite_numbers(
             [*described["w"], described["b"]], max(len(features), len(described["w"])) + 1
         )
         handles = described["handles"]
         if handles is not None:
             first, second = handles
-            handles = _numbers(first, 2), _numbers(second, 2)
-        return UserLine(_of(str, described["name"]), features, tuple(w), b, handles)
+            handles = finite_numbers(first, 2), finite_numbers(second, 2)
+        return UserLine(of_type(str, described["name"]), features, tuple(w), b, handles)

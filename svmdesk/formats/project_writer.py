@@ -11,6 +11,8 @@ from svmdesk.data.document import Document, ViewState
 from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Table
+from svmdesk.formats.stored_kernel import described_kernel
+from svmdesk.model.judging.standings import Search
 from svmdesk.model.settings import Settings
 
 Described = dict[str, Any]
@@ -103,6 +105,12 @@ class Writer:
                 for line in document.lines
             ],
             "view": _view(view),
+            "validation": {
+                "folds": document.validation.folds,
+                "group": document.validation.group,
+                "groups_copies": document.validation.groups_copies,
+            },
+            "search": document.search and _search(document.search),
         }
 
 
@@ -117,6 +125,27 @@ def _settings(settings: Settings) -> Described:
         "degree": settings.degree,
         "coef0": settings.coef0,
         "threshold": settings.threshold,
+    }
+
+
+def _search(search: Search) -> Described:
+    """Its models differ from the project's own only in the kernel, C and γ."""
+    return {
+        "candidates": [
+            {
+                "kernel": each.settings.kernel,
+                "C": each.settings.C,
+                "gamma": each.settings.gamma,
+                "score": each.score,
+                "accuracy": each.accuracy,
+                "folds": each.folds,
+            }
+            for each in search.candidates
+        ],
+        "error": search.error,
+        "folds": search.folds,
+        "baseline": search.baseline,
+        "corrected": search.corrected,
     }
 
 
@@ -136,12 +165,6 @@ def _view(view: ViewState) -> Described:
 
 
 def _pin(pin: Pin) -> Described:
-    kernel = pin.kernel and {
-        "name": pin.kernel.name,
-        "gamma": pin.kernel.gamma,
-        "degree": pin.kernel.degree,
-        "coef0": pin.kernel.coef0,
-    }
     return {
         "title": pin.title,
         "features": pin.features,
@@ -149,6 +172,6 @@ def _pin(pin: Pin) -> Described:
         "b": pin.b,
         "offset": pin.offset,
         "scale": pin.scale,
-        "kernel": kernel,
+        "kernel": pin.kernel and described_kernel(pin.kernel),
         "vectors": pin.vectors,
     }

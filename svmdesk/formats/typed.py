@@ -68,7 +68,7 @@ def _as_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        return number_text(value)
+        return number_text(float(value))
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
     return str(value).replace("\0", "")

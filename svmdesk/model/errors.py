@@ -24,6 +24,11 @@ Setting = Literal[
     "smaller_cost",
     "kernel",
     "linear",
+    "ungrouped",
+    "group_copies",
+    "exclude",
+    "zero_threshold",
+    "search",
 ]
 
 

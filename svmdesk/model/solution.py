@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +23,7 @@ class Solution:
     duality_gap: float
     on_margin: Indices  # the points with y(w·x + b) = 1, whatever their α
     alpha_is_unique: bool
+    features: tuple[str, ...] | None = None  # the names of the columns, if it was given any
 
     @property
     def margin(self) -> float:
@@ -29,8 +31,8 @@ class Solution:
         return width(self.w)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """w·x + b for each row of X."""
-        points = as_numbers(X, "X")
+        """w·x + b for each row of X. Named columns are matched with those it was trained on."""
+        points = as_numbers(self._in_order(X), "X")
         if points.ndim != 2 or points.shape[1] != len(self.w):
             raise ValueError(f"X must have one row per point and {len(self.w)} columns.")
         if not np.isfinite(points).all():
@@ -40,6 +42,28 @@ class Solution:
     def predict(self, X: ArrayLike) -> NDArray[np.int64]:
         """+1 where w·x + b ≥ 0, else −1."""
         return np.where(is_positive(self.decision_function(X)), 1, -1)
+
+    def _in_order(self, X: Any) -> Any:
+        trained, given = self.features, column_names(X)
+        if trained is None or given is None or given == trained:
+            return X
+        if all(given.count(name) == trained.count(name) == 1 for name in trained):
+            return X[list(trained)]
+        # Other names may be a renaming, unless a name that was kept has moved.
+        moved = [
+            now for now, then in zip(given, trained, strict=False) if now != then and now in trained
+        ]
+        if moved:
+            raise ValueError(
+                f"X has {moved[0]!r} in another place, and not just the columns {trained}."
+            )
+        return X
+
+
+def column_names(X: object) -> tuple[str, ...] | None:
+    """Those of a DataFrame, unless its columns are only numbered."""
+    names = tuple(getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def width(w: Floats) -> float:

@@ -13,8 +13,6 @@ def prediction_summary(prediction: Prediction) -> str:
     elif prediction.filled_rows:
         text += f", {prediction.filled_rows:,} of them with gaps filled"
     sentences = [text + "."]
-    if prediction.mistyped:
-        sentences.append(_mistyped(prediction))
     if prediction.unknown_labels:
         names = first_few([quoted(name) for name in prediction.unknown_labels], MOST_NAMED)
         sentences.append(f"No accuracy is given, as training had no label {names}.")
@@ -24,12 +22,18 @@ def prediction_summary(prediction: Prediction) -> str:
         if prediction.other_classes:
             others = counted(prediction.other_classes, "row")
             sentences.append(f"That leaves out {others} of other classes.")
+    return " ".join(sentences + prediction_caveats(prediction))
+
+
+def prediction_caveats(prediction: Prediction) -> list[str]:
+    """On cells that could not be taken as they stand."""
+    sentences = [_mistyped(prediction)] if prediction.mistyped else []
     for column, values in prediction.unseen[:MOST_NAMED]:
         names = first_few([quoted(value) if value else "a gap" for value in values], MOST_NAMED)
         sentences.append(f"Not seen in training, so counted as 0: {names} in {column}.")
     if (more := len(prediction.unseen) - MOST_NAMED) > 0:
         sentences.append(f"The same goes for values in {counted(more, 'more column')}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def _mistyped(prediction: Prediction) -> str:

@@ -34,7 +34,7 @@ def remarks(analysis: Analysis) -> list[Note]:
         found += [_never_named(rule), _pairs_without_a_line(rule)]
     else:
         found += [_one_column(machine), _bias(machine, analysis.exact), _alpha(machine)]
-    found += [_memorising(rule), _units(rule), _balance(rule)]
+    found += [_threshold(rule), _memorising(rule), _units(rule), _balance(rule)]
     return [note for note in found if note is not None]
 
 
@@ -110,6 +110,13 @@ def _a_kernel(everyone: Points, settings: Settings) -> Remedy | None:
     return Remedy("kernel") if settings.is_linear and everyone.count <= MOST_KERNEL_ROWS else None
 
 
+def _threshold(rule: Classifier) -> Note | None:
+    if not rule.threshold:
+        return None
+    text = f"“{rule.classes[1]}” is predicted from a score of {number(rule.threshold)}, not from 0."
+    return Note(text, Remedy("zero_threshold"), text)
+
+
 def _memorising(rule: Classifier) -> Note | None:
     count, support = rule.points.count, len(rule.support)
     if rule.kernel is None or count < _POINTS_TO_JUDGE or support < _NEARLY_ALL * count:
@@ -124,13 +131,12 @@ def _memorising(rule: Classifier) -> Note | None:
 
 def _one_class(rule: Classifier) -> Note | None:
     settings, confusion = rule.settings, rule.confusion
-    named = np.flatnonzero(confusion.counts.sum(axis=0))
-    if len(named) > 1:
+    if confusion.only_class is None:
         return None
     is_part = rule.points.count < rule.machines[0].everyone.count
     points = "point of this pair" if is_part else "point"
     outcome = (
-        f"Every {points} is given the class “{rule.classes[named[0]]}” "
+        f"Every {points} is given the class “{rule.classes[confusion.only_class]}” "
         f"(training accuracy {percent(confusion.accuracy)})."
     )
     has_boundary = any(machine.has_boundary for machine in rule.machines)
@@ -141,6 +147,8 @@ def _one_class(rule: Classifier) -> Note | None:
         return Note(text, None, brief, urgent=True)
     if not has_boundary:
         outcome = f"The optimum is w = 0: no {word} beats having none. {outcome}"
+    if rule.threshold:
+        return Note(outcome, Remedy("zero_threshold"), brief, urgent=True)
     if settings.balanced or len(set(confusion.sizes)) == 1:
         return Note(outcome, kernel, brief, urgent=True)
     text = f"{outcome} The classes differ in size: try balancing them."

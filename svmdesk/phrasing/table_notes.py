@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import filled, places_among
-from svmdesk.data.columns import counts_rows, is_named_identifier
+from svmdesk.data.columns import counts_rows, is_named_identifier, looks_like_identifier
 from svmdesk.data.feature_rules import (
     MOST_TEXT_VALUES,
     has_a_value_for_each_row,
@@ -41,7 +41,7 @@ def table_notes(analysis: Analysis) -> list[Note]:
         *_numbers_as_text(table, choices),
         *_text_in_use(analysis),
         *_filling(analysis),
-        *column_notes(analysis.document.table, choices),
+        *column_notes(analysis.document.table, choices, analysis.document.validation.group),
     ]
 
 
@@ -94,10 +94,13 @@ def left_out(table: Table, choices: Choices) -> dict[int, str]:
 
 
 @lru_cache(maxsize=1)  # it is asked at every step of a drag
-def column_notes(table: Table, choices: Choices) -> list[Note]:
+def column_notes(table: Table, choices: Choices, group: int | None = None) -> list[Note]:
     reasons = left_out(table, choices)
+    if group in reasons:
+        reasons[group] = "it says which rows are held out together"
     notes: list[Note] = []
-    if usable := [index for index in text_features(table, choices.label) if index in reasons]:
+    texts = text_features(table, choices.label)
+    if usable := [index for index in texts if index in reasons and index != group]:
         names = [table.columns[index].name for index in usable]
         verb = "is" if len(names) == 1 else "are"
         brief = f"{counted(len(names), 'text column')} {verb} not used: {_some(names)}."
@@ -145,7 +148,10 @@ def _reason_left_out(table: Table, index: int) -> str:
         )
     if is_named_identifier(table, column):
         return "identifier"
-    return "row number" if index == 0 and counts_rows(column) else "not chosen"
+    if index == 0 and counts_rows(column):
+        return "row number"
+    is_suspect = looks_like_identifier(column, is_first=index == 0)
+    return "looks like an identifier" if is_suspect else "not chosen"
 
 
 def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[Note]:

@@ -18,7 +18,7 @@ _BLANK = Notice("", quiet=True)
 _MARGIN = 12
 
 
-class _Line(QWidget):
+class NoticeLine(QWidget):
     chosen = Signal(object)  # an offer's action
 
     def __init__(self, *, wraps: bool = False) -> None:
@@ -109,8 +109,8 @@ class Banner(QWidget):
         for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed, theme.changed):
             signal.connect(self._refresh)
 
-    def _line(self, *, wraps: bool = False) -> _Line:
-        line = _Line(wraps=wraps)
+    def _line(self, *, wraps: bool = False) -> NoticeLine:
+        line = NoticeLine(wraps=wraps)
         line.chosen.connect(self.chosen)
         return line
 

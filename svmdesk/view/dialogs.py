@@ -13,6 +13,9 @@ from svmdesk.model.progress import Watch
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 
+Offer = tuple[str, Callable[[], object]]
+"""The title of a button, and what it does."""
+
 _T = TypeVar("_T")
 _Role = QMessageBox.ButtonRole
 _QUIET_MS = 300
@@ -25,8 +28,7 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def tell(parent: QWidget, text: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
-    """`offer` is the title of a button, and what it does."""
+def tell(parent: QWidget, text: str, offer: Offer | None = None) -> None:
     box = message_box(parent, QMessageBox.Icon.Warning, text)
     if offer is not None:
         title, run = offer

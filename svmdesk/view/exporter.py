@@ -1,28 +1,33 @@
 """What the user leaves with: exports, copies and predictions."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.analysis.evaluation import Evaluation, calibration_of, evaluate, explained
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.page_size import PageSize, parse_size
 from svmdesk.export import registry as exports
-from svmdesk.export.command import command_line, fit_command
+from svmdesk.export.command import command_line, model_words, table_words, validation_words
+from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, cell_of
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Watch, within
 from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import figure_image, write_drawing
+from svmdesk.view.painting.report import write_report
 from svmdesk.view.remedies import offer_to_reread
+from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
@@ -58,12 +63,8 @@ class Exporter:
                 ),
             )
             return
-        try:
-            write_drawing(path, kind, figure, self._workspace.view, self.figure_size)
-        except InputError as error:
-            dialogs.tell(self._window, str(error))
-        else:
-            self._workspace.said.emit(f"Wrote {path.name}.")
+        view = self._workspace.view
+        self._paint(path, partial(write_drawing, path, kind, figure, view, self.figure_size))
 
     def copy_figure(self) -> None:
         if figure := self._current():
@@ -86,21 +87,35 @@ class Exporter:
         self._workspace.said.emit(message)
 
     def copy_command(self) -> None:
-        workspace, words = self._workspace, None
-        source, path = workspace.source, workspace.source_path
-        if source is not None and path is not None:
-            words = fit_command(workspace.document, path, source.options)
-        if words is None and workspace.project and not workspace.has_unsaved_work:
-            words = ["svmdesk", "fit", str(workspace.project.path.absolute())]
-        if words is None:
+        if (words := self._model_arguments(lambda path: str(path.absolute()))) is None:
             dialogs.tell(
                 self._window,
                 "No command can make this model from a table's file, as the work was edited or "
                 "has no such file. Save it as a project, and the command will open that.",
             )
             return
-        QGuiApplication.clipboard().setText(command_line(words))
-        workspace.said.emit("Copied the command.")
+        QGuiApplication.clipboard().setText(command_line(["svmdesk", "fit", *words]))
+        self._workspace.said.emit("Copied the command.")
+
+    def export_report(self, evaluator: Evaluator) -> None:
+        path = self._target("Export the report", "report", exports.ENDINGS["report"])
+        if path is None or (figure := self._current()) is None:
+            return
+        known, test = evaluator.evaluation, evaluator.test
+        evaluator.runner.cancel()  # or the same work would be done twice at once
+
+        def work(watch: Watch) -> Evaluation:
+            found = known or evaluate(figure.analysis, test, within(watch, 0.0, 0.5))
+            return found if found.importance else explained(found, within(watch, 0.5, 0.5))
+
+        if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
+            return
+        evaluator.adopt(evaluation)
+        commands = []
+        if (words := self._model_arguments(lambda path: path.name)) is not None:
+            words += validation_words(self._workspace.document, test.name if test else None)
+            commands.append(command_line(["svmdesk", "evaluate", *words]))
+        self._paint(path, partial(write_report, path, report_of(evaluation, commands)))
 
     def predict(self) -> None:
         if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
@@ -118,22 +133,47 @@ class Exporter:
 
         def work(watch: Watch) -> Table:
             table = read_table(path, options, watch, verbatim=True)
-            predict(figure.analysis, table, watch)  # refuses a table that lacks a column
+            predict(figure.analysis.trained, table, watch)  # refuses a table that lacks a column
             return table
 
         if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
             self._predicted_path = path
             self._workspace.set_new_table(table)
 
-    def save_predictions(self) -> None:
+    def save_predictions(self, *, explains: bool = False) -> None:
+        """If it `explains`, each row gets its reasons, and of two classes its probability."""
         path = self._target("Save the scored table", "scored", (".csv",))
-        if path and (figure := self._current()) and (prediction := figure.prediction):
-            self._write(
-                path,
-                lambda watch: exports.write_text(
-                    path, prediction_csv(prediction, watch), for_excel=True
-                ),
-            )
+        if not (path and (figure := self._current()) and (prediction := figure.prediction)):
+            return
+
+        def write(watch: Watch) -> None:
+            calibration = calibration_of(figure.analysis, watch) if explains else None
+            explainer = figure.analysis.trained if explains else None
+            blocks = prediction_csv(prediction, watch, calibration, explainer)
+            exports.write_text(path, blocks, for_excel=True)
+
+        self._write(path, write)
+
+    def _model_arguments(self, named: Callable[[Path], str]) -> list[str] | None:
+        """The file and the options with which a command makes this model, if there are any."""
+        workspace = self._workspace
+        source, path, project = workspace.source, workspace.source_path, workspace.project
+        is_saved = project is not None and not workspace.has_unsaved_work
+        # Only a project knows that a search chose its model, and what that does to the score.
+        prefers_project = is_saved and workspace.document.search is not None
+        if source is not None and path is not None and not prefers_project:
+            words = table_words(workspace.document, source.options)
+            if words is not None:
+                return [named(path), *words, *model_words(workspace.document)]
+        return [named(project.path)] if project and is_saved else None
+
+    def _paint(self, path: Path, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except InputError as error:
+            dialogs.tell(self._window, str(error))
+        else:
+            self._workspace.said.emit(f"Wrote {path.name}.")
 
     def _current(self) -> Figure | None:
         if self._workspace.trainer.is_current:

@@ -1,6 +1,6 @@
 """What the lines above the plot have to say, the most pressing first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from svmdesk.analysis.analysis import Analysis
@@ -33,11 +33,20 @@ class Notice:
     quiet: bool = False
 
 
+def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, ...]:
+    return tuple(
+        Offer("Find best model", "find_best")
+        if remedy.setting == "search"
+        else Offer(button_title(remedy, workspace), remedy)
+        for remedy in remedies
+    )
+
+
 def notices(workspace: Workspace) -> Iterator[Notice]:
     figure, trainer = workspace.figure, workspace.trainer
 
     def remedied(text: str, *remedies: Remedy) -> Notice:
-        return Notice(text, tuple(Offer(button_title(each, workspace), each) for each in remedies))
+        return Notice(text, offers_of(remedies, workspace))
 
     def noted(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
         return (remedied(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent)
@@ -49,11 +58,11 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
     for doubt in workspace.document.doubts:
         is_question = doubt.topic == "label"
         yield (
-            _label_question(doubt, figure.analysis)
+            label_question(doubt, figure.analysis)
             if is_question
             else remedied(doubt.problem, doubt.remedy)
         )
-    if (obstacle := _obstacle(figure.analysis)) is not None:
+    if (obstacle := obstacle_to(figure.analysis)) is not None:
         yield remedied(obstacle.text, *obstacle.remedies)
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
@@ -100,7 +109,7 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
         yield Notice(tool.value, quiet=True)
 
 
-def _label_question(doubt: Doubt, analysis: Analysis) -> Notice:
+def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
     offers = [
         Offer(name, Remedy("label", (name,)), name == analysis.dataset.label)
         for name in doubt.remedy.values
@@ -108,7 +117,7 @@ def _label_question(doubt: Doubt, analysis: Analysis) -> Notice:
     return Notice(doubt.problem, (*offers, Offer("Another…", Remedy("label"))))
 
 
-def _obstacle(analysis: Analysis) -> Note | None:
+def obstacle_to(analysis: Analysis) -> Note | None:
     """Why there is no answer."""
     data, outcome = analysis.points, analysis.outcome
     adding = "Add" if analysis.document.choices.has_several_classes else "Circle or Square"

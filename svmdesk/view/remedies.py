@@ -70,6 +70,7 @@ _SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "standardize": ("Standardise", {"standardize": True}),
     "kernel": ("Try a kernel", {"kernel": "rbf", "gamma": None}),
     "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
+    "zero_threshold": ("Reset the threshold", {"threshold": 0.0}),
 }
 # The button, and any other change to the document.
 _REVISIONS: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
@@ -77,6 +78,11 @@ _REVISIONS: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "numbers_only": ("Leave text out", choosing.leave_text_out),
     "fill": ("Fill the gaps", partial(choosing.fill_gaps, fill=True)),
     "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
+    "group_copies": (
+        "Keep copies together",
+        partial(choosing.hold_out_by, group=None, groups_copies=True),
+    ),
+    "ungrouped": ("Use no groups", partial(choosing.hold_out_by, group=None, groups_copies=False)),
     "smaller_cost": (
         "Divide C by 100",
         lambda workspace: workspace.change_settings(
@@ -109,6 +115,8 @@ def button_title(remedy: Remedy, workspace: Workspace) -> str:
         return _REVISIONS[remedy.setting][0]
     if _names_the_label(remedy):
         return remedy.values[0]
+    if remedy.setting == "exclude":
+        return "Leave it out" if len(remedy.values) == 1 else "Leave them out"
     if remedy.setting in _READING and workspace.source is not None:
         return _READING[remedy.setting].button
     return _SHOW_DATA
@@ -127,7 +135,7 @@ def apply_remedy(
         workspace.change_settings(title, **values)
     elif remedy.setting in _READING and workspace.source is not None:
         _reread(parent, remedy, workspace.source, read_again)
-    elif remedy.setting in _REVISIONS or _names_the_label(remedy):
+    elif remedy.setting in (*_REVISIONS, "exclude") or _names_the_label(remedy):
         try:
             _revise(remedy, workspace)
         except InputError as error:
@@ -143,6 +151,8 @@ def _names_the_label(remedy: Remedy) -> bool:
 def _revise(remedy: Remedy, workspace: Workspace) -> None:
     if remedy.setting == "label":
         choosing.use_label(workspace, remedy.values[0])
+    elif remedy.setting == "exclude":
+        choosing.leave_out(workspace, remedy.values)
     else:
         _REVISIONS[remedy.setting][1](workspace)
 

@@ -5,7 +5,9 @@ Each raises InputError if it cannot be done.
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
+from svmdesk.analysis.best import without_columns
 from svmdesk.data.columns import find_column
 from svmdesk.data.edits import edited
 from svmdesk.data.feature_rules import check_features, text_features
@@ -50,3 +52,20 @@ def use_label(workspace: Workspace, name: str) -> None:
     if (label := find_column(table, name)) != choices.label:
         choices = with_label(table, choices, label)
     revise_choices(workspace, "Choose the label", choices)
+
+
+def leave_out(workspace: Workspace, names: Iterable[str]) -> None:
+    document = workspace.document
+    columns = {find_column(document.table, name) for name in names}
+    use_features(workspace, set(document.choices.features) - columns, "Leave columns out")
+
+
+def hold_out_by(workspace: Workspace, **values: Any) -> None:
+    """Set fields of the Validation. A column that makes the groups stops being a feature."""
+    document = workspace.document
+    validation = replace(document.validation, **values)
+    if validation == document.validation:
+        return
+    if validation.group not in (None, document.validation.group):
+        document = without_columns(document, {values["group"]})
+    workspace.change("Change how rows are held out", replace(document, validation=validation))

@@ -2,9 +2,10 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -39,6 +40,7 @@ class Runner(QObject):
     busy_changed = Signal()
     failed = Signal(str)  # a message for the user
     _finished = Signal(object, object)
+    _progressed = Signal(object, object)
 
     def __init__(self, title: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -46,6 +48,7 @@ class Runner(QObject):
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="svmdesk")
         self._job: _Job | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._progressed.connect(self._deliver_part, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -71,6 +74,20 @@ class Runner(QObject):
         self._job = _Job(work, done, refused)
         self._executor.submit(self._run, self._job)
         self.busy_changed.emit()
+
+    def follow(
+        self,
+        work: Callable[[Watch], Iterable[_T]],
+        show: Callable[[_T], None],
+        refused: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """As `start`, for work that yields one result after another."""
+
+        def run(watch: Watch) -> None:
+            for result in work(watch):
+                self._progressed.emit(run, partial(show, result))
+
+        self.start(run, lambda _: None, refused)
 
     def cancel(self) -> None:
         if self._job is not None:
@@ -100,6 +117,10 @@ class Runner(QObject):
         except BaseException as error:  # a panic in a Rust library is no Exception
             result, job.error = None, error
         self._finished.emit(job, result)
+
+    def _deliver_part(self, work: object, show: Callable[[], None]) -> None:
+        if self._job is not None and self._job.work is work:
+            show()
 
     def _deliver(self, job: _Job, result: object) -> None:
         if job is not self._job:

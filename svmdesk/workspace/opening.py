@@ -8,6 +8,7 @@ from svmdesk.data.choosing import Request
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.first_picture import first_picture
 from svmdesk.data.table import ReadOptions, Table
+from svmdesk.formats.model_file import refuse_model
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table, read_text
 from svmdesk.model.progress import Watch, unwatched
@@ -65,6 +66,8 @@ def open_source(source: Source, watch: Watch) -> Opened:
     if isinstance(source.content, Path) and is_project(source.content):
         project = ProjectFile.as_it_is(source.content)  # first, so that no later change is missed
         return Opened(*load_project(source.content, watch), project=project)
+    if isinstance(source.content, Path):
+        refuse_model(source.content)
     table = source.read(watch)
     guess = first_picture(table, source.request)
     return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)

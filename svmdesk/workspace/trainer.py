@@ -25,6 +25,17 @@ class Order(NamedTuple):
     pair: tuple[str, str] | None = None
 
 
+def effort(document: Document) -> int:
+    """Roughly how many cells a solve must go through."""
+    choices, rows = document.choices, len(document.table.lines)
+    # Each point is in a pair with every other class, and a text column is several features.
+    width = len(choices.features) + _FEATURES_OF_A_TEXT_COLUMN * len(choices.text)
+    cells = rows * width * max(1, len(choices.classes) - 1)
+    return (
+        cells if document.settings.is_linear else max(cells, rows**2 // _KERNEL_VALUES_FOR_A_CELL)
+    )
+
+
 class Trainer(QObject):
     """The newest request always wins.
 
@@ -58,13 +69,7 @@ class Trainer(QObject):
         self._grace.stop()
         document, new_table, pair = self._running = self._wanted
         earlier = self.figure
-        choices = document.choices
-        # Each point is in a pair with every other class, and a text column is several features.
-        width = len(choices.features) + _FEATURES_OF_A_TEXT_COLUMN * len(choices.text)
-        cells = len(document.table.lines) * width * max(1, len(choices.classes) - 1)
-        if not document.settings.is_linear:
-            cells = max(cells, len(document.table.lines) ** 2 // _KERNEL_VALUES_FOR_A_CELL)
-        is_large = cells > _CELLS_WORTH_A_PREVIEW
+        is_large = effort(document) > _CELLS_WORTH_A_PREVIEW
         preview = is_large and not document.same_columns(earlier.analysis.document)
 
         def work(watch: Watch) -> Figure:

@@ -5,11 +5,10 @@ import io
 from dataclasses import replace
 
 import pytest
-from analyses import analysis_of, document_of
+from analyses import analysis_of, document_of, swept
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.export.spreadsheet import points_csv
-from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.settings import Settings
 
 # The classes are 1, 4 and 6 apart. Across a gap d, both α are 2/d².
@@ -17,7 +16,7 @@ IN_A_ROW = "x,class\n-1,a\n0,a\n1,b\n2,b\n6,c\n7,c\n"
 
 
 def test_a_sweep_follows_the_narrowest_pair():
-    result = sweep(analysis_of(IN_A_ROW).dataset, Settings())
+    result = swept(analysis_of(IN_A_ROW).dataset, Settings())
     assert result.hard_from == pytest.approx(2)
     assert result.trials[-1].margin == pytest.approx(1)
 

@@ -10,7 +10,7 @@ from oracle import classify, each_setting, held_out, lopsided, lopsided_csv, opt
 from scipy.stats import sem
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, confusion_matrix, recall_score
 
-from svmdesk.model.judging.held_out import assign_folds
+from svmdesk.model.judging.folds import assign_folds
 
 X, y = lopsided()
 FOLD_COUNT = 4

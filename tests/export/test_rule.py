@@ -121,7 +121,9 @@ def test_exported_points():
 @pytest.fixture
 def scored(write):
     def score(text):
-        return predict(analysis_of(LI_HANG), read_table(write("new.csv", text), verbatim=True))
+        return predict(
+            analysis_of(LI_HANG).trained, read_table(write("new.csv", text), verbatim=True)
+        )
 
     return score
 

@@ -20,7 +20,7 @@ from svmdesk.cli.loading import load_document
 from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.data.table import ReadOptions
-from svmdesk.export.command import command_line, fit_command
+from svmdesk.export.command import command_line, model_words, table_words
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
@@ -218,12 +218,14 @@ def test_the_command_makes_the_same_document(write, text, asked, settings):
     path = write("my table.csv", text)
     table = read_table(path)
     document = Document(table, choose(table, asked).choices, settings)
-    line = command_line(fit_command(document, path, ReadOptions()))
+    line = command_line(
+        ["svmdesk", "fit", str(path), *table_words(document, ReadOptions()), *model_words(document)]
+    )
     again = load_document(parse(shlex.split(line)[1:]))[0]
     assert (again.choices, again.settings) == (document.choices, settings)
     assert len(line) < len(str(path)) + 150
     edited = replace(document, edits=document.edits.without(np.array([0])))
-    assert fit_command(edited, path, ReadOptions()) is None
+    assert table_words(edited, ReadOptions()) is None
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
-from svmdesk.model.judging.held_out import assign_folds
+from svmdesk.model.judging.folds import assign_folds
 from svmdesk.workspace import trainer
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from svmdesk.drawing.legend import Entry, legend, shortened
-from svmdesk.drawing.shapes import Box, Clipped, Segments, Shape, Text, outline
+from svmdesk.drawing.shapes import Box, Clipped, Marks, Segments, Shape, Symbol, Text, outline
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport, ticks
 from svmdesk.phrasing.notation import number
@@ -35,13 +35,13 @@ Chart = Callable[[Box, Style], Drawn]
 class Axis:
     title: str
     low: float
-    high: float
+    high: float  # with names it may be less than `low`, so that they run downward
     scale: Literal["plain", "percent", "powers"] = "plain"  # with powers, values are exponents
     names: Sequence[Tick] | None = None  # in place of round numbers and their grid
 
     def ticks(self, length: float, spacing: float) -> list[Tick]:
         """At least `spacing` pixels apart."""
-        least = spacing * (self.high - self.low) / length
+        least = spacing * abs(self.high - self.low) / length
         if self.names is not None:
             return list(self.names[:: max(1, math.ceil(least))])
         power = math.floor(math.log10(least))
@@ -107,6 +107,18 @@ def frame(
 def text_from(x: float, y: float, text: str, colour: str, style: Style) -> Text:
     """Starting at x, instead of centred on it."""
     return Text(x + style.measure(text, style.font) / 2, y, text, colour, style.font)
+
+
+def upright(value: float, view: Viewport, style: Style) -> list[Shape]:
+    """A line with a handle, at a value that can be dragged."""
+    if not view.ranges[0] <= value <= view.ranges[1]:
+        return []
+    x, ink = float(view.pixels(np.array([value, 0]))[0]), style.palette.ink
+    handle = Symbol("wedge", 9 * style.zoom, ink, style.pen(ink))
+    return [
+        Segments(np.array([[x, view.box.top, x, view.box.bottom]]), style.pen(ink, 1.6)),
+        Marks(np.array([[x, view.box.top + 2 * style.zoom]]), handle),
+    ]
 
 
 def _ticks_across(axis: Axis, length: float, style: Style) -> list[Tick]:

@@ -1,24 +1,18 @@
 """Each row as it was judged while held out. Every figure of a validation follows from that."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Indices, Mask
+from svmdesk.model.judging.folds import Fold, Split
+from svmdesk.model.judging.intervals import Interval, effective_rows, wilson
 from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.confusion import Confusion
-
-
-def assign_folds(classes: Codes | Floats, folds: int) -> Indices:
-    """Each row's fold, with each class dealt out evenly. The seed is fixed."""
-    shuffled = np.random.default_rng(0).permutation(len(classes))
-    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    assigned = np.empty(len(classes), dtype=np.intp)
-    assigned[by_class] = np.arange(len(classes)) % max(folds, 1)
-    return assigned
+from svmdesk.model.learning.voting import Decisions, vote
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +20,51 @@ class HeldOut:
     rows: Labelled
     folds: Indices  # each row's
     predicted: Codes
-    scores: NDArray[np.float32]  # single, as a search keeps them for every model that it tries
+    scores: NDArray[np.floating]
+    groups: Indices | None = None
 
-    @cached_property
-    def by_fold(self) -> list[Confusion]:
-        count = len(self.rows.classes)
-        cells = (self.folds * count + self.rows.membership) * count + self.predicted
-        counts = np.bincount(cells, minlength=(self.folds.max() + 1) * count**2)
-        return [Confusion(fold) for fold in counts.reshape(-1, count, count)]
+    @staticmethod
+    def awaiting(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
+        """To be filled by `enter`. A grid keeps one for each model, so in single precision."""
+        count = split.dataset.count
+        predicted, scores = np.zeros(count, np.int16), np.zeros(count, precision)
+        return HeldOut(split.dataset, split.folds, predicted, scores, split.groups)
+
+    def enter(self, fold: Fold, decisions: Decisions) -> None:
+        largest = float(np.finfo(self.scores.dtype).max)
+        self.predicted[fold.held] = fold.places[decisions.classes]
+        self.scores[fold.held] = decisions.scores.clip(-largest, largest)
+
+    def at_threshold(self, threshold: float) -> "HeldOut":
+        """Among several classes there is none."""
+        if len(self.rows.classes) > 2:
+            return self
+        scores = self.scores.astype(np.float64, copy=False)
+        return replace(self, predicted=vote(scores[:, None], 2, threshold))
 
     @cached_property
     def confusion(self) -> Confusion:
         """Of all the folds together."""
-        return Confusion(np.sum([fold.counts for fold in self.by_fold], axis=0))
+        return Confusion.of(self.rows.membership, self.predicted, len(self.rows.classes))
+
+    def confusion_among(self, chosen: Mask) -> Confusion:
+        truth, predicted = self.rows.membership[chosen], self.predicted[chosen]
+        return Confusion.of(truth, predicted, len(self.rows.classes))
+
+    def interval(self, balanced: bool) -> Interval:
+        """The pooled score, with its 95% interval."""
+        is_right = self.predicted == self.rows.membership
+        strata = self.rows.membership if balanced else None
+        return wilson(self.confusion.score(balanced), effective_rows(is_right, strata, self.groups))
 
     def score(self, balanced: bool) -> tuple[float, float]:
         """The mean score over the folds, and its standard error."""
-        scores = [fold.score(balanced) for fold in self.by_fold]
+        scores = [fold.score(balanced) for fold in self._by_fold]
         return float(np.mean(scores)), float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
+
+    @cached_property
+    def _by_fold(self) -> list[Confusion]:
+        count = len(self.rows.classes)
+        cells = (self.folds * count + self.rows.membership) * count + self.predicted
+        counts = np.bincount(cells, minlength=(self.folds.max() + 1) * count**2)
+        return [Confusion(fold) for fold in counts.reshape(-1, count, count)]

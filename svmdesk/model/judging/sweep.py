@@ -1,36 +1,37 @@
-"""Choose C by stratified cross-validation."""
+"""Cross-validation over a grid: of C, and with a kernel of γ too."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.judging.held_out import HeldOut, assign_folds
-from svmdesk.model.kernel import Kernel
-from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.judging.attempts import Attempt, certified_attempts, quick_attempts
+from svmdesk.model.judging.folds import Split
+from svmdesk.model.judging.grids import central_steps, cost_range, hard_threshold, rung
+from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
-from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.training import kernel_for, train
+from svmdesk.model.learning.training import scaling_for
+from svmdesk.model.parallel import side_by_side
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings
 
-_MOST_VALUES = 33
-_SAMPLE = 100  # points
-_NARROW_SHARE = 3
-_LARGEST_SINGLE = float(np.finfo(np.float32).max)
+# With a kernel, in rungs from the middling value.
+_COST_STEPS = range(-2, 7)
+_GAMMA_STEPS = range(-2, 4)
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One value of C: the fit to all the points, and their held-out predictions."""
+    """One model: its fit to all the points, and their held-out predictions."""
 
     C: float
+    gamma: float | None
     margin: float  # the narrowest pair's
     total_slack: float  # over all pairs
     support_count: int
@@ -43,164 +44,116 @@ class Trial:
         return self.held_out.score(balanced)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sweep:
-    trials: tuple[Trial, ...]
-    folds: int  # 0 if a class is too small to hold any point out
+    split: Split | None  # None if a class is too small to hold any point out
     balanced: bool
+    costs: tuple[float, ...]
+    gammas: tuple[float, ...]  # none for the linear machine
     hard_from: float | None  # the smallest C at which soft equals hard
-    folds_wanted: int
-    unproved: tuple[float, ...]  # the values of C that had no certificate
+    trials: tuple[Trial, ...] = ()  # by γ, then by C
+    unproved: tuple[tuple[float, float | None], ...] = ()  # each C and γ that had no answer
 
     @property
+    def is_whole(self) -> bool:
+        return len(self.trials) + len(self.unproved) == len(self.costs) * max(1, len(self.gammas))
+
+    def trials_near(self, gamma: float) -> list[Trial]:
+        """Those of the nearest γ that has any."""
+        nearest = min(
+            {trial.gamma for trial in self.trials},
+            key=lambda own: abs(math.log(own or gamma) - math.log(gamma)),
+            default=None,
+        )
+        return [trial for trial in self.trials if trial.gamma == nearest]
+
+    @cached_property
     def best(self) -> Trial | None:
         """The widest margin within one standard error of the best held-out score."""
-        if not self.folds:
+        if self.split is None or not self.trials:
             return None
         scores = [trial.score(self.balanced) for trial in self.trials]
         top, error = max(scores, key=lambda score: score[0])
-        # The margin never widens as C grows, so the first that is good enough is the widest.
         pairs = zip(self.trials, scores, strict=True)
-        return next(trial for trial, (score, _) in pairs if score >= top - error - 1e-12)
+        good = [trial for trial, (score, _) in pairs if score >= top - error - 1e-12]
+        # The margin never widens as C grows, so for each γ the first is the widest.
+        firsts = {trial.gamma: trial for trial in reversed(good)}
+        return max(firsts.values(), key=lambda trial: trial.margin)
 
 
-def sweep(dataset: Dataset, settings: Settings, folds: int = 5, watch: Watch = unwatched) -> Sweep:
-    """Encoding and balancing are learned inside each fold. Any thread may call it."""
-    wanted, smallest = folds, min(dataset.sizes)
-    if smallest < folds:
-        folds = smallest if smallest > 1 else 0
+def sweep(
+    dataset: Dataset, settings: Settings, split: Split | None, watch: Watch = unwatched
+) -> Iterator[Sweep]:
+    """The grid as it fills, one γ at a time. A γ that is set is kept. Any thread may call it."""
+    settings = replace(settings, hard=False)
     encoder = Encoder.learn(dataset)
     points = encoder.points(dataset)
-    hard_from = hard_threshold(encoder, points, settings, within(watch, 0.0))
-    values = cost_range(encoder, points, settings, hard_from)
-    share = 1 / (folds + 1)
-    trials = {
-        classifier.settings.C: _trial(classifier)
-        for classifier in _along(values, encoder, points, settings, within(watch, 0.0, share))
-    }
-    if folds:
-        assigned, rest = assign_folds(dataset.membership, folds), within(watch, share, 1 - share)
-        held_out = _held_out(list(trials), dataset, settings, assigned, rest)
-        trials = {C: replace(trials[C], held_out=result) for C, result in held_out.items()}
-    if not trials:
+    result = _empty_grid(encoder, points, settings, split, within(watch, 0.0))
+    yield result
+    gammas: tuple[float | None, ...] = result.gammas or (None,)
+    rows = [_Row(replace(settings, gamma=gamma), result.costs, split) for gamma in gammas]
+    folds = range(split.count if split else 0)
+    tasks = []
+    for row in rows:
+        tasks.append(partial(row.fit_all, encoder, points))
+        tasks += [partial(row.fit_fold, number) for number in folds]
+    for done, row in enumerate(side_by_side(tasks, watch), 1):
+        if done % (1 + len(folds)) == 0:
+            unproved = tuple((C, row.settings.gamma) for C in sorted(row.failed))
+            trials = result.trials + row.finished_trials()
+            yield (result := replace(result, trials=trials, unproved=result.unproved + unproved))
+    if not result.trials:
         raise NotCertified
-    unproved = tuple(C for C in values if C not in trials)
-    return Sweep(tuple(trials.values()), folds, settings.balanced, hard_from, wanted, unproved)
 
 
-def _along(
-    values: list[float], encoder: Encoder, points: Points, settings: Settings, watch: Watch
-) -> Iterator[Classifier]:
-    """One for each C that can be certified, starting from the last."""
-    classifier = None
-    for done, C in enumerate(values):
-        step = within(watch, done / len(values), 1 / len(values))
-        try:
-            classifier = train(
-                encoder, points, replace(settings, hard=False, C=C), classifier, step
-            )
-        except NotCertified:
-            continue
-        yield classifier
-
-
-def _held_out(
-    values: list[float], dataset: Dataset, settings: Settings, assigned: Indices, watch: Watch
-) -> dict[float, HeldOut]:
-    """For each C that is certified in every fold."""
-    count, folds = dataset.count, int(assigned.max()) + 1
-    results = {
-        C: HeldOut(dataset, assigned, np.empty(count, np.int16), np.empty(count, np.float32))
-        for C in values
-    }
-    for fold in range(folds):
-        held, seen = (
-            np.flatnonzero(assigned == fold),
-            dataset.subset(np.flatnonzero(assigned != fold)),
-        )
-        encoder = Encoder.learn(seen)
-        X = encoder.encode(dataset.cells[held], dataset.values)
-        step, certified = within(watch, fold / folds, 1 / folds), {}
-        for classifier in _along(list(results), encoder, encoder.points(seen), settings, step):
-            C, decisions = classifier.settings.C, classifier.decide(X, step)
-            certified[C] = result = results[C]
-            result.predicted[held] = decisions.classes
-            result.scores[held] = decisions.scores.clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
-        results = certified
-    return results
-
-
-def _trial(classifier: Classifier) -> Trial:
-    return Trial(
-        classifier.settings.C,
-        min(machine.solution.margin for machine in classifier.machines),
-        sum(machine.total_slack for machine in classifier.machines),
-        len(classifier.support),
-        classifier.confusion,
+def _empty_grid(
+    encoder: Encoder, points: Points, settings: Settings, split: Split | None, watch: Watch
+) -> Sweep:
+    scaling = scaling_for(encoder, points, settings)
+    if settings.is_linear:
+        hard_from = hard_threshold(encoder, points, settings, watch)
+        costs = tuple(cost_range(encoder, points, settings, hard_from))
+        return Sweep(split, settings.balanced, costs, (), hard_from)
+    cost_step, gamma_step = central_steps(scaling, points, settings)
+    costs = tuple(rung(cost_step + step) for step in _COST_STEPS)
+    gammas = tuple(rung(gamma_step + step) for step in _GAMMA_STEPS)
+    return Sweep(
+        split, settings.balanced, costs, (settings.gamma,) if settings.gamma else gammas, None
     )
 
 
-def cost_range(
-    encoder: Encoder, points: Points, settings: Settings, hard_from: float | None
-) -> list[float]:
-    """Round values, from where every α is at C to where the narrowest feature costs nothing."""
-    if settings.standardize:
-        encoder = encoder.standardising(points)
-    kernel = kernel_for(encoder, points, settings)
-    if kernel is None:
-        spreads = (points.spreads / encoder.scale)[points.spreads > 0]
-    else:
-        spreads = _lifted_spreads(
-            kernel, encoder.standardise(points.X[:: 1 + points.count // _SAMPLE])
-        )
-    variances = spreads.clip(1e-150) ** 2 if spreads.size else np.ones(1)  # or C would overflow
-    low = math.floor(math.log10(0.3 / (points.count * variances.sum())))
-    highest = 300 / variances.min() if hard_from is None else 3 * hard_from
-    high = max(math.ceil(math.log10(highest)), low + 3)
-    low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
-    steps = next((s for s in ((1, 2, 5), (1, 3)) if len(s) * (high - low) < _MOST_VALUES), (1,))
-    powers = range(low, high, 1 + (high - low) // _MOST_VALUES)
-    return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
+class _Row:
+    """All values of C for one γ. Its fits may run side by side, as each fills its own part."""
 
+    def __init__(self, settings: Settings, costs: tuple[float, ...], split: Split | None) -> None:
+        self.settings, self._costs, self._split = settings, costs, split
+        self.failed = set[float]()
+        self._trials: list[Trial] = []
+        self._held_out = {C: HeldOut.awaiting(split, np.float32) for C in costs} if split else {}
 
-def _lifted_spreads(kernel: Kernel, X: Floats) -> Floats:
-    """The points' whole spread after the lift, and a narrow direction's."""
-    with np.errstate(all="ignore"):
-        K = kernel.matrix(X, X)
-        variance = float(K.diagonal().mean() - K.mean())
-    return np.sqrt([variance, variance / _NARROW_SHARE]) if 0 < variance < 1e200 else np.empty(0)
+    def fit_all(self, encoder: Encoder, points: Points, watch: Watch) -> "_Row":
+        for attempt in self._attempts(encoder, points, watch):
+            predicted = attempt.predictor.decide(points.X, watch).classes
+            training = Confusion.of(points.membership, predicted, len(points.classes))
+            sizes = attempt.margin, attempt.total_slack, attempt.support_count
+            held_out = self._held_out.get(attempt.C)
+            self._trials.append(Trial(attempt.C, self.settings.gamma, *sizes, training, held_out))
+        return self
 
+    def fit_fold(self, number: int, watch: Watch) -> "_Row":
+        assert self._split is not None
+        fold = self._split.fold(number)
+        for attempt in self._attempts(fold.encoder, fold.points, watch):
+            self._held_out[attempt.C].enter(fold, attempt.predictor.decide(fold.X, watch))
+        return self
 
-def hard_threshold(
-    encoder: Encoder, points: Points, settings: Settings, watch: Watch
-) -> float | None:
-    """The smallest C at which the soft margin is the hard one; None if any classes overlap.
+    def finished_trials(self) -> tuple[Trial, ...]:
+        return tuple(trial for trial in self._trials if trial.C not in self.failed)
 
-    It is not sought with a kernel, whose hard margin is mostly too thin to matter.
-    """
-    if not settings.is_linear:
-        return None
-    try:
-        classifier = train(encoder, points, replace(settings, hard=True), watch=watch)
-    except (NotSeparable, NotCertified):
-        return None
-    return max(_least_bound_on_alpha(machine, watch) for machine in classifier.linear_machines)
-
-
-def _least_bound_on_alpha(machine: LinearMachine, watch: Watch) -> float:
-    from svmdesk.model.solver.solve import solve  # late, as in `train`
-
-    tied, weights = machine.solution.on_margin, machine.weights
-    shares = np.ones(len(tied)) if weights is None else weights[tied]
-    alpha = machine.solution.alpha[tied]
-    low, high = float(alpha.sum() / shares.sum()), float((alpha / shares).max())
-    # Another valid α may have a smaller largest entry. One fits under C if no slack appears.
-    X, y = machine.encoder.standardise(machine.points.X[tied]), machine.points.y[tied]
-    line = (machine.solution.w, machine.solution.b)
-    while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
-        middle = (low + high) / 2
-        if solve(X, y, middle, shares, line, watch).slack.any():
-            low = middle
-        else:
-            high = middle
-    return high
+    def _attempts(self, encoder: Encoder, points: Points, watch: Watch) -> Iterator[Attempt]:
+        attempts = certified_attempts if self.settings.is_linear else quick_attempts
+        missing = set(self._costs)
+        for attempt in attempts(encoder, points, self.settings, self._costs, watch):
+            missing.remove(attempt.C)
+            yield attempt
+        self.failed.update(missing)

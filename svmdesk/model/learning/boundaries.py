@@ -1,5 +1,6 @@
 """The scores of all pairs of classes, apart from the points that they were learned from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,8 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Expansion, Kernel
 from svmdesk.model.labelled import pairs_of
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.points import Points
 
 _CLASSES_TO_SHARE = 6  # with fewer, each pair's own, more careful sum is quick enough
 
@@ -45,6 +48,18 @@ class KernelSums:
     class_count: int
     vectors: Floats  # the support vectors of all pairs, each once
     sums: tuple[PairSum, ...]
+
+    @staticmethod
+    def of(
+        kernel: Kernel,
+        encoder: Encoder,
+        points: Points,
+        terms: Sequence[tuple[Indices, Floats, float]],
+    ) -> "KernelSums":
+        """From each pair's support vectors, as places among the points, with their αy and b."""
+        used = np.unique(np.concatenate([members for members, _, _ in terms]))
+        sums = tuple(PairSum(used.searchsorted(members), own, b) for members, own, b in terms)
+        return KernelSums(kernel, len(points.classes), encoder.standardise(points.X[used]), sums)
 
     @cached_property
     def biases(self) -> Floats:

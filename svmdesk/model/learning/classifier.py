@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums, PairSum
+from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
@@ -132,12 +132,9 @@ class Classifier:
         return Hyperplanes(weights, np.array([machine.b for machine in self.machines]))
 
     def _sums(self, kernel: Kernel) -> KernelSums:
-        machines = self.kernel_machines
-        members = [m.members if m.has_boundary else m.members[:0] for m in machines]
-        used = np.unique(np.concatenate(members))
-        sums = tuple(
-            PairSum(used.searchsorted(own), machine.coefficients[: len(own)], machine.b)
-            for machine, own in zip(machines, members, strict=True)
-        )
-        vectors = self.encoder.standardise(machines[0].everyone.X[used])
-        return KernelSums(kernel, len(self.classes), vectors, sums)
+        terms = []
+        for machine in self.kernel_machines:
+            support = machine.members if len(self.machines) > 1 else machine.support
+            count = len(support) if machine.has_boundary else 0
+            terms.append((support[:count], machine.coefficients[:count], machine.b))
+        return KernelSums.of(kernel, self.encoder, self.points, terms)

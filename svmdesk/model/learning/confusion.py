@@ -37,6 +37,17 @@ class Confusion:
         return recalls
 
     @property
+    def precisions(self) -> Floats:
+        """NaN for a class that is never predicted."""
+        return Confusion(self.counts.T).recalls
+
+    @property
+    def only_class(self) -> int | None:
+        """The class that every row is given, if there is one."""
+        named = np.flatnonzero(self.counts.sum(axis=0))
+        return int(named[0]) if len(named) == 1 else None
+
+    @property
     def accuracy(self) -> float:
         return int(self.counts.trace()) / self.total
 
@@ -48,3 +59,7 @@ class Confusion:
     def baseline(self) -> float:
         """The accuracy of always guessing the largest class."""
         return max(self.sizes) / self.total
+
+    def baseline_of(self, balanced: bool) -> float:
+        """What that guess scores by the same measure as `score`."""
+        return 1 / sum(size > 0 for size in self.sizes) if balanced else self.baseline

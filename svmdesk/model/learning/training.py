@@ -45,10 +45,7 @@ def solve_pairs(
     encoder: Encoder, points: Points, settings: Settings, earlier: Iterable[Machine], watch: Watch
 ) -> Iterator[Result]:
     """Each pair's machine, or its reason for none. `encoder` is the one that made the points."""
-    _check(points, settings)
-    check_magnitudes(points.X, points.features, standardize=settings.standardize)
-    if settings.standardize:
-        encoder = encoder.standardising(points)
+    encoder = scaling_for(encoder, points, settings)
     kernel = kernel_for(encoder, points, settings)
     starts = {old.classes: old for old in earlier if old.everyone.features == points.features}
     untouched = set[str]()
@@ -69,6 +66,27 @@ def solve_pairs(
         except (NotSeparable, NotCertified) as reason:
             result = reason.with_traceback(None)
         yield result
+
+
+def scaling_for(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
+    """The encoder that the solver needs. Raises InputError if the points cannot be trained on."""
+    _check(points, settings)
+    check_magnitudes(points.X, points.features, standardize=settings.standardize)
+    return encoder.standardising(points) if settings.standardize else encoder
+
+
+def pair_problem(
+    encoder: Encoder, points: Points, pair: Pair, settings: Settings
+) -> tuple[Floats, Floats, Floats | None]:
+    """A pair's points as the solver sees them, their signs, and what multiplies their C."""
+    if len(points.classes) == 2:
+        X, y, membership = points.X, points.y, points.membership
+    else:
+        members = points.members(pair)
+        X, membership = points.X[members], points.membership[members]
+        y = np.where(membership == pair[1], 1.0, -1.0)
+    weights = balancing_weights(points)[membership] if settings.balanced else None
+    return encoder.standardise(X), y, weights
 
 
 def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
@@ -133,14 +151,8 @@ def _solve(
     watch: Watch,
 ) -> Machine:
     watch(None)
-    if len(points.classes) == 2:
-        X, y, membership = points.X, points.y, points.membership
-    else:
-        members = points.members(pair)
-        X, membership = points.X[members], points.membership[members]
-        y = np.where(membership == pair[1], 1.0, -1.0)
-    weights = balancing_weights(points)[membership] if settings.balanced else None
-    X, C = encoder.standardise(X), math.inf if settings.hard else settings.C
+    X, y, weights = pair_problem(encoder, points, pair, settings)
+    C = math.inf if settings.hard else settings.C
     # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
     if kernel is not None:
         from svmdesk.model.solver.kernel.solve import solve_kernel

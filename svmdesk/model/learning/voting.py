@@ -20,11 +20,16 @@ def vote(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Codes
     """From points × pairs. Most votes win, and a tie goes to the largest sum of scores."""
     if class_count == 2:
         return is_positive(pair_scores[:, 0], threshold).astype(np.int16)
-    signs = _signs(class_count)
-    votes = is_positive(pair_scores) @ signs + (signs < 0).sum(axis=0)
+    votes, sums = tallies(pair_scores, class_count)
     is_leading = votes == votes.max(axis=1, keepdims=True)
-    winners: Indices = np.where(is_leading, pair_scores @ signs, -np.inf).argmax(axis=1)
+    winners: Indices = np.where(is_leading, sums, -np.inf).argmax(axis=1)
     return winners.astype(np.int16)
+
+
+def tallies(pair_scores: Floats, class_count: int) -> tuple[Floats, Floats]:
+    """Points × classes: the votes for each class, and the sum of its pairs' scores."""
+    signs = _signs(class_count)
+    return is_positive(pair_scores) @ signs + (signs < 0).sum(axis=0), pair_scores @ signs
 
 
 def decisions_from(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Decisions:

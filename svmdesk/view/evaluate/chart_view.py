@@ -15,6 +15,7 @@ from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.theme import Theme
 
 _LEAST_PAGE = 480, 320
+_GREYED = 0.4
 
 
 class ChartView(QWidget):
@@ -62,6 +63,7 @@ class ChartView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self._theme.style.palette.paper))
             if (drawn := self.drawn()) is not None:
+                painter.setOpacity(1 if self.isEnabled() else _GREYED)
                 paint(painter, drawn.shapes, screen=True)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -92,5 +94,8 @@ class ChartView(QWidget):
         """None outside the axes."""
         if (drawn := self.drawn()) is None:
             return None
-        place = drawn.viewport.places(np.array([event.position().x(), event.position().y()]))
-        return (float(place[0]), float(place[1])) if drawn.viewport.holds(place) else None
+        box, x, y = drawn.viewport.box, event.position().x(), event.position().y()
+        if not (box.left < x < box.right and box.top < y < box.bottom):
+            return None
+        across, up = drawn.viewport.places(np.array([x, y])).tolist()
+        return across, up

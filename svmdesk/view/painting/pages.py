@@ -125,7 +125,7 @@ def _svg(page: Page, buffer: QBuffer) -> None:
 def _pdf(page: Page, buffer: QBuffer) -> None:
     points = QSizeF(page.width, page.height) * (72 / _DPI)
     size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    _paint_on_white(page, _pdf_writer(buffer, size, "Support vector machine"))
+    _paint_on_white(page, pdf_writer(buffer, size, "Support vector machine"))
 
 
 def _paint_on_white(page: Page, device: QSvgGenerator | QPdfWriter) -> None:
@@ -134,7 +134,7 @@ def _paint_on_white(page: Page, device: QSvgGenerator | QPdfWriter) -> None:
         paint(painter, page.shapes)
 
 
-def _pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
+def pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
     writer = QPdfWriter(buffer)
     writer.setResolution(_DPI)
     writer.setPageSize(size)
@@ -145,7 +145,7 @@ def _pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
 
 
 def _handout_pdf(handout: Handout, buffer: QBuffer) -> None:
-    writer = _pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), handout.title)
+    writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), handout.title)
     width, bottom = writer.width() - 2 * _PAGE_MARGIN, writer.height() - _PAGE_MARGIN
     # A heading stays with what follows it, and a formula or a table with the words that lead to it.
     groups = [[_text(f"<h2>{escape(handout.title)}</h2>", width)]]
@@ -179,6 +179,14 @@ def _text(html: str, width: float, above: float = 0) -> tuple[float, Callable[[Q
     font = QFont(font_of(13))
     font.setFamilies(_SERIFS)
     font.setStyleHint(QFont.StyleHint.Serif)
+    return typeset_html(html, width, font, above)
+
+
+def typeset_html(
+    html: str, width: float, font: QFont, above: float
+) -> tuple[float, Callable[[QPainter], None]]:
+    """Its height, with the room above it, and what draws it."""
+    font = QFont(font)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document = QTextDocument()
     document.setDefaultFont(font)

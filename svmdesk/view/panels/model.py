@@ -1,9 +1,12 @@
 """The kernel, hard or soft, C, and the two switches that change the problem."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.sweep import cost_range
+from svmdesk.model.judging.grids import cost_range
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
@@ -68,6 +71,8 @@ class ModelPanel(Panel):
             self._polynomial,
             switches,
         )
+        self._costs: list[float] = []
+        self._ranged: object = None
         workspace.document_changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -77,14 +82,21 @@ class ModelPanel(Panel):
         self.standardize.setChecked(settings.standardize)
         self.balanced.setChecked(settings.balanced)
         self.cost.setEnabled(not settings.hard)
-        ends = list(_COST_ENDS)
-        if (classifier := analysis.classifier) and not self.cost.slider.isSliderDown():
-            ends += cost_range(analysis.encoder, analysis.everyone, classifier.settings, None)
-        self.cost.show_value(settings.C, number(settings.C, 15), ends)
+        self.cost.show_value(settings.C, number(settings.C, 15), self._cost_ends(analysis))
         self.gamma.setVisible(not settings.is_linear)
         self._polynomial.setVisible(settings.kernel == "poly")
         if not settings.is_linear:
             self._show_kernel(settings)
+
+    def _cost_ends(self, analysis: Analysis) -> list[float]:
+        """They follow the data's scale, which no drag changes by much."""
+        if (classifier := analysis.classifier) is not None:
+            document, settings = analysis.document, classifier.settings
+            subject = document.table, document.choices, document.row_count
+            if self._ranged != (ranged := (*subject, replace(settings, C=1.0, gamma=None))):
+                self._ranged = ranged
+                self._costs = cost_range(analysis.encoder, analysis.everyone, settings, None)
+        return [*_COST_ENDS, *self._costs]
 
     def _show_kernel(self, settings: Settings) -> None:
         default = self.workspace.figure.analysis.default_gamma

@@ -15,6 +15,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.decision import reading_at, strongest_vectors
+from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.view.canvas.layers import layer_applies, set_layer, shows_layer
 from svmdesk.view.canvas.overlay import describe_point
@@ -76,7 +77,8 @@ class PointPanel(Panel):
                 if machine and machine.has_boundary
                 else ""
             )
-            self.projection.setText(f"{describe_point(figure, selected[0])}\n\n{geometry}")
+            parts = describe_point(figure, selected[0]), _reasons(analysis, selected[0]), geometry
+            self.projection.setText("\n\n".join(filter(None, parts)))
 
     def _typed(self) -> None:
         try:
@@ -85,6 +87,16 @@ class PointPanel(Panel):
             )
         except InputError as error:
             self.reading.setText(str(error))
+
+
+def _reasons(analysis: Analysis, point: int) -> str:
+    """With one or two columns, the picture says it."""
+    if analysis.rule is None or len(analysis.dataset.columns) < 3:
+        return ""
+    found = reasons(
+        analysis.rule.predictor, analysis.everyone.means, analysis.points.X[point], "\n"
+    )
+    return f"What moved its score most, from the average row's:\n{found}" if found else ""
 
 
 def _strongest(machine: KernelMachine, x: Floats) -> list[str]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from svmdesk.model.judging.folds import can_split, split
 from svmdesk.model.judging.sweep import Sweep, sweep
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.validation import score_name, sweep_notes
@@ -83,7 +84,10 @@ class SweepPanel(Panel):
         analysis = self.workspace.figure.analysis
         data, settings = analysis.dataset, analysis.document.settings
         if all(data.sizes):
-            self.runner.start(lambda watch: sweep(data, settings, watch=watch), self._show)
+            folds = split(data) if can_split(data) else None
+            self.runner.start(
+                lambda watch: list(sweep(data, settings, folds, watch))[-1], self._show
+            )
         self._show_numbers()
 
     def _show(self, result: Sweep | None) -> None:
@@ -135,8 +139,8 @@ def _notes(result: Sweep | None) -> str:
     if result is None:
         return ""
     notes = sweep_notes(result)
-    if result.folds:
-        notes.insert(0, f"Plotted: {score_name(result)}, in {result.folds} folds.")
+    if result.split:
+        notes.insert(0, f"Plotted: {score_name(result.balanced)}, in {result.split.count} folds.")
     if result.hard_from is not None:
         notes.append(f"Soft equals hard from C = {number(result.hard_from)}.")
     return " ".join(notes)

@@ -72,7 +72,7 @@ class SweepPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         trials, x = sweep.trials, np.log10([trial.C for trial in sweep.trials])
         training = [100 * trial.training.score(sweep.balanced) for trial in trials]
         scores = [("training", training, colours.faint, _DASHED)]
-        if sweep.folds:
+        if sweep.split:
             mean, error = 100 * np.array([trial.score(sweep.balanced) for trial in trials]).T
             shade = pg.mkColor(colours.positive)
             shade.setAlpha(55)

@@ -4,12 +4,18 @@ import math
 
 import numpy as np
 import pytest
-from analyses import classifier_of, dataset, encoded
+from analyses import classifier_of, dataset, encoded, swept
 from datasets import ISLR, LI_HANG, ZAKI, arrays, gaussians
+from sklearn.datasets import make_blobs
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import svmdesk
-from svmdesk.model.judging.held_out import assign_folds
-from svmdesk.model.judging.sweep import cost_range, hard_threshold, sweep
+from svmdesk.model.judging.folds import assign_folds, split
+from svmdesk.model.judging.grids import cost_range, hard_threshold
+from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.progress import unwatched
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.validation import sweep_notes
@@ -28,7 +34,7 @@ def test_each_fold_is_standardised_and_balanced_on_its_own():
     X[5] *= 40  # it would change the scale of any fold that it leaked into
     data, settings = dataset(X, y), Settings(standardize=True, balanced=True)
     folds = assign_folds(y, 5)
-    for trial in sweep(data, settings).trials[::4]:
+    for trial in swept(data, settings).trials[::4]:
         for fold in range(5):
             held = folds == fold
             alone = classifier_of(X[~held], y[~held], C=trial.C, standardize=True, balanced=True)
@@ -38,7 +44,7 @@ def test_each_fold_is_standardised_and_balanced_on_its_own():
 
 
 def test_the_best_c_is_the_widest_margin_within_one_standard_error():
-    result = sweep(dataset(*gaussians(np.random.default_rng(0), 150, 2)), Settings())
+    result = swept(dataset(*gaussians(np.random.default_rng(0), 150, 2)), Settings())
     scores = {trial: trial.score(False) for trial in result.trials}
     top, error = max(scores.values(), key=lambda score: score[0])
     good = [trial for trial, (score, _) in scores.items() if score >= top - error]
@@ -64,7 +70,33 @@ def test_soft_equals_hard_from_the_smallest_possible_c():
 
 @pytest.mark.parametrize(("rows", "folds", "words"), [(ISLR, 3, "3 folds"), (LI_HANG, 0, "none")])
 def test_too_few_points_for_five_folds(rows, folds, words):
-    result = sweep(dataset(*arrays(rows)), Settings())
-    assert result.folds == folds
+    result = swept(dataset(*arrays(rows)), Settings())
+    assert (result.split.count if result.split else 0) == folds
     assert words in sweep_notes(result)[0]
     assert (result.best is None) == (folds == 0)
+
+
+@pytest.mark.parametrize("class_count", [2, 3])
+def test_the_grid_of_a_kernel_is_scikit_learns(class_count):
+    X, y = make_blobs(90, 2, centers=class_count, cluster_std=2.5, random_state=1)
+    X = X * [1, 30]
+    data, settings = dataset(X, y), Settings(kernel="rbf", standardize=True)
+    result = swept(data, settings)
+    assert len(result.trials) == 54 and result.is_whole
+    folds = PredefinedSplit(assign_folds(data.membership, 5))
+    for trial in result.trials[3::7]:
+        svc = SVC(C=trial.C, gamma=trial.gamma, tol=1e-7, break_ties=True)
+        model = make_pipeline(StandardScaler(), svc)
+        expected = cross_val_predict(model, X, y, cv=folds)
+        assert (trial.held_out.predicted == expected).all(), (trial.C, trial.gamma)
+        assert trial.training.accuracy == model.fit(X, y).score(X, y)
+
+
+def test_the_grid_fills_one_gamma_at_a_time_and_keeps_one_that_is_given():
+    data = dataset(*gaussians(np.random.default_rng(0), 40, 2))
+    stages = list(sweep(data, Settings(kernel="rbf"), split(data)))
+    assert [len(stage.trials) for stage in stages] == list(range(0, 55, 9))
+    assert [stage.is_whole for stage in stages] == [False] * 6 + [True]
+    assert {trial.gamma for trial in swept(data, Settings(kernel="poly", gamma=0.7)).trials} == {
+        0.7
+    }

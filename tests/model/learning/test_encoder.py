@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from analyses import analysis_of, document_of
+from analyses import analysis_of, document_of, swept
 from datasets import passengers
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -13,7 +13,6 @@ from sklearn.svm import SVC
 
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.data.choosing import Request
-from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.settings import Settings
 
 EVERYTHING = Request(text=True, fill=True)
@@ -53,7 +52,7 @@ def test_the_model_is_that_of_a_scikit_learn_pipeline():
 
 def test_each_fold_learns_its_own_medians_and_values():
     text = passengers() + "P99x,1000,robot,1,Z,1,True,yes\n"
-    result = sweep(unsolved(document_of(text, EVERYTHING)).dataset, Settings(standardize=True))
+    result = swept(unsolved(document_of(text, EVERYTHING)).dataset, Settings(standardize=True))
     held_out = next(trial.held_out for trial in result.trials if trial.C == 1)
     folds = PredefinedSplit(held_out.folds)
     expected = cross_val_predict(pipeline(1), *cells_of(text), cv=folds, method="decision_function")

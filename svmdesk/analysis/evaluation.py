@@ -1,0 +1,186 @@
+"""How a document's model does on rows that it has not seen."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.analysis.analysis import Analysis, solved
+from svmdesk.analysis.prediction import MOST_NAMED, Prediction, predict
+from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.table import Table
+from svmdesk.data.validation import groups_of
+from svmdesk.data.wording import first_few, quoted
+from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging.calibration import Calibration, calibrate
+from svmdesk.model.judging.folds import USUAL_FOLDS, Split, can_split, split
+from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.judging.importance import Importance, by_shuffling, by_weight
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
+from svmdesk.model.judging.ranking import Ranking
+from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.validation import MOST_EXAM_ROWS, Exam, cross_validate, sampled
+from svmdesk.model.labelled import Labelled
+from svmdesk.model.learning.training import train
+from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.settings import Settings
+
+_MANY_COPIES = 0.05  # of the rows
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    rows: Mask  # the judged rows that have a copy among those that trained their model
+    regrouped: HeldOut | None = None  # if they are many: with equal rows held out together
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """It is by folds, or on a test table."""
+
+    analysis: Analysis
+    held_out: HeldOut
+    X: Floats  # the judged rows, as the model of all the rows encodes them
+    split: Split | None
+    test: Prediction | None
+    copies: Copies
+    telling: tuple[str, ...]  # the columns that alone give the class away
+    ranking: Ranking | None
+    exams: list[Exam]
+    calibration: Calibration | None = None  # these two come from `explained`
+    importance: Importance | None = None
+
+    @property
+    def balanced(self) -> bool:
+        return self.analysis.document.settings.balanced
+
+    @property
+    def search(self) -> Search | None:
+        """The one that chose the model by these same rows."""
+        return None if self.test else self.analysis.document.search
+
+    @cached_property
+    def score(self) -> Interval:
+        """By the measure that counts, corrected if the model was chosen by it."""
+        own = self.held_out.interval(self.balanced)
+        if self.search is None or (corrected := self.search.corrected) is None:
+            return own
+        # The draws may favour other models than the one chosen, but that cannot make it better.
+        excess = max(0.0, corrected.score - own.score)
+        return Interval(corrected.score - excess, max(0.0, corrected.low - excess), corrected.high)
+
+    @property
+    def baseline(self) -> float:
+        return self.held_out.confusion.baseline_of(self.balanced)
+
+    def following(self, analysis: Analysis) -> "Evaluation":
+        """For an analysis whose machines are the same; its threshold may differ."""
+        threshold, regrouped = analysis.document.settings.threshold, self.copies.regrouped
+        copies = Copies(self.copies.rows, regrouped and regrouped.at_threshold(threshold))
+        held_out = self.held_out.at_threshold(threshold)
+        return replace(self, analysis=analysis, held_out=held_out, copies=copies)
+
+
+def split_of(analysis: Analysis, folds: int | None) -> Split:
+    """With the document's groups. Raises InputError."""
+    dataset, validation, groups = analysis.dataset, analysis.document.validation, None
+    if validation.group is not None:
+        groups = groups_of(analysis.table.columns[validation.group], dataset.rows)
+    elif validation.groups_copies:
+        groups = copy_groups(dataset.cells)
+    return split(dataset, folds, groups)
+
+
+def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwatched) -> Evaluation:
+    """The analysis must have a classifier. Raises InputError. Any thread may call it."""
+    dataset, whole = analysis.dataset, analysis.required_classifier()
+    folds, prediction, X = None, None, analysis.everyone.X
+    if test is None:
+        folds = split_of(analysis, analysis.document.validation.folds)
+        held_out, exams = cross_validate(folds, whole, watch)
+        copies = copies_across(folds, analysis, within(watch, 1.0))
+    else:
+        prediction = predict(analysis.trained, test, watch)
+        held_out, X = _labelled_rows(prediction, dataset.label)
+        truth, places = held_out.rows.membership, np.arange(len(dataset.classes), dtype=np.int16)
+        exams = [sampled(Exam(whole.predictor, X, truth, places), MOST_EXAM_ROWS)]
+        sides = np.repeat([0, 1], [len(X), dataset.count])
+        both = np.vstack([X, analysis.everyone.X]), np.append(truth, dataset.membership)
+        copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
+    telling, ranking = telling_columns(dataset, within(watch, 1.0)), Ranking.of(held_out)
+    return Evaluation(analysis, held_out, X, folds, prediction, copies, telling, ranking, exams)
+
+
+def copies_across(folds: Split, analysis: Analysis, watch: Watch) -> Copies:
+    """The analysis is solved only if it has to be."""
+    dataset = analysis.dataset
+    rows = has_a_copy_elsewhere(dataset.cells, dataset.membership, folds.folds)
+    if rows.mean() >= _MANY_COPIES and folds.groups is None:
+        with suppress(InputError):  # a whole class may be copies of one row
+            together = split(dataset, folds.wanted or USUAL_FOLDS, copy_groups(dataset.cells))
+            if (whole := solved(analysis, watch=watch).classifier) is not None:
+                return Copies(rows, cross_validate(together, whole, watch)[0])
+    return Copies(rows)
+
+
+def check_test_table(analysis: Analysis, table: Table) -> None:
+    """Raises InputError if no row of it could be judged. A model that is quick to find tells."""
+    quick = train(analysis.encoder, analysis.everyone, Settings(C=0.0))
+    model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
+    _labelled_rows(predict(model, table), analysis.dataset.label)
+
+
+def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
+    """With its probabilities and what matters, which may take as long again."""
+    analysis, exams, calibration = evaluation.analysis, evaluation.exams, None
+    whole = analysis.required_classifier()
+    needs_exams = whole.kernel is not None and not exams
+    if needs_exams or (len(whole.classes) == 2 and can_split(analysis.dataset)):
+        held_out = evaluation.held_out
+        if evaluation.split is None or evaluation.split.wanted != USUAL_FOLDS:
+            held_out, usual_exams = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
+            exams = exams or usual_exams
+        calibration = calibrate(held_out) if len(whole.classes) == 2 else None
+    if whole.kernel is None:
+        importance = by_weight(whole)
+    else:
+        importance = by_shuffling(exams, evaluation.balanced, within(watch, 0.5, 0.5))
+    return replace(evaluation, calibration=calibration, importance=importance)
+
+
+def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration | None:
+    """Always from the usual folds, so that it is the same wherever it is used.
+
+    None for several classes, or if no row can be held out.
+    """
+    if analysis.has_several_classes or not can_split(analysis.dataset):
+        return None
+    return calibrate(_by_usual_folds(analysis, watch)[0])
+
+
+def _by_usual_folds(analysis: Analysis, watch: Watch) -> tuple[HeldOut, list[Exam]]:
+    return cross_validate(split_of(analysis, USUAL_FOLDS), analysis.required_classifier(), watch)
+
+
+def _labelled_rows(prediction: Prediction, label: str) -> tuple[HeldOut, Floats]:
+    table, truth = prediction.table, prediction.truth
+    if prediction.unknown_labels:
+        names = first_few([quoted(name) for name in prediction.unknown_labels], MOST_NAMED)
+        classes = first_few([quoted(name) for name in prediction.classes], MOST_NAMED)
+        raise InputError(
+            f"{table.name}: training had no label {names}, so its rows cannot be judged. "
+            f"Spell its labels as {classes}."
+        )
+    if truth is None or not (known := truth >= 0).any():
+        raise InputError(
+            f"{table.name}: no row that can be scored has a class in a column “{label}”, so there "
+            "is nothing to judge by. It can still be predicted."
+        )
+    rows, decisions = prediction.scored[known], prediction.decisions
+    labelled = Labelled(label, prediction.classes, truth[known], rows, table.lines[rows])
+    one_fold = np.zeros(len(rows), np.intp)
+    held_out = HeldOut(labelled, one_fold, decisions.classes[known], decisions.scores[known])
+    return held_out, prediction.X[known]

@@ -1,0 +1,163 @@
+"""The commands that hold rows out: evaluate, tune, best, and the export of a report."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from svmdesk.analysis.analysis import Analysis, unsolved
+from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
+from svmdesk.analysis.evaluation import (
+    check_test_table,
+    copies_across,
+    evaluate,
+    explained,
+    split_of,
+)
+from svmdesk.cli import judging_output as output
+from svmdesk.cli.loading import load_document, load_test_table, read_options, request_of
+from svmdesk.cli.solving import report_overlap, save_if_asked, solved_or_refused
+from svmdesk.data.document import Document
+from svmdesk.export import command
+from svmdesk.formats.project import is_project
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging.folds import USUAL_FOLDS
+from svmdesk.model.judging.leaks import telling_columns
+from svmdesk.model.judging.search import Scope
+from svmdesk.model.judging.sweep import sweep
+from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.settings import Settings
+from svmdesk.phrasing.evaluation import copy_warnings, model_warnings, telling_warnings
+
+
+def run_evaluate(arguments: Namespace) -> int:
+    document, test = load_document(arguments)[0], load_test_table(arguments)
+    analysis = solved_or_refused(document)
+    if analysis.overlap is not None:
+        return report_overlap(analysis, analysis.overlap, arguments)
+    with _progress("Judging") as watch:
+        evaluation = evaluate(analysis, test, watch)
+    print((output.evaluation_json if arguments.json else output.evaluation_text)(evaluation))
+    return 0
+
+
+def run_tune(arguments: Namespace) -> int:
+    document, view = load_document(arguments)
+    analysis, settings = unsolved(document), document.settings
+    dataset = analysis.dataset
+    with _naming(document):
+        split = split_of(analysis, document.validation.folds or USUAL_FOLDS)
+    with _progress("Choosing C") as watch:
+        *_, result = sweep(dataset, _searching_gamma(document, arguments), split, watch)
+        best = result.best
+        assert best is not None and best.held_out is not None
+        tuned = replace(
+            document, settings=replace(settings, hard=False, C=best.C, gamma=best.gamma)
+        )
+        copies = copies_across(split, unsolved(tuned, analysis), within(watch, 1.0))
+    warnings = [
+        *model_warnings(best.held_out, settings.balanced),
+        *copy_warnings(best.held_out, copies, settings.balanced),
+        *telling_warnings(telling_columns(dataset, unwatched)),
+    ]
+    if arguments.save is not None:
+        solved_or_refused(tuned)  # what is saved must be certified
+        save_if_asked(arguments, tuned, view)
+    print((output.tune_json if arguments.json else output.tune_text)(analysis, result, warnings))
+    return 0
+
+
+def run_best(arguments: Namespace) -> int:
+    arguments.fill = arguments.standardize = True
+    arguments.text |= arguments.features is None
+    if arguments.gamma is not None:
+        arguments.kernel = arguments.kernel or "rbf"
+    (document, view), test = load_document(arguments), load_test_table(arguments)
+    offered = set(document.choices.features)
+    if arguments.features is None:
+        document = without_identifiers(document)
+    analysis = unsolved(document)
+    if test is not None:
+        check_test_table(analysis, test)  # before the long search
+    with _progress("Searching") as watch:
+        with _naming(document):
+            *_, search = find_best(analysis, _scope(analysis, arguments), within(watch, 0.0, 0.85))
+        analysis = solved_or_refused(document.found_by(search))
+        if analysis.overlap is not None:
+            return report_overlap(analysis, analysis.overlap, arguments)
+        evaluation = evaluate(analysis, test, within(watch, 0.85, 0.15))
+    save_if_asked(arguments, analysis.document, replace(view, ranges=None))
+    options = _fit_options(analysis.document, arguments, offered - set(document.choices.features))
+    if arguments.json:
+        print(output.best_json(evaluation, search, options))
+    else:
+        line = command.command_line(["svmdesk", "fit", str(arguments.file), *options])
+        print(output.best_text(evaluation, search, line))
+    return 0
+
+
+def export_report(arguments: Namespace, document: Document) -> int:
+    from svmdesk.export.report.content import report_of
+    from svmdesk.view.painting.pages import start_without_window
+    from svmdesk.view.painting.report import write_report
+
+    analysis, test = solved_or_refused(document), load_test_table(arguments)
+    if analysis.overlap is not None:
+        return report_overlap(analysis, analysis.overlap, arguments)
+    with _progress("Judging") as watch:
+        evaluation = evaluate(analysis, test, within(watch, 0.0, 0.5))
+        evaluation = explained(evaluation, within(watch, 0.5, 0.5))
+    words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
+    words += command.validation_words(document, test.name if test else None)
+    start_without_window()
+    write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
+    return 0
+
+
+def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
+    """Whatever the options set is not searched."""
+    settings = replace(_searching_gamma(analysis.document, arguments), hard=arguments.hard)
+    if arguments.threshold is None:  # a project's was set for another model
+        settings = replace(settings, threshold=0.0)
+    kernels = (arguments.kernel,) if arguments.kernel else widest_scope(analysis).kernels
+    return Scope(settings, kernels, arguments.hard or arguments.C is not None)
+
+
+def _searching_gamma(document: Document, arguments: Namespace) -> Settings:
+    """A project's own γ does not count as given."""
+    return replace(document.settings, gamma=None) if arguments.gamma is None else document.settings
+
+
+def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) -> list[str]:
+    """Those that were typed, with what has been left out and chosen since."""
+    request, columns = request_of(arguments), document.table.columns
+    if (group := document.validation.group) is not None and group not in document.choices.features:
+        dropped = dropped | {group}
+    names = [request.exclude or "", *(columns[index].name for index in sorted(dropped))]
+    request = replace(request, exclude=",".join(filter(None, names)) or None)
+    words = [*command.reading_words(read_options(arguments)), *command.request_words(request)]
+    if is_project(arguments.file) and document.settings.is_linear:
+        words += ["--kernel", "linear"]  # over the project's own
+    return [*words, *command.model_words(document)]
+
+
+@contextmanager
+def _naming(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.about(document.table.name) from None
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Watch]:
+    """Shown only on a terminal."""
+    from tqdm import tqdm
+
+    layout = title + " {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None, delay=0.5) as bar:
+
+        def watch(fraction: float | None) -> None:
+            bar.update(max(0.0, min(1.0, fraction or 0) - bar.n))
+
+        yield watch

@@ -1,0 +1,163 @@
+"""What evaluate, tune and best print. The JSON keys are a public contract."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.cli.json_output import dumped, finite
+from svmdesk.cli.layout import against_baseline, columns, heading, note_lines, paragraphs
+from svmdesk.cli.remedies import worded
+from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.sweep import Sweep
+from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.validation import (
+    choice_sentence,
+    model_name,
+    score_name,
+    side_by_side,
+    sweep_notes,
+)
+
+_MOST_LONG_HEADS = 6
+
+
+def evaluation_json(evaluation: Evaluation) -> str:
+    return dumped(**_evaluation_fields(evaluation))
+
+
+def evaluation_text(evaluation: Evaluation) -> str:
+    analysis = evaluation.analysis
+    model = f"model: {model_name(analysis.document.settings)}"
+    return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
+
+
+def best_json(evaluation: Evaluation, search: Search, options: list[str]) -> str:
+    fields = _evaluation_fields(evaluation)
+    fields["notes"].insert(0, choice_sentence(search))
+    candidates = [
+        _place(each) | {"accuracy": each.accuracy, "score": each.score, "folds": each.folds}
+        for each in search.candidates
+    ]
+    return dumped(**fields, **_place(search.best), options=options, candidates=candidates)
+
+
+def best_text(evaluation: Evaluation, search: Search, command: str) -> str:
+    analysis, balanced = evaluation.analysis, evaluation.balanced
+    rows = [("model", f"{score_name(balanced)} in the search", ""), *side_by_side(search)]
+    return paragraphs(
+        heading(analysis),
+        columns(rows),
+        textwrap.wrap(choice_sentence(search), 100),
+        *_evaluation_paragraphs(evaluation),
+        [f"To fit it: {command}"],
+    )
+
+
+def tune_json(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str:
+    trials, best = sweep.trials, sweep.best
+    assert best is not None and sweep.split is not None
+    gammas = {"gamma": [trial.gamma for trial in trials], "best_gamma": best.gamma}
+    return dumped(
+        C=[trial.C for trial in trials],
+        accuracy=[trial.score(balanced=False)[0] for trial in trials],
+        balanced_accuracy=[trial.score(balanced=True)[0] for trial in trials],
+        margin=[finite(trial.margin) for trial in trials],
+        total_slack=[trial.total_slack for trial in trials],
+        best_C=best.C,
+        **(gammas if sweep.gammas else {}),
+        folds=sweep.split.count,
+        hard_from_C=sweep.hard_from,
+        notes=_tune_notes(analysis, sweep, warnings),
+    )
+
+
+def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str:
+    best, measure = sweep.best, f"held-out {score_name(sweep.balanced)}"
+    assert best is not None and best.held_out is not None and sweep.split is not None
+    rows = [("γ", "C", "margin", "Σξ", "support", "training", measure)]
+    for trial in sweep.trials:
+        mean, error = trial.score(sweep.balanced)
+        held_out = f"{percent(mean)} ± {percent(error)}" + ("  ← best" if trial is best else "")
+        place = number(trial.gamma or 0), number(trial.C)
+        sizes = number(trial.margin), number(trial.total_slack), f"{trial.support_count:,}"
+        rows.append((*place, *sizes, percent(trial.training.score(sweep.balanced)), held_out))
+    gamma = "" if best.gamma is None else f" with γ = {number(best.gamma)}"
+    verdict = [
+        f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "
+        f"best {measure} in {sweep.split.count} folds."
+    ]
+    if sweep.hard_from is not None:
+        verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
+    accuracy = f"held-out accuracy {against_baseline(best.held_out.confusion)}"
+    return paragraphs(
+        heading(analysis),
+        columns(rows if sweep.gammas else [row[1:] for row in rows]),
+        verdict,
+        [*_confusion(best.held_out, "held out, at the best C"), accuracy],
+        note_lines(_tune_notes(analysis, sweep, warnings)),
+    )
+
+
+def _tune_notes(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> list[str]:
+    return [*worded(table_notes(analysis)), *sweep_notes(sweep), *worded(warnings)]
+
+
+def _place(candidate: Candidate) -> dict[str, Any]:
+    settings = candidate.settings
+    C = None if settings.hard else settings.C
+    return {"kernel": settings.kernel, "C": C, "gamma": settings.gamma}
+
+
+def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
+    held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
+    accuracy, balanced = (
+        evaluation.score if each == evaluation.balanced else held_out.interval(each)
+        for each in (False, True)
+    )
+    verdict = wording.guessing_verdict(evaluation)
+    return {
+        "classes": held_out.rows.classes,
+        "n_points": confusion.total,
+        "confusion": confusion.counts.tolist(),
+        "accuracy": accuracy.score,
+        "accuracy_interval": [accuracy.low, accuracy.high],
+        "balanced_accuracy": balanced.score,
+        "baseline": confusion.baseline,
+        "precision": [finite(share) for share in confusion.precisions.tolist()],
+        "recall": [finite(share) for share in confusion.recalls.tolist()],
+        "auc": evaluation.ranking and evaluation.ranking.auc,
+        "folds": evaluation.split and evaluation.split.count,
+        "notes": [verdict, *_notes(evaluation)] if verdict else _notes(evaluation),
+    }
+
+
+def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
+    verdict = f"{wording.headline(evaluation)}. {wording.guessing_verdict(evaluation)}".strip()
+    held_out = evaluation.held_out
+    return [
+        [verdict, *textwrap.wrap(wording.method_sentence(evaluation), 100)],
+        [*_confusion(held_out, "", has_precision=True), wording.figures_sentence(evaluation)],
+        note_lines(_notes(evaluation)),
+    ]
+
+
+def _notes(evaluation: Evaluation) -> list[str]:
+    return worded([*wording.evaluation_notes(evaluation), *table_notes(evaluation.analysis)])
+
+
+def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -> list[str]:
+    classes, confusion = held_out.rows.classes, held_out.confusion
+    order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
+    lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
+    rows = [(corner, *(lead + classes[place] for place in order), "recall", "precision")]
+    for place in order:
+        cells = [f"{count:,}" for count in confusion.counts[place, order]]
+        shares = confusion.recalls[place], confusion.precisions[place]
+        rows.append((f"truly {classes[place]}", *cells, *map(wording.share_text, shares)))
+    return columns(rows if has_precision else [row[:-1] for row in rows])

@@ -1,0 +1,41 @@
+"""The parts that reports for a terminal are made of."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import counted, listed
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.phrasing.notation import percent
+
+_MOST_FEATURES = 6
+
+
+def heading(analysis: Analysis) -> list[str]:
+    data = analysis.everyone
+    sized = [f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)]
+    classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
+    return [
+        f"{analysis.table.name}: {counted(data.count, 'point')}; "
+        f"features {listed(data.features[:_MOST_FEATURES], len(data.features))}",
+        f"label {data.label}: {classes}",
+    ]
+
+
+def against_baseline(confusion: Confusion) -> str:
+    baseline = percent(confusion.baseline)
+    largest = "larger" if len(confusion.sizes) == 2 else "largest"
+    return f"{percent(confusion.accuracy)} (always guessing the {largest} class: {baseline})"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def note_lines(notes: Iterable[str]) -> list[str]:
+    return [textwrap.fill(f"Note: {note}", 100, subsequent_indent=" " * 6) for note in notes]
+
+
+def paragraphs(*paragraphs: Sequence[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)

@@ -1,0 +1,45 @@
+"""A grid of shaded cells, each with a figure where that fits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.drawing.shapes import Pen, Polygon, Shape, Text, outline
+from svmdesk.drawing.style import Style
+from svmdesk.drawing.viewport import Viewport
+
+_CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+_DEEPEST = 0.55  # of a shade's opacity, so that ink on it can be read
+_SMALLEST_FONT = 7
+
+
+class Cell(NamedTuple):
+    across: int
+    up: int
+    colour: str
+    depth: float  # from 0 to 1
+    text: str
+
+
+def cell_shapes(cells: Sequence[Cell], view: Viewport, style: Style) -> list[Shape]:
+    width, height = np.abs(view.scale).tolist()
+    shades: list[Shape] = []
+    figures: list[Shape] = []
+    for across, up, colour, depth, text in cells:
+        centre = view.pixels(np.array([across, up]))
+        if depth:
+            shades.append(
+                Polygon(centre + _CORNERS * (width - 1, height - 1), colour, _DEEPEST * depth)
+            )
+        if not text:
+            continue
+        size = min(style.font + 1, height - 2)
+        size = min(size, size * (width - 2) / style.measure(text, size)) // 1 if size > 1 else 0
+        if size >= _SMALLEST_FONT:
+            figures.append(Text(float(centre[0]), float(centre[1]), text, style.palette.ink, size))
+    return shades + figures
+
+
+def outlined(cell: tuple[float, float], view: Viewport, pen: Pen) -> Shape:
+    return outline(view.pixels(_CORNERS + cell), pen)

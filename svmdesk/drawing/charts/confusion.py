@@ -1,0 +1,56 @@
+"""The confusion matrix: a row for each true class, and a column for each predicted one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmdesk.drawing.charts.cells import Cell, cell_shapes, outlined
+from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
+from svmdesk.drawing.shapes import Box
+from svmdesk.drawing.style import Style
+from svmdesk.model.learning.confusion import Confusion
+
+_FAINTEST = 0.12  # so that a single error shows
+
+
+def confusion_chart(
+    confusion: Confusion, classes: Sequence[str], picked: tuple[int, int] | None = None
+) -> Chart:
+    """A cell's centre is at (predicted, true), by the classes' places; `picked` is such a cell."""
+    count = len(classes)
+    shares = confusion.counts / np.maximum(confusion.counts.sum(axis=1, keepdims=True), 1)
+
+    def draw(box: Box, style: Style) -> Drawn:
+        names = list(enumerate(classes))
+        if count > 2 and not _fit_across(classes, box, style):  # the rows give the key
+            upward = [(place, f"{place + 1}  {name}") for place, name in names]
+            across = [(place, str(place + 1)) for place, _ in names]
+        else:
+            upward = across = names
+        axes = (
+            Axis("predicted", -0.5, count - 0.5, names=across),
+            Axis("truly", count - 0.5, -0.5, names=upward),
+        )
+        drawn, palette = frame(box, style, "Confusion matrix", *axes), style.palette
+        cells = [
+            Cell(
+                predicted,
+                truth,
+                palette.accent if truth == predicted else palette.alarm,
+                _FAINTEST + (1 - _FAINTEST) * float(shares[truth, predicted]) if rows else 0.0,
+                f"{rows:,}" if rows or count <= 10 else "",
+            )
+            for (truth, predicted), rows in np.ndenumerate(confusion.counts)
+        ]
+        marks = [] if picked is None else [outlined(picked, drawn.viewport, style.boundary_pen)]
+        return drawn.holding(cell_shapes(cells, drawn.viewport, style), marks)
+
+    return draw
+
+
+def _fit_across(classes: Sequence[str], box: Box, style: Style) -> bool:
+    widest = max(style.measure(name, style.font) for name in classes)
+    return (
+        widest <= style.measure("50", style.font)
+        or (widest + 4) * (len(classes) + 1) < box.width - 60
+    )

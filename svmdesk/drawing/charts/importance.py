@@ -1,0 +1,43 @@
+"""The columns that matter most, as bars."""
+
+import numpy as np
+
+from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
+from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape
+from svmdesk.drawing.style import Style
+from svmdesk.model.judging.importance import Importance
+
+_ROW = 1.45  # font sizes
+_WORDS = 6  # font sizes of the height, for the title and the axis
+_FEWEST_ROWS = 8  # so that two bars do not fill the chart
+_HALF_BAR = 0.34
+
+
+def importance_chart(importance: Importance, meaning: str) -> Chart:
+    """As many as there is room for."""
+
+    def draw(box: Box, style: Style) -> Drawn:
+        room = max(1, int((box.height / style.font - _WORDS) / _ROW))
+        values, total = importance.values[:room], len(importance.names)
+        low, high = min(0.0, float(values.min())), max(0.0, float(values.max()))
+        span = high - low or 1.0
+        is_share = importance.kind == "shuffling"
+        high = low + span
+        across = Axis(
+            meaning, low - 0.02 * span, high + 0.04 * span, "percent" if is_share else "plain"
+        )
+        rows = max(len(values), min(room, _FEWEST_ROWS))
+        up = Axis("", rows - 0.4, -0.6, names=list(enumerate(importance.names[:room])))
+        title = "What matters" + (f": the first {room} of {total:,}" if total > room else "")
+        drawn, palette = frame(box, style, title, across, up), style.palette
+        pixels, bars = drawn.viewport.pixels, list[Shape]()
+        for place, value in enumerate(values.tolist()):
+            top, bottom = place - _HALF_BAR, place + _HALF_BAR
+            corners = np.array([[0, top], [value, top], [value, bottom], [0, bottom]])
+            bars.append(
+                Polygon(pixels(corners), palette.positive if value > 0 else palette.negative)
+            )
+        zero = pixels(np.array([[0, up.low], [0, up.high]])).reshape(1, 4)
+        return drawn.holding([*bars, Segments(zero, style.pen(palette.faint))])
+
+    return draw

@@ -1,0 +1,1 @@
+"""A report on a model: what it says, and that as HTML."""

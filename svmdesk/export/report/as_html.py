@@ -1,0 +1,80 @@
+"""A report as HTML: one page that needs no other file, in markup that Qt can also typeset."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from html import escape
+
+from svmdesk.drawing.page import Page
+from svmdesk.drawing.shapes import Measure
+from svmdesk.drawing.style import LIGHT
+from svmdesk.export.report.parts import WIDTH, Charts, Facts, Listing, Report, Words
+
+STYLE = f"""
+h1 {{ font-size: 20px; margin: 0 }}
+h2 {{ font-size: 14px; margin: 0; color: {LIGHT.positive} }}
+p {{ margin: 0 }}
+th {{ font-weight: normal; color: {LIGHT.faint}; text-align: left }}
+th, td {{ padding: 1px 16px 1px 0; vertical-align: top }}
+.figure {{ text-align: right }}
+.verdict {{ font-size: 15px; font-weight: bold }}
+.warning {{ color: {LIGHT.alarm} }}
+.faint {{ color: {LIGHT.faint} }}
+.code {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", monospace; font-size: 11px }}
+"""
+_SCREEN_STYLE = f"""
+body {{ font: 13px/1.4 system-ui, sans-serif; color: {LIGHT.ink}; background: white;
+  max-width: {WIDTH}px; margin: 32px auto; padding: 0 16px; overflow-wrap: break-word }}
+body > * + * {{ margin-top: 6px }}
+body > h2, body > .verdict {{ margin-top: 18px }}
+table {{ border-collapse: collapse }}
+img {{ max-width: 100% }}
+"""
+
+
+def report_html(report: Report, measure: Measure, as_svg: Callable[[Page], bytes]) -> str:
+    body = []
+    for part in report.parts:
+        if not isinstance(part, Charts):
+            body.append(part_html(part))
+            continue
+        images = (
+            f'<img alt="{escape(name)}" width="{page.width:.0f}" '
+            f'src="data:image/svg+xml;base64,{b64encode(as_svg(page)).decode()}">'
+            for name, page in part.pages(measure).items()
+        )
+        body.append(f"<div>{''.join(images)}</div>")
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>{escape(report.title)}</title><style>{STYLE}{_SCREEN_STYLE}</style>"
+    )
+    lines = ["<!DOCTYPE html>", '<html lang="en">', f"<head>{head}</head>", "<body>", *body]
+    return "\n".join([*lines, "</body>", "</html>", ""])
+
+
+def part_html(part: Words | Facts | Listing) -> str:
+    match part:
+        case Words(text, "title"):
+            return f"<h1>{escape(text)}</h1>"
+        case Words(text, "heading"):
+            return f"<h2>{escape(text)}</h2>"
+        case Words(text, "warning"):
+            return f'<p class="warning"><b>Warning.</b> {escape(text)}</p>'
+        case Words(text, kind):
+            return f'<p class="{kind}">{escape(text)}</p>'
+        case Facts(entries):
+            rows = [
+                f'<tr><th width="90">{escape(name)}</th><td>{escape(text)}</td></tr>'
+                for name, text in entries
+            ]
+        case Listing(header, records, figures):
+            rows = [_row(header, "th", figures), *(_row(cells, "td", figures) for cells in records)]
+    return f'<table cellspacing="0">{"".join(rows)}</table>'
+
+
+def _row(cells: Sequence[str], tag: str, figures: range) -> str:
+    kinds = ("figure" if place in figures else "words" for place in range(len(cells)))
+    marked = (
+        f'<{tag} class="{kind}">{escape(cell)}</{tag}>'
+        for kind, cell in zip(kinds, cells, strict=True)
+    )
+    return f"<tr>{''.join(marked)}</tr>"

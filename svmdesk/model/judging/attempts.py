@@ -1,0 +1,102 @@
+"""One set of training rows, fitted with each of a rising list of C."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.labelled import pairs_of
+from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for, train
+from svmdesk.model.points import Points
+from svmdesk.model.progress import Watch, within
+from svmdesk.model.settings import Settings
+
+SEARCH_GAP = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    C: float
+    predictor: Predictor
+    margin: float  # the narrowest pair's
+    total_slack: float  # over all pairs
+    support_count: int
+
+
+def certified_attempts(
+    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+) -> Iterator[Attempt]:
+    """One for each C that can be certified, starting from the last."""
+    classifier = None
+    for done, C in enumerate(costs):
+        step = within(watch, done / len(costs), 1 / len(costs))
+        try:
+            classifier = train(encoder, points, replace(settings, C=C), classifier, step)
+        except (NotCertified, NotSeparable):
+            continue
+        margin = min(machine.solution.margin for machine in classifier.machines)
+        slack = sum(machine.total_slack for machine in classifier.machines)
+        yield Attempt(C, classifier.predictor, margin, slack, len(classifier.support))
+
+
+def quick_attempts(
+    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+) -> Iterator[Attempt]:
+    """One for each C whose duality gap can be brought down to SEARCH_GAP."""
+    from svmdesk.model.solver.path import solve_path  # late, as in `train`
+
+    if settings.hard or not min(costs):
+        yield from certified_attempts(encoder, points, settings, costs, watch)
+        return
+    encoder = scaling_for(encoder, points, settings)
+    kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
+    tallies = [_Tally(C, points.count) for C in costs]
+    for done, pair in enumerate(pairs):
+        step = within(watch, done / len(pairs), 1 / len(pairs))
+        X, y, weights = pair_problem(encoder, points, pair, settings)
+        members, reached = points.members(pair), []
+        path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
+        for tally, estimate in zip(tallies, path, strict=True):
+            if estimate is None:
+                break
+            tally.terms.append((members, estimate.w, estimate.b))
+            tally.norm_squared = max(tally.norm_squared, estimate.norm_squared)
+            slack = 1 - estimate.margins
+            tally.slack += float(slack[slack > SEARCH_GAP].sum())  # the rest lie on the margin
+            tally.is_support[members[estimate.alpha > 0]] = True
+            reached.append(tally)
+        if not (tallies := reached):
+            return
+    for tally in tallies:
+        boundaries = tally.boundaries(encoder, points, kernel)
+        threshold = settings.threshold if len(pairs) == 1 else 0.0
+        predictor = Predictor(points.classes, encoder, boundaries, threshold)
+        margin = 2 / math.sqrt(tally.norm_squared) if tally.norm_squared > 0 else math.inf
+        yield Attempt(tally.C, predictor, margin, tally.slack, int(tally.is_support.sum()))
+
+
+class _Tally:
+    """What the pairs have given so far for one C."""
+
+    def __init__(self, C: float, count: int) -> None:
+        self.C = C
+        self.terms: list[tuple[Indices, Floats, float]] = []  # each pair's points, weights and b
+        self.norm_squared = self.slack = 0.0
+        self.is_support = np.zeros(count, np.bool_)
+
+    def boundaries(
+        self, encoder: Encoder, points: Points, kernel: Kernel | None
+    ) -> Hyperplanes | KernelSums:
+        if kernel is not None:
+            terms = [(members[w != 0], w[w != 0], b) for members, w, b in self.terms]
+            return KernelSums.of(kernel, encoder, points, terms)
+        weights = np.column_stack([w / encoder.scale for _, w, _ in self.terms])
+        biases = np.array([b for _, _, b in self.terms])
+        return Hyperplanes(weights, biases - encoder.offset @ weights)

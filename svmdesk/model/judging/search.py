@@ -1,0 +1,231 @@
+"""The search for the best model: a race over the folds, on a grid that grows where it must."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from svmdesk.model.arrays import Codes, Mask
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.judging.attempts import quick_attempts
+from svmdesk.model.judging.choice import chosen, corrected, scores_of
+from svmdesk.model.judging.folds import Split
+from svmdesk.model.judging.grids import central_steps, rung, step_near
+from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.training import scaling_for
+from svmdesk.model.parallel import side_by_side
+from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.settings import KernelName, Settings
+
+# The first grid, in rungs from the middling value. The linear machine takes every other rung.
+_LINEAR_STEPS = range(-4, 5, 2)
+_COST_STEPS = range(-1, 5)
+_GAMMA_STEPS = range(-2, 2)
+_MOST_EXTENSIONS = 8  # for each kernel
+_SURE = 2.0  # standard errors by which a model must be out of the running to be dropped
+
+Place = tuple[KernelName, int, int]  # on the grid: the rungs of C and of γ
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The settings that all models share. Their C and their γ are among those if they are fixed."""
+
+    settings: Settings
+    kernels: tuple[KernelName, ...]
+    has_fixed_cost: bool = False
+
+
+@dataclass(eq=False)
+class _Entrant:
+    place: Place
+    settings: Settings
+    predicted: Codes
+    margins: dict[int, float] = field(default_factory=dict)  # for each fold that it has done
+    is_out: bool = False
+
+    @property
+    def done(self) -> int:
+        return len(self.margins)
+
+    @property
+    def preference(self) -> tuple[bool, float, float]:
+        margin = float(np.mean(list(self.margins.values())))
+        # Rounded, so that of equal margins the smallest C comes first.
+        return not self.settings.is_linear, -float(f"{margin:.3g}"), self.settings.C
+
+
+def search(split: Split, scope: Scope, watch: Watch = unwatched) -> Iterator[Search]:
+    """The standings after each round; the last has the corrected score. Any thread may call it."""
+    race, progress = _Race(split, scope), 0.0
+    while runners := race.runners() or race.extend():
+        to_come = sum(split.count - entrant.done for entrant in runners)
+        this_round = sum(len(race.next_folds(entrant)) for entrant in runners)
+        share = 0.9 * (1 - progress) * this_round / to_come  # the grid may yet grow
+        race.run(runners, within(watch, progress, share))
+        progress += share
+        race.drop_the_hopeless()
+        yield race.standings()
+    finalists = race.furthest()
+    is_right, strata = race.answers(finalists, split.count)
+    interval = corrected(is_right, strata, split.groups, within(watch, progress))
+    yield replace(race.standings(), corrected=interval)
+
+
+class _Race:
+    def __init__(self, split: Split, scope: Scope) -> None:
+        self._split, self._scope = split, scope
+        self._entrants: dict[Place, _Entrant] = {}
+        self._failed = set[Place]()
+        self._extensions = dict.fromkeys(scope.kernels, 0)
+        encoder = Encoder.learn(split.dataset)
+        points = encoder.points(split.dataset)
+        for kernel in scope.kernels:
+            settings = replace(scope.settings, kernel=kernel)
+            scaling = scaling_for(encoder, points, settings)
+            if settings.is_linear:
+                variance = float(np.square(points.spreads / scaling.scale).sum())
+                cost = 2 * (step_near(1 / variance) // 2 + 1) if variance > 1e-300 else 0
+                self._enter([(kernel, cost + step, 0) for step in _LINEAR_STEPS])
+            else:
+                cost, gamma = central_steps(scaling, points, settings)
+                steps = product(_COST_STEPS, _GAMMA_STEPS)
+                self._enter([(kernel, cost + across, gamma + up) for across, up in steps])
+
+    def runners(self) -> list[_Entrant]:
+        """A kernel waits while a linear model is faultless, as it could not be chosen over that."""
+        running = [each for each in self._entrants.values() if not each.is_out]
+        if any(each.settings.is_linear and self._is_faultless(each) for each in running):
+            running = [each for each in running if each.settings.is_linear]
+        return [each for each in running if each.done < self._split.count]
+
+    def next_folds(self, entrant: _Entrant) -> range:
+        """One at first, as most models go no further; then one for each core."""
+        return range(entrant.done, min(self._split.count, entrant.done + 2 if entrant.done else 1))
+
+    def run(self, runners: list[_Entrant], watch: Watch) -> None:
+        paths: dict[tuple[Settings, int], dict[float, _Entrant]] = {}
+        for entrant in runners:
+            for fold in self.next_folds(entrant):
+                shared = replace(entrant.settings, C=1.0), fold
+                paths.setdefault(shared, {})[entrant.settings.C] = entrant
+        tasks = [partial(self._fit, *shared, by_cost) for shared, by_cost in paths.items()]
+        for failed in list(side_by_side(tasks, watch)):
+            for place in failed:
+                self._failed.add(place)
+                self._entrants.pop(place, None)
+        if not self._entrants:
+            raise NotCertified
+
+    def drop_the_hopeless(self) -> None:
+        """Those that trail the leader, on the same rows, by surely more than a standard error.
+
+        Each kernel's own leader stays, so that the kernels can be compared on all the rows.
+        """
+        running = [each for each in self._entrants.values() if not each.is_out]
+        for done in {each.done for each in running} - {0, self._split.count}:
+            rivals = [each for each in running if each.done >= done]
+            rivals.sort(key=lambda each: each.preference)
+            is_right, strata = self.answers(rivals, done)
+            (scores,), (errors,) = scores_of(np.ones((1, len(strata))), is_right, strata)
+            leader = int(scores.argmax())
+            final_error = errors[leader] * math.sqrt(done / self._split.count)
+            sizes = np.bincount(strata)
+            weights = 1 / (np.count_nonzero(sizes) * sizes[strata])
+            spreads = np.sqrt(weights**2 @ (is_right != is_right[:, [leader]]))
+            trails = scores[leader] - scores - _SURE * spreads > final_error
+            led = set[KernelName]()
+            for place in np.argsort(-scores, kind="stable"):
+                entrant = rivals[place]
+                if entrant.done == done and trails[place] and entrant.settings.kernel in led:
+                    entrant.is_out = True
+                led.add(entrant.settings.kernel)
+
+    def extend(self) -> list[_Entrant]:
+        """Enter the missing neighbours of each kernel's highest score, and return the runners."""
+        finalists = self.furthest()
+        if any(map(self._is_faultless, finalists)):
+            return []
+        standings = self.standings()
+        least = standings.best.score - _SURE * standings.error  # to have a chance
+        for kernel, extensions in self._extensions.items():
+            own = [each for each in finalists if each.settings.kernel == kernel]
+            if not own or extensions == _MOST_EXTENSIONS:
+                continue
+            top = max(own, key=lambda each: self._candidate(each).score)
+            names_one_class = (top.predicted == top.predicted[0]).all()  # as its neighbours would
+            if names_one_class or self._candidate(top).score < least:
+                continue
+            _, cost, gamma = top.place
+            stride = 2 if kernel == "linear" else 1
+            steps = product((-stride, 0, stride), (-1, 0, 1))
+            if self._enter([(kernel, cost + across, gamma + up) for across, up in steps]):
+                self._extensions[kernel] += 1
+        return self.runners()
+
+    def furthest(self) -> list[_Entrant]:
+        """Those that have done most folds, in the order of preference."""
+        most = max(each.done for each in self._entrants.values())
+        ahead = [each for each in self._entrants.values() if each.done == most]
+        return sorted(ahead, key=lambda each: each.preference)
+
+    def answers(self, entrants: list[_Entrant], folds: int) -> tuple[Mask, Codes]:
+        """Rows × models: who was right in the first folds; and the strata that count alike."""
+        rows = self._split.folds < folds
+        truth = self._split.dataset.membership[rows]
+        is_right = np.column_stack([each.predicted[rows] == truth for each in entrants])
+        return is_right, truth if self._scope.settings.balanced else np.zeros_like(truth)
+
+    def standings(self) -> Search:
+        finalists = self.furthest()
+        is_right, strata = self.answers(finalists, finalists[0].done)
+        scores, errors = scores_of(np.ones((1, len(strata))), is_right, strata)
+        best = self._candidate(finalists[chosen(scores, errors)[0]])
+        everyone = sorted(self._entrants.values(), key=lambda each: each.preference)
+        candidates, error = tuple(map(self._candidate, everyone)), float(errors[0, scores.argmax()])
+        sizes = self._split.dataset.sizes
+        baseline = 1 / len(sizes) if self._scope.settings.balanced else max(sizes) / sum(sizes)
+        return Search(candidates, best, error, self._split.count, baseline)
+
+    def _enter(self, places: list[Place]) -> bool:
+        """Returns whether any was new. What is fixed, or does not apply, has only the rung 0."""
+        scope, before = self._scope, len(self._entrants)
+        for kernel, cost, gamma in places:
+            settings = replace(scope.settings, kernel=kernel)
+            if scope.has_fixed_cost:
+                cost = 0
+            else:
+                settings = replace(settings, C=rung(cost))
+            if settings.is_linear or settings.gamma is not None:
+                gamma = 0
+            else:
+                settings = replace(settings, gamma=rung(gamma))
+            place = kernel, cost, gamma
+            if place not in self._entrants and place not in self._failed:
+                predicted = np.zeros(self._split.dataset.count, np.int16)
+                self._entrants[place] = _Entrant(place, settings, predicted)
+        return len(self._entrants) > before
+
+    def _fit(
+        self, settings: Settings, number: int, by_cost: dict[float, _Entrant], watch: Watch
+    ) -> list[Place]:
+        """Returns those for which no answer was found."""
+        fold = self._split.fold(number)
+        for attempt in quick_attempts(fold.encoder, fold.points, settings, sorted(by_cost), watch):
+            entrant = by_cost.pop(attempt.C)
+            decisions = attempt.predictor.decide(fold.X, watch)
+            entrant.predicted[fold.held] = fold.places[decisions.classes]
+            entrant.margins[number] = attempt.margin
+        return [entrant.place for entrant in by_cost.values()]
+
+    def _is_faultless(self, entrant: _Entrant) -> bool:
+        return entrant.done > 0 and bool(self.answers([entrant], entrant.done)[0].all())
+
+    def _candidate(self, entrant: _Entrant) -> Candidate:
+        is_right, strata = self.answers([entrant], entrant.done)
+        scores, _ = scores_of(np.ones((1, len(strata))), is_right, strata)
+        return Candidate(entrant.settings, scores.item(), float(is_right.mean()), entrant.done)

@@ -1,0 +1,83 @@
+"""Cross-validation of one model, with every fit certified."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmdesk.model.arrays import Codes, Floats, Mask
+from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.model.judging.folds import Fold, Split
+from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.learning.training import train
+from svmdesk.model.progress import Watch, within
+
+MOST_EXAM_ROWS = 2000  # of all the exams together
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """A model with some rows that it has not seen, kept to put further questions to it."""
+
+    predictor: Predictor
+    X: Floats
+    truth: Codes
+    places: Codes  # of the predictor's classes, among all
+
+
+def cross_validate(split: Split, whole: Classifier, watch: Watch) -> tuple[HeldOut, list[Exam]]:
+    """`whole` was trained on all the rows. It gives the settings, and a start for each fit.
+
+    A fold of one row makes no exam.
+    """
+    held_out, exams = HeldOut.awaiting(split), []
+    numbers = list(range(split.count))
+    if split.count == split.dataset.count:
+        held_out.predicted[:], held_out.scores[:] = whole.training.classes, whole.training.scores
+        numbers = np.flatnonzero(_may_matter(split, whole)).tolist()
+    for done, number in enumerate(numbers):
+        step = within(watch, done / len(numbers), 1 / len(numbers))
+        fold = split.fold(number)
+        predictor = _refitted(fold, whole, step).predictor
+        held_out.enter(fold, predictor.decide(fold.X, step))
+        if split.wanted is not None:
+            truth = split.dataset.membership[fold.held]
+            exam = Exam(predictor, fold.X, truth, fold.places)
+            exams.append(sampled(exam, max(2, MOST_EXAM_ROWS // split.count)))
+    return held_out, exams
+
+
+def sampled(exam: Exam, most: int) -> Exam:
+    if len(exam.X) <= most:
+        return exam
+    rows = np.random.default_rng(0).choice(len(exam.X), most, replace=False)
+    return replace(exam, X=exam.X[rows], truth=exam.truth[rows])
+
+
+def _refitted(fold: Fold, whole: Classifier, watch: Watch) -> Classifier:
+    try:
+        return train(fold.encoder, fold.points, whole.settings, whole, watch)
+    except NotSeparable:  # a fold fills gaps in its own way
+        raise InputError("Within a fold, the classes overlap.", Remedy("soft")) from None
+    except NotCertified:
+        message = "Within a fold, no answer could be proved optimal in double precision."
+        is_scaled = whole.settings.standardize
+        raise InputError(message, Remedy("smaller_cost" if is_scaled else "standardize")) from None
+
+
+def _may_matter(split: Split, whole: Classifier) -> Mask:
+    """For each fold of one row, whether the model without that row could be another."""
+    dataset, settings = split.dataset, whole.settings
+    learns_more = (
+        settings.standardize
+        or settings.balanced
+        or dataset.has_text
+        or dataset.gaps.any()
+        or (settings.kernel == "rbf" and settings.gamma is None)
+    )
+    # Where b has a range, even a row with α = 0 may be one of its ends.
+    has_range = any(machine.b_range[0] != machine.b_range[1] for machine in whole.machines)
+    matters = np.full(dataset.count, learns_more or has_range)
+    matters[split.folds[whole.support]] = True
+    return matters

@@ -1,0 +1,192 @@
+"""How good a model is, in words, and what may make that look better than it is."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmdesk.analysis.evaluation import Copies, Evaluation
+from svmdesk.data.wording import counted, first_few, listed, quoted
+from svmdesk.model.arrays import Floats
+from svmdesk.model.errors import Remedy
+from svmdesk.model.judging.calibration import Calibration
+from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.judging.importance import Importance
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.learning.reasons import column_effects
+from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.prediction import prediction_caveats
+from svmdesk.phrasing.validation import score_name, split_notes
+
+_NAMES_SHOWN = 4
+_REASONS = 3
+_RARE = 0.5  # of the largest class's rows
+_MOSTLY_MISSED = 0.5  # recall
+
+
+def interval_text(interval: Interval) -> str:
+    return f"{percent(interval.score)} ({100 * interval.low:.1f}–{percent(interval.high)})"
+
+
+def headline(evaluation: Evaluation) -> str:
+    kind = "Held-out" if evaluation.test is None else "Test"
+    return (
+        f"{kind} {score_name(evaluation.balanced)} {interval_text(evaluation.score)}, "
+        f"baseline {percent(evaluation.baseline)}"
+    )
+
+
+def guessing_verdict(evaluation: Evaluation) -> str:
+    """Empty if the whole interval lies above the baseline."""
+    if evaluation.score.score <= evaluation.baseline:
+        return "No better than guessing."
+    return (
+        "It may be no better than guessing." if evaluation.score.low <= evaluation.baseline else ""
+    )
+
+
+def method_sentence(evaluation: Evaluation) -> str:
+    rows, split = counted(evaluation.held_out.rows.count, "row"), evaluation.split
+    if split is None:
+        assert evaluation.test is not None
+        how = f"Judged on {rows} of {evaluation.test.table.name}"
+    elif split.wanted is None:
+        how = (
+            f"Judged on {rows}, leaving out one {'' if split.groups is None else 'group '}at a time"
+        )
+    else:
+        how = f"Judged on {rows}, each held out in one of {split.count} folds"
+    if split is not None and split.groups is not None:
+        group = evaluation.analysis.document.validation.group
+        columns = evaluation.analysis.table.columns
+        how += f", grouped by {'copies' if group is None else columns[group].name}"
+    sentence = f"{how}. The interval is for 95%."
+    if (search := evaluation.search) is not None:
+        plain = percent(evaluation.held_out.confusion.score(evaluation.balanced))
+        models = counted(len(search.candidates), "model")
+        sentence += f" The score is corrected for the choice among {models}; uncorrected, {plain}."
+    return sentence
+
+
+def figures_sentence(evaluation: Evaluation) -> str:
+    confusion, ranking = evaluation.held_out.confusion, evaluation.ranking
+    accuracy, balanced = percent(confusion.accuracy), percent(confusion.score(balanced=True))
+    text = (
+        f"{confusion.errors:,} of {confusion.total:,} wrong: accuracy {accuracy} "
+        f"(baseline {percent(confusion.baseline)}), balanced accuracy {balanced}"
+    )
+    return f"{text}." if ranking is None else f"{text}, AUC {ranking.auc:.3f}."
+
+
+def evaluation_notes(evaluation: Evaluation) -> list[Note]:
+    """Those that are `urgent` put the score itself in doubt."""
+    notes = [*model_warnings(evaluation.held_out, evaluation.balanced)]
+    notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
+    notes += telling_warnings(evaluation.telling)
+    if evaluation.test is None:
+        notes += map(Note, split_notes(evaluation.split))
+    else:
+        notes += map(Note, prediction_caveats(evaluation.test))
+        if left := len(evaluation.test.table.lines) - evaluation.held_out.rows.count:
+            reason = "for a missing value or class, or for being of another class"
+            notes.append(Note(f"Not judged: {counted(left, 'test row')}, {reason}."))
+    if evaluation.test is None and evaluation.analysis.required_classifier().threshold:
+        notes.append(
+            Note("A threshold that was picked by these rows makes them look a little better.")
+        )
+    return notes
+
+
+def model_warnings(held_out: HeldOut, balanced: bool) -> Iterator[Note]:
+    confusion, classes = held_out.confusion, held_out.rows.classes
+    remedy = Remedy("search" if balanced or len(set(confusion.sizes)) == 1 else "balanced")
+    if confusion.only_class is not None and np.count_nonzero(confusion.sizes) > 1:
+        text = f"The model gives every row the same class, {quoted(classes[confusion.only_class])}."
+        yield Note(text, remedy, urgent=True)
+    elif missed := _rare_and_missed(confusion):
+        found = [
+            f"{quoted(classes[place])} ({confusion.counts[place, place]:,} of "
+            f"{confusion.sizes[place]:,} found)"
+            for place in missed[:_NAMES_SHOWN]
+        ]
+        subject = "A rare class is" if len(missed) == 1 else "Rare classes are"
+        yield Note(f"{subject} mostly missed: {listed(found, len(missed))}.", remedy, urgent=True)
+
+
+def copy_warnings(held_out: HeldOut, copies: Copies, balanced: bool) -> Iterator[Note]:
+    """It is urgent if the score that is free of them falls below the interval."""
+    if not (count := int(np.count_nonzero(copies.rows))):
+        return
+    text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} judged."
+    fair, scores = 0.0, []
+    if not copies.rows.all():
+        fair = held_out.confusion_among(~copies.rows).score(balanced)
+        scores.append(f"{percent(fair)} without them")
+    if copies.regrouped is not None:
+        fair = copies.regrouped.confusion.score(balanced)
+        scores.append(f"{percent(fair)} if copies are held out together")
+    if scores:
+        text += f" The {score_name(balanced)} is {listed(scores)}."
+    remedy = Remedy("group_copies") if copies.regrouped is not None else None
+    yield Note(text, remedy, urgent=fair < held_out.interval(balanced).low)
+
+
+def telling_warnings(columns: tuple[str, ...]) -> Iterator[Note]:
+    if columns:
+        names = first_few([quoted(name) for name in columns], _NAMES_SHOWN)
+        yield Note(
+            f"{names if len(columns) == 1 else f'Each of {names}'} alone gives the class away. "
+            "A row number, or anything recorded after the class was known, must be left out.",
+            Remedy("exclude", columns),
+            urgent=True,
+        )
+
+
+def share_text(share: float) -> str:
+    return "–" if np.isnan(share) else percent(share)
+
+
+def class_rows(held_out: HeldOut) -> list[tuple[str, str, str, str]]:
+    """For each class: its name, its rows, its precision and its recall."""
+    confusion = held_out.confusion
+    figures = zip(confusion.sizes, confusion.precisions, confusion.recalls, strict=True)
+    return [
+        (name, f"{size:,}", share_text(precision), share_text(recall))
+        for name, (size, precision, recall) in zip(held_out.rows.classes, figures, strict=True)
+    ]
+
+
+def probability_sentence(calibration: Calibration, threshold: float, positive: str) -> str:
+    chance = percent(calibration.probability(threshold))
+    if not calibration.slope:
+        return f"The scores tell nothing, so {quoted(positive)} has a probability of {chance}."
+    return (
+        f"At the threshold, {number(threshold)}, {quoted(positive)} has a probability of {chance}."
+    )
+
+
+def importance_title(importance: Importance, balanced: bool, positive: str) -> str:
+    return {
+        "weights": f"weight × spread; to the right speaks for {positive}",
+        "spreads": "how far the column moves a pair's score",
+        "shuffling": f"held-out {score_name(balanced)} lost by shuffling the column",
+    }[importance.kind]
+
+
+def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -> str:
+    """“Sex +1.3; Age −0.21; Fare +0.08”: the columns that moved a row's score most."""
+    effects = np.nan_to_num(column_effects(predictor, means, x))
+    largest = np.argsort(-np.abs(effects), kind="stable")[:_REASONS].tolist()
+    return joint.join(
+        f"{predictor.encoder.columns[place]} {'+' if effect > 0 else ''}{number(effect, 3)}"
+        for place in largest
+        if (effect := float(effects[place]))
+    )
+
+
+def _rare_and_missed(confusion: Confusion) -> list[int]:
+    sizes = np.array(confusion.sizes)
+    places = np.flatnonzero((sizes <= _RARE * sizes.max()) & (confusion.recalls < _MOSTLY_MISSED))
+    return sorted(places.tolist(), key=lambda place: -sizes[place])

@@ -1,0 +1,77 @@
+"""The search for the best model: its standings, its choice, and the reason for that."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from svmdesk.model.judging.standings import Search
+from svmdesk.phrasing.notation import percent
+from svmdesk.phrasing.validation import choice_sentence, model_name, score_name, side_by_side
+from svmdesk.view.evaluate.text_table import TextTable
+from svmdesk.view.panels.panel import Panel
+from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.workspace.searcher import Searcher
+from svmdesk.workspace.workspace import Workspace
+
+_INTRODUCTION = (
+    "Find best model compares linear and RBF machines over C and γ, on the columns that are ticked "
+    "under Data. It standardises them, and leaves out what looks like an identifier. It judges by "
+    "accuracy, or by balanced accuracy if Balance classes is ticked."
+)
+
+
+class BestTab(Panel):
+    def __init__(self, workspace: Workspace, searcher: Searcher) -> None:
+        super().__init__(workspace)
+        self._searcher = searcher
+        self.verdict = label(name="The choice")
+        self.use = button("", searcher.use_best)
+        self.rivals = TextTable("The baseline and the best of each kind", range(1, 2), 2)
+        self.everyone = TextTable("Every model tried", range(1, 2), 2)
+        self._heading = label("Every model tried, from the simplest on", FAINT)
+        layout = fill(
+            QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
+        )
+        layout.addWidget(self.everyone, 100)
+        fill(layout, None, label(_INTRODUCTION, FAINT, name="What the search does"))
+        self._shown: Search | None = None
+        searcher.changed.connect(self.refresh_if_visible)
+
+    def refresh(self) -> None:
+        searcher, document = self._searcher, self.workspace.document
+        search = None if self.workspace.view.answer_hidden else searcher.standings
+        self.verdict.setText(_verdict(searcher, search))
+        is_over = search is not None and search.corrected is not None
+        self.use.setText("Use it again" if is_over else "Use the best so far")
+        is_in_use = search is not None and search.best.settings == document.settings
+        self.use.setVisible(search is not None and not (is_in_use or searcher.runner.busy))
+        for widget in (self.rivals, self._heading, self.everyone):
+            widget.setVisible(search is not None)
+        if search is not None and search is not self._shown:
+            self._shown = search
+            self._fill_tables(search)
+
+    def _fill_tables(self, search: Search) -> None:
+        header = "model", f"{score_name(search.best.settings.balanced)} in the search", ""
+        self.rivals.show_all(header, side_by_side(search))
+        self.rivals.fit_rows(5)
+        rows = [
+            (
+                model_name(each.settings),
+                percent(each.score),
+                f"after {each.folds} of {search.folds} folds" if each.folds < search.folds else "",
+            )
+            for each in search.candidates
+        ]
+        self.everyone.show_all(header, rows)
+
+
+def _verdict(searcher: Searcher, search: Search | None) -> str:
+    if searcher.refusal is not None:
+        return str(searcher.refusal)
+    if search is None:
+        return "Trying every model on the first fold…" if searcher.runner.busy else "No search yet."
+    if search.corrected is not None:
+        return choice_sentence(search)
+    best = (
+        f"The best so far is {model_name(search.best.settings)}, with {percent(search.best.score)}."
+    )
+    return best if searcher.runner.busy else f"The search was stopped. {best}"

@@ -1,0 +1,109 @@
+"""The confusion matrix, each class's precision and recall, and the rows behind a cell."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QGridLayout
+
+from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.data.wording import counted, quoted
+from svmdesk.drawing.charts.confusion import confusion_chart
+from svmdesk.model.arrays import Indices
+from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.notation import number
+from svmdesk.view.evaluate.chart_view import ChartView
+from svmdesk.view.evaluate.tab import EvaluationTab
+from svmdesk.view.evaluate.text_table import TextTable
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import FAINT, label
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.workspace import Workspace
+
+_HINT = "Click a cell to select its rows."
+
+
+class ErrorsTab(EvaluationTab):
+    def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
+        super().__init__(workspace, evaluator)
+        self.matrix = ChartView("Confusion matrix", theme, is_clickable=True)
+        self.matrix.picked.connect(lambda across, up, _: self._pick((round(across), round(up))))
+        self.matrix.pointed.connect(self._point_at)
+        self.classes = TextTable("Precision and recall of each class", range(1, 4), 0)
+        self.classes.setMinimumWidth(16 * self.fontMetrics().height())
+        self.figures = label(name="Held-out figures")
+        self.caption = label(_HINT, FAINT, name="The rows of the cell")
+        self.rows = TextTable("The rows of the cell", range(1, 2), 2)
+        self.rows.selectionModel().currentRowChanged.connect(self._select_one)
+        self.rows.hide()
+        grid = QGridLayout(self)
+        grid.addWidget(self.matrix, 0, 0, 2, 1)
+        grid.addWidget(self.classes, 0, 1)
+        grid.addWidget(self.figures, 1, 1)
+        grid.addWidget(self.caption, 2, 0, 1, 2)
+        grid.addWidget(self.rows, 3, 0, 1, 2)
+        grid.setColumnStretch(0, 3)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(0, 1)
+        self._picked: tuple[int, int] | None = None
+        self._places: Indices = np.empty(0, np.intp)  # of the picked cell's rows, among the judged
+
+    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self._picked = None
+        self.rows.hide()
+        self._point_at(None)
+        self._draw()
+        rows = wording.class_rows(evaluation.held_out) if evaluation else []
+        self.classes.show_all(("class", "rows", "precision", "recall"), rows)
+        self.figures.setText(wording.figures_sentence(evaluation) if evaluation else "")
+
+    def _draw(self) -> None:
+        held_out = self.shown and self.shown.held_out
+        self.matrix.show_chart(
+            confusion_chart(held_out.confusion, held_out.rows.classes, self._picked)
+            if held_out
+            else None
+        )
+
+    def _pick(self, cell: tuple[int, int]) -> None:
+        if (evaluation := self.shown) is None or cell == self._picked:
+            return
+        held_out, model = evaluation.held_out, evaluation.analysis.trained
+        self._picked = predicted, truth = cell
+        is_in_cell = (held_out.rows.membership == truth) & (held_out.predicted == predicted)
+        places = self._places = np.flatnonzero(is_in_cell)
+
+        def texts(row: int) -> tuple[str, str, str]:
+            place = int(places[row])
+            reasons = wording.reasons(model.predictor, model.means, evaluation.X[place])
+            return held_out.rows.point_name(place), number(float(held_out.scores[place])), reasons
+
+        self.rows.show_rows(
+            ("row", "score", "what moves it most in the final model"), len(places), texts
+        )
+        self.rows.fit_rows(5)
+        self.rows.setVisible(len(places) > 0)
+        self._select(places)
+        self._point_at(None)
+        self._draw()
+
+    def _select_one(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self._select(self._places[[current.row()]])
+
+    def _select(self, places: Indices) -> None:
+        if self.shown is not None and self.shown.test is None:  # a test file's are not the points
+            self.workspace.select_rows(self.shown.held_out.rows.rows[places])
+
+    def _point_at(self, values: tuple[float, float] | None) -> None:
+        cell = self._picked if values is None else (round(values[0]), round(values[1]))
+        if cell is None or self.shown is None:
+            self.caption.setText(_HINT)
+            return
+        held_out, (predicted, truth) = self.shown.held_out, cell
+        rows, names = int(held_out.confusion.counts[truth, predicted]), held_out.rows.classes
+        text = (
+            f"{counted(rows, 'row')} of {quoted(names[truth])} taken for {quoted(names[predicted])}"
+        )
+        if truth == predicted:
+            text = f"{counted(rows, 'row')} of {quoted(names[truth])} got right"
+        is_selected = cell == self._picked and rows and self.shown.test is None
+        self.caption.setText(text + (", now selected." if is_selected else "."))

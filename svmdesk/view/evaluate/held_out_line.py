@@ -1,0 +1,82 @@
+"""The held-out score beside the baseline, in two lines of the side panel."""
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.data.wording import counted
+from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.notation import percent
+from svmdesk.phrasing.validation import score_name
+from svmdesk.view.widgets.plain import ALARM, FAINT, button, fill, label, tip
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.workspace import Workspace
+
+_INK = QPalette.ColorRole.WindowText
+
+
+class HeldOutLine(QWidget):
+    """Its height never changes, so nothing below it jumps."""
+
+    def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
+        super().__init__()
+        self._workspace, self._evaluator = workspace, evaluator
+        self.score, self.remark = label(), label(role=FAINT)
+        self.score.setAccessibleDescription("Held-out score")
+        for line in (self.score, self.remark):
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.ask = button("Work it out", evaluator.start, "It takes a few more fits")
+        lines = fill(QVBoxLayout(), self.score, self.remark)
+        lines.setSpacing(1)
+        layout = fill(QHBoxLayout(self), lines, self.ask)
+        layout.setContentsMargins(9, 0, 9, 6)
+        layout.setStretch(0, 1)
+        self._shown: object = self
+        evaluator.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        evaluator, workspace = self._evaluator, self._workspace
+        has_model = workspace.figure.analysis.classifier is not None
+        state = evaluator.evaluation, evaluator.refusal, evaluator.needs_asking, has_model
+        if state == self._shown:  # as at every step of a drag
+            return
+        self._shown, hint, is_alarming = state, "", False
+        score, remark = "Held out: …" if has_model else "", ""
+        if (evaluation := evaluator.evaluation) is not None:
+            score, (remark, is_alarming) = _score(evaluation), _remark(evaluation)
+            hint = f"{wording.headline(evaluation)}. {wording.method_sentence(evaluation)}"
+        elif evaluator.refusal is not None and has_model:
+            score, remark, hint = (
+                "Held out: none",
+                "The Evaluate page says why.",
+                str(evaluator.refusal),
+            )
+        elif evaluator.needs_asking:
+            score = "Held out: not worked out"
+        self.score.setText(score)
+        self.score.setForegroundRole(FAINT if evaluation is None else _INK)
+        self.remark.setText(remark)
+        self.remark.setForegroundRole(ALARM if is_alarming else FAINT)
+        self.ask.setVisible(evaluation is None and evaluator.needs_asking)
+        self.setToolTip(tip(hint) if hint else "")
+
+
+def _score(evaluation: Evaluation) -> str:
+    kind = "Held out" if evaluation.test is None else "Test file"
+    score = wording.interval_text(evaluation.score)
+    return f"{kind}: {score}, baseline {percent(evaluation.baseline)}"
+
+
+def _remark(evaluation: Evaluation) -> tuple[str, bool]:
+    if verdict := wording.guessing_verdict(evaluation):
+        return verdict, True
+    if warnings := sum(note.urgent for note in wording.evaluation_notes(evaluation)):
+        return f"{counted(warnings, 'warning')} on the Evaluate page.", True
+    measure = score_name(evaluation.balanced).capitalize()
+    return (
+        f"{measure}, corrected for the search."
+        if evaluation.search
+        else f"{measure} on unseen rows.",
+        False,
+    )

@@ -1,0 +1,27 @@
+"""Which columns matter to the model."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.drawing.charts.evaluation import what_matters
+from svmdesk.view.evaluate.chart_view import ChartView
+from svmdesk.view.evaluate.tab import EvaluationTab
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import FAINT, fill, label
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.workspace import Workspace
+
+_CAUTION = (
+    "Columns that say the same thing share their credit, and none of this shows a cause. "
+    "For one row, select it and see the Point panel."
+)
+
+
+class ImportanceTab(EvaluationTab):
+    def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
+        super().__init__(workspace, evaluator)
+        self.chart = ChartView("What matters", theme)
+        fill(QVBoxLayout(self), self.chart, label(_CAUTION, FAINT, name="Caution"))
+
+    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self.chart.show_chart(what_matters(evaluation) if evaluation else None)

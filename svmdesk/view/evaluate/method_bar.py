@@ -1,0 +1,96 @@
+"""The controls for how rows are held out: folds or a test file, and groups."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmdesk.analysis.evaluation import check_test_table
+from svmdesk.data.table import Table
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+from svmdesk.view import dialogs
+from svmdesk.view.panels.panel import Panel
+from svmdesk.view.remedies import offer_to_reread
+from svmdesk.view.widgets.plain import chooser, fill, offer
+from svmdesk.workspace.choosing import hold_out_by
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.opening import Source
+from svmdesk.workspace.workspace import Workspace
+
+_FOLDS = 3, 5, 10
+_TEST, _NEW_TEST, _COPIES = "test", "new test", "copies"
+
+
+class MethodBar(Panel):
+    def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
+        super().__init__(workspace)
+        self._evaluator = evaluator
+        self.method = chooser("How rows are held out", lambda _: self._choose_method())
+        self.groups = chooser("Which rows are held out together", lambda _: self._choose_groups())
+        self.groups.setToolTip("Rows of one group, such as one patient's, are held out together")
+        fill(QHBoxLayout(self), self.method, self.groups).setContentsMargins(0, 0, 0, 0)
+        self._shown: object = None
+        evaluator.changed.connect(self.refresh_if_visible)
+
+    def refresh(self) -> None:
+        document, test = self.workspace.document, self._evaluator.test
+        validation, state = document.validation, (document.table, document.choices.label)
+        if self._shown == (state, validation, test):
+            return
+        self._shown = state, validation, test
+        counts = sorted({*_FOLDS, validation.folds or _FOLDS[0]})
+        methods: list[tuple[str, object]] = [(f"{count} folds", count) for count in counts]
+        methods.append(("Leave one out", None))
+        methods += [(f"Test on {test.name}", _TEST)] if test else []
+        offer(
+            self.method,
+            [*methods, ("A test file…", _NEW_TEST)],
+            _TEST if test else validation.folds,
+        )
+        groups: list[tuple[str, object]] = [("No groups", None), ("Copies together", _COPIES)]
+        groups += [
+            (f"Groups by {column.name}", index)
+            for index, column in enumerate(document.table.columns)
+            if index != document.choices.label or index == validation.group
+        ]
+        offer(self.groups, groups, _COPIES if validation.groups_copies else validation.group)
+        self.groups.setEnabled(test is None)
+
+    def use_test_file(self, source: Source, instead: dialogs.Offer | None = None) -> None:
+        """`instead` is offered if the file can be read, but is of no use as a test."""
+        analysis, path = self.workspace.figure.analysis, source.content
+        assert isinstance(path, Path)
+        if analysis.classifier is None:
+            dialogs.tell(self, "There is no model to test yet.", instead)
+            return
+
+        def read(watch: Watch) -> Table:
+            return read_table(path, source.options, watch, verbatim=True)
+
+        def unread(error: InputError) -> None:
+            offer_to_reread(self, error, source, lambda again: self.use_test_file(again, instead))
+
+        if (table := dialogs.run_with_progress(self, "Reading", read, unread)) is None:
+            return
+        try:
+            check_test_table(analysis, table)
+        except InputError as error:
+            dialogs.tell(self, str(error), instead)
+        else:
+            self._evaluator.set_test(table)
+
+    def _choose_method(self) -> None:
+        chosen, self._shown = self.method.currentData(), None
+        if chosen == _NEW_TEST:
+            if path := dialogs.file_to_open(self, "Choose a table to test on"):
+                self.use_test_file(Source(path))
+        elif chosen != _TEST:
+            self._evaluator.set_test(None)
+            hold_out_by(self.workspace, folds=chosen)
+        self.refresh()
+
+    def _choose_groups(self) -> None:
+        chosen = self.groups.currentData()
+        is_copies = chosen == _COPIES
+        hold_out_by(self.workspace, group=None if is_copies else chosen, groups_copies=is_copies)

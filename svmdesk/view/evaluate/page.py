@@ -1,0 +1,143 @@
+"""The Evaluate page: the verdict and its warnings, over tabs with the grounds for it."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout
+
+from svmdesk.phrasing import evaluation as wording
+from svmdesk.view.banner import NoticeLine
+from svmdesk.view.evaluate.best_tab import BestTab
+from svmdesk.view.evaluate.errors_tab import ErrorsTab
+from svmdesk.view.evaluate.importance_tab import ImportanceTab
+from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.evaluate.sweep_tab import SweepTab
+from svmdesk.view.evaluate.threshold_tab import ThresholdTab
+from svmdesk.view.notices import Notice, Offer, label_question, obstacle_to, offers_of
+from svmdesk.view.panels.panel import Panel
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.searcher import Searcher
+from svmdesk.workspace.workspace import Workspace
+
+_MOST_NOTICES = 6
+_USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
+
+
+class EvaluatePage(Panel):
+    chosen = Signal(object)  # a remedy, or a command's id
+
+    def __init__(
+        self, workspace: Workspace, evaluator: Evaluator, searcher: Searcher, theme: Theme
+    ) -> None:
+        super().__init__(workspace)
+        self._evaluator, self._searcher = evaluator, searcher
+        self.method_bar = MethodBar(workspace, evaluator)
+        self.find_best = button("", self._find_or_stop)
+        self.report = button("Report…", lambda: self.chosen.emit("export.report"))
+        self.headline = label(name="Held-out score", bold=True)
+        self.method = label(role=FAINT, name="How it was judged")
+        self.lines = [NoticeLine(wraps=True) for _ in range(_MOST_NOTICES)]
+        for line in self.lines:
+            line.chosen.connect(self._act)
+        self.errors = ErrorsTab(workspace, evaluator, theme)
+        self.threshold = ThresholdTab(workspace, evaluator, theme)
+        self.sweep = SweepTab(workspace, theme)
+        self.importance = ImportanceTab(workspace, evaluator, theme)
+        self.best = BestTab(workspace, searcher)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName("Evaluation")
+        for tab, title in (
+            (self.errors, "Errors"),
+            (self.threshold, "Threshold"),
+            (self.sweep, "Choose C"),
+            (self.importance, "What matters"),
+            (self.best, "Best model"),
+        ):
+            self.tabs.addTab(tab, title)
+        self._lay_out()
+        for signal in (evaluator.changed, searcher.changed):
+            signal.connect(self.refresh_if_visible)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._evaluator.set_in_depth(True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._evaluator.set_in_depth(False)
+
+    def refresh(self) -> None:
+        analysis, evaluator = self.workspace.figure.analysis, self._evaluator
+        is_hidden, has_model = self.workspace.view.answer_hidden, analysis.classifier is not None
+        shown = evaluator.latest if has_model else None
+        waiting = (
+            "Holding rows out…" if has_model and not evaluator.refusal else "No held-out score"
+        )
+        self.headline.setText(wording.headline(shown) if shown else waiting)
+        is_current = shown is not None and evaluator.is_current
+        self.headline.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
+        self.method.setText(wording.method_sentence(shown) if shown else "")
+        notices = list(self._notices())
+        for place, line in enumerate(self.lines):
+            line.setVisible(place < len(notices))
+            if place < len(notices):
+                line.show_notice(notices[place])
+        is_searching = self._searcher.runner.busy
+        self.find_best.setText("Stop the search" if is_searching else "Find best model")
+        self.find_best.setEnabled(is_searching or (all(analysis.dataset.sizes) and not is_hidden))
+        self.report.setEnabled(has_model and evaluator.refusal is None)
+        self.tabs.setVisible(not is_hidden)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.threshold), not analysis.has_several_classes)
+        sweep_title = "Choose C" if analysis.document.settings.is_linear else "Choose C and γ"
+        self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
+
+    def _lay_out(self) -> None:
+        controls = row(self.method_bar, None, self.find_best, self.report)
+        controls.setStretch(0, 3)
+        top = fill(QVBoxLayout(), controls, self.headline, self.method)
+        top.setContentsMargins(12, 8, 8, 6)
+        top.setSpacing(4)
+        layout = fill(QVBoxLayout(self), top, *self.lines)
+        layout.addWidget(self.tabs, 100)
+        layout.addStretch(1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+
+    def _notices(self) -> Iterator[Notice]:
+        workspace, evaluator, figure = self.workspace, self._evaluator, self.workspace.figure
+        if workspace.view.answer_hidden:
+            yield Notice("The answer is hidden.", quiet=True)
+            return
+        for doubt in workspace.document.doubts:
+            if doubt.topic == "label":
+                yield label_question(doubt, figure.analysis)
+        if figure.analysis.classifier is None:
+            if (obstacle := obstacle_to(figure.analysis.looking_at(None))) is not None:
+                yield Notice(obstacle.text, offers_of(obstacle.remedies, workspace))
+            return
+        if (refusal := evaluator.refusal) is not None:
+            yield Notice(str(refusal), offers_of(filter(None, [refusal.remedy]), workspace))
+        elif evaluator.needs_asking:
+            yield Notice("The evaluation was stopped.", (Offer("Go on", "evaluate"),))
+        notes = wording.evaluation_notes(evaluator.latest) if evaluator.latest else []
+        if evaluator.latest and (verdict := wording.guessing_verdict(evaluator.latest)):
+            yield Notice(f"{verdict} Always naming the commonest class would do as well.")
+        for note in sorted(notes, key=lambda note: not note.urgent):
+            yield Notice(note.text, offers_of(note.remedies, workspace), quiet=not note.urgent)
+        for note in figure.table_notes:
+            if note.remedy is not None and note.remedy.setting in _USES_MORE:
+                yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=True)
+
+    def _act(self, action: object) -> None:
+        if action == "evaluate":
+            self._evaluator.start()
+        else:
+            self.chosen.emit(action)
+
+    def _find_or_stop(self) -> None:
+        if self._searcher.runner.busy:
+            self._searcher.runner.cancel()
+        else:
+            self.chosen.emit("find_best")

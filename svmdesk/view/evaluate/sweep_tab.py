@@ -1,0 +1,140 @@
+"""Held-out accuracy against C, and with a kernel over C and γ. A click uses that model."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QVBoxLayout
+
+from svmdesk.analysis.evaluation import split_of
+from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging.folds import USUAL_FOLDS, can_split
+from svmdesk.model.judging.sweep import Sweep, sweep
+from svmdesk.model.progress import Watch
+from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.validation import grid_place, sweep_notes
+from svmdesk.view.evaluate.chart_view import ChartView
+from svmdesk.view.panels.panel import Panel
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.view.widgets.progress import ProgressStrip
+from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.workspace import Workspace
+
+_PAUSE_MS = 250
+
+
+class SweepTab(Panel):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace)
+        self.runner = Runner("Trying", self)
+        self.sweep: Sweep | None = None
+        self._subject: object = None
+        self._refusal = ""
+        self.heat_map = ChartView("Heat map of C and gamma", theme, is_clickable=True)
+        self.heat_map.picked.connect(self._use_cell)
+        self.accuracy = ChartView("Accuracy against C", theme, is_clickable=True)
+        self.sizes = ChartView("Margin and slack against C", theme, is_clickable=True)
+        for view in (self.accuracy, self.sizes):
+            view.picked.connect(self._use_cost)
+        self.use_best = button(
+            "", self._use_best, "The widest margin within one standard error of the best score"
+        )
+        self.again = button("Try again", self._start)
+        self.notes = label(role=FAINT, name="Validation notes")
+        controls = row(self.use_best, self.again, None, ProgressStrip(self.runner))
+        layout = fill(QVBoxLayout(self), controls, self.notes)
+        layout.addWidget(self.heat_map, 1)
+        layout.addLayout(row(self.accuracy, self.sizes), 1)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._start)
+        self.runner.busy_changed.connect(self._draw)
+        self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
+
+    def refresh(self) -> None:
+        analysis = self.workspace.figure.analysis
+        document = analysis.document
+        shared = replace(document.settings, hard=False, C=1.0, gamma=None, threshold=0.0)
+        if self._subject != (subject := (analysis.dataset, shared, document.validation)):
+            self._subject, self.sweep, self._refusal = subject, None, ""
+            self._pause.start()
+            self.runner.cancel()
+        self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.runner.busy or self._pause.isActive():
+            self._subject = None
+            self._pause.stop()
+            self.runner.cancel()
+
+    def _start(self) -> None:
+        analysis = self.workspace.figure.analysis
+        dataset, document = analysis.dataset, analysis.document
+        settings = replace(document.settings, gamma=None, threshold=0.0)
+
+        def work(watch: Watch) -> Iterator[Sweep]:
+            folds = document.validation.folds or USUAL_FOLDS
+            split = split_of(analysis, folds) if can_split(dataset) else None
+            return sweep(dataset, settings, split, watch)
+
+        self.runner.follow(work, self._show, self._refuse)
+
+    def _show(self, result: Sweep) -> None:
+        self.sweep = result
+        self._draw()
+
+    def _refuse(self, error: InputError) -> None:
+        self.sweep, self._refusal = None, str(error)
+
+    def _draw(self) -> None:
+        analysis, result = self.workspace.figure.analysis, self.sweep
+        settings = analysis.document.settings
+        C, gamma = (
+            math.inf if settings.hard else settings.C,
+            settings.gamma or analysis.default_gamma,
+        )
+        best, is_whole = result and result.best, result is not None and result.is_whole
+        self.use_best.setText(
+            f"Use the best: {grid_place(best.C, best.gamma)}" if best else "Use the best"
+        )
+        self.use_best.setEnabled(best is not None)
+        self.again.setVisible(
+            not (is_whole or self._refusal or self.runner.busy or self._pause.isActive())
+        )
+        self.notes.setText(self._refusal or _notes(result))
+        self.heat_map.setVisible(not settings.is_linear)
+        self.heat_map.show_chart(heat_map(result, C, gamma) if result and result.gammas else None)
+        trials = result.trials_near(gamma) if result else []
+        for view, chart in ((self.accuracy, accuracy_chart), (self.sizes, sizes_chart)):
+            view.show_chart(chart(result, trials, C) if result and trials else None)
+
+    def _use_cost(self, exponent: float, _: float, gesture: object) -> None:
+        self.workspace.change_settings(
+            "Change C", gesture, C=float(f"{10**exponent:.2g}"), hard=False
+        )
+
+    def _use_cell(self, across: float, up: float, gesture: object) -> None:
+        if self.sweep is not None:
+            self._use(self.sweep.costs[round(across)], self.sweep.gammas[round(up)], gesture)
+
+    def _use_best(self) -> None:
+        if self.sweep is not None and (best := self.sweep.best) is not None:
+            self._use(best.C, best.gamma)
+
+    def _use(self, C: float, gamma: float | None, gesture: object = None) -> None:
+        title = "Change C" if gamma is None else "Change C and γ"
+        self.workspace.change_settings(title, gesture, C=C, gamma=gamma, hard=False)
+
+
+def _notes(result: Sweep | None) -> str:
+    if result is None:
+        return "Click in a chart to use that model."
+    notes = sweep_notes(result)
+    if result.split is not None:
+        notes.insert(0, f"In {result.split.count} folds. Click in a chart to use that model.")
+    if result.hard_from is not None:
+        notes.append(f"Soft equals hard from C = {number(result.hard_from)}.")
+    return " ".join(notes)

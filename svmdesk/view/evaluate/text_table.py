@@ -1,0 +1,80 @@
+"""A table of texts that are only read, and worked out only as they come into sight."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QHeaderView
+
+from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+
+_Role = Qt.ItemDataRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROWS_MEASURED = 12  # for the widths of the columns
+
+
+class _Texts(QAbstractTableModel):
+    def __init__(self, figures: range) -> None:
+        super().__init__()
+        self._figures = figures
+        self._header: Sequence[str] = ()
+        self._count = 0
+        self.texts: Callable[[int], Sequence[str]] = lambda row: ()
+
+    def show_rows(
+        self, header: Sequence[str], count: int, texts: Callable[[int], Sequence[str]]
+    ) -> None:
+        self.beginResetModel()
+        self._header, self._count, self.texts = header, count, lru_cache(maxsize=256)(texts)
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._header)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self._header[section] if role == _Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        text = self.texts(index.row())[index.column()]
+        return tip(text) if role == _Role.ToolTipRole and text else text
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return _RIGHT if column in self._figures else _LEFT
+
+
+class TextTable(RowTable):
+    def __init__(self, name: str, figures: range, stretching: int) -> None:
+        """The `figures` are the columns that stand to the right; one takes the spare room."""
+        self._texts, self._stretching = _Texts(figures), stretching
+        super().__init__(self._texts, name)
+        self._texts.setParent(self)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
+
+    def show_rows(
+        self, header: Sequence[str], count: int, texts: Callable[[int], Sequence[str]]
+    ) -> None:
+        self._texts.show_rows(header, count, texts)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(
+            self._stretching, QHeaderView.ResizeMode.Stretch
+        )
+
+    def show_all(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.show_rows(header, len(rows), rows.__getitem__)

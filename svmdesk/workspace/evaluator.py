@@ -1,0 +1,145 @@
+"""Keeps a held-out score following the model, once the user has paused."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from svmdesk.analysis.evaluation import Evaluation, evaluate, explained
+from svmdesk.data.document import Document
+from svmdesk.data.table import Table
+from svmdesk.model.errors import InputError
+from svmdesk.model.progress import Watch
+from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.trainer import effort
+from svmdesk.workspace.workspace import Workspace
+
+_PAUSE_MS = 350
+_MOST_EFFORT_UNASKED = 7_500_000  # over all refits
+
+
+class Evaluator(QObject):
+    """Any change stops its work at once, so that it never holds up a drag."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.runner = Runner("Holding rows out", self)
+        self.test: Table | None = None
+        self.latest: Evaluation | None = None  # of these columns, but perhaps of other settings
+        self.is_current = False
+        self.refusal: InputError | None = None
+        self._in_depth = self._is_stopped = False
+        self._subject: object = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._start_unasked)
+        workspace.opened.connect(lambda: self.set_test(None))
+        workspace.document_changed.connect(self._notice_change)
+        workspace.figure_changed.connect(self._follow_figure)
+        self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
+        self.runner.busy_changed.connect(self.changed)
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        """Only while it is of the model on show."""
+        return self.latest if self.is_current and self._has_model else None
+
+    @property
+    def needs_asking(self) -> bool:
+        """Whether nothing more will come without `start`."""
+        if self.runner.busy or self.refusal is not None or not self._has_model:
+            return False
+        if self.is_current:
+            return self._is_stopped and self._lacks_depth
+        return self._is_stopped or self._is_too_large
+
+    def set_test(self, table: Table | None) -> None:
+        self.test = table
+        self._notice_change()
+
+    def set_in_depth(self, in_depth: bool) -> None:
+        """In depth, any size is taken on, and the evaluation is explained as well."""
+        self._in_depth = in_depth
+        if in_depth and not self.runner.busy:
+            self.start()
+
+    def start(self) -> None:
+        self._pause.stop()
+        analysis, test, latest = self._workspace.figure.analysis, self.test, self.latest
+        if not self._has_model or self.refusal or (self.is_current and not self._lacks_depth):
+            return
+
+        def work(watch: Watch) -> Evaluation:
+            evaluation = explained(known, watch) if known else evaluate(analysis, test, watch)
+            _ = evaluation.score  # worked out here, to spare the main thread
+            return evaluation
+
+        known = latest if self.is_current else None
+        self._is_stopped = True  # unless it comes to an end
+        self.runner.start(work, self.adopt, self._refuse)
+
+    def adopt(self, evaluation: Evaluation) -> None:
+        """Take one of the present model as the latest."""
+        self.latest, self.is_current = self._brought_up_to_date(evaluation), True
+        self._is_stopped = False
+        self.start()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._pause.stop()
+        self.runner.close()
+
+    @property
+    def _has_model(self) -> bool:
+        workspace = self._workspace
+        return workspace.trainer.is_current and workspace.figure.analysis.classifier is not None
+
+    @property
+    def _lacks_depth(self) -> bool:
+        return self._in_depth and self.latest is not None and self.latest.importance is None
+
+    @property
+    def _is_too_large(self) -> bool:
+        document = self._workspace.document
+        refits = 0 if self.test else document.validation.folds or document.row_count
+        return not self._in_depth and effort(document) * refits > _MOST_EFFORT_UNASKED
+
+    def _notice_change(self) -> None:
+        document = self._workspace.document
+        if (subject := (_without_threshold(document).subject, self.test)) == self._subject:
+            return
+        self._subject, self.refusal = subject, None
+        self.is_current = self._is_stopped = False
+        if self.latest is not None and not self.latest.analysis.document.same_columns(document):
+            self.latest = None
+        self.runner.cancel()
+        self._pause.start()
+        self.changed.emit()
+
+    def _follow_figure(self) -> None:
+        if self.is_current and self.latest is not None and self._has_model:
+            self.latest = self._brought_up_to_date(self.latest)
+        if not self.runner.busy:
+            self._pause.start()
+        self.changed.emit()
+
+    def _brought_up_to_date(self, evaluation: Evaluation) -> Evaluation:
+        """The threshold may have moved, or a search have vouched for the model."""
+        analysis = self._workspace.figure.analysis
+        if not self._has_model or analysis.document is evaluation.analysis.document:
+            return evaluation
+        return evaluation.following(analysis)
+
+    def _start_unasked(self) -> None:
+        if not (self._is_stopped or self._is_too_large):
+            self.start()
+
+    def _refuse(self, error: InputError) -> None:
+        self.latest, self.is_current, self.refusal = None, False, error
+
+
+def _without_threshold(document: Document) -> Document:
+    if not document.settings.threshold:
+        return document
+    return replace(document, settings=replace(document.settings, threshold=0.0))

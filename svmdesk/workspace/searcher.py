@@ -1,0 +1,81 @@
+"""Runs the search for the best model, and applies what it finds as one step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from svmdesk.analysis.analysis import unsolved
+from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
+from svmdesk.data.document import Document
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging.standings import Search
+from svmdesk.model.progress import Watch
+from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.workspace import Workspace
+
+
+class Searcher(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.runner = Runner("Finding the best model", self)
+        self.refusal: InputError | None = None
+        self._standings: Search | None = None
+        self._searched = workspace.document  # without its identifiers
+        self._subjects: list[object] = []  # those that the standings speak of
+        workspace.document_changed.connect(self._notice_change)
+        self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
+        self.runner.busy_changed.connect(self.changed)
+
+    @property
+    def standings(self) -> Search | None:
+        """Of a search on the present data, whether it is running, stopped or over."""
+        if self.runner.busy or self._is_about_the_document:
+            return self._standings
+        return self._workspace.document.search
+
+    def start(self) -> None:
+        document, earlier = self._workspace.document, self._workspace.figure.analysis
+        searched = self._searched = without_identifiers(document)
+        self._subjects = [_data_of(document), _data_of(searched)]
+        self._standings = self.refusal = None
+
+        def work(watch: Watch) -> Iterator[Search]:
+            analysis = unsolved(searched, earlier)
+            return find_best(analysis, widest_scope(analysis), watch)
+
+        self.runner.follow(work, self._show, self._refuse)
+
+    def use_best(self) -> None:
+        if self._standings is not None and self._is_about_the_document:
+            document = replace(self._workspace.document, choices=self._searched.choices)
+            self._workspace.change("Use the best model", document.found_by(self._standings))
+
+    @property
+    def _is_about_the_document(self) -> bool:
+        return _data_of(self._workspace.document) in self._subjects
+
+    def _notice_change(self) -> None:
+        if not self._is_about_the_document:
+            self.refusal = None
+            if self.runner.busy:
+                self.runner.cancel()
+                self._workspace.said.emit("The search was stopped, as its data have changed.")
+
+    def _show(self, standings: Search) -> None:
+        self._standings = standings
+        if standings.corrected is not None:
+            self.use_best()
+        self.changed.emit()
+
+    def _refuse(self, error: InputError) -> None:
+        self.refusal = error
+
+
+def _data_of(document: Document) -> object:
+    """All that a search depends on."""
+    table, edits, choices, settings, validation = document.subject
+    return table, edits, choices, settings.balanced, validation

@@ -1,0 +1,67 @@
+"""The report, as HTML and as PDF."""
+
+import re
+import shlex
+import subprocess
+from base64 import b64decode
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from datasets import csv_text, passengers
+
+MARKUP = "<script>alert(1)</script> & <b>"
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.texts, self.sources = set(), [], []
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.sources += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_the_html_stands_alone_keeps_text_as_text_and_its_command_gives_its_score(
+    qapp, run, write, tmp_path, monkeypatch
+):
+    first, rest = passengers(("no", "<i>yes")).split(",", 1)
+    path = write("t.csv", f"{first},{MARKUP}{rest}")
+    options = "--text", "--fill", "--kernel", "rbf", "--standardize", "--folds", 4
+    assert run("export", path, *options, "--as", "report", "-o", tmp_path / "r.html").status == 0
+    page = Page(tmp_path / "r.html")
+    text = "\n".join(page.texts)
+    assert not page.tags & {"script", "i", "link"} and MARKUP in text and "<i>yes" in text
+    for words in ("Proved optimal", "Filled", "baseline", "precision"):
+        assert words in text
+    charts = [source.removeprefix("data:image/svg+xml;base64,") for source in page.sources]
+    words = [" ".join(ElementTree.fromstring(b64decode(chart)).itertext()) for chart in charts]
+    assert len(words) == 6 and "<script>" in words[1] and "AUC" in " ".join(words)
+    monkeypatch.chdir(tmp_path)
+    (command,) = (line for line in page.texts if line.startswith("svmdesk evaluate"))
+    accuracy = run(*shlex.split(command)[1:], "--json").json["accuracy"]
+    assert f"Held-out accuracy {accuracy:.1%}" in text
+
+
+@pytest.mark.parametrize("classes", [2, 30])
+def test_the_pdf_has_at_most_two_pages_whatever_the_table(
+    qapp, run, write, tmp_path, program, classes
+):
+    rng, long = np.random.default_rng(0), "a rather long name, " * 4
+    rows = [
+        (*rng.normal(size=60), f"the class with the number {row % classes}") for row in range(90)
+    ]
+    header = ",".join([*(f'"{long}{column}"' for column in range(60)), "class"])
+    path, report = write("t.csv", csv_text(rows, header)), tmp_path / "r.pdf"
+    assert run("export", path, "--as", "report", "-o", report).status == 0
+    text = subprocess.run(
+        [program("pdftotext"), report, "-"], capture_output=True, text=True
+    ).stdout
+    assert text.count("\f") <= 2
+    assert re.search(r"Warning\..*better than guessing", text) and "svmdesk evaluate t.csv" in text

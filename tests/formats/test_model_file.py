@@ -1,0 +1,158 @@
+"""Model files: what they hold, that they score as their project does, and damaged ones."""
+
+import csv
+import io
+import json
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from datasets import passengers
+
+import svmdesk
+from svmdesk.cli.main import main
+from svmdesk.model.errors import InputError
+
+SAMPLES = Path(__file__).parent / "samples"
+WHOLE = "--text", "--fill", "--standardize"
+
+
+def named_passengers(classes):
+    header, *rows = passengers(classes).splitlines()
+    return "\n".join([f"name,{header}", *(f"Person{n},{row}" for n, row in enumerate(rows))])
+
+
+@pytest.fixture
+def exported(write, tmp_path):
+    def export(*options, classes=("no", "yes")):
+        table = write("t.csv", named_passengers(classes))
+        project, model = tmp_path / "p.svmdesk", tmp_path / "m.json"
+        assert main(["fit", str(table), *options, "--save", str(project)]) == 0
+        assert main(["export", str(project), "--as", "model", "-o", str(model)]) == 0
+        return table, project, model
+
+    return export
+
+
+@pytest.mark.parametrize(
+    ("options", "classes"),
+    [
+        (("--threshold", "0.4"), ("no", "yes")),
+        ((*WHOLE, "--kernel", "rbf", "--threshold", "-0.2"), ("no", "yes")),
+        ((*WHOLE, "--kernel", "poly"), ("a", "b", "c")),
+        ((*WHOLE, "--kernel", "rbf"), tuple("abcdef")),
+        ((*WHOLE, "--positive", "a"), ("a", "b", "c")),
+    ],
+)
+def test_it_scores_as_its_project_does_and_holds_no_names(exported, capsys, options, classes):
+    table, project, model = exported(*options, classes=classes)
+    extras = ["--explain", *(["--probability"] if len(classes) == 2 else [])]
+    capsys.readouterr()
+    outputs = []
+    for source in (project, model):
+        assert main(["predict", str(source), str(table), *extras]) == 0
+        outputs.append(capsys.readouterr())
+    assert outputs[0] == outputs[1]
+    rows = list(csv.DictReader(io.StringIO(outputs[0].out)))
+    assert all(row["reasons"] for row in rows if row["score"])
+    assert b"Person7" in project.read_bytes() and b"Person" not in model.read_bytes()
+    described = json.loads(model.read_text())
+    vectors = len(described.get("support_vectors", []))
+    assert (f"{vectors} training rows" if vectors else "no training rows") in described["contents"]
+    frame = pd.read_csv(table).iloc[:, ::-1]
+    for source in (project, model):
+        loaded = svmdesk.load(source)
+        for given in (table, str(table), frame, frame.convert_dtypes(), frame.to_dict("list")):
+            assert list(loaded.predict(given)) == [row["predicted"] or None for row in rows]
+            scores = [float(row["score"] or "nan") for row in rows]
+            assert loaded.decision_function(given) == pytest.approx(scores, nan_ok=True)
+
+
+def test_load_keeps_empty_rows_and_says_what_it_could_not_use(write, tmp_path):
+    table = write("t.csv", "size,sold,class\n0,True,a\n1,False,a\n4,True,b\n5,False,b\n")
+    main(["export", str(table), "--text", "--as", "model", "-o", str(tmp_path / "m.json")])
+    model = svmdesk.load(tmp_path / "m.json")
+    assert model.classes == ["a", "b"]
+    assert list(model.predict({"Size": [9, None, 0], "sold": [True, None, False]})) == [
+        "b",
+        None,
+        "a",
+    ]
+    with pytest.warns(UserWarning, match="“maybe” in sold"):
+        model.predict({"size": np.array([9]), "sold": ["maybe"]})
+    for given, words in (
+        ({"size": [1]}, "“sold”"),
+        ({"size": [1], "sold": []}, "length"),
+        ([[1]], "path"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            model.predict(given)
+
+
+def test_the_samples_of_format_1_still_give_the_textbook_scores():
+    line = svmdesk.load(SAMPLES / "model-1-linear.json")  # f = (x1 + x2)/2 − 2, threshold 0.5
+    rows = {"x1": [3, 1, 2.5], "x2": [3, 1, 2]}
+    assert line.decision_function(rows) == pytest.approx([1, -1, 0.25])
+    assert list(line.predict(rows)) == ["1", "-1", "-1"]
+    xor = svmdesk.load(SAMPLES / "model-1-kernel.json")  # f = −x1·x2
+    assert xor.decision_function(rows) == pytest.approx([-9, -1, -5])
+
+
+def damaged_copies(described):
+    """With each value in turn missing, or of another kind."""
+    places = list(described if isinstance(described, dict) else range(min(2, len(described))))
+    for place in places:
+        parts = ["x", None, -7, [], {}, float("nan"), 1e308]
+        if isinstance(described[place], dict | list):
+            parts += damaged_copies(described[place])
+        for part in parts:
+            copy = described.copy()
+            copy[place] = part
+            yield copy
+        copy = described.copy()
+        del copy[place]
+        yield copy
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_damaged_file_is_refused_or_still_works(exported, kernel):
+    table, _, model = exported(*WHOLE, "--kernel", kernel)
+    frame, refused = pd.read_csv(table)[:3], 0
+    for copy in list(damaged_copies(json.loads(model.read_text()))):
+        model.write_text(json.dumps(copy))
+        try:
+            loaded = svmdesk.load(model)
+        except InputError as error:
+            refused += 1
+            assert "damaged" in str(error)
+            continue
+        with (
+            np.errstate(all="ignore"),
+            warnings.catch_warnings(action="ignore"),
+            suppress(InputError),
+        ):
+            assert len(loaded.predict(frame)) == 3
+    assert refused > 200
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"format": "svmdesk-model", "version": 2}', "newer svmdesk"),
+        ('{"format": "svmdesk-model", "ver', "damaged"),
+        ("[" * 100_000, "damaged"),
+        ("x,y\n1,2\n", "not a project or a model"),
+    ],
+    ids=["newer", "cut short", "nested", "a table"],
+)
+def test_other_files_are_refused_by_their_cause(write, text, words):
+    with pytest.raises(ValueError, match=words):
+        svmdesk.load(write("m.json", text))
+
+
+def test_a_model_file_is_not_taken_for_a_table(capsys):
+    assert main(["fit", str(SAMPLES / "model-1-linear.json")]) == 2
+    assert "it is a model file" in capsys.readouterr().err

@@ -1,0 +1,89 @@
+"""The search for the best model, and the honesty of its score."""
+
+import numpy as np
+import pytest
+from analyses import classifier_of, dataset
+from datasets import gaussians
+from sklearn.datasets import make_moons
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmdesk.model.judging.choice import corrected
+from svmdesk.model.judging.folds import split
+from svmdesk.model.judging.search import Scope, search
+from svmdesk.model.progress import unwatched
+from svmdesk.model.settings import Settings
+
+BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
+
+
+def searched(X, y, scope=BOTH):
+    *_, result = search(split(dataset(X, y)), scope)
+    return result
+
+
+def test_on_random_labels_the_score_averages_the_baseline():
+    rng, scores = np.random.default_rng(0), []
+    for _ in range(12):
+        result = searched(rng.normal(size=(60, 8)), rng.permutation(np.arange(60) % 2))
+        scores.append((result.corrected.score, result.highest().score))
+    honest, highest = np.mean(scores, axis=0)
+    assert honest == pytest.approx(0.5, abs=0.035)  # two standard errors of twelve runs
+    assert highest > 0.56
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_the_correction_undoes_the_choice_among_coins(balanced):
+    rng, found = np.random.default_rng(1), []
+    strata = (np.arange(100) < 25).astype(np.int16) * np.int16(balanced)
+    for _ in range(100):
+        found.append(corrected(rng.random((100, 30)) < 0.7, strata, None, unwatched))
+    score, low, high = np.array(found).T
+    assert score.mean() == pytest.approx(0.7, abs=0.01)
+    assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.95
+
+
+def test_the_correction_leaves_a_clear_winner_its_score():
+    is_right = np.random.default_rng(2).random((500, 5)) < [0.6, 0.6, 0.9, 0.6, 0.6]
+    found = corrected(is_right, np.zeros(500, np.int16), None, unwatched)
+    assert found.score == pytest.approx(is_right[:, 2].mean(), abs=0.003)
+
+
+def test_a_line_is_preferred_where_it_does_as_well():
+    result = searched(*gaussians(np.random.default_rng(0), 300, 3, 3))
+    good = [c for c in result.candidates if c.score >= result.highest().score - result.error]
+    assert {"linear", "rbf"} == {c.settings.kernel for c in good}
+    assert min(c.settings.C for c in good if c.settings.is_linear) == result.best.settings.C
+    assert result.best.settings.is_linear
+
+
+def test_on_moons_it_matches_a_grid_search_on_fresh_rows_and_drops_the_hopeless():
+    X, y = make_moons(4400, noise=0.25, random_state=0)
+    result = searched(X[:400], y[:400])
+    grid = {"svc__C": [0.1, 1, 10, 100], "svc__gamma": [0.1, 0.3, 1, 3]}
+    peer = GridSearchCV(make_pipeline(StandardScaler(), SVC()), grid).fit(X[:400], y[:400])
+    own = classifier_of(X[:400], y[:400], **vars(result.best.settings))
+    fresh = np.mean(own.decide(X[400:]).classes == y[400:])
+    assert fresh > peer.score(X[400:], y[400:]) - result.error
+    assert result.corrected.low < fresh < result.corrected.high
+    assert any(candidate.folds < 5 for candidate in result.candidates)
+    assert result.highest("linear").folds == 5
+
+
+def test_the_grid_grows_towards_a_best_that_lies_beyond_its_edge():
+    X = np.random.default_rng(0).uniform(0, 4, (500, 2))
+    stages = list(search(split(dataset(X, np.floor(X).sum(axis=1) % 2)), BOTH))
+    first = max(candidate.settings.gamma or 0 for candidate in stages[0].candidates)
+    assert stages[-1].highest().settings.gamma > first
+    assert [stage.corrected is None for stage in stages] == [True] * (len(stages) - 1) + [False]
+
+
+def test_what_is_fixed_is_not_searched():
+    X, y = gaussians(np.random.default_rng(0), 60, 2)
+    result = searched(X, y, Scope(Settings(C=7.0), ("rbf",), has_fixed_cost=True))
+    assert {(c.settings.kernel, c.settings.C) for c in result.candidates} == {("rbf", 7)}
+    result = searched(X, y, Scope(Settings(gamma=0.25), ("poly",)))
+    assert {c.settings.gamma for c in result.candidates} == {0.25}
+    assert len(result.candidates) >= 6
