@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 MOST_SCENES = 200
 LONGEST_TITLE = 60
 LONGEST_CAPTION = 400
+MOST_CONTROLS = 3  # more would not fit a projector
 
 # The names are stored in projects.
 CONTROLS = ("kernel", "margin", "C", "gamma", "degree", "held_out")

@@ -18,6 +18,7 @@ from svmdesk.data.lesson import (
     CONTROLS,
     LONGEST_CAPTION,
     LONGEST_TITLE,
+    MOST_CONTROLS,
     MOST_SCENES,
     Lesson,
     LessonScene,
@@ -145,7 +146,7 @@ def _script(described: Any) -> Script:
     title, caption = of_type(str, described["title"]), of_type(str, described["caption"])
     controls = frozenset(of_type(list, described["controls"]))
     require(len(title) <= LONGEST_TITLE and len(caption) <= LONGEST_CAPTION)
-    require(controls <= set(CONTROLS))
+    require(controls <= set(CONTROLS) and len(controls) <= MOST_CONTROLS)
     return Script(" ".join(title.split()), " ".join(caption.split()), controls)
 
 

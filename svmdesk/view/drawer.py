@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from svmdesk.view.panels.points import PointsPanel
@@ -11,6 +12,8 @@ from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 POINTS_PAGE, SWEEP_PAGE = 0, 1
+
+_PAGE_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Drawer(QStackedWidget):
@@ -32,6 +35,14 @@ class Drawer(QStackedWidget):
     @cached_property
     def sweep(self) -> SweepPanel:
         return SweepPanel(self._workspace, self._theme)
+
+    def event(self, event: QEvent) -> bool:
+        """In a table, Page Down scrolls, and does not go to the next scene."""
+        is_asking = event.type() == QEvent.Type.ShortcutOverride
+        if is_asking and isinstance(event, QKeyEvent) and event.key() in _PAGE_KEYS:
+            event.accept()
+            return True
+        return super().event(event)
 
     def toggle(self, page: int) -> None:
         self.page = None if page == self.page else page

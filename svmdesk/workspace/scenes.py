@@ -8,6 +8,7 @@ from PySide6.QtGui import QUndoCommand
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.edits import Edits
 from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.drawing.figure import Figure
 from svmdesk.workspace.opening import Opened, Source
 from svmdesk.workspace.workspace import Workspace
 
@@ -80,8 +81,16 @@ def update_scene(workspace: Workspace) -> None:
 def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> None:
     lesson = workspace.document.lesson
     if (old := lesson.current) and (script, answer_hidden) != (old.script, old.view.answer_hidden):
-        scene = replace(old, script=script, view=replace(old.view, answer_hidden=answer_hidden))
+        scene = replace(
+            old, script=script, view=with_answer_hidden(old.view, answer_hidden, workspace.figure)
+        )
         _revise(workspace, "Edit the scene", lesson.with_current(scene))
+
+
+def with_answer_hidden(view: ViewState, hidden: bool, figure: Figure) -> ViewState:
+    """A projection follows the answer, so ranges that were chosen with it are no use without."""
+    keeps_plane = figure.plane.shows_features or hidden == view.answer_hidden
+    return replace(view, answer_hidden=hidden, ranges=view.ranges if keeps_plane else None)
 
 
 def move_scene(workspace: Workspace, start: int, end: int) -> None:

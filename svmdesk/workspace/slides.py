@@ -1,13 +1,12 @@
 """Solves each scene of a lesson for its slides."""
 
-from dataclasses import replace
-
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.hidden import unanswered
 from svmdesk.data.lesson import Lesson
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.progress import Watch, within
+from svmdesk.workspace.scenes import with_answer_hidden
 
 
 def slides_of(lesson: Lesson, watch: Watch) -> list[Slide]:
@@ -16,8 +15,9 @@ def slides_of(lesson: Lesson, watch: Watch) -> list[Slide]:
     for place, scene in enumerate(lesson.scenes):
         step, view = within(watch, place * share, share), scene.view
         analysis = solved(unsolved(scene.document), None, step).looking_at(view.pair)
+        figure = figure_of(analysis)
         if view.answer_hidden:
             slides.append(Slide(scene.script, place + 1, figure_of(unanswered(analysis)), view))
-        revealed = replace(view, answer_hidden=False)
-        slides.append(Slide(scene.script, place + 1, figure_of(analysis), revealed))
+            view = with_answer_hidden(view, False, figure)
+        slides.append(Slide(scene.script, place + 1, figure, view))
     return slides

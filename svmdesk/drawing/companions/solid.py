@@ -100,7 +100,7 @@ def solid_sketch(
 
 def _bounds(lifting: Lifting) -> tuple[Floats, Floats]:
     """The middle and half the size of the box: it holds the points, and the surface near them."""
-    low, high = lifting.places.min(axis=0), lifting.places.max(axis=0)
+    low, high = lifting.ends.copy()
     nodes = lifting.surface.reshape(-1, 3)
     if lifting.way is not Way.PRODUCTS:
         low[:2], high[:2] = nodes[0, :2], nodes[-1, :2]

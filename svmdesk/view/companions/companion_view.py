@@ -53,7 +53,7 @@ class CompanionView(QWidget):
         self._kept = workspace.selected_points
         self._turn_at_press: tuple[float, float] | None = None  # None where a drag selects
         self.setAccessibleName("View beside the picture")
-        self.setMinimumSize(260, 200)
+        self.setMinimumSize(260, 160)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for signal in (

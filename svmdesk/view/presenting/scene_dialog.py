@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.data.lesson import CONTROLS, LONGEST_CAPTION, LONGEST_TITLE, Script
+from svmdesk.data.lesson import CONTROLS, LONGEST_CAPTION, LONGEST_TITLE, MOST_CONTROLS, Script
 from svmdesk.data.wording import counted
 from svmdesk.view.widgets.plain import ALARM, entry, label, show_text
 
@@ -45,6 +45,7 @@ class SceneDialog(QDialog):
         grid = QGridLayout()
         for place, (name, box) in enumerate(self.controls.items()):
             box.setChecked(name in script.controls)
+            box.clicked.connect(self._limit_controls)
             grid.addWidget(box, *divmod(place, _COLUMNS))
         self.answer_hidden = QCheckBox("Begin with the answer hidden")
         self.answer_hidden.setChecked(answer_hidden)
@@ -55,17 +56,23 @@ class SceneDialog(QDialog):
         form.addRow("Title", self.title)
         form.addRow("Caption", self.caption)
         form.addRow("", self.problem)
-        form.addRow("Controls", grid)
+        form.addRow(f"Up to {MOST_CONTROLS} controls", grid)
         form.addRow("", self.answer_hidden)
         form.addRow(self.buttons)
         self.resize(560, 300)
         self._check_length()
+        self._limit_controls()
 
     @property
     def script(self) -> Script:
         title = " ".join(self.title.text().split()) or self._fallback_title
         chosen = frozenset(name for name, box in self.controls.items() if box.isChecked())
         return Script(title, " ".join(self.caption.toPlainText().split()), chosen)
+
+    def _limit_controls(self) -> None:
+        has_room = len(self.script.controls) < MOST_CONTROLS
+        for box in self.controls.values():
+            box.setEnabled(has_room or box.isChecked())
 
     def _check_length(self) -> None:
         excess = len(self.script.caption) - LONGEST_CAPTION

@@ -2,8 +2,10 @@
 
 import subprocess
 
+import numpy as np
 import pytest
-from datasets import LI_HANG, csv_text
+from analyses import table_text
+from datasets import LI_HANG, csv_text, gaussians
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
@@ -71,6 +73,36 @@ def test_the_clicker_never_moves_a_slider(lecturer):
     lecturer.window.model_panel.cost.slider.setFocus()
     lecturer.keys(NEXT, NEXT, NEXT)
     assert lecturer.machine.settings.C == 10
+
+
+def test_the_points_table_keeps_the_page_keys(lecturer):
+    lecturer.do("Points table")
+    lecturer.keys(BACK)
+    assert lecturer.workspace.document.lesson.place == 2
+
+
+def test_a_scene_keeps_its_zoom_and_its_pin(lecturer):
+    user = lecturer
+    user.keys(BACK, BACK)
+    user.do("Zoom in")
+    user.do("Pin the boundary")
+    ranges = user.canvas.visible_part().ranges
+    user.do("Update the scene")
+    user.keys(NEXT, NEXT)
+    assert user.workspace.view.pin is None
+    user.keys(BACK, BACK)
+    assert user.canvas.visible_part().ranges == pytest.approx(ranges)
+    assert user.workspace.view.pin.weights == (0.5, 0.5)
+
+
+def test_a_projection_is_fitted_again_when_its_answer_is_hidden(user):
+    X, y = gaussians(np.random.default_rng(0), 40, 3, 4)
+    user.drop(table_text(X * (1, 30, 900), y))
+    describe(user, "Add a scene", "Three features")
+    describe(user, "Edit the scene", "Guess", hidden=True)
+    user.do("Go to scene", "1  Guess")
+    assert user.machine is None
+    assert user.canvas.visible_part().holds(user.workspace.figure.cloud.places).all()
 
 
 def test_a_scene_is_live_and_keeps_a_change_only_if_updated(lecturer):
