@@ -55,7 +55,7 @@ class PicturePage(QWidget):
         self._picture = column(
             *above, self._plots, self.legend, self.caption, self.controls, stretching=self._plots
         )
-        down = _split(Qt.Orientation.Vertical, self._picture, self._drawer_holder, [400, 230])
+        down = _split(Qt.Orientation.Vertical, self._picture, self._drawer_holder, [440, 200])
         across = _split(Qt.Orientation.Horizontal, down, side, [930, 350])
         self.splitters = {"drawer split": down, "side split": across}
         _stack(self, (across, self.strip), across)

@@ -6,7 +6,15 @@ import numpy as np
 
 from svmdesk.analysis.duality import Case, Duality, duality_of
 from svmdesk.drawing.charts.frame import Axis, frame, text_from
-from svmdesk.drawing.companions.sketch import LINE, Sketch, footnotes, halos, point_marks, sampled
+from svmdesk.drawing.companions.sketch import (
+    LINE,
+    Sketch,
+    footnotes,
+    halos,
+    point_marks,
+    sampled,
+    with_words,
+)
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape, Text, outline
 from svmdesk.drawing.style import Style
@@ -27,8 +35,13 @@ def dual_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
     duality, ink = duality_of(figure.analysis), style.palette.ink
     notes = [(text, ink) for text in words.duality_lines(duality)]
     notes.append((words.selected_multiplier(duality, selected), style.palette.accent))
-    below, box = footnotes(notes, box, style)
-    table, box = _case_table(duality, selected, box, style)
+
+    def write(room: Box) -> tuple[list[Shape], Box]:
+        lines, room = footnotes(notes, room, style)
+        table, room = _case_table(duality, selected, room, style)
+        return table + lines, room
+
+    below, box = with_words(box, style, write)
     alpha = duality.machine.solution.alpha
     highest = float(alpha.max())
     if duality.caps is not None and max(duality.caps) <= _FAR_ABOVE * highest:
@@ -46,7 +59,7 @@ def dual_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
         tops, bottoms = _heights(view, alpha), np.full(len(alpha), _mark_row(view, style))
         return np.column_stack([edges[slots], tops, edges[slots + 1], bottoms])
 
-    return Sketch(shapes + table + below, locate)
+    return Sketch(shapes + below, locate)
 
 
 def _edges(duality: Duality, box: Box, style: Style) -> Floats:
@@ -188,6 +201,9 @@ def _case_table(
     line, shapes = LINE * font, list[Shape]()
     top = box.bottom - line * len(rows) - font / 3
     widths = [max(style.measure(cells[k], font) for cells in rows.values()) for k in range(3)]
+    if sum(widths) + 3.5 * font > box.width:
+        rows = {case: (*cells[:2], f"{duality.counts[case]:,}") for case, cells in rows.items()}
+        widths[2] = max(style.measure(cells[2], font) for cells in rows.values())
     gap = float(np.clip((box.width - 2.5 * font - sum(widths)) / 2, font / 2, 1.6 * font))
     for row, (case, cells) in enumerate(rows.items()):
         y, x = top + line * (row + 0.5), box.left + 2 * font

@@ -12,6 +12,7 @@ from svmdesk.drawing.companions.sketch import (
     point_marks,
     points_to_draw,
     sampled,
+    with_words,
 )
 from svmdesk.drawing.companions.solid import solid_sketch
 from svmdesk.drawing.figure import Figure
@@ -33,7 +34,9 @@ def lift_sketch(
     style: Style,
 ) -> Sketch:
     remark = lift_remark(figure.analysis, lifting)
-    below, box = footnotes([(remark, style.palette.ink)], box, style)
+    below, box = with_words(
+        box, style, lambda room: footnotes([(remark, style.palette.ink)], room, style)
+    )
     titles = lift_titles(figure.analysis, lifting)
     if len(titles) == 2:
         sketch = _on_a_curve(figure, lifting, titles, selected, box, style)

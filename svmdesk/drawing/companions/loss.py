@@ -14,6 +14,7 @@ from svmdesk.drawing.companions.sketch import (
     point_marks,
     points_to_draw,
     sampled,
+    with_words,
 )
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.legend import Entry
@@ -35,7 +36,7 @@ def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
     high, top = last + 0.05 * (last - low), 1.04 * (1 - low)
     notes = [(text, palette.ink) for text in words.loss_lines(duality)]
     notes.append((words.selected_loss(duality, selected), palette.accent))
-    below, box = footnotes(notes, box, style)
+    below, box = with_words(box, style, lambda room: footnotes(notes, room, style))
     curves = _curves(low, high, style)
     beyond = f", drawn at {_FARTHEST} if beyond" if margins.max() > _FARTHEST else ""
     drawn = frame(

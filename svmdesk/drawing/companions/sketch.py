@@ -17,6 +17,9 @@ LINE = 1.45  # the height of a line of text, in font sizes
 MOST_MARKS = 1200
 
 _FEW_MARKS = 80
+_LEAST_CHART = 8  # in font sizes, as are the next two
+_SHORT = 27
+_WORDS_WIDTH = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +125,25 @@ def footnotes(notes: Sequence[tuple[str, str]], box: Box, style: Style) -> tuple
         for row, (text, colour) in enumerate(lines)
     ]
     return shapes, replace(box, height=top - box.top)
+
+
+def with_words(
+    box: Box, style: Style, write: Callable[[Box], tuple[list[Shape], Box]]
+) -> tuple[list[Shape], Box]:
+    """The words, and the room for the chart: above them, or in a low box beside them.
+
+    `write` puts them at the foot of a box and returns what is left. Without room, they give way.
+    """
+    font = style.font
+    shapes, rest = write(box)
+    if box.height >= _SHORT * font and rest.height >= _LEAST_CHART * font:
+        return shapes, rest
+    width = box.width - _WORDS_WIDTH * font
+    if width >= 1.7 * _LEAST_CHART * font:
+        beside, above = write(Box(box.left + width, box.top, box.width - width, box.height))
+        if above.height >= 0:
+            return beside, replace(box, width=width)
+    return (shapes, rest) if rest.height >= _LEAST_CHART * font else ([], box)
 
 
 def notice(text: str, box: Box, style: Style) -> Sketch:

@@ -106,6 +106,8 @@ class SceneControls(Panel):
         self.setFont(font)
         for button in (*self.kernels.buttons, *self.modes.buttons):
             button.setFont(font)  # a style sheet keeps them from inheriting it
+            metrics = button.fontMetrics()
+            button.setMinimumWidth(metrics.horizontalAdvance(button.text()) + 2 * metrics.height())
         self.readout.setFont(font_of(style.font))
         gap = round(13 * style.zoom)
         self._layout.setSpacing(gap)

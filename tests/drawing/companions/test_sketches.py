@@ -49,6 +49,12 @@ def test_bars_are_as_high_as_alpha_and_each_can_be_clicked():
     assert [sketch.nearest(middle, 10) for middle in middles] == list(range(len(ZAKI)))
 
 
+def test_in_a_low_box_the_words_stand_beside_the_bars():
+    sketch = sketch_of(analysis_of(ZAKI), "dual", Box(0, 0, 440, 220))
+    assert "primal" in words(sketch)
+    assert np.ptp(sketch.extents[:, 1]) > 120
+
+
 def test_points_lie_on_the_hinge():
     X, y = arrays(ZAKI)
     margins = y * (X @ (5 / 6, 1 / 3) - 10 / 3)
@@ -104,7 +110,7 @@ def test_a_view_with_nothing_to_show_says_why():
 def test_words_stay_inside_and_apart(beside, count, features, scale, settings):
     X, y = gaussians(np.random.default_rng(1), count, features, 1.5, positive_share=0.3)
     analysis = analysis_of(table_text(X * scale, y), **settings)
-    for box in (Box(0, 0, 300, 420), Box(0, 0, 800, 700)):
+    for box in (Box(0, 0, 300, 420), Box(0, 0, 800, 700), Box(0, 0, 440, 220), Box(0, 0, 260, 170)):
         spans = []
         for text in sketch_of(analysis, beside, box, [1]).shapes:
             if isinstance(text, Text) and text.text and not text.angle:
