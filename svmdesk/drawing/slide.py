@@ -1,5 +1,6 @@
 """A scene as a slide: its title, its picture with any view beside it, and its caption."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmdesk.data.document import ViewState
@@ -28,6 +29,7 @@ class Slide:
     number: int  # of its scene
     figure: Figure
     view: ViewState
+    scores: Sequence[str] = ()  # they follow the caption
 
 
 def slide_parts(slide: Slide, measure: Measure) -> list[tuple[float, float, list[Shape]]]:
@@ -37,7 +39,15 @@ def slide_parts(slide: Slide, measure: Measure) -> list[tuple[float, float, list
     def written(text: str, left: float, y: float, size: float) -> Text:
         return Text(left + measure(text, size) / 2, y, text, LIGHT.ink, size)
 
+    def lines_within(width: float) -> list[str]:
+        return [line for text in paragraphs for line in wrapped(text, width, _CAPTION, style)]
+
     title, caption = slide.script.title, with_whole_formulas(slide.script.caption)
+    paragraphs = [caption] if caption else []
+    if slide.scores:
+        paragraphs += (
+            ["", *slide.scores] if slide.view.beside is None else ["; ".join(slide.scores)]
+        )
     size = min(_TITLE, _TITLE * room // max(measure(title, _TITLE), 1))
     words: list[Shape] = [
         written(title, _MARGIN, 1.35 * _TITLE, size),
@@ -45,12 +55,12 @@ def slide_parts(slide: Slide, measure: Measure) -> list[tuple[float, float, list
     ]
     top, bottom, line = 2.4 * _TITLE, HEIGHT - 0.7 * _MARGIN, _LINE * _CAPTION
     if slide.view.beside is None:  # the caption takes the place of a view
-        width = room * _LONE_PLOT_SHARE if caption else room
-        lines = wrapped(caption, room - width - _CAPTION, _CAPTION, style) if caption else []
+        width = room * _LONE_PLOT_SHARE if paragraphs else room
+        lines = lines_within(room - width - _CAPTION)
         left, first = _MARGIN + width + _CAPTION, top + 2 * line
     else:
         width = room * _PLOT_SHARE
-        lines = wrapped(caption, room, _CAPTION, style) if caption else []
+        lines = lines_within(room)
         left, first = _MARGIN, bottom - line * (len(lines) - 0.5)
         bottom = first - line
         box = Box(_MARGIN + width, top, room - width, bottom - top)

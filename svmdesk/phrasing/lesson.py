@@ -3,9 +3,11 @@
 import re
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted
 from svmdesk.phrasing.companions import HIDDEN
-from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.validation import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 
@@ -13,6 +15,17 @@ _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 def with_whole_formulas(caption: str) -> str:
     """So that no line ends in the middle of one."""
     return _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", caption)
+
+
+def held_out_lines(
+    analysis: Analysis, evaluation: Evaluation | None, missing: str = "…"
+) -> list[str]:
+    """The score on the training points over that on unseen ones. There must be a classifier."""
+    training = f"training accuracy {percent(analysis.required_classifier().confusion.accuracy)}"
+    if evaluation is None:
+        return [training, f"held out: {missing}"]
+    score = f"{score_name(evaluation.balanced)} {percent(evaluation.score.score)}"
+    return [training, f"held-out {score}, baseline {percent(evaluation.baseline)}"]
 
 
 def readout(analysis: Analysis, *, is_hidden: bool) -> str:

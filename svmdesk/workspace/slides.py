@@ -1,11 +1,14 @@
 """Solves each scene of a lesson for its slides."""
 
-from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.analysis.evaluation import evaluate
 from svmdesk.analysis.hidden import unanswered
 from svmdesk.data.lesson import Lesson
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.slide import Slide
+from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, within
+from svmdesk.phrasing.lesson import held_out_lines
 from svmdesk.workspace.scenes import with_answer_hidden
 
 
@@ -19,5 +22,15 @@ def slides_of(lesson: Lesson, watch: Watch) -> list[Slide]:
         if view.answer_hidden:
             slides.append(Slide(scene.script, place + 1, figure_of(unanswered(analysis)), view))
             view = with_answer_hidden(view, False, figure)
-        slides.append(Slide(scene.script, place + 1, figure, view))
+        scores = _held_out(analysis, step) if "held_out" in scene.script.controls else []
+        slides.append(Slide(scene.script, place + 1, figure, view, scores))
     return slides
+
+
+def _held_out(analysis: Analysis, watch: Watch) -> list[str]:
+    if analysis.classifier is None:
+        return []
+    try:
+        return held_out_lines(analysis, evaluate(analysis, None, watch))
+    except InputError:  # too few points to hold any out
+        return held_out_lines(analysis, None, "none")

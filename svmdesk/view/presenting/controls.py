@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 from svmdesk.data.lesson import usual_controls
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.phrasing.kernels import KERNEL_TITLES
-from svmdesk.phrasing.lesson import readout
+from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
 from svmdesk.view.painting.painter import font_of
 from svmdesk.view.panels.panel import Panel
@@ -15,6 +15,7 @@ from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.log_slider import LogSlider
 from svmdesk.view.widgets.plain import FAINT, fill, label
 from svmdesk.view.widgets.segments import Segments
+from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _COST_ENDS = 1e-3, 1e3
@@ -31,6 +32,7 @@ class SceneControls(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
         self._theme = theme
+        self._evaluator: Evaluator | None = None
         change = workspace.change_settings
         self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
         self.kernels.chosen.connect(
@@ -65,12 +67,17 @@ class SceneControls(Panel):
             layout.setStretchFactor(slider, 2)
             slider.box.returnPressed.connect(self.entered, Qt.ConnectionType.QueuedConnection)
         self._message = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._message.timeout.connect(self.refresh_if_visible)
+        self._message.timeout.connect(self._show_figures)
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
-        self._stale.timeout.connect(self._show_if_stale)
+        self._stale.timeout.connect(self._show_figures)
         workspace.document_changed.connect(self._follow_document)
         theme.changed.connect(self._resize_text)
         self._resize_text()
+
+    def follow(self, evaluator: Evaluator) -> None:
+        """For the scenes that show the held-out score."""
+        self._evaluator = evaluator
+        evaluator.changed.connect(self._show_figures)
 
     def say(self, text: str) -> None:
         """In place of the figures for a while, as full screen has no status bar."""
@@ -96,10 +103,22 @@ class SceneControls(Panel):
         self.degree.blockSignals(True)
         self.degree.setValue(settings.degree)
         self.degree.blockSignals(False)
-        if not self._message.isActive():
-            analysis, is_hidden = workspace.figure.analysis, workspace.view.answer_hidden
-            self.readout.setText(readout(analysis, is_hidden=is_hidden))
-            self.readout.setForegroundRole(FAINT if is_hidden else QPalette.ColorRole.WindowText)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        if self._message.isActive() or not self.isVisible():
+            return
+        workspace, evaluator = self.workspace, self._evaluator
+        analysis, scene = workspace.figure.analysis, workspace.document.lesson.current
+        text = readout(analysis, is_hidden=workspace.view.answer_hidden)
+        if not (workspace.trainer.is_current or self._stale.isActive()):
+            text = "Solving…" if workspace.trainer.runner.busy else "Solving was stopped."
+        elif evaluator and analysis.classifier and scene and "held_out" in scene.script.controls:
+            is_coming = evaluator.refusal is None and not evaluator.needs_asking
+            missing = "…" if is_coming else "see the Evaluate page"
+            text = "\n".join(held_out_lines(analysis, evaluator.evaluation, missing))
+        self.readout.setText(text)
+        self.readout.setForegroundRole(QPalette.ColorRole.WindowText if analysis.outcome else FAINT)
 
     def _resize_text(self) -> None:
         font, style = self._theme.font(), self._theme.style
@@ -126,7 +145,3 @@ class SceneControls(Panel):
         self._message.stop()
         self._stale.start()
         self.refresh_if_visible()
-
-    def _show_if_stale(self) -> None:
-        if not self.workspace.trainer.is_current:
-            self.readout.setText("Solving…")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QSizeF
+from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.drawing.companions.choice import companion_sketch
@@ -16,7 +16,7 @@ from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.formats.atomic import protect_sources, write_bytes
 from svmdesk.model.errors import InputError
 from svmdesk.view import dialogs
-from svmdesk.view.painting.pages import painted, write_page
+from svmdesk.view.painting.pages import painted, pdf_writer, write_page
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.workspace.slides import slides_of
 from svmdesk.workspace.workspace import Workspace
@@ -61,15 +61,9 @@ def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[]
 
 
 def _paint_slides(slides: list[Slide], title: str, buffer: QBuffer) -> None:
-    writer = QPdfWriter(buffer)
-    writer.setResolution(_DPI)
     points = QSizeF(WIDTH, HEIGHT) * (72 / _DPI)
-    writer.setPageSize(
-        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    )
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(title)
-    writer.setCreator("svmdesk")
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    writer = pdf_writer(buffer, size, title)
     with QPainter(writer) as painter:
         for slide in slides:
             if slide is not slides[0]:
