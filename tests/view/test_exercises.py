@@ -6,12 +6,12 @@ from PySide6.QtTest import QTest
 
 from svmdesk.cli.main import main
 from svmdesk.export.handout.tasks import Task
-from svmdesk.view.exercises import ExerciseDialog, ask_for_exercises
+from svmdesk.view.exercises import ExerciseDialog
 
 
 @pytest.fixture
 def dialog(user, tmp_path):
-    ask_for_exercises(user.window, user.workspace)
+    user.do("Exercises")
     dialog = user.window.findChild(ExerciseDialog)
     dialog.folder.setText(str(tmp_path / "set"))
     yield dialog

@@ -77,3 +77,14 @@ def test_alpha_is_judged_again_when_the_problem_changes(user, panel):
     assert alpha.verdict.foregroundRole() not in (GOOD, ALARM)
     user.enter(alpha.values, "0, 1, 0, 0, 0, 0, 0")
     assert (alpha.verdict.text()[:10], alpha.verdict.foregroundRole()) == ("Unbalanced", ALARM)
+
+
+def test_a_hidden_answer_is_not_given_away(user, panel, check):
+    user.do("Hide the answer")
+    check("-2, 2", "1")
+    user.enter(panel.alpha.values, "0, 2, 2, 0, 1, 3, 0")
+    verdicts = panel.verdict, panel.alpha.verdict
+    assert all(verdict.text().startswith("The answer is hidden") for verdict in verdicts)
+    assert "optimum" not in panel.details.text()
+    user.do("Hide the answer")
+    assert all(verdict.text().startswith("Optimal") for verdict in verdicts)

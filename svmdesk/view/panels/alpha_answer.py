@@ -10,7 +10,7 @@ from svmdesk.view.widgets.plain import ALARM, GOOD, button, entry, fill, label, 
 from svmdesk.workspace.workspace import Workspace
 
 _NO_OPTIMUM = "There is no optimum to compare your α with."
-_HIDDEN = "Your α is judged once the answer is revealed."
+HIDDEN = "The answer is hidden. Yours is judged once it is revealed."
 
 
 class AlphaAnswer(QWidget):
@@ -49,7 +49,7 @@ class AlphaAnswer(QWidget):
                 elif alpha_convention(machine, judgement):
                     role = self._plain
         elif self._checked and analysis.pair is not None:
-            text = _HIDDEN if self._workspace.view.answer_hidden else _NO_OPTIMUM
+            text = HIDDEN if self._workspace.view.answer_hidden else _NO_OPTIMUM
             role = self._plain
         self.verdict.setForegroundRole(role)
         show_text(self.verdict, text)

@@ -14,7 +14,7 @@ from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, vector
 from svmdesk.phrasing.typed_answer import parse_term, parse_weights
 from svmdesk.phrasing.verdict import convention, explain, margin_label, why_no_lines
-from svmdesk.view.panels.alpha_answer import AlphaAnswer
+from svmdesk.view.panels.alpha_answer import HIDDEN, AlphaAnswer
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import (
     ALARM,
@@ -109,9 +109,11 @@ class LinesPanel(Panel):
         rival, figure = self._current(), self.workspace.figure
         machine = figure.analysis.linear
         judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
-        show_text(self.verdict, explain(machine, judgement) if machine and judgement else "")
+        verdict, tone = HIDDEN if rival and self.workspace.view.answer_hidden else "", FAINT
         if machine and judgement:
-            self.verdict.setForegroundRole(_tone(machine, judgement))
+            verdict, tone = explain(machine, judgement), _tone(machine, judgement)
+        show_text(self.verdict, verdict)
+        self.verdict.setForegroundRole(tone)
         show_text(self.details, "\n".join(_details(figure, rival)) if rival else "")
         self.centre.setEnabled(corridor is not None and not corridor.is_centred)
         self.rescale.setEnabled(rival is not None and _rescaled(figure, rival) is not None)
