@@ -54,6 +54,9 @@ class Elimination:
         blocks: list[Block] = []
         remaining, pivots = list(self._equations), list[tuple[Equation, int]]()
         while remaining:
+            if pivots and (chain := _chain(remaining)):
+                pivots += reversed(chain)
+                break
             pivot, unknown = self._pivot(remaining, len(pivots))
             pivots.append((pivot, unknown))
             others = [each for each in remaining if each is not pivot]
@@ -137,6 +140,19 @@ class Elimination:
             return f"= {top} "
         top = f"({top})" if " " in top else top
         return f"= {top}/({bottom}) " if "/" in bottom or "e" in bottom else f"= {top}/{bottom} "
+
+
+def _chain(equations: Sequence[Equation]) -> list[tuple[Equation, int]]:
+    """All of them, in an order in which each brings one new unknown. Empty if there is none."""
+    chain: list[tuple[Equation, int]] = []
+    known: set[int] = set()
+    for equation in sorted(equations, key=lambda each: sum(map(bool, each.factors))):
+        new = {j for j, factor in enumerate(equation.factors) if factor} - known
+        if len(new) != 1:
+            return []
+        known |= new
+        chain.append((equation, new.pop()))
+    return chain
 
 
 def _size(value: Number) -> float:

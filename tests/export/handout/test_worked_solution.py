@@ -102,6 +102,11 @@ def test_li_hangs_equations():
     assert "point 3$6α₁ − 2α₃ + b = −1 E₂$" in rows
 
 
+def test_nothing_more_is_removed_once_an_equation_has_one_unknown():
+    text = text_of(solution(analysis_of([(0, 0, -1), (1, 2, 1)], hard=True)))  # E₄ is 5α₂ = 2
+    assert text.count("to remove") == 1
+
+
 def test_a_range_of_b_is_derived_from_its_tightest_points():
     text = text_of(solution(analysis_of(LI_HANG, C=0.1)))  # w = (1/5, 1/5)
     assert "$b ≥ −2/5$ from point 2, and $b ≤ −1/5$ from point 1" in text
