@@ -35,6 +35,7 @@ class Dual:
         self.beta = alpha * y
         self.tail = np.zeros(len(y))  # further digits of β, once doubles are too coarse
         self.is_precise = False
+        self.leeway = 0.0  # for scores beyond their rounding; the certificate counts it in the gap
         self._watch = watch
         self._recompute()
 
@@ -55,8 +56,8 @@ class Dual:
         """How far from its condition a point can be left."""
         noise = self.noise()
         if self.is_precise:
-            return _PRECISE_TOLERANCE + GAIN * noise
-        return noise + _ROUNDING * (abs(self.shift) + np.abs(self.y - self.base))
+            return max(self.leeway, _PRECISE_TOLERANCE) + GAIN * noise
+        return noise + self.leeway + _ROUNDING * (abs(self.shift) + np.abs(self.y - self.base))
 
     def needs_precision(self) -> bool:
         noise = self.noise()

@@ -1,14 +1,19 @@
 """The kernel matrix, a few rows at a time, with as many kept as a fixed memory allows."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Columns, Kernel
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
+_FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 18
 
 
@@ -31,6 +36,16 @@ class Gram:
         self._owners = np.zeros(self._capacity, dtype=np.intp)
         self._last_uses = np.zeros(self._capacity, dtype=np.intp)
         self._clock = 0
+        is_whole_rbf = kernel.name == "rbf" and not self.offset
+        self._terms = terms_needed(X, kernel.gamma) if is_whole_rbf else None
+        self._rows_per_series = math.inf  # so many new rows cost as much as one sum of the series
+        if self._terms and len(X) > _FEW_POINTS:
+            self._rows_per_series = 4 + self._terms ** X.shape[1] / 160
+
+    @cached_property
+    def _series(self) -> Series:
+        assert self._terms
+        return Series(self.X, self.kernel.gamma, self._terms)
 
     def _sizes(self) -> Floats:
         if self.kernel.name == "rbf":
@@ -65,6 +80,9 @@ class Gram:
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values."""
+        if np.count_nonzero(self._slots[points] < 0) > self._rows_per_series:
+            self._watch(None)
+            return self._series.times(points, values)
         self._store(points)
         slots = self._slots[points]
         kept = slots >= 0

@@ -19,7 +19,9 @@ _WORTHWHILE_RANK = 200
 _MANY_POINTS = 2000  # past this, what the factor leaves out adds up over ever more of them
 _FULL_RANK = 3e-3  # as the last pivot of the first candidates, it foretells a rank of thousands
 _CROWD = 100
-_MOST_FACTORS = 3
+_MOST_FACTORS = 5
+_FACTORS_BEFORE_LEEWAY = 3
+_LEEWAY = 4e-11
 _FINER = 1e-3
 _FINEST = 1e-13
 _ENTRIES_AT_ONCE = 1 << 21
@@ -31,7 +33,8 @@ _ROUGH = 1e-3
 def approach(dual: Dual, meter: Meter) -> None:
     """While many points are out of place, move all of them at once, if K's rank is low enough.
 
-    Where f is nearly constant, crowds stay free until a finer factor tells them apart.
+    Where f is nearly constant, crowds stay free until a finer factor tells them apart. If they
+    still do after several, doubles cannot tell them apart, and the dual is given a leeway.
     """
     gram, count = dual.gram, len(dual.y)
     size = float(gram.lengths.min()) ** 2
@@ -41,10 +44,17 @@ def approach(dual: Dual, meter: Meter) -> None:
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
     worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(count / 10_000, 1.0) ** 0.5
     left_out = _LEFT_OUT / max(stiffness * max(count / _MANY_POINTS, 1.0), 1.0)
-    tolerance, crowd = _ROUGH * min(1.0, stiffness * count**0.5), _CROWD + count // 50
-    for _ in range(_MOST_FACTORS):
-        if np.count_nonzero(dual.free | (dual.violations() > dual.rounding())) <= crowd:
+    reach = min(1.0, stiffness * count**0.5)  # about how far the scores can differ
+    tolerance, crowd = _ROUGH * reach, _CROWD + count // 50
+    for factors in range(_MOST_FACTORS):
+        is_free = dual.free
+        misplaced = np.count_nonzero(~is_free & (dual.violations() > dual.rounding()))
+        if np.count_nonzero(is_free) + misplaced // 3 <= crowd:
             return
+        if factors >= _FACTORS_BEFORE_LEEWAY:
+            dual.leeway = _LEEWAY * reach
+            if dual.violations().max() <= dual.leeway / 2:
+                return
         most = min(int(worthwhile), count // 2, _MOST_ENTRIES // count)
         factor = low_rank_factor(gram, max(left_out, _FINEST) * size, most, meter)
         if factor is None:
@@ -53,6 +63,7 @@ def approach(dual: Dual, meter: Meter) -> None:
         low, high = dual.low - dual.beta, dual.high - dual.beta
         box = Box(Factored(factor, gram.lengths, meter), dual.pull, low, high, -dual.imbalance)
         tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
+        tolerance = max(tolerance, dual.leeway / 8)
         try:
             change = best_change(
                 box, dual.first_ridge(np.arange(count)), tolerance, meter, warm=False

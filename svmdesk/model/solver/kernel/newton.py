@@ -26,6 +26,8 @@ _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
 _MOST_STALLS = 3  # stages that run out of steps
 _MOST_PIVOTS = 10
+_FEW_FREE = 60
+_MOST_SINGLE_MOVES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,8 @@ class _Search:
         widest = float(((box.high - box.low) * self._sizes).max())
         ridge = max(ridge, _LEAST_ZONE * float(np.abs(box.target).max()) / widest)
         for _ in range(_MOST_STAGES):
-            if promising and (finished := self._pivot()) is not None:
+            finish = self._walk if self._sides.free.sum() <= _FEW_FREE else self._pivot
+            if promising and (finished := finish()) is not None:
                 return finished
             before, ridge = self._sides, max(ridge, self._least_ridge)
             steps, exact = self._stage(ridge, may_stop=True)
@@ -154,6 +157,31 @@ class _Search:
             if misplaced > most:
                 return None
             sides, most = revised, misplaced + 2 if pivots < 2 else misplaced
+        return None
+
+    def _walk(self) -> Floats | None:
+        """Move one point at a time. Where K has low rank, moving several at once overshoots."""
+        box = self._box
+        at_low, at_high = self._sides.at_low.copy(), self._sides.at_high.copy()
+        x, sides = self._centre, _Sides(at_low, at_high)
+        for moves in range(_MOST_SINGLE_MOVES):
+            is_free = sides.free
+            if not is_free.any() and self._surplus(sides):
+                return None
+            goal, revised = self._goal(sides, self._least_ridge)
+            misplaced = (is_free ^ revised.free).nonzero()[0]
+            if not misplaced.size:
+                return goal.x.clip(box.low, box.high)
+            if not moves and misplaced.size > _MOST_SINGLE_MOVES // 2:
+                return None
+            leaving, way = misplaced[is_free[misplaced]], goal.x - x
+            if leaving.size:  # go as far as the first of them can
+                bounds = np.where(revised.at_low, box.low, box.high)
+                lengths = (bounds - x)[leaving] / way[leaving]
+                point, x = leaving[lengths.argmin()], x + lengths.min() * way
+            else:
+                point, x = misplaced[np.abs(box.target - goal.scores)[misplaced].argmax()], goal.x
+            at_low[point], at_high[point] = revised.at_low[point], revised.at_high[point]
         return None
 
     def _stage(self, ridge: float, *, may_stop: bool) -> tuple[int, bool]:

@@ -40,6 +40,10 @@ class Places:
 
 
 def find_places(X: Floats, y: Floats) -> Places:
+    order = X[:, 0].argsort()
+    firsts = X[order, 0]
+    if (firsts[1:] != firsts[:-1]).all():  # as with most measurements; sorting whole rows is slow
+        return Places(order, order.argsort(), None)
     rows = np.add(X, 0.0, order="C")  # −0.0 becomes 0.0, so that equal rows have equal bytes
     keys = rows.view(f"V{rows.itemsize * rows.shape[1]}")[:, 0]
     order = np.lexsort((y, keys))

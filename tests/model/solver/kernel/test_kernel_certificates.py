@@ -14,6 +14,7 @@ from svmdesk.model.progress import unwatched
 from svmdesk.model.solver.kernel import cholesky, gram, working_sets
 from svmdesk.model.solver.kernel.descent import Descent
 from svmdesk.model.solver.kernel.precise import precise_scores
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.kernel.solve import solve_kernel
 
 
@@ -210,3 +211,25 @@ def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
     calls = iter(range(2000))
     with pytest.raises(NotCertified):
         solve_kernel(np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), watch=lambda _: next(calls))
+
+
+@pytest.mark.parametrize(("features", "factor", "C"), [(1, 0.1, 0.01), (2, 1e-3, 1)])
+def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C, monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 1500, features, distance=0, positive_share=0.03)
+    monkeypatch.delattr(Descent, "_round")  # a round with all these points can take a minute
+    solution = solve_kernel(X, y, C, rbf(X, factor))
+    assert len(solution.on_margin) > 1000
+    assert_optimal(solution, X, y, C, rbf(X, factor))
+
+
+@pytest.mark.parametrize("features", [1, 2])
+@pytest.mark.parametrize("gamma", [0.02, 0.5, 2])
+def test_the_series_sums_rbf_to_its_rounding(features, gamma):
+    random = np.random.default_rng(0)
+    X, points = random.uniform(1e6, 1e6 + 8, (40, features)), np.arange(0, 40, 2)
+    values = random.normal(size=len(points))
+    sums = Series(X, gamma, terms_needed(X, gamma)).times(points, values)
+    with localcontext(prec=50):
+        true = true_matrix(Kernel("rbf", gamma), X, X[points], Decimal) @ decimals(values)
+    allowed = 4 * np.finfo(float).eps * np.abs(values).sum()  # by the certificate, for rounding
+    assert sums == pytest.approx(true.astype(float), rel=0, abs=allowed)
