@@ -50,7 +50,7 @@ class Figure:
     is_numbered: bool = False  # whether a few points are each labelled with their number
 
     def styled(self, style: Style) -> Style:
-        return replace(style, looks=self.looks)
+        return style.with_looks(self.looks)
 
     @property
     def can_move_points(self) -> bool:

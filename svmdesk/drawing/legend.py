@@ -1,5 +1,6 @@
 """The key to a picture's marks, in rows that wrap."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,17 +61,22 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
     ]
     marks = [entry for present, layer, entry in optional if present and style.shows(layer)]
 
-    def state_entry(state: State, text: str) -> Entry:
-        return Entry(style.mark(CIRCLE, state, 11, style.palette.faint), text)
-
+    states = _states(style)
     if machine is None:
         is_sampled = len(figure.cloud.places) > MOST_MARKS
         is_sampled &= analysis.rule.confusion.errors >= MOST_ERROR_MARKS
         text = "misclassified (a sample, until you zoom in)" if is_sampled else "misclassified"
-        return [entries, [state_entry(State.MISCLASSIFIED, text), *marks]]
-    states = [state_entry(state, f"{state.condition} {_STATE_TITLES[state]}") for state in State]
+        return [entries, [Entry(states[State.MISCLASSIFIED].sample, text), *marks]]
     groups = [entries + marks] if machine.settings.hard else [entries + marks, states]
     return groups + _other_classes(figure, style)
+
+
+@lru_cache(maxsize=4)
+def _states(style: Style) -> list[Entry]:
+    return [
+        Entry(style.mark(CIRCLE, state, 11, style.palette.faint), f"{state.condition} {title}")
+        for state, title in zip(State, _STATE_TITLES, strict=True)
+    ]
 
 
 def _classes(figure: Figure, style: Style) -> list[Entry]:

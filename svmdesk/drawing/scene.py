@@ -1,12 +1,15 @@
 """One figure in one view: which points are drawn singly, where, and how large."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from svmdesk.drawing.cloud import Cloud
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.label_placement import LabelPlacer
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Floats, Indices
 
 MOST_MARKS = 4000
 MOST_ERROR_MARKS = 150
@@ -24,18 +27,17 @@ class Scene:
         self.figure, self.view, self.style = figure, view, figure.styled(style)
         self.machine = figure.analysis.machine
         self.most_marks = most_marks
-        self.labels = LabelPlacer(view.box, style)
         self.thinned: list[str] = []  # the kinds of detail of which some are left out
         self.points = figure.cloud.visible(view)
         self.is_dense = len(self.points) > most_marks
+        self.pixels, labels = _backdrop(figure.cloud, view, self.style, most_marks)
+        self.labels = labels.continued()
         if self.is_dense:
-            some = self.points[:: len(self.points) // most_marks]
-            self.labels.avoid(view.pixels(figure.cloud.places[some]), 0, strictly=False)
             self.points = self._points_over_density()
-        self.pixels = view.pixels(figure.cloud.places[self.points])
+            self.pixels = view.pixels(figure.cloud.places[self.points])
+            _avoid_marks(self.labels, self.pixels, style)
         self.is_crowded = len(self.points) > _CROWD
         self.size = mark_size(len(self.points))
-        self.labels.avoid(self.pixels, self.size * style.zoom * 0.6)
 
     def _errors_over_density(self) -> Indices:
         """Among several classes: an even sample of the misclassified points in view."""
@@ -63,3 +65,21 @@ class Scene:
 
 def mark_size(count: int) -> float:
     return 11 if count <= 80 else 9 if count <= _CROWD else 7 if count <= 1500 else 5.5
+
+
+@lru_cache(maxsize=1)  # the points and the view stay put while C moves
+def _backdrop(
+    cloud: Cloud, view: Viewport, style: Style, most_marks: int
+) -> tuple[Floats, LabelPlacer]:
+    """The pixels of the points in view, or of a sample of too many; and room for labels."""
+    points, labels = cloud.visible(view), LabelPlacer(view.box, style)
+    pixels = view.pixels(cloud.places[points[:: max(1, len(points) // most_marks)]])
+    if len(points) > most_marks:
+        labels.avoid(pixels, 0, strictly=False)
+    else:
+        _avoid_marks(labels, pixels, style)
+    return pixels, labels
+
+
+def _avoid_marks(labels: LabelPlacer, pixels: Floats, style: Style) -> None:
+    labels.avoid(pixels, 0.6 * mark_size(len(pixels)) * style.zoom)

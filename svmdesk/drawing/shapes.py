@@ -1,5 +1,6 @@
 """The few shapes that every picture is made of, in pixels with y growing downward."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -158,7 +159,7 @@ MARK_REACH = 1.35  # in radii: the farthest that any corner lies across or up
 
 
 def path(places: Floats, pen: Pen) -> Segments:
-    return Segments(np.hstack([places[:-1], places[1:]]), pen)
+    return Segments(np.concatenate([places[:-1], places[1:]], axis=1), pen)
 
 
 def outline(corners: Floats, pen: Pen) -> Segments:
@@ -166,12 +167,13 @@ def outline(corners: Floats, pen: Pen) -> Segments:
 
 
 def arrow(tail: Floats, tip: Floats, pen: Pen, head: float) -> list[Shape]:
-    length = float(np.hypot(*(tip - tail)))
+    (x, y), (tip_x, tip_y) = tail.tolist(), tip.tolist()
+    length = math.hypot(tip_x - x, tip_y - y)
     if length < 1:
         return []
-    along = (tip - tail) / length * min(head, length)
-    across = np.array([-along[1], along[0]]) * 0.38
+    dx, dy = ((to - start) / length * min(head, length) for start, to in ((x, tip_x), (y, tip_y)))
+    barbs = [(tip_x - dx - side * dy, tip_y - dy + side * dx) for side in (0.38, -0.38)]
     return [
-        path(np.array([tail, tip - along * 0.8]), pen),
-        Polygon(np.array([tip, tip - along + across, tip - along - across]), pen.colour),
+        Segments(np.array([[x, y, tip_x - 0.8 * dx, tip_y - 0.8 * dy]]), pen),
+        Polygon(np.array([(tip_x, tip_y), *barbs]), pen.colour),
     ]

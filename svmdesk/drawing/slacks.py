@@ -18,7 +18,7 @@ from svmdesk.phrasing.notation import number
 _FEW = 30  # so many segments are all drawn
 _FEW_TO_LEAD = 12  # so many labels are all found a place, with a long leader if need be
 _LANE = 14  # pixels: of more segments, each lane shows its longest
-_MOST_TRIES, _MOST_TRIES_IN_A_CROWD = 40, 12
+_MOST_TRIES, _MOST_TRIES_IN_A_CROWD = 40, 8
 _LONG_LEADERS = (2.0, 3.0, 4.2)  # gaps
 _LARGEST_DENOMINATOR = 12
 

@@ -4,6 +4,7 @@ import colorsys
 import math
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 
 from svmdesk.data.document import ViewState
 from svmdesk.data.pin import Pin
@@ -115,14 +116,26 @@ class Style:
     pin: Pin | None = None
 
     def in_view(self, view: ViewState) -> "Style":
+        if (self.hidden, self.extra, self.pin) == (view.hidden_layers, view.extra_layers, view.pin):
+            return self
         return replace(self, hidden=view.hidden_layers, extra=view.extra_layers, pin=view.pin)
+
+    def with_looks(self, looks: tuple[Look, ...]) -> "Style":
+        return self if looks == self.looks else replace(self, looks=looks)
 
     @property
     def font(self) -> float:
         return 12 * self.zoom
 
     def shows(self, layer: Layer) -> bool:
-        return layer.name in self.extra if layer in EXTRA_LAYERS else layer.name not in self.hidden
+        return layer in self._shown
+
+    @cached_property
+    def _shown(self) -> tuple[Layer, ...]:
+        usual = (
+            layer for layer in Layer if layer not in EXTRA_LAYERS and layer.name not in self.hidden
+        )
+        return (*usual, *(layer for layer in EXTRA_LAYERS if layer.name in self.extra))
 
     def levels(self, threshold: float) -> list[tuple[float, Pen]]:
         """The scores that are drawn as lines, each with its pen."""
@@ -138,19 +151,19 @@ class Style:
     def pen(self, colour: str, width: float = 1, *dash: float, opacity: float = 1) -> Pen:
         return Pen(colour, width * self.zoom, dash, opacity)
 
-    @property
+    @cached_property
     def boundary_pen(self) -> Pen:
         return self.pen(self.palette.ink, 2)
 
-    @property
+    @cached_property
     def border_pen(self) -> Pen:
         return self.pen(self.palette.ink, 1.3)
 
-    @property
+    @cached_property
     def margin_pen(self) -> Pen:
         return self.pen(self.palette.ink, 1.2, 5, 4, opacity=0.8)
 
-    @property
+    @cached_property
     def threshold_pen(self) -> Pen:
         return self.pen(self.palette.accent, 2.4, 4, 1.5)
 
@@ -169,7 +182,13 @@ class Style:
         return self.palette.colour(self.looks[place].hue)
 
     def point(self, place: int, state: int, size: float, colour: str | None = None) -> Symbol:
-        return self.mark(self.looks[place], state, size, colour)
+        if (key := (place, state, size, colour)) not in self._points:
+            self._points[key] = self.mark(self.looks[place], state, size, colour)
+        return self._points[key]
+
+    @cached_property
+    def _points(self) -> dict[tuple[object, ...], Symbol]:
+        return {}
 
     def faint_mark(self, look: Look, size: float) -> Symbol:
         """For a class that is outside the pair on show."""

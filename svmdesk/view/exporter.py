@@ -24,7 +24,7 @@ from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, within
 from svmdesk.view import dialogs
-from svmdesk.view.painting.pages import figure_image, write_drawing
+from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
 from svmdesk.view.painting.report import write_report
 from svmdesk.view.remedies import offer_to_reread
 from svmdesk.workspace.evaluator import Evaluator
@@ -64,7 +64,11 @@ class Exporter:
             )
             return
         view = self._workspace.view
-        self._paint(path, partial(write_drawing, path, kind, figure, view, self.figure_size))
+        if kind == "figure" and path.suffix.lower() == ".png":  # packing it takes a while
+            image = figure_image(figure, view, self.figure_size)
+            self._write(path, lambda watch: write_png(path, image))
+        else:
+            self._paint(path, partial(write_drawing, path, kind, figure, view, self.figure_size))
 
     def copy_figure(self) -> None:
         if figure := self._current():

@@ -1,7 +1,5 @@
 """Light or dark, ordinary or projector-sized: for the widgets and the canvas alike."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -34,11 +32,6 @@ class Theme(QObject):
         self.presenting, self._zoom = presenting, zoom if presenting else 1.0
         self._apply()
 
-    @property
-    def modest_style(self) -> Style:
-        """For what must not crowd out the plot on a projector."""
-        return replace(self.style, zoom=self._modest_zoom)
-
     def font(self) -> QFont:
         font = QApplication.font()
         font.setPointSizeF(font.pointSizeF() * self._modest_zoom)
@@ -53,6 +46,8 @@ class Theme(QObject):
         dark = self.appearance == "Dark" or (self.appearance == "System" and system_is_dark)
         colours = DARK if dark else LIGHT
         self.style = Style(colours, measure, self._zoom)
+        # For what must not crowd out the plot on a projector.
+        self.modest_style = Style(colours, measure, self._modest_zoom)
         window, button = ("#20252e", "#2d343f") if dark else ("#f3f5f8", "#fbfcfd")
         palette = QPalette(QColor(button), QColor(window))
         for colour, roles in (

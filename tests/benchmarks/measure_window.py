@@ -1,48 +1,130 @@
-"""One step of the C slider, solved and repainted, in the real window."""
+"""The real window: one step of a slider, solved and repainted, and its main thread's stalls."""
 
 import gc
+import itertools
 import os
 import sys
 import tempfile
+import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from measuring import data, duration, header, row, timed
 
+_STALL_ROWS, _SELECTED_SHARE = 300_000, 0.2
+
 
 def slider_steps():
+    from svmdesk.model.learning.training import train
+
+    header(
+        "points", "step", "solved and painted", "its solve", "its repaint", "bare scatter", "ratio"
+    )
+    for count, kernel, step in (
+        (1000, "linear", "C"),
+        (100_000, "linear", "C"),
+        (1_000_000, "linear", "C"),
+        (1000, "rbf", "C"),
+        (300, "rbf", "γ"),
+        (300, "rbf", "drag"),
+    ):
+        with _window(count, kernel) as window:
+            earlier = window.workspace.figure.analysis.classifier
+            take_step = _steps(window, step)
+            take_step()
+            later = window.workspace.figure.analysis.classifier
+            solve = timed(partial(train, later.encoder, later.points, later.settings, earlier))[0]
+            ours = timed(take_step, 3, 60)[0]
+            repaint, size = timed(window.canvas.viewport().repaint)[0], window.canvas.size()
+        bare = _bare_scatter(*data(count), size)
+        times = map(duration, (ours, solve, repaint, bare))
+        row(f"{count:,}", f"{kernel}, {step}", *times, f"{ours / bare:.2f}")
+    print()
+    stalls()
+
+
+def stalls():
+    """The longest time for which the window answers nothing, beside one plain step of C."""
+    header(f"at {_STALL_ROWS:,} rows", "longest stall", "slider steps")
+    with _window(_STALL_ROWS) as window, tempfile.TemporaryDirectory() as folder:
+        plain = timed(_steps(window, "C"), 3, 20)[0]
+        row("a step of C, nothing selected", duration(plain), "1")
+        for title, work in _trials(window, Path(folder)):
+            stall = _longest_stall(window, work)
+            row(title, duration(stall), f"{stall / plain:.2f}")
+
+
+def _trials(window, folder):
+    workspace, commands = window.workspace, window.commands
+    places = workspace.figure.cloud.places
+    edge = np.quantile(places[:, 0], 1 - _SELECTED_SHARE)
+    _, right, bottom, top = workspace.figure.ranges
+    corners = (edge, 0.97 * bottom), (0.97 * right, 0.97 * top)
+    held = places[np.argmax(places[:, 0])]
+
+    def export(kind, name):
+        with mock.patch("svmdesk.view.dialogs.file_to_save", return_value=folder / name):
+            window.exporter.export(kind)
+        assert (folder / name).exists()
+
+    yield "selecting a fifth of them with a box", partial(_drag, window, *corners)
+    assert len(workspace.selected_rows) > 0.19 * _STALL_ROWS
+    yield "a step of C with those selected", _steps(window, "C")
+    yield "opening the Points table", commands["drawer.points"].trigger
+    yield "a step of C with the table open", _steps(window, "C")
+    yield "dragging them", partial(_drag, window, held, held + 0.2)
+    yield "copying them", lambda: window.drawer.points.copy()
+    yield "flipping their class", commands["flip"].trigger
+    yield "undoing that", workspace.history.undo
+    for ending in ("png", "svg", "pdf"):
+        yield f"exporting the figure as {ending.upper()}", partial(export, "figure", f"f.{ending}")
+    yield "copying the figure", window.exporter.copy_figure
+    yield "exporting the points", partial(export, "points", "points.csv")
+    yield "deleting them", commands["delete"].trigger
+
+
+def _longest_stall(window, work):
+    from PySide6.QtCore import Qt, QTimer
+
+    beats = [time.perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    work()
+    _settle(window)
+    timer.stop()
+    return np.diff([*beats, time.perf_counter()]).max()
+
+
+@contextmanager
+def _window(count, kernel="linear"):
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from svmdesk.model.learning.training import train
-    from svmdesk.model.settings import Settings
     from svmdesk.view.main_window import MainWindow
 
-    application = QApplication.instance() or QApplication([])
-    gc.disable()  # as in the app
-    header("points", "slider step", "its solve", "its repaint", "bare scatter's repaint", "ratio")
+    if QApplication.instance() is None:
+        QApplication([])
+    interval = sys.getswitchinterval()
+    gc.disable()  # these two as in the app
+    sys.setswitchinterval(0.001)
     with tempfile.TemporaryDirectory() as folder:
-        for count in (1000, 100_000, 1_000_000):
-            X, y = data(count)
-            window = MainWindow(Path(folder))
-            window.resize(1280, 720)
-            window.show()
-            QTest.qWaitForWindowExposed(window)
-            window.workspace.open(_opened(X, y))
-            _settle(window)
-            ours = timed(partial(_step, window), 3, 40)[0]
-            last = window.workspace.figure.analysis.classifier
-            nearby = Settings(C=last.settings.C * 1.1)
-            solve = timed(partial(train, last.encoder, last.points, nearby, last))[0]
-            repaint = timed(window.canvas.viewport().repaint)[0]
-            size = window.canvas.size()
-            window.workspace.history.setClean()
-            window.close()
-            bare = _bare_scatter(application, X, y, size)
-            row(f"{count:,}", *map(duration, (ours, solve, repaint, bare)), f"{ours / bare:.2f}")
+        window = MainWindow(Path(folder))
+        window.resize(1280, 720)
+        window.show()
+        QTest.qWaitForWindowExposed(window)
+        window.workspace.open(_opened(*data(count)))
+        window.workspace.change_settings("Change the kernel", kernel=kernel)
+        _settle(window)
+        yield window
+        window.workspace.history.setClean()
+        window.close()
+    sys.setswitchinterval(interval)
     gc.enable()
 
 
@@ -66,13 +148,50 @@ def _settle(window):
         QCoreApplication.processEvents()
 
 
-def _step(window):
-    slider = window.model_panel.cost.slider
-    slider.setValue(slider.value() + 1)
-    _settle(window)
+def _steps(window, kind):
+    """Each call takes the next step, ten one way and then ten back."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    directions, viewport = itertools.cycle([1] * 10 + [-1] * 10), window.canvas.viewport()
+    slider = (window.model_panel.gamma if kind == "γ" else window.model_panel.cost).slider
+    if kind == "drag":
+        figure = window.workspace.figure
+        spot = _spot(window, figure.cloud.places[figure.analysis.machine.solution.on_margin[0]])
+        QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=spot)
+
+    def take_step():
+        if kind == "drag":
+            spot.setX(spot.x() + 6 * next(directions))
+            QTest.mouseMove(viewport, spot)
+        else:
+            slider.setValue(slider.value() + next(directions))
+        _settle(window)
+
+    return take_step
 
 
-def _bare_scatter(application, X, y, size):
+def _spot(window, place):
+    from PySide6.QtCore import QPointF
+
+    pixel = window.canvas.visible_part().pixels(np.array(place))
+    return (window.canvas.getViewBox().scenePos() + QPointF(*pixel)).toPoint()
+
+
+def _drag(window, start, end):
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    viewport, left = window.canvas.viewport(), Qt.MouseButton.LeftButton
+    first, *rest = (_spot(window, place) for place in np.linspace(start, end, 5))
+    QTest.mousePress(viewport, left, pos=first)
+    for spot in rest:
+        QTest.mouseMove(viewport, spot)
+        _settle(window)
+    QTest.mouseRelease(viewport, left, pos=rest[-1])
+
+
+def _bare_scatter(X, y, size):
     import pyqtgraph as pg
     from PySide6.QtTest import QTest
 
@@ -82,8 +201,7 @@ def _bare_scatter(application, X, y, size):
     plot.resize(size)
     plot.show()
     QTest.qWaitForWindowExposed(plot)
-    for _ in range(5):
-        application.processEvents()
+    QTest.qWait(50)
     seconds = timed(plot.viewport().repaint, 2)[0]
     plot.close()
     return seconds

@@ -81,3 +81,45 @@ def test_the_table_fits_a_small_screen(user):
     user.do("Points table")
     assert user.window.minimumSizeHint().width() < 900
     assert user.window.width() == 1024
+
+
+@pytest.fixture
+def every_second(user):
+    """Of 600 points, those on the right are selected."""
+    user.drop(
+        csv_text(
+            [(place % 2 * 10 + place / 1000, place % 7, place % 2 * 2 - 1) for place in range(600)]
+        )
+    )
+    user.do("Points table")
+    user.drag((9.5, -0.4), (11, 6.4))
+    return user.window.drawer.points.table
+
+
+def highlighted_in_sight(table):
+    rows = range(table.rowAt(0), table.rowAt(table.viewport().height() - 1))
+    return [row % 2 for row in rows if table.selectionModel().isRowSelected(row)], len(rows) // 2
+
+
+def test_a_large_selection_is_highlighted_wherever_the_table_is_scrolled(user, every_second):
+    for row in (0, 300, 500):
+        every_second.verticalScrollBar().setValue(row)
+        parities, half = highlighted_in_sight(every_second)
+        assert parities == [1] * half
+        assert half > 0
+    assert user.workspace.selected_points.tolist() == list(range(1, 600, 2))
+
+
+@pytest.mark.parametrize(
+    ("modifier", "expected"),
+    [
+        (Qt.KeyboardModifier.ControlModifier, list(range(3, 600, 2))),
+        (Qt.KeyboardModifier.NoModifier, [1]),
+    ],
+)
+def test_a_click_in_the_table_counts_the_selected_rows_out_of_sight(
+    user, every_second, modifier, expected
+):
+    spot = every_second.visualRect(every_second.model().index(1, 0)).center()
+    QTest.mouseClick(every_second.viewport(), Qt.MouseButton.LeftButton, modifier, spot)
+    assert user.workspace.selected_points.tolist() == expected

@@ -1,6 +1,8 @@
-"""The Result panel lists what can differ from 0, and nothing else."""
+"""The Result panel lists what can differ from 0, and has room for it."""
 
+import pytest
 from datasets import ISLR, csv_text
+from PySide6.QtCore import QPoint
 
 
 def test_a_hard_margin_lists_no_slacks(user):
@@ -15,3 +17,18 @@ def test_points_on_the_margin_are_not_counted_as_fine(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
     assert user.window.result_panel.values["ξ = 0"].text() == "3 fine, 4 on the margin"
+
+
+@pytest.mark.parametrize(
+    "name", ["x", "a name so long that the boundary's equation takes three lines"]
+)
+def test_each_text_has_its_room_and_none_lies_on_another(user, name):
+    user.drop(csv_text(ISLR, f"{name} one,{name} two,y"))
+    user.enter(user.window.model_panel.cost.box, "0.37")
+    panel, bottom = user.window.result_panel, 0
+    for label in (panel.headline, panel.certificate, *panel.values.values()):
+        top = label.mapTo(panel, QPoint()).y()
+        assert top > bottom
+        assert label.height() >= label.heightForWidth(label.width()) > 0
+        assert label.geometry().bottom() < label.parentWidget().height()
+        bottom = top + label.height()

@@ -173,9 +173,9 @@ class Canvas(PlaneView):
         if self._gesture is None:
             shapes += overlay.projection(figure, selected, view, style, labels)
             bump = kernel_overlay.bump(figure, selected, view, style, labels)
-        shapes += overlay.selection_marks(
-            figure.cloud.places[selected[:: 1 + len(selected) // MOST_MARKS]], view, style
-        )
+        if len(selected):
+            sample = selected[:: 1 + len(selected) // MOST_MARKS]
+            shapes += overlay.selection_marks(figure.cloud.places[sample], view, style)
         if workspace.probe is not None and workspace.is_editable:
             shapes += kernel_overlay.probe_links(figure, workspace.probe, view, style)
             shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)

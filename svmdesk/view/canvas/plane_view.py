@@ -42,11 +42,15 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._box.disableAutoRange()
         self._picture = _Picture(self, self._box)
         self._shown = workspace.figure
+        self._style = self._base_style = theme.style
+        self._visible: Viewport | None = None
         self._laid_out: tuple[object, list[Shape], LabelPlacer] | None = None
         self._dressed: tuple[object, ...] | None = None
         self._follows_data = True  # until the user pans or zooms
         self._wanted_view = workspace.view
         self.getPlotItem().hideButtons()
+        for side in ("bottom", "left"):  # they border on the picture, and are painted with it
+            self.getAxis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.getPlotItem().layout.setContentsMargins(4, 8, 10, 2)
         for widget in (self, self.viewport()):
             widget.setAcceptDrops(False)  # drops belong to the window
@@ -59,11 +63,19 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
     def visible_part(self) -> Viewport:
         (left, right), (bottom, top) = self._box.viewRange()
-        box = Box(0, 0, max(self._box.width(), 20), max(self._box.height(), 20))
-        return Viewport((left, right, bottom, top), box)
+        size = self._box.size()
+        box = Box(0, 0, max(size.width(), 20), max(size.height(), 20))
+        view = Viewport((left, right, bottom, top), box)
+        if self._visible is None or view != self._visible:  # else it has worked things out
+            self._visible = view
+        return self._visible
 
     def look(self) -> Style:
-        return self.workspace.figure.styled(self._theme.style.in_view(self.workspace.view))
+        """The same object while nothing in it changes, as it remembers its pens and marks."""
+        if self._base_style is not self._theme.style:
+            self._style = self._base_style = self._theme.style
+        self._style = self.workspace.figure.styled(self._style.in_view(self.workspace.view))
+        return self._style
 
     def shapes(self) -> list[Shape]:
         """Everything inside the axes."""

@@ -108,7 +108,16 @@ def _image(page: Page) -> QImage:
 
 
 def _png(page: Page, buffer: QBuffer) -> None:
-    QImageWriter(buffer, b"png").write(_image(page))
+    _encode(_image(page), buffer)
+
+
+def write_png(path: Path, image: QImage) -> None:
+    """Any thread may call it."""
+    write_bytes(path, painted(partial(_encode, image)))
+
+
+def _encode(image: QImage, buffer: QBuffer) -> None:
+    QImageWriter(buffer, b"png").write(image)
 
 
 def _svg(page: Page, buffer: QBuffer) -> None:

@@ -10,6 +10,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QBrush,
     QColor,
     QFont,
     QFontInfo,
@@ -27,7 +28,6 @@ from svmdesk.drawing.shapes import (
     CORNERS,
     MARK_REACH,
     Box,
-    Clipped,
     Curve,
     Marks,
     Pen,
@@ -42,6 +42,8 @@ from svmdesk.drawing.shapes import (
 from svmdesk.model.arrays import Floats
 
 _ARRAYS: dict[type, PrimitiveArray] = {}  # they must outlive the call that draws them
+_SMOOTHING, _NO_PEN = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen)
+_FEW_CORNERS = 8
 _MOST_SMOOTH_SEGMENTS = 80  # on the screen; smoothing makes a stroke thirty times slower
 
 
@@ -68,45 +70,71 @@ def elided(text: str, width: float, size: float) -> str:
 
 def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:
     """On the `screen`, marks are stamped from small images instead of being drawn one by one."""
+    is_smoothing: bool | None = None
+
+    def smooth(is_wanted: bool) -> None:
+        nonlocal is_smoothing
+        if is_wanted != is_smoothing:
+            painter.setRenderHint(_SMOOTHING, is_smoothing := is_wanted)
+
     for shape in shapes:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        match shape:
-            case Polygon(corners, colour, opacity) if len(corners) > 2:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, opacity == 1 or not screen)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(_colour(colour, opacity))
-                painter.drawPolygon(_polygon(corners))
-            case Region(rings, colour, opacity):
-                area = QPainterPath()
-                for ring in rings:
-                    area.addPolygon(_polygon(ring))
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, not screen)
-                painter.fillPath(area, _colour(colour, opacity))
-            case Curve(places, pen):
-                stroke = _pen(pen)
-                stroke.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-                painter.setPen(stroke)
-                painter.drawPolyline(_polygon(places))
-            case Segments(ends, pen) if len(ends):
-                slanted = (ends[:, :2] != ends[:, 2:]).all(axis=1).any()
-                smooth = not screen or (slanted and len(ends) <= _MOST_SMOOTH_SEGMENTS)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
-                painter.setPen(_pen(pen))
-                painter.drawLines(*_packed(QLineF, ends).drawargs())
-            case Marks(places) if len(places):
+        if isinstance(shape, Segments):
+            if len(shape.ends):
+                smooth(not screen or _is_worth_smoothing(shape.ends))
+                painter.setPen(_pen(shape.pen))
+                _draw_segments(painter, shape.ends)
+        elif isinstance(shape, Marks):
+            if len(shape.places):
+                smooth(not screen)
                 (_stamp if screen else _draw_marks)(painter, shape)
-            case Text():
-                _write(painter, shape)
-            case Shading():
-                painter.drawImage(_rectangle(shape.box), _image(shape))
-            case Clipped(box, inner):
-                painter.save()
-                painter.setClipRect(_rectangle(box))
-                paint(painter, inner, screen=screen)
-                painter.restore()
+        elif isinstance(shape, Text):
+            _write(painter, shape)
+        elif isinstance(shape, Polygon):
+            if len(shape.corners) > 2:
+                smooth(shape.opacity == 1 or not screen)
+                painter.setPen(_NO_PEN)
+                painter.setBrush(_brush(shape.colour, shape.opacity))
+                painter.drawPolygon(_polygon(shape.corners))
+        elif isinstance(shape, Region):
+            smooth(not screen)
+            _fill(painter, shape)
+        elif isinstance(shape, Curve):
+            smooth(True)
+            painter.setPen(_pen(shape.pen, Qt.PenJoinStyle.BevelJoin))
+            painter.drawPolyline(_polygon(shape.places))
+        elif isinstance(shape, Shading):
+            painter.drawImage(_rectangle(shape.box), _image(shape))
+        else:
+            painter.save()
+            painter.setClipRect(_rectangle(shape.box))
+            paint(painter, shape.shapes, screen=screen)
+            painter.restore()
+
+
+def _is_worth_smoothing(ends: Floats) -> bool:
+    """Upright and level strokes are sharper without."""
+    if len(ends) > _MOST_SMOOTH_SEGMENTS:
+        return False
+    return any(x != to_x and y != to_y for x, y, to_x, to_y in ends.tolist())
+
+
+def _draw_segments(painter: QPainter, ends: Floats) -> None:
+    if len(ends) == 1:
+        painter.drawLine(QLineF(*ends[0].tolist()))
+    else:
+        painter.drawLines(*_packed(QLineF, ends).drawargs())
+
+
+def _fill(painter: QPainter, region: Region) -> None:
+    area = QPainterPath()
+    for ring in region.rings:
+        area.addPolygon(_polygon(ring))
+    painter.fillPath(area, _brush(region.colour, region.opacity))
 
 
 def _polygon(places: Floats) -> QPolygonF:
+    if len(places) <= _FEW_CORNERS:
+        return QPolygonF([QPointF(x, y) for x, y in places.tolist()])
     polygon: QPolygonF = create_qpolygonf(len(places))
     ndarray_from_qpolygonf(polygon)[:] = places
     return polygon
@@ -122,10 +150,16 @@ def _colour(code: str, opacity: float = 1) -> QColor:
     return colour
 
 
-def _pen(pen: Pen) -> QPen:
+@lru_cache(maxsize=256)
+def _brush(code: str, opacity: float) -> QBrush:
+    return QBrush(_colour(code, opacity))
+
+
+@lru_cache(maxsize=256)
+def _pen(pen: Pen, join: Qt.PenJoinStyle = Qt.PenJoinStyle.MiterJoin) -> QPen:
     result = QPen(_colour(pen.colour, pen.opacity), pen.width)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
-    result.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    result.setJoinStyle(join)
     if pen.dash:
         result.setDashPattern(list(pen.dash))
     return result
@@ -133,15 +167,15 @@ def _pen(pen: Pen) -> QPen:
 
 def _write(painter: QPainter, text: Text) -> None:
     painter.setFont(font_of(text.size))
-    painter.setPen(QColor(text.colour))
-    start = QPointF(-measure(text.text, text.size) / 2, text.size * 0.35)
+    painter.setPen(_pen(Pen(text.colour)))
+    x, y = -measure(text.text, text.size) / 2, text.size * 0.35
     if not text.angle:
-        painter.drawText(start + QPointF(text.x, text.y), text.text)
+        painter.drawText(QPointF(text.x + x, text.y + y), text.text)
         return
     upright = painter.transform()
     painter.translate(text.x, text.y)
     painter.rotate(text.angle)
-    painter.drawText(start, text.text)
+    painter.drawText(QPointF(x, y), text.text)
     painter.setTransform(upright)
 
 
@@ -172,14 +206,14 @@ def _stamp(painter: QPainter, marks: Marks) -> None:
     fragments[:, :2] = marks.places
     # The source rectangle, the two scales, the rotation and the opacity.
     fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     arguments: list[Any] = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
     painter.drawPixmapFragments(*arguments)
 
 
 def _packed(kind: type, rows: Floats) -> PrimitiveArray:
     """Rows of numbers as a C array of Qt's, without a Python object for each."""
-    array = _ARRAYS.setdefault(kind, PrimitiveArray(kind, rows.shape[1]))
+    if (array := _ARRAYS.get(kind)) is None:
+        array = _ARRAYS[kind] = PrimitiveArray(kind, rows.shape[1])
     array.resize(len(rows))
     array.ndarray()[:] = rows
     return array

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
+    Qt,
     QTimer,
 )
 from PySide6.QtGui import QGuiApplication
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.data.wording import counted
 from svmdesk.export.spreadsheet import points_csv
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.points_model import Filter, PointsModel, filters_for
@@ -21,7 +23,8 @@ from svmdesk.view.panels.points_table import PointsTable
 from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, row
 from svmdesk.workspace.workspace import Workspace
 
-_MOST_HIGHLIGHTED = 5000  # Qt asks the model about every highlighted cell
+_Selecting = QItemSelectionModel.SelectionFlag
+_ROWS_AROUND = 20  # Qt asks about every highlighted cell, so only those near the view are
 
 
 class PointsPanel(Panel):
@@ -45,6 +48,10 @@ class PointsPanel(Panel):
         tools.setStretch(1, 1)
         fill(QVBoxLayout(self), tools, self.table).setContentsMargins(6, 4, 6, 4)
         self._mirroring = False
+        self._highlighted = slice(0, 0)  # the rows in which Qt knows of the selection
+        self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.table.verticalScrollBar().rangeChanged.connect(self._scrolled)
+        self.table.clicked.connect(self._selected_here)  # it may drop only rows out of sight
         self.table.selectionModel().selectionChanged.connect(self._selected_here)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._mirror)
         self.table.itemDelegate().closeEditor.connect(
@@ -65,7 +72,7 @@ class PointsPanel(Panel):
         analysis, points = self.model.analysis, self.model.points
         if analysis.rule is None:
             return
-        chosen = points[np.isin(points, self.workspace.selected_points)]
+        chosen = points[self._is_selected(points)]
         chosen = chosen if len(chosen) else points
         text = run_with_progress(
             self, "Copying", lambda watch: "".join(points_csv(analysis, watch, chosen, "\t"))
@@ -89,6 +96,9 @@ class PointsPanel(Panel):
         if self._mirroring:
             return
         chosen = np.zeros(len(self.model.points), dtype=bool)
+        if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
+            chosen = self._is_selected(self.model.points)
+            chosen[self._highlighted] = False
         for span in self.table.selectionModel().selection().toList():
             chosen[span.top() : span.bottom() + 1] = True
         self._mirroring = True
@@ -96,25 +106,39 @@ class PointsPanel(Panel):
         self._mirroring = False
 
     def _selected_elsewhere(self) -> None:
-        if self.isVisible() and not self._mirroring and (first := self._mirror()) is not None:
-            self.table.scrollTo(self.model.index(first, 0))
+        if not self.isVisible() or self._mirroring:
+            return
+        if (is_selected := self._is_selected(self.model.points)).any():
+            self.table.scrollTo(self.model.index(int(is_selected.argmax()), 0))
+        self._mirror()
 
-    def _mirror(self) -> int | None:
-        """Highlight the workspace's selection, and return its first row."""
-        model, selected = self.model, self.workspace.selected_points
-        rows = np.isin(model.points, selected).nonzero()[0][:_MOST_HIGHLIGHTED]
+    def _scrolled(self) -> None:
+        if not self._mirroring and self.table.state() == self.table.State.NoState:
+            self._highlight()
+
+    def _is_selected(self, points: Indices) -> Mask:
+        is_selected = np.zeros(self.model.analysis.points.count, np.bool_)
+        selected = self.workspace.selected_points
+        is_selected[selected[selected < len(is_selected)]] = True
+        return is_selected[points]
+
+    def _mirror(self) -> None:
+        """Show the workspace's selection. The cursor goes along with a single point."""
+        self._highlight()
+        column, selected = self.table.currentIndex().column(), self.workspace.selected_points
+        if len(selected) == 1 and column >= 0 and not self.table.is_editing:
+            for place in np.flatnonzero(self.model.points == selected[0]).tolist():
+                cell = self.model.index(place, column)
+                self.table.selectionModel().setCurrentIndex(cell, _Selecting.NoUpdate)
+
+    def _highlight(self) -> None:
+        model, scroll = self.model, self.table.verticalScrollBar()
+        first = max(0, scroll.value() - _ROWS_AROUND)
+        self._highlighted = slice(first, scroll.value() + scroll.pageStep() + _ROWS_AROUND)
+        rows = first + np.flatnonzero(self._is_selected(model.points[self._highlighted]))
         selection = QItemSelection()
         for run in np.split(rows, (np.diff(rows) > 1).nonzero()[0] + 1) if len(rows) else ():
             selection.select(model.index(run[0], 0), model.index(run[-1], model.columnCount() - 1))
         self._mirroring = True
-        self.table.selectionModel().select(
-            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
-        )
-        column = self.table.currentIndex().column()
-        if len(rows) == 1 and column >= 0 and not self.table.is_editing:
-            cell = model.index(rows[0], column)
-            self.table.selectionModel().setCurrentIndex(
-                cell, QItemSelectionModel.SelectionFlag.NoUpdate
-            )
+        self.table.selectionModel().select(selection, _Selecting.ClearAndSelect)
         self._mirroring = False
-        return int(rows[0]) if len(rows) else None

@@ -23,6 +23,7 @@ from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
+_ROLES = frozenset((_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole, _Role.TextAlignmentRole))
 _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
 _KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
 _VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
@@ -72,15 +73,12 @@ class PointsModel(QAbstractTableModel):
         super().__init__(workspace)
         self._workspace = workspace
         self.analysis = workspace.figure.analysis
+        self.class_column = len(self.analysis.dataset.columns) + 1
         self.points: Indices = np.empty(0, dtype=np.intp)  # the one in each row
         self._rows = 1
         self.only: Filter | None = None  # applied by `follow`
         self._sorting = -1, False
         self._draft: dict[int, float | str] = {}
-
-    @property
-    def class_column(self) -> int:
-        return len(self.analysis.dataset.columns) + 1
 
     @property
     def state_titles(self) -> list[str]:
@@ -98,6 +96,7 @@ class PointsModel(QAbstractTableModel):
         if not is_alike or analysis.pair != self.analysis.pair:
             self.beginResetModel()
             self.analysis, self._draft, self._sorting = analysis, {}, (-1, False)
+            self.class_column = len(analysis.dataset.columns) + 1
             self.points = self._ordered()
             self._rows = len(self.points) + 1
             self.endResetModel()
@@ -148,13 +147,13 @@ class PointsModel(QAbstractTableModel):
         return flags | _Flag.ItemIsEditable if 1 <= index.column() <= self.class_column else flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role not in _ROLES:  # Qt asks for seven of each cell
+            return None
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
             is_text = self._names(column) is not None
             side = Qt.AlignmentFlag.AlignHCenter if is_text else Qt.AlignmentFlag.AlignRight
             return side | Qt.AlignmentFlag.AlignVCenter
-        if role not in (_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole):
-            return None
         point = self.points[index.row()] if index.row() < len(self.points) else None
         if role == _Role.ToolTipRole:
             return None if point is None or column else data.point_name(point).capitalize()

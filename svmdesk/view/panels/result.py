@@ -1,7 +1,7 @@
 """The answer in numbers, its proof in words, and what to know about it."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import NotCertified
@@ -22,10 +22,12 @@ from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.weights import WeightsChart
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill, label, show_text
+from svmdesk.view.widgets.steady_rows import SteadyRows
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_TERMS = 4
+_SPACING = 9
 _STALE_AFTER_MS = 60  # too soon to read anything, yet late enough that a quick solve won't flicker
 
 
@@ -36,11 +38,8 @@ class ResultPanel(Panel):
         self.certificate = label(role=GOOD, name="Certificate")
         self.notes = label(name="Notes")
         self.values: dict[str, QLabel] = {}
-        self.numbers = QWidget()
-        self._grid = QGridLayout(self.numbers)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
+        self.numbers, verdict = SteadyRows(spacing=4), SteadyRows(spacing=_SPACING)
+        verdict.show_rows([(None, self.headline), (None, self.certificate)])
         self._theme = theme
         self.pairs = PairTable(workspace)
         self.chart = WeightsChart(theme)
@@ -51,8 +50,8 @@ class ResultPanel(Panel):
         self._weights = QWidget()
         weights = fill(QVBoxLayout(self._weights), self._chart_title, self.chart)
         weights.setContentsMargins(0, 0, 0, 0)
-        answer = self.headline, self.certificate, self._weights, self.numbers, self.pick_two
-        fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(9)
+        answer = verdict, self._weights, self.numbers, self.pick_two
+        fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._stale.timeout.connect(self._show_freshness)
         workspace.document_changed.connect(self._await_answer)
@@ -105,7 +104,8 @@ class ResultPanel(Panel):
         self._stale.stop()
         for part in (self.headline, self.numbers, self.notes, self._chart_title):
             part.setEnabled(trainer.is_current)
-        self.pairs.show_freshness(trainer.is_current)
+        if not self.pairs.isHidden():
+            self.pairs.show_freshness(trainer.is_current)
         self.certificate.setForegroundRole(GOOD if trainer.is_current else ALARM)
         if analysis.outcome is None:
             show_text(self.certificate, "")
@@ -138,11 +138,7 @@ class ResultPanel(Panel):
 
     def _show_numbers(self, texts: dict[str, str]) -> None:
         if list(texts) != list(self.values):
-            for old in self.numbers.findChildren(QLabel):
-                old.setParent(None)
             self.values = {title: label(name=title) for title in texts}
-            for place, (title, value) in enumerate(self.values.items()):
-                self._grid.addWidget(label(title, FAINT), place, 0, Qt.AlignmentFlag.AlignTop)
-                self._grid.addWidget(value, place, 1)
+            self.numbers.show_rows([(label(title, FAINT), v) for title, v in self.values.items()])
         for title, text in texts.items():
             self.values[title].setText(text)

@@ -49,13 +49,16 @@ class LogSlider(QWidget):
             self._show_text()
         if self.slider.isSliderDown():
             return
-        positions = [_position(end) for end in (*ends, value) if end]
+        spanned = [end for end in (*ends, value) if end]
+        lowest = _position(min(spanned))
         self.slider.blockSignals(True)
-        self.slider.setRange(min(positions), max(positions))
-        self.slider.setValue(_position(value) if value else min(positions))
+        self.slider.setRange(lowest, _position(max(spanned)))
+        self.slider.setValue(_position(value) if value else lowest)
         self.slider.blockSignals(False)
 
     def _show_text(self) -> None:
+        if self.box.text() == self._text and not self.box.isModified() and self.problem.isHidden():
+            return
         self.box.setText(self._text)
         if self.box.fontMetrics().horizontalAdvance(self._text) > self.box.width():
             self.box.setCursorPosition(0)  # or only the last digits would show
