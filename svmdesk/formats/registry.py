@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from traceback import clear_frames
 from typing import Generic, TypeVar
 
 from svmdesk.data.limits import check_size
@@ -91,12 +92,21 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        _release_content(error)
         raise error.about(name) from None
-    except MemoryError:
+    except MemoryError as error:
+        _release_content(error)
         raise InputError(
             f"{name}: it is too large to read in the memory that there is. Keep fewer rows or "
             "columns, and delete very long texts and stray cells far from the table."
         ) from None
+
+
+def _release_content(error: BaseException | None) -> None:
+    """The window keeps a refusal for a while, and its traceback would keep the whole file."""
+    while error is not None:
+        clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def _read_bytes(data: bytes, reading: Reading, wrappings: int = 0) -> Table:

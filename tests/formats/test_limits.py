@@ -138,7 +138,7 @@ def test_short_rows_are_refused_before_they_are_filled_out(read, monkeypatch):
     header = ",".join(f"c{index}" for index in range(2000))
     tracemalloc.start()
     with pytest.raises(InputError, match=r"past the limit of .* cells"):
-        read(f"{header}\n" + "1,2\n" * 10_000)
+        read(f"{header}\n" + "1,2\n" * 10_000 + "# not every line is a row")
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 20_000_000
@@ -147,3 +147,14 @@ def test_short_rows_are_refused_before_they_are_filled_out(read, monkeypatch):
 def test_an_arff_list_that_is_never_closed(read):
     with pytest.raises(InputError, match="line 3 opens a list"):
         read(ARFF.replace("b}", "b"))
+
+
+def test_a_refusal_does_not_keep_the_file_in_memory(read):
+    content = gzip.compress(b"x,c\n1,a\n" + b"1," * 5_000_000, 1)
+    tracemalloc.start()
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert "line 3" in str(refusal.value)
+    assert kept < 5_000_000

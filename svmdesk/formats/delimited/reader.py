@@ -66,8 +66,6 @@ def _all_rows(text: str, delimiter: str, *, skip_first: bool) -> Iterator[Row]:
 
 def _check_length(text: str, delimiter: str, layout: Layout) -> None:
     """Refuse a long file before reading it, where it is plain that every line is a row."""
-    if len(text) < 2 * MAX_ROWS:
-        return
     rows = text.count("\n") - layout.first_line
     if rows > MAX_ROWS or rows * layout.filled_width > MAX_CELLS:
         start = _SAMPLE_SIZE
