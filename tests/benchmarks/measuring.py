@@ -17,34 +17,6 @@ def data(count, features=2, shape="overlapping"):
     return X, y
 
 
-def text_columns(count, columns, values, noise):
-    """Text columns as 0/1 features, and the side of a random plane, blurred by so much noise."""
-    random = np.random.default_rng(columns)
-    effects = random.normal(size=(columns, values))
-    effects -= effects.mean(axis=1, keepdims=True)
-    codes = random.integers(values, size=(count, columns))
-    X = np.eye(values)[codes].reshape(count, -1)
-    return X, np.where(X @ effects.ravel() + noise * random.normal(size=count) > 0, 1.0, -1.0)
-
-
-def like_mushrooms(count=8000, columns=22, values=5):
-    """Species of one class each, which vary in a few of their columns: separable, and crowded."""
-    random = np.random.default_rng(0)
-    species = random.integers(24, size=count)
-    usual = random.integers(values, size=(24, columns))
-    varies = random.random((24, columns)) < 0.4
-    codes = (usual[species] + varies[species] * random.integers(2, size=(count, columns))) % values
-    return np.eye(values)[codes].reshape(count, -1), np.where(species % 2, 1.0, -1.0)
-
-
-def sparse_ones(count=20_000, features=60, share=0.02):
-    """Rare ones, each of which shifts the odds of the class."""
-    random = np.random.default_rng(0)
-    X = (random.random((count, features)) < share).astype(float)
-    scores = X @ random.normal(size=features) + random.normal(size=count)
-    return X, np.where(scores > 0, 1.0, -1.0)
-
-
 def timed(work, budget=1.0, most=200):
     """The median time of as many runs as fit the budget, and the last result."""
     times = []

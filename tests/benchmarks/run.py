@@ -1,6 +1,7 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, kernels, window and process; the default is all of them.
+The parts are solver, warm, growth, tables, kernels, grid, balanced, best, window and process. The
+default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 
@@ -11,14 +12,20 @@ import warnings
 
 import measure_kernels
 import measure_process
+import measure_searches
 import measure_solver
+import measure_tables
 import measure_window
 
 PARTS = {
     "solver": measure_solver.against_peers,
     "warm": measure_solver.warm_starts,
     "growth": measure_solver.growth,
+    "tables": measure_tables.coded_tables,
     "kernels": measure_kernels.against_svc,
+    "grid": measure_searches.grids,
+    "balanced": measure_searches.balancing,
+    "best": measure_searches.best_models,
     "window": measure_window.slider_steps,
     "process": measure_process.whole_processes,
 }
