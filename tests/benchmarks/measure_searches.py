@@ -114,7 +114,9 @@ def write_mixed_table(path, count):
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([*(f"n{j}" for j in range(5)), *(f"t{j}" for j in range(10)), "class"])
-        writer.writerows(np.column_stack([cells, np.array(["red", "green", "blue"])[codes], classes]))
+        writer.writerows(
+            np.column_stack([cells, np.array(["red", "green", "blue"])[codes], classes])
+        )
 
 
 def best_models(counts=(1000, 7000)):

@@ -15,6 +15,7 @@ from svmdesk.model.solver.augmented import Augmented
 from svmdesk.model.solver.feature_space import FeatureSpace
 from svmdesk.model.solver.lapack import column_space
 from svmdesk.model.solver.margin_system import MarginSystem, lifted
+from svmdesk.model.solver.pivots import pivot
 from svmdesk.model.solver.program import Program, RoughLine, Split
 from svmdesk.model.solver.repeats import Repeats, has_repeats, merge_repeats
 
@@ -30,23 +31,34 @@ _TIED = 1e-12
 
 
 def expects_crowd(program: Program, guess: RoughLine | None) -> bool:
-    """Judged by an earlier answer's margin if there is one, or else by the look of the table."""
+    """Judged by the look of the table, and by an earlier answer's margin."""
     count, features = program.X.shape
     if count < max(_FEWEST_POINTS, features):
         return False
-    if guess is not None and guess.margin is None:
-        sample = slice(None, None, 1 + count // _SAMPLE_ROWS)
-        excess = (program.X[sample] @ guess.w + guess.b) * program.y[sample] - 1
-        return bool(np.count_nonzero(np.abs(excess) < _SETTLED) > features + _CROWD)
     few = np.sort(program.X[:: 1 + count // _FEWEST_POINTS], axis=0)
-    is_coded = np.count_nonzero(few[1:] != few[:-1], axis=0) < _FEW_VALUES
-    return bool(2 * np.count_nonzero(is_coded) >= features) or has_repeats(program)
+    values = 1 + (few[1:] != few[:-1]).sum(axis=0)
+    if 2 * np.count_nonzero(values <= _FEW_VALUES) >= features:
+        return True
+    if values.max() < len(few) and has_repeats(program):
+        return True
+    return guess is not None and _has_crowd(program, guess)
 
 
-def crowded_splits(program: Program, watch: Watch) -> Iterator[Split]:
+def _has_crowd(program: Program, line: RoughLine) -> bool:
+    sample = slice(None, None, 1 + len(program.y) // _SAMPLE_ROWS)
+    excess = (program.X[sample] @ line.w + line.b) * program.y[sample] - 1
+    return bool(np.count_nonzero(np.abs(excess) < _SETTLED) > len(line.w) + _CROWD)
+
+
+def crowded_splits(program: Program, guess: RoughLine | None, watch: Watch) -> Iterator[Split]:
     """Splits that seem optimal, for the certificate to judge."""
     rows = merge_repeats(program)
     merged = replace(program, X=rows.X, y=rows.y, cost=rows.cost)
+    if guess is not None and guess.margin is None and not _has_crowd(merged, guess):
+        affordable = 8 + 200 // (2 + len(guess.w))  # enough after a small change
+        split, is_optimal = pivot(merged, guess, affordable, watch)
+        if is_optimal:
+            yield _spread(split, program, rows)
     C = float(program.cost.mean())
     search = Augmented(FeatureSpace(rows.X, rows.cost / C, watch), rows.y, watch)
     tries = 0

@@ -75,7 +75,7 @@ def _attempt(unit: Program, C: float, guess: RoughLine | None, watch: Watch) -> 
 def _optimum(program: Program, guess: RoughLine | None, watch: Watch) -> Solution:
     if expects_crowd(program, guess):
         with suppress(ArithmeticError, np.linalg.LinAlgError):
-            for split in crowded_splits(program, watch):
+            for split in crowded_splits(program, guess, watch):
                 with suppress(NotCertified):
                     return certify(program, split, watch)
     return certify(program, optimal_split(program, guess, watch), watch)
