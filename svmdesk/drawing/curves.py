@@ -1,5 +1,6 @@
 """A kernel machine on one or two features: its boundary and margins as curves, and their tints."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 
 STEP = 4.0  # pixels between the lines of the grid
 
+_COARSEST_STEP, _STEPS_IN_A_BUMP = 6.0, 14
 _MOST_OWN_LINES = 400
 _VECTORS_AT_A_TIME = 2000
 _PLACES_FOR_A_LABEL = 24
@@ -103,13 +105,22 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
     view, places, tied = scene.view, scene.figure.cloud.places, machine.solution.on_margin
     tied = tied[view.holds(places[tied])][:_MOST_OWN_LINES]
     x, y = view.pixels(places[tied]).T
-    across, down = grid_over(view.box, STEP)
+    across, down = grid_over(view.box, _step_for(machine, view))
     across, down = np.union1d(across, x), np.union1d(down, y)
     scores = grid_scores(machine.expansion, machine.encoder, view, across, down)
     # Just past ±1, or rounding would decide whether the curve comes by.
     past = np.nextafter(1, 2) * machine.points.y[tied]
     scores[down.searchsorted(y), across.searchsorted(x)] = past
     return Contours(across, down, scores)
+
+
+def _step_for(machine: KernelMachine, view: Viewport) -> float:
+    """Wide bumps make gentle curves, for which a coarser grid will do."""
+    if machine.kernel.name != "rbf":
+        return STEP
+    pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
+    bump = pixels_per_unit / math.sqrt(machine.kernel.gamma)
+    return max(STEP, min(bump / _STEPS_IN_A_BUMP, _COARSEST_STEP))
 
 
 def label_levels(scene: Scene, levels: Sequence[Level]) -> None:
@@ -130,7 +141,10 @@ def label_curve(
     spots, style = _evenly(pieces, _PLACES_FOR_A_LABEL), scene.style
     roomy = len(spots)
     if others:
-        rest, half_width = np.concatenate(others), style.measure(text, style.font) / 2 + style.font
+        rest, half_width = (
+            np.concatenate(others)[::2],
+            style.measure(text, style.font) / 2 + style.font,
+        )
         across = np.abs(spots[:, :1] - rest[:, 0]) / half_width
         room = np.maximum(across, np.abs(spots[:, 1:] - rest[:, 1]) / style.font).min(axis=1)
         spots, roomy = spots[np.argsort(-room, kind="stable")], int(np.count_nonzero(room > 1))

@@ -56,7 +56,7 @@ class Contours:
 
     def _around(self, level: float) -> list[Floats]:
         if level not in self._rings:
-            self._rings[level] = _thinned([np.asarray(ring) for ring in self._tracer.lines(level)])
+            self._rings[level] = [np.asarray(ring) for ring in self._tracer.lines(level)]
         return self._rings[level]
 
     def _off_the_frame(self, ring: Floats) -> list[Floats]:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 _GUTTER = 6  # pixels, after the titles
+_SLIP = 3
 _RELAYOUT = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
 
 
@@ -18,7 +19,7 @@ class SteadyRows(QWidget):
         super().__init__()
         self._spacing = spacing
         self._rows: list[tuple[QLabel | None, QLabel]] = []
-        self._heights: dict[QLabel, tuple[str, int]] = {}  # each with the text that it is for
+        self._heights: dict[QLabel, tuple[str | int, int]] = {}  # each with what it is for
         self._frame: tuple[int, str] | None = None  # the width and the font that those are for
         self._indent = 0
         self._arranged: list[int] = []
@@ -57,7 +58,11 @@ class SteadyRows(QWidget):
         self.setFixedHeight(max(0, top - self._spacing))
 
     def _height_of(self, value: QLabel, width: int) -> int:
-        text, known = value.text(), self._heights.get(value)
-        if known is None or known[0] != text:
-            known = self._heights[value] = text, value.heightForWidth(width) if text else 0
+        """Measuring is slow, and where nothing wraps only the count of lines matters."""
+        text = value.text()
+        lines, metrics = text.split("\n"), value.fontMetrics()
+        fits = all(metrics.horizontalAdvance(line) < width - _SLIP for line in lines)
+        shape, known = len(lines) if fits and text else text, self._heights.get(value)
+        if known is None or known[0] != shape:
+            known = self._heights[value] = shape, value.heightForWidth(width) if text else 0
         return known[1]
