@@ -1,11 +1,12 @@
 """Each slack as a segment to its own margin line, and as a label: all, or those that have room."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from svmdesk.drawing.label_placement import around
+from svmdesk.drawing.label_placement import Place, around
 from svmdesk.drawing.occupancy import Area
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.rings import ring_radius
@@ -70,7 +71,6 @@ class Slacks:
         if not (style.shows(Layer.SLACK_LABELS) and len(self._points)):
             return []
         gap = ring_radius(scene, int(self._points[0])) + 5 * style.zoom
-        reaches = (1.0, *_LONG_LEADERS) if len(self._points) <= _FEW else (1.0,)
         leaders: dict[str, list[tuple[float, ...]]] = {palette.faint: [], palette.alarm: []}
         written: set[tuple[str, float]] = set()
         for place in self._worth_a_try(gap):
@@ -79,13 +79,11 @@ class Slacks:
             if len(self._points) > _FEW and (text, sign) in written:
                 continue
             colour = palette.alarm if value > 1 else palette.faint
+            may_lead = self.are_few or (value > 1 and len(self._points) <= _FEW)
             peers = self._peers(place)
-            dx, dy = (sign * self._to_margin).tolist()
-            for reach in reaches if self.are_few or value > 1 else reaches[:1]:
-                # The side away from the segment comes first.
-                sides = sorted(around(x, y, reach * gap), key=lambda s: s[2] * dx + s[3] * dy)
+            for sides in _places(x, y, gap, sign * self._to_margin, may_lead=may_lead):
                 if anchor := scene.labels.of_point(text, colour, (x, y), sides, gap, peers):
-                    rim = 0.6 * scene.size * style.zoom / (reach * gap)
+                    rim = 0.6 * scene.size * style.zoom / math.dist((x, y), anchor)
                     start = x + rim * (anchor[0] - x), y + rim * (anchor[1] - y)
                     leaders[colour].append((*start, *anchor))
                     written.add((text, sign))
@@ -134,3 +132,18 @@ class Slacks:
                 return number(fraction)
         # Enough digits that a slack near 1 does not look like a point on the boundary.
         return next(t for n in range(3, 18) if (t := number(value, n)) != "1" or value == 1)
+
+
+def _places(
+    x: float, y: float, gap: float, segment: Floats, *, may_lead: bool
+) -> Iterator[list[Place]]:
+    """In groups, the best first: close by; then level with the point; then anywhere."""
+    dx, dy = segment.tolist()
+
+    def away_first(reach: float) -> list[Place]:
+        return sorted(around(x, y, reach * gap), key=lambda side: side[2] * dx + side[3] * dy)
+
+    yield away_first(1)
+    for is_level in (True, False) if may_lead else ():
+        for reach in _LONG_LEADERS:
+            yield [side for side in away_first(reach) if (side[3] == 0) == is_level]

@@ -12,9 +12,8 @@ from PySide6.QtGui import QImage
 from svmdesk.data.document import ViewState
 from svmdesk.drawing.page import page_of
 from svmdesk.drawing.shapes import Curve, Marks, Polygon, Segments, Text
-from svmdesk.drawing.style import LIGHT, Layer
+from svmdesk.drawing.style import LIGHT
 from svmdesk.export.tikz import estimate_width, tikz_picture
-from svmdesk.view.canvas.layers import can_pin, toggle_layer, toggle_pin
 
 
 def shown(user, kind):
@@ -43,14 +42,14 @@ def svg_texts(path):
 
 def test_a_pinned_line_stays_while_the_boundary_moves(user, tmp_path):
     user.drop(csv_text(LI_HANG))
-    toggle_pin(user.workspace)
+    user.do("Pin")
     user.drag((3, 3), (2.5, 2))
     style = user.canvas.look()
     assert places_on(user, style.ghost_pen(0)).sum(axis=1) == pytest.approx([4, 4])
     assert places_on(user, style.boundary_pen).sum(axis=1) != pytest.approx([4, 4], abs=0.1)
     assert "pinned: C = 1" in texts(user)
     assert "pinned: C = 1" in svg_texts(exported(user, tmp_path / "figure.svg"))
-    toggle_pin(user.workspace)
+    user.do("Pin")
     assert not len(places_on(user, style.ghost_pen(0)))
 
 
@@ -59,7 +58,7 @@ def test_a_pinned_curve_outlives_its_kernel_and_its_standardising(user):
     panel, style = user.window.model_panel, user.canvas.look()
     user.press(panel.standardize)
     before = user.machine
-    toggle_pin(user.workspace)
+    user.do("Pin")
     user.press(panel.standardize)
     user.press(panel.kernels.buttons[0])
     ghost = places_on(user, style.ghost_pen(0))
@@ -69,12 +68,12 @@ def test_a_pinned_curve_outlives_its_kernel_and_its_standardising(user):
 
 def test_a_projection_cannot_be_pinned(user):
     user.drop("a,b,c,y\n0,0,1,-1\n1,0,0,-1\n3,3,2,1\n4,3,5,1\n")
-    assert not can_pin(user.workspace)
+    assert not user.find("Pin").isEnabled()
 
 
 def test_the_area_that_a_ring_gains_is_in_proportion_to_alpha(user):
     user.drop(csv_text([(0, 0, -1), (2, -1, 1), (2, 3, 1)]))  # α is 1/2, 3/8 and 1/8
-    toggle_layer(user.workspace, Layer.ALPHA_RINGS)
+    user.do("Ring sizes by α")
     rings = [
         marks for marks in shown(user, Marks) if marks.symbol.fill is None and len(marks.places)
     ]
@@ -150,10 +149,10 @@ def test_a_figure_states_its_settings(user, tmp_path):
 
 def test_a_figure_has_the_size_that_was_typed(user, tmp_path):
     user.will_answer("12 x 9,5 cm")
-    user.window.exporter.ask_for_figure_size()
+    user.do("Figure size", "Another size")
     image = QImage(str(exported(user, tmp_path / "figure.png")))
     per_cm = image.dotsPerMeterX() / 100
     assert (image.width() / per_cm, image.height() / per_cm) == pytest.approx((12, 9.5), abs=0.02)
     user.will_answer("1200x900")
-    user.window.exporter.ask_for_figure_size()
+    user.do("Figure size", "Another size")
     assert "from 7 to 60 cm" in user.message()

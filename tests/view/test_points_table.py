@@ -2,8 +2,10 @@
 
 import pytest
 from datasets import ISLR, ZAKI, csv_text
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 TAB, ENTER = Qt.Key.Key_Tab, Qt.Key.Key_Return
 
@@ -37,6 +39,9 @@ def test_points_are_typed_one_after_another_as_soon_as_the_table_opens(user, pan
         user, "2", between, "3", between, "-1", ENTER, "-1.5", between, "5", between, "1", ENTER
     )
     assert points(user)[7:] == [(2, 3, "-1"), (-1.5, 5, "1")]
+    assert (
+        panel.table.viewport().rect().contains(panel.table.visualRect(panel.table.currentIndex()))
+    )
 
 
 def test_enter_in_an_old_row_leads_to_the_next_rows_first_cell(user, panel):
@@ -123,3 +128,15 @@ def test_a_click_in_the_table_counts_the_selected_rows_out_of_sight(
     spot = every_second.visualRect(every_second.model().index(1, 0)).center()
     QTest.mouseClick(every_second.viewport(), Qt.MouseButton.LeftButton, modifier, spot)
     assert user.workspace.selected_points.tolist() == expected
+
+
+def test_keys_that_waited_behind_enter_go_to_the_next_point(user, panel):
+    for key in ("2", TAB, "3", TAB, "1", ENTER, "4", TAB, "5", TAB, "1", ENTER):
+        event = QKeyEvent(
+            QEvent.Type.KeyPress,
+            0 if isinstance(key, str) else key,
+            Qt.KeyboardModifier.NoModifier,
+            key if isinstance(key, str) else "",
+        )
+        QApplication.sendEvent(QApplication.focusWidget(), event)  # with no turn of the loop
+    assert points(user)[7:] == [(2, 3, "1"), (4, 5, "1")]

@@ -1,5 +1,6 @@
 """With a kernel: a selected support vector's bump, and the ones that count most at the probe."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,9 @@ from svmdesk.phrasing.decision import strongest_vectors
 from svmdesk.phrasing.notation import number
 
 _SHARES_OF_THE_PEAK = (0.1, 0.3, 0.5, 0.7, 0.9)
+_LARGEST_ELLIPSE = 700  # pixels; on a larger one the corners would show
+_TURN = np.linspace(0, math.tau, 145)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def bump(
@@ -44,13 +48,23 @@ def bump(
         values = grid_scores(single, machine.encoder, view, across, down[:1])[0]
         places = view.places(np.column_stack([across, 0 * across]))[:, 0]
         return [graph_of(view, places, values, style.pen(colour, 2))]
-    contours = Contours(
-        across, down, grid_scores(single, machine.encoder, view, across, down) / peak
-    )
-    shapes: list[Shape] = [
-        Region(contours.between(share, np.inf), colour, 0.09) for share in _SHARES_OF_THE_PEAK
-    ]
-    return shapes + [Curve(curve, style.pen(colour, 1.2)) for curve in contours.at(0.5)]
+    radii = view.scale * machine.encoder.scale / math.sqrt(machine.kernel.gamma)
+    if machine.kernel.name == "rbf" and np.abs(radii).max() < _LARGEST_ELLIPSE:
+        # Its levels are known ellipses, which are far quicker than tracing.
+        reaches = (math.sqrt(-math.log(share)) for share in _SHARES_OF_THE_PEAK)
+        ellipses = [[_CIRCLE * (reach * radii) + (x, y)] for reach in reaches]
+        return _shaded(ellipses, ellipses[_SHARES_OF_THE_PEAK.index(0.5)], style)
+    scores = grid_scores(single, machine.encoder, view, across, down)
+    contours = Contours(across, down, scores / peak)
+    areas = [contours.between(share, np.inf) for share in _SHARES_OF_THE_PEAK]
+    return _shaded(areas, contours.at(0.5), style)
+
+
+def _shaded(areas: list[list[Floats]], half: list[Floats], style: Style) -> list[Shape]:
+    """Darker toward the peak, with a line at half of it."""
+    colour = style.palette.accent
+    shapes: list[Shape] = [Region(rings, colour, 0.09) for rings in areas]
+    return shapes + [Curve(curve, style.pen(colour, 1.2)) for curve in half]
 
 
 def probe_links(figure: Figure, x: Floats, view: Viewport, style: Style) -> list[Shape]:

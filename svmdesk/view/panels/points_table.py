@@ -25,6 +25,7 @@ _Hint = QAbstractItemDelegate.EndEditHint
 _USUAL_CELL, _USUAL_RESULT = "−0.00", "−0.000000"
 _ROWS_MEASURED, _COLUMNS_MEASURED = 20, 40
 _WIDEST = 10  # lines of text
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _STARTS_OF_A_NUMBER = frozenset("0123456789-−+.,")
 
 
@@ -47,6 +48,15 @@ class _Delegate(QStyledItemDelegate):
             if is_paste and {"\t", "\n"} & set(QGuiApplication.clipboard().text().strip()):
                 event.ignore()
                 return True
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in _ENTER
+        ):
+            # Qt would close it only later, and keys that are already waiting would go to this cell.
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor, _Hint.SubmitModelCache)
+            return True
         return super().eventFilter(editor, event)
 
 
@@ -60,6 +70,7 @@ class PointsTable(QTableView):
         self.setAccessibleName("Points")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
         self.setTabKeyNavigation(False)  # Tab moves on only while a cell is being typed
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -72,6 +83,7 @@ class PointsTable(QTableView):
         self.setSortingEnabled(True)
         model.modelReset.connect(lambda: header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder))
         model.refused.connect(self._note_refusal)
+        model.rowsInserted.connect(self._keep_new_row_in_sight, Qt.ConnectionType.QueuedConnection)
         self._sized_for: object = None
 
     @property
@@ -138,6 +150,10 @@ class PointsTable(QTableView):
             self._go_to_new_row()
         else:
             self.setCurrentIndex(self._model.index(self.currentIndex().row() + 1, 1))
+
+    def _keep_new_row_in_sight(self) -> None:
+        if self.is_on_new_row and self.currentIndex().column() > 0:
+            self.scrollTo(self.currentIndex())
 
     def _note_refusal(self) -> None:
         self._was_refused = True
