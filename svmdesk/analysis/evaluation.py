@@ -50,8 +50,8 @@ class Evaluation:
     telling: tuple[str, ...]  # the columns that alone give the class away
     ranking: Ranking | None
     exams: list[Exam]
-    calibration: Calibration | None = None  # these two come from `explained`
-    importance: Importance | None = None
+    calibration: Calibration | None = None  # at once if the folds are the usual ones
+    importance: Importance | None = None  # it comes from `explained`
 
     @property
     def balanced(self) -> bool:
@@ -111,7 +111,11 @@ def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwat
         both = np.vstack([X, analysis.everyone.X]), np.append(truth, dataset.membership)
         copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
     telling, ranking = telling_columns(dataset, within(watch, 1.0)), Ranking.of(held_out)
-    return Evaluation(analysis, held_out, X, folds, prediction, copies, telling, ranking, exams)
+    is_usual = folds is not None and folds.wanted == USUAL_FOLDS
+    calibration = calibrate(held_out) if ranking and is_usual else None
+    return Evaluation(
+        analysis, held_out, X, folds, prediction, copies, telling, ranking, exams, calibration
+    )
 
 
 def copies_across(folds: Split, analysis: Analysis, watch: Watch) -> Copies:
@@ -135,15 +139,12 @@ def check_test_table(analysis: Analysis, table: Table) -> None:
 
 def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
     """With its probabilities and what matters, which may take as long again."""
-    analysis, exams, calibration = evaluation.analysis, evaluation.exams, None
+    analysis, exams, calibration = evaluation.analysis, evaluation.exams, evaluation.calibration
     whole = analysis.required_classifier()
-    needs_exams = whole.kernel is not None and not exams
-    if needs_exams or (len(whole.classes) == 2 and can_split(analysis.dataset)):
-        held_out = evaluation.held_out
-        if evaluation.split is None or evaluation.split.wanted != USUAL_FOLDS:
-            held_out, usual_exams = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
-            exams = exams or usual_exams
-        calibration = calibrate(held_out) if len(whole.classes) == 2 else None
+    lacks_curve = calibration is None and len(whole.classes) == 2 and can_split(analysis.dataset)
+    if lacks_curve or (whole.kernel is not None and not exams):
+        held_out, usual_exams = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
+        exams, calibration = exams or usual_exams, calibrate(held_out) if lacks_curve else None
     if whole.kernel is None:
         importance = by_weight(whole)
     else:

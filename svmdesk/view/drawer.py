@@ -1,4 +1,4 @@
-"""The space under the canvas: closed, or showing the Points table or Choose C."""
+"""The space under the canvas or the Evaluate page: closed, or showing the Points table."""
 
 from functools import cached_property
 
@@ -7,34 +7,26 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from svmdesk.view.panels.points import PointsPanel
-from svmdesk.view.panels.sweep import SweepPanel
-from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
-
-POINTS_PAGE, SWEEP_PAGE = 0, 1
 
 _PAGE_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Drawer(QStackedWidget):
-    """Each page is built when it is first asked for."""
-
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._theme = workspace, theme
-        self.page: int | None = None
+        self._workspace = workspace
+        self.is_open = False
         self.setMinimumHeight(150)
         self.hide()
 
     @cached_property
     def points(self) -> PointsPanel:
-        return PointsPanel(self._workspace)
-
-    @cached_property
-    def sweep(self) -> SweepPanel:
-        return SweepPanel(self._workspace, self._theme)
+        """It is built when it is first asked for."""
+        self.addWidget(panel := PointsPanel(self._workspace))
+        return panel
 
     def event(self, event: QEvent) -> bool:
         """In a table, Page Down scrolls, and does not go to the next scene."""
@@ -44,14 +36,9 @@ class Drawer(QStackedWidget):
             return True
         return super().event(event)
 
-    def toggle(self, page: int) -> None:
-        self.page = None if page == self.page else page
-        if self.page is not None:
-            panel = self.sweep if page == SWEEP_PAGE else self.points
-            if self.indexOf(panel) < 0:
-                self.addWidget(panel)
-            self.setCurrentWidget(panel)
-        self.setVisible(self.page is not None)
-        if self.page == POINTS_PAGE:
+    def toggle(self) -> None:
+        self.is_open = not self.is_open
+        self.setVisible(self.is_open)
+        if self.is_open:
             self.points.table.setFocus()
         self.changed.emit()

@@ -26,7 +26,8 @@ from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.commands.view_menu import view_menu
 from svmdesk.view.dialogs import ask_for_text, tell
-from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE
+from svmdesk.view.evaluate.held_out_line import HeldOutLine
+from svmdesk.view.evaluate.host import EvaluateHost
 from svmdesk.view.handler_guard import guard_handlers
 from svmdesk.view.help import show_page
 from svmdesk.view.panels.data import DataPanel
@@ -43,6 +44,7 @@ from svmdesk.view.remedies import apply_remedy
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import label, scrolling
 from svmdesk.view.widgets.progress import ProgressStrip
+from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import empty_plane
 from svmdesk.workspace.workspace import Workspace
@@ -52,6 +54,8 @@ if TYPE_CHECKING:
 
 _DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
 _MESSAGE_MS = 8000
+_UNNOTICED_SECONDS = 1.5  # of work that the user has not asked for
+_OPEN = "0"  # the drawer, as the settings remember it
 
 
 class MainWindow(QMainWindow):
@@ -67,13 +71,20 @@ class MainWindow(QMainWindow):
         self.lines_panel = LinesPanel(workspace)
         self.point_panel = PointPanel(workspace)
         self.tabs = QTabWidget(documentMode=True)
-        self.picture = picture = PicturePage(workspace, theme, column(self.model_panel, self.tabs))
+        self.evaluator = evaluator = Evaluator(workspace)
+        self.held_out = HeldOutLine(workspace, evaluator)
+        side = column(self.model_panel, self.held_out, self.tabs, stretching=self.tabs)
+        self.picture = picture = PicturePage(workspace, theme, side)
+        picture.controls.follow(evaluator)
+        self.evaluating = EvaluateHost(workspace, evaluator, picture, theme)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, picture.drawer
         self.presenter = Presenter(self, theme)
         self.toolbar = QToolBar("Toolbar")
         self.reading = label()
-        self.progress = [ProgressStrip(r) for r in (self.files.loader, workspace.trainer.runner)]
+        runners = self.files.loader, workspace.trainer.runner, self.evaluating.searcher.runner
+        self.progress = [ProgressStrip(runner) for runner in runners]
+        self.progress.append(ProgressStrip(evaluator.runner, _UNNOTICED_SECONDS))
         self._lay_out()
         self.commands = Commands(self)
         self._classes = ClassCommands(
@@ -119,7 +130,7 @@ class MainWindow(QMainWindow):
         if source := source_in(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.files.open(source)
+            self.evaluating.take_drop(source, self.files.open)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():
@@ -130,9 +141,11 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         for name, splitter in self.picture.splitters.items():
             settings.setValue(name, splitter.saveState())
-        settings.setValue("drawer", str(self.drawer.page))
+        settings.setValue("drawer", _OPEN if self.drawer.is_open else "")
         settings.setValue("appearance", self.theme.appearance)
         self.drawer.hide()
+        self.evaluating.show(False)
+        self.evaluator.close()
         self.workspace.trainer.close()
         self.files.autosaver.close()
         for runner in self.findChildren(Runner):
@@ -170,12 +183,20 @@ class MainWindow(QMainWindow):
                 lambda: self.exporter,
                 rule,
                 (beside, slides, exercises),
+                self.evaluating.export_commands(lambda: self.exporter),
                 self._start_afresh,
                 self.close,
             ),
             edit_menu(workspace, rule, self._classes.entries(), self._copy, self._paste),
             tools_menu(workspace, self.canvas),
-            view_menu(workspace, self.picture, self.theme, tab_titles, self.show_tab),
+            view_menu(
+                workspace,
+                self.picture,
+                self.theme,
+                tab_titles,
+                self.show_tab,
+                self.evaluating.view_commands(),
+            ),
             lecture_menu(
                 workspace,
                 self.theme,
@@ -194,7 +215,7 @@ class MainWindow(QMainWindow):
         self.addActions([each for each in commands.actions.values() if each.shortcuts()])
         FieldKeys(self, commands)
         self.addToolBar(self.toolbar)
-        fill_toolbar(self.toolbar, commands)
+        fill_toolbar(self.toolbar, commands, self.evaluating.switch)
         self.picture.equip(commands)
         add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
@@ -203,13 +224,15 @@ class MainWindow(QMainWindow):
             workspace.figure_changed,
             workspace.marks_changed,
             workspace.view_changed,
-            workspace.history.indexChanged,
+            self.evaluating.switched,
             self.canvas.tool_changed,
             self.drawer.changed,
             self.picture.side_changed,
             self.theme.changed,
         ):
             signal.connect(self._refresh_commands)
+        # A change is followed by a figure, so only these two need not wait for that.
+        workspace.history.indexChanged.connect(lambda: commands.refresh("undo", "redo"))
         self.theme.changed.connect(self._paint_icons)
         self._paint_icons()
 
@@ -227,6 +250,7 @@ class MainWindow(QMainWindow):
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.chosen.connect(self._remedy)
+        self.evaluating.chosen.connect(self._remedy)
         self.data_panel.read_again.connect(self.files.read_with)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
         self.theme.changed.connect(self._follow_presenting)
@@ -244,8 +268,8 @@ class MainWindow(QMainWindow):
             self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
         for name, splitter in self.picture.splitters.items():
             splitter.restoreState(stored(name))
-        if (page := str(settings.value("drawer"))) in (str(POINTS_PAGE), str(SWEEP_PAGE)):
-            self.drawer.toggle(int(page))
+        if settings.value("drawer") == _OPEN:
+            self.drawer.toggle()
 
     def _follow_presenting(self) -> None:
         for bar in (self.menuBar(), self.toolbar, self.statusBar()):
@@ -267,15 +291,13 @@ class MainWindow(QMainWindow):
             self.canvas.set_tool(Tool.CIRCLE)
 
     def _copy(self) -> None:
-        if self.drawer.page == POINTS_PAGE:
+        if self.drawer.is_open:
             self.drawer.points.copy()
         else:
             self.exporter.copy_figure()
 
     def _paste(self) -> None:
-        is_in_table = self.drawer.page == POINTS_PAGE and self.drawer.isAncestorOf(
-            self.focusWidget() or self
-        )
+        is_in_table = self.drawer.is_open and self.drawer.isAncestorOf(self.focusWidget() or self)
         self.files.paste(append=is_in_table and self.drawer.points.table.is_on_new_row)
 
     def _opened(self) -> None:

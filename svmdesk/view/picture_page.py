@@ -43,7 +43,7 @@ class PicturePage(QWidget):
         self.canvas.setMinimumSize(300, 160)
         self.banner = Banner(workspace, self.canvas, theme)
         self.legend = LegendStrip(workspace, theme)
-        self.drawer = Drawer(workspace, theme)
+        self.drawer = Drawer(workspace)
         self.bar = PictureBar()
         self.heading, self.caption = Heading(workspace, theme), Caption(workspace, theme)
         self.controls = SceneControls(workspace, theme)
@@ -55,7 +55,9 @@ class PicturePage(QWidget):
         self._picture = column(
             *above, self._plots, self.legend, self.caption, self.controls, stretching=self._plots
         )
-        down = _split(Qt.Orientation.Vertical, self._picture, self._drawer_holder, [440, 200])
+        self._main = column(self._picture)
+        self._cover: QWidget | None = None
+        down = _split(Qt.Orientation.Vertical, self._main, self._drawer_holder, [440, 200])
         across = _split(Qt.Orientation.Horizontal, down, side, [930, 350])
         self.splitters = {"drawer split": down, "side split": across}
         _stack(self, (across, self.strip), across)
@@ -93,7 +95,8 @@ class PicturePage(QWidget):
             return False
         if self._is_side_wanted is not None:
             return self._is_side_wanted
-        return not self._has_companion or self.width() >= _ROOM_FOR_ALL
+        is_crowded = self._has_companion and self._cover is None and self.width() < _ROOM_FOR_ALL
+        return not is_crowded
 
     def show_side(self, is_wanted: bool) -> None:
         if is_wanted != self.shows_side and not self._theme.presenting:
@@ -101,6 +104,16 @@ class PicturePage(QWidget):
             if is_wanted != self.shows_side:
                 self._is_side_wanted = is_wanted
             self._arrange()
+
+    def cover(self, page: QWidget | None) -> None:
+        """Show another page in the picture's place, or the picture again."""
+        layout, earlier, self._cover = self._main.layout(), self._cover or self._picture, page
+        assert layout is not None
+        earlier.hide()
+        if page is not None and layout.indexOf(page) < 0:
+            layout.addWidget(page)
+        (page or self._picture).show()
+        self._arrange()
 
     def equip(self, commands: Commands) -> None:
         for part in (self.bar, self.heading, self.strip):
@@ -126,7 +139,7 @@ class PicturePage(QWidget):
             (self.heading, is_presenting),
             (self._side, self.shows_side),
             (self.controls, not self.shows_side),
-            (self._drawer_holder, self.drawer.page is not None and not is_presenting),
+            (self._drawer_holder, self.drawer.is_open and not is_presenting),
             (self.strip, bool(self._workspace.document.lesson.scenes) and not is_presenting),
         ):
             part.setVisible(is_shown)

@@ -154,6 +154,32 @@ class User:
         box.accept()
         return text
 
+    def evaluation(self, tab=None):
+        """Open the Evaluate page, and wait until all of it is current."""
+        evaluator, host = self.window.evaluator, self.window.evaluating
+        if not host.is_shown:
+            self.press(host.switch.buttons[1])
+        self.qtbot.waitUntil(
+            lambda: bool(evaluator.evaluation and evaluator.evaluation.importance), timeout=30_000
+        )
+        if tab is not None:
+            bar = host.page.tabs.tabBar()
+            place = next(k for k in range(bar.count()) if bar.tabText(k).startswith(tab))
+            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+        self.settle()
+        return host.page
+
+    def pick_in(self, chart, *values):
+        """Press at the first of a chart's values, and drag through the others."""
+        for step, value in enumerate(values):
+            spot = QPointF(*chart.drawn().viewport.pixels(np.array(value, float))).toPoint()
+            if step:
+                QTest.mouseMove(chart, spot)
+            else:
+                QTest.mousePress(chart, LEFT, pos=spot)
+            self.settle()
+        QTest.mouseRelease(chart, LEFT, pos=spot)
+
     def banner(self, words):
         return next(line for line in self.window.banner.lines if words in line.notice.text)
 

@@ -1,35 +1,19 @@
-"""Choosing C, predicting and exporting from the window."""
+"""Predicting and exporting from the window."""
 
 from codecs import BOM_UTF8
 
 import numpy as np
 import pytest
 from analyses import table_text
-from datasets import ISLR, LI_HANG, csv_text, gaussians
-from PySide6.QtCore import QPointF, Qt
+from datasets import LI_HANG, csv_text, gaussians
 from PySide6.QtGui import QColor
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 
-def validated(user):
-    panel = user.window.drawer.sweep
-    user.qtbot.waitUntil(lambda: panel.sweep is not None, timeout=30_000)
-    return panel
-
-
-def test_from_a_rare_class_to_a_validated_rule_and_a_scored_file(user, write, tmp_path):
+def test_from_a_rare_class_to_a_scored_file(user, write, tmp_path):
     X, y = gaussians(np.random.default_rng(0), 400, 2, 1.2, positive_share=0.05)
     user.drop(write("train.csv", table_text(X, y)))
     user.press(user.banner("Every point").button)
-    user.do("Choose C")
-    panel = validated(user)
-    user.press(panel.use_best)
-    assert user.machine.settings.C == panel.sweep.best.C
-    assert panel.sweep.balanced
-    assert panel.confusion.accuracy.text().startswith("Held-out accuracy")
-    user.pick(panel.kind, "Training")
-    assert panel.confusion.cells[0].text() == str(user.settle().classifier.confusion.counts[1, 1])
     user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
     user.do("Predict")
     assert user.workspace.figure.predicted.membership.tolist() == [1, 0]
@@ -37,31 +21,6 @@ def test_from_a_rare_class_to_a_validated_rule_and_a_scored_file(user, write, tm
     user.press(user.banner("2 rows scored").button)
     lines = (tmp_path / "scored.csv").read_text("utf-8-sig").splitlines()
     assert [line.rpartition(",")[2] for line in lines] == ["predicted", "1", "", "-1"]
-
-
-def test_the_cursor_and_the_slider_are_one(user):
-    user.drop(csv_text(ISLR))
-    user.do("Choose C")
-    panel = validated(user)
-    assert "3 folds are used" in panel.notes.text()
-    assert "Soft equals hard from C = 2" in panel.notes.text()
-    user.enter(user.window.model_panel.cost.box, "0.1")
-    assert panel.plots.cursors[0].value() == pytest.approx(-1)
-    box = panel.plots.scores.vb
-    spot = box.mapViewToScene(QPointF(0.5, box.viewRect().center().y())).toPoint()
-    QTest.mouseClick(panel.plots.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-    assert pytest.approx(10**0.5, rel=0.1) == user.machine.settings.C
-
-
-def test_an_edit_retires_the_validation(user):
-    user.do("Choose C")
-    panel = validated(user)
-    earlier = panel.sweep
-    user.click((7.9, 6.2))
-    user.do("Flip class")
-    assert panel.sweep is not earlier
-    assert sum(validated(user).sweep.best.training.sizes) == 32
-    assert panel.sweep.best.training.sizes == (17, 15)
 
 
 def test_a_table_without_a_needed_column_is_refused(user, write):

@@ -233,7 +233,7 @@ def test_dark_and_presentation_modes(user):
 
 def test_every_control_has_an_accessible_name(user):
     user.do("Points table")
-    user.do("Choose C")
+    user.evaluation()
     kinds = (QLineEdit, QSlider, QComboBox, QAbstractItemView)
     controls = [
         w for kind in kinds for w in user.window.findChildren(kind) if w.window() is user.window

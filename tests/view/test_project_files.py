@@ -89,7 +89,7 @@ def test_recent_files_and_the_layout_are_remembered(user, new_user, write):
     user.do("Dark")
     user.window.close()
     later = new_user()
-    assert (later.window.drawer.page, later.window.theme.appearance) == (0, "Dark")
+    assert (later.window.drawer.is_open, later.window.theme.appearance) == (True, "Dark")
     later.do("Open recent", "a&b.csv")
     assert later.settle().table.name == "a&b.csv"
 

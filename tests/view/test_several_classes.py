@@ -152,12 +152,9 @@ def test_the_points_table_shows_the_vote_and_takes_any_class(user):
 def test_validation_prediction_and_the_project_cover_all_classes(user, new_user, write, tmp_path):
     X, y = blobs(np.random.default_rng(0), 60, 4, 3, 6)
     user.drop(write("train.csv", blobs_csv(X, y)))
-    user.do("Choose C")
-    panel = user.window.drawer.sweep
-    user.qtbot.waitUntil(lambda: panel.sweep is not None, timeout=30_000)
-    table = panel.confusion.of_several
-    sizes = [sum(int(table.item(row, column).text()) for column in range(3)) for row in range(3)]
-    assert sizes == np.bincount(y).tolist()
+    table = user.evaluation().errors.classes.model()
+    assert [int(table.index(row, 1).data()) for row in range(3)] == np.bincount(y).tolist()
+    user.do("Evaluate")
     click_legend(user, "b", "c")
     user.will_answer(write("new.csv", blobs_csv(X, y)))
     user.do("Predict")

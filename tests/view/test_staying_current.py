@@ -41,6 +41,8 @@ def outdate(user, monkeypatch):
         ("Points as CSV", "p.csv"),
         ("LIBSVM model", "m.model"),
         ("Scored table", "scored.csv"),
+        ("Report", "r.html"),
+        ("Model file", "m.json"),
     ],
 )
 def test_a_stale_answer_is_not_written(user, outdate, write, tmp_path, command, name):
@@ -67,9 +69,8 @@ def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
 
 def held_out_scores(user):
     """The accuracy and the balanced accuracy on show, once they are held-out ones."""
-    label = user.window.drawer.sweep.confusion.accuracy
-    user.qtbot.waitUntil(lambda: label.text().startswith("Held-out"), timeout=30_000)
-    return re.findall(r"[\d.]+%", label.text())[:2]
+    label = user.evaluation().errors.figures
+    return re.findall(r"[\d.]+%", label.text())[::2]
 
 
 def expected_scores(C, standardize=False, balanced=False):
@@ -84,7 +85,6 @@ def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch)
     assert before != after
     user.drop(lopsided_csv())
     user.enter(user.window.model_panel.cost.box, "0.1")
-    user.do("Choose C")
     assert held_out_scores(user) == before
     user.press(getattr(user.window.model_panel, switch))
     assert held_out_scores(user) == after

@@ -104,8 +104,8 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
             depth = 0.06 + 0.94 * ((score - low) / max(high - low, _LEAST_SPAN)) ** _CONTRAST
             cells.append(Cell(*place, style.palette.positive, depth, f"{100 * score:.1f}"))
             if trial is best:
-                corner = drawn.viewport.pixels(np.array([place]) + np.array([0.5, 0.5]))
-                marks.append(Marks(corner + np.array([-5, 5]) * style.zoom, _star(style)))
+                edge = drawn.viewport.pixels(np.array([place]) + np.array([0.5, 0]))
+                marks.append(Marks(edge - np.array([8, 0]) * style.zoom, _star(style)))
         if C in sweep.costs and gamma in sweep.gammas:
             place = sweep.costs.index(C), sweep.gammas.index(gamma)
             marks.insert(0, outlined(place, drawn.viewport, frame_pen))

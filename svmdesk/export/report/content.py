@@ -26,7 +26,7 @@ _MOST_NOTES = 8
 _LONGEST_NOTE = 420  # characters
 _ON_THE_CORRECTION = (
     "From a table, this gives the uncorrected score. The corrected one comes from the project, or "
-    "from “svmdesk best” without --kernel, --gamma and -C."
+    "from “svmdesk best” on the same columns."
 )
 
 

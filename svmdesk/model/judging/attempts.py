@@ -72,14 +72,10 @@ def quick_attempts(
             tally.slack += float(slack[slack > SEARCH_GAP].sum())  # the rest lie on the margin
             tally.is_support[members[estimate.alpha > 0]] = True
             reached.append(tally)
+            if pair == pairs[-1]:  # at once, so that a caller who has seen enough can stop
+                yield tally.attempt(encoder, points, kernel, settings)
         if not (tallies := reached):
             return
-    for tally in tallies:
-        boundaries = tally.boundaries(encoder, points, kernel)
-        threshold = settings.threshold if len(pairs) == 1 else 0.0
-        predictor = Predictor(points.classes, encoder, boundaries, threshold)
-        margin = 2 / math.sqrt(tally.norm_squared) if tally.norm_squared > 0 else math.inf
-        yield Attempt(tally.C, predictor, margin, tally.slack, int(tally.is_support.sum()))
 
 
 class _Tally:
@@ -91,7 +87,16 @@ class _Tally:
         self.norm_squared = self.slack = 0.0
         self.is_support = np.zeros(count, np.bool_)
 
-    def boundaries(
+    def attempt(
+        self, encoder: Encoder, points: Points, kernel: Kernel | None, settings: Settings
+    ) -> Attempt:
+        threshold = settings.threshold if len(self.terms) == 1 else 0.0
+        boundaries = self._boundaries(encoder, points, kernel)
+        predictor = Predictor(points.classes, encoder, boundaries, threshold)
+        margin = 2 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
+        return Attempt(self.C, predictor, margin, self.slack, int(self.is_support.sum()))
+
+    def _boundaries(
         self, encoder: Encoder, points: Points, kernel: Kernel | None
     ) -> Hyperplanes | KernelSums:
         if kernel is not None:

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Mask
+from svmdesk.model.arrays import Codes, Floats, Mask
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.judging.attempts import quick_attempts
 from svmdesk.model.judging.choice import chosen, corrected, scores_of
@@ -122,28 +122,28 @@ class _Race:
             raise NotCertified
 
     def drop_the_hopeless(self) -> None:
-        """Those that trail the leader, on the same rows, by surely more than a standard error.
+        """Those that, on the rows so far, surely cannot be chosen.
 
         Each kernel's own leader stays, so that the kernels can be compared on all the rows.
         """
         running = [each for each in self._entrants.values() if not each.is_out]
         for done in {each.done for each in running} - {0, self._split.count}:
-            rivals = [each for each in running if each.done >= done]
-            rivals.sort(key=lambda each: each.preference)
+            rivals = sorted((e for e in running if e.done >= done), key=lambda e: e.preference)
             is_right, strata = self.answers(rivals, done)
             (scores,), (errors,) = scores_of(np.ones((1, len(strata))), is_right, strata)
-            leader = int(scores.argmax())
-            final_error = errors[leader] * math.sqrt(done / self._split.count)
-            sizes = np.bincount(strata)
-            weights = 1 / (np.count_nonzero(sizes) * sizes[strata])
-            spreads = np.sqrt(weights**2 @ (is_right != is_right[:, [leader]]))
-            trails = scores[leader] - scores - _SURE * spreads > final_error
-            led = set[KernelName]()
-            for place in np.argsort(-scores, kind="stable"):
-                entrant = rivals[place]
-                if entrant.done == done and trails[place] and entrant.settings.kernel in led:
+            top, kept = int(scores.argmax()), list[int]()
+            error = errors[top] * math.sqrt(done / self._split.count)  # as it will be in the end
+            leaders = {
+                rivals[place].place[0]: place for place in np.argsort(-scores, kind="stable")[::-1]
+            }
+            for place, entrant in enumerate(rivals):
+                most = _greatest_leads(is_right[:, place], is_right, strata)
+                # It must come within the error of the top, and beat all that are preferred by more.
+                is_hopeless = most[top] < -error or (most[kept] < error).any()
+                if is_hopeless and entrant.done == done and place not in leaders.values():
                     entrant.is_out = True
-                led.add(entrant.settings.kernel)
+                else:
+                    kept.append(place)
 
     def extend(self) -> list[_Entrant]:
         """Enter the missing neighbours of each kernel's highest score, and return the runners."""
@@ -178,7 +178,7 @@ class _Race:
         rows = self._split.folds < folds
         truth = self._split.dataset.membership[rows]
         is_right = np.column_stack([each.predicted[rows] == truth for each in entrants])
-        return is_right, truth if self._scope.settings.balanced else np.zeros_like(truth)
+        return is_right, self._strata(truth)
 
     def standings(self) -> Search:
         finalists = self.furthest()
@@ -213,14 +213,21 @@ class _Race:
     def _fit(
         self, settings: Settings, number: int, by_cost: dict[float, _Entrant], watch: Watch
     ) -> list[Place]:
-        """Returns those for which no answer was found."""
-        fold = self._split.fold(number)
+        """Returns those that got no answer. In the first fold, C rises only until it overfits."""
+        fold, earlier = self._split.fold(number), []
+        truth = self._split.dataset.membership[fold.held]
         for attempt in quick_attempts(fold.encoder, fold.points, settings, sorted(by_cost), watch):
             entrant = by_cost.pop(attempt.C)
-            decisions = attempt.predictor.decide(fold.X, watch)
-            entrant.predicted[fold.held] = fold.places[decisions.classes]
-            entrant.margins[number] = attempt.margin
+            predicted = fold.places[attempt.predictor.decide(fold.X, watch).classes]
+            entrant.predicted[fold.held], entrant.margins[number] = predicted, attempt.margin
+            earlier.append(predicted == truth)
+            leads = _greatest_leads(earlier[-1], np.column_stack(earlier), self._strata(truth))
+            if number == 0 and (leads < 0).any():
+                break
         return [entrant.place for entrant in by_cost.values()]
+
+    def _strata(self, truth: Codes) -> Codes:
+        return truth if self._scope.settings.balanced else np.zeros_like(truth)
 
     def _is_faultless(self, entrant: _Entrant) -> bool:
         return entrant.done > 0 and bool(self.answers([entrant], entrant.done)[0].all())
@@ -229,3 +236,13 @@ class _Race:
         is_right, strata = self.answers([entrant], entrant.done)
         scores, _ = scores_of(np.ones((1, len(strata))), is_right, strata)
         return Candidate(entrant.settings, scores.item(), float(is_right.mean()), entrant.done)
+
+
+def _greatest_leads(own: Mask, rivals: Mask, strata: Codes) -> Floats:
+    """For each rival: the most by which one model's true score can well exceed it."""
+    sizes = np.bincount(strata)
+    weights = 1 / (np.count_nonzero(sizes) * sizes[strata])
+    # Counted as if they had differed on one more row, as few rows may hide any difference.
+    variances = weights**2 @ (rivals != own[:, None]) + weights.max() ** 2
+    leads: Floats = weights @ own - weights @ rivals + _SURE * np.sqrt(variances)
+    return leads

@@ -29,6 +29,7 @@ def file_menu(
     exporter: GetExporter,
     rule: Menu,
     teaching: Sequence[Command],
+    judging: Sequence[Command | ChangingMenu],
     start_afresh: Callable[[], object],
     close: Callable[[], object],
 ) -> Menu:
@@ -56,7 +57,7 @@ def file_menu(
                 lambda: workspace.set_new_table(None),
                 enabled=lambda: workspace.new_table is not None,
             ),
-            _export_menu(workspace, exporter, rule, teaching),
+            _export_menu(workspace, exporter, rule, teaching, judging),
             SEPARATOR,
             Command("quit", "&Quit", close, "Ctrl+Q Ctrl+W", role=QAction.MenuRole.QuitRole),
         ],
@@ -91,7 +92,11 @@ def examples_menu(files: ProjectFiles, unit: Command) -> Menu:
 
 
 def _export_menu(
-    workspace: Workspace, exporter: GetExporter, rule: Menu, teaching: Sequence[Command]
+    workspace: Workspace,
+    exporter: GetExporter,
+    rule: Menu,
+    teaching: Sequence[Command],
+    judging: Sequence[Command | ChangingMenu],
 ) -> Menu:
     def export(
         kind: str, title: str, enabled: Callable[[], bool] | None = None, keys: str = ""
@@ -116,12 +121,20 @@ def _export_menu(
         replace(export("question", "&Question…", has_answer), detail=pair_needed),
         replace(export("solution", "&Solution…", has_answer), detail=pair_needed),
         *teaching,
+        SEPARATOR,
+        *judging,
         export("points", "&Points as CSV…", is_solved),
         export("libsvm", "&LIBSVM model…", is_solved),
         Command(
             "export.scored",
             "Scored &table…",
             lambda: exporter().save_predictions(),
+            enabled=lambda: workspace.figure.prediction is not None,
+        ),
+        Command(
+            "export.explained",
+            "Scored table &with reasons…",
+            lambda: exporter().save_predictions(explains=True),
             enabled=lambda: workspace.figure.prediction is not None,
         ),
         SEPARATOR,

@@ -73,8 +73,9 @@ class Commands(QObject):
         if icon_name:
             self._icons[command_id] = icon_name
 
-    def refresh(self) -> None:
-        for command in self._commands.values():
+    def refresh(self, *only: str) -> None:
+        """All of them, unless some are named."""
+        for command in map(self._commands.__getitem__, only or self._commands):
             action = self[command.id]
             if command.enabled:
                 action.setEnabled(command.enabled())

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from svmdesk.view.commands.registry import Commands
 
 _LINE, _SPACE = "|", " "
-_WINDOW = ("open", "save", _LINE, "undo", "redo", _SPACE, "drawer.sweep", _SPACE)
-_WINDOW_END = ("reveal", "present", "predict", "export", _LINE, "side_panel")
+_WINDOW = ("open", "save", _LINE, "undo", "redo", _SPACE)
+_WINDOW_END = (_SPACE, "reveal", "present", "predict", "export", _LINE, "side_panel")
 _TOOLS = tuple(
     f"tool.{name}" for name in ("select", "pan", "circle", "square", "add", "line", "probe")
 )
@@ -26,8 +26,10 @@ _FIRST_TO_SHRINK = (
 )
 
 
-def fill_toolbar(bar: QToolBar, commands: Commands) -> None:
-    _fill(bar, commands, (*_WINDOW, *_WINDOW_END))
+def fill_toolbar(bar: QToolBar, commands: Commands, middle: QWidget) -> None:
+    _fill(bar, commands, _WINDOW)
+    bar.addWidget(middle)
+    _fill(bar, commands, _WINDOW_END)
 
 
 class PictureBar(QToolBar):

@@ -7,7 +7,6 @@ from svmdesk.drawing.style import Layer
 from svmdesk.view.canvas import layers
 from svmdesk.view.commands.menus import SEPARATOR, Menu
 from svmdesk.view.commands.registry import Command
-from svmdesk.view.drawer import POINTS_PAGE, SWEEP_PAGE
 from svmdesk.view.picture_page import PicturePage
 from svmdesk.view.theme import APPEARANCES, Theme
 from svmdesk.workspace.workspace import Workspace
@@ -21,6 +20,7 @@ def view_menu(
     theme: Theme,
     tab_titles: Sequence[str],
     show_tab: Callable[[int], object],
+    evaluating: Sequence[Command],
 ) -> Menu:
     canvas, drawer = picture.canvas, picture.drawer
     tabs = [
@@ -64,20 +64,13 @@ def view_menu(
             Command(
                 "drawer.points",
                 "Points &table",
-                partial(drawer.toggle, POINTS_PAGE),
+                drawer.toggle,
                 "Ctrl+T",
                 enabled=lambda: not theme.presenting,
                 short_title="Points",
-                checked=lambda: drawer.page == POINTS_PAGE,
+                checked=lambda: drawer.is_open,
             ),
-            Command(
-                "drawer.sweep",
-                "&Choose C",
-                partial(drawer.toggle, SWEEP_PAGE),
-                "Ctrl+K",
-                "curve",
-                checked=lambda: drawer.page == SWEEP_PAGE,
-            ),
+            *evaluating,
             SEPARATOR,
             Command(
                 "side_panel",

@@ -24,8 +24,8 @@ class BestTab(Panel):
         self._searcher = searcher
         self.verdict = label(name="The choice")
         self.use = button("", searcher.use_best)
-        self.rivals = TextTable("The baseline and the best of each kind", range(1, 2), 2)
-        self.everyone = TextTable("Every model tried", range(1, 2), 2)
+        self.rivals = TextTable("The baseline and the best of each kind", 2)
+        self.everyone = TextTable("Every model tried", 2)
         self._heading = label("Every model tried, from the simplest on", FAINT)
         layout = fill(
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading

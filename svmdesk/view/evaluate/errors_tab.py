@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout
 
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted, quoted
@@ -14,7 +14,7 @@ from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, label
+from svmdesk.view.widgets.plain import FAINT, fill, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -27,19 +27,20 @@ class ErrorsTab(EvaluationTab):
         self.matrix = ChartView("Confusion matrix", theme, is_clickable=True)
         self.matrix.picked.connect(lambda across, up, _: self._pick((round(across), round(up))))
         self.matrix.pointed.connect(self._point_at)
-        self.classes = TextTable("Precision and recall of each class", range(1, 4), 0)
-        self.classes.setMinimumWidth(16 * self.fontMetrics().height())
+        self.classes = TextTable("Precision and recall of each class", 0, range(1, 4))
+        self.classes.setMinimumWidth(17 * self.fontMetrics().height())
         self.figures = label(name="Held-out figures")
         self.caption = label(_HINT, FAINT, name="The rows of the cell")
-        self.rows = TextTable("The rows of the cell", range(1, 2), 2)
+        self.rows = TextTable("The rows of the cell", 2)
         self.rows.selectionModel().currentRowChanged.connect(self._select_one)
         self.rows.hide()
         grid = QGridLayout(self)
-        grid.addWidget(self.matrix, 0, 0, 2, 1)
-        grid.addWidget(self.classes, 0, 1)
-        grid.addWidget(self.figures, 1, 1)
-        grid.addWidget(self.caption, 2, 0, 1, 2)
-        grid.addWidget(self.rows, 3, 0, 1, 2)
+        beside = fill(QVBoxLayout(), self.classes, self.figures, None)
+        beside.setStretch(0, 100)
+        grid.addWidget(self.matrix, 0, 0)
+        grid.addLayout(beside, 0, 1)
+        grid.addWidget(self.caption, 1, 0, 1, 2)
+        grid.addWidget(self.rows, 2, 0, 1, 2)
         grid.setColumnStretch(0, 3)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(0, 1)
@@ -53,6 +54,8 @@ class ErrorsTab(EvaluationTab):
         self._draw()
         rows = wording.class_rows(evaluation.held_out) if evaluation else []
         self.classes.show_all(("class", "rows", "precision", "recall"), rows)
+        self.classes.fit_rows(len(rows))
+        self.classes.setMinimumHeight(0)  # with many classes, it scrolls
         self.figures.setText(wording.figures_sentence(evaluation) if evaluation else "")
 
     def _draw(self) -> None:

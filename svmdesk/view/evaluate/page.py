@@ -23,6 +23,7 @@ from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_NOTICES = 6
+_GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
 
 
@@ -96,7 +97,12 @@ class EvaluatePage(Panel):
     def _lay_out(self) -> None:
         controls = row(self.method_bar, None, self.find_best, self.report)
         controls.setStretch(0, 3)
-        top = fill(QVBoxLayout(), controls, self.headline, self.method)
+        top = fill(
+            QVBoxLayout(),
+            controls,
+            self.headline,
+            self.method,
+        )
         top.setContentsMargins(12, 8, 8, 6)
         top.setSpacing(4)
         layout = fill(QVBoxLayout(self), top, *self.lines)
@@ -120,7 +126,7 @@ class EvaluatePage(Panel):
         if (refusal := evaluator.refusal) is not None:
             yield Notice(str(refusal), offers_of(filter(None, [refusal.remedy]), workspace))
         elif evaluator.needs_asking:
-            yield Notice("The evaluation was stopped.", (Offer("Go on", "evaluate"),))
+            yield Notice("The evaluation was stopped.", (Offer("Go on", _GO_ON),))
         notes = wording.evaluation_notes(evaluator.latest) if evaluator.latest else []
         if evaluator.latest and (verdict := wording.guessing_verdict(evaluator.latest)):
             yield Notice(f"{verdict} Always naming the commonest class would do as well.")
@@ -131,7 +137,7 @@ class EvaluatePage(Panel):
                 yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=True)
 
     def _act(self, action: object) -> None:
-        if action == "evaluate":
+        if action == _GO_ON:
             self._evaluator.start()
         else:
             self.chosen.emit(action)

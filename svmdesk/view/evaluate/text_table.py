@@ -58,13 +58,14 @@ class _Texts(QAbstractTableModel):
 
 
 class TextTable(RowTable):
-    def __init__(self, name: str, figures: range, stretching: int) -> None:
-        """The `figures` are the columns that stand to the right; one takes the spare room."""
+    def __init__(self, name: str, stretching: int, figures: range = range(0)) -> None:
+        """One column takes the spare room. The `figures` are those that stand to the right."""
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
+        self.horizontalHeader().setMinimumSectionSize(round(3.8 * self.fontMetrics().height()))
 
     def show_rows(
         self, header: Sequence[str], count: int, texts: Callable[[int], Sequence[str]]

@@ -11,9 +11,9 @@ _STEPS = 1000
 
 
 class ProgressStrip(QWidget):
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, patience: float = _PATIENCE) -> None:
         super().__init__()
-        self._runner = runner
+        self._runner, self._patience = runner, patience
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(runner.title)
         self.bar.setMaximumSize(180, 12)
@@ -28,7 +28,7 @@ class ProgressStrip(QWidget):
 
     def _refresh(self) -> None:
         runner = self._runner
-        self.setVisible(runner.seconds > _PATIENCE)
+        self.setVisible(runner.seconds > self._patience)
         if not runner.busy:
             self._timer.stop()
         elif not self._timer.isActive():

@@ -1,0 +1,134 @@
+"""The Evaluate page's place in the window: the switch to it, its commands and its work."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from svmdesk.formats.project import is_project
+from svmdesk.view.commands.file_menu import GetExporter
+from svmdesk.view.commands.menus import ChangingMenu
+from svmdesk.view.commands.registry import Command
+from svmdesk.view.evaluate.chart_view import ChartView
+from svmdesk.view.picture_page import PicturePage
+from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.segments import Segments
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.opening import Source
+from svmdesk.workspace.searcher import Searcher
+from svmdesk.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmdesk.view.evaluate.page import EvaluatePage
+
+
+class EvaluateHost(QObject):
+    """Whatever can only be seen in the picture brings the picture back."""
+
+    switched = Signal()
+    chosen = Signal(object)  # on the page: a remedy, or a command's id
+
+    def __init__(
+        self, workspace: Workspace, evaluator: Evaluator, picture: PicturePage, theme: Theme
+    ) -> None:
+        super().__init__(picture)
+        self._workspace, self._picture, self._theme = workspace, picture, theme
+        self.evaluator, self.searcher = evaluator, Searcher(workspace)
+        self.is_shown = False
+        self.switch = Segments(["Picture", "Evaluate"], theme)
+        self.switch.show_chosen(0)
+        for button in self.switch.buttons:  # or the chosen one would be the narrower
+            button.setFixedWidth(6 * button.fontMetrics().height())
+        self.switch.chosen.connect(lambda place: self.show(place == 1))
+        self.switch.buttons[1].setToolTip("How good the model is, and a better one (Ctrl+K)")
+        self._watched = self._pictured()
+        for signal in (workspace.view_changed, workspace.figure_changed, theme.changed):
+            signal.connect(self._follow_picture)
+        for signal in (workspace.opened, picture.canvas.tool_changed):
+            signal.connect(partial(self.show, False))
+
+    @cached_property
+    def page(self) -> "EvaluatePage":
+        from svmdesk.view.evaluate.page import EvaluatePage  # the window starts sooner without it
+
+        page = EvaluatePage(self._workspace, self.evaluator, self.searcher, self._theme)
+        page.chosen.connect(self.chosen)
+        return page
+
+    def show(self, is_wanted: bool) -> None:
+        if is_wanted == self.is_shown:
+            return
+        self.is_shown = is_wanted
+        self.switch.show_chosen(1 if is_wanted else 0)
+        self._picture.cover(self.page if is_wanted else None)
+        (self.page.tabs if is_wanted else self._picture.canvas).setFocus()
+        self.switched.emit()
+
+    def take_drop(self, source: Source, open_it: Callable[[Source], object]) -> None:
+        """A table that is dropped on the page is a test file."""
+        if self.is_shown and isinstance(source.content, Path) and not is_project(source.content):
+            self.page.method_bar.use_test_file(
+                source, ("Open it instead", partial(open_it, source))
+            )
+        else:
+            open_it(source)
+
+    def view_commands(self) -> list[Command]:
+        workspace, theme = self._workspace, self._theme
+        return [
+            Command(
+                "evaluate",
+                "E&valuate",
+                lambda: self.show(not self.is_shown),
+                "Ctrl+K",
+                enabled=lambda: not theme.presenting,
+                checked=lambda: self.is_shown,
+            ),
+            Command(
+                "find_best",
+                "Find &best model",
+                self._find_best,
+                "Ctrl+B",
+                enabled=lambda: not (theme.presenting or workspace.view.answer_hidden),
+            ),
+        ]
+
+    def export_commands(self, exporter: GetExporter) -> list[Command | ChangingMenu]:
+        def is_solved() -> bool:
+            return self._workspace.figure.analysis.classifier is not None
+
+        return [
+            Command(
+                "export.report",
+                "Rep&ort…",
+                lambda: exporter().export_report(self.evaluator),
+                enabled=is_solved,
+            ),
+            ChangingMenu("C&hart", self._charts),
+            Command(
+                "export.model",
+                "Mo&del file…",
+                lambda: exporter().export("model"),
+                enabled=is_solved,
+            ),
+        ]
+
+    def _find_best(self) -> None:
+        self.show(True)
+        self.page.tabs.setCurrentWidget(self.page.best)
+        if not self.searcher.runner.busy:
+            self.searcher.start()
+
+    def _charts(self) -> list[tuple[str, Callable[[], object]]]:
+        views = self.page.findChildren(ChartView) if self.is_shown else []
+        return [(f"{v.accessibleName()}…", v.export) for v in views if v.isVisible() and v.chart]
+
+    def _pictured(self) -> object:
+        return self._workspace.view.beside, self._workspace.new_table, self._theme.presenting
+
+    def _follow_picture(self) -> None:
+        if self._watched != self._pictured():
+            self._watched = self._pictured()
+            self.show(False)

@@ -1,0 +1,254 @@
+"""The held-out line and the Evaluate page, through their controls."""
+
+import csv
+import json
+import threading
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from analyses import table_text
+from datasets import ISLR, csv_text, gaussians, passengers
+from oracle import held_out, lopsided, lopsided_csv, reference
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from sklearn.datasets import make_moons
+
+from svmdesk.model.judging.folds import assign_folds
+from svmdesk.workspace import evaluator, searcher
+
+X, y = lopsided()
+PREDICTED = held_out(X, y, assign_folds(y, 5), 1, False, False)
+MOONS = table_text(*make_moons(100, noise=0.15, random_state=0))
+
+
+def side_line(user):
+    line = user.window.held_out
+    user.qtbot.waitUntil(lambda: "baseline" in line.score.text(), timeout=30_000)
+    return f"{line.score.text()} {line.remark.text()}"
+
+
+def notice(page, words):
+    return next(line for line in page.lines if line.isVisible() and words in line.notice.text)
+
+
+def test_the_side_panel_gives_the_held_out_score_unasked_and_never_a_stale_one(user):
+    user.drop(lopsided_csv())
+    assert f"Held out: {np.mean(y == PREDICTED):.1%} (" in side_line(user)
+    assert f"baseline {np.mean(y < 0):.1%}" in side_line(user)
+    QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_Home)
+    assert "%" not in user.window.held_out.score.text()
+    assert "No better than guessing" in side_line(user)
+
+
+def test_genes_with_random_labels_are_separated_and_said_to_be_no_use(user):
+    user.drop(table_text(np.random.default_rng(0).normal(size=(30, 300)), np.arange(30) % 2))
+    assert user.settle().classifier.confusion.accuracy == 1
+    assert "better than guessing" in side_line(user)
+
+
+def test_large_data_wait_for_the_button(user, monkeypatch):
+    monkeypatch.setattr(evaluator, "_MOST_EFFORT_UNASKED", 100)
+    user.drop(lopsided_csv())
+    user.qtbot.wait(evaluator._PAUSE_MS + 100)
+    assert user.window.evaluator.latest is None
+    user.press(user.window.held_out.ask)
+    assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)
+
+
+def test_a_cell_of_the_matrix_selects_its_rows(user):
+    user.drop(lopsided_csv())
+    errors = user.evaluation().errors
+    user.pick_in(errors.matrix, (0, 1))
+    missed = np.flatnonzero((y > 0) & (PREDICTED < 0)).tolist()
+    assert user.workspace.selected_rows.tolist() == missed
+    assert errors.rows.model().index(0, 0).data().startswith(f"point {missed[0] + 1} ")
+    second = errors.rows.visualRect(errors.rows.model().index(1, 0)).center()
+    QTest.mouseClick(errors.rows.viewport(), Qt.MouseButton.LeftButton, pos=second)
+    assert user.workspace.selected_rows.tolist() == missed[1:2]
+
+
+def test_a_dragged_threshold_is_one_step_and_decides_predictions(user, new_user, write, tmp_path):
+    user.drop(lopsided_csv())
+    page = user.evaluation("Threshold")
+    solution, before = user.machine.solution, page.headline.text()
+    user.pick_in(page.threshold.charts["Scores"], (-0.5, 0.02), (-1, 0.02), (-1.5, 0.02))
+    threshold = user.machine.settings.threshold
+    assert threshold == pytest.approx(-1.5, abs=0.05)
+    assert user.machine.solution is solution and page.headline.text() != before
+    user.will_answer(write("new.csv", lopsided_csv()))
+    user.do("Predict")
+    assert user.canvas.isVisible()
+    expected = reference(X, y, 1, False, False).decision_function(X) >= threshold
+    assert (user.workspace.figure.prediction.decisions.classes == expected).all()
+    user.will_answer(tmp_path / "p.svmdesk")
+    user.do("Save")
+    other = new_user()
+    other.drop(tmp_path / "p.svmdesk")
+    assert other.machine.settings.threshold == threshold
+    user.do("Undo")
+    assert user.machine.settings.threshold == 0
+
+
+def test_the_threshold_follows_costs_and_the_roc_curve(user):
+    user.drop(lopsided_csv())
+    tab = user.evaluation("Threshold").threshold
+    user.enter(tab.miss, "3")
+    assert "has a probability of 25.0%" in tab.remark.text()
+    user.enter(tab.miss, "0")
+    assert "more than 0" in tab.remark.text()
+    user.pick_in(tab.charts["ROC"], (0.9, 1))
+    assert user.window.evaluator.evaluation.held_out.confusion.recalls == pytest.approx(
+        [0.1, 1], abs=0.03
+    )
+    user.press(tab.reset)
+    assert user.machine.settings.threshold == 0
+
+
+def test_the_curve_against_c_sets_c(user):
+    user.drop(csv_text(ISLR))
+    tab = user.evaluation("Choose C").sweep
+    user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
+    assert "3 folds are used" in tab.notes.text() and "hard from C = 2" in tab.notes.text()
+    user.pick_in(tab.accuracy, (0.5, 0.9))
+    assert pytest.approx(10**0.5, rel=0.1) == user.machine.settings.C
+    user.press(tab.use_best)
+    assert user.machine.settings.C == tab.sweep.best.C
+    user.press(user.window.model_panel.balanced)
+    assert tab.sweep is None or tab.sweep.balanced
+
+
+def test_a_cell_of_the_heat_map_is_used(user):
+    user.drop(MOONS)
+    user.press(user.window.model_panel.kernels.buttons[2])
+    tab = user.evaluation("Choose C").sweep
+    user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
+    grid = tab.sweep
+    user.pick_in(tab.heat_map, (4, 1))
+    assert (user.machine.settings.C, user.machine.settings.gamma) == (10, 0.3)
+    assert tab.sweep is grid
+
+
+def test_find_best_model_is_one_step_with_a_corrected_score_that_a_change_retires(user):
+    user.drop(MOONS)
+    page, before = user.evaluation(), user.machine.settings
+    user.press(page.find_best)
+    user.qtbot.waitUntil(lambda: "was chosen" in page.best.verdict.text(), timeout=60_000)
+    assert user.machine.settings.kernel == "rbf" and user.machine.settings.standardize
+    rivals = page.best.rivals.model()
+    kinds = {rivals.index(row, 0).data().split()[0] for row in range(rivals.rowCount())}
+    assert kinds == {"Always", "Linear,", "RBF,"}
+    assert "corrected" in user.evaluation().method.text()
+    user.enter(user.window.model_panel.cost.box, "0.77")
+    assert "corrected" not in user.evaluation().method.text()
+    user.do("Undo")
+    assert "corrected" in user.evaluation().method.text()
+    user.do("Undo")
+    assert user.machine.settings == before
+
+
+@pytest.mark.parametrize("stop", ["button", "change"])
+def test_a_search_can_be_stopped(user, monkeypatch, stop):
+    find_best = searcher.find_best
+
+    def slow(analysis, scope, watch):
+        yield next(find_best(analysis, scope, watch))
+        while not threading.Event().wait(0.005):
+            watch(None)
+
+    monkeypatch.setattr(searcher, "find_best", slow)
+    user.drop(MOONS)
+    user.do("Find best model")
+    page = user.window.evaluating.page
+    user.qtbot.waitUntil(lambda: "best so far" in page.best.verdict.text(), timeout=30_000)
+    user.press(page.find_best if stop == "button" else user.window.model_panel.balanced)
+    assert page.find_best.text() == "Find best model" and not user.machine.settings.standardize
+    assert page.best.use.isVisible() == (stop == "button")
+    if stop == "button":
+        user.press(page.best.use)
+        assert user.machine.settings.standardize
+
+
+def test_warnings_carry_their_remedies(user):
+    rng = np.random.default_rng(0)
+    classes = np.arange(40) % 2
+    cells = np.column_stack([rng.normal(size=(40, 30)), classes * 40 + rng.random(40)])
+    user.drop(table_text(cells.repeat(3, axis=0), classes.repeat(3)))
+    user.press(notice(user.evaluation(), "“x31” alone").button)
+    assert "x31" not in user.settle().dataset.columns
+    user.press(notice(user.evaluation(), "copies").button)
+    assert notice(user.evaluation(), "better than guessing")
+    assert user.evaluation().method_bar.groups.currentText() == "Copies together"
+
+
+def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
+    user.drop(passengers())
+    page = user.evaluation()
+    user.pick(page.method_bar.groups, "Groups by Port")
+    assert "grouped by Port" in user.evaluation().method.text()
+    assert "Port" not in user.settle().dataset.columns
+    user.pick(page.method_bar.groups, "No groups")
+    user.pick(page.method_bar.method, "Leave one out")
+    assert "one at a time" in user.evaluation().method.text()
+    user.drop(write("test.csv", passengers(count=20)))
+    assert "20 rows of test.csv" in user.evaluation().method.text()
+    assert "Test file" in side_line(user)
+    asked = user.will_answer("Open it instead")
+    user.drop(write("other.csv", lopsided_csv()))
+    user.qtbot.waitUntil(lambda: user.workspace.name == "other.csv")
+    assert "no column" in asked[0] and user.canvas.isVisible()
+    assert "Held out" in side_line(user)
+
+
+def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, tmp_path):
+    table = write("ship.csv", passengers())
+    user.drop(table)
+    page = user.evaluation("What matters")
+    user.will_answer(tmp_path / "r.html")
+    user.press(page.report)
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert page.headline.text() in html and "svmdesk evaluate ship.csv" in html
+    user.will_answer(tmp_path / "c.svg")
+    user.do("Chart", "What matters")
+    assert "Sex=male" in " ".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
+    user.will_answer(tmp_path / "m.json")
+    user.do("Model file")
+    assert json.loads((tmp_path / "m.json").read_text())["classes"] == ["no", "yes"]
+    user.will_answer(table)
+    user.do("Predict")
+    user.will_answer(tmp_path / "s.csv")
+    user.do("Scored table with reasons")
+    rows = list(csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines()))
+    assert len(rows) == 90 and 0 < float(rows[0]["probability"]) < 1
+    user.workspace.select(np.array([0]))
+    user.do("Point panel")
+    assert rows[0]["reasons"].replace("; ", "\n") in user.window.point_panel.projection.text()
+
+
+@pytest.mark.parametrize("C", ["0", "1e-300", "1"])
+@pytest.mark.parametrize(
+    "rows", [ISLR, ISLR[:5], [(1, 1, 1), (1, 1, -1)] * 3], ids=["few", "one", "same"]
+)
+def test_every_tab_paints_whatever_the_points(user, rows, C):
+    user.drop(csv_text(rows))
+    user.enter(user.window.model_panel.cost.box, C)
+    user.do("Evaluate")
+    page, judge = user.window.evaluating.page, user.window.evaluator
+    user.qtbot.waitUntil(lambda: not judge.runner.busy)
+    assert (judge.refusal is not None) == (len(rows) == 5)
+    for place in range(page.tabs.count()):
+        page.tabs.setCurrentIndex(place)
+        if page.tabs.currentWidget() is page.sweep:
+            user.qtbot.waitUntil(lambda: page.sweep.accuracy.chart is not None, timeout=30_000)
+        page.grab()
+        QApplication.processEvents()  # a handler's failure is reported from the event loop
+
+
+def test_a_hidden_answer_stays_hidden(user):
+    user.drop(table_text(*gaussians(np.random.default_rng(0), 40, 2)))
+    page = user.evaluation()
+    user.workspace.hide_answer(True)
+    user.settle()
+    assert "%" not in page.headline.text() + user.window.held_out.score.text()
+    assert not page.tabs.isVisible()
