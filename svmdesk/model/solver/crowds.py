@@ -56,9 +56,9 @@ def crowded_splits(program: Program, guess: RoughLine | None, watch: Watch) -> I
     merged = replace(program, X=rows.X, y=rows.y, cost=rows.cost)
     if guess is not None and guess.margin is None and not _has_crowd(merged, guess):
         affordable = 8 + 200 // (2 + len(guess.w))  # enough after a small change
-        split, is_optimal = pivot(merged, guess, affordable, watch)
+        pivoted, is_optimal = pivot(merged, guess, affordable, watch)
         if is_optimal:
-            yield _spread(split, program, rows)
+            yield _spread(pivoted, program, rows)
     C = float(program.cost.mean())
     search = Augmented(FeatureSpace(rows.X, rows.cost / C, watch), rows.y, watch)
     tries = 0

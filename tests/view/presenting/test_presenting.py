@@ -1,5 +1,7 @@
 """Full screen, the hidden answer, and the ready-made unit."""
 
+import re
+
 from datasets import ZAKI, csv_text
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -97,6 +99,23 @@ def test_the_unit_shows_what_its_captions_say(user):
     user.enter(user.window.model_panel.cost.box, "5")
     user.do("Separable")  # and nothing asks to be saved
     assert "w = (1/2, 1/2)" in f"w = {user.window.result_panel.values['w'].text()}"
+
+
+def test_overfitting_shows_in_the_held_out_score(user):
+    controls = user.window.picture.controls
+
+    def scores():
+        user.qtbot.waitUntil(lambda: "held-out" in controls.readout.text(), timeout=30_000)
+        return [float(each) for each in re.findall(r"([\d.]+)%", controls.readout.text())]
+
+    user.do("A unit on the SVM")
+    user.do("Go to scene", "12  Overfitting")
+    user.keys(Key.Key_F5)
+    training, held_out, baseline = scores()
+    assert (training, baseline) == (100, 50)
+    user.enter(controls.gamma.box, "0.1")
+    assert scores()[0] < 100
+    assert scores()[1] > held_out + 10
 
 
 def test_each_example_says_what_to_try(user):
