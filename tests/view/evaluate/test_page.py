@@ -194,7 +194,7 @@ def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
     user.drop(write("test.csv", passengers(count=20)))
     assert "20 rows of test.csv" in user.evaluation().method.text()
     assert "Test file" in side_line(user)
-    asked = user.will_answer("Open it instead")
+    asked = user.will_answer("Open it instead", "Discard")
     user.drop(write("other.csv", lopsided_csv()))
     user.qtbot.waitUntil(lambda: user.workspace.name == "other.csv")
     assert "no column" in asked[0] and user.canvas.isVisible()
