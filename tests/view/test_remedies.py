@@ -19,17 +19,17 @@ def wait_for(user, name):
 
 
 def test_no_text_below_the_command_line_names_an_option():
-    package = Path(svmdesk.__file__).parent
+    package, write_commands = Path(svmdesk.__file__).parent, ("command.py", "start_failure.py")
     texts = [
         (path.name, node.value)
         for path in package.rglob("*.py")
-        if "cli" not in path.relative_to(package).parts and path.name != "command.py"
+        if "cli" not in path.relative_to(package).parts and path.name not in write_commands
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
-    # The advice for a machine without a display is only ever printed in a terminal.
+    # The window shows neither: one is for a machine without a display, and it reads no model files.
     named = [name for name, text in texts if re.search(r"(?<![\w-])--[a-z]", text)]
-    assert named == ["app.py"]
+    assert sorted(named) == ["app.py", "model_file.py"]
 
 
 def test_another_label_can_be_chosen(user, write):
