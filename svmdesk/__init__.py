@@ -6,7 +6,7 @@ from svmdesk.api import fit, load
 from svmdesk.model.errors import NotSeparable
 
 __all__ = ["NotSeparable", "fit", "load"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 
 def __getattr__(name: str) -> Any:

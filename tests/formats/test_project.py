@@ -18,8 +18,11 @@ from svmdesk.data.class_editing import with_new_class
 from svmdesk.data.document import UserLine, ViewState
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
+from svmdesk.data.validation import Validation
 from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.standings import Candidate, Search
 from svmdesk.model.kernel import Kernel
 
 TABLE = (
@@ -40,6 +43,7 @@ def whole_table():
         gamma=0.1,
         degree=3,
         coef0=0.5,
+        threshold=-0.25,
     )
     *columns, label = document.table.columns
     columns = (*columns, replace(label, role="label"))
@@ -49,6 +53,10 @@ def whole_table():
     document = replace(document, table=table).with_point([5, "Blue", "NA"], "a")
     document = document.with_line(UserLine("B1", (0, 1, 2), (1.0, 2.0, 3.0, 4.0, 5.0), 6.0))
     document = with_new_class(document, "d")
+    document = replace(document, validation=Validation(3, 0))
+    best, other = Candidate(document.settings, 0.75, 0.5, 3), replace(document.settings, C=3.0)
+    candidates = best, Candidate(other, 0.25, 1 / 3, 1)
+    document = document.found_by(Search(candidates, best, 0.1, 3, 0.5, Interval(0.7, 0.2, 0.9)))
     return replace(document, lesson=lesson_for(document)), replace(VIEW, pair=("a", "c"))
 
 
@@ -146,6 +154,7 @@ def test_the_sample_of_format_2_opens_whole(tmp_path):
         (loaded, view), (document, saved_view) = load_project(path), whole_table()
         assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
         assert (loaded.lines, view) == (document.lines, saved_view)
+        assert (loaded.validation, loaded.search) == (Validation(3, 0), document.finding.search)
         table = loaded.table
         assert (table.encoding, table.is_encoding_assumed, table.transposed) == ("x", True, True)
         assert [(c.position, c.role) for c in table.columns] == [

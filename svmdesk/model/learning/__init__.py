@@ -1,1 +1,1 @@
-"""From rows with classes to a classifier, and how well it does on rows held out."""
+"""From rows with classes to a classifier, and from its scores to classes."""
