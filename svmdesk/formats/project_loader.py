@@ -103,7 +103,7 @@ def _search(described: Any, settings: Any) -> Search:
     )
 
 
-def _view(described: Any, width: int) -> ViewState:
+def _view(described: Any) -> ViewState:
     ranges = None if described["ranges"] is None else finite_numbers(described["ranges"], 4)
     require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
     pair = None
@@ -120,13 +120,14 @@ def _view(described: Any, width: int) -> ViewState:
         pair=pair,
         extra_layers=frozenset(of_type(str, layer) for layer in described["extra_layers"]),
         answer_hidden=of_type(bool, described["answer_hidden"]),
-        pin=None if described["pin"] is None else _pin(described["pin"], width),
+        pin=None if described["pin"] is None else _pin(described["pin"]),
         beside=described["beside"],
         turn=finite_numbers(described["turn"], 2),
     )
 
 
-def _pin(described: Any, width: int) -> Pin:
+def _pin(described: Any) -> Pin:
+    """Its columns need not be the table's: a pin outlives the table that it was made on."""
     size = len(described["offset"])
     offset, scale = (
         finite_numbers(described["offset"], size),
@@ -137,8 +138,9 @@ def _pin(described: Any, width: int) -> Pin:
     kernel = None if described["kernel"] is None else kernel_from(described["kernel"])
     count = size if kernel is None else len(vectors)
     *weights, b = finite_numbers([*described["weights"], described["b"]], count + 1)
-    title, features = of_type(str, described["title"]), _indices(described["features"], width)
-    require(len(title) <= LONGEST_CAPTION)
+    title = of_type(str, described["title"])
+    features = tuple(of_type(int, column) for column in described["features"])
+    require(count and len(title) <= LONGEST_CAPTION)
     return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
 
 
@@ -194,7 +196,7 @@ class Loader:
         document = replace(document, validation=_validation(described["validation"], width))
         if described["search"] is not None:
             document = document.found_by(_search(described["search"], described["settings"]))
-        return document, _view(described["view"], width)
+        return document, _view(described["view"])
 
     def _array(self, name: str) -> NDArray[Any]:
         self._watch(None)

@@ -178,6 +178,13 @@ def test_the_sample_of_format_2_opens_whole(tmp_path):
         assert third.document.edits.removed.tolist() == [0, 1]
 
 
+def test_a_pin_may_wait_for_columns_that_the_table_lacks(tmp_path):
+    """As it does once a narrower table has been pasted, or the paste of a wider one undone."""
+    view = ViewState(pin=Pin("C = 1", (7, 8), (0.5, 0.5), -2.0, (0.0, 0.0), (1.0, 1.0)))
+    save_project(path := tmp_path / "pinned.svmdesk", worked_on(), view)
+    assert load_project(path)[1] == view
+
+
 def test_content_tells_a_project_whatever_its_name(saved, write):
     assert is_project(saved.rename(saved.with_suffix(".bak")))
     assert not is_project(write("table.csv", TABLE))
@@ -225,6 +232,7 @@ def test_a_project_that_contradicts_itself_is_refused(saved, change):
         lambda m: m["scenes"][0]["view"].update(beside="primal"),
         lambda m: m["scenes"][0]["view"].update(turn=[0, float("nan")]),
         lambda m: m["scenes"][0]["view"]["pin"].update(weights=[1]),
+        lambda m: m["scenes"][0]["view"]["pin"].update(weights=[], vectors=[]),
         lambda m: m["scenes"][0]["view"]["pin"]["kernel"].update(gamma=-1),
         lambda m: m["scenes"][2]["view"]["pin"].update(scale=[0, 1]),
         lambda m: m["scenes"][1]["choices"].update(label=9),
