@@ -22,7 +22,8 @@ def go_to(workspace: Workspace, place: int) -> None:
     history.push(_Cut(workspace, f"Go to scene {place + 1}", _State(document, source, scene.view)))
     if was_clean:  # looking through a lesson is not work
         history.setClean()
-    if was_changed and not workspace.is_example:
+    is_only_played_with = workspace.is_example and not workspace.has_unsaved_work
+    if was_changed and not is_only_played_with:
         workspace.said.emit("Your changes were not stored in a scene. Undo brings them back.")
 
 
@@ -70,10 +71,12 @@ def add_scene(workspace: Workspace, script: Script) -> None:
 
 
 def update_scene(workspace: Workspace) -> None:
-    """Store what is on show in the current scene."""
+    """Store what is on show in the current scene. One that begins hidden still does."""
     lesson = workspace.document.lesson
     if lesson.current is not None:
         scene = _scene_on_show(workspace, lesson.current.script)
+        if lesson.current.view.answer_hidden:
+            scene = replace(scene, view=with_answer_hidden(scene.view, True, workspace.figure))
         _revise(workspace, "Update the scene", lesson.with_current(scene))
         workspace.said.emit(f"“{scene.script.title}” now holds what is on show.")
 
@@ -85,6 +88,8 @@ def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> N
             old, script=script, view=with_answer_hidden(old.view, answer_hidden, workspace.figure)
         )
         _revise(workspace, "Edit the scene", lesson.with_current(scene))
+        if answer_hidden != old.view.answer_hidden:
+            workspace.hide_answer(answer_hidden)
 
 
 def with_answer_hidden(view: ViewState, hidden: bool, figure: Figure) -> ViewState:

@@ -122,6 +122,37 @@ def test_a_scene_is_live_and_keeps_a_change_only_if_updated(lecturer):
     assert (user.machine.points.count, titles(user)[0]) == (2, "1 First")
 
 
+def test_a_lesson_begun_from_an_example_warns_of_a_dropped_change(user):
+    said = []
+    user.workspace.said.connect(said.append)
+    describe(user, "Add a scene", "First")
+    user.enter(user.window.model_panel.cost.box, "7")
+    user.do("Go to scene", "1  First")
+    assert "not stored in a scene" in " ".join(said)
+
+
+def test_playing_with_the_unit_brings_no_warning(user):
+    said = []
+    user.workspace.said.connect(said.append)
+    user.do("A unit on the SVM")
+    user.press(user.window.model_panel.soft)
+    user.do("Go to scene", "2")
+    assert (user.workspace.document.lesson.place, said) == (1, [])
+
+
+def test_only_editing_a_scene_stops_it_from_beginning_hidden(lecturer):
+    user = lecturer
+    user.keys(NEXT)
+    user.enter(user.window.model_panel.cost.box, "7")
+    user.do("Update the scene")
+    user.do("Go to scene", "3  Third")
+    assert (user.machine, user.workspace.document.settings.C) == (None, 7)
+    describe(user, "Edit the scene", "Third", hidden=False)
+    user.do("Update the scene")
+    user.do("Go to scene", "3  Third")
+    assert user.machine.settings.C == 7
+
+
 def test_scenes_are_moved_reworded_and_deleted_in_steps_of_undo(lecturer):
     user, strip = lecturer, lecturer.window.picture.strip.titles
     first, last = (strip.visualItemRect(strip.item(place)).center() for place in (0, 2))
