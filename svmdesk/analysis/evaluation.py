@@ -66,11 +66,7 @@ class Evaluation:
     def score(self) -> Interval:
         """By the measure that counts, corrected if the model was chosen by it."""
         own = self.held_out.interval(self.balanced)
-        if self.search is None or (corrected := self.search.corrected) is None:
-            return own
-        # The draws may favour other models than the one chosen, but that cannot make it better.
-        excess = max(0.0, corrected.score - own.score)
-        return Interval(corrected.score - excess, max(0.0, corrected.low - excess), corrected.high)
+        return own if self.search is None else self.search.correct(own)
 
     @property
     def baseline(self) -> float:

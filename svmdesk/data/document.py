@@ -18,7 +18,7 @@ from svmdesk.model.judging.standings import Search
 from svmdesk.model.settings import Settings
 
 Place = tuple[float, float]
-Subject = tuple[Table, Edits, Choices, Settings, Validation]
+Subject = tuple[Table, Edits, Choices, Settings]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class ViewState:
 
 @dataclass(frozen=True)
 class Finding:
-    """A search, which speaks of the model only for as long as nothing else changes."""
+    """A search, which speaks of the model only for as long as its machines stay the same."""
 
     subject: Subject
     search: Search
@@ -100,8 +100,8 @@ class Document:
 
     @property
     def subject(self) -> Subject:
-        """All that a held-out score depends on."""
-        return self.table, self.edits, self.choices, self.settings, self.validation
+        """All that the machines depend on. The threshold moves none of them."""
+        return self.table, self.edits, self.choices, replace(self.settings, threshold=0.0)
 
     @property
     def search(self) -> Search | None:
@@ -114,6 +114,9 @@ class Document:
         chosen = replace(self, settings=search.best.settings)
         is_finished = search.corrected is not None
         return replace(chosen, finding=Finding(chosen.subject, search) if is_finished else None)
+
+    def without_threshold(self) -> "Document":
+        return replace(self, settings=replace(self.settings, threshold=0.0))
 
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits

@@ -12,6 +12,7 @@ from svmdesk.model.judging.calibration import Calibration
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.judging.importance import Importance
 from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.reasons import column_effects
@@ -39,7 +40,12 @@ def headline(evaluation: Evaluation) -> str:
 
 
 def guessing_verdict(evaluation: Evaluation) -> str:
-    """Empty if the whole interval lies above the baseline."""
+    """Empty if the whole interval lies above the baseline.
+
+    A threshold gives up accuracy on purpose, so it is enough then to tell the classes apart.
+    """
+    if _threshold(evaluation) and evaluation.held_out.interval(balanced=True).low > 0.5:
+        return ""
     if evaluation.score.score <= evaluation.baseline:
         return "No better than guessing."
     return (
@@ -82,7 +88,8 @@ def figures_sentence(evaluation: Evaluation) -> str:
 
 def evaluation_notes(evaluation: Evaluation) -> list[Note]:
     """Those that are `urgent` put the score itself in doubt."""
-    notes = [*model_warnings(evaluation.held_out, evaluation.balanced)]
+    whole = evaluation.analysis.required_classifier()
+    notes = [*model_warnings(evaluation.held_out, evaluation.balanced, whole)]
     notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
     notes += telling_warnings(evaluation.telling)
     if evaluation.test is None:
@@ -92,18 +99,25 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
         if left := len(evaluation.test.table.lines) - evaluation.held_out.rows.count:
             reason = "for a missing value or class, or for being of another class"
             notes.append(Note(f"Not judged: {counted(left, 'test row')}, {reason}."))
-    if evaluation.test is None and evaluation.analysis.required_classifier().threshold:
+    if evaluation.test is None and _threshold(evaluation):
         notes.append(
             Note("A threshold that was picked by these rows makes them look a little better.")
         )
     return notes
 
 
-def model_warnings(held_out: HeldOut, balanced: bool) -> Iterator[Note]:
+def model_warnings(
+    held_out: HeldOut, balanced: bool, whole: Classifier | None = None
+) -> Iterator[Note]:
+    """`whole` is the model of all the rows. It may name one class where its folds name several."""
     confusion, classes = held_out.confusion, held_out.rows.classes
     remedy = Remedy("search" if balanced or len(set(confusion.sizes)) == 1 else "balanced")
-    if confusion.only_class is not None and np.count_nonzero(confusion.sizes) > 1:
-        text = f"The model gives every row the same class, {quoted(classes[confusion.only_class])}."
+    only = confusion.only_class if np.count_nonzero(confusion.sizes) > 1 else None
+    if whole is not None:
+        only = whole.confusion.only_class if only is None else only
+        remedy = Remedy("zero_threshold") if whole.threshold else remedy
+    if only is not None:
+        text = f"The model gives every row the same class, {quoted(classes[only])}."
         yield Note(text, remedy, urgent=True)
     elif missed := _rare_and_missed(confusion):
         found = [
@@ -184,6 +198,10 @@ def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -
         for place in largest
         if (effect := float(effects[place]))
     )
+
+
+def _threshold(evaluation: Evaluation) -> float:
+    return evaluation.analysis.required_classifier().threshold
 
 
 def _rare_and_missed(confusion: Confusion) -> list[int]:

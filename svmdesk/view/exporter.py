@@ -107,6 +107,10 @@ class Exporter:
             return
         known, test = evaluator.evaluation, evaluator.test
         evaluator.runner.cancel()  # or the same work would be done twice at once
+        commands = []  # now, as a search may change the model during the wait
+        if (words := self._model_arguments(lambda path: path.name)) is not None:
+            words += validation_words(self._workspace.document, test.name if test else None)
+            commands.append(command_line(["svmdesk", "evaluate", *words]))
 
         def work(watch: Watch) -> Evaluation:
             found = known or evaluate(figure.analysis, test, within(watch, 0.0, 0.5))
@@ -115,10 +119,6 @@ class Exporter:
         if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
             return
         evaluator.adopt(evaluation)
-        commands = []
-        if (words := self._model_arguments(lambda path: path.name)) is not None:
-            words += validation_words(self._workspace.document, test.name if test else None)
-            commands.append(command_line(["svmdesk", "evaluate", *words]))
         self._paint(path, partial(write_report, path, report_of(evaluation, commands)))
 
     def predict(self) -> None:

@@ -104,6 +104,8 @@ def revise_choices(workspace: Workspace, title: str, choices: Choices) -> None:
     doubts = document.doubts
     if choices.label != document.choices.label or choices == document.choices:
         doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
+    if (choices.label, choices.classes) != (document.choices.label, document.choices.classes):
+        document = document.without_threshold()  # it weighed other errors
     if choices != document.choices or doubts != document.doubts:
         workspace.change(title, replace(document, choices=choices, doubts=doubts))
 

@@ -1,11 +1,8 @@
 """Keeps a held-out score following the model, once the user has paused."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmdesk.analysis.evaluation import Evaluation, evaluate, explained
-from svmdesk.data.document import Document
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
@@ -31,7 +28,7 @@ class Evaluator(QObject):
         self.is_current = False
         self.refusal: InputError | None = None
         self._in_depth = self._is_stopped = False
-        self._subject: object = None
+        self._subject: object = workspace.document.subject, workspace.document.validation, None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start_unasked)
         workspace.opened.connect(lambda: self.set_test(None))
@@ -80,7 +77,10 @@ class Evaluator(QObject):
         self.runner.start(work, self.adopt, self._refuse)
 
     def adopt(self, evaluation: Evaluation) -> None:
-        """Take one of the present model as the latest."""
+        """Take it as the latest, unless the model has changed since it was begun."""
+        judged = evaluation.analysis.document
+        if (judged.subject, judged.validation, self.test) != self._subject:
+            return
         self.latest, self.is_current = self._brought_up_to_date(evaluation), True
         self._is_stopped = False
         self.start()
@@ -107,7 +107,7 @@ class Evaluator(QObject):
 
     def _notice_change(self) -> None:
         document = self._workspace.document
-        if (subject := (_without_threshold(document).subject, self.test)) == self._subject:
+        if (subject := (document.subject, document.validation, self.test)) == self._subject:
             return
         self._subject, self.refusal = subject, None
         self.is_current = self._is_stopped = False
@@ -137,9 +137,3 @@ class Evaluator(QObject):
 
     def _refuse(self, error: InputError) -> None:
         self.latest, self.is_current, self.refusal = None, False, error
-
-
-def _without_threshold(document: Document) -> Document:
-    if not document.settings.threshold:
-        return document
-    return replace(document, settings=replace(document.settings, threshold=0.0))

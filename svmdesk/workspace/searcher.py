@@ -77,5 +77,5 @@ class Searcher(QObject):
 
 def _data_of(document: Document) -> object:
     """All that a search depends on."""
-    table, edits, choices, settings, validation = document.subject
-    return table, edits, choices, settings.balanced, validation
+    table, edits, choices, settings = document.subject
+    return table, edits, choices, settings.balanced, document.validation

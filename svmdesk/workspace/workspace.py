@@ -110,7 +110,7 @@ class Workspace(QObject):
 
     def replace_table(self, title: str, opened: Opened) -> None:
         """Other data under the same settings, as a step that can be undone."""
-        document = replace(opened.document, settings=self.document.settings)
+        document = replace(opened.document, settings=self.document.settings).without_threshold()
         self.new_table = None
         self.history.push(_Replacement(self, title, (document, opened.source)))
 

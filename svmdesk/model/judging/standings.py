@@ -27,3 +27,13 @@ class Search:
         """Among those that were tried furthest."""
         own = [each for each in self.candidates if kernel in (None, each.settings.kernel)]
         return max(own, key=lambda each: (each.folds, each.score), default=None)
+
+    def correct(self, own: Interval) -> Interval:
+        """A held-out score of the chosen model, less what choosing it by those rows gained."""
+        if (corrected := self.corrected) is None:
+            return own
+        # The draws may favour other models than the one chosen, but that cannot make it better.
+        score = max(0.0, own.score - max(0.0, self.best.score - corrected.score))
+        below = max(each.score - each.low for each in (own, corrected))
+        above = max(each.high - each.score for each in (own, corrected))
+        return Interval(score, max(0.0, score - below), min(1.0, score + above))

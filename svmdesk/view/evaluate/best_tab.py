@@ -41,7 +41,9 @@ class BestTab(Panel):
         self.verdict.setText(_verdict(searcher, search))
         is_over = search is not None and search.corrected is not None
         self.use.setText("Use it again" if is_over else "Use the best so far")
-        is_in_use = search is not None and search.best.settings == document.settings
+        is_in_use = search is not None and (
+            search is document.search or search.best.settings == document.settings
+        )
         self.use.setVisible(search is not None and not (is_in_use or searcher.runner.busy))
         for widget in (self.rivals, self._heading, self.everyone):
             widget.setVisible(search is not None)

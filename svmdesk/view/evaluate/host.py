@@ -123,7 +123,8 @@ class EvaluateHost(QObject):
 
     def _charts(self) -> list[tuple[str, Callable[[], object]]]:
         views = self.page.findChildren(ChartView) if self.is_shown else []
-        return [(f"{v.accessibleName()}…", v.export) for v in views if v.isVisible() and v.chart]
+        current = [view for view in views if view.isVisible() and view.isEnabled() and view.chart]
+        return [(f"{view.accessibleName()}…", view.export) for view in current]
 
     def _pictured(self) -> object:
         return self._workspace.view.beside, self._workspace.new_table, self._theme.presenting

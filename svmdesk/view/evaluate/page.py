@@ -83,6 +83,7 @@ class EvaluatePage(Panel):
         notices = list(self._notices())
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(notices))
+            line.setEnabled(shown is None or is_current or evaluator.needs_asking)
             if place < len(notices):
                 line.show_notice(notices[place])
         is_searching = self._searcher.runner.busy
@@ -127,9 +128,10 @@ class EvaluatePage(Panel):
             yield Notice(str(refusal), offers_of(filter(None, [refusal.remedy]), workspace))
         elif evaluator.needs_asking:
             yield Notice("The evaluation was stopped.", (Offer("Go on", _GO_ON),))
-        notes = wording.evaluation_notes(evaluator.latest) if evaluator.latest else []
-        if evaluator.latest and (verdict := wording.guessing_verdict(evaluator.latest)):
-            yield Notice(f"{verdict} Always naming the commonest class would do as well.")
+        evaluation = evaluator.latest
+        notes = wording.evaluation_notes(evaluation) if evaluation else []
+        if evaluation and (verdict := wording.guessing_verdict(evaluation)):
+            yield Notice(f"{verdict} The baseline always names the commonest class.")
         for note in sorted(notes, key=lambda note: not note.urgent):
             yield Notice(note.text, offers_of(note.remedies, workspace), quiet=not note.urgent)
         for note in figure.table_notes:

@@ -112,9 +112,7 @@ class SweepTab(Panel):
             view.show_chart(chart(result, trials, C) if result and trials else None)
 
     def _use_cost(self, exponent: float, _: float, gesture: object) -> None:
-        self.workspace.change_settings(
-            "Change C", gesture, C=float(f"{10**exponent:.2g}"), hard=False
-        )
+        self._use(float(f"{10**exponent:.2g}"), None, gesture)
 
     def _use_cell(self, across: float, up: float, gesture: object) -> None:
         if self.sweep is not None:
@@ -125,8 +123,10 @@ class SweepTab(Panel):
             self._use(best.C, best.gamma)
 
     def _use(self, C: float, gamma: float | None, gesture: object = None) -> None:
+        """The charts are drawn for a threshold of 0. Without a γ, the present one stays."""
         title = "Change C" if gamma is None else "Change C and γ"
-        self.workspace.change_settings(title, gesture, C=C, gamma=gamma, hard=False)
+        gamma = gamma or self.workspace.document.settings.gamma
+        self.workspace.change_settings(title, gesture, C=C, gamma=gamma, hard=False, threshold=0.0)
 
 
 def _notes(result: Sweep | None) -> str:

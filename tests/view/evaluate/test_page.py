@@ -140,6 +140,9 @@ def test_find_best_model_is_one_step_with_a_corrected_score_that_a_change_retire
     kinds = {rivals.index(row, 0).data().split()[0] for row in range(rivals.rowCount())}
     assert kinds == {"Always", "Linear,", "RBF,"}
     assert "corrected" in user.evaluation().method.text()
+    user.pick_in(user.evaluation("Threshold").threshold.charts["Scores"], (0.3, 0.02))
+    assert user.machine.settings.threshold and "corrected" in user.evaluation().method.text()
+    user.do("Undo")
     user.enter(user.window.model_panel.cost.box, "0.77")
     assert "corrected" not in user.evaluation().method.text()
     user.do("Undo")
@@ -168,6 +171,30 @@ def test_a_search_can_be_stopped(user, monkeypatch, stop):
     if stop == "button":
         user.press(page.best.use)
         assert user.machine.settings.standardize
+
+
+def test_a_cautious_threshold_is_not_called_guessing_and_goes_with_its_label(user):
+    rng = np.random.default_rng(0)
+    X, y = gaussians(rng, 400, 2, 2.0, positive_share=0.1)
+    user.drop(table_text(np.column_stack([X, rng.integers(2, size=400)]), y))
+    user.workspace.change_settings("Move the threshold", threshold=-2.5)
+    user.evaluation()
+    confusion = user.window.evaluator.evaluation.held_out.confusion
+    assert confusion.accuracy < confusion.baseline
+    assert "guessing" not in side_line(user)
+    user.do("Data panel")
+    user.pick(user.window.data_panel.classes.label, "x3")
+    assert user.machine.settings.threshold == 0
+
+
+def test_an_evaluation_of_an_earlier_model_is_not_taken_up(user):
+    user.drop(lopsided_csv())
+    user.evaluation()
+    judge = user.window.evaluator
+    earlier = judge.evaluation
+    user.enter(user.window.model_panel.cost.box, "1e-6")
+    judge.adopt(earlier)
+    assert "No better than guessing" in side_line(user)
 
 
 def test_warnings_carry_their_remedies(user):
