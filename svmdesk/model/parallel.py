@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from functools import cache
 from threading import Event
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.threads import one_thread
 
 _T = TypeVar("_T")
 
@@ -29,17 +29,8 @@ def side_by_side(tasks: Sequence[Callable[[Watch], _T]], watch: Watch) -> Iterat
         fractions[number] = 1.0
         return result
 
-    # With threads of its own, the linear algebra would fight ours for the cores.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(_THREADS, "svmdesk") as pool:
+    with one_thread(), ThreadPoolExecutor(_THREADS, "svmdesk") as pool:
         try:
             yield from pool.map(run, range(len(tasks)))
         finally:
             is_over.set()
-
-
-@cache
-def _libraries() -> Any:
-    import scipy.linalg  # noqa: F401  (only what is loaded can be limited)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

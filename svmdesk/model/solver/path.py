@@ -16,6 +16,7 @@ from svmdesk.model.solver.kernel.solve import KernelProblem
 from svmdesk.model.solver.program import centred
 from svmdesk.model.solver.repeats import merge_repeats
 from svmdesk.model.solver.solve import solve
+from svmdesk.model.solver.threads import one_thread
 
 _MOST_STEPS = 150  # for one C
 _LARGEST_MATRIX = 8000  # rows; it takes 0.5 GB
@@ -132,7 +133,7 @@ def _estimates(
     search = Augmented(space, y, watch)
     for C in costs:
         try:
-            with np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"):
+            with one_thread(), np.errstate(all="raise", under="ignore"):
                 estimate = _approach(search, y, space.weights, C, gap)
         except (FloatingPointError, np.linalg.LinAlgError):
             return

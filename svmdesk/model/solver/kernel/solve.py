@@ -23,6 +23,7 @@ from svmdesk.model.solver.kernel.meter import Meter
 from svmdesk.model.solver.kernel.places import Places, find_places
 from svmdesk.model.solver.kernel.starts import balanced, rescaled
 from svmdesk.model.solver.program import NO_POINTS
+from svmdesk.model.solver.threads import one_thread
 
 _FIRST_SCORES_DONE = 0.5  # from a good start, summing them is much of the work
 
@@ -75,6 +76,7 @@ class KernelProblem:
             # A start must never cost the answer.
             for alpha in [None] if start is None else [start, None]:
                 with (
+                    one_thread(),
                     suppress(ArithmeticError, np.linalg.LinAlgError),
                     np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"),
                 ):
