@@ -34,10 +34,11 @@ _XOR_ALPHAS = {"poly": 1 / 8, "rbf": 1 / (1 - 2 * math.exp(-4) + math.exp(-8))}
 _THREE_CLASSES = [(0, 0, "a"), (3, 0, "b"), (0, 4, "c")]
 _THREE_MARGINS = (3.0, 4.0, 5.0)
 _TABLE, _PROJECT, _KERNEL_PROJECT = "mes données.csv", "mon modèle.svmdesk", "noyau.svmdesk"
+_FONT = b"/FontFile"  # text in a PDF needs a font, which is embedded
 _EXPORTS = [
     (_TABLE, "figure", "figure.png", b"\x89PNG"),
     (_KERNEL_PROJECT, "figure", "figure.svg", b"<svg"),
-    (_TABLE, "solution", "solution.pdf", b"/FontFile"),  # text needs a font, which is embedded
+    (_TABLE, "solution", "solution.pdf", _FONT),
 ]
 
 
@@ -81,6 +82,7 @@ def check(installation: Installation) -> None:
     _check_formats(installation)
     _check_kernels(installation)
     _check_several_classes(installation)
+    _check_search_and_exercise(installation)
     _check_exports(installation)
     _check_window(installation)
 
@@ -105,6 +107,19 @@ def _check_several_classes(installation: Installation) -> None:
     installation.write("three.csv", [("x1", "x2", "class"), *_THREE_CLASSES])
     pairs = installation.fit("three.csv", "--hard")["pairs"]
     _expect_numbers("three classes", [pair["margin"] for pair in pairs], _THREE_MARGINS)
+
+
+def _check_search_and_exercise(installation: Installation) -> None:
+    # XOR's corners as clusters: only a kernel gets every row right.
+    clusters = [(x + step / 50, y, side) for step in range(10) for x, y, side in _XOR]
+    installation.write("clusters.csv", clusters)
+    best = json.loads(installation.output("best", "clusters.csv", "--json"))
+    _expect("the best model", (best["kernel"], best["auc"]) == ("rbf", 1), best)
+    installation.output("export", "clusters.csv", "--as", "report", "-o", "report.pdf")
+    installation.output("exercise", "-o", ".", "--hard")
+    for name in ("report.pdf", "01-question.pdf"):
+        content = (installation.folder / name).read_bytes()
+        _expect(f"export of {name}", _FONT in content, content[:40])
 
 
 def _check_exports(installation: Installation) -> None:
