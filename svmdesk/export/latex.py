@@ -41,8 +41,8 @@ _ESCAPES = {
     "Σ": r"\ensuremath{\Sigma}",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
-_SETTABLE = _LATIN | set("°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
-_NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų"_^~')  # LaTeX's default fonts lack these, or fake them
+_SETTABLE = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+_NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų«»„"_^~')  # LaTeX's default fonts lack these, or fake them
 
 
 def can_set(name: str) -> bool:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from svmdesk.export import latex
 from svmdesk.export.exercises import order
 
 KINDS = {"hard": ["--hard"], "soft": ["-C", "1/3"], "poly": ["--hard", "--kernel", "poly"]}
@@ -64,10 +65,19 @@ def test_the_sheets_have_the_title_and_only_the_chosen_tasks(exercise, program, 
     question, solution = texts
     for words in (f"{title}: question 01", "Hint: points", "(a) Find", "(b) Classify"):
         assert words in question
+    assert "support vector machine with a soft margin" in question  # as the title does not say so
     for words in (f"{title}: solution 01", "Working: support", "(a) The boundary", "(b) A new"):
         assert words in solution
     assert "(c)" not in question + solution
     assert "primal" not in question + solution
+
+
+def test_every_letter_that_a_title_may_have_compiles(exercise, program, tmp_path):
+    title = " ".join(filter(latex.can_set, map(chr, range(0x21, 0x3000))))
+    assert set("¿«„țß") <= set(title)
+    assert exercise("--title", title).status == 0
+    command = [program("pdflatex"), "-interaction=batchmode", "-halt-on-error", "01-question.tex"]
+    subprocess.run(command, cwd=tmp_path / "set", check=True, capture_output=True)
 
 
 def test_a_set_can_grow_but_is_not_written_over(exercise, tmp_path):
@@ -89,7 +99,7 @@ def test_problems_without_slack_are_announced(exercise, monkeypatch, tmp_path):
 def test_running_out_of_problems(exercise, monkeypatch, tmp_path):
     supply = order.tidy_problems
     monkeypatch.setattr(order, "tidy_problems", lambda *how: [next(supply(*how))])
-    assert "Only 1 different problem of 6 points" in exercise("--count", 2).err
+    assert "Only 1 different problem of 6 points" in exercise("--count", 10**20).err
     assert not (tmp_path / "set").exists()
 
 

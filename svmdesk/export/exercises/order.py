@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 
@@ -51,9 +50,11 @@ def exercises(order: Order, watch: Watch) -> list[Exercise]:
     _check(order)
     found: list[Exercise] = []
     places = max(2, len(str(order.count)))
-    for csv, analysis in islice(_solved_problems(order, watch), order.count):
-        found.append(Exercise(str(len(found) + 1).zfill(places), csv, analysis))
-        watch(len(found) / order.count)
+    for done, problem in zip(
+        range(1, order.count + 1), _solved_problems(order, watch), strict=False
+    ):
+        found.append(Exercise(str(done).zfill(places), *problem))
+        watch(done / order.count)
     if len(found) < order.count:
         remedy = "more points" if order.settings.hard else "another number of points, or another C"
         raise InputError(

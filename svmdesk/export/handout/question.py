@@ -92,7 +92,8 @@ def drawing_of(analysis: Analysis) -> Drawing:
 
 def setting_sentence(analysis: Analysis) -> str:
     settings, everyone = analysis.document.settings, analysis.everyone
-    text = "Use a hard margin." if settings.hard else f"Use $C = {cost_text(settings.C)}$."
+    soft = f"a soft margin and $C = {cost_text(settings.C)}$"
+    text = f"Use a support vector machine with {'a hard margin' if settings.hard else soft}."
     if not settings.is_linear:
         kernel = kernel_for(analysis.encoder, everyone, settings)
         assert kernel is not None
