@@ -14,7 +14,7 @@ from svmdesk.model.solution import scores
 Verdict = Literal["optimal", "rescaled", "flipped", "not_separating", "suboptimal"]
 
 _ALLOWANCE = 0.02  # in w·x + b: about what rounding a textbook answer to two decimals moves it
-_PARALLEL = math.cos(math.radians(1))
+_PLACES = range(2, 7)  # to which an answer may have been rounded
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,6 @@ class Judgement:
     wrong_side: int
     total_slack: float
     objective: float
-    is_parallel: bool  # w points the way that the optimum's does
 
 
 def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
@@ -86,15 +85,34 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     objective = float(np.square(w * machine.encoder.scale).sum()) / 2
     if not machine.settings.hard:
         objective += float((_costs(machine) * slack).sum())
-    factor = _multiple_of_optimum(machine, w, values)
+    factor = _multiple_of_optimum(machine, w, values, machine.b_range)
     verdict: Verdict = "not_separating" if machine.settings.hard and wrong_side else "suboptimal"
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
     failing = failing[np.argsort(-slack[failing], kind="stable")]
-    is_parallel = _is_parallel(machine, w)
-    return Judgement(
-        w, b, verdict, factor, failing, wrong_side, float(slack.sum()), objective, is_parallel
-    )
+    return Judgement(w, b, verdict, factor, failing, wrong_side, float(slack.sum()), objective)
+
+
+def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
+    """Whether some b would make it the right line."""
+    if not machine.has_boundary:
+        return False
+    values = (machine.points.X - machine.points.means) @ w
+    factor = _multiple_of_optimum(machine, w, values, (-math.inf, math.inf))
+    return factor is not None and factor > 0
+
+
+def is_rounded_optimum(machine: LinearMachine, w: Floats, b: float) -> bool:
+    """Whether the optimum rounds to these decimals, as it is or with a unit w."""
+    if not (machine.has_boundary and w.any()):
+        return False
+    typed, optimum = np.append(w, b), np.append(machine.w, machine.b)
+    for places in _PLACES:
+        if np.array_equal(typed, typed.round(places)):
+            half_unit = 0.5000001 * 10.0**-places  # a final 5 may be rounded either way
+            answers = optimum, optimum / math.hypot(*machine.w)
+            return any(np.abs(typed - answer).max() <= half_unit for answer in answers)
+    return False
 
 
 def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
@@ -117,17 +135,9 @@ def _costs(machine: LinearMachine) -> Floats | float:
     return machine.settings.C if weights is None else machine.settings.C * weights
 
 
-def _is_parallel(machine: LinearMachine, w: Floats) -> bool:
-    """With each feature in units of its spread, or the largest would hide the others."""
-    spreads = machine.points.spreads
-    units = np.where(spreads > 0, spreads, 1.0)
-    theirs, ours = w * units, machine.w * units
-    if not (theirs.any() and ours.any()):
-        return False
-    return bool((theirs / math.hypot(*theirs)) @ (ours / math.hypot(*ours)) >= _PARALLEL)
-
-
-def _multiple_of_optimum(machine: LinearMachine, w: Floats, values: Floats) -> float | None:
+def _multiple_of_optimum(
+    machine: LinearMachine, w: Floats, values: Floats, b_range: tuple[float, float]
+) -> float | None:
     """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
     optimum = machine.points.X @ machine.w + machine.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
@@ -140,9 +150,9 @@ def _multiple_of_optimum(machine: LinearMachine, w: Floats, values: Floats) -> f
                 factors.append(float(pull @ values) / along)
     else:
         # The end of b's range that has the same sign is tried first.
-        ends = machine.b_range if values[0] < 0 else machine.b_range[::-1]
+        ends = b_range if values[0] < 0 else b_range[::-1]
         factors += [values[0] / end for end in ends if end]
-    low, high = (end - machine.b for end in machine.b_range)
+    low, high = (end - machine.b for end in b_range)
     for factor in (each for each in factors if each and math.isfinite(each)):
         misses = values / factor - optimum
         shift = np.clip(np.average(misses, weights=weight), low, high)

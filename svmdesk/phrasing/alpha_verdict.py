@@ -14,9 +14,7 @@ from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices
 from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import number, told_apart, vector
-from svmdesk.phrasing.verdict import MOST_NAMED, located, right_in_other_mode
-
-_MOST_WEIGHTS = 4
+from svmdesk.phrasing.verdict import MOST_NAMED, MOST_WEIGHTS, located, right_in_other_mode
 
 
 def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
@@ -91,7 +89,7 @@ def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: Conditions) -> 
         text = f"No b meets every point's condition. With b = {b}, which comes nearest:"
     else:
         text = f"Putting point {data.point_number(conditions.b_from)} on its margin gives b = {b}."
-    if settings.is_linear and len(data.features) <= _MOST_WEIGHTS:
+    if settings.is_linear and len(data.features) <= MOST_WEIGHTS:
         w = (typed.values * data.y) @ machine.encoder.standardise(data.X)
         units = " in standardised units" if settings.standardize else ""
         text = f"Your α gives w = {vector(w.round(12))}{units}. {text}"

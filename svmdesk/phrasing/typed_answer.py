@@ -21,6 +21,8 @@ _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 
 def parse_term(text: str) -> float:
     """A number such as 0.5, −10/3, 1/sqrt(2) or 3√2/4."""
+    if re.search(r"\d\s+\d+\s*/", text):  # without its space, 3 1/3 would be 31/3
+        raise InputError(f"{quoted(text)} is a mixed number. Type one fraction, such as 10/3.")
     code = "".join(text.split()).lower().replace("−", "-")
     if not re.search(r"sqrt|[√(*·×]", code):
         return parse_number(text)
@@ -60,15 +62,19 @@ def parse_alpha(text: str, count: int, what: str) -> TypedAlpha:
     values = np.array([parse_term(term) for term in terms])
     decimals = [Decimal(term) if _DECIMAL.fullmatch(term) else None for term in terms]
     rounding = np.array([0.0 if each is None else _rounding(each) for each in decimals])
+    if None in decimals:  # beside a fraction, a whole number is exact too
+        rounding[[term.isdecimal() for term in terms]] = 0
     if any(values):  # a plain 0 is as precise as the numbers beside it
         rounding[values == 0] = rounding[values != 0].min()
     return TypedAlpha(values, rounding)
 
 
 def _rounding(decimal: Decimal) -> float:
-    """Half a unit of the last place."""
+    """Half a unit of the last place. A lone digit or a whole number does not show its last."""
     _, digits, exponent = decimal.as_tuple()
-    place = int(exponent) if len(digits) > 1 and decimal else min(int(exponent), -_FEWEST_PLACES)
+    place = int(exponent)
+    if len(digits) == 1 or place == 0:
+        place = min(place, -_FEWEST_PLACES)
     return 10.0**place / 2
 
 
@@ -77,6 +83,8 @@ def _terms(text: str) -> list[str]:
     inner = re.sub(r"[\[\]]", "", text).replace("−", "-").strip()
     inner = re.sub(r"\s*([/*·×])\s*", r"\1", inner)
     inner = re.sub(r"(?i)(sqrt|[√(])\s+|\s+(?=\))", r"\1", inner)
+    if "," in inner:  # then “2 √2” is one term
+        inner = re.sub(r"(?i)(?<=[\d)])\s+(?=sqrt|√)", "", inner)
     terms = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
     return [bare for term in terms if (bare := _without_odd_brackets(term.strip()))]
 

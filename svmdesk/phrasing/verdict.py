@@ -2,7 +2,14 @@
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.other_mode import other_mode
-from svmdesk.analysis.verdict import Corridor, Judgement, corridor, judge
+from svmdesk.analysis.verdict import (
+    Corridor,
+    Judgement,
+    corridor,
+    has_right_direction,
+    is_rounded_optimum,
+    judge,
+)
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -11,8 +18,8 @@ from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, told_apart, vector
 
 MOST_NAMED = 5
+MOST_WEIGHTS = 4
 
-_MOST_WEIGHTS = 4
 _UNIT_ROUNDING = 0.01  # in ‖w‖
 
 
@@ -32,10 +39,17 @@ def convention(machine: LinearMachine, judgement: Judgement) -> str:
     w, b = judgement.w, judgement.b
     if judgement.verdict == "optimal":
         return ""
-    if judgement.factor is None and judge(machine, w, -b).verdict == "optimal":
+    if judgement.factor is None and is_rounded_optimum(machine, w, b):
         return (
-            f"Right if you write the line as w·x − b. Here it is w·x + b, so b = {number(-b, 10)}. "
-            "As it stands:"
+            "The right numbers, but these points need more digits: type fractions, or more "
+            "decimals. As it stands:"
+        )
+    with_minus = judge(machine, w, -b).verdict if judgement.factor is None else None
+    if with_minus in ("optimal", "rescaled"):
+        opening = "Right" if with_minus == "optimal" else "The right line, at another scale,"
+        return (
+            f"{opening} if you write the line as w·x − b. Here it is w·x + b, so "
+            f"b = {number(-b, 10)}. As it stands:"
         )
     twin = other_mode(machine)
     if not isinstance(twin, LinearMachine):
@@ -57,7 +71,7 @@ def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
 
 def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> str:
     conversion = f"Divide w and b by {number(factor, 4)}"
-    if len(machine.w) <= _MOST_WEIGHTS:
+    if len(machine.w) <= MOST_WEIGHTS:
         digits = digits_needed(machine.b)
         w = vector(machine.w, digits)
         # Where b has a range, the user's own lies in it.
@@ -74,10 +88,11 @@ def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> 
 
 def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
     data, failing = machine.points, judgement.failing
+    is_parallel = has_right_direction(machine, judgement.w)
     if not machine.settings.hard:
         yours, best = told_apart(judgement.objective, machine.solution.objective, 6)
         opening = "Valid but not the best"
-        if judgement.is_parallel:
+        if is_parallel:
             opening = "Right direction, but not the right place"
         return f"{opening}: its objective is {yours}, against the optimum's {best}."
     names = listed([located(data, point) for point in failing[:MOST_NAMED]], len(failing))
@@ -85,11 +100,11 @@ def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
     own = corridor(data, judgement.w, judgement.b)
     if judgement.verdict == "not_separating" or own is None:
         wrong = counted(judgement.wrong_side, "point")
-        direction = " Its direction is right, so only b is off." if judgement.is_parallel else ""
+        direction = " Its direction is right, so only b is off." if is_parallel else ""
         return (
             f"Not separating: it has {wrong} on the wrong side or on the line.{direction}{broken}"
         )
-    if judgement.is_parallel and not own.is_centred:
+    if is_parallel and not own.is_nearly_centred:
         margin, centred = told_apart(own.margin, own.width, 4)
         return (
             f"Right direction, off centre: its margin is {margin}, twice the distance to its "

@@ -13,6 +13,7 @@ from svmdesk.phrasing.typed_answer import parse_alpha
 HARD, POLY = {"hard": True}, {"hard": True, "kernel": "poly"}
 XOR = [(-1, -1, -1), (-1, 1, 1), (1, -1, 1), (1, 1, -1)]
 FAR = [(0, 0, -1), (6, 0, 1)]  # both α are 2/6² = 1/18
+NEAR = [(0, 0, -1), (0.4, 0, 1)]  # both α are 2/0.4² = 12.5
 TWICE = [(0, 0, -1), (0, 0, -1), (1, 0, 1)]
 
 
@@ -41,6 +42,10 @@ def judged(fit, text):
         (FAR, HARD, "0.06, 0.06", "optimal"),
         (FAR, HARD, "0.05, 0.05", "suboptimal"),
         (FAR, HARD, "1/17, 1/17", "suboptimal"),
+        (NEAR, HARD, "12.5, 12.5", "optimal"),
+        (NEAR, HARD, "12, 12", "suboptimal"),
+        (NEAR, HARD, "12, 13", "unbalanced"),
+        (NEAR, HARD, "10, 5001/500", "unbalanced"),
         (ISLR, HARD, "0, 1, 3, 0, 0, 4, 0", "optimal"),
         (ISLR, HARD, "0, 1, 3, 0, 0, 4.5, 0", "unbalanced"),
         (ISLR, HARD, "0, 1, 3, 0, 2, 2, 0", "suboptimal"),

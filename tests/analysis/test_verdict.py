@@ -10,6 +10,9 @@ from svmdesk.phrasing.verdict import explain
 
 RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
 PAIR = [(3, 3, 1), (1, 1, -1)]
+FAR_OUT = [(20, 20, -1), (21, 23, 1)]  # w = (1, 3)/5 and b = −17
+THIRDS = [(20, 0, -1), (26, 0, 1)]  # w = (1/3, 0) and b = −23/3
+CORRIDOR = [(0, 0, -1), (100, 0, -1), (50, 0.5, 1)]  # w = (0, 4) and b = −1
 TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
 
 
@@ -61,6 +64,7 @@ def test_the_explanation_names_the_points_that_fail():
         (ISLR, {"hard": True}, (2, -2), -1, "The right line, with its signs flipped"),
         (ISLR, {"hard": True}, (-1, 1), 0.2, "Right direction, off centre: its margin is 0.2828"),
         (ISLR, {"hard": True}, (-2, 2), -1, "Right if you write the line as w·x − b"),
+        (ISLR, {"hard": True}, (-4, 4), -2, "The right line, at another scale, if you write"),
         (ISLR, {"C": 1}, (-2, 2), 1, "Right for the hard margin"),
         (ISLR, {"C": 1}, (-1, 1), 0.5, "The right line, at another scale, for the hard margin"),
         # Both α are C, so w = C·(2, 2).
@@ -79,11 +83,21 @@ def test_the_explanation_names_the_points_that_fail():
             "Valid but not the best: it separates, with a margin of 2",
         ),
         (ZAKI, {}, (5 / 6, 1 / 3), -2, "Right direction, but not the right place"),
+        (THIRDS, {}, (0.33, 0), -7.67, "The right numbers, but these points need more digits"),
+        (THIRDS, {}, (0.33, 0), -7.68, "Right direction, but not the right place"),
+        (FAR_OUT, {"hard": True}, (0.32, 0.95), -26.88, "The right numbers"),  # over ‖w‖ = √0.4
     ],
 )
 def test_other_conventions_are_met_kindly(rows, settings, w, b, words):
     fit = fitted(rows, **settings)
     assert explain(fit, judge(fit, np.array(w, dtype=float), b)).startswith(words)
+
+
+@pytest.mark.parametrize(("w", "b"), [((0.06, 4), -1), ((0.01, 4), -1.75), ((0.01, 4), -2.2)])
+def test_a_direction_is_right_only_if_some_b_gives_the_right_line(w, b):
+    """Each is within a degree of the optimum's. No parallel of the first even separates."""
+    fit = fitted(CORRIDOR, hard=True)
+    assert "direction" not in explain(fit, judge(fit, np.array(w), b))
 
 
 @pytest.mark.parametrize(("b", "margin"), [(-3, 1), (-4, 2), (-5.5, 0.5), (-2, 0), (-7, 0)])

@@ -33,6 +33,12 @@ def test_anything_else_is_refused(text):
         parse_term(text)
 
 
+@pytest.mark.parametrize("text", ["-3 1/3", "1 1 / 2"])
+def test_a_mixed_number_is_not_run_together(text):
+    with pytest.raises(InputError, match="mixed number"):
+        parse_term(text)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -44,6 +50,7 @@ def test_anything_else_is_refused(text):
         "(-0.5, 3,)",
         "(-1/2),(3)",
         "( -1/2; 3 )",
+        "-1/(2 sqrt(1)), 3 √1",
     ],
 )
 def test_weights(text):
@@ -51,7 +58,8 @@ def test_weights(text):
 
 
 def test_an_alpha_is_as_precise_as_it_was_typed():
-    typed = parse_alpha("0.5, 0.125, 65.5, 2, 3e-4, 1/3", 6, "α")
-    assert typed.rounding == pytest.approx([0.005, 0.0005, 0.05, 0.005, 5e-5, 0])
+    typed = parse_alpha("0.5, 0.125, 65.5, 2, 3e-4, 10, 1.2e3", 7, "α")
+    assert typed.rounding == pytest.approx([0.005, 0.0005, 0.05, 0.005, 5e-5, 0.005, 50])
+    assert parse_alpha("1/3, 10, 0.25", 3, "α").rounding == pytest.approx([0, 0, 0.005])
     with pytest.raises(InputError, match=r"needs 3 numbers, but has 2.*0 for a point"):
         parse_alpha("1/4, 1/4", 3, "α")
