@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from svmdesk.model.apart import apart
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Kernel
@@ -19,6 +21,8 @@ from svmdesk.model.progress import Watch, within
 from svmdesk.model.settings import Settings
 
 SEARCH_GAP = 1e-4
+_WORTH_A_PROCESS = 500  # rows of all the pairs together
+_MOST_CELLS_SENT = 5_000_000  # with more, the calls are long enough for threads to share the cores
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +54,18 @@ def quick_attempts(
     encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
 ) -> Iterator[Attempt]:
     """One for each C whose duality gap can be brought down to SEARCH_GAP."""
+    if settings.hard or not min(costs):
+        return certified_attempts(encoder, points, settings, costs, watch)
+    work = partial(_along_paths, encoder, points, settings, costs)
+    is_long = points.count * (len(points.classes) - 1) >= _WORTH_A_PROCESS
+    return apart(work, watch) if is_long and points.X.size <= _MOST_CELLS_SENT else work(watch)
+
+
+def _along_paths(
+    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+) -> Iterator[Attempt]:
     from svmdesk.model.solver.path import solve_path  # late, as in `train`
 
-    if settings.hard or not min(costs):
-        yield from certified_attempts(encoder, points, settings, costs, watch)
-        return
     encoder = scaling_for(encoder, points, settings)
     kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
     tallies = [_Tally(C, points.count) for C in costs]

@@ -1,0 +1,58 @@
+"""Work in another process behaves as it would in this one."""
+
+import os
+
+import chores
+import numpy as np
+import psutil
+import pytest
+from analyses import dataset, encoded
+from datasets import gaussians
+
+from svmdesk.model.apart import apart
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging import attempts
+from svmdesk.model.progress import unwatched
+from svmdesk.model.settings import Settings
+
+
+def test_a_search_gets_the_same_answers_in_either_process(monkeypatch):
+    encoder, points = encoded(dataset(*gaussians(np.random.default_rng(0), 60, 2)))
+
+    def scores(least):
+        monkeypatch.setattr(attempts, "_WORTH_A_PROCESS", least)
+        found = attempts.quick_attempts(encoder, points, Settings(kernel="rbf"), [1, 9], unwatched)
+        return np.array([attempt.predictor.decide(points.X).scores for attempt in found])
+
+    here = scores(61)
+    monkeypatch.setattr(attempts, "scaling_for", None)  # this process can no longer do it
+    assert here.shape == (2, 60)
+    assert scores(60) == pytest.approx(here, abs=1e-9)
+
+
+def test_a_refusal_arrives_with_its_remedy_and_the_process_serves_again():
+    items = apart(chores.refusing, unwatched)
+    process = next(items)
+    with pytest.raises(InputError, match="No") as refusal:
+        next(items)
+    assert refusal.value.remedy.setting == "soft"
+    assert next(apart(chores.refusing, unwatched)) == process != os.getpid()
+
+
+def test_progress_arrives_and_the_watch_ends_the_process():
+    def stop(fraction):
+        if fraction == 0.25:
+            raise KeyboardInterrupt
+
+    items = apart(chores.endless, stop)
+    process = next(items)
+    with pytest.raises(KeyboardInterrupt):
+        next(items)
+    assert not psutil.pid_exists(process)
+
+
+def test_a_process_that_the_system_ends_has_run_out_of_memory():
+    items = apart(chores.endless, unwatched)
+    psutil.Process(next(items)).kill()
+    with pytest.raises(MemoryError):
+        next(items)
