@@ -77,7 +77,16 @@ class Evaluation:
         threshold, regrouped = analysis.document.settings.threshold, self.copies.regrouped
         copies = Copies(self.copies.rows, regrouped and regrouped.at_threshold(threshold))
         held_out = self.held_out.at_threshold(threshold)
-        return replace(self, analysis=analysis, held_out=held_out, copies=copies)
+        moved = replace(self, analysis=analysis, held_out=held_out, copies=copies)
+        before = self.analysis.document.settings
+        if before.is_linear or before.threshold == threshold or analysis.has_several_classes:
+            return moved
+        # What shuffling loses depends on the threshold, so it has to be explained again.
+        exams = [
+            replace(exam, predictor=replace(exam.predictor, threshold=threshold))
+            for exam in self.exams
+        ]
+        return replace(moved, exams=exams, importance=None)
 
 
 def split_of(analysis: Analysis, folds: int | None) -> Split:
@@ -140,12 +149,13 @@ def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
     lacks_curve = calibration is None and len(whole.classes) == 2 and can_split(analysis.dataset)
     if lacks_curve or (whole.kernel is not None and not exams):
         held_out, usual_exams = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
-        exams, calibration = exams or usual_exams, calibrate(held_out) if lacks_curve else None
+        exams = exams or usual_exams
+        calibration = calibrate(held_out) if lacks_curve else calibration
     if whole.kernel is None:
         importance = by_weight(whole)
     else:
         importance = by_shuffling(exams, evaluation.balanced, within(watch, 0.5, 0.5))
-    return replace(evaluation, calibration=calibration, importance=importance)
+    return replace(evaluation, exams=exams, calibration=calibration, importance=importance)
 
 
 def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration | None:
@@ -169,7 +179,7 @@ def _labelled_rows(prediction: Prediction, label: str) -> tuple[HeldOut, Floats]
         classes = first_few([quoted(name) for name in prediction.classes], MOST_NAMED)
         raise InputError(
             f"{table.name}: training had no label {names}, so its rows cannot be judged. "
-            f"Spell its labels as {classes}."
+            f"Spell its labels as {classes}, or remove the rows of a new class."
         )
     if truth is None or not (known := truth >= 0).any():
         raise InputError(

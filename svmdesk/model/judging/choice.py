@@ -54,11 +54,22 @@ def corrected(is_right: Mask, strata: Codes, groups: Indices | None, watch: Watc
         weights = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
         weights = weights[:, units]
         winners = chosen(*scores_of(weights, is_right, strata))
-        unseen, _ = scores_of((weights == 0).astype(float), is_right, strata)
-        found.append(np.take_along_axis(unseen, winners[:, None], axis=1))
-    scores = np.concatenate(found).ravel()
-    low, high = np.nanpercentile(scores, [2.5, 97.5]).tolist()
+        found.append(_shares_right(weights == 0, is_right.T[winners], strata))
+    shares = np.concatenate(found)
+    # A rare class must count even in a draw that left none of it over, or missing it would be free.
+    scores = np.where(np.isnan(shares), np.nanmean(shares, axis=0), shares).mean(axis=1)
+    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
     (own,) = chosen(*scores_of(np.ones((1, count)), is_right, strata))
     # The draws cannot show errors that the rows happen to lack, and Wilson's interval can.
-    plain = wilson(float(np.nanmean(scores)), effective_rows(is_right[:, own], strata, groups))
+    plain = wilson(float(scores.mean()), effective_rows(is_right[:, own], strata, groups))
     return Interval(plain.score, min(low, plain.low), max(high, plain.high))
+
+
+def _shares_right(is_unseen: Mask, is_right: Mask, strata: Codes) -> Floats:
+    """From draws × rows to draws × strata. It is NaN where a stratum has no unseen row."""
+    shares = []
+    for stratum in np.unique(strata):
+        own = is_unseen & (strata == stratum)
+        with np.errstate(invalid="ignore"):
+            shares.append((own & is_right).sum(axis=1) / own.sum(axis=1))
+    return np.column_stack(shares)

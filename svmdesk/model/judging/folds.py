@@ -87,22 +87,32 @@ def _most_folds(dataset: Dataset) -> int:
 
 
 def _assign_groups(classes: Codes, groups: Indices, folds: int) -> Indices:
-    """Largest first, each group goes to the fold that has least of its main class."""
-    class_count, sizes = int(classes.max()) + 1, np.bincount(groups)
-    cells, counts = np.unique(groups * class_count + classes, return_counts=True)
-    parts: list[list[tuple[int, int]]] = [[] for _ in sizes]
-    for cell, count in zip(cells.tolist(), counts.tolist(), strict=True):
-        parts[cell // class_count].append((count, cell % class_count))
-    loads, totals = [[0] * folds for _ in range(class_count)], [0] * folds
+    """Each group goes to the fold that has least of its classes.
+
+    They are weighed as shares of their class, and the largest shares are placed first, so that a
+    rare class is spread even if it is outnumbered in every group.
+    """
+    class_sizes, sizes = np.bincount(classes), np.bincount(groups).tolist()
+    cells, counts = np.unique(groups * len(class_sizes) + classes, return_counts=True)
+    owners, places = np.divmod(cells, len(class_sizes))
+    shares, largest = counts / class_sizes[places], np.zeros(len(sizes))
+    np.maximum.at(largest, owners, shares)
+    parts: list[list[tuple[int, float]]] = [[] for _ in sizes]
+    for group, place, share in zip(owners.tolist(), places.tolist(), shares.tolist(), strict=True):
+        parts[group].append((place, share))
+    loads, totals = [[0.0] * folds for _ in class_sizes], [0] * folds
     shuffled = np.random.default_rng(0).permutation(len(sizes))
     assigned = np.empty(len(sizes), np.intp)
-    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")].tolist():
-        _, main_class = max(parts[group])
-        *_, fold = min(zip(loads[main_class], totals, range(folds), strict=True))
+    for group in shuffled[np.argsort(-largest[shuffled], kind="stable")].tolist():
+        crowding = [0.0] * folds
+        for place, share in parts[group]:
+            for fold, load in enumerate(loads[place]):
+                crowding[fold] += share * load
+        *_, fold = min(zip(crowding, totals, range(folds), strict=True))
         assigned[group] = fold
-        for count, place in parts[group]:
-            loads[place][fold] += count
-            totals[fold] += count
+        totals[fold] += sizes[group]
+        for place, share in parts[group]:
+            loads[place][fold] += share
     return np.unique(assigned, return_inverse=True)[1][groups]  # a fold may have stayed empty
 
 

@@ -58,9 +58,13 @@ class HeldOut:
         return wilson(self.confusion.score(balanced), effective_rows(is_right, strata, self.groups))
 
     def score(self, balanced: bool) -> tuple[float, float]:
-        """The mean score over the folds, and its standard error."""
+        """The mean score over the folds, and its standard error.
+
+        Folds of groups may differ widely in their sizes and classes, so their rows are pooled.
+        """
         scores = [fold.score(balanced) for fold in self._by_fold]
-        return float(np.mean(scores)), float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
+        mean = float(np.mean(scores)) if self.groups is None else self.confusion.score(balanced)
+        return mean, float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
 
     @cached_property
     def _by_fold(self) -> list[Confusion]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Indices, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 
 _Z = 1.959963984540054  # standard errors, either way, that hold 95%
 
@@ -31,16 +31,36 @@ def effective_rows(is_right: Mask, strata: Codes | None, groups: Indices | None)
     That is fewer if each of the `strata` counts alike, or if the rows of a group err together.
     """
     if strata is None:
-        weights = np.full(len(is_right), 1 / len(is_right))
-    else:
-        sizes = np.bincount(strata)
-        weights = 1 / (np.count_nonzero(sizes) * sizes[strata])
-    rows = float(len(is_right)) if strata is None else 1 / float(weights @ weights)
+        strata = np.zeros(len(is_right), np.int16)
+    sizes = np.bincount(strata)
+    count = int(np.count_nonzero(sizes))
+    weights = 1 / (count * sizes[strata])
+    share = float(weights @ is_right)
+    is_uniform = bool(is_right.all() or not is_right.any())
+    deviations = weights * (is_right - np.bincount(strata, is_right)[strata] / sizes[strata])
+    rows = float(len(is_right))
+    if count > 1:
+        rows = 1 / float(weights @ weights)
+        if not is_uniform:
+            rows = min(rows, _rows_as_sure(share, deviations))
     if groups is None:
         return rows
-    share = float(weights @ is_right)
-    deviations = np.bincount(groups, weights * (is_right - share))
+    fewest = 1 / float(np.square(np.bincount(groups, weights)).sum())  # if each errs as one row
+    if is_uniform:
+        return min(rows, fewest)
+    by_group = np.bincount(groups, deviations).astype(np.float64)
+    measured = _rows_as_sure(share, by_group) * _discount(len(by_group), count)
+    return min(rows, max(fewest, measured))
+
+
+def _rows_as_sure(share: float, deviations: Floats) -> float:
     variance = float(deviations @ deviations)
-    if is_right.all() or not is_right.any():
-        return min(rows, len(deviations))
-    return min(rows, share * (1 - share) / variance) if variance else rows
+    return share * (1 - share) / variance if variance else math.inf
+
+
+def _discount(groups: int, strata: int) -> float:
+    """A few groups show their own spread only roughly, so Student's t takes the place of _Z."""
+    from scipy.special import stdtrit  # late, as SciPy is slow to import
+
+    freedom = max(1, groups - strata)
+    return freedom / groups * (_Z / float(stdtrit(freedom, 0.975))) ** 2

@@ -9,11 +9,13 @@ from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.judging.folds import Fold, Split
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import train
 from svmdesk.model.progress import Watch, within
 
 MOST_EXAM_ROWS = 2000  # of all the exams together
+_MOST_EXAMS = 10  # more folds are too small to shuffle a column within each
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Exam:
 def cross_validate(split: Split, whole: Classifier, watch: Watch) -> tuple[HeldOut, list[Exam]]:
     """`whole` was trained on all the rows. It gives the settings, and a start for each fit.
 
-    A fold of one row makes no exam.
+    Many small folds make no exams.
     """
     held_out, exams = HeldOut.awaiting(split), []
     numbers = list(range(split.count))
@@ -41,7 +43,7 @@ def cross_validate(split: Split, whole: Classifier, watch: Watch) -> tuple[HeldO
         fold = split.fold(number)
         predictor = _refitted(fold, whole, step).predictor
         held_out.enter(fold, predictor.decide(fold.X, step))
-        if split.wanted is not None:
+        if split.wanted is not None and split.count <= _MOST_EXAMS:
             truth = split.dataset.membership[fold.held]
             exam = Exam(predictor, fold.X, truth, fold.places)
             exams.append(sampled(exam, max(2, MOST_EXAM_ROWS // split.count)))
@@ -76,8 +78,12 @@ def _may_matter(split: Split, whole: Classifier) -> Mask:
         or dataset.gaps.any()
         or (settings.kernel == "rbf" and settings.gamma is None)
     )
-    # Where b has a range, even a row with α = 0 may be one of its ends.
-    has_range = any(machine.b_range[0] != machine.b_range[1] for machine in whole.machines)
-    matters = np.full(dataset.count, learns_more or has_range)
+    matters = np.full(dataset.count, learns_more or not all(map(_pins_b, whole.machines)))
     matters[split.folds[whole.support]] = True
     return matters
+
+
+def _pins_b(machine: Machine) -> bool:
+    """Whether an α lies between 0 and C. If not, even a row with α = 0 may bound b."""
+    alpha, settings = machine.solution.alpha, machine.settings
+    return settings.hard or bool(((alpha > 0) & (alpha < settings.C)).any())

@@ -1,12 +1,17 @@
 """What matters to a model, what moved one score, and what gives a class away."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from analyses import analysis_of, classifier_of, dataset
+from analyses import analysis_of, classifier_of, dataset, document_of
 from sklearn.inspection import permutation_importance
 from sklearn.svm import SVC
 
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.data.choosing import Request
+from svmdesk.data.validation import Validation
 from svmdesk.model.judging.importance import by_shuffling, by_weight
 from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
 from svmdesk.model.judging.validation import Exam
@@ -35,6 +40,21 @@ def test_shuffling_agrees_with_scikit_learn():
     expected = permutation_importance(peer, X[300:], y[300:], random_state=0).importances_mean
     assert found.names == ("x1", "x3", "x2")
     assert found.values == pytest.approx(expected[[0, 2, 1]], abs=0.025)  # both are sampled
+
+
+@pytest.mark.parametrize("folds", [5, None, 40])
+def test_what_matters_follows_the_threshold_and_does_not_fade_with_small_folds(folds):
+    document = document_of(mixed_table(2), Request(text=True), kernel="rbf", standardize=True)
+    moved = replace(document, settings=replace(document.settings, threshold=0.9))
+    expected = explained(evaluate(solved(unsolved(moved))))
+    before, after = (
+        solved(unsolved(replace(each, validation=Validation(folds)))) for each in (document, moved)
+    )
+    followed = explained(evaluate(before)).following(after)
+    assert followed.importance is None
+    found = explained(followed)
+    assert found.importance.values == pytest.approx(expected.importance.values)
+    assert found.calibration.slope == pytest.approx(expected.calibration.slope)
 
 
 def test_among_several_classes_a_column_counts_by_how_far_it_moves_the_scores():

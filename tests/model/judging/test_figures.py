@@ -84,6 +84,27 @@ def test_with_a_rare_class_the_balanced_interval_holds_the_true_score_as_often_a
     assert 0.92 < hits / 400 < 0.99
 
 
+def test_the_balanced_interval_allows_for_errors_that_all_fall_on_the_rare_class():
+    rng, truth, hits = np.random.default_rng(0), (np.arange(600) < 60) * 1, 0
+    for _ in range(1000):
+        predicted = np.where(rng.random(600) < np.where(truth, 0.8, 0.99), truth, 1 - truth)
+        _, low, high = judged(truth, predicted=predicted).interval(balanced=True)
+        hits += low <= (0.8 + 0.99) / 2 <= high
+    assert 0.93 < hits / 1000 < 0.98
+
+
+@pytest.mark.parametrize("count", [3, 5, 30])
+def test_however_few_the_groups_the_interval_holds_the_true_score_as_often_as_it_says(count):
+    rng, hits = np.random.default_rng(0), 0
+    groups, truth = np.arange(40 * count) // 40, np.arange(40 * count) % 2
+    for _ in range(600):
+        is_right = rng.random(len(truth)) < rng.beta(8, 2, count)[groups]
+        held_out = judged(truth, predicted=np.where(is_right, truth, 1 - truth), groups=groups)
+        _, low, high = held_out.interval(balanced=False)
+        hits += low <= 0.8 <= high
+    assert 0.92 < hits / 600 < 0.99
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_probabilities_are_platts(seed):
     truth, scores = noisy(seed)

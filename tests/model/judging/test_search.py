@@ -45,6 +45,11 @@ def test_the_correction_undoes_the_choice_among_coins(balanced):
     assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.95
 
 
+def test_a_class_that_is_always_missed_counts_in_full_however_rare():
+    strata = (np.arange(100) < 2).astype(np.int16)
+    assert corrected((strata == 0)[:, None], strata, None, unwatched).score == 0.5
+
+
 def test_the_correction_leaves_a_clear_winner_its_score():
     is_right = np.random.default_rng(2).random((500, 5)) < [0.6, 0.6, 0.9, 0.6, 0.6]
     found = corrected(is_right, np.zeros(500, np.int16), None, unwatched)

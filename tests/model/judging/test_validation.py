@@ -37,6 +37,14 @@ def test_leaving_one_out_is_scikit_learns_and_refits_no_more_than_it_must(
     assert len(fits) == (40 if standardize else len(model.fit(X, y)[-1].support_))
 
 
+def test_a_row_without_alpha_is_refitted_if_it_alone_holds_b_in_place():
+    X, y = np.array([[2.0, 3, 2, 2, 3, 2, 1]]).T, np.array([-1, -1, 1, 1, 1, -1, 1])
+    whole = classifier_of(X, y, C=10.0)
+    assert 6 not in whole.support and whole.machines[0].b_range == (1, 1)
+    # Without it, the classes mirror each other: w = 0, and b is the middle of −1 to 1.
+    assert held_out(X, y, None, C=10.0).scores[6] == 0
+
+
 def test_a_class_of_one_row_is_missed_and_spoils_nothing():
     X, y = make_blobs(40, centers=[[0, 0], [20, 0]], random_state=0)
     X, y = np.vstack([X, [10, 20]]), np.append(2 * y, 1)
@@ -54,6 +62,17 @@ def test_a_group_stays_in_one_fold_and_the_folds_stay_stratified(seed):
     assert len(set(zip(groups, folds, strict=True))) == groups.max() + 1
     for sign in (1, -1):
         assert np.ptp(np.bincount(folds[y == sign], minlength=5)) <= 4
+
+
+@pytest.mark.parametrize("holders", [2, 5])
+def test_a_rare_class_is_spread_even_if_every_group_outnumbers_it(holders):
+    groups, places = np.divmod(np.arange(400), 20)
+    for seed in range(20):
+        has_some = np.random.default_rng(seed).permutation(20)[groups] < holders
+        y = np.where(has_some & (places < 5), 1, -1)
+        folds = split(dataset(np.zeros((400, 1)), y), 5, groups).folds
+        assert len(set(folds[y > 0])) == holders
+        assert np.bincount(folds).tolist() == [80] * 5
 
 
 def test_groups_that_hold_a_whole_class_are_refused():
