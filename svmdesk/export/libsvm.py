@@ -12,6 +12,7 @@ from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.voting import least_positive
 
 
 def as_libsvm_model(analysis: Analysis) -> str:
@@ -34,7 +35,7 @@ def as_libsvm_model(analysis: Analysis) -> str:
     else:
         groups = _weight_vectors(classifier)
         biases = [_rho(machine) for machine in classifier.linear_machines]
-    rho = [b - classifier.threshold for b in biases]
+    rho = [b - least_positive(classifier.threshold) for b in biases]
     vectors = [
         f"{' '.join(map(number_text, coefficients))} {_sparse(indices, vector)}\n"
         for table, rows in groups

@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 import openpyxl
 import pytest
-from analyses import analysis_of
-from datasets import blobs, blobs_csv, csv_text, passengers
+from analyses import analysis_of, table_text
+from datasets import blobs, blobs_csv, csv_text, gaussians, passengers
+from sklearn.svm import SVC
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.cli.arguments import parse
@@ -175,6 +176,27 @@ def test_libsvm_votes_the_same(settings, write, program):
     is_untied = ours.scores > 0
     assert is_untied.mean() > 0.9
     assert (theirs == ours.classes)[is_untied].all()
+
+
+@pytest.mark.parametrize("threshold", [-1, -0.4, 0.6, 1])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_every_predictor_heeds_the_threshold_even_where_a_whole_margin_ties(
+    kernel, threshold, write, program
+):
+    X, y = gaussians(np.random.default_rng(4), 60, 3, 1.5)
+    analysis = analysis_of(table_text(X, y), kernel=kernel, gamma=0.5, threshold=threshold)
+    peer = SVC(kernel=kernel, gamma=0.5, degree=2, coef0=1, tol=1e-9).fit(X, y)
+    scores = peer.decision_function(X).round(4)  # so that those of the margins are ±1
+    assert (scores == threshold).any() == (abs(threshold) == 1)
+    expected = np.where(scores >= threshold, "1", "-1").tolist()
+    assert predicted(analysis) == expected
+    assert (analysis.classifier.decide(X).classes == (scores >= threshold)).all()
+    exec(as_python(analysis), scope := {})
+    assert [scope["predict"]({"x1": a, "x2": b, "x3": c}) for a, b, c in X] == expected
+    points = "".join(f"0 1:{a!r} 2:{b!r} 3:{c!r}\n" for a, b, c in X.tolist())
+    paths = write("points", points), write("model", as_libsvm_model(analysis)), write("out", "")
+    subprocess.run([program("svm-predict"), "-q", *paths], check=True)
+    assert paths[2].read_text().split() == expected
 
 
 def test_the_points_keep_their_text_and_gaps_and_get_the_votes_class():

@@ -12,6 +12,7 @@ from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.voting import least_positive
 
 _PLAIN_FEATURES = '''
 def features(row):
@@ -124,9 +125,14 @@ def as_python(analysis: Analysis) -> str:
     else:
         (((negative, positive), code),) = machines.items()
         constants.append(f"NEGATIVE, POSITIVE = {negative!r}, {positive!r}\nMACHINE = {code}\n")
-        constants.append(f"THRESHOLD = {classifier.threshold!r}\n")
+        constants.append(_threshold(classifier.threshold))
         functions.append(_TWO_CLASSES)
     return "\n".join(filter(None, ["".join(imports), "".join(constants), *functions]))
+
+
+def _threshold(threshold: float) -> str:
+    remark = f"  # {threshold!r}, less what rounding may take from a tie" if threshold else ""
+    return f"THRESHOLD = {least_positive(threshold)!r}{remark}\n"
 
 
 def _kernel_constants(classifier: Classifier, kernel: Kernel, features: list[Feature]) -> str:

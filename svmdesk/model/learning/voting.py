@@ -9,6 +9,8 @@ from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.solution import is_positive
 
+_ROUNDING = 1e-12  # of the threshold
+
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
@@ -16,10 +18,15 @@ class Decisions:
     scores: Floats  # with three or more classes, the least of the winner's against the others
 
 
+def least_positive(threshold: float) -> float:
+    """The least score that is +1. At ±1 a whole margin ties, and rounding must not split it."""
+    return threshold - _ROUNDING * abs(threshold)
+
+
 def vote(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Codes:
     """From points × pairs. Most votes win, and a tie goes to the largest sum of scores."""
     if class_count == 2:
-        return is_positive(pair_scores[:, 0], threshold).astype(np.int16)
+        return is_positive(pair_scores[:, 0], least_positive(threshold)).astype(np.int16)
     votes, sums = tallies(pair_scores, class_count)
     is_leading = votes == votes.max(axis=1, keepdims=True)
     winners: Indices = np.where(is_leading, sums, -np.inf).argmax(axis=1)
