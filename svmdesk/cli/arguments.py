@@ -75,7 +75,8 @@ def _joined(words: list[str]) -> list[str]:
 
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"svmdesk {command}", description=COMMANDS[command], allow_abbrev=False)
-    parser.set_defaults(command=command, json=False, folds=None, group=None, group_copies=False)
+    parser.set_defaults(command=command, json=False)
+    parser.set_defaults(test=None, folds=None, group=None, group_copies=False)
     add = parser.add_argument
     if command == "predict":
         add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")

@@ -85,7 +85,7 @@ def _export(arguments: Namespace) -> int:
 
     path, kind = arguments.output, arguments.kind
     drawn = is_drawn(kind, path)
-    for option, own_kind in (("size", "figure"), ("test", "report")):
+    for option, own_kind in (("size", "figure"), ("test", "report"), ("folds", "report")):
         if getattr(arguments, option) is not None and kind != own_kind:
             raise InputError(f"--{option} is only for --as {own_kind}.")
     document, view = load_document(arguments)

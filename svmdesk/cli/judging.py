@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis, unsolved
 from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
@@ -19,8 +20,8 @@ from svmdesk.cli.loading import load_document, load_test_table, read_options, re
 from svmdesk.cli.solving import report_overlap, save_if_asked, solved_or_refused
 from svmdesk.data.document import Document
 from svmdesk.export import command
-from svmdesk.formats.project import is_project
-from svmdesk.model.errors import InputError
+from svmdesk.formats.project import is_project, load_project
+from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.judging.folds import USUAL_FOLDS
 from svmdesk.model.judging.leaks import telling_columns
 from svmdesk.model.judging.search import Scope
@@ -69,7 +70,7 @@ def run_tune(arguments: Namespace) -> int:
 
 def run_best(arguments: Namespace) -> int:
     arguments.fill = arguments.standardize = True
-    arguments.text |= arguments.features is None
+    arguments.text |= arguments.features is None and not _has_chosen_its_text(arguments.file)
     if arguments.gamma is not None:
         arguments.kernel = arguments.kernel or "rbf"
     (document, view), test = load_document(arguments), load_test_table(arguments)
@@ -79,9 +80,15 @@ def run_best(arguments: Namespace) -> int:
     analysis = unsolved(document)
     if test is not None:
         check_test_table(analysis, test)  # before the long search
+    scope = _scope(analysis, arguments)
     with _progress("Searching") as watch:
-        with _naming(document):
-            *_, search = find_best(analysis, _scope(analysis, arguments), within(watch, 0.0, 0.85))
+        try:
+            with _naming(document):
+                *_, search = find_best(analysis, scope, within(watch, 0.0, 0.85))
+        except NotCertified:
+            if not arguments.hard:
+                raise
+            return _report_no_hard_margin(document, scope, arguments)
         analysis = solved_or_refused(document.found_by(search))
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
@@ -109,9 +116,27 @@ def export_report(arguments: Namespace, document: Document) -> int:
         evaluation = explained(evaluation, within(watch, 0.5, 0.5))
     words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
     words += command.validation_words(document, test.name if test else None)
+    if is_project(arguments.file):
+        words += command.reading_words(read_options(arguments))  # those of the test table
+        if arguments.folds is not None and document.validation.folds == USUAL_FOLDS:
+            words += ["--folds", str(USUAL_FOLDS)]  # over the project's own
     start_without_window()
     write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
     return 0
+
+
+def _has_chosen_its_text(path: Path) -> bool:
+    """A project that uses some text columns has left the others out on purpose."""
+    return is_project(path) and bool(load_project(path)[0].choices.text)
+
+
+def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:
+    """For a search in which no model had an answer. The most flexible kernel gives the proof."""
+    settings = replace(scope.settings, kernel=scope.kernels[-1])
+    analysis = solved_or_refused(replace(document, settings=settings))
+    if analysis.overlap is None:
+        raise NotCertified
+    return report_overlap(analysis, analysis.overlap, arguments)
 
 
 def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
@@ -135,10 +160,15 @@ def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) ->
         dropped = dropped | {group}
     names = [request.exclude or "", *(columns[index].name for index in sorted(dropped))]
     request = replace(request, exclude=",".join(filter(None, names)) or None)
-    words = [*command.reading_words(read_options(arguments)), *command.request_words(request)]
-    if is_project(arguments.file) and document.settings.is_linear:
-        words += ["--kernel", "linear"]  # over the project's own
-    return [*words, *command.model_words(document)]
+    words = [*command.request_words(request), *command.model_words(document)]
+    if not is_project(arguments.file):
+        return [*command.reading_words(read_options(arguments)), *words]
+    # Even defaults must be named, over the project's own.
+    if document.settings.is_linear:
+        words += ["--kernel", "linear"]
+    if not (document.settings.threshold or document.choices.has_several_classes):
+        words += ["--threshold", "0"]
+    return words
 
 
 @contextmanager

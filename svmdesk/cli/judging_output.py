@@ -34,6 +34,8 @@ def evaluation_json(evaluation: Evaluation) -> str:
 def evaluation_text(evaluation: Evaluation) -> str:
     analysis = evaluation.analysis
     model = f"model: {model_name(analysis.document.settings)}"
+    if threshold := analysis.required_classifier().threshold:
+        model += f", threshold {number(threshold)}"
     return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
 
 

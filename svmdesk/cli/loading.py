@@ -26,13 +26,17 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
     typed = _typed_settings(arguments)
     request = request_of(arguments)
     if is_project(path):
-        if read_options(arguments) != ReadOptions():
+        if read_options(arguments) != ReadOptions() and arguments.test is None:
             raise InputError(
                 f"{path.name}: a project's table has been read already. "
                 "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
             )
         document, view = load_project(path)
         choices = revise(edited(document.table, document.edits), document.choices, request)
+        group = document.validation.group
+        if group is not None and group not in document.choices.features and not request.features:
+            # --text would bring it back.
+            choices = without_columns(replace(document, choices=choices), {group}).choices
         if choices != document.choices:
             view = replace(view, ranges=None)
     else:
@@ -62,10 +66,12 @@ def request_of(arguments: Namespace) -> Request:
 
 
 def load_test_table(arguments: Namespace) -> Table | None:
-    """It is read as the training table was, but for the sheet."""
+    """It is read as the training table was, but for the sheet. A project leaves it all options."""
     if arguments.test is None:
         return None
-    options = replace(read_options(arguments), sheet=None)
+    options = read_options(arguments)
+    if not is_project(arguments.file):
+        options = replace(options, sheet=None)
     table = read_table(arguments.test, options, verbatim=True)
     _refuse_doubts(table.name, table.doubts)
     return table

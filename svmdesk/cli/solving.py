@@ -50,7 +50,5 @@ def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace
 def save_if_asked(arguments: Namespace, document: Document, view: ViewState) -> None:
     if arguments.save is not None:
         source = None if is_project(arguments.file) else arguments.file
-        protect_sources(
-            arguments.save, document.table.name, source, getattr(arguments, "test", None)
-        )
+        protect_sources(arguments.save, document.table.name, source, arguments.test)
         save_project(arguments.save, document, view)

@@ -134,6 +134,50 @@ def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path
     assert {each["kernel"] for each in best["candidates"]} == {"linear", "rbf"}
 
 
+def visits():
+    """Twenty patients, each seen five times. The note was written after the class was known."""
+    rng, rows = np.random.default_rng(0), []
+    for patient in np.arange(20).repeat(5):
+        ill = patient % 2
+        rows.append((f"Ann{patient}", rng.normal() + ill, "xy"[ill], rng.choice(["u", "v"]), ill))
+    return csv_text(rows, "patient,level,note,ward,class")
+
+
+def test_best_on_a_project_brings_back_no_column_and_no_threshold(run, write, tmp_path):
+    path, project = write("t.csv", visits()), tmp_path / "p.svmdesk"
+    grouped = "--group", "patient", "--threshold", 0.2, "--save", project
+    run("tune", path, "--text", "--exclude", "note", *grouped)
+    options = run("best", project, "--kernel", "linear", "--json").json["options"]
+    fit = run("fit", project, *options, "--json").json
+    assert (fit["features"], fit["threshold"]) == (["level", "ward=u", "ward=v"], 0)
+    run("tune", path, *grouped)
+    assert "level, note=x, note=y, ward=u and ward=v\n" in run("best", project, "-C", 1).out
+
+
+@pytest.mark.parametrize("options", [(), ("--kernel", "linear")])
+def test_best_proves_that_there_is_no_hard_margin(run, write, options):
+    rows = [(place, place % 2, sign) for place in range(6) for sign in (1, -1)]
+    result = run("best", write("t.csv", csv_text(rows)), "--hard", *options, "--json")
+    assert (result.status, result.json["separable"]) == (3, False)
+
+
+def test_tune_pools_folds_of_groups_as_evaluate_does(run, write):
+    rows = np.column_stack([X, np.arange(len(y)) ** 2 // 800, y]).tolist()
+    path = write("t.csv", csv_text(rows, "x1,x2,site,y"))
+    tuned = run("tune", path, "--group", "site", "--json").json
+    judged = run("evaluate", path, "--group", "site", "-C", 1, "--json").json
+    for key in ("accuracy", "balanced_accuracy"):
+        assert tuned[key][tuned["C"].index(1)] == judged[key]
+
+
+def test_beside_a_project_the_reading_options_are_the_test_files(run, write, table, tmp_path):
+    project, test = tmp_path / "p.svmdesk", write("test.csv", "x1;x2;y\n1,200;0;1\n1,300;0;-1\n")
+    run("fit", table, "--save", project)
+    assert "Pass --decimal" in run("evaluate", project, "--test", test).err
+    best = run("best", project, "--test", test, "--decimal", ",", "-C", 1, "--json").json
+    assert best["n_points"] == 2 and run("fit", project, *best["options"]).status == 0
+
+
 def test_options_narrow_the_search(run, write):
     path = write("blobs.csv", blobs_csv(*blobs(np.random.default_rng(0), 45, 2, 3, 12)))
 
@@ -152,6 +196,7 @@ def test_options_narrow_the_search(run, write):
         (("evaluate", "--folds", "1"), "2 or more"),
         (("tune", "--folds", "loo"), "2 or more"),
         (("best", "--group", "nobody"), "no column “nobody”"),
+        (("export", "-o", "figure.png", "--folds", "3"), "only for --as report"),
         (("evaluate", "--threshold", "high"), "not a number"),
     ],
 )
