@@ -19,6 +19,7 @@ from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.learning.voting import tallies, vote
+from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.model.solution import Solution, scores
 from svmdesk.model.solver.kernel.solve import solve_kernel
@@ -32,6 +33,8 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     changes only the time taken. `duality_gap_` is the worst pair's, and at most 1e-9.
     Ties in the vote are always broken, by the sum of the scores.
     """
+
+    classes_: NDArray[Any]
 
     def __init__(
         self,
@@ -56,9 +59,13 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Raises NotSeparable without a hard margin, and ArithmeticError without a proof."""
+        if hasattr(self, "classes_"):  # a fit that fails must not leave the last one to answer
+            del self.classes_
         self._check_parameters()
         points, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         points = _dense(points)
+        names = [f"column {place + 1}" for place in range(points.shape[1])]
+        check_magnitudes(points, names, standardize=False)
         check_classification_targets(labels)
         weights = _row_weights(sample_weight, len(points))
         classes = np.unique(labels[weights > 0])
@@ -68,8 +75,8 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         counted = np.isin(labels, classes)
         class_weights = compute_class_weight(self.class_weight, classes=classes, y=labels[counted])
-        if not (class_weights > 0).all():
-            raise ValueError("Each class_weight must be more than 0.")
+        if not ((class_weights > 0) & np.isfinite(class_weights)).all():
+            raise ValueError("Each class_weight must be finite and more than 0.")
         membership = np.where(weights > 0, classes.searchsorted(labels), -1)
         kernel = self._kernel_for(points, weights)
         costs = weights * class_weights[membership]
@@ -100,6 +107,9 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._kernel is not None:
             raise AttributeError("coef_ is only available when using a linear kernel")
         return self._sign * self._weights.T
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -219,8 +229,10 @@ def _dense(X: Any) -> Floats:
 
 def _row_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
     """As in LIBSVM, a row whose weight is not positive is left out."""
-    if sample_weight is None or isinstance(sample_weight, Real):
-        return np.full(count, 1.0 if sample_weight is None else float(sample_weight))
+    if sample_weight is None:
+        return np.ones(count)
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(count, float(sample_weight))
     weights = check_array(
         sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
     )

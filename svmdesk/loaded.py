@@ -56,10 +56,12 @@ class LoadedModel:
             if read.doubts:
                 raise InputError(f"{read.name}: {read.doubts[0].problem} Pass it as a DataFrame.")
         elif isinstance(table, Mapping) or hasattr(table, "columns"):
-            read = table_of(table)
+            encoder = self._model.predictor.encoder
+            pairs = zip(encoder.columns, encoder.values, strict=True)
+            read = table_of(table, [name for name, values in pairs if values is None])
         else:
             raise ValueError("The table must be a path, a DataFrame or a dict of columns.")
         prediction = predict(self._model, read)
-        for caveat in prediction_caveats(prediction):
+        for caveat in (*(doubt.problem for doubt in read.doubts), *prediction_caveats(prediction)):
             warnings.warn(caveat, stacklevel=3)
         return prediction

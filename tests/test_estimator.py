@@ -10,6 +10,7 @@ import pytest
 from sklearn import svm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_blobs
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -103,6 +104,25 @@ def test_reordered_columns_are_refused():
 def test_what_cannot_be_proved_is_refused_by_name(options):
     with pytest.raises(ValueError, match=list(options)[-1]):
         svmdesk.SVC(**options).fit(*blobs(2))
+
+
+def test_a_fit_that_failed_leaves_no_model_behind():
+    X, y = blobs(4)
+    model = svmdesk.SVC(kernel="linear").fit(X, y)
+    with pytest.raises(svmdesk.NotSeparable):
+        model.set_params(C=math.inf).fit(X, y)
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+def test_numbers_past_double_precision_are_refused():
+    X, y = blobs(2)
+    with pytest.raises(ValueError, match="“column 1” reaches"):
+        svmdesk.SVC().fit(X * 1e200, y)
+    with pytest.raises(ValueError, match="sample_weight"):
+        svmdesk.SVC().fit(X, y, math.inf)
+    with pytest.raises(ValueError, match="class_weight"):
+        svmdesk.SVC(class_weight={"a": math.inf}).fit(X, y)
 
 
 def test_only_the_estimator_needs_scikit_learn():

@@ -1,6 +1,6 @@
 """A DataFrame, or a dict of columns, as a table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +15,11 @@ _NAME = "The table"
 _GAPS = ("nan", "<NA>", "NaT")  # as pandas prints them
 
 
-def table_of(columns: Any) -> Table:
-    """Every row is kept, even an empty one. Columns that are only numbered have no header."""
+def table_of(columns: Any, numeric: Collection[str]) -> Table:
+    """Every row is kept, even an empty one. Columns that are only numbered have no header.
+
+    In those that are named as `numeric`, a truth value is 1 or 0.
+    """
     pairs = list(
         columns.items() if hasattr(columns, "items") else ((n, columns[n]) for n in columns.columns)
     )
@@ -26,11 +29,15 @@ def table_of(columns: Any) -> Table:
     names = [name for name, _ in pairs]
     assembly = start_table([str(name) for name in names], Reading(_NAME, verbatim=True))
     assembly.add_lines(np.arange(len(arrays[0])) + 1)
-    for cells, array in zip(assembly.columns, arrays, strict=True):
-        if array.dtype.kind in "biuf":
+    wanted = {name.casefold() for name in numeric}
+    for cells, name, array in zip(assembly.columns, names, arrays, strict=True):
+        if array.dtype.kind in "iuf":
             add_array(cells, array, None)
-        else:
-            cells.add_texts(["" if text in _GAPS else text for text in as_texts(array.tolist())])
+            continue
+        values = _values(array)
+        if str(name).casefold() in wanted:
+            values = [int(each) if isinstance(each, bool | np.bool_) else each for each in values]
+        cells.add_texts(["" if text in _GAPS else text for text in as_texts(values)])
     try:
         table = assembly.finish()
     except InputError as error:
@@ -42,3 +49,12 @@ def table_of(columns: Any) -> Table:
 def _array(cells: Any) -> Any:
     """A list's cells keep their own types, where NumPy would give them all one."""
     return np.asarray(cells) if hasattr(cells, "dtype") else np.array(cells, object)
+
+
+def _values(array: Any) -> list[object]:
+    """Times that are all midnight become dates, as pandas writes them to a file."""
+    if array.dtype.kind == "M":
+        days = array.astype("datetime64[D]")
+        are_dates = np.array_equal(days, array, equal_nan=True)
+        array = days if are_dates else array.astype("datetime64[us]")
+    return list(array.tolist())

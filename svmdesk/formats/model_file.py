@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
 from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.limits import MAX_FEATURES
-from svmdesk.data.wording import counted
+from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.formats.checked import finite_numbers, of_type, optional, require
 from svmdesk.formats.files import read_bytes
@@ -30,6 +31,7 @@ FORMAT = "svmdesk-model"
 VERSION = 1
 
 _HEAD = 200  # bytes, within which a saved file names its format
+_MOST_NAMED = 20  # columns
 _DAMAGE = (LookupError, TypeError, ValueError, OverflowError, RecursionError)
 
 
@@ -51,10 +53,14 @@ def refuse_model(path: Path) -> None:
 
 def contents(predictor: Predictor) -> str:
     """What a model file holds of the training rows."""
-    if isinstance(predictor.boundaries, Hyperplanes):
-        return "It holds no training rows."
-    rows = counted(len(predictor.boundaries.vectors), "training row")
-    return f"It holds the features of {rows}: the kernel's support vectors."
+    text, encoder = "It holds no training rows.", predictor.encoder
+    if isinstance(predictor.boundaries, KernelSums):
+        rows = counted(len(predictor.boundaries.vectors), "training row")
+        text = f"It holds the features of {rows}: the kernel's support vectors."
+    # They may be people's names, if those were chosen as a feature.
+    if texts := list(compress(encoder.columns, encoder.values)):
+        text += f" It lists every value of {first_few(texts, _MOST_NAMED)}."
+    return text
 
 
 def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
@@ -137,11 +143,12 @@ def _model(described: Any) -> TrainedModel:
     require(1 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
     flags = (of_type(bool, table[key]) for key in ("has_header", "sparse"))
     heading = Heading(_texts(table["names"]), _texts(table["headers"]), *flags)
-    require(len(heading.names) == len(heading.headers))
+    require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
     choices = _choices(described, classes, len(heading.names))
     encoder = _encoder(described, tuple(heading.names[index] for index in choices.features))
     width, calibration = len(encoder.sources), None
     (threshold,) = finite_numbers([described["threshold"]], 1)
+    require(len(classes) == 2 or not (threshold or described["against_the_rest"]))
     if (curve := described["probability"]) is not None:
         calibration = Calibration(*finite_numbers([curve["slope"], curve["offset"]], 2))
         require(calibration.slope >= 0 and len(classes) == 2)
@@ -167,6 +174,7 @@ def _encoder(described: Any, names: tuple[str, ...]) -> Encoder:
     values = tuple(
         None if c["values"] is None else _texts(c["values"]) for c in described["columns"]
     )
+    require(all(len(set(known)) == len(known) for known in values if known))
     widths = [1 if known is None else len(known) for known in values]
     require(
         min(widths) > 0 and max(widths) < np.iinfo(np.int16).max and sum(widths) <= MAX_FEATURES

@@ -92,6 +92,25 @@ def test_load_keeps_empty_rows_and_says_what_it_could_not_use(write, tmp_path):
             model.predict(given)
 
 
+def test_a_frames_truth_values_and_dates_score_as_its_file_does(write, tmp_path):
+    days = ["2024-01-05", "2024-03-09"]
+    rows = [f"{bit},{day},{'ab'[bit and day == days[1]]}" for bit in (0, 1) for day in days]
+    table, path = write("t.csv", "\n".join(["paid,day,class", *rows * 2])), tmp_path / "m.json"
+    main(["export", str(table), "--text", "--hard", "--as", "model", "-o", str(path)])
+    model, frame = svmdesk.load(path), pd.read_csv(table)
+    for truth, time in (("bool", "datetime64[ns]"), ("boolean", "datetime64[s]")):
+        typed = frame.astype({"paid": truth, "day": time})
+        assert model.decision_function(typed) == pytest.approx([-3, -1, -1, 1] * 2)
+    with pytest.warns(UserWarning, match="could be 1200 or 1.2"):
+        model.predict(frame.assign(paid="1,200"))
+
+
+def test_it_says_so_if_names_were_made_a_feature(exported, capsys):
+    *_, model = exported("--features", "1,Fare")
+    assert b"Person7" in model.read_bytes()
+    assert "It lists every value of name." in capsys.readouterr().err
+
+
 def test_the_samples_of_format_1_still_give_the_textbook_scores():
     line = svmdesk.load(SAMPLES / "model-1-linear.json")  # f = (x1 + x2)/2 − 2, threshold 0.5
     rows = {"x1": [3, 1, 2.5], "x2": [3, 1, 2]}
@@ -136,6 +155,22 @@ def test_a_damaged_file_is_refused_or_still_works(exported, kernel):
         ):
             assert len(loaded.predict(frame)) == 3
     assert refused > 200
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [
+        ('["female", "male"]', '["male", "male"]'),
+        ('"Age", "Sex", "Fare"', '"Fare", "Sex", "Fare"'),
+        ('"against_the_rest": false', '"against_the_rest": true'),
+        ('"threshold": 0.0', '"threshold": 0.5'),
+    ],
+)
+def test_a_file_that_would_answer_wrongly_is_refused(exported, sound, damaged):
+    *_, model = exported(*WHOLE, classes=("a", "b", "c"))
+    model.write_text(model.read_text().replace(sound, damaged))
+    with pytest.raises(ValueError, match="damaged"):
+        svmdesk.load(model)
 
 
 @pytest.mark.parametrize(
