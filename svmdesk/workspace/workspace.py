@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -18,6 +18,14 @@ from svmdesk.workspace.project_file import ProjectFile
 from svmdesk.workspace.trainer import Order, Trainer
 
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
+
+
+class _Found(NamedTuple):
+    """Where the selected rows are among a figure's. Every repaint asks for it."""
+
+    rows: Indices
+    selected: Indices
+    places: Indices
 
 
 class Workspace(QObject):
@@ -40,6 +48,7 @@ class Workspace(QObject):
         self.project: ProjectFile | None = None
         self.new_table: Table | None = None
         self.selected_rows = _NO_ROWS
+        self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
         self.probe: Floats | None = None
         self._unanswered: Figure | None = None
 
@@ -88,10 +97,13 @@ class Workspace(QObject):
     @property
     def selected_points(self) -> Indices:
         """The selection as indices into the figure's points."""
-        rows = self.figure.analysis.points.rows
-        places = rows.searchsorted(self.selected_rows)
-        places = places[places < len(rows)]
-        return places.compress(rows[places] == self.selected_rows[: len(places)])
+        rows, selected = self.figure.analysis.points.rows, self.selected_rows
+        if rows is not self._found.rows or selected is not self._found.selected:
+            places = rows.searchsorted(selected)
+            places = places[places < len(rows)]
+            places = places.compress(rows[places] == selected[: len(places)])
+            self._found = _Found(rows, selected, places)
+        return self._found.places
 
     def open(self, opened: Opened) -> None:
         self.view, self.project = opened.view, opened.project
@@ -171,7 +183,8 @@ class Workspace(QObject):
         """For the history's own use."""
         if not document.same_columns(self.document):
             self.selected_rows, self.probe = _NO_ROWS, None
-        self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
+        if document.row_count < self.document.row_count:
+            self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
         self.document, self.source = document, source
         self.solve()
         self.document_changed.emit()

@@ -66,7 +66,11 @@ def _trials(window, folder):
     held = places[np.argmax(places[:, 0])]
 
     def export(kind, name):
-        with mock.patch("svmdesk.view.dialogs.file_to_save", return_value=folder / name):
+        def choose(*_):
+            _settle(window)  # as a real dialog lets the window answer
+            return folder / name
+
+        with mock.patch("svmdesk.view.dialogs.file_to_save", choose):
             window.exporter.export(kind)
         assert (folder / name).exists()
 

@@ -2,7 +2,8 @@
 
 import pytest
 from datasets import ISLR, csv_text
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 
 def test_a_hard_margin_lists_no_slacks(user):
@@ -17,6 +18,20 @@ def test_points_on_the_margin_are_not_counted_as_fine(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
     assert user.window.result_panel.values["ξ = 0"].text() == "3 fine, 4 on the margin"
+
+
+def test_a_figure_can_be_selected_with_the_mouse(user):
+    user.drop(csv_text(ISLR))
+    user.enter(user.window.model_panel.cost.box, "100")
+    value, screen = user.window.result_panel.values["ξ = 0"], user.window.windowHandle()
+    first, last = (value.mapTo(user.window, QPoint(x, 7)) for x in (0, value.width() - 1))
+    QTest.mouseMove(screen, last)
+    QTest.mousePress(screen, Qt.MouseButton.LeftButton, pos=last)
+    QTest.mouseMove(screen, first)
+    QTest.mouseRelease(screen, Qt.MouseButton.LeftButton, pos=first)
+    QTest.mouseMove(screen, QPoint(200, 200))
+    user.settle()
+    assert value.selectedText() == "3 fine, 4 on the margin"
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,18 @@
 import re
 import threading
 
+import numpy as np
 import pytest
+from datasets import csv_text
 from oracle import held_out, lopsided, lopsided_csv
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
+from svmdesk.drawing.shapes import Marks
 from svmdesk.model.judging.folds import assign_folds
+from svmdesk.view.canvas import plane_view
 from svmdesk.workspace import trainer
 
 
@@ -53,6 +57,30 @@ def test_a_stale_answer_is_not_written(user, outdate, write, tmp_path, command, 
     user.find(command).trigger()
     assert not (tmp_path / name).exists()
     assert "not up to date" in user.message()
+
+
+def test_the_score_under_the_pointer_follows_the_answer(user):
+    user.drop(csv_text([(0, 0, -1), (0, 4, -1), (4, 0, 1), (4, 4, 1), (3, 2, 1)]))
+    user.press(user.window.model_panel.hard)
+    user.do("Snap")
+    user.drag((3, 2), (2, 2))  # it stays the nearest of its class, and so on the margin
+    assert "w·x + b = 1 →" in user.window.reading.text()
+
+
+def test_a_drag_shows_the_hand_while_its_answer_is_awaited(user, outdate, monkeypatch):
+    user.drop(csv_text([(0, 0, -1), (0, 4, -1), (4, 0, 1), (4, 4, 1), (3, 2, 1)]))
+    viewport, goal = user.canvas.viewport(), user.spot((2, 2))
+    outdate()
+    QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=user.spot((3, 2)))
+    QApplication.processEvents()
+    painted = []
+    monkeypatch.setattr(plane_view, "paint", lambda _, shapes, screen: painted.extend(shapes))
+    QTest.mouseMove(viewport, goal)
+    user.qtbot.waitUntil(lambda: bool(painted))
+    hand = user.canvas.visible_part().pixels(np.array([2.0, 2.0]))
+    marks = np.concatenate([shape.places for shape in painted if isinstance(shape, Marks)])
+    assert np.hypot(*(marks - hand).T).min() < 3
+    QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=goal)
 
 
 @pytest.mark.parametrize("command", ["Copy figure", "Python"])

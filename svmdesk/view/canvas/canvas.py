@@ -1,7 +1,7 @@
 """The plot, with the mouse and the keyboard on it."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -28,6 +28,7 @@ _ARROWS = {
     _Key.Key_Down: (0, -1),
 }
 _ADDING = (Tool.CIRCLE, Tool.SQUARE, Tool.ADD)
+_LONGEST_LAG_MS = 20  # a drag waits so long for its answer, then shows the hand alone
 _CURSORS = {Tool.SELECT: _Cursor.ArrowCursor, Tool.PAN: _Cursor.OpenHandCursor}
 
 
@@ -41,9 +42,13 @@ class Canvas(PlaneView):
         self._gesture: Gesture | None = None
         self._nudge = object()
         self._brush = ""
+        self._pointer: Floats | None = None  # the pixel, while it is over the canvas
+        self._lag = QTimer(self, singleShot=True, interval=_LONGEST_LAG_MS)
+        self._lag.timeout.connect(self._follow_pointer)
         self.setAccessibleName("Plot of the points and the boundary")
         self.setAccessibleDescription("Page Down and Page Up select a point; the arrows move it.")
         workspace.marks_changed.connect(self.redraw)
+        workspace.figure_changed.connect(self._follow_pointer)
         # After an undo in mid-drag, the gesture would hold rows that no longer exist.
         workspace.document_changed.connect(self._drop_gesture)
         workspace.document_changed.connect(self._keep_tool_fitting)
@@ -82,17 +87,16 @@ class Canvas(PlaneView):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pixel = self._pixel(event.position())
+        pixel = self._pointer = self._pixel(event.position())
         if (gesture := self._gesture) is not None and self.workspace.is_editable:
-            gesture.move(pixel)
-            self._gesture = gesture  # it outlives its own changes
-            self.redraw()
-        elif (point := gestures.point_at(self, pixel)) is not None:
+            self._carry_on(gesture, pixel)
+            return
+        if (point := gestures.point_at(self, pixel)) is not None:
             text = tip(overlay.describe_point(self.workspace.figure, point))
             QToolTip.showText(event.globalPosition().toPoint(), text, self)
         else:
             QToolTip.hideText()
-        self.pointed.emit(self._reading(pixel))
+        self._announce_reading()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture is not None:
@@ -100,12 +104,13 @@ class Canvas(PlaneView):
             self._drop_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
         self.pointed.emit("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        pixel = self._pixel(event.position())
-        self.zoom(1.0015 ** event.angleDelta().y(), pixel)
-        self.pointed.emit(self._reading(pixel))
+        self._pointer = self._pixel(event.position())
+        self.zoom(1.0015 ** event.angleDelta().y(), self._pointer)
+        self._announce_reading()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         workspace, key = self.workspace, event.key()
@@ -126,6 +131,24 @@ class Canvas(PlaneView):
             self.set_tool(Tool.SELECT)
         else:
             event.ignore()
+
+    def _carry_on(self, gesture: Gesture, pixel: Floats) -> None:
+        document, self._gesture = self.workspace.document, None  # it outlives its own changes
+        gesture.move(pixel)
+        self._gesture = gesture
+        if self.workspace.document is document:
+            self._follow_pointer()
+        elif not self._lag.isActive():  # painting the old answer again would delay the new one
+            self._lag.start()
+
+    def _follow_pointer(self) -> None:
+        self._lag.stop()
+        self.redraw()
+        self._announce_reading()
+
+    def _announce_reading(self) -> None:
+        if self._pointer is not None:
+            self.pointed.emit(self._reading(self._pointer))
 
     def _arrow(self, direction: Floats, event: QKeyEvent) -> None:
         workspace, plane = self.workspace, self.workspace.figure.plane

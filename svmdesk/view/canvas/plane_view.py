@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
@@ -43,7 +43,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._picture = _Picture(self, self._box)
         self._shown = workspace.figure
         self._style = self._base_style = theme.style
-        self._visible: Viewport | None = None
+        self._visible = self._measure_view()
         self._laid_out: tuple[object, list[Shape], LabelPlacer] | None = None
         self._dressed: tuple[object, ...] | None = None
         self._follows_data = True  # until the user pans or zooms
@@ -54,7 +54,11 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().layout.setContentsMargins(4, 8, 10, 2)
         for widget in (self, self.viewport()):
             widget.setAcceptDrops(False)  # drops belong to the window
-        self._box.sigRangeChanged.connect(self._dress)
+        # The background is one colour, and the view fills it: no copy, and nothing under it.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._box.sigRangeChanged.connect(self._follow_box)
         self._box.sigResized.connect(self._resized)
         workspace.opened.connect(self._opened)
         workspace.figure_changed.connect(self._figure_changed)
@@ -62,12 +66,6 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         theme.changed.connect(self._view_changed)
 
     def visible_part(self) -> Viewport:
-        (left, right), (bottom, top) = self._box.viewRange()
-        size = self._box.size()
-        box = Box(0, 0, max(size.width(), 20), max(size.height(), 20))
-        view = Viewport((left, right, bottom, top), box)
-        if self._visible is None or view != self._visible:  # else it has worked things out
-            self._visible = view
         return self._visible
 
     def look(self) -> Style:
@@ -106,6 +104,17 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
         """What lies under the figure, and what lies over it."""
         return [], []
+
+    def _measure_view(self) -> Viewport:
+        (left, right), (bottom, top) = self._box.viewRange()
+        size = self._box.size()
+        box = Box(0, 0, max(size.width(), 20), max(size.height(), 20))
+        return Viewport((left, right, bottom, top), box)
+
+    def _follow_box(self) -> None:
+        if (view := self._measure_view()) != self._visible:  # else keep what it has worked out
+            self._visible = view
+        self._dress()
 
     def _go_to(self, corners: Floats) -> None:
         spans, sizes = corners[1] - corners[0], np.abs(corners).max(axis=0)
@@ -149,7 +158,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if view.ranges is not None:
             self._box.setAspectLocked(view.equal_axes)
             self._box.setRange(xRange=view.ranges[:2], yRange=view.ranges[2:], padding=0)
-        self._dress()
+        self._follow_box()
         self.redraw()
 
     def _resized(self) -> None:

@@ -24,6 +24,9 @@ from svmdesk.workspace.workspace import Workspace
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _ROLES = frozenset((_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole, _Role.TextAlignmentRole))
+_READ_ONLY = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | _Flag.ItemIsEditable
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
 _KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
 _VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
@@ -141,19 +144,16 @@ class PointsModel(QAbstractTableModel):
         return (dataset.label, *results)[section - self.class_column] if section else "point"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = (
-            _Flag.ItemIsEnabled | _Flag.ItemIsSelectable if index.isValid() else _Flag.NoItemFlags
-        )
-        return flags | _Flag.ItemIsEditable if 1 <= index.column() <= self.class_column else flags
+        if not index.isValid():
+            return _Flag.NoItemFlags
+        return _EDITABLE if 1 <= index.column() <= self.class_column else _READ_ONLY
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role not in _ROLES:  # Qt asks for seven of each cell
             return None
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
-            is_text = self._names(column) is not None
-            side = Qt.AlignmentFlag.AlignHCenter if is_text else Qt.AlignmentFlag.AlignRight
-            return side | Qt.AlignmentFlag.AlignVCenter
+            return _RIGHT if self._names(column) is None else Qt.AlignmentFlag.AlignCenter
         point = self.points[index.row()] if index.row() < len(self.points) else None
         if role == _Role.ToolTipRole:
             return None if point is None or column else data.point_name(point).capitalize()

@@ -106,7 +106,9 @@ class ResultPanel(Panel):
             part.setEnabled(trainer.is_current)
         if not self.pairs.isHidden():
             self.pairs.show_freshness(trainer.is_current)
-        self.certificate.setForegroundRole(GOOD if trainer.is_current else ALARM)
+        role = GOOD if trainer.is_current else ALARM
+        if role != self.certificate.foregroundRole():  # setting it repaints, even to the same
+            self.certificate.setForegroundRole(role)
         if analysis.outcome is None:
             show_text(self.certificate, "")
         elif not trainer.is_current:

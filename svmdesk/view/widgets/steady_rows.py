@@ -1,11 +1,20 @@
 """Rows of wrapping labels whose texts change many times a second."""
 
-from PySide6.QtCore import QEvent
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 _GUTTER = 6  # pixels, after the titles
 _SLIP = 3
+_Interaction = Qt.TextInteractionFlag
 _RELAYOUT = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
+
+
+class _Height(NamedTuple):
+    text: str
+    lines: int | None  # None if any of them wraps
+    pixels: int
 
 
 class SteadyRows(QWidget):
@@ -13,15 +22,18 @@ class SteadyRows(QWidget):
 
     In a layout of Qt's, each new text has every layout up to the window's measured again. Here
     only that label is measured, and the window hears of it only if the height changes.
+
+    A label that can be selected is three times slower to paint, so only the pointer makes it one.
     """
 
     def __init__(self, spacing: int) -> None:
         super().__init__()
         self._spacing = spacing
         self._rows: list[tuple[QLabel | None, QLabel]] = []
-        self._heights: dict[QLabel, tuple[str | int, int]] = {}  # each with what it is for
+        self._heights: dict[QLabel, _Height] = {}
         self._frame: tuple[int, str] | None = None  # the width and the font that those are for
         self._indent = 0
+        self._is_selectable = False
         self._arranged: list[int] = []
 
     def show_rows(self, rows: list[tuple[QLabel | None, QLabel]]) -> None:
@@ -32,12 +44,24 @@ class SteadyRows(QWidget):
         for part in (part for row in rows for part in row if part is not None):
             part.setParent(self)
             part.show()
+        self._allow_selecting(self.underMouse())
         self._arrange()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() in _RELAYOUT:
+        kind = event.type()
+        if kind == QEvent.Type.Enter:
+            self._allow_selecting(True)
+        elif kind in _RELAYOUT:
+            if self._is_selectable and not self.underMouse():
+                self._allow_selecting(False)
             self._arrange()
         return super().event(event)
+
+    def _allow_selecting(self, on: bool) -> None:
+        self._is_selectable = on
+        flags = _Interaction.TextSelectableByMouse if on else _Interaction.NoTextInteraction
+        for _, value in self._rows:
+            value.setTextInteractionFlags(flags)
 
     def _arrange(self) -> None:
         frame = self.width(), self.font().key()
@@ -59,10 +83,16 @@ class SteadyRows(QWidget):
 
     def _height_of(self, value: QLabel, width: int) -> int:
         """Measuring is slow, and where nothing wraps only the count of lines matters."""
-        text = value.text()
+        text, known = value.text(), self._heights.get(value)
+        if not text:
+            return 0
+        if known is not None and known.text == text:
+            return known.pixels
         lines, metrics = text.split("\n"), value.fontMetrics()
         fits = all(metrics.horizontalAdvance(line) < width - _SLIP for line in lines)
-        shape, known = len(lines) if fits and text else text, self._heights.get(value)
-        if known is None or known[0] != shape:
-            known = self._heights[value] = shape, value.heightForWidth(width) if text else 0
-        return known[1]
+        if fits and known is not None and known.lines == len(lines):
+            pixels = known.pixels
+        else:
+            pixels = value.heightForWidth(width)
+        self._heights[value] = _Height(text, len(lines) if fits else None, pixels)
+        return pixels
