@@ -12,7 +12,7 @@ RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
 PAIR = [(3, 3, 1), (1, 1, -1)]
 FAR_OUT = [(20, 20, -1), (21, 23, 1)]  # w = (1, 3)/5 and b = −17
 THIRDS = [(20, 0, -1), (26, 0, 1)]  # w = (1/3, 0) and b = −23/3
-CORRIDOR = [(0, 0, -1), (100, 0, -1), (50, 0.5, 1)]  # w = (0, 4) and b = −1
+NARROW = [(0, 0, -1), (100, 100, -1), (50, 51, 1)]  # w = (−2, 2) and b = −1
 TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
 
 
@@ -93,10 +93,10 @@ def test_other_conventions_are_met_kindly(rows, settings, w, b, words):
     assert explain(fit, judge(fit, np.array(w, dtype=float), b)).startswith(words)
 
 
-@pytest.mark.parametrize(("w", "b"), [((0.06, 4), -1), ((0.01, 4), -1.75), ((0.01, 4), -2.2)])
+@pytest.mark.parametrize(("w", "b"), [((-2, 2.06), -1), ((-2, 2.01), -1.75), ((-2, 2.01), -2.2)])
 def test_a_direction_is_right_only_if_some_b_gives_the_right_line(w, b):
     """Each is within a degree of the optimum's. No parallel of the first even separates."""
-    fit = fitted(CORRIDOR, hard=True)
+    fit = fitted(NARROW, hard=True)
     assert "direction" not in explain(fit, judge(fit, np.array(w), b))
 
 
