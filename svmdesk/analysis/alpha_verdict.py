@@ -44,16 +44,9 @@ class AlphaJudgement:
     conditions: Conditions | None = None  # of a suboptimal α
 
 
-def costs_of(machine: Machine) -> Floats:
-    """Each point's bound on α."""
-    settings, weights = machine.settings, machine.weights
-    costs = np.full(machine.points.count, np.inf if settings.hard else settings.C)
-    return costs if weights is None else costs * weights
-
-
 def judge_alpha(machine: Machine, typed: TypedAlpha) -> AlphaJudgement:
     alpha, rounding = typed.values, _rounding(machine, typed)
-    is_outside = (alpha < -_NOISE * np.abs(alpha).max()) | (alpha > costs_of(machine) + rounding)
+    is_outside = (alpha < -_NOISE * np.abs(alpha).max()) | (alpha > machine.costs + rounding)
     if is_outside.any():
         return AlphaJudgement("out_of_range", typed, np.flatnonzero(is_outside))
     if is_optimal(machine, typed):
@@ -74,7 +67,7 @@ def is_optimal(machine: Machine, typed: TypedAlpha) -> bool:
     solution = machine.solution
     allowance = _rounding(machine, typed) + _CARRIED * np.abs(typed.values) * (typed.rounding > 0)
     low = np.maximum(typed.values - allowance, 0) - solution.alpha
-    high = np.minimum(typed.values + allowance, costs_of(machine)) - solution.alpha
+    high = np.minimum(typed.values + allowance, machine.costs) - solution.alpha
     missed = np.flatnonzero((low > 0) | (high < 0))
     if not missed.size:
         return True
@@ -110,7 +103,7 @@ def _can_shift(machine: Machine, low: Floats, high: Floats) -> bool:
 
 def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> Conditions:
     y, scores = machine.points.y, _scores_without_b(machine, alpha)
-    sides = np.where(alpha <= 0, 1, np.where(alpha >= costs_of(machine) - rounding, -1, 0))
+    sides = np.where(alpha <= 0, 1, np.where(alpha >= machine.costs - rounding, -1, 0))
     wishes, free = y - scores, np.flatnonzero(sides == 0)  # the b that puts each on its margin
     if free.size:  # that of the middle one, so that a single wrong α does not fail all the rest
         b_from = int(free[np.argsort(wishes[free], kind="stable")[(len(free) - 1) // 2]])

@@ -84,7 +84,7 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     wrong_side = int(np.count_nonzero(margins <= 0))
     objective = float(np.square(w * machine.encoder.scale).sum()) / 2
     if not machine.settings.hard:
-        objective += float((_costs(machine) * slack).sum())
+        objective += float((machine.costs * slack).sum())
     factor = _multiple_of_optimum(machine, w, values, machine.b_range)
     verdict: Verdict = "not_separating" if machine.settings.hard and wrong_side else "suboptimal"
     if factor is not None:
@@ -122,17 +122,12 @@ def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
         return 1 / float(margins.min()) if margins.min() > 0 else 1.0
     # As the multiple t grows, point i loses its slack at t = 1/margin; between those the
     # objective's slope is t‖w‖² − Σ cost·margin over the points that still have some.
-    pulls = _costs(machine) * margins
+    pulls = machine.costs * margins
     order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
     remaining = pulls.sum() - np.concatenate([[0.0], pulls[order].cumsum()])
     ends = np.append(1 / margins[order], np.inf)
     best = float(np.minimum(remaining / np.square(w * machine.encoder.scale).sum(), ends).max())
     return best if best > 0 else 1.0
-
-
-def _costs(machine: LinearMachine) -> Floats | float:
-    weights = machine.weights
-    return machine.settings.C if weights is None else machine.settings.C * weights
 
 
 def _multiple_of_optimum(

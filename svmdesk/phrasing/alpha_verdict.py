@@ -6,7 +6,6 @@ from svmdesk.analysis.alpha_verdict import (
     AlphaJudgement,
     Conditions,
     TypedAlpha,
-    costs_of,
     is_optimal,
 )
 from svmdesk.analysis.other_mode import other_mode
@@ -56,7 +55,7 @@ def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
 
 
 def _out_of_range(machine: Machine, judgement: AlphaJudgement) -> str:
-    alpha, costs, failing = judgement.typed.values, costs_of(machine), judgement.failing
+    alpha, costs, failing = judgement.typed.values, machine.costs, judgement.failing
     names = []
     for point in failing[:MOST_NAMED].tolist():
         value = number(alpha[point])

@@ -1,6 +1,7 @@
 """How good a model is, in words, and what may make that look better than it is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from svmdesk.phrasing.validation import score_name, split_notes
 
 _NAMES_SHOWN = 4
 _REASONS = 3
+_SEARCH = Remedy("search")
 _RARE = 0.5  # of the largest class's rows
 _MOSTLY_MISSED = 0.5  # recall
 
@@ -90,6 +92,8 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
     """Those that are `urgent` put the score itself in doubt."""
     whole = evaluation.analysis.required_classifier()
     notes = [*model_warnings(evaluation.held_out, evaluation.balanced, whole)]
+    if evaluation.analysis.document.search is not None:  # another would find the same
+        notes = [replace(note, remedy=None) if note.remedy == _SEARCH else note for note in notes]
     notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
     notes += telling_warnings(evaluation.telling)
     if evaluation.test is None:
@@ -111,7 +115,7 @@ def model_warnings(
 ) -> Iterator[Note]:
     """`whole` is the model of all the rows. It may name one class where its folds name several."""
     confusion, classes = held_out.confusion, held_out.rows.classes
-    remedy = Remedy("search" if balanced or len(set(confusion.sizes)) == 1 else "balanced")
+    remedy = _SEARCH if balanced or len(set(confusion.sizes)) == 1 else Remedy("balanced")
     only = confusion.only_class if np.count_nonzero(confusion.sizes) > 1 else None
     if whole is not None:
         only = whole.confusion.only_class if only is None else only
@@ -173,12 +177,15 @@ def class_rows(held_out: HeldOut) -> list[tuple[str, str, str, str]]:
 
 
 def probability_sentence(calibration: Calibration, threshold: float, positive: str) -> str:
-    chance = percent(calibration.probability(threshold))
+    chance = float(calibration.probability(threshold))
+    claim = f"{quoted(positive)} has a probability of {percent(chance)}"
     if not calibration.slope:
-        return f"The scores tell nothing, so {quoted(positive)} has a probability of {chance}."
-    return (
-        f"At the threshold, {number(threshold)}, {quoted(positive)} has a probability of {chance}."
-    )
+        return f"The scores tell nothing, so {claim}."
+    sentence = f"At the threshold, {number(threshold)}, {claim}."
+    if threshold and 0 < chance < 1:
+        ratio = number((1 - chance) / chance, 3)
+        sentence += f" That suits a miss that costs {ratio} times as much as a false alarm."
+    return sentence
 
 
 def importance_title(importance: Importance, balanced: bool, positive: str) -> str:

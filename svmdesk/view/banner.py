@@ -27,6 +27,7 @@ class NoticeLine(QWidget):
         self.buttons: list[QPushButton] = []
         self.text = label()
         self.text.setWordWrap(wraps)
+        self.setMinimumWidth(1)  # or a long row of buttons would widen the window
         if not wraps:
             self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._layout = fill(QHBoxLayout(self), self.text)

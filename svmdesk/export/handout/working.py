@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmdesk.analysis.alpha_verdict import costs_of
 from svmdesk.data.wording import listed
 from svmdesk.export.handout.formulas import combination
 from svmdesk.export.handout.sizes import MOST_COORDINATES, MOST_ROWS, MOST_TERMS, printed_length
@@ -45,7 +44,7 @@ class Working:
             self.total_slack = sum(slack)
             self.penalty = sum(cost * value for cost, value in zip(exact.costs, slack, strict=True))
         alpha = np.array(self.alpha, float)
-        is_bound = alpha >= costs_of(machine) * (1 - 1e-14)
+        is_bound = alpha >= machine.costs * (1 - 1e-14)
         self.support: list[int] = np.flatnonzero(alpha).tolist()
         self.bound = [i for i in self.support if is_bound[i]]  # where α = C
         self.free = [i for i in self.support if not is_bound[i]]

@@ -19,7 +19,8 @@ th, td {{ padding: 1px 16px 1px 0; vertical-align: top }}
 .verdict {{ font-size: 15px; font-weight: bold }}
 .warning {{ color: {LIGHT.alarm} }}
 .faint {{ color: {LIGHT.faint} }}
-.code {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", monospace; font-size: 11px }}
+.code {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", monospace; font-size: 11px;
+  white-space: pre-wrap }}
 """
 _SCREEN_STYLE = f"""
 body {{ font: 13px/1.4 system-ui, sans-serif; color: {LIGHT.ink}; background: white;

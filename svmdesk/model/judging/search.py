@@ -156,14 +156,13 @@ class _Race:
             own = [each for each in finalists if each.settings.kernel == kernel]
             if not own or extensions == _MOST_EXTENSIONS:
                 continue
-            top = max(own, key=lambda each: self._candidate(each).score)
+            scores = {each: self._candidate(each).score for each in own}
+            top = max(own, key=scores.__getitem__)
             names_one_class = (top.predicted == top.predicted[0]).all()  # as its neighbours would
-            if names_one_class or self._candidate(top).score < least:
-                continue
-            _, cost, gamma = top.place
-            stride = 2 if kernel == "linear" else 1
-            steps = product((-stride, 0, stride), (-1, 0, 1))
-            if self._enter([(kernel, cost + across, gamma + up) for across, up in steps]):
+            # A plateau that reaches inside the grid gives no reason to look beyond it.
+            is_on_edge = all(self._unseen_near(each) for each in own if scores[each] == scores[top])
+            if is_on_edge and scores[top] >= least and not names_one_class:
+                self._enter(self._unseen_near(top))
                 self._extensions[kernel] += 1
         return self.runners()
 
@@ -191,24 +190,34 @@ class _Race:
         baseline = 1 / len(sizes) if self._scope.settings.balanced else max(sizes) / sum(sizes)
         return Search(candidates, best, error, self._split.count, baseline)
 
-    def _enter(self, places: list[Place]) -> bool:
-        """Returns whether any was new. What is fixed, or does not apply, has only the rung 0."""
-        scope, before = self._scope, len(self._entrants)
-        for kernel, cost, gamma in places:
-            settings = replace(scope.settings, kernel=kernel)
-            if scope.has_fixed_cost:
-                cost = 0
-            else:
+    def _unseen_near(self, entrant: _Entrant) -> list[Place]:
+        kernel, cost, gamma = entrant.place
+        stride = 2 if kernel == "linear" else 1
+        steps = product((-stride, 0, stride), (-1, 0, 1))
+        return self._unseen([(kernel, cost + across, gamma + up) for across, up in steps])
+
+    def _unseen(self, places: list[Place]) -> list[Place]:
+        """What is fixed, or does not apply, has only the rung 0."""
+        has_fixed_cost = self._scope.has_fixed_cost
+        possible = dict.fromkeys(
+            (kernel, 0 if has_fixed_cost else cost, gamma if self._searches_gamma(kernel) else 0)
+            for kernel, cost, gamma in places
+        )
+        return [each for each in possible if not (each in self._entrants or each in self._failed)]
+
+    def _searches_gamma(self, kernel: KernelName) -> bool:
+        return kernel != "linear" and self._scope.settings.gamma is None
+
+    def _enter(self, places: list[Place]) -> None:
+        for place in self._unseen(places):
+            kernel, cost, gamma = place
+            settings = replace(self._scope.settings, kernel=kernel)
+            if not self._scope.has_fixed_cost:
                 settings = replace(settings, C=rung(cost))
-            if settings.is_linear or settings.gamma is not None:
-                gamma = 0
-            else:
+            if self._searches_gamma(kernel):
                 settings = replace(settings, gamma=rung(gamma))
-            place = kernel, cost, gamma
-            if place not in self._entrants and place not in self._failed:
-                predicted = np.zeros(self._split.dataset.count, np.int16)
-                self._entrants[place] = _Entrant(place, settings, predicted)
-        return len(self._entrants) > before
+            predicted = np.zeros(self._split.dataset.count, np.int16)
+            self._entrants[place] = _Entrant(place, settings, predicted)
 
     def _fit(
         self, settings: Settings, number: int, by_cost: dict[float, _Entrant], watch: Watch

@@ -86,6 +86,12 @@ class Machine(ABC):
         slack = self.total_slack if weights is None else float(weights @ self.solution.slack)
         return self.settings.C * slack
 
+    @cached_property
+    def costs(self) -> Floats:
+        """Each point's bound on α, which is infinite under a hard margin."""
+        costs = np.full(self.points.count, np.inf if self.settings.hard else self.settings.C)
+        return costs if self.weights is None else costs * self.weights
+
     def standing(self, point: int) -> str:
         """The point's state in words, telling a point on the margin from one clear of it."""
         return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title

@@ -104,7 +104,8 @@ class SweepTab(Panel):
         self.again.setVisible(
             not (is_whole or self._refusal or self.runner.busy or self._pause.isActive())
         )
-        self.notes.setText(self._refusal or _notes(result))
+        caveat = " These scores are for a threshold of 0." if settings.threshold else ""
+        self.notes.setText(self._refusal or _notes(result) + caveat)
         self.heat_map.setVisible(not settings.is_linear)
         self.heat_map.show_chart(heat_map(result, C, gamma) if result and result.gammas else None)
         trials = result.trials_near(gamma) if result else []

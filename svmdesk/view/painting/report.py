@@ -1,6 +1,8 @@
 """A report as PDF or HTML. Main thread only."""
 
+import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from svmdesk.view.painting.painter import font_of, measure, paint
 _MOST_PAGES = 2
 _SHRINKING = 0.95
 _MARGIN = 48
+_CODE_COLUMNS = 95
 
 _Piece = tuple[float, Callable[[QPainter], None]]  # its height, and what draws it
 
@@ -62,6 +65,8 @@ def _pages(groups: list[list[_Piece]], room: float) -> list[list[_Piece]]:
 
 
 def _piece(part: Part) -> _Piece:
+    if isinstance(part, Words) and part.kind == "code":  # Qt would break an option at its hyphens
+        part = replace(part, text=textwrap.fill(part.text, _CODE_COLUMNS, break_on_hyphens=False))
     if not isinstance(part, Charts):
         is_apart = isinstance(part, Words) and part.kind in ("heading", "verdict")
         html = f"<style>{STYLE}</style><body>{part_html(part)}</body>"

@@ -85,6 +85,14 @@ def test_the_grid_grows_towards_a_best_that_lies_beyond_its_edge():
     assert [stage.corrected is None for stage in stages] == [True] * (len(stages) - 1) + [False]
 
 
+def test_the_grid_does_not_grow_along_a_plateau():
+    # The classes are far apart but for one row of each, which every model gets wrong.
+    X, y = gaussians(np.random.default_rng(0), 60, 2, 40)
+    y[[y.argmin(), y.argmax()]] *= -1
+    stages = list(search(split(dataset(X, y)), BOTH))
+    assert len(stages[-1].candidates) == len(stages[0].candidates)
+
+
 def test_what_is_fixed_is_not_searched():
     X, y = gaussians(np.random.default_rng(0), 60, 2)
     result = searched(X, y, Scope(Settings(C=7.0), ("rbf",), has_fixed_cost=True))

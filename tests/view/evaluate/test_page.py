@@ -96,6 +96,7 @@ def test_the_threshold_follows_costs_and_the_roc_curve(user):
     tab = user.evaluation("Threshold").threshold
     user.enter(tab.miss, "3")
     assert "has a probability of 25.0%" in tab.remark.text()
+    assert "costs 3 times as much" in tab.remark.text()
     user.enter(tab.miss, "0")
     assert "more than 0" in tab.remark.text()
     user.pick_in(tab.charts["ROC"], (0.9, 1))
