@@ -23,6 +23,7 @@ def run_window(path: Path | None) -> int:
         # Otherwise the task bar shows Python's icon.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("svmdesk.svmdesk")
     try:
+        _import_before_qt()
         from svmdesk.view.application import Application
         from svmdesk.view.crash import ErrorReporter
     except (ImportError, OSError) as error:
@@ -43,3 +44,11 @@ def run_window(path: Path | None) -> int:
         return 1
     gc.freeze()
     return application.exec()
+
+
+def _import_before_qt() -> None:
+    """Once it is loaded, PySide reads the source of every further module, which is slow."""
+    import svmdesk.analysis.best
+    import svmdesk.drawing.page
+    import svmdesk.formats.project
+    import svmdesk.formats.registry  # noqa: F401
