@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.hidden import Unanswered
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.verdict import Corridor, Judgement, best_scale, corridor, judge
 from svmdesk.data.document import UserLine
@@ -106,10 +107,11 @@ def figure_of(
     plane = plane_for(
         data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear
     )
+    if isinstance(analysis, Unanswered):
+        plane = plane.flattened()
     if earlier is not None and earlier.analysis.points is not data:
         earlier = None
-    is_same_kind = earlier is not None and plane.kind is earlier.plane.kind
-    if earlier and is_same_kind and (plane.shows_features or earlier.analysis.machine is machine):
+    if earlier is not None and _has_same_places(earlier, plane, analysis):
         cloud, others = earlier.cloud, earlier.others
     else:
         cloud, others = Cloud(plane.place(data.X, data), data.membership), _others(analysis, plane)
@@ -134,6 +136,13 @@ def figure_of(
     membership = np.array(on_show, np.int16)[prediction.decisions.classes]
     predicted = Cloud(plane.place(prediction.X[membership >= 0]), membership[membership >= 0])
     return replace(figure, prediction=prediction, predicted=predicted)
+
+
+def _has_same_places(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
+    """For the same points."""
+    if (plane.kind, plane.titles) != (earlier.plane.kind, earlier.plane.titles):
+        return False
+    return plane.shows_features or earlier.analysis.machine is analysis.machine
 
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.data.pin import Pin
-from svmdesk.drawing.curves import STEP, graph_of, grid_scores, label_curve
+from svmdesk.drawing.curves import STEP, graph_of, grid_scores, label_beside_curve
 from svmdesk.drawing.field import Contours, grid_over
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.lines import Straight
@@ -65,7 +65,7 @@ def ghost_lines(scene: Scene) -> list[Straight]:
     w, b = scene.figure.plane.line(w, pin.b - float(w @ pin.offset))
     for level in _levels(style):
         if (ends := scene.view.line(w, b, level)) is not None:
-            names = () if level else (f"pinned: {pin.title}", "pinned")
+            names = () if level else _names(pin)
             lines.append(Straight(ends, style.ghost_pen(level), names))
     return lines
 
@@ -92,8 +92,14 @@ def ghost_curves(scene: Scene) -> list[Curve]:
 def label_ghost(scene: Scene, curves: list[Curve]) -> None:
     style = scene.style
     boundary = [curve.places for curve in curves if curve.pen == style.ghost_pen(0)]
-    if style.pin is not None and boundary:
-        label_curve(scene, f"pinned: {style.pin.title}", style.palette.faint, boundary, [])
+    for name in _names(style.pin) if style.pin else ():
+        if label_beside_curve(scene, name, style.palette.faint, boundary):
+            break
+
+
+def _names(pin: Pin) -> tuple[str, ...]:
+    """The first that finds room is written."""
+    return f"pinned: {pin.title}", "pinned"
 
 
 def _levels(style: Style) -> tuple[int, ...]:

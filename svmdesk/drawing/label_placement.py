@@ -56,6 +56,11 @@ class LabelPlacer:
         if len(ends):
             self.avoid_area(self.grid.strokes(ends.reshape(-1, 4)), strictly=strictly)
 
+    def keep_line_clear(self, ends: Floats) -> None:
+        """Even a label that insists stays off these segments."""
+        if len(ends):
+            self._labels |= self.grid.strokes(ends)
+
     def avoid_area(self, area: Area, *, strictly: bool) -> None:
         if strictly:
             self._kept |= area

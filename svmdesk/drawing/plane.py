@@ -4,7 +4,7 @@ For two classes it contains w, so the score can be read off it exactly and no po
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -49,12 +49,20 @@ class Plane:
         """Whether a place on the plane is a point of the data's own space."""
         return self.kind in (Kind.STRIP, Kind.GRAPH, Kind.PLAIN)
 
+    @property
+    def measures_height(self) -> bool:
+        return self.kind not in (Kind.STRIP, Kind.GRAPH) or bool(self.titles[1])
+
+    def flattened(self) -> "Plane":
+        """A graph without its heights, by which the classes would seem to be apart already."""
+        return replace(self, titles=(self.titles[0], "")) if self.kind is Kind.GRAPH else self
+
     def place(self, X: Floats, of: Labelled | None = None) -> Floats:
         """On a strip, points `of` known classes lie in a lane for each."""
         if self.kind is Kind.PLAIN:
             return X
         places = X @ self.axes + self.shift
-        if self.kind is Kind.GRAPH and of is not None:
+        if self.kind is Kind.GRAPH and self.measures_height and of is not None:
             places[:, 1] = 2 * of.membership - 1
         if self.kind is Kind.STRIP:
             places[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)

@@ -11,7 +11,6 @@ from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.ghost import ghost_curves, ghost_lines, label_ghost
 from svmdesk.drawing.hull_layer import hull_shapes
 from svmdesk.drawing.measures import measures
-from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.regions import vote_regions
 from svmdesk.drawing.rings import rings
 from svmdesk.drawing.scene import Scene
@@ -53,25 +52,26 @@ def plot(scene: Scene) -> list[Shape]:
 
 
 def axis_ticks(figure: Figure, viewport: Viewport, style: Style) -> tuple[Ticks, Ticks]:
-    return _ticks(viewport, style.zoom, figure.plane.kind is Kind.STRIP)
+    return _ticks(viewport, style.zoom, figure.plane.measures_height)
 
 
-def _ticks(viewport: Viewport, zoom: float, is_strip: bool) -> tuple[Ticks, Ticks]:
+def _ticks(viewport: Viewport, zoom: float, has_height: bool) -> tuple[Ticks, Ticks]:
     across, up = viewport.grid_steps(GRID_SPACING * zoom)
-    return ticks(*viewport.ranges[:2], across), [] if is_strip else ticks(*viewport.ranges[2:], up)
+    upward = ticks(*viewport.ranges[2:], up) if has_height else []
+    return ticks(*viewport.ranges[:2], across), upward
 
 
 def _grid(scene: Scene) -> list[Shape]:
-    style, is_strip = scene.style, scene.figure.plane.kind is Kind.STRIP
+    style, has_height = scene.style, scene.figure.plane.measures_height
     if not style.shows(Layer.GRID):
         return []
-    return [_grid_lines(scene.view, style.zoom, is_strip, style.pen(style.palette.grid))]
+    return [_grid_lines(scene.view, style.zoom, has_height, style.pen(style.palette.grid))]
 
 
 @lru_cache(maxsize=1)  # the view stays put while C moves
-def _grid_lines(view: Viewport, zoom: float, is_strip: bool, pen: Pen) -> Segments:
+def _grid_lines(view: Viewport, zoom: float, has_height: bool, pen: Pen) -> Segments:
     left, right, bottom, top = view.ranges
-    across, up = _ticks(view, zoom, is_strip)
+    across, up = _ticks(view, zoom, has_height)
     ends = [(x, bottom, x, top) for x, _ in across] + [(left, y, right, y) for y, _ in up]
     return Segments(view.pixels(np.reshape(ends, (-1, 2))).reshape(-1, 4), pen)
 

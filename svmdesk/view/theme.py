@@ -69,8 +69,11 @@ class Theme(QObject):
                 QPalette.ColorGroup.Disabled, role, QColor("#6f7886" if dark else "#9aa2af")
             )
         QApplication.setPalette(palette)
-        # Fusion outlines a tick box in a darker window colour, which is lost on a dark window.
+        # Fusion outlines a box in a darker window colour, which is lost on a dark window.
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
-        for kind in ("QCheckBox", "QListWidget", "QTableView", "QTreeView"):
+        for kind in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
             QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
+            palette.setColor(group, _Role.Button, QColor(colours.ink if dark else button))  # handle
+        QApplication.setPalette(palette, "QSlider")  # type: ignore[arg-type]
         self.changed.emit()

@@ -77,10 +77,8 @@ class Trainer(QObject):
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
             figure = figure_of(analysis.looking_at(pair), earlier, new_table, watch)
-            _ = (
-                figure.remarks,
-                figure.analysis.default_gamma,
-            )  # worked out here, to spare the main thread
+            # Worked out here, to spare the main thread.
+            _ = figure.remarks, figure.analysis.default_gamma
             return figure
 
         self.runner.start(work, self._show)

@@ -51,6 +51,7 @@ class Workspace(QObject):
         self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
         self.probe: Floats | None = None
         self._unanswered: Figure | None = None
+        self._gammas: dict[str, float | None] = {}  # by kernel, as it was left
 
     @property
     def figure(self) -> Figure:
@@ -131,6 +132,12 @@ class Workspace(QObject):
         if settings != self.document.settings:
             self.change(title, replace(self.document, settings=settings), gesture)
 
+    def choose_kernel(self, name: str) -> None:
+        """γ means something else to each kernel, so each keeps its own."""
+        settings = self.document.settings
+        self._gammas[settings.kernel] = settings.gamma
+        self.change_settings("Change the kernel", kernel=name, gamma=self._gammas.get(name))
+
     def change_view(self, **values: Any) -> None:
         view: ViewState = replace(self.view, **values)
         if view != self.view:
@@ -182,7 +189,7 @@ class Workspace(QObject):
     def install(self, document: Document, source: Source | None) -> None:
         """For the history's own use."""
         if not document.same_columns(self.document):
-            self.selected_rows, self.probe = _NO_ROWS, None
+            self.selected_rows, self.probe, self._gammas = _NO_ROWS, None, {}
         if document.row_count < self.document.row_count:
             self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
         self.document, self.source = document, source

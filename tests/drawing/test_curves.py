@@ -1,12 +1,15 @@
 """A kernel's curves lie where its score says, on the screen and in files."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from analyses import analysis_of, table_text
-from pictures import Picture, distances_to
+from pictures import Picture, distances_from_text, distances_to
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
+from svmdesk.drawing.ghost import pin_of
 from svmdesk.drawing.style import LIGHT
 
 X, CLASSES = make_moons(80, noise=0.2, random_state=0)
@@ -66,3 +69,31 @@ def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
     if threshold:
         drawn = drawn[picture.view.holds(drawn)]
         assert model.decision_function(drawn) == pytest.approx(threshold, abs=0.01)
+
+
+@pytest.mark.parametrize("size", [(800, 600), (450, 450)])
+@pytest.mark.parametrize("settings", KERNELS[::2])
+def test_the_curves_names_keep_clear_of_the_edge_and_of_each_other(settings, size):
+    names = Picture(moons(**settings), size=size).texts("f = ")
+    assert len(names) == 3
+    for name in names:
+        edges = [(0, name.y), (size[0], name.y), (name.x, 0), (name.x, size[1])]
+        assert distances_from_text(name, np.array(edges)).min() > name.size / 2
+    for first, second in combinations(names, 2):
+        assert distances_from_text(first, np.array([[second.x, second.y]]))[0] > 3 * first.size
+
+
+def test_the_boundarys_name_leaves_its_crossing_in_sight():
+    corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
+    picture = Picture(analysis_of(table_text(corners, np.array([-1, -1, 1, 1])), kernel="poly"))
+    (name,) = picture.texts("f = 0")
+    assert distances_from_text(name, picture.view.pixels(np.zeros((1, 2))))[0] > name.size
+
+
+@pytest.mark.parametrize("features", [1, 2])
+def test_a_pins_name_covers_no_curve(features):
+    analysis = analysis_of(table_text(X[:, :features], Y), kernel="rbf", gamma=2.0)
+    picture = Picture(analysis, pin=pin_of(Picture(analysis).figure))
+    (name,) = picture.texts("pinned")
+    ends = picture.strokes(picture.style.boundary_pen.__eq__)
+    assert distances_from_text(name, ends[:, :2]).min() > 0

@@ -1,7 +1,9 @@
 """Kernels in the window."""
 
+import numpy as np
 import pytest
 
+from svmdesk.drawing.shapes import Marks
 from svmdesk.phrasing.summary import figures
 
 XOR = "x1,x2,y\n1,1,-1\n-1,-1,-1\n1,-1,1\n-1,1,1\n"
@@ -32,3 +34,38 @@ def test_past_the_row_limit_the_refusal_offers_the_linear_machine(user, write):
     assert "linear" in line.button.text()
     user.press(line.button)
     assert user.machine.w == pytest.approx([1])
+
+
+def test_each_kernel_keeps_its_own_gamma_until_other_data_come(user):
+    panel = user.window.model_panel
+
+    def gamma_under(kernel):
+        user.press(panel.kernels.buttons[kernel])
+        return panel.gamma.box.text()
+
+    gamma_under(RBF)
+    user.enter(panel.gamma.box, "7")
+    assert [gamma_under(POLYNOMIAL), gamma_under(RBF), gamma_under(LINEAR)][:2] == ["", "7"]
+    user.drop(XOR)
+    assert gamma_under(RBF) == ""
+
+
+def test_a_hidden_graph_does_not_part_the_classes_by_height(user):
+    def heights():
+        marks = [shape for shape in user.canvas.shapes() if isinstance(shape, Marks)]
+        places = user.canvas.visible_part().places(np.concatenate([m.places for m in marks]))
+        return set(places[:, 1].round(6).tolist())
+
+    user.drop("x,y\n-2,-1\n0,1\n2,-1\n")
+    user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
+    user.do("Hide the answer")
+    assert heights() == {0}
+    user.do("Hide the answer")
+    assert heights() == {-1, 1}
+
+
+def test_the_reason_for_no_hard_margin_is_a_sentence(user):
+    user.drop(XOR + "1,1,1\n")
+    user.press(user.window.model_panel.kernels.buttons[RBF])
+    user.press(user.window.model_panel.hard)
+    assert user.window.result_panel.notes.text().startswith("Point 5")

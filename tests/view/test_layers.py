@@ -104,8 +104,8 @@ def test_a_support_vectors_bump_and_the_probes_list(user):
     user.do("Point panel")
     user.enter(user.window.point_panel.coordinates, "0.75, 0")
     assert user.window.point_panel.reading.text().splitlines()[-2:] == [
-        f"+{np.exp(-0.25):.3f}  from point 2 (line 3), 1",
-        f"−{np.exp(-2.25):.3f}  from point 1 (line 2), -1",
+        f"+{np.exp(-0.25):.3f}  point 2 (line 3), class 1",
+        f"−{np.exp(-2.25):.3f}  point 1 (line 2), class -1",
     ]
 
 

@@ -1,6 +1,7 @@
 """Opening data, the controls, and the results."""
 
 import threading
+from itertools import product
 
 import numpy as np
 import pytest
@@ -229,6 +230,18 @@ def test_dark_and_presentation_modes(user):
     user.keys(Qt.Key.Key_F5)
     assert colour_at(user, (4, 3)) == QColor(DARK.positive)
     assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
+
+
+def test_undo_and_the_sliders_handle_stand_out_in_the_dark(user):
+    def brightest(widget):
+        image = widget.grab().toImage()
+        pixels = product(range(image.width()), range(image.height()))
+        return max(image.pixelColor(x, y).lightness() for x, y in pixels)
+
+    user.do("Dark")
+    user.enter(user.window.model_panel.cost.box, "2")
+    assert brightest(user.window.toolbar.widgetForAction(user.find("Undo"))) > 200
+    assert brightest(user.window.model_panel.cost.slider) > 200
 
 
 def test_every_control_has_an_accessible_name(user):

@@ -88,14 +88,14 @@ def test_the_probe_gives_a_tie_to_the_positive_class(user, typed, name):
     user.enter(panel.coordinates, typed)
     assert f"predicted class: {name}" in panel.reading.text()
     texts = [getattr(shape, "text", "") for shape in user.canvas.shapes()]
-    assert [text.partition(" → ")[2] for text in texts if " → " in text] == [name]
+    assert [text.partition(" → class ")[2] for text in texts if " → " in text] == [name]
 
 
 def test_the_reading_under_the_cursor_gives_a_tie_to_the_positive_class(user):
     user.drop(NAMED)
     user.workspace.change_view(snap=True)
     QTest.mouseMove(user.canvas.viewport(), user.spot((2, 2)))
-    assert user.window.reading.text().endswith("= 0 → yes")
+    assert user.window.reading.text().endswith("= 0 → class yes")
 
 
 def test_a_predicted_tie_is_drawn_as_positive(user, write):

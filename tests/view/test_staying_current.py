@@ -64,7 +64,7 @@ def test_the_score_under_the_pointer_follows_the_answer(user):
     user.press(user.window.model_panel.hard)
     user.do("Snap")
     user.drag((3, 2), (2, 2))  # it stays the nearest of its class, and so on the margin
-    assert "w·x + b = 1 →" in user.window.reading.text()
+    assert "w·x + b = 1 → class 1" in user.window.reading.text()
 
 
 def test_a_drag_shows_the_hand_while_its_answer_is_awaited(user, outdate, monkeypatch):

@@ -186,7 +186,7 @@ class Canvas(PlaneView):
         rule = figure.analysis.rule
         if rule is not None and figure.plane.kind not in (Kind.DISCRIMINANT, Kind.SCORE):
             reading = reading_at(rule, figure.plane.point_at(place, rule.points))
-            parts.append(f"{reading.score} → {reading.class_name[:40]}")
+            parts.append(f"{reading.score} → class {reading.class_name[:40]}")
         return "     ".join(parts)
 
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
@@ -200,6 +200,6 @@ class Canvas(PlaneView):
             sample = selected[:: 1 + len(selected) // MOST_MARKS]
             shapes += overlay.selection_marks(figure.cloud.places[sample], view, style)
         if workspace.probe is not None and workspace.is_editable:
-            shapes += kernel_overlay.probe_links(figure, workspace.probe, view, style)
+            shapes += kernel_overlay.probe_links(figure, workspace.probe, view, style, labels)
             shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)
         return bump, shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes

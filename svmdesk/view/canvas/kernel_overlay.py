@@ -37,10 +37,10 @@ def bump(
     whole = machine.expansion
     single = replace(whole, vectors=whole.vectors[own], coefficients=whole.coefficients[own], b=0.0)
     peak, colour = float(single.scores(single.vectors)[0]), style.palette.accent
-    (x, y), (across, down) = view.pixels(figure.cloud.places[point]), grid_over(view.box, STEP)
-    across, down = np.union1d(across, x), np.union1d(down, y)
     if not (peak and view.holds(figure.cloud.places[[point]])[0]):
         return []
+    (x, y), (across, down) = view.pixels(figure.cloud.places[point]), grid_over(view.box, STEP)
+    across, down = np.union1d(across, x), np.union1d(down, y)
     labels.beside(
         f"α·y·K = {number(peak, 3)} here", colour, around(x, y, 17 * style.zoom), insist=True
     )
@@ -67,15 +67,19 @@ def _shaded(areas: list[list[Floats]], half: list[Floats], style: Style) -> list
     return shapes + [Curve(curve, style.pen(colour, 1.2)) for curve in half]
 
 
-def probe_links(figure: Figure, x: Floats, view: Viewport, style: Style) -> list[Shape]:
+def probe_links(
+    figure: Figure, x: Floats, view: Viewport, style: Style, labels: LabelPlacer
+) -> list[Shape]:
     """A stroke to each of the support vectors that count most, as thick as it counts."""
     machine = figure.analysis.curved
     if machine is None or not (strongest := strongest_vectors(machine, x)):
         return []
-    start, largest, shapes = view.pixels(figure.plane.place(x[None]))[0], abs(strongest[0][1]), []
+    start, largest = view.pixels(figure.plane.place(x[None]))[0], abs(strongest[0][1])
+    links = []
     for point, part in strongest:
         ends = np.append(start, view.pixels(figure.cloud.places[point]))[None]
         colour = style.class_colour(figure.cloud.membership[point])
         pen = style.pen(colour, 0.8 + 3 * abs(part) / largest, opacity=0.6)
-        shapes.append(Segments(view.clipped(ends), pen))
-    return list(shapes)
+        links.append(Segments(view.clipped(ends), pen))
+    labels.keep_line_clear(np.concatenate([link.ends for link in links]))
+    return list(links)

@@ -18,6 +18,7 @@ from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.summary import cell_text
 
 _MOST_CELLS = 4
+_GAPS_TO_THE_PROBE = (17, 40, 80)  # pixels, from its label: the least at which that finds room
 
 
 def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
@@ -111,10 +112,12 @@ def probe_marks(
     if rule is None or not viewport.holds(place)[0]:
         return []
     reading, centre = reading_at(rule, x, 3), viewport.pixels(place)
-    colour, text = style.class_colour(reading.place), f"{reading.score} → {reading.class_name[:20]}"
-    labels.beside(
-        text, style.palette.ink, around(centre[0, 0], centre[0, 1], 17 * style.zoom), insist=True
-    )
+    colour = style.class_colour(reading.place)
+    text = f"{reading.score} → class {reading.class_name[:20]}"
+    for gap in _GAPS_TO_THE_PROBE:
+        sides = around(centre[0, 0], centre[0, 1], gap * style.zoom)
+        if labels.beside(text, style.palette.ink, sides, insist=True):
+            break
     arms = np.tile(centre, 2) + 13 * style.zoom * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]])
     ring = Symbol("circle", 15 * style.zoom, None, style.pen(colour, 2.5))
     return [Marks(centre, ring), Segments(arms, style.pen(style.palette.ink))]

@@ -111,8 +111,7 @@ class ModelPanel(Panel):
             self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
 
     def _choose_kernel(self, place: int) -> None:
-        """γ means something else to each kernel, so it starts afresh."""
-        self.workspace.change_settings("Change the kernel", kernel=KERNELS[place], gamma=None)
+        self.workspace.choose_kernel(KERNELS[place])
 
     def _typed_coef0(self) -> None:
         if not self.coef0.isModified():

@@ -103,10 +103,9 @@ def _strongest(machine: KernelMachine, x: Floats) -> list[str]:
     data, lines = machine.points, []
     for point, part in strongest_vectors(machine, x):
         name = data.classes[data.membership[point]]
-        lines.append(
-            f"{'+' if part > 0 else ''}{number(part, 3)}  from {data.point_name(point)}, {name}"
-        )
-    return ["", f"α·y·K of those that count most, beside b = {number(machine.b, 3)}:", *lines]
+        term = f"{'+' if part > 0 else ''}{number(part, 3)}"
+        lines.append(f"{term}  {data.point_name(point)}, class {name}")
+    return ["", f"The largest terms α·y·K, added to b = {number(machine.b, 3)}:", *lines]
 
 
 def _typed_point(analysis: Analysis, text: str) -> Floats:

@@ -73,10 +73,11 @@ class ResultPanel(Panel):
             self._show_rule(rule, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
-            show_text(self.notes, overlap_reason(analysis.points, analysis.overlap, settings))
+            reason = overlap_reason(analysis.points, analysis.overlap, settings)
+            show_text(self.notes, reason[0].upper() + reason[1:])
         else:
-            self.headline.setText("No answer yet")
             is_unproved = isinstance(analysis.outcome, NotCertified)
+            self.headline.setText("No proved answer" if is_unproved else "No answer yet")
             show_text(
                 self.notes, unproved(settings).text if is_unproved else str(analysis.outcome or "")
             )
