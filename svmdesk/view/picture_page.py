@@ -47,6 +47,7 @@ class PicturePage(QWidget):
         self.bar = PictureBar()
         self.heading, self.caption = Heading(workspace, theme), Caption(workspace, theme)
         self.controls = SceneControls(workspace, theme)
+        self.controls.hide()  # or the window opens wide enough for all of them and the side panel
         self.strip = SceneStrip(workspace)
         self._plots = QSplitter(childrenCollapsible=False)
         self._plots.addWidget(self.canvas)
@@ -165,7 +166,7 @@ class PicturePage(QWidget):
         self._picture.setUpdatesEnabled(True)
 
     def _say(self, text: str) -> None:
-        if self._theme.presenting and text:
+        if self._theme.presenting:
             self.controls.say(text)
 
 

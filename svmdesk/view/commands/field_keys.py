@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QSpinBox, QWidget
 
 from svmdesk.view.commands.registry import Commands, StandardKey
 
@@ -16,7 +16,10 @@ _EDITING = (
 
 
 class FieldKeys(QObject):
-    """On Linux a text box takes Ctrl+E and Ctrl+K for itself, as a terminal would."""
+    """On Linux a text box takes Ctrl+E and Ctrl+K for itself, as a terminal would.
+
+    A box for a whole number takes the letters too, although it can use none.
+    """
 
     def __init__(self, window: QWidget, commands: Commands) -> None:
         super().__init__(window)
@@ -28,9 +31,9 @@ class FieldKeys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
-        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier or any(
-            map(event.matches, _EDITING)
-        ):
+        has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        is_idle_letter = isinstance(watched, QSpinBox) and event.text().isalpha()
+        if not (has_control or is_idle_letter) or any(map(event.matches, _EDITING)):
             return False
         keys = QKeySequence(event.keyCombination())
         return any(keys in action.shortcuts() for action in self._commands.actions.values())

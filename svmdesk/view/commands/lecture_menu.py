@@ -56,7 +56,7 @@ def lecture_menu(
                 "present",
                 "&Present",
                 presenter.toggle,
-                "F5",
+                "F5 Shift+F5",  # a clicker's start button sends either
                 "present",
                 checked=lambda: theme.presenting,
             ),

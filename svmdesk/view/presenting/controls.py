@@ -81,8 +81,12 @@ class SceneControls(Panel):
 
     def say(self, text: str) -> None:
         """In place of the figures for a while, as full screen has no status bar."""
-        self.readout.setText(text)
-        self._message.start()
+        if text:
+            self.readout.setText(text)
+            self._message.start()
+        else:
+            self._message.stop()
+            self._show_figures()
 
     def refresh(self) -> None:
         workspace, document = self.workspace, self.workspace.document

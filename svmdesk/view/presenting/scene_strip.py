@@ -43,7 +43,10 @@ class _Titles(QListWidget):
             note = "\nWhat is on show has changed since. Update stores it." if is_changed else ""
             self.item(place).setText(f"  {place + 1}  {scene.script.title}{mark}  ")
             self.item(place).setToolTip(tip(f"{scene.script.caption or scene.script.title}{note}"))
-        self.setCurrentRow(-1 if lesson.place is None else lesson.place)
+        row = -1 if lesson.place is None else lesson.place
+        if row != self.currentRow():
+            self.setCurrentRow(row)
+            self.show_current()
 
     def show_current(self) -> None:
         if self.currentRow() >= 0:

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from datasets import ZAKI, csv_text
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from svmdesk.drawing.shapes import Text
+from svmdesk.view.main_window import MainWindow
 from svmdesk.workspace.opening import EXAMPLES
 
 Key = Qt.Key
@@ -95,6 +98,8 @@ def test_the_unit_shows_what_its_captions_say(user):
     assert seen[3].machine.support_count == 3
     assert round(seen[4].machine.solution.margin / seen[2].machine.solution.margin, 1) == 0.1
     assert min(seen[5].machine.counts) > 0
+    # On (x, x²), the line through (−2, 4) and (3, 9) lies 2√2 from that through (−1, 1) and (2, 4).
+    assert seen[9].machine.solution.margin == pytest.approx(8**0.5)
     assert seen[10].rule.confusion.errors == seen[12].rule.confusion.errors == 0
     user.enter(user.window.model_panel.cost.box, "5")
     user.do("Separable")  # and nothing asks to be saved
@@ -125,3 +130,34 @@ def test_each_example_says_what_to_try(user):
         texts = [line.notice.text for line in user.window.banner.lines]
         lines.add(next(text for text in texts if "Try " in text or "Open Lift" in text))
     assert len(lines) == len(EXAMPLES)
+
+
+def test_the_first_window_is_no_wider_than_its_screen(user, tmp_path):
+    window = MainWindow(tmp_path / "second")
+    user.qtbot.addWidget(window)
+    window.show()
+    assert window.width() < window.screen().availableSize().width() <= 1024
+
+
+def test_the_figures_return_once_a_pair_is_chosen(user):
+    user.do("Three species of iris")
+    user.keys(Key.Key_F5, modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert user.window.isFullScreen()
+    legend, said = user.window.legend, []
+    for name in ("setosa", "virginica"):
+        area = legend.legend.areas[name]
+        spot = QPoint(int(area.left + 9), int(area.top + 9))
+        QTest.mouseClick(legend, Qt.MouseButton.LeftButton, pos=spot)
+        user.settle()
+        said.append(user.window.picture.controls.readout.text())
+    assert said[0].startswith("Click a second class")
+    assert said[1].startswith("d = ")
+
+
+def test_the_degree_box_leaves_letters_to_the_picture(user):
+    user.do("Rings")
+    user.keys(Key.Key_F5)
+    user.enter(user.window.picture.controls.degree, "3")
+    assert user.machine.settings.degree == 3
+    user.keys("r")
+    assert user.machine is None

@@ -209,3 +209,12 @@ def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path,
     assert "hinge" in second
     assert ("Third" in hidden, "support vector" in hidden) == (True, False)
     assert ("Third" in revealed, "support vector" in revealed) == (True, True)
+
+
+def test_a_new_scene_is_in_sight_at_the_end_of_a_long_strip(user):
+    user.do("A unit on the SVM")
+    user.do("Go to scene", "13  Several classes vote")
+    describe(user, "Add a scene", "My own")
+    strip = user.window.picture.strip.titles
+    assert titles(user)[-1] == "14 My own"
+    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(13)).center())
