@@ -95,12 +95,22 @@ class Duality:
         """y·f(x)."""
         return self.exact.margins[point] if self.exact else float(self.machine.margins[point])
 
+    def alpha_sum(self, points: Indices) -> float | Fraction:
+        if self.exact is None:
+            return float(self.machine.solution.alpha[points].sum())
+        return sum(np.array(self.exact.alpha)[points], Fraction(0))
+
+    def slack_sum(self, points: Indices | slice) -> float | Fraction:
+        if self.exact is None:
+            return float(self.machine.solution.slack[points].sum())
+        margins = np.array(self.exact.margins)[points]
+        return sum(1 - margins[margins < 1], Fraction(0))
+
     @cached_property
     def class_sums(self) -> tuple[float | Fraction, float | Fraction]:
         """Σα over the −1 class and over the +1 class."""
-        negative, positive = (self.machine.points.membership == place for place in (0, 1))
-        alpha = np.array(self.exact.alpha) if self.exact else self.machine.solution.alpha
-        return alpha[negative].sum(), alpha[positive].sum()
+        negative, positive = (np.flatnonzero(self.machine.points.membership == k) for k in (0, 1))
+        return self.alpha_sum(negative), self.alpha_sum(positive)
 
     @property
     def imbalance(self) -> float | Fraction:

@@ -45,6 +45,7 @@ class Lifting:
     plane: Plane | None  # w and b among the lifted coordinates
     centre: float = 0.0  # of an illustration's parabola
     is_overlapping: bool = False  # an illustration for which no hard margin exists
+    is_turned_over: bool = False  # the height grows as f falls
 
     @cached_property
     def ends(self) -> Floats:
@@ -96,7 +97,8 @@ def lifting_of(analysis: Analysis) -> Lifting | None:
 
     surface = lifted(nodes, scores).reshape(*grid.shape[:-1], -1)
     plane = (np.append(w, sign), b) if machine.has_boundary else None
-    return Lifting(way, lifted(points.X, machine.margins * points.y), surface, plane)
+    places = lifted(points.X, machine.margins * points.y)
+    return Lifting(way, places, surface, plane, is_turned_over=sign < 0)
 
 
 def _ends(X: Floats) -> Floats:

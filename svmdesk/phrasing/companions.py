@@ -2,8 +2,6 @@
 
 from fractions import Fraction
 
-import numpy as np
-
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.duality import Case, Duality
 from svmdesk.data.wording import counted
@@ -33,11 +31,17 @@ def why_no_machine(analysis: Analysis, *, is_hidden: bool) -> str:
     return "There is no answer to show yet."
 
 
+def cap_name(duality: Duality) -> str:
+    """With balanced classes, the most that α can be is not the C that was set."""
+    return "Cᵢ" if duality.machine.settings.balanced else "C"
+
+
 def case_rows(duality: Duality) -> dict[Case, tuple[str, str, str]]:
     """Each case's α, what it demands of y·f(x), and how many points it has."""
+    cap = cap_name(duality)
     rows = {
-        Case.AT_C: ("α = C", "y·f(x) ≤ 1"),
-        Case.BETWEEN: ("0 < α < C", "y·f(x) = 1"),
+        Case.AT_C: (f"α = {cap}", "y·f(x) ≤ 1"),
+        Case.BETWEEN: (f"0 < α < {cap}", "y·f(x) = 1"),
         Case.ZERO: ("α = 0", "y·f(x) ≥ 1"),
     }
     if duality.caps is None:
@@ -60,8 +64,7 @@ def duality_lines(duality: Duality) -> list[str]:
 
 def selected_multiplier(duality: Duality, selected: Indices) -> str:
     if len(selected) > 1:
-        total = float(duality.machine.solution.alpha[selected].sum())
-        return f"{counted(len(selected), 'point')}: Σα = {number(total)}"
+        return f"{counted(len(selected), 'point')}: Σα = {short(duality.alpha_sum(selected))}"
     if len(selected):
         point = int(selected[0])
         return f"α = {short(duality.alpha(point))} and y·f(x) = {short(duality.margin(point))}"
@@ -70,9 +73,7 @@ def selected_multiplier(duality: Duality, selected: Indices) -> str:
 
 def loss_lines(duality: Duality) -> list[str]:
     machine = duality.machine
-    total: Number = machine.total_slack
-    if duality.exact is not None:
-        total = sum((1 - margin for margin in duality.exact.margins if margin < 1), Fraction(0))
+    total = duality.slack_sum(slice(None))
     errors = machine.counts[State.MISCLASSIFIED]
     lines = [f"total hinge Σξ = {short(total)}, total 0/1 = {errors:,}"]
     if machine.settings.hard:
@@ -82,8 +83,7 @@ def loss_lines(duality: Duality) -> list[str]:
 
 def selected_loss(duality: Duality, selected: Indices) -> str:
     if len(selected) > 1:
-        total = float(np.sum(duality.machine.solution.slack[selected]))
-        return f"{counted(len(selected), 'point')}: Σξ = {number(total)}"
+        return f"{counted(len(selected), 'point')}: Σξ = {short(duality.slack_sum(selected))}"
     if len(selected):
         margin = duality.margin(int(selected[0]))
         return f"y·f(x) = {short(margin)}, so ξ = {short(max(1 - margin, 0.0))}"

@@ -10,10 +10,12 @@ from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.validation import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
+_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
 
 
 def with_whole_formulas(caption: str) -> str:
     """So that no line ends in the middle of one."""
+    caption = _PAIR.sub("\\1\N{NO-BREAK SPACE}", caption)
     return _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", caption)
 
 

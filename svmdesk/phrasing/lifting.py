@@ -16,23 +16,38 @@ def lift_titles(analysis: Analysis, lifting: Lifting) -> tuple[str, ...]:
     if lifting.way is Way.SCORE:
         return *names, "f(x)"
     if lifting.way is Way.CURVED_PART:
-        return *names, "the curved part of f"
+        return *names, "curved part of −f" if lifting.is_turned_over else "curved part of f"
     if len(names) == 2:
-        return *names, "distance² from the middle"
+        return *names, "distance²"
     if lifting.centre:
         return *names, f"({linear_form([1.0], -lifting.centre, names)})²"
     return *names, f"{factors[0]}²"
 
 
+def lift_heading(lifting: Lifting) -> str:
+    if lifting.plane is None:
+        return "Lift: the points, raised"
+    return f"Lift: the boundary is a {_flat(lifting)}"
+
+
 def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
     settings, features = analysis.document.settings, len(analysis.points.features)
-    flat = "line" if features == 1 else "plane"
+    flat = _flat(lifting)
     if lifting.way is Way.ILLUSTRATION:
-        second = _own_machine(analysis, lifting, flat)
-        return f"Only an illustration: the linear machine has no lift. {second}".strip()
+        machine = "the linear machine" if settings.is_linear else "degree 1"
+        height = (
+            "The height is the standardised distance² from the middle." if features == 2 else ""
+        )
+        sentences = (
+            f"Only an illustration: {machine} has no lift.",
+            height,
+            _own_machine(analysis, lifting, flat),
+        )
+        return " ".join(filter(None, sentences))
     if lifting.way is Way.SQUARE:
         if settings.coef0:
-            return "This is the kernel's own lift, but for the units of the axes."
+            shear = " and a shear" if settings.standardize else ""
+            return f"This is the kernel's own lift, up to scale{shear}."
         return "Without a constant, the kernel's own lift is the height alone."
     if lifting.way is Way.PRODUCTS:
         units = ", of the standardised features" if settings.standardize else ""
@@ -44,6 +59,10 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
         f"A view of the kernel's own lift, which has {size} dimensions. "
         f"The {flat} and its margins are exact."
     )
+
+
+def _flat(lifting: Lifting) -> str:
+    return "line" if lifting.places.shape[1] == 2 else "plane"
 
 
 def _own_machine(analysis: Analysis, lifting: Lifting, flat: str) -> str:

@@ -93,12 +93,15 @@ def unproved(settings: Settings) -> Note:
     if settings.hard:
         remedies.insert(1 if settings.kernel == "poly" else 0, Remedy("soft"))
         cause = " The hard margin may be too thin."
+        if settings.kernel == "rbf":
+            cause = " The hard margin may be too thin, and a larger γ may widen it."
     else:
         remedies.append(Remedy("smaller_cost"))
     if settings.kernel == "poly" and not settings.standardize:
         cause = " A polynomial magnifies large units."
     text = f"No answer could be proved optimal in double precision, so none is shown.{cause}"
-    return Note(text, remedies[0], alternative=remedies[1] if len(remedies) > 1 else None)
+    alternative = remedies[1] if len(remedies) > 1 else None
+    return Note(text, remedies[0], "No answer could be proved optimal.", alternative=alternative)
 
 
 def _boundary_word(settings: Settings) -> str:
@@ -135,13 +138,11 @@ def _one_class(rule: Classifier) -> Note | None:
         return None
     is_part = rule.points.count < rule.machines[0].everyone.count
     points = "point of this pair" if is_part else "point"
-    outcome = (
-        f"Every {points} is given the class “{rule.classes[confusion.only_class]}” "
-        f"(training accuracy {percent(confusion.accuracy)})."
-    )
+    given = f"Every {points} is given the class “{rule.classes[confusion.only_class]}”"
+    outcome = f"{given} (training accuracy {percent(confusion.accuracy)})."
     has_boundary = any(machine.has_boundary for machine in rule.machines)
     word, kernel = _boundary_word(settings), _a_kernel(rule.machines[0].everyone, settings)
-    brief = outcome if has_boundary else f"No {word}, as w = 0. {outcome}"
+    brief = outcome if has_boundary else f"No {word}, as w = 0. {given}."
     if settings.C == 0 and not settings.hard:
         text = f"With C = 0 slack is free, so w = 0 and no {word} exists. {outcome}"
         return Note(text, None, brief, urgent=True)

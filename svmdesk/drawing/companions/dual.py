@@ -146,7 +146,8 @@ def _caps(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
             Segments(np.array([[box.left, y, box.right, y]]), style.pen(colour, 1.2, 5, 4))
         )
         is_under = caps[place] < max(caps) and y + 2 * style.font < box.bottom
-        write(f"C = {number(caps[place])}", y + style.font * (0.8 if is_under else -0.8), colour)
+        text = f"{words.cap_name(duality)} = {number(caps[place])}"
+        write(text, y + style.font * (0.8 if is_under else -0.8), colour)
     return shapes
 
 

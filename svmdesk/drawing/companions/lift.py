@@ -20,7 +20,7 @@ from svmdesk.drawing.legend import shortened
 from svmdesk.drawing.shapes import Box, Curve, Polygon, Segments, Shape, path
 from svmdesk.drawing.style import TINT, Style
 from svmdesk.model.arrays import Indices
-from svmdesk.phrasing.lifting import lift_remark, lift_titles
+from svmdesk.phrasing.lifting import lift_heading, lift_remark, lift_titles
 
 _RIM = 0.08
 
@@ -42,7 +42,7 @@ def lift_sketch(
         sketch = _on_a_curve(figure, lifting, titles, selected, box, style)
         return Sketch(sketch.shapes + below, sketch.locate)
     font = style.font
-    title = shortened("Lift: the boundary is a plane", box.width - font, style)
+    title = shortened(lift_heading(lifting), box.width - font, style)
     heading = text_from(box.left + font / 2, box.top + 1.05 * font, title, style.palette.ink, style)
     room = Box(box.left, box.top + 2 * font, box.width, max(box.height - 2 * font, 4 * font))
     sketch = solid_sketch(figure, lifting, titles, selected, turn, room, style)
@@ -64,7 +64,7 @@ def _on_a_curve(
     rim = _RIM * (top - bottom) if top - bottom > 1e-9 * abs(top) else 1 + abs(top)
     across = Axis(titles[0], curve[0, 0], curve[-1, 0])
     up = Axis(titles[1], bottom - 1.5 * rim, top + rim)
-    drawn = frame(box, style, "Lift: the boundary is a line", across, up)
+    drawn = frame(box, style, lift_heading(lifting), across, up)
     view, shapes = drawn.viewport, list[Shape]()
     if lifting.plane is not None:
         w, b = lifting.plane

@@ -27,6 +27,7 @@ class Sketch:
     shapes: list[Shape]
     # Each point's left, top, right and bottom. It waits for the mouse, as there may be millions.
     locate: Callable[[], Floats] = lambda: np.empty((0, 4))
+    why_empty: str = ""  # for one that holds only a notice
 
     @cached_property
     def extents(self) -> Floats:
@@ -153,5 +154,6 @@ def notice(text: str, box: Box, style: Style) -> Sketch:
     top = box.top + (box.height - line * (len(lines) - 1)) / 2
     faint = style.palette.faint
     return Sketch(
-        [Text(x, top + line * row, part, faint, style.font) for row, part in enumerate(lines)]
+        [Text(x, top + line * row, part, faint, style.font) for row, part in enumerate(lines)],
+        why_empty=text,
     )

@@ -37,17 +37,19 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
 
 
 def export_companion(window: QWidget, workspace: Workspace) -> None:
-    stem = f"{workspace.stem}-{workspace.view.beside}"
-    path = dialogs.file_to_save(window, "Export the view", stem, (".png", ".svg", ".pdf"))
-    if path is None:
-        return
     if not workspace.trainer.is_current:
         dialogs.tell(window, "The answer is not up to date yet. Try again once it is solved.")
         return
     (width, height), style = _FIGURE_SIZE, Style(LIGHT, measure).in_view(workspace.view)
     box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)
-    shapes = companion_sketch(workspace.figure, workspace.view, box, style).shapes
-    _write(window, workspace, path, partial(write_page, path, Page(width, height, shapes)))
+    sketch = companion_sketch(workspace.figure, workspace.view, box, style)
+    if sketch.why_empty:
+        dialogs.tell(window, f"The view is empty. {sketch.why_empty}")
+        return
+    stem = f"{workspace.stem}-{workspace.view.beside}"
+    if path := dialogs.file_to_save(window, "Export the view", stem, (".png", ".svg", ".pdf")):
+        page = Page(width, height, sketch.shapes)
+        _write(window, workspace, path, partial(write_page, path, page))
 
 
 def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[], None]) -> None:

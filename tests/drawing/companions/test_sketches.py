@@ -75,7 +75,8 @@ def test_a_lift_seen_from_above_is_the_picture_itself():
 @pytest.mark.parametrize(
     ("settings", "remark"),
     [
-        ({}, "Only an illustration"),
+        ({}, "Only an illustration: the linear machine has no lift"),
+        ({"kernel": "poly", "degree": 1}, "Only an illustration: degree 1 has no lift"),
         ({"kernel": "poly", "coef0": 0.0}, "This is the kernel's own lift."),
         ({"kernel": "poly"}, "which has 6 dimensions"),
         ({"kernel": "rbf"}, "infinitely many"),
@@ -83,6 +84,31 @@ def test_a_lift_seen_from_above_is_the_picture_itself():
 )
 def test_a_lift_says_whose_it_is(settings, remark):
     assert remark in words(sketch_of(analysis_of(ZAKI, **settings), "lift"))
+
+
+@pytest.mark.parametrize(("inner", "title"), [(1, "curved part of −f"), (-1, "curved part of f")])
+def test_the_height_of_a_bowl_is_named_with_its_sign(inner, title):
+    rows = [(0, 0, inner), *((*place, -inner) for place in ((1, 0), (-1, 0), (0, 1), (0, -1)))]
+    sketch = sketch_of(analysis_of(rows, kernel="poly", hard=True), "lift", turn=(0.0, 0.0))
+    assert sketch.extents[:, 1].argmax() == 0  # the middle is lowest
+    assert title in words(sketch)
+
+
+def test_a_lift_without_a_plane_claims_none():
+    assert "boundary is a plane" in words(sketch_of(analysis_of(ZAKI), "lift"))
+    assert "boundary" not in words(sketch_of(analysis_of(XOR, hard=True), "lift"))
+
+
+def test_sums_over_a_selection_are_fractions_too():
+    assert "Σα = 1/2" in words(sketch_of(analysis_of(LI_HANG, hard=True), "dual", BOX, [0, 1, 2]))
+    everyone = range(len(ZAKI))
+    assert "points: Σξ = 17/3" in words(sketch_of(analysis_of(ZAKI), "loss", BOX, everyone))
+
+
+def test_balanced_caps_are_not_called_c():
+    text = words(sketch_of(analysis_of(LI_HANG, balanced=True, C=0.1), "dual"))
+    assert all(part in text for part in ("Cᵢ = 0.15", "Cᵢ = 0.075", "α = Cᵢ"))
+    assert "C = " not in text
 
 
 def test_a_view_with_nothing_to_show_says_why():

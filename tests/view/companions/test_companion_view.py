@@ -105,3 +105,10 @@ def test_on_a_small_screen_the_side_panel_makes_room(user):
     assert (window.width(), window.height()) == (1008, 728)
     buttons = [page.bar.widgetForAction(each) for each in page.bar.actions() if each.isVisible()]
     assert all(button.isVisible() for button in buttons)
+
+
+def test_an_empty_view_is_not_exported(user):
+    opened(user, "Dual")
+    user.do("Hide the answer")
+    user.do("View beside the picture")
+    assert user.message() == "The view is empty. The answer is hidden."
