@@ -1,6 +1,6 @@
 """How the user wants rows held out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,6 +15,8 @@ class Validation:
     folds: int | None = USUAL_FOLDS  # None leaves one out
     group: int | None = None  # the column whose values say which rows belong together
     groups_copies: bool = False  # without such a column: whether equal rows do
+    # So that the column comes back when the groups change. It is not saved.
+    group_was_feature: bool = field(default=False, compare=False)
 
 
 def groups_of(column: Column, rows: Indices) -> Indices:

@@ -116,6 +116,7 @@ def figure_of(
     else:
         cloud, others = Cloud(plane.place(data.X, data), data.membership), _others(analysis, plane)
     looks = class_looks(analysis)
+    has_same_notes = earlier and earlier.analysis.document.validation == document.validation
     figure = Figure(
         analysis,
         plane,
@@ -123,7 +124,7 @@ def figure_of(
         data.classes,
         tuple(looks[name] for name in data.classes),
         tuple(_rival(analysis, line) for line in document.lines if _applies(line, analysis)),
-        earlier.table_notes if earlier else table_notes(analysis),
+        earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
         others,
     )
     if new_table is None or analysis.classifier is None:

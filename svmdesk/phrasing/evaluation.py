@@ -24,21 +24,28 @@ from svmdesk.phrasing.validation import score_name, split_notes
 
 _NAMES_SHOWN = 4
 _REASONS = 3
+_NEARLY_ALL = 0.999  # no interval begins at 100%, and rounding must not say so
 _SEARCH = Remedy("search")
 _RARE = 0.5  # of the largest class's rows
 _MOSTLY_MISSED = 0.5  # recall
 
 
 def interval_text(interval: Interval) -> str:
-    return f"{percent(interval.score)} ({100 * interval.low:.1f}–{percent(interval.high)})"
+    low = min(interval.low, _NEARLY_ALL)
+    return f"{percent(interval.score)} ({100 * low:.1f}–{percent(interval.high)})"
 
 
 def headline(evaluation: Evaluation) -> str:
-    kind = "Held-out" if evaluation.test is None else "Test"
-    return (
-        f"{kind} {score_name(evaluation.balanced)} {interval_text(evaluation.score)}, "
+    """A score that owes much to copies does not stand alone."""
+    kind, balanced = "Held-out" if evaluation.test is None else "Test", evaluation.balanced
+    text = (
+        f"{kind} {score_name(balanced)} {interval_text(evaluation.score)}, "
         f"baseline {percent(evaluation.baseline)}"
     )
+    fair = _scores_free_of_copies(evaluation.held_out, evaluation.copies, balanced)
+    if fair and fair[-1][0] < evaluation.held_out.interval(balanced).low:
+        text += f"; but {percent(fair[-1][0])} {fair[-1][1]}"
+    return text
 
 
 def guessing_verdict(evaluation: Evaluation) -> str:
@@ -104,9 +111,8 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
             reason = "for a missing value or class, or for being of another class"
             notes.append(Note(f"Not judged: {counted(left, 'test row')}, {reason}."))
     if evaluation.test is None and _threshold(evaluation):
-        notes.append(
-            Note("A threshold that was picked by these rows makes them look a little better.")
-        )
+        text = "If the threshold was picked by these rows, expect new ones to do a little worse."
+        notes.append(Note(text))
     return notes
 
 
@@ -138,17 +144,26 @@ def copy_warnings(held_out: HeldOut, copies: Copies, balanced: bool) -> Iterator
     if not (count := int(np.count_nonzero(copies.rows))):
         return
     text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} judged."
-    fair, scores = 0.0, []
-    if not copies.rows.all():
-        fair = held_out.confusion_among(~copies.rows).score(balanced)
-        scores.append(f"{percent(fair)} without them")
-    if copies.regrouped is not None:
-        fair = copies.regrouped.confusion.score(balanced)
-        scores.append(f"{percent(fair)} if copies are held out together")
-    if scores:
+    fair = _scores_free_of_copies(held_out, copies, balanced)
+    if fair:
+        scores = [f"{percent(score)} {how}" for score, how in fair]
         text += f" The {score_name(balanced)} is {listed(scores)}."
     remedy = Remedy("group_copies") if copies.regrouped is not None else None
-    yield Note(text, remedy, urgent=fair < held_out.interval(balanced).low)
+    yield Note(text, remedy, urgent=not fair or fair[-1][0] < held_out.interval(balanced).low)
+
+
+def _scores_free_of_copies(
+    held_out: HeldOut, copies: Copies, balanced: bool
+) -> list[tuple[float, str]]:
+    """Each with how it was got; the fairest is the last."""
+    scores = []
+    if copies.rows.any() and not copies.rows.all():
+        rest = held_out.confusion_among(~copies.rows)
+        scores.append((rest.score(balanced), "without the copies"))
+    if copies.regrouped is not None:
+        together = copies.regrouped.confusion
+        scores.append((together.score(balanced), "if copies are held out together"))
+    return scores
 
 
 def telling_warnings(columns: tuple[str, ...]) -> Iterator[Note]:
@@ -183,9 +198,27 @@ def probability_sentence(calibration: Calibration, threshold: float, positive: s
         return f"The scores tell nothing, so {claim}."
     sentence = f"At the threshold, {number(threshold)}, {claim}."
     if threshold and 0 < chance < 1:
-        ratio = number((1 - chance) / chance, 3)
+        ratio = number(_cost_of_a_miss(chance), 3)
         sentence += f" That suits a miss that costs {ratio} times as much as a false alarm."
     return sentence
+
+
+def saving_sentence(held_out: HeldOut, calibration: Calibration, threshold: float) -> str:
+    """What the threshold gains, at the costs that it suits."""
+    chance = float(calibration.probability(threshold))
+    if not (threshold and calibration.slope and 0 < chance < 1):
+        return ""
+    both = held_out.confusion.counts, held_out.at_threshold(0.0).confusion.counts
+    now, plain = (counts[1, 0] * _cost_of_a_miss(chance) + counts[0, 1] for counts in both)
+    return (
+        f"Counted in false alarms, these errors then cost {now:,.0f}, "
+        f"against {plain:,.0f} at a threshold of 0."
+    )
+
+
+def _cost_of_a_miss(chance: float) -> float:
+    """In false alarms, if both errors cost the same at this probability of +1."""
+    return (1 - chance) / chance
 
 
 def importance_title(importance: Importance, balanced: bool, positive: str) -> str:

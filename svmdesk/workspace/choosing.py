@@ -9,6 +9,7 @@ from typing import Any
 
 from svmdesk.analysis.best import without_columns
 from svmdesk.data.columns import find_column
+from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.feature_rules import check_features, text_features
 from svmdesk.data.first_picture import with_label
@@ -61,11 +62,24 @@ def leave_out(workspace: Workspace, names: Iterable[str]) -> None:
 
 
 def hold_out_by(workspace: Workspace, **values: Any) -> None:
-    """Set fields of the Validation. A column that makes the groups stops being a feature."""
+    """Set fields of the Validation. While a column makes the groups, it is no feature."""
     document = workspace.document
-    validation = replace(document.validation, **values)
-    if validation == document.validation:
+    before, validation = document.validation, replace(document.validation, **values)
+    if validation == before:
         return
-    if validation.group not in (None, document.validation.group):
-        document = without_columns(document, {values["group"]})
+    if validation.group != before.group:
+        if before.group is not None and before.group_was_feature:
+            document = _with_column(document, before.group)
+        was_feature = validation.group in document.choices.features
+        validation = replace(validation, group_was_feature=was_feature)
+        if validation.group is not None:
+            document = without_columns(document, {validation.group})
     workspace.change("Change how rows are held out", replace(document, validation=validation))
+
+
+def _with_column(document: Document, column: int) -> Document:
+    choices, table = document.choices, edited(document.table, document.edits)
+    if column == choices.label:
+        return document
+    features = tuple(sorted({*choices.features, column}))
+    return replace(document, choices=choices.with_features(table, features))

@@ -26,6 +26,7 @@ class Searcher(QObject):
         self._standings: Search | None = None
         self._searched = workspace.document  # without its identifiers
         self._subjects: list[object] = []  # those that the standings speak of
+        self._left_out: list[str] = []
         workspace.document_changed.connect(self._notice_change)
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
         self.runner.busy_changed.connect(self.changed)
@@ -33,15 +34,22 @@ class Searcher(QObject):
     @property
     def standings(self) -> Search | None:
         """Of a search on the present data, whether it is running, stopped or over."""
-        if self.runner.busy or self._is_about_the_document:
+        if self.runner.busy or self.is_about_the_document:
             return self._standings
         return self._workspace.document.search
+
+    @property
+    def left_out(self) -> list[str]:
+        """The ticked columns that the search took for identifiers."""
+        return self._left_out if self.is_about_the_document else []
 
     def start(self) -> None:
         document, earlier = self._workspace.document, self._workspace.figure.analysis
         searched = self._searched = without_identifiers(document)
         self._subjects = [_data_of(document), _data_of(searched)]
         self._standings = self.refusal = None
+        dropped = sorted(set(document.choices.features) - set(searched.choices.features))
+        self._left_out = [document.table.columns[index].name for index in dropped]
 
         def work(watch: Watch) -> Iterator[Search]:
             analysis = unsolved(searched, earlier)
@@ -50,16 +58,19 @@ class Searcher(QObject):
         self.runner.follow(work, self._show, self._refuse)
 
     def use_best(self) -> None:
-        if self._standings is not None and self._is_about_the_document:
+        if self._standings is not None and self.is_about_the_document:
             document = replace(self._workspace.document, choices=self._searched.choices)
             self._workspace.change("Use the best model", document.found_by(self._standings))
+            if document.settings.threshold:
+                self._workspace.said.emit("The threshold is back at 0, as the model is another.")
 
     @property
-    def _is_about_the_document(self) -> bool:
+    def is_about_the_document(self) -> bool:
+        """Whether a search has been started on the present data."""
         return _data_of(self._workspace.document) in self._subjects
 
     def _notice_change(self) -> None:
-        if not self._is_about_the_document:
+        if not self.is_about_the_document:
             self.refusal = None
             if self.runner.busy:
                 self.runner.cancel()

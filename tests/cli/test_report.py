@@ -65,3 +65,15 @@ def test_the_pdf_has_at_most_two_pages_whatever_the_table(
     ).stdout
     assert text.count("\f") <= 2
     assert re.search(r"Warning\..*better than guessing", text) and "svmdesk evaluate t.csv" in text
+
+
+def test_the_report_says_what_a_threshold_saves(qapp, run, write, tmp_path):
+    path, options = write("t.csv", passengers()), ("--text", "--fill", "--standardize")
+    run("export", path, *options, "--threshold=-1.1", "--as", "report", "-o", tmp_path / "r.html")
+    text = "\n".join(Page(tmp_path / "r.html").texts)
+    ratio = float(re.search(r"costs ([\d.]+) times", text)[1])
+    costs = re.search(r"cost (\d+), against (\d+)", text).groups()
+    for cost, threshold in zip(costs, (-1.1, 0), strict=True):
+        answer = run("evaluate", path, *options, f"--threshold={threshold}", "--json").json
+        (_, false_alarms), (misses, _) = answer["confusion"]
+        assert int(cost) == pytest.approx(ratio * misses + false_alarms, abs=0.6)

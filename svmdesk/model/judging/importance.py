@@ -33,13 +33,14 @@ def by_weight(classifier: Classifier) -> Importance:
     if len(classifier.machines) == 1:
         values = weights[:, 0] * points.spreads
         return _ranked("weights", points.features, values, np.abs(values))
-    variances = np.square(weights * points.spreads[:, None]).mean(axis=1)
+    variances = np.square(weights * points.spreads[:, None])
     for column, known in enumerate(encoder.values):
         if known is not None:  # its features exclude each other, so their effects do not add up
             own = encoder.sources == column
             shares, effects = points.means[own], weights[own]
-            variances[own] = shares * np.square(effects - shares @ effects).mean(axis=1)
-    values = np.sqrt(np.bincount(encoder.sources, variances))
+            variances[own] = shares[:, None] * np.square(effects - shares @ effects)
+    by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]
+    values = np.mean(by_pair, axis=0)
     return _ranked("spreads", encoder.columns, values, values)
 
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
+from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.judging.standings import Search
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.validation import choice_sentence, model_name, score_name, side_by_side
@@ -11,6 +12,7 @@ from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
+_NAMES_SHOWN = 4
 _INTRODUCTION = (
     "Find best model compares linear and RBF machines over C and γ, on the columns that are ticked "
     "under Data. It standardises them, and leaves out what looks like an identifier. It judges by "
@@ -26,7 +28,7 @@ class BestTab(Panel):
         self.use = button("", searcher.use_best)
         self.rivals = TextTable("The baseline and the best of each kind", 2)
         self.everyone = TextTable("Every model tried", 2)
-        self._heading = label("Every model tried, from the simplest on", FAINT)
+        self._heading = label("Every model tried. Scores on fewer rows are not comparable.", FAINT)
         layout = fill(
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
         )
@@ -59,9 +61,9 @@ class BestTab(Panel):
             (
                 model_name(each.settings),
                 percent(each.score),
-                f"after {each.folds} of {search.folds} folds" if each.folds < search.folds else "",
+                f"on {each.folds} of {search.folds} folds" if each.folds < search.folds else "",
             )
-            for each in search.candidates
+            for each in sorted(search.candidates, key=lambda each: -each.folds)
         ]
         self.everyone.show_all(header, rows)
 
@@ -69,10 +71,14 @@ class BestTab(Panel):
 def _verdict(searcher: Searcher, search: Search | None) -> str:
     if searcher.refusal is not None:
         return str(searcher.refusal)
+    if search is None and searcher.runner.busy:
+        return "Trying every model on the first fold…"
     if search is None:
-        return "Trying every model on the first fold…" if searcher.runner.busy else "No search yet."
+        is_stopped = searcher.is_about_the_document
+        return "The search was stopped before its first result." if is_stopped else "No search yet."
     if search.corrected is not None:
-        return choice_sentence(search)
+        names = first_few([quoted(name) for name in searcher.left_out], _NAMES_SHOWN)
+        return choice_sentence(search) + (f" Left out as an identifier: {names}." if names else "")
     best = (
         f"The best so far is {model_name(search.best.settings)}, with {percent(search.best.score)}."
     )

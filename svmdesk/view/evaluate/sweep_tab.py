@@ -97,9 +97,8 @@ class SweepTab(Panel):
             settings.gamma or analysis.default_gamma,
         )
         best, is_whole = result and result.best, result is not None and result.is_whole
-        self.use_best.setText(
-            f"Use the best: {grid_place(best.C, best.gamma)}" if best else "Use the best"
-        )
+        place = f": {grid_place(best.C, best.gamma)}" if best else ""
+        self.use_best.setText(f"Use this grid's best{place}")
         self.use_best.setEnabled(best is not None)
         self.again.setVisible(
             not (is_whole or self._refusal or self.runner.busy or self._pause.isActive())

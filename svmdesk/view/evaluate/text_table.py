@@ -12,7 +12,7 @@ from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ROWS_MEASURED = 12  # for the widths of the columns
+_ROWS_MEASURED = 40  # for the widths of the columns
 
 
 class _Texts(QAbstractTableModel):

@@ -40,18 +40,21 @@ class ThresholdTab(EvaluationTab):
             self.charts[name].picked.connect(self._drag_score)
         self.charts[charts.ROC].picked.connect(partial(self._drag_along, roc_places))
         self.charts[charts.PRECISION].picked.connect(partial(self._drag_along, precision_places))
-        self.threshold = self._box("Threshold", "", 5)
+        self.threshold = self._box("Threshold", 5)
         self.threshold.editingFinished.connect(self._typed)
         self.reset = button("Reset", partial(self._set, 0.0), "Back to 0, the boundary itself")
-        self.miss = self._box("Cost of a miss", "1", 3)
-        self.false_alarm = self._box("Cost of a false alarm", "1", 3)
+        self.miss = self._box("Cost of a miss", 3)
+        self.false_alarm = self._box("Cost of a false alarm", 3)
+        self._costed: object = None  # the model and the threshold that the typed costs gave
         self.from_costs = button("Set", self._set_from_costs, "The threshold that costs least")
         for box in (self.miss, self.false_alarm):
+            box.setPlaceholderText("1")
             box.returnPressed.connect(self.from_costs.click)
         costs = label("Cost of a miss"), self.miss, label("of a false alarm"), self.false_alarm
         controls = row(
             label("Threshold"), self.threshold, self.reset, None, *costs, self.from_costs
         )
+        workspace.document_changed.connect(self._drop_outdated_costs)
         self.remark = label(role=FAINT, name="The threshold's probability")
         fill(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
 
@@ -79,9 +82,8 @@ class ThresholdTab(EvaluationTab):
             remark = f"{probability_sentence(calibration, threshold, positive)} {remark}"
         self.remark.setText(remark)
 
-    def _box(self, name: str, text: str, width: int) -> QLineEdit:
+    def _box(self, name: str, width: int) -> QLineEdit:
         box = entry(name)
-        box.setText(text)
         box.setMaximumWidth(width * self.fontMetrics().height())
         return box
 
@@ -114,11 +116,24 @@ class ThresholdTab(EvaluationTab):
         if self.shown is None or (calibration := self.shown.calibration) is None:
             return
         try:
-            costs = [parse_cost(box.text(), "A cost") for box in (self.miss, self.false_alarm)]
+            costs = [
+                parse_cost(box.text() or "1", "A cost") for box in (self.miss, self.false_alarm)
+            ]
         except InputError as error:
             self.remark.setText(str(error))
             return
         if not all(costs):
             self.remark.setText("Both costs must be more than 0, or one class would always win.")
         elif (threshold := calibration.threshold_for(*costs)) is not None:
+            self._costed = None
             self._set(float(f"{threshold:.4g}"))
+            self._costed = self._costed_now()
+
+    def _costed_now(self) -> object:
+        return self.workspace.document.subject, self.workspace.document.settings.threshold
+
+    def _drop_outdated_costs(self) -> None:
+        if self._costed not in (None, self._costed_now()):
+            self._costed = None
+            self.miss.clear()
+            self.false_alarm.clear()

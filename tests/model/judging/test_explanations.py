@@ -62,7 +62,7 @@ def test_among_several_classes_a_column_counts_by_how_far_it_moves_the_scores():
     X, found = classifier.points.X, by_weight(classifier)
     for name, own in (("size", [0]), ("colour", [1, 2, 3]), ("noise", [4])):
         variances = [np.var(X[:, own] @ machine.w[own]) for machine in classifier.machines]
-        assert found.values[found.names.index(name)] == pytest.approx(np.mean(variances) ** 0.5)
+        assert found.values[found.names.index(name)] == pytest.approx(np.sqrt(variances).mean())
     assert found.names[-1] == "noise"
 
 

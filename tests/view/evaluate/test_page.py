@@ -103,6 +103,7 @@ def test_the_threshold_follows_costs_and_the_roc_curve(user):
     assert user.window.evaluator.evaluation.held_out.confusion.recalls == pytest.approx(
         [0.1, 1], abs=0.03
     )
+    assert tab.miss.text() == ""
     user.press(tab.reset)
     assert user.machine.settings.threshold == 0
 
@@ -174,6 +175,16 @@ def test_a_search_can_be_stopped(user, monkeypatch, stop):
         assert user.machine.settings.standardize
 
 
+def test_the_search_names_an_identifier_that_it_leaves_out(user):
+    X, y = gaussians(np.random.default_rng(0), 40, 2)
+    numbers = np.random.default_rng(0).permutation(40)
+    user.drop(table_text(np.column_stack([numbers, X]), y))
+    user.do("Find best model")
+    verdict = user.window.evaluating.page.best.verdict
+    user.qtbot.waitUntil(lambda: "was chosen" in verdict.text(), timeout=60_000)
+    assert "Left out as an identifier: “x1”" in verdict.text()
+
+
 def test_a_cautious_threshold_is_not_called_guessing_and_goes_with_its_label(user):
     rng = np.random.default_rng(0)
     X, y = gaussians(rng, 400, 2, 2.0, positive_share=0.1)
@@ -205,6 +216,7 @@ def test_warnings_carry_their_remedies(user):
     user.drop(table_text(cells.repeat(3, axis=0), classes.repeat(3)))
     user.press(notice(user.evaluation(), "“x31” alone").button)
     assert "x31" not in user.settle().dataset.columns
+    assert "if copies are held out together" in user.evaluation().headline.text()
     user.press(notice(user.evaluation(), "copies").button)
     assert notice(user.evaluation(), "better than guessing")
     assert user.evaluation().method_bar.groups.currentText() == "Copies together"
@@ -217,6 +229,8 @@ def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
     assert "grouped by Port" in user.evaluation().method.text()
     assert "Port" not in user.settle().dataset.columns
     user.pick(page.method_bar.groups, "No groups")
+    assert "Port" in user.settle().dataset.columns
+    assert not any("held out together" in note.text for note in user.workspace.figure.table_notes)
     user.pick(page.method_bar.method, "Leave one out")
     assert "one at a time" in user.evaluation().method.text()
     user.drop(write("test.csv", passengers(count=20)))
