@@ -21,6 +21,7 @@ SLACK_FIGURES = ("total slack Σξ", "non-separable")  # always 0 under a hard m
 
 _MOST_MONOMIALS = 6
 _MOST_MULTIPLIERS = 8
+_ROUNDING = 1e-13
 
 
 def equation(machine: Machine, exact: Exact | ExactPolynomial | None, most_terms: int) -> str:
@@ -34,7 +35,7 @@ def equation(machine: Machine, exact: Exact | ExactPolynomial | None, most_terms
     assert isinstance(machine, LinearMachine)
     if len(machine.w) > most_terms:
         return f"w·x + b = 0, in {len(machine.w):,} features"
-    w, b = (exact.w, exact.b) if isinstance(exact, Exact) else (tuple(machine.w), machine.b)
+    w, b = (exact.w, exact.b) if isinstance(exact, Exact) else (tuple(machine.w), _shown_b(machine))
     return f"{linear_form(w, b, machine.points.features, digits_needed(machine.b))} = 0"
 
 
@@ -42,7 +43,7 @@ def figures(
     machine: Machine, exact: Exact | ExactPolynomial | None, most_terms: int
 ) -> dict[str, str]:
     solution, settings, digits = machine.solution, machine.settings, digits_needed(machine.b)
-    b = number(machine.b, digits)
+    b = number(_shown_b(machine), digits)
     if exact is not None and len(machine.points.features) <= most_terms:
         b = _both([exact.b], number(float(exact.b), digits), number(exact.b))
     units = " (standardised)" if settings.standardize else ""
@@ -61,6 +62,14 @@ def figures(
         "non-separable": f"{len(solution.slack) - machine.counts[State.FINE]:,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({tied} on the margin)",
     }
+
+
+def _shown_b(machine: Machine) -> float:
+    """0 if it is only rounding beside the scores, which a tiny C can make tiny too."""
+    size = abs(machine.b)
+    if 0 < size < _ROUNDING and size < _ROUNDING * abs(machine.margins).max():
+        return 0.0
+    return machine.b
 
 
 def state_counts(machine: Machine) -> dict[str, str]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVB
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.notices import Notice, Offer, hints, notices
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, literal, tip
+from svmdesk.view.widgets.plain import FAINT, button, fill, label, literal, row, tip
 from svmdesk.workspace.workspace import Workspace
 
 _FEWEST_LINES, _MOST_LINES = 2, 4
@@ -100,13 +100,13 @@ class Banner(QWidget):
         self._sized_for: object = None
         self.more = button("", self._list_all, "List all the notes")
         self.more.hide()
-        lines = fill(QVBoxLayout(), *self._all_lines)
-        lines.setSpacing(0)
-        layout = fill(QHBoxLayout(self), lines)
-        layout.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
+        self._rows = [row(line) for line in self._all_lines]
+        for each in self._rows:
+            each.setStretch(0, 1)
+        self._rows[_FEWEST_LINES - 1].addWidget(self.more)
+        layout = fill(QVBoxLayout(self), *self._rows)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.setStretch(0, 1)
+        layout.setSpacing(0)
         for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed, theme.changed):
             signal.connect(self._refresh)
 
@@ -121,7 +121,9 @@ class Banner(QWidget):
         subject = document.table, document.choices, document.doubts, workspace.new_table
         if subject != self._sized_for and workspace.is_editable:
             self._sized_for = subject if workspace.trainer.is_current else None
+            self._rows[len(self.lines) - 1].removeWidget(self.more)
             self.lines = self._all_lines[: max(_FEWEST_LINES, len(self.notices))]
+            self._rows[len(self.lines) - 1].addWidget(self.more)
         self.setFixedHeight(len(self.lines) * (QFontMetrics(self._theme.font()).height() + 12))
         shown = chain(self.notices, hints(workspace, self._canvas.tool), repeat(_BLANK))
         for line, notice in zip(self._all_lines, shown, strict=False):

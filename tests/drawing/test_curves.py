@@ -85,7 +85,8 @@ def test_the_curves_names_keep_clear_of_the_edge_and_of_each_other(settings, siz
 
 def test_the_boundarys_name_leaves_its_crossing_in_sight():
     corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
-    picture = Picture(analysis_of(table_text(corners, np.array([-1, -1, 1, 1])), kernel="poly"))
+    xor = analysis_of(table_text(corners, np.array([-1, -1, 1, 1])), kernel="poly")
+    picture = Picture(xor, size=(620, 460))
     (name,) = picture.texts("f = 0")
     assert distances_from_text(name, picture.view.pixels(np.zeros((1, 2))))[0] > name.size
 

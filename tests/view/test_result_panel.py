@@ -1,6 +1,8 @@
 """The Result panel lists what can differ from 0, and has room for it."""
 
+import numpy as np
 import pytest
+from analyses import table_text
 from datasets import ISLR, csv_text
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -18,6 +20,25 @@ def test_points_on_the_margin_are_not_counted_as_fine(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
     assert user.window.result_panel.values["ξ = 0"].text() == "3 fine, 4 on the margin"
+
+
+def test_a_b_that_is_only_rounding_reads_0(user):
+    half = np.random.default_rng(3).normal(size=(40, 3)) + 1
+    user.drop(table_text(np.vstack([half, -half]), np.repeat([1, -1], 40)))  # so b = 0
+    panel = user.window.result_panel
+    assert "e−" not in panel.headline.text()
+    for kernel in user.window.model_panel.kernels.buttons[::2]:
+        user.press(kernel)
+        assert panel.values["b"].text() == "0"
+
+
+def test_the_point_panel_counts_the_columns_that_it_leaves_out(user):
+    user.drop(table_text(np.arange(80.0).reshape(4, 20) ** 2 / 7, np.array([-1, -1, 1, 1])))
+    user.workspace.select(np.array([0]))
+    user.do("Point panel")
+    lines = user.window.point_panel.projection.text().splitlines()
+    assert lines[16].endswith("= 32.14285714")
+    assert lines[17] == "and 4 more columns"
 
 
 def test_a_figure_can_be_selected_with_the_mouse(user):

@@ -106,6 +106,7 @@ def test_notes_that_find_no_line_are_one_click_away(user):
     )
     banner = user.window.banner
     assert len(banner.notices) > len(banner.lines) == 4
+    assert [line.width() == banner.width() for line in banner.lines] == [True, True, True, False]
     QTest.mouseClick(banner.more, LEFT)
     popup = QApplication.activePopupWidget()
     assert [label.text() for label in popup.findChildren(QLabel)] == [

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import Figure, Rival
 from svmdesk.drawing.label_placement import LabelPlacer, around
 from svmdesk.drawing.lines import HANDLE, handles_of, rival_colour
@@ -17,7 +18,7 @@ from svmdesk.phrasing.decision import reading_at
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.summary import cell_text
 
-_MOST_CELLS = 4
+_CELLS_IN_A_TIP = 4
 _GAPS_TO_THE_PROBE = (17, 40, 80)  # pixels, from its label: the least at which that finds room
 
 
@@ -123,13 +124,15 @@ def probe_marks(
     return [Marks(centre, ring), Segments(arms, style.pen(style.palette.ink))]
 
 
-def describe_point(figure: Figure, point: int) -> str:
+def describe_point(figure: Figure, point: int, most_cells: int = _CELLS_IN_A_TIP) -> str:
     analysis = figure.analysis
     data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
     lines = [f"{data.point_name(point).capitalize()}: {data.classes[data.membership[point]]}"]
     cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
-    for place, name in enumerate(dataset.columns[:_MOST_CELLS]):
+    for place, name in enumerate(dataset.columns[:most_cells]):
         lines.append(f"{name} = {cell_text(dataset, place, cells[place], 10) or 'a gap'}")
+    if (unlisted := len(dataset.columns) - most_cells) > 0:
+        lines.append(f"and {counted(unlisted, 'more column')}")
     if machine is not None:
         slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
         lines += [f"ξ = {number(slack)}, {machine.standing(point)}", f"α = {number(alpha)}"]

@@ -23,6 +23,8 @@ from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import entry, fill, label
 from svmdesk.workspace.workspace import Workspace
 
+_MOST_CELLS = 16
+
 
 class PointPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
@@ -77,7 +79,8 @@ class PointPanel(Panel):
                 if machine and machine.has_boundary
                 else ""
             )
-            parts = describe_point(figure, selected[0]), _reasons(analysis, selected[0]), geometry
+            cells = describe_point(figure, selected[0], _MOST_CELLS)
+            parts = cells, _reasons(analysis, selected[0]), geometry
             self.projection.setText("\n\n".join(filter(None, parts)))
 
     def _typed(self) -> None:
