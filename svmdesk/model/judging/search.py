@@ -63,13 +63,14 @@ def search(split: Split, scope: Scope, watch: Watch = unwatched) -> Iterator[Sea
     """The standings after each round; the last has the corrected score. Any thread may call it."""
     race, progress = _Race(split, scope), 0.0
     while runners := race.runners() or race.extend():
-        to_come = sum(split.count - entrant.done for entrant in runners)
+        to_come = sum(split.count - entrant.done for entrant in race.running())
         this_round = sum(len(race.next_folds(entrant)) for entrant in runners)
         share = 0.9 * (1 - progress) * this_round / to_come  # the grid may yet grow
         race.run(runners, within(watch, progress, share))
         progress += share
-        race.drop_the_hopeless()
-        yield race.standings()
+        if race.has_scores:
+            race.drop_the_hopeless()
+            yield race.standings()
     finalists = race.furthest()
     is_right, strata = race.answers(finalists, split.count)
     interval = corrected(is_right, strata, split.groups, within(watch, progress))
@@ -96,9 +97,21 @@ class _Race:
                 steps = product(_COST_STEPS, _GAMMA_STEPS)
                 self._enter([(kernel, cost + across, gamma + up) for across, up in steps])
 
+    @property
+    def has_scores(self) -> bool:
+        return any(each.done for each in self._entrants.values())
+
+    def running(self) -> list[_Entrant]:
+        return [each for each in self._entrants.values() if not each.is_out]
+
     def runners(self) -> list[_Entrant]:
-        """A kernel waits while a linear model is faultless, as it could not be chosen over that."""
-        running = [each for each in self._entrants.values() if not each.is_out]
+        """Linear models start, to give a best so far early.
+
+        A kernel waits while one of them is faultless, as it could not be chosen over that.
+        """
+        running = self.running()
+        if new := [each for each in running if not each.done]:
+            return [each for each in new if each.settings.is_linear] or new
         if any(each.settings.is_linear and self._is_faultless(each) for each in running):
             running = [each for each in running if each.settings.is_linear]
         return [each for each in running if each.done < self._split.count]
@@ -126,7 +139,7 @@ class _Race:
 
         Each kernel's own leader stays, so that the kernels can be compared on all the rows.
         """
-        running = [each for each in self._entrants.values() if not each.is_out]
+        running = self.running()
         for done in {each.done for each in running} - {0, self._split.count}:
             rivals = sorted((e for e in running if e.done >= done), key=lambda e: e.preference)
             is_right, strata = self.answers(rivals, done)
@@ -184,7 +197,8 @@ class _Race:
         is_right, strata = self.answers(finalists, finalists[0].done)
         scores, errors = scores_of(np.ones((1, len(strata))), is_right, strata)
         best = self._candidate(finalists[chosen(scores, errors)[0]])
-        everyone = sorted(self._entrants.values(), key=lambda each: each.preference)
+        tried = (each for each in self._entrants.values() if each.done)
+        everyone = sorted(tried, key=lambda each: each.preference)
         candidates, error = tuple(map(self._candidate, everyone)), float(errors[0, scores.argmax()])
         sizes = self._split.dataset.sizes
         baseline = 1 / len(sizes) if self._scope.settings.balanced else max(sizes) / sum(sizes)

@@ -72,7 +72,7 @@ def _verdict(searcher: Searcher, search: Search | None) -> str:
     if searcher.refusal is not None:
         return str(searcher.refusal)
     if search is None and searcher.runner.busy:
-        return "Trying every model on the first fold…"
+        return "Trying the first models…"
     if search is None:
         is_stopped = searcher.is_about_the_document
         return "The search was stopped before its first result." if is_stopped else "No search yet."

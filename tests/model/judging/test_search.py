@@ -80,7 +80,7 @@ def test_on_moons_it_matches_a_grid_search_on_fresh_rows_and_drops_the_hopeless(
 def test_the_grid_grows_towards_a_best_that_lies_beyond_its_edge():
     X = np.random.default_rng(0).uniform(0, 4, (500, 2))
     stages = list(search(split(dataset(X, np.floor(X).sum(axis=1) % 2)), BOTH))
-    first = max(candidate.settings.gamma or 0 for candidate in stages[0].candidates)
+    first = max(candidate.settings.gamma or 0 for candidate in stages[1].candidates)
     assert stages[-1].highest().settings.gamma > first
     assert [stage.corrected is None for stage in stages] == [True] * (len(stages) - 1) + [False]
 
@@ -90,7 +90,8 @@ def test_the_grid_does_not_grow_along_a_plateau():
     X, y = gaussians(np.random.default_rng(0), 60, 2, 40)
     y[[y.argmin(), y.argmax()]] *= -1
     stages = list(search(split(dataset(X, y)), BOTH))
-    assert len(stages[-1].candidates) == len(stages[0].candidates)
+    assert len(stages[-1].candidates) == len(stages[1].candidates)
+    assert stages[0].best.settings.is_linear and len(stages[0].candidates) <= 5
 
 
 def test_what_is_fixed_is_not_searched():
