@@ -223,9 +223,9 @@ def _cost_of_a_miss(chance: float) -> float:
 
 def importance_title(importance: Importance, balanced: bool, positive: str) -> str:
     return {
-        "weights": f"weight × spread; to the right speaks for {positive}",
-        "spreads": "how far the column moves a pair's score",
-        "shuffling": f"held-out {score_name(balanced)} lost by shuffling the column",
+        "weights": f"weight × spread (+ is {positive})",
+        "spreads": "effect on a pair's score",
+        "shuffling": f"{score_name(balanced)} lost if shuffled",
     }[importance.kind]
 
 
