@@ -9,13 +9,16 @@ from pathlib import Path
 from svmdesk.model.errors import InputError
 from svmdesk.view.start_failure import report_start_failure
 
+# A repaint takes the interpreter back from a busy worker hundreds of times, waiting so long each.
+SWITCH_SECONDS = 0.0002
+
 
 def run_window(path: Path | None) -> int:
     needs_display = sys.platform == "linux" and "QT_QPA_PLATFORM" not in os.environ
     if needs_display and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError("There is no display for the window. “svmdesk --help” lists the commands.")
     gc.disable()
-    sys.setswitchinterval(0.001)  # the window gets the interpreter back sooner from a worker
+    sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "win32":
         import ctypes

@@ -124,9 +124,11 @@ class Banner(QWidget):
             self._rows[len(self.lines) - 1].removeWidget(self.more)
             self.lines = self._all_lines[: max(_FEWEST_LINES, len(self.notices))]
             self._rows[len(self.lines) - 1].addWidget(self.more)
-        self.setFixedHeight(len(self.lines) * (QFontMetrics(self._theme.font()).height() + 12))
+        height = QFontMetrics(self._theme.font()).height() + 12
+        self.setFixedHeight(len(self.lines) * height)
         shown = chain(self.notices, hints(workspace, self._canvas.tool), repeat(_BLANK))
         for line, notice in zip(self._all_lines, shown, strict=False):
+            line.setFixedHeight(height)
             line.setVisible(line in self.lines)
             line.show_notice(notice)
         hidden = len(self.notices) - len(self.lines)

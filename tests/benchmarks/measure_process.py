@@ -39,19 +39,22 @@ def whole_processes():
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             environment["QT_QPA_PLATFORM"] = "offscreen"
 
-        def seconds(*words):
+        def seconds(words):
             command = [sys.executable, *map(str, words)]
             run = partial(subprocess.run, command, check=True, capture_output=True, env=environment)
-            return timed(run, 8)[0]
+            return timed(run, most=1)[0]
 
-        def compare(work, ours, yardstick, theirs):
+        def compare(work, our_words, yardstick, their_words, rounds):
+            """By turns, so that a slow spell of the machine falls on both."""
+            times = [(seconds(our_words), seconds(their_words)) for _ in range(rounds)]
+            ours, theirs = np.median(times, axis=0)
             row(work, duration(ours), yardstick, duration(theirs), f"{ours / theirs:.2f}")
 
-        ours, theirs = seconds("-m", "svmdesk"), seconds("-c", EMPTY_WINDOW)
-        compare("start to a drawn example", ours, "an empty pyqtgraph window", theirs)
+        ours, theirs = ("-m", "svmdesk"), ("-c", EMPTY_WINDOW)
+        compare("start to a drawn example", ours, "an empty pyqtgraph window", theirs, 9)
         if find_spec("pandas") and find_spec("sklearn"):
             table = Path(folder) / "million.csv"
             rows = np.column_stack(data(1_000_000))
             np.savetxt(table, rows, "%.17g", ",", header="a,b,y", comments="")
-            ours, theirs = seconds("-m", "svmdesk", "fit", table), seconds("-c", PANDAS, table)
-            compare("fit a 1,000,000-row CSV", ours, "pandas and LinearSVC (hinge)", theirs)
+            ours, theirs = ("-m", "svmdesk", "fit", table), ("-c", PANDAS, table)
+            compare("fit a 1,000,000-row CSV", ours, "pandas and LinearSVC (hinge)", theirs, 3)

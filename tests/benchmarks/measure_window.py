@@ -107,17 +107,22 @@ def _longest_stall(window, work):
 def _window(count, kernel="linear"):
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtCore import QSettings
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
+    from svmdesk.view.app import SWITCH_SECONDS
     from svmdesk.view.main_window import MainWindow
 
     if QApplication.instance() is None:
         QApplication([])
     interval = sys.getswitchinterval()
     gc.disable()  # these two as in the app
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(SWITCH_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
+        # Or a window would open as the last one was left, with the Points table on show.
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         window = MainWindow(Path(folder))
         window.resize(1280, 720)
         window.show()

@@ -149,7 +149,7 @@ class PointsModel(QAbstractTableModel):
         return _EDITABLE if 1 <= index.column() <= self.class_column else _READ_ONLY
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in _ROLES:  # Qt asks for seven of each cell
+        if role not in _ROLES:
             return None
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:

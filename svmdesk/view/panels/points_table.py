@@ -6,12 +6,13 @@ from PySide6.QtCore import (
     QObject,
     Qt,
 )
-from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QHideEvent, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QHeaderView,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -22,6 +23,8 @@ from svmdesk.workspace.workspace import Workspace
 
 _Move = QAbstractItemView.CursorAction
 _Hint = QAbstractItemDelegate.EndEditHint
+_HAS_TEXT = QStyleOptionViewItem.ViewItemFeature.HasDisplay
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _USUAL_CELL, _USUAL_RESULT = "−0.00", "−0.000000"
 _ROWS_MEASURED, _COLUMNS_MEASURED = 20, 40
 _WIDEST = 10  # lines of text
@@ -35,6 +38,16 @@ def _is_command(event: QKeyEvent) -> bool:
 
 
 class _Delegate(QStyledItemDelegate):
+    def __init__(self, table: QTableView, model: PointsModel) -> None:
+        super().__init__(table)
+        self._model = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """Qt would ask the model for seven roles, and each call may wait for a worker."""
+        option.features |= _HAS_TEXT
+        option.text = self._model.data(index) or ""
+        option.displayAlignment = self._model.data(index, _ALIGNMENT) or option.displayAlignment
+
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """Only as it opens: an answer that arrives meanwhile must not disturb the typing."""
         if not editor.property("filled"):
@@ -66,7 +79,7 @@ class PointsTable(QTableView):
         self._model, self._workspace = model, workspace
         self._was_refused = False
         self.setModel(model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_Delegate(self, model))
         self.setAccessibleName("Points")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setAlternatingRowColors(True)
@@ -134,6 +147,10 @@ class PointsTable(QTableView):
         if self._starts_a_point(event):
             self._go_to_new_row()
         super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Coming from Python, it keeps the interpreter between one cell and the next."""
+        super().paintEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Or typing after the next opening would overwrite a cell that is long forgotten."""
