@@ -125,11 +125,12 @@ def _memorising(rule: Classifier) -> Note | None:
     if rule.kernel is None or count < _POINTS_TO_JUDGE or support < _NEARLY_ALL * count:
         return None
     with_slack = int(np.count_nonzero(rule.largest[0] > 0))
-    advice = "A smaller γ is smoother, and less likely to have learned them by heart."
+    reason, advice = "The model may have learned them by heart.", "Try a smaller γ."
     if 2 * with_slack > count:
-        advice = "Most lie inside the margin: try a larger C, or another γ."
-    text = f"Nearly every point is a support vector ({support:,} of {count:,}). {advice}"
-    return Note(text, brief=text)
+        reason, advice = "Most lie inside the margin.", "Try a larger C, or another γ."
+    share = "Every" if support == count else "Nearly every"
+    finding = f"{share} point is a support vector ({support:,} of {count:,})."
+    return Note(f"{finding} {reason} {advice}", brief=f"{finding} {advice}")
 
 
 def _one_class(rule: Classifier) -> Note | None:

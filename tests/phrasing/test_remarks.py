@@ -31,3 +31,16 @@ def test_weights_that_only_rounding_left_are_zero_and_that_is_said():
     analysis = analysis_of(csv_text(rows, "a,b,c,sex,class"), Request(text=True))
     assert analysis.machine.w.tolist() == [0, 0, 0, pytest.approx(-1), pytest.approx(1)]
     assert "Only sex counts" in remarks(analysis)[0].text
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"gamma": 50.0, "C": 10.0}, "Try a smaller γ."),  # no two points feel each other
+        ({"gamma": 0.1, "C": 1e-3}, "Try a larger C, or another γ."),
+    ],
+)
+def test_a_machine_that_rests_on_every_point_gets_advice_in_one_short_line(settings, advice):
+    rows = [(k, k % 3, 1 if k % 2 else -1) for k in range(20)]
+    briefs = [note.brief for note in remarks(analysis_of(rows, kernel="rbf", **settings))]
+    assert f"Every point is a support vector (20 of 20). {advice}" in briefs
