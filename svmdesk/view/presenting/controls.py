@@ -35,9 +35,7 @@ class SceneControls(Panel):
         self._evaluator: Evaluator | None = None
         change = workspace.change_settings
         self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
-        self.kernels.chosen.connect(
-            lambda k: change("Change the kernel", kernel=KERNELS[k], gamma=None)
-        )
+        self.kernels.chosen.connect(lambda place: workspace.choose_kernel(KERNELS[place]))
         self.modes = Segments(["Hard", "Soft"], theme)
         self.modes.chosen.connect(lambda place: change("Change the margin", hard=place == 0))
         self.cost = LogSlider("C", "wide  ↔  strict", parse_cost)

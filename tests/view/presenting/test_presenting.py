@@ -161,3 +161,13 @@ def test_the_degree_box_leaves_letters_to_the_picture(user):
     assert user.machine.settings.degree == 3
     user.keys("r")
     assert user.machine is None
+
+
+def test_a_kernel_keeps_its_gamma_while_another_is_tried(user):
+    user.do("A unit on the SVM")
+    user.do("Go to scene", "11  RBF: a bump on each support vector")
+    user.keys(Key.Key_F5)
+    buttons = user.window.picture.controls.kernels.buttons
+    user.press(buttons[0])
+    user.press(buttons[2])
+    assert (user.machine.settings.kernel, user.machine.settings.gamma) == ("rbf", 2)
