@@ -71,14 +71,14 @@ class _Proof:
 
     def _prove(self, split: Split, alpha: Floats, watch: Watch) -> Solution | None:
         program, margin, cost = self._program, split.margin, self._program.cost[split.margin]
-        w, b, excess = split.w, split.b, split.excess
+        w, b = split.w, split.b
         alpha[margin] = self._snapped_alpha(split, cost)
         b_range = (b, b)
         if not (_any_free(alpha[margin], cost) or _any_free(alpha, program.cost)):
             b_range = self._bias_range(split, alpha)
             b = (b_range[0] + b_range[1]) / 2
-            excess = program.excess(w, b)
-        slack, tied = self._slack(replace(split, b=b, excess=excess))
+            split = replace(split, b=b, excess=program.excess(w, b))
+        slack, tied = self._slack(split)
         half_norm = float(w @ w) / 2
         objective = half_norm + float(np.einsum("i,i", program.cost, slack))
         unique = True

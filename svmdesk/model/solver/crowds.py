@@ -20,6 +20,7 @@ from svmdesk.model.solver.program import Program, RoughLine, Split
 from svmdesk.model.solver.repeats import Repeats, has_repeats, merge_repeats
 
 _FEWEST_POINTS = 100
+_FEW_CELLS = 3000  # from an earlier answer, pivots are then about as quick as this judgement
 _SAMPLE_ROWS = 4000
 _CROWD = 10  # points on the margin beyond those that the line needs
 _FEW_VALUES = 4
@@ -34,6 +35,8 @@ def expects_crowd(program: Program, guess: RoughLine | None) -> bool:
     """Judged by the look of the table, and by an earlier answer's margin."""
     count, features = program.X.shape
     if count < max(_FEWEST_POINTS, features):
+        return False
+    if guess is not None and program.X.size <= _FEW_CELLS:
         return False
     few = np.sort(program.X[:: 1 + count // _FEWEST_POINTS], axis=0)
     values = 1 + (few[1:] != few[:-1]).sum(axis=0)

@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 ROUNDING = 8 * EPSILON
-_BLOCK = 1 << 16
+BLOCK = 1 << 16
 _ROWS_AT_ONCE = 4096
 _ROWS_IN_LINE = 32
 _MOST_INHERITED = 1e-11  # far too little to disturb the duality gap
@@ -28,7 +28,7 @@ class Program:
     @cached_property
     def by_extent(self) -> Indices:
         """Columns from the largest to the smallest."""
-        return np.argsort(-self.extent, kind="stable")
+        return (-self.extent).argsort(kind="stable")
 
     @cached_property
     def blocks(self) -> list[slice]:
@@ -43,7 +43,7 @@ class Program:
 
     def excess(self, w: Floats, b: float, target: Floats | float = 1.0) -> Floats:
         """y(w·x + b) − target for every point: negative where it has slack."""
-        if len(self.y) <= _BLOCK or isinstance(target, np.ndarray):
+        if len(self.y) <= BLOCK or isinstance(target, np.ndarray):
             return (self.X @ w + b) * self.y - target
         values = np.empty(len(self.y))
         for block in self.blocks:
@@ -134,9 +134,9 @@ def _magnitudes(rows: Floats) -> Floats:
         rows = rows.reshape(-1, _ROWS_IN_LINE * features)
     elif rows.flags.c_contiguous and (whole := len(rows) - len(rows) % _ROWS_IN_LINE):
         return np.maximum(_magnitudes(rows[:whole]), _magnitudes(rows[whole:]))
-    largest: Floats = np.maximum(rows.max(axis=0), -rows.min(axis=0)).reshape(-1, features).max(0)
-    return largest
+    largest: Floats = np.maximum(rows.max(axis=0), -rows.min(axis=0))
+    return largest if len(largest) == features else largest.reshape(-1, features).max(axis=0)
 
 
 def _blocks(count: int) -> list[slice]:
-    return [slice(first, first + _BLOCK) for first in range(0, count, _BLOCK)]
+    return [slice(first, first + BLOCK) for first in range(0, count, BLOCK)]

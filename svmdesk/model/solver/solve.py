@@ -13,7 +13,7 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
 from svmdesk.model.solver.crowds import crowded_splits, expects_crowd
 from svmdesk.model.solver.margin_system import MarginSystem
-from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine, Split, centred
+from svmdesk.model.solver.program import BLOCK, NO_POINTS, Program, RoughLine, Split, centred
 from svmdesk.model.solver.separability import separator
 from svmdesk.model.solver.working_set import optimal_split
 
@@ -34,7 +34,9 @@ def solve(
 
     Both classes must be present. Raises NotSeparable or NotCertified. Any thread may call it.
     """
-    program = centred(X, y, np.broadcast_to(1.0, len(y)) if weights is None else weights)
+    if weights is None:
+        weights = np.broadcast_to(1.0, len(y)) if len(y) > BLOCK else np.ones(len(y))
+    program = centred(X, y, weights)
     if C == 0:
         nothing = np.zeros(len(y))
         everywhere = (-math.inf, math.inf)
@@ -82,7 +84,7 @@ def _optimum(program: Program, guess: RoughLine | None, watch: Watch) -> Solutio
 
 
 def _costing(unit: Program, C: float) -> Program:
-    if unit.cost.strides == (0,) and len(unit.blocks) > 1:  # one cost, stored once
+    if unit.cost.strides == (0,):  # one cost, stored once
         return replace(unit, cost=np.broadcast_to(C * unit.cost[0], len(unit.y)))
     return replace(unit, cost=C * unit.cost)
 
