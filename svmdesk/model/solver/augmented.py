@@ -23,6 +23,8 @@ _LARGEST_STEP = 1e7  # σ over C; past it, rounding wins
 _LONG_STEP = 0.7
 _FEW_MISPLACED = 0.1  # of the free points
 _MOST_FAILED_PIVOTS = 2
+_W_SHARE = 100.0  # with a tiny C, w is a tiny part of the objective, but it alone ranks the rows
+_LEAST_SHARE = 1e-5  # of the objective, as w may be 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,17 +91,22 @@ class Augmented:
             growth = _GROWTH[min(before - self._steps_left, len(_GROWTH)) - 1]
             self._sigma, keeps_sides = min(growth * self._sigma, _LARGEST_STEP * C), True
 
-    def primal(self) -> float:
-        slack = np.maximum(1 - self._y * self.here.values, 0.0)
-        return self.norm_squared() / 2 + float(self._cost @ slack)
+    def close_gap(self, C: float, gap: float, most_steps: int) -> tuple[Floats, float] | None:
+        """A feasible β, and the relative gap between it and `here`; None if that stays wider."""
+        for _ in self.stages(C, most_steps):
+            beta, norm_squared = self._feasible(), self.norm_squared()
+            slack = np.maximum(1 - self._y * self.here.values, 0.0)
+            primal = norm_squared / 2 + float(self._cost @ slack)
+            excess = primal - float(beta @ self._y) + self._space.norm_squared(beta) / 2
+            scale = min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal))
+            if abs(excess) <= gap * scale:
+                return beta, excess / primal
+        return None
 
     def norm_squared(self) -> float:
         return max(0.0, self._space.product(self.here, self.here))
 
-    def dual(self, beta: Floats) -> float:
-        return float(beta @ self._y) - self._space.norm_squared(beta) / 2
-
-    def feasible(self) -> Floats:
+    def _feasible(self) -> Floats:
         """β with a sum of 0, at the expense of the free points if they have room."""
         beta, surplus = self.beta, float(self.beta.sum())
         if not surplus:

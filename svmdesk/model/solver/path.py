@@ -21,8 +21,6 @@ from svmdesk.model.solver.threads import one_thread
 _MOST_STEPS = 150  # for one C
 _LARGEST_MATRIX = 8000  # rows; it takes 0.5 GB
 _MANY_ROWS = 20_000  # past this the exact solver is quicker, as it pins the far ones
-_W_SHARE = 100.0  # with a tiny C, w is a tiny part of the objective, but it alone ranks the rows
-_LEAST_SHARE = 1e-5  # of the objective, as w may be 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,14 +143,11 @@ def _estimates(
 def _approach(
     search: Augmented, y: Floats, weights: Floats, C: float, gap: float
 ) -> Estimate | None:
-    for _ in search.stages(C, _MOST_STEPS):
-        beta, primal, norm_squared = search.feasible(), search.primal(), search.norm_squared()
-        excess = primal - search.dual(beta)
-        if abs(excess) <= gap * min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal)):
-            here = search.here.raised(_best_rise(y - search.here.values, y, weights))
-            margins = y * here.values
-            return Estimate(here.w, here.b, np.abs(beta), margins, norm_squared, excess / primal)
-    return None
+    if (closed := search.close_gap(C, gap, _MOST_STEPS)) is None:
+        return None
+    beta, left = closed
+    here = search.here.raised(_best_rise(y - search.here.values, y, weights))
+    return Estimate(here.w, here.b, np.abs(beta), y * here.values, search.norm_squared(), left)
 
 
 def _best_rise(rises: Floats, y: Floats, weights: Floats) -> float:

@@ -1,11 +1,15 @@
 """A factor with few columns that stands in for K, to come near the optimum. It proves nothing."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.augmented import Augmented
+from svmdesk.model.solver.feature_space import FeatureSpace
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.meter import Meter
@@ -26,8 +30,11 @@ _FINER = 1e-3
 _FINEST = 1e-13
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
+_COARSER = 20.0  # the first factor may be, as a few pivots mend that unless f is nearly constant
 _MOST_STIFFNESS = 1e9  # C·K past which rounding exceeds what the factor may leave out
 _ROUGH = 1e-3
+_FIRST_GAP = 1e-5
+_MOST_FIRST_STEPS = 100
 
 
 def approach(dual: Dual, meter: Meter) -> None:
@@ -42,7 +49,7 @@ def approach(dual: Dual, meter: Meter) -> None:
         return
     stiffness = float(dual.cost.mean()) * size
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
-    worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(count / 10_000, 1.0) ** 0.5
+    worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(count / 10_000, 0.5) ** 0.5
     left_out = _LEFT_OUT / max(stiffness * max(count / _MANY_POINTS, 1.0), 1.0)
     reach = min(1.0, stiffness * count**0.5)  # about how far the scores can differ
     tolerance, crowd = _ROUGH * reach, _CROWD + count // 50
@@ -56,24 +63,34 @@ def approach(dual: Dual, meter: Meter) -> None:
             if dual.violations().max() <= dual.leeway / 2:
                 return
         most = min(int(worthwhile), count // 2, _MOST_ENTRIES // count)
-        factor = low_rank_factor(gram, max(left_out, _FINEST) * size, most, meter)
+        allowed = max(left_out, _FINEST) * (1.0 if factors else _COARSER)
+        factor = low_rank_factor(gram, allowed * size, most, meter)
         if factor is None:
             return
         crowd = max(2 * crowd, 3 * factor.shape[1])
-        low, high = dual.low - dual.beta, dual.high - dual.beta
-        box = Box(Factored(factor, gram.lengths, meter), dual.pull, low, high, -dual.imbalance)
         tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
         tolerance = max(tolerance, dual.leeway / 8)
         try:
-            change = best_change(
-                box, dual.first_ridge(np.arange(count)), tolerance, meter, warm=False
-            )
+            change = _change(dual, factor, tolerance, meter)
         except NotCertified:
             return
-        del box, factor
+        del factor
         meter.begin((1 + 2 * meter.done) / 3)
         dual.move(np.arange(count), change)
         left_out, tolerance, worthwhile = left_out * _FINER, tolerance * _FINER, 1.5 * worthwhile
+
+
+def _change(dual: Dual, factor: Floats, tolerance: float, watch: Watch) -> Floats:
+    """Of every β. From nothing, the linear machine's Newton steps are fewer and cheaper."""
+    if not dual.beta.any():
+        C = float(dual.cost.mean())
+        search = Augmented(FeatureSpace(factor, dual.cost / C, watch), dual.y, watch)
+        with suppress(FloatingPointError, np.linalg.LinAlgError):
+            if closed := search.close_gap(C, _FIRST_GAP, _MOST_FIRST_STEPS):
+                return closed[0]
+    low, high = dual.low - dual.beta, dual.high - dual.beta
+    box = Box(Factored(factor, dual.gram.lengths, watch), dual.pull, low, high, -dual.imbalance)
+    return best_change(box, dual.first_ridge(np.arange(len(low))), tolerance, watch, warm=False)
 
 
 def low_rank_factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | None:

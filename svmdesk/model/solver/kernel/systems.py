@@ -68,7 +68,9 @@ class Dense:
         Each point that has come adds an unknown and an equation, and each that has gone adds x = 0.
         """
         old, anchor = self._free, self._free[base.anchor]
-        stays, is_new = np.isin(old, free), ~np.isin(free, old)
+        was_free, is_free = np.zeros((2, len(self._entries)), dtype=bool)
+        was_free[old] = is_free[free] = True
+        stays, is_new = is_free[old], ~was_free[free]
         come, gone = free[is_new], (~stays).nonzero()[0]
         if not stays[base.anchor] or 8 * (len(come) + len(gone)) > len(old):
             return None

@@ -11,7 +11,7 @@ from svmdesk.model.solver.kernel.dual import Dual
 FEW_POINTS = 320  # a set this small is solved in about the time that it takes to choose it
 LARGEST_SET = 7000  # its matrix and that matrix's factor take 0.8 GB
 _FEWEST_NEWCOMERS = 48
-_MOST_NEWCOMERS = 400
+_MOST_NEWCOMERS = 300
 _ROUGH_ENOUGH = 2e-3
 
 

@@ -156,9 +156,9 @@ def test_the_watch_sees_progress_and_can_stop_a_solve(kernel, share):
 
 def test_one_problem_serves_several_costs_and_survives_being_stopped():
     X, y = gaussians(np.random.default_rng(0), 500, 2, distance=1, positive_share=0.1)
-    problem, start, calls = KernelProblem(X, y, RBF), None, iter(range(20))
-    with pytest.raises(StopIteration):
-        problem.solve(1, watch=lambda fraction: next(calls))
+    problem, start, calls = KernelProblem(X, y, RBF), None, list(range(20))
+    with pytest.raises(IndexError):
+        problem.solve(1, watch=lambda fraction: calls.pop())
     for C in (1e-3, 0.1, 10, 1):
         solution = problem.solve(C, start)
         assert_optimal(solution, X, y, C, RBF)
