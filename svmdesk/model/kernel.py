@@ -43,10 +43,10 @@ class Kernel:
         return values
 
     def square(self, X: Floats, watch: Watch) -> Floats:
-        """K between all the rows to within ε, with each pair worked out once."""
+        """K between all the rows to within a few ε, with each pair worked out once."""
         values = np.empty((len(X), len(X)))
         with np.errstate(all="ignore"):
-            columns = Columns(self, X, whole=True)
+            columns = Columns(self, X, whole=True, exact_ones=False)
             for first in range(0, len(X), _STRIP_ROWS):
                 watch(None)
                 run = slice(first, first + _STRIP_ROWS)
@@ -113,9 +113,11 @@ class Columns:
     matters, so it is left out. The caller decides what overflow does, with `np.errstate`.
     """
 
-    def __init__(self, kernel: Kernel, points: Floats, *, whole: bool = False) -> None:
-        """If K is wanted `whole`, the offset is 0, and RBF is exactly 1 between equal points."""
-        self._is_whole = whole
+    def __init__(
+        self, kernel: Kernel, points: Floats, *, whole: bool = False, exact_ones: bool = True
+    ) -> None:
+        """If K is wanted `whole`, the offset is 0, and RBF can be exactly 1 at equal points."""
+        self._has_exact_ones = whole and exact_ones
         self.kernel = kernel
         self.points = points
         self.offset = 0.0
@@ -194,7 +196,7 @@ class Columns:
         np.matmul(terms, self._terms.T, out=out)
         # The product errs by ε·reach, which matters to K only where K·reach is large.
         is_far = ~(reach <= _NEAR_CENTRE)
-        suspects = np.arange(len(A)) if self._is_whole else is_far.nonzero()[0]
+        suspects = np.arange(len(A)) if self._has_exact_ones else is_far.nonzero()[0]
         if not suspects.size:
             return
         reach = reach[suspects]

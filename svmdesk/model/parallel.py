@@ -10,7 +10,7 @@ from svmdesk.model.solver.threads import one_thread
 
 _T = TypeVar("_T")
 
-_THREADS = 2  # each may keep 0.8 GB of a kernel, and all of them must stay under 2 GB
+_THREADS = 2  # each may take nearly 1 GB for a kernel, and all of them must stay under 2 GB
 
 
 def side_by_side(tasks: Sequence[Callable[[Watch], _T]], watch: Watch) -> Iterator[_T]:

@@ -32,6 +32,7 @@ class Attempt:
     margin: float  # the narrowest pair's
     total_slack: float  # over all pairs
     support_count: int
+    is_as_before: bool = False  # its predictor is that of the C before
 
 
 def certified_attempts(
@@ -72,11 +73,13 @@ def _along_paths(
     for done, pair in enumerate(pairs):
         step = within(watch, done / len(pairs), 1 / len(pairs))
         X, y, weights = pair_problem(encoder, points, pair, settings)
-        members, reached = points.members(pair), []
+        members, reached, before = points.members(pair), [], None
         path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
         for tally, estimate in zip(tallies, path, strict=True):
             if estimate is None:
                 break
+            tally.is_as_before &= estimate is before
+            before = estimate
             tally.terms.append((members, estimate.w, estimate.b))
             tally.norm_squared = max(tally.norm_squared, estimate.norm_squared)
             slack = 1 - estimate.margins
@@ -96,6 +99,7 @@ class _Tally:
         self.C = C
         self.terms: list[tuple[Indices, Floats, float]] = []  # each pair's points, weights and b
         self.norm_squared = self.slack = 0.0
+        self.is_as_before = True
         self.is_support = np.zeros(count, np.bool_)
 
     def attempt(
@@ -105,7 +109,8 @@ class _Tally:
         boundaries = self._boundaries(encoder, points, kernel)
         predictor = Predictor(points.classes, encoder, boundaries, threshold)
         margin = 2 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
-        return Attempt(self.C, predictor, margin, self.slack, int(self.is_support.sum()))
+        support_count = int(self.is_support.sum())
+        return Attempt(self.C, predictor, margin, self.slack, support_count, self.is_as_before)
 
     def _boundaries(
         self, encoder: Encoder, points: Points, kernel: Kernel | None

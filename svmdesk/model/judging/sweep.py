@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from svmdesk.model.arrays import Floats
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.judging.attempts import Attempt, certified_attempts, quick_attempts
@@ -16,6 +17,7 @@ from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import scaling_for
+from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.parallel import side_by_side
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched, within
@@ -132,9 +134,8 @@ class _Row:
         self._held_out = {C: HeldOut.awaiting(split, np.float32) for C in costs} if split else {}
 
     def fit_all(self, encoder: Encoder, points: Points, watch: Watch) -> "_Row":
-        for attempt in self._attempts(encoder, points, watch):
-            predicted = attempt.predictor.decide(points.X, watch).classes
-            training = Confusion.of(points.membership, predicted, len(points.classes))
+        for attempt, decisions in self._attempts(encoder, points, points.X, watch):
+            training = Confusion.of(points.membership, decisions.classes, len(points.classes))
             sizes = attempt.margin, attempt.total_slack, attempt.support_count
             held_out = self._held_out.get(attempt.C)
             self._trials.append(Trial(attempt.C, self.settings.gamma, *sizes, training, held_out))
@@ -143,17 +144,22 @@ class _Row:
     def fit_fold(self, number: int, watch: Watch) -> "_Row":
         assert self._split is not None
         fold = self._split.fold(number)
-        for attempt in self._attempts(fold.encoder, fold.points, watch):
-            self._held_out[attempt.C].enter(fold, attempt.predictor.decide(fold.X, watch))
+        for attempt, decisions in self._attempts(fold.encoder, fold.points, fold.X, watch):
+            self._held_out[attempt.C].enter(fold, decisions)
         return self
 
     def finished_trials(self) -> tuple[Trial, ...]:
         return tuple(trial for trial in self._trials if trial.C not in self.failed)
 
-    def _attempts(self, encoder: Encoder, points: Points, watch: Watch) -> Iterator[Attempt]:
+    def _attempts(
+        self, encoder: Encoder, points: Points, X: Floats, watch: Watch
+    ) -> Iterator[tuple[Attempt, Decisions]]:
+        """Each with what it makes of the rows X."""
         attempts = certified_attempts if self.settings.is_linear else quick_attempts
         missing = set(self._costs)
         for attempt in attempts(encoder, points, self.settings, self._costs, watch):
             missing.remove(attempt.C)
-            yield attempt
+            if not attempt.is_as_before:
+                decisions = attempt.predictor.decide(X, watch)
+            yield attempt, decisions
         self.failed.update(missing)

@@ -15,8 +15,8 @@ from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.line_search import step_length
 
-_FIRST_ZONE = 0.5  # the range of scores over which a point is free
-_WARM_ZONE = 0.15
+_FIRST_ZONE = 0.1  # the range of scores over which a point is free
+_WARM_ZONE = 0.1
 _STIFF = 10.0  # C times the points' spread, past which α may stay far below C
 _GROWTH = (6.0, 3.0, 2.5, 2.0)  # of σ, after a stage of one step, of two, and so on
 _LARGEST_STEP = 1e7  # σ over C; past it, rounding wins
@@ -94,12 +94,16 @@ class Augmented:
     def close_gap(self, C: float, gap: float, most_steps: int) -> tuple[Floats, float] | None:
         """A feasible β, and the relative gap between it and `here`; None if that stays wider."""
         for _ in self.stages(C, most_steps):
-            beta, norm_squared = self._feasible(), self.norm_squared()
-            slack = np.maximum(1 - self._y * self.here.values, 0.0)
-            primal = norm_squared / 2 + float(self._cost @ slack)
+            here, norm_squared = self.here, self.norm_squared()
+            penalty = float(self._cost @ np.maximum(1 - self._y * here.values, 0.0))
+            primal = norm_squared / 2 + penalty
+            allowed = gap * min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal))
+            # Most of the gap is the points' own share, which takes no product with K.
+            if penalty - float(self.beta @ (self._y - here.values)) > 2 * allowed:
+                continue
+            beta = self._feasible()
             excess = primal - float(beta @ self._y) + self._space.norm_squared(beta) / 2
-            scale = min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal))
-            if abs(excess) <= gap * scale:
+            if abs(excess) <= allowed:
                 return beta, excess / primal
         return None
 

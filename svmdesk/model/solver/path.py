@@ -19,7 +19,9 @@ from svmdesk.model.solver.solve import solve
 from svmdesk.model.solver.threads import one_thread
 
 _MOST_STEPS = 150  # for one C
-_LARGEST_MATRIX = 8000  # rows; it takes 0.5 GB
+_LONGEST_LEAP = 1e4  # of C, which magnifies the rounding of the slacks
+_LARGEST_MATRIX = 7500  # rows; with its factor it takes 0.9 GB, and two may be at work
+_MEMORY_SHARE = 0.6  # of what one exact solver may take alone
 _MANY_ROWS = 20_000  # past this the exact solver is quicker, as it pins the far ones
 
 
@@ -32,7 +34,7 @@ class Estimate:
     alpha: Floats  # feasible; its dual proves the gap
     margins: Floats  # y·f(x) at the points
     norm_squared: float
-    gap: float  # (primal − dual)/primal
+    gap: float  # at least (primal − dual)/primal
 
 
 def solve_path(
@@ -46,7 +48,8 @@ def solve_path(
 ) -> Iterator[Estimate | None]:
     """For each positive, finite C in rising order, an answer within the gap, or None for none.
 
-    Both classes must be present. Point i costs C·weights[i]. Any thread may call it.
+    An answer that serves again under a kernel is the same object. Both classes must be present.
+    Point i costs C·weights[i]. Any thread may call it.
     """
     weights = np.ones(len(y)) if weights is None else weights
     progress = _Progress(watch, len(costs))
@@ -129,21 +132,30 @@ def _estimates(
 ) -> Iterator[Estimate]:
     """Ends at the first C that is not brought within the gap."""
     search = Augmented(space, y, watch)
-    for C in costs:
-        try:
-            with one_thread(), np.errstate(all="raise", under="ignore"):
-                estimate = _approach(search, y, space.weights, C, gap)
-        except (FloatingPointError, np.linalg.LinAlgError):
+    is_hard = False
+    for done, C in enumerate(costs):
+        if is_hard and costs[-1] <= _LONGEST_LEAP * C:
+            # An answer for the last C is as good for any smaller one that its α fits under.
+            last = _approach(search, y, space.weights, costs[-1], gap)
+            if last is not None and (last.alpha <= C * space.weights).all():
+                yield from [last] * (len(costs) - done)
+                return
+            search = Augmented(space, y, watch)
+        if (estimate := _approach(search, y, space.weights, C, gap)) is None:
             return
-        if estimate is None:
-            return
+        is_hard = bool((estimate.alpha < C * space.weights).all())
         yield estimate
 
 
 def _approach(
     search: Augmented, y: Floats, weights: Floats, C: float, gap: float
 ) -> Estimate | None:
-    if (closed := search.close_gap(C, gap, _MOST_STEPS)) is None:
+    try:
+        with one_thread(), np.errstate(all="raise", under="ignore"):
+            closed = search.close_gap(C, gap, _MOST_STEPS)
+    except (FloatingPointError, np.linalg.LinAlgError):
+        return None
+    if closed is None:
         return None
     beta, left = closed
     here = search.here.raised(_best_rise(y - search.here.values, y, weights))
@@ -184,7 +196,7 @@ def _linear_optima(
 def _kernel_optima(
     X: Floats, y: Floats, costs: Sequence[float], kernel: Kernel, weights: Floats, watch: Watch
 ) -> Iterator[Estimate | None]:
-    problem, alpha = KernelProblem(X, y, kernel, weights), None
+    problem, alpha = KernelProblem(X, y, kernel, weights, _MEMORY_SHARE), None
     for done, C in enumerate(costs):
         try:
             found = problem.solve(C, alpha, watch)

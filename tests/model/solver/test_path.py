@@ -72,6 +72,16 @@ def test_many_free_points_and_a_narrower_gap():
         assert_within_gap(estimate, X, y, C, kernel, 1e-7)
 
 
+def test_once_no_alpha_is_held_one_answer_serves_every_larger_cost():
+    X, y = gaussians(np.random.default_rng(0), 100, 10)
+    kernel, costs = Kernel("rbf", 0.2), [0.1, 1, 10, 30, 100, 1000]
+    assert 1 < solve_kernel(X, y, np.inf, kernel).alpha.max() < 10
+    found = list(solve_path(X, y, costs, kernel))
+    assert [estimate is found[-1] for estimate in found] == [False] * 3 + [True] * 3
+    for C, estimate in zip(costs, found, strict=True):
+        assert_within_gap(estimate, X, y, C, kernel)
+
+
 def test_rows_too_many_for_a_whole_matrix(monkeypatch):
     monkeypatch.setattr(path, "_LARGEST_MATRIX", 50)
     X, y = gaussians(np.random.default_rng(0), 80, 2)

@@ -20,15 +20,16 @@ _ENTRIES_AT_ONCE = 1 << 18
 class Gram:
     """K less its offset (see `Columns`) between all the points."""
 
-    def __init__(self, kernel: Kernel, X: Floats, watch: Watch) -> None:
+    def __init__(self, kernel: Kernel, X: Floats, watch: Watch, share: float = 1.0) -> None:
         self.kernel = kernel
+        self.share = share  # of the usual memory, for the cache and for all that is built on it
         self.X = X
         self._watch = watch
         with np.errstate(over="ignore", invalid="ignore"):
             self._columns = Columns(kernel, X)
         self.offset = self._columns.offset
         self.lengths = np.sqrt(self._sizes())  # no entry exceeds the product of its two lengths
-        room = max(_LEAST_CACHE_BYTES, _CACHE_BYTES - 3 * X.nbytes) // (8 * len(X))
+        room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 3 * X.nbytes) // (8 * len(X))
         self._capacity = min(len(X), room)
         self._cache = np.empty((0, len(X)))
         self._slots = np.full(len(X), -1)

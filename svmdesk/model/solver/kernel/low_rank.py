@@ -62,7 +62,7 @@ def approach(dual: Dual, meter: Meter) -> None:
             dual.leeway = _LEEWAY * reach
             if dual.violations().max() <= dual.leeway / 2:
                 return
-        most = min(int(worthwhile), count // 2, _MOST_ENTRIES // count)
+        most = min(int(worthwhile), count // 2, int(gram.share * _MOST_ENTRIES) // count)
         allowed = max(left_out, _FINEST) * (1.0 if factors else _COARSER)
         factor = low_rank_factor(gram, allowed * size, most, meter)
         if factor is None:

@@ -1,6 +1,7 @@
 """Newton's steps through a kernel matrix that is written out. w holds a weight for each row."""
 
 import numpy as np
+from scipy.linalg import blas
 
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.progress import Watch
@@ -9,6 +10,7 @@ from svmdesk.model.solver.kernel.cholesky import factor, solved
 
 _SAMPLE_ROWS = 30
 _ENTRIES_AT_ONCE = 1 << 16
+_STRIP_ROWS = 96
 _WORTH_SINGLES = 200  # free points
 _LEAST_SINGLE_RIDGE = 1e-4  # of K's diagonal; the next step mends what singles get wrong
 
@@ -35,8 +37,8 @@ class MatrixSpace:
         free = is_free.nonzero()[0]
         if free.size:
             ridge = 1 / (sigma * self.weights[free])
-            right = np.ones((2, len(free)))  # for b as it is, and for a unit rise of b
-            right[0] = (beta - w)[free] * ridge + (here.values - values)[free] - b
+            right = np.empty((2, len(free)))  # for b as it is, and for a unit rise of b
+            right[0], right[1] = (beta - w)[free] * ridge + (here.values - values)[free] - b, 1.0
             first, second = solved(factor(self._square(free, ridge), self._watch), right)
             rise = float((first.sum() + w.sum()) / second.sum())
             w, b = w.copy(), b + rise
@@ -47,20 +49,20 @@ class MatrixSpace:
     def _square(self, free: Indices, ridge: Floats) -> Floats:
         in_singles = len(free) > _WORTH_SINGLES and ridge.min() > _LEAST_SINGLE_RIDGE * self._size
         square = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
-        for first in range(0, len(free), self._rows_at_once):
-            run = slice(first, first + self._rows_at_once)
+        starts = free[:, None] * len(self._K)
+        for first in range(0, len(free), _STRIP_ROWS):
+            run = slice(first, first + _STRIP_ROWS)
             # The factorisation reads one triangle only.
-            square[run, first:] = self._K.take(free[run], axis=0).take(free[first:], axis=1)
+            square[run, first:] = self._K.take(starts[run] + free[first:], mode="clip")
         square.reshape(-1)[:: len(free) + 1] += ridge
         return square
 
     def _times(self, w: Floats) -> Floats:
-        change = w - self._last
-        points = change.nonzero()[0]
-        if 3 * len(points) > len(w):
-            values = self._K @ w
+        points = (w != self._last).nonzero()[0]
+        if 5 * len(points) > len(w):
+            values: Floats = blas.dsymv(1.0, self._K.T, w)  # it reads only half of K
         else:
-            values = self._last_values
+            values, change = self._last_values, w - self._last
             for first in range(0, len(points), self._rows_at_once):
                 run = points[first : first + self._rows_at_once]
                 values = values + change[run] @ self._K.take(run, axis=0)

@@ -48,14 +48,22 @@ def solve_kernel(
 class KernelProblem:
     """Points and a kernel, to be solved for several C without computing K again.
 
-    It keeps up to 0.8 GB of K, and serves one thread at a time.
+    It serves one thread at a time. Rows of K and a working set's matrices each take up to `share`
+    of 0.8 GB.
     """
 
-    def __init__(self, X: Floats, y: Floats, kernel: Kernel, weights: Floats | None = None) -> None:
+    def __init__(
+        self,
+        X: Floats,
+        y: Floats,
+        kernel: Kernel,
+        weights: Floats | None = None,
+        share: float = 1.0,
+    ) -> None:
         if not np.isfinite(X).all():
             raise ValueError("X must hold finite numbers only.")
         self._X, self._y = np.asarray(X, dtype=np.float64), np.asarray(y, dtype=np.float64)
-        self._kernel = kernel
+        self._kernel, self._share = kernel, share
         self._weights = np.ones(len(y)) if weights is None else weights
         self._meter = Meter()
 
@@ -91,7 +99,7 @@ class KernelProblem:
 
     @cached_property
     def _gram(self) -> Gram:
-        return Gram(self._kernel, self._X[self._places.firsts], self._meter)
+        return Gram(self._kernel, self._X[self._places.firsts], self._meter, self._share)
 
     def _through_lift(self, C: float, start: Floats | None) -> KernelSolution:
         return solve_lifted(self._X, self._y, C, self._kernel, self._weights, start, self._meter)

@@ -31,6 +31,7 @@ class Chooser:
     def __init__(self, dual: Dual) -> None:
         self._dual = dual
         self._random = np.random.default_rng(0)
+        self._largest_set = int(LARGEST_SET * math.sqrt(dual.gram.share))
         self._small_sets = 0
         self._is_local = False
         self._gains = {True: math.inf, False: math.inf}  # by whether the set was of neighbours
@@ -54,13 +55,13 @@ class Chooser:
             pick = self._neighbours if self._is_local else self._neediest
             return WorkingSet(pick(violations, FEW_POINTS), is_rough=True)
         wanted = max(_FEWEST_NEWCOMERS, min(2 * wrong, _MOST_NEWCOMERS)) + len(free) // 4
-        wanted = min(wanted, LARGEST_SET - len(free))
+        wanted = min(wanted, self._largest_set - len(free))
         points = np.union1d(free, self._neediest(bounded, wanted))
         return WorkingSet(points, is_rough=2 * wrong > wanted and len(points) < len(violations))
 
     def _prefers_small_set(self, free: int, worst: float) -> bool:
         """Small sets, until they have cost as much as the factorisations that they may save."""
-        if free > LARGEST_SET - _FEWEST_NEWCOMERS:
+        if free > self._largest_set - _FEWEST_NEWCOMERS:
             return True
         affordable = 3 * (free / FEW_POINTS) ** 2
         return free > 2 * FEW_POINTS and worst > _ROUGH_ENOUGH and self._small_sets < affordable
