@@ -1,5 +1,6 @@
 """Starts Qt and the window."""
 
+import builtins
 import gc
 import os
 import signal
@@ -26,7 +27,7 @@ def run_window(path: Path | None) -> int:
         # Otherwise the task bar shows Python's icon.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("svmdesk.svmdesk")
     try:
-        _import_before_qt()
+        _load_qt()
         from svmdesk.view.application import Application
         from svmdesk.view.crash import ErrorReporter
     except (ImportError, OSError) as error:
@@ -49,9 +50,9 @@ def run_window(path: Path | None) -> int:
     return application.exec()
 
 
-def _import_before_qt() -> None:
-    """Once it is loaded, PySide reads the source of every further module, which is slow."""
-    import svmdesk.analysis.best
-    import svmdesk.drawing.page
-    import svmdesk.formats.project
-    import svmdesk.formats.registry  # noqa: F401
+def _load_qt() -> None:
+    """PySide hooks every later import to read its source for a `__feature__`, and is slow."""
+    plain_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = plain_import
