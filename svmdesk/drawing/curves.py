@@ -27,6 +27,7 @@ _MOST_OWN_LINES = 400
 _VECTORS_AT_A_TIME = 2000
 _PLACES_FOR_A_LABEL = 24
 _SHORTEST_NAMED = 9  # widths of its label
+_SHORTEST_SEEN = 60  # pixels; a shorter curve lies under its point's ring
 _LEAST_ROOM, _PLENTY_OF_ROOM = 1.5, 2.5  # reaches of a label, from its centre
 _COST_OF_HIDING = 0.4  # reaches that it gives up to hide its own width less of the curve
 _GRAPH_STEP = 1.5
@@ -160,6 +161,7 @@ def _label_on_curve(
 
 def label_beside_curve(scene: Scene, text: str, colour: str, pieces: list[Floats]) -> bool:
     """Where it covers no line at all, if there is such a place."""
+    pieces = [piece for piece in pieces if _steps(piece).sum() > _SHORTEST_SEEN * scene.style.zoom]
     if not pieces:
         return False
     spots, style = _evenly(pieces, _PLACES_FOR_A_LABEL), scene.style

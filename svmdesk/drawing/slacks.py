@@ -18,7 +18,7 @@ from svmdesk.phrasing.notation import number
 
 _FEW = 30  # so many segments are all drawn
 _FEW_TO_LEAD = 12  # so many labels are all found a place, with a long leader if need be
-_LANE = 14  # pixels: of more segments, each lane shows its longest
+_LANE = 14  # pixels: of more segments, each lane shows each class's longest
 _MOST_TRIES, _MOST_TRIES_IN_A_CROWD = 40, 8
 _LONG_LEADERS = (2.0, 3.0, 4.2)  # gaps
 _LARGEST_DENOMINATOR = 12
@@ -49,7 +49,8 @@ class Slacks:
         drawn, width, opacity = np.arange(len(self._points)), 1.4, 0.9
         if len(drawn) > _FEW:
             across = np.array([-dy, dx]) / (math.hypot(dx, dy) * _LANE * style.zoom)
-            drawn = np.unique(np.floor(self._starts @ across), return_index=True)[1]
+            lanes = 2 * np.floor(self._starts @ across) + (self._signs > 0)
+            drawn = np.unique(lanes, return_index=True)[1]
             width, opacity = 1 / style.zoom, 0.55
             if len(drawn) < len(self._points):
                 scene.thinned.append("slacks")

@@ -9,7 +9,7 @@ from svmdesk.view.painting.painter import measure
 
 APPEARANCES = ("System", "Light", "Dark")
 
-_Role = QPalette.ColorRole
+_Role, _Group = QPalette.ColorRole, QPalette.ColorGroup
 
 
 class Theme(QObject):
@@ -64,16 +64,15 @@ class Theme(QObject):
         ):
             for role in roles:
                 palette.setColor(role, QColor(colour))
-        for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
-            palette.setColor(
-                QPalette.ColorGroup.Disabled, role, QColor("#6f7886" if dark else "#9aa2af")
-            )
+        for role in (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.PlaceholderText):
+            palette.setColor(_Group.Disabled, role, QColor("#6f7886" if dark else "#9aa2af"))
+        palette.setColor(_Group.Disabled, _Role.Base, QColor(window))
         QApplication.setPalette(palette)
         # Fusion outlines a box in a darker window colour, which is lost on a dark window.
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
         for kind in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
             QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
-        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
+        for group in (_Group.Active, _Group.Inactive):
             palette.setColor(group, _Role.Button, QColor(colours.ink if dark else button))  # handle
         QApplication.setPalette(palette, "QSlider")  # type: ignore[arg-type]
         self.changed.emit()
