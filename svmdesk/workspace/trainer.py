@@ -1,5 +1,6 @@
 """Keeps a figure following the document, off the main thread."""
 
+import time
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -40,7 +41,7 @@ class Trainer(QObject):
     """The newest request always wins.
 
     An overtaken solve gets a short grace to finish, or nothing would be shown during a steady
-    drag. Its figure is then shown, but `is_current` stays false and the window says so.
+    drag. Its figure is then shown, but `is_current` stays false.
     """
 
     figure_changed = Signal()
@@ -51,10 +52,21 @@ class Trainer(QObject):
         self.figure = figure_of(unsolved(Document.empty()))
         self.is_current = False
         self._running = self._wanted = Order(self.figure.analysis.document)
+        # When the running order, and that of the figure on show, ceased to be the one wanted.
+        self._overtaken_at = self._outdated_at = 0.0
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._start)
 
+    @property
+    def seconds_behind(self) -> float:
+        """For how long the figure has not been current."""
+        return 0.0 if self.is_current else time.monotonic() - self._outdated_at
+
     def request(self, order: Order) -> None:
+        if self._running is self._wanted:
+            self._overtaken_at = time.monotonic()
+        if self.is_current:
+            self._outdated_at = self._overtaken_at
         self._wanted, self.is_current = order, False
         if not self.runner.busy or not order.document.same_columns(self._running.document):
             self._start()
@@ -84,7 +96,7 @@ class Trainer(QObject):
         self.runner.start(work, self._show)
 
     def _show(self, figure: Figure) -> None:
-        self.figure = figure
+        self.figure, self._outdated_at = figure, self._overtaken_at
         self.is_current = self._running is self._wanted and figure.analysis.outcome is not None
         self.figure_changed.emit()
         if not self.is_current:

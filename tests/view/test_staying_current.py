@@ -2,6 +2,7 @@
 
 import re
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -118,3 +119,20 @@ def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch)
     assert held_out_scores(user) == after
     user.do("Undo")
     assert held_out_scores(user) == before
+
+
+@pytest.mark.parametrize(("seconds", "is_marked"), [(0.01, False), (1.0, True)])
+def test_an_overtaken_answer_is_marked_unless_it_is_only_a_moment_behind(
+    user, monkeypatch, seconds, is_marked
+):
+    panel, now, marked = user.window.result_panel, [100.0], []
+    monkeypatch.setattr(trainer, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(user.workspace.trainer._grace, "start", lambda: None)
+    user.workspace.figure_changed.connect(
+        lambda: marked.append("Not current" in panel.certificate.text())
+    )
+    for cost in (2.0, 3.0):
+        user.workspace.change_settings("Change C", C=cost)
+    now[0] += seconds
+    user.settle()
+    assert marked == [is_marked, False]

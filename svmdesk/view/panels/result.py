@@ -52,7 +52,7 @@ class ResultPanel(Panel):
         weights.setContentsMargins(0, 0, 0, 0)
         answer = verdict, self._weights, self.numbers, self.pick_two
         fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
-        self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
+        self._stale = QTimer(self, singleShot=True)
         self._stale.timeout.connect(self._show_freshness)
         workspace.document_changed.connect(self._await_answer)
         workspace.trainer.runner.busy_changed.connect(self._await_answer)
@@ -98,21 +98,25 @@ class ResultPanel(Panel):
 
     def _await_answer(self) -> None:
         if not self.workspace.trainer.is_current and not self._stale.isActive():
-            self._stale.start()
+            self._stale.start(_STALE_AFTER_MS)
 
     def _show_freshness(self) -> None:
         trainer, analysis = self.workspace.trainer, self.workspace.figure.analysis
+        patience = round(_STALE_AFTER_MS - 1000 * trainer.seconds_behind)
+        is_fresh = patience > 0
         self._stale.stop()
+        if is_fresh and not trainer.is_current:  # as in a drag, whose answers come a step behind
+            self._stale.start(patience)
         for part in (self.headline, self.numbers, self.notes, self._chart_title):
-            part.setEnabled(trainer.is_current)
+            part.setEnabled(is_fresh)
         if not self.pairs.isHidden():
-            self.pairs.show_freshness(trainer.is_current)
-        role = GOOD if trainer.is_current else ALARM
+            self.pairs.show_freshness(is_fresh)
+        role = GOOD if is_fresh else ALARM
         if role != self.certificate.foregroundRole():  # setting it repaints, even to the same
             self.certificate.setForegroundRole(role)
         if analysis.outcome is None:
             show_text(self.certificate, "")
-        elif not trainer.is_current:
+        elif not is_fresh:
             show_text(
                 self.certificate,
                 "Not current: these numbers belong to an earlier state of the work.",
