@@ -20,7 +20,8 @@ def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
     """It names the condition that fails, and the points at which it does."""
     if judgement.verdict == "optimal":
         others = "" if machine.solution.alpha_is_unique else " Other α are optimal here too."
-        return f"Optimal: your α meets every condition, allowing for rounding.{others}"
+        allowance = ", allowing for rounding" if judgement.typed.rounding.any() else ""
+        return f"Optimal: your α meets every condition{allowance}.{others}"
     if judgement.verdict == "out_of_range":
         fault = _out_of_range(machine, judgement)
     elif judgement.conditions is None:

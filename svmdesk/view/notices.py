@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.table import Doubt
-from svmdesk.data.wording import counted
+from svmdesk.data.wording import counted, quoted
 from svmdesk.drawing.plane import Kind
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
@@ -63,7 +63,7 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
             else remedied(doubt.problem, doubt.remedy)
         )
     if (obstacle := obstacle_to(figure.analysis)) is not None:
-        yield remedied(obstacle.text, *obstacle.remedies)
+        yield remedied(obstacle.brief or obstacle.text, *obstacle.remedies)
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
@@ -92,9 +92,7 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             text = "This is an example. Drop a CSV or a workbook here, or paste cells."
             yield Notice(text, quiet=True)
         else:
-            yield Notice(
-                f"{size} {data.label}: {data.positive} against {data.negative}.", quiet=True
-            )
+            yield Notice(f"{size} The classes are those of {quoted(data.label)}.", quiet=True)
         if figure.plane.kind is Kind.DISCRIMINANT:
             text = "This is a projection. The vote uses all the features."
             yield Notice(text, quiet=True)

@@ -7,7 +7,7 @@ SUGGESTIONS = {
     "Overlapping": "Try dragging a point, or the C slider: a smaller C buys a wider margin.",
     "One outlier": "Try Hard margin, and see what one stray circle does to the line.",
     "XOR": "No line helps here. Try the Polynomial kernel, then open Lift.",
-    "A rare class": "Every point is called a square. Try Balance classes.",
+    "A rare class": "Try Balance classes. Without it, every point is called a square.",
     "Iris": "Try Hard margin, for the proof that these two species overlap.",
     "Three species of iris": "Try setosa against virginica: click their names in the legend.",
     "Rings": "Open Lift and turn it with the mouse: up there, the boundary is flat.",

@@ -8,7 +8,7 @@ from fractions import Fraction
 from svmdesk.export.handout.blocks import Block, System, say, system
 from svmdesk.export.handout.formulas import Spell, combination
 from svmdesk.export.handout.sizes import printed_length
-from svmdesk.phrasing.notation import Number, subscripted
+from svmdesk.phrasing.notation import Number, number, subscripted
 
 _CANCELLED = 1e-9  # of a difference's terms: less than this is only rounding
 _AGREEMENT = 1e-6
@@ -124,7 +124,10 @@ class Elimination:
             known[unknown] = (equation.right - rest) / equation.factors[unknown]
             if _size(known[unknown] - optimum[unknown]) > _AGREEMENT * max(optimum):
                 return None
-            right = f"{self._solved_for(equation, unknown)}= {spell(optimum[unknown])}"
+            # An exact α is a fraction, as in the tables, even among decimal coordinates.
+            value = optimum[unknown]
+            result = number(value) if isinstance(value, Fraction) else spell(value)
+            right = f"{self._solved_for(equation, unknown)}= {result}"
             rows.append((f"from ${equation.name}$", names[unknown], right, ""))
         return [say(lead), system(rows)]
 

@@ -125,7 +125,7 @@ class KernelSteps(Steps):
         if not shown:
             return []
         matrix = self._machine.kernel.matrix(n.X[shown], n.X[shown])
-        digits, numbers = 6 if n.is_exact else 3, list(map(self._data.point_number, shown))
+        digits, numbers = 8 if n.is_exact else 3, list(map(self._data.point_number, shown))
         rows = tuple(
             maths([str(i), *(number(value, digits) for value in row)])
             for i, row in zip(numbers, matrix.tolist(), strict=True)

@@ -109,6 +109,8 @@ class Working:
         return self.place(self.X[index])
 
     def place(self, x: Floats) -> str:
+        if self._kernel is not None and len(x) == 1:  # it stands inside K's own brackets
+            return number(float(x[0]), self._coordinate_digits)
         return vector(x, self._coordinate_digits)
 
     def alpha_symbol(self, point: int) -> str:

@@ -12,6 +12,7 @@ from svmdesk.view.widgets.plain import ALARM, FAINT, button, fill, label, tip
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
+_FEWEST_ROWS = 16  # fewer are a blackboard's problem, which is not meant to generalise
 _INK = QPalette.ColorRole.WindowText
 
 
@@ -70,6 +71,8 @@ def _score(evaluation: Evaluation) -> str:
 
 def _remark(evaluation: Evaluation) -> tuple[str, bool]:
     if verdict := wording.guessing_verdict(evaluation):
+        if evaluation.held_out.rows.count < _FEWEST_ROWS:
+            return "Too few rows to tell it from guessing.", False
         return verdict, True
     if warnings := sum(note.urgent for note in wording.evaluation_notes(evaluation)):
         return f"{counted(warnings, 'warning')} on the Evaluate page.", True

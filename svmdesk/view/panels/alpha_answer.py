@@ -18,7 +18,7 @@ class AlphaAnswer(QWidget):
         super().__init__()
         self._workspace = workspace
         self._checked = ""
-        self.values = entry("Your α", "one for each point: 1/4, 0, 1/4")
+        self.values = entry("Your α", "one for each point, with commas")
         self.values.setMaxLength(1 << 24)  # the default would cut a long, pasted α short
         self.values.returnPressed.connect(self._check)
         self.values.textEdited.connect(self._forget)

@@ -203,28 +203,28 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
         digits = digits_needed(rival.b / divisor)
         return f"w = {vector(rival.w / divisor, digits)}, b = {number(rival.b / divisor, digits)}"
 
+    # The verdict gives the right line's scale, and a wrong line's objective.
+    is_right_line = judgement is not None and judgement.factor is not None
     lines = [coefficients(1)]
     if corridor is None:
         lines.append("No parallel of it separates the classes, so it has no margin of its own.")
     else:
         optimum = f"; the optimum's is {number(width(machine.w))}" if machine else ""
         lines.append(f"{_margin(corridor)}{optimum}.")
-        if corridor.is_nearly_centred:
-            lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
-            is_converted = judgement is not None and judgement.factor is not None  # by the verdict
-            if abs(corridor.k - 1) > _SAME_SCALE and not is_converted:
-                lines.append(f"Dividing by k makes them ±1: {coefficients(corridor.k)}.")
-        else:
+        if not corridor.is_nearly_centred:
             lines.append(
                 f"Its parallels are w·x + b = {number(corridor.low)} and {number(corridor.high)}."
             )
+        elif not (judgement and judgement.verdict == "rescaled"):
+            lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
+            if abs(corridor.k - 1) > _SAME_SCALE and not is_right_line:
+                lines += ["Dividing by k makes them ±1:", coefficients(corridor.k)]
     if machine and judgement and not machine.settings.hard:
-        lines += [
-            f"Σξ = {number(judgement.total_slack)}; "
-            f"the optimum's is {number(machine.total_slack)}.",
-            f"Objective {number(judgement.objective)}; the optimum's is "
-            f"{number(machine.solution.objective)}.",
-        ]
+        slack, least = number(judgement.total_slack), number(machine.total_slack)
+        lines.append(f"Σξ = {slack}; the optimum's is {least}.")
+        if is_right_line:
+            objective, least = number(judgement.objective), number(machine.solution.objective)
+            lines.append(f"Objective {objective}; the optimum's is {least}.")
     if machine and rival.line.handles is not None:
         lines.append("A drawn line is given the scale that serves it best.")
     return lines

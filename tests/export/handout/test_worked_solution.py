@@ -93,6 +93,15 @@ def test_textbook_problems(rows, settings, derived):
     assert len(check_every_equation(analysis, 1e-9 if analysis.exact else 1e-3)) == derived
 
 
+def test_one_decimal_feature_under_a_kernel_is_written_exactly():
+    doses = [1, 2, 3.5, 5, 6, 6.5, 7, 8, 11, 12, 14]
+    rows = [(dose, 1 if dose in (5, 6, 7, 8) else -1) for dose in doses]
+    text = "x,y\n" + "".join(f"{dose},{side}\n" for dose, side in rows)
+    latex = handout_latex(solution(analysis_of(text, kernel="poly")))
+    assert "175.5625" in latex  # (3.5² + 1)²
+    assert "K(3.5," in latex and "0.38" not in latex
+
+
 def test_li_hangs_equations():
     blocks = solution(analysis_of(LI_HANG, hard=True)).blocks
     rows = [

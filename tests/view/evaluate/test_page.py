@@ -48,6 +48,11 @@ def test_genes_with_random_labels_are_separated_and_said_to_be_no_use(user):
     assert "better than guessing" in side_line(user)
 
 
+def test_a_textbook_problem_raises_no_alarm(user):
+    user.drop(csv_text(ISLR))
+    assert side_line(user).endswith("Too few rows to tell it from guessing.")
+
+
 def test_large_data_wait_for_the_button(user, monkeypatch):
     monkeypatch.setattr(evaluator, "_MOST_EFFORT_UNASKED", 100)
     user.drop(lopsided_csv())
