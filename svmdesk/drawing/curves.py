@@ -8,11 +8,9 @@ import numpy as np
 
 from svmdesk.data.pin import Pin
 from svmdesk.drawing.field import Contours, grid_over, nodes_of
-from svmdesk.drawing.label_placement import around
-from svmdesk.drawing.lines import level_name
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Curve, Pen, Polygon, Region, Segments, Shape, Text
+from svmdesk.drawing.shapes import Curve, Pen, Polygon, Region, Segments, Shape
 from svmdesk.drawing.style import TINT, Layer
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats
@@ -25,11 +23,6 @@ STEP = 4.0  # pixels between the lines of the grid
 _COARSEST_STEP, _STEPS_IN_A_BUMP = 6.0, 14
 _MOST_OWN_LINES = 400
 _VECTORS_AT_A_TIME = 2000
-_PLACES_FOR_A_LABEL = 24
-_SHORTEST_NAMED = 9  # widths of its label
-_SHORTEST_SEEN = 60  # pixels; a shorter curve lies under its point's ring
-_LEAST_ROOM, _PLENTY_OF_ROOM = 1.5, 2.5  # reaches of a label, from its centre
-_COST_OF_HIDING = 0.4  # reaches that it gives up to hide its own width less of the curve
 _GRAPH_STEP = 1.5
 _SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
 
@@ -125,81 +118,6 @@ def _step_for(machine: KernelMachine, view: Viewport) -> float:
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
     bump = pixels_per_unit / math.sqrt(machine.kernel.gamma)
     return max(STEP, min(bump / _STEPS_IN_A_BUMP, _COARSEST_STEP))
-
-
-def label_levels(scene: Scene, levels: Sequence[Level]) -> None:
-    for level in levels:
-        text = f"f = {level_name(level.score)}"
-        if level.pen == scene.style.threshold_pen:
-            text = f"threshold: {text}"
-        others = [piece for other in levels if other is not level for piece in other.pieces]
-        if not _label_on_curve(scene, text, level.pen.colour, level.pieces, others):
-            label_beside_curve(scene, text, level.pen.colour, level.pieces)
-
-
-def _label_on_curve(
-    scene: Scene, text: str, colour: str, pieces: list[Floats], others: list[Floats]
-) -> bool:
-    """Where it has room, and hides least of its own curve. A small island is left whole."""
-    font = scene.style.font
-    width = scene.style.measure(text, font)
-    pieces = [piece for piece in pieces if _steps(piece).sum() > _SHORTEST_NAMED * width]
-    if not pieces:
-        return False
-    spots, reach = _evenly(pieces, _PLACES_FOR_A_LABEL), (width / 2 + font, font)
-    merit = _elbow_room(scene, spots, reach)
-    spots, merit = spots[merit > _LEAST_ROOM], merit[merit > _LEAST_ROOM]
-    if others:
-        room = _distances(spots, np.concatenate(others)[::2], reach).min(axis=1)
-        spots, merit = spots[room > 1], np.minimum(merit, room)[room > 1]
-    own = np.concatenate(pieces)
-    hidden = (_distances(spots, own, reach) < 1) @ np.concatenate([_steps(p) for p in pieces])
-    merit -= _COST_OF_HIDING * hidden / width
-    best_first = spots[np.argsort(-merit, kind="stable")].tolist()
-    return bool(scene.labels.beside(text, colour, ((x, y, 0.0, 0.0) for x, y in best_first)))
-
-
-def label_beside_curve(scene: Scene, text: str, colour: str, pieces: list[Floats]) -> bool:
-    """Where it covers no line at all, if there is such a place."""
-    pieces = [piece for piece in pieces if _steps(piece).sum() > _SHORTEST_SEEN * scene.style.zoom]
-    if not pieces:
-        return False
-    spots, style = _evenly(pieces, _PLACES_FOR_A_LABEL), scene.style
-    room = _elbow_room(scene, spots, (style.measure(text, style.font) / 2, style.font))
-    best_first = spots[np.argsort(-room, kind="stable")].tolist()
-    sides = (side for x, y in best_first for side in around(x, y, 7 * style.zoom))
-    return bool(scene.labels.beside(text, colour, sides, on_lines=False))
-
-
-def _elbow_room(scene: Scene, spots: Floats, reach: tuple[float, float]) -> Floats:
-    """From the plot's edge and from earlier labels, in reaches, up to what is plenty."""
-    box = scene.view.box
-    to_edge = np.minimum(spots - (box.left, box.top), (box.right, box.bottom) - spots) / reach
-    room: Floats = to_edge.min(axis=1, initial=_PLENTY_OF_ROOM)
-    if texts := [(s.x, s.y) for s in scene.labels.shapes if isinstance(s, Text)]:
-        room = np.minimum(room, _distances(spots, np.array(texts), reach).min(axis=1) / 2)
-    return room
-
-
-def _distances(spots: Floats, pixels: Floats, reach: tuple[float, float]) -> Floats:
-    """Spots × pixels. Under 1, the pixel is within the reach, across and down, of the spot."""
-    across, down = (np.abs(spots[:, [k]] - pixels[:, k]) / reach[k] for k in (0, 1))
-    return np.maximum(across, down)
-
-
-def _steps(piece: Floats) -> Floats:
-    """How far each corner is from the one before."""
-    steps = np.zeros(len(piece))
-    steps[1:] = np.hypot(*(piece[1:] - piece[:-1]).T)
-    return steps
-
-
-def _evenly(pieces: list[Floats], count: int) -> Floats:
-    """Some of the corners, about equally far apart along the curves."""
-    corners = np.concatenate(pieces)
-    way = np.concatenate([_steps(piece) for piece in pieces]).cumsum()
-    spots: Floats = corners[way.searchsorted((np.arange(count) + 0.5) * (way[-1] / count))]
-    return spots
 
 
 def _graph(scene: Scene, machine: KernelMachine) -> Curved:

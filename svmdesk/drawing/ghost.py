@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.data.pin import Pin
-from svmdesk.drawing.curves import STEP, graph_of, grid_scores, label_beside_curve
+from svmdesk.drawing.curve_labels import label_beside_curve
+from svmdesk.drawing.curves import STEP, graph_of, grid_scores
 from svmdesk.drawing.field import Contours, grid_over
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.lines import Straight

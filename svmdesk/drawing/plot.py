@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.drawing import lines, points
-from svmdesk.drawing.curves import kernel_curves, label_levels
+from svmdesk.drawing.curve_labels import label_levels
+from svmdesk.drawing.curves import kernel_curves
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.ghost import ghost_curves, ghost_lines, label_ghost
 from svmdesk.drawing.hull_layer import hull_shapes
