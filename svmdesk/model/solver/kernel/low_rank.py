@@ -69,7 +69,7 @@ def approach(dual: Dual, meter: Meter) -> None:
             return
         crowd = max(2 * crowd, 3 * factor.shape[1])
         tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
-        tolerance = max(tolerance, dual.leeway / 8)
+        tolerance = max(tolerance, dual.leeway / 2.5)
         try:
             change = _change(dual, factor, tolerance, meter)
         except NotCertified:

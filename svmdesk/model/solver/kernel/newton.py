@@ -22,6 +22,7 @@ MOST_NOISE = 1e-4  # ε times the terms of a score, past which Σ αy K is no us
 _LEAST_RIDGE = 64 * EPSILON
 _LEAST_ZONE = 1e-3
 _SHRINKING = 6.0
+_BACKING_OFF = 3.0
 _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
 _MOST_STALLS = 3  # stages that run out of steps
@@ -68,6 +69,10 @@ def best_change(box: Box, ridge: float, tolerance: float, watch: Watch, *, warm:
     return _Search(box, tolerance, watch).run(ridge, warm)
 
 
+class _Circling(Exception):
+    """Rounding hides the way down, and the steps go to and fro between two sets of sides."""
+
+
 class _Search:
     def __init__(self, box: Box, tolerance: float, watch: Watch) -> None:
         self._box = box
@@ -83,6 +88,7 @@ class _Search:
 
     def run(self, ridge: float, warm: bool) -> Floats:
         box, best, promising, stalls = self._box, self._centre, warm, 0
+        floor = 0.0  # of the ridge
         # With a tiny C, the scores at which a point is free must not be lost in rounding.
         widest = float(((box.high - box.low) * self._sizes).max())
         ridge = max(ridge, _LEAST_ZONE * float(np.abs(box.target).max()) / widest)
@@ -90,14 +96,20 @@ class _Search:
             finish = self._walk if self._sides.free.sum() <= _FEW_FREE else self._pivot
             if promising and (finished := finish()) is not None:
                 return finished
-            before, ridge = self._sides, max(ridge, self._least_ridge)
-            steps, exact = self._stage(ridge, may_stop=True)
-            centre = self._next_centre(ridge, exact)
-            if self._tolerance and not exact and self._is_settled(centre, ridge):
-                if (rough := self._rough(centre)) is not None:
-                    return rough
-                steps, exact = self._stage(ridge, may_stop=False)
+            before, here, ridge = self._sides, self._here, max(ridge, self._least_ridge, floor)
+            try:
+                steps, exact = self._stage(ridge, may_stop=not floor)
                 centre = self._next_centre(ridge, exact)
+                if self._tolerance and not exact and self._is_settled(centre, ridge):
+                    if (rough := self._rough(centre)) is not None:
+                        return rough
+                    steps, exact = self._stage(ridge, may_stop=False)
+                    centre = self._next_centre(ridge, exact)
+            except _Circling:
+                # Stages at a ridge that rounding allows get there too, if more slowly.
+                self._sides, self._here = before, here
+                floor, promising = ridge * _BACKING_OFF, False
+                continue
             if exact:
                 best = centre
                 if self._is_settled(centre, ridge):
@@ -187,6 +199,7 @@ class _Search:
     def _stage(self, ridge: float, *, may_stop: bool) -> tuple[int, bool]:
         """How many Newton steps were taken, and whether they ended at the stage's very optimum."""
         box, ridges = self._box, ridge * self._sizes
+        earlier = self._sides
         for step in range(1, self._most_steps + 1):
             if not self._sides.free.any() and self._surplus(self._sides):
                 self._slide_bias(ridges)
@@ -204,7 +217,10 @@ class _Search:
             wanted -= length * change / ridges
             sides = _Sides(wanted <= box.low, wanted >= box.high)
             # Rounding can hide a step so short that only the blocking point changes sides.
-            self._sides = sides if sides.differences(self._sides) else revised
+            following = sides if sides.differences(self._sides) else revised
+            if not length and not following.differences(earlier):
+                raise _Circling
+            earlier, self._sides = self._sides, following
             if may_stop and length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
                 break
         return step, False

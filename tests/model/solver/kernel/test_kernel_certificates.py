@@ -213,7 +213,7 @@ def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
         solve_kernel(np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), watch=lambda _: next(calls))
 
 
-@pytest.mark.parametrize(("features", "factor", "C"), [(1, 0.1, 0.01), (2, 1e-3, 1)])
+@pytest.mark.parametrize(("features", "factor", "C"), [(1, 0.1, 0.01), (1, 1, 10), (2, 1e-3, 1)])
 def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C, monkeypatch):
     X, y = gaussians(np.random.default_rng(0), 1500, features, distance=0, positive_share=0.03)
     monkeypatch.delattr(Descent, "_round")  # a round with all these points can take a minute
