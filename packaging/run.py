@@ -8,6 +8,8 @@ The first run makes .venv and installs into it. On Debian and Ubuntu it also ins
 libraries that Qt lacks, after asking unless it is run by root.
 """
 
+from __future__ import annotations  # so that Python 3.8 gets as far as its refusal
+
 import ctypes.util
 import hashlib
 import importlib.util
@@ -24,8 +26,8 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Where every library has a wheel. cvxopt is the first to lack one.
 WORKING_SYSTEMS = (
-    "Python 3.11 to 3.14 on 64-bit Linux, on Windows for x86-64 and on macOS 15 or later, "
-    "and Python 3.11 or 3.12 on macOS 14"
+    "Python 3.11 to 3.14 on Linux for x86-64 (glibc 2.28 or later) or Arm (2.39), on Windows for "
+    "x86-64 and on macOS 15 or later, and Python 3.11 or 3.12 on macOS 14"
 )
 FAILED = "The installation failed; the reason is above."
 # Building these needs compilers and libraries that few machines have.
@@ -64,11 +66,18 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
     return missing
 
 
+def _agrees(question: str) -> bool:
+    """Asks on standard error, as the output may be going to a file."""
+    if not sys.stdin.isatty():
+        return False
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().lower().startswith("y")
+
+
 def install_system_packages(packages: list[str]) -> None:
     names, is_root = " ".join(packages), os.geteuid() == 0
     question = f"svmdesk needs these system packages: {names}\nInstall them with sudo? [y/N] "
-    agreed = is_root or (sys.stdin.isatty() and input(question).lower().startswith("y"))
-    if not (agreed and shutil.which("apt-get")):
+    if not (shutil.which("apt-get") and (is_root or _agrees(question))):
         print(
             f"Qt may not start without these packages, as Debian names them: {names}",
             file=sys.stderr,
@@ -86,26 +95,40 @@ def install_system_packages(packages: list[str]) -> None:
 
 
 def install_project(extras: list[str]) -> None:
-    """Only if pyproject.toml has changed since these extras were last installed."""
-    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    """Only if something has changed since these extras were last installed."""
     stamps = [ENVIRONMENT / f"installed-{name}" for name in ("svmdesk", *extras)]
-    if all(stamp.exists() and stamp.read_text() == digest for stamp in stamps):
+    if all(stamp.exists() and stamp.read_text() == _digest() for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}; this takes a minute.", file=sys.stderr)
     is_new = not ENVIRONMENT.exists()
-    if not stamps[0].exists():
-        subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+    try:
+        if not stamps[0].exists():
+            subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+        _run_pip(extras)
+    except BaseException:
+        if is_new:  # it would tie the next try to this Python
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+        else:
+            print(f"To start afresh, delete {ENVIRONMENT}.", file=sys.stderr)
+        raise
+    for stamp in stamps:
+        stamp.write_text(_digest())
+
+
+def _digest() -> str:
+    """An installation breaks if the checkout moves, or if the system replaces its Python."""
+    places = os.fsencode(f"{ROOT}\n{PYTHON.resolve()}\n{PYTHON.exists()}\n")
+    return hashlib.sha256(places + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+
+
+def _run_pip(extras: list[str]) -> None:
     project = f".[{','.join(extras)}]" if extras else "."
     wheels = ("--prefer-binary", "--only-binary", COMPILED)
     command = [str(PYTHON), "-m", "pip", "install", "-q", *wheels, "-e", project]
     done = subprocess.run(command, cwd=ROOT, stderr=subprocess.PIPE, errors="replace", check=False)
     print(done.stderr, end="", file=sys.stderr)
     if done.returncode:
-        if is_new:
-            shutil.rmtree(ENVIRONMENT)  # it would tie the next try to this Python
         sys.exit(explain_failure(done.stderr))
-    for stamp in stamps:
-        stamp.write_text(digest)
 
 
 def explain_failure(complaints: str) -> str:
@@ -131,10 +154,15 @@ def main(words: list[str]) -> int:
         install_project({"test": ["test"], "setup": words[1:], None: []}[task])
     except subprocess.CalledProcessError:
         sys.exit(FAILED)
+    except OSError as error:
+        sys.exit(f"The installation failed: {error}")
     if task == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
     return 0 if task else subprocess.call([PYTHON, "-m", "svmdesk", *words])
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(1)
