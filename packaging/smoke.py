@@ -30,6 +30,9 @@ _EQUATION = "(1/2)·x1 + (1/2)·x2 − 2 = 0"
 # By symmetry, all four have the same α: 1 over a row of the kernel's matrix, summed with signs.
 _XOR = [(1, 1, 1), (-1, -1, 1), (1, -1, -1), (-1, 1, -1)]
 _XOR_ALPHAS = {"poly": 1 / 8, "rbf": 1 / (1 - 2 * math.exp(-4) + math.exp(-8))}
+# XOR's corners as clusters: only a kernel gets every row right. They are so many that the search
+# starts its worker processes.
+CLUSTERS = [(x + step / 1000, y, side) for step in range(200) for x, y, side in _XOR]
 # With one point in each class, a pair's margin is the distance between its two.
 _THREE_CLASSES = [(0, 0, "a"), (3, 0, "b"), (0, 4, "c")]
 _THREE_MARGINS = (3.0, 4.0, 5.0)
@@ -110,9 +113,7 @@ def _check_several_classes(installation: Installation) -> None:
 
 
 def _check_search_and_exercise(installation: Installation) -> None:
-    # XOR's corners as clusters: only a kernel gets every row right.
-    clusters = [(x + step / 50, y, side) for step in range(10) for x, y, side in _XOR]
-    installation.write("clusters.csv", clusters)
+    installation.write("clusters.csv", CLUSTERS)
     best = json.loads(installation.output("best", "clusters.csv", "--json"))
     _expect("the best model", (best["kernel"], best["auc"]) == ("rbf", 1), best)
     installation.output("export", "clusters.csv", "--as", "report", "-o", "report.pdf")

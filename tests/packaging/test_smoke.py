@@ -1,13 +1,27 @@
-"""The smoke test's samples hold the rows from which its answer was worked out."""
+"""The smoke test's data are what its checks rely on."""
 
 import pytest
-from smoke import ROWS, SAMPLES
+from smoke import CLUSTERS, ROWS, SAMPLES, Installation
 from tables import cells, names
 
+from svmdesk.cli.arguments import parse
+from svmdesk.cli.judging import run_best
 from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.model.judging import attempts
 
 
 @pytest.mark.parametrize("ending", ["mat", "parquet", "sav", "xlsx"])
 def test_a_sample_holds_the_rows(ending):
     table = read_table(SAMPLES / f"points.{ending}")
     assert [names(table), *cells(table)] == [list(map(str, row)) for row in ROWS]
+
+
+def test_its_search_starts_worker_processes(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise InputError("a worker was asked for")
+
+    monkeypatch.setattr(attempts, "apart", refuse)
+    Installation("", "", tmp_path).write("clusters.csv", CLUSTERS)
+    with pytest.raises(InputError, match="a worker"):
+        run_best(parse(["best", str(tmp_path / "clusters.csv")]))
