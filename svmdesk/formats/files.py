@@ -1,10 +1,14 @@
 """Takes a file's bytes, or says why it cannot."""
 
 import stat
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from svmdesk.data import limits
 from svmdesk.model.errors import InputError
+
+_CHUNK_SIZE = 1 << 20
 
 
 def read_bytes(path: Path) -> bytes:
@@ -17,9 +21,10 @@ def read_bytes(path: Path) -> bytes:
             raise InputError("it is a device, not a file. Choose a file that holds a table.")
         limits.check_size(status.st_size)
         with path.open("rb") as file:
-            data = file.read()
+            return _read_pipe(file) if is_pipe else file.read()
     except FileNotFoundError:
-        raise InputError(f"there is no such file in {path.parent}. Check the name.") from None
+        folder = path.absolute().parent
+        raise InputError(f"there is no such file in {folder}. Check the name.") from None
     except PermissionError:
         raise InputError(
             "there is no permission to read it. Change its permissions, or close the program "
@@ -27,5 +32,12 @@ def read_bytes(path: Path) -> bytes:
         ) from None
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror}). Check the path.") from None
-    limits.check_size(len(data))
-    return data
+
+
+def _read_pipe(pipe: BinaryIO) -> bytes:
+    """It states no size, and may never end."""
+    content = BytesIO()
+    while chunk := pipe.read(_CHUNK_SIZE):
+        content.write(chunk)
+        limits.check_size(content.tell())
+    return content.getvalue()

@@ -1,7 +1,9 @@
 """Workbooks, and files that are not what they should be."""
 
+import os
 import random
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import openpyxl
@@ -106,8 +108,9 @@ def test_files_that_hold_no_table(content, cause, tmp_path):
 def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="folder"):
         read_table(tmp_path)
-    with pytest.raises(InputError, match="no such file"):
-        read_table(tmp_path / "f")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=f"no such file in .*{tmp_path.name}"):
+        read_table(Path("f"))
 
     def deny(*_):
         raise PermissionError
@@ -116,6 +119,19 @@ def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(InputError, match="permission"):
         patch.setattr(Path, "open", deny)  # root may read any file
         read_table(tmp_path / "f")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
+def test_a_pipe_is_not_read_to_its_end_past_the_limit(tmp_path, monkeypatch):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(pipe.write_bytes, b"x,y\n1,2\n")
+        assert read_table(pipe).columns[1].numbers.tolist() == [2]
+        writing = threads.submit(pipe.write_bytes, b"1,2\n" * 2_000_000)
+        with pytest.raises(InputError, match="past the limit of 1 GB"):
+            read_table(pipe)
+    assert isinstance(writing.exception(), BrokenPipeError)
 
 
 def test_utf8_wins_over_windows_1252(tmp_path):
