@@ -1,11 +1,13 @@
 """The command line's grammar."""
 
 import argparse
+import os
 import re
 from pathlib import Path
 from typing import NoReturn
 
 import svmdesk
+from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 
@@ -59,6 +61,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="open it in the window")
     parser.add_argument("--version", action="version", version=f"svmdesk {svmdesk.__version__}")
     parser.set_defaults(command=None)
+    known, extra = parser.parse_known_args(words)
+    if extra and known.file is not None and not os.path.lexists(known.file):
+        parser.error(f"{quoted(str(known.file))} is not a command")
     return parser.parse_args(words)
 
 
@@ -172,7 +177,7 @@ def _exercise_parser() -> _Parser:
 
 def _add_reading_options(parser: _Parser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
-    add("--sheet", metavar="NAME", help="a sheet, or a .mat file's array (default: detected)")
+    add("--sheet", metavar="NAME", help="a sheet, a .mat file's matrix or a zip's table")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1251 (default: detected)")

@@ -22,6 +22,14 @@ from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 
+_KIND_OF_OPTION = {
+    "size": "figure",
+    "test": "report",
+    "folds": "report",
+    "group": "report",
+    "group_copies": "report",
+}
+
 
 def run_command(arguments: Namespace) -> int:
     if arguments.command == "exercise":  # late, as the others start sooner without the sheets
@@ -85,9 +93,9 @@ def _export(arguments: Namespace) -> int:
 
     path, kind = arguments.output, arguments.kind
     drawn = is_drawn(kind, path)
-    for option, own_kind in (("size", "figure"), ("test", "report"), ("folds", "report")):
-        if getattr(arguments, option) is not None and kind != own_kind:
-            raise InputError(f"--{option} is only for --as {own_kind}.")
+    for option, own_kind in _KIND_OF_OPTION.items():
+        if getattr(arguments, option) not in (None, False) and kind != own_kind:
+            raise InputError(f"--{option.replace('_', '-')} is only for --as {own_kind}.")
     document, view = load_document(arguments)
     protect_sources(path, document.table.name, arguments.file, arguments.test)
     if kind == "report":

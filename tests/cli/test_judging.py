@@ -197,6 +197,9 @@ def test_options_narrow_the_search(run, write):
         (("tune", "--folds", "loo"), "2 or more"),
         (("best", "--group", "nobody"), "no column “nobody”"),
         (("export", "-o", "figure.png", "--folds", "3"), "only for --as report"),
+        (("export", "-o", "figure.png", "--group", "1"), "--group is only for --as report"),
+        (("export", "-o", "figure.png", "--group-copies"), "--group-copies is only for"),
+        (("evalute",), "“evalute” is not a command"),
         (("evaluate", "--threshold", "high"), "not a number"),
     ],
 )
