@@ -215,8 +215,11 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
             lines.append(
                 f"Its parallels are w·x + b = {number(corridor.low)} and {number(corridor.high)}."
             )
-        elif not (judgement and judgement.verdict == "rescaled"):
-            lines.append(f"Its parallels are w·x + b = ±k, with k = {number(corridor.k)}.")
+        else:
+            k = corridor.k
+            if machine and machine.settings.hard and judgement and judgement.verdict == "rescaled":
+                k = judgement.factor or k  # the verdict's, which differs only by rounding
+            lines.append(f"Its parallels are w·x + b = ±k, with k = {number(k)}.")
             if abs(corridor.k - 1) > _SAME_SCALE and not is_right_line:
                 lines += ["Dividing by k makes them ±1:", coefficients(corridor.k)]
     if machine and judgement and not machine.settings.hard:
