@@ -1,4 +1,4 @@
-"""Checks of the solver's answers in exact arithmetic, sharing no code with it."""
+"""Checks of the solver's answers, sharing no code with it."""
 
 import math
 from fractions import Fraction

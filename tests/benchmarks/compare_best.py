@@ -9,13 +9,12 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas
-from measuring import duration, header, row
+from measuring import header, row
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
@@ -58,19 +57,19 @@ def by_grid_search(training, test, label):
 
 
 def measured(method, table, label):
-    """The claimed accuracy, the true one and the seconds, each as a mean over the thirds."""
+    """The true accuracy and the claimed one, each as a mean over the thirds."""
     results = []
     for kept, held in StratifiedKFold(3, shuffle=True, random_state=0).split(table, table[label]):
-        start, test = time.perf_counter(), table.iloc[held]
+        test = table.iloc[held]
         claimed, predicted = method(table.iloc[kept], test, label)
-        results.append((claimed, np.mean(test[label] == predicted), time.perf_counter() - start))
-    claimed, found, seconds = np.mean(results, axis=0)
-    return f"{found:.1%}", f"{claimed:.1%}", duration(seconds)
+        results.append((claimed, np.mean(test[label] == predicted)))
+    claimed, found = np.mean(results, axis=0)
+    return f"{found:.1%}", f"{claimed:.1%}"
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peer's own, that it has not converged
-    header("table", "rows", "best", "it claimed", "time", "grid search", "it claimed", "time")
+    header("table", "rows", "best", "it claimed", "grid search", "it claimed")
     for argument in sys.argv[1:]:
         path, label, *left_out = argument.split(":")
         table = pandas.read_csv(path, dtype={label: str}, na_values=" ")

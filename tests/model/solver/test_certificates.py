@@ -1,4 +1,4 @@
-"""Every answer is proved again here, in exact arithmetic, on raw data of every awkward shape."""
+"""Every answer is proved again here, on raw data of every awkward shape."""
 
 import math
 from dataclasses import replace
