@@ -26,7 +26,7 @@ class ModelPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
         self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
-        self.kernels.chosen.connect(self._choose_kernel)
+        self.kernels.chosen.connect(lambda place: workspace.choose_kernel(KERNELS[place]))
         for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
             button.setToolTip(hint)
         self._modes = Segments(["Hard margin", "Soft margin"], theme)
@@ -109,9 +109,6 @@ class ModelPanel(Panel):
         self.degree.blockSignals(False)
         if not (self.coef0.hasFocus() and self.coef0.isModified()):
             self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
-
-    def _choose_kernel(self, place: int) -> None:
-        self.workspace.choose_kernel(KERNELS[place])
 
     def _typed_coef0(self) -> None:
         if not self.coef0.isModified():
