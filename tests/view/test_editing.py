@@ -178,7 +178,7 @@ def test_a_drawn_line_is_centred_and_rescaled(islr):
     islr.drag((6, 5), (6, 6))
     assert "Not separating" in panel.verdict.text()
     islr.press(panel.centre)
-    assert "where yours is ±0.3536" in panel.verdict.text()
+    assert "k = 0.3536" in panel.details.text()
     assert "The right line" in panel.verdict.text()
     islr.press(panel.rescale)
     assert panel.verdict.text().startswith("Optimal")
