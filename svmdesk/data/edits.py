@@ -47,7 +47,9 @@ class Edits:
     def _patched(self, column: int, rows: Indices, cells: Column) -> "Edits":
         if not len(rows):
             return self
-        if (earlier := self.patches.get(column)) is not None:
+        earlier = self.patches.get(column)
+        # A drag gives the same rows at each step, and then there is nothing to merge.
+        if earlier is not None and not np.array_equal(earlier.rows, rows):
             every = np.union1d(earlier.rows, rows)
             merged = _grown(Column("", "", np.empty(0)), len(every))
             for part in (earlier, Patch(rows, cells)):
