@@ -21,7 +21,7 @@ from svmdesk.model.progress import Watch, within
 from svmdesk.model.settings import Settings
 
 SEARCH_GAP = 1e-4
-_WORTH_A_PROCESS = 500  # rows of all the pairs together
+_WORTH_A_PROCESS = 250  # rows of all the pairs together
 _MOST_CELLS_SENT = 5_000_000  # with more, the calls are long enough for threads to share the cores
 
 

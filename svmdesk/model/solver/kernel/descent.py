@@ -100,7 +100,7 @@ class Descent:
         warm = bool(beta.any()) and not chosen.is_rough
         change = best_change(box, dual.first_ridge(points), tolerance, self._meter, warm=warm)
         dual.move(points, change)
-        return float(change @ (box.target - matrix.times(change) / 2))
+        return box.gain(change)
 
     def _report(self, violations: Floats) -> None:
         """Half of the way is to bring the points near their places, and half to gain digits."""

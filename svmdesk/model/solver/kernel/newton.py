@@ -25,7 +25,7 @@ _SHRINKING = 6.0
 _BACKING_OFF = 3.0
 _MOST_STAGES = 40
 _MOST_STEPS_PER_STAGE = 40
-_MOST_STALLS = 3  # stages that run out of steps
+_MOST_STALLS = 5
 _MOST_PIVOTS = 10
 _FEW_FREE = 60
 _MOST_SINGLE_MOVES = 24
@@ -40,6 +40,10 @@ class Box:
     low: Floats
     high: Floats
     total: float
+
+    def gain(self, x: Floats) -> float:
+        """What x adds to the dual."""
+        return float(x @ (self.target - self.matrix.times(x) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +73,8 @@ def best_change(box: Box, ridge: float, tolerance: float, watch: Watch, *, warm:
     return _Search(box, tolerance, watch).run(ridge, warm)
 
 
-class _Circling(Exception):
-    """Rounding hides the way down, and the steps go to and fro between two sets of sides."""
+class _Stalled(Exception):
+    """A stage has run out of steps, or rounding hides the way down."""
 
 
 class _Search:
@@ -105,22 +109,24 @@ class _Search:
                         return rough
                     steps, exact = self._stage(ridge, may_stop=False)
                     centre = self._next_centre(ridge, exact)
-            except _Circling:
-                # Stages at a ridge that rounding allows get there too, if more slowly.
+            except _Stalled:
+                if (stalls := stalls + 1) > _MOST_STALLS:
+                    break
+                # Stages with a larger ridge get there too, if more slowly.
                 self._sides, self._here = before, here
                 floor, promising = ridge * _BACKING_OFF, False
                 continue
             if exact:
                 best = centre
                 if self._is_settled(centre, ridge):
-                    break
-            elif steps == self._most_steps and (stalls := stalls + 1) > _MOST_STALLS:
-                break
+                    return best
             self._centre = centre
             moved = self._sides.differences(before)
             promising = not self._tolerance and moved <= 2 + int(before.free.sum()) // 10
             ridge /= _SHRINKING**2 if exact and steps == 1 else _SHRINKING
-        return best
+        # What the unfinished stages have gained is kept, or the next round would only repeat them.
+        latest = self._with_sum(self._centre)
+        return best if latest is None else max(best, latest, key=box.gain)
 
     def _next_centre(self, ridge: float, exact: bool) -> Floats:
         x = self._here.x if exact else self._wanted(self._here, ridge * self._sizes)
@@ -142,16 +148,22 @@ class _Search:
 
     def _rough(self, x: Floats) -> Floats | None:
         """An unfinished stage's x with its sum put right, if that gains and keeps the scores."""
+        if (mended := self._with_sum(x)) is None:
+            return None
+        scores = self._box.matrix.times(mended)
+        keeps_scores = np.ptp(scores - self._here.scores) <= 4 * self._tolerance
+        return mended if keeps_scores and mended @ (self._box.target - scores / 2) > 0 else None
+
+    def _with_sum(self, x: Floats) -> Floats | None:
+        """x with the right total, at the expense of the free points; None if they lack room."""
         box = self._box
         missing = box.total - float(x.sum())
         room = np.minimum(box.high - x if missing > 0 else x - box.low, abs(missing))
         room[(x == box.low) | (x == box.high)] = 0
         if not room.sum() > abs(missing):
             return None
-        x = (x + room * (missing / room.sum())).clip(box.low, box.high)
-        scores = box.matrix.times(x)
-        keeps_scores = np.ptp(scores - self._here.scores) <= 4 * self._tolerance
-        return x if keeps_scores and x @ (box.target - scores / 2) > 0 else None
+        mended: Floats = (x + room * (missing / room.sum())).clip(box.low, box.high)
+        return mended
 
     def _wanted(self, point: _Point, ridges: Floats) -> Floats:
         return self._centre + (self._box.target - point.scores) / ridges
@@ -219,11 +231,11 @@ class _Search:
             # Rounding can hide a step so short that only the blocking point changes sides.
             following = sides if sides.differences(self._sides) else revised
             if not length and not following.differences(earlier):
-                raise _Circling
+                break  # to and fro between two sets of sides
             earlier, self._sides = self._sides, following
             if may_stop and length > 0.7 and 10 * misplaced <= np.count_nonzero(sides.free):
-                break
-        return step, False
+                return step, False
+        raise _Stalled
 
     def _goal(self, sides: _Sides, ridge: float) -> tuple[_Point, _Sides]:
         """The optimum if every point kept its side, and the sides that they would then want."""

@@ -222,6 +222,12 @@ def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C,
     assert_optimal(solution, X, y, C, rbf(X, factor))
 
 
+@pytest.mark.parametrize("C", [0.1, 1])
+def test_a_rare_class_in_one_noisy_feature_is_proved_although_steps_stall(C):
+    X, y = gaussians(np.random.default_rng(2), 300, 1, distance=0, positive_share=0.03)
+    assert_optimal(solve_kernel(X, y, C, rbf(X)), X, y, C, rbf(X))
+
+
 @pytest.mark.parametrize("features", [1, 2])
 @pytest.mark.parametrize("gamma", [0.02, 0.5, 2])
 def test_the_series_sums_rbf_to_its_rounding(features, gamma):
