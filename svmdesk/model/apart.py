@@ -29,10 +29,7 @@ _idle: "list[_Worker]" = []
 
 def apart(work: Callable[[Watch], Iterator[_T]], watch: Watch) -> Iterator[_T]:
     """The same as work(watch), which must survive pickling. If the watch raises, it is ended."""
-    try:
-        worker = _idle.pop()
-    except IndexError:
-        worker = _Worker()
+    worker = _free_worker()
     try:
         kind, value = worker.ask(work, watch)
         while kind == "item":
@@ -42,6 +39,14 @@ def apart(work: Callable[[Watch], Iterator[_T]], watch: Watch) -> Iterator[_T]:
         worker.dismiss()
     if kind == "error":
         raise value
+
+
+def _free_worker() -> "_Worker":
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).is_alive:
+            worker.end()
+        return worker
+    return _Worker()
 
 
 @atexit.register
@@ -63,6 +68,10 @@ class _Worker:
         self._courier = ThreadPoolExecutor(1, "svmdesk")  # a pipe cannot be waited on briefly
         self._fraction: float | None = None
         self._is_ready = False
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
 
     def ask(self, request: object, watch: Watch) -> tuple[str, Any]:
         self._is_ready, self._fraction = False, None

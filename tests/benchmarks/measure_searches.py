@@ -72,7 +72,7 @@ def grids():
         return GridSearchCV(SVC(), grid, cv=PredefinedSplit(folds), n_jobs=CORES).fit(X, y)
 
     settings = Settings(kernel="rbf")
-    X, y = make_moons(50, random_state=0)  # so that imports and starting workers are not timed
+    X, y = make_moons(400, random_state=0)  # so that imports and starting workers are not timed
     tuned(dataset_of(X, y), settings)
     searched(X, y, {"C": [1, 2, 3]}, np.arange(len(y)) % 5)
     header("data", "svmdesk", "its top score", "GridSearchCV", "its top score", "over svmdesk")

@@ -56,3 +56,10 @@ def test_a_process_that_the_system_ends_has_run_out_of_memory():
     psutil.Process(next(items)).kill()
     with pytest.raises(MemoryError):
         next(items)
+
+
+def test_a_process_that_was_ended_while_idle_is_replaced():
+    idle = psutil.Process(next(apart(chores.refusing, unwatched)))
+    idle.kill()
+    idle.wait()
+    assert next(apart(chores.refusing, unwatched)) != idle.pid
