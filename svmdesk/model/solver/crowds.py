@@ -20,7 +20,8 @@ from svmdesk.model.solver.program import Program, RoughLine, Split
 from svmdesk.model.solver.repeats import Repeats, has_repeats, merge_repeats
 
 _FEWEST_POINTS = 100
-_FEW_CELLS = 3000  # from an earlier answer, pivots are then about as quick as this judgement
+_FEW_CELLS = 3000  # a warm start is then so quick that measurements get only a glance
+_GLANCE = 16  # rows
 _SAMPLE_ROWS = 4000
 _CROWD = 10  # points on the margin beyond those that the line needs
 _FEW_VALUES = 4
@@ -37,7 +38,9 @@ def expects_crowd(program: Program, guess: RoughLine | None) -> bool:
     if count < max(_FEWEST_POINTS, features):
         return False
     if guess is not None and program.X.size <= _FEW_CELLS:
-        return False
+        cells = program.X[:: count // _GLANCE].ravel().tolist()
+        if 4 * len(set(cells)) > 3 * len(cells):
+            return False
     few = np.sort(program.X[:: 1 + count // _FEWEST_POINTS], axis=0)
     values = 1 + (few[1:] != few[:-1]).sum(axis=0)
     if 2 * np.count_nonzero(values <= _FEW_VALUES) >= features:
