@@ -58,6 +58,10 @@ class Space(Protocol):
         """‖Σβφ‖²."""
         ...
 
+    def tidied(self, here: Score, beta: Floats) -> Score:
+        """Without the crumbs that shortened steps leave in w for points whose β is 0."""
+        ...
+
     def step(self, here: Score, beta: Floats, is_free: Mask, sigma: float) -> Score:
         """To where w = Σβφ and Σβ = 0, if each free β falls by σ for a unit rise of its score.
 
@@ -94,18 +98,25 @@ class Augmented:
     def close_gap(self, C: float, gap: float, most_steps: int) -> tuple[Floats, float] | None:
         """A feasible β, and the relative gap between it and `here`; None if that stays wider."""
         for _ in self.stages(C, most_steps):
-            here, norm_squared = self.here, self.norm_squared()
-            penalty = float(self._cost @ np.maximum(1 - self._y * here.values, 0.0))
-            primal = norm_squared / 2 + penalty
-            allowed = gap * min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal))
+            _, penalty, allowed = self._primal(gap)
             # Most of the gap is the points' own share, which takes no product with K.
-            if penalty - float(self.beta @ (self._y - here.values)) > 2 * allowed:
+            if penalty - float(self.beta @ (self._y - self.here.values)) > 2 * allowed:
                 continue
             beta = self._feasible()
+            self.here = self._space.tidied(self.here, beta)
+            primal, _, allowed = self._primal(gap)
             excess = primal - float(beta @ self._y) + self._space.norm_squared(beta) / 2
             if abs(excess) <= allowed:
                 return beta, excess / primal
         return None
+
+    def _primal(self, gap: float) -> tuple[float, float, float]:
+        """The objective, its second term, and how far the gap lets it exceed the dual."""
+        norm_squared = self.norm_squared()
+        penalty = float(self._cost @ np.maximum(1 - self._y * self.here.values, 0.0))
+        primal = norm_squared / 2 + penalty
+        size = min(primal, max(_W_SHARE * norm_squared, _LEAST_SHARE * primal))
+        return primal, penalty, gap * size
 
     def norm_squared(self) -> float:
         return max(0.0, self._space.product(self.here, self.here))

@@ -48,6 +48,9 @@ class FeatureSpace:
         w = self._sum(beta)
         return float(w @ w)
 
+    def tidied(self, here: Score, beta: Floats) -> Score:
+        return here
+
     def step(self, here: Score, beta: Floats, is_free: Mask, sigma: float) -> Score:
         pull = self._sum(beta) - here.w
         if not is_free.any():

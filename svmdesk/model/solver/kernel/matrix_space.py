@@ -11,6 +11,7 @@ from svmdesk.model.solver.kernel.cholesky import factor, solved
 _SAMPLE_ROWS = 30
 _ENTRIES_AT_ONCE = 1 << 16
 _STRIP_ROWS = 96
+_CRUMB = 1e-7  # of the largest weight
 _WORTH_SINGLES = 200  # free points
 _LEAST_SINGLE_RIDGE = 1e-4  # of K's diagonal; the next step mends what singles get wrong
 
@@ -30,6 +31,14 @@ class MatrixSpace:
 
     def norm_squared(self, beta: Floats) -> float:
         return float(beta @ self._times(beta))
+
+    def tidied(self, here: Score, beta: Floats) -> Score:
+        sizes = np.abs(here.w)
+        is_crumb = (beta == 0) & (sizes > 0) & (sizes < _CRUMB * sizes.max())
+        if not is_crumb.any():
+            return here
+        w = np.where(is_crumb, 0.0, here.w)
+        return Score(w, here.b, self._times(w) + here.b)
 
     def step(self, here: Score, beta: Floats, is_free: Mask, sigma: float) -> Score:
         w, b = np.where(is_free, self._last, beta), here.b
