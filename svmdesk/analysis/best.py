@@ -9,8 +9,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.model.judging.folds import USUAL_FOLDS
-from svmdesk.model.judging.search import Scope, search
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Scope, Search
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.progress import Watch
 from svmdesk.model.settings import Settings
@@ -40,5 +39,7 @@ def widest_scope(analysis: Analysis) -> Scope:
 
 def find_best(analysis: Analysis, scope: Scope, watch: Watch) -> Iterator[Search]:
     """The standings as they come. Leaving one out would take too long for so many models."""
+    from svmdesk.model.judging.search import search  # the window starts sooner without it
+
     folds = analysis.document.validation.folds or USUAL_FOLDS
     return search(split_of(analysis, folds), scope, watch)

@@ -24,7 +24,7 @@ from svmdesk.formats.project import is_project, load_project
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.judging.folds import USUAL_FOLDS
 from svmdesk.model.judging.leaks import telling_columns
-from svmdesk.model.judging.search import Scope
+from svmdesk.model.judging.standings import Scope
 from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings

@@ -21,7 +21,7 @@ from svmdesk.phrasing.summary import VOTE_STATES
 
 Cells = Callable[[Indices], Sequence[str]]
 
-_BLOCK = 10_000
+_BLOCK = 2000  # rows, for which the window must wait
 
 
 def inert(text: str) -> str:

@@ -1,12 +1,16 @@
 """What to know about a grid of models, and about the search for the best."""
 
+from typing import TYPE_CHECKING
+
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.judging.folds import Split
 from svmdesk.model.judging.standings import Candidate, Search
-from svmdesk.model.judging.sweep import Sweep
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
+
+if TYPE_CHECKING:  # the window starts sooner without it
+    from svmdesk.model.judging.sweep import Sweep
 
 _MOST_LISTED = 12
 
@@ -45,7 +49,7 @@ def split_notes(split: Split | None) -> list[str]:
     return [f"The {which} class has only {counted(sizes[-2], 'point')}, so {outcome}."]
 
 
-def sweep_notes(sweep: Sweep) -> list[str]:
+def sweep_notes(sweep: "Sweep") -> list[str]:
     notes = split_notes(sweep.split)
     if sweep.unproved:
         places = [f"({grid_place(*place)})" for place in sweep.unproved[:_MOST_LISTED]]

@@ -55,8 +55,9 @@ def _guard_family(kind: type) -> None:
 
 def _guard_class(kind: type) -> None:
     for name, method in list(vars(kind).items()):
-        is_handler = name.endswith("Event") or name in _HARMLESS_ANSWERS
-        if is_handler and isinstance(method, FunctionType) and not hasattr(method, "is_guarded"):
+        if not isinstance(method, FunctionType) or hasattr(method, "is_guarded"):
+            continue
+        if name.endswith("Event") or name in _HARMLESS_ANSWERS:
             setattr(kind, name, _guarded(method, _HARMLESS_ANSWERS.get(name)))
 
 

@@ -39,8 +39,9 @@ def test_points_are_typed_one_after_another_as_soon_as_the_table_opens(user, pan
         user, "2", between, "3", between, "-1", ENTER, "-1.5", between, "5", between, "1", ENTER
     )
     assert points(user)[7:] == [(2, 3, "-1"), (-1.5, 5, "1")]
-    assert (
-        panel.table.viewport().rect().contains(panel.table.visualRect(panel.table.currentIndex()))
+    table = panel.table
+    user.qtbot.waitUntil(
+        lambda: table.viewport().rect().contains(table.visualRect(table.currentIndex()))
     )
 
 

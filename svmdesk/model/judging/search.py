@@ -14,7 +14,7 @@ from svmdesk.model.judging.attempts import quick_attempts
 from svmdesk.model.judging.choice import chosen, corrected, scores_of
 from svmdesk.model.judging.folds import Split
 from svmdesk.model.judging.grids import central_steps, rung, step_near
-from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.standings import Candidate, Scope, Search
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import scaling_for
 from svmdesk.model.parallel import side_by_side
@@ -29,15 +29,6 @@ _MOST_EXTENSIONS = 8  # for each kernel
 _SURE = 2.0  # standard errors by which a model must be out of the running to be dropped
 
 Place = tuple[KernelName, int, int]  # on the grid: the rungs of C and of γ
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The settings that all models share. Their C and their γ are among those if they are fixed."""
-
-    settings: Settings
-    kernels: tuple[KernelName, ...]
-    has_fixed_cost: bool = False
 
 
 @dataclass(eq=False)

@@ -1,9 +1,18 @@
-"""How the models of a search have done."""
+"""What a search ranges over, and how its models have done."""
 
 from dataclasses import dataclass
 
 from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.settings import KernelName, Settings
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The settings that all models share. Their C and their γ are among those if they are fixed."""
+
+    settings: Settings
+    kernels: tuple[KernelName, ...]
+    has_fixed_cost: bool = False
 
 
 @dataclass(frozen=True)

@@ -170,6 +170,7 @@ class PointsTable(QTableView):
 
     def _keep_new_row_in_sight(self) -> None:
         if self.is_on_new_row and self.currentIndex().column() > 0:
+            self.updateGeometries()  # or the scroll bar may not yet reach that row
             self.scrollTo(self.currentIndex())
 
     def _note_refusal(self) -> None:

@@ -12,7 +12,8 @@ from sklearn.svm import SVC
 
 from svmdesk.model.judging.choice import corrected
 from svmdesk.model.judging.folds import split
-from svmdesk.model.judging.search import Scope, search
+from svmdesk.model.judging.search import search
+from svmdesk.model.judging.standings import Scope
 from svmdesk.model.progress import unwatched
 from svmdesk.model.settings import Settings
 
