@@ -73,8 +73,8 @@ class Space(Protocol):
 class Augmented:
     """Approaches the optimum for one C after another, each from the last."""
 
-    def __init__(self, space: Space, y: Floats, watch: Watch) -> None:
-        self._space, self._y, self._watch = space, y, watch
+    def __init__(self, space: Space, y: Floats, watch: Watch, zone: float = _FIRST_ZONE) -> None:
+        self._space, self._y, self._watch, self._first_zone = space, y, watch, zone
         self.here = Score(np.zeros(space.dimension), 0.0, np.zeros(len(y)))
         self.beta = np.zeros(len(y))  # within its bounds, but its sum is only near 0
         self._C = self._sigma = 0.0
@@ -141,7 +141,7 @@ class Augmented:
         self._low, self._high = np.minimum(signed, 0.0), np.maximum(signed, 0.0)
         before, self._C = self._C, C
         if not centre.any():
-            self._sigma = min(C, _STIFF / (self._space.spread or 1.0)) / _FIRST_ZONE
+            self._sigma = min(C, _STIFF / (self._space.spread or 1.0)) / self._first_zone
             return False
         if not is_held.any():
             return True

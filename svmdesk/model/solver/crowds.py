@@ -25,6 +25,7 @@ _GLANCE = 16  # rows
 _SAMPLE_ROWS = 4000
 _CROWD = 10  # points on the margin beyond those that the line needs
 _FEW_VALUES = 4
+_WIDE_ZONE = 0.5  # free points cost little here, and with more of them the steps are fewer
 _MOST_STEPS = 300
 _MOST_TRIES = 8
 _SETTLED = 1e-7  # the farthest that a free point may lie from the margin
@@ -66,7 +67,7 @@ def crowded_splits(program: Program, guess: RoughLine | None, watch: Watch) -> I
         if is_optimal:
             yield _spread(pivoted, program, rows)
     C = float(program.cost.mean())
-    search = Augmented(FeatureSpace(rows.X, rows.cost / C, watch), rows.y, watch)
+    search = Augmented(FeatureSpace(rows.X, rows.cost / C, watch), rows.y, watch, _WIDE_ZONE)
     tries = 0
     for _ in search.stages(C, _MOST_STEPS):
         shares, excess = _shares(np.abs(search.beta), rows.cost), rows.y * search.here.values - 1
