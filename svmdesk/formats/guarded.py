@@ -15,10 +15,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
-from typing import IO
 
 from svmdesk.data.table import Table
 from svmdesk.formats.reading import Reading
+from svmdesk.model.child import (
+    KILLED_FOR_MEMORY,
+    SECONDS_BETWEEN_WATCHES,
+    reply_pipe,
+    send,
+    start_child,
+    throttled,
+)
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import unwatched
 
@@ -27,10 +34,6 @@ Reader = Callable[[bytes, Reading], Table]
 MOST_MEMORY = 4_000_000_000  # bytes; a sheet at the limit of cells needs most of them
 LONGEST_SILENCE = 60.0  # seconds, for a small file
 _BYTES_FOR_ANOTHER_SECOND = 1_000_000
-_SECONDS_BETWEEN_WATCHES = 0.03
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-_KILLED_FOR_MEMORY = -9  # as Linux and macOS end a process when they have none left
 # What Rust, Arrow, ReadStat and Python say when memory runs out.
 _NO_MEMORY = re.compile(rb"memory allocation of|capacity overflow|to allocate|MemoryError")
 
@@ -46,7 +49,7 @@ def read_apart(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
         try:
             lacked_memory = threads.submit(child.complains_of_memory)
             answer = threads.submit(child.ask, (read, data, replace(reading, watch=unwatched)))
-            while not wait([answer], _SECONDS_BETWEEN_WATCHES).done:
+            while not wait([answer], SECONDS_BETWEEN_WATCHES).done:
                 reading.watch(child.fraction)
                 if child.measure_memory() > MOST_MEMORY:
                     raise MemoryError
@@ -59,22 +62,14 @@ def read_apart(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
         return outcome
     if outcome is not None:
         raise outcome
-    if lacked_memory.result() or status == _KILLED_FOR_MEMORY:
+    if lacked_memory.result() or status == KILLED_FOR_MEMORY:
         raise MemoryError
     raise damaged
 
 
 class _Child:
     def __init__(self) -> None:
-        isolation = "-I" if sys.flags.isolated else "-P"
-        self._process = subprocess.Popen(
-            [sys.executable, isolation, "-B", "-c", _START, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each reserves memory, for nothing
-            creationflags=_NO_CONSOLE,
-        )
+        self._process = start_child(__name__, subprocess.PIPE)
         self._reader_id: int | None = None  # in a venv on Windows, we start only its launcher
         self.fraction: float | None = None
         self.last_heard = time.monotonic()
@@ -116,25 +111,11 @@ class _Child:
 
 def serve() -> None:
     """The other process's side. Any unexpected failure ends it."""
-    # Left open to the very end, so that a traceback is written before this process is ended.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb", closefd=False)
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # in case a library prints
-    last_sent = 0.0
-
-    def watch(fraction: float | None) -> None:
-        nonlocal last_sent
-        if time.monotonic() - last_sent > _SECONDS_BETWEEN_WATCHES:
-            last_sent = time.monotonic()
-            _send(fraction, replies)
-
-    _send(os.getpid(), replies)
+    replies = reply_pipe()
+    watch = throttled(lambda fraction: send(fraction, replies))
+    send(os.getpid(), replies)
     try:
         read, data, reading = pickle.load(sys.stdin.buffer)
-        _send(read(data, replace(reading, watch=watch)), replies)
+        send(read(data, replace(reading, watch=watch)), replies)
     except (InputError, ImportError) as error:
-        _send(error, replies)
-
-
-def _send(reply: object, replies: IO[bytes]) -> None:
-    pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-    replies.flush()
+        send(error, replies)

@@ -5,24 +5,28 @@ are slower than one. The processes are kept for later work, and end with this on
 """
 
 import atexit
-import os
 import pickle
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
+from svmdesk.model.child import (
+    KILLED_FOR_MEMORY,
+    SECONDS_BETWEEN_WATCHES,
+    reply_pipe,
+    send,
+    start_child,
+    throttled,
+)
 from svmdesk.model.progress import Watch
 
 _T = TypeVar("_T")
 
-_SECONDS_BETWEEN_WATCHES = 0.03
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_SECONDS_TO_END = 2.0  # once its pipes have closed
 
 _idle: "list[_Worker]" = []
 
@@ -57,14 +61,7 @@ def _end_idle_workers() -> None:
 
 class _Worker:
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-I" if sys.flags.isolated else "-P", "-B", "-c", _START, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            creationflags=_NO_CONSOLE,
-        )
+        self._process = start_child(__name__, subprocess.DEVNULL)
         self._courier = ThreadPoolExecutor(1, "svmdesk")  # a pipe cannot be waited on briefly
         self._fraction: float | None = None
         self._is_ready = False
@@ -77,12 +74,16 @@ class _Worker:
         self._is_ready, self._fraction = False, None
         answer = self._courier.submit(self._exchange, request)
         watch(None)
-        while not wait([answer], _SECONDS_BETWEEN_WATCHES).done:
+        while not wait([answer], SECONDS_BETWEEN_WATCHES).done:
             watch(self._fraction)
         try:
             reply = answer.result()
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise MemoryError from error  # for which a system ends a process
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_SECONDS_TO_END)
+            if (status := self._process.returncode) == KILLED_FOR_MEMORY:
+                raise MemoryError from error
+            raise ChildProcessError(f"A worker process ended with status {status}.") from error
         self._is_ready = True
         return reply
 
@@ -90,7 +91,7 @@ class _Worker:
         """Have it free what its work held, and keep it; or end it, if it is still at that work."""
         if self._is_ready:
             with suppress(OSError):
-                _send("drop", self._pipes[0])
+                send("drop", self._pipes[0])
                 _idle.append(self)
                 return
         self.end()
@@ -110,7 +111,7 @@ class _Worker:
 
     def _exchange(self, request: object) -> tuple[str, Any]:
         requests, replies = self._pipes
-        _send(request, requests)
+        send(request, requests)
         while True:
             kind, value = pickle.load(replies)
             if kind != "progress":
@@ -121,16 +122,8 @@ class _Worker:
 def serve() -> None:
     """The other process's side. It ends when its pipes are closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the caller's to answer
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # in case a library prints
-    last_sent, items = 0.0, iter(())
-
-    def watch(fraction: float | None) -> None:
-        nonlocal last_sent
-        if time.monotonic() - last_sent > _SECONDS_BETWEEN_WATCHES:
-            last_sent = time.monotonic()
-            _send(("progress", fraction), replies)
-
+    replies, items = reply_pipe(), iter(())
+    watch = throttled(lambda fraction: send(("progress", fraction), replies))
     while True:
         request = pickle.load(sys.stdin.buffer)
         if request == "drop":
@@ -138,13 +131,8 @@ def serve() -> None:
             continue
         try:
             items = items if request == "next" else request(watch)
-            _send(("item", next(items)), replies)
+            send(("item", next(items)), replies)
         except StopIteration:
-            _send(("end", None), replies)
+            send(("end", None), replies)
         except Exception as error:
-            _send(("error", error), replies)
-
-
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
+            send(("error", error), replies)

@@ -1,6 +1,7 @@
 """Work in another process behaves as it would in this one."""
 
 import os
+import sys
 
 import chores
 import numpy as np
@@ -51,6 +52,14 @@ def test_progress_arrives_and_the_watch_ends_the_process():
     assert not psutil.pid_exists(process)
 
 
+def test_a_process_that_ends_otherwise_is_not_said_to_lack_memory():
+    items = apart(chores.endless, unwatched)
+    psutil.Process(next(items)).terminate()
+    with pytest.raises(ChildProcessError, match="status"):
+        next(items)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends no process for memory")
 def test_a_process_that_the_system_ends_has_run_out_of_memory():
     items = apart(chores.endless, unwatched)
     psutil.Process(next(items)).kill()
