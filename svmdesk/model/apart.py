@@ -92,6 +92,8 @@ class _Worker:
         if self._is_ready:
             with suppress(OSError):
                 send("drop", self._pipes[0])
+                self._courier.shutdown()  # so that no thread outlives the work
+                self._courier = ThreadPoolExecutor(1, "svmdesk")
                 _idle.append(self)
                 return
         self.end()

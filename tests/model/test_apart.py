@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 
 import chores
 import numpy as np
@@ -72,3 +73,10 @@ def test_a_process_that_was_ended_while_idle_is_replaced():
     idle.kill()
     idle.wait()
     assert next(apart(chores.refusing, unwatched)) != idle.pid
+
+
+def test_a_process_that_is_kept_holds_no_thread():
+    items = apart(chores.endless, unwatched)
+    next(items)
+    items.close()
+    assert not [each for each in threading.enumerate() if each.name.startswith("svmdesk")]
