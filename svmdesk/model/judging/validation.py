@@ -1,9 +1,12 @@
 """Cross-validation of one model, with every fit certified."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from svmdesk.model.apart import apart
 from svmdesk.model.arrays import Codes, Floats, Mask
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.judging.folds import Fold, Split
@@ -12,10 +15,16 @@ from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import train
+from svmdesk.model.learning.voting import Decisions
+from svmdesk.model.parallel import side_by_side
 from svmdesk.model.progress import Watch, within
 
 MOST_EXAM_ROWS = 2000  # of all the exams together
 _MOST_EXAMS = 10  # more folds are too small to shuffle a column within each
+_WORTH_PROCESSES = 50_000  # rows of all the pairs together
+_LARGEST_PAIR_APART, _MOST_CELLS_APART = 5000, 20_000_000
+
+_Judged = tuple[Fold, Predictor, Decisions]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +47,8 @@ def cross_validate(split: Split, whole: Classifier, watch: Watch) -> tuple[HeldO
     if split.count == split.dataset.count:
         held_out.predicted[:], held_out.scores[:] = whole.training.classes, whole.training.scores
         numbers = np.flatnonzero(_may_matter(split, whole)).tolist()
-    for done, number in enumerate(numbers):
-        step = within(watch, done / len(numbers), 1 / len(numbers))
-        fold = split.fold(number)
-        predictor = _refitted(fold, whole, step).predictor
-        held_out.enter(fold, predictor.decide(fold.X, step))
+    for fold, predictor, decisions in _judged_folds(split, numbers, whole, watch):
+        held_out.enter(fold, decisions)
         if split.wanted is not None and split.count <= _MOST_EXAMS:
             truth = split.dataset.membership[fold.held]
             exam = Exam(predictor, fold.X, truth, fold.places)
@@ -55,6 +61,37 @@ def sampled(exam: Exam, most: int) -> Exam:
         return exam
     rows = np.random.default_rng(0).choice(len(exam.X), most, replace=False)
     return replace(exam, X=exam.X[rows], truth=exam.truth[rows])
+
+
+def _judged_folds(
+    split: Split, numbers: list[int], whole: Classifier, watch: Watch
+) -> Iterator[_Judged]:
+    def in_a_process(number: int, watch: Watch) -> _Judged:
+        fold = split.fold(number)
+        (answer,) = apart(partial(_fit_and_decide, fold, whole), watch)
+        return fold, *answer
+
+    if len(numbers) <= _MOST_EXAMS and _has_many_small_pairs(whole):
+        yield from side_by_side([partial(in_a_process, number) for number in numbers], watch)
+        return
+    for done, number in enumerate(numbers):
+        fold, step = split.fold(number), within(watch, done / len(numbers), 1 / len(numbers))
+        yield fold, *next(_fit_and_decide(fold, whole, step))
+
+
+def _has_many_small_pairs(whole: Classifier) -> bool:
+    """Enough work to pay for two processes, and little enough memory for both at once."""
+    rows, features = [each.points.count for each in whole.machines], whole.points.X.shape[1]
+    is_small = max(rows) <= _LARGEST_PAIR_APART and sum(rows) * features <= _MOST_CELLS_APART
+    return is_small and sum(rows) >= _WORTH_PROCESSES
+
+
+def _fit_and_decide(
+    fold: Fold, whole: Classifier, watch: Watch
+) -> Iterator[tuple[Predictor, Decisions]]:
+    """It yields its one answer, as `apart` needs."""
+    predictor = _refitted(fold, whole, watch).predictor
+    yield predictor, predictor.decide(fold.X, watch)
 
 
 def _refitted(fold: Fold, whole: Classifier, watch: Watch) -> Classifier:

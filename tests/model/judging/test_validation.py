@@ -5,7 +5,7 @@ import pytest
 from analyses import classifier_of, dataset
 from datasets import gaussians
 from sklearn.datasets import make_blobs
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -80,3 +80,13 @@ def test_groups_that_hold_a_whole_class_are_refused():
     groups = np.unique(np.where(y > 0, -1, np.arange(20)), return_inverse=True)[1]
     with pytest.raises(InputError, match="“1” is in one group"):
         split(dataset(X, y), 5, groups)
+
+
+def test_folds_of_many_pairs_are_judged_alike_in_other_processes(monkeypatch):
+    X, y = make_blobs(80, centers=4, cluster_std=3, random_state=0)
+    monkeypatch.setattr(validation, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(validation, "train", None)  # so that it cannot be done in this one
+    found = held_out(X, y, 3, kernel="rbf", gamma=0.1)
+    model = SVC(gamma=0.1, tol=1e-9, break_ties=True)
+    expected = cross_val_predict(model, X, y, cv=PredefinedSplit(found.folds))
+    assert found.predicted.tolist() == expected.tolist() != y.tolist()
