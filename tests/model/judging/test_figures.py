@@ -52,7 +52,9 @@ def test_precision_and_recall_of_each_class():
     rng = np.random.default_rng(0)
     truth, predicted = rng.integers(4, size=80), rng.integers(3, size=80)
     confusion = judged(truth, predicted=predicted).confusion
-    expected = metrics.precision_recall_fscore_support(truth, predicted, zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(
+        truth, predicted, average=None, zero_division=np.nan
+    )
     assert confusion.precisions == pytest.approx(expected[0], nan_ok=True)
     assert confusion.recalls == pytest.approx(expected[1])
     assert (confusion.counts == metrics.confusion_matrix(truth, predicted)).all()
