@@ -13,13 +13,14 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
 from svmdesk.model.solver.crowds import crowded_splits, expects_crowd
 from svmdesk.model.solver.margin_system import MarginSystem
-from svmdesk.model.solver.program import BLOCK, NO_POINTS, Program, RoughLine, Split, centred
+from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine, Split, centred
 from svmdesk.model.solver.separability import separator
 from svmdesk.model.solver.working_set import optimal_split
 
 Line = tuple[Floats, float]
 
 _HUGE_REACH = 1e12
+_FEW_POINTS = 4096  # for which an array of ones is quicker than one stored once
 
 
 def solve(
@@ -35,7 +36,7 @@ def solve(
     Both classes must be present. Raises NotSeparable or NotCertified. Any thread may call it.
     """
     if weights is None:
-        weights = np.broadcast_to(1.0, len(y)) if len(y) > BLOCK else np.ones(len(y))
+        weights = np.broadcast_to(1.0, len(y)) if len(y) > _FEW_POINTS else np.ones(len(y))
     program = centred(X, y, weights)
     if C == 0:
         nothing = np.zeros(len(y))
