@@ -1,7 +1,7 @@
 """Runs a generator in another process, one item at a time as the caller asks for them.
 
 A search is a great many short NumPy calls. Two threads of those take turns at Python's lock, and
-are slower than one. The processes are kept for later work, and end with this one.
+are slower than one. Two processes are kept for later work, and end with this one.
 """
 
 import atexit
@@ -27,6 +27,8 @@ from svmdesk.model.progress import Watch
 _T = TypeVar("_T")
 
 _SECONDS_TO_END = 2.0  # once its pipes have closed
+_NO_ROOM_FOR_WORK = 12  # an exit status
+_MOST_IDLE = 2
 
 _idle: "list[_Worker]" = []
 
@@ -81,15 +83,15 @@ class _Worker:
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_SECONDS_TO_END)
-            if (status := self._process.returncode) == KILLED_FOR_MEMORY:
+            if (status := self._process.returncode) in (KILLED_FOR_MEMORY, _NO_ROOM_FOR_WORK):
                 raise MemoryError from error
             raise ChildProcessError(f"A worker process ended with status {status}.") from error
         self._is_ready = True
         return reply
 
     def dismiss(self) -> None:
-        """Have it free what its work held, and keep it; or end it, if it is still at that work."""
-        if self._is_ready:
+        """Have it free what its work held, and keep it; or end it, if it is busy or a spare."""
+        if self._is_ready and len(_idle) < _MOST_IDLE:
             with suppress(OSError):
                 send("drop", self._pipes[0])
                 self._courier.shutdown()  # so that no thread outlives the work
@@ -127,7 +129,10 @@ def serve() -> None:
     replies, items = reply_pipe(), iter(())
     watch = throttled(lambda fraction: send(("progress", fraction), replies))
     while True:
-        request = pickle.load(sys.stdin.buffer)
+        try:
+            request = pickle.load(sys.stdin.buffer)
+        except MemoryError:
+            sys.exit(_NO_ROOM_FOR_WORK)  # the caller is still sending, so hears no reply
         if request == "drop":
             items = iter(())
             continue

@@ -1,12 +1,13 @@
 """Another Python with this one's imports, and the pipe by which it answers."""
 
+import copy
 import os
 import pickle
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from typing import IO
+from typing import IO, Any
 
 from svmdesk.model.progress import Watch
 
@@ -49,5 +50,14 @@ def throttled(report: Callable[[float | None], None]) -> Watch:
 
 
 def send(message: object, pipe: IO[bytes]) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    _CopyingPickler(pipe, pickle.HIGHEST_PROTOCOL).dump(message)
     pipe.flush()
+
+
+class _CopyingPickler(pickle.Pickler):
+    """While the pipe is full, another thread may add a cached value to an object half sent."""
+
+    def reducer_override(self, value: object) -> Any:
+        if type(value).__module__.startswith("svmdesk."):
+            return copy.copy(value).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
+        return NotImplemented

@@ -14,7 +14,7 @@ _THREADS = 2  # each may take nearly 1 GB for a kernel, and all of them must sta
 
 
 def side_by_side(tasks: Sequence[Callable[[Watch], _T]], watch: Watch) -> Iterator[_T]:
-    """Their results in order. Once one fails, or the caller leaves off, the others are stopped."""
+    """Their results in order. At a failure, or if the caller leaves off, the rest are stopped."""
     fractions, is_over = [0.0] * len(tasks), Event()
 
     def run(number: int) -> _T:

@@ -1,8 +1,11 @@
 """Work in another process behaves as it would in this one."""
 
+import io
 import os
+import pickle
 import sys
 import threading
+from functools import partial
 
 import chores
 import numpy as np
@@ -12,6 +15,7 @@ from analyses import dataset, encoded
 from datasets import gaussians
 
 from svmdesk.model.apart import apart
+from svmdesk.model.child import send
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging import attempts
 from svmdesk.model.progress import unwatched
@@ -80,3 +84,32 @@ def test_a_process_that_is_kept_holds_no_thread():
     next(items)
     items.close()
     assert not [each for each in threading.enumerate() if each.name.startswith("svmdesk")]
+
+
+def test_work_too_large_to_receive_has_run_out_of_memory():
+    class Vast:
+        def __reduce__(self):
+            return bytearray, (1 << 60,)
+
+    with pytest.raises(MemoryError):
+        next(apart(partial(chores.refusing, Vast()), unwatched))
+
+
+def test_no_more_than_two_processes_are_kept():
+    runs = [apart(chores.endless, unwatched) for _ in range(4)]
+    processes = [next(run) for run in runs]
+    for run in runs:
+        run.close()
+    assert sum(map(psutil.pid_exists, processes)) == 2
+
+
+def test_points_arrive_whole_though_a_value_is_cached_while_they_are_sent():
+    _, points = encoded(dataset(*gaussians(np.random.default_rng(0), 20_000, 2)))
+
+    class Pipe(io.BytesIO):
+        def write(self, data):
+            vars(points)[f"cached at {self.tell()}"] = 1  # as another thread would
+            return super().write(data)
+
+    send(points, pipe := Pipe())
+    assert (pickle.loads(pipe.getvalue()).X == points.X).all()
