@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.augmented import Augmented
 from svmdesk.model.solver.feature_space import FeatureSpace
-from svmdesk.model.solver.lapack import column_space
+from svmdesk.model.solver.lapack import DEPENDENT, column_space
 from svmdesk.model.solver.margin_system import MarginSystem, lifted
 from svmdesk.model.solver.pivots import pivot
 from svmdesk.model.solver.program import Program, RoughLine, Split
@@ -31,6 +31,7 @@ _MOST_TRIES = 8
 _SETTLED = 1e-7  # the farthest that a free point may lie from the margin
 _AT_BOUND = 1e-7  # of the largest α
 _TIED = 1e-12
+_FEWEST_AT_ONCE = 500  # points in one factorisation, which cannot be cancelled
 
 
 def expects_crowd(program: Program, guess: RoughLine | None) -> bool:
@@ -74,7 +75,7 @@ def crowded_splits(program: Program, guess: RoughLine | None, watch: Watch) -> I
         is_free = (shares > 0) & (shares < 1)
         if np.abs(excess[is_free]).max(initial=0.0) > _SETTLED:
             continue
-        if split := _exact_split(merged, shares, excess):
+        if split := _exact_split(merged, shares, excess, watch):
             yield _spread(split, program, rows)
         if (tries := tries + 1) == _MOST_TRIES:
             return
@@ -86,12 +87,12 @@ def _shares(alpha: Floats, cost: Floats) -> Floats:
     return np.where(is_free, alpha / cost, 2 * alpha > cost)
 
 
-def _exact_split(program: Program, shares: Floats, excess: Floats) -> Split | None:
+def _exact_split(program: Program, shares: Floats, excess: Floats, watch: Watch) -> Split | None:
     cost = program.cost
     room = np.minimum(shares, 1 - shares) * cost
     margin = room.nonzero()[0]
     if margin.size:
-        margin = _spanning(program, margin, room[margin])
+        margin = _spanning(program, margin, room[margin], watch)
     else:
         margin = np.array([np.abs(excess).argmin()])
     shares[margin] = 0
@@ -105,10 +106,30 @@ def _exact_split(program: Program, shares: Floats, excess: Floats) -> Split | No
     return Split(w, b, margin, alpha, shares, excess)
 
 
-def _spanning(program: Program, points: Indices, room: Floats) -> Indices:
+def _spanning(program: Program, points: Indices, room: Floats, watch: Watch) -> Indices:
     """Independent points that span all these, chosen for the room that their α has to move."""
     columns = lifted(program, points) * np.maximum(room / room.max(), 1e-3)
-    return points[column_space(columns)[1]]
+    at_once = max(_FEWEST_AT_ONCE, 2 * len(columns))
+    waiting = np.argsort(-room, kind="stable")
+    kept = waiting[:0]
+    while waiting.size:
+        watch(None)
+        tried, waiting = np.concatenate([kept, waiting[:at_once]]), waiting[at_once:]
+        basis, spanning = column_space(columns[:, tried])
+        kept = tried[spanning]
+        is_outside = np.empty(len(waiting), np.bool_)
+        for first in range(0, len(waiting), at_once):
+            watch(None)
+            block = slice(first, first + at_once)
+            is_outside[block] = _lies_outside(basis, columns[:, waiting[block]])
+        waiting = waiting[is_outside]
+    return points[kept]
+
+
+def _lies_outside(basis: Floats, columns: Floats) -> Mask:
+    beyond: Floats = np.linalg.norm(columns - basis @ (basis.T @ columns), axis=0)
+    lengths: Floats = np.linalg.norm(columns, axis=0)
+    return beyond > DEPENDENT * lengths
 
 
 def _spread(split: Split, program: Program, rows: Repeats) -> Split:

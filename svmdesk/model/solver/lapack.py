@@ -5,6 +5,8 @@ from cvxopt import lapack, matrix
 
 from svmdesk.model.arrays import Floats, Indices
 
+DEPENDENT = 1e-11  # a column is, if no more of its length lies outside the others' span
+
 
 def pivoted_qr(columns: Floats) -> tuple[Floats, Floats, Indices]:
     """Q, R and an order with columns[:, order] = QR. Only R's upper triangle is meaningful."""
@@ -29,5 +31,5 @@ def column_space(columns: Floats) -> tuple[Floats, Indices]:
     """An orthonormal basis of well-scaled columns' span, and the columns that span it."""
     basis, triangle, order = pivoted_qr(columns)
     sizes = np.abs(triangle.diagonal())
-    rank = np.count_nonzero(sizes > 1e-11 * sizes[0])
+    rank = np.count_nonzero(sizes > DEPENDENT * sizes[0])
     return basis[:, :rank], order[:rank]
