@@ -72,7 +72,8 @@ class Gram:
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
         slots = self._slots[points]
-        if len(points) * len(self.X) <= _ENTRIES_AT_ONCE and 2 * (slots < 0).sum() < len(points):
+        is_small = len(points) <= min(self._capacity, _ENTRIES_AT_ONCE // len(self.X))
+        if is_small and 2 * (slots < 0).sum() < len(points):
             self._store(points)
             rows: Floats = self._cache[self._slots[points]]
             return rows.take(points, axis=1)
