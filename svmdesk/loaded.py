@@ -56,9 +56,7 @@ class LoadedModel:
             if read.doubts:
                 raise InputError(f"{read.name}: {read.doubts[0].problem} Pass it as a DataFrame.")
         elif isinstance(table, Mapping) or hasattr(table, "columns"):
-            encoder = self._model.predictor.encoder
-            pairs = zip(encoder.columns, encoder.values, strict=True)
-            read = table_of(table, [name for name, values in pairs if values is None])
+            read = table_of(table)
         else:
             raise ValueError("The table must be a path, a DataFrame or a dict of columns.")
         prediction = predict(self._model, read)

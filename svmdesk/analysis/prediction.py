@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.booleans import with_booleans_as_numbers, with_booleans_like
 from svmdesk.data.classes import class_key, classes_of, filled, places_among
 from svmdesk.data.selection import numbers_of, text_cells
 from svmdesk.data.table import Column, Table
@@ -61,10 +62,12 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
         if (column := found.get(index)) is None:
             continue
         if values is None:
+            column = with_booleans_as_numbers(column)
             cells[:, position] = numbers_of(column, index, choices, table.decimal)
             if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & filled(column))):
                 mistyped.append((column, rows))
             continue
+        column = with_booleans_like(column, values)
         cells[:, position] = places = text_cells(column, values)
         new = [each.name for each in classes_of(column, MOST_NAMED + 1, places == len(values))]
         if choices.fill and GAP not in (encoder.values[position] or ()):
@@ -79,6 +82,7 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
     decisions = predictor.decide(X, watch)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
+        label = with_booleans_like(label, (*model.labels, *predictor.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
         others = int(np.count_nonzero(filled(label)[scored] & (truth < 0)))

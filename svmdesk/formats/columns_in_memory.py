@@ -1,6 +1,6 @@
 """A DataFrame, or a dict of columns, as a table."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,11 +15,8 @@ _NAME = "The table"
 _GAPS = ("nan", "<NA>", "NaT")  # as pandas prints them
 
 
-def table_of(columns: Any, numeric: Collection[str]) -> Table:
-    """Every row is kept, even an empty one. Columns that are only numbered have no header.
-
-    In those that are named as `numeric`, a truth value is 1 or 0.
-    """
+def table_of(columns: Any) -> Table:
+    """Every row is kept, even an empty one. Columns named 0, 1, 2… count as having no header."""
     pairs = list(
         columns.items() if hasattr(columns, "items") else ((n, columns[n]) for n in columns.columns)
     )
@@ -29,15 +26,11 @@ def table_of(columns: Any, numeric: Collection[str]) -> Table:
     names = [name for name, _ in pairs]
     assembly = start_table([str(name) for name in names], Reading(_NAME, verbatim=True))
     assembly.add_lines(np.arange(len(arrays[0])) + 1)
-    wanted = {name.casefold() for name in numeric}
-    for cells, name, array in zip(assembly.columns, names, arrays, strict=True):
+    for cells, array in zip(assembly.columns, arrays, strict=True):
         if array.dtype.kind in "iuf":
             add_array(cells, array, None)
-            continue
-        values = _values(array)
-        if str(name).casefold() in wanted:
-            values = [int(each) if isinstance(each, bool | np.bool_) else each for each in values]
-        cells.add_texts(["" if text in _GAPS else text for text in as_texts(values)])
+        else:
+            cells.add_texts(["" if text in _GAPS else text for text in as_texts(_values(array))])
     try:
         table = assembly.finish()
     except InputError as error:

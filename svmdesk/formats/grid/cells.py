@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from svmdesk.data.booleans import with_one_boolean_spelling
 from svmdesk.data.spelling import read_number
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
@@ -91,7 +92,8 @@ class ColumnCells:
             return Column(name, header, numbers)
         new_codes = np.append(np.where(is_word, np.cumsum(is_word) - 1, -1), -1).astype(np.int32)
         words = (text.strip() for text, kept in zip(self.texts, is_word, strict=True) if kept)
-        return Column(name, header, numbers, new_codes[codes], tuple(words))
+        column = Column(name, header, numbers, new_codes[codes], tuple(words))
+        return with_one_boolean_spelling(column)
 
     def _seem_words(self, cells: Sequence[str]) -> bool:
         """Whether a long block is not worth converting, by a few cells from all over it."""
