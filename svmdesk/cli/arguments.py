@@ -17,7 +17,7 @@ COMMANDS = {
     "evaluate": "judge a model on rows that it has not seen",
     "tune": "choose C, and a kernel's γ, by cross-validation",
     "best": "find the best linear or RBF model, and its honest score",
-    "predict": "score a table with a project or a model file, as CSV on standard output",
+    "predict": "score a table with a project or a model file, as CSV",
     "export": "write a figure, a question, its solution, the points, a report or a model",
     "exercise": "write different problems with tidy answers, their solutions and a key",
 }
@@ -80,13 +80,14 @@ def _joined(words: list[str]) -> list[str]:
 
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"svmdesk {command}", description=COMMANDS[command], allow_abbrev=False)
-    parser.set_defaults(command=command, json=False)
+    parser.set_defaults(command=command, json=False, save=None)
     parser.set_defaults(test=None, folds=None, group=None, group_copies=False)
     add = parser.add_argument
     if command == "predict":
         add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")
         add("file", type=Path, metavar="FILE", help="the table to score")
-        add("--probability", action="store_true", help="add that of the +1 class")
+        add("-o", "--output", type=Path, metavar="OUT.csv", help="default: standard output")
+        add("--probability", action="store_true", help="add the probability of the +1 class")
         add(
             "--explain",
             action="store_true",

@@ -11,10 +11,16 @@ from svmdesk.cli.check import run_check
 from svmdesk.cli.judging import export_report, run_best, run_evaluate, run_tune
 from svmdesk.cli.loading import load_document, load_table
 from svmdesk.cli.remedies import worded
-from svmdesk.cli.solving import report_overlap, require_a_pair, save_if_asked, solved_or_refused
+from svmdesk.cli.solving import (
+    check_save_target,
+    report_overlap,
+    require_a_pair,
+    save_if_asked,
+    solved_or_refused,
+)
 from svmdesk.export.spreadsheet import prediction_csv
-from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.model_file import load_model
+from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import unwatched
@@ -36,6 +42,7 @@ def run_command(arguments: Namespace) -> int:
         from svmdesk.cli.exercise import run_exercise
 
         return run_exercise(arguments)
+    check_save_target(arguments)  # before any long work
     command = {
         "fit": _fit,
         "check": run_check,
@@ -59,10 +66,18 @@ def _fit(arguments: Namespace) -> int:
 
 
 def _predict(arguments: Namespace) -> int:
+    output = arguments.output
+    if output is not None:
+        if output.suffix.lower() != ".csv":
+            raise InputError(f"{output.name}: predictions are CSV, so the name must end in .csv.")
+        check_target(output, PREDICTIONS, [arguments.project, arguments.file])
     if not is_project(arguments.project):
         model = load_model(arguments.project)
     else:
-        analysis = solved_or_refused(load_project(arguments.project)[0])
+        document = load_project(arguments.project)[0]
+        if output is not None:
+            check_target(output, PREDICTIONS, [document.table.name])
+        analysis = solved_or_refused(document)
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
         model = analysis.trained
@@ -77,7 +92,14 @@ def _predict(arguments: Namespace) -> int:
     prediction = predict(model, table)
     calibration = model.calibration if arguments.probability else None
     explainer = model if arguments.explain else None
-    sys.stdout.writelines(prediction_csv(prediction, unwatched, calibration, explainer))
+    blocks = prediction_csv(prediction, unwatched, calibration, explainer)
+    if output is None:
+        for block in blocks:
+            sys.stdout.write(block)
+    else:
+        from svmdesk.export.registry import write_text
+
+        write_text(output, blocks, for_excel=True)
     notes = worded(note for note in reading_notes(table) if note.remedy)
     if calibration is not None:
         notes.append(
@@ -97,7 +119,8 @@ def _export(arguments: Namespace) -> int:
         if getattr(arguments, option) not in (None, False) and kind != own_kind:
             raise InputError(f"--{option.replace('_', '-')} is only for --as {own_kind}.")
     document, view = load_document(arguments)
-    protect_sources(path, document.table.name, arguments.file, arguments.test)
+    inputs = document.table.name, arguments.file, arguments.test
+    check_target(path, kind_of_output(path, kind), inputs)
     if kind == "report":
         return export_report(arguments, document)
     if kind in HANDOUTS:

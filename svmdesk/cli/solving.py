@@ -8,7 +8,7 @@ from svmdesk.cli import json_output
 from svmdesk.cli.remedies import worded
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.wording import first_few
-from svmdesk.formats.atomic import protect_sources
+from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.project import is_project, save_project
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
@@ -47,8 +47,14 @@ def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace
     return _OVERLAP_STATUS
 
 
+def check_save_target(arguments: Namespace) -> None:
+    """Refuse a --save that would replace anything but a project."""
+    if arguments.save is not None:
+        table = None if is_project(arguments.file) else arguments.file
+        check_target(arguments.save, PROJECT, [table, arguments.test])
+
+
 def save_if_asked(arguments: Namespace, document: Document, view: ViewState) -> None:
     if arguments.save is not None:
-        source = None if is_project(arguments.file) else arguments.file
-        protect_sources(arguments.save, document.table.name, source, arguments.test)
+        check_save_target(arguments)  # again, as a file may have appeared during a long search
         save_project(arguments.save, document, view)

@@ -1,5 +1,6 @@
-"""Takes a file's bytes, or says why it cannot."""
+"""Reads a file's bytes, or says why it cannot."""
 
+import errno
 import stat
 from io import BytesIO
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import BinaryIO
 
 from svmdesk.data import limits
 from svmdesk.model.errors import InputError
+
+CLOSE_IT = "If it is open in Excel or another program, close it there and try again."
 
 _CHUNK_SIZE = 1 << 20
 
@@ -25,17 +28,27 @@ def read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         folder = path.absolute().parent
         raise InputError(f"there is no such file in {folder}. Check the name.") from None
-    except PermissionError:
-        raise InputError(
-            "there is no permission to read it. Change its permissions, or close the program "
-            "that has locked it."
-        ) from None
     except OSError as error:
-        raise InputError(f"it cannot be read ({error.strerror}). Check the path.") from None
+        raise InputError(why_unreadable(error)) from None
+
+
+def may_be_locked(error: OSError) -> bool:
+    """Whether the cause may be that another program has the file open.
+
+    Windows reports that as a denied permission, and a network share as a busy file.
+    """
+    return isinstance(error, PermissionError) or error.errno in (errno.EBUSY, errno.ETXTBSY)
+
+
+def why_unreadable(error: OSError) -> str:
+    """The cause and the advice, worded to follow the file's name."""
+    if may_be_locked(error):
+        return f"it is locked, or there is no permission to read it. {CLOSE_IT}"
+    return f"it cannot be read ({error.strerror or error}). Check the path."
 
 
 def _read_pipe(pipe: BinaryIO) -> bytes:
-    """It states no size, and may never end."""
+    """A pipe has no known size and may never end, so the limit is checked as it is read."""
     content = BytesIO()
     while chunk := pipe.read(_CHUNK_SIZE):
         content.write(chunk)

@@ -1,12 +1,13 @@
 """The few times that the window stops to ask or to tell."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QVBoxLayout, QWidget
 
+from svmdesk.formats.overwriting import check_target, kind_of_output
 from svmdesk.formats.registry import ENDINGS
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
@@ -70,8 +71,31 @@ def file_to_open(parent: QWidget, title: str) -> Path | None:
     return _chosen(dialog)
 
 
-def file_to_save(parent: QWidget, title: str, stem: str, endings: Sequence[str]) -> Path | None:
-    """A path with one of the endings."""
+def file_to_save(
+    parent: QWidget,
+    title: str,
+    stem: str,
+    endings: Sequence[str],
+    export: str = "",
+    inputs: Iterable[Path | str | None] = (),
+) -> Path | None:
+    """Ask for a path that has one of the endings and may be written to. None if there is none.
+
+    The user is told if the path holds one of the `inputs`, or a file of another kind. `export`
+    names what will be written, where the ending does not say it.
+    """
+    path = _ask_for_target(parent, title, stem, endings)
+    if path is None:
+        return None
+    try:
+        check_target(path, kind_of_output(path, export), inputs)
+    except InputError as error:
+        tell(parent, str(error))
+        return None
+    return path
+
+
+def _ask_for_target(parent: QWidget, title: str, stem: str, endings: Sequence[str]) -> Path | None:
     kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in endings}
     dialog = QFileDialog(parent, title, _folder(), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

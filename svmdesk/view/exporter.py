@@ -1,4 +1,4 @@
-"""What the user leaves with: exports, copies and predictions."""
+"""The window's commands that export files, copy to the clipboard and predict a table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,6 @@ from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, cell_of
 from svmdesk.export.spreadsheet import prediction_csv
-from svmdesk.formats.atomic import protect_sources
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, within
@@ -33,8 +32,8 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class Exporter:
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        self._window, self._workspace = window, workspace
+    def __init__(self, window: QWidget, workspace: Workspace, evaluator: Evaluator) -> None:
+        self._window, self._workspace, self._evaluator = window, workspace, evaluator
         self._predicted_path: Path | None = None
         self.figure_size: PageSize | None = None
 
@@ -52,11 +51,11 @@ class Exporter:
             dialogs.tell(self._window, str(error))
 
     def export(self, kind: str) -> None:
-        path = self._target(f"Export the {kind}", kind, exports.ENDINGS[kind])
-        if path is None or (figure := self._current()) is None:
+        path = self._ask_for_target(f"Export the {kind}", kind, exports.ENDINGS[kind])
+        if path is None or (figure := self._current_figure()) is None:
             return
         if not exports.is_drawn(kind, path):
-            self._write(
+            self._write_in_background(
                 path,
                 lambda watch: exports.write_text_export(
                     path, kind, figure.analysis, watch, for_excel=True
@@ -64,20 +63,22 @@ class Exporter:
             )
             return
         view = self._workspace.view
-        if kind == "figure" and path.suffix.lower() == ".png":  # packing it takes a while
+        if kind == "figure" and path.suffix.lower() == ".png":  # compressing a PNG is slow
             image = figure_image(figure, view, self.figure_size)
-            self._write(path, lambda watch: write_png(path, image))
+            self._write_in_background(path, lambda watch: write_png(path, image))
         else:
-            self._paint(path, partial(write_drawing, path, kind, figure, view, self.figure_size))
+            self._write_now(
+                path, partial(write_drawing, path, kind, figure, view, self.figure_size)
+            )
 
     def copy_figure(self) -> None:
-        if figure := self._current():
+        if figure := self._current_figure():
             image = figure_image(figure, self._workspace.view, self.figure_size)
             QGuiApplication.clipboard().setImage(image)
             self._workspace.said.emit("Copied the figure.")
 
     def copy_rule(self, form: str) -> None:
-        if not ((figure := self._current()) and figure.analysis.classifier):
+        if not ((figure := self._current_figure()) and figure.analysis.classifier):
             return
         analysis, message = figure.analysis, "Copied the rule."
         try:
@@ -86,7 +87,7 @@ class Exporter:
             dialogs.tell(self._window, str(error))
             return
         if FORMS[form] is as_formula:
-            cells = [cell_of(analysis, place) for place in range(len(analysis.dataset.columns))]
+            cells = [cell_of(analysis, index) for index in range(len(analysis.dataset.columns))]
             message += f" It reads {first_few(cells)}."
         self._workspace.said.emit(message)
 
@@ -102,31 +103,33 @@ class Exporter:
         self._workspace.said.emit("Copied the command.")
 
     def export_report(self, evaluator: Evaluator) -> None:
-        path = self._target("Export the report", "report", exports.ENDINGS["report"])
-        if path is None or (figure := self._current()) is None:
+        path = self._ask_for_target("Export the report", "report", exports.ENDINGS["report"])
+        if path is None or (figure := self._current_figure()) is None:
             return
-        known, test = evaluator.evaluation, evaluator.test
-        evaluator.runner.cancel()  # or the same work would be done twice at once
-        commands = []  # now, as a search may change the model during the wait
+        existing, test = evaluator.evaluation, evaluator.test
+        evaluator.runner.cancel()  # otherwise the same evaluation would run twice at once
+        commands = []  # built now, because a search may change the model during the wait
         if (words := self._model_arguments(lambda path: path.name)) is not None:
             words += validation_words(self._workspace.document, test.name if test else None)
             commands.append(command_line(["svmdesk", "evaluate", *words]))
 
         def work(watch: Watch) -> Evaluation:
-            found = known or evaluate(figure.analysis, test, within(watch, 0.0, 0.5))
-            return found if found.importance else explained(found, within(watch, 0.5, 0.5))
+            evaluation = existing or evaluate(figure.analysis, test, within(watch, 0.0, 0.5))
+            if evaluation.importance:
+                return evaluation
+            return explained(evaluation, within(watch, 0.5, 0.5))
 
         if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
             return
         evaluator.adopt(evaluation)
-        self._paint(path, partial(write_report, path, report_of(evaluation, commands)))
+        self._write_now(path, partial(write_report, path, report_of(evaluation, commands)))
 
     def predict(self) -> None:
         if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
             self._predict(path, ReadOptions())
 
     def _predict(self, path: Path, options: ReadOptions) -> None:
-        if (figure := self._current()) is None:
+        if (figure := self._current_figure()) is None:
             return
 
         def refused(error: InputError) -> None:
@@ -145,9 +148,9 @@ class Exporter:
             self._workspace.set_new_table(table)
 
     def save_predictions(self, *, explains: bool = False) -> None:
-        """If it `explains`, each row gets its reasons, and of two classes its probability."""
-        path = self._target("Save the scored table", "scored", (".csv",))
-        if not (path and (figure := self._current()) and (prediction := figure.prediction)):
+        """With `explains`, add each row's reasons and, for two classes, its probability."""
+        path = self._ask_for_target("Save the scored table", "scored", (".csv",))
+        if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
 
         def write(watch: Watch) -> None:
@@ -156,22 +159,22 @@ class Exporter:
             blocks = prediction_csv(prediction, watch, calibration, explainer)
             exports.write_text(path, blocks, for_excel=True)
 
-        self._write(path, write)
+        self._write_in_background(path, write)
 
-    def _model_arguments(self, named: Callable[[Path], str]) -> list[str] | None:
-        """The file and the options with which a command makes this model, if there are any."""
+    def _model_arguments(self, name_of: Callable[[Path], str]) -> list[str] | None:
+        """The file and the options with which a command reproduces this model, or None."""
         workspace = self._workspace
         source, path, project = workspace.source, workspace.source_path, workspace.project
         is_saved = project is not None and not workspace.has_unsaved_work
-        # Only a project knows that a search chose its model, and what that does to the score.
+        # Only a project records that a search chose the model, which the score is corrected for.
         prefers_project = is_saved and workspace.document.search is not None
         if source is not None and path is not None and not prefers_project:
             words = table_words(workspace.document, source.options)
             if words is not None:
-                return [named(path), *words, *model_words(workspace.document)]
-        return [named(project.path)] if project and is_saved else None
+                return [name_of(path), *words, *model_words(workspace.document)]
+        return [name_of(project.path)] if project and is_saved else None
 
-    def _paint(self, path: Path, write: Callable[[], None]) -> None:
+    def _write_now(self, path: Path, write: Callable[[], None]) -> None:
         try:
             write()
         except InputError as error:
@@ -179,25 +182,22 @@ class Exporter:
         else:
             self._workspace.said.emit(f"Wrote {path.name}.")
 
-    def _current(self) -> Figure | None:
+    def _current_figure(self) -> Figure | None:
         if self._workspace.trainer.is_current:
             return self._workspace.figure
         dialogs.tell(self._window, "The answer is not up to date yet. Try again once it is solved.")
         return None
 
-    def _target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
-        path = dialogs.file_to_save(self._window, title, f"{self._workspace.stem}-{kind}", endings)
-        if path is None:
-            return None
-        try:
-            name, source = self._workspace.document.table.name, self._workspace.source_path
-            protect_sources(path, name, source, self._predicted_path)
-        except InputError as error:
-            dialogs.tell(self._window, str(error))
-            return None
-        return path
+    def _ask_for_target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
+        """An earlier export of the same kind may be replaced, unless it is now in use as data."""
+        workspace = self._workspace
+        tables = workspace.document.table, workspace.new_table, self._evaluator.test
+        names = [table.name for table in tables if table is not None]
+        inputs = workspace.source_path, self._predicted_path, *names
+        stem = f"{workspace.stem}-{kind}"
+        return dialogs.file_to_save(self._window, title, stem, endings, kind, inputs)
 
-    def _write(self, path: Path, write: Callable[[Watch], str | None]) -> None:
+    def _write_in_background(self, path: Path, write: Callable[[Watch], str | None]) -> None:
         def work(watch: Watch) -> str:
             remark = write(watch)
             return f"Wrote {path.name}. {remark}" if remark else f"Wrote {path.name}."

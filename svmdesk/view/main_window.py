@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
     def exporter(self) -> "Exporter":
         from svmdesk.view.exporter import Exporter  # the window starts sooner without it
 
-        return Exporter(self, self.workspace)
+        return Exporter(self, self.workspace, self.evaluator)
 
     def show_tab(self, page: int) -> None:
         """Where a panel is for typing in, typing can begin at once."""

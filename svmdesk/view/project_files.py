@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from svmdesk.data.table import ReadOptions
 from svmdesk.data.wording import counted
-from svmdesk.formats.atomic import protect_sources
+from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.project import SUFFIX, save_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch
@@ -220,10 +220,10 @@ class ProjectFiles(QObject):
 
     def _write(self, path: Path) -> bool:
         workspace = self._workspace
-        document, view, source = workspace.document, workspace.view, workspace.source_path
+        document, view = workspace.document, workspace.view
 
         def work(watch: Watch) -> bool:
-            protect_sources(path, document.table.name, source)
+            check_target(path, PROJECT)  # Save comes here without a file dialog
             save_project(path, document, view, watch)
             return True
 

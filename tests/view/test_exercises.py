@@ -58,10 +58,10 @@ def test_a_refusal_keeps_the_dialog_and_what_was_typed(user, dialog, tmp_path):
 
 def test_cancel_leaves_no_part_of_a_set(user, dialog, tmp_path):
     def cancel_once_a_sheet_is_drafted():
-        if list(tmp_path.glob("set/*/*.pdf")):
+        if list(tmp_path.glob("set/*.part")):
             QTest.mouseClick(dialog.cancel, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
 
     dialog.progress.valueChanged.connect(cancel_once_a_sheet_is_drafted)
     user.press(dialog.write)
     assert dialog.problem.text().startswith("Cancelled")
-    assert contents(tmp_path / "set") == {}
+    assert not (tmp_path / "set").exists()

@@ -1,23 +1,27 @@
 """Writes a set of exercises into a folder: all of it, or nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from svmdesk.data.wording import counted, quoted
 from svmdesk.export import latex
 from svmdesk.export.exercises.answer_key import answer_key
-from svmdesk.export.exercises.order import Order, exercises, remark_on
+from svmdesk.export.exercises.order import Exercise, Order, exercises, remark_on
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.blocks import Handout
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
+from svmdesk.formats.atomic import replacing_together
+from svmdesk.formats.files import why_unreadable
+from svmdesk.formats.overwriting import check_target, kind_of_output
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, within
 
 _KEY = "answers.csv"
-_SEARCH_SHARE = 0.1  # of the time
+_SHEETS = {"question": question, "solution": solution}
+_SEARCH_SHARE = 0.1  # the share of the time that goes into generating the problems
 
 
 @dataclass(frozen=True)
@@ -30,29 +34,26 @@ TEX = SheetFormat(".tex", lambda handout: handout_latex(handout).encode())
 
 
 def write_exercises(folder: Path, order: Order, sheets: SheetFormat, watch: Watch) -> str:
-    """Returns what the user should be told. Raises InputError."""
+    """Write the set, and return a message for the user. Raises InputError."""
     if sheets is TEX and not latex.can_set(order.brief.title):
         raise InputError(
             f"pdflatex cannot set the title {quoted(order.brief.title)}. "
             "Choose PDF, or a title in Latin letters."
         )
     found = exercises(order, within(watch, 0.0, _SEARCH_SHARE))
-    tables = {f"{exercise.number}.csv": exercise.csv for exercise in found}
+    tables = {_table_name(exercise): exercise.csv for exercise in found}
     tables[_KEY] = answer_key(found)
     try:
-        _protect_other_sets(folder, tables)
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".svmdesk-", dir=folder) as drafts:
-            for name, text in tables.items():
-                Path(drafts, name).write_bytes(text.encode())
+        _protect_other_files(folder, tables, found, sheets)
+        with _existing(folder), replacing_together() as files:
             for done, exercise in enumerate(found, 1):
                 brief = replace(order.brief, number=exercise.number)
-                for kind, sheet in (("question", question), ("solution", solution)):
+                for kind, sheet in _SHEETS.items():
                     content = sheets.typeset(sheet(exercise.analysis, brief))
-                    Path(drafts, f"{exercise.number}-{kind}{sheets.ending}").write_bytes(content)
+                    files.write_bytes(folder / _sheet_name(exercise, kind, sheets), content)
                 watch(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * done / len(found))
-            for draft in sorted(Path(drafts).iterdir()):
-                draft.replace(folder / draft.name)
+            for name, text in tables.items():
+                files.write_bytes(folder / name, text.encode())
     except OSError as error:
         raise InputError(
             f"The exercises could not be written to {folder}: {error.strerror or error}. "
@@ -62,12 +63,50 @@ def write_exercises(folder: Path, order: Order, sheets: SheetFormat, watch: Watc
     return f"{message} {remark_on(found)}".rstrip()
 
 
-def _protect_other_sets(folder: Path, tables: dict[str, str]) -> None:
-    """The same set may be written again, or grow. Another's key must not be lost."""
+def _table_name(exercise: Exercise) -> str:
+    return f"{exercise.number}.csv"
+
+
+def _sheet_name(exercise: Exercise, kind: str, sheets: SheetFormat) -> str:
+    return f"{exercise.number}-{kind}{sheets.ending}"
+
+
+def _protect_other_files(
+    folder: Path, tables: dict[str, str], found: list[Exercise], sheets: SheetFormat
+) -> None:
+    """Refuse to replace any file that is not from this same set, or from its first exercises."""
     for name, text in tables.items():
         path = folder / name
-        if path.is_file() and not text.encode().startswith(path.read_bytes()):
-            raise InputError(
-                f"{folder} holds a different {name} already, so nothing was written. "
-                "Choose an empty folder."
-            )
+        try:
+            if path.is_file() and not text.encode().startswith(path.read_bytes()):
+                raise _occupied(path)
+        except OSError as error:
+            raise InputError(f"Nothing was written. {path}: {why_unreadable(error)}") from error
+    for exercise in found:
+        for kind in _SHEETS:
+            path = folder / _sheet_name(exercise, kind, sheets)
+            # Only the table of its points shows that a sheet belongs to this set.
+            if path.is_file() and not (folder / _table_name(exercise)).is_file():
+                raise _occupied(path)
+            check_target(path, kind_of_output(path))
+
+
+def _occupied(path: Path) -> InputError:
+    return InputError(
+        f"{path.parent} holds a different {path.name} already, so nothing was written. "
+        "Choose an empty folder."
+    )
+
+
+@contextmanager
+def _existing(folder: Path) -> Iterator[None]:
+    """Create the folder and its missing parents, and remove them again if the block fails."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        for each in missing:
+            with suppress(OSError):
+                each.rmdir()
+        raise

@@ -13,7 +13,7 @@ from svmdesk.drawing.page import Page
 from svmdesk.drawing.shapes import Box
 from svmdesk.drawing.slide import HEIGHT, WIDTH, Slide, slide_parts
 from svmdesk.drawing.style import LIGHT, Style
-from svmdesk.formats.atomic import protect_sources, write_bytes
+from svmdesk.formats.atomic import write_bytes
 from svmdesk.model.errors import InputError
 from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import painted, pdf_writer, write_page
@@ -54,7 +54,6 @@ def export_companion(window: QWidget, workspace: Workspace) -> None:
 
 def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[], None]) -> None:
     try:
-        protect_sources(path, workspace.document.table.name, workspace.source_path)
         write()
     except InputError as error:
         dialogs.tell(window, str(error))
