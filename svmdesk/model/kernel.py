@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
+from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.accurate import weighted_sum
 
 _BLOCK = 1 << 16  # entries whose temporaries stay in the processor's cache
 _LIFTED_ROWS = 1 << 13
@@ -30,6 +30,36 @@ class Kernel:
     gamma: float
     degree: int = 2
     coef0: float = 1.0
+
+    @property
+    def is_strictly_definite(self) -> bool:
+        """Whether distinct points always have linearly independent lifts."""
+        return self.name == "rbf"
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether K is at most 1, whatever the units of the features."""
+        return self.name == "rbf"
+
+    def has_short_lift(self, features: int) -> bool:
+        """Whether φ(x) has so few entries that `lift` should write it out."""
+        return self.name == "poly" and self.dimension(features) <= FEW_MONOMIALS
+
+    def largest_value(self, X: Floats) -> float:
+        """A bound on |K| between any two of these rows."""
+        if self.name == "rbf":
+            return 1.0
+        return float((self.gamma * np.einsum("ij,ij->i", X, X).max() + self.coef0) ** self.degree)
+
+    def probes(self, X: Floats, count: int) -> Floats:
+        """Random points at which every monomial of K(·, x) matters, for the rows x of X.
+
+        A sum of such functions that is 0 at these points is 0 everywhere. Only a kernel that is
+        not strictly definite needs this.
+        """
+        extent = np.abs(X).max(axis=0)
+        points = np.random.default_rng(0).normal(size=(count, X.shape[1]))
+        return points / (self.gamma * np.where(extent > 0, extent, 1.0) / (self.coef0 or 1.0))
 
     def matrix(self, A: Floats, B: Floats) -> Floats:
         """K(a, b) with a row for each row of A, and a column for each row of B."""
@@ -157,6 +187,43 @@ class Columns:
             np.maximum(out, least_exponent, out=out)
         return np.expm1(out, out=out) if self.offset else np.exp(out, out=out)
 
+    def diagonal(self) -> Floats:
+        """K(x, x) − offset for each of the points."""
+        if self.kernel.name == "rbf":
+            return np.full(len(self.points), 1 - self.offset)
+        products = self.kernel.gamma * np.einsum("ij,ij->i", self.points, self.points)
+        return self.raise_to_degree(products)
+
+    def lengths(self) -> Floats:
+        """A positive length for each point, such that |K − offset| is at most their product."""
+        if self.kernel.name == "rbf":
+            return np.full(len(self.points), math.sqrt(min(1.0, self.largest_exponent) or 1.0))
+        diagonal = self.diagonal()
+        return np.sqrt(np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0))
+
+    def precise(self, A: Floats, progress: Watch) -> dd.DoubleDouble:
+        """What `fill` writes, with six more digits. The columns must not be `whole`."""
+        kernel, total = self.kernel, dd.constant(0.0)
+        farthest = 2 * np.sqrt(dd.LARGEST_EXPONENT) / np.sqrt(kernel.gamma)
+        for mine, theirs in zip(A.T[:, :, None], np.ascontiguousarray(self.points.T), strict=True):
+            progress(None)
+            if kernel.name == "poly":
+                total = dd.plus(total, dd.exact_product(mine, theirs))
+            else:
+                high, low = dd.exact_sum(mine, -theirs)
+                low[np.abs(high) > farthest] = 0
+                difference = high.clip(-farthest, farthest), low
+                total = dd.plus(total, dd.times(difference, difference))
+        total = dd.times(total, dd.constant(kernel.gamma))
+        if kernel.name == "rbf":
+            return dd.decay(total, self.offset)
+        coef0 = dd.constant(kernel.coef0)
+        base, result, term = dd.plus(total, coef0), total, total
+        for _ in range(1, kernel.degree):
+            term = dd.times(term, coef0)
+            result = dd.plus(dd.times(result, base), term)
+        return result
+
     def nearness(self, row: Floats) -> Floats:
         """Rises with K(row, ·), but does not underflow."""
         with np.errstate(all="ignore"):
@@ -214,7 +281,7 @@ class Columns:
 
 def lifted_weights(lifted: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
     """w = Σ αy φ(v), and the sizes to which the last digits of α leave each entry uncertain."""
-    w = weighted_sum(coefficients, lifted)
+    w = dd.weighted_sum(coefficients, lifted)
     return w, np.abs(w) + np.hypot.reduce(lifted * coefficients[:, None], initial=0.0)
 
 
@@ -272,7 +339,7 @@ class Expansion:
     def _lifted(self) -> tuple[Floats, Floats] | None:
         """A short polynomial written out, which is quicker and loses fewer digits."""
         kernel = self.kernel
-        if kernel.name == "rbf" or kernel.dimension(self.vectors.shape[1]) > FEW_MONOMIALS:
+        if not kernel.has_short_lift(self.vectors.shape[1]):
             return None
         w, sizes = lifted_weights(kernel.lift(self.vectors), self.coefficients)
         if kernel.coef0 and self._is_balanced:

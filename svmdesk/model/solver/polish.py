@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.solver.accurate import weighted_sum
+from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.solver.margin_system import MarginSystem
 from svmdesk.model.solver.program import Program, Split
 

@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.double_double import exact_sum
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.newton import MOST_NOISE
-from svmdesk.model.solver.kernel.precise import GAIN, exact_sum, precise_scores
+from svmdesk.model.solver.kernel.precise import GAIN, precise_scores
 
 _ROUNDING = 4 * EPSILON
 _LARGEST_RIDGE = 0.3

@@ -26,9 +26,9 @@ class Gram:
         self.X = X
         self._watch = watch
         with np.errstate(over="ignore", invalid="ignore"):
-            self._columns = Columns(kernel, X)
-        self.offset = self._columns.offset
-        self.lengths = np.sqrt(self._sizes())  # no entry exceeds the product of its two lengths
+            self.columns = Columns(kernel, X)
+        self.offset = self.columns.offset
+        self.lengths = self.columns.lengths()  # no entry exceeds the product of its two lengths
         room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 3 * X.nbytes) // (8 * len(X))
         self._capacity = min(len(X), room)
         self._cache = np.empty((0, len(X)))
@@ -48,26 +48,16 @@ class Gram:
         assert self._terms
         return Series(self.X, self.kernel.gamma, self._terms)
 
-    def _sizes(self) -> Floats:
-        if self.kernel.name == "rbf":
-            size = min(1.0, self._columns.largest_exponent) or 1.0
-            return np.full(len(self.X), size)
-        diagonal = self.diagonal()
-        return np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0)
-
     def diagonal(self) -> Floats:
-        if self.kernel.name == "rbf":
-            return np.full(len(self.X), 1 - self.offset)
-        products = self.kernel.gamma * np.einsum("ij,ij->i", self.X, self.X)
-        return self._columns.raise_to_degree(products)
+        return self.columns.diagonal()
 
     def rows(self, points: Indices) -> Floats:
         """Whole rows, computed afresh."""
-        return self._filled(self._columns, points, np.empty((len(points), len(self.X))))
+        return self._filled(self.columns, points, np.empty((len(points), len(self.X))))
 
     def nearness(self, point: int) -> Floats:
         """Larger for the points that are nearer to this one."""
-        return self._columns.nearness(self.X[point : point + 1])
+        return self.columns.nearness(self.X[point : point + 1])
 
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
@@ -78,7 +68,7 @@ class Gram:
             rows: Floats = self._cache[self._slots[points]]
             return rows.take(points, axis=1)
         square = np.empty((len(points), len(points)))
-        return self._filled(self._columns.restricted(points), points, square)
+        return self._filled(self.columns.restricted(points), points, square)
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values."""
@@ -90,7 +80,7 @@ class Gram:
         kept = slots >= 0
         total = self._times_kept(slots[kept], values[kept])
         points, values = points[~kept], values[~kept]
-        for block in self._columns.blocks(len(points)):
+        for block in self.columns.blocks(len(points)):
             self._watch(block.start / len(points))
             total += values[block] @ self.rows(points[block])
         return total
@@ -122,12 +112,12 @@ class Gram:
         if not self._used:
             self._cache = np.empty((self._capacity, len(self.X)))  # untouched pages cost nothing
         first, end = self._used, min(self._used + len(new), self._capacity)
-        self._filled(self._columns, new[: end - first], self._cache[first:end], is_part=True)
+        self._filled(self.columns, new[: end - first], self._cache[first:end], is_part=True)
         slots, self._used = np.arange(first, end), end
         if late := new[end - first :].tolist():
             reused = self._last_uses[:first].argsort(kind="stable")[: len(late)]
             self._slots[self._owners[reused]] = -1
-            for block in self._columns.blocks(len(late)):
+            for block in self.columns.blocks(len(late)):
                 self._cache[reused[block]] = self.rows(np.array(late[block]))
             slots = np.concatenate([slots, reused])
         self._slots[new], self._owners[slots], self._last_uses[slots] = slots, new, self._clock

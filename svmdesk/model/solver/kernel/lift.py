@@ -9,12 +9,12 @@ import itertools
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats
+from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.progress import Watch
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver.accurate import weighted_sum
 from svmdesk.model.solver.kernel.starts import rescaled
 from svmdesk.model.solver.margin_system import MarginSystem, independent
 from svmdesk.model.solver.program import centred
