@@ -1,4 +1,4 @@
-"""The dual side of an optimum: each point's case of the conditions, and the two objectives."""
+"""The dual view of an optimum: each point's KKT case, and the primal and dual objectives."""
 
 import math
 from dataclasses import dataclass
@@ -15,10 +15,12 @@ from svmdesk.model.exact import Exact
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.machine import Machine, balancing_weights
 
-_ROUNDING = 1e-12
+_ROUNDING = 1e-12  # an α within this relative distance of its bound counts as at the bound
 
 
 class Case(IntEnum):
+    """A point's KKT case: α = C, 0 < α < C, or α = 0."""
+
     AT_C = 0
     BETWEEN = 1
     ZERO = 2
@@ -26,14 +28,14 @@ class Case(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Duality:
-    """Its figures are fractions wherever the answer has been proved in them."""
+    """The dual quantities of a machine. They are Fractions if `exact` is given, else floats."""
 
     machine: Machine
     exact: Exact | ExactPolynomial | None
 
     @cached_property
     def caps(self) -> tuple[float, float] | None:
-        """The most that α can be in the −1 and in the +1 class; None under a hard margin."""
+        """The upper bound on α in the −1 and in the +1 class; None for a hard margin."""
         machine, C = self.machine, self.machine.settings.C
         if machine.settings.hard:
             return None
@@ -44,11 +46,12 @@ class Duality:
 
     @cached_property
     def cases(self) -> NDArray[np.int8]:
+        """Each point's Case."""
         alpha = self.machine.solution.alpha
         cases = np.where(alpha > 0, np.int8(Case.BETWEEN), np.int8(Case.ZERO))
         if self.caps is not None:
-            caps = np.array(self.caps)[self.machine.points.membership]
-            cases[alpha >= caps * (1 - _ROUNDING)] = Case.AT_C
+            bounds = np.array(self.caps)[self.machine.points.membership]
+            cases[alpha >= bounds * (1 - _ROUNDING)] = Case.AT_C
         return cases
 
     @cached_property
@@ -64,35 +67,37 @@ class Duality:
             if case is Case.BETWEEN:
                 members = members[np.argsort(-machine.solution.alpha[members], kind="stable")]
             classes = machine.points.membership[members]
-            groups += [(case, place, members[classes == place]) for place in (1, 0)]
+            groups += [
+                (case, class_index, members[classes == class_index]) for class_index in (1, 0)
+            ]
         return groups
 
     @cached_property
     def order(self) -> Indices:
-        """The points by case, then by class, then by falling α."""
+        """The point indices sorted by case, then by class (+1 first), then by falling α."""
         return np.concatenate([members for _, _, members in self._groups])
 
     @cached_property
     def slots(self) -> Indices:
-        """Each point's place in the order."""
-        slots = np.empty_like(self.order)
-        slots[self.order] = np.arange(len(slots))
-        return slots
+        """Each point's position in `order`."""
+        ranks = np.empty_like(self.order)
+        ranks[self.order] = np.arange(len(ranks))
+        return ranks
 
     @cached_property
     def runs(self) -> list[tuple[Case, int, range]]:
-        """The stretches of the order that have one case and one class."""
+        """(case, class index, positions in `order`) for each nonempty group of points."""
         runs, start = [], 0
-        for case, place, members in self._groups:
+        for case, class_index, members in self._groups:
             if len(members):
-                runs.append((case, place, range(start, start := start + len(members))))
+                runs.append((case, class_index, range(start, start := start + len(members))))
         return runs
 
     def alpha(self, point: int) -> float | Fraction:
         return self.exact.alpha[point] if self.exact else float(self.machine.solution.alpha[point])
 
     def margin(self, point: int) -> float | Fraction:
-        """y·f(x)."""
+        """The point's functional margin, y·f(x)."""
         return self.exact.margins[point] if self.exact else float(self.machine.margins[point])
 
     def alpha_sum(self, points: Indices) -> float | Fraction:
@@ -114,16 +119,18 @@ class Duality:
 
     @property
     def imbalance(self) -> float | Fraction:
-        """Σαy, which is 0 where only rounding is left of it."""
+        """Σαy, reported as 0 if it is within rounding error of 0."""
         negative, positive = self.class_sums
         return 0.0 if math.isclose(negative, positive, rel_tol=1e-9) else positive - negative
 
     @property
     def half_norm(self) -> float | Fraction:
+        """‖w‖²/2."""
         return self.exact.norm_squared / 2 if self.exact else self.machine.half_norm
 
     @cached_property
     def penalty(self) -> float | Fraction:
+        """The objective's slack term, ΣCᵢξᵢ; 0 for a hard margin."""
         if self.exact is None:
             return 0.0 if self.machine.settings.hard else self.machine.penalty
         pairs = zip(self.exact.costs or (), self.exact.margins, strict=False)
@@ -138,6 +145,6 @@ class Duality:
         return sum(self.class_sums) - self.half_norm
 
 
-@lru_cache(maxsize=1)  # the answer stays the same while the selection moves
+@lru_cache(maxsize=1)  # the analysis does not change while the user selects points
 def duality_of(analysis: Analysis) -> Duality:
     return Duality(analysis.required_machine(), analysis.exact)

@@ -1,4 +1,4 @@
-"""An analysis without its answer, for while a class is still guessing."""
+"""An analysis with its solution removed, for while an audience is still guessing."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ from svmdesk.model.errors import InputError
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Unanswered(Analysis):
-    """Nothing that is handed one can give the answer away, as it holds none."""
+    """An analysis that holds no solution, so that no view can reveal it by accident."""
 
     gamma: float
 
@@ -19,7 +19,7 @@ class Unanswered(Analysis):
 
 
 def unanswered(analysis: Analysis) -> Analysis:
-    """A refusal is no answer, so it stays."""
+    """The analysis without its solution. One that is unsolved or has failed is returned as is."""
     if analysis.whole is None or isinstance(analysis.whole, InputError):
         return analysis
     return Unanswered(

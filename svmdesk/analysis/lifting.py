@@ -1,6 +1,7 @@
-"""One or two features raised by one more, so that a curved boundary becomes a flat one.
+"""Lifts one or two features into one more dimension, where a curved boundary becomes flat.
 
-Under a kernel the plane is the machine's own: its score at a lifted point is exactly f(x).
+With a kernel, the separating plane is the machine's own: its value at a lifted point is exactly
+f(x).
 """
 
 import math
@@ -18,42 +19,46 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 
-MOST_SOLVED = 400  # points, for an illustration's own machine
+MOST_SOLVED = 400  # an illustration's plane is fitted to a sample of about this many points
 
-_RIM = 0.08  # of the data's range, on each side
-_NODES = {1: 161, 2: 43}  # along each feature
-_FEW_NODES = 15
+_PADDING = 0.08  # the surface extends this fraction of the data's range on each side
+_NODES = {1: 161, 2: 43}  # grid nodes along each feature, by the number of features
+_FEW_NODES = 15  # the same for an RBF machine with more than _MANY_VECTORS support vectors
 _MANY_VECTORS = 3000
-_TAMEST, _WILDEST = 1e-40, 1e40  # numbers whose fourth powers are safe
+_MIN_RANGE, _MAX_MAGNITUDE = 1e-40, 1e40  # fourth powers of numbers in this range are safe
 
-Plane = tuple[Floats, float]
+Hyperplane = tuple[Floats, float]  # w and b
 
 
 class Way(Enum):
-    SQUARE = auto()  # one feature, degree 2: (x, x²) is the kernel's lift
-    PRODUCTS = auto()  # two features, degree 2, no constant: (x₁², √2x₁x₂, x₂²) is
-    CURVED_PART = auto()  # other polynomials: the height is f less a plane
+    """Which lift is drawn."""
+
+    SQUARE = auto()  # one feature, degree 2: the kernel's feature map (x, x²)
+    PRODUCTS = auto()  # two features, degree 2, coef0 = 0: the feature map (x₁², √2x₁x₂, x₂²)
+    CURVED_PART = auto()  # other polynomials: the height is f minus a fitted plane
     SCORE = auto()  # RBF: the height is f
-    ILLUSTRATION = auto()  # no kernel: a bowl, with a machine of its own
+    ILLUSTRATION = auto()  # no kernel: a paraboloid, with a linear SVM fitted on it
 
 
 @dataclass(frozen=True, eq=False)
 class Lifting:
+    """The lifted points, the surface that they lie on, and the separating plane."""
+
     way: Way
-    places: Floats  # of the points, with the height last
+    places: Floats  # the points' lifted coordinates, with the height last
     surface: Floats  # a grid over the features, lifted; its last axis holds the coordinates
-    plane: Plane | None  # w and b among the lifted coordinates
-    centre: float = 0.0  # of an illustration's parabola
-    is_overlapping: bool = False  # an illustration for which no hard margin exists
-    is_turned_over: bool = False  # the height grows as f falls
+    plane: Hyperplane | None  # w and b in the lifted coordinates
+    centre: float = 0.0  # x at the vertex of an illustration's parabola
+    is_overlapping: bool = False  # whether an illustration has no hard-margin solution
+    is_turned_over: bool = False  # whether the height grows as f falls
 
     @cached_property
     def ends(self) -> Floats:
-        """The least and the greatest of the points' coordinates."""
-        return _ends(self.places)
+        """Two rows: the minimum and the maximum of each lifted coordinate of the points."""
+        return _column_ranges(self.places)
 
 
-def way_for(settings: Settings, features: int) -> Way:
+def lift_kind(settings: Settings, features: int) -> Way:
     if settings.kernel == "rbf":
         return Way.SCORE
     if settings.is_linear or settings.degree == 1:
@@ -64,56 +69,57 @@ def way_for(settings: Settings, features: int) -> Way:
 
 
 def can_be_lifted(points: Points) -> bool:
-    """Whether the numbers are of a size to be squared, and every feature varies."""
-    low, high = _ends(points.X)
-    return bool(max(high.max(), -low.min()) < _WILDEST and (high - low).min() > _TAMEST)
+    """Whether every feature varies, and the values can be squared without overflow."""
+    low, high = _column_ranges(points.X)
+    return bool(max(high.max(), -low.min()) < _MAX_MAGNITUDE and (high - low).min() > _MIN_RANGE)
 
 
-@lru_cache(maxsize=1)  # the answer stays the same while the view turns
+@lru_cache(maxsize=1)  # the analysis does not change while the user rotates the view
 def lifting_of(analysis: Analysis) -> Lifting | None:
-    """For one or two features. None if the height needs an answer, and there is none."""
+    """Lift an analysis of one or two features. None if the lift needs f but has no machine."""
     points, machine = analysis.points, analysis.curved
-    way = way_for(analysis.document.settings, len(points.features))
+    kind = lift_kind(analysis.document.settings, len(points.features))
     is_slow = machine is not None and machine.support_count > _MANY_VECTORS
     grid = _grid(
-        points.X, _FEW_NODES if is_slow and way is Way.SCORE else _NODES[points.X.shape[1]]
+        points.X, _FEW_NODES if is_slow and kind is Way.SCORE else _NODES[points.X.shape[1]]
     )
-    if way is Way.ILLUSTRATION:
+    if kind is Way.ILLUSTRATION:
         return _illustration(analysis, grid)
-    if way in (Way.SQUARE, Way.PRODUCTS):
-        return _own_lift(analysis, way, grid)
+    if kind in (Way.SQUARE, Way.PRODUCTS):
+        return _explicit_lift(analysis, kind, grid)
     if machine is None:
         return None
     nodes = grid.reshape(-1, grid.shape[-1])
     scores = machine.scores(nodes)
     w, b, sign = np.zeros(nodes.shape[1]), 0.0, 1.0
-    if way is Way.CURVED_PART:
-        # Taking off a plane is a shear of the lifted space, which keeps planes flat.
+    if kind is Way.CURVED_PART:
+        # Subtracting a plane shears the lifted space, so the boundary stays flat.
         w, b = _fitted_plane(nodes, scores)
-        sign = 1.0 if (scores - nodes @ w - b)[len(nodes) // 2] <= 0 else -1.0  # a bowl, not a dome
+        # Choose the sign that makes the surface open upward.
+        sign = 1.0 if (scores - nodes @ w - b)[len(nodes) // 2] <= 0 else -1.0
 
     def lifted(X: Floats, f: Floats) -> Floats:
         return np.column_stack([X, sign * (f - X @ w - b)])
 
     surface = lifted(nodes, scores).reshape(*grid.shape[:-1], -1)
     plane = (np.append(w, sign), b) if machine.has_boundary else None
-    places = lifted(points.X, machine.margins * points.y)
-    return Lifting(way, places, surface, plane, is_turned_over=sign < 0)
+    lifted_points = lifted(points.X, machine.margins * points.y)
+    return Lifting(kind, lifted_points, surface, plane, is_turned_over=sign < 0)
 
 
-def _ends(X: Floats) -> Floats:
-    """Column by column, which is ten times quicker than along an axis."""
+def _column_ranges(X: Floats) -> Floats:
+    """Each column's minimum and maximum. A loop is ten times faster here than `axis=0`."""
     return np.array([(column.min(), column.max()) for column in X.T]).T
 
 
 def _grid(X: Floats, count: int) -> Floats:
-    low, high = _ends(X)
-    lines = np.linspace(low - _RIM * (high - low), high + _RIM * (high - low), count).T
+    low, high = _column_ranges(X)
+    lines = np.linspace(low - _PADDING * (high - low), high + _PADDING * (high - low), count).T
     return np.stack(np.meshgrid(*lines), axis=-1)
 
 
-def _fitted_plane(X: Floats, values: Floats) -> Plane:
-    """By least squares."""
+def _fitted_plane(X: Floats, values: Floats) -> Hyperplane:
+    """The least-squares fit of values ≈ X·w + b."""
     means, spreads = X.mean(axis=0), _spreads(X)
     w = np.linalg.lstsq((X - means) / spreads, values - values.mean())[0] / spreads
     return w, float(values.mean() - w @ means)
@@ -128,26 +134,27 @@ def _on_grid(lift: Callable[[Floats], Floats], grid: Floats) -> Floats:
     return lift(grid.reshape(-1, grid.shape[-1])).reshape(*grid.shape[:-1], -1)
 
 
-def _own_lift(analysis: Analysis, way: Way, grid: Floats) -> Lifting:
+def _explicit_lift(analysis: Analysis, kind: Way, grid: Floats) -> Lifting:
+    """Lift with the explicit feature map of a polynomial kernel of degree 2."""
     points, machine = analysis.points, analysis.curved
     encoder = analysis.encoder
-    if analysis.document.settings.standardize and way is Way.PRODUCTS:
+    if analysis.document.settings.standardize and kind is Way.PRODUCTS:
         encoder = encoder.standardising(analysis.everyone)
 
     def lift(X: Floats) -> Floats:
-        if way is Way.SQUARE:  # standardising only shears it
+        if kind is Way.SQUARE:  # standardising x would only shear this lift
             return np.column_stack([X, X**2])
         first, second = encoder.standardise(X).T
         return np.column_stack([first**2, math.sqrt(2) * first * second, second**2])
 
     plane = None
     if machine is not None and machine.has_boundary:
-        plane = _parabola(machine) if way is Way.SQUARE else _products(machine, lift)
-    return Lifting(way, lift(points.X), _on_grid(lift, grid), plane)
+        plane = _square_plane(machine) if kind is Way.SQUARE else _products_plane(machine, lift)
+    return Lifting(kind, lift(points.X), _on_grid(lift, grid), plane)
 
 
-def _parabola(machine: KernelMachine) -> Plane:
-    """f as a multiple of x, one of x², and a constant."""
+def _square_plane(machine: KernelMachine) -> Hyperplane:
+    """w and b such that f(x) = w₁x + w₂x² + b, in the file's units."""
     kernel, expansion = machine.kernel, machine.expansion
     offset, scale = float(machine.encoder.offset[0]), float(machine.encoder.scale[0])
     vectors = expansion.vectors[:, 0] * kernel.gamma / scale
@@ -157,12 +164,14 @@ def _parabola(machine: KernelMachine) -> Plane:
     return w, machine.b - linear * offset + square * offset**2
 
 
-def _products(machine: KernelMachine, lift: Callable[[Floats], Floats]) -> Plane:
+def _products_plane(machine: KernelMachine, lift: Callable[[Floats], Floats]) -> Hyperplane:
+    """w and b such that f(x) = w·lift(x) + b, for the kernel (γx·z)²."""
     vectors = lift(machine.points.X[machine.support])
     return machine.kernel.gamma**2 * (machine.expansion.coefficients @ vectors), machine.b
 
 
 def _illustration(analysis: Analysis, grid: Floats) -> Lifting:
+    """Lift a linear problem onto a paraboloid, and fit a separating plane there."""
     points, settings = analysis.points, analysis.document.settings
     centre, spreads = points.means, points.spreads
     if len(centre) == 1:
@@ -173,30 +182,38 @@ def _illustration(analysis: Analysis, grid: Floats) -> Lifting:
     def lift(X: Floats) -> Floats:
         return np.column_stack([X, np.square((X - centre) / spreads).sum(axis=1)])
 
-    places, plane, is_overlapping = lift(points.X), None, False
+    lifted_points, plane, is_overlapping = lift(points.X), None, False
     if analysis.outcome is not None and all(points.sizes):
         try:
-            plane = _solved_plane(places, points.y, settings)
+            plane = _solved_plane(lifted_points, points.y, settings)
         except NotSeparable:
             is_overlapping = True
         except NotCertified:
             pass
     return Lifting(
-        Way.ILLUSTRATION, places, _on_grid(lift, grid), plane, float(centre[0]), is_overlapping
+        Way.ILLUSTRATION,
+        lifted_points,
+        _on_grid(lift, grid),
+        plane,
+        float(centre[0]),
+        is_overlapping,
     )
 
 
-def _solved_plane(places: Floats, y: Floats, settings: Settings) -> Plane | None:
-    """On standardised coordinates, as a length and its square have no common unit."""
+def _solved_plane(lifted_points: Floats, y: Floats, settings: Settings) -> Hyperplane | None:
+    """Fit a linear SVM to a sample of the lifted points; None if its w is 0.
+
+    The coordinates are standardised first, as a length and its square have different units.
+    """
     from svmdesk.model.solver.solve import solve  # the window starts sooner without cvxopt
 
     step = math.ceil(len(y) / MOST_SOLVED)
     chosen = np.concatenate([np.flatnonzero(y == sign)[::step] for sign in (-1, 1)])
-    X, y = places[chosen], y[chosen]
+    X, y = lifted_points[chosen], y[chosen]
     means, spreads = X.mean(axis=0), _spreads(X)
     weights = len(y) / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum()))
     X = (X - means) / spreads
-    try:  # an illustration should separate wherever it can
+    try:  # prefer a hard margin, so that separable points are shown separated
         solution = solve(X, y, math.inf)
     except (NotSeparable, NotCertified):
         if settings.hard:

@@ -1,1 +1,1 @@
-"""What to draw, laid out as plain shapes that the screen, the exports and TikZ all paint."""
+"""Lays out pictures as plain shapes, which the window, the exports and TikZ all paint."""

@@ -1,4 +1,4 @@
-"""Many places on the plane: which are in view, and how densely they lie."""
+"""A point cloud on the drawing plane: visibility, hit testing and density images."""
 
 from functools import cached_property
 
@@ -7,95 +7,113 @@ import numpy as np
 from svmdesk.drawing.hulls import convex_hull
 from svmdesk.drawing.shapes import Box, Shading, Shape
 from svmdesk.drawing.style import Style
-from svmdesk.drawing.viewport import Viewport, fitted
+from svmdesk.drawing.viewport import Viewport, fit_ranges
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.magnitudes import LARGEST
 
-_CELL = 3  # pixels
-_BLOCK = 1 << 15
+_CELL_SIZE = 3  # side of a cell of the density image, in pixels
+_BLOCK_SIZE = 1 << 15  # points binned at a time
 
 
 class Cloud:
-    """Remembers its last answers, as the view stays put while C moves."""
+    """The plane coordinates of some points, with each point's class index.
 
-    def __init__(self, places: Floats, membership: Codes) -> None:
-        if len(places) and max(places.max(), -places.min()) > LARGEST:
-            places = places.clip(-LARGEST, LARGEST)  # out of every view, but safe to compute with
-        self.places = places
+    The visible points and the density image of the last viewport are cached, because the viewport
+    does not change while the user drags C.
+    """
+
+    def __init__(self, coords: Floats, membership: Codes) -> None:
+        if len(coords) and max(coords.max(), -coords.min()) > LARGEST:
+            # Clipped points are still outside every viewport, but cannot cause an overflow.
+            coords = coords.clip(-LARGEST, LARGEST)
+        self.places = coords
         self.membership = membership
-        self.ranges, self.has_like_ranges = fitted(places)
+        self.ranges, self.has_like_ranges = fit_ranges(coords)
         self._visible: tuple[Viewport, Indices] | None = None
-        self._shading: tuple[tuple[Viewport, Style], list[Shape]] | None = None
+        self._density_images: tuple[tuple[Viewport, Style], list[Shape]] | None = None
 
     @cached_property
-    def rare(self) -> Indices:
-        """The points of the smallest class."""
+    def minority_points(self) -> Indices:
+        """Indices of the points in the smallest class."""
         return np.flatnonzero(self.membership == np.bincount(self.membership, minlength=2).argmin())
 
     @cached_property
     def centres(self) -> Floats:
-        """Each class's median place."""
-        places = range(self.membership.max(initial=-1) + 1)
-        return np.array([np.median(self.places[self.membership == k], axis=0) for k in places])
+        """The median coordinates of each class, one row per class."""
+        class_indices = range(self.membership.max(initial=-1) + 1)
+        return np.array(
+            [np.median(self.places[self.membership == k], axis=0) for k in class_indices]
+        )
 
     @cached_property
     def hulls(self) -> list[Floats]:
-        """The corners for each of two classes."""
-        return [convex_hull(self.places[self.membership == place]) for place in (0, 1)]
+        """The vertices of the convex hulls of classes 0 and 1."""
+        return [convex_hull(self.places[self.membership == class_index]) for class_index in (0, 1)]
 
     def visible(self, viewport: Viewport) -> Indices:
-        known = self._visible
-        if known is None or known[0] != viewport:
-            known = self._visible = viewport, viewport.holds(self.places).nonzero()[0]
-        return known[1]
+        """Indices of the points inside the viewport."""
+        cached = self._visible
+        if cached is None or cached[0] != viewport:
+            cached = self._visible = viewport, viewport.holds(self.places).nonzero()[0]
+        return cached[1]
 
-    def nearest(self, viewport: Viewport, pixel: Floats, reach: float) -> int | None:
-        """The point within so many pixels that is nearest."""
-        first, second = viewport.places(np.array([pixel - reach, pixel + reach]))
-        near = self.within(first, second)
-        distances = np.hypot(*(viewport.pixels(self.places[near]) - pixel).T)
-        return int(near[distances.argmin()]) if (distances <= reach).any() else None
+    def nearest(self, viewport: Viewport, pixel: Floats, radius: float) -> int | None:
+        """Index of the point nearest to `pixel`, or None if none is within `radius` pixels."""
+        first, second = viewport.places(np.array([pixel - radius, pixel + radius]))
+        candidates = self.within(first, second)
+        distances = np.hypot(*(viewport.pixels(self.places[candidates]) - pixel).T)
+        return int(candidates[distances.argmin()]) if (distances <= radius).any() else None
 
     def within(self, corner: Floats, opposite: Floats) -> Indices:
+        """Indices of the points in the rectangle with these corners, in plane coordinates."""
         low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
         x, y = self.places.T
         strip: Indices = ((x >= low[0]) & (x <= high[0])).nonzero()[0]
         return strip.compress((y[strip] >= low[1]) & (y[strip] <= high[1]))
 
-    def shading(self, viewport: Viewport, style: Style) -> list[Shape]:
-        """A density image for each class, in which even a lone point shows."""
-        known = self._shading
-        if known is None or known[0] != (viewport, style):
-            known = self._shading = (viewport, style), self._shade(viewport, style)
-        return known[1]
+    def density_images(self, viewport: Viewport, style: Style) -> list[Shape]:
+        """One density image per class. Even a cell with a single point is visible."""
+        cached = self._density_images
+        if cached is None or cached[0] != (viewport, style):
+            cached = self._density_images = (
+                (viewport, style),
+                self._make_density_images(viewport, style),
+            )
+        return cached[1]
 
-    def _shade(self, viewport: Viewport, style: Style) -> list[Shape]:
+    def _make_density_images(self, viewport: Viewport, style: Style) -> list[Shape]:
         box = viewport.box
-        columns, rows = int(box.width // _CELL) + 1, int(box.height // _CELL) + 1
+        columns, rows = int(box.width // _CELL_SIZE) + 1, int(box.height // _CELL_SIZE) + 1
         cells = np.empty(len(self.places), dtype=np.intp)
-        corners = viewport.ranges[0], viewport.ranges[3]
-        for first in range(0, len(cells), _BLOCK):
-            block = slice(first, first + _BLOCK)
-            # A rim of cells, dropped below, catches all that is out of view.
-            across, down = (
-                ((axis - corner) * (scale / _CELL) + 1).clip(0, count + 1).astype(np.intp)
-                for axis, corner, scale, count in zip(
-                    self.places[block].T, corners, viewport.scale, (columns, rows), strict=True
+        origin = viewport.ranges[0], viewport.ranges[3]
+        for first in range(0, len(cells), _BLOCK_SIZE):
+            block = slice(first, first + _BLOCK_SIZE)
+            # Points outside the viewport fall into a border of extra cells, dropped below.
+            column, row = (
+                ((axis - start) * (scale / _CELL_SIZE) + 1).clip(0, count + 1).astype(np.intp)
+                for axis, start, scale, count in zip(
+                    self.places[block].T, origin, viewport.scale, (columns, rows), strict=True
                 )
             )
             layer = self.membership[block].astype(np.intp)
-            cells[block] = (layer * (rows + 2) + down) * (columns + 2) + across
+            cells[block] = (layer * (rows + 2) + row) * (columns + 2) + column
         layers = len(style.looks)
         counts = np.bincount(cells, minlength=layers * (rows + 2) * (columns + 2))
         counts = counts.reshape(layers, rows + 2, columns + 2)[:, 1:-1, 1:-1]
         totals = counts.sum(axis=0)
-        levels = 0.5 + 0.45 * np.log1p(totals, dtype=np.float32) / np.log1p(max(totals.max(), 2))
-        # The layers add up to that opacity, and their mix is the classes' shares of the cell.
-        area, shapes = Box(box.left, box.top, columns * _CELL, rows * _CELL), list[Shape]()
-        unit, above = levels / np.maximum(totals, 1), np.zeros(totals.shape)
-        for place in reversed(range(layers)):
-            share = unit * counts[place]
+        total_opacity = 0.5 + 0.45 * np.log1p(totals, dtype=np.float32) / np.log1p(
+            max(totals.max(), 2)
+        )
+        # Choose each layer's opacity so that the stacked layers have the cell's total opacity, and
+        # each class contributes in proportion to its count in the cell.
+        area, shapes = (
+            Box(box.left, box.top, columns * _CELL_SIZE, rows * _CELL_SIZE),
+            list[Shape](),
+        )
+        per_point, above = total_opacity / np.maximum(totals, 1), np.zeros(totals.shape)
+        for class_index in reversed(range(layers)):
+            share = per_point * counts[class_index]
             opacity = (255 * share / (1 - above)).astype(np.uint8)
-            shapes.insert(0, Shading(opacity, style.class_colour(place), area))
+            shapes.insert(0, Shading(opacity, style.class_colour(class_index), area))
             above += share
         return shapes

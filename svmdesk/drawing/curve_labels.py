@@ -1,46 +1,49 @@
-"""Names curves: on the curve itself where that has room, or else beside it."""
+"""Labels contour lines: on the curve itself where there is space, otherwise beside it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.drawing.curves import Level
+from svmdesk.drawing.curves import ContourLine
 from svmdesk.drawing.label_placement import around
 from svmdesk.drawing.lines import level_name
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Text
 from svmdesk.model.arrays import Floats
 
-_PLACES_FOR_A_LABEL = 24
-_STRIDE = 3  # neighbouring corners are a few pixels apart, so not all need be looked at
-_SHORTEST_NAMED = 9  # widths of its label
-_SHORTEST_SEEN = 60  # pixels; a shorter curve lies under its point's ring
-_LEAST_ROOM, _PLENTY_OF_ROOM = 1.5, 2.5  # reaches of a label, from its centre
-_COST_OF_HIDING = 0.4  # reaches that it gives up to hide its own width less of the curve
+_CANDIDATE_COUNT = 24  # positions tried along a curve
+_STRIDE = 3  # vertices are only a few pixels apart, so every third one is enough
+_MIN_LENGTH_UNDER_LABEL = 9  # label widths; a shorter piece of curve gets no label on top of it
+_MIN_VISIBLE_LENGTH = 60  # pixels; a shorter piece is hidden under its support vector's ring
+# Free space around a label's centre, in units of the label's half-size.
+_MIN_CLEARANCE, _AMPLE_CLEARANCE = 1.5, 2.5
+# The clearance that a label gives up to hide one label width less of its curve.
+_COST_OF_HIDING = 0.4
 
 
-class _Course:
-    """The pieces of a curve that are longer than `shortest`, one after another."""
+class _Path:
+    """The vertices, in order, of those pieces of a curve that are longer than `min_length`."""
 
-    def __init__(self, pieces: list[Floats], shortest: float) -> None:
-        corners, steps = [np.empty((0, 2))], [np.empty(0)]
+    def __init__(self, pieces: list[Floats], min_length: float) -> None:
+        vertices, steps = [np.empty((0, 2))], [np.empty(0)]
         for piece in pieces:
             lengths = np.hypot(*(piece[1:] - piece[:-1]).T)
-            if lengths.sum() > shortest:
-                corners.append(piece[1:])
+            if lengths.sum() > min_length:
+                vertices.append(piece[1:])
                 steps.append(lengths)
-        self.corners = np.concatenate(corners)
-        self.steps = np.concatenate(steps)  # to each corner
+        self.vertices = np.concatenate(vertices)
+        self.steps = np.concatenate(steps)  # length of the segment that ends at each vertex
 
-    def spots(self) -> Floats:
-        """Some of the corners, about equally far apart."""
-        way = self.steps.cumsum()
-        stops = (np.arange(_PLACES_FOR_A_LABEL) + 0.5) * (way[-1] / _PLACES_FOR_A_LABEL)
-        spots: Floats = self.corners[way.searchsorted(stops)]
-        return spots
+    def candidates(self) -> Floats:
+        """Candidate label positions: vertices at about equal distances along the curve."""
+        arc_length = self.steps.cumsum()
+        stops = (np.arange(_CANDIDATE_COUNT) + 0.5) * (arc_length[-1] / _CANDIDATE_COUNT)
+        candidates: Floats = self.vertices[arc_length.searchsorted(stops)]
+        return candidates
 
 
-def label_levels(scene: Scene, levels: Sequence[Level]) -> None:
+def label_contours(scene: Scene, levels: Sequence[ContourLine]) -> None:
+    """Label each contour with its value of f."""
     for level in levels:
         text = f"f = {level_name(level.score)}"
         if level.pen == scene.style.threshold_pen:
@@ -51,56 +54,75 @@ def label_levels(scene: Scene, levels: Sequence[Level]) -> None:
 
 
 def label_beside_curve(scene: Scene, text: str, colour: str, pieces: list[Floats]) -> bool:
-    """Where it covers no line at all, if there is such a place."""
+    """Put `text` beside the curve where it covers no line. Return whether that was possible."""
     style = scene.style
-    course = _Course(pieces, _SHORTEST_SEEN * style.zoom)
-    if not len(course.corners):
+    path = _Path(pieces, _MIN_VISIBLE_LENGTH * style.zoom)
+    if not len(path.vertices):
         return False
-    spots = course.spots()
-    room = _elbow_room(scene, spots, (style.measure(text, style.font) / 2, style.font))
-    sides = (side for x, y in _best_first(spots, room) for side in around(x, y, 7 * style.zoom))
+    candidates = path.candidates()
+    clearance = _clearance(scene, candidates, (style.measure(text, style.font) / 2, style.font))
+    sides = (
+        side for x, y in _best_first(candidates, clearance) for side in around(x, y, 7 * style.zoom)
+    )
     return bool(scene.labels.beside(text, colour, sides, on_lines=False))
 
 
 def _label_on_curve(
     scene: Scene, text: str, colour: str, pieces: list[Floats], others: list[Floats]
 ) -> bool:
-    """Where it has room, and hides least of its own curve. A small island is left whole."""
+    """Put `text` on the curve, where it is clear of `others` and hides little of its own curve.
+
+    Small closed contours get no label, which would hide most of them. Return whether the label was
+    placed.
+    """
     font = scene.style.font
     width = scene.style.measure(text, font)
-    course = _Course(pieces, _SHORTEST_NAMED * width)
-    if not len(course.corners):
+    path = _Path(pieces, _MIN_LENGTH_UNDER_LABEL * width)
+    if not len(path.vertices):
         return False
-    spots, reach = course.spots(), (width / 2 + font, font)
-    room = _elbow_room(scene, spots, reach)
-    is_roomy = room > _LEAST_ROOM
+    candidates, half_size = path.candidates(), (width / 2 + font, font)
+    clearance = _clearance(scene, candidates, half_size)
+    is_clear = clearance > _MIN_CLEARANCE
     if others:
-        to_others = _distances(spots, np.concatenate(others)[::_STRIDE], reach).min(axis=1)
-        is_roomy &= to_others > 1
-        room = np.minimum(room, to_others)
-    is_under = _distances(spots, course.corners[::_STRIDE], reach) < 1
-    hidden = _STRIDE * (is_under @ course.steps[::_STRIDE])
-    merit = room - _COST_OF_HIDING * hidden / width
-    places = ((x, y, 0.0, 0.0) for x, y in _best_first(spots[is_roomy], merit[is_roomy]))
-    return bool(scene.labels.beside(text, colour, places))
+        to_others = _distances(candidates, np.concatenate(others)[::_STRIDE], half_size).min(axis=1)
+        is_clear &= to_others > 1
+        clearance = np.minimum(clearance, to_others)
+    is_under = _distances(candidates, path.vertices[::_STRIDE], half_size) < 1
+    hidden = _STRIDE * (is_under @ path.steps[::_STRIDE])
+    merit = clearance - _COST_OF_HIDING * hidden / width
+    anchors = ((x, y, 0.0, 0.0) for x, y in _best_first(candidates[is_clear], merit[is_clear]))
+    return bool(scene.labels.beside(text, colour, anchors))
 
 
-def _best_first(spots: Floats, merit: Floats) -> list[list[float]]:
-    ordered: list[list[float]] = spots[np.argsort(-merit, kind="stable")].tolist()
+def _best_first(candidates: Floats, merit: Floats) -> list[list[float]]:
+    ordered: list[list[float]] = candidates[np.argsort(-merit, kind="stable")].tolist()
     return ordered
 
 
-def _elbow_room(scene: Scene, spots: Floats, reach: tuple[float, float]) -> Floats:
-    """From the plot's edge and from earlier labels, in reaches, up to what is plenty."""
+def _clearance(scene: Scene, candidates: Floats, half_size: tuple[float, float]) -> Floats:
+    """Each candidate's distance from the plot's edge and from earlier labels.
+
+    The unit is `half_size`, and the result is capped at `_AMPLE_CLEARANCE`.
+    """
     box = scene.view.box
-    to_edge = np.minimum(spots - (box.left, box.top), (box.right, box.bottom) - spots) / reach
-    room: Floats = to_edge.min(axis=1, initial=_PLENTY_OF_ROOM)
+    to_edge = (
+        np.minimum(candidates - (box.left, box.top), (box.right, box.bottom) - candidates)
+        / half_size
+    )
+    clearance: Floats = to_edge.min(axis=1, initial=_AMPLE_CLEARANCE)
     if texts := [(s.x, s.y) for s in scene.labels.shapes if isinstance(s, Text)]:
-        room = np.minimum(room, _distances(spots, np.array(texts), reach).min(axis=1) / 2)
-    return room
+        clearance = np.minimum(
+            clearance, _distances(candidates, np.array(texts), half_size).min(axis=1) / 2
+        )
+    return clearance
 
 
-def _distances(spots: Floats, pixels: Floats, reach: tuple[float, float]) -> Floats:
-    """Spots × pixels. Under 1, the pixel is within the reach, across and down, of the spot."""
-    spots, pixels = spots / reach, pixels / reach
-    return np.maximum(np.abs(spots[:, :1] - pixels[:, 0]), np.abs(spots[:, 1:] - pixels[:, 1]))
+def _distances(candidates: Floats, pixels: Floats, half_size: tuple[float, float]) -> Floats:
+    """The matrix of Chebyshev distances, candidates × pixels, in units of `half_size`.
+
+    A distance below 1 means that a label centred on the candidate covers the pixel.
+    """
+    candidates, pixels = candidates / half_size, pixels / half_size
+    return np.maximum(
+        np.abs(candidates[:, :1] - pixels[:, 0]), np.abs(candidates[:, 1:] - pixels[:, 1])
+    )

@@ -1,4 +1,4 @@
-"""A kernel machine on one or two features: its boundary and margins as curves, and their tints."""
+"""Draws a kernel machine on one or two features: boundary, margins and tinted regions."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.data.pin import Pin
-from svmdesk.drawing.field import Contours, grid_over, nodes_of
+from svmdesk.drawing.field import Contours, grid_nodes, grid_over
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Curve, Pen, Polygon, Region, Segments, Shape
@@ -18,70 +18,82 @@ from svmdesk.model.kernel import Expansion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 
-STEP = 4.0  # pixels between the lines of the grid
+STEP = 4.0  # pixels between the lines of the grid on which f is evaluated
 
-_COARSEST_STEP, _STEPS_IN_A_BUMP = 6.0, 14
-_MOST_OWN_LINES = 400
+# For an RBF kernel, the grid's step is a fraction of the kernel's width, up to this many pixels.
+_MAX_STEP, _STEPS_PER_KERNEL_WIDTH = 6.0, 14
+_MAX_EXTRA_GRID_LINES = 400  # at most this many points get grid lines through them
 _VECTORS_AT_A_TIME = 2000
-_GRAPH_STEP = 1.5
+_GRAPH_STEP = 1.5  # pixels between the samples of the graph of f
 _SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
 
 
-class Level(NamedTuple):
+class ContourLine(NamedTuple):
+    """The contour line f = `score`, as polylines in pixels."""
+
     score: float
     pen: Pen
     pieces: list[Floats]
 
 
-class Curved(NamedTuple):
+class KernelShapes(NamedTuple):
+    """The filled regions and the lines that show a kernel machine."""
+
     tints: list[Shape]
     strokes: list[Shape]
-    levels: Sequence[Level] = ()  # to be named
+    levels: Sequence[ContourLine] = ()  # the contours that need a label
 
 
 def grid_scores(
-    expansion: Expansion, units: Encoder | Pin, view: Viewport, across: Floats, down: Floats
+    expansion: Expansion, units: Encoder | Pin, view: Viewport, xs: Floats, ys: Floats
 ) -> Floats:
-    """f at the nodes of a grid of pixels, with a row for each of `down`."""
-    left_to_right = view.places(np.column_stack([across, 0 * across]))[:, 0]
-    top_to_bottom = view.places(np.column_stack([0 * down, down]))[:, 1]
+    """Evaluate f on the grid of pixels `xs` × `ys`, with one row for each of `ys`.
+
+    `units` gives the offset and scale that convert plane coordinates to the solver's units.
+    """
+    left_to_right = view.places(np.column_stack([xs, 0 * xs]))[:, 0]
+    top_to_bottom = view.places(np.column_stack([0 * ys, ys]))[:, 1]
     x = (left_to_right - units.offset[0]) / units.scale[0]
     if len(units.offset) == 1:
-        return np.tile(expansion.scores(x[:, None]), (len(down), 1))
+        return np.tile(expansion.scores(x[:, None]), (len(ys), 1))
     y = (top_to_bottom - units.offset[1]) / units.scale[1]
     if expansion.kernel.name == "poly":
-        return expansion.scores(nodes_of(x, y)).reshape(len(y), len(x))
-    # An RBF is a product of one factor for each axis, so a grid is a product of two matrices.
+        return expansion.scores(grid_nodes(x, y)).reshape(len(y), len(x))
+    # The RBF kernel factors by axis, so the whole grid is a product of two matrices.
     scores, root = np.full((len(y), len(x)), expansion.b), np.sqrt(expansion.kernel.gamma)
     for first in range(0, len(expansion.vectors), _VECTORS_AT_A_TIME):
         block = slice(first, first + _VECTORS_AT_A_TIME)
-        wide, high = (
-            np.exp(-np.square((root * (axis[:, None] - centres)).clip(-17, 17)))  # no underflow
+        x_factors, y_factors = (
+            # Clipped against underflow.
+            np.exp(-np.square((root * (axis[:, None] - centres)).clip(-17, 17)))
             for axis, centres in zip((x, y), expansion.vectors[block].T, strict=True)
         )
-        scores += (high * expansion.coefficients[block]) @ wide.T
+        scores += (y_factors * expansion.coefficients[block]) @ x_factors.T
     return scores
 
 
-def kernel_curves(scene: Scene) -> Curved:
+def kernel_shapes(scene: Scene) -> KernelShapes:
+    """The shapes for the figure's kernel machine; none if it cannot be drawn as curves."""
     machine, kind = scene.figure.analysis.curved, scene.figure.plane.kind
     if machine is not None and kind is Kind.GRAPH:
         return _graph(scene, machine)
     if machine is None or not machine.has_boundary or kind is not Kind.PLAIN:
-        return Curved([], [])
+        return KernelShapes([], [])
     style, contours = scene.style, _contours_through_vectors(scene, machine)
-    tints = _sides(scene, contours)
+    tints = _side_tints(scene, contours)
     if style.shows(Layer.MARGIN_BAND):
         tints.append(Region(contours.between(-1, 1), style.palette.ink, TINT * 0.7))
     levels = [
-        Level(score, pen, contours.at(score)) for score, pen in style.levels(scene.figure.threshold)
+        ContourLine(score, pen, contours.at(score))
+        for score, pen in style.levels(scene.figure.threshold)
     ]
     curves = [Curve(piece, level.pen) for level in levels for piece in level.pieces]
-    _avoid(scene, [curve.places for curve in curves])
-    return Curved(tints, list(curves), levels)
+    _keep_labels_off(scene, [curve.places for curve in curves])
+    return KernelShapes(tints, list(curves), levels)
 
 
-def _sides(scene: Scene, contours: Contours) -> list[Shape]:
+def _side_tints(scene: Scene, contours: Contours) -> list[Shape]:
+    """Tint each side of the threshold with the colour of the class predicted there."""
     style, threshold = scene.style, scene.figure.threshold
     if not style.shows(Layer.SIDES):
         return []
@@ -91,43 +103,47 @@ def _sides(scene: Scene, contours: Contours) -> list[Shape]:
     ]
 
 
-def _avoid(scene: Scene, curves: list[Floats]) -> None:
+def _keep_labels_off(scene: Scene, curves: list[Floats]) -> None:
     if curves:
         pieces = [np.concatenate([curve[:-1], curve[1:]], axis=1) for curve in curves]
         scene.labels.avoid_line(np.concatenate(pieces))
 
 
 def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
-    """With a node on each point of the margin: its curve then meets it, however narrow its bump."""
-    view, places, tied = scene.view, scene.figure.cloud.places, machine.solution.on_margin
-    tied = tied[view.holds(places[tied])][:_MOST_OWN_LINES]
-    x, y = view.pixels(places[tied]).T
-    across, down = grid_over(view.box, _step_for(machine, view))
-    across, down = np.union1d(across, x), np.union1d(down, y)
-    scores = grid_scores(machine.expansion, machine.encoder, view, across, down)
-    # Just past ±1, or rounding would decide whether the curve comes by.
-    past = np.nextafter(1, 2) * machine.points.y[tied]
-    scores[down.searchsorted(y), across.searchsorted(x)] = past
-    return Contours(across, down, scores)
+    """The contours of f, on a grid that has a node at each point on the margin.
+
+    The margin's curve then passes through those points, however narrow the kernel is.
+    """
+    view, coords, on_margin = scene.view, scene.figure.cloud.places, machine.solution.on_margin
+    on_margin = on_margin[view.holds(coords[on_margin])][:_MAX_EXTRA_GRID_LINES]
+    x, y = view.pixels(coords[on_margin]).T
+    xs, ys = grid_over(view.box, _grid_step(machine, view))
+    xs, ys = np.union1d(xs, x), np.union1d(ys, y)
+    scores = grid_scores(machine.expansion, machine.encoder, view, xs, ys)
+    # Set f just beyond ±1, so that rounding cannot make the contour miss the point.
+    just_beyond = np.nextafter(1, 2) * machine.points.y[on_margin]
+    scores[ys.searchsorted(y), xs.searchsorted(x)] = just_beyond
+    return Contours(xs, ys, scores)
 
 
-def _step_for(machine: KernelMachine, view: Viewport) -> float:
-    """Wide bumps make gentle curves, for which a coarser grid will do."""
+def _grid_step(machine: KernelMachine, view: Viewport) -> float:
+    """The grid's step in pixels. A wide RBF kernel gives smooth curves and can use a larger one."""
     if machine.kernel.name != "rbf":
         return STEP
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
-    bump = pixels_per_unit / math.sqrt(machine.kernel.gamma)
-    return max(STEP, min(bump / _STEPS_IN_A_BUMP, _COARSEST_STEP))
+    kernel_width = pixels_per_unit / math.sqrt(machine.kernel.gamma)
+    return max(STEP, min(kernel_width / _STEPS_PER_KERNEL_WIDTH, _MAX_STEP))
 
 
-def _graph(scene: Scene, machine: KernelMachine) -> Curved:
+def _graph(scene: Scene, machine: KernelMachine) -> KernelShapes:
+    """For one feature: the graph of f, with horizontal lines for the boundary and margins."""
     view, style, box = scene.view, scene.style, scene.view.box
-    across = np.union1d(grid_over(box, _GRAPH_STEP)[0], scene.pixels[:_MOST_OWN_LINES, 0])
-    x = view.places(np.column_stack([across, 0 * across]))[:, :1]
+    xs = np.union1d(grid_over(box, _GRAPH_STEP)[0], scene.pixels[:_MAX_EXTRA_GRID_LINES, 0])
+    x = view.places(np.column_stack([xs, 0 * xs]))[:, :1]
     scores, tints, strokes = machine.scores(x), list[Shape](), list[Shape]()
     if machine.has_boundary:
         heights = np.array([box.top, box.bottom])
-        tints += _sides(scene, Contours(across, heights, np.tile(scores, (2, 1))))
+        tints += _side_tints(scene, Contours(xs, heights, np.tile(scores, (2, 1))))
     upward, levels = np.array([0.0, 1.0]), []
     if style.shows(Layer.MARGIN_BAND):
         tints.append(Polygon(view.band(upward, 0, -1, 1), style.palette.ink, TINT * 0.7))
@@ -138,15 +154,18 @@ def _graph(scene: Scene, machine: KernelMachine) -> Curved:
             )
             scene.labels.avoid_line(ends)
             if pen == style.threshold_pen:
-                levels.append(Level(score, pen, [np.linspace(ends[1], ends[0], 12)]))
+                levels.append(ContourLine(score, pen, [np.linspace(ends[1], ends[0], 12)]))
     if style.shows(Layer.BOUNDARY):
         strokes.append(graph := graph_of(view, x[:, 0], scores, style.boundary_pen))
         scene.labels.avoid(graph.places, style.zoom * 3, strictly=False)
-    return Curved(tints, strokes, levels)
+    return KernelShapes(tints, strokes, levels)
 
 
 def graph_of(view: Viewport, x: Floats, heights: Floats, pen: Pen) -> Curve:
-    """Cut off well above and below the view, as far ends are slow to paint."""
+    """The curve through (x, heights), clipped well outside the viewport.
+
+    Distant vertices are slow to paint.
+    """
     bottom, top = view.ranges[2:]
     heights = heights.clip(bottom - 3 * (top - bottom), top + 3 * (top - bottom))
     return Curve(view.pixels(np.column_stack([x, heights])), pen)

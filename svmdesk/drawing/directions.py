@@ -1,4 +1,4 @@
-"""Directions worth looking along, among many features."""
+"""Chooses projection axes for data with many features: principal axes and discriminants."""
 
 from functools import lru_cache
 
@@ -8,55 +8,61 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.points import Points
 
 _MOST_DIRECTIONS = 128
-_MOST_POINTS = 2000
-_SYMMETRIC = 1e-9
-_SHRINKAGE = 0.01  # a direction in which no class spreads must not collapse the picture
+_MOST_POINTS = 2000  # sample size for estimating the skewness
+_MIN_SKEWNESS = 1e-9  # a smaller skewness counts as zero
+# Added to the within-class covariance, so that a direction without variance cannot collapse the
+# picture.
+_SHRINKAGE = 0.01
 
 
-def principal_axes(centred: Floats, most: int) -> tuple[Floats, Floats]:
-    """Unit columns in falling order of the points' spread along them, and those spreads."""
+def principal_axes(centred: Floats, max_count: int) -> tuple[Floats, Floats]:
+    """The first `max_count` principal axes as unit columns, and their singular values."""
     if len(centred) < centred.shape[1]:
         directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
     else:
         variances, directions = np.linalg.eigh(centred.T @ centred)
         directions, spreads = directions[:, ::-1], np.sqrt(variances[::-1].clip(0))
-    return directions[:, :most], spreads[:most]
+    return directions[:, :max_count], spreads[:max_count]
 
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
 def discriminants(data: Points) -> tuple[Floats, Floats]:
-    """Fisher's first two, as features × 2; and the regression that leads back from them.
+    """Fisher's first two discriminants, and the map from them back to the features.
 
-    They are sought among fewer principal axes than there are points, or any classes would part.
+    Both are features × 2 matrices, and the second is a least-squares regression. The discriminants
+    are sought among fewer principal axes than there are points, as otherwise any classes would
+    appear separable.
     """
     spreads = np.where(data.spreads > 0, data.spreads, 1.0)
     scaled = (data.X - data.X[0]) / spreads  # so that a constant column is exactly 0
     scaled -= scaled.mean(axis=0)
-    most = int(np.clip((data.count - len(data.classes)) // 2, 3, _MOST_DIRECTIONS))
-    directions = principal_axes(scaled, most)[0]
+    max_count = int(np.clip((data.count - len(data.classes)) // 2, 3, _MOST_DIRECTIONS))
+    directions = principal_axes(scaled, max_count)[0]
     reduced = scaled @ directions
-    places = range(len(data.classes))
-    centres = np.array([reduced[data.membership == place].mean(axis=0) for place in places])
+    class_indices = range(len(data.classes))
+    centres = np.array([reduced[data.membership == k].mean(axis=0) for k in class_indices])
     residuals = reduced - centres[data.membership]
     within = residuals.T @ residuals / data.count + _SHRINKAGE * np.eye(reduced.shape[1])
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
     weighted = centres * np.sqrt(data.sizes)[:, None] @ whitening
     best = whitening @ np.linalg.svd(weighted, full_matrices=False)[2][:2].T
-    axes = np.column_stack([upright(axis, None, scaled) for axis in (directions @ best).T])
-    back = np.linalg.lstsq(scaled @ axes, scaled)[0].T
-    return axes / spreads[:, None], back * spreads[:, None]
+    axes = np.column_stack([oriented(axis, None, scaled) for axis in (directions @ best).T])
+    inverse = np.linalg.lstsq(scaled @ axes, scaled)[0].T
+    return axes / spreads[:, None], inverse * spreads[:, None]
 
 
-def upright(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> Floats:
-    """Pointing as it did before; at first, toward the longer tail of the points X along it.
+def oriented(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> Floats:
+    """Return `axis` or its negative, so that the picture does not flip between updates.
 
-    That hardly changes with one feature more or less, as the axis's largest part would.
-    Without X, the axis holds the points' own values.
+    The axis points the same way as `earlier`, if given. Otherwise it points toward the longer tail
+    of the points X projected on it. That direction, unlike the sign of the axis's largest entry,
+    seldom changes when a feature is added or removed. If X is None, `axis` itself holds the
+    projected values.
     """
     if earlier is not None:
         return -axis if axis @ earlier < 0 else axis
     values = axis if X is None else X[:: 1 + len(X) // _MOST_POINTS] @ axis
     values = values - values.mean()
     skew = np.mean((values / (np.abs(values).max() or 1)) ** 3)
-    agreement = skew if abs(skew) > _SYMMETRIC else axis[np.abs(axis).argmax()]
+    agreement = skew if abs(skew) > _MIN_SKEWNESS else axis[np.abs(axis).argmax()]
     return -axis if agreement < 0 else axis

@@ -1,4 +1,4 @@
-"""An analysis placed on its plane: everything that a picture can show, in no particular view."""
+"""An analysis projected onto a plane: all that a picture can show, whatever the viewport."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,10 +26,11 @@ from svmdesk.phrasing.table_notes import table_notes
 
 @dataclass(frozen=True, eq=False)
 class Rival:
-    """A user's line, measured against the data."""
+    """A line that the user drew or typed, with how well it separates the data."""
 
     line: UserLine
-    w: Floats  # as typed; or, for a drawn line, with the sign and scale that serve it best
+    # As typed. A drawn line has no sign or scale, so it gets those that fit the data best.
+    w: Floats
     b: float
     corridor: Corridor | None
     judgement: Judgement | None
@@ -37,32 +38,37 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """The projected points, the user's lines and the notes for one analysis."""
+
     analysis: Analysis
     plane: Plane
     cloud: Cloud
-    class_names: tuple[str, ...]  # of the classes on show
+    class_names: tuple[str, ...]  # the classes that are shown
     looks: tuple[Look, ...]
     rivals: tuple[Rival, ...]
     table_notes: list[Note]
-    others: Cloud | None = None  # the points outside the pair, by their place among all classes
+    # The points outside the shown pair. Their class indices refer to all classes.
+    others: Cloud | None = None
     prediction: Prediction | None = None
-    predicted: Cloud | None = None  # the rows of the prediction that have a class on show
+    predicted: Cloud | None = None  # the new rows that are predicted as a shown class
     prediction_problem: str = ""
-    is_numbered: bool = False  # whether a few points are each labelled with their number
+    is_numbered: bool = False  # whether to label each point with its number, if there are few
 
     def styled(self, style: Style) -> Style:
+        """The style with this figure's class colours and marker shapes."""
         return style.with_looks(self.looks)
 
     @property
     def can_move_points(self) -> bool:
-        """Whether a place on the plane stands for one row of cells."""
+        """Whether a position on the plane determines a point's cells, so that it can be dragged."""
         return self.plane.shows_features and not self.analysis.dataset.has_text
 
     @property
     def ranges(self) -> Ranges:
-        """A view that holds every point."""
+        """Axis ranges that contain every point."""
         clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.places)]
-        if self.others is not None and self.plane.shows_features:  # so a pair keeps the view
+        # The other classes count too, so that choosing another pair keeps the ranges.
+        if self.others is not None and self.plane.shows_features:
             clouds.append(self.others)
         left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
         if self.plane.kind is Kind.STRIP:
@@ -73,7 +79,10 @@ class Figure:
 
     @property
     def suits_equal_axes(self) -> bool:
-        """Only on the plain plane are there slanted right angles to keep."""
+        """Whether both axes should have the same scale by default.
+
+        That preserves right angles, which matters only when two features are drawn directly.
+        """
         return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
 
     @property
@@ -87,7 +96,7 @@ class Figure:
 
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
-        """The optimum's w and b on the plane."""
+        """The optimal boundary's w and b in plane coordinates; None unless it is a line."""
         if self.plane.kind is Kind.SCORE:
             return np.array([1.0, 0.0]), 0.0
         machine = self.analysis.linear
@@ -100,7 +109,11 @@ def figure_of(
     new_table: Table | None = None,
     watch: Watch = unwatched,
 ) -> Figure:
-    """`new_table` holds rows to predict. Any thread may call it."""
+    """Build the figure for an analysis. Safe to call on any thread.
+
+    `earlier` is the previous figure, whose orientation and unchanged parts are reused. `new_table`
+    holds rows to predict and draw.
+    """
     data, machine, document = analysis.points, analysis.machine, analysis.document
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
@@ -108,13 +121,16 @@ def figure_of(
         data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear
     )
     if isinstance(analysis, Unanswered):
-        plane = plane.flattened()
+        plane = plane.without_heights()
     if earlier is not None and earlier.analysis.points is not data:
         earlier = None
-    if earlier is not None and _has_same_places(earlier, plane, analysis):
+    if earlier is not None and _has_same_coords(earlier, plane, analysis):
         cloud, others = earlier.cloud, earlier.others
     else:
-        cloud, others = Cloud(plane.place(data.X, data), data.membership), _others(analysis, plane)
+        cloud, others = (
+            Cloud(plane.place(data.X, data), data.membership),
+            _other_classes(analysis, plane),
+        )
     looks = class_looks(analysis)
     has_same_notes = earlier and earlier.analysis.document.validation == document.validation
     figure = Figure(
@@ -123,7 +139,7 @@ def figure_of(
         cloud,
         data.classes,
         tuple(looks[name] for name in data.classes),
-        tuple(_rival(analysis, line) for line in document.lines if _applies(line, analysis)),
+        tuple(_assess_line(analysis, line) for line in document.lines if _applies(line, analysis)),
         earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
         others,
     )
@@ -131,46 +147,48 @@ def figure_of(
         return figure
     try:
         prediction = predict(analysis.trained, new_table, watch)
-    except InputError as error:  # the rule has since taken up a column that the table lacks
+    except InputError as error:  # the model now uses a column that the new table lacks
         return replace(figure, prediction_problem=str(error))
-    on_show = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
-    membership = np.array(on_show, np.int16)[prediction.decisions.classes]
+    shown_index = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
+    membership = np.array(shown_index, np.int16)[prediction.decisions.classes]
     predicted = Cloud(plane.place(prediction.X[membership >= 0]), membership[membership >= 0])
     return replace(figure, prediction=prediction, predicted=predicted)
 
 
-def _has_same_places(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
-    """For the same points."""
+def _has_same_coords(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
+    """Whether the same points would have the same coordinates on `plane` as in `earlier`."""
     if (plane.kind, plane.titles) != (earlier.plane.kind, earlier.plane.titles):
         return False
     return plane.shows_features or earlier.analysis.machine is analysis.machine
 
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:
-    """Of all the classes, also those that have no point yet."""
+    """The colour and marker shape of every class, including classes with no points yet."""
     choices, classes = analysis.document.choices, analysis.everyone.classes
     return looks_of(choices.classes if choices.has_several_classes else classes[::-1])
 
 
-def _others(analysis: Analysis, plane: Plane) -> Cloud | None:
-    everyone = analysis.everyone
+def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
+    """The points of the classes outside the shown pair, if there are such classes."""
+    all_points = analysis.everyone
     if analysis.pair is None or not analysis.has_several_classes:
         return None
-    outside = ~np.isin(everyone.membership, analysis.pair)
-    return Cloud(plane.place(everyone.X[outside]), everyone.membership[outside])
+    outside = ~np.isin(all_points.membership, analysis.pair)
+    return Cloud(plane.place(all_points.X[outside]), all_points.membership[outside])
 
 
 def has_lines(analysis: Analysis) -> bool:
-    """Whether the user's own lines have an optimum to stand beside."""
+    """Whether the user's lines can be compared with the optimum: a linear model of one pair."""
     return analysis.pair is not None and analysis.document.settings.is_linear
 
 
 def _applies(line: UserLine, analysis: Analysis) -> bool:
+    """Whether the user's line was made for the current features, and can be shown."""
     same_columns = line.features == analysis.document.choices.features
     return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
 
 
-def _rival(analysis: Analysis, line: UserLine) -> Rival:
+def _assess_line(analysis: Analysis, line: UserLine) -> Rival:
     data, machine = analysis.points, analysis.linear
     w, b = np.array(line.w), line.b
     if line.handles is not None and all(data.sizes):

@@ -1,4 +1,4 @@
-"""Pin: a boundary that stays in the picture, faintly, while the work moves on."""
+"""Draws the pinned boundary: an earlier boundary, kept faintly in the picture for comparison."""
 
 from functools import lru_cache
 
@@ -21,67 +21,76 @@ from svmdesk.phrasing.summary import brief_settings
 
 
 def pin_of(figure: Figure) -> Pin | None:
-    """None unless the figure shows one boundary, among the features themselves."""
-    analysis, linear, curved = figure.analysis, figure.analysis.linear, figure.analysis.curved
+    """A snapshot of the figure's boundary, or None if it cannot be pinned."""
+    analysis, linear, kernel_machine = (
+        figure.analysis,
+        figure.analysis.linear,
+        figure.analysis.curved,
+    )
     if not can_be_pinned(figure):
         return None
     features = analysis.document.choices.features
-    title = brief_settings(analysis.document.settings, curved.kernel if curved else None)
+    title = brief_settings(
+        analysis.document.settings, kernel_machine.kernel if kernel_machine else None
+    )
     if linear is not None:
         count = len(linear.w)
         return Pin(
             title, features, tuple(linear.w.tolist()), linear.b, (0.0,) * count, (1.0,) * count
         )
-    assert curved is not None
+    assert kernel_machine is not None
     return Pin(
         title,
         features,
-        tuple(curved.expansion.coefficients.tolist()),
-        curved.b,
-        tuple(curved.encoder.offset.tolist()),
-        tuple(curved.encoder.scale.tolist()),
-        curved.kernel,
-        tuple(map(tuple, curved.expansion.vectors.tolist())),
+        tuple(kernel_machine.expansion.coefficients.tolist()),
+        kernel_machine.b,
+        tuple(kernel_machine.encoder.offset.tolist()),
+        tuple(kernel_machine.encoder.scale.tolist()),
+        kernel_machine.kernel,
+        tuple(map(tuple, kernel_machine.expansion.vectors.tolist())),
     )
 
 
 def can_be_pinned(figure: Figure) -> bool:
+    """Whether the figure shows a single boundary, on axes that are the features themselves."""
     machine = figure.analysis.machine
     return machine is not None and machine.has_boundary and figure.plane.shows_features
 
 
-def pin_on_show(figure: Figure, style: Style) -> Pin | None:
-    """A pin waits while other columns are chosen."""
+def visible_pin(figure: Figure, style: Style) -> Pin | None:
+    """The pin to draw, if any. A pin is hidden while other features than its own are chosen."""
     pin, analysis = style.pin, figure.analysis
     if pin is None or pin.features != analysis.document.choices.features:
         return None
     return pin if len(pin.offset) == len(analysis.points.features) <= 2 else None
 
 
-def ghost_lines(scene: Scene) -> list[Straight]:
-    style, pin, lines = scene.style, pin_on_show(scene.figure, scene.style), []
+def pinned_lines(scene: Scene) -> list[Straight]:
+    """The boundary and margin lines of a pinned linear machine."""
+    style, pin, lines = scene.style, visible_pin(scene.figure, scene.style), []
     if pin is None or pin.kernel is not None:
         return []
     w = np.array(pin.weights) / pin.scale
     w, b = scene.figure.plane.line(w, pin.b - float(w @ pin.offset))
     for level in _levels(style):
         if (ends := scene.view.line(w, b, level)) is not None:
-            names = () if level else _names(pin)
+            names = () if level else _labels(pin)
             lines.append(Straight(ends, style.ghost_pen(level), names))
     return lines
 
 
-def ghost_curves(scene: Scene) -> list[Curve]:
-    style, view, pin = scene.style, scene.view, pin_on_show(scene.figure, scene.style)
+def pinned_curves(scene: Scene) -> list[Curve]:
+    """The boundary and margin curves of a pinned kernel machine, or its graph for one feature."""
+    style, view, pin = scene.style, scene.view, visible_pin(scene.figure, scene.style)
     if pin is None or pin.kernel is None:
         return []
     if scene.figure.plane.kind is Kind.GRAPH:
-        across, down = grid_over(view.box, STEP / 2)
-        heights = grid_scores(_expansion(pin), pin, view, across, down[:1])[0]
-        x = view.places(np.column_stack([across, 0 * across]))[:, 0]
+        xs, ys = grid_over(view.box, STEP / 2)
+        heights = grid_scores(_expansion(pin), pin, view, xs, ys[:1])[0]
+        x = view.places(np.column_stack([xs, 0 * xs]))[:, 0]
         curves = [graph_of(view, x, heights, style.ghost_pen(0))]
     else:
-        traced = _traced(pin, view)
+        traced = _pinned_contours(pin, view)
         curves = [
             Curve(c, style.ghost_pen(level)) for level in _levels(style) for c in traced[level]
         ]
@@ -90,16 +99,16 @@ def ghost_curves(scene: Scene) -> list[Curve]:
     return curves
 
 
-def label_ghost(scene: Scene, curves: list[Curve]) -> None:
+def label_pinned_curves(scene: Scene, curves: list[Curve]) -> None:
     style = scene.style
     boundary = [curve.places for curve in curves if curve.pen == style.ghost_pen(0)]
-    for name in _names(style.pin) if style.pin else ():
+    for name in _labels(style.pin) if style.pin else ():
         if label_beside_curve(scene, name, style.palette.faint, boundary):
             break
 
 
-def _names(pin: Pin) -> tuple[str, ...]:
-    """The first that finds room is written."""
+def _labels(pin: Pin) -> tuple[str, ...]:
+    """Labels in order of preference. The first one that fits is drawn."""
     return f"pinned: {pin.title}", "pinned"
 
 
@@ -112,8 +121,8 @@ def _expansion(pin: Pin) -> Expansion:
     return Expansion(pin.kernel, np.array(pin.vectors), np.array(pin.weights), pin.b)
 
 
-@lru_cache(maxsize=1)  # the ghost stays put while the boundary moves
-def _traced(pin: Pin, view: Viewport) -> dict[int, list[Floats]]:
-    across, down = grid_over(view.box, STEP)
-    contours = Contours(across, down, grid_scores(_expansion(pin), pin, view, across, down))
+@lru_cache(maxsize=1)  # the pin does not change while the current boundary moves
+def _pinned_contours(pin: Pin, view: Viewport) -> dict[int, list[Floats]]:
+    xs, ys = grid_over(view.box, STEP)
+    contours = Contours(xs, ys, grid_scores(_expansion(pin), pin, view, xs, ys))
     return {level: contours.at(level) for level in (1, -1, 0)}

@@ -1,4 +1,7 @@
-"""Both classes' convex hulls, with the shortest segment that the hard margin bisects."""
+"""Draws both classes' convex hulls, and the shortest segment between them.
+
+The hard-margin boundary is that segment's perpendicular bisector.
+"""
 
 import math
 
@@ -16,11 +19,15 @@ from svmdesk.phrasing.notation import number
 
 
 def has_hulls(figure: Figure) -> bool:
+    """Whether hulls can be drawn, which takes two features and one pair of classes."""
     return figure.plane.kind is Kind.PLAIN and figure.analysis.pair is not None
 
 
 def gap_between(figure: Figure) -> tuple[Floats, float] | None:
-    """The shortest segment's ends and its length, which is measured as the solver measures."""
+    """The ends of the shortest segment between the hulls, and its length in the solver's units.
+
+    None if the hulls meet, or if there is no linear machine.
+    """
     machine = figure.analysis.linear
     if machine is None:
         return None
@@ -30,31 +37,36 @@ def gap_between(figure: Figure) -> tuple[Floats, float] | None:
 
 
 def hull_shapes(scene: Scene) -> tuple[list[Shape], list[Shape]]:
-    """What lies under the points, and what lies over them."""
+    """The shapes to draw under the points (the hulls) and over them (the shortest segment)."""
     figure, view, style = scene.figure, scene.view, scene.style
     if not (style.shows(Layer.HULLS) and has_hulls(figure)):
         return [], []
     under: list[Shape] = []
-    for place, hull in enumerate(figure.cloud.hulls):
-        corners, colour = view.pixels(hull), style.class_colour(place)
+    for class_index, hull in enumerate(figure.cloud.hulls):
+        corners, colour = view.pixels(hull), style.class_colour(class_index)
         edges = view.clipped(outline(corners, style.pen(colour)).ends)
         scene.labels.avoid_line(edges)
         under += [
-            Polygon(view.inside(corners), colour, 0.14),
+            Polygon(view.clip_polygon(corners), colour, 0.14),
             Segments(edges, style.pen(colour, 1.6)),
         ]
     if (gap := gap_between(figure)) is None:
         return under, []
     (ends, length), pen = gap, style.hull_gap_pen
-    seen = view.clipped(view.pixels(ends).reshape(1, 4))
-    scene.labels.avoid_line(seen, strictly=True)
+    visible = view.clipped(view.pixels(ends).reshape(1, 4))
+    scene.labels.avoid_line(visible, strictly=True)
     units = " (standardised)" if figure.analysis.document.settings.standardize else ""
-    for x, y, to_x, to_y in seen.tolist():
-        spots = [(x + share * (to_x - x), y + share * (to_y - y)) for share in (0.5, 0.25, 0.75)]
-        places = [p for gap in (8, 20) for spot in spots for p in around(*spot, gap * style.zoom)]
-        scene.labels.beside(f"gap {number(length)}{units}", pen.colour, places, insist=True)
+    for x, y, to_x, to_y in visible.tolist():
+        positions = [(x + t * (to_x - x), y + t * (to_y - y)) for t in (0.5, 0.25, 0.75)]
+        anchors = [
+            p
+            for gap in (8, 20)
+            for position in positions
+            for p in around(*position, gap * style.zoom)
+        ]
+        scene.labels.beside(f"gap {number(length)}{units}", pen.colour, anchors, insist=True)
     tip = Symbol("circle", 5 * style.zoom, pen.colour, style.pen(pen.colour))
     return under, [
-        Segments(seen, pen),
+        Segments(visible, pen),
         Marks(view.pixels(ends[np.flatnonzero(view.holds(ends))]), tip),
     ]

@@ -4,38 +4,46 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 
-_FLAT = 1e-7  # of the points' extent: a corner that stands out less is no corner
-_TIE = 1e-9
+_COLLINEAR_TOLERANCE = (
+    1e-7  # a vertex must stand out from an edge by this fraction of the points' extent
+)
+_TIE_TOLERANCE = 1e-9  # relative tolerance for equal lengths
 
 
-def convex_hull(places: Floats) -> Floats:
-    """The corners in turn, by Quickhull: one if all the points are equal, two if in line."""
-    if not len(places):
-        return places
-    origin, extent = places[0], np.array([np.ptp(axis) for axis in places.T])
-    unit = (places - origin) / np.where(extent > 0, extent, 1)
+def convex_hull(points: Floats) -> Floats:
+    """The hull's vertices in order, found by Quickhull.
+
+    Equal points give one vertex, and collinear points give two.
+    """
+    if not len(points):
+        return points
+    origin, extent = points[0], np.array([np.ptp(axis) for axis in points.T])
+    unit = (points - origin) / np.where(extent > 0, extent, 1)
     x, y = unit[:, 0].copy(), unit[:, 1].copy()
     leftmost, rightmost = np.flatnonzero(x == x.min()), np.flatnonzero(x == x.max())
     first, last = leftmost[y[leftmost].argmin()], rightmost[y[rightmost].argmax()]
     if not extent.any():
-        return places[:1]
-    everyone, corners = np.arange(len(places)), []
-    edges = [(last, first, everyone), (first, last, everyone)]
+        return points[:1]
+    indices, vertices = np.arange(len(points)), []
+    edges = [(last, first, indices), (first, last, indices)]
     while edges:
-        start, end, near = edges.pop()
+        start, end, candidates = edges.pop()
         dx, dy = unit[end] - unit[start]
-        heights = (x[near] - x[start]) * dy - (y[near] - y[start]) * dx
-        is_outside = heights > _FLAT * np.hypot(dx, dy)
+        heights = (x[candidates] - x[start]) * dy - (y[candidates] - y[start]) * dx
+        is_outside = heights > _COLLINEAR_TOLERANCE * np.hypot(dx, dy)
         if is_outside.any():
-            apex, near = near[heights.argmax()], near[is_outside]
-            edges += [(apex, end, near), (start, apex, near)]
+            apex, candidates = candidates[heights.argmax()], candidates[is_outside]
+            edges += [(apex, end, candidates), (start, apex, candidates)]
         else:
-            corners.append(start)
-    return places[corners]
+            vertices.append(start)
+    return points[vertices]
 
 
 def shortest_segment(first: Floats, second: Floats) -> Floats | None:
-    """Its ends on two hulls, or None if they meet. Between parallel edges, the middle one."""
+    """The ends of the shortest segment between two hulls, or None if the hulls meet.
+
+    If parallel edges give many shortest segments, the middle one is returned.
+    """
     origin = first[0]
     size = float(np.abs(np.concatenate([first, second]) - origin).max())
     if not size:
@@ -44,25 +52,25 @@ def shortest_segment(first: Floats, second: Floats) -> Floats | None:
     starts = np.concatenate([first, _nearest_on(first, second)])
     ends = np.concatenate([_nearest_on(second, first), second])
     lengths = np.hypot(*(ends - starts).T)
-    shortest = lengths <= lengths.min() * (1 + _TIE)
+    shortest = lengths <= lengths.min() * (1 + _TIE_TOLERANCE)
     start, end = (
         (side[shortest].min(axis=0) + side[shortest].max(axis=0)) / 2 for side in (starts, ends)
     )
-    # Hulls that cross have a nearest corner too, but it leaves no gap between them.
+    # Overlapping hulls also have a nearest vertex, but no gap along that direction.
     gap = (second @ (end - start)).min() - (first @ (end - start)).max()
-    if lengths.min() < _TIE or gap < lengths.min() ** 2 / 2:
+    if lengths.min() < _TIE_TOLERANCE or gap < lengths.min() ** 2 / 2:
         return None
     segment: Floats = np.array([start, end]) * size + origin
     return segment
 
 
-def _nearest_on(hull: Floats, places: Floats) -> Floats:
-    """For each place, the nearest point of the hull's rim."""
+def _nearest_on(hull: Floats, points: Floats) -> Floats:
+    """For each point, the nearest point on the hull's outline."""
     edges = np.roll(hull, -1, axis=0) - hull
     squares = np.maximum((edges**2).sum(axis=1), np.finfo(np.float64).tiny)
-    nearest = np.empty_like(places)
-    for row, place in enumerate(places):
-        shares = ((place - hull) * edges).sum(axis=1).clip(0, squares) / squares
-        feet = hull + shares[:, None] * edges
-        nearest[row] = feet[np.hypot(*(feet - place).T).argmin()]
+    nearest = np.empty_like(points)
+    for row, point in enumerate(points):
+        t = ((point - hull) * edges).sum(axis=1).clip(0, squares) / squares
+        projections = hull + t[:, None] * edges
+        nearest[row] = projections[np.hypot(*(projections - point).T).argmin()]
     return nearest

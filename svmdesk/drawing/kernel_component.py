@@ -1,10 +1,10 @@
-"""The direction of greatest spread after a kernel's lift, found from a sample of the points."""
+"""The first kernel principal component, estimated from a sample of the points."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.drawing.directions import upright
+from svmdesk.drawing.directions import oriented
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernel import Expansion, Kernel
 from svmdesk.model.learning.encoder import Encoder
@@ -15,19 +15,22 @@ _MOST_LANDMARKS = 200
 
 @dataclass(frozen=True, eq=False)
 class KernelComponent:
-    """A unit vector of the lifted space, as a sum over some of the points."""
+    """A unit vector in the kernel's feature space, as an expansion over landmark points."""
 
     expansion: Expansion
 
     def values(self, X: Floats) -> Floats:
-        """For points in the solver's units."""
+        """The component's value at each row of X, which is in the solver's units."""
         return self.expansion.scores(X)
 
 
 def kernel_component(
     kernel: Kernel, encoder: Encoder, data: Points, earlier: KernelComponent | None
 ) -> KernelComponent:
-    """It points the same way as the earlier one, which it is if nothing has changed."""
+    """The first kernel principal component of the data, oriented like `earlier`.
+
+    If neither the kernel nor the landmarks have changed, `earlier` itself is returned.
+    """
     landmarks = encoder.standardise(data.X[:: 1 + data.count // _MOST_LANDMARKS])
     before = None if earlier is None else earlier.expansion
     if earlier and before and before.kernel == kernel and np.array_equal(before.vectors, landmarks):
@@ -36,6 +39,6 @@ def kernel_component(
     means = K.mean(axis=0)
     variances, vectors = np.linalg.eigh(K - means - means[:, None] + means.mean())
     is_comparable = before is not None and len(before.vectors) == len(landmarks)
-    weights = upright(vectors[:, -1], before.coefficients if before and is_comparable else None)
+    weights = oriented(vectors[:, -1], before.coefficients if before and is_comparable else None)
     weights = (weights - weights.mean()) / (np.sqrt(variances[-1]) if variances[-1] > 0 else np.inf)
     return KernelComponent(Expansion(kernel, landmarks, weights, -float(means @ weights)))

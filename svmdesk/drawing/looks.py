@@ -1,4 +1,4 @@
-"""Each class's own colour and shape."""
+"""Assigns each class a colour and a marker shape."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,22 +8,24 @@ from svmdesk.data.classes import class_key
 from svmdesk.drawing.shapes import Form
 
 Hue = str | int
-"""A colour of the palette by name, or the number of a further one."""
+"""A palette colour's name, or the index of a generated colour once the names run out."""
 
 FORMS: tuple[Form, ...] = (
     *("circle", "square", "triangle", "star", "wedge", "plus"),
     *("pentagon", "left", "hourglass", "right", "hexagon"),
 )
 
-_DEALT_HUES = ("blue", "orange", "green", "pink", "purple", "olive", "cyan", "brown", "grey", "red")
+_HUE_ORDER = ("blue", "orange", "green", "pink", "purple", "olive", "cyan", "brown", "grey", "red")
 _HUE_OF_NAME: dict[str | float, str] = {
-    **{name: name for name in (*_DEALT_HUES, "yellow", "black", "white")},
+    **{name: name for name in (*_HUE_ORDER, "yellow", "black", "white")},
     **{"gray": "grey", "violet": "purple", "magenta": "pink"},
 }
 
 
 @dataclass(frozen=True)
 class Look:
+    """A class's colour and marker shape."""
+
     hue: Hue
     form: Form
 
@@ -32,19 +34,19 @@ SQUARE, CIRCLE = Look("orange", "square"), Look("blue", "circle")
 
 
 def looks_of(names: Sequence[str]) -> dict[str, Look]:
-    """Dealt out in order, but a class that is named for a colour has that colour.
+    """Assign colours and shapes in order. A class named after a colour gets that colour.
 
-    So a further class changes no other's look, except of the one whose colour it claims.
+    Adding a class therefore changes no other class, except one whose colour it takes.
     """
     hues: dict[str, Hue] = {}
     claimed: set[Hue] = set()
     for name in names:
-        hue, homeless = _HUE_OF_NAME.get(class_key(name)), [name]
+        hue, unassigned = _HUE_OF_NAME.get(class_key(name)), [name]
         if hue is not None and hue not in claimed:
-            homeless = [other for other, own in hues.items() if own == hue]
+            unassigned = [other for other, own in hues.items() if own == hue]
             hues[name] = hue
             claimed.add(hue)
-        for other in homeless:
-            every_hue: chain[Hue] = chain(_DEALT_HUES, count())
+        for other in unassigned:
+            every_hue: chain[Hue] = chain(_HUE_ORDER, count())
             hues[other] = next(free for free in every_hue if free not in hues.values())
-    return {name: Look(hues[name], FORMS[place % len(FORMS)]) for place, name in enumerate(names)}
+    return {name: Look(hues[name], FORMS[index % len(FORMS)]) for index, name in enumerate(names)}

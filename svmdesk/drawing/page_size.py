@@ -1,4 +1,4 @@
-"""How large an exported figure is."""
+"""The physical size of an exported figure, and how to parse it."""
 
 import re
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from svmdesk.model.errors import InputError
 
 _PIXELS_PER_CM = 96 / 2.54
-_SMALLEST, _LARGEST = 7, 60  # cm
-_WIDTH_FOR_PLAIN_TYPE = 17
+_MIN_SIDE, _MAX_SIDE = 7, 60  # cm
+_REFERENCE_WIDTH = 17  # cm; the width at which the zoom is 1
 _SIZE = re.compile(r"(\d+(?:[.,]\d+)?) *(?:cm)? *(?:[x×*]|by) *(\d+(?:[.,]\d+)?) *(?:cm)?")
 
 
 @dataclass(frozen=True)
 class PageSize:
-    """In centimetres."""
+    """A width and a height in centimetres."""
 
     width: float
     height: float
@@ -24,8 +24,11 @@ class PageSize:
 
     @property
     def zoom(self) -> float:
-        """Type and marks grow more slowly than the page, so that a small one stays legible."""
-        return round(float((min(self.width, 1.5 * self.height) / _WIDTH_FOR_PLAIN_TYPE) ** 0.4), 2)
+        """The scale of text and markers.
+
+        It changes more slowly than the page's size, so that a small page stays legible.
+        """
+        return round(float((min(self.width, 1.5 * self.height) / _REFERENCE_WIDTH) ** 0.4), 2)
 
     def __str__(self) -> str:
         return f"{self.width:g} × {self.height:g} cm"
@@ -35,7 +38,7 @@ NAMED_SIZES = {"column": PageSize(8.5, 9), "page": PageSize(17, 14), "slide": Pa
 
 
 def parse_size(text: str) -> PageSize:
-    """One of the names, or a width and a height such as 12x9."""
+    """Parse a name from `NAMED_SIZES`, or a width and a height in centimetres such as 12x9."""
     typed = text.strip().casefold()
     if typed in NAMED_SIZES:
         return NAMED_SIZES[typed]
@@ -45,6 +48,6 @@ def parse_size(text: str) -> PageSize:
             f"12x9, or one of: {', '.join(NAMED_SIZES)}."
         )
     width, height = (float(side.replace(",", ".")) for side in found.groups())
-    if not _SMALLEST <= min(width, height) <= max(width, height) <= _LARGEST:
-        raise InputError(f"A figure's sides must be from {_SMALLEST} to {_LARGEST} cm long.")
+    if not _MIN_SIDE <= min(width, height) <= max(width, height) <= _MAX_SIDE:
+        raise InputError(f"A figure's sides must be from {_MIN_SIDE} to {_MAX_SIDE} cm long.")
     return PageSize(width, height)

@@ -1,6 +1,7 @@
-"""The plane on which points with any number of features are drawn.
+"""Projects points with any number of features onto the plane on which they are drawn.
 
-For two classes it contains w, so the score can be read off it exactly and no point changes sides.
+For a linear model of two classes the plane contains w. A point's score can then be read exactly
+from the picture, and every point is drawn on its true side of the boundary.
 """
 
 import math
@@ -10,7 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmdesk.drawing.directions import discriminants, principal_axes, upright
+from svmdesk.drawing.directions import discriminants, oriented, principal_axes
 from svmdesk.drawing.kernel_component import KernelComponent, kernel_component
 from svmdesk.model.arrays import Floats
 from svmdesk.model.labelled import Labelled
@@ -20,75 +21,94 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
 
-_SPREAD_DIRECTIONS = 64  # the vertical axis is sought among this many principal axes
-_FARTHEST = 1e9  # spreads of the points, from them to a boundary that is still an origin
-_GOLDEN = 0.6180339887  # its multiples spread most evenly
+_MAX_PRINCIPAL_AXES = 64  # the vertical axis is sought among this many principal axes
+# A boundary more than this many standard deviations from the points is too far away to be the
+# origin of the horizontal axis.
+_MAX_BOUNDARY_DISTANCE = 1e9
+_GOLDEN = 0.6180339887  # multiples of the golden ratio, modulo 1, give an even jitter
 
 
 class Kind(Enum):
-    STRIP = auto()  # one feature; height only keeps the points apart
-    PLAIN = auto()  # two features as they are
-    DISTANCE = auto()  # more: distance to the boundary, and the greatest remaining spread
-    FAR = auto()  # as that, where the points' distances from so far a boundary are all alike
-    PRINCIPAL = auto()  # more, and no boundary
-    GRAPH = auto()  # one feature and a kernel: f(x) upward, with each point at the height of its y
-    SCORE = auto()  # more than two and a kernel: f(x) across, and a kernel principal component
-    DISCRIMINANT = auto()  # more, and several classes: the directions that part them best
+    """What the two axes of the picture show."""
+
+    STRIP = auto()  # one feature; the vertical axis only spreads the points out
+    PLAIN = auto()  # two features, drawn directly
+    DISTANCE = auto()  # 3+ features: distance to the boundary, and the main axis normal to w
+    FAR = auto()  # like DISTANCE, but centred on the points, as the boundary is too far
+    PRINCIPAL = auto()  # 3+ features and no boundary: the first two principal axes
+    GRAPH = auto()  # one feature, with a kernel: the graph of f, and each point at height y
+    SCORE = auto()  # 3+ features, with a kernel: f(x), and a kernel principal component
+    DISCRIMINANT = auto()  # 3+ features and 3+ classes: Fisher's first two discriminants
 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
+    """An affine projection from the features to two coordinates, with the axes' titles."""
+
     kind: Kind
     axes: Floats  # features × 2; a point x is drawn at x @ axes + shift
     shift: Floats
     titles: tuple[str, str]
-    back: Floats | None = None  # from a place to a point, where the axes are not orthonormal
+    inverse: Floats | None = None  # maps coordinates back to features if `axes` is not orthonormal
 
     @property
     def shows_features(self) -> bool:
-        """Whether a place on the plane is a point of the data's own space."""
+        """Whether the axes are the features themselves, rather than a projection."""
         return self.kind in (Kind.STRIP, Kind.GRAPH, Kind.PLAIN)
 
     @property
-    def measures_height(self) -> bool:
+    def has_vertical_scale(self) -> bool:
+        """Whether the vertical axis measures anything, and so needs ticks."""
         return self.kind not in (Kind.STRIP, Kind.GRAPH) or bool(self.titles[1])
 
-    def flattened(self) -> "Plane":
-        """A graph without its heights, by which the classes would seem to be apart already."""
+    def without_heights(self) -> "Plane":
+        """For a graph, a plane that draws all points at height 0; otherwise this plane.
+
+        Used while the answer is hidden, as heights of ±1 would make the classes look separated.
+        """
         return replace(self, titles=(self.titles[0], "")) if self.kind is Kind.GRAPH else self
 
     def place(self, X: Floats, of: Labelled | None = None) -> Floats:
-        """On a strip, points `of` known classes lie in a lane for each."""
+        """The plane coordinates of the rows of X.
+
+        `of` gives the rows' classes, if known. On a strip each class then gets its own horizontal
+        band, and on a graph each point is drawn at height y = ±1.
+        """
         if self.kind is Kind.PLAIN:
             return X
-        places = X @ self.axes + self.shift
-        if self.kind is Kind.GRAPH and self.measures_height and of is not None:
-            places[:, 1] = 2 * of.membership - 1
+        coords = X @ self.axes + self.shift
+        if self.kind is Kind.GRAPH and self.has_vertical_scale and of is not None:
+            coords[:, 1] = 2 * of.membership - 1
         if self.kind is Kind.STRIP:
-            places[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
+            coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
             if of is not None:
-                lanes = len(of.classes)
-                places[:, 1] = (places[:, 1] + of.membership - (lanes - 1) / 2) * (2 / lanes)
-        return places
+                class_count = len(of.classes)
+                coords[:, 1] = (coords[:, 1] + of.membership - (class_count - 1) / 2) * (
+                    2 / class_count
+                )
+        return coords
 
-    def point_at(self, place: Floats, data: Points) -> Floats:
-        """The point that is drawn here, and is average in every direction that is not drawn."""
+    def point_at(self, coords: Floats, data: Points) -> Floats:
+        """The point that is drawn at `coords` and is average in all directions not drawn."""
         if self.shows_features:
-            return self.axes @ place
-        back = self.axes if self.back is None else self.back
-        return data.means + back @ (place - self.shift - data.means @ self.axes)
+            return self.axes @ coords
+        inverse = self.axes if self.inverse is None else self.inverse
+        return data.means + inverse @ (coords - self.shift - data.means @ self.axes)
 
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
-        """The plane's own w and b for a w that lies in it."""
-        flat = w @ self.axes
+        """Convert the hyperplane w·x + b = 0 to plane coordinates. w must lie in the plane."""
+        projected = w @ self.axes
         if self.kind is Kind.DISTANCE:
-            return np.array([flat[0], 0.0]), 0.0
-        return flat, b - float(flat @ self.shift)
+            return np.array([projected[0], 0.0]), 0.0
+        return projected, b - float(projected @ self.shift)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScorePlane(Plane):
-    """Its axes are not directions among the features, so no point can be read off a place."""
+    """Plots f(x) against a kernel principal component.
+
+    This projection is not linear, so coordinates cannot be mapped back to a point.
+    """
 
     machine: KernelMachine
     component: KernelComponent
@@ -102,25 +122,28 @@ class ScorePlane(Plane):
 def plane_for(
     data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False
 ) -> Plane:
-    """`earlier` keeps the vertical axis pointing the same way from one solution to the next."""
+    """Choose the projection for the data and the machine. `curved` says that a kernel is in use.
+
+    `earlier` keeps the vertical axis pointing the same way from one solution to the next.
+    """
     names = data.features
     if curved and len(names) == 1 and len(data.classes) == 2:
         return Plane(Kind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y"))
     if len(names) <= 2:
         kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
-        across, up, *_ = (*names, "", "")
-        return Plane(kind, np.eye(len(names), 2), np.zeros(2), (across, up))
+        x_title, y_title, *_ = (*names, "", "")
+        return Plane(kind, np.eye(len(names), 2), np.zeros(2), (x_title, y_title))
     if data.count < 2 or (machine is None and _is_too_large(data)):
         return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
     if len(data.classes) > 2:
-        axes, back = discriminants(data)
+        axes, inverse = discriminants(data)
         titles = ("a projection that separates the classes: first axis", "second axis")
-        return Plane(Kind.DISCRIMINANT, axes, -data.means @ axes, titles, back)
+        return Plane(Kind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
     if isinstance(machine, KernelMachine) and machine.has_boundary:
         return _score_plane(machine, earlier)
     directions, spreads = _principal_axes(data)
     if not isinstance(machine, LinearMachine) or not machine.has_boundary:
-        axes = np.column_stack([upright(axis, None, data.X) for axis in directions.T[:2]])
+        axes = np.column_stack([oriented(axis, None, data.X) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
         return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
     norm = math.hypot(*machine.w)
@@ -130,8 +153,8 @@ def plane_for(
     before = None
     if earlier and earlier.kind in (Kind.DISTANCE, Kind.FAR) and len(earlier.axes) == len(names):
         before = earlier.axes[:, 1]
-    upward = upright(upward, before, data.X)
-    if abs(machine.b) / _FARTHEST > norm * spreads[0] / math.sqrt(data.count):
+    upward = oriented(upward, before, data.X)
+    if abs(machine.b) / _MAX_BOUNDARY_DISTANCE > norm * spreads[0] / math.sqrt(data.count):
         axes = np.column_stack([normal, upward])
         titles = ("along w (the boundary is far out of sight)", "greatest remaining spread")
         return Plane(Kind.FAR, axes, -data.means @ axes, titles)
@@ -153,10 +176,12 @@ def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
 def _principal_axes(data: Points) -> tuple[Floats, Floats]:
-    centred = data.X - data.X[0]  # first, so that a constant column is exactly 0 however large
+    # Subtract a row before the mean, so that a constant column becomes exactly 0.
+    centred = data.X - data.X[0]
     centred -= centred.mean(axis=0)
-    return principal_axes(centred, _SPREAD_DIRECTIONS)
+    return principal_axes(centred, _MAX_PRINCIPAL_AXES)
 
 
 def _is_too_large(data: Points) -> bool:
+    """Whether the values are so large that their sum of squares could overflow."""
     return bool(max(data.X.max(), -data.X.min()) > LARGEST / len(data.X) ** 0.5)

@@ -1,4 +1,4 @@
-"""The shapes inside the axes, from back to front."""
+"""Assembles all the shapes inside the axes, from back to front."""
 
 import math
 from functools import lru_cache
@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.drawing import lines, points
-from svmdesk.drawing.curve_labels import label_levels
-from svmdesk.drawing.curves import kernel_curves
+from svmdesk.drawing.curve_labels import label_contours
+from svmdesk.drawing.curves import kernel_shapes
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.ghost import ghost_curves, ghost_lines, label_ghost
+from svmdesk.drawing.ghost import label_pinned_curves, pinned_curves, pinned_lines
 from svmdesk.drawing.hull_layer import hull_shapes
-from svmdesk.drawing.measures import measures
+from svmdesk.drawing.measures import annotation_arrows
 from svmdesk.drawing.regions import vote_regions
 from svmdesk.drawing.rings import rings
 from svmdesk.drawing.scene import Scene
@@ -20,64 +20,77 @@ from svmdesk.drawing.slacks import Slacks
 from svmdesk.drawing.style import TINT, Layer, Style
 from svmdesk.drawing.viewport import Viewport, ticks
 
-GRID_SPACING = 32
+GRID_SPACING = 32  # minimum pixels between grid lines
 
 Ticks = list[tuple[float, str]]
 
 
 def plot(scene: Scene) -> list[Shape]:
-    """Labels go to whatever asks first: so first all strokes, then the words by importance."""
-    slacks, curved, ghost = Slacks(scene), kernel_curves(scene), ghost_curves(scene)
-    straight = ghost_lines(scene) + lines.rivals(scene) + lines.optimum(scene)
+    """The picture's shapes, in painting order.
+
+    Space for labels is first come, first served. So all lines are registered as obstacles first,
+    and the labels are then placed in order of importance.
+    """
+    slacks, curved, pinned = Slacks(scene), kernel_shapes(scene), pinned_curves(scene)
+    straight = pinned_lines(scene) + lines.rivals(scene) + lines.optimum(scene)
     regions, borders = vote_regions(scene)
-    strokes = [*borders, *ghost, *curved.strokes, *lines.strokes(scene, straight)]
+    strokes = [*borders, *pinned, *curved.strokes, *lines.strokes(scene, straight)]
     segments, circles = slacks.segments(), rings(scene)
     hulls, gap = hull_shapes(scene)
-    witness = points.witness(scene)
-    # Arrows and names have a whole line to choose from, and a point's label only its sides.
+    proof = points.overlap_proof(scene)
+    # A few slack labels go first: each must be next to its point, whereas arrows and line labels
+    # can go anywhere along a line.
     leaders = slacks.label() if slacks.are_few else []
-    arrows = measures(scene)
+    arrows = annotation_arrows(scene)
     points.number_points(scene)
     lines.label(scene, straight)
-    label_levels(scene, curved.levels)
-    label_ghost(scene, ghost)
+    label_contours(scene, curved.levels)
+    label_pinned_curves(scene, pinned)
     points.name_classes(scene)
-    _say_what_is_thinned(scene)
+    _note_omissions(scene)
     leaders += [] if slacks.are_few else slacks.label()
     shapes = _grid(scene) + _tints(scene) + regions + curved.tints + hulls
-    shapes += points.others(scene) + points.density(scene) + segments + leaders + witness
-    # A few points lie on top of the lines, but a crowd would bury them.
-    marks = circles + points.marks(scene)
-    shapes += marks + strokes if scene.is_crowded else strokes + marks
-    return shapes + gap + points.predicted(scene) + arrows + scene.labels.shapes
+    shapes += (
+        points.other_class_markers(scene)
+        + points.density_images(scene)
+        + segments
+        + leaders
+        + proof
+    )
+    # Markers are drawn over the lines, unless there are so many that they would hide them.
+    markers = circles + points.markers(scene)
+    shapes += markers + strokes if scene.is_crowded else strokes + markers
+    return shapes + gap + points.predicted_markers(scene) + arrows + scene.labels.shapes
 
 
 def axis_ticks(figure: Figure, viewport: Viewport, style: Style) -> tuple[Ticks, Ticks]:
-    return _ticks(viewport, style.zoom, figure.plane.measures_height)
+    """The ticks of the horizontal and the vertical axis, as (value, label) pairs."""
+    return _ticks(viewport, style.zoom, figure.plane.has_vertical_scale)
 
 
 def _ticks(viewport: Viewport, zoom: float, has_height: bool) -> tuple[Ticks, Ticks]:
-    across, up = viewport.grid_steps(GRID_SPACING * zoom)
-    upward = ticks(*viewport.ranges[2:], up) if has_height else []
-    return ticks(*viewport.ranges[:2], across), upward
+    x_step, y_step = viewport.grid_steps(GRID_SPACING * zoom)
+    y_ticks = ticks(*viewport.ranges[2:], y_step) if has_height else []
+    return ticks(*viewport.ranges[:2], x_step), y_ticks
 
 
 def _grid(scene: Scene) -> list[Shape]:
-    style, has_height = scene.style, scene.figure.plane.measures_height
+    style, has_height = scene.style, scene.figure.plane.has_vertical_scale
     if not style.shows(Layer.GRID):
         return []
     return [_grid_lines(scene.view, style.zoom, has_height, style.pen(style.palette.grid))]
 
 
-@lru_cache(maxsize=1)  # the view stays put while C moves
+@lru_cache(maxsize=1)  # the viewport does not change while the user drags C
 def _grid_lines(view: Viewport, zoom: float, has_height: bool, pen: Pen) -> Segments:
     left, right, bottom, top = view.ranges
-    across, up = _ticks(view, zoom, has_height)
-    ends = [(x, bottom, x, top) for x, _ in across] + [(left, y, right, y) for y, _ in up]
+    x_ticks, y_ticks = _ticks(view, zoom, has_height)
+    ends = [(x, bottom, x, top) for x, _ in x_ticks] + [(left, y, right, y) for y, _ in y_ticks]
     return Segments(view.pixels(np.reshape(ends, (-1, 2))).reshape(-1, 4), pen)
 
 
 def _tints(scene: Scene) -> list[Shape]:
+    """The tinted sides and margin band of a straight boundary, or one tint if there is none."""
     view, style, line = scene.view, scene.style, scene.figure.line
     rule, threshold, areas = scene.figure.analysis.rule, scene.figure.threshold, []
     if line is not None and style.shows(Layer.SIDES):
@@ -90,7 +103,8 @@ def _tints(scene: Scene) -> list[Shape]:
     return [Polygon(corners, colour, TINT) for corners, colour in areas]
 
 
-def _say_what_is_thinned(scene: Scene) -> None:
+def _note_omissions(scene: Scene) -> None:
+    """Add a note in a corner of the plot if some rings or slacks were left out."""
     if not scene.thinned:
         return
     box, inset = scene.view.box, 4 * scene.style.zoom

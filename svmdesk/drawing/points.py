@@ -1,4 +1,4 @@
-"""The points, their names, and the proof that their classes overlap."""
+"""Draws the points, their labels, and the proof that two classes overlap."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,36 +9,43 @@ from svmdesk.drawing.cloud import Cloud
 from svmdesk.drawing.figure import class_looks
 from svmdesk.drawing.label_placement import around
 from svmdesk.drawing.plane import Kind
-from svmdesk.drawing.scene import Scene, mark_size
+from svmdesk.drawing.scene import Scene, marker_size
 from svmdesk.drawing.shapes import Marks, Polygon, Segments, Shape, outline
 from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.machine import State
 
-_MOST_NUMBERS = 30
-_MOST_FAINT_MARKS = 1500
-_CLASSES_TO_NAME = 5
-_LONGEST_NAME = 16
+_MOST_NUMBERS = 30  # more points than this are not numbered
+_MAX_FAINT_MARKERS = 1500
+_MIN_CLASSES_TO_NAME = 5  # from this many classes on, each is named in the plot
+_MAX_NAME_LENGTH = 16  # characters
 
 
-def density(scene: Scene) -> list[Shape]:
+def density_images(scene: Scene) -> list[Shape]:
+    """The density images that replace the markers when too many points are visible."""
     is_shown = scene.is_dense and scene.style.shows(Layer.POINTS)
-    return scene.figure.cloud.shading(scene.view, scene.style) if is_shown else []
+    return scene.figure.cloud.density_images(scene.view, scene.style) if is_shown else []
 
 
-def marks(scene: Scene) -> list[Shape]:
+def markers(scene: Scene) -> list[Shape]:
+    """The points' markers, as one shape for each combination of class and state."""
     style, points, shapes = scene.style, scene.points, list[Shape]()
     if style.shows(Layer.POINTS):
         count = len(style.looks)
-        kinds = count * _states(scene) + scene.figure.cloud.membership[points]
-        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-            state, place = divmod(kind, count)
-            shapes.append(Marks(scene.pixels[kinds == kind], style.point(place, state, scene.size)))
+        groups = count * _states(scene) + scene.figure.cloud.membership[points]
+        for group in np.flatnonzero(np.bincount(groups)).tolist():
+            state, class_index = divmod(group, count)
+            shapes.append(
+                Marks(
+                    scene.pixels[groups == group],
+                    style.point_marker(class_index, state, scene.size),
+                )
+            )
     return shapes
 
 
 def _states(scene: Scene) -> Indices:
-    """Among several classes, a point is either fine or misclassified by the vote."""
+    """The State of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
     rule, points = scene.figure.analysis.rule, scene.points
     if rule is None:
         return np.full(len(points), State.FINE)
@@ -48,76 +55,77 @@ def _states(scene: Scene) -> Indices:
     return np.where(is_right, State.FINE, State.MISCLASSIFIED)
 
 
-def others(scene: Scene) -> list[Shape]:
-    """The classes outside the pair, faintly."""
+def other_class_markers(scene: Scene) -> list[Shape]:
+    """Faint markers for the classes outside the shown pair."""
     cloud, analysis = scene.figure.others, scene.figure.analysis
     if cloud is None or not scene.style.shows(Layer.OTHER_CLASSES):
         return []
     looks = class_looks(analysis)
     return [
-        Marks(pixels, scene.style.faint_mark(looks[analysis.everyone.classes[place]], size))
-        for place, pixels, size in _by_class(scene, cloud, _MOST_FAINT_MARKS, 0.8)
+        Marks(pixels, scene.style.faint_marker(looks[analysis.everyone.classes[class_index]], size))
+        for class_index, pixels, size in _by_class(scene, cloud, _MAX_FAINT_MARKERS, 0.8)
     ]
 
 
-def predicted(scene: Scene) -> list[Shape]:
+def predicted_markers(scene: Scene) -> list[Shape]:
+    """Markers for the new rows, coloured by their predicted class."""
     cloud = scene.figure.predicted
     if cloud is None or not scene.style.shows(Layer.PREDICTED):
         return []
     return [
-        Marks(pixels, scene.style.predicted(place, size))
-        for place, pixels, size in _by_class(scene, cloud, scene.most_marks, 1.1)
+        Marks(pixels, scene.style.predicted(class_index, size))
+        for class_index, pixels, size in _by_class(scene, cloud, scene.max_markers, 1.1)
     ]
 
 
 def _by_class(
-    scene: Scene, cloud: Cloud, most: int, scale: float
+    scene: Scene, cloud: Cloud, max_count: int, scale: float
 ) -> Iterator[tuple[int, Floats, float]]:
-    """An even sample of the cloud's points in view: each class, its pixels and its marks' size."""
+    """Sample the cloud's visible points evenly, and yield (class index, pixels, marker size)."""
     points = cloud.visible(scene.view)
-    points = points[:: 1 + len(points) // most]
+    points = points[:: 1 + len(points) // max_count]
     pixels, membership = scene.view.pixels(cloud.places[points]), cloud.membership[points]
-    for place in np.unique(membership).tolist():
-        yield place, pixels[membership == place], scale * mark_size(len(points))
+    for class_index in np.unique(membership).tolist():
+        yield class_index, pixels[membership == class_index], scale * marker_size(len(points))
 
 
 def name_classes(scene: Scene) -> None:
-    """So many classes cannot be told apart by the legend alone."""
+    """Write each class's name at its centre, if there are too many to tell apart by colour."""
     figure, style = scene.figure, scene.style
-    if len(figure.class_names) < _CLASSES_TO_NAME or not style.shows(Layer.POINTS):
+    if len(figure.class_names) < _MIN_CLASSES_TO_NAME or not style.shows(Layer.POINTS):
         return
     centres = scene.view.pixels(figure.cloud.centres).tolist()
     for name, (x, y) in zip(figure.class_names, centres, strict=True):
-        places = [(x, y, 0.0, 0.0), *around(x, y, 4), *around(x, y, 14)]
-        text = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-        scene.labels.beside(f" {text} ", style.palette.ink, places, insist=True)
+        anchors = [(x, y, 0.0, 0.0), *around(x, y, 4), *around(x, y, 14)]
+        text = name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
+        scene.labels.beside(f" {text} ", style.palette.ink, anchors, insist=True)
 
 
 def number_points(scene: Scene) -> None:
-    """For a sheet, whose text names them."""
+    """Label each point with its number, for question and solution sheets that refer to it."""
     data, style = scene.figure.analysis.points, scene.style
     if not scene.figure.is_numbered or data.count > _MOST_NUMBERS:
         return
     gap = (RING * scene.size / 2 + 1) * style.zoom
     for point, (x, y) in zip(scene.points.tolist(), scene.pixels.tolist(), strict=True):
-        text, places = str(data.point_number(point)), around(x, y, gap)
-        scene.labels.beside(text, style.palette.faint, places[4:] + places[:4], insist=True)
+        text, anchors = str(data.point_number(point)), around(x, y, gap)
+        scene.labels.beside(text, style.palette.faint, anchors[4:] + anchors[:4], insist=True)
 
 
-def witness(scene: Scene) -> list[Shape]:
-    """Each class's few points with their hull, and the place that both hulls hold."""
+def overlap_proof(scene: Scene) -> list[Shape]:
+    """Draw the proof of overlap: a few points of each class, and a point in both their hulls."""
     overlap, view, style = scene.figure.analysis.overlap, scene.view, scene.style
     if overlap is None:
         return []
-    places = scene.figure.cloud.places[overlap.points]
+    coords = scene.figure.cloud.places[overlap.points]
     membership = scene.figure.cloud.membership[overlap.points]
     classes = np.unique(membership).tolist()
-    pixels, seen, shapes = view.pixels(places), view.holds(places), list[Shape]()
+    pixels, is_visible, shapes = view.pixels(coords), view.holds(coords), list[Shape]()
     if scene.figure.plane.kind is Kind.PLAIN and scene.figure.analysis.document.settings.is_linear:
-        for place in classes:
-            hull, colour = pixels[membership == place], style.class_colour(place)
+        for class_index in classes:
+            hull, colour = pixels[membership == class_index], style.class_colour(class_index)
             edges = outline(hull, style.pen(colour, 2))
-            shapes.append(Polygon(view.inside(hull), colour, 0.15))
+            shapes.append(Polygon(view.clip_polygon(hull), colour, 0.15))
             shapes.append(Segments(view.clipped(edges.ends), edges.pen))
         one_side = membership == classes[0]
         shared, alarm = overlap.weights[one_side] @ pixels[one_side], style.palette.alarm
@@ -125,8 +133,11 @@ def witness(scene: Scene) -> list[Shape]:
         sides = around(shared[0], shared[1], 17 * style.zoom)
         scene.labels.beside("in both hulls", alarm, sides, insist=True)
         shapes.append(Marks(shared[None], replace(style.predicted(1, 8), fill=alarm)))
-    for place in classes:  # in a density they have no marks otherwise
+    for class_index in classes:  # a density image gives these points no markers of their own
         shapes.append(
-            Marks(pixels[seen & (membership == place)], style.point(place, State.FINE, scene.size))
+            Marks(
+                pixels[is_visible & (membership == class_index)],
+                style.point_marker(class_index, State.FINE, scene.size),
+            )
         )
-    return [*shapes, Marks(pixels[seen], style.witness())]
+    return [*shapes, Marks(pixels[is_visible], style.witness())]

@@ -1,11 +1,11 @@
-"""Among several classes: where each wins the vote, and the borders between them."""
+"""Draws the decision regions of several classes: where each wins the one-vs-one vote."""
 
 import math
 
 import numpy as np
 
 from svmdesk.drawing.curves import grid_scores
-from svmdesk.drawing.field import grid_over, nodes_of, trace
+from svmdesk.drawing.field import grid_nodes, grid_over, trace_regions
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Curve, Region, Shape
 from svmdesk.drawing.style import Layer
@@ -13,14 +13,15 @@ from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Codes, Floats
 from svmdesk.model.learning.kernel_machine import KernelMachine
 
-_FINEST_STEP = 5.0  # pixels
-_MOST_SCORES = 2e6  # with many pairs, the grid is coarser
+_MIN_STEP = 5.0  # pixels
+_MOST_SCORES = 2e6  # limits the work: with many pairs, the grid gets coarser
+# Up to this many kernel machines are each evaluated with `grid_scores`.
 _MOST_PAIRS_ON_A_GRID = 45
 _TINT = 0.1
 
 
 def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
-    """The tints, and the borders."""
+    """The tinted regions and their borders, as two lists of shapes."""
     figure, view, style = scene.figure, scene.view, scene.style
     rule = figure.analysis.rule
     if rule is None or scene.machine is not None or not figure.plane.shows_features:
@@ -31,24 +32,24 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
 
     cost = len(rule.machines) if rule.kernel is None else len(rule.machines) + len(rule.support) / 8
     scores = view.box.width * view.box.height * cost
-    across, down = grid_over(view.box, max(_FINEST_STEP, math.sqrt(scores / _MOST_SCORES)))
+    xs, ys = grid_over(view.box, max(_MIN_STEP, math.sqrt(scores / _MOST_SCORES)))
     if rule.kernel is None or len(rule.machines) > _MOST_PAIRS_ON_A_GRID:
-        grid = winners(nodes_of(across, down))
+        grid = winners(grid_nodes(xs, ys))
     else:
-        grids = [_grid_of(machine, view, across, down) for machine in rule.kernel_machines]
+        grids = [_machine_scores(machine, view, xs, ys) for machine in rule.kernel_machines]
         grid = rule.vote(np.column_stack(grids))
-    grid = grid.reshape(len(down), len(across))
-    regions = trace(across, down, grid, winners, list(np.eye(len(rule.classes), dtype=np.bool_)))
+    grid = grid.reshape(len(ys), len(xs))
+    regions = trace_regions(xs, ys, grid, winners, list(np.eye(len(rule.classes), dtype=np.bool_)))
     tints, borders = list[Shape](), list[Shape]()
-    for place, rings in enumerate(regions):
+    for class_index, rings in enumerate(regions):
         if style.shows(Layer.SIDES) and rings:
-            tints.append(Region(rings, style.class_colour(place), _TINT))
+            tints.append(Region(rings, style.class_colour(class_index), _TINT))
         if style.shows(Layer.BOUNDARY):
             borders += [Curve(ring, style.border_pen) for ring in rings]
     return tints, borders
 
 
-def _grid_of(machine: KernelMachine, view: Viewport, across: Floats, down: Floats) -> Floats:
+def _machine_scores(machine: KernelMachine, view: Viewport, xs: Floats, ys: Floats) -> Floats:
     if not machine.has_boundary:
-        return np.full(len(across) * len(down), machine.b)
-    return grid_scores(machine.expansion, machine.encoder, view, across, down).ravel()
+        return np.full(len(xs) * len(ys), machine.b)
+    return grid_scores(machine.expansion, machine.encoder, view, xs, ys).ravel()

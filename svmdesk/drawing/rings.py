@@ -1,4 +1,4 @@
-"""The rings of the support vectors: all of them, or as many as leave the points in sight."""
+"""Draws rings around the support vectors, leaving some out if they would hide the points."""
 
 import numpy as np
 
@@ -7,15 +7,20 @@ from svmdesk.drawing.shapes import Marks, Shape
 from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 
-_MOST_CLASHES = 12  # rings that lie on another
+_MAX_OVERLAPS = 12  # with more overlapping rings than this, some are left out
 _MOST_RINGS = 400
-_SAME_PLACE = 2  # pixels
-_COVERED = 0.42  # diameters, that labels keep from a ring's centre
-_SIZES = 24  # of rings that show α
+_COINCIDENT = 2  # pixels; points in one cell of this size count as one
+_LABEL_CLEARANCE = 0.42  # labels stay this many diameters away from a ring's centre
+_ALPHA_SIZES = 24  # number of different sizes for rings that show α
 
 
 def rings(scene: Scene) -> list[Shape]:
-    """In a crowd only filled marks get one, as a hollow mark is a support vector anyway."""
+    """The rings of the visible support vectors.
+
+    If they are crowded, at most one is kept in each ring-sized cell. Points with slack then get
+    none, as their hollow markers already show that they are support vectors. If ring sizes show α,
+    each cell keeps its largest α instead.
+    """
     machine, style = scene.machine, scene.style
     shows_alpha = style.shows(Layer.ALPHA_RINGS)
     if machine is None or not machine.has_boundary:
@@ -24,7 +29,7 @@ def rings(scene: Scene) -> list[Shape]:
         return []
     alpha, diameter = machine.solution.alpha[scene.points], RING * scene.size * style.zoom
     ringed = np.flatnonzero(alpha)
-    if _is_crowd(scene.pixels[ringed], diameter):
+    if _are_crowded(scene.pixels[ringed], diameter):
         scene.thinned.append("rings")
         if shows_alpha:
             ringed, diameter = ringed[np.argsort(-alpha[ringed], kind="stable")], 2 * diameter
@@ -35,20 +40,20 @@ def rings(scene: Scene) -> list[Shape]:
     if not shows_alpha:
         circles = [Marks(pixels, style.ring(scene.size))]
     else:
-        steps = np.ceil(_SIZES * alpha[ringed] / machine.solution.alpha.max())
+        steps = np.ceil(_ALPHA_SIZES * alpha[ringed] / machine.solution.alpha.max())
         circles = [
-            Marks(pixels[steps == step], style.alpha_ring(scene.size, step / _SIZES))
+            Marks(pixels[steps == step], style.alpha_ring(scene.size, step / _ALPHA_SIZES))
             for step in np.unique(steps).tolist()
         ]
-    for marks in circles:
-        grid, reach = scene.labels.grid, _COVERED * marks.symbol.size
-        area = grid.grown(grid.spots(marks.places), reach, reach)
-        scene.labels.avoid_area(area, strictly=True)
+    for circle in circles:
+        grid, radius = scene.labels.grid, _LABEL_CLEARANCE * circle.symbol.size
+        cells = grid.dilated(grid.cells_at(circle.places), radius, radius)
+        scene.labels.avoid_cells(cells, strictly=True)
     return list(circles)
 
 
 def ring_radius(scene: Scene, point: int) -> float:
-    """In pixels, for a support vector."""
+    """The radius in pixels of the ring around the support vector with this index."""
     style, machine = scene.style, scene.machine
     if machine is None or not style.shows(Layer.ALPHA_RINGS):
         return RING * scene.size * style.zoom / 2
@@ -56,14 +61,14 @@ def ring_radius(scene: Scene, point: int) -> float:
     return style.alpha_ring(scene.size, alpha[point] / alpha.max()).size / 2
 
 
-def _is_crowd(pixels: Floats, diameter: float) -> bool:
-    """Equal points do not make one, as no zoom would part them."""
-    if len(pixels) <= _MOST_CLASHES:
+def _are_crowded(pixels: Floats, diameter: float) -> bool:
+    """Whether too many rings overlap. Coincident points count once, as no zoom separates them."""
+    if len(pixels) <= _MAX_OVERLAPS:
         return False
-    places = len(set(_cells(pixels, _SAME_PLACE).tolist()))
-    if places > _MOST_RINGS:
+    distinct = len(set(_cells(pixels, _COINCIDENT).tolist()))
+    if distinct > _MOST_RINGS:
         return True
-    return places - len(set(_cells(pixels, diameter).tolist())) > _MOST_CLASHES
+    return distinct - len(set(_cells(pixels, diameter).tolist())) > _MAX_OVERLAPS
 
 
 def _first_in_each_cell(pixels: Floats, side: float) -> Indices:
@@ -71,4 +76,5 @@ def _first_in_each_cell(pixels: Floats, side: float) -> Indices:
 
 
 def _cells(pixels: Floats, side: float) -> Floats:
+    """For each pixel, a number that identifies its cell in a square grid."""
     return np.floor(pixels / side) @ (1.0, 65536.0)

@@ -1,4 +1,4 @@
-"""The few shapes that every picture is made of, in pixels with y growing downward."""
+"""The drawing primitives. All coordinates are pixels, with y growing downward."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -25,11 +25,13 @@ Form = Literal[
     "hourglass",
 ]
 Measure = Callable[[str, float], float]
-"""The width of a text at a font size."""
+"""A function that returns the width in pixels of a text at a font size."""
 
 
 @dataclass(frozen=True)
 class Box:
+    """An axis-aligned rectangle."""
+
     left: float
     top: float
     width: float
@@ -53,22 +55,26 @@ class Box:
 class Pen:
     colour: str
     width: float = 1.0
-    dash: tuple[float, ...] = ()  # in pen widths
+    dash: tuple[float, ...] = ()  # lengths of dash and gap, in pen widths
     opacity: float = 1.0
 
 
 @dataclass(frozen=True)
 class Symbol:
+    """The appearance of a marker. `size` is its diameter, and a `fill` of None is transparent."""
+
     form: Form
     size: float
     fill: str | None
     edge: Pen
     inner: Literal["dot", "cross"] | None = None
-    ink: str = "#000000"  # of the dot or the cross
+    ink: str = "#000000"  # colour of the inner dot or cross
 
 
 @dataclass(frozen=True, eq=False)
 class Polygon:
+    """A filled polygon with no outline."""
+
     corners: Floats
     colour: str
     opacity: float = 1.0
@@ -82,7 +88,7 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """All that lies within an odd number of the rings."""
+    """An area filled by the even-odd rule: all that is inside an odd number of the rings."""
 
     rings: list[Floats]
     colour: str
@@ -91,7 +97,7 @@ class Region:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Its dashes run on from one piece to the next."""
+    """A polyline. Unlike in Segments, the dash pattern continues across its vertices."""
 
     places: Floats
     pen: Pen
@@ -99,13 +105,15 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Marks:
+    """The same marker at each of several pixels."""
+
     places: Floats
     symbol: Symbol
 
 
 @dataclass(frozen=True)
 class Text:
-    """Always plain text, centred on its place."""
+    """Plain text, never read as markup, centred on (x, y)."""
 
     x: float
     y: float
@@ -117,7 +125,7 @@ class Text:
 
 @dataclass(frozen=True, eq=False)
 class Shading:
-    """One colour, at an opacity of 0 to 255 for each cell of a grid."""
+    """An image of one colour that fills `box`, with an opacity from 0 to 255 for each cell."""
 
     opacity: NDArray[np.uint8]
     colour: str
@@ -126,6 +134,8 @@ class Shading:
 
 @dataclass(frozen=True, eq=False)
 class Clipped:
+    """Shapes of which only the parts inside `box` are painted."""
+
     box: Box
     shapes: "list[Shape]"
 
@@ -133,8 +143,9 @@ class Clipped:
 Shape = Polygon | Region | Segments | Curve | Marks | Text | Shading | Clipped
 
 
-def _around(count: int, radii: Sequence[float], turn: float = 0.0) -> Floats:
-    angles = 2 * np.pi * (np.arange(count) / count + turn)
+def _radial_polygon(count: int, radii: Sequence[float], rotation: float = 0.0) -> Floats:
+    """`count` vertices at equal angles, cycling through `radii`. `rotation` is in full turns."""
+    angles = 2 * np.pi * (np.arange(count) / count + rotation)
     corners: Floats = np.column_stack([np.sin(angles), -np.cos(angles)])
     return corners * np.resize(np.array(radii, np.float64), (count, 1))
 
@@ -143,30 +154,33 @@ _ARM = np.array([[-0.42, -0.42], [-0.42, -1.05], [0.42, -1.05]])
 _QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 CORNERS: dict[Form, Floats] = {
     "square": np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]),
-    "diamond": _around(4, [1]),
-    "triangle": _around(3, [1.3]),
-    "wedge": _around(3, [1.3], 0.5),
-    "left": _around(3, [1.3], -0.25),
-    "right": _around(3, [1.3], 0.25),
-    "pentagon": _around(5, [1.1]),
-    "hexagon": _around(6, [1.05], 0.25),
-    "star": _around(10, [1.35, 0.68]),
+    "diamond": _radial_polygon(4, [1]),
+    "triangle": _radial_polygon(3, [1.3]),
+    "wedge": _radial_polygon(3, [1.3], 0.5),
+    "left": _radial_polygon(3, [1.3], -0.25),
+    "right": _radial_polygon(3, [1.3], 0.25),
+    "pentagon": _radial_polygon(5, [1.1]),
+    "hexagon": _radial_polygon(6, [1.05], 0.25),
+    "star": _radial_polygon(10, [1.35, 0.68]),
     "plus": np.vstack([_ARM @ np.linalg.matrix_power(_QUARTER_TURN, turns) for turns in range(4)]),
     "hourglass": np.array([[-1, -1], [1, -1], [0.35, 0], [1, 1], [-1, 1], [-0.35, 0]]),
 }
-"""Of each form but the circle, for a mark of radius 1."""
-MARK_REACH = 1.35  # in radii: the farthest that any corner lies across or up
+"""The vertices of each marker shape except the circle, for a marker of radius 1."""
+MARK_REACH = 1.35  # the largest |x| or |y| of any of those vertices
 
 
-def path(places: Floats, pen: Pen) -> Segments:
-    return Segments(np.concatenate([places[:-1], places[1:]], axis=1), pen)
+def path(pixels: Floats, pen: Pen) -> Segments:
+    """The segments that join these pixels in order."""
+    return Segments(np.concatenate([pixels[:-1], pixels[1:]], axis=1), pen)
 
 
 def outline(corners: Floats, pen: Pen) -> Segments:
+    """The edges of a closed polygon."""
     return path(np.vstack([corners, corners[:1]]), pen)
 
 
 def arrow(tail: Floats, tip: Floats, pen: Pen, head: float) -> list[Shape]:
+    """An arrow whose head is `head` pixels long; nothing if it is shorter than a pixel."""
     (x, y), (tip_x, tip_y) = tail.tolist(), tip.tolist()
     length = math.hypot(tip_x - x, tip_y - y)
     if length < 1:

@@ -1,4 +1,7 @@
-"""Each slack as a segment to its own margin line, and as a label: all, or those that have room."""
+"""Draws each slack as a segment from its point to its class's margin line, with a label.
+
+When there are many slacks, only some of the segments and labels are drawn.
+"""
 
 import math
 from collections.abc import Iterator
@@ -6,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.drawing.label_placement import Place, around
-from svmdesk.drawing.occupancy import Area
+from svmdesk.drawing.label_placement import Anchor, around
+from svmdesk.drawing.occupancy import CellSet
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.rings import ring_radius
 from svmdesk.drawing.scene import Scene
@@ -16,21 +19,23 @@ from svmdesk.drawing.style import Layer
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number
 
-_FEW = 30  # so many segments are all drawn
-_FEW_TO_LEAD = 12  # so many labels are all found a place, with a long leader if need be
-_LANE = 14  # pixels: of more segments, each lane shows each class's longest
-_MOST_TRIES, _MOST_TRIES_IN_A_CROWD = 40, 8
-_LONG_LEADERS = (2.0, 3.0, 4.2)  # gaps
-_LARGEST_DENOMINATOR = 12
+_FEW = 30  # up to this many slacks, every segment is drawn and every label is tried
+_FEW_FOR_LEADERS = 12  # up to this many, any label may use a long leader line
+# With more than `_FEW` slacks, the plot is cut into strips of this many pixels, parallel to the
+# segments. Each strip shows only the longest segment of each class.
+_STRIP_WIDTH = 14
+_MOST_TRIES, _MAX_TRIES_IF_CROWDED = 40, 8
+_LONG_LEADERS = (2.0, 3.0, 4.2)  # lengths, in multiples of the gap between a point and its label
+_MAX_DENOMINATOR = 12  # of an exact slack that is labelled as a fraction
 
 
 class Slacks:
-    """Of the points in view, the largest first."""
+    """The positive slacks of the visible points, sorted from largest to smallest."""
 
     def __init__(self, scene: Scene) -> None:
         self._scene, machine = scene, scene.machine
         self._points, self._values, self._starts = scene.points[:0], np.empty(0), np.empty((0, 2))
-        self._signs, self._to_margin = np.empty(0), self._step_of_a_unit()
+        self._signs, self._to_margin = np.empty(0), self._unit_segment()
         if machine is not None and machine.has_boundary and not scene.is_dense:
             slack = machine.solution.slack[scene.points]
             order = np.flatnonzero(slack)
@@ -40,23 +45,24 @@ class Slacks:
 
     @property
     def are_few(self) -> bool:
-        return len(self._points) <= _FEW_TO_LEAD
+        return len(self._points) <= _FEW_FOR_LEADERS
 
     def segments(self) -> list[Shape]:
+        """The slack segments. Those of misclassified points have the alarm colour."""
         scene, style, (dx, dy) = self._scene, self._scene.style, self._to_margin.tolist()
         if not (style.shows(Layer.SLACKS) and len(self._points) and (dx or dy)):
             return []
         drawn, width, opacity = np.arange(len(self._points)), 1.4, 0.9
         if len(drawn) > _FEW:
-            across = np.array([-dy, dx]) / (math.hypot(dx, dy) * _LANE * style.zoom)
-            lanes = 2 * np.floor(self._starts @ across) + (self._signs > 0)
-            drawn = np.unique(lanes, return_index=True)[1]
+            across = np.array([-dy, dx]) / (math.hypot(dx, dy) * _STRIP_WIDTH * style.zoom)
+            strips = 2 * np.floor(self._starts @ across) + (self._signs > 0)
+            drawn = np.unique(strips, return_index=True)[1]
             width, opacity = 1 / style.zoom, 0.55
             if len(drawn) < len(self._points):
                 scene.thinned.append("slacks")
         starts, values = self._starts[drawn], self._values[drawn]
         steps = (values * self._signs[drawn])[:, None] * self._to_margin
-        ends = np.concatenate([starts, scene.view.cut_short(starts, steps)], axis=1)
+        ends = np.concatenate([starts, scene.view.limited_ends(starts, steps)], axis=1)
         scene.labels.avoid_line(ends)
         return [
             Segments(ends[members], style.pen(colour, width, opacity=opacity))
@@ -67,25 +73,29 @@ class Slacks:
         ]
 
     def label(self) -> list[Shape]:
-        """Returns the leaders from points to their labels."""
+        """Place the labels, and return the leader lines that join them to their points."""
         scene, style, palette = self._scene, self._scene.style, self._scene.style.palette
         if not (style.shows(Layer.SLACK_LABELS) and len(self._points)):
             return []
         gap = ring_radius(scene, int(self._points[0])) + 5 * style.zoom
         leaders: dict[str, list[tuple[float, ...]]] = {palette.faint: [], palette.alarm: []}
         written: set[tuple[str, float]] = set()
-        for place in self._worth_a_try(gap):
-            (x, y), value = self._starts[place].tolist(), float(self._values[place])
-            sign, text = float(self._signs[place]), f"ξ = {self._text(place)}"
+        for index in self._label_candidates(gap):
+            (x, y), value = self._starts[index].tolist(), float(self._values[index])
+            sign, text = float(self._signs[index]), f"ξ = {self._text(index)}"
             if len(self._points) > _FEW and (text, sign) in written:
                 continue
             colour = palette.alarm if value > 1 else palette.faint
-            may_lead = self.are_few or (value > 1 and len(self._points) <= _FEW)
-            peers = self._peers(place)
-            for sides in _places(x, y, gap, sign * self._to_margin, may_lead=may_lead):
-                if anchor := scene.labels.of_point(text, colour, (x, y), sides, gap, peers):
-                    rim = 0.6 * scene.size * style.zoom / math.dist((x, y), anchor)
-                    start = x + rim * (anchor[0] - x), y + rim * (anchor[1] - y)
+            allow_leader = self.are_few or (value > 1 and len(self._points) <= _FEW)
+            other_points = self._other_points(index)
+            for anchors in _anchor_groups(
+                x, y, gap, sign * self._to_margin, allow_leader=allow_leader
+            ):
+                if anchor := scene.labels.label_point(
+                    text, colour, (x, y), anchors, gap, other_points
+                ):
+                    t = 0.6 * scene.size * style.zoom / math.dist((x, y), anchor)
+                    start = x + t * (anchor[0] - x), y + t * (anchor[1] - y)
                     leaders[colour].append((*start, *anchor))
                     written.add((text, sign))
                     break
@@ -95,29 +105,36 @@ class Slacks:
             if ends
         ]
 
-    def _peers(self, place: int) -> Area:
-        """The points that this one's label would misdescribe: all but those of equal slack."""
-        nearby = self._values[max(0, place - 1) : place + 2].tolist()
-        value = float(self._values[place])
+    def _other_points(self, index: int) -> CellSet:
+        """The cells of the points with a different slack, which this label must stay clear of."""
+        nearby = self._values[max(0, index - 1) : index + 2].tolist()
+        value = float(self._values[index])
         if sum(math.isclose(value, other) for other in nearby) == 1:
-            return self._everyone
-        return self._scene.labels.grid.spots(self._starts[~np.isclose(self._values, value)])
+            return self._all_points
+        return self._scene.labels.grid.cells_at(self._starts[~np.isclose(self._values, value)])
 
     @cached_property
-    def _everyone(self) -> Area:
-        return self._scene.labels.grid.spots(self._starts)
+    def _all_points(self) -> CellSet:
+        return self._scene.labels.grid.cells_at(self._starts)
 
-    def _worth_a_try(self, gap: float) -> list[int]:
+    def _label_candidates(self, gap: float) -> list[int]:
+        """Indices of the slacks to label: all if few, else each class's largest with space."""
         if len(self._points) <= _FEW:
             return list(range(len(self._points)))
-        roomy = self._scene.labels.have_room(self._starts, gap, "ξ = 1.55")
-        most = _MOST_TRIES_IN_A_CROWD if self._scene.is_crowded else _MOST_TRIES
-        signs = self._signs[roomy]
-        halves = roomy[signs > 0][: most // 2].tolist(), roomy[signs < 0][: most // 2].tolist()
+        free = self._scene.labels.with_free_side(self._starts, gap, "ξ = 1.55")
+        max_tries = _MAX_TRIES_IF_CROWDED if self._scene.is_crowded else _MOST_TRIES
+        signs = self._signs[free]
+        halves = (
+            free[signs > 0][: max_tries // 2].tolist(),
+            free[signs < 0][: max_tries // 2].tolist(),
+        )
         return sorted(halves[0] + halves[1])
 
-    def _step_of_a_unit(self) -> Floats:
-        """In pixels, for ξ = 1 and y = +1. Between curves, a slack has no direction."""
+    def _unit_segment(self) -> Floats:
+        """The segment in pixels for ξ = 1 and y = +1.
+
+        It is zero for a curved boundary, where a slack has no direction.
+        """
         figure, view = self._scene.figure, self._scene.view
         if figure.line is not None:
             return view.to_margin(figure.line[0])
@@ -125,26 +142,30 @@ class Slacks:
             return view.scale * (0, -1)  # from the point's own y back to f(x)
         return np.zeros(2)
 
-    def _text(self, place: int) -> str:
-        exact, value = self._scene.figure.analysis.exact, float(self._values[place])
+    def _text(self, index: int) -> str:
+        exact, value = self._scene.figure.analysis.exact, float(self._values[index])
         if exact is not None:
-            fraction = 1 - exact.margins[self._points[place]]
-            if fraction.denominator <= _LARGEST_DENOMINATOR:
+            fraction = 1 - exact.margins[self._points[index]]
+            if fraction.denominator <= _MAX_DENOMINATOR:
                 return number(fraction)
         # Enough digits that a slack near 1 does not look like a point on the boundary.
         return next(t for n in range(3, 18) if (t := number(value, n)) != "1" or value == 1)
 
 
-def _places(
-    x: float, y: float, gap: float, segment: Floats, *, may_lead: bool
-) -> Iterator[list[Place]]:
-    """In groups, the best first: close by; then level with the point; then anywhere."""
+def _anchor_groups(
+    x: float, y: float, gap: float, segment: Floats, *, allow_leader: bool
+) -> Iterator[list[Anchor]]:
+    """Yield groups of label anchors, best first.
+
+    Those next to the point come first. If `allow_leader` is set, more distant ones follow: first to
+    the left and right, then in the other directions.
+    """
     dx, dy = segment.tolist()
 
-    def away_first(reach: float) -> list[Place]:
-        return sorted(around(x, y, reach * gap), key=lambda side: side[2] * dx + side[3] * dy)
+    def away_first(distance: float) -> list[Anchor]:
+        return sorted(around(x, y, distance * gap), key=lambda a: a[2] * dx + a[3] * dy)
 
     yield away_first(1)
-    for is_level in (True, False) if may_lead else ():
-        for reach in _LONG_LEADERS:
-            yield [side for side in away_first(reach) if (side[3] == 0) == is_level]
+    for is_horizontal in (True, False) if allow_leader else ():
+        for distance in _LONG_LEADERS:
+            yield [a for a in away_first(distance) if (a[3] == 0) == is_horizontal]

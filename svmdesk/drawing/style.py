@@ -1,4 +1,7 @@
-"""Colours and marks. The hues suit colour blindness, and a shape always says the same thing."""
+"""Colours, pens and markers.
+
+The colours are safe for colour blindness, and a marker's shape repeats what its colour says.
+"""
 
 import colorsys
 import math
@@ -12,11 +15,11 @@ from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes import Measure, Pen, Symbol
 from svmdesk.model.learning.machine import State
 
-TINT = 0.06  # the opacity of a side of the boundary
-RING = 1.85  # a ring's diameter, in those of its mark
+TINT = 0.06  # opacity of the tint on each side of the boundary
+RING = 1.85  # diameter of a support vector's ring, in marker diameters
 
-_SMALLEST_RING, _LARGEST_RING = 1.4, 4.2  # for α near 0, and for the largest
-_GOLDEN_TURN = 0.381966
+_MIN_RING, _MAX_RING = 1.4, 4.2  # the same for α near 0 and for the largest α
+_GOLDEN_TURN = 0.381966  # the golden angle, in full turns
 _LIGHTNESS_STEP = 0.09
 
 
@@ -43,11 +46,13 @@ class Layer(Enum):
 
 
 EXTRA_LAYERS = (Layer.HULLS, Layer.ALPHA_RINGS, Layer.PROJECTION)
-"""These are off until they are asked for."""
+"""The layers that are hidden by default."""
 
 
 @dataclass(frozen=True)
 class Palette:
+    """The colours of one theme. `paper` is the background and `ink` the foreground."""
+
     paper: str
     ink: str
     faint: str
@@ -56,9 +61,9 @@ class Palette:
     negative: str
     alarm: str
     accent: str
-    lines: tuple[str, ...]
-    hues: tuple[tuple[str, str], ...]  # of further classes, by name
-    lightness: float  # of the hues that come after those
+    lines: tuple[str, ...]  # for the user's lines
+    hues: tuple[tuple[str, str], ...]  # (name, colour) for the classes after the first two
+    lightness: float  # of the colours that are generated once `hues` runs out
 
     def colour(self, hue: Hue) -> str:
         if isinstance(hue, str):
@@ -107,15 +112,18 @@ DARK = Palette(
 
 @dataclass(frozen=True)
 class Style:
+    """How to draw: the palette, the zoom, the visible layers and the classes' appearance."""
+
     palette: Palette
     measure: Measure
-    zoom: float = 1.0  # of marks, strokes and text together
-    hidden: frozenset[str] = frozenset()  # names of Layers
-    looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # of the classes on show
-    extra: frozenset[str] = frozenset()  # names of the extra Layers that are on
+    zoom: float = 1.0  # scales markers, lines and text together
+    hidden: frozenset[str] = frozenset()  # names of the Layers that are switched off
+    looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # one for each class that is shown
+    extra: frozenset[str] = frozenset()  # names of the EXTRA_LAYERS that are switched on
     pin: Pin | None = None
 
     def in_view(self, view: ViewState) -> "Style":
+        """This style with the view's visible layers and pinned boundary."""
         if (self.hidden, self.extra, self.pin) == (view.hidden_layers, view.extra_layers, view.pin):
             return self
         return replace(self, hidden=view.hidden_layers, extra=view.extra_layers, pin=view.pin)
@@ -125,6 +133,7 @@ class Style:
 
     @property
     def font(self) -> float:
+        """The font size in pixels."""
         return 12 * self.zoom
 
     def shows(self, layer: Layer) -> bool:
@@ -138,7 +147,7 @@ class Style:
         return (*usual, *(layer for layer in EXTRA_LAYERS if layer.name in self.extra))
 
     def levels(self, threshold: float) -> list[tuple[float, Pen]]:
-        """The scores that are drawn as lines, each with its pen."""
+        """The values of f whose contours are drawn, each with its pen."""
         levels = []
         if self.shows(Layer.MARGIN_LINES):
             levels += [(1.0, self.margin_pen), (-1.0, self.margin_pen)]
@@ -172,26 +181,29 @@ class Style:
         return self.pen(self.palette.alarm, 2.5)
 
     def ghost_pen(self, level: float) -> Pen:
-        """For a pinned boundary, at level 0, and its margins."""
+        """The pen for a pinned boundary (level 0) or for its margins (level ±1)."""
         if level:
             return self.pen(self.palette.faint, 1, 2, 4, opacity=0.6)
         return self.pen(self.palette.faint, 3.5, opacity=0.45)
 
-    def class_colour(self, place: int) -> str:
-        """By the class's place among those on show. Of two, the +1 class has place 1."""
-        return self.palette.colour(self.looks[place].hue)
+    def class_colour(self, class_index: int) -> str:
+        """The colour of a class, by its index among those shown. In a pair, +1 has index 1."""
+        return self.palette.colour(self.looks[class_index].hue)
 
-    def point(self, place: int, state: int, size: float, colour: str | None = None) -> Symbol:
-        if (key := (place, state, size, colour)) not in self._points:
-            self._points[key] = self.mark(self.looks[place], state, size, colour)
-        return self._points[key]
+    def point_marker(
+        self, class_index: int, state: int, size: float, colour: str | None = None
+    ) -> Symbol:
+        """The cached marker for a point with this class index and State."""
+        if (key := (class_index, state, size, colour)) not in self._marker_cache:
+            self._marker_cache[key] = self.mark(self.looks[class_index], state, size, colour)
+        return self._marker_cache[key]
 
     @cached_property
-    def _points(self) -> dict[tuple[object, ...], Symbol]:
+    def _marker_cache(self) -> dict[tuple[object, ...], Symbol]:
         return {}
 
-    def faint_mark(self, look: Look, size: float) -> Symbol:
-        """For a class that is outside the pair on show."""
+    def faint_marker(self, look: Look, size: float) -> Symbol:
+        """A pale marker, for a class outside the shown pair."""
         colour, paper = (
             bytes.fromhex(c[1:]) for c in (self.palette.colour(look.hue), self.palette.paper)
         )
@@ -201,7 +213,11 @@ class Style:
         return self.mark(look, State.FINE, size, "#" + mixed.hex())
 
     def mark(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
-        """Filled if fine; else hollow, with a dot on the boundary and a cross beyond it."""
+        """The marker for a point in this State.
+
+        It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
+        the point is on the boundary, and a cross if it is misclassified.
+        """
         palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
         size *= self.zoom * (0.9 if form == "square" else 1)
         edge = Pen(colour, max(1.1, size / 6))
@@ -214,18 +230,21 @@ class Style:
         return Symbol(form, size, palette.paper, edge, "cross", palette.alarm)
 
     def ring(self, size: float) -> Symbol:
+        """The ring around a support vector whose marker has this size."""
         pen = self.pen(self.palette.ink, min(1.1, size / 10), opacity=min(0.9, size / 14))
         return Symbol("circle", size * RING * self.zoom, None, pen)
 
     def alpha_ring(self, size: float, share: float) -> Symbol:
-        """The area that it adds around its mark is in proportion to α's share of the largest."""
-        diameter = math.sqrt(_SMALLEST_RING**2 + share * (_LARGEST_RING**2 - _SMALLEST_RING**2))
+        """A ring whose area grows linearly with `share`, which is α over the largest α."""
+        diameter = math.sqrt(_MIN_RING**2 + share * (_MAX_RING**2 - _MIN_RING**2))
         return Symbol("circle", size * diameter * self.zoom, None, self.ring(size).edge)
 
-    def predicted(self, place: int, size: float) -> Symbol:
+    def predicted(self, class_index: int, size: float) -> Symbol:
+        """The marker for a new row that is predicted as this class."""
         return Symbol(
-            "diamond", size * self.zoom, self.class_colour(place), self.pen(self.palette.ink)
+            "diamond", size * self.zoom, self.class_colour(class_index), self.pen(self.palette.ink)
         )
 
     def witness(self, size: float = 22) -> Symbol:
+        """The ring around a point that is part of the proof of overlap."""
         return Symbol("circle", size * self.zoom, None, self.pen(self.palette.alarm, 2.2))

@@ -52,7 +52,7 @@ def test_lines_and_slack_segments_end_where_they_should(features):
 
 
 def test_the_four_states_have_four_marks_in_each_class():
-    assert len({STYLE.point(place, state, 10) for place in (0, 1) for state in State}) == 8
+    assert len({STYLE.point_marker(side, state, 10) for side in (0, 1) for state in State}) == 8
 
 
 def test_labels_never_overlap_and_zooming_in_brings_more():

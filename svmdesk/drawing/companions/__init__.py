@@ -1,1 +1,1 @@
-"""The views beside the picture: the same optimum as its dual, its loss and its lift."""
+"""The companion views beside the picture, which show the optimum's dual, loss and lift."""

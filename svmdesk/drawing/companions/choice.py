@@ -1,4 +1,4 @@
-"""The view that is chosen beside the picture, or the reason that it has nothing to show."""
+"""Draws whichever companion view the user has chosen."""
 
 import numpy as np
 
@@ -14,12 +14,16 @@ from svmdesk.drawing.style import Style
 from svmdesk.model.arrays import Indices
 from svmdesk.phrasing.companions import why_no_machine
 
-_NOTHING: Indices = np.empty(0, np.intp)
+_NO_SELECTION: Indices = np.empty(0, np.intp)
 
 
 def companion_sketch(
-    figure: Figure, view: ViewState, box: Box, style: Style, selected: Indices = _NOTHING
+    figure: Figure, view: ViewState, box: Box, style: Style, selected: Indices = _NO_SELECTION
 ) -> Sketch:
+    """Draw the chosen companion view in `box`, or a message that says why it is empty.
+
+    `selected` holds the indices of the points to highlight.
+    """
     analysis, style = figure.analysis, figure.styled(style)
     reason = why_no_machine(analysis, is_hidden=view.answer_hidden)
     if view.beside != "lift" or analysis.pair is None:

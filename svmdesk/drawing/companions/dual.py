@@ -1,4 +1,4 @@
-"""α for each point as a bar, sorted by the three cases of the optimality conditions."""
+"""The dual view: a bar chart of α, grouped by KKT case (α = C, 0 < α < C, α = 0)."""
 
 from dataclasses import replace
 
@@ -7,13 +7,13 @@ import numpy as np
 from svmdesk.analysis.duality import Case, Duality, duality_of
 from svmdesk.drawing.charts.frame import Axis, frame, text_from
 from svmdesk.drawing.companions.sketch import (
-    LINE,
+    LINE_HEIGHT,
     Sketch,
     footnotes,
     halos,
-    point_marks,
+    point_markers,
     sampled,
-    with_words,
+    split_text_and_chart,
 )
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape, Text, outline
@@ -24,67 +24,72 @@ from svmdesk.phrasing import companions as words
 from svmdesk.phrasing.notation import number
 
 _OPACITIES = {Case.AT_C: 0.95, Case.BETWEEN: 0.45, Case.ZERO: 0.0}
-_HEADROOM = 1.16  # for the labels above the bars
-_FAR_ABOVE = 8  # a C that is so many times the largest α would flatten the bars
-_SHARE_OF_ZEROS = 0.42  # of the width, at most
-_THINNEST_BAR = 4  # pixels; thinner ones merge
-_MOST_STEPS = 300
+_HEADROOM = 1.16  # the α axis is extended by this factor, for the labels above the bars
+# If C exceeds the largest α by more than this factor, the axis stops short of C, as the bars would
+# be too flat.
+_MAX_C_RATIO = 8
+_MAX_SHARE_OF_ZEROS = 0.42  # the most of the width that the points with α = 0 may take
+_MIN_BAR_WIDTH = 4  # pixels; thinner bars are merged into one polygon
+_MAX_VERTICES = 300  # vertices along the top of such a polygon
 
 
 def dual_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sketch:
+    """Draw the bar chart, with a table of the KKT cases and the objectives' values."""
     duality, ink = duality_of(figure.analysis), style.palette.ink
     notes = [(text, ink) for text in words.duality_lines(duality)]
     notes.append((words.selected_multiplier(duality, selected), style.palette.accent))
 
-    def write(room: Box) -> tuple[list[Shape], Box]:
-        lines, room = footnotes(notes, room, style)
-        table, room = _case_table(duality, selected, room, style)
-        return table + lines, room
+    def write(rest: Box) -> tuple[list[Shape], Box]:
+        lines, rest = footnotes(notes, rest, style)
+        table, rest = _case_table(duality, selected, rest, style)
+        return table + lines, rest
 
-    below, box = with_words(box, style, write)
+    below, box = split_text_and_chart(box, style, write)
     alpha = duality.machine.solution.alpha
     highest = float(alpha.max())
-    if duality.caps is not None and max(duality.caps) <= _FAR_ABOVE * highest:
+    if duality.caps is not None and max(duality.caps) <= _MAX_C_RATIO * highest:
         highest = max(duality.caps)
-    across, up = Axis("", 0, 1, names=()), Axis("α", 0, _HEADROOM * (highest or 1))
-    shapes, view = frame(box, style, "Dual: each point's α", across, up)
-    edges = _edges(duality, view.box, style)
-    shapes += _stripes(duality.slots[sampled(selected)], edges, view.box, style)
-    shapes += _bars(duality, edges, view, style) + _caps(duality, view, style)
-    shapes += _values(duality, edges, view, style)
-    shapes += _marks(figure, duality, edges, selected, view, style)
+    x_axis, y_axis = Axis("", 0, 1, names=()), Axis("α", 0, _HEADROOM * (highest or 1))
+    shapes, view = frame(box, style, "Dual: each point's α", x_axis, y_axis)
+    edges = _bar_edges(duality, view.box, style)
+    shapes += _highlights(duality.slots[sampled(selected)], edges, view.box, style)
+    shapes += _bars(duality, edges, view, style) + _bound_lines(duality, view, style)
+    shapes += _value_labels(duality, edges, view, style)
+    shapes += _markers(figure, duality, edges, selected, view, style)
 
-    def locate() -> Floats:
-        slots = duality.slots
-        tops, bottoms = _heights(view, alpha), np.full(len(alpha), _mark_row(view, style))
-        return np.column_stack([edges[slots], tops, edges[slots + 1], bottoms])
+    def point_boxes() -> Floats:
+        ranks = duality.slots
+        tops, bottoms = _bar_tops(view, alpha), np.full(len(alpha), _marker_row(view, style))
+        return np.column_stack([edges[ranks], tops, edges[ranks + 1], bottoms])
 
-    return Sketch(shapes + below, locate)
+    return Sketch(shapes + below, point_boxes)
 
 
-def _edges(duality: Duality, box: Box, style: Style) -> Floats:
-    """Of the points' slots, from left to right. The support vectors get most of the room."""
+def _bar_edges(duality: Duality, box: Box, style: Style) -> Floats:
+    """The x pixels of the borders between the bars. Support vectors get most of the width."""
     zeros = duality.counts[Case.ZERO]
     vectors = len(duality.order) - zeros
-    room = min(_SHARE_OF_ZEROS * box.width, box.width * zeros / (zeros + vectors))
-    room = min(room, 14 * style.zoom * zeros) if vectors else box.width
-    border = box.right - room
+    zeros_width = min(_MAX_SHARE_OF_ZEROS * box.width, box.width * zeros / (zeros + vectors))
+    zeros_width = min(zeros_width, 14 * style.zoom * zeros) if vectors else box.width
+    border = box.right - zeros_width
     return np.append(
         np.linspace(box.left, border, vectors + 1), np.linspace(border, box.right, zeros + 1)[1:]
     )
 
 
-def _heights(view: Viewport, alpha: Floats) -> Floats:
+def _bar_tops(view: Viewport, alpha: Floats) -> Floats:
+    """The y pixel of the top of each bar."""
     return view.box.bottom + alpha * float(view.scale[1])
 
 
-def _mark_row(view: Viewport, style: Style) -> float:
+def _marker_row(view: Viewport, style: Style) -> float:
+    """The y pixel of the row of markers under the bars."""
     return view.box.bottom + 0.95 * style.font
 
 
-def _stripes(slots: Indices, edges: Floats, box: Box, style: Style) -> list[Shape]:
-    """Behind the selected points' bars."""
-    sides = zip(edges[slots].tolist(), edges[slots + 1].tolist(), strict=True)
+def _highlights(ranks: Indices, edges: Floats, box: Box, style: Style) -> list[Shape]:
+    """Highlights behind the selected points' bars."""
+    sides = zip(edges[ranks].tolist(), edges[ranks + 1].tolist(), strict=True)
     stripes = {
         Box(int(left), box.top, max(2, round(right - left)), box.height) for left, right in sides
     }
@@ -92,67 +97,69 @@ def _stripes(slots: Indices, edges: Floats, box: Box, style: Style) -> list[Shap
 
 
 def _bars(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list[Shape]:
-    machine, floor, shapes = duality.machine, view.box.bottom, list[Shape]()
+    machine, baseline, shapes = duality.machine, view.box.bottom, list[Shape]()
     width = edges[1] - edges[0]
-    for case, place, run in duality.runs:
+    for case, class_index, run in duality.runs:
         if case is Case.ZERO:
             continue
-        colour, slots = style.class_colour(place), np.arange(run.start, run.stop)
-        if width < _THINNEST_BAR:
-            slots = sampled(slots, _MOST_STEPS)
-        tops = _heights(view, machine.solution.alpha[duality.order[slots]])
-        if width < _THINNEST_BAR:
-            skyline = np.column_stack([edges[slots], tops])
+        colour, ranks = style.class_colour(class_index), np.arange(run.start, run.stop)
+        if width < _MIN_BAR_WIDTH:
+            ranks = sampled(ranks, _MAX_VERTICES)
+        tops = _bar_tops(view, machine.solution.alpha[duality.order[ranks]])
+        if width < _MIN_BAR_WIDTH:
+            top_edge = np.column_stack([edges[ranks], tops])
             ends = [
                 (edges[run.stop], tops[-1]),
-                (edges[run.stop], floor),
-                (edges[run.start], floor),
+                (edges[run.stop], baseline),
+                (edges[run.start], baseline),
             ]
-            shapes.append(Polygon(np.vstack([skyline, ends]), colour, _OPACITIES[case]))
+            shapes.append(Polygon(np.vstack([top_edge, ends]), colour, _OPACITIES[case]))
             continue
         thickness = min(0.76 * width, 44 * style.zoom)
         for left, top in zip(
-            (edges[slots] + (width - thickness) / 2).tolist(), tops.tolist(), strict=True
+            (edges[ranks] + (width - thickness) / 2).tolist(), tops.tolist(), strict=True
         ):
-            corners = Box(left, top, thickness, floor - top).corners
+            corners = Box(left, top, thickness, baseline - top).corners
             shapes.append(Polygon(corners, colour, _OPACITIES[case]))
-            if width > 3 * _THINNEST_BAR:
+            if width > 3 * _MIN_BAR_WIDTH:
                 shapes.append(outline(corners, style.pen(colour)))
     borders = edges[np.cumsum(duality.counts)[:-1]]
-    ends_of_borders = [(x, view.box.top, x, floor) for x in borders if edges[0] < x < edges[-1]]
+    ends_of_borders = [(x, view.box.top, x, baseline) for x in borders if edges[0] < x < edges[-1]]
     pen = style.pen(style.palette.faint, 0.8, 2, 3)
     return [*shapes, Segments(np.reshape(ends_of_borders, (-1, 4)), pen)]
 
 
-def _caps(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
-    """The line at C; with balanced classes, one for each."""
-    box, caps, shapes = view.box, duality.caps, list[Shape]()
-    if caps is None:
+def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
+    """The dashed line at α = C. With balanced classes, each class has its own line."""
+    box, bounds, shapes = view.box, duality.caps, list[Shape]()
+    if bounds is None:
         return shapes
 
     def write(text: str, y: float, colour: str) -> None:
         x = box.right - style.font / 2 - style.measure(text, style.font) / 2
         shapes.append(Text(x, y, text, colour, style.font))
 
-    if min(caps) > view.ranges[3]:
+    if min(bounds) > view.ranges[3]:
         write(
             f"C = {number(duality.machine.settings.C)} ↑", box.top + style.font, style.palette.ink
         )
         return shapes
-    for place in {cap: place for place, cap in enumerate(caps) if cap <= view.ranges[3]}.values():
-        colour = style.palette.ink if caps[0] == caps[1] else style.class_colour(place)
-        y = box.bottom + caps[place] * view.scale[1]
+    for class_index in {
+        bound: class_index for class_index, bound in enumerate(bounds) if bound <= view.ranges[3]
+    }.values():
+        colour = style.palette.ink if bounds[0] == bounds[1] else style.class_colour(class_index)
+        y = box.bottom + bounds[class_index] * view.scale[1]
         shapes.append(
             Segments(np.array([[box.left, y, box.right, y]]), style.pen(colour, 1.2, 5, 4))
         )
-        is_under = caps[place] < max(caps) and y + 2 * style.font < box.bottom
-        text = f"{words.cap_name(duality)} = {number(caps[place])}"
+        is_under = bounds[class_index] < max(bounds) and y + 2 * style.font < box.bottom
+        text = f"{words.cap_name(duality)} = {number(bounds[class_index])}"
         write(text, y + style.font * (0.8 if is_under else -0.8), colour)
     return shapes
 
 
-def _values(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list[Shape]:
-    """Above the bars between 0 and C, if all of them have room."""
+def _value_labels(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list[Shape]:
+    """Label the bars with 0 < α < C with their values, but only if all the labels fit."""
     start, count, width = (
         duality.counts[Case.AT_C],
         duality.counts[Case.BETWEEN],
@@ -167,39 +174,42 @@ def _values(duality: Duality, edges: Floats, view: Viewport, style: Style) -> li
             break
     else:
         return []
-    tops = _heights(view, duality.machine.solution.alpha[points]) - 0.75 * style.font
+    tops = _bar_tops(view, duality.machine.solution.alpha[points]) - 0.75 * style.font
     shapes: list[Shape] = []
-    for slot, (text, y) in enumerate(zip(texts, tops.tolist(), strict=True), start):
-        x, half = edges[slot] + width / 2, style.measure(text, style.font) / 2
+    for rank, (text, y) in enumerate(zip(texts, tops.tolist(), strict=True), start):
+        x, half = edges[rank] + width / 2, style.measure(text, style.font) / 2
         patch = Box(x - half, y - 0.55 * style.font, 2 * half, 1.1 * style.font)
-        shapes.append(Polygon(patch.corners, style.palette.paper, 0.85))  # over the line at C
+        shapes.append(Polygon(patch.corners, style.palette.paper, 0.85))  # hides the line at C
         shapes.append(Text(x, y, text, style.palette.ink, style.font))
     return shapes
 
 
-def _marks(
+def _markers(
     figure: Figure, duality: Duality, edges: Floats, selected: Indices, view: Viewport, style: Style
 ) -> list[Shape]:
-    """Under each bar, its point as the canvas draws it."""
+    """Each point's marker under its bar, as it looks in the main picture."""
 
-    def pixels(slots: Indices) -> Floats:
-        return np.column_stack([(edges[slots] + edges[slots + 1]) / 2, np.full(len(slots), row)])
+    def pixels(ranks: Indices) -> Floats:
+        return np.column_stack([(edges[ranks] + edges[ranks + 1]) / 2, np.full(len(ranks), row)])
 
-    row, shapes = _mark_row(view, style), list[Shape]()
+    row, shapes = _marker_row(view, style), list[Shape]()
     for _, _, run in duality.runs:
-        room = (edges[run.stop] - edges[run.start]) / style.zoom
-        slots = sampled(np.arange(run.start, run.stop), 1 + int(room / 4))
-        size = float(np.clip(room / len(slots) - 1, 6, 9).round())
-        shapes += point_marks(figure, duality.order[slots], pixels(slots), style, size)
+        width = (edges[run.stop] - edges[run.start]) / style.zoom
+        ranks = sampled(np.arange(run.start, run.stop), 1 + int(width / 4))
+        size = float(np.clip(width / len(ranks) - 1, 6, 9).round())
+        shapes += point_markers(figure, duality.order[ranks], pixels(ranks), style, size)
     return [*shapes, halos(pixels(duality.slots[sampled(selected)]), style)]
 
 
 def _case_table(
     duality: Duality, selected: Indices, box: Box, style: Style
 ) -> tuple[list[Shape], Box]:
-    """The key to the bars: each case with what it demands, and how many points are in it."""
+    """The legend: each KKT case with its condition and its number of points.
+
+    It is drawn at the bottom of `box`. Return its shapes and the box that is left above it.
+    """
     font, palette, rows = style.font, style.palette, words.case_rows(duality)
-    line, shapes = LINE * font, list[Shape]()
+    line, shapes = LINE_HEIGHT * font, list[Shape]()
     top = box.bottom - line * len(rows) - font / 3
     widths = [max(style.measure(cells[k], font) for cells in rows.values()) for k in range(3)]
     if sum(widths) + 3.5 * font > box.width:

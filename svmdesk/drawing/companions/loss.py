@@ -1,4 +1,4 @@
-"""Each point on the hinge curve at its y·f(x), beside the 0/1 and logistic losses."""
+"""The loss view: each point on the hinge loss at its y·f(x), with the 0/1 and logistic losses."""
 
 import math
 
@@ -10,11 +10,11 @@ from svmdesk.drawing.companions.sketch import (
     Sketch,
     footnotes,
     halos,
-    mark_size,
-    point_marks,
+    marker_size,
+    point_markers,
     points_to_draw,
     sampled,
-    with_words,
+    split_text_and_chart,
 )
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.legend import Entry
@@ -23,23 +23,24 @@ from svmdesk.drawing.style import TINT, Style
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.phrasing import companions as words
 
-_FARTHEST = 4  # beyond this y·f(x), nothing new happens
-_STEPS = 120
+_MAX_MARGIN = 4  # points with a larger y·f(x) are drawn here, as their loss is 0 anyway
+_STEPS = 120  # samples of the logistic curve
 
 
 def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sketch:
+    """Draw the loss curves and the points, with the objective's terms as footnotes."""
     duality, palette = duality_of(figure.analysis), style.palette
     margins = duality.machine.margins
-    # Whole numbers, so that the axes seldom move while C does.
+    # Round the range to whole numbers, so that the axes seldom move while C changes.
     low = min(-1, math.floor(margins.min() * 1.05)) - 0.2
-    last = float(np.clip(math.ceil(margins.max()), 2, _FARTHEST))
+    last = float(np.clip(math.ceil(margins.max()), 2, _MAX_MARGIN))
     high, top = last + 0.05 * (last - low), 1.04 * (1 - low)
     notes = [(text, palette.ink) for text in words.loss_lines(duality)]
     notes.append((words.selected_loss(duality, selected), palette.accent))
-    below, box = with_words(box, style, lambda room: footnotes(notes, room, style))
+    below, box = split_text_and_chart(box, style, lambda rest: footnotes(notes, rest, style))
     curves = _curves(low, high, style)
-    beyond = f", drawn at {_FARTHEST} if beyond" if margins.max() > _FARTHEST else ""
-    drawn = frame(
+    beyond = f", drawn at {_MAX_MARGIN} if beyond" if margins.max() > _MAX_MARGIN else ""
+    chart = frame(
         box,
         style,
         "Loss: what each point costs",
@@ -47,7 +48,7 @@ def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
         Axis("loss", -0.06 * top, top),
         [Entry(curve.pen, name) for name, curve in curves.items()],
     )
-    view = drawn.viewport
+    view = chart.viewport
 
     def pixels(points: Indices | slice) -> Floats:
         values = margins[points]
@@ -55,18 +56,21 @@ def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
 
     shapes: list[Shape] = [Polygon(view.band(np.array([1.0, 0]), 0, -1, 1), palette.ink, TINT)]
     shapes += [Curve(view.pixels(curve.places), curve.pen) for curve in reversed(curves.values())]
-    points, chosen = points_to_draw(figure), pixels(sampled(selected))
-    if len(chosen) == 1:
-        (x, y), floor = chosen[0], view.pixels(np.zeros(2))[1]
-        ends = np.array([[x, y, x, floor], [x, y, view.box.left, y]])
+    points, selected_pixels = points_to_draw(figure), pixels(sampled(selected))
+    if len(selected_pixels) == 1:
+        (x, y), baseline = selected_pixels[0], view.pixels(np.zeros(2))[1]
+        ends = np.array([[x, y, x, baseline], [x, y, view.box.left, y]])
         shapes.append(Segments(ends, style.pen(palette.accent, 1.3, 2, 2)))
-    marks = point_marks(figure, points, pixels(points), style, mark_size(len(points)))
-    whole = drawn.holding(shapes, [*marks, halos(chosen, style), *below])
+    markers = point_markers(figure, points, pixels(points), style, marker_size(len(points)))
+    whole = chart.holding(shapes, [*markers, halos(selected_pixels, style), *below])
     return Sketch(whole.shapes, lambda: np.tile(pixels(slice(None)), 2))
 
 
 def _curves(low: float, high: float, style: Style) -> dict[str, Curve]:
-    """In the chart's own values. The logistic loss is in bits, so that all three meet at (0, 1)."""
+    """The three losses by name, in chart coordinates rather than pixels.
+
+    The logistic loss is in bits, so that all three pass through (0, 1).
+    """
     palette, margins = style.palette, np.linspace(low, high, _STEPS)
     logistic = np.column_stack([margins, np.logaddexp(0, -margins) / math.log(2)])
     return {

@@ -1,4 +1,4 @@
-"""What the views beside the picture share: their words, their marks, and what can be clicked."""
+"""What the companion views share: text layout, markers and hit testing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,28 +13,33 @@ from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.machine import State
 
-LINE = 1.45  # the height of a line of text, in font sizes
-MOST_MARKS = 1200
+LINE_HEIGHT = 1.45  # the height of a line of text, in font sizes
+_MAX_MARKERS = 1200
 
-_FEW_MARKS = 80
-_LEAST_CHART = 8  # in font sizes, as are the next two
-_SHORT = 27
-_WORDS_WIDTH = 20
+_FEW_MARKERS = 80
+_MIN_CHART_HEIGHT = 8  # the smallest height of a chart, in font sizes
+_LOW_BOX_HEIGHT = 27  # in a box lower than this many font sizes, the text goes beside the chart
+_TEXT_WIDTH = 20  # the width of that text, in font sizes
 
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
+    """A companion view's shapes, and where its points are for hit testing."""
+
     shapes: list[Shape]
-    # Each point's left, top, right and bottom. It waits for the mouse, as there may be millions.
-    locate: Callable[[], Floats] = lambda: np.empty((0, 4))
-    why_empty: str = ""  # for one that holds only a notice
+    # Returns each point's bounding box in pixels: left, top, right, bottom. It is called only when
+    # the mouse needs it, as there may be millions of points.
+    point_boxes: Callable[[], Floats] = lambda: np.empty((0, 4))
+    why_empty: str = ""  # the message, if the sketch shows nothing else
 
     @cached_property
     def extents(self) -> Floats:
-        return self.locate()
+        """Each point's bounding box, as rows of left, top, right, bottom."""
+        return self.point_boxes()
 
-    def nearest(self, pixel: Floats, reach: float) -> int | None:
-        near = self.within(pixel - reach, pixel + reach)
+    def nearest(self, pixel: Floats, radius: float) -> int | None:
+        """Index of the point nearest to `pixel`, or None if none is within `radius` pixels."""
+        near = self.within(pixel - radius, pixel + radius)
         if not len(near):
             return None
         extents = self.extents[near]
@@ -42,6 +47,7 @@ class Sketch:
         return int(near[np.hypot(*gaps.T).argmin()])
 
     def within(self, corner: Floats, opposite: Floats) -> Indices:
+        """Indices of the points that touch the rectangle with these corners, in pixels."""
         (left, top), (right, bottom) = np.minimum(corner, opposite), np.maximum(corner, opposite)
         lefts, tops, rights, bottoms = self.extents.T
         return np.flatnonzero(
@@ -49,23 +55,24 @@ class Sketch:
         )
 
 
-def sampled(points: Indices, most: int = MOST_MARKS) -> Indices:
-    return points[:: 1 + len(points) // (most + 1)]
+def sampled(points: Indices, max_count: int = _MAX_MARKERS) -> Indices:
+    """At most `max_count` of the points, evenly spaced."""
+    return points[:: 1 + len(points) // (max_count + 1)]
 
 
 def points_to_draw(figure: Figure) -> Indices:
-    """An even sample of each class, so that a rare one still shows."""
+    """Indices of an even sample from each class, so that a rare class is still visible."""
     membership = figure.cloud.membership
     return np.concatenate(
-        [sampled(np.flatnonzero(membership == k), MOST_MARKS // 2) for k in (0, 1)]
+        [sampled(np.flatnonzero(membership == k), _MAX_MARKERS // 2) for k in (0, 1)]
     )
 
 
-def mark_size(count: int) -> float:
-    return 10 if count <= _FEW_MARKS else 7 if count <= 400 else 5.5
+def marker_size(count: int) -> float:
+    return 10 if count <= _FEW_MARKERS else 7 if count <= 400 else 5.5
 
 
-def point_marks(
+def point_markers(
     figure: Figure,
     points: Indices,
     pixels: Floats,
@@ -74,31 +81,34 @@ def point_marks(
     *,
     as_solved: bool = True,
 ) -> list[Shape]:
-    """As on the canvas; or all plain, where they are not shown `as_solved` by its machine."""
+    """Markers for the points at these pixels, as in the main picture.
+
+    Without `as_solved`, they show only each point's class, and not its slack or ring.
+    """
     machine, shapes = figure.analysis.machine, list[Shape]()
     states = np.full(len(points), State.FINE.value)
     if machine is not None and as_solved:
         states = machine.states[points].astype(np.intp)
         is_ringed = machine.solution.alpha[points] > 0
-        has_room = size >= mark_size(_FEW_MARKS)
-        if has_room and machine.has_boundary and style.shows(Layer.SUPPORT):
+        is_large = size >= marker_size(_FEW_MARKERS)
+        if is_large and machine.has_boundary and style.shows(Layer.SUPPORT):
             shapes.append(Marks(pixels[is_ringed], style.ring(size)))
-    kinds = 2 * states + figure.cloud.membership[points]
-    for kind in np.unique(kinds).tolist():
-        state, place = divmod(kind, 2)
-        shapes.append(Marks(pixels[kinds == kind], style.point(place, state, size)))
+    groups = 2 * states + figure.cloud.membership[points]
+    for group in np.unique(groups).tolist():
+        state, class_index = divmod(group, 2)
+        shapes.append(Marks(pixels[groups == group], style.point_marker(class_index, state, size)))
     return shapes
 
 
 def halos(pixels: Floats, style: Style) -> Marks:
-    """Round the selected points."""
-    size, width = (22, 4.5) if len(pixels) < _FEW_MARKS else (9, 2)
+    """Highlight rings around the selected points."""
+    size, width = (22, 4.5) if len(pixels) < _FEW_MARKERS else (9, 2)
     pen = style.pen(style.palette.accent, width, opacity=0.55)
     return Marks(pixels, Symbol("circle", size * style.zoom, None, pen))
 
 
 def wrapped(text: str, width: float, size: float, style: Style) -> list[str]:
-    """A word that is wider than a line is broken too."""
+    """Break text into lines of at most `width` pixels. A word that is too wide is split."""
     lines: list[str] = []
     for word in text.split(" "):
         if lines and style.measure(f"{lines[-1]} {word}", size) <= width:
@@ -113,8 +123,11 @@ def wrapped(text: str, width: float, size: float, style: Style) -> list[str]:
 
 
 def footnotes(notes: Sequence[tuple[str, str]], box: Box, style: Style) -> tuple[list[Shape], Box]:
-    """Texts, each with its colour, at the foot of the box. Returns the room that is left too."""
-    gap, line = style.font / 2, LINE * style.font
+    """Write (text, colour) notes at the bottom of the box.
+
+    Return their shapes and the box that is left above them.
+    """
+    gap, line = style.font / 2, LINE_HEIGHT * style.font
     lines = [
         (part, colour)
         for text, colour in notes
@@ -128,29 +141,31 @@ def footnotes(notes: Sequence[tuple[str, str]], box: Box, style: Style) -> tuple
     return shapes, replace(box, height=top - box.top)
 
 
-def with_words(
+def split_text_and_chart(
     box: Box, style: Style, write: Callable[[Box], tuple[list[Shape], Box]]
 ) -> tuple[list[Shape], Box]:
-    """The words, and the room for the chart: above them, or in a low box beside them.
+    """Divide the box between text and a chart. Return the text's shapes and the chart's box.
 
-    `write` puts them at the foot of a box and returns what is left. Without room, they give way.
+    `write` draws the text at the bottom of a box, and returns its shapes and the box that is left.
+    The text goes below the chart, or beside it if the box is low. If neither fits, the text is left
+    out.
     """
     font = style.font
     shapes, rest = write(box)
-    if box.height >= _SHORT * font and rest.height >= _LEAST_CHART * font:
+    if box.height >= _LOW_BOX_HEIGHT * font and rest.height >= _MIN_CHART_HEIGHT * font:
         return shapes, rest
-    width = box.width - _WORDS_WIDTH * font
-    if width >= 1.7 * _LEAST_CHART * font:
+    width = box.width - _TEXT_WIDTH * font
+    if width >= 1.7 * _MIN_CHART_HEIGHT * font:
         beside, above = write(Box(box.left + width, box.top, box.width - width, box.height))
         if above.height >= 0:
             return beside, replace(box, width=width)
-    return (shapes, rest) if rest.height >= _LEAST_CHART * font else ([], box)
+    return (shapes, rest) if rest.height >= _MIN_CHART_HEIGHT * font else ([], box)
 
 
 def notice(text: str, box: Box, style: Style) -> Sketch:
-    """In place of a view that there is nothing to draw for."""
+    """A sketch that holds only a centred message, for a view with nothing to draw."""
     lines = wrapped(text, 0.8 * box.width, style.font, style)
-    x, line = box.left + box.width / 2, LINE * style.font
+    x, line = box.left + box.width / 2, LINE_HEIGHT * style.font
     top = box.top + (box.height - line * (len(lines) - 1)) / 2
     faint = style.palette.faint
     return Sketch(
