@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from svmdesk.data.wording import quoted
@@ -9,7 +10,6 @@ from svmdesk.formats.lines import check_line_count
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _ASSUMED_ENCODING = "Windows-1252"
 _START = 1 << 16  # characters, or bytes, that show what the rest is like
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
@@ -53,15 +53,14 @@ def unknown_encoding(name: str) -> InputError:
 
 
 def _detect(data: bytes) -> Decoded:
-    from charset_normalizer import from_bytes
-
-    # A table is mostly punctuation, which the default threshold takes for a wrong encoding,
-    # and has too little prose to rank those that fit; bytes are seldom UTF-8 by accident.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10.0, preemptive_behaviour=False)
-    if not matches:
-        raise _not_text()
-    match = min(matches, key=lambda match: match.encoding != "utf_8")
-    return Decoded(str(match), _ASSUMED_ENCODING if match.encoding == "cp1252" else None)
+    """Bytes are seldom valid UTF-8 by accident, while almost any are valid Windows-1252."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    with suppress(UnicodeDecodeError):
+        return Decoded(data.decode("utf-16" if is_utf16 else "utf-8"), None)
+    if not (is_utf16 or data.startswith(codecs.BOM_UTF8)):
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode(_ASSUMED_ENCODING), _ASSUMED_ENCODING)
+    raise _not_text()
 
 
 def _decode_as(data: bytes, encoding: str) -> Decoded:
