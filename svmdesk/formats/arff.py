@@ -24,6 +24,8 @@ _BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
 _CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
 _SPACED_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_CELL = re.compile(rf"""\s*+(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^,]++)\s*+(?:,|$)""")
+_SPACED_PAIR = re.compile(rf"""(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^\s,]++)(?:[\s,]++|$)""")
+_SPACED_PAIRS = re.compile(rf"(?:{_SPACED_PAIR.pattern})*")
 _SPARSE_ROW = re.compile(r"\n[ \t]*+\{")
 _WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
 _ESCAPE = re.compile(r"\\(.)")
@@ -116,7 +118,7 @@ def _with_all_values(content: str, line: int, lines: Iterator[Line]) -> str:
             break
         parts.append(more)
         if "}" in more:
-            return "".join(parts)
+            return " ".join(parts)
     raise InputError(f"line {line} opens a list of values with {{ but never closes it. Add }}.")
 
 
@@ -126,8 +128,7 @@ def _read_attribute(content: str, line: int) -> _Attribute:
         raise InputError(f"line {line} needs a name and a type after @attribute. Correct it.")
     name, kind = _unquoted(match[1]), match[2]
     if kind.startswith("{"):
-        first_value = _CELL.match(kind[1:].removesuffix("}"))
-        return _Attribute(name, True, _unquoted(first_value[1]) if first_value else "")
+        return _Attribute(name, True, _first_value(kind[1:].removesuffix("}")))
     if kind.casefold().startswith("relational"):
         raise InputError(
             f"line {line} makes {quoted(name)} relational: a table within each row. "
@@ -135,6 +136,15 @@ def _read_attribute(content: str, line: int) -> _Attribute:
         )
     is_text = kind.casefold().startswith(("string", "date"))
     return _Attribute(name, False, "" if is_text else "0")
+
+
+def _first_value(values: str) -> str:
+    """Weka splits the list at commas and spaces alike; a list with commas may hold bare phrases."""
+    cells = _quoted_cells(values)
+    if cells is not None and len(cells) > 1:
+        return cells[0]
+    first = _SPACED_CELL.search(values)
+    return _unquoted(first[0]) if first else ""
 
 
 def _dense_row(content: str, line: int, width: int) -> list[str]:
@@ -172,7 +182,9 @@ def _sparse_row(content: str, line: int, absent: Sequence[str]) -> list[str]:
     cells = list(absent)
     inside = content[1:].removesuffix("}").strip()
     offset = 0
-    while match := _SPARSE_CELL.match(inside, offset):
+    # Weka needs no commas between the pairs. Only with them can a bare value hold spaces.
+    pair = _SPACED_PAIR if _SPACED_PAIRS.fullmatch(inside) else _SPARSE_CELL
+    while match := pair.match(inside, offset):
         index = int(match[1])
         if index >= len(cells):
             raise InputError(

@@ -23,6 +23,7 @@ ROWS = [["1.5", "0", "a, b"], ["?", "2", "c"]]
         '1.5 , 0 , "a, b" % why\r\n?, 2, c,\r\n% the end',
         "1.5\t0\t'a, b'\n? 2 c\n",
         "{0 1.5}\n{0 ?, 1 2, 2 c}\n",
+        "{0 1.5 2 'a, b'}\n{0 ? 1 2, 2 c}\n",
         "{ 0 1.5, 2 'a, b' }\n?,2,c\n",
     ],
 )
@@ -31,6 +32,24 @@ def test_dense_and_sparse_rows(rows, read):
     assert (names(table), cells(table)) == (["size", "share in %", "kind"], ROWS)
     assert (table.lines.tolist(), roles(table)) == ([8, 9], [None, None, "label"])
     assert (table.columns[0].position, table.notes) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("values", "first"),
+    [
+        ("{no yes}", "no"),
+        ("{ no\tyes }", "no"),
+        ("{no\nyes}", "no"),
+        ("{no,\n yes}", "no"),
+        ("{'not ill' 'yes'}", "not ill"),
+        ("{not ill, yes}", "not ill"),
+    ],
+)
+def test_a_sparse_row_omits_the_first_nominal_value(values, first, read):
+    table = read(
+        f"@relation r\n@attribute a real\n@attribute c {values}\n@data\n{{0 1}}\n{{1 yes}}"
+    )
+    assert cells(table) == [["1", first], ["0", "yes"]]
 
 
 def test_weights_are_noted(read):
