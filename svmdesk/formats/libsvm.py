@@ -49,7 +49,7 @@ def read_libsvm(text: str, reading: Reading) -> Table:
         spellings: list[str] = []
         for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
             if words := content.partition("#")[0].split():
-                block_labels.append("" if ":" in words[0] else words.pop(0))
+                block_labels.append(_pop_label(words, line))
                 pairs = _pairs(words, line)
                 rows += [len(lines)] * len(pairs)
                 indices += pairs
@@ -75,6 +75,18 @@ def read_libsvm(text: str, reading: Reading) -> Table:
     )
     columns = (labels.finish("label", "label", ".", watch), *features)
     return Table(reading.name, columns, np.array(lines, np.intp), sparse=True)
+
+
+def _pop_label(words: list[str], line: int) -> str:
+    """Removes the label from a line's words. It is empty if the line starts with a feature."""
+    if ":" in words[0]:
+        return ""
+    if "," in words[0]:  # the multi-label variant of the format, which is no decimal comma
+        raise InputError(
+            f"line {line} has several labels, {quoted(words[0])}, but a point can have only one "
+            "class. Keep one label on each line."
+        )
+    return words.pop(0)
 
 
 def _pairs(words: list[str], line: int) -> dict[int, str]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Table
+from svmdesk.formats.delimited.quotes import StrayQuotes
 from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, split_rows
 from svmdesk.formats.grid.assembly import Assembly
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
@@ -41,7 +42,7 @@ class Body:
             if self._layout.width > 1 and not block.strip():
                 continue
             if not self._add_regular_block(block, lines, cursor.line - len(lines)):
-                self.add_rows(split_rows(lines, self._delimiter, cursor))
+                self.add_rows(split_rows(lines, self._delimiter, cursor, self._layout))
         return self._finish()
 
     def _add_regular_block(self, block: str, lines: list[str], first_line: int) -> bool:
@@ -51,7 +52,7 @@ class Body:
         # Looking for one character is far quicker than for two, and usually enough.
         if "#" in block and "# " in block:
             return False
-        ends_in_quote = lines[-1].count('"') % 2 == 1
+        ends_in_quote = StrayQuotes(lines, self._delimiter).leaves_open(lines[-1])
         if ends_in_quote or ('"' in block and ' "' in block):
             return False
         columns = self._assembly.columns

@@ -3,16 +3,19 @@
 import csv
 import re
 from collections.abc import Iterator
+from copy import copy
 from itertools import chain
 
 from svmdesk.data.spelling import is_number
-from svmdesk.formats.grid.shape import Row
+from svmdesk.formats.delimited.quotes import MOST_LINES_COMPARED, StrayQuotes
+from svmdesk.formats.grid.shape import Layout, Row
 from svmdesk.model.errors import InputError
 
 SPACES = " "  # any run of spaces and tabs
 ONE_COLUMN = "\0"  # never occurs in text
 QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]++|"")*+"(?![^\n\t;|, ])')
 
+_ROWS_THAT_SHOW_WIDTH = 5
 _TRAILING_COMMENT = re.compile(r"(?<=\S)[ \t]+# [^\"]*$")
 
 
@@ -44,20 +47,40 @@ class Cursor:
             yield self.take(0)[0]
 
 
-def split_rows(lines: list[str], delimiter: str, cursor: Cursor) -> list[Row]:
-    """The rows that start in `lines`, just taken from the cursor; a quoted cell may run on."""
+def split_rows(
+    lines: list[str], delimiter: str, cursor: Cursor, layout: Layout | None = None
+) -> list[Row]:
+    """The rows that start in `lines`, which were just taken from the cursor.
+
+    If the last row has a quoted cell that continues on later lines, it takes those too.
+    """
     first_line = cursor.line - len(lines)
     ran_out = False
     done = 0  # lines that belong to finished rows
+    quotes = StrayQuotes(lines, delimiter)
+    last_quoted_line = next((i for i in reversed(range(len(lines))) if '"' in lines[i]), -1)
+
+    def without_stray_quote(line: str) -> str:
+        if done >= last_quoted_line and cursor.text.find('"', cursor.offset) < 0:
+            raise _open_quote(first_line + done)
+        following = chain(
+            lines[done + 1 : done + 1 + MOST_LINES_COMPARED], copy(cursor).single_lines()
+        )
+        if layout is None:
+            widths = {len(row.cells) for row in rows[-_ROWS_THAT_SHOW_WIDTH:]}
+        else:
+            widths = {layout.width, layout.filled_width}
+        return quotes.repaired(line, (_normalised(other, delimiter) for other in following), widths)
 
     def feed() -> Iterator[str]:
         nonlocal ran_out
         for line in chain(lines, cursor.single_lines()):
-            if delimiter == SPACES:
-                line = line.replace("\t", " ").replace("\u00a0", " ").strip()
+            line = _normalised(line, delimiter)
             starts_row = reader.line_num == done
             if starts_row and "# " in line:
                 line = _without_comment(line, delimiter)
+            if starts_row and quotes.leaves_open(line):
+                line = without_stray_quote(line)
             yield line + "\n"
         ran_out = True
 
@@ -79,6 +102,12 @@ def split_rows(lines: list[str], delimiter: str, cursor: Cursor) -> list[Row]:
             "Choose a file with one row per point."
         ) from None
     return rows
+
+
+def _normalised(line: str, delimiter: str) -> str:
+    if delimiter == SPACES:
+        return line.replace("\t", " ").replace("\u00a0", " ").strip()
+    return line
 
 
 def _without_comment(line: str, delimiter: str) -> str:
