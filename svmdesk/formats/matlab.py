@@ -4,35 +4,42 @@ import math
 import re
 import struct
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.data.limits import check_shape
+from svmdesk.data.limits import MAX_CELLS, check_shape
 from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Doubt, Table
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.formats.grid.cells import ColumnCells
 from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.one_hot import class_indicators, class_numbers
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.sheets import find_sheet
 from svmdesk.formats.typed import add_array, as_texts, start_table
+from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError, Remedy
 
 _VERSION_5_MARKS = (b"\x00\x01IM", b"\x01\x00MI")  # at byte 124, in either byte order
 _VERSION_4_HEADER_SIZE = 20
 _LONGEST_NAME = 64
+_MOST_ONE_HOT_CLASSES = 1000
 _NUMBER_KINDS = re.compile(r"double|single|u?int\d+|logical|sparse")
 _LABEL_NAMES = LABEL_NAMES | {"y", "labels", "classes", "targets"}
 
 
-class _Array(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Array:
     name: str
     shape: tuple[int, ...]
     kind: str  # MATLAB's class
+    decoded: Floats | None = (
+        None  # the class numbers of a one-hot matrix, which stands for a vector
+    )
 
     @property
     def is_matrix(self) -> bool:
@@ -74,6 +81,7 @@ def _read(data: bytes, reading: Reading) -> Table:
     file: Any = BytesIO(data)  # SciPy takes a stream, though its stubs ask for a path
     arrays = [_Array(*entry) for entry in whosmat(file)]
     arrays = [array for array in arrays if not array.name.startswith("__")]
+    arrays = [_decoded_if_one_hot(file, array, arrays, reading) for array in arrays]
     options = reading.options
     matrices = _matrices(arrays)
     names = tuple(matrix.name for matrix in matrices)
@@ -92,6 +100,8 @@ def _read(data: bytes, reading: Reading) -> Table:
         problem = f"{across[0].name} has a value for each column of {matrix.name}, not each row."
         doubts.append(Doubt(problem, Remedy("transpose")))
     check_shape(rows, width + len(vectors))
+    if not (vectors or reading.verbatim):
+        _refuse_several_labels(file, matrix, arrays)
     reading.watch(None)
     used = [matrix.name, *(vector.name for vector in vectors)]
     loaded = loadmat(file, variable_names=used)
@@ -105,7 +115,11 @@ def _read(data: bytes, reading: Reading) -> Table:
         reading.watch(index / width)
         add_array(assembly.columns[index], column, None)
     for cells, vector in zip(assembly.columns[width:], vectors, strict=True):
-        _add_vector(cells, loaded[vector.name], vector)
+        if vector.decoded is None:
+            _add_vector(cells, loaded[vector.name], vector)
+        else:
+            cells.add_numbers(vector.decoded)
+            assembly.notes.append(f"{vector.name} is one-hot, so its classes are numbered from 1.")
     if len(vectors) == 1:
         assembly.roles[width] = "label"
     if len(arrays) > len(used) or len(vectors) > 1:
@@ -119,6 +133,52 @@ def _read(data: bytes, reading: Reading) -> Table:
         transposed=options.transpose,
         doubts=(*doubts, *table.doubts),
     )
+
+
+def _decoded_if_one_hot(
+    file: Any, array: _Array, arrays: Sequence[_Array], reading: Reading
+) -> _Array:
+    """A one-hot matrix becomes a vector, if another matrix can hold the features of its points."""
+    points = max(array.shape, default=0)
+    others = [
+        each for each in arrays if each is not array and each.is_matrix and points in each.shape
+    ]
+    is_named = any(_is_label(array, other) for other in others)
+    has_features = is_named or any(other.length is None for other in others)
+    if (
+        not has_features
+        or array.name[:1] in "xX"
+        or (indicators := _indicators(file, array)) is None
+    ):
+        return array
+    reading.watch(None)
+    counts = indicators.sum(axis=1)
+    # Only its name shows that a matrix with unlabelled rows holds classes.
+    if counts.max() > 1 or (counts.min() == 0 and not is_named):
+        return array
+    return _Array(array.name, (points, 1), "double", class_numbers(indicators))
+
+
+def _refuse_several_labels(file: Any, matrix: _Array, arrays: Sequence[_Array]) -> None:
+    for array in arrays:
+        if array is not matrix and _is_label(array, matrix) and max(array.shape) in matrix.shape:
+            indicators = _indicators(file, array)
+            if indicators is not None and (several := indicators.sum(axis=1) > 1).any():
+                raise InputError(
+                    f"{array.name} gives point {several.argmax() + 1} several labels, but a point "
+                    "can have only one class. Save the classes as one vector."
+                )
+
+
+def _indicators(file: Any, array: _Array) -> Mask | None:
+    """Loads a matrix that may have a column for each class; None if it has not."""
+    from scipy.io import loadmat
+
+    is_narrow = array.is_matrix and 1 < min(array.shape) <= _MOST_ONE_HOT_CLASSES
+    if not is_narrow or math.prod(array.shape) > MAX_CELLS:
+        return None
+    values: Any = loadmat(file, variable_names=[array.name])[array.name]
+    return class_indicators(values.toarray() if hasattr(values, "toarray") else values)
 
 
 def _matrices(arrays: Sequence[_Array]) -> list[_Array]:
@@ -150,7 +210,8 @@ def _vectors(matrix: _Array, length: int, arrays: Sequence[_Array]) -> list[_Arr
     # ytrain says nothing about Xtest, even if they are equally long.
     free = [v for v in fitting if not any(_is_partner(v, other) for other in arrays)]
     labels = [vector for vector in free if vector.name.casefold() in _LABEL_NAMES]
-    return partners or labels or free
+    found = partners or labels or free
+    return [vector for vector in found if vector.decoded is None] or found
 
 
 def _is_partner(vector: _Array, matrix: _Array) -> bool:
@@ -161,7 +222,8 @@ def _is_partner(vector: _Array, matrix: _Array) -> bool:
 
 
 def _is_label(vector: _Array, matrix: _Array) -> bool:
-    return _is_partner(vector, matrix) or vector.name.casefold() in _LABEL_NAMES
+    is_named = _is_partner(vector, matrix) or vector.name.casefold() in _LABEL_NAMES
+    return is_named or vector.decoded is not None
 
 
 def _dense(values: Any, array: _Array) -> NDArray[Any]:

@@ -79,6 +79,44 @@ def test_a_column_for_each_point(read):
     assert (cells(table), table.transposed, table.doubts) == (ROWS, True, ())
 
 
+ONE_HOT = np.array([[0, 1], [1, 0], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    "arrays",
+    [
+        {"X": X, "Y": ONE_HOT},
+        {"X": X, "Y": 2.0 * ONE_HOT - 1},
+        {"X": X, "y": ONE_HOT.T.astype(bool)},
+        {"X": X, "Y": sparse.csc_matrix(ONE_HOT * 1.0)},
+        {"train_x": X, "train_y": ONE_HOT},
+        {"inputs": X, "T": ONE_HOT},
+        {"X": X, "Y": 1 - ONE_HOT, "y": Y + 1},
+    ],
+)
+def test_a_one_hot_matrix_is_the_label(arrays, read):
+    table = read(mat(arrays))
+    assert cells(table) == [["1.5", "2", "2"], ["3", "", "1"], ["0", "6", "2"]]
+    assert (roles(table), table.doubts) == ([None, None, "label"], ())
+
+
+def test_one_hot_targets_with_a_column_for_each_point(read):
+    content = mat({"irisInputs": X.T, "irisTargets": ONE_HOT.T})
+    assert [doubt.topic for doubt in read(content).doubts] == ["transpose"]
+    assert [row[2] for row in cells(read(content, transpose=True))] == ["2", "1", "2"]
+
+
+def test_rows_with_no_label_or_several(read):
+    table = read(mat({"X": X, "Y": np.array([[0, 1], [0, 0], [1, 0]])}))
+    assert [row[2] for row in cells(table)] == ["2", "", "1"]
+    with pytest.raises(InputError, match="Y gives point 2 several labels"):
+        read(mat({"X": X, "Y": np.array([[0, 1], [1, 1], [1, 0]])}))
+
+
+def test_features_that_are_one_hot_stay_features(read):
+    assert names(read(mat({"data": ONE_HOT, "y": Y}))) == ["x1", "x2", "y"]
+
+
 def test_refusals(read):
     with pytest.raises(InputError, match=r"no matrix of numbers, but s \(struct\)"):
         read(mat({"s": {"X": X}}))
