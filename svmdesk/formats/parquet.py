@@ -1,11 +1,15 @@
 """Reads Parquet, with arro3."""
 
+import json
 import re
+from collections.abc import Collection
+from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmdesk.data.label_rules import is_named_like_a_label, likely_labels
 from svmdesk.data.limits import check_shape, check_unpacked_size
 from svmdesk.data.table import Table
 from svmdesk.data.wording import first_few
@@ -49,9 +53,6 @@ def _read(data: bytes, reading: Reading) -> Table:
     assembly = start_table([names[index] for index in kept], reading)
     if nested := [name for name, flat in zip(names, is_flat, strict=True) if not flat]:
         assembly.notes.append(f"Lists and records are not read: {first_few(nested)}.")
-    for place, index in enumerate(kept):
-        if _PANDAS_INDEX.fullmatch(names[index]):
-            assembly.roles[place] = "ignored"
     batch_size = min(max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // len(names)), _MOST_BATCH_ROWS)
     rows = size = 0
     for batch in read_batches(BytesIO(data), batch_size=batch_size):
@@ -64,7 +65,34 @@ def _read(data: bytes, reading: Reading) -> Table:
             size += array.nbytes
             check_unpacked_size(size)
             _add_column(cells, array)
-    return assembly.finish()
+    return _with_index_ignored(assembly.finish(), _named_index(schema.metadata.get(b"pandas")))
+
+
+def _named_index(pandas_metadata: bytes | None) -> list[str]:
+    """The columns that pandas stored as its index. A RangeIndex is described, but has no column."""
+    try:
+        entries = json.loads(pandas_metadata or b"")["index_columns"]
+        return [entry for entry in entries if isinstance(entry, str)]
+    except (ValueError, LookupError, TypeError):
+        return []
+
+
+def _with_index_ignored(table: Table, named: Collection[str]) -> Table:
+    """An index identifies rows, so it is no feature. It may be the label, though."""
+    columns = list(table.columns)
+    index = [
+        i for i, c in enumerate(columns) if c.header in named or _PANDAS_INDEX.fullmatch(c.header)
+    ]
+    if not index:
+        return table
+    candidates = likely_labels(table, range(len(columns)))
+    has_other_label = not set(candidates) <= set(index)
+    for position in index:
+        column = columns[position]
+        is_label = candidates[:1] == [position] and not _PANDAS_INDEX.fullmatch(column.header)
+        if not (is_label and (is_named_like_a_label(column) or not has_other_label)):
+            columns[position] = replace(column, role="ignored")
+    return replace(table, columns=tuple(columns))
 
 
 def _spelled_out(array: "Array") -> "Array":

@@ -1,6 +1,7 @@
 """Parquet."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -16,9 +17,9 @@ from svmdesk.model.errors import InputError
 pytestmark = pytest.mark.usefixtures("in_process")
 
 
-def content(columns, **options):
+def content(columns, metadata=None, **options):
     file = io.BytesIO()
-    write_parquet(Table.from_pydict(columns), file, **options)
+    write_parquet(Table.from_pydict(columns, metadata=metadata), file, **options)
     return file.getvalue()
 
 
@@ -61,6 +62,25 @@ def test_lists_are_noted_and_an_index_is_ignored(read):
     table = read(content({"v": lists, "x": WHOLE, "__index_level_0__": WHOLE}))
     assert (names(table), roles(table)) == (["x", "__index_level_0__"], [None, "ignored"])
     assert table.notes == ("Lists and records are not read: v.",)
+
+
+@pytest.mark.parametrize(
+    ("others", "index", "expected"),
+    [
+        (["size", "sick"], ["patient"], [None, None, "ignored"]),
+        (["size", "sick"], ["site", "patient"], [None, None, "ignored", "ignored"]),
+        (["size", "sick"], [{"kind": "range", "name": "size"}], [None, None]),
+        (["size", "site"], ["species"], [None, None, None]),
+        (["size"], ["sick"], [None, None]),
+    ],
+)
+def test_a_named_pandas_index_is_ignored_unless_it_is_the_label(others, index, expected, read):
+    words = Array(["a", "b", "a", "b"], DataType.string())
+    numbers = {"size": Array(np.arange(4) + 0.5), "patient": Array(np.array([7, 3, 9, 4]))}
+    stored = others + [name for name in index if isinstance(name, str)]
+    metadata = {"pandas": json.dumps({"index_columns": index})}
+    table = read(content({name: numbers.get(name, words) for name in stored}, metadata))
+    assert roles(table) == expected
 
 
 def test_verbatim_keeps_a_long_identifier(read):
