@@ -11,6 +11,7 @@ from svmdesk.data.booleans import with_booleans_as_numbers, with_booleans_like
 from svmdesk.data.classes import class_key, classes_of, filled, places_among
 from svmdesk.data.selection import numbers_of, text_cells
 from svmdesk.data.table import Column, Table
+from svmdesk.data.value_labels import as_numeric_feature, with_labels_like
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError
@@ -30,6 +31,7 @@ class Prediction:
     decisions: Decisions
     classes: tuple[str, ...]
     filled_rows: int
+    columns: tuple[Column, ...]  # those of the table that the model uses as features
     mistyped: tuple[tuple[Column, Indices], ...]  # numeric columns, with rows that hold no number
     unseen: tuple[tuple[str, tuple[str, ...]], ...]  # text columns, with a few values that are new
     unknown_labels: tuple[str, ...]  # a few that the training table did not have
@@ -62,12 +64,13 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
         if (column := found.get(index)) is None:
             continue
         if values is None:
-            column = with_booleans_as_numbers(column)
+            mean = model.means[encoder.sources.searchsorted(position)]
+            column = with_booleans_as_numbers(as_numeric_feature(column, mean))
             cells[:, position] = numbers_of(column, index, choices, table.decimal)
             if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & filled(column))):
                 mistyped.append((column, rows))
             continue
-        column = with_booleans_like(column, values)
+        column = _spelled_like(column, values)
         cells[:, position] = places = text_cells(column, values)
         new = [each.name for each in classes_of(column, MOST_NAMED + 1, places == len(values))]
         if choices.fill and GAP not in (encoder.values[position] or ()):
@@ -82,7 +85,7 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
     decisions = predictor.decide(X, watch)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
-        label = with_booleans_like(label, (*model.labels, *predictor.classes))
+        label = _spelled_like(label, (*model.labels, *predictor.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
         others = int(np.count_nonzero(filled(label)[scored] & (truth < 0)))
@@ -94,12 +97,18 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
         decisions,
         predictor.classes,
         filled_rows,
+        tuple(found[index] for index in choices.features if index in found),
         tuple(mistyped),
         tuple(unseen),
         unknown,
         truth,
         others,
     )
+
+
+def _spelled_like(column: Column, known: tuple[str, ...]) -> Column:
+    """The column, with its value labels and booleans spelled as they were in training."""
+    return with_booleans_like(with_labels_like(column, known), known)
 
 
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:

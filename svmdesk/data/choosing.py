@@ -8,6 +8,7 @@ from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, gap_words, members
 from svmdesk.data.columns import find_column, find_columns
 from svmdesk.data.feature_rules import check_features, numeric_features, text_features
+from svmdesk.data.formulas import formula_warning
 from svmdesk.data.label_rules import (
     MOST_CLASSES,
     classes_in,
@@ -130,6 +131,8 @@ def naming(table: Table) -> Iterator[None]:
             error = InputError(doubt.problem, doubt.remedy)
         elif doubt := doubts.get("header"):
             error = InputError(f"{refusal} {doubt.problem}", doubt.remedy)
+        elif warning := formula_warning(table.columns):
+            error = InputError(f"{refusal} {warning}", refusal.remedy)
         raise error.about(table.name) from None
 
 

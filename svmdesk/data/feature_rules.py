@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from svmdesk.data.choices import Choices
 from svmdesk.data.columns import counts_rows, is_named_identifier, looks_like_identifier
+from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds import MOST_COUNTED_VALUES, Kind, is_numeric, profile
 from svmdesk.data.limits import MAX_CELLS, MAX_FEATURES
 from svmdesk.data.table import Column, Table
@@ -74,7 +75,8 @@ def check_features(table: Table, choices: Choices) -> None:
                 f"{column.name} is the label, so it cannot be a feature.", Remedy("label")
             )
         if held.kind is Kind.EMPTY:
-            raise _refusal(f"{column.name} is empty, so it cannot be a feature.")
+            state = "has no values" if has_uncalculated_formulas(column) else "is empty"
+            raise _refusal(f"{column.name} {state}, so it cannot be a feature.")
         if index not in choices.text:
             width += 1
         elif held.values <= MOST_COUNTED_VALUES:

@@ -8,6 +8,7 @@ import numpy as np
 from svmdesk.data.classes import ClassCount, class_key, classes_of, filled, members
 from svmdesk.data.columns import header_words, is_named_identifier
 from svmdesk.data.feature_rules import has_a_value_for_each_row
+from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds import Kind, is_numeric, profile
 from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Column, Doubt, Table
@@ -164,6 +165,7 @@ def _last_filled(table: Table, among: Sequence[int]) -> int:
     for index in reversed(among):
         column = table.columns[index]
         count = np.count_nonzero(filled(column))
-        if count and (column.header or 2 * count > len(table.lines)):
+        is_in_use = count and (column.header or 2 * count > len(table.lines))
+        if is_in_use or has_uncalculated_formulas(column):
             return index
     return among[-1] if among else len(table.columns) - 1

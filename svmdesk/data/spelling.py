@@ -8,8 +8,10 @@ LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
 
 UNIT = re.compile(r"[kcmµn]?(?:m|g|s|l|V|Hz|Pa)[²³]?|°[CF]?|%|[$€£]|years?|min|h|lbs?|ft")
 
+UNCALCULATED = "(uncalculated formula)"  # the text of a workbook's formula without a saved value
+
 MISSING = frozenset(
-    {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null"}
+    {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", UNCALCULATED}
     | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
     | {"#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )

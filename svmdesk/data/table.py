@@ -1,5 +1,6 @@
 """A table as it was read: named columns of cells, each row with its line in the file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,12 +45,21 @@ class Column:
     texts: tuple[str, ...] = ()
     position: int | None = None  # where a spreadsheet shows it in the source, with A as 0
     role: Literal["label", "ignored"] | None = None  # as the file itself marks it
+    value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
 
     def text(self, row: int) -> str:
         """The cell as it is shown and exported."""
         if self.codes is not None and self.codes[row] >= 0:
             return self.texts[int(self.codes[row])]
         return number_text(float(self.numbers[row]))
+
+
+@dataclass(frozen=True, eq=False)
+class ValueLabels:
+    """The two readings of an SPSS or Stata column: its stored codes, and the label of each code."""
+
+    stored: Column
+    labels: Mapping[str | float, str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from svmdesk.data.limits import check_shape, check_unpacked_size
-from svmdesk.data.spelling import any_number
 from svmdesk.data.table import Column, Table
+from svmdesk.data.value_labels import shows_labels, with_value_labels
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.formats.guarded import read_apart
 from svmdesk.formats.reading import Reading
@@ -97,45 +97,22 @@ def _blocks(load: Load, width: int) -> Iterator[tuple[range, dict[str, list[Any]
 
 
 def _with_value_labels(table: Table, labels: Mapping[str, Mapping[Any, str]]) -> Table:
-    """Show a column's labels if each value has one; a scale with named ends stays numbers."""
     columns: list[Column] = []
-    partly_labelled: list[str] = []
+    as_codes: list[str] = []
+    bare_codes: list[str] = []
     for column in table.columns:
-        labelled = _labelled(column, labels[column.header]) if column.header in labels else column
-        if labelled is None:
-            partly_labelled.append(column.name)
-        columns.append(labelled or column)
-    notes = table.notes
-    if partly_labelled:
-        names = first_few(partly_labelled)
-        notes = (*notes, f"Only some values have labels in {names}, so the codes are read.")
-    return replace(table, columns=tuple(columns), notes=notes)
-
-
-def _labelled(column: Column, labels: Mapping[Any, str]) -> Column | None:
-    """None if some of the values in use have a label and others have none."""
-    by_code = {_code_key(code): label.strip() for code, label in labels.items() if label.strip()}
-    if column.codes is None:
-        values, codes = np.unique(column.numbers, return_inverse=True)
-        cells = as_texts(values.tolist())
-    else:
-        places: dict[str, int] = {}
-        texts = map(column.text, range(len(column.numbers)))
-        codes = np.array([places.setdefault(text, len(places)) for text in texts])
-        cells = list(places)
-    found = [by_code.get(_code_key(cell)) if cell else "" for cell in cells]
-    if not any(found):
-        return column
-    if None in found:
-        return None
-    shown = tuple(label or "" for label in found)
-    numbers = np.array([any_number(label) for label in shown], np.float64)
-    return replace(column, numbers=numbers[codes], codes=codes.astype(np.int32), texts=shown)
-
-
-def _code_key(code: str | float) -> str | float:
-    """The same for a code as the file has it and as a cell shows it."""
-    if not isinstance(code, str):
-        return code
-    number = any_number(code)
-    return code.strip() if number is None else number
+        if column.header in labels:
+            column, unlabelled = with_value_labels(column, labels[column.header])
+            if shows_labels(column):
+                bare_codes += [f"{quoted(code)} in {column.name}" for code in unlabelled]
+            elif unlabelled:
+                as_codes.append(column.name)
+        columns.append(column)
+    notes = list(table.notes)
+    if as_codes:
+        notes.append(
+            f"Only some values have labels in {first_few(as_codes)}, so the codes are read."
+        )
+    if bare_codes:
+        notes.append(f"A code without a label stands for itself: {first_few(bare_codes)}.")
+    return replace(table, columns=tuple(columns), notes=tuple(notes))

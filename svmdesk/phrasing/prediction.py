@@ -1,6 +1,7 @@
 """What became of a table that was scored."""
 
 from svmdesk.analysis.prediction import MOST_NAMED, Prediction
+from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.phrasing.notation import percent
 
@@ -28,6 +29,8 @@ def prediction_summary(prediction: Prediction) -> str:
 def prediction_caveats(prediction: Prediction) -> list[str]:
     """On cells that could not be taken as they stand."""
     sentences = [_mistyped(prediction)] if prediction.mistyped else []
+    if warning := formula_warning(prediction.columns):
+        sentences.append(warning)
     for column, values in prediction.unseen[:MOST_NAMED]:
         names = first_few([quoted(value) if value else "a gap" for value in values], MOST_NAMED)
         sentences.append(f"Not seen in training, so counted as 0: {names} in {column}.")

@@ -16,6 +16,7 @@ from svmdesk.data.feature_rules import (
     identifier_suspects,
     text_features,
 )
+from svmdesk.data.formulas import formula_warning, has_uncalculated_formulas
 from svmdesk.data.kinds import Kind, profile
 from svmdesk.data.selection import Selection, numbers_of
 from svmdesk.data.spelling import is_missing
@@ -47,6 +48,8 @@ def table_notes(analysis: Analysis) -> list[Note]:
 
 def reading_notes(table: Table) -> list[Note]:
     notes = [Note(text) for text in table.notes]
+    if warning := formula_warning(table.columns):
+        notes.append(Note(warning, brief=warning, urgent=True))
     if table.is_encoding_assumed:
         text = f"The file is not Unicode, and was read as {table.encoding}."
         notes.append(Note(text, Remedy("encoding"), f"{text} Check the names."))
@@ -135,7 +138,7 @@ def _reason_left_out(table: Table, index: int) -> str:
     if column.role == "ignored":
         return "marked so in the file"
     if held.kind is Kind.EMPTY:
-        return "empty"
+        return "uncalculated formulas" if has_uncalculated_formulas(column) else "empty"
     if held.kind is Kind.MEASURES:
         return "has units in its cells"
     if held.kind is Kind.TEXT and has_a_value_for_each_row(column):

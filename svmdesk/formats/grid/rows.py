@@ -50,11 +50,15 @@ def cell_texts(cells: Cells) -> list[str]:
     return [cell.strip() if isinstance(cell, str) else number_text(cell) for cell in cells]
 
 
+def is_filled(cell: str | float) -> bool:
+    return not isinstance(cell, str) or bool(cell.strip())
+
+
 def _without_empty_rows(grid: Grid, watch: Watch) -> Iterator[GridRow]:
     """In a single column, though, an empty cell between two values is a missing value."""
     previous = None
     for line, cells in grid.rows():
-        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+        if any(map(is_filled, cells)):
             if grid.width == 1 and previous is not None:
                 for gap in range(previous + 1, line):
                     yield gap, [""]

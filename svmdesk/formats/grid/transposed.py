@@ -10,7 +10,7 @@ from svmdesk.data.spelling import is_comment
 from svmdesk.data.table import Table
 from svmdesk.formats.grid.assembly import Assembly
 from svmdesk.formats.grid.layout import find_layout
-from svmdesk.formats.grid.rows import Cells, Grid, GridRow, cell_texts
+from svmdesk.formats.grid.rows import Cells, Grid, GridRow, cell_texts, is_filled
 from svmdesk.formats.grid.shape import EmptyTable, Row
 from svmdesk.formats.reading import Reading
 
@@ -22,21 +22,21 @@ def read_transposed(
 ) -> Table:
     """Each of the source's rows becomes a column, so it is never held as cells all at once."""
     starts: dict[int, list[str]] = {}  # the first cells of each row, by its line
-    is_filled = np.zeros(0, bool)  # for each column of the source
+    is_used = np.zeros(0, bool)  # for each column of the source
     titles = 0
     for line, cells, is_title in _filled_rows(grid, reading):
         if is_title:
             titles += 1
             continue
-        filled = np.array([not isinstance(cell, str) or bool(cell.strip()) for cell in cells])
-        is_filled = np.pad(is_filled, (0, max(0, len(cells) - len(is_filled))))
-        is_filled[: len(cells)] |= filled
-        first = int(is_filled.argmax())
+        filled = np.array(list(map(is_filled, cells)))
+        is_used = np.pad(is_used, (0, max(0, len(cells) - len(is_used))))
+        is_used[: len(cells)] |= filled
+        first = int(is_used.argmax())
         starts[line] = cell_texts(cells[: first + _SAMPLE_POINTS])
-        check_shape(int(is_filled.sum()), len(starts))
+        check_shape(int(is_used.sum()), len(starts))
     if not starts:
         raise EmptyTable("it is empty. Choose a file with one column per point.")
-    places = np.flatnonzero(is_filled)
+    places = np.flatnonzero(is_used)
     lines = places + grid.first_position + 1
     sample = [
         Row(int(line), [cells[place] if place < len(cells) else "" for cells in starts.values()])
@@ -77,7 +77,7 @@ def _filled_rows(grid: Grid, reading: Reading) -> Iterator[tuple[int, Cells, boo
     is_above = True
     for line, cells in grid.rows():
         reading.watch(line / grid.last_line / 2)
-        filled = sum(not isinstance(cell, str) or bool(cell.strip()) for cell in cells)
+        filled = sum(map(is_filled, cells))
         is_narrow = 2 * filled <= grid.width and grid.width > 1
         if not filled or (is_narrow and isinstance(cells[0], str) and is_comment(cells[0])):
             continue

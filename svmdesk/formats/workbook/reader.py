@@ -51,9 +51,7 @@ def _read(data: bytes, reading: Reading) -> Table:
 
 
 def _read_sheet(book: "Workbook", name: str, reading: Reading) -> Table:
-    grid = book.open_sheet(name)
-    if grid is None:
-        raise EmptyTable(f"the sheet {quoted(name)} is empty. Add a row per point.")
+    grid = book.open_sheet(name, reading)
     read = read_transposed if reading.options.transpose else read_rows
     table = read(grid, reading)
     notes = table.notes

@@ -17,9 +17,20 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from svmdesk.data.formulas import RECALCULATE
 from svmdesk.data.limits import check_archive, check_shape, too_many_cells
+from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.rows import Grid, GridRow
+from svmdesk.formats.grid.shape import EmptyTable
+from svmdesk.formats.reading import Reading
 from svmdesk.formats.unread import not_read
+from svmdesk.formats.workbook.ranges import (
+    CellRange,
+    with_formulas_marked,
+    with_merges_filled_across,
+    with_merges_filled_down,
+)
+from svmdesk.formats.workbook.sheet_xml import read_ranges
 from svmdesk.model.errors import InputError
 
 _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xlsx or CSV."
@@ -28,6 +39,7 @@ _OPEN_DOCUMENT_TEXT = b"application/vnd.oasis.opendocument.text"
 
 class Workbook:
     def __init__(self, data: bytes, path: Path | None) -> None:
+        self._data = data
         with _explaining_refusal():
             self._book = _open_book(data, path)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -37,17 +49,25 @@ class Workbook:
         visible = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
         self.visible_names = visible or self.names
 
-    def open_sheet(self, name: str) -> Grid | None:
-        """None if the sheet is empty."""
+    def open_sheet(self, name: str, reading: Reading) -> Grid:
+        """Raises EmptyTable if the sheet has no values."""
         with _explaining_refusal():
             sheet = self._book.get_sheet_by_name(name)
+        merges, uncalculated = read_ranges(self._data, name, reading.watch)
         if sheet.start is None or sheet.end is None:
-            return None
-        # The table may run either way, which its reader checks.
+            if uncalculated:
+                raise EmptyTable(
+                    f"the formulas in the sheet {quoted(name)} have no saved values. {RECALCULATE}"
+                )
+            raise EmptyTable(f"the sheet {quoted(name)} is empty. Add a row per point.")
+        # The table may be transposed, so its reader checks the exact limits.
         check_shape(max(sheet.height, sheet.width), min(sheet.height, sheet.width))
 
         rows = partial(_read_rows, sheet)
-        return Grid(rows, sheet.width, last_line=sheet.end[0] + 1, first_position=sheet.start[1])
+        grid = Grid(rows, sheet.width, last_line=sheet.end[0] + 1, first_position=sheet.start[1])
+        merges += [CellRange(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
+        fill = with_merges_filled_across if reading.options.transpose else with_merges_filled_down
+        return fill(with_formulas_marked(grid, uncalculated), merges)
 
 
 def _read_rows(sheet: CalamineSheet) -> Iterator[GridRow]:

@@ -1,0 +1,21 @@
+"""Reports the columns in which a workbook has formulas but no results for them."""
+
+from collections.abc import Iterable
+
+from svmdesk.data.spelling import UNCALCULATED
+from svmdesk.data.table import Column
+from svmdesk.data.wording import first_few
+
+RECALCULATE = "Open the workbook in a spreadsheet program, recalculate it and save it."
+
+
+def has_uncalculated_formulas(column: Column) -> bool:
+    return UNCALCULATED in column.texts
+
+
+def formula_warning(columns: Iterable[Column]) -> str:
+    """Empty if none of the columns has such formulas."""
+    names = [column.name for column in columns if has_uncalculated_formulas(column)]
+    if not names:
+        return ""
+    return f"Formulas in {first_few(names)} have no saved values, so they are gaps. {RECALCULATE}"

@@ -1,0 +1,145 @@
+"""Merged cells, and formulas without saved values."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+import xlwt
+from odf import opendocument
+from odf import table as odf_table
+from odf import text as odf_text
+from tables import cells, names
+from workbooks import xlsx
+
+from svmdesk.data.choosing import Request, choose
+from svmdesk.model.errors import InputError
+from svmdesk.phrasing.table_notes import column_notes, reading_notes
+
+pytestmark = pytest.mark.usefixtures("in_process")
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def write_xlsx(rows, merges=()):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Data")
+    for row in rows:
+        sheet.append(row)
+    for top, left, bottom, right in merges:
+        sheet.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+    return saved(book)
+
+
+def write_xls(rows, merges=()):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data", cell_overwrite_ok=True)
+    for top, left, bottom, right in merges:
+        sheet.merge(top, bottom, left, right)
+    for line, row in enumerate(rows):
+        for position, value in enumerate(row):
+            if value is not None:
+                sheet.write(line, position, value)
+    return saved(book)
+
+
+def write_ods(rows, merges=()):
+    book = opendocument.OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(odf_table.Table(name="Empty"))
+    book.spreadsheet.addElement(sheet := odf_table.Table(name="Data"))
+    spans = {(top, left): (bottom - top, right - left) for top, left, bottom, right in merges}
+    for line, row in enumerate(rows):
+        sheet.addElement(element := odf_table.TableRow())
+        for position, value in enumerate(row):
+            if value is None:
+                cell = odf_table.CoveredTableCell()
+            elif not isinstance(value, str):
+                cell = odf_table.TableCell(valuetype="float", value=value)
+            elif value.startswith("="):
+                cell = odf_table.TableCell(formula=f"of:{value}")
+            else:
+                cell = odf_table.TableCell(valuetype="string")
+                cell.addElement(odf_text.P(text=value))
+            if span := spans.get((line, position)):
+                cell.setAttribute("numberrowsspanned", span[0] + 1)
+                cell.setAttribute("numbercolumnsspanned", span[1] + 1)
+            element.addElement(cell)
+    return saved(book)
+
+
+WRITERS = [write_xlsx, write_xls, write_ods]
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_a_merged_cell_counts_in_each_of_its_rows(write, read):
+    rows = [
+        [],
+        [None, "A title over all columns"],
+        [None, "class", "Size"],
+        [None, None, "width", "height"],
+        [None, "ash", 1.5, 7],
+        [None, None, 2.5, None],
+        [None, "elm", 3.5, 8],
+        [],  # merged into the row above, to make it taller
+        [None, None, 4.5, 9],
+        [None, None, 5.5, 6],
+    ]
+    merges = [(1, 1, 1, 3), (2, 1, 3, 1), (2, 2, 2, 3), (4, 1, 5, 1), (4, 3, 5, 3), (6, 1, 8, 1)]
+    table = read(write(rows, merges))
+    assert names(table) == ["class", "width", "height"]
+    assert [" ".join(row) for row in cells(table)] == [
+        *("ash 1.5 7", "ash 2.5 7", "elm 3.5 8", "elm 4.5 9", " 5.5 6")
+    ]
+
+
+@pytest.mark.parametrize("write", WRITERS)
+def test_classes_merged_across_a_transposed_table(write, read):
+    rows = [["Title"], ["class", "ash", None, "elm", None], ["width", 1.5, 2.5, 3.5, 4.5]]
+    table = read(write(rows, [(0, 0, 0, 4), (1, 1, 1, 2), (1, 3, 1, 4)]), transpose=True)
+    assert cells(table) == [["ash", "1.5"], ["ash", "2.5"], ["elm", "3.5"], ["elm", "4.5"]]
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+def test_formulas_without_values_are_named_as_such(write, read):
+    rows = [[size, "=1+1", "ab"[size % 2]] for size in (3, 8, 5, 6)]
+    table = read(write([["size", "area", "kind"], *rows]))
+    choices = choose(table).choices
+    assert choices.features == (0,)
+    assert "Formulas in area have no saved values" in reading_notes(table)[-1].text
+    assert column_notes(table, choices)[0].text == "Left out: area (uncalculated formulas)."
+    with pytest.raises(InputError, match=r"area has no values.*recalculate"):
+        choose(table, Request(features="area"))
+
+
+def test_no_other_column_replaces_a_label_of_formulas(read):
+    table = read(write_xlsx([["a", "b", "kind"], *([n, n % 3, "=A2>1"] for n in range(2, 9))]))
+    with pytest.raises(InputError, match="Formulas in kind have no saved values"):
+        choose(table)
+
+
+@pytest.mark.parametrize(
+    ("results", "recalculates", "shown"),
+    [
+        (["<v>0</v>", "<v>0</v>"], True, ["(uncalculated formula)"] * 2),  # as XlsxWriter saves
+        (["<v>0</v>", "<v>0</v>"], False, ["0", "0"]),
+        (["<v>0</v>", "<v>4</v>"], True, ["0", "4"]),
+        (["<v>4</v>", ""], False, ["4", "(uncalculated formula)"]),
+    ],
+)
+def test_saved_results_are_told_from_placeholders(results, recalculates, shown, read):
+    rows = "".join(f"<row><c><v>1.5</v></c><c><f>A1</f>{result}</c></row>" for result in results)
+    flag = b'<calcPr fullCalcOnLoad="1"/>' if recalculates else b""
+    content = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(xlsx(rows))) as plain, zipfile.ZipFile(content, "w") as out:
+        for name in plain.namelist():
+            out.writestr(name, plain.read(name).replace(b"</workbook>", flag + b"</workbook>"))
+    assert [row[1] for row in cells(read(content.getvalue()))] == shown
+
+
+def test_a_formula_may_give_empty_text(read):
+    rows = '<row><c><v>1</v></c><c t="str"><f>""</f><v></v></c><c><v>2</v></c></row>' * 2
+    assert reading_notes(read(xlsx(rows))) == []
