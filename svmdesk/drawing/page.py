@@ -6,7 +6,8 @@ import numpy as np
 
 from svmdesk.data.document import ViewState
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.legend import legend, legend_entries, shortened
+from svmdesk.drawing.legend import legend, shortened
+from svmdesk.drawing.legend_entries import legend_entries
 from svmdesk.drawing.plane import Kind
 from svmdesk.drawing.plot import axis_ticks, plot
 from svmdesk.drawing.scene import MOST_MARKS, Scene

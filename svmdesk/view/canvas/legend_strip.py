@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.drawing.legend import Entry, Legend, legend, legend_entries
+from svmdesk.drawing.legend import Entry, Legend, legend
+from svmdesk.drawing.legend_entries import legend_entries
 from svmdesk.drawing.shapes import Box, Polygon
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
