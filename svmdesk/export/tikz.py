@@ -1,4 +1,4 @@
-"""A page of shapes as a TikZ picture."""
+"""Writes a page of shapes as a TikZ picture."""
 
 from collections.abc import Iterator
 
@@ -21,14 +21,14 @@ from svmdesk.drawing.shapes import (
 from svmdesk.export import latex
 from svmdesk.model.arrays import Floats
 
-MOST_MARKS = 1000  # TeX is slow, and its memory is small
+MOST_MARKS = 1000  # TeX is slow and has little memory, so more points become a density image
 
 _POINTS_PER_PIXEL = 0.7
-_CELLS_MERGED = 3
+_CELLS_MERGED = 3  # a density image is averaged over squares of this many cells a side
 
 
 def estimate_width(text: str, size: float) -> float:
-    """About the width of a text in Computer Modern."""
+    """The approximate width of a text in Computer Modern at this font size."""
     narrow = sum(character in " .,·()iljtfr" for character in text)
     wide = sum(character in "=+−<>wm%" or character.isupper() for character in text)
     return size * (0.53 * len(text) - 0.18 * narrow + 0.27 * wide)
@@ -49,40 +49,40 @@ def tikz_picture(page: Page) -> str:
 def _commands(shape: Shape) -> Iterator[str]:
     match shape:
         case Clipped(box, shapes):
-            yield rf"\begin{{scope}}\clip {_through(box.corners)} -- cycle;"
+            yield rf"\begin{{scope}}\clip {_polyline(box.corners)} -- cycle;"
             for inner in shapes:
                 yield from _commands(inner)
             yield r"\end{scope}"
         case Polygon(corners, colour, opacity) if len(corners) > 2:
-            yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_through(corners)} -- cycle;"
+            yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_polyline(corners)} -- cycle;"
         case Region(rings, colour, opacity) if rings:
-            outlines = "\n".join(f"{_through(ring)} -- cycle" for ring in rings)
+            outlines = "\n".join(f"{_polyline(ring)} -- cycle" for ring in rings)
             yield rf"\fill[color={_colour(colour)},opacity={opacity},even odd rule]{outlines};"
-        case Curve(places, pen):
-            yield rf"\draw[{_pen(pen)}, line join=round] {_through(places)};"
+        case Curve(pixels, pen):
+            yield rf"\draw[{_pen(pen)}, line join=round] {_polyline(pixels)};"
         case Segments(ends, pen):
-            strokes = (rf"\draw {_through(row.reshape(2, 2))};" for row in ends)
+            strokes = (rf"\draw {_polyline(row.reshape(2, 2))};" for row in ends)
             yield from _scope(_pen(pen), strokes)
         case Marks():
-            yield from _marks(shape)
+            yield from _markers(shape)
         case Text(x, y, text, colour, size, angle) if text:
             font = rf"\fontsize{{{size * _POINTS_PER_PIXEL:.1f}}}{{10}}\selectfont"
             options = f"text={_colour(colour)}, rotate={-angle:.1f}, anchor=mid, font={font}"
             yield rf"\node[{options}] at ({x:.1f},{y:.1f}) {{{latex.text(text)}}};"
         case Shading():
-            yield from _scope(f"color={_colour(shape.colour)}", _cells(shape))
+            yield from _scope(f"color={_colour(shape.colour)}", _density_squares(shape))
 
 
-def _marks(marks: Marks) -> Iterator[str]:
+def _markers(marks: Marks) -> Iterator[str]:
     symbol, r = marks.symbol, round(marks.symbol.size / 2, 1)
     form = f"circle ({r})"
     if symbol.form != "circle":
         corners = (f"+({x:.1f},{y:.1f})" for x, y in CORNERS[symbol.form] * r)
         form = " -- ".join([*corners, "cycle"])
-    places = [f"({x:.1f},{y:.1f})" for x, y in marks.places]
+    centres = [f"({x:.1f},{y:.1f})" for x, y in marks.places]
     fill = f", fill={_colour(symbol.fill)}" if symbol.fill else ""
     verb = r"\filldraw" if symbol.fill else r"\draw"
-    yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in places))
+    yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in centres))
     if symbol.inner is not None:
         a = round(r * 0.62, 1)
         inner = {
@@ -90,10 +90,10 @@ def _marks(marks: Marks) -> Iterator[str]:
             "cross": rf"\draw AT +(-{a},-{a}) -- +({a},{a}) +(-{a},{a}) -- +({a},-{a});",
         }[symbol.inner]
         options = f"color={_colour(symbol.ink)}, line width={symbol.edge.width * 0.6:.2f}pt"
-        yield from _scope(options, (inner.replace("AT", at) for at in places))
+        yield from _scope(options, (inner.replace("AT", at) for at in centres))
 
 
-def _cells(shading: Shading) -> Iterator[str]:
+def _density_squares(shading: Shading) -> Iterator[str]:
     """A .tex file cannot hold an image, so the density is drawn as coarser squares."""
     merged, box = _CELLS_MERGED, shading.box
     rows, columns = (size // merged for size in shading.opacity.shape)
@@ -107,13 +107,14 @@ def _cells(shading: Shading) -> Iterator[str]:
 
 
 def _scope(options: str, commands: Iterator[str]) -> Iterator[str]:
+    """The commands inside a TikZ scope with these options, or nothing if there are none."""
     if body := list(commands):
         yield from (rf"\begin{{scope}}[{options}]", *body, r"\end{scope}")
 
 
-def _through(places: Floats) -> str:
-    joint = " -- " if len(places) < 20 else "\n-- "  # TeX reads lines of limited length
-    return joint.join(f"({x:.1f},{y:.1f})" for x, y in places)
+def _polyline(pixels: Floats) -> str:
+    separator = " -- " if len(pixels) < 20 else "\n-- "  # TeX limits an input line's length
+    return separator.join(f"({x:.1f},{y:.1f})" for x, y in pixels)
 
 
 def _colour(code: str) -> str:

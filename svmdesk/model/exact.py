@@ -1,4 +1,4 @@
-"""The optimum in fractions, offered only once it has been proved in rational arithmetic."""
+"""Recovers the optimum as fractions, and verifies it in rational arithmetic."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -11,18 +11,21 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.rational import Untidy, as_typed, as_typed_or_simple, complementary, tidy
 
-_MOST_CELLS = 5000
-_MOST_FEATURES = 12
+# Rational arithmetic is slow, so larger problems get no exact answer.
+_MAX_CELLS = 5000  # points × features
+_MAX_FEATURES = 12
 
 
 @dataclass(frozen=True)
 class Exact:
+    """A linear SVM's optimum in fractions."""
+
     w: tuple[Fraction, ...]
     b: Fraction
     b_range: tuple[Fraction, Fraction]
     alpha: tuple[Fraction, ...]
     margins: tuple[Fraction, ...]  # y(w·x + b)
-    costs: tuple[Fraction, ...] | None  # None for the hard margin
+    costs: tuple[Fraction, ...] | None  # each point's C; None for a hard margin
 
     @property
     def norm_squared(self) -> Fraction:
@@ -30,11 +33,12 @@ class Exact:
 
 
 def exact_answer(machine: Machine) -> Exact | ExactPolynomial | None:
+    """The verified optimum of a linear or polynomial machine, or None if there is no simple one."""
     if isinstance(machine, LinearMachine):
-        return _exact_line(machine)
+        return _exact_linear(machine)
     if machine.settings.standardize or not isinstance(machine, KernelMachine):
         return None
-    if machine.kernel.name != "poly" or machine.points.X.size > _MOST_CELLS:
+    if machine.kernel.name != "poly" or machine.points.X.size > _MAX_CELLS:
         return None
     try:
         costs = None if machine.settings.hard else _costs(machine)
@@ -45,10 +49,10 @@ def exact_answer(machine: Machine) -> Exact | ExactPolynomial | None:
     )
 
 
-def _exact_line(machine: LinearMachine) -> Exact | None:
-    """None unless the data are short decimals, w and b are tidy, and optimality holds exactly."""
+def _exact_linear(machine: LinearMachine) -> Exact | None:
+    """None unless the data are short decimals, w and b are simple fractions, and KKT holds."""
     data, settings = machine.points, machine.settings
-    too_large = data.X.size > _MOST_CELLS or len(machine.w) > _MOST_FEATURES
+    too_large = data.X.size > _MAX_CELLS or len(machine.w) > _MAX_FEATURES
     if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
         return None
     try:
@@ -72,12 +76,13 @@ def _exact_line(machine: LinearMachine) -> Exact | None:
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
-    C, everyone = as_typed_or_simple(machine.settings.C), machine.everyone
+    """Each point's C as a fraction. Raises Untidy."""
+    C, all_points = as_typed_or_simple(machine.settings.C), machine.everyone
     by_class = [C, C]
     if machine.settings.balanced:
-        total = C * everyone.count / len(everyone.classes)
-        by_class = [total / everyone.sizes[place] for place in machine.pair]
-    return tuple(by_class[place] for place in machine.points.membership.tolist())
+        total = C * all_points.count / len(all_points.classes)
+        by_class = [total / all_points.sizes[label] for label in machine.pair]
+    return tuple(by_class[label] for label in machine.points.membership.tolist())
 
 
 def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:
@@ -90,7 +95,11 @@ def _multipliers(
     w: Sequence[Fraction],
     costs: Sequence[Fraction] | None,
 ) -> list[Fraction]:
-    """α at the bounds where the solver has it there, and of least norm in between."""
+    """α as fractions that satisfy stationarity: Σαyx = w and Σαy = 0.
+
+    Each row of `rows` is y·(x, 1). An α that the solver left at 0 or at its cost stays there. The
+    free ones are the minimum-norm solution of the equations.
+    """
     alpha, free = [Fraction(0)] * len(rows), []
     for point, value in enumerate(machine.solution.alpha):
         if costs is not None and math.isclose(value, costs[point], rel_tol=1e-14):
@@ -98,17 +107,23 @@ def _multipliers(
         elif value > 0:
             free.append(point)
     columns = [[rows[point][j] for point in free] for j in range(len(w) + 1)]
-    pulls = [_dot(alpha, column) for column in zip(*rows, strict=True)]
-    wanted = [weight - pull for weight, pull in zip((*w, Fraction(0)), pulls, strict=True)]
+    bound_sums = [_dot(alpha, column) for column in zip(*rows, strict=True)]
+    residual = [
+        weight - bound_sum for weight, bound_sum in zip((*w, Fraction(0)), bound_sums, strict=True)
+    ]
     gram = [[_dot(first, second) for second in columns] for first in columns]
-    combination = _solve_semidefinite(gram, wanted)
+    combination = _solve_semidefinite(gram, residual)
     for point in free:
         alpha[point] = _dot(rows[point], combination)
     return alpha
 
 
 def _solve_semidefinite(matrix: list[list[Fraction]], right: list[Fraction]) -> list[Fraction]:
-    """Gauss–Jordan elimination. In a Gram matrix a zero pivot means a zero row."""
+    """Solve a Gram system by Gauss–Jordan elimination.
+
+    No pivoting is needed, because in a Gram matrix a zero pivot means a zero row. Its unknown is
+    set to 0.
+    """
     rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
     for k in range(len(rows)):
         if pivot := rows[k][k]:

@@ -1,33 +1,37 @@
-"""From doubles to fractions, and the optimality conditions in rational arithmetic."""
+"""Converts floats to fractions, and checks the KKT conditions in rational arithmetic."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-_MOST_DIGITS = 12
-_LARGEST_TYPED_DENOMINATOR = 100
+_MAX_DIGITS = 12
+_MAX_TYPED_DENOMINATOR = 100
 
 
 class Untidy(Exception):
-    """A number is not the short decimal or the simple fraction that it would have to be."""
+    """A float is not a short decimal or a simple fraction, so there is no exact answer to show."""
 
 
 def as_typed(value: float) -> Fraction:
-    """The short decimal that a double was read from."""
-    text = f"{value:.{_MOST_DIGITS}g}"
+    """The short decimal that this float was parsed from. Raises Untidy if there is none."""
+    text = f"{value:.{_MAX_DIGITS}g}"
     if float(text) != value:
         raise Untidy
     return Fraction(text)
 
 
 def as_typed_or_simple(value: float) -> Fraction:
-    """Or else the simple fraction, such as 1/3, that it was read from."""
-    fraction = Fraction(value).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+    """The simple fraction, such as 1/3, or else the short decimal that gave this float."""
+    fraction = Fraction(value).limit_denominator(_MAX_TYPED_DENOMINATOR)
     return fraction if float(fraction) == value else as_typed(value)
 
 
 def tidy(value: float, size: float, largest_denominator: int = 2000) -> Fraction:
-    """The simple fraction that a result is, but for the rounding of numbers of that size."""
+    """The simple fraction that equals a computed value up to rounding error.
+
+    `size` is the magnitude of the numbers that the value was computed from, and scales the
+    tolerance. Raises Untidy if no fraction is that close.
+    """
     fraction = Fraction(value).limit_denominator(largest_denominator)
     if abs(fraction - value) > 1e-11 * size:
         raise Untidy
@@ -37,7 +41,11 @@ def tidy(value: float, size: float, largest_denominator: int = 2000) -> Fraction
 def complementary(
     alpha: Sequence[Fraction], margins: Sequence[Fraction], costs: Sequence[Fraction] | None
 ) -> bool:
-    """Whether each α is within its bounds, 0 clear of the margin and its cost inside it."""
+    """Whether α is within its bounds and meets complementary slackness.
+
+    That is, α is 0 where y·f(x) > 1, and equals the point's cost where y·f(x) < 1. `costs` is None
+    for a hard margin.
+    """
     for point, (value, margin) in enumerate(zip(alpha, margins, strict=True)):
         cost = math.inf if costs is None else costs[point]
         if not 0 <= value <= cost or (margin > 1 and value) or (margin < 1 and value != cost):

@@ -1,4 +1,4 @@
-"""The dual side of an answer, against the textbook and against scikit-learn."""
+"""The dual solution and objective, checked against the textbook and scikit-learn."""
 
 from fractions import Fraction
 

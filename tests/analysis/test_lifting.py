@@ -1,4 +1,4 @@
-"""A lift's plane gives the machine's own scores, and an illustration's separates what it should."""
+"""A kernel's lifted plane reproduces its scores, and an illustration's separates the classes."""
 
 import numpy as np
 import pytest
@@ -48,7 +48,7 @@ def test_the_plane_scores_lifted_points_as_libsvm_does(
         assert nodes @ w + b == pytest.approx(expected, abs=1e-3)
 
 
-def test_three_products_are_the_whole_lift_of_their_kernel():
+def test_three_products_are_the_feature_map_of_the_homogeneous_quadratic_kernel():
     X, y = rings(2)
     places = lifting_of(analysis_of(table_text(X, y), kernel="poly", coef0=0.0)).places
     assert places @ places.T == pytest.approx((X @ X.T) ** 2)

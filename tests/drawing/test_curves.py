@@ -1,4 +1,4 @@
-"""A kernel's curves lie where its score says, on the screen and in files."""
+"""A kernel machine's curves are the level sets of its score, on the screen and in files."""
 
 from itertools import combinations
 
@@ -73,7 +73,7 @@ def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
 
 @pytest.mark.parametrize("size", [(800, 600), (450, 450)])
 @pytest.mark.parametrize("settings", KERNELS[::2])
-def test_the_curves_names_keep_clear_of_the_edge_and_of_each_other(settings, size):
+def test_curve_labels_keep_clear_of_the_edge_and_of_each_other(settings, size):
     names = Picture(moons(**settings), size=size).texts("f = ")
     assert len(names) == 3
     for name in names:
@@ -83,7 +83,7 @@ def test_the_curves_names_keep_clear_of_the_edge_and_of_each_other(settings, siz
         assert distances_from_text(first, np.array([[second.x, second.y]]))[0] > 3 * first.size
 
 
-def test_the_boundarys_name_leaves_its_crossing_in_sight():
+def test_the_boundary_label_does_not_cover_where_the_boundary_crosses_itself():
     corners = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
     xor = analysis_of(table_text(corners, np.array([-1, -1, 1, 1])), kernel="poly")
     picture = Picture(xor, size=(620, 460))
@@ -92,7 +92,7 @@ def test_the_boundarys_name_leaves_its_crossing_in_sight():
 
 
 @pytest.mark.parametrize("features", [1, 2])
-def test_a_pins_name_covers_no_curve(features):
+def test_the_label_of_a_pinned_boundary_covers_no_curve(features):
     analysis = analysis_of(table_text(X[:, :features], Y), kernel="rbf", gamma=2.0)
     picture = Picture(analysis, pin=pin_of(Picture(analysis).figure))
     (name,) = picture.texts("pinned")

@@ -1,4 +1,4 @@
-"""Detail follows density, and a label stands clear of the points and near its own."""
+"""Crowded pictures show less detail, and a label is near its own point but covers none."""
 
 from importlib.resources import files
 
@@ -31,7 +31,7 @@ def slack_segments(picture):
     return picture.strokes(lambda pen: pen.colour in (LIGHT.alarm, LIGHT.faint) and not pen.dash)
 
 
-def test_a_crowd_is_thinned_and_says_so_and_zooming_in_brings_everything_back():
+def test_crowded_rings_and_slacks_are_thinned_with_a_note_until_zoomed_in():
     analysis = overlapping(300)
     solution = analysis.machine.solution
     whole = Picture(analysis)
@@ -73,13 +73,13 @@ def test_no_label_covers_a_point_and_none_stands_beside_another_slack(make, zoom
         assert others.min(initial=np.inf) > picture.scene.size * zoom
 
 
-def test_many_equal_slacks_are_named_once_for_each_class():
+def test_many_equal_slacks_are_labelled_once_for_each_class():
     assert [text.text for text in Picture(on_two_lines()).texts("ξ")] == ["ξ = 2", "ξ = 2"]
 
 
 @pytest.mark.parametrize("size", [(900, 520), (480, 480)])
 @pytest.mark.parametrize("make", [lambda: example("overlapping.csv"), lambda: analysis_of(ZAKI)])
-def test_large_type_keeps_every_slack_label(make, size):
+def test_a_large_font_keeps_every_slack_label(make, size):
     analysis = make()
     picture = Picture(analysis, size=size, zoom=1.6)
     assert len(picture.texts("ξ")) == np.count_nonzero(analysis.machine.solution.slack) == 4

@@ -1,4 +1,4 @@
-"""The shapes of a picture say what the mathematics says."""
+"""The shapes of a picture lie where the mathematics puts them."""
 
 from itertools import combinations
 
@@ -51,7 +51,7 @@ def test_lines_and_slack_segments_end_where_they_should(features):
     )
 
 
-def test_the_four_states_have_four_marks_in_each_class():
+def test_each_state_of_each_class_has_its_own_marker():
     assert len({STYLE.point_marker(side, state, 10) for side in (0, 1) for state in State}) == 8
 
 
@@ -80,7 +80,7 @@ def test_large_data_is_a_density_until_zoomed_in():
 
 
 @pytest.mark.parametrize("hard", [False, True])
-def test_no_line_is_drawn_where_there_is_none(hard):
+def test_no_line_is_drawn_without_a_boundary(hard):
     pens = [stroke.pen for stroke in drawn(analysis_of(XOR, hard=hard), Segments)[1]]
     assert STYLE.boundary_pen not in pens
     assert STYLE.margin_pen not in pens

@@ -1,4 +1,4 @@
-"""The hulls are Qhull's, and their shortest segment is the hard margin's."""
+"""The convex hulls match Qhull's, and their shortest segment matches the hard margin."""
 
 import numpy as np
 import pytest
@@ -15,10 +15,10 @@ HULLS = frozenset({"HULLS"})
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_corners_are_qhulls_and_in_turn(seed):
+def test_the_vertices_match_qhulls_and_are_in_order(seed):
     random = np.random.default_rng(seed)
     places = random.normal(size=(300, 2)) * (1, 1e4) + (1e6, 0)
-    if seed % 2:  # many are equal, or in line
+    if seed % 2:  # many points are equal or collinear
         places = random.integers(0, 6, (40, 2)).astype(float)
     ours, theirs = convex_hull(places), ConvexHull(places)
     assert set(map(tuple, places[theirs.vertices])) <= set(map(tuple, ours))
@@ -26,7 +26,7 @@ def test_the_corners_are_qhulls_and_in_turn(seed):
     assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == pytest.approx(theirs.volume)
 
 
-def test_equal_points_have_one_corner_and_points_in_line_two():
+def test_equal_points_have_one_vertex_and_collinear_points_two():
     assert convex_hull(np.ones((3, 2))).tolist() == [[1, 1]]
     assert convex_hull(np.array([[1.0, 1], [1, 3], [1, 2]])).tolist() == [[1, 1], [1, 3]]
 
@@ -52,7 +52,7 @@ def test_between_parallel_edges_the_middle_segment_is_taken():
     "other",
     [SQUARE + 2, SQUARE / 2 + 0.3, np.array([[-1.0, 1], [3, 1.2]]), np.array([[1.0, 0.5]]), SQUARE],
 )
-def test_hulls_that_touch_cross_or_hold_each_other_have_no_segment(other):
+def test_hulls_that_touch_cross_or_contain_each_other_have_no_segment(other):
     assert shortest_segment(SQUARE, other) is None
     assert shortest_segment(other, SQUARE) is None
 

@@ -1,4 +1,4 @@
-"""The plane that more than two features are drawn on."""
+"""The projection of data with more than two features onto a plane."""
 
 import numpy as np
 import pytest
@@ -26,7 +26,7 @@ def test_every_score_can_be_read_off_the_plane(data, standardize):
     assert plane.place(plane.point_at(place, data)[None])[0] == pytest.approx(place)
 
 
-def test_upward_is_the_greatest_remaining_spread(data):
+def test_the_vertical_axis_has_the_greatest_variance_normal_to_w(data):
     plane = plane_for(data, machine_of(data.X, data.y))
     rest = data.X - np.outer(data.X @ plane.axes[:, 0], plane.axes[:, 0])
     assert np.var(data.X @ plane.axes[:, 1], ddof=1) == pytest.approx(

@@ -27,19 +27,19 @@ def drawn(analysis, kind):
     return scene, [shape for shape in plot(scene) if isinstance(shape, kind)]
 
 
-def holds(region, pixel):
+def contains(region, pixel):
     rings = (QPolygonF([QPointF(*corner) for corner in ring]) for ring in region.rings)
     return sum(ring.containsPoint(QPointF(*pixel), Qt.FillRule.OddEvenFill) for ring in rings) % 2
 
 
 @pytest.mark.parametrize("features", [1, 2])
-def test_each_place_is_tinted_by_the_class_that_wins_there(features):
+def test_each_region_is_tinted_by_the_class_that_wins_the_vote(features):
     X, y = blobs(np.random.default_rng(1), 120, features, 4, 4)
     scene, regions = drawn(analysis_of(blobs_csv(X, y)), Region)
     pixels = np.random.default_rng(0).uniform(0, [800, 600], (150, 2))
     model = SVC(kernel="linear", tol=1e-9, break_ties=True).fit(X, y)
     expected = model.predict(scene.view.places(pixels)[:, :features])
-    tints = [[region.colour for region in regions if holds(region, pixel)] for pixel in pixels]
+    tints = [[region.colour for region in regions if contains(region, pixel)] for pixel in pixels]
     assert tints == [[scene.style.class_colour(place)] for place in expected]
 
 
@@ -88,7 +88,7 @@ def test_a_class_named_for_a_colour_has_it(names):
 
 
 @pytest.mark.parametrize(("new", "changed"), [("oak", []), ("Green", ["c"]), ("red", [])])
-def test_a_further_class_changes_only_the_look_whose_colour_it_claims(new, changed):
+def test_a_new_class_restyles_only_the_class_whose_colour_it_takes(new, changed):
     before, after = looks_of(list("abcde")), looks_of([*"abcde", new])
     assert [name for name in before if before[name] != after[name]] == changed
     assert len({look.hue for look in after.values()}) == 6

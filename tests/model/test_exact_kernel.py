@@ -56,7 +56,7 @@ def test_repeated_rows_share_alpha():
     assert answer.alpha == (F(1, 16), F(1, 8), F(1, 8), F(1, 8), F(1, 16))
 
 
-def test_nothing_is_offered_for_untidy_problems():
+def test_there_is_no_exact_answer_without_simple_fractions():
     X, y = gaussians(np.random.default_rng(0), 30, 2)
     assert exact(X, y, 1) is None
     assert exact(X.round(3), y, 1) is None
@@ -65,6 +65,6 @@ def test_nothing_is_offered_for_untidy_problems():
 
 
 @pytest.mark.parametrize("wrong", [{"alpha": np.full(4, 0.25)}, {"b_range": (-0.5, 0.5)}])
-def test_a_tidy_answer_that_is_not_optimal_is_refused(wrong):
+def test_simple_fractions_that_are_not_optimal_are_refused(wrong):
     solution = replace(solve_kernel(*XOR, math.inf, QUADRATIC), **wrong)
     assert exact_polynomial(*XOR, QUADRATIC, solution, None) is None

@@ -1,1 +1,1 @@
-"""A set of exercises: for each its points, its question and its solution; and one answer key."""
+"""Sets of exercises: each exercise's points, question and solution, and one answer key."""

@@ -1,4 +1,4 @@
-"""The answers of a whole set, as one table for marking."""
+"""The answer key: one CSV table with the answers to a whole set of exercises."""
 
 import csv
 import io
@@ -14,12 +14,15 @@ from svmdesk.phrasing.kernels import written_out
 from svmdesk.phrasing.notation import Number, linear_form
 
 _NAMES = ("x1", "x2")
-_MONOMIALS = 6  # of degree 2 in two features
+_MONOMIALS = 6  # a quadratic in two features has this many terms
 _AS_ASCII = str.maketrans({"−": "-", "·": "*", "²": "^2"})
 
 
 def answer_key(exercises: list[Exercise]) -> str:
-    """In ASCII. A lone fraction is given as a decimal, as a spreadsheet takes 1/4 for a date."""
+    """The key as ASCII text, with one row for each exercise.
+
+    A cell with a single number holds a decimal, because a spreadsheet reads 1/4 as a date.
+    """
     rows = [_answers(exercise) for exercise in exercises]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -58,7 +61,7 @@ def _answers(exercise: Exercise) -> dict[str, object]:
         "total_slack": _decimal(sum(slack)),
         "misclassified": machine.counts[State.MISCLASSIFIED],
         "nonseparable": sum(map(bool, slack)),
-        "support_vectors": _vector(place for place, value in enumerate(exact.alpha, 1) if value),
+        "support_vectors": _vector(number for number, value in enumerate(exact.alpha, 1) if value),
         "alpha": _vector(exact.alpha),
         "slack": _vector(slack),
         "score": f"f(x) = {score.translate(_AS_ASCII)}",

@@ -1,4 +1,4 @@
-"""What a teacher asks of a set of exercises, and the solved problems that meet it."""
+"""A teacher's request for a set of exercises, and the solved problems that fulfil it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,22 +21,24 @@ from svmdesk.phrasing.notation import number
 MOST_POINTS = 30
 LARGEST_SEED = 2**31 - 1
 
-_SMALLEST_COST = 2 / LARGEST_DENOMINATOR  # an α must fit between 0 and C
-_LARGEST_COST = 1000
+_MIN_C = 2 / LARGEST_DENOMINATOR  # a simple fraction α must fit strictly between 0 and C
+_MAX_C = 1000
 
 
 @dataclass(frozen=True)
 class Order:
+    """A request for `count` exercises of `points` points each."""
+
     count: int = 1
     seed: int = 1
     points: int = 6
-    settings: Settings = field(default_factory=Settings)  # the margin, C and the kernel's name
+    settings: Settings = field(default_factory=Settings)  # hard or soft margin, C and kernel
     brief: Brief = EVERY_TASK
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    number: str  # “07”
+    number: str  # padded with zeros, such as “07”
     csv: str
     analysis: Analysis
 
@@ -46,14 +48,17 @@ def fewest_points(settings: Settings) -> int:
 
 
 def exercises(order: Order, watch: Watch) -> list[Exercise]:
-    """A larger count adds to the same set. Raises InputError if the order cannot be met."""
+    """Generate and solve the exercises. Raises InputError if there are too few.
+
+    With the same seed, a larger count gives the same exercises followed by further ones.
+    """
     _check(order)
     found: list[Exercise] = []
-    places = max(2, len(str(order.count)))
+    digits = max(2, len(str(order.count)))
     for done, problem in zip(
         range(1, order.count + 1), _solved_problems(order, watch), strict=False
     ):
-        found.append(Exercise(str(done).zfill(places), *problem))
+        found.append(Exercise(str(done).zfill(digits), *problem))
         watch(done / order.count)
     if len(found) < order.count:
         remedy = "more points" if order.settings.hard else "another number of points, or another C"
@@ -65,7 +70,7 @@ def exercises(order: Order, watch: Watch) -> list[Exercise]:
 
 
 def remark_on(found: list[Exercise]) -> str:
-    """What the teacher would not expect of the set, if anything."""
+    """A warning if some soft-margin exercises have no slack, and otherwise an empty string."""
     machines = [exercise.analysis.required_machine() for exercise in found]
     without = sum(not machine.total_slack for machine in machines)
     if machines[0].settings.hard or not without:
@@ -87,26 +92,30 @@ def _check(order: Order) -> None:
         raise InputError(f"{kind} has from {fewest} to {MOST_POINTS} points, not {order.points}.")
     if not order.brief.tasks:
         raise InputError("Choose at least one task.")
-    is_in_range = _SMALLEST_COST <= settings.C <= _LARGEST_COST
+    is_in_range = _MIN_C <= settings.C <= _MAX_C
     if not (settings.hard or (is_in_range and are_tidy(np.array([[settings.C]]))[0])):
         raise InputError(
             f"C = {number(settings.C, 6)} gives no tidy answers. It must be from "
-            f"{_SMALLEST_COST} to {_LARGEST_COST}, with a denominator of at most "
+            f"{_MIN_C} to {_MAX_C}, with a denominator of at most "
             f"{LARGEST_DENOMINATOR}, such as 1/4, 1 or 10."
         )
 
 
 def _solved_problems(order: Order, watch: Watch) -> Iterator[tuple[str, Analysis]]:
-    """Each is read from its own file's text, and so is just what `fit` will see."""
+    """Yield each problem's CSV text and its analysis.
+
+    The problem is read back from that text, so that the answer is the one that `svmdesk fit` gives
+    for the file.
+    """
     for problem in tidy_problems(order.settings, order.points, order.seed, watch):
         table = read_text(csv := _as_csv(problem), "exercise.csv")
         document = Document(table, choose(table).choices, order.settings)
         analysis = solved(unsolved(document))
-        # A column such as 1, 2, 3, 4 would be taken for the rows' numbers.
+        # Skip a problem in which a column such as 1, 2, 3, 4 is mistaken for row numbers.
         if document.choices.features == (0, 1) and analysis.exact is not None:
             yield csv, analysis
 
 
 def _as_csv(problem: Problem) -> str:
     rows = np.column_stack(problem).astype(int).tolist()
-    return "x1,x2,y\n" + "".join(f"{across},{up},{sign}\n" for across, up, sign in rows)
+    return "x1,x2,y\n" + "".join(f"{x1},{x2},{sign}\n" for x1, x2, sign in rows)

@@ -1,1 +1,1 @@
-"""A question and its worked solution, written once and set as LaTeX or as HTML for PDF."""
+"""Question and solution sheets, built from blocks and rendered as LaTeX or as HTML for PDF."""

@@ -1,12 +1,12 @@
-"""A handout's blocks in the simple HTML that Qt typesets."""
+"""Renders a handout's blocks in the subset of HTML that Qt can typeset."""
 
 import re
 from html import escape
 
 from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, System, wrapped
 
-_LOW = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
-_HIGH = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_FROM_SUBSCRIPT = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
+_FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _GAP = "\N{NO-BREAK SPACE}" * 6
 
 
@@ -50,8 +50,11 @@ def _equation(cells: tuple[str, ...]) -> str:
 
 
 def _prose(text: str) -> str:
+    """Our own text as HTML, with the parts between dollar signs set as formulas."""
     parts = text.split("$")
-    return "".join(_formula(part) if odd % 2 else escape(part) for odd, part in enumerate(parts))
+    return "".join(
+        _formula(part) if index % 2 else escape(part) for index, part in enumerate(parts)
+    )
 
 
 def _formula(text: str) -> str:
@@ -61,16 +64,16 @@ def _formula(text: str) -> str:
         if match["root"]:
             return f'√<span style="text-decoration: overline">{match["root"]}</span>'
         if match["high"]:
-            return f"<sup>{match['high'].translate(_HIGH)}</sup>"
+            return f"<sup>{match['high'].translate(_FROM_SUPERSCRIPT)}</sup>"
         if match["low"]:
-            return f"<sub>{match['low'].translate(_LOW)}</sub>"
+            return f"<sub>{match['low'].translate(_FROM_SUBSCRIPT)}</sub>"
         return f"<i>{match[0]}</i>" if match["letter"] else escape(match[0])
 
     pattern = (
         r"(?<=\d)e(?P<power>−?\d+)|(?P<low>[₀-₉ᵢⱼ]+)|(?P<high>[⁰¹²³⁴-⁹]+)"
         r"|√(?P<root>\d+)|max|exp|(?P<letter>[a-zA-Zαγξλφ])|[<>]"
     )
-    text = re.sub(r"(?<![\d√])(\d+/\d+)·", r"(\1)·", text)  # 5/16·81 has two readings
+    text = re.sub(r"(?<![\d√])(\d+/\d+)·", r"(\1)·", text)  # 5/16·81 would be ambiguous
     # A line must not break inside a fraction, or anywhere else in a formula.
     text = re.sub(r"([/‖])", "\\1\N{WORD JOINER}", text)
     return re.sub(pattern, marked, text).replace(" ", "\N{NO-BREAK SPACE}")

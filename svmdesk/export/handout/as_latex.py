@@ -1,4 +1,4 @@
-"""A handout as one LaTeX file that pdflatex compiles on its own."""
+"""Renders a handout as one self-contained LaTeX file for pdflatex."""
 
 from dataclasses import replace
 
@@ -37,7 +37,7 @@ def handout_latex(handout: Handout) -> str:
     title = rf"\section*{{{latex.text(handout.title)}}}"
     body = ""
     for block in handout.blocks:
-        # A blank line before a display would start a paragraph for it.
+        # A blank line before a display would put it in a paragraph of its own.
         body += ("\n" if isinstance(block, Formula | System) else "\n\n") + _block(block)
     return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
 
@@ -61,7 +61,7 @@ def _block(block: Block) -> str:
                 [opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"]
             )
         case Drawing(figure):
-            figure, comments = _with_settable_names(figure)
+            figure, comments = _with_typesettable_names(figure)
             page = page_of(figure, ViewState(), tikz.estimate_width, 350, tikz.MOST_MARKS)
             return _centred([*comments, tikz.tikz_picture(page)])
 
@@ -77,27 +77,35 @@ def _centred(lines: list[str]) -> str:
 
 
 def _prose(text: str) -> str:
+    """Our own text as LaTeX, with the parts between dollar signs set as formulas."""
     parts = text.split("$")
-    return "$".join(latex.formula(part) if odd % 2 else part for odd, part in enumerate(parts))
+    return "$".join(latex.formula(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def _name(name: Name) -> str:
+    """A user's text, or if pdflatex cannot typeset it, its fallback and the text as a comment."""
     if latex.can_set(name.text):
         return latex.text(name.text)
     return f"{latex.text(name.fallback)}{latex.comment(name.text)}\n{{}}"
 
 
-def _with_settable_names(figure: Figure) -> tuple[Figure, list[str]]:
+def _with_typesettable_names(figure: Figure) -> tuple[Figure, list[str]]:
+    """Replace the axis titles and class names that pdflatex cannot typeset.
+
+    Also returns LaTeX comments that give the original names.
+    """
     comments = []
 
-    def settable(name: str, fallback: str) -> str:
+    def typesettable(name: str, fallback: str) -> str:
         if latex.can_set(name):
             return name
         comments.append(latex.comment(f"{fallback} is {name}"))
         return fallback
 
-    across, up = (settable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1))
+    x_title, y_title = (
+        typesettable(t, subscripted("x", j)) for j, t in enumerate(figure.plane.titles, 1)
+    )
     shapes = map(plural, shape_nouns(figure.analysis))
-    names = tuple(map(settable, figure.class_names, shapes))
-    plane = replace(figure.plane, titles=(across, up))
+    names = tuple(map(typesettable, figure.class_names, shapes))
+    plane = replace(figure.plane, titles=(x_title, y_title))
     return replace(figure, class_names=names, plane=plane), comments

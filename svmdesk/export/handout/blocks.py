@@ -1,4 +1,4 @@
-"""The parts of a handout. In our own text, $…$ marks a formula, written in Unicode."""
+"""The blocks that a handout is made of. In our own text, $…$ encloses a formula in Unicode."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ class Name:
     """A user's text. It is never read as markup."""
 
     text: str
-    fallback: str  # for where the text cannot be set
+    fallback: str  # printed instead if pdflatex cannot typeset the text
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,15 @@ class Formula:
 
 @dataclass(frozen=True)
 class Grid:
+    """A table. Its cells are our own text, and may contain formulas."""
+
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
 class System(Grid):
-    """Equations, lined up. Each row has an origin, a left side, “= a right side”, and a name."""
+    """Aligned equations. A row's cells are: its origin, left side, “= right side” and name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,24 +59,27 @@ class Handout:
 
 
 def say(*parts: str | Name) -> Paragraph:
+    """A paragraph of these parts."""
     return Paragraph(parts)
 
 
 def show(*pieces: str) -> Formula:
+    """A displayed formula of these pieces."""
     return Formula(pieces)
 
 
 def maths(cells: Sequence[str]) -> tuple[str, ...]:
+    """Mark each cell that is not empty as a formula."""
     return tuple(f"${cell}$" if cell else "" for cell in cells)
 
 
 def system(rows: Sequence[tuple[str, str, str, str]]) -> System:
-    """Each origin is prose, and the rest are formulas."""
+    """Aligned equations. In each row the origin is prose, and the other cells are formulas."""
     return System((), tuple((origin, *maths(formulas)) for origin, *formulas in rows))
 
 
 def wrapped(formula: Formula, width: int = 72) -> list[str]:
-    """The formula's lines, each of about so many characters at most."""
+    """Break the formula between its pieces, into lines of at most about `width` characters."""
     lines = [formula.pieces[0]]
     for piece in formula.pieces[1:]:
         if len(lines[-1]) + len(piece) > width:

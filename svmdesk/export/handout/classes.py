@@ -1,4 +1,4 @@
-"""What a sheet calls the points of its two classes: the shapes that the window gives them."""
+"""Names the points of a sheet's two classes after their marker shapes in the window."""
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.drawing.figure import class_looks
@@ -13,7 +13,7 @@ _NOUNS: dict[Form, str] = {
 
 
 def shape_nouns(analysis: Analysis) -> tuple[str, str]:
-    """For a point of the −1 class and one of the +1 class."""
+    """The nouns for a point of the −1 class and for one of the +1 class, such as “circle”."""
     looks = class_looks(analysis)
     negative, positive = (looks[name].form for name in analysis.points.classes)
     if negative == positive:  # with very many classes, only the colours differ

@@ -1,11 +1,11 @@
-"""The steps of a worked solution with a kernel: its matrix, f, and a prediction."""
+"""The steps of a worked solution that are particular to a kernel: its matrix, f and prediction."""
 
 import re
 
 from svmdesk.export.handout.blocks import Block, Grid, maths, say, show
-from svmdesk.export.handout.formulas import bracketed, pieces
-from svmdesk.export.handout.question import symbols_of
-from svmdesk.export.handout.sizes import LARGEST_MATRIX, MOST_TERMS
+from svmdesk.export.handout.formulas import bracketed_if_negative, sum_pieces
+from svmdesk.export.handout.question import feature_symbols
+from svmdesk.export.handout.sizes import MAX_MATRIX_SIZE, MAX_TERMS
 from svmdesk.export.handout.steps import Steps
 from svmdesk.model.arrays import Floats
 from svmdesk.model.exact import Exact
@@ -14,7 +14,7 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.phrasing.kernels import written_out
 from svmdesk.phrasing.notation import number
 
-_MOST_MONOMIALS = 15
+_MAX_MONOMIALS = 15
 
 
 class KernelSteps(Steps):
@@ -28,25 +28,30 @@ class KernelSteps(Steps):
     def __init__(self, machine: KernelMachine, exact: Exact | ExactPolynomial | None) -> None:
         super().__init__(machine, exact)
         self._exact = exact
-        self._has_few_terms = 0 < len(self._n.support) <= MOST_TERMS
+        self._has_few_terms = 0 < len(self._work.support) <= MAX_TERMS
 
     def multipliers(self) -> list[Block]:
-        return [*self._matrix(), *super().multipliers()]
+        return [*self._kernel_matrix(), *super().multipliers()]
 
     def boundary(self) -> list[Block]:
-        n, machine, terms = self._n, self._machine, []
-        if n.shows_points and self._has_few_terms:
-            terms = [(n.y[i] < 0, n.times(n.alpha[i], f"K({n.point(i)}, x)")) for i in n.support]
-        if terms and n.b:
-            terms.append((n.b < 0, n.say(n.b).lstrip("−")))
+        work, machine, terms = self._work, self._machine, []
+        if work.shows_points and self._has_few_terms:
+            terms = [
+                (work.y[i] < 0, work.times(work.alpha[i], f"K({work.point(i)}, x)"))
+                for i in work.support
+            ]
+        if terms and work.b:
+            terms.append((work.b < 0, work.say(work.b).lstrip("−")))
         blocks: list[Block] = [
             *self._bias(),
             say("The score is a sum over the support vectors:"),
-            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", *pieces(terms)),
+            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", *sum_pieces(terms)),
         ]
         if not machine.has_boundary:
             return [*blocks, self._no_boundary()]
-        if polynomial := written_out(machine, self._exact, symbols_of(self._data), _MOST_MONOMIALS):
+        if polynomial := written_out(
+            machine, self._exact, feature_symbols(self._data), _MAX_MONOMIALS
+        ):
             first, *rest = re.split(r" (?=[+−] )", polynomial)
             blocks += [
                 say("Multiplied out in the features, that is"),
@@ -55,7 +60,8 @@ class KernelSteps(Steps):
         terms = []
         if self._has_few_terms:
             terms = [
-                (False, n.times(n.alpha[i], bracketed(n.say(n.margins[i])))) for i in n.support
+                (False, work.times(work.alpha[i], bracketed_if_negative(work.say(work.margins[i]))))
+                for i in work.support
             ]
         return [
             *blocks,
@@ -67,65 +73,73 @@ class KernelSteps(Steps):
             show(
                 "‖w‖² = ΣΣαᵢαⱼyᵢyⱼK(xᵢ, xⱼ)",
                 "= Σαᵢ·yᵢf(xᵢ)",
-                *pieces(terms),
-                f"= {n.result(n.norm_squared)}",
+                *sum_pieces(terms),
+                f"= {work.result(work.norm_squared)}",
             ),
             *self._width(),
         ]
 
     def conversion(self) -> list[Block]:
         return [
-            *self._means_and_spreads(self._n.digits),
+            *self._means_and_spreads(self._work.digits),
             say("A new point is standardised with these before $f$ is taken."),
         ]
 
     def prediction(self, x: Floats, name: str) -> list[Block]:
-        n, scaled = self._n, self._machine.encoder.standardise(x[None])[0]
+        work, scaled = self._work, self._machine.encoder.standardise(x[None])[0]
         score = (
-            n.pull(n.support, x) + n.b if n.is_exact else float(self._machine.scores(x[None])[0])
+            work.partial_score(work.support, x) + work.b
+            if work.is_exact
+            else float(self._machine.scores(x[None])[0])
         )
-        if self._settings.standardize and n.shows_points:
-            name += f", which is ${n.place(scaled)}$ once standardised"
+        if self._settings.standardize and work.shows_points:
+            name += f", which is ${work.coordinates(scaled)}$ once standardised"
         blocks: list[Block] = [
             say(f"To classify {name}, add up what each support vector gives there.")
         ]
         if self._has_few_terms:
             rows = []
-            for i in n.support:
-                weight, K = n.y[i] * n.alpha[i], n.product(i, scaled)
-                cells = n.say(weight), n.plain(K), n.say(weight * K)
+            for i in work.support:
+                weight, K = work.y[i] * work.alpha[i], work.product(i, scaled)
+                cells = work.say(weight), work.plain(K), work.say(weight * K)
                 rows.append(maths([str(self._data.point_number(i)), *cells]))
             blocks.append(Grid(maths(["i", "αᵢyᵢ", "K(xᵢ, x)", "αᵢyᵢK(xᵢ, x)"]), tuple(rows)))
-        total = f"= {n.say(score - n.b)} + {bracketed(n.say(n.b))}"
+        total = f"= {work.say(score - work.b)} + {bracketed_if_negative(work.say(work.b))}"
         return [
             *blocks,
-            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", total, f"= {n.result(score)}"),
+            show("f(x) = ΣαᵢyᵢK(xᵢ, x) + b", total, f"= {work.result(score)}"),
             self._class_of(x, score),
         ]
 
     def _score_without_b(self, point: int) -> list[str]:
-        n = self._n
+        work = self._work
         if not self._has_few_terms:
             return []
-        first, *middle, last = pieces(
+        first, *middle, last = sum_pieces(
             [
-                (n.y[j] < 0, n.times(n.alpha[j], bracketed(n.plain(n.product(j, n.X[point])))))
-                for j in n.support
+                (
+                    work.y[j] < 0,
+                    work.times(
+                        work.alpha[j],
+                        bracketed_if_negative(work.plain(work.product(j, work.X[point]))),
+                    ),
+                )
+                for j in work.support
             ]
         )
         return [f"[{first.removeprefix('= ')}", *middle, f"{last}]"]
 
-    def _matrix(self) -> list[Block]:
-        n, text = self._n, "The kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
+    def _kernel_matrix(self) -> list[Block]:
+        work, text = self._work, "The kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
         shown = list(range(self._data.count))
-        if len(shown) > LARGEST_MATRIX:
-            shown = n.support[:LARGEST_MATRIX]
-            which = "the" if shown == n.support else f"the first {len(shown)}"
+        if len(shown) > MAX_MATRIX_SIZE:
+            shown = work.support[:MAX_MATRIX_SIZE]
+            which = "the" if shown == work.support else f"the first {len(shown)}"
             text = f"Among {which} support vectors, the kernel matrix $Kᵢⱼ = K(xᵢ, xⱼ)$ is"
         if not shown:
             return []
-        matrix = self._machine.kernel.matrix(n.X[shown], n.X[shown])
-        digits, numbers = 8 if n.is_exact else 3, list(map(self._data.point_number, shown))
+        matrix = self._machine.kernel.matrix(work.X[shown], work.X[shown])
+        digits, numbers = 8 if work.is_exact else 3, list(map(self._data.point_number, shown))
         rows = tuple(
             maths([str(i), *(number(value, digits) for value in row)])
             for i, row in zip(numbers, matrix.tolist(), strict=True)

@@ -1,11 +1,16 @@
-"""The steps of a worked solution that find w."""
+"""The steps of a worked solution that are particular to a linear SVM: w and a prediction."""
 
 from collections.abc import Sequence
 
 from svmdesk.export.handout.blocks import Block, say, show
-from svmdesk.export.handout.formulas import bracketed, combination, ending_in_vector, pieces
-from svmdesk.export.handout.question import symbols_of
-from svmdesk.export.handout.sizes import MOST_TERMS
+from svmdesk.export.handout.formulas import (
+    bracketed_if_negative,
+    ending_in_vector,
+    linear_combination,
+    sum_pieces,
+)
+from svmdesk.export.handout.question import feature_symbols
+from svmdesk.export.handout.sizes import MAX_TERMS
 from svmdesk.export.handout.steps import Steps
 from svmdesk.model.arrays import Floats
 from svmdesk.model.exact import Exact
@@ -29,20 +34,22 @@ class LinearSteps(Steps):
         )
 
     def boundary(self) -> list[Block]:
-        n, terms = self._n, []
-        if n.shows_points and len(n.support) <= MOST_TERMS:
-            terms = [(n.y[i] < 0, n.times(n.alpha[i], n.point(i))) for i in n.support]
+        work, terms = self._work, []
+        if work.shows_points and len(work.support) <= MAX_TERMS:
+            terms = [
+                (work.y[i] < 0, work.times(work.alpha[i], work.point(i))) for i in work.support
+            ]
         blocks: list[Block] = [
             say("The weights are a combination of the support vectors:"),
-            *ending_in_vector(["w = Σαᵢyᵢxᵢ", *pieces(terms)], self._w, n.digits),
+            *ending_in_vector(["w = Σαᵢyᵢxᵢ", *sum_pieces(terms)], self._w, work.digits),
             *self._bias(),
         ]
         if not self._machine.has_boundary:
             return [*blocks, self._no_boundary()]
         score, squares = "w·x + b", []
-        if n.shows_points:
-            score = combination(self._w, symbols_of(self._data), n.say, n.b)
-            sizes = [n.say(weight) for weight in self._w]
+        if work.shows_points:
+            score = linear_combination(self._w, feature_symbols(self._data), work.say, work.b)
+            sizes = [work.say(weight) for weight in self._w]
             squares = [(False, f"{size}²" if size.isdigit() else f"({size})²") for size in sizes]
         return [
             *blocks,
@@ -50,7 +57,7 @@ class LinearSteps(Steps):
             show(f"{score} = 0"),
             say("and the edges of the margin are where the same sum is $+1$ and $−1$."),
             say("The squared length of $w$ is"),
-            show("‖w‖²", *pieces(squares), f"= {n.result(n.norm_squared)}"),
+            show("‖w‖²", *sum_pieces(squares), f"= {work.result(work.norm_squared)}"),
             *self._width(),
         ]
 
@@ -65,23 +72,27 @@ class LinearSteps(Steps):
         ]
 
     def prediction(self, x: Floats, name: str) -> list[Block]:
-        n, machine = self._n, self._machine
-        w, b, score = self._w, n.b, n.pull(n.support, x) + n.b if n.is_exact else 0.0
-        digits, units = n.digits, ""
-        if not n.is_exact:
+        work, machine = self._work, self._machine
+        w, b, score = (
+            self._w,
+            work.b,
+            work.partial_score(work.support, x) + work.b if work.is_exact else 0.0,
+        )
+        digits, units = work.digits, ""
+        if not work.is_exact:
             w, b, score = machine.w.tolist(), machine.b, float(machine.scores(x[None])[0])
         if self._settings.standardize:
             digits, units = digits_needed(machine.b) + 1, ", in the original units,"
         written = []
-        if n.shows_points:
+        if work.shows_points:
             written = [f"= {vector(w, digits)}", f"· {vector(x, 12)}"]
-            written.append(f"+ {bracketed(number(b, digits))}")
+            written.append(f"+ {bracketed_if_negative(number(b, digits))}")
         return [
             say(f"The score of {name}{units} is"),
-            show("w·x + b", *written, f"= {n.result(score)}"),
+            show("w·x + b", *written, f"= {work.result(score)}"),
             self._class_of(x, score),
         ]
 
     def _score_without_b(self, point: int) -> list[str]:
-        n = self._n
-        return [vector(self._w, n.digits), f"· {n.point(point)}"] if n.shows_points else []
+        work = self._work
+        return [vector(self._w, work.digits), f"· {work.point(point)}"] if work.shows_points else []

@@ -1,4 +1,4 @@
-"""The question: the points and the task, with nothing of the answer."""
+"""The question sheet: the points and the tasks, without the answer."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -20,10 +20,10 @@ from svmdesk.export.handout.blocks import (
     say,
 )
 from svmdesk.export.handout.classes import plural, shape_nouns
-from svmdesk.export.handout.formulas import signed
-from svmdesk.export.handout.sizes import MOST_COORDINATES, MOST_ROWS, printed_length
+from svmdesk.export.handout.formulas import class_sign
+from svmdesk.export.handout.sizes import MAX_COORDINATES, MAX_ROWS, printed_length
 from svmdesk.export.handout.tasks import EVERY_TASK, Brief, task_text
-from svmdesk.export.handout.working import naming
+from svmdesk.export.handout.working import point_list
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import kernel_for
 from svmdesk.model.points import Points
@@ -31,14 +31,14 @@ from svmdesk.model.rational import Untidy, as_typed_or_simple
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, subscripted
 
-_MOST_NAMES = 12
+_MAX_FEATURE_NAMES = 12
 _PAGE_WIDTH = 78  # characters
 
 
 def question(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
     blocks: list[Block] = [introduction(analysis), *points_table(analysis.points)]
-    bare = replace(analysis, whole=None, results={})
-    blocks += [drawing_of(bare), Heading("Tasks"), say(setting_sentence(analysis))]
+    unsolved = replace(analysis, whole=None, results={})
+    blocks += [drawing_of(unsolved), Heading("Tasks"), say(setting_sentence(analysis))]
     if brief.hint and analysis.machine is not None:
         blocks.append(say(_hint(analysis.machine)))
     for task, letter in brief.letters.items():
@@ -47,37 +47,41 @@ def question(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
 
 
 def _hint(machine: Machine) -> str:
-    data, tied = machine.points, machine.solution.on_margin
-    inside = np.flatnonzero(machine.solution.slack)
+    data, on_margin = machine.points, machine.solution.on_margin
+    with_slack = np.flatnonzero(machine.solution.slack)
     claims = []
-    if len(tied):
-        claims.append(f"{naming(data, tied)} {'lies' if len(tied) == 1 else 'lie'} on the margin")
-    if len(inside):
-        claims.append(f"{naming(data, inside)} {'has' if len(inside) == 1 else 'have'} slack")
+    if len(on_margin):
+        verb = "lies" if len(on_margin) == 1 else "lie"
+        claims.append(f"{point_list(data, on_margin)} {verb} on the margin")
+    if len(with_slack):
+        verb = "has" if len(with_slack) == 1 else "have"
+        claims.append(f"{point_list(data, with_slack)} {verb} slack")
     return f"Hint: {', and '.join(claims)}."
 
 
 def introduction(analysis: Analysis) -> Paragraph:
     data, shapes = analysis.points, shape_nouns(analysis)
     parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
-    for place, sign, ending in ((1, 1, " and "), (0, -1, ".")):
-        size, shape, name = data.sizes[place], shapes[place], data.classes[place]
-        parts.append(f"{size:,} {shape if size == 1 else plural(shape)} with $y = {signed(sign)}$")
+    for index, sign, ending in ((1, 1, " and "), (0, -1, ".")):
+        size, shape, name = data.sizes[index], shapes[index], data.classes[index]
+        parts.append(
+            f"{size:,} {shape if size == 1 else plural(shape)} with $y = {class_sign(sign)}$"
+        )
         if not data.is_named_by_sign and name != shape:
-            parts += [" (class ", Name(f"“{name}”", signed(sign)), ")"]
+            parts += [" (class ", Name(f"“{name}”", class_sign(sign)), ")"]
         parts.append(ending)
-    symbols = symbols_of(data)
+    symbols = feature_symbols(data)
     named = [
         (symbol, name)
         for j, (symbol, name) in enumerate(zip(symbols, data.features, strict=True), start=1)
         if name.casefold() not in (symbol, f"x{j}")
     ]
-    if len(named) > _MOST_NAMES:
+    if len(named) > _MAX_FEATURE_NAMES:
         parts.append(f" Each has {len(symbols)} features, numbered in the order of the data file.")
     elif named:
-        for place, (symbol, name) in enumerate(named):
+        for index, (symbol, name) in enumerate(named):
             parts += [
-                f"{', ' if place else ' The feature '}${symbol}$ is ",
+                f"{', ' if index else ' The feature '}${symbol}$ is ",
                 Name(f"“{name}”", symbol),
             ]
         parts.append(".")
@@ -85,7 +89,7 @@ def introduction(analysis: Analysis) -> Paragraph:
 
 
 def drawing_of(analysis: Analysis) -> Drawing:
-    """The two classes alone, in their own shapes and colours, without your lines."""
+    """The picture of the two classes, with numbered points and without the user's own lines."""
     figure = figure_of(replace(analysis, document=replace(analysis.document, lines=())))
     return Drawing(replace(figure, others=None, is_numbered=True))
 
@@ -116,12 +120,12 @@ def setting_sentence(analysis: Analysis) -> str:
     return text
 
 
-def symbols_of(data: Points) -> list[str]:
+def feature_symbols(data: Points) -> list[str]:
     return [subscripted("x", j) for j in range(1, len(data.features) + 1)]
 
 
 def cost_text(C: float) -> str:
-    """0.1, but 1/3."""
+    """C as a short decimal (0.1) if it is one, and otherwise as a simple fraction (1/3)."""
     try:
         exact = as_typed_or_simple(C)
     except Untidy:
@@ -130,13 +134,17 @@ def cost_text(C: float) -> str:
 
 
 def points_table(data: Points) -> list[Block]:
-    """On its side, or in two halves side by side, where that fits and so saves room."""
-    elsewhere = say("The points are in the data file, and are numbered by its rows of data.")
-    header = maths(["i", *symbols_of(data), "y"])
-    if data.count > 2 * MOST_ROWS or len(header) > 2 * MOST_COORDINATES:
-        return [elsewhere]
+    """The table of points, or a reference to the data file if the table is too large.
+
+    To save space, the table is transposed or split into two halves side by side, if that fits the
+    page.
+    """
+    see_data_file = say("The points are in the data file, and are numbered by its rows of data.")
+    header = maths(["i", *feature_symbols(data), "y"])
+    if data.count > 2 * MAX_ROWS or len(header) > 2 * MAX_COORDINATES:
+        return [see_data_file]
     rows = [
-        maths([str(data.point_number(i)), *(number(value, 12) for value in x), signed(y)])
+        maths([str(data.point_number(i)), *(number(value, 12) for value in x), class_sign(y)])
         for i, (x, y) in enumerate(zip(data.X, data.y, strict=True))
     ]
     first, *others = zip(header, *rows, strict=True)
@@ -148,10 +156,10 @@ def points_table(data: Points) -> list[Block]:
         right = [*rows[half:], ("",) * len(header)]
         pairs = tuple((*left, "", *more) for left, more in zip(rows[:half], right, strict=False))
         return [Grid((*header, "", *header), pairs)]
-    fits = width <= _PAGE_WIDTH and len(rows) <= MOST_ROWS
-    return [Grid(header, tuple(rows)) if fits else elsewhere]
+    fits = width <= _PAGE_WIDTH and len(rows) <= MAX_ROWS
+    return [Grid(header, tuple(rows)) if fits else see_data_file]
 
 
 def _width(rows: list[tuple[str, ...]]) -> int:
-    """A cell's two marks of a formula, and one character more, stand for the room around it."""
+    """A table's width in characters. A cell's two dollar signs, plus one, count as its padding."""
     return sum(max(map(printed_length, column)) + 1 for column in zip(*rows, strict=True))

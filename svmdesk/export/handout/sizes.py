@@ -1,14 +1,15 @@
-"""How much a sheet writes out before it summarises."""
+"""Limits on how much a sheet writes out in full. Beyond them it summarises."""
 
-MOST_ROWS = 30  # of a table
-MOST_COORDINATES = 4  # of a point that is written as a vector
-MOST_TERMS = 12  # of a sum
-MOST_CHARACTERS = 58  # of a vector or an equation, which are never broken
-LARGEST_MATRIX = 8
-LOWEST_POINTS = 10  # of a large table, those whose y·f(x) is listed
+MAX_ROWS = 30  # in a table
+MAX_COORDINATES = 4  # in a point that is written as a vector
+MAX_TERMS = 12  # in a sum
+MAX_CHARACTERS = 58  # in a vector or an equation, neither of which is broken across lines
+MAX_MATRIX_SIZE = 8  # rows and columns of a kernel matrix
+LISTED_POINTS = 10  # a large table lists only this many points, those with the lowest y·f(x)
 
-_POWER_OF_TEN = 3  # characters that “×10” takes more than “e”
+_POWER_OF_TEN = 3  # 1e5 is printed with “×10”, which takes this many more characters
 
 
 def printed_length(formula: str) -> int:
+    """The approximate number of characters that the formula takes once it is typeset."""
     return len(formula) + _POWER_OF_TEN * formula.count("e")

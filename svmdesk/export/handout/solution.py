@@ -1,9 +1,9 @@
-"""The solution: the question's tasks, worked through with the user's numbers."""
+"""The solution sheet: the question's tasks, worked through with the user's numbers."""
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.export.handout.blocks import Block, Grid, Handout, Heading, maths, say, system
 from svmdesk.export.handout.classes import plural, shape_nouns
-from svmdesk.export.handout.formulas import signed
+from svmdesk.export.handout.formulas import class_sign
 from svmdesk.export.handout.kernel_steps import KernelSteps
 from svmdesk.export.handout.linear_steps import LinearSteps
 from svmdesk.export.handout.question import (
@@ -13,10 +13,10 @@ from svmdesk.export.handout.question import (
     setting_sentence,
 )
 from svmdesk.export.handout.sizes import (
-    MOST_CHARACTERS,
-    MOST_COORDINATES,
-    MOST_ROWS,
-    MOST_TERMS,
+    MAX_CHARACTERS,
+    MAX_COORDINATES,
+    MAX_ROWS,
+    MAX_TERMS,
     printed_length,
 )
 from svmdesk.export.handout.steps import Steps, cost_symbol, penalty_symbol
@@ -30,19 +30,23 @@ from svmdesk.phrasing.notation import number, subscripted, vector
 def solution(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
     settings = analysis.document.settings
     blocks: list[Block] = [introduction(analysis), say(setting_sentence(analysis))]
-    if analysis.points.count <= MOST_TERMS:
+    if analysis.points.count <= MAX_TERMS:
         blocks += points_table(analysis.points)
     if Task.PROBLEM in brief.tasks:
         blocks += [_heading(Task.PROBLEM, brief, settings), *_problem(analysis)]
     if analysis.overlap is not None:
         blocks += [*_no_solution(analysis, analysis.overlap), drawing_of(analysis)]
     elif brief.tasks != {Task.PROBLEM} or settings.hard:
-        blocks += _working(analysis, brief)
+        blocks += _worked_tasks(analysis, brief)
     return Handout(brief.heading(settings, "solution"), blocks)
 
 
-def _working(analysis: Analysis, brief: Brief) -> list[Block]:
-    """Every answer rests on α, on the boundary and on their check, whether they are set or not."""
+def _worked_tasks(analysis: Analysis, brief: Brief) -> list[Block]:
+    """The sections after the statement of the problem.
+
+    Those on α, the boundary and the slacks appear even if they were not set as tasks, because every
+    other answer depends on them.
+    """
     settings, steps, drawing = analysis.document.settings, _steps(analysis), drawing_of(analysis)
     blocks: list[Block] = []
 
@@ -99,9 +103,12 @@ def _problem(analysis: Analysis) -> list[Block]:
 
 
 def _constraints(analysis: Analysis) -> list[Block]:
-    """With the points' own numbers, where those are few and are what the problem is solved on."""
+    """The constraints with the points' coordinates, for a small linear problem.
+
+    They are left out for standardised features, as the problem is then solved on other numbers.
+    """
     data, settings = analysis.points, analysis.document.settings
-    is_small = data.count <= MOST_TERMS and len(data.features) <= MOST_COORDINATES
+    is_small = data.count <= MAX_TERMS and len(data.features) <= MAX_COORDINATES
     if not (is_small and settings.is_linear) or settings.standardize:
         return []
     rows = []
@@ -110,28 +117,31 @@ def _constraints(analysis: Analysis) -> list[Block]:
         if not settings.hard:
             bound += f" {sign} {subscripted('ξ', data.point_number(i))}"
         rows.append((f"point {data.point_number(i)}", score_in_w(x, 12), bound, ""))
-    if max(printed_length(left) for _, left, _, _ in rows) > MOST_CHARACTERS:
+    if max(printed_length(left) for _, left, _, _ in rows) > MAX_CHARACTERS:
         return []
     return [say("For these points, the constraints are"), system(rows)]
 
 
 def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
+    """The proof that a hard margin is infeasible: a point in both classes' convex hulls."""
     data, settings = analysis.points, analysis.document.settings
     negatives, positives = map(plural, shape_nouns(analysis))
-    shows_places = data.X.shape[1] <= MOST_COORDINATES and all(
-        printed_length(vector(x, 10)) <= MOST_CHARACTERS for x in data.X[proof.points[:MOST_ROWS]]
+    shows_coordinates = data.X.shape[1] <= MAX_COORDINATES and all(
+        printed_length(vector(x, 10)) <= MAX_CHARACTERS for x in data.X[proof.points[:MAX_ROWS]]
     )
     rows = []
-    for i, weight in zip(proof.points[:MOST_ROWS], proof.weights, strict=False):
-        x = [vector(data.X[i], 10)] if shows_places else []
-        rows.append(maths([str(data.point_number(i)), *x, signed(data.y[i]), number(weight, 6)]))
-    header = ["i", "xᵢ", "yᵢ", "λᵢ"] if shows_places else ["i", "yᵢ", "λᵢ"]
-    positive, place, more = data.y[proof.points] > 0, "", ""
+    for i, weight in zip(proof.points[:MAX_ROWS], proof.weights, strict=False):
+        x = [vector(data.X[i], 10)] if shows_coordinates else []
+        rows.append(
+            maths([str(data.point_number(i)), *x, class_sign(data.y[i]), number(weight, 6)])
+        )
+    header = ["i", "xᵢ", "yᵢ", "λᵢ"] if shows_coordinates else ["i", "yᵢ", "λᵢ"]
+    positive, common_point, more = data.y[proof.points] > 0, "", ""
     mean = "Σλᵢxᵢ" if settings.is_linear else "Σλᵢφ(xᵢ)"
-    if shows_places and settings.is_linear:
-        place = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}"
-    if len(proof.points) > MOST_ROWS:
-        more = f" (the first {MOST_ROWS} of {len(proof.points)})"
+    if shows_coordinates and settings.is_linear:
+        common_point = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}"
+    if len(proof.points) > MAX_ROWS:
+        more = f" (the first {MAX_ROWS} of {len(proof.points)})"
     return [
         say(
             f"It has no solution. Take these points{more}, whose weights $λᵢ$ sum to 1 in "
@@ -139,7 +149,7 @@ def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
         ),
         Grid(maths(header), tuple(rows)),
         say(
-            f"The weighted mean ${mean}$ is the same point $p{place}$ for both classes. "
+            f"The weighted mean ${mean}$ is the same point $p{common_point}$ for both classes. "
             f"Averaging the constraints of the {positives} gives $w·p + b ≥ 1$, "
             f"and averaging those of the {negatives} gives "
             "$w·p + b ≤ −1$. No $w$ and $b$ can do both, so the classes need a soft margin."

@@ -1,4 +1,4 @@
-"""What a pair of sheets asks, and how each task is worded."""
+"""The tasks that a question sheet can set, and their wording."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -8,16 +8,16 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.export.handout.sizes import (
-    LARGEST_MATRIX,
-    LOWEST_POINTS,
-    MOST_COORDINATES,
-    MOST_ROWS,
+    LISTED_POINTS,
+    MAX_COORDINATES,
+    MAX_MATRIX_SIZE,
+    MAX_ROWS,
 )
 from svmdesk.model.arrays import Floats
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number, vector
 
-_NEAR_PLACES = 25  # how many whole places around the middle are tried for a new point
+_MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
 
 
 class Task(Enum):
@@ -41,18 +41,18 @@ class Task(Enum):
 
 @dataclass(frozen=True)
 class Brief:
-    """What the teacher chooses of a pair of sheets."""
+    """The teacher's options for a question sheet and its solution sheet."""
 
-    title: str = ""  # empty for one that names the kind of machine
+    title: str = ""  # if empty, the title names the kind of SVM
     tasks: frozenset[Task] = frozenset(Task)
     hint: bool = False  # whether the question says which points are on the margin
-    number: str = ""  # of an exercise in a set
+    number: str = ""  # the exercise's number, if it is one of a set
 
     @property
     def letters(self) -> dict[Task, str]:
-        """The tasks that are set, in order, each with its “(a)”."""
+        """The tasks that are set, in order, each with its label, such as “(a)”."""
         chosen = [task for task in Task if task in self.tasks]
-        return {task: f"({ascii_lowercase[place]})" for place, task in enumerate(chosen)}
+        return {task: f"({ascii_lowercase[index]})" for index, task in enumerate(chosen)}
 
     def heading(self, settings: Settings, sheet: str) -> str:
         usual = f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
@@ -63,7 +63,7 @@ EVERY_TASK = Brief()
 
 
 def task_text(task: Task, analysis: Analysis) -> str:
-    """Of a large table it asks no more than a solution has room to answer."""
+    """The task's wording. For a large table, it asks only for what the solution can show."""
     settings = analysis.document.settings
     match task:
         case Task.PROBLEM:
@@ -90,47 +90,57 @@ def task_text(task: Task, analysis: Analysis) -> str:
 
 
 def point_to_classify(analysis: Analysis) -> tuple[Floats, str]:
-    """A round point between the first and the middle of all, and how a sentence names it."""
+    """The point for the last task, and the phrase that names it.
+
+    It has round coordinates, about halfway between the first point and the mean. With too many
+    features to print, it is the first point itself.
+    """
     data = analysis.points
-    if len(data.features) > MOST_COORDINATES:
+    if len(data.features) > MAX_COORDINATES:
         return data.X[0], f"point {data.point_number(0)}"
     middle = (data.X[0] + data.means) / 2
-    if data.count <= MOST_ROWS and np.array_equal(data.X, data.X.round()):
-        x = _new_whole_point(analysis, middle)
+    if data.count <= MAX_ROWS and np.array_equal(data.X, data.X.round()):
+        x = _new_integer_point(analysis, middle)
     else:
-        places = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
-        x = np.array(list(map(round, middle.tolist(), places.tolist())))
+        decimals = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
+        x = np.array(list(map(round, middle.tolist(), decimals.tolist())))
     return x, f"the point ${vector(x, 12)}$"
 
 
-def _new_whole_point(analysis: Analysis, middle: Floats) -> Floats:
-    """If it can be, a new place among the points, on neither the boundary nor the margin."""
+def _new_integer_point(analysis: Analysis, middle: Floats) -> Floats:
+    """The integer point near `middle` that is best to classify.
+
+    In order of importance, it should not be a training point, not lie on the boundary or a margin
+    line, and not lie outside the range of the data.
+    """
     X, machine = analysis.points.X, analysis.machine
-    steps = np.array(list(np.ndindex((5,) * len(middle)))) - 2
-    places = middle.round() + steps
-    places = places[np.argsort(np.square(steps).sum(axis=1), kind="stable")][:_NEAR_PLACES]
-    is_known = (places[:, None] == X).all(axis=2).any(axis=1)
-    is_outside = ((places < X.min(axis=0)) | (places > X.max(axis=0))).any(axis=1)
-    faults = 4 * is_known + is_outside
+    offsets = np.array(list(np.ndindex((5,) * len(middle)))) - 2
+    candidates = middle.round() + offsets
+    candidates = candidates[np.argsort(np.square(offsets).sum(axis=1), kind="stable")][
+        :_MAX_CANDIDATES
+    ]
+    is_known = (candidates[:, None] == X).all(axis=2).any(axis=1)
+    is_outside = ((candidates < X.min(axis=0)) | (candidates > X.max(axis=0))).any(axis=1)
+    penalties = 4 * is_known + is_outside
     if machine is not None:
-        faults += 2 * np.isin(np.abs(machine.scores(places)).round(9), (0, 1))
-    best: Floats = places[faults.argmin()]
+        penalties += 2 * np.isin(np.abs(machine.scores(candidates)).round(9), (0, 1))
+    best: Floats = candidates[penalties.argmin()]
     return best
 
 
 def _alpha_task(analysis: Analysis) -> str:
     count = analysis.points.count
     text = "Find the support vectors and their multipliers $αᵢ$."
-    if count > MOST_ROWS:
+    if count > MAX_ROWS:
         text = (
             "Count the support vectors, and find the multipliers $αᵢ$ of those on the margin "
-            f"(at most the first {MOST_ROWS})."
+            f"(at most the first {MAX_ROWS})."
         )
     if analysis.document.settings.is_linear:
         return text
-    if count <= LARGEST_MATRIX:
+    if count <= MAX_MATRIX_SIZE:
         return f"Work out the kernel matrix. {text}"
-    which = f"the support vectors (at most the first {LARGEST_MATRIX})"
+    which = f"the support vectors (at most the first {MAX_MATRIX_SIZE})"
     return f"{text} Give the kernel matrix of {which}."
 
 
@@ -138,8 +148,8 @@ def _slack_task(analysis: Analysis) -> str:
     if analysis.document.settings.hard:
         return "Check that every point meets its constraint."
     text = "Give each point's slack $ξᵢ$ and say what it means."
-    if analysis.points.count > MOST_ROWS:
-        text = f"Give the {LOWEST_POINTS} largest slacks $ξᵢ$ and say what they mean."
+    if analysis.points.count > MAX_ROWS:
+        text = f"Give the {LISTED_POINTS} largest slacks $ξᵢ$ and say what they mean."
     return (
         f"{text} Find the total soft error, and count the misclassified and the "
         "non-separable points."

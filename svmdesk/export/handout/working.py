@@ -1,4 +1,4 @@
-"""The numbers of a worked solution: fractions where they are verified, else decimals."""
+"""The numbers of a worked solution: fractions if they were verified, and otherwise decimals."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from svmdesk.data.wording import listed
-from svmdesk.export.handout.formulas import combination
-from svmdesk.export.handout.sizes import MOST_COORDINATES, MOST_ROWS, MOST_TERMS, printed_length
+from svmdesk.export.handout.formulas import linear_combination
+from svmdesk.export.handout.sizes import MAX_COORDINATES, MAX_ROWS, MAX_TERMS, printed_length
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.exact import Exact
 from svmdesk.model.exact_kernel import ExactPolynomial
@@ -17,12 +17,15 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
 from svmdesk.phrasing.notation import Number, digits_needed, number, subscripted, vector
 
-_MOST_PLACES = 8  # of a fraction that is written as a decimal
-_LONGEST_IN_A_SUM, _LONGEST_IN_A_TABLE = 40, 21  # characters of a point
+_MAX_DECIMALS = 8  # a fraction that needs more decimal places stays a fraction
+_LONGEST_IN_A_SUM, _LONGEST_IN_A_TABLE = 40, 21  # characters in a point's coordinates
 
 
-class Working:
-    """All in the units of the problem that was solved."""
+class Workings:
+    """A machine's optimum in the solver's units, with methods that format its numbers.
+
+    `support`, `free` and `bound` hold the indices of the points with α > 0, 0 < α < C and α = C.
+    """
 
     def __init__(self, machine: Machine, exact: Exact | ExactPolynomial | None) -> None:
         solution = machine.solution
@@ -46,24 +49,24 @@ class Working:
         alpha = np.array(self.alpha, float)
         is_bound = alpha >= machine.costs * (1 - 1e-14)
         self.support: list[int] = np.flatnonzero(alpha).tolist()
-        self.bound = [i for i in self.support if is_bound[i]]  # where α = C
+        self.bound = [i for i in self.support if is_bound[i]]
         self.free = [i for i in self.support if not is_bound[i]]
         self._kernel = machine.kernel if isinstance(machine, KernelMachine) else None
         self.product_symbol = "K(xⱼ, xᵢ)" if self._kernel else "xⱼ·xᵢ"
         self._has_decimals = not np.array_equal(self.X, self.X.round())
         self._coordinate_digits = 4 if machine.settings.standardize else max(7, self.digits + 2)
         longest = math.inf
-        if self.X.shape[1] <= MOST_COORDINATES:
-            longest = max(printed_length(self.place(x)) for x in self.X[: 2 * MOST_ROWS])
+        if self.X.shape[1] <= MAX_COORDINATES:
+            longest = max(printed_length(self.coordinates(x)) for x in self.X[: 2 * MAX_ROWS])
         self.shows_points = longest <= _LONGEST_IN_A_SUM
         self.tabulates_points = longest <= _LONGEST_IN_A_TABLE
 
     def value(self, typed: float) -> Number:
-        """A coordinate or a setting."""
+        """A coordinate or a setting, as a fraction if the solution is exact."""
         return Fraction(repr(float(typed))) if self.is_exact else float(typed)
 
     def product(self, point: int, x: Floats) -> Number:
-        """The kernel, or the inner product, of one of the points with x."""
+        """K(xᵢ, x) for the point with this index, or xᵢ·x without a kernel."""
         kernel = self._kernel
         if not self.is_exact:
             return float(self._products([point], x)[0])
@@ -73,8 +76,8 @@ class Working:
             return dot
         return (self.value(kernel.gamma) * dot + self.value(kernel.coef0)) ** kernel.degree
 
-    def pull(self, points: list[int], x: Floats) -> Number:
-        """What these points add to the score at x."""
+    def partial_score(self, points: list[int], x: Floats) -> Number:
+        """Σ αⱼyⱼK(xⱼ, x) over the points with these indices."""
         if self.is_exact:
             return sum(
                 (self.y[j] * self.alpha[j] * self.product(j, x) for j in points), Fraction(0)
@@ -86,30 +89,35 @@ class Working:
         return rows @ x if self._kernel is None else self._kernel.matrix(rows, x[None])[:, 0]
 
     def say(self, value: Number) -> str:
+        """The value as text, with as many digits as this solution needs."""
         return number(value, self.digits)
 
     def plain(self, value: Number) -> str:
-        """Among coordinates that are decimals, a short decimal reads better than its fraction."""
-        if self._has_decimals and isinstance(value, Fraction) and value * 10**_MOST_PLACES % 1 == 0:
+        """Like `say`, but if the coordinates are decimals, a fraction becomes a short decimal."""
+        if (
+            self._has_decimals
+            and isinstance(value, Fraction)
+            and value * 10**_MAX_DECIMALS % 1 == 0
+        ):
             return number(float(value), 15)
         return self.say(value)
 
     def result(self, value: Number) -> str:
-        """A fraction with its decimal beside it."""
+        """Like `say`, but a fraction is followed by its decimal value, as in “1/4 = 0.25”."""
         if isinstance(value, Fraction) and value.denominator > 1:
             decimal = number(float(value))
-            is_whole = float(decimal.replace("−", "-")) == float(value)
-            return f"{self.say(value)} {'=' if is_whole else '≈'} {decimal}"
+            is_equal = float(decimal.replace("−", "-")) == float(value)
+            return f"{self.say(value)} {'=' if is_equal else '≈'} {decimal}"
         return self.say(value)
 
     def times(self, value: Number, factor: str) -> str:
         return f"{self.say(value)}·{factor}"
 
     def point(self, index: int) -> str:
-        return self.place(self.X[index])
+        return self.coordinates(self.X[index])
 
-    def place(self, x: Floats) -> str:
-        if self._kernel is not None and len(x) == 1:  # it stands inside K's own brackets
+    def coordinates(self, x: Floats) -> str:
+        if self._kernel is not None and len(x) == 1:  # K(…) already brackets it
             return number(float(x[0]), self._coordinate_digits)
         return vector(x, self._coordinate_digits)
 
@@ -117,22 +125,22 @@ class Working:
         return subscripted("α", self.data.point_number(point))
 
     def score_in_w(self, point: int) -> str:
-        """“3w₁ + 2w₂ + b”."""
+        """The score of the point with this index in terms of w and b."""
         return score_in_w(self.X[point], self._coordinate_digits)
 
-    def naming(self, points: Sequence[int] | Indices) -> str:
-        return naming(self.data, points)
+    def point_list(self, points: Sequence[int] | Indices) -> str:
+        return point_list(self.data, points)
 
 
 def score_in_w(x: Floats, digits: int) -> str:
-    """“3w₁ + 2w₂ + b”."""
+    """The score of x in terms of w and b, such as “3w₁ + 2w₂ + b”."""
     names = [subscripted("w", j + 1) for j in range(len(x))]
-    return combination([*x.tolist(), 1], [*names, "b"], lambda value: number(value, digits))
+    return linear_combination([*x.tolist(), 1], [*names, "b"], lambda value: number(value, digits))
 
 
-def naming(data: Points, points: Sequence[int] | Indices) -> str:
-    """“point 3”, “points 1, 2 and 5”, or only their count if they are many."""
-    if len(points) > MOST_TERMS:
+def point_list(data: Points, points: Sequence[int] | Indices) -> str:
+    """Text such as “point 3” or “points 1, 2 and 5”. Many points are only counted."""
+    if len(points) > MAX_TERMS:
         return f"{len(points):,} points"
     numbers = listed([str(data.point_number(int(point))) for point in points])
     return f"{'point' if len(points) == 1 else 'points'} {numbers}"

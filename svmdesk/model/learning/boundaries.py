@@ -1,4 +1,4 @@
-"""The scores of all pairs of classes, apart from the points that they were learned from."""
+"""The decision functions of all pairs of classes, without the training points."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,36 +13,41 @@ from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 
-_CLASSES_TO_SHARE = 6  # with fewer, each pair's own, more careful sum is quick enough
+# From this many classes on, the pairs share their RBF kernel values. With fewer, it is quick enough
+# to evaluate each pair's expansion on its own, which is more accurate.
+_CLASSES_TO_SHARE = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Hyperplanes:
-    """In the file's units."""
+    """Each pair's w and b, in the original units of the features."""
 
     weights: Floats  # features × pairs
     biases: Floats
 
 
 class PairSum(NamedTuple):
-    """Σ αy K(v, x) + b. It has no terms if w = 0, as they would be nothing but rounding."""
+    """One pair's decision function, Σ αy K(v, x) + b.
 
-    support: Indices  # places among the vectors
+    If w = 0 it has no terms, because their sum would be only rounding error.
+    """
+
+    support: Indices  # indices into `KernelSums.vectors`
     coefficients: Floats  # αy
     b: float
 
 
 class ClassVectors(NamedTuple):
-    """One class's support vectors, the way in which LIBSVM holds them."""
+    """One class's support vectors, in LIBSVM's layout."""
 
     vectors: Floats
     coefficients: Floats  # αy, with a column for each of the other classes
-    pairs: list[int]  # the pair that each of those columns belongs to
+    pairs: list[int]  # for each of those columns, the index of its pair
 
 
 @dataclass(frozen=True, eq=False)
 class KernelSums:
-    """In the units that the solver saw."""
+    """Each pair's kernel expansion, in the solver's units, which may be standardised."""
 
     kernel: Kernel
     class_count: int
@@ -56,9 +61,9 @@ class KernelSums:
         points: Points,
         terms: Sequence[tuple[Indices, Floats, float]],
     ) -> "KernelSums":
-        """From each pair's support vectors, as places among the points, with their αy and b."""
+        """Build from `terms`: each pair's support vectors (indices into `points`), αy and b."""
         used = np.unique(np.concatenate([members for members, _, _ in terms]))
-        sums = tuple(PairSum(used.searchsorted(members), own, b) for members, own, b in terms)
+        sums = tuple(PairSum(used.searchsorted(members), beta, b) for members, beta, b in terms)
         return KernelSums(kernel, len(points.classes), encoder.standardise(points.X[used]), sums)
 
     @cached_property
@@ -74,20 +79,21 @@ class KernelSums:
 
     @cached_property
     def by_class(self) -> list[ClassVectors]:
-        pairs, found = pairs_of(self.class_count), []
-        for place in range(self.class_count):
-            own = [number for number, pair in enumerate(pairs) if place in pair]
-            table = np.zeros((len(self.vectors), len(own)))
-            for column, number in enumerate(own):
-                support, coefficients, _ = self.sums[number]
-                is_own = (coefficients > 0) == (place == pairs[number][1])
+        """The support vectors and their coefficients, grouped by class instead of by pair."""
+        pairs, groups = pairs_of(self.class_count), []
+        for label in range(self.class_count):
+            own_pairs = [index for index, pair in enumerate(pairs) if label in pair]
+            table = np.zeros((len(self.vectors), len(own_pairs)))
+            for column, index in enumerate(own_pairs):
+                support, coefficients, _ = self.sums[index]
+                is_own = (coefficients > 0) == (label == pairs[index][1])
                 table[support[is_own], column] = coefficients[is_own]
             used = table.any(axis=1)
-            found.append(ClassVectors(self.vectors[used], table[used], own))
-        return found
+            groups.append(ClassVectors(self.vectors[used], table[used], own_pairs))
+        return groups
 
     def scores(self, X: Floats) -> Floats:
-        """Points × pairs."""
+        """The scores of standardised points, as a points × pairs matrix."""
         if self.kernel.name != "rbf" or self.class_count < _CLASSES_TO_SHARE:
             return np.column_stack([expansion.scores(X) for expansion in self.expansions])
         scores = np.tile(self.biases, (len(X), 1))

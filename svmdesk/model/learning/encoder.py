@@ -1,4 +1,4 @@
-"""Fills gaps, encodes text and standardises, with what it learned from the training rows alone."""
+"""Turns a dataset's columns into features: imputation, one-hot encoding and standardisation."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,22 +10,24 @@ from svmdesk.model.dataset import Dataset, Vocabulary
 from svmdesk.model.points import Points
 
 GAP = ""
-"""The value of a text column that stands for a gap."""
+"""The category that stands for a missing value in a text column."""
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
+    """The preprocessing of a model, learned from its training rows only."""
+
     columns: tuple[str, ...]
-    values: Vocabulary  # those that occur in training, each with a 0/1 feature
-    medians: Floats | None  # of the columns of numbers; None if gaps are not filled
+    values: Vocabulary  # each text column's categories in training; each gets a 0/1 feature
+    medians: Floats | None  # used to fill gaps in numeric columns; None if gaps are not filled
     offset: Floats  # the solver's points are (x − offset)/scale
     scale: Floats
 
     @staticmethod
     def learn(dataset: Dataset) -> "Encoder":
-        """One that does not standardise."""
+        """Learn the categories and medians. The result does not standardise."""
         columns = zip(dataset.cells.T, dataset.values, strict=True)
-        values = tuple(_values_in(cells, known) for cells, known in columns)
+        values = tuple(_categories_in(cells, known) for cells, known in columns)
         medians = None
         if dataset.fills_gaps:
             medians = np.array([_median(cells) for cells in dataset.cells.T])
@@ -33,19 +35,20 @@ class Encoder:
         return Encoder(dataset.columns, values, medians, np.zeros(width), np.ones(width))
 
     def standardising(self, points: Points) -> "Encoder":
-        """This one, with the means and spreads of the points that it made. 0/1 features stay."""
+        """A copy that standardises by these encoded points. One-hot features are not scaled."""
         offset = np.where(self.is_indicator, 0.0, points.means)
         scale = np.where(self.is_indicator | (points.spreads == 0), 1.0, points.spreads)
         return replace(self, offset=offset, scale=scale)
 
     @cached_property
     def sources(self) -> Indices:
-        """The column that each feature comes from."""
+        """For each feature, the index of the column that it comes from."""
         widths = [1 if values is None else len(values) for values in self.values]
         return np.repeat(np.arange(len(widths)), widths)
 
     @cached_property
     def is_indicator(self) -> Mask:
+        """For each feature, whether it is the one-hot indicator of a category."""
         return np.array([values is not None for values in self.values], np.bool_)[self.sources]
 
     @cached_property
@@ -64,19 +67,21 @@ class Encoder:
         return Points(*labels, X, self.features)
 
     def encode(self, cells: Floats, values: Vocabulary) -> Floats:
-        """Features in the file's units. A value that training did not have gives all zeros.
+        """The features of these rows, not yet standardised.
 
-        The cells may have gaps only if this encoder fills them.
+        The cells of a text column are indices into its entry in `values`. A category that did not
+        occur in training is encoded as all zeros. The cells may have gaps only if this encoder
+        fills them.
         """
         if all(known is None for known in values):
             if self.medians is None or not (gaps := np.isnan(cells)).any():
                 return cells
             return np.where(gaps, self.medians, cells)
         X, first = np.zeros((len(cells), len(self.sources))), 0
-        for place, (column, given) in enumerate(zip(cells.T, values, strict=True)):
-            seen = self.values[place]
+        for index, (column, given) in enumerate(zip(cells.T, values, strict=True)):
+            seen = self.values[index]
             if seen is None or given is None:
-                median = np.nan if self.medians is None else self.medians[place]
+                median = np.nan if self.medians is None else self.medians[index]
                 X[:, first] = np.where(np.isnan(column), median, column)
                 first += 1
                 continue
@@ -94,7 +99,8 @@ class Encoder:
         return (X - self.offset) / self.scale
 
 
-def _values_in(cells: Floats, known: tuple[str, ...] | None) -> tuple[str, ...] | None:
+def _categories_in(cells: Floats, known: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    """The categories that occur in a text column, including GAP. None for a numeric column."""
     if known is None:
         return None
     uses = np.bincount(np.nan_to_num(cells, nan=len(known)).astype(np.intp))
@@ -102,6 +108,6 @@ def _values_in(cells: Floats, known: tuple[str, ...] | None) -> tuple[str, ...] 
 
 
 def _median(cells: Floats) -> float:
-    """0 if there are only gaps: the feature is then constant, whatever fills it."""
+    """The median, ignoring gaps. A column of only gaps is constant however filled, so it gets 0."""
     numbers = cells[~np.isnan(cells)]
     return float(np.median(numbers)) if len(numbers) else 0.0

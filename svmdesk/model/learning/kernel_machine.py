@@ -1,4 +1,4 @@
-"""A machine whose score is a sum over its support vectors."""
+"""A two-class kernel SVM, whose score is a sum over its support vectors."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from svmdesk.model.learning.machine import Machine
 @dataclass(frozen=True, eq=False)
 class KernelMachine(Machine):
     solution: KernelSolution
-    kernel: Kernel  # with its γ settled
+    kernel: Kernel  # its γ is a number, even if the settings leave γ automatic
 
     @property
     def b(self) -> float:
@@ -38,12 +38,12 @@ class KernelMachine(Machine):
 
     @cached_property
     def support(self) -> Indices:
-        """The support vectors, by their place among the pair's points."""
+        """The support vectors' indices among the points of this pair of classes."""
         return np.flatnonzero(self.solution.alpha)
 
     @cached_property
     def members(self) -> Indices:
-        """The support vectors, by their place among the points of all classes."""
+        """The support vectors' indices among the points of all classes."""
         return self.everyone.members(self.pair)[self.support]
 
     @cached_property
@@ -54,16 +54,16 @@ class KernelMachine(Machine):
 
     @cached_property
     def expansion(self) -> Expansion:
-        """In the units that the solver saw."""
+        """The decision function in the solver's units, which may be standardised."""
         vectors = self.encoder.standardise(self.everyone.X[self.members])
         return Expansion(self.kernel, vectors, self.coefficients, self.b)
 
     def scores(self, X: Floats) -> Floats:
-        if not self.has_boundary:  # the sum would be nothing but rounding
+        if not self.has_boundary:  # with w = 0, the sum would be only rounding error
             return np.full(len(X), self.b)
         return self.expansion.scores(self.encoder.standardise(X))
 
     def contributions(self, x: Floats) -> Floats:
-        """Each support vector's α·y·K at one point."""
+        """Each support vector's term αy·K(v, x) in the score of the point x."""
         similarity = self.kernel.matrix(self.encoder.standardise(x[None]), self.expansion.vectors)
         return similarity.ravel() * self.expansion.coefficients

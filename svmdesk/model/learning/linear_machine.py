@@ -1,4 +1,4 @@
-"""A machine whose boundary is a hyperplane."""
+"""A two-class linear SVM, whose boundary is a hyperplane."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,24 +9,26 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.solution import Solution, scores
 
-_FAINT_WEIGHT = 1e-9  # of the largest; only then is it worth measuring the features
-_WEIGHT_NOISE = 1e-14  # in w·x + b
+# The check for noise needs the features' means and spreads, which take a pass over the data.
+# So it runs only if some weight is below this fraction of the largest.
+_TINY_WEIGHT = 1e-9
+_WEIGHT_NOISE = 1e-14  # a weight that typically adds less than this to w·x + b is noise
 
 
 @dataclass(frozen=True, eq=False)
 class LinearMachine(Machine):
-    """Its w and b are in the file's units."""
+    """`w` and `b` are in the features' original units, even if the solver's were standardised."""
 
     solution: Solution
 
     @cached_property
     def w(self) -> Floats:
-        """A weight that is only what rounding left of 0 is 0."""
+        """The weights, with any that are only rounding error set to exactly 0."""
         w = self.solution.w / self.encoder.scale
         sizes = np.abs(w)
-        if sizes[sizes > 0].min(initial=np.inf) < _FAINT_WEIGHT * sizes.max():
-            reach = sizes * (np.abs(self.everyone.means) + self.everyone.spreads)
-            w[reach < _WEIGHT_NOISE * min(1.0, reach.max())] = 0
+        if sizes[sizes > 0].min(initial=np.inf) < _TINY_WEIGHT * sizes.max():
+            effects = sizes * (np.abs(self.everyone.means) + self.everyone.spreads)
+            w[effects < _WEIGHT_NOISE * min(1.0, effects.max())] = 0
         return w
 
     @cached_property

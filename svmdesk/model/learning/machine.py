@@ -1,4 +1,4 @@
-"""One pair of classes: its certified optimum, whatever the kernel."""
+"""The base class of a trained two-class SVM, with or without a kernel."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from svmdesk.model.solution import Solution
 
 
 class State(IntEnum):
-    """Where a point stands, by its slack."""
+    """A point's position relative to the margin and the boundary, as given by its slack ξ."""
 
     FINE = 0
     INSIDE = 1
@@ -36,9 +36,12 @@ class State(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Machine(ABC):
-    """`solution` belongs to the problem that was solved, which may be standardised."""
+    """The certified optimum for one pair of classes.
 
-    everyone: Points  # of all the classes
+    `solution` is in the solver's units, which are standardised if the settings ask for that.
+    """
+
+    everyone: Points  # the training points of all classes, not only this pair's
     pair: Pair
     settings: Settings
     encoder: Encoder
@@ -46,7 +49,7 @@ class Machine(ABC):
 
     @cached_property
     def points(self) -> Points:
-        """The pair's own."""
+        """The training points of this pair of classes."""
         return self.everyone.of_pair(self.pair)
 
     @property
@@ -56,13 +59,14 @@ class Machine(ABC):
 
     @property
     def weights(self) -> Floats | None:
-        """What multiplies each point's C; None if that is 1 throughout."""
+        """The factor by which each point's C is multiplied. None unless classes are balanced."""
         if not self.settings.balanced:
             return None
         return balancing_weights(self.everyone)[list(self.pair)][self.points.membership]
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
+        """Each point's State."""
         slack = self.solution.slack
         return (slack > 0).view(np.int8) + (slack >= 1) + (slack > 1)
 
@@ -88,12 +92,12 @@ class Machine(ABC):
 
     @cached_property
     def costs(self) -> Floats:
-        """Each point's bound on α, which is infinite under a hard margin."""
+        """Each point's upper bound on α, which is infinite under a hard margin."""
         costs = np.full(self.points.count, np.inf if self.settings.hard else self.settings.C)
         return costs if self.weights is None else costs * self.weights
 
     def standing(self, point: int) -> str:
-        """The point's state in words, telling a point on the margin from one clear of it."""
+        """The point's State in words, or “on the margin” if it lies exactly there."""
         return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title
 
     @property
@@ -102,7 +106,8 @@ class Machine(ABC):
 
     @property
     @abstractmethod
-    def b_range(self) -> tuple[float, float]: ...
+    def b_range(self) -> tuple[float, float]:
+        """The interval of optimal values of b. Its ends are equal if b is unique."""
 
     @property
     @abstractmethod
@@ -117,11 +122,11 @@ class Machine(ABC):
     @property
     @abstractmethod
     def margins(self) -> Floats:
-        """y·f(x), exactly 1 − ξ on the margin and inside it."""
+        """Each point's y·f(x). On the margin and inside it, this is exactly 1 − ξ."""
 
     @abstractmethod
     def scores(self, X: Floats) -> Floats:
-        """f(x), for points in the file's units."""
+        """f(x) for encoded points that are not standardised."""
 
 
 def balancing_weights(rows: Labelled) -> Floats:

@@ -1,4 +1,4 @@
-"""How far each column moved one row's score."""
+"""Explains one prediction by how much each column contributed to its score."""
 
 import numpy as np
 
@@ -11,34 +11,40 @@ from svmdesk.model.learning.voting import leads, vote
 
 
 def column_effects(predictor: Predictor, means: Floats, x: Floats) -> Floats:
-    """For each column, the row's score less what it would be with that column at its mean.
+    """For each column, the score of x minus its score with that column set to its mean.
 
-    Among several classes, the score is the winner's against the class that came closest.
+    With three or more classes, the score is that of the winner against its closest rival.
     """
     encoder, boundaries, count = predictor.encoder, predictor.boundaries, len(predictor.classes)
-    pair, side = 0, 1.0
+    pair, sign = 0, 1.0
     if count > 2:
         pair_scores = predictor.pair_scores(x[None])
         winners = vote(pair_scores, count)
         pair = int(leads(pair_scores, winners, count).argmin())
-        side = 1.0 if pairs_of(count)[pair][1] == winners[0] else -1.0
-    firsts = encoder.sources.searchsorted(np.arange(len(encoder.columns)))
+        sign = 1.0 if pairs_of(count)[pair][1] == winners[0] else -1.0
+    starts = encoder.sources.searchsorted(np.arange(len(encoder.columns)))
     if isinstance(boundaries, Hyperplanes):
-        return side * np.add.reduceat(boundaries.weights[:, pair] * (x - means), firsts)
-    scaled, usual = encoder.standardise(np.array([x, means]))
-    with np.errstate(all="ignore"):  # a polynomial overflows far from its points
-        return side * _kernel_effects(boundaries.expansions[pair], scaled, usual, firsts)
+        return sign * np.add.reduceat(boundaries.weights[:, pair] * (x - means), starts)
+    scaled, scaled_means = encoder.standardise(np.array([x, means]))
+    with np.errstate(all="ignore"):  # a polynomial may overflow far from the training data
+        return sign * _kernel_effects(boundaries.expansions[pair], scaled, scaled_means, starts)
 
 
-def _kernel_effects(expansion: Expansion, x: Floats, usual: Floats, firsts: Indices) -> Floats:
-    """K is a function of a sum over the features, so one column's part of that is exchanged."""
+def _kernel_effects(expansion: Expansion, x: Floats, means: Floats, starts: Indices) -> Floats:
+    """The same for a kernel expansion. `starts` holds the index of each column's first feature.
+
+    K is a function of a sum with one term for each feature. So a column is set to its mean by
+    replacing its terms in that sum, without evaluating the whole kernel again.
+    """
     kernel, vectors = expansion.kernel, expansion.vectors
     if kernel.name == "rbf":
-        own, other = -np.square(vectors - x), -np.square(vectors - usual)
+        terms, mean_terms = -np.square(vectors - x), -np.square(vectors - means)
     else:
-        own, other = vectors * x, vectors * usual
-    whole = own.sum(axis=1, keepdims=True)
-    sums = kernel.gamma * np.hstack([whole, whole + np.add.reduceat(other - own, firsts, axis=1)])
+        terms, mean_terms = vectors * x, vectors * means
+    total = terms.sum(axis=1, keepdims=True)
+    sums = kernel.gamma * np.hstack(
+        [total, total + np.add.reduceat(mean_terms - terms, starts, axis=1)]
+    )
     K = np.exp(sums) if kernel.name == "rbf" else (sums + kernel.coef0) ** kernel.degree
     effects: Floats = expansion.coefficients @ (K[:, :1] - K[:, 1:])
     return effects

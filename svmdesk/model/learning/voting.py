@@ -1,4 +1,4 @@
-"""The one place where scores become classes."""
+"""Turns scores into classes, by a threshold or a one-vs-one vote. No other module does this."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,22 +9,31 @@ from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.solution import is_positive
 
-_ROUNDING = 1e-12  # of the threshold
+_THRESHOLD_TOLERANCE = 1e-12  # relative to the threshold
 
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
+    """Each point's predicted class and its score."""
+
     classes: Codes
-    scores: Floats  # with three or more classes, the least of the winner's against the others
+    scores: Floats  # with three or more classes, the winner's lowest score against another class
 
 
 def least_positive(threshold: float) -> float:
-    """The least score that is +1. At ±1 a whole margin ties, and rounding must not split it."""
-    return threshold - _ROUNDING * abs(threshold)
+    """The lowest score that is classified as +1: the threshold, less a tolerance.
+
+    At a threshold of ±1, all points on that margin tie, and rounding error must not put them into
+    different classes.
+    """
+    return threshold - _THRESHOLD_TOLERANCE * abs(threshold)
 
 
 def vote(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Codes:
-    """From points × pairs. Most votes win, and a tie goes to the largest sum of scores."""
+    """Each point's class, from a points × pairs matrix of scores.
+
+    The class with most votes wins, and a tie goes to the largest sum of scores.
+    """
     if class_count == 2:
         return is_positive(pair_scores[:, 0], least_positive(threshold)).astype(np.int16)
     votes, sums = tallies(pair_scores, class_count)
@@ -34,7 +43,7 @@ def vote(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Codes
 
 
 def tallies(pair_scores: Floats, class_count: int) -> tuple[Floats, Floats]:
-    """Points × classes: the votes for each class, and the sum of its pairs' scores."""
+    """Two points × classes matrices: each class's votes, and the sum of scores in its favour."""
     signs = _signs(class_count)
     return is_positive(pair_scores) @ signs + (signs < 0).sum(axis=0), pair_scores @ signs
 
@@ -47,7 +56,7 @@ def decisions_from(pair_scores: Floats, class_count: int, threshold: float = 0.0
 
 
 def leads(pair_scores: Floats, winners: Codes, class_count: int) -> Floats:
-    """Each pair's score in the winner's favour; infinite for a pair that it is not in."""
+    """Each pair's score, signed in the winner's favour. It is ∞ for a pair without the winner."""
     sides = _signs(class_count).T[winners]
     with np.errstate(invalid="ignore"):  # 0 times a score that has overflowed
         return np.where(sides == 0, np.inf, sides * pair_scores)
@@ -55,9 +64,9 @@ def leads(pair_scores: Floats, winners: Codes, class_count: int) -> Floats:
 
 @lru_cache(maxsize=4)
 def _signs(class_count: int) -> Floats:
-    """Pairs × classes: −1 and +1 for each pair's two classes, else 0."""
+    """A pairs × classes matrix: −1 and +1 for each pair's two classes, and 0 elsewhere."""
     pairs = pairs_of(class_count)
     signs = np.zeros((len(pairs), class_count))
-    for place, pair in enumerate(pairs):
-        signs[place, pair] = -1, 1
+    for index, pair in enumerate(pairs):
+        signs[index, pair] = -1, 1
     return signs

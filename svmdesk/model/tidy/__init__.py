@@ -1,1 +1,1 @@
-"""Small problems whose optimum can be worked out by hand."""
+"""Generates small SVM problems whose optimum is simple fractions, to be solved by hand."""

@@ -1,4 +1,4 @@
-"""Support vectors with a tidy optimum, found by solving the margin's equations of many at once."""
+"""Finds random sets of support vectors whose α and b are simple fractions."""
 
 import math
 from collections.abc import Iterator
@@ -11,23 +11,23 @@ from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.settings import Settings
 
 LARGEST_DENOMINATOR = 20
-NOISE = 1e-7
+TOLERANCE = 1e-7
 
-_BATCH = 4096
-_LARGEST_SLACK = 3
+_BATCH_SIZE = 4096
+_MAX_SLACK = 3
 
 
 @dataclass(frozen=True)
-class Plan:
-    """How many support vectors lie on the margin, and how many have slack."""
+class SupportCounts:
+    """How many support vectors are free (on the margin) and how many are bound (α = C)."""
 
     free: int
     bound: int
 
 
 @dataclass(frozen=True, eq=False)
-class Core:
-    """Any points that lie clear of its margin can be added, and the optimum stays."""
+class SupportSet:
+    """Support vectors with their optimum. Adding points outside the margin does not change it."""
 
     X: Floats
     y: Floats
@@ -35,50 +35,64 @@ class Core:
     b: float
 
     def scores(self, X: Floats, settings: Settings) -> Floats:
-        return _products(X, self.X, settings) @ (self.alpha * self.y) + self.b
+        return _kernel_matrices(X, self.X, settings) @ (self.alpha * self.y) + self.b
 
 
-def tidy_cores(random: RandomState, plan: Plan, span: range, settings: Settings) -> Iterator[Core]:
-    """Those of one batch of trials, with coordinates from this span.
+def random_support_sets(
+    random: RandomState, counts: SupportCounts, span: range, settings: Settings
+) -> Iterator[SupportSet]:
+    """Try one batch of random point sets, and yield those that have a simple optimum.
 
-    Each has one α and one b, and no point that is on the margin or the boundary by chance.
+    The coordinates are integers from `span`. The margin equations of the whole batch are solved at
+    once. In each set that is yielded, α and b are unique, and no point with slack lies exactly on
+    the margin or the boundary.
     """
-    free, size, C = plan.free, plan.free + plan.bound, math.inf if settings.hard else settings.C
-    X = random.randint(span.start, span.stop, (_BATCH, size, 2), np.int64).astype(float)
-    y = 2.0 * random.randint(0, 2, (_BATCH, size), np.int64) - 1
-    K = _products(X, X, settings)
-    matrix = np.ones((_BATCH, free + 1, free + 1))
+    free, size, C = (
+        counts.free,
+        counts.free + counts.bound,
+        math.inf if settings.hard else settings.C,
+    )
+    X = random.randint(span.start, span.stop, (_BATCH_SIZE, size, 2), np.int64).astype(float)
+    y = 2.0 * random.randint(0, 2, (_BATCH_SIZE, size), np.int64) - 1
+    K = _kernel_matrices(X, X, settings)
+    matrix = np.ones((_BATCH_SIZE, free + 1, free + 1))
     matrix[:, :free, :free], matrix[:, free, free] = K[:, :free, :free], 0
-    is_apart = (X[:, :, None] == X[:, None]).all(axis=3).sum(axis=(1, 2)) == size
-    usable = is_apart & (np.abs(np.linalg.det(matrix)) > 0.5)  # the determinant is whole
+    are_distinct = (X[:, :, None] == X[:, None]).all(axis=3).sum(axis=(1, 2)) == size
+    usable = are_distinct & (np.abs(np.linalg.det(matrix)) > 0.5)  # an integer, so this is ≠ 0
     X, y, K, matrix = X[usable], y[usable], K[usable], matrix[usable]
 
-    signed = y * settings.C  # αy, which stays so for the points with slack
-    signed[:, :free] = 0
-    right = np.column_stack([(y - _sums(K, signed))[:, :free], -signed.sum(axis=1)])
+    beta = y * settings.C  # β = αy; this value is final for the bound points
+    beta[:, :free] = 0
+    right = np.column_stack([(y - _scores_without_b(K, beta))[:, :free], -beta.sum(axis=1)])
     solved = np.linalg.solve(matrix, right[..., None])[..., 0]
-    signed[:, :free], b = solved[:, :free], solved[:, free]
-    alpha = signed * y
-    slack = (1 - y * (_sums(K, signed) + b[:, None]))[:, free:]
+    beta[:, :free], b = solved[:, :free], solved[:, free]
+    alpha = beta * y
+    slack = (1 - y * (_scores_without_b(K, beta) + b[:, None]))[:, free:]
 
-    is_free = (alpha[:, :free] > NOISE) & (alpha[:, :free] < C - NOISE)
-    has_slack = (slack > NOISE) & (slack < _LARGEST_SLACK + NOISE) & (np.abs(slack - 1) > NOISE)
+    is_free = (alpha[:, :free] > TOLERANCE) & (alpha[:, :free] < C - TOLERANCE)
+    has_slack = (
+        (slack > TOLERANCE) & (slack < _MAX_SLACK + TOLERANCE) & (np.abs(slack - 1) > TOLERANCE)
+    )
     optimal = np.flatnonzero(is_free.all(axis=1) & has_slack.all(axis=1))
     for trial in optimal[are_tidy(np.column_stack([alpha, b])[optimal])]:
-        yield Core(X[trial], y[trial], alpha[trial], float(b[trial]))
+        yield SupportSet(X[trial], y[trial], alpha[trial], float(b[trial]))
 
 
 def are_tidy(rows: Floats) -> Mask:
-    """Whether each row has one small denominator, which w and the slacks then share."""
+    """For each row, whether its numbers are fractions with one small common denominator.
+
+    If α and b have such a denominator, then w and the slacks have it too.
+    """
     multiples = rows[..., None] * np.arange(1, LARGEST_DENOMINATOR + 1)
-    tidy: Mask = np.abs(multiples - multiples.round()).max(axis=1).min(axis=1) < NOISE
+    tidy: Mask = np.abs(multiples - multiples.round()).max(axis=1).min(axis=1) < TOLERANCE
     return tidy
 
 
-def _products(A: Floats, B: Floats, settings: Settings) -> Floats:
+def _kernel_matrices(A: Floats, B: Floats, settings: Settings) -> Floats:
+    """The linear kernel or (x·z + 1)², for one pair of point sets or for a batch of them."""
     dots: Floats = A @ B.swapaxes(-1, -2)
     return dots if settings.is_linear else (dots + 1) ** 2
 
 
-def _sums(K: Floats, signed: Floats) -> Floats:
-    return (K @ signed[..., None])[..., 0]
+def _scores_without_b(K: Floats, beta: Floats) -> Floats:
+    return (K @ beta[..., None])[..., 0]

@@ -1,4 +1,4 @@
-"""The views beside the picture put each point where its numbers say, and keep their words apart."""
+"""The companion views draw each point at its value, and their texts do not overlap."""
 
 from itertools import combinations
 
@@ -24,7 +24,7 @@ def sketch_of(analysis, beside, box=BOX, selected=(), **view):
     )
 
 
-def words(sketch):
+def text_of(sketch):
     return " ".join(shape.text for shape in sketch.shapes if isinstance(shape, Text))
 
 
@@ -34,7 +34,7 @@ def is_affine(pixels, values):
 
 
 def test_the_dual_states_its_proof_in_fractions():
-    text = words(sketch_of(analysis_of(LI_HANG, hard=True), "dual", selected=[2]))
+    text = text_of(sketch_of(analysis_of(LI_HANG, hard=True), "dual", selected=[2]))
     for part in ("Σαy = 1/4 − 1/4 = 0", "primal: ‖w‖²/2 = 1/4", "dual: Σα − ‖w‖²/2 = 1/4"):
         assert part in text
     assert "α > 0 y·f(x) = 1 2 points α = 0 y·f(x) ≥ 1 1 point" in text
@@ -49,9 +49,9 @@ def test_bars_are_as_high_as_alpha_and_each_can_be_clicked():
     assert [sketch.nearest(middle, 10) for middle in middles] == list(range(len(ZAKI)))
 
 
-def test_in_a_low_box_the_words_stand_beside_the_bars():
+def test_in_a_short_box_the_text_is_beside_the_bars():
     sketch = sketch_of(analysis_of(ZAKI), "dual", Box(0, 0, 440, 220))
-    assert "primal" in words(sketch)
+    assert "primal" in text_of(sketch)
     assert np.ptp(sketch.extents[:, 1]) > 120
 
 
@@ -61,7 +61,7 @@ def test_points_lie_on_the_hinge():
     sketch = sketch_of(analysis_of(ZAKI), "loss")
     assert is_affine(sketch.extents[:, 0], margins)
     assert is_affine(sketch.extents[:, 1], np.maximum(0, 1 - margins))
-    assert "Σξ = 17/3, total 0/1 = 2" in words(sketch)
+    assert "Σξ = 17/3, total 0/1 = 2" in text_of(sketch)
 
 
 def test_a_lift_seen_from_above_is_the_picture_itself():
@@ -82,42 +82,42 @@ def test_a_lift_seen_from_above_is_the_picture_itself():
         ({"kernel": "rbf"}, "infinitely many"),
     ],
 )
-def test_a_lift_says_whose_it_is(settings, remark):
-    assert remark in words(sketch_of(analysis_of(ZAKI, **settings), "lift"))
+def test_a_lift_says_whether_it_is_the_kernels_feature_map(settings, remark):
+    assert remark in text_of(sketch_of(analysis_of(ZAKI, **settings), "lift"))
 
 
 @pytest.mark.parametrize(("inner", "title"), [(1, "curved part of −f"), (-1, "curved part of f")])
 def test_the_height_of_a_bowl_is_named_with_its_sign(inner, title):
-    rows = [(0, 0, inner), *((*place, -inner) for place in ((1, 0), (-1, 0), (0, 1), (0, -1)))]
+    rows = [(0, 0, inner), *((*point, -inner) for point in ((1, 0), (-1, 0), (0, 1), (0, -1)))]
     sketch = sketch_of(analysis_of(rows, kernel="poly", hard=True), "lift", turn=(0.0, 0.0))
     assert sketch.extents[:, 1].argmax() == 0  # the middle is lowest
-    assert title in words(sketch)
+    assert title in text_of(sketch)
 
 
-def test_a_lift_without_a_plane_claims_none():
-    assert "boundary is a plane" in words(sketch_of(analysis_of(ZAKI), "lift"))
-    assert "boundary" not in words(sketch_of(analysis_of(XOR, hard=True), "lift"))
+def test_a_lift_without_a_plane_mentions_no_boundary():
+    assert "boundary is a plane" in text_of(sketch_of(analysis_of(ZAKI), "lift"))
+    assert "boundary" not in text_of(sketch_of(analysis_of(XOR, hard=True), "lift"))
 
 
 def test_sums_over_a_selection_are_fractions_too():
-    assert "Σα = 1/2" in words(sketch_of(analysis_of(LI_HANG, hard=True), "dual", BOX, [0, 1, 2]))
-    everyone = range(len(ZAKI))
-    assert "points: Σξ = 17/3" in words(sketch_of(analysis_of(ZAKI), "loss", BOX, everyone))
+    assert "Σα = 1/2" in text_of(sketch_of(analysis_of(LI_HANG, hard=True), "dual", BOX, [0, 1, 2]))
+    all_points = range(len(ZAKI))
+    assert "points: Σξ = 17/3" in text_of(sketch_of(analysis_of(ZAKI), "loss", BOX, all_points))
 
 
-def test_balanced_caps_are_not_called_c():
-    text = words(sketch_of(analysis_of(LI_HANG, balanced=True, C=0.1), "dual"))
+def test_balanced_bounds_on_alpha_are_labelled_c_i():
+    text = text_of(sketch_of(analysis_of(LI_HANG, balanced=True, C=0.1), "dual"))
     assert all(part in text for part in ("Cᵢ = 0.15", "Cᵢ = 0.075", "α = Cᵢ"))
     assert "C = " not in text
 
 
 def test_a_view_with_nothing_to_show_says_why():
     X, y = gaussians(np.random.default_rng(0), 30, 3)
-    assert "not 3" in words(sketch_of(analysis_of(table_text(X, y)), "lift"))
-    assert "No hard margin" in words(sketch_of(analysis_of(XOR, hard=True), "dual"))
+    assert "not 3" in text_of(sketch_of(analysis_of(table_text(X, y)), "lift"))
+    assert "No hard margin" in text_of(sketch_of(analysis_of(XOR, hard=True), "dual"))
     several = analysis_of(table_text(X, np.arange(30) % 3))
-    assert "Click two classes" in words(sketch_of(several, "loss"))
-    assert "primal" in words(sketch_of(several.looking_at(("0", "2")), "dual"))
+    assert "Click two classes" in text_of(sketch_of(several, "loss"))
+    assert "primal" in text_of(sketch_of(several.looking_at(("0", "2")), "dual"))
 
 
 @pytest.mark.parametrize("beside", ["dual", "loss", "lift"])
@@ -133,7 +133,7 @@ def test_a_view_with_nothing_to_show_says_why():
         (3000, 2, 1, {}),
     ],
 )
-def test_words_stay_inside_and_apart(beside, count, features, scale, settings):
+def test_texts_stay_inside_the_box_and_do_not_overlap(beside, count, features, scale, settings):
     X, y = gaussians(np.random.default_rng(1), count, features, 1.5, positive_share=0.3)
     analysis = analysis_of(table_text(X * scale, y), **settings)
     for box in (Box(0, 0, 300, 420), Box(0, 0, 800, 700), Box(0, 0, 440, 220), Box(0, 0, 260, 170)):

@@ -36,7 +36,7 @@ def value_of(formula, names):
 
 
 def check_every_equation(analysis, tolerance):
-    """Returns the α that were derived."""
+    """Check each equation on the solution sheet, and return the names of the derived α."""
     machine, derived, rows = analysis.machine, set(), {}
     names = {f"α{i}": value for i, value in enumerate(machine.solution.alpha, 1)} | {"b": machine.b}
     if analysis.linear:
@@ -49,7 +49,7 @@ def check_every_equation(analysis, tolerance):
             sides = [left, *right.split("=")[1:]]
             first, *others = (value_of(side, names) for side in sides)
             assert others == pytest.approx([first] * len(others), rel=tolerance, abs=tolerance)
-            if name:  # at another α too, it must be the combination that it claims to be
+            if name:  # it must equal its stated combination of equations at any α
                 moved = {key: value + ord(key[-1]) % 7 / 10 for key, value in names.items()}
                 rows[name.translate(AS_CODE)] = miss = value_of(left, moved) - others[0]
                 if "E" in origin:
@@ -81,7 +81,7 @@ def test_an_exercise_derives_every_alpha_on_the_margin(kernel, hard):
     ("rows", "settings", "derived"),
     [
         (LI_HANG, {"hard": True}, 2),
-        (ISLR, {"hard": True}, 3),  # of four, as one is a free choice
+        (ISLR, {"hard": True}, 3),  # three of four α are derived; one is a free choice
         (XOR, {"hard": True, "kernel": "poly"}, 4),
         (XOR, {"hard": True, "kernel": "rbf"}, 4),
         (LI_HANG, {"C": 0.1}, 0),
@@ -111,7 +111,7 @@ def test_li_hangs_equations():
     assert "point 3$6α₁ − 2α₃ + b = −1 E₂$" in rows
 
 
-def test_nothing_more_is_removed_once_an_equation_has_one_unknown():
+def test_elimination_stops_once_an_equation_has_one_unknown():
     text = text_of(solution(analysis_of([(0, 0, -1), (1, 2, 1)], hard=True)))  # E₄ is 5α₂ = 2
     assert text.count("to remove") == 1
 

@@ -19,7 +19,7 @@ EVERYTHING = Request(text=True, fill=True)
 
 
 def cells_of(text):
-    """As scikit-learn wants them, read without the code under test."""
+    """The table's cells as scikit-learn takes them, read without the code under test."""
     rows = [line.split(",") for line in text.splitlines()[1:]]
     cells = [
         [

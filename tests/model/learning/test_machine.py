@@ -56,7 +56,7 @@ def test_a_fraction_that_is_only_close_is_not_shown():
     assert exact_answer(fit) is None
 
 
-def test_tidy_numbers_that_are_not_optimal_are_not_shown():
+def test_simple_fractions_that_are_not_optimal_are_not_shown():
     fit = fitted(ISLR, hard=True)
     assert exact_answer(replace(fit, solution=replace(fit.solution, w=2 * fit.w))) is None
 

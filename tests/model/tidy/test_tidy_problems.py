@@ -1,4 +1,4 @@
-"""Generated problems, judged by LIBSVM and by a linear program."""
+"""Generated problems, checked against LIBSVM and a linear program."""
 
 import math
 from fractions import Fraction
@@ -29,7 +29,7 @@ def first(count, size=6, seed=1, **settings):
         (9, {"kernel": "poly"}),
     ],
 )
-def test_answers_are_tidy_and_differ(size, settings):
+def test_answers_are_simple_fractions_and_distinct(size, settings):
     C = 1e4 if "hard" in settings else settings.get("C", 1)
     kernel, answers = settings.get("kernel", "linear"), set()
     for X, y in first(12, size, **settings):
@@ -51,7 +51,7 @@ def test_answers_are_tidy_and_differ(size, settings):
     assert len(answers) == 12
 
 
-def test_the_seed_settles_the_problems():
+def test_the_seed_determines_the_problems():
     def rows(problems):
         return [np.column_stack(problem).tolist() for problem in problems]
 

@@ -3,7 +3,6 @@
 A number is a pair of doubles whose sum it is.
 """
 
-
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
