@@ -30,9 +30,9 @@ def options(standardize, balanced):
     return [option for option, is_on in switches.items() if is_on]
 
 
-def reference(X, y, C, standardize, balanced):
+def reference(X, y, C, standardize, balanced, class_weight=None):
     scaler = StandardScaler(with_mean=standardize, with_std=standardize)
-    svc = SVC(C=C, kernel="linear", tol=1e-8, class_weight="balanced" if balanced else None)
+    svc = SVC(C=C, kernel="linear", tol=1e-8, class_weight="balanced" if balanced else class_weight)
     return make_pipeline(scaler, svc).fit(X, y)
 
 
@@ -42,10 +42,10 @@ def line_of(model):
     return np.array(ends) - b, b
 
 
-def classify(new, X, y, C, standardize, balanced):
+def classify(new, X, y, C, standardize, balanced, class_weight=None):
     """By scikit-learn's w and the middle of the best b: LIBSVM may take an end of their range."""
-    w, _ = line_of(reference(X, y, C, standardize, balanced))
-    weights = compute_sample_weight("balanced" if balanced else None, y)
+    w, _ = line_of(reference(X, y, C, standardize, balanced, class_weight))
+    weights = compute_sample_weight("balanced" if balanced else class_weight, y)
     kinks = y - X @ w
     losses = np.maximum(0, 1 - y * (X @ w + kinks[:, None])) @ weights
     best = kinks[losses <= losses.min() + 1e-11]
@@ -57,5 +57,22 @@ def held_out(X, y, folds, C, standardize, balanced):
     predicted = np.zeros(len(y))
     for fold in set(folds):
         held = folds == fold
-        predicted[held] = classify(X[held], X[~held], y[~held], C, standardize, balanced)
+        weights = restoring_weights(y[~held], y)
+        predicted[held] = classify(X[held], X[~held], y[~held], C, standardize, balanced, weights)
     return predicted
+
+
+def restoring_weights(part, whole):
+    """Class weights that give the labels `part` the class shares of `whole`."""
+    return {label: np.mean(whole == label) / np.mean(part == label) for label in set(part)}
+
+
+def cross_predicted(X, y, folds, method="predict", standardize=False, **parameters):
+    """The held-out answers of an SVC with these parameters, with the class shares restored."""
+    answers = np.zeros(len(y))
+    for fold in set(folds):
+        held = folds == fold
+        svc = SVC(tol=1e-9, class_weight=restoring_weights(y[~held], y), **parameters)
+        model = make_pipeline(StandardScaler(with_mean=standardize, with_std=standardize), svc)
+        answers[held] = getattr(model.fit(X[~held], y[~held]), method)(X[held])
+    return answers

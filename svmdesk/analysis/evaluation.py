@@ -22,7 +22,7 @@ from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
 from svmdesk.model.judging.ranking import Ranking
 from svmdesk.model.judging.standings import Search
-from svmdesk.model.judging.validation import MOST_EXAM_ROWS, Exam, cross_validate, sampled
+from svmdesk.model.judging.validation import HeldOutSample, cross_validate
 from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.training import train
 from svmdesk.model.progress import Watch, unwatched, within
@@ -49,7 +49,7 @@ class Evaluation:
     copies: Copies
     telling: tuple[str, ...]  # the columns that alone give the class away
     ranking: Ranking | None
-    exams: list[Exam]
+    samples: list[HeldOutSample]
     calibration: Calibration | None = None  # at once if the folds are the usual ones
     importance: Importance | None = None  # it comes from `explained`
 
@@ -82,11 +82,11 @@ class Evaluation:
         if before.is_linear or before.threshold == threshold or analysis.has_several_classes:
             return moved
         # What shuffling loses depends on the threshold, so it has to be explained again.
-        exams = [
-            replace(exam, predictor=replace(exam.predictor, threshold=threshold))
-            for exam in self.exams
+        samples = [
+            replace(sample, predictor=replace(sample.predictor, threshold=threshold))
+            for sample in self.samples
         ]
-        return replace(moved, exams=exams, importance=None)
+        return replace(moved, samples=samples, importance=None)
 
 
 def split_of(analysis: Analysis, folds: int | None) -> Split:
@@ -105,13 +105,13 @@ def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwat
     folds, prediction, X = None, None, analysis.everyone.X
     if test is None:
         folds = split_of(analysis, analysis.document.validation.folds)
-        held_out, exams = cross_validate(folds, whole, watch)
+        held_out, samples = cross_validate(folds, whole, watch)
         copies = copies_across(folds, analysis, within(watch, 1.0))
     else:
         prediction = predict(analysis.trained, test, watch)
         held_out, X = _labelled_rows(prediction, dataset.label)
-        truth, places = held_out.rows.membership, np.arange(len(dataset.classes), dtype=np.int16)
-        exams = [sampled(Exam(whole.predictor, X, truth, places), MOST_EXAM_ROWS)]
+        truth = held_out.rows.membership
+        samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
         sides = np.repeat([0, 1], [len(X), dataset.count])
         both = np.vstack([X, analysis.everyone.X]), np.append(truth, dataset.membership)
         copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
@@ -119,7 +119,7 @@ def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwat
     is_usual = folds is not None and folds.wanted == USUAL_FOLDS
     calibration = calibrate(held_out) if ranking and is_usual else None
     return Evaluation(
-        analysis, held_out, X, folds, prediction, copies, telling, ranking, exams, calibration
+        analysis, held_out, X, folds, prediction, copies, telling, ranking, samples, calibration
     )
 
 
@@ -144,18 +144,18 @@ def check_test_table(analysis: Analysis, table: Table) -> None:
 
 def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
     """With its probabilities and what matters, which may take as long again."""
-    analysis, exams, calibration = evaluation.analysis, evaluation.exams, evaluation.calibration
+    analysis, samples, calibration = evaluation.analysis, evaluation.samples, evaluation.calibration
     whole = analysis.required_classifier()
     lacks_curve = calibration is None and len(whole.classes) == 2 and can_split(analysis.dataset)
-    if lacks_curve or (whole.kernel is not None and not exams):
-        held_out, usual_exams = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
-        exams = exams or usual_exams
+    if lacks_curve or (whole.kernel is not None and not samples):
+        held_out, usual_samples = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
+        samples = samples or usual_samples
         calibration = calibrate(held_out) if lacks_curve else calibration
     if whole.kernel is None:
         importance = by_weight(whole)
     else:
-        importance = by_shuffling(exams, evaluation.balanced, within(watch, 0.5, 0.5))
-    return replace(evaluation, exams=exams, calibration=calibration, importance=importance)
+        importance = by_shuffling(samples, evaluation.balanced, within(watch, 0.5, 0.5))
+    return replace(evaluation, samples=samples, calibration=calibration, importance=importance)
 
 
 def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration | None:
@@ -168,7 +168,7 @@ def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration 
     return calibrate(_by_usual_folds(analysis, watch)[0])
 
 
-def _by_usual_folds(analysis: Analysis, watch: Watch) -> tuple[HeldOut, list[Exam]]:
+def _by_usual_folds(analysis: Analysis, watch: Watch) -> tuple[HeldOut, list[HeldOutSample]]:
     return cross_validate(split_of(analysis, USUAL_FOLDS), analysis.required_classifier(), watch)
 
 

@@ -56,15 +56,16 @@ def test_the_report_gives_each_standard_error_and_chooses_by_it(tune, standardiz
     report = tune(*options(standardize, balanced)).out
     metric = balanced_accuracy_score if balanced else accuracy_score
     cells = re.findall(r"^(\S+) .* (\d+) +(\S+)% +(\S+)% ± (\S+)%", report, re.MULTILINE)
-    rows = np.array(cells, dtype=float)
+    rows, exact = np.array(cells, dtype=float), []
     for C, support, *shown in rows[rows[:, 0] <= HIGHEST_C]:
         training = metric(y, classify(X, X, y, C, standardize, balanced))
         scores = fold_scores(metric, predictions(C, standardize, balanced))
         expected = 100 * np.array([training, np.mean(scores), sem(scores)])
+        exact.append((C, *expected[1:]))
         assert shown == pytest.approx(expected, abs=0.0501), C  # shown to one decimal
         assert support == len(reference(X, y, C, standardize, balanced)[-1].support_), C
-    costs, _, _, means, errors = rows.T
-    best = costs[means >= means.max() - errors[means.argmax()]].min()
+    costs, means, errors = np.array(exact).T
+    best = costs[means >= means.max() - errors[means.argmax()] - 1e-9].min()
     assert f"Best C: {best:g}," in report
 
 

@@ -18,17 +18,18 @@ from svmdesk.model.apart import apart
 from svmdesk.model.child import send
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging import attempts
+from svmdesk.model.judging.folds import TrainingSet
 from svmdesk.model.progress import unwatched
 from svmdesk.model.settings import Settings
 
 
 def test_a_search_gets_the_same_answers_in_either_process(monkeypatch):
-    encoder, points = encoded(dataset(*gaussians(np.random.default_rng(0), 60, 2)))
+    rows = TrainingSet.of(dataset(*gaussians(np.random.default_rng(0), 60, 2)))
 
     def scores(least):
         monkeypatch.setattr(attempts, "_WORTH_A_PROCESS", least)
-        found = attempts.quick_attempts(encoder, points, Settings(kernel="rbf"), [1, 9], unwatched)
-        return np.array([attempt.predictor.decide(points.X).scores for attempt in found])
+        found = attempts.quick_attempts(rows, Settings(kernel="rbf"), [1, 9], unwatched)
+        return np.array([attempt.predictor.decide(rows.points.X).scores for attempt in found])
 
     here = scores(61)
     monkeypatch.setattr(attempts, "scaling_for", None)  # this process can no longer do it

@@ -1,4 +1,4 @@
-"""One set of training rows, fitted with each of a rising list of C."""
+"""Fits one training set for each of an increasing list of C, warm-starting each from the last."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,40 +10,43 @@ import numpy as np
 from svmdesk.model.apart import apart
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.judging.folds import TrainingSet
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for, train
+from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, within
 from svmdesk.model.settings import Settings
 
-SEARCH_GAP = 1e-4
-_WORTH_A_PROCESS = 250  # rows of all the pairs together
-_MOST_CELLS_SENT = 5_000_000  # with more, the calls are long enough for threads to share the cores
+SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
+_WORTH_A_PROCESS = 250  # rows, summed over the pairs, from which a subprocess pays off
+_MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enough to use threads
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
+    """The model for one C, with the figures that the tuner and its charts need."""
+
     C: float
     predictor: Predictor
     margin: float  # the narrowest pair's
     total_slack: float  # over all pairs
     support_count: int
-    is_as_before: bool = False  # its predictor is that of the C before
+    is_as_before: bool = False  # whether the previous C gave the same model
 
 
 def certified_attempts(
-    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
 ) -> Iterator[Attempt]:
-    """One for each C that can be certified, starting from the last."""
+    """Exact fits. A C whose optimum cannot be certified is skipped."""
     classifier = None
     for done, C in enumerate(costs):
         step = within(watch, done / len(costs), 1 / len(costs))
         try:
-            classifier = train(encoder, points, replace(settings, C=C), classifier, step)
+            classifier = rows.train(replace(settings, C=C), classifier, step)
         except (NotCertified, NotSeparable):
             continue
         margin = min(machine.solution.margin for machine in classifier.machines)
@@ -52,27 +55,27 @@ def certified_attempts(
 
 
 def quick_attempts(
-    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
 ) -> Iterator[Attempt]:
-    """One for each C whose duality gap can be brought down to SEARCH_GAP."""
+    """Approximate fits. They end at the first C whose duality gap stays above SEARCH_GAP."""
     if settings.hard or not min(costs):
-        return certified_attempts(encoder, points, settings, costs, watch)
-    work = partial(_along_paths, encoder, points, settings, costs)
+        return certified_attempts(rows, settings, costs, watch)
+    work, points = partial(_along_paths, rows, settings, costs), rows.points
     is_long = points.count * (len(points.classes) - 1) >= _WORTH_A_PROCESS
     return apart(work, watch) if is_long and points.X.size <= _MOST_CELLS_SENT else work(watch)
 
 
 def _along_paths(
-    encoder: Encoder, points: Points, settings: Settings, costs: Sequence[float], watch: Watch
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
 ) -> Iterator[Attempt]:
     from svmdesk.model.solver.path import solve_path  # late, as in `train`
 
-    encoder = scaling_for(encoder, points, settings)
+    encoder, points = scaling_for(rows.encoder, rows.points, settings), rows.points
     kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
     tallies = [_Tally(C, points.count) for C in costs]
     for done, pair in enumerate(pairs):
         step = within(watch, done / len(pairs), 1 / len(pairs))
-        X, y, weights = pair_problem(encoder, points, pair, settings)
+        X, y, weights = pair_problem(encoder, points, pair, settings, rows.class_weights)
         members, reached, before = points.members(pair), [], None
         path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
         for tally, estimate in zip(tallies, path, strict=True):
@@ -93,7 +96,7 @@ def _along_paths(
 
 
 class _Tally:
-    """What the pairs have given so far for one C."""
+    """Collects the pairs' solutions for one C."""
 
     def __init__(self, C: float, count: int) -> None:
         self.C = C

@@ -1,4 +1,4 @@
-"""Each row as it was judged while held out. Every figure of a validation follows from that."""
+"""Held-out predictions, from which every figure of an evaluation is computed."""
 
 import math
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Codes, Indices, Mask
 from svmdesk.model.judging.folds import Fold, Split
-from svmdesk.model.judging.intervals import Interval, effective_rows, wilson
+from svmdesk.model.judging.intervals import FOLD_VARIANCE_FACTOR, Interval, effective_rows, wilson
 from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.voting import Decisions, vote
@@ -17,26 +17,28 @@ from svmdesk.model.learning.voting import Decisions, vote
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
+    """Each row's predicted class and score, from a model that was not trained on it."""
+
     rows: Labelled
-    folds: Indices  # each row's
+    folds: Indices  # each row's fold; all 0 for a test table
     predicted: Codes
     scores: NDArray[np.floating]
     groups: Indices | None = None
 
     @staticmethod
-    def awaiting(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
-        """To be filled by `enter`. A grid keeps one for each model, so in single precision."""
+    def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
+        """To be filled by `record`. The tuner keeps many, so it asks for single precision."""
         count = split.dataset.count
         predicted, scores = np.zeros(count, np.int16), np.zeros(count, precision)
         return HeldOut(split.dataset, split.folds, predicted, scores, split.groups)
 
-    def enter(self, fold: Fold, decisions: Decisions) -> None:
+    def record(self, fold: Fold, decisions: Decisions) -> None:
         largest = float(np.finfo(self.scores.dtype).max)
-        self.predicted[fold.held] = fold.places[decisions.classes]
-        self.scores[fold.held] = decisions.scores.clip(-largest, largest)
+        self.predicted[fold.held_rows] = fold.class_indices[decisions.classes]
+        self.scores[fold.held_rows] = decisions.scores.clip(-largest, largest)
 
     def at_threshold(self, threshold: float) -> "HeldOut":
-        """Among several classes there is none."""
+        """The predictions under another threshold. With more than two classes it has no effect."""
         if len(self.rows.classes) > 2:
             return self
         scores = self.scores.astype(np.float64, copy=False)
@@ -44,7 +46,7 @@ class HeldOut:
 
     @cached_property
     def confusion(self) -> Confusion:
-        """Of all the folds together."""
+        """Pooled over the folds."""
         return Confusion.of(self.rows.membership, self.predicted, len(self.rows.classes))
 
     def confusion_among(self, chosen: Mask) -> Confusion:
@@ -55,7 +57,10 @@ class HeldOut:
         """The pooled score, with its 95% interval."""
         is_right = self.predicted == self.rows.membership
         strata = self.rows.membership if balanced else None
-        return wilson(self.confusion.score(balanced), effective_rows(is_right, strata, self.groups))
+        rows = effective_rows(is_right, strata, self.groups)
+        is_cross_validated = bool(self.folds.any())
+        inflation = FOLD_VARIANCE_FACTOR if is_cross_validated else 1.0
+        return wilson(self.confusion.score(balanced), rows / inflation)
 
     def score(self, balanced: bool) -> tuple[float, float]:
         """The mean score over the folds, and its standard error.

@@ -7,19 +7,19 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats
-from svmdesk.model.judging.validation import Exam
+from svmdesk.model.judging.validation import HeldOutSample
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.progress import Watch, within
 
 _MOST_SHUFFLES = 10
-_SHUFFLED_CELLS = 300_000_000  # over all columns; with more, each is shuffled fewer times
-_SHUFFLED_ROWS = 4000  # for each column
+_SHUFFLED_CELLS = 300_000_000  # the budget over all columns, which limits the shuffles
+_SHUFFLED_ROWS = 4000  # the budget for one column
 
 
 @dataclass(frozen=True, eq=False)
 class Importance:
-    """Largest first."""
+    """How much each feature or column matters, from the most important down."""
 
     kind: Literal["weights", "spreads", "shuffling"]
     names: tuple[str, ...]
@@ -27,7 +27,11 @@ class Importance:
 
 
 def by_weight(classifier: Classifier) -> Importance:
-    """Each feature's weight × spread; among several classes, how far each column moves a score."""
+    """For a linear model of two classes: each feature's weight × its standard deviation.
+
+    With more classes: the standard deviation of each column's part of the score, averaged over
+    the pairs.
+    """
     points, encoder = classifier.points, classifier.encoder
     weights = np.column_stack([machine.w for machine in classifier.linear_machines])
     if len(classifier.machines) == 1:
@@ -35,7 +39,7 @@ def by_weight(classifier: Classifier) -> Importance:
         return _ranked("weights", points.features, values, np.abs(values))
     variances = np.square(weights * points.spreads[:, None])
     for column, known in enumerate(encoder.values):
-        if known is not None:  # its features exclude each other, so their effects do not add up
+        if known is not None:  # one-hot features are dependent, so their variances do not add up
             own = encoder.sources == column
             shares, effects = points.means[own], weights[own]
             variances[own] = shares[:, None] * np.square(effects - shares @ effects)
@@ -44,34 +48,34 @@ def by_weight(classifier: Classifier) -> Importance:
     return _ranked("spreads", encoder.columns, values, values)
 
 
-def by_shuffling(exams: Sequence[Exam], balanced: bool, watch: Watch) -> Importance:
-    """The held-out score that is lost when one column is shuffled among the rows."""
-    columns, rng = exams[0].predictor.encoder.columns, np.random.default_rng(0)
-    truth = np.concatenate([exam.truth for exam in exams])
-    cells = len(columns) * sum(exam.X.size for exam in exams)
+def by_shuffling(samples: Sequence[HeldOutSample], balanced: bool, watch: Watch) -> Importance:
+    """Permutation importance: the held-out score lost if a column takes other rows' values."""
+    columns, rng = samples[0].predictor.encoder.columns, np.random.default_rng(0)
+    truth = np.concatenate([sample.truth for sample in samples])
+    cells = len(columns) * sum(sample.X.size for sample in samples)
     shuffles = max(1, min(_MOST_SHUFFLES, _SHUFFLED_ROWS // len(truth), _SHUFFLED_CELLS // cells))
 
-    def score(answers: list[Codes], repeats: int) -> float:
-        expected = np.concatenate([np.tile(exam.truth, repeats) for exam in exams])
-        given = np.concatenate(answers)
+    def score(predictions: list[Codes], repeats: int) -> float:
+        expected = np.concatenate([np.tile(sample.truth, repeats) for sample in samples])
+        given = np.concatenate(predictions)
         return Confusion.of(expected, given, int(max(truth.max(), given.max())) + 1).score(balanced)
 
-    whole = score([_answers(exam, exam.X, watch) for exam in exams], 1)
+    unshuffled = score([_predicted(sample, sample.X, watch) for sample in samples], 1)
     values = np.empty(len(columns))
     for column in range(len(columns)):
-        step, answers = within(watch, column / len(columns)), []
-        for exam in exams:
-            own = np.flatnonzero(exam.predictor.encoder.sources == column)
-            order = np.concatenate([rng.permutation(len(exam.X)) for _ in range(shuffles)])
-            X = np.tile(exam.X, (shuffles, 1))
-            X[:, own] = exam.X[np.ix_(order, own)]
-            answers.append(_answers(exam, X, step))
-        values[column] = whole - score(answers, shuffles)
+        step, predictions = within(watch, column / len(columns)), []
+        for sample in samples:
+            features = np.flatnonzero(sample.predictor.encoder.sources == column)
+            X = np.tile(sample.X, (shuffles, 1))
+            donors = rng.integers(len(sample.donors), size=len(X))
+            X[:, features] = sample.donors[np.ix_(donors, features)]
+            predictions.append(_predicted(sample, X, step))
+        values[column] = unshuffled - score(predictions, shuffles)
     return _ranked("shuffling", columns, values, values)
 
 
-def _answers(exam: Exam, X: Floats, watch: Watch) -> Codes:
-    return exam.places[exam.predictor.decide(X, watch).classes]
+def _predicted(sample: HeldOutSample, X: Floats, watch: Watch) -> Codes:
+    return sample.class_indices[sample.predictor.decide(X, watch).classes]
 
 
 def _ranked(
@@ -81,4 +85,4 @@ def _ranked(
     sizes: Floats,
 ) -> Importance:
     order = np.argsort(-sizes, kind="stable")
-    return Importance(kind, tuple(names[place] for place in order), values[order])
+    return Importance(kind, tuple(names[index] for index in order), values[order])

@@ -1,4 +1,4 @@
-"""How far a measured share may be from the true one."""
+"""95% confidence intervals for accuracy and balanced accuracy."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,12 @@ import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 
-_Z = 1.959963984540054  # standard errors, either way, that hold 95%
+_Z = 1.959963984540054  # the standard normal's 97.5th percentile
+
+# Cross-validated predictions are not independent trials: each row also trains the models that
+# predict the others. Dividing the number of rows by this factor restores the interval's coverage,
+# as tests/benchmarks/measure_coverage.py shows.
+FOLD_VARIANCE_FACTOR = 1.5
 
 
 class Interval(NamedTuple):
@@ -17,7 +22,7 @@ class Interval(NamedTuple):
 
 
 def wilson(share: float, rows: float) -> Interval:
-    """Wilson's 95% interval, which stays honest at 0% and 100%."""
+    """Wilson's 95% interval, which keeps a sensible width at 0% and 100%."""
     pull = _Z**2 / rows
     centre = (share + pull / 2) / (1 + pull)
     reach = _Z * math.sqrt(share * (1 - share) / rows + pull / (4 * rows)) / (1 + pull)
@@ -26,9 +31,10 @@ def wilson(share: float, rows: float) -> Interval:
 
 
 def effective_rows(is_right: Mask, strata: Codes | None, groups: Indices | None) -> float:
-    """How many independent rows would give as sure a score.
+    """The effective sample size: how many independent rows would give an equally precise score.
 
-    That is fewer if each of the `strata` counts alike, or if the rows of a group err together.
+    It is below the number of rows if `strata` of unequal sizes have equal weight, as classes do in
+    balanced accuracy, or if the errors within a group are correlated.
     """
     if strata is None:
         strata = np.zeros(len(is_right), np.int16)
@@ -42,24 +48,24 @@ def effective_rows(is_right: Mask, strata: Codes | None, groups: Indices | None)
     if count > 1:
         rows = 1 / float(weights @ weights)
         if not is_uniform:
-            rows = min(rows, _rows_as_sure(share, deviations))
+            rows = min(rows, _equivalent_rows(share, deviations))
     if groups is None:
         return rows
-    fewest = 1 / float(np.square(np.bincount(groups, weights)).sum())  # if each errs as one row
+    fewest = 1 / float(np.square(np.bincount(groups, weights)).sum())  # one trial per group
     if is_uniform:
         return min(rows, fewest)
     by_group = np.bincount(groups, deviations).astype(np.float64)
-    measured = _rows_as_sure(share, by_group) * _discount(len(by_group), count)
+    measured = _equivalent_rows(share, by_group) * _student_factor(len(by_group), count)
     return min(rows, max(fewest, measured))
 
 
-def _rows_as_sure(share: float, deviations: Floats) -> float:
+def _equivalent_rows(share: float, deviations: Floats) -> float:
     variance = float(deviations @ deviations)
     return share * (1 - share) / variance if variance else math.inf
 
 
-def _discount(groups: int, strata: int) -> float:
-    """A few groups show their own spread only roughly, so Student's t takes the place of _Z."""
+def _student_factor(groups: int, strata: int) -> float:
+    """The factor on the sample size that replaces _Z by Student's t, as groups may be few."""
     from scipy.special import stdtrit  # late, as SciPy is slow to import
 
     freedom = max(1, groups - strata)

@@ -1,32 +1,46 @@
-"""How well scores rank two classes, whatever the threshold."""
+"""ROC and precision-recall curves: how well scores rank two classes, whatever the threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.judging.held_out import HeldOut
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """For each different score, from the highest down, the rows that score at least that."""
+    """For each distinct score, from the highest down, counts of the rows that reach it."""
 
     thresholds: Floats
-    hits: Indices  # those of the +1 class
-    false_alarms: Indices  # those of the −1 class
+    hits: Indices  # true positives
+    false_alarms: Indices  # false positives
+    fold_aucs: tuple[float, ...] = ()  # with groups: the AUC of each fold that has both classes
 
     @staticmethod
     def of(held_out: HeldOut) -> "Ranking | None":
-        """None unless there are just two classes, each with rows."""
+        """None unless there are exactly two classes, and both have rows."""
         if len(held_out.rows.classes) != 2 or not all(held_out.rows.sizes):
             return None
-        order = np.argsort(-held_out.scores)
-        scores = held_out.scores[order].astype(np.float64)
-        lasts = np.flatnonzero(np.append(scores[1:] != scores[:-1], True))
-        hits = np.cumsum(held_out.rows.membership[order], dtype=np.intp)[lasts]
-        return Ranking(scores[lasts], hits, lasts + 1 - hits)
+        scores, truth = held_out.scores, held_out.rows.membership
+        pooled = Ranking._of_scores(scores, truth)
+        if held_out.groups is None:
+            return pooled
+        order = np.argsort(held_out.folds)
+        folds = np.split(order, np.cumsum(np.bincount(held_out.folds))[:-1])
+        mixed = (rows for rows in folds if np.ptp(truth[rows]))
+        aucs = tuple(Ranking._of_scores(scores[rows], truth[rows]).auc for rows in mixed)
+        return replace(pooled, fold_aucs=aucs)
+
+    @staticmethod
+    def _of_scores(scores: NDArray[np.floating], truth: Codes) -> "Ranking":
+        order = np.argsort(-scores)
+        ordered = scores[order].astype(np.float64)
+        lasts = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+        hits = np.cumsum(truth[order], dtype=np.intp)[lasts]
+        return Ranking(ordered[lasts], hits, lasts + 1 - hits)
 
     @cached_property
     def recalls(self) -> Floats:
@@ -42,7 +56,12 @@ class Ranking:
 
     @cached_property
     def auc(self) -> float:
-        """The chance that a +1 row outscores a −1 row, with ties counting half."""
+        """The chance that a +1 row outscores a −1 row, with ties counting half.
+
+        With groups it is the mean over the folds, as their models' scores are not comparable.
+        """
+        if self.fold_aucs:
+            return float(np.mean(self.fold_aucs))
         across, up = np.append(0.0, self.false_alarm_rates), np.append(0.0, self.recalls)
         return float(np.trapezoid(up, across))
 
@@ -50,11 +69,11 @@ class Ranking:
     def average_precision(self) -> float:
         return float(np.diff(self.recalls, prepend=0.0) @ self.precisions)
 
-    def threshold_for(self, place: int) -> float:
-        """A short decimal that lets through just the scores down to this one."""
-        highest = float(self.thresholds[place])
+    def threshold_for(self, index: int) -> float:
+        """A short decimal between `thresholds[index]` and the next lower score."""
+        highest = float(self.thresholds[index])
         lowest = (
-            float(self.thresholds[place + 1]) if place + 1 < len(self.thresholds) else highest - 1
+            float(self.thresholds[index + 1]) if index + 1 < len(self.thresholds) else highest - 1
         )
         middles = (float(f"{(lowest + highest) / 2:.{digits}g}") for digits in range(2, 18))
         return next((middle for middle in middles if lowest < middle <= highest), highest)

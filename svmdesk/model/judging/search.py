@@ -229,11 +229,11 @@ class _Race:
     ) -> list[Place]:
         """Returns those that got no answer. In the first fold, C rises only until it overfits."""
         fold, earlier = self._split.fold(number), []
-        truth = self._split.dataset.membership[fold.held]
-        for attempt in quick_attempts(fold.encoder, fold.points, settings, sorted(by_cost), watch):
+        truth = self._split.dataset.membership[fold.held_rows]
+        for attempt in quick_attempts(fold.training, settings, sorted(by_cost), watch):
             entrant = by_cost.pop(attempt.C)
-            predicted = fold.places[attempt.predictor.decide(fold.X, watch).classes]
-            entrant.predicted[fold.held], entrant.margins[number] = predicted, attempt.margin
+            predicted = fold.class_indices[attempt.predictor.decide(fold.X, watch).classes]
+            entrant.predicted[fold.held_rows], entrant.margins[number] = predicted, attempt.margin
             earlier.append(predicted == truth)
             leads = _greatest_leads(earlier[-1], np.column_stack(earlier), self._strata(truth))
             if number == 0 and (leads < 0).any():

@@ -11,7 +11,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.judging.attempts import Attempt, certified_attempts, quick_attempts
-from svmdesk.model.judging.folds import Split
+from svmdesk.model.judging.folds import Split, TrainingSet
 from svmdesk.model.judging.grids import central_steps, cost_range, hard_threshold, rung
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.confusion import Confusion
@@ -131,10 +131,10 @@ class _Row:
         self.settings, self._costs, self._split = settings, costs, split
         self.failed = set[float]()
         self._trials: list[Trial] = []
-        self._held_out = {C: HeldOut.awaiting(split, np.float32) for C in costs} if split else {}
+        self._held_out = {C: HeldOut.empty(split, np.float32) for C in costs} if split else {}
 
     def fit_all(self, encoder: Encoder, points: Points, watch: Watch) -> "_Row":
-        for attempt, decisions in self._attempts(encoder, points, points.X, watch):
+        for attempt, decisions in self._attempts(TrainingSet(encoder, points), points.X, watch):
             training = Confusion.of(points.membership, decisions.classes, len(points.classes))
             sizes = attempt.margin, attempt.total_slack, attempt.support_count
             held_out = self._held_out.get(attempt.C)
@@ -144,20 +144,20 @@ class _Row:
     def fit_fold(self, number: int, watch: Watch) -> "_Row":
         assert self._split is not None
         fold = self._split.fold(number)
-        for attempt, decisions in self._attempts(fold.encoder, fold.points, fold.X, watch):
-            self._held_out[attempt.C].enter(fold, decisions)
+        for attempt, decisions in self._attempts(fold.training, fold.X, watch):
+            self._held_out[attempt.C].record(fold, decisions)
         return self
 
     def finished_trials(self) -> tuple[Trial, ...]:
         return tuple(trial for trial in self._trials if trial.C not in self.failed)
 
     def _attempts(
-        self, encoder: Encoder, points: Points, X: Floats, watch: Watch
+        self, rows: TrainingSet, X: Floats, watch: Watch
     ) -> Iterator[tuple[Attempt, Decisions]]:
         """Each with what it makes of the rows X."""
         attempts = certified_attempts if self.settings.is_linear else quick_attempts
         missing = set(self._costs)
-        for attempt in attempts(encoder, points, self.settings, self._costs, watch):
+        for attempt in attempts(rows, self.settings, self._costs, watch):
             missing.remove(attempt.C)
             if not attempt.is_as_before:
                 decisions = attempt.predictor.decide(X, watch)

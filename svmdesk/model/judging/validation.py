@@ -1,126 +1,114 @@
-"""Cross-validation of one model, with every fit certified."""
+"""Cross-validation of one model. Every fit is certified."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from svmdesk.model.apart import apart
-from svmdesk.model.arrays import Codes, Floats, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.judging.folds import Fold, Split
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.training import train
 from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.parallel import side_by_side
 from svmdesk.model.progress import Watch, within
 
-MOST_EXAM_ROWS = 2000  # of all the exams together
-_MOST_EXAMS = 10  # more folds are too small to shuffle a column within each
-_WORTH_PROCESSES = 50_000  # rows of all the pairs together
-_LARGEST_PAIR_APART, _MOST_CELLS_APART = 5000, 20_000_000
+_MOST_SAMPLED_ROWS = 2000  # over all the samples of one evaluation
+_MOST_KEPT_MODELS = 10  # with more folds, their models would take too much memory
+_WORTH_PROCESSES = 50_000  # rows, summed over the pairs, from which subprocesses pay off
+_LARGEST_PAIR_SENT, _MOST_CELLS_SENT = 5000, 20_000_000  # so that two fits have memory at once
 
-_Judged = tuple[Fold, Predictor, Decisions]
+_FoldResult = tuple[Fold, Predictor, Decisions]
 
 
 @dataclass(frozen=True, eq=False)
-class Exam:
-    """A model with some rows that it has not seen, kept to put further questions to it."""
+class HeldOutSample:
+    """A model and some rows that it was not trained on, kept for permutation importance."""
 
     predictor: Predictor
     X: Floats
     truth: Codes
-    places: Codes  # of the predictor's classes, among all
+    class_indices: Codes  # for each of the predictor's classes, its index in the dataset
+    # Rows from all the folds, which supply the shuffled values. Shuffling within one fold would
+    # change nothing in a column that is constant within a group.
+    donors: Floats
+
+    @staticmethod
+    def of_test_rows(predictor: Predictor, X: Floats, truth: Codes) -> "HeldOutSample":
+        rows = _sample(len(X), _MOST_SAMPLED_ROWS)
+        class_indices = np.arange(len(predictor.classes), dtype=np.int16)
+        return HeldOutSample(predictor, X[rows], truth[rows], class_indices, X[rows])
+
+    @staticmethod
+    def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
+        dataset, most = split.dataset, _MOST_SAMPLED_ROWS // split.count
+        rows, donor_rows = _sample(len(fold.X), most), _sample(dataset.count, most)
+        truth = dataset.membership[fold.held_rows[rows]]
+        donors = fold.training.encoder.encode(dataset.cells[donor_rows], dataset.values)
+        return HeldOutSample(predictor, fold.X[rows], truth, fold.class_indices, donors)
 
 
-def cross_validate(split: Split, whole: Classifier, watch: Watch) -> tuple[HeldOut, list[Exam]]:
-    """`whole` was trained on all the rows. It gives the settings, and a start for each fit.
+def cross_validate(
+    split: Split, whole: Classifier, watch: Watch
+) -> tuple[HeldOut, list[HeldOutSample]]:
+    """The held-out predictions, and a sample of each fold unless the folds are many.
 
-    Many small folds make no exams.
+    `whole` is the model of all the rows. It gives the settings, and a warm start for each fit.
     """
-    held_out, exams = HeldOut.awaiting(split), []
-    numbers = list(range(split.count))
-    if split.count == split.dataset.count:
-        held_out.predicted[:], held_out.scores[:] = whole.training.classes, whole.training.scores
-        numbers = np.flatnonzero(_may_matter(split, whole)).tolist()
-    for fold, predictor, decisions in _judged_folds(split, numbers, whole, watch):
-        held_out.enter(fold, decisions)
-        if split.wanted is not None and split.count <= _MOST_EXAMS:
-            truth = split.dataset.membership[fold.held]
-            exam = Exam(predictor, fold.X, truth, fold.places)
-            exams.append(sampled(exam, max(2, MOST_EXAM_ROWS // split.count)))
-    return held_out, exams
+    held_out, samples = HeldOut.empty(split), []
+    for fold, predictor, decisions in _fold_results(split, whole, watch):
+        held_out.record(fold, decisions)
+        if split.wanted is not None and split.count <= _MOST_KEPT_MODELS:
+            samples.append(HeldOutSample.of_fold(predictor, fold, split))
+    return held_out, samples
 
 
-def sampled(exam: Exam, most: int) -> Exam:
-    if len(exam.X) <= most:
-        return exam
-    rows = np.random.default_rng(0).choice(len(exam.X), most, replace=False)
-    return replace(exam, X=exam.X[rows], truth=exam.truth[rows])
+def _sample(count: int, most: int) -> Indices:
+    if count <= most:
+        return np.arange(count)
+    return np.random.default_rng(0).choice(count, most, replace=False)
 
 
-def _judged_folds(
-    split: Split, numbers: list[int], whole: Classifier, watch: Watch
-) -> Iterator[_Judged]:
-    def in_a_process(number: int, watch: Watch) -> _Judged:
+def _fold_results(split: Split, whole: Classifier, watch: Watch) -> Iterator[_FoldResult]:
+    def in_a_process(number: int, watch: Watch) -> _FoldResult:
         fold = split.fold(number)
-        (answer,) = apart(partial(_fit_and_decide, fold, whole), watch)
+        (answer,) = apart(partial(_fit_and_predict, fold, whole), watch)
         return fold, *answer
 
-    if len(numbers) <= _MOST_EXAMS and _has_many_small_pairs(whole):
-        yield from side_by_side([partial(in_a_process, number) for number in numbers], watch)
+    count = split.count
+    if count <= _MOST_KEPT_MODELS and _has_many_small_pairs(whole):
+        yield from side_by_side([partial(in_a_process, number) for number in range(count)], watch)
         return
-    for done, number in enumerate(numbers):
-        fold, step = split.fold(number), within(watch, done / len(numbers), 1 / len(numbers))
-        yield fold, *next(_fit_and_decide(fold, whole, step))
+    for number in range(count):
+        fold = split.fold(number)
+        yield fold, *next(_fit_and_predict(fold, whole, within(watch, number / count, 1 / count)))
 
 
 def _has_many_small_pairs(whole: Classifier) -> bool:
-    """Enough work to pay for two processes, and little enough memory for both at once."""
+    """Whether there is enough work for two subprocesses, and both would fit in memory."""
     rows, features = [each.points.count for each in whole.machines], whole.points.X.shape[1]
-    is_small = max(rows) <= _LARGEST_PAIR_APART and sum(rows) * features <= _MOST_CELLS_APART
+    is_small = max(rows) <= _LARGEST_PAIR_SENT and sum(rows) * features <= _MOST_CELLS_SENT
     return is_small and sum(rows) >= _WORTH_PROCESSES
 
 
-def _fit_and_decide(
+def _fit_and_predict(
     fold: Fold, whole: Classifier, watch: Watch
 ) -> Iterator[tuple[Predictor, Decisions]]:
-    """It yields its one answer, as `apart` needs."""
+    """A generator of one item, because work for a subprocess must be a generator."""
     predictor = _refitted(fold, whole, watch).predictor
     yield predictor, predictor.decide(fold.X, watch)
 
 
 def _refitted(fold: Fold, whole: Classifier, watch: Watch) -> Classifier:
     try:
-        return train(fold.encoder, fold.points, whole.settings, whole, watch)
-    except NotSeparable:  # a fold fills gaps in its own way
+        return fold.training.train(whole.settings, whole, watch)
+    except NotSeparable:  # a fold fills missing values with its own medians, which can cause this
         raise InputError("Within a fold, the classes overlap.", Remedy("soft")) from None
     except NotCertified:
         message = "Within a fold, no answer could be proved optimal in double precision."
         is_scaled = whole.settings.standardize
         raise InputError(message, Remedy("smaller_cost" if is_scaled else "standardize")) from None
-
-
-def _may_matter(split: Split, whole: Classifier) -> Mask:
-    """For each fold of one row, whether the model without that row could be another."""
-    dataset, settings = split.dataset, whole.settings
-    learns_more = (
-        settings.standardize
-        or settings.balanced
-        or dataset.has_text
-        or dataset.gaps.any()
-        or (settings.kernel == "rbf" and settings.gamma is None)
-    )
-    matters = np.full(dataset.count, learns_more or not all(map(_pins_b, whole.machines)))
-    matters[split.folds[whole.support]] = True
-    return matters
-
-
-def _pins_b(machine: Machine) -> bool:
-    """Whether an α lies between 0 and C. If not, even a row with α = 0 may bound b."""
-    alpha, settings = machine.solution.alpha, machine.settings
-    return settings.hard or bool(((alpha > 0) & (alpha < settings.C)).any())

@@ -1,4 +1,4 @@
-"""Solves each pair of classes, starting from earlier machines or keeping those that still hold."""
+"""Trains one machine for each pair of classes. Earlier machines are reused, or give warm starts."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -31,10 +31,15 @@ def train(
     settings: Settings,
     start: Classifier | None = None,
     watch: Watch = unwatched,
+    class_weights: Floats | None = None,
 ) -> Classifier:
-    """Raises InputError without two classes, NotSeparable or NotCertified. Any thread may call."""
-    machines = []
-    for result in solve_pairs(encoder, points, settings, start.machines if start else (), watch):
+    """Train on `points`, which `encoder` made. It is thread-safe.
+
+    `class_weights` multiplies each class's C, unless the settings balance the classes.
+    Raises InputError if a class has no points, and otherwise NotSeparable or NotCertified.
+    """
+    machines, earlier = [], start.machines if start else ()
+    for result in solve_pairs(encoder, points, settings, earlier, watch, class_weights):
         if not isinstance(result, Machine):
             raise result
         machines.append(result)
@@ -42,14 +47,19 @@ def train(
 
 
 def solve_pairs(
-    encoder: Encoder, points: Points, settings: Settings, earlier: Iterable[Machine], watch: Watch
+    encoder: Encoder,
+    points: Points,
+    settings: Settings,
+    earlier: Iterable[Machine],
+    watch: Watch,
+    class_weights: Floats | None = None,
 ) -> Iterator[Result]:
-    """Each pair's machine, or its reason for none. `encoder` is the one that made the points."""
+    """Like `train`, but yield each pair's machine, or the error that says why it has none."""
     encoder = scaling_for(encoder, points, settings)
     kernel = kernel_for(encoder, points, settings)
     starts = {old.classes: old for old in earlier if old.everyone.features == points.features}
     untouched = set[str]()
-    if starts and len(points.classes) > 2:
+    if starts and len(points.classes) > 2 and class_weights is None:
         sample = next(iter(starts.values()))
         if kernel == (sample.kernel if isinstance(sample, KernelMachine) else None):
             untouched = _untouched_classes(encoder, points, settings, sample)
@@ -62,35 +72,38 @@ def solve_pairs(
             continue
         step = watch if len(pairs) == 1 else within(watch, done / len(pairs), 1 / len(pairs))
         try:
-            result: Result = _solve(encoder, points, pair, settings, kernel, start, step)
+            result: Result = _solve(
+                encoder, points, pair, settings, kernel, start, step, class_weights
+            )
         except (NotSeparable, NotCertified) as reason:
             result = reason.with_traceback(None)
         yield result
 
 
 def scaling_for(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
-    """The encoder that the solver needs. Raises InputError if the points cannot be trained on."""
+    """The encoder, standardising if the settings say so. Raises InputError for unusable points."""
     _check(points, settings)
     check_magnitudes(points.X, points.features, standardize=settings.standardize)
     return encoder.standardising(points) if settings.standardize else encoder
 
 
 def pair_problem(
-    encoder: Encoder, points: Points, pair: Pair, settings: Settings
+    encoder: Encoder, points: Points, pair: Pair, settings: Settings, class_weights: Floats | None
 ) -> tuple[Floats, Floats, Floats | None]:
-    """A pair's points as the solver sees them, their signs, and what multiplies their C."""
+    """The solver's input for one pair: scaled points, labels of ±1, and cost weights."""
     if len(points.classes) == 2:
         X, y, membership = points.X, points.y, points.membership
     else:
         members = points.members(pair)
         X, membership = points.X[members], points.membership[members]
         y = np.where(membership == pair[1], 1.0, -1.0)
-    weights = balancing_weights(points)[membership] if settings.balanced else None
-    return encoder.standardise(X), y, weights
+    if settings.balanced:
+        class_weights = balancing_weights(points)
+    return encoder.standardise(X), y, None if class_weights is None else class_weights[membership]
 
 
 def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
-    """With the default γ filled in."""
+    """The settings' kernel, with the default γ if they give none. None for a linear model."""
     if settings.kernel == "linear":
         return None
     gamma = settings.gamma
@@ -121,7 +134,7 @@ def _check(points: Points, settings: Settings) -> None:
 def _untouched_classes(
     encoder: Encoder, points: Points, settings: Settings, earlier: Machine
 ) -> set[str]:
-    """Those whose points and costs the solver would see just as it did for the earlier machine."""
+    """The classes whose scaled points and costs are unchanged since `earlier` was trained."""
     before = earlier.everyone
     if settings != earlier.settings or not (
         np.array_equal(encoder.offset, earlier.encoder.offset)
@@ -132,10 +145,10 @@ def _untouched_classes(
         return set()
     return {
         name
-        for place, name in enumerate(points.classes)
+        for index, name in enumerate(points.classes)
         if name in before.classes
         and np.array_equal(
-            points.X[points.membership == place],
+            points.X[points.membership == index],
             before.X[before.membership == before.classes.index(name)],
         )
     }
@@ -149,9 +162,10 @@ def _solve(
     kernel: Kernel | None,
     start: Machine | None,
     watch: Watch,
+    class_weights: Floats | None,
 ) -> Machine:
     watch(None)
-    X, y, weights = pair_problem(encoder, points, pair, settings)
+    X, y, weights = pair_problem(encoder, points, pair, settings, class_weights)
     C = math.inf if settings.hard else settings.C
     # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
     if kernel is not None:
@@ -169,10 +183,10 @@ def _solve(
 
 
 def _alpha_by_row(start: Machine, points: Points, pair: Pair) -> Floats | None:
-    """The earlier α of each of the pair's points, and 0 for one that is new."""
+    """A warm start: each point's α in the earlier machine, or 0 if the point is new."""
     if not isinstance(start, KernelMachine):
         return None
     before = start.everyone.rows[start.everyone.members(start.pair)]
     now = points.rows[points.members(pair)]
-    places = before.searchsorted(now).clip(0, len(before) - 1)
-    return np.where(before[places] == now, start.solution.alpha[places], 0.0)
+    indices = before.searchsorted(now).clip(0, len(before) - 1)
+    return np.where(before[indices] == now, start.solution.alpha[indices], 0.0)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from analyses import analysis_of, classifier_of, dataset, document_of
+from analyses import analysis_of, classifier_of, dataset, document_of, table_text
 from sklearn.inspection import permutation_importance
 from sklearn.svm import SVC
 
@@ -14,7 +14,7 @@ from svmdesk.data.choosing import Request
 from svmdesk.data.validation import Validation
 from svmdesk.model.judging.importance import by_shuffling, by_weight
 from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
-from svmdesk.model.judging.validation import Exam
+from svmdesk.model.judging.validation import HeldOutSample
 from svmdesk.model.learning.reasons import column_effects
 from svmdesk.model.progress import unwatched
 
@@ -34,8 +34,8 @@ def test_shuffling_agrees_with_scikit_learn():
     X = np.random.default_rng(0).normal(size=(1000, 3))
     y = (X[:, 0] ** 2 + 0.4 * X[:, 2] > 0.5).astype(np.int16)
     own = classifier_of(X[:300], y[:300], kernel="rbf", gamma=0.5)
-    exam = Exam(own.predictor, X[300:], y[300:], np.arange(2, dtype=np.int16))
-    found = by_shuffling([exam], False, unwatched)
+    sample = HeldOutSample.of_test_rows(own.predictor, X[300:], y[300:])
+    found = by_shuffling([sample], False, unwatched)
     peer = SVC(gamma=0.5).fit(X[:300], y[:300])
     expected = permutation_importance(peer, X[300:], y[300:], random_state=0).importances_mean
     assert found.names == ("x1", "x3", "x2")
@@ -55,6 +55,19 @@ def test_what_matters_follows_the_threshold_and_does_not_fade_with_small_folds(f
     found = explained(followed)
     assert found.importance.values == pytest.approx(expected.importance.values)
     assert found.calibration.slope == pytest.approx(expected.calibration.slope)
+
+
+@pytest.mark.parametrize("folds", [3, None])
+def test_a_column_that_is_constant_within_each_group_still_matters(folds):
+    rng, site = np.random.default_rng(0), np.arange(120) // 20
+    dose = np.array([-3.0, 3, -2.5, 2.5, -2, 2])[site]
+    X = np.column_stack([dose, rng.normal(size=120), site])
+    document = document_of(table_text(X, np.sign(dose)), Request(exclude="x3"), kernel="rbf")
+    document = replace(document, validation=Validation(folds, group=2))
+    evaluation = explained(evaluate(solved(unsolved(document))))
+    assert evaluation.held_out.confusion.accuracy == 1
+    assert evaluation.importance.names == ("x1", "x2")
+    assert evaluation.importance.values == pytest.approx([0.5, 0], abs=0.05)
 
 
 def test_among_several_classes_a_column_counts_by_how_far_it_moves_the_scores():

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from analyses import classifier_of, dataset, encoded, swept
 from datasets import ISLR, LI_HANG, ZAKI, arrays, gaussians
+from oracle import cross_predicted
 from sklearn.datasets import make_blobs
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -83,11 +83,12 @@ def test_the_grid_of_a_kernel_is_scikit_learns(class_count):
     data, settings = dataset(X, y), Settings(kernel="rbf", standardize=True)
     result = swept(data, settings)
     assert len(result.trials) == 54 and result.is_whole
-    folds = PredefinedSplit(assign_folds(data.membership, 5))
+    folds = assign_folds(data.membership, 5)
     for trial in result.trials[3::7]:
         svc = SVC(C=trial.C, gamma=trial.gamma, tol=1e-7, break_ties=True)
         model = make_pipeline(StandardScaler(), svc)
-        expected = cross_val_predict(model, X, y, cv=folds)
+        parameters = {"C": trial.C, "gamma": trial.gamma, "break_ties": True}
+        expected = cross_predicted(X, y, folds, standardize=True, **parameters)
         assert (trial.held_out.predicted == expected).all(), (trial.C, trial.gamma)
         assert trial.training.accuracy == model.fit(X, y).score(X, y)
 

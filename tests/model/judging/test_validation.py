@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from analyses import classifier_of, dataset
 from datasets import gaussians
+from oracle import cross_predicted, restoring_weights
 from sklearn.datasets import make_blobs
-from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
+from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging import validation
-from svmdesk.model.judging.folds import split
+from svmdesk.model.judging.folds import TrainingSet, split
+from svmdesk.model.judging.ranking import Ranking
 from svmdesk.model.progress import unwatched
 
 
@@ -22,27 +24,44 @@ def held_out(X, y, folds, **settings):
 
 
 @pytest.mark.parametrize("standardize", [False, True])
-@pytest.mark.parametrize("kernel", ["linear", "rbf"])
-def test_leaving_one_out_is_scikit_learns_and_refits_no_more_than_it_must(
-    kernel, standardize, monkeypatch
-):
+@pytest.mark.parametrize(("kernel", "gamma"), [("linear", None), ("rbf", 0.3), ("rbf", None)])
+def test_leaving_one_out_is_scikit_learns(kernel, gamma, standardize):
     X, y = gaussians(np.random.default_rng(1), 40, 2, 2.5)
-    fits, train = [], validation.train
-    monkeypatch.setattr(validation, "train", lambda *given: fits.append(1) or train(*given))
-    found = held_out(X, y, None, kernel=kernel, gamma=0.3, C=3.0, standardize=standardize)
-    scaler = StandardScaler(with_mean=standardize, with_std=standardize)
-    model = make_pipeline(scaler, SVC(C=3, kernel=kernel, gamma=0.3, tol=1e-9))
-    expected = cross_val_predict(model, X, y, cv=LeaveOneOut(), method="decision_function")
-    assert found.scores == pytest.approx(expected, abs=1e-4)
-    assert len(fits) == (40 if standardize else len(model.fit(X, y)[-1].support_))
+    shared = {"kernel": kernel, "C": 3.0, "standardize": standardize}
+    found = held_out(X, y, None, gamma=gamma, **shared)
+    for row in range(0, 40, 3):
+        rest = np.delete(X, row, axis=0)
+        default = 1 / 2 if standardize else 1 / rest.var(axis=0).sum()
+        svc = SVC(C=3, kernel=kernel, gamma=gamma or default, tol=1e-9)
+        svc.set_params(class_weight=restoring_weights(np.delete(y, row), y))
+        model = make_pipeline(StandardScaler(with_mean=standardize, with_std=standardize), svc)
+        expected = model.fit(rest, np.delete(y, row)).decision_function(X[[row]])
+        assert found.scores[[row]] == pytest.approx(expected, abs=1e-4), row
 
 
-def test_a_row_without_alpha_is_refitted_if_it_alone_holds_b_in_place():
-    X, y = np.array([[2.0, 3, 2, 2, 3, 2, 1]]).T, np.array([-1, -1, 1, 1, 1, -1, 1])
-    whole = classifier_of(X, y, C=10.0)
-    assert 6 not in whole.support and whole.machines[0].b_range == (1, 1)
-    # Without it, the classes mirror each other: w = 0, and b is the middle of −1 to 1.
-    assert held_out(X, y, None, C=10.0).scores[6] == 0
+@pytest.mark.parametrize("folds", [None, 3, 5])
+@pytest.mark.parametrize("class_count", [2, 3])
+def test_a_small_c_is_not_scored_by_the_class_balance_of_the_folds(folds, class_count):
+    centres = [[0, 0], [8, 0], [4, 7]][:class_count]
+    X, y = make_blobs(17 * class_count, centers=centres, random_state=0)
+    assert classifier_of(X, y, C=1e-4).confusion.accuracy == 1
+    assert held_out(X, y, folds, C=1e-4).confusion.accuracy == 1
+
+
+def test_nor_is_it_if_each_group_holds_one_class():
+    X, y = make_blobs(36, centers=[[0, 0], [8, 0]], shuffle=False, random_state=0)
+    by_group = split(dataset(X, y), None, np.arange(36) // 3)
+    found, _ = validation.cross_validate(by_group, classifier_of(X, y, C=1e-4), unwatched)
+    assert found.confusion.accuracy == 1
+
+
+def test_with_groups_the_auc_is_the_mean_over_the_folds_that_have_both_classes():
+    X, y = gaussians(np.random.default_rng(0), 80, 2, 1.0)
+    groups = np.where((y > 0) & (np.arange(80) < 10), 4, np.arange(80) % 4)
+    by_group = split(dataset(X + groups[:, None], y), None, groups)
+    found, _ = validation.cross_validate(by_group, classifier_of(X, y), unwatched)
+    aucs = [roc_auc_score(y[groups == k], found.scores[groups == k]) for k in range(4)]
+    assert Ranking.of(found).auc == pytest.approx(np.mean(aucs))
 
 
 def test_a_class_of_one_row_is_missed_and_spoils_nothing():
@@ -66,10 +85,10 @@ def test_a_group_stays_in_one_fold_and_the_folds_stay_stratified(seed):
 
 @pytest.mark.parametrize("holders", [2, 5])
 def test_a_rare_class_is_spread_even_if_every_group_outnumbers_it(holders):
-    groups, places = np.divmod(np.arange(400), 20)
+    groups, positions = np.divmod(np.arange(400), 20)
     for seed in range(20):
         has_some = np.random.default_rng(seed).permutation(20)[groups] < holders
-        y = np.where(has_some & (places < 5), 1, -1)
+        y = np.where(has_some & (positions < 5), 1, -1)
         folds = split(dataset(np.zeros((400, 1)), y), 5, groups).folds
         assert len(set(folds[y > 0])) == holders
         assert np.bincount(folds).tolist() == [80] * 5
@@ -85,8 +104,7 @@ def test_groups_that_hold_a_whole_class_are_refused():
 def test_folds_of_many_pairs_are_judged_alike_in_other_processes(monkeypatch):
     X, y = make_blobs(80, centers=4, cluster_std=3, random_state=0)
     monkeypatch.setattr(validation, "_WORTH_PROCESSES", 1)
-    monkeypatch.setattr(validation, "train", None)  # so that it cannot be done in this one
+    monkeypatch.setattr(TrainingSet, "train", None)  # so that it cannot be done in this one
     found = held_out(X, y, 3, kernel="rbf", gamma=0.1)
-    model = SVC(gamma=0.1, tol=1e-9, break_ties=True)
-    expected = cross_val_predict(model, X, y, cv=PredefinedSplit(found.folds))
+    expected = cross_predicted(X, y, found.folds, gamma=0.1, break_ties=True)
     assert found.predicted.tolist() == expected.tolist() != y.tolist()
