@@ -17,7 +17,7 @@ _MIN_LENGTH_UNDER_LABEL = 9  # label widths; a shorter piece of curve gets no la
 _MIN_VISIBLE_LENGTH = 60  # pixels; a shorter piece is hidden under its support vector's ring
 # Free space around a label's centre, in units of the label's half-size.
 _MIN_CLEARANCE, _AMPLE_CLEARANCE = 1.5, 2.5
-# The clearance that a label gives up to hide one label width less of its curve.
+# A position is scored by its clearance, less this much for each label width of curve it hides.
 _COST_OF_HIDING = 0.4
 
 

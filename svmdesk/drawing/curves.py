@@ -64,7 +64,7 @@ def grid_scores(
     for first in range(0, len(expansion.vectors), _VECTORS_AT_A_TIME):
         block = slice(first, first + _VECTORS_AT_A_TIME)
         x_factors, y_factors = (
-            # Clipped against underflow.
+            # Clipping keeps exp, and the product of two factors, from underflowing.
             np.exp(-np.square((root * (axis[:, None] - centres)).clip(-17, 17)))
             for axis, centres in zip((x, y), expansion.vectors[block].T, strict=True)
         )

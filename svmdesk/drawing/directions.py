@@ -7,8 +7,8 @@ import numpy as np
 from svmdesk.model.arrays import Floats
 from svmdesk.model.points import Points
 
-_MOST_DIRECTIONS = 128
-_MOST_POINTS = 2000  # sample size for estimating the skewness
+_MAX_DIRECTIONS = 128
+_MAX_POINTS = 2000  # sample size for estimating the skewness
 _MIN_SKEWNESS = 1e-9  # a smaller skewness counts as zero
 # Added to the within-class covariance, so that a direction without variance cannot collapse the
 # picture.
@@ -36,7 +36,7 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     spreads = np.where(data.spreads > 0, data.spreads, 1.0)
     scaled = (data.X - data.X[0]) / spreads  # so that a constant column is exactly 0
     scaled -= scaled.mean(axis=0)
-    max_count = int(np.clip((data.count - len(data.classes)) // 2, 3, _MOST_DIRECTIONS))
+    max_count = int(np.clip((data.count - len(data.classes)) // 2, 3, _MAX_DIRECTIONS))
     directions = principal_axes(scaled, max_count)[0]
     reduced = scaled @ directions
     class_indices = range(len(data.classes))
@@ -61,7 +61,7 @@ def oriented(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> F
     """
     if earlier is not None:
         return -axis if axis @ earlier < 0 else axis
-    values = axis if X is None else X[:: 1 + len(X) // _MOST_POINTS] @ axis
+    values = axis if X is None else X[:: 1 + len(X) // _MAX_POINTS] @ axis
     values = values - values.mean()
     skew = np.mean((values / (np.abs(values).max() or 1)) ** 3)
     agreement = skew if abs(skew) > _MIN_SKEWNESS else axis[np.abs(axis).argmax()]

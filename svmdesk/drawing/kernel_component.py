@@ -10,7 +10,7 @@ from svmdesk.model.kernel import Expansion, Kernel
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 
-_MOST_LANDMARKS = 200
+_MAX_LANDMARKS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ def kernel_component(
 
     If neither the kernel nor the landmarks have changed, `earlier` itself is returned.
     """
-    landmarks = encoder.standardise(data.X[:: 1 + data.count // _MOST_LANDMARKS])
+    landmarks = encoder.standardise(data.X[:: 1 + data.count // _MAX_LANDMARKS])
     before = None if earlier is None else earlier.expansion
     if earlier and before and before.kernel == kernel and np.array_equal(before.vectors, landmarks):
         return earlier

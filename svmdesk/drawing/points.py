@@ -15,7 +15,7 @@ from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.machine import State
 
-_MOST_NUMBERS = 30  # more points than this are not numbered
+_MAX_NUMBERS = 30  # more points than this are not numbered
 _MAX_FAINT_MARKERS = 1500
 _MIN_CLASSES_TO_NAME = 5  # from this many classes on, each is named in the plot
 _MAX_NAME_LENGTH = 16  # characters
@@ -104,7 +104,7 @@ def name_classes(scene: Scene) -> None:
 def number_points(scene: Scene) -> None:
     """Label each point with its number, for question and solution sheets that refer to it."""
     data, style = scene.figure.analysis.points, scene.style
-    if not scene.figure.is_numbered or data.count > _MOST_NUMBERS:
+    if not scene.figure.is_numbered or data.count > _MAX_NUMBERS:
         return
     gap = (RING * scene.size / 2 + 1) * style.zoom
     for point, (x, y) in zip(scene.points.tolist(), scene.pixels.tolist(), strict=True):

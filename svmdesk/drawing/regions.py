@@ -14,9 +14,9 @@ from svmdesk.model.arrays import Codes, Floats
 from svmdesk.model.learning.kernel_machine import KernelMachine
 
 _MIN_STEP = 5.0  # pixels
-_MOST_SCORES = 2e6  # limits the work: with many pairs, the grid gets coarser
+_MAX_SCORES = 2e6  # limits the work: with many pairs, the grid gets coarser
 # Up to this many kernel machines are each evaluated with `grid_scores`.
-_MOST_PAIRS_ON_A_GRID = 45
+_MAX_PAIRS_ON_A_GRID = 45
 _TINT = 0.1
 
 
@@ -32,8 +32,8 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
 
     cost = len(rule.machines) if rule.kernel is None else len(rule.machines) + len(rule.support) / 8
     scores = view.box.width * view.box.height * cost
-    xs, ys = grid_over(view.box, max(_MIN_STEP, math.sqrt(scores / _MOST_SCORES)))
-    if rule.kernel is None or len(rule.machines) > _MOST_PAIRS_ON_A_GRID:
+    xs, ys = grid_over(view.box, max(_MIN_STEP, math.sqrt(scores / _MAX_SCORES)))
+    if rule.kernel is None or len(rule.machines) > _MAX_PAIRS_ON_A_GRID:
         grid = winners(grid_nodes(xs, ys))
     else:
         grids = [_machine_scores(machine, view, xs, ys) for machine in rule.kernel_machines]

@@ -8,7 +8,7 @@ from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 
 _MAX_OVERLAPS = 12  # with more overlapping rings than this, some are left out
-_MOST_RINGS = 400
+_MAX_RINGS = 400
 _COINCIDENT = 2  # pixels; points in one cell of this size count as one
 _LABEL_CLEARANCE = 0.42  # labels stay this many diameters away from a ring's centre
 _ALPHA_SIZES = 24  # number of different sizes for rings that show α
@@ -66,7 +66,7 @@ def _are_crowded(pixels: Floats, diameter: float) -> bool:
     if len(pixels) <= _MAX_OVERLAPS:
         return False
     distinct = len(set(_cells(pixels, _COINCIDENT).tolist()))
-    if distinct > _MOST_RINGS:
+    if distinct > _MAX_RINGS:
         return True
     return distinct - len(set(_cells(pixels, diameter).tolist())) > _MAX_OVERLAPS
 

@@ -24,7 +24,7 @@ _FEW_FOR_LEADERS = 12  # up to this many, any label may use a long leader line
 # With more than `_FEW` slacks, the plot is cut into strips of this many pixels, parallel to the
 # segments. Each strip shows only the longest segment of each class.
 _STRIP_WIDTH = 14
-_MOST_TRIES, _MAX_TRIES_IF_CROWDED = 40, 8
+_MAX_TRIES, _MAX_TRIES_IF_CROWDED = 40, 8
 _LONG_LEADERS = (2.0, 3.0, 4.2)  # lengths, in multiples of the gap between a point and its label
 _MAX_DENOMINATOR = 12  # of an exact slack that is labelled as a fraction
 
@@ -122,7 +122,7 @@ class Slacks:
         if len(self._points) <= _FEW:
             return list(range(len(self._points)))
         free = self._scene.labels.with_free_side(self._starts, gap, "ξ = 1.55")
-        max_tries = _MAX_TRIES_IF_CROWDED if self._scene.is_crowded else _MOST_TRIES
+        max_tries = _MAX_TRIES_IF_CROWDED if self._scene.is_crowded else _MAX_TRIES
         signs = self._signs[free]
         halves = (
             free[signs > 0][: max_tries // 2].tolist(),
