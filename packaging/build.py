@@ -11,7 +11,7 @@ from macos.builder import build_app
 from windows.builder import build_setup
 
 _BUILDERS = {"linux": build_deb, "windows": build_setup, "macos": build_app}
-_MOST_MEGABYTES = 100
+_MAX_MEGABYTES = 100
 
 
 def main() -> None:
@@ -27,8 +27,8 @@ def main() -> None:
         sys.exit(str(error))
     megabytes = installer.stat().st_size / 1e6
     print(f"{installer}: {megabytes:.1f} MB")
-    if megabytes >= _MOST_MEGABYTES:
-        sys.exit(f"It must stay under {_MOST_MEGABYTES} MB.")
+    if megabytes >= _MAX_MEGABYTES:
+        sys.exit(f"It must stay under {_MAX_MEGABYTES} MB.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Write resources/examples/ again. Needs scikit-learn, for its copy of the Iris data."""
+"""Regenerate resources/examples/. Needs scikit-learn, for its copy of the Iris data."""
 
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -9,11 +9,12 @@ import numpy as np
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"
 
 
-def named(name: str, *points: tuple[int, ...]) -> list[list[object]]:
+def labelled(name: str, *points: tuple[int, ...]) -> list[list[object]]:
     return [[*point, name] for point in points]
 
 
 def blob(seed: int, count: int, x: float, y: float, spread: float, name: str) -> list[list[object]]:
+    """Rows for a Gaussian cluster around (x, y), rounded to one decimal and without repeats."""
     points = np.random.default_rng(seed).normal((x, y), spread, (count, 2)).round(1)
     return [[*point, name] for point in np.unique(points, axis=0).tolist()]
 
@@ -26,7 +27,7 @@ def arc(
     name: str,
     centre: tuple[float, float] = (0, 0),
 ) -> list[list[object]]:
-    """Points near the places that lie so far round the centre, and so far from it."""
+    """Rows for noisy points at the given angles, in whole turns, and radii around `centre`."""
     angles = 2 * np.pi * np.fromiter(turns, float)
     points = np.fromiter(radii, float)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
     points += np.random.default_rng(seed).normal(centre, noise, points.shape)
@@ -40,12 +41,14 @@ def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,
 
 def main() -> None:
     # Whole numbers, placed so that the answers are fractions that can be checked by hand.
-    separable = named("circle", (4, 5), (5, 6), (6, 3), (6, 5), (7, 4), (7, 6), (8, 3), (8, 5))
-    separable += named("square", (0, 2), (0, 4), (1, 1), (1, 3), (2, 0), (2, 2), (3, 1), (3, 2))
+    separable = labelled("circle", (4, 5), (5, 6), (6, 3), (6, 5), (7, 4), (7, 6), (8, 3), (8, 5))
+    separable += labelled("square", (0, 2), (0, 4), (1, 1), (1, 3), (2, 0), (2, 2), (3, 1), (3, 2))
     write("separable", separable)
-    write("outlier", separable + named("circle", (2, 3)))
-    write("slack", separable + named("circle", (1, 4), (6, 1)) + named("square", (3, 3), (5, 3)))
-    between = named("circle", (-1,), (0,), (1,), (2,)) + named(
+    write("outlier", separable + labelled("circle", (2, 3)))
+    write(
+        "slack", separable + labelled("circle", (1, 4), (6, 1)) + labelled("square", (3, 3), (5, 3))
+    )
+    between = labelled("circle", (-1,), (0,), (1,), (2,)) + labelled(
         "square", (-4,), (-3,), (-2,), (3,), (4,)
     )
     write("between", between, "x,class")
@@ -57,9 +60,9 @@ def main() -> None:
     write(
         "xor",
         (
-            [3 + across * x, 3 + up * y, "circle" if across == up else "square"]
-            for across in (1, -1)
-            for up in (1, -1)
+            [3 + x_sign * x, 3 + y_sign * y, "circle" if x_sign == y_sign else "square"]
+            for x_sign in (1, -1)
+            for y_sign in (1, -1)
             for x, y in corner
         ),
     )

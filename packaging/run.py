@@ -8,7 +8,7 @@ The first run makes .venv and installs into it. On Debian and Ubuntu it also ins
 libraries that Qt lacks, after asking unless it is run by root.
 """
 
-from __future__ import annotations  # so that Python 3.8 gets as far as its refusal
+from __future__ import annotations  # so that Python 3.8 reaches the version check
 
 import ctypes.util
 import hashlib
@@ -24,13 +24,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# Where every library has a wheel. cvxopt is the first to lack one.
+# The systems on which every dependency has a wheel. cvxopt is the limiting one.
 WORKING_SYSTEMS = (
     "Python 3.11 to 3.14 on Linux for x86-64 (glibc 2.28 or later) or Arm (2.39), on Windows for "
     "x86-64 and on macOS 15 or later, and Python 3.11 or 3.12 on macOS 14"
 )
 FAILED = "The installation failed; the reason is above."
-# Building these needs compilers and libraries that few machines have.
+# Installed from wheels only: building them needs compilers and libraries that few machines have.
 COMPILED = "arro3-core,arro3-io,contourpy,cvxopt,numpy,psutil,pyreadstat,python-calamine,scipy"
 
 # Library → Debian package. The tests need only the first group, as they open no display.
@@ -66,8 +66,8 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
     return missing
 
 
-def _agrees(question: str) -> bool:
-    """Asks on standard error, as the output may be going to a file."""
+def _confirm(question: str) -> bool:
+    """Ask a yes/no question on stderr, as stdout may be redirected. No terminal means no."""
     if not sys.stdin.isatty():
         return False
     print(question, end="", file=sys.stderr, flush=True)
@@ -77,7 +77,7 @@ def _agrees(question: str) -> bool:
 def install_system_packages(packages: list[str]) -> None:
     names, is_root = " ".join(packages), os.geteuid() == 0
     question = f"svmdesk needs these system packages: {names}\nInstall them with sudo? [y/N] "
-    if not (shutil.which("apt-get") and (is_root or _agrees(question))):
+    if not (shutil.which("apt-get") and (is_root or _confirm(question))):
         print(
             f"Qt may not start without these packages, as Debian names them: {names}",
             file=sys.stderr,
@@ -95,9 +95,9 @@ def install_system_packages(packages: list[str]) -> None:
 
 
 def install_project(extras: list[str]) -> None:
-    """Only if something has changed since these extras were last installed."""
+    """Install into .venv, unless these extras are installed and nothing has changed since."""
     stamps = [ENVIRONMENT / f"installed-{name}" for name in ("svmdesk", *extras)]
-    if all(stamp.exists() and stamp.read_text() == _digest() for stamp in stamps):
+    if all(stamp.exists() and stamp.read_text() == _installation_digest() for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}; this takes a minute.", file=sys.stderr)
     is_new = not ENVIRONMENT.exists()
@@ -106,19 +106,19 @@ def install_project(extras: list[str]) -> None:
             subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
         _run_pip(extras)
     except BaseException:
-        if is_new:  # it would tie the next try to this Python
+        if is_new:  # a half-made environment would tie the next attempt to this Python
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
         else:
             print(f"To start afresh, delete {ENVIRONMENT}.", file=sys.stderr)
         raise
     for stamp in stamps:
-        stamp.write_text(_digest())
+        stamp.write_text(_installation_digest())
 
 
-def _digest() -> str:
-    """An installation breaks if the checkout moves, or if the system replaces its Python."""
-    places = os.fsencode(f"{ROOT}\n{PYTHON.resolve()}\n{PYTHON.exists()}\n")
-    return hashlib.sha256(places + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+def _installation_digest() -> str:
+    """A hash that changes if the checkout moves, or its Python or pyproject.toml changes."""
+    paths = os.fsencode(f"{ROOT}\n{PYTHON.resolve()}\n{PYTHON.exists()}\n")
+    return hashlib.sha256(paths + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 
 def _run_pip(extras: list[str]) -> None:
@@ -131,34 +131,37 @@ def _run_pip(extras: list[str]) -> None:
         sys.exit(explain_failure(done.stderr))
 
 
-def explain_failure(complaints: str) -> str:
-    """pip uses the same words for a missing wheel when it cannot reach its index."""
-    missing = re.search(r"No matching distribution found for ([\w.-]+)", complaints)
-    if missing is None or "Retrying (" in complaints:
+def explain_failure(pip_errors: str) -> str:
+    """The message for a failed pip install, which names a missing wheel if that is the cause.
+
+    pip also reports a missing wheel when it cannot reach its index; its retries reveal that case.
+    """
+    missing = re.search(r"No matching distribution found for ([\w.-]+)", pip_errors)
+    if missing is None or "Retrying (" in pip_errors:
         return FAILED
-    here = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+    system = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
     return (
-        f"There is no wheel of {missing[1]} for {here}. svmdesk installs with {WORKING_SYSTEMS}. "
+        f"There is no wheel of {missing[1]} for {system}. svmdesk installs with {WORKING_SYSTEMS}. "
         "Run this script again with such a Python, or use an installer."
     )
 
 
-def main(words: list[str]) -> int:
+def main(arguments: list[str]) -> int:
     if sys.hexversion < 0x030B0000:
         sys.exit(f"svmdesk installs with {WORKING_SYSTEMS}.")
-    task = words[0] if words[:1] in (["test"], ["setup"]) else None
+    task = arguments[0] if arguments[:1] in (["test"], ["setup"]) else None
     libraries = QT_LIBRARIES if task else QT_LIBRARIES | DISPLAY_LIBRARIES
     try:
         if sys.platform == "linux" and (packages := missing_packages(libraries)):
             install_system_packages(packages)
-        install_project({"test": ["test"], "setup": words[1:], None: []}[task])
+        install_project({"test": ["test"], "setup": arguments[1:], None: []}[task])
     except subprocess.CalledProcessError:
         sys.exit(FAILED)
     except OSError as error:
         sys.exit(f"The installation failed: {error}")
     if task == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *words[1:]], cwd=ROOT)
-    return 0 if task else subprocess.call([PYTHON, "-m", "svmdesk", *words])
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return 0 if task else subprocess.call([PYTHON, "-m", "svmdesk", *arguments])
 
 
 if __name__ == "__main__":

@@ -27,17 +27,17 @@ ROWS = [("x1", "x2", "y"), (3, 3, 1), (4, 3, 1), (1, 1, -1), (0, 1, -1)]
 SAMPLES = PACKAGING / "samples"
 _ANSWER = (0.5, 0.5, -2.0)
 _EQUATION = "(1/2)·x1 + (1/2)·x2 − 2 = 0"
-# By symmetry, all four have the same α: 1 over a row of the kernel's matrix, summed with signs.
+# By symmetry, all four points have the same α = 1 / Σⱼ yᵢyⱼK(xᵢ, xⱼ).
 _XOR = [(1, 1, 1), (-1, -1, 1), (1, -1, -1), (-1, 1, -1)]
 _XOR_ALPHAS = {"poly": 1 / 8, "rbf": 1 / (1 - 2 * math.exp(-4) + math.exp(-8))}
-# XOR's corners as clusters: only a kernel gets every row right. They are so many that the search
-# starts its worker processes.
+# Clusters at XOR's corners, which only a kernel separates. There are enough rows to make the
+# search start its worker processes.
 CLUSTERS = [(x + step / 1000, y, side) for step in range(200) for x, y, side in _XOR]
-# With one point in each class, a pair's margin is the distance between its two.
+# With one point in each class, a pair's margin is the distance between its two points.
 _THREE_CLASSES = [(0, 0, "a"), (3, 0, "b"), (0, 4, "c")]
 _THREE_MARGINS = (3.0, 4.0, 5.0)
 _TABLE, _PROJECT, _KERNEL_PROJECT = "mes données.csv", "mon modèle.svmdesk", "noyau.svmdesk"
-_FONT = b"/FontFile"  # text in a PDF needs a font, which is embedded
+_FONT = b"/FontFile"  # a PDF that has text has an embedded font
 _EXPORTS = [
     (_TABLE, "figure", "figure.png", b"\x89PNG"),
     (_KERNEL_PROJECT, "figure", "figure.svg", b"<svg"),
@@ -46,28 +46,31 @@ _EXPORTS = [
 
 
 class Installation:
+    """Runs an installed svmdesk's console command and its window, inside a test folder."""
+
     def __init__(self, command: str, window: str, folder: Path) -> None:
         self._command, self._window, self.folder = command, window, folder
 
-    def output(self, *words: str) -> str:
-        return self._run(self._command, words, {})
+    def output(self, *arguments: str) -> str:
+        return self._run(self._command, arguments, {})
 
-    def fit(self, *words: str) -> Any:
-        return json.loads(self.output("fit", *words, "--json"))
+    def fit(self, *arguments: str) -> Any:
+        return json.loads(self.output("fit", *arguments, "--json"))
 
     def write(self, name: str, rows: Sequence[Sequence[object]]) -> None:
         lines = (",".join(map(str, row)) + "\n" for row in rows)
         (self.folder / name).write_text("".join(lines), "utf-8")
 
     def window_report(self, name: str) -> list[str]:
+        """Open a file in the window, and return the document's name and the result's headline."""
         report = self.folder / "report.txt"
         report.unlink(missing_ok=True)
         self._run(self._window, (name,), {"SVMDESK_REPORT_AND_QUIT": report.name})
         return report.read_text("utf-8").splitlines() if report.exists() else []
 
-    def _run(self, command: str, words: tuple[str, ...], variables: dict[str, str]) -> str:
+    def _run(self, command: str, arguments: tuple[str, ...], variables: dict[str, str]) -> str:
         done = subprocess.run(
-            [*shlex.split(command), *words],
+            [*shlex.split(command), *arguments],
             cwd=self.folder,
             env=os.environ | variables,
             stdin=subprocess.DEVNULL,
@@ -124,10 +127,10 @@ def _check_search_and_exercise(installation: Installation) -> None:
 
 
 def _check_exports(installation: Installation) -> None:
-    for source, kind, name, mark in _EXPORTS:
+    for source, kind, name, expected_bytes in _EXPORTS:
         installation.output("export", source, "--as", kind, "-o", name)
         content = (installation.folder / name).read_bytes()
-        _expect(f"export of {name}", mark in content, content[:40])
+        _expect(f"export of {name}", expected_bytes in content, content[:40])
 
 
 def _check_window(installation: Installation) -> None:

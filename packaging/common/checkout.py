@@ -1,4 +1,4 @@
-"""Where things are in the checkout, and what it says about the project."""
+"""Paths in the checkout, and the project's version and summary."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ DIST = ROOT / "dist"
 
 
 def version() -> str:
-    """Read, not imported: the Python that runs the build has none of the app's dependencies."""
+    """The app's version, read from its source because the build's Python cannot import it."""
     source = (ROOT / "svmdesk/__init__.py").read_text("utf-8")
     (number,) = re.findall(r'^__version__ = "(.+)"$', source, re.MULTILINE)
     return str(number)
@@ -23,7 +23,7 @@ def summary() -> str:
     return str(project["description"]).rstrip(".")
 
 
-def filled(template: str, **values: object) -> str:
-    """A file of packaging/ with its $version, $summary and other placeholders replaced."""
+def fill_template(template: str, **values: object) -> str:
+    """The text of a template in packaging/, with $version, $summary and `values` filled in."""
     text = (PACKAGING / template).read_text("utf-8")
     return Template(text).substitute(values, version=version(), summary=summary())

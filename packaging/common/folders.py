@@ -1,10 +1,11 @@
-"""Small operations on the trees that a build lays out."""
+"""Small file and folder operations for the builds."""
 
 import shutil
 from pathlib import Path
 
 
-def emptied(folder: Path) -> Path:
+def recreate_folder(folder: Path) -> Path:
+    """Create the folder, deleting whatever was there, and return it."""
     remove(folder)
     folder.mkdir(parents=True)
     return folder
@@ -18,7 +19,7 @@ def remove(path: Path) -> None:
 
 
 def copy_into(source: Path, folder: Path) -> None:
-    """Links become files, so that no installer has to carry one."""
+    """Copy a file or a tree into `folder`, resolving symlinks so that no installer holds one."""
     folder.mkdir(parents=True, exist_ok=True)
     if source.is_dir():
         ignore = shutil.ignore_patterns("__pycache__")

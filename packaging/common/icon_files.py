@@ -4,7 +4,7 @@ import struct
 from collections.abc import Collection
 
 from common.checkout import BUILD, PACKAGING, ROOT
-from common.folders import emptied
+from common.folders import recreate_folder
 from common.toolbox import run_python
 
 ICON_SOURCE = ROOT / "resources/icon.svg"
@@ -12,8 +12,9 @@ ICO_SIZES = (16, 24, 32, 48, 64, 256)
 ICNS_KINDS = {32: b"ic11", 64: b"ic12", 128: b"ic07", 256: b"ic08", 512: b"ic09", 1024: b"ic10"}
 
 
-def pngs(sizes: Collection[int]) -> dict[int, bytes]:
-    folder = emptied(BUILD / "icons")
+def render_pngs(sizes: Collection[int]) -> dict[int, bytes]:
+    """Render the icon at each size in pixels, and return the PNG files' bytes by size."""
+    folder = recreate_folder(BUILD / "icons")
     run_python(PACKAGING / "common/render_icon.py", ICON_SOURCE, folder, *map(str, sizes))
     return {size: (folder / f"{size}.png").read_bytes() for size in sizes}
 

@@ -16,6 +16,7 @@ def conda_pins(platform: str) -> list[str]:
 
 
 def unpinned(distributions: Iterable[str]) -> list[str]:
+    """The distribution names that have no == pin in requirements.txt."""
     pinned = re.findall(r"^([\w.-]+)==", REQUIREMENTS.read_text("utf-8"), re.MULTILINE)
     known = set(map(_normalised, pinned))
     return [name for name in distributions if _normalised(name) not in known]

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-_SOURCES = {
+_WHERE_TO_GET = {
     "appstreamcli": "the Debian package appstream",
     "desktop-file-validate": "the Debian package desktop-file-utils",
     "dpkg-deb": "the Debian package dpkg",
@@ -20,12 +20,15 @@ class BuildError(Exception):
 
 
 def require(*programs: str) -> None:
-    if missing := [f"{name} ({_SOURCES[name]})" for name in programs if not shutil.which(name)]:
+    """Raise BuildError if any of the programs is not on PATH."""
+    if missing := [
+        f"{name} ({_WHERE_TO_GET[name]})" for name in programs if not shutil.which(name)
+    ]:
         raise BuildError(f"Install these and put them on PATH: {', '.join(missing)}.")
 
 
 def run(*command: str | Path) -> str:
-    """The program's standard output. Its standard error goes to ours."""
+    """Run a command and return its standard output, or raise BuildError if it fails."""
     done = subprocess.run(
         command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", check=False
     )

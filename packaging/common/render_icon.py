@@ -1,4 +1,4 @@
-"""`render_icon.py SVG FOLDER SIZE...` writes FOLDER/SIZE.png. The toolbox's Python runs it."""
+"""`render_icon.py SVG FOLDER SIZE...` writes FOLDER/SIZE.png. Runs in the build environment."""
 
 import sys
 from pathlib import Path

@@ -1,12 +1,12 @@
-"""Assembles what every installer carries: a private Python with svmdesk and its licences."""
+"""Assembles the runtime that every installer holds: a private Python, svmdesk and the licences."""
 
 import os
 from importlib.metadata import distributions
 from pathlib import Path
 
 from common.checkout import BUILD, ROOT
-from common.conda import CondaPackage, unpacked_packages
-from common.folders import copy_into, emptied, remove, write
+from common.conda import CondaPackage, download_packages
+from common.folders import copy_into, recreate_folder, remove, write
 from common.licence_notice import licence_notice
 from common.pins import REQUIREMENTS, conda_pins, unpinned
 from common.programs import BuildError
@@ -18,15 +18,15 @@ _WHEEL_SOURCES = ("pyproject.toml", "README.md", "LICENSE", "svmdesk", "resource
 
 
 def assemble_runtime(target: Target, folder: Path) -> Path:
-    """Returns the file of licences."""
+    """Build the target's runtime in `folder`, and return the path of its licence notice."""
     site = folder / target.site_packages
-    packages = unpacked_packages(target.conda_platform, conda_pins(target.conda_platform))
+    packages = download_packages(target.conda_platform, conda_pins(target.conda_platform))
     _copy_interpreter(target, packages, folder)
     _install_wheels(target, site)
     trim(folder, target)
     licences = site / "svmdesk/resources/licences.txt"
     write(licences, licence_notice(target, packages, site))
-    # Installers do not keep files' times, by which ordinary bytecode would be judged stale.
+    # Installers do not preserve modification times, so timestamp-based bytecode would look stale.
     run_python(
         *("-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash"),
         *("-s", folder, folder / target.standard_library),
@@ -51,15 +51,15 @@ def _install_wheels(target: Target, site: Path) -> None:
         *("--link-mode", "copy"),
     )
     names = {found.name for found in distributions(path=[str(site)])} - {"svmdesk"}
-    if loose := unpinned(names):
-        raise BuildError(f"Pin these in {REQUIREMENTS.name}: {', '.join(loose)}.")
-    for record in site.glob("svmdesk-*/direct_url.json"):  # it names the builder's folders
+    if missing_pins := unpinned(names):
+        raise BuildError(f"Pin these in {REQUIREMENTS.name}: {', '.join(missing_pins)}.")
+    for record in site.glob("svmdesk-*/direct_url.json"):  # it holds a local path
         remove(record)
 
 
 def _svmdesk_wheel() -> Path:
-    """From a copy, as setuptools would add whatever an earlier build left in the checkout."""
-    source = emptied(BUILD / "wheel")
+    """Build the wheel from a clean copy, or setuptools would add an earlier build's files."""
+    source = recreate_folder(BUILD / "wheel")
     for name in _WHEEL_SOURCES:
         copy_into(ROOT / name, source)
     run_uv("build", "--wheel", "--no-build-isolation", "--out-dir", source / "dist", source)

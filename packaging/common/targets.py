@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from common.pins import PYTHON_SERIES
 
 OLDEST_GLIBC = "2.28"
-OLDEST_MACOS = "14.0"  # for which the libraries inside cvxopt's wheel were built
+OLDEST_MACOS = "14.0"  # the libraries inside cvxopt's wheel need this version
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Target:
     conda_platform: str
     wheel_platform: str
     standard_library: str
-    # A file or folder of the conda packages → the runtime's folder that receives it.
+    # Maps a file or folder in the conda packages to the runtime's folder that it is copied into.
     interpreter_files: dict[str, str]
 
     @property
@@ -40,7 +40,7 @@ MACOS = Target(
     "osx-arm64",
     "aarch64-apple-darwin",
     f"lib/python{PYTHON_SERIES}",
-    # macOS finds a process's bundle, and so its name and icon, from its executable's place.
+    # macOS finds a process's bundle, and so its name and icon, from the executable's path.
     _unix_files(
         "MacOS", "libbz2.dylib libexpat.1.dylib libffi.8.dylib liblzma.5.dylib libz.1.dylib"
     ),

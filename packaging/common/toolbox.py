@@ -1,4 +1,7 @@
-"""The build's own Python: of the bundled one's series, so that its bytecode suits all three."""
+"""The build environment: a Python with the build tools, in build/toolbox.
+
+It has the bundled Python's minor version, so the bytecode that it compiles suits all three systems.
+"""
 
 import os
 from pathlib import Path
@@ -13,6 +16,7 @@ _PYTHON = _PREFIX / ("python.exe" if os.name == "nt" else "bin/python")
 
 
 def prepare_toolbox() -> None:
+    """Create the environment, unless it was already made from the current requirements.txt."""
     stamp, wanted = _PREFIX / "installed.txt", REQUIREMENTS.read_bytes()
     if not (stamp.exists() and stamp.read_bytes() == wanted):
         create_environment(_PREFIX, f"python={PYTHON_SERIES}", "pip")
@@ -29,4 +33,5 @@ def run_uv(*arguments: str | Path) -> None:
 
 
 def toolbox_packages() -> Path:
+    """The environment's site-packages folder."""
     return Path(run_python("-c", "import sysconfig; print(sysconfig.get_path('purelib'))").strip())

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# Shared by the trials, which need root, debootstrap, xdotool, ImageMagick and an X display.
+# Helpers for the installer tests (trial.sh), which need root,
+# debootstrap, xdotool, ImageMagick and an X display.
 set -euo pipefail
 
-# In a mount namespace of its own, a trial leaves nothing mounted however it ends.
+# Run again in a private mount namespace, so that nothing stays mounted however the test ends.
 [ -n "${IN_TRIAL:-}" ] || IN_TRIAL=yes exec unshare --mount "$0" "$@"
 
 checkout=$(realpath "$(dirname "$0")/../..")

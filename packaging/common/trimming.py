@@ -1,4 +1,4 @@
-"""Removes from a runtime what svmdesk never loads."""
+"""Removes the files that svmdesk never loads from a runtime."""
 
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -33,7 +33,7 @@ _QT_PLUGINS = """
     platforms/*qwayland-generic.* platforms/qwindows.* platforms/*qxcb.* platformthemes/* styles/*
     wayland-decoration-client/* wayland-shell-integration/*xdg-shell.*
 """
-_PYSIDE_OWN = "_*.py support/* *pyside6.abi3.* msvcp140* Qt/lib/libicu*"
+_PYSIDE_CORE_FILES = "_*.py support/* *pyside6.abi3.* msvcp140* Qt/lib/libicu*"
 
 
 def trim(runtime: Path, target: Target) -> None:
@@ -53,8 +53,8 @@ def trim(runtime: Path, target: Target) -> None:
 
 
 def is_needed_of_qt(name: str) -> bool:
-    """`name` is a file's path inside the PySide6 package, on any of the three systems."""
-    patterns = _PYSIDE_OWN.split()
+    """Whether to keep a file, given its path inside PySide6 on any of the three systems."""
+    patterns = _PYSIDE_CORE_FILES.split()
     patterns += [f"*plugins/{plugin}" for plugin in _QT_PLUGINS.split()]
     for module in _QT_MODULES.split():
         patterns += [f"Qt{module}.abi3.so", f"Qt{module}.pyd", f"Qt6{module}.dll"]

@@ -1,4 +1,4 @@
-"""Derives the Debian package's dependencies from the libraries that its binaries ask for."""
+"""Derives the Debian package's dependencies from the shared libraries that its binaries need."""
 
 import re
 from pathlib import Path
@@ -33,6 +33,7 @@ _OPTIONAL_PLUGIN = "libqgtk3.so"  # Qt skips it where GTK is absent
 
 
 def system_packages(binaries: list[Path]) -> list[str]:
+    """The Debian packages of the libraries that the binaries need but do not bundle."""
     listing = run("readelf", "-d", *(path for path in binaries if path.name != _OPTIONAL_PLUGIN))
     needed = set(re.findall(r"\(NEEDED\).*\[(.+)\]", listing)) - {path.name for path in binaries}
     return sorted(set(map(package_of, needed)))

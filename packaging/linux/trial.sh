@@ -12,7 +12,7 @@ cp -a "$bare" "$root"
 mount_system "$root"
 chroot "$root" useradd --create-home ada
 
-# Runs a command as the plain user, in the current folder if that lies inside the chroot.
+# Runs a command as an unprivileged user, in the current folder if that lies inside the chroot.
 as_user() {
   local folder=/home/ada
   [[ $PWD == "$root"/* ]] && folder=${PWD#"$root"}
@@ -28,7 +28,7 @@ apt_in "$root" install --no-install-recommends /tmp/package.deb
 ! compgen -G "$root/usr/bin/python*" || fail "the system has a Python"
 python3 "$checkout/packaging/smoke.py" "bash -c 'as_user svmdesk \"\$@\"' -" --folder "$root/tmp"
 
-# Only now, so that the smoke test had nothing but the package's own dependencies.
+# Installed after the smoke test, so that it ran with only the package's own dependencies.
 apt_in "$root" install --no-install-recommends libglib2.0-bin desktop-file-utils x11-utils
 cp "$checkout/resources/examples/overlapping.csv" "$root/home/ada/my data.csv"
 for ending in $table_endings; do

@@ -5,9 +5,9 @@ import stat
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from common.checkout import BUILD, DIST, filled, version
-from common.folders import emptied, files_in, write
-from common.icon_files import ICNS_KINDS, icns, pngs
+from common.checkout import BUILD, DIST, fill_template, version
+from common.folders import files_in, recreate_folder, write
+from common.icon_files import ICNS_KINDS, icns, render_pngs
 from common.pins import PYTHON_SERIES
 from common.programs import BuildError
 from common.runtime import assemble_runtime
@@ -17,18 +17,21 @@ from macos.bundle_check import binaries_in, bundle_faults
 from macos.macho import arm64_slice
 
 _IDENTIFIER = "app.svmdesk.svmdesk"
-_UNIX = 3  # a zip entry's permissions count only if it names this as its origin
+_UNIX = 3  # a zip entry's permissions apply only if its create_system is Unix
 
 
 def build_app() -> Path:
-    tree = emptied(BUILD / "macos")
+    tree = recreate_folder(BUILD / "macos")
     contents = tree / "svmdesk.app/Contents"
     licences = assemble_runtime(MACOS, contents)
     for path in binaries_in(contents):
         if code := arm64_slice(path.read_bytes()):
             path.write_bytes(code)
-    write(contents / "MacOS/svmdesk", filled("macos/svmdesk.sh", python=f"python{PYTHON_SERIES}"))
-    write(contents / "Resources/svmdesk.icns", icns(pngs(ICNS_KINDS)))
+    write(
+        contents / "MacOS/svmdesk",
+        fill_template("macos/svmdesk.sh", python=f"python{PYTHON_SERIES}"),
+    )
+    write(contents / "Resources/svmdesk.icns", icns(render_pngs(ICNS_KINDS)))
     write(contents / "Resources/licences.txt", licences.read_bytes())
     write(contents / "Info.plist", plistlib.dumps(_info()))
     if faults := list(bundle_faults(contents)):
@@ -77,7 +80,8 @@ def _info() -> dict[str, object]:
                 ],
             },
             {
-                # macOS has no identifiers for these, and ignores endings beside identifiers.
+                # These formats have no type identifiers. They need an entry of their own, as macOS
+                # ignores extensions in an entry that lists identifiers.
                 "CFBundleTypeName": "Data set",
                 "CFBundleTypeRole": "Viewer",
                 "LSHandlerRank": "Alternate",

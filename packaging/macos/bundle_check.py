@@ -1,4 +1,4 @@
-"""Checks an app bundle's structure, which any system can do."""
+"""Checks the structure of a macOS app bundle. The checks run on any system."""
 
 import plistlib
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ def binaries_in(folder: Path) -> list[Path]:
 
 
 def bundle_faults(contents: Path) -> Iterator[str]:
+    """Yield a message for each missing file, and for each fault of a binary."""
     info = plistlib.loads((contents / "Info.plist").read_bytes())
     for pattern in (
         f"MacOS/{info['CFBundleExecutable']}",
@@ -27,13 +28,14 @@ def bundle_faults(contents: Path) -> Iterator[str]:
     ):
         if not any(contents.glob(pattern)):
             yield f"{pattern} is missing"
-    promised = tuple(map(int, info["LSMinimumSystemVersion"].split(".")))
+    declared_minimum = tuple(map(int, info["LSMinimumSystemVersion"].split(".")))
     for path in binaries_in(contents):
         name = path.relative_to(contents).as_posix()
-        yield from (f"{name} {fault}" for fault in binary_faults(path, promised))
+        yield from (f"{name} {fault}" for fault in binary_faults(path, declared_minimum))
 
 
 def binary_faults(path: Path, oldest_macos: tuple[int, ...]) -> Iterator[str]:
+    """Check a binary's architecture, signature, minimum macOS version and libraries."""
     code = arm64_slice(path.read_bytes())
     if code is None:
         yield "has no arm64 code"
@@ -44,11 +46,14 @@ def binary_faults(path: Path, oldest_macos: tuple[int, ...]) -> Iterator[str]:
     if binary.oldest_macos > oldest_macos:
         yield "needs macOS {}.{}".format(*binary.oldest_macos)
     for library in binary.libraries:
-        places = [library, *(library.replace("@rpath", folder) for folder in binary.search_paths)]
+        candidates = [
+            library,
+            *(library.replace("@rpath", folder) for folder in binary.search_paths),
+        ]
         is_bundled = any(
-            Path(place.replace("@loader_path", str(path.parent))).is_file()
-            for place in places
-            if place.startswith("@loader_path/")
+            Path(candidate.replace("@loader_path", str(path.parent))).is_file()
+            for candidate in candidates
+            if candidate.startswith("@loader_path/")
         )
         if not (is_bundled or library.startswith(_SYSTEM_FOLDERS)):
             yield f"cannot find {library}"

@@ -1,4 +1,4 @@
-"""Reads the Apple-silicon code of Mach-O files."""
+"""Reads the arm64 code of Mach-O files: its libraries, minimum macOS version and signature."""
 
 import hashlib
 import struct
@@ -18,21 +18,25 @@ class Binary:
     libraries: list[str] = field(default_factory=list)
     search_paths: list[str] = field(default_factory=list)
     oldest_macos: tuple[int, int] = (0, 0)
-    is_intact: bool = False  # signed, and every page is as it was signed
+    is_intact: bool = False  # it is signed, and every page matches its signed hash
 
 
 def arm64_slice(content: bytes) -> bytes | None:
-    """Each slice of a universal file has its own signature, and so can stand alone."""
+    """The arm64 code of a thin or a universal file, or None if it has none.
+
+    Each slice of a universal file has its own signature, so it is valid as a file by itself.
+    """
     if content.startswith(THIN_MAGIC):
         return content if struct.unpack_from("<I", content, 4) == (_ARM64,) else None
-    for place in range(struct.unpack_from(">I", content, 4)[0]):
-        processor, _, start, size = struct.unpack_from(">4I", content, 8 + 20 * place)
+    for index in range(struct.unpack_from(">I", content, 4)[0]):
+        processor, _, start, size = struct.unpack_from(">4I", content, 8 + 20 * index)
         if processor == _ARM64:
             return content[start : start + size]
     return None
 
 
 def read_binary(code: bytes) -> Binary:
+    """Parse the load commands of a thin 64-bit Mach-O file."""
     binary, start = Binary(), 32
     for _ in range(struct.unpack_from("<I", code, 16)[0]):
         kind, size = struct.unpack_from("<2I", code, start)
@@ -45,16 +49,19 @@ def read_binary(code: bytes) -> Binary:
         elif kind == _BUILD_VERSION:
             binary.oldest_macos = (second >> 16, second >> 8 & 0xFF)
         elif kind == _CODE_SIGNATURE:
-            binary.is_intact = _matches(code, code[first : first + second])
+            binary.is_intact = _signature_matches(code, code[first : first + second])
     return binary
 
 
-def _matches(code: bytes, signature: bytes) -> bool:
-    for place in range(struct.unpack_from(">I", signature, 8)[0]):
-        blob = signature[struct.unpack_from(">I", signature, 16 + 8 * place)[0] :]
+def _signature_matches(code: bytes, signature: bytes) -> bool:
+    """Whether the signature's code directory holds the hash of every page of the code."""
+    for index in range(struct.unpack_from(">I", signature, 8)[0]):
+        blob = signature[struct.unpack_from(">I", signature, 16 + 8 * index)[0] :]
         if struct.unpack_from(">I", blob) == (_CODE_DIRECTORY,):
-            start, _, _, _, end, _, digest, _, bits = struct.unpack_from(">5I4B", blob, 16)
-            pages = (code[at : min(at + (1 << bits), end)] for at in range(0, end, 1 << bits))
+            start, _, _, _, end, _, digest, _, page_bits = struct.unpack_from(">5I4B", blob, 16)
+            pages = (
+                code[at : min(at + (1 << page_bits), end)] for at in range(0, end, 1 << page_bits)
+            )
             hashes = b"".join(hashlib.new(_DIGESTS[digest], page).digest() for page in pages)
             return blob.startswith(hashes, start)
     return False

@@ -1,4 +1,7 @@
-"""What the shortcut runs. pythonw has no console, so a failure to start goes to a box and a log."""
+"""The script that the shortcut runs.
+
+pythonw has no console, so a failure to start is shown in a message box and written to a log.
+"""
 
 import ctypes
 import io

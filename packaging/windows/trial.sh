@@ -42,7 +42,7 @@ path_is() { [[ $(registry 'HKCU\Environment' /v Path) == *"REG_EXPAND_SZ    $1" 
 own_path='%USERPROFILE%\tools'
 set_path "$own_path"
 
-# The older version is this one with another number and a module that has since been dropped.
+# Simulate an older version: this build with another number, and a module that the upgrade must delete.
 older=$checkout/build/trials/older
 rm -rf "$older"
 cp -al "$checkout/build/windows" "$older"
@@ -63,7 +63,7 @@ for ending in $table_endings; do
 done
 echo "ok: install, and upgrade"
 
-as_user wineserver --wait # a fresh start reads the new PATH
+as_user wineserver --wait # Wine reads the new PATH only when it restarts
 opener=$(inside "$installed/runtime/open_window.py")
 pythonw=$(inside "$installed/runtime/pythonw.exe")
 export opener pythonw
@@ -80,7 +80,7 @@ wine start "$(inside "$shortcut")"
 window=$(photograph ". svmdesk$" wine-start-menu)
 ! wine 'C:\setup.exe' /S || fail "the installer ran over the open app"
 close_window "$window"
-# Windows looks for file types among the user's and the machine's, Wine only among the machine's.
+# Windows reads file types from both HKCU and HKLM, but Wine reads only HKLM.
 wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f >/dev/null
 wine start "$(inside "$project")"
 close_window "$(photograph " 1.* svmdesk$" wine-project)"

@@ -1,9 +1,10 @@
-"""`user_path.py add|remove FOLDER` edits the user's PATH, which NSIS's short strings would cut."""
+"""`user_path.py add|remove FOLDER` edits the user's PATH, which NSIS itself could truncate."""
 
 import sys
 
 
 def edited(path: str, folder: str, is_wanted: bool) -> str:
+    """Return `path` with the folder added if `is_wanted`, and otherwise with it removed."""
     entries = path.split(";") if path else []
     others = [entry for entry in entries if entry.rstrip("\\").lower() != folder.lower()]
     if not is_wanted:

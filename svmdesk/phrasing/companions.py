@@ -1,4 +1,4 @@
-"""The words of the views beside the picture."""
+"""Text for the Dual and Loss views, which are shown beside the picture."""
 
 from fractions import Fraction
 
@@ -11,17 +11,21 @@ from svmdesk.phrasing.notation import Number, number
 
 HIDDEN = "The answer is hidden."
 
-_LONGEST_DENOMINATOR = 9999
+_DENOMINATOR_LIMIT = 9999
 
 
 def short(value: Number, digits: int = 4) -> str:
-    """A fraction, unless its denominator has more than so many digits."""
-    if isinstance(value, Fraction) and value.denominator < min(10**digits, _LONGEST_DENOMINATOR):
+    """Format a Fraction with a small denominator exactly, and any other value as a decimal.
+
+    The denominator may have up to `digits` digits, and must be below 9999.
+    """
+    if isinstance(value, Fraction) and value.denominator < min(10**digits, _DENOMINATOR_LIMIT):
         return number(value)
     return number(float(value), digits)
 
 
 def why_no_machine(analysis: Analysis, *, is_hidden: bool) -> str:
+    """The message that a view shows when there is no trained machine to draw."""
     if analysis.pair is None:
         return "Each pair of classes has its own machine. Click two classes in the legend."
     if is_hidden:
@@ -32,12 +36,12 @@ def why_no_machine(analysis: Analysis, *, is_hidden: bool) -> str:
 
 
 def cap_name(duality: Duality) -> str:
-    """With balanced classes, the most that α can be is not the C that was set."""
+    """The symbol for α's upper bound: C, or Cᵢ if balancing gives each class its own."""
     return "Cᵢ" if duality.machine.settings.balanced else "C"
 
 
 def case_rows(duality: Duality) -> dict[Case, tuple[str, str, str]]:
-    """Each case's α, what it demands of y·f(x), and how many points it has."""
+    """Three texts for each KKT case: its range of α, its condition on y·f(x), and its count."""
     cap = cap_name(duality)
     rows = {
         Case.AT_C: (f"α = {cap}", "y·f(x) ≤ 1"),
@@ -50,11 +54,12 @@ def case_rows(duality: Duality) -> dict[Case, tuple[str, str, str]]:
 
 
 def duality_lines(duality: Duality) -> list[str]:
+    """Lines of text that give Σαy and the primal and dual objectives."""
     negative, positive = map(short, duality.class_sums)
     machine = duality.machine
     lines = [
         f"Σαy = {positive} − {negative} = {number(duality.imbalance)}",
-        f"primal: {_objective(duality)} = {short(duality.primal, 6)}",
+        f"primal: {_objective_formula(duality)} = {short(duality.primal, 6)}",
         f"dual: Σα − ‖w‖²/2 = {short(duality.dual, 6)}",
     ]
     if machine.settings.standardize:
@@ -63,6 +68,10 @@ def duality_lines(duality: Duality) -> list[str]:
 
 
 def selected_multiplier(duality: Duality, selected: Indices) -> str:
+    """Describe the selection in the Dual view: one point's α, or Σα of several.
+
+    With nothing selected, the text is empty unless the optimal α is not unique.
+    """
     if len(selected) > 1:
         return f"{counted(len(selected), 'point')}: Σα = {short(duality.alpha_sum(selected))}"
     if len(selected):
@@ -72,16 +81,18 @@ def selected_multiplier(duality: Duality, selected: Indices) -> str:
 
 
 def loss_lines(duality: Duality) -> list[str]:
+    """Lines of text that give the total hinge loss, the total 0/1 loss and the objective."""
     machine = duality.machine
     total = duality.slack_sum(slice(None))
     errors = machine.counts[State.MISCLASSIFIED]
     lines = [f"total hinge Σξ = {short(total)}, total 0/1 = {errors:,}"]
     if machine.settings.hard:
         return [*lines, "A hard margin allows no loss at all."]
-    return [*lines, f"{_objective(duality)} = {short(duality.primal, 6)}"]
+    return [*lines, f"{_objective_formula(duality)} = {short(duality.primal, 6)}"]
 
 
 def selected_loss(duality: Duality, selected: Indices) -> str:
+    """Describe the selection in the Loss view: one point's ξ, or Σξ of several."""
     if len(selected) > 1:
         return f"{counted(len(selected), 'point')}: Σξ = {short(duality.slack_sum(selected))}"
     if len(selected):
@@ -90,7 +101,7 @@ def selected_loss(duality: Duality, selected: Indices) -> str:
     return ""
 
 
-def _objective(duality: Duality) -> str:
+def _objective_formula(duality: Duality) -> str:
     settings = duality.machine.settings
     if settings.hard:
         return "‖w‖²/2"

@@ -1,4 +1,4 @@
-"""What a rule says of one place."""
+"""Describes a classifier's prediction at one point, for the probe and the status bar."""
 
 from dataclasses import dataclass
 
@@ -14,25 +14,31 @@ _MOST_VECTORS = 5
 
 
 @dataclass(frozen=True)
-class Reading:
-    score: str
-    place: int  # of the class, among the rule's
+class PointPrediction:
+    """The score and the predicted class at one point."""
+
+    score: str  # as text, such as “w·x + b = 0.5”
+    class_index: int  # into the classifier's classes
     class_name: str
 
 
-def reading_at(rule: Classifier, x: Floats, digits: int = 4) -> Reading:
-    decisions = rule.decide(x[None])
-    place, value = int(decisions.classes[0]), number(float(decisions.scores[0]), digits)
+def prediction_at(classifier: Classifier, x: Floats, digits: int = 4) -> PointPrediction:
+    """Classify x, and format its score to `digits` significant digits."""
+    decisions = classifier.decide(x[None])
+    class_index, value = int(decisions.classes[0]), number(float(decisions.scores[0]), digits)
     score = (
-        f"{score_symbol(rule.settings)} = {value}"
-        if len(rule.machines) == 1
+        f"{score_symbol(classifier.settings)} = {value}"
+        if len(classifier.machines) == 1
         else f"lead over the closest class {value}"
     )
-    return Reading(score, place, rule.classes[place])
+    return PointPrediction(score, class_index, classifier.classes[class_index])
 
 
-def strongest_vectors(machine: KernelMachine, x: Floats) -> list[tuple[int, float]]:
-    """The support vectors that count most at a place: each one's point, and its α·y·K there."""
-    parts = machine.contributions(x)
-    order = np.argsort(-np.abs(parts), kind="stable")[:_MOST_VECTORS]
-    return [(int(machine.support[i]), float(parts[i])) for i in order if parts[i]]
+def largest_kernel_terms(machine: KernelMachine, x: Floats) -> list[tuple[int, float]]:
+    """The largest terms of the score at x, as (support vector's point index, α·y·K).
+
+    They are ordered by absolute value, largest first. Terms of 0 are left out.
+    """
+    terms = machine.contributions(x)
+    order = np.argsort(-np.abs(terms), kind="stable")[:_MOST_VECTORS]
+    return [(int(machine.support[i]), float(terms[i])) for i in order if terms[i]]

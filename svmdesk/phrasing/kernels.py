@@ -1,4 +1,4 @@
-"""A kernel, and the score that it gives, as formulas."""
+"""Formulas for a kernel and for its decision function f(x)."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number
 KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
 GENERAL_SCORE = "Σαᵢyᵢ K(xᵢ, x) + b"
 
-_TERM_NOISE = 1e-13
+_RELATIVE_ROUNDING_ERROR = 1e-13
 
 
 def score_symbol(settings: Settings) -> str:
@@ -22,7 +22,7 @@ def score_symbol(settings: Settings) -> str:
 
 
 def kernel_formula(kernel: Kernel, digits: int = 4) -> str:
-    """K(x, z), with its numbers."""
+    """The formula of K(x, z), with the values of its parameters filled in."""
     factor = "" if kernel.gamma == 1 else f"{number(kernel.gamma, digits)} "
     if kernel.name == "rbf":
         return f"exp(−{factor}‖x − z‖²)"
@@ -32,11 +32,20 @@ def kernel_formula(kernel: Kernel, digits: int = 4) -> str:
 
 
 def written_out(
-    machine: KernelMachine, exact: Exact | ExactPolynomial | None, names: Sequence[str], most: int
+    machine: KernelMachine,
+    exact: Exact | ExactPolynomial | None,
+    names: Sequence[str],
+    max_terms: int,
 ) -> str | None:
-    """A polynomial's f in the solver's units, if it has at most so many terms."""
-    terms = exact.terms if isinstance(exact, ExactPolynomial) else _decimal_terms(machine, most)
-    if terms is None or len(terms) > most:
+    """A polynomial kernel's f(x), expanded into monomials of the features as solved.
+
+    The features are standardised if the problem was. Returns None for another kernel, or for more
+    than `max_terms` terms.
+    """
+    terms = (
+        exact.terms if isinstance(exact, ExactPolynomial) else _decimal_terms(machine, max_terms)
+    )
+    if terms is None or len(terms) > max_terms:
         return None
     varying = sorted((term for term in terms if any(term[0])), key=lambda term: -sum(term[0]))
     constant = sum(value for exponents, value in terms if not any(exponents))
@@ -46,13 +55,19 @@ def written_out(
     )
 
 
-def _decimal_terms(machine: KernelMachine, most: int) -> Sequence[tuple[Exponents, Number]] | None:
+def _decimal_terms(
+    machine: KernelMachine, max_terms: int
+) -> Sequence[tuple[Exponents, Number]] | None:
+    """The (exponents, coefficient) pairs of f(x) in floating point, or None.
+
+    Coefficients that are no larger than their rounding error become 0.
+    """
     kernel, expansion = machine.kernel, machine.expansion
     features = expansion.vectors.shape[1]
-    if kernel.name != "poly" or kernel.dimension(features) > most or not machine.has_boundary:
+    if kernel.name != "poly" or kernel.dimension(features) > max_terms or not machine.has_boundary:
         return None
-    weights, sizes = lifted_weights(kernel.lift(expansion.vectors), expansion.coefficients)
-    weights[np.abs(weights) <= _TERM_NOISE * sizes] = 0
+    weights, error_scales = lifted_weights(kernel.lift(expansion.vectors), expansion.coefficients)
+    weights[np.abs(weights) <= _RELATIVE_ROUNDING_ERROR * error_scales] = 0
     terms = [
         (exponents, weight * square**0.5)
         for (exponents, square), weight in zip(
@@ -64,6 +79,7 @@ def _decimal_terms(machine: KernelMachine, most: int) -> Sequence[tuple[Exponent
 
 
 def _monomial(exponents: Exponents, names: Sequence[str]) -> str:
+    """Format a product of powers, such as x₁²x₂ or width²·height."""
     factors = zip(names, exponents, strict=True)
     parts = [
         raised(f"({name})" if " " in name and power > 1 else name, power)

@@ -1,4 +1,4 @@
-"""Words for the back of a lecture room: an answer in two short lines, and captions."""
+"""Text for presenting: a result in two short lines, and line breaking for captions."""
 
 import re
 
@@ -10,19 +10,23 @@ from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.validation import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
-_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
+_BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
 
 
 def with_whole_formulas(caption: str) -> str:
-    """So that no line ends in the middle of one."""
-    caption = _PAIR.sub("\\1\N{NO-BREAK SPACE}", caption)
+    """Put no-break spaces in the caption's formulas, so that no line ends inside one."""
+    caption = _BRACKETED_PAIR.sub("\\1\N{NO-BREAK SPACE}", caption)
     return _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", caption)
 
 
 def held_out_lines(
     analysis: Analysis, evaluation: Evaluation | None, missing: str = "…"
 ) -> list[str]:
-    """The score on the training points over that on unseen ones. There must be a classifier."""
+    """Two lines of text: the training accuracy, then the held-out score and its baseline.
+
+    `missing` stands in for the held-out score while there is no evaluation. The analysis must have
+    a classifier.
+    """
     training = f"training accuracy {percent(analysis.required_classifier().confusion.accuracy)}"
     if evaluation is None:
         return [training, f"held out: {missing}"]
@@ -31,22 +35,23 @@ def held_out_lines(
 
 
 def readout(analysis: Analysis, *, is_hidden: bool) -> str:
-    rule, machine = analysis.rule, analysis.machine
+    """The main result in at most two lines, shown under the picture and on slides."""
+    classifier, machine = analysis.rule, analysis.machine
     if analysis.overlap is not None:
         return "No hard margin exists."
     if isinstance(analysis.outcome, Exception):
         return "There is no answer."
-    if rule is None:
+    if classifier is None:
         return HIDDEN if is_hidden else ""
-    errors = f"{rule.confusion.errors:,} of {analysis.points.count:,} misclassified"
+    errors = f"{classifier.confusion.errors:,} of {analysis.points.count:,} misclassified"
     if machine is None:
-        return f"{len(rule.machines)} machines vote\n{errors}"
+        return f"{len(classifier.machines)} machines vote\n{errors}"
     if not machine.has_boundary:
         return f"No boundary: w = 0\n{errors}"
-    first = (
+    margin_line = (
         f"d = {number(machine.solution.margin)}, {counted(machine.support_count, 'support vector')}"
     )
     if machine.settings.hard:
-        return first
-    wrong = int((machine.solution.slack > 1).sum())
-    return f"{first}\nΣξ = {number(machine.total_slack)}, {wrong:,} misclassified"
+        return margin_line
+    misclassified = int((machine.solution.slack > 1).sum())
+    return f"{margin_line}\nΣξ = {number(machine.total_slack)}, {misclassified:,} misclassified"

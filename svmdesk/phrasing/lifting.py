@@ -1,4 +1,4 @@
-"""What a lift's axes are, and how far it is the kernel's own."""
+"""Text for the Lift view: its axis titles, and how it relates to the kernel's feature map."""
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.lifting import MOST_SOLVED, Lifting, Way
@@ -7,7 +7,7 @@ from svmdesk.phrasing.notation import linear_form
 
 
 def lift_titles(analysis: Analysis, lifting: Lifting) -> tuple[str, ...]:
-    """The height's is last."""
+    """The titles of the lift's axes. The vertical axis comes last."""
     names = analysis.points.features
     factors = [name if name.isidentifier() or len(name) <= 2 else f"({name})" for name in names]
     if lifting.way is Way.PRODUCTS:
@@ -27,21 +27,24 @@ def lift_titles(analysis: Analysis, lifting: Lifting) -> tuple[str, ...]:
 def lift_heading(lifting: Lifting) -> str:
     if lifting.plane is None:
         return "Lift: the points, raised"
-    return f"Lift: the boundary is a {_flat(lifting)}"
+    return f"Lift: the boundary is a {_line_or_plane(lifting)}"
 
 
 def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
-    settings, features = analysis.document.settings, len(analysis.points.features)
-    flat = _flat(lifting)
+    """Say whether the lift is the kernel's feature map, a view of it, or an illustration."""
+    settings, feature_count = analysis.document.settings, len(analysis.points.features)
+    boundary_word = _line_or_plane(lifting)
     if lifting.way is Way.ILLUSTRATION:
         machine = "the linear machine" if settings.is_linear else "degree 1"
         height = (
-            "The height is the standardised distance² from the middle." if features == 2 else ""
+            "The height is the standardised distance² from the middle."
+            if feature_count == 2
+            else ""
         )
         sentences = (
             f"Only an illustration: {machine} has no lift.",
             height,
-            _own_machine(analysis, lifting, flat),
+            _illustration_remark(analysis, lifting, boundary_word),
         )
         return " ".join(filter(None, sentences))
     if lifting.way is Way.SQUARE:
@@ -52,23 +55,26 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
     if lifting.way is Way.PRODUCTS:
         units = ", of the standardised features" if settings.standardize else ""
         return f"This is the kernel's own lift{units}."
-    size = "infinitely many"
+    dimensions = "infinitely many"
     if lifting.way is Way.CURVED_PART:
-        size = str(Kernel("poly", 1.0, settings.degree, settings.coef0).dimension(features))
+        dimensions = str(
+            Kernel("poly", 1.0, settings.degree, settings.coef0).dimension(feature_count)
+        )
     return (
-        f"A view of the kernel's own lift, which has {size} dimensions. "
-        f"The {flat} and its margins are exact."
+        f"A view of the kernel's own lift, which has {dimensions} dimensions. "
+        f"The {boundary_word} and its margins are exact."
     )
 
 
-def _flat(lifting: Lifting) -> str:
+def _line_or_plane(lifting: Lifting) -> str:
     return "line" if lifting.places.shape[1] == 2 else "plane"
 
 
-def _own_machine(analysis: Analysis, lifting: Lifting, flat: str) -> str:
+def _illustration_remark(analysis: Analysis, lifting: Lifting, boundary_word: str) -> str:
+    """Say where an illustration's line or plane comes from, or that none exists."""
     if lifting.is_overlapping:
-        return f"No {flat} separates these either."
+        return f"No {boundary_word} separates these either."
     if lifting.plane is None:
         return ""
     points = "a sample of these points" if analysis.points.count > MOST_SOLVED else "these points"
-    return f"The {flat} is that of a second machine, trained on {points}."
+    return f"The {boundary_word} is that of a second machine, trained on {points}."

@@ -1,4 +1,4 @@
-"""Numbers, vectors and equations as people write them, in both directions."""
+"""Formats numbers, vectors and equations for people, and parses the ones that they type."""
 
 import math
 import re
@@ -14,13 +14,16 @@ from svmdesk.model.errors import InputError
 
 Number = float | Fraction
 
-_DIGITS_OF_A_SUM = 6
+_SUM_DIGITS = 6
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: Number, digits: int = 4) -> str:
-    """A Fraction exactly, a float to so many significant digits."""
+    """Format a Fraction exactly, or a float to `digits` significant digits.
+
+    A float below 1e15 keeps all the digits of its whole part.
+    """
     if isinstance(value, Fraction):
         text = str(value)
     elif math.isinf(value):
@@ -50,11 +53,13 @@ def raised(base: str, power: int) -> str:
 
 
 def linear_form(w: Iterable[Number], b: Number, names: Sequence[str], digits: int = 4) -> str:
-    """“0.5·width − 2·height + 1”, without the terms that are 0."""
+    """Format w·x + b as in “0.5·width − 2·height + 1”, leaving out terms that are 0."""
     terms = []
     for weight, name in zip(w, names, strict=True):
-        size = number(weight, digits).lstrip("−")
-        factor = "" if size == "1" else f"({size})·" if "/" in size else f"{size}·"
+        magnitude = number(weight, digits).lstrip("−")
+        factor = (
+            "" if magnitude == "1" else f"({magnitude})·" if "/" in magnitude else f"{magnitude}·"
+        )
         if weight:
             terms.append((weight < 0, factor + name))
     if b or not terms:
@@ -70,35 +75,38 @@ def signed_sum(terms: Sequence[tuple[bool, str]], minus: str) -> str:
 
 
 def digits_needed(b: float) -> int:
-    """Digits at which a printed rule still gives w·x + b to about 0.01, however large b is."""
+    """The significant digits that a printed w and b need to give w·x + b to about 0.01."""
     return min(16, max(4, 3 + math.ceil(math.log10(abs(b) + 1))))
 
 
 def told_apart(low: Number, high: Number, digits: int) -> tuple[str, str]:
-    """Two different numbers, with more digits if it takes more to show the difference."""
+    """Format two different numbers, with more than `digits` digits if they would look equal."""
     while digits < 17 and number(low, digits) == number(high, digits):
         digits += 1
     return number(low, digits), number(high, digits)
 
 
 def worked_sum(first: float, second: float) -> str:
-    """“a + b = c” for terms that are not negative, all rounded at the sum's last place."""
+    """Format “a + b = c” for non-negative a and b, rounding all three at c's last digit.
+
+    The sign is ≈ if the rounded terms do not add up to the rounded sum.
+    """
     terms = [Decimal(first), Decimal(second), Decimal(first + second)]
-    last_place = Decimal(1).scaleb(terms[2].adjusted() + 1 - _DIGITS_OF_A_SUM)
-    rounded = [term.quantize(last_place) for term in terms]
-    # A term that is too small to show at that place is still not 0.
+    last_digit = Decimal(1).scaleb(terms[2].adjusted() + 1 - _SUM_DIGITS)
+    rounded = [term.quantize(last_digit) for term in terms]
+    # A term that rounds to 0 gets two digits of its own, so that it does not look like 0.
     left, right, total = (
-        number(float(short), _DIGITS_OF_A_SUM) if short else number(float(term), 2)
-        for term, short in zip(terms, rounded, strict=True)
+        number(float(rounded_term), _SUM_DIGITS) if rounded_term else number(float(term), 2)
+        for term, rounded_term in zip(terms, rounded, strict=True)
     )
     return f"{left} + {right} {'=' if rounded[0] + rounded[1] == rounded[2] else '≈'} {total}"
 
 
 def parse_number(text: str) -> float:
-    """A typed decimal or fraction such as −10/3."""
+    """Parse a decimal or a fraction such as −10/3, or raise InputError."""
     try:
-        top, slash, bottom = "".join(text.split()).replace("−", "-").partition("/")
-        value = float(top) / float(bottom) if slash else float(top)
+        numerator, slash, denominator = "".join(text.split()).replace("−", "-").partition("/")
+        value = float(numerator) / float(denominator) if slash else float(numerator)
     except (ValueError, ZeroDivisionError):
         value = math.nan
     if abs(value) > 1e100 and math.isfinite(value):
@@ -109,8 +117,8 @@ def parse_number(text: str) -> float:
 
 
 def parse_cost(text: str, name: str = "C") -> float:
-    """A typed setting that may be 0, but not less."""
-    # 0,5 has one reading, but 1,000 has two.
+    """Parse a setting that must not be negative, such as C. `name` is for the error message."""
+    # Accept a decimal comma, as in 0,5, but not where it may separate thousands, as in 1,000.
     value = parse_number(re.sub(r"^(\s*0),|,(?!\d{3}\b)", r"\1.", text))
     if value < 0:
         raise InputError(f"{name} must be 0 or more, not {text.strip()}.")
@@ -124,7 +132,10 @@ def parse_gamma(text: str) -> float:
 
 
 def parse_vector(text: str, names: Sequence[str], what: str) -> Floats:
-    """Typed numbers, one for each name, apart by commas, semicolons or spaces."""
+    """Parse one number for each name, separated by commas, semicolons or spaces.
+
+    Between semicolons, a comma is a decimal mark. `what` names the vector in error messages.
+    """
     inner = re.sub(r"\s*/\s*", "/", text.strip().strip("()[]"))
     parts = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
     if len(parts) != len(names):

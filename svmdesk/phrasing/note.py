@@ -1,4 +1,4 @@
-"""Something that the user should be told."""
+"""A message for the user about the data or the result, with the remedies that it offers."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,9 @@ from svmdesk.model.errors import Remedy
 class Note:
     text: str
     remedy: Remedy | None = None
-    brief: str = ""  # in one line, if it belongs above the plot
-    urgent: bool = False  # the picture would puzzle without it
-    alternative: Remedy | None = None
+    brief: str = ""  # a one-line version; only notes that have one appear above the plot
+    urgent: bool = False  # listed first, because the picture would be confusing without it
+    alternative: Remedy | None = None  # a second remedy
 
     @property
     def remedies(self) -> list[Remedy]:

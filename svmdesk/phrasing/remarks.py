@@ -1,4 +1,4 @@
-"""What a user should be told about an answer, in sentences."""
+"""Sentences about a result: its certificate, why there is none, and what the user should know."""
 
 import math
 
@@ -18,76 +18,89 @@ from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import digits_needed, number, percent, told_apart, vector
 from svmdesk.phrasing.note import Note
 
-_LOPSIDED_SPREADS = 100
-_INDICATOR_SPREAD = 0.5  # standardising leaves a 0/1 feature alone, however rare its ones
-_NAMES_SHOWN = 4
-_POINTS_TO_JUDGE = 20
-_NEARLY_ALL = 0.9
+_SPREAD_RATIO_LIMIT = 100
+_INDICATOR_SPREAD = 0.5  # used for every 0/1 feature, as standardising does not rescale those
+_MAX_NAMES = 4
+_MIN_POINTS_FOR_OVERFITTING_NOTE = 20
+_HIGH_SUPPORT_SHARE = 0.9
 
 
 def remarks(analysis: Analysis) -> list[Note]:
-    rule, machine = analysis.rule, analysis.machine
-    if rule is None:
+    """The notes that apply to the trained classifier. Empty if there is none."""
+    classifier, machine = analysis.rule, analysis.machine
+    if classifier is None:
         return []
-    found = [_one_class(rule)]
+    found = [_one_class_predicted_note(classifier)]
     if machine is None:
-        found += [_never_named(rule), _pairs_without_a_line(rule)]
+        found += [_never_predicted_note(classifier), _zero_w_pairs_note(classifier)]
     else:
-        found += [_one_column(machine), _bias(machine, analysis.exact), _alpha(machine)]
-    found += [_threshold(rule), _memorising(rule), _units(rule), _balance(rule)]
+        found += [
+            _single_column_note(machine),
+            _b_not_unique_note(machine, analysis.exact),
+            _alpha_not_unique_note(machine),
+        ]
+    found += [
+        _threshold_note(classifier),
+        _overfitting_note(classifier),
+        _scaling_note(classifier),
+        _class_weights_note(classifier),
+    ]
     return [note for note in found if note is not None]
 
 
-def certificate_sentence(rule: Classifier, exact: Exact | ExactPolynomial | None) -> str:
+def certificate_sentence(classifier: Classifier, exact: Exact | ExactPolynomial | None) -> str:
+    """Say that the optimum is proved, and how closely primal and dual agree."""
     if exact is not None:
         return "Proved optimal: primal and dual are equal in exact fractions."
-    gap = abs(rule.duality_gap)
+    gap = abs(classifier.duality_gap)
     agreement = f"to {number(gap, 1)} of their value" if gap else "to the last digit"
-    if len(rule.machines) > 1:
-        return (
-            f"Proved optimal: in all {len(rule.machines)} pairs, primal and dual agree {agreement}."
-        )
+    if len(classifier.machines) > 1:
+        pairs = len(classifier.machines)
+        return f"Proved optimal: in all {pairs} pairs, primal and dual agree {agreement}."
     return f"Proved optimal: primal and dual agree {agreement}."
 
 
 def overlapping_classes(data: Points, proof: NotSeparable) -> tuple[str, str]:
-    """The −1 and the +1 class of the pair that the proof is about."""
+    """The names of the −1 and the +1 class that `proof` shows to be inseparable."""
     negative, positive = np.unique(data.membership[proof.points]).tolist()
     return data.classes[negative], data.classes[positive]
 
 
 def overlap_reason(data: Points, proof: NotSeparable, settings: Settings) -> str:
-    """Why no hard margin exists."""
+    """Explain why no hard margin exists, naming the points whose convex hulls meet."""
     points, membership = proof.points, data.membership[proof.points]
     is_positive = membership == membership.max()
     negative, positive = overlapping_classes(data, proof)
-    sides = [
-        listed([data.point_name(point) for point in members[:_NAMES_SHOWN]], len(members))
+    point_names = [
+        listed([data.point_name(point) for point in members[:_MAX_NAMES]], len(members))
         for members in (points[is_positive], points[~is_positive])
     ]
     if settings.kernel == "rbf":
         return (
-            f"{sides[0]}, of “{positive}”, and {sides[1]}, of “{negative}”, are the same point, "
-            "which no boundary can put on both of its sides."
+            f"{point_names[0]}, of “{positive}”, and {point_names[1]}, of “{negative}”, "
+            "are the same point, which no boundary can put on both of its sides."
         )
-    place = "one place" if settings.is_linear else "after the kernel's lift, one place"
+    common_point = "one place" if settings.is_linear else "after the kernel's lift, one place"
     if data.X.shape[1] <= 3 and settings.is_linear:
-        place = vector(proof.weights[is_positive] @ data.X[points[is_positive]])
+        common_point = vector(proof.weights[is_positive] @ data.X[points[is_positive]])
     return (
-        f"{place} is a weighted mean of {sides[0]}, of “{positive}”, "
-        f"and also of {sides[1]}, of “{negative}”, "
+        f"{common_point} is a weighted mean of {point_names[0]}, of “{positive}”, "
+        f"and also of {point_names[1]}, of “{negative}”, "
         f"so it would have to lie on both sides of any separating {_boundary_word(settings)}."
     )
 
 
 def no_hard_margin(analysis: Analysis, text: str) -> Note:
+    """A note with `text` that offers the soft margin, and a kernel if one can be tried."""
     return Note(
-        text, Remedy("soft"), alternative=_a_kernel(analysis.everyone, analysis.document.settings)
+        text,
+        Remedy("soft"),
+        alternative=_kernel_remedy(analysis.everyone, analysis.document.settings),
     )
 
 
 def unproved(settings: Settings) -> Note:
-    """Why doubles gave no certificate, and what to change."""
+    """A note that no optimum could be proved in double precision, with what to change."""
     remedies = [] if settings.standardize else [Remedy("standardize")]
     cause = ""
     if settings.hard:
@@ -108,48 +121,58 @@ def _boundary_word(settings: Settings) -> str:
     return "line" if settings.is_linear else "boundary"
 
 
-def _a_kernel(everyone: Points, settings: Settings) -> Remedy | None:
-    """For where a line does badly."""
-    return Remedy("kernel") if settings.is_linear and everyone.count <= MOST_KERNEL_ROWS else None
+def _kernel_remedy(all_points: Points, settings: Settings) -> Remedy | None:
+    """Offer a kernel if the machine is linear and the data are small enough for one."""
+    return Remedy("kernel") if settings.is_linear and all_points.count <= MOST_KERNEL_ROWS else None
 
 
-def _threshold(rule: Classifier) -> Note | None:
-    if not rule.threshold:
+def _threshold_note(classifier: Classifier) -> Note | None:
+    if not classifier.threshold:
         return None
-    text = f"“{rule.classes[1]}” is predicted from a score of {number(rule.threshold)}, not from 0."
+    positive, threshold = classifier.classes[1], number(classifier.threshold)
+    text = f"“{positive}” is predicted from a score of {threshold}, not from 0."
     return Note(text, Remedy("zero_threshold"), text)
 
 
-def _memorising(rule: Classifier) -> Note | None:
-    count, support = rule.points.count, len(rule.support)
-    if rule.kernel is None or count < _POINTS_TO_JUDGE or support < _NEARLY_ALL * count:
+def _overfitting_note(classifier: Classifier) -> Note | None:
+    """Warn if nearly every point is a support vector."""
+    count, support_count = classifier.points.count, len(classifier.support)
+    if (
+        classifier.kernel is None
+        or count < _MIN_POINTS_FOR_OVERFITTING_NOTE
+        or support_count < _HIGH_SUPPORT_SHARE * count
+    ):
         return None
-    with_slack = int(np.count_nonzero(rule.largest[0] > 0))
+    with_slack = int(np.count_nonzero(classifier.largest[0] > 0))
     reason, advice = "The model may have learned them by heart.", "Try a smaller γ."
     if 2 * with_slack > count:
         reason, advice = "Most lie inside the margin.", "Try a larger C, or another γ."
-    share = "Every" if support == count else "Nearly every"
-    finding = f"{share} point is a support vector ({support:,} of {count:,})."
+    share = "Every" if support_count == count else "Nearly every"
+    finding = f"{share} point is a support vector ({support_count:,} of {count:,})."
     return Note(f"{finding} {reason} {advice}", brief=f"{finding} {advice}")
 
 
-def _one_class(rule: Classifier) -> Note | None:
-    settings, confusion = rule.settings, rule.confusion
+def _one_class_predicted_note(classifier: Classifier) -> Note | None:
+    """Warn if every training point is predicted as the same class."""
+    settings, confusion = classifier.settings, classifier.confusion
     if confusion.only_class is None:
         return None
-    is_part = rule.points.count < rule.machines[0].everyone.count
-    points = "point of this pair" if is_part else "point"
-    given = f"Every {points} is given the class “{rule.classes[confusion.only_class]}”"
+    is_one_of_several_pairs = classifier.points.count < classifier.machines[0].everyone.count
+    points = "point of this pair" if is_one_of_several_pairs else "point"
+    given = f"Every {points} is given the class “{classifier.classes[confusion.only_class]}”"
     outcome = f"{given} (training accuracy {percent(confusion.accuracy)})."
-    has_boundary = any(machine.has_boundary for machine in rule.machines)
-    word, kernel = _boundary_word(settings), _a_kernel(rule.machines[0].everyone, settings)
+    has_boundary = any(machine.has_boundary for machine in classifier.machines)
+    word, kernel = (
+        _boundary_word(settings),
+        _kernel_remedy(classifier.machines[0].everyone, settings),
+    )
     brief = outcome if has_boundary else f"No {word}, as w = 0. {given}."
     if settings.C == 0 and not settings.hard:
         text = f"With C = 0 slack is free, so w = 0 and no {word} exists. {outcome}"
         return Note(text, None, brief, urgent=True)
     if not has_boundary:
         outcome = f"The optimum is w = 0: no {word} beats having none. {outcome}"
-    if rule.threshold:
+    if classifier.threshold:
         return Note(outcome, Remedy("zero_threshold"), brief, urgent=True)
     if settings.balanced or len(set(confusion.sizes)) == 1:
         return Note(outcome, kernel, brief, urgent=True)
@@ -157,28 +180,33 @@ def _one_class(rule: Classifier) -> Note | None:
     return Note(text, Remedy("balanced"), brief, urgent=True, alternative=kernel)
 
 
-def _never_named(rule: Classifier) -> Note | None:
-    """With several classes, a small one can lose every vote."""
-    places = np.flatnonzero(rule.confusion.counts.sum(axis=0) == 0).tolist()
-    if not 0 < len(places) < len(rule.classes) - 1:
+def _never_predicted_note(classifier: Classifier) -> Note | None:
+    """Name the classes that are never predicted, as a small one can lose every vote."""
+    indices = np.flatnonzero(classifier.confusion.counts.sum(axis=0) == 0).tolist()
+    if not 0 < len(indices) < len(classifier.classes) - 1:
         return None
-    names = [f"“{rule.classes[place]}”" for place in places]
-    text = f"The model never predicts {listed(names[:_NAMES_SHOWN], len(names), 'or')}."
-    return Note(text, None if rule.settings.balanced else Remedy("balanced"), text)
+    names = [f"“{classifier.classes[index]}”" for index in indices]
+    text = f"The model never predicts {listed(names[:_MAX_NAMES], len(names), 'or')}."
+    return Note(text, None if classifier.settings.balanced else Remedy("balanced"), text)
 
 
-def _pairs_without_a_line(rule: Classifier) -> Note | None:
-    pairs = ["/".join(machine.classes) for machine in rule.machines if not machine.has_boundary]
-    if not 0 < len(pairs) < len(rule.machines):
+def _zero_w_pairs_note(classifier: Classifier) -> Note | None:
+    pairs = [
+        "/".join(machine.classes) for machine in classifier.machines if not machine.has_boundary
+    ]
+    if not 0 < len(pairs) < len(classifier.machines):
         return None
     return Note(
         f"w = 0 in {counted(len(pairs), 'pair')}, whose vote is the same everywhere: "
-        f"{listed(pairs[:_NAMES_SHOWN], len(pairs))}."
+        f"{listed(pairs[:_MAX_NAMES], len(pairs))}."
     )
 
 
-def _one_column(machine: Machine) -> Note | None:
-    """A text column can outweigh all else, and then every point lies on a margin line."""
+def _single_column_note(machine: Machine) -> Note | None:
+    """Warn if only one of three or more columns has any weight.
+
+    A text column can outweigh all the others, and then every point lies on a margin line.
+    """
     if not isinstance(machine, LinearMachine):
         return None
     encoder = machine.encoder
@@ -189,7 +217,7 @@ def _one_column(machine: Machine) -> Note | None:
     return Note(text, brief=text)
 
 
-def _bias(machine: Machine, exact: Exact | ExactPolynomial | None) -> Note | None:
+def _b_not_unique_note(machine: Machine, exact: Exact | ExactPolynomial | None) -> Note | None:
     low, high = exact.b_range if exact else machine.b_range
     if low == high or math.isinf(high):
         return None
@@ -200,7 +228,7 @@ def _bias(machine: Machine, exact: Exact | ExactPolynomial | None) -> Note | Non
     )
 
 
-def _alpha(machine: Machine) -> Note | None:
+def _alpha_not_unique_note(machine: Machine) -> Note | None:
     if machine.solution.alpha_is_unique:
         return None
     lifted = "" if machine.settings.is_linear else " after the lift"
@@ -210,18 +238,19 @@ def _alpha(machine: Machine) -> Note | None:
     )
 
 
-def _units(rule: Classifier) -> Note | None:
-    data = rule.machines[0].everyone
-    if rule.settings.standardize and rule.kernel is not None:
+def _scaling_note(classifier: Classifier) -> Note | None:
+    """Say that the features were standardised, or warn if their spreads differ greatly."""
+    data = classifier.machines[0].everyone
+    if classifier.settings.standardize and classifier.kernel is not None:
         return Note("The features were standardised, and K takes the standardised points.")
-    if rule.settings.standardize:
+    if classifier.settings.standardize:
         return Note(
             "The features were standardised. w and b are in the file's units; "
             "the margin, the objective and α belong to the standardised problem."
         )
-    spreads = np.where(rule.encoder.is_indicator, _INDICATOR_SPREAD, data.spreads)
+    spreads = np.where(classifier.encoder.is_indicator, _INDICATOR_SPREAD, data.spreads)
     spreads[data.spreads == 0] = np.nan
-    if np.isnan(spreads).all() or np.nanmax(spreads) < _LOPSIDED_SPREADS * np.nanmin(spreads):
+    if np.isnan(spreads).all() or np.nanmax(spreads) < _SPREAD_RATIO_LIMIT * np.nanmin(spreads):
         return None
     wide, narrow = int(np.nanargmax(spreads)), int(np.nanargmin(spreads))
     ratio = data.spreads[wide] / data.spreads[narrow]
@@ -234,11 +263,11 @@ def _units(rule: Classifier) -> Note | None:
     )
 
 
-def _balance(rule: Classifier) -> Note | None:
-    if not rule.settings.balanced or rule.settings.hard:
+def _class_weights_note(classifier: Classifier) -> Note | None:
+    if not classifier.settings.balanced or classifier.settings.hard:
         return None
-    everyone = rule.machines[0].everyone
-    weights = dict(zip(everyone.classes, balancing_weights(everyone).tolist(), strict=True))
-    names = rule.classes[::-1] if len(rule.classes) == 2 else rule.classes
-    costs = [f"{number(weights[name])}·C for “{name}”" for name in names[: 2 * _NAMES_SHOWN]]
+    all_points = classifier.machines[0].everyone
+    weights = dict(zip(all_points.classes, balancing_weights(all_points).tolist(), strict=True))
+    names = classifier.classes[::-1] if len(classifier.classes) == 2 else classifier.classes
+    costs = [f"{number(weights[name])}·C for “{name}”" for name in names[: 2 * _MAX_NAMES]]
     return Note(f"The classes are balanced: slack costs {listed(costs, len(names))}.")

@@ -1,4 +1,4 @@
-"""A student's numbers as they are typed: decimals, fractions and square roots."""
+"""Parses the numbers that a student types: decimals, fractions and square roots."""
 
 import ast
 import math
@@ -14,13 +14,13 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.notation import parse_number
 
-_LONGEST_TERM = 100
-_FEWEST_PLACES = 2  # 0.5 is taken for 0.50, not for anything from 0.45 to 0.55
+_TERM_LENGTH_LIMIT = 100
+_MIN_DECIMAL_PLACES = 2  # 0.5 is read as 0.50, not as anything from 0.45 to 0.55
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
 
 
 def parse_term(text: str) -> float:
-    """A number such as 0.5, −10/3, 1/sqrt(2) or 3√2/4."""
+    """Parse a number such as 0.5, −10/3, 1/sqrt(2) or 3√2/4, or raise InputError."""
     if re.search(r"\d\s+\d+\s*/", text):  # without its space, 3 1/3 would be 31/3
         raise InputError(f"{quoted(text)} is a mixed number. Type one fraction, such as 10/3.")
     code = "".join(text.split()).lower().replace("−", "-")
@@ -34,17 +34,21 @@ def parse_term(text: str) -> float:
         )
     code = re.sub(r"(?<=[\d)])(?=sqrt)", "*", code)
     try:
-        value = _value(ast.parse(code, mode="eval").body) if len(code) < _LONGEST_TERM else math.nan
+        value = (
+            _evaluate(ast.parse(code, mode="eval").body)
+            if len(code) < _TERM_LENGTH_LIMIT
+            else math.nan
+        )
     except (SyntaxError, ValueError, ArithmeticError):
         value = math.nan
     if not math.isfinite(value):
         raise InputError(f"{quoted(text)} is not a number. Type one such as -2, 5/6 or 1/sqrt(2).")
-    return parse_number(repr(value))  # which refuses one that is too large
+    return parse_number(repr(value))  # to reject a value that is too large
 
 
 def parse_weights(text: str, names: Sequence[str], what: str) -> Floats:
-    """One number for each feature."""
-    terms = _terms(text)
+    """Parse one number for each feature. `what` names the vector in error messages."""
+    terms = _split_terms(text)
     if len(terms) != len(names):
         wanted = f"{counted(len(names), 'number')}, for {listed(names[:4], len(names))}"
         raise InputError(f"{what} needs {wanted}, but has {len(terms)}.")
@@ -52,8 +56,8 @@ def parse_weights(text: str, names: Sequence[str], what: str) -> Floats:
 
 
 def parse_alpha(text: str, count: int, what: str) -> TypedAlpha:
-    """One number for each point."""
-    terms = _terms(text)
+    """Parse one α for each of `count` points, and estimate the rounding error of each."""
+    terms = _split_terms(text)
     if len(terms) != count:
         raise InputError(
             f"{what} needs {counted(count, 'number')}, but has {len(terms)}. Give one for each "
@@ -61,36 +65,40 @@ def parse_alpha(text: str, count: int, what: str) -> TypedAlpha:
         )
     values = np.array([parse_term(term) for term in terms])
     decimals = [Decimal(term) if _DECIMAL.fullmatch(term) else None for term in terms]
-    rounding = np.array([0.0 if each is None else _rounding(each) for each in decimals])
-    if None in decimals:  # beside a fraction, a whole number is exact too
+    rounding = np.array([0.0 if each is None else _rounding_error(each) for each in decimals])
+    if None in decimals:  # if any term is a fraction or a root, whole numbers are exact too
         rounding[[term.isdecimal() for term in terms]] = 0
-    if any(values):  # a plain 0 is as precise as the numbers beside it
+    if any(values):  # a 0 is as precise as the most precise other term
         rounding[values == 0] = rounding[values != 0].min()
     return TypedAlpha(values, rounding)
 
 
-def _rounding(decimal: Decimal) -> float:
-    """Half a unit of the last place. A lone digit or a whole number does not show its last."""
+def _rounding_error(decimal: Decimal) -> float:
+    """Half a unit of the last typed digit.
+
+    A number with one significant digit, or a whole number, does not show how precise it is, so it
+    counts as having at least two decimal places.
+    """
     _, digits, exponent = decimal.as_tuple()
-    place = int(exponent)
-    if len(digits) == 1 or place == 0:
-        place = min(place, -_FEWEST_PLACES)
-    return 10.0**place / 2
+    last_digit_power = int(exponent)
+    if len(digits) == 1 or last_digit_power == 0:
+        last_digit_power = min(last_digit_power, -_MIN_DECIMAL_PLACES)
+    return 10.0**last_digit_power / 2
 
 
-def _terms(text: str) -> list[str]:
-    """Apart by commas, semicolons or spaces, and perhaps in brackets."""
+def _split_terms(text: str) -> list[str]:
+    """Split a vector at commas, semicolons or spaces, and drop the brackets around it."""
     inner = re.sub(r"[\[\]]", "", text).replace("−", "-").strip()
     inner = re.sub(r"\s*([/*·×])\s*", r"\1", inner)
     inner = re.sub(r"(?i)(sqrt|[√(])\s+|\s+(?=\))", r"\1", inner)
-    if "," in inner:  # then “2 √2” is one term
+    if "," in inner:  # commas separate the terms, so “2 √2” is one term
         inner = re.sub(r"(?i)(?<=[\d)])\s+(?=sqrt|√)", "", inner)
     terms = inner.replace(",", ".").split(";") if ";" in inner else inner.replace(",", " ").split()
-    return [bare for term in terms if (bare := _without_odd_brackets(term.strip()))]
+    return [bare for term in terms if (bare := _strip_unmatched_brackets(term.strip()))]
 
 
-def _without_odd_brackets(term: str) -> str:
-    """Those that the first and the last term have of the whole vector's."""
+def _strip_unmatched_brackets(term: str) -> str:
+    """Remove the whole vector's brackets, which its first and last terms still carry."""
     while term.startswith("(") and term.count("(") > term.count(")"):
         term = term[1:]
     while term.endswith(")") and term.count(")") > term.count("("):
@@ -98,18 +106,19 @@ def _without_odd_brackets(term: str) -> str:
     return term
 
 
-def _value(node: ast.expr) -> float:
+def _evaluate(node: ast.expr) -> float:
+    """Evaluate numbers, signs, *, / and sqrt. Anything else raises ValueError."""
     match node:
         case ast.Constant(int() | float() as constant):
             return float(constant)
         case ast.UnaryOp(ast.USub(), operand):
-            return -_value(operand)
+            return -_evaluate(operand)
         case ast.UnaryOp(ast.UAdd(), operand):
-            return _value(operand)
+            return _evaluate(operand)
         case ast.BinOp(left, ast.Mult(), right):
-            return _value(left) * _value(right)
+            return _evaluate(left) * _evaluate(right)
         case ast.BinOp(left, ast.Div(), right):
-            return _value(left) / _value(right)
+            return _evaluate(left) / _evaluate(right)
         case ast.Call(ast.Name("sqrt"), [argument], []):
-            return math.sqrt(_value(argument))
+            return math.sqrt(_evaluate(argument))
     raise ValueError

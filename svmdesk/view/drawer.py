@@ -1,4 +1,4 @@
-"""The space under the canvas or the Evaluate page: closed, or showing the Points table."""
+"""The collapsible area under the canvas or the Evaluate page, which holds the Points table."""
 
 from functools import cached_property
 
@@ -24,14 +24,14 @@ class Drawer(QStackedWidget):
 
     @cached_property
     def points(self) -> PointsPanel:
-        """It is built when it is first asked for."""
+        """The Points panel, built on first use."""
         self.addWidget(panel := PointsPanel(self._workspace))
         return panel
 
     def event(self, event: QEvent) -> bool:
-        """In a table, Page Down scrolls, and does not go to the next scene."""
-        is_asking = event.type() == QEvent.Type.ShortcutOverride
-        if is_asking and isinstance(event, QKeyEvent) and event.key() in _PAGE_KEYS:
+        """Override the scene shortcuts, so that Page Up and Page Down scroll the table."""
+        is_shortcut_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut_override and isinstance(event, QKeyEvent) and event.key() in _PAGE_KEYS:
             event.accept()
             return True
         return super().event(event)

@@ -1,4 +1,4 @@
-"""The theory page, the shortcuts, and About."""
+"""The Help menu's pages: the theory, the shortcuts and About."""
 
 from collections.abc import Iterable
 from html import escape
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayo
 import svmdesk
 from svmdesk.view.widgets.plain import fill
 
-_ON_THE_CANVAS = {
+_CANVAS_SHORTCUTS = {
     "Move the selected points, or pan if there are none": "Arrow keys (Shift: further)",
     "Select the next or the previous point": "Page Down, Page Up (with Ctrl if there are scenes)",
     "Add to the selection": "Shift+click, Shift+drag",
@@ -45,10 +45,10 @@ def shortcuts_page(actions: Iterable[QAction]) -> str:
         if not action.shortcut().isEmpty()
     }
     html = ""
-    for title, pairs in (("On the canvas", _ON_THE_CANVAS), ("Anywhere", keys)):
+    for title, pairs in (("On the canvas", _CANVAS_SHORTCUTS), ("Anywhere", keys)):
         rows = (
-            f"<tr><td width=330>{escape(a)}</td><td><b>{escape(k)}</b></td></tr>"
-            for a, k in pairs.items()
+            f"<tr><td width=330>{escape(description)}</td><td><b>{escape(shortcut)}</b></td></tr>"
+            for description, shortcut in pairs.items()
         )
         html += f"<h3>{title}</h3><table cellpadding=2>{''.join(rows)}</table>"
     return html

@@ -1,4 +1,4 @@
-"""What the lines above the plot have to say, the most pressing first."""
+"""The notices and hints that the banner above the plot shows."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -19,21 +19,22 @@ from svmdesk.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Offer:
-    """A button."""
+    """A button beside a notice."""
 
     title: str
-    action: Remedy | str  # text is a command's id
-    is_in_use: bool = False
+    action: Remedy | str  # a str is a command's id
+    is_current_choice: bool = False  # the current choice, shown with a tick
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
     offers: tuple[Offer, ...] = ()
-    quiet: bool = False
+    quiet: bool = False  # faint text, without the warning colour
 
 
 def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, ...]:
+    """A button for each remedy."""
     return tuple(
         Offer("Find best model", "find_best")
         if remedy.setting == "search"
@@ -43,13 +44,16 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
 
 
 def notices(workspace: Workspace) -> Iterator[Notice]:
+    """The notices about the current state of the work, the most urgent first."""
     figure, trainer = workspace.figure, workspace.trainer
 
-    def remedied(text: str, *remedies: Remedy) -> Notice:
+    def with_remedies(text: str, *remedies: Remedy) -> Notice:
         return Notice(text, offers_of(remedies, workspace))
 
-    def noted(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
-        return (remedied(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent)
+    def from_notes(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
+        return (
+            with_remedies(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent
+        )
 
     if not trainer.is_current and not trainer.runner.busy:
         yield Notice(
@@ -60,22 +64,22 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
         yield (
             label_question(doubt, figure.analysis)
             if is_question
-            else remedied(doubt.problem, doubt.remedy)
+            else with_remedies(doubt.problem, doubt.remedy)
         )
     if (obstacle := obstacle_to(figure.analysis)) is not None:
-        yield remedied(obstacle.brief or obstacle.text, *obstacle.remedies)
+        yield with_remedies(obstacle.brief or obstacle.text, *obstacle.remedies)
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
         text = " ".join([prediction_summary(figure.prediction), *doubts])
         yield Notice(text, (Offer("Save scored table…", "export.scored"),))
-    yield from noted(figure.remarks + figure.table_notes, urgent=True)
-    yield from noted(figure.table_notes + figure.remarks, urgent=False)
+    yield from from_notes(figure.remarks + figure.table_notes, urgent=True)
+    yield from from_notes(figure.table_notes + figure.remarks, urgent=False)
 
 
 def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
-    """For the lines that no notice takes."""
+    """Quiet notices about the data and the tool, for the lines that `notices` leaves free."""
     figure, analysis = workspace.figure, workspace.figure.analysis
     data = analysis.points
     if tool is Tool.SELECT:
@@ -108,6 +112,7 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
 
 
 def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
+    """Ask which column is the label, with a button for each candidate."""
     offers = [
         Offer(name, Remedy("label", (name,)), name == analysis.dataset.label)
         for name in doubt.remedy.values
@@ -116,7 +121,7 @@ def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
 
 
 def obstacle_to(analysis: Analysis) -> Note | None:
-    """Why there is no answer."""
+    """A note that explains why there is no solution, or None if nothing prevents one."""
     data, outcome = analysis.points, analysis.outcome
     adding = "Add" if analysis.document.choices.has_several_classes else "Circle or Square"
     if not data.count and not len(analysis.selection.skipped):

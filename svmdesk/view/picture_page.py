@@ -1,4 +1,4 @@
-"""The picture and all that stands round it, at the desk and in full screen."""
+"""The Picture page: the canvas and the widgets around it, in a window or in full screen."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from svmdesk.view.canvas.legend_strip import LegendStrip
 from svmdesk.view.commands.registry import Commands
 from svmdesk.view.commands.toolbar import PictureBar
 from svmdesk.view.drawer import Drawer
-from svmdesk.view.presenting.captions import Caption, Heading
+from svmdesk.view.presenting.captions import Caption, SceneTitleBar
 from svmdesk.view.presenting.controls import SceneControls
 from svmdesk.view.presenting.scene_strip import SceneStrip
 from svmdesk.view.theme import Theme
@@ -23,21 +23,21 @@ from svmdesk.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from svmdesk.view.companions.companion_view import CompanionView
 
-_SHARES = [5600, 4400]  # of the canvas and of the view beside it
-_ROOM_FOR_ALL = 1240  # pixels across, for the canvas, a view beside it and the side panel
-_LONGEST_BLINK_MS = 250
+_SPLITTER_SIZES = [5600, 4400]  # relative widths of the canvas and the view beside it
+_MIN_WIDTH_FOR_ALL = 1240  # pixels for the canvas, a view beside it and the side panel
+_MAX_PAINT_PAUSE_MS = 250
 
 
 class PicturePage(QWidget):
-    """Without the side panel, the main controls stand under the picture."""
+    """Lays out the page. While the side panel is hidden, the main controls are under the plot."""
 
     side_changed = Signal()
-    export_wanted = Signal()  # of the view beside the picture
+    export_wanted = Signal()  # the user asked to export the view beside the picture
 
-    def __init__(self, workspace: Workspace, theme: Theme, side: QWidget) -> None:
+    def __init__(self, workspace: Workspace, theme: Theme, side_panel: QWidget) -> None:
         super().__init__()
-        self._workspace, self._theme, self._side = workspace, theme, side
-        self._is_side_wanted: bool | None = None  # None leaves it to the room that there is
+        self._workspace, self._theme, self._side_panel = workspace, theme, side_panel
+        self._is_side_wanted: bool | None = None  # None shows the side panel if it fits
         self._has_companion = False
         self.canvas = Canvas(workspace, theme)
         self.canvas.setMinimumSize(300, 160)
@@ -45,9 +45,9 @@ class PicturePage(QWidget):
         self.legend = LegendStrip(workspace, theme)
         self.drawer = Drawer(workspace)
         self.bar = PictureBar()
-        self.heading, self.caption = Heading(workspace, theme), Caption(workspace, theme)
+        self.heading, self.caption = SceneTitleBar(workspace, theme), Caption(workspace, theme)
         self.controls = SceneControls(workspace, theme)
-        self.controls.hide()  # or the window opens wide enough for all of them and the side panel
+        self.controls.hide()  # otherwise the window opens wide enough for these and the side panel
         self.strip = SceneStrip(workspace)
         self._plots = QSplitter(childrenCollapsible=False)
         self._plots.addWidget(self.canvas)
@@ -57,37 +57,38 @@ class PicturePage(QWidget):
             *above, self._plots, self.legend, self.caption, self.controls, stretching=self._plots
         )
         self._main = column(self._picture)
-        self._cover: QWidget | None = None
-        down = _split(Qt.Orientation.Vertical, self._main, self._drawer_holder, [440, 200])
-        across = _split(Qt.Orientation.Horizontal, down, side, [930, 350])
-        self.splitters = {"drawer split": down, "side split": across}
-        _stack(self, (across, self.strip), across)
-        self._blink = QTimer(self, singleShot=True, interval=_LONGEST_BLINK_MS)
-        self._blink.timeout.connect(self._resume_painting)
+        self._other_page: QWidget | None = None
+        vertical = _splitter(Qt.Orientation.Vertical, self._main, self._drawer_holder, [440, 200])
+        horizontal = _splitter(Qt.Orientation.Horizontal, vertical, side_panel, [930, 350])
+        self.splitters = {"drawer split": vertical, "side split": horizontal}
+        _stack(self, (horizontal, self.strip), horizontal)
+        self._paint_pause = QTimer(self, singleShot=True, interval=_MAX_PAINT_PAUSE_MS)
+        self._paint_pause.timeout.connect(self._resume_painting)
         for signal in (
             workspace.view_changed,
             workspace.document_changed,
             theme.changed,
             self.drawer.changed,
         ):
-            signal.connect(self._arrange)
+            signal.connect(self._update_visibility)
         theme.changed.connect(self._resize_text)
-        workspace.opened.connect(self._await_figure)
+        workspace.opened.connect(self._pause_painting)
         workspace.figure_changed.connect(self._resume_if_current)
-        workspace.said.connect(self._say)
-        self.controls.entered.connect(self.canvas.setFocus)
+        workspace.said.connect(self._show_message)
+        self.controls.value_entered.connect(self.canvas.setFocus)
         self._resize_text()
-        self._arrange()
+        self._update_visibility()
 
     @cached_property
     def companion(self) -> "CompanionView":
-        # The window starts sooner without it.
+        """The Dual, Loss or Lift view beside the canvas, built on first use."""
+        # Imported on first use, so that the window opens sooner.
         from svmdesk.view.companions.companion_view import CompanionView
 
         view = CompanionView(self._workspace, self._theme)
         view.export_wanted.connect(self.export_wanted)
         self._plots.addWidget(view)
-        self._plots.setSizes(_SHARES)
+        self._plots.setSizes(_SPLITTER_SIZES)
         return view
 
     @property
@@ -96,34 +97,42 @@ class PicturePage(QWidget):
             return False
         if self._is_side_wanted is not None:
             return self._is_side_wanted
-        is_crowded = self._has_companion and self._cover is None and self.width() < _ROOM_FOR_ALL
+        is_crowded = (
+            self._has_companion and self._other_page is None and self.width() < _MIN_WIDTH_FOR_ALL
+        )
         return not is_crowded
 
     def show_side(self, is_wanted: bool) -> None:
+        """Show or hide the side panel. It stays automatic if that gives the wanted state."""
         if is_wanted != self.shows_side and not self._theme.presenting:
             self._is_side_wanted = None
             if is_wanted != self.shows_side:
                 self._is_side_wanted = is_wanted
-            self._arrange()
+            self._update_visibility()
 
     def cover(self, page: QWidget | None) -> None:
-        """Show another page in the picture's place, or the picture again."""
-        layout, earlier, self._cover = self._main.layout(), self._cover or self._picture, page
+        """Show `page` instead of the picture, or the picture again if `page` is None."""
+        layout, earlier, self._other_page = (
+            self._main.layout(),
+            self._other_page or self._picture,
+            page,
+        )
         assert layout is not None
         earlier.hide()
         if page is not None and layout.indexOf(page) < 0:
             layout.addWidget(page)
         (page or self._picture).show()
-        self._arrange()
+        self._update_visibility()
 
     def equip(self, commands: Commands) -> None:
+        """Add the command buttons, once the window's commands exist."""
         for part in (self.bar, self.heading, self.strip):
             part.equip(commands)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+        self._update_visibility()
 
-    def _arrange(self) -> None:
+    def _update_visibility(self) -> None:
         is_presenting, has_companion = (
             self._theme.presenting,
             self._workspace.view.beside is not None,
@@ -132,13 +141,13 @@ class PicturePage(QWidget):
             self._has_companion = has_companion
             self._is_side_wanted = False if self._is_side_wanted is False else None
             self.companion.setVisible(has_companion)
-            self._plots.setSizes(_SHARES)
-        has_side_changed = self._side.isHidden() == self.shows_side
+            self._plots.setSizes(_SPLITTER_SIZES)
+        has_side_changed = self._side_panel.isHidden() == self.shows_side
         for part, is_shown in (
             (self.bar, not is_presenting),
             (self.banner, not is_presenting),
             (self.heading, is_presenting),
-            (self._side, self.shows_side),
+            (self._side_panel, self.shows_side),
             (self.controls, not self.shows_side),
             (self._drawer_holder, self.drawer.is_open and not is_presenting),
             (self.strip, bool(self._workspace.document.lesson.scenes) and not is_presenting),
@@ -149,29 +158,29 @@ class PicturePage(QWidget):
 
     def _resize_text(self) -> None:
         self.heading.setFont(self._theme.font())
-        self._side.setMinimumWidth(round(23.5 * self._side.fontMetrics().height()))
+        self._side_panel.setMinimumWidth(round(23.5 * self._side_panel.fontMetrics().height()))
 
-    def _await_figure(self) -> None:
-        """Or the last scene's points would flash up in this one's view."""
+    def _pause_painting(self) -> None:
+        """Wait briefly for a new scene's figure, or the old points would flash in its view."""
         if self._workspace.document.lesson.scenes:
             self._picture.setUpdatesEnabled(False)
-            self._blink.start()
+            self._paint_pause.start()
 
     def _resume_if_current(self) -> None:
-        if self._blink.isActive() and self._workspace.trainer.is_current:
+        if self._paint_pause.isActive() and self._workspace.trainer.is_current:
             self._resume_painting()
 
     def _resume_painting(self) -> None:
-        self._blink.stop()
+        self._paint_pause.stop()
         self._picture.setUpdatesEnabled(True)
 
-    def _say(self, text: str) -> None:
+    def _show_message(self, text: str) -> None:
         if self._theme.presenting:
-            self.controls.say(text)
+            self.controls.show_message(text)
 
 
 def column(*parts: QWidget, stretching: QWidget | None = None) -> QWidget:
-    """The parts one above the other, without gaps."""
+    """A widget that stacks the parts vertically without gaps. `stretching` takes spare height."""
     widget = QWidget()
     _stack(widget, parts, stretching)
     return widget
@@ -185,7 +194,7 @@ def _stack(widget: QWidget, parts: tuple[QWidget, ...], stretching: QWidget | No
         layout.setStretchFactor(stretching, 1)
 
 
-def _split(
+def _splitter(
     orientation: Qt.Orientation, main: QWidget, other: QWidget, sizes: list[int]
 ) -> QSplitter:
     splitter = QSplitter(orientation, childrenCollapsible=False)

@@ -1,4 +1,7 @@
-"""A refusal's remedy, offered as a button that applies it. Each setting is one line of a table."""
+"""Offers the Remedy of an error or a note as a button, and applies it.
+
+Each kind of remedy is one entry in a table below.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -40,13 +43,16 @@ ENCODINGS = {
 
 @dataclass(frozen=True)
 class _Question:
-    button: str
-    prompt: str = ""  # without one, the only answer is taken unasked
-    answers: Mapping[str, Any] = field(default_factory=dict)  # else the remedy's, else typed
+    """What to ask the user before a file is read again."""
+
+    button: str  # the title of the button that asks it
+    prompt: str = ""  # if empty, the only answer is used without asking
+    # Values by title. If empty, the remedy's values are offered; with none, the user types one.
+    answers: Mapping[str, Any] = field(default_factory=dict)
 
 
-# Fields of ReadOptions: the file is read again.
-_READING: dict[Setting, _Question] = {
+# Remedies that set a field of ReadOptions and read the file again.
+_READ_OPTION_QUESTIONS: dict[Setting, _Question] = {
     "sheet": _Question("Choose a sheet…", "Read this sheet:"),
     "header": _Question(
         "Choose the first row…", "The first row holds:", {"column names": True, "data": False}
@@ -57,14 +63,15 @@ _READING: dict[Setting, _Question] = {
     "encoding": _Question("Choose the encoding…", "The text is encoded as:", ENCODINGS),
     "transpose": _Question("Read it transposed", answers={"": True}),
 }
-# Fields of Request, for a file that does not open without them. Later they are in the Data panel.
-_CHOOSING: dict[Setting, _Question] = {
+# Remedies that set a field of Request, for a file that cannot open without it. Once the file is
+# open, these choices are made in the Data panel.
+_COLUMN_QUESTIONS: dict[Setting, _Question] = {
     "label": _Question("Choose the label…", "The classes are in this column:"),
     "classes": _Question("Choose the +1 class…", "The +1 class is:"),
     "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
 }
-# The button, and the fields of Settings that it sets.
-_SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
+# Remedies that change Settings: the button's title, and the fields to set.
+_SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "soft": ("Use soft margin", {"hard": False}),
     "balanced": ("Balance classes", {"balanced": True}),
     "standardize": ("Standardise", {"standardize": True}),
@@ -72,8 +79,8 @@ _SWITCHES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
     "zero_threshold": ("Reset the threshold", {"threshold": 0.0}),
 }
-# The button, and any other change to the document.
-_REVISIONS: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
+# Remedies that change the document otherwise: the button's title, and the function to call.
+_DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "text": ("Use text", choosing.use_text),
     "numbers_only": ("Leave text out", choosing.leave_text_out),
     "fill": ("Fill the gaps", partial(choosing.fill_gaps, fill=True)),
@@ -96,9 +103,9 @@ _SHOW_DATA = "Show Data"
 def offer_to_reread(
     parent: QWidget, error: InputError, source: Source, read: Callable[[Source], object]
 ) -> None:
-    """Show why a source was refused, with a button that reads it another way if one may help."""
+    """Show why a source could not be read, with a button to try another way if one may help."""
     remedy = error.remedy
-    question = (_READING | _CHOOSING).get(remedy.setting) if remedy else None
+    question = (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS).get(remedy.setting) if remedy else None
     if remedy is None or question is None:
         dialogs.tell(parent, str(error))
     else:
@@ -108,17 +115,17 @@ def offer_to_reread(
 
 
 def button_title(remedy: Remedy, workspace: Workspace) -> str:
-    """For a remedy to the open document."""
-    if remedy.setting in _SWITCHES:
-        return _SWITCHES[remedy.setting][0]
-    if remedy.setting in _REVISIONS:
-        return _REVISIONS[remedy.setting][0]
-    if _names_the_label(remedy):
+    """The title of the button that applies a remedy to the open document."""
+    if remedy.setting in _SETTINGS_CHANGES:
+        return _SETTINGS_CHANGES[remedy.setting][0]
+    if remedy.setting in _DOCUMENT_CHANGES:
+        return _DOCUMENT_CHANGES[remedy.setting][0]
+    if _names_one_label(remedy):
         return remedy.values[0]
     if remedy.setting == "exclude":
         return "Leave it out" if len(remedy.values) == 1 else "Leave them out"
-    if remedy.setting in _READING and workspace.source is not None:
-        return _READING[remedy.setting].button
+    if remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
+        return _READ_OPTION_QUESTIONS[remedy.setting].button
     return _SHOW_DATA
 
 
@@ -129,49 +136,50 @@ def apply_remedy(
     read_again: Callable[[Source], object],
     show_data: Callable[[], object],
 ) -> None:
-    """Do what `button_title` says."""
-    if remedy.setting in _SWITCHES:
-        title, values = _SWITCHES[remedy.setting]
+    """Apply a remedy to the open document. One that needs a choice shows the Data panel."""
+    if remedy.setting in _SETTINGS_CHANGES:
+        title, values = _SETTINGS_CHANGES[remedy.setting]
         workspace.change_settings(title, **values)
-    elif remedy.setting in _READING and workspace.source is not None:
+    elif remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
         _reread(parent, remedy, workspace.source, read_again)
-    elif remedy.setting in (*_REVISIONS, "exclude") or _names_the_label(remedy):
+    elif remedy.setting in (*_DOCUMENT_CHANGES, "exclude") or _names_one_label(remedy):
         try:
-            _revise(remedy, workspace)
+            _change_document(remedy, workspace)
         except InputError as error:
             dialogs.tell(parent, str(error), (_SHOW_DATA, show_data))
     else:
         show_data()
 
 
-def _names_the_label(remedy: Remedy) -> bool:
+def _names_one_label(remedy: Remedy) -> bool:
     return remedy.setting == "label" and len(remedy.values) == 1
 
 
-def _revise(remedy: Remedy, workspace: Workspace) -> None:
+def _change_document(remedy: Remedy, workspace: Workspace) -> None:
     if remedy.setting == "label":
         choosing.use_label(workspace, remedy.values[0])
     elif remedy.setting == "exclude":
         choosing.leave_out(workspace, remedy.values)
     else:
-        _REVISIONS[remedy.setting][1](workspace)
+        _DOCUMENT_CHANGES[remedy.setting][1](workspace)
 
 
 def _reread(
     parent: QWidget, remedy: Remedy, source: Source, read: Callable[[Source], object]
 ) -> None:
-    value = _answer(parent, (_READING | _CHOOSING)[remedy.setting], remedy)
+    value = _ask(parent, (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS)[remedy.setting], remedy)
     if value is None:
         return
     change: dict[str, Any] = {"positive" if remedy.setting == "classes" else remedy.setting: value}
-    if remedy.setting in _READING:  # the columns that were asked for may then be gone
+    # drop the request, as its columns may no longer exist
+    if remedy.setting in _READ_OPTION_QUESTIONS:
         read(Source(source.content, replace(source.options, **change)))
     else:
         read(replace(source, request=replace(source.request, **change)))
 
 
-def _answer(parent: QWidget, question: _Question, remedy: Remedy) -> Any:
-    """None if the user declines."""
+def _ask(parent: QWidget, question: _Question, remedy: Remedy) -> Any:
+    """Return the value that the user chooses or types, or None if they cancel."""
     answers = question.answers or {value: value for value in remedy.values}
     if not question.prompt:
         return next(iter(answers.values()))

@@ -1,4 +1,4 @@
-"""Says why Qt did not start, without Qt: after a double-click there is no terminal to read."""
+"""Reports that Qt failed to start, in a system dialog if there is no terminal to print to."""
 
 import os
 import subprocess
@@ -6,12 +6,13 @@ import sys
 from contextlib import suppress
 from textwrap import fill
 
-_LONGEST_CAUSE = 1200  # characters that a plain dialog can hold
+_MAX_CAUSE_LENGTH = 1200  # characters that a plain dialog can hold
 _LINE_LENGTH = 90  # xmessage does not wrap lines
 _APPLE_ALERT = (
     'on run given\ndisplay alert "svmdesk" message (item 1 of given) as critical\nend run'
 )
-# The text comes last. On Windows, the shortcut's own script shows what we print.
+# Commands to try in order, with the text as their last argument. On Windows, the script that the
+# shortcut runs shows what we print to stderr.
 _DIALOGS: dict[str, list[tuple[str, ...]]] = {
     "darwin": [("osascript", "-e", _APPLE_ALERT)],
     "linux": [
@@ -26,20 +27,20 @@ _DIALOGS: dict[str, list[tuple[str, ...]]] = {
 def report_start_failure(cause: str) -> None:
     text = (
         "svmdesk cannot open its window, because Qt did not start:\n\n"
-        f"{cause.strip()[:_LONGEST_CAUSE]}\n\n"
+        f"{cause.strip()[:_MAX_CAUSE_LENGTH]}\n\n"
         "Install any library that is named above, or install svmdesk again. "
         "Its commands that draw nothing still work."
     )
     if sys.stderr is not None:
         print(text, file=sys.stderr, flush=True)
     if not os.isatty(2):
-        _show(text)
+        _show_system_dialog(text)
 
 
-def _show(text: str) -> None:
+def _show_system_dialog(text: str) -> None:
     if sys.platform == "linux":
         text = "\n".join(fill(line, _LINE_LENGTH) for line in text.splitlines())
     for program, *options in _DIALOGS.get(sys.platform, []):
-        with suppress(OSError):  # it is not installed
+        with suppress(OSError):  # the program is not installed
             subprocess.run([program, *options, text], check=False)
             return

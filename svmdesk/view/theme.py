@@ -1,4 +1,4 @@
-"""Light or dark, ordinary or projector-sized: for the widgets and the canvas alike."""
+"""The colours and text size of the widgets and the canvas: light or dark, normal or presenting."""
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
@@ -28,17 +28,18 @@ class Theme(QObject):
         self.appearance = appearance
         self._apply()
 
-    def set_presenting(self, presenting: bool, zoom: float = 1.6) -> None:
+    def set_presenting(self, presenting: bool, zoom: float = 1.0) -> None:
         self.presenting, self._zoom = presenting, zoom if presenting else 1.0
         self._apply()
 
     def font(self) -> QFont:
+        """The widgets' font, which is enlarged while presenting."""
         font = QApplication.font()
-        font.setPointSizeF(font.pointSizeF() * self._modest_zoom)
+        font.setPointSizeF(font.pointSizeF() * self._reduced_zoom)
         return font
 
     @property
-    def _modest_zoom(self) -> float:
+    def _reduced_zoom(self) -> float:
         return min(self._zoom, max(1.2, 0.8 * self._zoom))
 
     def _apply(self) -> None:
@@ -46,8 +47,8 @@ class Theme(QObject):
         dark = self.appearance == "Dark" or (self.appearance == "System" and system_is_dark)
         colours = DARK if dark else LIGHT
         self.style = Style(colours, measure, self._zoom)
-        # For what must not crowd out the plot on a projector.
-        self.modest_style = Style(colours, measure, self._modest_zoom)
+        # Zoomed less, for parts such as the legend that must not crowd out the plot on a projector.
+        self.modest_style = Style(colours, measure, self._reduced_zoom)
         window, button = ("#20252e", "#2d343f") if dark else ("#f3f5f8", "#fbfcfd")
         palette = QPalette(QColor(button), QColor(window))
         for colour, roles in (
@@ -68,11 +69,12 @@ class Theme(QObject):
             palette.setColor(_Group.Disabled, role, QColor("#6f7886" if dark else "#9aa2af"))
         palette.setColor(_Group.Disabled, _Role.Base, QColor(window))
         QApplication.setPalette(palette)
-        # Fusion outlines a box in a darker window colour, which is lost on a dark window.
+        # Fusion outlines boxes in a darkened Window colour, which is invisible on a dark window.
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
-        for kind in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
-            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+        for widget_class in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
+            QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
         for group in (_Group.Active, _Group.Inactive):
-            palette.setColor(group, _Role.Button, QColor(colours.ink if dark else button))  # handle
+            # A slider's handle has the Button colour.
+            palette.setColor(group, _Role.Button, QColor(colours.ink if dark else button))
         QApplication.setPalette(palette, "QSlider")  # type: ignore[arg-type]
         self.changed.emit()

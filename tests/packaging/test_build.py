@@ -7,7 +7,7 @@ import sys
 import pytest
 from common.checkout import PACKAGING, ROOT
 
-NAMED_FILE = r'(?:PACKAGING / |filled\()"([^"]+)"'
+NAMED_FILE = r'(?:PACKAGING / |fill_template\()"([^"]+)"'
 
 
 @pytest.mark.parametrize("script", ["build.py", "smoke.py"])

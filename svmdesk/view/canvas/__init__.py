@@ -1,1 +1,1 @@
-"""The picture in the middle of the window, and what the hand does to it."""
+"""The plot in the middle of the window, and its mouse and keyboard handling."""

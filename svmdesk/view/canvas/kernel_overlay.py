@@ -1,4 +1,4 @@
-"""With a kernel: a selected support vector's bump, and the ones that count most at the probe."""
+"""Overlays for kernel machines: one support vector's term, and the largest terms at the probe."""
 
 import math
 from dataclasses import replace
@@ -14,72 +14,86 @@ from svmdesk.drawing.shapes import Curve, Region, Segments, Shape
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.phrasing.decision import strongest_vectors
+from svmdesk.phrasing.decision import largest_kernel_terms
 from svmdesk.phrasing.notation import number
 
-_SHARES_OF_THE_PEAK = (0.1, 0.3, 0.5, 0.7, 0.9)
-_LARGEST_ELLIPSE = 700  # pixels; on a larger one the corners would show
-_TURN = np.linspace(0, math.tau, 145)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_CONTOUR_LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)  # as fractions of the peak
+_MAX_ELLIPSE_RADIUS = 700  # pixels; beyond this, the polygon's corners would show
+_ANGLES = np.linspace(0, math.tau, 145)
+_UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def bump(
     figure: Figure, points: Indices, view: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    """What one support vector adds to the score: α·y·K(its place, x)."""
+    """Draw the term α·y·K(v, x) that the selected support vector v adds to the score.
+
+    It is a curve over one feature, and shaded contours over two. Nothing is drawn unless `points`
+    is exactly one support vector.
+    """
     machine = figure.analysis.curved
     if machine is None or len(points) != 1 or not style.shows(Layer.BUMP):
         return []
     point = int(points[0])
     if not (machine.solution.alpha[point] and figure.plane.shows_features):
         return []
-    own = machine.support == point
-    whole = machine.expansion
-    single = replace(whole, vectors=whole.vectors[own], coefficients=whole.coefficients[own], b=0.0)
-    peak, colour = float(single.scores(single.vectors)[0]), style.palette.accent
+    is_selected = machine.support == point
+    expansion = machine.expansion
+    term = replace(
+        expansion,
+        vectors=expansion.vectors[is_selected],
+        coefficients=expansion.coefficients[is_selected],
+        b=0.0,
+    )
+    peak, colour = float(term.scores(term.vectors)[0]), style.palette.accent
     if not (peak and view.holds(figure.cloud.places[[point]])[0]):
         return []
-    (x, y), (across, down) = view.pixels(figure.cloud.places[point]), grid_over(view.box, STEP)
-    across, down = np.union1d(across, x), np.union1d(down, y)
+    (x, y), (grid_x, grid_y) = view.pixels(figure.cloud.places[point]), grid_over(view.box, STEP)
+    grid_x, grid_y = np.union1d(grid_x, x), np.union1d(grid_y, y)
     labels.beside(
         f"α·y·K = {number(peak, 3)} here", colour, around(x, y, 17 * style.zoom), insist=True
     )
     if figure.plane.kind is Kind.GRAPH:
-        values = grid_scores(single, machine.encoder, view, across, down[:1])[0]
-        places = view.places(np.column_stack([across, 0 * across]))[:, 0]
-        return [graph_of(view, places, values, style.pen(colour, 2))]
+        values = grid_scores(term, machine.encoder, view, grid_x, grid_y[:1])[0]
+        positions = view.places(np.column_stack([grid_x, 0 * grid_x]))[:, 0]
+        return [graph_of(view, positions, values, style.pen(colour, 2))]
     radii = view.scale * machine.encoder.scale / math.sqrt(machine.kernel.gamma)
-    if machine.kernel.name == "rbf" and np.abs(radii).max() < _LARGEST_ELLIPSE:
-        # Its levels are known ellipses, which are far quicker than tracing.
-        reaches = (math.sqrt(-math.log(share)) for share in _SHARES_OF_THE_PEAK)
-        ellipses = [[_CIRCLE * (reach * radii) + (x, y)] for reach in reaches]
-        return _shaded(ellipses, ellipses[_SHARES_OF_THE_PEAK.index(0.5)], style)
-    scores = grid_scores(single, machine.encoder, view, across, down)
-    contours = Contours(across, down, scores / peak)
-    areas = [contours.between(share, np.inf) for share in _SHARES_OF_THE_PEAK]
-    return _shaded(areas, contours.at(0.5), style)
+    if machine.kernel.name == "rbf" and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
+        # An RBF's contours are ellipses, which are far quicker to compute than to trace.
+        distances = (math.sqrt(-math.log(level)) for level in _CONTOUR_LEVELS)
+        ellipses = [[_UNIT_CIRCLE * (distance * radii) + (x, y)] for distance in distances]
+        return _shaded_contours(ellipses, ellipses[_CONTOUR_LEVELS.index(0.5)], style)
+    scores = grid_scores(term, machine.encoder, view, grid_x, grid_y)
+    contours = Contours(grid_x, grid_y, scores / peak)
+    areas = [contours.between(level, np.inf) for level in _CONTOUR_LEVELS]
+    return _shaded_contours(areas, contours.at(0.5), style)
 
 
-def _shaded(areas: list[list[Floats]], half: list[Floats], style: Style) -> list[Shape]:
-    """Darker toward the peak, with a line at half of it."""
+def _shaded_contours(
+    areas: list[list[Floats]], half_peak: list[Floats], style: Style
+) -> list[Shape]:
+    """Fill nested areas, which darken toward the peak, and outline the half-peak contour."""
     colour = style.palette.accent
     shapes: list[Shape] = [Region(rings, colour, 0.09) for rings in areas]
-    return shapes + [Curve(curve, style.pen(colour, 1.2)) for curve in half]
+    return shapes + [Curve(curve, style.pen(colour, 1.2)) for curve in half_peak]
 
 
-def probe_links(
+def probe_term_lines(
     figure: Figure, x: Floats, view: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    """A stroke to each of the support vectors that count most, as thick as it counts."""
+    """Lines from the probe x to the support vectors with the largest terms α·y·K there.
+
+    The larger the term, the thicker its line.
+    """
     machine = figure.analysis.curved
-    if machine is None or not (strongest := strongest_vectors(machine, x)):
+    if machine is None or not (strongest := largest_kernel_terms(machine, x)):
         return []
     start, largest = view.pixels(figure.plane.place(x[None]))[0], abs(strongest[0][1])
     links = []
-    for point, part in strongest:
+    for point, term in strongest:
         ends = np.append(start, view.pixels(figure.cloud.places[point]))[None]
         colour = style.class_colour(figure.cloud.membership[point])
-        pen = style.pen(colour, 0.8 + 3 * abs(part) / largest, opacity=0.6)
+        pen = style.pen(colour, 0.8 + 3 * abs(term) / largest, opacity=0.6)
         links.append(Segments(view.clipped(ends), pen))
     labels.keep_line_clear(np.concatenate([link.ends for link in links]))
     return list(links)

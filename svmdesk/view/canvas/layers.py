@@ -1,4 +1,4 @@
-"""Switches the picture's layers, and pins its boundary."""
+"""Shows and hides the picture's layers, and pins a boundary for comparison."""
 
 from svmdesk.data.document import ViewState
 from svmdesk.drawing.figure import Figure
@@ -9,6 +9,7 @@ from svmdesk.workspace.workspace import Workspace
 
 
 def shows_layer(view: ViewState, layer: Layer) -> bool:
+    """Whether the layer is switched on. Extra layers are off by default, and the rest on."""
     if layer in EXTRA_LAYERS:
         return layer.name in view.extra_layers
     return layer.name not in view.hidden_layers
@@ -41,7 +42,7 @@ def layer_applies(figure: Figure, layer: Layer) -> bool:
 
 
 def can_pin(workspace: Workspace) -> bool:
-    """Or take the pin away."""
+    """Whether the Pin command applies: there is a boundary to pin, or a pin to remove."""
     return workspace.view.pin is not None or can_be_pinned(workspace.figure)
 
 

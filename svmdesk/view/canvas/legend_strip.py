@@ -11,17 +11,17 @@ from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
-_INDENTS = (54, 6)  # in line with the plot, unless that takes another row
+_INDENTS = (54, 6)  # pixels: aligned with the plot, or less if that saves a row
 
 
 class LegendStrip(QWidget):
-    """Among several classes, clicking two of them looks at that pair."""
+    """The legend. With three or more classes, clicking two of them shows that pair."""
 
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
-        self._shown: tuple[list[list[Entry]], int] | None = None
-        self._picked: str | None = None  # the first of a pair, while the second is awaited
+        self._layout_key: tuple[list[list[Entry]], int] | None = None
+        self._first_class: str | None = None  # clicked, while waiting for the second of a pair
         self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
         self.setMouseTracking(True)
@@ -33,7 +33,7 @@ class LegendStrip(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, shapes = self._theme.style.palette, self.legend.shapes
-        if (area := self.legend.areas.get(self._picked or "")) is not None:
+        if (area := self.legend.areas.get(self._first_class or "")) is not None:
             shapes = [Polygon(area.corners, palette.accent, 0.25), *shapes]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(palette.paper))
@@ -44,9 +44,9 @@ class LegendStrip(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        first, name = self._picked, self._class_at(event)
-        self._picked = name if first is None else None
-        if self._picked is not None:
+        first, name = self._first_class, self._class_at(event)
+        self._first_class = name if first is None else None
+        if self._first_class is not None:
             self._workspace.said.emit(f"Click a second class to compare with {name}.")
         elif first is not None and name not in (None, first):
             assert name is not None
@@ -64,8 +64,8 @@ class LegendStrip(QWidget):
     def _refresh(self) -> None:
         style = self._theme.modest_style.in_view(self._workspace.view)
         groups = legend_entries(self._workspace.figure, style)
-        if self._shown != (groups, self.width()):
-            self._shown, self._picked = (groups, self.width()), None
+        if self._layout_key != (groups, self.width()):
+            self._layout_key, self._first_class = (groups, self.width()), None
             layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
             self.legend = min(layouts, key=lambda layout: layout.height)
             # Two rows are always reserved, so that the plot keeps its size while points move.

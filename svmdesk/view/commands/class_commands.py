@@ -1,4 +1,4 @@
-"""The commands that add, name and hand out classes."""
+"""The commands that add, rename and assign classes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,88 +20,102 @@ from svmdesk.workspace.workspace import Workspace
 
 Entries = list[tuple[str, Callable[[], object]]]
 
-_LONGEST_NAME = 14  # on the Add button
+_MAX_BUTTON_NAME_LENGTH = 14  # characters of a class's name on the Add button
 
 
 class ClassCommands:
-    """`ask` takes a prompt and gives the typed text, or None. `tell` shows a refusal."""
+    """The class entries of the Edit menu, and the class icons of the toolbar.
+
+    `ask_for_text` takes a prompt and returns the typed text, or None if the user cancels.
+    """
 
     def __init__(
         self,
         workspace: Workspace,
         canvas: Canvas,
-        ask: Callable[[str], str | None],
-        tell: Callable[[str], object],
+        ask_for_text: Callable[[str], str | None],
+        show_error: Callable[[str], object],
     ) -> None:
-        self._workspace, self._canvas, self._ask, self._tell = workspace, canvas, ask, tell
-        self._shown: object = None
-        self._new = Command("new_class", "&New class…", self._add_class)
+        self._workspace, self._canvas, self._ask_for_text, self._show_error = (
+            workspace,
+            canvas,
+            ask_for_text,
+            show_error,
+        )
+        self._icons_key: object = None
+        self._new_class_command = Command("new_class", "&New class…", self._add_class)
 
     def entries(self) -> list[Command | ChangingMenu]:
-        """For the Edit menu."""
+        """The entries to add to the Edit menu."""
         return [
-            ChangingMenu("&Set class to", self._relabellings),
-            self._new,
-            ChangingMenu("Rena&me class", self._renamings),
+            ChangingMenu("&Set class to", self._set_class_entries),
+            self._new_class_command,
+            ChangingMenu("Rena&me class", self._rename_entries),
         ]
 
     def equip(self, add_button: QToolButton) -> None:
         """Give the Add tool's button its menu of classes."""
         menu = QMenu(add_button)
-        menu.aboutToShow.connect(partial(self._list_brushes, menu))
+        menu.aboutToShow.connect(partial(self._fill_class_menu, menu))
         add_button.setMenu(menu)
         add_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
 
     def show_marks(self, circle: QAction, square: QAction, add: QAction) -> None:
-        """Give the tools that add points the marks of their classes."""
-        names, style, brush = (
+        """Set the icon of each tool that adds points to the marker of the class that it adds."""
+        names, style, class_to_add = (
             self._workspace.document.class_names,
             self._canvas.look(),
             self._canvas.brush,
         )
-        if self._shown == (names, style.palette, brush):
+        if self._icons_key == (names, style.palette, class_to_add):
             return
-        self._shown, looks = (names, style.palette, brush), looks_of(names)
-        for action, name in ((circle, names[0]), (square, names[1]), (add, brush)):
+        self._icons_key, looks = (names, style.palette, class_to_add), looks_of(names)
+        for action, name in ((circle, names[0]), (square, names[1]), (add, class_to_add)):
             action.setIcon(class_icon(looks[name], style))
-        brief = brush if len(brush) <= _LONGEST_NAME else brush[: _LONGEST_NAME - 1] + "…"
-        add.setIconText(f"Add {literal(brief)}")
+        short_name = (
+            class_to_add
+            if len(class_to_add) <= _MAX_BUTTON_NAME_LENGTH
+            else class_to_add[: _MAX_BUTTON_NAME_LENGTH - 1] + "…"
+        )
+        add.setIconText(f"Add {literal(short_name)}")
 
-    def _list_brushes(self, menu: QMenu) -> None:
+    def _fill_class_menu(self, menu: QMenu) -> None:
         menu.clear()
         for name, look in looks_of(self._workspace.document.class_names).items():
             action = menu.addAction(class_icon(look, self._canvas.look()), literal(name))
-            action.triggered.connect(lambda _checked=False, name=name: self._canvas.set_brush(name))
+            action.triggered.connect(
+                lambda _checked=False, name=name: self._canvas.set_class_to_add(name)
+            )
         menu.addSeparator()
-        menu.addAction(self._new.title).triggered.connect(self._add_class)
+        menu.addAction(self._new_class_command.title).triggered.connect(self._add_class)
 
-    def _relabellings(self) -> Entries:
+    def _set_class_entries(self) -> Entries:
         workspace = self._workspace
         names = workspace.document.class_names if len(workspace.selected_rows) else ()
         return [(literal(n), partial(editing.relabel_selected, workspace, n)) for n in names]
 
-    def _renamings(self) -> Entries:
+    def _rename_entries(self) -> Entries:
         names = self._workspace.document.choices.classes
         return [(f"{literal(name)}…", partial(self._rename, name)) for name in names]
 
     def _add_class(self) -> None:
-        if (typed := self._ask("The new class is called:")) is None:
+        if (typed := self._ask_for_text("The new class is called:")) is None:
             return
         try:
             document = with_new_class(self._workspace.document, typed)
         except InputError as error:
-            self._tell(str(error))
+            self._show_error(str(error))
             return
         self._workspace.change("Add a class", document)
-        self._canvas.set_brush(document.choices.classes[-1])
+        self._canvas.set_class_to_add(document.choices.classes[-1])
 
     def _rename(self, name: str) -> None:
-        if (typed := self._ask("The class is now called:")) is None:
+        if (typed := self._ask_for_text("The class is now called:")) is None:
             return
         try:
             document = with_class_renamed(self._workspace.document, name, typed)
         except InputError as error:
-            self._tell(str(error))
+            self._show_error(str(error))
             return
         before, pair = self._workspace.document.choices.classes, self._workspace.view.pair
         self._workspace.change("Rename a class", document)

@@ -1,4 +1,4 @@
-"""The commands that change the points, and the tools of the canvas."""
+"""The Edit menu, whose commands change the points, and the Tools menu."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,8 +15,8 @@ from svmdesk.workspace.workspace import Workspace
 
 def edit_menu(
     workspace: Workspace,
-    rule: Menu,
-    classes: Sequence[Command | ChangingMenu],
+    copy_rule_menu: Menu,
+    class_entries: Sequence[Command | ChangingMenu],
     copy: Callable[[], object],
     paste: Callable[[], object],
 ) -> Menu:
@@ -38,7 +38,7 @@ def edit_menu(
                 StandardKey.Undo,
                 "undo",
                 enabled=history.canUndo,
-                detail=lambda: _in_mid_sentence(history.undoText()),
+                detail=lambda: _lower_first(history.undoText()),
             ),
             Command(
                 "redo",
@@ -47,12 +47,12 @@ def edit_menu(
                 "Ctrl+Shift+Z Ctrl+Y",
                 "redo",
                 enabled=history.canRedo,
-                detail=lambda: _in_mid_sentence(history.redoText()),
+                detail=lambda: _lower_first(history.redoText()),
             ),
             SEPARATOR,
             Command("copy", "&Copy", copy, StandardKey.Copy),
             Command("paste", "&Paste a table", paste, StandardKey.Paste),
-            rule,
+            copy_rule_menu,
             SEPARATOR,
             Command("select_all", "Select &all", select_all, StandardKey.SelectAll),
             Command(
@@ -69,26 +69,28 @@ def edit_menu(
                 "F",
                 enabled=has_selection,
             ),
-            *classes,
+            *class_entries,
         ],
     )
 
 
 def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
-    def has_several() -> bool:
+    def has_several_classes() -> bool:
         return workspace.document.choices.has_several_classes
 
-    def has_two() -> bool:
-        return not has_several()
+    def has_two_classes() -> bool:
+        return not has_several_classes()
 
-    def use(tool: Tool, title: str, key: str, visible: Callable[[], bool] | None = None) -> Command:
+    def tool_command(
+        tool: Tool, title: str, key: str, visible: Callable[[], bool] | None = None
+    ) -> Command:
         name = tool.name.lower()
         return Command(
             f"tool.{name}",
             title,
             partial(canvas.set_tool, tool),
             key,
-            icon="" if visible else name,  # a tool that adds points has their class's mark
+            icon="" if visible else name,  # tools that add points show their class's marker
             visible=visible,
             checked=lambda: canvas.tool is tool,
             group="tool",
@@ -97,13 +99,13 @@ def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
     return Menu(
         "&Tools",
         [
-            use(Tool.SELECT, "Select", "V"),
-            use(Tool.PAN, "Pan", "H"),
-            use(Tool.CIRCLE, "Circle", "C", has_two),
-            use(Tool.SQUARE, "Square", "S", has_two),
-            use(Tool.ADD, "Add a point", "A", has_several),
-            use(Tool.LINE, "Your line", "L"),
-            use(Tool.PROBE, "Probe", "P"),
+            tool_command(Tool.SELECT, "Select", "V"),
+            tool_command(Tool.PAN, "Pan", "H"),
+            tool_command(Tool.CIRCLE, "Circle", "C", has_two_classes),
+            tool_command(Tool.SQUARE, "Square", "S", has_two_classes),
+            tool_command(Tool.ADD, "Add a point", "A", has_several_classes),
+            tool_command(Tool.LINE, "Your line", "L"),
+            tool_command(Tool.PROBE, "Probe", "P"),
             SEPARATOR,
             Command(
                 "snap",
@@ -118,5 +120,5 @@ def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
     )
 
 
-def _in_mid_sentence(title: str) -> str:
+def _lower_first(title: str) -> str:
     return title[:1].lower() + title[1:]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QSpinBo
 
 from svmdesk.view.commands.registry import Commands, StandardKey
 
-_EDITING = (
+_TEXT_EDITING_KEYS = (
     StandardKey.Copy,
     StandardKey.Paste,
     StandardKey.Undo,
@@ -16,9 +16,10 @@ _EDITING = (
 
 
 class FieldKeys(QObject):
-    """On Linux a text box takes Ctrl+E and Ctrl+K for itself, as a terminal would.
+    """An event filter that lets shortcuts through which a text box would otherwise swallow.
 
-    A box for a whole number takes the letters too, although it can use none.
+    On Linux a text box takes Ctrl+E and Ctrl+K for line editing, as a terminal does. A QSpinBox
+    also takes letters, although it cannot use them.
     """
 
     def __init__(self, window: QWidget, commands: Commands) -> None:
@@ -26,18 +27,18 @@ class FieldKeys(QObject):
         self._window, self._commands = window, commands
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._watch)
+        application.focusChanged.connect(self._filter_focused_widget)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        is_idle_letter = isinstance(watched, QSpinBox) and event.text().isalpha()
-        if not (has_control or is_idle_letter) or any(map(event.matches, _EDITING)):
+        is_unusable_letter = isinstance(watched, QSpinBox) and event.text().isalpha()
+        if not (has_control or is_unusable_letter) or any(map(event.matches, _TEXT_EDITING_KEYS)):
             return False
         keys = QKeySequence(event.keyCombination())
         return any(keys in action.shortcuts() for action in self._commands.actions.values())
 
-    def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
+    def _filter_focused_widget(self, _old: QWidget | None, new: QWidget | None) -> None:
         if isinstance(new, QLineEdit | QAbstractSpinBox) and new.window() is self._window:
             new.installEventFilter(self)

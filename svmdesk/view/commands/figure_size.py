@@ -1,4 +1,4 @@
-"""The commands that set how large figures are exported and copied."""
+"""The submenu that sets the size of exported and copied figures."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The commands that bring work in and take it out."""
+"""The File menu with its Export submenu, and the Examples and Copy rule menus."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from svmdesk.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from svmdesk.view.exporter import Exporter
 
-# The exporter is made when it is first needed, as the window starts sooner without it.
+# The exporter is created on first use, so that the window opens sooner.
 GetExporter = Callable[[], "Exporter"]
 
 
@@ -27,18 +27,18 @@ def file_menu(
     workspace: Workspace,
     files: ProjectFiles,
     exporter: GetExporter,
-    rule: Menu,
-    teaching: Sequence[Command],
-    judging: Sequence[Command | ChangingMenu],
-    start_afresh: Callable[[], object],
+    copy_rule_menu: Menu,
+    teaching_exports: Sequence[Command],
+    evaluation_exports: Sequence[Command | ChangingMenu],
+    new_document: Callable[[], object],
     close: Callable[[], object],
 ) -> Menu:
     return Menu(
         "&File",
         [
-            Command("new", "&New", start_afresh, StandardKey.New),
+            Command("new", "&New", new_document, StandardKey.New),
             Command("open", "&Open…", files.choose_and_open, StandardKey.Open, "open"),
-            ChangingMenu("Open &recent", partial(_recent, files)),
+            ChangingMenu("Open &recent", partial(_recent_entries, files)),
             SEPARATOR,
             Command("save", "&Save", files.save, StandardKey.Save, "save"),
             Command("save_as", "Save &as…", files.save_as, "Ctrl+Shift+S"),
@@ -57,7 +57,7 @@ def file_menu(
                 lambda: workspace.set_new_table(None),
                 enabled=lambda: workspace.new_table is not None,
             ),
-            _export_menu(workspace, exporter, rule, teaching, judging),
+            _export_menu(workspace, exporter, copy_rule_menu, teaching_exports, evaluation_exports),
             SEPARATOR,
             Command("quit", "&Quit", close, "Ctrl+Q Ctrl+W", role=QAction.MenuRole.QuitRole),
         ],
@@ -65,7 +65,7 @@ def file_menu(
 
 
 def rule_menu(workspace: Workspace, exporter: GetExporter) -> Menu:
-    def lacks_a_w(form: str) -> bool:
+    def needs_missing_w(form: str) -> bool:
         return form not in KERNEL_FORMS and not workspace.document.settings.is_linear
 
     def copy(form: str) -> Command:
@@ -73,30 +73,30 @@ def rule_menu(workspace: Workspace, exporter: GetExporter) -> Menu:
             f"copy_rule.{form}",
             form,
             lambda: exporter().copy_rule(form),
-            enabled=lambda: _is_solved(workspace) and not lacks_a_w(form),
-            detail=lambda: "(needs the linear machine's w)" if lacks_a_w(form) else "",
+            enabled=lambda: _is_solved(workspace) and not needs_missing_w(form),
+            detail=lambda: "(needs the linear machine's w)" if needs_missing_w(form) else "",
         )
 
     return Menu("Copy &rule as", [copy(form) for form in FORMS])
 
 
-def examples_menu(files: ProjectFiles, unit: Command) -> Menu:
-    def show(example: Example) -> Command:
+def examples_menu(files: ProjectFiles, unit_command: Command) -> Menu:
+    def example_command(example: Example) -> Command:
         return Command(
             f"example.{example.title}",
             literal(example.title),
             lambda: files.replace_with(open_example(example)),
         )
 
-    return Menu("E&xamples", [*map(show, EXAMPLES), SEPARATOR, unit])
+    return Menu("E&xamples", [*map(example_command, EXAMPLES), SEPARATOR, unit_command])
 
 
 def _export_menu(
     workspace: Workspace,
     exporter: GetExporter,
-    rule: Menu,
-    teaching: Sequence[Command],
-    judging: Sequence[Command | ChangingMenu],
+    copy_rule_menu: Menu,
+    teaching_exports: Sequence[Command],
+    evaluation_exports: Sequence[Command | ChangingMenu],
 ) -> Menu:
     def export(
         kind: str, title: str, enabled: Callable[[], bool] | None = None, keys: str = ""
@@ -107,22 +107,22 @@ def _export_menu(
 
     is_solved = partial(_is_solved, workspace)
 
-    def pair_needed() -> str:
+    def pair_hint() -> str:
         return "(choose a pair first)" if workspace.figure.analysis.pair is None else ""
 
-    def has_answer() -> bool:
-        """For the pair on show."""
+    def has_pair_result() -> bool:
+        """Whether the pair being shown has a machine, or a proof that no hard margin exists."""
         analysis = workspace.figure.analysis
         return analysis.pair is not None and bool(analysis.machine or analysis.overlap)
 
     entries = [
         export("figure", "&Figure…", keys="Ctrl+E"),
         figure_size_menu(exporter),
-        replace(export("question", "&Question…", has_answer), detail=pair_needed),
-        replace(export("solution", "&Solution…", has_answer), detail=pair_needed),
-        *teaching,
+        replace(export("question", "&Question…", has_pair_result), detail=pair_hint),
+        replace(export("solution", "&Solution…", has_pair_result), detail=pair_hint),
+        *teaching_exports,
         SEPARATOR,
-        *judging,
+        *evaluation_exports,
         export("points", "&Points as CSV…", is_solved),
         export("libsvm", "&LIBSVM model…", is_solved),
         Command(
@@ -141,14 +141,14 @@ def _export_menu(
         Command("copy_figure", "&Copy figure", lambda: exporter().copy_figure(), "Ctrl+Shift+C"),
         Command("copy_command", "Copy co&mmand", lambda: exporter().copy_command()),
     ]
-    return Menu("&Export", [*entries, rule], id="export", icon="export")
+    return Menu("&Export", [*entries, copy_rule_menu], id="export", icon="export")
 
 
 def _is_solved(workspace: Workspace) -> bool:
     return workspace.figure.analysis.classifier is not None
 
 
-def _recent(files: ProjectFiles) -> list[tuple[str, Callable[[], object]]]:
+def _recent_entries(files: ProjectFiles) -> list[tuple[str, Callable[[], object]]]:
     return [
         (literal(f"{path.name}  –  {path.parent}"), partial(files.open, Source(path)))
         for path in recent_files()

@@ -1,4 +1,4 @@
-"""The commands that explain."""
+"""The Help menu."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from svmdesk.view.help import about_page, shortcuts_page, theory_page
 
 
 def help_menu(commands: Commands, show_page: Callable[[str, str], object]) -> Menu:
-    """`show_page` takes a title and HTML."""
+    """Build the Help menu. `show_page` takes a page's title and its HTML."""
     return Menu(
         "&Help",
         [

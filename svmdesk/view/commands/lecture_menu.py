@@ -1,4 +1,4 @@
-"""The commands for presenting, and for the scenes."""
+"""The Lecture menu: commands for presenting and for editing scenes."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -26,7 +26,7 @@ def lecture_menu(
     theme: Theme,
     presenter: Presenter,
     ask: AskForScene,
-    also: Sequence[Command],
+    extra_commands: Sequence[Command],
 ) -> Menu:
     def has_scenes() -> bool:
         return bool(workspace.document.lesson.scenes)
@@ -34,7 +34,7 @@ def lecture_menu(
     def is_in_scene() -> bool:
         return workspace.document.lesson.place is not None
 
-    def move(step: int, title: str, keys: str) -> Command:
+    def move_command(step: int, title: str, keys: str) -> Command:
         def target() -> int | None:
             lesson = workspace.document.lesson
             if lesson.place is None or not 0 <= lesson.place + step < len(lesson.scenes):
@@ -56,7 +56,7 @@ def lecture_menu(
                 "present",
                 "&Present",
                 presenter.toggle,
-                "F5 Shift+F5",  # a clicker's start button sends either
+                "F5 Shift+F5",  # a presentation remote sends either
                 "present",
                 checked=lambda: theme.presenting,
             ),
@@ -69,7 +69,8 @@ def lecture_menu(
                 checked=lambda: workspace.view.answer_hidden,
             ),
             SEPARATOR,
-            # They stay enabled at either end, or a clicker's key would go on to move a slider.
+            # These stay enabled at the first and last scene. Otherwise Page Up and Page Down would
+            # reach the focused slider and move it.
             Command(
                 "scene.next",
                 "&Next scene",
@@ -86,12 +87,12 @@ def lecture_menu(
                 "previous",
                 enabled=has_scenes,
             ),
-            ChangingMenu("&Go to scene", partial(_titles, workspace)),
+            ChangingMenu("&Go to scene", partial(_scene_entries, workspace)),
             SEPARATOR,
             Command(
                 "scene.add",
                 "&Add a scene…",
-                partial(_add, workspace, ask),
+                partial(_add_scene, workspace, ask),
                 "Ctrl+Shift+N",
                 short_title="Add…",
                 enabled=lambda: len(workspace.document.lesson.scenes) < MOST_SCENES,
@@ -107,12 +108,12 @@ def lecture_menu(
             Command(
                 "scene.edit",
                 "&Edit the scene…",
-                partial(_edit, workspace, ask),
+                partial(_edit_scene, workspace, ask),
                 short_title="Edit…",
                 enabled=is_in_scene,
             ),
-            move(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp"),
-            move(1, "Move the scene &later", "Ctrl+Shift+PgDown"),
+            move_command(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp"),
+            move_command(1, "Move the scene &later", "Ctrl+Shift+PgDown"),
             Command(
                 "scene.delete",
                 "&Delete the scene",
@@ -120,17 +121,21 @@ def lecture_menu(
                 enabled=is_in_scene,
             ),
             SEPARATOR,
-            *also,
+            *extra_commands,
         ],
     )
 
 
 def unit_command(files: ProjectFiles) -> Command:
+    """The command that opens the ready-made teaching unit."""
     return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
 
 
 def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Command, Command]:
-    """Each imports its writer when it is first needed, as the window starts sooner without."""
+    """The commands that export the view beside the picture, the slides and the exercises.
+
+    Each imports its writer on first use, so that the window opens sooner.
+    """
 
     def companion() -> None:
         from svmdesk.view.presenting.exports import export_companion
@@ -167,12 +172,14 @@ def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Com
 def loose_commands(
     workspace: Workspace, theme: Theme, presenter: Presenter, canvas: Canvas
 ) -> list[Command]:
-    """Those that stand in no menu."""
+    """The presenting commands that appear in no menu."""
 
     def escape() -> None:
-        """What Esc would undo on the canvas comes first."""
+        """Leave full screen, unless there is a selection, probe, tool or pair to reset first."""
         scene = workspace.document.lesson.current
-        is_in_pair = workspace.view.pair is not None and (scene is None or scene.view.pair is None)
+        can_leave_pair = workspace.view.pair is not None and (
+            scene is None or scene.view.pair is None
+        )
         if (
             len(workspace.selected_rows)
             or workspace.probe is not None
@@ -181,7 +188,7 @@ def loose_commands(
             workspace.select_rows(workspace.selected_rows[:0])
             workspace.set_probe(None)
             canvas.set_tool(Tool.SELECT)
-        elif is_in_pair:
+        elif can_leave_pair:
             workspace.look_at(None)
         else:
             presenter.leave()
@@ -200,14 +207,14 @@ def loose_commands(
     ]
 
 
-def _titles(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
+def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
     return [
-        (f"{place + 1}  {literal(scene.script.title)}", partial(scenes.go_to, workspace, place))
-        for place, scene in enumerate(workspace.document.lesson.scenes)
+        (f"{index + 1}  {literal(scene.script.title)}", partial(scenes.go_to, workspace, index))
+        for index, scene in enumerate(workspace.document.lesson.scenes)
     ]
 
 
-def _add(workspace: Workspace, ask: AskForScene) -> None:
+def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
     document = workspace.document
     script = Script(
         f"Scene {len(document.lesson.scenes) + 1}", "", usual_controls(document.settings)
@@ -217,7 +224,7 @@ def _add(workspace: Workspace, ask: AskForScene) -> None:
         scenes.add_scene(workspace, answer[0])
 
 
-def _edit(workspace: Workspace, ask: AskForScene) -> None:
+def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
     scene = workspace.document.lesson.current
     if scene and (answer := ask("Edit the scene", scene.script, scene.view.answer_hidden)):
         scenes.reword_scene(workspace, *answer)

@@ -1,4 +1,4 @@
-"""Turns menus that are declared as values into Qt's."""
+"""Menus declared as plain values, and the code that builds QMenus from them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,19 +15,20 @@ SEPARATOR = None
 class Menu:
     title: str
     entries: Sequence["Command | Menu | ChangingMenu | None"]
-    id: str = ""  # needed only to stand in the toolbar
+    id: str = ""  # only needed if the menu also appears in the toolbar
     icon: str = ""
 
 
 @dataclass(frozen=True)
 class ChangingMenu:
-    """A submenu that is listed afresh, as titles and what they do, whenever its parent opens."""
+    """A submenu whose (title, callback) entries are rebuilt whenever its parent opens."""
 
     title: str
     entries: Callable[[], Sequence[tuple[str, Callable[[], object]]]]
 
 
 def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> None:
+    """Build the declared menu under `parent`, and register its commands."""
     menu = parent.addMenu(declared.title)
     if declared.id:
         commands.adopt(declared.id, menu.menuAction(), declared.icon)
@@ -37,12 +38,12 @@ def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> No
         elif isinstance(entry, Menu):
             add_menu(menu, entry, commands)
         elif isinstance(entry, ChangingMenu):
-            menu.aboutToShow.connect(partial(list_afresh, menu.addMenu(entry.title), entry))
+            menu.aboutToShow.connect(partial(rebuild_menu, menu.addMenu(entry.title), entry))
         else:
             menu.addSeparator()
 
 
-def list_afresh(menu: QMenu, declared: ChangingMenu) -> None:
+def rebuild_menu(menu: QMenu, declared: ChangingMenu) -> None:
     menu.clear()
     for title, run in declared.entries():
         menu.addAction(title).triggered.connect(lambda _checked=False, run=run: run())

@@ -1,4 +1,4 @@
-"""What a command is, and the actions of a window's commands by id."""
+"""Command declarations, and the registry that holds a window's QActions by id."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,25 +15,25 @@ StandardKey = QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Command:
-    """All there is to say about one thing that the user can do."""
+    """One thing that the user can do, with its title, shortcuts and state callbacks."""
 
     id: str
     title: str  # as in its menu: “&” marks the mnemonic
     run: Callable[[], object]
-    keys: str | StandardKey = ""  # shortcuts, with spaces between them
+    keys: str | StandardKey = ""  # shortcuts, separated by spaces
     icon: str = ""
     short_title: str = ""  # for the toolbar
     hint: str = ""  # for the tool tip, where the title says too little
     enabled: Callable[[], bool] | None = None
     visible: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
-    detail: Callable[[], str] | None = None  # follows the title: Undo “add a point”
+    detail: Callable[[], str] | None = None  # text appended to the title, as in Undo “add a point”
     group: str = ""  # one command of a group is checked at a time
     role: QAction.MenuRole = QAction.MenuRole.TextHeuristicRole
 
 
 class Commands(QObject):
-    """Makes an action of each command, and keeps it enabled and checked as the command says."""
+    """Creates a QAction for each command, and updates its state from the command's callbacks."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -46,7 +46,7 @@ class Commands(QObject):
         return self.actions[command_id]
 
     def add(self, command: Command) -> QAction:
-        """A command may be added again, to stand in a second menu."""
+        """Return the command's action. Adding a command again, for a second menu, reuses it."""
         if self._commands.get(command.id) is command:
             return self[command.id]
         action = QAction(command.title, self)
@@ -73,9 +73,9 @@ class Commands(QObject):
         if icon_name:
             self._icons[command_id] = icon_name
 
-    def refresh(self, *only: str) -> None:
-        """All of them, unless some are named."""
-        for command in map(self._commands.__getitem__, only or self._commands):
+    def refresh(self, *command_ids: str) -> None:
+        """Update the state of the actions with these ids, or of all actions if none is given."""
+        for command in map(self._commands.__getitem__, command_ids or self._commands):
             action = self[command.id]
             if command.enabled:
                 action.setEnabled(command.enabled())

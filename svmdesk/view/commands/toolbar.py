@@ -1,4 +1,4 @@
-"""The commands that are always in sight: the window's own, and those of the picture."""
+"""The two toolbars: the main window's, and the one above the picture."""
 
 from collections.abc import Sequence
 
@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmdesk.view.commands.registry import Commands
 
-_LINE, _SPACE = "|", " "
-_WINDOW = ("open", "save", _LINE, "undo", "redo", _SPACE)
-_WINDOW_END = (_SPACE, "reveal", "present", "predict", "export", _LINE, "side_panel")
+_SEPARATOR, _STRETCH = "|", " "
+_MAIN_LEFT = ("open", "save", _SEPARATOR, "undo", "redo", _STRETCH)
+_MAIN_RIGHT = (_STRETCH, "reveal", "present", "predict", "export", _SEPARATOR, "side_panel")
 _TOOLS = tuple(
     f"tool.{name}" for name in ("select", "pan", "circle", "square", "add", "line", "probe")
 )
 _VIEWS = ("drawer.points", "beside.dual", "beside.loss", "beside.lift")
 _ICON_ONLY = ("open", "save", "undo", "redo", "snap", "fit", "side_panel")
-_FIRST_TO_SHRINK = (
+_SHRINK_ORDER = (
     "tool.pan",
     "tool.select",
     "tool.probe",
@@ -27,44 +27,46 @@ _FIRST_TO_SHRINK = (
 
 
 def fill_toolbar(bar: QToolBar, commands: Commands, middle: QWidget) -> None:
-    _fill(bar, commands, _WINDOW)
+    """Fill the main toolbar with its commands, and put `middle` in its centre."""
+    _add_entries(bar, commands, _MAIN_LEFT)
     bar.addWidget(middle)
-    _fill(bar, commands, _WINDOW_END)
+    _add_entries(bar, commands, _MAIN_RIGHT)
 
 
 class PictureBar(QToolBar):
-    """Where it is narrow, the tools give up their names, so that nothing goes out of sight."""
+    """The picture's toolbar. When it is narrow, tools drop their text so that all stay visible."""
 
     def __init__(self) -> None:
         super().__init__("Tools")
-        self._shrinking: list[QToolButton] = []
+        self._shrinkable: list[QToolButton] = []
 
     def equip(self, commands: Commands) -> None:
-        _fill(self, commands, (*_TOOLS, _LINE, "snap", "fit", _SPACE, *_VIEWS))
-        buttons = (self.widgetForAction(commands[name]) for name in _FIRST_TO_SHRINK)
-        self._shrinking = [button for button in buttons if isinstance(button, QToolButton)]
-        commands["tool.add"].changed.connect(self._fit)
+        """Add the buttons, once the window's commands exist."""
+        _add_entries(self, commands, (*_TOOLS, _SEPARATOR, "snap", "fit", _STRETCH, *_VIEWS))
+        buttons = (self.widgetForAction(commands[name]) for name in _SHRINK_ORDER)
+        self._shrinkable = [button for button in buttons if isinstance(button, QToolButton)]
+        commands["tool.add"].changed.connect(self._fit_to_width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        self._fit_to_width()
 
-    def _fit(self) -> None:
-        for button in self._shrinking:
+    def _fit_to_width(self) -> None:
+        for button in self._shrinkable:
             button.setToolButtonStyle(self.toolButtonStyle())
-        for button in self._shrinking:
+        for button in self._shrinkable:
             if self.sizeHint().width() > self.width():
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
 
-def _fill(bar: QToolBar, commands: Commands, entries: Sequence[str]) -> None:
+def _add_entries(bar: QToolBar, commands: Commands, entries: Sequence[str]) -> None:
     bar.setMovable(False)
     bar.toggleViewAction().setVisible(False)
     bar.setIconSize(QSize(20, 20))
     bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     for entry in entries:
-        if entry == _LINE:
+        if entry == _SEPARATOR:
             bar.addSeparator()
-        elif entry == _SPACE:
+        elif entry == _STRETCH:
             space = QWidget()
             space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
             bar.addWidget(space)

@@ -1,4 +1,4 @@
-"""The commands that change what is shown, and never the work."""
+"""The View menu, whose commands change what is shown but never the document."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,12 +20,12 @@ def view_menu(
     theme: Theme,
     tab_titles: Sequence[str],
     show_tab: Callable[[int], object],
-    evaluating: Sequence[Command],
+    evaluate_commands: Sequence[Command],
 ) -> Menu:
     canvas, drawer = picture.canvas, picture.drawer
     tabs = [
-        Command(f"tab.{page}", f"{title} panel", partial(show_tab, page), f"Ctrl+{page + 1}")
-        for page, title in enumerate(tab_titles)
+        Command(f"tab.{index}", f"{title} panel", partial(show_tab, index), f"Ctrl+{index + 1}")
+        for index, title in enumerate(tab_titles)
     ]
     return Menu(
         "&View",
@@ -46,7 +46,7 @@ def view_menu(
                 enabled=lambda: workspace.figure.others is not None,
                 visible=lambda: workspace.figure.analysis.has_several_classes,
             ),
-            Menu("&Layers", [_layer(workspace, layer) for layer in Layer]),
+            Menu("&Layers", [_layer_command(workspace, layer) for layer in Layer]),
             Command(
                 "pin",
                 "Pi&n the boundary",
@@ -56,9 +56,13 @@ def view_menu(
                 checked=lambda: workspace.view.pin is not None,
             ),
             SEPARATOR,
-            _beside(workspace, "dual", "&Dual", "Ctrl+5", "α for each point, and primal = dual"),
-            _beside(workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the hinge loss"),
-            _beside(
+            _companion_command(
+                workspace, "dual", "&Dual", "Ctrl+5", "α for each point, and primal = dual"
+            ),
+            _companion_command(
+                workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the hinge loss"
+            ),
+            _companion_command(
                 workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
             ),
             Command(
@@ -70,7 +74,7 @@ def view_menu(
                 short_title="Points",
                 checked=lambda: drawer.is_open,
             ),
-            *evaluating,
+            *evaluate_commands,
             SEPARATOR,
             Command(
                 "side_panel",
@@ -84,12 +88,12 @@ def view_menu(
             *tabs,
             Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),
             SEPARATOR,
-            Menu("Appea&rance", [_appearance(theme, name) for name in APPEARANCES]),
+            Menu("Appea&rance", [_appearance_command(theme, name) for name in APPEARANCES]),
         ],
     )
 
 
-def _layer(workspace: Workspace, layer: Layer) -> Command:
+def _layer_command(workspace: Workspace, layer: Layer) -> Command:
     return Command(
         f"layer.{layer.name.lower()}",
         layer.value,
@@ -99,9 +103,11 @@ def _layer(workspace: Workspace, layer: Layer) -> Command:
     )
 
 
-def _beside(workspace: Workspace, name: str, title: str, keys: str, hint: str) -> Command:
+def _companion_command(
+    workspace: Workspace, name: str, title: str, keys: str, hint: str
+) -> Command:
     def toggle() -> None:
-        """The rings show α for as long as the dual is open."""
+        """Open or close the view. The α rings are switched on and off with the Dual view."""
         before = workspace.view.beside
         workspace.change_view(beside=None if before == name else name)
         if "dual" in (before, name):
@@ -117,7 +123,7 @@ def _beside(workspace: Workspace, name: str, title: str, keys: str, hint: str) -
     )
 
 
-def _appearance(theme: Theme, name: str) -> Command:
+def _appearance_command(theme: Theme, name: str) -> Command:
     return Command(
         f"appearance.{name.lower()}",
         name,

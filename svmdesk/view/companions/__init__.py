@@ -1,1 +1,1 @@
-"""The widget that shows the dual, the loss or the lift beside the canvas."""
+"""The widget that shows the Dual, Loss or Lift view beside the canvas."""

@@ -1,4 +1,4 @@
-"""Figures as PNG, SVG and PDF, and handouts as PDF. Main thread only."""
+"""Writes figures as PNG, SVG or PDF, and handouts as PDF. Main thread only."""
 
 import os
 import sys
@@ -33,7 +33,7 @@ from svmdesk.export.registry import HANDOUTS
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
 
-_DPI = 96  # of the pixels that pages are laid out in
+_DPI = 96  # pages are laid out in pixels of this resolution
 _PNG_SCALE = 3
 _PAGE_MARGIN = 76
 # Each of these has Greek letters that match its Latin ones.
@@ -41,8 +41,8 @@ _SERIFS = ["Cambria", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
 
 
 def start_without_window() -> None:
-    """Painting text needs an application, which Qt then keeps alive."""
-    # Windows and macOS always have their own platform, and only that one finds their fonts.
+    """Create the QGuiApplication that painting text needs. Qt keeps it alive."""
+    # On Windows and macOS the native platform plugin always works, and only it finds the fonts.
     if sys.platform not in ("win32", "darwin"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if QGuiApplication.instance() is None:
@@ -59,6 +59,7 @@ def export_without_window(
 def write_drawing(
     path: Path, kind: str, figure: Figure, view: ViewState, size: PageSize | None = None
 ) -> None:
+    """Write the figure itself if `kind` is "figure", and otherwise that kind of handout."""
     if kind == "figure":
         write_page(path, _page(figure, view, size))
     else:
@@ -66,7 +67,7 @@ def write_drawing(
 
 
 def handout_pdf(handout: Handout) -> bytes:
-    return painted(partial(_handout_pdf, handout))
+    return painted(partial(_render_handout, handout))
 
 
 def write_page(path: Path, page: Page) -> None:
@@ -74,10 +75,14 @@ def write_page(path: Path, page: Page) -> None:
 
 
 def page_bytes(page: Page, ending: str) -> bytes:
-    return painted(partial({".png": _png, ".svg": _svg, ".pdf": _pdf}[ending], page))
+    """The page as a file of the format that `ending` names: .png, .svg or .pdf."""
+    return painted(
+        partial({".png": _render_png, ".svg": _render_svg, ".pdf": _render_pdf}[ending], page)
+    )
 
 
 def painted(write: Callable[[QBuffer], None]) -> bytes:
+    """Call `write` with an in-memory buffer, and return the bytes that it wrote."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     write(buffer)
@@ -107,20 +112,20 @@ def _image(page: Page) -> QImage:
     return image
 
 
-def _png(page: Page, buffer: QBuffer) -> None:
-    _encode(_image(page), buffer)
+def _render_png(page: Page, buffer: QBuffer) -> None:
+    _encode_png(_image(page), buffer)
 
 
 def write_png(path: Path, image: QImage) -> None:
-    """Any thread may call it."""
-    write_bytes(path, painted(partial(_encode, image)))
+    """Save an image as PNG. Unlike the rest of this module, it may run on any thread."""
+    write_bytes(path, painted(partial(_encode_png, image)))
 
 
-def _encode(image: QImage, buffer: QBuffer) -> None:
+def _encode_png(image: QImage, buffer: QBuffer) -> None:
     QImageWriter(buffer, b"png").write(image)
 
 
-def _svg(page: Page, buffer: QBuffer) -> None:
+def _render_svg(page: Page, buffer: QBuffer) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     svg.setOutputDevice(buffer)
     svg.setResolution(_DPI)
@@ -131,7 +136,7 @@ def _svg(page: Page, buffer: QBuffer) -> None:
     _paint_on_white(page, svg)
 
 
-def _pdf(page: Page, buffer: QBuffer) -> None:
+def _render_pdf(page: Page, buffer: QBuffer) -> None:
     points = QSizeF(page.width, page.height) * (72 / _DPI)
     size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
     _paint_on_white(page, pdf_writer(buffer, size, "Support vector machine"))
@@ -153,15 +158,15 @@ def pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
     return writer
 
 
-def _handout_pdf(handout: Handout, buffer: QBuffer) -> None:
+def _render_handout(handout: Handout, buffer: QBuffer) -> None:
     writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), handout.title)
     width, bottom = writer.width() - 2 * _PAGE_MARGIN, writer.height() - _PAGE_MARGIN
-    # A heading stays with what follows it, and a formula or a table with the words that lead to it.
-    groups = [[_text(f"<h2>{escape(handout.title)}</h2>", width)]]
+    # No page break follows a heading, or precedes a formula or a table.
+    groups = [[_typeset_serif(f"<h2>{escape(handout.title)}</h2>", width)]]
     for before, block in zip([None, *handout.blocks], handout.blocks, strict=False):
         if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
             groups.append([])
-        groups[-1].append(_typeset(block, width))
+        groups[-1].append(_typeset_block(block, width))
     with QPainter(writer) as painter:
         top = float(_PAGE_MARGIN)
         for group in groups:
@@ -176,25 +181,27 @@ def _handout_pdf(handout: Handout, buffer: QBuffer) -> None:
                 top += height
 
 
-def _typeset(block: Block, width: float) -> tuple[float, Callable[[QPainter], None]]:
-    """A block's height, and what draws it."""
+def _typeset_block(block: Block, width: float) -> tuple[float, Callable[[QPainter], None]]:
+    """Return the block's height, and a function that draws it."""
     if not isinstance(block, Drawing):
-        return _text(block_html(block), width, 12 if isinstance(block, Heading) else 0)
+        return _typeset_serif(block_html(block), width, 12 if isinstance(block, Heading) else 0)
     page = page_of(block.figure, ViewState(), measure, 320)
     return page.height + 4, lambda painter: paint(painter, page.shapes)
 
 
-def _text(html: str, width: float, above: float = 0) -> tuple[float, Callable[[QPainter], None]]:
+def _typeset_serif(
+    html: str, width: float, space_above: float = 0
+) -> tuple[float, Callable[[QPainter], None]]:
     font = QFont(font_of(13))
     font.setFamilies(_SERIFS)
     font.setStyleHint(QFont.StyleHint.Serif)
-    return typeset_html(html, width, font, above)
+    return typeset_html(html, width, font, space_above)
 
 
 def typeset_html(
-    html: str, width: float, font: QFont, above: float
+    html: str, width: float, font: QFont, space_above: float
 ) -> tuple[float, Callable[[QPainter], None]]:
-    """Its height, with the room above it, and what draws it."""
+    """Return the height of the HTML, including `space_above`, and a function that draws it."""
     font = QFont(font)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document = QTextDocument()
@@ -207,7 +214,7 @@ def typeset_html(
     def draw(painter: QPainter) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette = QPalette(Qt.GlobalColor.white, Qt.GlobalColor.white)
-        painter.translate(0, above)
+        painter.translate(0, space_above)
         document.documentLayout().draw(painter, context)
 
-    return document.size().height() + above + 7, draw
+    return document.size().height() + space_above + 7, draw

@@ -1,4 +1,4 @@
-"""Paint shapes with QPainter: the one routine behind the screen, PNG, SVG and PDF."""
+"""Paints shapes with QPainter, for the screen and for PNG, SVG and PDF alike."""
 
 import math
 from collections.abc import Iterable
@@ -41,65 +41,70 @@ from svmdesk.drawing.shapes import (
 )
 from svmdesk.model.arrays import Floats
 
-_ARRAYS: dict[type, PrimitiveArray] = {}  # they must outlive the call that draws them
-_SMOOTHING, _NO_PEN = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen)
-_FEW_CORNERS = 8
-_MOST_SMOOTH_SEGMENTS = 80  # on the screen; smoothing makes a stroke thirty times slower
+_ARRAYS: dict[type, PrimitiveArray] = {}  # kept here, as they must outlive the draw call
+_ANTIALIASING, _NO_PEN = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen)
+_SMALL_POLYGON_CORNERS = 8
+_MAX_ANTIALIASED_SEGMENTS = 80  # on screen, where antialiasing is thirty times slower
 
 
 @lru_cache(maxsize=16)
 def font_of(size: float) -> QFont:
     font = QFont(QFontInfo(QGuiApplication.font()).family())
     font.setPixelSize(round(size))
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # so that it scales
-    font.setFeature(QFont.Tag("liga"), 0)  # so that a name can be found in a PDF
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # so text can scale
+    font.setFeature(QFont.Tag("liga"), 0)  # no ligatures, so that PDF text can be searched
     return font
 
 
 @lru_cache(maxsize=4096)
 def measure(text: str, size: float) -> float:
+    """The width of the text in pixels, at a font size in pixels."""
     return QFontMetricsF(font_of(size)).horizontalAdvance(text)
 
 
 def elided(text: str, width: float, size: float) -> str:
-    """Cut at its end, if it is wider than this."""
+    """The text, shortened with an ellipsis at its end if it is wider than `width`."""
     if measure(text, size) <= width:
         return text
     return QFontMetricsF(font_of(size)).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:
-    """On the `screen`, marks are stamped from small images instead of being drawn one by one."""
-    is_smoothing: bool | None = None
+    """Paint the shapes in order.
 
-    def smooth(is_wanted: bool) -> None:
-        nonlocal is_smoothing
-        if is_wanted != is_smoothing:
-            painter.setRenderHint(_SMOOTHING, is_smoothing := is_wanted)
+    With `screen`, speed comes first: markers are copied from cached sprites instead of being drawn
+    one by one, and less is antialiased.
+    """
+    is_antialiased: bool | None = None
+
+    def set_antialiasing(is_wanted: bool) -> None:
+        nonlocal is_antialiased
+        if is_wanted != is_antialiased:
+            painter.setRenderHint(_ANTIALIASING, is_antialiased := is_wanted)
 
     for shape in shapes:
         if isinstance(shape, Segments):
             if len(shape.ends):
-                smooth(not screen or _is_worth_smoothing(shape.ends))
+                set_antialiasing(not screen or _is_worth_antialiasing(shape.ends))
                 painter.setPen(_pen(shape.pen))
                 _draw_segments(painter, shape.ends)
         elif isinstance(shape, Marks):
             if len(shape.places):
-                smooth(not screen)
-                (_stamp if screen else _draw_marks)(painter, shape)
+                set_antialiasing(not screen)
+                (_draw_sprites if screen else _draw_marks)(painter, shape)
         elif isinstance(shape, Text):
-            _write(painter, shape)
+            _draw_text(painter, shape)
         elif isinstance(shape, Polygon):
             if len(shape.corners) > 2:
-                smooth(shape.opacity == 1 or not screen)
+                set_antialiasing(shape.opacity == 1 or not screen)
                 painter.setPen(_NO_PEN)
                 painter.setBrush(_brush(shape.colour, shape.opacity))
                 painter.drawPolygon(_polygon(shape.corners))
         elif isinstance(shape, Region):
-            smooth(not screen)
-            _fill(painter, shape)
+            set_antialiasing(not screen)
+            _fill_region(painter, shape)
         elif isinstance(shape, Curve):
-            smooth(True)
+            set_antialiasing(True)
             painter.setPen(_pen(shape.pen, Qt.PenJoinStyle.BevelJoin))
             painter.drawPolyline(_polygon(shape.places))
         elif isinstance(shape, Shading):
@@ -111,9 +116,9 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
             painter.restore()
 
 
-def _is_worth_smoothing(ends: Floats) -> bool:
-    """Upright and level strokes are sharper without."""
-    if len(ends) > _MOST_SMOOTH_SEGMENTS:
+def _is_worth_antialiasing(ends: Floats) -> bool:
+    """Whether the segments are few and some slant. Axis-parallel ones are sharper without it."""
+    if len(ends) > _MAX_ANTIALIASED_SEGMENTS:
         return False
     return any(x != to_x and y != to_y for x, y, to_x, to_y in ends.tolist())
 
@@ -122,21 +127,21 @@ def _draw_segments(painter: QPainter, ends: Floats) -> None:
     if len(ends) == 1:
         painter.drawLine(QLineF(*ends[0].tolist()))
     else:
-        painter.drawLines(*_packed(QLineF, ends).drawargs())
+        painter.drawLines(*_primitive_array(QLineF, ends).drawargs())
 
 
-def _fill(painter: QPainter, region: Region) -> None:
+def _fill_region(painter: QPainter, region: Region) -> None:
     area = QPainterPath()
     for ring in region.rings:
         area.addPolygon(_polygon(ring))
     painter.fillPath(area, _brush(region.colour, region.opacity))
 
 
-def _polygon(places: Floats) -> QPolygonF:
-    if len(places) <= _FEW_CORNERS:
-        return QPolygonF([QPointF(x, y) for x, y in places.tolist()])
-    polygon: QPolygonF = create_qpolygonf(len(places))
-    ndarray_from_qpolygonf(polygon)[:] = places
+def _polygon(positions: Floats) -> QPolygonF:
+    if len(positions) <= _SMALL_POLYGON_CORNERS:
+        return QPolygonF([QPointF(x, y) for x, y in positions.tolist()])
+    polygon: QPolygonF = create_qpolygonf(len(positions))
+    ndarray_from_qpolygonf(polygon)[:] = positions
     return polygon
 
 
@@ -165,25 +170,25 @@ def _pen(pen: Pen, join: Qt.PenJoinStyle = Qt.PenJoinStyle.MiterJoin) -> QPen:
     return result
 
 
-def _write(painter: QPainter, text: Text) -> None:
+def _draw_text(painter: QPainter, text: Text) -> None:
     painter.setFont(font_of(text.size))
     painter.setPen(_pen(Pen(text.colour)))
     x, y = -measure(text.text, text.size) / 2, text.size * 0.35
     if not text.angle:
         painter.drawText(QPointF(text.x + x, text.y + y), text.text)
         return
-    upright = painter.transform()
+    unrotated = painter.transform()
     painter.translate(text.x, text.y)
     painter.rotate(text.angle)
     painter.drawText(QPointF(x, y), text.text)
-    painter.setTransform(upright)
+    painter.setTransform(unrotated)
 
 
 def _draw_marks(painter: QPainter, marks: Marks) -> None:
-    symbol, radius, places = marks.symbol, marks.symbol.size / 2, marks.places.tolist()
+    symbol, radius, positions = marks.symbol, marks.symbol.size / 2, marks.places.tolist()
     painter.setPen(_pen(symbol.edge))
     painter.setBrush(QColor(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
-    for x, y in places:
+    for x, y in positions:
         if symbol.form == "circle":
             painter.drawEllipse(QPointF(x, y), radius, radius)
         else:
@@ -195,10 +200,10 @@ def _draw_marks(painter: QPainter, marks: Marks) -> None:
         arm = radius * 0.62
         painter.setPen(_pen(Pen(symbol.ink, symbol.edge.width)))
         for rise in (arm, -arm):
-            painter.drawLines([QLineF(x - arm, y - rise, x + arm, y + rise) for x, y in places])
+            painter.drawLines([QLineF(x - arm, y - rise, x + arm, y + rise) for x, y in positions])
 
 
-def _stamp(painter: QPainter, marks: Marks) -> None:
+def _draw_sprites(painter: QPainter, marks: Marks) -> None:
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(marks.symbol, ratio)
     side = sprite.width()
@@ -206,14 +211,17 @@ def _stamp(painter: QPainter, marks: Marks) -> None:
     fragments[:, :2] = marks.places
     # The source rectangle, the two scales, the rotation and the opacity.
     fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
-    arguments: list[Any] = [*_packed(QPainter.PixmapFragment, fragments).drawargs(), sprite]
+    arguments: list[Any] = [
+        *_primitive_array(QPainter.PixmapFragment, fragments).drawargs(),
+        sprite,
+    ]
     painter.drawPixmapFragments(*arguments)
 
 
-def _packed(kind: type, rows: Floats) -> PrimitiveArray:
-    """Rows of numbers as a C array of Qt's, without a Python object for each."""
-    if (array := _ARRAYS.get(kind)) is None:
-        array = _ARRAYS[kind] = PrimitiveArray(kind, rows.shape[1])
+def _primitive_array(qt_type: type, rows: Floats) -> PrimitiveArray:
+    """Pack rows of numbers into a C array of a Qt type, without a Python object for each."""
+    if (array := _ARRAYS.get(qt_type)) is None:
+        array = _ARRAYS[qt_type] = PrimitiveArray(qt_type, rows.shape[1])
     array.resize(len(rows))
     array.ndarray()[:] = rows
     return array

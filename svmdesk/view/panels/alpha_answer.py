@@ -1,4 +1,4 @@
-"""The user's own α, judged again whenever the problem changes."""
+"""The box in which a student types α, which is checked again whenever the problem changes."""
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -17,28 +17,28 @@ class AlphaAnswer(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._checked = ""
+        self._submitted = ""
         self.values = entry("Your α", "one for each point, with commas")
         self.values.setMaxLength(1 << 24)  # the default would cut a long, pasted α short
         self.values.returnPressed.connect(self._check)
-        self.values.textEdited.connect(self._forget)
+        self.values.textEdited.connect(self._clear_verdict)
         self.check = button("Check", self._check, "Judge these multipliers")
         self.check.setAccessibleName("Check α")
         self.verdict = label(name="Verdict on α")
-        self._plain = self.verdict.foregroundRole()
+        self._neutral_role = self.verdict.foregroundRole()
         layout = fill(QVBoxLayout(self), row(label("α"), self.values, self.check), self.verdict)
         layout.setContentsMargins(0, 8, 0, 0)
         workspace.opened.connect(self.values.clear)
-        workspace.opened.connect(self._forget)
+        workspace.opened.connect(self._clear_verdict)
 
     def refresh(self) -> None:
         analysis = self._workspace.figure.analysis
         machine, text, role = analysis.machine, "", ALARM
         self.setEnabled(analysis.pair is not None)
-        if self._checked and machine is not None:
+        if self._submitted and machine is not None:
             try:
                 judgement = judge_alpha(
-                    machine, parse_alpha(self._checked, machine.points.count, "α")
+                    machine, parse_alpha(self._submitted, machine.points.count, "α")
                 )
             except InputError as error:
                 text = str(error)
@@ -47,17 +47,17 @@ class AlphaAnswer(QWidget):
                 if judgement.verdict == "optimal":
                     role = GOOD
                 elif alpha_convention(machine, judgement):
-                    role = self._plain
-        elif self._checked and analysis.pair is not None:
+                    role = self._neutral_role
+        elif self._submitted and analysis.pair is not None:
             text = HIDDEN if self._workspace.view.answer_hidden else _NO_OPTIMUM
-            role = self._plain
+            role = self._neutral_role
         self.verdict.setForegroundRole(role)
         show_text(self.verdict, text)
 
     def _check(self) -> None:
-        self._checked = self.values.text() or " "  # so that an empty box is told what it needs
+        self._submitted = self.values.text() or " "  # so an empty box gets an error message too
         self.refresh()
 
-    def _forget(self) -> None:
-        self._checked = ""
+    def _clear_verdict(self) -> None:
+        self._submitted = ""
         show_text(self.verdict, "")

@@ -1,4 +1,4 @@
-"""The label column, and which of its classes are told apart."""
+"""The combo boxes that choose the label column and the classes to separate."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,19 +16,19 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class ClassChoosers:
-    """Rows of the Data panel's form. `refuse` shows why a choice cannot be taken."""
+    """Adds its rows to the Data panel's form. `show_error` reports a choice that is invalid."""
 
     def __init__(
-        self, workspace: Workspace, form: QFormLayout, refuse: Callable[[str], None]
+        self, workspace: Workspace, form: QFormLayout, show_error: Callable[[str], None]
     ) -> None:
-        self._workspace, self._form, self._refuse = workspace, form, refuse
+        self._workspace, self._form, self._show_error = workspace, form, show_error
         self.label = chooser("Label column", self._label_chosen)
         self.positive = chooser("The +1 class, or all classes", self._positive_chosen)
         self.negative = chooser("The −1 class", self._negative_chosen)
         self.swap = button("Swap", self._swap, "Swap the +1 and the −1 class")
         self._positive_title = label()
         self._negative_row = row(self.negative, self.swap)
-        self._every_class: tuple[str, ...] = ()
+        self._all_classes: tuple[str, ...] = ()
         self._listed_table: object = None
         form.addRow("Label", self.label)
         form.addRow(self._positive_title, self.positive)
@@ -41,25 +41,33 @@ class ClassChoosers:
             self.label.clear()
             self.label.addItems([column.name for column in table.columns])
         self.label.setCurrentIndex(choices.label)
-        counted = classes_in(table, choices.label, needs_numbers=not (choices.text or choices.fill))
-        items = {class_key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in counted}
+        class_counts = classes_in(
+            table, choices.label, needs_numbers=not (choices.text or choices.fill)
+        )
+        items = {class_key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in class_counts}
         for name in choices.classes:
             items[class_key(name)] = items.get(class_key(name), (name,))[0], name
-        self._every_class = tuple(name for _, name in items.values())
+        self._all_classes = tuple(name for _, name in items.values())
         for word in gap_words(table.columns[choices.label]):
             items.setdefault(class_key(word), (f"{word}  (otherwise a gap)", word))
-        several = choices.has_several_classes
-        count = len(choices.classes if several else self._every_class)
-        together = [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
-        offer(self.positive, [*together, *items.values()], None if several else choices.classes[0])
+        has_several_classes = choices.has_several_classes
+        count = len(choices.classes if has_several_classes else self._all_classes)
+        all_classes_item = (
+            [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
+        )
+        offer(
+            self.positive,
+            [*all_classes_item, *items.values()],
+            None if has_several_classes else choices.classes[0],
+        )
         negative = choices.classes[1] if len(choices.classes) > 1 else None
-        rest = [("all the rest", None)] if len(items) > 2 or negative is None else []
-        offer(self.negative, [*items.values(), *rest], negative)
+        rest_item = [("all the rest", None)] if len(items) > 2 or negative is None else []
+        offer(self.negative, [*items.values(), *rest_item], negative)
         self.swap.setEnabled(negative is not None or len(items) == 2)
-        self._positive_title.setText("Classes" if several else "● +1")
-        self._form.setRowVisible(self._negative_row, not several)
+        self._positive_title.setText("Classes" if has_several_classes else "● +1")
+        self._form.setRowVisible(self._negative_row, not has_several_classes)
 
-    def _choose(self, title: str, *classes: str | None) -> None:
+    def _use_classes(self, title: str, *classes: str | None) -> None:
         if self._workspace.is_editable:
             named = tuple(name for name in classes if name is not None)
             choices = replace(self._workspace.document.choices, classes=named)
@@ -69,29 +77,29 @@ class ClassChoosers:
         try:
             use_label(self._workspace, self.label.itemText(index))
         except InputError as error:
-            self._refuse(str(error))
+            self._show_error(str(error))
 
     def _positive_chosen(self, _index: int) -> None:
         name, choices = self.positive.currentData(), self._workspace.document.choices
         if name is None:
             if not choices.has_several_classes:
-                self._choose("Use all classes", *self._every_class)
+                self._use_classes("Use all classes", *self._all_classes)
         elif choices.has_several_classes:
-            self._choose("Choose the +1 class", name)
+            self._use_classes("Choose the +1 class", name)
         elif name in choices.classes[1:]:
             self._swap()
         else:
-            self._choose("Choose the +1 class", name, *choices.classes[1:])
+            self._use_classes("Choose the +1 class", name, *choices.classes[1:])
 
     def _negative_chosen(self, _index: int) -> None:
         name, positive = self.negative.currentData(), self._workspace.document.choices.classes[0]
         if name != positive:
-            self._choose("Choose the −1 class", positive, name)
+            self._use_classes("Choose the −1 class", positive, name)
         elif self.swap.isEnabled():
             self._swap()
         else:
-            self._refuse(f"“{name}” is the +1 class. Choose another +1 class first.")
+            self._show_error(f"“{name}” is the +1 class. Choose another +1 class first.")
 
     def _swap(self) -> None:
         positive, negative = self._workspace.document.class_names[:2]
-        self._choose("Swap the classes", negative, positive)
+        self._use_classes("Swap the classes", negative, positive)

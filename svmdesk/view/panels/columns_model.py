@@ -1,4 +1,4 @@
-"""Every column of the table, with its kind, its gaps and a tick if it is a feature."""
+"""A Qt model of the table's columns: each one's name, kind and gaps, ticked if it is a feature."""
 
 from typing import Any
 
@@ -16,21 +16,23 @@ _NAME, _KIND, _GAPS = range(3)
 
 
 class ColumnsModel(QAbstractTableModel):
-    """A column is looked into only when its row is drawn, so thousands cost nothing."""
+    """A column is profiled only when its row is drawn, so thousands of columns stay fast."""
 
-    ticked = Signal(int, bool)
+    feature_toggled = Signal(
+        int, bool
+    )  # the column's index in the table, and whether it is now checked
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._document = Document.empty()
         self._table = self._document.table
         self._features = set[int]()
-        self.shown: list[int] = []
+        self.shown: list[int] = []  # for each row of this model, the column's index in the table
 
-    def show_columns(self, document: Document, table: Table, wanted: str) -> None:
-        """Those whose name holds the `wanted` text. `table` has the edits applied."""
-        wanted = wanted.strip().casefold()
-        shown = [index for index, c in enumerate(table.columns) if wanted in c.name.casefold()]
+    def show_columns(self, document: Document, table: Table, search_text: str) -> None:
+        """List the columns whose names contain `search_text`. `table` has the edits applied."""
+        search_text = search_text.strip().casefold()
+        shown = [index for index, c in enumerate(table.columns) if search_text in c.name.casefold()]
         is_same_list = shown == self.shown
         if not is_same_list:
             self.beginResetModel()
@@ -57,54 +59,60 @@ class ColumnsModel(QAbstractTableModel):
         if not index.isValid():
             return _Flag.NoItemFlags
         flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
-        return flags | _Flag.ItemIsUserCheckable if self._has_tick(index) else flags
+        return flags | _Flag.ItemIsUserCheckable if self._is_checkable(index) else flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        place, part = self.shown[index.row()], index.column()
-        if role == _Role.CheckStateRole and self._has_tick(index):
-            return _Check.Checked if place in self._features else _Check.Unchecked
-        if role == _Role.TextAlignmentRole and part == _GAPS:
+        column, field = self.shown[index.row()], index.column()
+        if role == _Role.CheckStateRole and self._is_checkable(index):
+            return _Check.Checked if column in self._features else _Check.Unchecked
+        if role == _Role.TextAlignmentRole and field == _GAPS:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Role.ToolTipRole:
-            return tip(f"{self._table.columns[place].name}: {self._kind(place)}")
+            return tip(f"{self._table.columns[column].name}: {self._kind_text(column)}")
         if role != _Role.DisplayRole:
             return None
-        if part == _NAME:
-            return self._table.columns[place].name
-        return self._kind(place) if part == _KIND else self._gaps(place)
+        if field == _NAME:
+            return self._table.columns[column].name
+        return self._kind_text(column) if field == _KIND else self._gaps_text(column)
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         if role == _Role.CheckStateRole:
-            self.ticked.emit(self.shown[index.row()], _Check(value) == _Check.Checked)
-        return False  # the tick follows the document
+            self.feature_toggled.emit(self.shown[index.row()], _Check(value) == _Check.Checked)
+        return False  # the check box changes once the document does
 
-    def _has_tick(self, index: Index) -> bool:
+    def _is_checkable(self, index: Index) -> bool:
         return index.column() == _NAME and self.shown[index.row()] != self._document.choices.label
 
-    def _kind(self, place: int) -> str:
-        choices, held = self._document.choices, profile(self._table.columns[place])
-        if place == choices.label:
+    def _kind_text(self, column: int) -> str:
+        choices, column_profile = self._document.choices, profile(self._table.columns[column])
+        if column == choices.label:
             return "the label"
-        if place in identifier_suspects(self._document.table, choices):
+        if column in identifier_suspects(self._document.table, choices):
             return "⚠ identifier?"
-        if held.kind is Kind.MEASURES:
-            return f"numbers, {held.unit}"
-        if not self._is_text(place):
-            return "empty" if held.kind is Kind.EMPTY else "numbers"
-        if held.values > MOST_COUNTED_VALUES:
+        if column_profile.kind is Kind.MEASURES:
+            return f"numbers, {column_profile.unit}"
+        if not self._is_text(column):
+            return "empty" if column_profile.kind is Kind.EMPTY else "numbers"
+        if column_profile.values > MOST_COUNTED_VALUES:
             return f"text, over {MOST_COUNTED_VALUES:,}"
         return (
-            f"text, {held.values:,} value" if held.values == 1 else f"text, {held.values:,} values"
+            f"text, {column_profile.values:,} value"
+            if column_profile.values == 1
+            else f"text, {column_profile.values:,} values"
         )
 
-    def _is_text(self, place: int) -> bool:
-        if place in self._features:
-            return place in self._document.choices.text
-        return profile(self._table.columns[place]).kind is Kind.TEXT
+    def _is_text(self, column: int) -> bool:
+        if column in self._features:
+            return column in self._document.choices.text
+        return profile(self._table.columns[column]).kind is Kind.TEXT
 
-    def _gaps(self, place: int) -> str:
-        held = profile(self._table.columns[place])
-        has_words = self._is_text(place) or held.kind is Kind.MEASURES
-        usable = held.filled if has_words or place == self._document.choices.label else held.numbers
+    def _gaps_text(self, column: int) -> str:
+        column_profile = profile(self._table.columns[column])
+        has_words = self._is_text(column) or column_profile.kind is Kind.MEASURES
+        usable = (
+            column_profile.filled
+            if has_words or column == self._document.choices.label
+            else column_profile.numbers
+        )
         gaps = len(self._table.lines) - usable
         return f"{gaps:,}" if gaps else ""

@@ -1,4 +1,4 @@
-"""What was chosen in the table, open to change, and what was passed over."""
+"""The Data panel: the chosen label and features, what was left out, and the reading options."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -33,39 +33,43 @@ from svmdesk.workspace import choosing
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 
-_MOST_COLUMNS_IN_SIGHT = 12
-_BEST_TWO = "Keep the two numbers that weigh most"
+_MAX_VISIBLE_ROWS = 12
+_BEST_TWO_TIP = "Keep the two numbers that weigh most"
 
 
 class DataPanel(Panel):
-    read_again = Signal(object)  # with these ReadOptions
+    read_again = Signal(object)  # asks to read the file again with these ReadOptions
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.doubts = label(role=ALARM, name="Guesses")
-        self.confirm = button("The guess is right", self._confirm)
-        self.sheet = self._reading_chooser("Sheet", "sheet")
-        self.header = self._reading_chooser("First row", "header")
-        self.decimal = self._reading_chooser("Decimal mark", "decimal")
-        self.encoding = self._reading_chooser("Encoding", "encoding")
-        self.transpose = self._reading_chooser("Where the points are", "transpose")
-        self._form, self._reading = QFormLayout(), QFormLayout()
+        self.confirm = button("The guess is right", self._confirm_guesses)
+        self.sheet = self._read_option_chooser("Sheet", "sheet")
+        self.header = self._read_option_chooser("First row", "header")
+        self.decimal = self._read_option_chooser("Decimal mark", "decimal")
+        self.encoding = self._read_option_chooser("Encoding", "encoding")
+        self.transpose = self._read_option_chooser("Where the points are", "transpose")
+        self._form, self._read_options_form = QFormLayout(), QFormLayout()
         self._form.addRow("Sheet", self.sheet)
-        self.classes = ClassChoosers(workspace, self._form, self._refuse)
-        self._reading.addRow("First row", self.header)
-        self._reading.addRow("Decimals", self.decimal)
-        self._reading.addRow("Encoding", self.encoding)
-        self._reading.addRow("A point is", self.transpose)
-        self._columns = ColumnsModel(self)
-        self._columns.ticked.connect(self._ticked)
-        self.columns = RowTable(self._columns, "Columns")
+        self.classes = ClassChoosers(workspace, self._form, self._show_error)
+        self._read_options_form.addRow("First row", self.header)
+        self._read_options_form.addRow("Decimals", self.decimal)
+        self._read_options_form.addRow("Encoding", self.encoding)
+        self._read_options_form.addRow("A point is", self.transpose)
+        self._columns_model = ColumnsModel(self)
+        self._columns_model.feature_toggled.connect(self._column_ticked)
+        self.columns = RowTable(self._columns_model, "Columns")
         self.search = entry("Find a column", "Find a column")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._list_columns)
         self.best_two = button("Best two", lambda: keep_two_features(workspace))
-        self.numbers = button("Numbers", lambda: self._use(numeric_features), "Use no text")
+        self.numbers = button(
+            "Numbers", lambda: self._use_features_from(numeric_features), "Use no text"
+        )
         self.every = button(
-            "All", lambda: self._use(all_features), "Use numbers and text, but no identifiers"
+            "All",
+            lambda: self._use_features_from(all_features),
+            "Use numbers and text, but no identifiers",
         )
         self.fill_gaps = QCheckBox("Fill gaps, and keep their rows")
         self.fill_gaps.setToolTip(
@@ -75,43 +79,43 @@ class DataPanel(Panel):
         self.notes = label(name="Rows and columns")
         heading = row(label("Use", FAINT), self.best_two, self.numbers, self.every)
         parts = self.doubts, self.confirm, self._form, heading, self.search, self.columns
-        fill(QVBoxLayout(self), *parts, self.fill_gaps, self.notes, self._reading, None)
-        self._shown: object = None
+        fill(QVBoxLayout(self), *parts, self.fill_gaps, self.notes, self._read_options_form, None)
+        self._refresh_key: object = None
 
     def refresh(self) -> None:
         figure = self.workspace.figure
         analysis, document = figure.analysis, figure.analysis.document
-        subject = analysis.selection, document.doubts, document.settings.kernel
-        if self._shown == subject:
+        key = analysis.selection, document.doubts, document.settings.kernel
+        if self._refresh_key == key:
             return
-        self._shown = subject
+        self._refresh_key = key
         show_text(self.doubts, "\n".join(doubt.problem for doubt in document.doubts))
         self.confirm.setVisible(bool(document.doubts))
         self.classes.show_choices(analysis)
-        has_many = len(analysis.table.columns) > _MOST_COLUMNS_IN_SIGHT
+        has_many = len(analysis.table.columns) > _MAX_VISIBLE_ROWS
         self.search.setVisible(has_many)
         if not has_many:
             self.search.clear()
         self._list_columns()
         choices = document.choices
         numeric = numeric_features(document.table, choices.label)
-        has_spare = len(choices.features) > max(2, len(choices.text))
-        self.best_two.setEnabled(has_spare and document.settings.is_linear)
-        self.best_two.setToolTip(_BEST_TWO if document.settings.is_linear else NEEDS_A_W)
+        can_drop_features = len(choices.features) > max(2, len(choices.text))
+        self.best_two.setEnabled(can_drop_features and document.settings.is_linear)
+        self.best_two.setToolTip(_BEST_TWO_TIP if document.settings.is_linear else NEEDS_A_W)
         self.numbers.setEnabled(bool(numeric) and choices.features != numeric)
         self.every.setEnabled(choices.features != all_features(document.table, choices.label))
         self.fill_gaps.setChecked(choices.fill)
         rows = counted(document.row_count - len(document.edits.removed), "row")
         used = f"{analysis.dataset.count:,} of {rows} used."
         self.notes.setText("\n".join([used, *(note.text for note in figure.table_notes)]))
-        self._show_reading(analysis.table)
+        self._show_read_options(analysis.table)
 
     def _list_columns(self) -> None:
         analysis = self.workspace.figure.analysis
-        self._columns.show_columns(analysis.document, analysis.table, self.search.text())
-        self.columns.fit_rows(_MOST_COLUMNS_IN_SIGHT, 8.6, 3.2)
+        self._columns_model.show_columns(analysis.document, analysis.table, self.search.text())
+        self.columns.fit_rows(_MAX_VISIBLE_ROWS, 8.6, 3.2)
 
-    def _show_reading(self, table: Table) -> None:
+    def _show_read_options(self, table: Table) -> None:
         offer(self.sheet, [(name, name) for name in table.sheets], table.sheet)
         offer(self.header, [("column names", True), ("data", False)], table.has_header)
         offer(self.decimal, [("point: 1.5", "."), ("comma: 1,5", ",")], table.decimal)
@@ -122,34 +126,36 @@ class DataPanel(Panel):
         self._form.setRowVisible(self.sheet, len(table.sheets) > 1)
         is_grid = table.transposed or any(c.position is not None for c in table.columns[:2])
         for control in (self.header, self.decimal, self.transpose):
-            self._reading.setRowVisible(control, source is not None and is_grid)
-        is_legacy = source is not None and bool(table.encoding or source.options.encoding)
-        self._reading.setRowVisible(self.encoding, is_legacy)
+            self._read_options_form.setRowVisible(control, source is not None and is_grid)
+        has_encoding_choice = source is not None and bool(table.encoding or source.options.encoding)
+        self._read_options_form.setRowVisible(self.encoding, has_encoding_choice)
 
-    def _confirm(self) -> None:
+    def _confirm_guesses(self) -> None:
         self.workspace.change("Confirm", replace(self.workspace.document, doubts=()))
 
-    def _refuse(self, message: str) -> None:
-        self._shown = None
+    def _show_error(self, message: str) -> None:
+        self._refresh_key = None
         self.refresh()
         show_text(self.doubts, message)
-        self._shown = None
+        self._refresh_key = None
 
-    def _ticked(self, column: int, is_used: bool) -> None:
+    def _column_ticked(self, column: int, is_used: bool) -> None:
         features = set(self.workspace.document.choices.features)
-        self._try(features | {column} if is_used else features - {column})
+        self._use_features(features | {column} if is_used else features - {column})
 
-    def _use(self, rule: Callable[[Table, int], tuple[int, ...]]) -> None:
-        self._try(rule(self.workspace.document.table, self.workspace.document.choices.label))
+    def _use_features_from(self, rule: Callable[[Table, int], tuple[int, ...]]) -> None:
+        self._use_features(
+            rule(self.workspace.document.table, self.workspace.document.choices.label)
+        )
 
-    def _try(self, features: Iterable[int]) -> None:
+    def _use_features(self, features: Iterable[int]) -> None:
         if self.workspace.document.table is self.workspace.figure.analysis.document.table:
             try:
                 choosing.use_features(self.workspace, features)
             except InputError as error:
-                self._refuse(str(error))
+                self._show_error(str(error))
 
-    def _reading_chooser(self, name: str, option: str) -> QComboBox:
+    def _read_option_chooser(self, name: str, option: str) -> QComboBox:
         combo = chooser(name, lambda _: self._reread(option, combo.currentData()))
         return combo
 
@@ -164,5 +170,5 @@ class DataPanel(Panel):
         }
         if source is not None and value != in_use[option]:
             self.read_again.emit(replace(source.options, **{option: value}))
-        self._shown = None
-        self.refresh()  # it shows what is in use until the new reading has succeeded
+        self._refresh_key = None
+        self.refresh()  # show the old option until the file has been read with the new one

@@ -1,4 +1,4 @@
-"""The kernel, hard or soft, C, and the two switches that change the problem."""
+"""The panel of model settings: kernel, hard or soft margin, C, standardising and balancing."""
 
 from dataclasses import replace
 
@@ -17,8 +17,8 @@ from svmdesk.view.widgets.plain import entry, fill, label, row
 from svmdesk.view.widgets.segments import Segments
 from svmdesk.workspace.workspace import Workspace
 
-_COST_ENDS = (1e-4, 1e6)  # and further if the data's scale or a typed value calls for it
-_GAMMA_REACH = 1000  # times its default, either way
+_COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
+_GAMMA_RANGE_FACTOR = 1000  # γ's slider runs from its default ÷ this to its default × this
 _KERNEL_TIPS = ("A straight boundary", "(γ x·z + c₀) to a power", "exp(−γ‖x − z‖²)")
 
 
@@ -26,24 +26,24 @@ class ModelPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
         self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
-        self.kernels.chosen.connect(lambda place: workspace.choose_kernel(KERNELS[place]))
+        self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
         for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
             button.setToolTip(hint)
-        self._modes = Segments(["Hard margin", "Soft margin"], theme)
-        self._modes.chosen.connect(
-            lambda place: workspace.change_settings("Change the margin", hard=place == 0)
+        self._margin_modes = Segments(["Hard margin", "Soft margin"], theme)
+        self._margin_modes.chosen.connect(
+            lambda index: workspace.change_settings("Change the margin", hard=index == 0)
         )
-        self.hard, self.soft = self._modes.buttons
+        self.hard, self.soft = self._margin_modes.buttons
         self.cost = LogSlider("C", "wider margin  ↔  fewer violations", parse_cost)
         self.cost.chosen.connect(
-            lambda C, movement: workspace.change_settings("Change C", movement, C=C)
+            lambda C, undo_token: workspace.change_settings("Change C", undo_token, C=C)
         )
         self.gamma = LogSlider(
             "γ", "smooth  ↔  wiggly", lambda text: parse_gamma(text) if text.strip() else None
         )
         self.gamma.box.setToolTip("Leave it empty for the default")
         self.gamma.chosen.connect(
-            lambda gamma, movement: workspace.change_settings("Change γ", movement, gamma=gamma)
+            lambda gamma, undo_token: workspace.change_settings("Change γ", undo_token, gamma=gamma)
         )
         self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
         self.degree.setKeyboardTracking(False)
@@ -57,52 +57,57 @@ class ModelPanel(Panel):
         self._polynomial = QWidget()
         parts = label("degree"), self.degree, None, label("constant c₀"), self.coef0
         fill(QHBoxLayout(self._polynomial), *parts).setContentsMargins(0, 0, 0, 0)
-        self.standardize = self._switch("Standardise", "standardize")
+        self.standardize = self._check_box("Standardise", "standardize")
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
-        self.balanced = self._switch("Balance classes", "balanced")
+        self.balanced = self._check_box("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
-        switches = row(self.standardize, self.balanced)
+        check_boxes = row(self.standardize, self.balanced)
         fill(
             QVBoxLayout(self),
             self.kernels,
-            self._modes,
+            self._margin_modes,
             self.cost,
             self.gamma,
             self._polynomial,
-            switches,
+            check_boxes,
         )
-        self._costs: list[float] = []
-        self._ranged: object = None
+        self._data_cost_range: list[float] = []
+        self._cost_range_key: object = None
         workspace.document_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         settings, analysis = self.workspace.document.settings, self.workspace.figure.analysis
         self.kernels.show_chosen(KERNELS.index(settings.kernel))
-        self._modes.show_chosen(0 if settings.hard else 1)
+        self._margin_modes.show_chosen(0 if settings.hard else 1)
         self.standardize.setChecked(settings.standardize)
         self.balanced.setChecked(settings.balanced)
         self.cost.setEnabled(not settings.hard)
-        self.cost.show_value(settings.C, number(settings.C, 15), self._cost_ends(analysis))
+        self.cost.show_value(settings.C, number(settings.C, 15), self._costs_to_span(analysis))
         self.gamma.setVisible(not settings.is_linear)
         self._polynomial.setVisible(settings.kernel == "poly")
         if not settings.is_linear:
             self._show_kernel(settings)
 
-    def _cost_ends(self, analysis: Analysis) -> list[float]:
-        """They follow the data's scale, which no drag changes by much."""
+    def _costs_to_span(self, analysis: Analysis) -> list[float]:
+        """The values that C's slider must cover: a fixed range, and one from the data's scale.
+
+        The second is not recomputed when points move, as a drag barely changes the scale.
+        """
         if (classifier := analysis.classifier) is not None:
             document, settings = analysis.document, classifier.settings
-            subject = document.table, document.choices, document.row_count
-            if self._ranged != (ranged := (*subject, replace(settings, C=1.0, gamma=None))):
-                self._ranged = ranged
-                self._costs = cost_range(analysis.encoder, analysis.everyone, settings, None)
-        return [*_COST_ENDS, *self._costs]
+            data_key = document.table, document.choices, document.row_count
+            if self._cost_range_key != (key := (*data_key, replace(settings, C=1.0, gamma=None))):
+                self._cost_range_key = key
+                self._data_cost_range = cost_range(
+                    analysis.encoder, analysis.everyone, settings, None
+                )
+        return [*_COST_RANGE, *self._data_cost_range]
 
     def _show_kernel(self, settings: Settings) -> None:
         default = self.workspace.figure.analysis.default_gamma
         self.gamma.box.setPlaceholderText(number(default, 3).replace("−", "-"))
         text = "" if settings.gamma is None else number(settings.gamma, 15)
-        ends = max(default / _GAMMA_REACH, 1e-300), min(default * _GAMMA_REACH, 1e300)
+        ends = max(default / _GAMMA_RANGE_FACTOR, 1e-300), min(default * _GAMMA_RANGE_FACTOR, 1e300)
         self.gamma.show_value(settings.gamma or default, text, ends)
         self.degree.blockSignals(True)
         self.degree.setValue(settings.degree)
@@ -120,7 +125,7 @@ class ModelPanel(Panel):
             self.workspace.said.emit(str(error))
         self.refresh()
 
-    def _switch(self, title: str, setting: str) -> QCheckBox:
-        switch = QCheckBox(title)
-        switch.clicked.connect(lambda on: self.workspace.change_settings(title, **{setting: on}))
-        return switch
+    def _check_box(self, title: str, setting: str) -> QCheckBox:
+        box = QCheckBox(title)
+        box.clicked.connect(lambda on: self.workspace.change_settings(title, **{setting: on}))
+        return box

@@ -1,4 +1,4 @@
-"""Among several classes: each pair with its margin and errors. Choosing one looks at it."""
+"""A table of the pairs of classes, with margins and errors. Selecting a row shows that pair."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,16 +15,16 @@ from svmdesk.view.widgets.plain import FAINT, button, fill, label, row, tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 from svmdesk.workspace.workspace import Workspace
 
-_MOST_ROWS_IN_SIGHT = 5
+_MAX_VISIBLE_ROWS = 5
 _Role = Qt.ItemDataRole
 
 
 @dataclass(frozen=True)
-class _Row:
+class _PairRow:
     classes: tuple[str, str]
-    margin: float  # 0 if it has none
+    margin: float  # 0 if the pair has no solution
     errors: int
-    problem: str = ""
+    problem: str = ""  # why the pair has no solution
 
     def text(self, column: int) -> str:
         if column == 0:
@@ -34,13 +34,13 @@ class _Row:
         return "" if self.problem else f"{self.errors:,}"
 
 
-class _Model(QAbstractTableModel):
+class _PairsModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.rows: list[_Row] = []
-        self.ink: QBrush | None = None  # in place of the usual one
+        self.rows: list[_PairRow] = []
+        self.text_brush: QBrush | None = None  # overrides the default text colour
 
-    def show_rows(self, rows: list[_Row]) -> None:
+    def show_rows(self, rows: list[_PairRow]) -> None:
         if len(rows) != len(self.rows):
             self.beginResetModel()
             self.rows = rows
@@ -66,7 +66,7 @@ class _Model(QAbstractTableModel):
         if role == _Role.TextAlignmentRole and index.column():
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Role.ForegroundRole:
-            return self.ink
+            return self.text_brush
         if role == _Role.ToolTipRole:
             return tip(text)
         return text if role == _Role.DisplayRole else None
@@ -76,60 +76,62 @@ class PairTable(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._model = _Model(self)
+        self._model = _PairsModel(self)
         self.table = RowTable(self._model, "Pairs of classes")
-        self.table.selectionModel().selectionChanged.connect(self._chosen)
+        self.table.selectionModel().selectionChanged.connect(self._selection_changed)
         header = self.table.horizontalHeader()
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self.refresh)
-        self.everything = button("All classes", lambda: workspace.look_at(None), "Or press Esc")
+        self.all_classes_button = button(
+            "All classes", lambda: workspace.look_at(None), "Or press Esc"
+        )
         self._hint = label(role=FAINT)
         self._is_refreshing = False
         fill(
-            QVBoxLayout(self), row(self._hint, None, self.everything), self.table
+            QVBoxLayout(self), row(self._hint, None, self.all_classes_button), self.table
         ).setContentsMargins(0, 0, 0, 0)
 
     def refresh(self) -> None:
         analysis, header = self._workspace.figure.analysis, self.table.horizontalHeader()
-        rows, column = _rows(analysis), header.sortIndicatorSection()
+        rows, column = _pair_rows(analysis), header.sortIndicatorSection()
         if column:
             rows.sort(key=lambda row: row.margin if column == 1 else row.errors)
         if header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder:
             rows.reverse()
         self._is_refreshing = True
         self._model.show_rows(rows)
-        self.table.fit_rows(_MOST_ROWS_IN_SIGHT, 4.8, 3.6)
+        self.table.fit_rows(_MAX_VISIBLE_ROWS, 4.8, 3.6)
         shown = [i for i, row in enumerate(rows) if row.classes == analysis.points.classes]
         flags = QItemSelectionModel.SelectionFlag
         index = self._model.index(shown[0], 0) if shown else QModelIndex()
-        if self._workspace.trainer.is_current:  # or a quick second choice would be taken back
+        if self._workspace.trainer.is_current:  # otherwise a late result would undo a newer click
             self.table.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
         self._is_refreshing = False
-        self.everything.setEnabled(analysis.pair is not None)
+        self.all_classes_button.setEnabled(analysis.pair is not None)
         self._hint.setText("One pair is shown" if analysis.pair else "Choose a pair to inspect")
 
-    def show_freshness(self, is_current: bool) -> None:
-        """Greyed but not disabled, which would take the keyboard away during each solve."""
+    def set_up_to_date(self, is_current: bool) -> None:
+        """Grey the text while it is out of date. Disabling the table would take away its focus."""
         grey = self.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
-        self._model.ink = None if is_current else grey
+        self._model.text_brush = None if is_current else grey
         self.table.viewport().update()
 
-    def _chosen(self) -> None:
+    def _selection_changed(self) -> None:
         chosen = self.table.selectionModel().selectedRows()
         if chosen and not self._is_refreshing:
             self._workspace.look_at(self._model.rows[chosen[0].row()].classes)
 
 
-def _rows(analysis: Analysis) -> list[_Row]:
+def _pair_rows(analysis: Analysis) -> list[_PairRow]:
     classes, rows = analysis.everyone.classes, []
     for (first, second), result in analysis.results.items():
         names = classes[first], classes[second]
         if isinstance(result, Machine):
-            rows.append(_Row(names, result.solution.margin, result.counts[State.MISCLASSIFIED]))
+            rows.append(_PairRow(names, result.solution.margin, result.counts[State.MISCLASSIFIED]))
         else:
             rows.append(
-                _Row(names, 0, 0, "overlap" if isinstance(result, NotSeparable) else "unproved")
+                _PairRow(names, 0, 0, "overlap" if isinstance(result, NotSeparable) else "unproved")
             )
     return rows

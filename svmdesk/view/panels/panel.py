@@ -1,4 +1,4 @@
-"""What the panels share: they follow the workspace, but only while they can be seen."""
+"""The base class of the panels, which refresh from the workspace only while they are visible."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget

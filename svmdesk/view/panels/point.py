@@ -1,4 +1,4 @@
-"""One point up close: the probe, and the selected point's projection onto w."""
+"""The Point panel: the probe's prediction, and the numbers of the selected point."""
 
 import math
 
@@ -14,7 +14,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.phrasing.decision import reading_at, strongest_vectors
+from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
 from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.view.canvas.layers import layer_applies, set_layer, shows_layer
@@ -30,7 +30,7 @@ class PointPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.coordinates = entry("Probe coordinates")
-        self.coordinates.returnPressed.connect(self._typed)
+        self.coordinates.returnPressed.connect(self._set_typed_probe)
         self.reading = label(name="Probe reading")
         self.projection = label(name="Selected point")
         self.draw = QCheckBox()
@@ -40,13 +40,14 @@ class PointPanel(Panel):
         layout.addSpacing(10)
         fill(layout, label("Selected point", bold=True), self.draw, self.projection, None)
         workspace.marks_changed.connect(self.refresh_if_visible)
-        workspace.view_changed.connect(self._show_layer)
+        workspace.view_changed.connect(self._refresh_layer_box)
 
     @property
     def _layer(self) -> Layer:
+        """The layer that the check box switches: the projection onto w, or a kernel's bump."""
         return Layer.PROJECTION if self.workspace.document.settings.is_linear else Layer.BUMP
 
-    def _show_layer(self) -> None:
+    def _refresh_layer_box(self) -> None:
         figure, layer = self.workspace.figure, self._layer
         what = "its projection onto w" if layer is Layer.PROJECTION else "a support vector's bump"
         self.draw.setText(f"Draw {what}")
@@ -57,43 +58,43 @@ class PointPanel(Panel):
         workspace, figure = self.workspace, self.workspace.figure
         analysis, probe, selected = figure.analysis, workspace.probe, workspace.selected_points
         machine, dataset = analysis.machine, analysis.dataset
-        self._show_layer()
+        self._refresh_layer_box()
         self.coordinates.setPlaceholderText(", ".join(dataset.columns[:8]))
         if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
         if probe is None or analysis.rule is None or not workspace.is_editable:
             self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
         else:
-            reading = reading_at(analysis.rule, probe, 6)
-            sign = "" if machine is None else f" ({'+1' if reading.place else '−1'})"
-            lines = [reading.score, f"predicted class: {reading.class_name}{sign}"]
+            prediction = prediction_at(analysis.rule, probe, 6)
+            sign = "" if machine is None else f" ({'+1' if prediction.class_index else '−1'})"
+            lines = [prediction.score, f"predicted class: {prediction.class_name}{sign}"]
             if analysis.curved is not None:
-                lines += _strongest(analysis.curved, probe)
+                lines += _largest_terms(analysis.curved, probe)
             self.reading.setText("\n".join(lines))
         if len(selected) != 1:
             self.projection.setText("Select one point to see its numbers.")
         else:
             machine = analysis.linear
             geometry = (
-                _geometry(machine, machine.points.X[selected[0]])
+                _geometry_text(machine, machine.points.X[selected[0]])
                 if machine and machine.has_boundary
                 else ""
             )
             cells = describe_point(figure, selected[0], _MOST_CELLS)
-            parts = cells, _reasons(analysis, selected[0]), geometry
+            parts = cells, _reasons_text(analysis, selected[0]), geometry
             self.projection.setText("\n\n".join(filter(None, parts)))
 
-    def _typed(self) -> None:
+    def _set_typed_probe(self) -> None:
         try:
             self.workspace.set_probe(
-                _typed_point(self.workspace.figure.analysis, self.coordinates.text())
+                _parse_probe(self.workspace.figure.analysis, self.coordinates.text())
             )
         except InputError as error:
             self.reading.setText(str(error))
 
 
-def _reasons(analysis: Analysis, point: int) -> str:
-    """With one or two columns, the picture says it."""
+def _reasons_text(analysis: Analysis, point: int) -> str:
+    """The columns that moved the point's score most. Empty for one or two, which the plot shows."""
     if analysis.rule is None or len(analysis.dataset.columns) < 3:
         return ""
     found = reasons(
@@ -102,17 +103,17 @@ def _reasons(analysis: Analysis, point: int) -> str:
     return f"What moved its score most, from the average row's:\n{found}" if found else ""
 
 
-def _strongest(machine: KernelMachine, x: Floats) -> list[str]:
+def _largest_terms(machine: KernelMachine, x: Floats) -> list[str]:
     data, lines = machine.points, []
-    for point, part in strongest_vectors(machine, x):
+    for point, value in largest_kernel_terms(machine, x):
         name = data.classes[data.membership[point]]
-        term = f"{'+' if part > 0 else ''}{number(part, 3)}"
+        term = f"{'+' if value > 0 else ''}{number(value, 3)}"
         lines.append(f"{term}  {data.point_name(point)}, class {name}")
     return ["", f"The largest terms α·y·K, added to b = {number(machine.b, 3)}:", *lines]
 
 
-def _typed_point(analysis: Analysis, text: str) -> Floats:
-    """A cell for each column, as features."""
+def _parse_probe(analysis: Analysis, text: str) -> Floats:
+    """Parse one typed cell for each column, and return the encoded features."""
     dataset = analysis.dataset
     if not dataset.has_text:
         return parse_vector(text, dataset.columns, "The probe")
@@ -134,7 +135,7 @@ def _typed_point(analysis: Analysis, text: str) -> Floats:
     return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()
 
 
-def _geometry(machine: LinearMachine, x: Floats) -> str:
+def _geometry_text(machine: LinearMachine, x: Floats) -> str:
     w_length, x_length, product = math.hypot(*machine.w), math.hypot(*x), float(machine.w @ x)
     score, angle = machine.scores(x[None])[0], "undefined at the origin"
     if x_length:

@@ -1,4 +1,4 @@
-"""The Points table, with its selection tied to the canvas's."""
+"""The panel that holds the Points table, and keeps its selection in step with the canvas."""
 
 import numpy as np
 from PySide6.QtCore import (
@@ -23,8 +23,10 @@ from svmdesk.view.panels.points_table import PointsTable
 from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, row
 from svmdesk.workspace.workspace import Workspace
 
-_Selecting = QItemSelectionModel.SelectionFlag
-_ROWS_AROUND = 20  # Qt asks about every highlighted cell, so only those near the view are
+_SelectionFlag = QItemSelectionModel.SelectionFlag
+# Qt queries the model for every selected cell, so only the visible rows and this many on either
+# side are selected in Qt. The workspace holds the whole selection.
+_HIGHLIGHT_MARGIN_ROWS = 20
 
 
 class PointsPanel(Panel):
@@ -32,7 +34,7 @@ class PointsPanel(Panel):
         super().__init__(workspace)
         self.model = PointsModel(workspace)
         self.table = PointsTable(self.model, workspace)
-        self.filter = chooser("Show only", self._filter)
+        self.filter = chooser("Show only", self._filter_chosen)
         self._filters: dict[str, Filter] = {}
         self.filter.setMaximumWidth(15 * self.fontMetrics().height())
         self.count = label(role=FAINT)
@@ -47,28 +49,31 @@ class PointsPanel(Panel):
         tools.setStretch(0, 2)
         tools.setStretch(1, 1)
         fill(QVBoxLayout(self), tools, self.table).setContentsMargins(6, 4, 6, 4)
-        self._mirroring = False
-        self._highlighted = slice(0, 0)  # the rows in which Qt knows of the selection
+        self._is_syncing = False
+        self._highlighted = slice(0, 0)  # the rows whose selection Qt has been told about
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.table.verticalScrollBar().rangeChanged.connect(self._scrolled)
-        self.table.clicked.connect(self._selected_here)  # it may drop only rows out of sight
-        self.table.selectionModel().selectionChanged.connect(self._selected_here)
-        self.table.horizontalHeader().sortIndicatorChanged.connect(self._mirror)
+        # A click may deselect only rows that Qt does not know of, which emits no selectionChanged.
+        self.table.clicked.connect(self._table_selection_changed)
+        self.table.selectionModel().selectionChanged.connect(self._table_selection_changed)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._show_workspace_selection)
         self.table.itemDelegate().closeEditor.connect(
             lambda: QTimer.singleShot(0, self, self.refresh_if_visible)
         )
-        workspace.marks_changed.connect(self._selected_elsewhere)
+        workspace.marks_changed.connect(self._workspace_selection_changed)
 
     def refresh(self) -> None:
-        self._mirroring = True
-        self._offer_filters()
-        self.model.follow(keep_order=self.table.is_editing)  # or a row would move under the editor
+        self._is_syncing = True
+        self._update_filters()
+        # Keep the order while editing, or the row could move away under its editor.
+        self.model.update_figure(keep_order=self.table.is_editing)
         self.table.fit_columns()
         self.count.setText(counted(len(self.model.points), "point"))
         self.copy_button.setEnabled(self.model.analysis.rule is not None)
-        self._mirror()
+        self._show_workspace_selection()
 
     def copy(self) -> None:
+        """Copy the selected rows as tab-separated text, or all listed rows if none is selected."""
         analysis, points = self.model.analysis, self.model.points
         if analysis.rule is None:
             return
@@ -81,19 +86,19 @@ class PointsPanel(Panel):
             QGuiApplication.clipboard().setText(text)
             self.workspace.said.emit(f"Copied {counted(len(chosen), 'row')}.")
 
-    def _offer_filters(self) -> None:
+    def _update_filters(self) -> None:
         filters = filters_for(self.workspace.figure.analysis)
         if list(filters) != list(self._filters):
-            self._filters, self.model.only = filters, None
+            self._filters, self.model.row_filter = filters, None
             self.filter.clear()
             self.filter.addItems(["All points", *filters])
 
-    def _filter(self, place: int) -> None:
-        self.model.only = self._filters.get(self.filter.itemText(place))
+    def _filter_chosen(self, index: int) -> None:
+        self.model.row_filter = self._filters.get(self.filter.itemText(index))
         self.refresh()
 
-    def _selected_here(self) -> None:
-        if self._mirroring:
+    def _table_selection_changed(self) -> None:
+        if self._is_syncing:
             return
         chosen = np.zeros(len(self.model.points), dtype=bool)
         if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -101,20 +106,20 @@ class PointsPanel(Panel):
             chosen[self._highlighted] = False
         for span in self.table.selectionModel().selection().toList():
             chosen[span.top() : span.bottom() + 1] = True
-        self._mirroring = True
+        self._is_syncing = True
         self.workspace.select(self.model.points[chosen])
-        self._mirroring = False
+        self._is_syncing = False
 
-    def _selected_elsewhere(self) -> None:
-        if not self.isVisible() or self._mirroring:
+    def _workspace_selection_changed(self) -> None:
+        if not self.isVisible() or self._is_syncing:
             return
         if (is_selected := self._is_selected(self.model.points)).any():
             self.table.scrollTo(self.model.index(int(is_selected.argmax()), 0))
-        self._mirror()
+        self._show_workspace_selection()
 
     def _scrolled(self) -> None:
-        if not self._mirroring and self.table.state() == self.table.State.NoState:
-            self._highlight()
+        if not self._is_syncing and self.table.state() == self.table.State.NoState:
+            self._highlight_nearby_rows()
 
     def _is_selected(self, points: Indices) -> Mask:
         is_selected = np.zeros(self.model.analysis.points.count, np.bool_)
@@ -122,23 +127,25 @@ class PointsPanel(Panel):
         is_selected[selected[selected < len(is_selected)]] = True
         return is_selected[points]
 
-    def _mirror(self) -> None:
-        """Show the workspace's selection. The cursor goes along with a single point."""
-        self._highlight()
+    def _show_workspace_selection(self) -> None:
+        """Highlight the selection. If it is a single point, move the current index to its row."""
+        self._highlight_nearby_rows()
         column, selected = self.table.currentIndex().column(), self.workspace.selected_points
         if len(selected) == 1 and column >= 0 and not self.table.is_editing:
-            for place in np.flatnonzero(self.model.points == selected[0]).tolist():
-                cell = self.model.index(place, column)
-                self.table.selectionModel().setCurrentIndex(cell, _Selecting.NoUpdate)
+            for table_row in np.flatnonzero(self.model.points == selected[0]).tolist():
+                cell = self.model.index(table_row, column)
+                self.table.selectionModel().setCurrentIndex(cell, _SelectionFlag.NoUpdate)
 
-    def _highlight(self) -> None:
+    def _highlight_nearby_rows(self) -> None:
         model, scroll = self.model, self.table.verticalScrollBar()
-        first = max(0, scroll.value() - _ROWS_AROUND)
-        self._highlighted = slice(first, scroll.value() + scroll.pageStep() + _ROWS_AROUND)
+        first = max(0, scroll.value() - _HIGHLIGHT_MARGIN_ROWS)
+        self._highlighted = slice(
+            first, scroll.value() + scroll.pageStep() + _HIGHLIGHT_MARGIN_ROWS
+        )
         rows = first + np.flatnonzero(self._is_selected(model.points[self._highlighted]))
         selection = QItemSelection()
         for run in np.split(rows, (np.diff(rows) > 1).nonzero()[0] + 1) if len(rows) else ():
             selection.select(model.index(run[0], 0), model.index(run[-1], model.columnCount() - 1))
-        self._mirroring = True
-        self.table.selectionModel().select(selection, _Selecting.ClearAndSelect)
-        self._mirroring = False
+        self._is_syncing = True
+        self.table.selectionModel().select(selection, _SelectionFlag.ClearAndSelect)
+        self._is_syncing = False

@@ -1,4 +1,4 @@
-"""The points as a Qt table. Cells are read from the arrays on demand, so size costs nothing."""
+"""A Qt table model of the points. Cells are read from the arrays on demand, so size is no cost."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -30,27 +30,31 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
 _KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
 _VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
-_SIGNS = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
-_STANDINGS = (State.FINE.title, "on the margin", *(state.title for state in list(State)[1:]))
+_CLASS_ALIASES = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
+_STATE_TITLES = (State.FINE.title, "on the margin", *(state.title for state in list(State)[1:]))
 
 Filter = Callable[[Analysis], Mask]
 
 
 def filters_for(analysis: Analysis) -> dict[str, Filter]:
-    """By their titles. Each may be applied to an analysis of the same kind that has a rule."""
+    """The row filters, by title. Each also works on later, solved analyses of the same kind."""
     if analysis.pair is None:
         right, wrong = VOTE_STATES
-        return {right: lambda a: ~_is_wrong(a), wrong: _is_wrong, "support vectors": _is_support}
+        return {
+            right: lambda a: ~_is_misclassified(a),
+            wrong: _is_misclassified,
+            "support vectors": _is_support,
+        }
 
     def in_state(state: State) -> Filter:
-        return lambda later: np.equal(later.required_machine().states, state)
+        return lambda newer: np.equal(newer.required_machine().states, state)
 
-    titles = (" or ".join(_STANDINGS[:2]), *_STANDINGS[2:])
+    titles = (" or ".join(_STATE_TITLES[:2]), *_STATE_TITLES[2:])
     states = {f"{state.condition}  {titles[state]}": in_state(state) for state in State}
     return states | {"α > 0  support vectors": _is_support}
 
 
-def _is_wrong(analysis: Analysis) -> Mask:
+def _is_misclassified(analysis: Analysis) -> Mask:
     assert analysis.rule is not None
     return np.not_equal(analysis.rule.training_classes, analysis.points.membership)
 
@@ -62,59 +66,62 @@ def _is_support(analysis: Analysis) -> Mask:
     return is_support
 
 
-def _standings(machine: Machine, points: Any) -> Any:
-    """Places among _STANDINGS."""
+def _state_title_indices(machine: Machine, points: Any) -> Any:
+    """Each point's index into _STATE_TITLES, which lists “on the margin” apart from “fine”."""
     return machine.states[points] + (machine.margins[points] <= 1)
 
 
 class PointsModel(QAbstractTableModel):
-    """Columns: the number, the features, the class, the results. The last row takes a new point."""
+    """The columns are the point's number, its features, its class and its results.
 
-    refused = Signal()  # what was typed
+    An extra last row is for typing a new point.
+    """
+
+    input_rejected = Signal()  # the typed text was invalid
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self.analysis = workspace.figure.analysis
         self.class_column = len(self.analysis.dataset.columns) + 1
-        self.points: Indices = np.empty(0, dtype=np.intp)  # the one in each row
-        self._rows = 1
-        self.only: Filter | None = None  # applied by `follow`
-        self._sorting = -1, False
-        self._draft: dict[int, float | str] = {}
+        self.points: Indices = np.empty(0, dtype=np.intp)  # the index of the point in each row
+        self._row_count = 1
+        self.row_filter: Filter | None = None  # the row filter, which `update_figure` applies
+        self._sorting = -1, False  # the column (−1 for none), and whether it is descending
+        self._draft: dict[int, float | str] = {}  # the new point's cells so far, by column
 
     @property
     def state_titles(self) -> list[str]:
-        return list(VOTE_STATES) if self.analysis.pair is None else list(_STANDINGS)
+        return list(VOTE_STATES) if self.analysis.pair is None else list(_STATE_TITLES)
 
     @property
     def first_empty_column(self) -> int:
-        """Of the row that takes a new point."""
+        """The first column that the new point still needs a value for."""
         return next(column for column in count(1) if column not in self._draft)
 
-    def follow(self, *, keep_order: bool = False) -> None:
-        """Take up the workspace's newest figure, keeping the view's place and any open editor."""
+    def update_figure(self, *, keep_order: bool = False) -> None:
+        """Update to the workspace's newest figure, keeping the scroll position and any editor."""
         analysis = self._workspace.figure.analysis
-        is_alike = analysis.document.same_columns(self.analysis.document)
-        if not is_alike or analysis.pair != self.analysis.pair:
+        has_same_columns = analysis.document.same_columns(self.analysis.document)
+        if not has_same_columns or analysis.pair != self.analysis.pair:
             self.beginResetModel()
             self.analysis, self._draft, self._sorting = analysis, {}, (-1, False)
             self.class_column = len(analysis.dataset.columns) + 1
-            self.points = self._ordered()
-            self._rows = len(self.points) + 1
+            self.points = self._filtered_and_sorted()
+            self._row_count = len(self.points) + 1
             self.endResetModel()
             return
         same_rows = keep_order and np.array_equal(analysis.points.rows, self.analysis.points.rows)
         self.analysis = analysis
-        self.points = self.points if same_rows else self._ordered()
+        self.points = self.points if same_rows else self._filtered_and_sorted()
         rows = len(self.points) + 1
-        if rows > self._rows:
-            self.beginInsertRows(ROOT, self._rows - 1, rows - 2)
-            self._rows = rows
+        if rows > self._row_count:
+            self.beginInsertRows(ROOT, self._row_count - 1, rows - 2)
+            self._row_count = rows
             self.endInsertRows()
-        elif rows < self._rows:
-            self.beginRemoveRows(ROOT, rows - 1, self._rows - 2)
-            self._rows = rows
+        elif rows < self._row_count:
+            self.beginRemoveRows(ROOT, rows - 1, self._row_count - 2)
+            self._row_count = rows
             self.endRemoveRows()
         last = self.columnCount() - 1
         self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, last))
@@ -122,10 +129,10 @@ class PointsModel(QAbstractTableModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order == Qt.SortOrder.DescendingOrder
-        self.follow()
+        self.update_figure()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self._rows
+        return 0 if parent.isValid() else self._row_count
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.class_column + 1 + len(_PAIR_RESULTS)
@@ -153,7 +160,7 @@ class PointsModel(QAbstractTableModel):
             return None
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
-            return _RIGHT if self._names(column) is None else Qt.AlignmentFlag.AlignCenter
+            return _RIGHT if self._value_names(column) is None else Qt.AlignmentFlag.AlignCenter
         point = self.points[index.row()] if index.row() < len(self.points) else None
         if role == _Role.ToolTipRole:
             return None if point is None or column else data.point_name(point).capitalize()
@@ -164,7 +171,7 @@ class PointsModel(QAbstractTableModel):
             return value or ""
         if math.isnan(value):
             return ""
-        if (names := self._names(column)) is not None:
+        if (names := self._value_names(column)) is not None:
             return names[int(value)]
         if role == _Role.EditRole:
             return number_text(float(value))
@@ -177,10 +184,10 @@ class PointsModel(QAbstractTableModel):
         if not (text and workspace.is_editable) or value == self.data(index, role):
             return False
         try:
-            typed = self._parsed(column, text)
+            typed = self._parse_cell(column, text)
         except InputError as error:
             workspace.said.emit(str(error))
-            self.refused.emit()
+            self.input_rejected.emit()
             return False
         if index.row() >= len(self.points):
             self._extend_draft(column, typed)
@@ -195,27 +202,28 @@ class PointsModel(QAbstractTableModel):
             workspace.change("Edit a point", document.with_cell(row, feature, typed))
         return True
 
-    def _parsed(self, column: int, text: str) -> float | str:
+    def _parse_cell(self, column: int, text: str) -> float | str:
         if column == self.class_column:
-            return _class_meant(text, self._workspace)
+            return _parse_class(text, self._workspace)
         if is_missing(text) and not self.analysis.dataset.fills_gaps:
             raise InputError(f"“{text}” would be a gap. Tick Fill gaps under Data to allow one.")
-        if is_missing(text) or self._names(column) is not None:
+        if is_missing(text) or self._value_names(column) is not None:
             return text
         return parse_number(text)
 
     def _extend_draft(self, column: int, value: float | str) -> None:
+        """Store a cell of the new point, and add the point once all its cells are typed."""
         self._draft[column] = value
         if len(self._draft) == self.class_column:
             *cells, name = (value for _, value in sorted(self._draft.items()))
             self._draft = {}
             editing.add_point(self._workspace, cells, str(name))
         self.dataChanged.emit(
-            self.index(self._rows - 1, 0), self.index(self._rows - 1, self.class_column)
+            self.index(self._row_count - 1, 0), self.index(self._row_count - 1, self.class_column)
         )
 
-    def _names(self, column: int) -> Sequence[str] | None:
-        """What a column's values stand for, if they are places in a list."""
+    def _value_names(self, column: int) -> Sequence[str] | None:
+        """The names that a column's values index, or None if the column is numeric."""
         if column < self.class_column:
             return self.analysis.dataset.values[column - 1] if column else None
         is_predicted = self.analysis.pair is None and column == self.class_column + 1
@@ -224,51 +232,56 @@ class PointsModel(QAbstractTableModel):
         return self.state_titles if column == self.columnCount() - 1 else None
 
     def _values(self, column: int, points: Any) -> Any:
-        """One column's numbers at a point or at many; None if there is no answer to show."""
-        data, dataset, rule = self.analysis.points, self.analysis.dataset, self.analysis.rule
+        """A column's values at one point index or an array of them; None for unsolved results."""
+        data, dataset, classifier = self.analysis.points, self.analysis.dataset, self.analysis.rule
         if column == 0:
             return points
         if column < self.class_column:
             return dataset.cells[dataset.rows.searchsorted(data.rows[points]), column - 1]
         if column == self.class_column:
             return data.membership[points]
-        if rule is None:
+        if classifier is None:
             return None
         result, machine = column - self.class_column - 1, self.analysis.machine
         if machine is not None and column == self.columnCount() - 1:
-            return _standings(machine, points)
+            return _state_title_indices(machine, points)
         if machine is not None:
             solution = machine.solution
-            return (rule.training.scores, machine.margins, solution.slack, solution.alpha)[result][
-                points
-            ]
+            return (classifier.training.scores, machine.margins, solution.slack, solution.alpha)[
+                result
+            ][points]
         if column == self.columnCount() - 1:
-            return (rule.training_classes[points] != data.membership[points]).astype(np.int8)
-        return (rule.training_classes, rule.training.scores, *rule.largest)[result][points]
+            return (classifier.training_classes[points] != data.membership[points]).astype(np.int8)
+        return (classifier.training_classes, classifier.training.scores, *classifier.largest)[
+            result
+        ][points]
 
-    def _ordered(self) -> Indices:
+    def _filtered_and_sorted(self) -> Indices:
         column, descending = self._sorting
         points = np.arange(self.analysis.points.count)
-        if self.only is not None:
-            points = points[self.only(self.analysis)] if self.analysis.rule else points[:0]
+        if self.row_filter is not None:
+            points = points[self.row_filter(self.analysis)] if self.analysis.rule else points[:0]
         keys = self._values(column, points) if column >= 0 else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 
 
-def _class_meant(text: str, workspace: Workspace) -> str:
-    """By its name or the start of its name; of two on show, also by its sign or its shape."""
+def _parse_class(text: str, workspace: Workspace) -> str:
+    """Find a class by its name or a unique prefix; with two classes, also by sign or shape."""
     key, shown = class_key(text), workspace.figure.class_names
     names = {class_key(name): name for name in workspace.document.choices.classes}
     names |= {
-        class_key(n): editing.class_on_show(workspace, place) for place, n in enumerate(shown)
+        class_key(n): editing.class_on_show(workspace, index_in_figure)
+        for index_in_figure, n in enumerate(shown)
     }
-    starts = [name for own, name in names.items() if str(own).startswith(str(key))]
+    prefix_matches = [
+        name for name_key, name in names.items() if str(name_key).startswith(str(key))
+    ]
     if key in names:
         return names[key]
-    if len(shown) == 2 and key in _SIGNS:
-        return editing.class_on_show(workspace, _SIGNS[key])
-    if len(starts) == 1:
-        return starts[0]
+    if len(shown) == 2 and key in _CLASS_ALIASES:
+        return editing.class_on_show(workspace, _CLASS_ALIASES[key])
+    if len(prefix_matches) == 1:
+        return prefix_matches[0]
     options = f"{shown[1]} or {shown[0]}, +1 or -1"
     if len(shown) > 2:
         options = listed(shown[:6], len(shown), "or")

@@ -1,4 +1,4 @@
-"""The answer in numbers, its proof in words, and what to know about it."""
+"""The Result panel: the solution's numbers, its certificate, and notes about it."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
@@ -22,13 +22,15 @@ from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.weights import WeightsChart
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill, label, show_text
-from svmdesk.view.widgets.steady_rows import SteadyRows
+from svmdesk.view.widgets.steady_rows import LabelRows
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_TERMS = 4
 _SPACING = 9
-_STALE_AFTER_MS = 60  # too soon to read anything, yet late enough that a quick solve won't flicker
+# Out-of-date numbers are greyed after this time: too short to read them, but long enough that a
+# quick solve does not flicker.
+_STALE_AFTER_MS = 60
 
 
 class ResultPanel(Panel):
@@ -38,7 +40,7 @@ class ResultPanel(Panel):
         self.certificate = label(role=GOOD, name="Certificate")
         self.notes = label(name="Notes")
         self.values: dict[str, QLabel] = {}
-        self.numbers, verdict = SteadyRows(spacing=4), SteadyRows(spacing=_SPACING)
+        self.numbers, verdict = LabelRows(spacing=4), LabelRows(spacing=_SPACING)
         verdict.show_rows([(None, self.headline), (None, self.certificate)])
         self._theme = theme
         self.pairs = PairTable(workspace)
@@ -52,25 +54,25 @@ class ResultPanel(Panel):
         weights.setContentsMargins(0, 0, 0, 0)
         answer = verdict, self._weights, self.numbers, self.pick_two
         fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
-        self._stale = QTimer(self, singleShot=True)
-        self._stale.timeout.connect(self._show_freshness)
-        workspace.document_changed.connect(self._await_answer)
-        workspace.trainer.runner.busy_changed.connect(self._await_answer)
+        self._stale_timer = QTimer(self, singleShot=True)
+        self._stale_timer.timeout.connect(self._show_freshness)
+        workspace.document_changed.connect(self._start_stale_timer)
+        workspace.trainer.runner.busy_changed.connect(self._start_stale_timer)
         theme.changed.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        rule, settings = analysis.rule, analysis.document.settings
+        classifier, settings = analysis.rule, analysis.document.settings
         self.pairs.setVisible(len(analysis.results) > 1)
         if len(analysis.results) > 1:
             self.pairs.refresh()
-        self.numbers.setVisible(rule is not None)
-        has_weights = self._show_weights(rule.linear_machines if rule else [])
+        self.numbers.setVisible(classifier is not None)
+        has_weights = self._show_weights(classifier.linear_machines if classifier else [])
         is_projected = not self.workspace.figure.plane.shows_features
-        # Text may be what counts, and is no axis.
+        # With text columns, the strongest feature may be one that cannot serve as an axis.
         self.pick_two.setVisible(has_weights and is_projected and not analysis.dataset.has_text)
-        if rule is not None:
-            self._show_rule(rule, analysis)
+        if classifier is not None:
+            self._show_classifier(classifier, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
             reason = overlap_reason(analysis.points, analysis.overlap, settings)
@@ -84,6 +86,7 @@ class ResultPanel(Panel):
         self._show_freshness()
 
     def _show_weights(self, machines: list[LinearMachine]) -> bool:
+        """Show the chart if there are more than two weights, and return whether it is shown."""
         has_weights = any(machine.has_boundary and len(machine.w) > 2 for machine in machines)
         self._weights.setVisible(has_weights)
         if has_weights:
@@ -96,23 +99,24 @@ class ResultPanel(Panel):
             )
         return has_weights
 
-    def _await_answer(self) -> None:
-        if not self.workspace.trainer.is_current and not self._stale.isActive():
-            self._stale.start(_STALE_AFTER_MS)
+    def _start_stale_timer(self) -> None:
+        if not self.workspace.trainer.is_current and not self._stale_timer.isActive():
+            self._stale_timer.start(_STALE_AFTER_MS)
 
     def _show_freshness(self) -> None:
+        """Grey the numbers and replace the certificate if they have been out of date too long."""
         trainer, analysis = self.workspace.trainer, self.workspace.figure.analysis
-        patience = round(_STALE_AFTER_MS - 1000 * trainer.seconds_behind)
-        is_fresh = patience > 0
-        self._stale.stop()
-        if is_fresh and not trainer.is_current:  # as in a drag, whose answers come a step behind
-            self._stale.start(patience)
+        remaining_ms = round(_STALE_AFTER_MS - 1000 * trainer.seconds_behind)
+        is_fresh = remaining_ms > 0
+        self._stale_timer.stop()
+        if is_fresh and not trainer.is_current:  # as in a drag, where results lag one step
+            self._stale_timer.start(remaining_ms)
         for part in (self.headline, self.numbers, self.notes, self._chart_title):
             part.setEnabled(is_fresh)
         if not self.pairs.isHidden():
-            self.pairs.show_freshness(is_fresh)
+            self.pairs.set_up_to_date(is_fresh)
         role = GOOD if is_fresh else ALARM
-        if role != self.certificate.foregroundRole():  # setting it repaints, even to the same
+        if role != self.certificate.foregroundRole():  # setting even the same role repaints
             self.certificate.setForegroundRole(role)
         if analysis.outcome is None:
             show_text(self.certificate, "")
@@ -122,15 +126,16 @@ class ResultPanel(Panel):
                 "Not current: these numbers belong to an earlier state of the work.",
             )
         else:
-            rule = analysis.rule
+            classifier = analysis.rule
             show_text(
-                self.certificate, f"✓ {certificate_sentence(rule, analysis.exact)}" if rule else ""
+                self.certificate,
+                f"✓ {certificate_sentence(classifier, analysis.exact)}" if classifier else "",
             )
 
-    def _show_rule(self, rule: Classifier, analysis: Analysis) -> None:
+    def _show_classifier(self, classifier: Classifier, analysis: Analysis) -> None:
         machine, figure = analysis.machine, self.workspace.figure
         if machine is None:
-            headline, texts = vote_headline(rule), overall_figures(rule)
+            headline, texts = vote_headline(classifier), overall_figures(classifier)
         else:
             headline = equation(machine, analysis.exact, _MOST_TERMS)
             texts = figures(machine, analysis.exact, _MOST_TERMS)
@@ -138,7 +143,7 @@ class ResultPanel(Panel):
                 texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
             else:
                 texts |= state_counts(machine)
-        texts["training accuracy"] = percent(rule.confusion.accuracy)
+        texts["training accuracy"] = percent(classifier.confusion.accuracy)
         self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         self._show_numbers(texts)
         show_text(self.notes, "\n\n".join(remark.text for remark in figure.remarks))

@@ -1,4 +1,4 @@
-"""A scene's words: its title above the picture in full screen, and its caption below."""
+"""A scene's title, shown above the picture in full screen, and its caption below."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
@@ -17,7 +17,7 @@ _MARGIN = 13  # pixels
 
 
 def command_button(commands: Commands, command_id: str) -> QToolButton:
-    """It leaves the keys with the picture."""
+    """A tool button for a command. It takes no focus, so keys still go to the canvas."""
     button = QToolButton(autoRaise=True)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setDefaultAction(commands[command_id])
@@ -25,7 +25,7 @@ def command_button(commands: Commands, command_id: str) -> QToolButton:
     return button
 
 
-def _on_paper(widget: QWidget) -> None:
+def _use_plot_background(widget: QWidget) -> None:
     widget.setBackgroundRole(QPalette.ColorRole.Base)
     widget.setAutoFillBackground(True)
 
@@ -37,7 +37,9 @@ def _font(pixels: float, *, bold: bool = False) -> QFont:
     return font
 
 
-class Heading(QWidget):
+class SceneTitleBar(QWidget):
+    """The title bar in full screen: the scene's title, its number and the navigation buttons."""
+
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
@@ -45,19 +47,19 @@ class Heading(QWidget):
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._layout = fill(QHBoxLayout(self), self.title)
         self._layout.setStretch(0, 1)
-        self._stepping: list[QWidget] = []
-        _on_paper(self)
+        self._navigation: list[QWidget] = []
+        _use_plot_background(self)
         for signal in (workspace.document_changed, theme.changed):
             signal.connect(self._refresh)
 
     def equip(self, commands: Commands) -> None:
-        """With buttons, for those who have neither a clicker nor the keys at hand."""
+        """Add buttons, for a presenter who has no remote or keyboard at hand."""
         answer, back, forward, leave = (
             command_button(commands, name)
             for name in ("hide_answer", "scene.previous", "scene.next", "leave_presenting")
         )
-        self._stepping = [back, self.counter, forward]
-        fill(self._layout, answer, *self._stepping, leave)
+        self._navigation = [back, self.counter, forward]
+        fill(self._layout, answer, *self._navigation, leave)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
@@ -66,13 +68,13 @@ class Heading(QWidget):
         if self.isHidden():
             return
         lesson = self._workspace.document.lesson
-        for part in self._stepping:
+        for part in self._navigation:
             part.setVisible(bool(lesson.scenes))
         shown = "–" if lesson.place is None else lesson.place + 1
         self.counter.setText(f"{shown} / {len(lesson.scenes)}")
         self.title.setFont(_font(_TITLE_SIZE * self._theme.style.font, bold=True))
-        side = round(_MARGIN * self._theme.style.zoom)
-        self._layout.setContentsMargins(side, side // 2, side // 2, side // 6)
+        margin = round(_MARGIN * self._theme.style.zoom)
+        self._layout.setContentsMargins(margin, margin // 2, margin // 2, margin // 6)
         self._layout.activate()
         title = lesson.current.script.title if lesson.current else self._workspace.name
         metrics = self.title.fontMetrics()
@@ -82,13 +84,15 @@ class Heading(QWidget):
 
 
 class Caption(QWidget):
+    """The scene's caption. In full screen, an example's suggestion replaces a missing one."""
+
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
         self.text = label(name="Caption")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self._layout = fill(QVBoxLayout(self), self.text)
-        _on_paper(self)
+        _use_plot_background(self)
         self.hide()
         for signal in (workspace.document_changed, theme.changed):
             signal.connect(self._refresh)
@@ -100,6 +104,6 @@ class Caption(QWidget):
             text = text or suggestion_for(self._workspace)
         self.text.setText(with_whole_formulas(text).replace("/", "/\N{WORD JOINER}"))
         self.text.setFont(_font(_CAPTION_SIZE * theme.style.font) if theme.presenting else QFont())
-        side = round(_MARGIN * theme.style.zoom)
-        self._layout.setContentsMargins(side, side // 3, side, side // 2)
+        margin = round(_MARGIN * theme.style.zoom)
+        self._layout.setContentsMargins(margin, margin // 3, margin, margin // 2)
         self.setVisible(bool(text))

@@ -1,4 +1,4 @@
-"""Stands in for a panel while the answer is hidden."""
+"""Wraps a panel, and replaces it with a Reveal button while the answer is hidden."""
 
 from functools import partial
 
@@ -12,13 +12,13 @@ from svmdesk.workspace.workspace import Workspace
 class Curtain(QWidget):
     def __init__(self, workspace: Workspace, panel: QWidget) -> None:
         super().__init__()
-        self._workspace, self._panel, self._cover = workspace, panel, QWidget()
+        self._workspace, self._panel, self._placeholder = workspace, panel, QWidget()
         reveal = button("Reveal it", partial(workspace.hide_answer, False), "Or press R")
-        fill(QVBoxLayout(self._cover), row(label(HIDDEN, FAINT), None, reveal), None)
-        fill(QVBoxLayout(self), self._cover, panel).setContentsMargins(0, 0, 0, 0)
-        self._cover.hide()
-        workspace.view_changed.connect(self._follow)
+        fill(QVBoxLayout(self._placeholder), row(label(HIDDEN, FAINT), None, reveal), None)
+        fill(QVBoxLayout(self), self._placeholder, panel).setContentsMargins(0, 0, 0, 0)
+        self._placeholder.hide()
+        workspace.view_changed.connect(self._update_visibility)
 
-    def _follow(self) -> None:
-        self._cover.setVisible(self._workspace.view.answer_hidden)
+    def _update_visibility(self) -> None:
+        self._placeholder.setVisible(self._workspace.view.answer_hidden)
         self._panel.setVisible(not self._workspace.view.answer_hidden)

@@ -43,10 +43,10 @@ class SceneDialog(QDialog):
         self.problem = label(role=ALARM, name="Problem with the caption")
         self.controls = {name: QCheckBox(_CONTROL_TITLES[name]) for name in CONTROLS}
         grid = QGridLayout()
-        for place, (name, box) in enumerate(self.controls.items()):
+        for index, (name, box) in enumerate(self.controls.items()):
             box.setChecked(name in script.controls)
             box.clicked.connect(self._limit_controls)
-            grid.addWidget(box, *divmod(place, _COLUMNS))
+            grid.addWidget(box, *divmod(index, _COLUMNS))
         self.answer_hidden = QCheckBox("Begin with the answer hidden")
         self.answer_hidden.setChecked(answer_hidden)
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
@@ -70,9 +70,10 @@ class SceneDialog(QDialog):
         return Script(title, " ".join(self.caption.toPlainText().split()), chosen)
 
     def _limit_controls(self) -> None:
-        has_room = len(self.script.controls) < MOST_CONTROLS
+        """Disable the unchecked boxes once a scene's maximum of controls is checked."""
+        can_add_more = len(self.script.controls) < MOST_CONTROLS
         for box in self.controls.values():
-            box.setEnabled(has_room or box.isChecked())
+            box.setEnabled(can_add_more or box.isChecked())
 
     def _check_length(self) -> None:
         excess = len(self.script.caption) - LONGEST_CAPTION
@@ -84,7 +85,7 @@ class SceneDialog(QDialog):
 def ask_for_scene(
     parent: QWidget, title: str, script: Script, answer_hidden: bool
 ) -> tuple[Script, bool] | None:
-    """The script, and whether the scene begins with its answer hidden. None if cancelled."""
+    """Run the dialog. Return (script, whether the answer starts hidden), or None if cancelled."""
     dialog = SceneDialog(parent, title, script, answer_hidden)
     is_accepted = dialog.exec()
     dialog.deleteLater()

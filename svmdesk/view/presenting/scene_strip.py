@@ -1,4 +1,4 @@
-"""The scenes in a row at the foot of the window: click one to go to it, or drag it elsewhere."""
+"""The row of scenes at the bottom of the window. Click one to go to it, or drag it to reorder."""
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent
@@ -10,17 +10,17 @@ from svmdesk.view.widgets.plain import fill, tip
 from svmdesk.workspace import scenes
 from svmdesk.workspace.workspace import Workspace
 
-_CHANGED = " •"
+_CHANGED_MARK = " •"
 
 
-class _Titles(QListWidget):
-    """A drag moves a title along the row, as tabs are moved."""
+class _SceneList(QListWidget):
+    """The scenes' titles, which can be dragged along the row like tabs."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._held: int | None = None  # the scene that was pressed
-        self._place = 0  # where its title is now
+        self._pressed_row: int | None = None  # the scene under the held mouse button
+        self._drag_row = 0  # where that scene's title has been dragged to
         self.setAccessibleName("Scenes")
         self.setFlow(QListView.Flow.LeftToRight)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -32,17 +32,17 @@ class _Titles(QListWidget):
 
     def refresh(self) -> None:
         lesson = self._workspace.document.lesson
-        if self._held is not None:
+        if self._pressed_row is not None:
             return
         while self.count() > len(lesson.scenes):
             self.takeItem(self.count() - 1)
         self.addItems([""] * (len(lesson.scenes) - self.count()))
-        for place, scene in enumerate(lesson.scenes):
-            is_changed = place == lesson.place and scenes.is_changed(self._workspace)
-            mark = _CHANGED if is_changed else ""
+        for index, scene in enumerate(lesson.scenes):
+            is_changed = index == lesson.place and scenes.is_changed(self._workspace)
+            mark = _CHANGED_MARK if is_changed else ""
             note = "\nWhat is on show has changed since. Update stores it." if is_changed else ""
-            self.item(place).setText(f"  {place + 1}  {scene.script.title}{mark}  ")
-            self.item(place).setToolTip(tip(f"{scene.script.caption or scene.script.title}{note}"))
+            self.item(index).setText(f"  {index + 1}  {scene.script.title}{mark}  ")
+            self.item(index).setToolTip(tip(f"{scene.script.caption or scene.script.title}{note}"))
         row = -1 if lesson.place is None else lesson.place
         if row != self.currentRow():
             self.setCurrentRow(row)
@@ -59,43 +59,48 @@ class _Titles(QListWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event)
         if event.button() == Qt.MouseButton.LeftButton and index.isValid():
-            self._held = self._place = index.row()
-            self.setCurrentRow(self._place)
+            self._pressed_row = self._drag_row = index.row()
+            self.setCurrentRow(self._drag_row)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click has gone to the scene already, and may have scrolled the row."""
+        """Ignore it: the first click has opened the scene, and may have scrolled the list."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event)
-        if self._held is None or not index.isValid() or index.row() == self._place:
+        if self._pressed_row is None or not index.isValid() or index.row() == self._drag_row:
             return
-        # Only once the title would land under the hand, or two of unlike widths swap for ever.
+        # Move the title only if it would land under the pointer. Otherwise two titles of different
+        # widths would swap back and forth.
         other, x = self.visualRect(index), event.position().x()
-        width = self.visualItemRect(self.item(self._place)).width()
-        if x >= other.right() - width if index.row() > self._place else x <= other.left() + width:
-            self.insertItem(index.row(), self.takeItem(self._place))
-            self._place = index.row()
-            self.setCurrentRow(self._place)
+        width = self.visualItemRect(self.item(self._drag_row)).width()
+        if (
+            x >= other.right() - width
+            if index.row() > self._drag_row
+            else x <= other.left() + width
+        ):
+            self.insertItem(index.row(), self.takeItem(self._drag_row))
+            self._drag_row = index.row()
+            self.setCurrentRow(self._drag_row)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        start, self._held = self._held, None
+        start, self._pressed_row = self._pressed_row, None
         if start is None or start >= len(self._workspace.document.lesson.scenes):
             self.refresh()
-        elif start == self._place:
+        elif start == self._drag_row:
             scenes.go_to(self._workspace, start)
         else:
-            scenes.move_scene(self._workspace, start, self._place)
+            scenes.move_scene(self._workspace, start, self._drag_row)
 
     def _index_at(self, event: QMouseEvent) -> QModelIndex:
-        spot = event.position().toPoint()
-        spot.setY(self.viewport().height() // 2)
-        return self.indexAt(spot)
+        position = event.position().toPoint()
+        position.setY(self.viewport().height() // 2)
+        return self.indexAt(position)
 
 
 class SceneStrip(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.titles = _Titles(workspace)
+        self.titles = _SceneList(workspace)
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(4, 3, 4, 0)
         self._layout.setSpacing(2)
@@ -103,6 +108,7 @@ class SceneStrip(QWidget):
         workspace.opened.connect(lambda: QTimer.singleShot(0, self, self.titles.show_current))
 
     def equip(self, commands: Commands) -> None:
+        """Add the buttons, once the window's commands exist."""
         back, forward, *changes = (
             command_button(commands, f"scene.{name}")
             for name in ("previous", "next", "update", "edit", "add")

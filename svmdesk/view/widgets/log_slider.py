@@ -11,28 +11,30 @@ from svmdesk.model.errors import InputError
 from svmdesk.view.widgets.plain import ALARM, FAINT, entry, fill, label, row, show_text
 
 _STEPS_PER_DECADE = 20
-_PAUSE = 1.0  # seconds without a key or the wheel that end one movement of the slider
+# a longer pause between key presses or wheel steps starts a new undo step
+_UNDO_PAUSE_SECONDS = 1.0
 
 
 class LogSlider(QWidget):
-    """`parse` reads what is typed, or raises InputError."""
+    """A slider with a text box. `parse` converts the typed text, or raises InputError."""
 
-    chosen = Signal(object, object)  # the value, and the movement that it is part of, or None
+    # The value, and a token shared by the changes that form one undo step (None for a typed value).
+    chosen = Signal(object, object)
 
     def __init__(self, name: str, hint: str, parse: Callable[[str], float | None]) -> None:
         super().__init__()
         self._parse = parse
-        self._movement, self._moved_at = object(), 0.0
+        self._undo_token, self._moved_at = object(), 0.0
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(f"{name}, on a logarithmic scale")
         self.slider.setSingleStep(_STEPS_PER_DECADE // 10)
         self.slider.setPageStep(_STEPS_PER_DECADE)
-        self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderPressed.connect(self._end_movement)
-        self.slider.sliderReleased.connect(self._end_movement)
+        self.slider.valueChanged.connect(self._slider_moved)
+        self.slider.sliderPressed.connect(self._start_undo_step)
+        self.slider.sliderReleased.connect(self._start_undo_step)
         self.box = entry(name)
         self.box.setMaximumWidth(92)
-        self.box.editingFinished.connect(self._typed)
+        self.box.editingFinished.connect(self._text_entered)
         self.problem = label(role=ALARM, name=f"Problem with {name}")
         self._text = ""
         title, caption = label(name, bold=True), label(hint, FAINT)
@@ -43,17 +45,17 @@ class LogSlider(QWidget):
         layout.setSpacing(2)
 
     def show_value(self, value: float, text: str, ends: Iterable[float]) -> None:
-        """The slider spans the ends and the value."""
+        """Show a value without emitting `chosen`. The slider's range covers it and all `ends`."""
         self._text = text.replace("−", "-")
         if not (self.box.hasFocus() and self.box.isModified()):
             self._show_text()
         if self.slider.isSliderDown():
             return
         spanned = [end for end in (*ends, value) if end]
-        lowest = _position(min(spanned))
+        lowest = _slider_position(min(spanned))
         self.slider.blockSignals(True)
-        self.slider.setRange(lowest, _position(max(spanned)))
-        self.slider.setValue(_position(value) if value else lowest)
+        self.slider.setRange(lowest, _slider_position(max(spanned)))
+        self.slider.setValue(_slider_position(value) if value else lowest)
         self.slider.blockSignals(False)
 
     def _show_text(self) -> None:
@@ -61,19 +63,22 @@ class LogSlider(QWidget):
             return
         self.box.setText(self._text)
         if self.box.fontMetrics().horizontalAdvance(self._text) > self.box.width():
-            self.box.setCursorPosition(0)  # or only the last digits would show
+            self.box.setCursorPosition(0)  # otherwise only the last digits would show
         show_text(self.problem, "")
 
-    def _end_movement(self) -> None:
-        self._movement = object()
+    def _start_undo_step(self) -> None:
+        self._undo_token = object()
 
-    def _slid(self, position: int) -> None:
-        if not self.slider.isSliderDown() and time.monotonic() - self._moved_at > _PAUSE:
-            self._end_movement()
+    def _slider_moved(self, position: int) -> None:
+        if (
+            not self.slider.isSliderDown()
+            and time.monotonic() - self._moved_at > _UNDO_PAUSE_SECONDS
+        ):
+            self._start_undo_step()
         self._moved_at = time.monotonic()
-        self.chosen.emit(float(f"{10 ** (position / _STEPS_PER_DECADE):.2g}"), self._movement)
+        self.chosen.emit(float(f"{10 ** (position / _STEPS_PER_DECADE):.2g}"), self._undo_token)
 
-    def _typed(self) -> None:
+    def _text_entered(self) -> None:
         if not self.box.isModified():
             return
         try:
@@ -86,5 +91,5 @@ class LogSlider(QWidget):
         self._show_text()
 
 
-def _position(value: float) -> int:
+def _slider_position(value: float) -> int:
     return round(_STEPS_PER_DECADE * math.log10(value))

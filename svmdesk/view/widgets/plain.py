@@ -1,4 +1,7 @@
-"""Small widgets that keep a user's text plain: Qt would read `height <cm>` as markup."""
+"""Helpers that build small widgets and layouts, and show a user's text as plain text.
+
+Qt would otherwise read a name such as `height <cm>` as markup.
+"""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -31,7 +34,7 @@ def label(
     name: str = "",
     bold: bool = False,
 ) -> QLabel:
-    """A label with a `name` holds a result: it wraps, and can be selected."""
+    """A plain-text label. With a `name`, it is meant for results: it wraps and is selectable."""
     result = QLabel()
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setText(text)
@@ -50,17 +53,18 @@ def label(
 
 
 def show_text(widget: QLabel, text: str) -> None:
-    """Set the text, and take no room if there is none."""
+    """Set the label's text, and hide the label if the text is empty."""
     widget.setText(text)
     widget.setVisible(bool(text))
 
 
 def tip(text: str) -> str:
+    """Escape text for a tool tip, which Qt reads as HTML."""
     return f'<p style="white-space: pre-wrap">{escape(text)}</p>'
 
 
 def literal(text: str) -> str:
-    """Text for a menu or a button in which “&” is only itself."""
+    """Escape “&” for a menu or a button, where it would mark a mnemonic."""
     return text.replace("&", "&&")
 
 
@@ -72,6 +76,7 @@ def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushBut
 
 
 def entry(name: str, placeholder: str = "") -> QLineEdit:
+    """A line edit with `name` as its accessible name."""
     result = QLineEdit(placeholderText=placeholder)
     result.setAccessibleName(name)
     result.setAcceptDrops(False)  # so that a file dropped on it reaches the window
@@ -79,7 +84,7 @@ def entry(name: str, placeholder: str = "") -> QLineEdit:
 
 
 def chooser(name: str, chosen: Callable[[int], object]) -> QComboBox:
-    """`chosen` hears only of the user's own choices."""
+    """A combo box that calls `chosen` with the index when the user, not the program, picks one."""
     result = QComboBox()
     result.setAccessibleName(name)
     result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -90,7 +95,7 @@ def chooser(name: str, chosen: Callable[[int], object]) -> QComboBox:
 
 
 def fill(layout: QBoxLayout, *items: QWidget | QLayout | None) -> QBoxLayout:
-    """None is stretchable space."""
+    """Add the items to the layout and return it. None adds a stretch."""
     for item in items:
         if item is None:
             layout.addStretch(1)
@@ -106,6 +111,7 @@ def row(*items: QWidget | QLayout | None) -> QBoxLayout:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
+    """Wrap a widget in a frameless area that scrolls vertically."""
     area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
     area.setFrameShape(QFrame.Shape.NoFrame)
@@ -115,9 +121,9 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 
 def offer(combo: QComboBox, items: Sequence[tuple[str, object]], current: object) -> None:
-    """List texts with their values, and choose the one whose value is `current`."""
+    """Fill a combo box with (text, value) items, and select the one whose value is `current`."""
     combo.clear()
-    for place, (text, value) in enumerate(items):
+    for index, (text, value) in enumerate(items):
         combo.addItem(text, value)
         if value == current:
-            combo.setCurrentIndex(place)
+            combo.setCurrentIndex(index)

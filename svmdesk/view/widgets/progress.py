@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 from svmdesk.view.widgets.plain import button, fill, label
 from svmdesk.workspace.jobs import Runner
 
-_PATIENCE = 0.25  # seconds
+_DELAY_SECONDS = 0.25
 _STEPS = 1000
 
 
 class ProgressStrip(QWidget):
-    def __init__(self, runner: Runner, patience: float = _PATIENCE) -> None:
+    def __init__(self, runner: Runner, delay_seconds: float = _DELAY_SECONDS) -> None:
         super().__init__()
-        self._runner, self._patience = runner, patience
+        self._runner, self._delay_seconds = runner, delay_seconds
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(runner.title)
         self.bar.setMaximumSize(180, 12)
@@ -28,7 +28,7 @@ class ProgressStrip(QWidget):
 
     def _refresh(self) -> None:
         runner = self._runner
-        self.setVisible(runner.seconds > self._patience)
+        self.setVisible(runner.seconds > self._delay_seconds)
         if not runner.busy:
             self._timer.stop()
         elif not self._timer.isActive():

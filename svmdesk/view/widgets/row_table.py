@@ -1,4 +1,4 @@
-"""A compact table whose rows are chosen whole, for the side panel."""
+"""A compact table view for the side panel, in which one whole row is selected at a time."""
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -27,12 +27,15 @@ class RowTable(QTableView):
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
-    def fit_rows(self, most: int, *widths: float) -> None:
-        """As tall as its rows, up to so many. The later columns' widths are in lines of text."""
-        line = self.fontMetrics().height()
-        self.verticalHeader().setDefaultSectionSize(line + 5)
+    def fit_rows(self, max_rows: int, *widths: float) -> None:
+        """Set the height to fit up to `max_rows` rows.
+
+        `widths` are those of the columns after the first, in line heights.
+        """
+        line_height = self.fontMetrics().height()
+        self.verticalHeader().setDefaultSectionSize(line_height + 5)
         for column, width in enumerate(widths, 1):
-            self.setColumnWidth(column, round(width * line))
+            self.setColumnWidth(column, round(width * line_height))
         header = self.horizontalHeader().sizeHint().height()
-        rows = max(1, min(most, self.model().rowCount()))
-        self.setFixedHeight(header + rows * (line + 5) + 2 * self.frameWidth())
+        rows = max(1, min(max_rows, self.model().rowCount()))
+        self.setFixedHeight(header + rows * (line_height + 5) + 2 * self.frameWidth())

@@ -6,41 +6,42 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 _GUTTER = 6  # pixels, after the titles
-_SLIP = 3
+_WRAP_TOLERANCE = 3  # pixels; a line this close to the full width may wrap
 _Interaction = Qt.TextInteractionFlag
-_RELAYOUT = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
+_RELAYOUT_EVENTS = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
 
 
-class _Height(NamedTuple):
+class _MeasuredHeight(NamedTuple):
     text: str
-    lines: int | None  # None if any of them wraps
+    lines: int | None  # None if any line wraps
     pixels: int
 
 
-class SteadyRows(QWidget):
-    """Each row is a label, with or without a title before it.
+class LabelRows(QWidget):
+    """Rows of labels, each with an optional title, positioned without a QLayout.
 
-    In a layout of Qt's, each new text has every layout up to the window's measured again. Here
-    only that label is measured, and the window hears of it only if the height changes.
+    In a QLayout, each new text makes Qt measure every layout up to the window again. Here only the
+    changed label is measured, and the window is laid out again only if the height changes.
 
-    A label that can be selected is three times slower to paint, so only the pointer makes it one.
+    A selectable label is three times slower to paint, so the labels are selectable only while the
+    pointer is over them.
     """
 
     def __init__(self, spacing: int) -> None:
         super().__init__()
         self._spacing = spacing
         self._rows: list[tuple[QLabel | None, QLabel]] = []
-        self._heights: dict[QLabel, _Height] = {}
-        self._frame: tuple[int, str] | None = None  # the width and the font that those are for
+        self._heights: dict[QLabel, _MeasuredHeight] = {}
+        self._heights_key: tuple[int, str] | None = None  # the width and font of the cached heights
         self._indent = 0
         self._is_selectable = False
-        self._arranged: list[int] = []
+        self._row_heights: list[int] = []
 
     def show_rows(self, rows: list[tuple[QLabel | None, QLabel]]) -> None:
-        """It takes the labels over, and lets go of those it had."""
+        """Replace the rows with these (title, value) labels, and take ownership of them."""
         for old in self.findChildren(QLabel):
             old.setParent(None)
-        self._rows, self._frame = rows, None
+        self._rows, self._heights_key = rows, None
         for part in (part for row in rows for part in row if part is not None):
             part.setParent(self)
             part.show()
@@ -51,7 +52,7 @@ class SteadyRows(QWidget):
         kind = event.type()
         if kind == QEvent.Type.Enter:
             self._allow_selecting(True)
-        elif kind in _RELAYOUT:
+        elif kind in _RELAYOUT_EVENTS:
             if self._is_selectable and not self.underMouse():
                 self._allow_selecting(False)
             self._arrange()
@@ -64,16 +65,16 @@ class SteadyRows(QWidget):
             value.setTextInteractionFlags(flags)
 
     def _arrange(self) -> None:
-        frame = self.width(), self.font().key()
-        if frame != self._frame:
-            self._frame, self._heights, self._arranged = frame, {}, []
+        key = self.width(), self.font().key()
+        if key != self._heights_key:
+            self._heights_key, self._heights, self._row_heights = key, {}, []
             widths = [title.sizeHint().width() + _GUTTER for title, _ in self._rows if title]
             self._indent = max(widths, default=0)
         width = max(1, self.width() - self._indent)
         heights = [self._height_of(value, width) for _, value in self._rows]
-        if heights == self._arranged:
+        if heights == self._row_heights:
             return
-        self._arranged, top = heights, 0
+        self._row_heights, top = heights, 0
         for (title, value), height in zip(self._rows, heights, strict=True):
             if title is not None:
                 title.setGeometry(0, top, self._indent, title.sizeHint().height())
@@ -82,17 +83,17 @@ class SteadyRows(QWidget):
         self.setFixedHeight(max(0, top - self._spacing))
 
     def _height_of(self, value: QLabel, width: int) -> int:
-        """Measuring is slow, and where nothing wraps only the count of lines matters."""
-        text, known = value.text(), self._heights.get(value)
+        """The label's height. Measuring is slow, so reuse it for as many unwrapped lines."""
+        text, cached = value.text(), self._heights.get(value)
         if not text:
             return 0
-        if known is not None and known.text == text:
-            return known.pixels
+        if cached is not None and cached.text == text:
+            return cached.pixels
         lines, metrics = text.split("\n"), value.fontMetrics()
-        fits = all(metrics.horizontalAdvance(line) < width - _SLIP for line in lines)
-        if fits and known is not None and known.lines == len(lines):
-            pixels = known.pixels
+        fits = all(metrics.horizontalAdvance(line) < width - _WRAP_TOLERANCE for line in lines)
+        if fits and cached is not None and cached.lines == len(lines):
+            pixels = cached.pixels
         else:
             pixels = value.heightForWidth(width)
-        self._heights[value] = _Height(text, len(lines) if fits else None, pixels)
+        self._heights[value] = _MeasuredHeight(text, len(lines) if fits else None, pixels)
         return pixels
