@@ -41,7 +41,7 @@ def test_a_failed_installation_is_explained_and_undone(
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
-    """An empty one, in which a Python is made but pip's calls are only listed."""
+    """An empty checkout, in which a virtual environment is made but pip's calls are only logged."""
     root, environment, calls = tmp_path / "checkout", tmp_path / "venv", []
     root.mkdir()
     (root / "pyproject.toml").touch()
@@ -93,7 +93,7 @@ def test_an_interrupted_installation_removes_only_its_own_environment(
     ("apt", "answer", "is_asked", "steps"),
     [("apt-get", "y\n", True, 2), ("apt-get", "", True, 0), (None, "y\n", False, 0)],
 )
-def test_it_asks_only_if_it_can_install_and_not_on_standard_output(
+def test_it_asks_only_if_it_can_install_and_keeps_the_question_off_stdout(
     apt, answer, is_asked, steps, checkout, monkeypatch, capsys
 ):
     monkeypatch.setattr(os, "geteuid", lambda: 1000)

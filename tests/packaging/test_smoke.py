@@ -1,4 +1,4 @@
-"""The smoke test's data are what its checks rely on."""
+"""The smoke test's data have the properties that its checks rely on."""
 
 import pytest
 from smoke import CLUSTERS, ROWS, SAMPLES, Installation
@@ -12,12 +12,12 @@ from svmdesk.model.judging import attempts
 
 
 @pytest.mark.parametrize("ending", ["mat", "parquet", "sav", "xlsx"])
-def test_a_sample_holds_the_rows(ending):
+def test_each_sample_file_holds_the_smoke_tests_rows(ending):
     table = read_table(SAMPLES / f"points.{ending}")
     assert [names(table), *cells(table)] == [list(map(str, row)) for row in ROWS]
 
 
-def test_its_search_starts_worker_processes(tmp_path, monkeypatch):
+def test_the_smoke_tests_search_starts_worker_processes(tmp_path, monkeypatch):
     def refuse(*_):
         raise InputError("a worker was asked for")
 

@@ -52,5 +52,5 @@ def test_costs_that_are_refused(text):
         (1e-300, 2e-300, "1e−300 + 2e−300 = 3e−300"),
     ],
 )
-def test_a_worked_sum_has_one_precision_and_says_if_rounding_shows(first, second, text):
+def test_a_worked_sum_rounds_all_terms_alike_and_marks_an_inexact_total(first, second, text):
     assert worked_sum(first, second) == text

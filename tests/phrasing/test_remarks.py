@@ -25,7 +25,7 @@ def test_remarks(rows, settings, words, remedy):
     assert [r.remedy and r.remedy.setting for r in found if words in r.text] == [remedy]
 
 
-def test_weights_that_only_rounding_left_are_zero_and_that_is_said():
+def test_weights_that_are_only_rounding_error_become_zero_with_a_remark():
     X = np.random.default_rng(0).normal(size=(600, 3)).round(2) * 30
     rows = [(*x, "fm"[k % 2], int(k % 2 != (k % 7 == 0))) for k, x in enumerate(X.tolist())]
     analysis = analysis_of(csv_text(rows, "a,b,c,sex,class"), Request(text=True))
@@ -36,11 +36,11 @@ def test_weights_that_only_rounding_left_are_zero_and_that_is_said():
 @pytest.mark.parametrize(
     ("settings", "advice"),
     [
-        ({"gamma": 50.0, "C": 10.0}, "Try a smaller γ."),  # no two points feel each other
+        ({"gamma": 50.0, "C": 10.0}, "Try a smaller γ."),  # K is nearly the identity
         ({"gamma": 0.1, "C": 1e-3}, "Try a larger C, or another γ."),
     ],
 )
-def test_a_machine_that_rests_on_every_point_gets_advice_in_one_short_line(settings, advice):
+def test_brief_advice_is_given_when_every_point_is_a_support_vector(settings, advice):
     rows = [(k, k % 3, 1 if k % 2 else -1) for k in range(20)]
     briefs = [note.brief for note in remarks(analysis_of(rows, kernel="rbf", **settings))]
     assert f"Every point is a support vector (20 of 20). {advice}" in briefs

@@ -21,20 +21,20 @@ ROOT = 2**0.5
         ("sqrt(1/2)", 1 / ROOT),
     ],
 )
-def test_a_term(text, value):
+def test_a_term_is_parsed(text, value):
     assert parse_term(text) == pytest.approx(value, rel=1e-15)
 
 
 @pytest.mark.parametrize(
     "text", ["sqrt(-1)", "1/sqrt(0)", "sqrt(", "9**9**9", "exit()", "1e99*1e99", "(" * 999, "1/2√2"]
 )
-def test_anything_else_is_refused(text):
+def test_a_malformed_term_is_refused(text):
     with pytest.raises(InputError):
         parse_term(text)
 
 
 @pytest.mark.parametrize("text", ["-3 1/3", "1 1 / 2"])
-def test_a_mixed_number_is_not_run_together(text):
+def test_the_parts_of_a_mixed_number_are_not_joined(text):
     with pytest.raises(InputError, match="mixed number"):
         parse_term(text)
 

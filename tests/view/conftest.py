@@ -1,4 +1,4 @@
-"""A real window, and a user who works it with the mouse and the keyboard."""
+"""A real window, and a simulated user who operates it with the mouse and the keyboard."""
 
 import gc
 import re
@@ -23,7 +23,7 @@ def _submenu(parent, action):
 
 
 def _entries(menu):
-    """The titles as shown, with their actions, opening each submenu on the way."""
+    """Yield each entry's displayed title and its action, including those of submenus."""
     for action in menu.actions():
         yield re.sub("&(.)", r"\1", action.text()).rstrip("…"), action
         if submenu := _submenu(menu, action):
@@ -48,11 +48,11 @@ class User:
         return self.workspace.figure.analysis
 
     def find(self, *titles):
-        """A menu's entry by its title, after those of the menus that lead to it if need be."""
+        """Find a menu entry by its title. Any earlier titles name the menus that lead to it."""
         action, menu = None, self.window.menuBar()
         for title in titles:
             entries = dict(reversed(list(_entries(menu))))
-            # Undo and Redo go on to name their step.
+            # The titles of Undo and Redo end with the name of their step.
             longer = (entry for shown, entry in entries.items() if shown.startswith(f"{title} "))
             action = entries.get(title) or next(longer)
             menu = _submenu(menu, action)
@@ -123,7 +123,10 @@ class User:
             self.settle()
 
     def will_answer(self, *answers):
-        """Answer the next dialogs with a button's title, a path or choice. Returns their texts."""
+        """Answer each coming dialog with a button's title, a path or a choice.
+
+        Returns a list, which is filled with the dialogs' texts as they appear.
+        """
         answers, texts, timer = list(answers), [], QTimer(self.window, interval=10)
 
         def answer():
@@ -170,7 +173,7 @@ class User:
         return host.page
 
     def pick_in(self, chart, *values):
-        """Press at the first of a chart's values, and drag through the others."""
+        """Press the mouse at the first of these chart coordinates, and drag through the others."""
         for step, value in enumerate(values):
             spot = QPointF(*chart.drawn().viewport.pixels(np.array(value, float))).toPoint()
             if step:
@@ -190,7 +193,7 @@ def new_user(qtbot, qapp, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
     qapp.setOrganizationName("svmdesk-tests")
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    gc.disable()  # as in the app, where it must not run on a worker thread
+    gc.disable()  # as in the app: the garbage collector must not run on a worker thread
     windows = []
 
     def start():

@@ -35,7 +35,7 @@ def test_a_file_on_the_command_line_is_drawn(write, tmp_path):
     assert shown == ["li hang.csv", "(1/2)·x1 + (1/2)·x2 − 2 = 0"]
 
 
-def test_a_file_open_event_is_taken(write, tmp_path):
+def test_a_file_open_event_opens_the_file(write, tmp_path):
     path = write("clicked.csv", csv_text(LI_HANG))
     assert shown_by(tmp_path, "-c", MAC_DOUBLE_CLICK, path)[0] == "clicked.csv"
 
@@ -50,7 +50,7 @@ def test_a_file_open_event_for_the_launcher_itself_is_ignored(write, tmp_path):
     ("variable", "cause"), [("PYTHONPATH", "libEGL.so.1: not found"), ("QT_QPA_PLATFORM", "absent")]
 )
 def test_a_dialog_says_why_qt_did_not_start(variable, cause, write, tmp_path):
-    """A library of Qt's is missing, or its plugin for the display."""
+    """Either one of Qt's libraries or its platform plugin is missing."""
     (tmp_path / "broken").mkdir()
     write("broken/PySide6.py", f"raise ImportError({cause!r})")
     write("kdialog", f'#!/bin/sh\necho "$@" > "{tmp_path}/shown"').chmod(0o755)

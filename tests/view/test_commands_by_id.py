@@ -32,7 +32,7 @@ def test_two_commands_cannot_share_an_id(qapp):
         commands.add(Command("go", "Leave", list))
 
 
-def test_commands_follow_the_state_of_the_work(user):
+def test_commands_follow_the_state_of_the_workspace(user):
     assert not user.find("Undo").isEnabled()
     assert not user.find("Flip class").isEnabled()
     assert user.find("System").isChecked()

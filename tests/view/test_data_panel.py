@@ -48,7 +48,7 @@ def test_label_classes_and_swap(user, panel):
     assert panel.classes.label.currentText() == "kind"
 
 
-def test_features_are_ticked_live_and_one_must_stay(user, panel):
+def test_ticking_a_feature_applies_at_once_and_the_last_cannot_be_unticked(user, panel):
     panel.columns.setFocus()
     for place, left in ((4, ("bill", "mass")), (2, ("mass",)), (3, ("mass",))):
         panel.columns.setCurrentIndex(panel.columns.model().index(place, 0))
@@ -74,7 +74,7 @@ def test_another_sheet_is_read_and_can_be_undone(user, tmp_path):
     assert user.machine.w.tolist() == [1]
 
 
-def test_the_decimal_mark_can_be_settled(user):
+def test_the_decimal_mark_can_be_chosen(user):
     user.drop("x;class\n1,000;no\n3,000;yes\n")
     user.do("Data panel")
     seen = []
@@ -84,7 +84,7 @@ def test_the_decimal_mark_can_be_settled(user):
     assert seen == [3000, 3]
 
 
-def test_the_switches_are_suggested_when_they_would_help(user):
+def test_balancing_and_standardising_are_suggested_when_they_would_help(user):
     user.do("A rare class")
     switches = user.window.model_panel
     assert not switches.balanced.isChecked()

@@ -13,7 +13,7 @@ Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 
 @pytest.fixture
 def islr(user):
-    """The exercise, clicked in on the grid."""
+    """A user who has entered the ISLR exercise by clicking on the grid."""
     user.do("New")
     user.press(user.window.model_panel.hard)
     user.canvas.setFocus()
@@ -39,7 +39,7 @@ def click_cell(user, row, column):
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=centre)
 
 
-def test_the_exercise_can_be_clicked_in(islr):
+def test_a_textbook_exercise_can_be_entered_by_clicking(islr):
     assert points(islr) == ISLR
     assert (*islr.machine.w, islr.machine.b) == (-2, 2, 1)
     assert "α is not unique" in islr.window.result_panel.notes.text()
@@ -57,7 +57,7 @@ def test_moving_a_point_that_is_no_support_vector_leaves_the_line_still(islr):
     assert (*islr.machine.w, islr.machine.b) == (-2, 2, 1)
 
 
-def test_the_line_follows_a_drag_in_a_still_view_and_one_undo_returns(islr):
+def test_a_drag_moves_the_boundary_but_not_the_view_and_is_one_undo_step(islr):
     view, outcomes = islr.canvas.visible_part(), []
 
     def look():
@@ -156,7 +156,7 @@ def test_typing_across_a_row_stays_with_its_point(islr, sorted_by_x):
     assert cell(islr, islr.window.drawer.points.table.currentIndex().row(), 1) == "2"  # the next
 
 
-def test_a_letter_on_a_class_cell_is_typing_and_no_shortcut(islr):
+def test_a_letter_typed_on_a_class_cell_does_not_trigger_a_shortcut(islr):
     islr.do("Points table")
     click_cell(islr, 0, 3)
     islr.keys("s", Key.Key_Return)

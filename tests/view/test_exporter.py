@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 
-def test_from_a_rare_class_to_a_scored_file(user, write, tmp_path):
+def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_path):
     X, y = gaussians(np.random.default_rng(0), 400, 2, 1.2, positive_share=0.05)
     user.drop(write("train.csv", table_text(X, y)))
     user.press(user.banner("Every point").button)

@@ -62,7 +62,7 @@ def wait_for_copy(user, folder):
 def test_a_project_that_changed_on_disk_is_not_overwritten_unasked(user, new_user, project):
     other = new_user()
     other.drop(project)
-    for C in (2, 3):  # a window's own saves are no news to it
+    for C in (2, 3):  # the window's own saves do not count as changes on disk
         set_cost(user, C)
         user.do("Save")
     set_cost(other, 5)
@@ -77,7 +77,7 @@ def test_a_project_that_changed_on_disk_is_not_overwritten_unasked(user, new_use
     assert (saved_cost(project), saved_cost(project.with_name("mine.svmdesk"))) == (5, 3)
 
 
-def test_cancelling_the_read_leaves_the_copy_for_next_time(user, left_behind, monkeypatch):
+def test_cancelling_a_recovery_keeps_the_backup_for_next_time(user, left_behind, monkeypatch):
     def endless(path, watch):
         while True:
             watch(None)
@@ -98,14 +98,16 @@ def test_cancelling_the_read_leaves_the_copy_for_next_time(user, left_behind, mo
     assert backup.path == left_behind
 
 
-def test_a_damaged_copy_is_set_aside(user, left_behind):
+def test_a_damaged_backup_is_set_aside(user, left_behind):
     left_behind.write_bytes(left_behind.read_bytes()[:60])
     assert user.window.files.offer_recovery() == []
     assert "set aside" in user.message()
     assert [path.name for path in left_behind.parent.iterdir()] == ["old.unread"]
 
 
-def test_new_work_does_not_wait_behind_a_large_table(user, write, folder, monkeypatch):
+def test_a_new_documents_backup_is_not_delayed_by_an_earlier_large_table(
+    user, write, folder, monkeypatch
+):
     monkeypatch.setattr(recovery, "_QUICK_SECONDS", 0)  # so that every table counts as large
     monkeypatch.setattr(recovery, "_REST_PER_WORK", 1e6)
     user.drop(write("large.csv", csv_text(LI_HANG)))
@@ -121,7 +123,7 @@ def test_new_work_does_not_wait_behind_a_large_table(user, write, folder, monkey
     assert (document.table.name, document.row_count) == ("Untitled", 1)
 
 
-def test_a_copy_that_failed_is_tried_again(user, project, folder, monkeypatch):
+def test_a_failed_backup_is_retried(user, project, folder, monkeypatch):
     failures, save = [InputError("The disk is full.")], backups.save_project
 
     def save_second_time(*arguments):
@@ -136,7 +138,7 @@ def test_a_copy_that_failed_is_tried_again(user, project, folder, monkeypatch):
 
 
 @pytest.mark.parametrize(("content", "fresh", "stale"), [("", 0, 60), (FOREIGN_LOCK, 120, 3600)])
-def test_a_lock_that_names_no_process_here_goes_stale(qapp, left_behind, content, fresh, stale):
+def test_a_lock_that_names_no_local_process_expires(qapp, left_behind, content, fresh, stale):
     lock = left_behind.with_suffix(".lock")
     lock.write_text(content)
     make_older(lock, fresh)
@@ -145,7 +147,7 @@ def test_a_lock_that_names_no_process_here_goes_stale(qapp, left_behind, content
     assert [backup.path for backup in abandoned_backups(lock.parent)] == [left_behind]
 
 
-def test_a_living_window_keeps_its_lock_however_old(user, project, folder):
+def test_an_open_window_keeps_its_lock_however_old(user, project, folder):
     set_cost(user, 2)
     lock = wait_for_copy(user, folder).with_suffix(".lock")
     make_older(lock, 86_400)

@@ -50,7 +50,7 @@ def test_each_kernel_keeps_its_own_gamma_until_other_data_come(user):
     assert gamma_under(RBF) == ""
 
 
-def test_a_hidden_graph_does_not_part_the_classes_by_height(user):
+def test_with_one_feature_a_hidden_answer_puts_all_points_at_one_height(user):
     def heights():
         marks = [shape for shape in user.canvas.shapes() if isinstance(shape, Marks)]
         places = user.canvas.visible_part().places(np.concatenate([m.places for m in marks]))

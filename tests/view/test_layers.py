@@ -53,7 +53,7 @@ def test_a_pinned_line_stays_while_the_boundary_moves(user, tmp_path):
     assert not len(places_on(user, style.ghost_pen(0)))
 
 
-def test_a_pinned_curve_outlives_its_kernel_and_its_standardising(user):
+def test_a_pinned_curve_survives_a_change_of_kernel_and_of_standardising(user):
     user.do("Moons")
     panel, style = user.window.model_panel, user.canvas.look()
     user.press(panel.standardize)
@@ -92,7 +92,7 @@ def test_a_selected_point_shows_its_projection_only_when_asked(user):
     assert [text for text in texts(user) if text.startswith("distance")]
 
 
-def test_a_support_vectors_bump_and_the_probes_list(user):
+def test_a_support_vectors_term_is_drawn_and_the_probe_lists_the_terms(user):
     user.drop(csv_text([(0, 0, -1), (1, 0, 1)]))
     panel = user.window.model_panel
     user.press(panel.kernels.buttons[2])

@@ -15,7 +15,9 @@ from svmdesk.formats import guarded
     ],
     ids=["memory", "duration"],
 )
-def test_the_window_survives(content, cause, user, write, tmp_path, monkeypatch):
+def test_the_window_keeps_its_document_after_an_oversized_file(
+    content, cause, user, write, tmp_path, monkeypatch
+):
     monkeypatch.setattr(guarded, "MOST_MEMORY", 200_000_000)
     before = user.workspace.document
     (tmp_path / "book").write_bytes(content)

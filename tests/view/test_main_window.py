@@ -117,7 +117,7 @@ def test_a_bad_c_is_explained(user):
     assert user.machine.settings.C == 1
 
 
-def test_the_picture_follows_the_slider_and_one_undo_returns(user):
+def test_the_picture_follows_the_slider_and_a_drag_is_one_undo_step(user):
     slider, margins = user.window.model_panel.cost.slider, []
     share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
     grip = QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2)

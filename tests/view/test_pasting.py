@@ -31,7 +31,7 @@ def seven(user):
 
 
 @pytest.mark.parametrize("is_typing", [False, True])
-def test_rows_pasted_on_the_new_row_are_added_in_one_step(seven, is_typing):
+def test_rows_pasted_on_the_new_row_are_added_in_one_undo_step(seven, is_typing):
     click_new_row(seven)
     if is_typing:
         seven.press(seven.window.drawer.points.new)
@@ -66,7 +66,7 @@ def test_replacing_a_table_keeps_the_settings_and_can_be_undone(seven, tmp_path)
     paste(seven, "0\tno\n4\tyes\n")
     assert (seven.machine.w.tolist(), seven.machine.settings.hard) == ([0.5], True)
     assert seven.window.windowTitle().startswith("Pasted cells")
-    assert seven.workspace.project is None  # or Save would write over the seven
+    assert seven.workspace.project is None  # or Save would overwrite the earlier project
     seven.do("Undo")
     assert len(seven.machine.points.y) == 7
     assert seven.window.windowTitle().startswith("seven.svmdesk")

@@ -13,7 +13,7 @@ NAMED = "x1,x2,answer\n3,3,yes\n4,3,yes\n1,1,no\n"
 
 
 def colour_near(user, place):
-    """The commonest colour around a place, so that a grid line cannot be taken for the ground."""
+    """The commonest colour around a point, so that a grid line is not taken for the background."""
     image, spot = user.canvas.viewport().grab().toImage(), user.spot(place)
     steps = range(-3, 4)
     found = [image.pixelColor(spot.x() + dx, spot.y() + dy) for dx in steps for dy in steps]
@@ -28,7 +28,7 @@ def hue_near(user, place):
 
 
 def marked(user, is_wanted):
-    """The places, in the file's units, of the marks whose symbol is wanted."""
+    """The coordinates, in the file's units, of the marks that have the wanted symbol."""
     view = user.canvas.visible_part()
     marks = [s for s in user.canvas.shapes() if isinstance(s, Marks) and is_wanted(s.symbol)]
     return sorted(place for mark in marks for place in view.places(mark.places).round(6).tolist())
@@ -48,7 +48,7 @@ def test_each_side_is_tinted_as_its_points_are(user, sign, upper, lower):
 
 
 @pytest.mark.parametrize(("common", "hue"), [(1, "blue"), (-1, "orange")])
-def test_without_a_line_the_plane_is_tinted_as_the_class_that_all_get(user, common, hue):
+def test_without_a_boundary_the_plane_is_tinted_as_the_only_predicted_class(user, common, hue):
     corners = [(x1, x2, common) for x1 in (0, 4) for x2 in (0, 4)]
     user.drop(csv_text([*corners, (2, 2, -common)]))
     assert hue_near(user, (1.2, 2.7)) == hue
@@ -74,8 +74,8 @@ def test_the_rings_are_on_scikit_learns_support_vectors(user):
     assert marked(user, is_ring) == sorted(support.tolist())
 
 
-def test_a_point_on_the_margin_that_bears_no_weight_has_no_ring(user):
-    # w = (1, 0) needs no pull upward, so α is 0 at (1, 2).
+def test_a_point_on_the_margin_with_zero_alpha_has_no_ring(user):
+    # w = Σαyx = (1, 0) has no second component, so α is 0 at (1, 2).
     user.drop(csv_text([(-1, 0, -1), (1, 0, 1), (1, 2, 1), (3, 1, 1)]))
     assert marked(user, is_ring) == [[-1, 0], [1, 0]]
 

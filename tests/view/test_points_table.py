@@ -29,7 +29,7 @@ def panel(user):
 
 
 def type_keys(user, *keys):
-    """One at a time, as the focus passes to the editor after the first."""
+    """Send the keys one at a time, because the focus passes to the editor after the first."""
     user.keys(*(each for key in keys for each in (key if isinstance(key, str) else [key])))
 
 
@@ -45,7 +45,7 @@ def test_points_are_typed_one_after_another_as_soon_as_the_table_opens(user, pan
     )
 
 
-def test_enter_in_an_old_row_leads_to_the_next_rows_first_cell(user, panel):
+def test_enter_in_an_existing_row_moves_to_the_next_rows_first_cell(user, panel):
     panel.table.setCurrentIndex(panel.model.index(0, 2))
     type_keys(user, "7", ENTER, "8", ENTER)
     assert points(user)[:2] == [(3, 7, "1"), (8, 2, "1")]
@@ -64,7 +64,7 @@ def test_typing_after_the_table_is_opened_again_overwrites_nothing(user, panel):
     assert points(user) == [*((x1, x2, str(y)) for x1, x2, y in ISLR), (9, 9, "1")]
 
 
-def test_a_point_keeps_its_number_and_its_line_is_a_detail(user, panel):
+def test_a_point_keeps_its_number_and_its_tool_tip_gives_its_line_in_the_file(user, panel):
     user.click((3, 4))
     QTest.keyClick(user.canvas, Qt.Key.Key_Delete)
     user.settle()
@@ -91,7 +91,7 @@ def test_the_table_fits_a_small_screen(user):
 
 @pytest.fixture
 def every_second(user):
-    """Of 600 points, those on the right are selected."""
+    """A table of 600 points, of which those on the right are selected."""
     user.drop(
         csv_text(
             [(place % 2 * 10 + place / 1000, place % 7, place % 2 * 2 - 1) for place in range(600)]
@@ -123,7 +123,7 @@ def test_a_large_selection_is_highlighted_wherever_the_table_is_scrolled(user, e
         (Qt.KeyboardModifier.NoModifier, [1]),
     ],
 )
-def test_a_click_in_the_table_counts_the_selected_rows_out_of_sight(
+def test_a_click_in_the_table_takes_account_of_selected_rows_off_screen(
     user, every_second, modifier, expected
 ):
     spot = every_second.visualRect(every_second.model().index(1, 0)).center()
@@ -131,7 +131,7 @@ def test_a_click_in_the_table_counts_the_selected_rows_out_of_sight(
     assert user.workspace.selected_points.tolist() == expected
 
 
-def test_keys_that_waited_behind_enter_go_to_the_next_point(user, panel):
+def test_keys_queued_after_enter_go_to_the_next_point(user, panel):
     for key in ("2", TAB, "3", TAB, "1", ENTER, "4", TAB, "5", TAB, "1", ENTER):
         event = QKeyEvent(
             QEvent.Type.KeyPress,
@@ -139,5 +139,5 @@ def test_keys_that_waited_behind_enter_go_to_the_next_point(user, panel):
             Qt.KeyboardModifier.NoModifier,
             key if isinstance(key, str) else "",
         )
-        QApplication.sendEvent(QApplication.focusWidget(), event)  # with no turn of the loop
+        QApplication.sendEvent(QApplication.focusWidget(), event)  # without running the event loop
     assert points(user)[7:] == [(2, 3, "1"), (4, 5, "1")]

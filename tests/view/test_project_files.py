@@ -94,7 +94,7 @@ def test_recent_files_and_the_layout_are_remembered(user, new_user, write):
     assert later.settle().table.name == "a&b.csv"
 
 
-def test_a_living_windows_copy_is_not_offered_and_goes_when_it_closes(edited, qtbot, tmp_path):
+def test_an_open_windows_backup_is_not_offered_and_is_deleted_on_closing(edited, qtbot, tmp_path):
     folder = tmp_path / "recovery"
     qtbot.waitUntil(lambda: bool(list(folder.glob("*.svmdesk"))))
     assert abandoned_backups(folder) == []

@@ -27,7 +27,8 @@ def test_no_text_below_the_command_line_names_an_option():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
-    # The window shows neither: one is for a machine without a display, and it reads no model files.
+    # The window shows neither text: app.py's is for a machine without a display, and the window
+    # reads no model files.
     named = [name for name, text in texts if re.search(r"(?<![\w-])--[a-z]", text)]
     assert sorted(named) == ["app.py", "model_file.py"]
 
@@ -83,7 +84,7 @@ def test_the_banner_offers_the_remedy_of_an_outcome(user, write):
     assert user.machine.w == pytest.approx([1e-120], rel=1e-12, abs=0)
 
 
-def test_the_banner_settles_a_doubt_about_reading(user, write):
+def test_the_banner_offers_another_way_to_read_an_ambiguous_file(user, write):
     user.drop(write("t.csv", "a;class\n1,200;no\n3,400;yes\n"))
     (line,) = [each for each in user.window.banner.lines if "could be" in each.notice.text]
     assert "decimal" in line.button.text()

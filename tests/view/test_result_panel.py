@@ -22,7 +22,7 @@ def test_points_on_the_margin_are_not_counted_as_fine(user):
     assert user.window.result_panel.values["ξ = 0"].text() == "3 fine, 4 on the margin"
 
 
-def test_a_b_that_is_only_rounding_reads_0(user):
+def test_a_b_that_is_only_rounding_error_is_shown_as_0(user):
     half = np.random.default_rng(3).normal(size=(40, 3)) + 1
     user.drop(table_text(np.vstack([half, -half]), np.repeat([1, -1], 40)))  # so b = 0
     panel = user.window.result_panel
@@ -41,7 +41,7 @@ def test_the_point_panel_counts_the_columns_that_it_leaves_out(user):
     assert lines[17] == "and 4 more columns"
 
 
-def test_a_figure_can_be_selected_with_the_mouse(user):
+def test_a_number_can_be_selected_with_the_mouse(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
     value, screen = user.window.result_panel.values["ξ = 0"], user.window.windowHandle()
@@ -58,7 +58,7 @@ def test_a_figure_can_be_selected_with_the_mouse(user):
 @pytest.mark.parametrize(
     "name", ["x", "a name so long that the boundary's equation takes three lines"]
 )
-def test_each_text_has_its_room_and_none_lies_on_another(user, name):
+def test_no_label_is_clipped_or_overlaps_another(user, name):
     user.drop(csv_text(ISLR, f"{name} one,{name} two,y"))
     user.enter(user.window.model_panel.cost.box, "0.37")
     panel, bottom = user.window.result_panel, 0

@@ -219,7 +219,7 @@ def test_the_pair_table_is_grey_after_cancel_until_it_is_solved_again(trees):
     assert cell.data(Qt.ItemDataRole.ForegroundRole) is None
 
 
-def test_among_all_classes_the_chart_has_the_pairs_mean_weights(user):
+def test_with_all_classes_shown_the_chart_averages_the_weights_over_the_pairs(user):
     X, y = blobs(np.random.default_rng(0), 60, 4, 3, 4)
     user.drop(blobs_csv(X, y))
     chart = user.window.result_panel.chart
@@ -228,7 +228,7 @@ def test_among_all_classes_the_chart_has_the_pairs_mean_weights(user):
     assert [value for _, value in sorted(chart.bars)] == pytest.approx(expected, rel=1e-3)
 
 
-def test_the_chart_cuts_a_long_name_at_its_end_but_keeps_a_text_value(user):
+def test_the_chart_shortens_a_long_column_name_but_keeps_the_category(user):
     long = "how the customer has paid the bills of the last three years and a half"
     user.drop(f"{long},{long} twice,b,c,y\n" + "cash,1,2,3,no\ncard,5,1,2,yes\n" * 4)
     names = [

@@ -1,4 +1,4 @@
-"""Nothing that belongs to earlier settings is exported, or shown as held out."""
+"""A result of earlier settings is never exported, or shown as the current held-out score."""
 
 import re
 import threading
@@ -68,7 +68,7 @@ def test_the_score_under_the_pointer_follows_the_answer(user):
     assert "w·x + b = 1 → class 1" in user.window.reading.text()
 
 
-def test_a_drag_shows_the_hand_while_its_answer_is_awaited(user, outdate, monkeypatch):
+def test_a_dragged_point_follows_the_mouse_while_the_solver_is_busy(user, outdate, monkeypatch):
     user.drop(csv_text([(0, 0, -1), (0, 4, -1), (4, 0, 1), (4, 4, 1), (3, 2, 1)]))
     viewport, goal = user.canvas.viewport(), user.spot((2, 2))
     outdate()
@@ -97,7 +97,7 @@ def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
 
 
 def held_out_scores(user):
-    """The accuracy and the balanced accuracy on show, once they are held-out ones."""
+    """Wait for the held-out accuracy and balanced accuracy, and return them as displayed."""
     label = user.evaluation().errors.figures
     return re.findall(r"[\d.]+%", label.text())[::2]
 
@@ -109,7 +109,7 @@ def expected_scores(C, standardize=False, balanced=False):
 
 
 @pytest.mark.parametrize("switch", ["standardize", "balanced"])
-def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch):
+def test_validation_is_redone_after_a_setting_is_toggled_and_after_undo(user, switch):
     before, after = expected_scores(0.1), expected_scores(0.1, **{switch: True})
     assert before != after
     user.drop(lopsided_csv())
@@ -122,7 +122,7 @@ def test_validation_is_redone_after_a_switch_and_after_its_undoing(user, switch)
 
 
 @pytest.mark.parametrize(("seconds", "is_marked"), [(0.01, False), (1.0, True)])
-def test_an_overtaken_answer_is_marked_unless_it_is_only_a_moment_behind(
+def test_a_stale_answer_is_marked_unless_it_is_only_a_moment_behind(
     user, monkeypatch, seconds, is_marked
 ):
     panel, now, marked = user.window.result_panel, [100.0], []

@@ -27,7 +27,7 @@ def listed_columns(user):
     }
 
 
-def test_a_drop_uses_text_and_fills_gaps_and_each_can_be_taken_back(user):
+def test_a_dropped_table_uses_text_and_fills_gaps_and_each_can_be_turned_off(user):
     user.drop(passengers())
     assert (user.settle().points.count, len(user.machine.w)) == (90, 11)
     assert user.banner("Left out: Name")
@@ -41,7 +41,7 @@ def test_a_drop_uses_text_and_fills_gaps_and_each_can_be_taken_back(user):
     assert (user.settle().points.count, len(user.machine.w)) == (90, 11)
 
 
-def test_two_numbers_open_on_their_plane_and_offer_the_rest(user):
+def test_two_numeric_columns_open_as_a_plane_and_the_other_columns_are_offered(user):
     user.drop("x,z,s,class\n1,1,a,no\n2,,b,no\n3,4,a,yes\n5,4,b,yes\n")
     assert user.workspace.figure.plane.titles == ("x", "z")
     user.press(user.banner("1 row skipped").button)
@@ -97,7 +97,7 @@ def test_many_candidates_for_the_label_do_not_widen_the_window(user):
     assert user.window.width() == 1000
 
 
-def test_notes_that_find_no_line_are_one_click_away(user):
+def test_notices_that_do_not_fit_in_the_banner_are_one_click_away(user):
     rows = [line.split(",") for line in passengers().splitlines()[1:]]
     rows = [[k, *row[:4], k * k * 100, *row[4:]] for k, row in enumerate(rows)]
     user.drop(

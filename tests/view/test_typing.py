@@ -24,7 +24,7 @@ def test_a_point_can_be_typed_straight_after_opening_the_table(user):
 
 
 def test_a_text_box_lets_the_windows_shortcuts_through(user, tmp_path):
-    """Offscreen, a box has no use for Ctrl+E, so it is given the one that it has under X11."""
+    """Offscreen, a text box ignores Ctrl+E, so the test makes it claim the key as under X11."""
     box = user.window.model_panel.cost.box
 
     class Greedy(QObject):

@@ -56,7 +56,7 @@ def test_the_right_line_is_no_error_and_can_be_rescaled(user, panel, check, w, b
     assert not panel.rescale.isEnabled()
 
 
-def test_a_soft_line_is_rescaled_without_parallels(user):
+def test_a_typed_line_is_rescaled_under_a_soft_margin(user):
     user.drop(csv_text(ZAKI))
     user.do("Your answer panel")
     panel = user.window.lines_panel

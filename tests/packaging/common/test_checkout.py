@@ -5,5 +5,5 @@ from common.checkout import version
 import svmdesk
 
 
-def test_the_version_is_the_packages():
+def test_the_version_equals_the_packages_version():
     assert version() == svmdesk.__version__

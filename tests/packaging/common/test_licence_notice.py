@@ -28,7 +28,7 @@ def install(site, name, files):
         write(site / path, text)
 
 
-def test_a_wheel_without_a_text_stops_the_build_unless_one_is_kept_for_it(tmp_path):
+def test_a_wheel_without_a_licence_text_stops_the_build_unless_one_is_stored(tmp_path):
     install(tmp_path, "arro3-io", {})
     section = licence_notice(LINUX, [], tmp_path).split("=" * 72)[2]
     assert "Apache License" in section

@@ -16,5 +16,5 @@ def test_every_dependency_is_pinned():
 
 
 @pytest.mark.parametrize("target", [LINUX, MACOS, WINDOWS], ids=lambda target: target.name)
-def test_each_python_is_of_the_series_that_compiles_the_bytecode(target):
+def test_each_bundled_python_has_the_minor_version_that_compiles_the_bytecode(target):
     assert conda_pins(target.conda_platform)[0].startswith(f"python={PYTHON_SERIES}.")

@@ -43,7 +43,7 @@ def test_trimming_keeps_the_decompressors_and_the_text_codecs(tmp_path, target):
     assert lost_in_trimming(tmp_path, target, [*needed, unused]) == [unused]
 
 
-def test_trimming_keeps_what_scipy_loads_of_itself_and_of_numpy(tmp_path):
+def test_trimming_keeps_the_scipy_and_numpy_modules_that_get_imported(tmp_path):
     script = (
         "import sys, scipy.io, scipy.linalg, scipy.special\n"
         "for module in list(sys.modules.values()): print(getattr(module, '__file__', ''))"

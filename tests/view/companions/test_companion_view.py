@@ -58,7 +58,7 @@ def test_the_dual_follows_the_canvas_and_c(user):
     assert not user.find("Ring sizes by α").isChecked()
 
 
-def test_a_box_on_the_hinge_selects_the_misclassified(user):
+def test_a_box_in_the_loss_view_selects_the_misclassified_points(user):
     user.drop(csv_text(ZAKI))
     view, wrong = opened(user, "Loss"), np.flatnonzero(user.machine.solution.slack > 1)
     corner = max((spot_of(view, point) for point in wrong), key=QPoint.x) + QPoint(4, 4)
@@ -66,7 +66,7 @@ def test_a_box_on_the_hinge_selects_the_misclassified(user):
     assert user.workspace.selected_points.tolist() == wrong.tolist()
 
 
-def test_the_lift_turns_with_the_mouse_and_the_keys(user):
+def test_the_lift_rotates_with_the_mouse_and_the_keys(user):
     user.do("Rings")
     view = opened(user, "Lift")
     before, (_, pitch) = view.sketch().extents, user.workspace.view.turn

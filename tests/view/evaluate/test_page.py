@@ -33,7 +33,7 @@ def notice(page, words):
     return next(line for line in page.lines if line.isVisible() and words in line.notice.text)
 
 
-def test_the_side_panel_gives_the_held_out_score_unasked_and_never_a_stale_one(user):
+def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale_one(user):
     user.drop(lopsided_csv())
     assert f"Held out: {np.mean(y == PREDICTED):.1%} (" in side_line(user)
     assert f"baseline {np.mean(y < 0):.1%}" in side_line(user)
@@ -48,12 +48,12 @@ def test_genes_with_random_labels_are_separated_and_said_to_be_no_use(user):
     assert "better than guessing" in side_line(user)
 
 
-def test_a_textbook_problem_raises_no_alarm(user):
+def test_a_textbook_problem_gets_no_warning(user):
     user.drop(csv_text(ISLR))
     assert side_line(user).endswith("Too few rows to tell it from guessing.")
 
 
-def test_large_data_wait_for_the_button(user, monkeypatch):
+def test_large_data_are_evaluated_only_on_request(user, monkeypatch):
     monkeypatch.setattr(evaluator, "_MOST_EFFORT_UNASKED", 100)
     user.drop(lopsided_csv())
     user.qtbot.wait(evaluator._PAUSE_MS + 100)
@@ -74,7 +74,9 @@ def test_a_cell_of_the_matrix_selects_its_rows(user):
     assert user.workspace.selected_rows.tolist() == missed[1:2]
 
 
-def test_a_dragged_threshold_is_one_step_and_decides_predictions(user, new_user, write, tmp_path):
+def test_dragging_the_threshold_is_one_undo_step_and_changes_predictions(
+    user, new_user, write, tmp_path
+):
     user.drop(lopsided_csv())
     page = user.evaluation("Threshold")
     solution, before = user.machine.solution, page.headline.text()
@@ -113,7 +115,7 @@ def test_the_threshold_follows_costs_and_the_roc_curve(user):
     assert user.machine.settings.threshold == 0
 
 
-def test_the_curve_against_c_sets_c(user):
+def test_a_click_on_the_validation_curve_sets_c(user):
     user.drop(csv_text(ISLR))
     tab = user.evaluation("Choose C").sweep
     user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
@@ -126,7 +128,7 @@ def test_the_curve_against_c_sets_c(user):
     assert tab.sweep is None or tab.sweep.balanced
 
 
-def test_a_cell_of_the_heat_map_is_used(user):
+def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
     user.drop(MOONS)
     user.press(user.window.model_panel.kernels.buttons[2])
     tab = user.evaluation("Choose C").sweep
@@ -137,7 +139,7 @@ def test_a_cell_of_the_heat_map_is_used(user):
     assert tab.sweep is grid
 
 
-def test_find_best_model_is_one_step_with_a_corrected_score_that_a_change_retires(user):
+def test_find_best_model_is_one_undo_step_and_its_corrected_score_lasts_until_a_change(user):
     user.drop(MOONS)
     page, before = user.evaluation(), user.machine.settings
     user.press(page.find_best)
@@ -190,7 +192,7 @@ def test_the_search_names_an_identifier_that_it_leaves_out(user):
     assert "Left out as an identifier: “x1”" in verdict.text()
 
 
-def test_a_cautious_threshold_is_not_called_guessing_and_goes_with_its_label(user):
+def test_a_cautious_threshold_is_not_called_guessing_and_is_reset_with_the_label(user):
     rng = np.random.default_rng(0)
     X, y = gaussians(rng, 400, 2, 2.0, positive_share=0.1)
     user.drop(table_text(np.column_stack([X, rng.integers(2, size=400)]), y))
@@ -204,7 +206,7 @@ def test_a_cautious_threshold_is_not_called_guessing_and_goes_with_its_label(use
     assert user.machine.settings.threshold == 0
 
 
-def test_an_evaluation_of_an_earlier_model_is_not_taken_up(user):
+def test_an_evaluation_of_an_earlier_model_is_ignored(user):
     user.drop(lopsided_csv())
     user.evaluation()
     judge = user.window.evaluator

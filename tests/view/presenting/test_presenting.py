@@ -23,7 +23,7 @@ def everything_written(user):
     return " ".join([*labels, *(shape.text for shape in shapes if isinstance(shape, Text))])
 
 
-def test_full_screen_has_the_plot_its_words_and_the_scenes_own_controls(user):
+def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     window, page = user.window, user.window.picture
     user.do("A unit on the SVM")
     user.do("Go to scene", "6  C is the price of slack")
@@ -139,7 +139,7 @@ def test_the_first_window_is_no_wider_than_its_screen(user, tmp_path):
     assert window.width() < window.screen().availableSize().width() <= 1024
 
 
-def test_the_figures_return_once_a_pair_is_chosen(user):
+def test_the_readout_shows_the_main_numbers_again_once_a_pair_is_chosen(user):
     user.do("Three species of iris")
     user.keys(Key.Key_F5, modifier=Qt.KeyboardModifier.ShiftModifier)
     assert user.window.isFullScreen()
@@ -154,7 +154,7 @@ def test_the_figures_return_once_a_pair_is_chosen(user):
     assert said[1].startswith("d = ")
 
 
-def test_the_degree_box_leaves_letters_to_the_picture(user):
+def test_letter_shortcuts_work_from_inside_the_degree_box(user):
     user.do("Rings")
     user.keys(Key.Key_F5)
     user.enter(user.window.picture.controls.degree, "3")

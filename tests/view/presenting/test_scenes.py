@@ -36,7 +36,7 @@ def titles(user):
 
 @pytest.fixture
 def lecturer(user):
-    """With two scenes on one table, and a third on another."""
+    """A user whose lesson has two scenes on one table, and a third on another."""
     user.drop(csv_text(LI_HANG))
     describe(user, "Add a scene", "First", "<b>Look</b> here")
     user.enter(user.window.model_panel.cost.box, "0.1")
@@ -69,7 +69,7 @@ def test_a_scene_brings_back_its_data_settings_and_view(lecturer):
     assert user.machine.points.count == 80
 
 
-def test_the_clicker_never_moves_a_slider(lecturer):
+def test_the_page_keys_never_move_a_slider(lecturer):
     lecturer.window.model_panel.cost.slider.setFocus()
     lecturer.keys(NEXT, NEXT, NEXT)
     assert lecturer.machine.settings.C == 10
@@ -105,7 +105,7 @@ def test_a_projection_is_fitted_again_when_its_answer_is_hidden(user):
     assert user.canvas.visible_part().holds(user.workspace.figure.cloud.places).all()
 
 
-def test_a_scene_is_live_and_keeps_a_change_only_if_updated(lecturer):
+def test_a_scene_can_be_changed_but_keeps_the_change_only_if_updated(lecturer):
     user = lecturer
     user.keys(BACK, BACK)
     user.click((4, 3))
@@ -122,7 +122,7 @@ def test_a_scene_is_live_and_keeps_a_change_only_if_updated(lecturer):
     assert (user.machine.points.count, titles(user)[0]) == (2, "1 First")
 
 
-def test_a_lesson_begun_from_an_example_warns_of_a_dropped_change(user):
+def test_a_lesson_begun_from_an_example_warns_of_a_discarded_change(user):
     said = []
     user.workspace.said.connect(said.append)
     describe(user, "Add a scene", "First")
@@ -131,7 +131,7 @@ def test_a_lesson_begun_from_an_example_warns_of_a_dropped_change(user):
     assert "not stored in a scene" in " ".join(said)
 
 
-def test_playing_with_the_unit_brings_no_warning(user):
+def test_discarding_a_change_to_the_ready_made_unit_gives_no_warning(user):
     said = []
     user.workspace.said.connect(said.append)
     user.do("A unit on the SVM")
@@ -153,7 +153,7 @@ def test_only_editing_a_scene_stops_it_from_beginning_hidden(lecturer):
     assert user.machine.settings.C == 7
 
 
-def test_scenes_are_moved_reworded_and_deleted_in_steps_of_undo(lecturer):
+def test_moving_rewording_and_deleting_a_scene_can_each_be_undone(lecturer):
     user, strip = lecturer, lecturer.window.picture.strip.titles
     first, last = (strip.visualItemRect(strip.item(place)).center() for place in (0, 2))
     QTest.mousePress(strip.viewport(), LEFT, pos=first)
@@ -171,7 +171,7 @@ def test_scenes_are_moved_reworded_and_deleted_in_steps_of_undo(lecturer):
     assert titles(user) == ["1 First", "2 Second", "3 Third"]
 
 
-def test_a_caption_that_would_crowd_out_the_picture_is_not_taken(user):
+def test_a_caption_that_would_crowd_out_the_picture_is_refused(user):
     describe(user, "Add a scene", "Long", "x" * 401)
     assert titles(user) == []
 
@@ -211,7 +211,7 @@ def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path,
     assert ("Third" in revealed, "support vector" in revealed) == (True, True)
 
 
-def test_a_new_scene_is_in_sight_at_the_end_of_a_long_strip(user):
+def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     user.do("A unit on the SVM")
     user.do("Go to scene", "13  Several classes vote")
     describe(user, "Add a scene", "My own")
