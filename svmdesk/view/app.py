@@ -47,7 +47,11 @@ def run_window(path: Path | None) -> int:
         reporter.wait()
         return 1
     gc.freeze()
-    return application.exec()
+    status = application.exec()
+    from svmdesk.view.quitting import exit_if_jobs_linger
+
+    exit_if_jobs_linger(application, status)
+    return status
 
 
 def _load_qt() -> None:

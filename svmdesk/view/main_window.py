@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QTabWidget, QToolBar, QToolButton
+from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QTabWidget, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.canvas.gestures import Tool
@@ -301,6 +301,12 @@ class MainWindow(QMainWindow):
         self.files.paste(append=is_in_table and self.drawer.points.table.is_on_new_row)
 
     def _opened(self) -> None:
+        # Nothing about the new document may wait for work on the old one. These three runners
+        # may have started on the new document already, and look after themselves.
+        exempt = self.workspace.trainer.runner, self.files.loader, self.files.autosaver.runner
+        for runner in self.findChildren(Runner):
+            if runner not in exempt and not isinstance(runner.parent(), QDialog):
+                runner.abandon()
         self.canvas.set_tool(Tool.SELECT)
         self.tabs.setCurrentIndex(0)
         if self.theme.presenting:

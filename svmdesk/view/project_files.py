@@ -184,6 +184,7 @@ class ProjectFiles(QObject):
     def _load(
         self, source: Source, loaded: Callable[[Opened], None], retry: Callable[[Source], None]
     ) -> None:
+        self.loader.abandon()  # the previous file may be on a drive that does not answer
         self.loader.start(
             lambda watch: open_source(source, watch),
             loaded,

@@ -1,6 +1,12 @@
-"""Work on a background thread, whose results come back on the main one."""
+"""Runs jobs on background threads, and delivers their results on the main thread.
+
+A cancelled job stops at its next progress report. It may be seconds away from one, for example
+inside a LAPACK call, so the main thread never waits for it. From the moment of cancelling, the job
+delivers nothing and changes no file.
+"""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,45 +16,56 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from svmdesk.formats.atomic import WritePermit
 from svmdesk.model.errors import OUT_OF_MEMORY, InputError, NotCertified
 from svmdesk.model.progress import Watch
 
 _T = TypeVar("_T")
 
+_THREAD_NAME = "svmdesk"
+
 
 class _Cancelled(BaseException):
-    """No `except Exception` on the way may swallow it."""
+    """Not an Exception, so that no `except Exception` inside a job can swallow it."""
 
 
 @dataclass(eq=False)
 class _Job:
-    work: Callable[[Watch], Any]
-    done: Callable[[Any], None]
     refused: Callable[[InputError], None] | None
     started: float = field(default_factory=time.monotonic)
     fraction: float | None = None
-    cancelled: bool = False
-    error: BaseException | None = None
+    is_cancelled: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held to cancel, and to post
+    permit: WritePermit = field(default_factory=WritePermit)
+
+    def watch(self, fraction: float | None) -> None:
+        if self.is_cancelled:
+            raise _Cancelled
+        self.fraction = fraction
+
+    def cancel(self) -> None:
+        with self.lock:
+            self.is_cancelled = True
+        self.permit.revoke()
 
 
 class Runner(QObject):
-    """Runs one job at a time. Starting another cancels the last, whose result is dropped.
+    """Runs one job at a time. Starting a job cancels the previous one, whose result is dropped.
 
-    Only the main thread may call it.
+    The new job waits until the cancelled one has stopped, so that a drag cannot pile up solves that
+    each hold a large matrix. `abandon` lifts that wait. Only the main thread may call a Runner.
     """
 
     busy_changed = Signal()
     failed = Signal(str)  # a message for the user
-    _finished = Signal(object, object)
-    _progressed = Signal(object, object)
+    _posted = Signal(object, object)  # a job, and a function to call for it on the main thread
 
     def __init__(self, title: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.title = title
-        self._executor = ThreadPoolExecutor(1, thread_name_prefix="svmdesk")
+        self._executor = ThreadPoolExecutor(1, _THREAD_NAME)
         self._job: _Job | None = None
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._progressed.connect(self._deliver_part, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -68,12 +85,11 @@ class Runner(QObject):
         done: Callable[[_T], None],
         refused: Callable[[InputError], None] | None = None,
     ) -> None:
-        """`refused` takes an InputError, with its remedy, in place of the signal `failed`."""
-        if self._job is not None:
-            self._job.cancelled = True
-        self._job = _Job(work, done, refused)
-        self._executor.submit(self._run, self._job)
-        self.busy_changed.emit()
+        """Call `done` with the result of `work`.
+
+        An InputError goes to `refused`, if that is given, and otherwise to the signal `failed`.
+        """
+        self._submit(_Job(refused), work, done)
 
     def follow(
         self,
@@ -81,62 +97,82 @@ class Runner(QObject):
         show: Callable[[_T], None],
         refused: Callable[[InputError], None] | None = None,
     ) -> None:
-        """As `start`, for work that yields one result after another."""
+        """Like `start`, but call `show` with each of the results that `work` yields."""
+        job = _Job(refused)
 
         def run(watch: Watch) -> None:
             for result in work(watch):
-                self._progressed.emit(run, partial(show, result))
+                self._post(job, partial(show, result))
 
-        self.start(run, lambda _: None, refused)
+        self._submit(job, run, lambda _: None)
 
     def cancel(self) -> None:
         if self._job is not None:
-            self._job.cancelled, self._job = True, None
+            self._job.cancel()
+            self._job = None
             self.busy_changed.emit()
 
-    def drain(self) -> None:
-        """Cancel, and wait until the thread is idle."""
+    def abandon(self) -> None:
+        """Cancel, and let the next job start at once, even if this one has not stopped yet."""
+        executor, self._executor = self._executor, ThreadPoolExecutor(1, _THREAD_NAME)
+        executor.shutdown(wait=False)
         self.cancel()
-        self._executor.submit(int).result()
 
     def close(self) -> None:
+        """Cancel, and let the thread end. This does not wait for it."""
         self.cancel()
-        self._executor.shutdown()
+        self._executor.shutdown(wait=False)
 
-    def _run(self, job: _Job) -> None:
-        def watch(fraction: float | None) -> None:
-            if job.cancelled:
-                raise _Cancelled
-            job.fraction = fraction
+    def _submit(self, job: _Job, work: Callable[[Watch], _T], done: Callable[[_T], None]) -> None:
+        if self._job is not None:
+            self._job.cancel()
+        self._job = job
+        self._executor.submit(self._run, job, work, done)
+        self.busy_changed.emit()
 
+    def _run(self, job: _Job, work: Callable[[Watch], Any], done: Callable[[Any], None]) -> None:
+        job.permit.apply_to_this_thread()
         try:
-            watch(None)
-            result = job.work(watch)
+            job.watch(None)
+            report = partial(done, work(job.watch))
         except _Cancelled:
             return
-        except BaseException as error:  # a panic in a Rust library is no Exception
-            result, job.error = None, error
-        self._finished.emit(job, result)
+        except BaseException as error:  # a panic in a Rust library is not an Exception
+            report = partial(self._report_failure, job, error)
+        self._post(job, partial(self._finish, report))
 
-    def _deliver_part(self, work: object, show: Callable[[], None]) -> None:
-        if self._job is not None and self._job.work is work:
-            show()
+    def _post(self, job: _Job, call: Callable[[], None]) -> None:
+        # Once the job is cancelled, the main thread may delete this object at any moment.
+        with job.lock:
+            if not job.is_cancelled:
+                self._posted.emit(job, call)
 
-    def _deliver(self, job: _Job, result: object) -> None:
-        if job is not self._job:
-            return
+    def _deliver(self, job: _Job, call: Callable[[], None]) -> None:
+        if job is self._job:
+            call()
+
+    def _finish(self, report: Callable[[], None]) -> None:
         self._job = None
-        error = job.error
         try:
-            if error is None:
-                job.done(result)
-            elif isinstance(error, InputError) and job.refused:
-                job.refused(error)
-            elif isinstance(error, InputError | NotCertified):
-                self.failed.emit(str(error))
-            elif isinstance(error, MemoryError):
-                self.failed.emit(OUT_OF_MEMORY)
-            else:  # raising it could end the process, as SystemExit would
-                sys.excepthook(type(error), error, error.__traceback__)
+            report()
         finally:
             self.busy_changed.emit()
+
+    def _report_failure(self, job: _Job, error: BaseException) -> None:
+        if isinstance(error, InputError) and job.refused:
+            job.refused(error)
+        elif isinstance(error, InputError | NotCertified):
+            self.failed.emit(str(error))
+        elif isinstance(error, MemoryError):
+            self.failed.emit(OUT_OF_MEMORY)
+        else:  # raising it here could end the process, as a SystemExit would
+            sys.excepthook(type(error), error, error.__traceback__)
+
+
+def wait_for_threads(seconds: float) -> bool:
+    """After all Runners are closed, wait up to `seconds`. Returns whether their threads ended."""
+    deadline = time.monotonic() + seconds
+    threads = [each for each in threading.enumerate() if each.name.startswith(_THREAD_NAME)]
+    for thread in threads:
+        thread.join(max(0.0, deadline - time.monotonic()))
+    return not any(thread.is_alive() for thread in threads)

@@ -74,7 +74,6 @@ class Autosaver(QObject):
     def _discard(self) -> None:
         self._forget_pace()
         if self._copied is not None:
-            self.runner.drain()
             self._backup.discard()
             self._copied = None
 

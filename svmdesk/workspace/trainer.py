@@ -68,6 +68,8 @@ class Trainer(QObject):
         if self.is_current:
             self._outdated_at = self._overtaken_at
         self._wanted, self.is_current = order, False
+        if order.document.table is not self._running.document.table:
+            self.runner.abandon()
         if not self.runner.busy or not order.document.same_columns(self._running.document):
             self._start()
         elif not self._grace.isActive():

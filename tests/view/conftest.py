@@ -2,7 +2,6 @@
 
 import gc
 import re
-import threading
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
 
 from svmdesk.view.main_window import MainWindow
+from svmdesk.workspace.jobs import wait_for_threads
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -212,9 +212,10 @@ def new_user(qtbot, qapp, tmp_path):
         window.workspace.history.setClean()
         window.close()
         window.deleteLater()
+    threads_have_ended = wait_for_threads(30)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("svmdesk")]
+    assert threads_have_ended
 
 
 @pytest.fixture

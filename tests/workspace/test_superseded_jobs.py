@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from svmdesk.model.errors import InputError
-from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.jobs import Runner, wait_for_threads
 
 PATIENCE = 30  # seconds, after which a broken test gives up
 
@@ -49,7 +49,8 @@ def test_only_the_newest_job_is_heard(runner, qtbot, old_work, cancel_first):
 def test_a_cancelled_job_that_finishes_anyway_is_not_heard(runner, qapp):
     heard = []
     start_and_enter(runner, lambda watch: "old", heard.append)
-    runner.drain()
+    runner.close()
+    assert wait_for_threads(PATIENCE)
     qapp.processEvents()
     assert heard == []
 
