@@ -56,22 +56,19 @@ class Judgement:
     verdict: Verdict
     factor: float | None  # the line is this multiple of an optimum
     failing: Indices  # points with y(w·x + b) < 1, worst first
-    wrong_side: int
+    wrong_side: int  # the number of points that are misclassified or on the line
+    misclassified: int  # the number of points with y(w·x + b) < 0, that is with ξ > 1
     total_slack: float
     objective: float
 
 
 def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
-    """None unless some line parallel to this one has the classes on opposite sides."""
+    """None unless w, with some b, classifies every point correctly. A reversed w has none."""
     if not (w.any() and all(data.sizes)):
         return None
     values = data.X @ w + b
-    positive, negative = values[data.y > 0], values[data.y < 0]
-    for lower, upper in ((negative, positive), (positive, negative)):
-        low, high = float(lower.max()), float(upper.min())
-        if low < high:
-            return Corridor(low, high, (high - low) / math.hypot(*w))
-    return None
+    low, high = float(values[data.y < 0].max()), float(values[data.y > 0].min())
+    return Corridor(low, high, (high - low) / math.hypot(*w)) if low < high else None
 
 
 def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
@@ -81,7 +78,8 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     noise = 8 * EPSILON * (np.abs(data.X) @ np.abs(w) + abs(b))
     slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
     failing = slack.nonzero()[0]
-    wrong_side = int(np.count_nonzero(margins <= 0))
+    wrong_side = int(np.count_nonzero(margins <= noise))
+    misclassified = int(np.count_nonzero(margins < -noise))
     objective = float(np.square(w * machine.encoder.scale).sum()) / 2
     if not machine.settings.hard:
         objective += float((machine.costs * slack).sum())
@@ -90,7 +88,29 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
     failing = failing[np.argsort(-slack[failing], kind="stable")]
-    return Judgement(w, b, verdict, factor, failing, wrong_side, float(slack.sum()), objective)
+    return Judgement(
+        w, b, verdict, factor, failing, wrong_side, misclassified, float(slack.sum()), objective
+    )
+
+
+def wrong_signs(machine: LinearMachine, w: Floats, b: float) -> list[int]:
+    """Indices into (w, b) of the entries whose signs are all that is wrong with the line.
+
+    The list is empty if no change of signs gives a positive multiple of an optimum.
+    """
+    wrong_weights = np.flatnonzero(np.sign(w) * np.sign(machine.w) < 0)
+    corrected = w.copy()
+    corrected[wrong_weights] *= -1
+    for intercept, wrong_intercept in ((b, []), (-b, [len(w)])):
+        if judge(machine, corrected, intercept).verdict in ("optimal", "rescaled"):
+            return [*wrong_weights.tolist(), *wrong_intercept]
+    return []
+
+
+def is_reversed(data: Points, w: Floats, b: float) -> bool:
+    """Whether most points of each class are on the other class's side of the line."""
+    is_wrong = scores(data.X, w, b) * data.y < 0
+    return all(is_wrong[data.y == sign].mean() > 0.5 for sign in (-1, 1))
 
 
 def has_right_direction(machine: LinearMachine, w: Floats) -> bool:

@@ -55,6 +55,7 @@ def _as_json(analysis: Analysis, line: Judgement | None, alpha: AlphaJudgement |
 
     if line is not None:
         fields["verdict"] = line.verdict
+        fields["misclassified"] = line.misclassified
         fields["failing_lines"] = sorted(data.lines[line.failing].tolist())
         fields["failing_points"] = numbers(line.failing)
         sentences.append(explain(analysis.required_linear(), line))

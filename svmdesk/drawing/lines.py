@@ -76,7 +76,8 @@ def rivals(scene: Scene) -> list[Straight]:
         colour, (w, b) = rival_colour(rival, style), scene.figure.plane.line(rival.w, rival.b)
         name, corridor, band = rival.line.name, rival.corridor, None
         if corridor is not None:
-            band = Polygon(view.band(w, b, corridor.low, corridor.high), colour, 0.07)
+            if corridor.margin:  # a line that misclassifies a point has no margin to shade
+                band = Polygon(view.band(w, b, corridor.low, corridor.high), colour, 0.07)
             edges = (view.line(w, b, level) for level in (corridor.low, corridor.high))
             dotted = style.pen(colour, 1.3, 1.5, 2.5)
             lines += [Straight(ends, dotted) for ends in edges if ends is not None]

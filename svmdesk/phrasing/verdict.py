@@ -7,12 +7,14 @@ from svmdesk.analysis.verdict import (
     Judgement,
     corridor,
     has_right_direction,
+    is_reversed,
     is_rounded_optimum,
     judge,
+    wrong_signs,
 )
-from svmdesk.data.wording import counted, listed
+from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.machine import Machine, State
 from svmdesk.model.points import Points
 from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, told_apart, vector
@@ -27,11 +29,14 @@ def explain(machine: LinearMachine, judgement: Judgement) -> str:
     """The verdict in words, naming the points whose constraints fail."""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
+    opening = convention(machine, judgement)
     if judgement.factor is not None:
-        verdict = _right_line(machine, judgement, judgement.factor)
+        sentences = [opening, _right_line(machine, judgement, judgement.factor)]
+    elif opening:
+        sentences = [opening, _wrong_line(machine, judgement)]
     else:
-        verdict = _wrong_line(machine, judgement)
-    return f"{convention(machine, judgement)} {verdict}".lstrip()
+        sentences = [_wrong_line(machine, judgement), _sign_slip(machine, judgement)]
+    return " ".join(filter(None, sentences))
 
 
 def convention(machine: LinearMachine, judgement: Judgement) -> str:
@@ -78,7 +83,10 @@ def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> 
         b = machine.b if machine.b_range[0] == machine.b_range[1] else judgement.b / factor
         conversion += f" to get w = {w}, b = {number(b, digits)}"
     if factor < 0:
-        return f"The right line, with its signs flipped: the classes change sides. {conversion}."
+        return (
+            "The right line, with its signs flipped: the classes change sides, so it "
+            f"{_errors(machine.points, judgement)}. {conversion}."
+        )
     is_unit = abs(2 / width(judgement.w) - 1) <= _UNIT_ROUNDING
     return (
         f"The right line, {'with a unit w' if is_unit else 'at another scale'}. Here w·x + b is "
@@ -91,10 +99,15 @@ def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
     is_parallel = has_right_direction(machine, judgement.w)
     if not machine.settings.hard:
         yours, best = told_apart(judgement.objective, machine.solution.objective, 6)
-        opening = "Valid but not the best"
+        opening = "Not the best" if judgement.wrong_side else "Valid but not the best"
         if is_parallel:
             opening = "Right direction, but not the right place"
-        return f"{opening}: its objective is {yours}, against the optimum's {best}."
+        optimum_errors = machine.counts[State.MISCLASSIFIED]
+        return (
+            f"{opening}: it {_errors(data, judgement)}. The optimum misclassifies "
+            f"{f'{optimum_errors:,}' if optimum_errors else 'none'}. "
+            f"Your objective is {yours}, against the optimum's {best}."
+        )
     names = listed([located(data, point) for point in failing[:MOST_NAMED]], len(failing))
     broken = f" y(w·x + b) ≥ 1 fails for {names}." if names else ""
     own = corridor(data, judgement.w, judgement.b)
@@ -117,6 +130,35 @@ def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
         f"Valid but not the best: it separates, with a margin of {yours} "
         f"against the optimum's {best}.{broken}"
     )
+
+
+def _errors(data: Points, judgement: Judgement) -> str:
+    """For example, “misclassifies 3 of the 14 points, and has 1 on the line”."""
+    wrong, on_line = judgement.misclassified, judgement.wrong_side - judgement.misclassified
+    share = "all" if wrong == data.count else f"{wrong:,} of the" if wrong else "none of the"
+    text = f"misclassifies {share} {counted(data.count, 'point')}"
+    return f"{text}, and has {on_line:,} on the line" if on_line else text
+
+
+def _sign_slip(machine: LinearMachine, judgement: Judgement) -> str:
+    """Name the signs that are probably wrong. Empty if nothing suggests a slip of sign."""
+    data, w, b = machine.points, judgement.w, judgement.b
+    if wrong := wrong_signs(machine, w, b):
+        names = [
+            f"the weight of {quoted(data.features[index])}" if index < len(w) else "b"
+            for index in wrong[:MOST_NAMED]
+        ]
+        return (
+            f"This looks like a slip of sign: negate {listed(names, len(wrong))}, "
+            "and it is the right line."
+        )
+    if is_reversed(data, w, b):
+        return (
+            "This looks like a slip of sign: w·x + b must be positive for the class "
+            f"{quoted(data.classes[1])}. With w and b negated, it "
+            f"{_errors(data, judge(machine, -w, -b))}."
+        )
+    return ""
 
 
 def margin_label(own: Corridor | None) -> str:

@@ -118,3 +118,27 @@ def test_no_other_scale_of_a_drawn_line_costs_less():
     best = best_scale(fit, w, b)
     costs = [judge(fit, t * w, t * b).objective for t in (best, *np.linspace(0.01, 5, 200))]
     assert costs[0] == pytest.approx(min(costs), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("settings", "w", "b", "errors", "slip"),
+    [
+        # Li Hang's points are (3, 3) and (4, 3) against (1, 1), and the optimum is (½, ½), −2.
+        ({}, (-1, 0), 2, "misclassifies all 3 points", "negated, it misclassifies none of the 3"),
+        ({"hard": True}, (-1, 0), 2, "3 points on the wrong side", "positive for the class “1”"),
+        ({}, (0.5, -0.5), -2, "misclassifies 2 of the 3 points", "negate the weight of “x2”, and"),
+        ({}, (-1, 1), 4, "misclassifies 1 of the 3 points", "the weight of “x1” and b, and"),
+        ({}, (-1, -1), 4, "misclassifies all 3 points", "signs flipped"),
+        ({}, (1, 0), -9, "misclassifies 2 of the 3 points. The optimum misclassifies none", None),
+        ({}, (1, 0), -4, "misclassifies 1 of the 3 points, and has 1 on the line", None),
+    ],
+)
+def test_errors_are_counted_and_a_slip_of_sign_is_named(settings, w, b, errors, slip):
+    fit = fitted(LI_HANG, **settings)
+    text = explain(fit, judge(fit, np.array(w, dtype=float), b))
+    assert errors in text and "Valid" not in text
+    assert slip in text if slip else "sign" not in text
+
+
+def test_a_line_with_the_classes_on_the_wrong_sides_has_no_margin():
+    assert corridor(fitted(LI_HANG).points, np.array([-1.0, 0]), 2) is None

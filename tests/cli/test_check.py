@@ -52,3 +52,12 @@ def test_refusals(check, options, words):
     result = check(LI_HANG, *options)
     assert result.status == 2
     assert words in result.err
+
+
+def test_a_reversed_line_under_a_soft_margin_is_told_its_errors(check):
+    words = LI_HANG, "--w", "-1,0", "--b", "2"
+    answer = check(*words, "--json").json
+    assert (answer["verdict"], answer["misclassified"]) == ("suboptimal", 3)
+    for text in (answer["explanation"], " ".join(check(*words).out.split())):
+        assert text.startswith("Not the best: it misclassifies all 3 points.")
+        assert "slip of sign" in text

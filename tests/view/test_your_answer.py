@@ -1,7 +1,7 @@
 """The panel in which a student checks w, b and α."""
 
 import pytest
-from datasets import ISLR, ZAKI, csv_text
+from datasets import ISLR, LI_HANG, ZAKI, csv_text
 
 from svmdesk.view.widgets.plain import ALARM, GOOD
 
@@ -88,3 +88,25 @@ def test_a_hidden_answer_is_not_given_away(user, panel, check):
     assert "optimum" not in panel.details.text()
     user.do("Hide the answer")
     assert all(verdict.text().startswith("Optimal") for verdict in verdicts)
+
+
+def test_a_line_that_misclassifies_points_is_shown_without_a_margin(user, panel, check):
+    user.do("Undo")
+    user.drop(csv_text(LI_HANG))
+    user.do("Your answer panel")
+    assert not user.machine.settings.hard
+
+    def colour_between_the_classes():
+        return user.canvas.viewport().grab().toImage().pixelColor(user.spot((2.6, 1.8)))
+
+    unshaded = colour_between_the_classes()
+    check("1, 0", "-2")
+    assert colour_between_the_classes() != unshaded
+    check("1, 0", "-3.5")
+    assert colour_between_the_classes() == unshaded
+    check("-1, 0", "2")
+    assert colour_between_the_classes() == unshaded
+    assert panel.lines.item(0).text() == "B1   misclassifies 3 points"
+    assert "misclassifies all 3 points" in panel.verdict.text()
+    assert "slip of sign" in panel.verdict.text()
+    assert "no margin" in panel.details.text()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from svmdesk.analysis.verdict import Corridor, Judgement
 from svmdesk.data.document import UserLine
+from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import Figure, Rival, has_lines
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
@@ -84,7 +85,7 @@ class LinesPanel(Panel):
         self.lines.blockSignals(True)
         self.lines.clear()
         for rival in rivals:
-            verdict = _VERDICTS[rival.judgement.verdict] if rival.judgement else ""
+            verdict = _short_verdict(rival.judgement) if rival.judgement else ""
             summary = ", ".join(filter(None, [margin_label(rival.corridor), verdict]))
             QListWidgetItem(f"{rival.line.name}   {summary}", self.lines)
         self.lines.setCurrentRow(current)
@@ -165,6 +166,12 @@ class LinesPanel(Panel):
                 self.workspace.change(f"{verb} {name}", document.with_line(line))
 
 
+def _short_verdict(judgement: Judgement) -> str:
+    if judgement.verdict == "suboptimal" and judgement.misclassified:
+        return f"misclassifies {counted(judgement.misclassified, 'point')}"
+    return _VERDICTS[judgement.verdict]
+
+
 def _tone(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
     """An answer that is right by another convention is no error."""
     if judgement.verdict in ("optimal", "rescaled"):
@@ -180,7 +187,7 @@ def _rescaled(figure: Figure, rival: Rival) -> tuple[Floats, float] | None:
     is_hard, b = figure.analysis.document.settings.hard, rival.b
     # A soft margin need not pass through the nearest points.
     if corridor and corridor.is_nearly_centred and (is_hard or factor is None):
-        factor = -corridor.k if factor and factor < 0 else corridor.k
+        factor = corridor.k
         b -= corridor.middle  # which is no more than rounding
     if factor is None or abs(factor - 1) <= _SAME_SCALE:
         return None
@@ -207,7 +214,7 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
     is_right_line = judgement is not None and judgement.factor is not None
     lines = [coefficients(1)]
     if corridor is None:
-        lines.append("No parallel of it separates the classes, so it has no margin of its own.")
+        lines.append("With this w, no b puts every point on its own side, so there is no margin.")
     else:
         optimum = f"; the optimum's is {number(width(machine.w))}" if machine else ""
         lines.append(f"{_margin(corridor)}{optimum}.")
