@@ -103,7 +103,7 @@ def _predict(arguments: Namespace) -> int:
     notes = worded(note for note in reading_notes(table) if note.remedy)
     if calibration is not None:
         notes.append(
-            probability_sentence(calibration, model.predictor.threshold, prediction.classes[1])
+            probability_sentence(calibration, model.predictor.threshold, prediction.classes)
         )
     print(prediction_summary(prediction), *notes, file=sys.stderr)
     return 0

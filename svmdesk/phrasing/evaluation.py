@@ -1,6 +1,6 @@
 """How good a model is, in words, and what may make that look better than it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -191,15 +191,18 @@ def class_rows(held_out: HeldOut) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def probability_sentence(calibration: Calibration, threshold: float, positive: str) -> str:
+def probability_sentence(calibration: Calibration, threshold: float, classes: Sequence[str]) -> str:
     chance = float(calibration.probability(threshold))
-    claim = f"{quoted(positive)} has a probability of {percent(chance)}"
+    claim = f"{quoted(classes[1])} has a probability of {percent(chance)}"
     if not calibration.slope:
         return f"The scores tell nothing, so {claim}."
     sentence = f"At the threshold, {number(threshold)}, {claim}."
     if threshold and 0 < chance < 1:
-        ratio = number(_cost_of_a_miss(chance), 3)
-        sentence += f" That suits a miss that costs {ratio} times as much as a false alarm."
+        (_, cheaper), (ratio, dearer) = sorted(zip(_costs_of_missing(chance), classes, strict=True))
+        sentence += (
+            f" That is right if missing {quoted(dearer)} costs {number(ratio, 3)} times as much "
+            f"as missing {quoted(cheaper)}."
+        )
     return sentence
 
 
@@ -208,17 +211,19 @@ def saving_sentence(held_out: HeldOut, calibration: Calibration, threshold: floa
     chance = float(calibration.probability(threshold))
     if not (threshold and calibration.slope and 0 < chance < 1):
         return ""
+    negative, positive = _costs_of_missing(chance)
     both = held_out.confusion.counts, held_out.at_threshold(0.0).confusion.counts
-    now, plain = (counts[1, 0] * _cost_of_a_miss(chance) + counts[0, 1] for counts in both)
+    now, plain = (counts[0, 1] * negative + counts[1, 0] * positive for counts in both)
     return (
-        f"Counted in false alarms, these errors then cost {now:,.0f}, "
+        f"If the cheaper error counts as 1, these errors then cost {now:,.0f}, "
         f"against {plain:,.0f} at a threshold of 0."
     )
 
 
-def _cost_of_a_miss(chance: float) -> float:
-    """In false alarms, if both errors cost the same at this probability of +1."""
-    return (1 - chance) / chance
+def _costs_of_missing(chance: float) -> tuple[float, float]:
+    """The costs of missing −1 and +1 that break even at this probability of +1. The lesser is 1."""
+    lesser = min(chance, 1 - chance)
+    return chance / lesser, (1 - chance) / lesser
 
 
 def importance_title(importance: Importance, balanced: bool, positive: str) -> str:

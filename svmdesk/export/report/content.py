@@ -117,7 +117,7 @@ def _figures(evaluation: Evaluation) -> Iterator[Part]:
         text += f" These {len(rows)} of the {len(classes)} classes have the lowest recall."
     if evaluation.calibration is not None:
         threshold = evaluation.analysis.document.settings.threshold
-        text += f" {wording.probability_sentence(evaluation.calibration, threshold, classes[1])}"
+        text += f" {wording.probability_sentence(evaluation.calibration, threshold, classes)}"
         text += f" {wording.saving_sentence(held_out, evaluation.calibration, threshold)}".rstrip()
     yield Words("On rows that it had not seen", "heading")
     yield Words(text)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QVBoxLayout
 
 from svmdesk.analysis.evaluation import Evaluation
@@ -43,14 +44,16 @@ class ThresholdTab(EvaluationTab):
         self.threshold = self._box("Threshold", 5)
         self.threshold.editingFinished.connect(self._typed)
         self.reset = button("Reset", partial(self._set, 0.0), "Back to 0, the boundary itself")
-        self.miss = self._box("Cost of a miss", 3)
-        self.false_alarm = self._box("Cost of a false alarm", 3)
+        # The cost of missing each class, −1 first. Either class may be the one that matters.
+        self.costs = [self._box("Cost of missing a class", 3) for _ in range(2)]
+        self.cost_labels = [label(), label()]
+        self._classes: tuple[str, ...] = ()  # those that the labels name
         self._costed: object = None  # the model and the threshold that the typed costs gave
         self.from_costs = button("Set", self._set_from_costs, "The threshold that costs least")
-        for box in (self.miss, self.false_alarm):
+        for box in self.costs:
             box.setPlaceholderText("1")
             box.returnPressed.connect(self.from_costs.click)
-        costs = label("Cost of a miss"), self.miss, label("of a false alarm"), self.false_alarm
+        costs = self.cost_labels[0], self.costs[0], self.cost_labels[1], self.costs[1]
         controls = row(
             label("Threshold"), self.threshold, self.reset, None, *costs, self.from_costs
         )
@@ -73,14 +76,28 @@ class ThresholdTab(EvaluationTab):
         self.threshold.setText(number(threshold, 15).replace("−", "-"))
         self.reset.setEnabled(threshold != 0)
         self.from_costs.setEnabled(calibration is not None)
-        self.miss.setToolTip(tip(f"{quoted(positive)} taken for {quoted(negative)}"))
-        self.false_alarm.setToolTip(tip(f"{quoted(negative)} taken for {quoted(positive)}"))
+        self._name_classes(negative, positive)
         remark = "Drag it in any chart."
         if not drawn:
             remark = "The charts need rows of both classes."
         elif calibration is not None:
-            remark = f"{probability_sentence(calibration, threshold, positive)} {remark}"
+            remark = f"{probability_sentence(calibration, threshold, self._classes)} {remark}"
         self.remark.setText(remark)
+
+    def _name_classes(self, negative: str, positive: str) -> None:
+        if self._classes == (negative, positive):
+            return
+        self._classes = negative, positive
+        self._clear_costs()  # they were typed for other classes
+        font = self.fontMetrics()
+        for index, opening in enumerate(("Cost of missing", "of missing")):
+            name, other = quoted(self._classes[index]), quoted(self._classes[1 - index])
+            short = font.elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * font.height())
+            hint = tip(f"The cost of predicting {other} for a row that is really {name}")
+            self.cost_labels[index].setText(f"{opening} {short}")
+            self.cost_labels[index].setToolTip(hint)
+            self.costs[index].setAccessibleName(f"Cost of missing {name}")
+            self.costs[index].setToolTip(hint)
 
     def _box(self, name: str, width: int) -> QLineEdit:
         box = entry(name)
@@ -116,15 +133,13 @@ class ThresholdTab(EvaluationTab):
         if self.shown is None or (calibration := self.shown.calibration) is None:
             return
         try:
-            costs = [
-                parse_cost(box.text() or "1", "A cost") for box in (self.miss, self.false_alarm)
-            ]
+            negative, positive = (parse_cost(box.text() or "1", "A cost") for box in self.costs)
         except InputError as error:
             self.remark.setText(str(error))
             return
-        if not all(costs):
+        if not (negative and positive):
             self.remark.setText("Both costs must be more than 0, or one class would always win.")
-        elif (threshold := calibration.threshold_for(*costs)) is not None:
+        elif (threshold := calibration.threshold_for(positive, negative)) is not None:
             self._costed = None
             self._set(float(f"{threshold:.4g}"))
             self._costed = self._costed_now()
@@ -134,6 +149,9 @@ class ThresholdTab(EvaluationTab):
 
     def _drop_outdated_costs(self) -> None:
         if self._costed not in (None, self._costed_now()):
-            self._costed = None
-            self.miss.clear()
-            self.false_alarm.clear()
+            self._clear_costs()
+
+    def _clear_costs(self) -> None:
+        self._costed = None
+        for box in self.costs:
+            box.clear()

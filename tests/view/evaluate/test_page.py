@@ -101,16 +101,16 @@ def test_dragging_the_threshold_is_one_undo_step_and_changes_predictions(
 def test_the_threshold_follows_costs_and_the_roc_curve(user):
     user.drop(lopsided_csv())
     tab = user.evaluation("Threshold").threshold
-    user.enter(tab.miss, "3")
+    user.enter(tab.costs[1], "3")
     assert "has a probability of 25.0%" in tab.remark.text()
     assert "costs 3 times as much" in tab.remark.text()
-    user.enter(tab.miss, "0")
+    user.enter(tab.costs[1], "0")
     assert "more than 0" in tab.remark.text()
     user.pick_in(tab.charts["ROC"], (0.9, 1))
     assert user.window.evaluator.evaluation.held_out.confusion.recalls == pytest.approx(
         [0.1, 1], abs=0.03
     )
-    assert tab.miss.text() == ""
+    assert tab.costs[1].text() == ""
     user.press(tab.reset)
     assert user.machine.settings.threshold == 0
 
