@@ -176,7 +176,7 @@ def test_a_cell_may_span_lines():
         ("a,b,c\n", "no rows"),
         (CLEAN + "1,5,2,no\n", "line 5 has 4 cells"),
         ("a,b,c\n1,5,2,5,no\n3,5,2,5,yes\n", "header on line 1"),
-        (CLEAN + '1,"2,no\n' + BODY, "line 5 opens a quote"),
+        (CLEAN + '1,"2\n' + BODY, "line 5 opens a quote"),
         (CLEAN + '1,"2,no\n3,4,no\n1,"2,no\n', "line 7 opens a quote"),
         ('[{"a": 1}]', "JSON"),
         (CLEAN + "7,8,n\0o\n", "line 5 has a control character"),

@@ -34,6 +34,13 @@ def test_a_table_of_text_alone(delimiter, read):
     assert cells(read(joined([["class", "message"], *rows], delimiter))) == rows
 
 
+@pytest.mark.parametrize("delimiter", "\t,")
+@pytest.mark.parametrize("notes", [['"a', "b", "c"], ['"a', '"b', "c"], ['"', '"', "c"]])
+def test_a_stray_quote_need_not_be_closed(notes, delimiter, read):
+    rows = [[f"{row}.5", note, "xy"[row % 2]] for row, note in enumerate(notes)]
+    assert cells(read(joined([["size", "note", "class"], *rows], delimiter))) == rows
+
+
 def test_a_quoted_value_that_has_lost_its_closing_quote(read):
     table = read('"a","class"\n1,"no"\n2,"yes"\n3,"no\n4,"yes"\n')
     assert cells(table) == [["1", "no"], ["2", "yes"], ["3", "no"], ["4", "yes"]]

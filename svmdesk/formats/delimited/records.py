@@ -58,11 +58,8 @@ def split_rows(
     ran_out = False
     done = 0  # lines that belong to finished rows
     quotes = StrayQuotes(lines, delimiter)
-    last_quoted_line = next((i for i in reversed(range(len(lines))) if '"' in lines[i]), -1)
 
     def without_stray_quote(line: str) -> str:
-        if done >= last_quoted_line and cursor.text.find('"', cursor.offset) < 0:
-            raise _open_quote(first_line + done)
         following = chain(
             lines[done + 1 : done + 1 + MOST_LINES_COMPARED], copy(cursor).single_lines()
         )
