@@ -10,7 +10,10 @@ RECALCULATE = "Open the workbook in a spreadsheet program, recalculate it and sa
 
 
 def has_uncalculated_formulas(column: Column) -> bool:
-    return UNCALCULATED in column.texts
+    if column.codes is None or UNCALCULATED not in column.texts:
+        return False
+    # `texts` may keep the text of a row that was dropped, such as a row of totals.
+    return bool((column.codes == column.texts.index(UNCALCULATED)).any())
 
 
 def formula_warning(columns: Iterable[Column]) -> str:

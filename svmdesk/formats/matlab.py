@@ -37,9 +37,7 @@ class _Array:
     name: str
     shape: tuple[int, ...]
     kind: str  # MATLAB's class
-    decoded: Floats | None = (
-        None  # the class numbers of a one-hot matrix, which stands for a vector
-    )
+    decoded: Floats | None = None  # the class numbers, if the array was one-hot
 
     @property
     def is_matrix(self) -> bool:

@@ -115,6 +115,22 @@ def test_formulas_without_values_are_named_as_such(write, read):
         choose(table, Request(features="area"))
 
 
+@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+def test_formulas_outside_the_cells_with_values_are_kept(write, read):
+    rows = [["=1", 1.5, 7, "=1"], ["=1", 2.5, 8, "=1"], [None, "=1", "=1"]]
+    table = read(write(rows))
+    gap = "(uncalculated formula)"
+    assert cells(table) == [[gap, "1.5", "7", gap], [gap, "2.5", "8", gap], ["", gap, gap, ""]]
+    assert [column.position for column in table.columns] == [0, 1, 2, 3]
+
+
+def test_formulas_in_a_row_of_totals_need_no_warning(read):
+    rows = [["kind", "size"], ["a", 1.5], ["b", 2.5], ["a", 3.5], ["Total", "=SUM(B2:B4)"]]
+    table = read(write_xlsx(rows))
+    assert len(table.lines) == 3
+    assert not any("Formulas" in note.text for note in reading_notes(table))
+
+
 def test_no_other_column_replaces_a_label_of_formulas(read):
     table = read(write_xlsx([["a", "b", "kind"], *([n, n % 3, "=A2>1"] for n in range(2, 9))]))
     with pytest.raises(InputError, match="Formulas in kind have no saved values"):

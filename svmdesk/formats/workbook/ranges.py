@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import UNCALCULATED
 from svmdesk.formats.grid.rows import Grid, GridRow, is_filled
 
@@ -19,6 +20,11 @@ class CellRange(NamedTuple):
 
 
 def with_formulas_marked(grid: Grid, formulas: Sequence[CellRange]) -> Grid:
+    """Puts UNCALCULATED into the cells of `formulas`, which may lie outside the grid."""
+    if not formulas:
+        return grid
+    grid = _extended(grid, formulas)
+
     def rows() -> Iterator[GridRow]:
         for line, cells, crossing in _rows_with_ranges(grid, formulas):
             for area in crossing:
@@ -26,7 +32,7 @@ def with_formulas_marked(grid: Grid, formulas: Sequence[CellRange]) -> Grid:
                     cells[column] = UNCALCULATED
             yield line, cells
 
-    return replace(grid, rows=rows) if formulas else grid
+    return replace(grid, rows=rows)
 
 
 def with_merges_filled_down(grid: Grid, merges: Sequence[CellRange]) -> Grid:
@@ -72,6 +78,27 @@ def with_merges_filled_across(grid: Grid, merges: Sequence[CellRange]) -> Grid:
             yield line, cells
 
     return replace(grid, rows=rows)
+
+
+def _extended(grid: Grid, ranges: Sequence[CellRange]) -> Grid:
+    """Pads the grid to cover the ranges: python-calamine's grid spans only cells with values."""
+    left = min(grid.first_position, *(area.left for area in ranges))
+    end = max(grid.first_position + grid.width, *(area.right + 1 for area in ranges))
+    last_line = max(grid.last_line, *(area.bottom + 1 for area in ranges))
+    width = end - left
+    check_shape(max(last_line, width), min(last_line, width))
+    before, after = (
+        [""] * (grid.first_position - left),
+        [""] * (end - grid.first_position - grid.width),
+    )
+
+    def rows() -> Iterator[GridRow]:
+        for line, cells in grid.rows():
+            yield line, [*before, *cells, *after]
+        for line in range(grid.last_line + 1, last_line + 1):
+            yield line, [""] * width
+
+    return Grid(rows, width, last_line, left)
 
 
 def _rows_with_ranges(
