@@ -22,7 +22,10 @@ from svmdesk.phrasing.prediction import prediction_caveats
 
 
 class LoadedModel:
-    """A table is a path, a DataFrame or a dict of columns. Its columns are matched by name."""
+    """A saved model or project, ready to predict.
+
+    Its methods take a table as a path, a DataFrame or a dict of columns, and match columns by name.
+    """
 
     def __init__(self, path: Path) -> None:
         self._model: TrainedModel = (
@@ -33,18 +36,21 @@ class LoadedModel:
 
     @property
     def classes(self) -> list[str]:
-        """Their names. Of two, the second is the one that a high score speaks for."""
+        """The class names. With two classes, a positive score means the second."""
         return list(self._model.predictor.classes)
 
     def predict(self, table: Any) -> NDArray[np.object_]:
-        """Each row's class; None for a row with a gap, unless the model fills gaps."""
+        """Each row's class; None for a row with a missing value, unless the model fills it."""
         prediction = self._prediction(table)
         names = np.full(len(prediction.table.lines), None, object)
         names[prediction.scored] = np.array(self.classes, object)[prediction.decisions.classes]
         return names
 
     def decision_function(self, table: Any) -> Floats:
-        """Each row's score, or NaN. Among several classes, the winner's narrowest lead."""
+        """Each row's score, or NaN for a row that cannot be predicted.
+
+        With more than two classes, it is the predicted class's smallest lead over another class.
+        """
         prediction = self._prediction(table)
         scores = np.full(len(prediction.table.lines), np.nan)
         scores[prediction.scored] = prediction.decisions.scores

@@ -1,4 +1,4 @@
-"""Apply the rule to the rows of another table."""
+"""Applies a trained model to the rows of another table."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -26,28 +26,31 @@ MOST_NAMED = 6
 @dataclass(frozen=True, eq=False)
 class Prediction:
     table: Table
-    scored: Indices  # the rows that have a prediction; the others have a gap
-    X: Floats  # their features
+    scored: Indices  # the rows that have a prediction; the others have a missing value
+    X: Floats  # the encoded features of the scored rows
     decisions: Decisions
     classes: tuple[str, ...]
     filled_rows: int
-    columns: tuple[Column, ...]  # those of the table that the model uses as features
-    mistyped: tuple[tuple[Column, Indices], ...]  # numeric columns, with rows that hold no number
-    unseen: tuple[tuple[str, tuple[str, ...]], ...]  # text columns, with a few values that are new
-    unknown_labels: tuple[str, ...]  # a few that the training table did not have
-    truth: Codes | None  # of the scored rows, if the table has labels; −1 for none or another
-    other_classes: int  # rows of classes that the rule was not trained on
+    columns: tuple[Column, ...]  # the table's columns that the model uses as features
+    # Each numeric column with non-numeric cells, and those cells' rows.
+    mistyped: tuple[tuple[Column, Indices], ...]
+    # Each text column with values not seen in training, and a few of them.
+    unseen: tuple[tuple[str, tuple[str, ...]], ...]
+    unknown_labels: tuple[str, ...]  # a few of the labels that the training table did not have
+    # The scored rows' true class indices (−1 if missing or not trained on), or None without labels.
+    truth: Codes | None
+    other_classes: int  # how many rows have a class that the model was not trained on
 
     @cached_property
     def confusion(self) -> Confusion | None:
-        """If the table has labels, and all are known."""
+        """The confusion matrix; None if the table has no labels, or one unknown to the model."""
         if self.truth is None or self.unknown_labels or not (known := self.truth >= 0).any():
             return None
         return Confusion.of(self.truth[known], self.decisions.classes[known], len(self.classes))
 
 
 def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Prediction:
-    """Raises InputError if the table lacks a column that the rule needs."""
+    """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
     predictor, choices, encoder = model.predictor, model.choices, model.predictor.encoder
     seen = [v if v is None else tuple(each for each in v if each != GAP) for v in encoder.values]
     found = _matching_columns(model, table)
@@ -71,15 +74,16 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
                 mistyped.append((column, rows))
             continue
         column = _spelled_like(column, values)
-        cells[:, position] = places = text_cells(column, values)
-        new = [each.name for each in classes_of(column, MOST_NAMED + 1, places == len(values))]
+        cells[:, position] = indices = text_cells(column, values)
+        new = [each.name for each in classes_of(column, MOST_NAMED + 1, indices == len(values))]
         if choices.fill and GAP not in (encoder.values[position] or ()):
-            new += [GAP] if np.isnan(places).any() else []
+            new += [GAP] if np.isnan(indices).any() else []
         if new:
             unseen.append((column.name, tuple(new)))
     has_gap = np.isnan(cells).sum(axis=1) > 0
     scored = np.arange(len(cells)) if choices.fill else np.flatnonzero(~has_gap)
-    # Every new value has the place after the last, under a name that no value can have.
+    # `text_cells` gives unseen values the index after the last. Name it " ", which no real value
+    # can be.
     vocabulary = tuple(None if values is None else (*values, " ") for values in seen)
     X = encoder.encode(cells[scored], vocabulary)
     decisions = predictor.decide(X, watch)
@@ -118,22 +122,27 @@ def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
 
 
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
-    """Each row's place among the rule's classes, or −1."""
+    """Each row's index in the model's classes, or −1."""
     truth = places_among(label, model.predictor.classes)
-    if len(model.choices.classes) == 1:  # against all the rest
+    if len(model.choices.classes) == 1:  # one class against the rest
         truth[(truth < 0) & filled(label)] = 0
     return truth
 
 
 def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
-    """For each column of the training table, the new table's that stands for it."""
+    """Map each training column's index to its column in the new table.
+
+    Columns are matched by name if both tables have names, and otherwise by position.
+    """
     trained, choices = model.heading, model.choices
     if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
-        _refuse_repeats(model, table)
+        _refuse_duplicate_headers(model, table)
         by_name = {column.header: column for column in table.columns if column.header}
-        by_name |= {_loose(column.name): column for column in reversed(table.columns)}
+        by_name |= {_normalised_name(column.name): column for column in reversed(table.columns)}
         by_name |= {column.name: column for column in table.columns}
-        matches = (by_name.get(name) or by_name.get(_loose(name)) for name in trained.names)
+        matches = (
+            by_name.get(name) or by_name.get(_normalised_name(name)) for name in trained.names
+        )
         return {index: match for index, match in enumerate(matches) if match is not None}
     every = range(len(trained.names))
     layouts = [
@@ -153,16 +162,16 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
     return dict(zip(fitting[0], table.columns, strict=True))
 
 
-def _refuse_repeats(model: TrainedModel, table: Table) -> None:
-    """A feature's name must say which column is meant, unless training had the same repeats."""
+def _refuse_duplicate_headers(model: TrainedModel, table: Table) -> None:
+    """Refuse a table that repeats a feature's header more often than the training table did."""
     trained = model.heading
-    for spelled in (str.strip, _loose):
-        before = Counter(map(spelled, trained.headers))
-        now = Counter(spelled(column.header) for column in table.columns)
+    for normalise in (str.strip, _normalised_name):
+        before = Counter(map(normalise, trained.headers))
+        now = Counter(normalise(column.header) for column in table.columns)
         names = {column.name for column in table.columns}
         for index in model.choices.features:
-            header = spelled(trained.headers[index])
-            is_told_apart = spelled is _loose and trained.names[index] in names
+            header = normalise(trained.headers[index])
+            is_told_apart = normalise is _normalised_name and trained.names[index] in names
             if header and now[header] > before[header] and not is_told_apart:
                 raise InputError(
                     f"{table.name}: {now[header]} of its columns are called "
@@ -171,5 +180,5 @@ def _refuse_repeats(model: TrainedModel, table: Table) -> None:
                 )
 
 
-def _loose(name: str) -> str:
+def _normalised_name(name: str) -> str:
     return " ".join(name.split()).casefold()

@@ -1,1 +1,1 @@
-"""The table, the edits and choices made in it, and the rules that guess them. No files."""
+"""The table, the user's edits and choices, and the rules that guess the choices. No file I/O."""

@@ -15,7 +15,10 @@ from svmdesk.model.errors import InputError
 
 
 def with_new_class(document: Document, typed: str) -> Document:
-    """It comes last. “All the rest” becomes its several classes. Raises InputError."""
+    """Append a class. Raises InputError if the name is unusable or there are too many classes.
+
+    A one-against-the-rest document first has “the rest” split into its separate classes.
+    """
     name, choices = _usable_name(document, typed), document.choices
     classes = list(choices.classes)
     if len(classes) == 1:
@@ -29,7 +32,7 @@ def with_new_class(document: Document, typed: str) -> Document:
 
 
 def with_class_renamed(document: Document, old: str, typed: str) -> Document:
-    """Raises InputError."""
+    """Rename a class in all its rows. Raises InputError if the new name is unusable."""
     name, choices = _usable_name(document, typed, old), document.choices
     label = edited(document.table, document.edits).columns[choices.label]
     classes = tuple(name if each == old else each for each in choices.classes)
@@ -38,6 +41,7 @@ def with_class_renamed(document: Document, old: str, typed: str) -> Document:
 
 
 def _usable_name(document: Document, typed: str, own: str | None = None) -> str:
+    """Normalise a typed name, refusing one that is taken. `own` is the class being renamed."""
     name = " ".join(typed.split())
     if is_missing(name):
         raise InputError(f"{quoted(name)} stands for a gap, so it cannot name a class.")

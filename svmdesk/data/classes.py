@@ -22,7 +22,7 @@ class ClassCount:
 
 @lru_cache(maxsize=4096)
 def class_key(text: str) -> str | float:
-    """Equal for two spellings of one class: 1, 1.0 and +1, or Yes and yes."""
+    """A key that is equal for all spellings of one class: 1, 1.0 and +1, or Yes and yes."""
     number = any_number(text)
     if number is not None:
         return number
@@ -32,7 +32,10 @@ def class_key(text: str) -> str | float:
 def classes_of(
     column: Column, limit: int | None = None, among: Mask | None = None
 ) -> list[ClassCount]:
-    """The classes in order, numbers before words: at most `limit`, from the rows in `among`."""
+    """Count the column's classes, sorted with numbers before text.
+
+    `limit` caps how many are returned, and `among` restricts the count to some rows.
+    """
     has_number = np.isfinite(column.numbers)
     wanted = True if among is None else among
     values, counts = np.unique(column.numbers[has_number & wanted], return_counts=True)
@@ -58,49 +61,55 @@ def classes_of(
 
 
 def members(column: Column, name: str) -> Mask:
-    """The rows of one class. A word such as NA is a class to those who name it."""
+    """A mask of the rows of class `name`. A missing-value word such as NA can be named too."""
     key = class_key(name)
     if isinstance(key, float):
         return np.equal(column.numbers, key)
     if not key:
         return np.zeros(len(column.numbers), np.bool_)
-    return _rows_with(column, [class_key(text) == key for text in column.texts])
+    return _rows_with_texts(column, [class_key(text) == key for text in column.texts])
 
 
 def places_among(column: Column, names: Sequence[str]) -> Codes:
-    """Each row's place in a list of classes, or −1 if it is in none of them."""
-    place_of = {class_key(name): place for place, name in enumerate(names)}
-    places = np.full(len(column.numbers), -1, np.int16)
+    """For each row, the index of its class in `names`, or −1 if it is not among them."""
+    index_of = {class_key(name): index for index, name in enumerate(names)}
+    indices = np.full(len(column.numbers), -1, np.int16)
     if column.codes is not None:
         keys = (class_key(text) for text in column.texts)
-        by_code = [place_of.get(key, -1) if isinstance(key, str) else -1 for key in keys]
-        places = np.array([*by_code, -1], np.int16).take(column.codes)  # the code −1 takes the last
-    for key, place in place_of.items():
+        by_code = [index_of.get(key, -1) if isinstance(key, str) else -1 for key in keys]
+        indices = np.array([*by_code, -1], np.int16).take(
+            column.codes
+        )  # code −1 selects the appended entry
+    for key, index in index_of.items():
         if isinstance(key, float):
-            np.putmask(places, column.numbers == key, place)
-    return places
+            np.putmask(indices, column.numbers == key, index)
+    return indices
 
 
 def in_order(names: Iterable[str]) -> list[str]:
-    """Classes as they are sorted: numbers, then words."""
+    """Sort class names: numbers by value, then text alphabetically."""
     return sorted(names, key=lambda name: (isinstance(key := class_key(name), str), key))
 
 
 def gap_words(column: Column) -> list[str]:
-    """The words such as NA that the column holds, each in one spelling."""
+    """The missing-value words, such as NA, that the column holds, in one spelling each."""
     words = (text.strip() for text in column.texts if text.strip() and is_missing(text))
     return list({class_key(word): word for word in words}.values())
 
 
 def filled(column: Column) -> Mask:
-    """The rows that hold any class."""
-    has_word = _rows_with(column, [not is_missing(text) for text in column.texts])
+    """A mask of the rows whose value is not missing."""
+    has_word = _rows_with_texts(column, [not is_missing(text) for text in column.texts])
     return np.logical_or(has_word, np.isfinite(column.numbers))
 
 
-def _rows_with(column: Column, is_wanted: list[bool]) -> Mask:
+def _rows_with_texts(column: Column, is_wanted: list[bool]) -> Mask:
+    """A mask of the rows whose text is wanted.
+
+    `is_wanted` has a flag for each of `column.texts`.
+    """
     if column.codes is None or not any(is_wanted):
         return np.zeros(len(column.numbers), np.bool_)
     if is_wanted.count(True) == 1:
         return np.equal(column.codes, is_wanted.index(True))
-    return np.array([*is_wanted, False]).take(column.codes)  # the code −1 takes the last
+    return np.array([*is_wanted, False]).take(column.codes)  # code −1 selects the appended entry

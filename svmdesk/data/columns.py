@@ -1,4 +1,4 @@
-"""What a column can be used for, and how the user names it."""
+"""Recognises identifier columns, and finds columns by the names or positions that users type."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from svmdesk.model.errors import InputError
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _RANGE = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
-_ROWS_TO_SUSPECT = 12  # in a homework of a few points, whole numbers often all differ
+_MIN_ROWS_FOR_IDENTIFIER = 12  # in a smaller table, ordinary integers often all differ
 _UNNAMED = re.compile(r"#|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
 
 
@@ -36,7 +36,11 @@ def counts_rows(column: Column) -> bool:
 
 
 def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
-    """Whole numbers that count up, all differ in a first column, or look like a key."""
+    """Whether the column holds non-negative integers that look like row identifiers.
+
+    They do if they mostly count up by one, or are (nearly) all different and either stand in the
+    first column or have a header such as id or key.
+    """
     numbers = column.numbers[:5000]
     numbers = numbers[np.isfinite(numbers)]
     if len(numbers) < 3 or (numbers != np.round(numbers)).any() or numbers.min() < 0:
@@ -44,7 +48,11 @@ def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
     steps = np.diff(numbers)
     if len(numbers) >= 8 and np.mean(steps == 1) > 0.9:
         return True
-    if is_first and len(numbers) >= _ROWS_TO_SUSPECT and len(np.unique(numbers)) == len(numbers):
+    if (
+        is_first
+        and len(numbers) >= _MIN_ROWS_FOR_IDENTIFIER
+        and len(np.unique(numbers)) == len(numbers)
+    ):
         return True
     if header_words(column) & {"id", "index", "idx", "row", "serial", "key", "no", "nr", "code"}:
         return len(np.unique(numbers)) > 0.9 * len(numbers)
@@ -57,13 +65,13 @@ def looks_like_identifier(column: Column, *, is_first: bool) -> bool:
 
 def find_column(table: Table, typed: str) -> int:
     """The column with this name, or else at this 1-based position."""
-    index = _finder(table)(typed)
+    index = _name_lookup(table)(typed)
     return _at_position(table, typed.strip()) if index is None else index
 
 
 def find_columns(table: Table, typed: str) -> tuple[int, ...]:
     """The columns in a list of names, positions and ranges, in the order given."""
-    parts, named = typed.split(","), _finder(table)
+    parts, named = typed.split(","), _name_lookup(table)
     # The longest run of parts that is a name wins, since a name may contain commas.
     longest = 1 + max(column.name.count(",") for column in table.columns)
     found: list[int] = []
@@ -80,8 +88,8 @@ def find_columns(table: Table, typed: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _finder(table: Table) -> Callable[[str], int | None]:
-    """Looks a name up as it is typed, or else in any letter case, or as the header has it."""
+def _name_lookup(table: Table) -> Callable[[str], int | None]:
+    """Make a lookup of column indices: by exact name, then in any letter case, then by header."""
     exact = {column.name: index for index, column in enumerate(table.columns)}
     folded = {name.casefold(): index for name, index in reversed(exact.items())}
     headers = {column.header: index for index, column in enumerate(table.columns) if column.header}

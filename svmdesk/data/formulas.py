@@ -17,7 +17,7 @@ def has_uncalculated_formulas(column: Column) -> bool:
 
 
 def formula_warning(columns: Iterable[Column]) -> str:
-    """Empty if none of the columns has such formulas."""
+    """A warning that names the columns with uncalculated formulas; "" if there are none."""
     names = [column.name for column in columns if has_uncalculated_formulas(column)]
     if not names:
         return ""

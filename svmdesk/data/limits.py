@@ -1,4 +1,4 @@
-"""How large an input may be. The caller puts the file's name and a colon before a refusal."""
+"""Size limits for input. The messages lack the file's name, which the caller puts in front."""
 
 from zipfile import ZipFile
 
@@ -12,7 +12,7 @@ MAX_BYTES = 1_000_000_000
 
 
 def check_shape(rows: int, columns: int) -> None:
-    """Refuse a table that has, or has already reached, too many rows, columns or cells."""
+    """Refuse too many rows, columns or cells. Readers also call it with their running counts."""
     if columns > MAX_COLUMNS:
         raise InputError(
             f"it has {columns:,} columns, past the limit of {MAX_FEATURES:,} features. "
@@ -38,7 +38,7 @@ def check_size(size: int) -> None:
 
 
 def check_unpacked_size(size: int) -> None:
-    """Refuse content that unpacks, or has already unpacked, to too many bytes."""
+    """Refuse content that unpacks to too many bytes. Readers also call it with a running total."""
     if size > MAX_BYTES:
         raise InputError("it unpacks past the limit of 1 GB. Keep fewer rows or columns.")
 

@@ -1,4 +1,4 @@
-"""A boundary that is kept for comparison."""
+"""A decision boundary that the user has pinned, to compare later ones with it."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from svmdesk.model.kernel import Kernel
 
 @dataclass(frozen=True)
 class Pin:
-    """A score in plain numbers, so that it outlives the points and settings that it came from.
+    """A decision function stored as plain numbers, so that later edits do not change it.
 
     With u = (x − offset)/scale, it is weights·u + b, or with a kernel Σ weightᵢ K(vectorᵢ, u) + b.
     """

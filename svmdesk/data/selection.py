@@ -1,4 +1,4 @@
-"""Turns a table and the choices made in it into a data set."""
+"""Builds the Dataset from a table and the chosen label, classes and features."""
 
 from dataclasses import dataclass
 
@@ -21,13 +21,16 @@ class Selection:
 
 
 def select(table: Table, choices: Choices, removed: Indices | None = None) -> Selection:
-    """`removed` rows are neither used nor reported. The result may be empty or hold one class."""
+    """Build the data set, which may be empty or hold only one class.
+
+    `removed` are rows that the user deleted. They are not used, and not reported as skipped.
+    """
     label = table.columns[choices.label]
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
-    has_class, places = filled(label), places_among(label, choices.classes)
-    is_chosen = places >= 0
+    has_class, class_indices = filled(label), places_among(label, choices.classes)
+    is_chosen = class_indices >= 0
     if len(choices.classes) == 1:
         is_chosen |= has_class
     is_other = has_class & ~is_chosen & present
@@ -53,11 +56,15 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
             values.append(names := tuple(each.name for each in classes_of(column, among=is_used)))
             cells[:, position] = text_cells(column, names)[used]
     if choices.has_several_classes:
-        classes, membership = _classes_with_rows(choices.classes, places[used])
+        classes, membership = _classes_with_rows(choices.classes, class_indices[used])
     else:
         positive, *negative = choices.classes
-        rest = negative[0] if negative else _name_of_rest(label, is_used & (places < 0), positive)
-        classes, membership = (rest, positive), (places[used] == 0).astype(np.int16)
+        rest = (
+            negative[0]
+            if negative
+            else _name_of_rest(label, is_used & (class_indices < 0), positive)
+        )
+        classes, membership = (rest, positive), (class_indices[used] == 0).astype(np.int16)
     dataset = Dataset(
         label.name,
         classes,
@@ -74,7 +81,7 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
 
 
 def numbers_of(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
-    """The column, read as the numeric feature that it stands for."""
+    """The column's values as numeric feature `feature`, without that feature's unit, if any."""
     for index, unit in choices.units:
         if index == feature:
             return measures(column, unit, decimal)
@@ -82,14 +89,21 @@ def numbers_of(column: Column, feature: int, choices: Choices, decimal: str) -> 
 
 
 def text_cells(column: Column, values: tuple[str, ...]) -> Floats:
-    """Each cell's place among the values: one past the last for another value, NaN for a gap."""
-    places = places_among(column, values)
-    return np.where(places >= 0, places, np.where(filled(column), len(values), np.nan))
+    """Each cell's index in `values`; len(values) for any other value, and NaN for a missing one."""
+    class_indices = places_among(column, values)
+    return np.where(
+        class_indices >= 0, class_indices, np.where(filled(column), len(values), np.nan)
+    )
 
 
-def _classes_with_rows(names: tuple[str, ...], places: Codes) -> tuple[tuple[str, ...], Codes]:
-    """In sorted order; but two are ordered by the rule for two, and there are never fewer."""
-    sizes = np.bincount(places, minlength=len(names))
+def _classes_with_rows(
+    names: tuple[str, ...], class_indices: Codes
+) -> tuple[tuple[str, ...], Codes]:
+    """Drop the classes without rows, but keep at least two. Returns (names, each row's index).
+
+    The names are sorted, except that of exactly two classes the positive one comes second.
+    """
+    sizes = np.bincount(class_indices, minlength=len(names))
     kept = [name for name, size in zip(names, sizes, strict=True) if size]
     for name in names:
         if len(kept) < 2 and name not in kept:
@@ -97,11 +111,14 @@ def _classes_with_rows(names: tuple[str, ...], places: Codes) -> tuple[tuple[str
     classes = in_order(kept)
     if len(classes) == 2 and positive_of(*classes) == classes[0]:
         classes.reverse()
-    new_places = np.array([classes.index(name) if name in kept else -1 for name in names], np.int16)
-    return tuple(classes), new_places[places]
+    new_indices = np.array(
+        [classes.index(name) if name in kept else -1 for name in names], np.int16
+    )
+    return tuple(classes), new_indices[class_indices]
 
 
 def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:
+    """Name the negative side: its class if it has only one, and otherwise “not <positive>”."""
     if rest.any():
         row = int(rest.argmax())
         name = number_text(float(label.numbers[row]) + 0.0) or label.text(row).strip()

@@ -1,4 +1,4 @@
-"""What one cell's text means: a number, a missing value or a word."""
+"""Parses a cell's text as a number, a missing value or plain text."""
 
 import math
 import re
@@ -17,7 +17,7 @@ MISSING = frozenset(
 )
 _PLAIN_SIGNS = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
 _PLAIN_SIGNS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width forms
-_LONGEST_NUMBER = 400
+_MAX_NUMBER_LENGTH = 400
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|kr\.?|zł)(?= |$))"
 _DECORATED = re.compile(
@@ -57,7 +57,7 @@ def read_number(text: str, decimal: str) -> float | None:
     text = text.strip()
     if "\t" in text and _CURRENCY_SIGN.search(text):
         text = text.replace("\t", " ")  # the accounting format pads between sign and digits
-    if len(text) > _LONGEST_NUMBER:
+    if len(text) > _MAX_NUMBER_LENGTH:
         return None
     if _ACCOUNTING_ZERO.fullmatch(text):
         return 0.0
@@ -90,11 +90,11 @@ def is_number(text: str) -> bool:
 
 
 def is_comment(first_cell: str) -> bool:
-    """Whether a row that starts so is a comment, as opposed to one with an error such as #N/A."""
+    """Whether a row with this first cell is a comment. An error value such as #N/A is not."""
     return first_cell.lstrip().startswith("#") and not is_missing(first_cell)
 
 
 def likelier_mark(cells: Collection[str], usual: str) -> str:
-    """The decimal mark under which more of the cells are numbers."""
+    """The decimal mark under which more cells parse as numbers; `usual` in a tie."""
     marks = usual, "," if usual == "." else "."
     return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))

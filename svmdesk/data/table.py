@@ -13,9 +13,10 @@ from svmdesk.model.errors import Remedy, Setting
 
 @dataclass(frozen=True)
 class Doubt:
-    """A guess that a command refuses to make and that the window points at."""
+    """An ambiguity in the input. A command refuses it; the window shows a guess and asks."""
 
-    problem: str  # what has two readings, with its line or column; names no file and no option
+    # What is ambiguous, with its line or column, but without the file's or option's name.
+    problem: str
     remedy: Remedy
 
     @property
@@ -25,7 +26,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user settled about how to read a file; None leaves it to detection."""
+    """The user's choices on how to read a file. None means: detect it."""
 
     sheet: str | None = None
     header: bool | None = None
@@ -36,15 +37,18 @@ class ReadOptions:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cells as numbers, with a text for those that are no number or must keep their spelling."""
+    """A column's cells as numbers, plus the texts of those that are not numbers.
+
+    If the table was read verbatim, numeric cells also keep their text.
+    """
 
     name: str  # unique in its table and never empty
     header: str  # as typed; empty if there was none
     numbers: Floats  # NaN where the cell is not a finite number
     codes: NDArray[np.int32] | None = None  # index into `texts`, or −1 for no text
     texts: tuple[str, ...] = ()
-    position: int | None = None  # where a spreadsheet shows it in the source, with A as 0
-    role: Literal["label", "ignored"] | None = None  # as the file itself marks it
+    position: int | None = None  # the column's index in the source spreadsheet; A is 0
+    role: Literal["label", "ignored"] | None = None  # if the file declares one
     value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
 
     def text(self, row: int) -> str:
@@ -56,7 +60,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class ValueLabels:
-    """The two readings of an SPSS or Stata column: its stored codes, and the label of each code."""
+    """An SPSS or Stata column as it is stored, in codes, and the label of each code."""
 
     stored: Column
     labels: Mapping[str | float, str]
@@ -69,12 +73,12 @@ class Table:
     lines: Indices  # each row's 1-based line of the file; 0 for a row added by hand
     has_header: bool = True
     decimal: str = "."
-    sheets: tuple[str, ...] = ()  # empty unless it came from a workbook
+    sheets: tuple[str, ...] = ()  # what `--sheet` can choose: sheets, matrices or archived files
     sheet: str | None = None
     sparse: bool = False  # it came from LIBSVM's format, where an absent feature is 0
-    encoding: str | None = None  # of text that is not Unicode
+    encoding: str | None = None  # None for Unicode and for binary formats
     is_encoding_assumed: bool = False
-    transposed: bool = False  # each row was a column of the source, and `lines` counts those
+    transposed: bool = False  # each row was a column of the source; `lines` holds column numbers
     notes: tuple[str, ...] = ()  # sentences on how it was read, where that is not obvious
     doubts: tuple[Doubt, ...] = ()
 

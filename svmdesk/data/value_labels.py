@@ -19,7 +19,11 @@ Code = str | float
 
 
 def with_value_labels(column: Column, declared: Mapping[Code, str]) -> tuple[Column, list[str]]:
-    """The column as labels if it holds categories, or else as codes; and its unlabelled codes."""
+    """Return the column as it should be shown, and the codes in it that have no label.
+
+    It shows labels if it is categorical: at most a third of its distinct codes, and under half of
+    its cells, lack a label, and it is not a rating scale. Otherwise it keeps its codes.
+    """
     labels = {_key(code): label.strip() for code, label in declared.items() if label.strip()}
     value_labels = ValueLabels(column, labels)
     cells, rows = _distinct_cells(column)
@@ -42,13 +46,13 @@ def shows_labels(column: Column) -> bool:
 
 
 def with_labels_like(column: Column, known: Collection[str]) -> Column:
-    """Each cell as its label, or as its code where only the code is among the `known` values."""
+    """Spell each cell as training did: as its label, unless only its code is among `known`."""
     if column.value_labels is None:
         return column
     keys, labels = set(map(class_key, known)), column.value_labels.labels
     known_labels = sum(class_key(label) in keys for label in labels.values())
     known_codes = sum(_class_key(code) in keys for code in labels)
-    # Labels may be numbers that overlap the codes, so the column as a whole decides first.
+    # A numeric label may equal another value's code, so decide for the whole column at once.
     if known_codes > known_labels and _are_numbers(labels.values()):
         return column.value_labels.stored
     known_by_code = [
@@ -66,7 +70,7 @@ def as_numeric_feature(column: Column, training_mean: float) -> Column:
     stored, labels = column.value_labels.stored, column.value_labels.labels
     if not any(map(is_number, labels.values())):
         return stored
-    # A model does not record which it used, but its mean must lie in the range of that one.
+    # A model does not record whether it saw labels or codes, but its mean lies in their range.
     fits_labels = _spans(map(any_number, labels.values()), training_mean)
     fits_codes = _spans((code for code in labels if isinstance(code, float)), training_mean)
     if fits_labels == fits_codes:
@@ -75,7 +79,7 @@ def as_numeric_feature(column: Column, training_mean: float) -> Column:
 
 
 def _is_scale(labels: Mapping[Code, str], unlabelled: list[str]) -> bool:
-    """Whether only the two ends have labels, as in 1 = never, 2, 3 = always."""
+    """Whether this is a rating scale with only its ends labelled: 1 = never, 2, 3 = always."""
     ends = [code for code in labels if isinstance(code, float)]
     return len(ends) == 2 and any(
         _spans(ends, code) for code in map(any_number, unlabelled) if code is not None
@@ -105,7 +109,7 @@ def _distinct_cells(column: Column) -> tuple[list[str], Indices]:
 
 
 def _key(code: Code) -> Code:
-    """Equal for a code as the file declares it and as a cell spells it."""
+    """A key that is equal for a code as the file declares it and as a cell spells it."""
     if not isinstance(code, str):
         return float(code)
     number = any_number(code)

@@ -1,1 +1,1 @@
-"""Bytes to a Table or a Document, and back. `registry` is the door for tables."""
+"""Reads tables, and saves and loads projects and models. To read a table, start at `registry`."""

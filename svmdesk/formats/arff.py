@@ -31,8 +31,8 @@ _WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _BLOCK_SIZE = 1 << 16
-_BLOCK_CELLS = 2_000_000  # many, as each block has a fixed cost for each column
-_MOST_BLOCK_ROWS = 2048
+_BLOCK_CELLS = 2_000_000  # large, because each block has a fixed overhead per column
+_MAX_BLOCK_ROWS = 2048
 
 Line = tuple[int, str]
 
@@ -40,7 +40,7 @@ Line = tuple[int, str]
 class _Attribute(NamedTuple):
     name: str
     is_nominal: bool
-    absent: str  # what a sparse row means by leaving it out
+    default: str  # the value that this attribute has in a sparse row that omits it
 
 
 def is_arff(text: str) -> bool:
@@ -48,38 +48,38 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str, reading: Reading) -> Table:
-    lines = _filled_lines(text, reading.watch)
+    lines = _content_lines(text, reading.watch)
     attributes = _read_header(lines)
-    with_points = replace(reading, options=replace(reading.options, decimal="."))
-    assembly = start_table([attribute.name for attribute in attributes], with_points)
+    with_decimal_point = replace(reading, options=replace(reading.options, decimal="."))
+    builder = start_table([attribute.name for attribute in attributes], with_decimal_point)
     if attributes[-1].is_nominal:
-        assembly.roles[len(attributes) - 1] = "label"
-    absent = [attribute.absent for attribute in attributes]
-    # Sparse rows are short, so a small file can stand for far too many cells.
+        builder.roles[len(attributes) - 1] = "label"
+    default = [attribute.default for attribute in attributes]
+    # Check the size first: a small file of sparse rows can expand to far too many cells.
     check_shape(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes))
     has_weights = False
-    block_rows = min(_MOST_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
+    block_rows = min(_MAX_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
     while block := list(islice(lines, block_rows)):
-        assembly.add_lines(np.array([line for line, _ in block], np.intp))
+        builder.add_lines(np.array([line for line, _ in block], np.intp))
         rows = []
         for line, content in block:
             reading.watch(None)
             if content.endswith("}") and (weight := _WEIGHT.search(content)):
                 content, has_weights = content[: weight.start()].rstrip(", \t"), True
             if content.startswith("{"):
-                rows.append(_sparse_row(content, line, absent))
+                rows.append(_sparse_row(content, line, default))
             else:
                 rows.append(_dense_row(content, line, len(attributes)))
-        for cells, texts in zip(assembly.columns, zip(*rows, strict=True), strict=True):
+        for cells, texts in zip(builder.columns, zip(*rows, strict=True), strict=True):
             reading.watch(None)
             cells.add_texts(texts)
     if has_weights:
-        assembly.notes.append("The weights that the file gives its rows are not used.")
-    return assembly.finish()
+        builder.notes.append("The weights that the file gives its rows are not used.")
+    return builder.finish()
 
 
-def _filled_lines(text: str, watch: Watch) -> Iterator[Line]:
-    """Each line that holds more than a comment, without its comment."""
+def _content_lines(text: str, watch: Watch) -> Iterator[Line]:
+    """Yield (line number, text) with comments removed, skipping lines that are then empty."""
     cursor = Cursor(text)
     while not cursor.at_end:
         watch(cursor.offset / len(text))
@@ -98,7 +98,7 @@ def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
         if keyword == "@data" and attributes:
             return attributes
         if keyword == "@attribute":
-            attributes.append(_read_attribute(_with_all_values(content, line, lines), line))
+            attributes.append(_read_attribute(_join_continuation(content, line, lines), line))
             check_shape(0, len(attributes))
         elif not keyword.startswith(("@", "#")):
             raise InputError(
@@ -108,8 +108,8 @@ def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
     raise InputError("it ends before ARFF's @attribute lines are followed by @data and the rows.")
 
 
-def _with_all_values(content: str, line: int, lines: Iterator[Line]) -> str:
-    """A long list of values may run over several lines."""
+def _join_continuation(content: str, line: int, lines: Iterator[Line]) -> str:
+    """Join an @attribute line with the following lines, if its `{…}` list continues there."""
     if "{" not in content or "}" in content:
         return content
     parts = [content]
@@ -139,8 +139,12 @@ def _read_attribute(content: str, line: int) -> _Attribute:
 
 
 def _first_value(values: str) -> str:
-    """Weka splits the list at commas and spaces alike; a list with commas may hold bare phrases."""
-    cells = _quoted_cells(values)
+    """The first value in a nominal attribute's list.
+
+    Weka splits the list at commas and spaces alike. If the list has commas, it is split only there,
+    so that an unquoted value such as `not ill` stays whole.
+    """
+    cells = _split_at_commas(values)
     if cells is not None and len(cells) > 1:
         return cells[0]
     first = _SPACED_CELL.search(values)
@@ -149,7 +153,7 @@ def _first_value(values: str) -> str:
 
 def _dense_row(content: str, line: int, width: int) -> list[str]:
     has_quotes = "'" in content or '"' in content
-    cells = _quoted_cells(content) if has_quotes else content.split(",")
+    cells = _split_at_commas(content) if has_quotes else content.split(",")
     if cells is not None and len(cells) == width + 1 and not cells[-1]:
         cells.pop()
     if cells is not None and len(cells) == width:
@@ -166,8 +170,8 @@ def _dense_row(content: str, line: int, width: int) -> list[str]:
     )
 
 
-def _quoted_cells(content: str) -> list[str] | None:
-    """None if the line is not cells between commas."""
+def _split_at_commas(content: str) -> list[str] | None:
+    """Split at commas outside quotes, and unquote the cells. None if the quoting is malformed."""
     cells: list[str] = []
     offset = 0
     while match := _CELL.match(content, offset):
@@ -178,11 +182,11 @@ def _quoted_cells(content: str) -> list[str] | None:
     return None
 
 
-def _sparse_row(content: str, line: int, absent: Sequence[str]) -> list[str]:
-    cells = list(absent)
+def _sparse_row(content: str, line: int, default: Sequence[str]) -> list[str]:
+    cells = list(default)
     inside = content[1:].removesuffix("}").strip()
     offset = 0
-    # Weka needs no commas between the pairs. Only with them can a bare value hold spaces.
+    # Weka accepts pairs without commas. An unquoted value can hold spaces only if there are commas.
     pair = _SPACED_PAIR if _SPACED_PAIRS.fullmatch(inside) else _SPARSE_CELL
     while match := pair.match(inside, offset):
         index = int(match[1])

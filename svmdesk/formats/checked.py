@@ -1,4 +1,4 @@
-"""Takes values from JSON that may be damaged. Each check raises ValueError or TypeError."""
+"""Validates values from a JSON file that may be damaged, raising ValueError or TypeError."""
 
 import math
 from typing import Any, TypeVar

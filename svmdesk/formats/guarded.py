@@ -17,17 +17,17 @@ from svmdesk.model.worker import Worker
 
 Reader = Callable[[bytes, Reading], Table]
 
-MOST_MEMORY = 4_000_000_000  # bytes; a sheet at the limit of cells needs most of them
-LONGEST_SILENCE = 60.0  # seconds without a sign of progress, for a small file
+MOST_MEMORY = 4_000_000_000  # bytes; a sheet with the maximum number of cells needs most of this
+MAX_SILENT_SECONDS = 60.0  # seconds allowed without a progress report; large files get more
 _BYTES_PER_EXTRA_SECOND = 1_000_000
 
 
-def read_apart(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
+def read_in_subprocess(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
     """Call `read` in a child process. `kind`, such as “SPSS file”, names the format in an error."""
     damaged = InputError(
         f"it is a damaged or incomplete {kind}. Download or save it again, or save it as CSV."
     )
-    timeout = LONGEST_SILENCE + len(data) / _BYTES_PER_EXTRA_SECOND
+    timeout = MAX_SILENT_SECONDS + len(data) / _BYTES_PER_EXTRA_SECOND
     job = partial(_read, read, data, replace(reading, watch=unwatched))
     with closing(Worker()) as worker:
 

@@ -8,7 +8,7 @@ from svmdesk.data.limits import MAX_FEATURES, check_shape
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import quoted
 from svmdesk.formats.delimited.records import Cursor
-from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.grid.cells import ColumnBuilder
 from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import InputError
@@ -19,10 +19,13 @@ _CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
 
 
 def is_libsvm(text: str) -> bool:
-    """Whether most of the first lines that hold more than a label are in this format."""
+    """Whether the first line, or most of the first 200, is in LIBSVM's format.
+
+    Lines that hold only a label are not counted.
+    """
     lines = [line.partition("#")[0] for line in text[: 1 << 16].split("\n")[:200]]
     if len(lines) == 1:
-        lines[0] = lines[0].rpartition(" ")[0]  # cut off in the middle of a pair
+        lines[0] = lines[0].rpartition(" ")[0]  # the sample may end in the middle of a pair
     lines = [line for line in lines if ":" in line or len(line.split()) > 1]
     matching = [line for line in lines if _LINE.fullmatch(line)]
     has_header = bool(lines) and ":" not in lines[0]
@@ -35,10 +38,11 @@ def is_libsvm(text: str) -> bool:
 def read_libsvm(text: str, reading: Reading) -> Table:
     watch = reading.watch
     cursor = Cursor(text)
-    labels = ColumnCells(".", verbatim=reading.verbatim, trust_points=True)
+    labels = ColumnBuilder(".", verbatim=reading.verbatim, trust_points=True)
     lines: list[int] = []
     entries: list[tuple[Indices, Indices, Floats]] = []
-    unreadable: dict[int, dict[int, str]] = {}  # index → row → text
+    # Values that are no numbers, by feature index and row.
+    unreadable: dict[int, dict[int, str]] = {}
     lowest, highest = 1, 0
     while not cursor.at_end:
         watch(cursor.offset / len(text))
@@ -59,7 +63,7 @@ def read_libsvm(text: str, reading: Reading) -> Table:
         highest = max(highest, max(indices, default=0))
         check_shape(len(lines), highest - lowest + 2)
         labels.add_texts(block_labels)
-        cells = ColumnCells(".", verbatim=False, trust_points=True)
+        cells = ColumnBuilder(".", verbatim=False, trust_points=True)
         cells.add_texts(spellings)
         values = cells.finish("value", "", ".", watch).numbers
         for entry in np.flatnonzero(np.isnan(values)).tolist():
@@ -78,10 +82,10 @@ def read_libsvm(text: str, reading: Reading) -> Table:
 
 
 def _pop_label(words: list[str], line: int) -> str:
-    """Removes the label from a line's words. It is empty if the line starts with a feature."""
+    """Remove and return the label from a line's words; "" if the line starts with a feature."""
     if ":" in words[0]:
         return ""
-    if "," in words[0]:  # the multi-label variant of the format, which is no decimal comma
+    if "," in words[0]:  # `1,2` is LIBSVM's multi-label notation, not a decimal comma
         raise InputError(
             f"line {line} has several labels, {quoted(words[0])}, but a point can have only one "
             "class. Keep one label on each line."

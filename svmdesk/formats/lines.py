@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from svmdesk.data.limits import MAX_COLUMNS, MAX_FEATURES, MAX_ROWS, check_shape
 from svmdesk.model.errors import InputError
 
-LONGEST_LINE = 100 * MAX_COLUMNS  # characters
-_MOST_LINES = 2 * (MAX_ROWS + MAX_COLUMNS)  # a double-spaced table, under ARFF's long header
+MAX_LINE_LENGTH = 100 * MAX_COLUMNS  # characters
+# Allows a blank line after each row, and an ARFF header with a line per column.
+_MAX_LINES = 2 * (MAX_ROWS + MAX_COLUMNS)
 _SEPARATORS = ",;\t| "
 
 
 def check_line_count(lines: int) -> None:
-    if lines > _MOST_LINES:
+    if lines > _MAX_LINES:
         raise InputError(
             f"it has {lines:,} lines, past the limit of {MAX_ROWS:,} rows. "
             "Remove any empty lines, or keep fewer rows."
@@ -19,7 +20,10 @@ def check_line_count(lines: int) -> None:
 
 
 def check_line_lengths(text: str, *, transposed: bool) -> None:
-    """The text ends in a line feed. Transposed, a line has a cell for each point."""
+    """Refuse a line that is too long to be a row. `text` must end in a line feed.
+
+    In a transposed table a line has a cell for each point, so the row limit applies instead.
+    """
     for start, end in _long_lines(text):
         if transposed:
             check_shape(max(text.count(mark, start, end) for mark in _SEPARATORS), 1)
@@ -32,10 +36,13 @@ def check_line_lengths(text: str, *, transposed: bool) -> None:
 
 
 def _long_lines(text: str) -> Iterator[tuple[int, int]]:
-    """Where each starts and ends. Only the far end of each stretch of short lines is read."""
+    """Yield (start, end) of each overlong line.
+
+    For speed, it jumps ahead by the maximum length and searches backwards for a line feed.
+    """
     start = 0
     while start < len(text):
-        end = text.rfind("\n", start, start + LONGEST_LINE + 1)
+        end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
         if end < 0:
             end = text.index("\n", start)
             yield start, end

@@ -9,9 +9,9 @@ from svmdesk.model.arrays import Floats, Mask
 
 
 def class_indicators(matrix: NDArray[Any]) -> Mask | None:
-    """A row for each point, if the matrix holds only 0 and 1, or only −1 and 1.
+    """The matrix as booleans, points × classes; None unless it holds only 0/1 or only ±1.
 
-    The points run along the longer side, as MATLAB's own data sets have a column for each.
+    The longer side is taken for the points, because MATLAB's own data sets have a column per point.
     """
     is_set = matrix == 1
     if not is_set.any() or not any((is_set | (matrix == unset)).all() for unset in (0, -1)):

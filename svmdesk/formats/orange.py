@@ -1,4 +1,4 @@
-"""Reads Orange's .tab: delimited text under three rows, of names, types and roles."""
+"""Reads Orange's .tab: delimited text with three header rows, for names, types and roles."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from svmdesk.data.limits import check_shape
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.delimited.body import Body
 from svmdesk.formats.delimited.records import Cursor, split_rows
-from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.assembly import TableBuilder
 from svmdesk.formats.grid.header_marks import Role
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.reading import Reading
@@ -23,7 +23,7 @@ _TYPES = _FEATURE_TYPES | _STRING_TYPES | {"", "t", "time"}
 _CLASS_FLAGS = frozenset({"class", "c"})
 _IGNORING_FLAGS = frozenset({"meta", "m", "ignore", "i", "weight", "w"})
 _UNESCAPED_SPACE = re.compile(r"(?<!\\) +")
-_OWN_GAPS = (".", "~")
+_ORANGE_MISSING = (".", "~")
 
 
 class _Header(NamedTuple):
@@ -48,20 +48,20 @@ def read_orange(text: str, reading: Reading) -> Table:
     check_shape(0, width)
     layout = Layout(cursor.line, width, width, tuple(header.names), has_comments=False)
     trust_points = header.delimiter != ";"
-    assembly = Assembly(layout, reading, delimiter=header.delimiter, trust_points=trust_points)
+    builder = TableBuilder(layout, reading, delimiter=header.delimiter, trust_points=trust_points)
     for index, (kind, flags) in enumerate(zip(header.types, header.flags, strict=True)):
         if role := _role(kind, flags):
-            assembly.roles[index] = role
-    table = Body(assembly, header.delimiter).read(cursor)
+            builder.roles[index] = role
+    table = Body(builder, header.delimiter).read(cursor)
     if reading.verbatim:
         return table
-    return replace(table, columns=tuple(map(_with_usual_gaps, table.columns)))
+    return replace(table, columns=tuple(map(_with_standard_missing, table.columns)))
 
 
 def _find_header(text: str) -> _Header | None:
     lines = list(islice(Cursor(text).single_lines(), _LINES_SEARCHED))
     for delimiter in _DELIMITERS:
-        # Most files show by their first cells that they have no row of types.
+        # A quick rejection: in most files, no line's first cell is a type name.
         starts = (line.partition(delimiter) for line in lines[1:])
         if not any(found and _is_type(cell.strip('"')) for cell, found, _ in starts):
             continue
@@ -71,12 +71,12 @@ def _find_header(text: str) -> _Header | None:
 
 
 def _filled_rows(lines: list[str], delimiter: str) -> list[Row]:
-    """The rows below any titles, each without the empty cells at its end."""
+    """The non-empty rows below any title lines, without their trailing empty cells."""
     rows = []
     for line, content in enumerate(lines, 1):
         try:
             cells = split_rows([content], delimiter, Cursor(""))[0].cells
-        except InputError:  # a cell that spans lines, so the header lies above
+        except InputError:  # a multi-line cell is data, so any header is above it
             break
         if width := filled_width(cells):
             rows.append(Row(line, [cell.strip() for cell in cells[:width]]))
@@ -95,7 +95,7 @@ def _read_header(rows: list[Row], delimiter: str) -> _Header | None:
     width = max(len(row.cells) for row in (names, types, roles))
     flags = [_words(cell) for cell in _padded(roles, width)]
     is_marked = any("class" in each for each in flags) or not _FEATURE_TYPES.isdisjoint(types.cells)
-    # Rows of one-letter values can spell types and roles too, but then fill every cell.
+    # Data such as c, d, m can look like types and roles, but has one letter in every cell.
     could_be_data = all(len(cell) == 1 for cell in _padded(types, width) + _padded(roles, width))
     if not is_marked or could_be_data or not all(map(_is_type, types.cells)):
         return None
@@ -111,7 +111,7 @@ def _words(cell: str) -> set[str]:
 
 
 def _is_type(cell: str) -> bool:
-    """A type's name, or a list of the column's values."""
+    """Whether the cell is a type name, or a space-separated list of the column's values."""
     return cell.strip() in _TYPES or " " in cell.strip()
 
 
@@ -127,5 +127,8 @@ def _role(kind: str, flags: set[str]) -> Role | None:
     return "ignored" if kind in _STRING_TYPES else None
 
 
-def _with_usual_gaps(column: Column) -> Column:
-    return replace(column, texts=tuple("?" if text in _OWN_GAPS else text for text in column.texts))
+def _with_standard_missing(column: Column) -> Column:
+    """Replace Orange's own missing-value markers by "?"."""
+    return replace(
+        column, texts=tuple("?" if text in _ORANGE_MISSING else text for text in column.texts)
+    )

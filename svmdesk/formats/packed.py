@@ -1,4 +1,4 @@
-"""Unpacks gzip, bzip2, xz and zip, within the limit and under a watch."""
+"""Unpacks gzip, bzip2, xz and zip. Unpacking respects the size limit and can be cancelled."""
 
 import bz2
 import gzip
@@ -33,34 +33,44 @@ _DESCRIPTION = re.compile(
     r"(?:read_?me|licen[cs]e|citation).*|index|.*\.(?:names|info|md|pdf|docx?|html?|png|jpe?g)",
     re.IGNORECASE,
 )
-_DAMAGE = (OSError, EOFError, ValueError, OverflowError, zlib.error, lzma.LZMAError, BadZipFile)
+_CORRUPTION_ERRORS = (
+    OSError,
+    EOFError,
+    ValueError,
+    OverflowError,
+    zlib.error,
+    lzma.LZMAError,
+    BadZipFile,
+)
 _ENCRYPTED_FLAG = 1
 _CHUNK_SIZE = 1 << 20
-# Tables seldom shrink more than this. What does is measured before it is kept.
-_USUAL_RATIO = 20
-_ALWAYS_KEPT = 1 << 26
+# Tables seldom compress by more than this ratio. A stream that does is unpacked twice: first only
+# to check its size, so that a decompression bomb never fills the memory.
+_MAX_USUAL_RATIO = 20
+_ALWAYS_BUFFERED_BYTES = 1 << 26
 
 
 class Unpacked(NamedTuple):
     data: bytes
-    members: tuple[str, ...] = ()  # of a zip archive in which several may be tables
+    members: tuple[str, ...] = ()  # the candidates, if a zip archive holds several tables
     member: str | None = None
 
 
 def unpack(data: bytes, reading: Reading) -> Unpacked | None:
-    """What is inside, or None if the data are not packed. A workbook does not count as packed."""
+    """The unpacked content, or None if the data are not packed. Workbooks count as not packed."""
     for signature, kind, open_stream in _STREAMS:
         if re.match(signature, data):
-            with _refusing_damage(kind):
+            with _as_input_errors(kind):
                 return Unpacked(_unpack_stream(data, open_stream, reading.watch))
     if data.startswith(_ZIP_SIGNATURES):
-        with _refusing_damage("zip"), ZipFile(BytesIO(data)) as archive:
+        with _as_input_errors("zip"), ZipFile(BytesIO(data)) as archive:
             return _unpack_archive(archive, reading)
     return None
 
 
 @contextmanager
-def _refusing_damage(kind: str) -> Iterator[None]:
+def _as_input_errors(kind: str) -> Iterator[None]:
+    """Turn the decompression libraries' exceptions into InputError."""
     try:
         yield
     except InputError:
@@ -69,7 +79,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         raise InputError(
             "it is packed by a method that is not read. Unpack it, and choose the table in it."
         ) from None
-    except _DAMAGE as error:
+    except _CORRUPTION_ERRORS as error:
         what = "workbook or zip archive" if kind == "zip" else f"{kind} file"
         raise InputError(
             f"it is a damaged or incomplete {what}. Download or save it again."
@@ -77,7 +87,7 @@ def _refusing_damage(kind: str) -> Iterator[None]:
 
 
 def _unpack_stream(data: bytes, open_stream: Opener, watch: Watch) -> bytes:
-    most_kept = max(_ALWAYS_KEPT, _USUAL_RATIO * len(data))
+    max_buffered = max(_ALWAYS_BUFFERED_BYTES, _MAX_USUAL_RATIO * len(data))
     packed, content = BytesIO(data), BytesIO()
     size = 0
     with open_stream(packed) as stream:
@@ -85,9 +95,9 @@ def _unpack_stream(data: bytes, open_stream: Opener, watch: Watch) -> bytes:
             watch(None)
             size += len(chunk)
             check_unpacked_size(size)
-            if size <= most_kept:
+            if size <= max_buffered:
                 content.write(chunk)
-    if size <= most_kept:
+    if size <= max_buffered:
         return content.getvalue()
     content.close()
     with open_stream(BytesIO(data)) as stream:

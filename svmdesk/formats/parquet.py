@@ -13,8 +13,8 @@ from svmdesk.data.label_rules import is_named_like_a_label, likely_labels
 from svmdesk.data.limits import check_shape, check_unpacked_size
 from svmdesk.data.table import Table
 from svmdesk.data.wording import first_few
-from svmdesk.formats.grid.cells import ColumnCells
-from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.grid.cells import ColumnBuilder
+from svmdesk.formats.guarded import read_in_subprocess
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.typed import add_array, as_texts, start_table
 from svmdesk.model.errors import InputError
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _SIGNATURE = b"PAR1"
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _BATCH_CELLS = 1_000_000
-_FEWEST_BATCH_ROWS = 1024
-_MOST_BATCH_ROWS = 16_384  # so that long texts cannot run far past the limit
+_MIN_BATCH_ROWS = 1024
+_MAX_BATCH_ROWS = 16_384  # the size limit is checked per batch, so a batch must stay small
 
 
 def is_parquet(data: bytes) -> bool:
@@ -35,7 +35,7 @@ def is_parquet(data: bytes) -> bool:
 
 
 def read_parquet(data: bytes, reading: Reading) -> Table:
-    return read_apart(_read, data, reading, "Parquet file")
+    return read_in_subprocess(_read, data, reading, "Parquet file")
 
 
 def _read(data: bytes, reading: Reading) -> Table:
@@ -50,26 +50,26 @@ def _read(data: bytes, reading: Reading) -> Table:
     kept = [index for index, flat in enumerate(is_flat) if flat]
     if not kept:
         raise InputError("it has no column of single values. Give each feature its own column.")
-    assembly = start_table([names[index] for index in kept], reading)
+    builder = start_table([names[index] for index in kept], reading)
     if nested := [name for name, flat in zip(names, is_flat, strict=True) if not flat]:
-        assembly.notes.append(f"Lists and records are not read: {first_few(nested)}.")
-    batch_size = min(max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // len(names)), _MOST_BATCH_ROWS)
+        builder.notes.append(f"Lists and records are not read: {first_few(nested)}.")
+    batch_size = min(max(_MIN_BATCH_ROWS, _BATCH_CELLS // len(names)), _MAX_BATCH_ROWS)
     rows = size = 0
     for batch in read_batches(BytesIO(data), batch_size=batch_size):
         check_shape(rows + batch.num_rows, len(kept))
-        assembly.add_lines(np.arange(rows, rows + batch.num_rows) + 1)
+        builder.add_lines(np.arange(rows, rows + batch.num_rows) + 1)
         rows += batch.num_rows
-        for cells, index in zip(assembly.columns, kept, strict=True):
+        for cells, index in zip(builder.columns, kept, strict=True):
             reading.watch(None)
-            array = _spelled_out(batch.column(index))
+            array = _dictionary_decoded(batch.column(index))
             size += array.nbytes
             check_unpacked_size(size)
             _add_column(cells, array)
-    return _with_index_ignored(assembly.finish(), _named_index(schema.metadata.get(b"pandas")))
+    return _with_index_ignored(builder.finish(), _named_index(schema.metadata.get(b"pandas")))
 
 
 def _named_index(pandas_metadata: bytes | None) -> list[str]:
-    """The columns that pandas stored as its index. A RangeIndex is described, but has no column."""
+    """The names of the columns that hold the DataFrame's index. A RangeIndex has no column."""
     try:
         entries = json.loads(pandas_metadata or b"")["index_columns"]
         return [entry for entry in entries if isinstance(entry, str)]
@@ -78,7 +78,11 @@ def _named_index(pandas_metadata: bytes | None) -> list[str]:
 
 
 def _with_index_ignored(table: Table, named: Collection[str]) -> Table:
-    """An index identifies rows, so it is no feature. It may be the label, though."""
+    """Mark pandas' index columns as ignored, since they identify rows.
+
+    A named index stays in use if it is the likeliest label, and either is named like a label or is
+    the only candidate.
+    """
     columns = list(table.columns)
     index = [
         i for i, c in enumerate(columns) if c.header in named or _PANDAS_INDEX.fullmatch(c.header)
@@ -95,8 +99,8 @@ def _with_index_ignored(table: Table, named: Collection[str]) -> Table:
     return replace(table, columns=tuple(columns))
 
 
-def _spelled_out(array: "Array") -> "Array":
-    """A dictionary's values in place of its codes."""
+def _dictionary_decoded(array: "Array") -> "Array":
+    """Expand a dictionary-encoded array to its values. Other arrays are unchanged."""
     from arro3.core import DataType
 
     if DataType.is_dictionary(array.type) and array.type.value_type is not None:
@@ -104,14 +108,14 @@ def _spelled_out(array: "Array") -> "Array":
     return array
 
 
-def _add_column(cells: ColumnCells, array: "Array") -> None:
+def _add_column(cells: ColumnBuilder, array: "Array") -> None:
     from arro3.core import DataType
 
     kind = array.type
     if DataType.is_temporal(kind) or DataType.is_decimal(kind):
         cells.add_texts(as_texts(array.cast(DataType.string()).to_pylist()))
     elif DataType.is_numeric(kind) or DataType.is_boolean(kind):
-        if array.null_count:  # which NumPy has no place for
+        if array.null_count:  # NumPy arrays cannot hold nulls
             values = array.to_pylist()
             dtype = array.slice(0, 0).to_numpy().dtype
             gaps = np.array([value is None for value in values])

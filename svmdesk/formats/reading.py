@@ -1,4 +1,4 @@
-"""What every reader is told besides the content."""
+"""The settings and the progress callback that are passed to every reader."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,15 +9,18 @@ from svmdesk.model.progress import Watch, unwatched
 
 @dataclass(frozen=True)
 class Reading:
-    name: str  # for the table
+    name: str  # the name that the table gets
     options: ReadOptions = field(default_factory=ReadOptions)
     watch: Watch = unwatched
     verbatim: bool = False  # keep the spelling of every cell
-    path: Path | None = None  # of a file that holds exactly this content
+    path: Path | None = None  # the file that is read; None for pasted or unpacked content
 
 
-def steadied(watch: Watch) -> Watch:
-    """A step that cannot tell its progress keeps the last that was told, so no bar flickers."""
+def keeping_last_fraction(watch: Watch) -> Watch:
+    """Wrap a progress callback so that None (progress unknown) repeats the last fraction.
+
+    Otherwise the progress bar would flicker between a value and its busy state.
+    """
     last: float | None = None
 
     def steady(fraction: float | None) -> None:

@@ -1,7 +1,7 @@
-"""Reads a table from a file or from pasted text. Content decides the format, not the name.
+"""Reads a table from a file or from pasted text. The content decides the format, not the name.
 
-To add a format, write a module that recognises and reads it, and list it here. A module imports
-its library only when it reads, so that the formats which are not used cost nothing.
+To add a format, write a module that recognises and reads it, and list it here. The module should
+import its library only when it reads, so that unused formats do not slow the start.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,9 +24,9 @@ from svmdesk.formats.matlab import is_matlab, read_matlab
 from svmdesk.formats.orange import is_orange, read_orange
 from svmdesk.formats.packed import Unpacked, unpack
 from svmdesk.formats.parquet import is_parquet, read_parquet
-from svmdesk.formats.reading import Reading, steadied
+from svmdesk.formats.reading import Reading, keeping_last_fraction
 from svmdesk.formats.spss_stata import is_spss, is_stata, read_spss, read_stata
-from svmdesk.formats.text import decode, tidy
+from svmdesk.formats.text import decode, normalise_text
 from svmdesk.formats.unread import refuse_by_signature
 from svmdesk.formats.workbook.reader import is_workbook, read_workbook
 from svmdesk.model.errors import InputError, Remedy
@@ -40,7 +40,7 @@ class Format(Generic[Content]):
     recognises: Callable[[Content], bool]
     read: Callable[[Content, Reading], Table]
     has_sheets: bool = False
-    can_transpose: bool = False  # otherwise the finished table is turned
+    can_transpose: bool = False  # if False, the table is transposed after it has been read
 
 
 # The first format that recognises the content reads it.
@@ -57,7 +57,7 @@ TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(is_libsvm, read_libsvm),
     Format(lambda text: True, read_delimited, can_transpose=True),
 )
-# For a dialog's filter only.
+# File extensions, used only for the filter of the Open dialog.
 ENDINGS = (
     *("csv", "tsv", "txt", "data", "arff", "tab"),
     *("xlsx", "xls", "ods", "mat", "parquet", "sav", "zsav", "dta"),
@@ -65,15 +65,18 @@ ENDINGS = (
 )
 
 _DETECT = ReadOptions()
-_MOST_WRAPPINGS = 3  # an archive can be made to hold itself
+_MAX_NESTING = 3  # archives within archives; a crafted one can contain itself
 
 
 def read_table(
     path: Path, options: ReadOptions = _DETECT, watch: Watch = unwatched, *, verbatim: bool = False
 ) -> Table:
-    """`verbatim` keeps the spelling of every cell. Raises InputError, or what `watch` raises."""
-    with _naming(path.name or str(path)):
-        reading = Reading(path.name, options, steadied(watch), verbatim, path)
+    """Read the table in a file. With `verbatim`, every cell keeps its original spelling.
+
+    Raises InputError, or whatever the progress callback `watch` raises.
+    """
+    with _errors_about(path.name or str(path)):
+        reading = Reading(path.name, options, keeping_last_fraction(watch), verbatim, path)
         return _read_bytes(read_bytes(path), reading)
 
 
@@ -81,14 +84,17 @@ def read_text(
     text: str, name: str, options: ReadOptions = _DETECT, watch: Watch = unwatched
 ) -> Table:
     """Read text that was pasted or dropped, and call the table `name`."""
-    with _naming(name):
+    with _errors_about(name):
         check_size(len(text))
         watch(0.0)
-        return _read_text(tidy(text, watch), Reading(name, options, steadied(watch)))
+        return _read_text(
+            normalise_text(text, watch), Reading(name, options, keeping_last_fraction(watch))
+        )
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _errors_about(name: str) -> Iterator[None]:
+    """Prefix errors with the source's name, and report a MemoryError as an InputError."""
     try:
         yield
     except InputError as error:
@@ -103,38 +109,38 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def _release_content(error: BaseException | None) -> None:
-    """The window keeps a refusal for a while, and its traceback would keep the whole file."""
+    """Clear the traceback's variables, which would keep the file in memory with the error."""
     while error is not None:
         clear_frames(error.__traceback__)
         error = error.__context__
 
 
-def _read_bytes(data: bytes, reading: Reading, wrappings: int = 0) -> Table:
+def _read_bytes(data: bytes, reading: Reading, nesting: int = 0) -> Table:
     reading.watch(0.0)
     if unpacked := unpack(data, reading):
-        if wrappings == _MOST_WRAPPINGS:
+        if nesting == _MAX_NESTING:
             raise InputError("it is packed again and again. Unpack it, and choose the table in it.")
-        return _read_unpacked(unpacked, replace(reading, path=None), wrappings + 1)
+        return _read_unpacked(unpacked, replace(reading, path=None), nesting + 1)
     refuse_by_signature(data)
     for binary_format in BINARY_FORMATS:
         if binary_format.recognises(data):
             return _read_as(binary_format, data, reading)
     text, encoding = decode(data, reading.options.encoding)
     del data  # it may be large
-    text = tidy(text, reading.watch)
+    text = normalise_text(text, reading.watch)
     is_assumed = encoding is not None and reading.options.encoding is None
     return replace(_read_text(text, reading), encoding=encoding, is_encoding_assumed=is_assumed)
 
 
-def _read_unpacked(unpacked: Unpacked, reading: Reading, wrappings: int) -> Table:
-    """Where an archive has several tables, they are chosen as sheets are."""
+def _read_unpacked(unpacked: Unpacked, reading: Reading, nesting: int) -> Table:
+    """Read unpacked content. The `sheet` option chooses among an archive's several tables."""
     data, members, member = unpacked
     if member is None:
-        return _read_bytes(data, reading, wrappings)
+        return _read_bytes(data, reading, nesting)
     remedy = Remedy("sheet", members)
     inner = replace(reading, options=replace(reading.options, sheet=None))
     try:
-        table = _read_bytes(data, inner, wrappings)
+        table = _read_bytes(data, inner, nesting)
     except InputError as error:
         raise InputError(f"{member}: {error}", error.remedy or remedy) from None
     doubts = table.doubts

@@ -1,11 +1,11 @@
-"""Finds the one that the user names among a file's sheets, arrays or packed files."""
+"""Resolves `--sheet` to a workbook's sheet, a MATLAB matrix or a file in an archive."""
 
 from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError, Remedy
 
 
 def find_sheet(names: tuple[str, ...], wanted: str, noun: str = "sheet") -> str:
-    """By its name, in any letter case, or else by its 1-based position."""
+    """Match `wanted` to a name, ignoring letter case, or else to a 1-based position."""
     if wanted in names:
         return wanted
     by_position = {str(position): name for position, name in enumerate(names, 1)}

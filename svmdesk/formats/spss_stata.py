@@ -13,12 +13,12 @@ from svmdesk.data.limits import check_shape, check_unpacked_size
 from svmdesk.data.table import Column, Table
 from svmdesk.data.value_labels import shows_labels, with_value_labels
 from svmdesk.data.wording import first_few, quoted
-from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.guarded import read_in_subprocess
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.typed import add_array, as_texts, start_table
 from svmdesk.model.errors import InputError, Remedy
 
-# The cells of each variable, and the file's metadata.
+# A pyreadstat reader. It returns each variable's cells, and the file's metadata.
 Load = Callable[..., tuple[dict[str, list[Any]], Any]]
 
 # Stata up to 12 starts with the format's number, the byte order and two fixed bytes.
@@ -37,11 +37,11 @@ def is_stata(data: bytes) -> bool:
 
 
 def read_spss(data: bytes, reading: Reading) -> Table:
-    return read_apart(partial(_read, "read_sav"), data, reading, "SPSS file")
+    return read_in_subprocess(partial(_read, "read_sav"), data, reading, "SPSS file")
 
 
 def read_stata(data: bytes, reading: Reading) -> Table:
-    return read_apart(partial(_read, "read_dta"), data, reading, "Stata file")
+    return read_in_subprocess(partial(_read, "read_dta"), data, reading, "Stata file")
 
 
 def _read(function: str, data: bytes, reading: Reading) -> Table:
@@ -49,11 +49,11 @@ def _read(function: str, data: bytes, reading: Reading) -> Table:
     _, metadata = load(metadataonly=True)
     names = metadata.column_names
     check_shape(metadata.number_rows or 0, len(names))
-    assembly = start_table(names, reading)
+    builder = start_table(names, reading)
     text_size = 0
     for lines, block in _blocks(load, len(names)):
-        assembly.add_lines(np.array(lines))
-        for cells, name in zip(assembly.columns, names, strict=True):
+        builder.add_lines(np.array(lines))
+        for cells, name in zip(builder.columns, names, strict=True):
             reading.watch(lines[-1] / metadata.number_rows if metadata.number_rows else None)
             values = block[name]
             if set(map(type, values)) <= {float, int, type(None)}:
@@ -64,7 +64,7 @@ def _read(function: str, data: bytes, reading: Reading) -> Table:
                 text_size += sum(map(len, texts))
                 check_unpacked_size(text_size)
                 cells.add_texts(texts)
-    return _with_value_labels(assembly.finish(), metadata.variable_value_labels)
+    return _with_value_labels(builder.finish(), metadata.variable_value_labels)
 
 
 def _load(function: str, data: bytes, encoding: str | None, **options: object) -> Any:
@@ -83,7 +83,10 @@ def _load(function: str, data: bytes, encoding: str | None, **options: object) -
 
 
 def _blocks(load: Load, width: int) -> Iterator[tuple[range, dict[str, list[Any]]]]:
-    """A part at a time, as each cell is a Python object. A file need not give its length."""
+    """Yield (row numbers, cells by variable) in blocks, as each cell is a costly Python object.
+
+    A file need not declare its number of rows, so this reads until a block comes back short.
+    """
     block_rows = _BLOCK_CELLS // width
     done = 0
     while True:
@@ -97,6 +100,7 @@ def _blocks(load: Load, width: int) -> Iterator[tuple[range, dict[str, list[Any]
 
 
 def _with_value_labels(table: Table, labels: Mapping[str, Mapping[Any, str]]) -> Table:
+    """Apply the file's value labels, and add notes on codes that have no label."""
     columns: list[Column] = []
     as_codes: list[str] = []
     bare_codes: list[str] = []

@@ -11,9 +11,9 @@ from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.progress import Watch
 
 _ASSUMED_ENCODING = "Windows-1252"
-_START = 1 << 16  # characters, or bytes, that show what the rest is like
+_SAMPLE_SIZE = 1 << 16  # characters at the start that are searched for control characters
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
-_MOST_BLEMISHES = 0.03  # of the characters
+_MAX_CONTROL_SHARE = 0.03  # with a larger share of control characters, the file is binary
 _MARKUP = re.compile(r'\s*+(?:<\?xml|<!doctype|<html|<table|\{\\rtf|(?:\[\s*)?\{\s*")', re.I)
 _ADVICE = "Save it as CSV (UTF-8) or as an xlsx workbook."
 
@@ -24,14 +24,14 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encoding: str | None) -> Decoded:
-    """In the encoding that the user names, or else in the one that fits."""
+    """Decode with the given encoding, or with the detected one if it is None."""
     return _detect(data) if encoding is None else _decode_as(data, encoding.strip())
 
 
-def tidy(text: str, watch: Watch) -> str:
-    """The text with plain line endings. Refuses text that can be no table."""
+def normalise_text(text: str, watch: Watch) -> str:
+    """Normalise line endings to line feeds. Refuses binary data, markup and too many lines."""
     if _is_binary(text):
-        raise _refuse_control_characters(text)
+        raise _control_character_error(text)
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if _MARKUP.match(text):
         raise InputError("it is a web page, a document or JSON, not a table. Save it as CSV.")
@@ -45,7 +45,7 @@ def tidy(text: str, watch: Watch) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
-def unknown_encoding(name: str) -> InputError:
+def _unknown_encoding_error(name: str) -> InputError:
     return InputError(
         f"{quoted(name)} is not the name of a text encoding, as utf-8, cp1251 and shift_jis are.",
         Remedy("encoding"),
@@ -53,14 +53,18 @@ def unknown_encoding(name: str) -> InputError:
 
 
 def _detect(data: bytes) -> Decoded:
-    """Bytes are seldom valid UTF-8 by accident, while almost any are valid Windows-1252."""
+    """Decode as UTF-16 if a byte-order mark says so, else as UTF-8, else as Windows-1252.
+
+    UTF-8 goes first because bytes are seldom valid UTF-8 by accident, while almost any are valid
+    Windows-1252.
+    """
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     with suppress(UnicodeDecodeError):
         return Decoded(data.decode("utf-16" if is_utf16 else "utf-8"), None)
     if not (is_utf16 or data.startswith(codecs.BOM_UTF8)):
         with suppress(UnicodeDecodeError):
             return Decoded(data.decode(_ASSUMED_ENCODING), _ASSUMED_ENCODING)
-    raise _not_text()
+    raise _not_text_error()
 
 
 def _decode_as(data: bytes, encoding: str) -> Decoded:
@@ -72,10 +76,10 @@ def _decode_as(data: bytes, encoding: str) -> Decoded:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{wrong}: line {line} does not fit.", Remedy("encoding")) from None
     except (LookupError, ValueError):
-        raise unknown_encoding(encoding) from None
+        raise _unknown_encoding_error(encoding) from None
     if data.startswith(codecs.BOM_UTF8) and not is_unicode:
         raise InputError(f"{wrong}: it is marked as UTF-8.", Remedy("encoding"))
-    # Any bytes can be read in pairs as UTF-16, but then no line ends.
+    # Almost any bytes decode as UTF-16, but if that is the wrong encoding the line feeds vanish.
     has_lost_lines = b"\n" in data and "\n" not in text
     if has_lost_lines or _is_binary(text):
         raise InputError(f"{wrong}.", Remedy("encoding"))
@@ -83,22 +87,22 @@ def _decode_as(data: bytes, encoding: str) -> Decoded:
 
 
 def _is_binary(text: str) -> bool:
-    return "\0" in text or bool(_CONTROL_CHARACTER.search(text, 0, _START))
+    return "\0" in text or bool(_CONTROL_CHARACTER.search(text, 0, _SAMPLE_SIZE))
 
 
-def _refuse_control_characters(text: str) -> InputError:
-    """A few of them are a blemish in a text, and many make a binary file."""
-    start = text[:_START]
+def _control_character_error(text: str) -> InputError:
+    """The error for text with control characters: a few are located, many mean a binary file."""
+    start = text[:_SAMPLE_SIZE]
     first = _CONTROL_CHARACTER.search(text)
-    blemishes = len(_CONTROL_CHARACTER.findall(start)) - start.count("\x1b[")
-    if first is None or blemishes > _MOST_BLEMISHES * len(start):
-        return _not_text()
+    control_count = len(_CONTROL_CHARACTER.findall(start)) - start.count("\x1b[")
+    if first is None or control_count > _MAX_CONTROL_SHARE * len(start):
+        return _not_text_error()
     line = text.count("\n", 0, first.start()) + 1
     kind = "a terminal's colour code" if first[0] == "\x1b" else "a control character"
     return InputError(f"line {line} has {kind} (U+{ord(first[0]):04X}). Remove any such.")
 
 
-def _not_text() -> InputError:
+def _not_text_error() -> InputError:
     return InputError(
         f"it is a binary file, or text in an unknown encoding, and not a table. {_ADVICE}",
         Remedy("encoding"),

@@ -1,4 +1,4 @@
-"""Helps the readers of formats that name their columns and know each one's type."""
+"""Helpers for formats that declare their columns' names and types, such as Parquet and SPSS."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,28 +8,30 @@ from numpy.typing import NDArray
 
 from svmdesk.data.limits import check_shape
 from svmdesk.data.table import number_text
-from svmdesk.formats.grid.assembly import Assembly
-from svmdesk.formats.grid.cells import ColumnCells
+from svmdesk.formats.grid.assembly import TableBuilder
+from svmdesk.formats.grid.cells import ColumnBuilder
 from svmdesk.formats.grid.shape import Layout
 from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Floats
 
-_SINGLE_DIGITS = range(6, 10)  # six always survive single precision, and nine always suffice
-_LARGEST_EXACT_POWER = 22  # of ten, in double precision
+# Significant digits: float32 preserves any 6, and 9 identify any float32.
+_FLOAT32_DIGITS = range(6, 10)
+_LARGEST_EXACT_POWER = 22  # 10²² is the largest power of ten that float64 holds exactly
 
 
-def start_table(names: Sequence[str], reading: Reading) -> Assembly:
+def start_table(names: Sequence[str], reading: Reading) -> TableBuilder:
+    """A builder for a table whose column names are known, so that no header is searched for."""
     check_shape(0, len(names))
     layout = Layout(1, len(names), len(names), tuple(names))
-    return Assembly(layout, reading, trust_points=True, first_position=None)
+    return TableBuilder(layout, reading, trust_points=True, first_position=None)
 
 
-def add_array(cells: ColumnCells, values: NDArray[Any], gaps: NDArray[np.bool_] | None) -> None:
-    """Add booleans as TRUE and FALSE, and numbers as they are."""
+def add_array(cells: ColumnBuilder, values: NDArray[Any], gaps: NDArray[np.bool_] | None) -> None:
+    """Append booleans as TRUE and FALSE, and numbers as numbers. `gaps` marks missing values."""
     if values.dtype == bool:
         texts = np.where(values, "TRUE", "FALSE")
     elif values.dtype.kind in "iu" and cells.verbatim:
-        texts = values.astype(str)  # a long identifier does not fit a double
+        texts = values.astype(str)  # a long integer identifier would lose digits as a float
     else:
         numbers = as_doubles(values)
         cells.add_numbers(numbers if gaps is None else np.where(gaps, np.nan, numbers))
@@ -42,22 +44,25 @@ def as_texts(values: Iterable[object]) -> list[str]:
 
 
 def as_doubles(values: NDArray[Any]) -> Floats:
-    """A new array, with NaN for what is not finite. Single precision gives its short decimals."""
+    """Copy to float64, with NaN for non-finite values. A float32 becomes its shortest decimal."""
     with np.errstate(invalid="ignore"):  # a signalling NaN
         numbers = values.astype(np.float64)
     numbers[~np.isfinite(numbers)] = np.nan
     if values.dtype.kind == "f" and values.dtype.itemsize == 4:
-        _shorten(numbers)
+        _round_to_shortest(numbers)
     return numbers
 
 
-def _shorten(numbers: Floats) -> None:
-    """Replace each number, such as 5.099999904…, by the shortest with the same single: 5.1."""
+def _round_to_shortest(numbers: Floats) -> None:
+    """In place, replace each number by the shortest decimal that rounds to the same float32.
+
+    For example, 5.099999904… becomes 5.1.
+    """
     pending = np.flatnonzero((numbers != np.floor(numbers)) & np.isfinite(numbers))
-    for digits in _SINGLE_DIGITS:
+    for digits in _FLOAT32_DIGITS:
         exact = numbers[pending]
-        places = digits - 1 - np.floor(np.log10(np.abs(exact)))
-        scale = 10.0 ** places.clip(0, _LARGEST_EXACT_POWER)
+        decimals = digits - 1 - np.floor(np.log10(np.abs(exact)))
+        scale = 10.0 ** decimals.clip(0, _LARGEST_EXACT_POWER)
         rounded = np.round(exact * scale) / scale
         is_same = rounded.astype(np.float32) == exact
         numbers[pending[is_same]] = rounded[is_same]

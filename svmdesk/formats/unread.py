@@ -1,4 +1,4 @@
-"""Knows the formats that are not read, so that a refusal can name them and the way out."""
+"""Recognises unsupported formats, so that the error can name the format and how to convert it."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _FROM_R = "Save the table as CSV, with write.csv."
 _FROM_PANDAS = "Save the table as CSV or Parquet."
 _NO_TABLE = "Choose a file that holds a table."
 
-# How a file starts, what it then is, and what to do.
+# (pattern for the file's first bytes, name of the format, advice)
 _SIGNATURES = (
     (rb"\x93NUMPY", "a NumPy array (.npy)", _FROM_NUMPY),
     (rb"MATLAB 7\.3 MAT-file", "a MATLAB 7.3 file (HDF5)", "Save it again, with save -v7."),
@@ -45,7 +45,7 @@ _SIGNATURES = (
     (rb"version https://git-lfs", "a Git LFS pointer", "Fetch the file, with git lfs pull."),
 )
 
-# A member that marks a zip archive as a file of another kind.
+# Formats that are zip archives: (pattern for a typical member, name of the format, advice)
 _MEMBERS = (
     (r"word/document\.xml", "a Word document (.docx)", _COPY),
     (r"ppt/presentation\.xml", "a PowerPoint presentation (.pptx)", _COPY),
@@ -59,14 +59,14 @@ _MEMBERS = (
 def refuse_by_signature(data: bytes) -> None:
     for signature, kind, advice in _SIGNATURES:
         if re.match(signature, data, re.DOTALL):
-            raise not_read(kind, advice)
+            raise unsupported_format_error(kind, advice)
 
 
 def refuse_by_members(members: Sequence[str]) -> None:
     for pattern, kind, advice in _MEMBERS:
         if any(re.fullmatch(pattern, member) for member in members):
-            raise not_read(kind, advice)
+            raise unsupported_format_error(kind, advice)
 
 
-def not_read(kind: str, advice: str = _COPY) -> InputError:
+def unsupported_format_error(kind: str, advice: str = _COPY) -> InputError:
     return InputError(f"it is {kind}, which is not read as a table. {advice}")

@@ -1,4 +1,4 @@
-"""What became of a table that was scored."""
+"""Sentences that summarise the prediction of a table."""
 
 from svmdesk.analysis.prediction import MOST_NAMED, Prediction
 from svmdesk.data.formulas import formula_warning
@@ -27,7 +27,7 @@ def prediction_summary(prediction: Prediction) -> str:
 
 
 def prediction_caveats(prediction: Prediction) -> list[str]:
-    """On cells that could not be taken as they stand."""
+    """Warnings about mistyped numbers, uncalculated formulas and values unseen in training."""
     sentences = [_mistyped(prediction)] if prediction.mistyped else []
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)

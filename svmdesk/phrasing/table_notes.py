@@ -29,7 +29,7 @@ from svmdesk.phrasing.note import Note
 
 _REASONS_SHOWN = 3
 _NAMES_SHOWN = 6
-_RARE_CLASS = 2  # rows
+_MAX_RARE_CLASS_ROWS = 2  # rows
 
 
 def table_notes(analysis: Analysis) -> list[Note]:
@@ -41,7 +41,7 @@ def table_notes(analysis: Analysis) -> list[Note]:
         *_rare_classes(analysis.dataset),
         *_numbers_as_text(table, choices),
         *_text_in_use(analysis),
-        *_filling(analysis),
+        *_filled_values(analysis),
         *column_notes(analysis.document.table, choices, analysis.document.validation.group),
     ]
 
@@ -57,23 +57,23 @@ def reading_notes(table: Table) -> list[Note]:
 
 
 def skip_reason(table: Table, choices: Choices, row: int) -> str:
-    """Why a skipped row is of no use, with its line."""
+    """Why the row was skipped, starting with its line number."""
     line = table.lines[row]
-    place = f"line {line}" if line else f"row {row + 1}"
+    where = f"line {line}" if line else f"row {row + 1}"
     for index in () if choices.fill else choices.features:
         column = table.columns[index]
         text = column.text(row).strip()
         if index in choices.text:
             if is_missing(text):
-                return f"{place}: {column.name} is missing"
+                return f"{where}: {column.name} is missing"
         elif not math.isfinite(numbers_of(column, index, choices, table.decimal)[row]):
             if text:
-                return f"{place}: {quoted(text)} in {column.name} is not a number"
-            return f"{place}: {column.name} is empty"
+                return f"{where}: {quoted(text)} in {column.name} is not a number"
+            return f"{where}: {column.name} is empty"
     label = table.columns[choices.label]
     if text := label.text(row).strip():
-        return f"{place}: {quoted(text)} in {label.name} is not a class"
-    return f"{place}: {label.name} is empty"
+        return f"{where}: {quoted(text)} in {label.name} is not a class"
+    return f"{where}: {label.name} is empty"
 
 
 def row_notes(table: Table, choices: Choices, selection: Selection) -> list[Note]:
@@ -96,7 +96,7 @@ def left_out(table: Table, choices: Choices) -> dict[int, str]:
     }
 
 
-@lru_cache(maxsize=1)  # it is asked at every step of a drag
+@lru_cache(maxsize=1)  # called on every mouse move while a point is dragged
 def column_notes(table: Table, choices: Choices, group: int | None = None) -> list[Note]:
     reasons = left_out(table, choices)
     if group in reasons:
@@ -106,11 +106,11 @@ def column_notes(table: Table, choices: Choices, group: int | None = None) -> li
     if usable := [index for index in texts if index in reasons and index != group]:
         names = [table.columns[index].name for index in usable]
         verb = "is" if len(names) == 1 else "are"
-        brief = f"{counted(len(names), 'text column')} {verb} not used: {_some(names)}."
-        text = _leaving_out(table, {index: reasons.pop(index) for index in usable})
+        brief = f"{counted(len(names), 'text column')} {verb} not used: {_short_list(names)}."
+        text = _left_out_sentence(table, {index: reasons.pop(index) for index in usable})
         notes.append(Note(text, Remedy("text"), brief))
     if reasons:
-        text = _leaving_out(table, reasons)
+        text = _left_out_sentence(table, reasons)
         notes.append(Note(text, brief=text))
     for index in identifier_suspects(table, choices):
         name = table.columns[index].name
@@ -120,11 +120,11 @@ def column_notes(table: Table, choices: Choices, group: int | None = None) -> li
     return notes
 
 
-def _some(names: list[str]) -> str:
+def _short_list(names: list[str]) -> str:
     return listed(names[:_NAMES_SHOWN], len(names))
 
 
-def _leaving_out(table: Table, reasons: dict[int, str]) -> str:
+def _left_out_sentence(table: Table, reasons: dict[int, str]) -> str:
     by_reason: dict[str, list[str]] = {}
     for index, reason in reasons.items():
         by_reason.setdefault(reason, []).append(table.columns[index].name)
@@ -134,19 +134,19 @@ def _leaving_out(table: Table, reasons: dict[int, str]) -> str:
 
 def _reason_left_out(table: Table, index: int) -> str:
     column = table.columns[index]
-    held = profile(column)
+    column_profile = profile(column)
     if column.role == "ignored":
         return "marked so in the file"
-    if held.kind is Kind.EMPTY:
+    if column_profile.kind is Kind.EMPTY:
         return "uncalculated formulas" if has_uncalculated_formulas(column) else "empty"
-    if held.kind is Kind.MEASURES:
+    if column_profile.kind is Kind.MEASURES:
         return "has units in its cells"
-    if held.kind is Kind.TEXT and has_a_value_for_each_row(column):
+    if column_profile.kind is Kind.TEXT and has_a_value_for_each_row(column):
         return "text that hardly repeats"
-    if held.kind is Kind.TEXT:
+    if column_profile.kind is Kind.TEXT:
         return (
             f"text with over {MOST_TEXT_VALUES} values"
-            if held.values > MOST_TEXT_VALUES
+            if column_profile.values > MOST_TEXT_VALUES
             else "text"
         )
     if is_named_identifier(table, column):
@@ -180,8 +180,8 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
     choices, skipped = analysis.document.choices, analysis.selection.skipped
     absent = tuple(name for name in choices.classes if name not in analysis.dataset.classes)
     if absent and len(skipped):
-        places = places_among(analysis.table.columns[choices.label], absent)[skipped]
-        if lost := [quoted(absent[place]) for place in np.unique(places[places >= 0]).tolist()]:
+        indices = places_among(analysis.table.columns[choices.label], absent)[skipped]
+        if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
             text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
             yield Note(text, Remedy("fill"), text, urgent=True)
 
@@ -189,11 +189,11 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
 def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
     for index in sorted(choices.text):
         column = table.columns[index]
-        if (held := profile(column)).numbers > held.words > 0:
+        if (column_profile := profile(column)).numbers > column_profile.words > 0:
             first = int(np.argmax(filled(column) & np.isnan(column.numbers)))
             text = (
                 f"{column.name} is mostly numbers but is read as text, for "
-                f"{counted(held.words, 'cell')} such as {quoted(column.text(first))}. "
+                f"{counted(column_profile.words, 'cell')} such as {quoted(column.text(first))}. "
                 "Correct or empty them to use it as numbers."
             )
             yield Note(text, brief=text, urgent=True)
@@ -201,55 +201,55 @@ def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
 
 def _rare_classes(dataset: Dataset) -> Iterator[Note]:
     sizes = zip(dataset.classes, dataset.sizes, strict=True)
-    rare = [f"{quoted(name)} ({size})" for name, size in sizes if size <= _RARE_CLASS]
+    rare = [f"{quoted(name)} ({size})" for name, size in sizes if size <= _MAX_RARE_CLASS_ROWS]
     if rare and len(dataset.classes) > 2:
-        text = f"A class of only one or two rows may be a typo: {_some(rare)}."
-        # Among a few points that were clicked in, it is no cause for a warning above the plot.
-        yield Note(text, brief=text if max(dataset.sizes) > 5 * _RARE_CLASS else "")
+        text = f"A class of only one or two rows may be a typo: {_short_list(rare)}."
+        # With only a few hand-placed points, small classes are normal, so show no banner.
+        yield Note(text, brief=text if max(dataset.sizes) > 5 * _MAX_RARE_CLASS_ROWS else "")
 
 
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
     columns, choices = analysis.table.columns, analysis.document.choices
     if names := [columns[index].name for index in sorted(choices.text)]:
-        text = f"Text is used, with a feature for each value: {_some(names)}."
+        text = f"Text is used, with a feature for each value: {_short_list(names)}."
         has_numbers = len(names) < len(choices.features)
         yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
     if names := [f"{columns[index].name} ({unit})" for index, unit in choices.units]:
-        text = f"Read as numbers, without the unit: {_some(names)}."
+        text = f"Read as numbers, without the unit: {_short_list(names)}."
         yield Note(text, brief=text)
 
 
-def _filling(analysis: Analysis) -> Iterator[Note]:
+def _filled_values(analysis: Analysis) -> Iterator[Note]:
     dataset, medians = analysis.dataset, analysis.encoder.medians
-    places = np.flatnonzero(dataset.gaps).tolist()
-    if medians is None or not places:
+    indices = np.flatnonzero(dataset.gaps).tolist()
+    if medians is None or not indices:
         return
     details = []
-    for place in places[:_NAMES_SHOWN]:
-        is_text = dataset.values[place] is not None
+    for index in indices[:_NAMES_SHOWN]:
+        is_text = dataset.values[index] is not None
         filling = (
             "as a value of their own"
             if is_text
-            else f"with the median, {number(medians[place], 6)}"
+            else f"with the median, {number(medians[index], 6)}"
         )
-        details.append(f"{dataset.gaps[place]:,} in {dataset.columns[place]} {filling}")
-    if len(places) > len(details):
-        details.append(f"and more in {counted(len(places) - len(details), 'other column')}")
+        details.append(f"{dataset.gaps[index]:,} in {dataset.columns[index]} {filling}")
+    if len(indices) > len(details):
+        details.append(f"and more in {counted(len(indices) - len(details), 'other column')}")
     gaps = counted(int(dataset.gaps.sum()), "gap")
-    names = _some([dataset.columns[place] for place in places])
+    names = _short_list([dataset.columns[index] for index in indices])
     text = f"Filled {gaps}: {'; '.join(details)}."
     yield Note(text, Remedy("skip_gaps"), f"Filled {gaps}, in {names}.")
-    yield from _mistyped(analysis, places)
+    yield from _mistyped(analysis, indices)
 
 
-def _mistyped(analysis: Analysis, places: list[int]) -> Iterator[Note]:
-    """Cells that were filled although they hold something."""
+def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
+    """A note on the cells that were filled in because their text is not a number."""
     table, dataset, found = analysis.table, analysis.dataset, []
-    for place in places:
-        column = table.columns[analysis.document.choices.features[place]]
-        if dataset.values[place] is None:
+    for index in indices:
+        column = table.columns[analysis.document.choices.features[index]]
+        if dataset.values[index] is None:
             points = np.flatnonzero(
-                np.isnan(dataset.cells[:, place]) & filled(column)[dataset.rows]
+                np.isnan(dataset.cells[:, index]) & filled(column)[dataset.rows]
             )
             found += [(point, column) for point in points.tolist()]
     if found:

@@ -17,5 +17,5 @@ def in_process(monkeypatch):
     """Spare each reading its own process, and let it see patched limits."""
     for module in (matlab, parquet, spss_stata, workbook):
         monkeypatch.setattr(
-            module, "read_apart", lambda read, data, reading, _: read(data, reading)
+            module, "read_in_subprocess", lambda read, data, reading, _: read(data, reading)
         )

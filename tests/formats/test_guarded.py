@@ -9,7 +9,7 @@ from scipy.io import savemat
 from tables import cells
 
 from svmdesk.formats import guarded
-from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.guarded import read_in_subprocess
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError, Remedy
 
@@ -18,7 +18,7 @@ POSIX_ONLY = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX's signal
 
 def run(code, **fields):
     """Read with a reader that runs this code."""
-    return read_apart(Script(code), b"", Reading("f", **fields), "test file")
+    return read_in_subprocess(Script(code), b"", Reading("f", **fields), "test file")
 
 
 class Script:
@@ -60,7 +60,7 @@ def test_a_crash_is_a_refusal():
 
 
 def test_a_hang_is_a_refusal(monkeypatch):
-    monkeypatch.setattr(guarded, "LONGEST_SILENCE", 0.1)
+    monkeypatch.setattr(guarded, "MAX_SILENT_SECONDS", 0.1)
     with pytest.raises(InputError, match="damaged"):
         run("import time; time.sleep(600)")
 

@@ -112,7 +112,7 @@ def test_one_huge_line_after_good_rows(kind, read):
 
 
 def test_a_line_may_reach_the_limit_and_pass_it_if_transposed(read, monkeypatch):
-    monkeypatch.setattr(lines, "LONGEST_LINE", 9)
+    monkeypatch.setattr(lines, "MAX_LINE_LENGTH", 9)
     assert len(read("1,2\n" * 7 + "1.5,2.125\n" + "1,2\n").lines) == 9
     wide = "x,1,2,3,40\nc,a,b,a,b\n"
     with pytest.raises(InputError, match="line 1 has 10 characters"):
@@ -126,7 +126,7 @@ def test_a_line_may_reach_the_limit_and_pass_it_if_transposed(read, monkeypatch)
     ("kind", "ending"), [("csv", "\r"), ("csv", "\r\n"), *((kind, "\n") for kind in TEXTS)]
 )
 def test_endless_blank_lines(kind, ending, read, monkeypatch):
-    monkeypatch.setattr(lines, "_MOST_LINES", 1000)
+    monkeypatch.setattr(lines, "_MAX_LINES", 1000)
     text = TEXTS[kind].replace("\n", ending)
     assert len(read(text + ending * 990).lines) == 1
     with pytest.raises(InputError, match=r"it has 1,00\d lines"):

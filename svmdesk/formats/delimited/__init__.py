@@ -1,1 +1,1 @@
-"""Text whose cells are split by a separator."""
+"""Delimited text: CSV, TSV and the like."""

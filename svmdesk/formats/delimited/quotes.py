@@ -1,7 +1,7 @@
-"""Tells a stray quote from one that opens a cell of several lines.
+"""Distinguishes a stray quote from one that opens a multi-line cell.
 
 People type quotes for inches, as ditto marks and by mistake, and many programs write them
-unescaped. Read by RFC 4180, such a quote would swallow all rows up to the next one.
+unescaped. Under RFC 4180, such a quote would swallow all rows up to the next quote.
 """
 
 import re
@@ -12,15 +12,15 @@ from itertools import islice
 
 from svmdesk.data.spelling import is_missing, is_number
 
-MOST_LINES_COMPARED = 20
+MAX_LINES_COMPARED = 20
 
 _QUOTED_TEXT = r'(?:[^"]++|"")*+'
 _CLOSING_QUOTE = re.compile(_QUOTED_TEXT + '"')
-_MOST_LINES_SAMPLED = 200
+_MAX_LINES_SAMPLED = 200
 
 
 class StrayQuotes:
-    """Works on one block of lines, which also shows what values each column holds."""
+    """Repairs stray quotes in a block of lines. The block also shows each column's usual values."""
 
     def __init__(self, block: Sequence[str], delimiter: str) -> None:
         self._block, self._delimiter = block, delimiter
@@ -33,9 +33,10 @@ class StrayQuotes:
         return '"' in line and bool(self._before_open_quote.match(line))
 
     def repaired(self, line: str, following: Iterable[str], widths: Collection[int]) -> str:
-        """Rewrites a line that leaves a quote open, if the lines inside the quote are rows.
+        """Requote a line that leaves a quote open, if most lines inside the quote look like rows.
 
-        `widths` are the numbers of cells that a row may have, or empty if that is not yet known.
+        Otherwise the line is returned unchanged. `widths` are the numbers of cells that a row may
+        have, or empty if that is not yet known.
         """
         before = self._before_open_quote.match(line)
         assert before is not None
@@ -69,7 +70,7 @@ class StrayQuotes:
     @cached_property
     def _known_values(self) -> Counter[tuple[int, str]]:
         """How often each (column, value) occurs in a sample of the block."""
-        sample = self._block[:_MOST_LINES_SAMPLED]
+        sample = self._block[:_MAX_LINES_SAMPLED]
         return Counter(entry for line in sample for entry in enumerate(self._split(line)))
 
     def _split(self, line: str) -> list[str]:
@@ -80,7 +81,7 @@ class StrayQuotes:
 
 def _up_to_closing_quote(lines: Iterable[str]) -> Iterator[str]:
     """The first few non-empty lines that an open quote spans."""
-    for line in islice(lines, MOST_LINES_COMPARED):
+    for line in islice(lines, MAX_LINES_COMPARED):
         if line.strip():
             yield line
         if _CLOSING_QUOTE.match(line):

@@ -10,12 +10,12 @@ from svmdesk.formats.delimited.body import Body
 from svmdesk.formats.delimited.measures import is_column_of_measures
 from svmdesk.formats.delimited.records import ONE_COLUMN, SPACES, Cursor, split_rows
 from svmdesk.formats.delimited.separator import find_delimiter
-from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.assembly import TableBuilder
 from svmdesk.formats.grid.layout import find_layout
 from svmdesk.formats.grid.rows import Grid
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.grid.transposed import read_transposed
-from svmdesk.formats.lines import LONGEST_LINE
+from svmdesk.formats.lines import MAX_LINE_LENGTH
 from svmdesk.formats.reading import Reading
 
 _SAMPLE_SIZE = 1 << 14
@@ -36,7 +36,8 @@ def read_delimited(text: str, reading: Reading) -> Table:
         delimiter = ONE_COLUMN
     watch(0.0)
     rows = split_rows(lines, delimiter, cursor)
-    # Between commas, 1.200 is a decimal, unless quoted cells show that the comma is the mark.
+    # In comma-separated text 1.200 means 1.2, unless quoted cells such as "1,5" use a decimal
+    # comma.
     trust_points = delimiter == "," and not any(
         "," in cell and read_number(cell, ",") is not None for row in rows for cell in row.cells
     )
@@ -49,9 +50,9 @@ def read_delimited(text: str, reading: Reading) -> Table:
         return read_transposed(grid, reading, delimiter=delimiter, trust_points=trust_points)
     layout = find_layout(rows, options.header, spaced=delimiter == SPACES)
     check_shape(0, layout.width)
-    _check_length(text, delimiter, layout)
-    assembly = Assembly(layout, reading, delimiter=delimiter, trust_points=trust_points)
-    body = Body(assembly, delimiter)
+    _check_row_count(text, delimiter, layout)
+    builder = TableBuilder(layout, reading, delimiter=delimiter, trust_points=trust_points)
+    body = Body(builder, delimiter)
     body.add_rows([row for row in rows if row.line >= layout.first_line])
     return body.read(cursor)
 
@@ -64,8 +65,11 @@ def _all_rows(text: str, delimiter: str, *, skip_first: bool) -> Iterator[Row]:
         yield from split_rows(cursor.take(_SAMPLE_SIZE)[1], delimiter, cursor)
 
 
-def _check_length(text: str, delimiter: str, layout: Layout) -> None:
-    """Refuse a long file before reading it, where it is plain that every line is a row."""
+def _check_row_count(text: str, delimiter: str, layout: Layout) -> None:
+    """Refuse a file with too many rows before parsing it.
+
+    This applies only if every line is certainly a row: no quotes, comments or empty lines.
+    """
     rows = text.count("\n") - layout.first_line
     if rows > MAX_ROWS or rows * layout.filled_width > MAX_CELLS:
         start = _SAMPLE_SIZE
@@ -75,13 +79,13 @@ def _check_length(text: str, delimiter: str, layout: Layout) -> None:
 
 
 def _sample_end(text: str) -> int:
-    """Far enough past any comments to hold a fair number of rows, however wide."""
+    """The offset at which the sample ends: past any leading comments, and a dozen rows or more."""
     first = _LINE_OF_DATA.search(text, 0, 1 << 20)
     end = start = first.start() if first else 0
     for _ in range(_SAMPLE_LINES):
         end = text.find("\n", end + 1)
         if end < 0:
             return len(text)
-        if end - start > LONGEST_LINE:
+        if end - start > MAX_LINE_LENGTH:
             break
     return max(end, start + _SAMPLE_SIZE)

@@ -7,12 +7,12 @@ from copy import copy
 from itertools import chain
 
 from svmdesk.data.spelling import is_number
-from svmdesk.formats.delimited.quotes import MOST_LINES_COMPARED, StrayQuotes
+from svmdesk.formats.delimited.quotes import MAX_LINES_COMPARED, StrayQuotes
 from svmdesk.formats.grid.shape import Layout, Row
 from svmdesk.model.errors import InputError
 
-SPACES = " "  # any run of spaces and tabs
-ONE_COLUMN = "\0"  # never occurs in text
+SPACES = " "  # as a delimiter, it stands for any run of spaces and tabs
+ONE_COLUMN = "\0"  # a delimiter that never occurs in text, so that lines are not split
 QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]++|"")*+"(?![^\n\t;|, ])')
 
 _ROWS_THAT_SHOW_WIDTH = 5
@@ -20,7 +20,7 @@ _TRAILING_COMMENT = re.compile(r"(?<=\S)[ \t]+# [^\"]*$")
 
 
 class Cursor:
-    """A place in a text whose lines all end in a line feed."""
+    """A reading position in a text whose lines all end in a line feed."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -32,7 +32,10 @@ class Cursor:
         return self.offset >= len(self.text)
 
     def take(self, size: int) -> tuple[str, list[str]]:
-        """The next whole lines, about `size` characters of them, joined and apart."""
+        """Advance by whole lines, about `size` characters.
+
+        Returns them as one text and as a list.
+        """
         end = self.text.find("\n", self.offset + size)
         if end < 0:
             end = len(self.text) - 1
@@ -50,9 +53,9 @@ class Cursor:
 def split_rows(
     lines: list[str], delimiter: str, cursor: Cursor, layout: Layout | None = None
 ) -> list[Row]:
-    """The rows that start in `lines`, which were just taken from the cursor.
+    """Parse the rows that start in `lines`, which were just taken from the cursor.
 
-    If the last row has a quoted cell that continues on later lines, it takes those too.
+    If the last row has a quoted cell that continues on later lines, the cursor advances past those.
     """
     first_line = cursor.line - len(lines)
     ran_out = False
@@ -61,7 +64,7 @@ def split_rows(
 
     def without_stray_quote(line: str) -> str:
         following = chain(
-            lines[done + 1 : done + 1 + MOST_LINES_COMPARED], copy(cursor).single_lines()
+            lines[done + 1 : done + 1 + MAX_LINES_COMPARED], copy(cursor).single_lines()
         )
         if layout is None:
             widths = {len(row.cells) for row in rows[-_ROWS_THAT_SHOW_WIDTH:]}
@@ -86,14 +89,14 @@ def split_rows(
     try:
         for cells in reader:
             if ran_out or (reader.line_num > done + 1 and _swallowed_rows(cells, delimiter)):
-                raise _open_quote(first_line + done)
+                raise _open_quote_error(first_line + done)
             rows.append(Row(first_line + done, cells))
             done = reader.line_num
             if done >= len(lines):
                 break
     except csv.Error:
         if reader.line_num > done + 1:
-            raise _open_quote(first_line + done) from None
+            raise _open_quote_error(first_line + done) from None
         raise InputError(
             f"line {first_line + done} has a cell too long for a table. "
             "Choose a file with one row per point."
@@ -108,7 +111,7 @@ def _normalised(line: str, delimiter: str) -> str:
 
 
 def _without_comment(line: str, delimiter: str) -> str:
-    """Drop a remark after a row's last number, and quotes that would open a cell in a comment."""
+    """Remove a `# comment` that follows a number, and unbalanced quotes from a comment line."""
     if line.startswith("# "):
         leaves_quote_open = '"' in QUOTED_CELL.sub("", line)
         return line.replace('"', "") if leaves_quote_open else line
@@ -119,12 +122,12 @@ def _without_comment(line: str, delimiter: str) -> str:
 
 
 def _swallowed_rows(cells: list[str], delimiter: str) -> bool:
-    """Whether a cell that spans lines holds what look like whole rows of numbers."""
+    """Whether a multi-line cell contains lines that look like whole rows of numbers."""
     if delimiter == SPACES:
         return False
     for cell in cells:
         _, *inner_lines = cell.split("\n")
-        # An address may hold “NY, 10001”, but not a row's worth of separators for each line.
+        # An address may contain “NY, 10001”, but not as many separators per line as a row has.
         is_as_wide = cell.count(delimiter) >= len(inner_lines) * (len(cells) - 1)
         if is_as_wide and any(_is_mostly_numbers(line.split(delimiter)) for line in inner_lines):
             return True
@@ -135,5 +138,5 @@ def _is_mostly_numbers(parts: list[str]) -> bool:
     return len(parts) > 1 and 2 * sum(map(is_number, parts)) >= len(parts)
 
 
-def _open_quote(line: int) -> InputError:
+def _open_quote_error(line: int) -> InputError:
     return InputError(f'line {line} opens a quote (") that it never closes. Close or remove it.')

@@ -1,4 +1,4 @@
-"""Finds the separator that splits a sample of text best."""
+"""Detects the delimiter from a sample of the text."""
 
 import re
 from typing import NamedTuple
@@ -8,74 +8,82 @@ from svmdesk.formats.delimited.records import ONE_COLUMN, QUOTED_CELL, SPACES, C
 from svmdesk.formats.grid.shape import usual_width
 from svmdesk.model.errors import InputError
 
-_CANDIDATES = ("\t", ";", "|", ",", SPACES)  # of equally good ones, the first wins
-_FEWEST_LINES = 4
-_MOST_LINES = 60
-_CHARACTERS_JUDGED = 8_000
-_CELLS_JUDGED = 4_000  # in each line
-_MOST = 0.6  # of the lines; the rest may be titles and footnotes
+_CANDIDATES = ("\t", ";", "|", ",", SPACES)  # in a tie, the first wins
+_MIN_LINES = 4
+_MAX_LINES = 60
+_CHARACTERS_EXAMINED = 8_000
+_CELLS_EXAMINED = 4_000  # in each line
+_MIN_REGULAR_SHARE = (
+    0.6  # share of lines that must have equal width; the rest may be titles and footnotes
+)
 _LAST_LINES = 3
 _DECIMAL_COMMA = re.compile(r"(?:^|\s)[-+]?\d+,\d+(?:\s|$)")
 
 
 class _Trial(NamedTuple):
-    """What a separator makes of the lines."""
+    """The result of splitting the sample with one delimiter."""
 
     delimiter: str
-    digits: int = -1  # in the numbers of the regular rows; −1 if it splits nothing
-    regular: int = 0  # rows of the usual length
-    numbered: int = 0  # those of them that hold a number
-    fits_end: bool = False  # whether one of the last lines is among them
+    digits: int = -1  # digits in the numeric cells of regular rows; −1 if no line is split
+    regular: int = 0  # how many rows have the commonest number of cells
+    numbered: int = 0  # how many regular rows hold a number
+    fits_end: bool = False  # whether one of the sample's last lines is a regular row
 
     @property
-    def merit(self) -> tuple[int, int]:
+    def score(self) -> tuple[int, int]:
         is_text = self.digits == 0 and self.delimiter != ONE_COLUMN
         return self.digits, self.regular if is_text else 0
 
 
 def find_delimiter(sample: str, decimal: str | None) -> str:
-    """The separator that leaves the most digits in numbers, in rows of equal length."""
-    lines = _spread(sample)
+    """The delimiter that gives rows of equal width with the most digits in numeric cells."""
+    lines = _sample_lines(sample)
     lines = [line for line in lines if not is_comment(line.split(",")[0])] or lines
     candidates = [mark for mark in _CANDIDATES if any(mark in line for line in lines)]
     if SPACES not in candidates and "\t" in candidates:
         candidates.append(SPACES)
     candidates.insert(0 if decimal == "," else len(candidates), ONE_COLUMN)
-    trials = [_try(lines, delimiter) for delimiter in candidates]
-    best = max(trials, key=lambda trial: trial.merit)
-    evenest = _evenest(trials, len(lines))
-    if evenest is None:
+    trials = [_try_delimiter(lines, delimiter) for delimiter in candidates]
+    best = max(trials, key=lambda trial: trial.score)
+    consistent = _most_consistent(trials, len(lines))
+    if consistent is None:
         return best.delimiter
-    # Among text, digits mislead: commas find a title's year, and spaces the 2 in “Type 2”.
-    has_few_numbers = 2 * best.numbered < evenest.regular
+    # Digits mislead in a table of text: commas would split off a title's year, and spaces the 2 in
+    # “Type 2”. The delimiter that splits the lines most consistently then wins.
+    has_few_numbers = 2 * best.numbered < consistent.regular
     splits_phrases = (
         best.delimiter == SPACES
-        and best.regular < evenest.regular
-        # “1,170 cm” looks like a decimal comma, but then commas would not split the header too.
-        and (evenest.regular == len(lines) or not any(map(_DECIMAL_COMMA.search, lines)))
+        and best.regular < consistent.regular
+        # “1,170 cm” may hold a decimal comma, unless commas split every line, even the header.
+        and (consistent.regular == len(lines) or not any(map(_DECIMAL_COMMA.search, lines)))
     )
-    return (evenest if has_few_numbers or splits_phrases else best).delimiter
+    return (consistent if has_few_numbers or splits_phrases else best).delimiter
 
 
-def _evenest(trials: list[_Trial], lines: int) -> _Trial | None:
-    """The separator that splits most lines alike, down to the end. Spaces come last."""
-    even = [trial for trial in trials if trial.fits_end and trial.regular >= _MOST * lines]
+def _most_consistent(trials: list[_Trial], lines: int) -> _Trial | None:
+    """The trial that gives the most rows of equal width, including one of the last lines.
+
+    Any other delimiter is preferred to spaces.
+    """
+    even = [
+        trial for trial in trials if trial.fits_end and trial.regular >= _MIN_REGULAR_SHARE * lines
+    ]
     even = [trial for trial in even if trial.delimiter != ONE_COLUMN]
     return max(even, key=lambda t: (t.delimiter != SPACES, t.regular, t.digits), default=None)
 
 
-def _spread(sample: str) -> list[str]:
-    """A few rows from all over the sample, each on one line, and the last one first."""
+def _sample_lines(sample: str) -> list[str]:
+    """Evenly spaced rows of the sample, in reverse order, with multi-line cells joined."""
     if '"' in sample:
         sample = QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), sample)
     lines = sample.split("\n")
-    affordable = _CHARACTERS_JUDGED * len(lines) // (len(sample) + 1)
-    wanted = max(_FEWEST_LINES, min(_MOST_LINES, affordable))
+    affordable = _CHARACTERS_EXAMINED * len(lines) // (len(sample) + 1)
+    wanted = max(_MIN_LINES, min(_MAX_LINES, affordable))
     filled = [line for line in lines if line.strip()]
     return filled[:: -max(1, len(filled) // wanted)]
 
 
-def _try(lines: list[str], delimiter: str) -> _Trial:
+def _try_delimiter(lines: list[str], delimiter: str) -> _Trial:
     rows = []
     for line in lines:
         try:
@@ -84,10 +92,12 @@ def _try(lines: list[str], delimiter: str) -> _Trial:
             continue  # a quote that is left open
     if not rows:
         return _Trial(delimiter, 0)
-    digits = [_digits_in_numbers(cells[:_CELLS_JUDGED]) for cells in rows]
+    digits = [_digits_in_numbers(cells[:_CELLS_EXAMINED]) for cells in rows]
     numbered = [cells for cells, count in zip(rows, digits, strict=True) if count]
     width = usual_width(rows)
-    is_even = width > 1 and sum(len(cells) == width for cells in rows) >= _MOST * len(rows)
+    is_even = width > 1 and sum(len(cells) == width for cells in rows) >= _MIN_REGULAR_SHARE * len(
+        rows
+    )
     if numbered and not (is_even and _reaches_end(rows, width)):
         width = usual_width(numbered)  # the table may be shorter than the prose around it
     if width < 2 and delimiter != ONE_COLUMN:

@@ -1,1 +1,1 @@
-"""Rows of cells to a Table: what delimited text and workbooks share."""
+"""Builds a Table from rows of cells. Delimited text and workbooks share this code."""

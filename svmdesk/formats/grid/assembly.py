@@ -1,4 +1,4 @@
-"""Puts rows of cells together as a Table, with its names, notes and doubts."""
+"""Builds a Table from blocks of cells: names its columns, and collects notes and doubts."""
 
 import re
 from collections import Counter
@@ -11,9 +11,9 @@ from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import is_missing, read_number
 from svmdesk.data.table import Column, Doubt, Table, number_text
 from svmdesk.data.wording import quoted
-from svmdesk.formats.grid.cells import ColumnCells
-from svmdesk.formats.grid.direction import doubt_direction
-from svmdesk.formats.grid.header_marks import Role, read_marks
+from svmdesk.formats.grid.cells import ColumnBuilder
+from svmdesk.formats.grid.direction import doubt_if_transposed
+from svmdesk.formats.grid.header_marks import Role, parse_headers
 from svmdesk.formats.grid.shape import EmptyTable, Layout, Row
 from svmdesk.formats.reading import Reading
 from svmdesk.model.arrays import Indices
@@ -23,8 +23,8 @@ _ROUND_THOUSANDS = re.compile(r"\.\d\d0\b")
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
-class Assembly:
-    """Readers add each block's cells to `columns`, and its lines with `add_lines`."""
+class TableBuilder:
+    """For each block of rows, call `add_lines` and append to `columns`. Then call `finish`."""
 
     def __init__(
         self,
@@ -35,15 +35,18 @@ class Assembly:
         trust_points: bool = False,
         first_position: int | None = 0,
     ) -> None:
-        """`first_position` is where a spreadsheet shows the first column, if it can."""
+        """`first_position` is the first column's index in a spreadsheet (A is 0), or None.
+
+        It is None for formats that no spreadsheet shows. For `trust_points`, see `ColumnBuilder`.
+        """
         self.layout = layout
         self.notes = list(layout.notes)
         self.roles: dict[int, Role] = {}  # by index into `columns`
-        if layout.has_label_in_front:
+        if layout.has_unnamed_label_column:
             self.roles[0] = "label"
         decimal, verbatim = reading.options.decimal, reading.verbatim
         self.columns = [
-            ColumnCells(decimal, verbatim=verbatim, trust_points=trust_points)
+            ColumnBuilder(decimal, verbatim=verbatim, trust_points=trust_points)
             for _ in range(layout.width)
         ]
         self.watch = reading.watch
@@ -75,17 +78,17 @@ class Assembly:
         decimal = marks.most_common(1)[0][0] if marks else self._likelier_decimal()
         columns: list[Column] = []
         doubts = list(self.layout.doubts)
-        headings = read_marks([headers[index] for index in kept])
-        names = unique_names([heading.name for heading in headings])
-        for name, heading, index in zip(names, headings, kept, strict=True):
-            if heading.role:
-                self.roles.setdefault(index, heading.role)
+        parsed_headers = parse_headers([headers[index] for index in kept])
+        names = unique_names([parsed.name for parsed in parsed_headers])
+        for name, parsed, index in zip(names, parsed_headers, kept, strict=True):
+            if parsed.role:
+                self.roles.setdefault(index, parsed.role)
             self.watch(None)
             cells = self.columns[index]
             column = cells.finish(name, headers[index], cells.decimal or decimal, self.watch)
             position = None if self._first_position is None else self._first_position + index
             columns.append(replace(column, position=position, role=self.roles.get(index)))
-            if len(marks) != 1 and self._has_two_readings(cells, column):
+            if len(marks) != 1 and self._has_ambiguous_decimal(cells, column):
                 if not any(doubt.topic == "decimal" for doubt in doubts):
                     doubts.append(_decimal_doubt(cells, column, lines))
             elif cells.decimal is None and cells.ambiguous:
@@ -104,32 +107,37 @@ class Assembly:
         return (
             table
             if self._reading.verbatim
-            else self._with_direction_checked(_without_totals(table))
+            else self._with_orientation_checked(_without_totals(table))
         )
 
-    def _with_direction_checked(self, table: Table) -> Table:
-        """Saying whether there is a header also says that the rows are meant as they are."""
+    def _with_orientation_checked(self, table: Table) -> Table:
+        """Add a doubt if the table looks transposed.
+
+        An explicit header option skips the check: it also confirms that the rows are the points.
+        """
         if self._first_position is None or self.roles or self._reading.options.header is not None:
             return table
         start = (table.columns[0].position or 0) - self._first_position
         above = [Row(line, cells[start:]) for line, cells in self.layout.rows_above]
-        doubt = doubt_direction(table, [row for row in above if row.cells])
+        doubt = doubt_if_transposed(table, [row for row in above if row.cells])
         return replace(table, doubts=(doubt, *table.doubts)) if doubt else table
 
     def _likelier_decimal(self) -> str:
         return "," if self._delimiter == ";" else "."
 
-    def _has_two_readings(self, cells: ColumnCells, column: Column) -> bool:
+    def _has_ambiguous_decimal(self, cells: ColumnBuilder, column: Column) -> bool:
+        """Whether the user must choose the decimal mark, for a number such as 1,234."""
         if cells.decimal is not None or cells.ambiguous is None:
             return False
         words = [code for code, text in enumerate(column.texts) if not is_missing(text)]
         if column.codes is not None:
             is_word = np.isin(column.codes, words) & np.isnan(column.numbers)
             if is_word.sum() >= np.isfinite(column.numbers).sum():
-                return False  # a column of text is no feature either way
+                return False  # the column is text under either reading
         if "," in cells.ambiguous[0] or self._delimiter == ";":
             return True
-        # 1.234 is an everyday decimal, but nothing writes 1.200 beside a bare 950.
+        # 1.234 is an ordinary decimal, but 1.200 in a column with 950 suggests a thousands
+        # separator.
         return cells.has_bare_integers() and any(map(_ROUND_THOUSANDS.search, cells.texts))
 
     def _note_thousands(self, text: str, column: Column, decimal: str) -> None:
@@ -138,14 +146,14 @@ class Assembly:
 
 
 def unique_names(headers: Sequence[str]) -> list[str]:
-    """Each header on one line, with a position for an empty one and a count for a repeat."""
+    """Make unique one-line names: an empty header becomes `column 3`, and a repeat `age (2)`."""
     wanted = [
         " ".join(header.split()) or f"column {position}"
         for position, header in enumerate(headers, 1)
     ]
     reserved = set(wanted)
     names: dict[str, None] = {}
-    counts: dict[str, int] = {}  # the last one given to each name
+    counts: dict[str, int] = {}  # the last suffix used for each name
     for name in wanted:
         candidate = name
         while candidate in names or (candidate != name and candidate in reserved):
@@ -156,7 +164,7 @@ def unique_names(headers: Sequence[str]) -> list[str]:
 
 
 def _without_totals(table: Table) -> Table:
-    """Drop a last row that is headed Total or the like, unless other rows are too."""
+    """Drop final rows that start with Total, Mean or the like, unless other rows start so too."""
     first = table.columns[0]
     if first.codes is None or len(table.lines) < 3 or not _TOTAL.fullmatch(first.text(-1)):
         return table
@@ -171,7 +179,7 @@ def _without_totals(table: Table) -> Table:
     return _without_totals(shorter)
 
 
-def _decimal_doubt(cells: ColumnCells, column: Column, lines: Indices) -> Doubt:
+def _decimal_doubt(cells: ColumnBuilder, column: Column, lines: Indices) -> Doubt:
     assert cells.ambiguous is not None
     text, row = cells.ambiguous
     readings = " or ".join(number_text(read_number(text, mark) or 0.0) for mark in ".,")

@@ -1,4 +1,4 @@
-"""Gathers one column's cells, block by block, and finds its decimal mark on the way."""
+"""Collects one column's cells, block by block, and detects its decimal mark."""
 
 import re
 from collections import Counter
@@ -15,30 +15,37 @@ from svmdesk.model.progress import Watch
 
 _VOTES_NEEDED = 25
 _PROBES = 16
-_TEXTS_BETWEEN_WATCHES = 2048
+_TEXTS_PER_PROGRESS_CALL = 2048
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*[1-9]0*")
 _OTHER_MARK = {".": ",", ",": "."}
 
 Codes = NDArray[np.int32]
 
 
-class ColumnCells:
-    """Plain numbers are converted at once. Any other text is kept once and read at the end."""
+class ColumnBuilder:
+    """Builds a Column. Plain numbers are converted at once, and other texts in `finish`.
+
+    Each distinct text is stored and parsed only once. `decimal` is the decimal mark, or None to
+    detect it. `verbatim` keeps the spelling of every cell. With `trust_points`, 1.200 means 1.2
+    unless other cells show a decimal comma.
+    """
 
     def __init__(self, decimal: str | None, *, verbatim: bool, trust_points: bool) -> None:
         self.decimal = decimal
-        self.ambiguous: tuple[str, int] | None = None  # the first such text, and its row
-        self._mostly_plain = self.all_plain = False  # in the latest block of texts
+        # The first text, such as 1,234, whose value depends on the decimal mark, and its row.
+        self.ambiguous: tuple[str, int] | None = None
+        # Whether most, or all, cells of the latest block were plain numbers.
+        self._mostly_plain = self.all_plain = False
         self.has_percentages = False
         self.verbatim = verbatim
         self._trust_points = trust_points
         self._rows = 0
         self._numbers: list[Floats] = []
-        self._codes: list[tuple[int, Codes]] = []  # each with its first row
+        self._codes: list[tuple[int, Codes]] = []  # (first row, codes) of each block that has texts
         self.texts: dict[str, int] = {}
 
     def takes_floats(self, *, has_points: bool) -> bool:
-        """Whether a block may be converted elsewhere, by the rules of float()."""
+        """Whether the caller may parse the next block as float() does, and call `add_numbers`."""
         if self.decimal is None:
             return self._mostly_plain and (self._trust_points or not has_points)
         return self._mostly_plain and self.decimal == "."
@@ -49,20 +56,23 @@ class ColumnCells:
 
     def add_texts(self, cells: Sequence[str]) -> None:
         if self.decimal is None and cells:
-            self._look_for_decimal(cells)
-        if self.verbatim or self._seem_words(cells):
+            self._detect_decimal(cells)
+        if self.verbatim or self._look_like_text(cells):
             self._add(np.full(len(cells), np.nan), cells)
         else:
             self._add(self._plain_numbers(cells), cells)
 
     def add_mixed(self, cells: Sequence[str | float]) -> None:
-        """A workbook's cells, where a stored number says nothing about the decimal mark."""
+        """Append a workbook's cells.
+
+        Only those stored as text are evidence for the decimal mark.
+        """
         texts = [cell if isinstance(cell, str) else "" for cell in cells]
         if all(isinstance(cell, str) for cell in cells):
             self.add_texts(texts)
             return
         if self.decimal is None:
-            self._look_for_decimal(texts)
+            self._detect_decimal(texts)
         numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
         self._add(numbers, texts)
 
@@ -70,7 +80,7 @@ class ColumnCells:
         return not any(map(str.strip, self.texts)) and not self._has_plain_numbers()
 
     def has_bare_integers(self) -> bool:
-        """Whether a column whose decimal mark is unknown has numbers without any mark."""
+        """Whether any number has neither a point nor a comma. Valid while `decimal` is unknown."""
         return self._has_plain_numbers() or any(text.strip().isdecimal() for text in self.texts)
 
     def _has_plain_numbers(self) -> bool:
@@ -95,8 +105,8 @@ class ColumnCells:
         column = Column(name, header, numbers, new_codes[codes], tuple(words))
         return with_one_boolean_spelling(column)
 
-    def _seem_words(self, cells: Sequence[str]) -> bool:
-        """Whether a long block is not worth converting, by a few cells from all over it."""
+    def _look_like_text(self, cells: Sequence[str]) -> bool:
+        """Whether sampled cells of a long block are all text, so converting can be skipped."""
         if len(cells) <= 2 * _PROBES:
             return False
         return bool(np.isnan(self._plain_numbers(cells[:: len(cells) // _PROBES + 1])).all())
@@ -115,12 +125,12 @@ class ColumnCells:
             self._codes.append((self._rows, codes))
         self.add_numbers(numbers)
 
-    def _look_for_decimal(self, cells: Sequence[str]) -> None:
+    def _detect_decimal(self, cells: Sequence[str]) -> None:
         joined = "".join(cells)
         if "." not in joined and "," not in joined:
             return
         if self._trust_points and "," not in joined and _PLAIN_DECIMAL.fullmatch(cells[0]):
-            self.decimal = "."  # as the vote would find, which is slow for thousands of columns
+            self.decimal = "."  # the vote below would agree, but is slow for thousands of columns
             return
         votes: Counter[str] = Counter()
         for text in dict.fromkeys(cells):
@@ -141,7 +151,7 @@ class ColumnCells:
             self.decimal = "," if votes[","] > votes["."] else "."
 
     def _plain_numbers(self, cells: Sequence[str]) -> Floats:
-        """What float() reads rightly, and NaN for the rest."""
+        """Convert the cells that float() reads correctly. The others become NaN."""
         joined = "\0".join(cells)
         # float() would take 1_2 for 12, and 1.200 for 1.2 where it means 1200.
         safe = joined.replace("_", "?")
@@ -153,7 +163,7 @@ class ColumnCells:
         numbers: list[float] = []
         while len(numbers) < len(cells):
             try:
-                numbers.extend(converted)  # keeps what came before a failure, and resumes after
+                numbers.extend(converted)  # after a ValueError, this resumes at the next cell
             except ValueError:
                 numbers.append(np.nan)
         return np.array(numbers, np.float64)
@@ -162,17 +172,18 @@ class ColumnCells:
         values = np.full(len(self.texts), np.nan)
         other_mark = _OTHER_MARK[decimal]
         in_other_style: dict[int, float] = {}
-        has_groups = False
+        has_thousands_separators = False
         for code, text in enumerate(self.texts):
-            if code % _TEXTS_BETWEEN_WATCHES == _TEXTS_BETWEEN_WATCHES - 1:
+            if code % _TEXTS_PER_PROGRESS_CALL == _TEXTS_PER_PROGRESS_CALL - 1:
                 watch(None)
             if (number := read_number(text, decimal)) is not None:
                 values[code] = number
                 self.has_percentages |= "%" in text
-                has_groups = has_groups or other_mark in text
+                has_thousands_separators = has_thousands_separators or other_mark in text
             elif other_mark in text and (number := read_number(text, other_mark)) is not None:
                 in_other_style[code] = number
-        # 1,5 among 2.5 and 3.5 has one reading; among 1,500 and 2,500 it may be a slip.
-        if not has_groups:
+        # Among 2.5 and 3.5, the cell 1,5 must mean 1.5. Among 1,500 and 2,500 it may be a typo, so
+        # it stays unread.
+        if not has_thousands_separators:
             values[list(in_other_style)] = list(in_other_style.values())
         return values

@@ -1,4 +1,4 @@
-"""Notices a table that plainly has a column for each point."""
+"""Detects a transposed table: one that has a column, not a row, for each point."""
 
 from collections.abc import Sequence
 
@@ -10,17 +10,21 @@ from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.shape import Row
 from svmdesk.model.errors import Remedy
 
-_ROWS_AT_EACH_END = 5  # where a row of classes is looked for
-_FEWEST_POINTS = 4
-_MOST_CLASSES = 50
-_MOST_NUMBERED_CLASSES = 10
+_ROWS_AT_EACH_END = 5  # rows at the top and bottom that are searched for class labels
+_MIN_POINTS = 4
+_MAX_CLASSES = 50
+_MAX_NUMBERED_CLASSES = 10
 _CLASS_ROW_NAMES = LABEL_NAMES | {"group", "labels", "classes", "y"}
 
 
-def doubt_direction(table: Table, rows_above: Sequence[Row]) -> Doubt | None:
-    """A doubt if the rows have names, and one of them holds classes for columns of numbers."""
+def doubt_if_transposed(table: Table, rows_above: Sequence[Row]) -> Doubt | None:
+    """Return a doubt if the table looks transposed.
+
+    It does if its first column holds names, the other cells are mostly numbers, one row holds class
+    labels, and no column could hold them.
+    """
     names, *points = table.columns
-    if len(points) < _FEWEST_POINTS or len(table.lines) < 2 or not _are_names(names):
+    if len(points) < _MIN_POINTS or len(table.lines) < 2 or not _are_names(names):
         return None
     count = len(table.lines)
     numbers = sum(np.count_nonzero(np.isfinite(column.numbers)) for column in points)
@@ -44,7 +48,7 @@ def _are_names(column: Column) -> bool:
 
 def _holds_classes(name: str, cells: Sequence[str], points: int) -> bool:
     filled = [cell for cell in cells if not is_missing(cell)]
-    if 2 * len(filled) <= points or not 2 <= len(set(filled)) <= min(_MOST_CLASSES, points // 2):
+    if 2 * len(filled) <= points or not 2 <= len(set(filled)) <= min(_MAX_CLASSES, points // 2):
         return False
     if name.casefold() in _CLASS_ROW_NAMES:
         return True
@@ -53,10 +57,10 @@ def _holds_classes(name: str, cells: Sequence[str], points: int) -> bool:
 
 
 def _may_be_label(column: Column) -> bool:
-    """Whether the column is named as a label, or has a few whole numbers that repeat."""
+    """Whether the column is named like a label, or holds a few repeating integers."""
     if column.header.casefold() in LABEL_NAMES:
         return True
     numbers = column.numbers[np.isfinite(column.numbers)]
     values = np.unique(numbers)
     are_whole = bool((values == np.round(values)).all())
-    return are_whole and 2 <= len(values) <= min(_MOST_NUMBERED_CLASSES, len(numbers) // 2)
+    return are_whole and 2 <= len(values) <= min(_MAX_NUMBERED_CLASSES, len(numbers) // 2)

@@ -1,4 +1,4 @@
-"""Turns the row that heads a table into the names of its columns."""
+"""Turns a header row into column names."""
 
 import re
 from collections.abc import Sequence
@@ -18,8 +18,8 @@ from svmdesk.model.errors import InputError, Remedy
 UNIT_OR_RULE = re.compile(rf"[(\[].*[)\]]|[-:= ]+|{UNIT.pattern}")
 
 
-class Top(NamedTuple):
-    """The row that is the header if any is."""
+class HeaderCandidate(NamedTuple):
+    """The only row that could be the header, and the decision whether it is."""
 
     row: Row
     is_header: bool
@@ -33,8 +33,11 @@ def header_doubt(row: Row) -> Doubt:
     )
 
 
-def without_hash(row: Row, width: int, used: int) -> Row:
-    """A comment's cells if they can be a header, as numpy.savetxt writes it; else no cells."""
+def header_from_comment(row: Row, width: int, used: int) -> Row:
+    """Extract a header from a comment line, as numpy.savetxt writes it.
+
+    A comment that cannot be a header gives a row without cells. Other rows are unchanged.
+    """
     if not is_comment(row.cells[0]):
         return row
     first, *rest = row.cells
@@ -47,7 +50,8 @@ def without_hash(row: Row, width: int, used: int) -> Row:
     return Row(row.line, cells if sum(map(is_number, cells)) < len(cells) - 1 else [])
 
 
-def under_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[Row]) -> Layout:
+def with_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[Row]) -> Layout:
+    """The layout with `top` as its header. Rows of units or dashes below it are skipped."""
     names = list(top.cells)
     if is_comment(names[0]) and names[0] != "#" and not names[0].startswith("# of"):
         names[0] = names[0].lstrip("# ")
@@ -55,7 +59,7 @@ def under_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[R
         is_one_short = len(names) + 1 == layout.filled_width
         if is_one_short and _has_classes_in_front(names, body, layout):
             note = f"The first column has no name on line {top.line}, and is read as the classes."
-            layout = replace(layout, has_label_in_front=True, notes=(note,))
+            layout = replace(layout, has_unnamed_label_column=True, notes=(note,))
         elif not (is_one_short and _has_row_names(body)):
             raise InputError(
                 f"the header on line {top.line} has {len(names)} names, but the rows below it "
@@ -82,18 +86,18 @@ def under_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[R
 
 
 def _has_row_names(body: Sequence[Row]) -> bool:
-    """As from R's write.table, which gives them no header."""
+    """Whether the first column holds row names, which R's write.table leaves without a header."""
     first_cells = [row.cells[0] for row in body]
     are_of_one_kind = not any(map(is_number, first_cells)) or all(map(str.isdecimal, first_cells))
     return are_of_one_kind and len(set(first_cells)) == len(first_cells)
 
 
 def _has_classes_in_front(names: Sequence[str], body: Sequence[Row], layout: Layout) -> bool:
-    """Whether a column of repeated words stands before one column of numbers for each name."""
+    """Whether an unnamed first column of repeating text precedes the named, numeric columns."""
     if layout.numeric != set(range(1, layout.filled_width)):
         return False
     if LABEL_NAMES.intersection(map(str.casefold, names)):
         return False
-    # Among whole numbers, the extra cell may be the second half of 1,5.
+    # Require fractions: among integers, the extra cell may come from splitting 1,5 at its comma.
     has_fractions = any("." in cell or "," in cell for row in body for cell in row.cells[1:])
     return has_fractions and len({row.cells[0] for row in body}) < len(body)

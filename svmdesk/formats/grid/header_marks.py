@@ -1,4 +1,4 @@
-"""Reads the marks of Orange's one-line header, such as cD#species for a discrete class."""
+"""Parses the prefixes in Orange's one-line header, such as cD#species for a discrete class."""
 
 import re
 from collections.abc import Sequence
@@ -6,24 +6,27 @@ from typing import Literal, NamedTuple
 
 Role = Literal["label", "ignored"]
 
-# A role (class, ignored, meta) and a type, in either order. “C#4” and “C# skills” are names.
+# A role (class, ignored, meta) and a type, in either order. “C#4” and “C# skills” do not match.
 _MARKED = re.compile(r"([cim][CDTS]?|[CDTS][cim]?)#([^\s\d].*)", re.DOTALL)
 _ROLE_MARKS = frozenset("cim")
 
 
-class Heading(NamedTuple):
+class ParsedHeader(NamedTuple):
     name: str
     role: Role | None = None
 
 
-def read_marks(headers: Sequence[str]) -> list[Heading]:
-    """Marks count if one of them gives a role, or if every column has one."""
+def parse_headers(headers: Sequence[str]) -> list[ParsedHeader]:
+    """Split each header into name and role.
+
+    Prefixes are recognised only if one of them gives a role, or if every column has one.
+    """
     matches = [_MARKED.fullmatch(header) for header in headers]
     gives_role = any(match and _ROLE_MARKS.intersection(match[1]) for match in matches)
     if not (gives_role or all(matches)):
-        return [Heading(header) for header in headers]
+        return [ParsedHeader(header) for header in headers]
     return [
-        Heading(match[2], _role(match[1])) if match else Heading(header)
+        ParsedHeader(match[2], _role(match[1])) if match else ParsedHeader(header)
         for header, match in zip(headers, matches, strict=True)
     ]
 

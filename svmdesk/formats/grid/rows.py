@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from svmdesk.data.table import Table, number_text
-from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.assembly import TableBuilder
 from svmdesk.formats.grid.layout import find_layout
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.reading import Reading
@@ -17,33 +17,35 @@ Cells = list[str | float] | list[str]
 GridRow = tuple[int, Cells]  # with its 1-based line
 
 _BLOCK_CELLS = 20_000
-_FEWEST_BLOCK_ROWS = 32  # each block has a fixed cost for each column
+_MIN_BLOCK_ROWS = 32  # each block has a fixed overhead per column
 _SAMPLE_CELLS = 3_000
-_FEWEST_SAMPLE_ROWS = 40
+_MIN_SAMPLE_ROWS = 40
 
 
 @dataclass(frozen=True)
 class Grid:
-    rows: Callable[[], Iterator[GridRow]]  # from the top, each time that it is called
+    """A rectangle of cells that can be iterated over repeatedly."""
+
+    rows: Callable[[], Iterator[GridRow]]  # each call starts again at the first row
     width: int
     last_line: int
-    first_position: int = 0  # of its first column, with A as 0
+    first_position: int = 0  # spreadsheet index of the first column; A is 0
 
 
 def read_rows(grid: Grid, reading: Reading) -> Table:
     options, watch = reading.options, reading.watch
     rows = _without_empty_rows(grid, watch)
-    sample = list(islice(rows, max(_FEWEST_SAMPLE_ROWS, _SAMPLE_CELLS // grid.width)))
+    sample = list(islice(rows, max(_MIN_SAMPLE_ROWS, _SAMPLE_CELLS // grid.width)))
     layout = find_layout([Row(line, cell_texts(cells)) for line, cells in sample], options.header)
-    assembly = Assembly(layout, reading, first_position=grid.first_position)
+    builder = TableBuilder(layout, reading, first_position=grid.first_position)
     body = (row for row in chain(sample, rows) if _is_data(row, layout))
-    while block := list(islice(body, max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // grid.width))):
+    while block := list(islice(body, max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // grid.width))):
         lines, cell_rows = zip(*block, strict=True)
         watch(lines[-1] / grid.last_line)
-        assembly.add_lines(np.array(lines, np.intp))
-        for column, cells in zip(assembly.columns, zip(*cell_rows, strict=True), strict=True):
+        builder.add_lines(np.array(lines, np.intp))
+        for column, cells in zip(builder.columns, zip(*cell_rows, strict=True), strict=True):
             column.add_mixed(cells)
-    return assembly.finish()
+    return builder.finish()
 
 
 def cell_texts(cells: Cells) -> list[str]:
@@ -55,7 +57,7 @@ def is_filled(cell: str | float) -> bool:
 
 
 def _without_empty_rows(grid: Grid, watch: Watch) -> Iterator[GridRow]:
-    """In a single column, though, an empty cell between two values is a missing value."""
+    """Skip empty rows. In a one-column table, those between two values are missing values."""
     previous = None
     for line, cells in grid.rows():
         if any(map(is_filled, cells)):

@@ -1,4 +1,4 @@
-"""Rows of cells, and the layout that says which of them make up the table."""
+"""Rows of cells, and the Layout that says where the table lies among them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,23 +21,23 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    first_line: int  # of the rows below any titles and header
-    width: int  # cells in a row, counting those after trailing separators
-    filled_width: int  # the same without them
+    first_line: int  # the line on which the data start, below any titles and header
+    width: int  # cells in a row, including empty ones from trailing delimiters
+    filled_width: int  # cells in a row, excluding those
     header: tuple[str, ...] | None = None
     has_comments: bool = True  # False where the data themselves start with #
     numeric: frozenset[int] = frozenset()  # the columns in which the first rows have numbers
-    has_label_in_front: bool = False  # the header names only the features that follow it
+    has_unnamed_label_column: bool = False  # the first column has no name and holds the labels
     rows_above: tuple[Row, ...] = ()  # the header, and any titles
     notes: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
     def is_comment(self, cells: Sequence[str]) -> bool:
         """Whether the row starts with #, and is not shaped like the table's rows."""
-        return self.has_comments and is_comment(cells[0]) and not self._fits(cells)
+        return self.has_comments and is_comment(cells[0]) and not self._is_shaped_like_data(cells)
 
-    def _fits(self, cells: Sequence[str]) -> bool:
-        """Whether it has the table's cells, with numbers, or a few gaps, where the others do."""
+    def _is_shaped_like_data(self, cells: Sequence[str]) -> bool:
+        """Whether the row has the table's width, and numbers or a few blanks in numeric columns."""
         if self.filled_width == 1 or len(cells) < min(self.width, self.filled_width):
             return False
         if filled_width(cells) > self.filled_width:
@@ -57,12 +57,12 @@ def filled_width(cells: Sequence[str]) -> int:
 
 
 def filled_count(row: Row) -> int:
-    """How many of its cells, which have been stripped, are not empty."""
+    """The number of non-empty cells. The cells must already be stripped of spaces."""
     return len(row.cells) - row.cells.count("")
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:
-    """The commonest number of cells; of equally common ones, the greatest."""
+    """The commonest number of cells in a row; in a tie, the largest."""
     counts = Counter(len(cells) for cells in rows)
     return max(counts, key=lambda width: (counts[width], width))
 
@@ -72,5 +72,8 @@ def median_filled(rows: Sequence[Row]) -> int:
 
 
 def is_wide(row: Row, usual_filled: int) -> bool:
-    """Whether it fills too many cells for a title. Of two columns, one may have no name."""
+    """Whether the row fills over half the usual number of cells, and so is not a title.
+
+    In a two-column table, a header whose first cell is empty also counts.
+    """
     return 2 * filled_count(row) > usual_filled or (usual_filled == 2 and row.cells[:1] == [""])

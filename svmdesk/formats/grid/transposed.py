@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.data.limits import check_shape
 from svmdesk.data.spelling import is_comment
 from svmdesk.data.table import Table
-from svmdesk.formats.grid.assembly import Assembly
+from svmdesk.formats.grid.assembly import TableBuilder
 from svmdesk.formats.grid.layout import find_layout
 from svmdesk.formats.grid.rows import Cells, Grid, GridRow, cell_texts, is_filled
 from svmdesk.formats.grid.shape import EmptyTable, Row
@@ -20,7 +20,7 @@ _SAMPLE_POINTS = 16
 def read_transposed(
     grid: Grid, reading: Reading, *, delimiter: str | None = None, trust_points: bool = False
 ) -> Table:
-    """Each of the source's rows becomes a column, so it is never held as cells all at once."""
+    """Read each source row as a column. Two passes avoid holding all raw cells in memory."""
     starts: dict[int, list[str]] = {}  # the first cells of each row, by its line
     is_used = np.zeros(0, bool)  # for each column of the source
     titles = 0
@@ -36,32 +36,32 @@ def read_transposed(
         check_shape(int(is_used.sum()), len(starts))
     if not starts:
         raise EmptyTable("it is empty. Choose a file with one column per point.")
-    places = np.flatnonzero(is_used)
-    lines = places + grid.first_position + 1
+    used_columns = np.flatnonzero(is_used)
+    lines = used_columns + grid.first_position + 1
     sample = [
-        Row(int(line), [cells[place] if place < len(cells) else "" for cells in starts.values()])
-        for place, line in zip(places, lines, strict=True)
-        if place < places[0] + _SAMPLE_POINTS
+        Row(int(line), [cells[index] if index < len(cells) else "" for cells in starts.values()])
+        for index, line in zip(used_columns, lines, strict=True)
+        if index < used_columns[0] + _SAMPLE_POINTS
     ]
     layout = find_layout(sample, reading.options.header)
-    assembly = Assembly(
+    builder = TableBuilder(
         layout, reading, delimiter=delimiter, trust_points=trust_points, first_position=None
     )
     if titles:
-        assembly.notes.append(f"The title above line {min(starts)} was passed over.")
+        builder.notes.append(f"The title above line {min(starts)} was passed over.")
     is_data = lines >= layout.first_line
-    assembly.add_lines(lines[is_data])
-    kept = places[is_data].tolist()
+    builder.add_lines(lines[is_data])
+    kept = used_columns[is_data].tolist()
     rows = (row for row in grid.rows() if row[0] in starts)
-    for column, (line, cells) in zip(assembly.columns, rows, strict=True):
+    for column, (line, cells) in zip(builder.columns, rows, strict=True):
         reading.watch(0.5 + line / grid.last_line / 2)
-        points = [cells[place] if place < len(cells) else "" for place in kept]
+        points = [cells[index] if index < len(cells) else "" for index in kept]
         column.add_mixed(points)
-    return replace(assembly.finish(), transposed=True)
+    return replace(builder.finish(), transposed=True)
 
 
 def as_grid(table: Table) -> Grid:
-    """The table's cells under its header, as a sheet would hold them."""
+    """The table as a grid of texts, with its header as the first row."""
 
     def rows() -> Iterator[GridRow]:
         if table.has_header and not table.sparse:
@@ -73,7 +73,7 @@ def as_grid(table: Table) -> Grid:
 
 
 def _filled_rows(grid: Grid, reading: Reading) -> Iterator[tuple[int, Cells, bool]]:
-    """The rows that are neither empty nor comments, each with whether it is a title."""
+    """Yield (line, cells, is it a title) for each row that is neither empty nor a comment."""
     is_above = True
     for line, cells in grid.rows():
         reading.watch(line / grid.last_line / 2)

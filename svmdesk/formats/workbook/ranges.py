@@ -36,10 +36,10 @@ def with_formulas_marked(grid: Grid, formulas: Sequence[CellRange]) -> Grid:
 
 
 def with_merges_filled_down(grid: Grid, merges: Sequence[CellRange]) -> Grid:
-    """Repeats a merged cell's value in each row that it spans.
+    """Repeat a merged cell's value in each row that it spans.
 
-    It is not repeated sideways, where a merged cell is a title or merely a wider column. A row
-    that has no cell of its own stays empty, as it only makes the row above it taller.
+    It is not repeated sideways, because a horizontal merge is a title or merely a wider column. A
+    row without any value of its own stays empty: such a merge only makes the row above it taller.
     """
     tall = [area for area in merges if area.bottom > area.top and area.left >= grid.first_position]
 
@@ -63,7 +63,7 @@ def with_merges_filled_down(grid: Grid, merges: Sequence[CellRange]) -> Grid:
 
 
 def with_merges_filled_across(grid: Grid, merges: Sequence[CellRange]) -> Grid:
-    """The same for a table that has a column for each point. A title is not repeated."""
+    """For a transposed table, repeat a merged cell's value sideways, unless it is a title."""
     wide = [area._replace(bottom=area.top) for area in merges if area.right > area.left]
     if not wide:
         return grid

@@ -11,7 +11,7 @@ from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.rows import read_rows
 from svmdesk.formats.grid.shape import EmptyTable
 from svmdesk.formats.grid.transposed import read_transposed
-from svmdesk.formats.guarded import read_apart
+from svmdesk.formats.guarded import read_in_subprocess
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.sheets import find_sheet
 from svmdesk.model.errors import InputError, Remedy
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from svmdesk.formats.workbook.worksheets import Workbook
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ROWS_JUDGED = 1000
-_MOST_ROWS_OF_A_COVER = 30
+_ROWS_EXAMINED = 1000
+_MAX_COVER_SHEET_ROWS = 30
 
 
 def is_workbook(data: bytes) -> bool:
@@ -29,7 +29,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, reading: Reading) -> Table:
-    return read_apart(_read, data, reading, "workbook")
+    return read_in_subprocess(_read, data, reading, "workbook")
 
 
 def _read(data: bytes, reading: Reading) -> Table:
@@ -61,7 +61,7 @@ def _read_sheet(book: "Workbook", name: str, reading: Reading) -> Table:
 
 
 def _first_table(book: "Workbook", reading: Reading) -> Table:
-    """The first visible sheet that plainly holds a table, or else the first that may."""
+    """The first visible sheet that clearly holds a table, or else the first that might."""
     remedy = Remedy("sheet", book.names)
     possible: Table | None = None
     for name in book.visible_names:
@@ -71,7 +71,7 @@ def _first_table(book: "Workbook", reading: Reading) -> Table:
             continue
         except InputError as error:
             raise InputError(f"sheet {quoted(name)}: {error}", error.remedy or remedy) from None
-        if _is_plainly_table(table):
+        if _is_clearly_table(table):
             return table
         if possible is None and (len(table.columns) > 1 or _is_numeric(table.columns[0])):
             possible = table
@@ -80,8 +80,8 @@ def _first_table(book: "Workbook", reading: Reading) -> Table:
     return possible
 
 
-def _is_plainly_table(table: Table) -> bool:
-    """As opposed to a cover, a list of contents, or notes on the columns."""
+def _is_clearly_table(table: Table) -> bool:
+    """Whether the sheet holds data, rather than a cover, a list of contents or a codebook."""
     rows, width = len(table.lines), len(table.columns)
     numeric = sum(map(_is_numeric, table.columns))
     if numeric >= 2:
@@ -90,21 +90,21 @@ def _is_plainly_table(table: Table) -> bool:
         return numeric == 1 and rows > 2
     repeating = sum(map(_repeats, table.columns))
     if numeric == 1:
-        return repeating > 0 or rows > _MOST_ROWS_OF_A_COVER
+        return repeating > 0 or rows > _MAX_COVER_SHEET_ROWS
     return repeating >= 2 and 2 * repeating >= width
 
 
 def _filled_cells(column: Column) -> list[str]:
-    cells = map(column.text, range(min(len(column.numbers), _ROWS_JUDGED)))
+    cells = map(column.text, range(min(len(column.numbers), _ROWS_EXAMINED)))
     return [cell for cell in cells if not is_missing(cell)]
 
 
 def _is_numeric(column: Column) -> bool:
-    numbers = int(np.isfinite(column.numbers[:_ROWS_JUDGED]).sum())
+    numbers = int(np.isfinite(column.numbers[:_ROWS_EXAMINED]).sum())
     return 2 * numbers > len(_filled_cells(column))
 
 
 def _repeats(column: Column) -> bool:
-    """Whether the column could hold classes: several values, with fewer of them than cells."""
+    """Whether the column could hold classes: several values, with at least a quarter repeats."""
     cells = _filled_cells(column)
     return 1 < len(set(cells)) <= 0.75 * len(cells)

@@ -29,7 +29,7 @@ class SheetRanges(NamedTuple):
 
 
 def read_ranges(data: bytes, sheet: str, watch: Watch) -> SheetRanges:
-    """Finds nothing in the binary formats, xls and xlsb."""
+    """Find the sheet's uncalculated formulas and, in ods, its merges. Neither in xls or xlsb."""
     if data.startswith(b"PK"):
         # python-calamine has read the cells, so XML that it tolerates is no reason to refuse them.
         with suppress(ParseError, LookupError, ValueError), ZipFile(BytesIO(data)) as archive:
@@ -46,7 +46,7 @@ def _part_name(path: str) -> str:
 
 
 def _local_name(name: str) -> str:
-    """Without its namespace, which differs between transitional and strict xlsx."""
+    """The XML name without its namespace, which differs between transitional and strict xlsx."""
     return name.rpartition("}")[2]
 
 
@@ -77,7 +77,10 @@ def _xlsx_uncalculated(
 
 
 def _xlsx_formulas(xml: bytes, watch: Watch) -> Iterator[tuple[CellRange, str | None]]:
-    """Each formula's cell and saved value. A row or cell without a reference follows the last."""
+    """Yield each formula's cell and its saved value, or None if it has none.
+
+    A row or cell without an `r` attribute comes directly after the previous one.
+    """
     row = -1
     for _, element in iterparse(BytesIO(xml)):
         if _local_name(element.tag) != "row":
@@ -88,7 +91,7 @@ def _xlsx_formulas(xml: bytes, watch: Watch) -> Iterator[tuple[CellRange, str | 
             column = _column_index(cell.attrib["r"]) if "r" in cell.attrib else column + 1
             if cell.find("{*}f") is not None:
                 value = cell.findtext("{*}v")
-                is_text = cell.get("t") in ("str", "inlineStr")  # which may rightly be empty
+                is_text = cell.get("t") in ("str", "inlineStr")  # a text result may really be empty
                 yield CellRange(row, column, row, column), value if is_text else value or None
         element.clear()
 

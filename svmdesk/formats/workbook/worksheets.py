@@ -1,4 +1,4 @@
-"""Opens a workbook's sheets with python-calamine, within the limits."""
+"""Opens a workbook's sheets with python-calamine, and enforces the size limits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ from svmdesk.data.wording import quoted
 from svmdesk.formats.grid.rows import Grid, GridRow
 from svmdesk.formats.grid.shape import EmptyTable
 from svmdesk.formats.reading import Reading
-from svmdesk.formats.unread import not_read
+from svmdesk.formats.unread import unsupported_format_error
 from svmdesk.formats.workbook.ranges import (
     CellRange,
     with_formulas_marked,
@@ -40,7 +40,7 @@ _OPEN_DOCUMENT_TEXT = b"application/vnd.oasis.opendocument.text"
 class Workbook:
     def __init__(self, data: bytes, path: Path | None) -> None:
         self._data = data
-        with _explaining_refusal():
+        with _as_input_errors():
             self._book = _open_book(data, path)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         if not sheets:
@@ -50,8 +50,8 @@ class Workbook:
         self.visible_names = visible or self.names
 
     def open_sheet(self, name: str, reading: Reading) -> Grid:
-        """Raises EmptyTable if the sheet has no values."""
-        with _explaining_refusal():
+        """The sheet's cells, with merged cells filled in. Raises EmptyTable if it has no values."""
+        with _as_input_errors():
             sheet = self._book.get_sheet_by_name(name)
         merges, uncalculated = read_ranges(self._data, name, reading.watch)
         if sheet.start is None or sheet.end is None:
@@ -71,7 +71,7 @@ class Workbook:
 
 
 def _read_rows(sheet: CalamineSheet) -> Iterator[GridRow]:
-    """From the sheet's first row, but from the first column that is in use."""
+    """Yield (line, cells) from row 1 on. The cells start at the first column in use."""
     rows = sheet.iter_rows()
     for line in count(1):
         try:
@@ -80,15 +80,15 @@ def _read_rows(sheet: CalamineSheet) -> Iterator[GridRow]:
             return
         except (MemoryError, KeyboardInterrupt):
             raise
-        except BaseException:  # an OverflowError, or a panic in Rust, which is no Exception
+        except BaseException:  # an OverflowError, or a Rust panic, which is not an Exception
             raise InputError(
                 f"row {line} has a date or duration that is out of range. "
                 "Format its cell as a plain number."
             ) from None
-        yield line, [_plain(cell) for cell in row]
+        yield line, [_text_or_number(cell) for cell in row]
 
 
-def _plain(cell: object) -> str | float:
+def _text_or_number(cell: object) -> str | float:
     if type(cell) is float and isfinite(cell):
         return cell
     if isinstance(cell, bool):
@@ -102,25 +102,27 @@ def _open_book(data: bytes, path: Path | None) -> CalamineWorkbook:
             check_archive(archive)
             members = archive.namelist()
             if "mimetype" in members and archive.read("mimetype") == _OPEN_DOCUMENT_TEXT:
-                raise not_read("an OpenDocument text (.odt)")
-        # Only by path does calamine say why it refuses; it then trusts the ending.
+                raise unsupported_format_error("an OpenDocument text (.odt)")
+        # python-calamine gives its reason for refusing a file only when it opens it by path. It
+        # then goes by the extension, so the content must match that.
         if path and path.suffix == ".ods" and path.is_file() and "content.xml" in members:
             return CalamineWorkbook.from_path(path)
     elif not _has_stream(data, "Workbook"):
         if _has_stream(data, "EncryptedPackage"):
             raise InputError("it is protected by a password. Save a copy without one.")
         if _has_stream(data, "WordDocument"):
-            raise not_read("a Word document (.doc)")
+            raise unsupported_format_error("a Word document (.doc)")
     return CalamineWorkbook.from_filelike(BytesIO(data))
 
 
 def _has_stream(data: bytes, name: str) -> bool:
-    """Whether the container of Office's older formats lists this name."""
+    """Whether the OLE container, as used by xls and doc, has a stream of this name."""
     return f"{name}\0".encode("utf-16-le") in data
 
 
 @contextmanager
-def _explaining_refusal() -> Iterator[None]:
+def _as_input_errors() -> Iterator[None]:
+    """Turn python-calamine's exceptions into InputError."""
     try:
         yield
     except CalamineError as error:
