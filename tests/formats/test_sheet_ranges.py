@@ -37,12 +37,15 @@ def write_xlsx(rows, merges=()):
 
 def write_xls(rows, merges=()):
     book = xlwt.Workbook()
-    sheet = book.add_sheet("Data", cell_overwrite_ok=True)
+    book.add_sheet("Empty")
+    sheet = book.add_sheet("Daten α", cell_overwrite_ok=True)
     for top, left, bottom, right in merges:
         sheet.merge(top, bottom, left, right)
     for line, row in enumerate(rows):
         for position, value in enumerate(row):
-            if value is not None:
+            if isinstance(value, str) and value.startswith("="):
+                sheet.write(line, position, xlwt.Formula(value[1:]))
+            elif value is not None:
                 sheet.write(line, position, value)
     return saved(book)
 
@@ -103,7 +106,7 @@ def test_classes_merged_across_a_transposed_table(write, read):
     assert cells(table) == [["ash", "1.5"], ["ash", "2.5"], ["elm", "3.5"], ["elm", "4.5"]]
 
 
-@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+@pytest.mark.parametrize("write", WRITERS)
 def test_formulas_without_values_are_named_as_such(write, read):
     rows = [[size, "=1+1", "ab"[size % 2]] for size in (3, 8, 5, 6)]
     table = read(write([["size", "area", "kind"], *rows]))
@@ -115,7 +118,7 @@ def test_formulas_without_values_are_named_as_such(write, read):
         choose(table, Request(features="area"))
 
 
-@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+@pytest.mark.parametrize("write", WRITERS)
 def test_formulas_outside_the_cells_with_values_are_kept(write, read):
     rows = [["=1", 1.5, 7, "=1"], ["=1", 2.5, 8, "=1"], [None, "=1", "=1"]]
     table = read(write(rows))
@@ -159,3 +162,11 @@ def test_saved_results_are_told_from_placeholders(results, recalculates, shown, 
 def test_a_formula_may_give_empty_text(read):
     rows = '<row><c><v>1</v></c><c t="str"><f>""</f><v></v></c><c><v>2</v></c></row>' * 2
     assert reading_notes(read(xlsx(rows))) == []
+
+
+def test_empty_text_is_a_real_result_in_an_xls_file_that_was_calculated(read):
+    content = write_xls([["size", "flag", "kind"], [1.5, '=""', "a"], [2.5, '=""', "b"]])
+    # Relabel the unneeded DSF record as RecalcId, which spreadsheet programs write.
+    calculated = content.replace(b"\x61\x01\x02\0", b"\xc1\x01\x02\0")
+    assert cells(read(content))[0][1] == "(uncalculated formula)"
+    assert cells(read(calculated))[0][1] == ""

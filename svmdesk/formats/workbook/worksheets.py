@@ -31,6 +31,7 @@ from svmdesk.formats.workbook.ranges import (
     with_merges_filled_down,
 )
 from svmdesk.formats.workbook.sheet_xml import read_ranges
+from svmdesk.formats.workbook.xls_formulas import uncalculated_xls_formulas
 from svmdesk.model.errors import InputError
 
 _DAMAGED = "it is damaged, locked or not a workbook. Unpack it, or save it as xlsx or CSV."
@@ -54,6 +55,7 @@ class Workbook:
         with _as_input_errors():
             sheet = self._book.get_sheet_by_name(name)
         merges, uncalculated = read_ranges(self._data, name, reading.watch)
+        uncalculated += uncalculated_xls_formulas(self._data, name)
         if sheet.start is None or sheet.end is None:
             if uncalculated:
                 raise EmptyTable(
