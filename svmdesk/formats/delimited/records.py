@@ -63,13 +63,15 @@ def split_rows(
     quotes = StrayQuotes(lines, delimiter)
 
     def without_stray_quote(line: str) -> str:
-        following = chain(
-            lines[done + 1 : done + 1 + MAX_LINES_COMPARED], copy(cursor).single_lines()
-        )
         if layout is None:
             widths = {len(row.cells) for row in rows[-_ROWS_THAT_SHOW_WIDTH:]}
         else:
             widths = {layout.width, layout.filled_width}
+        if line.count(delimiter) + 1 < min(widths, default=0):
+            return line  # too short for a row; a shortcut for tables with many multi-line cells
+        following = chain(
+            lines[done + 1 : done + 1 + MAX_LINES_COMPARED], copy(cursor).single_lines()
+        )
         return quotes.repaired(line, (_normalised(other, delimiter) for other in following), widths)
 
     def feed() -> Iterator[str]:
