@@ -1,5 +1,6 @@
 """Lays out a legend in rows that wrap."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -53,10 +54,17 @@ def legend(groups: list[list[Entry]], box: Box, style: Style) -> Legend:
 
 
 def shortened(text: str, width: float, style: Style) -> str:
-    """The text on one line, with an ellipsis in the middle if it is wider than `width`."""
-    whole = text = " ".join(text.split())
-    kept = min(len(whole) // 2, 150)
-    while kept > 1 and style.measure(text, style.font) > width:
-        kept -= 1
-        text = f"{whole[:kept]}…{whole[-kept:]}"
-    return text
+    """The text on one line, cut to the width.
+
+    The end is cut, because a lost beginning can reverse the meaning, as in “…ever smoked”. A final
+    “=value” or number tells similar names apart, so the text before it is cut first.
+    """
+    text = " ".join(text.split())[:300]
+    if style.measure(text, style.font) <= width:
+        return text
+    ending = re.search(r"=.*|\d*$", text)
+    head, tail = (text[: ending.start()], ending[0]) if ending else (text, "")
+    stub = head if len(head) <= 4 else f"{head[:3]}…"
+    cuts = [f"{head[:kept].rstrip()}…{tail}" for kept in range(len(head) - 1, 2, -1)]
+    cuts += [f"{(stub + tail)[:kept]}…" for kept in range(len(stub + tail) - 1, 0, -1)]
+    return next((cut for cut in cuts if style.measure(cut, style.font) <= width), text[:1] + "…")

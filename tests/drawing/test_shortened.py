@@ -1,0 +1,23 @@
+"""A name that is cut to fit must not turn into another name."""
+
+import pytest
+
+from svmdesk.drawing.legend import shortened
+from svmdesk.drawing.style import LIGHT, Style
+
+ONE_PIXEL_A_LETTER = Style(LIGHT, lambda text, font: len(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "expected"),
+    [
+        ("never\nsmoked", 12, "never smoked"),
+        ("never smoked", 10, "never smo…"),
+        ("smoking_status=never smoked", 22, "smoking_…=never smoked"),
+        ("smoking_status=never smoked", 14, "smo…=never sm…"),
+        ("the class with the number 17", 12, "the class…17"),
+        ("never smoked", 0, "n…"),
+    ],
+)
+def test_the_beginning_of_a_name_and_of_its_value_is_kept(name, width, expected):
+    assert shortened(name, width, ONE_PIXEL_A_LETTER) == expected
