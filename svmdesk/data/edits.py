@@ -1,6 +1,6 @@
 """The user's changes, kept beside the table so that an undo step never copies the data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -22,9 +22,9 @@ class Patch:
 class Edits:
     """Row numbers never change: new rows go at the end, and removed ones are only hidden."""
 
-    added: int = 0
+    added: int = 0  # how many rows; their cells are in `patches`
     removed: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
-    patches: Mapping[int, Patch] = field(default_factory=dict)
+    patches: Mapping[int, Patch] = field(default_factory=dict)  # by column index
 
     def with_numbers(self, column: int, rows: Indices, numbers: Floats) -> "Edits":
         return self._patched(column, rows, Column("", "", numbers))
@@ -48,10 +48,10 @@ class Edits:
         if not len(rows):
             return self
         earlier = self.patches.get(column)
-        # A drag gives the same rows at each step, and then there is nothing to merge.
+        # Each step of a drag patches the same rows, so the new patch just replaces the old.
         if earlier is not None and not np.array_equal(earlier.rows, rows):
             every = np.union1d(earlier.rows, rows)
-            merged = _grown(Column("", "", np.empty(0)), len(every))
+            merged = _with_empty_rows(Column("", "", np.empty(0)), len(every))
             for part in (earlier, Patch(rows, cells)):
                 merged = _overwritten(merged, Patch(every.searchsorted(part.rows), part.cells))
             rows, cells = every, merged
@@ -62,14 +62,26 @@ def edited(table: Table, edits: Edits) -> Table:
     """The table with its added rows and changed cells. Untouched columns are shared."""
     columns, lines = list(table.columns), table.lines
     if edits.added:
-        columns = [_grown(column, edits.added) for column in columns]
+        columns = [_with_empty_rows(column, edits.added) for column in columns]
         lines = np.concatenate([lines, np.zeros(edits.added, dtype=np.intp)])
     for index, patch in edits.patches.items():
         columns[index] = _overwritten(columns[index], patch)
     return replace(table, columns=tuple(columns), lines=lines)
 
 
-def _grown(column: Column, count: int) -> Column:
+def changed_rows(table: Table, edits: Edits, columns: Iterable[int]) -> Indices:
+    """The file's rows that are not removed and now have another value in any of these columns."""
+    count = len(table.lines)
+    changed = np.zeros(count, np.bool_)
+    for index in edits.patches.keys() & set(columns):
+        column, patch = table.columns[index], edits.patches[index]
+        for position, row in enumerate(patch.rows.tolist()):
+            if row < count and not changed[row]:
+                changed[row] = class_key(column.text(row)) != class_key(patch.cells.text(position))
+    return np.setdiff1d(np.flatnonzero(changed), edits.removed)
+
+
+def _with_empty_rows(column: Column, count: int) -> Column:
     numbers = np.concatenate([column.numbers, np.full(count, np.nan)])
     if column.codes is None:
         return replace(column, numbers=numbers)
@@ -84,6 +96,6 @@ def _overwritten(column: Column, patch: Patch) -> Column:
         return replace(column, numbers=numbers)
     codes = np.full(len(numbers), -1, np.int32) if column.codes is None else column.codes.copy()
     texts = column.texts + tuple(text for text in cells.texts if text not in column.texts)
-    renumbered = np.array([*map(texts.index, cells.texts), -1])  # the code −1 takes the last
+    renumbered = np.array([*map(texts.index, cells.texts), -1])  # index −1 (no text) stays −1
     codes[patch.rows] = -1 if cells.codes is None else renumbered[cells.codes]
     return replace(column, numbers=numbers, codes=codes, texts=texts)

@@ -9,7 +9,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from analyses import document_of
 from datasets import csv_text, passengers
+
+from svmdesk.data.document import ViewState
+from svmdesk.formats.project import save_project
 
 MARKUP = "<script>alert(1)</script> & <b>"
 
@@ -77,3 +81,17 @@ def test_the_report_says_what_a_threshold_saves(qapp, run, write, tmp_path):
         answer = run("evaluate", path, *options, f"--threshold={threshold}", "--json").json
         (_, false_alarms), (misses, _) = answer["confusion"]
         assert int(cost) == pytest.approx(ratio * misses + false_alarms, abs=0.6)
+
+
+def test_the_report_counts_edited_points_beside_the_score(qapp, run, tmp_path):
+    document = document_of([(row % 7, row % 3, 1 if row % 7 > 3 else -1) for row in range(30)])
+    document = document.with_coordinates(np.array([0, 1, 2]), np.array([[9, 9], [1, 5], [2, 2.0]]))
+    document = document.with_class(np.array([3, 4, 7]), "1")  # row 4 has that class already
+    document = document.with_point([5, 5], "1").with_point([6, 6], "1")
+    document = document.without_rows(np.array([7, 8, 9, 31]))
+    save_project(project := tmp_path / "p.svmdesk", document, ViewState())
+    assert run("export", project, "--as", "report", "-o", tmp_path / "r.html").status == 0
+    texts = [text.strip() for text in Page(tmp_path / "r.html").texts if text.strip()]
+    score = next(index for index, text in enumerate(texts) if text.startswith("Held-out"))
+    counts = "2 points moved, 1 point relabelled, 3 points deleted and 1 point added."
+    assert texts[score + 2].endswith(counts)

@@ -9,6 +9,8 @@ import numpy as np
 import svmdesk
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.data.document import Document
+from svmdesk.data.edits import changed_rows
 from svmdesk.data.wording import counted, listed
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.drawing.charts.evaluation import threshold_charts, what_matters
@@ -46,7 +48,7 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
         *(Words(command, "code") for command in commands),
     ]
     if not commands:
-        parts.append(Words("The table was edited or pasted, and had not been saved as a project."))
+        parts.append(Words("No command gives this model, as it was not saved as a project."))
     elif evaluation.search is not None:
         parts.append(Words(_ON_THE_CORRECTION, "faint"))
     return Report(title, parts)
@@ -54,6 +56,8 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
 
 def _verdict(evaluation: Evaluation) -> Iterator[Part]:
     yield Words(f"{wording.headline(evaluation)}.", "verdict")
+    if edits := _edit_counts(evaluation.analysis.document):
+        yield Words(f"This score comes from edited data: {listed(edits)}.", "warning")
     yield Words(
         f"{wording.method_sentence(evaluation)} The baseline always names the commonest class."
     )
@@ -61,6 +65,19 @@ def _verdict(evaluation: Evaluation) -> Iterator[Part]:
         yield Words(guessing, "warning")
     for note in wording.evaluation_notes(evaluation)[:_MOST_NOTES]:
         yield Words(_cut_short(note.text), "warning" if note.urgent else "plain")
+
+
+def _edit_counts(document: Document) -> list[str]:
+    """How the points differ from the table that was read, such as “2 points moved”."""
+    table, edits, choices = document.table, document.edits, document.choices
+    deleted = int(np.count_nonzero(edits.removed < len(table.lines)))
+    counts = {
+        "moved": len(changed_rows(table, edits, choices.features)),
+        "relabelled": len(changed_rows(table, edits, [choices.label])),
+        "deleted": deleted,
+        "added": edits.added - (len(edits.removed) - deleted),
+    }
+    return [f"{counted(count, 'point')} {verb}" for verb, count in counts.items() if count]
 
 
 def _data(analysis: Analysis) -> Iterator[Part]:
