@@ -5,6 +5,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.table import number_text
+from svmdesk.data.wording import first_few
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.kernel import Kernel
@@ -16,17 +17,13 @@ from svmdesk.model.learning.voting import least_positive
 
 
 def as_libsvm_model(analysis: Analysis) -> str:
-    """LIBSVM gives a tie to a pair's second class, so −1 comes first and the signs are reversed.
+    """The text of the model file. Raises InputError if LIBSVM's tools would predict differently.
 
-    Raises InputError if the model prepares its rows in a way that LIBSVM's tools cannot.
+    LIBSVM gives a score of 0 to a pair's second class, and svmdesk gives it to +1. So the −1 class
+    is listed first, and every score has its sign reversed.
     """
-    classifier, dataset = analysis.required_classifier(), analysis.dataset
-    if dataset.has_text:
-        message = "A LIBSVM model cannot say how text becomes features. The Python rule can."
-        raise InputError(message, Remedy("numbers_only"))
-    if dataset.gaps.any():
-        message = "LIBSVM reads a gap as 0, and cannot be told the medians. The Python rule can."
-        raise InputError(message, Remedy("skip_gaps"))
+    _refuse_if_inexpressible(analysis)
+    classifier = analysis.required_classifier()
     kernel, indices = classifier.kernel, _indices(analysis)
     boundaries = classifier.predictor.boundaries
     if isinstance(boundaries, KernelSums):
@@ -34,7 +31,7 @@ def as_libsvm_model(analysis: Analysis) -> str:
         biases = boundaries.biases.tolist()
     else:
         groups = _weight_vectors(classifier)
-        biases = [_rho(machine) for machine in classifier.linear_machines]
+        biases = [_padded_bias(machine) for machine in classifier.linear_machines]
     rho = [b - least_positive(classifier.threshold) for b in biases]
     vectors = [
         f"{' '.join(map(number_text, coefficients))} {_sparse(indices, vector)}\n"
@@ -50,15 +47,53 @@ def as_libsvm_model(analysis: Analysis) -> str:
 
 
 def scaling_ranges(analysis: Analysis) -> str | None:
-    """For `svm-scale -r`, if the model needs it: mean ± spread maps to ±1, which standardises."""
+    """The file for `svm-scale -r`, or None if the model needs no scaling.
+
+    It maps mean ± standard deviation to ±1, which standardises. svm-scale also drops every feature
+    that the file does not list.
+    """
     classifier = analysis.required_classifier()
-    if classifier.kernel is None or not classifier.settings.standardize:
+    if not _needs_scaling(classifier):
         return None
     offset, scale = classifier.encoder.offset, classifier.encoder.scale
     ranges = zip(
         _indices(analysis), (offset - scale).tolist(), (offset + scale).tolist(), strict=True
     )
     return "x\n-1 1\n" + "".join(f"{j} {low!r} {high!r}\n" for j, low, high in sorted(ranges))
+
+
+def _refuse_if_inexpressible(analysis: Analysis) -> None:
+    classifier, dataset = analysis.required_classifier(), analysis.dataset
+    if dataset.has_text:
+        message = "A LIBSVM model cannot say how text becomes features. The Python rule can."
+        raise InputError(message, Remedy("numbers_only"))
+    if dataset.gaps.any():
+        message = "LIBSVM reads a gap as 0, and cannot be told the medians. The Python rule can."
+        raise InputError(message, Remedy("skip_gaps"))
+    if not analysis.table.sparse or classifier.kernel is None:
+        return
+    if _needs_scaling(classifier):
+        if 0 in _indices(analysis):
+            raise InputError(
+                "svm-scale cannot standardise a feature with the index 0. "
+                "Number the file's features from 1, or use the Python rule."
+            )
+        return
+    # A dot product ignores a feature that the support vectors lack, but a distance does not.
+    used = set(dataset.columns)
+    unused = [c.name for c in analysis.table.columns if c.name.isdecimal() and c.name not in used]
+    if unused and classifier.kernel.name != "poly":
+        raise InputError(
+            "svm-predict counts every feature of a file in the kernel's distance, but this model "
+            f"leaves out {first_few(unused)}. Use the Python rule, or standardise, so that "
+            "svm-scale drops what is left out.",
+            Remedy("standardize"),
+        )
+
+
+def _needs_scaling(classifier: Classifier) -> bool:
+    """A linear model does not, because its w is written in the file's units."""
+    return classifier.kernel is not None and classifier.settings.standardize
 
 
 def _kernel_lines(kernel: Kernel | None) -> str:
@@ -73,19 +108,20 @@ def _kernel_lines(kernel: Kernel | None) -> str:
 
 
 def _weight_vectors(classifier: Classifier) -> list[tuple[Floats, Floats]]:
-    """Each pair's one support vector is its w, so that it needs no scaling and stays small.
+    """For each class, the coefficients and the vectors that LIBSVM lists under it.
 
+    Each pair's w is written as its only support vector, so the model is small and needs no scaling.
     It is listed under the pair's +1 class, with a coefficient for each other class.
     """
     count, width, groups = len(classifier.classes), len(classifier.encoder.features), []
-    for place in range(count):
-        weights = [machine.w for machine in classifier.linear_machines if machine.pair[1] == place]
-        groups.append((0.0 - np.eye(place, count - 1), np.reshape(weights, (place, width))))
+    for index in range(count):
+        weights = [machine.w for machine in classifier.linear_machines if machine.pair[1] == index]
+        groups.append((0.0 - np.eye(index, count - 1), np.reshape(weights, (index, width))))
     return groups
 
 
 def libsvm_labels(classes: tuple[str, ...]) -> list[int]:
-    """Whole numbers stay; two other classes become −1 and 1, and more are counted from 1."""
+    """LIBSVM needs integers: the classes' own, or else −1 and 1 for two and 1, 2, 3… for more."""
     keys = [class_key(name) for name in classes]
     if all(isinstance(key, float) and key.is_integer() and abs(key) < 2**31 for key in keys):
         return [int(key) for key in keys]
@@ -93,6 +129,7 @@ def libsvm_labels(classes: tuple[str, ...]) -> list[int]:
 
 
 def _indices(analysis: Analysis) -> list[int]:
+    """Each feature's index: the one that it has in a LIBSVM file, or else its position from 1."""
     features = analysis.everyone.features
     if analysis.table.sparse and all(name.isdecimal() for name in features):
         return [int(name) for name in features]
@@ -105,8 +142,8 @@ def _sparse(indices: list[int], vector: Floats) -> str:
     )
 
 
-def _rho(machine: LinearMachine) -> float:
-    """Points on the boundary must not fall to the wrong side by LIBSVM's rounding."""
+def _padded_bias(machine: LinearMachine) -> float:
+    """b, raised just enough that LIBSVM's rounding keeps points on the boundary in class +1."""
     tied = machine.everyone.members(machine.pair)[machine.states == State.ON_BOUNDARY]
     terms = np.abs(machine.everyone.X[tied]) @ np.abs(machine.w) + abs(machine.b)
     return machine.b + 4 * EPSILON * float(terms.max(initial=0))

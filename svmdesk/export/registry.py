@@ -1,4 +1,4 @@
-"""What can be exported, in which formats, and the writers of those that need no Qt."""
+"""The kinds of export with their file endings, and the writers for those that need no Qt."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
@@ -29,13 +29,15 @@ ENDINGS = {
     "model": (".json",),
 }
 PICTURED = ("figure", *HANDOUTS)
-"""The exports of what is on show, which can also say why there is no answer."""
+"""The exports that show the picture. Without a solution, they say why there is none."""
+
+_TIED_VOTES = "Where the vote is tied, svm-predict may choose another of the tied classes."
 
 
 def is_drawn(kind: str, path: Path) -> bool:
     """Whether this export is painted with Qt. Raises InputError if the ending names no format."""
     endings, ending = ENDINGS[kind], path.suffix.lower()
-    is_plain_text = len(endings) == 1  # which may have any name
+    is_plain_text = len(endings) == 1  # such an export may be given almost any ending
     if not is_plain_text and ending not in endings:
         choices = listed(endings, last="or")
         raise InputError(f"{path.name}: the name of a {kind} must end in {choices}.")
@@ -47,7 +49,7 @@ def is_drawn(kind: str, path: Path) -> bool:
 def write_text_export(
     path: Path, kind: str, analysis: Analysis, watch: Watch, *, for_excel: bool = False
 ) -> str:
-    """Returns what else the user must know, if anything."""
+    """Writes the file, and returns a remark for the user, which may be empty."""
     if kind == "points":
         write_text(path, points_csv(analysis.looking_at(None), watch), for_excel=for_excel)
     elif kind == "model":
@@ -63,18 +65,20 @@ def write_text_export(
 
 def _write_libsvm(path: Path, analysis: Analysis) -> str:
     model, ranges = as_libsvm_model(analysis), scaling_ranges(analysis)
+    remark = _TIED_VOTES if analysis.has_several_classes else ""
     if ranges is None:
         write_text(path, [model])
-        return ""
+        return remark
     beside = path.with_name(f"{path.name}.range")
-    with replacing(path) as stream:  # so that the model never stands without its ranges
+    with replacing(path) as stream:  # the model appears only once its ranges are written
         stream.write(model.encode())
         write_text(beside, [ranges])
-    return f"It expects standardised points: prepare them with svm-scale -r {beside.name}."
+    scaling = f"It expects standardised points: prepare them with svm-scale -r {beside.name}."
+    return f"{scaling} {remark}".rstrip()
 
 
 def write_text(path: Path, blocks: Iterable[str], *, for_excel: bool = False) -> None:
-    """In UTF-8, which Excel knows only by a byte-order mark."""
+    """Writes UTF-8. `for_excel` adds the byte-order mark that Excel needs to recognise it."""
     with replacing(path) as stream:
         if for_excel:
             stream.write(BOM_UTF8)

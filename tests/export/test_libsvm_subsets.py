@@ -1,0 +1,48 @@
+"""A model that leaves out a feature of a LIBSVM file, given a test file that still has it."""
+
+import csv
+import io
+import subprocess
+
+import numpy as np
+import pytest
+
+from svmdesk.cli.main import main
+
+
+def libsvm_text(seed, first_index=1):
+    X = np.random.default_rng(seed).normal(size=(120, 3)).round(3) * [1, 1, 30]
+    rows = (" ".join(f"{j}:{v:g}" for j, v in enumerate(x, first_index)) for x in X.tolist())
+    labels = (X[:, 0] ** 2 + X[:, 1] > 1).astype(int)
+    return "".join(f"{label} {row}\n" for label, row in zip(labels, rows, strict=True))
+
+
+@pytest.mark.parametrize("left_out", ["1", "3"])
+@pytest.mark.parametrize("options", ["linear", "poly", "poly --standardize", "rbf --standardize"])
+def test_svm_predict_ignores_the_feature_too(options, left_out, write, program, tmp_path, capsys):
+    train, test = write("train.libsvm", libsvm_text(0)), write("test.libsvm", libsvm_text(1))
+    words = [str(train), "--exclude", left_out, "--kernel", *options.split()]
+    project, model, out = (tmp_path / name for name in ("p.svmdesk", "m.model", "out"))
+    assert main(["fit", *words, "--save", str(project)]) == 0
+    assert main(["export", *words, "--as", "libsvm", "-o", str(model)]) == 0
+    capsys.readouterr()
+    assert main(["predict", str(project), str(test)]) == 0
+    expected = [row["predicted"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))]
+    for ranges in tmp_path.glob("*.range"):
+        scale = [program("svm-scale"), "-r", ranges, test]
+        test = write("scaled", subprocess.run(scale, capture_output=True, text=True).stdout)
+    subprocess.run([program("svm-predict"), "-q", test, model, out], check=True)
+    assert out.read_text().split() == expected
+
+
+@pytest.mark.parametrize(
+    ("first_index", "options", "cause"),
+    [(1, "--exclude 3", "leaves out 3"), (0, "--standardize", "index 0")],
+)
+def test_what_libsvm_would_get_wrong_is_refused(first_index, options, cause, write, capsys):
+    train = write("train.libsvm", libsvm_text(0, first_index))
+    model = train.with_suffix(".model")
+    words = [str(train), "--kernel", "rbf", *options.split(), "--as", "libsvm", "-o", str(model)]
+    assert main(["export", *words]) == 2
+    assert cause in capsys.readouterr().err
+    assert not model.exists()
