@@ -95,6 +95,7 @@ def _command_parser(command: str) -> _Parser:
         )
     else:
         add("file", type=Path, metavar="FILE", help="a table or a project")
+        add("--scene", type=int, metavar="N", help="use this scene of a project, counted from 1")
     if command in ("fit", "tune", "best"):
         add("--save", type=Path, metavar="PROJECT.svmdesk", help="also save a project")
     elif command == "check":

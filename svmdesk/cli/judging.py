@@ -163,6 +163,8 @@ def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) ->
     words = [*command.request_words(request), *command.model_words(document)]
     if not is_project(arguments.file):
         return [*command.reading_words(read_options(arguments)), *words]
+    if arguments.scene is not None:
+        words += ["--scene", str(arguments.scene)]
     # Even defaults must be named, over the project's own.
     if document.settings.is_linear:
         words += ["--kernel", "linear"]

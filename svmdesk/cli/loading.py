@@ -12,6 +12,7 @@ from svmdesk.data.columns import find_column
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.edits import edited
 from svmdesk.data.table import Doubt, ReadOptions, Table
+from svmdesk.data.wording import counted
 from svmdesk.formats.model_file import refuse_model
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
@@ -31,7 +32,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
                 f"{path.name}: a project's table has been read already. "
                 "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
             )
-        document, view = load_project(path)
+        document, view = _in_scene(*load_project(path), arguments)
         choices = revise(edited(document.table, document.edits), document.choices, request)
         group = document.validation.group
         if group is not None and group not in document.choices.features and not request.features:
@@ -45,12 +46,28 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         proposal = choose(table, request)
         _refuse_doubts(path.name, proposal.doubts)
         choices, view = proposal.choices, ViewState()
-        document = Document(table, choices)
+        document, view = _in_scene(Document(table, choices), view, arguments)
     settings = _overridden(document.settings, typed)
     if typed.get("threshold") and choices.has_several_classes:
         message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
         raise InputError(message, Remedy("classes"))
     return _validated(replace(document, choices=choices, settings=settings), arguments), view
+
+
+def _in_scene(
+    document: Document, view: ViewState, arguments: Namespace
+) -> tuple[Document, ViewState]:
+    """The scene that --scene names, or the document as it was saved."""
+    if arguments.scene is None:
+        return document, view
+    scenes, index = document.lesson.scenes, arguments.scene - 1
+    if not 0 <= index < len(scenes):
+        raise InputError(
+            f"{arguments.file.name}: there is no scene {arguments.scene}. "
+            f"It has {counted(len(scenes), 'scene')}."
+        )
+    lesson = replace(document.lesson, place=index)
+    return replace(scenes[index].document, lesson=lesson), scenes[index].view
 
 
 def request_of(arguments: Namespace) -> Request:

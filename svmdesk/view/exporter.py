@@ -17,7 +17,7 @@ from svmdesk.export import registry as exports
 from svmdesk.export.command import command_line, model_words, table_words, validation_words
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
-from svmdesk.export.rule.formula import as_formula, cell_of
+from svmdesk.export.rule.formula import as_formula, formula_cells
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
@@ -28,6 +28,7 @@ from svmdesk.view.painting.report import write_report
 from svmdesk.view.remedies import offer_to_reread
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
+from svmdesk.workspace.scenes import unchanged_scene_number
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -87,8 +88,7 @@ class Exporter:
             dialogs.tell(self._window, str(error))
             return
         if FORMS[form] is as_formula:
-            cells = [cell_of(analysis, index) for index in range(len(analysis.dataset.columns))]
-            message += f" It reads {first_few(cells)}."
+            message += f" It reads {first_few(formula_cells(analysis))}."
         self._workspace.said.emit(message)
 
     def copy_command(self) -> None:
@@ -165,14 +165,18 @@ class Exporter:
         """The file and the options with which a command reproduces this model, or None."""
         workspace = self._workspace
         source, path, project = workspace.source, workspace.source_path, workspace.project
-        is_saved = project is not None and not workspace.has_unsaved_work
+        is_saved = project is not None and not (workspace.has_unsaved_work or project.has_changed)
         # Only a project records that a search chose the model, which the score is corrected for.
         prefers_project = is_saved and workspace.document.search is not None
         if source is not None and path is not None and not prefers_project:
             words = table_words(workspace.document, source.options)
             if words is not None:
                 return [name_of(path), *words, *model_words(workspace.document)]
-        return [name_of(project.path)] if project and is_saved else None
+        if not (project and is_saved):
+            return None
+        # Stepping to a scene is no unsaved work, but the file still opens where it was saved.
+        number = unchanged_scene_number(workspace)
+        return [name_of(project.path), *(() if number is None else ("--scene", str(number)))]
 
     def _write_now(self, path: Path, write: Callable[[], None]) -> None:
         try:

@@ -65,6 +65,16 @@ def is_changed(workspace: Workspace) -> bool:
     return not is_same or (now.settings, now.lines) != (stored.settings, stored.lines)
 
 
+def unchanged_scene_number(workspace: Workspace) -> int | None:
+    """The current scene's number, from 1, if the window has that scene's model and folds."""
+    now, lesson = workspace.document, workspace.document.lesson
+    if lesson.current is None or is_changed(workspace):
+        return None
+    stored = lesson.current.document
+    is_judged_alike = (now.validation, now.search) == (stored.validation, stored.search)
+    return lesson.scenes.index(lesson.current) + 1 if is_judged_alike else None
+
+
 def add_scene(workspace: Workspace, script: Script) -> None:
     lesson = workspace.document.lesson.with_added(_scene_on_show(workspace, script))
     _revise(workspace, "Add a scene", lesson)

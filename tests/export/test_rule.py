@@ -14,7 +14,6 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.data.choosing import Request
 from svmdesk.export import latex
 from svmdesk.export.libsvm import as_libsvm_model
-from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.written import as_latex, as_text
 from svmdesk.export.spreadsheet import inert, points_csv, prediction_csv
@@ -34,11 +33,6 @@ def test_the_python_rule_runs_and_keeps_names_as_text():
     rows = [dict(zip(data.features, x, strict=True)) for x in data.X]
     assert [scope["score"](row) for row in rows] == pytest.approx(fit.scores(data.X), rel=1e-14)
     assert [scope["predict"](row) for row in rows] == ["<b>yes</b>", "<b>yes</b>", "50%_off & $5"]
-
-
-def test_the_formula_points_at_the_files_own_cells():
-    text = 'Title\nid,class,a,b\n7,"say ""yes""",3,3\n8,no,1,1\n'
-    assert as_formula(analysis_of(text)) == '=IF(0.5*C3+0.5*D3-2>=0,"say ""yes""","no")'
 
 
 def test_plain_text_has_full_precision():

@@ -2,20 +2,17 @@
 
 import csv
 import io
-import math
 import re
 import shlex
 import subprocess
 from dataclasses import replace
 
 import numpy as np
-import openpyxl
 import pytest
 from analyses import analysis_of, table_text
 from datasets import blobs, blobs_csv, csv_text, gaussians, passengers
 from sklearn.svm import SVC
 
-from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.cli.arguments import parse
 from svmdesk.cli.loading import load_document
 from svmdesk.data.choosing import Request, choose
@@ -23,7 +20,6 @@ from svmdesk.data.document import Document
 from svmdesk.data.table import ReadOptions
 from svmdesk.export.command import command_line, model_words, table_words
 from svmdesk.export.libsvm import as_libsvm_model
-from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.written import as_latex, as_text
 from svmdesk.export.spreadsheet import points_csv
@@ -37,27 +33,6 @@ TABLES = {"two": passengers(), "three": passengers(("low", "mid'1", "top"))}
 
 def predicted(analysis):
     return [analysis.points.classes[place] for place in analysis.classifier.training_classes]
-
-
-def calculate(formula, cells):
-    """The few spreadsheet functions that the formula uses, on one row of typed cells."""
-
-    def typed(cell):
-        return float(cell) if re.fullmatch(r"-?[\d.]+", cell) else cell
-
-    scope = {f"{chr(ord('A') + place)}2": typed(cell) for place, cell in enumerate(cells)}
-    scope |= {
-        "IF": lambda test, yes, no: yes if test else no,
-        "OR": lambda *tests: any(tests),
-        "ISNUMBER": lambda value: isinstance(value, float),
-        "IS": lambda value, text: str(value).strip().lower() == text.lower(),
-        "SWITCH": lambda value, *cases: cases[cases.index(value) + 1],
-        "MAX": max,
-        "ATAN": math.atan,
-    }
-    code = re.sub(r'TRIM\((\w+)\)=("[^"]*")', r"IS(\1,\2)", formula[1:])
-    code = re.sub(r"\b((?:pair|class)_\d+),(?=[-(\d])", r"\1:=", code)
-    return eval(code, scope | {"LET": lambda *parts: parts[-1]})
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -86,25 +61,17 @@ def test_without_filling_the_python_rule_refuses_a_gap():
             scope["score"](row)
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_the_formula_predicts_the_same(table):
-    analysis = analysis_of(TABLES[table], EVERYTHING)
-    formula, rows = as_formula(analysis), list(csv.reader(io.StringIO(TABLES[table])))[1:]
-    assert [calculate(formula, row) for row in rows] == predicted(analysis)
-
-
 @pytest.mark.parametrize(
     ("threshold", "classes"),
     [(1.5, "no no no yes yes"), (-2.5, "no yes yes yes yes"), (1e-20, "no no no yes yes")],
 )
-def test_every_form_of_the_rule_honours_the_threshold(threshold, classes):
+def test_the_python_and_written_rules_honour_the_threshold(threshold, classes):
     table, places = "x,class\n1,no\n3,yes\n", [-1, -0.5, 2, 3.5, 9]  # the score is x − 2
     linear = analysis_of(table, hard=True, threshold=threshold)
     curved = analysis_of(table, hard=True, threshold=threshold, kernel="poly", degree=1)
     for analysis in (linear, curved):
         exec(as_python(analysis), scope := {})
         assert [scope["predict"]({"x": x}) for x in places] == classes.split()
-    assert [calculate(as_formula(linear), [str(x)]) for x in places] == classes.split()
     score, test = re.fullmatch(
         r"score = (.*)\nclass is yes if (.*), else no\n", as_text(linear)
     ).groups()
@@ -114,32 +81,14 @@ def test_every_form_of_the_rule_honours_the_threshold(threshold, classes):
     assert re.findall(r"f\(x\) (?:\\ge|<) (.*?)(?: \\\\)?\n", as_latex(linear)) == [typeset] * 2
 
 
-def test_the_formula_and_the_python_rule_break_ties_as_the_model_does():
+def test_the_python_rule_breaks_ties_as_the_model_does():
     analysis, scope = analysis_of(blobs_csv(*blobs(np.random.default_rng(1), 60, 2, 5))), {}
     exec(as_python(analysis), scope)
     new = np.random.default_rng(0).normal(size=(400, 2)).round(2) * 3
-    decisions, formula = analysis.classifier.decide(new), as_formula(analysis)
+    decisions = analysis.classifier.decide(new)
     assert (decisions.scores < 0).any()  # a winner that lost a pair
     for x, place in zip(new.tolist(), decisions.classes, strict=True):
         assert scope["predict"]({"x1": x[0], "x2": x[1]}) == "abcde"[place]
-        assert calculate(formula, [f"{value:.6f}" for value in x]) == "abcde"[place]
-
-
-def test_the_formula_counts_the_empty_columns_of_its_file(tmp_path):
-    book = openpyxl.Workbook()
-    for line, row in enumerate([("x", "z", "class"), (3, 3, "yes"), (1, 1, "no")], 3):
-        for letter, cell in zip("CDE", row, strict=True):
-            book.active[f"{letter}{line}"] = cell
-    book.save(tmp_path / "book.xlsx")
-    table = read_table(tmp_path / "book.xlsx")
-    analysis = solved(unsolved(Document(table, choose(table).choices)))
-    assert as_formula(analysis) == '=IF(0.5*C4+0.5*D4-2>=0,"yes","no")'
-    assert "0.5*B2+0.5*D2" in as_formula(analysis_of(",x,,z,class\n,3,,3,yes\n,1,,1,no\n"))
-
-
-def test_a_formula_too_long_for_excel_is_refused():
-    with pytest.raises(InputError, match="at most 8,192"):
-        as_formula(analysis_of(blobs_csv(*blobs(np.random.default_rng(0), 20, 150, 3))))
 
 
 def test_the_written_rules_spell_out_text_gaps_and_the_vote(program, write):

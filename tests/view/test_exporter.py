@@ -9,6 +9,8 @@ from datasets import LI_HANG, csv_text, gaussians
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
+from svmdesk.export.rule.formula import as_formula
+
 
 def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_path):
     X, y = gaussians(np.random.default_rng(0), 400, 2, 1.2, positive_share=0.05)
@@ -59,6 +61,6 @@ def test_copies_of_the_rule_and_of_the_figure_on_white(user):
     user.drop(csv_text(LI_HANG))
     user.do("Dark")
     user.do("Spreadsheet formula")
-    assert QApplication.clipboard().text().startswith("=IF(0.5*A2+0.5*B2-2>=0")
+    assert QApplication.clipboard().text() == as_formula(user.settle())
     user.do("Copy figure")
     assert QApplication.clipboard().image().pixelColor(2, 2) == QColor("white")

@@ -1,89 +1,106 @@
 """The rule as a spreadsheet formula for the file's first row of data."""
 
+import numpy as np
+
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.classes import gap_words
-from svmdesk.export.rule.terms import Feature, digits, features_of
+from svmdesk.export.rule import formula_syntax as sheet
+from svmdesk.export.rule.columns.base import RuleColumn
+from svmdesk.export.rule.columns.from_model import rule_columns
+from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.voting import least_positive
 
 _MOST_CHARACTERS = 8192
-_MOST_NAMES = 126  # in LET
+# Excel keeps 15 digits of a constant, so a score may be off by this share of its terms' sizes.
+_ROUNDING = 2e-14
+_SAMPLED_ROWS = 1000
+_STEEP = "1E30"  # ATAN of a score times this is ±π/2
 
 
 def as_formula(analysis: Analysis) -> str:
-    """Raises InputError if no spreadsheet could take it."""
-    classifier = analysis.required_classifier()
+    """Raises InputError if the table was transposed, or the formula is too long for Excel."""
     if analysis.table.transposed:
         raise InputError("A formula needs a row for each point, and this table was transposed.")
-    factors = [f"*{_feature(analysis, f)}" for f in features_of(classifier.encoder)]
-    scores = [_score(machine, factors) for machine in classifier.linear_machines]
-    if analysis.has_several_classes:
-        formula = _vote(classifier, scores)
-    else:
-        negative, positive = map(_string, classifier.classes)
-        threshold = digits(classifier.threshold).upper()
-        formula = f"=IF({scores[0]}>={threshold},{positive},{negative})"
-    if len(formula) > _MOST_CHARACTERS:
-        raise InputError(
-            f"The formula would have {len(formula):,} characters, and Excel takes at most "
-            f"{_MOST_CHARACTERS:,}. Copy the rule as Python, or use Predict."
-        )
-    if len(scores) + len(classifier.classes) > _MOST_NAMES:
-        raise InputError(
-            f"Excel cannot hold the {len(scores)} pairs in one formula. "
-            "Copy the rule as Python, or use Predict."
-        )
-    return formula
+    write = _vote if analysis.has_several_classes else _comparison
+    for brief in (False, True):
+        formula = write(analysis, brief=brief)
+        if len(formula) <= _MOST_CHARACTERS:
+            return formula
+    raise InputError(
+        f"The formula would have {len(formula):,} characters, and Excel takes at most "
+        f"{_MOST_CHARACTERS:,}. Copy the rule as Python, or use Predict."
+    )
 
 
-def cell_of(analysis: Analysis, place: int) -> str:
-    """Where the first row of data has the column that is at this place among those in use."""
-    index = analysis.document.choices.features[place]
-    position = analysis.table.columns[index].position
-    return f"{_letters(index if position is None else position)}{analysis.dataset.lines[0] or 2}"
+def formula_cells(analysis: Analysis) -> list[str]:
+    """The addresses of the cells that the formula reads."""
+    return [_address(analysis, column) for column in rule_columns(analysis)]
 
 
-def _score(machine: LinearMachine, factors: list[str]) -> str:
-    terms = zip([*machine.w.tolist(), machine.b], [*factors, ""], strict=True)
-    signed = (f"{'-' if w < 0 else '+'}{digits(abs(w)).upper()}{factor}" for w, factor in terms)
-    return "".join(signed).removeprefix("+")
+def _comparison(analysis: Analysis, *, brief: bool) -> str:
+    classifier = analysis.required_classifier()
+    (machine,), (tolerance,) = classifier.linear_machines, _tolerances(classifier)
+    score = _scores(analysis, machine.w[:, None], np.array([machine.b]), brief=brief)
+    least = least_positive(classifier.threshold) - tolerance
+    if classifier.threshold > 0:  # a score within rounding of 0 is 0, and so below the threshold
+        least = max(least, tolerance)
+    negative, positive = map(sheet.text, classifier.classes)
+    return f"=IF({score}>={sheet.number(float(least))},{positive},{negative})"
 
 
-def _feature(analysis: Analysis, feature: Feature) -> str:
-    cell, choices = cell_of(analysis, feature.place), analysis.document.choices
-    index = choices.features[feature.place]
-    if feature.value:
-        return f"(TRIM({cell})={_string(feature.value)})"  # = ignores letter case, as classes do
-    if feature.value is not None:
-        words = ["", *gap_words(analysis.table.columns[index])]
-        return f"OR({','.join(f'TRIM({cell})={_string(word)}' for word in words)})"
-    median = None if feature.median is None else digits(feature.median).upper()
-    if unit := dict(choices.units).get(index):
-        value = f'VALUE(SUBSTITUTE({cell},{_string(unit)},""))'
-        return value if median is None else f"IFERROR({value},{median})"
-    return cell if median is None else f"IF(ISNUMBER({cell}),{cell},{median})"
+def _vote(analysis: Analysis, *, brief: bool) -> str:
+    """Works on arrays, so that it reads each cell once without LET, which older programs lack.
+
+    One array holds each pair's score and then each class's sum of scores. ATAN turns a pair's
+    score into ±π/2, which is its vote, and squeezes a sum so that it can only break a tie. MMULT
+    adds these up for each class. The last two digits of the largest total name its class.
+    """
+    classifier = analysis.required_classifier()
+    machines, count = classifier.linear_machines, len(classifier.classes)
+    signs = np.zeros((len(machines), count))
+    for row, machine in zip(signs, machines, strict=True):
+        row[list(machine.pair)] = -1, 1
+    weights = np.column_stack([machine.w for machine in machines])
+    biases = np.array([machine.b for machine in machines])
+    scores = _scores(
+        analysis,
+        np.hstack([weights, weights @ signs]),
+        np.concatenate([biases + _tolerances(classifier), biases @ signs]),
+        brief=brief,
+    )
+    steepness = ",".join([_STEEP] * len(machines) + ["1"] * count)
+    tally = sheet.constant(np.vstack([2 * signs, np.eye(count)]))
+    totals = f"ROUND(MMULT(ATAN(({scores})*{{{steepness}}}),{tally})*1E9,0)*100"
+    # The first class gets the highest number, since it wins among equal totals.
+    winner = f"MOD(SUMPRODUCT(MAX({totals}+{sheet.constant(np.arange(count, 0.0, -1))})),100)"
+    return f"=CHOOSE({winner},{','.join(map(sheet.text, reversed(classifier.classes)))})"
 
 
-def _vote(classifier: Classifier, scores: list[str]) -> str:
-    """A class's standing is its votes, plus less than a half for the sum that breaks a tie."""
-    names = [f"pair_{number},{score}" for number, score in enumerate(scores, 1)]
-    standings = [f"class_{place + 1}" for place in range(len(classifier.classes))]
-    for place, standing in enumerate(standings):
-        votes, total = [], ""
-        for number, machine in enumerate(classifier.machines, 1):
-            if place in machine.pair:
-                is_positive = place == machine.pair[1]
-                votes.append(f"(pair_{number}{'>=' if is_positive else '<'}0)")
-                total += f"{'+' if is_positive else '-'}pair_{number}"
-        names.append(f"{standing},{'+'.join(votes)}+ATAN({total.removeprefix('+')})/4")
-    pairs = zip(standings, classifier.classes, strict=True)
-    cases = ",".join(f"{standing},{_string(name)}" for standing, name in pairs)
-    return f"=LET({','.join(names)},SWITCH(MAX({','.join(standings)}),{cases}))"
+def _scores(analysis: Analysis, weights: Floats, biases: Floats, *, brief: bool) -> str:
+    """x·weights + biases, where `weights` has a row for each feature."""
+    terms = [
+        column.formula_term(_address(analysis, column), weights[column.features], brief=brief)
+        for column in rule_columns(analysis)
+    ]
+    first, *rest = *terms, sheet.constant(biases)
+    return first + "".join(term if term.startswith("-") else f"+{term}" for term in rest)
 
 
-def _string(text: str) -> str:
-    return '"' + " ".join(text.split()).replace('"', '""') + '"'
+def _tolerances(classifier: Classifier) -> Floats:
+    """For each pair, how far below 0 rounding may push the score of a point on the boundary."""
+    X = classifier.points.X
+    magnitudes = np.abs(X[:: 1 + len(X) // _SAMPLED_ROWS])
+    sizes = (np.median(magnitudes @ np.abs(m.w)) + abs(m.b) for m in classifier.linear_machines)
+    return np.array([float(f"{max(_ROUNDING * size, 1e-14):.0e}") for size in sizes])
+
+
+def _address(analysis: Analysis, column: RuleColumn) -> str:
+    table = analysis.table
+    row = int(table.lines[0])
+    if table.sheet is None:  # a header that spans several lines of a text file is one row
+        row -= sum(each.header.count("\n") for each in table.columns)
+    return f"{_letters(column.position)}{max(row, 2 if table.has_header else 1)}"
 
 
 def _letters(position: int) -> str:

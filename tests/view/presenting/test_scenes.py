@@ -1,5 +1,7 @@
 """Making a lesson, stepping through it, and keeping it."""
 
+import json
+import shlex
 import subprocess
 
 import numpy as np
@@ -9,6 +11,8 @@ from datasets import LI_HANG, csv_text, gaussians
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+from svmdesk.cli.main import main
 
 NEXT, BACK, LEFT = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.MouseButton.LeftButton
 
@@ -218,3 +222,18 @@ def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     strip = user.window.picture.strip.titles
     assert titles(user)[-1] == "14 My own"
     assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(13)).center())
+
+
+def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_path, capsys):
+    def objective_of_command():
+        lecturer.do("Copy command")
+        assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+        return json.loads(capsys.readouterr().out)["objective"]
+
+    lecturer.will_answer(project := tmp_path / "lesson.svmdesk")
+    lecturer.do("Save")
+    for optimum in (0.16, 0.25):  # Li Hang's three points with C = 0.1 and with C = 1
+        lecturer.do("Previous scene")
+        assert objective_of_command() == pytest.approx(optimum)
+    assert main(["fit", str(project), "--scene", "4"]) == 2
+    assert "no scene 4. It has 3 scenes" in capsys.readouterr().err

@@ -1,0 +1,93 @@
+"""Pieces of spreadsheet formulas that mean the same in Excel 2019 and in LibreOffice.
+
+Arrays are evaluated inside SUMPRODUCT, so that no formula has to be entered as an array formula.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from svmdesk.export.rule.terms import digits
+from svmdesk.model.arrays import Floats
+
+ERROR = "NA()"
+
+_MOST_CASES = 126  # of one SWITCH in Excel
+_LONGEST_LITERAL = 127  # Excel allows 255 UTF-16 units, and a character may take two
+_CONVERTED = re.compile(
+    r"\d[-/:]\d|\d\.\d+\.\d|^\d+\+$|(?=.*\d).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
+    re.IGNORECASE,
+)
+
+
+def number(value: float) -> str:
+    return digits(value).upper()
+
+
+def text(value: str) -> str:
+    """A literal on one line, since a line break would split the pasted formula into two cells."""
+    return _literal(" ".join(value.split()))
+
+
+def lowered(value: str) -> str:
+    """The text in lower case. Beyond ASCII, the spreadsheet's LOWER may differ from Python's."""
+    return text(value.lower()) if value.isascii() else f"LOWER({text(value)})"
+
+
+def array(literals: Iterable[str]) -> str:
+    return "{" + ",".join(literals) + "}"
+
+
+def constant(values: Floats) -> str:
+    """One number, or an array constant."""
+    rows = ";".join(",".join(map(number, row)) for row in np.atleast_2d(values + 0.0).tolist())
+    return rows if values.size == 1 else f"{{{rows}}}"
+
+
+def switch(value: str, cases: Mapping[str, str], default: str) -> str:
+    pairs = [f"{case},{result}" for case, result in cases.items()]
+    for start in reversed(range(0, len(pairs), _MOST_CASES)):
+        default = f"SWITCH({value},{','.join(pairs[start : start + _MOST_CASES])},{default})"
+    return default
+
+
+def is_empty(cell: str) -> str:
+    """An error such as #N/A counts as empty, as it does when a table is read."""
+    return f"ISBLANK({cell})+ISERROR({cell})"
+
+
+def trimmed(cell: str) -> str:
+    return f'TRIM(SUBSTITUTE({cell},UNICHAR(160)," "))'
+
+
+def parsed(cell: str, decimal: str, units: Sequence[str] = ()) -> str:
+    """The number that a text cell spells, whatever the spreadsheet's locale, or an error."""
+    spelled = trimmed(cell)
+    if not units:
+        spelled = f'MID({spelled},1+OR(LEFT({cell})={{"$","€","£"}}),400)'
+    # With an exponent appended, Excel cannot take the text for a date or a time.
+    spelled += '&"E0"'
+    replacements = {f"{unit}E0": "E0" for unit in units} or {"%E0": "E-2"}
+    # NUMBERVALUE skips spaces and thousands separators wherever they are, so make them errors.
+    replacements |= dict.fromkeys([" ", ","] if decimal == "." else [" ", ".", ",E"], "x")
+    for old, new in replacements.items():
+        spelled = f"SUBSTITUTE({spelled},{_literal(old)},{_literal(new)})"
+    return f'NUMBERVALUE({spelled},"{decimal}"," ")'
+
+
+def converts_on_opening(value: str) -> bool:
+    """Whether a spreadsheet may store this text as a number, as it does with dates, 1-2 and 5+."""
+    return len(value) < _LONGEST_LITERAL and bool(_CONVERTED.search(value))
+
+
+def matches_converted(cell: str, values: Sequence[str]) -> str:
+    """An array that says which of the texts, once converted to a number, equal the cell."""
+    converted = f"VALUE({array(text(value.upper()) for value in values)})"
+    return f"ISNUMBER(1/(ROUND({cell}-{converted},6)=0))"
+
+
+def _literal(value: str) -> str:
+    starts = range(0, len(value) or 1, _LONGEST_LITERAL)
+    pieces = (value[start : start + _LONGEST_LITERAL].replace('"', '""') for start in starts)
+    return "&".join(f'"{piece}"' for piece in pieces)

@@ -1,0 +1,83 @@
+"""The spreadsheet formula: the cells that it reads, and what LibreOffice calculates from it."""
+
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from analyses import analysis_of
+from datasets import blobs, blobs_csv, passengers
+from spreadsheets import check_for_excel, last_columns, write_table
+
+from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.data.choosing import Request, choose
+from svmdesk.data.document import Document
+from svmdesk.export.rule.formula import as_formula, formula_cells
+from svmdesk.formats.registry import read_table
+from svmdesk.model.errors import InputError
+
+
+def training_rows(text, request):
+    analysis = analysis_of(text, request)
+    classes = [analysis.points.classes[index] for index in analysis.classifier.training_classes]
+    return analysis, list(csv.reader(io.StringIO(text)))[1:], classes
+
+
+def cases():
+    """Each has a name, a model, some rows and their classes."""
+    everything = Request(text=True, fill=True)
+    yield "two classes", *training_rows(passengers(), everything)
+    yield "three classes", *training_rows(passengers(("low", "mid'1", "top")), everything)
+    wide = blobs_csv(*blobs(np.random.default_rng(0), 20, 60, 2))
+    yield "wide", *training_rows(wide, Request())
+    yield "wide, filling gaps", *training_rows(wide, everything)
+    for threshold, classes in [(0, "nnyyy"), (1.5, "nnnyy"), (-2.5, "nyyyy"), (1e-20, "nnnyy")]:
+        analysis = analysis_of("x,class\n1,n\n3,y\n", hard=True, threshold=threshold)  # x − 2
+        yield f"threshold {threshold}", analysis, [[-1], [-0.5], [2], [3.5], [9]], list(classes)
+    analysis = analysis_of(blobs_csv(*blobs(np.random.default_rng(1), 60, 2, 5)))
+    new = np.random.default_rng(0).normal(size=(400, 2)).round(2) * 3
+    decisions = analysis.classifier.decide(new)
+    assert (decisions.scores < 0).any()  # a winner that lost a pair
+    yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.classes]
+    analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n')
+    yield "gap in row 2", analysis, [[1, ""], [1, 1], [3, 3]], ["#N/A", "no", 'say "yes"']
+
+
+def test_libreoffice_calculates_the_models_classes(program, tmp_path):
+    paths, expected = [], {}
+    for number, (name, analysis, rows, classes) in enumerate(cases()):
+        check_for_excel(formula := as_formula(analysis))
+        header = ["x"] * len(rows[0])
+        paths.append(write_table(tmp_path / f"{number}.csv", [header, *rows], formula))
+        expected[name] = classes
+    columns = last_columns(program("soffice"), paths, tmp_path)
+    assert dict(zip(expected, columns, strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("Title\nid,class,a,b\n7,yes,3,3\n8,no,1,1\n", ["C3", "D3"]),
+        (",x,,z,class\n,3,,3,yes\n,1,,1,no\n", ["B2", "D2"]),
+        ('"two\nlines",z,class\n3,3,yes\n1,1,no\n', ["A2", "B2"]),
+        ("x,z,class\n3,,yes\n3,3,yes\n1,1,no\n", ["A2", "B2"]),
+    ],
+)
+def test_it_reads_the_files_first_row_of_data(text, cells):
+    assert formula_cells(analysis_of(text)) == cells
+
+
+def test_it_counts_the_empty_rows_and_columns_of_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for line, row in enumerate([("x", "z", "class"), (3, 3, "yes"), (1, 1, "no")], 3):
+        for letter, cell in zip("CDE", row, strict=True):
+            book.active[f"{letter}{line}"] = cell
+    book.save(tmp_path / "book.xlsx")
+    table = read_table(tmp_path / "book.xlsx")
+    assert formula_cells(solved(unsolved(Document(table, choose(table).choices)))) == ["C4", "D4"]
+
+
+def test_a_formula_too_long_for_excel_is_refused():
+    with pytest.raises(InputError, match="at most 8,192"):
+        as_formula(analysis_of(blobs_csv(*blobs(np.random.default_rng(0), 20, 150, 3))))
