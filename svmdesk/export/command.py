@@ -1,8 +1,8 @@
 """The command line that reproduces a document's model."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,21 +15,40 @@ from svmdesk.data.table import ReadOptions, Table, number_text
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.folds import USUAL_FOLDS
 
-_LONGEST_NAMES = 200  # characters
+_LONGEST_NAME_LIST = 200  # characters
+_NEEDS_NO_QUOTES = re.compile(r"[\w.:\\/=+-]+")
+# Inside double quotes, PowerShell still reads variables, backticks and typographic quotes.
+_POWERSHELL_SPECIAL = re.compile(r"\$(?=[\w({$?^:])|[`“”„]")
 
 
-def command_line(words: Sequence[str]) -> str:
-    """Quoted for this system's shell."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+def command_line(words: Sequence[str], *, windows: bool = os.name == "nt") -> str:
+    """The arguments as one line, quoted for this system's shell."""
+    return " ".join(map(_quoted_for_windows, words)) if windows else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Double quotes keep <, >, & and | as text in both PowerShell and cmd.
+
+    The two have no common way to write `$5`, so that is escaped for PowerShell. cmd passes the
+    backtick on, and svmdesk then reports an unknown name.
+    """
+    if _NEEDS_NO_QUOTES.fullmatch(word):
+        return word
+    word = re.sub(r"[\r\n]+", " ", word)  # a line break would end the command
+    word = re.sub(r'(\\+)(?="|$)', r"\1\1", word)  # or the backslash would escape the quote
+    return '"' + _POWERSHELL_SPECIAL.sub(r"`\g<0>", word).replace('"', '""') + '"'
 
 
 def table_words(document: Document, options: ReadOptions) -> list[str] | None:
-    """The options that read a file and choose its columns. None if none can say what was done."""
+    """The options that read the file and choose its columns as the document does.
+
+    Returns None if options cannot express the document, as when its points were edited.
+    """
     edits, request = document.edits, _shortest_request(document)
     if edits.added or len(edits.removed) or edits.patches or request is None:
         return None
     doubted = {doubt.topic for doubt in document.table.doubts}
-    if "header" in doubted:  # the window guessed where a command would refuse
+    if "header" in doubted:  # the window guessed, but a command has to be told
         options = replace(options, header=document.table.has_header)
     if "decimal" in doubted:
         options = replace(options, decimal=options.decimal or document.table.decimal)
@@ -89,17 +108,18 @@ def reading_words(options: ReadOptions) -> Iterator[str]:
 
 
 def _shortest_request(document: Document) -> Request | None:
-    """Each way of naming the features is tried, and only one that gives these choices counts."""
+    """The shortest use of --features or --exclude that gives the document's choices, if any."""
     table, choices = document.table, document.choices
     positive, negative, *_ = (
         (None, None) if choices.has_several_classes else (*choices.classes, None)
     )
     base = Request(table.columns[choices.label].name, positive, negative, fill=choices.fill)
     uses_text = bool(choices.text or choices.units)
-    by_rule = (all_features if uses_text else numeric_features)(table, choices.label)
-    unused = sorted(set(by_rule) - set(choices.features))
+    by_default = (all_features if uses_text else numeric_features)(table, choices.label)
+    unused = sorted(set(by_default) - set(choices.features))
     requests = [replace(base, features=listing) for listing in _listings(table, choices.features)]
-    if document.validation.group not in choices.features:  # else only --features keeps it in
+    # --group removes its column from the features unless --features names it.
+    if document.validation.group not in choices.features:
         requests += [
             replace(base, text=uses_text, exclude=listing or None)
             for listing in _listings(table, unused)
@@ -112,9 +132,9 @@ def _shortest_request(document: Document) -> Request | None:
 
 
 def _listings(table: Table, columns: Sequence[int]) -> list[str]:
-    """By name; and if that is long, also by ranges of positions."""
+    """Ways to list the columns: by name, and also as ranges of positions if the names are long."""
     by_name = ",".join(table.columns[index].name for index in columns)
-    if len(by_name) <= _LONGEST_NAMES:
+    if len(by_name) <= _LONGEST_NAME_LIST:
         return [by_name]
     ranges = []
     for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
