@@ -1,4 +1,4 @@
-"""Multipliers that the user proposes: whether they are optimal, or which condition they break."""
+"""Checks whether the user's multipliers α are optimal, and if not, which KKT condition fails."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,35 +13,35 @@ from svmdesk.model.learning.machine import Machine
 AlphaVerdict = Literal["out_of_range", "unbalanced", "optimal", "suboptimal"]
 
 _NOISE = 1e-9
-_CARRIED = 0.005  # of an α: what rounding on the way to it may have moved it
-_MOST_ROUNDING = 0.1  # of the largest optimal α; a coarser answer says too little
-_PLAIN_MISS = 0.02  # in y·f(x): a smaller miss may be no more than rounding
+_INTERMEDIATE_ROUNDING = 0.005  # the relative error in α from rounding intermediate results
+_MAX_ROUNDING = 0.1  # relative to the largest optimal α; a wider tolerance would accept anything
+_CLEAR_VIOLATION = 0.02  # in y·f(x); a smaller violation may be due to rounding
 _NO_POINTS: Indices = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True, eq=False)
 class TypedAlpha:
     values: Floats
-    rounding: Floats  # how far each may be from the number that it stands for
+    rounding: Floats  # the largest rounding error of each value, given its typed digits
 
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
-    """Where an α puts the points. Each asks for y·f(x) ≥ 1, or ≤ 1, or both."""
+    """The KKT conditions under the user's α. Each point needs y·f(x) ≥ 1, ≤ 1, or = 1."""
 
     b: float
     b_from: int | None  # the point that gave b; None if no α is strictly between its bounds
-    margins: Floats
+    margins: Floats  # y·f(x) at each point
     sides: Indices  # +1 where α = 0, −1 where α = C, and 0 in between
-    failing: Indices  # worst first
+    failing: Indices  # the points that violate their condition, worst first
 
 
 @dataclass(frozen=True, eq=False)
 class AlphaJudgement:
     verdict: AlphaVerdict
     typed: TypedAlpha
-    failing: Indices  # the points that are out of range, or that miss their condition
-    conditions: Conditions | None = None  # of a suboptimal α
+    failing: Indices  # the points whose α is out of range, or whose condition fails
+    conditions: Conditions | None = None  # set only if the verdict is "suboptimal"
 
 
 def judge_alpha(machine: Machine, typed: TypedAlpha) -> AlphaJudgement:
@@ -51,9 +51,9 @@ def judge_alpha(machine: Machine, typed: TypedAlpha) -> AlphaJudgement:
         return AlphaJudgement("out_of_range", typed, np.flatnonzero(is_outside))
     if is_optimal(machine, typed):
         return AlphaJudgement("optimal", typed, _NO_POINTS)
-    # A sum that only the most extreme rounding of every α could explain is a mistake.
-    excusable = (1 - _NOISE) * typed.rounding[alpha > 0].sum()
-    if abs(alpha @ machine.points.y) <= max(excusable, _NOISE * alpha.sum()):
+    # Σαy counts as 0 only if it is less than the worst case, with every α rounded the same way.
+    tolerance = (1 - _NOISE) * typed.rounding[alpha > 0].sum()
+    if abs(alpha @ machine.points.y) <= max(tolerance, _NOISE * alpha.sum()):
         conditions = _conditions(machine, alpha, rounding)
         if conditions.failing.size:
             return AlphaJudgement("suboptimal", typed, conditions.failing, conditions)
@@ -65,58 +65,63 @@ def judge_alpha(machine: Machine, typed: TypedAlpha) -> AlphaJudgement:
 def is_optimal(machine: Machine, typed: TypedAlpha) -> bool:
     """Whether some optimal α rounds to this one."""
     solution = machine.solution
-    allowance = _rounding(machine, typed) + _CARRIED * np.abs(typed.values) * (typed.rounding > 0)
+    allowance = _rounding(machine, typed) + _INTERMEDIATE_ROUNDING * np.abs(typed.values) * (
+        typed.rounding > 0
+    )
     low = np.maximum(typed.values - allowance, 0) - solution.alpha
     high = np.minimum(typed.values + allowance, machine.costs) - solution.alpha
     missed = np.flatnonzero((low > 0) | (high < 0))
     if not missed.size:
         return True
-    tied = solution.on_margin  # all optima agree on the other points
+    tied = solution.on_margin  # only these α can differ between optima
     if solution.alpha_is_unique or not np.isin(missed, tied).all() or (low > high).any():
         return False
     size = solution.alpha.max()
-    return _can_shift(machine, low[tied] / size, high[tied] / size)
+    return _has_other_optimum_within(machine, low[tied] / size, high[tied] / size)
 
 
 def _rounding(machine: Machine, typed: TypedAlpha) -> Floats:
     largest = machine.solution.alpha.max()
-    rounding: Floats = np.minimum(typed.rounding, _MOST_ROUNDING * largest) + _NOISE * largest
+    rounding: Floats = np.minimum(typed.rounding, _MAX_ROUNDING * largest) + _NOISE * largest
     return rounding
 
 
-def _can_shift(machine: Machine, low: Floats, high: Floats) -> bool:
-    """Whether α can move so far on the margin's points, and leave w and Σαy as they are."""
+def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bool:
+    """Whether the margin points' α can change by between `low` and `high`, keeping w and Σαy."""
     from scipy.linalg import orth
     from scipy.optimize import linprog
 
     tied = machine.solution.on_margin
     X = machine.encoder.standardise(machine.points.X[tied])
     lifted = machine.kernel.matrix(X, X) if isinstance(machine, KernelMachine) else X
-    lifted = lifted - lifted[0]  # Σαy stays, so only differences count
+    lifted = lifted - lifted[0]  # Σαy is fixed, so only differences between points matter
     sizes = np.abs(lifted).max(axis=0)
     columns = np.column_stack([lifted[:, sizes > 0] / sizes[sizes > 0], np.ones(len(tied))])
-    kept = orth(columns * machine.points.y[tied, None], rcond=_NOISE).T
+    constraints = orth(columns * machine.points.y[tied, None], rcond=_NOISE).T
     bounds = list(zip(low.tolist(), high.tolist(), strict=True))
-    found = linprog(np.zeros(len(tied)), A_eq=kept, b_eq=np.zeros(len(kept)), bounds=bounds)
+    found = linprog(
+        np.zeros(len(tied)), A_eq=constraints, b_eq=np.zeros(len(constraints)), bounds=bounds
+    )
     return bool(found.success)
 
 
 def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> Conditions:
     y, scores = machine.points.y, _scores_without_b(machine, alpha)
     sides = np.where(alpha <= 0, 1, np.where(alpha >= machine.costs - rounding, -1, 0))
-    wishes, free = y - scores, np.flatnonzero(sides == 0)  # the b that puts each on its margin
-    if free.size:  # that of the middle one, so that a single wrong α does not fail all the rest
-        b_from = int(free[np.argsort(wishes[free], kind="stable")[(len(free) - 1) // 2]])
-        b = float(wishes[b_from])
+    # For each point, the b that would put it on its margin.
+    intercepts, free = y - scores, np.flatnonzero(sides == 0)
+    if free.size:  # take the median, so that one wrong α does not make all other points fail
+        b_from = int(free[np.argsort(intercepts[free], kind="stable")[(len(free) - 1) // 2]])
+        b = float(intercepts[b_from])
     else:
-        floors, ceilings = wishes[sides * y > 0], wishes[sides * y < 0]
+        floors, ceilings = intercepts[sides * y > 0], intercepts[sides * y < 0]
         ends = [floors.max()] if floors.size else []
         ends += [ceilings.min()] if ceilings.size else []
         b_from, b = None, float(np.mean(ends))
     margins = y * (scores + b)
-    misses = np.where(sides == 0, np.abs(margins - 1), sides * (1 - margins))
-    failing = np.flatnonzero(misses > np.clip(misses.max() / 2, _NOISE, _PLAIN_MISS))
-    order = np.argsort(-misses[failing], kind="stable")
+    violations = np.where(sides == 0, np.abs(margins - 1), sides * (1 - margins))
+    failing = np.flatnonzero(violations > np.clip(violations.max() / 2, _NOISE, _CLEAR_VIOLATION))
+    order = np.argsort(-violations[failing], kind="stable")
     return Conditions(b, b_from, margins, sides, failing[order])
 
 

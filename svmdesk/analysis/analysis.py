@@ -1,4 +1,4 @@
-"""What follows from a document: its points, and their optimum or the reason for none."""
+"""A document's training points and its trained classifier, or the reason why training failed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,18 +30,20 @@ NEEDS_A_W = "That needs a w, which only the linear machine has."
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """It looks at one pair of classes, or at all of three or more.
+    """Everything that is computed from a document, with one pair of classes selected or none.
 
-    `points`, `outcome`, `rule`, `machine` and `overlap` are those of what it looks at.
+    With two classes, the pair is always selected. With more, `pair` is None unless the user
+    inspects one. `points`, `outcome`, `rule`, `machine` and `overlap` refer to the selected pair,
+    or to all classes if there is none. `everyone`, `whole` and `classifier` always refer to all.
     """
 
     document: Document
     table: Table  # with the edits applied
     selection: Selection
-    encoder: Encoder  # without standardising
+    encoder: Encoder  # turns rows into points, without standardising them
     everyone: Points
     pair: Pair | None
-    whole: Outcome = None  # of all the classes; None until it is solved
+    whole: Outcome = None  # the outcome for all classes; None before training
     results: Mapping[Pair, Result] = field(default_factory=dict)
 
     @property
@@ -65,7 +67,7 @@ class Analysis:
 
     @property
     def classifier(self) -> Classifier | None:
-        """Of all the classes."""
+        """The classifier for all classes, whichever pair is selected."""
         return self.whole if isinstance(self.whole, Classifier) else None
 
     @property
@@ -78,12 +80,12 @@ class Analysis:
 
     @property
     def linear(self) -> LinearMachine | None:
-        """The machine, if it has a w."""
+        """The selected pair's SVM, if it is linear."""
         return self.machine if isinstance(self.machine, LinearMachine) else None
 
     @property
     def curved(self) -> KernelMachine | None:
-        """The machine, if it has a kernel."""
+        """The selected pair's SVM, if it has a nonlinear kernel."""
         return self.machine if isinstance(self.machine, KernelMachine) else None
 
     @property
@@ -96,41 +98,41 @@ class Analysis:
 
     @cached_property
     def default_gamma(self) -> float:
-        """What γ is, or would be, if it is left to the kernel."""
+        """The γ that the kernel uses when the user sets none."""
         settings = replace(self.document.settings, gamma=None)
-        if self.whole is None or isinstance(self.whole, InputError):  # the numbers may overflow
+        if self.whole is None or isinstance(self.whole, InputError):  # the variance could overflow
             return 1.0
         kernel = kernel_for(self.encoder, self.everyone, settings)
         return kernel.gamma if kernel else 1.0
 
     @cached_property
     def trained(self) -> TrainedModel:
-        """Of all the classes. Raises the reason if there is none."""
+        """The model for all classes. If training failed, this raises its error."""
         return TrainedModel.of(self.table, self.document.choices, self.required_classifier())
 
     def required_classifier(self) -> Classifier:
-        """Raises the reason if there is none."""
+        """Like `classifier`, but raise the error if training failed."""
         if isinstance(self.whole, Exception):
             raise self.whole
         assert self.whole is not None
         return self.whole
 
     def required_machine(self) -> Machine:
-        """Raises the reason if there is none."""
+        """Like `machine`, but raise the error if training failed."""
         if isinstance(self.outcome, Exception):
             raise self.outcome
         assert self.machine is not None
         return self.machine
 
     def required_linear(self) -> LinearMachine:
-        """Raises the reason if there is none."""
+        """Like `linear`, but raise an error if training failed or the SVM has a kernel."""
         machine = self.required_machine()
         if not isinstance(machine, LinearMachine):
             raise InputError(NEEDS_A_W, Remedy("linear"))
         return machine
 
     def looking_at(self, names: tuple[str, str] | None) -> "Analysis":
-        """At these two classes if they are among several, else at all."""
+        """Select this pair out of three or more classes. None or an unknown name selects all."""
         classes = self.everyone.classes
         if not self.has_several_classes:
             return self
@@ -141,7 +143,7 @@ class Analysis:
 
 
 def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
-    """The document's points, shared with an earlier analysis if they are the same."""
+    """Prepare the document's points for training, reusing those of `earlier` if they match."""
     if earlier is not None and document.same_points(earlier.document):
         table, selection = earlier.table, earlier.selection
         encoder, everyone = earlier.encoder, earlier.everyone
@@ -157,7 +159,7 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
 def solved(
     analysis: Analysis, earlier: Analysis | None = None, watch: Watch = unwatched
 ) -> Analysis:
-    """The analysis with its outcome, starting from an earlier one's. Any thread may call it."""
+    """Train, with a warm start from `earlier` if possible. Any thread may call this."""
     settings, everyone = analysis.document.settings, analysis.everyone
     if earlier is None or not earlier.document.same_columns(analysis.document):
         earlier = analysis
@@ -167,18 +169,18 @@ def solved(
             return replace(analysis, whole=earlier.whole, results=earlier.results)
         if earlier.classifier and replace(before, threshold=settings.threshold) == settings:
             kept = {m.pair: replace(m, settings=settings) for m in earlier.classifier.machines}
-            return replace(analysis, whole=_together(kept, everyone), results=kept)
+            return replace(analysis, whole=_combine_pairs(kept, everyone), results=kept)
     starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
         found = list(solve_pairs(analysis.encoder, everyone, settings, starts, watch))
     except InputError as refusal:
         return replace(analysis, whole=refusal.with_traceback(None))
     results = dict(zip(pairs_of(len(everyone.classes)), found, strict=True))
-    return replace(analysis, whole=_together(results, everyone), results=results)
+    return replace(analysis, whole=_combine_pairs(results, everyone), results=results)
 
 
-def _together(results: Mapping[Pair, Result], everyone: Points) -> Outcome:
-    """All the machines, or the first pair's reason for none."""
+def _combine_pairs(results: Mapping[Pair, Result], everyone: Points) -> Outcome:
+    """A classifier of all pairs' SVMs, or the error of the first pair that failed."""
     machines = []
     for pair, result in results.items():
         if isinstance(result, NotSeparable):

@@ -1,4 +1,4 @@
-"""A line that the user proposes: its own margin, its cost, and a verdict against the optimum."""
+"""Compares a line that the user proposes with the optimum, and finds its margin and objective."""
 
 import math
 from dataclasses import dataclass
@@ -13,13 +13,18 @@ from svmdesk.model.solution import scores
 
 Verdict = Literal["optimal", "rescaled", "flipped", "not_separating", "suboptimal"]
 
-_ALLOWANCE = 0.02  # in w·x + b: about what rounding a textbook answer to two decimals moves it
-_PLACES = range(2, 7)  # to which an answer may have been rounded
+# Rounding a textbook answer to two decimals changes w·x + b by about this much.
+_ROUNDING_TOLERANCE = 0.02
+_DECIMAL_PLACES = range(2, 7)  # the precisions to which an answer may have been rounded
 
 
 @dataclass(frozen=True)
 class Corridor:
-    """The parallels w·x + b = low and = high through the nearest point of each class."""
+    """The empty band between the classes, parallel to the user's line.
+
+    Its edges are w·x + b = low, through the nearest −1 point, and w·x + b = high, through the
+    nearest +1 point. The line itself may lie outside the band.
+    """
 
     low: float
     high: float
@@ -27,7 +32,7 @@ class Corridor:
 
     @property
     def margin(self) -> float:
-        """Twice the distance to the nearest point; 0 if the line is not between its parallels."""
+        """Twice the distance to the nearest point; 0 if the line is outside the band."""
         return self.width * max(0.0, min(-self.low, self.high)) / self.k
 
     @property
@@ -40,22 +45,24 @@ class Corridor:
 
     @property
     def is_nearly_centred(self) -> bool:
-        """Allowing for rounding."""
-        return abs(self.middle) <= _ALLOWANCE * self.k
+        """Whether the line is centred to within the rounding of a typed answer."""
+        return abs(self.middle) <= _ROUNDING_TOLERANCE * self.k
 
     @property
     def k(self) -> float:
-        """Once the line is centred, its parallels are w·x + b = ±k."""
+        """Once the line is centred, the edges of the band are w·x + b = ±k."""
         return (self.high - self.low) / 2
 
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
+    """The result of comparing the user's (w, b) with the optimum."""
+
     w: Floats
     b: float
     verdict: Verdict
-    factor: float | None  # the line is this multiple of an optimum
-    failing: Indices  # points with y(w·x + b) < 1, worst first
+    factor: float | None  # (w, b) is this multiple of an optimum; None if it is no multiple
+    failing: Indices  # the points with y(w·x + b) < 1, worst first
     wrong_side: int  # the number of points that are misclassified or on the line
     misclassified: int  # the number of points with y(w·x + b) < 0, that is with ξ > 1
     total_slack: float
@@ -114,7 +121,7 @@ def is_reversed(data: Points, w: Floats, b: float) -> bool:
 
 
 def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
-    """Whether some b would make it the right line."""
+    """Whether this w, with some b, is a positive multiple of an optimum."""
     if not machine.has_boundary:
         return False
     values = (machine.points.X - machine.points.means) @ w
@@ -123,11 +130,11 @@ def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
 
 
 def is_rounded_optimum(machine: LinearMachine, w: Floats, b: float) -> bool:
-    """Whether the optimum rounds to these decimals, as it is or with a unit w."""
+    """Whether (w, b) is the optimum after rounding, at its own scale or scaled to ‖w‖ = 1."""
     if not (machine.has_boundary and w.any()):
         return False
     typed, optimum = np.append(w, b), np.append(machine.w, machine.b)
-    for places in _PLACES:
+    for places in _DECIMAL_PLACES:
         if np.array_equal(typed, typed.round(places)):
             half_unit = 0.5000001 * 10.0**-places  # a final 5 may be rounded either way
             answers = optimum, optimum / math.hypot(*machine.w)
@@ -136,15 +143,18 @@ def is_rounded_optimum(machine: LinearMachine, w: Floats, b: float) -> bool:
 
 
 def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
-    """The positive multiple of (w, b) that serves best, for a line that was drawn, not typed."""
+    """The positive factor for (w, b) that gives the lowest objective, or 1 if there is none.
+
+    A line that is drawn with the mouse needs this, because it does not fix the scale of (w, b).
+    """
     margins = (machine.points.X @ w + b) * machine.points.y
     if machine.settings.hard:
         return 1 / float(margins.min()) if margins.min() > 0 else 1.0
-    # As the multiple t grows, point i loses its slack at t = 1/margin; between those the
-    # objective's slope is t‖w‖² − Σ cost·margin over the points that still have some.
-    pulls = machine.costs * margins
+    # As the factor t grows, a point's slack reaches 0 at t = 1/margin. Between these breakpoints,
+    # the objective's slope is t‖w‖² − Σ cost·margin, summed over the points that still have slack.
+    slope_terms = machine.costs * margins
     order = np.argsort(-margins)[: np.count_nonzero(margins > 0)]
-    remaining = pulls.sum() - np.concatenate([[0.0], pulls[order].cumsum()])
+    remaining = slope_terms.sum() - np.concatenate([[0.0], slope_terms[order].cumsum()])
     ends = np.append(1 / margins[order], np.inf)
     best = float(np.minimum(remaining / np.square(w * machine.encoder.scale).sum(), ends).max())
     return best if best > 0 else 1.0
@@ -153,33 +163,42 @@ def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
 def _multiple_of_optimum(
     machine: LinearMachine, w: Floats, values: Floats, b_range: tuple[float, float]
 ) -> float | None:
-    """The factor by which these values of w·x + b exceed an optimum's: 1 wherever 1 will do."""
+    """The factor k for which `values` (w·x + b at each point) are k times an optimum's, or None.
+
+    If 1 is within the rounding tolerance, the result is exactly 1.
+    """
     optimum = machine.points.X @ machine.w + machine.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
     factors = [1.0]
     if machine.has_boundary:
         varying = optimum - np.average(optimum, weights=weight)
         for part in (optimum, varying):
-            pull = weight * part / (np.abs(part).max() or 1)  # or a tiny w's square would be 0
-            if along := float(pull @ optimum):
-                factors.append(float(pull @ values) / along)
+            probe = weight * part / (np.abs(part).max() or 1)  # scaled so as not to underflow
+            if along := float(probe @ optimum):
+                factors.append(float(probe @ values) / along)
     else:
-        # The end of b's range that has the same sign is tried first.
+        # Here w = 0. Try first the end of the optimal b's range that has the sign of the user's b.
         ends = b_range if values[0] < 0 else b_range[::-1]
         factors += [values[0] / end for end in ends if end]
     low, high = (end - machine.b for end in b_range)
     for factor in (each for each in factors if each and math.isfinite(each)):
-        misses = values / factor - optimum
-        shift = np.clip(np.average(misses, weights=weight), low, high)
-        near = np.abs(misses - shift) <= _ALLOWANCE * (1 + np.abs(optimum + shift))
-        if near.all() and np.ptp(misses) <= 2.5 * _ALLOWANCE * np.ptp(optimum):
-            return float(factor) if _nothing_hidden(machine, w / factor) else None
+        residuals = values / factor - optimum
+        shift = np.clip(np.average(residuals, weights=weight), low, high)
+        near = np.abs(residuals - shift) <= _ROUNDING_TOLERANCE * (1 + np.abs(optimum + shift))
+        if near.all() and np.ptp(residuals) <= 2.5 * _ROUNDING_TOLERANCE * np.ptp(optimum):
+            return float(factor) if _agrees_outside_span(machine, w / factor) else None
     return None
 
 
-def _nothing_hidden(machine: LinearMachine, w: Floats) -> bool:
-    """Points that do not span the space cannot see a part of w that sticks out of their span."""
+def _agrees_outside_span(machine: LinearMachine, w: Floats) -> bool:
+    """Whether w is close to the optimum in the directions that the points do not span.
+
+    Comparing w·x + b at the points cannot reveal a difference in those directions.
+    """
     points = (machine.points.X - machine.points.means) / machine.encoder.scale
     difference = (w - machine.w) * machine.encoder.scale
-    hidden = difference - np.linalg.lstsq(points, points @ difference)[0]
-    return bool(np.linalg.norm(hidden) <= 2.5 * _ALLOWANCE * np.linalg.norm(machine.solution.w))
+    outside_span = difference - np.linalg.lstsq(points, points @ difference)[0]
+    return bool(
+        np.linalg.norm(outside_span)
+        <= 2.5 * _ROUNDING_TOLERANCE * np.linalg.norm(machine.solution.w)
+    )

@@ -1,4 +1,4 @@
-"""The command line's grammar."""
+"""Defines and parses the command-line arguments."""
 
 import argparse
 import os
@@ -45,11 +45,11 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """`command` is None if the window is wanted. Raises InputError."""
+    """In the result, `command` is None if the window should open. Raises InputError."""
     if words and words[0] == "exercise":
-        return _exercise_parser().parse_args(_joined(words[1:]))
+        return _exercise_parser().parse_args(_attach_negative_values(words[1:]))
     if words and words[0] in COMMANDS:
-        return _command_parser(words[0]).parse_args(_joined(words[1:]))
+        return _command_parser(words[0]).parse_args(_attach_negative_values(words[1:]))
     listing = "".join(f"  {name:10}{summary}\n" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="svmdesk",
@@ -67,8 +67,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     return parser.parse_args(words)
 
 
-def _joined(words: list[str]) -> list[str]:
-    """“--b -10/3” as “--b=-10/3”, as argparse would take the value for an option."""
+def _attach_negative_values(words: list[str]) -> list[str]:
+    """Rewrite “--b -10/3” as “--b=-10/3”, because argparse would take “-10/3” for an option."""
     joined: list[str] = []
     for word in words:
         if joined and joined[-1] in _MAY_START_WITH_MINUS and re.match(r"-[^-]", word):
@@ -110,7 +110,7 @@ def _command_parser(command: str) -> _Parser:
             required=True,
             type=Path,
             metavar="OUT",
-            help="its ending is the format",
+            help="its extension chooses the format",
         )
         add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
         add("--size", metavar="12x9", help="of a figure, in centimetres")
@@ -131,8 +131,8 @@ def _add_judging_options(parser: _Parser, command: str) -> None:
     leaves_one_out = ", or loo to leave one out" if command in ("evaluate", "export") else ""
     group.add_argument("--folds", metavar="K", help=f"how many{leaves_one_out} (default: 5)")
     add = group.add_mutually_exclusive_group().add_argument
-    add("--group", metavar="COLUMN", help="rows with one value of it share a fold")
-    add("--group-copies", action="store_true", help="equal rows share a fold")
+    add("--group", metavar="COLUMN", help="keep rows with the same value in one fold")
+    add("--group-copies", action="store_true", help="keep identical rows in one fold")
 
 
 def _add_model_options(parser: _Parser) -> None:
@@ -146,7 +146,7 @@ def _add_model_options(parser: _Parser) -> None:
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
     add("--balanced", action="store_true", help="give all classes the same total cost")
-    add("--threshold", metavar="T", help="of two classes: +1 where the score is at least T")
+    add("--threshold", metavar="T", help="predict +1 where the score is at least T")
     add("--label", metavar="COLUMN", help="the class column, by name or position")
     add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the −1 class")
@@ -160,17 +160,17 @@ def _exercise_parser() -> _Parser:
     parser = _Parser(prog="svmdesk exercise", description=COMMANDS["exercise"], allow_abbrev=False)
     parser.set_defaults(command="exercise")
     add = parser.add_argument
-    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="made if it is missing")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="created if necessary")
     add("--count", type=int, default=1, metavar="N", help="how many exercises (default: 1)")
-    add("--seed", type=int, default=1, metavar="S", help="the same gives the same set (default: 1)")
-    add("--points", type=int, default=6, metavar="N", help="in each, 3 to 30 (default: 6)")
+    add("--seed", type=int, default=1, metavar="S", help="the random seed (default: 1)")
+    add("--points", type=int, default=6, metavar="N", help="per exercise, 3 to 30 (default: 6)")
     margin = parser.add_mutually_exclusive_group().add_argument
     margin("--hard", action="store_true", help="hard margin")
     margin("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
     kernels = ("linear", "poly")
     add("--kernel", type=str.lower, choices=kernels, default="linear", help="poly is (x·z + 1)²")
     add("--format", type=str.lower, choices=("pdf", "tex"), default="pdf", help="default: pdf")
-    add("--title", default="", metavar="TEXT", help="at the head of every sheet")
+    add("--title", default="", metavar="TEXT", help="the heading of every sheet")
     tasks = "any of problem, alpha, boundary, slack, duality and classify (default: all)"
     add("--tasks", metavar="A,B", help=tasks)
     add("--hint", action="store_true", help="say which points are on the margin, or have slack")
@@ -183,4 +183,4 @@ def _add_reading_options(parser: _Parser) -> None:
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1251 (default: detected)")
-    add("--transpose", action="store_true", help="each point is a column of the file")
+    add("--transpose", action="store_true", help="each column of the file is a point")

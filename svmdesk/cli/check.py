@@ -1,4 +1,4 @@
-"""`svmdesk check`: the verdict on a w and b, on an α, or on both."""
+"""`svmdesk check`: compares the user's w and b, α, or both with the optimum."""
 
 import json
 import textwrap
@@ -73,7 +73,7 @@ def _as_report(analysis: Analysis, line: Judgement | None, alpha: AlphaJudgement
     if alpha is not None:
         verdict = explain_alpha(analysis.required_machine(), alpha)
         paragraphs.append(textwrap.fill(verdict if line is None else f"α: {verdict}", _WIDTH))
-    if line is None:  # else the line's report has them
+    if line is None:  # otherwise the report on the line includes the notes
         notes = worded(table_notes(analysis))
         paragraphs += [textwrap.fill(f"Note: {note}", _WIDTH) for note in notes]
     return "\n\n".join(paragraphs)

@@ -1,4 +1,4 @@
-"""Runs a command, and holds those that fit, predict and export."""
+"""Dispatches a command by its name, and implements `fit`, `predict` and `export`."""
 
 import sys
 from argparse import Namespace
@@ -28,6 +28,7 @@ from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 
+# Options of `export` that apply to only one value of --as.
 _KIND_OF_OPTION = {
     "size": "figure",
     "test": "report",
@@ -38,7 +39,7 @@ _KIND_OF_OPTION = {
 
 
 def run_command(arguments: Namespace) -> int:
-    if arguments.command == "exercise":  # late, as the others start sooner without the sheets
+    if arguments.command == "exercise":  # imported late, so that other commands start sooner
         from svmdesk.cli.exercise import run_exercise
 
         return run_exercise(arguments)
@@ -128,7 +129,7 @@ def _export(arguments: Namespace) -> int:
     analysis = solved_or_refused(document)
     if kind in PICTURED:
         analysis = analysis.looking_at(view.pair)
-    # A figure or a sheet can show why there is no hard margin; points and a model need a rule.
+    # A figure or a sheet can show why there is no hard margin; other exports need a solution.
     if analysis.overlap is None or kind in PICTURED:
         if drawn:
             from svmdesk.view.painting.pages import export_without_window

@@ -1,4 +1,4 @@
-"""The parts that reports for a terminal are made of."""
+"""Text layout that the terminal reports share."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.phrasing.notation import percent
 
-_MOST_FEATURES = 6
+_MAX_FEATURES_NAMED = 6
 
 
 def heading(analysis: Analysis) -> list[str]:
@@ -17,7 +17,7 @@ def heading(analysis: Analysis) -> list[str]:
     classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
     return [
         f"{analysis.table.name}: {counted(data.count, 'point')}; "
-        f"features {listed(data.features[:_MOST_FEATURES], len(data.features))}",
+        f"features {listed(data.features[:_MAX_FEATURES_NAMED], len(data.features))}",
         f"label {data.label}: {classes}",
     ]
 

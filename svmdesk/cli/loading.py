@@ -1,4 +1,4 @@
-"""From a command's arguments to a document."""
+"""Loads the document and the tables that a command's arguments name."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -22,9 +22,9 @@ from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
 
 
 def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
-    """A table or a project, with the options applied over its own choices."""
+    """Load FILE, which is a table or a project. The options override a project's settings."""
     path = arguments.file
-    typed = _typed_settings(arguments)
+    overrides = _settings_from_options(arguments)
     request = request_of(arguments)
     if is_project(path):
         if read_options(arguments) != ReadOptions() and arguments.test is None:
@@ -36,7 +36,7 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         choices = revise(edited(document.table, document.edits), document.choices, request)
         group = document.validation.group
         if group is not None and group not in document.choices.features and not request.features:
-            # --text would bring it back.
+            # Keep the group column out of the features, where --text would have put it.
             choices = without_columns(replace(document, choices=choices), {group}).choices
         if choices != document.choices:
             view = replace(view, ranges=None)
@@ -47,11 +47,12 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
         _refuse_doubts(path.name, proposal.doubts)
         choices, view = proposal.choices, ViewState()
         document, view = _in_scene(Document(table, choices), view, arguments)
-    settings = _overridden(document.settings, typed)
-    if typed.get("threshold") and choices.has_several_classes:
+    settings = _override_settings(document.settings, overrides)
+    if overrides.get("threshold") and choices.has_several_classes:
         message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
         raise InputError(message, Remedy("classes"))
-    return _validated(replace(document, choices=choices, settings=settings), arguments), view
+    document = replace(document, choices=choices, settings=settings)
+    return _with_validation_options(document, arguments), view
 
 
 def _in_scene(
@@ -83,7 +84,10 @@ def request_of(arguments: Namespace) -> Request:
 
 
 def load_test_table(arguments: Namespace) -> Table | None:
-    """It is read as the training table was, but for the sheet. A project leaves it all options."""
+    """Read the --test table with the reading options.
+
+    --sheet is meant for the training table, so it applies here only if FILE is a project.
+    """
     if arguments.test is None:
         return None
     options = read_options(arguments)
@@ -100,8 +104,8 @@ def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
     return table
 
 
-def _validated(document: Document, arguments: Namespace) -> Document:
-    """With the folds and groups that the options give. A column of groups is no feature."""
+def _with_validation_options(document: Document, arguments: Namespace) -> Document:
+    """Apply the options for folds and groups. By default, the group column is not a feature."""
     validation = document.validation
     if arguments.folds is not None:
         validation = replace(validation, folds=_parse_folds(arguments.folds, arguments.command))
@@ -126,35 +130,35 @@ def _parse_folds(text: str, command: str) -> int | None:
     raise InputError(f"--folds must be 2 or more{', or loo' if can_leave_one_out else ''}.")
 
 
-def _typed_settings(arguments: Namespace) -> dict[str, Any]:
+def _settings_from_options(arguments: Namespace) -> dict[str, Any]:
     """The fields of Settings that the options give."""
-    typed: dict[str, Any] = {}
+    overrides: dict[str, Any] = {}
     if arguments.C is not None:
-        typed |= {"C": parse_cost(arguments.C), "hard": False}
+        overrides |= {"C": parse_cost(arguments.C), "hard": False}
     if arguments.kernel is not None:
-        typed["kernel"] = arguments.kernel
+        overrides["kernel"] = arguments.kernel
     if arguments.gamma is not None:
-        typed["gamma"] = parse_gamma(arguments.gamma)
+        overrides["gamma"] = parse_gamma(arguments.gamma)
     if arguments.coef0 is not None:
-        typed["coef0"] = parse_cost(arguments.coef0, "--coef0")
+        overrides["coef0"] = parse_cost(arguments.coef0, "--coef0")
     if arguments.threshold is not None:
-        typed["threshold"] = parse_number(arguments.threshold)
+        overrides["threshold"] = parse_number(arguments.threshold)
     if arguments.degree is not None:
         if not 1 <= arguments.degree <= HIGHEST_DEGREE:
             raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")
-        typed["degree"] = arguments.degree
+        overrides["degree"] = arguments.degree
     switches = ("hard", "standardize", "balanced")
-    return typed | {switch: True for switch in switches if getattr(arguments, switch)}
+    return overrides | {switch: True for switch in switches if getattr(arguments, switch)}
 
 
-def _overridden(own: Settings, typed: dict[str, Any]) -> Settings:
-    if typed.get("kernel", own.kernel) != own.kernel:
-        own = replace(own, gamma=None)  # it means something else to another kernel
-    settings = replace(own, **typed)
-    if "gamma" in typed and settings.is_linear:
+def _override_settings(own: Settings, overrides: dict[str, Any]) -> Settings:
+    if overrides.get("kernel", own.kernel) != own.kernel:
+        own = replace(own, gamma=None)  # γ has a different meaning in each kernel
+    settings = replace(own, **overrides)
+    if "gamma" in overrides and settings.is_linear:
         raise InputError("--gamma needs --kernel rbf or --kernel poly.")
     for name in ("degree", "coef0"):
-        if name in typed and settings.kernel != "poly":
+        if name in overrides and settings.kernel != "poly":
             raise InputError(f"--{name} needs --kernel poly.")
     return settings
 
@@ -170,5 +174,6 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def _refuse_doubts(name: str, doubts: Sequence[Doubt]) -> None:
+    """A command cannot ask how to read an ambiguous table, so it fails and names the option."""
     if doubts:
         raise InputError(f"{name}: {doubts[0].problem}", doubts[0].remedy)

@@ -1,4 +1,4 @@
-"""A refusal's remedy, worded as the option that applies it."""
+"""Turns the remedy that an error or a note suggests into advice on which option to pass."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -29,20 +29,22 @@ _SENTENCES: dict[Setting, str] = {
     "exclude": "Leave columns out with --exclude.",
     "search": "Try a larger -C, or “svmdesk best”.",
 }
-_MOST_SHEETS = 50
+_MAX_SHEETS_NAMED = 50
 
 
 def with_option(text: str, remedy: Remedy | None) -> str:
-    """The text, followed by what to type."""
-    if remedy is None or remedy.setting not in _SENTENCES:  # some only take an option back
+    """The text, followed by the option that applies the remedy, if there is one."""
+    # A remedy that only switches an option off has no sentence.
+    if remedy is None or remedy.setting not in _SENTENCES:
         return text
     sentence = _SENTENCES[remedy.setting]
     if remedy.setting == "sheet" and remedy.values:
-        sentence += f" There are {first_few(remedy.values, _MOST_SHEETS)}."
+        sentence += f" There are {first_few(remedy.values, _MAX_SHEETS_NAMED)}."
     if remedy.setting == "classes" and remedy.values:
         sentence = "Name it with --positive or --negative."
     return f"{text} {sentence}"
 
 
 def worded(notes: Iterable[Note]) -> list[str]:
+    """Each note's text, followed by the options that apply its remedies."""
     return [reduce(with_option, note.remedies, note.text) for note in notes]

@@ -15,7 +15,7 @@ from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_he
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.verdict import explain
 
-_MOST_TERMS = 6
+_MAX_TERMS = 6
 
 
 def fit(analysis: Analysis) -> str:
@@ -28,8 +28,8 @@ def fit(analysis: Analysis) -> str:
         rows |= {"rule": vote_headline(classifier), **overall_figures(classifier)}
         details = _pairs(classifier)
     else:
-        rows["boundary" if settings.is_linear else "score"] = equation(machine, exact, _MOST_TERMS)
-        rows |= figures(machine, exact, _MOST_TERMS)
+        rows["boundary" if settings.is_linear else "score"] = equation(machine, exact, _MAX_TERMS)
+        rows |= figures(machine, exact, _MAX_TERMS)
         rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
         details = _weights(machine)
     rows["training accuracy"] = against_baseline(classifier.confusion)
@@ -43,7 +43,7 @@ def fit(analysis: Analysis) -> str:
 
 
 def _weights(machine: Machine) -> list[str]:
-    if not isinstance(machine, LinearMachine) or len(machine.w) <= _MOST_TERMS:
+    if not isinstance(machine, LinearMachine) or len(machine.w) <= _MAX_TERMS:
         return []
     pairs = zip(machine.points.features, machine.w, strict=True)
     return columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
@@ -69,6 +69,6 @@ def check(analysis: Analysis, judgement: Judgement) -> str:
     return paragraphs(
         textwrap.wrap(explain(machine, judgement), 100),
         [] if machine.settings.hard else columns(rows),
-        [f"The optimum: {equation(machine, analysis.exact, _MOST_TERMS)}"],
+        [f"The optimum: {equation(machine, analysis.exact, _MAX_TERMS)}"],
         note_lines(worded(table_notes(analysis))),
     )

@@ -1,4 +1,4 @@
-"""What the commands share: an answer, or the reason for none and its exit status."""
+"""Steps that the commands share: training, reporting why it failed, and saving a project."""
 
 import sys
 from argparse import Namespace
@@ -18,7 +18,7 @@ _OVERLAP_STATUS = 3
 
 
 def solved_or_refused(document: Document) -> Analysis:
-    """An analysis that has a fit or an overlap."""
+    """Train. The result has a classifier, or proof that no hard margin exists. Otherwise raise."""
     analysis = solved(unsolved(document))
     if isinstance(analysis.outcome, InputError):
         message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
@@ -29,6 +29,7 @@ def solved_or_refused(document: Document) -> Analysis:
 
 
 def require_a_pair(document: Document, view: ViewState, what: str) -> None:
+    """Raise InputError if there are three or more classes and no pair of them is selected."""
     analysis = (
         unsolved(document).looking_at(view.pair) if document.choices.has_several_classes else None
     )
@@ -39,6 +40,7 @@ def require_a_pair(document: Document, view: ViewState, what: str) -> None:
 
 
 def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
+    """Print why no hard margin exists, and return the exit status."""
     if arguments.json:
         print(json_output.overlap(analysis.points, proof))
     reason = overlap_reason(analysis.points, proof, analysis.document.settings)

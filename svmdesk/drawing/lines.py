@@ -1,4 +1,4 @@
-"""The straight lines: the boundary, its margins and threshold, and the user's own."""
+"""Draws the plot's straight lines: the boundary, the margins, the threshold and the user's."""
 
 import math
 from typing import NamedTuple
@@ -16,16 +16,18 @@ from svmdesk.phrasing.kernels import score_symbol
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.verdict import margin_label
 
-HANDLE = 13  # pixels
+HANDLE = 13  # the size in pixels of the handles by which a user's line is dragged
 
 _UPWARD = np.array([0.01, -1.0])
 
 
 class Straight(NamedTuple):
+    """A line that is clipped to the viewport, with its label."""
+
     ends: Floats  # in pixels
     pen: Pen
-    names: tuple[str, ...] = ()  # the first that finds room is written along it
-    outward: Floats = _UPWARD  # the side for its name
+    names: tuple[str, ...] = ()  # alternative labels; the first that fits is drawn
+    outward: Floats = _UPWARD  # points to the side on which the label goes
     band: Polygon | None = None
 
 
@@ -35,7 +37,7 @@ def rival_colour(rival: Rival, style: Style) -> str:
 
 
 def handles_of(rival: Rival, view: Viewport) -> Floats | None:
-    """Two places. A typed line gets them wherever it is in view."""
+    """The data coordinates of a line's two handles. A typed line's are on its visible part."""
     if rival.line.handles is not None:
         return np.array(rival.line.handles)
     if len(rival.w) != 2 or (ends := view.line(rival.w, rival.b)) is None:
@@ -48,7 +50,7 @@ def level_name(level: float) -> str:
 
 
 def optimum(scene: Scene) -> list[Straight]:
-    """Each line w·x + b = level that is on show."""
+    """The visible lines w·x + b = level of the trained SVM: boundary, margins and threshold."""
     figure, view, lines = scene.figure, scene.view, list[Straight]()
     if figure.line is None:
         return lines
@@ -69,6 +71,7 @@ def optimum(scene: Scene) -> list[Straight]:
 
 
 def rivals(scene: Scene) -> list[Straight]:
+    """The user's lines, each with its parallels through the nearest point of each class."""
     view, style, lines = scene.view, scene.style, list[Straight]()
     if not (style.shows(Layer.USER_LINES) and scene.figure.plane.shows_features):
         return lines
@@ -90,7 +93,7 @@ def rivals(scene: Scene) -> list[Straight]:
 
 
 def strokes(scene: Scene, lines: list[Straight]) -> list[Shape]:
-    """No label may cover the boundary."""
+    """The shapes for these lines. Labels are told to avoid them, and never cover the boundary."""
     boundary_pen = scene.style.boundary_pen
     scene.labels.avoid_line(np.array([line.ends for line in lines if line.pen != boundary_pen]))
     boundary = np.array([line.ends for line in lines if line.pen == boundary_pen])
@@ -110,7 +113,7 @@ def label(scene: Scene, lines: list[Straight]) -> None:
 
 
 def _label_on_a_strip(scene: Scene, line: Straight) -> None:
-    """Dashed lines are named at the top, and solid ones at the bottom."""
+    """In the plot of one feature, label dashed lines at the top and solid ones at the bottom."""
     box, font, side = scene.view.box, scene.style.font, math.copysign(1, line.outward[0])
     depths = font, 2.6 * font, 4.2 * font
     heights = [box.top + depth if line.pen.dash else box.bottom - depth for depth in depths]

@@ -17,7 +17,7 @@ from svmdesk.phrasing.verdict import MOST_NAMED, MOST_WEIGHTS, located, right_in
 
 
 def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
-    """It names the condition that fails, and the points at which it does."""
+    """The verdict in words, naming the condition that fails and the points where it fails."""
     if judgement.verdict == "optimal":
         others = "" if machine.solution.alpha_is_unique else " Other α are optimal here too."
         allowance = ", allowing for rounding" if judgement.typed.rounding.any() else ""
@@ -32,7 +32,7 @@ def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
 
 
 def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
-    """The other reading under which this α is right, if there is one."""
+    """Say under which other convention or margin mode this α is right. Empty if none."""
     typed, y = judgement.typed, machine.points.y
     alpha, rounding = typed.values, typed.rounding
     if judgement.verdict == "optimal" or not alpha.any():
@@ -41,7 +41,7 @@ def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
         return "Right but for the signs: these are the products αy, and α itself is never negative."
     if (alpha < 0).any():
         return ""
-    # Under a soft margin, the largest α of a point with slack is C itself.
+    # If this α solves a soft margin with some slack, its largest entry is that problem's C.
     twin = other_mode(machine, float(alpha.max()) if machine.settings.hard else None)
     if twin is not None and is_optimal(twin, typed):
         return right_in_other_mode(twin)

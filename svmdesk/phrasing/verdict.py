@@ -19,10 +19,10 @@ from svmdesk.model.points import Points
 from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, number, told_apart, vector
 
-MOST_NAMED = 5
-MOST_WEIGHTS = 4
+MOST_NAMED = 5  # a longer list of points is cut short
+MOST_WEIGHTS = 4  # a longer w is not written out
 
-_UNIT_ROUNDING = 0.01  # in ‖w‖
+_UNIT_ROUNDING = 0.01  # ‖w‖ counts as 1 if it is this close to 1
 
 
 def explain(machine: LinearMachine, judgement: Judgement) -> str:
@@ -40,7 +40,7 @@ def explain(machine: LinearMachine, judgement: Judgement) -> str:
 
 
 def convention(machine: LinearMachine, judgement: Judgement) -> str:
-    """The other problem, or the other way of writing a line, for which this answer is right."""
+    """Say under which other convention or margin mode the answer is right. Empty if none."""
     w, b = judgement.w, judgement.b
     if judgement.verdict == "optimal":
         return ""
@@ -68,6 +68,7 @@ def convention(machine: LinearMachine, judgement: Judgement) -> str:
 
 
 def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
+    """`twin` is the solution of the same problem in the other margin mode (hard or soft)."""
     if twin.settings.hard:
         return f"{opening} for the hard margin, but this problem has a soft one."
     C = number(twin.settings.C, 6)
@@ -79,7 +80,7 @@ def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> 
     if len(machine.w) <= MOST_WEIGHTS:
         digits = digits_needed(machine.b)
         w = vector(machine.w, digits)
-        # Where b has a range, the user's own lies in it.
+        # If b is not unique, keep the user's b, which is one of the optimal values.
         b = machine.b if machine.b_range[0] == machine.b_range[1] else judgement.b / factor
         conversion += f" to get w = {w}, b = {number(b, digits)}"
     if factor < 0:
@@ -162,11 +163,12 @@ def _sign_slip(machine: LinearMachine, judgement: Judgement) -> str:
 
 
 def margin_label(own: Corridor | None) -> str:
-    """Empty for a line that does not separate the classes."""
+    """The label for a user's line on the plot. Empty unless it classifies all points correctly."""
     return f"margin {number(own.margin)}" if own and own.margin else ""
 
 
 def located(data: Points, point: int) -> str:
+    """Name a point, with its coordinates if it has at most three."""
     if data.X.shape[1] > 3:
         return data.point_name(point)
     return f"point {data.point_number(point)} at {vector(data.X[point], 10)}"
@@ -175,4 +177,4 @@ def located(data: Points, point: int) -> str:
 def why_no_lines(analysis: Analysis) -> str:
     if not analysis.document.settings.is_linear:
         return "Your lines are judged against a w, which only the linear machine has."
-    return "A line parts two classes. Choose a pair first."
+    return "A line separates two classes. Choose a pair first."

@@ -10,7 +10,8 @@ from pathlib import Path
 from svmdesk.model.errors import InputError
 from svmdesk.view.start_failure import report_start_failure
 
-# A repaint takes the interpreter back from a busy worker hundreds of times, waiting so long each.
+# A repaint must take the GIL back from a busy worker thread hundreds of times, and waits for one
+# switch interval each time. The default of 5 ms would make the window stutter.
 SWITCH_SECONDS = 0.0002
 
 
@@ -18,7 +19,7 @@ def run_window(path: Path | None) -> int:
     needs_display = sys.platform == "linux" and "QT_QPA_PLATFORM" not in os.environ
     if needs_display and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError("There is no display for the window. “svmdesk --help” lists the commands.")
-    gc.disable()
+    gc.disable()  # Application collects garbage itself, on the main thread
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "win32":
@@ -37,7 +38,7 @@ def run_window(path: Path | None) -> int:
     reporter = ErrorReporter(application.folder / "errors.log")
     reporter.install()
     try:
-        from svmdesk.view.launcher import Launcher  # here, so that a broken library is reported too
+        from svmdesk.view.launcher import Launcher  # imported here, so that a failure is reported
 
         launcher = Launcher(application.folder / "recovery")
         application.file_requested.connect(launcher.open)
@@ -55,7 +56,7 @@ def run_window(path: Path | None) -> int:
 
 
 def _load_qt() -> None:
-    """PySide hooks every later import to read its source for a `__feature__`, and is slow."""
+    """Import PySide without its import hook, which slowly scans every module for `__feature__`."""
     plain_import = builtins.__import__
     import PySide6.QtCore  # noqa: F401
 

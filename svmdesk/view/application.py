@@ -1,4 +1,4 @@
-"""Qt's application object."""
+"""The QApplication, which also collects garbage and receives the files that macOS opens."""
 
 import gc
 import os
@@ -22,8 +22,8 @@ from PySide6.QtWidgets import QApplication
 from svmdesk.view.icons import app_icon
 from svmdesk.view.start_failure import report_start_failure
 
-_MOST_YOUNG_OBJECTS = 2000
-_COLLECTIONS_PER_GENERATION = 10  # of one generation, before the next older is collected
+_MAX_YOUNG_OBJECTS = 2000
+_COLLECTIONS_PER_GENERATION = 10  # after this many, the next older generation is collected
 
 
 class Application(QApplication):
@@ -46,7 +46,7 @@ class Application(QApplication):
         self._collector.start()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):  # macOS's double-click
+        if isinstance(event, QFileOpenEvent):  # on macOS, a double-click on a file
             if not _is_own_program(path := Path(event.file())):
                 self.file_requested.emit(path)
             return True
@@ -55,7 +55,7 @@ class Application(QApplication):
 
 @contextmanager
 def _reporting_fatal_errors() -> Iterator[None]:
-    """Qt aborts if it can load no plugin for the display. The cause is in its earlier warnings."""
+    """Show Qt's warnings if it aborts for lack of a platform plugin, since they name the cause."""
     messages: list[str] = []
 
     def note(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
@@ -80,7 +80,7 @@ def _is_own_program(path: Path) -> bool:
 
 def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
-    if young <= _MOST_YOUNG_OBJECTS:
+    if young <= _MAX_YOUNG_OBJECTS:
         return
     if old > _COLLECTIONS_PER_GENERATION:
         gc.collect(2)

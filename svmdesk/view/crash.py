@@ -1,4 +1,4 @@
-"""An unexpected error is written to a log and shown, never lost."""
+"""Logs unexpected exceptions, and shows them in a dialog."""
 
 import faulthandler
 import platform
@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMessageBox
 import svmdesk
 from svmdesk.view.dialogs import message_box
 
-_LONGEST_CAUSE = 200
+_MAX_CAUSE_LENGTH = 200
 
 
 class ErrorReporter:
@@ -28,7 +28,7 @@ class ErrorReporter:
         sys.excepthook = self.report
         with suppress(OSError):
             self._log.parent.mkdir(parents=True, exist_ok=True)
-            if sys.platform != "win32":  # there it also logs faults that Qt goes on to handle
+            if sys.platform != "win32":  # on Windows it would log faults that Qt handles too
                 faulthandler.enable(self._log.open("a"))
 
     def report(
@@ -46,8 +46,8 @@ class ErrorReporter:
         except OSError:
             where = "The log could not be written."
         if self._box is not None and self._box.isVisible():
-            return  # one error often brings others
-        cause = shorten(f"{kind.__name__}: {error}", _LONGEST_CAUSE, placeholder="…")
+            return  # one error often causes more, and one dialog is enough
+        cause = shorten(f"{kind.__name__}: {error}", _MAX_CAUSE_LENGTH, placeholder="…")
         text = (
             f"svmdesk met an unexpected error ({cause}). Save your work, then restart it."
             f"\n\n{where}"
@@ -60,6 +60,6 @@ class ErrorReporter:
         box.show()
 
     def wait(self) -> None:
-        """For an error before the window's own loop has started."""
+        """Block until the dialog is closed. Use this if the main event loop has not started."""
         if self._box is not None:
             self._box.exec()

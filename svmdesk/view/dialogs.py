@@ -1,4 +1,4 @@
-"""The few times that the window stops to ask or to tell."""
+"""Modal dialogs: messages, questions, file choosers and progress."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -15,11 +15,11 @@ from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 
 Offer = tuple[str, Callable[[], object]]
-"""The title of a button, and what it does."""
+"""An extra button for a message: its title, and the function that it calls."""
 
 _T = TypeVar("_T")
 _Role = QMessageBox.ButtonRole
-_QUIET_MS = 300
+_PROGRESS_DELAY_MS = 300  # work that ends sooner shows no dialog
 
 
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -34,7 +34,9 @@ def tell(parent: QWidget, text: str, offer: Offer | None = None) -> None:
     if offer is not None:
         title, run = offer
         button = box.addButton(title, _Role.AcceptRole)
-        button.clicked.connect(lambda: QTimer.singleShot(0, parent, run))  # once the box has gone
+        button.clicked.connect(
+            lambda: QTimer.singleShot(0, parent, run)
+        )  # after the box has closed
         box.addButton(QMessageBox.StandardButton.Cancel)
         box.setDefaultButton(button)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -42,7 +44,7 @@ def tell(parent: QWidget, text: str, offer: Offer | None = None) -> None:
 
 
 def ask(parent: QWidget, text: str, yes: str, no: str, cancel: str = "Cancel") -> bool | None:
-    """True, False, or None for neither."""
+    """Returns True for the `yes` button, False for `no`, and None if the user cancels."""
     box = message_box(parent, QMessageBox.Icon.Question, text)
     accept, refuse = box.addButton(yes, _Role.AcceptRole), box.addButton(no, _Role.DestructiveRole)
     box.addButton(cancel, _Role.RejectRole)
@@ -66,9 +68,9 @@ def ask_for_text(parent: QWidget, prompt: str) -> str | None:
 
 def file_to_open(parent: QWidget, title: str) -> Path | None:
     kinds = f"Tables and projects ({' '.join(f'*.{ending}' for ending in ENDINGS)} *.svmdesk)"
-    dialog = QFileDialog(parent, title, _folder(), f"All files (*);;{kinds}")
+    dialog = QFileDialog(parent, title, _last_folder(), f"All files (*);;{kinds}")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(dialog)
+    return _run_file_dialog(dialog)
 
 
 def file_to_save(
@@ -97,12 +99,12 @@ def file_to_save(
 
 def _ask_for_target(parent: QWidget, title: str, stem: str, endings: Sequence[str]) -> Path | None:
     kinds = {f"{ending[1:].upper()} (*{ending})": ending for ending in endings}
-    dialog = QFileDialog(parent, title, _folder(), ";;".join(kinds))
+    dialog = QFileDialog(parent, title, _last_folder(), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(endings[0])
     dialog.selectFile(stem + endings[0])
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
-    path = _chosen(dialog)
+    path = _run_file_dialog(dialog)
     if path is None or path.suffix.lower() in endings:
         return path
     path = path.with_name(path.name + kinds.get(dialog.selectedNameFilter(), endings[0]))
@@ -121,7 +123,7 @@ def run_with_progress(
     work: Callable[[Watch], _T],
     refused: Callable[[InputError], None] | None = None,
 ) -> _T | None:
-    """Wait for background work, with the window locked. None if it failed or was cancelled."""
+    """Run `work` in the background while blocking input. None if it failed or was cancelled."""
     results: list[_T] = []
     dialog, loop = QDialog(parent), QEventLoop()
     runner = Runner(title, dialog)
@@ -132,7 +134,7 @@ def run_with_progress(
     runner.start(work, results.append, refusals.append if refused else None)
     runner.busy_changed.connect(loop.quit)
     runner.busy_changed.connect(dialog.accept)
-    QTimer.singleShot(_QUIET_MS, loop, loop.quit)
+    QTimer.singleShot(_PROGRESS_DELAY_MS, loop, loop.quit)
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     if runner.busy:
         dialog.exec()
@@ -143,11 +145,11 @@ def run_with_progress(
     return results[0] if results else None
 
 
-def _folder() -> str:
+def _last_folder() -> str:
     return str(QSettings().value("folder", str(Path.home())))
 
 
-def _chosen(dialog: QFileDialog) -> Path | None:
+def _run_file_dialog(dialog: QFileDialog) -> Path | None:
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:

@@ -29,16 +29,16 @@ from svmdesk.view.widgets.plain import ALARM, button, chooser, entry, fill, labe
 from svmdesk.workspace.workspace import Workspace
 
 _FORMATS = {"PDF": SheetFormat(".pdf", handout_pdf), "LaTeX": TEX}
-_MOST_EXERCISES = 9999
-_STEPS = 1000
+_MAX_EXERCISES = 9999
+_PROGRESS_STEPS = 1000
 
 
-class _Stopped(Exception):
+class _Cancelled(Exception):
     """The user has cancelled."""
 
 
 def ask_for_exercises(parent: QWidget, workspace: Workspace) -> None:
-    """The dialog is kept, so that it comes back as it was left."""
+    """Open the dialog. It is reused, so that it keeps the values that were last entered."""
     dialog = parent.findChild(ExerciseDialog) or ExerciseDialog(parent, workspace)
     dialog.open()
 
@@ -50,37 +50,37 @@ class ExerciseDialog(QDialog):
         self._workspace = workspace
         self._is_writing = self._is_cancelled = False
         defaults = Order()
-        self.count = _spinner("How many", 1, _MOST_EXERCISES, 10)
-        self.points = _spinner("Points in each", 1, MOST_POINTS, defaults.points)
-        self.seed = _spinner("Seed", 0, LARGEST_SEED, defaults.seed)
+        self.count = _spin_box("How many", 1, _MAX_EXERCISES, 10)
+        self.points = _spin_box("Points in each", 1, MOST_POINTS, defaults.points)
+        self.seed = _spin_box("Seed", 0, LARGEST_SEED, defaults.seed)
         self.seed.setToolTip("The same seed gives the same exercises")
-        self.margin = chooser("Margin", self._show_what_applies)
+        self.margin = chooser("Margin", self._update_fields)
         self.margin.addItems(["Hard", "Soft"])
         self.margin.setCurrentIndex(0 if workspace.document.settings.hard else 1)
         self.cost, self._cost_name = entry("C"), label("C")
         self.cost.setText("1")
-        self.kernel = chooser("Kernel", self._show_what_applies)
+        self.kernel = chooser("Kernel", self._update_fields)
         self.kernel.addItems(["Linear", "Polynomial: (x·z + 1)²"])
         self.title = entry("Title", "Support vector machine")
         self.tasks = {task: QCheckBox() for task in Task}
         for box in self.tasks.values():
             box.setChecked(True)
         self.hint = QCheckBox("Say which points are on the margin, and which have slack")
-        self.format = chooser("Format", self._show_what_applies)
+        self.format = chooser("Format", self._update_fields)
         self.format.addItems(list(_FORMATS))
         self.folder = entry("Folder")
         self.folder.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
         self.browse = button("Choose…", self._choose_folder)
         self.browse.setAutoDefault(False)
         self.problem = label(role=ALARM, name="Problem with the exercises")
-        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Writing exercises")
         buttons = QDialogButtonBox()
         self.write = buttons.addButton("Write", QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = buttons.addButton(QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self._write)
         buttons.rejected.connect(self.reject)
-        self._form = self._laid_out()
+        self._form = self._build_form()
         about = label(
             "Each exercise is a different small problem with tidy answers. It gets its points, a "
             "question and a worked solution, and answers.csv is the key to all.",
@@ -89,7 +89,7 @@ class ExerciseDialog(QDialog):
         fill(QVBoxLayout(self), about, self._form, self.problem, self.progress, None, buttons)
         self.problem.hide()
         self.progress.hide()
-        self._show_what_applies()
+        self._update_fields()
 
     def reject(self) -> None:
         self._is_cancelled = True
@@ -97,10 +97,10 @@ class ExerciseDialog(QDialog):
             self.problem.hide()
             super().reject()
 
-    def _laid_out(self) -> QWidget:
+    def _build_form(self) -> QWidget:
         tasks = QGridLayout()
-        for place, box in enumerate(self.tasks.values()):
-            tasks.addWidget(box, *divmod(place, 2))
+        for index, box in enumerate(self.tasks.values()):
+            tasks.addWidget(box, *divmod(index, 2))
         widget = QWidget()
         form = QFormLayout(widget)
         form.setContentsMargins(0, 6, 0, 6)
@@ -120,7 +120,7 @@ class ExerciseDialog(QDialog):
         kernel = self.kernel.currentIndex()
         return Settings(self.margin.currentIndex() == 0, C, kernel="poly" if kernel else "linear")
 
-    def _show_what_applies(self, _choice: int = 0) -> None:
+    def _update_fields(self, _choice: int = 0) -> None:
         settings = self._settings()
         self.cost.setVisible(not settings.hard)
         self._cost_name.setVisible(not settings.hard)
@@ -151,10 +151,10 @@ class ExerciseDialog(QDialog):
         self._set_writing(True)
         try:
             folder, sheets = self._folder(), _FORMATS[self.format.currentText()]
-            message = write_exercises(folder, self._order(), sheets, self._watch)
+            message = write_exercises(folder, self._order(), sheets, self._report_progress)
         except InputError as error:
             show_text(self.problem, str(error))
-        except _Stopped:
+        except _Cancelled:
             show_text(self.problem, "Cancelled. Nothing was written.")
         else:
             dialogs.remember_folder(folder)
@@ -172,15 +172,15 @@ class ExerciseDialog(QDialog):
         if is_writing:
             self.problem.hide()
 
-    def _watch(self, fraction: float | None) -> None:
-        """Sheets are painted on the main thread, so the window is served between them."""
-        self.progress.setValue(max(self.progress.value(), round(_STEPS * (fraction or 0))))
+    def _report_progress(self, fraction: float | None) -> None:
+        """Sheets are painted on the main thread, so events are processed here, between sheets."""
+        self.progress.setValue(max(self.progress.value(), round(_PROGRESS_STEPS * (fraction or 0))))
         QApplication.processEvents()
         if self._is_cancelled:
-            raise _Stopped
+            raise _Cancelled
 
 
-def _spinner(name: str, least: int, most: int, value: int) -> QSpinBox:
+def _spin_box(name: str, least: int, most: int, value: int) -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=most, value=value)
     box.setAccessibleName(name)
     return box

@@ -1,4 +1,4 @@
-"""The windows of one run of the app."""
+"""Creates the app's windows at start-up."""
 
 import os
 from pathlib import Path
@@ -12,29 +12,29 @@ _REPORT_VARIABLE = "SVMDESK_REPORT_AND_QUIT"
 
 
 class Launcher:
-    """One to begin with, and one more for each further piece of recovered work."""
+    """Opens one window, and more if several documents are recovered after a crash."""
 
     def __init__(self, backups: Path) -> None:
         self._backups = backups
         self._windows: list[MainWindow] = []
-        self._first = self._new()
+        self._first = self._new_window()
 
     def start(self, path: Path | None) -> None:
         first = self._first
         for opened, backup in first.files.offer_recovery():
             is_free = path is None and first.workspace.is_example
-            window = first if is_free else self._new()
+            window = first if is_free else self._new_window()
             window.files.restore(opened, backup)
         if path is not None:
             self.open(path)
         if report := os.environ.get(_REPORT_VARIABLE):
-            first.workspace.figure_changed.connect(lambda: _report(first, Path(report)))
+            first.workspace.figure_changed.connect(lambda: _report_and_quit(first, Path(report)))
 
     def open(self, path: Path) -> None:
         shown = (window for window in self._windows if window.isVisible())
         next(shown, self._first).files.open(Source(path))
 
-    def _new(self) -> MainWindow:
+    def _new_window(self) -> MainWindow:
         window = MainWindow(self._backups)
         self._windows.append(window)
         window.workspace.open(open_example(FIRST_EXAMPLE))
@@ -42,8 +42,8 @@ class Launcher:
         return window
 
 
-def _report(window: MainWindow, path: Path) -> None:
-    """For smoke tests and benchmarks: once the answer is drawn, write it down and quit."""
+def _report_and_quit(window: MainWindow, path: Path) -> None:
+    """For smoke tests and benchmarks: once the solution is drawn, write it to a file and quit."""
     if window.workspace.trainer.is_current and not window.files.loader.busy:
         window.repaint()
         path.write_text(

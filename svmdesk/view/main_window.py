@@ -1,4 +1,4 @@
-"""The main window: it puts the parts together and takes the drops."""
+"""The main window: it assembles the panels and menus, and accepts dropped files and text."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -54,8 +54,8 @@ if TYPE_CHECKING:
 
 _DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
 _MESSAGE_MS = 8000
-_UNNOTICED_SECONDS = 1.5  # of work that the user has not asked for
-_OPEN = "0"  # the drawer, as the settings remember it
+_EVALUATION_PROGRESS_DELAY = 1.5  # automatic evaluation shows a progress bar only after this long
+_DRAWER_OPEN = "0"  # the value in QSettings for an open drawer
 
 
 class MainWindow(QMainWindow):
@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         self.reading = label()
         runners = self.files.loader, workspace.trainer.runner, self.evaluating.searcher.runner
         self.progress = [ProgressStrip(runner) for runner in runners]
-        self.progress.append(ProgressStrip(evaluator.runner, _UNNOTICED_SECONDS))
+        self.progress.append(ProgressStrip(evaluator.runner, _EVALUATION_PROGRESS_DELAY))
         self._lay_out()
         self.commands = Commands(self)
         self._classes = ClassCommands(
@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
         return Exporter(self, self.workspace, self.evaluator)
 
     def show_tab(self, page: int) -> None:
-        """Where a panel is for typing in, typing can begin at once."""
+        """Show a side panel. If it is meant for typing, give the focus to its first field."""
         self.presenter.leave()
         self.picture.show_side(True)
         self.tabs.setCurrentIndex(page)
@@ -115,7 +115,7 @@ class MainWindow(QMainWindow):
             field.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Esc acts on the picture, wherever the focus is."""
+        """Send Esc to the canvas, whichever widget has the focus."""
         if event.key() == Qt.Key.Key_Escape:
             self.canvas.keyPressEvent(event)
         else:
@@ -141,7 +141,7 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         for name, splitter in self.picture.splitters.items():
             settings.setValue(name, splitter.saveState())
-        settings.setValue("drawer", _OPEN if self.drawer.is_open else "")
+        settings.setValue("drawer", _DRAWER_OPEN if self.drawer.is_open else "")
         settings.setValue("appearance", self.theme.appearance)
         self.drawer.hide()
         self.evaluating.show(False)
@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
         for strip in self.progress:
             self.statusBar().addPermanentWidget(strip)
             strip.hide()
-        # Tall enough for Cancel, so that its coming and going does not move the plot.
+        # Tall enough for Cancel, so that the plot stays still when that button appears.
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 16)
 
     def _add_commands(self) -> None:
@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
                 rule,
                 (beside, slides, exercises),
                 self.evaluating.export_commands(lambda: self.exporter),
-                self._start_afresh,
+                self._new_document,
                 self.close,
             ),
             edit_menu(workspace, rule, self._classes.entries(), self._copy, self._paste),
@@ -211,7 +211,7 @@ class MainWindow(QMainWindow):
         commands.add(Command("solve", "Solve", workspace.solve))
         for command in loose_commands(workspace, self.theme, self.presenter, self.canvas):
             commands.add(command)
-        # So that the keys still work in full screen, where the menus are out of sight.
+        # Add the actions to the window too, so that shortcuts work while the menu bar is hidden.
         self.addActions([each for each in commands.actions.values() if each.shortcuts()])
         FieldKeys(self, commands)
         self.addToolBar(self.toolbar)
@@ -231,7 +231,7 @@ class MainWindow(QMainWindow):
             self.theme.changed,
         ):
             signal.connect(self._refresh_commands)
-        # A change is followed by a figure, so only these two need not wait for that.
+        # Undo and Redo update at once. The other commands update when the new figure arrives.
         workspace.history.indexChanged.connect(lambda: commands.refresh("undo", "redo"))
         self.theme.changed.connect(self._paint_icons)
         self._paint_icons()
@@ -239,7 +239,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         workspace = self.workspace
         workspace.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
-        workspace.opened.connect(self._opened)
+        workspace.opened.connect(self._reset_for_new_document)
         workspace.trainer.runner.failed.connect(lambda text: tell(self, text))
         for signal in (
             workspace.history.indexChanged,
@@ -249,8 +249,8 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
-        self.banner.chosen.connect(self._remedy)
-        self.evaluating.chosen.connect(self._remedy)
+        self.banner.chosen.connect(self._apply_remedy)
+        self.evaluating.chosen.connect(self._apply_remedy)
         self.data_panel.read_again.connect(self.files.read_with)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
         self.theme.changed.connect(self._follow_presenting)
@@ -264,11 +264,11 @@ class MainWindow(QMainWindow):
 
         if not self.restoreGeometry(stored("geometry")):
             room = self.screen().availableSize()
-            # Room for the frame: under Wine, a window as wide as the screen is never painted.
+            # Leave room for the frame: under Wine, a window as wide as the screen is never painted.
             self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
         for name, splitter in self.picture.splitters.items():
             splitter.restoreState(stored(name))
-        if settings.value("drawer") == _OPEN:
+        if settings.value("drawer") == _DRAWER_OPEN:
             self.drawer.toggle()
 
     def _follow_presenting(self) -> None:
@@ -286,7 +286,7 @@ class MainWindow(QMainWindow):
     def _paint_icons(self) -> None:
         self.commands.paint_icons(self.theme.style.palette)
 
-    def _start_afresh(self) -> None:
+    def _new_document(self) -> None:
         if self.files.replace_with(empty_plane()):
             self.canvas.set_tool(Tool.CIRCLE)
 
@@ -300,9 +300,9 @@ class MainWindow(QMainWindow):
         is_in_table = self.drawer.is_open and self.drawer.isAncestorOf(self.focusWidget() or self)
         self.files.paste(append=is_in_table and self.drawer.points.table.is_on_new_row)
 
-    def _opened(self) -> None:
-        # Nothing about the new document may wait for work on the old one. These three runners
-        # may have started on the new document already, and look after themselves.
+    def _reset_for_new_document(self) -> None:
+        # Jobs for the new document must not queue behind jobs for the old one. The exempt runners
+        # may be working on the new document already, and cancel their old jobs themselves.
         exempt = self.workspace.trainer.runner, self.files.loader, self.files.autosaver.runner
         for runner in self.findChildren(Runner):
             if runner not in exempt and not isinstance(runner.parent(), QDialog):
@@ -321,7 +321,7 @@ class MainWindow(QMainWindow):
         if page := {Tool.LINE: _LINES_TAB, Tool.PROBE: _POINT_TAB}.get(self.canvas.tool):
             self.tabs.setCurrentIndex(page)
 
-    def _remedy(self, remedy: Remedy | str) -> None:
+    def _apply_remedy(self, remedy: Remedy | str) -> None:
         if isinstance(remedy, Remedy):
             show_data = partial(self.show_tab, _DATA_TAB)
             apply_remedy(self, remedy, self.workspace, self.files.read_again, show_data)

@@ -1,4 +1,4 @@
-"""Opening, saving and recovering work, without ever losing any."""
+"""Opens, pastes, saves and recovers documents, and asks before discarding unsaved work."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,7 +26,7 @@ from svmdesk.workspace.project_file import ProjectFile
 from svmdesk.workspace.recovery import Autosaver
 from svmdesk.workspace.workspace import Workspace
 
-_MOST_RECENT = 10
+_MAX_RECENT_FILES = 10
 
 
 def source_in(mime: QMimeData) -> Source | None:
@@ -60,16 +60,19 @@ class ProjectFiles(QObject):
             self.open(Source(path))
 
     def open(self, source: Source) -> None:
-        """The current work is touched only once the new has been read."""
+        """Read in the background. The open document is replaced only if reading succeeds."""
 
         def loaded(opened: Opened) -> None:
             if self.replace_with(opened) and isinstance(source.content, Path):
-                _remember(source.content)
+                _add_to_recent_files(source.content)
 
         self._load(source, loaded, self.open)
 
     def paste(self, *, append: bool = False) -> None:
-        """Cells replace the table, or are added to it, in one step. A copied file is opened."""
+        """Replace the table with pasted cells, or append them, as one undo step.
+
+        If the clipboard holds a file, open that instead.
+        """
         mime = QGuiApplication.clipboard().mimeData()
         source = source_in(mime) if mime else None
         if source is None:
@@ -103,7 +106,7 @@ class ProjectFiles(QObject):
             self.read_again(Source(source.content, options))
 
     def read_again(self, source: Source) -> None:
-        """Read the same source another way, as a step that can be undone."""
+        """Read the same source with other options, as one undo step."""
         workspace = self._workspace
 
         def loaded(opened: Opened) -> None:
@@ -115,7 +118,7 @@ class ProjectFiles(QObject):
         self._load(source, loaded, self.read_again)
 
     def save(self) -> bool:
-        _finish_typing()
+        _commit_focused_field()
         project = self._workspace.project
         if project is None:
             return self.save_as()
@@ -138,7 +141,8 @@ class ProjectFiles(QObject):
         return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
-        _finish_typing()
+        """Offer to save unsaved work. Returns False if the user cancels or saving fails."""
+        _commit_focused_field()
         if not self._workspace.has_unsaved_work:
             return True
         question = f"Save your work on “{self._workspace.name}” as a project?"
@@ -148,10 +152,10 @@ class ProjectFiles(QObject):
         return self.save() if saves else True
 
     def offer_recovery(self) -> list[tuple[Opened, Backup]]:
-        """Ask about each piece of work that a crash left, and return those that are wanted."""
+        """Ask about each recovery copy that a crash left, and return those to be restored."""
         wanted = []
         for backup in abandoned_backups(self._backups):
-            unreadable = partial(self._set_aside, backup)
+            unreadable = partial(self._report_unreadable, backup)
             opened = dialogs.run_with_progress(self._window, "Reading", backup.read, unreadable)
             answer = None
             if opened is not None:
@@ -176,7 +180,7 @@ class ProjectFiles(QObject):
 
     @property
     def _has_own_scenes(self) -> bool:
-        """Other than those of the ready-made unit, as it came."""
+        """Whether there are scenes, not counting those of the unchanged built-in teaching unit."""
         workspace = self._workspace
         is_untouched = workspace.is_example and not workspace.has_unsaved_work
         return bool(workspace.document.lesson.scenes) and not is_untouched
@@ -215,8 +219,8 @@ class ProjectFiles(QObject):
             workspace.change(f"Paste {rows}", after)
             workspace.said.emit(f"Added {rows}.")
 
-    def _set_aside(self, backup: Backup, error: InputError) -> None:
-        backup.set_aside()
+    def _report_unreadable(self, backup: Backup, error: InputError) -> None:
+        backup.mark_unreadable()
         dialogs.tell(self._window, f"A recovery copy is set aside in {self._backups}. {error}")
 
     def _write(self, path: Path) -> bool:
@@ -231,21 +235,21 @@ class ProjectFiles(QObject):
         if not dialogs.run_with_progress(self._window, "Saving", work):
             return False
         if workspace.document is document:
-            workspace.project = ProjectFile.as_it_is(path)
+            workspace.project = ProjectFile.snapshot(path)
             workspace.history.setClean()
-        _remember(path)
+        _add_to_recent_files(path)
         self.saved.emit()
         workspace.said.emit(f"Saved {path.name}.")
         return True
 
 
-def _finish_typing() -> None:
-    """A value that is typed but not yet entered is part of the work."""
+def _commit_focused_field() -> None:
+    """Commit the text in the focused field, so that a value typed without Enter is not lost."""
     if isinstance(field := QApplication.focusWidget(), QLineEdit):
         field.clearFocus()
 
 
-def _remember(path: Path) -> None:
+def _add_to_recent_files(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
-    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
+    QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_MAX_RECENT_FILES])))
     dialogs.remember_folder(path)

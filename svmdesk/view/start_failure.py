@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from textwrap import fill
 
-_MAX_CAUSE_LENGTH = 1200  # characters that a plain dialog can hold
+_MAX_CAUSE_LENGTH = 1200  # about as many characters as a plain dialog can show
 _LINE_LENGTH = 90  # xmessage does not wrap lines
 _APPLE_ALERT = (
     'on run given\ndisplay alert "svmdesk" message (item 1 of given) as critical\nend run'

@@ -1,1 +1,1 @@
-"""The open document, its history and its background work. No widgets."""
+"""The open document, its undo history and its background jobs. This package has no widgets."""

@@ -1,4 +1,4 @@
-"""Pasted rows, added to the end of the table that is open."""
+"""Appends pasted rows to the open table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,23 +20,23 @@ from svmdesk.formats.grid.shape import Row
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, unwatched
 
-Places = dict[int, int]  # for a column of the table, the place of its cell in a pasted row
+ColumnMap = dict[int, int]  # maps a table column's index to its index in a pasted row
 
 _SAMPLE_LINES = 50
 
 
 def with_pasted_rows(document: Document, text: str, watch: Watch = unwatched) -> Document:
-    """All of the rows or none: raises InputError if a cell does not fit. Any thread may call it."""
+    """Append all rows, or raise InputError if any cell is invalid. Any thread may call this."""
     table = edited(document.table, document.edits)
     rows = _split(text, table.decimal)
-    rows, layouts = _layouts(table, document, rows)
+    rows, layouts = _match_columns(table, document, rows)
     if not rows:
         raise InputError("There is a header, but no row under it.")
     check_shape(document.row_count + len(rows), len(table.columns))
     readings, refusals = [], []
-    for places in layouts:
+    for column_map in layouts:
         try:
-            readings.append(_columns(table, document, rows, places, watch))
+            readings.append(_parse_columns(table, document, rows, column_map, watch))
         except InputError as refusal:
             refusals.append(refusal)
     if not readings:
@@ -72,18 +72,22 @@ def _split(text: str, decimal: str) -> list[Row]:
     return filled
 
 
-def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Row], list[Places]]:
-    """The rows without their header, and each way in which their cells may meet the columns."""
+def _match_columns(
+    table: Table, document: Document, rows: list[Row]
+) -> tuple[list[Row], list[ColumnMap]]:
+    """The rows without any header, and each possible mapping of table columns to their cells."""
     first = rows[0].cells
     used = [*document.choices.features, document.choices.label]
-    place_of = {class_key(cell): place for place, cell in reversed(list(enumerate(first)))}
+    position_of = {
+        class_key(cell): cell_index for cell_index, cell in reversed(list(enumerate(first)))
+    }
     keys = (class_key(column.name) for column in table.columns)
-    named = {index: place_of[key] for index, key in enumerate(keys) if key in place_of}
+    named = {index: position_of[key] for index, key in enumerate(keys) if key in position_of}
     if all(index in named for index in used):
         return rows[1:], [named]
     orders = dict.fromkeys([tuple(used), tuple(range(len(table.columns)))])
     layouts = [
-        {index: place for place, index in enumerate(order)}
+        {index: cell_index for cell_index, index in enumerate(order)}
         for order in orders
         if len(order) == len(first)
     ]
@@ -95,22 +99,23 @@ def _layouts(table: Table, document: Document, rows: list[Row]) -> tuple[list[Ro
     has_numbers = bool(_plain_numbers(document.choices))
     if not has_numbers or any(is_number(cell) or is_missing(cell) for cell in first):
         return rows, layouts
-    # A header in other words. Those of its names that are the table's must be in their places.
-    layouts = [places for places in layouts if named.items() <= places.items()]
+    # The first row is a header with other names. Any name that the table has too must be in the
+    # position that the mapping gives to that column.
+    layouts = [column_map for column_map in layouts if named.items() <= column_map.items()]
     if not layouts:
         raise InputError(f"The header must name these columns, or have their order: {wanted}.")
     return rows[1:], layouts
 
 
-def _columns(
-    table: Table, document: Document, rows: list[Row], places: Places, watch: Watch
+def _parse_columns(
+    table: Table, document: Document, rows: list[Row], column_map: ColumnMap, watch: Watch
 ) -> dict[int, Column]:
     decimal = _decimal_mark(rows, table.decimal)
     numeric = set(document.choices.features) - document.choices.text
     columns: dict[int, Column] = {}
-    for index, place in places.items():
-        watch(len(columns) / len(places))
-        column, cells = table.columns[index], [row.cells[place] for row in rows]
+    for index, cell_index in column_map.items():
+        watch(len(columns) / len(column_map))
+        column, cells = table.columns[index], [row.cells[cell_index] for row in rows]
         if index == document.choices.label:
             cells = _class_names(column, document, rows, cells)
             columns[index] = _as_column(cells, ".")
@@ -133,13 +138,13 @@ def _plain_numbers(choices: Choices) -> set[int]:
 
 
 def _decimal_mark(rows: list[Row], usual: str) -> str:
-    """The table's own, unless the other one reads more of the cells."""
+    """The table's decimal mark, unless more of the cells parse as numbers with the other mark."""
     cells = [cell for row in rows[:_SAMPLE_LINES] for cell in row.cells]
     return likelier_mark(cells, usual)
 
 
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:
-    """As the table spells them. A class that it lacks is refused, as it is most likely a slip."""
+    """The labels in the table's spelling. An unknown class is refused as a probable typo."""
     chosen = document.choices.classes
     known = {class_key(name): name for name in (*(c.name for c in classes_of(label)), *chosen)}
     by_sign: dict[str | float, str] = {}

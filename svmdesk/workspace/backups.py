@@ -1,4 +1,7 @@
-"""A recovery copy on disk: the project, a lock, and a note of the files that the work came from."""
+"""Recovery copies of unsaved work.
+
+A copy is three files: a project, a lock, and a JSON note of the paths that the work came from.
+"""
 
 import json
 import os
@@ -17,19 +20,20 @@ from svmdesk.model.progress import Watch
 from svmdesk.workspace.opening import Opened, Source
 from svmdesk.workspace.project_file import ProjectFile
 
-HEARTBEAT_SECONDS = 60  # a living window touches its lock this often
+HEARTBEAT_SECONDS = 60  # a running window touches its lock file this often
 _STALE_SECONDS = 10 * HEARTBEAT_SECONDS
-_STALE_SECONDS_IF_EMPTY = 5  # a lock is written as soon as it is made
+_STALE_SECONDS_IF_EMPTY = 5  # a lock file is empty only briefly, unless its owner crashed
 
 
 class Backup:
-    """One window's copy. Its lock shows whether that window's process still lives."""
+    """One window's recovery copy. Its lock shows whether that window's process is still running."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._note, self._lock_path = path.with_suffix(".json"), path.with_suffix(".lock")
         self._lock = QLockFile(str(self._lock_path))
-        self._lock.setStaleLockTime(0)  # Qt then goes by the process alone; age is judged here
+        # Qt then checks only whether the process exists. `_is_lock_stale` checks the age.
+        self._lock.setStaleLockTime(0)
 
     @property
     def changed(self) -> datetime:
@@ -37,9 +41,10 @@ class Backup:
 
     def write(self, work: Opened, watch: Watch) -> None:
         note = _note_of(work)
+        # Remove an outdated note first, or a crash could link this work to another work's file.
         with suppress(OSError):
             if self._note.read_bytes() != note:
-                self._note.unlink()  # a crash must never leave the work tied to another's file
+                self._note.unlink()
         save_project(self.path, work.document, work.view, watch)
         if not self._note.exists():
             write_bytes(self._note, note)
@@ -49,22 +54,23 @@ class Backup:
         try:
             return _with_note(opened, self._note.read_bytes())
         except (OSError, ValueError, TypeError, KeyError):
-            return opened  # the work matters more than where it came from
+            return opened  # without the note, the work can still be recovered
 
-    def set_aside(self) -> None:
+    def mark_unreadable(self) -> None:
         """Keep a copy that could not be read, but stop offering it."""
         with suppress(OSError):
             self.path.rename(self.path.with_suffix(".unread"))
             self._note.unlink()
 
     def claim(self) -> bool:
+        """Take the lock. Returns False if a running window holds it."""
         if self._lock.isLocked() or self._lock.tryLock(0):
             return True
         # Qt refuses to remove a lock that the system says is still held.
         return self._is_lock_stale() and self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
     def show_life(self) -> None:
-        """Another host cannot see this process, so it goes by the lock's time."""
+        """Touch the lock file. Another host that shares the folder cannot see this process."""
         if self._lock.isLocked():
             with suppress(OSError):
                 os.utime(self._lock_path)
@@ -88,7 +94,7 @@ class Backup:
 
 
 def abandoned_backups(folder: Path) -> list[Backup]:
-    """Newest first, each claimed so that no other window offers it too."""
+    """The copies that crashes left, newest first. Each is locked, so only one window offers it."""
     clear_old_drafts(folder)
     dated = []
     for path in folder.glob(f"*{SUFFIX}"):

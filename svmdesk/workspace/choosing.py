@@ -1,6 +1,6 @@
-"""Changes to the chosen columns that the Data panel and the notes above the plot share.
+"""Undoable changes to the choice of columns, for the Data panel and the notes above the plot.
 
-Each raises InputError if it cannot be done.
+Each function raises InputError if the change is not possible.
 """
 
 from collections.abc import Iterable
@@ -62,7 +62,7 @@ def leave_out(workspace: Workspace, names: Iterable[str]) -> None:
 
 
 def hold_out_by(workspace: Workspace, **values: Any) -> None:
-    """Set fields of the Validation. While a column makes the groups, it is no feature."""
+    """Set fields of the document's Validation. A column is not a feature while it forms groups."""
     document = workspace.document
     before, validation = document.validation, replace(document.validation, **values)
     if validation == before:

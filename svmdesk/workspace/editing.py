@@ -1,4 +1,4 @@
-"""Changes that the canvas, the panels and the menus share."""
+"""Undoable edits of the points, shared by the canvas, the panels and the menus."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from svmdesk.workspace.workspace import Workspace
 def add_point(
     workspace: Workspace, cells: Sequence[float | str] | Floats, name: str, gesture: object = None
 ) -> Indices:
-    """Returns the new point's row."""
+    """Add a point of the class `name`, and return an array that holds its row index."""
     rows = np.array([workspace.document.row_count])
     workspace.change("Add a point", workspace.document.with_point(cells, name), gesture)
     if workspace.view.pair and name not in workspace.view.pair:
@@ -25,17 +25,17 @@ def add_point(
     return rows
 
 
-def class_on_show(workspace: Workspace, place: int) -> str:
-    """What a point must be called to join this one of the figure's classes."""
+def class_on_show(workspace: Workspace, class_index: int) -> str:
+    """The label that puts a point into the figure's class with this index."""
     document = workspace.document
     if document.choices.has_several_classes:
-        return workspace.figure.analysis.points.classes[place]
+        return workspace.figure.analysis.points.classes[class_index]
     positive, negative = document.class_names
-    return positive if place else negative
+    return positive if class_index else negative
 
 
 def delete_selected(workspace: Workspace) -> None:
-    if workspace.is_editable and len(rows := _rows(workspace)):
+    if workspace.is_editable and len(rows := _selected_rows(workspace)):
         workspace.change(
             f"Delete {counted(len(rows), 'point')}", workspace.document.without_rows(rows)
         )
@@ -43,28 +43,30 @@ def delete_selected(workspace: Workspace) -> None:
 
 
 def flip_selected(workspace: Workspace) -> None:
-    """Each selected point takes the next of the classes on show."""
-    if not (workspace.is_editable and len(rows := _rows(workspace))):
+    """Move each selected point to the next of the displayed classes, cyclically."""
+    if not (workspace.is_editable and len(rows := _selected_rows(workspace))):
         return
     document, count = workspace.document, len(workspace.figure.class_names)
-    names = [class_on_show(workspace, place) for place in range(count)]
+    names = [class_on_show(workspace, class_index) for class_index in range(count)]
     # Read from the document, as the figure may not have caught up with the last flip.
     label = edited(document.table, document.edits).columns[document.choices.label]
-    places = places_among(label, names)[rows].clip(0)  # any of “all the rest” is the −1 class
-    for place in np.unique(places).tolist():
-        document = document.with_class(rows[places == place], names[(place + 1) % count])
+    indices = places_among(label, names)[rows].clip(0)  # in one-vs-rest, other labels are −1
+    for class_index in np.unique(indices).tolist():
+        document = document.with_class(
+            rows[indices == class_index], names[(class_index + 1) % count]
+        )
     workspace.change(f"Flip {counted(len(rows), 'point')}", document)
 
 
 def relabel_selected(workspace: Workspace, name: str) -> None:
-    if workspace.is_editable and len(rows := _rows(workspace)):
+    if workspace.is_editable and len(rows := _selected_rows(workspace)):
         document = workspace.document.with_class(rows, name)
         workspace.change(f"Relabel {counted(len(rows), 'point')}", document)
 
 
 def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
-    """Move by a step in each feature."""
-    if not (workspace.is_editable and len(rows := _rows(workspace))):
+    """Move the selected points by `step`, which has one entry for each feature."""
+    if not (workspace.is_editable and len(rows := _selected_rows(workspace))):
         return
     document = workspace.document
     table = edited(document.table, document.edits)
@@ -75,13 +77,14 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
         ]
     )
     analysis = workspace.figure.analysis
-    X = analysis.encoder.encode(X, analysis.dataset.values)  # a gap moves on from where it is drawn
+    # A missing value starts from the value that it was filled with, which is where it is drawn.
+    X = analysis.encoder.encode(X, analysis.dataset.values)
     moved = document.with_coordinates(rows, shifted(X, step))
     workspace.change(f"Move {counted(len(rows), 'point')}", moved, gesture)
 
 
 def keep_two_features(workspace: Workspace) -> None:
-    """The two columns that weigh most, or the first two if there is no answer."""
+    """Keep the two columns with the largest |w|·spread, or the first two if there is no w."""
     if not workspace.is_editable:
         return
     analysis, document = workspace.figure.analysis, workspace.document
@@ -92,26 +95,26 @@ def keep_two_features(workspace: Workspace) -> None:
     by_column = np.bincount(encoder.sources, influence, len(choices.features))
     strongest = np.sort(np.argsort(-by_column, kind="stable")[:2])
     if len(strongest):
-        features = tuple(choices.features[place] for place in strongest)
+        features = tuple(choices.features[index] for index in strongest)
         revise_choices(
             workspace, "Choose two features", choices.with_features(document.table, features)
         )
 
 
 def revise_choices(workspace: Workspace, title: str, choices: Choices) -> None:
-    """Settling the label answers the question about it."""
+    """Apply new choices. Changing or confirming the label removes any doubt about the label."""
     document = workspace.document
     doubts = document.doubts
     if choices.label != document.choices.label or choices == document.choices:
         doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
     if (choices.label, choices.classes) != (document.choices.label, document.choices.classes):
-        document = document.without_threshold()  # it weighed other errors
+        document = document.without_threshold()  # it was chosen for the old classes
     if choices != document.choices or doubts != document.doubts:
         workspace.change(title, replace(document, choices=choices, doubts=doubts))
 
 
 def shifted(X: Floats, step: Floats) -> Floats:
-    """X + step, keeping short decimals short: 0.1 + 0.2 is 0.3."""
+    """X + step, rounded to remove floating-point noise, so that 0.1 + 0.2 is 0.3."""
     result = X + step
     for column in step.nonzero()[0]:
         largest = max(np.abs(result[:, column]).max(), np.abs(X[:, column]).max())
@@ -119,8 +122,8 @@ def shifted(X: Floats, step: Floats) -> Floats:
     return result + 0.0
 
 
-def _rows(workspace: Workspace) -> Indices:
+def _selected_rows(workspace: Workspace) -> Indices:
     rows = workspace.selected_rows
-    if workspace.view.pair is not None:  # a relabelled point may have left the pair on show
+    if workspace.view.pair is not None:  # a relabelled point may have left the displayed pair
         rows = workspace.figure.analysis.points.rows[workspace.selected_points]
     return np.setdiff1d(rows, workspace.document.edits.removed, assume_unique=True)

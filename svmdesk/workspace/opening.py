@@ -1,4 +1,4 @@
-"""Where a document can come from, and reading it from there."""
+"""Opens a document from a file, pasted text or a built-in example."""
 
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -22,7 +22,7 @@ class Source:
 
     content: Path | str
     options: ReadOptions = field(default_factory=ReadOptions)
-    request: Request = field(default_factory=Request)  # for a table that opens only with one
+    request: Request = field(default_factory=Request)  # columns that the user had to choose
 
     def read(self, watch: Watch) -> Table:
         if isinstance(self.content, Path):
@@ -32,6 +32,8 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Opened:
+    """A document, with its view settings and its origin."""
+
     document: Document
     view: ViewState = field(default_factory=ViewState)
     source: Source | None = None
@@ -62,9 +64,10 @@ FIRST_EXAMPLE = EXAMPLES[1]
 
 
 def open_source(source: Source, watch: Watch) -> Opened:
-    """Raises InputError. Any thread may call it."""
+    """Read a table or a project. Raises InputError. Any thread may call this."""
     if isinstance(source.content, Path) and is_project(source.content):
-        project = ProjectFile.as_it_is(source.content)  # first, so that no later change is missed
+        # Note the file's version before reading it, so that a change meanwhile is detected later.
+        project = ProjectFile.snapshot(source.content)
         return Opened(*load_project(source.content, watch), project=project)
     if isinstance(source.content, Path):
         refuse_model(source.content)

@@ -1,4 +1,4 @@
-"""The project file that a piece of work belongs to, and whether it is still as it was left."""
+"""Tracks the open project's file, to detect when another program changes it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,15 +7,15 @@ from pathlib import Path
 @dataclass(frozen=True)
 class ProjectFile:
     path: Path
-    version: tuple[int, ...] | None  # its time and size when it was last read or written here
+    version: tuple[int, ...] | None  # its mtime and size when this window last read or wrote it
 
     @staticmethod
-    def as_it_is(path: Path) -> "ProjectFile":
+    def snapshot(path: Path) -> "ProjectFile":
         return ProjectFile(path.absolute(), _version(path))
 
     @property
     def has_changed(self) -> bool:
-        """Whether saving would overwrite what something else wrote."""
+        """Whether saving would overwrite changes by another window or program."""
         return _version(self.path) not in (None, self.version)
 
 

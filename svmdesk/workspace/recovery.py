@@ -1,4 +1,4 @@
-"""Keeps a copy of unsaved work, for after a crash."""
+"""Autosaves unsaved work to a recovery copy, which can be restored after a crash."""
 
 import time
 import uuid
@@ -17,8 +17,9 @@ from svmdesk.workspace.workspace import Workspace
 
 _DELAY_MS = 300
 _RETRY_MS = 5000
-_QUICK_SECONDS = 0.05  # a copy that takes longer is made less often:
-_REST_PER_WORK = 20  # it waits so many times as long as it took
+# After a save that takes longer than _QUICK_SECONDS, the delay is _DELAY_FACTOR times its duration.
+_QUICK_SECONDS = 0.05
+_DELAY_FACTOR = 20
 
 
 class Autosaver(QObject):
@@ -27,7 +28,7 @@ class Autosaver(QObject):
         self.runner = Runner("Keeping a copy", self)
         self._workspace = workspace
         self._backup = Backup(folder / f"{uuid.uuid4().hex}{SUFFIX}")
-        self._copied: Table | None = None  # the table of the copy that exists or is under way
+        self._saved_table: Table | None = None  # the table that was last saved, or is being saved
         self._delay_ms = _DELAY_MS
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
@@ -35,19 +36,20 @@ class Autosaver(QObject):
         self._heartbeat.timeout.connect(self.show_life)
         self._heartbeat.start()
         self.runner.failed.connect(lambda: self._timer.start(_RETRY_MS))
-        workspace.history.indexChanged.connect(self._follow)
-        workspace.history.cleanChanged.connect(self._follow)
-        workspace.view_changed.connect(self._follow)
+        workspace.history.indexChanged.connect(self._schedule_save)
+        workspace.history.cleanChanged.connect(self._schedule_save)
+        workspace.view_changed.connect(self._schedule_save)
 
     def adopt(self, backup: Backup) -> None:
-        """Go on with recovered work in its own file, so that it is never without a copy."""
+        """Keep autosaving restored work to the file it came from, so that a copy always exists."""
         self._discard()
-        self._backup, self._copied = backup, self._workspace.document.table
+        self._backup, self._saved_table = backup, self._workspace.document.table
 
     def show_life(self) -> None:
         self._backup.show_life()
-        if not self._backup.path.exists():  # another host may have taken it while this one slept
-            self._follow()
+        # While this computer slept, another host may have taken the copy for an abandoned one.
+        if not self._backup.path.exists():
+            self._schedule_save()
 
     def close(self) -> None:
         self._workspace.history.blockSignals(True)
@@ -56,45 +58,48 @@ class Autosaver(QObject):
         self.runner.close()
         self._backup.discard()
 
-    def _follow(self) -> None:
+    def _schedule_save(self) -> None:
         if not self._workspace.has_unsaved_work:
             self._discard()
             return
-        if self._copied is not None and self._copied is not self._workspace.document.table:
-            self._forget_pace()
+        if (
+            self._saved_table is not None
+            and self._saved_table is not self._workspace.document.table
+        ):
+            self._reset_schedule()
         if not self._timer.isActive():
             self._timer.start(self._delay_ms)
 
-    def _forget_pace(self) -> None:
-        """New work must not wait its turn behind a large table that is gone."""
+    def _reset_schedule(self) -> None:
+        """Drop the pending save and its delay, which may be long because of an earlier table."""
         self.runner.cancel()
         self._timer.stop()
         self._delay_ms = _DELAY_MS
 
     def _discard(self) -> None:
-        self._forget_pace()
-        if self._copied is not None:
+        self._reset_schedule()
+        if self._saved_table is not None:
             self._backup.discard()
-            self._copied = None
+            self._saved_table = None
 
     def _save(self) -> None:
         workspace, backup = self._workspace, self._backup
         if self.runner.busy:
             self._timer.start(self._delay_ms)
             return
-        with suppress(OSError):  # then the save fails, and says why
+        with suppress(OSError):  # the save will then fail and report the cause
             backup.path.parent.mkdir(parents=True, exist_ok=True)
         backup.claim()
         now = Opened(workspace.document, workspace.view, workspace.source, workspace.project)
-        self._copied = now.document.table
+        self._saved_table = now.document.table
 
         def work(watch: Watch) -> float:
             started = time.monotonic()
             backup.write(now, watch)
             return time.monotonic() - started
 
-        self.runner.start(work, self._pace)
+        self.runner.start(work, self._adapt_delay)
 
-    def _pace(self, seconds: float) -> None:
+    def _adapt_delay(self, seconds: float) -> None:
         is_quick = seconds <= _QUICK_SECONDS
-        self._delay_ms = _DELAY_MS if is_quick else round(1000 * _REST_PER_WORK * seconds)
+        self._delay_ms = _DELAY_MS if is_quick else round(1000 * _DELAY_FACTOR * seconds)

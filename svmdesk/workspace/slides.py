@@ -13,21 +13,24 @@ from svmdesk.workspace.scenes import with_answer_hidden
 
 
 def slides_of(lesson: Lesson, watch: Watch) -> list[Slide]:
-    """A scene that hides its answer gives two: without it, then with it. Any thread may call it."""
+    """One slide for each scene. Any thread may call this.
+
+    A scene that hides its answer gives two slides: first without the answer, then with it.
+    """
     slides, share = [], 1 / len(lesson.scenes)
-    for place, scene in enumerate(lesson.scenes):
-        step, view = within(watch, place * share, share), scene.view
+    for index, scene in enumerate(lesson.scenes):
+        step, view = within(watch, index * share, share), scene.view
         analysis = solved(unsolved(scene.document), None, step).looking_at(view.pair)
         figure = figure_of(analysis)
         if view.answer_hidden:
-            slides.append(Slide(scene.script, place + 1, figure_of(unanswered(analysis)), view))
+            slides.append(Slide(scene.script, index + 1, figure_of(unanswered(analysis)), view))
             view = with_answer_hidden(view, False, figure)
-        scores = _held_out(analysis, step) if "held_out" in scene.script.controls else []
-        slides.append(Slide(scene.script, place + 1, figure, view, scores))
+        scores = _held_out_summary(analysis, step) if "held_out" in scene.script.controls else []
+        slides.append(Slide(scene.script, index + 1, figure, view, scores))
     return slides
 
 
-def _held_out(analysis: Analysis, watch: Watch) -> list[str]:
+def _held_out_summary(analysis: Analysis, watch: Watch) -> list[str]:
     if analysis.classifier is None:
         return []
     try:

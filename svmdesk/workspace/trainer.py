@@ -1,4 +1,4 @@
-"""Keeps a figure following the document, off the main thread."""
+"""Retrains in the background whenever the document changes, and builds the figure to show."""
 
 import time
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from svmdesk.model.progress import Watch
 from svmdesk.workspace.jobs import Runner
 
 _GRACE_MS = 300
-_CELLS_WORTH_A_PREVIEW = 200_000
-_FEATURES_OF_A_TEXT_COLUMN = 4
-_KERNEL_VALUES_FOR_A_CELL = 50
+_PREVIEW_ABOVE_CELLS = 200_000
+_FEATURES_PER_TEXT_COLUMN = 4
+_KERNEL_VALUES_PER_CELL = 50
 
 
 class Order(NamedTuple):
-    """What a figure is wanted of."""
+    """A request for a figure: the document, a table to predict, and the pair of classes to show."""
 
     document: Document
     new_table: Table | None = None
@@ -27,21 +27,20 @@ class Order(NamedTuple):
 
 
 def effort(document: Document) -> int:
-    """Roughly how many cells a solve must go through."""
+    """A rough estimate of the cost of training, as a number of table cells to process."""
     choices, rows = document.choices, len(document.table.lines)
     # Each point is in a pair with every other class, and a text column is several features.
-    width = len(choices.features) + _FEATURES_OF_A_TEXT_COLUMN * len(choices.text)
+    width = len(choices.features) + _FEATURES_PER_TEXT_COLUMN * len(choices.text)
     cells = rows * width * max(1, len(choices.classes) - 1)
-    return (
-        cells if document.settings.is_linear else max(cells, rows**2 // _KERNEL_VALUES_FOR_A_CELL)
-    )
+    return cells if document.settings.is_linear else max(cells, rows**2 // _KERNEL_VALUES_PER_CELL)
 
 
 class Trainer(QObject):
-    """The newest request always wins.
+    """Computes the figure for the most recent request.
 
-    An overtaken solve gets a short grace to finish, or nothing would be shown during a steady
-    drag. Its figure is then shown, but `is_current` stays false.
+    A solve that is superseded gets a short grace period to finish, because otherwise nothing would
+    be shown during a continuous drag. Its figure is then shown, but `is_current` stays false.
+    For large new data, the points are shown first as a preview, and trained afterwards.
     """
 
     figure_changed = Signal()
@@ -52,24 +51,24 @@ class Trainer(QObject):
         self.figure = figure_of(unsolved(Document.empty()))
         self.is_current = False
         self._running = self._wanted = Order(self.figure.analysis.document)
-        # When the running order, and that of the figure on show, ceased to be the one wanted.
-        self._overtaken_at = self._outdated_at = 0.0
+        # The times at which the running request and the displayed figure became out of date.
+        self._superseded_at = self._outdated_at = 0.0
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._start)
 
     @property
     def seconds_behind(self) -> float:
-        """For how long the figure has not been current."""
+        """How long the displayed figure has been out of date."""
         return 0.0 if self.is_current else time.monotonic() - self._outdated_at
 
     def request(self, order: Order) -> None:
         if self._running is self._wanted:
-            self._overtaken_at = time.monotonic()
+            self._superseded_at = time.monotonic()
         if self.is_current:
-            self._outdated_at = self._overtaken_at
+            self._outdated_at = self._superseded_at
         self._wanted, self.is_current = order, False
         if order.document.table is not self._running.document.table:
-            self.runner.abandon()
+            self.runner.abandon()  # a new table must not wait for a solve of the old one
         if not self.runner.busy or not order.document.same_columns(self._running.document):
             self._start()
         elif not self._grace.isActive():
@@ -83,7 +82,7 @@ class Trainer(QObject):
         self._grace.stop()
         document, new_table, pair = self._running = self._wanted
         earlier = self.figure
-        is_large = effort(document) > _CELLS_WORTH_A_PREVIEW
+        is_large = effort(document) > _PREVIEW_ABOVE_CELLS
         preview = is_large and not document.same_columns(earlier.analysis.document)
 
         def work(watch: Watch) -> Figure:
@@ -91,14 +90,14 @@ class Trainer(QObject):
             if not preview:
                 analysis = solved(analysis, earlier.analysis, watch)
             figure = figure_of(analysis.looking_at(pair), earlier, new_table, watch)
-            # Worked out here, to spare the main thread.
+            # Fill these cached properties now, so that the main thread need not compute them.
             _ = figure.remarks, figure.analysis.default_gamma
             return figure
 
         self.runner.start(work, self._show)
 
     def _show(self, figure: Figure) -> None:
-        self.figure, self._outdated_at = figure, self._overtaken_at
+        self.figure, self._outdated_at = figure, self._superseded_at
         self.is_current = self._running is self._wanted and figure.analysis.outcome is not None
         self.figure_changed.emit()
         if not self.is_current:

@@ -198,7 +198,7 @@ def test_typed_lines_are_judged_against_the_soft_optimum(user):
         user.press(panel.keep)
     assert [panel.lines.item(row).text().split() for row in (0, 1)] == [
         ["B1", "optimal"],
-        ["B2", "not", "the", "best"],
+        ["B2", "not", "the", "best,", "2", "misclassified"],
     ]
     assert "Σξ = 7; the optimum's is 5.667" in panel.details.text()
 

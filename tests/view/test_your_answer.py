@@ -106,7 +106,7 @@ def test_a_line_that_misclassifies_points_is_shown_without_a_margin(user, panel,
     assert colour_between_the_classes() == unshaded
     check("-1, 0", "2")
     assert colour_between_the_classes() == unshaded
-    assert panel.lines.item(0).text() == "B1   misclassifies 3 points"
+    assert panel.lines.item(0).text() == "B1   not the best, 3 misclassified"
     assert "misclassifies all 3 points" in panel.verdict.text()
     assert "slip of sign" in panel.verdict.text()
     assert "no margin" in panel.details.text()

@@ -45,7 +45,7 @@ def write_exercises(folder: Path, order: Order, sheets: SheetFormat, watch: Watc
     tables[_KEY] = answer_key(found)
     try:
         _protect_other_files(folder, tables, found, sheets)
-        with _existing(folder), replacing_together() as files:
+        with _created_folder(folder), replacing_together() as files:
             for done, exercise in enumerate(found, 1):
                 brief = replace(order.brief, number=exercise.number)
                 for kind, sheet in _SHEETS.items():
@@ -74,12 +74,12 @@ def _sheet_name(exercise: Exercise, kind: str, sheets: SheetFormat) -> str:
 def _protect_other_files(
     folder: Path, tables: dict[str, str], found: list[Exercise], sheets: SheetFormat
 ) -> None:
-    """Refuse to replace any file that is not from this same set, or from its first exercises."""
+    """Refuse to replace a file unless it is from this same set, possibly with a lower count."""
     for name, text in tables.items():
         path = folder / name
         try:
             if path.is_file() and not text.encode().startswith(path.read_bytes()):
-                raise _occupied(path)
+                raise _conflict_error(path)
         except OSError as error:
             raise InputError(f"Nothing was written. {path}: {why_unreadable(error)}") from error
     for exercise in found:
@@ -87,11 +87,11 @@ def _protect_other_files(
             path = folder / _sheet_name(exercise, kind, sheets)
             # Only the table of its points shows that a sheet belongs to this set.
             if path.is_file() and not (folder / _table_name(exercise)).is_file():
-                raise _occupied(path)
+                raise _conflict_error(path)
             check_target(path, kind_of_output(path))
 
 
-def _occupied(path: Path) -> InputError:
+def _conflict_error(path: Path) -> InputError:
     return InputError(
         f"{path.parent} holds a different {path.name} already, so nothing was written. "
         "Choose an empty folder."
@@ -99,7 +99,7 @@ def _occupied(path: Path) -> InputError:
 
 
 @contextmanager
-def _existing(folder: Path) -> Iterator[None]:
+def _created_folder(folder: Path) -> Iterator[None]:
     """Create the folder and its missing parents, and remove them again if the block fails."""
     missing = [each for each in (folder, *folder.parents) if not each.exists()]
     try:

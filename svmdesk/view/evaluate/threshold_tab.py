@@ -1,4 +1,4 @@
-"""Two classes: the scores, their probabilities and curves, and the threshold among them."""
+"""The Threshold tab, for two classes: charts of the held-out scores, and the costs of errors."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from svmdesk.view.widgets.plain import FAINT, button, entry, fill, label, row, t
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
-_DRAG_DIGITS = 2  # beyond those of the scores' range
+_DRAG_DIGITS = 2  # a dragged threshold is rounded this many digits below the scores' range
 
 
 class ThresholdTab(EvaluationTab):
@@ -35,20 +35,22 @@ class ThresholdTab(EvaluationTab):
         self.charts = {name: ChartView(name, theme, is_clickable=True) for name in names}
         grid = QGridLayout()
         grid.setSpacing(4)
-        for place, view in enumerate(self.charts.values()):
-            grid.addWidget(view, *divmod(place, 2))
+        for position, view in enumerate(self.charts.values()):
+            grid.addWidget(view, *divmod(position, 2))
         for name in (charts.SCORES, charts.PROBABILITY):
             self.charts[name].picked.connect(self._drag_score)
         self.charts[charts.ROC].picked.connect(partial(self._drag_along, roc_places))
         self.charts[charts.PRECISION].picked.connect(partial(self._drag_along, precision_places))
-        self.threshold = self._box("Threshold", 5)
-        self.threshold.editingFinished.connect(self._typed)
-        self.reset = button("Reset", partial(self._set, 0.0), "Back to 0, the boundary itself")
+        self.threshold = self._number_field("Threshold", 5)
+        self.threshold.editingFinished.connect(self._set_typed_threshold)
+        self.reset = button(
+            "Reset", partial(self._set_threshold, 0.0), "Back to 0, the boundary itself"
+        )
         # The cost of missing each class, −1 first. Either class may be the one that matters.
-        self.costs = [self._box("Cost of missing a class", 3) for _ in range(2)]
+        self.costs = [self._number_field("Cost of missing a class", 3) for _ in range(2)]
         self.cost_labels = [label(), label()]
         self._classes: tuple[str, ...] = ()  # those that the labels name
-        self._costed: object = None  # the model and the threshold that the typed costs gave
+        self._costs_apply_to: object = None  # the model and threshold that the costs were set for
         self.from_costs = button("Set", self._set_from_costs, "The threshold that costs least")
         for box in self.costs:
             box.setPlaceholderText("1")
@@ -99,33 +101,33 @@ class ThresholdTab(EvaluationTab):
             self.costs[index].setAccessibleName(f"Cost of missing {name}")
             self.costs[index].setToolTip(hint)
 
-    def _box(self, name: str, width: int) -> QLineEdit:
+    def _number_field(self, name: str, width: int) -> QLineEdit:
         box = entry(name)
         box.setMaximumWidth(width * self.fontMetrics().height())
         return box
 
-    def _set(self, threshold: float, gesture: object = None) -> None:
+    def _set_threshold(self, threshold: float, gesture: object = None) -> None:
         self.workspace.change_settings("Change the threshold", gesture, threshold=threshold)
 
     def _drag_score(self, score: float, _: float, gesture: object) -> None:
         if self.shown is not None and (ranking := self.shown.ranking) is not None:
             span = float(np.ptp(np.quantile(ranking.thresholds, [0.05, 0.95]))) or 1.0
-            self._set(
+            self._set_threshold(
                 on_grid(score, 10.0 ** (math.floor(math.log10(span)) - _DRAG_DIGITS)), gesture
             )
 
     def _drag_along(
-        self, places_of: Callable[[Ranking], Floats], across: float, up: float, gesture: object
+        self, places_of: Callable[[Ranking], Floats], x: float, y: float, gesture: object
     ) -> None:
         if self.shown is not None and (ranking := self.shown.ranking) is not None:
-            nearest = int(np.square(places_of(ranking) - (across, up)).sum(axis=1).argmin())
-            self._set(ranking.threshold_for(nearest), gesture)
+            nearest = int(np.square(places_of(ranking) - (x, y)).sum(axis=1).argmin())
+            self._set_threshold(ranking.threshold_for(nearest), gesture)
 
-    def _typed(self) -> None:
+    def _set_typed_threshold(self) -> None:
         if self.threshold.isModified():
             self.threshold.setModified(False)
             try:
-                self._set(parse_number(self.threshold.text().replace(",", ".")) + 0.0)
+                self._set_threshold(parse_number(self.threshold.text().replace(",", ".")) + 0.0)
             except InputError as error:
                 self.remark.setText(str(error))
 
@@ -140,18 +142,18 @@ class ThresholdTab(EvaluationTab):
         if not (negative and positive):
             self.remark.setText("Both costs must be more than 0, or one class would always win.")
         elif (threshold := calibration.threshold_for(positive, negative)) is not None:
-            self._costed = None
-            self._set(float(f"{threshold:.4g}"))
-            self._costed = self._costed_now()
+            self._costs_apply_to = None
+            self._set_threshold(float(f"{threshold:.4g}"))
+            self._costs_apply_to = self._model_and_threshold()
 
-    def _costed_now(self) -> object:
+    def _model_and_threshold(self) -> object:
         return self.workspace.document.subject, self.workspace.document.settings.threshold
 
     def _drop_outdated_costs(self) -> None:
-        if self._costed not in (None, self._costed_now()):
+        if self._costs_apply_to not in (None, self._model_and_threshold()):
             self._clear_costs()
 
     def _clear_costs(self) -> None:
-        self._costed = None
+        self._costs_apply_to = None
         for box in self.costs:
             box.clear()

@@ -1,4 +1,4 @@
-"""The user's own answers beside the optimum: lines, each with its margin and a verdict, and α."""
+"""The “Your answer” panel, which checks the user's lines and α against the optimum."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from svmdesk.analysis.verdict import Corridor, Judgement
 from svmdesk.data.document import UserLine
-from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import Figure, Rival, has_lines
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
@@ -40,7 +39,7 @@ _VERDICTS = {
     "suboptimal": "not the best",
 }
 _SAME_SCALE = 1e-9
-_NARROWEST_BUTTON = 48  # pixels: four must fit the panel
+_MIN_BUTTON_WIDTH = 48  # pixels: four must fit the panel
 
 
 class LinesPanel(Panel):
@@ -55,7 +54,7 @@ class LinesPanel(Panel):
         self.lines = QListWidget()
         self.lines.setAccessibleName("Your lines")
         self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.lines.currentRowChanged.connect(self._describe)
+        self.lines.currentRowChanged.connect(self._show_verdict)
         self.centre = button("Centre", self._centre, "Move it midway between its parallels")
         self.rescale = button("Rescale", self._rescale, "Scale w and b so that the margin is at ±1")
         self.keep = button("Keep", self._keep, "Let the next Check add a line beside this one")
@@ -69,17 +68,17 @@ class LinesPanel(Panel):
         form.addRow("b", row(self.b, self.check))
         buttons = row(self.centre, self.rescale, self.keep, self.remove)
         for each in (self.centre, self.rescale, self.keep, self.remove):
-            each.setMinimumWidth(_NARROWEST_BUTTON)
+            each.setMinimumWidth(_MIN_BUTTON_WIDTH)
         parts = form, self.problem, self.lines, buttons, self.verdict, self.details
         fill(QVBoxLayout(self), *parts, self.alpha, self._hint, None)
         self._known: tuple[UserLine, ...] = ()
-        # The next Check takes the place of any of these, as Undo may bring an earlier one back.
+        # Lines that the next Check replaces. Earlier ones stay here, as Undo can restore them.
         self._attempts: set[UserLine] = set()
         workspace.opened.connect(self._attempts.clear)
 
     def refresh(self) -> None:
         rivals = self.workspace.figure.rivals
-        changed = [place for place, rival in enumerate(rivals) if rival.line not in self._known]
+        changed = [index for index, rival in enumerate(rivals) if rival.line not in self._known]
         current = changed[-1] if changed else min(max(self.lines.currentRow(), 0), len(rivals) - 1)
         self._known = tuple(rival.line for rival in rivals)
         self.lines.blockSignals(True)
@@ -99,22 +98,22 @@ class LinesPanel(Panel):
         hint = _HINT if has_lines(analysis) else _KERNEL_HINT
         self._hint.setText(why_no_lines(analysis) if analysis.pair is None else hint)
         self._hint.setVisible(not rivals)
-        self._describe()
+        self._show_verdict()
         self.alpha.refresh()
 
     def _current(self) -> Rival | None:
-        rivals, place = self.workspace.figure.rivals, self.lines.currentRow()
-        return rivals[place] if 0 <= place < len(rivals) else None
+        rivals, index = self.workspace.figure.rivals, self.lines.currentRow()
+        return rivals[index] if 0 <= index < len(rivals) else None
 
-    def _describe(self) -> None:
+    def _show_verdict(self) -> None:
         rival, figure = self._current(), self.workspace.figure
         machine = figure.analysis.linear
         judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
-        verdict, tone = HIDDEN if rival and self.workspace.view.answer_hidden else "", FAINT
+        verdict, colour = HIDDEN if rival and self.workspace.view.answer_hidden else "", FAINT
         if machine and judgement:
-            verdict, tone = explain(machine, judgement), _tone(machine, judgement)
+            verdict, colour = explain(machine, judgement), _verdict_colour(machine, judgement)
         show_text(self.verdict, verdict)
-        self.verdict.setForegroundRole(tone)
+        self.verdict.setForegroundRole(colour)
         show_text(self.details, "\n".join(_details(figure, rival)) if rival else "")
         self.centre.setEnabled(corridor is not None and not corridor.is_centred)
         self.rescale.setEnabled(rival is not None and _rescaled(figure, rival) is not None)
@@ -146,7 +145,7 @@ class LinesPanel(Panel):
         self._attempts.clear()
         self.w.setFocus()
         self.w.selectAll()
-        self._describe()
+        self._show_verdict()
 
     def _remove(self) -> None:
         if rival := self._current():
@@ -167,13 +166,14 @@ class LinesPanel(Panel):
 
 
 def _short_verdict(judgement: Judgement) -> str:
+    verdict = _VERDICTS[judgement.verdict]
     if judgement.verdict == "suboptimal" and judgement.misclassified:
-        return f"misclassifies {counted(judgement.misclassified, 'point')}"
-    return _VERDICTS[judgement.verdict]
+        return f"{verdict}, {judgement.misclassified:,} misclassified"
+    return verdict
 
 
-def _tone(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
-    """An answer that is right by another convention is no error."""
+def _verdict_colour(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
+    """The verdict's colour. An answer that is right under another convention is not an error."""
     if judgement.verdict in ("optimal", "rescaled"):
         return GOOD
     if judgement.verdict == "flipped" or convention(machine, judgement):
@@ -182,13 +182,13 @@ def _tone(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
 
 
 def _rescaled(figure: Figure, rival: Rival) -> tuple[Floats, float] | None:
-    """The same line with its margin at ±1; None if it has that already, or no scale gives it."""
+    """The line rescaled to put its margin at ±1. None if that is so already, or impossible."""
     corridor, factor = rival.corridor, rival.judgement.factor if rival.judgement else None
     is_hard, b = figure.analysis.document.settings.hard, rival.b
     # A soft margin need not pass through the nearest points.
     if corridor and corridor.is_nearly_centred and (is_hard or factor is None):
         factor = corridor.k
-        b -= corridor.middle  # which is no more than rounding
+        b -= corridor.middle  # the line is off centre only by rounding
     if factor is None or abs(factor - 1) <= _SAME_SCALE:
         return None
     return rival.w / factor + 0.0, b / factor + 0.0
@@ -210,7 +210,7 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
         digits = digits_needed(rival.b / divisor)
         return f"w = {vector(rival.w / divisor, digits)}, b = {number(rival.b / divisor, digits)}"
 
-    # The verdict gives the right line's scale, and a wrong line's objective.
+    # Do not repeat the verdict, which gives a right line's scale and a wrong line's objective.
     is_right_line = judgement is not None and judgement.factor is not None
     lines = [coefficients(1)]
     if corridor is None:
@@ -225,7 +225,7 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
         else:
             k = corridor.k
             if machine and machine.settings.hard and judgement and judgement.verdict == "rescaled":
-                k = judgement.factor or k  # the verdict's, which differs only by rounding
+                k = judgement.factor or k  # match the verdict, which differs only by rounding
             lines.append(f"Its parallels are w·x + b = ±k, with k = {number(k)}.")
             if abs(corridor.k - 1) > _SAME_SCALE and not is_right_line:
                 lines += ["Dividing by k makes them ±1:", coefficients(corridor.k)]
@@ -236,5 +236,5 @@ def _details(figure: Figure, rival: Rival) -> list[str]:
             objective, least = number(judgement.objective), number(machine.solution.objective)
             lines.append(f"Objective {objective}; the optimum's is {least}.")
     if machine and rival.line.handles is not None:
-        lines.append("A drawn line is given the scale that serves it best.")
+        lines.append("A drawn line is given the scale with the lowest objective.")
     return lines
