@@ -1,4 +1,4 @@
-"""A model apart from its training rows: all that it takes to score another table."""
+"""Everything that is needed to score another table, without the training rows."""
 
 from dataclasses import dataclass
 
@@ -13,21 +13,21 @@ from svmdesk.model.learning.predictor import Predictor
 
 @dataclass(frozen=True)
 class Heading:
-    """The training table's columns, without any of its cells."""
+    """The names and layout of the training table's columns, for matching those of a new table."""
 
-    names: tuple[str, ...]
-    headers: tuple[str, ...]  # as typed
+    names: tuple[str, ...]  # unique and never empty
+    headers: tuple[str, ...]  # as the file spells them
     has_header: bool
-    sparse: bool
+    sparse: bool  # it came from LIBSVM's format, where an absent feature is 0
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     heading: Heading
     choices: Choices
-    labels: tuple[str, ...]  # every class that the label column held, chosen or not
+    labels: tuple[str, ...]  # every value of the label column, including classes not trained on
     predictor: Predictor
-    means: Floats  # of the features
+    means: Floats  # of the training features; a prediction's reasons are relative to them
     calibration: Calibration | None = None
 
     @staticmethod

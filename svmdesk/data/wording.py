@@ -1,4 +1,4 @@
-"""Counts, lists and a user's own text, as any message words them."""
+"""Formats counts, lists and quoted cells for messages."""
 
 from collections.abc import Sequence
 
@@ -15,11 +15,11 @@ def listed(items: Sequence[str], total: int | None = None, last: str = "and") ->
 
 
 def first_few(names: Sequence[str], most: int = 12) -> str:
-    """Names for a sentence, cut short if there are many."""
+    """The first `most` names as a list in a sentence, ending in “and more” if any are left out."""
     return listed([*names[:most], "more"] if len(names) > most else names)
 
 
 def quoted(text: str) -> str:
-    """A cell's text as messages show it: on one line and not too long."""
+    """A cell's text as messages show it: in quotes, on one line, and cut to 60 characters."""
     text = " ".join(text.split())
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

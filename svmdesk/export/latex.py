@@ -1,4 +1,4 @@
-"""Text and formulas as pdflatex needs them."""
+"""Converts Unicode text and formulas to LaTeX that pdflatex can compile."""
 
 import re
 
@@ -41,39 +41,41 @@ _ESCAPES = {
     "Σ": r"\ensuremath{\Sigma}",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
-_SETTABLE = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
-_NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų«»„"_^~')  # LaTeX's default fonts lack these, or fake them
+_SUPPORTED = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+_NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų«»„"_^~')  # LaTeX's default fonts lack or only approximate these
 
 
 def can_set(name: str) -> bool:
-    return set(" ".join(name.split())) <= _SETTABLE
+    """Whether pdflatex can typeset every character of the name."""
+    return set(" ".join(name.split())) <= _SUPPORTED
 
 
-def text(words: str) -> str:
-    """Settable text, to come out as typed."""
-    escaped = "".join(_ESCAPES.get(character, character) for character in words)
+def text(plain: str) -> str:
+    """Escapes text so that it prints as typed. `can_set` must be true of it."""
+    escaped = "".join(_ESCAPES.get(character, character) for character in plain)
     escaped = re.sub(r"([-,])(?=\1)", r"\1{}", re.sub(r"\s+", " ", escaped))  # no ligatures
     return _SCRIPT.sub(lambda match: rf"\ensuremath{{{{}}{_script(match)}}}", escaped)
 
 
-def box(words: str) -> str:
-    """Settable text inside a formula, for a document that may load no package at all."""
-    font = r"\fontencoding{T1}\selectfont " if _NEEDS_T1 & set(words) else ""
-    return rf"\mbox{{{font}{text(words)}}}"
+def box(plain: str) -> str:
+    """Like `text`, but for use in math mode. It needs no package."""
+    font = r"\fontencoding{T1}\selectfont " if _NEEDS_T1 & set(plain) else ""
+    return rf"\mbox{{{font}{text(plain)}}}"
 
 
 def formula(unicode: str) -> str:
-    """One of our own formulas, never a user's text, for math mode."""
+    """Converts one of the app's own formulas to math mode. It is not safe for a user's text."""
     result = re.sub(r"√(\d+)", r"\\sqrt{\1}", unicode)
-    result = re.sub(r"\((\d+/\d+)\)(?=·?[xwαE])", r"\1", result)  # set as a fraction, it is clear
+    # A stacked fraction needs no brackets.
+    result = re.sub(r"\((\d+/\d+)\)(?=·?[xwαE])", r"\1", result)
     result = re.sub(r"(?<![\d.])(\d+)/(\d+)(?![\d.])", r"\\tfrac{\1}{\2}", result)
     result = re.sub(r"(?<=\d)e([-−]?\d+)", r"\\times 10^{\1}", result)
     result = re.sub(r"\b(max|exp)\b", r"\\\1", _SCRIPT.sub(_script, result))
     return "".join(_SYMBOLS.get(character, character) for character in result)
 
 
-def comment(words: str) -> str:
-    return "% " + "".join(character if character.isprintable() else " " for character in words)
+def comment(plain: str) -> str:
+    return "% " + "".join(character if character.isprintable() else " " for character in plain)
 
 
 def _script(match: re.Match[str]) -> str:

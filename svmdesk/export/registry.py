@@ -69,11 +69,11 @@ def _write_libsvm(path: Path, analysis: Analysis) -> str:
     if ranges is None:
         write_text(path, [model])
         return remark
-    beside = path.with_name(f"{path.name}.range")
+    ranges_path = path.with_name(f"{path.name}.range")
     with replacing(path) as stream:  # the model appears only once its ranges are written
         stream.write(model.encode())
-        write_text(beside, [ranges])
-    scaling = f"It expects standardised points: prepare them with svm-scale -r {beside.name}."
+        write_text(ranges_path, [ranges])
+    scaling = f"It expects standardised points: prepare them with svm-scale -r {ranges_path.name}."
     return f"{scaling} {remark}".rstrip()
 
 

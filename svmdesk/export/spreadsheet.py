@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens without running any of it."""
+"""Writes points and predictions as CSV in which no cell can run as a spreadsheet formula."""
 
 import csv
 import io
@@ -20,15 +20,16 @@ from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.summary import VOTE_STATES
 
 Cells = Callable[[Indices], Sequence[str]]
+"""One column of the output: gives its cells for the rows with these indices."""
 
-_BLOCK = 2000  # rows, for which the window must wait
+_BLOCK_ROWS = 2000  # rows between two probabilities to report progress or cancel
 
 
 def inert(text: str) -> str:
-    """The text, behind an apostrophe if a spreadsheet would take it for a formula."""
-    bare = text.strip()
-    runs = len(bare) > 1 and bare[0] in "=+-@" and not is_number(bare)
-    return "'" + text if runs else text
+    """The text, with an apostrophe in front if a spreadsheet would take it for a formula."""
+    stripped = text.strip()
+    is_formula = len(stripped) > 1 and stripped[0] in "=+-@" and not is_number(stripped)
+    return "'" + text if is_formula else text
 
 
 def numbers(values: Floats) -> Cells:
@@ -49,16 +50,16 @@ def csv_blocks(
 ) -> Iterator[str]:
     """The header and the rows, a few thousand at a time."""
 
-    def written(records: Iterator[tuple[str, ...]]) -> str:
+    def csv_text(records: Iterator[tuple[str, ...]]) -> str:
         text = io.StringIO()
         csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(records)
         return text.getvalue()
 
-    yield written(iter([tuple(inert(name) for name, _ in columns)]))
-    for first in range(0, len(rows), _BLOCK):
+    yield csv_text(iter([tuple(inert(name) for name, _ in columns)]))
+    for first in range(0, len(rows), _BLOCK_ROWS):
         watch(first / len(rows))
-        block = rows[first : first + _BLOCK]
-        yield written(zip(*(cells(block) for _, cells in columns), strict=True))
+        block = rows[first : first + _BLOCK_ROWS]
+        yield csv_text(zip(*(cells(block) for _, cells in columns), strict=True))
 
 
 def points_csv(
@@ -67,7 +68,7 @@ def points_csv(
     points: Indices | None = None,
     delimiter: str = ",",
 ) -> Iterator[str]:
-    """The points that the analysis looks at, with their score, ξ, α and state."""
+    """The points of the inspected pair, or of all classes, with their score, ξ, α and state."""
     rule, machine, data = analysis.rule, analysis.machine, analysis.points
     assert rule is not None
     dataset, decisions = analysis.dataset, rule.training
@@ -99,7 +100,11 @@ def prediction_csv(
     calibration: Calibration | None = None,
     explainer: TrainedModel | None = None,
 ) -> Iterator[str]:
-    """A `calibration` adds the probability of the +1 class, and an `explainer` the reasons."""
+    """The scored table.
+
+    A `calibration` adds the probability of the +1 class. An `explainer` adds the columns that moved
+    each score most.
+    """
     table, count = prediction.table, len(prediction.table.lines)
     scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
     scores[prediction.scored] = prediction.decisions.scores
@@ -110,23 +115,25 @@ def prediction_csv(
         ("predicted", coded(predicted, (*prediction.classes, ""))),
     ]
     if calibration is not None:
-        chances = np.full(count, np.nan)
-        chances[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
-        columns.append(("probability", numbers(chances)))
+        probabilities = np.full(count, np.nan)
+        probabilities[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
+        columns.append(("probability", numbers(probabilities)))
     if explainer is not None:
         columns.append(("reasons", _reason_cells(prediction, explainer, watch)))
     return csv_blocks(columns, np.arange(count), watch)
 
 
 def _reason_cells(prediction: Prediction, model: TrainedModel, watch: Watch) -> Cells:
-    places = np.full(len(prediction.table.lines), -1)
-    places[prediction.scored] = np.arange(len(prediction.scored))
+    positions = np.full(len(prediction.table.lines), -1)
+    positions[prediction.scored] = np.arange(len(prediction.scored))
 
-    def cell(place: int) -> str:
-        watch(place / len(places))
-        return inert(reasons(model.predictor, model.means, prediction.X[place]))
+    def cell(position: int) -> str:
+        watch(position / len(positions))
+        return inert(reasons(model.predictor, model.means, prediction.X[position]))
 
-    return lambda rows: [cell(place) if place >= 0 else "" for place in places[rows].tolist()]
+    return lambda rows: [
+        cell(position) if position >= 0 else "" for position in positions[rows].tolist()
+    ]
 
 
 def _feature_cells(cells: Floats, values: tuple[str, ...] | None) -> Cells:

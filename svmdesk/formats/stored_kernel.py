@@ -1,4 +1,4 @@
-"""A kernel as projects and model files store it."""
+"""Converts a kernel to and from the JSON object that projects and model files store."""
 
 from typing import Any
 
@@ -16,8 +16,8 @@ def described_kernel(kernel: Kernel) -> dict[str, Any]:
     }
 
 
-def kernel_from(described: Any) -> Kernel:
-    gamma, coef0 = finite_numbers([described["gamma"], described["coef0"]], 2)
-    require(described["name"] in ("poly", "rbf") and gamma > 0 and coef0 >= 0)
-    require(1 <= of_type(int, described["degree"]) <= HIGHEST_DEGREE)
-    return Kernel(described["name"], gamma, described["degree"], coef0)
+def kernel_from(stored: Any) -> Kernel:
+    gamma, coef0 = finite_numbers([stored["gamma"], stored["coef0"]], 2)
+    require(stored["name"] in ("poly", "rbf") and gamma > 0 and coef0 >= 0)
+    require(1 <= of_type(int, stored["degree"]) <= HIGHEST_DEGREE)
+    return Kernel(stored["name"], gamma, stored["degree"], coef0)

@@ -1,1 +1,1 @@
-"""A report on a model: what it says, and that as HTML."""
+"""The report on a model: its content, and its rendering as HTML."""

@@ -1,4 +1,4 @@
-"""A report as HTML: one page that needs no other file, in markup that Qt can also typeset."""
+"""A report as one self-contained HTML page. It keeps to markup that Qt can typeset for the PDF."""
 
 from base64 import b64encode
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from html import escape
 from svmdesk.drawing.page import Page
 from svmdesk.drawing.shapes import Measure
 from svmdesk.drawing.style import LIGHT
-from svmdesk.export.report.parts import WIDTH, Charts, Facts, Listing, Report, Words
+from svmdesk.export.report.parts import WIDTH, ChartRow, FactList, Paragraph, Report, TableBlock
 
 STYLE = f"""
 h1 {{ font-size: 20px; margin: 0 }}
@@ -35,7 +35,7 @@ img {{ max-width: 100% }}
 def report_html(report: Report, measure: Measure, as_svg: Callable[[Page], bytes]) -> str:
     body = []
     for part in report.parts:
-        if not isinstance(part, Charts):
+        if not isinstance(part, ChartRow):
             body.append(part_html(part))
             continue
         images = (
@@ -52,28 +52,28 @@ def report_html(report: Report, measure: Measure, as_svg: Callable[[Page], bytes
     return "\n".join([*lines, "</body>", "</html>", ""])
 
 
-def part_html(part: Words | Facts | Listing) -> str:
+def part_html(part: Paragraph | FactList | TableBlock) -> str:
     match part:
-        case Words(text, "title"):
+        case Paragraph(text, "title"):
             return f"<h1>{escape(text)}</h1>"
-        case Words(text, "heading"):
+        case Paragraph(text, "heading"):
             return f"<h2>{escape(text)}</h2>"
-        case Words(text, "warning"):
+        case Paragraph(text, "warning"):
             return f'<p class="warning"><b>Warning.</b> {escape(text)}</p>'
-        case Words(text, kind):
+        case Paragraph(text, kind):
             return f'<p class="{kind}">{escape(text)}</p>'
-        case Facts(entries):
+        case FactList(entries):
             rows = [
                 f'<tr><th width="90">{escape(name)}</th><td>{escape(text)}</td></tr>'
                 for name, text in entries
             ]
-        case Listing(header, records, figures):
-            rows = [_row(header, "th", figures), *(_row(cells, "td", figures) for cells in records)]
+        case TableBlock(header, records, numeric):
+            rows = [_row(header, "th", numeric), *(_row(cells, "td", numeric) for cells in records)]
     return f'<table cellspacing="0">{"".join(rows)}</table>'
 
 
-def _row(cells: Sequence[str], tag: str, figures: range) -> str:
-    kinds = ("figure" if place in figures else "words" for place in range(len(cells)))
+def _row(cells: Sequence[str], tag: str, numeric: range) -> str:
+    kinds = ("figure" if index in numeric else "words" for index in range(len(cells)))
     marked = (
         f'<{tag} class="{kind}">{escape(cell)}</{tag}>'
         for kind, cell in zip(kinds, cells, strict=True)

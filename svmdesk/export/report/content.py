@@ -1,4 +1,4 @@
-"""What a report says: the verdict first, then the grounds for it."""
+"""The content of a report: the held-out score first, then the data, the model and the details."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from svmdesk.data.edits import changed_rows
 from svmdesk.data.wording import counted, listed
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.drawing.charts.evaluation import threshold_charts, what_matters
-from svmdesk.export.report.parts import Charts, Facts, Listing, Part, Report, Words
+from svmdesk.export.report.parts import ChartRow, FactList, Paragraph, Part, Report, TableBlock
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, percent
@@ -22,49 +22,51 @@ from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import choice_sentence, model_name, score_name, side_by_side
 
-_MOST_NAMES = 26
-_MOST_CLASS_ROWS = 8
-_MOST_NOTES = 8
-_LONGEST_NOTE = 420  # characters
-_ON_THE_CORRECTION = (
+_MAX_NAMES = 26
+_MAX_CLASS_ROWS = 8
+_MAX_NOTES = 8
+_MAX_NOTE_LENGTH = 420  # characters
+_SELECTION_BIAS_NOTE = (
     "From a table, this gives the uncorrected score. The corrected one comes from the project, or "
     "from “svmdesk best” on the same columns."
 )
 
 
 def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
-    """Of an evaluation that has been explained. The commands reproduce it."""
+    """`evaluation` must include the columns' importance. `commands` are lines that reproduce it."""
     analysis = evaluation.analysis
     title = f"Predicting {analysis.dataset.label} in {analysis.table.name}"
-    made = f"A support vector machine, by svmdesk {svmdesk.__version__}, {date.today().isoformat()}"
+    byline = (
+        f"A support vector machine, by svmdesk {svmdesk.__version__}, {date.today().isoformat()}"
+    )
     parts = [
-        Words(title, "title"),
-        Words(made, "faint"),
-        *_verdict(evaluation),
-        *_data(analysis),
-        *_model(evaluation),
-        *_figures(evaluation),
-        Words("To reproduce this", "heading"),
-        *(Words(command, "code") for command in commands),
+        Paragraph(title, "title"),
+        Paragraph(byline, "faint"),
+        *_score_section(evaluation),
+        *_data_section(analysis),
+        *_model_section(evaluation),
+        *_held_out_section(evaluation),
+        Paragraph("To reproduce this", "heading"),
+        *(Paragraph(command, "code") for command in commands),
     ]
     if not commands:
-        parts.append(Words("No command gives this model, as it was not saved as a project."))
+        parts.append(Paragraph("No command gives this model, as it was not saved as a project."))
     elif evaluation.search is not None:
-        parts.append(Words(_ON_THE_CORRECTION, "faint"))
+        parts.append(Paragraph(_SELECTION_BIAS_NOTE, "faint"))
     return Report(title, parts)
 
 
-def _verdict(evaluation: Evaluation) -> Iterator[Part]:
-    yield Words(f"{wording.headline(evaluation)}.", "verdict")
+def _score_section(evaluation: Evaluation) -> Iterator[Part]:
+    yield Paragraph(f"{wording.headline(evaluation)}.", "verdict")
     if edits := _edit_counts(evaluation.analysis.document):
-        yield Words(f"This score comes from edited data: {listed(edits)}.", "warning")
-    yield Words(
+        yield Paragraph(f"This score comes from edited data: {listed(edits)}.", "warning")
+    yield Paragraph(
         f"{wording.method_sentence(evaluation)} The baseline always names the commonest class."
     )
     if guessing := wording.guessing_verdict(evaluation):
-        yield Words(guessing, "warning")
-    for note in wording.evaluation_notes(evaluation)[:_MOST_NOTES]:
-        yield Words(_cut_short(note.text), "warning" if note.urgent else "plain")
+        yield Paragraph(guessing, "warning")
+    for note in wording.evaluation_notes(evaluation)[:_MAX_NOTES]:
+        yield Paragraph(_truncated(note.text), "warning" if note.urgent else "plain")
 
 
 def _edit_counts(document: Document) -> list[str]:
@@ -80,23 +82,28 @@ def _edit_counts(document: Document) -> list[str]:
     return [f"{counted(count, 'point')} {verb}" for verb, count in counts.items() if count]
 
 
-def _data(analysis: Analysis) -> Iterator[Part]:
+def _data_section(analysis: Analysis) -> Iterator[Part]:
     data = analysis.dataset
-    sized = [f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)]
-    columns = listed(data.columns[:_MOST_NAMES], len(data.columns))
+    class_sizes = [
+        f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)
+    ]
+    columns = listed(data.columns[:_MAX_NAMES], len(data.columns))
     entries = [
-        ("Rows", f"{data.count:,}, in the classes {listed(sized[:_MOST_NAMES], len(sized))}."),
+        (
+            "Rows",
+            f"{data.count:,}, in the classes {listed(class_sizes[:_MAX_NAMES], len(class_sizes))}.",
+        ),
         ("Columns", f"{len(data.columns):,} used: {columns}."),
     ]
     notes = [note.text for note in table_notes(analysis)] or ["Nothing was left out or filled."]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES - 1 :] = [f"And {counted(len(notes) - _MOST_NOTES + 1, 'more note')}."]
-    entries += [("" if place else "Notes", text) for place, text in enumerate(notes)]
-    yield Words("The data", "heading")
-    yield Facts([(name, _cut_short(text)) for name, text in entries])
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES - 1 :] = [f"And {counted(len(notes) - _MAX_NOTES + 1, 'more note')}."]
+    entries += [("" if index else "Notes", text) for index, text in enumerate(notes)]
+    yield Paragraph("The data", "heading")
+    yield FactList([(name, _truncated(text)) for name, text in entries])
 
 
-def _model(evaluation: Evaluation) -> Iterator[Part]:
+def _model_section(evaluation: Evaluation) -> Iterator[Part]:
     analysis = evaluation.analysis
     classifier, settings = analysis.required_classifier(), analysis.document.settings
     features = ["on standardised numbers" if settings.standardize else "in the file's units"]
@@ -118,38 +125,38 @@ def _model(evaluation: Evaluation) -> Iterator[Part]:
     proof = certificate_sentence(classifier, analysis.looking_at(None).exact)
     entries = [("Machine", machine), ("Prediction", rule), ("Fit", fit), ("Proof", proof)]
     search = analysis.document.search
-    yield Words("The model", "heading")
-    yield Facts(entries if search is None else [*entries, ("Choice", choice_sentence(search))])
+    yield Paragraph("The model", "heading")
+    yield FactList(entries if search is None else [*entries, ("Choice", choice_sentence(search))])
     if search is not None:
         header = "model", f"{score_name(settings.balanced)} in the search", ""
-        yield Listing(header, side_by_side(search), range(1, 2))
+        yield TableBlock(header, side_by_side(search), range(1, 2))
 
 
-def _figures(evaluation: Evaluation) -> Iterator[Part]:
+def _held_out_section(evaluation: Evaluation) -> Iterator[Part]:
     held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
     rows, classes = wording.class_rows(held_out), held_out.rows.classes
     text = wording.figures_sentence(evaluation)
-    if len(rows) > _MOST_CLASS_ROWS:
-        rows = [rows[place] for place in np.argsort(confusion.recalls)[:_MOST_CLASS_ROWS]]
+    if len(rows) > _MAX_CLASS_ROWS:
+        rows = [rows[index] for index in np.argsort(confusion.recalls)[:_MAX_CLASS_ROWS]]
         text += f" These {len(rows)} of the {len(classes)} classes have the lowest recall."
     if evaluation.calibration is not None:
         threshold = evaluation.analysis.document.settings.threshold
         text += f" {wording.probability_sentence(evaluation.calibration, threshold, classes)}"
         text += f" {wording.saving_sentence(held_out, evaluation.calibration, threshold)}".rstrip()
-    yield Words("On rows that it had not seen", "heading")
-    yield Words(text)
-    yield Listing(("class", "rows", "precision", "recall"), rows, range(1, 4))
+    yield Paragraph("On rows that it had not seen", "heading")
+    yield Paragraph(text)
+    yield TableBlock(("class", "rows", "precision", "recall"), rows, range(1, 4))
     matrix = {"Confusion matrix": confusion_chart(confusion, classes)}
     matters = {"What matters": chart} if (chart := what_matters(evaluation)) else {}
-    if len(classes) > _MOST_CLASS_ROWS:
-        yield Charts(matrix, min(520, 90 + 14 * len(classes)))
-        yield Charts(matters, 300)
+    if len(classes) > _MAX_CLASS_ROWS:
+        yield ChartRow(matrix, min(520, 90 + 14 * len(classes)))
+        yield ChartRow(matters, 300)
     else:
-        yield Charts(matrix | matters, 280)
+        yield ChartRow(matrix | matters, 280)
     charts = list(threshold_charts(evaluation).items())
     for first in range(0, len(charts), 2):
-        yield Charts(dict(charts[first : first + 2]), 225)
+        yield ChartRow(dict(charts[first : first + 2]), 225)
 
 
-def _cut_short(text: str) -> str:
-    return textwrap.shorten(text, _LONGEST_NOTE, placeholder=" …")
+def _truncated(text: str) -> str:
+    return textwrap.shorten(text, _MAX_NOTE_LENGTH, placeholder=" …")

@@ -1,4 +1,4 @@
-"""What a report is made of. All of its text is plain."""
+"""What a report is byline of. All of its text is plain."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,28 +13,28 @@ WIDTH = 690  # pixels
 
 
 @dataclass(frozen=True)
-class Words:
+class Paragraph:
     text: str
     kind: Literal["title", "heading", "verdict", "warning", "plain", "faint", "code"] = "plain"
 
 
 @dataclass(frozen=True)
-class Facts:
-    """Each with its name in front."""
+class FactList:
+    """Lines of text, each as (name, text), with the names in a column on the left."""
 
     entries: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Listing:
+class TableBlock:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    figures: range  # the columns that stand to the right
+    numeric: range  # the indices of the columns that are aligned right
 
 
 @dataclass(frozen=True)
-class Charts:
-    """Side by side."""
+class ChartRow:
+    """Charts side by side, by name."""
 
     charts: Mapping[str, Chart]
     height: float
@@ -47,7 +47,7 @@ class Charts:
         }
 
 
-Part = Words | Facts | Listing | Charts
+Part = Paragraph | FactList | TableBlock | ChartRow
 
 
 @dataclass(frozen=True)

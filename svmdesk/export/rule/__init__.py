@@ -1,1 +1,1 @@
-"""The rule, in the file's units and at full precision, in the forms that other tools take."""
+"""The decision rule as text, LaTeX, Python or a formula, in the file's units at full precision."""

@@ -13,4 +13,4 @@ FORMS: dict[str, Callable[[Analysis], str]] = {
     "Spreadsheet formula": as_formula,
     "LaTeX": as_latex,
 }
-KERNEL_FORMS = ("Python",)  # the others write out w
+KERNEL_FORMS = ("Python",)  # the others need w, which a kernel model lacks

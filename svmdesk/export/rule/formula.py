@@ -11,9 +11,9 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.voting import least_positive
 
-_MOST_CHARACTERS = 8192
+_MAX_CHARACTERS = 8192
 # Excel keeps 15 digits of a constant, so a score may be off by this share of its terms' sizes.
-_ROUNDING = 2e-14
+_RELATIVE_ROUNDING = 2e-14
 _SAMPLED_ROWS = 1000
 _STEEP = "1E30"  # ATAN of a score times this is ±π/2
 
@@ -25,11 +25,11 @@ def as_formula(analysis: Analysis) -> str:
     write = _vote if analysis.has_several_classes else _comparison
     for brief in (False, True):
         formula = write(analysis, brief=brief)
-        if len(formula) <= _MOST_CHARACTERS:
+        if len(formula) <= _MAX_CHARACTERS:
             return formula
     raise InputError(
         f"The formula would have {len(formula):,} characters, and Excel takes at most "
-        f"{_MOST_CHARACTERS:,}. Copy the rule as Python, or use Predict."
+        f"{_MAX_CHARACTERS:,}. Copy the rule as Python, or use Predict."
     )
 
 
@@ -39,6 +39,7 @@ def formula_cells(analysis: Analysis) -> list[str]:
 
 
 def _comparison(analysis: Analysis, *, brief: bool) -> str:
+    """The formula for two classes, which compares the score with the threshold."""
     classifier = analysis.required_classifier()
     (machine,), (tolerance,) = classifier.linear_machines, _tolerances(classifier)
     score = _scores(analysis, machine.w[:, None], np.array([machine.b]), brief=brief)
@@ -50,7 +51,7 @@ def _comparison(analysis: Analysis, *, brief: bool) -> str:
 
 
 def _vote(analysis: Analysis, *, brief: bool) -> str:
-    """Works on arrays, so that it reads each cell once without LET, which older programs lack.
+    """The formula for several classes. Arrays let it read each cell once without the newer LET.
 
     One array holds each pair's score and then each class's sum of scores. ATAN turns a pair's
     score into ±π/2, which is its vote, and squeezes a sum so that it can only break a tie. MMULT
@@ -92,7 +93,7 @@ def _tolerances(classifier: Classifier) -> Floats:
     X = classifier.points.X
     magnitudes = np.abs(X[:: 1 + len(X) // _SAMPLED_ROWS])
     sizes = (np.median(magnitudes @ np.abs(m.w)) + abs(m.b) for m in classifier.linear_machines)
-    return np.array([float(f"{max(_ROUNDING * size, 1e-14):.0e}") for size in sizes])
+    return np.array([float(f"{max(_RELATIVE_ROUNDING * size, 1e-14):.0e}") for size in sizes])
 
 
 def _address(analysis: Analysis, column: RuleColumn) -> str:

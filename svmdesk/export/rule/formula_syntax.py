@@ -13,7 +13,7 @@ from svmdesk.model.arrays import Floats
 
 ERROR = "NA()"
 
-_MOST_CASES = 126  # of one SWITCH in Excel
+_MAX_CASES = 126  # of one SWITCH in Excel
 _LONGEST_LITERAL = 127  # Excel allows 255 UTF-16 units, and a character may take two
 _CONVERTED = re.compile(
     r"\d[-/:]\d|\d\.\d+\.\d|^\d+\+$|(?=.*\d).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
@@ -47,8 +47,8 @@ def constant(values: Floats) -> str:
 
 def switch(value: str, cases: Mapping[str, str], default: str) -> str:
     pairs = [f"{case},{result}" for case, result in cases.items()]
-    for start in reversed(range(0, len(pairs), _MOST_CASES)):
-        default = f"SWITCH({value},{','.join(pairs[start : start + _MOST_CASES])},{default})"
+    for start in reversed(range(0, len(pairs), _MAX_CASES)):
+        default = f"SWITCH({value},{','.join(pairs[start : start + _MAX_CASES])},{default})"
     return default
 
 

@@ -1,4 +1,4 @@
-"""The parts that every form of the rule is made of."""
+"""The features and numbers that the forms of the rule are written with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,10 +11,9 @@ from svmdesk.phrasing.notation import signed_sum
 
 @dataclass(frozen=True)
 class Feature:
-    place: int  # of its column, among those in use
     column: str
-    value: str | None  # it is 1 where its column has this text; empty for a gap
-    median: float | None  # what fills a gap in a column of numbers
+    value: str | None  # the category that sets it to 1: "" for a gap, None in a column of numbers
+    median: float | None  # fills a gap in a column of numbers
 
     @property
     def name(self) -> str:
@@ -25,24 +24,24 @@ class Feature:
 
 def features_of(encoder: Encoder) -> list[Feature]:
     features = []
-    for place, (column, values) in enumerate(zip(encoder.columns, encoder.values, strict=True)):
+    for index, (column, values) in enumerate(zip(encoder.columns, encoder.values, strict=True)):
         if values is None:
-            median = None if encoder.medians is None else float(encoder.medians[place])
-            features.append(Feature(place, column, None, median))
+            median = None if encoder.medians is None else float(encoder.medians[index])
+            features.append(Feature(column, None, median))
         else:
-            features += [Feature(place, column, value, None) for value in values]
+            features += [Feature(column, value, None) for value in values]
     return features
 
 
 def digits(value: float) -> str:
-    """All of them."""
+    """The shortest text that reads back as exactly this number."""
     return number_text(value).replace("e+", "e")
 
 
 def linear_sum(
-    machine: LinearMachine, factors: Sequence[str], spell: Callable[[str], str] = str
+    machine: LinearMachine, factors: Sequence[str], format_number: Callable[[str], str] = str
 ) -> str:
-    """w·x + b without its zero terms. Each factor starts with its sign of multiplication."""
+    """w·x + b without its zero terms. Each factor starts with its operator, as in “ × age”."""
     pairs = zip([*machine.w.tolist(), machine.b], [*factors, ""], strict=True)
-    terms = [(w < 0, spell(digits(abs(w))) + factor) for w, factor in pairs if w]
+    terms = [(w < 0, format_number(digits(abs(w))) + factor) for w, factor in pairs if w]
     return signed_sum(terms, "-") if terms else "0"

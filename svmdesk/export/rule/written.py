@@ -29,14 +29,14 @@ def as_text(analysis: Analysis) -> str:
             lines += [f"a vote for {positive} if score ≥ 0, else for {negative}", ""]
         else:
             lines.append(f"{analysis.dataset.label} is {positive} if {test}, else {negative}")
-    used = _weighted(classifier, features)
-    lines += _conventions(analysis, used)
+    used = _features_in_use(classifier, features)
+    lines += _notation_notes(analysis, used)
     lines += [f"A missing {f.name} is {digits(f.median)}." for f in used if f.median is not None]
     return "\n".join(lines) + "\n"
 
 
 def as_latex(analysis: Analysis) -> str:
-    """It needs no package."""
+    """The rule as LaTeX that needs no package."""
     classifier, comments = analysis.required_classifier(), []
 
     def typeset(name: str, fallback: str) -> str:
@@ -58,7 +58,7 @@ def as_latex(analysis: Analysis) -> str:
     result = latex.box("vote") if analysis.has_several_classes else r"\hat y"
     blocks, threshold = [], latex.formula(digits(classifier.threshold))
     for machine in classifier.linear_machines:
-        negative, positive = (classes[place] for place in machine.pair)
+        negative, positive = (classes[index] for index in machine.pair)
         blocks.append(
             f"\\[\n  f(x) = {linear_sum(machine, factors, latex.formula)}, \\qquad\n"
             f"  {result} = \\left\\{{\\begin{{array}}{{ll}}\n"
@@ -66,8 +66,8 @@ def as_latex(analysis: Analysis) -> str:
             f"    {negative} & f(x) < {threshold}\n"
             "  \\end{array}\\right.\n\\]"
         )
-    used = _weighted(classifier, features)
-    blocks += _conventions(analysis, used)
+    used = _features_in_use(classifier, features)
+    blocks += _notation_notes(analysis, used)
     name_of = dict(zip(features, names, strict=True))
     blocks += [
         f"A missing ${name_of[feature]}$ is ${latex.formula(digits(feature.median))}$."
@@ -77,13 +77,13 @@ def as_latex(analysis: Analysis) -> str:
     return "".join(comments) + "\n".join(blocks) + "\n"
 
 
-def _weighted(classifier: Classifier, features: list[Feature]) -> list[Feature]:
-    """Those that appear in any score."""
+def _features_in_use(classifier: Classifier, features: list[Feature]) -> list[Feature]:
+    """The features with a non-zero weight in some pair of classes."""
     is_used = np.any([machine.w for machine in classifier.linear_machines], axis=0)
     return list(compress(features, is_used))
 
 
-def _conventions(analysis: Analysis, features: list[Feature]) -> list[str]:
+def _notation_notes(analysis: Analysis, features: list[Feature]) -> list[str]:
     sentences = [_VOTE] if analysis.has_several_classes else []
     if any(feature.value is not None for feature in features):
         sentences.append(_BRACKETS)

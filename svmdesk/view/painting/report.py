@@ -1,4 +1,4 @@
-"""A report as PDF or HTML. Main thread only."""
+"""Writes a report as PDF or HTML. It paints with Qt, so call it from the main thread."""
 
 import textwrap
 from collections.abc import Callable
@@ -10,17 +10,17 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPageSize, QPainter
 
 from svmdesk.export.report.as_html import STYLE, part_html, report_html
-from svmdesk.export.report.parts import WIDTH, Charts, Part, Report, Words
+from svmdesk.export.report.parts import WIDTH, ChartRow, Paragraph, Part, Report
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.pages import page_bytes, painted, pdf_writer, typeset_html
 from svmdesk.view.painting.painter import font_of, measure, paint
 
-_MOST_PAGES = 2
-_SHRINKING = 0.95
+_MAX_PAGES = 2
+_SHRINK_FACTOR = 0.95
 _MARGIN = 48
 _CODE_COLUMNS = 95
 
-_Piece = tuple[float, Callable[[QPainter], None]]  # its height, and what draws it
+_Block = tuple[float, Callable[[QPainter], None]]  # its height, and the function that draws it
 
 
 def write_report(path: Path, report: Report) -> None:
@@ -33,20 +33,21 @@ def write_report(path: Path, report: Report) -> None:
 
 def _pdf(report: Report, buffer: QBuffer) -> None:
     writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), report.title)
-    groups: list[list[_Piece]] = []
+    groups: list[list[_Block]] = []
     for before, part in zip([None, *report.parts], report.parts, strict=False):
-        if not (isinstance(before, Words) and before.kind == "heading"):  # it stays with its text
+        # A heading and the part after it form one group, which no page break divides.
+        if not (isinstance(before, Paragraph) and before.kind == "heading"):
             groups.append([])
-        groups[-1].append(_piece(part))
+        groups[-1].append(_block(part))
     scale = 1.0
-    while len(pages := _pages(groups, (writer.height() - 2 * _MARGIN) / scale)) > _MOST_PAGES:
-        scale *= _SHRINKING
+    while len(pages := _paginate(groups, (writer.height() - 2 * _MARGIN) / scale)) > _MAX_PAGES:
+        scale *= _SHRINK_FACTOR
     with QPainter(writer) as painter:
-        for number, pieces in enumerate(pages):
+        for number, blocks in enumerate(pages):
             if number:
                 writer.newPage()
             top = 0.0
-            for height, draw in pieces:
+            for height, draw in blocks:
                 painter.save()
                 painter.translate((writer.width() - WIDTH * scale) / 2, _MARGIN + top * scale)
                 painter.scale(scale, scale)
@@ -55,22 +56,23 @@ def _pdf(report: Report, buffer: QBuffer) -> None:
                 top += height
 
 
-def _pages(groups: list[list[_Piece]], room: float) -> list[list[_Piece]]:
-    pages: list[list[_Piece]] = [[]]
+def _paginate(groups: list[list[_Block]], page_height: float) -> list[list[_Block]]:
+    pages: list[list[_Block]] = [[]]
     for group in groups:
-        if sum(height for height, _ in (*pages[-1], *group)) > room:
+        if sum(height for height, _ in (*pages[-1], *group)) > page_height:
             pages.append([])
         pages[-1] += group
     return pages
 
 
-def _piece(part: Part) -> _Piece:
-    if isinstance(part, Words) and part.kind == "code":  # Qt would break an option at its hyphens
+def _block(part: Part) -> _Block:
+    if isinstance(part, Paragraph) and part.kind == "code":
+        # Wrapped here, because Qt would break a line inside an option such as --no-header.
         part = replace(part, text=textwrap.fill(part.text, _CODE_COLUMNS, break_on_hyphens=False))
-    if not isinstance(part, Charts):
-        is_apart = isinstance(part, Words) and part.kind in ("heading", "verdict")
+    if not isinstance(part, ChartRow):
+        has_space_above = isinstance(part, Paragraph) and part.kind in ("heading", "verdict")
         html = f"<style>{STYLE}</style><body>{part_html(part)}</body>"
-        return typeset_html(html, WIDTH, font_of(12), 10 if is_apart else 0)
+        return typeset_html(html, WIDTH, font_of(12), 10 if has_space_above else 0)
     pages = part.pages(measure).values()
 
     def draw(painter: QPainter) -> None:
