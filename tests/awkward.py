@@ -43,7 +43,7 @@ _ODD_WORDS = ["ＲＥＤ", "re d", "red\tx", "*", "r?d", "7", 7, date(2020, 1, 1
 KINDS = {
     "plain": Kind(
         [-3.5, -1, 0, 0.25, 2, 4.75, 6],
-        ["2.5", " 3 ", "\xa04", "+1", "$5", "250%", True, False],
+        ["2.5", " 3 ", "\xa04", "+1", "−2", "$5", "250%", True, False],
         _ODD_NUMBERS,
     ),
     "mistyped": Kind([*np.arange(-9, 30, 0.5).tolist(), "1O", "none"], ["12"], _ODD_NUMBERS),

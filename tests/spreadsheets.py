@@ -84,6 +84,7 @@ def last_columns(soffice, paths, folder):
 
 
 def is_error(cell):
+    """Err:502 is a bad value. LibreOffice's other numbered errors mean a faulty formula."""
     return bool(re.fullmatch(r"#[A-Z/0]+[!?]?|Err:502", cell))
 
 

@@ -22,7 +22,7 @@ from svmdesk.phrasing.summary import VOTE_STATES
 Cells = Callable[[Indices], Sequence[str]]
 """One column of the output: gives its cells for the rows with these indices."""
 
-_BLOCK_ROWS = 2000  # rows between two probabilities to report progress or cancel
+_BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
 
 
 def inert(text: str) -> str:

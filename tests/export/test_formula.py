@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -31,7 +32,14 @@ def cases():
     yield "three classes", *training_rows(passengers(("low", "mid'1", "top")), everything)
     wide = blobs_csv(*blobs(np.random.default_rng(0), 20, 60, 2))
     yield "wide", *training_rows(wide, Request())
-    yield "wide, filling gaps", *training_rows(wide, everything)
+    yield (
+        "wide, filling gaps",
+        *training_rows(re.sub(r"\n[^,]+", "\nNA", wide, count=3), everything),
+    )
+    codes = "".join(
+        f"c{code},{'ny'[code % 2]}\n" for code in range(140)
+    )  # more than one SWITCH takes
+    yield "many categories", *training_rows(f"code,class\n{codes * 2}", Request(features="code"))
     for threshold, classes in [(0, "nnyyy"), (1.5, "nnnyy"), (-2.5, "nyyyy"), (1e-20, "nnnyy")]:
         analysis = analysis_of("x,class\n1,n\n3,y\n", hard=True, threshold=threshold)  # x − 2
         yield f"threshold {threshold}", analysis, [[-1], [-0.5], [2], [3.5], [9]], list(classes)

@@ -93,10 +93,11 @@ def frame(
         shapes.append(Text(left - gap - style.measure(text, font) / 2, y, text, colour, font))
         if up.names is None:
             grid.append((inner.left, y, inner.right, y))
-    x_title = shortened(across.title, inner.width + 4 * gap, style)
+    x_title = shortened(across.title, box.width - 2 * gap, style)
+    x_title_at = min(left + inner.width / 2, box.right - gap - style.measure(x_title, font) / 2)
     y_title = shortened(up.title, inner.height + 2 * line, style)
     shapes += [
-        Text(left + inner.width / 2, inner.bottom + line * 1.6, x_title, ink, font),
+        Text(x_title_at, inner.bottom + line * 1.6, x_title, ink, font),
         Text(box.left + line * 0.65, top + height / 2, y_title, ink, font, -90),
         Segments(np.reshape(grid, (-1, 4)), style.pen(style.palette.grid)),
         outline(inner.corners, style.pen(faint, 0.8, opacity=0.6)),

@@ -1,4 +1,4 @@
-"""What a report is byline of. All of its text is plain."""
+"""The building blocks of a report. Their text is plain, and is escaped when it is rendered."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -69,6 +69,7 @@ def parsed(cell: str, decimal: str, units: Sequence[str] = ()) -> str:
     # With an exponent appended, Excel cannot take the text for a date or a time.
     spelled += '&"E0"'
     replacements = {f"{unit}E0": "E0" for unit in units} or {"%E0": "E-2"}
+    replacements["−"] = "-"
     # NUMBERVALUE skips spaces and thousands separators wherever they are, so make them errors.
     replacements |= dict.fromkeys([" ", ","] if decimal == "." else [" ", ".", ",E"], "x")
     for old, new in replacements.items():

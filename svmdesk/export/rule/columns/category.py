@@ -26,7 +26,6 @@ def category(cell, name, decimal, thousands, fills_gaps, values):
         key = None
     return {feature: float(feature == values.get(key)) for feature in values.values()}
 '''
-_MAX_CHOICES = 254  # of Excel's CHOOSE
 _PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz _/.?"
 _LONGEST_PLAIN_WORD = 20
 
@@ -55,9 +54,8 @@ class CategoryColumn(RuleColumn):
         weights = np.vstack([weights, np.zeros(weights.shape[1])])  # for an unseen value
         stored = f"IF({sheet.is_empty(cell)},{self._gap_row},{self._row_of_stored(cell)})"
         row = f"IF(ISTEXT({cell}),{self._row_of_text(cell, brief=brief)},{stored})"
-        if weights.shape[1] == 1 and len(weights) <= _MAX_CHOICES:
-            return f"CHOOSE({row},{','.join(map(sheet.constant, weights))})"
-        return f"INDEX({sheet.constant(weights)},{row},0)"
+        column = 1 if weights.shape[1] == 1 else 0  # 0 gives the whole row
+        return f"INDEX({sheet.constant(weights)},{row},{column})"
 
     @property
     def _unseen_row(self) -> str:

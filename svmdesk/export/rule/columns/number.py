@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmdesk.data.classes import class_key
+from svmdesk.data.spelling import is_missing
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
@@ -49,7 +50,9 @@ class NumberColumn(RuleColumn):
         elif self.median is None:
             value = f"IF(ISNUMBER({cell}),{stored},{sheet.ERROR})"
         else:
-            value = f"IF(ISTEXT({cell}),{sheet.ERROR},{stored})"
+            gaps = map(sheet.lowered, filter(is_missing, self.source.texts))
+            word = sheet.switch(f"LOWER({cell})", dict.fromkeys(gaps, self._gap), sheet.ERROR)
+            value = f"IF(ISTEXT({cell}),{word},{stored})"
         return f"{sheet.constant(weights)}*{value}"
 
     @property
