@@ -109,7 +109,7 @@ def test_a_new_documents_backup_is_not_delayed_by_an_earlier_large_table(
     user, write, folder, monkeypatch
 ):
     monkeypatch.setattr(recovery, "_QUICK_SECONDS", 0)  # so that every table counts as large
-    monkeypatch.setattr(recovery, "_REST_PER_WORK", 1e6)
+    monkeypatch.setattr(recovery, "_DELAY_FACTOR", 1e6)
     user.drop(write("large.csv", csv_text(LI_HANG)))
     set_cost(user, 2)
     wait_for_copy(user, folder)

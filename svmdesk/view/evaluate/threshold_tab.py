@@ -79,12 +79,12 @@ class ThresholdTab(EvaluationTab):
         self.reset.setEnabled(threshold != 0)
         self.from_costs.setEnabled(calibration is not None)
         self._name_classes(negative, positive)
-        remark = "Drag it in any chart."
+        remark = "" if threshold else "Drag it in any chart."
         if not drawn:
             remark = "The charts need rows of both classes."
         elif calibration is not None:
             remark = f"{probability_sentence(calibration, threshold, self._classes)} {remark}"
-        self.remark.setText(remark)
+        self.remark.setText(remark.rstrip())
 
     def _name_classes(self, negative: str, positive: str) -> None:
         if self._classes == (negative, positive):
