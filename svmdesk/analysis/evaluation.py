@@ -33,25 +33,27 @@ _MANY_COPIES = 0.05  # of the rows
 
 @dataclass(frozen=True, eq=False)
 class Copies:
-    rows: Mask  # the judged rows that have a copy among those that trained their model
-    regrouped: HeldOut | None = None  # if they are many: with equal rows held out together
+    """Duplicate rows, which make a held-out score too good."""
+
+    rows: Mask  # the held-out rows that have a copy in their training set
+    regrouped: HeldOut | None = None  # if they are many: the result with copies in one fold
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """It is by folds, or on a test table."""
+    """A model's results under cross-validation (`split`), or on a test table (`test`)."""
 
     analysis: Analysis
     held_out: HeldOut
-    X: Floats  # the judged rows, as the model of all the rows encodes them
+    X: Floats  # the evaluated rows, as the model of all the rows encodes them
     split: Split | None
     test: Prediction | None
     copies: Copies
     telling: tuple[str, ...]  # the columns that alone give the class away
     ranking: Ranking | None
     samples: list[HeldOutSample]
-    calibration: Calibration | None = None  # at once if the folds are the usual ones
-    importance: Importance | None = None  # it comes from `explained`
+    calibration: Calibration | None = None  # set by `explained`, or at once with the usual folds
+    importance: Importance | None = None  # set by `explained`
 
     @property
     def balanced(self) -> bool:
@@ -59,12 +61,12 @@ class Evaluation:
 
     @property
     def search(self) -> Search | None:
-        """The one that chose the model by these same rows."""
+        """The search or grid that chose the model, unless a test table is evaluated."""
         return None if self.test else self.analysis.document.search
 
     @cached_property
     def score(self) -> Interval:
-        """By the measure that counts, corrected if the model was chosen by it."""
+        """Accuracy, or balanced accuracy if classes are balanced, less any selection bias."""
         own = self.held_out.interval(self.balanced)
         return own if self.search is None else self.search.correct(own)
 
@@ -73,7 +75,7 @@ class Evaluation:
         return self.held_out.confusion.baseline_of(self.balanced)
 
     def following(self, analysis: Analysis) -> "Evaluation":
-        """For an analysis whose machines are the same; its threshold may differ."""
+        """The same evaluation for an analysis with the same machines and any threshold."""
         threshold, regrouped = analysis.document.settings.threshold, self.copies.regrouped
         copies = Copies(self.copies.rows, regrouped and regrouped.at_threshold(threshold))
         held_out = self.held_out.at_threshold(threshold)
@@ -81,7 +83,7 @@ class Evaluation:
         before = self.analysis.document.settings
         if before.is_linear or before.threshold == threshold or analysis.has_several_classes:
             return moved
-        # What shuffling loses depends on the threshold, so it has to be explained again.
+        # Permutation importance depends on the threshold, so it must be computed again.
         samples = [
             replace(sample, predictor=replace(sample.predictor, threshold=threshold))
             for sample in self.samples
@@ -89,8 +91,13 @@ class Evaluation:
         return replace(moved, samples=samples, importance=None)
 
 
+def tuning_split(analysis: Analysis) -> Split:
+    """The folds on which candidates are compared. Raises InputError."""
+    return split_of(analysis, analysis.document.validation.for_tuning().folds)
+
+
 def split_of(analysis: Analysis, folds: int | None) -> Split:
-    """With the document's groups. Raises InputError."""
+    """Divide the rows into so many folds, keeping the document's groups. Raises InputError."""
     dataset, validation, groups = analysis.dataset, analysis.document.validation, None
     if validation.group is not None:
         groups = groups_of(analysis.table.columns[validation.group], dataset.rows)
@@ -100,7 +107,7 @@ def split_of(analysis: Analysis, folds: int | None) -> Split:
 
 
 def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwatched) -> Evaluation:
-    """The analysis must have a classifier. Raises InputError. Any thread may call it."""
+    """Evaluate a solved analysis, on `test` or else by folds. Raises InputError. Thread-safe."""
     dataset, whole = analysis.dataset, analysis.required_classifier()
     folds, prediction, X = None, None, analysis.everyone.X
     if test is None:
@@ -124,7 +131,7 @@ def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwat
 
 
 def copies_across(folds: Split, analysis: Analysis, watch: Watch) -> Copies:
-    """The analysis is solved only if it has to be."""
+    """Find copies that cross folds. If they are many, cross-validate again with them grouped."""
     dataset = analysis.dataset
     rows = has_a_copy_elsewhere(dataset.cells, dataset.membership, folds.folds)
     if rows.mean() >= _MANY_COPIES and folds.groups is None:
@@ -136,14 +143,14 @@ def copies_across(folds: Split, analysis: Analysis, watch: Watch) -> Copies:
 
 
 def check_test_table(analysis: Analysis, table: Table) -> None:
-    """Raises InputError if no row of it could be judged. A model that is quick to find tells."""
+    """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
     quick = train(analysis.encoder, analysis.everyone, Settings(C=0.0))
     model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
     _labelled_rows(predict(model, table), analysis.dataset.label)
 
 
 def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
-    """With its probabilities and what matters, which may take as long again."""
+    """Add the calibration and the columns' importance, which may take a second cross-validation."""
     analysis, samples, calibration = evaluation.analysis, evaluation.samples, evaluation.calibration
     whole = analysis.required_classifier()
     lacks_curve = calibration is None and len(whole.classes) == 2 and can_split(analysis.dataset)
@@ -159,9 +166,9 @@ def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
 
 
 def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration | None:
-    """Always from the usual folds, so that it is the same wherever it is used.
+    """The probability curve. It always comes from the usual folds, so it is the same everywhere.
 
-    None for several classes, or if no row can be held out.
+    None for more than two classes, or if no row can be held out.
     """
     if analysis.has_several_classes or not can_split(analysis.dataset):
         return None

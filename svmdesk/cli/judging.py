@@ -13,7 +13,7 @@ from svmdesk.analysis.evaluation import (
     copies_across,
     evaluate,
     explained,
-    split_of,
+    tuning_split,
 )
 from svmdesk.cli import judging_output as output
 from svmdesk.cli.loading import load_document, load_test_table, read_options, request_of
@@ -22,9 +22,9 @@ from svmdesk.data.document import Document
 from svmdesk.export import command
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.judging.candidates import Scope
 from svmdesk.model.judging.folds import USUAL_FOLDS
 from svmdesk.model.judging.leaks import telling_columns
-from svmdesk.model.judging.standings import Scope
 from svmdesk.model.judging.sweep import sweep
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings
@@ -36,7 +36,7 @@ def run_evaluate(arguments: Namespace) -> int:
     analysis = solved_or_refused(document)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Judging") as watch:
+    with _progress("Evaluating") as watch:
         evaluation = evaluate(analysis, test, watch)
     print((output.evaluation_json if arguments.json else output.evaluation_text)(evaluation))
     return 0
@@ -46,15 +46,13 @@ def run_tune(arguments: Namespace) -> int:
     document, view = load_document(arguments)
     analysis, settings = unsolved(document), document.settings
     dataset = analysis.dataset
-    with _naming(document):
-        split = split_of(analysis, document.validation.folds or USUAL_FOLDS)
+    with _naming_the_table(document):
+        split = tuning_split(analysis)
     with _progress("Choosing C") as watch:
         *_, result = sweep(dataset, _searching_gamma(document, arguments), split, watch)
         best = result.best
-        assert best is not None and best.held_out is not None
-        tuned = replace(
-            document, settings=replace(settings, hard=False, C=best.C, gamma=best.gamma)
-        )
+        assert result.search is not None and best is not None and best.held_out is not None
+        tuned = document.found_by(result.search)
         copies = copies_across(split, unsolved(tuned, analysis), within(watch, 1.0))
     warnings = [
         *model_warnings(best.held_out, settings.balanced),
@@ -83,7 +81,7 @@ def run_best(arguments: Namespace) -> int:
     scope = _scope(analysis, arguments)
     with _progress("Searching") as watch:
         try:
-            with _naming(document):
+            with _naming_the_table(document):
                 *_, search = find_best(analysis, scope, within(watch, 0.0, 0.85))
         except NotCertified:
             if not arguments.hard:
@@ -111,7 +109,7 @@ def export_report(arguments: Namespace, document: Document) -> int:
     analysis, test = solved_or_refused(document), load_test_table(arguments)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Judging") as watch:
+    with _progress("Evaluating") as watch:
         evaluation = evaluate(analysis, test, within(watch, 0.0, 0.5))
         evaluation = explained(evaluation, within(watch, 0.5, 0.5))
     words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
@@ -119,7 +117,7 @@ def export_report(arguments: Namespace, document: Document) -> int:
     if is_project(arguments.file):
         words += command.reading_words(read_options(arguments))  # those of the test table
         if arguments.folds is not None and document.validation.folds == USUAL_FOLDS:
-            words += ["--folds", str(USUAL_FOLDS)]  # over the project's own
+            words += ["--folds", str(USUAL_FOLDS)]  # to override the project's
     start_without_window()
     write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
     return 0
@@ -131,7 +129,7 @@ def _has_chosen_its_text(path: Path) -> bool:
 
 
 def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:
-    """For a search in which no model had an answer. The most flexible kernel gives the proof."""
+    """No candidate had a hard margin, so prove the overlap under the most flexible kernel."""
     settings = replace(scope.settings, kernel=scope.kernels[-1])
     analysis = solved_or_refused(replace(document, settings=settings))
     if analysis.overlap is None:
@@ -140,21 +138,21 @@ def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespac
 
 
 def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
-    """Whatever the options set is not searched."""
+    """The search varies only what the options leave open."""
     settings = replace(_searching_gamma(analysis.document, arguments), hard=arguments.hard)
-    if arguments.threshold is None:  # a project's was set for another model
+    if arguments.threshold is None:  # a project's threshold was set for another model
         settings = replace(settings, threshold=0.0)
     kernels = (arguments.kernel,) if arguments.kernel else widest_scope(analysis).kernels
     return Scope(settings, kernels, arguments.hard or arguments.C is not None)
 
 
 def _searching_gamma(document: Document, arguments: Namespace) -> Settings:
-    """A project's own γ does not count as given."""
+    """The document's settings, with γ left open unless --gamma was passed."""
     return replace(document.settings, gamma=None) if arguments.gamma is None else document.settings
 
 
 def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) -> list[str]:
-    """Those that were typed, with what has been left out and chosen since."""
+    """The options with which `fit` gives this model: those typed, plus what has been chosen."""
     request, columns = request_of(arguments), document.table.columns
     if (group := document.validation.group) is not None and group not in document.choices.features:
         dropped = dropped | {group}
@@ -165,7 +163,7 @@ def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) ->
         return [*command.reading_words(read_options(arguments)), *words]
     if arguments.scene is not None:
         words += ["--scene", str(arguments.scene)]
-    # Even defaults must be named, over the project's own.
+    # Default values must be named too, to override those saved in the project.
     if document.settings.is_linear:
         words += ["--kernel", "linear"]
     if not (document.settings.threshold or document.choices.has_several_classes):
@@ -174,7 +172,7 @@ def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) ->
 
 
 @contextmanager
-def _naming(document: Document) -> Iterator[None]:
+def _naming_the_table(document: Document) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -183,7 +181,7 @@ def _naming(document: Document) -> Iterator[None]:
 
 @contextmanager
 def _progress(title: str) -> Iterator[Watch]:
-    """Shown only on a terminal."""
+    """A progress bar, which is shown only on a terminal."""
     from tqdm import tqdm
 
     layout = title + " {percentage:3.0f}% {bar} {elapsed}"

@@ -9,7 +9,9 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.cli.json_output import dumped, finite
 from svmdesk.cli.layout import against_baseline, columns, heading, note_lines, paragraphs
 from svmdesk.cli.remedies import worded
+from svmdesk.data.wording import counted
 from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.judging.standings import Candidate, Search
 from svmdesk.model.judging.sweep import Sweep
 from svmdesk.phrasing import evaluation as wording
@@ -43,10 +45,10 @@ def best_json(evaluation: Evaluation, search: Search, options: list[str]) -> str
     fields = _evaluation_fields(evaluation)
     fields["notes"].insert(0, choice_sentence(search))
     candidates = [
-        _place(each) | {"accuracy": each.accuracy, "score": each.score, "folds": each.folds}
+        _model_fields(each) | {"accuracy": each.accuracy, "score": each.score, "folds": each.folds}
         for each in search.candidates
     ]
-    return dumped(**fields, **_place(search.best), options=options, candidates=candidates)
+    return dumped(**fields, **_model_fields(search.best), options=options, candidates=candidates)
 
 
 def best_text(evaluation: Evaluation, search: Search, command: str) -> str:
@@ -64,14 +66,18 @@ def best_text(evaluation: Evaluation, search: Search, command: str) -> str:
 def tune_json(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str:
     trials, best = sweep.trials, sweep.best
     assert best is not None and sweep.split is not None
+    confusions = [trial.held_out.confusion for trial in trials if trial.held_out]
+    corrected = _corrected_score(sweep)
     gammas = {"gamma": [trial.gamma for trial in trials], "best_gamma": best.gamma}
     return dumped(
         C=[trial.C for trial in trials],
-        accuracy=[trial.score(balanced=False)[0] for trial in trials],
-        balanced_accuracy=[trial.score(balanced=True)[0] for trial in trials],
+        accuracy=[confusion.score(balanced=False) for confusion in confusions],
+        balanced_accuracy=[confusion.score(balanced=True) for confusion in confusions],
         margin=[finite(trial.margin) for trial in trials],
         total_slack=[trial.total_slack for trial in trials],
         best_C=best.C,
+        best_score=corrected.score,
+        best_score_interval=[corrected.low, corrected.high],
         **(gammas if sweep.gammas else {}),
         folds=sweep.split.count,
         hard_from_C=sweep.hard_from,
@@ -84,19 +90,21 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     assert best is not None and best.held_out is not None and sweep.split is not None
     rows = [("γ", "C", "margin", "Σξ", "support", "training", measure)]
     for trial in sweep.trials:
-        mean, error = trial.score(sweep.balanced)
-        held_out = f"{percent(mean)} ± {percent(error)}" + ("  ← best" if trial is best else "")
-        place = number(trial.gamma or 0), number(trial.C)
+        held_out = f"{percent(trial.score)} ± {percent(trial.error)}"
+        held_out += "  ← best" if trial is best else ""
+        parameters = number(trial.gamma or 0), number(trial.C)
         sizes = number(trial.margin), number(trial.total_slack), f"{trial.support_count:,}"
-        rows.append((*place, *sizes, percent(trial.training.score(sweep.balanced)), held_out))
+        rows.append((*parameters, *sizes, percent(trial.training.score(sweep.balanced)), held_out))
     gamma = "" if best.gamma is None else f" with γ = {number(best.gamma)}"
     verdict = [
         f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "
-        f"best {measure} in {sweep.split.count} folds."
+        f"best {measure} in {sweep.split.count} folds.",
+        f"Corrected for the choice among {counted(len(sweep.trials), 'model')}, its {measure} is "
+        f"{wording.interval_text(_corrected_score(sweep))}.",
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
-    accuracy = f"held-out accuracy {against_baseline(best.held_out.confusion)}"
+    accuracy = f"uncorrected held-out accuracy {against_baseline(best.held_out.confusion)}"
     return paragraphs(
         heading(analysis),
         columns(rows if sweep.gammas else [row[1:] for row in rows]),
@@ -106,11 +114,16 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     )
 
 
+def _corrected_score(sweep: Sweep) -> Interval:
+    assert sweep.search is not None and sweep.best is not None and sweep.best.held_out is not None
+    return sweep.search.correct(sweep.best.held_out.interval(sweep.balanced))
+
+
 def _tune_notes(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> list[str]:
     return [*worded(table_notes(analysis)), *sweep_notes(sweep), *worded(warnings)]
 
 
-def _place(candidate: Candidate) -> dict[str, Any]:
+def _model_fields(candidate: Candidate) -> dict[str, Any]:
     settings = candidate.settings
     C = None if settings.hard else settings.C
     return {"kernel": settings.kernel, "C": C, "gamma": settings.gamma}
@@ -157,9 +170,9 @@ def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -
     classes, confusion = held_out.rows.classes, held_out.confusion
     order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
     lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
-    rows = [(corner, *(lead + classes[place] for place in order), "recall", "precision")]
-    for place in order:
-        cells = [f"{count:,}" for count in confusion.counts[place, order]]
-        shares = confusion.recalls[place], confusion.precisions[place]
-        rows.append((f"truly {classes[place]}", *cells, *map(wording.share_text, shares)))
+    rows = [(corner, *(lead + classes[index] for index in order), "recall", "precision")]
+    for index in order:
+        cells = [f"{count:,}" for count in confusion.counts[index, order]]
+        shares = confusion.recalls[index], confusion.precisions[index]
+        rows.append((f"truly {classes[index]}", *cells, *map(wording.share_text, shares)))
     return columns(rows if has_precision else [row[:-1] for row in rows])

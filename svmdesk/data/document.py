@@ -1,4 +1,4 @@
-"""Everything that the user has chosen or made. A frozen value: each change gives a new one."""
+"""The document: everything that the user has chosen or made. Each change gives a new one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,15 +19,18 @@ from svmdesk.model.settings import Settings
 
 Place = tuple[float, float]
 Subject = tuple[Table, Edits, Choices, Settings]
+ScoringMethod = tuple[Validation, float]  # the folds and groups, and the threshold
 
 
 @dataclass(frozen=True)
 class UserLine:
+    """A boundary w·x + b = 0 that the user drew or typed."""
+
     name: str
     features: tuple[int, ...]  # the columns that w belongs to
     w: tuple[float, ...]
     b: float
-    handles: tuple[Place, Place] | None = None  # set while it is drawn, and so has no scale
+    handles: tuple[Place, Place] | None = None  # two points on a drawn line, whose w has no scale
 
     @property
     def number(self) -> int:
@@ -44,26 +47,27 @@ class UserLine:
 
 @dataclass(frozen=True)
 class ViewState:
-    """How the canvas was left. It is saved, but is no step of the history."""
+    """The state of the canvas. It is saved in a project, but Undo ignores it."""
 
     ranges: tuple[float, float, float, float] | None = None  # left, right, bottom, top
     equal_axes: bool = True
     snap: bool = False
     hidden_layers: frozenset[str] = frozenset()
     pair: tuple[str, str] | None = None  # of several classes, the two that are inspected
-    extra_layers: frozenset[str] = frozenset()  # those that are off until they are asked for
+    extra_layers: frozenset[str] = frozenset()  # layers that are off by default, and turned on
     answer_hidden: bool = False
     pin: Pin | None = None
     beside: str | None = None  # one of lesson.COMPANIONS
-    turn: tuple[float, float] = (30.0, 16.0)  # of the lift, in degrees: round, and from above
+    turn: tuple[float, float] = (30.0, 16.0)  # azimuth and elevation of the lift, in degrees
 
 
 @dataclass(frozen=True)
-class Finding:
-    """A search, which speaks of the model only for as long as its machines stay the same."""
+class Selection:
+    """The record that tuning chose a model. It holds while the data and settings are unchanged."""
 
     subject: Subject
     search: Search
+    method: ScoringMethod | None  # how the search's scores were measured; None if unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,7 @@ class Document:
     doubts: tuple[Doubt, ...] = ()
     lesson: Lesson = field(default_factory=Lesson)
     validation: Validation = field(default_factory=Validation)
-    finding: Finding | None = None
+    selection: Selection | None = None
 
     @staticmethod
     def empty() -> "Document":
@@ -90,7 +94,7 @@ class Document:
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        """Those that a point can be given. For “all the rest”, that is the largest among them."""
+        """The classes that a point can be given. The largest other class stands for “the rest”."""
         if len(self.choices.classes) > 1:
             return self.choices.classes
         (positive,) = self.choices.classes
@@ -100,20 +104,37 @@ class Document:
 
     @property
     def subject(self) -> Subject:
-        """All that the machines depend on. The threshold moves none of them."""
+        """Everything that training depends on. The threshold is not part of that."""
         return self.table, self.edits, self.choices, replace(self.settings, threshold=0.0)
 
     @property
     def search(self) -> Search | None:
-        """The one that chose this very model, if any did."""
-        finding = self.finding
-        return finding.search if finding and finding.subject == self.subject else None
+        """The search or grid that chose the present model, if any did."""
+        selection = self.selection
+        return selection.search if selection and selection.subject == self.subject else None
 
-    def found_by(self, search: Search) -> "Document":
-        """With the settings that a search chose."""
+    @property
+    def current_search(self) -> Search | None:
+        """Like `search`, but None if its scores are for other folds, groups or another threshold.
+
+        Use it to show those scores. The correction for the choice applies either way, because the
+        same rows made the choice.
+        """
+        selection = self.selection
+        return self.search if selection and selection.method == self._scoring_method else None
+
+    def found_by(self, search: Search, *, is_current: bool = True) -> "Document":
+        """A copy with the settings that a search chose, and the record of that choice.
+
+        `is_current` says whether the search ran with this document's folds and groups.
+        """
         chosen = replace(self, settings=search.best.settings)
-        is_finished = search.corrected is not None
-        return replace(chosen, finding=Finding(chosen.subject, search) if is_finished else None)
+        method = chosen._scoring_method if is_current else None
+        return replace(chosen, selection=Selection(chosen.subject, search, method))
+
+    @property
+    def _scoring_method(self) -> ScoringMethod:
+        return self.validation.for_tuning(), self.settings.threshold
 
     def without_threshold(self) -> "Document":
         return replace(self, settings=replace(self.settings, threshold=0.0))

@@ -1,6 +1,6 @@
-"""How the user wants rows held out."""
+"""The user's choice of folds and groups for cross-validation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,15 +12,22 @@ from svmdesk.model.judging.folds import USUAL_FOLDS
 
 @dataclass(frozen=True)
 class Validation:
-    folds: int | None = USUAL_FOLDS  # None leaves one out
-    group: int | None = None  # the column whose values say which rows belong together
-    groups_copies: bool = False  # without such a column: whether equal rows do
-    # So that the column comes back when the groups change. It is not saved.
+    folds: int | None = USUAL_FOLDS  # None for leave-one-out
+    group: int | None = None  # a column; rows with the same value in it share a fold
+    groups_copies: bool = False  # whether equal rows share a fold, if there is no such column
+    # Whether the group column becomes a feature again when the groups change. It is not saved.
     group_was_feature: bool = field(default=False, compare=False)
+
+    def for_tuning(self) -> "Validation":
+        """With the usual folds in place of leave-one-out, which is too slow for many models."""
+        return replace(self, folds=self.folds or USUAL_FOLDS)
 
 
 def groups_of(column: Column, rows: Indices) -> Indices:
-    """A number for each row, counted from 0. Values compare as classes do; a gap stands alone."""
+    """Each row's group, counted from 0.
+
+    Values are matched in the same way as class names. A row with an empty cell is its own group.
+    """
     numbers = column.numbers[rows]
     keys = np.unique(numbers, return_inverse=True)[1]
     if column.codes is not None:

@@ -9,13 +9,14 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from svmdesk.data.document import Document, ViewState
 from svmdesk.data.limits import check_archive, check_unpacked_size
 from svmdesk.formats.atomic import replacing
-from svmdesk.formats.project_loader import Loader, check_cells_of_all, dtype_of, upgrade_format_1
+from svmdesk.formats.project_loader import Loader, check_cells_of_all, dtype_of
+from svmdesk.formats.project_upgrades import upgrade
 from svmdesk.formats.project_writer import Writer
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import Watch, unwatched
 
 SUFFIX = ".svmdesk"
-VERSION = 2
+VERSION = 3
 
 _MANIFEST = "project.json"
 _MOST_MANIFEST_BYTES = 250_000_000
@@ -33,7 +34,7 @@ _DAMAGE = (
 
 
 def is_project(path: Path) -> bool:
-    """By its ending, or by the name of the archive's first member."""
+    """Whether the file has a project's suffix, or is a zip that starts with the manifest."""
     if path.suffix.lower() == SUFFIX:
         return True
     try:
@@ -47,7 +48,7 @@ def is_project(path: Path) -> bool:
 
 
 def save_project(path: Path, document: Document, view: ViewState, watch: Watch = unwatched) -> None:
-    """Atomic. Raises InputError if it cannot be written. Any thread may call it."""
+    """Write the project atomically. Raises InputError on failure. It is thread-safe."""
     writer = Writer()
     described = {"format": "svmdesk", "version": VERSION} | writer.describe(document, view)
     manifest = json.dumps(described, indent=1).encode()
@@ -83,7 +84,7 @@ def load_project(path: Path, watch: Watch = unwatched) -> tuple[Document, ViewSt
 
 
 def _manifest(archive: ZipFile) -> Any:
-    """As the newest format has it."""
+    """Read the manifest, and upgrade it to the newest format."""
     if archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES:
         raise _too_much_text()
     content = archive.read(_MANIFEST)
@@ -96,13 +97,12 @@ def _manifest(archive: ZipFile) -> Any:
             f"it was saved by a newer svmdesk (format {manifest['version']}; this one reads "
             f"up to {VERSION}). Update svmdesk to open it."
         )
-    if manifest["version"] == 1:
-        upgrade_format_1(manifest)
+    upgrade(manifest)
     return manifest
 
 
 def _check_manifest(content: bytes) -> None:
-    """A value takes far more memory than its few bytes of JSON, so the values are counted too."""
+    """Limit the bytes, and also the values, which take far more memory once parsed."""
     values = sum(content.count(mark) for mark in b",:[{")
     if len(content) > _MOST_MANIFEST_BYTES or values > _MOST_MANIFEST_VALUES:
         raise _too_much_text()

@@ -1,4 +1,4 @@
-"""Reads a project's manifest and arrays, of any format so far."""
+"""Reads a project's manifest and arrays, once the manifest has the newest format."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ from svmdesk.formats.stored_kernel import kernel_from
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.standings import CHOOSERS, Candidate, Search
 from svmdesk.model.progress import Watch
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 
@@ -45,25 +45,8 @@ def dtype_of(member: str) -> str:
     return "<" + member.rpartition(".")[2]
 
 
-def upgrade_format_1(manifest: Any) -> None:
-    """It knew two classes, numeric features and a line, and skipped rows with gaps."""
-    choices = manifest["choices"]
-    classes = [choices["positive"], choices["negative"]]
-    choices["classes"] = classes[:1] if choices["negative"] is None else classes
-    choices |= {"text": [], "units": [], "fill": False}
-    manifest["table"] |= {"encoding": None, "is_encoding_assumed": False, "transposed": False}
-    for column in (*manifest["table"]["columns"], *of_type(dict, manifest["patches"]).values()):
-        column |= {"position": None, "role": None}
-    manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
-    manifest["settings"]["threshold"] = 0.0
-    manifest["view"] |= {"pair": None, "extra_layers": [], "answer_hidden": False, "pin": None}
-    manifest["view"] |= {"beside": None, "turn": ViewState().turn}
-    manifest |= {"tables": [], "scenes": [], "scene": None, "search": None}
-    manifest["validation"] = {"folds": 5, "group": None, "groups_copies": False}
-
-
 def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
-    """A project's tables are all in memory at once."""
+    """Limit the cells of a project's tables together, as they are all in memory at once."""
     if more + sum(len(table.lines) * len(table.columns) for table in tables) > MAX_CELLS:
         raise InputError(
             f"the tables of its scenes are together past the limit of {MAX_CELLS:,} cells. "
@@ -98,9 +81,10 @@ def _search(described: Any, settings: Any) -> Search:
     (best,) = (each for each in candidates if each.settings == _settings(settings))
     error, baseline = finite_numbers([described["error"], described["baseline"]], 2)
     corrected = Interval(*finite_numbers(described["corrected"], 3))
-    return Search(
-        tuple(candidates), best, error, of_type(int, described["folds"]), baseline, corrected
-    )
+    folds, chooser = of_type(int, described["folds"]), described["chooser"]
+    require(0 < best.folds <= folds and chooser in CHOOSERS)
+    is_finished = of_type(bool, described["is_finished"])
+    return Search(tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished)
 
 
 def _view(described: Any) -> ViewState:
@@ -127,7 +111,7 @@ def _view(described: Any) -> ViewState:
 
 
 def _pin(described: Any) -> Pin:
-    """Its columns need not be the table's: a pin outlives the table that it was made on."""
+    """A pin's columns are not checked, because it may have been made on an earlier table."""
     size = len(described["offset"])
     offset, scale = (
         finite_numbers(described["offset"], size),
@@ -158,7 +142,7 @@ def _indices(values: Any, width: int) -> tuple[int, ...]:
 
 
 class Loader:
-    """Checks every value, so that nothing later trips over a damaged file."""
+    """Builds the document and checks every value, so that a damaged file is refused here."""
 
     def __init__(self, archive: ZipFile, watch: Watch) -> None:
         self._archive = archive
@@ -166,22 +150,22 @@ class Loader:
         self._tables: list[Table] = []
 
     def load(self, manifest: Any) -> tuple[Document, ViewState]:
-        scenes, place = of_type(list, manifest["scenes"]), optional(int, manifest["scene"])
+        scenes, current = of_type(list, manifest["scenes"]), optional(int, manifest["scene"])
         if len(scenes) > MOST_SCENES:
             raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MOST_SCENES}.")
-        require(place is None or 0 <= place < len(scenes))
+        require(current is None or 0 <= current < len(scenes))
         require(len(manifest["tables"]) <= len(scenes))
         self._add_table("", manifest["table"])
         for number, described in enumerate(manifest["tables"], 1):
             self._add_table(f"tables/{number}/", described)
         document, view = self._work("", manifest, self._tables[0])
-        lesson = Lesson(tuple(self._scene(*each) for each in enumerate(scenes)), place)
+        lesson = Lesson(tuple(self._scene(*each) for each in enumerate(scenes)), current)
         return replace(document, lesson=lesson), view
 
-    def _scene(self, place: int, described: Any) -> LessonScene:
+    def _scene(self, index: int, described: Any) -> LessonScene:
         require(of_type(int, described["table"]) >= 0)
         table = self._tables[described["table"]]
-        return LessonScene(_script(described), *self._work(f"scenes/{place}/", described, table))
+        return LessonScene(_script(described), *self._work(f"scenes/{index}/", described, table))
 
     def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
         width = len(table.columns)
@@ -195,7 +179,9 @@ class Loader:
         document = Document(table, choices, _settings(described["settings"]), edits, lines)
         document = replace(document, validation=_validation(described["validation"], width))
         if described["search"] is not None:
-            document = document.found_by(_search(described["search"], described["settings"]))
+            search = _search(described["search"], described["settings"])
+            is_current = of_type(bool, described["search"]["is_current"])
+            document = document.found_by(search, is_current=is_current)
         return document, _view(described["view"])
 
     def _array(self, name: str) -> NDArray[Any]:
@@ -247,13 +233,13 @@ class Loader:
         added = of_type(int, manifest["added"])
         require(added >= 0)
         count, patches = len(table.lines) + added, {}
-        check_shape(added, len(table.columns))  # alone, so that a full table can take a point
+        check_shape(added, len(table.columns))  # counted apart, so a full table can take a point
         for key, described in of_type(dict, manifest["patches"]).items():
             require(0 <= int(key) < len(table.columns))
             prefix = f"{folder}patches/{key}"
             rows = self._rows(f"{prefix}/rows.i8", count)
             patches[int(key)] = Patch(rows, self._column(prefix, described, len(rows)))
-        # Each new row was given its cells, so a small file cannot stand for a huge table.
+        # Every added row must have cells in a patch, or a small file could claim a huge table.
         require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
         return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
 

@@ -1,4 +1,4 @@
-"""Turns work into a project's manifest and arrays.
+"""Turns a document and its view into a project's manifest and arrays.
 
 Every key is written out, so that a new field cannot change the format unnoticed.
 """
@@ -12,14 +12,13 @@ from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.stored_kernel import described_kernel
-from svmdesk.model.judging.standings import Search
 from svmdesk.model.settings import Settings
 
 Described = dict[str, Any]
 
 
 class Writer:
-    """Collects the arrays as it describes what they belong to."""
+    """Builds the manifest, and meanwhile collects the arrays that go beside it."""
 
     def __init__(self) -> None:
         self.arrays: dict[str, NDArray[Any]] = {}
@@ -37,7 +36,7 @@ class Writer:
             "scene": document.lesson.place,
         }
 
-    def _scene(self, place: int, scene: LessonScene) -> Described:
+    def _scene(self, index: int, scene: LessonScene) -> Described:
         if scene.document.table not in self.tables:
             self.tables.append(scene.document.table)
         return {
@@ -45,7 +44,7 @@ class Writer:
             "caption": scene.script.caption,
             "controls": sorted(scene.script.controls),
             "table": self.tables.index(scene.document.table),
-            **self._work(f"scenes/{place}/", scene.document, scene.view),
+            **self._work(f"scenes/{index}/", scene.document, scene.view),
         }
 
     def _table(self, folder: str, table: Table) -> Described:
@@ -110,7 +109,7 @@ class Writer:
                 "group": document.validation.group,
                 "groups_copies": document.validation.groups_copies,
             },
-            "search": document.search and _search(document.search),
+            "search": _search(document),
         }
 
 
@@ -128,8 +127,10 @@ def _settings(settings: Settings) -> Described:
     }
 
 
-def _search(search: Search) -> Described:
-    """Its models differ from the project's own only in the kernel, C and γ."""
+def _search(document: Document) -> Described | None:
+    """The candidates' other settings are the document's, so only the kernel, C and γ are stored."""
+    if (search := document.search) is None:
+        return None
     return {
         "candidates": [
             {
@@ -146,6 +147,9 @@ def _search(search: Search) -> Described:
         "folds": search.folds,
         "baseline": search.baseline,
         "corrected": search.corrected,
+        "chooser": search.chooser,
+        "is_finished": search.is_finished,
+        "is_current": document.current_search is not None,
     }
 
 

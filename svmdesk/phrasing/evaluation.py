@@ -1,4 +1,4 @@
-"""How good a model is, in words, and what may make that look better than it is."""
+"""Sentences about an evaluation: the score, and warnings that it may be too good."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -24,10 +24,10 @@ from svmdesk.phrasing.validation import score_name, split_notes
 
 _NAMES_SHOWN = 4
 _REASONS = 3
-_NEARLY_ALL = 0.999  # no interval begins at 100%, and rounding must not say so
+_NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
 _SEARCH = Remedy("search")
-_RARE = 0.5  # of the largest class's rows
-_MOSTLY_MISSED = 0.5  # recall
+_RARE = 0.5  # a rare class has at most this share of the largest class's rows
+_MOSTLY_MISSED = 0.5  # a class with a lower recall is mostly missed
 
 
 def interval_text(interval: Interval) -> str:
@@ -36,7 +36,7 @@ def interval_text(interval: Interval) -> str:
 
 
 def headline(evaluation: Evaluation) -> str:
-    """A score that owes much to copies does not stand alone."""
+    """The score and the baseline. If copies inflate the score, also the score without them."""
     kind, balanced = "Held-out" if evaluation.test is None else "Test", evaluation.balanced
     text = (
         f"{kind} {score_name(balanced)} {interval_text(evaluation.score)}, "
@@ -49,9 +49,9 @@ def headline(evaluation: Evaluation) -> str:
 
 
 def guessing_verdict(evaluation: Evaluation) -> str:
-    """Empty if the whole interval lies above the baseline.
+    """A warning unless the score's whole interval lies above the baseline.
 
-    A threshold gives up accuracy on purpose, so it is enough then to tell the classes apart.
+    A moved threshold gives up accuracy on purpose, so balanced accuracy above 50% is then enough.
     """
     if _threshold(evaluation) and evaluation.held_out.interval(balanced=True).low > 0.5:
         return ""
@@ -96,10 +96,11 @@ def figures_sentence(evaluation: Evaluation) -> str:
 
 
 def evaluation_notes(evaluation: Evaluation) -> list[Note]:
-    """Those that are `urgent` put the score itself in doubt."""
+    """All notes on an evaluation. The `urgent` ones put the score itself in doubt."""
     whole = evaluation.analysis.required_classifier()
     notes = [*model_warnings(evaluation.held_out, evaluation.balanced, whole)]
-    if evaluation.analysis.document.search is not None:  # another would find the same
+    search = evaluation.analysis.document.current_search
+    if search and search.chooser == "search" and search.is_finished:  # it would find the same again
         notes = [replace(note, remedy=None) if note.remedy == _SEARCH else note for note in notes]
     notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
     notes += telling_warnings(evaluation.telling)
@@ -119,28 +120,36 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
 def model_warnings(
     held_out: HeldOut, balanced: bool, whole: Classifier | None = None
 ) -> Iterator[Note]:
-    """`whole` is the model of all the rows. It may name one class where its folds name several."""
+    """Warn of a model that predicts only one class, or that mostly misses a rare class.
+
+    `whole` is the model of all the rows, which may predict one class where the folds' models don't.
+    """
     confusion, classes = held_out.confusion, held_out.rows.classes
     remedy = _SEARCH if balanced or len(set(confusion.sizes)) == 1 else Remedy("balanced")
-    only = confusion.only_class if np.count_nonzero(confusion.sizes) > 1 else None
-    if whole is not None:
-        only = whole.confusion.only_class if only is None else only
-        remedy = Remedy("zero_threshold") if whole.threshold else remedy
-    if only is not None:
+    if whole is not None and whole.threshold:
+        remedy = Remedy("zero_threshold")
+    only, only_in_training = confusion.only_class, whole.confusion.only_class if whole else None
+    if only is not None and np.count_nonzero(confusion.sizes) > 1:
         text = f"The model gives every row the same class, {quoted(classes[only])}."
+        yield Note(text, remedy, urgent=True)
+    elif only_in_training is not None:
+        name = quoted(classes[only_in_training])
+        text = f"The final model predicts {name} for all its training rows."
+        if only is None and held_out.is_cross_validated:
+            text += " The matrix shows other classes too, as each fold has a model of its own."
         yield Note(text, remedy, urgent=True)
     elif missed := _rare_and_missed(confusion):
         found = [
-            f"{quoted(classes[place])} ({confusion.counts[place, place]:,} of "
-            f"{confusion.sizes[place]:,} found)"
-            for place in missed[:_NAMES_SHOWN]
+            f"{quoted(classes[index])} ({confusion.counts[index, index]:,} of "
+            f"{confusion.sizes[index]:,} found)"
+            for index in missed[:_NAMES_SHOWN]
         ]
         subject = "A rare class is" if len(missed) == 1 else "Rare classes are"
         yield Note(f"{subject} mostly missed: {listed(found, len(missed))}.", remedy, urgent=True)
 
 
 def copy_warnings(held_out: HeldOut, copies: Copies, balanced: bool) -> Iterator[Note]:
-    """It is urgent if the score that is free of them falls below the interval."""
+    """A note on copies in training. It is urgent if a fair score is below the interval."""
     if not (count := int(np.count_nonzero(copies.rows))):
         return
     text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} judged."
@@ -155,7 +164,7 @@ def copy_warnings(held_out: HeldOut, copies: Copies, balanced: bool) -> Iterator
 def _scores_free_of_copies(
     held_out: HeldOut, copies: Copies, balanced: bool
 ) -> list[tuple[float, str]]:
-    """Each with how it was got; the fairest is the last."""
+    """Pairs of a score and the phrase that says how it was measured. The fairest is the last."""
     scores = []
     if copies.rows.any() and not copies.rows.all():
         rest = held_out.confusion_among(~copies.rows)
@@ -235,13 +244,13 @@ def importance_title(importance: Importance, balanced: bool, positive: str) -> s
 
 
 def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -> str:
-    """“Sex +1.3; Age −0.21; Fare +0.08”: the columns that moved a row's score most."""
+    """The columns that moved a row's score most, as in “Sex +1.3; Age −0.21; Fare +0.08”."""
     effects = np.nan_to_num(column_effects(predictor, means, x))
     largest = np.argsort(-np.abs(effects), kind="stable")[:_REASONS].tolist()
     return joint.join(
-        f"{predictor.encoder.columns[place]} {'+' if effect > 0 else ''}{number(effect, 3)}"
-        for place in largest
-        if (effect := float(effects[place]))
+        f"{predictor.encoder.columns[index]} {'+' if effect > 0 else ''}{number(effect, 3)}"
+        for index in largest
+        if (effect := float(effects[index]))
     )
 
 
@@ -251,5 +260,5 @@ def _threshold(evaluation: Evaluation) -> float:
 
 def _rare_and_missed(confusion: Confusion) -> list[int]:
     sizes = np.array(confusion.sizes)
-    places = np.flatnonzero((sizes <= _RARE * sizes.max()) & (confusion.recalls < _MOSTLY_MISSED))
-    return sorted(places.tolist(), key=lambda place: -sizes[place])
+    indices = np.flatnonzero((sizes <= _RARE * sizes.max()) & (confusion.recalls < _MOSTLY_MISSED))
+    return sorted(indices.tolist(), key=lambda index: -sizes[index])

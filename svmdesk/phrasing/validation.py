@@ -1,4 +1,4 @@
-"""What to know about a grid of models, and about the search for the best."""
+"""Sentences about folds, grids of models and the search for the best model."""
 
 from typing import TYPE_CHECKING
 
@@ -19,12 +19,12 @@ def score_name(balanced: bool) -> str:
     return "balanced accuracy" if balanced else "accuracy"
 
 
-def grid_place(C: float, gamma: float | None) -> str:
+def grid_point_name(C: float, gamma: float | None) -> str:
     return f"C = {number(C)}" + ("" if gamma is None else f", γ = {number(gamma)}")
 
 
 def model_name(settings: Settings) -> str:
-    """“RBF, C = 3, γ = 0.1”."""
+    """For example, “RBF, C = 3, γ = 0.1”."""
     parts = [KERNEL_TITLES[settings.kernel]]
     if settings.kernel == "poly":
         parts.append(f"degree {settings.degree}")
@@ -52,8 +52,8 @@ def split_notes(split: Split | None) -> list[str]:
 def sweep_notes(sweep: "Sweep") -> list[str]:
     notes = split_notes(sweep.split)
     if sweep.unproved:
-        places = [f"({grid_place(*place)})" for place in sweep.unproved[:_MOST_LISTED]]
-        listing = listed(places, len(sweep.unproved))
+        names = [f"({grid_point_name(*point)})" for point in sweep.unproved[:_MOST_LISTED]]
+        listing = listed(names, len(sweep.unproved))
         if not sweep.gammas:
             listing = "C = " + ", ".join(number(C) for C, _ in sweep.unproved)
         notes.append(f"Left out, as no answer could be proved optimal: {listing}.")
@@ -61,14 +61,14 @@ def sweep_notes(sweep: "Sweep") -> list[str]:
 
 
 def side_by_side(search: Search) -> list[tuple[str, str, str]]:
-    """The baseline, each kernel's highest and the choice: what it is, its score, and a remark."""
+    """Rows of name, score and remark: the baseline, each kernel's top scorer and the choice."""
     rows = [("Always the commonest class", percent(search.baseline), "the baseline")]
     kernels = dict.fromkeys(each.settings.kernel for each in search.candidates)
     highest = [search.highest(kernel) for kernel in kernels]
     for each in (each for each in search.candidates if each in highest or each == search.best):
         remarks = ["highest of its kind"] if each in highest else []
         if each == search.best:
-            remarks = ["best so far" if search.corrected is None else "chosen"]
+            remarks = ["chosen" if search.is_finished else "best so far"]
         if each.folds < search.folds:
             remarks.append(f"on {each.folds} of {search.folds} folds")
         rows.append((model_name(each.settings), percent(each.score), ", ".join(remarks)))
@@ -80,22 +80,36 @@ def choice_sentence(search: Search) -> str:
     assert top is not None
     name, models = model_name(best.settings), counted(len(search.candidates), "model")
     measure = score_name(best.settings.balanced)
+    if search.chooser == "user":
+        return (
+            f"{name} was picked from a grid of {models}, whose highest {measure} is "
+            f"{percent(top.score)}."
+        )
     if best.score >= top.score:
         reason = f"none of the {models} tried has a higher {measure}"
     else:
         merit = "the simplest" if _is_simpler(best, top) else "the one with the widest margin"
         reason = (
             f"of the {models} tried, it is {merit} within one standard error "
-            f"({_points(search.error)}) of the highest {measure}, {percent(top.score)}"
+            f"({_percentage_points(search.error)}) of the highest {measure}, {percent(top.score)}"
         )
     if linear is not None and not best.settings.is_linear:
         reason += f", and the best linear model reaches only {percent(linear.score)}"
-    return f"{name} was chosen: {reason}."
+    return f"{name} was chosen{'' if search.is_finished else ' part-way'}: {reason}."
+
+
+def outdated_choice_sentence(search: Search) -> str:
+    """Replaces `choice_sentence` when the search's scores may not match the present evaluation."""
+    return (
+        f"{model_name(search.best.settings)} was chosen among "
+        f"{counted(len(search.candidates), 'model')}. Their scores are not shown, as the folds, "
+        "the groups or the threshold may have changed since."
+    )
 
 
 def _is_simpler(best: Candidate, top: Candidate) -> bool:
     return best.settings.is_linear and not top.settings.is_linear
 
 
-def _points(share: float) -> str:
+def _percentage_points(share: float) -> str:
     return f"{100 * share:.1f} points"

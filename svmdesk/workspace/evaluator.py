@@ -1,4 +1,4 @@
-"""Keeps a held-out score following the model, once the user has paused."""
+"""Keeps the held-out score up to date. Evaluation starts once edits pause."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,11 +11,11 @@ from svmdesk.workspace.trainer import effort
 from svmdesk.workspace.workspace import Workspace
 
 _PAUSE_MS = 350
-_MOST_EFFORT_UNASKED = 7_500_000  # over all refits
+_MOST_EFFORT_UNASKED = 7_500_000  # summed over the folds; larger evaluations wait for a click
 
 
 class Evaluator(QObject):
-    """Any change stops its work at once, so that it never holds up a drag."""
+    """Evaluates in the background. Any change cancels that, so it never slows a drag."""
 
     changed = Signal()
 
@@ -24,7 +24,7 @@ class Evaluator(QObject):
         self._workspace = workspace
         self.runner = Runner("Holding rows out", self)
         self.test: Table | None = None
-        self.latest: Evaluation | None = None  # of these columns, but perhaps of other settings
+        self.latest: Evaluation | None = None  # it may be out of date; see `is_current`
         self.is_current = False
         self.refusal: InputError | None = None
         self._in_depth = self._is_stopped = False
@@ -39,12 +39,12 @@ class Evaluator(QObject):
 
     @property
     def evaluation(self) -> Evaluation | None:
-        """Only while it is of the model on show."""
+        """The evaluation of the model on show, or None if there is none yet."""
         return self.latest if self.is_current and self._has_model else None
 
     @property
     def needs_asking(self) -> bool:
-        """Whether nothing more will come without `start`."""
+        """Whether work remains that will not begin until `start` is called."""
         if self.runner.busy or self.refusal is not None or not self._has_model:
             return False
         if self.is_current:
@@ -56,7 +56,7 @@ class Evaluator(QObject):
         self._notice_change()
 
     def set_in_depth(self, in_depth: bool) -> None:
-        """In depth, any size is taken on, and the evaluation is explained as well."""
+        """While it is set, tables of any size are evaluated, with calibration and importance."""
         self._in_depth = in_depth
         if in_depth and not self.runner.busy:
             self.start()
@@ -69,17 +69,17 @@ class Evaluator(QObject):
 
         def work(watch: Watch) -> Evaluation:
             evaluation = explained(known, watch) if known else evaluate(analysis, test, watch)
-            _ = evaluation.score  # worked out here, to spare the main thread
+            _ = evaluation.score  # fills the cache, so that the main thread need not
             return evaluation
 
         known = latest if self.is_current else None
-        self._is_stopped = True  # unless it comes to an end
+        self._is_stopped = True  # `adopt` clears it if the work finishes
         self.runner.start(work, self.adopt, self._refuse)
 
     def adopt(self, evaluation: Evaluation) -> None:
-        """Take it as the latest, unless the model has changed since it was begun."""
-        judged = evaluation.analysis.document
-        if (judged.subject, judged.validation, self.test) != self._subject:
+        """Make an evaluation the latest, unless the model has changed since it began."""
+        evaluated = evaluation.analysis.document
+        if (evaluated.subject, evaluated.validation, self.test) != self._subject:
             return
         self.latest, self.is_current = self._brought_up_to_date(evaluation), True
         self._is_stopped = False
@@ -125,7 +125,7 @@ class Evaluator(QObject):
         self.changed.emit()
 
     def _brought_up_to_date(self, evaluation: Evaluation) -> Evaluation:
-        """The threshold may have moved, or a search have vouched for the model."""
+        """Follow changes that need no refit: a new threshold, or a record of tuning."""
         analysis = self._workspace.figure.analysis
         if not self._has_model or analysis.document is evaluation.analysis.document:
             return evaluation

@@ -1,4 +1,4 @@
-"""Runs the search for the best model, and applies what it finds as one step."""
+"""Runs the search for the best model, and applies its result as one step of Undo."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,8 +24,8 @@ class Searcher(QObject):
         self.runner = Runner("Finding the best model", self)
         self.refusal: InputError | None = None
         self._standings: Search | None = None
-        self._searched = workspace.document  # without its identifiers
-        self._subjects: list[object] = []  # those that the standings speak of
+        self._searched = workspace.document  # the document as searched: without identifier columns
+        self._subjects: list[object] = []  # the values of `_data_of` for which the standings hold
         self._left_out: list[str] = []
         workspace.document_changed.connect(self._notice_change)
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
@@ -33,10 +33,10 @@ class Searcher(QObject):
 
     @property
     def standings(self) -> Search | None:
-        """Of a search on the present data, whether it is running, stopped or over."""
+        """The latest standings for the present data and folds, whether or not the search ended."""
         if self.runner.busy or self.is_about_the_document:
             return self._standings
-        return self._workspace.document.search
+        return self._workspace.document.current_search
 
     @property
     def left_out(self) -> list[str]:
@@ -78,7 +78,7 @@ class Searcher(QObject):
 
     def _show(self, standings: Search) -> None:
         self._standings = standings
-        if standings.corrected is not None:
+        if standings.is_finished:
             self.use_best()
         self.changed.emit()
 
@@ -87,6 +87,6 @@ class Searcher(QObject):
 
 
 def _data_of(document: Document) -> object:
-    """All that a search depends on."""
+    """Everything in a document that the search depends on."""
     table, edits, choices, settings = document.subject
-    return table, edits, choices, settings.balanced, document.validation
+    return table, edits, choices, settings.balanced, document.validation.for_tuning()

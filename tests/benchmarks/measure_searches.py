@@ -83,7 +83,7 @@ def grids():
         ours, found = timed(partial(tuned, dataset_of(X, y), settings), 3)
         grid = {"C": found.costs, "gamma": found.gammas}
         theirs, peer = timed(partial(searched, X, y, grid, found.split.folds), 3)
-        top = max(trial.score(balanced=False)[0] for trial in found.trials)
+        top = max(trial.score for trial in found.trials)
         cells = duration(ours), f"{top:.4f}", duration(theirs), f"{peer.best_score_:.4f}"
         row(title, *cells, f"{theirs / ours:.2f}×")
 

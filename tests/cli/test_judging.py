@@ -112,6 +112,27 @@ def test_tune_searches_gamma_and_saves_its_choice(run, write, tmp_path):
     assert set(run("tune", path, "--kernel", "rbf", "--gamma", 2, "--json").json["gamma"]) == {2}
 
 
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_tuned_project_gives_the_corrected_score(run, write, tmp_path, kernel):
+    rng, project = np.random.default_rng(4), tmp_path / "p.svmdesk"
+    path = write("noise.csv", table_text(rng.normal(size=(40, 8)), np.arange(40) % 2))
+    tuned = run("tune", path, "--kernel", kernel, "--save", project, "--json").json
+    saved = run("evaluate", project, "--json").json
+    assert saved["accuracy"] == pytest.approx(tuned["best_score"])
+    assert saved["accuracy_interval"] == pytest.approx(tuned["best_score_interval"])
+    assert saved["accuracy"] < np.trace(saved["confusion"]) / 40
+    assert "corrected for the choice" in run("evaluate", project, "--folds", 4).out
+
+
+def test_a_final_model_of_one_class_is_not_said_to_be_the_matrix(run, write):
+    # The classes alternate along x, so the best line is constant, but not in every fold.
+    path = write("t.csv", csv_text([(k, "aab"[k % 3]) for k in range(7)] + [(1.5, "b")], "x,y"))
+    answer = run("evaluate", path, "--folds", 3, "-C", 100, "--json")
+    assert np.count_nonzero(np.sum(answer.json["confusion"], axis=0)) == 2
+    assert "every row the same class" not in notes(answer)
+    assert "The final model predicts “a” for all its training rows" in notes(answer)
+
+
 def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path):
     header, *rows = passengers().splitlines()
     numbers = np.random.default_rng(0).permutation(len(rows))

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from datasets import csv_text
 from oracle import classify, each_setting, held_out, lopsided, lopsided_csv, options, reference
-from scipy.stats import sem
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, confusion_matrix, recall_score
 
 from svmdesk.model.judging.folds import assign_folds
@@ -29,8 +28,12 @@ def predictions(C, standardize, balanced):
     return held_out(X, y, FOLDS, C, standardize, balanced)
 
 
-def fold_scores(metric, predicted):
-    return [metric(y[fold == FOLDS], predicted[fold == FOLDS]) for fold in range(FOLD_COUNT)]
+def score_and_error(balanced, predicted):
+    """The pooled score, and its binomial standard error."""
+    strata = [y > 0, y < 0] if balanced else [y != 0]
+    shares = np.array([np.mean((predicted == y)[rows]) for rows in strata])
+    variances = shares * (1 - shares) / np.sum(strata, axis=1)
+    return shares.mean(), np.sqrt(variances.sum()) / len(strata)
 
 
 def test_the_folds_share_out_each_class_evenly():
@@ -47,8 +50,8 @@ def test_both_accuracies_are_scikit_learns(tune, standardize, balanced):
         ("accuracy", accuracy_score),
         ("balanced_accuracy", balanced_accuracy_score),
     ]:
-        scores = [fold_scores(metric, predictions(C, standardize, balanced)) for C in costs]
-        assert answer[key][: len(costs)] == pytest.approx(np.mean(scores, axis=1)), key
+        scores = [metric(y, predictions(C, standardize, balanced)) for C in costs]
+        assert answer[key][: len(costs)] == pytest.approx(scores), key
 
 
 @each_setting
@@ -59,8 +62,8 @@ def test_the_report_gives_each_standard_error_and_chooses_by_it(tune, standardiz
     rows, exact = np.array(cells, dtype=float), []
     for C, support, *shown in rows[rows[:, 0] <= HIGHEST_C]:
         training = metric(y, classify(X, X, y, C, standardize, balanced))
-        scores = fold_scores(metric, predictions(C, standardize, balanced))
-        expected = 100 * np.array([training, np.mean(scores), sem(scores)])
+        scores = score_and_error(balanced, predictions(C, standardize, balanced))
+        expected = 100 * np.array([training, *scores])
         exact.append((C, *expected[1:]))
         assert shown == pytest.approx(expected, abs=0.0501), C  # shown to one decimal
         assert support == len(reference(X, y, C, standardize, balanced)[-1].support_), C

@@ -148,13 +148,14 @@ def test_format_1_keeps_one_class_against_the_rest_and_numbers_among_words(tmp_p
     assert (points.classes, points.sizes, points.features) == (("not b", "b"), (6, 3), ("x",))
 
 
-def test_the_sample_of_format_2_opens_whole(tmp_path):
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_samples_of_later_formats_open_whole(tmp_path, version):
     save_project(tmp_path / "now.svmdesk", *whole_table())
-    for path in (SAMPLES / "format-2.svmdesk", tmp_path / "now.svmdesk"):
+    for path in (SAMPLES / f"format-{version}.svmdesk", tmp_path / "now.svmdesk"):
         (loaded, view), (document, saved_view) = load_project(path), whole_table()
         assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
         assert (loaded.lines, view) == (document.lines, saved_view)
-        assert (loaded.validation, loaded.search) == (Validation(3, 0), document.finding.search)
+        assert (loaded.validation, loaded.search) == (Validation(3, 0), document.search)
         table = loaded.table
         assert (table.encoding, table.is_encoding_assumed, table.transposed) == ("x", True, True)
         assert [(c.position, c.role) for c in table.columns] == [
@@ -176,6 +177,21 @@ def test_the_sample_of_format_2_opens_whole(tmp_path):
         assert second.document.table is third.document.table
         assert_same(second.document, VIEW)
         assert third.document.edits.removed.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("folds", [3, 4])
+def test_how_a_model_was_chosen_is_saved_and_outdated_scores_stay_outdated(tmp_path, folds):
+    document, view = whole_table()
+    search = replace(document.search, chooser="user", is_finished=False)
+    document = replace(document.found_by(search), validation=Validation(folds, 0))
+    save_project(path := tmp_path / "p.svmdesk", document, view)
+    loaded, _ = load_project(path)
+    assert (loaded.search, loaded.current_search) == (search, search if folds == 3 else None)
+
+
+def test_format_2_cannot_tell_whether_its_groups_are_those_of_its_search():
+    document, _ = load_project(SAMPLES / "format-2.svmdesk")
+    assert document.search is not None and document.current_search is None
 
 
 def test_a_pin_may_wait_for_columns_that_the_table_lacks(tmp_path):

@@ -1,4 +1,4 @@
-"""A grid of shaded cells, each with a figure where that fits."""
+"""A grid of shaded cells, each showing its number if there is room."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport
 
 _CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-_DEEPEST = 0.55  # of a shade's opacity, so that ink on it can be read
+_DEEPEST = 0.55  # the greatest opacity of a cell, so that its text stays readable
 _SMALLEST_FONT = 7
 
 
@@ -18,7 +18,7 @@ class Cell(NamedTuple):
     across: int
     up: int
     colour: str
-    depth: float  # from 0 to 1
+    depth: float  # of the shading, from 0 to 1
     text: str
 
 

@@ -10,21 +10,21 @@ from svmdesk.drawing.shapes import Box
 from svmdesk.drawing.style import Style
 from svmdesk.model.learning.confusion import Confusion
 
-_FAINTEST = 0.12  # so that a single error shows
+_FAINTEST = 0.12  # the least shading of a cell with any rows, so that a single error shows
 
 
 def confusion_chart(
     confusion: Confusion, classes: Sequence[str], picked: tuple[int, int] | None = None
 ) -> Chart:
-    """A cell's centre is at (predicted, true), by the classes' places; `picked` is such a cell."""
+    """A cell's centre is at (predicted, true), as class indices. `picked` is outlined."""
     count = len(classes)
     shares = confusion.counts / np.maximum(confusion.counts.sum(axis=1, keepdims=True), 1)
 
     def draw(box: Box, style: Style) -> Drawn:
         names = list(enumerate(classes))
-        if count > 2 and not _fit_across(classes, box, style):  # the rows give the key
-            upward = [(place, f"{place + 1}  {name}") for place, name in names]
-            across = [(place, str(place + 1)) for place, _ in names]
+        if count > 2 and not _fit_across(classes, box, style):  # number the columns instead
+            upward = [(index, f"{index + 1}  {name}") for index, name in names]
+            across = [(index, str(index + 1)) for index, _ in names]
         else:
             upward = across = names
         axes = (

@@ -12,7 +12,7 @@ SCORES, PROBABILITY, ROC, PRECISION = "Scores", "Probability", "ROC", "Precision
 
 
 def threshold_charts(evaluation: Evaluation) -> dict[str, Chart]:
-    """None unless two classes were judged."""
+    """The charts by name. There are none unless rows of exactly two classes were evaluated."""
     held_out, ranking = evaluation.held_out, evaluation.ranking
     if ranking is None:
         return {}

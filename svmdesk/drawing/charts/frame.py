@@ -1,4 +1,4 @@
-"""What every chart has: a title, a key, two axes and their grid."""
+"""What every chart has: a title, a legend, two axes and their grid."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from svmdesk.phrasing.notation import number
 Tick = tuple[float, str]
 
 _LEAST_SIDE = 10  # pixels
-_NAME_SHARE = 0.4  # of the width, for the names beside the upward axis
+_NAME_SHARE = 0.4  # the most of the width that category names on the y axis may take
 
 
 class Drawn(NamedTuple):
@@ -24,7 +24,7 @@ class Drawn(NamedTuple):
     viewport: Viewport  # from the chart's values to pixels, and back
 
     def holding(self, shapes: list[Shape], above: Sequence[Shape] = ()) -> "Drawn":
-        """With `shapes` cut off at the axes, and `above` drawn whole."""
+        """A copy with `shapes` added and clipped to the axes, and `above` added unclipped."""
         return Drawn([*self.shapes, Clipped(self.viewport.box, shapes), *above], self.viewport)
 
 
@@ -37,10 +37,10 @@ class Axis:
     low: float
     high: float  # with names it may be less than `low`, so that they run downward
     scale: Literal["plain", "percent", "powers"] = "plain"  # with powers, values are exponents
-    names: Sequence[Tick] | None = None  # in place of round numbers and their grid
+    names: Sequence[Tick] | None = None  # category ticks, instead of numbers and grid lines
 
     def ticks(self, length: float, spacing: float) -> list[Tick]:
-        """At least `spacing` pixels apart."""
+        """Ticks that are at least `spacing` pixels apart."""
         least = spacing * abs(self.high - self.low) / length
         if self.names is not None:
             return list(self.names[:: max(1, math.ceil(least))])
@@ -62,7 +62,7 @@ def power_of_ten(exponent: float) -> str:
 def frame(
     box: Box, style: Style, title: str, across: Axis, up: Axis, key: Sequence[Entry] = ()
 ) -> Drawn:
-    """The axes take whatever room the words leave."""
+    """Draw the title, legend and axes. The plot area is what their text leaves of `box`."""
     font, ink, faint = style.font, style.palette.ink, style.palette.faint
     line, gap = 1.5 * font, 0.5 * font
     title = shortened(title, box.width - 2 * gap, style)
@@ -106,12 +106,12 @@ def frame(
 
 
 def text_from(x: float, y: float, text: str, colour: str, style: Style) -> Text:
-    """Starting at x, instead of centred on it."""
+    """Text that starts at x, instead of being centred on it."""
     return Text(x + style.measure(text, style.font) / 2, y, text, colour, style.font)
 
 
 def upright(value: float, view: Viewport, style: Style) -> list[Shape]:
-    """A line with a handle, at a value that can be dragged."""
+    """A vertical line with a handle, which marks a value that the user can drag."""
     if not view.ranges[0] <= value <= view.ranges[1]:
         return []
     x, ink = float(view.pixels(np.array([value, 0]))[0]), style.palette.ink
@@ -123,7 +123,7 @@ def upright(value: float, view: Viewport, style: Style) -> list[Shape]:
 
 
 def _ticks_across(axis: Axis, length: float, style: Style) -> list[Tick]:
-    """Names are cut to their room; numbers are given the room that they need."""
+    """Category names are shortened to fit, and numbers get the width that they need."""
     font = style.font
     if axis.names is not None:
         names = axis.ticks(length, font)

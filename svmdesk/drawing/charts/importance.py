@@ -7,14 +7,14 @@ from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape
 from svmdesk.drawing.style import Style
 from svmdesk.model.judging.importance import Importance
 
-_ROW = 1.45  # font sizes
-_WORDS = 6  # font sizes of the height, for the title and the axis
+_ROW = 1.45  # a bar's row height, in font sizes
+_WORDS = 6  # the height that the title and the axis take, in font sizes
 _FEWEST_ROWS = 8  # so that two bars do not fill the chart
 _HALF_BAR = 0.34
 
 
 def importance_chart(importance: Importance, meaning: str) -> Chart:
-    """As many as there is room for."""
+    """A bar chart of as many of the top columns as fit."""
 
     def draw(box: Box, style: Style) -> Drawn:
         room = max(1, int((box.height / style.font - _WORDS) / _ROW))
@@ -31,8 +31,8 @@ def importance_chart(importance: Importance, meaning: str) -> Chart:
         title = "What matters" + (f": the first {room} of {total:,}" if total > room else "")
         drawn, palette = frame(box, style, title, across, up), style.palette
         pixels, bars = drawn.viewport.pixels, list[Shape]()
-        for place, value in enumerate(values.tolist()):
-            top, bottom = place - _HALF_BAR, place + _HALF_BAR
+        for index, value in enumerate(values.tolist()):
+            top, bottom = index - _HALF_BAR, index + _HALF_BAR
             corners = np.array([[0, top], [value, top], [value, bottom], [0, bottom]])
             bars.append(
                 Polygon(pixels(corners), palette.positive if value > 0 else palette.negative)

@@ -1,4 +1,4 @@
-"""ROC and precision-recall, each with the place of the threshold."""
+"""ROC and precision-recall curves, each with a mark at the threshold."""
 
 import numpy as np
 
@@ -21,28 +21,35 @@ def precision_places(ranking: Ranking) -> Floats:
 
 
 def roc_chart(ranking: Ranking, confusion: Confusion) -> Chart:
-    places = np.vstack([[0, 0], roc_places(ranking)[_thinned(ranking)]])
+    curve_points = np.vstack([[0, 0], roc_places(ranking)[_thinned(ranking)]])
     now = 1 - confusion.recalls[0], confusion.recalls[1]
     title = f"ROC: AUC {ranking.auc:.3f}"
-    return _curve(title, "false alarms", "recall", places, np.array([[0.0, 0], [1, 1]]), now)
+    return _curve(title, "false alarms", "recall", curve_points, np.array([[0.0, 0], [1, 1]]), now)
 
 
 def precision_recall_chart(ranking: Ranking, confusion: Confusion) -> Chart:
-    places, share = precision_places(ranking)[_thinned(ranking)], ranking.precisions[-1]
-    places = np.vstack([[0, places[0, 1]], places])
+    curve_points, share = precision_places(ranking)[_thinned(ranking)], ranking.precisions[-1]
+    curve_points = np.vstack([[0, curve_points[0, 1]], curve_points])
     now = confusion.recalls[1], confusion.precisions[1]
     title = f"Precision: average {ranking.average_precision:.3f}"
-    return _curve(title, "recall", "precision", places, np.array([[0, share], [1, share]]), now)
+    return _curve(
+        title, "recall", "precision", curve_points, np.array([[0, share], [1, share]]), now
+    )
 
 
 def _thinned(ranking: Ranking) -> Indices:
-    """Evenly along the curve, so that a rare class keeps all its steps."""
+    """Indices of points spaced evenly along the curve, so that a rare class keeps its steps."""
     travelled = ranking.recalls + ranking.false_alarm_rates
     return np.unique(travelled.searchsorted(np.linspace(0, 2, _MOST_CORNERS)))
 
 
 def _curve(
-    title: str, across: str, up: str, places: Floats, guessing: Floats, now: tuple[float, float]
+    title: str,
+    across: str,
+    up: str,
+    curve_points: Floats,
+    guessing: Floats,
+    now: tuple[float, float],
 ) -> Chart:
     def draw(box: Box, style: Style) -> Drawn:
         axes = Axis(across, -0.02, 1.02, "percent"), Axis(up, -0.02, 1.02, "percent")
@@ -50,7 +57,7 @@ def _curve(
         pixels = drawn.viewport.pixels
         lines: list[Shape] = [
             Curve(pixels(guessing), style.pen(palette.faint, 1, 4, 4)),
-            Curve(pixels(places), style.pen(palette.positive, 2)),
+            Curve(pixels(curve_points), style.pen(palette.positive, 2)),
         ]
         dot = Symbol("circle", 10 * style.zoom, palette.ink, style.pen(palette.paper, 1.5))
         marks = [] if np.isnan(now).any() else [Marks(pixels(np.array([now])), dot)]

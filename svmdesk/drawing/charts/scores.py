@@ -1,4 +1,4 @@
-"""Two classes' held-out scores: how they are spread, and what probability they stand for."""
+"""Two classes' held-out scores: their histograms, and their calibration curve."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,19 +15,19 @@ from svmdesk.model.judging.calibration import Calibration
 from svmdesk.model.judging.held_out import HeldOut
 
 _MOST_BINS, _FEWEST_BINS = 40, 12
-_MOST_GROUPS, _LEAST_GROUP = 10, 10  # of rows whose share of +1 is set beside the curve
-_OUTLYING = 0.005  # of the rows at either end, which may be drawn in the outermost bin
+_MOST_GROUPS, _LEAST_GROUP = 10, 10  # bins of the calibration chart, and rows in each
+_OUTLYING = 0.005  # this share of the rows at each end may be clipped into the outermost bin
 _FARTHEST = 1e100
 
 
 def histogram_chart(held_out: HeldOut, threshold: float, looks: Sequence[Look]) -> Chart:
-    """As shares of each class, so that a rare one can be seen."""
+    """A histogram for each class. Heights are shares of the class, so that a rare one shows."""
     low, high = _reach(held_out)
     bins = int(np.clip(np.sqrt(held_out.rows.count) * 1.5, _FEWEST_BINS, _MOST_BINS))
     edges, scores = np.linspace(low, high, bins + 1), held_out.scores.clip(low, high)
     shares = [
-        np.histogram(scores[held_out.rows.membership == place], bins, (low, high))[0] / size
-        for place, size in enumerate(held_out.rows.sizes)
+        np.histogram(scores[held_out.rows.membership == index], bins, (low, high))[0] / size
+        for index, size in enumerate(held_out.rows.sizes)
     ]
 
     def draw(box: Box, style: Style) -> Drawn:

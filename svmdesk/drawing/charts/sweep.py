@@ -15,17 +15,17 @@ from svmdesk.model.judging.sweep import Sweep, Trial
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.validation import score_name
 
-_LEAST_SPAN = 0.02  # of accuracy
+_LEAST_SPAN = 0.02  # the least range of accuracy that an axis or the shading covers
 _CONTRAST = 3  # the power that spreads out the shades of the better cells
 
 
 def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
-    """Of one γ's trials, with a cursor at C."""
+    """Training and held-out scores against C for one γ's trials, with a cursor at C."""
     x = np.log10([trial.C for trial in trials])
     training = np.array([trial.training.score(sweep.balanced) for trial in trials])
     mean, error = training, np.zeros(len(x))
     if sweep.split is not None:
-        mean, error = np.array([trial.score(sweep.balanced) for trial in trials]).T
+        mean, error = np.array([(trial.score, trial.error) for trial in trials]).T
     low, high = min((mean - error).min(), training.min()), max((mean + error).max(), training.max())
     room = 0.06 * (high - low) + _LEAST_SPAN / 2
     title = f"{score_name(sweep.balanced).capitalize()} against C{_at_gamma(trials)}"
@@ -47,15 +47,15 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
             shapes.append(Curve(pixels(np.column_stack([x, mean])), solid))
         marks = _cursor(C, drawn.viewport, style)
         if best is not None and best in trials:
-            place = np.array([[math.log10(best.C), best.score(sweep.balanced)[0]]])
-            marks.append(Marks(pixels(place), _star(style)))
+            position = np.array([[math.log10(best.C), best.score]])
+            marks.append(Marks(pixels(position), _star(style)))
         return drawn.holding(shapes, marks)
 
     return draw
 
 
 def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
-    """The margin, the slack and the support vectors, on a scale of powers."""
+    """The margin, the slack and the support vectors against C, on a log scale."""
     x = np.log10([trial.C for trial in trials])
     with np.errstate(divide="ignore"):
         sizes = np.log10([(t.margin, t.total_slack, t.support_count) for t in trials]).T
@@ -84,8 +84,8 @@ def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
 
 
 def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
-    """A cell's centre is at its places among the grid's C and γ. The model in use is outlined."""
-    scored = [(t, t.held_out.confusion.score(sweep.balanced)) for t in sweep.trials if t.held_out]
+    """A cell's centre is at the indices of its C and γ in the grid. The model in use is outlined."""
+    scored = [(trial, trial.score) for trial in sweep.trials if trial.held_out]
     low, high = (extreme((score for _, score in scored), default=0) for extreme in (min, max))
     across, up = (
         Axis(name, -0.5, len(values) - 0.5, names=[(i, number(v)) for i, v in enumerate(values)])
@@ -100,15 +100,15 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
         key = Entry(_star(style), "best"), Entry(in_use, "in use")
         drawn, cells, marks = frame(box, style, title, across, up, key), [], list[Shape]()
         for trial, score in scored:
-            place = sweep.costs.index(trial.C), sweep.gammas.index(trial.gamma)
+            cell = sweep.costs.index(trial.C), sweep.gammas.index(trial.gamma)
             depth = 0.06 + 0.94 * ((score - low) / max(high - low, _LEAST_SPAN)) ** _CONTRAST
-            cells.append(Cell(*place, style.palette.positive, depth, f"{100 * score:.1f}"))
+            cells.append(Cell(*cell, style.palette.positive, depth, f"{100 * score:.1f}"))
             if trial is best:
-                edge = drawn.viewport.pixels(np.array([place]) + np.array([0.5, 0]))
+                edge = drawn.viewport.pixels(np.array([cell]) + np.array([0.5, 0]))
                 marks.append(Marks(edge - np.array([8, 0]) * style.zoom, _star(style)))
         if C in sweep.costs and gamma in sweep.gammas:
-            place = sweep.costs.index(C), sweep.gammas.index(gamma)
-            marks.insert(0, outlined(place, drawn.viewport, frame_pen))
+            cell = sweep.costs.index(C), sweep.gammas.index(gamma)
+            marks.insert(0, outlined(cell, drawn.viewport, frame_pen))
         return drawn.holding(cell_shapes(cells, drawn.viewport, style), marks)
 
     return draw

@@ -20,7 +20,13 @@ from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
-from svmdesk.phrasing.validation import choice_sentence, model_name, score_name, side_by_side
+from svmdesk.phrasing.validation import (
+    choice_sentence,
+    model_name,
+    outdated_choice_sentence,
+    score_name,
+    side_by_side,
+)
 
 _MAX_NAMES = 26
 _MAX_CLASS_ROWS = 8
@@ -28,7 +34,7 @@ _MAX_NOTES = 8
 _MAX_NOTE_LENGTH = 420  # characters
 _SELECTION_BIAS_NOTE = (
     "From a table, this gives the uncorrected score. The corrected one comes from the project, or "
-    "from “svmdesk best” on the same columns."
+    "from “svmdesk best” or “svmdesk tune” on the same columns."
 )
 
 
@@ -124,7 +130,9 @@ def _model_section(evaluation: Evaluation) -> Iterator[Part]:
     )
     proof = certificate_sentence(classifier, analysis.looking_at(None).exact)
     entries = [("Machine", machine), ("Prediction", rule), ("Fit", fit), ("Proof", proof)]
-    search = analysis.document.search
+    search = analysis.document.current_search
+    if search is None and analysis.document.search is not None:
+        entries.append(("Choice", outdated_choice_sentence(analysis.document.search)))
     yield Paragraph("The model", "heading")
     yield FactList(entries if search is None else [*entries, ("Choice", choice_sentence(search))])
     if search is not None:

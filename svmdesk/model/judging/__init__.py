@@ -1,1 +1,1 @@
-"""How good a model is on rows that it has not seen, and the search for a better one."""
+"""Evaluation of a model on rows that it has not seen, and tuning."""

@@ -1,7 +1,7 @@
 """Fits one training set for each of an increasing list of C, warm-starting each from the last."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for
+from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, within
 from svmdesk.model.settings import Settings
@@ -36,6 +37,19 @@ class Attempt:
     total_slack: float  # over all pairs
     support_count: int
     is_as_before: bool = False  # whether the previous C gave the same model
+
+
+Fitter = Callable[[TrainingSet, Settings, Sequence[float], Watch], Iterator[Attempt]]
+
+
+def with_decisions(
+    attempts: Iterable[Attempt], X: Floats, watch: Watch
+) -> Iterator[tuple[Attempt, Decisions]]:
+    """Each attempt with its predictions for X. A model that repeats is not evaluated again."""
+    for attempt in attempts:
+        if not attempt.is_as_before:
+            decisions = attempt.predictor.decide(X, watch)
+        yield attempt, decisions
 
 
 def certified_attempts(

@@ -1,4 +1,4 @@
-"""From a score to the probability of the +1 class."""
+"""Platt scaling: turns a score into the probability of the +1 class."""
 
 import math
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.judging.held_out import HeldOut
 
 _MOST_STEPS = 100
-_SETTLED = 1e-20  # of the loss that a further step could save, per row
+_SETTLED = 1e-20  # Newton stops when a step would save less loss than this, per row
 _SHORTEST_STEP = 1e-10
-_FARTHEST_SCORE = 1e100  # or its square would overflow
+_FARTHEST_SCORE = 1e100  # scores are clipped to it, so that their squares do not overflow
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """1/(1 + exp(−(slope·score + offset))). It never falls; it is level if scores tell nothing."""
+    """The curve 1/(1 + exp(−(slope·score + offset))). The slope is 0 if scores tell nothing."""
 
     slope: float
     offset: float
@@ -29,14 +29,14 @@ class Calibration:
         return float(self.probabilities(np.array([score]))[0])
 
     def threshold_for(self, miss: float, false_alarm: float) -> float | None:
-        """The one with the least expected cost, given what each kind of error costs."""
+        """The threshold of least expected cost, given each error's cost. None if the slope is 0."""
         if not self.slope:
             return None
         return (math.log(false_alarm) - math.log(miss) - self.offset) / self.slope
 
 
 def calibrate(held_out: HeldOut) -> Calibration:
-    """Platt's fit: the likeliest curve for targets that stop short of 0 and 1."""
+    """The maximum-likelihood curve for Platt's smoothed targets, with a slope of at least 0."""
     negatives, positives = held_out.rows.sizes
     is_positive = held_out.rows.membership == 1
     targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
@@ -46,12 +46,12 @@ def calibrate(held_out: HeldOut) -> Calibration:
     if not spread or (scores - centre) @ (targets - targets.mean()) <= 0:
         return Calibration(0.0, level)
     design = np.column_stack([(scores - centre) / spread, np.ones(len(scores))])
-    slope, offset = _likeliest(design, targets, np.array([0.0, level])).tolist()
+    slope, offset = _fit_logistic(design, targets, np.array([0.0, level])).tolist()
     return Calibration(slope / spread, offset - slope * centre / spread)
 
 
-def _likeliest(design: Floats, targets: Floats, curve: Floats) -> Floats:
-    """Newton's method, with steps halved until they help."""
+def _fit_logistic(design: Floats, targets: Floats, curve: Floats) -> Floats:
+    """Logistic regression by Newton's method with backtracking, starting from `curve`."""
 
     def loss(trial: Floats) -> float:
         logits = design @ trial

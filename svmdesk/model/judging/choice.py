@@ -1,75 +1,77 @@
-"""Choosing among models by their held-out rows, and correcting the score for that choice."""
+"""Rules for choosing a model by held-out scores, and the correction for the bias of choosing."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
-from svmdesk.model.judging.intervals import Interval, effective_rows, wilson
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.scoring import Outcomes
 from svmdesk.model.progress import Watch
 
-_MOST_DRAWS, _FEWEST_DRAWS = 1000, 100
-_DRAWN_ROWS = 20_000_000  # over all draws, unless that makes too few
-_BLOCK = 1 << 21  # drawn rows at a time
+MOST_DRAWS, FEWEST_DRAWS = 1000, 100
+_DRAWN_ROWS = 20_000_000  # the budget over all draws, which limits their number
+_BLOCK = 1 << 21  # drawn rows in memory at a time
 _TIE = 1e-12
 
+Rule = Callable[[Floats, Floats], Indices]
+"""Takes scores and their standard errors, as draws × models, and gives each draw's chosen model.
 
-def scores_of(weights: Floats, is_right: Mask, strata: Codes) -> tuple[Floats, Floats]:
-    """Draws × models: the mean over the strata of the share that is right, and its standard error.
-
-    `weights` is draws × rows, and `is_right` is rows × models. A draw without rows gives NaN.
-    """
-    totals = np.zeros((2, len(weights), is_right.shape[1]))
-    present = np.zeros((len(weights), 1))
-    for stratum in np.unique(strata):
-        own = weights[:, strata == stratum]
-        sizes = own.sum(axis=1, keepdims=True)
-        shares = own @ is_right[strata == stratum] / np.maximum(sizes, 1)
-        totals += shares, shares * (1 - shares) / np.maximum(sizes, 1)
-        present += sizes > 0
-    present[present == 0] = np.nan
-    return totals[0] / present, np.sqrt(totals[1]) / present
+The models are in the order of preference.
+"""
 
 
-def chosen(scores: Floats, errors: Floats) -> Indices:
-    """For each draw, the first model within one standard error of the best."""
+def within_one_error(scores: Floats, errors: Floats) -> Indices:
+    """The tuner's rule: the first model within one standard error of the highest score."""
     tops = scores.argmax(axis=1)[:, None]
     least = np.take_along_axis(scores - errors, tops, axis=1)
     firsts: Indices = (scores >= least - _TIE).argmax(axis=1)
     return firsts
 
 
-def corrected(is_right: Mask, strata: Codes, groups: Indices | None, watch: Watch) -> Interval:
-    """The score to expect of the model that `chosen` takes, with its 95% interval.
+def highest(scores: Floats, errors: Floats) -> Indices:
+    """The greediest rule, which stands for a user who picks a model from the grid."""
+    tops: Indices = scores.argmax(axis=1)
+    return tops
 
-    Rows, or whole groups, are drawn with replacement. The choice is made on those, and scored on
-    the rest (Tsamardinos, Greasidou and Borboudakis, 2018).
+
+def chosen(outcomes: Outcomes, rule: Rule) -> int:
+    """The index of the model that the rule chooses on all the rows."""
+    scores, errors = outcomes.pooled
+    return int(rule(scores[None], errors[None])[0])
+
+
+def corrected(
+    outcomes: Outcomes, rule: Rule, watch: Watch, most_draws: int = MOST_DRAWS
+) -> Interval:
+    """The score to expect on new rows from the model that the rule chooses, with a 95% interval.
+
+    This is bootstrap bias correction (Tsamardinos, Greasidou and Borboudakis, 2018). Rows, or whole
+    groups, are drawn with replacement. The rule chooses on those, and is scored on the rest.
     """
-    rng, count = np.random.default_rng(0), len(is_right)
-    units = np.arange(count) if groups is None else groups
-    unit_count = int(units.max()) + 1
-    draws = max(_FEWEST_DRAWS, min(_MOST_DRAWS, _DRAWN_ROWS // count))
+    rng, count, model = np.random.default_rng(0), outcomes.row_count, chosen(outcomes, rule)
+    units = _resampling_units(outcomes)
+    if (unit_count := int(units.max()) + 1) == 1:  # every draw would take the only row
+        return outcomes.interval_around(float(outcomes.pooled[0][model]), model)
+    draws = max(FEWEST_DRAWS, min(most_draws, _DRAWN_ROWS // count))
     block, found = max(1, _BLOCK // count), []
     for first in range(0, draws, block):
         watch(None)
         picks = rng.integers(unit_count, size=(min(block, draws - first), unit_count))
-        weights = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
-        weights = weights[:, units]
-        winners = chosen(*scores_of(weights, is_right, strata))
-        found.append(_shares_right(weights == 0, is_right.T[winners], strata))
+        counts = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
+        counts = counts[:, units]
+        found.append(outcomes.out_of_bag(counts, rule(*outcomes.resampled(counts))))
     shares = np.concatenate(found)
-    # A rare class must count even in a draw that left none of it over, or missing it would be free.
+    # A draw may take every row of a rare class. That class then counts with its mean over the other
+    # draws, or else a model that always misses it would score too well.
     scores = np.where(np.isnan(shares), np.nanmean(shares, axis=0), shares).mean(axis=1)
     low, high = np.percentile(scores, [2.5, 97.5]).tolist()
-    (own,) = chosen(*scores_of(np.ones((1, count)), is_right, strata))
-    # The draws cannot show errors that the rows happen to lack, and Wilson's interval can.
-    plain = wilson(float(scores.mean()), effective_rows(is_right[:, own], strata, groups))
+    # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
+    plain = outcomes.interval_around(float(scores.mean()), model)
     return Interval(plain.score, min(low, plain.low), max(high, plain.high))
 
 
-def _shares_right(is_unseen: Mask, is_right: Mask, strata: Codes) -> Floats:
-    """From draws × rows to draws × strata. It is NaN where a stratum has no unseen row."""
-    shares = []
-    for stratum in np.unique(strata):
-        own = is_unseen & (strata == stratum)
-        with np.errstate(invalid="ignore"):
-            shares.append((own & is_right).sum(axis=1) / own.sum(axis=1))
-    return np.column_stack(shares)
+def _resampling_units(outcomes: Outcomes) -> Indices:
+    """Each row's group. The first fold of a search may hold only one, and then rows are drawn."""
+    groups = outcomes.groups
+    return groups if groups is not None and groups.any() else np.arange(outcomes.row_count)

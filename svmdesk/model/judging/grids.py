@@ -15,23 +15,23 @@ from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch
 from svmdesk.model.settings import Settings
 
-_MOST_VALUES = 33
-_SAMPLE = 100  # points
-_NARROW_SHARE = 3
-_FARTHEST_RUNG = 500  # beyond it, a few more would overflow
+_MOST_VALUES = 33  # of C, for a linear model
+_SAMPLE = 100  # points from which the spread in a kernel's feature space is estimated
+_NARROW_SHARE = 3  # the total variance there, over that assumed for a narrow direction
+_FARTHEST_STEP = 500  # leaves room for the grid to grow without overflow
 
 
-def rung(step: int) -> float:
-    """1, 3, 10, 30… for 0, 1, 2, 3…, and likewise below."""
+def grid_value(step: int) -> float:
+    """The steps −1, 0, 1, 2, 3… give 0.3, 1, 3, 10, 30…"""
     return float(f"{(1, 3)[step % 2]}e{step // 2}")
 
 
 def step_near(value: float) -> int:
-    return max(-_FARTHEST_RUNG, min(_FARTHEST_RUNG, round(2 * math.log10(value))))
+    return max(-_FARTHEST_STEP, min(_FARTHEST_STEP, round(2 * math.log10(value))))
 
 
 def central_steps(scaling: Encoder, points: Points, settings: Settings) -> tuple[int, int]:
-    """The rungs of a middling C and γ for a kernel. A γ that is set is kept."""
+    """The grid steps of a typical C and γ for a kernel. If the settings have a γ, it is used."""
     X = scaling.standardise(points.X)
     gamma = settings.gamma or default_gamma(X)
     if settings.kernel == "poly" and settings.gamma is None:  # so that γ x·z is about 1
@@ -45,7 +45,11 @@ def central_steps(scaling: Encoder, points: Points, settings: Settings) -> tuple
 def cost_range(
     encoder: Encoder, points: Points, settings: Settings, hard_from: float | None
 ) -> list[float]:
-    """Round values, from where every α is at C to where the narrowest feature costs nothing."""
+    """Round values of C, from strong regularisation to practically none.
+
+    At the lowest, every α is at its bound. At the highest, even the feature of least variance can
+    take a large weight, or the margin is hard, which it is from `hard_from` on.
+    """
     if settings.standardize:
         encoder = encoder.standardising(points)
     kernel = kernel_for(encoder, points, settings)
@@ -66,7 +70,7 @@ def cost_range(
 
 
 def _lifted_spreads(kernel: Kernel, X: Floats) -> Floats:
-    """The points' whole spread after the lift, and a narrow direction's."""
+    """Standard deviations in the kernel's feature space: in total, and of a narrow direction."""
     with np.errstate(all="ignore"):
         K = kernel.matrix(X, X)
         variance = float(K.diagonal().mean() - K.mean())
@@ -80,7 +84,7 @@ def hard_threshold(
 ) -> float | None:
     """The smallest C at which the soft margin is the hard one; None if any classes overlap.
 
-    It is not sought with a kernel, whose hard margin is mostly too thin to matter.
+    It is None with a kernel too, whose hard margin is usually too thin to be of use.
     """
     if not settings.is_linear:
         return None

@@ -1,6 +1,5 @@
 """Held-out predictions, from which every figure of an evaluation is computed."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,6 +43,11 @@ class HeldOut:
         scores = self.scores.astype(np.float64, copy=False)
         return replace(self, predicted=vote(scores[:, None], 2, threshold))
 
+    @property
+    def is_cross_validated(self) -> bool:
+        """False for a test table."""
+        return bool(self.folds.any())
+
     @cached_property
     def confusion(self) -> Confusion:
         """Pooled over the folds."""
@@ -58,22 +62,5 @@ class HeldOut:
         is_right = self.predicted == self.rows.membership
         strata = self.rows.membership if balanced else None
         rows = effective_rows(is_right, strata, self.groups)
-        is_cross_validated = bool(self.folds.any())
-        inflation = FOLD_VARIANCE_FACTOR if is_cross_validated else 1.0
+        inflation = FOLD_VARIANCE_FACTOR if self.is_cross_validated else 1.0
         return wilson(self.confusion.score(balanced), rows / inflation)
-
-    def score(self, balanced: bool) -> tuple[float, float]:
-        """The mean score over the folds, and its standard error.
-
-        Folds of groups may differ widely in their sizes and classes, so their rows are pooled.
-        """
-        scores = [fold.score(balanced) for fold in self._by_fold]
-        mean = float(np.mean(scores)) if self.groups is None else self.confusion.score(balanced)
-        return mean, float(np.std(scores, ddof=1) / math.sqrt(len(scores)))
-
-    @cached_property
-    def _by_fold(self) -> list[Confusion]:
-        count = len(self.rows.classes)
-        cells = (self.folds * count + self.rows.membership) * count + self.predicted
-        counts = np.bincount(cells, minlength=(self.folds.max() + 1) * count**2)
-        return [Confusion(fold) for fold in counts.reshape(-1, count, count)]

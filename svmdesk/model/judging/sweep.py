@@ -1,67 +1,82 @@
-"""Cross-validation over a grid: of C, and with a kernel of γ too."""
+"""A whole grid of C, and with a kernel of γ too, on all the folds. It serves Choose C and tune."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
-import numpy as np
-
-from svmdesk.model.arrays import Floats
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.judging.attempts import Attempt, certified_attempts, quick_attempts
+from svmdesk.model.judging.attempts import (
+    Fitter,
+    certified_attempts,
+    quick_attempts,
+    with_decisions,
+)
+from svmdesk.model.judging.choice import highest
 from svmdesk.model.judging.folds import Split, TrainingSet
-from svmdesk.model.judging.grids import central_steps, cost_range, hard_threshold, rung
+from svmdesk.model.judging.grids import central_steps, cost_range, grid_value, hard_threshold
 from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.tuner import Entry, Tuner
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import scaling_for
-from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.parallel import side_by_side
-from svmdesk.model.points import Points
 from svmdesk.model.progress import Watch, unwatched, within
 from svmdesk.model.settings import Settings
 
-# With a kernel, in rungs from the middling value.
+# A kernel's grid, in steps from a typical value for the data.
 _COST_STEPS = range(-2, 7)
 _GAMMA_STEPS = range(-2, 4)
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One model: its fit to all the points, and their held-out predictions."""
+    """One model of the grid: its fit to all the rows, and its held-out results if there are any."""
 
-    C: float
-    gamma: float | None
+    settings: Settings
     margin: float  # the narrowest pair's
     total_slack: float  # over all pairs
     support_count: int
     training: Confusion
-    held_out: HeldOut | None = None  # None if a class is too small to hold any point out
+    held_out: HeldOut | None = None
+    score: float = math.nan  # pooled over the folds
+    error: float = math.nan  # the standard error of the score
 
-    def score(self, balanced: bool) -> tuple[float, float]:
-        """The mean held-out score, and its standard error."""
-        assert self.held_out is not None
-        return self.held_out.score(balanced)
+    @property
+    def C(self) -> float:
+        return self.settings.C
+
+    @property
+    def gamma(self) -> float | None:
+        return self.settings.gamma
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    split: Split | None  # None if a class is too small to hold any point out
+    split: Split | None  # None if a class is too small to hold any row out
     balanced: bool
     costs: tuple[float, ...]
-    gammas: tuple[float, ...]  # none for the linear machine
-    hard_from: float | None  # the smallest C at which soft equals hard
+    gammas: tuple[float, ...]  # empty for a linear model
+    hard_from: float | None  # the smallest C at which the soft margin is the hard margin
     trials: tuple[Trial, ...] = ()  # by γ, then by C
-    unproved: tuple[tuple[float, float | None], ...] = ()  # each C and γ that had no answer
+    unproved: tuple[tuple[float, float | None], ...] = ()  # each C and γ whose fit failed
+    search: Search | None = None  # the standings, once there are held-out scores
+    greedy_score: Interval | None = None  # the corrected score of taking the highest scorer
 
     @property
     def is_whole(self) -> bool:
         return len(self.trials) + len(self.unproved) == len(self.costs) * max(1, len(self.gammas))
 
+    @property
+    def best(self) -> Trial | None:
+        """The widest margin within one standard error of the highest held-out score."""
+        chosen = self.search and self.search.best.settings
+        return next((trial for trial in self.trials if trial.settings == chosen), None)
+
     def trials_near(self, gamma: float) -> list[Trial]:
-        """Those of the nearest γ that has any."""
+        """The trials of the nearest γ that has any."""
         nearest = min(
             {trial.gamma for trial in self.trials},
             key=lambda own: abs(math.log(own or gamma) - math.log(gamma)),
@@ -69,97 +84,94 @@ class Sweep:
         )
         return [trial for trial in self.trials if trial.gamma == nearest]
 
-    @cached_property
-    def best(self) -> Trial | None:
-        """The widest margin within one standard error of the best held-out score."""
-        if self.split is None or not self.trials:
-            return None
-        scores = [trial.score(self.balanced) for trial in self.trials]
-        top, error = max(scores, key=lambda score: score[0])
-        pairs = zip(self.trials, scores, strict=True)
-        good = [trial for trial, (score, _) in pairs if score >= top - error - 1e-12]
-        # The margin never widens as C grows, so for each γ the first is the widest.
-        firsts = {trial.gamma: trial for trial in reversed(good)}
-        return max(firsts.values(), key=lambda trial: trial.margin)
+    def picking(self, trial: Trial) -> Search | None:
+        """The standings with a trial as the user's choice. None without held-out scores.
+
+        The user's rule is unknown, so the trial's score is capped at that of the greediest rule.
+        """
+        if self.search is None or self.greedy_score is None or trial is self.best:
+            return self.search
+        (picked,) = (each for each in self.search.candidates if each.settings == trial.settings)
+        return replace(self.search, best=picked, corrected=self.greedy_score, chooser="user")
 
 
 def sweep(
     dataset: Dataset, settings: Settings, split: Split | None, watch: Watch = unwatched
 ) -> Iterator[Sweep]:
-    """The grid as it fills, one γ at a time. A γ that is set is kept. Any thread may call it."""
-    settings = replace(settings, hard=False)
-    encoder = Encoder.learn(dataset)
-    points = encoder.points(dataset)
-    result = _empty_grid(encoder, points, settings, split, within(watch, 0.0))
+    """Yield the grid as it fills, one γ at a time. It is thread-safe.
+
+    If `settings` has a γ, only C is varied.
+    """
+    settings, rows = replace(settings, hard=False), TrainingSet.of(dataset)
+    # Linear fits are cheap enough to be exact, as the margins and slacks in the charts then are.
+    fitter = certified_attempts if settings.is_linear else quick_attempts
+    tuner = Tuner(split, settings.balanced, fitter) if split else None
+    result = _empty_grid(rows, settings, split, within(watch, 0.0))
     yield result
     gammas: tuple[float | None, ...] = result.gammas or (None,)
-    rows = [_Row(replace(settings, gamma=gamma), result.costs, split) for gamma in gammas]
-    folds = range(split.count if split else 0)
-    tasks = []
-    for row in rows:
-        tasks.append(partial(row.fit_all, encoder, points))
-        tasks += [partial(row.fit_fold, number) for number in folds]
-    for done, row in enumerate(side_by_side(tasks, watch), 1):
-        if done % (1 + len(folds)) == 0:
-            unproved = tuple((C, row.settings.gamma) for C in sorted(row.failed))
-            trials = result.trials + row.finished_trials()
-            yield (result := replace(result, trials=trials, unproved=result.unproved + unproved))
+    for done, gamma in enumerate(gammas):
+        candidates = [replace(settings, C=C, gamma=gamma) for C in result.costs]
+        step = within(watch, done / len(gammas), 1 / len(gammas))
+        trials = _trials(rows, candidates, fitter, tuner, step)
+        solved = {trial.C for trial in trials}
+        unproved = tuple((C, gamma) for C in result.costs if C not in solved)
+        result = replace(result, trials=result.trials + trials, unproved=result.unproved + unproved)
+        if tuner is not None and result.trials:
+            result = _with_standings(result, tuner, within(step, 1.0))
+        yield result
     if not result.trials:
         raise NotCertified
 
 
-def _empty_grid(
-    encoder: Encoder, points: Points, settings: Settings, split: Split | None, watch: Watch
-) -> Sweep:
+def _empty_grid(rows: TrainingSet, settings: Settings, split: Split | None, watch: Watch) -> Sweep:
+    encoder, points = rows.encoder, rows.points
     scaling = scaling_for(encoder, points, settings)
     if settings.is_linear:
         hard_from = hard_threshold(encoder, points, settings, watch)
         costs = tuple(cost_range(encoder, points, settings, hard_from))
         return Sweep(split, settings.balanced, costs, (), hard_from)
     cost_step, gamma_step = central_steps(scaling, points, settings)
-    costs = tuple(rung(cost_step + step) for step in _COST_STEPS)
-    gammas = tuple(rung(gamma_step + step) for step in _GAMMA_STEPS)
+    costs = tuple(grid_value(cost_step + step) for step in _COST_STEPS)
+    gammas = tuple(grid_value(gamma_step + step) for step in _GAMMA_STEPS)
     return Sweep(
         split, settings.balanced, costs, (settings.gamma,) if settings.gamma else gammas, None
     )
 
 
-class _Row:
-    """All values of C for one γ. Its fits may run side by side, as each fills its own part."""
+def _trials(
+    rows: TrainingSet, candidates: list[Settings], fitter: Fitter, tuner: Tuner | None, watch: Watch
+) -> tuple[Trial, ...]:
+    """Fit candidates that differ only in C, on all the rows and on every fold. Skip failures."""
+    fit_all_rows = partial(_fit_all_rows, rows, candidates, fitter)
+    if tuner is None:
+        return fit_all_rows(watch)
+    work = [(entry, fold) for entry in tuner.add(candidates) for fold in range(tuner.split.count)]
+    tasks: list[Callable[[Watch], tuple[Trial, ...] | None]] = [fit_all_rows, *tuner.fits(work)]
+    trials, *_ = side_by_side(tasks, watch)
+    assert trials is not None
+    tuner.discard(set(candidates) - {trial.settings for trial in trials})
+    entries = ((trial, tuner.entries.get(trial.settings)) for trial in trials)
+    return tuple(_scored(trial, entry, tuner) for trial, entry in entries if entry is not None)
 
-    def __init__(self, settings: Settings, costs: tuple[float, ...], split: Split | None) -> None:
-        self.settings, self._costs, self._split = settings, costs, split
-        self.failed = set[float]()
-        self._trials: list[Trial] = []
-        self._held_out = {C: HeldOut.empty(split, np.float32) for C in costs} if split else {}
 
-    def fit_all(self, encoder: Encoder, points: Points, watch: Watch) -> "_Row":
-        for attempt, decisions in self._attempts(TrainingSet(encoder, points), points.X, watch):
-            training = Confusion.of(points.membership, decisions.classes, len(points.classes))
-            sizes = attempt.margin, attempt.total_slack, attempt.support_count
-            held_out = self._held_out.get(attempt.C)
-            self._trials.append(Trial(attempt.C, self.settings.gamma, *sizes, training, held_out))
-        return self
+def _fit_all_rows(
+    rows: TrainingSet, candidates: list[Settings], fitter: Fitter, watch: Watch
+) -> tuple[Trial, ...]:
+    points, shared, trials = rows.points, candidates[0], []
+    attempts = fitter(rows, shared, [each.C for each in candidates], watch)
+    for attempt, decisions in with_decisions(attempts, points.X, watch):
+        training = Confusion.of(points.membership, decisions.classes, len(points.classes))
+        sizes = attempt.margin, attempt.total_slack, attempt.support_count
+        trials.append(Trial(replace(shared, C=attempt.C), *sizes, training))
+    return tuple(trials)
 
-    def fit_fold(self, number: int, watch: Watch) -> "_Row":
-        assert self._split is not None
-        fold = self._split.fold(number)
-        for attempt, decisions in self._attempts(fold.training, fold.X, watch):
-            self._held_out[attempt.C].record(fold, decisions)
-        return self
 
-    def finished_trials(self) -> tuple[Trial, ...]:
-        return tuple(trial for trial in self._trials if trial.C not in self.failed)
+def _scored(trial: Trial, entry: Entry, tuner: Tuner) -> Trial:
+    score, error = tuner.outcomes([entry]).pooled
+    return replace(trial, held_out=entry.held_out, score=score.item(), error=error.item())
 
-    def _attempts(
-        self, rows: TrainingSet, X: Floats, watch: Watch
-    ) -> Iterator[tuple[Attempt, Decisions]]:
-        """Each with what it makes of the rows X."""
-        attempts = certified_attempts if self.settings.is_linear else quick_attempts
-        missing = set(self._costs)
-        for attempt in attempts(rows, self.settings, self._costs, watch):
-            missing.remove(attempt.C)
-            if not attempt.is_as_before:
-                decisions = attempt.predictor.decide(X, watch)
-            yield attempt, decisions
-        self.failed.update(missing)
+
+def _with_standings(result: Sweep, tuner: Tuner, watch: Watch) -> Sweep:
+    search = tuner.standings("grid", watch, is_finished=result.is_whole)
+    greedy_score = tuner.corrected_score(highest, watch, is_finished=result.is_whole)
+    return replace(result, search=search, greedy_score=greedy_score)

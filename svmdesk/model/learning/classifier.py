@@ -1,4 +1,4 @@
-"""A machine for each pair of classes, and what they make of their own points."""
+"""A one-against-one classifier: a machine for each pair of classes, and its training results."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,13 +22,13 @@ from svmdesk.model.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """With a single machine, it tells that machine's two classes apart."""
+    """With a single machine, its classes and points are only those of that machine's pair."""
 
     machines: tuple[Machine, ...]  # in the order of `pairs_of`
 
     @property
     def points(self) -> Points:
-        """Those that it was trained on."""
+        """The training points."""
         first = self.machines[0]
         return first.points if len(self.machines) == 1 else first.everyone
 
@@ -46,12 +46,12 @@ class Classifier:
 
     @property
     def linear_machines(self) -> list[LinearMachine]:
-        """All of them, or none."""
+        """All the machines if the model is linear, and otherwise an empty list."""
         return [machine for machine in self.machines if isinstance(machine, LinearMachine)]
 
     @property
     def kernel_machines(self) -> list[KernelMachine]:
-        """All of them, or none."""
+        """All the machines if the model has a kernel, and otherwise an empty list."""
         return [machine for machine in self.machines if isinstance(machine, KernelMachine)]
 
     @property
@@ -61,7 +61,7 @@ class Classifier:
 
     @property
     def threshold(self) -> float:
-        """The least score that is +1. Among several classes it is always 0."""
+        """The lowest score that predicts +1. With more than two classes it is always 0."""
         return self.settings.threshold if len(self.machines[0].everyone.classes) == 2 else 0.0
 
     @cached_property
@@ -75,12 +75,12 @@ class Classifier:
 
     @property
     def duality_gap(self) -> float:
-        """The worst pair's."""
+        """The largest duality gap of any pair."""
         return max((machine.solution.duality_gap for machine in self.machines), key=abs)
 
     @cached_property
     def support(self) -> Indices:
-        """The points that are a support vector of any pair."""
+        """The indices of the points that are support vectors in any pair."""
         if len(self.machines) == 1:
             return np.flatnonzero(self.machines[0].solution.alpha)
         return np.flatnonzero(self.largest[1])
@@ -96,11 +96,11 @@ class Classifier:
         return slack, alpha
 
     def pair_scores(self, X: Floats) -> Floats:
-        """Points × machines."""
+        """Each machine's score for each point, as points × machines."""
         return self.predictor.pair_scores(X)
 
     def decide(self, X: Floats, watch: Watch = unwatched) -> Decisions:
-        """For points that are encoded, in the file's units."""
+        """Classes and scores for points that are encoded but not standardised."""
         return self.predictor.decide(X, watch)
 
     def vote(self, pair_scores: Floats) -> Codes:
@@ -108,7 +108,7 @@ class Classifier:
 
     @cached_property
     def training(self) -> Decisions:
-        """On its own points."""
+        """The predictions for the training points."""
         if len(self.machines) > 1:
             return self.decide(self.points.X)
         return Decisions(self.training_classes, self.machines[0].margins * self.points.y)
@@ -119,12 +119,12 @@ class Classifier:
             return self.training.classes
         if self.threshold:
             return self.vote((self.machines[0].margins * self.points.y)[:, None])
-        # This has each score's sign, exactly as it was certified, and needs no pass over X.
+        # y·(1 − ξ) has the sign of the certified score, and needs no pass over X.
         return self.vote((self.points.y * (1 - self.machines[0].solution.slack))[:, None])
 
     @cached_property
     def confusion(self) -> Confusion:
-        """On its own points."""
+        """The confusion matrix of the training points."""
         return Confusion.of(self.points.membership, self.training_classes, len(self.classes))
 
     def _hyperplanes(self) -> Hyperplanes:

@@ -1,4 +1,4 @@
-"""How a rule's predictions compare with the true classes."""
+"""The confusion matrix, and the scores that follow from it."""
 
 from dataclasses import dataclass
 
@@ -31,19 +31,19 @@ class Confusion:
 
     @property
     def recalls(self) -> Floats:
-        """NaN for a class without rows."""
+        """Each class's recall; NaN for a class without rows."""
         with np.errstate(invalid="ignore"):
             recalls: Floats = self.counts.diagonal() / self.counts.sum(axis=1)
         return recalls
 
     @property
     def precisions(self) -> Floats:
-        """NaN for a class that is never predicted."""
+        """Each class's precision; NaN for a class that is never predicted."""
         return Confusion(self.counts.T).recalls
 
     @property
     def only_class(self) -> int | None:
-        """The class that every row is given, if there is one."""
+        """The class that is predicted for every row, or None if the predictions differ."""
         named = np.flatnonzero(self.counts.sum(axis=0))
         return int(named[0]) if len(named) == 1 else None
 
@@ -61,5 +61,5 @@ class Confusion:
         return max(self.sizes) / self.total
 
     def baseline_of(self, balanced: bool) -> float:
-        """What that guess scores by the same measure as `score`."""
+        """The score of always guessing the largest class, by the same measure as `score`."""
         return 1 / sum(size > 0 for size in self.sizes) if balanced else self.baseline

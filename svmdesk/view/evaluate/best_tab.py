@@ -5,7 +5,13 @@ from PySide6.QtWidgets import QVBoxLayout
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.judging.standings import Search
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.validation import choice_sentence, model_name, score_name, side_by_side
+from svmdesk.phrasing.validation import (
+    choice_sentence,
+    model_name,
+    outdated_choice_sentence,
+    score_name,
+    side_by_side,
+)
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
@@ -40,8 +46,9 @@ class BestTab(Panel):
     def refresh(self) -> None:
         searcher, document = self._searcher, self.workspace.document
         search = None if self.workspace.view.answer_hidden else searcher.standings
-        self.verdict.setText(_verdict(searcher, search))
-        is_over = search is not None and search.corrected is not None
+        outdated = None if self.workspace.view.answer_hidden else document.search
+        self.verdict.setText(_verdict(searcher, search, outdated))
+        is_over = search is not None and search.is_finished
         self.use.setText("Use it again" if is_over else "Use the best so far")
         is_in_use = search is not None and (
             search is document.search or search.best.settings == document.settings
@@ -68,15 +75,18 @@ class BestTab(Panel):
         self.everyone.show_all(header, rows)
 
 
-def _verdict(searcher: Searcher, search: Search | None) -> str:
+def _verdict(searcher: Searcher, search: Search | None, outdated: Search | None) -> str:
+    """`outdated` is the search that chose the model. It is described if `search` is None."""
     if searcher.refusal is not None:
         return str(searcher.refusal)
     if search is None and searcher.runner.busy:
         return "Trying the first models…"
+    if search is None and outdated is not None:
+        return outdated_choice_sentence(outdated)
     if search is None:
         is_stopped = searcher.is_about_the_document
         return "The search was stopped before its first result." if is_stopped else "No search yet."
-    if search.corrected is not None:
+    if search.is_finished or search.chooser != "search":
         names = first_few([quoted(name) for name in searcher.left_out], _NAMES_SHOWN)
         return choice_sentence(search) + (f" Left out as an identifier: {names}." if names else "")
     best = (

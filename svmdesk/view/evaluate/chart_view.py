@@ -1,4 +1,4 @@
-"""A widget that paints one chart, reports the mouse in the chart's own values, and exports it."""
+"""A widget that paints one chart, reports the mouse in chart coordinates, and exports it."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -19,8 +19,8 @@ _GREYED = 0.4
 
 
 class ChartView(QWidget):
-    picked = Signal(float, float, object)  # by a press or a drag, with the gesture it is part of
-    pointed = Signal(object)  # the two values under the mouse, or None
+    picked = Signal(float, float, object)  # x, y, and a token that is the same within one drag
+    pointed = Signal(object)  # the chart coordinates under the mouse, or None
 
     def __init__(self, name: str, theme: Theme, *, is_clickable: bool = False) -> None:
         """`name` is for screen readers, and for the exported file."""
@@ -45,7 +45,7 @@ class ChartView(QWidget):
         return None if self.chart is None else self.chart(box, self._theme.modest_style)
 
     def export(self) -> None:
-        """On white, in the shape that it has on the screen."""
+        """Save the chart on a white background, with the proportions that it has on screen."""
         from svmdesk.view.painting.pages import write_page  # the window starts sooner without it
 
         chart, stem = self.chart, self.accessibleName().lower().replace(" ", "-")
@@ -91,7 +91,7 @@ class ChartView(QWidget):
         self.pointed.emit(None)
 
     def _values_at(self, event: QMouseEvent) -> tuple[float, float] | None:
-        """None outside the axes."""
+        """The mouse position in chart coordinates, or None outside the axes."""
         if (drawn := self.drawn()) is None:
             return None
         box, x, y = drawn.viewport.box, event.position().x(), event.position().y()

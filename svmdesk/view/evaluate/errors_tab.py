@@ -45,7 +45,7 @@ class ErrorsTab(EvaluationTab):
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(0, 1)
         self._picked: tuple[int, int] | None = None
-        self._places: Indices = np.empty(0, np.intp)  # of the picked cell's rows, among the judged
+        self._indices: Indices = np.empty(0, np.intp)  # the picked cell's rows in `held_out`
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self._picked = None
@@ -72,29 +72,29 @@ class ErrorsTab(EvaluationTab):
         held_out, model = evaluation.held_out, evaluation.analysis.trained
         self._picked = predicted, truth = cell
         is_in_cell = (held_out.rows.membership == truth) & (held_out.predicted == predicted)
-        places = self._places = np.flatnonzero(is_in_cell)
+        indices = self._indices = np.flatnonzero(is_in_cell)
 
         def texts(row: int) -> tuple[str, str, str]:
-            place = int(places[row])
-            reasons = wording.reasons(model.predictor, model.means, evaluation.X[place])
-            return held_out.rows.point_name(place), number(float(held_out.scores[place])), reasons
+            index = int(indices[row])
+            reasons = wording.reasons(model.predictor, model.means, evaluation.X[index])
+            return held_out.rows.point_name(index), number(float(held_out.scores[index])), reasons
 
         self.rows.show_rows(
-            ("row", "score", "what moves it most in the final model"), len(places), texts
+            ("row", "score", "what moves it most in the final model"), len(indices), texts
         )
         self.rows.fit_rows(5)
-        self.rows.setVisible(len(places) > 0)
-        self._select(places)
+        self.rows.setVisible(len(indices) > 0)
+        self._select(indices)
         self._point_at(None)
         self._draw()
 
     def _select_one(self, current: QModelIndex) -> None:
         if current.isValid():
-            self._select(self._places[[current.row()]])
+            self._select(self._indices[[current.row()]])
 
-    def _select(self, places: Indices) -> None:
-        if self.shown is not None and self.shown.test is None:  # a test file's are not the points
-            self.workspace.select_rows(self.shown.held_out.rows.rows[places])
+    def _select(self, indices: Indices) -> None:
+        if self.shown is not None and self.shown.test is None:  # test rows are not in the plot
+            self.workspace.select_rows(self.shown.held_out.rows.rows[indices])
 
     def _point_at(self, values: tuple[float, float] | None) -> None:
         cell = self._picked if values is None else (round(values[0]), round(values[1]))

@@ -12,7 +12,7 @@ from svmdesk.view.widgets.plain import ALARM, FAINT, button, fill, label, tip
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
-_FEWEST_ROWS = 16  # fewer are a blackboard's problem, which is not meant to generalise
+_FEWEST_ROWS = 16  # with fewer, it is a textbook exercise and is not meant to generalise
 _INK = QPalette.ColorRole.WindowText
 
 
@@ -40,7 +40,7 @@ class HeldOutLine(QWidget):
         evaluator, workspace = self._evaluator, self._workspace
         has_model = workspace.figure.analysis.classifier is not None
         state = evaluator.evaluation, evaluator.refusal, evaluator.needs_asking, has_model
-        if state == self._shown:  # as at every step of a drag
+        if state == self._shown:  # true at every step of a drag, which must stay fast
             return
         self._shown, hint, is_alarming = state, "", False
         score, remark = "Held out: …" if has_model else "", ""
@@ -78,8 +78,6 @@ def _remark(evaluation: Evaluation) -> tuple[str, bool]:
         return f"{counted(warnings, 'warning')} on the Evaluate page.", True
     measure = score_name(evaluation.balanced).capitalize()
     return (
-        f"{measure}, corrected for the search."
-        if evaluation.search
-        else f"{measure} on unseen rows.",
+        f"{measure}, corrected for tuning." if evaluation.search else f"{measure} on unseen rows.",
         False,
     )

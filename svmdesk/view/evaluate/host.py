@@ -1,4 +1,4 @@
-"""The Evaluate page's place in the window: the switch to it, its commands and its work."""
+"""Connects the Evaluate page to the window: the page switch, its commands and its search."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 
 class EvaluateHost(QObject):
-    """Whatever can only be seen in the picture brings the picture back."""
+    """Shows the page on request, and returns to the picture after a change that only it shows."""
 
     switched = Signal()
-    chosen = Signal(object)  # on the page: a remedy, or a command's id
+    chosen = Signal(object)  # the user clicked a remedy, or a command (by its id)
 
     def __init__(
         self, workspace: Workspace, evaluator: Evaluator, picture: PicturePage, theme: Theme
@@ -41,9 +41,9 @@ class EvaluateHost(QObject):
         self.switch.show_chosen(0)
         for button in self.switch.buttons:  # or the chosen one would be the narrower
             button.setFixedWidth(6 * button.fontMetrics().height())
-        self.switch.chosen.connect(lambda place: self.show(place == 1))
+        self.switch.chosen.connect(lambda index: self.show(index == 1))
         self.switch.buttons[1].setToolTip("How good the model is, and a better one (Ctrl+K)")
-        self._watched = self._pictured()
+        self._last_picture_state = self._picture_state()
         for signal in (workspace.view_changed, workspace.figure_changed, theme.changed):
             signal.connect(self._follow_picture)
         for signal in (workspace.opened, picture.canvas.tool_changed):
@@ -126,10 +126,10 @@ class EvaluateHost(QObject):
         current = [view for view in views if view.isVisible() and view.isEnabled() and view.chart]
         return [(f"{view.accessibleName()}…", view.export) for view in current]
 
-    def _pictured(self) -> object:
+    def _picture_state(self) -> object:
         return self._workspace.view.beside, self._workspace.new_table, self._theme.presenting
 
     def _follow_picture(self) -> None:
-        if self._watched != self._pictured():
-            self._watched = self._pictured()
+        if self._last_picture_state != self._picture_state():
+            self._last_picture_state = self._picture_state()
             self.show(False)

@@ -55,7 +55,7 @@ class MethodBar(Panel):
             if index != document.choices.label or index == validation.group
         ]
         offer(self.groups, groups, _COPIES if validation.groups_copies else validation.group)
-        self.groups.setVisible(test is None)  # which leaves room for the file's name
+        self.groups.setVisible(test is None)  # hidden to make room for the file's name
 
     def use_test_file(self, source: Source, instead: dialogs.Offer | None = None) -> None:
         """`instead` is offered if the file can be read, but is of no use as a test."""

@@ -1,4 +1,4 @@
-"""The Evaluate page: the verdict and its warnings, over tabs with the grounds for it."""
+"""The Evaluate page: the held-out score and its warnings, above tabs with the details."""
 
 from collections.abc import Iterator
 
@@ -76,16 +76,17 @@ class EvaluatePage(Panel):
         waiting = (
             "Holding rows out…" if has_model and not evaluator.refusal else "No held-out score"
         )
-        self.headline.setText(wording.headline(shown) if shown else waiting)
         is_current = shown is not None and evaluator.is_current
+        prefix = "" if is_current else "Before the last change: "
+        self.headline.setText(prefix + wording.headline(shown) if shown else waiting)
         self.headline.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
         self.method.setText(wording.method_sentence(shown) if shown else "")
         notices = list(self._notices())
-        for place, line in enumerate(self.lines):
-            line.setVisible(place < len(notices))
+        for index, line in enumerate(self.lines):
+            line.setVisible(index < len(notices))
             line.setEnabled(shown is None or is_current or evaluator.needs_asking)
-            if place < len(notices):
-                line.show_notice(notices[place])
+            if index < len(notices):
+                line.show_notice(notices[index])
         is_searching = self._searcher.runner.busy
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
         self.find_best.setEnabled(is_searching or (all(analysis.dataset.sizes) and not is_hidden))

@@ -8,14 +8,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from svmdesk.analysis.evaluation import split_of
+from svmdesk.analysis.evaluation import tuning_split
+from svmdesk.data.document import Document
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.folds import USUAL_FOLDS, can_split
-from svmdesk.model.judging.sweep import Sweep, sweep
+from svmdesk.model.judging.folds import can_split
+from svmdesk.model.judging.sweep import Sweep, Trial, sweep
 from svmdesk.model.progress import Watch
 from svmdesk.phrasing.notation import number
-from svmdesk.phrasing.validation import grid_place, sweep_notes
+from svmdesk.phrasing.validation import grid_point_name, sweep_notes
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
@@ -32,7 +33,7 @@ class SweepTab(Panel):
         super().__init__(workspace)
         self.runner = Runner("Trying", self)
         self.sweep: Sweep | None = None
-        self._subject: object = None
+        self._inputs: object = None
         self._refusal = ""
         self.heat_map = ChartView("Heat map of C and gamma", theme, is_clickable=True)
         self.heat_map.picked.connect(self._use_cell)
@@ -55,18 +56,15 @@ class SweepTab(Panel):
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
 
     def refresh(self) -> None:
-        analysis = self.workspace.figure.analysis
-        document = analysis.document
-        shared = replace(document.settings, hard=False, C=1.0, gamma=None, threshold=0.0)
-        if self._subject != (subject := (analysis.dataset, shared, document.validation)):
-            self._subject, self.sweep, self._refusal = subject, None, ""
+        if self._inputs != (inputs := _inputs_of(self.workspace.figure.analysis.document)):
+            self._inputs, self.sweep, self._refusal = inputs, None, ""
             self._pause.start()
             self.runner.cancel()
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.runner.busy or self._pause.isActive():
-            self._subject = None
+            self._inputs = None
             self._pause.stop()
             self.runner.cancel()
 
@@ -76,8 +74,7 @@ class SweepTab(Panel):
         settings = replace(document.settings, gamma=None, threshold=0.0)
 
         def work(watch: Watch) -> Iterator[Sweep]:
-            folds = document.validation.folds or USUAL_FOLDS
-            split = split_of(analysis, folds) if can_split(dataset) else None
+            split = tuning_split(analysis) if can_split(dataset) else None
             return sweep(dataset, settings, split, watch)
 
         self.runner.follow(work, self._show, self._refuse)
@@ -97,8 +94,8 @@ class SweepTab(Panel):
             settings.gamma or analysis.default_gamma,
         )
         best, is_whole = result and result.best, result is not None and result.is_whole
-        place = f": {grid_place(best.C, best.gamma)}" if best else ""
-        self.use_best.setText(f"Use this grid's best{place}")
+        name = f": {grid_point_name(best.C, best.gamma)}" if best else ""
+        self.use_best.setText(f"Use this grid's best{name}")
         self.use_best.setEnabled(best is not None)
         self.again.setVisible(
             not (is_whole or self._refusal or self.runner.busy or self._pause.isActive())
@@ -107,26 +104,53 @@ class SweepTab(Panel):
         self.notes.setText(self._refusal or _notes(result) + caveat)
         self.heat_map.setVisible(not settings.is_linear)
         self.heat_map.show_chart(heat_map(result, C, gamma) if result and result.gammas else None)
-        trials = result.trials_near(gamma) if result else []
+        trials = self._charted_trials()
         for view, chart in ((self.accuracy, accuracy_chart), (self.sizes, sizes_chart)):
             view.show_chart(chart(result, trials, C) if result and trials else None)
 
     def _use_cost(self, exponent: float, _: float, gesture: object) -> None:
-        self._use(float(f"{10**exponent:.2g}"), None, gesture)
+        if trials := self._charted_trials():
+            self._use(min(trials, key=lambda trial: abs(math.log10(trial.C) - exponent)), gesture)
 
     def _use_cell(self, across: float, up: float, gesture: object) -> None:
         if self.sweep is not None:
-            self._use(self.sweep.costs[round(across)], self.sweep.gammas[round(up)], gesture)
+            cell = self.sweep.costs[round(across)], self.sweep.gammas[round(up)]
+            for trial in self.sweep.trials:
+                if (trial.C, trial.gamma) == cell:
+                    self._use(trial, gesture)
 
     def _use_best(self) -> None:
         if self.sweep is not None and (best := self.sweep.best) is not None:
-            self._use(best.C, best.gamma)
+            self._use(best)
 
-    def _use(self, C: float, gamma: float | None, gesture: object = None) -> None:
-        """The charts are drawn for a threshold of 0. Without a γ, the present one stays."""
-        title = "Change C" if gamma is None else "Change C and γ"
-        gamma = gamma or self.workspace.document.settings.gamma
-        self.workspace.change_settings(title, gesture, C=C, gamma=gamma, hard=False, threshold=0.0)
+    def _use(self, trial: Trial, gesture: object = None) -> None:
+        """Take the trial's settings, and record the choice so that its score is corrected."""
+        document = self.workspace.document
+        if self.sweep is None or _inputs_of(document) != self._inputs:
+            return  # the document has changed, and the charts are about to follow
+        search = self.sweep.picking(trial)
+        chosen = document.found_by(search) if search else replace(document, settings=trial.settings)
+        if (chosen.settings, chosen.current_search) != (document.settings, document.current_search):
+            title = "Change C" if trial.gamma is None else "Change C and γ"
+            self.workspace.change(title, chosen, gesture)
+
+    def _charted_trials(self) -> list[Trial]:
+        """The trials in the curves against C: those of the γ nearest to the model's."""
+        analysis = self.workspace.figure.analysis
+        gamma = analysis.document.settings.gamma or analysis.default_gamma
+        return self.sweep.trials_near(gamma) if self.sweep else []
+
+
+def _inputs_of(document: Document) -> object:
+    """Everything in a document that the grid depends on."""
+    shared = replace(document.settings, hard=False, C=1.0, gamma=None, threshold=0.0)
+    return (
+        document.table,
+        document.edits,
+        document.choices,
+        shared,
+        document.validation.for_tuning(),
+    )
 
 
 def _notes(result: Sweep | None) -> str:

@@ -1,4 +1,4 @@
-"""What the tabs of the Evaluate page share: they follow the evaluation while they can be seen."""
+"""The base class of the Evaluate page's tabs, which refresh only while they are visible."""
 
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.view.panels.panel import Panel
@@ -7,7 +7,7 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class EvaluationTab(Panel):
-    """While the next evaluation is on its way, the last one stays in sight but is greyed."""
+    """While a new evaluation is being computed, the previous one is shown greyed out."""
 
     def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
         super().__init__(workspace)

@@ -1,4 +1,4 @@
-"""A table of texts that are only read, and worked out only as they come into sight."""
+"""A read-only table whose rows are computed only when they scroll into view."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -59,7 +59,7 @@ class _Texts(QAbstractTableModel):
 
 class TextTable(RowTable):
     def __init__(self, name: str, stretching: int, figures: range = range(0)) -> None:
-        """One column takes the spare room. The `figures` are those that stand to the right."""
+        """One column stretches to fill the width. The columns in `figures` are right-aligned."""
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)

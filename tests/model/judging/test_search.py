@@ -1,19 +1,24 @@
 """The search for the best model, and the honesty of its score."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from analyses import classifier_of, dataset
 from datasets import gaussians
-from sklearn.datasets import make_moons
-from sklearn.model_selection import GridSearchCV
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmdesk.model.judging.choice import corrected
+from svmdesk.model.judging.candidates import Scope
+from svmdesk.model.judging.choice import corrected, within_one_error
 from svmdesk.model.judging.folds import split
+from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.judging.scoring import Outcomes
 from svmdesk.model.judging.search import search
-from svmdesk.model.judging.standings import Scope
 from svmdesk.model.progress import unwatched
 from svmdesk.model.settings import Settings
 
@@ -23,6 +28,10 @@ BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
 def searched(X, y, scope=BOTH):
     *_, result = search(split(dataset(X, y)), scope)
     return result
+
+
+def bias_corrected(is_right, strata):
+    return corrected(Outcomes(is_right, strata), within_one_error, unwatched)
 
 
 def test_on_random_labels_the_score_averages_the_baseline():
@@ -40,7 +49,7 @@ def test_the_correction_undoes_the_choice_among_coins(balanced):
     rng, found = np.random.default_rng(1), []
     strata = (np.arange(100) < 25).astype(np.int16) * np.int16(balanced)
     for _ in range(100):
-        found.append(corrected(rng.random((100, 30)) < 0.7, strata, None, unwatched))
+        found.append(bias_corrected(rng.random((100, 30)) < 0.7, strata))
     score, low, high = np.array(found).T
     assert score.mean() == pytest.approx(0.7, abs=0.01)
     assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.95
@@ -48,12 +57,12 @@ def test_the_correction_undoes_the_choice_among_coins(balanced):
 
 def test_a_class_that_is_always_missed_counts_in_full_however_rare():
     strata = (np.arange(100) < 2).astype(np.int16)
-    assert corrected((strata == 0)[:, None], strata, None, unwatched).score == 0.5
+    assert bias_corrected((strata == 0)[:, None], strata).score == 0.5
 
 
 def test_the_correction_leaves_a_clear_winner_its_score():
     is_right = np.random.default_rng(2).random((500, 5)) < [0.6, 0.6, 0.9, 0.6, 0.6]
-    found = corrected(is_right, np.zeros(500, np.int16), None, unwatched)
+    found = bias_corrected(is_right, np.zeros(500, np.int16))
     assert found.score == pytest.approx(is_right[:, 2].mean(), abs=0.003)
 
 
@@ -83,7 +92,7 @@ def test_the_grid_grows_towards_a_best_that_lies_beyond_its_edge():
     stages = list(search(split(dataset(X, np.floor(X).sum(axis=1) % 2)), BOTH))
     first = max(candidate.settings.gamma or 0 for candidate in stages[1].candidates)
     assert stages[-1].highest().settings.gamma > first
-    assert [stage.corrected is None for stage in stages] == [True] * (len(stages) - 1) + [False]
+    assert [stage.is_finished for stage in stages] == [False] * (len(stages) - 1) + [True]
 
 
 def test_the_grid_does_not_grow_along_a_plateau():
@@ -93,6 +102,42 @@ def test_the_grid_does_not_grow_along_a_plateau():
     stages = list(search(split(dataset(X, y)), BOTH))
     assert len(stages[-1].candidates) == len(stages[1].candidates)
     assert stages[0].best.settings.is_linear and len(stages[0].candidates) <= 5
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("balanced", [False, True])
+def test_candidates_are_fitted_with_the_class_weights_of_scikit_learn(kernel, balanced):
+    X, y = gaussians(np.random.default_rng(0), 63, 2, 1.5, positive_share=0.15)
+    shared = {"kernel": kernel, "C": 0.1, "gamma": 0.5}
+    found = searched(X, y, Scope(Settings(balanced=balanced, **shared), (kernel,), True)).best
+    folds = split(dataset(X, y)).folds
+    svc = SVC(class_weight="balanced" if balanced else None, tol=1e-9, **shared)
+    expected = cross_val_predict(svc, X, y, cv=PredefinedSplit(folds))
+    assert (expected > 0).any() == balanced  # so the weights decide the outcome
+    assert found.accuracy == np.mean(expected == y)
+    assert found.score == pytest.approx(
+        balanced_accuracy_score(y, expected) if balanced else found.accuracy
+    )
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_folds_of_a_search_keep_the_class_shares_of_the_table(kernel):
+    X, y = make_blobs(34, centers=[[0, 0], [8, 0]], random_state=0)
+    scope = Scope(Settings(C=0.003, gamma=0.02, standardize=True), (kernel,), has_fixed_cost=True)
+    assert searched(X, y, scope).best.accuracy == 1
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(60) % 5])
+def test_a_search_that_is_stopped_is_corrected_for_the_folds_that_it_saw(groups):
+    rng, biases = np.random.default_rng(0), []
+    for _ in range(5):
+        data = dataset(rng.normal(size=(60, 8)), rng.permutation(np.arange(60) % 2))
+        _, early = islice(search(split(data, 5, groups), BOTH), 2)
+        assert (early.best.folds, early.is_finished) == (1, False)
+        bias = max(0, early.best.score - early.corrected.score)
+        assert early.correct(Interval(0.6, 0.4, 0.8)).score == pytest.approx(0.6 - bias / 5)
+        biases.append(bias)
+    assert np.mean(biases) > 0.03
 
 
 def test_what_is_fixed_is_not_searched():

@@ -45,11 +45,35 @@ def test_each_fold_is_standardised_and_balanced_on_its_own():
 
 def test_the_best_c_is_the_widest_margin_within_one_standard_error():
     result = swept(dataset(*gaussians(np.random.default_rng(0), 150, 2)), Settings())
-    scores = {trial: trial.score(False) for trial in result.trials}
-    top, error = max(scores.values(), key=lambda score: score[0])
-    good = [trial for trial, (score, _) in scores.items() if score >= top - error]
+    top = max(trial.held_out.confusion.accuracy for trial in result.trials)
+    least = top - math.sqrt(top * (1 - top) / 150)
+    good = [trial for trial in result.trials if trial.held_out.confusion.accuracy >= least]
     assert result.best.margin == max(trial.margin for trial in good)
     assert result.trials[0].C < result.best.C < result.trials[-1].C
+
+
+def test_on_random_labels_a_model_from_the_grid_is_corrected_to_the_baseline():
+    rng, scores = np.random.default_rng(0), []
+    for _ in range(12):
+        data = dataset(rng.normal(size=(60, 8)), rng.permutation(np.arange(60) % 2))
+        grid = swept(data, Settings(kernel="rbf"))
+        top = max(grid.trials, key=lambda trial: trial.score)
+        corrected = [
+            grid.picking(trial).correct(trial.held_out.interval(False)).score
+            for trial in (grid.best, top)
+        ]
+        scores.append((*corrected, top.score))
+    *honest, highest = np.mean(scores, axis=0)
+    assert honest == pytest.approx([0.5, 0.5], abs=0.035)  # two standard errors of twelve runs
+    assert highest > 0.56
+
+
+def test_a_poor_model_that_the_user_picks_keeps_its_own_score():
+    X, y = gaussians(np.random.default_rng(0), 60, 2, 5, positive_share=0.3)
+    grid = swept(dataset(X, y), Settings())
+    poor = grid.trials[0]
+    assert poor.score == np.mean(y < 0) < grid.best.score
+    assert grid.picking(poor).correct(poor.held_out.interval(False)).score == poor.score
 
 
 def test_the_range_follows_the_datas_scale():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from analyses import analysis_of, document_of, swept
 from datasets import passengers
+from oracle import restoring_weights
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
@@ -54,9 +54,12 @@ def test_each_fold_learns_its_own_medians_and_values():
     text = passengers() + "P99x,1000,robot,1,Z,1,True,yes\n"
     result = swept(unsolved(document_of(text, EVERYTHING)).dataset, Settings(standardize=True))
     held_out = next(trial.held_out for trial in result.trials if trial.C == 1)
-    folds = PredefinedSplit(held_out.folds)
-    expected = cross_val_predict(pipeline(1), *cells_of(text), cv=folds, method="decision_function")
-    assert held_out.scores == pytest.approx(expected, rel=1e-4, abs=1e-4)
+    cells, classes = map(np.asarray, cells_of(text))
+    for fold in range(5):
+        held, model = held_out.folds == fold, pipeline(1)
+        model[-1].set_params(class_weight=restoring_weights(classes[~held], classes))
+        expected = model.fit(cells[~held], classes[~held]).decision_function(cells[held])
+        assert held_out.scores[held] == pytest.approx(expected, rel=1e-4, abs=1e-4)
 
 
 def test_a_column_of_gaps_alone_is_constant():

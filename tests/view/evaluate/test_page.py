@@ -120,8 +120,9 @@ def test_a_click_on_the_validation_curve_sets_c(user):
     tab = user.evaluation("Choose C").sweep
     user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
     assert "3 folds are used" in tab.notes.text() and "hard from C = 2" in tab.notes.text()
-    user.pick_in(tab.accuracy, (0.5, 0.9))
-    assert pytest.approx(10**0.5, rel=0.1) == user.machine.settings.C
+    user.pick_in(tab.accuracy, (0.6, 0.9))
+    assert user.machine.settings.C == 5  # the nearest on the grid
+    assert "corrected" in user.evaluation().method.text()
     user.press(tab.use_best)
     assert user.machine.settings.C == tab.sweep.best.C
     user.press(user.window.model_panel.balanced)
@@ -137,6 +138,41 @@ def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
     user.pick_in(tab.heat_map, (4, 1))
     assert (user.machine.settings.C, user.machine.settings.gamma) == (10, 0.3)
     assert tab.sweep is grid
+
+
+def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user, tmp_path):
+    user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
+    user.press(user.window.model_panel.kernels.buttons[2])
+    tab = user.evaluation("Choose C").sweep
+    user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
+    top = max(tab.sweep.trials, key=lambda trial: trial.score)
+    user.pick_in(tab.heat_map, (tab.sweep.costs.index(top.C), tab.sweep.gammas.index(top.gamma)))
+    page = user.evaluation()
+    assert f"among 54 models; uncorrected, {top.score:.1%}" in page.method.text()
+    assert user.window.evaluator.evaluation.score.score < top.score - 0.03
+    user.will_answer(tmp_path / "p.svmdesk")
+    user.do("Save")
+    other = new_user()
+    other.drop(tmp_path / "p.svmdesk")
+    assert other.evaluation().headline.text() == page.headline.text()
+
+
+def test_the_scores_of_a_search_go_once_rows_are_held_out_in_another_way(user, tmp_path):
+    user.drop(MOONS)
+    page = user.evaluation()
+    user.press(page.find_best)
+    user.qtbot.waitUntil(lambda: "was chosen:" in page.best.verdict.text(), timeout=60_000)
+    user.evaluation()
+    user.pick(page.method_bar.groups, "Copies together")
+    assert page.headline.text().startswith("Before the last change")
+    assert "corrected" in user.evaluation().method.text()
+    assert "%" not in page.best.verdict.text() and not page.best.rivals.isVisible()
+    user.will_answer(tmp_path / "r.html")
+    user.press(page.report)
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert "scores are not shown" in html and "in the search" not in html
+    user.do("Undo")
+    assert user.evaluation().best.rivals.isVisible()
 
 
 def test_find_best_model_is_one_undo_step_and_its_corrected_score_lasts_until_a_change(user):
@@ -180,6 +216,7 @@ def test_a_search_can_be_stopped(user, monkeypatch, stop):
     if stop == "button":
         user.press(page.best.use)
         assert user.machine.settings.standardize
+        assert "corrected" in user.evaluation().method.text()
 
 
 def test_the_search_names_an_identifier_that_it_leaves_out(user):

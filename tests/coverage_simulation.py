@@ -1,0 +1,62 @@
+"""Simulates tables whose final model has a known true score, to test the 95% interval."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from analyses import classifier_of, dataset
+from scipy.stats import norm
+
+from svmdesk.model.judging.folds import split
+from svmdesk.model.judging.validation import cross_validate
+from svmdesk.model.progress import unwatched
+
+FRESH_ROWS = 4000  # of each class, to measure the true score of a kernel model
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Two Gaussian classes of unit variance, whose means lie `distance` apart on the first axis."""
+
+    rows: int
+    features: int
+    distance: float
+    positive_share: float = 0.5
+    folds: int | None = 5
+    settings: dict = field(default_factory=dict)
+
+    def points(self, rng, y):
+        X = rng.normal(size=(len(y), self.features))
+        X[:, 0] += y * self.distance / 2
+        return X
+
+    def true_score(self, rng, classifier):
+        if classifier.kernel is None and (machine := classifier.machines[0]).has_boundary:
+            signs = np.array([-1, 1])
+            margins = machine.w[0] * self.distance / 2 + signs * machine.b
+            recalls = norm.cdf(margins / np.linalg.norm(machine.w))
+        else:
+            fresh = (self.points(rng, np.full(FRESH_ROWS, sign)) for sign in (-1, 1))
+            recalls = [np.mean(classifier.decide(X).classes == k) for k, X in enumerate(fresh)]
+        share = 0.5 if classifier.settings.balanced else self.positive_share
+        return (1 - share) * recalls[0] + share * recalls[1]
+
+    def simulate(self, tables):
+        """For each table, the held-out predictions and the final model's true score."""
+        rng = np.random.default_rng(0)
+        for _ in range(tables):
+            y = np.where(rng.random(self.rows) < self.positive_share, 1, -1)
+            y[:4] = 1, 1, -1, -1  # so that both classes can be held out
+            X = self.points(rng, y)
+            whole = classifier_of(X, y, **self.settings)
+            held_out, _ = cross_validate(split(dataset(X, y), self.folds), whole, unwatched)
+            yield held_out, self.true_score(rng, whole)
+
+
+def coverage(scenario, tables):
+    """The shares of tables whose true score is in our interval, and in Wilson's plain one."""
+    balanced, hits = scenario.settings.get("balanced", False), []
+    for held_out, truth in scenario.simulate(tables):
+        as_one_test = replace(held_out, folds=np.zeros_like(held_out.folds))
+        intervals = held_out.interval(balanced), as_one_test.interval(balanced)
+        hits.append([each.low <= truth <= each.high for each in intervals])
+    return np.mean(hits, axis=0)
