@@ -22,6 +22,7 @@ class Scenario:
     distance: float
     positive_share: float = 0.5
     folds: int | None = 5
+    group_size: int = 1  # a group's rows share their class and half of their variance
     settings: dict = field(default_factory=dict)
 
     def points(self, rng, y):
@@ -42,18 +43,23 @@ class Scenario:
 
     def simulate(self, tables):
         """For each table, the held-out predictions and the final model's true score."""
-        rng = np.random.default_rng(0)
+        rng, size = np.random.default_rng(0), self.group_size
+        groups = np.arange(self.rows) // size if size > 1 else None
         for _ in range(tables):
-            y = np.where(rng.random(self.rows) < self.positive_share, 1, -1)
+            y = np.where(rng.random(self.rows // size) < self.positive_share, 1, -1)
             y[:4] = 1, 1, -1, -1  # so that both classes can be held out
             X = self.points(rng, y)
+            if groups is not None:
+                shared, y = self.points(rng, 0 * y)[groups], y[groups]
+                X = (self.points(rng, np.sqrt(2) * y) + shared) / np.sqrt(2)
             whole = classifier_of(X, y, **self.settings)
-            held_out, _ = cross_validate(split(dataset(X, y), self.folds), whole, unwatched)
+            folds = split(dataset(X, y), self.folds, groups)
+            held_out, _ = cross_validate(folds, whole, unwatched)
             yield held_out, self.true_score(rng, whole)
 
 
 def coverage(scenario, tables):
-    """The shares of tables whose true score is in our interval, and in Wilson's plain one."""
+    """The shares of tables whose true score is in our interval, and in one not widened for folds."""
     balanced, hits = scenario.settings.get("balanced", False), []
     for held_out, truth in scenario.simulate(tables):
         as_one_test = replace(held_out, folds=np.zeros_like(held_out.folds))

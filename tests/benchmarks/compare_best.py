@@ -69,7 +69,7 @@ def measured(method, table, label):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peer's own, that it has not converged
-    header("table", "rows", "best", "it claimed", "grid search", "it claimed")
+    header("table", "rows", "best", "its estimate", "grid search", "its estimate")
     for argument in sys.argv[1:]:
         path, label, *left_out = argument.split(":")
         table = pandas.read_csv(path, dtype={label: str}, na_values=" ")

@@ -84,7 +84,7 @@ def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
 
 
 def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
-    """A cell's centre is at the indices of its C and γ in the grid. The model in use is outlined."""
+    """A cell's centre is at the grid indices of its C and γ. The model in use is outlined."""
     scored = [(trial, trial.score) for trial in sweep.trials if trial.held_out]
     low, high = (extreme((score for _, score in scored), default=0) for extreme in (min, max))
     across, up = (
