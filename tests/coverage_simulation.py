@@ -59,7 +59,7 @@ class Scenario:
 
 
 def coverage(scenario, tables):
-    """The shares of tables whose true score is in our interval, and in one not widened for folds."""
+    """How often the interval holds the true score: as it is, and without the factor for folds."""
     balanced, hits = scenario.settings.get("balanced", False), []
     for held_out, truth in scenario.simulate(tables):
         as_one_test = replace(held_out, folds=np.zeros_like(held_out.folds))

@@ -1,6 +1,6 @@
 """How often the 95% interval holds the final model's true score.
 
-    PYTHONPATH=tests python tests/benchmarks/measure_coverage.py [TABLES]
+PYTHONPATH=tests python tests/benchmarks/measure_coverage.py [TABLES]
 """
 
 import sys

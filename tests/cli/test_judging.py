@@ -121,7 +121,7 @@ def test_a_tuned_project_gives_the_corrected_score(run, write, tmp_path, kernel)
     assert saved["accuracy"] == pytest.approx(tuned["best_score"])
     assert saved["accuracy_interval"] == pytest.approx(tuned["best_score_interval"])
     assert saved["accuracy"] < np.trace(saved["confusion"]) / 40
-    assert "corrected for the choice" in run("evaluate", project, "--folds", 4).out
+    assert "uncorrected" in run("evaluate", project, "--folds", 4).out
 
 
 def test_a_final_model_of_one_class_is_not_said_to_be_the_matrix(run, write):

@@ -11,8 +11,8 @@ _Z = 1.959963984540054  # the standard normal's 97.5th percentile
 
 # Cross-validated predictions are not independent trials: each row also trains the models that
 # predict the others. Dividing the number of rows by this factor restores the interval's coverage,
-# as tests/benchmarks/measure_coverage.py shows.
-FOLD_VARIANCE_FACTOR = 1.5
+# as tests/benchmarks/measure_coverage.py shows. With 1.5, leave-one-out falls short of 93%.
+FOLD_VARIANCE_FACTOR = 1.75
 
 
 class Interval(NamedTuple):

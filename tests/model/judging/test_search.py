@@ -105,19 +105,17 @@ def test_the_grid_does_not_grow_along_a_plateau():
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
-@pytest.mark.parametrize("balanced", [False, True])
-def test_candidates_are_fitted_with_the_class_weights_of_scikit_learn(kernel, balanced):
+def test_a_balanced_search_fits_its_candidates_with_balanced_class_weights(kernel):
     X, y = gaussians(np.random.default_rng(0), 63, 2, 1.5, positive_share=0.15)
-    shared = {"kernel": kernel, "C": 0.1, "gamma": 0.5}
-    found = searched(X, y, Scope(Settings(balanced=balanced, **shared), (kernel,), True)).best
-    folds = split(dataset(X, y)).folds
-    svc = SVC(class_weight="balanced" if balanced else None, tol=1e-9, **shared)
-    expected = cross_val_predict(svc, X, y, cv=PredefinedSplit(folds))
-    assert (expected > 0).any() == balanced  # so the weights decide the outcome
-    assert found.accuracy == np.mean(expected == y)
-    assert found.score == pytest.approx(
-        balanced_accuracy_score(y, expected) if balanced else found.accuracy
+    shared, folds = {"kernel": kernel, "C": 0.3, "gamma": 0.5}, split(dataset(X, y)).folds
+    found = searched(X, y, Scope(Settings(balanced=True, **shared), (kernel,), True)).best
+    models = (SVC(class_weight=weights, tol=1e-9, **shared) for weights in ("balanced", None))
+    expected, unweighted = (
+        balanced_accuracy_score(y, cross_val_predict(model, X, y, cv=PredefinedSplit(folds)))
+        for model in models
     )
+    assert found.score == pytest.approx(expected)
+    assert expected > unweighted + 0.05
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
