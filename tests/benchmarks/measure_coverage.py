@@ -20,6 +20,6 @@ SCENARIOS = {
 
 if __name__ == "__main__":
     tables = int(sys.argv[1]) if sys.argv[1:] else 500
-    header("tables", "covered", "without the factor")
+    header("rows × features", "covered", "without the factor")
     for title, scenario in SCENARIOS.items():
         row(title, *(f"{share:.1%}" for share in coverage(scenario, tables)))
