@@ -23,7 +23,7 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = Non
     ValueError for bad arguments, and ArithmeticError if no answer can be proved optimal.
     """
     # Imported here so that the window and `--help` do not wait for cvxopt.
-    from svmdesk.model.solver.solve import solve
+    from svmdesk.model.classification import solve
 
     points, classes = as_numbers(X, "X"), as_numbers(y, "y")
     if points.ndim != 2 or not points.size:

@@ -13,17 +13,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.classification import solve, solve_kernel
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.learning.voting import tallies, vote
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.model.solution import Solution, scores
-from svmdesk.model.solver.kernel.solve import solve_kernel
-from svmdesk.model.solver.solve import solve
 
 
 class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -165,17 +163,17 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         costs: Floats,
         kernel: Kernel | None,
         pair: tuple[int, int],
-    ) -> tuple[Indices, Solution | KernelSolution]:
+    ) -> tuple[Indices, Solution]:
         rows = np.flatnonzero(np.isin(membership, pair))
         y = np.where(membership[rows] == pair[1], 1.0, -1.0)
         start = getattr(self, "_solutions", {}).get(pair) if self.warm_start else None
         try:
             if kernel is not None:
-                fits = isinstance(start, KernelSolution) and len(start.alpha) == len(rows)
+                fits = start and len(start.alpha) == len(rows)
                 alpha = start.alpha if start and fits else None
                 return rows, solve_kernel(X[rows], y, float(self.C), kernel, costs[rows], alpha)
             line = None
-            if isinstance(start, Solution) and len(start.w) == X.shape[1]:
+            if start and start.is_linear and len(start.w) == X.shape[1]:
                 line = start.w, start.b
             return rows, solve(X[rows], y, float(self.C), costs[rows], line)
         except NotSeparable as proof:
@@ -186,7 +184,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X: Floats,
         membership: Indices,
         kernel: Kernel | None,
-        found: list[tuple[Indices, Solution | KernelSolution]],
+        found: list[tuple[Indices, Solution]],
     ) -> None:
         """The fitted attributes, laid out as LIBSVM does."""
         count = len(self.classes_)
@@ -203,9 +201,7 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 self._expansions.append(Expansion(kernel, X[rows[used]], signed[used], solution.b))
         solutions = list(self._solutions.values())
         if kernel is None:
-            self._weights = np.column_stack(
-                [each.w for each in solutions if isinstance(each, Solution)]
-            )
+            self._weights = np.column_stack([each.w for each in solutions if each.is_linear])
         support = np.flatnonzero(coefficients.any(axis=0))
         support = support[np.argsort(membership[support], kind="stable")]
         self.support_, self.support_vectors_ = support.astype(np.int32), X[support]

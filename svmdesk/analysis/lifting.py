@@ -205,7 +205,7 @@ def _solved_plane(lifted_points: Floats, y: Floats, settings: Settings) -> Hyper
 
     The coordinates are standardised first, as a length and its square have different units.
     """
-    from svmdesk.model.solver.solve import solve  # the window starts sooner without cvxopt
+    from svmdesk.model.classification import solve  # the window starts sooner without cvxopt
 
     step = math.ceil(len(y) / MOST_SOLVED)
     chosen = np.concatenate([np.flatnonzero(y == sign)[::step] for sign in (-1, 1)])

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.rational import Untidy, as_typed, complementary, tidy
+from svmdesk.model.solution import Solution
 
 _MAX_LIFTED_CELLS = 2000  # points × dimensions of the feature space
 _MAX_DENOMINATOR = 100_000
@@ -30,7 +30,7 @@ class ExactPolynomial:
 
 
 def exact_polynomial(
-    X: Floats, y: Floats, kernel: Kernel, solution: KernelSolution, costs: Sequence[Fraction] | None
+    X: Floats, y: Floats, kernel: Kernel, solution: Solution, costs: Sequence[Fraction] | None
 ) -> ExactPolynomial | None:
     """None unless the data are short decimals, α and b are simple fractions, and KKT holds."""
     if kernel.name != "poly" or len(X) * kernel.dimension(X.shape[1]) > _MAX_LIFTED_CELLS:

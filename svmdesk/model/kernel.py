@@ -224,15 +224,6 @@ class Columns:
             result = dd.plus(dd.times(result, base), term)
         return result
 
-    def nearness(self, row: Floats) -> Floats:
-        """Rises with K(row, ·), but does not underflow."""
-        with np.errstate(all="ignore"):
-            if self.kernel.name == "poly":
-                products = row @ self.points.T
-            else:
-                products = self._expanded(row)[0] @ self._terms.T
-        return np.fmax(products.ravel(), np.finfo(np.float64).min)
-
     def raise_to_degree(self, products: Floats) -> Floats:
         """Turn γ x·z into the polynomial kernel less the offset, in place."""
         coef0 = np.float64(self.kernel.coef0)

@@ -1,7 +1,8 @@
-"""A certified optimum."""
+"""A certified optimum, and the scores and predictions of a linear one."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,26 +13,59 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The optimum of one problem, with the relative duality gap that proves it."""
+    """The answer to one problem of the solver, with the relative duality gap that proves it.
 
-    w: Floats
+    `beta`, `residuals` and all that follows from them have an entry for each variable. To
+    classify, that is one for each point.
+    """
+
+    w: Floats  # a weight for each feature, or under a kernel a coefficient of K for each row
     b: float
     b_range: tuple[float, float]
-    alpha: Floats
-    slack: Floats
+    beta: Floats  # the dual variables: αy for a classifier
+    residuals: Floats  # target − f(x)
+    signs: NDArray[np.int8]  # the sign that β may take, and 0 if it may take either
+    on_margin: Indices  # the variables whose residual is 0, whatever their β
+    norm_squared: float  # ‖w‖², under a kernel in the lifted space; exactly 0 if f is constant
     objective: float
     duality_gap: float
-    on_margin: Indices  # the points with y(w·x + b) = 1, whatever their α
     alpha_is_unique: bool
+    is_linear: bool
+    route: tuple[str, ...] = ()  # the solver's methods, in the order of their first use
+    steps: int = 0  # the linear systems that those methods solved
     features: tuple[str, ...] | None = None  # the names of the columns, if it was given any
+
+    @cached_property
+    def alpha(self) -> Floats:
+        return np.abs(self.beta)
+
+    @cached_property
+    def slack(self) -> Floats:
+        """ξ: the size of each residual that has a loss."""
+        slack = np.maximum(self.signs * self.residuals, 0.0) + 0.0
+        either = (self.signs == 0).nonzero()[0]
+        slack[either] = np.abs(self.residuals[either])
+        slack[self.on_margin] = 0  # in a rough answer these residuals are only near 0
+        return slack
+
+    @cached_property
+    def total_slack(self) -> float:
+        """Σξ."""
+        return float(self.slack.sum())
+
+    @cached_property
+    def margins(self) -> Floats:
+        """A classifier's y·f(x), which is exactly 1 − ξ on and inside the margin."""
+        return 1 - self.signs * self.residuals
 
     @property
     def margin(self) -> float:
         """The full width 2/‖w‖ between the margin lines; infinite if w = 0."""
-        return width(self.w)
+        return width(self.w if self.is_linear else np.sqrt([self.norm_squared]))
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """w·x + b for each row of X. Named columns are matched with those it was trained on."""
+        assert self.is_linear
         points = as_numbers(self._in_order(X), "X")
         if points.ndim != 2 or points.shape[1] != len(self.w):
             raise ValueError(f"X must have one row per point and {len(self.w)} columns.")

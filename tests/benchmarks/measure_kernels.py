@@ -3,10 +3,12 @@
 from functools import partial
 
 import numpy as np
-from measuring import data, duration, header, row, timed
+from measuring import data, duration, header, route, row, timed
 
+from svmdesk.model.classification import classification, solve_kernel, space_of
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.solver.kernel.solve import KernelProblem, solve_kernel
+from svmdesk.model.solver.problem import Start
+from svmdesk.model.solver.solve import solve
 
 # Rows, features, C, and γ over its default.
 COLD = [
@@ -27,7 +29,7 @@ def against_svc():
     print("RBF. SVC stops at its default tolerance of 1e-3, and always starts cold.\n")
     for fit in (solve_kernel, _svc):
         fit(*data(100), 1.0, Kernel("rbf", 1.0))  # so that imports are not timed
-    header("data", "svmdesk", "its gap", "SVC", "SVC over svmdesk")
+    header("data", "svmdesk", "its gap", "SVC", "SVC over svmdesk", "route; steps")
     for count, features, C, factor in COLD:
         X, y = data(count, features)
         kernel = Kernel("rbf", factor * default_gamma(X))
@@ -35,23 +37,23 @@ def against_svc():
         theirs = timed(partial(_svc, X, y, C, kernel))[0]
         title = f"{count:,} × {features}, C = {C}" + (f", γ × {factor}" if factor > 1 else "")
         gap = f"{abs(solution.duality_gap):.0e}"
-        row(title, duration(ours), gap, duration(theirs), f"{theirs / ours:.2f}×")
+        row(title, duration(ours), gap, duration(theirs), f"{theirs / ours:.2f}×", route(solution))
     print()
-    header("change", "svmdesk, warm", "SVC", "SVC over svmdesk")
+    header("change", "svmdesk, warm", "SVC", "SVC over svmdesk", "route; steps")
     for count in (300, 2000):
         X, y = data(count)
         kernel = Kernel("rbf", default_gamma(X))
         for change in ("C up 2%", "C up 2%, K kept", "γ up 2%", "one point nudged"):
             theirs = timed(partial(_svc, X, y, 1.0, kernel))[0]
-            ours = _mean_step(X, y, kernel, change)
+            ours, solution = _mean_step(X, y, kernel, change)
             times = duration(ours), duration(theirs)
-            row(f"{count:,} × 2, {change}", *times, f"{theirs / ours:.2f}×")
+            row(f"{count:,} × 2, {change}", *times, f"{theirs / ours:.2f}×", route(solution))
 
 
 def _mean_step(X, y, kernel, change, steps=30):
     random, X, C, total = np.random.default_rng(0), X.copy(), 1.0, 0.0
-    problem = KernelProblem(X, y, kernel)
-    solution = problem.solve(C)
+    space = space_of(X, kernel)
+    solution = solve(classification(space, y, C))
     for _ in range(steps):
         if change.startswith("C up 2%"):
             C *= 1.02
@@ -61,7 +63,7 @@ def _mean_step(X, y, kernel, change, steps=30):
             X[random.choice(solution.alpha.nonzero()[0])] += random.normal(size=2) * 0.05
         refit = partial(solve_kernel, X, y, C, kernel, start=solution.alpha)
         if change.endswith("K kept"):
-            refit = partial(problem.solve, C, solution.alpha)
+            refit = partial(solve, classification(space, y, C), Start(beta=solution.beta))
         seconds, solution = timed(refit, most=1)
         total += seconds
-    return total / steps
+    return total / steps, solution

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
-from measuring import data, duration, header, row, timed
+from measuring import data, duration, header, route, row, timed
 
 import svmdesk
 
@@ -45,7 +45,7 @@ def against_peers():
     peers = {name: fit for name, (package, fit) in PEERS.items() if find_spec(package)}
     for fit in (svmdesk.fit, *peers.values()):
         fit(*data(100))  # so that imports are not timed
-    header("data", "svmdesk", *peers)
+    header("data", "svmdesk", *peers, "route; steps")
     for count, features, shape in CASES:
         X, y = data(count, features, shape)
         ours, solution = timed(partial(svmdesk.fit, X, y))
@@ -58,7 +58,7 @@ def against_peers():
             objective = w @ w / 2 + np.maximum(0, 1 - y * (X @ w + b)).sum()
             above = objective / solution.objective - 1
             cells.append(f"{duration(theirs)}, {theirs / ours:.3g}×, {above:+.0e}")
-        row(f"{count:,} × {features}, {shape}", duration(ours), *cells)
+        row(f"{count:,} × {features}, {shape}", duration(ours), *cells, route(solution))
 
 
 def warm_starts():

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from measuring import duration, header, row, timed
+from measuring import duration, header, route, row, timed
 
 import svmdesk
 
@@ -40,12 +40,14 @@ def _noisy_sides(scores, random):
 def coded_tables():
     from sklearn.svm import SVC, LinearSVC
 
-    header("data", "on the margin", "svmdesk", "yardstick", "its time", "its time over svmdesk's")
+    yardsticks = "yardstick", "its time", "its time over svmdesk's"
+    header("data", "on the margin", "svmdesk", *yardsticks, "route; steps")
 
     def compare(title, X, y, yardstick, work):
         (ours, solution), theirs = timed(partial(svmdesk.fit, X, y)), timed(work)[0]
         crowd = f"{len(solution.on_margin):,}"
-        row(title, crowd, duration(ours), yardstick, duration(theirs), f"{theirs / ours:.3g}×")
+        times = duration(ours), yardstick, duration(theirs), f"{theirs / ours:.3g}×"
+        row(title, crowd, *times, route(solution))
 
     X, y = like_mushrooms()
     peer = partial(SVC(kernel="linear").fit, X, y)
@@ -54,10 +56,16 @@ def coded_tables():
     peer = partial(LinearSVC(loss="hinge").fit, X, y)
     compare("20,000 × 60 with 2% ones", X, y, "LinearSVC (hinge)", peer)
     print()
-    header("rows of three 4-valued text columns", "on the margin", "time", "over the size before")
+    header(
+        "rows of three 4-valued text columns",
+        "on the margin",
+        "time",
+        "over the size before",
+        "route; steps",
+    )
     before = None
     for count in (100_000, 1_000_000):
         seconds, solution = timed(partial(svmdesk.fit, *three_texts(count)))
         ratio = f"{seconds / before:.1f}×" if before else ""
-        row(f"{count:,}", f"{len(solution.on_margin):,}", duration(seconds), ratio)
+        row(f"{count:,}", f"{len(solution.on_margin):,}", duration(seconds), ratio, route(solution))
         before = seconds

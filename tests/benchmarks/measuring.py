@@ -31,6 +31,10 @@ def duration(seconds):
     return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
 
 
+def route(solution):
+    return f"{', '.join(solution.route)}; {solution.steps:,}"
+
+
 def row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from datasets import arrays, gaussians
 
+from svmdesk.model.classification import solve_kernel
 from svmdesk.model.exact_kernel import exact_polynomial
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.solver.kernel.solve import solve_kernel
 
 QUADRATIC = Kernel("poly", 1.0)
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
@@ -64,7 +64,7 @@ def test_there_is_no_exact_answer_without_simple_fractions():
     assert exact(*XOR, 1, Kernel("rbf", 1.0)) is None
 
 
-@pytest.mark.parametrize("wrong", [{"alpha": np.full(4, 0.25)}, {"b_range": (-0.5, 0.5)}])
+@pytest.mark.parametrize("wrong", [{"beta": 0.25 * XOR[1]}, {"b_range": (-0.5, 0.5)}])
 def test_simple_fractions_that_are_not_optimal_are_refused(wrong):
     solution = replace(solve_kernel(*XOR, math.inf, QUADRATIC), **wrong)
     assert exact_polynomial(*XOR, QUADRATIC, solution, None) is None

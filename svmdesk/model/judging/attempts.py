@@ -82,7 +82,7 @@ def quick_attempts(
 def _along_paths(
     rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
 ) -> Iterator[Attempt]:
-    from svmdesk.model.solver.path import solve_path  # late, as in `train`
+    from svmdesk.model.classification import solve_path  # late, as in `train`
 
     encoder, points = scaling_for(rows.encoder, rows.points, settings), rows.points
     kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
@@ -99,8 +99,7 @@ def _along_paths(
             before = estimate
             tally.terms.append((members, estimate.w, estimate.b))
             tally.norm_squared = max(tally.norm_squared, estimate.norm_squared)
-            slack = 1 - estimate.margins
-            tally.slack += float(slack[slack > SEARCH_GAP].sum())  # the rest lie on the margin
+            tally.slack += estimate.total_slack
             tally.is_support[members[estimate.alpha > 0]] = True
             reached.append(tally)
             if pair == pairs[-1]:  # at once, so that a caller who has seen enough can stop

@@ -96,7 +96,7 @@ def hard_threshold(
 
 
 def _least_bound_on_alpha(machine: LinearMachine, watch: Watch) -> float:
-    from svmdesk.model.solver.solve import solve  # late, as in `train`
+    from svmdesk.model.classification import solve  # late, as in `train`
 
     tied, weights = machine.solution.on_margin, machine.weights
     shares = np.ones(len(tied)) if weights is None else weights[tied]

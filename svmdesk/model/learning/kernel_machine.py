@@ -7,13 +7,13 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.solution import Solution
 
 
 @dataclass(frozen=True, eq=False)
 class KernelMachine(Machine):
-    solution: KernelSolution
+    solution: Solution
     kernel: Kernel  # its γ is a number, even if the settings leave γ automatic
 
     @property

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernel_solution import KernelSolution
 from svmdesk.model.labelled import Labelled, Pair
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
@@ -45,7 +44,7 @@ class Machine(ABC):
     pair: Pair
     settings: Settings
     encoder: Encoder
-    solution: Solution | KernelSolution
+    solution: Solution
 
     @cached_property
     def points(self) -> Points:
@@ -75,9 +74,9 @@ class Machine(ABC):
         """How many points are in each State."""
         return tuple(int(np.count_nonzero(self.states == state.value)) for state in State)
 
-    @cached_property
+    @property
     def total_slack(self) -> float:
-        return float(self.solution.slack.sum())
+        return self.solution.total_slack
 
     @cached_property
     def support_count(self) -> int:

@@ -169,12 +169,12 @@ def _solve(
     C = math.inf if settings.hard else settings.C
     # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
     if kernel is not None:
-        from svmdesk.model.solver.kernel.solve import solve_kernel
+        from svmdesk.model.classification import solve_kernel
 
         alpha = None if start is None else _alpha_by_row(start, points, pair)
         found = solve_kernel(X, y, C, kernel, weights, alpha, watch)
         return KernelMachine(points, pair, settings, encoder, found, kernel)
-    from svmdesk.model.solver.solve import solve
+    from svmdesk.model.classification import solve
 
     line = None
     if isinstance(start, LinearMachine):

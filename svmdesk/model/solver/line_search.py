@@ -8,11 +8,11 @@ from svmdesk.model.arrays import Floats
 def step_length(
     to_low: Floats, to_high: Floats, rates: Floats, change: Floats, slope: float, curvature: float
 ) -> float:
-    """The t in [0, 1] at which the smoothed primal is least, given its slope at 0.
+    """The t in [0, 1] at which a convex, piecewise quadratic function is least.
 
-    On the way, each point's score gains t·change and its unclipped αy gains t·rates, from so far
-    short of its two bounds. The slope is linear in pieces, as a point adds to the curvature of
-    ‖w‖²/2 only while it is between them.
+    `slope` is its slope at 0, and `curvature` that of its smooth part. Along the way each
+    variable's score gains t·change and its unclipped β gains t·rates. It adds to the curvature
+    only while that gain lies between `to_low` and `to_high`.
     """
     if slope >= 0:
         return 0.0

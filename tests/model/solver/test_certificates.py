@@ -1,7 +1,6 @@
 """Every answer is proved again here, on raw data of every awkward shape."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +8,10 @@ from datasets import SHAPES, gaussians
 from proofs import assert_hulls_meet, assert_optimal
 
 import svmdesk
-from svmdesk.model.errors import NotCertified
-from svmdesk.model.solver import feature_space
-from svmdesk.model.solver import solve as door
-from svmdesk.model.solver.solve import solve
+from svmdesk.model.classification import solve
+from svmdesk.model.solver import row_system
+from svmdesk.model.solver.dense import routes
+from svmdesk.model.solver.trace import FALLBACK
 
 COSTS = (1e-4, 1e-2, 1.0, 1e3, 1e6, math.inf)
 
@@ -86,24 +85,14 @@ def test_a_gap_that_only_rounding_closes_is_not_trusted():
     assert_optimal(svmdesk.fit(X, y, 1e6), X, y, 1e6)
 
 
-def test_a_split_that_is_not_optimal_is_refused(monkeypatch):
-    X, y = gaussians(np.random.default_rng(0), 60, 2)
-    honest = door.optimal_split
-    monkeypatch.setattr(
-        door,
-        "optimal_split",
-        lambda program, *rest: honest(replace(program, cost=program.cost / 50), *rest),
-    )
-    with pytest.raises(NotCertified):
-        svmdesk.fit(X, y)
-
-
-def test_a_small_change_does_not_call_cvxopt(monkeypatch):
+def test_a_small_change_takes_a_few_pivots():
     X, y = gaussians(np.random.default_rng(0), 1000, 2)
     start = svmdesk.fit(X, y)
-    monkeypatch.delattr("cvxopt.solvers.coneqp")
     X[start.alpha.argmax()] += 0.05
-    assert_optimal(svmdesk.fit(X, y, 1.02, start), X, y, 1.02)
+    solution = svmdesk.fit(X, y, 1.02, start)
+    assert_optimal(solution, X, y, 1.02)
+    assert solution.route == ("pivots",)
+    assert solution.steps <= 5
 
 
 def test_the_watch_can_stop_a_solve():
@@ -138,11 +127,11 @@ def test_crowds_on_the_margin_need_no_pivots(
     weights = count / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum())) if is_balanced else None
     for C in costs:
         with monkeypatch.context() as patch:
-            patch.setattr(door, "expects_crowd", lambda *_: False)
+            patch.setattr(routes, "SMALL", math.inf)
             pivoted = solve(X, y, C, weights)
-        with monkeypatch.context() as patch:
-            patch.delattr(door, "optimal_split")
-            crowded = solve(X, y, C, weights)
+        crowded = solve(X, y, C, weights)
+        assert "pivots" in pivoted.route
+        assert not {"pivots", FALLBACK} & set(crowded.route)
         assert_optimal(crowded, X, y, C if weights is None else C * weights)
         assert crowded.b_range == pytest.approx(pivoted.b_range, abs=1e-9)
         assert crowded.alpha_is_unique == pivoted.alpha_is_unique
@@ -161,6 +150,7 @@ def test_copies_whose_costs_cancel_leave_b_its_whole_range(count, C):
 
 def test_a_sparse_table_has_the_same_optimum_when_it_is_compressed(monkeypatch):
     X, y = coded(np.random.default_rng(0), 300, 5, 6, 2)
-    monkeypatch.setattr(feature_space, "_WORTH_COMPRESSING", 0)
-    monkeypatch.delattr(door, "optimal_split")
-    assert_optimal(solve(np.asfortranarray(X), y, 1.0), X, y, 1.0)
+    monkeypatch.setattr(row_system, "_WORTH_COMPRESSING", 0)
+    solution = solve(np.asfortranarray(X), y, 1.0)
+    assert solution.route == ("newton",)
+    assert_optimal(solution, X, y, 1.0)

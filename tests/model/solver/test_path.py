@@ -5,11 +5,9 @@ import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import true_matrix
 
+from svmdesk.model.classification import solve, solve_kernel, solve_path
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.solver import path
-from svmdesk.model.solver.kernel.solve import solve_kernel
-from svmdesk.model.solver.path import solve_path
-from svmdesk.model.solver.solve import solve
+from svmdesk.model.solver.kernel import space
 
 COSTS = [1e-4, 0.01, 0.3, 1, 30, 1000]
 
@@ -90,7 +88,7 @@ def test_points_that_have_left_the_support_keep_no_crumb_of_a_weight():
 
 
 def test_rows_too_many_for_a_whole_matrix(monkeypatch):
-    monkeypatch.setattr(path, "_LARGEST_MATRIX", 50)
+    monkeypatch.setattr(space, "LARGEST_MATRIX", 50)
     X, y = gaussians(np.random.default_rng(0), 80, 2)
     kernel = Kernel("rbf", 1.0)
     for C, estimate in zip(COSTS, solve_path(X, y, COSTS, kernel), strict=True):

@@ -5,9 +5,8 @@ import pytest
 from datasets import gaussians
 from threadpoolctl import ThreadpoolController
 
+from svmdesk.model.classification import solve_kernel, solve_path
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.solver.kernel.solve import solve_kernel
-from svmdesk.model.solver.path import solve_path
 from svmdesk.model.solver.threads import one_thread
 
 

@@ -1,1 +1,1 @@
-"""The certified optimum of one two-class problem under a kernel."""
+"""The solver for a kernel, whose w exists only as a sum over the rows."""

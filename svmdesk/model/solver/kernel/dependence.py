@@ -1,6 +1,6 @@
-"""Affine dependence in a polynomial lift too large to write out: ties of α, and hulls that meet.
+"""Affine dependence in a lift too long to write out: ties of β, and convex hulls that meet.
 
-Under RBF distinct points are independent, so there only repeated rows cause either.
+Under a strictly definite kernel such as RBF, only repeated rows cause either.
 """
 
 from dataclasses import replace
@@ -11,80 +11,87 @@ from scipy.linalg import lapack
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Columns, Kernel
-from svmdesk.model.kernel_solution import KernelSolution
-from svmdesk.model.progress import Watch
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.dense import ties
+from svmdesk.model.solver.dense.centring import Centred, centred
+from svmdesk.model.solver.dense.separability import separator
 from svmdesk.model.solver.kernel.gram import Gram
-from svmdesk.model.solver.multipliers import alpha_is_unique, least_norm_alpha
-from svmdesk.model.solver.program import centred
-from svmdesk.model.solver.separability import separator
+from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.trace import Trace
 
-_NO_LENGTH = 1e-13  # a squared distance from the others' span, over the point's own
 _MOST_POINTS = 1500
 _PROBES = 64
 
 
 def with_least_norm(
-    solution: KernelSolution, kernel: Kernel, X: Floats, y: Floats, cost: Floats, watch: Watch
-) -> KernelSolution:
-    """The solution with the truth about α's uniqueness, and the α of least norm if they are few."""
-    tied = solution.on_margin
+    found: Candidate, kernel: Kernel, X: Floats, variables: Variables, trace: Trace
+) -> Candidate:
+    """With the truth about β's uniqueness, and the β of least norm if the ties are few.
+
+    X has a row for each variable.
+    """
+    tied = (found.residuals == 0).nonzero()[0]
     if len(tied) > _MOST_POINTS:
-        is_free = (solution.alpha > 0) & (solution.alpha < cost)
-        crowded = np.count_nonzero(is_free) > kernel.dimension(X.shape[1]) + 1
-        return replace(solution, alpha_is_unique=solution.alpha_is_unique and not crowded)
+        free = int(np.count_nonzero(variables.is_free(found.beta)))
+        return replace(
+            found, is_unique=found.is_unique and free <= kernel.dimension(X.shape[1]) + 1
+        )
     if len(tied) < 2:
-        return solution
-    coordinates = _coordinates(kernel, X[tied], watch)
-    if coordinates.shape[1] >= len(tied) - 1:
-        return solution
-    program, among = centred(coordinates, y[tied], cost[tied]), np.arange(len(tied))
-    if alpha_is_unique(program, solution.alpha[tied], among, watch):
-        return replace(solution, alpha_is_unique=True)
-    alpha = solution.alpha.copy()
-    spread = least_norm_alpha(program, alpha[tied], among)
-    if spread is not None and _vanishes(kernel, X[tied], spread, alpha[tied], y[tied]):
-        alpha[tied] = spread
-    return replace(solution, alpha=alpha, alpha_is_unique=False)
+        return found
+    rows, among = _written_out(kernel, X, variables, tied, trace), np.arange(len(tied))
+    if rows.X.shape[1] >= len(tied) - 1:
+        return found
+    if ties.is_unique(rows, found.beta[tied], among):
+        return replace(found, is_unique=True)
+    beta = found.beta.copy()
+    spread = ties.least_norm(rows, beta[tied], among)
+    if spread is not None and _have_one_w(kernel, X[tied], spread, beta[tied]):
+        beta[tied] = spread
+    return replace(found, beta=beta, is_unique=False)
 
 
-def refuse_overlap(kernel: Kernel, X: Floats, y: Floats, points: Indices, watch: Watch) -> None:
-    """Raise NotSeparable if the hulls of these points are proved to meet."""
-    points = points[:: 1 + len(points) // (2 * _MOST_POINTS)]
-    if not np.ptp(y[points]):
+def refuse_overlap(
+    kernel: Kernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+) -> None:
+    """Raise NotSeparable if the hulls of the chosen variables' rows are proved to meet."""
+    chosen = chosen[:: 1 + len(chosen) // (2 * _MOST_POINTS)]
+    if not chosen.size or not np.ptp(np.sign(variables.targets[chosen])):
         return
-    coordinates = _coordinates(kernel, X[points], watch)
-    if coordinates.shape[1] >= min(len(points) - 1, _MOST_POINTS):
+    rows = _written_out(kernel, X, variables, chosen, trace)
+    if rows.X.shape[1] >= min(len(chosen) - 1, _MOST_POINTS):
         return
     try:
-        separator(centred(coordinates, y[points], np.ones(len(points))), None, watch)
+        separator(rows, None)
     except NotSeparable as proof:
-        rows = points[proof.points]
-        if not _vanishes(kernel, X[rows], proof.weights, np.zeros(len(rows)), y[rows]):
+        points = chosen[proof.points]
+        signed = proof.weights * np.sign(variables.targets[points])
+        if not _have_one_w(kernel, X[points], signed, 0 * signed):
             raise NotCertified from proof
-        order = rows.argsort()
-        raise NotSeparable(rows[order], proof.weights[order]) from None
+        order = points.argsort()
+        raise NotSeparable(points[order], proof.weights[order]) from None
 
 
-def _coordinates(kernel: Kernel, X: Floats, watch: Watch) -> Floats:
-    """φ(x) − φ(x₀) in a basis of the space that they span."""
-    gram = Gram(kernel, X, watch)
-    square, anchor = gram.rows(np.arange(len(X))), int(gram.lengths.argmin())
+def _written_out(
+    kernel: Kernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+) -> Centred:
+    """The chosen variables with rows φ(x) − φ(x₀), in a basis of the space that those span."""
+    gram = Gram(kernel, X[chosen], trace)
+    square, anchor = gram.rows(np.arange(len(chosen))), int(gram.lengths.argmin())
     column = square[anchor] - square[anchor, anchor] / 2
     square = (square - column - column[:, None]) / np.outer(gram.lengths, gram.lengths)
-    factor, order, rank, _ = lapack.dpstrf(square, _NO_LENGTH, lower=1)
-    coordinates = np.zeros((len(X), max(rank, 1)))
-    coordinates[order - 1, :rank] = np.tril(factor[:, :rank])
-    return coordinates * gram.lengths[:, None]
+    factor, order, rank, _ = lapack.dpstrf(square, tolerances.SPANNED, lower=1)
+    rows = np.zeros((len(chosen), max(rank, 1)))
+    rows[order - 1, :rank] = np.tril(factor[:, :rank])
+    part = Variables(variables.targets[chosen], variables.low[chosen], variables.high[chosen], 0.0)
+    return centred(rows * gram.lengths[:, None], part, trace)
 
 
-def _vanishes(kernel: Kernel, X: Floats, first: Floats, second: Floats, y: Floats) -> bool:
-    """Whether two α give one w, to rounding.
+def _have_one_w(kernel: Kernel, X: Floats, first: Floats, second: Floats) -> bool:
+    """Whether two β give the same w, to rounding.
 
-    ‖Δw‖² would hide half the digits, so Δw·φ(z), a polynomial in z, is tried at random z.
+    ‖Δw‖² would hide half the digits, so Δw·φ(z) is tried at random z.
     """
-    extent = np.abs(X).max(axis=0)
-    probes = np.random.default_rng(0).normal(size=(_PROBES, X.shape[1]))
-    probes /= kernel.gamma * np.where(extent > 0, extent, 1.0) / (kernel.coef0 or 1.0)
-    entries = Columns(kernel, X).fill(probes, np.empty((_PROBES, len(X))))
-    difference = entries @ ((first - second) * y)
-    return bool((np.abs(difference) <= 1e-11 * (np.abs(entries) @ (first + second))).all())
+    entries = Columns(kernel, X).fill(kernel.probes(X, _PROBES), np.empty((_PROBES, len(X))))
+    terms = np.abs(entries) @ (np.abs(first) + np.abs(second))
+    return bool((np.abs(entries @ (first - second)) <= tolerances.DEPENDENT * terms).all())

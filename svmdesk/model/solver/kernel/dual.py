@@ -1,155 +1,205 @@
-"""A point β = αy of the dual, with its scores and how far each point is from its condition."""
+"""A feasible β, with its residuals and the rounding that they carry."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.double_double import exact_sum
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.kernel.gram import Gram
-from svmdesk.model.solver.kernel.newton import MOST_NOISE
-from svmdesk.model.solver.kernel.precise import GAIN, precise_scores
+from svmdesk.model.solver.problem import Variables, sums
 
-_ROUNDING = 4 * EPSILON
-_LARGEST_RIDGE = 0.3
+_LEAST_SIGMA = 3.3  # times 1 over K's diagonal
 _MOST_TRAVEL = 1.5  # of the size of β, before the scores are summed afresh
 _WEAR = 0.02  # what a move costs in rounding however short it is, as a share of the terms
-MOST_ROUNDING = 1e-10  # in a score near the margin: too little to disturb the duality gap
-_PRECISE_TOLERANCE = 2e-12
-_OBJECTIVE_NOISE = 1e-9  # of a cautious estimate, some hundred times the true error
 
 
 class Dual:
-    """β within its bounds. Every change keeps the scores, b and the pulls up to date."""
+    """Every change of β keeps the scores, b and the residuals up to date.
 
-    scores: Floats  # Kβ, plus a constant
+    b is `base` + `shift`. The base is one of the targets, and is subtracted first, or the scores
+    of a tiny C would be lost beside it.
+    """
+
+    scores: Floats  # Kβ, plus the constant `_level`
     base: float
     shift: float
-    pull: Floats
-    _travelled: float  # the size of the terms that have been added to the scores by moves
+    residuals: Floats
+    _travelled: float  # the size of the terms that moves have added to the scores
 
-    def __init__(self, gram: Gram, y: Floats, cost: Floats, alpha: Floats, watch: Watch) -> None:
-        self.gram, self.y, self.cost = gram, y, cost
-        self.low, self.high = np.where(y > 0, 0.0, -cost), np.where(y > 0, cost, 0.0)
-        self.beta = alpha * y
-        self.tail = np.zeros(len(y))  # further digits of β, once doubles are too coarse
+    def __init__(self, gram: Gram, rows: Indices, variables: Variables, beta: Floats) -> None:
+        self.gram, self.rows, self.variables, self.beta = gram, rows, variables, beta
+        self.lengths = gram.lengths[rows]
+        self.tail = np.zeros(len(beta))  # further digits of β, once doubles are too coarse
         self.is_precise = False
-        self.leeway = 0.0  # for scores beyond their rounding; the certificate counts it in the gap
-        self._watch = watch
+        self.leeway = 0.0  # allowed in a residual beyond its rounding, and counted in the gap
         self._recompute()
 
     @property
-    def free(self) -> Mask:
-        return (self.beta > self.low) & (self.beta < self.high)
+    def is_free(self) -> Mask:
+        return self.variables.is_free(self.beta)
 
     @property
-    def imbalance(self) -> float:
-        return math.fsum(self.beta[self.beta != 0].tolist()) + float(self.tail.sum())
+    def surplus(self) -> float:
+        """Σβ − total, free of cancellation."""
+        terms = [*self.beta[self.beta != 0].tolist(), -self.variables.total]
+        return math.fsum(terms) + float(self.tail.sum())
 
     def noise(self) -> Floats:
         """How far rounding can move each score, when it is summed in doubles."""
-        lengths = self.gram.lengths
-        return _ROUNDING * float(np.abs(self.beta) @ lengths) * lengths
+        return tolerances.KERNEL_ROUNDING * float(np.abs(self.beta) @ self.lengths) * self.lengths
 
     def rounding(self) -> Floats:
-        """How far from its condition a point can be left."""
-        noise = self.noise()
+        """The violation that each variable may be left with."""
         if self.is_precise:
-            return max(self.leeway, _PRECISE_TOLERANCE) + GAIN * noise
-        return noise + self.leeway + _ROUNDING * (abs(self.shift) + np.abs(self.y - self.base))
+            least = max(self.leeway, tolerances.PRECISE_RESIDUAL)
+            return least + tolerances.PRECISE_GAIN * self.noise()
+        terms = abs(self.shift) + np.abs(self.variables.targets - self.base)
+        return self.noise() + self.leeway + tolerances.KERNEL_ROUNDING * terms
 
     def needs_precision(self) -> bool:
         noise = self.noise()
-        matters = (self.beta != 0) | (np.abs(self.pull) <= 4 * noise)
-        return bool((noise[matters] > MOST_ROUNDING).any())
+        matters = (self.beta != 0) | (np.abs(self.residuals) <= 4 * noise)
+        return bool((noise[matters] > tolerances.HARMLESS_NOISE).any())
 
-    def is_drowned(self) -> Mask:
-        """The points at which α is so large that Σ αy K is no use in doubles."""
-        sizes = np.maximum(1.0, np.abs(self.y - self.pull))
-        return np.greater(self.noise(), MOST_NOISE * (_ROUNDING / EPSILON) * sizes)
+    def is_lost_in_rounding(self) -> Mask:
+        """The variables at whose rows β is so large that Σ βK is of no use in doubles."""
+        sizes = np.maximum(1.0, np.abs(self.variables.targets - self.residuals))
+        limit = tolerances.HOPELESS_NOISE * tolerances.KERNEL_ROUNDING / EPSILON
+        return np.greater(self.noise(), limit * sizes)
 
     def violations(self) -> Floats:
-        """How far each score is on the wrong side of its margin; negative on the right side."""
-        rising = np.where(self.beta < self.high, self.pull, -np.inf)
-        return np.maximum(rising, np.where(self.beta > self.low, -self.pull, -np.inf))
+        """The size of each residual that calls for another β; negative for the others."""
+        rising = np.where(self.beta < self.variables.high, self.residuals, -np.inf)
+        return np.maximum(
+            rising, np.where(self.beta > self.variables.low, -self.residuals, -np.inf)
+        )
 
-    def first_ridge(self, points: Indices) -> float:
-        """A ridge that lets the worst of these points move by about as much as an α is large."""
-        beta, worst = self.beta[points], float(self.violations()[points].max())
-        total = float(np.abs(beta) @ self.gram.lengths[points] ** 2)
+    def room(self, chosen: Indices) -> Variables:
+        """The problem whose answer is the best change of these variables."""
+        low, high, beta = self.variables.low[chosen], self.variables.high[chosen], self.beta[chosen]
+        return Variables(self.residuals[chosen], low - beta, high - beta, -self.surplus)
+
+    def first_sigma(self, chosen: Indices) -> float:
+        """A step size that lets the worst of these variables move by about a typical β."""
+        beta, worst = self.beta[chosen], float(self.violations()[chosen].max())
+        total = float(np.abs(beta) @ self.lengths[chosen] ** 2)
         if not total:
-            return _LARGEST_RIDGE
-        return min(_LARGEST_RIDGE, worst * int(np.count_nonzero(beta)) / total)
+            return _LEAST_SIGMA
+        return max(_LEAST_SIGMA, total / (max(worst, 1e-100) * int(np.count_nonzero(beta))))
 
-    def move(self, points: Indices, change: Floats) -> None:
+    def move(self, chosen: Indices, change: Floats) -> None:
         """Add to β. A change that reaches a bound leaves it exactly there."""
-        before, low, high = self.beta[points], self.low[points], self.high[points]
-        after, tail = exact_sum(before, change + self.tail[points])
+        before, low, high = (
+            self.beta[chosen],
+            self.variables.low[chosen],
+            self.variables.high[chosen],
+        )
+        after, tail = exact_sum(before, change + self.tail[chosen])
         after = np.where(change >= high - before, high, after.clip(low, high))
         after = np.where(change <= low - before, low, after)
         tail[(after == low) | (after == high) | (not self.is_precise)] = 0
-        change = (after - before) + (tail - self.tail[points])
-        self.beta[points], self.tail[points] = after, tail
-        moved = change != 0
-        self.scores = self.scores + self.gram.times(points[moved], change[moved])
-        wear = np.abs(change) + _WEAR * np.abs(after)
-        self._travelled += float(wear @ self.gram.lengths[points])
-        self._place_bias()
+        change = (after - before) + (tail - self.tail[chosen])
+        self.beta[chosen], self.tail[chosen] = after, tail
+        self.scores = self.scores + self._times(chosen, change)
+        self._travelled += float((np.abs(change) + _WEAR * np.abs(after)) @ self.lengths[chosen])
+        self._set_bias()
 
     def refresh(self) -> None:
         """Bring the scores within `rounding()` of those on the true kernel."""
-        if self._travelled > _MOST_TRAVEL * float(np.abs(self.beta) @ self.gram.lengths):
+        if self._travelled > _MOST_TRAVEL * float(np.abs(self.beta) @ self.lengths):
             self._recompute()
         if self.is_precise:
-            if self.is_drowned().any():
+            if self.is_lost_in_rounding().any():
                 raise NotCertified
             self._sharpen(self._is_doubtful())
 
+    def candidates(self) -> Iterator[Candidate]:
+        """For the certificate, after a `refresh`: first with w = 0, if it may be."""
+        variables, beta, noise = self.variables, self.beta, self.noise()
+        shares = beta / (np.abs(beta).sum() or 1.0)
+        if self.is_precise and np.linalg.norm(noise * shares) > tolerances.OBJECTIVE_NOISE:
+            self._sharpen((beta != 0) & ~self._is_doubtful())
+        # Less of the sum cancels once a typical score has been taken from all of them.
+        typical, total = self.scores[np.abs(beta).argmax()], variables.total
+        constant = self.gram.offset * total  # what the Gram matrix leaves out of every score
+        norm_squared = beta @ (self.scores - typical) + (typical - self._level + constant) * total
+        norm_squared, b = max(0.0, float(norm_squared)), self.base + self.shift - constant
+        # Where the descent stalled the band is wider, but never beyond the rounding of doubles.
+        rounding = self.rounding()
+        band = 2 * np.maximum(rounding, np.minimum(self.violations().max(), noise))
+        residuals = np.where(np.abs(self.residuals) <= band, 0.0, self.residuals)
+        is_zero_score = (np.abs(residuals - variables.targets) <= band) & (residuals != 0)
+        residuals[is_zero_score] = variables.targets[is_zero_score]
+        found = Candidate(beta, b, norm_squared, residuals, beta, norm_squared, is_linear=False)
+        if not total and np.ptp(self.scores) <= 2 * noise.min():
+            flat = variables.central_shift(beta, variables.targets)
+            if abs(b - flat) <= band.min() + 4 * noise.min():
+                residuals = variables.targets - flat
+                yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
+        yield replace(found, hidden_gap=self._hidden_gap(found, rounding))
+
+    def _hidden_gap(self, found: Candidate, rounding: Floats) -> float:
+        """A bound on what the true residuals of the margin's variables add to the primal.
+
+        It is the loss that they would have, or else the cost of changing f to remove it. In a
+        separation, dividing f by 1 − δ removes misses of a share δ and adds at most 3δ·primal.
+        Otherwise that cost is known to first order only: β is the price of each residual.
+        """
+        variables, tied = self.variables, (found.residuals == 0).nonzero()[0]
+        targets, low, high = variables.targets[tied], variables.low[tied], variables.high[tied]
+        above = np.maximum(self.residuals[tied] + rounding[tied], 0.0) * (high > 0)
+        below = np.maximum(rounding[tied] - self.residuals[tied], 0.0) * (low < 0)
+        loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
+        misses = np.maximum(above, below)
+        if variables.is_separation():
+            primal = float(self.beta @ variables.targets) - found.norm_squared / 2
+            return min(loss, 3 * abs(primal) * float((misses / np.abs(targets)).max(initial=0.0)))
+        return min(loss, 3 * float(np.abs(self.beta[tied]) @ misses))
+
+    def _times(self, chosen: Indices, values: Floats) -> Floats:
+        by_row = sums(self.rows[chosen], values)
+        points = by_row.nonzero()[0]
+        return self.gram.times(points, by_row[points])[self.rows]
+
     def _recompute(self) -> None:
         """Sum the scores afresh, free of the rounding that moves have gathered."""
-        support = self.beta.nonzero()[0]
-        self.scores = self.gram.times(support, self.beta[support])
-        self._level = 0.0  # a constant that has been added to the scores
-        self._travelled = 0.0
-        self._place_bias()
-
-    def sharpen_objective(self) -> None:
-        """Redo with more digits every support vector's score, if their rounding adds up."""
-        shares = self.beta / (np.abs(self.beta).sum() or 1.0)
-        if self.is_precise and np.linalg.norm(self.noise() * shares) > _OBJECTIVE_NOISE:
-            self._sharpen((self.beta != 0) & ~self._is_doubtful())
+        self.scores = self._times(np.arange(len(self.beta)), self.beta)
+        self._level = self._travelled = 0.0
+        self._set_bias()
 
     def _is_doubtful(self) -> Mask:
-        """The points whose condition hangs on the rounding of doubles."""
+        """The variables whose condition hangs on the rounding of doubles."""
         noise = self.noise()
-        return self.violations() > -4 * (noise + float(noise[self.free].max(initial=0.0)))
+        return self.violations() > -4 * (noise + float(noise[self.is_free].max(initial=0.0)))
 
     def _sharpen(self, wanted: Mask) -> None:
-        points = wanted.nonzero()[0]
-        high, low = precise_scores(self.gram, points, (self.beta, self.tail), self._watch)
+        """Sum these scores again in double-double arithmetic."""
+        self.gram.watch(None)
+        support = self.beta.nonzero()[0]
+        values = self.beta[support], self.tail[support]
+        high, low = self.gram.precise_times(self.rows[wanted], self.rows[support], values)
         self.scores += self.shift - self._level
         self._level = self.shift  # b may be vast, and would then swallow the digits just gained
-        self.scores[points] = (high + self._level) + low
-        self._place_bias()
+        self.scores[wanted] = (high + self._level) + low
+        self._set_bias()
 
-    def _place_bias(self) -> None:
-        """Set b = base + shift, and pull = y − f(x).
-
-        b is counted from one class's margin, or the scores of a tiny C would be lost beside it.
-        """
-        free = self.free.nonzero()[0]
+    def _set_bias(self) -> None:
+        """b is the mean that the free variables ask for, or else the middle of its range."""
+        targets, free = self.variables.targets, self.is_free.nonzero()[0]
         if free.size:
-            lengths = self.gram.lengths[free]
-            steadiest = free[lengths <= lengths.min()]
-            self.base = float(self.y[steadiest[0]])
-            wanted = (self.y - self.base) - self.scores
+            steadiest = free[self.lengths[free] <= self.lengths[free].min()]
+            self.base = float(targets[steadiest[0]])
+            wanted = (targets - self.base) - self.scores
             shift = float(wanted[steadiest].mean())
         else:
-            rising = self.beta < self.high
-            self.base = float(self.y[np.where(rising, self.y - self.scores, -np.inf).argmax()])
-            wanted = (self.y - self.base) - self.scores
-            shift = float(wanted[rising].max() + wanted[~rising].min()) / 2
-        self.pull = wanted - shift
-        self.shift = shift + self._level
+            can_rise = self.beta < self.variables.high
+            self.base = float(targets[np.where(can_rise, targets - self.scores, -np.inf).argmax()])
+            wanted = (targets - self.base) - self.scores
+            shift = self.variables.central_shift(self.beta, wanted)
+        self.residuals, self.shift = wanted - shift, shift + self._level

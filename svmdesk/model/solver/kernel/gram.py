@@ -1,30 +1,27 @@
 """The kernel matrix, a few rows at a time, with as many kept as a fixed memory allows."""
 
-import math
-from functools import cached_property
-
 import numpy as np
 
+from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Columns, Kernel
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.kernel.series import Series, terms_needed
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
-_FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 18
+_PRECISE_AT_ONCE = 1 << 13
 
 
 class Gram:
-    """K less its offset (see `Columns`) between all the points."""
+    """K less its offset (see `Columns`) between distinct points. Its user may replace `watch`."""
 
     def __init__(self, kernel: Kernel, X: Floats, watch: Watch, share: float = 1.0) -> None:
         self.kernel = kernel
         self.share = share  # of the usual memory, for the cache and for all that is built on it
         self.X = X
-        self._watch = watch
+        self.watch = watch
         with np.errstate(over="ignore", invalid="ignore"):
             self.columns = Columns(kernel, X)
         self.offset = self.columns.offset
@@ -37,16 +34,6 @@ class Gram:
         self._owners = np.zeros(self._capacity, dtype=np.intp)
         self._last_uses = np.zeros(self._capacity, dtype=np.intp)
         self._clock = 0
-        is_whole_rbf = kernel.name == "rbf" and not self.offset
-        self._terms = terms_needed(X, kernel.gamma) if is_whole_rbf else None
-        self._rows_per_series = math.inf  # so many new rows cost as much as one sum of the series
-        if self._terms and len(X) > _FEW_POINTS:
-            self._rows_per_series = 4 + self._terms ** X.shape[1] / 160
-
-    @cached_property
-    def _series(self) -> Series:
-        assert self._terms
-        return Series(self.X, self.kernel.gamma, self._terms)
 
     def diagonal(self) -> Floats:
         return self.columns.diagonal()
@@ -55,48 +42,53 @@ class Gram:
         """Whole rows, computed afresh."""
         return self._filled(self.columns, points, np.empty((len(points), len(self.X))))
 
-    def nearness(self, point: int) -> Floats:
-        """Larger for the points that are nearer to this one."""
-        return self.columns.nearness(self.X[point : point + 1])
-
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
         slots = self._slots[points]
         is_small = len(points) <= min(self._capacity, _ENTRIES_AT_ONCE // len(self.X))
         if is_small and 2 * (slots < 0).sum() < len(points):
-            self._store(points)
+            self._store(np.unique(points))
             rows: Floats = self._cache[self._slots[points]]
             return rows.take(points, axis=1)
         square = np.empty((len(points), len(points)))
         return self._filled(self.columns.restricted(points), points, square)
 
     def times(self, points: Indices, values: Floats) -> Floats:
-        """K[:, points] @ values."""
-        if np.count_nonzero(self._slots[points] < 0) > self._rows_per_series:
-            self._watch(None)
-            return self._series.times(points, values)
+        """K[:, points] @ values, for distinct points."""
         self._store(points)
         slots = self._slots[points]
         kept = slots >= 0
         total = self._times_kept(slots[kept], values[kept])
         points, values = points[~kept], values[~kept]
         for block in self.columns.blocks(len(points)):
-            self._watch(block.start / len(points))
+            self.watch(block.start / len(points))
             total += values[block] @ self.rows(points[block])
         return total
+
+    def precise_times(
+        self, wanted: Indices, points: Indices, values: dd.DoubleDouble
+    ) -> dd.DoubleDouble:
+        """K[wanted, points] @ values with six more digits, for when a large C magnifies K's."""
+        columns, step = self.columns.restricted(points), 1 + _PRECISE_AT_ONCE // (1 + len(points))
+        high, low = np.zeros((2, len(wanted)))
+        for first in range(0, len(wanted), step):
+            run = slice(first, first + step)
+            entries = columns.precise(self.X[wanted[run]], self.watch)
+            high[run], low[run] = dd.row_sums(dd.times(entries, values))
+        return dd.exact_sum(high, low)
 
     def _times_kept(self, slots: Indices, values: Floats) -> Floats:
         total = np.zeros(len(self.X))
         step = max(8, _ENTRIES_AT_ONCE // len(self.X))
         if 3 * len(slots) < self._used:
             for first in range(0, len(slots), step):
-                self._watch(None)
+                self.watch(None)
                 total += values[first : first + step] @ self._cache[slots[first : first + step]]
             return total
         spread = np.zeros(self._used)  # reading every row in place beats copying many
         spread[slots] = values
         for first in range(0, self._used, 4 * step):
-            self._watch(None)
+            self.watch(None)
             run = slice(first, min(first + 4 * step, self._used))
             total += spread[run] @ self._cache[run]
         return total
@@ -127,7 +119,7 @@ class Gram:
     ) -> Floats:
         """The watch is told the fraction done if this is the whole of a part of the work."""
         for block in columns.blocks(len(points)):
-            self._watch(block.start / len(points) if is_part else None)
+            self.watch(block.start / len(points) if is_part else None)
             with np.errstate(over="ignore", invalid="ignore"):  # a vast distance only makes K 0
                 columns.fill(self.X[points[block]], out[block], _LEAST_EXPONENT)
         return out

@@ -1,10 +1,11 @@
-"""A polynomial kernel with few monomials is the linear machine on those monomials.
+"""A kernel with a short lift φ is the linear kernel on the rows φ(x).
 
-That machine keeps w beside α and copes with columns of any size, so it proves answers for data in
-units that would drown K in rounding.
+The dense solver keeps w beside β and copes with columns of any size, so it proves answers for
+data in units that would leave K nothing but rounding.
 """
 
-import itertools
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,89 +13,46 @@ from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.kernel_solution import KernelSolution
-from svmdesk.model.progress import Watch
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver.kernel.starts import rescaled
-from svmdesk.model.solver.margin_system import MarginSystem, independent
-from svmdesk.model.solver.program import centred
-from svmdesk.model.solver.solve import Line, solve
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.dense.centring import centred
+from svmdesk.model.solver.dense.margin_system import MarginSystem, independent
+from svmdesk.model.solver.dense.space import DenseRows
+from svmdesk.model.solver.problem import Problem, Start
+from svmdesk.model.solver.trace import Trace
 
-_MOST_DRIFT = 1e-10
-_MOST_STEPS = 1500
+_MOST_STEPS = 1500  # vast monomials can keep the pivots circling in rounding noise
 
 
 def solve_lifted(
-    X: Floats,
-    y: Floats,
-    C: float,
-    kernel: Kernel,
-    weights: Floats,
-    start: Floats | None,
-    watch: Watch,
-) -> KernelSolution:
+    kernel: Kernel, X: Floats, problem: Problem, beta: Floats | None, trace: Trace
+) -> Solution:
+    trace.enter("lift")
     lifted = kernel.lift(X)
-    if kernel.coef0:
+    if kernel.coef0 and not problem.total:
         lifted = lifted[:, 1:]  # b makes up for the constant monomial
     if not np.isfinite(lifted).all():
         raise NotCertified
-    line = None if start is None else _line(lifted, y, C * weights, start)
+    start = None if beta is None else _start(problem.of_variables(lifted), problem, beta, trace)
     try:
-        solution = solve(lifted, y, C, weights, line, _limited(watch, _MOST_STEPS + len(y) // 20))
+        with trace.limited(_MOST_STEPS + len(problem) // 20):
+            solution = DenseRows(lifted).solve(problem, start, trace)
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
-    scores = lifted @ solution.w + solution.b
-    _check_multipliers(lifted, y, solution)
-    margins = np.where(solution.slack > 0, 1 - solution.slack, np.maximum(y * scores, 1.0))
-    margins[solution.on_margin] = 1
-    return KernelSolution(
-        b=solution.b,
-        b_range=solution.b_range,
-        alpha=solution.alpha,
-        slack=solution.slack,
-        objective=solution.objective,
-        duality_gap=solution.duality_gap,
-        on_margin=solution.on_margin,
-        alpha_is_unique=solution.alpha_is_unique,
-        norm_squared=float(solution.w @ solution.w),
-        margins=margins,
-    )
-
-
-def _limited(watch: Watch, steps: int) -> Watch:
-    """Vast monomials can keep the linear solver pivoting in rounding noise; this ends that."""
-    calls = itertools.count()
-
-    def limited(fraction: float | None) -> None:
-        watch(fraction)
-        if next(calls) > steps:
-            raise NotCertified
-
-    return limited
-
-
-def _check_multipliers(lifted: Floats, y: Floats, solution: Solution) -> None:
-    """The model is handed on as α, so Σ αy φ must be the proved w as nearly as rounding allows."""
-    support = solution.alpha.nonzero()[0]
-    w = weighted_sum((solution.alpha * y)[support], lifted[support])
-    magnitudes = np.abs(lifted)
-    noise = EPSILON * (magnitudes @ (solution.alpha @ magnitudes))
-    if (np.abs(lifted @ (w - solution.w)) > _MOST_DRIFT + 64 * noise).any():
+    # The model is handed on as β, so Σ βφ must be the proved w as nearly as rounding allows.
+    beta, sizes = problem.of_rows(solution.beta, len(X)), np.abs(lifted)
+    w = weighted_sum(beta[beta != 0], lifted[beta != 0], trace)
+    noise = 64 * EPSILON * (sizes @ (np.abs(beta) @ sizes))
+    if (np.abs(lifted @ (w - solution.w)) > tolerances.HARMLESS_NOISE + noise).any():
         raise NotCertified
+    return replace(solution, w=beta if solution.w.any() else 0 * beta, is_linear=False)
 
 
-def _line(lifted: Floats, y: Floats, cost: Floats, start: Floats) -> Line | None:
-    """The line that an earlier α's points imply if they keep their sides."""
-    alpha = rescaled(start, y, cost)
-    program = centred(lifted, y, cost)
-    free = ((alpha > 0) & (alpha < cost)).nonzero()[0]
-    if not free.size or len(free) > 10 * lifted.shape[1]:
-        return None
-    try:
-        margin = independent(program, free)
-        pull = alpha * y
-        pull[margin] = 0
-        w, b, _ = MarginSystem(program, margin).solve(pull @ program.X, pull.sum(), y[margin])
-        return w, b - float(w @ program.centre)
-    except ArithmeticError:
-        return None
+def _start(lifted: Floats, problem: Problem, beta: Floats, trace: Trace) -> Start | None:
+    """The line that an earlier β implies, if its free variables stay on the margin."""
+    rows, free = centred(lifted, problem, trace), problem.is_free(beta).nonzero()[0]
+    if 0 < len(free) <= 10 * lifted.shape[1]:
+        with suppress(ArithmeticError):
+            active = MarginSystem(rows, independent(rows, free)).active_set(beta, rows.targets)
+            return Start(active.w, active.b - float(active.w @ rows.centre))
+    return None

@@ -8,14 +8,16 @@ from scipy.linalg import blas, lapack
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.augmented import Augmented
-from svmdesk.model.solver.feature_space import FeatureSpace
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.kernel.change import best_change
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
-from svmdesk.model.solver.kernel.meter import Meter
-from svmdesk.model.solver.kernel.newton import Box, best_change
-from svmdesk.model.solver.kernel.systems import Factored
-from svmdesk.model.solver.kernel.working_sets import FEW_POINTS
+from svmdesk.model.solver.kernel.working_sets import SMALL_SET
+from svmdesk.model.solver.matrix_system import FactorSystem
+from svmdesk.model.solver.newton import Newton, step_scales
+from svmdesk.model.solver.rough import close_gap
+from svmdesk.model.solver.row_system import RowSystem
+from svmdesk.model.solver.trace import Trace
 
 _CANDIDATES = 96
 _MOST_ENTRIES = 35_000_000
@@ -25,75 +27,75 @@ _FULL_RANK = 3e-3  # as the last pivot of the first candidates, it foretells a r
 _CROWD = 100
 _MOST_FACTORS = 5
 _FACTORS_BEFORE_LEEWAY = 3
-_LEEWAY = 4e-11
 _FINER = 1e-3
-_FINEST = 1e-13
 _ENTRIES_AT_ONCE = 1 << 21
 _LEFT_OUT = 1e-3  # what the factor may leave of a diagonal entry, times C
-_COARSER = 20.0  # the first factor may be, as a few pivots mend that unless f is nearly constant
+_COARSER = 20.0  # by how much the first factor may exceed that, as a few pivots usually mend it
 _MOST_STIFFNESS = 1e9  # C·K past which rounding exceeds what the factor may leave out
 _ROUGH = 1e-3
 _FIRST_GAP = 1e-5
 _MOST_FIRST_STEPS = 100
 
 
-def approach(dual: Dual, meter: Meter) -> None:
-    """While many points are out of place, move all of them at once, if K's rank is low enough.
+def approach(dual: Dual, trace: Trace) -> None:
+    """While many variables are misplaced, move all of them at once, if K's rank is low enough.
 
     Where f is nearly constant, crowds stay free until a finer factor tells them apart. If they
     still do after several, doubles cannot tell them apart, and the dual is given a leeway.
     """
-    gram, count = dual.gram, len(dual.y)
-    size = float(gram.lengths.min()) ** 2
-    if count <= FEW_POINTS or float((dual.cost * gram.lengths**2).mean()) > _MOST_STIFFNESS:
+    gram, count = dual.gram, len(dual.beta)
+    widths, size = dual.variables.high - dual.variables.low, float(dual.lengths.min()) ** 2
+    if len(gram.X) <= SMALL_SET or float((widths * dual.lengths**2).mean()) > _MOST_STIFFNESS:
         return
-    stiffness = float(dual.cost.mean()) * size
+    stiffness = float(widths.mean()) * size
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
     worthwhile = _WORTHWHILE_RANK * max(stiffness, 1.0) ** 0.15 * max(count / 10_000, 0.5) ** 0.5
     left_out = _LEFT_OUT / max(stiffness * max(count / _MANY_POINTS, 1.0), 1.0)
     reach = min(1.0, stiffness * count**0.5)  # about how far the scores can differ
-    tolerance, crowd = _ROUGH * reach, _CROWD + count // 50
+    tolerance = _ROUGH * reach
+    crowd = first_crowd = _CROWD + count // 50
     for factors in range(_MOST_FACTORS):
-        is_free = dual.free
+        is_free = dual.is_free
         misplaced = np.count_nonzero(~is_free & (dual.violations() > dual.rounding()))
         if np.count_nonzero(is_free) + misplaced // 3 <= crowd:
             return
         if factors >= _FACTORS_BEFORE_LEEWAY:
-            dual.leeway = _LEEWAY * reach
+            dual.leeway = tolerances.LEEWAY * reach
             if dual.violations().max() <= dual.leeway / 2:
                 return
-        most = min(int(worthwhile), count // 2, int(gram.share * _MOST_ENTRIES) // count)
-        allowed = max(left_out, _FINEST) * (1.0 if factors else _COARSER)
-        factor = low_rank_factor(gram, allowed * size, most, meter)
-        if factor is None:
+        most = min(int(worthwhile), len(gram.X) // 2, int(gram.share * _MOST_ENTRIES) // count)
+        allowed = max(left_out, tolerances.SPANNED) * (1.0 if factors else _COARSER)
+        if (factor := _factor(gram, allowed * size, most, trace)) is None:
             return
-        crowd = max(2 * crowd, 3 * factor.shape[1])
+        trace.enter("low rank")
+        factor, crowd = factor[dual.rows], max(2 * first_crowd, 3 * factor.shape[1])
         tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
         tolerance = max(tolerance, dual.leeway / 2.5)
         try:
-            change = _change(dual, factor, tolerance, meter)
+            change = _change(dual, factor, tolerance, trace)
         except NotCertified:
             return
         del factor
-        meter.begin((1 + 2 * meter.done) / 3)
+        trace.begin((1 + 2 * trace.done) / 3)
         dual.move(np.arange(count), change)
         left_out, tolerance, worthwhile = left_out * _FINER, tolerance * _FINER, 1.5 * worthwhile
 
 
-def _change(dual: Dual, factor: Floats, tolerance: float, watch: Watch) -> Floats:
-    """Of every β. From nothing, the linear machine's Newton steps are fewer and cheaper."""
-    if not dual.beta.any():
-        C = float(dual.cost.mean())
-        search = Augmented(FeatureSpace(factor, dual.cost / C, watch), dual.y, watch)
-        with suppress(FloatingPointError, np.linalg.LinAlgError):
-            if closed := search.close_gap(C, _FIRST_GAP, _MOST_FIRST_STEPS):
-                return closed[0]
-    low, high = dual.low - dual.beta, dual.high - dual.beta
-    box = Box(Factored(factor, dual.gram.lengths, watch), dual.pull, low, high, -dual.imbalance)
-    return best_change(box, dual.first_ridge(np.arange(len(low))), tolerance, watch, warm=False)
+def _change(dual: Dual, factor: Floats, tolerance: float, trace: Trace) -> Floats:
+    """The change of every β that is best if the factor is taken for K."""
+    everyone = np.arange(len(factor))
+    room = dual.room(everyone)
+    if not dual.beta.any():  # from nothing, a rough fit takes fewer steps
+        newton = Newton(RowSystem(factor, step_scales(room), trace), room, trace)
+        newton.start_cold()
+        with suppress(FloatingPointError):
+            if found := close_gap(newton, _FIRST_GAP, _MOST_FIRST_STEPS):
+                return found.beta
+    system = FactorSystem(factor, dual.lengths**-2, trace, dual.lengths)
+    return best_change(system, room, dual.first_sigma(everyone), tolerance, trace, is_warm=False)
 
 
-def low_rank_factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | None:
+def _factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | None:
     """Rows whose products are those of φ(x) − φ(x₀), by Cholesky's method with blocks of pivots.
 
     None as soon as it seems that `most` columns cannot bring every point within the tolerance.

@@ -1,93 +1,162 @@
-"""Which points the next round of the descent may move."""
+"""Large problems, solved exactly through small ones.
+
+Each round finds the best change of a working set of variables while the others stay put, and then
+looks at every residual again. If the set holds all the free variables, a few rounds end at the
+optimum. As a round solves for a change, the last ones also remove the earlier ones' rounding.
+"""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.kernel.change import best_change, gain
 from svmdesk.model.solver.kernel.dual import Dual
+from svmdesk.model.solver.matrix_system import MatrixSystem
+from svmdesk.model.solver.trace import Trace
 
-FEW_POINTS = 320  # a set this small is solved in about the time that it takes to choose it
+SMALL_SET = 320  # a set this small is solved in about the time that it takes to choose it
 LARGEST_SET = 7000  # its matrix and that matrix's factor take 0.8 GB
 _FEWEST_NEWCOMERS = 48
 _MOST_NEWCOMERS = 300
-_ROUGH_ENOUGH = 2e-3
+_ROUGH_ENOUGH = 2e-3  # the worst violation at which small sets have done their part
+_ROUGH_SHARE = 0.25  # of a set's worst violation, which a rough answer may leave
+_MOST_IDLE_ROUNDS = 4
+_MOST_LOST_ROUNDS = 12
+_MOST_REFRESHES = 8
+_MOST_PLAIN_REFRESHES = 4
+_DIGITS = 11  # of the residuals, for the estimate of progress
 
 
-@dataclass(frozen=True, eq=False)
-class WorkingSet:
-    points: Indices
-    is_rough: bool  # much is still wrong outside it, so its exact answer would be wasted
-
-
-class Chooser:
-    """All the free points and some newcomers, or while the free ones are many, a small set.
-
-    A small set is the neediest points or else the neighbours of the worst one, whichever gained
-    more of late. Neighbours do better with a large γ, as only they disturb each other.
-    """
-
-    def __init__(self, dual: Dual) -> None:
-        self._dual = dual
+class Descent:
+    def __init__(self, dual: Dual, trace: Trace) -> None:
+        self._dual, self._trace, self._done_before = dual, trace, trace.done
         self._random = np.random.default_rng(0)
         self._largest_set = int(LARGEST_SET * math.sqrt(dual.gram.share))
-        self._small_sets = 0
-        self._is_local = False
-        self._gains = {True: math.inf, False: math.inf}  # by whether the set was of neighbours
+        self._small_sets = self._lost_rounds = 0
+        self.latest: Indices = np.empty(0, dtype=np.intp)  # the last working set
 
-    def record(self, gain: float) -> None:
-        """Note what the last set added to the dual."""
-        self._gains[self._is_local] = abs(gain)
-        self._gains[not self._is_local] *= 1.1  # so that each is tried again in the end
+    def run(self) -> None:
+        """Leave the dual with fresh scores, at its optimum or as near as rounding allows."""
+        dual, before = self._dual, math.inf
+        for refreshes in range(_MOST_REFRESHES):
+            self._descend()
+            if refreshes == 0:
+                self._snap_to_bounds()
+            if not dual.is_precise and (
+                refreshes >= _MOST_PLAIN_REFRESHES or dual.needs_precision()
+            ):
+                dual.is_precise = True
+                self._trace.enter("double-double")
+            dual.refresh()
+            violations = dual.violations()
+            if self._is_optimal(violations, 1.0):
+                return
+            if dual.is_precise:
+                if before / 2 < violations.max() < tolerances.HARMLESS_NOISE:
+                    return
+                before = violations.max()
 
-    def choose(self, violations: Floats) -> WorkingSet:
-        is_free = self._dual.free
-        free = is_free.nonzero()[0]
-        bounded = np.where(is_free, -np.inf, violations)
-        wrong = int(np.count_nonzero(bounded > 0))
-        self._is_local = False
-        if len(violations) <= FEW_POINTS and 3 * wrong > len(violations):
-            return WorkingSet(np.arange(len(violations)), is_rough=False)
-        if self._prefers_small_set(len(free), float(violations.max())):
+    def _is_optimal(self, violations: Floats, share: float) -> bool:
+        dual = self._dual
+        if (violations > share * dual.rounding()).any():
+            return False
+        return bool(abs(dual.surplus) <= 4 * EPSILON * np.abs(dual.beta).sum())
+
+    def _descend(self) -> None:
+        """Take rounds until the running scores meet every condition, or nothing more is gained."""
+        dual, idle, least = self._dual, 0, math.inf
+        while not self._is_optimal(violations := dual.violations(), 0.75):
+            self._report(violations)
+            self.latest, is_rough = self._choose(violations)
+            gained = self._round(self.latest, violations, is_rough=is_rough)
+            # An early round may overshoot, but scores that stay lost in rounding are no guide.
+            is_lost = dual.is_lost_in_rounding()
+            self._lost_rounds += bool(is_lost.any())
+            if is_lost.all() or self._lost_rounds > _MOST_LOST_ROUNDS:
+                raise NotCertified
+            worst = float(violations.max())
+            if worst < 0.9 * least or gained > 1e-11 * np.abs(dual.beta).sum():
+                idle, least = 0, min(worst, least)
+            else:
+                idle += 1 if gained or is_rough else _MOST_IDLE_ROUNDS
+            # A small set needs many rounds to visit every free variable.
+            visits = np.count_nonzero(dual.is_free) // len(self.latest)
+            if idle >= _MOST_IDLE_ROUNDS + 20 * visits * is_rough:
+                if worst > 100 * float(dual.noise().max() + dual.rounding().max()):
+                    raise NotCertified
+                return
+
+    def _round(self, chosen: Indices, violations: Floats, *, is_rough: bool) -> float:
+        """Improve one working set, and return what that adds to the dual."""
+        dual, trace = self._dual, self._trace
+        trace.enter("working sets")
+        lengths, room = dual.lengths[chosen], dual.room(chosen)
+        system = MatrixSystem(dual.gram.block(dual.rows[chosen]), lengths**-2, trace, lengths)
+        tolerance = _ROUGH_SHARE * max(float(violations[chosen].max()), 0.0) if is_rough else 0.0
+        is_warm = bool(dual.beta[chosen].any()) and not is_rough
+        change = best_change(
+            system, room, dual.first_sigma(chosen), tolerance, trace, is_warm=is_warm
+        )
+        dual.move(chosen, change)
+        return gain(system, room, change)
+
+    def _choose(self, violations: Floats) -> tuple[Indices, bool]:
+        """The next set, and whether so much is wrong outside it that a rough answer will do.
+
+        It is all the free variables and some newcomers. While the free ones are many, it is a
+        small set instead, until those have cost as much as the factorisations that they may save.
+        """
+        is_free, count = self._dual.is_free, len(violations)
+        free, held = is_free.nonzero()[0], np.where(is_free, -np.inf, violations)
+        wrong = int(np.count_nonzero(held > 0))
+        if count <= SMALL_SET and 3 * wrong > count:
+            return np.arange(count), False
+        is_early = violations.max() > _ROUGH_ENOUGH and len(free) > 2 * SMALL_SET
+        is_early &= self._small_sets < 3 * (len(free) / SMALL_SET) ** 2
+        if is_early or len(free) > self._largest_set - _FEWEST_NEWCOMERS:
             self._small_sets += 1
-            self._is_local = wrong < len(free) and self._gains[True] > self._gains[False]
-            pick = self._neighbours if self._is_local else self._neediest
-            return WorkingSet(pick(violations, FEW_POINTS), is_rough=True)
+            return self._most_violating(violations, SMALL_SET), True
         wanted = max(_FEWEST_NEWCOMERS, min(2 * wrong, _MOST_NEWCOMERS)) + len(free) // 4
         wanted = min(wanted, self._largest_set - len(free))
-        points = np.union1d(free, self._neediest(bounded, wanted))
-        return WorkingSet(points, is_rough=2 * wrong > wanted and len(points) < len(violations))
+        chosen = np.union1d(free, self._most_violating(held, wanted))
+        return chosen, 2 * wrong > wanted and len(chosen) < count
 
-    def _prefers_small_set(self, free: int, worst: float) -> bool:
-        """Small sets, until they have cost as much as the factorisations that they may save."""
-        if free > self._largest_set - _FEWEST_NEWCOMERS:
-            return True
-        affordable = 3 * (free / FEW_POINTS) ** 2
-        return free > 2 * FEW_POINTS and worst > _ROUGH_ENOUGH and self._small_sets < affordable
-
-    def _neediest(self, violations: Floats, count: int) -> Indices:
-        """Points that want to rise and points that want to fall, in equal numbers.
+    def _most_violating(self, violations: Floats, count: int) -> Indices:
+        """Variables that want to rise and variables that want to fall, in equal numbers.
 
         The very worst are outliers that lie together, so among the bad ones chance decides.
         """
-        dual = self._dual
+        dual, variables = self._dual, self._dual.variables
         urgency = np.minimum(violations, max(0.0, 0.3 * float(violations.max())))
         if np.count_nonzero(violations > 0) > count // 2:
             urgency *= self._random.uniform(0.5, 1, len(urgency))
-        rises = (dual.beta == dual.low) | ((dual.pull > 0) & (dual.beta < dual.high))
+        rises = (dual.beta == variables.low) | ((dual.residuals > 0) & (dual.beta < variables.high))
         rising = _largest(np.where(rises, urgency, -np.inf), count // 2)
-        falling = _largest(np.where(rises, -np.inf, urgency), count // 2)
-        return np.concatenate([rising, falling])
+        return np.concatenate([rising, _largest(np.where(rises, -np.inf, urgency), count // 2)])
 
-    def _neighbours(self, violations: Floats, count: int) -> Indices:
-        worst = int(violations.argmax())
-        movable = self._dual.free | (violations > -violations[worst] / 10)
-        nearness = self._dual.gram.nearness(worst)
-        return _largest(np.where(movable, nearness, -np.inf), count)
+    def _report(self, violations: Floats) -> None:
+        """Half of the progress is to bring the violations near 0, and half to gain digits."""
+        wrong = np.maximum(violations, 0.0)
+        placed = 1 - min(1.0, float(wrong.mean()))
+        digits = -math.log10(min(1.0, max(float(wrong.max()), 10.0**-_DIGITS)))
+        share = (placed**4 + digits / _DIGITS) / 2
+        self._trace.reach(self._done_before + share * (1 - self._done_before))
+
+    def _snap_to_bounds(self) -> None:
+        """Put β on a bound where only rounding may keep it away. If it was more, it comes back."""
+        dual = self._dual
+        down, up = dual.variables.low - dual.beta, dual.variables.high - dual.beta
+        change = np.where(-down < up, down, up)
+        noise = tolerances.AT_BOUND * np.minimum(np.abs(dual.beta).max(), up - down)
+        chosen = (dual.is_free & (np.abs(change) <= noise)).nonzero()[0]
+        if chosen.size:
+            dual.move(chosen, change[chosen])
 
 
 def _largest(values: Floats, count: int) -> Indices:
-    """The places of the largest values, leaving out any that are −inf."""
-    places = values.argpartition(-count)[-count:] if count < len(values) else np.arange(len(values))
-    return places[values[places] > -np.inf]
+    """The indices of the largest values, leaving out any that are −inf."""
+    found = values.argpartition(-count)[-count:] if count < len(values) else np.arange(len(values))
+    return found[values[found] > -np.inf]

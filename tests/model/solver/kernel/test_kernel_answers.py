@@ -8,10 +8,11 @@ from datasets import SHAPES, arrays, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal
 from sklearn.svm import SVC
 
+from svmdesk.model.classification import classification, solve, solve_kernel, space_of
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.solver.kernel.solve import KernelProblem, solve_kernel
-from svmdesk.model.solver.solve import solve
+from svmdesk.model.solver.problem import Start
+from svmdesk.model.solver.solve import solve as solve_problem
 
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
 RBF = Kernel("rbf", 0.5)
@@ -154,12 +155,12 @@ def test_the_watch_sees_progress_and_can_stop_a_solve(kernel, share):
         solve_kernel(X, y, 1, kernel, watch=stop)
 
 
-def test_one_problem_serves_several_costs_and_survives_being_stopped():
+def test_one_space_serves_several_costs_and_survives_being_stopped():
     X, y = gaussians(np.random.default_rng(0), 500, 2, distance=1, positive_share=0.1)
-    problem, start, calls = KernelProblem(X, y, RBF), None, list(range(20))
+    space, start, calls = space_of(X, RBF), None, list(range(20))
     with pytest.raises(IndexError):
-        problem.solve(1, watch=lambda fraction: calls.pop())
+        solve_problem(classification(space, y, 1), watch=lambda fraction: calls.pop())
     for C in (1e-3, 0.1, 10, 1):
-        solution = problem.solve(C, start)
+        solution = solve_problem(classification(space, y, C), start)
         assert_optimal(solution, X, y, C, RBF)
-        start = solution.alpha
+        start = Start(beta=solution.beta)

@@ -8,14 +8,13 @@ import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
 
+from svmdesk.model.classification import solve_kernel
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel, default_gamma
 from svmdesk.model.progress import unwatched
-from svmdesk.model.solver.kernel import cholesky, gram, working_sets
-from svmdesk.model.solver.kernel.descent import Descent
-from svmdesk.model.solver.kernel.precise import precise_scores
-from svmdesk.model.solver.kernel.series import Series, terms_needed
-from svmdesk.model.solver.kernel.solve import solve_kernel
+from svmdesk.model.solver import cholesky
+from svmdesk.model.solver.kernel import gram, working_sets
+from svmdesk.model.solver.kernel.working_sets import Descent
 
 
 def rbf(X, factor=1.0):
@@ -133,14 +132,10 @@ def test_a_start_changes_nothing_but_the_time(kernel):
         assert np.array_equal(warm.alpha > 0, cold.alpha > 0)
 
 
-def test_a_small_step_of_the_cost_takes_few_factorisations(monkeypatch):
+def test_a_small_change_of_the_cost_takes_few_steps():
     X, y = gaussians(np.random.default_rng(0), 300, 2)
-    calls, honest = [], cholesky._factor_at_once
-    monkeypatch.setattr(cholesky, "_factor_at_once", lambda M: calls.append(1) or honest(M))
-    start = solve_kernel(X, y, 1, rbf(X)).alpha
-    cold = len(calls)
-    solve_kernel(X, y, 1.02, rbf(X), start=start)
-    assert len(calls) - cold <= 3 < cold / 4
+    cold = solve_kernel(X, y, 1, rbf(X))
+    assert solve_kernel(X, y, 1.02, rbf(X), start=cold.alpha).steps <= 3 < cold.steps / 4
 
 
 def test_an_answer_that_is_not_optimal_is_refused(monkeypatch):
@@ -175,7 +170,7 @@ def test_precise_scores_have_six_more_digits(kernel):
     random = np.random.default_rng(0)
     X, beta = 3 * random.normal(size=(30, 3)), random.normal(size=30)
     matrix = gram.Gram(kernel, X, unwatched)
-    high, low = precise_scores(matrix, np.arange(30), (beta, np.zeros(30)), unwatched)
+    high, low = matrix.precise_times(np.arange(30), np.arange(30), (beta, np.zeros(30)))
     with localcontext(prec=50):
         K = true_matrix(kernel, X, X, Decimal) - Decimal(matrix.offset)
         errors = K @ decimals(beta) - decimals(high) - decimals(low)
@@ -214,10 +209,10 @@ def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
 
 
 @pytest.mark.parametrize(("features", "factor", "C"), [(1, 0.1, 0.01), (1, 1, 10), (2, 1e-3, 1)])
-def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C, monkeypatch):
+def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C):
     X, y = gaussians(np.random.default_rng(0), 1500, features, distance=0, positive_share=0.03)
-    monkeypatch.delattr(Descent, "_round")  # a round with all these points can take a minute
     solution = solve_kernel(X, y, C, rbf(X, factor))
+    assert "working sets" not in solution.route  # a round with all these points can take a minute
     assert len(solution.on_margin) > 1000
     assert_optimal(solution, X, y, C, rbf(X, factor))
 
@@ -226,16 +221,3 @@ def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C,
 def test_a_rare_class_in_one_noisy_feature_is_proved_although_steps_stall(C):
     X, y = gaussians(np.random.default_rng(2), 300, 1, distance=0, positive_share=0.03)
     assert_optimal(solve_kernel(X, y, C, rbf(X)), X, y, C, rbf(X))
-
-
-@pytest.mark.parametrize("features", [1, 2])
-@pytest.mark.parametrize("gamma", [0.02, 0.5, 2])
-def test_the_series_sums_rbf_to_its_rounding(features, gamma):
-    random = np.random.default_rng(0)
-    X, points = random.uniform(1e6, 1e6 + 8, (40, features)), np.arange(0, 40, 2)
-    values = random.normal(size=len(points))
-    sums = Series(X, gamma, terms_needed(X, gamma)).times(points, values)
-    with localcontext(prec=50):
-        true = true_matrix(Kernel("rbf", gamma), X, X[points], Decimal) @ decimals(values)
-    allowed = 4 * np.finfo(float).eps * np.abs(values).sum()  # by the certificate, for rounding
-    assert sums == pytest.approx(true.astype(float), rel=0, abs=allowed)

@@ -12,9 +12,8 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.progress import Watch
-from svmdesk.model.solver.lapack import solve_upper
-
-_TOUCHING = 64 * EPSILON
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.dense.qr import solve_upper, span_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +25,11 @@ class HullAnswer:
 
 def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
     """The vectors are rows, of length near 1 or less."""
+    if vectors.shape[1] > len(vectors):  # their span has fewer dimensions
+        span, coordinates = span_of(vectors, watch)
+        answer = nearest_in_hull(coordinates, watch)
+        direction = None if answer.direction is None else span @ answer.direction
+        return HullAnswer(answer.points, answer.weights, direction)
     columns = np.column_stack([vectors, np.ones(len(vectors))])
     factors = _Factors(columns.shape[1])
     points = np.empty(0, dtype=np.intp)
@@ -34,7 +38,7 @@ def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
     for _ in range(200 + 50 * columns.shape[1]):
         watch(None)
         size = float(np.linalg.norm(residual))
-        if size <= _TOUCHING:
+        if size <= tolerances.TOUCHING:
             return HullAnswer(points, weights / weights.sum(), None)
         gains = columns @ residual
         gains[points] = 0
@@ -44,7 +48,7 @@ def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
             break
         factors.append(columns[best])
         points, weights = np.append(points, best), np.append(weights, 0.0)
-        while (wanted := factors.weights()).min() <= 0:
+        while (wanted := factors.weights(watch)).min() <= 0:
             falling = (wanted <= 0).nonzero()[0]
             times = weights[falling] / np.maximum(weights[falling] - wanted[falling], 1e-300)
             leaving = int(falling[times.argmin()])
@@ -74,19 +78,19 @@ class _Factors:
         self._triangle[:, count] = rotated
         self._count += 1
 
-    def remove(self, place: int) -> None:
+    def remove(self, index: int) -> None:
         self._count -= 1
         triangle = self._triangle
-        triangle[:, place : self._count] = triangle[:, place + 1 : self._count + 1]
-        for row in range(place, self._count):
+        triangle[:, index : self._count] = triangle[:, index + 1 : self._count + 1]
+        for row in range(index, self._count):
             upper, lower = triangle[row : row + 2, row]
             rotation = np.array([[upper, lower], [-lower, upper]]) / np.hypot(upper, lower)
             triangle[row : row + 2, row:] = rotation @ triangle[row : row + 2, row:]
             self._axes[row : row + 2] = rotation @ self._axes[row : row + 2]
 
-    def weights(self) -> Floats:
+    def weights(self, watch: Watch) -> Floats:
         count = self._count
-        return solve_upper(self._triangle[:count, :count], self._axes[:count, -1].copy())[:, 0]
+        return solve_upper(self._triangle[:count, :count], self._axes[:count, -1:], watch)[:, 0]
 
     def residual(self) -> Floats:
         unused = self._axes[self._count :]

@@ -40,28 +40,8 @@ def _factor_at_once(square: Floats) -> Floats:
     return np.asarray(lower)
 
 
-def solved(lower: Floats, rows: Floats) -> Floats:
-    """(L·Lᵀ)⁻¹·r for each row r."""
-    routine = lapack.dpotrs if lower.dtype == np.float64 else lapack.spotrs
-    return np.asarray(routine(lower, rows.T, lower=1)[0].T, dtype=np.float64)
-
-
-def forward(lower: Floats, right: Floats) -> Floats:
-    """L⁻¹·right."""
-    answer: Floats = blas.dtrsv(lower, right, lower=1)
-    return answer
-
-
-def backward(lower: Floats, right: Floats) -> Floats:
-    """L⁻ᵀ·right."""
-    answer: Floats = blas.dtrsv(lower, right, lower=1, trans=1)
-    return answer
-
-
-def forward_rows(lower: Floats, rows: Floats, watch: Watch) -> None:
-    """Replace each row r by L⁻¹·r."""
-    step = max(16, _OPERATIONS_AT_ONCE // len(lower) ** 2)
-    for first in range(0, len(rows), step):
-        watch(None)
-        run = slice(first, first + step)
-        rows[run] = blas.dtrsm(1.0, lower, rows[run].T, lower=1).T
+def solve(lower: Floats, right: Floats) -> Floats:
+    """(L·Lᵀ)⁻¹·right."""
+    routine = blas.dtrsv if lower.dtype == np.float64 else blas.strsv
+    answer = routine(lower, routine(lower, right, lower=1), lower=1, trans=1)
+    return np.asarray(answer, dtype=np.float64)

@@ -1,8 +1,9 @@
-"""A first guess from cvxopt's interior-point method, at O(points·features²) a step.
+"""A line to start from, by cvxopt's interior-point method, at O(rows·features²) a step.
 
-The variables are z = (w, b) and ξ, and with rows aᵢ = yᵢ(xᵢ, 1) the constraints are
-−Az − ξ ≤ −1 and −ξ ≤ 0. If D₁ and D₂ are the scalings of those two blocks, eliminating ξ from
-the KKT system leaves the matrix H + Aᵀ diag(D₁D₂/(D₁ + D₂)) A, of order features + 1.
+Each variable's loss is a linear term plus (high − low)·ξ, where ξ ≥ max(0, s·r) and the sign s is
+that of its larger bound. With z = (w, b) and rows aᵢ = sᵢ(xᵢ, 1), the constraints are
+−Az − ξ ≤ −s·targets and −ξ ≤ 0. If D₁ and D₂ are the scalings of those two blocks, eliminating ξ
+from the KKT system leaves the matrix H + Aᵀ diag(D₁D₂/(D₁ + D₂)) A, of order features + 1.
 """
 
 from collections.abc import Callable
@@ -12,58 +13,55 @@ import numpy as np
 from cvxopt import matrix, solvers
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Watch
-from svmdesk.model.solver.program import NO_POINTS, Program, RoughLine
+from svmdesk.model.solver.dense.centring import NONE, Centred, Line
+from svmdesk.model.solver.dense.qr import span_of
+from svmdesk.model.solver.newton import typical_width
+from svmdesk.model.solver.row_system import solve_definite
+from svmdesk.model.solver.trace import Trace
 
-_OPTIONS = {
-    "show_progress": False,
-    "maxiters": 60,
-    "abstol": 1e-300,
-    "feastol": 1e-6,
-    "refinement": 0,
-}
+_OPTIONS = {"show_progress": False, "abstol": 1e-300, "maxiters": 60, "refinement": 0}
+_OPERATIONS_AT_ONCE = 1 << 31
 
 
-def interior_guess(program: Program, watch: Watch, accuracy: float = 1e-9) -> RoughLine:
-    """A line near the optimum. It proves nothing: cvxopt's status is not even looked at."""
-    count, features = program.X.shape
-    if features <= count:
-        return _guess(program.X, program, watch, accuracy)
-    span, coordinates = np.linalg.qr(program.X.T)
-    guess = _guess(coordinates.T, program, watch, accuracy)
-    return RoughLine(span @ guess.w, guess.b, guess.margin)
-
-
-def _guess(X: Floats, program: Program, watch: Watch, accuracy: float) -> RoughLine:
+def interior_line(problem: Centred, gap: float = 1e-9) -> Line:
+    """A line near the optimum. It proves nothing, so cvxopt's status is not looked at."""
+    X, span = problem.X, None
+    if X.shape[1] > len(X):
+        span, X = span_of(X, problem.trace)
     count, features = X.shape
-    unit = float(np.median(program.cost))
-    cost = program.cost / unit
-    # A change of variables, not of the problem: H takes up what the columns are divided by.
+    unit = typical_width(problem)
+    signs = np.where(problem.high >= -problem.low, 1.0, -1.0)
+    costs, smaller = (problem.high - problem.low) / unit, problem.bounds_for(-signs) / unit
+    # The columns are scaled by a change of variables, which H takes up.
     scale = np.sqrt(np.einsum("ij,ij->j", X, X) / count + 1 / (unit * count))
-    rows = np.column_stack([X / scale, np.ones(count)]) * program.y[:, None]
-    operators = _Operators(rows, np.append(1 / (unit * scale**2), 0.0), watch)
+    rows = np.column_stack([X / scale, np.ones(count)])
+    linear = -(smaller @ rows)
+    linear[-1] += problem.total / unit
+    rows *= signs[:, None]
+    operators = _Operators(rows, np.append(1 / (unit * scale**2), 0.0), problem.trace)
     try:
         with np.errstate(all="ignore"):
             answer = solvers.coneqp(
                 operators.curvature,
-                matrix(np.concatenate([np.zeros(features + 1), cost])),
+                matrix(np.concatenate([linear, costs])),
                 operators.constraints,
-                matrix(np.repeat([-1.0, 0.0], count)),
+                matrix(np.concatenate([-signs * problem.targets, np.zeros(count)])),
                 kktsolver=operators.factor,
-                options={**_OPTIONS, "reltol": accuracy},
+                options={**_OPTIONS, "feastol": max(gap, 1e-6), "reltol": gap},
             )
         line = _view(answer["x"])[: features + 1]
     except (ArithmeticError, ValueError):
         line = np.array([np.nan])
     if not np.isfinite(line).all():
-        return RoughLine(np.zeros(features), 0.0, NO_POINTS)  # the pivots converge from anywhere
+        return Line(np.zeros(problem.X.shape[1]), 0.0, NONE)  # pivots converge from anywhere
     gaps, multipliers = _view(answer["s"]), _view(answer["z"])
     alpha, room = multipliers[:count], multipliers[count:]
-    on_margin = (alpha > gaps[:count] * np.minimum(cost, alpha.max())) & (
-        room > gaps[count:] * cost
+    is_tied = (alpha > gaps[:count] * np.minimum(costs, alpha.max())) & (
+        room > gaps[count:] * costs
     )
-    on_margin &= np.abs(rows @ line - 1) < 1e-4
-    return RoughLine(line[:-1] / scale, float(line[-1]), on_margin.nonzero()[0])
+    is_tied &= np.abs(rows @ line - signs * problem.targets) < max(gap, 1e-4)
+    w = line[:-1] / scale
+    return Line(w if span is None else span @ w, float(line[-1]), is_tied.nonzero()[0])
 
 
 def _view(vector: Any) -> Floats:
@@ -73,11 +71,11 @@ def _view(vector: Any) -> Floats:
 class _Operators:
     """P, G and the KKT solver as coneqp calls them: each overwrites cvxopt's vectors."""
 
-    def __init__(self, rows: Floats, diagonal: Floats, watch: Watch) -> None:
+    def __init__(self, rows: Floats, diagonal: Floats, trace: Trace) -> None:
         self._rows = np.asfortranarray(rows)
         self._diagonal = diagonal
         self._count, self._order = rows.shape
-        self._watch = watch
+        self._trace = trace
 
     def curvature(self, x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0) -> None:
         result = _view(y)
@@ -98,14 +96,18 @@ class _Operators:
             result[order:] -= given[:count] + given[count:]
 
     def factor(self, scaling: dict[str, Any]) -> Callable[[Any, Any, Any], None]:
-        self._watch(None)
+        self._trace.step("cvxopt")
         rows, count, order = self._rows, self._count, self._order
         root = _view(scaling["di"]).copy()
         first, second = root[:count] ** 2, root[count:] ** 2
         total = first + second
         share = first / total
         weighted = rows * np.sqrt(share * second)[:, None]
-        reduced = weighted.T @ weighted
+        reduced = np.zeros((order, order))
+        for first_row in range(0, count, step := max(256, _OPERATIONS_AT_ONCE // order**2)):
+            self._trace()
+            part = weighted[first_row : first_row + step]
+            reduced += part.T @ part
         # The small ridge keeps repeated and collinear columns from making it singular.
         reduced.flat[:: order + 1] = reduced.diagonal() * (1 + 1e-14) + self._diagonal
         if not np.isfinite(reduced).all():
@@ -115,7 +117,9 @@ class _Operators:
             primal, dual = _view(x), _view(z)
             pushed = first * dual[:count]
             rest = primal[order:] - pushed - second * dual[count:]
-            line = np.linalg.solve(reduced, primal[:order] - (pushed + share * rest) @ rows)
+            line = solve_definite(
+                reduced, primal[:order] - (pushed + share * rest) @ rows, self._trace
+            )
             scores = rows @ line
             slack = rest / total - share * scores
             primal[:order], primal[order:] = line, slack

@@ -1,0 +1,110 @@
+"""Two classes as a problem for the solver.
+
+Importing this loads cvxopt, so code that runs while the window starts imports it late.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.solution import Solution
+from svmdesk.model.solver import path
+from svmdesk.model.solver.dense.space import DenseRows
+from svmdesk.model.solver.problem import Problem, Space, Start
+from svmdesk.model.solver.solve import solve as solve_problem
+
+_SEARCH_SHARE = 0.6  # of the memory that one kernel fit may take, as two searches run at once
+
+
+def space_of(X: Floats, kernel: Kernel | None, share: float = 1.0) -> Space:
+    if kernel is None:
+        return DenseRows(X)
+    from svmdesk.model.solver.kernel.space import KernelRows  # SciPy is slow to import
+
+    return KernelRows(kernel, X, share)
+
+
+def classification(space: Space, y: Floats, costs: Floats | float) -> Problem:
+    """β = αy, for y of +1 and −1 and 0 ≤ α ≤ costs."""
+    signed = y * costs
+    return Problem(y, np.minimum(signed, 0.0), np.maximum(signed, 0.0, out=signed), 0.0, space)
+
+
+def solve(
+    X: Floats,
+    y: Floats,
+    C: float,
+    weights: Floats | None = None,
+    start: tuple[Floats, float] | None = None,
+    watch: Watch = unwatched,
+) -> Solution:
+    """The certified linear optimum where point i costs C·weights[i]; C = inf is the hard margin.
+
+    Both classes must be present, and the weights positive. `start` is an earlier w and b, and
+    changes only the time taken. Raises NotSeparable or NotCertified. Any thread may call it.
+    """
+    return _solve(X, y, C, None, weights, None if start is None else Start(*start), watch)
+
+
+def solve_kernel(
+    X: Floats,
+    y: Floats,
+    C: float,
+    kernel: Kernel,
+    weights: Floats | None = None,
+    start: Floats | None = None,
+    watch: Watch = unwatched,
+) -> Solution:
+    """As `solve`, under a kernel. `start` is an earlier α."""
+    return _solve(X, y, C, kernel, weights, None if start is None else Start(beta=start * y), watch)
+
+
+def solve_path(
+    X: Floats,
+    y: Floats,
+    costs: Sequence[float],
+    kernel: Kernel | None = None,
+    weights: Floats | None = None,
+    watch: Watch = unwatched,
+    gap: float = 1e-4,
+) -> Iterator[Solution | None]:
+    """For each positive, finite C in rising order, an answer within the gap, or None for none."""
+    space = space_of(X, kernel, _SEARCH_SHARE)
+    problem = classification(space, y, 1.0 if weights is None else weights)
+    return path.solve_path(problem, costs, gap, watch)
+
+
+def _solve(
+    X: Floats,
+    y: Floats,
+    C: float,
+    kernel: Kernel | None,
+    weights: Floats | None,
+    start: Start | None,
+    watch: Watch,
+) -> Solution:
+    if C:
+        with np.errstate(over="ignore"):
+            costs = C if weights is None else C * weights
+        return solve_problem(classification(space_of(X, kernel), y, costs), start, watch)
+    if not np.isfinite(X).all():
+        raise ValueError("X must hold finite numbers only.")
+    # Slack is free, so w = 0 and every b is optimal.
+    return Solution(
+        w=np.zeros(X.shape[1] if kernel is None else len(y)),
+        b=0.0,
+        b_range=(-math.inf, math.inf),
+        beta=np.zeros(len(y)),
+        residuals=y.astype(np.float64),
+        signs=y.astype(np.int8),
+        on_margin=np.empty(0, dtype=np.intp),
+        norm_squared=0.0,
+        objective=0.0,
+        duality_gap=0.0,
+        alpha_is_unique=True,
+        is_linear=kernel is None,
+    )

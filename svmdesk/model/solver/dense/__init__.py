@@ -1,0 +1,1 @@
+"""The solver for rows of numbers whose w is written out."""

@@ -1,0 +1,147 @@
+"""The centred problem that every part of the dense solver works on, and the form of its answers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.trace import Trace
+
+NONE: Indices = np.empty(0, dtype=np.intp)
+_CELLS_AT_ONCE = 1 << 18
+_ROWS_IN_LINE = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A function w·x + b to start from, and the variables that are thought to be on its margin."""
+
+    w: Floats
+    b: float
+    margin: Indices | None = None  # None: those whose residual is 0 now
+
+
+@dataclass(frozen=True, eq=False)
+class ActiveSet:
+    """A β whose entries in `margin` were solved for, with the others held, and its function."""
+
+    w: Floats
+    b: float
+    margin: Indices  # their rows are affinely independent, so there are at most features + 1
+    beta: Floats
+    residuals: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Centred(Variables):
+    X: Floats  # a row for each variable
+    extent: Floats  # a positive bound on each column's magnitude
+    centre: Floats  # what was subtracted from the caller's rows
+    trace: Trace
+
+    @cached_property
+    def by_extent(self) -> Indices:
+        """The columns from the largest to the smallest."""
+        return (-self.extent).argsort(kind="stable")
+
+    @cached_property
+    def reach(self) -> float:
+        """About the largest w·x that the bounds allow."""
+        widest = max(float(self.high.max()), -float(self.low.min()))
+        return widest * len(self) * float(self.extent @ self.extent)
+
+    def rows(self, chosen: Indices) -> Floats:
+        """X[chosen], by the route that is quick for X's memory order."""
+        if self.X.flags.f_contiguous:
+            return self.X.T.take(chosen, axis=1).T
+        return self.X.take(chosen, axis=0)
+
+    def on_rows(self, X: Floats, targets: Floats, low: Floats, high: Floats) -> "Centred":
+        """A smaller problem in the same coordinates."""
+        return replace(self, X=X, targets=targets, low=low, high=high)
+
+    def residuals(self, w: Floats, b: float, targets: Floats | None = None) -> Floats:
+        """targets − (w·x + b)."""
+        targets, values = self.targets if targets is None else targets, np.empty(len(self))
+        for block in self.blocks():
+            part = np.matmul(self.X[block], w, out=values[block])
+            part += b
+            np.subtract(targets[block], part, out=part)
+        return values
+
+    def residuals_of(self, line: Line, among: slice) -> Floats:
+        values = self.X[among] @ line.w
+        values += line.b
+        return np.subtract(self.targets[among], values, out=values)
+
+    def rounding(self, w: Floats, b: float, chosen: Indices, margin: Indices) -> Floats:
+        """How far rounding can move the chosen residuals, given the variables that fix w and b."""
+        both = np.concatenate([chosen, margin])
+        size, terms, step = np.abs(w), np.empty(len(both)), 1 + _CELLS_AT_ONCE // len(w)
+        for first in range(0, len(both), step):
+            terms[first : first + step] = np.abs(self.rows(both[first : first + step])) @ size
+        shared = float(terms[len(chosen) :].max(initial=0.0)) + abs(b) + EPSILON
+        return tolerances.ROW_ROUNDING * (terms[: len(chosen)] + shared) + self.inherited(w)
+
+    def inherited(self, w: Floats) -> float:
+        """The rounding of the data: 1000.1 was rounded as a large number, before it was centred."""
+        rounding = tolerances.ROW_ROUNDING * float(np.abs(w) @ np.abs(self.centre)) / 4
+        return min(rounding, tolerances.INHERITED_ROUNDING)
+
+    def misplaced(self, active: ActiveSet) -> Indices:
+        """The held variables whose residual calls for another β, by more than rounding."""
+        is_wrong = np.empty(len(self), dtype=bool)
+        for block in self.blocks():
+            wanted = self.bounds_for(active.residuals[block], block)
+            np.not_equal(wanted, active.beta[block], out=is_wrong[block])
+        is_wrong[active.margin] = False
+        wrong: Indices = is_wrong.nonzero()[0]
+        if not wrong.size:
+            return wrong
+        noise = self.rounding(active.w, active.b, wrong, active.margin)
+        return wrong.compress(np.abs(active.residuals[wrong]) > noise)
+
+
+def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
+    """The problem with each column that lies far from 0 moved there.
+
+    The centre is the median of a few rows. Being a value of the data and near the others, it is
+    subtracted without rounding. Unless Σβ is 0 a shift would change the problem, so there is none.
+    """
+    few = np.sort(X[:: 1 + len(X) // 32], axis=0)
+    quarter, step = (
+        len(few) // 4,
+        _ROWS_IN_LINE * (1 + _CELLS_AT_ONCE // _ROWS_IN_LINE // few.shape[1]),
+    )
+    with np.errstate(invalid="ignore", over="ignore"):
+        middle = few[len(few) // 2]
+        is_far = np.abs(middle) > 4 * (few[-1 - quarter] - few[quarter])
+        centre = np.where(is_far & (not variables.total), middle, 0.0)
+        if X.shape[1] <= 8:  # NumPy is slow along short rows
+            moved = np.empty(X.shape, order="F")
+        else:
+            moved = np.empty(X.shape) if centre.any() or not X.flags.forc else X
+        extent = np.full(X.shape[1], 1e-150)
+        for first in range(0, len(X), step):
+            part = moved[first : first + step]
+            if moved is not X:
+                np.subtract(X[first : first + step].T, centre[:, None], out=part.T)
+            extent = np.maximum(extent, _magnitudes(part))
+    if not np.isfinite(extent).all():
+        raise ValueError("X must hold finite numbers only.")
+    targets, low, high = variables.targets, variables.low, variables.high
+    return Centred(targets, low, high, variables.total, moved, extent, centre, trace)
+
+
+def _magnitudes(rows: Floats) -> Floats:
+    """The largest in each column. Short rows are laid end to end, as numpy is slow along them."""
+    features = rows.shape[1]
+    if rows.flags.c_contiguous and not len(rows) % _ROWS_IN_LINE:
+        rows = rows.reshape(-1, _ROWS_IN_LINE * features)
+    elif rows.flags.c_contiguous and (whole := len(rows) - len(rows) % _ROWS_IN_LINE):
+        return np.maximum(_magnitudes(rows[:whole]), _magnitudes(rows[whole:]))
+    largest: Floats = np.maximum(rows.max(axis=0), -rows.min(axis=0))
+    return largest if len(largest) == features else largest.reshape(-1, features).max(axis=0)

@@ -1,0 +1,115 @@
+"""Large problems, solved exactly through small ones.
+
+Only the variables nearest the margin stay in play. The others are pinned to the bound that a
+rough line calls for. Those at 0 drop out, and the rest merge into two variables, one for each
+sign, at their weighted mean. That problem's primal is nowhere above the true one, and equal
+wherever the pinned residuals keep their signs. So if one pass over all the rows finds that they
+do, its optimum is the true optimum.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.dense.centring import ActiveSet, Centred, Line
+
+Method = Callable[[Centred, Line], ActiveSet]
+
+
+def sample(problem: Centred, size: int) -> Centred:
+    """About `size` variables, with their bounds widened to stand for all.
+
+    Those that can rise and those that cannot are drawn separately, so that neither is missed.
+    """
+    random, can_rise = np.random.default_rng(0), problem.high > 0
+    picks, weights = [], []
+    for members in (can_rise.nonzero()[0], (~can_rise).nonzero()[0]):
+        if taken := min(len(members), max(size * len(members) // len(problem), size // 4)):
+            # One from each stretch of the file, so that sorted or periodic rows do no harm.
+            positions = (np.arange(taken) + random.random(taken)) * (len(members) / taken)
+            picks.append(members[np.minimum(positions.astype(np.intp), len(members) - 1)])
+            weights.append(np.full(taken, len(members) / taken))
+    chosen, weight = np.concatenate(picks), np.concatenate(weights)
+    low, high = weight * problem.low[chosen], weight * problem.high[chosen]
+    return problem.on_rows(problem.rows(chosen), problem.targets[chosen], low, high)
+
+
+def solve_near(
+    problem: Centred, line: Line, band: int, method: Method, *, may_give_up: bool
+) -> ActiveSet | None:
+    """The optimum, starting with the `band` variables nearest the line's margin in play.
+
+    None if the line proves too poor: at once if it `may_give_up`, else when half are in play.
+    """
+    problem.trace.enter("pinning")
+    pinned, playing = _survey(problem, line, band)
+    for bounds in (problem.low, problem.high):  # b needs variables that stop it both ways
+        if not bounds[playing].any():
+            playing = np.union1d(playing, [np.abs(bounds).argmax()])
+    while 2 * len(playing) < len(problem):
+        active, misplaced = _solve_pinned(problem, playing, pinned, line, method)
+        if active is not None and not misplaced.size:
+            return active
+        if active is not None and len(misplaced) <= band:
+            line, playing = Line(active.w, active.b), np.union1d(playing, misplaced)
+        elif may_give_up:
+            return None
+        else:
+            # The band was too narrow to hold the line in place, so its answer is no guide.
+            band *= 2
+            playing = np.union1d(playing, misplaced[:: 1 + 2 * len(misplaced) // band])
+            playing = np.union1d(playing, _survey(problem, line, band)[1])
+    return None
+
+
+def _survey(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Indices]:
+    """The bound that the line calls for at each variable, and about `wanted` nearest the margin."""
+    stride = 1 + wanted // 60
+    few = np.abs(problem.residuals_of(line, slice(0, None, stride)))
+    rank = min(wanted // stride, len(few) - 1)
+    reach = np.partition(few, rank)[rank] + tolerances.TIED
+    pinned, found = np.empty(len(problem)), []
+    for block in problem.blocks():
+        residuals = problem.residuals_of(line, block)
+        pinned[block] = problem.bounds_for(residuals, block)
+        found.append((np.abs(residuals, out=residuals) <= reach).nonzero()[0] + block.start)
+    near = np.concatenate(found)
+    pinned[near] = 0 if len(near) >= 2 * wanted else pinned[near]  # a crowd's signs are rounding
+    return pinned, near[:: max(1, len(near) // wanted)]
+
+
+def _solve_pinned(
+    problem: Centred, playing: Indices, beta: Floats, line: Line, method: Method
+) -> tuple[ActiveSet | None, Indices]:
+    """The optimum with the others pinned at β, which it overwrites, and those it misplaces."""
+    beta[playing] = 0
+    rows, targets, totals = np.zeros((2, len(line.w))), np.zeros(2), np.zeros(2)
+    for block in problem.blocks():
+        parts = np.empty((2, len(beta[block])))
+        np.subtract(beta[block], np.maximum(beta[block], 0.0, out=parts[0]), out=parts[1])
+        rows += parts @ problem.X[block]
+        targets += parts @ problem.targets[block]
+        totals += parts.sum(axis=1)
+    rows, targets, totals = rows[totals != 0], targets[totals != 0], totals[totals != 0]
+    small = problem.on_rows(
+        np.concatenate([problem.rows(playing), rows / totals[:, None]]),
+        np.concatenate([problem.targets[playing], targets / totals]),
+        np.concatenate([problem.low[playing], np.minimum(totals, 0.0)]),
+        np.concatenate([problem.high[playing], np.maximum(totals, 0.0)]),
+    )
+    if not small.low.sum() <= problem.total <= small.high.sum():
+        return None, playing[:0]
+    part = method(small, line)
+    beta[playing] = part.beta[: len(playing)]
+    margin = playing[part.margin[part.margin < len(playing)]]
+    active = ActiveSet(part.w, part.b, margin, beta, problem.residuals(part.w, part.b))
+    misplaced = np.setdiff1d(problem.misplaced(active), playing, assume_unique=True)
+    is_loose = part.beta[len(playing) :] != totals
+    is_loose[part.margin[part.margin >= len(playing)] - len(playing)] = True
+    if not misplaced.size and is_loose.any():
+        # A merged variable has reached the margin, where its members each need a β of their own.
+        is_member = np.isin(np.sign(beta), np.sign(totals[is_loose]))
+        misplaced = np.setdiff1d(is_member.nonzero()[0], playing)
+    return active, misplaced

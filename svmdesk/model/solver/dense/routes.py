@@ -1,0 +1,171 @@
+"""Which method solves a dense problem with finite bounds.
+
+presolve:  merge repeated rows, or pin the rows far from a rough line
+then:      pivots from a start, or cvxopt and pivots if small, or Newton's method and its finish
+fallback:  cvxopt and pivots
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+import numpy as np
+
+from svmdesk.model.solution import Solution
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.dense.candidates import certified
+from svmdesk.model.solver.dense.centring import NONE, ActiveSet, Centred, Line
+from svmdesk.model.solver.dense.finish import FEW_FEATURES, ZONE, newton_sets, snapped, started
+from svmdesk.model.solver.dense.interior import interior_line
+from svmdesk.model.solver.dense.margin_system import MarginSystem
+from svmdesk.model.solver.dense.pinning import Method, sample, solve_near
+from svmdesk.model.solver.dense.pivots import pivot
+from svmdesk.model.solver.merging import Merger, distinct_rows, row_hashes
+from svmdesk.model.solver.trace import FALLBACK
+
+FAILURES = (ArithmeticError, np.linalg.LinAlgError)
+SMALL = 100  # variables, below which cvxopt gives the start
+_WORTH_PINNING = 6000  # variables
+_ROUGH_RESIDUAL = 0.1
+_BAND_ZONE = 0.1
+_ROUGH_GAP = 0.03
+_TINY_REACH = 1e-3
+_SAMPLE_ROWS = 2000
+_FEW_VALUES = 4  # in a column of codes
+_WORTH_MERGING = 0.9  # distinct rows over all rows, in a sample
+_CROWD = 10  # variables on the margin beyond those that the line needs
+
+
+def optimum(problem: Centred, start: Line | None) -> Solution:
+    """Raises NotCertified, or one of the FAILURES."""
+    with suppress(*FAILURES):
+        for active in _active_sets(problem, start):
+            with suppress(*FAILURES):
+                return certified(problem, active)
+    problem.trace.enter(FALLBACK)
+    return certified(problem, _pinned(problem, _by_cvxopt) or _by_cvxopt(problem))
+
+
+def merged(problem: Centred) -> tuple[Centred, Merger | None]:
+    """With repeated rows merged, if a sample shows that they are many."""
+    hashes = np.sort(row_hashes(problem.X[:: 1 + len(problem) // _SAMPLE_ROWS], problem.trace))
+    if 1 + np.count_nonzero(hashes[1:] != hashes[:-1]) > _WORTH_MERGING * len(hashes):
+        return problem, None
+    merger = Merger.of(problem, distinct_rows(problem.X, problem.trace)[1])
+    if len(merger.members) == len(problem):
+        return problem, None
+    problem.trace.enter("merging")
+    few = merger.merged
+    return problem.on_rows(problem.rows(merger.members), few.targets, few.low, few.high), merger
+
+
+def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
+    count, features = problem.X.shape
+    if (
+        0 < problem.reach < _TINY_REACH
+        and problem.extent.max() > 1e-100
+        and problem.is_separation()
+    ):
+        # While |w·x| < 1, β is proportional to C. So it is found where w·x is not lost beside b.
+        factor = 2.0 ** -math.ceil(math.log2(16 * problem.reach))
+        for raised in _active_sets(problem.scaled(factor), None):
+            yield MarginSystem(problem, raised.margin).active_set(
+                raised.beta / factor, problem.targets
+            )
+    band = 800 + 32 * features + count // 400
+    if start is not None and not _is_crowded(problem, start):
+        if 2 * band >= count:
+            yield from _by_pivots(problem, start)
+        elif not _has_codes(problem) and (
+            active := solve_near(problem, start, band, _directly, may_give_up=True)
+        ):
+            yield active
+    if count < SMALL:
+        if features <= FEW_FEATURES:
+            yield from _by_pivots(problem, interior_line(problem, _ROUGH_GAP))
+        yield _by_cvxopt(problem)
+        return
+    few, merger = merged(problem)
+    may_pin = merger is None and count > _WORTH_PINNING and not _has_codes(problem)
+    if may_pin and (active := _pinned(problem, _directly)):
+        yield active
+    for active in newton_sets(few, None):
+        yield active if merger is None else _shared_out(active, problem, merger)
+
+
+def _has_codes(problem: Centred) -> bool:
+    """Whether most columns have few values. Such rows crowd the margin, which defeats pinning."""
+    few = np.sort(problem.X[:: 1 + len(problem) // 100], axis=0)
+    values = 1 + (few[1:] != few[:-1]).sum(axis=0)
+    return bool(2 * np.count_nonzero(values <= _FEW_VALUES) >= len(values))
+
+
+def _is_crowded(problem: Centred, line: Line) -> bool:
+    if len(problem) < SMALL:
+        return False
+    residuals = problem.residuals_of(line, slice(0, None, 1 + len(problem) // 4000))
+    return bool(np.count_nonzero(np.abs(residuals) < tolerances.SETTLED) > len(line.w) + _CROWD)
+
+
+def _pinned(problem: Centred, method: Method) -> ActiveSet | None:
+    """Through the band of variables around a sample's line; None if the problem is too small."""
+    count, features = problem.X.shape
+    narrow = 400 + 16 * features
+    size = max(narrow, count // 30)
+    # The line's error falls with the root of the sample's size, and the band narrows with it.
+    band = narrow + int(2 * count * ((features + 1) / size) ** 0.5)
+    is_refined = method is not _by_cvxopt and features > FEW_FEATURES
+    band = narrow + count // 100 if is_refined else band
+    if 2 * band >= count:
+        return None
+    few = sample(problem, size)
+    line = (
+        interior_line(few) if method is _by_cvxopt else _rough_line(few, None, 2 * _ROUGH_RESIDUAL)
+    )
+    if is_refined:  # with many features, passes over all the rows cost less than a wide band
+        line = _rough_line(problem, line, _ROUGH_RESIDUAL)
+    return solve_near(problem, Line(line.w, line.b, NONE), band, method, may_give_up=False)
+
+
+def _rough_line(problem: Centred, start: Line | None, accuracy: float) -> Line:
+    """Newton's line once the free variables' residuals are this small."""
+    newton = started(problem, start, ZONE)
+    for _ in newton.stages(100):
+        residuals = (problem.targets - newton.here.scores)[newton.is_free]
+        if np.abs(residuals).max(initial=0.0) < accuracy:
+            break
+    return Line(newton.here.w, newton.here.b)
+
+
+def _directly(problem: Centred, start: Line) -> ActiveSet:
+    """For a band of a larger problem."""
+    is_warm = start.margin is None
+    with suppress(*FAILURES):
+        for active in chain(
+            _by_pivots(problem, start) if is_warm else (), newton_sets(problem, start, _BAND_ZONE)
+        ):
+            return active
+    problem.trace.enter(FALLBACK)
+    return _by_cvxopt(problem)
+
+
+def _by_pivots(problem: Centred, start: Line) -> Iterator[ActiveSet]:
+    """The optimum, if pivots reach it before they have cost as much as a fresh start."""
+    features = len(start.w)
+    if start.margin is None or features <= FEW_FEATURES:
+        with suppress(*FAILURES):
+            active, is_optimal = pivot(problem, start, min(40, 4 + 400 // features))
+            if is_optimal:
+                yield active
+
+
+def _by_cvxopt(problem: Centred, _: Line | None = None) -> ActiveSet:
+    return pivot(problem, interior_line(problem), 1000 + 100 * problem.X.shape[1])[0]
+
+
+def _shared_out(active: ActiveSet, problem: Centred, merger: Merger) -> ActiveSet:
+    """The active set of all the variables, from that of the merged ones."""
+    beta = merger.share(snapped(merger.merged, active.beta), problem)
+    margin = merger.members[active.margin]
+    return ActiveSet(active.w, active.b, margin, beta, active.residuals[merger.groups])

@@ -1,0 +1,169 @@
+"""A kernel on rows as a `Space`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.solution import Solution
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.certificate import Candidate, first_certified
+from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_norm
+from svmdesk.model.solver.kernel.dual import Dual
+from svmdesk.model.solver.kernel.gram import Gram
+from svmdesk.model.solver.kernel.lift import solve_lifted
+from svmdesk.model.solver.kernel.low_rank import approach
+from svmdesk.model.solver.kernel.working_sets import Descent
+from svmdesk.model.solver.matrix_system import MatrixSystem
+from svmdesk.model.solver.merging import Merger, distinct_rows
+from svmdesk.model.solver.newton import LARGEST_MATRIX, step_scales
+from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
+from svmdesk.model.solver.threads import one_thread
+from svmdesk.model.solver.trace import FALLBACK, Trace
+
+_FIRST_SCORES_DONE = 0.5  # from a good start, summing them is much of the work
+_LARGEST_RISE = 200.0  # of C, past which the old β is nearer the new than its multiple is
+_ENTRIES_AT_ONCE = 1 << 22
+
+
+class KernelRows:
+    """A solution's w has a coefficient for each row: f(x) = Σ w K(row, x) + b.
+
+    The space keeps the rows of K that it has computed for its next problem, so it serves one
+    thread at a time. They and a working set's matrices each take up to `share` of 0.8 GB.
+    """
+
+    def __init__(self, kernel: Kernel, X: Floats, share: float = 1.0) -> None:
+        if not np.isfinite(X).all():
+            raise ValueError("X must hold finite numbers only.")
+        self._kernel, self._X, self._share = kernel, np.asarray(X, dtype=np.float64), share
+        self._distinct: tuple[Gram, Indices] | None = None  # with each row's index in it
+
+    @property
+    def has_units(self) -> bool:
+        return not self._kernel.is_bounded
+
+    def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
+        kernel, X = self._kernel, self._X
+        starts = [None] if start is None or start.beta is None else [start.beta, None]
+        lifts = [True, False] if kernel.has_short_lift(X.shape[1]) else [False]
+        for is_lifted in lifts:
+            for earlier in starts:  # a start must never cost the answer
+                with one_thread(), suppress(ArithmeticError, np.linalg.LinAlgError):
+                    beta = None if earlier is None else _rescaled(earlier, problem)
+                    if is_lifted:
+                        solution = solve_lifted(kernel, X, problem, beta, trace)
+                    else:
+                        solution = first_certified(problem, self._candidates(problem, beta, trace))
+                    self._refuse_drift(problem, solution, trace)
+                    return solution
+                trace.enter(FALLBACK)
+        raise NotCertified
+
+    def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
+        if len(problem) > LARGEST_MATRIX:
+            return None
+        K = self._kernel.square(problem.of_variables(self._X), trace)
+        if not K.diagonal().max() < 1e100:
+            return None
+
+        def restore(found: Candidate, _: float) -> Candidate:
+            return replace(found, w=problem.of_rows(found.w, len(self._X)), is_linear=False)
+
+        return Reduction(MatrixSystem(K, step_scales(problem), trace), problem, restore)
+
+    def _candidates(
+        self, problem: Problem, beta: Floats | None, trace: Trace
+    ) -> Iterator[Candidate]:
+        kernel = self._kernel
+        if self._distinct is None:  # repeated rows would make K singular
+            members, groups = distinct_rows(self._X, trace)
+            self._distinct = Gram(kernel, self._X[members], trace, self._share), groups
+        gram, rows = self._distinct
+        gram.watch, rows = trace, rows if problem.rows is None else rows[problem.rows]
+        _refuse_clash(problem, rows)
+        merger = Merger.of(problem, rows)
+        beta = np.zeros(len(merger.members)) if beta is None else sums(merger.groups, beta)
+        trace.begin(_FIRST_SCORES_DONE)
+        beta = merger.merged.with_total(merger.merged.clip(beta))
+        dual = Dual(gram, rows[merger.members], merger.merged, beta)
+        approach(dual, trace)
+        descent = Descent(dual, trace)
+        try:
+            descent.run()
+        except NotCertified:
+            is_hard = np.isinf(problem.high - problem.low).all() and problem.is_separation()
+            if is_hard and not kernel.is_strictly_definite:
+                X, chosen = problem.of_variables(self._X), merger.members[descent.latest]
+                refuse_overlap(kernel, X, problem, chosen, trace)
+            raise
+        is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
+        for merged in dual.candidates():
+            found = replace(merger.restore(merged, problem), is_unique=is_unique)
+            if not kernel.is_strictly_definite:
+                found = with_least_norm(
+                    found, kernel, problem.of_variables(self._X), problem, trace
+                )
+            w = problem.of_rows(found.beta, len(self._X))
+            yield replace(found, w=w if found.norm_squared else 0 * w)
+
+    def _refuse_drift(self, problem: Problem, solution: Solution, trace: Trace) -> None:
+        """The model's scores must be the proved ones, though the proof may use more digits."""
+        w, X = solution.w, self._X
+        terms = float(np.abs(w).sum()) * self._kernel.largest_value(X) if w.any() else 0.0
+        if 16 * EPSILON * terms < tolerances.MODEL_DRIFT:
+            return
+        model, X = (
+            Expansion(self._kernel, X[w != 0], w[w != 0], solution.b),
+            problem.of_variables(X),
+        )
+        proved, step = (
+            problem.targets - solution.residuals,
+            1 + _ENTRIES_AT_ONCE // len(model.vectors),
+        )
+        for first in range(0, len(X), step):
+            trace()
+            run = slice(first, first + step)
+            allowed = tolerances.MODEL_DRIFT * np.maximum(1.0, np.abs(proved[run]))
+            if not (np.abs(model.scores(X[run]) - proved[run]) <= allowed).all():
+                raise NotCertified
+
+
+def _refuse_clash(variables: Variables, rows: Indices) -> None:
+    """Raise NotSeparable if infinite bounds ask one row's score to be both higher and lower."""
+    floors, ceilings = np.isinf(variables.high).nonzero()[0], np.isinf(variables.low).nonzero()[0]
+    if not (floors.size and ceilings.size):
+        return
+    highest = np.full(rows.max() + 1, -np.inf)
+    np.maximum.at(highest, rows[floors], variables.targets[floors])
+    for ceiling in ceilings[variables.targets[ceilings] < highest[rows[ceilings]]][:1]:
+        sharing = floors[rows[floors] == rows[ceiling]]
+        raise NotSeparable(
+            np.sort([ceiling, sharing[variables.targets[sharing].argmax()]]), np.ones(2)
+        )
+
+
+def _rescaled(earlier: Floats, variables: Variables) -> Floats:
+    """An earlier β within the new bounds. Those that were at a bound seem to share one ratio to it.
+
+    Each sign has its own ratio, as balancing two classes changes their bounds differently.
+    """
+    beta = np.where(np.isfinite(earlier), earlier, 0.0)
+    bounds = variables.bounds_for(beta)
+    with np.errstate(all="ignore"):
+        ratios = np.where(bounds != 0, beta / bounds, 0.0)
+        top = ratios.max()
+        if np.count_nonzero(ratios >= top * (1 - tolerances.TIED)) < 2:
+            return variables.clip(beta)
+        for side in (beta > 0, beta < 0):
+            own = ratios[side].max(initial=0.0)
+            is_repeated = np.count_nonzero(ratios[side] >= own * (1 - tolerances.TIED)) > 1
+            ratio = own if is_repeated else top
+            if 1 / _LARGEST_RISE < ratio < np.inf:
+                was_held = ratios >= ratio * (1 - tolerances.TIED)
+                beta = np.where(side, np.where(was_held, bounds, beta / ratio), beta)
+    return variables.clip(beta)

@@ -1,0 +1,153 @@
+"""Newton steps through the matrix K of the variables. Here w holds a coefficient for each."""
+
+import numpy as np
+from scipy.linalg import blas
+
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.progress import Watch
+from svmdesk.model.solver import cholesky, tolerances
+from svmdesk.model.solver.newton import Function
+from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.row_system import moments
+
+_SAMPLE_ROWS = 30
+_ENTRIES_AT_ONCE = 1 << 16
+_STRIP_ROWS = 96
+_SMALL = 150  # variables, for which a whole product with K costs less than finding the changed ones
+_WORTH_SINGLES = 200  # free variables
+_LEAST_SINGLE_RIDGE = 1e-4  # of K's diagonal
+_MOST_REFINEMENTS = 6
+_REFINED = 1e-5  # the relative error at which refinement stops
+
+
+class MatrixSystem:
+    """See `newton.System`. K need be positive semidefinite only where Σβ = 0.
+
+    With `lengths`, whose products bound the entries of K, the steps are as exact as doubles allow.
+    Without, they may be taken in single precision, and each step corrects the one before.
+    """
+
+    def __init__(
+        self, K: Floats, scales: Floats, watch: Watch, lengths: Floats | None = None
+    ) -> None:
+        self._K, self.scales, self._watch, self._lengths = K, scales, watch, lengths
+        self.dimension = len(K)
+        self._last = Function(np.zeros(len(K)), 0.0, np.zeros(len(K)))  # the latest product
+
+    def variance(self) -> float:
+        K = self._K
+        return max(0.0, float(K.diagonal().mean() - K[:: 1 + len(K) // _SAMPLE_ROWS].mean()))
+
+    def function(self, beta: Floats) -> Function:
+        K, last = self._K, self._last
+        is_whole = self._lengths is not None or len(K) <= _SMALL
+        if is_whole or 5 * len(changed := (beta != last.w).nonzero()[0]) > len(K):
+            scores = blas.dsymv(1.0, K.T, beta)  # it reads only half of K
+        else:
+            scores, step = last.scores, max(16, _ENTRIES_AT_ONCE // len(K))
+            for first in range(0, len(changed), step):
+                run = changed[first : first + step]
+                scores = scores + (beta[run] - last.w[run]) @ K.take(run, axis=0)
+        self._last = Function(beta, 0.0, scores)
+        return self._last
+
+    def norm_squared(self, function: Function) -> float:
+        return float(function.w @ (function.scores - function.b))
+
+    def slope(self, here: Function, step: Function, beta: Floats, total: float) -> float:
+        return float((here.w - beta) @ step.scores + step.b * (total - here.w.sum()))
+
+    def pruned(self, here: Function, beta: Floats) -> Function:
+        sizes = np.abs(here.w)
+        is_stray = (beta == 0) & (sizes > 0) & (sizes < tolerances.NEAR_BOUND * sizes.max())
+        if not is_stray.any():
+            return here
+        return self.function(np.where(is_stray, 0.0, here.w)).raised(here.b)
+
+    def noise(self, beta: Floats, here: Function, step: Function) -> tuple[Floats, Floats] | None:
+        if (lengths := self._lengths) is None:
+            return None
+        terms = EPSILON * float(np.abs(beta) @ lengths)
+        sizes = np.abs(here.scores + step.scores) + abs(here.b + step.b)
+        return 2 * terms / lengths, terms * lengths + EPSILON * sizes
+
+    def step(
+        self, here: Function, variables: Variables, beta: Floats, is_free: Mask, sigma: float
+    ) -> tuple[Function, Floats]:
+        free, b = is_free.nonzero()[0], here.b
+        w = beta if self._lengths is not None else np.where(is_free, self._last.w, beta)
+        scores = self.function(w).scores
+        if free.size:
+            ridge, targets = 1 / (sigma * self.scales[free]), variables.targets[free]
+            right = targets - scores[free] - ridge * (w[free] - beta[free])
+            w = w.copy()
+            w[free] += self._solve(free, ridge, right, variables.total - float(w.sum()))
+            scores = self.function(w).scores
+            at = int(ridge.argmin())
+            b = float(targets[at] - scores[free[at]] - ridge[at] * (w[free[at]] - beta[free[at]]))
+        return Function(w - here.w, b - here.b, scores + b - here.scores), w
+
+    def _solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
+        """The x with (K + ridge)·x + b = right on the free variables, and Σx = total.
+
+        Subtracting one variable's row, the anchor, from the others removes b and Σx from the
+        equations, and leaves a positive definite matrix.
+        """
+        anchor = int(ridge.argmin())
+        halves = self._entries(free[anchor : anchor + 1], free)[0]
+        halves[anchor] += ridge[anchor]
+        halves -= halves[anchor] / 2
+        in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
+        in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._K.diagonal().max()
+        square = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
+        for first in range(0, len(free), _STRIP_ROWS):  # the factorisation reads one triangle
+            if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
+                self._watch(None)
+            run = slice(first, first + _STRIP_ROWS)
+            strip = self._entries(free[run], free[first:])
+            strip -= halves[first:]
+            np.subtract(strip, halves[run, None], out=square[run, first:], casting="same_kind")
+        square.reshape(-1)[:: len(free) + 1] += ridge
+        square[anchor], square[:, anchor], square[anchor, anchor] = 0, 0, 1
+        right = right - total * halves
+        x = cholesky.solve(cholesky.factor(square, self._watch), right - right[anchor])
+        x[anchor] = total - x.sum()
+        return x
+
+    def _entries(self, rows: Indices, columns: Indices) -> Floats:
+        if 4 * len(columns) > len(self._K):
+            return self._K.take(rows, axis=0).take(columns, axis=1)
+        return self._K.take(rows[:, None] * len(self._K) + columns, mode="clip")
+
+
+class FactorSystem(MatrixSystem):
+    """K = L·Lᵀ, given as the matrix L with few columns. It needs `lengths`.
+
+    Unlike a `RowSystem` it solves for β itself, which stays accurate when σ is vast.
+    """
+
+    def function(self, beta: Floats) -> Function:
+        self._watch(None)
+        return Function(beta, 0.0, self._K @ (beta @ self._K))
+
+    def _entries(self, rows: Indices, columns: Indices) -> Floats:
+        return self._K[rows] @ self._K[columns].T
+
+    def _solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
+        if len(free) <= 1.5 * self._K.shape[1]:
+            return super()._solve(free, ridge, right, total)
+        # With w = Lᵀx the unknowns are w and b, and x = (right − Lw − b)/ridge.
+        rows, x, rest = self._K[free], np.zeros(len(free)), right
+        normal = moments(rows, np.arange(len(free)), 1 / ridge, self._watch)
+        normal.reshape(-1)[: -1 : len(normal) + 1] += 1
+        lower = cholesky.factor(normal, self._watch)
+        for _ in range(_MOST_REFINEMENTS):  # that difference cancels, and the ridge magnifies it
+            self._watch(None)
+            rest = rest / ridge
+            line = cholesky.solve(lower, np.append(rest @ rows, rest.sum() + x.sum() - total))
+            x += rest - (rows @ line[:-1] + line[-1]) / ridge
+            rest = right - rows @ (x @ rows) - ridge * x
+            rest -= rest.mean()
+            if np.abs(rest).max() <= _REFINED * float(ridge.min() * np.abs(x).max()):
+                break
+        return x + (total - float(x.sum())) / len(free)

@@ -1,0 +1,57 @@
+"""The record of one solve: its route, its steps and its progress."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from svmdesk.model.errors import NotCertified
+from svmdesk.model.progress import Watch
+
+FALLBACK = "fallback"  # in a route: the usual method failed, and another took over
+
+
+class Trace:
+    """A progress callback that keeps the reported fraction rising across the parts of a solve."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+        self.route: list[str] = []
+        self.steps = 0
+        self._last_step = math.inf
+        self._start = self._end = self.done = 0.0
+
+    def __call__(self, fraction: float | None = None) -> None:
+        """Report this fraction of the current part as done, and allow the caller to cancel."""
+        if fraction is not None:
+            self.done = max(self.done, self._start + fraction * (self._end - self._start))
+        self._watch(self.done or None)
+
+    def enter(self, method: str) -> None:
+        if method not in self.route:
+            self.route.append(method)
+
+    def step(self, method: str) -> None:
+        """Count one linear system that the method solves."""
+        self.enter(method)
+        self.steps += 1
+        self()
+        if self.steps > self._last_step:
+            raise NotCertified
+
+    @contextmanager
+    def limited(self, steps: int) -> Iterator[None]:
+        """Within this, every step beyond so many raises NotCertified."""
+        self._last_step = self.steps + steps
+        try:
+            yield
+        finally:
+            self._last_step = math.inf
+
+    def begin(self, end: float) -> None:
+        """Let the next part's progress run from the present fraction to `end`."""
+        self._start, self._end = self.done, max(self.done, end)
+
+    def reach(self, done: float) -> None:
+        """Report this much as done, and stay there whatever the next part reports."""
+        self.done = self._start = self._end = max(self.done, done)
+        self()

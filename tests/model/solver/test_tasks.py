@@ -1,0 +1,191 @@
+"""Regression and one-class problems, posed to the solver as data and proved again here."""
+
+import math
+
+import numpy as np
+import pytest
+from kernel_proofs import true_matrix
+from sklearn.svm import SVR, OneClassSVM
+
+from svmdesk.model.classification import space_of
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernel import Kernel
+from svmdesk.model.solver.path import solve_path
+from svmdesk.model.solver.problem import Problem, Start
+from svmdesk.model.solver.solve import solve
+from svmdesk.model.solver.trace import FALLBACK
+
+RBF = Kernel("rbf", 0.4)
+KERNELS = {
+    "dense": None,
+    "rbf": RBF,
+    "short lift": Kernel("poly", 0.3, 2),
+    "long lift": Kernel("poly", 0.03, 6),
+}
+every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
+
+
+def regression(X, y, C, epsilon, kernel):
+    nothing, costs = np.zeros(len(y)), np.full(len(y), C)
+    targets, rows = np.r_[y - epsilon, y + epsilon], np.tile(np.arange(len(y)), 2)
+    low, high = np.r_[nothing, -costs], np.r_[costs, nothing]
+    return Problem(targets, low, high, 0.0, space_of(X, kernel), rows)
+
+
+def one_class(X, nu, kernel):
+    nothing, cost = np.zeros(len(X)), 1 / (nu * len(X)) if nu else math.inf
+    return Problem(nothing, nothing, np.full(len(X), cost), 1.0, space_of(X, kernel))
+
+
+def table(count, *, repeats=False):
+    """Three features away from the origin, and a noisy label. Repeated rows differ in label."""
+    random = np.random.default_rng(count)
+    X = random.normal(size=(count, 3)) + np.array([4, 0, 0])
+    if repeats:
+        X = X[random.integers(count // 4, size=count)]
+    return X, np.sin(X[:, 0]) + X[:, 1] + random.normal(0, 0.3, count)
+
+
+def assert_gap(solution, problem, X, kernel, gap=1e-9):
+    """β is feasible, and its dual meets the primal of the function that is handed back."""
+    rows = np.arange(len(X)) if problem.rows is None else problem.rows
+    beta, low, high, w = solution.beta, problem.low, problem.high, solution.w
+    assert ((low <= beta) & (beta <= high)).all()
+    assert abs(math.fsum(beta) - problem.total) <= 1e-12 * np.abs(beta).sum()
+    by_row = np.bincount(rows, beta)
+    if kernel is None:
+        scores, norm_squared, dual_norm_squared = X @ w, w @ w, np.sum((by_row @ X) ** 2)
+    else:
+        K = true_matrix(kernel, X, X)
+        scores, norm_squared, dual_norm_squared = K @ w, w @ K @ w, by_row @ K @ by_row
+    residuals = problem.targets - solution.b - scores[rows]
+    rounding = 1e-11 * np.abs(scores).max() + 1e-14 * abs(solution.b)
+    assert solution.residuals == pytest.approx(residuals, abs=10 * rounding)
+    above, below = residuals > rounding, residuals < -rounding
+    loss = high[above] @ residuals[above] + low[below] @ residuals[below]
+    primal = norm_squared / 2 + solution.b * problem.total + loss
+    level = problem.targets[0]
+    dual = beta @ (problem.targets - level) + level * problem.total - dual_norm_squared / 2
+    assert abs(primal - dual) <= gap * abs(primal)
+    assert solution.objective == pytest.approx(primal, rel=gap)
+
+
+def assert_cold_and_warm(problems, X, kernel):
+    start = None
+    for problem in problems:
+        cold, warm = solve(problem), solve(problem, start)
+        for solution in (cold, warm):
+            assert_gap(solution, problem, X, kernel)
+            assert FALLBACK not in solution.route
+        assert warm.residuals == pytest.approx(cold.residuals, abs=1e-7)
+        start = Start(cold.w, cold.b, cold.beta)
+
+
+@every_kernel
+@pytest.mark.parametrize("repeats", [False, True])
+@pytest.mark.parametrize("count", [12, 170])
+def test_regression(count, repeats, kernel):
+    X, y = table(count, repeats=repeats)
+    settings = [(1.0, 0.1), (1.1, 0.1), (30.0, 0.0), (1e-3, 0.5)]
+    assert_cold_and_warm([regression(X, y, *each, kernel) for each in settings], X, kernel)
+
+
+@every_kernel
+@pytest.mark.parametrize("repeats", [False, True])
+@pytest.mark.parametrize("count", [12, 340])
+def test_one_class(count, repeats, kernel):
+    X = table(count, repeats=repeats)[0]
+    assert_cold_and_warm([one_class(X, nu, kernel) for nu in (0.1, 0.12, 0.5, 0)], X, kernel)
+
+
+def test_large_problems_are_pinned_whatever_their_task():
+    X, y = table(6000)
+    for problem in (regression(X, y, 1.0, 0.1, None), one_class(X, 0.2, None)):
+        solution = solve(problem)
+        assert_gap(solution, problem, X, None)
+        assert "pinning" in solution.route
+        assert FALLBACK not in solution.route
+
+
+def test_a_kernel_of_low_rank_is_factored_whatever_the_task():
+    X, y = table(700)
+    X = X[:, :1]
+    for problem in (regression(X, y, 1.0, 0.1, RBF), one_class(X, 0.5, Kernel("rbf", 0.4))):
+        solution = solve(problem)
+        assert_gap(solution, problem, X, RBF)
+        assert "low rank" in solution.route
+
+
+def test_a_tiny_gamma_keeps_the_constant_in_a_one_class_score():
+    X, kernel = table(40)[0], Kernel("rbf", 1e-4)
+    assert_gap(solve(one_class(X, 0.3, kernel)), one_class(X, 0.3, kernel), X, kernel)
+
+
+def test_both_tasks_agree_with_scikit_learn():
+    X, y = table(80)
+    K = true_matrix(RBF, X, X)
+    ours, peer = solve(regression(X, y, 2.0, 0.2, RBF)), SVR(C=2, epsilon=0.2, gamma=0.4, tol=1e-8)
+    assert K @ ours.w + ours.b == pytest.approx(peer.fit(X, y).predict(X), abs=1e-4)
+    ours, peer = solve(one_class(X, 0.25, RBF)), OneClassSVM(nu=0.25, gamma=0.4, tol=1e-8).fit(X)
+    assert K @ ours.w + ours.b == pytest.approx(peer.decision_function(X) / 20, abs=1e-6)
+
+
+@pytest.mark.parametrize("kernel", [None, RBF])
+@pytest.mark.parametrize(("unit", "origin"), [(1e-9, 0), (1e9, 0), (1, 1e5)])
+def test_the_labels_units_change_nothing_but_units(unit, origin, kernel):
+    X, y = table(60)
+    plain = solve(regression(X, y, 1.0, 0.1, kernel))
+    moved = solve(regression(X, unit * y + origin, unit, 0.1 * unit, kernel))
+    assert moved.w / unit == pytest.approx(plain.w, abs=1e-7)
+    assert (moved.b - origin) / unit == pytest.approx(plain.b, abs=1e-7)
+    assert moved.total_slack / unit == pytest.approx(plain.total_slack)
+    assert moved.objective / unit**2 == pytest.approx(plain.objective)
+
+
+@every_kernel
+@pytest.mark.parametrize("count", [12, 170])
+def test_a_tube_that_holds_every_point_gives_a_constant(count, kernel):
+    X, y = table(count)
+    solution = solve(regression(X, y, 1.0, 10.0, kernel))
+    assert (solution.w.any(), solution.objective, solution.duality_gap) == (False, 0, 0)
+    assert solution.b_range == pytest.approx((y.max() - 10, y.min() + 10))
+    assert solution.b == pytest.approx((y.max() + y.min()) / 2)
+
+
+@pytest.mark.parametrize("kernel", [None, RBF])
+def test_with_every_row_at_its_bound_b_is_the_finite_end_of_its_range(kernel):
+    X = table(16)[0]
+    solution = solve(one_class(X, 1, kernel))
+    scores = (X @ X.T if kernel is None else true_matrix(kernel, X, X)).mean(axis=1)
+    assert solution.b_range == (-math.inf, solution.b)
+    assert solution.b == pytest.approx(-scores.max())
+
+
+@every_kernel
+def test_a_hard_tube(kernel):
+    X = table(30)[0]
+    y = X @ [1, -2, 0.5] + np.random.default_rng(0).uniform(-0.1, 0.1, len(X))
+    problem = regression(X, y, math.inf, 0.15, kernel)
+    solution = solve(problem)
+    assert_gap(solution, problem, X, kernel)
+    assert not solution.slack.any()
+
+
+def test_a_hard_tube_that_does_not_exist_is_refused():
+    X, y = np.array([[0.0], [1], [1], [2]]), np.array([0.0, 1, 3, 2])
+    with pytest.raises(NotSeparable) as caught:
+        solve(regression(X, y, math.inf, 0.5, RBF))
+    assert caught.value.points.tolist() == [2, 5]  # f ≥ 2.5 and f ≤ 1.5 at one point
+    with pytest.raises(NotCertified):
+        solve(regression(X, y, math.inf, 0.5, None))
+
+
+@pytest.mark.parametrize("kernel", [None, RBF])
+@pytest.mark.parametrize("repeats", [False, True])
+def test_rough_answers_along_a_path(repeats, kernel):
+    X, y = table(120, repeats=repeats)
+    factors = [1, 2, 5]
+    for problem in (regression(X, 50 * y, 10.0, 5.0, kernel), one_class(X, 0.8, kernel)):
+        for factor, rough in zip(factors, solve_path(problem, factors, 1e-4), strict=True):
+            assert_gap(rough, problem.scaled(factor), X, kernel, 1e-4)
+            assert set(rough.route) <= {"merging", "newton"}
