@@ -29,7 +29,7 @@ class LoadedModel:
 
     def __init__(self, path: Path) -> None:
         self._model: TrainedModel = (
-            solved(unsolved(load_project(path)[0])).trained
+            solved(unsolved(load_project(path).document)).trained
             if is_project(path)
             else load_model(path)
         )

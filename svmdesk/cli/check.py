@@ -9,7 +9,7 @@ from svmdesk.analysis.alpha_verdict import AlphaJudgement, judge_alpha
 from svmdesk.analysis.analysis import NEEDS_A_W, Analysis
 from svmdesk.analysis.verdict import Judgement, judge
 from svmdesk.cli import reports
-from svmdesk.cli.loading import load_document
+from svmdesk.cli.loading import load_input
 from svmdesk.cli.remedies import worded
 from svmdesk.cli.solving import report_overlap, require_a_pair, solved_or_refused
 from svmdesk.model.arrays import Indices
@@ -29,7 +29,8 @@ def run_check(arguments: Namespace) -> int:
     if not (has_line or has_alpha):
         raise InputError("Give the answer to check: --w and --b, or --alpha, or all three.")
     b = parse_term(arguments.b) if has_line else 0.0
-    document, view = load_document(arguments)
+    project = load_input(arguments)
+    document, view = project.document, project.view
     require_a_pair(document, view, "a w and b" if has_line else "an α")
     if has_line and not document.settings.is_linear:
         raise InputError(f"{NEEDS_A_W} With a kernel, check --alpha alone.", Remedy("linear"))

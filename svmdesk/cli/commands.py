@@ -9,7 +9,7 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
 from svmdesk.cli.judging import export_report, run_best, run_evaluate, run_tune
-from svmdesk.cli.loading import load_document, load_table
+from svmdesk.cli.loading import load_input, load_table
 from svmdesk.cli.remedies import worded
 from svmdesk.cli.solving import (
     check_save_target,
@@ -57,9 +57,9 @@ def run_command(arguments: Namespace) -> int:
 
 
 def _fit(arguments: Namespace) -> int:
-    document, view = load_document(arguments)
-    analysis = solved_or_refused(document)
-    save_if_asked(arguments, document, view)
+    project = load_input(arguments)
+    analysis = solved_or_refused(project.document)
+    save_if_asked(arguments, project)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
     print((json_output if arguments.json else reports).fit(analysis))
@@ -75,7 +75,7 @@ def _predict(arguments: Namespace) -> int:
     if not is_project(arguments.project):
         model = load_model(arguments.project)
     else:
-        document = load_project(arguments.project)[0]
+        document = load_project(arguments.project).document
         if output is not None:
             check_target(output, PREDICTIONS, [document.table.name])
         analysis = solved_or_refused(document)
@@ -119,7 +119,8 @@ def _export(arguments: Namespace) -> int:
     for option, own_kind in _KIND_OF_OPTION.items():
         if getattr(arguments, option) not in (None, False) and kind != own_kind:
             raise InputError(f"--{option.replace('_', '-')} is only for --as {own_kind}.")
-    document, view = load_document(arguments)
+    project = load_input(arguments)
+    document, view = project.document, project.view
     inputs = document.table.name, arguments.file, arguments.test
     check_target(path, kind_of_output(path, kind), inputs)
     if kind == "report":

@@ -16,7 +16,7 @@ from svmdesk.analysis.evaluation import (
     tuning_split,
 )
 from svmdesk.cli import judging_output as output
-from svmdesk.cli.loading import load_document, load_test_table, read_options, request_of
+from svmdesk.cli.loading import load_input, load_test_table, read_options, request_of
 from svmdesk.cli.solving import report_overlap, save_if_asked, solved_or_refused
 from svmdesk.data.document import Document
 from svmdesk.export import command
@@ -32,7 +32,7 @@ from svmdesk.phrasing.evaluation import copy_warnings, model_warnings, telling_w
 
 
 def run_evaluate(arguments: Namespace) -> int:
-    document, test = load_document(arguments)[0], load_test_table(arguments)
+    document, test = load_input(arguments).document, load_test_table(arguments)
     analysis = solved_or_refused(document)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
@@ -43,7 +43,8 @@ def run_evaluate(arguments: Namespace) -> int:
 
 
 def run_tune(arguments: Namespace) -> int:
-    document, view = load_document(arguments)
+    project = load_input(arguments)
+    document = project.document
     analysis, settings = unsolved(document), document.settings
     dataset = analysis.dataset
     with _naming_the_table(document):
@@ -61,7 +62,7 @@ def run_tune(arguments: Namespace) -> int:
     ]
     if arguments.save is not None:
         solved_or_refused(tuned)  # what is saved must be certified
-        save_if_asked(arguments, tuned, view)
+        save_if_asked(arguments, replace(project, document=tuned))
     print((output.tune_json if arguments.json else output.tune_text)(analysis, result, warnings))
     return 0
 
@@ -71,7 +72,8 @@ def run_best(arguments: Namespace) -> int:
     arguments.text |= arguments.features is None and not _has_chosen_its_text(arguments.file)
     if arguments.gamma is not None:
         arguments.kernel = arguments.kernel or "rbf"
-    (document, view), test = load_document(arguments), load_test_table(arguments)
+    project, test = load_input(arguments), load_test_table(arguments)
+    document = project.document
     offered = set(document.choices.features)
     if arguments.features is None:
         document = without_identifiers(document)
@@ -91,7 +93,8 @@ def run_best(arguments: Namespace) -> int:
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
         evaluation = evaluate(analysis, test, within(watch, 0.85, 0.15))
-    save_if_asked(arguments, analysis.document, replace(view, ranges=None))
+    view = replace(project.view, ranges=None)
+    save_if_asked(arguments, replace(project, document=analysis.document, view=view))
     options = _fit_options(analysis.document, arguments, offered - set(document.choices.features))
     if arguments.json:
         print(output.best_json(evaluation, search, options))
@@ -125,7 +128,7 @@ def export_report(arguments: Namespace, document: Document) -> int:
 
 def _has_chosen_its_text(path: Path) -> bool:
     """A project that uses some text columns has left the others out on purpose."""
-    return is_project(path) and bool(load_project(path)[0].choices.text)
+    return is_project(path) and bool(load_project(path).document.choices.text)
 
 
 def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:

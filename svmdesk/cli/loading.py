@@ -9,8 +9,9 @@ from typing import Any
 from svmdesk.analysis.best import without_columns
 from svmdesk.data.choosing import Request, choose, naming, revise
 from svmdesk.data.columns import find_column
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
+from svmdesk.data.project import Project
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import counted
 from svmdesk.formats.model_file import refuse_model
@@ -21,7 +22,7 @@ from svmdesk.model.settings import HIGHEST_DEGREE, Settings
 from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
 
 
-def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
+def load_input(arguments: Namespace) -> Project:
     """Load FILE, which is a table or a project. The options override a project's settings."""
     path = arguments.file
     overrides = _settings_from_options(arguments)
@@ -32,43 +33,41 @@ def load_document(arguments: Namespace) -> tuple[Document, ViewState]:
                 f"{path.name}: a project's table has been read already. "
                 "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
             )
-        document, view = _in_scene(*load_project(path), arguments)
+        project = _at_scene(load_project(path), arguments)
+        document = project.document
         choices = revise(edited(document.table, document.edits), document.choices, request)
         group = document.validation.group
         if group is not None and group not in document.choices.features and not request.features:
             # Keep the group column out of the features, where --text would have put it.
             choices = without_columns(replace(document, choices=choices), {group}).choices
         if choices != document.choices:
-            view = replace(view, ranges=None)
+            project = replace(project, view=replace(project.view, ranges=None))
     else:
         refuse_model(path)
         table = load_table(arguments)
         proposal = choose(table, request)
         _refuse_doubts(path.name, proposal.doubts)
-        choices, view = proposal.choices, ViewState()
-        document, view = _in_scene(Document(table, choices), view, arguments)
+        choices, document = proposal.choices, Document(table, proposal.choices)
+        project = _at_scene(Project(document), arguments)
     settings = _override_settings(document.settings, overrides)
     if overrides.get("threshold") and choices.has_several_classes:
         message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
         raise InputError(message, Remedy("classes"))
     document = replace(document, choices=choices, settings=settings)
-    return _with_validation_options(document, arguments), view
+    return replace(project, document=_with_validation_options(document, arguments))
 
 
-def _in_scene(
-    document: Document, view: ViewState, arguments: Namespace
-) -> tuple[Document, ViewState]:
-    """The scene that --scene names, or the document as it was saved."""
+def _at_scene(project: Project, arguments: Namespace) -> Project:
+    """The project at the scene that --scene names, or as it was saved."""
     if arguments.scene is None:
-        return document, view
-    scenes, index = document.lesson.scenes, arguments.scene - 1
-    if not 0 <= index < len(scenes):
+        return project
+    count = len(project.lesson.scenes)
+    if not 1 <= arguments.scene <= count:
         raise InputError(
             f"{arguments.file.name}: there is no scene {arguments.scene}. "
-            f"It has {counted(len(scenes), 'scene')}."
+            f"It has {counted(count, 'scene')}."
         )
-    lesson = replace(document.lesson, place=index)
-    return replace(scenes[index].document, lesson=lesson), scenes[index].view
+    return project.at_scene(arguments.scene - 1)
 
 
 def request_of(arguments: Namespace) -> Request:

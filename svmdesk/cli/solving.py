@@ -6,7 +6,9 @@ from argparse import Namespace
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.cli import json_output
 from svmdesk.cli.remedies import worded
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
+from svmdesk.data.project import Project
+from svmdesk.data.view_state import ViewState
 from svmdesk.data.wording import first_few
 from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.project import is_project, save_project
@@ -56,7 +58,7 @@ def check_save_target(arguments: Namespace) -> None:
         check_target(arguments.save, PROJECT, [table, arguments.test])
 
 
-def save_if_asked(arguments: Namespace, document: Document, view: ViewState) -> None:
+def save_if_asked(arguments: Namespace, project: Project) -> None:
     if arguments.save is not None:
         check_save_target(arguments)  # again, as a file may have appeared during a long search
-        save_project(arguments.save, document, view)
+        save_project(arguments.save, project)

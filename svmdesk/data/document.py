@@ -9,8 +9,6 @@ import numpy as np
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
-from svmdesk.data.lesson import Lesson
-from svmdesk.data.pin import Pin
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
@@ -46,22 +44,6 @@ class UserLine:
 
 
 @dataclass(frozen=True)
-class ViewState:
-    """The state of the canvas. It is saved in a project, but Undo ignores it."""
-
-    ranges: tuple[float, float, float, float] | None = None  # left, right, bottom, top
-    equal_axes: bool = True
-    snap: bool = False
-    hidden_layers: frozenset[str] = frozenset()
-    pair: tuple[str, str] | None = None  # of several classes, the two that are inspected
-    extra_layers: frozenset[str] = frozenset()  # layers that are off by default, and turned on
-    answer_hidden: bool = False
-    pin: Pin | None = None
-    beside: str | None = None  # one of lesson.COMPANIONS
-    turn: tuple[float, float] = (30.0, 16.0)  # azimuth and elevation of the lift, in degrees
-
-
-@dataclass(frozen=True)
 class Selection:
     """The record that tuning chose a model. It holds while the data and settings are unchanged."""
 
@@ -78,7 +60,6 @@ class Document:
     edits: Edits = field(default_factory=Edits)
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    lesson: Lesson = field(default_factory=Lesson)
     validation: Validation = field(default_factory=Validation)
     selection: Selection | None = None
 

@@ -1,26 +1,22 @@
-"""The scenes of a project: states of the work to step through, each with its words."""
+"""A lesson: a sequence of scenes, each a stored document and view with a caption."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from svmdesk.data.document import Document
+from svmdesk.data.view_state import ViewState
 from svmdesk.model.settings import Settings
 
-if TYPE_CHECKING:
-    from svmdesk.data.document import Document, ViewState
+MAX_SCENES = 200
+MAX_TITLE_LENGTH = 60
+MAX_CAPTION_LENGTH = 400
+MAX_CONTROLS = 3  # more would not fit on a projector
 
-MOST_SCENES = 200
-LONGEST_TITLE = 60
-LONGEST_CAPTION = 400
-MOST_CONTROLS = 3  # more would not fit a projector
-
-# The names are stored in projects.
-CONTROLS = ("kernel", "margin", "C", "gamma", "degree", "held_out")
-COMPANIONS = ("dual", "loss", "lift")
+CONTROLS = ("kernel", "margin", "C", "gamma", "degree", "held_out")  # stored in projects
 
 
 @dataclass(frozen=True)
 class Script:
-    """What a scene says, and the controls that it offers in full screen."""
+    """A scene's title and caption, and the controls that it offers in full screen."""
 
     title: str
     caption: str = ""
@@ -30,23 +26,23 @@ class Script:
 @dataclass(frozen=True, eq=False)
 class LessonScene:
     script: Script
-    document: "Document"  # it has no lesson of its own
-    view: "ViewState"
+    document: Document
+    view: ViewState
 
 
 @dataclass(frozen=True)
 class Lesson:
     scenes: tuple[LessonScene, ...] = ()
-    place: int | None = None  # of the scene that the work on show began as
+    position: int | None = None  # index of the scene that the open document was taken from
 
     @property
     def current(self) -> LessonScene | None:
-        return None if self.place is None else self.scenes[self.place]
+        return None if self.position is None else self.scenes[self.position]
 
     def with_added(self, scene: LessonScene) -> "Lesson":
-        """After the current scene, or at the end."""
-        place = len(self.scenes) if self.place is None else self.place + 1
-        return Lesson((*self.scenes[:place], scene, *self.scenes[place:]), place)
+        """Insert a scene after the current one, or at the end if none is current."""
+        position = len(self.scenes) if self.position is None else self.position + 1
+        return Lesson((*self.scenes[:position], scene, *self.scenes[position:]), position)
 
     def with_current(self, scene: LessonScene) -> "Lesson":
         scenes = tuple(scene if each is self.current else each for each in self.scenes)
@@ -61,7 +57,7 @@ class Lesson:
         return Lesson(tuple(each for each in self.scenes if each is not self.current))
 
 
-def usual_controls(settings: Settings) -> frozenset[str]:
-    """The one or two that matter most under these settings."""
+def default_controls(settings: Settings) -> frozenset[str]:
+    """The one or two full-screen controls that matter most under these settings."""
     own = {"linear": "margin", "poly": "degree", "rbf": "gamma"}[settings.kernel]
     return frozenset({own, "margin" if settings.hard else "C"})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.legend import legend, shortened
 from svmdesk.drawing.legend_entries import legend_entries

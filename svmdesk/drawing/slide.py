@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svmdesk.data.document import ViewState
 from svmdesk.data.lesson import Script
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.companions.sketch import wrapped
 from svmdesk.drawing.figure import Figure

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from svmdesk.data.document import ViewState
 from svmdesk.data.pin import Pin
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes import Measure, Pen, Symbol
 from svmdesk.model.learning.machine import State

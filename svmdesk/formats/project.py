@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from svmdesk.data.document import Document, ViewState
 from svmdesk.data.limits import check_archive, check_unpacked_size
+from svmdesk.data.project import Project
 from svmdesk.formats.atomic import replacing
 from svmdesk.formats.project_loader import Loader, check_cells_of_all, dtype_of
 from svmdesk.formats.project_upgrades import upgrade
@@ -47,10 +47,10 @@ def is_project(path: Path) -> bool:
     return head.startswith(b"PK") and head.endswith(_MANIFEST.encode())
 
 
-def save_project(path: Path, document: Document, view: ViewState, watch: Watch = unwatched) -> None:
+def save_project(path: Path, project: Project, watch: Watch = unwatched) -> None:
     """Write the project atomically. Raises InputError on failure. It is thread-safe."""
     writer = Writer()
-    described = {"format": "svmdesk", "version": VERSION} | writer.describe(document, view)
+    described = {"format": "svmdesk", "version": VERSION} | writer.describe(project)
     manifest = json.dumps(described, indent=1).encode()
     try:  # what is saved must open again
         check_cells_of_all(writer.tables)
@@ -65,7 +65,7 @@ def save_project(path: Path, document: Document, view: ViewState, watch: Watch =
             archive.writestr(ZipInfo(name), array.astype(dtype_of(name), copy=False).tobytes())
 
 
-def load_project(path: Path, watch: Watch = unwatched) -> tuple[Document, ViewState]:
+def load_project(path: Path, watch: Watch = unwatched) -> Project:
     """Raises InputError for a file that is unreadable, damaged or too new."""
     try:
         with ZipFile(path) as archive:

@@ -10,24 +10,25 @@ from numpy.typing import NDArray
 
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
-from svmdesk.data.document import Document, UserLine, ViewState
+from svmdesk.data.document import Document, UserLine
 from svmdesk.data.edits import Edits, Patch
 from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.lesson import (
-    COMPANIONS,
     CONTROLS,
-    LONGEST_CAPTION,
-    LONGEST_TITLE,
-    MOST_CONTROLS,
-    MOST_SCENES,
+    MAX_CAPTION_LENGTH,
+    MAX_CONTROLS,
+    MAX_SCENES,
+    MAX_TITLE_LENGTH,
     Lesson,
     LessonScene,
     Script,
 )
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
+from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
 from svmdesk.data.validation import Validation
+from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.checked import finite_numbers, of_type, optional, require
 from svmdesk.formats.stored_kernel import kernel_from
 from svmdesk.model.arrays import Indices
@@ -124,15 +125,15 @@ def _pin(described: Any) -> Pin:
     *weights, b = finite_numbers([*described["weights"], described["b"]], count + 1)
     title = of_type(str, described["title"])
     features = tuple(of_type(int, column) for column in described["features"])
-    require(count and len(title) <= LONGEST_CAPTION)
+    require(count and len(title) <= MAX_CAPTION_LENGTH)
     return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
 
 
 def _script(described: Any) -> Script:
     title, caption = of_type(str, described["title"]), of_type(str, described["caption"])
     controls = frozenset(of_type(list, described["controls"]))
-    require(len(title) <= LONGEST_TITLE and len(caption) <= LONGEST_CAPTION)
-    require(controls <= set(CONTROLS) and len(controls) <= MOST_CONTROLS)
+    require(len(title) <= MAX_TITLE_LENGTH and len(caption) <= MAX_CAPTION_LENGTH)
+    require(controls <= set(CONTROLS) and len(controls) <= MAX_CONTROLS)
     return Script(" ".join(title.split()), " ".join(caption.split()), controls)
 
 
@@ -149,10 +150,10 @@ class Loader:
         self._watch = watch
         self._tables: list[Table] = []
 
-    def load(self, manifest: Any) -> tuple[Document, ViewState]:
+    def load(self, manifest: Any) -> Project:
         scenes, current = of_type(list, manifest["scenes"]), optional(int, manifest["scene"])
-        if len(scenes) > MOST_SCENES:
-            raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MOST_SCENES}.")
+        if len(scenes) > MAX_SCENES:
+            raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MAX_SCENES}.")
         require(current is None or 0 <= current < len(scenes))
         require(len(manifest["tables"]) <= len(scenes))
         self._add_table("", manifest["table"])
@@ -160,7 +161,7 @@ class Loader:
             self._add_table(f"tables/{number}/", described)
         document, view = self._work("", manifest, self._tables[0])
         lesson = Lesson(tuple(self._scene(*each) for each in enumerate(scenes)), current)
-        return replace(document, lesson=lesson), view
+        return Project(document, view, lesson)
 
     def _scene(self, index: int, described: Any) -> LessonScene:
         require(of_type(int, described["table"]) >= 0)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.formats.checked import of_type
 
 

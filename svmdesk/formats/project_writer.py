@@ -7,10 +7,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
 from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
+from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
+from svmdesk.data.view_state import ViewState
 from svmdesk.formats.stored_kernel import described_kernel
 from svmdesk.model.settings import Settings
 
@@ -24,16 +26,17 @@ class Writer:
         self.arrays: dict[str, NDArray[Any]] = {}
         self.tables: list[Table] = []  # each once, however many scenes show it
 
-    def describe(self, document: Document, view: ViewState) -> Described:
+    def describe(self, project: Project) -> Described:
+        document, lesson = project.document, project.lesson
         self.tables = [document.table]
-        scenes = [self._scene(*each) for each in enumerate(document.lesson.scenes)]
+        scenes = [self._scene(*each) for each in enumerate(lesson.scenes)]
         others = enumerate(self.tables[1:], 1)
         return {
             "table": self._table("", document.table),
-            **self._work("", document, view),
+            **self._work("", document, project.view),
             "tables": [self._table(f"tables/{number}/", table) for number, table in others],
             "scenes": scenes,
-            "scene": document.lesson.place,
+            "scene": lesson.position,
         }
 
     def _scene(self, index: int, scene: LessonScene) -> Described:

@@ -150,7 +150,7 @@ class PicturePage(QWidget):
             (self._side_panel, self.shows_side),
             (self.controls, not self.shows_side),
             (self._drawer_holder, self.drawer.is_open and not is_presenting),
-            (self.strip, bool(self._workspace.document.lesson.scenes) and not is_presenting),
+            (self.strip, bool(self._workspace.lesson.scenes) and not is_presenting),
         ):
             part.setVisible(is_shown)
         if has_side_changed:
@@ -162,7 +162,7 @@ class PicturePage(QWidget):
 
     def _pause_painting(self) -> None:
         """Wait briefly for a new scene's figure, or the old points would flash in its view."""
-        if self._workspace.document.lesson.scenes:
+        if self._workspace.lesson.scenes:
             self._picture.setUpdatesEnabled(False)
             self._paint_pause.start()
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions
 from svmdesk.data.wording import counted
 from svmdesk.formats.overwriting import PROJECT, check_target
@@ -86,7 +87,7 @@ class ProjectFiles(QObject):
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()
-        if self._has_own_scenes and opened.project is None and not opened.document.lesson.scenes:
+        if self._has_own_scenes and opened.project is None and not opened.lesson.scenes:
             question = (
                 f"“{self._workspace.name}” has scenes. Keep them, and bring in "
                 f"“{opened.document.table.name}” for further ones?"
@@ -111,7 +112,7 @@ class ProjectFiles(QObject):
 
         def loaded(opened: Opened) -> None:
             before = workspace.document
-            document = replace(opened.document, settings=before.settings, lesson=before.lesson)
+            document = replace(opened.document, settings=before.settings)
             workspace.change("Read the table again", document, source=source)
             workspace.said.emit("The table was read afresh. Undo brings back edits and choices.")
 
@@ -183,7 +184,7 @@ class ProjectFiles(QObject):
         """Whether there are scenes, not counting those of the unchanged built-in teaching unit."""
         workspace = self._workspace
         is_untouched = workspace.is_example and not workspace.has_unsaved_work
-        return bool(workspace.document.lesson.scenes) and not is_untouched
+        return bool(workspace.lesson.scenes) and not is_untouched
 
     def _load(
         self, source: Source, loaded: Callable[[Opened], None], retry: Callable[[Source], None]
@@ -225,16 +226,16 @@ class ProjectFiles(QObject):
 
     def _write(self, path: Path) -> bool:
         workspace = self._workspace
-        document, view = workspace.document, workspace.view
+        project = Project(workspace.document, workspace.view, workspace.lesson)
 
         def work(watch: Watch) -> bool:
             check_target(path, PROJECT)  # Save comes here without a file dialog
-            save_project(path, document, view, watch)
+            save_project(path, project, watch)
             return True
 
         if not dialogs.run_with_progress(self._window, "Saving", work):
             return False
-        if workspace.document is document:
+        if workspace.document is project.document:
             workspace.project = ProjectFile.snapshot(path)
             workspace.history.setClean()
         _add_to_recent_files(path)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
+from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.atomic import clear_old_drafts, write_bytes
 from svmdesk.formats.project import SUFFIX, load_project, save_project
@@ -45,12 +46,12 @@ class Backup:
         with suppress(OSError):
             if self._note.read_bytes() != note:
                 self._note.unlink()
-        save_project(self.path, work.document, work.view, watch)
+        save_project(self.path, Project(work.document, work.view, work.lesson), watch)
         if not self._note.exists():
             write_bytes(self._note, note)
 
     def read(self, watch: Watch) -> Opened:
-        opened = Opened(*load_project(self.path, watch))
+        opened = Opened.of(load_project(self.path, watch))
         try:
             return _with_note(opened, self._note.read_bytes())
         except (OSError, ValueError, TypeError, KeyError):

@@ -5,9 +5,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from svmdesk.data.choosing import Request
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
 from svmdesk.data.first_picture import first_picture
+from svmdesk.data.lesson import Lesson
+from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions, Table
+from svmdesk.data.view_state import ViewState
 from svmdesk.formats.model_file import refuse_model
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table, read_text
@@ -36,9 +39,14 @@ class Opened:
 
     document: Document
     view: ViewState = field(default_factory=ViewState)
+    lesson: Lesson = field(default_factory=Lesson)
     source: Source | None = None
     project: ProjectFile | None = None
     is_example: bool = False
+
+    @staticmethod
+    def of(project: Project, file: ProjectFile | None = None) -> "Opened":
+        return Opened(project.document, project.view, project.lesson, project=file)
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,7 @@ def open_source(source: Source, watch: Watch) -> Opened:
     if isinstance(source.content, Path) and is_project(source.content):
         # Note the file's version before reading it, so that a change meanwhile is detected later.
         project = ProjectFile.snapshot(source.content)
-        return Opened(*load_project(source.content, watch), project=project)
+        return Opened.of(load_project(source.content, watch), project)
     if isinstance(source.content, Path):
         refuse_model(source.content)
     table = source.read(watch)

@@ -90,7 +90,13 @@ class Autosaver(QObject):
         with suppress(OSError):  # the save will then fail and report the cause
             backup.path.parent.mkdir(parents=True, exist_ok=True)
         backup.claim()
-        now = Opened(workspace.document, workspace.view, workspace.source, workspace.project)
+        now = Opened(
+            workspace.document,
+            workspace.view,
+            workspace.lesson,
+            workspace.source,
+            workspace.project,
+        )
         self._saved_table = now.document.table
 
         def work(watch: Watch) -> float:

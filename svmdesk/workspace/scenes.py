@@ -1,25 +1,24 @@
 """Stepping through the scenes, and changing them. Each is a step of the history."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from PySide6.QtGui import QUndoCommand
 
-from svmdesk.data.document import Document, ViewState
 from svmdesk.data.edits import Edits
-from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.data.lesson import LessonScene, Script
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure
-from svmdesk.workspace.opening import Opened, Source
-from svmdesk.workspace.workspace import Workspace
+from svmdesk.workspace.opening import Opened
+from svmdesk.workspace.workspace import Work, Workspace
 
 
 def go_to(workspace: Workspace, place: int) -> None:
     """Show a scene as it was stored."""
-    lesson, history = workspace.document.lesson, workspace.history
+    lesson, history = workspace.lesson, workspace.history
     scene, was_clean, was_changed = lesson.scenes[place], history.isClean(), is_changed(workspace)
     source = workspace.source if scene.document.table is workspace.document.table else None
-    document = replace(scene.document, lesson=replace(lesson, place=place))
-    history.push(_Cut(workspace, f"Go to scene {place + 1}", _State(document, source, scene.view)))
+    work = Work(scene.document, source, replace(lesson, position=place))
+    history.push(_SwitchScene(workspace, f"Go to scene {place + 1}", work, scene.view))
     if was_clean:  # looking through a lesson is not work
         history.setClean()
     is_only_played_with = workspace.is_example and not workspace.has_unsaved_work
@@ -29,35 +28,35 @@ def go_to(workspace: Workspace, place: int) -> None:
 
 def step_forward(workspace: Workspace) -> None:
     """An answer that the scene holds back comes first, so that a clicker needs no other key."""
-    lesson = workspace.document.lesson
+    lesson = workspace.lesson
     if is_holding_back(workspace):
         workspace.hide_answer(False)
-    elif lesson.place is None:
+    elif lesson.position is None:
         go_to(workspace, 0)
-    elif lesson.place + 1 < len(lesson.scenes):
-        go_to(workspace, lesson.place + 1)
+    elif lesson.position + 1 < len(lesson.scenes):
+        go_to(workspace, lesson.position + 1)
     else:
         workspace.said.emit("This is the last scene.")
 
 
 def step_back(workspace: Workspace) -> None:
-    lesson = workspace.document.lesson
-    if lesson.place is None:
+    lesson = workspace.lesson
+    if lesson.position is None:
         go_to(workspace, len(lesson.scenes) - 1)
-    elif lesson.place:
-        go_to(workspace, lesson.place - 1)
+    elif lesson.position:
+        go_to(workspace, lesson.position - 1)
     else:
         workspace.said.emit("This is the first scene.")
 
 
 def is_holding_back(workspace: Workspace) -> bool:
-    scene = workspace.document.lesson.current
+    scene = workspace.lesson.current
     return scene is not None and scene.view.answer_hidden and workspace.view.answer_hidden
 
 
 def is_changed(workspace: Workspace) -> bool:
     """Whether the points, the settings or the lines on show are in no scene."""
-    now, scene = workspace.document, workspace.document.lesson.current
+    now, scene = workspace.document, workspace.lesson.current
     if scene is None:
         return True
     stored = scene.document
@@ -67,7 +66,7 @@ def is_changed(workspace: Workspace) -> bool:
 
 def unchanged_scene_number(workspace: Workspace) -> int | None:
     """The current scene's number, from 1, if the window has that scene's model and folds."""
-    now, lesson = workspace.document, workspace.document.lesson
+    now, lesson = workspace.document, workspace.lesson
     if lesson.current is None or is_changed(workspace):
         return None
     stored = lesson.current.document
@@ -76,28 +75,28 @@ def unchanged_scene_number(workspace: Workspace) -> int | None:
 
 
 def add_scene(workspace: Workspace, script: Script) -> None:
-    lesson = workspace.document.lesson.with_added(_scene_on_show(workspace, script))
-    _revise(workspace, "Add a scene", lesson)
+    lesson = workspace.lesson.with_added(_scene_on_show(workspace, script))
+    workspace.change_lesson("Add a scene", lesson)
 
 
 def update_scene(workspace: Workspace) -> None:
     """Store what is on show in the current scene. One that begins hidden still does."""
-    lesson = workspace.document.lesson
+    lesson = workspace.lesson
     if lesson.current is not None:
         scene = _scene_on_show(workspace, lesson.current.script)
         if lesson.current.view.answer_hidden:
             scene = replace(scene, view=with_answer_hidden(scene.view, True, workspace.figure))
-        _revise(workspace, "Update the scene", lesson.with_current(scene))
+        workspace.change_lesson("Update the scene", lesson.with_current(scene))
         workspace.said.emit(f"“{scene.script.title}” now holds what is on show.")
 
 
 def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> None:
-    lesson = workspace.document.lesson
+    lesson = workspace.lesson
     if (old := lesson.current) and (script, answer_hidden) != (old.script, old.view.answer_hidden):
         scene = replace(
             old, script=script, view=with_answer_hidden(old.view, answer_hidden, workspace.figure)
         )
-        _revise(workspace, "Edit the scene", lesson.with_current(scene))
+        workspace.change_lesson("Edit the scene", lesson.with_current(scene))
         if answer_hidden != old.view.answer_hidden:
             workspace.hide_answer(answer_hidden)
 
@@ -110,27 +109,22 @@ def with_answer_hidden(view: ViewState, hidden: bool, figure: Figure) -> ViewSta
 
 def move_scene(workspace: Workspace, start: int, end: int) -> None:
     if start != end:
-        _revise(workspace, "Move a scene", workspace.document.lesson.with_moved(start, end))
+        workspace.change_lesson("Move a scene", workspace.lesson.with_moved(start, end))
 
 
 def delete_scene(workspace: Workspace) -> None:
     """What is on show stays, and belongs to no scene."""
-    _revise(workspace, "Delete the scene", workspace.document.lesson.without_current())
+    workspace.change_lesson("Delete the scene", workspace.lesson.without_current())
 
 
 def bring_in(workspace: Workspace, opened: Opened) -> None:
     """Other data for further scenes of the same project."""
-    document = replace(opened.document, lesson=replace(workspace.document.lesson, place=None))
-    state = _State(document, opened.source, opened.view)
-    workspace.history.push(_Cut(workspace, "Bring in other data", state))
+    work = Work(opened.document, opened.source, replace(workspace.lesson, position=None))
+    workspace.history.push(_SwitchScene(workspace, "Bring in other data", work, opened.view))
 
 
 def _scene_on_show(workspace: Workspace, script: Script) -> LessonScene:
-    return LessonScene(script, replace(workspace.document, lesson=Lesson()), workspace.view)
-
-
-def _revise(workspace: Workspace, title: str, lesson: Lesson) -> None:
-    workspace.change(title, replace(workspace.document, lesson=lesson))
+    return LessonScene(script, workspace.document, workspace.view)
 
 
 def _are_equal(first: Edits, second: Edits) -> bool:
@@ -149,25 +143,19 @@ def _content(edits: Edits) -> dict[int | None, object]:
     return content
 
 
-class _State(NamedTuple):
-    document: Document
-    source: Source | None
-    view: ViewState
-
-
-class _Cut(QUndoCommand):
+class _SwitchScene(QUndoCommand):
     """Unlike other steps, it takes the view along."""
 
-    def __init__(self, workspace: Workspace, title: str, other: _State) -> None:
+    def __init__(self, workspace: Workspace, title: str, work: Work, view: ViewState) -> None:
         super().__init__(title)
-        self._workspace, self._other = workspace, other
+        self._workspace, self._other = workspace, (work, view)
 
     def redo(self) -> None:
-        workspace, wanted = self._workspace, self._other
-        self._other = _State(workspace.document, workspace.source, workspace.view)
-        workspace.view, workspace.new_table, workspace.probe = wanted.view, None, None
+        workspace, (work, view) = self._workspace, self._other
+        self._other = workspace.work, workspace.view
+        workspace.view, workspace.new_table, workspace.probe = view, None, None
         workspace.select_rows(workspace.selected_rows[:0])
-        workspace.install(wanted.document, wanted.source)
+        workspace.install(work)
         workspace.opened.emit()
         workspace.view_changed.emit()
 

@@ -18,6 +18,6 @@ SUGGESTIONS = {
 
 def suggestion_for(workspace: Workspace) -> str:
     """Empty unless an example is open. A scene has its caption instead."""
-    if not workspace.is_example or workspace.document.lesson.scenes:
+    if not workspace.is_example or workspace.lesson.scenes:
         return ""
     return SUGGESTIONS.get(workspace.document.table.name.removeprefix("Example: "), "")

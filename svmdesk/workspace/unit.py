@@ -7,9 +7,10 @@ from importlib.resources import files
 from typing import Any
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.data.document import Document, UserLine, ViewState
+from svmdesk.data.document import Document, UserLine
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.ghost import pin_of
 from svmdesk.model.settings import Settings
@@ -22,7 +23,7 @@ def open_unit() -> Opened:
     described = tomllib.loads(files("svmdesk.resources").joinpath("unit.toml").read_text("utf-8"))
     scenes = tuple(map(_scene, described["scenes"]))
     first = scenes[0]
-    return Opened(replace(first.document, lesson=Lesson(scenes, 0)), first.view, is_example=True)
+    return Opened(first.document, first.view, Lesson(scenes, 0), is_example=True)
 
 
 def _scene(described: dict[str, Any]) -> LessonScene:

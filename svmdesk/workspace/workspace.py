@@ -9,8 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from svmdesk.analysis.hidden import unanswered
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
+from svmdesk.data.lesson import Lesson
 from svmdesk.data.table import Table
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
@@ -28,6 +30,14 @@ class _Found(NamedTuple):
     places: Indices
 
 
+class Work(NamedTuple):
+    """What Undo restores."""
+
+    document: Document
+    source: Source | None
+    lesson: Lesson
+
+
 class Workspace(QObject):
     opened = Signal()
     document_changed = Signal()
@@ -42,8 +52,8 @@ class Workspace(QObject):
         self.trainer = Trainer(self)
         self.trainer.figure_changed.connect(self._show_figure)
         blank = empty_plane()
-        self.document, self.view = blank.document, blank.view
-        self.example: Document | None = None  # as it was opened, if the work began as one
+        self.document, self.view, self.lesson = blank.document, blank.view, blank.lesson
+        self.example: Opened | None = None  # as it was opened, if the work began as one
         self.source: Source | None = None
         self.project: ProjectFile | None = None
         self.new_table: Table | None = None
@@ -52,6 +62,10 @@ class Workspace(QObject):
         self.probe: Floats | None = None
         self._unanswered: Figure | None = None
         self._gammas: dict[str, float | None] = {}  # by kernel, as it was left
+
+    @property
+    def work(self) -> Work:
+        return Work(self.document, self.source, self.lesson)
 
     @property
     def figure(self) -> Figure:
@@ -69,12 +83,12 @@ class Workspace(QObject):
             return False
         if self.example is None or self.project is not None:
             return True
-        if self.document.lesson.scenes != self.example.lesson.scenes:
+        if self.lesson.scenes != self.example.lesson.scenes:
             return True
-        if self.document.lesson.scenes:  # the ready-made unit is there to be played with
+        if self.lesson.scenes:  # the ready-made unit is there to be played with
             return False
         # Trying settings on an example is not work.
-        return bool(self.document.lines) or not self.document.same_points(self.example)
+        return bool(self.document.lines) or not self.document.same_points(self.example.document)
 
     @property
     def name(self) -> str:
@@ -108,10 +122,10 @@ class Workspace(QObject):
 
     def open(self, opened: Opened) -> None:
         self.view, self.project = opened.view, opened.project
-        self.example = opened.document if opened.is_example else None
+        self.example = opened if opened.is_example else None
         self.new_table = None
         self.history.clear()
-        self.install(opened.document, opened.source)
+        self.install(Work(opened.document, opened.source, opened.lesson))
         self.opened.emit()
         self.view_changed.emit()
 
@@ -119,13 +133,18 @@ class Workspace(QObject):
         self, title: str, document: Document, gesture: object = None, source: Source | None = None
     ) -> None:
         """The one door for changes. Those in a row with the same `gesture` are one undo step."""
-        self.history.push(_Change(self, title, (document, source or self.source), gesture))
+        self.history.push(
+            _Change(self, title, Work(document, source or self.source, self.lesson), gesture)
+        )
+
+    def change_lesson(self, title: str, lesson: Lesson) -> None:
+        self.history.push(_Change(self, title, self.work._replace(lesson=lesson), None))
 
     def replace_table(self, title: str, opened: Opened) -> None:
         """Other data under the same settings, as a step that can be undone."""
         document = replace(opened.document, settings=self.document.settings).without_threshold()
         self.new_table = None
-        self.history.push(_Replacement(self, title, (document, opened.source)))
+        self.history.push(_Replacement(self, title, Work(document, opened.source, opened.lesson)))
 
     def change_settings(self, title: str, gesture: object = None, **values: Any) -> None:
         settings = replace(self.document.settings, **values)
@@ -186,13 +205,14 @@ class Workspace(QObject):
             self.probe = None
         self.figure_changed.emit()
 
-    def install(self, document: Document, source: Source | None) -> None:
-        """For the history's own use."""
+    def install(self, work: Work) -> None:
+        """Make this the open work, without an undo step. Only undo commands may call it."""
+        document = work.document
         if not document.same_columns(self.document):
             self.selected_rows, self.probe, self._gammas = _NO_ROWS, None, {}
         if document.row_count < self.document.row_count:
             self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
-        self.document, self.source = document, source
+        self.document, self.source, self.lesson = work
         self.solve()
         self.document_changed.emit()
 
@@ -204,12 +224,12 @@ class _Change(QUndoCommand):
         self,
         workspace: Workspace,
         title: str,
-        after: tuple[Document, Source | None],
+        after: Work,
         gesture: object,
     ) -> None:
         super().__init__(title)
         self._workspace = workspace
-        self._before = workspace.document, workspace.source
+        self._before = workspace.work
         self._after = after
         self._gesture = gesture
 
@@ -223,20 +243,18 @@ class _Change(QUndoCommand):
         return True
 
     def redo(self) -> None:
-        self._workspace.install(*self._after)
+        self._workspace.install(self._after)
 
     def undo(self) -> None:
-        self._workspace.install(*self._before)
+        self._workspace.install(self._before)
 
 
 class _Replacement(_Change):
     """The new data belong to no project, so that Save cannot write them over the old work."""
 
-    def __init__(
-        self, workspace: Workspace, title: str, after: tuple[Document, Source | None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, title: str, after: Work) -> None:
         super().__init__(workspace, title, after, None)
-        self._other: tuple[ProjectFile | None, Document | None] = None, None
+        self._other: tuple[ProjectFile | None, Opened | None] = None, None
 
     def redo(self) -> None:
         self._swap_origins()

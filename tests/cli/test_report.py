@@ -12,7 +12,7 @@ import pytest
 from analyses import document_of
 from datasets import csv_text, passengers
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.project import Project
 from svmdesk.formats.project import save_project
 
 MARKUP = "<script>alert(1)</script> & <b>"
@@ -89,7 +89,7 @@ def test_the_report_counts_edited_points_beside_the_score(qapp, run, tmp_path):
     document = document.with_class(np.array([3, 4, 7]), "1")  # row 4 has that class already
     document = document.with_point([5, 5], "1").with_point([6, 6], "1")
     document = document.without_rows(np.array([7, 8, 9, 31]))
-    save_project(project := tmp_path / "p.svmdesk", document, ViewState())
+    save_project(project := tmp_path / "p.svmdesk", Project(document))
     assert run("export", project, "--as", "report", "-o", tmp_path / "r.html").status == 0
     texts = [text.strip() for text in Page(tmp_path / "r.html").texts if text.strip()]
     score = next(index for index, text in enumerate(texts) if text.startswith("Held-out"))

@@ -17,7 +17,8 @@ from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.cli.main import main
 from svmdesk.data.choosing import Request, choose
-from svmdesk.data.document import Document, ViewState
+from svmdesk.data.document import Document
+from svmdesk.data.project import Project
 from svmdesk.export.libsvm import as_libsvm_model, libsvm_labels
 from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
@@ -87,9 +88,7 @@ def by_python_rule(trial):
 
 
 def by_saved_project(trial, capsys):
-    save_project(
-        project := trial.path.with_suffix(".svmdesk"), trial.analysis.document, ViewState()
-    )
+    save_project(project := trial.path.with_suffix(".svmdesk"), Project(trial.analysis.document))
     assert main(["predict", str(project), str(trial.path)]) == 0
     return [row["predicted"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))]
 

@@ -15,10 +15,12 @@ from datasets import csv_text
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.choosing import Request
 from svmdesk.data.class_editing import with_new_class
-from svmdesk.data.document import UserLine, ViewState
+from svmdesk.data.document import UserLine
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
+from svmdesk.data.project import Project
 from svmdesk.data.validation import Validation
+from svmdesk.data.view_state import ViewState
 from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.intervals import Interval
@@ -57,7 +59,7 @@ def whole_table():
     best, other = Candidate(document.settings, 0.75, 0.5, 3), replace(document.settings, C=3.0)
     candidates = best, Candidate(other, 0.25, 1 / 3, 1)
     document = document.found_by(Search(candidates, best, 0.1, 3, 0.5, Interval(0.7, 0.2, 0.9)))
-    return replace(document, lesson=lesson_for(document)), replace(VIEW, pair=("a", "c"))
+    return Project(document, replace(VIEW, pair=("a", "c")), lesson_for(document))
 
 
 def lesson_for(document):
@@ -83,8 +85,8 @@ def worked_on():
     return document.with_line(UserLine("B2", (1, 2), (5 / 6, 1 / 3), -10 / 3))
 
 
-def assert_same(loaded, view):
-    document = worked_on()
+def assert_same(project):
+    loaded, view, document = project.document, project.view, worked_on()
     assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
     assert (loaded.lines, view) == (document.lines, VIEW)
     assert loaded.edits.removed.tolist() == [1]
@@ -105,7 +107,7 @@ def assert_same(loaded, view):
 @pytest.fixture
 def saved(tmp_path):
     path = tmp_path / "work.svmdesk"
-    save_project(path, worked_on(), VIEW)
+    save_project(path, Project(worked_on(), VIEW))
     return path
 
 
@@ -121,16 +123,16 @@ def rewritten(path, change):
 
 
 def test_everything_comes_back_bit_for_bit(saved):
-    assert_same(*load_project(saved))
+    assert_same(load_project(saved))
 
 
 def test_the_sample_of_format_1_opens_whole():
-    assert_same(*load_project(SAMPLES / "format-1.svmdesk"))
+    assert_same(load_project(SAMPLES / "format-1.svmdesk"))
 
 
 def test_format_1_keeps_its_old_answer():
     """It skips the row with a gap and leaves the text out. The figures are release 1.0's."""
-    document, _ = load_project(SAMPLES / "format-1.svmdesk")
+    document = load_project(SAMPLES / "format-1.svmdesk").document
     machine = solved(unsolved(document)).machine
     assert (machine.points.features, machine.points.lines.tolist()) == (("a", "b"), [2, 5, 6, 0])
     assert machine.solution.objective == pytest.approx(0.7876277693448341, rel=1e-12)
@@ -143,18 +145,19 @@ def test_format_1_keeps_one_class_against_the_rest_and_numbers_among_words(tmp_p
 
     rows = [(k, "abc"[k % 3]) for k in range(9)] + [(word, "a") for word in "vwxyz"]
     path = tmp_path / "old.svmdesk"
-    save_project(path, document_of(csv_text(rows, "x,class"), Request(features="x")), VIEW)
-    points = solved(unsolved(load_project(rewritten(path, as_format_1))[0])).points
+    save_project(path, Project(document_of(csv_text(rows, "x,class"), Request(features="x")), VIEW))
+    points = solved(unsolved(load_project(rewritten(path, as_format_1)).document)).points
     assert (points.classes, points.sizes, points.features) == (("not b", "b"), (6, 3), ("x",))
 
 
 @pytest.mark.parametrize("version", [2, 3])
 def test_the_samples_of_later_formats_open_whole(tmp_path, version):
-    save_project(tmp_path / "now.svmdesk", *whole_table())
+    save_project(tmp_path / "now.svmdesk", whole_table())
     for path in (SAMPLES / f"format-{version}.svmdesk", tmp_path / "now.svmdesk"):
-        (loaded, view), (document, saved_view) = load_project(path), whole_table()
+        project, wanted = load_project(path), whole_table()
+        loaded, document = project.document, wanted.document
         assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
-        assert (loaded.lines, view) == (document.lines, saved_view)
+        assert (loaded.lines, project.view) == (document.lines, wanted.view)
         assert (loaded.validation, loaded.search) == (Validation(3, 0), document.search)
         table = loaded.table
         assert (table.encoding, table.is_encoding_assumed, table.transposed) == ("x", True, True)
@@ -168,37 +171,37 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
             [3, 0, 0, 1, 175],
             [5, 1, 0, 0, 175],
         ]
-        first, second, third = scenes = loaded.lesson.scenes
+        first, second, third = scenes = project.lesson.scenes
         assert [(scene.script, scene.view) for scene in scenes] == [
-            (scene.script, scene.view) for scene in document.lesson.scenes
+            (scene.script, scene.view) for scene in wanted.lesson.scenes
         ]
-        assert loaded.lesson.current is second
+        assert project.lesson.current is second
         assert first.document.table is table
         assert second.document.table is third.document.table
-        assert_same(second.document, VIEW)
+        assert_same(Project(second.document, VIEW))
         assert third.document.edits.removed.tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("folds", [3, 4])
 def test_how_a_model_was_chosen_is_saved_and_outdated_scores_stay_outdated(tmp_path, folds):
-    document, view = whole_table()
+    document = whole_table().document
     search = replace(document.search, chooser="user", is_finished=False)
     document = replace(document.found_by(search), validation=Validation(folds, 0))
-    save_project(path := tmp_path / "p.svmdesk", document, view)
-    loaded, _ = load_project(path)
+    save_project(path := tmp_path / "p.svmdesk", Project(document))
+    loaded = load_project(path).document
     assert (loaded.search, loaded.current_search) == (search, search if folds == 3 else None)
 
 
 def test_format_2_cannot_tell_whether_its_groups_are_those_of_its_search():
-    document, _ = load_project(SAMPLES / "format-2.svmdesk")
+    document = load_project(SAMPLES / "format-2.svmdesk").document
     assert document.search is not None and document.current_search is None
 
 
 def test_a_pin_may_wait_for_columns_that_the_table_lacks(tmp_path):
     """As it does once a narrower table has been pasted, or the paste of a wider one undone."""
     view = ViewState(pin=Pin("C = 1", (7, 8), (0.5, 0.5), -2.0, (0.0, 0.0), (1.0, 1.0)))
-    save_project(path := tmp_path / "pinned.svmdesk", worked_on(), view)
-    assert load_project(path)[1] == view
+    save_project(path := tmp_path / "pinned.svmdesk", Project(worked_on(), view))
+    assert load_project(path).view == view
 
 
 def test_content_tells_a_project_whatever_its_name(saved, write):
@@ -256,7 +259,7 @@ def test_a_project_that_contradicts_itself_is_refused(saved, change):
     ],
 )
 def test_a_scene_that_contradicts_itself_is_refused(tmp_path, change):
-    save_project(path := tmp_path / "lesson.svmdesk", *whole_table())
+    save_project(path := tmp_path / "lesson.svmdesk", whole_table())
     with pytest.raises(InputError, match="damaged"):
         load_project(rewritten(path, change))
 
@@ -275,7 +278,7 @@ def test_a_small_file_cannot_stand_for_huge_work(tmp_path, change, limit):
     rows = [[*range(k, k + 20), "ab"[k]] for k in range(2)]
     document = document_of(csv_text(rows, ",".join("abcdefghijklmnopqrstu")), Request(label="u"))
     lesson = Lesson((LessonScene(Script("One"), document, VIEW),))
-    save_project(path := tmp_path / "wide.svmdesk", replace(document, lesson=lesson), VIEW)
+    save_project(path := tmp_path / "wide.svmdesk", Project(document, VIEW, lesson))
     with pytest.raises(InputError, match=limit):
         load_project(rewritten(path, change))
 
@@ -289,13 +292,13 @@ def test_a_small_file_cannot_stand_for_huge_work(tmp_path, change, limit):
     ],
 )
 def test_what_would_not_open_is_not_saved(tmp_path, monkeypatch, limit, words):
-    save_project(path := tmp_path / "lesson.svmdesk", *whole_table())
+    save_project(path := tmp_path / "lesson.svmdesk", whole_table())
     before = path.read_bytes()
     monkeypatch.setattr(f"svmdesk.formats.{limit}", 25)  # each table alone has fewer cells
     with pytest.raises(InputError, match=words):
         load_project(path)
     with pytest.raises(InputError, match=words):
-        save_project(path, *whole_table())
+        save_project(path, whole_table())
     assert path.read_bytes() == before
 
 
@@ -306,7 +309,7 @@ def test_damaged_bytes_give_the_same_work_or_a_refusal(saved):
         damaged[chance.randrange(len(damaged))] ^= 1 << chance.randrange(8)
         saved.write_bytes(damaged)
         try:
-            assert_same(*load_project(saved))
+            assert_same(load_project(saved))
         except InputError:
             refusals += 1
     assert refusals > 150
@@ -318,8 +321,8 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(saved, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        save_project(saved, replace(worked_on(), lines=()), ViewState())
-    assert_same(*load_project(saved))
+        save_project(saved, Project(replace(worked_on(), lines=())))
+    assert_same(load_project(saved))
     assert list(saved.parent.iterdir()) == [saved]
 
 

@@ -46,7 +46,7 @@ def set_cost(user, C):
 
 
 def saved_cost(path):
-    return load_project(path)[0].settings.C
+    return load_project(path).document.settings.C
 
 
 def make_older(path, seconds):
@@ -119,7 +119,7 @@ def test_a_new_documents_backup_is_not_delayed_by_an_earlier_large_table(
     user.do("New")
     assert list(folder.iterdir()) == []
     user.click((2, 2))
-    document, _ = load_project(wait_for_copy(user, folder))
+    document = load_project(wait_for_copy(user, folder)).document
     assert (document.table.name, document.row_count) == ("Untitled", 1)
 
 

@@ -9,7 +9,7 @@ import pytest
 from datasets import ISLR, LI_HANG, csv_text
 from PySide6.QtGui import QImage
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.page import page_of
 from svmdesk.drawing.shapes import Curve, Marks, Polygon, Segments, Text
 from svmdesk.drawing.style import LIGHT

@@ -56,7 +56,7 @@ def test_a_c_that_is_typed_but_not_entered_is_saved(edited, tmp_path):
     edited.window.model_panel.cost.box.setFocus()
     edited.keys("6")
     edited.do("Save")
-    assert load_project(tmp_path / "work.svmdesk")[0].settings.C == 16
+    assert load_project(tmp_path / "work.svmdesk").document.settings.C == 16
 
 
 def test_closing_or_replacing_asks_first(edited, tmp_path):
@@ -67,7 +67,7 @@ def test_closing_or_replacing_asks_first(edited, tmp_path):
     assert edited.workspace.document is work
     edited.do("New")
     assert len(questions) == 3
-    assert load_project(tmp_path / "kept.svmdesk")[0].edits.removed.tolist() == [1]
+    assert load_project(tmp_path / "kept.svmdesk").document.edits.removed.tolist() == [1]
     assert edited.workspace.name == "Untitled"
 
 

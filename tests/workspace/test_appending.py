@@ -3,7 +3,7 @@
 import pytest
 
 from svmdesk.analysis.analysis import unsolved
-from svmdesk.data.document import ViewState
+from svmdesk.data.project import Project
 from svmdesk.formats.project import load_project, save_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.progress import unwatched
@@ -38,8 +38,8 @@ def test_rows_as_people_copy_them(text):
 
 def test_whole_rows_keep_their_text_through_a_project(tmp_path):
     document = with_pasted_rows(opened(), "Di\tyes\t7\t0.5\nEd\tno\t8\t\n")
-    save_project(tmp_path / "p.svmdesk", document, ViewState(), unwatched)
-    analysis = unsolved(load_project(tmp_path / "p.svmdesk")[0])
+    save_project(tmp_path / "p.svmdesk", Project(document))
+    analysis = unsolved(load_project(tmp_path / "p.svmdesk").document)
     assert [analysis.table.columns[0].text(row) for row in (3, 4)] == ["Di", "Ed"]
     assert analysis.selection.skipped.tolist() == [4]
 

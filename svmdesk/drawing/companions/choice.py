@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.analysis.lifting import can_be_lifted, lifting_of
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.dual import dual_sketch
 from svmdesk.drawing.companions.lift import lift_sketch
 from svmdesk.drawing.companions.loss import loss_sketch

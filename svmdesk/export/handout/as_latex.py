@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.page import page_of
 from svmdesk.export import latex, tikz

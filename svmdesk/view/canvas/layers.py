@@ -1,6 +1,6 @@
 """Shows and hides the picture's layers, and pins a boundary for comparison."""
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.ghost import can_be_pinned, pin_of
 from svmdesk.drawing.hull_layer import has_hulls

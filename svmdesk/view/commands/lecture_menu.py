@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.data.lesson import MOST_SCENES, Script, usual_controls
+from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
@@ -29,17 +29,17 @@ def lecture_menu(
     extra_commands: Sequence[Command],
 ) -> Menu:
     def has_scenes() -> bool:
-        return bool(workspace.document.lesson.scenes)
+        return bool(workspace.lesson.scenes)
 
     def is_in_scene() -> bool:
-        return workspace.document.lesson.place is not None
+        return workspace.lesson.position is not None
 
     def move_command(step: int, title: str, keys: str) -> Command:
         def target() -> int | None:
-            lesson = workspace.document.lesson
-            if lesson.place is None or not 0 <= lesson.place + step < len(lesson.scenes):
+            lesson = workspace.lesson
+            if lesson.position is None or not 0 <= lesson.position + step < len(lesson.scenes):
                 return None
-            return lesson.place + step
+            return lesson.position + step
 
         def run() -> None:
             if (end := target()) is not None:
@@ -95,7 +95,7 @@ def lecture_menu(
                 partial(_add_scene, workspace, ask),
                 "Ctrl+Shift+N",
                 short_title="Add…",
-                enabled=lambda: len(workspace.document.lesson.scenes) < MOST_SCENES,
+                enabled=lambda: len(workspace.lesson.scenes) < MAX_SCENES,
             ),
             Command(
                 "scene.update",
@@ -163,7 +163,7 @@ def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Com
             "export.slides",
             "Scenes as sl&ides…",
             slides,
-            enabled=lambda: bool(workspace.document.lesson.scenes),
+            enabled=lambda: bool(workspace.lesson.scenes),
         ),
         Command("export.exercises", "E&xercises…", exercises),
     )
@@ -176,7 +176,7 @@ def loose_commands(
 
     def escape() -> None:
         """Leave full screen, unless there is a selection, probe, tool or pair to reset first."""
-        scene = workspace.document.lesson.current
+        scene = workspace.lesson.current
         can_leave_pair = workspace.view.pair is not None and (
             scene is None or scene.view.pair is None
         )
@@ -210,14 +210,14 @@ def loose_commands(
 def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
     return [
         (f"{index + 1}  {literal(scene.script.title)}", partial(scenes.go_to, workspace, index))
-        for index, scene in enumerate(workspace.document.lesson.scenes)
+        for index, scene in enumerate(workspace.lesson.scenes)
     ]
 
 
 def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
     document = workspace.document
     script = Script(
-        f"Scene {len(document.lesson.scenes) + 1}", "", usual_controls(document.settings)
+        f"Scene {len(workspace.lesson.scenes) + 1}", "", default_controls(document.settings)
     )
     if answer := ask("Add a scene", script, workspace.view.answer_hidden):
         workspace.hide_answer(answer[1])
@@ -225,6 +225,6 @@ def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
 
 
 def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
-    scene = workspace.document.lesson.current
+    scene = workspace.lesson.current
     if scene and (answer := ask("Edit the scene", scene.script, scene.view.answer_hidden)):
         scenes.reword_scene(workspace, *answer)

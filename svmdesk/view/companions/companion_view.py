@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.companions.sketch import Sketch
 from svmdesk.drawing.companions.solid import HIGHEST_PITCH, LOWEST_PITCH

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.drawing.page import Page, page_of
 from svmdesk.drawing.page_size import PageSize

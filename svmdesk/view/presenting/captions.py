@@ -67,10 +67,10 @@ class SceneTitleBar(QWidget):
     def _refresh(self) -> None:
         if self.isHidden():
             return
-        lesson = self._workspace.document.lesson
+        lesson = self._workspace.lesson
         for part in self._navigation:
             part.setVisible(bool(lesson.scenes))
-        shown = "–" if lesson.place is None else lesson.place + 1
+        shown = "–" if lesson.position is None else lesson.position + 1
         self.counter.setText(f"{shown} / {len(lesson.scenes)}")
         self.title.setFont(_font(_TITLE_SIZE * self._theme.style.font, bold=True))
         margin = round(_MARGIN * self._theme.style.zoom)
@@ -98,7 +98,7 @@ class Caption(QWidget):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        scene, theme = self._workspace.document.lesson.current, self._theme
+        scene, theme = self._workspace.lesson.current, self._theme
         text = scene.script.caption if scene else ""
         if theme.presenting:
             text = text or suggestion_for(self._workspace)

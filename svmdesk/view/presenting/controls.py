@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
-from svmdesk.data.lesson import usual_controls
+from svmdesk.data.lesson import default_controls
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.lesson import held_out_lines, readout
@@ -90,8 +90,8 @@ class SceneControls(Panel):
 
     def refresh(self) -> None:
         workspace, document = self.workspace, self.workspace.document
-        settings, scene = document.settings, document.lesson.current
-        wanted = set(usual_controls(settings) if scene is None else scene.script.controls)
+        settings, scene = document.settings, self.workspace.lesson.current
+        wanted = set(default_controls(settings) if scene is None else scene.script.controls)
         if settings.is_linear:
             wanted.discard("gamma")
         if settings.kernel != "poly":
@@ -113,7 +113,7 @@ class SceneControls(Panel):
         if self._message_timer.isActive() or not self.isVisible():
             return
         workspace, evaluator = self.workspace, self._evaluator
-        analysis, scene = workspace.figure.analysis, workspace.document.lesson.current
+        analysis, scene = workspace.figure.analysis, workspace.lesson.current
         text = readout(analysis, is_hidden=workspace.view.answer_hidden)
         if not (workspace.trainer.is_current or self._stale_timer.isActive()):
             text = "Solving…" if workspace.trainer.runner.busy else "Solving was stopped."

@@ -30,7 +30,7 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
     path = dialogs.file_to_save(window, "Export the slides", f"{workspace.stem}-slides", [".pdf"])
     if path is None:
         return
-    work = partial(slides_of, workspace.document.lesson)
+    work = partial(slides_of, workspace.lesson)
     if slides := dialogs.run_with_progress(window, "Solving the scenes", work):
         content = painted(partial(_paint_slides, slides, workspace.stem))
         _write(window, workspace, path, partial(write_bytes, path, content))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.data.lesson import CONTROLS, LONGEST_CAPTION, LONGEST_TITLE, MOST_CONTROLS, Script
+from svmdesk.data.lesson import CONTROLS, MAX_CAPTION_LENGTH, MAX_CONTROLS, MAX_TITLE_LENGTH, Script
 from svmdesk.data.wording import counted
 from svmdesk.view.widgets.plain import ALARM, entry, label, show_text
 
@@ -32,7 +32,7 @@ class SceneDialog(QDialog):
         self.setWindowTitle(title)
         self._fallback_title = script.title
         self.title = entry("The scene's title", script.title)
-        self.title.setMaxLength(LONGEST_TITLE)
+        self.title.setMaxLength(MAX_TITLE_LENGTH)
         self.title.setText(script.title)
         self.title.selectAll()
         self.caption = QPlainTextEdit(tabChangesFocus=True)
@@ -56,7 +56,7 @@ class SceneDialog(QDialog):
         form.addRow("Title", self.title)
         form.addRow("Caption", self.caption)
         form.addRow("", self.problem)
-        form.addRow(f"Up to {MOST_CONTROLS} controls", grid)
+        form.addRow(f"Up to {MAX_CONTROLS} controls", grid)
         form.addRow("", self.answer_hidden)
         form.addRow(self.buttons)
         self.resize(560, 300)
@@ -71,12 +71,12 @@ class SceneDialog(QDialog):
 
     def _limit_controls(self) -> None:
         """Disable the unchecked boxes once a scene's maximum of controls is checked."""
-        can_add_more = len(self.script.controls) < MOST_CONTROLS
+        can_add_more = len(self.script.controls) < MAX_CONTROLS
         for box in self.controls.values():
             box.setEnabled(can_add_more or box.isChecked())
 
     def _check_length(self) -> None:
-        excess = len(self.script.caption) - LONGEST_CAPTION
+        excess = len(self.script.caption) - MAX_CAPTION_LENGTH
         self.buttons.button(_Button.Ok).setEnabled(excess <= 0)
         text = f"This would crowd out the picture. Cut {counted(excess, 'character')}."
         show_text(self.problem, text if excess > 0 else "")

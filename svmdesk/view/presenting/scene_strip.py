@@ -31,19 +31,19 @@ class _SceneList(QListWidget):
         self.setAutoScroll(False)
 
     def refresh(self) -> None:
-        lesson = self._workspace.document.lesson
+        lesson = self._workspace.lesson
         if self._pressed_row is not None:
             return
         while self.count() > len(lesson.scenes):
             self.takeItem(self.count() - 1)
         self.addItems([""] * (len(lesson.scenes) - self.count()))
         for index, scene in enumerate(lesson.scenes):
-            is_changed = index == lesson.place and scenes.is_changed(self._workspace)
+            is_changed = index == lesson.position and scenes.is_changed(self._workspace)
             mark = _CHANGED_MARK if is_changed else ""
             note = "\nWhat is on show has changed since. Update stores it." if is_changed else ""
             self.item(index).setText(f"  {index + 1}  {scene.script.title}{mark}  ")
             self.item(index).setToolTip(tip(f"{scene.script.caption or scene.script.title}{note}"))
-        row = -1 if lesson.place is None else lesson.place
+        row = -1 if lesson.position is None else lesson.position
         if row != self.currentRow():
             self.setCurrentRow(row)
             self.show_current()
@@ -84,7 +84,7 @@ class _SceneList(QListWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         start, self._pressed_row = self._pressed_row, None
-        if start is None or start >= len(self._workspace.document.lesson.scenes):
+        if start is None or start >= len(self._workspace.lesson.scenes):
             self.refresh()
         elif start == self._drag_row:
             scenes.go_to(self._workspace, start)

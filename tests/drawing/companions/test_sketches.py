@@ -7,7 +7,7 @@ import pytest
 from analyses import analysis_of, table_text
 from datasets import LI_HANG, XOR, ZAKI, arrays, gaussians
 
-from svmdesk.data.document import ViewState
+from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.shapes import Box, Text

@@ -91,7 +91,7 @@ def test_the_unit_shows_what_its_captions_say(user):
     seen = {}
     for _ in range(14):
         user.keys(Key.Key_PageDown)
-        seen[user.workspace.document.lesson.place + 1] = user.settle()
+        seen[user.workspace.lesson.position + 1] = user.settle()
     assert list(seen) == list(range(1, 14))
     assert all(analysis.classifier for analysis in seen.values())
     assert (seen[2].machine.w.tolist(), seen[2].machine.b) == ([0.5, 0.5], -3.5)

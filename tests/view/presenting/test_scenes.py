@@ -82,7 +82,7 @@ def test_the_page_keys_never_move_a_slider(lecturer):
 def test_the_points_table_keeps_the_page_keys(lecturer):
     lecturer.do("Points table")
     lecturer.keys(BACK)
-    assert lecturer.workspace.document.lesson.place == 2
+    assert lecturer.workspace.lesson.position == 2
 
 
 def test_a_scene_keeps_its_zoom_and_its_pin(lecturer):
@@ -141,7 +141,7 @@ def test_discarding_a_change_to_the_ready_made_unit_gives_no_warning(user):
     user.do("A unit on the SVM")
     user.press(user.window.model_panel.soft)
     user.do("Go to scene", "2")
-    assert (user.workspace.document.lesson.place, said) == (1, [])
+    assert (user.workspace.lesson.position, said) == (1, [])
 
 
 def test_only_editing_a_scene_stops_it_from_beginning_hidden(lecturer):

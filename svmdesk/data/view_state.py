@@ -1,0 +1,23 @@
+"""What the picture shows of a document: its ranges, layers and companion."""
+
+from dataclasses import dataclass
+
+from svmdesk.data.pin import Pin
+
+COMPANIONS = ("dual", "loss", "lift")  # these names are stored in projects
+
+
+@dataclass(frozen=True)
+class ViewState:
+    """The state of the canvas. It is saved in a project, but Undo ignores it."""
+
+    ranges: tuple[float, float, float, float] | None = None  # left, right, bottom, top
+    equal_axes: bool = True
+    snap: bool = False
+    hidden_layers: frozenset[str] = frozenset()
+    pair: tuple[str, str] | None = None  # of several classes, the two that are inspected
+    extra_layers: frozenset[str] = frozenset()  # layers that are off by default, and turned on
+    answer_hidden: bool = False
+    pin: Pin | None = None
+    beside: str | None = None  # one of COMPANIONS
+    turn: tuple[float, float] = (30.0, 16.0)  # azimuth and elevation of the lift, in degrees
