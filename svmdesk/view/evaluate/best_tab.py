@@ -19,6 +19,7 @@ from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
 _NAMES_SHOWN = 4
+_NO_SEARCH = "No search has been run on these data and folds."
 _INTRODUCTION = (
     "Find best model compares linear and RBF machines over C and γ, on the columns that are ticked "
     "under Data. It standardises them, and leaves out what looks like an identifier. It judges by "
@@ -85,7 +86,7 @@ def _verdict(searcher: Searcher, search: Search | None, outdated: Search | None)
         return outdated_choice_sentence(outdated)
     if search is None:
         is_stopped = searcher.is_about_the_document
-        return "The search was stopped before its first result." if is_stopped else "No search yet."
+        return "The search was stopped before its first result." if is_stopped else _NO_SEARCH
     if search.is_finished or search.chooser != "search":
         names = first_few([quoted(name) for name in searcher.left_out], _NAMES_SHOWN)
         return choice_sentence(search) + (f" Left out as an identifier: {names}." if names else "")
