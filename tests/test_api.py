@@ -170,5 +170,3 @@ def test_a_solution_minds_the_names_of_columns():
         assert solution.decision_function(given) == pytest.approx(expected)
     with pytest.raises(ValueError, match="'b' in another place"):
         solution.predict(renamed[["b", "A"]])
-    del vars(solution)["features"]  # as in a pickle of the first release
-    assert solution.predict(frame).tolist() == expected

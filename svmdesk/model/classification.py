@@ -30,8 +30,11 @@ def space_of(X: Floats, kernel: Kernel | None, share: float = 1.0) -> Space:
 
 def classification(space: Space, y: Floats, costs: Floats | float) -> Problem:
     """β = αy, for y of +1 and −1 and 0 ≤ α ≤ costs."""
-    signed = y * costs
-    return Problem(y, np.minimum(signed, 0.0), np.maximum(signed, 0.0, out=signed), 0.0, space)
+    low, high = y * costs, np.zeros(len(y))
+    np.maximum(low, high, out=high)  # NumPy is several times slower with a scalar 0
+    if np.isfinite(costs).all():
+        return Problem(y, np.subtract(low, high, out=low), high, 0.0, space)
+    return Problem(y, np.minimum(low, 0.0), high, 0.0, space)
 
 
 def solve(

@@ -70,7 +70,7 @@ class NotSeparable(Exception):
     """The classes overlap, so no hard margin exists.
 
     `points` are row indices and `weights` sum to 1 within each class. The two weighted means
-    coincide, so that place lies in the convex hull of both classes.
+    coincide, so that point lies in the convex hull of both classes.
     """
 
     def __init__(self, points: Indices, weights: Floats) -> None:

@@ -41,6 +41,11 @@ class Kernel:
         """Whether K is at most 1, whatever the units of the features."""
         return self.name == "rbf"
 
+    @property
+    def has_gaussian_series(self) -> bool:
+        """Whether sums of K in few features can go through the Taylor series of exp(2γ x·z)."""
+        return self.name == "rbf"
+
     def has_short_lift(self, features: int) -> bool:
         """Whether φ(x) has so few entries that `lift` should write it out."""
         return self.name == "poly" and self.dimension(features) <= FEW_MONOMIALS

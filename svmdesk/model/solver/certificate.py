@@ -11,7 +11,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.problem import ALL, Variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,9 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
         zeros = (residuals[block] == 0).nonzero()[0]
         wanted = variables.bounds_for(residuals[block], block)
         wanted[zeros] = part[zeros]
-        is_feasible &= bool(((part >= low) & (part <= high)).all())
         is_complementary &= bool((part == wanted).all())
+        unsure = zeros if is_complementary else ALL  # the others are at their bounds
+        is_feasible &= bool(((part[unsure] >= low[unsure]) & (part[unsure] <= high[unsure])).all())
         loss += float(wanted @ residuals[block])
         gain += float(part @ variables.targets[block])
         total += float(part.sum())

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.progress import Watch
@@ -15,33 +13,40 @@ from svmdesk.model.solver.problem import Variables, sums
 _CELLS_AT_ONCE = 1 << 16
 
 
-def distinct_rows(X: Floats, watch: Watch) -> tuple[Indices, Indices]:
-    """One row of each set of equal rows, and each row's set. The rows' order does not matter."""
-    members, groups = _groups(row_hashes(X, watch))
+def distinct_rows(
+    X: Floats, watch: Watch, targets: Floats | None = None
+) -> tuple[Indices, Indices]:
+    """One row of each group of equal rows with equal targets, and each row's group."""
+    targets = np.zeros(len(X)) if targets is None else targets
+    members, groups = _groups(row_hashes(X, watch) + targets)
     if len(members) < len(X):
-        distinct = X[members]
+        distinct, is_right = X[members], np.array_equal(targets[members][groups], targets)
         for run in _runs(X):
             watch(None)
-            if not np.array_equal(distinct.take(groups[run], axis=0), X[run]):
+            if not (is_right and np.array_equal(distinct.take(groups[run], axis=0), X[run])):
                 # Two different rows share a hash. Sorting whole rows is slow, but sure.
-                return np.unique(X + 0.0, axis=0, return_index=True, return_inverse=True)[1:]
+                rows = np.column_stack([X, targets]) + 0.0  # −0.0 becomes 0.0
+                return np.unique(rows, axis=0, return_index=True, return_inverse=True)[1:]
     return members, groups
 
 
-def row_hashes(X: Floats, watch: Watch) -> NDArray[np.uint64]:
-    """Integer arithmetic gives equal rows equal hashes, which a product in BLAS does not."""
-    hashes = np.empty(len(X), np.uint64)
+def row_hashes(X: Floats, watch: Watch) -> Floats:
+    """A random combination of each row's entries, which different rows will hardly share."""
+    extent = np.abs(X[:: 1 + len(X) // 32]).max(axis=0)
+    mixture, hashes = (
+        _mixture(X.shape[1]) / np.where(extent > 1e-150, extent, 1.0),
+        np.empty(len(X)),
+    )
     for run in _runs(X):
         watch(None)
-        bits = np.add(X[run], 0.0, order="C").view(np.uint64)  # −0.0 becomes 0.0
-        bits ^= bits >> np.uint64(32)  # whole numbers have only zeros in their low bits
-        hashes[run] = np.einsum("ij,j->i", bits, _multipliers(X.shape[1]))
-    return hashes
+        # Unlike BLAS, einsum rounds every row alike, so equal rows get equal hashes.
+        np.einsum("ij,j->i", np.ascontiguousarray(X[run]), mixture, out=hashes[run])
+    return np.fmin(hashes, np.inf)  # with no NaN, which equals nothing
 
 
 @cache
-def _multipliers(count: int) -> NDArray[np.uint64]:
-    return np.random.default_rng(0).integers(1 << 63, size=count, dtype=np.uint64) | np.uint64(1)
+def _mixture(count: int) -> Floats:
+    return np.random.default_rng(0).uniform(1, 2, count)
 
 
 def _runs(X: Floats) -> list[slice]:
@@ -49,17 +54,18 @@ def _runs(X: Floats) -> list[slice]:
     return [slice(first, first + step) for first in range(0, len(X), step)]
 
 
-def _groups(keys: NDArray[Any]) -> tuple[Indices, Indices]:
+def _groups(keys: Floats) -> tuple[Indices, Indices]:
     """The index of one key of each value, and each key's rank among the values."""
     ordered = np.sort(keys)
     distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    # A binary search is slow on shuffled keys, so it is avoided where that is easy.
-    if len(distinct) <= 2:
-        groups = (keys != distinct[0]).astype(np.intp)
-    elif keys.dtype == np.intp and distinct[-1] < 4 * len(keys):
-        ranks = np.empty(distinct[-1] + 1, np.intp)
-        ranks[distinct] = np.arange(len(distinct))
-        groups = ranks[keys]
+    # A binary search is slow on shuffled keys. Few values seldom share a cell of a fine table.
+    with np.errstate(all="ignore"):
+        scale = len(keys) / np.float64(distinct[-1] - distinct[0])
+        cells = np.floor((distinct - distinct[0]) * scale)
+    if np.isfinite(cells).all() and (cells[1:] > cells[:-1]).all():
+        table = np.empty(int(cells[-1]) + 1, np.intp)
+        table[cells.astype(np.intp)] = np.arange(len(distinct))
+        groups = table[((keys - distinct[0]) * scale).astype(np.intp)]
     else:
         groups = distinct.searchsorted(keys)
     members = np.empty(len(distinct), np.intp)
@@ -74,13 +80,7 @@ class Merger:
     groups: Indices  # each variable's group
 
     @classmethod
-    def of(cls, variables: Variables, rows: Indices) -> "Merger":
-        """`rows` has a number for each variable, which is the same where their rows are equal."""
-        if rows.max() + 1 == len(rows):  # every variable has a row of its own
-            members, groups = rows.argsort(), rows
-        else:
-            targets, ranks = _groups(variables.targets)
-            members, groups = _groups(rows * len(targets) + ranks)
+    def of(cls, variables: Variables, members: Indices, groups: Indices) -> "Merger":
         low, high = sums(groups, variables.low), sums(groups, variables.high)
         merged = Variables(variables.targets[members], low, high, variables.total)
         return cls(merged, members, groups)
@@ -95,7 +95,7 @@ class Merger:
         """Each group's β in equal parts, as far as the bounds allow, which has the least norm."""
         if len(self.members) == len(self.groups):
             return beta[self.groups]
-        shares = variables.bounds_for(beta[self.groups])
+        shares = variables.clip(np.where(beta == 0, 0.0, np.copysign(np.inf, beta))[self.groups])
         sharing = self.merged.is_free(beta)[self.groups].nonzero()[0]
         left = beta.copy()
         while sharing.size:
@@ -107,5 +107,4 @@ class Merger:
                 break
             left -= sums(groups[is_full], shares[sharing[is_full]], len(beta))
             sharing = sharing[~is_full]
-        is_zero = beta == 0  # its sign says nothing about which bound it is at
-        return np.where(is_zero[self.groups], 0.0, shares) if is_zero.any() else shares
+        return shares

@@ -91,7 +91,8 @@ class Aim:
     """Where a full Newton step leads, if every variable stays free or at its bound."""
 
     step: Function
-    beta: Floats  # what the variables want there, clipped to their bounds
+    wanted: Floats  # the β that the variables want there
+    beta: Floats  # the same, clipped to the bounds
     is_misplaced: Mask  # those that would not stay
 
 
@@ -191,7 +192,7 @@ class Newton:
                 np.abs(wanted - beta) > sigmas * noise[1],
             )
             clipped = np.where(is_free | is_misplaced, clipped, beta)
-        return Aim(step, clipped, is_misplaced)
+        return Aim(step, wanted, clipped, is_misplaced)
 
     def surplus(self, beta: Floats) -> float:
         """Σβ − total, or 0 if that is only rounding."""

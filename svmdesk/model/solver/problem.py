@@ -57,9 +57,10 @@ class Variables:
         return (beta[among] > self.low[among]) & (beta[among] < self.high[among])
 
     def bounds_for(self, residuals: Floats, among: Indices | slice = ALL) -> Floats:
-        """`high` where a residual is positive, and `low` where it is negative."""
-        bounds = np.copysign(np.inf, residuals)  # several times quicker than np.where
-        np.maximum(bounds, self.low[among], out=bounds)
+        """`high` where a residual is positive, and otherwise `low`."""
+        with np.errstate(invalid="ignore"):  # several times quicker than np.where
+            bounds = residuals * np.inf
+        np.fmax(bounds, self.low[among], out=bounds)
         return np.minimum(bounds, self.high[among], out=bounds)
 
     def is_separation(self) -> bool:

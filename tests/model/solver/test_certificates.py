@@ -9,8 +9,9 @@ from proofs import assert_hulls_meet, assert_optimal
 
 import svmdesk
 from svmdesk.model.classification import solve
+from svmdesk.model.errors import NotCertified
 from svmdesk.model.solver import row_system
-from svmdesk.model.solver.dense import routes
+from svmdesk.model.solver.dense import candidates, routes
 from svmdesk.model.solver.trace import FALLBACK
 
 COSTS = (1e-4, 1e-2, 1.0, 1e3, 1e6, math.inf)
@@ -83,6 +84,15 @@ def test_a_very_thin_margin_is_found_and_a_thin_overlap_is_proved(gap):
 def test_a_gap_that_only_rounding_closes_is_not_trusted():
     X, y = SHAPES["milliseconds"](np.random.default_rng([44, 2500]), 2500)
     assert_optimal(svmdesk.fit(X, y, 1e6), X, y, 1e6)
+
+
+def test_the_last_digits_of_a_vast_alpha_are_chosen_to_close_the_gap(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 130, 2)
+    X = np.round(X * [1e10, 1] + [1.7e12, 0], 2)
+    assert_optimal(svmdesk.fit(X, y, 1e9), X, y, 1e9)
+    monkeypatch.setattr(candidates, "best_rounding", lambda problem, beta, *_: beta)
+    with pytest.raises(NotCertified):
+        svmdesk.fit(X, y, 1e9)
 
 
 def test_a_small_change_takes_a_few_pivots():

@@ -17,7 +17,7 @@ CRUMB = 1e-10  # of β: far above rounding, yet too little to open the gap
 
 @pytest.fixture(params=[None, Kernel("rbf", 0.5)], ids=["dense", "kernel"])
 def problem(request):
-    X, y = gaussians(np.random.default_rng(0), 60, 2)
+    X, y = gaussians(np.random.default_rng(0), 60, 5)
     return classification(space_of(X, request.param), y, 1.0)
 
 
@@ -38,7 +38,7 @@ def moved(found, changes):
 
 
 def free_one(problem, found):
-    return problem.is_free(found.beta).argmax()
+    return np.flatnonzero(problem.is_free(found.beta))[0]
 
 
 @pytest.mark.parametrize("bound", ["low", "high"])
@@ -46,7 +46,7 @@ def test_a_beta_beyond_its_bound(problem, bound, monkeypatch):
     """A margin variable's bound is drawn in past its β, which changes neither objective."""
     solution, honest = solve(problem), certificate.certify
     sign = 1 if bound == "high" else -1
-    variable = (problem.is_free(solution.beta) & (sign * solution.beta > 0)).argmax()
+    variable = np.flatnonzero(problem.is_free(solution.beta) & (sign * solution.beta > 0))[0]
     bounds = getattr(problem, bound).copy()
     bounds[variable] = solution.beta[variable] - sign * CRUMB
     monkeypatch.setattr(

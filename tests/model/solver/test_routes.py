@@ -27,6 +27,14 @@ def test_ordinary_linear_problems_do_not_take_the_fallback(shape, count):
         assert 0 < cold.steps < 150
 
 
+@pytest.mark.parametrize("shape", ["plain", "binary", "tiny units"])
+def test_a_tiny_cost_does_not_take_the_fallback(shape):
+    X, y = SHAPES[shape](np.random.default_rng(0), 300)
+    solution = solve(X, y, 1e-14)
+    assert FALLBACK not in solution.route
+    assert_optimal(solution, X, y, 1e-14)
+
+
 @pytest.mark.parametrize("shape", ORDINARY)
 def test_ordinary_kernel_problems_do_not_take_the_fallback(shape):
     X, y = SHAPES[shape](np.random.default_rng(0), 150)
@@ -42,7 +50,7 @@ def test_ordinary_kernel_problems_do_not_take_the_fallback(shape):
         (40, 2, ("cvxopt", "pivots")),
         (400, 12, ("newton",)),
         (150, 400, ("newton",)),
-        (20_000, 2, ("newton", "pinning", "pivots")),
+        (30_000, 2, ("newton", "pinning", "pivots")),
     ],
 )
 def test_the_route_follows_the_size(count, features, route):
@@ -72,7 +80,7 @@ def test_a_large_matrix_is_factored_in_steps_that_can_be_cancelled(is_tall):
 
 
 def test_rows_that_share_a_hash_are_not_merged(monkeypatch):
-    monkeypatch.setattr(merging, "row_hashes", lambda X, _: np.zeros(len(X), np.uint64))
+    monkeypatch.setattr(merging, "row_hashes", lambda X, _: np.zeros(len(X)))
     X = np.array([[1.0, 0], [2, 0], [1, -0.0], [2, 1]])
     members, groups = merging.distinct_rows(X, unwatched)
     assert len(members) == 3

@@ -99,7 +99,7 @@ def test_one_class(count, repeats, kernel):
 
 
 def test_large_problems_are_pinned_whatever_their_task():
-    X, y = table(6000)
+    X, y = table(8000)
     for problem in (regression(X, y, 1.0, 0.1, None), one_class(X, 0.2, None)):
         solution = solve(problem)
         assert_gap(solution, problem, X, None)

@@ -33,16 +33,24 @@ def certified(problem: Centred, active: ActiveSet) -> Solution:
     if len(problem) > _ALWAYS_POLISHED:
         with suppress(NotCertified):
             quick = first_certified(problem, _candidates(problem, active, is_careful=False))
-            # The objective is about Σ|β|, so this is about the rounding of Σβx.
-            extent, size = problem.extent.max(), abs(quick.objective)
-            noise, is_vertex = EPSILON * size * extent, len(active.margin) > len(active.w)
-            keeps_dual = (
-                noise**2 < 1e-15 * size and abs(quick.duality_gap) < tolerances.UNPOLISHED_GAP
-            )
-            if keeps_dual and (is_vertex or noise * extent < tolerances.UNPOLISHED_SCORE):
+            if _needs_no_polish(problem, active, quick):
                 return quick
-    return first_certified(
-        problem, _candidates(problem, polished(problem, active), is_careful=True)
+    active = polished(problem, active)
+    return first_certified(problem, _candidates(problem, active, is_careful=True))
+
+
+def _needs_no_polish(problem: Centred, active: ActiveSet, found: Solution) -> bool:
+    """Whether plain sums leave so little rounding that the dual, w and the ties can be trusted."""
+    # The objective is about Σ|β|, so this is about the rounding of Σβx.
+    extent, size = problem.extent.max(), abs(found.objective)
+    noise, is_vertex = EPSILON * size * extent, len(active.margin) > len(active.w)
+    if noise**2 >= 1e-15 * size or abs(found.duality_gap) >= tolerances.UNPOLISHED_GAP:
+        return False
+    if noise * extent >= tolerances.UNPOLISHED_SCORE and not is_vertex:
+        return False
+    tied = len(found.on_margin)  # in a crowd, a residual that is nearly 0 may be a missed tie
+    return tied <= len(active.margin) or tied == int(
+        (np.abs(found.residuals) < tolerances.TIED).sum()
     )
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.trace import Trace
@@ -91,18 +91,15 @@ class Centred(Variables):
         rounding = tolerances.ROW_ROUNDING * float(np.abs(w) @ np.abs(self.centre)) / 4
         return min(rounding, tolerances.INHERITED_ROUNDING)
 
-    def misplaced(self, active: ActiveSet) -> Indices:
-        """The held variables whose residual calls for another β, by more than rounding."""
-        is_wrong = np.empty(len(self), dtype=bool)
-        for block in self.blocks():
-            wanted = self.bounds_for(active.residuals[block], block)
-            np.not_equal(wanted, active.beta[block], out=is_wrong[block])
-        is_wrong[active.margin] = False
-        wrong: Indices = is_wrong.nonzero()[0]
-        if not wrong.size:
-            return wrong
-        noise = self.rounding(active.w, active.b, wrong, active.margin)
-        return wrong.compress(np.abs(active.residuals[wrong]) > noise)
+    def misplaced(self, active: ActiveSet, was_positive: Mask) -> Indices:
+        """The held variables whose residual has changed its sign, by more than rounding."""
+        has_changed = (active.residuals > 0) != was_positive
+        has_changed[active.margin] = False
+        changed: Indices = has_changed.nonzero()[0]
+        if not changed.size:
+            return changed
+        noise = self.rounding(active.w, active.b, changed, active.margin)
+        return changed.compress(np.abs(active.residuals[changed]) > noise)
 
 
 def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
@@ -126,6 +123,7 @@ def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
             moved = np.empty(X.shape) if centre.any() or not X.flags.forc else X
         extent = np.full(X.shape[1], 1e-150)
         for first in range(0, len(X), step):
+            trace()
             part = moved[first : first + step]
             if moved is not X:
                 np.subtract(X[first : first + step].T, centre[:, None], out=part.T)

@@ -6,14 +6,16 @@ thousands of variables on the margin, and this takes them all at once.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.errors import NotCertified
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred, Line
 from svmdesk.model.solver.dense.margin_system import MarginSystem, independent
-from svmdesk.model.solver.dense.pivots import pivot
+from svmdesk.model.solver.dense.pivots import optimal_within
 from svmdesk.model.solver.newton import LARGEST_MATRIX, Newton, System, step_scales
 from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.row_system import RowSystem
@@ -21,7 +23,7 @@ from svmdesk.model.solver.row_system import RowSystem
 _MOST_STEPS = 300
 _MOST_TRIES = 8
 _LAST_PIVOTS = 8
-_GROWTH = (16.0, 6.0, 4.0, 3.0)  # faster than for a rough fit, as σ has much further to go
+GROWTH = (16.0, 6.0, 4.0, 3.0)  # faster than for a rough fit, as σ has much further to go
 FEW_FEATURES = 8  # with which a pivot costs no more than a Newton step
 _OPERATIONS_AT_ONCE = 1 << 32
 ZONE = 0.5  # free variables cost little here, and with more of them the steps are fewer
@@ -61,12 +63,10 @@ def newton_sets(problem: Centred, start: Line | None, zone: float = ZONE) -> Ite
     newton, tries, before = started(problem, start, zone), 0, None
     most_free = problem.X.shape[1] + 1  # in general position
     pivots_are_cheap = problem.X.shape[1] <= FEW_FEATURES and not is_wide(problem)
-    for _ in newton.stages(_MOST_STEPS, _GROWTH):
+    for _ in newton.stages(_MOST_STEPS, GROWTH):
         here, free = newton.here, newton.is_free.nonzero()[0]
         if pivots_are_cheap and 0 < len(free) <= most_free + 2:
-            active, is_optimal = pivot(problem, Line(here.w, here.b, free), _LAST_PIVOTS)
-            if is_optimal:
-                yield active
+            yield from optimal_within(problem, Line(here.w, here.b, free), _LAST_PIVOTS)
         beta, residuals = snapped(problem, newton.beta), problem.targets - here.scores
         is_free = problem.is_free(beta)
         settled = tolerances.SETTLED * max(1.0, abs(here.b))
@@ -92,12 +92,19 @@ def snapped(problem: Variables, beta: Floats) -> Floats:
 def _exact_set(problem: Centred, beta: Floats, residuals: Floats) -> ActiveSet | None:
     room = np.minimum(beta - problem.low, problem.high - beta)
     free = room.nonzero()[0]
-    margin = (
-        independent(problem, free, room[free])
-        if free.size
-        else np.array([np.abs(residuals).argmin()])
-    )
-    active = MarginSystem(problem, margin).active_set(beta, problem.targets)
+    if not free.size:
+        return _checked(problem, beta, np.array([np.abs(residuals).argmin()]))
+    if 2 * len(problem) < problem.X.shape[1]:  # long rows are seldom dependent, and slow to test
+        with suppress(NotCertified):
+            return _checked(problem, beta, free, tolerances.DEPENDENT)
+    return _checked(problem, beta, independent(problem, free, room[free]))
+
+
+def _checked(
+    problem: Centred, beta: Floats, margin: Indices, dependent: float = 0.0
+) -> ActiveSet | None:
+    """The exact solution for this margin, if it is nearly optimal."""
+    active = MarginSystem(problem, margin, dependent).active_set(beta, problem.targets)
     noise = tolerances.TIED * (1 + np.abs(active.w) @ problem.extent)
     is_wrong = (problem.bounds_for(active.residuals) != beta) & (np.abs(active.residuals) > noise)
     solved, low, high = active.beta[margin], problem.low[margin], problem.high[margin]

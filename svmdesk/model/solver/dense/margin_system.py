@@ -17,25 +17,30 @@ from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred
 from svmdesk.model.solver.dense.qr import column_space, solve_upper
 
+_CELLS_AT_ONCE = 1 << 20
+
 
 class MarginSystem:
     """Factored once for a set of affinely independent rows, then solved for any held β."""
 
-    def __init__(self, problem: Centred, margin: Indices) -> None:
+    def __init__(self, problem: Centred, margin: Indices, dependent: float = 0.0) -> None:
+        """Raises NotCertified if a row is `dependent` on the others, as `column_space` means it."""
         self._problem, self._margin = problem, margin
-        rows = problem.X[margin]
-        self._anchor = rows[0]
-        self._differences = rows[1:] - rows[0]
+        self._anchor, self._differences = problem.X[margin[0]], problem.X[margin[1:]]
+        problem.trace()
+        self._differences -= self._anchor
         count, features = self._differences.shape
         self._is_vertex = count == features
         self._basis = np.empty((features, count))
         self._inverse = np.empty((count, features))  # of Dᵀ, from the left
         if count:
-            columns = self._differences.T[problem.by_extent]
-            basis, triangle, order = column_space(columns, problem.trace, 0.0)
+            problem.trace()
+            columns = self._differences.take(problem.by_extent, axis=1).T
+            basis, triangle, order = column_space(columns, problem.trace, dependent)
             if len(order) < count:
                 raise NotCertified
-            self._basis[problem.by_extent] = basis
+            problem.trace()
+            self._basis = basis.T.take(problem.by_extent.argsort(), axis=1).T
             self._inverse[order] = solve_upper(triangle, self._basis.T, problem.trace)
 
     def active_set(self, held: Floats, targets: Floats) -> ActiveSet:
@@ -48,6 +53,7 @@ class MarginSystem:
 
     def solve(self, p: Floats, q: float, targets: Floats) -> tuple[Floats, float, Floats]:
         """w, b and the margin's β."""
+        self._problem.trace()
         wanted = p - q * self._anchor
         rises = targets[1:] - targets[0]
         w = rises @ self._inverse
@@ -95,14 +101,16 @@ class MarginSystem:
 
 def affine_columns(problem: Centred, chosen: Indices) -> Floats:
     """The chosen rows as well-scaled columns (x, 1), for questions of rank."""
-    rows = problem.X[chosen]
-    rows -= rows[0].copy()
-    columns = np.ones((rows.shape[1] + 1, len(chosen)))
-    problem.trace()
-    # A difference that is tiny beside its column's extent may be nothing but rounding.
-    scales = np.maximum(np.maximum(rows.max(axis=0), -rows.min(axis=0)), 1e-3 * problem.extent)
-    np.divide(rows, scales, out=columns[:-1].T)
-    return columns
+    columns = np.ones((len(chosen), len(problem.extent) + 1))
+    scales, step = 1e-3 * problem.extent, 1 + _CELLS_AT_ONCE // len(problem.extent)
+    for first in range(0, len(chosen), step):
+        problem.trace()
+        part = columns[first : first + step, :-1]
+        np.subtract(problem.X[chosen[first : first + step]], problem.X[chosen[0]], out=part)
+        # A difference that is tiny beside its column's extent may be nothing but rounding.
+        scales = np.maximum(scales, np.abs(part).max(axis=0))
+    columns[:, :-1] /= scales
+    return columns.T
 
 
 def independent(problem: Centred, chosen: Indices, priority: Floats | None = None) -> Indices:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred, Line
 
@@ -44,12 +44,12 @@ def solve_near(
     None if the line proves too poor: at once if it `may_give_up`, else when half are in play.
     """
     problem.trace.enter("pinning")
-    pinned, playing = _survey(problem, line, band)
+    pinned, is_high, playing = _survey(problem, line, band)
     for bounds in (problem.low, problem.high):  # b needs variables that stop it both ways
         if not bounds[playing].any():
             playing = np.union1d(playing, [np.abs(bounds).argmax()])
     while 2 * len(playing) < len(problem):
-        active, misplaced = _solve_pinned(problem, playing, pinned, line, method)
+        active, misplaced = _solve_pinned(problem, playing, pinned, is_high, line, method)
         if active is not None and not misplaced.size:
             return active
         if active is not None and len(misplaced) <= band:
@@ -60,35 +60,37 @@ def solve_near(
             # The band was too narrow to hold the line in place, so its answer is no guide.
             band *= 2
             playing = np.union1d(playing, misplaced[:: 1 + 2 * len(misplaced) // band])
-            playing = np.union1d(playing, _survey(problem, line, band)[1])
+            playing = np.union1d(playing, _survey(problem, line, band)[2])
     return None
 
 
-def _survey(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Indices]:
-    """The bound that the line calls for at each variable, and about `wanted` nearest the margin."""
+def _survey(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Mask, Indices]:
+    """The bounds that the line calls for, which are `high`, and `wanted` nearest its margin."""
     stride = 1 + wanted // 60
     few = np.abs(problem.residuals_of(line, slice(0, None, stride)))
     rank = min(wanted // stride, len(few) - 1)
     reach = np.partition(few, rank)[rank] + tolerances.TIED
-    pinned, found = np.empty(len(problem)), []
+    pinned, is_high, found = np.empty(len(problem)), np.empty(len(problem), dtype=bool), []
     for block in problem.blocks():
         residuals = problem.residuals_of(line, block)
-        pinned[block] = problem.bounds_for(residuals, block)
+        pinned[block], is_high[block] = problem.bounds_for(residuals, block), residuals > 0
         found.append((np.abs(residuals, out=residuals) <= reach).nonzero()[0] + block.start)
     near = np.concatenate(found)
-    pinned[near] = 0 if len(near) >= 2 * wanted else pinned[near]  # a crowd's signs are rounding
-    return pinned, near[:: max(1, len(near) // wanted)]
+    is_high[near] = problem.high[near] == 0  # in a crowd, the signs are only rounding
+    pinned[near] = np.where(is_high[near], 0.0, problem.low[near])
+    return pinned, is_high, near[:: max(1, len(near) // wanted)]
 
 
 def _solve_pinned(
-    problem: Centred, playing: Indices, beta: Floats, line: Line, method: Method
+    problem: Centred, playing: Indices, beta: Floats, is_high: Mask, line: Line, method: Method
 ) -> tuple[ActiveSet | None, Indices]:
     """The optimum with the others pinned at β, which it overwrites, and those it misplaces."""
     beta[playing] = 0
     rows, targets, totals = np.zeros((2, len(line.w))), np.zeros(2), np.zeros(2)
     for block in problem.blocks():
-        parts = np.empty((2, len(beta[block])))
-        np.subtract(beta[block], np.maximum(beta[block], 0.0, out=parts[0]), out=parts[1])
+        parts = np.empty((2, len(beta[block])))  # the positive β and the negative
+        np.multiply(beta[block], is_high[block], out=parts[0])
+        np.subtract(beta[block], parts[0], out=parts[1])
         rows += parts @ problem.X[block]
         targets += parts @ problem.targets[block]
         totals += parts.sum(axis=1)
@@ -105,7 +107,7 @@ def _solve_pinned(
     beta[playing] = part.beta[: len(playing)]
     margin = playing[part.margin[part.margin < len(playing)]]
     active = ActiveSet(part.w, part.b, margin, beta, problem.residuals(part.w, part.b))
-    misplaced = np.setdiff1d(problem.misplaced(active), playing, assume_unique=True)
+    misplaced = np.setdiff1d(problem.misplaced(active, is_high), playing, assume_unique=True)
     is_loose = part.beta[len(playing) :] != totals
     is_loose[part.margin[part.margin >= len(playing)] - len(playing)] = True
     if not misplaced.size and is_loose.any():

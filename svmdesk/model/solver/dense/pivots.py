@@ -7,6 +7,7 @@ the margin. If neither happens, the active set is optimal. Started at the answer
 different problem, the first step is usually the only one.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -39,6 +40,15 @@ def pivot(problem: Centred, start: Line, steps: int) -> tuple[ActiveSet, bool]:
     return descent.latest if is_optimal or nearly is None else nearly, is_optimal
 
 
+def optimal_within(problem: Centred, start: Line, steps: int) -> list[ActiveSet]:
+    """The optimal active set if so many steps reach it, and otherwise none."""
+    with suppress(ArithmeticError):
+        active, is_optimal = pivot(problem, start, steps)
+        if is_optimal:
+            return [active]
+    return []
+
+
 class _Descent:
     latest: ActiveSet
 
@@ -68,7 +78,7 @@ class _Descent:
             targets = (problem.targets - base) + offsets
             goal = system.active_set(self._held, targets)
             self.latest = ActiveSet(goal.w, goal.b + base, goal.margin, goal.beta, goal.residuals)
-            misplaced = problem.misplaced(goal)
+            misplaced = problem.misplaced(goal, self._held == problem.high)
             leaving = None if misplaced.size else self._worst_beta(system, goal, targets)
             if not misplaced.size and leaving is None:
                 self._w, self._residuals = goal.w, goal.residuals
@@ -90,7 +100,8 @@ class _Descent:
         """Move to the nearest line at which the margin's residuals are exactly 0."""
         w, b, _ = system.solve(self._w, 0.0, targets[self._margin])
         self._w, self._residuals = w, self._problem.residuals(w, b, targets)
-        self._flip(self._problem.misplaced(replace(goal, w=w, b=b, residuals=self._residuals)))
+        here = replace(goal, w=w, b=b, residuals=self._residuals)
+        self._flip(self._problem.misplaced(here, self._held == self._problem.high))
 
     def _worst_beta(self, system: MarginSystem, goal: ActiveSet, targets: Floats) -> int | None:
         """The margin variable that is farthest outside its bounds, by more than rounding."""

@@ -1,14 +1,13 @@
 """Which method solves a dense problem with finite bounds.
 
-presolve:  merge repeated rows, or pin the rows far from a rough line
-then:      pivots from a start, or cvxopt and pivots if small, or Newton's method and its finish
-fallback:  cvxopt and pivots
+A warm start tries pivots. Otherwise cvxopt starts the pivots of a small problem, and Newton's
+method takes the rest, after merging repeated rows or pinning those far from the margin. The one
+fallback is cvxopt at full accuracy, followed by pivots.
 """
 
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 
 import numpy as np
 
@@ -16,20 +15,27 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.candidates import certified
 from svmdesk.model.solver.dense.centring import NONE, ActiveSet, Centred, Line
-from svmdesk.model.solver.dense.finish import FEW_FEATURES, ZONE, newton_sets, snapped, started
+from svmdesk.model.solver.dense.finish import (
+    FEW_FEATURES,
+    GROWTH,
+    ZONE,
+    newton_sets,
+    snapped,
+    started,
+)
 from svmdesk.model.solver.dense.interior import interior_line
 from svmdesk.model.solver.dense.margin_system import MarginSystem
 from svmdesk.model.solver.dense.pinning import Method, sample, solve_near
-from svmdesk.model.solver.dense.pivots import pivot
+from svmdesk.model.solver.dense.pivots import optimal_within, pivot
 from svmdesk.model.solver.merging import Merger, distinct_rows, row_hashes
 from svmdesk.model.solver.trace import FALLBACK
 
 FAILURES = (ArithmeticError, np.linalg.LinAlgError)
 SMALL = 100  # variables, below which cvxopt gives the start
 _WORTH_PINNING = 6000  # variables
-_ROUGH_RESIDUAL = 0.1
-_BAND_ZONE = 0.1
-_ROUGH_GAP = 0.03
+_MOST_ROUGH_STEPS = 100
+_BAND_ZONE = 0.1  # the residuals of a band are small, so its first zone is too
+_ROUGH_GAP = 0.03  # from which a pivot or two replace cvxopt's last iterations
 _TINY_REACH = 1e-3
 _SAMPLE_ROWS = 2000
 _FEW_VALUES = 4  # in a column of codes
@@ -52,7 +58,7 @@ def merged(problem: Centred) -> tuple[Centred, Merger | None]:
     hashes = np.sort(row_hashes(problem.X[:: 1 + len(problem) // _SAMPLE_ROWS], problem.trace))
     if 1 + np.count_nonzero(hashes[1:] != hashes[:-1]) > _WORTH_MERGING * len(hashes):
         return problem, None
-    merger = Merger.of(problem, distinct_rows(problem.X, problem.trace)[1])
+    merger = Merger.of(problem, *distinct_rows(problem.X, problem.trace, problem.targets))
     if len(merger.members) == len(problem):
         return problem, None
     problem.trace.enter("merging")
@@ -62,23 +68,19 @@ def merged(problem: Centred) -> tuple[Centred, Merger | None]:
 
 def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
     count, features = problem.X.shape
-    if (
-        0 < problem.reach < _TINY_REACH
-        and problem.extent.max() > 1e-100
-        and problem.is_separation()
-    ):
+    is_tiny = 0 < problem.reach < _TINY_REACH and problem.extent.max() > 1e-100
+    if is_tiny and problem.is_separation():
         # While |w·x| < 1, β is proportional to C. So it is found where w·x is not lost beside b.
         factor = 2.0 ** -math.ceil(math.log2(16 * problem.reach))
         for raised in _active_sets(problem.scaled(factor), None):
-            yield MarginSystem(problem, raised.margin).active_set(
-                raised.beta / factor, problem.targets
-            )
-    band = 800 + 32 * features + count // 400
+            system = MarginSystem(problem, raised.margin)
+            yield system.active_set(raised.beta / factor, problem.targets)
+    band = 2 * _narrow_band(problem) + count // 400
     if start is not None and not _is_crowded(problem, start):
         if 2 * band >= count:
             yield from _by_pivots(problem, start)
         elif not _has_codes(problem) and (
-            active := solve_near(problem, start, band, _directly, may_give_up=True)
+            active := solve_near(problem, start, band, _by_newton, may_give_up=True)
         ):
             yield active
     if count < SMALL:
@@ -88,7 +90,7 @@ def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
         return
     few, merger = merged(problem)
     may_pin = merger is None and count > _WORTH_PINNING and not _has_codes(problem)
-    if may_pin and (active := _pinned(problem, _directly)):
+    if may_pin and (active := _pinned(problem, _by_newton)):
         yield active
     for active in newton_sets(few, None):
         yield active if merger is None else _shared_out(active, problem, merger)
@@ -111,53 +113,68 @@ def _is_crowded(problem: Centred, line: Line) -> bool:
 def _pinned(problem: Centred, method: Method) -> ActiveSet | None:
     """Through the band of variables around a sample's line; None if the problem is too small."""
     count, features = problem.X.shape
-    narrow = 400 + 16 * features
-    size = max(narrow, count // 30)
+    narrow = _narrow_band(problem)
+    size = max(narrow if features > FEW_FEATURES else 3 * narrow, count // 30)
+    # With many features, Newton steps on all the rows cost less than a wide band.
+    is_refined = features > FEW_FEATURES and method is _by_newton
     # The line's error falls with the root of the sample's size, and the band narrows with it.
-    band = narrow + int(2 * count * ((features + 1) / size) ** 0.5)
-    is_refined = method is not _by_cvxopt and features > FEW_FEATURES
-    band = narrow + count // 100 if is_refined else band
+    band = narrow + int(count * (0.01 if is_refined else 3 * ((features + 1) / size) ** 0.5))
     if 2 * band >= count:
         return None
     few = sample(problem, size)
-    line = (
-        interior_line(few) if method is _by_cvxopt else _rough_line(few, None, 2 * _ROUGH_RESIDUAL)
-    )
-    if is_refined:  # with many features, passes over all the rows cost less than a wide band
-        line = _rough_line(problem, line, _ROUGH_RESIDUAL)
+    if method is _by_cvxopt:
+        line = interior_line(few)
+    else:
+        first = _rough_line(sample(few, narrow), None, narrow // 3) if size > 16 * narrow else None
+        line = _rough_line(few, first, size // 6)
+        has_loss = few.bounds_for(few.residuals(line.w, line.b)) != 0
+        if is_refined and np.count_nonzero(has_loss) > features:  # not a hard margin
+            line = _rough_line(problem, line, 4 * band)
     return solve_near(problem, Line(line.w, line.b, NONE), band, method, may_give_up=False)
 
 
-def _rough_line(problem: Centred, start: Line | None, accuracy: float) -> Line:
-    """Newton's line once the free variables' residuals are this small."""
-    newton = started(problem, start, ZONE)
-    for _ in newton.stages(100):
-        residuals = (problem.targets - newton.here.scores)[newton.is_free]
-        if np.abs(residuals).max(initial=0.0) < accuracy:
+def _rough_line(problem: Centred, start: Line | None, most_free: int, zone: float = ZONE) -> Line:
+    """Newton's line, as soon as few variables are free and all of those are near the margin."""
+    newton = started(problem, start, zone)
+    for _ in newton.stages(_MOST_ROUGH_STEPS, GROWTH):
+        residuals = np.abs((problem.targets - newton.here.scores)[newton.is_free])
+        worst = residuals.max(initial=0.0)
+        if worst < tolerances.SETTLED or (len(residuals) <= most_free and worst < zone / 3):
             break
-    return Line(newton.here.w, newton.here.b)
+    return Line(newton.here.w, newton.here.b, NONE)
 
 
-def _directly(problem: Centred, start: Line) -> ActiveSet:
-    """For a band of a larger problem."""
-    is_warm = start.margin is None
+def _by_newton(problem: Centred, start: Line) -> ActiveSet:
+    """The optimum of a band of a larger problem. A wide band is narrowed first."""
     with suppress(*FAILURES):
-        for active in chain(
-            _by_pivots(problem, start) if is_warm else (), newton_sets(problem, start, _BAND_ZONE)
-        ):
+        if start.margin is None:
+            for active in _by_pivots(problem, start):
+                return active
+        narrow = _narrow_band(problem)
+        if len(problem) > max(_WORTH_PINNING, 4 * narrow):
+            start = _rough_line(problem, start, 2 * narrow, _BAND_ZONE)
+            if near := solve_near(problem, start, 2 * narrow, _by_newton, may_give_up=True):
+                return near
+        for active in newton_sets(problem, start, _BAND_ZONE):
             return active
     problem.trace.enter(FALLBACK)
     return _by_cvxopt(problem)
 
 
-def _by_pivots(problem: Centred, start: Line) -> Iterator[ActiveSet]:
+def _narrow_band(problem: Centred) -> int:
+    """So few variables that pinning any of them would save nothing."""
+    return 400 + 16 * len(problem.extent)
+
+
+def _by_pivots(problem: Centred, start: Line) -> list[ActiveSet]:
     """The optimum, if pivots reach it before they have cost as much as a fresh start."""
     features = len(start.w)
-    if start.margin is None or features <= FEW_FEATURES:
-        with suppress(*FAILURES):
-            active, is_optimal = pivot(problem, start, min(40, 4 + 400 // features))
-            if is_optimal:
-                yield active
+    is_near = start.margin is None  # it is an earlier optimum
+    if features > FEW_FEATURES and not (
+        is_near and (len(problem) < SMALL or features < len(problem))
+    ):
+        return []
+    return optimal_within(problem, start, min(40, 4 + 400 // features))
 
 
 def _by_cvxopt(problem: Centred, _: Line | None = None) -> ActiveSet:

@@ -1,7 +1,7 @@
 """The best change of some variables' β, by Newton's method and an exact finish.
 
 A change solves a problem of the usual form. Its targets are the present residuals, and its bounds
-are the room that β has left. Once the variables keep their sides, block pivots with hardly any
+are the room that β has left. Once the variables keep their sides, pivots with hardly any
 ridge finish; a warm start tries those first.
 """
 
@@ -18,7 +18,9 @@ _GROWTH = (36.0, 6.0)  # of σ, after a stage of one step and after any other
 _LEAST_ZONE = 1e-3  # of the largest residual
 _MOST_STAGES = 40
 _MOST_STEPS = 1000
-_MOST_PIVOTS = 10
+_MOST_BLOCK_PIVOTS = 10
+_MOST_SINGLE_PIVOTS = 24
+_FEW_FREE = 60
 
 
 def best_change(
@@ -33,7 +35,7 @@ def best_change(
     widest = float(((room.high - room.low) / system.scales).max())
     newton.sigma = min(sigma, widest / (_LEAST_ZONE * float(np.abs(room.targets).max()) or 1e-300))
     newton.largest_sigma, newton.keeps_sides = 1 / tolerances.LEAST_RIDGE, True
-    if is_warm and (finished := _block_pivots(newton)) is not None:
+    if is_warm and (finished := _pivots(newton)) is not None:
         return finished
     best, centre, was_free = newton.centre, newton.centre, newton.is_free
     for _ in zip(range(_MOST_STAGES), newton.stages(_MOST_STEPS, _GROWTH), strict=False):
@@ -54,7 +56,7 @@ def best_change(
             newton.may_stop_early = False
         moved = np.count_nonzero((newton.is_free != was_free) | (~was_free & (change != centre)))
         is_promising = not tolerance and moved <= 2 + np.count_nonzero(was_free) // 10
-        if is_promising and (finished := _block_pivots(newton)) is not None:
+        if is_promising and (finished := _pivots(newton)) is not None:
             return finished
         centre, was_free = change, newton.is_free
     # What the unfinished stages have gained is kept, or the next round would only repeat them.
@@ -74,10 +76,15 @@ def _rough(newton: Newton, tolerance: float) -> Floats | None:
     return change if keeps_scores and change @ (newton.variables.targets - scores / 2) > 0 else None
 
 
-def _block_pivots(newton: Newton) -> Floats | None:
-    """Move all the misplaced variables at once, for as long as they become fewer."""
-    is_free, held, most = newton.is_free, newton.centre, len(newton.centre)
-    for pivots in range(_MOST_PIVOTS):
+def _pivots(newton: Newton) -> Floats | None:
+    """Move all the misplaced variables at once, for as long as they become fewer.
+
+    Few free variables mean that K has low rank, where that overshoots. They move one at a time.
+    """
+    is_free, held, here = newton.is_free, newton.centre, newton.centre
+    is_single = np.count_nonzero(is_free) <= _FEW_FREE
+    most = _MOST_SINGLE_PIVOTS // 2 if is_single else len(held)
+    for pivots in range(_MOST_SINGLE_PIVOTS if is_single else _MOST_BLOCK_PIVOTS):
         if not is_free.any() and newton.surplus(held):
             return None
         try:
@@ -85,11 +92,20 @@ def _block_pivots(newton: Newton) -> Floats | None:
         except np.linalg.LinAlgError:
             newton.largest_sigma /= 10
             continue
-        misplaced = int(np.count_nonzero(aim.is_misplaced))
-        if not misplaced:
+        moving = aim.is_misplaced.nonzero()[0]
+        if not moving.size:
             return aim.beta
-        if misplaced > most:
+        if moving.size > most:
             return None
-        is_free, held = is_free ^ aim.is_misplaced, aim.beta
-        most = misplaced + 2 if pivots < 2 else misplaced
+        if not is_single:
+            most = moving.size + 2 if pivots < 2 else moving.size
+        elif (leaving := moving[is_free[moving]]).size:  # go as far as the first of them can
+            way = np.where(is_free, aim.wanted - here, 0.0)
+            lengths = (aim.beta - here)[leaving] / way[leaving]
+            moving, here, most = leaving[[lengths.argmin()]], here + lengths.min() * way, len(held)
+        else:
+            worst = (np.abs(aim.wanted - held) / newton.system.scales)[moving].argmax()
+            moving, here, most = moving[[worst]], np.where(is_free, aim.beta, held), len(held)
+        is_free, held = is_free.copy(), held.copy()
+        is_free[moving], held[moving] = ~is_free[moving], aim.beta[moving]
     return None

@@ -1,15 +1,19 @@
 """The kernel matrix, a few rows at a time, with as many kept as a fixed memory allows."""
 
+from functools import cached_property
+
 import numpy as np
 
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Columns, Kernel
 from svmdesk.model.progress import Watch
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
+_FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 18
 _PRECISE_AT_ONCE = 1 << 13
 
@@ -34,6 +38,13 @@ class Gram:
         self._owners = np.zeros(self._capacity, dtype=np.intp)
         self._last_uses = np.zeros(self._capacity, dtype=np.intp)
         self._clock = 0
+        has_series = kernel.has_gaussian_series and len(X) > _FEW_POINTS and not self.offset
+        self._terms = terms_needed(X, kernel.gamma) if has_series else None
+
+    @cached_property
+    def _series(self) -> Series:
+        assert self._terms
+        return Series(self.X, self.kernel.gamma, self._terms)
 
     def diagonal(self) -> Floats:
         return self.columns.diagonal()
@@ -55,6 +66,10 @@ class Gram:
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values, for distinct points."""
+        new_rows = np.count_nonzero(self._slots[points] < 0)
+        if self._terms and new_rows > 4 + self._terms ** self.X.shape[1] / 160:
+            self.watch(None)
+            return self._series.times(points, values)
         self._store(points)
         slots = self._slots[points]
         kept = slots >= 0

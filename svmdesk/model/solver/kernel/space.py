@@ -86,7 +86,11 @@ class KernelRows:
         gram, rows = self._distinct
         gram.watch, rows = trace, rows if problem.rows is None else rows[problem.rows]
         _refuse_clash(problem, rows)
-        merger = Merger.of(problem, rows)
+        if len(gram.X) == len(rows):  # every variable has a row of its own
+            merger = Merger.of(problem, rows.argsort(), rows)
+        else:
+            numbers = rows[:, None].astype(np.float64)
+            merger = Merger.of(problem, *distinct_rows(numbers, trace, problem.targets))
         beta = np.zeros(len(merger.members)) if beta is None else sums(merger.groups, beta)
         trace.begin(_FIRST_SCORES_DONE)
         beta = merger.merged.with_total(merger.merged.clip(beta))

@@ -36,6 +36,8 @@ class Descent:
         self._random = np.random.default_rng(0)
         self._largest_set = int(LARGEST_SET * math.sqrt(dual.gram.share))
         self._small_sets = self._lost_rounds = 0
+        self._is_local = False  # whether the last set was of neighbours
+        self._gains = {True: math.inf, False: math.inf}  # the latest of each kind of set
         self.latest: Indices = np.empty(0, dtype=np.intp)  # the last working set
 
     def run(self) -> None:
@@ -72,6 +74,8 @@ class Descent:
             self._report(violations)
             self.latest, is_rough = self._choose(violations)
             gained = self._round(self.latest, violations, is_rough=is_rough)
+            self._gains[self._is_local] = abs(gained)
+            self._gains[not self._is_local] *= 1.1  # so that each kind is tried again in the end
             # An early round may overshoot, but scores that stay lost in rounding are no guide.
             is_lost = dual.is_lost_in_rounding()
             self._lost_rounds += bool(is_lost.any())
@@ -94,7 +98,9 @@ class Descent:
         dual, trace = self._dual, self._trace
         trace.enter("working sets")
         lengths, room = dual.lengths[chosen], dual.room(chosen)
-        system = MatrixSystem(dual.gram.block(dual.rows[chosen]), lengths**-2, trace, lengths)
+        is_careful = not is_rough or violations.max() < _ROUGH_ENOUGH
+        K = dual.gram.block(dual.rows[chosen])
+        system = MatrixSystem(K, lengths**-2, trace, lengths if is_careful else None)
         tolerance = _ROUGH_SHARE * max(float(violations[chosen].max()), 0.0) if is_rough else 0.0
         is_warm = bool(dual.beta[chosen].any()) and not is_rough
         change = best_change(
@@ -111,14 +117,17 @@ class Descent:
         """
         is_free, count = self._dual.is_free, len(violations)
         free, held = is_free.nonzero()[0], np.where(is_free, -np.inf, violations)
-        wrong = int(np.count_nonzero(held > 0))
+        wrong, self._is_local = int(np.count_nonzero(held > 0)), False
         if count <= SMALL_SET and 3 * wrong > count:
             return np.arange(count), False
         is_early = violations.max() > _ROUGH_ENOUGH and len(free) > 2 * SMALL_SET
         is_early &= self._small_sets < 3 * (len(free) / SMALL_SET) ** 2
         if is_early or len(free) > self._largest_set - _FEWEST_NEWCOMERS:
             self._small_sets += 1
-            return self._most_violating(violations, SMALL_SET), True
+            # With a large γ only neighbours disturb each other. The kind that gained more is taken.
+            self._is_local = wrong < len(free) and self._gains[True] > self._gains[False]
+            pick = self._neighbours if self._is_local else self._most_violating
+            return pick(violations, SMALL_SET), True
         wanted = max(_FEWEST_NEWCOMERS, min(2 * wrong, _MOST_NEWCOMERS)) + len(free) // 4
         wanted = min(wanted, self._largest_set - len(free))
         chosen = np.union1d(free, self._most_violating(held, wanted))
@@ -136,6 +145,13 @@ class Descent:
         rises = (dual.beta == variables.low) | ((dual.residuals > 0) & (dual.beta < variables.high))
         rising = _largest(np.where(rises, urgency, -np.inf), count // 2)
         return np.concatenate([rising, _largest(np.where(rises, -np.inf, urgency), count // 2)])
+
+    def _neighbours(self, violations: Floats, count: int) -> Indices:
+        """The variables nearest the worst one, of those that may want to move."""
+        dual, worst = self._dual, violations.argmax()
+        may_move = dual.is_free | (violations > -violations[worst] / 10)
+        similarity = dual.gram.rows(dual.rows[[worst]])[0, dual.rows]
+        return _largest(np.where(may_move, similarity, -np.inf), count)
 
     def _report(self, violations: Floats) -> None:
         """Half of the progress is to bring the violations near 0, and half to gain digits."""
