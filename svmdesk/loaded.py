@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
-from svmdesk.formats.columns_in_memory import table_of
+from svmdesk.formats.columns_in_memory import table_from_columns
 from svmdesk.formats.model_file import load_model
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
@@ -62,7 +62,7 @@ class LoadedModel:
             if read.doubts:
                 raise InputError(f"{read.name}: {read.doubts[0].problem} Pass it as a DataFrame.")
         elif isinstance(table, Mapping) or hasattr(table, "columns"):
-            read = table_of(table)
+            read = table_from_columns(table)
         else:
             raise ValueError("The table must be a path, a DataFrame or a dict of columns.")
         prediction = predict(self._model, read)

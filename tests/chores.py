@@ -5,12 +5,12 @@ import os
 from svmdesk.model.errors import InputError, Remedy
 
 
-def refusing(watch):
+def refusing(progress):
     yield os.getpid()
     raise InputError("No.", Remedy("soft"))
 
 
-def endless(watch):
+def endless(progress):
     yield os.getpid()
     while True:
-        watch(0.25)
+        progress(0.25)

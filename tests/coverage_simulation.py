@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from svmdesk.model.judging.folds import split
 from svmdesk.model.judging.validation import cross_validate
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 
 FRESH_ROWS = 4000  # of each class, to measure the true score of a kernel model
 
@@ -54,7 +54,7 @@ class Scenario:
                 X = (self.points(rng, np.sqrt(2) * y) + shared) / np.sqrt(2)
             whole = classifier_of(X, y, **self.settings)
             folds = split(dataset(X, y), self.folds, groups)
-            held_out, _ = cross_validate(folds, whole, unwatched)
+            held_out, _ = cross_validate(folds, whole, no_progress)
             yield held_out, self.true_score(rng, whole)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.plot import plot
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Box, Curve, Marks, Region, Segments, Text
+from svmdesk.drawing.shapes import Box, Curve, Markers, Region, Segments, Text
 from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.export.tikz import estimate_width
@@ -26,18 +26,18 @@ class Picture:
 
     def rings(self):
         """Each one's pixel and diameter."""
-        marks = [m for m in self.of(Marks) if m.symbol.form == "circle" and m.symbol.fill is None]
-        return np.array([(*at, m.symbol.size) for m in marks for at in m.places]).reshape(-1, 3)
+        marks = [m for m in self.of(Markers) if m.symbol.form == "circle" and m.symbol.fill is None]
+        return np.array([(*at, m.symbol.size) for m in marks for at in m.pixels]).reshape(-1, 3)
 
     def strokes(self, is_wanted):
         """Rows of x₁, y₁, x₂, y₂ in pixels, of the lines and curves whose pen is wanted."""
         found = [shape.ends for shape in self.of(Segments) if is_wanted(shape.pen)]
-        curves = [shape.places for shape in self.of(Curve) if is_wanted(shape.pen)]
+        curves = [shape.pixels for shape in self.of(Curve) if is_wanted(shape.pen)]
         found += [np.hstack([curve[:-1], curve[1:]]) for curve in curves]
         return np.concatenate([np.empty((0, 4)), *found])
 
     def places_on(self, pen):
-        return self.view.places(self.strokes(pen.__eq__).reshape(-1, 2))
+        return self.view.coordinates(self.strokes(pen.__eq__).reshape(-1, 2))
 
     def tints_at(self, place):
         x, y = self.view.pixels(np.array(place, float))

@@ -26,7 +26,7 @@ class TypedAlpha:
 
 
 @dataclass(frozen=True, eq=False)
-class Conditions:
+class KktConditions:
     """The KKT conditions under the user's α. Each point needs y·f(x) ≥ 1, ≤ 1, or = 1."""
 
     b: float
@@ -37,29 +37,29 @@ class Conditions:
 
 
 @dataclass(frozen=True, eq=False)
-class AlphaJudgement:
+class AlphaCheck:
     verdict: AlphaVerdict
     typed: TypedAlpha
     failing: Indices  # the points whose α is out of range, or whose condition fails
-    conditions: Conditions | None = None  # set only if the verdict is "suboptimal"
+    conditions: KktConditions | None = None  # set only if the verdict is "suboptimal"
 
 
-def judge_alpha(machine: Machine, typed: TypedAlpha) -> AlphaJudgement:
+def check_alpha(machine: Machine, typed: TypedAlpha) -> AlphaCheck:
     alpha, rounding = typed.values, _rounding(machine, typed)
     is_outside = (alpha < -_NOISE * np.abs(alpha).max()) | (alpha > machine.costs + rounding)
     if is_outside.any():
-        return AlphaJudgement("out_of_range", typed, np.flatnonzero(is_outside))
+        return AlphaCheck("out_of_range", typed, np.flatnonzero(is_outside))
     if is_optimal(machine, typed):
-        return AlphaJudgement("optimal", typed, _NO_POINTS)
+        return AlphaCheck("optimal", typed, _NO_POINTS)
     # Σαy counts as 0 only if it is less than the worst case, with every α rounded the same way.
     tolerance = (1 - _NOISE) * typed.rounding[alpha > 0].sum()
     if abs(alpha @ machine.points.y) <= max(tolerance, _NOISE * alpha.sum()):
         conditions = _conditions(machine, alpha, rounding)
         if conditions.failing.size:
-            return AlphaJudgement("suboptimal", typed, conditions.failing, conditions)
+            return AlphaCheck("suboptimal", typed, conditions.failing, conditions)
         if abs(alpha @ machine.points.y) <= _NOISE * alpha.sum():
-            return AlphaJudgement("optimal", typed, _NO_POINTS)
-    return AlphaJudgement("unbalanced", typed, _NO_POINTS)
+            return AlphaCheck("optimal", typed, _NO_POINTS)
+    return AlphaCheck("unbalanced", typed, _NO_POINTS)
 
 
 def is_optimal(machine: Machine, typed: TypedAlpha) -> bool:
@@ -105,7 +105,7 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
     return bool(found.success)
 
 
-def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> Conditions:
+def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> KktConditions:
     y, scores = machine.points.y, _scores_without_b(machine, alpha)
     sides = np.where(alpha <= 0, 1, np.where(alpha >= machine.costs - rounding, -1, 0))
     # For each point, the b that would put it on its margin.
@@ -122,7 +122,7 @@ def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> Conditions
     violations = np.where(sides == 0, np.abs(margins - 1), sides * (1 - margins))
     failing = np.flatnonzero(violations > np.clip(violations.max() / 2, _NOISE, _CLEAR_VIOLATION))
     order = np.argsort(-violations[failing], kind="stable")
-    return Conditions(b, b_from, margins, sides, failing[order])
+    return KktConditions(b, b_from, margins, sides, failing[order])
 
 
 def _scores_without_b(machine: Machine, alpha: Floats) -> Floats:

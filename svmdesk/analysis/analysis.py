@@ -11,7 +11,7 @@ from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
-from svmdesk.model.exact import Exact, exact_answer
+from svmdesk.model.exact import ExactLinear, exact_answer
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
@@ -21,7 +21,7 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import Result, kernel_for, solve_pairs
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
 Outcome = Classifier | NotSeparable | NotCertified | InputError | None
 
@@ -41,9 +41,9 @@ class Analysis:
     table: Table  # with the edits applied
     selection: Selection
     encoder: Encoder  # turns rows into points, without standardising them
-    everyone: Points
+    all_points: Points
     pair: Pair | None
-    whole: Outcome = None  # the outcome for all classes; None before training
+    overall_outcome: Outcome = None  # the outcome for all classes; None before training
     results: Mapping[Pair, Result] = field(default_factory=dict)
 
     @property
@@ -52,23 +52,23 @@ class Analysis:
 
     @property
     def has_several_classes(self) -> bool:
-        return len(self.everyone.classes) > 2
+        return len(self.all_points.classes) > 2
 
     @cached_property
     def points(self) -> Points:
-        return self.everyone if self.pair is None else self.everyone.of_pair(self.pair)
+        return self.all_points if self.pair is None else self.all_points.of_pair(self.pair)
 
     @cached_property
     def outcome(self) -> Outcome:
         if self.pair is None or not (self.results and self.has_several_classes):
-            return self.whole
+            return self.overall_outcome
         result = self.results[self.pair]
         return Classifier((result,)) if isinstance(result, Machine) else result
 
     @property
     def classifier(self) -> Classifier | None:
         """The classifier for all classes, whichever pair is selected."""
-        return self.whole if isinstance(self.whole, Classifier) else None
+        return self.overall_outcome if isinstance(self.overall_outcome, Classifier) else None
 
     @property
     def rule(self) -> Classifier | None:
@@ -84,7 +84,7 @@ class Analysis:
         return self.machine if isinstance(self.machine, LinearMachine) else None
 
     @property
-    def curved(self) -> KernelMachine | None:
+    def kernel_machine(self) -> KernelMachine | None:
         """The selected pair's SVM, if it has a nonlinear kernel."""
         return self.machine if isinstance(self.machine, KernelMachine) else None
 
@@ -93,16 +93,18 @@ class Analysis:
         return self.outcome if isinstance(self.outcome, NotSeparable) else None
 
     @cached_property
-    def exact(self) -> Exact | ExactPolynomial | None:
+    def exact(self) -> ExactLinear | ExactPolynomial | None:
         return exact_answer(self.machine) if self.machine else None
 
     @cached_property
     def default_gamma(self) -> float:
         """The γ that the kernel uses when the user sets none."""
         settings = replace(self.document.settings, gamma=None)
-        if self.whole is None or isinstance(self.whole, InputError):  # the variance could overflow
+        if self.overall_outcome is None or isinstance(
+            self.overall_outcome, InputError
+        ):  # the variance could overflow
             return 1.0
-        kernel = kernel_for(self.encoder, self.everyone, settings)
+        kernel = kernel_for(self.encoder, self.all_points, settings)
         return kernel.gamma if kernel else 1.0
 
     @cached_property
@@ -112,10 +114,10 @@ class Analysis:
 
     def required_classifier(self) -> Classifier:
         """Like `classifier`, but raise the error if training failed."""
-        if isinstance(self.whole, Exception):
-            raise self.whole
-        assert self.whole is not None
-        return self.whole
+        if isinstance(self.overall_outcome, Exception):
+            raise self.overall_outcome
+        assert self.overall_outcome is not None
+        return self.overall_outcome
 
     def required_machine(self) -> Machine:
         """Like `machine`, but raise the error if training failed."""
@@ -131,9 +133,9 @@ class Analysis:
             raise InputError(NEEDS_A_W, Remedy("linear"))
         return machine
 
-    def looking_at(self, names: tuple[str, str] | None) -> "Analysis":
+    def with_pair(self, names: tuple[str, str] | None) -> "Analysis":
         """Select this pair out of three or more classes. None or an unknown name selects all."""
-        classes = self.everyone.classes
+        classes = self.all_points.classes
         if not self.has_several_classes:
             return self
         if names is None or not set(names) <= set(classes):
@@ -146,45 +148,45 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
     """Prepare the document's points for training, reusing those of `earlier` if they match."""
     if earlier is not None and document.same_points(earlier.document):
         table, selection = earlier.table, earlier.selection
-        encoder, everyone = earlier.encoder, earlier.everyone
+        encoder, all_points = earlier.encoder, earlier.all_points
     else:
         table = edited(document.table, document.edits)
         selection = select(table, document.choices, document.edits.removed)
         encoder = Encoder.learn(selection.dataset)
-        everyone = encoder.points(selection.dataset)
-    pair = (0, 1) if len(everyone.classes) == 2 else None
-    return Analysis(document, table, selection, encoder, everyone, pair)
+        all_points = encoder.points(selection.dataset)
+    pair = (0, 1) if len(all_points.classes) == 2 else None
+    return Analysis(document, table, selection, encoder, all_points, pair)
 
 
 def solved(
-    analysis: Analysis, earlier: Analysis | None = None, watch: Watch = unwatched
+    analysis: Analysis, earlier: Analysis | None = None, progress: Progress = no_progress
 ) -> Analysis:
     """Train, with a warm start from `earlier` if possible. Any thread may call this."""
-    settings, everyone = analysis.document.settings, analysis.everyone
+    settings, all_points = analysis.document.settings, analysis.all_points
     if earlier is None or not earlier.document.same_columns(analysis.document):
         earlier = analysis
-    if earlier.everyone is everyone and earlier.whole is not None:
+    if earlier.all_points is all_points and earlier.overall_outcome is not None:
         before = earlier.document.settings
         if before == settings:
-            return replace(analysis, whole=earlier.whole, results=earlier.results)
+            return replace(analysis, overall_outcome=earlier.overall_outcome, results=earlier.results)
         if earlier.classifier and replace(before, threshold=settings.threshold) == settings:
             kept = {m.pair: replace(m, settings=settings) for m in earlier.classifier.machines}
-            return replace(analysis, whole=_combine_pairs(kept, everyone), results=kept)
+            return replace(analysis, overall_outcome=_combine_pairs(kept, all_points), results=kept)
     starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
-        found = list(solve_pairs(analysis.encoder, everyone, settings, starts, watch))
+        found = list(solve_pairs(analysis.encoder, all_points, settings, starts, progress))
     except InputError as refusal:
-        return replace(analysis, whole=refusal.with_traceback(None))
-    results = dict(zip(pairs_of(len(everyone.classes)), found, strict=True))
-    return replace(analysis, whole=_combine_pairs(results, everyone), results=results)
+        return replace(analysis, overall_outcome=refusal.with_traceback(None))
+    results = dict(zip(pairs_of(len(all_points.classes)), found, strict=True))
+    return replace(analysis, overall_outcome=_combine_pairs(results, all_points), results=results)
 
 
-def _combine_pairs(results: Mapping[Pair, Result], everyone: Points) -> Outcome:
+def _combine_pairs(results: Mapping[Pair, Result], all_points: Points) -> Outcome:
     """A classifier of all pairs' SVMs, or the error of the first pair that failed."""
     machines = []
     for pair, result in results.items():
         if isinstance(result, NotSeparable):
-            return NotSeparable(everyone.members(pair)[result.points], result.weights)
+            return NotSeparable(all_points.members(pair)[result.points], result.weights)
         if isinstance(result, NotCertified):
             return result
         machines.append(result)

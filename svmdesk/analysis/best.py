@@ -9,9 +9,9 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.model.judging.candidates import Scope
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
 
 
@@ -37,8 +37,8 @@ def widest_scope(analysis: Analysis) -> Scope:
     return Scope(settings, ("linear", "rbf") if fits_a_kernel else ("linear",))
 
 
-def find_best(analysis: Analysis, scope: Scope, watch: Watch) -> Iterator[Search]:
+def find_best(analysis: Analysis, scope: Scope, progress: Progress) -> Iterator[Standings]:
     """Yield the standings of the search as it goes."""
     from svmdesk.model.judging.search import search  # the window starts sooner without it
 
-    return search(tuning_split(analysis), scope, watch)
+    return search(tuning_split(analysis), scope, progress)

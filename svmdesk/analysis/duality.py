@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.arrays import Indices
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.machine import Machine, balancing_weights
 
 _ROUNDING = 1e-12  # an α within this relative distance of its bound counts as at the bound
 
 
-class Case(IntEnum):
+class KktCase(IntEnum):
     """A point's KKT case: α = C, 0 < α < C, or α = 0."""
 
     AT_C = 0
@@ -31,7 +31,7 @@ class Duality:
     """The dual quantities of a machine. They are Fractions if `exact` is given, else floats."""
 
     machine: Machine
-    exact: Exact | ExactPolynomial | None
+    exact: ExactLinear | ExactPolynomial | None
 
     @cached_property
     def caps(self) -> tuple[float, float] | None:
@@ -41,30 +41,30 @@ class Duality:
             return None
         if not machine.settings.balanced:
             return C, C
-        negative, positive = balancing_weights(machine.everyone)[list(machine.pair)].tolist()
+        negative, positive = balancing_weights(machine.all_points)[list(machine.pair)].tolist()
         return C * negative, C * positive
 
     @cached_property
     def cases(self) -> NDArray[np.int8]:
         """Each point's Case."""
         alpha = self.machine.solution.alpha
-        cases = np.where(alpha > 0, np.int8(Case.BETWEEN), np.int8(Case.ZERO))
+        cases = np.where(alpha > 0, np.int8(KktCase.BETWEEN), np.int8(KktCase.ZERO))
         if self.caps is not None:
             bounds = np.array(self.caps)[self.machine.points.membership]
-            cases[alpha >= bounds * (1 - _ROUNDING)] = Case.AT_C
+            cases[alpha >= bounds * (1 - _ROUNDING)] = KktCase.AT_C
         return cases
 
     @cached_property
     def counts(self) -> list[int]:
         """How many points are in each Case."""
-        return [int(np.count_nonzero(self.cases == case.value)) for case in Case]
+        return [int(np.count_nonzero(self.cases == case.value)) for case in KktCase]
 
     @cached_property
-    def _groups(self) -> list[tuple[Case, int, Indices]]:
+    def _groups(self) -> list[tuple[KktCase, int, Indices]]:
         machine, groups = self.machine, []
-        for case in Case:
+        for case in KktCase:
             members = np.flatnonzero(self.cases == case.value)
-            if case is Case.BETWEEN:
+            if case is KktCase.BETWEEN:
                 members = members[np.argsort(-machine.solution.alpha[members], kind="stable")]
             classes = machine.points.membership[members]
             groups += [
@@ -85,7 +85,7 @@ class Duality:
         return ranks
 
     @cached_property
-    def runs(self) -> list[tuple[Case, int, range]]:
+    def runs(self) -> list[tuple[KktCase, int, range]]:
         """(case, class index, positions in `order`) for each nonempty group of points."""
         runs, start = [], 0
         for case, class_index, members in self._groups:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis, solved
-from svmdesk.analysis.prediction import MOST_NAMED, Prediction, predict
+from svmdesk.analysis.prediction import MAX_NAMED, Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.table import Table
 from svmdesk.data.validation import groups_of
@@ -15,17 +15,17 @@ from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.calibration import Calibration, calibrate
-from svmdesk.model.judging.folds import USUAL_FOLDS, Split, can_split, split
+from svmdesk.model.judging.folds import DEFAULT_FOLDS, Split, can_split, split
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.judging.importance import Importance, by_shuffling, by_weight
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
+from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
 from svmdesk.model.judging.ranking import Ranking
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.model.judging.validation import HeldOutSample, cross_validate
 from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.training import train
-from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
 
 _MANY_COPIES = 0.05  # of the rows
@@ -60,7 +60,7 @@ class Evaluation:
         return self.analysis.document.settings.balanced
 
     @property
-    def search(self) -> Search | None:
+    def search(self) -> Standings | None:
         """The search or grid that chose the model, unless a test table is evaluated."""
         return None if self.test else self.analysis.document.search
 
@@ -106,84 +106,88 @@ def split_of(analysis: Analysis, folds: int | None) -> Split:
     return split(dataset, folds, groups)
 
 
-def evaluate(analysis: Analysis, test: Table | None = None, watch: Watch = unwatched) -> Evaluation:
+def evaluate(
+    analysis: Analysis, test: Table | None = None, progress: Progress = no_progress
+) -> Evaluation:
     """Evaluate a solved analysis, on `test` or else by folds. Raises InputError. Thread-safe."""
     dataset, whole = analysis.dataset, analysis.required_classifier()
-    folds, prediction, X = None, None, analysis.everyone.X
+    folds, prediction, X = None, None, analysis.all_points.X
     if test is None:
         folds = split_of(analysis, analysis.document.validation.folds)
-        held_out, samples = cross_validate(folds, whole, watch)
-        copies = copies_across(folds, analysis, within(watch, 1.0))
+        held_out, samples = cross_validate(folds, whole, progress)
+        copies = copies_across(folds, analysis, subtask(progress, 1.0))
     else:
-        prediction = predict(analysis.trained, test, watch)
+        prediction = predict(analysis.trained, test, progress)
         held_out, X = _labelled_rows(prediction, dataset.label)
         truth = held_out.rows.membership
         samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
         sides = np.repeat([0, 1], [len(X), dataset.count])
-        both = np.vstack([X, analysis.everyone.X]), np.append(truth, dataset.membership)
+        both = np.vstack([X, analysis.all_points.X]), np.append(truth, dataset.membership)
         copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
-    telling, ranking = telling_columns(dataset, within(watch, 1.0)), Ranking.of(held_out)
-    is_usual = folds is not None and folds.wanted == USUAL_FOLDS
+    telling, ranking = leaking_columns(dataset, subtask(progress, 1.0)), Ranking.of(held_out)
+    is_usual = folds is not None and folds.wanted == DEFAULT_FOLDS
     calibration = calibrate(held_out) if ranking and is_usual else None
     return Evaluation(
         analysis, held_out, X, folds, prediction, copies, telling, ranking, samples, calibration
     )
 
 
-def copies_across(folds: Split, analysis: Analysis, watch: Watch) -> Copies:
+def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copies:
     """Find copies that cross folds. If they are many, cross-validate again with them grouped."""
     dataset = analysis.dataset
     rows = has_a_copy_elsewhere(dataset.cells, dataset.membership, folds.folds)
     if rows.mean() >= _MANY_COPIES and folds.groups is None:
         with suppress(InputError):  # a whole class may be copies of one row
-            together = split(dataset, folds.wanted or USUAL_FOLDS, copy_groups(dataset.cells))
-            if (whole := solved(analysis, watch=watch).classifier) is not None:
-                return Copies(rows, cross_validate(together, whole, watch)[0])
+            together = split(dataset, folds.wanted or DEFAULT_FOLDS, copy_groups(dataset.cells))
+            if (whole := solved(analysis, progress=progress).classifier) is not None:
+                return Copies(rows, cross_validate(together, whole, progress)[0])
     return Copies(rows)
 
 
 def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
-    quick = train(analysis.encoder, analysis.everyone, Settings(C=0.0))
+    quick = train(analysis.encoder, analysis.all_points, Settings(C=0.0))
     model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
     _labelled_rows(predict(model, table), analysis.dataset.label)
 
 
-def explained(evaluation: Evaluation, watch: Watch = unwatched) -> Evaluation:
+def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evaluation:
     """Add the calibration and the columns' importance, which may take a second cross-validation."""
     analysis, samples, calibration = evaluation.analysis, evaluation.samples, evaluation.calibration
     whole = analysis.required_classifier()
     lacks_curve = calibration is None and len(whole.classes) == 2 and can_split(analysis.dataset)
     if lacks_curve or (whole.kernel is not None and not samples):
-        held_out, usual_samples = _by_usual_folds(analysis, within(watch, 0.0, 0.5))
+        held_out, usual_samples = _by_usual_folds(analysis, subtask(progress, 0.0, 0.5))
         samples = samples or usual_samples
         calibration = calibrate(held_out) if lacks_curve else calibration
     if whole.kernel is None:
         importance = by_weight(whole)
     else:
-        importance = by_shuffling(samples, evaluation.balanced, within(watch, 0.5, 0.5))
+        importance = by_shuffling(samples, evaluation.balanced, subtask(progress, 0.5, 0.5))
     return replace(evaluation, samples=samples, calibration=calibration, importance=importance)
 
 
-def calibration_of(analysis: Analysis, watch: Watch = unwatched) -> Calibration | None:
+def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> Calibration | None:
     """The probability curve. It always comes from the usual folds, so it is the same everywhere.
 
     None for more than two classes, or if no row can be held out.
     """
     if analysis.has_several_classes or not can_split(analysis.dataset):
         return None
-    return calibrate(_by_usual_folds(analysis, watch)[0])
+    return calibrate(_by_usual_folds(analysis, progress)[0])
 
 
-def _by_usual_folds(analysis: Analysis, watch: Watch) -> tuple[HeldOut, list[HeldOutSample]]:
-    return cross_validate(split_of(analysis, USUAL_FOLDS), analysis.required_classifier(), watch)
+def _by_usual_folds(analysis: Analysis, progress: Progress) -> tuple[HeldOut, list[HeldOutSample]]:
+    return cross_validate(
+        split_of(analysis, DEFAULT_FOLDS), analysis.required_classifier(), progress
+    )
 
 
 def _labelled_rows(prediction: Prediction, label: str) -> tuple[HeldOut, Floats]:
     table, truth = prediction.table, prediction.truth
     if prediction.unknown_labels:
-        names = first_few([quoted(name) for name in prediction.unknown_labels], MOST_NAMED)
-        classes = first_few([quoted(name) for name in prediction.classes], MOST_NAMED)
+        names = first_few([quoted(name) for name in prediction.unknown_labels], MAX_NAMED)
+        classes = first_few([quoted(name) for name in prediction.classes], MAX_NAMED)
         raise InputError(
             f"{table.name}: training had no label {names}, so its rows cannot be judged. "
             f"Spell its labels as {classes}, or remove the rows of a new class."

@@ -20,14 +20,14 @@ class Unanswered(Analysis):
 
 def unanswered(analysis: Analysis) -> Analysis:
     """The analysis without its solution. One that is unsolved or has failed is returned as is."""
-    if analysis.whole is None or isinstance(analysis.whole, InputError):
+    if analysis.overall_outcome is None or isinstance(analysis.overall_outcome, InputError):
         return analysis
     return Unanswered(
         analysis.document,
         analysis.table,
         analysis.selection,
         analysis.encoder,
-        analysis.everyone,
+        analysis.all_points,
         analysis.pair,
         gamma=analysis.default_gamma,
     )

@@ -19,7 +19,7 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 
-MOST_SOLVED = 400  # an illustration's plane is fitted to a sample of about this many points
+MAX_FITTED_POINTS = 400  # an illustration's plane is fitted to a sample of about this many points
 
 _PADDING = 0.08  # the surface extends this fraction of the data's range on each side
 _NODES = {1: 161, 2: 43}  # grid nodes along each feature, by the number of features
@@ -30,7 +30,7 @@ _MIN_RANGE, _MAX_MAGNITUDE = 1e-40, 1e40  # fourth powers of numbers in this ran
 Hyperplane = tuple[Floats, float]  # w and b
 
 
-class Way(Enum):
+class LiftKind(Enum):
     """Which lift is drawn."""
 
     SQUARE = auto()  # one feature, degree 2: the kernel's feature map (x, x²)
@@ -44,8 +44,8 @@ class Way(Enum):
 class Lifting:
     """The lifted points, the surface that they lie on, and the separating plane."""
 
-    way: Way
-    places: Floats  # the points' lifted coordinates, with the height last
+    kind: LiftKind
+    coordinates: Floats  # the points' lifted coordinates, with the height last
     surface: Floats  # a grid over the features, lifted; its last axis holds the coordinates
     plane: Hyperplane | None  # w and b in the lifted coordinates
     centre: float = 0.0  # x at the vertex of an illustration's parabola
@@ -55,17 +55,19 @@ class Lifting:
     @cached_property
     def ends(self) -> Floats:
         """Two rows: the minimum and the maximum of each lifted coordinate of the points."""
-        return _column_ranges(self.places)
+        return _column_ranges(self.coordinates)
 
 
-def lift_kind(settings: Settings, features: int) -> Way:
+def lift_kind(settings: Settings, features: int) -> LiftKind:
     if settings.kernel == "rbf":
-        return Way.SCORE
+        return LiftKind.SCORE
     if settings.is_linear or settings.degree == 1:
-        return Way.ILLUSTRATION
+        return LiftKind.ILLUSTRATION
     if settings.degree == 2 and features == 1:
-        return Way.SQUARE
-    return Way.PRODUCTS if settings.degree == 2 and not settings.coef0 else Way.CURVED_PART
+        return LiftKind.SQUARE
+    return (
+        LiftKind.PRODUCTS if settings.degree == 2 and not settings.coef0 else LiftKind.CURVED_PART
+    )
 
 
 def can_be_lifted(points: Points) -> bool:
@@ -77,22 +79,22 @@ def can_be_lifted(points: Points) -> bool:
 @lru_cache(maxsize=1)  # the analysis does not change while the user rotates the view
 def lifting_of(analysis: Analysis) -> Lifting | None:
     """Lift an analysis of one or two features. None if the lift needs f but has no machine."""
-    points, machine = analysis.points, analysis.curved
+    points, machine = analysis.points, analysis.kernel_machine
     kind = lift_kind(analysis.document.settings, len(points.features))
     is_slow = machine is not None and machine.support_count > _MANY_VECTORS
     grid = _grid(
-        points.X, _FEW_NODES if is_slow and kind is Way.SCORE else _NODES[points.X.shape[1]]
+        points.X, _FEW_NODES if is_slow and kind is LiftKind.SCORE else _NODES[points.X.shape[1]]
     )
-    if kind is Way.ILLUSTRATION:
+    if kind is LiftKind.ILLUSTRATION:
         return _illustration(analysis, grid)
-    if kind in (Way.SQUARE, Way.PRODUCTS):
+    if kind in (LiftKind.SQUARE, LiftKind.PRODUCTS):
         return _explicit_lift(analysis, kind, grid)
     if machine is None:
         return None
     nodes = grid.reshape(-1, grid.shape[-1])
     scores = machine.scores(nodes)
     w, b, sign = np.zeros(nodes.shape[1]), 0.0, 1.0
-    if kind is Way.CURVED_PART:
+    if kind is LiftKind.CURVED_PART:
         # Subtracting a plane shears the lifted space, so the boundary stays flat.
         w, b = _fitted_plane(nodes, scores)
         # Choose the sign that makes the surface open upward.
@@ -134,22 +136,24 @@ def _on_grid(lift: Callable[[Floats], Floats], grid: Floats) -> Floats:
     return lift(grid.reshape(-1, grid.shape[-1])).reshape(*grid.shape[:-1], -1)
 
 
-def _explicit_lift(analysis: Analysis, kind: Way, grid: Floats) -> Lifting:
+def _explicit_lift(analysis: Analysis, kind: LiftKind, grid: Floats) -> Lifting:
     """Lift with the explicit feature map of a polynomial kernel of degree 2."""
-    points, machine = analysis.points, analysis.curved
+    points, machine = analysis.points, analysis.kernel_machine
     encoder = analysis.encoder
-    if analysis.document.settings.standardize and kind is Way.PRODUCTS:
-        encoder = encoder.standardising(analysis.everyone)
+    if analysis.document.settings.standardize and kind is LiftKind.PRODUCTS:
+        encoder = encoder.standardising(analysis.all_points)
 
     def lift(X: Floats) -> Floats:
-        if kind is Way.SQUARE:  # standardising x would only shear this lift
+        if kind is LiftKind.SQUARE:  # standardising x would only shear this lift
             return np.column_stack([X, X**2])
         first, second = encoder.standardise(X).T
         return np.column_stack([first**2, math.sqrt(2) * first * second, second**2])
 
     plane = None
     if machine is not None and machine.has_boundary:
-        plane = _square_plane(machine) if kind is Way.SQUARE else _products_plane(machine, lift)
+        plane = (
+            _square_plane(machine) if kind is LiftKind.SQUARE else _products_plane(machine, lift)
+        )
     return Lifting(kind, lift(points.X), _on_grid(lift, grid), plane)
 
 
@@ -191,7 +195,7 @@ def _illustration(analysis: Analysis, grid: Floats) -> Lifting:
         except NotCertified:
             pass
     return Lifting(
-        Way.ILLUSTRATION,
+        LiftKind.ILLUSTRATION,
         lifted_points,
         _on_grid(lift, grid),
         plane,
@@ -207,7 +211,7 @@ def _solved_plane(lifted_points: Floats, y: Floats, settings: Settings) -> Hyper
     """
     from svmdesk.model.classification import solve  # the window starts sooner without cvxopt
 
-    step = math.ceil(len(y) / MOST_SOLVED)
+    step = math.ceil(len(y) / MAX_FITTED_POINTS)
     chosen = np.concatenate([np.flatnonzero(y == sign)[::step] for sign in (-1, 1)])
     X, y = lifted_points[chosen], y[chosen]
     means, spreads = X.mean(axis=0), _spreads(X)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import solve_pairs
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 
 _MOST_POINTS = 100  # enough for homework, and quick enough for the window to wait
 
@@ -17,11 +17,11 @@ def other_mode(machine: Machine, C: float | None = None) -> Machine | None:
 
     Return None if the problem is too large or has no such optimum. C defaults to the machine's.
     """
-    all_points, current = machine.everyone, machine.settings
+    all_points, current = machine.all_points, machine.settings
     if all_points.count > _MOST_POINTS:
         return None
     settings = replace(current, hard=not current.hard, C=current.C if C is None else C)
-    results = solve_pairs(machine.encoder, all_points, settings, (), unwatched)
+    results = solve_pairs(machine.encoder, all_points, settings, (), no_progress)
     by_pair = zip(pairs_of(len(all_points.classes)), results, strict=True)
     other = next(result for pair, result in by_pair if pair == machine.pair)
     return other if isinstance(other, Machine) else None

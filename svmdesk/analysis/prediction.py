@@ -8,8 +8,8 @@ import numpy as np
 
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.booleans import with_booleans_as_numbers, with_booleans_like
-from svmdesk.data.classes import class_key, classes_of, filled, places_among
-from svmdesk.data.selection import numbers_of, text_cells
+from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
+from svmdesk.data.selection import category_indices, feature_numbers
 from svmdesk.data.table import Column, Table
 from svmdesk.data.value_labels import as_numeric_feature, with_labels_like
 from svmdesk.data.wording import counted, listed, quoted
@@ -18,9 +18,9 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
 from svmdesk.model.learning.voting import Decisions
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
-MOST_NAMED = 6
+MAX_NAMED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +49,14 @@ class Prediction:
         return Confusion.of(self.truth[known], self.decisions.classes[known], len(self.classes))
 
 
-def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Prediction:
+def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
     """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
     predictor, choices, encoder = model.predictor, model.choices, model.predictor.encoder
     seen = [v if v is None else tuple(each for each in v if each != GAP) for v in encoder.values]
     found = _matching_columns(model, table)
-    absent = [model.heading.names[i] for i in choices.features if i not in found]
-    if absent and not (table.sparse and model.heading.sparse):
-        names = listed([f"“{name}”" for name in absent[:MOST_NAMED]], len(absent))
+    absent = [model.schema.names[i] for i in choices.features if i not in found]
+    if absent and not (table.sparse and model.schema.sparse):
+        names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
@@ -69,13 +69,13 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
         if values is None:
             mean = model.means[encoder.sources.searchsorted(position)]
             column = with_booleans_as_numbers(as_numeric_feature(column, mean))
-            cells[:, position] = numbers_of(column, index, choices, table.decimal)
-            if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & filled(column))):
+            cells[:, position] = feature_numbers(column, index, choices, table.decimal)
+            if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & has_value(column))):
                 mistyped.append((column, rows))
             continue
         column = _spelled_like(column, values)
-        cells[:, position] = indices = text_cells(column, values)
-        new = [each.name for each in classes_of(column, MOST_NAMED + 1, indices == len(values))]
+        cells[:, position] = indices = category_indices(column, values)
+        new = [each.name for each in classes_of(column, MAX_NAMED + 1, indices == len(values))]
         if choices.fill and GAP not in (encoder.values[position] or ()):
             new += [GAP] if np.isnan(indices).any() else []
         if new:
@@ -86,13 +86,13 @@ def predict(model: TrainedModel, table: Table, watch: Watch = unwatched) -> Pred
     # can be.
     vocabulary = tuple(None if values is None else (*values, " ") for values in seen)
     X = encoder.encode(cells[scored], vocabulary)
-    decisions = predictor.decide(X, watch)
+    decisions = predictor.decide(X, progress)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
         label = _spelled_like(label, (*model.labels, *predictor.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
-        others = int(np.count_nonzero(filled(label)[scored] & (truth < 0)))
+        others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))
     filled_rows = int(np.count_nonzero(has_gap[scored]))
     return Prediction(
         table,
@@ -118,14 +118,14 @@ def _spelled_like(column: Column, known: tuple[str, ...]) -> Column:
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
     known = {class_key(name) for name in (*model.labels, *model.predictor.classes)}
     unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
-    return tuple(unknown[: MOST_NAMED + 1])
+    return tuple(unknown[: MAX_NAMED + 1])
 
 
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's index in the model's classes, or −1."""
-    truth = places_among(label, model.predictor.classes)
+    truth = class_indices(label, model.predictor.classes)
     if len(model.choices.classes) == 1:  # one class against the rest
-        truth[(truth < 0) & filled(label)] = 0
+        truth[(truth < 0) & has_value(label)] = 0
     return truth
 
 
@@ -134,7 +134,7 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
 
     Columns are matched by name if both tables have names, and otherwise by position.
     """
-    trained, choices = model.heading, model.choices
+    trained, choices = model.schema, model.choices
     if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
         _refuse_duplicate_headers(model, table)
         by_name = {column.header: column for column in table.columns if column.header}
@@ -157,14 +157,14 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
             f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(model.predictor.encoder.columns[:MOST_NAMED], len(choices.features))}."
+            f"{listed(model.predictor.encoder.columns[:MAX_NAMED], len(choices.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
 
 
 def _refuse_duplicate_headers(model: TrainedModel, table: Table) -> None:
     """Refuse a table that repeats a feature's header more often than the training table did."""
-    trained = model.heading
+    trained = model.schema
     for normalise in (str.strip, _normalised_name):
         before = Counter(map(normalise, trained.headers))
         now = Counter(normalise(column.header) for column in table.columns)

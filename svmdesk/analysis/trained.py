@@ -12,7 +12,7 @@ from svmdesk.model.learning.predictor import Predictor
 
 
 @dataclass(frozen=True)
-class Heading:
+class TableSchema:
     """The names and layout of the training table's columns, for matching those of a new table."""
 
     names: tuple[str, ...]  # unique and never empty
@@ -23,7 +23,7 @@ class Heading:
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
-    heading: Heading
+    schema: TableSchema
     choices: Choices
     labels: tuple[str, ...]  # every value of the label column, including classes not trained on
     predictor: Predictor
@@ -34,6 +34,6 @@ class TrainedModel:
     def of(table: Table, choices: Choices, classifier: Classifier) -> "TrainedModel":
         names = tuple(column.name for column in table.columns)
         headers = tuple(column.header for column in table.columns)
-        heading = Heading(names, headers, table.has_header, table.sparse)
+        heading = TableSchema(names, headers, table.has_header, table.sparse)
         labels = tuple(each.name for each in classes_of(table.columns[choices.label]))
         return TrainedModel(heading, choices, labels, classifier.predictor, classifier.points.means)

@@ -19,7 +19,7 @@ _DECIMAL_PLACES = range(2, 7)  # the precisions to which an answer may have been
 
 
 @dataclass(frozen=True)
-class Corridor:
+class SeparatingBand:
     """The empty band between the classes, parallel to the user's line.
 
     Its edges are w·x + b = low, through the nearest −1 point, and w·x + b = high, through the
@@ -55,7 +55,7 @@ class Corridor:
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
+class LineCheck:
     """The result of comparing the user's (w, b) with the optimum."""
 
     w: Floats
@@ -69,16 +69,16 @@ class Judgement:
     objective: float
 
 
-def corridor(data: Points, w: Floats, b: float) -> Corridor | None:
+def separating_band(data: Points, w: Floats, b: float) -> SeparatingBand | None:
     """None unless w, with some b, classifies every point correctly. A reversed w has none."""
     if not (w.any() and all(data.sizes)):
         return None
     values = data.X @ w + b
     low, high = float(values[data.y < 0].max()), float(values[data.y > 0].min())
-    return Corridor(low, high, (high - low) / math.hypot(*w)) if low < high else None
+    return SeparatingBand(low, high, (high - low) / math.hypot(*w)) if low < high else None
 
 
-def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
+def check_line(machine: LinearMachine, w: Floats, b: float) -> LineCheck:
     data = machine.points
     values = scores(data.X, w, b)
     margins = values * data.y
@@ -95,7 +95,7 @@ def judge(machine: LinearMachine, w: Floats, b: float) -> Judgement:
     if factor is not None:
         verdict = "optimal" if factor == 1 else "rescaled" if factor > 0 else "flipped"
     failing = failing[np.argsort(-slack[failing], kind="stable")]
-    return Judgement(
+    return LineCheck(
         w, b, verdict, factor, failing, wrong_side, misclassified, float(slack.sum()), objective
     )
 
@@ -109,7 +109,7 @@ def wrong_signs(machine: LinearMachine, w: Floats, b: float) -> list[int]:
     corrected = w.copy()
     corrected[wrong_weights] *= -1
     for intercept, wrong_intercept in ((b, []), (-b, [len(w)])):
-        if judge(machine, corrected, intercept).verdict in ("optimal", "rescaled"):
+        if check_line(machine, corrected, intercept).verdict in ("optimal", "rescaled"):
             return [*wrong_weights.tolist(), *wrong_intercept]
     return []
 

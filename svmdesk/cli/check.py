@@ -5,13 +5,13 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
-from svmdesk.analysis.alpha_verdict import AlphaJudgement, judge_alpha
+from svmdesk.analysis.alpha_verdict import AlphaCheck, check_alpha
 from svmdesk.analysis.analysis import NEEDS_A_W, Analysis
-from svmdesk.analysis.verdict import Judgement, judge
+from svmdesk.analysis.verdict import LineCheck, check_line
 from svmdesk.cli import reports
 from svmdesk.cli.loading import load_input
-from svmdesk.cli.remedies import worded
-from svmdesk.cli.solving import report_overlap, require_a_pair, solved_or_refused
+from svmdesk.cli.remedies import notes_with_options
+from svmdesk.cli.solving import report_overlap, require_a_pair, solve_or_raise
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.alpha_verdict import explain_alpha
@@ -34,19 +34,19 @@ def run_check(arguments: Namespace) -> int:
     require_a_pair(document, view, "a w and b" if has_line else "an α")
     if has_line and not document.settings.is_linear:
         raise InputError(f"{NEEDS_A_W} With a kernel, check --alpha alone.", Remedy("linear"))
-    analysis = solved_or_refused(document).looking_at(view.pair)
+    analysis = solve_or_raise(document).with_pair(view.pair)
     data = analysis.points
     w = parse_weights(arguments.w, data.features, "--w") if has_line else None
     typed = parse_alpha(arguments.alpha, data.count, "--alpha") if has_alpha else None
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    line = None if w is None else judge(analysis.required_linear(), w, b)
-    alpha = None if typed is None else judge_alpha(analysis.required_machine(), typed)
+    line = None if w is None else check_line(analysis.required_linear(), w, b)
+    alpha = None if typed is None else check_alpha(analysis.required_machine(), typed)
     print((_as_json if arguments.json else _as_report)(analysis, line, alpha))
     return 0
 
 
-def _as_json(analysis: Analysis, line: Judgement | None, alpha: AlphaJudgement | None) -> str:
+def _as_json(analysis: Analysis, line: LineCheck | None, alpha: AlphaCheck | None) -> str:
     """The keys are a public contract: add to them, never change them."""
     data, sentences = analysis.points, []
     fields: dict[str, Any] = {}
@@ -69,12 +69,12 @@ def _as_json(analysis: Analysis, line: Judgement | None, alpha: AlphaJudgement |
     return json.dumps(fields | {"explanation": " ".join(sentences)})
 
 
-def _as_report(analysis: Analysis, line: Judgement | None, alpha: AlphaJudgement | None) -> str:
+def _as_report(analysis: Analysis, line: LineCheck | None, alpha: AlphaCheck | None) -> str:
     paragraphs = [] if line is None else [reports.check(analysis, line)]
     if alpha is not None:
         verdict = explain_alpha(analysis.required_machine(), alpha)
         paragraphs.append(textwrap.fill(verdict if line is None else f"α: {verdict}", _WIDTH))
     if line is None:  # otherwise the report on the line includes the notes
-        notes = worded(table_notes(analysis))
+        notes = notes_with_options(table_notes(analysis))
         paragraphs += [textwrap.fill(f"Note: {note}", _WIDTH) for note in notes]
     return "\n\n".join(paragraphs)

@@ -10,20 +10,20 @@ from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
 from svmdesk.cli.judging import export_report, run_best, run_evaluate, run_tune
 from svmdesk.cli.loading import load_input, load_table
-from svmdesk.cli.remedies import worded
+from svmdesk.cli.remedies import notes_with_options
 from svmdesk.cli.solving import (
     check_save_target,
     report_overlap,
     require_a_pair,
     save_if_asked,
-    solved_or_refused,
+    solve_or_raise,
 )
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.model_file import load_model
 from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
@@ -58,7 +58,7 @@ def run_command(arguments: Namespace) -> int:
 
 def _fit(arguments: Namespace) -> int:
     project = load_input(arguments)
-    analysis = solved_or_refused(project.document)
+    analysis = solve_or_raise(project.document)
     save_if_asked(arguments, project)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
@@ -78,7 +78,7 @@ def _predict(arguments: Namespace) -> int:
         document = load_project(arguments.project).document
         if output is not None:
             check_target(output, PREDICTIONS, [document.table.name])
-        analysis = solved_or_refused(document)
+        analysis = solve_or_raise(document)
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
         model = analysis.trained
@@ -93,7 +93,7 @@ def _predict(arguments: Namespace) -> int:
     prediction = predict(model, table)
     calibration = model.calibration if arguments.probability else None
     explainer = model if arguments.explain else None
-    blocks = prediction_csv(prediction, unwatched, calibration, explainer)
+    blocks = prediction_csv(prediction, no_progress, calibration, explainer)
     if output is None:
         for block in blocks:
             sys.stdout.write(block)
@@ -101,7 +101,7 @@ def _predict(arguments: Namespace) -> int:
         from svmdesk.export.registry import write_text
 
         write_text(output, blocks, for_excel=True)
-    notes = worded(note for note in reading_notes(table) if note.remedy)
+    notes = notes_with_options(note for note in reading_notes(table) if note.remedy)
     if calibration is not None:
         notes.append(
             probability_sentence(calibration, model.predictor.threshold, prediction.classes)
@@ -112,10 +112,10 @@ def _predict(arguments: Namespace) -> int:
 
 def _export(arguments: Namespace) -> int:
     from svmdesk.drawing.page_size import parse_size
-    from svmdesk.export.registry import HANDOUTS, PICTURED, is_drawn, write_text_export
+    from svmdesk.export.registry import HANDOUTS, PICTURE_EXPORTS, needs_qt, write_text_export
 
     path, kind = arguments.output, arguments.kind
-    drawn = is_drawn(kind, path)
+    drawn = needs_qt(kind, path)
     for option, own_kind in _KIND_OF_OPTION.items():
         if getattr(arguments, option) not in (None, False) and kind != own_kind:
             raise InputError(f"--{option.replace('_', '-')} is only for --as {own_kind}.")
@@ -127,17 +127,17 @@ def _export(arguments: Namespace) -> int:
         return export_report(arguments, document)
     if kind in HANDOUTS:
         require_a_pair(document, view, f"a {kind}")
-    analysis = solved_or_refused(document)
-    if kind in PICTURED:
-        analysis = analysis.looking_at(view.pair)
+    analysis = solve_or_raise(document)
+    if kind in PICTURE_EXPORTS:
+        analysis = analysis.with_pair(view.pair)
     # A figure or a sheet can show why there is no hard margin; other exports need a solution.
-    if analysis.overlap is None or kind in PICTURED:
+    if analysis.overlap is None or kind in PICTURE_EXPORTS:
         if drawn:
             from svmdesk.view.painting.pages import export_without_window
 
             size = None if arguments.size is None else parse_size(arguments.size)
             export_without_window(path, kind, analysis, view, size)
         else:
-            if remark := write_text_export(path, kind, analysis, unwatched):
+            if remark := write_text_export(path, kind, analysis, no_progress):
                 print(remark, file=sys.stderr)
     return 0 if analysis.overlap is None else report_overlap(analysis, analysis.overlap, arguments)

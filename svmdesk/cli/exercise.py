@@ -6,8 +6,8 @@ from tqdm import tqdm
 
 from svmdesk.data.wording import listed, quoted
 from svmdesk.export.exercises.folder import TEX, SheetFormat, write_exercises
-from svmdesk.export.exercises.order import Order
-from svmdesk.export.handout.tasks import Brief, Task
+from svmdesk.export.exercises.order import ExerciseRequest
+from svmdesk.export.handout.tasks import SheetOptions, SheetTask
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost
@@ -16,8 +16,8 @@ from svmdesk.phrasing.notation import parse_cost
 def run_exercise(arguments: Namespace) -> int:
     C = 1.0 if arguments.C is None else parse_cost(arguments.C)
     settings = Settings(hard=arguments.hard, C=C, kernel=arguments.kernel)
-    brief = Brief(arguments.title, _tasks(arguments.tasks), arguments.hint)
-    order = Order(arguments.count, arguments.seed, arguments.points, settings, brief)
+    brief = SheetOptions(arguments.title, _tasks(arguments.tasks), arguments.hint)
+    order = ExerciseRequest(arguments.count, arguments.seed, arguments.points, settings, brief)
     sheets = TEX
     if arguments.format == "pdf":
         from svmdesk.view.painting.pages import handout_pdf, start_without_window
@@ -27,18 +27,18 @@ def run_exercise(arguments: Namespace) -> int:
     layout = "Writing exercises {percentage:3.0f}% {bar} {remaining}"
     with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
 
-        def watch(fraction: float | None) -> None:
+        def progress(fraction: float | None) -> None:
             bar.update(max(0.0, (fraction or 0) - bar.n))
 
-        message = write_exercises(arguments.output, order, sheets, watch)
+        message = write_exercises(arguments.output, order, sheets, progress)
     print(message)
     return 0
 
 
-def _tasks(text: str | None) -> frozenset[Task]:
+def _tasks(text: str | None) -> frozenset[SheetTask]:
     if text is None:
-        return frozenset(Task)
-    known = {task.value: task for task in Task}
+        return frozenset(SheetTask)
+    known = {task.value: task for task in SheetTask}
     names = text.lower().replace(",", " ").split()
     if unknown := [name for name in names if name not in known]:
         raise InputError(f"{quoted(unknown[0])} is no task. They are {listed(list(known))}.")

@@ -5,18 +5,18 @@ import math
 from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.cli.remedies import worded
+from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.points import Points
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
 
 
 def fit(analysis: Analysis) -> str:
-    classifier, data = analysis.required_classifier(), analysis.everyone
+    classifier, data = analysis.required_classifier(), analysis.all_points
     settings = classifier.settings
     fields = {
         "mode": "hard" if settings.hard else "soft",
@@ -40,10 +40,10 @@ def fit(analysis: Analysis) -> str:
         fields |= _machine(machine) | {
             "threshold": classifier.threshold,
             "total_slack": machine.total_slack,
-            "misclassified": machine.counts[State.MISCLASSIFIED],
-            "nonseparable": data.count - machine.counts[State.FINE],
+            "misclassified": machine.counts[SlackState.MISCLASSIFIED],
+            "nonseparable": data.count - machine.counts[SlackState.FINE],
         }
-    return dumped(**fields, notes=worded([*table_notes(analysis), *remarks(analysis)]))
+    return to_json(**fields, notes=notes_with_options([*table_notes(analysis), *remarks(analysis)]))
 
 
 def kernel_fields(kernel: Kernel | None) -> dict[str, Any]:
@@ -64,8 +64,8 @@ def _machine(machine: Machine) -> dict[str, Any]:
         "n_points": len(solution.alpha),
         "w": machine.w.tolist() if isinstance(machine, LinearMachine) else None,
         "b": machine.b,
-        "b_range": [finite(end) for end in machine.b_range],
-        "margin": finite(solution.margin),
+        "b_range": [finite_or_none(end) for end in machine.b_range],
+        "margin": finite_or_none(solution.margin),
         "objective": solution.objective,
         "duality_gap": solution.duality_gap,
         "alpha": solution.alpha.tolist(),
@@ -80,14 +80,14 @@ def overlap(data: Points, proof: NotSeparable) -> str:
         "weights": proof.weights.tolist(),
     }
     if len(data.classes) == 2:
-        return dumped(separable=False, witness=witness)
+        return to_json(separable=False, witness=witness)
     negative, positive = overlapping_classes(data, proof)
-    return dumped(separable=False, witness=witness, negative=negative, positive=positive)
+    return to_json(separable=False, witness=witness, negative=negative, positive=positive)
 
 
-def finite(value: float) -> float | None:
+def finite_or_none(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def dumped(**fields: Any) -> str:
+def to_json(**fields: Any) -> str:
     return json.dumps(fields, allow_nan=False)

@@ -17,27 +17,27 @@ from svmdesk.analysis.evaluation import (
 )
 from svmdesk.cli import judging_output as output
 from svmdesk.cli.loading import load_input, load_test_table, read_options, request_of
-from svmdesk.cli.solving import report_overlap, save_if_asked, solved_or_refused
+from svmdesk.cli.solving import report_overlap, save_if_asked, solve_or_raise
 from svmdesk.data.document import Document
 from svmdesk.export import command
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.judging.candidates import Scope
-from svmdesk.model.judging.folds import USUAL_FOLDS
-from svmdesk.model.judging.leaks import telling_columns
+from svmdesk.model.judging.folds import DEFAULT_FOLDS
+from svmdesk.model.judging.leaks import leaking_columns
 from svmdesk.model.judging.sweep import sweep
-from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.evaluation import copy_warnings, model_warnings, telling_warnings
+from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
 
 
 def run_evaluate(arguments: Namespace) -> int:
     document, test = load_input(arguments).document, load_test_table(arguments)
-    analysis = solved_or_refused(document)
+    analysis = solve_or_raise(document)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Evaluating") as watch:
-        evaluation = evaluate(analysis, test, watch)
+    with _progress("Evaluating") as progress:
+        evaluation = evaluate(analysis, test, progress)
     print((output.evaluation_json if arguments.json else output.evaluation_text)(evaluation))
     return 0
 
@@ -49,19 +49,19 @@ def run_tune(arguments: Namespace) -> int:
     dataset = analysis.dataset
     with _naming_the_table(document):
         split = tuning_split(analysis)
-    with _progress("Choosing C") as watch:
-        *_, result = sweep(dataset, _searching_gamma(document, arguments), split, watch)
+    with _progress("Choosing C") as progress:
+        *_, result = sweep(dataset, _searching_gamma(document, arguments), split, progress)
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
-        tuned = document.found_by(result.search)
-        copies = copies_across(split, unsolved(tuned, analysis), within(watch, 1.0))
+        tuned = document.chosen_by(result.search)
+        copies = copies_across(split, unsolved(tuned, analysis), subtask(progress, 1.0))
     warnings = [
         *model_warnings(best.held_out, settings.balanced),
         *copy_warnings(best.held_out, copies, settings.balanced),
-        *telling_warnings(telling_columns(dataset, unwatched)),
+        *leak_warnings(leaking_columns(dataset, no_progress)),
     ]
     if arguments.save is not None:
-        solved_or_refused(tuned)  # what is saved must be certified
+        solve_or_raise(tuned)  # what is saved must be certified
         save_if_asked(arguments, replace(project, document=tuned))
     print((output.tune_json if arguments.json else output.tune_text)(analysis, result, warnings))
     return 0
@@ -81,18 +81,18 @@ def run_best(arguments: Namespace) -> int:
     if test is not None:
         check_test_table(analysis, test)  # before the long search
     scope = _scope(analysis, arguments)
-    with _progress("Searching") as watch:
+    with _progress("Searching") as progress:
         try:
             with _naming_the_table(document):
-                *_, search = find_best(analysis, scope, within(watch, 0.0, 0.85))
+                *_, search = find_best(analysis, scope, subtask(progress, 0.0, 0.85))
         except NotCertified:
             if not arguments.hard:
                 raise
             return _report_no_hard_margin(document, scope, arguments)
-        analysis = solved_or_refused(document.found_by(search))
+        analysis = solve_or_raise(document.chosen_by(search))
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
-        evaluation = evaluate(analysis, test, within(watch, 0.85, 0.15))
+        evaluation = evaluate(analysis, test, subtask(progress, 0.85, 0.15))
     view = replace(project.view, ranges=None)
     save_if_asked(arguments, replace(project, document=analysis.document, view=view))
     options = _fit_options(analysis.document, arguments, offered - set(document.choices.features))
@@ -109,18 +109,18 @@ def export_report(arguments: Namespace, document: Document) -> int:
     from svmdesk.view.painting.pages import start_without_window
     from svmdesk.view.painting.report import write_report
 
-    analysis, test = solved_or_refused(document), load_test_table(arguments)
+    analysis, test = solve_or_raise(document), load_test_table(arguments)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Evaluating") as watch:
-        evaluation = evaluate(analysis, test, within(watch, 0.0, 0.5))
-        evaluation = explained(evaluation, within(watch, 0.5, 0.5))
+    with _progress("Evaluating") as progress:
+        evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.5))
+        evaluation = explained(evaluation, subtask(progress, 0.5, 0.5))
     words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
-    words += command.validation_words(document, test.name if test else None)
+    words += command.validation_arguments(document, test.name if test else None)
     if is_project(arguments.file):
-        words += command.reading_words(read_options(arguments))  # those of the test table
-        if arguments.folds is not None and document.validation.folds == USUAL_FOLDS:
-            words += ["--folds", str(USUAL_FOLDS)]  # to override the project's
+        words += command.reading_arguments(read_options(arguments))  # those of the test table
+        if arguments.folds is not None and document.validation.folds == DEFAULT_FOLDS:
+            words += ["--folds", str(DEFAULT_FOLDS)]  # to override the project's
     start_without_window()
     write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
     return 0
@@ -134,7 +134,7 @@ def _has_chosen_its_text(path: Path) -> bool:
 def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:
     """No candidate had a hard margin, so prove the overlap under the most flexible kernel."""
     settings = replace(scope.settings, kernel=scope.kernels[-1])
-    analysis = solved_or_refused(replace(document, settings=settings))
+    analysis = solve_or_raise(replace(document, settings=settings))
     if analysis.overlap is None:
         raise NotCertified
     return report_overlap(analysis, analysis.overlap, arguments)
@@ -161,9 +161,9 @@ def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) ->
         dropped = dropped | {group}
     names = [request.exclude or "", *(columns[index].name for index in sorted(dropped))]
     request = replace(request, exclude=",".join(filter(None, names)) or None)
-    words = [*command.request_words(request), *command.model_words(document)]
+    words = [*command.request_arguments(request), *command.model_arguments(document)]
     if not is_project(arguments.file):
-        return [*command.reading_words(read_options(arguments)), *words]
+        return [*command.reading_arguments(read_options(arguments)), *words]
     if arguments.scene is not None:
         words += ["--scene", str(arguments.scene)]
     # Default values must be named too, to override those saved in the project.
@@ -183,14 +183,14 @@ def _naming_the_table(document: Document) -> Iterator[None]:
 
 
 @contextmanager
-def _progress(title: str) -> Iterator[Watch]:
+def _progress(title: str) -> Iterator[Progress]:
     """A progress bar, which is shown only on a terminal."""
     from tqdm import tqdm
 
     layout = title + " {percentage:3.0f}% {bar} {elapsed}"
     with tqdm(total=1.0, bar_format=layout, leave=False, disable=None, delay=0.5) as bar:
 
-        def watch(fraction: float | None) -> None:
+        def progress(fraction: float | None) -> None:
             bar.update(max(0.0, min(1.0, fraction or 0) - bar.n))
 
-        yield watch
+        yield progress

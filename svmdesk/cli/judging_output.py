@@ -6,13 +6,13 @@ from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import Evaluation
-from svmdesk.cli.json_output import dumped, finite
-from svmdesk.cli.layout import against_baseline, columns, heading, note_lines, paragraphs
-from svmdesk.cli.remedies import worded
+from svmdesk.cli.json_output import finite_or_none, to_json
+from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
+from svmdesk.cli.remedies import notes_with_options
 from svmdesk.data.wording import counted
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.standings import Candidate, Standings
 from svmdesk.model.judging.sweep import Sweep
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.notation import number, percent
@@ -20,9 +20,9 @@ from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import (
     choice_sentence,
+    comparison_rows,
     model_name,
     score_name,
-    side_by_side,
     sweep_notes,
 )
 
@@ -30,7 +30,7 @@ _MOST_LONG_HEADS = 6
 
 
 def evaluation_json(evaluation: Evaluation) -> str:
-    return dumped(**_evaluation_fields(evaluation))
+    return to_json(**_evaluation_fields(evaluation))
 
 
 def evaluation_text(evaluation: Evaluation) -> str:
@@ -41,19 +41,19 @@ def evaluation_text(evaluation: Evaluation) -> str:
     return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
 
 
-def best_json(evaluation: Evaluation, search: Search, options: list[str]) -> str:
+def best_json(evaluation: Evaluation, search: Standings, options: list[str]) -> str:
     fields = _evaluation_fields(evaluation)
     fields["notes"].insert(0, choice_sentence(search))
     candidates = [
         _model_fields(each) | {"accuracy": each.accuracy, "score": each.score, "folds": each.folds}
         for each in search.candidates
     ]
-    return dumped(**fields, **_model_fields(search.best), options=options, candidates=candidates)
+    return to_json(**fields, **_model_fields(search.best), options=options, candidates=candidates)
 
 
-def best_text(evaluation: Evaluation, search: Search, command: str) -> str:
+def best_text(evaluation: Evaluation, search: Standings, command: str) -> str:
     analysis, balanced = evaluation.analysis, evaluation.balanced
-    rows = [("model", f"{score_name(balanced)} in the search", ""), *side_by_side(search)]
+    rows = [("model", f"{score_name(balanced)} in the search", ""), *comparison_rows(search)]
     return paragraphs(
         heading(analysis),
         columns(rows),
@@ -69,11 +69,11 @@ def tune_json(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     confusions = [trial.held_out.confusion for trial in trials if trial.held_out]
     corrected = _corrected_score(sweep)
     gammas = {"gamma": [trial.gamma for trial in trials], "best_gamma": best.gamma}
-    return dumped(
+    return to_json(
         C=[trial.C for trial in trials],
         accuracy=[confusion.score(balanced=False) for confusion in confusions],
         balanced_accuracy=[confusion.score(balanced=True) for confusion in confusions],
-        margin=[finite(trial.margin) for trial in trials],
+        margin=[finite_or_none(trial.margin) for trial in trials],
         total_slack=[trial.total_slack for trial in trials],
         best_C=best.C,
         best_score=corrected.score,
@@ -104,7 +104,7 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
-    accuracy = f"uncorrected held-out accuracy {against_baseline(best.held_out.confusion)}"
+    accuracy = f"uncorrected held-out accuracy {accuracy_with_baseline(best.held_out.confusion)}"
     return paragraphs(
         heading(analysis),
         columns(rows if sweep.gammas else [row[1:] for row in rows]),
@@ -120,7 +120,11 @@ def _corrected_score(sweep: Sweep) -> Interval:
 
 
 def _tune_notes(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> list[str]:
-    return [*worded(table_notes(analysis)), *sweep_notes(sweep), *worded(warnings)]
+    return [
+        *notes_with_options(table_notes(analysis)),
+        *sweep_notes(sweep),
+        *notes_with_options(warnings),
+    ]
 
 
 def _model_fields(candidate: Candidate) -> dict[str, Any]:
@@ -144,8 +148,8 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
         "accuracy_interval": [accuracy.low, accuracy.high],
         "balanced_accuracy": balanced.score,
         "baseline": confusion.baseline,
-        "precision": [finite(share) for share in confusion.precisions.tolist()],
-        "recall": [finite(share) for share in confusion.recalls.tolist()],
+        "precision": [finite_or_none(share) for share in confusion.precisions.tolist()],
+        "recall": [finite_or_none(share) for share in confusion.recalls.tolist()],
         "auc": evaluation.ranking and evaluation.ranking.auc,
         "folds": evaluation.split and evaluation.split.count,
         "notes": [verdict, *_notes(evaluation)] if verdict else _notes(evaluation),
@@ -163,7 +167,9 @@ def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
 
 
 def _notes(evaluation: Evaluation) -> list[str]:
-    return worded([*wording.evaluation_notes(evaluation), *table_notes(evaluation.analysis)])
+    return notes_with_options(
+        [*wording.evaluation_notes(evaluation), *table_notes(evaluation.analysis)]
+    )
 
 
 def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -> list[str]:

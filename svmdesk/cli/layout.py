@@ -12,7 +12,7 @@ _MAX_FEATURES_NAMED = 6
 
 
 def heading(analysis: Analysis) -> list[str]:
-    data = analysis.everyone
+    data = analysis.all_points
     sized = [f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)]
     classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
     return [
@@ -22,7 +22,7 @@ def heading(analysis: Analysis) -> list[str]:
     ]
 
 
-def against_baseline(confusion: Confusion) -> str:
+def accuracy_with_baseline(confusion: Confusion) -> str:
     baseline = percent(confusion.baseline)
     largest = "larger" if len(confusion.sizes) == 2 else "largest"
     return f"{percent(confusion.accuracy)} (always guessing the {largest} class: {baseline})"

@@ -14,7 +14,7 @@ from svmdesk.data.edits import edited
 from svmdesk.data.project import Project
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import counted
-from svmdesk.formats.model_file import refuse_model
+from svmdesk.formats.model_file import refuse_model_file
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError, Remedy
@@ -43,7 +43,7 @@ def load_input(arguments: Namespace) -> Project:
         if choices != document.choices:
             project = replace(project, view=replace(project.view, ranges=None))
     else:
-        refuse_model(path)
+        refuse_model_file(path)
         table = load_table(arguments)
         proposal = choose(table, request)
         _refuse_doubts(path.name, proposal.doubts)

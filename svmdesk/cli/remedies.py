@@ -45,6 +45,6 @@ def with_option(text: str, remedy: Remedy | None) -> str:
     return f"{text} {sentence}"
 
 
-def worded(notes: Iterable[Note]) -> list[str]:
+def notes_with_options(notes: Iterable[Note]) -> list[str]:
     """Each note's text, followed by the options that apply its remedies."""
     return [reduce(with_option, note.remedies, note.text) for note in notes]

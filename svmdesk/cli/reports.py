@@ -3,15 +3,15 @@
 import textwrap
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.verdict import Judgement
-from svmdesk.cli.layout import against_baseline, columns, heading, note_lines, paragraphs
-from svmdesk.cli.remedies import worded
+from svmdesk.analysis.verdict import LineCheck
+from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
+from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.remarks import certificate_sentence, remarks
-from svmdesk.phrasing.summary import equation, figures, overall_figures, vote_headline
+from svmdesk.phrasing.summary import equation, main_numbers, multiclass_numbers, vote_headline
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.verdict import explain
 
@@ -25,20 +25,22 @@ def fit(analysis: Analysis) -> str:
         "model": "hard margin" if settings.hard else f"soft margin, C = {number(settings.C, 15)}"
     }
     if machine is None:
-        rows |= {"rule": vote_headline(classifier), **overall_figures(classifier)}
+        rows |= {"rule": vote_headline(classifier), **multiclass_numbers(classifier)}
         details = _pairs(classifier)
     else:
         rows["boundary" if settings.is_linear else "score"] = equation(machine, exact, _MAX_TERMS)
-        rows |= figures(machine, exact, _MAX_TERMS)
-        rows |= {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+        rows |= main_numbers(machine, exact, _MAX_TERMS)
+        rows |= {
+            state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState
+        }
         details = _weights(machine)
-    rows["training accuracy"] = against_baseline(classifier.confusion)
+    rows["training accuracy"] = accuracy_with_baseline(classifier.confusion)
     return paragraphs(
         heading(analysis),
         columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
         details,
         [certificate_sentence(classifier, exact)],
-        note_lines(worded([*table_notes(analysis), *remarks(analysis)])),
+        note_lines(notes_with_options([*table_notes(analysis), *remarks(analysis)])),
     )
 
 
@@ -52,12 +54,12 @@ def _weights(machine: Machine) -> list[str]:
 def _pairs(classifier: Classifier) -> list[str]:
     rows = [("−1", "+1", "margin", "support", "misclassified")]
     for machine in classifier.machines:
-        counts = f"{machine.support_count:,}", f"{machine.counts[State.MISCLASSIFIED]:,}"
+        counts = f"{machine.support_count:,}", f"{machine.counts[SlackState.MISCLASSIFIED]:,}"
         rows.append((*machine.classes, number(machine.solution.margin), *counts))
     return columns(rows)
 
 
-def check(analysis: Analysis, judgement: Judgement) -> str:
+def check(analysis: Analysis, judgement: LineCheck) -> str:
     machine = analysis.required_linear()
     rows = [("", "yours", "optimum")]
     rows.append(
@@ -70,5 +72,5 @@ def check(analysis: Analysis, judgement: Judgement) -> str:
         textwrap.wrap(explain(machine, judgement), 100),
         [] if machine.settings.hard else columns(rows),
         [f"The optimum: {equation(machine, analysis.exact, _MAX_TERMS)}"],
-        note_lines(worded(table_notes(analysis))),
+        note_lines(notes_with_options(table_notes(analysis))),
     )

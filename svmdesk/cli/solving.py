@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.cli import json_output
-from svmdesk.cli.remedies import worded
+from svmdesk.cli.remedies import notes_with_options
 from svmdesk.data.document import Document
 from svmdesk.data.project import Project
 from svmdesk.data.view_state import ViewState
@@ -13,30 +13,30 @@ from svmdesk.data.wording import first_few
 from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.project import is_project, save_project
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
-from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved
+from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved_note
 from svmdesk.phrasing.table_notes import table_notes
 
 _OVERLAP_STATUS = 3
 
 
-def solved_or_refused(document: Document) -> Analysis:
+def solve_or_raise(document: Document) -> Analysis:
     """Train. The result has a classifier, or proof that no hard margin exists. Otherwise raise."""
     analysis = solved(unsolved(document))
     if isinstance(analysis.outcome, InputError):
-        message = " ".join([str(analysis.outcome), *worded(table_notes(analysis))])
+        message = " ".join([str(analysis.outcome), *notes_with_options(table_notes(analysis))])
         raise InputError(message, analysis.outcome.remedy).about(document.table.name)
     if isinstance(analysis.outcome, NotCertified):
-        raise NotCertified(*worded([unproved(document.settings)]))
+        raise NotCertified(*notes_with_options([unproved_note(document.settings)]))
     return analysis
 
 
 def require_a_pair(document: Document, view: ViewState, what: str) -> None:
     """Raise InputError if there are three or more classes and no pair of them is selected."""
     analysis = (
-        unsolved(document).looking_at(view.pair) if document.choices.has_several_classes else None
+        unsolved(document).with_pair(view.pair) if document.choices.has_several_classes else None
     )
     if analysis is not None and analysis.pair is None:
-        classes = first_few(analysis.everyone.classes)
+        classes = first_few(analysis.all_points.classes)
         message = f"{what} can only be for two classes, and it has {classes}."
         raise InputError(message, Remedy("classes")).about(document.table.name)
 
@@ -46,7 +46,7 @@ def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace
     if arguments.json:
         print(json_output.overlap(analysis.points, proof))
     reason = overlap_reason(analysis.points, proof, analysis.document.settings)
-    (sentence,) = worded([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
+    (sentence,) = notes_with_options([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
     print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)
     return _OVERLAP_STATUS
 

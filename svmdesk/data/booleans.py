@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.classes import class_key, members
+from svmdesk.data.classes import class_key, rows_of_class
 from svmdesk.data.spelling import any_number
 from svmdesk.data.table import Column
 
@@ -41,13 +41,13 @@ def with_one_boolean_spelling(column: Column) -> Column:
     numbers = np.count_nonzero(np.isfinite(column.numbers))
     if not numbers or _NUMBER_OF.keys().isdisjoint(map(str.upper, column.texts)):
         return column
-    words = sum(np.count_nonzero(members(column, word)) for word in _NUMBER_OF)
+    words = sum(np.count_nonzero(rows_of_class(column, word)) for word in _NUMBER_OF)
     return _with_replacements(column, _NUMBER_OF if numbers > words else _WORD_OF)
 
 
 def _with_replacements(column: Column, replacements: Mapping[str, str]) -> Column:
     for old, new in replacements.items():
-        if (rows := members(column, old)).any():
+        if (rows := rows_of_class(column, old)).any():
             number = any_number(new)
             codes = np.full(len(rows), -1, np.int32) if column.codes is None else column.codes
             column = replace(

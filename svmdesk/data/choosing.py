@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import class_key, gap_words, members
+from svmdesk.data.classes import class_key, missing_value_words, rows_of_class
 from svmdesk.data.columns import find_column, find_columns
 from svmdesk.data.feature_rules import check_features, numeric_features, text_features
 from svmdesk.data.formulas import formula_warning
@@ -87,11 +87,11 @@ def choose_classes(table: Table, label: int, request: Request = NO_REQUEST) -> t
     needs_numbers = not (request.text or request.fill)
     names = [each.name for each in classes_in(table, label, needs_numbers=needs_numbers)]
     asked = {class_key(name) for name in (request.positive, request.negative) if name is not None}
-    names += [word for word in gap_words(column) if class_key(word) in asked]
+    names += [word for word in missing_value_words(column) if class_key(word) in asked]
     if len(names) < 2:
         held = f"only one class, {quoted(names[0])}" if names else "no class"
         message = f"the label column, {column.name}, holds {held}, and two are needed."
-        if names and (words := gap_words(column)):
+        if names and (words := missing_value_words(column)):
             message += f" {quoted(words[0])} counts as a class only if you name it."
             raise InputError(message, Remedy("classes", (words[0],)))
         raise InputError(message, _another_label(table, label))
@@ -181,7 +181,7 @@ def _spelled(table: Table, label: int, typed: str | None, names: list[str]) -> s
     if typed is None:
         return None
     column = table.columns[label]
-    if not members(column, typed).any():
+    if not rows_of_class(column, typed).any():
         raise InputError(
             f"the label column, {column.name}, has no class {quoted(typed)}. "
             f"Choose among {first_few(names)}.",

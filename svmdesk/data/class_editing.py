@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.classes import class_key, classes_of, members
+from svmdesk.data.classes import class_key, classes_of, rows_of_class
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.label_rules import MOST_CLASSES, classes_in
@@ -36,7 +36,7 @@ def with_class_renamed(document: Document, old: str, typed: str) -> Document:
     name, choices = _usable_name(document, typed, old), document.choices
     label = edited(document.table, document.edits).columns[choices.label]
     classes = tuple(name if each == old else each for each in choices.classes)
-    renamed = document.with_class(np.flatnonzero(members(label, old)), name)
+    renamed = document.with_class(np.flatnonzero(rows_of_class(label, old)), name)
     return replace(renamed, choices=replace(choices, classes=classes))
 
 

@@ -60,7 +60,7 @@ def classes_of(
     return found[:limit]
 
 
-def members(column: Column, name: str) -> Mask:
+def rows_of_class(column: Column, name: str) -> Mask:
     """A mask of the rows of class `name`. A missing-value word such as NA can be named too."""
     key = class_key(name)
     if isinstance(key, float):
@@ -70,7 +70,7 @@ def members(column: Column, name: str) -> Mask:
     return _rows_with_texts(column, [class_key(text) == key for text in column.texts])
 
 
-def places_among(column: Column, names: Sequence[str]) -> Codes:
+def class_indices(column: Column, names: Sequence[str]) -> Codes:
     """For each row, the index of its class in `names`, or −1 if it is not among them."""
     index_of = {class_key(name): index for index, name in enumerate(names)}
     indices = np.full(len(column.numbers), -1, np.int16)
@@ -86,18 +86,18 @@ def places_among(column: Column, names: Sequence[str]) -> Codes:
     return indices
 
 
-def in_order(names: Iterable[str]) -> list[str]:
+def sorted_classes(names: Iterable[str]) -> list[str]:
     """Sort class names: numbers by value, then text alphabetically."""
     return sorted(names, key=lambda name: (isinstance(key := class_key(name), str), key))
 
 
-def gap_words(column: Column) -> list[str]:
+def missing_value_words(column: Column) -> list[str]:
     """The missing-value words, such as NA, that the column holds, in one spelling each."""
     words = (text.strip() for text in column.texts if text.strip() and is_missing(text))
     return list({class_key(word): word for word in words}.values())
 
 
-def filled(column: Column) -> Mask:
+def has_value(column: Column) -> Mask:
     """A mask of the rows whose value is not missing."""
     has_word = _rows_with_texts(column, [not is_missing(text) for text in column.texts])
     return np.logical_or(has_word, np.isfinite(column.numbers))

@@ -27,7 +27,7 @@ def is_named_identifier(table: Table, column: Column) -> bool:
     return not header or bool(_UNNAMED.fullmatch(header)) or "id" in header_words(column)
 
 
-def counts_rows(column: Column) -> bool:
+def is_row_number(column: Column) -> bool:
     """Whether the column runs 0, 1, 2… or 1, 2, 3…"""
     numbers = column.numbers[np.isfinite(column.numbers)]
     return (

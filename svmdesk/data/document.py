@@ -12,11 +12,11 @@ from svmdesk.data.edits import Edits
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.model.settings import Settings
 
-Place = tuple[float, float]
-Subject = tuple[Table, Edits, Choices, Settings]
+Position = tuple[float, float]
+TrainingInputs = tuple[Table, Edits, Choices, Settings]
 ScoringMethod = tuple[Validation, float]  # the folds and groups, and the threshold
 
 
@@ -28,7 +28,9 @@ class UserLine:
     features: tuple[int, ...]  # the columns that w belongs to
     w: tuple[float, ...]
     b: float
-    handles: tuple[Place, Place] | None = None  # two points on a drawn line, whose w has no scale
+    handles: tuple[Position, Position] | None = (
+        None  # two points on a drawn line, whose w has no scale
+    )
 
     @property
     def number(self) -> int:
@@ -37,7 +39,9 @@ class UserLine:
         return int(digits) if digits.isdecimal() and len(digits) < 10 else 1
 
     @staticmethod
-    def through(name: str, features: tuple[int, ...], first: Place, second: Place) -> "UserLine":
+    def through(
+        name: str, features: tuple[int, ...], first: Position, second: Position
+    ) -> "UserLine":
         w = np.array([first[1] - second[1], second[0] - first[0]])
         w /= np.hypot(*w)
         return UserLine(name, features, tuple(w.tolist()), -float(w @ first), (first, second))
@@ -47,8 +51,8 @@ class UserLine:
 class Selection:
     """The record that tuning chose a model. It holds while the data and settings are unchanged."""
 
-    subject: Subject
-    search: Search
+    subject: TrainingInputs
+    search: Standings
     method: ScoringMethod | None  # how the search's scores were measured; None if unknown
 
 
@@ -84,18 +88,18 @@ class Document:
         return positive, max(rest, key=lambda each: each.count).name if rest else "other"
 
     @property
-    def subject(self) -> Subject:
+    def training_inputs(self) -> TrainingInputs:
         """Everything that training depends on. The threshold is not part of that."""
         return self.table, self.edits, self.choices, replace(self.settings, threshold=0.0)
 
     @property
-    def search(self) -> Search | None:
+    def search(self) -> Standings | None:
         """The search or grid that chose the present model, if any did."""
         selection = self.selection
-        return selection.search if selection and selection.subject == self.subject else None
+        return selection.search if selection and selection.subject == self.training_inputs else None
 
     @property
-    def current_search(self) -> Search | None:
+    def current_search(self) -> Standings | None:
         """Like `search`, but None if its scores are for other folds, groups or another threshold.
 
         Use it to show those scores. The correction for the choice applies either way, because the
@@ -104,14 +108,14 @@ class Document:
         selection = self.selection
         return self.search if selection and selection.method == self._scoring_method else None
 
-    def found_by(self, search: Search, *, is_current: bool = True) -> "Document":
+    def chosen_by(self, search: Standings, *, is_current: bool = True) -> "Document":
         """A copy with the settings that a search chose, and the record of that choice.
 
         `is_current` says whether the search ran with this document's folds and groups.
         """
         chosen = replace(self, settings=search.best.settings)
         method = chosen._scoring_method if is_current else None
-        return replace(chosen, selection=Selection(chosen.subject, search, method))
+        return replace(chosen, selection=Selection(chosen.training_inputs, search, method))
 
     @property
     def _scoring_method(self) -> ScoringMethod:
@@ -150,7 +154,7 @@ class Document:
         return replace(self, edits=self.edits.with_text(self.choices.label, rows, name))
 
     def without_rows(self, rows: Indices) -> "Document":
-        return replace(self, edits=self.edits.without(rows))
+        return replace(self, edits=self.edits.without_rows(rows))
 
     def with_line(self, line: UserLine) -> "Document":
         """Add the line, or replace the one of its name."""

@@ -41,7 +41,7 @@ class Edits:
             column, rows, Column("", "", np.full(len(rows), np.nan), codes, (name,))
         )
 
-    def without(self, rows: Indices) -> "Edits":
+    def without_rows(self, rows: Indices) -> "Edits":
         return replace(self, removed=np.union1d(self.removed, rows))
 
     def _patched(self, column: int, rows: Indices, cells: Column) -> "Edits":

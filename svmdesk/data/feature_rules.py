@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.columns import counts_rows, is_named_identifier, looks_like_identifier
+from svmdesk.data.columns import is_named_identifier, is_row_number, looks_like_identifier
 from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds import MOST_COUNTED_VALUES, Kind, is_numeric, profile
 from svmdesk.data.limits import MAX_CELLS, MAX_FEATURES
@@ -21,7 +21,7 @@ def numeric_features(table: Table, label: int) -> tuple[int, ...]:
         if index != label and column.role != "ignored"
         if is_numeric(column) and not is_named_identifier(table, column)
     ]
-    if len(features) > 2 and features[0] == 0 and counts_rows(table.columns[0]):
+    if len(features) > 2 and features[0] == 0 and is_row_number(table.columns[0]):
         del features[0]
     return tuple(features)
 

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import UNIT, any_number, is_missing, likelier_mark, read_number
+from svmdesk.data.spelling import UNIT, any_number, is_missing, likelier_decimal_mark, read_number
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
 
@@ -58,7 +58,7 @@ def measures(column: Column, unit: str, decimal: str) -> Floats:
     parts = (_split_unit(text) for text in column.texts)
     spelled = {code: part[0] for code, part in enumerate(parts) if part and part[1] == unit}
     # One mark for the whole column: cell by cell, 1,250 beside 0,95 would be a thousand.
-    mark = likelier_mark(spelled.values(), decimal)
+    mark = likelier_decimal_mark(spelled.values(), decimal)
     by_code = np.full(len(column.texts) + 1, np.nan)  # the code −1 takes the last
     for code, digits in spelled.items():
         if (number := read_number(digits, mark)) is not None:

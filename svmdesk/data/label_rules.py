@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from svmdesk.data.classes import ClassCount, class_key, classes_of, filled, members
+from svmdesk.data.classes import ClassCount, class_key, classes_of, has_value, rows_of_class
 from svmdesk.data.columns import header_words, is_named_identifier
 from svmdesk.data.feature_rules import has_a_value_for_each_row
 from svmdesk.data.formulas import has_uncalculated_formulas
@@ -42,7 +42,7 @@ def find_label(
     allowed = [i for i, c in enumerate(columns) if c.role != "ignored" and i not in excluded]
     marked = [i for i in allowed if columns[i].role == "label"]
     named = [i for i in allowed if _plain_header(columns[i]) in LABEL_NAMES]
-    holders = [i for i in allowed if named_class and members(columns[i], named_class).any()]
+    holders = [i for i in allowed if named_class and rows_of_class(columns[i], named_class).any()]
     for found in (marked, named, holders):
         if len(found) == 1:
             return found[0], None
@@ -118,7 +118,7 @@ def _rows_of_data(table: Table, label: int, needs_numbers: bool) -> Mask | None:
         return found
     cells = np.zeros(len(table.lines), np.intp)
     for column in others:
-        cells += filled(column)
+        cells += has_value(column)
     found |= 2 * cells > len(others)
     return found if found.any() else None
 
@@ -164,7 +164,7 @@ def _last_filled(table: Table, among: Sequence[int]) -> int:
     """The last column, not counting empty ones or unnamed ones with a few side remarks."""
     for index in reversed(among):
         column = table.columns[index]
-        count = np.count_nonzero(filled(column))
+        count = np.count_nonzero(has_value(column))
         is_in_use = count and (column.header or 2 * count > len(table.lines))
         if is_in_use or has_uncalculated_formulas(column):
             return index

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import classes_of, filled, in_order, members, places_among
+from svmdesk.data.classes import class_indices, classes_of, has_value, rows_of_class, sorted_classes
 from svmdesk.data.kinds import measures
 from svmdesk.data.label_rules import positive_of
 from svmdesk.data.table import Column, Table, number_text
@@ -29,21 +29,21 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
-    has_class, class_indices = filled(label), places_among(label, choices.classes)
-    is_chosen = class_indices >= 0
+    has_class, indices = has_value(label), class_indices(label, choices.classes)
+    is_chosen = indices >= 0
     if len(choices.classes) == 1:
         is_chosen |= has_class
     is_other = has_class & ~is_chosen & present
     is_used = present & is_chosen
     columns = {index: table.columns[index] for index in choices.features}
     numbers = {
-        index: numbers_of(column, index, choices, table.decimal)
+        index: feature_numbers(column, index, choices, table.decimal)
         for index, column in columns.items()
         if index not in choices.text
     }
     if not choices.fill:
         for index, column in columns.items():
-            is_used &= np.isfinite(numbers[index]) if index in numbers else filled(column)
+            is_used &= np.isfinite(numbers[index]) if index in numbers else has_value(column)
     rows = np.flatnonzero(is_used)
     used: Indices | slice = slice(None) if len(rows) == len(is_used) else rows
     cells = np.empty((len(rows), len(columns)))
@@ -54,17 +54,17 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
             cells[:, position] = numbers[index][used]
         else:
             values.append(names := tuple(each.name for each in classes_of(column, among=is_used)))
-            cells[:, position] = text_cells(column, names)[used]
+            cells[:, position] = category_indices(column, names)[used]
     if choices.has_several_classes:
-        classes, membership = _classes_with_rows(choices.classes, class_indices[used])
+        classes, membership = _classes_with_rows(choices.classes, indices[used])
     else:
         positive, *negative = choices.classes
         rest = (
             negative[0]
             if negative
-            else _name_of_rest(label, is_used & (class_indices < 0), positive)
+            else _name_of_rest(label, is_used & (indices < 0), positive)
         )
-        classes, membership = (rest, positive), (class_indices[used] == 0).astype(np.int16)
+        classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
         label.name,
         classes,
@@ -80,7 +80,7 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
     return Selection(dataset, skipped, int(np.count_nonzero(is_other)))
 
 
-def numbers_of(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
+def feature_numbers(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
     """The column's values as numeric feature `feature`, without that feature's unit, if any."""
     for index, unit in choices.units:
         if index == feature:
@@ -88,33 +88,33 @@ def numbers_of(column: Column, feature: int, choices: Choices, decimal: str) -> 
     return column.numbers
 
 
-def text_cells(column: Column, values: tuple[str, ...]) -> Floats:
+def category_indices(column: Column, values: tuple[str, ...]) -> Floats:
     """Each cell's index in `values`; len(values) for any other value, and NaN for a missing one."""
-    class_indices = places_among(column, values)
+    indices = class_indices(column, values)
     return np.where(
-        class_indices >= 0, class_indices, np.where(filled(column), len(values), np.nan)
+        indices >= 0, indices, np.where(has_value(column), len(values), np.nan)
     )
 
 
 def _classes_with_rows(
-    names: tuple[str, ...], class_indices: Codes
+    names: tuple[str, ...], indices: Codes
 ) -> tuple[tuple[str, ...], Codes]:
     """Drop the classes without rows, but keep at least two. Returns (names, each row's index).
 
     The names are sorted, except that of exactly two classes the positive one comes second.
     """
-    sizes = np.bincount(class_indices, minlength=len(names))
+    sizes = np.bincount(indices, minlength=len(names))
     kept = [name for name, size in zip(names, sizes, strict=True) if size]
     for name in names:
         if len(kept) < 2 and name not in kept:
             kept.append(name)
-    classes = in_order(kept)
+    classes = sorted_classes(kept)
     if len(classes) == 2 and positive_of(*classes) == classes[0]:
         classes.reverse()
     new_indices = np.array(
         [classes.index(name) if name in kept else -1 for name in names], np.int16
     )
-    return tuple(classes), new_indices[class_indices]
+    return tuple(classes), new_indices[indices]
 
 
 def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:
@@ -122,6 +122,6 @@ def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:
     if rest.any():
         row = int(rest.argmax())
         name = number_text(float(label.numbers[row]) + 0.0) or label.text(row).strip()
-        if not (rest & ~members(label, name)).any():
+        if not (rest & ~rows_of_class(label, name)).any():
             return name
     return f"not {positive}"

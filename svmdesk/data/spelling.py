@@ -94,7 +94,7 @@ def is_comment(first_cell: str) -> bool:
     return first_cell.lstrip().startswith("#") and not is_missing(first_cell)
 
 
-def likelier_mark(cells: Collection[str], usual: str) -> str:
+def likelier_decimal_mark(cells: Collection[str], usual: str) -> str:
     """The decimal mark under which more cells parse as numbers; `usual` in a tie."""
     marks = usual, "," if usual == "." else "."
     return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))

@@ -26,7 +26,7 @@ class Cloud:
         if len(coords) and max(coords.max(), -coords.min()) > LARGEST:
             # Clipped points are still outside every viewport, but cannot cause an overflow.
             coords = coords.clip(-LARGEST, LARGEST)
-        self.places = coords
+        self.coordinates = coords
         self.membership = membership
         self.ranges, self.has_like_ranges = fit_ranges(coords)
         self._visible: tuple[Viewport, Indices] | None = None
@@ -42,32 +42,34 @@ class Cloud:
         """The median coordinates of each class, one row per class."""
         class_indices = range(self.membership.max(initial=-1) + 1)
         return np.array(
-            [np.median(self.places[self.membership == k], axis=0) for k in class_indices]
+            [np.median(self.coordinates[self.membership == k], axis=0) for k in class_indices]
         )
 
     @cached_property
     def hulls(self) -> list[Floats]:
         """The vertices of the convex hulls of classes 0 and 1."""
-        return [convex_hull(self.places[self.membership == class_index]) for class_index in (0, 1)]
+        return [
+            convex_hull(self.coordinates[self.membership == class_index]) for class_index in (0, 1)
+        ]
 
     def visible(self, viewport: Viewport) -> Indices:
         """Indices of the points inside the viewport."""
         cached = self._visible
         if cached is None or cached[0] != viewport:
-            cached = self._visible = viewport, viewport.holds(self.places).nonzero()[0]
+            cached = self._visible = viewport, viewport.contains(self.coordinates).nonzero()[0]
         return cached[1]
 
     def nearest(self, viewport: Viewport, pixel: Floats, radius: float) -> int | None:
         """Index of the point nearest to `pixel`, or None if none is within `radius` pixels."""
-        first, second = viewport.places(np.array([pixel - radius, pixel + radius]))
+        first, second = viewport.coordinates(np.array([pixel - radius, pixel + radius]))
         candidates = self.within(first, second)
-        distances = np.hypot(*(viewport.pixels(self.places[candidates]) - pixel).T)
+        distances = np.hypot(*(viewport.pixels(self.coordinates[candidates]) - pixel).T)
         return int(candidates[distances.argmin()]) if (distances <= radius).any() else None
 
     def within(self, corner: Floats, opposite: Floats) -> Indices:
         """Indices of the points in the rectangle with these corners, in plane coordinates."""
         low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
-        x, y = self.places.T
+        x, y = self.coordinates.T
         strip: Indices = ((x >= low[0]) & (x <= high[0])).nonzero()[0]
         return strip.compress((y[strip] >= low[1]) & (y[strip] <= high[1]))
 
@@ -84,7 +86,7 @@ class Cloud:
     def _make_density_images(self, viewport: Viewport, style: Style) -> list[Shape]:
         box = viewport.box
         columns, rows = int(box.width // _CELL_SIZE) + 1, int(box.height // _CELL_SIZE) + 1
-        cells = np.empty(len(self.places), dtype=np.intp)
+        cells = np.empty(len(self.coordinates), dtype=np.intp)
         origin = viewport.ranges[0], viewport.ranges[3]
         for first in range(0, len(cells), _BLOCK_SIZE):
             block = slice(first, first + _BLOCK_SIZE)
@@ -92,7 +94,7 @@ class Cloud:
             column, row = (
                 ((axis - start) * (scale / _CELL_SIZE) + 1).clip(0, count + 1).astype(np.intp)
                 for axis, start, scale, count in zip(
-                    self.places[block].T, origin, viewport.scale, (columns, rows), strict=True
+                    self.coordinates[block].T, origin, viewport.scale, (columns, rows), strict=True
                 )
             )
             layer = self.membership[block].astype(np.intp)

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmdesk.data.pin import Pin
 from svmdesk.drawing.field import Contours, grid_nodes, grid_over
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Curve, Pen, Polygon, Region, Segments, Shape
 from svmdesk.drawing.style import TINT, Layer
@@ -51,8 +51,8 @@ def grid_scores(
 
     `units` gives the offset and scale that convert plane coordinates to the solver's units.
     """
-    left_to_right = view.places(np.column_stack([xs, 0 * xs]))[:, 0]
-    top_to_bottom = view.places(np.column_stack([0 * ys, ys]))[:, 1]
+    left_to_right = view.coordinates(np.column_stack([xs, 0 * xs]))[:, 0]
+    top_to_bottom = view.coordinates(np.column_stack([0 * ys, ys]))[:, 1]
     x = (left_to_right - units.offset[0]) / units.scale[0]
     if len(units.offset) == 1:
         return np.tile(expansion.scores(x[:, None]), (len(ys), 1))
@@ -74,10 +74,10 @@ def grid_scores(
 
 def kernel_shapes(scene: Scene) -> KernelShapes:
     """The shapes for the figure's kernel machine; none if it cannot be drawn as curves."""
-    machine, kind = scene.figure.analysis.curved, scene.figure.plane.kind
-    if machine is not None and kind is Kind.GRAPH:
+    machine, kind = scene.figure.analysis.kernel_machine, scene.figure.plane.kind
+    if machine is not None and kind is PlaneKind.GRAPH:
         return _graph(scene, machine)
-    if machine is None or not machine.has_boundary or kind is not Kind.PLAIN:
+    if machine is None or not machine.has_boundary or kind is not PlaneKind.PLAIN:
         return KernelShapes([], [])
     style, contours = scene.style, _contours_through_vectors(scene, machine)
     tints = _side_tints(scene, contours)
@@ -88,7 +88,7 @@ def kernel_shapes(scene: Scene) -> KernelShapes:
         for score, pen in style.levels(scene.figure.threshold)
     ]
     curves = [Curve(piece, level.pen) for level in levels for piece in level.pieces]
-    _keep_labels_off(scene, [curve.places for curve in curves])
+    _keep_labels_off(scene, [curve.pixels for curve in curves])
     return KernelShapes(tints, list(curves), levels)
 
 
@@ -114,8 +114,8 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
 
     The margin's curve then passes through those points, however narrow the kernel is.
     """
-    view, coords, on_margin = scene.view, scene.figure.cloud.places, machine.solution.on_margin
-    on_margin = on_margin[view.holds(coords[on_margin])][:_MAX_EXTRA_GRID_LINES]
+    view, coords, on_margin = scene.view, scene.figure.cloud.coordinates, machine.solution.on_margin
+    on_margin = on_margin[view.contains(coords[on_margin])][:_MAX_EXTRA_GRID_LINES]
     x, y = view.pixels(coords[on_margin]).T
     xs, ys = grid_over(view.box, _grid_step(machine, view))
     xs, ys = np.union1d(xs, x), np.union1d(ys, y)
@@ -139,7 +139,7 @@ def _graph(scene: Scene, machine: KernelMachine) -> KernelShapes:
     """For one feature: the graph of f, with horizontal lines for the boundary and margins."""
     view, style, box = scene.view, scene.style, scene.view.box
     xs = np.union1d(grid_over(box, _GRAPH_STEP)[0], scene.pixels[:_MAX_EXTRA_GRID_LINES, 0])
-    x = view.places(np.column_stack([xs, 0 * xs]))[:, :1]
+    x = view.coordinates(np.column_stack([xs, 0 * xs]))[:, :1]
     scores, tints, strokes = machine.scores(x), list[Shape](), list[Shape]()
     if machine.has_boundary:
         heights = np.array([box.top, box.bottom])
@@ -157,7 +157,7 @@ def _graph(scene: Scene, machine: KernelMachine) -> KernelShapes:
                 levels.append(ContourLine(score, pen, [np.linspace(ends[1], ends[0], 12)]))
     if style.shows(Layer.BOUNDARY):
         strokes.append(graph := graph_of(view, x[:, 0], scores, style.boundary_pen))
-        scene.labels.avoid(graph.places, style.zoom * 3, strictly=False)
+        scene.labels.avoid(graph.pixels, style.zoom * 3, strictly=False)
     return KernelShapes(tints, strokes, levels)
 
 

@@ -8,32 +8,38 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.hidden import Unanswered
 from svmdesk.analysis.prediction import Prediction, predict
-from svmdesk.analysis.verdict import Corridor, Judgement, best_scale, corridor, judge
+from svmdesk.analysis.verdict import (
+    LineCheck,
+    SeparatingBand,
+    best_scale,
+    check_line,
+    separating_band,
+)
 from svmdesk.data.document import UserLine
 from svmdesk.data.table import Table
 from svmdesk.drawing.cloud import Cloud
 from svmdesk.drawing.looks import Look, looks_of
-from svmdesk.drawing.plane import Kind, Plane, plane_for
+from svmdesk.drawing.plane import Plane, PlaneKind, plane_for
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Ranges
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.remarks import remarks
 from svmdesk.phrasing.table_notes import table_notes
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class DrawnUserLine:
     """A line that the user drew or typed, with how well it separates the data."""
 
     line: UserLine
     # As typed. A drawn line has no sign or scale, so it gets those that fit the data best.
     w: Floats
     b: float
-    corridor: Corridor | None
-    judgement: Judgement | None
+    corridor: SeparatingBand | None
+    judgement: LineCheck | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,7 @@ class Figure:
     cloud: Cloud
     class_names: tuple[str, ...]  # the classes that are shown
     looks: tuple[Look, ...]
-    rivals: tuple[Rival, ...]
+    user_lines: tuple[DrawnUserLine, ...]
     table_notes: list[Note]
     # The points outside the shown pair. Their class indices refer to all classes.
     others: Cloud | None = None
@@ -66,14 +72,14 @@ class Figure:
     @property
     def ranges(self) -> Ranges:
         """Axis ranges that contain every point."""
-        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.places)]
+        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.coordinates)]
         # The other classes count too, so that choosing another pair keeps the ranges.
         if self.others is not None and self.plane.shows_features:
             clouds.append(self.others)
         left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
-        if self.plane.kind is Kind.STRIP:
+        if self.plane.kind is PlaneKind.STRIP:
             return min(left), max(right), -1.5, 1.5
-        if self.plane.kind is Kind.GRAPH:
+        if self.plane.kind is PlaneKind.GRAPH:
             return min(left), max(right), -3, 3
         return min(left), max(right), min(bottom), max(top)
 
@@ -83,7 +89,7 @@ class Figure:
 
         That preserves right angles, which matters only when two features are drawn directly.
         """
-        return self.plane.kind is Kind.PLAIN and self.cloud.has_like_ranges
+        return self.plane.kind is PlaneKind.PLAIN and self.cloud.has_like_ranges
 
     @property
     def threshold(self) -> float:
@@ -97,7 +103,7 @@ class Figure:
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimal boundary's w and b in plane coordinates; None unless it is a line."""
-        if self.plane.kind is Kind.SCORE:
+        if self.plane.kind is PlaneKind.SCORE:
             return np.array([1.0, 0.0]), 0.0
         machine = self.analysis.linear
         return self.plane.line(machine.w, machine.b) if machine and machine.has_boundary else None
@@ -107,7 +113,7 @@ def figure_of(
     analysis: Analysis,
     earlier: Figure | None = None,
     new_table: Table | None = None,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
 ) -> Figure:
     """Build the figure for an analysis. Safe to call on any thread.
 
@@ -128,7 +134,7 @@ def figure_of(
         cloud, others = earlier.cloud, earlier.others
     else:
         cloud, others = (
-            Cloud(plane.place(data.X, data), data.membership),
+            Cloud(plane.project(data.X, data), data.membership),
             _other_classes(analysis, plane),
         )
     looks = class_looks(analysis)
@@ -146,12 +152,12 @@ def figure_of(
     if new_table is None or analysis.classifier is None:
         return figure
     try:
-        prediction = predict(analysis.trained, new_table, watch)
+        prediction = predict(analysis.trained, new_table, progress)
     except InputError as error:  # the model now uses a column that the new table lacks
         return replace(figure, prediction_problem=str(error))
     shown_index = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
     membership = np.array(shown_index, np.int16)[prediction.decisions.classes]
-    predicted = Cloud(plane.place(prediction.X[membership >= 0]), membership[membership >= 0])
+    predicted = Cloud(plane.project(prediction.X[membership >= 0]), membership[membership >= 0])
     return replace(figure, prediction=prediction, predicted=predicted)
 
 
@@ -164,17 +170,17 @@ def _has_same_coords(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:
     """The colour and marker shape of every class, including classes with no points yet."""
-    choices, classes = analysis.document.choices, analysis.everyone.classes
+    choices, classes = analysis.document.choices, analysis.all_points.classes
     return looks_of(choices.classes if choices.has_several_classes else classes[::-1])
 
 
 def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
     """The points of the classes outside the shown pair, if there are such classes."""
-    all_points = analysis.everyone
+    all_points = analysis.all_points
     if analysis.pair is None or not analysis.has_several_classes:
         return None
     outside = ~np.isin(all_points.membership, analysis.pair)
-    return Cloud(plane.place(all_points.X[outside]), all_points.membership[outside])
+    return Cloud(plane.project(all_points.X[outside]), all_points.membership[outside])
 
 
 def has_lines(analysis: Analysis) -> bool:
@@ -188,7 +194,7 @@ def _applies(line: UserLine, analysis: Analysis) -> bool:
     return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
 
 
-def _assess_line(analysis: Analysis, line: UserLine) -> Rival:
+def _assess_line(analysis: Analysis, line: UserLine) -> DrawnUserLine:
     data, machine = analysis.points, analysis.linear
     w, b = np.array(line.w), line.b
     if line.handles is not None and all(data.sizes):
@@ -197,4 +203,6 @@ def _assess_line(analysis: Analysis, line: UserLine) -> Rival:
         if machine is not None:
             factor *= best_scale(machine, factor * w, factor * b)
         w, b = factor * w, factor * b
-    return Rival(line, w, b, corridor(data, w, b), judge(machine, w, b) if machine else None)
+    return DrawnUserLine(
+        line, w, b, separating_band(data, w, b), check_line(machine, w, b) if machine else None
+    )

@@ -9,8 +9,8 @@ from svmdesk.drawing.curve_labels import label_beside_curve
 from svmdesk.drawing.curves import STEP, graph_of, grid_scores
 from svmdesk.drawing.field import Contours, grid_over
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.lines import Straight
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.lines import LabelledLine
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Curve
 from svmdesk.drawing.style import Layer, Style
@@ -25,7 +25,7 @@ def pin_of(figure: Figure) -> Pin | None:
     analysis, linear, kernel_machine = (
         figure.analysis,
         figure.analysis.linear,
-        figure.analysis.curved,
+        figure.analysis.kernel_machine,
     )
     if not can_be_pinned(figure):
         return None
@@ -65,7 +65,7 @@ def visible_pin(figure: Figure, style: Style) -> Pin | None:
     return pin if len(pin.offset) == len(analysis.points.features) <= 2 else None
 
 
-def pinned_lines(scene: Scene) -> list[Straight]:
+def pinned_lines(scene: Scene) -> list[LabelledLine]:
     """The boundary and margin lines of a pinned linear machine."""
     style, pin, lines = scene.style, visible_pin(scene.figure, scene.style), []
     if pin is None or pin.kernel is not None:
@@ -75,7 +75,7 @@ def pinned_lines(scene: Scene) -> list[Straight]:
     for level in _levels(style):
         if (ends := scene.view.line(w, b, level)) is not None:
             names = () if level else _labels(pin)
-            lines.append(Straight(ends, style.ghost_pen(level), names))
+            lines.append(LabelledLine(ends, style.pinned_pen(level), names))
     return lines
 
 
@@ -84,24 +84,24 @@ def pinned_curves(scene: Scene) -> list[Curve]:
     style, view, pin = scene.style, scene.view, visible_pin(scene.figure, scene.style)
     if pin is None or pin.kernel is None:
         return []
-    if scene.figure.plane.kind is Kind.GRAPH:
+    if scene.figure.plane.kind is PlaneKind.GRAPH:
         xs, ys = grid_over(view.box, STEP / 2)
         heights = grid_scores(_expansion(pin), pin, view, xs, ys[:1])[0]
-        x = view.places(np.column_stack([xs, 0 * xs]))[:, 0]
-        curves = [graph_of(view, x, heights, style.ghost_pen(0))]
+        x = view.coordinates(np.column_stack([xs, 0 * xs]))[:, 0]
+        curves = [graph_of(view, x, heights, style.pinned_pen(0))]
     else:
         traced = _pinned_contours(pin, view)
         curves = [
-            Curve(c, style.ghost_pen(level)) for level in _levels(style) for c in traced[level]
+            Curve(c, style.pinned_pen(level)) for level in _levels(style) for c in traced[level]
         ]
     for curve in curves:
-        scene.labels.avoid(curve.places, 3 * style.zoom, strictly=False)
+        scene.labels.avoid(curve.pixels, 3 * style.zoom, strictly=False)
     return curves
 
 
 def label_pinned_curves(scene: Scene, curves: list[Curve]) -> None:
     style = scene.style
-    boundary = [curve.places for curve in curves if curve.pen == style.ghost_pen(0)]
+    boundary = [curve.pixels for curve in curves if curve.pen == style.pinned_pen(0)]
     for name in _labels(style.pin) if style.pin else ():
         if label_beside_curve(scene, name, style.palette.faint, boundary):
             break

@@ -10,9 +10,9 @@ import numpy as np
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.hulls import shortest_segment
 from svmdesk.drawing.label_placement import around
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Marks, Polygon, Segments, Shape, Symbol, outline
+from svmdesk.drawing.shapes import Markers, Polygon, Segments, Shape, Symbol, outline
 from svmdesk.drawing.style import Layer
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number
@@ -20,7 +20,7 @@ from svmdesk.phrasing.notation import number
 
 def has_hulls(figure: Figure) -> bool:
     """Whether hulls can be drawn, which takes two features and one pair of classes."""
-    return figure.plane.kind is Kind.PLAIN and figure.analysis.pair is not None
+    return figure.plane.kind is PlaneKind.PLAIN and figure.analysis.pair is not None
 
 
 def gap_between(figure: Figure) -> tuple[Floats, float] | None:
@@ -68,5 +68,5 @@ def hull_shapes(scene: Scene) -> tuple[list[Shape], list[Shape]]:
     tip = Symbol("circle", 5 * style.zoom, pen.colour, style.pen(pen.colour))
     return under, [
         Segments(visible, pen),
-        Marks(view.pixels(ends[np.flatnonzero(view.holds(ends))]), tip),
+        Markers(view.pixels(ends[np.flatnonzero(view.contains(ends))]), tip),
     ]

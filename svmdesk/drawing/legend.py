@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.shapes import Box, Marks, Pen, Shape, Symbol, Text, path
+from svmdesk.drawing.shapes import Box, Markers, Pen, Shape, Symbol, Text, path
 from svmdesk.drawing.style import Style
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """A marker or a line sample, with the text that explains it."""
 
     sample: Symbol | Pen
@@ -23,7 +23,7 @@ class Legend(NamedTuple):
     areas: dict[str, Box]  # the clickable box of each entry that has a class name
 
 
-def legend(groups: list[list[Entry]], box: Box, style: Style) -> Legend:
+def legend(groups: list[list[LegendEntry]], box: Box, style: Style) -> Legend:
     """Lay out the entries from the top left of the box, wrapping at its width."""
     sample_width, gap, row_height = 23 * style.zoom, 11 * style.zoom, 21 * style.zoom
     shapes: list[Shape] = []
@@ -41,7 +41,7 @@ def legend(groups: list[list[Entry]], box: Box, style: Style) -> Legend:
             if isinstance(entry.sample, Pen):
                 shapes.append(path(np.array([[x, y], [x + sample_width * 0.78, y]]), entry.sample))
             else:
-                shapes.append(Marks(np.array([[x + sample_width * 0.45, y]]), entry.sample))
+                shapes.append(Markers(np.array([[x + sample_width * 0.45, y]]), entry.sample))
             shapes.append(
                 Text(x + sample_width + width / 2, y, text, style.palette.ink, style.font)
             )

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from svmdesk.drawing.figure import Figure, class_looks
 from svmdesk.drawing.ghost import visible_pin
-from svmdesk.drawing.legend import Entry, shortened
+from svmdesk.drawing.legend import LegendEntry, shortened
 from svmdesk.drawing.looks import CIRCLE
-from svmdesk.drawing.plane import Kind
-from svmdesk.drawing.scene import MAX_ERROR_MARKERS, MOST_MARKS
+from svmdesk.drawing.plane import PlaneKind
+from svmdesk.drawing.scene import MAX_ERROR_MARKERS, MAX_MARKERS
 from svmdesk.drawing.style import Layer, Style
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 
 # Short, so that all four fit in one row.
 _STATE_TITLES = ("fine", "in the margin", "on the boundary", "misclassified")
@@ -17,18 +17,18 @@ _MANY_CLASSES = 8  # with more classes, their names are shortened
 _NAME_WIDTH = 110  # pixels for a shortened name
 
 
-def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
+def legend_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
     """The legend's entries, in groups. A group that does not fit its row starts a new one."""
     analysis, machine, style = figure.analysis, figure.analysis.machine, figure.styled(style)
     entries = _class_entries(figure, style)
     if analysis.overlap is not None:
-        entries.append(Entry(style.witness(15), "proves the overlap"))
+        entries.append(LegendEntry(style.witness(15), "proves the overlap"))
     if visible_pin(figure, style) is not None:
-        entries.append(Entry(style.ghost_pen(0), "pinned"))
+        entries.append(LegendEntry(style.pinned_pen(0), "pinned"))
     if analysis.rule is None:
         return [entries, *_other_class_entries(figure, style)]
     has_boundary = machine is not None and machine.has_boundary
-    is_graph = figure.plane.kind is Kind.GRAPH
+    is_graph = figure.plane.kind is PlaneKind.GRAPH
     has_borders = machine is None and figure.plane.shows_features
     has_threshold = has_boundary and figure.threshold != 0
     has_plain_rings = has_boundary and not style.shows(Layer.ALPHA_RINGS)
@@ -36,60 +36,71 @@ def legend_entries(figure: Figure, style: Style) -> list[list[Entry]]:
         (
             has_boundary,
             Layer.BOUNDARY,
-            Entry(style.boundary_pen, "f(x)" if is_graph else "boundary"),
+            LegendEntry(style.boundary_pen, "f(x)" if is_graph else "boundary"),
         ),
-        (has_borders, Layer.BOUNDARY, Entry(style.border_pen, "border of the vote")),
-        (has_threshold, Layer.BOUNDARY, Entry(style.threshold_pen, "threshold")),
-        (has_boundary, Layer.MARGIN_LINES, Entry(style.margin_pen, "margin")),
-        (has_plain_rings, Layer.SUPPORT, Entry(style.ring(8.5), "support vector")),
-        (has_boundary, Layer.ALPHA_RINGS, Entry(style.ring(8.5), "ring size: α")),
-        (figure.predicted is not None, Layer.PREDICTED, Entry(style.predicted(1, 11), "predicted")),
+        (has_borders, Layer.BOUNDARY, LegendEntry(style.border_pen, "border of the vote")),
+        (has_threshold, Layer.BOUNDARY, LegendEntry(style.threshold_pen, "threshold")),
+        (has_boundary, Layer.MARGIN_LINES, LegendEntry(style.margin_pen, "margin")),
+        (has_plain_rings, Layer.SUPPORT, LegendEntry(style.ring(8.5), "support vector")),
+        (has_boundary, Layer.ALPHA_RINGS, LegendEntry(style.ring(8.5), "ring size: α")),
+        (
+            figure.predicted is not None,
+            Layer.PREDICTED,
+            LegendEntry(style.predicted(1, 11), "predicted"),
+        ),
     ]
     extras = [entry for present, layer, entry in optional if present and style.shows(layer)]
 
     states = _state_entries(style)
     if machine is None:
-        is_sampled = len(figure.cloud.places) > MOST_MARKS
+        is_sampled = len(figure.cloud.coordinates) > MAX_MARKERS
         is_sampled &= analysis.rule.confusion.errors >= MAX_ERROR_MARKERS
         text = "misclassified (a sample, until you zoom in)" if is_sampled else "misclassified"
-        return [entries, [Entry(states[State.MISCLASSIFIED].sample, text), *extras]]
+        return [entries, [LegendEntry(states[SlackState.MISCLASSIFIED].sample, text), *extras]]
     groups = [entries + extras] if machine.settings.hard else [entries + extras, states]
     return groups + _other_class_entries(figure, style)
 
 
 @lru_cache(maxsize=4)
-def _state_entries(style: Style) -> list[Entry]:
+def _state_entries(style: Style) -> list[LegendEntry]:
     return [
-        Entry(style.mark(CIRCLE, state, 11, style.palette.faint), f"{state.condition} {title}")
-        for state, title in zip(State, _STATE_TITLES, strict=True)
+        LegendEntry(
+            style.marker(CIRCLE, state, 11, style.palette.faint), f"{state.condition} {title}"
+        )
+        for state, title in zip(SlackState, _STATE_TITLES, strict=True)
     ]
 
 
-def _class_entries(figure: Figure, style: Style) -> list[Entry]:
+def _class_entries(figure: Figure, style: Style) -> list[LegendEntry]:
     """One entry per class, in the order of the number keys that select the classes."""
     analysis, names, looks = figure.analysis, figure.class_names, class_looks(figure.analysis)
     entries = []
     for name, look in looks.items():
-        marker, short_name = style.mark(look, State.FINE, 11), _short_name(name, len(looks), style)
-        if name not in analysis.everyone.classes:
-            entries.append(Entry(marker, f"{short_name} (no points)"))
+        marker, short_name = (
+            style.marker(look, SlackState.FINE, 11),
+            _short_name(name, len(looks), style),
+        )
+        if name not in analysis.all_points.classes:
+            entries.append(LegendEntry(marker, f"{short_name} (no points)"))
         elif analysis.pair is None:
-            entries.append(Entry(marker, short_name, name))
+            entries.append(LegendEntry(marker, short_name, name))
         elif name in names:
             sign = "+1" if name == names[1] else "−1"
             text = f"y = {sign}" if analysis.points.is_named_by_sign else f"{name} ({sign})"
-            entries.append(Entry(marker, text, name if figure.others else None))
+            entries.append(LegendEntry(marker, text, name if figure.others else None))
     return entries
 
 
-def _other_class_entries(figure: Figure, style: Style) -> list[list[Entry]]:
+def _other_class_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
     if figure.others is None or not style.shows(Layer.OTHER_CLASSES):
         return []
-    looks, classes = class_looks(figure.analysis), figure.analysis.everyone.classes
+    looks, classes = class_looks(figure.analysis), figure.analysis.all_points.classes
     names = [name for name in looks if name in classes and name not in figure.class_names]
     return [
         [
-            Entry(style.faint_marker(looks[name], 10), _short_name(name, len(classes), style), name)
+            LegendEntry(
+                style.faint_marker(looks[name], 10), _short_name(name, len(classes), style), name
+            )
             for name in names
         ]
     ]

@@ -25,7 +25,7 @@ def annotation_arrows(scene: Scene) -> list[Shape]:
     line, shapes = scene.figure.line, list[Shape]()
     if line is None or (ends := scene.view.line(*line)) is None:
         return shapes
-    w, kernel_machine = line[0], scene.figure.analysis.curved
+    w, kernel_machine = line[0], scene.figure.analysis.kernel_machine
     to_margin = scene.view.to_margin(w)
     if scene.style.shows(Layer.MARGIN_BAND) and math.hypot(*to_margin) < _MAX_MARGIN:
         text = f"d = {number(2 / math.hypot(*w))}"

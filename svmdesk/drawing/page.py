@@ -8,9 +8,9 @@ from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.legend import legend, shortened
 from svmdesk.drawing.legend_entries import legend_entries
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.plot import axis_ticks, plot
-from svmdesk.drawing.scene import MOST_MARKS, Scene
+from svmdesk.drawing.scene import MAX_MARKERS, Scene
 from svmdesk.drawing.shapes import Box, Clipped, Measure, Segments, Shape, Text, outline
 from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.drawing.viewport import Viewport, with_equal_scales
@@ -34,7 +34,7 @@ def page_of(
     view: ViewState,
     measure: Measure,
     plot_height: float = 420,
-    max_markers: int = MOST_MARKS,
+    max_markers: int = MAX_MARKERS,
     *,
     width: float = _WIDTH,
     height: float | None = None,
@@ -53,7 +53,7 @@ def page_of(
     below = 54 * zoom + legend(entries, Box(0, 0, legend_width, 0), style).height
     if height is not None:
         plot_height = max(height - top - below, _MIN_PLOT_HEIGHT)
-    elif figure.plane.kind is Kind.STRIP:
+    elif figure.plane.kind is PlaneKind.STRIP:
         plot_height = 260
 
     def viewport_with(left_margin: float) -> Viewport:

@@ -28,7 +28,7 @@ _MAX_BOUNDARY_DISTANCE = 1e9
 _GOLDEN = 0.6180339887  # multiples of the golden ratio, modulo 1, give an even jitter
 
 
-class Kind(Enum):
+class PlaneKind(Enum):
     """What the two axes of the picture show."""
 
     STRIP = auto()  # one feature; the vertical axis only spreads the points out
@@ -45,7 +45,7 @@ class Kind(Enum):
 class Plane:
     """An affine projection from the features to two coordinates, with the axes' titles."""
 
-    kind: Kind
+    kind: PlaneKind
     axes: Floats  # features × 2; a point x is drawn at x @ axes + shift
     shift: Floats
     titles: tuple[str, str]
@@ -54,32 +54,32 @@ class Plane:
     @property
     def shows_features(self) -> bool:
         """Whether the axes are the features themselves, rather than a projection."""
-        return self.kind in (Kind.STRIP, Kind.GRAPH, Kind.PLAIN)
+        return self.kind in (PlaneKind.STRIP, PlaneKind.GRAPH, PlaneKind.PLAIN)
 
     @property
     def has_vertical_scale(self) -> bool:
         """Whether the vertical axis measures anything, and so needs ticks."""
-        return self.kind not in (Kind.STRIP, Kind.GRAPH) or bool(self.titles[1])
+        return self.kind not in (PlaneKind.STRIP, PlaneKind.GRAPH) or bool(self.titles[1])
 
     def without_heights(self) -> "Plane":
         """For a graph, a plane that draws all points at height 0; otherwise this plane.
 
         Used while the answer is hidden, as heights of ±1 would make the classes look separated.
         """
-        return replace(self, titles=(self.titles[0], "")) if self.kind is Kind.GRAPH else self
+        return replace(self, titles=(self.titles[0], "")) if self.kind is PlaneKind.GRAPH else self
 
-    def place(self, X: Floats, of: Labelled | None = None) -> Floats:
+    def project(self, X: Floats, of: Labelled | None = None) -> Floats:
         """The plane coordinates of the rows of X.
 
         `of` gives the rows' classes, if known. On a strip each class then gets its own horizontal
         band, and on a graph each point is drawn at height y = ±1.
         """
-        if self.kind is Kind.PLAIN:
+        if self.kind is PlaneKind.PLAIN:
             return X
         coords = X @ self.axes + self.shift
-        if self.kind is Kind.GRAPH and self.has_vertical_scale and of is not None:
+        if self.kind is PlaneKind.GRAPH and self.has_vertical_scale and of is not None:
             coords[:, 1] = 2 * of.membership - 1
-        if self.kind is Kind.STRIP:
+        if self.kind is PlaneKind.STRIP:
             coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
             if of is not None:
                 class_count = len(of.classes)
@@ -98,7 +98,7 @@ class Plane:
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
         """Convert the hyperplane w·x + b = 0 to plane coordinates. w must lie in the plane."""
         projected = w @ self.axes
-        if self.kind is Kind.DISTANCE:
+        if self.kind is PlaneKind.DISTANCE:
             return np.array([projected[0], 0.0]), 0.0
         return projected, b - float(projected @ self.shift)
 
@@ -128,38 +128,44 @@ def plane_for(
     """
     names = data.features
     if curved and len(names) == 1 and len(data.classes) == 2:
-        return Plane(Kind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y"))
+        return Plane(
+            PlaneKind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y")
+        )
     if len(names) <= 2:
-        kind = Kind.PLAIN if len(names) == 2 else Kind.STRIP
+        kind = PlaneKind.PLAIN if len(names) == 2 else PlaneKind.STRIP
         x_title, y_title, *_ = (*names, "", "")
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (x_title, y_title))
     if data.count < 2 or (machine is None and _is_too_large(data)):
-        return Plane(Kind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
+        return Plane(PlaneKind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
     if len(data.classes) > 2:
         axes, inverse = discriminants(data)
         titles = ("a projection that separates the classes: first axis", "second axis")
-        return Plane(Kind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
+        return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
     if isinstance(machine, KernelMachine) and machine.has_boundary:
         return _score_plane(machine, earlier)
     directions, spreads = _principal_axes(data)
     if not isinstance(machine, LinearMachine) or not machine.has_boundary:
         axes = np.column_stack([oriented(axis, None, data.X) for axis in directions.T[:2]])
         titles = ("first principal axis", "second principal axis")
-        return Plane(Kind.PRINCIPAL, axes, -data.means @ axes, titles)
+        return Plane(PlaneKind.PRINCIPAL, axes, -data.means @ axes, titles)
     norm = math.hypot(*machine.w)
     normal = machine.w / norm
     remaining = (directions - np.outer(normal, normal @ directions)) * spreads
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
     before = None
-    if earlier and earlier.kind in (Kind.DISTANCE, Kind.FAR) and len(earlier.axes) == len(names):
+    if (
+        earlier
+        and earlier.kind in (PlaneKind.DISTANCE, PlaneKind.FAR)
+        and len(earlier.axes) == len(names)
+    ):
         before = earlier.axes[:, 1]
     upward = oriented(upward, before, data.X)
     if abs(machine.b) / _MAX_BOUNDARY_DISTANCE > norm * spreads[0] / math.sqrt(data.count):
         axes = np.column_stack([normal, upward])
         titles = ("along w (the boundary is far out of sight)", "greatest remaining spread")
-        return Plane(Kind.FAR, axes, -data.means @ axes, titles)
+        return Plane(PlaneKind.FAR, axes, -data.means @ axes, titles)
     return Plane(
-        Kind.DISTANCE,
+        PlaneKind.DISTANCE,
         np.column_stack([normal, upward]),
         np.array([machine.b / norm, -data.means @ upward]),
         ("signed distance to the boundary", "greatest remaining spread"),
@@ -171,7 +177,9 @@ def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
     component = kernel_component(machine.kernel, machine.encoder, machine.points, before)
     axes = np.zeros((len(machine.points.features), 2))
     titles = "the score f(x)", "first kernel principal component"
-    return ScorePlane(Kind.SCORE, axes, np.zeros(2), titles, machine=machine, component=component)
+    return ScorePlane(
+        PlaneKind.SCORE, axes, np.zeros(2), titles, machine=machine, component=component
+    )
 
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves

@@ -32,7 +32,7 @@ def plot(scene: Scene) -> list[Shape]:
     and the labels are then placed in order of importance.
     """
     slacks, curved, pinned = Slacks(scene), kernel_shapes(scene), pinned_curves(scene)
-    straight = pinned_lines(scene) + lines.rivals(scene) + lines.optimum(scene)
+    straight = pinned_lines(scene) + lines.user_lines(scene) + lines.optimum(scene)
     regions, borders = vote_regions(scene)
     strokes = [*borders, *pinned, *curved.strokes, *lines.strokes(scene, straight)]
     segments, circles = slacks.segments(), rings(scene)

@@ -8,12 +8,12 @@ import numpy as np
 from svmdesk.drawing.cloud import Cloud
 from svmdesk.drawing.figure import class_looks
 from svmdesk.drawing.label_placement import around
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.scene import Scene, marker_size
-from svmdesk.drawing.shapes import Marks, Polygon, Segments, Shape, outline
+from svmdesk.drawing.shapes import Markers, Polygon, Segments, Shape, outline
 from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 
 _MAX_NUMBERS = 30  # more points than this are not numbered
 _MAX_FAINT_MARKERS = 1500
@@ -36,7 +36,7 @@ def markers(scene: Scene) -> list[Shape]:
         for group in np.flatnonzero(np.bincount(groups)).tolist():
             state, class_index = divmod(group, count)
             shapes.append(
-                Marks(
+                Markers(
                     scene.pixels[groups == group],
                     style.point_marker(class_index, state, scene.size),
                 )
@@ -48,11 +48,11 @@ def _states(scene: Scene) -> Indices:
     """The State of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
     rule, points = scene.figure.analysis.rule, scene.points
     if rule is None:
-        return np.full(len(points), State.FINE)
+        return np.full(len(points), SlackState.FINE)
     if scene.machine is not None:
         return scene.machine.states[points].astype(np.intp)
     is_right = rule.training_classes[points] == rule.points.membership[points]
-    return np.where(is_right, State.FINE, State.MISCLASSIFIED)
+    return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
 
 
 def other_class_markers(scene: Scene) -> list[Shape]:
@@ -62,7 +62,9 @@ def other_class_markers(scene: Scene) -> list[Shape]:
         return []
     looks = class_looks(analysis)
     return [
-        Marks(pixels, scene.style.faint_marker(looks[analysis.everyone.classes[class_index]], size))
+        Markers(
+            pixels, scene.style.faint_marker(looks[analysis.all_points.classes[class_index]], size)
+        )
         for class_index, pixels, size in _by_class(scene, cloud, _MAX_FAINT_MARKERS, 0.8)
     ]
 
@@ -73,7 +75,7 @@ def predicted_markers(scene: Scene) -> list[Shape]:
     if cloud is None or not scene.style.shows(Layer.PREDICTED):
         return []
     return [
-        Marks(pixels, scene.style.predicted(class_index, size))
+        Markers(pixels, scene.style.predicted(class_index, size))
         for class_index, pixels, size in _by_class(scene, cloud, scene.max_markers, 1.1)
     ]
 
@@ -84,7 +86,7 @@ def _by_class(
     """Sample the cloud's visible points evenly, and yield (class index, pixels, marker size)."""
     points = cloud.visible(scene.view)
     points = points[:: 1 + len(points) // max_count]
-    pixels, membership = scene.view.pixels(cloud.places[points]), cloud.membership[points]
+    pixels, membership = scene.view.pixels(cloud.coordinates[points]), cloud.membership[points]
     for class_index in np.unique(membership).tolist():
         yield class_index, pixels[membership == class_index], scale * marker_size(len(points))
 
@@ -117,11 +119,14 @@ def overlap_proof(scene: Scene) -> list[Shape]:
     overlap, view, style = scene.figure.analysis.overlap, scene.view, scene.style
     if overlap is None:
         return []
-    coords = scene.figure.cloud.places[overlap.points]
+    coords = scene.figure.cloud.coordinates[overlap.points]
     membership = scene.figure.cloud.membership[overlap.points]
     classes = np.unique(membership).tolist()
-    pixels, is_visible, shapes = view.pixels(coords), view.holds(coords), list[Shape]()
-    if scene.figure.plane.kind is Kind.PLAIN and scene.figure.analysis.document.settings.is_linear:
+    pixels, is_visible, shapes = view.pixels(coords), view.contains(coords), list[Shape]()
+    if (
+        scene.figure.plane.kind is PlaneKind.PLAIN
+        and scene.figure.analysis.document.settings.is_linear
+    ):
         for class_index in classes:
             hull, colour = pixels[membership == class_index], style.class_colour(class_index)
             edges = outline(hull, style.pen(colour, 2))
@@ -132,12 +137,12 @@ def overlap_proof(scene: Scene) -> list[Shape]:
         scene.labels.avoid(pixels, 12 * style.zoom)
         sides = around(shared[0], shared[1], 17 * style.zoom)
         scene.labels.beside("in both hulls", alarm, sides, insist=True)
-        shapes.append(Marks(shared[None], replace(style.predicted(1, 8), fill=alarm)))
+        shapes.append(Markers(shared[None], replace(style.predicted(1, 8), fill=alarm)))
     for class_index in classes:  # a density image gives these points no markers of their own
         shapes.append(
-            Marks(
+            Markers(
                 pixels[is_visible & (membership == class_index)],
-                style.point_marker(class_index, State.FINE, scene.size),
+                style.point_marker(class_index, SlackState.FINE, scene.size),
             )
         )
-    return [*shapes, Marks(pixels[is_visible], style.witness())]
+    return [*shapes, Markers(pixels[is_visible], style.witness())]

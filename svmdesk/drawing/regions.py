@@ -28,7 +28,7 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
         return [], []
 
     def winners(pixels: Floats) -> Codes:
-        return rule.vote(rule.pair_scores(view.places(pixels) @ figure.plane.axes.T))
+        return rule.vote(rule.pair_scores(view.coordinates(pixels) @ figure.plane.axes.T))
 
     cost = len(rule.machines) if rule.kernel is None else len(rule.machines) + len(rule.support) / 8
     scores = view.box.width * view.box.height * cost

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Marks, Shape
+from svmdesk.drawing.shapes import Markers, Shape
 from svmdesk.drawing.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
 
@@ -38,16 +38,16 @@ def rings(scene: Scene) -> list[Shape]:
         ringed = ringed[_first_in_each_cell(scene.pixels[ringed], diameter)]
     pixels = scene.pixels[ringed]
     if not shows_alpha:
-        circles = [Marks(pixels, style.ring(scene.size))]
+        circles = [Markers(pixels, style.ring(scene.size))]
     else:
         steps = np.ceil(_ALPHA_SIZES * alpha[ringed] / machine.solution.alpha.max())
         circles = [
-            Marks(pixels[steps == step], style.alpha_ring(scene.size, step / _ALPHA_SIZES))
+            Markers(pixels[steps == step], style.alpha_ring(scene.size, step / _ALPHA_SIZES))
             for step in np.unique(steps).tolist()
         ]
     for circle in circles:
         grid, radius = scene.labels.grid, _LABEL_CLEARANCE * circle.symbol.size
-        cells = grid.dilated(grid.cells_at(circle.places), radius, radius)
+        cells = grid.dilated(grid.cells_at(circle.pixels), radius, radius)
         scene.labels.avoid_cells(cells, strictly=True)
     return list(circles)
 

@@ -11,7 +11,7 @@ from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 
-MOST_MARKS = 4000  # with more visible points, a density image replaces the markers
+MAX_MARKERS = 4000  # with more visible points, a density image replaces the markers
 MAX_ERROR_MARKERS = 150  # markers for misclassified points, on top of a density image
 
 _MAX_MARGIN_MARKERS = 300  # markers for points on the margin, likewise
@@ -27,7 +27,7 @@ class Scene:
     """
 
     def __init__(
-        self, figure: Figure, view: Viewport, style: Style, max_markers: int = MOST_MARKS
+        self, figure: Figure, view: Viewport, style: Style, max_markers: int = MAX_MARKERS
     ) -> None:
         self.figure, self.view, self.style = figure, view, figure.styled(style)
         self.machine = figure.analysis.machine
@@ -39,7 +39,7 @@ class Scene:
         self.labels = labels.continued()
         if self.is_dense:
             self.points = self._points_over_density()
-            self.pixels = view.pixels(figure.cloud.places[self.points])
+            self.pixels = view.pixels(figure.cloud.coordinates[self.points])
             _avoid_markers(self.labels, self.pixels, style)
         self.is_crowded = len(self.points) > _CROWDED_COUNT
         self.size = marker_size(len(self.points))
@@ -69,7 +69,7 @@ class Scene:
         kept = kept[:: 1 + len(kept) // _MAX_MARGIN_MARKERS]
         if len(cloud.minority_points) <= self.max_markers // 4:
             kept = np.union1d(kept, cloud.minority_points)
-        return kept.compress(self.view.holds(cloud.places[kept]))
+        return kept.compress(self.view.contains(cloud.coordinates[kept]))
 
 
 def marker_size(count: int) -> float:
@@ -86,7 +86,7 @@ def _pixels_and_placer(
     If there are too many points, the pixels are those of an even sample.
     """
     points, labels = cloud.visible(view), LabelPlacer(view.box, style)
-    pixels = view.pixels(cloud.places[points[:: max(1, len(points) // max_markers)]])
+    pixels = view.pixels(cloud.coordinates[points[:: max(1, len(points) // max_markers)]])
     if len(points) > max_markers:
         labels.avoid(pixels, 0, strictly=False)
     else:

@@ -99,15 +99,15 @@ class Region:
 class Curve:
     """A polyline. Unlike in Segments, the dash pattern continues across its vertices."""
 
-    places: Floats
+    pixels: Floats
     pen: Pen
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class Markers:
     """The same marker at each of several pixels."""
 
-    places: Floats
+    pixels: Floats
     symbol: Symbol
 
 
@@ -140,7 +140,7 @@ class Clipped:
     shapes: "list[Shape]"
 
 
-Shape = Polygon | Region | Segments | Curve | Marks | Text | Shading | Clipped
+Shape = Polygon | Region | Segments | Curve | Markers | Text | Shading | Clipped
 
 
 def _radial_polygon(count: int, radii: Sequence[float], rotation: float = 0.0) -> Floats:
@@ -166,7 +166,7 @@ CORNERS: dict[Form, Floats] = {
     "hourglass": np.array([[-1, -1], [1, -1], [0.35, 0], [1, 1], [-1, 1], [-0.35, 0]]),
 }
 """The vertices of each marker shape except the circle, for a marker of radius 1."""
-MARK_REACH = 1.35  # the largest |x| or |y| of any of those vertices
+MARKER_EXTENT = 1.35  # the largest |x| or |y| of any of those vertices
 
 
 def path(pixels: Floats, pen: Pen) -> Segments:

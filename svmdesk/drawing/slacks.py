@@ -11,7 +11,7 @@ import numpy as np
 
 from svmdesk.drawing.label_placement import Anchor, around
 from svmdesk.drawing.occupancy import CellSet
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.rings import ring_radius
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Segments, Shape
@@ -138,7 +138,7 @@ class Slacks:
         figure, view = self._scene.figure, self._scene.view
         if figure.line is not None:
             return view.to_margin(figure.line[0])
-        if figure.plane.kind is Kind.GRAPH:
+        if figure.plane.kind is PlaneKind.GRAPH:
             return view.scale * (0, -1)  # from the point's own y back to f(x)
         return np.zeros(2)
 

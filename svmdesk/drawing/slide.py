@@ -11,7 +11,7 @@ from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.page import page_of
 from svmdesk.drawing.shapes import Box, Measure, Shape, Text
 from svmdesk.drawing.style import LIGHT, Style
-from svmdesk.phrasing.lesson import with_whole_formulas
+from svmdesk.phrasing.lesson import with_unbreakable_formulas
 
 WIDTH, HEIGHT = 1280.0, 720.0
 
@@ -42,7 +42,7 @@ def slide_parts(slide: Slide, measure: Measure) -> list[tuple[float, float, list
     def lines_within(width: float) -> list[str]:
         return [line for text in paragraphs for line in wrapped(text, width, _CAPTION_SIZE, style)]
 
-    title, caption = slide.script.title, with_whole_formulas(slide.script.caption)
+    title, caption = slide.script.title, with_unbreakable_formulas(slide.script.caption)
     paragraphs = [caption] if caption else []
     if slide.scores:
         paragraphs += (

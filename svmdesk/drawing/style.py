@@ -13,7 +13,7 @@ from svmdesk.data.pin import Pin
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes import Measure, Pen, Symbol
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 
 TINT = 0.06  # opacity of the tint on each side of the boundary
 RING = 1.85  # diameter of a support vector's ring, in marker diameters
@@ -180,7 +180,7 @@ class Style:
     def hull_gap_pen(self) -> Pen:
         return self.pen(self.palette.alarm, 2.5)
 
-    def ghost_pen(self, level: float) -> Pen:
+    def pinned_pen(self, level: float) -> Pen:
         """The pen for a pinned boundary (level 0) or for its margins (level ±1)."""
         if level:
             return self.pen(self.palette.faint, 1, 2, 4, opacity=0.6)
@@ -195,7 +195,7 @@ class Style:
     ) -> Symbol:
         """The cached marker for a point with this class index and State."""
         if (key := (class_index, state, size, colour)) not in self._marker_cache:
-            self._marker_cache[key] = self.mark(self.looks[class_index], state, size, colour)
+            self._marker_cache[key] = self.marker(self.looks[class_index], state, size, colour)
         return self._marker_cache[key]
 
     @cached_property
@@ -210,9 +210,9 @@ class Style:
         mixed = bytes(
             round(0.3 * own + 0.7 * back) for own, back in zip(colour, paper, strict=True)
         )
-        return self.mark(look, State.FINE, size, "#" + mixed.hex())
+        return self.marker(look, SlackState.FINE, size, "#" + mixed.hex())
 
-    def mark(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
+    def marker(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
         """The marker for a point in this State.
 
         It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
@@ -221,11 +221,11 @@ class Style:
         palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
         size *= self.zoom * (0.9 if form == "square" else 1)
         edge = Pen(colour, max(1.1, size / 6))
-        if state == State.FINE:
+        if state == SlackState.FINE:
             return Symbol(form, size, colour, self.pen(palette.paper, 0.6))
-        if state == State.INSIDE:
+        if state == SlackState.INSIDE:
             return Symbol(form, size * 0.9, palette.paper, edge)
-        if state == State.ON_BOUNDARY:
+        if state == SlackState.ON_BOUNDARY:
             return Symbol(form, size, palette.paper, edge, "dot", palette.ink)
         return Symbol(form, size, palette.paper, edge, "cross", palette.alarm)
 

@@ -42,11 +42,11 @@ class Viewport:
         """Convert plane coordinates to pixels."""
         return (coords - self._top_left[0]) * self.scale + self._top_left[1]
 
-    def places(self, pixels: Floats) -> Floats:
+    def coordinates(self, pixels: Floats) -> Floats:
         """Convert pixels to plane coordinates."""
         return (pixels - self._top_left[1]) / self.scale + self._top_left[0]
 
-    def holds(self, coords: Floats) -> Mask:
+    def contains(self, coords: Floats) -> Mask:
         """Whether each point, given in plane coordinates, is visible."""
         left, right, bottom, top = self.ranges
         x, y = coords.T
@@ -123,7 +123,7 @@ class Viewport:
     def _corners(self) -> list[list[float]]:
         """Each corner of the box as (pixel x, pixel y, plane x, plane y)."""
         corners: list[list[float]] = np.hstack(
-            [self.box.corners, self.places(self.box.corners)]
+            [self.box.corners, self.coordinates(self.box.corners)]
         ).tolist()
         return corners
 

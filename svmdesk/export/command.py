@@ -13,7 +13,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.feature_rules import all_features, numeric_features
 from svmdesk.data.table import ReadOptions, Table, number_text
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.folds import USUAL_FOLDS
+from svmdesk.model.judging.folds import DEFAULT_FOLDS
 
 _LONGEST_NAME_LIST = 200  # characters
 _NEEDS_NO_QUOTES = re.compile(r"[\w.:\\/=+-]+")
@@ -39,7 +39,7 @@ def _quoted_for_windows(word: str) -> str:
     return '"' + _POWERSHELL_SPECIAL.sub(r"`\g<0>", word).replace('"', '""') + '"'
 
 
-def table_words(document: Document, options: ReadOptions) -> list[str] | None:
+def table_arguments(document: Document, options: ReadOptions) -> list[str] | None:
     """The options that read the file and choose its columns as the document does.
 
     Returns None if options cannot express the document, as when its points were edited.
@@ -52,17 +52,17 @@ def table_words(document: Document, options: ReadOptions) -> list[str] | None:
         options = replace(options, header=document.table.has_header)
     if "decimal" in doubted:
         options = replace(options, decimal=options.decimal or document.table.decimal)
-    return [*reading_words(options), *request_words(request)]
+    return [*reading_arguments(options), *request_arguments(request)]
 
 
-def request_words(request: Request) -> Iterator[str]:
+def request_arguments(request: Request) -> Iterator[str]:
     for name in ("label", "positive", "negative", "features", "exclude"):
         if (value := getattr(request, name)) is not None:
             yield from option(name, value)
     yield from (f"--{name}" for name in ("text", "fill") if getattr(request, name))
 
 
-def model_words(document: Document) -> Iterator[str]:
+def model_arguments(document: Document) -> Iterator[str]:
     settings = document.settings
     switches = ("standardize", "balanced", "hard")
     yield from (f"--{name}" for name in switches if getattr(settings, name))
@@ -78,11 +78,11 @@ def model_words(document: Document) -> Iterator[str]:
         yield from ("-C", number_text(settings.C))
 
 
-def validation_words(document: Document, test: str | None) -> Iterator[str]:
+def validation_arguments(document: Document, test: str | None) -> Iterator[str]:
     validation = document.validation
     if test is not None:
         yield from option("test", test)
-    elif validation.folds != USUAL_FOLDS:
+    elif validation.folds != DEFAULT_FOLDS:
         yield from ("--folds", str(validation.folds or "loo"))
     if validation.group is not None:
         yield from option("group", document.table.columns[validation.group].name)
@@ -94,7 +94,7 @@ def option(name: str, value: str) -> list[str]:
     return [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
 
 
-def reading_words(options: ReadOptions) -> Iterator[str]:
+def reading_arguments(options: ReadOptions) -> Iterator[str]:
     if options.sheet is not None:
         yield from option("sheet", options.sheet)
     if options.header is not None:

@@ -45,7 +45,7 @@ _SUPPORTED = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵
 _NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų«»„"_^~')  # LaTeX's default fonts lack or only approximate these
 
 
-def can_set(name: str) -> bool:
+def can_typeset(name: str) -> bool:
     """Whether pdflatex can typeset every character of the name."""
     return set(" ".join(name.split())) <= _SUPPORTED
 

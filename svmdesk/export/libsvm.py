@@ -12,8 +12,8 @@ from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import State
-from svmdesk.model.learning.voting import least_positive
+from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.voting import lowest_positive_score
 
 
 def as_libsvm_model(analysis: Analysis) -> str:
@@ -32,7 +32,7 @@ def as_libsvm_model(analysis: Analysis) -> str:
     else:
         groups = _weight_vectors(classifier)
         biases = [_padded_bias(machine) for machine in classifier.linear_machines]
-    rho = [b - least_positive(classifier.threshold) for b in biases]
+    rho = [b - lowest_positive_score(classifier.threshold) for b in biases]
     vectors = [
         f"{' '.join(map(number_text, coefficients))} {_sparse(indices, vector)}\n"
         for table, rows in groups
@@ -130,7 +130,7 @@ def libsvm_labels(classes: tuple[str, ...]) -> list[int]:
 
 def _indices(analysis: Analysis) -> list[int]:
     """Each feature's index: the one that it has in a LIBSVM file, or else its position from 1."""
-    features = analysis.everyone.features
+    features = analysis.all_points.features
     if analysis.table.sparse and all(name.isdecimal() for name in features):
         return [int(name) for name in features]
     return list(range(1, len(features) + 1))
@@ -144,6 +144,6 @@ def _sparse(indices: list[int], vector: Floats) -> str:
 
 def _padded_bias(machine: LinearMachine) -> float:
     """b, raised just enough that LIBSVM's rounding keeps points on the boundary in class +1."""
-    tied = machine.everyone.members(machine.pair)[machine.states == State.ON_BOUNDARY]
-    terms = np.abs(machine.everyone.X[tied]) @ np.abs(machine.w) + abs(machine.b)
+    tied = machine.all_points.members(machine.pair)[machine.states == SlackState.ON_BOUNDARY]
+    terms = np.abs(machine.all_points.X[tied]) @ np.abs(machine.w) + abs(machine.b)
     return machine.b + 4 * EPSILON * float(terms.max(initial=0))

@@ -14,9 +14,9 @@ from svmdesk.export.handout.solution import solution
 from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges
 from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
-from svmdesk.formats.model_file import contents, save_model
+from svmdesk.formats.model_file import privacy_note, save_model
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 HANDOUTS = {"question": question, "solution": solution}
 ENDINGS = {
@@ -28,13 +28,13 @@ ENDINGS = {
     "report": (".pdf", ".html"),
     "model": (".json",),
 }
-PICTURED = ("figure", *HANDOUTS)
+PICTURE_EXPORTS = ("figure", *HANDOUTS)
 """The exports that show the picture. Without a solution, they say why there is none."""
 
 _TIED_VOTES = "Where the vote is tied, svm-predict may choose another of the tied classes."
 
 
-def is_drawn(kind: str, path: Path) -> bool:
+def needs_qt(kind: str, path: Path) -> bool:
     """Whether this export is painted with Qt. Raises InputError if the ending names no format."""
     endings, ending = ENDINGS[kind], path.suffix.lower()
     is_plain_text = len(endings) == 1  # such an export may be given almost any ending
@@ -47,15 +47,15 @@ def is_drawn(kind: str, path: Path) -> bool:
 
 
 def write_text_export(
-    path: Path, kind: str, analysis: Analysis, watch: Watch, *, for_excel: bool = False
+    path: Path, kind: str, analysis: Analysis, progress: Progress, *, for_excel: bool = False
 ) -> str:
     """Writes the file, and returns a remark for the user, which may be empty."""
     if kind == "points":
-        write_text(path, points_csv(analysis.looking_at(None), watch), for_excel=for_excel)
+        write_text(path, points_csv(analysis.with_pair(None), progress), for_excel=for_excel)
     elif kind == "model":
-        model = replace(analysis.trained, calibration=calibration_of(analysis, watch))
+        model = replace(analysis.trained, calibration=calibration_of(analysis, progress))
         save_model(path, model, analysis.required_classifier())
-        return contents(model.predictor)
+        return privacy_note(model.predictor)
     elif kind == "libsvm":
         return _write_libsvm(path, analysis)
     else:

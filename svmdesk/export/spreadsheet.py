@@ -14,8 +14,8 @@ from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.judging.calibration import Calibration
-from svmdesk.model.learning.machine import State
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.summary import VOTE_STATES
 
@@ -25,7 +25,7 @@ Cells = Callable[[Indices], Sequence[str]]
 _BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """The text, with an apostrophe in front if a spreadsheet would take it for a formula."""
     stripped = text.strip()
     is_formula = len(stripped) > 1 and stripped[0] in "=+-@" and not is_number(stripped)
@@ -37,16 +37,16 @@ def numbers(values: Floats) -> Cells:
 
 
 def coded(codes: NDArray[np.integer | np.bool_], texts: Sequence[str]) -> Cells:
-    safe = [inert(text) for text in texts]
+    safe = [escape_formula(text) for text in texts]
     return lambda rows: [safe[code] for code in codes[rows].tolist()]
 
 
 def column_cells(column: Column) -> Cells:
-    return lambda rows: [inert(column.text(row)) for row in rows.tolist()]
+    return lambda rows: [escape_formula(column.text(row)) for row in rows.tolist()]
 
 
 def csv_blocks(
-    columns: Sequence[tuple[str, Cells]], rows: Indices, watch: Watch, delimiter: str = ","
+    columns: Sequence[tuple[str, Cells]], rows: Indices, progress: Progress, delimiter: str = ","
 ) -> Iterator[str]:
     """The header and the rows, a few thousand at a time."""
 
@@ -55,16 +55,16 @@ def csv_blocks(
         csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(records)
         return text.getvalue()
 
-    yield csv_text(iter([tuple(inert(name) for name, _ in columns)]))
+    yield csv_text(iter([tuple(escape_formula(name) for name, _ in columns)]))
     for first in range(0, len(rows), _BLOCK_ROWS):
-        watch(first / len(rows))
+        progress(first / len(rows))
         block = rows[first : first + _BLOCK_ROWS]
         yield csv_text(zip(*(cells(block) for _, cells in columns), strict=True))
 
 
 def points_csv(
     analysis: Analysis,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
     points: Indices | None = None,
     delimiter: str = ",",
 ) -> Iterator[str]:
@@ -77,7 +77,7 @@ def points_csv(
     if machine is None:
         states = coded(decisions.classes != data.membership, VOTE_STATES)
     else:
-        states = coded(machine.states, [state.title for state in State])
+        states = coded(machine.states, [state.title for state in SlackState])
     features = zip(dataset.columns, cells.T, dataset.values, strict=True)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
@@ -90,13 +90,13 @@ def points_csv(
         ("state", states),
     ]
     return csv_blocks(
-        columns, np.arange(data.count) if points is None else points, watch, delimiter
+        columns, np.arange(data.count) if points is None else points, progress, delimiter
     )
 
 
 def prediction_csv(
     prediction: Prediction,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
     calibration: Calibration | None = None,
     explainer: TrainedModel | None = None,
 ) -> Iterator[str]:
@@ -119,17 +119,17 @@ def prediction_csv(
         probabilities[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
         columns.append(("probability", numbers(probabilities)))
     if explainer is not None:
-        columns.append(("reasons", _reason_cells(prediction, explainer, watch)))
-    return csv_blocks(columns, np.arange(count), watch)
+        columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
+    return csv_blocks(columns, np.arange(count), progress)
 
 
-def _reason_cells(prediction: Prediction, model: TrainedModel, watch: Watch) -> Cells:
+def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progress) -> Cells:
     positions = np.full(len(prediction.table.lines), -1)
     positions[prediction.scored] = np.arange(len(prediction.scored))
 
     def cell(position: int) -> str:
-        watch(position / len(positions))
-        return inert(reasons(model.predictor, model.means, prediction.X[position]))
+        progress(position / len(positions))
+        return escape_formula(reasons(model.predictor, model.means, prediction.X[position]))
 
     return lambda rows: [
         cell(position) if position >= 0 else "" for position in positions[rows].tolist()

@@ -9,7 +9,7 @@ from svmdesk.drawing.shapes import (
     CORNERS,
     Clipped,
     Curve,
-    Marks,
+    Markers,
     Pen,
     Polygon,
     Region,
@@ -21,7 +21,7 @@ from svmdesk.drawing.shapes import (
 from svmdesk.export import latex
 from svmdesk.model.arrays import Floats
 
-MOST_MARKS = 1000  # TeX is slow and has little memory, so more points become a density image
+MAX_MARKERS = 1000  # TeX is slow and has little memory, so more points become a density image
 
 _POINTS_PER_PIXEL = 0.7
 _CELLS_MERGED = 3  # a density image is averaged over squares of this many cells a side
@@ -63,7 +63,7 @@ def _commands(shape: Shape) -> Iterator[str]:
         case Segments(ends, pen):
             strokes = (rf"\draw {_polyline(row.reshape(2, 2))};" for row in ends)
             yield from _scope(_pen(pen), strokes)
-        case Marks():
+        case Markers():
             yield from _markers(shape)
         case Text(x, y, text, colour, size, angle) if text:
             font = rf"\fontsize{{{size * _POINTS_PER_PIXEL:.1f}}}{{10}}\selectfont"
@@ -73,13 +73,13 @@ def _commands(shape: Shape) -> Iterator[str]:
             yield from _scope(f"color={_colour(shape.colour)}", _density_squares(shape))
 
 
-def _markers(marks: Marks) -> Iterator[str]:
+def _markers(marks: Markers) -> Iterator[str]:
     symbol, r = marks.symbol, round(marks.symbol.size / 2, 1)
     form = f"circle ({r})"
     if symbol.form != "circle":
         corners = (f"+({x:.1f},{y:.1f})" for x, y in CORNERS[symbol.form] * r)
         form = " -- ".join([*corners, "cycle"])
-    centres = [f"({x:.1f},{y:.1f})" for x, y in marks.places]
+    centres = [f"({x:.1f},{y:.1f})" for x, y in marks.pixels]
     fill = f", fill={_colour(symbol.fill)}" if symbol.fill else ""
     verb = r"\filldraw" if symbol.fill else r"\draw"
     yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in centres))

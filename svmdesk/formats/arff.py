@@ -15,7 +15,7 @@ from svmdesk.formats.delimited.records import Cursor
 from svmdesk.formats.reading import Reading
 from svmdesk.formats.typed import start_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _START = re.compile(r"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
@@ -48,7 +48,7 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str, reading: Reading) -> Table:
-    lines = _content_lines(text, reading.watch)
+    lines = _content_lines(text, reading.progress)
     attributes = _read_header(lines)
     with_decimal_point = replace(reading, options=replace(reading.options, decimal="."))
     builder = start_table([attribute.name for attribute in attributes], with_decimal_point)
@@ -63,7 +63,7 @@ def read_arff(text: str, reading: Reading) -> Table:
         builder.add_lines(np.array([line for line, _ in block], np.intp))
         rows = []
         for line, content in block:
-            reading.watch(None)
+            reading.progress(None)
             if content.endswith("}") and (weight := _WEIGHT.search(content)):
                 content, has_weights = content[: weight.start()].rstrip(", \t"), True
             if content.startswith("{"):
@@ -71,18 +71,18 @@ def read_arff(text: str, reading: Reading) -> Table:
             else:
                 rows.append(_dense_row(content, line, len(attributes)))
         for cells, texts in zip(builder.columns, zip(*rows, strict=True), strict=True):
-            reading.watch(None)
+            reading.progress(None)
             cells.add_texts(texts)
     if has_weights:
         builder.notes.append("The weights that the file gives its rows are not used.")
     return builder.finish()
 
 
-def _content_lines(text: str, watch: Watch) -> Iterator[Line]:
+def _content_lines(text: str, progress: Progress) -> Iterator[Line]:
     """Yield (line number, text) with comments removed, skipping lines that are then empty."""
     cursor = Cursor(text)
     while not cursor.at_end:
-        watch(cursor.offset / len(text))
+        progress(cursor.offset / len(text))
         first_line = cursor.line
         for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
             if "%" in content and (kept := _BEFORE_COMMENT.match(content)):

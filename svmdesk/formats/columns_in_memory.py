@@ -15,7 +15,7 @@ _NAME = "The table"
 _MISSING_TEXTS = ("nan", "<NA>", "NaT")  # as pandas prints them
 
 
-def table_of(columns: Any) -> Table:
+def table_from_columns(columns: Any) -> Table:
     """Convert the columns to a Table, keeping every row, even an empty one.
 
     A DataFrame whose columns are named 0, 1, 2… counts as having no header.

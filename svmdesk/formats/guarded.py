@@ -12,12 +12,12 @@ from functools import partial
 from svmdesk.data.table import Table
 from svmdesk.formats.reading import Reading
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.worker import Worker
 
 Reader = Callable[[bytes, Reading], Table]
 
-MOST_MEMORY = 4_000_000_000  # bytes; a sheet with the maximum number of cells needs most of this
+MAX_MEMORY = 4_000_000_000  # bytes; a sheet with the maximum number of cells needs most of this
 MAX_SILENT_SECONDS = 60.0  # seconds allowed without a progress report; large files get more
 _BYTES_PER_EXTRA_SECOND = 1_000_000
 
@@ -28,12 +28,12 @@ def read_in_subprocess(read: Reader, data: bytes, reading: Reading, kind: str) -
         f"it is a damaged or incomplete {kind}. Download or save it again, or save it as CSV."
     )
     timeout = MAX_SILENT_SECONDS + len(data) / _BYTES_PER_EXTRA_SECOND
-    job = partial(_read, read, data, replace(reading, watch=unwatched))
+    job = partial(_read, read, data, replace(reading, progress=no_progress))
     with closing(Worker()) as worker:
 
         def supervise(fraction: float | None) -> None:
-            reading.watch(fraction)
-            if worker.resident_bytes() > MOST_MEMORY:
+            reading.progress(fraction)
+            if worker.resident_bytes() > MAX_MEMORY:
                 raise MemoryError
             if worker.seconds_silent > timeout:
                 raise damaged
@@ -45,10 +45,10 @@ def read_in_subprocess(read: Reader, data: bytes, reading: Reading, kind: str) -
     return table
 
 
-def _read(read: Reader, data: bytes, reading: Reading, watch: Watch) -> Iterator[Table]:
+def _read(read: Reader, data: bytes, reading: Reading, progress: Progress) -> Iterator[Table]:
     """The job that the child runs."""
     try:
-        yield read(data, replace(reading, watch=watch))
+        yield read(data, replace(reading, progress=progress))
     except (InputError, ImportError):
         raise
     except Exception as error:

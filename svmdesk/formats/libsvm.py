@@ -36,7 +36,7 @@ def is_libsvm(text: str) -> bool:
 
 
 def read_libsvm(text: str, reading: Reading) -> Table:
-    watch = reading.watch
+    progress = reading.progress
     cursor = Cursor(text)
     labels = ColumnBuilder(".", verbatim=reading.verbatim, trust_points=True)
     lines: list[int] = []
@@ -45,7 +45,7 @@ def read_libsvm(text: str, reading: Reading) -> Table:
     unreadable: dict[int, dict[int, str]] = {}
     lowest, highest = 1, 0
     while not cursor.at_end:
-        watch(cursor.offset / len(text))
+        progress(cursor.offset / len(text))
         first_line = cursor.line
         block_labels: list[str] = []
         rows: list[int] = []
@@ -65,19 +65,19 @@ def read_libsvm(text: str, reading: Reading) -> Table:
         labels.add_texts(block_labels)
         cells = ColumnBuilder(".", verbatim=False, trust_points=True)
         cells.add_texts(spellings)
-        values = cells.finish("value", "", ".", watch).numbers
+        values = cells.finish("value", "", ".", progress).numbers
         for entry in np.flatnonzero(np.isnan(values)).tolist():
             unreadable.setdefault(indices[entry], {})[rows[entry]] = spellings[entry]
         entries.append((np.array(indices, np.intp), np.array(rows, np.intp), values))
     dense = np.zeros((highest - lowest + 1, len(lines)))
     for at_index, at_row, values in entries:
-        watch(None)
+        progress(None)
         dense[at_index - lowest, at_row] = values
     features = (
         _feature(index, numbers, unreadable.get(index, {}))
         for index, numbers in enumerate(dense, lowest)
     )
-    columns = (labels.finish("label", "label", ".", watch), *features)
+    columns = (labels.finish("label", "label", ".", progress), *features)
     return Table(reading.name, columns, np.array(lines, np.intp), sparse=True)
 
 

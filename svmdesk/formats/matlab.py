@@ -107,7 +107,7 @@ def _read(data: bytes, reading: Reading) -> Table:
     check_shape(rows, width + len(vectors))
     if not (vectors or reading.verbatim):
         _refuse_several_labels(file, matrix, arrays)
-    reading.watch(None)
+    reading.progress(None)
     used = [matrix.name, *(vector.name for vector in vectors)]
     loaded = loadmat(file, variable_names=used)
 
@@ -117,7 +117,7 @@ def _read(data: bytes, reading: Reading) -> Table:
     builder.add_lines(np.arange(1, rows + 1))
     values = _dense(loaded[matrix.name], matrix)
     for index, column in enumerate(values if options.transpose else values.T):
-        reading.watch(index / width)
+        reading.progress(index / width)
         add_array(builder.columns[index], column, None)
     for cells, vector in zip(builder.columns[width:], vectors, strict=True):
         if vector.decoded is None:
@@ -159,7 +159,7 @@ def _decoded_if_one_hot(
         or (indicators := _indicators(file, array)) is None
     ):
         return array
-    reading.watch(None)
+    reading.progress(None)
     counts = indicators.sum(axis=1)
     # A matrix with all-zero rows is taken for labels only if it is named like labels.
     if counts.max() > 1 or (counts.min() == 0 and not is_named):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmdesk.analysis.trained import Heading, TrainedModel
+from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
 from svmdesk.data.label_rules import MOST_CLASSES
@@ -17,7 +17,7 @@ from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.formats.checked import finite_numbers, of_type, optional, require
 from svmdesk.formats.files import read_bytes
-from svmdesk.formats.stored_kernel import described_kernel, kernel_from
+from svmdesk.formats.stored_kernel import kernel_as_json, kernel_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.calibration import Calibration
@@ -35,7 +35,7 @@ _MAX_NAMED_COLUMNS = 20
 _DAMAGED_FILE_ERRORS = (LookupError, TypeError, ValueError, OverflowError, RecursionError)
 
 
-def refuse_model(path: Path) -> None:
+def refuse_model_file(path: Path) -> None:
     """Raises InputError if the file is a model file. Call it where a table or project is needed."""
     try:
         if not path.is_file():  # reading from a pipe would consume its content
@@ -51,7 +51,7 @@ def refuse_model(path: Path) -> None:
         )
 
 
-def contents(predictor: Predictor) -> str:
+def privacy_note(predictor: Predictor) -> str:
     """Tells the user which training data a model file reveals."""
     text, encoder = "It holds no training rows.", predictor.encoder
     if isinstance(predictor.boundaries, KernelSums):
@@ -65,13 +65,13 @@ def contents(predictor: Predictor) -> str:
 
 def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
     """Writes the file atomically. `classifier` only supplies the facts listed under “training”."""
-    heading, choices, predictor = model.heading, model.choices, model.predictor
+    heading, choices, predictor = model.schema, model.choices, model.predictor
     encoder, settings, units = predictor.encoder, classifier.settings, dict(choices.units)
     calibration = model.calibration
     stored = {
         "format": FORMAT,
         "version": VERSION,
-        "contents": contents(predictor),
+        "contents": privacy_note(predictor),
         "training": {
             "rows": classifier.points.count,
             "C": None if settings.hard else settings.C,
@@ -129,7 +129,7 @@ def _boundaries_as_json(boundaries: Hyperplanes | KernelSums) -> dict[str, Any]:
         lines = zip(boundaries.weights.T.tolist(), boundaries.biases.tolist(), strict=True)
         return {"kernel": None, "pairs": [{"w": w, "b": b} for w, b in lines]}
     return {
-        "kernel": described_kernel(boundaries.kernel),
+        "kernel": kernel_as_json(boundaries.kernel),
         "pairs": [
             {"support": support.tolist(), "coefficients": coefficients.tolist(), "b": b}
             for support, coefficients, b in boundaries.sums
@@ -142,7 +142,7 @@ def _model(stored: Any) -> TrainedModel:
     table, classes = stored["table"], _texts(stored["classes"])
     require(1 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
     flags = (of_type(bool, table[key]) for key in ("has_header", "sparse"))
-    heading = Heading(_texts(table["names"]), _texts(table["headers"]), *flags)
+    heading = TableSchema(_texts(table["names"]), _texts(table["headers"]), *flags)
     require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
     choices = _choices(stored, classes, len(heading.names))
     encoder = _encoder(stored, tuple(heading.names[index] for index in choices.features))
@@ -197,7 +197,9 @@ def _boundaries(stored: Any, class_count: int, width: int) -> Hyperplanes | Kern
         coefficients = _array(pair["coefficients"], len(support))
         require(math.isfinite(sum(np.abs(coefficients).tolist())))
         sums.append(PairSum(support, coefficients, b))
-    return KernelSums(kernel_from(kernel), class_count, np.reshape(rows, (-1, width)), tuple(sums))
+    return KernelSums(
+        kernel_from_json(kernel), class_count, np.reshape(rows, (-1, width)), tuple(sums)
+    )
 
 
 def _texts(values: Any) -> tuple[str, ...]:

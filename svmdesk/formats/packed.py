@@ -17,7 +17,7 @@ from svmdesk.formats.reading import Reading
 from svmdesk.formats.sheets import find_sheet
 from svmdesk.formats.unread import refuse_by_members
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 Opener = Callable[[BytesIO], BufferedIOBase]
 
@@ -61,7 +61,7 @@ def unpack(data: bytes, reading: Reading) -> Unpacked | None:
     for signature, kind, open_stream in _STREAMS:
         if re.match(signature, data):
             with _as_input_errors(kind):
-                return Unpacked(_unpack_stream(data, open_stream, reading.watch))
+                return Unpacked(_unpack_stream(data, open_stream, reading.progress))
     if data.startswith(_ZIP_SIGNATURES):
         with _as_input_errors("zip"), ZipFile(BytesIO(data)) as archive:
             return _unpack_archive(archive, reading)
@@ -86,13 +86,13 @@ def _as_input_errors(kind: str) -> Iterator[None]:
         ) from error
 
 
-def _unpack_stream(data: bytes, open_stream: Opener, watch: Watch) -> bytes:
+def _unpack_stream(data: bytes, open_stream: Opener, progress: Progress) -> bytes:
     max_buffered = max(_ALWAYS_BUFFERED_BYTES, _MAX_USUAL_RATIO * len(data))
     packed, content = BytesIO(data), BytesIO()
     size = 0
     with open_stream(packed) as stream:
         while chunk := stream.read(_CHUNK_SIZE):
-            watch(None)
+            progress(None)
             size += len(chunk)
             check_unpacked_size(size)
             if size <= max_buffered:
@@ -101,13 +101,13 @@ def _unpack_stream(data: bytes, open_stream: Opener, watch: Watch) -> bytes:
         return content.getvalue()
     content.close()
     with open_stream(BytesIO(data)) as stream:
-        return _read_all(stream, watch)
+        return _read_all(stream, progress)
 
 
-def _read_all(stream: BufferedIOBase | IO[bytes], watch: Watch) -> bytes:
+def _read_all(stream: BufferedIOBase | IO[bytes], progress: Progress) -> bytes:
     content = BytesIO()
     while chunk := stream.read(_CHUNK_SIZE):
-        watch(None)
+        progress(None)
         content.write(chunk)
     return content.getvalue()
 
@@ -130,5 +130,5 @@ def _unpack_archive(archive: ZipFile, reading: Reading) -> Unpacked | None:
         raise InputError("it is protected by a password. Unpack it, and choose the table in it.")
     check_unpacked_size(member.file_size)  # zipfile never yields more than is declared
     with archive.open(member) as stream:
-        data = _read_all(stream, reading.watch)
+        data = _read_all(stream, reading.progress)
     return Unpacked(data, tables, name) if len(tables) > 1 else Unpacked(data)

@@ -60,7 +60,7 @@ def _read(data: bytes, reading: Reading) -> Table:
         builder.add_lines(np.arange(rows, rows + batch.num_rows) + 1)
         rows += batch.num_rows
         for cells, index in zip(builder.columns, kept, strict=True):
-            reading.watch(None)
+            reading.progress(None)
             array = _dictionary_decoded(batch.column(index))
             size += array.nbytes
             check_unpacked_size(size)

@@ -13,7 +13,7 @@ from svmdesk.formats.project_loader import Loader, check_cells_of_all, dtype_of
 from svmdesk.formats.project_upgrades import upgrade
 from svmdesk.formats.project_writer import Writer
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
 SUFFIX = ".svmdesk"
 VERSION = 3
@@ -47,7 +47,7 @@ def is_project(path: Path) -> bool:
     return head.startswith(b"PK") and head.endswith(_MANIFEST.encode())
 
 
-def save_project(path: Path, project: Project, watch: Watch = unwatched) -> None:
+def save_project(path: Path, project: Project, progress: Progress = no_progress) -> None:
     """Write the project atomically. Raises InputError on failure. It is thread-safe."""
     writer = Writer()
     described = {"format": "svmdesk", "version": VERSION} | writer.describe(project)
@@ -61,16 +61,16 @@ def save_project(path: Path, project: Project, watch: Watch = unwatched) -> None
     with replacing(path) as stream, ZipFile(stream, "w") as archive:
         archive.writestr(ZipInfo(_MANIFEST), manifest)
         for done, (name, array) in enumerate(writer.arrays.items()):
-            watch(done / len(writer.arrays))
+            progress(done / len(writer.arrays))
             archive.writestr(ZipInfo(name), array.astype(dtype_of(name), copy=False).tobytes())
 
 
-def load_project(path: Path, watch: Watch = unwatched) -> Project:
+def load_project(path: Path, progress: Progress = no_progress) -> Project:
     """Raises InputError for a file that is unreadable, damaged or too new."""
     try:
         with ZipFile(path) as archive:
             check_archive(archive)
-            return Loader(archive, watch).load(_manifest(archive))
+            return Loader(archive, progress).load(_manifest(archive))
     except InputError as error:
         raise error.about(path.name) from None
     except OSError as error:

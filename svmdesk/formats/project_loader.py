@@ -30,12 +30,12 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.validation import Validation
 from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.checked import finite_numbers, of_type, optional, require
-from svmdesk.formats.stored_kernel import kernel_from
+from svmdesk.formats.stored_kernel import kernel_from_json
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.standings import CHOOSERS, Candidate, Search
-from svmdesk.model.progress import Watch
+from svmdesk.model.judging.standings import CHOOSERS, Candidate, Standings
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 
 _LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
@@ -73,7 +73,7 @@ def _validation(described: Any, width: int) -> Validation:
     return Validation(folds, group, of_type(bool, described["groups_copies"]))
 
 
-def _search(described: Any, settings: Any) -> Search:
+def _search(described: Any, settings: Any) -> Standings:
     candidates = []
     for each in described["candidates"]:
         own = _settings(settings | {key: each[key] for key in ("kernel", "C", "gamma")})
@@ -85,7 +85,9 @@ def _search(described: Any, settings: Any) -> Search:
     folds, chooser = of_type(int, described["folds"]), described["chooser"]
     require(0 < best.folds <= folds and chooser in CHOOSERS)
     is_finished = of_type(bool, described["is_finished"])
-    return Search(tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished)
+    return Standings(
+        tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished
+    )
 
 
 def _view(described: Any) -> ViewState:
@@ -120,7 +122,7 @@ def _pin(described: Any) -> Pin:
     )
     require(size in (1, 2) and min(scale) > 0)
     vectors = tuple(finite_numbers(vector, size) for vector in described["vectors"])
-    kernel = None if described["kernel"] is None else kernel_from(described["kernel"])
+    kernel = None if described["kernel"] is None else kernel_from_json(described["kernel"])
     count = size if kernel is None else len(vectors)
     *weights, b = finite_numbers([*described["weights"], described["b"]], count + 1)
     title = of_type(str, described["title"])
@@ -145,9 +147,9 @@ def _indices(values: Any, width: int) -> tuple[int, ...]:
 class Loader:
     """Builds the document and checks every value, so that a damaged file is refused here."""
 
-    def __init__(self, archive: ZipFile, watch: Watch) -> None:
+    def __init__(self, archive: ZipFile, progress: Progress) -> None:
         self._archive = archive
-        self._watch = watch
+        self._progress = progress
         self._tables: list[Table] = []
 
     def load(self, manifest: Any) -> Project:
@@ -182,11 +184,11 @@ class Loader:
         if described["search"] is not None:
             search = _search(described["search"], described["settings"])
             is_current = of_type(bool, described["search"]["is_current"])
-            document = document.found_by(search, is_current=is_current)
+            document = document.chosen_by(search, is_current=is_current)
         return document, _view(described["view"])
 
     def _array(self, name: str) -> NDArray[Any]:
-        self._watch(None)
+        self._progress(None)
         require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
         return np.frombuffer(self._archive.read(name), dtype=dtype_of(name))
 

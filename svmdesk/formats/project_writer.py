@@ -13,7 +13,7 @@ from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
-from svmdesk.formats.stored_kernel import described_kernel
+from svmdesk.formats.stored_kernel import kernel_as_json
 from svmdesk.model.settings import Settings
 
 Described = dict[str, Any]
@@ -179,6 +179,6 @@ def _pin(pin: Pin) -> Described:
         "b": pin.b,
         "offset": pin.offset,
         "scale": pin.scale,
-        "kernel": pin.kernel and described_kernel(pin.kernel),
+        "kernel": pin.kernel and kernel_as_json(pin.kernel),
         "vectors": pin.vectors,
     }

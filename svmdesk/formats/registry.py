@@ -30,7 +30,7 @@ from svmdesk.formats.text import decode, normalise_text
 from svmdesk.formats.unread import refuse_by_signature
 from svmdesk.formats.workbook.reader import is_workbook, read_workbook
 from svmdesk.model.errors import InputError, Remedy
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
 Content = TypeVar("Content", bytes, str)
 
@@ -58,7 +58,7 @@ TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(lambda text: True, read_delimited, can_transpose=True),
 )
 # File extensions, used only for the filter of the Open dialog.
-ENDINGS = (
+EXTENSIONS = (
     *("csv", "tsv", "txt", "data", "arff", "tab"),
     *("xlsx", "xls", "ods", "mat", "parquet", "sav", "zsav", "dta"),
     *("gz", "bz2", "xz", "zip"),
@@ -69,26 +69,30 @@ _MAX_NESTING = 3  # archives within archives; a crafted one can contain itself
 
 
 def read_table(
-    path: Path, options: ReadOptions = _DETECT, watch: Watch = unwatched, *, verbatim: bool = False
+    path: Path,
+    options: ReadOptions = _DETECT,
+    progress: Progress = no_progress,
+    *,
+    verbatim: bool = False,
 ) -> Table:
     """Read the table in a file. With `verbatim`, every cell keeps its original spelling.
 
-    Raises InputError, or whatever the progress callback `watch` raises.
+    Raises InputError, or whatever the progress callback raises.
     """
     with _errors_about(path.name or str(path)):
-        reading = Reading(path.name, options, keeping_last_fraction(watch), verbatim, path)
+        reading = Reading(path.name, options, keeping_last_fraction(progress), verbatim, path)
         return _read_bytes(read_bytes(path), reading)
 
 
 def read_text(
-    text: str, name: str, options: ReadOptions = _DETECT, watch: Watch = unwatched
+    text: str, name: str, options: ReadOptions = _DETECT, progress: Progress = no_progress
 ) -> Table:
     """Read text that was pasted or dropped, and call the table `name`."""
     with _errors_about(name):
         check_size(len(text))
-        watch(0.0)
+        progress(0.0)
         return _read_text(
-            normalise_text(text, watch), Reading(name, options, keeping_last_fraction(watch))
+            normalise_text(text, progress), Reading(name, options, keeping_last_fraction(progress))
         )
 
 
@@ -116,7 +120,7 @@ def _release_content(error: BaseException | None) -> None:
 
 
 def _read_bytes(data: bytes, reading: Reading, nesting: int = 0) -> Table:
-    reading.watch(0.0)
+    reading.progress(0.0)
     if unpacked := unpack(data, reading):
         if nesting == _MAX_NESTING:
             raise InputError("it is packed again and again. Unpack it, and choose the table in it.")
@@ -127,7 +131,7 @@ def _read_bytes(data: bytes, reading: Reading, nesting: int = 0) -> Table:
             return _read_as(binary_format, data, reading)
     text, encoding = decode(data, reading.options.encoding)
     del data  # it may be large
-    text = normalise_text(text, reading.watch)
+    text = normalise_text(text, reading.progress)
     is_assumed = encoding is not None and reading.options.encoding is None
     return replace(_read_text(text, reading), encoding=encoding, is_encoding_assumed=is_assumed)
 

@@ -54,7 +54,7 @@ def _read(function: str, data: bytes, reading: Reading) -> Table:
     for lines, block in _blocks(load, len(names)):
         builder.add_lines(np.array(lines))
         for cells, name in zip(builder.columns, names, strict=True):
-            reading.watch(lines[-1] / metadata.number_rows if metadata.number_rows else None)
+            reading.progress(lines[-1] / metadata.number_rows if metadata.number_rows else None)
             values = block[name]
             if set(map(type, values)) <= {float, int, type(None)}:
                 is_single = metadata.readstat_variable_types[name] == "float"

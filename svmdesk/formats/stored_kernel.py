@@ -7,7 +7,7 @@ from svmdesk.model.kernel import Kernel
 from svmdesk.model.settings import HIGHEST_DEGREE
 
 
-def described_kernel(kernel: Kernel) -> dict[str, Any]:
+def kernel_as_json(kernel: Kernel) -> dict[str, Any]:
     return {
         "name": kernel.name,
         "gamma": kernel.gamma,
@@ -16,7 +16,7 @@ def described_kernel(kernel: Kernel) -> dict[str, Any]:
     }
 
 
-def kernel_from(stored: Any) -> Kernel:
+def kernel_from_json(stored: Any) -> Kernel:
     gamma, coef0 = finite_numbers([stored["gamma"], stored["coef0"]], 2)
     require(stored["name"] in ("poly", "rbf") and gamma > 0 and coef0 >= 0)
     require(1 <= of_type(int, stored["degree"]) <= HIGHEST_DEGREE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from svmdesk.data.wording import quoted
 from svmdesk.formats.lines import check_line_count
 from svmdesk.model.errors import InputError, Remedy
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _ASSUMED_ENCODING = "Windows-1252"
 _SAMPLE_SIZE = 1 << 16  # characters at the start that are searched for control characters
@@ -28,7 +28,7 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
     return _detect(data) if encoding is None else _decode_as(data, encoding.strip())
 
 
-def normalise_text(text: str, watch: Watch) -> str:
+def normalise_text(text: str, progress: Progress) -> str:
     """Normalise line endings to line feeds. Refuses binary data, markup and too many lines."""
     if _is_binary(text):
         raise _control_character_error(text)
@@ -40,7 +40,7 @@ def normalise_text(text: str, watch: Watch) -> str:
         check_line_count(text.count("\r") - text.count("\r\r\n"))
         # Python's csv module ends lines in \r\r\n when it is used carelessly on Windows.
         for ending in ("\r\r\n", "\r\n", "\r"):
-            watch(0.0)
+            progress(0.0)
             text = text.replace(ending, "\n")
     return text if text.endswith("\n") else text + "\n"
 

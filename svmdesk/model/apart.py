@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.worker import Worker
 
 _T = TypeVar("_T")
@@ -19,11 +19,11 @@ _MAX_IDLE = 2
 _idle: list[Worker] = []
 
 
-def apart(job: Callable[[Watch], Iterator[_T]], watch: Watch) -> Iterator[_T]:
+def in_subprocess(job: Callable[[Progress], Iterator[_T]], progress: Progress) -> Iterator[_T]:
     """Yield what the job yields, computed in a child process. The job must be picklable."""
     worker = _take_worker()
     try:
-        yield from worker.run(job, watch)
+        yield from worker.run(job, progress)
     finally:
         if worker.is_alive and len(_idle) < _MAX_IDLE:
             worker.drop_job()

@@ -19,11 +19,11 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import IO, Any
 
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 POLL_SECONDS = 0.03  # between two reports of progress, and between two checks for cancelling
 
-Job = Callable[[Watch], Iterator[Any]]
+Job = Callable[[Progress], Iterator[Any]]
 
 
 class Request(Enum):
@@ -62,7 +62,7 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb", closefd=False)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's print must not reach the pipe
     send(os.getpid(), replies)
-    watch = _throttled(lambda fraction: send((Reply.PROGRESS, fraction), replies))
+    progress = _throttled(lambda fraction: send((Reply.PROGRESS, fraction), replies))
     items: Iterator[Any] = iter(())
     while True:
         request = pickle.load(sys.stdin.buffer)
@@ -71,7 +71,7 @@ def serve() -> None:
             continue
         try:
             if request is not Request.NEXT:
-                items = request(watch)
+                items = request(progress)
             send((Reply.ITEM, next(items)), replies)
         except StopIteration:
             send((Reply.END, None), replies)
@@ -79,13 +79,13 @@ def serve() -> None:
             send((Reply.ERROR, error), replies)
 
 
-def _throttled(report: Watch) -> Watch:
+def _throttled(report: Progress) -> Progress:
     last_sent = 0.0
 
-    def watch(fraction: float | None) -> None:
+    def progress(fraction: float | None) -> None:
         nonlocal last_sent
         if time.monotonic() - last_sent > POLL_SECONDS:
             last_sent = time.monotonic()
             report(fraction)
 
-    return watch
+    return progress

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import path
 from svmdesk.model.solver.dense.space import DenseRows
@@ -43,14 +43,14 @@ def solve(
     C: float,
     weights: Floats | None = None,
     start: tuple[Floats, float] | None = None,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
 ) -> Solution:
     """The certified linear optimum where point i costs C·weights[i]; C = inf is the hard margin.
 
     Both classes must be present, and the weights positive. `start` is an earlier w and b, and
     changes only the time taken. Raises NotSeparable or NotCertified. Any thread may call it.
     """
-    return _solve(X, y, C, None, weights, None if start is None else Start(*start), watch)
+    return _solve(X, y, C, None, weights, None if start is None else Start(*start), progress)
 
 
 def solve_kernel(
@@ -60,10 +60,12 @@ def solve_kernel(
     kernel: Kernel,
     weights: Floats | None = None,
     start: Floats | None = None,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
 ) -> Solution:
     """As `solve`, under a kernel. `start` is an earlier α."""
-    return _solve(X, y, C, kernel, weights, None if start is None else Start(beta=start * y), watch)
+    return _solve(
+        X, y, C, kernel, weights, None if start is None else Start(beta=start * y), progress
+    )
 
 
 def solve_path(
@@ -72,13 +74,13 @@ def solve_path(
     costs: Sequence[float],
     kernel: Kernel | None = None,
     weights: Floats | None = None,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
     gap: float = 1e-4,
 ) -> Iterator[Solution | None]:
     """For each positive, finite C in rising order, an answer within the gap, or None for none."""
     space = space_of(X, kernel, _SEARCH_SHARE)
     problem = classification(space, y, 1.0 if weights is None else weights)
-    return path.solve_path(problem, costs, gap, watch)
+    return path.solve_path(problem, costs, gap, progress)
 
 
 def _solve(
@@ -88,12 +90,12 @@ def _solve(
     kernel: Kernel | None,
     weights: Floats | None,
     start: Start | None,
-    watch: Watch,
+    progress: Progress,
 ) -> Solution:
     if C:
         with np.errstate(over="ignore"):
             costs = C if weights is None else C * weights
-        return solve_problem(classification(space_of(X, kernel), y, costs), start, watch)
+        return solve_problem(classification(space_of(X, kernel), y, costs), start, progress)
     if not np.isfinite(X).all():
         raise ValueError("X must hold finite numbers only.")
     # Slack is free, so w = 0 and every b is optimal.

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
 DoubleDouble = tuple[Floats, Floats]
 
@@ -55,12 +55,12 @@ def row_sums(terms: DoubleDouble) -> DoubleDouble:
     return coarse.sum(axis=1), ((high - coarse) + low).sum(axis=1)
 
 
-def weighted_sum(weights: Floats, rows: Floats, watch: Watch = unwatched) -> Floats:
+def weighted_sum(weights: Floats, rows: Floats, progress: Progress = no_progress) -> Floats:
     """`weights @ rows`, correct to rounding even if nearly all of it cancels."""
     width = max(1, _ENTRIES_AT_ONCE // max(1, len(weights)))
     sums = np.empty(rows.shape[1])
     for first in range(0, len(sums), width):
-        watch(None)
+        progress(None)
         columns = np.ascontiguousarray(rows[:, first : first + width].T)
         sums[first : first + width] = np.add(*row_sums(exact_product(columns, weights)))
     return sums

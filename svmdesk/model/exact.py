@@ -9,7 +9,13 @@ from svmdesk.model.exact_kernel import ExactPolynomial, exact_polynomial
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
-from svmdesk.model.rational import Untidy, as_typed, as_typed_or_simple, complementary, tidy
+from svmdesk.model.rational import (
+    NoSimpleFraction,
+    as_typed,
+    as_typed_or_simple,
+    complementary,
+    simple_fraction,
+)
 
 # Rational arithmetic is slow, so larger problems get no exact answer.
 _MAX_CELLS = 5000  # points × features
@@ -17,7 +23,7 @@ _MAX_FEATURES = 12
 
 
 @dataclass(frozen=True)
-class Exact:
+class ExactLinear:
     """A linear SVM's optimum in fractions."""
 
     w: tuple[Fraction, ...]
@@ -32,7 +38,7 @@ class Exact:
         return _dot(self.w, self.w)
 
 
-def exact_answer(machine: Machine) -> Exact | ExactPolynomial | None:
+def exact_answer(machine: Machine) -> ExactLinear | ExactPolynomial | None:
     """The verified optimum of a linear or polynomial machine, or None if there is no simple one."""
     if isinstance(machine, LinearMachine):
         return _exact_linear(machine)
@@ -42,25 +48,25 @@ def exact_answer(machine: Machine) -> Exact | ExactPolynomial | None:
         return None
     try:
         costs = None if machine.settings.hard else _costs(machine)
-    except Untidy:
+    except NoSimpleFraction:
         return None
     return exact_polynomial(
         machine.points.X, machine.points.y, machine.kernel, machine.solution, costs
     )
 
 
-def _exact_linear(machine: LinearMachine) -> Exact | None:
+def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
     """None unless the data are short decimals, w and b are simple fractions, and KKT holds."""
     data, settings = machine.points, machine.settings
     too_large = data.X.size > _MAX_CELLS or len(machine.w) > _MAX_FEATURES
     if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
         return None
     try:
-        w = tuple(tidy(weight, abs(machine.w).max()) for weight in machine.w)
-        low, high = (tidy(end, 1 + abs(end)) for end in machine.b_range)
+        w = tuple(simple_fraction(weight, abs(machine.w).max()) for weight in machine.w)
+        low, high = (simple_fraction(end, 1 + abs(end)) for end in machine.b_range)
         points = [[as_typed(value) for value in row] for row in data.X.tolist()]
         costs = None if settings.hard else _costs(machine)
-    except Untidy:
+    except NoSimpleFraction:
         return None
     y = [int(sign) for sign in data.y]
     rows = [
@@ -72,12 +78,12 @@ def _exact_linear(machine: LinearMachine) -> Exact | None:
     if not stationary or not all(complementary(alpha, m, costs) for m in margins.values()):
         return None
     b = (low + high) / 2
-    return Exact(w, b, (low, high), tuple(alpha), margins[b], costs)
+    return ExactLinear(w, b, (low, high), tuple(alpha), margins[b], costs)
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
     """Each point's C as a fraction. Raises Untidy."""
-    C, all_points = as_typed_or_simple(machine.settings.C), machine.everyone
+    C, all_points = as_typed_or_simple(machine.settings.C), machine.all_points
     by_class = [C, C]
     if machine.settings.balanced:
         total = C * all_points.count / len(all_points.classes)

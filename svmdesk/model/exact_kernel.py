@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.rational import Untidy, as_typed, complementary, tidy
+from svmdesk.model.rational import NoSimpleFraction, as_typed, complementary, simple_fraction
 from svmdesk.model.solution import Solution
 
 _MAX_LIFTED_CELLS = 2000  # points × dimensions of the feature space
@@ -39,10 +39,12 @@ def exact_polynomial(
         return None
     try:
         alpha = _rational_alpha(solution.alpha, costs)
-        low, high = (tidy(end, 1 + abs(end), _MAX_DENOMINATOR) for end in solution.b_range)
+        low, high = (
+            simple_fraction(end, 1 + abs(end), _MAX_DENOMINATOR) for end in solution.b_range
+        )
         monomial_weights = _monomial_weights(kernel, X.shape[1])
         points = [[as_typed(value) for value in row] for row in X.tolist()]
-    except Untidy:
+    except NoSimpleFraction:
         return None
     signs = [int(sign) for sign in y]
     beta = [value * sign for value, sign in zip(alpha, signs, strict=True)]
@@ -78,7 +80,7 @@ def _rational_alpha(alpha: Floats, costs: Sequence[Fraction] | None) -> tuple[Fr
         elif costs is not None and math.isclose(value, costs[point], rel_tol=1e-14):
             exact.append(costs[point])
         else:
-            exact.append(tidy(value, largest, _MAX_DENOMINATOR))
+            exact.append(simple_fraction(value, largest, _MAX_DENOMINATOR))
     return tuple(exact)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _BLOCK = 1 << 16  # entries whose temporaries stay in the processor's cache
 _LIFTED_ROWS = 1 << 13
@@ -77,13 +77,13 @@ class Kernel:
                 columns.fill(A[block], values[block])
         return values
 
-    def square(self, X: Floats, watch: Watch) -> Floats:
+    def square(self, X: Floats, progress: Progress) -> Floats:
         """K between all the rows to within a few ε, with each pair worked out once."""
         values = np.empty((len(X), len(X)))
         with np.errstate(all="ignore"):
             columns = Columns(self, X, whole=True, exact_ones=False)
             for first in range(0, len(X), _STRIP_ROWS):
-                watch(None)
+                progress(None)
                 run = slice(first, first + _STRIP_ROWS)
                 rest = columns.restricted(slice(first, None))
                 rows = rest.fill(X[run], np.empty((len(X[run]), len(X) - first)), _LEAST_EXPONENT)
@@ -206,7 +206,7 @@ class Columns:
         diagonal = self.diagonal()
         return np.sqrt(np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0))
 
-    def precise(self, A: Floats, progress: Watch) -> dd.DoubleDouble:
+    def precise(self, A: Floats, progress: Progress) -> dd.DoubleDouble:
         """What `fill` writes, with six more digits. The columns must not be `whole`."""
         kernel, total = self.kernel, dd.constant(0.0)
         farthest = 2 * np.sqrt(dd.LARGEST_EXPONENT) / np.sqrt(kernel.gamma)

@@ -1,11 +1,11 @@
-"""Independent pieces of work, on two cores."""
+"""Runs independent tasks in two threads."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver.threads import one_thread
 
 _T = TypeVar("_T")
@@ -13,19 +13,19 @@ _T = TypeVar("_T")
 _THREADS = 2  # each may take nearly 1 GB for a kernel, and all of them must stay under 2 GB
 
 
-def side_by_side(tasks: Sequence[Callable[[Watch], _T]], watch: Watch) -> Iterator[_T]:
-    """Their results in order. At a failure, or if the caller leaves off, the rest are stopped."""
+def in_threads(tasks: Sequence[Callable[[Progress], _T]], progress: Progress) -> Iterator[_T]:
+    """Yield the results in order. If a task fails or the caller stops, the rest are cancelled."""
     fractions, is_over = [0.0] * len(tasks), Event()
 
     def run(number: int) -> _T:
-        def own_watch(fraction: float | None) -> None:
+        def task_progress(fraction: float | None) -> None:
             if is_over.is_set():
                 raise CancelledError
             fractions[number] = fraction or fractions[number]
-            watch(sum(fractions) / len(tasks))
+            progress(sum(fractions) / len(tasks))
 
-        own_watch(None)
-        result = tasks[number](own_watch)
+        task_progress(None)
+        result = tasks[number](task_progress)
         fractions[number] = 1.0
         return result
 

@@ -1,15 +1,15 @@
-"""How long work reports its progress and is stopped."""
+"""The callback through which long work reports its progress and is cancelled."""
 
 from collections.abc import Callable
 
-Watch = Callable[[float | None], None]
+Progress = Callable[[float | None], None]
 """Called often with the fraction done, or None if unknown. It cancels the work by raising."""
 
 
-def unwatched(fraction: float | None) -> None:
-    """The watch for work that nobody is waiting to stop."""
+def no_progress(fraction: float | None) -> None:
+    """The callback for work that nobody follows or cancels."""
 
 
-def within(watch: Watch, done: float, share: float = 0.0) -> Watch:
-    """The watch for one step of longer work, which starts at `done` and makes up this share."""
-    return lambda fraction: watch(done + share * (fraction or 0.0))
+def subtask(progress: Progress, done: float, share: float = 0.0) -> Progress:
+    """The callback for one step of longer work, which starts at `done` and makes up `share`."""
+    return lambda fraction: progress(done + share * (fraction or 0.0))

@@ -8,7 +8,7 @@ _MAX_DIGITS = 12
 _MAX_TYPED_DENOMINATOR = 100
 
 
-class Untidy(Exception):
+class NoSimpleFraction(Exception):
     """A float is not a short decimal or a simple fraction, so there is no exact answer to show."""
 
 
@@ -16,7 +16,7 @@ def as_typed(value: float) -> Fraction:
     """The short decimal that this float was parsed from. Raises Untidy if there is none."""
     text = f"{value:.{_MAX_DIGITS}g}"
     if float(text) != value:
-        raise Untidy
+        raise NoSimpleFraction
     return Fraction(text)
 
 
@@ -26,7 +26,7 @@ def as_typed_or_simple(value: float) -> Fraction:
     return fraction if float(fraction) == value else as_typed(value)
 
 
-def tidy(value: float, size: float, largest_denominator: int = 2000) -> Fraction:
+def simple_fraction(value: float, size: float, largest_denominator: int = 2000) -> Fraction:
     """The simple fraction that equals a computed value up to rounding error.
 
     `size` is the magnitude of the numbers that the value was computed from, and scales the
@@ -34,7 +34,7 @@ def tidy(value: float, size: float, largest_denominator: int = 2000) -> Fraction
     """
     fraction = Fraction(value).limit_denominator(largest_denominator)
     if abs(fraction - value) > 1e-11 * size:
-        raise Untidy
+        raise NoSimpleFraction
     return fraction
 
 

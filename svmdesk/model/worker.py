@@ -17,7 +17,7 @@ from threading import Thread
 from typing import IO, Any
 
 from svmdesk.model.child import POLL_SECONDS, Job, Reply, Request, send, serve
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _SECONDS_TO_EXIT = 2.0  # for a child that has closed its pipes
 _KILLED_FOR_MEMORY = -9  # the exit status when Linux or macOS ends a process to free memory
@@ -64,16 +64,16 @@ class Worker:
                 return psutil.Process(self._pid).memory_info().rss
         return 0
 
-    def run(self, job: Job, watch: Watch) -> Iterator[Any]:
+    def run(self, job: Job, progress: Progress) -> Iterator[Any]:
         """Yield the job's items. The child computes each one only when it is asked for.
 
         If the callback raises, the child is killed. If the child dies, this raises MemoryError
         when memory was the cause, and otherwise ChildProcessError.
         """
-        kind, value = self._ask(job, watch)
+        kind, value = self._ask(job, progress)
         while kind is Reply.ITEM:
             yield value
-            kind, value = self._ask(Request.NEXT, watch)
+            kind, value = self._ask(Request.NEXT, progress)
         if kind is Reply.ERROR:
             raise value
 
@@ -92,15 +92,15 @@ class Worker:
         self._process.kill()
         self._process.wait()
 
-    def _ask(self, request: Job | Request, watch: Watch) -> tuple[Reply, Any]:
+    def _ask(self, request: Job | Request, progress: Progress) -> tuple[Reply, Any]:
         self._fraction = None
         # Windows cannot wait on a pipe with a timeout, so a thread waits while this one polls.
         with ThreadPoolExecutor(1, "svmdesk") as thread:
             exchange = thread.submit(self._exchange, request)
             try:
-                watch(None)
+                progress(None)
                 while not wait([exchange], POLL_SECONDS).done:
-                    watch(self._fraction)
+                    progress(self._fraction)
             except BaseException:
                 self._kill()
                 raise

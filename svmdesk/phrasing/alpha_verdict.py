@@ -3,8 +3,8 @@
 import numpy as np
 
 from svmdesk.analysis.alpha_verdict import (
-    AlphaJudgement,
-    Conditions,
+    AlphaCheck,
+    KktConditions,
     TypedAlpha,
     is_optimal,
 )
@@ -12,11 +12,11 @@ from svmdesk.analysis.other_mode import other_mode
 from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices
 from svmdesk.model.learning.machine import Machine
-from svmdesk.phrasing.notation import number, told_apart, vector
-from svmdesk.phrasing.verdict import MOST_NAMED, MOST_WEIGHTS, located, right_in_other_mode
+from svmdesk.phrasing.notation import distinct_numbers, number, vector
+from svmdesk.phrasing.verdict import MOST_NAMED, MOST_WEIGHTS, describe_point, right_in_other_mode
 
 
-def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
+def explain_alpha(machine: Machine, judgement: AlphaCheck) -> str:
     """The verdict in words, naming the condition that fails and the points where it fails."""
     if judgement.verdict == "optimal":
         others = "" if machine.solution.alpha_is_unique else " Other α are optimal here too."
@@ -31,7 +31,7 @@ def explain_alpha(machine: Machine, judgement: AlphaJudgement) -> str:
     return f"{alpha_convention(machine, judgement)} {fault}".lstrip()
 
 
-def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
+def alpha_convention(machine: Machine, judgement: AlphaCheck) -> str:
     """Say under which other convention or margin mode this α is right. Empty if none."""
     typed, y = judgement.typed, machine.points.y
     alpha, rounding = typed.values, typed.rounding
@@ -55,14 +55,14 @@ def alpha_convention(machine: Machine, judgement: AlphaJudgement) -> str:
     return ""
 
 
-def _out_of_range(machine: Machine, judgement: AlphaJudgement) -> str:
+def _out_of_range(machine: Machine, judgement: AlphaCheck) -> str:
     alpha, costs, failing = judgement.typed.values, machine.costs, judgement.failing
     names = []
     for point in failing[:MOST_NAMED].tolist():
         value = number(alpha[point])
         if alpha[point] > 0:
-            value = " > ".join(told_apart(alpha[point], costs[point], 4))
-        names.append(f"{located(machine.points, point)} with α = {value}")
+            value = " > ".join(distinct_numbers(alpha[point], costs[point], 4))
+        names.append(f"{describe_point(machine.points, point)} with α = {value}")
     bound = "α ≥ 0" if machine.settings.hard else "0 ≤ α ≤ C"
     return f"Out of range: {bound} fails for {listed(names, len(failing))}."
 
@@ -70,7 +70,7 @@ def _out_of_range(machine: Machine, judgement: AlphaJudgement) -> str:
 def _unbalanced(machine: Machine, typed: TypedAlpha) -> str:
     data, alpha = machine.points, typed.values
     classes = [np.flatnonzero((data.y == sign) & (alpha > 0)) for sign in (1, -1)]
-    sums = told_apart(alpha[classes[0]].sum(), alpha[classes[1]].sum(), 4)
+    sums = distinct_numbers(alpha[classes[0]].sum(), alpha[classes[1]].sum(), 4)
 
     def at(points: Indices) -> str:
         numbers = [str(data.point_number(point)) for point in points[:MOST_NAMED].tolist()]
@@ -83,7 +83,7 @@ def _unbalanced(machine: Machine, typed: TypedAlpha) -> str:
     )
 
 
-def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: Conditions) -> str:
+def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: KktConditions) -> str:
     data, settings, b = machine.points, machine.settings, number(round(conditions.b, 12))
     if conditions.b_from is None:
         text = f"No b meets every point's condition. With b = {b}, which comes nearest:"
@@ -102,8 +102,8 @@ def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: Conditions) -> 
     for side, (case, relation) in demands.items():
         points = conditions.failing[conditions.sides[conditions.failing] == side]
         names = [
-            f"{told_apart(round(conditions.margins[point], 12), 1, 4)[0]} "
-            f"for {located(data, point)}"
+            f"{distinct_numbers(round(conditions.margins[point], 12), 1, 4)[0]} "
+            f"for {describe_point(data, point)}"
             for point in points[:MOST_NAMED].tolist()
         ]
         if names:

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.duality import Case, Duality
+from svmdesk.analysis.duality import Duality, KktCase
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Indices
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 from svmdesk.phrasing.notation import Number, number
 
 HIDDEN = "The answer is hidden."
@@ -14,7 +14,7 @@ HIDDEN = "The answer is hidden."
 _DENOMINATOR_LIMIT = 9999
 
 
-def short(value: Number, digits: int = 4) -> str:
+def brief_number(value: Number, digits: int = 4) -> str:
     """Format a Fraction with a small denominator exactly, and any other value as a decimal.
 
     The denominator may have up to `digits` digits, and must be below 9999.
@@ -35,32 +35,32 @@ def why_no_machine(analysis: Analysis, *, is_hidden: bool) -> str:
     return "There is no answer to show yet."
 
 
-def cap_name(duality: Duality) -> str:
+def upper_bound_symbol(duality: Duality) -> str:
     """The symbol for α's upper bound: C, or Cᵢ if balancing gives each class its own."""
     return "Cᵢ" if duality.machine.settings.balanced else "C"
 
 
-def case_rows(duality: Duality) -> dict[Case, tuple[str, str, str]]:
+def case_rows(duality: Duality) -> dict[KktCase, tuple[str, str, str]]:
     """Three texts for each KKT case: its range of α, its condition on y·f(x), and its count."""
-    cap = cap_name(duality)
+    cap = upper_bound_symbol(duality)
     rows = {
-        Case.AT_C: (f"α = {cap}", "y·f(x) ≤ 1"),
-        Case.BETWEEN: (f"0 < α < {cap}", "y·f(x) = 1"),
-        Case.ZERO: ("α = 0", "y·f(x) ≥ 1"),
+        KktCase.AT_C: (f"α = {cap}", "y·f(x) ≤ 1"),
+        KktCase.BETWEEN: (f"0 < α < {cap}", "y·f(x) = 1"),
+        KktCase.ZERO: ("α = 0", "y·f(x) ≥ 1"),
     }
     if duality.caps is None:
-        rows = {Case.BETWEEN: ("α > 0", "y·f(x) = 1"), Case.ZERO: rows[Case.ZERO]}
+        rows = {KktCase.BETWEEN: ("α > 0", "y·f(x) = 1"), KktCase.ZERO: rows[KktCase.ZERO]}
     return {case: (*cells, counted(duality.counts[case], "point")) for case, cells in rows.items()}
 
 
 def duality_lines(duality: Duality) -> list[str]:
     """Lines of text that give Σαy and the primal and dual objectives."""
-    negative, positive = map(short, duality.class_sums)
+    negative, positive = map(brief_number, duality.class_sums)
     machine = duality.machine
     lines = [
         f"Σαy = {positive} − {negative} = {number(duality.imbalance)}",
-        f"primal: {_objective_formula(duality)} = {short(duality.primal, 6)}",
-        f"dual: Σα − ‖w‖²/2 = {short(duality.dual, 6)}",
+        f"primal: {_objective_formula(duality)} = {brief_number(duality.primal, 6)}",
+        f"dual: Σα − ‖w‖²/2 = {brief_number(duality.dual, 6)}",
     ]
     if machine.settings.standardize:
         lines.append("These belong to the standardised problem.")
@@ -73,10 +73,10 @@ def selected_multiplier(duality: Duality, selected: Indices) -> str:
     With nothing selected, the text is empty unless the optimal α is not unique.
     """
     if len(selected) > 1:
-        return f"{counted(len(selected), 'point')}: Σα = {short(duality.alpha_sum(selected))}"
+        return f"{counted(len(selected), 'point')}: Σα = {brief_number(duality.alpha_sum(selected))}"
     if len(selected):
         point = int(selected[0])
-        return f"α = {short(duality.alpha(point))} and y·f(x) = {short(duality.margin(point))}"
+        return f"α = {brief_number(duality.alpha(point))} and y·f(x) = {brief_number(duality.margin(point))}"
     return "" if duality.machine.solution.alpha_is_unique else "Other α are optimal too."
 
 
@@ -84,20 +84,20 @@ def loss_lines(duality: Duality) -> list[str]:
     """Lines of text that give the total hinge loss, the total 0/1 loss and the objective."""
     machine = duality.machine
     total = duality.slack_sum(slice(None))
-    errors = machine.counts[State.MISCLASSIFIED]
-    lines = [f"total hinge Σξ = {short(total)}, total 0/1 = {errors:,}"]
+    errors = machine.counts[SlackState.MISCLASSIFIED]
+    lines = [f"total hinge Σξ = {brief_number(total)}, total 0/1 = {errors:,}"]
     if machine.settings.hard:
         return [*lines, "A hard margin allows no loss at all."]
-    return [*lines, f"{_objective_formula(duality)} = {short(duality.primal, 6)}"]
+    return [*lines, f"{_objective_formula(duality)} = {brief_number(duality.primal, 6)}"]
 
 
 def selected_loss(duality: Duality, selected: Indices) -> str:
     """Describe the selection in the Loss view: one point's ξ, or Σξ of several."""
     if len(selected) > 1:
-        return f"{counted(len(selected), 'point')}: Σξ = {short(duality.slack_sum(selected))}"
+        return f"{counted(len(selected), 'point')}: Σξ = {brief_number(duality.slack_sum(selected))}"
     if len(selected):
         margin = duality.margin(int(selected[0]))
-        return f"y·f(x) = {short(margin)}, so ξ = {short(max(1 - margin, 0.0))}"
+        return f"y·f(x) = {brief_number(margin)}, so ξ = {brief_number(max(1 - margin, 0.0))}"
     return ""
 
 

@@ -103,7 +103,7 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
     if search and search.chooser == "search" and search.is_finished:  # it would find the same again
         notes = [replace(note, remedy=None) if note.remedy == _SEARCH else note for note in notes]
     notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
-    notes += telling_warnings(evaluation.telling)
+    notes += leak_warnings(evaluation.telling)
     if evaluation.test is None:
         notes += map(Note, split_notes(evaluation.split))
     else:
@@ -175,7 +175,7 @@ def _scores_free_of_copies(
     return scores
 
 
-def telling_warnings(columns: tuple[str, ...]) -> Iterator[Note]:
+def leak_warnings(columns: tuple[str, ...]) -> Iterator[Note]:
     if columns:
         names = first_few([quoted(name) for name in columns], _NAMES_SHOWN)
         yield Note(

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial, Exponents
 from svmdesk.model.kernel import Kernel, lifted_weights
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.settings import KernelName, Settings
-from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, raised
+from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, with_exponent
 
 KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
 GENERAL_SCORE = "Σαᵢyᵢ K(xᵢ, x) + b"
@@ -28,12 +28,12 @@ def kernel_formula(kernel: Kernel, digits: int = 4) -> str:
         return f"exp(−{factor}‖x − z‖²)"
     constant = f" + {number(kernel.coef0, digits)}" if kernel.coef0 else ""
     inner = f"{factor}x·z{constant}"
-    return inner if kernel.degree == 1 else raised(f"({inner})", kernel.degree)
+    return inner if kernel.degree == 1 else with_exponent(f"({inner})", kernel.degree)
 
 
-def written_out(
+def expanded_polynomial(
     machine: KernelMachine,
-    exact: Exact | ExactPolynomial | None,
+    exact: ExactLinear | ExactPolynomial | None,
     names: Sequence[str],
     max_terms: int,
 ) -> str | None:
@@ -82,7 +82,7 @@ def _monomial(exponents: Exponents, names: Sequence[str]) -> str:
     """Format a product of powers, such as x₁²x₂ or width²·height."""
     factors = zip(names, exponents, strict=True)
     parts = [
-        raised(f"({name})" if " " in name and power > 1 else name, power)
+        with_exponent(f"({name})" if " " in name and power > 1 else name, power)
         for name, power in factors
         if power
     ]

@@ -13,7 +13,7 @@ _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 _BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
 
 
-def with_whole_formulas(caption: str) -> str:
+def with_unbreakable_formulas(caption: str) -> str:
     """Put no-break spaces in the caption's formulas, so that no line ends inside one."""
     caption = _BRACKETED_PAIR.sub("\\1\N{NO-BREAK SPACE}", caption)
     return _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", caption)

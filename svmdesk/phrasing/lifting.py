@@ -1,7 +1,7 @@
 """Text for the Lift view: its axis titles, and how it relates to the kernel's feature map."""
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.lifting import MOST_SOLVED, Lifting, Way
+from svmdesk.analysis.lifting import MAX_FITTED_POINTS, Lifting, LiftKind
 from svmdesk.model.kernel import Kernel
 from svmdesk.phrasing.notation import linear_form
 
@@ -10,12 +10,12 @@ def lift_titles(analysis: Analysis, lifting: Lifting) -> tuple[str, ...]:
     """The titles of the lift's axes. The vertical axis comes last."""
     names = analysis.points.features
     factors = [name if name.isidentifier() or len(name) <= 2 else f"({name})" for name in names]
-    if lifting.way is Way.PRODUCTS:
+    if lifting.kind is LiftKind.PRODUCTS:
         first, second = factors
         return f"{first}²", f"√2·{first}·{second}", f"{second}²"
-    if lifting.way is Way.SCORE:
+    if lifting.kind is LiftKind.SCORE:
         return *names, "f(x)"
-    if lifting.way is Way.CURVED_PART:
+    if lifting.kind is LiftKind.CURVED_PART:
         return *names, "curved part of −f" if lifting.is_turned_over else "curved part of f"
     if len(names) == 2:
         return *names, "distance²"
@@ -34,7 +34,7 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
     """Say whether the lift is the kernel's feature map, a view of it, or an illustration."""
     settings, feature_count = analysis.document.settings, len(analysis.points.features)
     boundary_word = _line_or_plane(lifting)
-    if lifting.way is Way.ILLUSTRATION:
+    if lifting.kind is LiftKind.ILLUSTRATION:
         machine = "the linear machine" if settings.is_linear else "degree 1"
         height = (
             "The height is the standardised distance² from the middle."
@@ -47,16 +47,16 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
             _illustration_remark(analysis, lifting, boundary_word),
         )
         return " ".join(filter(None, sentences))
-    if lifting.way is Way.SQUARE:
+    if lifting.kind is LiftKind.SQUARE:
         if settings.coef0:
             shear = " and a shear" if settings.standardize else ""
             return f"This is the kernel's own lift, up to scale{shear}."
         return "Without a constant, the kernel's own lift is the height alone."
-    if lifting.way is Way.PRODUCTS:
+    if lifting.kind is LiftKind.PRODUCTS:
         units = ", of the standardised features" if settings.standardize else ""
         return f"This is the kernel's own lift{units}."
     dimensions = "infinitely many"
-    if lifting.way is Way.CURVED_PART:
+    if lifting.kind is LiftKind.CURVED_PART:
         dimensions = str(
             Kernel("poly", 1.0, settings.degree, settings.coef0).dimension(feature_count)
         )
@@ -67,7 +67,7 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
 
 
 def _line_or_plane(lifting: Lifting) -> str:
-    return "line" if lifting.places.shape[1] == 2 else "plane"
+    return "line" if lifting.coordinates.shape[1] == 2 else "plane"
 
 
 def _illustration_remark(analysis: Analysis, lifting: Lifting, boundary_word: str) -> str:
@@ -76,5 +76,7 @@ def _illustration_remark(analysis: Analysis, lifting: Lifting, boundary_word: st
         return f"No {boundary_word} separates these either."
     if lifting.plane is None:
         return ""
-    points = "a sample of these points" if analysis.points.count > MOST_SOLVED else "these points"
+    points = (
+        "a sample of these points" if analysis.points.count > MAX_FITTED_POINTS else "these points"
+    )
     return f"The {boundary_word} is that of a second machine, trained on {points}."

@@ -48,7 +48,7 @@ def subscripted(letter: str, index: int) -> str:
     return letter + str(index).translate(_SUBSCRIPTS)
 
 
-def raised(base: str, power: int) -> str:
+def with_exponent(base: str, power: int) -> str:
     return base if power == 1 else base + str(power).translate(_SUPERSCRIPTS)
 
 
@@ -79,7 +79,7 @@ def digits_needed(b: float) -> int:
     return min(16, max(4, 3 + math.ceil(math.log10(abs(b) + 1))))
 
 
-def told_apart(low: Number, high: Number, digits: int) -> tuple[str, str]:
+def distinct_numbers(low: Number, high: Number, digits: int) -> tuple[str, str]:
     """Format two different numbers, with more than `digits` digits if they would look equal."""
     while digits < 17 and number(low, digits) == number(high, digits):
         digits += 1

@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.errors import NotSeparable, Remedy
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -15,7 +15,7 @@ from svmdesk.model.learning.machine import Machine, balancing_weights
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.notation import digits_needed, number, percent, told_apart, vector
+from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, percent, vector
 from svmdesk.phrasing.note import Note
 
 _SPREAD_RATIO_LIMIT = 100
@@ -48,7 +48,9 @@ def remarks(analysis: Analysis) -> list[Note]:
     return [note for note in found if note is not None]
 
 
-def certificate_sentence(classifier: Classifier, exact: Exact | ExactPolynomial | None) -> str:
+def certificate_sentence(
+    classifier: Classifier, exact: ExactLinear | ExactPolynomial | None
+) -> str:
     """Say that the optimum is proved, and how closely primal and dual agree."""
     if exact is not None:
         return "Proved optimal: primal and dual are equal in exact fractions."
@@ -95,11 +97,11 @@ def no_hard_margin(analysis: Analysis, text: str) -> Note:
     return Note(
         text,
         Remedy("soft"),
-        alternative=_kernel_remedy(analysis.everyone, analysis.document.settings),
+        alternative=_kernel_remedy(analysis.all_points, analysis.document.settings),
     )
 
 
-def unproved(settings: Settings) -> Note:
+def unproved_note(settings: Settings) -> Note:
     """A note that no optimum could be proved in double precision, with what to change."""
     remedies = [] if settings.standardize else [Remedy("standardize")]
     cause = ""
@@ -157,14 +159,14 @@ def _one_class_predicted_note(classifier: Classifier) -> Note | None:
     settings, confusion = classifier.settings, classifier.confusion
     if confusion.only_class is None:
         return None
-    is_one_of_several_pairs = classifier.points.count < classifier.machines[0].everyone.count
+    is_one_of_several_pairs = classifier.points.count < classifier.machines[0].all_points.count
     points = "point of this pair" if is_one_of_several_pairs else "point"
     given = f"Every {points} is given the class “{classifier.classes[confusion.only_class]}”"
     outcome = f"{given} (training accuracy {percent(confusion.accuracy)})."
     has_boundary = any(machine.has_boundary for machine in classifier.machines)
     word, kernel = (
         _boundary_word(settings),
-        _kernel_remedy(classifier.machines[0].everyone, settings),
+        _kernel_remedy(classifier.machines[0].all_points, settings),
     )
     brief = outcome if has_boundary else f"No {word}, as w = 0. {given}."
     if settings.C == 0 and not settings.hard:
@@ -217,11 +219,13 @@ def _single_column_note(machine: Machine) -> Note | None:
     return Note(text, brief=text)
 
 
-def _b_not_unique_note(machine: Machine, exact: Exact | ExactPolynomial | None) -> Note | None:
+def _b_not_unique_note(
+    machine: Machine, exact: ExactLinear | ExactPolynomial | None
+) -> Note | None:
     low, high = exact.b_range if exact else machine.b_range
     if low == high or math.isinf(high):
         return None
-    first, last = told_apart(low, high, digits_needed(machine.b))
+    first, last = distinct_numbers(low, high, digits_needed(machine.b))
     return Note(
         f"b is not unique: any value from {first} to {last} is "
         "optimal, as no α lies strictly between 0 and C. The middle one is used."
@@ -240,7 +244,7 @@ def _alpha_not_unique_note(machine: Machine) -> Note | None:
 
 def _scaling_note(classifier: Classifier) -> Note | None:
     """Say that the features were standardised, or warn if their spreads differ greatly."""
-    data = classifier.machines[0].everyone
+    data = classifier.machines[0].all_points
     if classifier.settings.standardize and classifier.kernel is not None:
         return Note("The features were standardised, and K takes the standardised points.")
     if classifier.settings.standardize:
@@ -266,7 +270,7 @@ def _scaling_note(classifier: Classifier) -> Note | None:
 def _class_weights_note(classifier: Classifier) -> Note | None:
     if not classifier.settings.balanced or classifier.settings.hard:
         return None
-    all_points = classifier.machines[0].everyone
+    all_points = classifier.machines[0].all_points
     weights = dict(zip(all_points.classes, balancing_weights(all_points).tolist(), strict=True))
     names = classifier.classes[::-1] if len(classifier.classes) == 2 else classifier.classes
     costs = [f"{number(weights[name])}·C for “{name}”" for name in names[: 2 * _MAX_NAMES]]

@@ -5,15 +5,20 @@ from collections.abc import Sequence
 
 from svmdesk.data.wording import counted
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.kernels import GENERAL_SCORE, KERNEL_TITLES, kernel_formula, written_out
+from svmdesk.phrasing.kernels import (
+    GENERAL_SCORE,
+    KERNEL_TITLES,
+    expanded_polynomial,
+    kernel_formula,
+)
 from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector, worked_sum
 
 VOTE_STATES = ("right", "misclassified")
@@ -24,7 +29,7 @@ _MOST_MULTIPLIERS = 8
 _ROUNDING_ERROR = 1e-13
 
 
-def equation(machine: Machine, exact: Exact | ExactPolynomial | None, max_terms: int) -> str:
+def equation(machine: Machine, exact: ExactLinear | ExactPolynomial | None, max_terms: int) -> str:
     """The boundary's equation, or a kernel machine's f(x).
 
     A linear equation in more than `max_terms` features is abbreviated to w·x + b = 0.
@@ -34,21 +39,23 @@ def equation(machine: Machine, exact: Exact | ExactPolynomial | None, max_terms:
     if isinstance(machine, KernelMachine):
         polynomial = None
         if not machine.settings.standardize:
-            polynomial = written_out(machine, exact, machine.points.features, _MOST_MONOMIALS)
+            polynomial = expanded_polynomial(
+                machine, exact, machine.points.features, _MOST_MONOMIALS
+            )
         return f"f(x) = {polynomial or GENERAL_SCORE}"
     assert isinstance(machine, LinearMachine)
     if len(machine.w) > max_terms:
         return f"w·x + b = 0, in {len(machine.w):,} features"
     w, b = (
         (exact.w, exact.b)
-        if isinstance(exact, Exact)
+        if isinstance(exact, ExactLinear)
         else (tuple(machine.w), _displayed_b(machine))
     )
     return f"{linear_form(w, b, machine.points.features, digits_needed(machine.b))} = 0"
 
 
-def figures(
-    machine: Machine, exact: Exact | ExactPolynomial | None, max_terms: int
+def main_numbers(
+    machine: Machine, exact: ExactLinear | ExactPolynomial | None, max_terms: int
 ) -> dict[str, str]:
     """The main numbers of a two-class machine, by title. w is cut to `max_terms` entries."""
     solution, settings, digits = machine.solution, machine.settings, digits_needed(machine.b)
@@ -68,7 +75,7 @@ def figures(
         "margin d": (margin if machine.has_boundary else "unbounded") + units,
         "objective": objective + units,
         "total slack Σξ": number(machine.total_slack, 6),
-        "non-separable": f"{len(solution.slack) - machine.counts[State.FINE]:,} with ξ > 0",
+        "non-separable": f"{len(solution.slack) - machine.counts[SlackState.FINE]:,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({on_margin} on the margin)",
     }
 
@@ -86,15 +93,15 @@ def _displayed_b(machine: Machine) -> float:
 
 def state_counts(machine: Machine) -> dict[str, str]:
     """How many points are in each state, keyed by the state's condition on ξ."""
-    texts = {state.condition: f"{machine.counts[state]:,} {state.title}" for state in State}
+    texts = {state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState}
     if on_margin := len(machine.solution.on_margin):
-        beyond_margin = machine.counts[State.FINE] - on_margin
-        texts[State.FINE.condition] = f"{beyond_margin:,} fine, {on_margin:,} on the margin"
+        beyond_margin = machine.counts[SlackState.FINE] - on_margin
+        texts[SlackState.FINE.condition] = f"{beyond_margin:,} fine, {on_margin:,} on the margin"
     return texts
 
 
 def _w_or_kernel_figures(
-    machine: Machine, exact: Exact | ExactPolynomial | None, max_terms: int
+    machine: Machine, exact: ExactLinear | ExactPolynomial | None, max_terms: int
 ) -> dict[str, str]:
     """w for a linear machine; otherwise the kernel, and α too if there are few points."""
     if isinstance(machine, KernelMachine):
@@ -107,7 +114,9 @@ def _w_or_kernel_figures(
     if len(machine.w) > max_terms:
         return {"w": w.removesuffix(")") + ", …)"}
     return {
-        "w": _fraction_and_decimal(exact.w, w, vector(exact.w)) if isinstance(exact, Exact) else w
+        "w": _fraction_and_decimal(exact.w, w, vector(exact.w))
+        if isinstance(exact, ExactLinear)
+        else w
     }
 
 
@@ -123,7 +132,7 @@ def _fraction_and_decimal(values: Sequence[Number], decimal: str, fraction: str)
     return f"{fraction} {'=' if is_exact else '≈'} {decimal}"
 
 
-def overall_figures(classifier: Classifier) -> dict[str, str]:
+def multiclass_numbers(classifier: Classifier) -> dict[str, str]:
     """The main numbers of a classifier of three or more classes, by title."""
     units = " (standardised)" if classifier.settings.standardize else ""
     narrowest = min(classifier.machines, key=lambda machine: machine.solution.margin)

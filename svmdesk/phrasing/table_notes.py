@@ -8,8 +8,8 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import filled, places_among
-from svmdesk.data.columns import counts_rows, is_named_identifier, looks_like_identifier
+from svmdesk.data.classes import class_indices, has_value
+from svmdesk.data.columns import is_named_identifier, is_row_number, looks_like_identifier
 from svmdesk.data.feature_rules import (
     MOST_TEXT_VALUES,
     has_a_value_for_each_row,
@@ -18,7 +18,7 @@ from svmdesk.data.feature_rules import (
 )
 from svmdesk.data.formulas import formula_warning, has_uncalculated_formulas
 from svmdesk.data.kinds import Kind, profile
-from svmdesk.data.selection import Selection, numbers_of
+from svmdesk.data.selection import Selection, feature_numbers
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Table
 from svmdesk.data.wording import counted, first_few, listed, quoted
@@ -66,7 +66,7 @@ def skip_reason(table: Table, choices: Choices, row: int) -> str:
         if index in choices.text:
             if is_missing(text):
                 return f"{where}: {column.name} is missing"
-        elif not math.isfinite(numbers_of(column, index, choices, table.decimal)[row]):
+        elif not math.isfinite(feature_numbers(column, index, choices, table.decimal)[row]):
             if text:
                 return f"{where}: {quoted(text)} in {column.name} is not a number"
             return f"{where}: {column.name} is empty"
@@ -86,7 +86,7 @@ def row_notes(table: Table, choices: Choices, selection: Selection) -> list[Note
     return notes
 
 
-def left_out(table: Table, choices: Choices) -> dict[int, str]:
+def reasons_left_out(table: Table, choices: Choices) -> dict[int, str]:
     """The columns that are neither label nor feature, each with a short reason."""
     in_use = {choices.label, *choices.features}
     return {
@@ -98,7 +98,7 @@ def left_out(table: Table, choices: Choices) -> dict[int, str]:
 
 @lru_cache(maxsize=1)  # called on every mouse move while a point is dragged
 def column_notes(table: Table, choices: Choices, group: int | None = None) -> list[Note]:
-    reasons = left_out(table, choices)
+    reasons = reasons_left_out(table, choices)
     if group in reasons:
         reasons[group] = "it says which rows are held out together"
     notes: list[Note] = []
@@ -151,7 +151,7 @@ def _reason_left_out(table: Table, index: int) -> str:
         )
     if is_named_identifier(table, column):
         return "identifier"
-    if index == 0 and counts_rows(column):
+    if index == 0 and is_row_number(column):
         return "row number"
     is_suspect = looks_like_identifier(column, is_first=index == 0)
     return "looks like an identifier" if is_suspect else "not chosen"
@@ -162,7 +162,7 @@ def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[N
     reasons = [skip_reason(table, choices, row) for row in skipped[:_REASONS_SHOWN]]
     if len(skipped) > _REASONS_SHOWN:
         reasons.append(f"and {len(skipped) - _REASONS_SHOWN:,} more")
-    rows, has_class = counted(len(skipped), "row"), filled(label)[skipped]
+    rows, has_class = counted(len(skipped), "row"), has_value(label)[skipped]
     text = f"{rows} skipped ({'; '.join(reasons)})."
     if has_class.any():
         yield Note(text, Remedy("fill"), f"{rows} skipped for a missing or unreadable value.")
@@ -180,7 +180,7 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
     choices, skipped = analysis.document.choices, analysis.selection.skipped
     absent = tuple(name for name in choices.classes if name not in analysis.dataset.classes)
     if absent and len(skipped):
-        indices = places_among(analysis.table.columns[choices.label], absent)[skipped]
+        indices = class_indices(analysis.table.columns[choices.label], absent)[skipped]
         if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
             text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
             yield Note(text, Remedy("fill"), text, urgent=True)
@@ -190,7 +190,7 @@ def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
     for index in sorted(choices.text):
         column = table.columns[index]
         if (column_profile := profile(column)).numbers > column_profile.words > 0:
-            first = int(np.argmax(filled(column) & np.isnan(column.numbers)))
+            first = int(np.argmax(has_value(column) & np.isnan(column.numbers)))
             text = (
                 f"{column.name} is mostly numbers but is read as text, for "
                 f"{counted(column_profile.words, 'cell')} such as {quoted(column.text(first))}. "
@@ -249,7 +249,7 @@ def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
         column = table.columns[analysis.document.choices.features[index]]
         if dataset.values[index] is None:
             points = np.flatnonzero(
-                np.isnan(dataset.cells[:, index]) & filled(column)[dataset.rows]
+                np.isnan(dataset.cells[:, index]) & has_value(column)[dataset.rows]
             )
             found += [(point, column) for point in points.tolist()]
     if found:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.judging.folds import Split
-from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.standings import Candidate, Standings
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
@@ -60,7 +60,7 @@ def sweep_notes(sweep: "Sweep") -> list[str]:
     return notes
 
 
-def side_by_side(search: Search) -> list[tuple[str, str, str]]:
+def comparison_rows(search: Standings) -> list[tuple[str, str, str]]:
     """Rows of name, score and remark: the baseline, each kernel's top scorer and the choice."""
     rows = [("Always the commonest class", percent(search.baseline), "the baseline")]
     kernels = dict.fromkeys(each.settings.kernel for each in search.candidates)
@@ -75,7 +75,7 @@ def side_by_side(search: Search) -> list[tuple[str, str, str]]:
     return rows
 
 
-def choice_sentence(search: Search) -> str:
+def choice_sentence(search: Standings) -> str:
     best, top, linear = search.best, search.highest(), search.highest("linear")
     assert top is not None
     name, models = model_name(best.settings), counted(len(search.candidates), "model")
@@ -98,7 +98,7 @@ def choice_sentence(search: Search) -> str:
     return f"{name} was chosen{'' if search.is_finished else ' part-way'}: {reason}."
 
 
-def outdated_choice_sentence(search: Search) -> str:
+def outdated_choice_sentence(search: Standings) -> str:
     """Replaces `choice_sentence` when the search's scores may not match the present evaluation."""
     return (
         f"{model_name(search.best.settings)} was chosen among "

@@ -3,21 +3,21 @@
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.other_mode import other_mode
 from svmdesk.analysis.verdict import (
-    Corridor,
-    Judgement,
-    corridor,
+    LineCheck,
+    SeparatingBand,
+    check_line,
     has_right_direction,
     is_reversed,
     is_rounded_optimum,
-    judge,
+    separating_band,
     wrong_signs,
 )
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.points import Points
 from svmdesk.model.solution import width
-from svmdesk.phrasing.notation import digits_needed, number, told_apart, vector
+from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, vector
 
 MOST_NAMED = 5  # a longer list of points is cut short
 MOST_WEIGHTS = 4  # a longer w is not written out
@@ -25,7 +25,7 @@ MOST_WEIGHTS = 4  # a longer w is not written out
 _UNIT_ROUNDING = 0.01  # ‖w‖ counts as 1 if it is this close to 1
 
 
-def explain(machine: LinearMachine, judgement: Judgement) -> str:
+def explain(machine: LinearMachine, judgement: LineCheck) -> str:
     """The verdict in words, naming the points whose constraints fail."""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
@@ -39,7 +39,7 @@ def explain(machine: LinearMachine, judgement: Judgement) -> str:
     return " ".join(filter(None, sentences))
 
 
-def convention(machine: LinearMachine, judgement: Judgement) -> str:
+def convention(machine: LinearMachine, judgement: LineCheck) -> str:
     """Say under which other convention or margin mode the answer is right. Empty if none."""
     w, b = judgement.w, judgement.b
     if judgement.verdict == "optimal":
@@ -49,7 +49,7 @@ def convention(machine: LinearMachine, judgement: Judgement) -> str:
             "The right numbers, but these points need more digits: type fractions, or more "
             "decimals. As it stands:"
         )
-    with_minus = judge(machine, w, -b).verdict if judgement.factor is None else None
+    with_minus = check_line(machine, w, -b).verdict if judgement.factor is None else None
     if with_minus in ("optimal", "rescaled"):
         opening = "Right" if with_minus == "optimal" else "The right line, at another scale,"
         return (
@@ -59,7 +59,7 @@ def convention(machine: LinearMachine, judgement: Judgement) -> str:
     twin = other_mode(machine)
     if not isinstance(twin, LinearMachine):
         return ""
-    there = judge(twin, w, b)
+    there = check_line(twin, w, b)
     if there.verdict == "optimal":
         return right_in_other_mode(twin)
     if there.verdict == "rescaled" and judgement.factor is None:
@@ -75,7 +75,7 @@ def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
     return f"{opening} for the soft margin with C = {C}, but this problem has a hard one."
 
 
-def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> str:
+def _right_line(machine: LinearMachine, judgement: LineCheck, factor: float) -> str:
     conversion = f"Divide w and b by {number(factor, 4)}"
     if len(machine.w) <= MOST_WEIGHTS:
         digits = digits_needed(machine.b)
@@ -95,23 +95,23 @@ def _right_line(machine: LinearMachine, judgement: Judgement, factor: float) -> 
     )
 
 
-def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
+def _wrong_line(machine: LinearMachine, judgement: LineCheck) -> str:
     data, failing = machine.points, judgement.failing
     is_parallel = has_right_direction(machine, judgement.w)
     if not machine.settings.hard:
-        yours, best = told_apart(judgement.objective, machine.solution.objective, 6)
+        yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)
         opening = "Not the best" if judgement.wrong_side else "Valid but not the best"
         if is_parallel:
             opening = "Right direction, but not the right place"
-        optimum_errors = machine.counts[State.MISCLASSIFIED]
+        optimum_errors = machine.counts[SlackState.MISCLASSIFIED]
         return (
             f"{opening}: it {_errors(data, judgement)}. The optimum misclassifies "
             f"{f'{optimum_errors:,}' if optimum_errors else 'none'}. "
             f"Your objective is {yours}, against the optimum's {best}."
         )
-    names = listed([located(data, point) for point in failing[:MOST_NAMED]], len(failing))
+    names = listed([describe_point(data, point) for point in failing[:MOST_NAMED]], len(failing))
     broken = f" y(w·x + b) ≥ 1 fails for {names}." if names else ""
-    own = corridor(data, judgement.w, judgement.b)
+    own = separating_band(data, judgement.w, judgement.b)
     if judgement.verdict == "not_separating" or own is None:
         wrong = counted(judgement.wrong_side, "point")
         direction = " Its direction is right, so only b is off." if is_parallel else ""
@@ -119,21 +119,21 @@ def _wrong_line(machine: LinearMachine, judgement: Judgement) -> str:
             f"Not separating: it has {wrong} on the wrong side or on the line.{direction}{broken}"
         )
     if is_parallel and not own.is_nearly_centred:
-        margin, centred = told_apart(own.margin, own.width, 4)
+        margin, centred = distinct_numbers(own.margin, own.width, 4)
         return (
             f"Right direction, off centre: its margin is {margin}, twice the distance to its "
             f"nearest point. Centred, it would be {centred}.{broken}"
         )
     if machine.settings.standardize:
         return f"Valid but not the best: once standardised, it has a narrower margin.{broken}"
-    yours, best = told_apart(own.margin, width(machine.w), 4)
+    yours, best = distinct_numbers(own.margin, width(machine.w), 4)
     return (
         f"Valid but not the best: it separates, with a margin of {yours} "
         f"against the optimum's {best}.{broken}"
     )
 
 
-def _errors(data: Points, judgement: Judgement) -> str:
+def _errors(data: Points, judgement: LineCheck) -> str:
     """For example, “misclassifies 3 of the 14 points, and has 1 on the line”."""
     wrong, on_line = judgement.misclassified, judgement.wrong_side - judgement.misclassified
     share = "all" if wrong == data.count else f"{wrong:,} of the" if wrong else "none of the"
@@ -141,7 +141,7 @@ def _errors(data: Points, judgement: Judgement) -> str:
     return f"{text}, and has {on_line:,} on the line" if on_line else text
 
 
-def _sign_slip(machine: LinearMachine, judgement: Judgement) -> str:
+def _sign_slip(machine: LinearMachine, judgement: LineCheck) -> str:
     """Name the signs that are probably wrong. Empty if nothing suggests a slip of sign."""
     data, w, b = machine.points, judgement.w, judgement.b
     if wrong := wrong_signs(machine, w, b):
@@ -157,17 +157,17 @@ def _sign_slip(machine: LinearMachine, judgement: Judgement) -> str:
         return (
             "This looks like a slip of sign: w·x + b must be positive for the class "
             f"{quoted(data.classes[1])}. With w and b negated, it "
-            f"{_errors(data, judge(machine, -w, -b))}."
+            f"{_errors(data, check_line(machine, -w, -b))}."
         )
     return ""
 
 
-def margin_label(own: Corridor | None) -> str:
+def margin_label(own: SeparatingBand | None) -> str:
     """The label for a user's line on the plot. Empty unless it classifies all points correctly."""
     return f"margin {number(own.margin)}" if own and own.margin else ""
 
 
-def located(data: Points, point: int) -> str:
+def describe_point(data: Points, point: int) -> str:
     """Name a point, with its coordinates if it has at most three."""
     if data.X.shape[1] > 3:
         return data.point_name(point)

@@ -10,7 +10,15 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVB
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.notices import Notice, Offer, hints, notices
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, literal, row, tip
+from svmdesk.view.widgets.plain import (
+    FAINT,
+    button,
+    escape_mnemonics,
+    escape_tool_tip,
+    fill_layout,
+    label,
+    row,
+)
 from svmdesk.workspace.workspace import Workspace
 
 _MIN_LINES, _MAX_LINES = 2, 4
@@ -32,7 +40,7 @@ class NoticeLine(QWidget):
         self.setMinimumWidth(1)  # otherwise a long row of buttons would widen the window
         if not wraps:
             self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._layout = fill(QHBoxLayout(self), self.text)
+        self._layout = fill_layout(QHBoxLayout(self), self.text)
         self._layout.setContentsMargins(_MARGIN, 4 if wraps else 1, 4, 4 if wraps else 1)
         self._layout.setSpacing(4)
         self._layout.setStretch(0, 1)
@@ -50,9 +58,9 @@ class NoticeLine(QWidget):
                 old.hide()
                 old.deleteLater()
             self.buttons = [self._make_button(offer) for offer in notice.offers]
-            fill(self._layout, *self.buttons)
+            fill_layout(self._layout, *self.buttons)
         self.notice = notice
-        self.text.setToolTip(tip(notice.text))
+        self.text.setToolTip(escape_tool_tip(notice.text))
         self.text.setForegroundRole(FAINT if notice.quiet else QPalette.ColorRole.WindowText)
         self._fit_to_width()
         self.update()
@@ -70,7 +78,7 @@ class NoticeLine(QWidget):
         metrics = self.fontMetrics()
         title = metrics.elidedText(offer.title, Qt.TextElideMode.ElideMiddle, 12 * metrics.height())
         title = f"✓ {title}" if offer.is_current_choice else title
-        return button(literal(title), partial(self.chosen.emit, offer.action))
+        return button(escape_mnemonics(title), partial(self.chosen.emit, offer.action))
 
     def _fit_to_width(self) -> None:
         """Hide buttons, except the first and the last, until the text fits; then elide it."""
@@ -108,7 +116,7 @@ class Banner(QWidget):
         for each in self._rows:
             each.setStretch(0, 1)
         self._rows[_MIN_LINES - 1].addWidget(self.more)
-        layout = fill(QVBoxLayout(self), *self._rows)
+        layout = fill_layout(QVBoxLayout(self), *self._rows)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed, theme.changed):

@@ -8,9 +8,9 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QVBoxLayout, QWidget
 
 from svmdesk.formats.overwriting import check_target, kind_of_output
-from svmdesk.formats.registry import ENDINGS
+from svmdesk.formats.registry import EXTENSIONS
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 
@@ -29,7 +29,7 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def tell(parent: QWidget, text: str, offer: Offer | None = None) -> None:
+def show_message(parent: QWidget, text: str, offer: Offer | None = None) -> None:
     box = message_box(parent, QMessageBox.Icon.Warning, text)
     if offer is not None:
         title, run = offer
@@ -67,7 +67,7 @@ def ask_for_text(parent: QWidget, prompt: str) -> str | None:
 
 
 def file_to_open(parent: QWidget, title: str) -> Path | None:
-    kinds = f"Tables and projects ({' '.join(f'*.{ending}' for ending in ENDINGS)} *.svmdesk)"
+    kinds = f"Tables and projects ({' '.join(f'*.{ending}' for ending in EXTENSIONS)} *.svmdesk)"
     dialog = QFileDialog(parent, title, _last_folder(), f"All files (*);;{kinds}")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _run_file_dialog(dialog)
@@ -92,7 +92,7 @@ def file_to_save(
     try:
         check_target(path, kind_of_output(path, export), inputs)
     except InputError as error:
-        tell(parent, str(error))
+        show_message(parent, str(error))
         return None
     return path
 
@@ -120,7 +120,7 @@ def remember_folder(path: Path) -> None:
 def run_with_progress(
     parent: QWidget,
     title: str,
-    work: Callable[[Watch], _T],
+    work: Callable[[Progress], _T],
     refused: Callable[[InputError], None] | None = None,
 ) -> _T | None:
     """Run `work` in the background while blocking input. None if it failed or was cancelled."""
@@ -129,7 +129,7 @@ def run_with_progress(
     runner = Runner(title, dialog)
     dialog.setWindowTitle("svmdesk")
     QVBoxLayout(dialog).addWidget(ProgressStrip(runner))
-    runner.failed.connect(lambda text: tell(parent, text))
+    runner.failed.connect(lambda text: show_message(parent, text))
     refusals: list[InputError] = []
     runner.start(work, results.append, refusals.append if refused else None)
     runner.busy_changed.connect(loop.quit)

@@ -18,14 +18,23 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.export.exercises.folder import TEX, SheetFormat, write_exercises
-from svmdesk.export.exercises.order import LARGEST_SEED, MOST_POINTS, Order, fewest_points
-from svmdesk.export.handout.tasks import Brief, Task
+from svmdesk.export.exercises.order import MAX_POINTS, MAX_SEED, ExerciseRequest, fewest_points
+from svmdesk.export.handout.tasks import SheetOptions, SheetTask
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost
 from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import handout_pdf
-from svmdesk.view.widgets.plain import ALARM, button, chooser, entry, fill, label, row, show_text
+from svmdesk.view.widgets.plain import (
+    ALARM,
+    button,
+    combo_box,
+    fill_layout,
+    label,
+    line_edit,
+    row,
+    show_text,
+)
 from svmdesk.workspace.workspace import Workspace
 
 _FORMATS = {"PDF": SheetFormat(".pdf", handout_pdf), "LaTeX": TEX}
@@ -49,26 +58,26 @@ class ExerciseDialog(QDialog):
         self.setWindowTitle("Exercises")
         self._workspace = workspace
         self._is_writing = self._is_cancelled = False
-        defaults = Order()
+        defaults = ExerciseRequest()
         self.count = _spin_box("How many", 1, _MAX_EXERCISES, 10)
-        self.points = _spin_box("Points in each", 1, MOST_POINTS, defaults.points)
-        self.seed = _spin_box("Seed", 0, LARGEST_SEED, defaults.seed)
+        self.points = _spin_box("Points in each", 1, MAX_POINTS, defaults.points)
+        self.seed = _spin_box("Seed", 0, MAX_SEED, defaults.seed)
         self.seed.setToolTip("The same seed gives the same exercises")
-        self.margin = chooser("Margin", self._update_fields)
+        self.margin = combo_box("Margin", self._update_fields)
         self.margin.addItems(["Hard", "Soft"])
         self.margin.setCurrentIndex(0 if workspace.document.settings.hard else 1)
-        self.cost, self._cost_name = entry("C"), label("C")
+        self.cost, self._cost_name = line_edit("C"), label("C")
         self.cost.setText("1")
-        self.kernel = chooser("Kernel", self._update_fields)
+        self.kernel = combo_box("Kernel", self._update_fields)
         self.kernel.addItems(["Linear", "Polynomial: (x·z + 1)²"])
-        self.title = entry("Title", "Support vector machine")
-        self.tasks = {task: QCheckBox() for task in Task}
+        self.title = line_edit("Title", "Support vector machine")
+        self.tasks = {task: QCheckBox() for task in SheetTask}
         for box in self.tasks.values():
             box.setChecked(True)
         self.hint = QCheckBox("Say which points are on the margin, and which have slack")
-        self.format = chooser("Format", self._update_fields)
+        self.format = combo_box("Format", self._update_fields)
         self.format.addItems(list(_FORMATS))
-        self.folder = entry("Folder")
+        self.folder = line_edit("Folder")
         self.folder.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
         self.browse = button("Choose…", self._choose_folder)
         self.browse.setAutoDefault(False)
@@ -86,7 +95,9 @@ class ExerciseDialog(QDialog):
             "question and a worked solution, and answers.csv is the key to all.",
             name="About exercises",
         )
-        fill(QVBoxLayout(self), about, self._form, self.problem, self.progress, None, buttons)
+        fill_layout(
+            QVBoxLayout(self), about, self._form, self.problem, self.progress, None, buttons
+        )
         self.problem.hide()
         self.progress.hide()
         self._update_fields()
@@ -133,13 +144,15 @@ class ExerciseDialog(QDialog):
         if folder := QFileDialog.getExistingDirectory(self, title, self.folder.text()):
             self.folder.setText(str(Path(folder)))
 
-    def _order(self) -> Order:
+    def _order(self) -> ExerciseRequest:
         settings = self._settings()
         if not settings.hard:
             settings = self._settings(parse_cost(self.cost.text()))
         tasks = frozenset(task for task, box in self.tasks.items() if box.isChecked())
-        brief = Brief(self.title.text(), tasks, self.hint.isChecked())
-        return Order(self.count.value(), self.seed.value(), self.points.value(), settings, brief)
+        brief = SheetOptions(self.title.text(), tasks, self.hint.isChecked())
+        return ExerciseRequest(
+            self.count.value(), self.seed.value(), self.points.value(), settings, brief
+        )
 
     def _folder(self) -> Path:
         folder = Path(self.folder.text().strip())

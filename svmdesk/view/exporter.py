@@ -14,14 +14,19 @@ from svmdesk.data.wording import first_few
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.page_size import PageSize, parse_size
 from svmdesk.export import registry as exports
-from svmdesk.export.command import command_line, model_words, table_words, validation_words
+from svmdesk.export.command import (
+    command_line,
+    model_arguments,
+    table_arguments,
+    validation_arguments,
+)
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, formula_cells
 from svmdesk.export.spreadsheet import prediction_csv
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, within
+from svmdesk.model.progress import Progress, subtask
 from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
 from svmdesk.view.painting.report import write_report
@@ -49,24 +54,24 @@ class Exporter:
         try:
             self.set_figure_size(parse_size(typed))
         except InputError as error:
-            dialogs.tell(self._window, str(error))
+            dialogs.show_message(self._window, str(error))
 
     def export(self, kind: str) -> None:
         path = self._ask_for_target(f"Export the {kind}", kind, exports.ENDINGS[kind])
         if path is None or (figure := self._current_figure()) is None:
             return
-        if not exports.is_drawn(kind, path):
+        if not exports.needs_qt(kind, path):
             self._write_in_background(
                 path,
-                lambda watch: exports.write_text_export(
-                    path, kind, figure.analysis, watch, for_excel=True
+                lambda progress: exports.write_text_export(
+                    path, kind, figure.analysis, progress, for_excel=True
                 ),
             )
             return
         view = self._workspace.view
         if kind == "figure" and path.suffix.lower() == ".png":  # compressing a PNG is slow
             image = figure_image(figure, view, self.figure_size)
-            self._write_in_background(path, lambda watch: write_png(path, image))
+            self._write_in_background(path, lambda progress: write_png(path, image))
         else:
             self._write_now(
                 path, partial(write_drawing, path, kind, figure, view, self.figure_size)
@@ -85,7 +90,7 @@ class Exporter:
         try:
             QGuiApplication.clipboard().setText(FORMS[form](analysis))
         except InputError as error:
-            dialogs.tell(self._window, str(error))
+            dialogs.show_message(self._window, str(error))
             return
         if FORMS[form] is as_formula:
             message += f" It reads {first_few(formula_cells(analysis))}."
@@ -93,7 +98,7 @@ class Exporter:
 
     def copy_command(self) -> None:
         if (words := self._model_arguments(lambda path: str(path.absolute()))) is None:
-            dialogs.tell(
+            dialogs.show_message(
                 self._window,
                 "No command can make this model from a table's file, as the work was edited or "
                 "has no such file. Save it as a project, and the command will open that.",
@@ -110,14 +115,14 @@ class Exporter:
         evaluator.runner.cancel()  # otherwise the same evaluation would run twice at once
         commands = []  # built now, because a search may change the model during the wait
         if (words := self._model_arguments(lambda path: path.name)) is not None:
-            words += validation_words(self._workspace.document, test.name if test else None)
+            words += validation_arguments(self._workspace.document, test.name if test else None)
             commands.append(command_line(["svmdesk", "evaluate", *words]))
 
-        def work(watch: Watch) -> Evaluation:
-            evaluation = existing or evaluate(figure.analysis, test, within(watch, 0.0, 0.5))
+        def work(progress: Progress) -> Evaluation:
+            evaluation = existing or evaluate(figure.analysis, test, subtask(progress, 0.0, 0.5))
             if evaluation.importance:
                 return evaluation
-            return explained(evaluation, within(watch, 0.5, 0.5))
+            return explained(evaluation, subtask(progress, 0.5, 0.5))
 
         if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
             return
@@ -138,9 +143,9 @@ class Exporter:
                 self._window, error, source, lambda new: self._predict(path, new.options)
             )
 
-        def work(watch: Watch) -> Table:
-            table = read_table(path, options, watch, verbatim=True)
-            predict(figure.analysis.trained, table, watch)  # refuses a table that lacks a column
+        def work(progress: Progress) -> Table:
+            table = read_table(path, options, progress, verbatim=True)
+            predict(figure.analysis.trained, table, progress)  # refuses a table that lacks a column
             return table
 
         if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
@@ -153,10 +158,10 @@ class Exporter:
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
 
-        def write(watch: Watch) -> None:
-            calibration = calibration_of(figure.analysis, watch) if explains else None
+        def write(progress: Progress) -> None:
+            calibration = calibration_of(figure.analysis, progress) if explains else None
             explainer = figure.analysis.trained if explains else None
-            blocks = prediction_csv(prediction, watch, calibration, explainer)
+            blocks = prediction_csv(prediction, progress, calibration, explainer)
             exports.write_text(path, blocks, for_excel=True)
 
         self._write_in_background(path, write)
@@ -164,14 +169,14 @@ class Exporter:
     def _model_arguments(self, name_of: Callable[[Path], str]) -> list[str] | None:
         """The file and the options with which a command reproduces this model, or None."""
         workspace = self._workspace
-        source, path, project = workspace.source, workspace.source_path, workspace.project
+        source, path, project = workspace.source, workspace.source_path, workspace.project_file
         is_saved = project is not None and not (workspace.has_unsaved_work or project.has_changed)
         # Only a project records that a search chose the model, which the score is corrected for.
         prefers_project = is_saved and workspace.document.search is not None
         if source is not None and path is not None and not prefers_project:
-            words = table_words(workspace.document, source.options)
+            words = table_arguments(workspace.document, source.options)
             if words is not None:
-                return [name_of(path), *words, *model_words(workspace.document)]
+                return [name_of(path), *words, *model_arguments(workspace.document)]
         if not (project and is_saved):
             return None
         # Stepping to a scene is no unsaved work, but the file still opens where it was saved.
@@ -182,14 +187,16 @@ class Exporter:
         try:
             write()
         except InputError as error:
-            dialogs.tell(self._window, str(error))
+            dialogs.show_message(self._window, str(error))
         else:
             self._workspace.said.emit(f"Wrote {path.name}.")
 
     def _current_figure(self) -> Figure | None:
         if self._workspace.trainer.is_current:
             return self._workspace.figure
-        dialogs.tell(self._window, "The answer is not up to date yet. Try again once it is solved.")
+        dialogs.show_message(
+            self._window, "The answer is not up to date yet. Try again once it is solved."
+        )
         return None
 
     def _ask_for_target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
@@ -201,9 +208,9 @@ class Exporter:
         stem = f"{workspace.stem}-{kind}"
         return dialogs.file_to_save(self._window, title, stem, endings, kind, inputs)
 
-    def _write_in_background(self, path: Path, write: Callable[[Watch], str | None]) -> None:
-        def work(watch: Watch) -> str:
-            remark = write(watch)
+    def _write_in_background(self, path: Path, write: Callable[[Progress], str | None]) -> None:
+        def work(progress: Progress) -> str:
+            remark = write(progress)
             return f"Wrote {path.name}. {remark}" if remark else f"Wrote {path.name}."
 
         if message := dialogs.run_with_progress(self._window, "Writing", work):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 import svmdesk
-from svmdesk.view.widgets.plain import fill
+from svmdesk.view.widgets.plain import fill_layout
 
 _CANVAS_SHORTCUTS = {
     "Move the selected points, or pan if there are none": "Arrow keys (Shift: further)",
@@ -73,6 +73,6 @@ def show_page(parent: QWidget, title: str, html: str) -> None:
     page.setHtml(html)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    fill(QVBoxLayout(dialog), page, buttons)
+    fill_layout(QVBoxLayout(dialog), page, buttons)
     dialog.resize(720, 620)
     dialog.show()

@@ -12,20 +12,20 @@ from svmdesk.model.errors import Remedy
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.commands.class_commands import ClassCommands
 from svmdesk.view.commands.edit_menu import edit_menu, tools_menu
-from svmdesk.view.commands.field_keys import FieldKeys
+from svmdesk.view.commands.field_keys import TextBoxShortcuts
 from svmdesk.view.commands.file_menu import examples_menu, file_menu, rule_menu
 from svmdesk.view.commands.help_menu import help_menu
 from svmdesk.view.commands.lecture_menu import (
+    commands_without_menu,
     export_commands,
     lecture_menu,
-    loose_commands,
     unit_command,
 )
 from svmdesk.view.commands.menus import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.commands.view_menu import view_menu
-from svmdesk.view.dialogs import ask_for_text, tell
+from svmdesk.view.dialogs import ask_for_text, show_message
 from svmdesk.view.evaluate.held_out_line import HeldOutLine
 from svmdesk.view.evaluate.host import EvaluateHost
 from svmdesk.view.handler_guard import guard_handlers
@@ -42,7 +42,7 @@ from svmdesk.view.presenting.scene_dialog import ask_for_scene
 from svmdesk.view.project_files import ProjectFiles, source_in
 from svmdesk.view.remedies import apply_remedy
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import label, scrolling
+from svmdesk.view.widgets.plain import label, scroll_area
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.jobs import Runner
@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
         self.held_out = HeldOutLine(workspace, evaluator)
         side = column(self.model_panel, self.held_out, self.tabs, stretching=self.tabs)
         self.picture = picture = PicturePage(workspace, theme, side)
-        picture.controls.follow(evaluator)
+        picture.controls.connect_evaluator(evaluator)
         self.evaluating = EvaluateHost(workspace, evaluator, picture, theme)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, picture.drawer
@@ -88,7 +88,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.commands = Commands(self)
         self._classes = ClassCommands(
-            workspace, self.canvas, partial(ask_for_text, self), partial(tell, self)
+            workspace, self.canvas, partial(ask_for_text, self), partial(show_message, self)
         )
         self._add_commands()
         self._connect()
@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
     def show_tab(self, page: int) -> None:
         """Show a side panel. If it is meant for typing, give the focus to its first field."""
         self.presenter.leave()
-        self.picture.show_side(True)
+        self.picture.show_side_panel(True)
         self.tabs.setCurrentIndex(page)
         self.tabs.setFocus()
         fields = self.tabs.currentWidget().findChildren(QLineEdit)
@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
             ("Your answer", self.lines_panel),
             ("Point", self.point_panel),
         ):
-            self.tabs.addTab(scrolling(panel), title)
+            self.tabs.addTab(scroll_area(panel), title)
         self.tabs.setAccessibleName("Panels")
         self.tabs.tabBar().setExpanding(True)
         self.setCentralWidget(self.picture)
@@ -209,17 +209,17 @@ class MainWindow(QMainWindow):
         ):
             add_menu(self.menuBar(), menu, commands)
         commands.add(Command("solve", "Solve", workspace.solve))
-        for command in loose_commands(workspace, self.theme, self.presenter, self.canvas):
+        for command in commands_without_menu(workspace, self.theme, self.presenter, self.canvas):
             commands.add(command)
         # Add the actions to the window too, so that shortcuts work while the menu bar is hidden.
         self.addActions([each for each in commands.actions.values() if each.shortcuts()])
-        FieldKeys(self, commands)
+        TextBoxShortcuts(self, commands)
         self.addToolBar(self.toolbar)
         fill_toolbar(self.toolbar, commands, self.evaluating.switch)
-        self.picture.equip(commands)
+        self.picture.add_buttons(commands)
         add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
-        self._classes.equip(add_button)
+        self._classes.attach_class_menu(add_button)
         for signal in (
             workspace.figure_changed,
             workspace.marks_changed,
@@ -240,7 +240,7 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         workspace.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
         workspace.opened.connect(self._reset_for_new_document)
-        workspace.trainer.runner.failed.connect(lambda text: tell(self, text))
+        workspace.trainer.runner.failed.connect(lambda text: show_message(self, text))
         for signal in (
             workspace.history.indexChanged,
             workspace.history.cleanChanged,
@@ -279,7 +279,7 @@ class MainWindow(QMainWindow):
 
     def _refresh_commands(self) -> None:
         self.commands.refresh()
-        self._classes.show_marks(
+        self._classes.update_tool_icons(
             *(self.commands[f"tool.{name}"] for name in ("circle", "square", "add"))
         )
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.table import Doubt
 from svmdesk.data.wording import counted, quoted
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_summary
-from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved
+from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
 from svmdesk.view.canvas.gestures import Tool
 from svmdesk.view.remedies import button_title
 from svmdesk.workspace.suggestions import suggestion_for
@@ -97,12 +97,12 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             yield Notice(text, quiet=True)
         else:
             yield Notice(f"{size} The classes are those of {quoted(data.label)}.", quiet=True)
-        if figure.plane.kind is Kind.DISCRIMINANT:
+        if figure.plane.kind is PlaneKind.DISCRIMINANT:
             text = "This is a projection. The vote uses all the features."
             yield Notice(text, quiet=True)
-        elif figure.plane.kind is Kind.SCORE:
+        elif figure.plane.kind is PlaneKind.SCORE:
             yield Notice("All features are used, and scores and slacks are exact.", quiet=True)
-        elif figure.plane.kind is Kind.DISTANCE:
+        elif figure.plane.kind is PlaneKind.DISTANCE:
             text = "All features are used, and distances to the boundary are exact."
             yield Notice(text, quiet=True)
     if tool is Tool.SELECT and not figure.can_move_points:
@@ -148,5 +148,5 @@ def obstacle_to(analysis: Analysis) -> Note | None:
     if isinstance(outcome, InputError):
         return Note(str(outcome), outcome.remedy)
     if isinstance(outcome, ArithmeticError):
-        return unproved(analysis.document.settings)
+        return unproved_note(analysis.document.settings)
     return None

@@ -17,7 +17,7 @@ from svmdesk.view.presenting.captions import Caption, SceneTitleBar
 from svmdesk.view.presenting.controls import SceneControls
 from svmdesk.view.presenting.scene_strip import SceneStrip
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import fill
+from svmdesk.view.widgets.plain import fill_layout
 from svmdesk.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class PicturePage(QWidget):
         return view
 
     @property
-    def shows_side(self) -> bool:
+    def shows_side_panel(self) -> bool:
         if self._theme.presenting:
             return False
         if self._is_side_wanted is not None:
@@ -102,15 +102,15 @@ class PicturePage(QWidget):
         )
         return not is_crowded
 
-    def show_side(self, is_wanted: bool) -> None:
+    def show_side_panel(self, is_wanted: bool) -> None:
         """Show or hide the side panel. It stays automatic if that gives the wanted state."""
-        if is_wanted != self.shows_side and not self._theme.presenting:
+        if is_wanted != self.shows_side_panel and not self._theme.presenting:
             self._is_side_wanted = None
-            if is_wanted != self.shows_side:
+            if is_wanted != self.shows_side_panel:
                 self._is_side_wanted = is_wanted
             self._update_visibility()
 
-    def cover(self, page: QWidget | None) -> None:
+    def replace_picture(self, page: QWidget | None) -> None:
         """Show `page` instead of the picture, or the picture again if `page` is None."""
         layout, earlier, self._other_page = (
             self._main.layout(),
@@ -124,10 +124,10 @@ class PicturePage(QWidget):
         (page or self._picture).show()
         self._update_visibility()
 
-    def equip(self, commands: Commands) -> None:
+    def add_buttons(self, commands: Commands) -> None:
         """Add the command buttons, once the window's commands exist."""
         for part in (self.bar, self.heading, self.strip):
-            part.equip(commands)
+            part.add_buttons(commands)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._update_visibility()
@@ -142,13 +142,13 @@ class PicturePage(QWidget):
             self._is_side_wanted = False if self._is_side_wanted is False else None
             self.companion.setVisible(has_companion)
             self._plots.setSizes(_SPLITTER_SIZES)
-        has_side_changed = self._side_panel.isHidden() == self.shows_side
+        has_side_changed = self._side_panel.isHidden() == self.shows_side_panel
         for part, is_shown in (
             (self.bar, not is_presenting),
             (self.banner, not is_presenting),
             (self.heading, is_presenting),
-            (self._side_panel, self.shows_side),
-            (self.controls, not self.shows_side),
+            (self._side_panel, self.shows_side_panel),
+            (self.controls, not self.shows_side_panel),
             (self._drawer_holder, self.drawer.is_open and not is_presenting),
             (self.strip, bool(self._workspace.lesson.scenes) and not is_presenting),
         ):
@@ -187,7 +187,7 @@ def column(*parts: QWidget, stretching: QWidget | None = None) -> QWidget:
 
 
 def _stack(widget: QWidget, parts: tuple[QWidget, ...], stretching: QWidget | None) -> None:
-    layout = fill(QVBoxLayout(widget), *parts)
+    layout = fill_layout(QVBoxLayout(widget), *parts)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(0)
     if stretching is not None:

@@ -15,7 +15,7 @@ from svmdesk.data.wording import counted
 from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.project import SUFFIX, save_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.view import dialogs
 from svmdesk.view.remedies import offer_to_reread
 from svmdesk.workspace import scenes
@@ -48,7 +48,7 @@ class ProjectFiles(QObject):
         super().__init__(window)
         self._window, self._workspace, self._backups = window, workspace, backups
         self.loader = Runner("Reading", self)
-        self.loader.failed.connect(lambda text: dialogs.tell(window, text))
+        self.loader.failed.connect(lambda text: dialogs.show_message(window, text))
         self.autosaver = Autosaver(workspace, backups)
         self.autosaver.runner.failed.connect(
             lambda text: workspace.said.emit(
@@ -87,7 +87,7 @@ class ProjectFiles(QObject):
 
     def replace_with(self, opened: Opened) -> bool:
         self.loader.cancel()
-        if self._has_own_scenes and opened.project is None and not opened.lesson.scenes:
+        if self._has_own_scenes and opened.project_file is None and not opened.lesson.scenes:
             question = (
                 f"“{self._workspace.name}” has scenes. Keep them, and bring in "
                 f"“{opened.document.table.name}” for further ones?"
@@ -120,7 +120,7 @@ class ProjectFiles(QObject):
 
     def save(self) -> bool:
         _commit_focused_field()
-        project = self._workspace.project
+        project = self._workspace.project_file
         if project is None:
             return self.save_as()
         if project.has_changed:
@@ -160,7 +160,11 @@ class ProjectFiles(QObject):
             opened = dialogs.run_with_progress(self._window, "Reading", backup.read, unreadable)
             answer = None
             if opened is not None:
-                name = opened.project.path.name if opened.project else opened.document.table.name
+                name = (
+                    opened.project_file.path.name
+                    if opened.project_file
+                    else opened.document.table.name
+                )
                 question = (
                     f"svmdesk stopped with unsaved work on “{name}”, "
                     f"last changed {backup.changed:%d %B %Y at %H:%M}."
@@ -191,7 +195,7 @@ class ProjectFiles(QObject):
     ) -> None:
         self.loader.abandon()  # the previous file may be on a drive that does not answer
         self.loader.start(
-            lambda watch: open_source(source, watch),
+            lambda progress: open_source(source, progress),
             loaded,
             lambda error: offer_to_reread(self._window, error, source, retry),
         )
@@ -212,8 +216,8 @@ class ProjectFiles(QObject):
         after = dialogs.run_with_progress(
             self._window,
             "Pasting",
-            lambda watch: with_pasted_rows(before, text, watch),
-            lambda error: dialogs.tell(self._window, f"No row was added. {error}"),
+            lambda progress: with_pasted_rows(before, text, progress),
+            lambda error: dialogs.show_message(self._window, f"No row was added. {error}"),
         )
         if after is not None:
             rows = counted(after.row_count - before.row_count, "row")
@@ -222,21 +226,23 @@ class ProjectFiles(QObject):
 
     def _report_unreadable(self, backup: Backup, error: InputError) -> None:
         backup.mark_unreadable()
-        dialogs.tell(self._window, f"A recovery copy is set aside in {self._backups}. {error}")
+        dialogs.show_message(
+            self._window, f"A recovery copy is set aside in {self._backups}. {error}"
+        )
 
     def _write(self, path: Path) -> bool:
         workspace = self._workspace
         project = Project(workspace.document, workspace.view, workspace.lesson)
 
-        def work(watch: Watch) -> bool:
+        def work(progress: Progress) -> bool:
             check_target(path, PROJECT)  # Save comes here without a file dialog
-            save_project(path, project, watch)
+            save_project(path, project, progress)
             return True
 
         if not dialogs.run_with_progress(self._window, "Saving", work):
             return False
         if workspace.document is project.document:
-            workspace.project = ProjectFile.snapshot(path)
+            workspace.project_file = ProjectFile.snapshot(path)
             workspace.history.setClean()
         _add_to_recent_files(path)
         self.saved.emit()

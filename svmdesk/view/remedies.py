@@ -87,9 +87,12 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
     "group_copies": (
         "Keep copies together",
-        partial(choosing.hold_out_by, group=None, groups_copies=True),
+        partial(choosing.change_validation, group=None, groups_copies=True),
     ),
-    "ungrouped": ("Use no groups", partial(choosing.hold_out_by, group=None, groups_copies=False)),
+    "ungrouped": (
+        "Use no groups",
+        partial(choosing.change_validation, group=None, groups_copies=False),
+    ),
     "smaller_cost": (
         "Divide C by 100",
         lambda workspace: workspace.change_settings(
@@ -107,9 +110,9 @@ def offer_to_reread(
     remedy = error.remedy
     question = (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS).get(remedy.setting) if remedy else None
     if remedy is None or question is None:
-        dialogs.tell(parent, str(error))
+        dialogs.show_message(parent, str(error))
     else:
-        dialogs.tell(
+        dialogs.show_message(
             parent, str(error), (question.button, lambda: _reread(parent, remedy, source, read))
         )
 
@@ -146,7 +149,7 @@ def apply_remedy(
         try:
             _change_document(remedy, workspace)
         except InputError as error:
-            dialogs.tell(parent, str(error), (_SHOW_DATA, show_data))
+            dialogs.show_message(parent, str(error), (_SHOW_DATA, show_data))
     else:
         show_data()
 

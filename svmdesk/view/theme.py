@@ -48,7 +48,7 @@ class Theme(QObject):
         colours = DARK if dark else LIGHT
         self.style = Style(colours, measure, self._zoom)
         # Zoomed less, for parts such as the legend that must not crowd out the plot on a projector.
-        self.modest_style = Style(colours, measure, self._reduced_zoom)
+        self.reduced_style = Style(colours, measure, self._reduced_zoom)
         window, button = ("#20252e", "#2d343f") if dark else ("#f3f5f8", "#fbfcfd")
         palette = QPalette(QColor(button), QColor(window))
         for colour, roles in (

@@ -10,22 +10,22 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
-from svmdesk.data.selection import numbers_of
-from svmdesk.data.spelling import is_missing, is_number, likelier_mark, read_number
+from svmdesk.data.selection import feature_numbers
+from svmdesk.data.spelling import is_missing, is_number, likelier_decimal_mark, read_number
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.formats.delimited.records import Cursor, split_rows
 from svmdesk.formats.delimited.separator import find_delimiter
 from svmdesk.formats.grid.shape import Row
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 
 ColumnMap = dict[int, int]  # maps a table column's index to its index in a pasted row
 
 _SAMPLE_LINES = 50
 
 
-def with_pasted_rows(document: Document, text: str, watch: Watch = unwatched) -> Document:
+def with_pasted_rows(document: Document, text: str, progress: Progress = no_progress) -> Document:
     """Append all rows, or raise InputError if any cell is invalid. Any thread may call this."""
     table = edited(document.table, document.edits)
     rows = _split(text, table.decimal)
@@ -36,7 +36,7 @@ def with_pasted_rows(document: Document, text: str, watch: Watch = unwatched) ->
     readings, refusals = [], []
     for column_map in layouts:
         try:
-            readings.append(_parse_columns(table, document, rows, column_map, watch))
+            readings.append(_parse_columns(table, document, rows, column_map, progress))
         except InputError as refusal:
             refusals.append(refusal)
     if not readings:
@@ -108,13 +108,13 @@ def _match_columns(
 
 
 def _parse_columns(
-    table: Table, document: Document, rows: list[Row], column_map: ColumnMap, watch: Watch
+    table: Table, document: Document, rows: list[Row], column_map: ColumnMap, progress: Progress
 ) -> dict[int, Column]:
     decimal = _decimal_mark(rows, table.decimal)
     numeric = set(document.choices.features) - document.choices.text
     columns: dict[int, Column] = {}
     for index, cell_index in column_map.items():
-        watch(len(columns) / len(column_map))
+        progress(len(columns) / len(column_map))
         column, cells = table.columns[index], [row.cells[cell_index] for row in rows]
         if index == document.choices.label:
             cells = _class_names(column, document, rows, cells)
@@ -122,7 +122,7 @@ def _parse_columns(
             continue
         columns[index] = _as_column(cells, decimal)
         if index in numeric:
-            numbers = numbers_of(columns[index], index, document.choices, decimal)
+            numbers = feature_numbers(columns[index], index, document.choices, decimal)
             for row, cell, number in zip(rows, cells, numbers, strict=True):
                 if np.isnan(number) and not is_missing(cell):
                     raise InputError(
@@ -140,7 +140,7 @@ def _plain_numbers(choices: Choices) -> set[int]:
 def _decimal_mark(rows: list[Row], usual: str) -> str:
     """The table's decimal mark, unless more of the cells parse as numbers with the other mark."""
     cells = [cell for row in rows[:_SAMPLE_LINES] for cell in row.cells]
-    return likelier_mark(cells, usual)
+    return likelier_decimal_mark(cells, usual)
 
 
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.atomic import clear_old_drafts, write_bytes
 from svmdesk.formats.project import SUFFIX, load_project, save_project
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.workspace.opening import Opened, Source
 from svmdesk.workspace.project_file import ProjectFile
 
@@ -40,18 +40,18 @@ class Backup:
     def changed(self) -> datetime:
         return datetime.fromtimestamp(self.path.stat().st_mtime)
 
-    def write(self, work: Opened, watch: Watch) -> None:
+    def write(self, work: Opened, progress: Progress) -> None:
         note = _note_of(work)
         # Remove an outdated note first, or a crash could link this work to another work's file.
         with suppress(OSError):
             if self._note.read_bytes() != note:
                 self._note.unlink()
-        save_project(self.path, Project(work.document, work.view, work.lesson), watch)
+        save_project(self.path, Project(work.document, work.view, work.lesson), progress)
         if not self._note.exists():
             write_bytes(self._note, note)
 
-    def read(self, watch: Watch) -> Opened:
-        opened = Opened.of(load_project(self.path, watch))
+    def read(self, progress: Progress) -> Opened:
+        opened = Opened.of(load_project(self.path, progress))
         try:
             return _with_note(opened, self._note.read_bytes())
         except (OSError, ValueError, TypeError, KeyError):
@@ -70,7 +70,7 @@ class Backup:
         # Qt refuses to remove a lock that the system says is still held.
         return self._is_lock_stale() and self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
-    def show_life(self) -> None:
+    def touch_lock(self) -> None:
         """Touch the lock file. Another host that shares the folder cannot see this process."""
         if self._lock.isLocked():
             with suppress(OSError):
@@ -107,8 +107,8 @@ def abandoned_backups(folder: Path) -> list[Backup]:
 
 def _note_of(work: Opened) -> bytes:
     note: dict[str, object] = {}
-    if work.project is not None:
-        note |= {"project": str(work.project.path), "version": work.project.version}
+    if work.project_file is not None:
+        note |= {"project": str(work.project_file.path), "version": work.project_file.version}
     if work.source is not None and isinstance(path := work.source.content, Path):
         note |= {"source": str(path.absolute()), "options": asdict(work.source.options)}
     return json.dumps(note).encode()
@@ -118,7 +118,7 @@ def _with_note(work: Opened, content: bytes) -> Opened:
     note = json.loads(content)
     if "project" in note:
         version = note["version"] and tuple(note["version"])
-        work = replace(work, project=ProjectFile(Path(note["project"]), version))
+        work = replace(work, project_file=ProjectFile(Path(note["project"]), version))
     if "source" in note:
         work = replace(work, source=Source(Path(note["source"]), ReadOptions(**note["options"])))
     return work

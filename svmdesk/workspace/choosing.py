@@ -61,7 +61,7 @@ def leave_out(workspace: Workspace, names: Iterable[str]) -> None:
     use_features(workspace, set(document.choices.features) - columns, "Leave columns out")
 
 
-def hold_out_by(workspace: Workspace, **values: Any) -> None:
+def change_validation(workspace: Workspace, **values: Any) -> None:
     """Set fields of the document's Validation. A column is not a feature while it forms groups."""
     document = workspace.document
     before, validation = document.validation, replace(document.validation, **values)

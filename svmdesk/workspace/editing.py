@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import places_among
+from svmdesk.data.classes import class_indices
 from svmdesk.data.edits import edited
-from svmdesk.data.selection import numbers_of
+from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.workspace import Workspace
@@ -25,7 +25,7 @@ def add_point(
     return rows
 
 
-def class_on_show(workspace: Workspace, class_index: int) -> str:
+def label_for_class(workspace: Workspace, class_index: int) -> str:
     """The label that puts a point into the figure's class with this index."""
     document = workspace.document
     if document.choices.has_several_classes:
@@ -47,10 +47,10 @@ def flip_selected(workspace: Workspace) -> None:
     if not (workspace.is_editable and len(rows := _selected_rows(workspace))):
         return
     document, count = workspace.document, len(workspace.figure.class_names)
-    names = [class_on_show(workspace, class_index) for class_index in range(count)]
+    names = [label_for_class(workspace, class_index) for class_index in range(count)]
     # Read from the document, as the figure may not have caught up with the last flip.
     label = edited(document.table, document.edits).columns[document.choices.label]
-    indices = places_among(label, names)[rows].clip(0)  # in one-vs-rest, other labels are −1
+    indices = class_indices(label, names)[rows].clip(0)  # in one-vs-rest, other labels are −1
     for class_index in np.unique(indices).tolist():
         document = document.with_class(
             rows[indices == class_index], names[(class_index + 1) % count]
@@ -72,7 +72,7 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
     table = edited(document.table, document.edits)
     X = np.column_stack(
         [
-            numbers_of(table.columns[index], index, document.choices, table.decimal)[rows]
+            feature_numbers(table.columns[index], index, document.choices, table.decimal)[rows]
             for index in document.choices.features
         ]
     )
@@ -91,7 +91,7 @@ def keep_two_features(workspace: Workspace) -> None:
     encoder, choices = analysis.encoder, document.choices
     influence = np.zeros(len(encoder.sources))
     for machine in analysis.rule.linear_machines if analysis.rule else ():
-        influence += np.abs(machine.w * machine.everyone.spreads)
+        influence += np.abs(machine.w * machine.all_points.spreads)
     by_column = np.bincount(encoder.sources, influence, len(choices.features))
     strongest = np.sort(np.argsort(-by_column, kind="stable")[:2])
     if len(strongest):

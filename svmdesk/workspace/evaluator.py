@@ -5,9 +5,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmdesk.analysis.evaluation import Evaluation, evaluate, explained
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.workspace.jobs import Runner
-from svmdesk.workspace.trainer import effort
+from svmdesk.workspace.trainer import estimated_work
 from svmdesk.workspace.workspace import Workspace
 
 _PAUSE_MS = 350
@@ -28,7 +28,11 @@ class Evaluator(QObject):
         self.is_current = False
         self.refusal: InputError | None = None
         self._in_depth = self._is_stopped = False
-        self._subject: object = workspace.document.subject, workspace.document.validation, None
+        self._subject: object = (
+            workspace.document.training_inputs,
+            workspace.document.validation,
+            None,
+        )
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start_unasked)
         workspace.opened.connect(lambda: self.set_test(None))
@@ -67,8 +71,8 @@ class Evaluator(QObject):
         if not self._has_model or self.refusal or (self.is_current and not self._lacks_depth):
             return
 
-        def work(watch: Watch) -> Evaluation:
-            evaluation = explained(known, watch) if known else evaluate(analysis, test, watch)
+        def work(progress: Progress) -> Evaluation:
+            evaluation = explained(known, progress) if known else evaluate(analysis, test, progress)
             _ = evaluation.score  # fills the cache, so that the main thread need not
             return evaluation
 
@@ -79,7 +83,7 @@ class Evaluator(QObject):
     def adopt(self, evaluation: Evaluation) -> None:
         """Make an evaluation the latest, unless the model has changed since it began."""
         evaluated = evaluation.analysis.document
-        if (evaluated.subject, evaluated.validation, self.test) != self._subject:
+        if (evaluated.training_inputs, evaluated.validation, self.test) != self._subject:
             return
         self.latest, self.is_current = self._brought_up_to_date(evaluation), True
         self._is_stopped = False
@@ -103,11 +107,11 @@ class Evaluator(QObject):
     def _is_too_large(self) -> bool:
         document = self._workspace.document
         refits = 0 if self.test else document.validation.folds or document.row_count
-        return not self._in_depth and effort(document) * refits > _MOST_EFFORT_UNASKED
+        return not self._in_depth and estimated_work(document) * refits > _MOST_EFFORT_UNASKED
 
     def _notice_change(self) -> None:
         document = self._workspace.document
-        if (subject := (document.subject, document.validation, self.test)) == self._subject:
+        if (subject := (document.training_inputs, document.validation, self.test)) == self._subject:
             return
         self._subject, self.refusal = subject, None
         self.is_current = self._is_stopped = False

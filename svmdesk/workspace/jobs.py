@@ -18,7 +18,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from svmdesk.formats.atomic import WritePermit
 from svmdesk.model.errors import OUT_OF_MEMORY, InputError, NotCertified
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _T = TypeVar("_T")
 
@@ -38,7 +38,7 @@ class _Job:
     lock: threading.Lock = field(default_factory=threading.Lock)  # held to cancel, and to post
     permit: WritePermit = field(default_factory=WritePermit)
 
-    def watch(self, fraction: float | None) -> None:
+    def progress(self, fraction: float | None) -> None:
         if self.is_cancelled:
             raise _Cancelled
         self.fraction = fraction
@@ -81,7 +81,7 @@ class Runner(QObject):
 
     def start(
         self,
-        work: Callable[[Watch], _T],
+        work: Callable[[Progress], _T],
         done: Callable[[_T], None],
         refused: Callable[[InputError], None] | None = None,
     ) -> None:
@@ -93,15 +93,15 @@ class Runner(QObject):
 
     def follow(
         self,
-        work: Callable[[Watch], Iterable[_T]],
+        work: Callable[[Progress], Iterable[_T]],
         show: Callable[[_T], None],
         refused: Callable[[InputError], None] | None = None,
     ) -> None:
         """Like `start`, but call `show` with each of the results that `work` yields."""
         job = _Job(refused)
 
-        def run(watch: Watch) -> None:
-            for result in work(watch):
+        def run(progress: Progress) -> None:
+            for result in work(progress):
                 self._post(job, partial(show, result))
 
         self._submit(job, run, lambda _: None)
@@ -123,18 +123,20 @@ class Runner(QObject):
         self.cancel()
         self._executor.shutdown(wait=False)
 
-    def _submit(self, job: _Job, work: Callable[[Watch], _T], done: Callable[[_T], None]) -> None:
+    def _submit(
+        self, job: _Job, work: Callable[[Progress], _T], done: Callable[[_T], None]
+    ) -> None:
         if self._job is not None:
             self._job.cancel()
         self._job = job
         self._executor.submit(self._run, job, work, done)
         self.busy_changed.emit()
 
-    def _run(self, job: _Job, work: Callable[[Watch], Any], done: Callable[[Any], None]) -> None:
+    def _run(self, job: _Job, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         job.permit.apply_to_this_thread()
         try:
-            job.watch(None)
-            report = partial(done, work(job.watch))
+            job.progress(None)
+            report = partial(done, work(job.progress))
         except _Cancelled:
             return
         except BaseException as error:  # a panic in a Rust library is not an Exception

@@ -11,10 +11,10 @@ from svmdesk.data.lesson import Lesson
 from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.view_state import ViewState
-from svmdesk.formats.model_file import refuse_model
+from svmdesk.formats.model_file import refuse_model_file
 from svmdesk.formats.project import is_project, load_project
 from svmdesk.formats.registry import read_table, read_text
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.settings import Settings
 from svmdesk.workspace.project_file import ProjectFile
 
@@ -27,10 +27,10 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     request: Request = field(default_factory=Request)  # columns that the user had to choose
 
-    def read(self, watch: Watch) -> Table:
+    def read(self, progress: Progress) -> Table:
         if isinstance(self.content, Path):
-            return read_table(self.content, self.options, watch)
-        return read_text(self.content, "Pasted cells", self.options, watch)
+            return read_table(self.content, self.options, progress)
+        return read_text(self.content, "Pasted cells", self.options, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +41,12 @@ class Opened:
     view: ViewState = field(default_factory=ViewState)
     lesson: Lesson = field(default_factory=Lesson)
     source: Source | None = None
-    project: ProjectFile | None = None
+    project_file: ProjectFile | None = None
     is_example: bool = False
 
     @staticmethod
     def of(project: Project, file: ProjectFile | None = None) -> "Opened":
-        return Opened(project.document, project.view, project.lesson, project=file)
+        return Opened(project.document, project.view, project.lesson, project_file=file)
 
 
 @dataclass(frozen=True)
@@ -71,22 +71,22 @@ EXAMPLES = (
 FIRST_EXAMPLE = EXAMPLES[1]
 
 
-def open_source(source: Source, watch: Watch) -> Opened:
+def open_source(source: Source, progress: Progress) -> Opened:
     """Read a table or a project. Raises InputError. Any thread may call this."""
     if isinstance(source.content, Path) and is_project(source.content):
         # Note the file's version before reading it, so that a change meanwhile is detected later.
         project = ProjectFile.snapshot(source.content)
-        return Opened.of(load_project(source.content, watch), project)
+        return Opened.of(load_project(source.content, progress), project)
     if isinstance(source.content, Path):
-        refuse_model(source.content)
-    table = source.read(watch)
+        refuse_model_file(source.content)
+    table = source.read(progress)
     guess = first_picture(table, source.request)
     return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)
 
 
 def open_example(example: Example) -> Opened:
     text = files("svmdesk.resources").joinpath("examples", example.file).read_text("utf-8")
-    table = read_text(text, f"Example: {example.title}", ReadOptions(), unwatched)
+    table = read_text(text, f"Example: {example.title}", ReadOptions(), no_progress)
     return Opened(Document(table, first_picture(table).choices, example.settings), is_example=True)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmdesk.data.table import Table
 from svmdesk.formats.project import SUFFIX
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.workspace.backups import HEARTBEAT_SECONDS, Backup
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import Opened
@@ -33,7 +33,7 @@ class Autosaver(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
         self._heartbeat = QTimer(self, interval=1000 * HEARTBEAT_SECONDS)
-        self._heartbeat.timeout.connect(self.show_life)
+        self._heartbeat.timeout.connect(self.heartbeat)
         self._heartbeat.start()
         self.runner.failed.connect(lambda: self._timer.start(_RETRY_MS))
         workspace.history.indexChanged.connect(self._schedule_save)
@@ -45,8 +45,8 @@ class Autosaver(QObject):
         self._discard()
         self._backup, self._saved_table = backup, self._workspace.document.table
 
-    def show_life(self) -> None:
-        self._backup.show_life()
+    def heartbeat(self) -> None:
+        self._backup.touch_lock()
         # While this computer slept, another host may have taken the copy for an abandoned one.
         if not self._backup.path.exists():
             self._schedule_save()
@@ -95,13 +95,13 @@ class Autosaver(QObject):
             workspace.view,
             workspace.lesson,
             workspace.source,
-            workspace.project,
+            workspace.project_file,
         )
         self._saved_table = now.document.table
 
-        def work(watch: Watch) -> float:
+        def work(progress: Progress) -> float:
             started = time.monotonic()
-            backup.write(now, watch)
+            backup.write(now, progress)
             return time.monotonic() - started
 
         self.runner.start(work, self._adapt_delay)

@@ -9,8 +9,8 @@ from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
 from svmdesk.data.document import Document
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.standings import Search
-from svmdesk.model.progress import Watch
+from svmdesk.model.judging.standings import Standings
+from svmdesk.model.progress import Progress
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
 
@@ -23,7 +23,7 @@ class Searcher(QObject):
         self._workspace = workspace
         self.runner = Runner("Finding the best model", self)
         self.refusal: InputError | None = None
-        self._standings: Search | None = None
+        self._standings: Standings | None = None
         self._searched = workspace.document  # the document as searched: without identifier columns
         self._subjects: list[object] = []  # the values of `_data_of` for which the standings hold
         self._left_out: list[str] = []
@@ -32,7 +32,7 @@ class Searcher(QObject):
         self.runner.busy_changed.connect(self.changed)
 
     @property
-    def standings(self) -> Search | None:
+    def standings(self) -> Standings | None:
         """The latest standings for the present data and folds, whether or not the search ended."""
         if self.runner.busy or self.is_about_the_document:
             return self._standings
@@ -51,16 +51,16 @@ class Searcher(QObject):
         dropped = sorted(set(document.choices.features) - set(searched.choices.features))
         self._left_out = [document.table.columns[index].name for index in dropped]
 
-        def work(watch: Watch) -> Iterator[Search]:
+        def work(progress: Progress) -> Iterator[Standings]:
             analysis = unsolved(searched, earlier)
-            return find_best(analysis, widest_scope(analysis), watch)
+            return find_best(analysis, widest_scope(analysis), progress)
 
         self.runner.follow(work, self._show, self._refuse)
 
     def use_best(self) -> None:
         if self._standings is not None and self.is_about_the_document:
             document = replace(self._workspace.document, choices=self._searched.choices)
-            self._workspace.change("Use the best model", document.found_by(self._standings))
+            self._workspace.change("Use the best model", document.chosen_by(self._standings))
             if document.settings.threshold:
                 self._workspace.said.emit("The threshold is back at 0, as the model is another.")
 
@@ -76,7 +76,7 @@ class Searcher(QObject):
                 self.runner.cancel()
                 self._workspace.said.emit("The search was stopped, as its data have changed.")
 
-    def _show(self, standings: Search) -> None:
+    def _show(self, standings: Standings) -> None:
         self._standings = standings
         if standings.is_finished:
             self.use_best()
@@ -88,5 +88,5 @@ class Searcher(QObject):
 
 def _data_of(document: Document) -> object:
     """Everything in a document that the search depends on."""
-    table, edits, choices, settings = document.subject
+    table, edits, choices, settings = document.training_inputs
     return table, edits, choices, settings.balanced, document.validation.for_tuning()

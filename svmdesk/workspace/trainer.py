@@ -9,7 +9,7 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.table import Table
 from svmdesk.drawing.figure import Figure, figure_of
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.workspace.jobs import Runner
 
 _GRACE_MS = 300
@@ -18,7 +18,7 @@ _FEATURES_PER_TEXT_COLUMN = 4
 _KERNEL_VALUES_PER_CELL = 50
 
 
-class Order(NamedTuple):
+class FigureRequest(NamedTuple):
     """A request for a figure: the document, a table to predict, and the pair of classes to show."""
 
     document: Document
@@ -26,7 +26,7 @@ class Order(NamedTuple):
     pair: tuple[str, str] | None = None
 
 
-def effort(document: Document) -> int:
+def estimated_work(document: Document) -> int:
     """A rough estimate of the cost of training, as a number of table cells to process."""
     choices, rows = document.choices, len(document.table.lines)
     # Each point is in a pair with every other class, and a text column is several features.
@@ -50,7 +50,7 @@ class Trainer(QObject):
         self.runner = Runner("Solving", self)
         self.figure = figure_of(unsolved(Document.empty()))
         self.is_current = False
-        self._running = self._wanted = Order(self.figure.analysis.document)
+        self._running = self._wanted = FigureRequest(self.figure.analysis.document)
         # The times at which the running request and the displayed figure became out of date.
         self._superseded_at = self._outdated_at = 0.0
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
@@ -61,7 +61,7 @@ class Trainer(QObject):
         """How long the displayed figure has been out of date."""
         return 0.0 if self.is_current else time.monotonic() - self._outdated_at
 
-    def request(self, order: Order) -> None:
+    def request(self, order: FigureRequest) -> None:
         if self._running is self._wanted:
             self._superseded_at = time.monotonic()
         if self.is_current:
@@ -82,14 +82,14 @@ class Trainer(QObject):
         self._grace.stop()
         document, new_table, pair = self._running = self._wanted
         earlier = self.figure
-        is_large = effort(document) > _PREVIEW_ABOVE_CELLS
+        is_large = estimated_work(document) > _PREVIEW_ABOVE_CELLS
         preview = is_large and not document.same_columns(earlier.analysis.document)
 
-        def work(watch: Watch) -> Figure:
+        def work(progress: Progress) -> Figure:
             analysis = unsolved(document, earlier.analysis)
             if not preview:
-                analysis = solved(analysis, earlier.analysis, watch)
-            figure = figure_of(analysis.looking_at(pair), earlier, new_table, watch)
+                analysis = solved(analysis, earlier.analysis, progress)
+            figure = figure_of(analysis.with_pair(pair), earlier, new_table, progress)
             # Fill these cached properties now, so that the main thread need not compute them.
             _ = figure.remarks, figure.analysis.default_gamma
             return figure

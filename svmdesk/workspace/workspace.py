@@ -17,7 +17,7 @@ from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile
-from svmdesk.workspace.trainer import Order, Trainer
+from svmdesk.workspace.trainer import FigureRequest, Trainer
 
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 
@@ -55,7 +55,7 @@ class Workspace(QObject):
         self.document, self.view, self.lesson = blank.document, blank.view, blank.lesson
         self.example: Opened | None = None  # as it was opened, if the work began as one
         self.source: Source | None = None
-        self.project: ProjectFile | None = None
+        self.project_file: ProjectFile | None = None
         self.new_table: Table | None = None
         self.selected_rows = _NO_ROWS
         self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
@@ -81,7 +81,7 @@ class Workspace(QObject):
     def has_unsaved_work(self) -> bool:
         if self.history.isClean():
             return False
-        if self.example is None or self.project is not None:
+        if self.example is None or self.project_file is not None:
             return True
         if self.lesson.scenes != self.example.lesson.scenes:
             return True
@@ -92,7 +92,7 @@ class Workspace(QObject):
 
     @property
     def name(self) -> str:
-        return self.project.path.name if self.project else self.document.table.name
+        return self.project_file.path.name if self.project_file else self.document.table.name
 
     @property
     def stem(self) -> str:
@@ -101,7 +101,7 @@ class Workspace(QObject):
 
     @property
     def is_example(self) -> bool:
-        return self.example is not None and self.project is None
+        return self.example is not None and self.project_file is None
 
     @property
     def source_path(self) -> Path | None:
@@ -121,7 +121,7 @@ class Workspace(QObject):
         return self._found.places
 
     def open(self, opened: Opened) -> None:
-        self.view, self.project = opened.view, opened.project
+        self.view, self.project_file = opened.view, opened.project_file
         self.example = opened if opened.is_example else None
         self.new_table = None
         self.history.clear()
@@ -193,7 +193,7 @@ class Workspace(QObject):
         self.solve()
 
     def solve(self) -> None:
-        self.trainer.request(Order(self.document, self.new_table, self.view.pair))
+        self.trainer.request(FigureRequest(self.document, self.new_table, self.view.pair))
 
     def _show_figure(self) -> None:
         figure, earlier = self.trainer.figure, self._unanswered
@@ -266,6 +266,6 @@ class _Replacement(_Change):
 
     def _swap_origins(self) -> None:
         workspace = self._workspace
-        current = workspace.project, workspace.example
-        workspace.project, workspace.example = self._other
+        current = workspace.project_file, workspace.example
+        workspace.project_file, workspace.example = self._other
         self._other = current

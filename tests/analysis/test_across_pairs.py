@@ -37,6 +37,6 @@ def test_the_duality_gap_is_the_worst_pairs():
 
 
 def test_a_pairs_points_are_copied_with_their_own_cells():
-    analysis = solved(unsolved(document_of(IN_A_ROW)).looking_at(("b", "c")))
+    analysis = solved(unsolved(document_of(IN_A_ROW)).with_pair(("b", "c")))
     rows = csv.DictReader(io.StringIO("".join(points_csv(analysis))))
     assert [float(row["x"]) for row in rows] == [1, 2, 6, 7]

@@ -6,7 +6,7 @@ from analyses import fitted, machine_of
 from datasets import ISLR, LI_HANG, ZAKI, gaussians
 from sklearn.svm import SVC
 
-from svmdesk.analysis.alpha_verdict import judge_alpha
+from svmdesk.analysis.alpha_verdict import check_alpha
 from svmdesk.phrasing.alpha_verdict import explain_alpha
 from svmdesk.phrasing.typed_answer import parse_alpha
 
@@ -18,7 +18,7 @@ TWICE = [(0, 0, -1), (0, 0, -1), (1, 0, 1)]
 
 
 def judged(fit, text):
-    return judge_alpha(fit, parse_alpha(text, fit.points.count, "α"))
+    return check_alpha(fit, parse_alpha(text, fit.points.count, "α"))
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from analyses import analysis_of, table_text
 from datasets import LI_HANG, ZAKI, gaussians
 from sklearn.svm import SVC
 
-from svmdesk.analysis.duality import Case, duality_of
+from svmdesk.analysis.duality import KktCase, duality_of
 
 
 def test_the_textbook_answers_are_in_fractions():
     hard = duality_of(analysis_of(LI_HANG, hard=True))
-    assert hard.cases.tolist() == [Case.BETWEEN, Case.ZERO, Case.BETWEEN]
+    assert hard.cases.tolist() == [KktCase.BETWEEN, KktCase.ZERO, KktCase.BETWEEN]
     assert (*hard.class_sums, hard.primal, hard.dual) == (Fraction(1, 4),) * 4
     soft = duality_of(analysis_of(ZAKI))
     assert soft.primal == soft.dual == Fraction(437, 72)
@@ -32,7 +32,7 @@ def test_the_cases_and_the_dual_are_those_of_libsvm(kernel, balanced):
     alpha[peer.support_] = np.abs(peer.dual_coef_[0])
     caps = 2 * peer.class_weight_[(y > 0).astype(int)]
     expected = np.select(
-        [alpha == 0, np.isclose(alpha, caps)], [Case.ZERO, Case.AT_C], Case.BETWEEN
+        [alpha == 0, np.isclose(alpha, caps)], [KktCase.ZERO, KktCase.AT_C], KktCase.BETWEEN
     )
     assert duality.cases.tolist() == expected.tolist()
     assert min(duality.counts) > 0

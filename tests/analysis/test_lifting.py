@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmdesk.analysis.hidden import unanswered
-from svmdesk.analysis.lifting import Way, lifting_of
+from svmdesk.analysis.lifting import LiftKind, lifting_of
 
 
 def rings(features, count=40):
@@ -20,13 +20,13 @@ def rings(features, count=40):
 @pytest.mark.parametrize(
     ("features", "kernel", "degree", "coef0", "way"),
     [
-        (1, "poly", 2, 1.5, Way.SQUARE),
-        (1, "poly", 2, 0.0, Way.SQUARE),
-        (1, "poly", 3, 1.0, Way.CURVED_PART),
-        (1, "rbf", 2, 1.0, Way.SCORE),
-        (2, "poly", 2, 0.0, Way.PRODUCTS),
-        (2, "poly", 2, 1.0, Way.CURVED_PART),
-        (2, "rbf", 2, 1.0, Way.SCORE),
+        (1, "poly", 2, 1.5, LiftKind.SQUARE),
+        (1, "poly", 2, 0.0, LiftKind.SQUARE),
+        (1, "poly", 3, 1.0, LiftKind.CURVED_PART),
+        (1, "rbf", 2, 1.0, LiftKind.SCORE),
+        (2, "poly", 2, 0.0, LiftKind.PRODUCTS),
+        (2, "poly", 2, 1.0, LiftKind.CURVED_PART),
+        (2, "rbf", 2, 1.0, LiftKind.SCORE),
     ],
 )
 def test_the_plane_scores_lifted_points_as_libsvm_does(
@@ -38,11 +38,11 @@ def test_the_plane_scores_lifted_points_as_libsvm_does(
     scaler = StandardScaler(with_mean=standardize, with_std=standardize).fit(X)
     peer = SVC(tol=1e-9, **settings).fit(scaler.transform(X), y)
     w, b = lifting.plane
-    assert lifting.way is way
-    assert lifting.places @ w + b == pytest.approx(
+    assert lifting.kind is way
+    assert lifting.coordinates @ w + b == pytest.approx(
         peer.decision_function(scaler.transform(X)), abs=1e-3
     )
-    if way is not Way.PRODUCTS:
+    if way is not LiftKind.PRODUCTS:
         nodes = lifting.surface.reshape(-1, features + 1)
         expected = peer.decision_function(scaler.transform(nodes[:, :-1]))
         assert nodes @ w + b == pytest.approx(expected, abs=1e-3)
@@ -50,7 +50,7 @@ def test_the_plane_scores_lifted_points_as_libsvm_does(
 
 def test_three_products_are_the_feature_map_of_the_homogeneous_quadratic_kernel():
     X, y = rings(2)
-    places = lifting_of(analysis_of(table_text(X, y), kernel="poly", coef0=0.0)).places
+    places = lifting_of(analysis_of(table_text(X, y), kernel="poly", coef0=0.0)).coordinates
     assert places @ places.T == pytest.approx((X @ X.T) ** 2)
 
 
@@ -64,6 +64,6 @@ def test_an_illustration_separates_what_no_line_does(features):
     lifting = lifting_of(analysis)
     w, b = lifting.plane
     assert analysis.overlap is not None
-    assert lifting.way is Way.ILLUSTRATION
-    assert (y * (lifting.places @ w + b)).min() == pytest.approx(1)
+    assert lifting.kind is LiftKind.ILLUSTRATION
+    assert (y * (lifting.coordinates @ w + b)).min() == pytest.approx(1)
     assert lifting_of(unanswered(analysis)).plane is None

@@ -5,7 +5,7 @@ import pytest
 from analyses import fitted
 from datasets import ISLR, LI_HANG, XOR, ZAKI
 
-from svmdesk.analysis.verdict import best_scale, corridor, judge
+from svmdesk.analysis.verdict import best_scale, check_line, separating_band
 from svmdesk.phrasing.verdict import explain
 
 RANGE = [(0, 0, -1), (1, 0, -1), (3, 1, 1), (6, 1, 1)]
@@ -44,15 +44,15 @@ TIMESTAMPS = [(1_700_000_000, 1, -1), (1_700_000_020, 1, 1)]
     ],
 )
 def test_verdicts(rows, settings, w, b, verdict):
-    assert judge(fitted(rows, **settings), np.array(w, dtype=float), b).verdict == verdict
+    assert check_line(fitted(rows, **settings), np.array(w, dtype=float), b).verdict == verdict
 
 
 def test_the_explanation_names_the_points_that_fail():
     fit = fitted(ISLR, hard=True)
-    text = explain(fit, judge(fit, np.array([-1.0, 1]), 0.5))
+    text = explain(fit, check_line(fit, np.array([-1.0, 1]), 0.5))
     assert "Divide w and b by 0.5 to get w = (−2, 2), b = 1." in text
     assert "fails" not in text
-    text = explain(fit, judge(fit, np.array([-2.0, 2]), 0.4))
+    text = explain(fit, check_line(fit, np.array([-2.0, 2]), 0.4))
     assert text.endswith("fails for point 2 at (2, 2) and point 3 at (4, 4).")
 
 
@@ -90,33 +90,35 @@ def test_the_explanation_names_the_points_that_fail():
 )
 def test_other_conventions_are_met_kindly(rows, settings, w, b, words):
     fit = fitted(rows, **settings)
-    assert explain(fit, judge(fit, np.array(w, dtype=float), b)).startswith(words)
+    assert explain(fit, check_line(fit, np.array(w, dtype=float), b)).startswith(words)
 
 
 @pytest.mark.parametrize(("w", "b"), [((-2, 2.06), -1), ((-2, 2.01), -1.75), ((-2, 2.01), -2.2)])
 def test_a_direction_is_right_only_if_some_b_gives_the_right_line(w, b):
     """Each is within a degree of the optimum's. No parallel of the first even separates."""
     fit = fitted(NARROW, hard=True)
-    assert "direction" not in explain(fit, judge(fit, np.array(w), b))
+    assert "direction" not in explain(fit, check_line(fit, np.array(w), b))
 
 
 @pytest.mark.parametrize(("b", "margin"), [(-3, 1), (-4, 2), (-5.5, 0.5), (-2, 0), (-7, 0)])
 def test_a_margin_is_twice_the_distance_to_the_nearest_point(b, margin):
-    found = corridor(fitted(LI_HANG).points, np.array([2.0, 0]), b)  # the classes end at 1 and 3
+    found = separating_band(
+        fitted(LI_HANG).points, np.array([2.0, 0]), b
+    )  # the classes end at 1 and 3
     assert (found.margin, found.width) == (margin, 2)
 
 
 def test_the_parallels_pass_through_the_nearest_points():
     data = fitted(LI_HANG).points
-    found = corridor(data, np.array([2.0, 0]), -3)
+    found = separating_band(data, np.array([2.0, 0]), -3)
     assert (found.low, found.high, found.width, found.k) == (-1, 3, 2, 2)
-    assert corridor(data, np.array([1.0, -1]), 0) is None
+    assert separating_band(data, np.array([1.0, -1]), 0) is None
 
 
 def test_no_other_scale_of_a_drawn_line_costs_less():
     fit, w, b = fitted(ZAKI), np.array([1.0, 0.2]), -3.4
     best = best_scale(fit, w, b)
-    costs = [judge(fit, t * w, t * b).objective for t in (best, *np.linspace(0.01, 5, 200))]
+    costs = [check_line(fit, t * w, t * b).objective for t in (best, *np.linspace(0.01, 5, 200))]
     assert costs[0] == pytest.approx(min(costs), rel=1e-12)
 
 
@@ -135,10 +137,10 @@ def test_no_other_scale_of_a_drawn_line_costs_less():
 )
 def test_errors_are_counted_and_a_slip_of_sign_is_named(settings, w, b, errors, slip):
     fit = fitted(LI_HANG, **settings)
-    text = explain(fit, judge(fit, np.array(w, dtype=float), b))
+    text = explain(fit, check_line(fit, np.array(w, dtype=float), b))
     assert errors in text and "Valid" not in text
     assert slip in text if slip else "sign" not in text
 
 
 def test_a_line_with_the_classes_on_the_wrong_sides_has_no_margin():
-    assert corridor(fitted(LI_HANG).points, np.array([-1.0, 0]), 2) is None
+    assert separating_band(fitted(LI_HANG).points, np.array([-1.0, 0]), 2) is None

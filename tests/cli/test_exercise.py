@@ -73,7 +73,7 @@ def test_the_sheets_have_the_title_and_only_the_chosen_tasks(exercise, program, 
 
 
 def test_every_letter_that_a_title_may_have_compiles(exercise, program, tmp_path):
-    title = " ".join(filter(latex.can_set, map(chr, range(0x21, 0x3000))))
+    title = " ".join(filter(latex.can_typeset, map(chr, range(0x21, 0x3000))))
     assert set("¿«„țß") <= set(title)
     assert exercise("--title", title).status == 0
     command = [program("pdflatex"), "-interaction=batchmode", "-halt-on-error", "01-question.tex"]
@@ -97,7 +97,7 @@ def test_problems_without_slack_are_announced(exercise, monkeypatch, tmp_path):
 
 
 def test_running_out_of_problems(exercise, monkeypatch, tmp_path):
-    supply = order.tidy_problems
+    supply = order.generate_problems
     monkeypatch.setattr(order, "tidy_problems", lambda *how: [next(supply(*how))])
     assert "Only 1 different problem of 6 points" in exercise("--count", 10**20).err
     assert not (tmp_path / "set").exists()

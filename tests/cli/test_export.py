@@ -110,7 +110,7 @@ def test_a_name_that_pdflatex_cannot_set_falls_back(export, text_of):
 
 
 def test_every_character_that_is_called_settable_compiles(export, text_of):
-    alphabet = "".join(filter(latex.can_set, map(chr, range(0x21, 0x2300))))
+    alphabet = "".join(filter(latex.can_typeset, map(chr, range(0x21, 0x2300))))
     path = export("s.tex", csv_text(ZAKI), "--as", "question")
     path.write_text(
         path.read_text("utf-8").replace("Tasks}", "Tasks}" + latex.text(" ".join(alphabet))),

@@ -5,7 +5,7 @@ import pytest
 
 from svmdesk.data.choices import Choices
 from svmdesk.data.choosing import Request, choose, revise
-from svmdesk.data.classes import ClassCount, classes_of, filled, members
+from svmdesk.data.classes import ClassCount, classes_of, has_value, rows_of_class
 from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.data.first_picture import first_picture, with_label
 from svmdesk.data.selection import select
@@ -14,7 +14,7 @@ from svmdesk.formats.registry import read_text
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import (
     column_notes,
-    left_out,
+    reasons_left_out,
     row_notes,
     skip_reason,
 )
@@ -30,14 +30,14 @@ def test_classes_compare_as_numbers_and_without_case():
     column = table_of("x,y/1,Yes/2, yes/3,yes/4,+1/5,1.0/6,NA/7,").columns[1]
     assert classes_of(column) == [ClassCount("1", 2), ClassCount("yes", 3)]
     assert classes_of(column, limit=1) == [ClassCount("1", 2)]
-    assert np.flatnonzero(members(column, "YES")).tolist() == [0, 1, 2]
-    assert np.flatnonzero(~filled(column)).tolist() == [5, 6]
+    assert np.flatnonzero(rows_of_class(column, "YES")).tolist() == [0, 1, 2]
+    assert np.flatnonzero(~has_value(column)).tolist() == [5, 6]
 
 
 def test_an_edited_column_may_have_unused_texts():
     column = Column("y", "y", np.array([1, np.nan, np.nan]), np.int32([-1, 1, -1]), ("old", "b"))
     assert [each.name for each in classes_of(column)] == ["1", "b"]
-    assert filled(column).tolist() == [True, True, False]
+    assert has_value(column).tolist() == [True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_identifiers_are_left_out():
     choices = choose(table).choices
     assert choices.features == (3, 4)
     reasons = {0: "row number", 1: "identifier", 2: "identifier", 5: "text that hardly repeats"}
-    assert left_out(table, choices) == reasons
+    assert reasons_left_out(table, choices) == reasons
     assert choose(table_of("n,x,y/1,5,0/2,3,1/3,4,1")).choices.features == (0, 1)
 
 

@@ -49,7 +49,7 @@ def test_the_boundary_stays_sharp_at_any_zoom(settings, span):
         low, high = (middle, high) if scores(middle[None])[0] < 0 else (low, middle)
     picture = Picture(analysis, (low[0] - span, low[0] + span, low[1] - span, low[1] + span))
     strokes = picture.strokes(picture.style.boundary_pen.__eq__)
-    middles = picture.view.places((strokes[:, :2] + strokes[:, 2:]) / 2)
+    middles = picture.view.coordinates((strokes[:, :2] + strokes[:, 2:]) / 2)
     slopes = [scores(middles + step) - scores(middles) for step in np.diag(1 / picture.view.scale)]
     assert np.hypot(*(strokes[:, 2:] - strokes[:, :2]).T).sum() > 500
     assert (np.abs(scores(middles)) / np.hypot(*slopes)).max() < 0.3  # pixels
@@ -58,7 +58,7 @@ def test_the_boundary_stays_sharp_at_any_zoom(settings, span):
 @pytest.mark.parametrize("threshold", [0.0, 0.6])
 def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
     picture, model = Picture(moons(threshold=threshold, **KERNELS[0])), peer(**KERNELS[0])
-    places = picture.view.places(np.random.default_rng(0).uniform(0, [800, 600], (200, 2)))
+    places = picture.view.coordinates(np.random.default_rng(0).uniform(0, [800, 600], (200, 2)))
     for place, score in zip(places, model.decision_function(places), strict=True):
         expected = [LIGHT.positive if score >= threshold else LIGHT.negative]
         expected += [LIGHT.ink] if abs(score) < 1 else []
@@ -67,7 +67,7 @@ def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
     drawn = picture.places_on(picture.style.threshold_pen)
     assert bool(len(drawn)) == bool(picture.texts("threshold: f = 0.6")) == bool(threshold)
     if threshold:
-        drawn = drawn[picture.view.holds(drawn)]
+        drawn = drawn[picture.view.contains(drawn)]
         assert model.decision_function(drawn) == pytest.approx(threshold, abs=0.01)
 
 

@@ -90,6 +90,6 @@ def test_small_slacks_of_one_class_are_not_thinned_out_by_the_others():
     inner = [(x, height, y) for x, y in ((-0.1, -1), (0.9, 1)) for height in heights]
     outer = [(x, height, x) for x in (-1, 1) for height in np.linspace(0, 10, 200)]
     picture = Picture(analysis_of(inner + outer, C=0.01), size=(600, 300))
-    starts = picture.view.places(slack_segments(picture)[:, :2])
+    starts = picture.view.coordinates(slack_segments(picture)[:, :2])
     assert picture.texts("crowded")
     assert set(starts[:, 0].round(6).tolist()) == {-0.1, 0.9}

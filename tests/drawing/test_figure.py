@@ -10,11 +10,11 @@ from datasets import XOR, ZAKI, gaussians
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.plot import plot
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Box, Marks, Segments, Shading, Text
+from svmdesk.drawing.shapes import Box, Markers, Segments, Shading, Text
 from svmdesk.drawing.style import LIGHT, Layer, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.export.tikz import estimate_width
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 
 STYLE = Style(LIGHT, estimate_width)
 
@@ -38,11 +38,11 @@ def test_lines_and_slack_segments_end_where_they_should(features):
 
     def levels(wanted):
         ends = np.concatenate([stroke.ends for stroke in strokes if wanted(stroke.pen)])
-        return (view.places(ends.reshape(-1, 2)) @ w + b).reshape(-1, 2)
+        return (view.coordinates(ends.reshape(-1, 2)) @ w + b).reshape(-1, 2)
 
     assert levels(STYLE.boundary_pen.__eq__) == pytest.approx(np.zeros((1, 2)), abs=1e-9)
     assert levels(STYLE.margin_pen.__eq__) == pytest.approx(np.array([[1, 1], [-1, -1]]))
-    wrong = fit.states == State.MISCLASSIFIED
+    wrong = fit.states == SlackState.MISCLASSIFIED
     expected = np.column_stack([fit.scores(fit.points.X), fit.points.y])[wrong]
     assert wrong.any()
     largest_first = expected[np.argsort(expected[:, 0] * expected[:, 1])]
@@ -52,7 +52,9 @@ def test_lines_and_slack_segments_end_where_they_should(features):
 
 
 def test_each_state_of_each_class_has_its_own_marker():
-    assert len({STYLE.point_marker(side, state, 10) for side in (0, 1) for state in State}) == 8
+    assert (
+        len({STYLE.point_marker(side, state, 10) for side in (0, 1) for state in SlackState}) == 8
+    )
 
 
 def test_labels_never_overlap_and_zooming_in_brings_more():
@@ -64,7 +66,7 @@ def test_labels_never_overlap_and_zooming_in_brings_more():
         for a, b in combinations(level, 2):
             room = (estimate_width(a.text, 12) + estimate_width(b.text, 12)) / 2
             assert abs(a.x - b.x) >= room or abs(a.y - b.y) >= 12
-        places = view.places(np.array([(t.x, t.y) for t in level if t.text.startswith("ξ")]))
+        places = view.coordinates(np.array([(t.x, t.y) for t in level if t.text.startswith("ξ")]))
         return (np.abs(places) < 0.6).all(axis=1).sum()
 
     assert slack_labels((-0.6, 0.6, -0.6, 0.6)) > slack_labels(None) + 5
@@ -73,10 +75,10 @@ def test_labels_never_overlap_and_zooming_in_brings_more():
 def test_large_data_is_a_density_until_zoomed_in():
     analysis = cloud(20_000)
     assert len(drawn(analysis, Shading)[1]) == 2
-    assert sum(len(marks.places) for marks in drawn(analysis, Marks)[1]) < 10
+    assert sum(len(marks.pixels) for marks in drawn(analysis, Markers)[1]) < 10
     close = (-0.2, 0.2, -0.2, 0.2)
     assert not drawn(analysis, Shading, close)[1]
-    assert sum(len(marks.places) for marks in drawn(analysis, Marks, close)[1]) > 200
+    assert sum(len(marks.pixels) for marks in drawn(analysis, Markers, close)[1]) > 200
 
 
 @pytest.mark.parametrize("hard", [False, True])

@@ -6,7 +6,7 @@ from analyses import analysis_of, dataset, encoded, machine_of, table_text
 from datasets import blobs, blobs_csv, gaussians
 
 from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.plane import Kind, plane_for
+from svmdesk.drawing.plane import PlaneKind, plane_for
 
 
 @pytest.fixture
@@ -20,10 +20,10 @@ def test_every_score_can_be_read_off_the_plane(data, standardize):
     fit = machine_of(data.X, data.y, standardize=standardize)
     plane = plane_for(data, fit)
     w, b = plane.line(fit.w, fit.b)
-    assert plane.place(data.X) @ w + b == pytest.approx(fit.scores(data.X))
+    assert plane.project(data.X) @ w + b == pytest.approx(fit.scores(data.X))
     assert plane.axes.T @ plane.axes == pytest.approx(np.eye(2))
     place = np.array([0.3, -2])
-    assert plane.place(plane.point_at(place, data)[None])[0] == pytest.approx(place)
+    assert plane.project(plane.point_at(place, data)[None])[0] == pytest.approx(place)
 
 
 def test_the_vertical_axis_has_the_greatest_variance_normal_to_w(data):
@@ -43,7 +43,7 @@ def test_the_view_does_not_flip_as_c_moves(data):
 
 def test_without_a_w_it_shows_the_principal_axes(data):
     plane = plane_for(data, machine_of(data.X, data.y, C=0))
-    assert plane.kind is Kind.PRINCIPAL
+    assert plane.kind is PlaneKind.PRINCIPAL
     assert abs(plane.axes[2, 0]) > 0.98
 
 
@@ -53,7 +53,7 @@ def test_the_points_stay_apart_however_far_the_boundary_is(C):
     X[y < 0] += 9  # so that w is not 0
     figure = figure_of(analysis_of(table_text(X, y), C=C))
     left, right, bottom, top = figure.ranges
-    spans = np.ptp(figure.cloud.places, axis=0)
+    spans = np.ptp(figure.cloud.coordinates, axis=0)
     assert figure.analysis.machine.has_boundary
     assert (spans > 0.7 * np.array([right - left, top - bottom])).all()
     assert spans.min() > 1
@@ -65,8 +65,8 @@ def test_leaving_out_one_of_many_features_does_not_flip_the_picture(pair):
     X, y = blobs(random, 45, 60, 3, 12)
     X += np.outer(random.exponential(size=45), random.choice([-1, 1], 60))
     figures = [
-        figure_of(analysis_of(blobs_csv(np.delete(X, column, axis=1), y)).looking_at(pair))
+        figure_of(analysis_of(blobs_csv(np.delete(X, column, axis=1), y)).with_pair(pair))
         for column in range(12)
     ]
     for axis in (0, 1):
-        assert np.corrcoef([figure.cloud.places[:, axis] for figure in figures]).min() > 0.5
+        assert np.corrcoef([figure.cloud.coordinates[:, axis] for figure in figures]).min() > 0.5

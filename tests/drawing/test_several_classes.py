@@ -11,10 +11,10 @@ from sklearn.svm import SVC
 
 from svmdesk.drawing.figure import figure_of
 from svmdesk.drawing.looks import looks_of
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.plot import plot
 from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Box, Curve, Marks, Region
+from svmdesk.drawing.shapes import Box, Curve, Markers, Region
 from svmdesk.drawing.style import DARK, LIGHT, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.export.tikz import estimate_width
@@ -38,7 +38,7 @@ def test_each_region_is_tinted_by_the_class_that_wins_the_vote(features):
     scene, regions = drawn(analysis_of(blobs_csv(X, y)), Region)
     pixels = np.random.default_rng(0).uniform(0, [800, 600], (150, 2))
     model = SVC(kernel="linear", tol=1e-9, break_ties=True).fit(X, y)
-    expected = model.predict(scene.view.places(pixels)[:, :features])
+    expected = model.predict(scene.view.coordinates(pixels)[:, :features])
     tints = [[region.colour for region in regions if contains(region, pixel)] for pixel in pixels]
     assert tints == [[scene.style.class_colour(place)] for place in expected]
 
@@ -46,8 +46,8 @@ def test_each_region_is_tinted_by_the_class_that_wins_the_vote(features):
 def test_a_border_lies_on_the_line_between_its_classes():
     text = "x,z,class\n0,0,a\n4,0,b\n0,4,c\n"  # the borders are x = 2, z = 2 and x = z
     scene, borders = drawn(analysis_of(text, hard=True), Curve)
-    places = scene.view.places(np.concatenate([border.places for border in borders]))
-    x, z = places[scene.view.holds(places)].T
+    places = scene.view.coordinates(np.concatenate([border.pixels for border in borders]))
+    x, z = places[scene.view.contains(places)].T
     off = np.min([abs(x - 2), abs(z - 2), abs(x - z)], axis=0)
     assert len(off) > 6
     assert off.max() * scene.view.scale[0] < 0.2  # pixels
@@ -57,13 +57,13 @@ def test_the_projection_is_fishers_and_misclassified_rows_are_crossed():
     X, y = blobs(np.random.default_rng(2), 200, 6, 4)
     X *= [1, 100, 1, 0.01, 1, 1]
     analysis = analysis_of(blobs_csv(X, y), standardize=True)
-    scene, marks = drawn(analysis, Marks)
-    assert scene.figure.plane.kind is Kind.DISCRIMINANT
+    scene, marks = drawn(analysis, Markers)
+    assert scene.figure.plane.kind is PlaneKind.DISCRIMINANT
     assert "projection" in scene.figure.plane.titles[0]
     expected = LinearDiscriminantAnalysis().fit_transform(X, y)
-    for ours, theirs in zip(scene.figure.cloud.places.T, expected.T, strict=False):
+    for ours, theirs in zip(scene.figure.cloud.coordinates.T, expected.T, strict=False):
         assert abs(np.corrcoef(ours, theirs)[0, 1]) > 0.999
-    crossed = np.concatenate([each.places for each in marks if each.symbol.inner == "cross"])
+    crossed = np.concatenate([each.pixels for each in marks if each.symbol.inner == "cross"])
     wrong = scene.pixels[analysis.classifier.training_classes != y]
     assert sorted(crossed.tolist()) == sorted(wrong.tolist())
 
@@ -78,7 +78,7 @@ def test_fifty_classes_have_fifty_colours_and_neighbours_differ_in_shape(palette
 @pytest.mark.parametrize("names", [["Red", "Blue"], ["other", "GREEN", "blue", "red"]])
 def test_a_class_named_for_a_colour_has_it(names):
     text = "x,class\n" + "".join(f"{place},{name}\n" for place, name in enumerate(names))
-    scene, _ = drawn(analysis_of(text), Marks)
+    scene, _ = drawn(analysis_of(text), Markers)
     colours = {
         name.lower(): scene.style.class_colour(k) for k, name in enumerate(scene.figure.class_names)
     }

@@ -16,7 +16,7 @@ from svmdesk.export import latex
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.written import as_latex, as_text
-from svmdesk.export.spreadsheet import inert, points_csv, prediction_csv
+from svmdesk.export.spreadsheet import escape_formula, points_csv, prediction_csv
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.prediction import prediction_summary
@@ -65,7 +65,7 @@ def test_the_written_rules_leave_out_what_has_no_weight(table, score):
 
 
 def test_the_latex_rule_compiles_without_any_package(program, write):
-    alphabet = "".join(filter(latex.can_set, map(chr, range(0x21, 0x2300))))
+    alphabet = "".join(filter(latex.can_typeset, map(chr, range(0x21, 0x2300))))
     rule = as_latex(analysis_of(csv_text(LI_HANG, "Wałęsa,wzrost,y")))
     boxes = "\n".join(f"${latex.box(character)}$" for character in alphabet)
     article = f"\\documentclass{{article}}\\begin{{document}}\n{rule}{boxes}\\end{{document}}"
@@ -97,12 +97,12 @@ def test_libsvm_predicts_the_same(case, write, program):
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =A1", "\t=A1"])
 def test_formulas_are_made_inert(text):
-    assert inert(text) == "'" + text
+    assert escape_formula(text) == "'" + text
 
 
 @pytest.mark.parametrize("text", ["-3", "-1.5e-7", "+1", "-1,5", "-", "a=b", ""])
 def test_numbers_and_words_are_left_alone(text):
-    assert inert(text) == text
+    assert escape_formula(text) == text
 
 
 def test_exported_points():

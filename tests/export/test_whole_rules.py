@@ -18,7 +18,7 @@ from svmdesk.cli.loading import load_document
 from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.data.table import ReadOptions
-from svmdesk.export.command import command_line, model_words, table_words
+from svmdesk.export.command import command_line, model_arguments, table_arguments
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.written import as_latex, as_text
@@ -190,13 +190,19 @@ def test_the_command_makes_the_same_document(write, text, asked, settings):
     table = read_table(path)
     document = Document(table, choose(table, asked).choices, settings)
     line = command_line(
-        ["svmdesk", "fit", str(path), *table_words(document, ReadOptions()), *model_words(document)]
+        [
+            "svmdesk",
+            "fit",
+            str(path),
+            *table_arguments(document, ReadOptions()),
+            *model_arguments(document),
+        ]
     )
     again = load_document(parse(shlex.split(line)[1:]))[0]
     assert (again.choices, again.settings) == (document.choices, settings)
     assert len(line) < len(str(path)) + 150
-    edited = replace(document, edits=document.edits.without(np.array([0])))
-    assert table_words(edited, ReadOptions()) is None
+    edited = replace(document, edits=document.edits.without_rows(np.array([0])))
+    assert table_arguments(edited, ReadOptions()) is None
 
 
 @pytest.mark.parametrize("table", TABLES)

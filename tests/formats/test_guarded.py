@@ -91,11 +91,11 @@ def test_a_talkative_library_does_not_stall():
 
 @POSIX_ONLY
 def test_progress_arrives_and_cancelling_ends_the_process():
-    def watch(fraction):
+    def progress(fraction):
         if fraction:
             raise TimeoutError(fraction)
 
     with pytest.raises(TimeoutError) as cancelled:
-        run("import os, time; reading.watch(os.getpid()); time.sleep(600)", watch=watch)
+        run("import os, time; reading.progress(os.getpid()); time.sleep(600)", progress=progress)
     with pytest.raises(ProcessLookupError):
         os.kill(cancelled.value.args[0], 0)

@@ -91,13 +91,13 @@ def test_a_table_that_packs_unusually_well_is_read_whole(read, monkeypatch):
 
 
 def test_unpacking_can_be_cancelled(tmp_path):
-    def watch(fraction):
+    def progress(fraction):
         if fraction is None:
             raise KeyboardInterrupt
 
     (tmp_path / "f").write_bytes(gzip.compress(b"\0"))
     with pytest.raises(KeyboardInterrupt):
-        read_table(tmp_path / "f", watch=watch)
+        read_table(tmp_path / "f", progress=progress)
 
 
 def test_descriptions_and_hidden_files_are_no_tables(read):

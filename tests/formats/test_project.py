@@ -24,7 +24,7 @@ from svmdesk.data.view_state import ViewState
 from svmdesk.formats.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.standings import Candidate, Search
+from svmdesk.model.judging.standings import Candidate, Standings
 from svmdesk.model.kernel import Kernel
 
 TABLE = (
@@ -58,7 +58,7 @@ def whole_table():
     document = replace(document, validation=Validation(3, 0))
     best, other = Candidate(document.settings, 0.75, 0.5, 3), replace(document.settings, C=3.0)
     candidates = best, Candidate(other, 0.25, 1 / 3, 1)
-    document = document.found_by(Search(candidates, best, 0.1, 3, 0.5, Interval(0.7, 0.2, 0.9)))
+    document = document.chosen_by(Standings(candidates, best, 0.1, 3, 0.5, Interval(0.7, 0.2, 0.9)))
     return Project(document, replace(VIEW, pair=("a", "c")), lesson_for(document))
 
 
@@ -186,7 +186,7 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
 def test_how_a_model_was_chosen_is_saved_and_outdated_scores_stay_outdated(tmp_path, folds):
     document = whole_table().document
     search = replace(document.search, chooser="user", is_finished=False)
-    document = replace(document.found_by(search), validation=Validation(folds, 0))
+    document = replace(document.chosen_by(search), validation=Validation(folds, 0))
     save_project(path := tmp_path / "p.svmdesk", Project(document))
     loaded = load_project(path).document
     assert (loaded.search, loaded.current_search) == (search, search if folds == 3 else None)

@@ -145,7 +145,7 @@ def test_a_first_row_without_numbers_is_known_by_its_class():
 def test_too_many_rows_are_refused_before_they_are_read():
     seen = []
     with pytest.raises(InputError, match="5,000,000 rows"):
-        read_text("1,0\n" * 5_100_000, "t", watch=seen.append)
+        read_text("1,0\n" * 5_100_000, "t", progress=seen.append)
     assert set(seen) == {0}
 
 
@@ -225,16 +225,16 @@ def test_an_empty_line_in_a_single_column_is_a_missing_value():
     assert cells(read("x\n1,5\n2,5\n", decimal=",")) == [["1.5"], ["2.5"]]
 
 
-def test_the_watch_sees_progress_and_cancels():
+def test_the_callback_sees_progress_and_cancels():
     seen = []
 
-    def watch(fraction):
+    def progress(fraction):
         seen.append(fraction)
         if fraction and fraction > 0.5:
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        read_text("a,b,c\n" + BODY * 30_000, "t", watch=watch)
+        read_text("a,b,c\n" + BODY * 30_000, "t", progress=progress)
     assert len(set(seen)) > 3
     known = seen[next(step for step, fraction in enumerate(seen) if fraction) :]
     assert known == sorted(known)

@@ -14,12 +14,12 @@ import pytest
 from analyses import dataset, encoded
 from datasets import gaussians
 
-from svmdesk.model.apart import apart
+from svmdesk.model.apart import in_subprocess
 from svmdesk.model.child import send
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging import attempts
 from svmdesk.model.judging.folds import TrainingSet
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.settings import Settings
 
 
@@ -28,7 +28,7 @@ def test_a_search_gets_the_same_answers_in_either_process(monkeypatch):
 
     def scores(least):
         monkeypatch.setattr(attempts, "_WORTH_A_PROCESS", least)
-        found = attempts.quick_attempts(rows, Settings(kernel="rbf"), [1, 9], unwatched)
+        found = attempts.approximate_fits(rows, Settings(kernel="rbf"), [1, 9], no_progress)
         return np.array([attempt.predictor.decide(rows.points.X).scores for attempt in found])
 
     here = scores(61)
@@ -38,20 +38,20 @@ def test_a_search_gets_the_same_answers_in_either_process(monkeypatch):
 
 
 def test_a_refusal_arrives_with_its_remedy_and_the_process_serves_again():
-    items = apart(chores.refusing, unwatched)
+    items = in_subprocess(chores.refusing, no_progress)
     process = next(items)
     with pytest.raises(InputError, match="No") as refusal:
         next(items)
     assert refusal.value.remedy.setting == "soft"
-    assert next(apart(chores.refusing, unwatched)) == process != os.getpid()
+    assert next(in_subprocess(chores.refusing, no_progress)) == process != os.getpid()
 
 
-def test_progress_arrives_and_the_watch_ends_the_process():
+def test_progress_arrives_and_the_callback_ends_the_process():
     def stop(fraction):
         if fraction == 0.25:
             raise KeyboardInterrupt
 
-    items = apart(chores.endless, stop)
+    items = in_subprocess(chores.endless, stop)
     process = next(items)
     with pytest.raises(KeyboardInterrupt):
         next(items)
@@ -59,7 +59,7 @@ def test_progress_arrives_and_the_watch_ends_the_process():
 
 
 def test_a_process_that_ends_otherwise_is_not_said_to_lack_memory():
-    items = apart(chores.endless, unwatched)
+    items = in_subprocess(chores.endless, no_progress)
     psutil.Process(next(items)).terminate()
     with pytest.raises(ChildProcessError, match="status"):
         next(items)
@@ -67,21 +67,21 @@ def test_a_process_that_ends_otherwise_is_not_said_to_lack_memory():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends no process for memory")
 def test_a_process_that_the_system_ends_has_run_out_of_memory():
-    items = apart(chores.endless, unwatched)
+    items = in_subprocess(chores.endless, no_progress)
     psutil.Process(next(items)).kill()
     with pytest.raises(MemoryError):
         next(items)
 
 
 def test_a_process_that_was_ended_while_idle_is_replaced():
-    idle = psutil.Process(next(apart(chores.refusing, unwatched)))
+    idle = psutil.Process(next(in_subprocess(chores.refusing, no_progress)))
     idle.kill()
     idle.wait()
-    assert next(apart(chores.refusing, unwatched)) != idle.pid
+    assert next(in_subprocess(chores.refusing, no_progress)) != idle.pid
 
 
 def test_a_process_that_is_kept_holds_no_thread():
-    items = apart(chores.endless, unwatched)
+    items = in_subprocess(chores.endless, no_progress)
     next(items)
     items.close()
     assert not [each for each in threading.enumerate() if each.name.startswith("svmdesk")]
@@ -93,11 +93,11 @@ def test_work_too_large_to_receive_has_run_out_of_memory():
             return bytearray, (1 << 60,)
 
     with pytest.raises(MemoryError):
-        next(apart(partial(chores.refusing, Vast()), unwatched))
+        next(in_subprocess(partial(chores.refusing, Vast()), no_progress))
 
 
 def test_no_more_than_two_processes_are_kept():
-    runs = [apart(chores.endless, unwatched) for _ in range(4)]
+    runs = [in_subprocess(chores.endless, no_progress) for _ in range(4)]
     processes = [next(run) for run in runs]
     for run in runs:
         run.close()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from svmdesk.cli.main import main
-from svmdesk.export.handout.tasks import Task
+from svmdesk.export.handout.tasks import SheetTask
 from svmdesk.view.exercises import ExerciseDialog
 
 
@@ -35,7 +35,12 @@ def test_it_writes_what_the_command_does(user, dialog, tmp_path):
     QTest.keyClicks(dialog.title, "Week 5")
     user.pick(dialog.kernel, "Polynomial")
     user.pick(dialog.format, "LaTeX")
-    for widget in (dialog.tasks[Task.PROBLEM], dialog.tasks[Task.SLACK], dialog.hint, dialog.write):
+    for widget in (
+        dialog.tasks[SheetTask.PROBLEM],
+        dialog.tasks[SheetTask.SLACK],
+        dialog.hint,
+        dialog.write,
+    ):
         user.press(widget)
     assert not dialog.isVisible()
     options = "--count 2 --points 7 --seed 5 -C 1/2 --kernel poly --format tex --hint --tasks"

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from svmdesk.data.document import Document
 from svmdesk.formats.project import load_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.workspace import backups, recovery
 from svmdesk.workspace.backups import Backup, abandoned_backups
 from svmdesk.workspace.opening import Opened
@@ -28,7 +28,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def left_behind(folder):
-    Backup(folder / "old.svmdesk").write(Opened(Document.empty()), unwatched)
+    Backup(folder / "old.svmdesk").write(Opened(Document.empty()), no_progress)
     return folder / "old.svmdesk"
 
 
@@ -78,9 +78,9 @@ def test_a_project_that_changed_on_disk_is_not_overwritten_unasked(user, new_use
 
 
 def test_cancelling_a_recovery_keeps_the_backup_for_next_time(user, left_behind, monkeypatch):
-    def endless(path, watch):
+    def endless(path, progress):
         while True:
-            watch(None)
+            progress(None)
             time.sleep(0.01)
 
     def cancel():

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from svmdesk.drawing.shapes import Marks
-from svmdesk.phrasing.summary import figures
+from svmdesk.drawing.shapes import Markers
+from svmdesk.phrasing.summary import main_numbers
 
 XOR = "x1,x2,y\n1,1,-1\n-1,-1,-1\n1,-1,1\n-1,1,1\n"
 LINEAR, POLYNOMIAL, RBF = range(3)
@@ -24,7 +24,7 @@ def test_the_quadratic_kernel_solves_xor(user):
     user.drop(XOR)
     user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
     assert user.settle().required_machine().solution.alpha == pytest.approx([1 / 8] * 4)
-    assert figures(user.settle().machine, user.settle().exact, 4)["b"] == "0"
+    assert main_numbers(user.settle().machine, user.settle().exact, 4)["b"] == "0"
 
 
 def test_past_the_row_limit_the_refusal_offers_the_linear_machine(user, write):
@@ -52,8 +52,8 @@ def test_each_kernel_keeps_its_own_gamma_until_other_data_come(user):
 
 def test_with_one_feature_a_hidden_answer_puts_all_points_at_one_height(user):
     def heights():
-        marks = [shape for shape in user.canvas.shapes() if isinstance(shape, Marks)]
-        places = user.canvas.visible_part().places(np.concatenate([m.places for m in marks]))
+        marks = [shape for shape in user.canvas.shapes() if isinstance(shape, Markers)]
+        places = user.canvas.visible_part().places(np.concatenate([m.pixels for m in marks]))
         return set(places[:, 1].round(6).tolist())
 
     user.drop("x,y\n-2,-1\n0,1\n2,-1\n")

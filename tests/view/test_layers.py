@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.page import page_of
-from svmdesk.drawing.shapes import Curve, Marks, Polygon, Segments, Text
+from svmdesk.drawing.shapes import Curve, Markers, Polygon, Segments, Text
 from svmdesk.drawing.style import LIGHT
 from svmdesk.export.tikz import estimate_width, tikz_picture
 
@@ -26,7 +26,7 @@ def texts(user):
 
 def places_on(user, pen):
     found = [shape.ends.reshape(-1, 2) for shape in shown(user, Segments) if shape.pen == pen]
-    found += [shape.places for shape in shown(user, Curve) if shape.pen == pen]
+    found += [shape.pixels for shape in shown(user, Curve) if shape.pen == pen]
     return user.canvas.visible_part().places(np.concatenate([np.empty((0, 2)), *found]))
 
 
@@ -44,24 +44,24 @@ def test_a_pinned_line_stays_while_the_boundary_moves(user, tmp_path):
     user.drop(csv_text(LI_HANG))
     user.do("Pin")
     user.drag((3, 3), (2.5, 2))
-    style = user.canvas.look()
-    assert places_on(user, style.ghost_pen(0)).sum(axis=1) == pytest.approx([4, 4])
+    style = user.canvas.current_style()
+    assert places_on(user, style.pinned_pen(0)).sum(axis=1) == pytest.approx([4, 4])
     assert places_on(user, style.boundary_pen).sum(axis=1) != pytest.approx([4, 4], abs=0.1)
     assert "pinned: C = 1" in texts(user)
     assert "pinned: C = 1" in svg_texts(exported(user, tmp_path / "figure.svg"))
     user.do("Pin")
-    assert not len(places_on(user, style.ghost_pen(0)))
+    assert not len(places_on(user, style.pinned_pen(0)))
 
 
 def test_a_pinned_curve_survives_a_change_of_kernel_and_of_standardising(user):
     user.do("Moons")
-    panel, style = user.window.model_panel, user.canvas.look()
+    panel, style = user.window.model_panel, user.canvas.current_style()
     user.press(panel.standardize)
     before = user.machine
     user.do("Pin")
     user.press(panel.standardize)
     user.press(panel.kernels.buttons[0])
-    ghost = places_on(user, style.ghost_pen(0))
+    ghost = places_on(user, style.pinned_pen(0))
     assert len(ghost) > 50
     assert before.scores(ghost) == pytest.approx(0, abs=0.01)
 
@@ -75,10 +75,10 @@ def test_the_area_that_a_ring_gains_is_in_proportion_to_alpha(user):
     user.drop(csv_text([(0, 0, -1), (2, -1, 1), (2, 3, 1)]))  # α is 1/2, 3/8 and 1/8
     user.do("Ring sizes by α")
     rings = [
-        marks for marks in shown(user, Marks) if marks.symbol.fill is None and len(marks.places)
+        marks for marks in shown(user, Markers) if marks.symbol.fill is None and len(marks.pixels)
     ]
     small, middle, large = (marks.symbol.size**2 for marks in rings)
-    places = user.canvas.visible_part().places(np.concatenate([marks.places for marks in rings]))
+    places = user.canvas.visible_part().places(np.concatenate([marks.pixels for marks in rings]))
     assert places == pytest.approx(np.array([[2, 3], [2, -1], [0, 0]]))
     assert (large - middle) / (middle - small) == pytest.approx(1 / 2)
 
@@ -98,7 +98,7 @@ def test_a_support_vectors_term_is_drawn_and_the_probe_lists_the_terms(user):
     user.press(panel.kernels.buttons[2])
     user.enter(panel.gamma.box, "4")
     user.click((1, 0))  # its α is C, as 1/(1 − exp(−4)) is more
-    half = places_on(user, user.canvas.look().pen(LIGHT.accent, 1.2))
+    half = places_on(user, user.canvas.current_style().pen(LIGHT.accent, 1.2))
     assert "α·y·K = 1 here" in texts(user)
     assert np.hypot(*(half - (1, 0)).T) == pytest.approx(np.sqrt(np.log(2) / 4), abs=0.003)
     user.do("Point panel")
@@ -113,7 +113,9 @@ def test_a_threshold_is_its_own_line_and_the_tint_follows_it(user):
     user.drop(csv_text(LI_HANG))  # w·x + b = (x1 + x2)/2 − 2
     user.workspace.change_settings("Change the threshold", threshold=0.5)
     user.settle()
-    assert places_on(user, user.canvas.look().threshold_pen).sum(axis=1) == pytest.approx([5, 5])
+    assert places_on(user, user.canvas.current_style().threshold_pen).sum(axis=1) == pytest.approx(
+        [5, 5]
+    )
     assert "threshold: w·x + b = 0.5" in texts(user)
     sides = {
         shape.colour: user.canvas.visible_part().places(shape.corners).sum(axis=1)

@@ -24,7 +24,7 @@ from svmdesk.view.main_window import MainWindow
 close_event, entered = MainWindow.closeEvent, threading.Event()
 
 def close_while_stuck(window, event):
-    window.evaluator.runner.start(lambda watch: (entered.set(), threading.Event().wait()), print)
+    window.evaluator.runner.start(lambda progress: (entered.set(), threading.Event().wait()), print)
     entered.wait()
     close_event(window, event)
 
@@ -37,7 +37,7 @@ class StuckJob:
     def __init__(self):
         self.entered, self.released, self.ended = Event(), Event(), Event()
 
-    def __call__(self, watch):
+    def __call__(self, progress):
         self.entered.set()
         self.released.wait(PATIENCE)
         self.ended.set()
@@ -90,10 +90,10 @@ def test_work_can_be_saved_while_closing_during_a_solve(user, new_user, tmp_path
 def test_a_cancelled_export_leaves_the_old_file_and_no_draft(qapp, write):
     path, job, runner = write("out.csv", "old"), StuckJob(), Runner("Writing")
 
-    def export(watch):
+    def export(progress):
         with replacing(path) as stream:
             stream.write(b"new")
-            job(watch)
+            job(progress)
 
     runner.start(export, lambda result: None)
     assert job.entered.wait(PATIENCE)

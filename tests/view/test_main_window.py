@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.shapes import Text
 from svmdesk.drawing.style import DARK, LIGHT
 from svmdesk.view.crash import ErrorReporter
@@ -43,10 +43,10 @@ def held_solver(monkeypatch):
     """Solves wait until the returned event is set, unless they are cancelled."""
     go, solved = threading.Event(), trainer.solved
 
-    def slow(analysis, earlier, watch):
+    def slow(analysis, earlier, progress):
         while not go.wait(0.005):
-            watch(None)
-        return solved(analysis, earlier, watch)
+            progress(None)
+        return solved(analysis, earlier, progress)
 
     monkeypatch.setattr(trainer, "solved", slow)
     yield go
@@ -170,9 +170,9 @@ def test_a_long_solve_can_be_cancelled_and_resumed(user, held_solver, qtbot):
 
 
 def test_a_long_load_can_be_cancelled(user, monkeypatch, qtbot):
-    def endless(source, watch):
+    def endless(source, progress):
         while not threading.Event().wait(0.005):
-            watch(0.5)
+            progress(0.5)
 
     monkeypatch.setattr("svmdesk.view.project_files.open_source", endless)
     before, strip = user.workspace.document, user.window.progress[0]
@@ -216,7 +216,7 @@ def test_many_features_are_drawn_exactly_and_two_are_one_click_away(user):
     X[:, 3] = (X[:, 3] + y) * 50
     user.drop(table_text(X, y))
     figure, panel = user.workspace.figure, user.window.result_panel
-    assert figure.plane.kind is Kind.DISTANCE
+    assert figure.plane.kind is PlaneKind.DISTANCE
     assert ((figure.cloud.places[:, 0] >= 0) == figure.analysis.classifier.training_classes).all()
     assert {name for name, _ in panel.chart.bars[:2]} == {"x2", "x4"}
     user.press(panel.pick_two)

@@ -6,7 +6,7 @@ from datasets import LI_HANG, ZAKI, arrays, csv_text
 from oracle import reference
 from PySide6.QtTest import QTest
 
-from svmdesk.drawing.shapes import Marks
+from svmdesk.drawing.shapes import Markers
 
 # Its boundary is x1 + x2 = 4.
 NAMED = "x1,x2,answer\n3,3,yes\n4,3,yes\n1,1,no\n"
@@ -30,8 +30,8 @@ def hue_near(user, place):
 def marked(user, is_wanted):
     """The coordinates, in the file's units, of the marks that have the wanted symbol."""
     view = user.canvas.visible_part()
-    marks = [s for s in user.canvas.shapes() if isinstance(s, Marks) and is_wanted(s.symbol)]
-    return sorted(place for mark in marks for place in view.places(mark.places).round(6).tolist())
+    marks = [s for s in user.canvas.shapes() if isinstance(s, Markers) and is_wanted(s.symbol)]
+    return sorted(place for mark in marks for place in view.places(mark.pixels).round(6).tolist())
 
 
 def is_ring(symbol):

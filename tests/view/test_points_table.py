@@ -11,7 +11,7 @@ TAB, ENTER = Qt.Key.Key_Tab, Qt.Key.Key_Return
 
 
 def points(user):
-    data = user.settle().everyone
+    data = user.settle().all_points
     return [(*x, data.classes[k]) for x, k in zip(data.X.tolist(), data.membership, strict=True)]
 
 

@@ -47,7 +47,7 @@ def pair_rows(user):
 
 
 def classes(user):
-    data = user.settle().everyone
+    data = user.settle().all_points
     return [data.classes[place] for place in data.membership]
 
 
@@ -204,7 +204,7 @@ def test_the_legend_follows_the_keys_and_lists_a_class_that_has_no_point_yet(use
     assert user.workspace.figure.looks[::2] == looks
     for key, name in zip("123", ("oak", "ash", "elm"), strict=True):
         QTest.keyClick(user.canvas, key)
-        assert user.canvas.brush == name
+        assert user.canvas.class_to_add == name
 
 
 def test_the_pair_table_is_grey_after_cancel_until_it_is_solved_again(trees):

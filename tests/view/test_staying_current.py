@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
-from svmdesk.drawing.shapes import Marks
+from svmdesk.drawing.shapes import Markers
 from svmdesk.model.judging.folds import assign_folds
 from svmdesk.view.canvas import plane_view
 from svmdesk.workspace import trainer
@@ -24,10 +24,10 @@ def outdate(user, monkeypatch):
     """Change C, and keep its solve from finishing."""
     release, solved = threading.Event(), trainer.solved
 
-    def held(analysis, earlier, watch):
+    def held(analysis, earlier, progress):
         while not release.wait(0.005):
-            watch(None)
-        return solved(analysis, earlier, watch)
+            progress(None)
+        return solved(analysis, earlier, progress)
 
     def change_cost():
         monkeypatch.setattr(trainer, "solved", held)
@@ -79,7 +79,7 @@ def test_a_dragged_point_follows_the_mouse_while_the_solver_is_busy(user, outdat
     QTest.mouseMove(viewport, goal)
     user.qtbot.waitUntil(lambda: bool(painted))
     hand = user.canvas.visible_part().pixels(np.array([2.0, 2.0]))
-    marks = np.concatenate([shape.places for shape in painted if isinstance(shape, Marks)])
+    marks = np.concatenate([shape.pixels for shape in painted if isinstance(shape, Markers)])
     assert np.hypot(*(marks - hand).T).min() < 3
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=goal)
 

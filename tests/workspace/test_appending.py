@@ -6,7 +6,7 @@ from svmdesk.analysis.analysis import unsolved
 from svmdesk.data.project import Project
 from svmdesk.formats.project import load_project, save_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.workspace.appending import with_pasted_rows
 from svmdesk.workspace.opening import Source, open_source
 
@@ -14,7 +14,7 @@ TABLE = "who,class,a,b\nAl,yes,1,2\nBo,no,3,5\nCy,no,4,4\n"
 
 
 def opened(text=TABLE):
-    return open_source(Source(text), unwatched).document
+    return open_source(Source(text), no_progress).document
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ def test_any_failure_is_reported_and_frees_the_runner(qtbot, monkeypatch, error)
     reported, results = [], []
     monkeypatch.setattr("sys.excepthook", lambda kind, value, trace: reported.append(value))
 
-    def fail(watch):
+    def fail(progress):
         raise error
 
     runner = Runner("Working")
-    for work in (fail, lambda watch: "done"):
+    for work in (fail, lambda progress: "done"):
         runner.start(work, results.append)
         qtbot.waitUntil(lambda: not runner.busy)
     runner.close()

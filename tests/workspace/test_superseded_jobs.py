@@ -21,19 +21,19 @@ def start_and_enter(runner, work, done):
     """Returns once the job is past the point at which cancelling would keep it from running."""
     entered = threading.Event()
 
-    def announced(watch):
+    def announced(progress):
         entered.set()
-        return work(watch)
+        return work(progress)
 
     runner.start(announced, done)
     assert entered.wait(PATIENCE)
 
 
-def refuse(watch):
+def refuse(progress):
     raise InputError("The old table is bad.")
 
 
-@pytest.mark.parametrize("old_work", [lambda watch: "old", refuse], ids=["result", "refusal"])
+@pytest.mark.parametrize("old_work", [lambda progress: "old", refuse], ids=["result", "refusal"])
 @pytest.mark.parametrize("cancel_first", [False, True], ids=["overtaken", "cancelled"])
 def test_only_the_newest_job_is_heard(runner, qtbot, old_work, cancel_first):
     heard = []
@@ -41,14 +41,14 @@ def test_only_the_newest_job_is_heard(runner, qtbot, old_work, cancel_first):
     start_and_enter(runner, old_work, heard.append)
     if cancel_first:
         runner.cancel()
-    runner.start(lambda watch: "new", heard.append)
+    runner.start(lambda progress: "new", heard.append)
     qtbot.waitUntil(lambda: bool(heard) and not runner.busy)
     assert heard == ["new"]
 
 
 def test_a_cancelled_job_that_finishes_anyway_is_not_heard(runner, qapp):
     heard = []
-    start_and_enter(runner, lambda watch: "old", heard.append)
+    start_and_enter(runner, lambda progress: "old", heard.append)
     runner.close()
     assert wait_for_threads(PATIENCE)
     qapp.processEvents()
@@ -58,13 +58,13 @@ def test_a_cancelled_job_that_finishes_anyway_is_not_heard(runner, qapp):
 def test_an_overtaken_job_stops_at_its_next_report(runner, qtbot):
     overtaken, steps = threading.Event(), []
 
-    def work(watch):
+    def work(progress):
         overtaken.wait(PATIENCE)
-        watch(0.5)
+        progress(0.5)
         steps.append("old carried on")
 
     start_and_enter(runner, work, steps.append)
-    runner.start(lambda watch: "new", steps.append)
+    runner.start(lambda progress: "new", steps.append)
     overtaken.set()
     qtbot.waitUntil(lambda: not runner.busy)
     assert steps == ["new"]

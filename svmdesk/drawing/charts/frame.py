@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.legend import Entry, legend, shortened
-from svmdesk.drawing.shapes import Box, Clipped, Marks, Segments, Shape, Symbol, Text, outline
+from svmdesk.drawing.legend import LegendEntry, legend, shortened
+from svmdesk.drawing.shapes import Box, Clipped, Markers, Segments, Shape, Symbol, Text, outline
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport, ticks
 from svmdesk.phrasing.notation import number
@@ -60,7 +60,7 @@ def power_of_ten(exponent: float) -> str:
 
 
 def frame(
-    box: Box, style: Style, title: str, across: Axis, up: Axis, key: Sequence[Entry] = ()
+    box: Box, style: Style, title: str, across: Axis, up: Axis, key: Sequence[LegendEntry] = ()
 ) -> Drawn:
     """Draw the title, legend and axes. The plot area is what their text leaves of `box`."""
     font, ink, faint = style.font, style.palette.ink, style.palette.faint
@@ -110,7 +110,7 @@ def text_from(x: float, y: float, text: str, colour: str, style: Style) -> Text:
     return Text(x + style.measure(text, style.font) / 2, y, text, colour, style.font)
 
 
-def upright(value: float, view: Viewport, style: Style) -> list[Shape]:
+def vertical_marker(value: float, view: Viewport, style: Style) -> list[Shape]:
     """A vertical line with a handle, which marks a value that the user can drag."""
     if not view.ranges[0] <= value <= view.ranges[1]:
         return []
@@ -118,7 +118,7 @@ def upright(value: float, view: Viewport, style: Style) -> list[Shape]:
     handle = Symbol("wedge", 9 * style.zoom, ink, style.pen(ink))
     return [
         Segments(np.array([[x, view.box.top, x, view.box.bottom]]), style.pen(ink, 1.6)),
-        Marks(np.array([[x, view.box.top + 2 * style.zoom]]), handle),
+        Markers(np.array([[x, view.box.top + 2 * style.zoom]]), handle),
     ]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
-from svmdesk.drawing.shapes import Box, Curve, Marks, Shape, Symbol
+from svmdesk.drawing.shapes import Box, Curve, Markers, Shape, Symbol
 from svmdesk.drawing.style import Style
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.judging.ranking import Ranking
@@ -12,23 +12,26 @@ from svmdesk.model.learning.confusion import Confusion
 _MOST_CORNERS = 1000
 
 
-def roc_places(ranking: Ranking) -> Floats:
+def roc_points(ranking: Ranking) -> Floats:
     return np.column_stack([ranking.false_alarm_rates, ranking.recalls])
 
 
-def precision_places(ranking: Ranking) -> Floats:
+def precision_recall_points(ranking: Ranking) -> Floats:
     return np.column_stack([ranking.recalls, ranking.precisions])
 
 
 def roc_chart(ranking: Ranking, confusion: Confusion) -> Chart:
-    curve_points = np.vstack([[0, 0], roc_places(ranking)[_thinned(ranking)]])
+    curve_points = np.vstack([[0, 0], roc_points(ranking)[_thinned(ranking)]])
     now = 1 - confusion.recalls[0], confusion.recalls[1]
     title = f"ROC: AUC {ranking.auc:.3f}"
     return _curve(title, "false alarms", "recall", curve_points, np.array([[0.0, 0], [1, 1]]), now)
 
 
 def precision_recall_chart(ranking: Ranking, confusion: Confusion) -> Chart:
-    curve_points, share = precision_places(ranking)[_thinned(ranking)], ranking.precisions[-1]
+    curve_points, share = (
+        precision_recall_points(ranking)[_thinned(ranking)],
+        ranking.precisions[-1],
+    )
     curve_points = np.vstack([[0, curve_points[0, 1]], curve_points])
     now = confusion.recalls[1], confusion.precisions[1]
     title = f"Precision: average {ranking.average_precision:.3f}"
@@ -60,7 +63,7 @@ def _curve(
             Curve(pixels(curve_points), style.pen(palette.positive, 2)),
         ]
         dot = Symbol("circle", 10 * style.zoom, palette.ink, style.pen(palette.paper, 1.5))
-        marks = [] if np.isnan(now).any() else [Marks(pixels(np.array([now])), dot)]
+        marks = [] if np.isnan(now).any() else [Markers(pixels(np.array([now])), dot)]
         return drawn.holding(lines, marks)
 
     return draw

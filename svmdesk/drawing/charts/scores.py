@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, upright
-from svmdesk.drawing.legend import Entry
+from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, vertical_marker
+from svmdesk.drawing.legend import LegendEntry
 from svmdesk.drawing.looks import Look
-from svmdesk.drawing.shapes import Box, Curve, Marks, Polygon, Shape, Symbol
+from svmdesk.drawing.shapes import Box, Curve, Markers, Polygon, Shape, Symbol
 from svmdesk.drawing.style import Style
 from svmdesk.model.arrays import Floats
 from svmdesk.model.judging.calibration import Calibration
@@ -33,7 +33,9 @@ def histogram_chart(held_out: HeldOut, threshold: float, looks: Sequence[Look]) 
     def draw(box: Box, style: Style) -> Drawn:
         style = replace(style, looks=tuple(looks))
         pens = style.pen(style.class_colour(0), 1.5, 3, 2), style.pen(style.class_colour(1), 1.5)
-        key = [Entry(pen, name) for pen, name in zip(pens, held_out.rows.classes, strict=True)]
+        key = [
+            LegendEntry(pen, name) for pen, name in zip(pens, held_out.rows.classes, strict=True)
+        ]
         up = Axis("of the class", 0, 1.12 * float(np.max(shares)), "percent")
         drawn = frame(box, style, "Scores", _score_axis(low, high, threshold), up, key)
         shapes: list[Shape] = []
@@ -41,7 +43,7 @@ def histogram_chart(held_out: HeldOut, threshold: float, looks: Sequence[Look]) 
             steps = np.column_stack([edges.repeat(2), np.pad(heights.repeat(2), 1)])
             pixels = drawn.viewport.pixels(steps)
             shapes += [Polygon(pixels, pen.colour, 0.22), Curve(pixels, pen)]
-        return drawn.holding(shapes, upright(threshold, drawn.viewport, style))
+        return drawn.holding(shapes, vertical_marker(threshold, drawn.viewport, style))
 
     return draw
 
@@ -58,13 +60,13 @@ def probability_chart(held_out: HeldOut, calibration: Calibration, threshold: fl
         pen = style.pen(palette.positive, 2)
         dot = Symbol("circle", 7 * style.zoom, palette.paper, style.pen(palette.ink, 1.2))
         title = f"Probability that {held_out.rows.label} is {held_out.rows.classes[1]}"
-        key = Entry(pen, "fitted"), Entry(dot, "observed")
+        key = LegendEntry(pen, "fitted"), LegendEntry(dot, "observed")
         drawn = frame(box, style, title, across, Axis("", -0.04, 1.04, "percent"), key)
         steps: Floats = np.linspace(across.low, across.high, 100)
         pixels = drawn.viewport.pixels
         curve = Curve(pixels(np.column_stack([steps, calibration.probabilities(steps)])), pen)
-        marks = Marks(pixels(observed), dot)
-        return drawn.holding([curve, marks], upright(threshold, drawn.viewport, style))
+        marks = Markers(pixels(observed), dot)
+        return drawn.holding([curve, marks], vertical_marker(threshold, drawn.viewport, style))
 
     return draw
 

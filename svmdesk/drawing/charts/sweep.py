@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmdesk.drawing.charts.cells import Cell, cell_shapes, outlined
-from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, upright
-from svmdesk.drawing.legend import Entry
-from svmdesk.drawing.shapes import Box, Curve, Marks, Polygon, Segments, Shape, Symbol
+from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, vertical_marker
+from svmdesk.drawing.legend import LegendEntry
+from svmdesk.drawing.shapes import Box, Curve, Markers, Polygon, Segments, Shape, Symbol
 from svmdesk.drawing.style import Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.judging.sweep import Sweep, Trial
@@ -34,9 +34,9 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
     def draw(box: Box, style: Style) -> Drawn:
         palette = style.palette
         dashed, solid = style.pen(palette.faint, 1.6, 4, 3), style.pen(palette.positive, 2)
-        key = [Entry(dashed, "training")]
-        key += [Entry(solid, "held out ± SE")] if sweep.split is not None else []
-        key += [Entry(_star(style), "best")] if best in trials else []
+        key = [LegendEntry(dashed, "training")]
+        key += [LegendEntry(solid, "held out ± SE")] if sweep.split is not None else []
+        key += [LegendEntry(_star(style), "best")] if best in trials else []
         up = Axis("", low - room, min(high + room, 1.004 + room / 4), "percent")
         drawn = frame(box, style, title, _cost_axis(sweep), up, key)
         pixels = drawn.viewport.pixels
@@ -48,7 +48,7 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
         marks = _cursor(C, drawn.viewport, style)
         if best is not None and best in trials:
             position = np.array([[math.log10(best.C), best.score]])
-            marks.append(Marks(pixels(position), _star(style)))
+            marks.append(Markers(pixels(position), _star(style)))
         return drawn.holding(shapes, marks)
 
     return draw
@@ -66,8 +66,8 @@ def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
     def draw(box: Box, style: Style) -> Drawn:
         palette, pen = style.palette, style.pen
         pens = pen(palette.accent, 2), pen(palette.alarm, 2, 4, 2), pen(palette.ink, 2, 1, 2)
-        key = [Entry(own, name) for own, name in zip(pens, names, strict=True)]
-        key += [Entry(pen(palette.faint, 1), "soft = hard")] if sweep.hard_from else []
+        key = [LegendEntry(own, name) for own, name in zip(pens, names, strict=True)]
+        key += [LegendEntry(pen(palette.faint, 1), "soft = hard")] if sweep.hard_from else []
         title = f"Margin and slack against C{_at_gamma(trials)}"
         drawn = frame(box, style, title, _cost_axis(sweep), up, key)
         pixels = drawn.viewport.pixels
@@ -97,7 +97,7 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
         title = f"Held-out {score_name(sweep.balanced)}, in %"
         frame_pen = style.pen(style.palette.ink, 2)
         in_use = Symbol("square", 11 * style.zoom, None, frame_pen)
-        key = Entry(_star(style), "best"), Entry(in_use, "in use")
+        key = LegendEntry(_star(style), "best"), LegendEntry(in_use, "in use")
         drawn, cells, marks = frame(box, style, title, across, up, key), [], list[Shape]()
         for trial, score in scored:
             cell = sweep.costs.index(trial.C), sweep.gammas.index(trial.gamma)
@@ -105,7 +105,7 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
             cells.append(Cell(*cell, style.palette.positive, depth, f"{100 * score:.1f}"))
             if trial is best:
                 edge = drawn.viewport.pixels(np.array([cell]) + np.array([0.5, 0]))
-                marks.append(Marks(edge - np.array([8, 0]) * style.zoom, _star(style)))
+                marks.append(Markers(edge - np.array([8, 0]) * style.zoom, _star(style)))
         if C in sweep.costs and gamma in sweep.gammas:
             cell = sweep.costs.index(C), sweep.gammas.index(gamma)
             marks.insert(0, outlined(cell, drawn.viewport, frame_pen))
@@ -119,7 +119,7 @@ def _cost_axis(sweep: Sweep) -> Axis:
 
 
 def _cursor(C: float, view: Viewport, style: Style) -> list[Shape]:
-    return upright(math.log10(C), view, style) if C else []
+    return vertical_marker(math.log10(C), view, style) if C else []
 
 
 def _star(style: Style) -> Symbol:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.analysis.duality import Case, Duality, duality_of
+from svmdesk.analysis.duality import Duality, KktCase, duality_of
 from svmdesk.drawing.charts.frame import Axis, frame, text_from
 from svmdesk.drawing.companions.sketch import (
     LINE_HEIGHT,
@@ -23,7 +23,7 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.phrasing import companions as words
 from svmdesk.phrasing.notation import number
 
-_OPACITIES = {Case.AT_C: 0.95, Case.BETWEEN: 0.45, Case.ZERO: 0.0}
+_OPACITIES = {KktCase.AT_C: 0.95, KktCase.BETWEEN: 0.45, KktCase.ZERO: 0.0}
 _HEADROOM = 1.16  # the α axis is extended by this factor, for the labels above the bars
 # If C exceeds the largest α by more than this factor, the axis stops short of C, as the bars would
 # be too flat.
@@ -67,7 +67,7 @@ def dual_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
 
 def _bar_edges(duality: Duality, box: Box, style: Style) -> Floats:
     """The x pixels of the borders between the bars. Support vectors get most of the width."""
-    zeros = duality.counts[Case.ZERO]
+    zeros = duality.counts[KktCase.ZERO]
     vectors = len(duality.order) - zeros
     zeros_width = min(_MAX_SHARE_OF_ZEROS * box.width, box.width * zeros / (zeros + vectors))
     zeros_width = min(zeros_width, 14 * style.zoom * zeros) if vectors else box.width
@@ -100,7 +100,7 @@ def _bars(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list
     machine, baseline, shapes = duality.machine, view.box.bottom, list[Shape]()
     width = edges[1] - edges[0]
     for case, class_index, run in duality.runs:
-        if case is Case.ZERO:
+        if case is KktCase.ZERO:
             continue
         colour, ranks = style.class_colour(class_index), np.arange(run.start, run.stop)
         if width < _MIN_BAR_WIDTH:
@@ -153,7 +153,7 @@ def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
             Segments(np.array([[box.left, y, box.right, y]]), style.pen(colour, 1.2, 5, 4))
         )
         is_under = bounds[class_index] < max(bounds) and y + 2 * style.font < box.bottom
-        text = f"{words.cap_name(duality)} = {number(bounds[class_index])}"
+        text = f"{words.upper_bound_symbol(duality)} = {number(bounds[class_index])}"
         write(text, y + style.font * (0.8 if is_under else -0.8), colour)
     return shapes
 
@@ -161,15 +161,18 @@ def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
 def _value_labels(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list[Shape]:
     """Label the bars with 0 < α < C with their values, but only if all the labels fit."""
     start, count, width = (
-        duality.counts[Case.AT_C],
-        duality.counts[Case.BETWEEN],
+        duality.counts[KktCase.AT_C],
+        duality.counts[KktCase.BETWEEN],
         edges[1] - edges[0],
     )
     if width < style.font:
         return []
     points = duality.order[start : start + count]
     values = [duality.alpha(point) for point in points.tolist()]
-    for texts in ([words.short(a, 3) for a in values], [number(float(a), 2) for a in values]):
+    for texts in (
+        [words.brief_number(a, 3) for a in values],
+        [number(float(a), 2) for a in values],
+    ):
         if all(style.measure(text, style.font) <= width - 2 for text in texts):
             break
     else:
@@ -222,7 +225,7 @@ def _case_table(
         if is_chosen:
             band = Box(box.left + font / 4, y - line / 2, box.width - font / 2, line)
             shapes.append(Polygon(band.corners, palette.accent, 0.16))
-        height = 0 if case is Case.ZERO else 0.9 * font
+        height = 0 if case is KktCase.ZERO else 0.9 * font
         swatch = Box(box.left + 0.6 * font, y + 0.45 * font - height, 0.8 * font, height).corners
         shapes += [
             Polygon(swatch, palette.faint, _OPACITIES[case]),

@@ -5,7 +5,7 @@ One feature is lifted onto a curve in the plane, and two onto a surface in three
 
 import numpy as np
 
-from svmdesk.analysis.lifting import Lifting, Way
+from svmdesk.analysis.lifting import Lifting, LiftKind
 from svmdesk.drawing.charts.frame import Axis, frame, text_from
 from svmdesk.drawing.companions.sketch import (
     Sketch,
@@ -62,9 +62,9 @@ def _curve_sketch(
     style: Style,
 ) -> Sketch:
     """Draw the lift of one feature as a 2D chart."""
-    curve, heights = lifting.surface, lifting.places[:, 1]
+    curve, heights = lifting.surface, lifting.coordinates[:, 1]
     bottom, top = min(curve[:, 1].min(), heights.min()), heights.max()
-    if lifting.way is Way.SCORE:
+    if lifting.kind is LiftKind.SCORE:
         bottom, top = min(bottom, -1), max(curve[:, 1].max(), top, 1)
     padding = _PADDING * (top - bottom) if top - bottom > 1e-9 * abs(top) else 1 + abs(top)
     x_axis = Axis(titles[0], curve[0, 0], curve[-1, 0])
@@ -83,17 +83,20 @@ def _curve_sketch(
                 shapes.append(path(ends, style.margin_pen if level else style.boundary_pen))
     clipped = view.pixels(curve).clip(-10 * box.height, 10 * (box.bottom + box.right))
     shapes.append(Curve(clipped, style.pen(style.palette.faint, 1.3)))
-    points, selected_pixels = points_to_draw(figure), view.pixels(lifting.places[sampled(selected)])
+    points, selected_pixels = (
+        points_to_draw(figure),
+        view.pixels(lifting.coordinates[sampled(selected)]),
+    )
     if len(selected_pixels) == 1:
         ends = np.array([[*selected_pixels[0], selected_pixels[0, 0], view.box.bottom]])
         shapes.append(Segments(ends, style.pen(style.palette.accent, 1.3, 2, 2)))
     markers = point_markers(
         figure,
         points,
-        view.pixels(lifting.places[points]),
+        view.pixels(lifting.coordinates[points]),
         style,
         marker_size(len(points)),
-        as_solved=lifting.way is not Way.ILLUSTRATION,
+        as_solved=lifting.kind is not LiftKind.ILLUSTRATION,
     )
     whole = chart.holding(shapes, [*markers, halos(selected_pixels, style)])
-    return Sketch(whole.shapes, lambda: np.tile(view.pixels(lifting.places), 2))
+    return Sketch(whole.shapes, lambda: np.tile(view.pixels(lifting.coordinates), 2))

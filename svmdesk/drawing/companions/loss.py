@@ -17,7 +17,7 @@ from svmdesk.drawing.companions.sketch import (
     split_text_and_chart,
 )
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.legend import Entry
+from svmdesk.drawing.legend import LegendEntry
 from svmdesk.drawing.shapes import Box, Curve, Polygon, Segments, Shape
 from svmdesk.drawing.style import TINT, Style
 from svmdesk.model.arrays import Floats, Indices
@@ -46,7 +46,7 @@ def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
         "Loss: what each point costs",
         Axis(f"y·f(x){beyond}", low, high),
         Axis("loss", -0.06 * top, top),
-        [Entry(curve.pen, name) for name, curve in curves.items()],
+        [LegendEntry(curve.pen, name) for name, curve in curves.items()],
     )
     view = chart.viewport
 
@@ -55,7 +55,7 @@ def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
         return view.pixels(np.column_stack([values.clip(max=last), (1 - values).clip(min=0)]))
 
     shapes: list[Shape] = [Polygon(view.band(np.array([1.0, 0]), 0, -1, 1), palette.ink, TINT)]
-    shapes += [Curve(view.pixels(curve.places), curve.pen) for curve in reversed(curves.values())]
+    shapes += [Curve(view.pixels(curve.pixels), curve.pen) for curve in reversed(curves.values())]
     points, selected_pixels = points_to_draw(figure), pixels(sampled(selected))
     if len(selected_pixels) == 1:
         (x, y), baseline = selected_pixels[0], view.pixels(np.zeros(2))[1]

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmdesk.drawing.charts.frame import text_from
 from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.shapes import Box, Marks, Shape, Symbol, Text
+from svmdesk.drawing.shapes import Box, Markers, Shape, Symbol, Text
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import State
+from svmdesk.model.learning.machine import SlackState
 
 LINE_HEIGHT = 1.45  # the height of a line of text, in font sizes
 _MAX_MARKERS = 1200
@@ -86,25 +86,27 @@ def point_markers(
     Without `as_solved`, they show only each point's class, and not its slack or ring.
     """
     machine, shapes = figure.analysis.machine, list[Shape]()
-    states = np.full(len(points), State.FINE.value)
+    states = np.full(len(points), SlackState.FINE.value)
     if machine is not None and as_solved:
         states = machine.states[points].astype(np.intp)
         is_ringed = machine.solution.alpha[points] > 0
         is_large = size >= marker_size(_FEW_MARKERS)
         if is_large and machine.has_boundary and style.shows(Layer.SUPPORT):
-            shapes.append(Marks(pixels[is_ringed], style.ring(size)))
+            shapes.append(Markers(pixels[is_ringed], style.ring(size)))
     groups = 2 * states + figure.cloud.membership[points]
     for group in np.unique(groups).tolist():
         state, class_index = divmod(group, 2)
-        shapes.append(Marks(pixels[groups == group], style.point_marker(class_index, state, size)))
+        shapes.append(
+            Markers(pixels[groups == group], style.point_marker(class_index, state, size))
+        )
     return shapes
 
 
-def halos(pixels: Floats, style: Style) -> Marks:
+def halos(pixels: Floats, style: Style) -> Markers:
     """Highlight rings around the selected points."""
     size, width = (22, 4.5) if len(pixels) < _FEW_MARKERS else (9, 2)
     pen = style.pen(style.palette.accent, width, opacity=0.55)
-    return Marks(pixels, Symbol("circle", size * style.zoom, None, pen))
+    return Markers(pixels, Symbol("circle", size * style.zoom, None, pen))
 
 
 def wrapped(text: str, width: float, size: float, style: Style) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from svmdesk.analysis.lifting import Lifting, Way
+from svmdesk.analysis.lifting import Lifting, LiftKind
 from svmdesk.drawing.companions.sketch import (
     Sketch,
     halos,
@@ -79,8 +79,8 @@ def solid_sketch(
         (lifting.surface - centre) / half_size,
     )
     points = points_to_draw(figure)
-    coords, size = (lifting.places[points] - centre) / half_size, marker_size(len(points))
-    is_solved = lifting.way is not Way.ILLUSTRATION
+    coords, size = (lifting.coordinates[points] - centre) / half_size, marker_size(len(points))
+    is_solved = lifting.kind is not LiftKind.ILLUSTRATION
 
     def half_space(is_node: Mask, is_point: Mask, colour: str) -> list[Shape]:
         pixels = camera.pixels(coords[is_point])
@@ -99,29 +99,31 @@ def solid_sketch(
         node_sides, point_sides = surface @ w + b >= 0, coords @ w + b >= 0
         shapes += half_space(node_sides != near, point_sides != near, style.class_colour(1 - near))
         shapes += _planes(w, b, camera, style) + _intersection(
-            surface, w, b, lifting.way, camera, style
+            surface, w, b, lifting.kind, camera, style
         )
         shapes += half_space(node_sides == near, point_sides == near, style.class_colour(near))
-    selected_coords = (lifting.places[sampled(selected)] - centre) / half_size
+    selected_coords = (lifting.coordinates[sampled(selected)] - centre) / half_size
     if len(selected_coords) == 1:
         stem = camera.pixels(np.array([selected_coords[0], (*selected_coords[0, :2], -1)])).reshape(
             1, 4
         )
         shapes.append(Segments(stem, style.pen(style.palette.accent, 1.3, 2, 2)))
     shapes.append(halos(camera.pixels(selected_coords), style))
-    return Sketch(shapes, lambda: np.tile(camera.pixels((lifting.places - centre) / half_size), 2))
+    return Sketch(
+        shapes, lambda: np.tile(camera.pixels((lifting.coordinates - centre) / half_size), 2)
+    )
 
 
 def _bounds(lifting: Lifting) -> tuple[Floats, Floats]:
     """The centre and half-size of a bounding box of the points and the surface near them."""
     low, high = lifting.ends.copy()
     nodes = lifting.surface.reshape(-1, 3)
-    if lifting.way is not Way.PRODUCTS:
+    if lifting.kind is not LiftKind.PRODUCTS:
         low[:2], high[:2] = nodes[0, :2], nodes[-1, :2]
         # Where the surface goes far beyond the points, as a paraboloid does, cut it off.
         overshoot = (high[2] - low[2]) / 3
         low[2] = max(min(low[2], nodes[:, 2].min()), low[2] - overshoot)
-        if lifting.way is Way.SCORE:
+        if lifting.kind is LiftKind.SCORE:
             high[2] = min(max(high[2], nodes[:, 2].max()), high[2] + overshoot)
     half_size = (high - low) * (0.5 + _PADDING / 2)
     return (low + high) / 2, np.where(half_size > 1e-12 * np.abs(high), half_size, 1 + np.abs(high))
@@ -200,7 +202,7 @@ def _planes(w: Floats, b: float, camera: _Camera, style: Style) -> list[Shape]:
 
 
 def _intersection(
-    surface: Floats, w: Floats, b: float, kind: Way, camera: _Camera, style: Style
+    surface: Floats, w: Floats, b: float, kind: LiftKind, camera: _Camera, style: Style
 ) -> list[Shape]:
     """The curve where the plane meets the surface, which is the main picture's boundary.
 
@@ -215,7 +217,7 @@ def _intersection(
         line = start + (end - start) * (curve - first).max(axis=1, keepdims=True)
         whole = np.ones(len(line), np.bool_)
         shapes += _pieces(line, whole, camera, style.boundary_pen)
-        if kind is not Way.PRODUCTS:
+        if kind is not LiftKind.PRODUCTS:
             shadow = line * (1, 1, 0) - (0, 0, 1)
             shapes += _pieces(
                 shadow, whole, camera, style.pen(style.palette.faint, 1.2, opacity=0.6)

@@ -8,9 +8,9 @@ from fractions import Fraction
 from svmdesk.data.table import number_text
 from svmdesk.export.exercises.order import Exercise
 from svmdesk.export.handout.tasks import point_to_classify
-from svmdesk.model.exact import Exact
-from svmdesk.model.learning.machine import State
-from svmdesk.phrasing.kernels import written_out
+from svmdesk.model.exact import ExactLinear
+from svmdesk.model.learning.machine import SlackState
+from svmdesk.phrasing.kernels import expanded_polynomial
 from svmdesk.phrasing.notation import Number, linear_form
 
 _NAMES = ("x1", "x2")
@@ -41,12 +41,12 @@ def _answers(exercise: Exercise) -> dict[str, object]:
     assert exact is not None
     slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
     weights: dict[str, object] = {}
-    if isinstance(exact, Exact):
+    if isinstance(exact, ExactLinear):
         weights = {"w1": _decimal(exact.w[0]), "w2": _decimal(exact.w[1])}
         score = linear_form(exact.w, exact.b, _NAMES)
     else:
-        assert analysis.curved is not None
-        score = written_out(analysis.curved, exact, _NAMES, _MONOMIALS) or ""
+        assert analysis.kernel_machine is not None
+        score = expanded_polynomial(analysis.kernel_machine, exact, _NAMES, _MONOMIALS) or ""
     x = point_to_classify(analysis)[0]
     is_positive = analysis.required_classifier().decide(x[None]).classes[0]
     return {
@@ -59,7 +59,7 @@ def _answers(exercise: Exercise) -> dict[str, object]:
         "margin": _decimal(machine.solution.margin),
         "objective": _decimal(sum(exact.alpha) - exact.norm_squared / 2),
         "total_slack": _decimal(sum(slack)),
-        "misclassified": machine.counts[State.MISCLASSIFIED],
+        "misclassified": machine.counts[SlackState.MISCLASSIFIED],
         "nonseparable": sum(map(bool, slack)),
         "support_vectors": _vector(number for number, value in enumerate(exact.alpha, 1) if value),
         "alpha": _vector(exact.alpha),

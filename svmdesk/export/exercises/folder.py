@@ -8,7 +8,7 @@ from pathlib import Path
 from svmdesk.data.wording import counted, quoted
 from svmdesk.export import latex
 from svmdesk.export.exercises.answer_key import answer_key
-from svmdesk.export.exercises.order import Exercise, Order, exercises, remark_on
+from svmdesk.export.exercises.order import Exercise, ExerciseRequest, exercises, remark_on
 from svmdesk.export.handout.as_latex import handout_latex
 from svmdesk.export.handout.blocks import Handout
 from svmdesk.export.handout.question import question
@@ -17,7 +17,7 @@ from svmdesk.formats.atomic import replacing_together
 from svmdesk.formats.files import why_unreadable
 from svmdesk.formats.overwriting import check_target, kind_of_output
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch, within
+from svmdesk.model.progress import Progress, subtask
 
 _KEY = "answers.csv"
 _SHEETS = {"question": question, "solution": solution}
@@ -33,25 +33,27 @@ class SheetFormat:
 TEX = SheetFormat(".tex", lambda handout: handout_latex(handout).encode())
 
 
-def write_exercises(folder: Path, order: Order, sheets: SheetFormat, watch: Watch) -> str:
+def write_exercises(
+    folder: Path, order: ExerciseRequest, sheets: SheetFormat, progress: Progress
+) -> str:
     """Write the set, and return a message for the user. Raises InputError."""
-    if sheets is TEX and not latex.can_set(order.brief.title):
+    if sheets is TEX and not latex.can_typeset(order.options.title):
         raise InputError(
-            f"pdflatex cannot set the title {quoted(order.brief.title)}. "
+            f"pdflatex cannot set the title {quoted(order.options.title)}. "
             "Choose PDF, or a title in Latin letters."
         )
-    found = exercises(order, within(watch, 0.0, _SEARCH_SHARE))
+    found = exercises(order, subtask(progress, 0.0, _SEARCH_SHARE))
     tables = {_table_name(exercise): exercise.csv for exercise in found}
     tables[_KEY] = answer_key(found)
     try:
         _protect_other_files(folder, tables, found, sheets)
         with _created_folder(folder), replacing_together() as files:
             for done, exercise in enumerate(found, 1):
-                brief = replace(order.brief, number=exercise.number)
+                brief = replace(order.options, number=exercise.number)
                 for kind, sheet in _SHEETS.items():
                     content = sheets.typeset(sheet(exercise.analysis, brief))
                     files.write_bytes(folder / _sheet_name(exercise, kind, sheets), content)
-                watch(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * done / len(found))
+                progress(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * done / len(found))
             for name, text in tables.items():
                 files.write_bytes(folder / name, text.encode())
     except OSError as error:

@@ -9,31 +9,31 @@ from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.data.choosing import choose
 from svmdesk.data.document import Document
 from svmdesk.data.wording import counted
-from svmdesk.export.handout.tasks import EVERY_TASK, Brief
+from svmdesk.export.handout.tasks import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.formats.registry import read_text
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
-from svmdesk.model.tidy.cores import LARGEST_DENOMINATOR, are_tidy
-from svmdesk.model.tidy.problems import Problem, tidy_problems
+from svmdesk.model.tidy.cores import MAX_DENOMINATOR, are_simple_fractions
+from svmdesk.model.tidy.problems import LabelledPoints, generate_problems
 from svmdesk.phrasing.notation import number
 
-MOST_POINTS = 30
-LARGEST_SEED = 2**31 - 1
+MAX_POINTS = 30
+MAX_SEED = 2**31 - 1
 
-_MIN_C = 2 / LARGEST_DENOMINATOR  # a simple fraction α must fit strictly between 0 and C
+_MIN_C = 2 / MAX_DENOMINATOR  # a simple fraction α must fit strictly between 0 and C
 _MAX_C = 1000
 
 
 @dataclass(frozen=True)
-class Order:
+class ExerciseRequest:
     """A request for `count` exercises of `points` points each."""
 
     count: int = 1
     seed: int = 1
     points: int = 6
     settings: Settings = field(default_factory=Settings)  # hard or soft margin, C and kernel
-    brief: Brief = EVERY_TASK
+    options: SheetOptions = DEFAULT_OPTIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def fewest_points(settings: Settings) -> int:
     return 3 if settings.is_linear else 4
 
 
-def exercises(order: Order, watch: Watch) -> list[Exercise]:
+def exercises(order: ExerciseRequest, progress: Progress) -> list[Exercise]:
     """Generate and solve the exercises. Raises InputError if there are too few.
 
     With the same seed, a larger count gives the same exercises followed by further ones.
@@ -56,10 +56,10 @@ def exercises(order: Order, watch: Watch) -> list[Exercise]:
     found: list[Exercise] = []
     digits = max(2, len(str(order.count)))
     for done, problem in zip(
-        range(1, order.count + 1), _solved_problems(order, watch), strict=False
+        range(1, order.count + 1), _solved_problems(order, progress), strict=False
     ):
         found.append(Exercise(str(done).zfill(digits), *problem))
-        watch(done / order.count)
+        progress(done / order.count)
     if len(found) < order.count:
         remedy = "more points" if order.settings.hard else "another number of points, or another C"
         raise InputError(
@@ -81,33 +81,33 @@ def remark_on(found: list[Exercise]) -> str:
     )
 
 
-def _check(order: Order) -> None:
+def _check(order: ExerciseRequest) -> None:
     settings, fewest = order.settings, fewest_points(order.settings)
     if order.count < 1:
         raise InputError("The count of exercises must be 1 or more.")
-    if not 0 <= order.seed <= LARGEST_SEED:
-        raise InputError(f"The seed must be from 0 to {LARGEST_SEED}.")
-    if not fewest <= order.points <= MOST_POINTS:
+    if not 0 <= order.seed <= MAX_SEED:
+        raise InputError(f"The seed must be from 0 to {MAX_SEED}.")
+    if not fewest <= order.points <= MAX_POINTS:
         kind = "An exercise" if settings.is_linear else "An exercise with a kernel"
-        raise InputError(f"{kind} has from {fewest} to {MOST_POINTS} points, not {order.points}.")
-    if not order.brief.tasks:
+        raise InputError(f"{kind} has from {fewest} to {MAX_POINTS} points, not {order.points}.")
+    if not order.options.tasks:
         raise InputError("Choose at least one task.")
     is_in_range = _MIN_C <= settings.C <= _MAX_C
-    if not (settings.hard or (is_in_range and are_tidy(np.array([[settings.C]]))[0])):
+    if not (settings.hard or (is_in_range and are_simple_fractions(np.array([[settings.C]]))[0])):
         raise InputError(
             f"C = {number(settings.C, 6)} gives no tidy answers. It must be from "
             f"{_MIN_C} to {_MAX_C}, with a denominator of at most "
-            f"{LARGEST_DENOMINATOR}, such as 1/4, 1 or 10."
+            f"{MAX_DENOMINATOR}, such as 1/4, 1 or 10."
         )
 
 
-def _solved_problems(order: Order, watch: Watch) -> Iterator[tuple[str, Analysis]]:
+def _solved_problems(order: ExerciseRequest, progress: Progress) -> Iterator[tuple[str, Analysis]]:
     """Yield each problem's CSV text and its analysis.
 
     The problem is read back from that text, so that the answer is the one that `svmdesk fit` gives
     for the file.
     """
-    for problem in tidy_problems(order.settings, order.points, order.seed, watch):
+    for problem in generate_problems(order.settings, order.points, order.seed, progress):
         table = read_text(csv := _as_csv(problem), "exercise.csv")
         document = Document(table, choose(table).choices, order.settings)
         analysis = solved(unsolved(document))
@@ -116,6 +116,6 @@ def _solved_problems(order: Order, watch: Watch) -> Iterator[tuple[str, Analysis
             yield csv, analysis
 
 
-def _as_csv(problem: Problem) -> str:
+def _as_csv(problem: LabelledPoints) -> str:
     rows = np.column_stack(problem).astype(int).tolist()
     return "x1,x2,y\n" + "".join(f"{x1},{x2},{sign}\n" for x1, x2, sign in rows)

@@ -3,26 +3,34 @@
 import re
 from html import escape
 
-from svmdesk.export.handout.blocks import Formula, Grid, Heading, Name, Paragraph, System, wrapped
+from svmdesk.export.handout.blocks import (
+    Equations,
+    Formula,
+    Paragraph,
+    SectionHeading,
+    TableBlock,
+    UserText,
+    wrapped,
+)
 
 _FROM_SUBSCRIPT = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
 _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _GAP = "\N{NO-BREAK SPACE}" * 6
 
 
-def block_html(block: Heading | Paragraph | Formula | Grid) -> str:
+def block_html(block: SectionHeading | Paragraph | Formula | TableBlock) -> str:
     match block:
-        case Heading(text):
+        case SectionHeading(text):
             return f"<h3>{escape(text)}</h3>"
         case Paragraph(parts):
-            text = "".join(escape(p.text) if isinstance(p, Name) else _prose(p) for p in parts)
+            text = "".join(escape(p.text) if isinstance(p, UserText) else _prose(p) for p in parts)
             return f'<p style="line-height: 115%">{text}</p>'
         case Formula():
             lines = "<br>".join(map(_formula, wrapped(block)))
             return f'<p align="center" style="line-height: 125%">{lines}</p>'
-        case System(_, rows):
+        case Equations(_, rows):
             return f'<table align="center" cellspacing="0">{"".join(map(_equation, rows))}</table>'
-        case Grid(header, rows):
+        case TableBlock(header, rows):
             rule = "border-bottom: 1px solid black;"
             styles = [f"border-top: 1px solid black; {rule}", *[""] * (len(rows) - 1), rule]
             body = "".join(map(_row, (header, *rows), styles))

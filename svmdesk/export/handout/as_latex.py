@@ -9,13 +9,13 @@ from svmdesk.export import latex, tikz
 from svmdesk.export.handout.blocks import (
     Block,
     Drawing,
+    Equations,
     Formula,
-    Grid,
     Handout,
-    Heading,
-    Name,
     Paragraph,
-    System,
+    SectionHeading,
+    TableBlock,
+    UserText,
     wrapped,
 )
 from svmdesk.export.handout.classes import plural, shape_nouns
@@ -38,23 +38,23 @@ def handout_latex(handout: Handout) -> str:
     body = ""
     for block in handout.blocks:
         # A blank line before a display would put it in a paragraph of its own.
-        body += ("\n" if isinstance(block, Formula | System) else "\n\n") + _block(block)
+        body += ("\n" if isinstance(block, Formula | Equations) else "\n\n") + _block(block)
     return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
 
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text):
+        case SectionHeading(text):
             return rf"\subsection*{{{text}}}"
         case Paragraph(parts):
-            return "".join(_name(p) if isinstance(p, Name) else _prose(p) for p in parts)
+            return "".join(_name(p) if isinstance(p, UserText) else _prose(p) for p in parts)
         case Formula():
             lines = " \\\\\n".join(map(latex.formula, wrapped(block)))
             return f"\\begin{{gather*}}\n{lines}\n\\end{{gather*}}"
-        case System(_, rows):
+        case Equations(_, rows):
             lines = " \\\\\n".join(map(_equation, rows))
             return f"\\begin{{alignat*}}{{3}}\n{lines}\n\\end{{alignat*}}"
-        case Grid(header, rows):
+        case TableBlock(header, rows):
             head, *body = (" & ".join(map(_prose, row)) + r" \\" for row in (header, *rows))
             opening = rf"\begin{{tabular}}{{{'c' * len(header)}}}"
             return _centred(
@@ -62,7 +62,7 @@ def _block(block: Block) -> str:
             )
         case Drawing(figure):
             figure, comments = _with_typesettable_names(figure)
-            page = page_of(figure, ViewState(), tikz.estimate_width, 350, tikz.MOST_MARKS)
+            page = page_of(figure, ViewState(), tikz.estimate_width, 350, tikz.MAX_MARKERS)
             return _centred([*comments, tikz.tikz_picture(page)])
 
 
@@ -82,9 +82,9 @@ def _prose(text: str) -> str:
     return "$".join(latex.formula(part) if index % 2 else part for index, part in enumerate(parts))
 
 
-def _name(name: Name) -> str:
+def _name(name: UserText) -> str:
     """A user's text, or if pdflatex cannot typeset it, its fallback and the text as a comment."""
-    if latex.can_set(name.text):
+    if latex.can_typeset(name.text):
         return latex.text(name.text)
     return f"{latex.text(name.fallback)}{latex.comment(name.text)}\n{{}}"
 
@@ -97,7 +97,7 @@ def _with_typesettable_names(figure: Figure) -> tuple[Figure, list[str]]:
     comments = []
 
     def typesettable(name: str, fallback: str) -> str:
-        if latex.can_set(name):
+        if latex.can_typeset(name):
             return name
         comments.append(latex.comment(f"{fallback} is {name}"))
         return fallback

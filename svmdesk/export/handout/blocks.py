@@ -7,7 +7,7 @@ from svmdesk.drawing.figure import Figure
 
 
 @dataclass(frozen=True)
-class Name:
+class UserText:
     """A user's text. It is never read as markup."""
 
     text: str
@@ -15,13 +15,13 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Heading:
+class SectionHeading:
     text: str
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    parts: tuple[str | Name, ...]
+    parts: tuple[str | UserText, ...]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Formula:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableBlock:
     """A table. Its cells are our own text, and may contain formulas."""
 
     header: tuple[str, ...]
@@ -40,7 +40,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class System(Grid):
+class Equations(TableBlock):
     """Aligned equations. A row's cells are: its origin, left side, “= right side” and name."""
 
 
@@ -49,7 +49,7 @@ class Drawing:
     figure: Figure
 
 
-Block = Heading | Paragraph | Formula | Grid | Drawing
+Block = SectionHeading | Paragraph | Formula | TableBlock | Drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Handout:
     blocks: list[Block]
 
 
-def say(*parts: str | Name) -> Paragraph:
+def say(*parts: str | UserText) -> Paragraph:
     """A paragraph of these parts."""
     return Paragraph(parts)
 
@@ -73,9 +73,9 @@ def maths(cells: Sequence[str]) -> tuple[str, ...]:
     return tuple(f"${cell}$" if cell else "" for cell in cells)
 
 
-def system(rows: Sequence[tuple[str, str, str, str]]) -> System:
+def system(rows: Sequence[tuple[str, str, str, str]]) -> Equations:
     """Aligned equations. In each row the origin is prose, and the other cells are formulas."""
-    return System((), tuple((origin, *maths(formulas)) for origin, *formulas in rows))
+    return Equations((), tuple((origin, *maths(formulas)) for origin, *formulas in rows))
 
 
 def wrapped(formula: Formula, width: int = 72) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from svmdesk.export.handout.blocks import Block, System, say, system
+from svmdesk.export.handout.blocks import Block, Equations, say, system
 from svmdesk.export.handout.formulas import NumberFormatter, linear_combination
 from svmdesk.export.handout.sizes import printed_length
 from svmdesk.phrasing.notation import Number, number, subscripted
@@ -46,7 +46,7 @@ class Elimination:
         """Whether every system that has been written so far is narrow enough for the page."""
         return self._widest <= _MAX_ROW_LENGTH
 
-    def written(self, equations: Sequence[Equation]) -> System:
+    def written(self, equations: Sequence[Equation]) -> Equations:
         """The equations as a block. Its width is recorded for `fits_the_page`."""
         rows = [(each.origin, *self._sides(each), each.name) for each in equations]
         lengths = [max(map(printed_length, column)) for column in zip(*rows, strict=True)]

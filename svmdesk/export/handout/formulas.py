@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from svmdesk.export.handout.blocks import Block, Grid, maths, say, show
+from svmdesk.export.handout.blocks import Block, TableBlock, maths, say, show
 from svmdesk.export.handout.sizes import MAX_CHARACTERS, MAX_ROWS, printed_length
 from svmdesk.phrasing.notation import Number, number, signed_sum, vector
 
@@ -66,7 +66,7 @@ def ending_in_vector(start: Sequence[str], values: Sequence[Number], digits: int
     return [
         *working,
         say(f"The {which} of ${symbol}$ are"),
-        Grid(maths(["j", f"{symbol}ⱼ"]) * per_row, rows),
+        TableBlock(maths(["j", f"{symbol}ⱼ"]) * per_row, rows),
     ]
 
 

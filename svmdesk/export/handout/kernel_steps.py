@@ -2,16 +2,16 @@
 
 import re
 
-from svmdesk.export.handout.blocks import Block, Grid, maths, say, show
+from svmdesk.export.handout.blocks import Block, TableBlock, maths, say, show
 from svmdesk.export.handout.formulas import bracketed_if_negative, sum_pieces
 from svmdesk.export.handout.question import feature_symbols
 from svmdesk.export.handout.sizes import MAX_MATRIX_SIZE, MAX_TERMS
 from svmdesk.export.handout.steps import Steps
 from svmdesk.model.arrays import Floats
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.kernel_machine import KernelMachine
-from svmdesk.phrasing.kernels import written_out
+from svmdesk.phrasing.kernels import expanded_polynomial
 from svmdesk.phrasing.notation import number
 
 _MAX_MONOMIALS = 15
@@ -25,7 +25,7 @@ class KernelSteps(Steps):
 
     _machine: KernelMachine
 
-    def __init__(self, machine: KernelMachine, exact: Exact | ExactPolynomial | None) -> None:
+    def __init__(self, machine: KernelMachine, exact: ExactLinear | ExactPolynomial | None) -> None:
         super().__init__(machine, exact)
         self._exact = exact
         self._has_few_terms = 0 < len(self._work.support) <= MAX_TERMS
@@ -49,7 +49,7 @@ class KernelSteps(Steps):
         ]
         if not machine.has_boundary:
             return [*blocks, self._no_boundary()]
-        if polynomial := written_out(
+        if polynomial := expanded_polynomial(
             machine, self._exact, feature_symbols(self._data), _MAX_MONOMIALS
         ):
             first, *rest = re.split(r" (?=[+−] )", polynomial)
@@ -103,7 +103,7 @@ class KernelSteps(Steps):
                 weight, K = work.y[i] * work.alpha[i], work.product(i, scaled)
                 cells = work.say(weight), work.plain(K), work.say(weight * K)
                 rows.append(maths([str(self._data.point_number(i)), *cells]))
-            blocks.append(Grid(maths(["i", "αᵢyᵢ", "K(xᵢ, x)", "αᵢyᵢK(xᵢ, x)"]), tuple(rows)))
+            blocks.append(TableBlock(maths(["i", "αᵢyᵢ", "K(xᵢ, x)", "αᵢyᵢK(xᵢ, x)"]), tuple(rows)))
         total = f"= {work.say(score - work.b)} + {bracketed_if_negative(work.say(work.b))}"
         return [
             *blocks,
@@ -144,4 +144,4 @@ class KernelSteps(Steps):
             maths([str(i), *(number(value, digits) for value in row)])
             for i, row in zip(numbers, matrix.tolist(), strict=True)
         )
-        return [say(text), Grid(maths(["i", *(f"j = {j}" for j in numbers)]), rows)]
+        return [say(text), TableBlock(maths(["i", *(f"j = {j}" for j in numbers)]), rows)]

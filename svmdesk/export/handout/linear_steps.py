@@ -13,7 +13,7 @@ from svmdesk.export.handout.question import feature_symbols
 from svmdesk.export.handout.sizes import MAX_TERMS
 from svmdesk.export.handout.steps import Steps
 from svmdesk.model.arrays import Floats
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import Number, digits_needed, number, vector
@@ -27,10 +27,10 @@ class LinearSteps(Steps):
 
     _machine: LinearMachine
 
-    def __init__(self, machine: LinearMachine, exact: Exact | ExactPolynomial | None) -> None:
+    def __init__(self, machine: LinearMachine, exact: ExactLinear | ExactPolynomial | None) -> None:
         super().__init__(machine, exact)
         self._w: Sequence[Number] = (
-            exact.w if isinstance(exact, Exact) else machine.solution.w.tolist()
+            exact.w if isinstance(exact, ExactLinear) else machine.solution.w.tolist()
         )
 
     def boundary(self) -> list[Block]:

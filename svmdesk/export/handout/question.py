@@ -11,23 +11,23 @@ from svmdesk.drawing.figure import figure_of
 from svmdesk.export.handout.blocks import (
     Block,
     Drawing,
-    Grid,
     Handout,
-    Heading,
-    Name,
     Paragraph,
+    SectionHeading,
+    TableBlock,
+    UserText,
     maths,
     say,
 )
 from svmdesk.export.handout.classes import plural, shape_nouns
 from svmdesk.export.handout.formulas import class_sign
 from svmdesk.export.handout.sizes import MAX_COORDINATES, MAX_ROWS, printed_length
-from svmdesk.export.handout.tasks import EVERY_TASK, Brief, task_text
+from svmdesk.export.handout.tasks import DEFAULT_OPTIONS, SheetOptions, task_text
 from svmdesk.export.handout.working import point_list
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import kernel_for
 from svmdesk.model.points import Points
-from svmdesk.model.rational import Untidy, as_typed_or_simple
+from svmdesk.model.rational import NoSimpleFraction, as_typed_or_simple
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, subscripted
 
@@ -35,10 +35,10 @@ _MAX_FEATURE_NAMES = 12
 _PAGE_WIDTH = 78  # characters
 
 
-def question(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
+def question(analysis: Analysis, brief: SheetOptions = DEFAULT_OPTIONS) -> Handout:
     blocks: list[Block] = [introduction(analysis), *points_table(analysis.points)]
-    unsolved = replace(analysis, whole=None, results={})
-    blocks += [drawing_of(unsolved), Heading("Tasks"), say(setting_sentence(analysis))]
+    unsolved = replace(analysis, overall_outcome=None, results={})
+    blocks += [drawing_of(unsolved), SectionHeading("Tasks"), say(setting_sentence(analysis))]
     if brief.hint and analysis.machine is not None:
         blocks.append(say(_hint(analysis.machine)))
     for task, letter in brief.letters.items():
@@ -61,14 +61,14 @@ def _hint(machine: Machine) -> str:
 
 def introduction(analysis: Analysis) -> Paragraph:
     data, shapes = analysis.points, shape_nouns(analysis)
-    parts: list[str | Name] = [f"There are {counted(len(data.y), 'point')}: "]
+    parts: list[str | UserText] = [f"There are {counted(len(data.y), 'point')}: "]
     for index, sign, ending in ((1, 1, " and "), (0, -1, ".")):
         size, shape, name = data.sizes[index], shapes[index], data.classes[index]
         parts.append(
             f"{size:,} {shape if size == 1 else plural(shape)} with $y = {class_sign(sign)}$"
         )
         if not data.is_named_by_sign and name != shape:
-            parts += [" (class ", Name(f"“{name}”", class_sign(sign)), ")"]
+            parts += [" (class ", UserText(f"“{name}”", class_sign(sign)), ")"]
         parts.append(ending)
     symbols = feature_symbols(data)
     named = [
@@ -82,7 +82,7 @@ def introduction(analysis: Analysis) -> Paragraph:
         for index, (symbol, name) in enumerate(named):
             parts += [
                 f"{', ' if index else ' The feature '}${symbol}$ is ",
-                Name(f"“{name}”", symbol),
+                UserText(f"“{name}”", symbol),
             ]
         parts.append(".")
     return say(*parts)
@@ -95,15 +95,15 @@ def drawing_of(analysis: Analysis) -> Drawing:
 
 
 def setting_sentence(analysis: Analysis) -> str:
-    settings, everyone = analysis.document.settings, analysis.everyone
+    settings, all_points = analysis.document.settings, analysis.all_points
     soft = f"a soft margin and $C = {cost_text(settings.C)}$"
     text = f"Use a support vector machine with {'a hard margin' if settings.hard else soft}."
     if not settings.is_linear:
-        kernel = kernel_for(analysis.encoder, everyone, settings)
+        kernel = kernel_for(analysis.encoder, all_points, settings)
         assert kernel is not None
         text += f" The kernel is $K(x, z) = {kernel_formula(kernel, 6)}$."
     if settings.balanced and not settings.hard:
-        cost = f"Cᵢ = Cn/({len(everyone.classes)}nᵢ)"
+        cost = f"Cᵢ = Cn/({len(all_points.classes)}nᵢ)"
         text += f" Balance the classes: a point in a class of $nᵢ$ costs ${cost}$."
     if settings.standardize:
         text += (
@@ -114,8 +114,8 @@ def setting_sentence(analysis: Analysis) -> str:
             text += " A feature that stands for a text value stays as it is."
     if analysis.has_several_classes and (settings.balanced or settings.standardize):
         text += (
-            f" These are taken over all $n = {everyone.count}$ points of the data file's "
-            f"{len(everyone.classes)} classes."
+            f" These are taken over all $n = {all_points.count}$ points of the data file's "
+            f"{len(all_points.classes)} classes."
         )
     return text
 
@@ -128,7 +128,7 @@ def cost_text(C: float) -> str:
     """C as a short decimal (0.1) if it is one, and otherwise as a simple fraction (1/3)."""
     try:
         exact = as_typed_or_simple(C)
-    except Untidy:
+    except NoSimpleFraction:
         return number(C, 15)
     return number(C if Fraction(repr(C)) == exact else exact, 15)
 
@@ -149,15 +149,15 @@ def points_table(data: Points) -> list[Block]:
     ]
     first, *others = zip(header, *rows, strict=True)
     if _width([first, *others]) <= _PAGE_WIDTH:
-        return [Grid(first, tuple(others))]
+        return [TableBlock(first, tuple(others))]
     width = _width([header, *rows])
     if 2 * width < _PAGE_WIDTH:
         half = (len(rows) + 1) // 2
         right = [*rows[half:], ("",) * len(header)]
         pairs = tuple((*left, "", *more) for left, more in zip(rows[:half], right, strict=False))
-        return [Grid((*header, "", *header), pairs)]
+        return [TableBlock((*header, "", *header), pairs)]
     fits = width <= _PAGE_WIDTH and len(rows) <= MAX_ROWS
-    return [Grid(header, tuple(rows)) if fits else see_data_file]
+    return [TableBlock(header, tuple(rows)) if fits else see_data_file]
 
 
 def _width(rows: list[tuple[str, ...]]) -> int:

@@ -1,7 +1,15 @@
 """The solution sheet: the question's tasks, worked through with the user's numbers."""
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.export.handout.blocks import Block, Grid, Handout, Heading, maths, say, system
+from svmdesk.export.handout.blocks import (
+    Block,
+    Handout,
+    SectionHeading,
+    TableBlock,
+    maths,
+    say,
+    system,
+)
 from svmdesk.export.handout.classes import plural, shape_nouns
 from svmdesk.export.handout.formulas import class_sign
 from svmdesk.export.handout.kernel_steps import KernelSteps
@@ -20,28 +28,28 @@ from svmdesk.export.handout.sizes import (
     printed_length,
 )
 from svmdesk.export.handout.steps import Steps, cost_symbol, penalty_symbol
-from svmdesk.export.handout.tasks import EVERY_TASK, Brief, Task, point_to_classify
+from svmdesk.export.handout.tasks import DEFAULT_OPTIONS, SheetOptions, SheetTask, point_to_classify
 from svmdesk.export.handout.working import score_in_w
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number, subscripted, vector
 
 
-def solution(analysis: Analysis, brief: Brief = EVERY_TASK) -> Handout:
+def solution(analysis: Analysis, brief: SheetOptions = DEFAULT_OPTIONS) -> Handout:
     settings = analysis.document.settings
     blocks: list[Block] = [introduction(analysis), say(setting_sentence(analysis))]
     if analysis.points.count <= MAX_TERMS:
         blocks += points_table(analysis.points)
-    if Task.PROBLEM in brief.tasks:
-        blocks += [_heading(Task.PROBLEM, brief, settings), *_problem(analysis)]
+    if SheetTask.PROBLEM in brief.tasks:
+        blocks += [_heading(SheetTask.PROBLEM, brief, settings), *_problem(analysis)]
     if analysis.overlap is not None:
         blocks += [*_no_solution(analysis, analysis.overlap), drawing_of(analysis)]
-    elif brief.tasks != {Task.PROBLEM} or settings.hard:
+    elif brief.tasks != {SheetTask.PROBLEM} or settings.hard:
         blocks += _worked_tasks(analysis, brief)
     return Handout(brief.heading(settings, "solution"), blocks)
 
 
-def _worked_tasks(analysis: Analysis, brief: Brief) -> list[Block]:
+def _worked_tasks(analysis: Analysis, brief: SheetOptions) -> list[Block]:
     """The sections after the statement of the problem.
 
     Those on α, the boundary and the slacks appear even if they were not set as tasks, because every
@@ -50,29 +58,32 @@ def _worked_tasks(analysis: Analysis, brief: Brief) -> list[Block]:
     settings, steps, drawing = analysis.document.settings, _steps(analysis), drawing_of(analysis)
     blocks: list[Block] = []
 
-    def add(task: Task, section: list[Block]) -> None:
+    def add(task: SheetTask, section: list[Block]) -> None:
         blocks.extend([_heading(task, brief, settings), *section])
 
-    add(Task.ALPHA, steps.multipliers())
-    add(Task.BOUNDARY, steps.boundary() if settings.standardize else [*steps.boundary(), drawing])
-    add(Task.SLACK, steps.slacks())
-    if Task.DUALITY in brief.tasks:
-        add(Task.DUALITY, steps.duality())
+    add(SheetTask.ALPHA, steps.multipliers())
+    add(
+        SheetTask.BOUNDARY,
+        steps.boundary() if settings.standardize else [*steps.boundary(), drawing],
+    )
+    add(SheetTask.SLACK, steps.slacks())
+    if SheetTask.DUALITY in brief.tasks:
+        add(SheetTask.DUALITY, steps.duality())
     if settings.standardize:
         blocks += [*steps.conversion(), drawing]
-    if Task.CLASSIFY in brief.tasks:
-        add(Task.CLASSIFY, steps.prediction(*point_to_classify(analysis)))
+    if SheetTask.CLASSIFY in brief.tasks:
+        add(SheetTask.CLASSIFY, steps.prediction(*point_to_classify(analysis)))
     return blocks
 
 
-def _heading(task: Task, brief: Brief, settings: Settings) -> Heading:
+def _heading(task: SheetTask, brief: SheetOptions, settings: Settings) -> SectionHeading:
     topic, letter = task.topic(hard=settings.hard), brief.letters.get(task)
-    return Heading(f"{letter} {topic}" if letter else f"Working: {topic.lower()}")
+    return SectionHeading(f"{letter} {topic}" if letter else f"Working: {topic.lower()}")
 
 
 def _steps(analysis: Analysis) -> Steps:
-    if analysis.curved is not None:
-        return KernelSteps(analysis.curved, analysis.exact)
+    if analysis.kernel_machine is not None:
+        return KernelSteps(analysis.kernel_machine, analysis.exact)
     return LinearSteps(analysis.required_linear(), analysis.exact)
 
 
@@ -147,7 +158,7 @@ def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
             f"It has no solution. Take these points{more}, whose weights $λᵢ$ sum to 1 in "
             "each class."
         ),
-        Grid(maths(header), tuple(rows)),
+        TableBlock(maths(header), tuple(rows)),
         say(
             f"The weighted mean ${mean}$ is the same point $p{common_point}$ for both classes. "
             f"Averaging the constraints of the {positives} gives $w·p + b ≥ 1$, "

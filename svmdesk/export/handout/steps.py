@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmdesk.data.wording import counted
-from svmdesk.export.handout.blocks import Block, Grid, Heading, maths, say, show
+from svmdesk.export.handout.blocks import Block, SectionHeading, TableBlock, maths, say, show
 from svmdesk.export.handout.derivation import derivation
 from svmdesk.export.handout.formulas import (
     bracketed_if_negative,
@@ -18,12 +18,12 @@ from svmdesk.export.handout.formulas import (
 from svmdesk.export.handout.sizes import LISTED_POINTS, MAX_ROWS, MAX_TERMS
 from svmdesk.export.handout.working import Workings
 from svmdesk.model.arrays import Floats
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.notation import Number, number, told_apart
+from svmdesk.phrasing.notation import Number, distinct_numbers, number
 
 
 def cost_symbol(settings: Settings) -> str:
@@ -49,7 +49,7 @@ class Steps(ABC):
     _WITHOUT_B: str  # the formula for point i's score without b
     _DEPENDENT: str  # how the points on the margin are related when α is not unique
 
-    def __init__(self, machine: Machine, exact: Exact | ExactPolynomial | None) -> None:
+    def __init__(self, machine: Machine, exact: ExactLinear | ExactPolynomial | None) -> None:
         self._machine, self._data, self._settings = machine, machine.points, machine.settings
         self._classifier = Classifier((machine,))
         self._work = Workings(machine, exact)
@@ -74,7 +74,7 @@ class Steps(ABC):
             for i in shown
         )
         blocks = [*derivation(work), say(f"{text}.")]
-        blocks += [Grid((*self._point_header(), "$αᵢ$", ""), rows)] if rows else []
+        blocks += [TableBlock((*self._point_header(), "$αᵢ$", ""), rows)] if rows else []
         if not self._machine.solution.alpha_is_unique:
             blocks.append(
                 say(
@@ -135,7 +135,7 @@ class Steps(ABC):
     def _means_and_spreads(self, digits: int) -> list[Block]:
         encoder = self._machine.encoder
         return [
-            Heading("Back to the original units"),
+            SectionHeading("Back to the original units"),
             say("The features have these means $m$ and standard deviations $s$."),
             *ending_in_vector(["m"], encoder.offset.tolist(), digits),
             *ending_in_vector(["s"], encoder.scale.tolist(), digits),
@@ -171,7 +171,9 @@ class Steps(ABC):
         is_lower_bound = (y > 0) == (alpha == 0)
         floor = int(np.where(is_lower_bound, shifts, -np.inf).argmax())
         ceiling = int(np.where(is_lower_bound, np.inf, shifts).argmin())
-        first, last = told_apart(low, high, work.digits) if low != high else (work.say(low),) * 2
+        first, last = (
+            distinct_numbers(low, high, work.digits) if low != high else (work.say(low),) * 2
+        )
         ending = f"So $b = {work.result(work.b)}$."
         if low != high:
             ending = (
@@ -216,7 +218,7 @@ class Steps(ABC):
                 f"$αᵢ = {cost_symbol(self._settings)}$."
             )
         verdict = " So the guess was right." if work.support else ""
-        blocks: list[Block] = [say(text), Grid(header, tuple(rows)), say(check + verdict)]
+        blocks: list[Block] = [say(text), TableBlock(header, tuple(rows)), say(check + verdict)]
         return blocks if hard else [*blocks, *self._totals()]
 
     def _totals(self) -> list[Block]:
@@ -229,17 +231,17 @@ class Steps(ABC):
         )
         rows = tuple(
             (f"${state.condition}$", meaning, f"${counts[state]}$")
-            for state, meaning in zip(State, meanings, strict=True)
+            for state, meaning in zip(SlackState, meanings, strict=True)
         )
-        wrong = counted(counts[State.MISCLASSIFIED], "misclassified point")
-        inside = counted(self._data.count - counts[State.FINE], "non-separable point")
+        wrong = counted(counts[SlackState.MISCLASSIFIED], "misclassified point")
+        inside = counted(self._data.count - counts[SlackState.FINE], "non-separable point")
         return [
             say(
                 f"The total soft error is $Σξᵢ = {work.result(work.total_slack)}$. "
                 f"We count {wrong} ($ξᵢ > 1$) and {inside} ($ξᵢ > 0$). "
                 "A slack says where its point lies:"
             ),
-            Grid(("slack", "meaning", "points"), rows),
+            TableBlock(("slack", "meaning", "points"), rows),
         ]
 
     def duality(self) -> list[Block]:
@@ -278,7 +280,7 @@ class Steps(ABC):
         margin = self._work.margins[point]
         if margin >= 1:
             return "on the margin" if margin == 1 else "clear of the margin"
-        return State(self._machine.states[point]).title
+        return SlackState(self._machine.states[point]).title
 
     def _point_header(self) -> tuple[str, ...]:
         return maths(["i", "xᵢ", "yᵢ"] if self._work.tabulates_points else ["i", "yᵢ"])

@@ -20,7 +20,7 @@ from svmdesk.phrasing.notation import number, vector
 _MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
 
 
-class Task(Enum):
+class SheetTask(Enum):
     PROBLEM = "problem"
     ALPHA = "alpha"
     BOUNDARY = "boundary"
@@ -30,28 +30,28 @@ class Task(Enum):
 
     def topic(self, *, hard: bool) -> str:
         return {
-            Task.PROBLEM: "The problem",
-            Task.ALPHA: "Support vectors and multipliers",
-            Task.BOUNDARY: "The boundary and the margin",
-            Task.SLACK: "Constraints" if hard else "Slacks",
-            Task.DUALITY: "Primal equals dual",
-            Task.CLASSIFY: "A new point",
+            SheetTask.PROBLEM: "The problem",
+            SheetTask.ALPHA: "Support vectors and multipliers",
+            SheetTask.BOUNDARY: "The boundary and the margin",
+            SheetTask.SLACK: "Constraints" if hard else "Slacks",
+            SheetTask.DUALITY: "Primal equals dual",
+            SheetTask.CLASSIFY: "A new point",
         }[self]
 
 
 @dataclass(frozen=True)
-class Brief:
+class SheetOptions:
     """The teacher's options for a question sheet and its solution sheet."""
 
     title: str = ""  # if empty, the title names the kind of SVM
-    tasks: frozenset[Task] = frozenset(Task)
+    tasks: frozenset[SheetTask] = frozenset(SheetTask)
     hint: bool = False  # whether the question says which points are on the margin
     number: str = ""  # the exercise's number, if it is one of a set
 
     @property
-    def letters(self) -> dict[Task, str]:
+    def letters(self) -> dict[SheetTask, str]:
         """The tasks that are set, in order, each with its label, such as “(a)”."""
-        chosen = [task for task in Task if task in self.tasks]
+        chosen = [task for task in SheetTask if task in self.tasks]
         return {task: f"({ascii_lowercase[index]})" for index, task in enumerate(chosen)}
 
     def heading(self, settings: Settings, sheet: str) -> str:
@@ -59,30 +59,30 @@ class Brief:
         return f"{' '.join(self.title.split()) or usual}: {sheet} {self.number}".rstrip()
 
 
-EVERY_TASK = Brief()
+DEFAULT_OPTIONS = SheetOptions()
 
 
-def task_text(task: Task, analysis: Analysis) -> str:
+def task_text(task: SheetTask, analysis: Analysis) -> str:
     """The task's wording. For a large table, it asks only for what the solution can show."""
     settings = analysis.document.settings
     match task:
-        case Task.PROBLEM:
+        case SheetTask.PROBLEM:
             doubt = " Does it have a solution? If not, prove it and stop here."
             return (
                 f"Write down the optimisation problem and its dual.{doubt if settings.hard else ''}"
             )
-        case Task.ALPHA:
+        case SheetTask.ALPHA:
             return _alpha_task(analysis)
-        case Task.BOUNDARY:
+        case SheetTask.BOUNDARY:
             wanted = "$w$ and $b$," if settings.is_linear else "$b$, the score $f(x)$"
             text = f"Find {wanted} and the width $d$ of the margin."
             can_draw = len(analysis.points.features) <= 2
             return f"{text} Draw the boundary and both edges of the margin." if can_draw else text
-        case Task.SLACK:
+        case SheetTask.SLACK:
             return _slack_task(analysis)
-        case Task.DUALITY:
+        case SheetTask.DUALITY:
             return "Show that the primal and the dual objective are equal."
-        case Task.CLASSIFY:
+        case SheetTask.CLASSIFY:
             text = f"Classify {point_to_classify(analysis)[1]}"
             if settings.threshold and not analysis.has_several_classes:
                 text += f", with $+1$ for a score of at least ${number(settings.threshold, 15)}$"

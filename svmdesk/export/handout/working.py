@@ -10,7 +10,7 @@ from svmdesk.data.wording import listed
 from svmdesk.export.handout.formulas import linear_combination
 from svmdesk.export.handout.sizes import MAX_COORDINATES, MAX_ROWS, MAX_TERMS, printed_length
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.exact import Exact
+from svmdesk.model.exact import ExactLinear
 from svmdesk.model.exact_kernel import ExactPolynomial
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
@@ -27,7 +27,7 @@ class Workings:
     `support`, `free` and `bound` hold the indices of the points with α > 0, 0 < α < C and α = C.
     """
 
-    def __init__(self, machine: Machine, exact: Exact | ExactPolynomial | None) -> None:
+    def __init__(self, machine: Machine, exact: ExactLinear | ExactPolynomial | None) -> None:
         solution = machine.solution
         self.data, self.settings, self.is_exact = machine.points, machine.settings, bool(exact)
         self.X = machine.encoder.standardise(machine.points.X)

@@ -22,10 +22,10 @@ from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.validation import (
     choice_sentence,
+    comparison_rows,
     model_name,
     outdated_choice_sentence,
     score_name,
-    side_by_side,
 )
 
 _MAX_NAMES = 26
@@ -128,7 +128,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Part]:
         f"{number(classifier.objective, 6)}; accuracy on the training rows "
         f"{percent(classifier.confusion.accuracy)}."
     )
-    proof = certificate_sentence(classifier, analysis.looking_at(None).exact)
+    proof = certificate_sentence(classifier, analysis.with_pair(None).exact)
     entries = [("Machine", machine), ("Prediction", rule), ("Fit", fit), ("Proof", proof)]
     search = analysis.document.current_search
     if search is None and analysis.document.search is not None:
@@ -137,7 +137,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Part]:
     yield FactList(entries if search is None else [*entries, ("Choice", choice_sentence(search))])
     if search is not None:
         header = "model", f"{score_name(settings.balanced)} in the search", ""
-        yield TableBlock(header, side_by_side(search), range(1, 2))
+        yield TableBlock(header, comparison_rows(search), range(1, 2))
 
 
 def _held_out_section(evaluation: Evaluation) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from svmdesk.export.rule.columns.from_model import rule_columns
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.voting import least_positive
+from svmdesk.model.learning.voting import lowest_positive_score
 
 _MAX_CHARACTERS = 8192
 # Excel keeps 15 digits of a constant, so a score may be off by this share of its terms' sizes.
@@ -43,7 +43,7 @@ def _comparison(analysis: Analysis, *, brief: bool) -> str:
     classifier = analysis.required_classifier()
     (machine,), (tolerance,) = classifier.linear_machines, _tolerances(classifier)
     score = _scores(analysis, machine.w[:, None], np.array([machine.b]), brief=brief)
-    least = least_positive(classifier.threshold) - tolerance
+    least = lowest_positive_score(classifier.threshold) - tolerance
     if classifier.threshold > 0:  # a score within rounding of 0 is 0, and so below the threshold
         least = max(least, tolerance)
     negative, positive = map(sheet.text, classifier.classes)

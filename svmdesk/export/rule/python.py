@@ -13,7 +13,7 @@ from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.voting import least_positive
+from svmdesk.model.learning.voting import lowest_positive_score
 
 _LINEAR_SCORE = '''
 def pair_score(machine, x):
@@ -94,7 +94,7 @@ def as_python(analysis: Analysis) -> str:
 
 def _threshold(threshold: float) -> str:
     remark = f"  # just below {threshold!r}, to allow for rounding" if threshold else ""
-    return f"THRESHOLD = {least_positive(threshold)!r}{remark}\n"
+    return f"THRESHOLD = {lowest_positive_score(threshold)!r}{remark}\n"
 
 
 def _kernel_constants(classifier: Classifier, kernel: Kernel, features: list[str]) -> str:

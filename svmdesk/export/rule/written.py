@@ -40,7 +40,7 @@ def as_latex(analysis: Analysis) -> str:
     classifier, comments = analysis.required_classifier(), []
 
     def typeset(name: str, fallback: str) -> str:
-        if latex.can_set(name):
+        if latex.can_typeset(name):
             return latex.box(name)
         comments.append(latex.comment(f"{fallback} is {name}") + "\n")
         return latex.formula(fallback)

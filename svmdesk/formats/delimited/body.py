@@ -37,7 +37,7 @@ class Body:
         """Add the rows from the cursor to the end of its text, and finish the table."""
         block_size = max(BLOCK_SIZE, _BLOCK_SIZE_PER_COLUMN * self._layout.width)
         while not cursor.at_end:
-            self._builder.watch(cursor.offset / len(cursor.text))
+            self._builder.progress(cursor.offset / len(cursor.text))
             # Short lines take more time per character, so limit a block's lines as well as its
             # size.
             line_length = cursor.offset // cursor.line + 1
@@ -73,7 +73,7 @@ class Body:
             return False
         self._builder.add_lines(np.arange(first_line, first_line + len(lines)))
         for cells, field in zip(columns, fields, strict=True):
-            self._builder.watch(None)
+            self._builder.progress(None)
             if field.dtype == object:
                 cells.add_texts(field.tolist())
             else:
@@ -147,7 +147,7 @@ class Body:
             self._builder.add_lines(np.array(lines, np.intp))
             by_column = zip(*cell_rows, strict=True)
             for cells, texts in zip(self._builder.columns, by_column, strict=True):
-                self._builder.watch(None)
+                self._builder.progress(None)
                 cells.add_texts(texts)
 
     def _finish(self) -> Table:

@@ -25,7 +25,7 @@ _LINE_OF_DATA = re.compile(r"^(?![#%@])[^\n]*\d", re.MULTILINE)
 
 
 def read_delimited(text: str, reading: Reading) -> Table:
-    options, watch = reading.options, reading.watch
+    options, progress = reading.options, reading.progress
     declared = _DECLARED_DELIMITER.match(text)
     cursor = Cursor(text)
     if declared:
@@ -34,7 +34,7 @@ def read_delimited(text: str, reading: Reading) -> Table:
     delimiter = declared[1] if declared else find_delimiter(sample, options.decimal)
     if delimiter == SPACES and not declared and is_column_of_measures(text):
         delimiter = ONE_COLUMN
-    watch(0.0)
+    progress(0.0)
     rows = split_rows(lines, delimiter, cursor)
     # In comma-separated text 1.200 means 1.2, unless quoted cells such as "1,5" use a decimal
     # comma.

@@ -49,7 +49,7 @@ class TableBuilder:
             ColumnBuilder(decimal, verbatim=verbatim, trust_points=trust_points)
             for _ in range(layout.width)
         ]
-        self.watch = reading.watch
+        self.progress = reading.progress
         self._reading = reading
         self._delimiter = delimiter
         self._first_position = first_position
@@ -83,9 +83,9 @@ class TableBuilder:
         for name, parsed, index in zip(names, parsed_headers, kept, strict=True):
             if parsed.role:
                 self.roles.setdefault(index, parsed.role)
-            self.watch(None)
+            self.progress(None)
             cells = self.columns[index]
-            column = cells.finish(name, headers[index], cells.decimal or decimal, self.watch)
+            column = cells.finish(name, headers[index], cells.decimal or decimal, self.progress)
             position = None if self._first_position is None else self._first_position + index
             columns.append(replace(column, position=position, role=self.roles.get(index)))
             if len(marks) != 1 and self._has_ambiguous_decimal(cells, column):

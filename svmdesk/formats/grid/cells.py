@@ -11,7 +11,7 @@ from svmdesk.data.booleans import with_one_boolean_spelling
 from svmdesk.data.spelling import read_number
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _VOTES_NEEDED = 25
 _PROBES = 16
@@ -86,14 +86,14 @@ class ColumnBuilder:
     def _has_plain_numbers(self) -> bool:
         return any(np.isfinite(block).any() for block in self._numbers)
 
-    def finish(self, name: str, header: str, decimal: str, watch: Watch) -> Column:
+    def finish(self, name: str, header: str, decimal: str, progress: Progress) -> Column:
         numbers = np.concatenate([np.empty(0), *self._numbers])
         if not self.texts:
             return Column(name, header, numbers)
         codes = np.full(len(numbers), -1, np.int32)
         for start, block in self._codes:
             codes[start : start + len(block)] = block
-        values = self._read_texts(decimal, watch)
+        values = self._read_texts(decimal, progress)
         numbers = np.where(codes >= 0, values[codes], numbers)
         if self.verbatim:
             return Column(name, header, numbers, codes, tuple(self.texts))
@@ -168,14 +168,14 @@ class ColumnBuilder:
                 numbers.append(np.nan)
         return np.array(numbers, np.float64)
 
-    def _read_texts(self, decimal: str, watch: Watch) -> Floats:
+    def _read_texts(self, decimal: str, progress: Progress) -> Floats:
         values = np.full(len(self.texts), np.nan)
         other_mark = _OTHER_MARK[decimal]
         in_other_style: dict[int, float] = {}
         has_thousands_separators = False
         for code, text in enumerate(self.texts):
             if code % _TEXTS_PER_PROGRESS_CALL == _TEXTS_PER_PROGRESS_CALL - 1:
-                watch(None)
+                progress(None)
             if (number := read_number(text, decimal)) is not None:
                 values[code] = number
                 self.has_percentages |= "%" in text

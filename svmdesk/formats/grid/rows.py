@@ -11,7 +11,7 @@ from svmdesk.formats.grid.assembly import TableBuilder
 from svmdesk.formats.grid.layout import find_layout
 from svmdesk.formats.grid.shape import Layout, Row, filled_width
 from svmdesk.formats.reading import Reading
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 Cells = list[str | float] | list[str]
 GridRow = tuple[int, Cells]  # with its 1-based line
@@ -33,15 +33,15 @@ class Grid:
 
 
 def read_rows(grid: Grid, reading: Reading) -> Table:
-    options, watch = reading.options, reading.watch
-    rows = _without_empty_rows(grid, watch)
+    options, progress = reading.options, reading.progress
+    rows = _without_empty_rows(grid, progress)
     sample = list(islice(rows, max(_MIN_SAMPLE_ROWS, _SAMPLE_CELLS // grid.width)))
     layout = find_layout([Row(line, cell_texts(cells)) for line, cells in sample], options.header)
     builder = TableBuilder(layout, reading, first_position=grid.first_position)
     body = (row for row in chain(sample, rows) if _is_data(row, layout))
     while block := list(islice(body, max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // grid.width))):
         lines, cell_rows = zip(*block, strict=True)
-        watch(lines[-1] / grid.last_line)
+        progress(lines[-1] / grid.last_line)
         builder.add_lines(np.array(lines, np.intp))
         for column, cells in zip(builder.columns, zip(*cell_rows, strict=True), strict=True):
             column.add_mixed(cells)
@@ -56,7 +56,7 @@ def is_filled(cell: str | float) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
-def _without_empty_rows(grid: Grid, watch: Watch) -> Iterator[GridRow]:
+def _without_empty_rows(grid: Grid, progress: Progress) -> Iterator[GridRow]:
     """Skip empty rows. In a one-column table, those between two values are missing values."""
     previous = None
     for line, cells in grid.rows():
@@ -67,7 +67,7 @@ def _without_empty_rows(grid: Grid, watch: Watch) -> Iterator[GridRow]:
             previous = line
             yield line, cells
         elif line % max(1, _BLOCK_CELLS // grid.width) == 0:
-            watch(line / grid.last_line)
+            progress(line / grid.last_line)
 
 
 def _is_data(row: GridRow, layout: Layout) -> bool:

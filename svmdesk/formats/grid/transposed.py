@@ -54,7 +54,7 @@ def read_transposed(
     kept = used_columns[is_data].tolist()
     rows = (row for row in grid.rows() if row[0] in starts)
     for column, (line, cells) in zip(builder.columns, rows, strict=True):
-        reading.watch(0.5 + line / grid.last_line / 2)
+        reading.progress(0.5 + line / grid.last_line / 2)
         points = [cells[index] if index < len(cells) else "" for index in kept]
         column.add_mixed(points)
     return replace(builder.finish(), transposed=True)
@@ -76,7 +76,7 @@ def _filled_rows(grid: Grid, reading: Reading) -> Iterator[tuple[int, Cells, boo
     """Yield (line, cells, is it a title) for each row that is neither empty nor a comment."""
     is_above = True
     for line, cells in grid.rows():
-        reading.watch(line / grid.last_line / 2)
+        reading.progress(line / grid.last_line / 2)
         filled = sum(map(is_filled, cells))
         is_narrow = 2 * filled <= grid.width and grid.width > 1
         if not filled or (is_narrow and isinstance(cells[0], str) and is_comment(cells[0])):

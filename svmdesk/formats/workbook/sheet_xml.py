@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring, iterparse
 from zipfile import ZipFile
 
 from svmdesk.formats.workbook.ranges import CellRange
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _FORMULA_END = rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f\b[^<>]*/>)"
 _XLSX_FORMULA = re.compile(_FORMULA_END)
@@ -28,16 +28,16 @@ class SheetRanges(NamedTuple):
     uncalculated: list[CellRange]
 
 
-def read_ranges(data: bytes, sheet: str, watch: Watch) -> SheetRanges:
+def read_ranges(data: bytes, sheet: str, progress: Progress) -> SheetRanges:
     """Find the sheet's uncalculated formulas and, in ods, its merges. Neither in xls or xlsb."""
     if data.startswith(b"PK"):
         # python-calamine has read the cells, so XML that it tolerates is no reason to refuse them.
         with suppress(ParseError, LookupError, ValueError), ZipFile(BytesIO(data)) as archive:
             parts = {_part_name(member): member for member in archive.namelist()}
             if "content.xml" in parts:
-                return _ods_ranges(archive.read(parts["content.xml"]), sheet, watch)
+                return _ods_ranges(archive.read(parts["content.xml"]), sheet, progress)
             if "xl/workbook.xml" in parts:
-                return SheetRanges([], _xlsx_uncalculated(archive, parts, sheet, watch))
+                return SheetRanges([], _xlsx_uncalculated(archive, parts, sheet, progress))
     return SheetRanges([], [])
 
 
@@ -51,7 +51,7 @@ def _local_name(name: str) -> str:
 
 
 def _xlsx_uncalculated(
-    archive: ZipFile, parts: dict[str, str], sheet: str, watch: Watch
+    archive: ZipFile, parts: dict[str, str], sheet: str, progress: Progress
 ) -> list[CellRange]:
     book = fromstring(archive.read(parts["xl/workbook.xml"]))
     links = fromstring(archive.read(parts["xl/_rels/workbook.xml.rels"]))
@@ -66,7 +66,7 @@ def _xlsx_uncalculated(
     if not (_XLSX_FORMULA if may_have_placeholders else _XLSX_FORMULA_WITHOUT_VALUE).search(xml):
         return []
     absent, zeros = [], []
-    for cell, value in _xlsx_formulas(xml, watch):
+    for cell, value in _xlsx_formulas(xml, progress):
         if value is None:
             absent.append(cell)
         elif value != "0":
@@ -76,7 +76,7 @@ def _xlsx_uncalculated(
     return absent + zeros if may_have_placeholders else absent
 
 
-def _xlsx_formulas(xml: bytes, watch: Watch) -> Iterator[tuple[CellRange, str | None]]:
+def _xlsx_formulas(xml: bytes, progress: Progress) -> Iterator[tuple[CellRange, str | None]]:
     """Yield each formula's cell and its saved value, or None if it has none.
 
     A row or cell without an `r` attribute comes directly after the previous one.
@@ -85,7 +85,7 @@ def _xlsx_formulas(xml: bytes, watch: Watch) -> Iterator[tuple[CellRange, str | 
     for _, element in iterparse(BytesIO(xml)):
         if _local_name(element.tag) != "row":
             continue
-        watch(None)
+        progress(None)
         row, column = int(element.get("r", row + 2)) - 1, -1
         for cell in element:
             column = _column_index(cell.attrib["r"]) if "r" in cell.attrib else column + 1
@@ -104,12 +104,12 @@ def _column_index(reference: str) -> int:
     return number - 1
 
 
-def _ods_ranges(xml: bytes, sheet: str, watch: Watch) -> SheetRanges:
+def _ods_ranges(xml: bytes, sheet: str, progress: Progress) -> SheetRanges:
     found = SheetRanges([], [])
     if not _ODS_MERGE_OR_BARE_FORMULA.search(xml):
         return found
     row = 0
-    for element in _ods_rows(xml, sheet, watch):
+    for element in _ods_rows(xml, sheet, progress):
         height, column = _count(element, "rows-repeated"), 0
         for cell in element:
             width = _count(cell, "columns-repeated")
@@ -124,13 +124,13 @@ def _ods_ranges(xml: bytes, sheet: str, watch: Watch) -> SheetRanges:
     return found
 
 
-def _ods_rows(xml: bytes, sheet: str, watch: Watch) -> Iterator[Element]:
+def _ods_rows(xml: bytes, sheet: str, progress: Progress) -> Iterator[Element]:
     is_wanted = False
     for event, element in iterparse(BytesIO(xml), ("start", "end")):
         if event == "start" and element.tag == _TABLE + "table":
             is_wanted = element.get(_TABLE + "name") == sheet
         elif event == "end" and element.tag == _TABLE + "table-row":
-            watch(None)
+            progress(None)
             if is_wanted:
                 yield element
             element.clear()

@@ -54,7 +54,7 @@ class Workbook:
         """The sheet's cells, with merged cells filled in. Raises EmptyTable if it has no values."""
         with _as_input_errors():
             sheet = self._book.get_sheet_by_name(name)
-        merges, uncalculated = read_ranges(self._data, name, reading.watch)
+        merges, uncalculated = read_ranges(self._data, name, reading.progress)
         uncalculated += uncalculated_xls_formulas(self._data, name)
         if sheet.start is None or sheet.end is None:
             if uncalculated:

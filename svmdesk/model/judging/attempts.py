@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from svmdesk.model.apart import apart
+from svmdesk.model.apart import in_subprocess
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.judging.folds import TrainingSet
@@ -19,7 +19,7 @@ from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for
 from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, within
+from svmdesk.model.progress import Progress, subtask
 from svmdesk.model.settings import Settings
 
 SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
@@ -28,7 +28,7 @@ _MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enoug
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class Fit:
     """The model for one C, with the figures that the tuner and its charts need."""
 
     C: float
@@ -39,56 +39,60 @@ class Attempt:
     is_as_before: bool = False  # whether the previous C gave the same model
 
 
-Fitter = Callable[[TrainingSet, Settings, Sequence[float], Watch], Iterator[Attempt]]
+Fitter = Callable[[TrainingSet, Settings, Sequence[float], Progress], Iterator[Fit]]
 
 
 def with_decisions(
-    attempts: Iterable[Attempt], X: Floats, watch: Watch
-) -> Iterator[tuple[Attempt, Decisions]]:
+    attempts: Iterable[Fit], X: Floats, progress: Progress
+) -> Iterator[tuple[Fit, Decisions]]:
     """Each attempt with its predictions for X. A model that repeats is not evaluated again."""
     for attempt in attempts:
         if not attempt.is_as_before:
-            decisions = attempt.predictor.decide(X, watch)
+            decisions = attempt.predictor.decide(X, progress)
         yield attempt, decisions
 
 
-def certified_attempts(
-    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
-) -> Iterator[Attempt]:
+def exact_fits(
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
+) -> Iterator[Fit]:
     """Exact fits. A C whose optimum cannot be certified is skipped."""
     classifier = None
     for done, C in enumerate(costs):
-        step = within(watch, done / len(costs), 1 / len(costs))
+        step = subtask(progress, done / len(costs), 1 / len(costs))
         try:
             classifier = rows.train(replace(settings, C=C), classifier, step)
         except (NotCertified, NotSeparable):
             continue
         margin = min(machine.solution.margin for machine in classifier.machines)
         slack = sum(machine.total_slack for machine in classifier.machines)
-        yield Attempt(C, classifier.predictor, margin, slack, len(classifier.support))
+        yield Fit(C, classifier.predictor, margin, slack, len(classifier.support))
 
 
-def quick_attempts(
-    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
-) -> Iterator[Attempt]:
+def approximate_fits(
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
+) -> Iterator[Fit]:
     """Approximate fits. They end at the first C whose duality gap stays above SEARCH_GAP."""
     if settings.hard or not min(costs):
-        return certified_attempts(rows, settings, costs, watch)
+        return exact_fits(rows, settings, costs, progress)
     work, points = partial(_along_paths, rows, settings, costs), rows.points
     is_long = points.count * (len(points.classes) - 1) >= _WORTH_A_PROCESS
-    return apart(work, watch) if is_long and points.X.size <= _MOST_CELLS_SENT else work(watch)
+    return (
+        in_subprocess(work, progress)
+        if is_long and points.X.size <= _MOST_CELLS_SENT
+        else work(progress)
+    )
 
 
 def _along_paths(
-    rows: TrainingSet, settings: Settings, costs: Sequence[float], watch: Watch
-) -> Iterator[Attempt]:
+    rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
+) -> Iterator[Fit]:
     from svmdesk.model.classification import solve_path  # late, as in `train`
 
     encoder, points = scaling_for(rows.encoder, rows.points, settings), rows.points
     kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
     tallies = [_Tally(C, points.count) for C in costs]
     for done, pair in enumerate(pairs):
-        step = within(watch, done / len(pairs), 1 / len(pairs))
+        step = subtask(progress, done / len(pairs), 1 / len(pairs))
         X, y, weights = pair_problem(encoder, points, pair, settings, rows.class_weights)
         members, reached, before = points.members(pair), [], None
         path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
@@ -120,13 +124,13 @@ class _Tally:
 
     def attempt(
         self, encoder: Encoder, points: Points, kernel: Kernel | None, settings: Settings
-    ) -> Attempt:
+    ) -> Fit:
         threshold = settings.threshold if len(self.terms) == 1 else 0.0
         boundaries = self._boundaries(encoder, points, kernel)
         predictor = Predictor(points.classes, encoder, boundaries, threshold)
         margin = 2 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
         support_count = int(self.is_support.sum())
-        return Attempt(self.C, predictor, margin, self.slack, support_count, self.is_as_before)
+        return Fit(self.C, predictor, margin, self.slack, support_count, self.is_as_before)
 
     def _boundaries(
         self, encoder: Encoder, points: Points, kernel: Kernel | None

@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.judging.scoring import Outcomes
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 MOST_DRAWS, FEWEST_DRAWS = 1000, 100
 _DRAWN_ROWS = 20_000_000  # the budget over all draws, which limits their number
@@ -42,7 +42,7 @@ def chosen(outcomes: Outcomes, rule: Rule) -> int:
 
 
 def corrected(
-    outcomes: Outcomes, rule: Rule, watch: Watch, most_draws: int = MOST_DRAWS
+    outcomes: Outcomes, rule: Rule, progress: Progress, most_draws: int = MOST_DRAWS
 ) -> Interval:
     """The score to expect on new rows from the model that the rule chooses, with a 95% interval.
 
@@ -56,7 +56,7 @@ def corrected(
     draws = max(FEWEST_DRAWS, min(most_draws, _DRAWN_ROWS // count))
     block, found = max(1, _BLOCK // count), []
     for first in range(0, draws, block):
-        watch(None)
+        progress(None)
         picks = rng.integers(unit_count, size=(min(block, draws - first), unit_count))
         counts = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
         counts = counts[:, units]

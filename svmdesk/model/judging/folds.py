@@ -11,10 +11,10 @@ from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
 
-USUAL_FOLDS = 5
+DEFAULT_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ class TrainingSet:
         encoder = Encoder.learn(dataset)
         return TrainingSet(encoder, encoder.points(dataset), class_weights)
 
-    def train(self, settings: Settings, start: Classifier | None, watch: Watch) -> Classifier:
-        return train(self.encoder, self.points, settings, start, watch, self.class_weights)
+    def train(self, settings: Settings, start: Classifier | None, progress: Progress) -> Classifier:
+        return train(self.encoder, self.points, settings, start, progress, self.class_weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ def can_split(dataset: Dataset) -> bool:
 
 
 def split(
-    dataset: Dataset, wanted: int | None = USUAL_FOLDS, groups: Indices | None = None
+    dataset: Dataset, wanted: int | None = DEFAULT_FOLDS, groups: Indices | None = None
 ) -> Split:
     """Stratified folds. Raises InputError if some fold would have only one class to train on."""
     if not can_split(dataset):

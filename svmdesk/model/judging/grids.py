@@ -12,7 +12,7 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.training import kernel_for, train
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
 
 _MOST_VALUES = 33  # of C, for a linear model
@@ -80,7 +80,7 @@ def _lifted_spreads(kernel: Kernel, X: Floats) -> Floats:
 
 
 def hard_threshold(
-    encoder: Encoder, points: Points, settings: Settings, watch: Watch
+    encoder: Encoder, points: Points, settings: Settings, progress: Progress
 ) -> float | None:
     """The smallest C at which the soft margin is the hard one; None if any classes overlap.
 
@@ -89,13 +89,13 @@ def hard_threshold(
     if not settings.is_linear:
         return None
     try:
-        classifier = train(encoder, points, replace(settings, hard=True), watch=watch)
+        classifier = train(encoder, points, replace(settings, hard=True), progress=progress)
     except (NotSeparable, NotCertified):
         return None
-    return max(_least_bound_on_alpha(machine, watch) for machine in classifier.linear_machines)
+    return max(_least_bound_on_alpha(machine, progress) for machine in classifier.linear_machines)
 
 
-def _least_bound_on_alpha(machine: LinearMachine, watch: Watch) -> float:
+def _least_bound_on_alpha(machine: LinearMachine, progress: Progress) -> float:
     from svmdesk.model.classification import solve  # late, as in `train`
 
     tied, weights = machine.solution.on_margin, machine.weights
@@ -107,7 +107,7 @@ def _least_bound_on_alpha(machine: LinearMachine, watch: Watch) -> float:
     line = (machine.solution.w, machine.solution.b)
     while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
         middle = (low + high) / 2
-        if solve(X, y, middle, shares, line, watch).slack.any():
+        if solve(X, y, middle, shares, line, progress).slack.any():
             low = middle
         else:
             high = middle

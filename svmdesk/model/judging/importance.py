@@ -10,7 +10,7 @@ from svmdesk.model.arrays import Codes, Floats
 from svmdesk.model.judging.validation import HeldOutSample
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.progress import Watch, within
+from svmdesk.model.progress import Progress, subtask
 
 _MOST_SHUFFLES = 10
 _SHUFFLED_CELLS = 300_000_000  # the budget over all columns, which limits the shuffles
@@ -48,7 +48,9 @@ def by_weight(classifier: Classifier) -> Importance:
     return _ranked("spreads", encoder.columns, values, values)
 
 
-def by_shuffling(samples: Sequence[HeldOutSample], balanced: bool, watch: Watch) -> Importance:
+def by_shuffling(
+    samples: Sequence[HeldOutSample], balanced: bool, progress: Progress
+) -> Importance:
     """Permutation importance: the held-out score lost if a column takes other rows' values."""
     columns, rng = samples[0].predictor.encoder.columns, np.random.default_rng(0)
     truth = np.concatenate([sample.truth for sample in samples])
@@ -60,10 +62,10 @@ def by_shuffling(samples: Sequence[HeldOutSample], balanced: bool, watch: Watch)
         given = np.concatenate(predictions)
         return Confusion.of(expected, given, int(max(truth.max(), given.max())) + 1).score(balanced)
 
-    unshuffled = score([_predicted(sample, sample.X, watch) for sample in samples], 1)
+    unshuffled = score([_predicted(sample, sample.X, progress) for sample in samples], 1)
     values = np.empty(len(columns))
     for column in range(len(columns)):
-        step, predictions = within(watch, column / len(columns)), []
+        step, predictions = subtask(progress, column / len(columns)), []
         for sample in samples:
             features = np.flatnonzero(sample.predictor.encoder.sources == column)
             X = np.tile(sample.X, (shuffles, 1))
@@ -74,8 +76,8 @@ def by_shuffling(samples: Sequence[HeldOutSample], balanced: bool, watch: Watch)
     return _ranked("shuffling", columns, values, values)
 
 
-def _predicted(sample: HeldOutSample, X: Floats, watch: Watch) -> Codes:
-    return sample.class_indices[sample.predictor.decide(X, watch).classes]
+def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Codes:
+    return sample.class_indices[sample.predictor.decide(X, progress).classes]
 
 
 def _ranked(

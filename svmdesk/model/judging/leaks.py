@@ -4,7 +4,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
 _SAMPLE = 5000  # rows
@@ -34,7 +34,7 @@ def has_a_copy_elsewhere(cells: Floats, classes: Codes, folds: Indices) -> Mask:
     return is_spread[groups]
 
 
-def telling_columns(dataset: Dataset, watch: Watch) -> tuple[str, ...]:
+def leaking_columns(dataset: Dataset, progress: Progress) -> tuple[str, ...]:
     """The names of the columns that each predict nearly every row's class on their own."""
     rows = np.random.default_rng(0).permutation(dataset.count)[:_SAMPLE]
     classes = dataset.membership[rows]
@@ -44,7 +44,7 @@ def telling_columns(dataset: Dataset, watch: Watch) -> tuple[str, ...]:
         return ()
     found = []
     for column, values in enumerate(dataset.values):
-        watch(None)
+        progress(None)
         misfits = _misfits(dataset.cells[rows, column], classes, is_ordered=values is None)
         if misfits <= _MOST_MISFITS * rarer:
             found.append(dataset.columns[column])

@@ -6,35 +6,35 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.judging.attempts import quick_attempts
+from svmdesk.model.judging.attempts import approximate_fits
 from svmdesk.model.judging.candidates import Scope
 from svmdesk.model.judging.choice import chosen, within_one_error
 from svmdesk.model.judging.folds import Split, TrainingSet
 from svmdesk.model.judging.scoring import SURE
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.model.judging.tuner import Entry, Tuner
-from svmdesk.model.parallel import side_by_side
-from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.parallel import in_threads
+from svmdesk.model.progress import Progress, no_progress, subtask
 
 _MOST_EXTENSIONS = 8  # of each kernel's grid
 
 
-def search(split: Split, scope: Scope, watch: Watch = unwatched) -> Iterator[Search]:
+def search(split: Split, scope: Scope, progress: Progress = no_progress) -> Iterator[Standings]:
     """Yield the standings after each round, and then the final ones. It is thread-safe."""
-    tuner, progress = Tuner(split, scope.settings.balanced, quick_attempts), 0.0
+    tuner, done = Tuner(split, scope.settings.balanced, approximate_fits), 0.0
     race = _Race(tuner, scope)
     while runners := race.next_runners() or race.extend_grid():
         work = [(entry, fold) for entry in runners for fold in _next_folds(entry, split.count)]
         to_come = sum(split.count - entry.folds_done for entry in race.running())
-        share = 0.9 * (1 - progress) * len(work) / to_come  # the grid may yet grow
-        list(side_by_side(tuner.fits(work, stops_early=True), within(watch, progress, share)))
-        progress += share
+        share = 0.9 * (1 - done) * len(work) / to_come  # the grid may yet grow
+        list(in_threads(tuner.fits(work, stops_early=True), subtask(progress, done, share)))
+        done += share
         if not tuner.entries:
             raise NotCertified
         if any(entry.folds_done for entry in tuner.entries.values()):
             race.drop_the_hopeless()
-            yield tuner.standings("search", within(watch, progress), is_finished=False)
-    yield tuner.standings("search", within(watch, progress), is_finished=True)
+            yield tuner.standings("search", subtask(progress, done), is_finished=False)
+    yield tuner.standings("search", subtask(progress, done), is_finished=True)
 
 
 def _next_folds(entry: Entry, count: int) -> range:

@@ -23,7 +23,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Search:
+class Standings:
     """The standings of a search or a grid, at its end or part-way."""
 
     candidates: tuple[Candidate, ...]  # linear first, then from the widest margin down

@@ -9,8 +9,8 @@ from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.judging.attempts import (
     Fitter,
-    certified_attempts,
-    quick_attempts,
+    approximate_fits,
+    exact_fits,
     with_decisions,
 )
 from svmdesk.model.judging.choice import highest
@@ -18,12 +18,12 @@ from svmdesk.model.judging.folds import Split, TrainingSet
 from svmdesk.model.judging.grids import central_steps, cost_range, grid_value, hard_threshold
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.model.judging.tuner import Entry, Tuner
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.training import scaling_for
-from svmdesk.model.parallel import side_by_side
-from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.parallel import in_threads
+from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
 
 # A kernel's grid, in steps from a typical value for the data.
@@ -62,7 +62,7 @@ class Sweep:
     hard_from: float | None  # the smallest C at which the soft margin is the hard margin
     trials: tuple[Trial, ...] = ()  # by γ, then by C
     unproved: tuple[tuple[float, float | None], ...] = ()  # each C and γ whose fit failed
-    search: Search | None = None  # the standings, once there are held-out scores
+    search: Standings | None = None  # the standings, once there are held-out scores
     greedy_score: Interval | None = None  # the corrected score of taking the highest scorer
 
     @property
@@ -84,7 +84,7 @@ class Sweep:
         )
         return [trial for trial in self.trials if trial.gamma == nearest]
 
-    def picking(self, trial: Trial) -> Search | None:
+    def picking(self, trial: Trial) -> Standings | None:
         """The standings with a trial as the user's choice. None without held-out scores.
 
         The user's rule is unknown, so the trial's score is capped at that of the greediest rule.
@@ -96,7 +96,7 @@ class Sweep:
 
 
 def sweep(
-    dataset: Dataset, settings: Settings, split: Split | None, watch: Watch = unwatched
+    dataset: Dataset, settings: Settings, split: Split | None, progress: Progress = no_progress
 ) -> Iterator[Sweep]:
     """Yield the grid as it fills, one γ at a time. It is thread-safe.
 
@@ -104,30 +104,32 @@ def sweep(
     """
     settings, rows = replace(settings, hard=False), TrainingSet.of(dataset)
     # Linear fits are cheap enough to be exact, as the margins and slacks in the charts then are.
-    fitter = certified_attempts if settings.is_linear else quick_attempts
+    fitter = exact_fits if settings.is_linear else approximate_fits
     tuner = Tuner(split, settings.balanced, fitter) if split else None
-    result = _empty_grid(rows, settings, split, within(watch, 0.0))
+    result = _empty_grid(rows, settings, split, subtask(progress, 0.0))
     yield result
     gammas: tuple[float | None, ...] = result.gammas or (None,)
     for done, gamma in enumerate(gammas):
         candidates = [replace(settings, C=C, gamma=gamma) for C in result.costs]
-        step = within(watch, done / len(gammas), 1 / len(gammas))
+        step = subtask(progress, done / len(gammas), 1 / len(gammas))
         trials = _trials(rows, candidates, fitter, tuner, step)
         solved = {trial.C for trial in trials}
         unproved = tuple((C, gamma) for C in result.costs if C not in solved)
         result = replace(result, trials=result.trials + trials, unproved=result.unproved + unproved)
         if tuner is not None and result.trials:
-            result = _with_standings(result, tuner, within(step, 1.0))
+            result = _with_standings(result, tuner, subtask(step, 1.0))
         yield result
     if not result.trials:
         raise NotCertified
 
 
-def _empty_grid(rows: TrainingSet, settings: Settings, split: Split | None, watch: Watch) -> Sweep:
+def _empty_grid(
+    rows: TrainingSet, settings: Settings, split: Split | None, progress: Progress
+) -> Sweep:
     encoder, points = rows.encoder, rows.points
     scaling = scaling_for(encoder, points, settings)
     if settings.is_linear:
-        hard_from = hard_threshold(encoder, points, settings, watch)
+        hard_from = hard_threshold(encoder, points, settings, progress)
         costs = tuple(cost_range(encoder, points, settings, hard_from))
         return Sweep(split, settings.balanced, costs, (), hard_from)
     cost_step, gamma_step = central_steps(scaling, points, settings)
@@ -139,15 +141,19 @@ def _empty_grid(rows: TrainingSet, settings: Settings, split: Split | None, watc
 
 
 def _trials(
-    rows: TrainingSet, candidates: list[Settings], fitter: Fitter, tuner: Tuner | None, watch: Watch
+    rows: TrainingSet,
+    candidates: list[Settings],
+    fitter: Fitter,
+    tuner: Tuner | None,
+    progress: Progress,
 ) -> tuple[Trial, ...]:
     """Fit candidates that differ only in C, on all the rows and on every fold. Skip failures."""
     fit_all_rows = partial(_fit_all_rows, rows, candidates, fitter)
     if tuner is None:
-        return fit_all_rows(watch)
+        return fit_all_rows(progress)
     work = [(entry, fold) for entry in tuner.add(candidates) for fold in range(tuner.split.count)]
-    tasks: list[Callable[[Watch], tuple[Trial, ...] | None]] = [fit_all_rows, *tuner.fits(work)]
-    trials, *_ = side_by_side(tasks, watch)
+    tasks: list[Callable[[Progress], tuple[Trial, ...] | None]] = [fit_all_rows, *tuner.fits(work)]
+    trials, *_ = in_threads(tasks, progress)
     assert trials is not None
     tuner.discard(set(candidates) - {trial.settings for trial in trials})
     entries = ((trial, tuner.entries.get(trial.settings)) for trial in trials)
@@ -155,11 +161,11 @@ def _trials(
 
 
 def _fit_all_rows(
-    rows: TrainingSet, candidates: list[Settings], fitter: Fitter, watch: Watch
+    rows: TrainingSet, candidates: list[Settings], fitter: Fitter, progress: Progress
 ) -> tuple[Trial, ...]:
     points, shared, trials = rows.points, candidates[0], []
-    attempts = fitter(rows, shared, [each.C for each in candidates], watch)
-    for attempt, decisions in with_decisions(attempts, points.X, watch):
+    attempts = fitter(rows, shared, [each.C for each in candidates], progress)
+    for attempt, decisions in with_decisions(attempts, points.X, progress):
         training = Confusion.of(points.membership, decisions.classes, len(points.classes))
         sizes = attempt.margin, attempt.total_slack, attempt.support_count
         trials.append(Trial(replace(shared, C=attempt.C), *sizes, training))
@@ -171,7 +177,7 @@ def _scored(trial: Trial, entry: Entry, tuner: Tuner) -> Trial:
     return replace(trial, held_out=entry.held_out, score=score.item(), error=error.item())
 
 
-def _with_standings(result: Sweep, tuner: Tuner, watch: Watch) -> Sweep:
-    search = tuner.standings("grid", watch, is_finished=result.is_whole)
-    greedy_score = tuner.corrected_score(highest, watch, is_finished=result.is_whole)
+def _with_standings(result: Sweep, tuner: Tuner, progress: Progress) -> Sweep:
+    search = tuner.standings("grid", progress, is_finished=result.is_whole)
+    greedy_score = tuner.corrected_score(highest, progress, is_finished=result.is_whole)
     return replace(result, search=search, greedy_score=greedy_score)

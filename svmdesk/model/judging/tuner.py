@@ -23,8 +23,8 @@ from svmdesk.model.judging.folds import Split
 from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.judging.scoring import Outcomes, baseline
-from svmdesk.model.judging.standings import Candidate, Chooser, Search
-from svmdesk.model.progress import Watch
+from svmdesk.model.judging.standings import Candidate, Chooser, Standings
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
 
 
@@ -73,7 +73,7 @@ class Tuner:
 
     def fits(
         self, work: Iterable[tuple[Entry, int]], *, stops_early: bool = False
-    ) -> list[Callable[[Watch], None]]:
+    ) -> list[Callable[[Progress], None]]:
         """Tasks that fit each entry on the given fold. They may run in parallel.
 
         Entries that differ only in C share a task, so that each warm-starts the next. An entry
@@ -104,27 +104,27 @@ class Tuner:
         predictions = [each.held_out.predicted[rows] for each in entries]
         return Outcomes.of(split.dataset.membership[rows], predictions, self._balanced, groups)
 
-    def standings(self, chooser: Chooser, watch: Watch, *, is_finished: bool) -> Search:
+    def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
         """They are corrected even part-way, because the user may stop and take the best so far."""
         finalists = self.finalists()
         outcomes = self.outcomes(finalists)
         scores, errors = outcomes.pooled
         tried = (each for each in self.entries.values() if each.folds_done)
-        return Search(
+        return Standings(
             tuple(map(self._candidate, sorted(tried, key=lambda each: each.preference))),
             self._candidate(finalists[chosen(outcomes, within_one_error)]),
             float(errors[scores.argmax()]),
             self.split.count,
             baseline(self.split.dataset, self._balanced),
-            self.corrected_score(within_one_error, watch, is_finished=is_finished),
+            self.corrected_score(within_one_error, progress, is_finished=is_finished),
             chooser,
             is_finished,
         )
 
-    def corrected_score(self, rule: Rule, watch: Watch, *, is_finished: bool) -> Interval:
+    def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:
         """What the finalist that the rule chooses can expect. Part-way, it takes fewer draws."""
         draws = MOST_DRAWS if is_finished else FEWEST_DRAWS
-        return corrected(self.outcomes(self.finalists()), rule, watch, draws)
+        return corrected(self.outcomes(self.finalists()), rule, progress, draws)
 
     def _candidate(self, entry: Entry) -> Candidate:
         outcomes = self.outcomes([entry])
@@ -137,12 +137,12 @@ class Tuner:
         number: int,
         by_cost: dict[float, Entry],
         stops_early: bool,
-        watch: Watch,
+        progress: Progress,
     ) -> None:
         fold, predictions = self.split.fold(number), []
         truth = self.split.dataset.membership[fold.held_rows]
-        attempts = self._fitter(fold.training, shared, sorted(by_cost), watch)
-        for attempt, decisions in with_decisions(attempts, fold.X, watch):
+        attempts = self._fitter(fold.training, shared, sorted(by_cost), progress)
+        for attempt, decisions in with_decisions(attempts, fold.X, progress):
             entry = by_cost.pop(attempt.C)
             entry.held_out.record(fold, decisions)
             entry.margins[number] = attempt.margin

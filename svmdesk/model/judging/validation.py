@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from svmdesk.model.apart import apart
+from svmdesk.model.apart import in_subprocess
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.judging.folds import Fold, Split
@@ -14,8 +14,8 @@ from svmdesk.model.judging.held_out import HeldOut
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.voting import Decisions
-from svmdesk.model.parallel import side_by_side
-from svmdesk.model.progress import Watch, within
+from svmdesk.model.parallel import in_threads
+from svmdesk.model.progress import Progress, subtask
 
 _MOST_SAMPLED_ROWS = 2000  # over all the samples of one evaluation
 _MOST_KEPT_MODELS = 10  # with more folds, their models would take too much memory
@@ -53,14 +53,14 @@ class HeldOutSample:
 
 
 def cross_validate(
-    split: Split, whole: Classifier, watch: Watch
+    split: Split, whole: Classifier, progress: Progress
 ) -> tuple[HeldOut, list[HeldOutSample]]:
     """The held-out predictions, and a sample of each fold unless the folds are many.
 
     `whole` is the model of all the rows. It gives the settings, and a warm start for each fit.
     """
     held_out, samples = HeldOut.empty(split), []
-    for fold, predictor, decisions in _fold_results(split, whole, watch):
+    for fold, predictor, decisions in _fold_results(split, whole, progress):
         held_out.record(fold, decisions)
         if split.wanted is not None and split.count <= _MOST_KEPT_MODELS:
             samples.append(HeldOutSample.of_fold(predictor, fold, split))
@@ -73,19 +73,22 @@ def _sample(count: int, most: int) -> Indices:
     return np.random.default_rng(0).choice(count, most, replace=False)
 
 
-def _fold_results(split: Split, whole: Classifier, watch: Watch) -> Iterator[_FoldResult]:
-    def in_a_process(number: int, watch: Watch) -> _FoldResult:
+def _fold_results(split: Split, whole: Classifier, progress: Progress) -> Iterator[_FoldResult]:
+    def in_a_process(number: int, progress: Progress) -> _FoldResult:
         fold = split.fold(number)
-        (answer,) = apart(partial(_fit_and_predict, fold, whole), watch)
+        (answer,) = in_subprocess(partial(_fit_and_predict, fold, whole), progress)
         return fold, *answer
 
     count = split.count
     if count <= _MOST_KEPT_MODELS and _has_many_small_pairs(whole):
-        yield from side_by_side([partial(in_a_process, number) for number in range(count)], watch)
+        yield from in_threads([partial(in_a_process, number) for number in range(count)], progress)
         return
     for number in range(count):
         fold = split.fold(number)
-        yield fold, *next(_fit_and_predict(fold, whole, within(watch, number / count, 1 / count)))
+        yield (
+            fold,
+            *next(_fit_and_predict(fold, whole, subtask(progress, number / count, 1 / count))),
+        )
 
 
 def _has_many_small_pairs(whole: Classifier) -> bool:
@@ -96,16 +99,16 @@ def _has_many_small_pairs(whole: Classifier) -> bool:
 
 
 def _fit_and_predict(
-    fold: Fold, whole: Classifier, watch: Watch
+    fold: Fold, whole: Classifier, progress: Progress
 ) -> Iterator[tuple[Predictor, Decisions]]:
     """A generator of one item, because work for a subprocess must be a generator."""
-    predictor = _refitted(fold, whole, watch).predictor
-    yield predictor, predictor.decide(fold.X, watch)
+    predictor = _refitted(fold, whole, progress).predictor
+    yield predictor, predictor.decide(fold.X, progress)
 
 
-def _refitted(fold: Fold, whole: Classifier, watch: Watch) -> Classifier:
+def _refitted(fold: Fold, whole: Classifier, progress: Progress) -> Classifier:
     try:
-        return fold.training.train(whole.settings, whole, watch)
+        return fold.training.train(whole.settings, whole, progress)
     except NotSeparable:  # a fold fills missing values with its own medians, which can cause this
         raise InputError("Within a fold, the classes overlap.", Remedy("soft")) from None
     except NotCertified:

@@ -16,7 +16,7 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.voting import Decisions, vote
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.settings import Settings
 
 
@@ -30,7 +30,7 @@ class Classifier:
     def points(self) -> Points:
         """The training points."""
         first = self.machines[0]
-        return first.points if len(self.machines) == 1 else first.everyone
+        return first.points if len(self.machines) == 1 else first.all_points
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ class Classifier:
     @property
     def threshold(self) -> float:
         """The lowest score that predicts +1. With more than two classes it is always 0."""
-        return self.settings.threshold if len(self.machines[0].everyone.classes) == 2 else 0.0
+        return self.settings.threshold if len(self.machines[0].all_points.classes) == 2 else 0.0
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -99,9 +99,9 @@ class Classifier:
         """Each machine's score for each point, as points × machines."""
         return self.predictor.pair_scores(X)
 
-    def decide(self, X: Floats, watch: Watch = unwatched) -> Decisions:
+    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
         """Classes and scores for points that are encoded but not standardised."""
-        return self.predictor.decide(X, watch)
+        return self.predictor.decide(X, progress)
 
     def vote(self, pair_scores: Floats) -> Codes:
         return vote(pair_scores, len(self.classes), self.threshold)

@@ -44,18 +44,18 @@ class KernelMachine(Machine):
     @cached_property
     def members(self) -> Indices:
         """The support vectors' indices among the points of all classes."""
-        return self.everyone.members(self.pair)[self.support]
+        return self.all_points.members(self.pair)[self.support]
 
     @cached_property
     def coefficients(self) -> Floats:
         """Each support vector's αy."""
-        signs = np.where(self.everyone.membership[self.members] == self.pair[1], 1.0, -1.0)
+        signs = np.where(self.all_points.membership[self.members] == self.pair[1], 1.0, -1.0)
         return self.solution.alpha[self.support] * signs
 
     @cached_property
     def expansion(self) -> Expansion:
         """The decision function in the solver's units, which may be standardised."""
-        vectors = self.encoder.standardise(self.everyone.X[self.members])
+        vectors = self.encoder.standardise(self.all_points.X[self.members])
         return Expansion(self.kernel, vectors, self.coefficients, self.b)
 
     def scores(self, X: Floats) -> Floats:

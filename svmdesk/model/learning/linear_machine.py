@@ -27,7 +27,7 @@ class LinearMachine(Machine):
         w = self.solution.w / self.encoder.scale
         sizes = np.abs(w)
         if sizes[sizes > 0].min(initial=np.inf) < _TINY_WEIGHT * sizes.max():
-            effects = sizes * (np.abs(self.everyone.means) + self.everyone.spreads)
+            effects = sizes * (np.abs(self.all_points.means) + self.all_points.spreads)
             w[effects < _WEIGHT_NOISE * min(1.0, effects.max())] = 0
         return w
 

@@ -16,7 +16,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution
 
 
-class State(IntEnum):
+class SlackState(IntEnum):
     """A point's position relative to the margin and the boundary, as given by its slack ξ."""
 
     FINE = 0
@@ -40,7 +40,7 @@ class Machine(ABC):
     `solution` is in the solver's units, which are standardised if the settings ask for that.
     """
 
-    everyone: Points  # the training points of all classes, not only this pair's
+    all_points: Points  # the training points of all classes, not only this pair's
     pair: Pair
     settings: Settings
     encoder: Encoder
@@ -49,19 +49,19 @@ class Machine(ABC):
     @cached_property
     def points(self) -> Points:
         """The training points of this pair of classes."""
-        return self.everyone.of_pair(self.pair)
+        return self.all_points.of_pair(self.pair)
 
     @property
     def classes(self) -> tuple[str, str]:
         """The −1 class and the +1 class."""
-        return self.everyone.classes[self.pair[0]], self.everyone.classes[self.pair[1]]
+        return self.all_points.classes[self.pair[0]], self.all_points.classes[self.pair[1]]
 
     @property
     def weights(self) -> Floats | None:
         """The factor by which each point's C is multiplied. None unless classes are balanced."""
         if not self.settings.balanced:
             return None
-        return balancing_weights(self.everyone)[list(self.pair)][self.points.membership]
+        return balancing_weights(self.all_points)[list(self.pair)][self.points.membership]
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
@@ -72,7 +72,7 @@ class Machine(ABC):
     @cached_property
     def counts(self) -> tuple[int, ...]:
         """How many points are in each State."""
-        return tuple(int(np.count_nonzero(self.states == state.value)) for state in State)
+        return tuple(int(np.count_nonzero(self.states == state.value)) for state in SlackState)
 
     @property
     def total_slack(self) -> float:
@@ -95,9 +95,9 @@ class Machine(ABC):
         costs = np.full(self.points.count, np.inf if self.settings.hard else self.settings.C)
         return costs if self.weights is None else costs * self.weights
 
-    def standing(self, point: int) -> str:
+    def state_text(self, point: int) -> str:
         """The point's State in words, or “on the margin” if it lies exactly there."""
-        return "on the margin" if self.margins[point] == 1 else State(self.states[point]).title
+        return "on the margin" if self.margins[point] == 1 else SlackState(self.states[point]).title
 
     @property
     @abstractmethod

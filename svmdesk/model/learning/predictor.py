@@ -8,7 +8,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.voting import Decisions, decisions_from
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import scores
 
 # Points are classified in blocks, to bound memory. These limit the size of a block's arrays.
@@ -31,7 +31,7 @@ class Predictor:
             return scores(X, self.boundaries.weights, self.boundaries.biases)
         return self.boundaries.scores(self.encoder.standardise(X))
 
-    def decide(self, X: Floats, watch: Watch = unwatched) -> Decisions:
+    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
         classes, winning_scores = np.empty(len(X), np.int16), np.empty(len(X))
         block_size = max(1, _BLOCK_SCORES // max(len(self.boundaries.biases), X.shape[1]))
         if isinstance(self.boundaries, KernelSums):
@@ -39,7 +39,7 @@ class Predictor:
                 block_size, 1 + _BLOCK_KERNEL_VALUES // max(1, len(self.boundaries.vectors))
             )
         for first in range(0, len(X), block_size):
-            watch(None)
+            progress(None)
             block = slice(first, first + block_size)
             decided = decisions_from(self.pair_scores(X[block]), len(self.classes), self.threshold)
             classes[block], winning_scores[block] = decided.classes, decided.scores

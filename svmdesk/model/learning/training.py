@@ -17,7 +17,7 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, balancing_weights
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Watch, unwatched, within
+from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
 
 Result = Machine | NotSeparable | NotCertified
@@ -30,7 +30,7 @@ def train(
     points: Points,
     settings: Settings,
     start: Classifier | None = None,
-    watch: Watch = unwatched,
+    progress: Progress = no_progress,
     class_weights: Floats | None = None,
 ) -> Classifier:
     """Train on `points`, which `encoder` made. It is thread-safe.
@@ -39,7 +39,7 @@ def train(
     Raises InputError if a class has no points, and otherwise NotSeparable or NotCertified.
     """
     machines, earlier = [], start.machines if start else ()
-    for result in solve_pairs(encoder, points, settings, earlier, watch, class_weights):
+    for result in solve_pairs(encoder, points, settings, earlier, progress, class_weights):
         if not isinstance(result, Machine):
             raise result
         machines.append(result)
@@ -51,13 +51,13 @@ def solve_pairs(
     points: Points,
     settings: Settings,
     earlier: Iterable[Machine],
-    watch: Watch,
+    progress: Progress,
     class_weights: Floats | None = None,
 ) -> Iterator[Result]:
     """Like `train`, but yield each pair's machine, or the error that says why it has none."""
     encoder = scaling_for(encoder, points, settings)
     kernel = kernel_for(encoder, points, settings)
-    starts = {old.classes: old for old in earlier if old.everyone.features == points.features}
+    starts = {old.classes: old for old in earlier if old.all_points.features == points.features}
     untouched = set[str]()
     if starts and len(points.classes) > 2 and class_weights is None:
         sample = next(iter(starts.values()))
@@ -68,9 +68,9 @@ def solve_pairs(
         names = points.classes[pair[0]], points.classes[pair[1]]
         start = starts.get(names)
         if start is not None and untouched.issuperset(names):
-            yield replace(start, everyone=points, pair=pair, encoder=encoder)
+            yield replace(start, all_points=points, pair=pair, encoder=encoder)
             continue
-        step = watch if len(pairs) == 1 else within(watch, done / len(pairs), 1 / len(pairs))
+        step = progress if len(pairs) == 1 else subtask(progress, done / len(pairs), 1 / len(pairs))
         try:
             result: Result = _solve(
                 encoder, points, pair, settings, kernel, start, step, class_weights
@@ -135,7 +135,7 @@ def _untouched_classes(
     encoder: Encoder, points: Points, settings: Settings, earlier: Machine
 ) -> set[str]:
     """The classes whose scaled points and costs are unchanged since `earlier` was trained."""
-    before = earlier.everyone
+    before = earlier.all_points
     if settings != earlier.settings or not (
         np.array_equal(encoder.offset, earlier.encoder.offset)
         and np.array_equal(encoder.scale, earlier.encoder.scale)
@@ -161,10 +161,10 @@ def _solve(
     settings: Settings,
     kernel: Kernel | None,
     start: Machine | None,
-    watch: Watch,
+    progress: Progress,
     class_weights: Floats | None,
 ) -> Machine:
-    watch(None)
+    progress(None)
     X, y, weights = pair_problem(encoder, points, pair, settings, class_weights)
     C = math.inf if settings.hard else settings.C
     # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
@@ -172,21 +172,21 @@ def _solve(
         from svmdesk.model.classification import solve_kernel
 
         alpha = None if start is None else _alpha_by_row(start, points, pair)
-        found = solve_kernel(X, y, C, kernel, weights, alpha, watch)
+        found = solve_kernel(X, y, C, kernel, weights, alpha, progress)
         return KernelMachine(points, pair, settings, encoder, found, kernel)
     from svmdesk.model.classification import solve
 
     line = None
     if isinstance(start, LinearMachine):
         line = start.w * encoder.scale, start.b + float(start.w @ encoder.offset)
-    return LinearMachine(points, pair, settings, encoder, solve(X, y, C, weights, line, watch))
+    return LinearMachine(points, pair, settings, encoder, solve(X, y, C, weights, line, progress))
 
 
 def _alpha_by_row(start: Machine, points: Points, pair: Pair) -> Floats | None:
     """A warm start: each point's α in the earlier machine, or 0 if the point is new."""
     if not isinstance(start, KernelMachine):
         return None
-    before = start.everyone.rows[start.everyone.members(start.pair)]
+    before = start.all_points.rows[start.all_points.members(start.pair)]
     now = points.rows[points.members(pair)]
     indices = before.searchsorted(now).clip(0, len(before) - 1)
     return np.where(before[indices] == now, start.solution.alpha[indices], 0.0)

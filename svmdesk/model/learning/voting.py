@@ -20,7 +20,7 @@ class Decisions:
     scores: Floats  # with three or more classes, the winner's lowest score against another class
 
 
-def least_positive(threshold: float) -> float:
+def lowest_positive_score(threshold: float) -> float:
     """The lowest score that is classified as +1: the threshold, less a tolerance.
 
     At a threshold of ±1, all points on that margin tie, and rounding error must not put them into
@@ -35,7 +35,7 @@ def vote(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Codes
     The class with most votes wins, and a tie goes to the largest sum of scores.
     """
     if class_count == 2:
-        return is_positive(pair_scores[:, 0], least_positive(threshold)).astype(np.int16)
+        return is_positive(pair_scores[:, 0], lowest_positive_score(threshold)).astype(np.int16)
     votes, sums = tallies(pair_scores, class_count)
     is_leading = votes == votes.max(axis=1, keepdims=True)
     winners: Indices = np.where(is_leading, sums, -np.inf).argmax(axis=1)

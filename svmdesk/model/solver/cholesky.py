@@ -4,14 +4,14 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 _FACTORED_AT_ONCE = 900  # past this order, LAPACK would keep other threads waiting too long
 _WIDEST_PANEL = 128
 _OPERATIONS_AT_ONCE = 1 << 30
 
 
-def factor(square: Floats, watch: Watch) -> Floats:
+def factor(square: Floats, progress: Progress) -> Floats:
     """L with L·Lᵀ = square, in the matrix's own memory and precision.
 
     Only the matrix's upper triangle is read, and only L's lower one is meaningful. Raises
@@ -23,7 +23,7 @@ def factor(square: Floats, watch: Watch) -> Floats:
     divide = blas.dtrsm if square.dtype == np.float64 else blas.strsm
     width = max(64, min(_WIDEST_PANEL, 2 * _OPERATIONS_AT_ONCE // len(lower) ** 2))
     for first in range(0, len(lower), width):
-        watch(None)
+        progress(None)
         run = slice(first, first + width)
         panel = (square[:first, run].T @ square[:first, first:]).T
         np.subtract(lower[first:, run], panel, out=panel)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver import cholesky, tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
@@ -28,9 +28,9 @@ class MatrixSystem:
     """
 
     def __init__(
-        self, K: Floats, scales: Floats, watch: Watch, lengths: Floats | None = None
+        self, K: Floats, scales: Floats, progress: Progress, lengths: Floats | None = None
     ) -> None:
-        self._K, self.scales, self._watch, self._lengths = K, scales, watch, lengths
+        self._K, self.scales, self._progress, self._lengths = K, scales, progress, lengths
         self.dimension = len(K)
         self._last = Function(np.zeros(len(K)), 0.0, np.zeros(len(K)))  # the latest product
 
@@ -102,7 +102,7 @@ class MatrixSystem:
         square = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
         for first in range(0, len(free), _STRIP_ROWS):  # the factorisation reads one triangle
             if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
-                self._watch(None)
+                self._progress(None)
             run = slice(first, first + _STRIP_ROWS)
             strip = self._entries(free[run], free[first:])
             strip -= halves[first:]
@@ -110,7 +110,7 @@ class MatrixSystem:
         square.reshape(-1)[:: len(free) + 1] += ridge
         square[anchor], square[:, anchor], square[anchor, anchor] = 0, 0, 1
         right = right - total * halves
-        x = cholesky.solve(cholesky.factor(square, self._watch), right - right[anchor])
+        x = cholesky.solve(cholesky.factor(square, self._progress), right - right[anchor])
         x[anchor] = total - x.sum()
         return x
 
@@ -127,7 +127,7 @@ class FactorSystem(MatrixSystem):
     """
 
     def function(self, beta: Floats) -> Function:
-        self._watch(None)
+        self._progress(None)
         return Function(beta, 0.0, self._K @ (beta @ self._K))
 
     def _entries(self, rows: Indices, columns: Indices) -> Floats:
@@ -138,11 +138,11 @@ class FactorSystem(MatrixSystem):
             return super()._solve(free, ridge, right, total)
         # With w = Lᵀx the unknowns are w and b, and x = (right − Lw − b)/ridge.
         rows, x, rest = self._K[free], np.zeros(len(free)), right
-        normal = moments(rows, np.arange(len(free)), 1 / ridge, self._watch)
+        normal = moments(rows, np.arange(len(free)), 1 / ridge, self._progress)
         normal.reshape(-1)[: -1 : len(normal) + 1] += 1
-        lower = cholesky.factor(normal, self._watch)
+        lower = cholesky.factor(normal, self._progress)
         for _ in range(_MOST_REFINEMENTS):  # that difference cancels, and the ridge magnifies it
-            self._watch(None)
+            self._progress(None)
             rest = rest / ridge
             line = cholesky.solve(lower, np.append(rest @ rows, rest.sum() + x.sum() - total))
             x += rest - (rows @ line[:-1] + line[-1]) / ridge

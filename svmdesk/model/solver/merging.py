@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.problem import Variables, sums
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
 from svmdesk.model.solver.newton import Newton
@@ -21,7 +21,7 @@ _LONGEST_LEAP = 1e4  # of C, which magnifies the rounding of the residuals
 
 
 def solve_path(
-    problem: Problem, factors: Sequence[float], gap: float, watch: Watch = unwatched
+    problem: Problem, factors: Sequence[float], gap: float, progress: Progress = no_progress
 ) -> Iterator[Solution | None]:
     """For each factor on the problem's finite bounds, an answer within the gap, or None.
 
@@ -29,10 +29,10 @@ def solve_path(
     """
     done, last = 0, None
 
-    def progress(_: float | None) -> None:
-        watch(done / len(factors))
+    def report(_: float | None) -> None:
+        progress(done / len(factors))
 
-    units, trace = Units.of(problem), Trace(progress)
+    units, trace = Units.of(problem), Trace(report)
     standard = units.problem(problem)
     with one_thread():
         reduction = problem.space.reduction(standard, trace)
@@ -48,7 +48,7 @@ def solve_path(
         found, start = None, None if last is None else Start(last.w, last.b, last.beta)
         if not is_hopeless:
             with suppress(NotCertified):
-                last = found = solve(problem.scaled(factor), start, progress)
+                last = found = solve(problem.scaled(factor), start, report)
         is_hopeless = found is None  # a larger C only magnifies the rounding
         done += 1
         yield found

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices, Mask
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
@@ -23,8 +23,8 @@ _SOLVED_AT_ONCE = 1000  # the order past which one call would delay cancelling
 class RowSystem:
     """See `newton.System`. SciPy is imported only for large problems, as that takes 0.2 s."""
 
-    def __init__(self, X: Floats, scales: Floats, watch: Watch) -> None:
-        self._rows, self.scales, self._watch = X, scales, watch
+    def __init__(self, X: Floats, scales: Floats, progress: Progress) -> None:
+        self._rows, self.scales, self._progress = X, scales, progress
         self._X: Any = _compressed(X) if X.size > _WORTH_COMPRESSING and is_sparse(X) else X
         self._transposed: Any = self._X.T
         self.dimension = X.shape[1]
@@ -66,7 +66,7 @@ class RowSystem:
         diagonal = curvature.reshape(-1)[:: len(curvature) + 1]
         diagonal *= 1 + tolerances.NORMAL_RIDGE
         diagonal[:-1] += 1
-        line = solve_definite(curvature, right, self._watch)
+        line = solve_definite(curvature, right, self._progress)
         step = self.line(line[:-1], float(line[-1]))
         beta[free] -= sigmas * step.scores[free]
         return step, beta
@@ -75,20 +75,20 @@ class RowSystem:
         """Updated from the last step's, where that is cheaper than summing them afresh."""
         changed = (is_free ^ self._was_free).nonzero()[0]
         if 2 * len(changed) >= len(free) or len(free) * self.dimension < _SAMPLE_ROWS:
-            self._moments = moments(self._rows, free, self.scales, self._watch)
+            self._moments = moments(self._rows, free, self.scales, self._progress)
         else:
             for sign, rows in ((1, changed[is_free[changed]]), (-1, changed[~is_free[changed]])):
-                self._moments += sign * moments(self._rows, rows, self.scales, self._watch)
+                self._moments += sign * moments(self._rows, rows, self.scales, self._progress)
         self._was_free = is_free
         return self._moments
 
 
-def moments(X: Floats, chosen: Indices, weights: Floats, watch: Watch) -> Floats:
+def moments(X: Floats, chosen: Indices, weights: Floats, progress: Progress) -> Floats:
     """Σ weight·(x, 1)(x, 1)ᵀ over the chosen rows."""
     order = X.shape[1] + 1
     total, step = np.zeros((order, order)), max(256, _CELLS_AT_ONCE // order)
     for first in range(0, len(chosen), step):
-        watch(None)
+        progress(None)
         run = chosen[first : first + step]
         rows = np.empty((len(run), order))
         rows[:, :-1], rows[:, -1] = X[run], 1.0
@@ -97,12 +97,12 @@ def moments(X: Floats, chosen: Indices, weights: Floats, watch: Watch) -> Floats
     return total
 
 
-def solve_definite(square: Floats, right: Floats, watch: Watch) -> Floats:
+def solve_definite(square: Floats, right: Floats, progress: Progress) -> Floats:
     if len(square) <= _SOLVED_AT_ONCE:
         return np.linalg.solve(square, right).astype(np.float64, copy=False)
     from svmdesk.model.solver import cholesky
 
-    return cholesky.solve(cholesky.factor(square.copy(), watch), right)
+    return cholesky.solve(cholesky.factor(square.copy(), progress), right)
 
 
 def is_sparse(X: Floats) -> bool:

@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch, unwatched
+from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.trace import Trace
 
 
-def solve(problem: Problem, start: Start | None = None, watch: Watch = unwatched) -> Solution:
+def solve(
+    problem: Problem, start: Start | None = None, progress: Progress = no_progress
+) -> Solution:
     """The certified optimum. A start changes only the time taken. Any thread may call this.
 
     Raises NotSeparable if infinite bounds are proved to leave the problem without an optimum, and
     NotCertified if double precision does not suffice.
     """
-    trace, units = Trace(watch), Units.of(problem)
+    trace, units = Trace(progress), Units.of(problem)
     try:
         with np.errstate(all="raise", under="ignore"):
             solution = problem.space.solve(units.problem(problem), units.start(start), trace)

@@ -1,7 +1,7 @@
-"""Keeps the linear algebra to one thread while any solver is at work.
+"""Limits BLAS to one thread while any solver is running.
 
-NumPy and SciPy each bring a pool of threads that spin after a call. Used in turn, the pools take
-the cores from each other, and a fit is several times slower than with none.
+NumPy and SciPy each bring a pool of threads that spin after a call. When calls alternate between
+them, the pools compete for the cores, and a fit is several times slower than with one thread.
 """
 
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from functools import cache
 from threading import RLock
 from typing import Any
 
-# The limit is the whole process's, so the first to come sets it and the last to go lifts it.
-_lock = RLock()  # collecting an abandoned search can bring a thread here twice
+# The limit applies to the whole process, so its first user sets it and its last user lifts it.
+_lock = RLock()  # re-entered when the garbage collector finalises an abandoned search
 _limit = ExitStack()
 _users = 0
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 
 FALLBACK = "fallback"  # in a route: the usual method failed, and another took over
 
@@ -13,8 +13,8 @@ FALLBACK = "fallback"  # in a route: the usual method failed, and another took o
 class Trace:
     """A progress callback that keeps the reported fraction rising across the parts of a solve."""
 
-    def __init__(self, watch: Watch) -> None:
-        self._watch = watch
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self.route: list[str] = []
         self.steps = 0
         self._last_step = math.inf
@@ -24,7 +24,7 @@ class Trace:
         """Report this fraction of the current part as done, and allow the caller to cancel."""
         if fraction is not None:
             self.done = max(self.done, self._start + fraction * (self._end - self._start))
-        self._watch(self.done or None)
+        self._progress(self.done or None)
 
     def enter(self, method: str) -> None:
         if method not in self.route:

@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.settings import Settings
 
-LARGEST_DENOMINATOR = 20
+MAX_DENOMINATOR = 20
 TOLERANCE = 1e-7
 
 _BATCH_SIZE = 4096
@@ -74,16 +74,16 @@ def random_support_sets(
         (slack > TOLERANCE) & (slack < _MAX_SLACK + TOLERANCE) & (np.abs(slack - 1) > TOLERANCE)
     )
     optimal = np.flatnonzero(is_free.all(axis=1) & has_slack.all(axis=1))
-    for trial in optimal[are_tidy(np.column_stack([alpha, b])[optimal])]:
+    for trial in optimal[are_simple_fractions(np.column_stack([alpha, b])[optimal])]:
         yield SupportSet(X[trial], y[trial], alpha[trial], float(b[trial]))
 
 
-def are_tidy(rows: Floats) -> Mask:
+def are_simple_fractions(rows: Floats) -> Mask:
     """For each row, whether its numbers are fractions with one small common denominator.
 
     If α and b have such a denominator, then w and the slacks have it too.
     """
-    multiples = rows[..., None] * np.arange(1, LARGEST_DENOMINATOR + 1)
+    multiples = rows[..., None] * np.arange(1, MAX_DENOMINATOR + 1)
     tidy: Mask = np.abs(multiples - multiples.round()).max(axis=1).min(axis=1) < TOLERANCE
     return tidy
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import RandomState
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
 from svmdesk.model.tidy.cores import TOLERANCE, SupportCounts, SupportSet, random_support_sets
 
-Problem = tuple[Floats, Floats]
+LabelledPoints = tuple[Floats, Floats]
 """Points in the plane with integer coordinates, and their classes as ±1."""
 
 _PATIENCE = 25  # after this many rounds without a new problem, the requirements are relaxed
@@ -21,7 +21,9 @@ _MIN_CLASS_SHARE = 1 / 3
 _POLYNOMIAL_SUPPORT_SPAN = range(-2, 3)  # keeps kernel values small enough to work by hand
 
 
-def tidy_problems(settings: Settings, size: int, seed: int, watch: Watch) -> Iterator[Problem]:
+def generate_problems(
+    settings: Settings, size: int, seed: int, progress: Progress
+) -> Iterator[LabelledPoints]:
     """Yield problems of `size` points, until no new one can be found.
 
     The kernel is linear or (x·z + 1)². Under a soft margin, problems with slack come first. Within
@@ -36,7 +38,7 @@ def tidy_problems(settings: Settings, size: int, seed: int, watch: Watch) -> Ite
         for needs_new_answer in (True, False):
             empty_rounds = 0
             while all_counts and empty_rounds < _PATIENCE:
-                watch(None)
+                progress(None)
                 found = generator.round(all_counts, needs_new_answer=needs_new_answer)
                 empty_rounds = 0 if found else empty_rounds + 1
                 yield from found
@@ -58,13 +60,17 @@ class _Generator:
         self._answers: set[bytes] = set()
         self._problems: set[frozenset[tuple[float, ...]]] = set()
 
-    def round(self, all_counts: list[SupportCounts], *, needs_new_answer: bool) -> list[Problem]:
-        found: list[Problem] = []
+    def round(
+        self, all_counts: list[SupportCounts], *, needs_new_answer: bool
+    ) -> list[LabelledPoints]:
+        found: list[LabelledPoints] = []
         for counts in all_counts:
             found += islice(self._new_problems(counts, needs_new_answer), _MAX_PER_ROUND)
         return [found[index] for index in self._random.permutation(len(found))]
 
-    def _new_problems(self, counts: SupportCounts, needs_new_answer: bool) -> Iterator[Problem]:
+    def _new_problems(
+        self, counts: SupportCounts, needs_new_answer: bool
+    ) -> Iterator[LabelledPoints]:
         batch = random_support_sets(self._random, counts, self._support_span, self._settings)
         for support in batch:
             scores = support.scores(self._grid, self._settings)
@@ -80,7 +86,7 @@ class _Generator:
                 self._problems.add(rows)
                 yield problem
 
-    def _with_other_points(self, support: SupportSet, scores: Floats) -> Problem | None:
+    def _with_other_points(self, support: SupportSet, scores: Floats) -> LabelledPoints | None:
         """The support vectors plus grid points outside the margin, shuffled.
 
         Each point is added to the smaller class if possible. None if the grid has too few such
@@ -104,7 +110,7 @@ class _Generator:
         order = self._random.permutation(self._size)
         return np.array(X)[order], np.array(y, float)[order]
 
-    def _is_instructive(self, support: SupportSet, problem: Problem) -> bool:
+    def _is_instructive(self, support: SupportSet, problem: LabelledPoints) -> bool:
         """Whether the problem makes a good exercise.
 
         Each class must have a correctly classified point. A linear boundary must be parallel to

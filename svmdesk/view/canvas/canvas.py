@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from svmdesk.drawing.label_placement import LabelPlacer
-from svmdesk.drawing.plane import Kind
-from svmdesk.drawing.scene import MOST_MARKS
+from svmdesk.drawing.plane import PlaneKind
+from svmdesk.drawing.scene import MAX_MARKERS
 from svmdesk.drawing.shapes import Shape
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.decision import prediction_at
@@ -16,7 +16,7 @@ from svmdesk.view.canvas import gestures, kernel_overlay, overlay
 from svmdesk.view.canvas.gestures import Gesture, Tool
 from svmdesk.view.canvas.plane_view import PlaneView
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
@@ -55,7 +55,7 @@ class Canvas(PlaneView):
         workspace.document_changed.connect(self._match_tool_to_classes)
 
     @property
-    def brush(self) -> str:
+    def class_to_add(self) -> str:
         """The name of the class that the Add tool gives to new points."""
         names = self.workspace.document.choices.classes
         return self._class_to_add if self._class_to_add in names else names[0]
@@ -77,7 +77,7 @@ class Canvas(PlaneView):
         self.setFocus()
         QToolTip.hideText()
         view = self.visible_part()
-        if self._gesture is None and view.holds(view.places(pixel[None]))[0]:
+        if self._gesture is None and view.contains(view.coordinates(pixel[None]))[0]:
             tool = self.tool if event.button() == Qt.MouseButton.LeftButton else Tool.PAN
             modifiers = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
             self._gesture = gestures.begin(
@@ -93,7 +93,7 @@ class Canvas(PlaneView):
             self._continue_gesture(gesture, pixel)
             return
         if (point := gestures.point_at(self, pixel)) is not None:
-            text = tip(overlay.describe_point(self.workspace.figure, point))
+            text = escape_tool_tip(overlay.describe_point(self.workspace.figure, point))
             QToolTip.showText(event.globalPosition().toPoint(), text, self)
         else:
             QToolTip.hideText()
@@ -115,7 +115,7 @@ class Canvas(PlaneView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         workspace, key = self.workspace, event.key()
-        selected, count = workspace.selected_points, len(workspace.figure.cloud.places)
+        selected, count = workspace.selected_points, len(workspace.figure.cloud.coordinates)
         classes = workspace.document.choices.classes
         if key in _ARROWS:
             self._handle_arrow_key(np.array(_ARROWS[_Key(key)]), event)
@@ -190,7 +190,10 @@ class Canvas(PlaneView):
         pairs = zip(figure.plane.titles, position, strict=True)
         parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
         classifier = figure.analysis.rule
-        if classifier is not None and figure.plane.kind not in (Kind.DISCRIMINANT, Kind.SCORE):
+        if classifier is not None and figure.plane.kind not in (
+            PlaneKind.DISCRIMINANT,
+            PlaneKind.SCORE,
+        ):
             prediction = prediction_at(
                 classifier, figure.plane.point_at(position, classifier.points)
             )
@@ -198,15 +201,15 @@ class Canvas(PlaneView):
         return "     ".join(parts)
 
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
-        workspace, view, style = self.workspace, self.visible_part(), self.look()
+        workspace, view, style = self.workspace, self.visible_part(), self.current_style()
         figure, selected = workspace.figure, workspace.selected_points
         shapes, bump = overlay.handle_marks(figure, view, style), list[Shape]()
         if self._gesture is None:
             shapes += overlay.projection(figure, selected, view, style, labels)
-            bump = kernel_overlay.bump(figure, selected, view, style, labels)
+            bump = kernel_overlay.support_vector_term(figure, selected, view, style, labels)
         if len(selected):
-            sample = selected[:: 1 + len(selected) // MOST_MARKS]
-            shapes += overlay.selection_marks(figure.cloud.places[sample], view, style)
+            sample = selected[:: 1 + len(selected) // MAX_MARKERS]
+            shapes += overlay.selection_marks(figure.cloud.coordinates[sample], view, style)
         if workspace.probe is not None and workspace.is_editable:
             shapes += kernel_overlay.probe_term_lines(figure, workspace.probe, view, style, labels)
             shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)

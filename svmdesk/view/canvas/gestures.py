@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.data.document import UserLine
 from svmdesk.data.wording import counted
 from svmdesk.drawing.figure import has_lines
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.plot import GRID_SPACING
 from svmdesk.drawing.shapes import Box, Polygon, Shape, outline
 from svmdesk.drawing.style import Layer, Style
@@ -43,9 +43,9 @@ class GestureCanvas(Protocol):
     workspace: Workspace
 
     @property
-    def brush(self) -> str: ...
+    def class_to_add(self) -> str: ...
     def visible_part(self) -> Viewport: ...
-    def look(self) -> Style: ...
+    def current_style(self) -> Style: ...
     def pan(self, pixels: Floats) -> None: ...
 
 
@@ -81,12 +81,12 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
     With `extend`, the press modifies the selection instead of replacing it.
     """
     workspace = canvas.workspace
-    figure, view, style = workspace.figure, canvas.visible_part(), canvas.look()
+    figure, view, style = workspace.figure, canvas.visible_part(), canvas.current_style()
     if tool is Tool.PAN:
         return _Pan(canvas, pixel)
     if not workspace.is_editable:
         return None
-    if tool is Tool.PROBE and figure.plane.kind is Kind.SCORE:
+    if tool is Tool.PROBE and figure.plane.kind is PlaneKind.SCORE:
         workspace.said.emit("Here a place stands for no single point. Type one under Point.")
         return None
     if tool is Tool.PROBE:
@@ -100,7 +100,7 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
     if tool is Tool.LINE and not has_lines(figure.analysis):
         workspace.said.emit(why_no_lines(figure.analysis))
         return None
-    if tool is Tool.LINE and figure.plane.kind is Kind.PLAIN:
+    if tool is Tool.LINE and figure.plane.kind is PlaneKind.PLAIN:
         return _DrawLine(canvas, pixel, workspace.document.next_line_name(), snapped(canvas, pixel))
     if tool is Tool.LINE:
         workspace.said.emit("Lines are drawn with two features. Type w and b under Your answer.")
@@ -112,12 +112,12 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
             if point is None
             else _press_on_point(canvas, pixel, point, extend)
         )
-    class_name = canvas.brush
+    class_name = canvas.class_to_add
     if tool is not Tool.ADD:
-        class_name = editing.class_on_show(workspace, 1 if tool is Tool.CIRCLE else 0)
+        class_name = editing.label_for_class(workspace, 1 if tool is Tool.CIRCLE else 0)
     if (
         point is not None
-        and editing.class_on_show(workspace, figure.cloud.membership[point]) == class_name
+        and editing.label_for_class(workspace, figure.cloud.membership[point]) == class_name
     ):
         return _press_on_point(canvas, pixel, point, extend)
     if not figure.can_move_points:
@@ -136,7 +136,7 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
 
 def point_at(canvas: GestureCanvas, pixel: Floats) -> int | None:
     """The index of the visible point within reach of `pixel`, or None."""
-    style = canvas.look()
+    style = canvas.current_style()
     if not style.shows(Layer.POINTS):
         return None
     return canvas.workspace.figure.cloud.nearest(
@@ -151,14 +151,14 @@ def grid_steps(canvas: GestureCanvas) -> tuple[float, float]:
     """
     view = canvas.visible_part()
     if canvas.workspace.view.snap:
-        return view.grid_steps(GRID_SPACING * canvas.look().zoom)
+        return view.grid_steps(GRID_SPACING * canvas.current_style().zoom)
     x_step, y_step = 10.0 ** np.floor(np.log10(2 / np.abs(view.scale)))
     return float(x_step), float(y_step)
 
 
 def snapped(canvas: GestureCanvas, pixel: Floats) -> Floats:
     """The plot coordinates of `pixel`, rounded to `grid_steps`."""
-    position = canvas.visible_part().places(pixel).tolist()
+    position = canvas.visible_part().coordinates(pixel).tolist()
     return np.array([on_grid(*pair) for pair in zip(position, grid_steps(canvas), strict=True)])
 
 
@@ -231,7 +231,7 @@ class _MovePoints(Gesture):
         if len(self._grabbed) != 2 or not self._is_drag:
             return []
         position = (self._grabbed + self._step)[None]
-        return selection_marks(position, self._canvas.visible_part(), self._canvas.look())
+        return selection_marks(position, self._canvas.visible_part(), self._canvas.current_style())
 
 
 class _RubberBand(Gesture):
@@ -245,14 +245,17 @@ class _RubberBand(Gesture):
 
     def _drag(self, pixel: Floats) -> None:
         self._end = pixel
-        first, second = self._canvas.visible_part().places(np.array([self._start, pixel]))
+        first, second = self._canvas.visible_part().coordinates(np.array([self._start, pixel]))
         inside = self._workspace.figure.cloud.within(first, second)
         self._workspace.select(
             np.union1d(self._prior_selection, inside) if len(self._prior_selection) else inside
         )
 
     def shapes(self) -> list[Shape]:
-        style, corners = self._canvas.look(), Box(*self._start, *(self._end - self._start)).corners
+        style, corners = (
+            self._canvas.current_style(),
+            Box(*self._start, *(self._end - self._start)).corners,
+        )
         colour = style.palette.accent
         return [Polygon(corners, colour, 0.08), outline(corners, style.pen(colour))]
 

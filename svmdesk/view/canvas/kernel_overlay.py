@@ -9,7 +9,7 @@ from svmdesk.drawing.curves import STEP, graph_of, grid_scores
 from svmdesk.drawing.field import Contours, grid_over
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.label_placement import LabelPlacer, around
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.shapes import Curve, Region, Segments, Shape
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport
@@ -23,7 +23,7 @@ _ANGLES = np.linspace(0, math.tau, 145)
 _UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def bump(
+def support_vector_term(
     figure: Figure, points: Indices, view: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
     """Draw the term α·y·K(v, x) that the selected support vector v adds to the score.
@@ -31,7 +31,7 @@ def bump(
     It is a curve over one feature, and shaded contours over two. Nothing is drawn unless `points`
     is exactly one support vector.
     """
-    machine = figure.analysis.curved
+    machine = figure.analysis.kernel_machine
     if machine is None or len(points) != 1 or not style.shows(Layer.BUMP):
         return []
     point = int(points[0])
@@ -46,16 +46,19 @@ def bump(
         b=0.0,
     )
     peak, colour = float(term.scores(term.vectors)[0]), style.palette.accent
-    if not (peak and view.holds(figure.cloud.places[[point]])[0]):
+    if not (peak and view.contains(figure.cloud.coordinates[[point]])[0]):
         return []
-    (x, y), (grid_x, grid_y) = view.pixels(figure.cloud.places[point]), grid_over(view.box, STEP)
+    (x, y), (grid_x, grid_y) = (
+        view.pixels(figure.cloud.coordinates[point]),
+        grid_over(view.box, STEP),
+    )
     grid_x, grid_y = np.union1d(grid_x, x), np.union1d(grid_y, y)
     labels.beside(
         f"α·y·K = {number(peak, 3)} here", colour, around(x, y, 17 * style.zoom), insist=True
     )
-    if figure.plane.kind is Kind.GRAPH:
+    if figure.plane.kind is PlaneKind.GRAPH:
         values = grid_scores(term, machine.encoder, view, grid_x, grid_y[:1])[0]
-        positions = view.places(np.column_stack([grid_x, 0 * grid_x]))[:, 0]
+        positions = view.coordinates(np.column_stack([grid_x, 0 * grid_x]))[:, 0]
         return [graph_of(view, positions, values, style.pen(colour, 2))]
     radii = view.scale * machine.encoder.scale / math.sqrt(machine.kernel.gamma)
     if machine.kernel.name == "rbf" and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
@@ -85,13 +88,13 @@ def probe_term_lines(
 
     The larger the term, the thicker its line.
     """
-    machine = figure.analysis.curved
+    machine = figure.analysis.kernel_machine
     if machine is None or not (strongest := largest_kernel_terms(machine, x)):
         return []
-    start, largest = view.pixels(figure.plane.place(x[None]))[0], abs(strongest[0][1])
+    start, largest = view.pixels(figure.plane.project(x[None]))[0], abs(strongest[0][1])
     links = []
     for point, term in strongest:
-        ends = np.append(start, view.pixels(figure.cloud.places[point]))[None]
+        ends = np.append(start, view.pixels(figure.cloud.coordinates[point]))[None]
         colour = style.class_colour(figure.cloud.membership[point])
         pen = style.pen(colour, 0.8 + 3 * abs(term) / largest, opacity=0.6)
         links.append(Segments(view.clipped(ends), pen))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.drawing.legend import Entry, Legend, legend
+from svmdesk.drawing.legend import Legend, LegendEntry, legend
 from svmdesk.drawing.legend_entries import legend_entries
 from svmdesk.drawing.shapes import Box, Polygon
 from svmdesk.view.painting.painter import paint
@@ -20,7 +20,7 @@ class LegendStrip(QWidget):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
-        self._layout_key: tuple[list[list[Entry]], int] | None = None
+        self._layout_key: tuple[list[list[LegendEntry]], int] | None = None
         self._first_class: str | None = None  # clicked, while waiting for the second of a pair
         self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
@@ -62,7 +62,7 @@ class LegendStrip(QWidget):
         return None
 
     def _refresh(self) -> None:
-        style = self._theme.modest_style.in_view(self._workspace.view)
+        style = self._theme.reduced_style.in_view(self._workspace.view)
         groups = legend_entries(self._workspace.figure, style)
         if self._layout_key != (groups, self.width()):
             self._layout_key, self._first_class = (groups, self.width()), None

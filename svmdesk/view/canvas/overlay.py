@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from svmdesk.data.wording import counted
-from svmdesk.drawing.figure import Figure, Rival
+from svmdesk.drawing.figure import DrawnUserLine, Figure
 from svmdesk.drawing.label_placement import LabelPlacer, around
-from svmdesk.drawing.lines import HANDLE, handles_of, rival_colour
-from svmdesk.drawing.plane import Kind
-from svmdesk.drawing.shapes import Marks, Pen, Segments, Shape, Symbol, path
+from svmdesk.drawing.lines import HANDLE_PIXELS, handles_of, user_line_colour
+from svmdesk.drawing.plane import PlaneKind
+from svmdesk.drawing.shapes import Markers, Pen, Segments, Shape, Symbol, path
 from svmdesk.drawing.style import Layer, Style
 from svmdesk.drawing.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
@@ -22,23 +22,23 @@ _TOOL_TIP_CELLS = 4
 _PROBE_LABEL_OFFSETS = (17, 40, 80)  # pixels; the first at which the label fits is used
 
 
-def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[Rival, Floats]]:
+def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[DrawnUserLine, Floats]]:
     """Each of the user's lines that has handles, with their two positions in plot coordinates."""
-    if figure.plane.kind is not Kind.PLAIN or not style.shows(Layer.USER_LINES):
+    if figure.plane.kind is not PlaneKind.PLAIN or not style.shows(Layer.USER_LINES):
         return []
-    found = ((rival, handles_of(rival, viewport)) for rival in figure.rivals)
+    found = ((rival, handles_of(rival, viewport)) for rival in figure.user_lines)
     return [(rival, positions) for rival, positions in found if positions is not None]
 
 
 def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape]:
     return [
-        Marks(
-            viewport.pixels(positions[viewport.holds(positions)]),
+        Markers(
+            viewport.pixels(positions[viewport.contains(positions)]),
             Symbol(
                 "diamond",
-                HANDLE * style.zoom,
+                HANDLE_PIXELS * style.zoom,
                 style.palette.paper,
-                style.pen(rival_colour(rival, style), 2),
+                style.pen(user_line_colour(rival, style), 2),
             ),
         )
         for rival, positions in handles(figure, viewport, style)
@@ -51,7 +51,7 @@ def selection_marks(positions: Floats, viewport: Viewport, style: Style) -> list
     ring = Symbol(
         "circle", size * style.zoom, None, style.pen(style.palette.accent, width, opacity=0.55)
     )
-    return [Marks(viewport.pixels(positions[viewport.holds(positions)]), ring)]
+    return [Markers(viewport.pixels(positions[viewport.contains(positions)]), ring)]
 
 
 def projection(
@@ -62,7 +62,7 @@ def projection(
         return []
     if figure.analysis.linear is None:
         return []
-    (w, b), x, colour = figure.line, figure.cloud.places[points[0]], style.palette.accent
+    (w, b), x, colour = figure.line, figure.cloud.coordinates[points[0]], style.palette.accent
     unit = w / math.hypot(*w)
     distance = float(x @ w + b) / math.hypot(*w)
     if abs(distance) > LARGEST:  # w is almost 0
@@ -71,7 +71,7 @@ def projection(
         (x, x - distance * unit, style.pen(colour, 1.5), f"distance {number(abs(distance), 3)}")
     ]
     origin, shapes = np.zeros(2), list[Shape]()
-    if figure.plane.kind is Kind.PLAIN and x.any():
+    if figure.plane.kind is PlaneKind.PLAIN and x.any():
         projected = (x @ unit) * unit
         strokes += [
             (
@@ -83,7 +83,7 @@ def projection(
             (origin, x, style.pen(colour, 1.2), "x"),
             (x, projected, style.pen(colour, 1.2, 2, 3), ""),
         ]
-        if viewport.holds(origin[None])[0]:
+        if viewport.contains(origin[None])[0]:
             shapes += _angle_arc(viewport, unit, x, style.pen(colour, 1.2), labels)
     clipped = [viewport.clipped(viewport.pixels(np.array(s[:2])).reshape(1, 4)) for s in strokes]
     for ends in np.concatenate(clipped):
@@ -116,8 +116,8 @@ def probe_marks(
     figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
     """A crosshair at the probe x, labelled with its score and predicted class."""
-    classifier, position = figure.analysis.rule, figure.plane.place(x[None])
-    if classifier is None or not viewport.holds(position)[0]:
+    classifier, position = figure.analysis.rule, figure.plane.project(x[None])
+    if classifier is None or not viewport.contains(position)[0]:
         return []
     prediction, centre = prediction_at(classifier, x, 3), viewport.pixels(position)
     colour = style.class_colour(prediction.class_index)
@@ -128,7 +128,7 @@ def probe_marks(
             break
     arms = np.tile(centre, 2) + 13 * style.zoom * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]])
     ring = Symbol("circle", 15 * style.zoom, None, style.pen(colour, 2.5))
-    return [Marks(centre, ring), Segments(arms, style.pen(style.palette.ink))]
+    return [Markers(centre, ring), Segments(arms, style.pen(style.palette.ink))]
 
 
 def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS) -> str:
@@ -143,7 +143,7 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
         lines.append(f"and {counted(unlisted, 'more column')}")
     if machine is not None:
         slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
-        lines += [f"ξ = {number(slack)}, {machine.standing(point)}", f"α = {number(alpha)}"]
+        lines += [f"ξ = {number(slack)}, {machine.state_text(point)}", f"α = {number(alpha)}"]
     elif analysis.rule is not None:
         lines.append(f"the vote gives {data.classes[analysis.rule.training_classes[point]]}")
     return "\n".join(lines)

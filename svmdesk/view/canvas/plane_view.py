@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from svmdesk.drawing.figure import Figure
 from svmdesk.drawing.label_placement import LabelPlacer
 from svmdesk.drawing.legend import shortened
-from svmdesk.drawing.plane import Kind
+from svmdesk.drawing.plane import PlaneKind
 from svmdesk.drawing.plot import axis_ticks, plot
 from svmdesk.drawing.scene import Scene
 from svmdesk.drawing.shapes import Box, Shape
@@ -71,7 +71,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         """The visible ranges, with the mapping between plot coordinates and pixels."""
         return self._viewport
 
-    def look(self) -> Style:
+    def current_style(self) -> Style:
         """The current Style.
 
         It is the same object until it changes, as it caches pens and marks.
@@ -83,7 +83,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
     def shapes(self) -> list[Shape]:
         """The shapes inside the axes: the figure, and the overlays under and over it."""
-        key = figure, view, style = self.workspace.figure, self.visible_part(), self.look()
+        key = figure, view, style = self.workspace.figure, self.visible_part(), self.current_style()
         if self._layout_cache is None or self._layout_cache[0] != key:
             scene = Scene(figure, view, style)
             self._layout_cache = key, plot(scene), scene.labels
@@ -100,14 +100,14 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
     def pan(self, pixels: Floats) -> None:
         """Move the picture by an offset in pixels."""
         view = self.visible_part()
-        self._set_range(view.places(view.box.corners[[3, 1]] - pixels))
+        self._set_range(view.coordinates(view.box.corners[[3, 1]] - pixels))
 
     def zoom(self, factor: float, pixel: Floats | None = None) -> None:
         """Magnify by `factor` about `pixel`, or about the centre."""
         view = self.visible_part()
         corners = view.box.corners[[3, 1]]
         centre = corners.mean(axis=0) if pixel is None else pixel
-        self._set_range(view.places(centre + (corners - centre) / factor))
+        self._set_range(view.coordinates(centre + (corners - centre) / factor))
 
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
         """For subclasses: the shapes to draw under the figure, and those to draw over it."""
@@ -130,7 +130,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if (spans > 1e-12 * sizes + 1e-100).all() and sizes.max() < 1e120:
             self._auto_fits = False
             (left, bottom), (right, top) = corners.tolist()
-            if self.workspace.figure.plane.kind is Kind.STRIP:
+            if self.workspace.figure.plane.kind is PlaneKind.STRIP:
                 bottom, top = self.visible_part().ranges[2:]
             self.workspace.change_view(ranges=(left, right, bottom, top))
 
@@ -159,10 +159,10 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
     def _has_new_points_out_of_view(self, earlier: Figure) -> bool:
         """Whether a newly added point, or a row of a newly predicted table, is out of view."""
         figure = self.workspace.figure
-        new_positions = figure.cloud.places[len(earlier.cloud.places) :]
+        new_positions = figure.cloud.coordinates[len(earlier.cloud.coordinates) :]
         if figure.predicted is not None and earlier.predicted is None:
-            new_positions = figure.predicted.places
-        return not self.visible_part().holds(new_positions).all()
+            new_positions = figure.predicted.coordinates
+        return not self.visible_part().contains(new_positions).all()
 
     def _view_changed(self) -> None:
         view = self.workspace.view
@@ -206,7 +206,7 @@ def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
         return True
     if not figure.plane.shows_features and figure.class_names != earlier.class_names:
         return True
-    rows = earlier.analysis.everyone.rows, figure.analysis.everyone.rows
+    rows = earlier.analysis.all_points.rows, figure.analysis.all_points.rows
     return now.choices != before.choices and not np.array_equal(*rows)
 
 

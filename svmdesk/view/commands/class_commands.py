@@ -7,14 +7,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from svmdesk.data.class_editing import with_class_renamed, with_new_class
-from svmdesk.data.classes import in_order
+from svmdesk.data.classes import sorted_classes
 from svmdesk.drawing.looks import looks_of
 from svmdesk.model.errors import InputError
 from svmdesk.view.canvas.canvas import Canvas
-from svmdesk.view.commands.menus import ChangingMenu
+from svmdesk.view.commands.menus import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.icons import class_icon
-from svmdesk.view.widgets.plain import literal
+from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
@@ -45,27 +45,27 @@ class ClassCommands:
         self._icons_key: object = None
         self._new_class_command = Command("new_class", "&New class…", self._add_class)
 
-    def entries(self) -> list[Command | ChangingMenu]:
+    def entries(self) -> list[Command | DynamicMenu]:
         """The entries to add to the Edit menu."""
         return [
-            ChangingMenu("&Set class to", self._set_class_entries),
+            DynamicMenu("&Set class to", self._set_class_entries),
             self._new_class_command,
-            ChangingMenu("Rena&me class", self._rename_entries),
+            DynamicMenu("Rena&me class", self._rename_entries),
         ]
 
-    def equip(self, add_button: QToolButton) -> None:
+    def attach_class_menu(self, add_button: QToolButton) -> None:
         """Give the Add tool's button its menu of classes."""
         menu = QMenu(add_button)
         menu.aboutToShow.connect(partial(self._fill_class_menu, menu))
         add_button.setMenu(menu)
         add_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
 
-    def show_marks(self, circle: QAction, square: QAction, add: QAction) -> None:
+    def update_tool_icons(self, circle: QAction, square: QAction, add: QAction) -> None:
         """Set the icon of each tool that adds points to the marker of the class that it adds."""
         names, style, class_to_add = (
             self._workspace.document.class_names,
-            self._canvas.look(),
-            self._canvas.brush,
+            self._canvas.current_style(),
+            self._canvas.class_to_add,
         )
         if self._icons_key == (names, style.palette, class_to_add):
             return
@@ -77,12 +77,14 @@ class ClassCommands:
             if len(class_to_add) <= _MAX_BUTTON_NAME_LENGTH
             else class_to_add[: _MAX_BUTTON_NAME_LENGTH - 1] + "…"
         )
-        add.setIconText(f"Add {literal(short_name)}")
+        add.setIconText(f"Add {escape_mnemonics(short_name)}")
 
     def _fill_class_menu(self, menu: QMenu) -> None:
         menu.clear()
         for name, look in looks_of(self._workspace.document.class_names).items():
-            action = menu.addAction(class_icon(look, self._canvas.look()), literal(name))
+            action = menu.addAction(
+                class_icon(look, self._canvas.current_style()), escape_mnemonics(name)
+            )
             action.triggered.connect(
                 lambda _checked=False, name=name: self._canvas.set_class_to_add(name)
             )
@@ -92,11 +94,13 @@ class ClassCommands:
     def _set_class_entries(self) -> Entries:
         workspace = self._workspace
         names = workspace.document.class_names if len(workspace.selected_rows) else ()
-        return [(literal(n), partial(editing.relabel_selected, workspace, n)) for n in names]
+        return [
+            (escape_mnemonics(n), partial(editing.relabel_selected, workspace, n)) for n in names
+        ]
 
     def _rename_entries(self) -> Entries:
         names = self._workspace.document.choices.classes
-        return [(f"{literal(name)}…", partial(self._rename, name)) for name in names]
+        return [(f"{escape_mnemonics(name)}…", partial(self._rename, name)) for name in names]
 
     def _add_class(self) -> None:
         if (typed := self._ask_for_text("The new class is called:")) is None:
@@ -122,5 +126,5 @@ class ClassCommands:
         new_names = [each for each in document.choices.classes if each not in before]
         if pair and name in pair and new_names:
             other = pair[1 - pair.index(name)]
-            first, second = in_order([other, new_names[0]])
+            first, second = sorted_classes([other, new_names[0]])
             self._workspace.look_at((first, second))

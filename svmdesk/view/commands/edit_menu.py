@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
-from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
+from svmdesk.view.commands.menus import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
@@ -16,7 +16,7 @@ from svmdesk.workspace.workspace import Workspace
 def edit_menu(
     workspace: Workspace,
     copy_rule_menu: Menu,
-    class_entries: Sequence[Command | ChangingMenu],
+    class_entries: Sequence[Command | DynamicMenu],
     copy: Callable[[], object],
     paste: Callable[[], object],
 ) -> Menu:
@@ -26,7 +26,7 @@ def edit_menu(
         return len(workspace.selected_rows) > 0
 
     def select_all() -> None:
-        workspace.select(np.arange(len(workspace.figure.cloud.places)))
+        workspace.select(np.arange(len(workspace.figure.cloud.coordinates)))
 
     return Menu(
         "&Edit",

@@ -15,7 +15,7 @@ _TEXT_EDITING_KEYS = (
 )
 
 
-class FieldKeys(QObject):
+class TextBoxShortcuts(QObject):
     """An event filter that lets shortcuts through which a text box would otherwise swallow.
 
     On Linux a text box takes Ctrl+E and Ctrl+K for line editing, as a terminal does. A QSpinBox

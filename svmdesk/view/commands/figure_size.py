@@ -5,13 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from svmdesk.drawing.page_size import NAMED_SIZES
-from svmdesk.view.commands.menus import ChangingMenu
+from svmdesk.view.commands.menus import DynamicMenu
 
 if TYPE_CHECKING:
     from svmdesk.view.exporter import Exporter
 
 
-def figure_size_menu(exporter: Callable[[], "Exporter"]) -> ChangingMenu:
+def figure_size_menu(exporter: Callable[[], "Exporter"]) -> DynamicMenu:
     def entries() -> list[tuple[str, Callable[[], object]]]:
         chosen = exporter().figure_size
         sizes = {"Standard": None} | {f"{name.title()}, {s}": s for name, s in NAMED_SIZES.items()}
@@ -28,4 +28,4 @@ def figure_size_menu(exporter: Callable[[], "Exporter"]) -> ChangingMenu:
             ("Another size…", exporter().ask_for_figure_size),
         ]
 
-    return ChangingMenu("Figure si&ze", entries)
+    return DynamicMenu("Figure si&ze", entries)

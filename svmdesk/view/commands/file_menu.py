@@ -9,10 +9,10 @@ from PySide6.QtGui import QAction
 
 from svmdesk.export.rule.forms import FORMS, KERNEL_FORMS
 from svmdesk.view.commands.figure_size import figure_size_menu
-from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
+from svmdesk.view.commands.menus import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.project_files import ProjectFiles, recent_files
-from svmdesk.view.widgets.plain import literal
+from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.workspace.opening import EXAMPLES, Example, Source, open_example
 from svmdesk.workspace.workspace import Workspace
 
@@ -29,7 +29,7 @@ def file_menu(
     exporter: GetExporter,
     copy_rule_menu: Menu,
     teaching_exports: Sequence[Command],
-    evaluation_exports: Sequence[Command | ChangingMenu],
+    evaluation_exports: Sequence[Command | DynamicMenu],
     new_document: Callable[[], object],
     close: Callable[[], object],
 ) -> Menu:
@@ -38,7 +38,7 @@ def file_menu(
         [
             Command("new", "&New", new_document, StandardKey.New),
             Command("open", "&Open…", files.choose_and_open, StandardKey.Open, "open"),
-            ChangingMenu("Open &recent", partial(_recent_entries, files)),
+            DynamicMenu("Open &recent", partial(_recent_entries, files)),
             SEPARATOR,
             Command("save", "&Save", files.save, StandardKey.Save, "save"),
             Command("save_as", "Save &as…", files.save_as, "Ctrl+Shift+S"),
@@ -84,7 +84,7 @@ def examples_menu(files: ProjectFiles, unit_command: Command) -> Menu:
     def example_command(example: Example) -> Command:
         return Command(
             f"example.{example.title}",
-            literal(example.title),
+            escape_mnemonics(example.title),
             lambda: files.replace_with(open_example(example)),
         )
 
@@ -96,7 +96,7 @@ def _export_menu(
     exporter: GetExporter,
     copy_rule_menu: Menu,
     teaching_exports: Sequence[Command],
-    evaluation_exports: Sequence[Command | ChangingMenu],
+    evaluation_exports: Sequence[Command | DynamicMenu],
 ) -> Menu:
     def export(
         kind: str, title: str, enabled: Callable[[], bool] | None = None, keys: str = ""
@@ -150,6 +150,6 @@ def _is_solved(workspace: Workspace) -> bool:
 
 def _recent_entries(files: ProjectFiles) -> list[tuple[str, Callable[[], object]]]:
     return [
-        (literal(f"{path.name}  –  {path.parent}"), partial(files.open, Source(path)))
+        (escape_mnemonics(f"{path.name}  –  {path.parent}"), partial(files.open, Source(path)))
         for path in recent_files()
     ]

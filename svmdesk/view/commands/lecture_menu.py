@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
 from svmdesk.view.canvas.canvas import Canvas
 from svmdesk.view.canvas.gestures import Tool
-from svmdesk.view.commands.menus import SEPARATOR, ChangingMenu, Menu
+from svmdesk.view.commands.menus import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.project_files import ProjectFiles
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import literal
+from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.workspace import scenes
 from svmdesk.workspace.unit import UNIT_NAME, open_unit
 from svmdesk.workspace.workspace import Workspace
@@ -87,7 +87,7 @@ def lecture_menu(
                 "previous",
                 enabled=has_scenes,
             ),
-            ChangingMenu("&Go to scene", partial(_scene_entries, workspace)),
+            DynamicMenu("&Go to scene", partial(_scene_entries, workspace)),
             SEPARATOR,
             Command(
                 "scene.add",
@@ -169,7 +169,7 @@ def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Com
     )
 
 
-def loose_commands(
+def commands_without_menu(
     workspace: Workspace, theme: Theme, presenter: Presenter, canvas: Canvas
 ) -> list[Command]:
     """The presenting commands that appear in no menu."""
@@ -209,7 +209,10 @@ def loose_commands(
 
 def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
     return [
-        (f"{index + 1}  {literal(scene.script.title)}", partial(scenes.go_to, workspace, index))
+        (
+            f"{index + 1}  {escape_mnemonics(scene.script.title)}",
+            partial(scenes.go_to, workspace, index),
+        )
         for index, scene in enumerate(workspace.lesson.scenes)
     ]
 

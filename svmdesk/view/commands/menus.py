@@ -14,13 +14,13 @@ SEPARATOR = None
 @dataclass(frozen=True)
 class Menu:
     title: str
-    entries: Sequence["Command | Menu | ChangingMenu | None"]
+    entries: Sequence["Command | Menu | DynamicMenu | None"]
     id: str = ""  # only needed if the menu also appears in the toolbar
     icon: str = ""
 
 
 @dataclass(frozen=True)
-class ChangingMenu:
+class DynamicMenu:
     """A submenu whose (title, callback) entries are rebuilt whenever its parent opens."""
 
     title: str
@@ -31,19 +31,19 @@ def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> No
     """Build the declared menu under `parent`, and register its commands."""
     menu = parent.addMenu(declared.title)
     if declared.id:
-        commands.adopt(declared.id, menu.menuAction(), declared.icon)
+        commands.add_action(declared.id, menu.menuAction(), declared.icon)
     for entry in declared.entries:
         if isinstance(entry, Command):
             menu.addAction(commands.add(entry))
         elif isinstance(entry, Menu):
             add_menu(menu, entry, commands)
-        elif isinstance(entry, ChangingMenu):
+        elif isinstance(entry, DynamicMenu):
             menu.aboutToShow.connect(partial(rebuild_menu, menu.addMenu(entry.title), entry))
         else:
             menu.addSeparator()
 
 
-def rebuild_menu(menu: QMenu, declared: ChangingMenu) -> None:
+def rebuild_menu(menu: QMenu, declared: DynamicMenu) -> None:
     menu.clear()
     for title, run in declared.entries():
         menu.addAction(title).triggered.connect(lambda _checked=False, run=run: run())

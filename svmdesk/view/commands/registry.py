@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from svmdesk.drawing.style import Palette
 from svmdesk.view.icons import icon
-from svmdesk.view.widgets.plain import literal
+from svmdesk.view.widgets.plain import escape_mnemonics
 
 StandardKey = QKeySequence.StandardKey
 
@@ -50,7 +50,7 @@ class Commands(QObject):
         if self._commands.get(command.id) is command:
             return self[command.id]
         action = QAction(command.title, self)
-        self.adopt(command.id, action, command.icon)
+        self.add_action(command.id, action, command.icon)
         self._commands[command.id] = command
         action.setShortcuts(_shortcuts(command.keys))
         action.setToolTip(_tool_tip(action, command.hint))
@@ -64,7 +64,7 @@ class Commands(QObject):
         action.triggered.connect(lambda: command.run())
         return action
 
-    def adopt(self, command_id: str, action: QAction, icon_name: str = "") -> None:
+    def add_action(self, command_id: str, action: QAction, icon_name: str = "") -> None:
         """Give an id to an action that exists already, such as a submenu's."""
         if command_id in self.actions:
             raise ValueError(f"Two commands have the id {command_id}.")
@@ -84,7 +84,7 @@ class Commands(QObject):
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:
-                action.setText(f"{command.title} {literal(command.detail())}".strip())
+                action.setText(f"{command.title} {escape_mnemonics(command.detail())}".strip())
 
     def paint_icons(self, palette: Palette) -> None:
         for command_id, name in self._icons.items():

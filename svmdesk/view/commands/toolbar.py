@@ -40,7 +40,7 @@ class PictureBar(QToolBar):
         super().__init__("Tools")
         self._shrinkable: list[QToolButton] = []
 
-    def equip(self, commands: Commands) -> None:
+    def add_buttons(self, commands: Commands) -> None:
         """Add the buttons, once the window's commands exist."""
         _add_entries(self, commands, (*_TOOLS, _SEPARATOR, "snap", "fit", _STRETCH, *_VIEWS))
         buttons = (self.widgetForAction(commands[name]) for name in _SHRINK_ORDER)

@@ -79,11 +79,11 @@ def view_menu(
             Command(
                 "side_panel",
                 "Side &panel",
-                lambda: picture.show_side(not picture.shows_side),
+                lambda: picture.show_side_panel(not picture.shows_side_panel),
                 "F9",
                 "side",
                 enabled=lambda: not theme.presenting,
-                checked=lambda: picture.shows_side,
+                checked=lambda: picture.shows_side_panel,
             ),
             *tabs,
             Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),

@@ -22,7 +22,7 @@ from svmdesk.view.canvas.gestures import HIT_RADIUS
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.workspace.workspace import Workspace
 
 _Key = Qt.Key
@@ -165,7 +165,7 @@ class CompanionView(QWidget):
         if point is None:
             QToolTip.hideText()
         else:
-            text = tip(describe_point(self._workspace.figure, point))
+            text = escape_tool_tip(describe_point(self._workspace.figure, point))
             QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
     def _rotate_by(self, angles: tuple[float, float], step: Floats) -> None:

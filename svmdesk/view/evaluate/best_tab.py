@@ -3,18 +3,18 @@
 from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.data.wording import first_few, quoted
-from svmdesk.model.judging.standings import Search
+from svmdesk.model.judging.standings import Standings
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.validation import (
     choice_sentence,
+    comparison_rows,
     model_name,
     outdated_choice_sentence,
     score_name,
-    side_by_side,
 )
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
@@ -34,14 +34,14 @@ class BestTab(Panel):
         self.verdict = label(name="The choice")
         self.use = button("", searcher.use_best)
         self.rivals = TextTable("The baseline and the best of each kind", 2)
-        self.everyone = TextTable("Every model tried", 2)
+        self.all_points = TextTable("Every model tried", 2)
         self._heading = label("Every model tried. Scores on fewer rows are not comparable.", FAINT)
-        layout = fill(
+        layout = fill_layout(
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
         )
-        layout.addWidget(self.everyone, 100)
-        fill(layout, None, label(_INTRODUCTION, FAINT, name="What the search does"))
-        self._shown: Search | None = None
+        layout.addWidget(self.all_points, 100)
+        fill_layout(layout, None, label(_INTRODUCTION, FAINT, name="What the search does"))
+        self._shown: Standings | None = None
         searcher.changed.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
@@ -55,15 +55,15 @@ class BestTab(Panel):
             search is document.search or search.best.settings == document.settings
         )
         self.use.setVisible(search is not None and not (is_in_use or searcher.runner.busy))
-        for widget in (self.rivals, self._heading, self.everyone):
+        for widget in (self.rivals, self._heading, self.all_points):
             widget.setVisible(search is not None)
         if search is not None and search is not self._shown:
             self._shown = search
             self._fill_tables(search)
 
-    def _fill_tables(self, search: Search) -> None:
+    def _fill_tables(self, search: Standings) -> None:
         header = "model", f"{score_name(search.best.settings.balanced)} in the search", ""
-        self.rivals.show_all(header, side_by_side(search))
+        self.rivals.show_all(header, comparison_rows(search))
         self.rivals.fit_rows(5)
         rows = [
             (
@@ -73,10 +73,10 @@ class BestTab(Panel):
             )
             for each in sorted(search.candidates, key=lambda each: -each.folds)
         ]
-        self.everyone.show_all(header, rows)
+        self.all_points.show_all(header, rows)
 
 
-def _verdict(searcher: Searcher, search: Search | None, outdated: Search | None) -> str:
+def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings | None) -> str:
     """`outdated` is the search that chose the model. It is described if `search` is None."""
     if searcher.refusal is not None:
         return str(searcher.refusal)

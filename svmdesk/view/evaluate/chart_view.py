@@ -42,7 +42,7 @@ class ChartView(QWidget):
 
     def drawn(self) -> Drawn | None:
         box = Box(0, 0, self.width(), self.height())
-        return None if self.chart is None else self.chart(box, self._theme.modest_style)
+        return None if self.chart is None else self.chart(box, self._theme.reduced_style)
 
     def export(self) -> None:
         """Save the chart on a white background, with the proportions that it has on screen."""
@@ -57,7 +57,7 @@ class ChartView(QWidget):
         try:
             write_page(path, Page(width, height, shapes))
         except InputError as error:
-            dialogs.tell(self, str(error))
+            dialogs.show_message(self, str(error))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -97,5 +97,5 @@ class ChartView(QWidget):
         box, x, y = drawn.viewport.box, event.position().x(), event.position().y()
         if not (box.left < x < box.right and box.top < y < box.bottom):
             return None
-        across, up = drawn.viewport.places(np.array([x, y])).tolist()
+        across, up = drawn.viewport.coordinates(np.array([x, y])).tolist()
         return across, up

@@ -14,7 +14,7 @@ from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, fill, label
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -35,7 +35,7 @@ class ErrorsTab(EvaluationTab):
         self.rows.selectionModel().currentRowChanged.connect(self._select_one)
         self.rows.hide()
         grid = QGridLayout(self)
-        beside = fill(QVBoxLayout(), self.classes, self.figures, None)
+        beside = fill_layout(QVBoxLayout(), self.classes, self.figures, None)
         beside.setStretch(0, 100)
         grid.addWidget(self.matrix, 0, 0)
         grid.addLayout(beside, 0, 1)

@@ -8,7 +8,7 @@ from svmdesk.data.wording import counted
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.validation import score_name
-from svmdesk.view.widgets.plain import ALARM, FAINT, button, fill, label, tip
+from svmdesk.view.widgets.plain import ALARM, FAINT, button, escape_tool_tip, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -27,9 +27,9 @@ class HeldOutLine(QWidget):
         for line in (self.score, self.remark):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.ask = button("Work it out", evaluator.start, "It takes a few more fits")
-        lines = fill(QVBoxLayout(), self.score, self.remark)
+        lines = fill_layout(QVBoxLayout(), self.score, self.remark)
         lines.setSpacing(1)
-        layout = fill(QHBoxLayout(self), lines, self.ask)
+        layout = fill_layout(QHBoxLayout(self), lines, self.ask)
         layout.setContentsMargins(9, 0, 9, 6)
         layout.setStretch(0, 1)
         self._shown: object = self
@@ -60,7 +60,7 @@ class HeldOutLine(QWidget):
         self.remark.setText(remark)
         self.remark.setForegroundRole(ALARM if is_alarming else FAINT)
         self.ask.setVisible(evaluation is None and evaluator.needs_asking)
-        self.setToolTip(tip(hint) if hint else "")
+        self.setToolTip(escape_tool_tip(hint) if hint else "")
 
 
 def _score(evaluation: Evaluation) -> str:

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from svmdesk.formats.project import is_project
 from svmdesk.view.commands.file_menu import GetExporter
-from svmdesk.view.commands.menus import ChangingMenu
+from svmdesk.view.commands.menus import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.picture_page import PicturePage
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.segments import Segments
+from svmdesk.view.widgets.segments import SegmentedControl
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.searcher import Searcher
@@ -37,7 +37,7 @@ class EvaluateHost(QObject):
         self._workspace, self._picture, self._theme = workspace, picture, theme
         self.evaluator, self.searcher = evaluator, Searcher(workspace)
         self.is_shown = False
-        self.switch = Segments(["Picture", "Evaluate"], theme)
+        self.switch = SegmentedControl(["Picture", "Evaluate"], theme)
         self.switch.show_chosen(0)
         for button in self.switch.buttons:  # or the chosen one would be the narrower
             button.setFixedWidth(6 * button.fontMetrics().height())
@@ -62,7 +62,7 @@ class EvaluateHost(QObject):
             return
         self.is_shown = is_wanted
         self.switch.show_chosen(1 if is_wanted else 0)
-        self._picture.cover(self.page if is_wanted else None)
+        self._picture.replace_picture(self.page if is_wanted else None)
         (self.page.tabs if is_wanted else self._picture.canvas).setFocus()
         self.switched.emit()
 
@@ -95,7 +95,7 @@ class EvaluateHost(QObject):
             ),
         ]
 
-    def export_commands(self, exporter: GetExporter) -> list[Command | ChangingMenu]:
+    def export_commands(self, exporter: GetExporter) -> list[Command | DynamicMenu]:
         def is_solved() -> bool:
             return self._workspace.figure.analysis.classifier is not None
 
@@ -106,7 +106,7 @@ class EvaluateHost(QObject):
                 lambda: exporter().export_report(self.evaluator),
                 enabled=is_solved,
             ),
-            ChangingMenu("C&hart", self._charts),
+            DynamicMenu("C&hart", self._charts),
             Command(
                 "export.model",
                 "Mo&del file…",

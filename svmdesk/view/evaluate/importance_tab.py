@@ -7,7 +7,7 @@ from svmdesk.drawing.charts.evaluation import what_matters
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, fill, label
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -21,7 +21,7 @@ class ImportanceTab(EvaluationTab):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
         super().__init__(workspace, evaluator)
         self.chart = ChartView("What matters", theme)
-        fill(QVBoxLayout(self), self.chart, label(_CAUTION, FAINT, name="Caution"))
+        fill_layout(QVBoxLayout(self), self.chart, label(_CAUTION, FAINT, name="Caution"))
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.chart.show_chart(what_matters(evaluation) if evaluation else None)

@@ -8,12 +8,12 @@ from svmdesk.analysis.evaluation import check_test_table
 from svmdesk.data.table import Table
 from svmdesk.formats.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.view import dialogs
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.remedies import offer_to_reread
-from svmdesk.view.widgets.plain import chooser, fill, offer
-from svmdesk.workspace.choosing import hold_out_by
+from svmdesk.view.widgets.plain import combo_box, fill_layout, set_combo_items
+from svmdesk.workspace.choosing import change_validation
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
@@ -26,10 +26,10 @@ class MethodBar(Panel):
     def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
         super().__init__(workspace)
         self._evaluator = evaluator
-        self.method = chooser("How rows are held out", lambda _: self._choose_method())
-        self.groups = chooser("Which rows are held out together", lambda _: self._choose_groups())
+        self.method = combo_box("How rows are held out", lambda _: self._choose_method())
+        self.groups = combo_box("Which rows are held out together", lambda _: self._choose_groups())
         self.groups.setToolTip("Rows of one group, such as one patient's, are held out together")
-        fill(QHBoxLayout(self), self.method, self.groups).setContentsMargins(0, 0, 0, 0)
+        fill_layout(QHBoxLayout(self), self.method, self.groups).setContentsMargins(0, 0, 0, 0)
         self._shown: object = None
         evaluator.changed.connect(self.refresh_if_visible)
 
@@ -43,7 +43,7 @@ class MethodBar(Panel):
         methods: list[tuple[str, object]] = [(f"{count} folds", count) for count in counts]
         methods.append(("Leave one out", None))
         methods += [(f"Test on {test.name}", _TEST)] if test else []
-        offer(
+        set_combo_items(
             self.method,
             [*methods, ("A test file…", _NEW_TEST)],
             _TEST if test else validation.folds,
@@ -54,7 +54,9 @@ class MethodBar(Panel):
             for index, column in enumerate(document.table.columns)
             if index != document.choices.label or index == validation.group
         ]
-        offer(self.groups, groups, _COPIES if validation.groups_copies else validation.group)
+        set_combo_items(
+            self.groups, groups, _COPIES if validation.groups_copies else validation.group
+        )
         self.groups.setVisible(test is None)  # hidden to make room for the file's name
 
     def use_test_file(self, source: Source, instead: dialogs.Offer | None = None) -> None:
@@ -62,11 +64,11 @@ class MethodBar(Panel):
         analysis, path = self.workspace.figure.analysis, source.content
         assert isinstance(path, Path)
         if analysis.classifier is None:
-            dialogs.tell(self, "There is no model to test yet.", instead)
+            dialogs.show_message(self, "There is no model to test yet.", instead)
             return
 
-        def read(watch: Watch) -> Table:
-            return read_table(path, source.options, watch, verbatim=True)
+        def read(progress: Progress) -> Table:
+            return read_table(path, source.options, progress, verbatim=True)
 
         def unread(error: InputError) -> None:
             offer_to_reread(self, error, source, lambda again: self.use_test_file(again, instead))
@@ -76,7 +78,7 @@ class MethodBar(Panel):
         try:
             check_test_table(analysis, table)
         except InputError as error:
-            dialogs.tell(self, str(error), instead)
+            dialogs.show_message(self, str(error), instead)
         else:
             self._evaluator.set_test(table)
 
@@ -87,10 +89,12 @@ class MethodBar(Panel):
                 self.use_test_file(Source(path))
         elif chosen != _TEST:
             self._evaluator.set_test(None)
-            hold_out_by(self.workspace, folds=chosen)
+            change_validation(self.workspace, folds=chosen)
         self.refresh()
 
     def _choose_groups(self) -> None:
         chosen = self.groups.currentData()
         is_copies = chosen == _COPIES
-        hold_out_by(self.workspace, group=None if is_copies else chosen, groups_copies=is_copies)
+        change_validation(
+            self.workspace, group=None if is_copies else chosen, groups_copies=is_copies
+        )

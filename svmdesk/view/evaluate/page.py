@@ -17,7 +17,7 @@ from svmdesk.view.evaluate.threshold_tab import ThresholdTab
 from svmdesk.view.notices import Notice, Offer, label_question, obstacle_to, offers_of
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
@@ -99,7 +99,7 @@ class EvaluatePage(Panel):
     def _lay_out(self) -> None:
         controls = row(self.method_bar, None, self.find_best, self.report)
         controls.setStretch(0, 3)
-        top = fill(
+        top = fill_layout(
             QVBoxLayout(),
             controls,
             self.headline,
@@ -107,7 +107,7 @@ class EvaluatePage(Panel):
         )
         top.setContentsMargins(12, 8, 8, 6)
         top.setSpacing(4)
-        layout = fill(QVBoxLayout(self), top, *self.lines)
+        layout = fill_layout(QVBoxLayout(self), top, *self.lines)
         layout.addWidget(self.tabs, 100)
         layout.addStretch(1)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -122,7 +122,7 @@ class EvaluatePage(Panel):
             if doubt.topic == "label":
                 yield label_question(doubt, figure.analysis)
         if figure.analysis.classifier is None:
-            if (obstacle := obstacle_to(figure.analysis.looking_at(None))) is not None:
+            if (obstacle := obstacle_to(figure.analysis.with_pair(None))) is not None:
                 yield Notice(obstacle.text, offers_of(obstacle.remedies, workspace))
             return
         if (refusal := evaluator.refusal) is not None:

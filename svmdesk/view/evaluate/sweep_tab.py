@@ -14,13 +14,13 @@ from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
 from svmdesk.model.errors import InputError
 from svmdesk.model.judging.folds import can_split
 from svmdesk.model.judging.sweep import Sweep, Trial, sweep
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.validation import grid_point_name, sweep_notes
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
@@ -47,7 +47,7 @@ class SweepTab(Panel):
         self.again = button("Try again", self._start)
         self.notes = label(role=FAINT, name="Validation notes")
         controls = row(self.use_best, self.again, None, ProgressStrip(self.runner))
-        layout = fill(QVBoxLayout(self), controls, self.notes)
+        layout = fill_layout(QVBoxLayout(self), controls, self.notes)
         layout.addWidget(self.heat_map, 1)
         layout.addLayout(row(self.accuracy, self.sizes), 1)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -73,9 +73,9 @@ class SweepTab(Panel):
         dataset, document = analysis.dataset, analysis.document
         settings = replace(document.settings, gamma=None, threshold=0.0)
 
-        def work(watch: Watch) -> Iterator[Sweep]:
+        def work(progress: Progress) -> Iterator[Sweep]:
             split = tuning_split(analysis) if can_split(dataset) else None
-            return sweep(dataset, settings, split, watch)
+            return sweep(dataset, settings, split, progress)
 
         self.runner.follow(work, self._show, self._refuse)
 
@@ -129,7 +129,9 @@ class SweepTab(Panel):
         if self.sweep is None or _inputs_of(document) != self._inputs:
             return  # the document has changed, and the charts are about to follow
         search = self.sweep.picking(trial)
-        chosen = document.found_by(search) if search else replace(document, settings=trial.settings)
+        chosen = (
+            document.chosen_by(search) if search else replace(document, settings=trial.settings)
+        )
         if (chosen.settings, chosen.current_search) != (document.settings, document.current_search):
             title = "Change C" if trial.gamma is None else "Change C and γ"
             self.workspace.change(title, chosen, gesture)

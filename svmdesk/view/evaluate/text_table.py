@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView
 
-from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 
 _Role = Qt.ItemDataRole
@@ -51,7 +51,7 @@ class _Texts(QAbstractTableModel):
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         text = self.texts(index.row())[index.column()]
-        return tip(text) if role == _Role.ToolTipRole and text else text
+        return escape_tool_tip(text) if role == _Role.ToolTipRole and text else text
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return _RIGHT if column in self._figures else _LEFT

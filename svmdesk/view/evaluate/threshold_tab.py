@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QVBoxLayout
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts import evaluation as charts
-from svmdesk.drawing.charts.ranking import precision_places, roc_places
+from svmdesk.drawing.charts.ranking import precision_recall_points, roc_points
 from svmdesk.drawing.viewport import on_grid
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
@@ -21,7 +21,15 @@ from svmdesk.phrasing.notation import number, parse_cost, parse_number
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, button, entry, fill, label, row, tip
+from svmdesk.view.widgets.plain import (
+    FAINT,
+    button,
+    escape_tool_tip,
+    fill_layout,
+    label,
+    line_edit,
+    row,
+)
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -39,8 +47,10 @@ class ThresholdTab(EvaluationTab):
             grid.addWidget(view, *divmod(position, 2))
         for name in (charts.SCORES, charts.PROBABILITY):
             self.charts[name].picked.connect(self._drag_score)
-        self.charts[charts.ROC].picked.connect(partial(self._drag_along, roc_places))
-        self.charts[charts.PRECISION].picked.connect(partial(self._drag_along, precision_places))
+        self.charts[charts.ROC].picked.connect(partial(self._drag_along, roc_points))
+        self.charts[charts.PRECISION].picked.connect(
+            partial(self._drag_along, precision_recall_points)
+        )
         self.threshold = self._number_field("Threshold", 5)
         self.threshold.editingFinished.connect(self._set_typed_threshold)
         self.reset = button(
@@ -61,7 +71,7 @@ class ThresholdTab(EvaluationTab):
         )
         workspace.document_changed.connect(self._drop_outdated_costs)
         self.remark = label(role=FAINT, name="The threshold's probability")
-        fill(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
+        fill_layout(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         drawn = charts.threshold_charts(evaluation) if evaluation else {}
@@ -95,14 +105,16 @@ class ThresholdTab(EvaluationTab):
         for index, opening in enumerate(("Cost of missing", "of missing")):
             name, other = quoted(self._classes[index]), quoted(self._classes[1 - index])
             short = font.elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * font.height())
-            hint = tip(f"The cost of predicting {other} for a row that is really {name}")
+            hint = escape_tool_tip(
+                f"The cost of predicting {other} for a row that is really {name}"
+            )
             self.cost_labels[index].setText(f"{opening} {short}")
             self.cost_labels[index].setToolTip(hint)
             self.costs[index].setAccessibleName(f"Cost of missing {name}")
             self.costs[index].setToolTip(hint)
 
     def _number_field(self, name: str, width: int) -> QLineEdit:
-        box = entry(name)
+        box = line_edit(name)
         box.setMaximumWidth(width * self.fontMetrics().height())
         return box
 
@@ -147,7 +159,7 @@ class ThresholdTab(EvaluationTab):
             self._costs_apply_to = self._model_and_threshold()
 
     def _model_and_threshold(self) -> object:
-        return self.workspace.document.subject, self.workspace.document.settings.threshold
+        return self.workspace.document.training_inputs, self.workspace.document.settings.threshold
 
     def _drop_outdated_costs(self) -> None:
         if self._costs_apply_to not in (None, self._model_and_threshold()):

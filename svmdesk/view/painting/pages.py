@@ -28,7 +28,14 @@ from svmdesk.drawing.figure import Figure, figure_of
 from svmdesk.drawing.page import Page, page_of
 from svmdesk.drawing.page_size import PageSize
 from svmdesk.export.handout.as_html import block_html
-from svmdesk.export.handout.blocks import Block, Drawing, Formula, Grid, Handout, Heading
+from svmdesk.export.handout.blocks import (
+    Block,
+    Drawing,
+    Formula,
+    Handout,
+    SectionHeading,
+    TableBlock,
+)
 from svmdesk.export.registry import HANDOUTS
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
@@ -67,7 +74,7 @@ def write_drawing(
 
 
 def handout_pdf(handout: Handout) -> bytes:
-    return painted(partial(_render_handout, handout))
+    return written_bytes(partial(_render_handout, handout))
 
 
 def write_page(path: Path, page: Page) -> None:
@@ -76,12 +83,12 @@ def write_page(path: Path, page: Page) -> None:
 
 def page_bytes(page: Page, ending: str) -> bytes:
     """The page as a file of the format that `ending` names: .png, .svg or .pdf."""
-    return painted(
+    return written_bytes(
         partial({".png": _render_png, ".svg": _render_svg, ".pdf": _render_pdf}[ending], page)
     )
 
 
-def painted(write: Callable[[QBuffer], None]) -> bytes:
+def written_bytes(write: Callable[[QBuffer], None]) -> bytes:
     """Call `write` with an in-memory buffer, and return the bytes that it wrote."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -118,7 +125,7 @@ def _render_png(page: Page, buffer: QBuffer) -> None:
 
 def write_png(path: Path, image: QImage) -> None:
     """Save an image as PNG. Unlike the rest of this module, it may run on any thread."""
-    write_bytes(path, painted(partial(_encode_png, image)))
+    write_bytes(path, written_bytes(partial(_encode_png, image)))
 
 
 def _encode_png(image: QImage, buffer: QBuffer) -> None:
@@ -164,7 +171,7 @@ def _render_handout(handout: Handout, buffer: QBuffer) -> None:
     # No page break follows a heading, or precedes a formula or a table.
     groups = [[_typeset_serif(f"<h2>{escape(handout.title)}</h2>", width)]]
     for before, block in zip([None, *handout.blocks], handout.blocks, strict=False):
-        if not (isinstance(before, Heading) or isinstance(block, Formula | Grid)):
+        if not (isinstance(before, SectionHeading) or isinstance(block, Formula | TableBlock)):
             groups.append([])
         groups[-1].append(_typeset_block(block, width))
     with QPainter(writer) as painter:
@@ -184,7 +191,9 @@ def _render_handout(handout: Handout, buffer: QBuffer) -> None:
 def _typeset_block(block: Block, width: float) -> tuple[float, Callable[[QPainter], None]]:
     """Return the block's height, and a function that draws it."""
     if not isinstance(block, Drawing):
-        return _typeset_serif(block_html(block), width, 12 if isinstance(block, Heading) else 0)
+        return _typeset_serif(
+            block_html(block), width, 12 if isinstance(block, SectionHeading) else 0
+        )
     page = page_of(block.figure, ViewState(), measure, 320)
     return page.height + 4, lambda painter: paint(painter, page.shapes)
 

@@ -26,10 +26,10 @@ from PySide6.QtGui import (
 
 from svmdesk.drawing.shapes import (
     CORNERS,
-    MARK_REACH,
+    MARKER_EXTENT,
     Box,
     Curve,
-    Marks,
+    Markers,
     Pen,
     Polygon,
     Region,
@@ -88,8 +88,8 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
                 set_antialiasing(not screen or _is_worth_antialiasing(shape.ends))
                 painter.setPen(_pen(shape.pen))
                 _draw_segments(painter, shape.ends)
-        elif isinstance(shape, Marks):
-            if len(shape.places):
+        elif isinstance(shape, Markers):
+            if len(shape.pixels):
                 set_antialiasing(not screen)
                 (_draw_sprites if screen else _draw_marks)(painter, shape)
         elif isinstance(shape, Text):
@@ -106,7 +106,7 @@ def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -
         elif isinstance(shape, Curve):
             set_antialiasing(True)
             painter.setPen(_pen(shape.pen, Qt.PenJoinStyle.BevelJoin))
-            painter.drawPolyline(_polygon(shape.places))
+            painter.drawPolyline(_polygon(shape.pixels))
         elif isinstance(shape, Shading):
             painter.drawImage(_rectangle(shape.box), _image(shape))
         else:
@@ -184,8 +184,8 @@ def _draw_text(painter: QPainter, text: Text) -> None:
     painter.setTransform(unrotated)
 
 
-def _draw_marks(painter: QPainter, marks: Marks) -> None:
-    symbol, radius, positions = marks.symbol, marks.symbol.size / 2, marks.places.tolist()
+def _draw_marks(painter: QPainter, marks: Markers) -> None:
+    symbol, radius, positions = marks.symbol, marks.symbol.size / 2, marks.pixels.tolist()
     painter.setPen(_pen(symbol.edge))
     painter.setBrush(QColor(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
     for x, y in positions:
@@ -195,7 +195,7 @@ def _draw_marks(painter: QPainter, marks: Marks) -> None:
             painter.drawPolygon(_polygon(CORNERS[symbol.form] * radius + (x, y)))
     if symbol.inner == "dot":
         dot = Symbol("circle", symbol.size * 0.3, symbol.ink, Pen(symbol.ink))
-        _draw_marks(painter, Marks(marks.places, dot))
+        _draw_marks(painter, Markers(marks.pixels, dot))
     elif symbol.inner == "cross":
         arm = radius * 0.62
         painter.setPen(_pen(Pen(symbol.ink, symbol.edge.width)))
@@ -203,12 +203,12 @@ def _draw_marks(painter: QPainter, marks: Marks) -> None:
             painter.drawLines([QLineF(x - arm, y - rise, x + arm, y + rise) for x, y in positions])
 
 
-def _draw_sprites(painter: QPainter, marks: Marks) -> None:
+def _draw_sprites(painter: QPainter, marks: Markers) -> None:
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(marks.symbol, ratio)
     side = sprite.width()
-    fragments = np.empty((len(marks.places), 10))
-    fragments[:, :2] = marks.places
+    fragments = np.empty((len(marks.pixels), 10))
+    fragments[:, :2] = marks.pixels
     # The source rectangle, the two scales, the rotation and the opacity.
     fragments[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
     arguments: list[Any] = [
@@ -229,13 +229,13 @@ def _primitive_array(qt_type: type, rows: Floats) -> PrimitiveArray:
 
 @lru_cache(maxsize=256)
 def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
-    reach = 1 if symbol.form in ("circle", "square", "diamond") else MARK_REACH * 1.2
+    reach = 1 if symbol.form in ("circle", "square", "diamond") else MARKER_EXTENT * 1.2
     side = math.ceil((symbol.size * reach + 2 * symbol.edge.width + 1) * ratio)
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.setDevicePixelRatio(ratio)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
-        paint(painter, [Marks(np.full((1, 2), side / ratio / 2), symbol)])
+        paint(painter, [Markers(np.full((1, 2), side / ratio / 2), symbol)])
     sprite.setDevicePixelRatio(1)
     return QPixmap.fromImage(sprite)
 

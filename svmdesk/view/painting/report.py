@@ -12,7 +12,7 @@ from PySide6.QtGui import QPageSize, QPainter
 from svmdesk.export.report.as_html import STYLE, part_html, report_html
 from svmdesk.export.report.parts import WIDTH, ChartRow, Paragraph, Part, Report
 from svmdesk.formats.atomic import write_bytes
-from svmdesk.view.painting.pages import page_bytes, painted, pdf_writer, typeset_html
+from svmdesk.view.painting.pages import page_bytes, pdf_writer, typeset_html, written_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
 
 _MAX_PAGES = 2
@@ -25,7 +25,7 @@ _Block = tuple[float, Callable[[QPainter], None]]  # its height, and the functio
 
 def write_report(path: Path, report: Report) -> None:
     if path.suffix.lower() == ".pdf":
-        write_bytes(path, painted(partial(_pdf, report)))
+        write_bytes(path, written_bytes(partial(_pdf, report)))
     else:
         html = report_html(report, measure, partial(page_bytes, ending=".svg"))
         write_bytes(path, html.encode(errors="replace"))

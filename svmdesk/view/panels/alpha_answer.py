@@ -2,11 +2,20 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from svmdesk.analysis.alpha_verdict import judge_alpha
+from svmdesk.analysis.alpha_verdict import check_alpha
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.alpha_verdict import alpha_convention, explain_alpha
 from svmdesk.phrasing.typed_answer import parse_alpha
-from svmdesk.view.widgets.plain import ALARM, GOOD, button, entry, fill, label, row, show_text
+from svmdesk.view.widgets.plain import (
+    ALARM,
+    GOOD,
+    button,
+    fill_layout,
+    label,
+    line_edit,
+    row,
+    show_text,
+)
 from svmdesk.workspace.workspace import Workspace
 
 _NO_OPTIMUM = "There is no optimum to compare your α with."
@@ -18,7 +27,7 @@ class AlphaAnswer(QWidget):
         super().__init__()
         self._workspace = workspace
         self._submitted = ""
-        self.values = entry("Your α", "one for each point, with commas")
+        self.values = line_edit("Your α", "one for each point, with commas")
         self.values.setMaxLength(1 << 24)  # the default would cut a long, pasted α short
         self.values.returnPressed.connect(self._check)
         self.values.textEdited.connect(self._clear_verdict)
@@ -26,7 +35,9 @@ class AlphaAnswer(QWidget):
         self.check.setAccessibleName("Check α")
         self.verdict = label(name="Verdict on α")
         self._neutral_role = self.verdict.foregroundRole()
-        layout = fill(QVBoxLayout(self), row(label("α"), self.values, self.check), self.verdict)
+        layout = fill_layout(
+            QVBoxLayout(self), row(label("α"), self.values, self.check), self.verdict
+        )
         layout.setContentsMargins(0, 8, 0, 0)
         workspace.opened.connect(self.values.clear)
         workspace.opened.connect(self._clear_verdict)
@@ -37,7 +48,7 @@ class AlphaAnswer(QWidget):
         self.setEnabled(analysis.pair is not None)
         if self._submitted and machine is not None:
             try:
-                judgement = judge_alpha(
+                judgement = check_alpha(
                     machine, parse_alpha(self._submitted, machine.points.count, "α")
                 )
             except InputError as error:

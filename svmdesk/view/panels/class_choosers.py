@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFormLayout
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.classes import class_key, gap_words
+from svmdesk.data.classes import class_key, missing_value_words
 from svmdesk.data.label_rules import MOST_CLASSES, classes_in
 from svmdesk.model.errors import InputError
-from svmdesk.view.widgets.plain import button, chooser, label, offer, row
+from svmdesk.view.widgets.plain import button, combo_box, label, row, set_combo_items
 from svmdesk.workspace.choosing import use_label
 from svmdesk.workspace.editing import revise_choices
 from svmdesk.workspace.workspace import Workspace
@@ -22,9 +22,9 @@ class ClassChoosers:
         self, workspace: Workspace, form: QFormLayout, show_error: Callable[[str], None]
     ) -> None:
         self._workspace, self._form, self._show_error = workspace, form, show_error
-        self.label = chooser("Label column", self._label_chosen)
-        self.positive = chooser("The +1 class, or all classes", self._positive_chosen)
-        self.negative = chooser("The −1 class", self._negative_chosen)
+        self.label = combo_box("Label column", self._label_chosen)
+        self.positive = combo_box("The +1 class, or all classes", self._positive_chosen)
+        self.negative = combo_box("The −1 class", self._negative_chosen)
         self.swap = button("Swap", self._swap, "Swap the +1 and the −1 class")
         self._positive_title = label()
         self._negative_row = row(self.negative, self.swap)
@@ -48,21 +48,21 @@ class ClassChoosers:
         for name in choices.classes:
             items[class_key(name)] = items.get(class_key(name), (name,))[0], name
         self._all_classes = tuple(name for _, name in items.values())
-        for word in gap_words(table.columns[choices.label]):
+        for word in missing_value_words(table.columns[choices.label]):
             items.setdefault(class_key(word), (f"{word}  (otherwise a gap)", word))
         has_several_classes = choices.has_several_classes
         count = len(choices.classes if has_several_classes else self._all_classes)
         all_classes_item = (
             [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
         )
-        offer(
+        set_combo_items(
             self.positive,
             [*all_classes_item, *items.values()],
             None if has_several_classes else choices.classes[0],
         )
         negative = choices.classes[1] if len(choices.classes) > 1 else None
         rest_item = [("all the rest", None)] if len(items) > 2 or negative is None else []
-        offer(self.negative, [*items.values(), *rest_item], negative)
+        set_combo_items(self.negative, [*items.values(), *rest_item], negative)
         self.swap.setEnabled(negative is not None or len(items) == 2)
         self._positive_title.setText("Classes" if has_several_classes else "● +1")
         self._form.setRowVisible(self._negative_row, not has_several_classes)

@@ -8,7 +8,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.data.kinds import MOST_COUNTED_VALUES, Kind, profile
 from svmdesk.data.table import Table
-from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index
 
 _Role, _Flag, _Check = Qt.ItemDataRole, Qt.ItemFlag, Qt.CheckState
@@ -68,7 +68,7 @@ class ColumnsModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole and field == _GAPS:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Role.ToolTipRole:
-            return tip(f"{self._table.columns[column].name}: {self._kind_text(column)}")
+            return escape_tool_tip(f"{self._table.columns[column].name}: {self._kind_text(column)}")
         if role != _Role.DisplayRole:
             return None
         if field == _NAME:

@@ -20,12 +20,12 @@ from svmdesk.view.widgets.plain import (
     ALARM,
     FAINT,
     button,
-    chooser,
-    entry,
-    fill,
+    combo_box,
+    fill_layout,
     label,
-    offer,
+    line_edit,
     row,
+    set_combo_items,
     show_text,
 )
 from svmdesk.view.widgets.row_table import RowTable
@@ -59,7 +59,7 @@ class DataPanel(Panel):
         self._columns_model = ColumnsModel(self)
         self._columns_model.feature_toggled.connect(self._column_ticked)
         self.columns = RowTable(self._columns_model, "Columns")
-        self.search = entry("Find a column", "Find a column")
+        self.search = line_edit("Find a column", "Find a column")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._list_columns)
         self.best_two = button("Best two", lambda: keep_two_features(workspace))
@@ -79,7 +79,9 @@ class DataPanel(Panel):
         self.notes = label(name="Rows and columns")
         heading = row(label("Use", FAINT), self.best_two, self.numbers, self.every)
         parts = self.doubts, self.confirm, self._form, heading, self.search, self.columns
-        fill(QVBoxLayout(self), *parts, self.fill_gaps, self.notes, self._read_options_form, None)
+        fill_layout(
+            QVBoxLayout(self), *parts, self.fill_gaps, self.notes, self._read_options_form, None
+        )
         self._refresh_key: object = None
 
     def refresh(self) -> None:
@@ -116,13 +118,13 @@ class DataPanel(Panel):
         self.columns.fit_rows(_MAX_VISIBLE_ROWS, 8.6, 3.2)
 
     def _show_read_options(self, table: Table) -> None:
-        offer(self.sheet, [(name, name) for name in table.sheets], table.sheet)
-        offer(self.header, [("column names", True), ("data", False)], table.has_header)
-        offer(self.decimal, [("point: 1.5", "."), ("comma: 1,5", ",")], table.decimal)
-        offer(self.transpose, [("a row", False), ("a column", True)], table.transposed)
+        set_combo_items(self.sheet, [(name, name) for name in table.sheets], table.sheet)
+        set_combo_items(self.header, [("column names", True), ("data", False)], table.has_header)
+        set_combo_items(self.decimal, [("point: 1.5", "."), ("comma: 1,5", ",")], table.decimal)
+        set_combo_items(self.transpose, [("a row", False), ("a column", True)], table.transposed)
         source = self.workspace.source
         encoding = (source and source.options.encoding) or "cp1252"
-        offer(self.encoding, list(ENCODINGS.items()), encoding)
+        set_combo_items(self.encoding, list(ENCODINGS.items()), encoding)
         self._form.setRowVisible(self.sheet, len(table.sheets) > 1)
         is_grid = table.transposed or any(c.position is not None for c in table.columns[:2])
         for control in (self.header, self.decimal, self.transpose):
@@ -156,7 +158,7 @@ class DataPanel(Panel):
                 self._show_error(str(error))
 
     def _read_option_chooser(self, name: str, option: str) -> QComboBox:
-        combo = chooser(name, lambda _: self._reread(option, combo.currentData()))
+        combo = combo_box(name, lambda _: self._reread(option, combo.currentData()))
         return combo
 
     def _reread(self, option: str, value: Any) -> None:

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
-from svmdesk.analysis.verdict import Corridor, Judgement
+from svmdesk.analysis.verdict import LineCheck, SeparatingBand
 from svmdesk.data.document import UserLine
-from svmdesk.drawing.figure import Figure, Rival, has_lines
+from svmdesk.drawing.figure import DrawnUserLine, Figure, has_lines
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -21,9 +21,9 @@ from svmdesk.view.widgets.plain import (
     FAINT,
     GOOD,
     button,
-    entry,
-    fill,
+    fill_layout,
     label,
+    line_edit,
     row,
     show_text,
 )
@@ -45,7 +45,7 @@ _MIN_BUTTON_WIDTH = 48  # pixels: four must fit the panel
 class LinesPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.w, self.b = entry("Your w", "5/6, 1/3"), entry("Your b", "-10/3")
+        self.w, self.b = line_edit("Your w", "5/6, 1/3"), line_edit("Your b", "-10/3")
         self.check = button("Check", self._add_typed, "Draw this line and judge it")
         for field in (self.w, self.b):
             field.returnPressed.connect(self._add_typed)
@@ -70,14 +70,14 @@ class LinesPanel(Panel):
         for each in (self.centre, self.rescale, self.keep, self.remove):
             each.setMinimumWidth(_MIN_BUTTON_WIDTH)
         parts = form, self.problem, self.lines, buttons, self.verdict, self.details
-        fill(QVBoxLayout(self), *parts, self.alpha, self._hint, None)
+        fill_layout(QVBoxLayout(self), *parts, self.alpha, self._hint, None)
         self._known: tuple[UserLine, ...] = ()
         # Lines that the next Check replaces. Earlier ones stay here, as Undo can restore them.
         self._attempts: set[UserLine] = set()
         workspace.opened.connect(self._attempts.clear)
 
     def refresh(self) -> None:
-        rivals = self.workspace.figure.rivals
+        rivals = self.workspace.figure.user_lines
         changed = [index for index, rival in enumerate(rivals) if rival.line not in self._known]
         current = changed[-1] if changed else min(max(self.lines.currentRow(), 0), len(rivals) - 1)
         self._known = tuple(rival.line for rival in rivals)
@@ -101,8 +101,8 @@ class LinesPanel(Panel):
         self._show_verdict()
         self.alpha.refresh()
 
-    def _current(self) -> Rival | None:
-        rivals, index = self.workspace.figure.rivals, self.lines.currentRow()
+    def _current(self) -> DrawnUserLine | None:
+        rivals, index = self.workspace.figure.user_lines, self.lines.currentRow()
         return rivals[index] if 0 <= index < len(rivals) else None
 
     def _show_verdict(self) -> None:
@@ -152,7 +152,7 @@ class LinesPanel(Panel):
             name = rival.line.name
             self.workspace.change(f"Remove {name}", self.workspace.document.without_line(name))
 
-    def _revise(self, verb: str, rival: Rival, w: Floats, b: float) -> None:
+    def _revise(self, verb: str, rival: DrawnUserLine, w: Floats, b: float) -> None:
         self._store(verb, rival.line.name, w, b, is_attempt=rival.line in self._attempts)
 
     def _store(self, verb: str, name: str, w: Floats, b: float, *, is_attempt: bool) -> None:
@@ -165,14 +165,14 @@ class LinesPanel(Panel):
                 self.workspace.change(f"{verb} {name}", document.with_line(line))
 
 
-def _short_verdict(judgement: Judgement) -> str:
+def _short_verdict(judgement: LineCheck) -> str:
     verdict = _VERDICTS[judgement.verdict]
     if judgement.verdict == "suboptimal" and judgement.misclassified:
         return f"{verdict}, {judgement.misclassified:,} misclassified"
     return verdict
 
 
-def _verdict_colour(machine: LinearMachine, judgement: Judgement) -> QPalette.ColorRole:
+def _verdict_colour(machine: LinearMachine, judgement: LineCheck) -> QPalette.ColorRole:
     """The verdict's colour. An answer that is right under another convention is not an error."""
     if judgement.verdict in ("optimal", "rescaled"):
         return GOOD
@@ -181,7 +181,7 @@ def _verdict_colour(machine: LinearMachine, judgement: Judgement) -> QPalette.Co
     return ALARM
 
 
-def _rescaled(figure: Figure, rival: Rival) -> tuple[Floats, float] | None:
+def _rescaled(figure: Figure, rival: DrawnUserLine) -> tuple[Floats, float] | None:
     """The line rescaled to put its margin at ±1. None if that is so already, or impossible."""
     corridor, factor = rival.corridor, rival.judgement.factor if rival.judgement else None
     is_hard, b = figure.analysis.document.settings.hard, rival.b
@@ -194,7 +194,7 @@ def _rescaled(figure: Figure, rival: Rival) -> tuple[Floats, float] | None:
     return rival.w / factor + 0.0, b / factor + 0.0
 
 
-def _margin(corridor: Corridor) -> str:
+def _margin(corridor: SeparatingBand) -> str:
     centred = number(corridor.width)
     if corridor.is_nearly_centred:
         return f"Margin {number(corridor.margin)}"
@@ -203,7 +203,7 @@ def _margin(corridor: Corridor) -> str:
     return f"No margin as it lies, and {centred} if centred"
 
 
-def _details(figure: Figure, rival: Rival) -> list[str]:
+def _details(figure: Figure, rival: DrawnUserLine) -> list[str]:
     machine, corridor, judgement = figure.analysis.linear, rival.corridor, rival.judgement
 
     def coefficients(divisor: float) -> str:

@@ -13,8 +13,8 @@ from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.log_slider import LogSlider
-from svmdesk.view.widgets.plain import entry, fill, label, row
-from svmdesk.view.widgets.segments import Segments
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit, row
+from svmdesk.view.widgets.segments import SegmentedControl
 from svmdesk.workspace.workspace import Workspace
 
 _COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
@@ -25,11 +25,11 @@ _KERNEL_TIPS = ("A straight boundary", "(γ x·z + c₀) to a power", "exp(−γ
 class ModelPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
-        self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
+        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
         self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
         for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
             button.setToolTip(hint)
-        self._margin_modes = Segments(["Hard margin", "Soft margin"], theme)
+        self._margin_modes = SegmentedControl(["Hard margin", "Soft margin"], theme)
         self._margin_modes.chosen.connect(
             lambda index: workspace.change_settings("Change the margin", hard=index == 0)
         )
@@ -51,18 +51,18 @@ class ModelPanel(Panel):
         self.degree.valueChanged.connect(
             lambda degree: workspace.change_settings("Change the degree", degree=degree)
         )
-        self.coef0 = entry("The polynomial's constant")
+        self.coef0 = line_edit("The polynomial's constant")
         self.coef0.setMaximumWidth(self.cost.box.maximumWidth())
         self.coef0.editingFinished.connect(self._typed_coef0)
         self._polynomial = QWidget()
         parts = label("degree"), self.degree, None, label("constant c₀"), self.coef0
-        fill(QHBoxLayout(self._polynomial), *parts).setContentsMargins(0, 0, 0, 0)
+        fill_layout(QHBoxLayout(self._polynomial), *parts).setContentsMargins(0, 0, 0, 0)
         self.standardize = self._check_box("Standardise", "standardize")
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._check_box("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
         check_boxes = row(self.standardize, self.balanced)
-        fill(
+        fill_layout(
             QVBoxLayout(self),
             self.kernels,
             self._margin_modes,
@@ -99,7 +99,7 @@ class ModelPanel(Panel):
             if self._cost_range_key != (key := (*data_key, replace(settings, C=1.0, gamma=None))):
                 self._cost_range_key = key
                 self._data_cost_range = cost_range(
-                    analysis.encoder, analysis.everyone, settings, None
+                    analysis.encoder, analysis.all_points, settings, None
                 )
         return [*_COST_RANGE, *self._data_cost_range]
 

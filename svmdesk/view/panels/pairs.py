@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.phrasing.notation import number
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, row, tip
+from svmdesk.view.widgets.plain import FAINT, button, escape_tool_tip, fill_layout, label, row
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 from svmdesk.workspace.workspace import Workspace
 
@@ -68,7 +68,7 @@ class _PairsModel(QAbstractTableModel):
         if role == _Role.ForegroundRole:
             return self.text_brush
         if role == _Role.ToolTipRole:
-            return tip(text)
+            return escape_tool_tip(text)
         return text if role == _Role.DisplayRole else None
 
 
@@ -89,7 +89,7 @@ class PairTable(QWidget):
         )
         self._hint = label(role=FAINT)
         self._is_refreshing = False
-        fill(
+        fill_layout(
             QVBoxLayout(self), row(self._hint, None, self.all_classes_button), self.table
         ).setContentsMargins(0, 0, 0, 0)
 
@@ -125,11 +125,13 @@ class PairTable(QWidget):
 
 
 def _pair_rows(analysis: Analysis) -> list[_PairRow]:
-    classes, rows = analysis.everyone.classes, []
+    classes, rows = analysis.all_points.classes, []
     for (first, second), result in analysis.results.items():
         names = classes[first], classes[second]
         if isinstance(result, Machine):
-            rows.append(_PairRow(names, result.solution.margin, result.counts[State.MISCLASSIFIED]))
+            rows.append(
+                _PairRow(names, result.solution.margin, result.counts[SlackState.MISCLASSIFIED])
+            )
         else:
             rows.append(
                 _PairRow(names, 0, 0, "overlap" if isinstance(result, NotSeparable) else "unproved")

@@ -20,7 +20,7 @@ from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.view.canvas.layers import layer_applies, set_layer, shows_layer
 from svmdesk.view.canvas.overlay import describe_point
 from svmdesk.view.panels.panel import Panel
-from svmdesk.view.widgets.plain import entry, fill, label
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_CELLS = 16
@@ -29,16 +29,16 @@ _MOST_CELLS = 16
 class PointPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.coordinates = entry("Probe coordinates")
+        self.coordinates = line_edit("Probe coordinates")
         self.coordinates.returnPressed.connect(self._set_typed_probe)
         self.reading = label(name="Probe reading")
         self.projection = label(name="Selected point")
         self.draw = QCheckBox()
         self.draw.clicked.connect(lambda on: set_layer(workspace, self._layer, on))
         probe = label("Probe", bold=True), self.coordinates, self.reading
-        layout = fill(QVBoxLayout(self), *probe)
+        layout = fill_layout(QVBoxLayout(self), *probe)
         layout.addSpacing(10)
-        fill(layout, label("Selected point", bold=True), self.draw, self.projection, None)
+        fill_layout(layout, label("Selected point", bold=True), self.draw, self.projection, None)
         workspace.marks_changed.connect(self.refresh_if_visible)
         workspace.view_changed.connect(self._refresh_layer_box)
 
@@ -68,8 +68,8 @@ class PointPanel(Panel):
             prediction = prediction_at(analysis.rule, probe, 6)
             sign = "" if machine is None else f" ({'+1' if prediction.class_index else '−1'})"
             lines = [prediction.score, f"predicted class: {prediction.class_name}{sign}"]
-            if analysis.curved is not None:
-                lines += _largest_terms(analysis.curved, probe)
+            if analysis.kernel_machine is not None:
+                lines += _largest_terms(analysis.kernel_machine, probe)
             self.reading.setText("\n".join(lines))
         if len(selected) != 1:
             self.projection.setText("Select one point to see its numbers.")
@@ -98,7 +98,7 @@ def _reasons_text(analysis: Analysis, point: int) -> str:
     if analysis.rule is None or len(analysis.dataset.columns) < 3:
         return ""
     found = reasons(
-        analysis.rule.predictor, analysis.everyone.means, analysis.points.X[point], "\n"
+        analysis.rule.predictor, analysis.all_points.means, analysis.points.X[point], "\n"
     )
     return f"What moved its score most, from the average row's:\n{found}" if found else ""
 

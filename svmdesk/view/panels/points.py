@@ -20,7 +20,7 @@ from svmdesk.view.dialogs import run_with_progress
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.points_model import Filter, PointsModel, filters_for
 from svmdesk.view.panels.points_table import PointsTable
-from svmdesk.view.widgets.plain import FAINT, button, chooser, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, combo_box, fill_layout, label, row
 from svmdesk.workspace.workspace import Workspace
 
 _SelectionFlag = QItemSelectionModel.SelectionFlag
@@ -34,7 +34,7 @@ class PointsPanel(Panel):
         super().__init__(workspace)
         self.model = PointsModel(workspace)
         self.table = PointsTable(self.model, workspace)
-        self.filter = chooser("Show only", self._filter_chosen)
+        self.filter = combo_box("Show only", self._filter_chosen)
         self._filters: dict[str, Filter] = {}
         self.filter.setMaximumWidth(15 * self.fontMetrics().height())
         self.count = label(role=FAINT)
@@ -48,7 +48,7 @@ class PointsPanel(Panel):
         tools = row(self.filter, self.count, self.new, self.copy_button)
         tools.setStretch(0, 2)
         tools.setStretch(1, 1)
-        fill(QVBoxLayout(self), tools, self.table).setContentsMargins(6, 4, 6, 4)
+        fill_layout(QVBoxLayout(self), tools, self.table).setContentsMargins(6, 4, 6, 4)
         self._is_syncing = False
         self._highlighted = slice(0, 0)  # the rows whose selection Qt has been told about
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
@@ -80,7 +80,7 @@ class PointsPanel(Panel):
         chosen = points[self._is_selected(points)]
         chosen = chosen if len(chosen) else points
         text = run_with_progress(
-            self, "Copying", lambda watch: "".join(points_csv(analysis, watch, chosen, "\t"))
+            self, "Copying", lambda progress: "".join(points_csv(analysis, progress, chosen, "\t"))
         )
         if text is not None:
             QGuiApplication.clipboard().setText(text)

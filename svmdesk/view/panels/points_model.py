@@ -15,7 +15,7 @@ from svmdesk.data.table import number_text
 from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import Machine, State
+from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.view.widgets.row_table import ROOT, Index
@@ -31,7 +31,11 @@ _PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
 _KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
 _VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
 _CLASS_ALIASES = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
-_STATE_TITLES = (State.FINE.title, "on the margin", *(state.title for state in list(State)[1:]))
+_STATE_TITLES = (
+    SlackState.FINE.title,
+    "on the margin",
+    *(state.title for state in list(SlackState)[1:]),
+)
 
 Filter = Callable[[Analysis], Mask]
 
@@ -46,11 +50,11 @@ def filters_for(analysis: Analysis) -> dict[str, Filter]:
             "support vectors": _is_support,
         }
 
-    def in_state(state: State) -> Filter:
+    def in_state(state: SlackState) -> Filter:
         return lambda newer: np.equal(newer.required_machine().states, state)
 
     titles = (" or ".join(_STATE_TITLES[:2]), *_STATE_TITLES[2:])
-    states = {f"{state.condition}  {titles[state]}": in_state(state) for state in State}
+    states = {f"{state.condition}  {titles[state]}": in_state(state) for state in SlackState}
     return states | {"α > 0  support vectors": _is_support}
 
 
@@ -270,7 +274,7 @@ def _parse_class(text: str, workspace: Workspace) -> str:
     key, shown = class_key(text), workspace.figure.class_names
     names = {class_key(name): name for name in workspace.document.choices.classes}
     names |= {
-        class_key(n): editing.class_on_show(workspace, index_in_figure)
+        class_key(n): editing.label_for_class(workspace, index_in_figure)
         for index_in_figure, n in enumerate(shown)
     }
     prefix_matches = [
@@ -279,7 +283,7 @@ def _parse_class(text: str, workspace: Workspace) -> str:
     if key in names:
         return names[key]
     if len(shown) == 2 and key in _CLASS_ALIASES:
-        return editing.class_on_show(workspace, _CLASS_ALIASES[key])
+        return editing.label_for_class(workspace, _CLASS_ALIASES[key])
     if len(prefix_matches) == 1:
         return prefix_matches[0]
     options = f"{shown[1]} or {shown[0]}, +1 or -1"

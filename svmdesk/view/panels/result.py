@@ -8,12 +8,12 @@ from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason, unproved
+from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason, unproved_note
 from svmdesk.phrasing.summary import (
     SLACK_FIGURES,
     equation,
-    figures,
-    overall_figures,
+    main_numbers,
+    multiclass_numbers,
     state_counts,
     vote_headline,
 )
@@ -21,7 +21,7 @@ from svmdesk.view.panels.pairs import PairTable
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.panels.weights import WeightsChart
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill, label, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill_layout, label, show_text
 from svmdesk.view.widgets.steady_rows import LabelRows
 from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
@@ -50,10 +50,10 @@ class ResultPanel(Panel):
             "Use only the two strongest features", lambda: keep_two_features(workspace)
         )
         self._weights = QWidget()
-        weights = fill(QVBoxLayout(self._weights), self._chart_title, self.chart)
+        weights = fill_layout(QVBoxLayout(self._weights), self._chart_title, self.chart)
         weights.setContentsMargins(0, 0, 0, 0)
         answer = verdict, self._weights, self.numbers, self.pick_two
-        fill(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
+        fill_layout(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
         self._stale_timer = QTimer(self, singleShot=True)
         self._stale_timer.timeout.connect(self._show_freshness)
         workspace.document_changed.connect(self._start_stale_timer)
@@ -81,7 +81,8 @@ class ResultPanel(Panel):
             is_unproved = isinstance(analysis.outcome, NotCertified)
             self.headline.setText("No proved answer" if is_unproved else "No answer yet")
             show_text(
-                self.notes, unproved(settings).text if is_unproved else str(analysis.outcome or "")
+                self.notes,
+                unproved_note(settings).text if is_unproved else str(analysis.outcome or ""),
             )
         self._show_freshness()
 
@@ -95,7 +96,7 @@ class ResultPanel(Panel):
             )
             self._chart_title.setText(title)
             self.chart.show_machines(
-                machines, self.workspace.figure.styled(self._theme.modest_style)
+                machines, self.workspace.figure.styled(self._theme.reduced_style)
             )
         return has_weights
 
@@ -135,10 +136,10 @@ class ResultPanel(Panel):
     def _show_classifier(self, classifier: Classifier, analysis: Analysis) -> None:
         machine, figure = analysis.machine, self.workspace.figure
         if machine is None:
-            headline, texts = vote_headline(classifier), overall_figures(classifier)
+            headline, texts = vote_headline(classifier), multiclass_numbers(classifier)
         else:
             headline = equation(machine, analysis.exact, _MOST_TERMS)
-            texts = figures(machine, analysis.exact, _MOST_TERMS)
+            texts = main_numbers(machine, analysis.exact, _MOST_TERMS)
             if machine.settings.hard:
                 texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
             else:

@@ -11,7 +11,7 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import number
 from svmdesk.view.painting.painter import elided, measure, paint
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 
 _MIN_VISIBLE_ROWS = 6
 _WINDOW_HEIGHT_SHARE = 0.21
@@ -43,7 +43,7 @@ class WeightsChart(QAbstractScrollArea):
         A weight's sign has a meaning only within one pair of classes.
         """
         first, self._has_signs = machines[0], len(machines) == 1
-        data, sources = first.points if self._has_signs else first.everyone, first.encoder.sources
+        data, sources = first.points if self._has_signs else first.all_points, first.encoder.sources
         weights = first.w if self._has_signs else np.mean([abs(m.w) for m in machines], axis=0)
         values = weights * data.spreads
         strongest = np.zeros(sources[-1] + 1)
@@ -91,7 +91,9 @@ class WeightsChart(QAbstractScrollArea):
             return super().viewportEvent(event)
         index = self.verticalScrollBar().value() + int(event.pos().y() / self._row_height)
         for name, value in self.bars[index : index + 1]:
-            QToolTip.showText(event.globalPos(), tip(f"{name}\n{number(value, 6)}"), self)
+            QToolTip.showText(
+                event.globalPos(), escape_tool_tip(f"{name}\n{number(value, 6)}"), self
+            )
         return True
 
     @property

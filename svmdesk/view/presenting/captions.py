@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from svmdesk.phrasing.lesson import with_whole_formulas
+from svmdesk.phrasing.lesson import with_unbreakable_formulas
 from svmdesk.view.commands.registry import Commands
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import FAINT, fill, label
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.workspace.suggestions import suggestion_for
 from svmdesk.workspace.workspace import Workspace
 
@@ -45,21 +45,21 @@ class SceneTitleBar(QWidget):
         self._workspace, self._theme = workspace, theme
         self.title, self.counter = label(), label(role=FAINT)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._layout = fill(QHBoxLayout(self), self.title)
+        self._layout = fill_layout(QHBoxLayout(self), self.title)
         self._layout.setStretch(0, 1)
         self._navigation: list[QWidget] = []
         _use_plot_background(self)
         for signal in (workspace.document_changed, theme.changed):
             signal.connect(self._refresh)
 
-    def equip(self, commands: Commands) -> None:
+    def add_buttons(self, commands: Commands) -> None:
         """Add buttons, for a presenter who has no remote or keyboard at hand."""
         answer, back, forward, leave = (
             command_button(commands, name)
             for name in ("hide_answer", "scene.previous", "scene.next", "leave_presenting")
         )
         self._navigation = [back, self.counter, forward]
-        fill(self._layout, answer, *self._navigation, leave)
+        fill_layout(self._layout, answer, *self._navigation, leave)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
@@ -91,7 +91,7 @@ class Caption(QWidget):
         self._workspace, self._theme = workspace, theme
         self.text = label(name="Caption")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        self._layout = fill(QVBoxLayout(self), self.text)
+        self._layout = fill_layout(QVBoxLayout(self), self.text)
         _use_plot_background(self)
         self.hide()
         for signal in (workspace.document_changed, theme.changed):
@@ -102,7 +102,7 @@ class Caption(QWidget):
         text = scene.script.caption if scene else ""
         if theme.presenting:
             text = text or suggestion_for(self._workspace)
-        self.text.setText(with_whole_formulas(text).replace("/", "/\N{WORD JOINER}"))
+        self.text.setText(with_unbreakable_formulas(text).replace("/", "/\N{WORD JOINER}"))
         self.text.setFont(_font(_CAPTION_SIZE * theme.style.font) if theme.presenting else QFont())
         margin = round(_MARGIN * theme.style.zoom)
         self._layout.setContentsMargins(margin, margin // 3, margin, margin // 2)

@@ -13,8 +13,8 @@ from svmdesk.view.painting.painter import font_of
 from svmdesk.view.panels.panel import Panel
 from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.log_slider import LogSlider
-from svmdesk.view.widgets.plain import FAINT, fill, label
-from svmdesk.view.widgets.segments import Segments
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label
+from svmdesk.view.widgets.segments import SegmentedControl
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -34,9 +34,9 @@ class SceneControls(Panel):
         self._theme = theme
         self._evaluator: Evaluator | None = None
         change = workspace.change_settings
-        self.kernels = Segments([KERNEL_TITLES[name] for name in KERNELS], theme)
+        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
         self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
-        self.modes = Segments(["Hard", "Soft"], theme)
+        self.modes = SegmentedControl(["Hard", "Soft"], theme)
         self.modes.chosen.connect(lambda index: change("Change the margin", hard=index == 0))
         self.cost = LogSlider("C", "wide  ↔  strict", parse_cost)
         self.cost.chosen.connect(lambda C, undo_token: change("Change C", undo_token, C=C))
@@ -60,7 +60,7 @@ class SceneControls(Panel):
             "gamma": self.gamma,
             "degree": self.degree,
         }
-        layout = fill(QHBoxLayout(self), *self._controls.values(), self.readout)
+        layout = fill_layout(QHBoxLayout(self), *self._controls.values(), self.readout)
         self._layout = layout
         layout.setStretchFactor(self.readout, 3)
         for slider in (self.cost, self.gamma):
@@ -74,7 +74,7 @@ class SceneControls(Panel):
         theme.changed.connect(self._resize_text)
         self._resize_text()
 
-    def follow(self, evaluator: Evaluator) -> None:
+    def connect_evaluator(self, evaluator: Evaluator) -> None:
         """Connect the evaluator, for scenes that show the held-out score."""
         self._evaluator = evaluator
         evaluator.changed.connect(self._update_readout)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.phrasing.companions import HIDDEN
-from svmdesk.view.widgets.plain import FAINT, button, fill, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -14,8 +14,8 @@ class Curtain(QWidget):
         super().__init__()
         self._workspace, self._panel, self._placeholder = workspace, panel, QWidget()
         reveal = button("Reveal it", partial(workspace.hide_answer, False), "Or press R")
-        fill(QVBoxLayout(self._placeholder), row(label(HIDDEN, FAINT), None, reveal), None)
-        fill(QVBoxLayout(self), self._placeholder, panel).setContentsMargins(0, 0, 0, 0)
+        fill_layout(QVBoxLayout(self._placeholder), row(label(HIDDEN, FAINT), None, reveal), None)
+        fill_layout(QVBoxLayout(self), self._placeholder, panel).setContentsMargins(0, 0, 0, 0)
         self._placeholder.hide()
         workspace.view_changed.connect(self._update_visibility)
 

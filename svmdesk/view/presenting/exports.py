@@ -16,7 +16,7 @@ from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.model.errors import InputError
 from svmdesk.view import dialogs
-from svmdesk.view.painting.pages import painted, pdf_writer, write_page
+from svmdesk.view.painting.pages import pdf_writer, write_page, written_bytes
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.workspace.slides import slides_of
 from svmdesk.workspace.workspace import Workspace
@@ -32,19 +32,21 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
         return
     work = partial(slides_of, workspace.lesson)
     if slides := dialogs.run_with_progress(window, "Solving the scenes", work):
-        content = painted(partial(_paint_slides, slides, workspace.stem))
+        content = written_bytes(partial(_paint_slides, slides, workspace.stem))
         _write(window, workspace, path, partial(write_bytes, path, content))
 
 
 def export_companion(window: QWidget, workspace: Workspace) -> None:
     if not workspace.trainer.is_current:
-        dialogs.tell(window, "The answer is not up to date yet. Try again once it is solved.")
+        dialogs.show_message(
+            window, "The answer is not up to date yet. Try again once it is solved."
+        )
         return
     (width, height), style = _FIGURE_SIZE, Style(LIGHT, measure).in_view(workspace.view)
     box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)
     sketch = companion_sketch(workspace.figure, workspace.view, box, style)
     if sketch.why_empty:
-        dialogs.tell(window, f"The view is empty. {sketch.why_empty}")
+        dialogs.show_message(window, f"The view is empty. {sketch.why_empty}")
         return
     stem = f"{workspace.stem}-{workspace.view.beside}"
     if path := dialogs.file_to_save(window, "Export the view", stem, (".png", ".svg", ".pdf")):
@@ -56,7 +58,7 @@ def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[]
     try:
         write()
     except InputError as error:
-        dialogs.tell(window, str(error))
+        dialogs.show_message(window, str(error))
     else:
         workspace.said.emit(f"Wrote {path.name}.")
 

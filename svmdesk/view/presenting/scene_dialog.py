@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.data.lesson import CONTROLS, MAX_CAPTION_LENGTH, MAX_CONTROLS, MAX_TITLE_LENGTH, Script
 from svmdesk.data.wording import counted
-from svmdesk.view.widgets.plain import ALARM, entry, label, show_text
+from svmdesk.view.widgets.plain import ALARM, label, line_edit, show_text
 
 _Button = QDialogButtonBox.StandardButton
 _CONTROL_TITLES = {
@@ -31,7 +31,7 @@ class SceneDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self._fallback_title = script.title
-        self.title = entry("The scene's title", script.title)
+        self.title = line_edit("The scene's title", script.title)
         self.title.setMaxLength(MAX_TITLE_LENGTH)
         self.title.setText(script.title)
         self.title.selectAll()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QListView, QListWi
 
 from svmdesk.view.commands.registry import Commands
 from svmdesk.view.presenting.captions import command_button
-from svmdesk.view.widgets.plain import fill, tip
+from svmdesk.view.widgets.plain import escape_tool_tip, fill_layout
 from svmdesk.workspace import scenes
 from svmdesk.workspace.workspace import Workspace
 
@@ -42,7 +42,9 @@ class _SceneList(QListWidget):
             mark = _CHANGED_MARK if is_changed else ""
             note = "\nWhat is on show has changed since. Update stores it." if is_changed else ""
             self.item(index).setText(f"  {index + 1}  {scene.script.title}{mark}  ")
-            self.item(index).setToolTip(tip(f"{scene.script.caption or scene.script.title}{note}"))
+            self.item(index).setToolTip(
+                escape_tool_tip(f"{scene.script.caption or scene.script.title}{note}")
+            )
         row = -1 if lesson.position is None else lesson.position
         if row != self.currentRow():
             self.setCurrentRow(row)
@@ -107,10 +109,10 @@ class SceneStrip(QWidget):
         workspace.document_changed.connect(self.titles.refresh)
         workspace.opened.connect(lambda: QTimer.singleShot(0, self, self.titles.show_current))
 
-    def equip(self, commands: Commands) -> None:
+    def add_buttons(self, commands: Commands) -> None:
         """Add the buttons, once the window's commands exist."""
         back, forward, *changes = (
             command_button(commands, f"scene.{name}")
             for name in ("previous", "next", "update", "edit", "add")
         )
-        fill(self._layout, back, forward, self.titles, *changes)
+        fill_layout(self._layout, back, forward, self.titles, *changes)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
-from svmdesk.view.widgets.plain import ALARM, FAINT, entry, fill, label, row, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, fill_layout, label, line_edit, row, show_text
 
 _STEPS_PER_DECADE = 20
 # a longer pause between key presses or wheel steps starts a new undo step
@@ -32,7 +32,7 @@ class LogSlider(QWidget):
         self.slider.valueChanged.connect(self._slider_moved)
         self.slider.sliderPressed.connect(self._start_undo_step)
         self.slider.sliderReleased.connect(self._start_undo_step)
-        self.box = entry(name)
+        self.box = line_edit(name)
         self.box.setMaximumWidth(92)
         self.box.editingFinished.connect(self._text_entered)
         self.problem = label(role=ALARM, name=f"Problem with {name}")
@@ -40,7 +40,9 @@ class LogSlider(QWidget):
         title, caption = label(name, bold=True), label(hint, FAINT)
         title.setMinimumWidth(title.fontMetrics().horizontalAdvance("W"))
         caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        layout = fill(QVBoxLayout(self), row(title, self.slider, self.box), caption, self.problem)
+        layout = fill_layout(
+            QVBoxLayout(self), row(title, self.slider, self.box), caption, self.problem
+        )
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
 

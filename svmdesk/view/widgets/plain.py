@@ -58,12 +58,12 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
-def tip(text: str) -> str:
+def escape_tool_tip(text: str) -> str:
     """Escape text for a tool tip, which Qt reads as HTML."""
     return f'<p style="white-space: pre-wrap">{escape(text)}</p>'
 
 
-def literal(text: str) -> str:
+def escape_mnemonics(text: str) -> str:
     """Escape “&” for a menu or a button, where it would mark a mnemonic."""
     return text.replace("&", "&&")
 
@@ -75,7 +75,7 @@ def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushBut
     return result
 
 
-def entry(name: str, placeholder: str = "") -> QLineEdit:
+def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     """A line edit with `name` as its accessible name."""
     result = QLineEdit(placeholderText=placeholder)
     result.setAccessibleName(name)
@@ -83,7 +83,7 @@ def entry(name: str, placeholder: str = "") -> QLineEdit:
     return result
 
 
-def chooser(name: str, chosen: Callable[[int], object]) -> QComboBox:
+def combo_box(name: str, chosen: Callable[[int], object]) -> QComboBox:
     """A combo box that calls `chosen` with the index when the user, not the program, picks one."""
     result = QComboBox()
     result.setAccessibleName(name)
@@ -94,7 +94,7 @@ def chooser(name: str, chosen: Callable[[int], object]) -> QComboBox:
     return result
 
 
-def fill(layout: QBoxLayout, *items: QWidget | QLayout | None) -> QBoxLayout:
+def fill_layout(layout: QBoxLayout, *items: QWidget | QLayout | None) -> QBoxLayout:
     """Add the items to the layout and return it. None adds a stretch."""
     for item in items:
         if item is None:
@@ -107,10 +107,10 @@ def fill(layout: QBoxLayout, *items: QWidget | QLayout | None) -> QBoxLayout:
 
 
 def row(*items: QWidget | QLayout | None) -> QBoxLayout:
-    return fill(QHBoxLayout(), *items)
+    return fill_layout(QHBoxLayout(), *items)
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def scroll_area(content: QWidget) -> QScrollArea:
     """Wrap a widget in a frameless area that scrolls vertically."""
     area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
@@ -120,7 +120,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def offer(combo: QComboBox, items: Sequence[tuple[str, object]], current: object) -> None:
+def set_combo_items(combo: QComboBox, items: Sequence[tuple[str, object]], current: object) -> None:
     """Fill a combo box with (text, value) items, and select the one whose value is `current`."""
     combo.clear()
     for index, (text, value) in enumerate(items):

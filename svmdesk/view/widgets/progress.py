@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from svmdesk.view.widgets.plain import button, fill, label
+from svmdesk.view.widgets.plain import button, fill_layout, label
 from svmdesk.workspace.jobs import Runner
 
 _DELAY_SECONDS = 0.25
@@ -18,7 +18,7 @@ class ProgressStrip(QWidget):
         self.bar.setAccessibleName(runner.title)
         self.bar.setMaximumSize(180, 12)
         self.cancel = button("Cancel", runner.cancel)
-        fill(
+        fill_layout(
             QHBoxLayout(self), label(f"{runner.title}…"), self.bar, self.cancel
         ).setContentsMargins(0, 0, 0, 0)
         self._timer = QTimer(self, interval=80)

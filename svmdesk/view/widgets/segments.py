@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QWidget
 
 from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.plain import fill
+from svmdesk.view.widgets.plain import fill_layout
 
 _CHECKED_STYLE = (
     "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
@@ -15,7 +15,7 @@ _CHECKED_STYLE = (
 )
 
 
-class Segments(QWidget):
+class SegmentedControl(QWidget):
     chosen = Signal(int)  # the button's index; not emitted by `show_chosen`
 
     def __init__(self, titles: Sequence[str], theme: Theme) -> None:
@@ -29,7 +29,7 @@ class Segments(QWidget):
             # A style sheet resolves palette colours when it is set, so set it again.
             theme.changed.connect(partial(button.setStyleSheet, _CHECKED_STYLE))
         self._group.idToggled.connect(self._emit_if_checked)
-        layout = fill(QHBoxLayout(self), *self.buttons)
+        layout = fill_layout(QHBoxLayout(self), *self.buttons)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
 

@@ -117,7 +117,7 @@ def test_a_view_with_nothing_to_show_says_why():
     assert "No hard margin" in text_of(sketch_of(analysis_of(XOR, hard=True), "dual"))
     several = analysis_of(table_text(X, np.arange(30) % 3))
     assert "Click two classes" in text_of(sketch_of(several, "loss"))
-    assert "primal" in text_of(sketch_of(several.looking_at(("0", "2")), "dual"))
+    assert "primal" in text_of(sketch_of(several.with_pair(("0", "2")), "dual"))
 
 
 @pytest.mark.parametrize("beside", ["dual", "loss", "lift"])

@@ -14,7 +14,7 @@ TREES = "x1,x2,kind\n0,0,ash\n2,2,ash\n4,0,birch\n5,0,birch\n1,1,cedar\n0,5,ceda
 
 @pytest.mark.parametrize("sheet", [question, solution])
 def test_a_pair_keeps_its_shapes(sheet):
-    analysis = analysis_of(TREES).looking_at(("birch", "cedar"))
+    analysis = analysis_of(TREES).with_pair(("birch", "cedar"))
     handout = sheet(analysis)
     (drawing,) = (block for block in handout.blocks if isinstance(block, Drawing))
     assert drawing.figure.looks == figure_of(analysis).looks
@@ -24,6 +24,6 @@ def test_a_pair_keeps_its_shapes(sheet):
 
 
 def test_the_proof_of_an_overlap_names_the_same_shapes():
-    text = handout_latex(solution(analysis_of(TREES, hard=True).looking_at(("ash", "cedar"))))
+    text = handout_latex(solution(analysis_of(TREES, hard=True).with_pair(("ash", "cedar"))))
     assert r"the triangles gives $w\cdot p + b \ge  1$" in text
     assert r"the circles gives $w\cdot p + b \le  -1$" in text

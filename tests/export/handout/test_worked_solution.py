@@ -8,13 +8,13 @@ import pytest
 from analyses import analysis_of, table_text
 from datasets import ISLR, LI_HANG, ZAKI, gaussians
 
-from svmdesk.export.exercises.order import Order, exercises
+from svmdesk.export.exercises.order import ExerciseRequest, exercises
 from svmdesk.export.handout.as_latex import handout_latex
-from svmdesk.export.handout.blocks import Formula, Heading, Paragraph, System, wrapped
+from svmdesk.export.handout.blocks import Equations, Formula, Paragraph, SectionHeading, wrapped
 from svmdesk.export.handout.formulas import square_root
 from svmdesk.export.handout.question import question
 from svmdesk.export.handout.solution import solution
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.settings import Settings
 
 XOR = [(-1, -1, -1), (-1, 1, 1), (1, -1, 1), (1, 1, -1)]
@@ -43,7 +43,7 @@ def check_every_equation(analysis, tolerance):
         names |= {f"w{j}": value for j, value in enumerate(machine.w, 1)}
     blocks = solution(analysis).blocks
     for block in blocks:
-        for origin, left, right, name in block.rows if isinstance(block, System) else ():
+        for origin, left, right, name in block.rows if isinstance(block, Equations) else ():
             if not right.startswith("$="):
                 continue
             sides = [left, *right.split("=")[1:]]
@@ -72,7 +72,9 @@ def text_of(handout):
 @pytest.mark.parametrize("kernel", ["linear", "poly"])
 @pytest.mark.parametrize("hard", [False, True])
 def test_an_exercise_derives_every_alpha_on_the_margin(kernel, hard):
-    for exercise in exercises(Order(8, settings=Settings(hard, kernel=kernel)), unwatched):
+    for exercise in exercises(
+        ExerciseRequest(8, settings=Settings(hard, kernel=kernel)), no_progress
+    ):
         tied = exercise.analysis.machine.solution.on_margin
         assert check_every_equation(exercise.analysis, 1e-9) == {f"α{i + 1}" for i in tied}
 
@@ -105,7 +107,10 @@ def test_one_decimal_feature_under_a_kernel_is_written_exactly():
 def test_li_hangs_equations():
     blocks = solution(analysis_of(LI_HANG, hard=True)).blocks
     rows = [
-        "".join(row).replace("$$", " ") for b in blocks if isinstance(b, System) for row in b.rows
+        "".join(row).replace("$$", " ")
+        for b in blocks
+        if isinstance(b, Equations)
+        for row in b.rows
     ]
     assert "point 1$18α₁ − 6α₃ + b = 1 E₁$" in rows
     assert "point 3$6α₁ − 2α₃ + b = −1 E₂$" in rows
@@ -129,7 +134,9 @@ def test_every_question_is_answered():
         analysis = analysis_of(ISLR if settings else ZAKI, **settings)
         asked = re.findall(r"\([a-z]\) (?=[A-Z])", text_of(question(analysis)))
         sheet = solution(analysis)
-        assert [block.text[:4] for block in sheet.blocks if isinstance(block, Heading)] == asked
+        assert [
+            block.text[:4] for block in sheet.blocks if isinstance(block, SectionHeading)
+        ] == asked
         assert len(asked) == 6
         assert answer in text_of(sheet)
 
@@ -145,7 +152,7 @@ def test_no_line_breaks_inside_a_vector(features):
 
 def test_a_point_keeps_its_number_in_a_pair():
     table = "x,z,kind\n0,9,ash\n1,1,birch\n?,1,birch\n3,3,cedar\n0,8,ash\n4,3,cedar\n"
-    text = handout_latex(solution(analysis_of(table, hard=True).looking_at(("birch", "cedar"))))
+    text = handout_latex(solution(analysis_of(table, hard=True).with_pair(("birch", "cedar"))))
     assert "Take points 2 and 4 to lie on the margin" in text
     assert re.findall(r"\n\$(\d)\$ & \$\(", text) == ["2", "4", "2", "4", "6"]
 

@@ -13,10 +13,10 @@ from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.data.choosing import Request
 from svmdesk.data.validation import Validation
 from svmdesk.model.judging.importance import by_shuffling, by_weight
-from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, telling_columns
+from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
 from svmdesk.model.judging.validation import HeldOutSample
 from svmdesk.model.learning.reasons import column_effects
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 
 
 def mixed_table(classes):
@@ -35,7 +35,7 @@ def test_shuffling_agrees_with_scikit_learn():
     y = (X[:, 0] ** 2 + 0.4 * X[:, 2] > 0.5).astype(np.int16)
     own = classifier_of(X[:300], y[:300], kernel="rbf", gamma=0.5)
     sample = HeldOutSample.of_test_rows(own.predictor, X[300:], y[300:])
-    found = by_shuffling([sample], False, unwatched)
+    found = by_shuffling([sample], False, no_progress)
     peer = SVC(gamma=0.5).fit(X[:300], y[:300])
     expected = permutation_importance(peer, X[300:], y[300:], random_state=0).importances_mean
     assert found.names == ("x1", "x3", "x2")
@@ -85,7 +85,7 @@ def test_a_columns_effect_is_what_putting_it_at_its_mean_takes_away(kernel, clas
     analysis = analysis_of(
         mixed_table(classes), Request(text=True), kernel=kernel, standardize=True
     )
-    classifier, X = analysis.classifier, analysis.everyone.X
+    classifier, X = analysis.classifier, analysis.all_points.X
     for x in X[:6]:
         winner = classifier.decide(x[None]).classes[0]
         leads = [
@@ -114,4 +114,4 @@ def test_a_shuffled_row_number_gives_the_class_away_and_noise_does_not():
     numbers = rng.permutation(120)
     y = np.array([2, 0, 3, 1])[np.digitize(numbers, [50, 58, 90])]
     X = np.column_stack([rng.normal(size=(120, 500)), numbers, y + rng.normal(size=120) / 2])
-    assert telling_columns(dataset(X, y), unwatched) == ("x501",)
+    assert leaking_columns(dataset(X, y), no_progress) == ("x501",)

@@ -19,7 +19,7 @@ from svmdesk.model.judging.folds import split
 from svmdesk.model.judging.intervals import Interval
 from svmdesk.model.judging.scoring import Outcomes
 from svmdesk.model.judging.search import search
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.settings import Settings
 
 BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
@@ -31,7 +31,7 @@ def searched(X, y, scope=BOTH):
 
 
 def bias_corrected(is_right, strata):
-    return corrected(Outcomes(is_right, strata), within_one_error, unwatched)
+    return corrected(Outcomes(is_right, strata), within_one_error, no_progress)
 
 
 def test_on_random_labels_the_score_averages_the_baseline():

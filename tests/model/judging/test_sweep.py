@@ -16,7 +16,7 @@ import svmdesk
 from svmdesk.model.judging.folds import assign_folds, split
 from svmdesk.model.judging.grids import cost_range, hard_threshold
 from svmdesk.model.judging.sweep import sweep
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.validation import sweep_notes
 
@@ -85,11 +85,11 @@ def test_the_range_follows_the_datas_scale():
 def test_soft_equals_hard_from_the_smallest_possible_c():
     rows = [(0, 0, -1), (0, 1, -1), (0, 5, -1), (2, 0, 1), (2, 0.1, 1), (2, 0.2, 1)]
     for X, y in map(arrays, (rows, ISLR, LI_HANG)):
-        C = hard_threshold(*encoded(dataset(X, y)), Settings(), unwatched)
+        C = hard_threshold(*encoded(dataset(X, y)), Settings(), no_progress)
         assert svmdesk.fit(X, y, math.inf).alpha.max() >= C
         assert not svmdesk.fit(X, y, C * (1 + 1e-8)).slack.any()
         assert svmdesk.fit(X, y, C * (1 - 1e-6)).slack.any()
-    assert hard_threshold(*encoded(dataset(*arrays(ZAKI))), Settings(), unwatched) is None
+    assert hard_threshold(*encoded(dataset(*arrays(ZAKI))), Settings(), no_progress) is None
 
 
 @pytest.mark.parametrize(("rows", "folds", "words"), [(ISLR, 3, "3 folds"), (LI_HANG, 0, "none")])

@@ -15,12 +15,12 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.judging import validation
 from svmdesk.model.judging.folds import TrainingSet, split
 from svmdesk.model.judging.ranking import Ranking
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 
 
 def held_out(X, y, folds, **settings):
     whole = classifier_of(X, y, **settings)
-    return validation.cross_validate(split(dataset(X, y), folds), whole, unwatched)[0]
+    return validation.cross_validate(split(dataset(X, y), folds), whole, no_progress)[0]
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -51,7 +51,7 @@ def test_a_small_c_is_not_scored_by_the_class_balance_of_the_folds(folds, class_
 def test_nor_is_it_if_each_group_holds_one_class():
     X, y = make_blobs(36, centers=[[0, 0], [8, 0]], shuffle=False, random_state=0)
     by_group = split(dataset(X, y), None, np.arange(36) // 3)
-    found, _ = validation.cross_validate(by_group, classifier_of(X, y, C=1e-4), unwatched)
+    found, _ = validation.cross_validate(by_group, classifier_of(X, y, C=1e-4), no_progress)
     assert found.confusion.accuracy == 1
 
 
@@ -59,7 +59,7 @@ def test_with_groups_the_auc_is_the_mean_over_the_folds_that_have_both_classes()
     X, y = gaussians(np.random.default_rng(0), 80, 2, 1.0)
     groups = np.where((y > 0) & (np.arange(80) < 10), 4, np.arange(80) % 4)
     by_group = split(dataset(X + groups[:, None], y), None, groups)
-    found, _ = validation.cross_validate(by_group, classifier_of(X, y), unwatched)
+    found, _ = validation.cross_validate(by_group, classifier_of(X, y), no_progress)
     aucs = [roc_auc_score(y[groups == k], found.scores[groups == k]) for k in range(4)]
     assert Ranking.of(found).auc == pytest.approx(np.mean(aucs))
 

@@ -94,14 +94,16 @@ def test_no_pair_is_kept_once_its_costs_have_changed(change):
 def test_progress_rises_through_the_pairs_and_can_stop_them():
     seen = []
 
-    def watch(fraction):
+    def progress(fraction):
         seen.append(fraction)
         if fraction > 0.5:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         train(
-            *encoded(dataset(*blobs(np.random.default_rng(5), 80, 2, 5))), Settings(), watch=watch
+            *encoded(dataset(*blobs(np.random.default_rng(5), 80, 2, 5))),
+            Settings(),
+            progress=progress,
         )
     assert seen == sorted(seen)
     assert len(set(seen)) == 7

@@ -105,12 +105,12 @@ def test_a_small_change_takes_a_few_pivots():
     assert solution.steps <= 5
 
 
-def test_the_watch_can_stop_a_solve():
+def test_the_callback_can_stop_a_solve():
     def stop(fraction):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        solve(*gaussians(np.random.default_rng(0), 100, 2), 1.0, watch=stop)
+        solve(*gaussians(np.random.default_rng(0), 100, 2), 1.0, progress=stop)
 
 
 def coded(random, count, columns, values, noise):

@@ -98,15 +98,15 @@ def test_rows_too_many_for_a_whole_matrix(monkeypatch):
 def test_a_hopeless_cost_is_given_up_soon_with_all_that_follow():
     X, y = gaussians(np.random.default_rng(0), 300, 1, distance=0)
     seen = []
-    found = list(solve_path(X, y, [1, 1e15, 1e16], Kernel("rbf", 1.0), watch=seen.append))
+    found = list(solve_path(X, y, [1, 1e15, 1e16], Kernel("rbf", 1.0), progress=seen.append))
     assert [estimate is None for estimate in found] == [False, True, True]
     assert len(seen) < 300
     assert seen == sorted(seen)
 
 
-def test_the_watch_can_stop_it():
+def test_the_callback_can_stop_it():
     def stop(fraction):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        next(solve_path(*gaussians(np.random.default_rng(0), 50, 2), [1], watch=stop))
+        next(solve_path(*gaussians(np.random.default_rng(0), 50, 2), [1], progress=stop))

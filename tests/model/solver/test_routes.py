@@ -7,7 +7,7 @@ from proofs import assert_optimal
 
 from svmdesk.model.classification import solve, solve_kernel
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.solver import merging
 from svmdesk.model.solver.dense.qr import column_space
 from svmdesk.model.solver.newton import Newton
@@ -82,6 +82,6 @@ def test_a_large_matrix_is_factored_in_steps_that_can_be_cancelled(is_tall):
 def test_rows_that_share_a_hash_are_not_merged(monkeypatch):
     monkeypatch.setattr(merging, "row_hashes", lambda X, _: np.zeros(len(X)))
     X = np.array([[1.0, 0], [2, 0], [1, -0.0], [2, 1]])
-    members, groups = merging.distinct_rows(X, unwatched)
+    members, groups = merging.distinct_rows(X, no_progress)
     assert len(members) == 3
     assert np.array_equal(X[members][groups], X)

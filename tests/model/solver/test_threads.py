@@ -41,7 +41,7 @@ def test_a_solve_that_is_cancelled_gives_the_threads_back(threads, is_path):
 
     with pytest.raises(KeyboardInterrupt):
         if is_path:
-            next(solve_path(X, y, [1], watch=stop))
+            next(solve_path(X, y, [1], progress=stop))
         else:
-            solve_kernel(X, y, 1, Kernel("rbf", 1.0), watch=stop)
+            solve_kernel(X, y, 1, Kernel("rbf", 1.0), progress=stop)
     assert (seen, threads()) == ([1], 3)

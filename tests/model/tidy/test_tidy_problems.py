@@ -9,13 +9,13 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.svm import SVC
 
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.settings import Settings
-from svmdesk.model.tidy.problems import tidy_problems
+from svmdesk.model.tidy.problems import generate_problems
 
 
 def first(count, size=6, seed=1, **settings):
-    return list(islice(tidy_problems(Settings(**settings), size, seed, unwatched), count))
+    return list(islice(generate_problems(Settings(**settings), size, seed, no_progress), count))
 
 
 @pytest.mark.parametrize(

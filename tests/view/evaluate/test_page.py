@@ -200,10 +200,10 @@ def test_find_best_model_is_one_undo_step_and_its_corrected_score_lasts_until_a_
 def test_a_search_can_be_stopped(user, monkeypatch, stop):
     find_best = searcher.find_best
 
-    def slow(analysis, scope, watch):
-        yield next(find_best(analysis, scope, watch))
+    def slow(analysis, scope, progress):
+        yield next(find_best(analysis, scope, progress))
         while not threading.Event().wait(0.005):
-            watch(None)
+            progress(None)
 
     monkeypatch.setattr(searcher, "find_best", slow)
     user.drop(MOONS)

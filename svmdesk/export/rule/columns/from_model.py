@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.booleans import boolean_aliases
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import UNIT, likelier_mark
+from svmdesk.data.spelling import UNIT, likelier_decimal_mark
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.export.rule.columns.category import CategoryColumn
 from svmdesk.export.rule.columns.number import NumberColumn
@@ -37,7 +37,7 @@ def rule_columns(analysis: Analysis) -> Iterator[RuleColumn]:
         suffixes: tuple[str, ...] = ()
         if unit := units.get(index):
             suffixes = (f" {unit}", unit) if UNIT.fullmatch(unit) else (f" {unit}",)
-            decimal = likelier_mark(_DIGITS.findall(" ".join(source.texts)), decimal)
+            decimal = likelier_decimal_mark(_DIGITS.findall(" ".join(source.texts)), decimal)
         yield NumberColumn(source, position, features, decimal, largest, median, suffixes)
 
 

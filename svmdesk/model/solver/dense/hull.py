@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.qr import solve_upper, span_of
 
@@ -23,11 +23,11 @@ class HullAnswer:
     direction: Floats | None  # None if that point is the origin
 
 
-def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
+def nearest_in_hull(vectors: Floats, progress: Progress) -> HullAnswer:
     """The vectors are rows, of length near 1 or less."""
     if vectors.shape[1] > len(vectors):  # their span has fewer dimensions
-        span, coordinates = span_of(vectors, watch)
-        answer = nearest_in_hull(coordinates, watch)
+        span, coordinates = span_of(vectors, progress)
+        answer = nearest_in_hull(coordinates, progress)
         direction = None if answer.direction is None else span @ answer.direction
         return HullAnswer(answer.points, answer.weights, direction)
     columns = np.column_stack([vectors, np.ones(len(vectors))])
@@ -36,7 +36,7 @@ def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
     weights = np.empty(0)
     residual = factors.residual()
     for _ in range(200 + 50 * columns.shape[1]):
-        watch(None)
+        progress(None)
         size = float(np.linalg.norm(residual))
         if size <= tolerances.TOUCHING:
             return HullAnswer(points, weights / weights.sum(), None)
@@ -48,7 +48,7 @@ def nearest_in_hull(vectors: Floats, watch: Watch) -> HullAnswer:
             break
         factors.append(columns[best])
         points, weights = np.append(points, best), np.append(weights, 0.0)
-        while (wanted := factors.weights(watch)).min() <= 0:
+        while (wanted := factors.weights(progress)).min() <= 0:
             falling = (wanted <= 0).nonzero()[0]
             times = weights[falling] / np.maximum(weights[falling] - wanted[falling], 1e-300)
             leaving = int(falling[times.argmin()])
@@ -88,9 +88,9 @@ class _Factors:
             triangle[row : row + 2, row:] = rotation @ triangle[row : row + 2, row:]
             self._axes[row : row + 2] = rotation @ self._axes[row : row + 2]
 
-    def weights(self, watch: Watch) -> Floats:
+    def weights(self, progress: Progress) -> Floats:
         count = self._count
-        return solve_upper(self._triangle[:count, :count], self._axes[:count, -1:], watch)[:, 0]
+        return solve_upper(self._triangle[:count, :count], self._axes[:count, -1:], progress)[:, 0]
 
     def residual(self) -> Floats:
         unused = self._axes[self._count :]

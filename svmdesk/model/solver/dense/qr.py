@@ -7,7 +7,7 @@ import numpy as np
 from cvxopt import lapack, matrix
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 
 _OPERATIONS_AT_ONCE = 1 << 27
@@ -16,7 +16,7 @@ _NARROWEST_PANEL = 64
 
 
 def column_space(
-    columns: Floats, watch: Watch, dependent: float = tolerances.DEPENDENT
+    columns: Floats, progress: Progress, dependent: float = tolerances.DEPENDENT
 ) -> tuple[Floats, Floats, Indices]:
     """Q, R and the columns that span the rest, with columns[:, spanning] = QR.
 
@@ -37,7 +37,7 @@ def column_space(
         chosen = np.arange(first, min(first + width, count))
         panel, shares = columns[:, chosen], np.zeros((rank, len(chosen)))
         for _ in range(2):  # the second projection removes the rounding of the first
-            watch(None)
+            progress(None)
             part = axes[:rank] @ panel
             watch(None)
             panel, shares = panel - axes[:rank].T @ part, shares + part
@@ -58,12 +58,12 @@ def column_space(
     return axes[:rank].T, triangle[:rank, :rank], spanning[:rank]
 
 
-def span_of(rows: Floats, watch: Watch) -> tuple[Floats, Floats]:
+def span_of(rows: Floats, progress: Progress) -> tuple[Floats, Floats]:
     """An orthonormal basis that spans the rows, and their coordinates in it."""
-    basis = column_space(rows.T, watch, EPSILON)[0] if rows.any() else np.eye(rows.shape[1], 1)
+    basis = column_space(rows.T, progress, EPSILON)[0] if rows.any() else np.eye(rows.shape[1], 1)
     coordinates = np.empty((len(rows), basis.shape[1]))
     for first in range(0, len(rows), _NARROWEST_PANEL):
-        watch(None)
+        progress(None)
         run = slice(first, first + _NARROWEST_PANEL)
         coordinates[run] = rows[run] @ basis
     return basis, coordinates
@@ -84,12 +84,12 @@ def _pivoted(
     return np.asarray(packed)[:, :rank], triangle[:rank, :rank], spanning
 
 
-def solve_upper(triangle: Floats, right: Floats, watch: Watch) -> Floats:
+def solve_upper(triangle: Floats, right: Floats, progress: Progress) -> Floats:
     """R⁻¹·right for a matrix of right sides. Raises ArithmeticError if R is singular."""
     packed, answer = matrix(triangle), np.empty(right.shape)
     step = max(_NARROWEST_PANEL, 8 * _OPERATIONS_AT_ONCE // triangle.size)
     for first in range(0, right.shape[1], step):
-        watch(None)
+        progress(None)
         part = matrix(np.array(right[:, first : first + step], order="F"))
         lapack.trtrs(packed, part, uplo="U")
         answer[:, first : first + step] = part

@@ -180,7 +180,7 @@ class Dual:
 
     def _sharpen(self, wanted: Mask) -> None:
         """Sum these scores again in double-double arithmetic."""
-        self.gram.watch(None)
+        self.gram.progress(None)
         support = self.beta.nonzero()[0]
         values = self.beta[support], self.tail[support]
         high, low = self.gram.precise_times(self.rows[wanted], self.rows[support], values)

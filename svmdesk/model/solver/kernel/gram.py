@@ -19,13 +19,13 @@ _PRECISE_AT_ONCE = 1 << 13
 
 
 class Gram:
-    """K less its offset (see `Columns`) between distinct points. Its user may replace `watch`."""
+    """K less its offset (see `Columns`) between distinct points. Its user may replace `progress`."""
 
-    def __init__(self, kernel: Kernel, X: Floats, watch: Watch, share: float = 1.0) -> None:
+    def __init__(self, kernel: Kernel, X: Floats, progress: Progress, share: float = 1.0) -> None:
         self.kernel = kernel
         self.share = share  # of the usual memory, for the cache and for all that is built on it
         self.X = X
-        self.watch = watch
+        self.progress = progress
         with np.errstate(over="ignore", invalid="ignore"):
             self.columns = Columns(kernel, X)
         self.offset = self.columns.offset
@@ -76,7 +76,7 @@ class Gram:
         total = self._times_kept(slots[kept], values[kept])
         points, values = points[~kept], values[~kept]
         for block in self.columns.blocks(len(points)):
-            self.watch(block.start / len(points))
+            self.progress(block.start / len(points))
             total += values[block] @ self.rows(points[block])
         return total
 
@@ -88,7 +88,7 @@ class Gram:
         high, low = np.zeros((2, len(wanted)))
         for first in range(0, len(wanted), step):
             run = slice(first, first + step)
-            entries = columns.precise(self.X[wanted[run]], self.watch)
+            entries = columns.precise(self.X[wanted[run]], self.progress)
             high[run], low[run] = dd.row_sums(dd.times(entries, values))
         return dd.exact_sum(high, low)
 
@@ -97,13 +97,13 @@ class Gram:
         step = max(8, _ENTRIES_AT_ONCE // len(self.X))
         if 3 * len(slots) < self._used:
             for first in range(0, len(slots), step):
-                self.watch(None)
+                self.progress(None)
                 total += values[first : first + step] @ self._cache[slots[first : first + step]]
             return total
         spread = np.zeros(self._used)  # reading every row in place beats copying many
         spread[slots] = values
         for first in range(0, self._used, 4 * step):
-            self.watch(None)
+            self.progress(None)
             run = slice(first, min(first + 4 * step, self._used))
             total += spread[run] @ self._cache[run]
         return total
@@ -132,9 +132,9 @@ class Gram:
     def _filled(
         self, columns: Columns, points: Indices, out: Floats, *, is_part: bool = False
     ) -> Floats:
-        """The watch is told the fraction done if this is the whole of a part of the work."""
+        """`progress` is told the fraction done if this is the whole of a part of the work."""
         for block in columns.blocks(len(points)):
-            self.watch(block.start / len(points) if is_part else None)
+            self.progress(block.start / len(points) if is_part else None)
             with np.errstate(over="ignore", invalid="ignore"):  # a vast distance only makes K 0
                 columns.fill(self.X[points[block]], out[block], _LEAST_EXPONENT)
         return out

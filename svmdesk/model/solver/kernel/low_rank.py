@@ -7,7 +7,7 @@ from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Watch
+from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.kernel.change import best_change
 from svmdesk.model.solver.kernel.dual import Dual
@@ -83,8 +83,8 @@ def approach(dual: Dual, trace: Trace) -> None:
 
 def _change(dual: Dual, factor: Floats, tolerance: float, trace: Trace) -> Floats:
     """The change of every β that is best if the factor is taken for K."""
-    everyone = np.arange(len(factor))
-    room = dual.room(everyone)
+    all_points = np.arange(len(factor))
+    room = dual.room(all_points)
     if not dual.beta.any():  # from nothing, a rough fit takes fewer steps
         newton = Newton(RowSystem(factor, step_scales(room), trace), room, trace)
         newton.start_cold()
@@ -92,10 +92,10 @@ def _change(dual: Dual, factor: Floats, tolerance: float, trace: Trace) -> Float
             if found := close_gap(newton, _FIRST_GAP, _MOST_FIRST_STEPS):
                 return found.beta
     system = FactorSystem(factor, dual.lengths**-2, trace, dual.lengths)
-    return best_change(system, room, dual.first_sigma(everyone), tolerance, trace, is_warm=False)
+    return best_change(system, room, dual.first_sigma(all_points), tolerance, trace, is_warm=False)
 
 
-def _factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | None:
+def _factor(gram: Gram, tolerance: float, most: int, progress: Progress) -> Floats | None:
     """Rows whose products are those of φ(x) − φ(x₀), by Cholesky's method with blocks of pivots.
 
     None as soon as it seems that `most` columns cannot bring every point within the tolerance.
@@ -125,7 +125,7 @@ def _factor(gram: Gram, tolerance: float, most: int, watch: Watch) -> Floats | N
             return None
         order = order[:taken] - 1
         new = gram.rows(candidates[order]) - anchor - anchor[candidates[order], None]
-        watch(None)
+        progress(None)
         new -= known[:, order].T @ columns[:rank]
         new = blas.dtrsm(1.0, corner[:taken, :taken], new.T, 1, 1, 1, overwrite_b=1).T
         columns[rank : rank + taken] = new

@@ -84,7 +84,7 @@ class KernelRows:
             members, groups = distinct_rows(self._X, trace)
             self._distinct = Gram(kernel, self._X[members], trace, self._share), groups
         gram, rows = self._distinct
-        gram.watch, rows = trace, rows if problem.rows is None else rows[problem.rows]
+        gram.progress, rows = trace, rows if problem.rows is None else rows[problem.rows]
         _refuse_clash(problem, rows)
         if len(gram.X) == len(rows):  # every variable has a row of its own
             merger = Merger.of(problem, rows.argsort(), rows)

@@ -137,10 +137,10 @@ def test_hulls_that_meet_after_the_lift(count, degree, widen):
 
 @pytest.mark.parametrize("kernel", [RBF, Kernel("poly", 1.0), Kernel("poly", 0.1, 5)])
 @pytest.mark.parametrize("share", [0, 0.5, 1])
-def test_the_watch_sees_progress_and_can_stop_a_solve(kernel, share):
+def test_the_callback_sees_progress_and_can_stop_a_solve(kernel, share):
     X, y = gaussians(np.random.default_rng(0), 500, 5)
     seen = []
-    solve_kernel(X, y, 1, kernel, watch=seen.append)
+    solve_kernel(X, y, 1, kernel, progress=seen.append)
     fractions = [fraction for fraction in seen if fraction is not None]
     assert fractions == sorted(fractions)
     assert all(0 <= fraction <= 1 for fraction in fractions)
@@ -152,14 +152,14 @@ def test_the_watch_sees_progress_and_can_stop_a_solve(kernel, share):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        solve_kernel(X, y, 1, kernel, watch=stop)
+        solve_kernel(X, y, 1, kernel, progress=stop)
 
 
 def test_one_space_serves_several_costs_and_survives_being_stopped():
     X, y = gaussians(np.random.default_rng(0), 500, 2, distance=1, positive_share=0.1)
     space, start, calls = space_of(X, RBF), None, list(range(20))
     with pytest.raises(IndexError):
-        solve_problem(classification(space, y, 1), watch=lambda fraction: calls.pop())
+        solve_problem(classification(space, y, 1), progress=lambda fraction: calls.pop())
     for C in (1e-3, 0.1, 10, 1):
         solution = solve_problem(classification(space, y, C), start)
         assert_optimal(solution, X, y, C, RBF)

@@ -11,7 +11,7 @@ from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, tr
 from svmdesk.model.classification import solve_kernel
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel, default_gamma
-from svmdesk.model.progress import unwatched
+from svmdesk.model.progress import no_progress
 from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.kernel import gram, working_sets
 from svmdesk.model.solver.kernel.series import Series, terms_needed
@@ -170,7 +170,7 @@ def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
 def test_precise_scores_have_six_more_digits(kernel):
     random = np.random.default_rng(0)
     X, beta = 3 * random.normal(size=(30, 3)), random.normal(size=30)
-    matrix = gram.Gram(kernel, X, unwatched)
+    matrix = gram.Gram(kernel, X, no_progress)
     high, low = matrix.precise_times(np.arange(30), np.arange(30), (beta, np.zeros(30)))
     with localcontext(prec=50):
         K = true_matrix(kernel, X, X, Decimal) - Decimal(matrix.offset)
@@ -206,7 +206,9 @@ def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
     X, y = gaussians(np.random.default_rng(2), 45, 4)
     calls = iter(range(2000))
     with pytest.raises(NotCertified):
-        solve_kernel(np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), watch=lambda _: next(calls))
+        solve_kernel(
+            np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), progress=lambda _: next(calls)
+        )
 
 
 @pytest.mark.parametrize(("features", "factor", "C"), [(1, 0.1, 0.01), (1, 1, 10), (2, 1e-3, 1)])
