@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from svmdesk.api import fit, load
+from svmdesk.api.functions import fit, load
 from svmdesk.model.errors import NotSeparable
 
 __all__ = ["NotSeparable", "fit", "load"]
@@ -14,7 +14,7 @@ def __getattr__(name: str) -> Any:
     if name != "SVC":
         raise AttributeError(f"module 'svmdesk' has no attribute {name!r}")
     try:
-        from svmdesk.estimator import SVC
+        from svmdesk.api.estimator import SVC
     except ModuleNotFoundError as error:
         message = 'svmdesk.SVC needs scikit-learn: pip install ".[sklearn]"'
         raise ImportError(message) from error

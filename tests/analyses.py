@@ -6,13 +6,13 @@ from datasets import arrays, csv_text
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.choosing import NO_REQUEST, choose
 from svmdesk.data.document import Document
-from svmdesk.formats.registry import read_text
+from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.judging.folds import can_split, split
-from svmdesk.model.judging.sweep import sweep
+from svmdesk.model.evaluation.folds import can_split, split
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.sweep import sweep
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
 

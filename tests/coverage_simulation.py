@@ -6,9 +6,9 @@ import numpy as np
 from analyses import classifier_of, dataset
 from scipy.stats import norm
 
-from svmdesk.model.judging.folds import split
-from svmdesk.model.judging.validation import cross_validate
-from svmdesk.model.progress import no_progress
+from svmdesk.model.evaluation.cross_validation import cross_validate
+from svmdesk.model.evaluation.folds import split
+from svmdesk.runtime.progress import no_progress
 
 FRESH_ROWS = 4000  # of each class, to measure the true score of a kernel model
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.plot import plot
-from svmdesk.drawing.scene import Scene
-from svmdesk.drawing.shapes import Box, Curve, Markers, Region, Segments, Text
-from svmdesk.drawing.style import LIGHT, Style
-from svmdesk.drawing.viewport import Viewport
-from svmdesk.export.tikz import estimate_width
+from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.plot import plot
+from svmdesk.drawing.picture.scene import Scene
+from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Region, Segments, Text
+from svmdesk.drawing.shapes.style import LIGHT, Style
+from svmdesk.drawing.shapes.viewport import Viewport
+from svmdesk.drawing.tikz import estimate_width
 
 
 class Picture:

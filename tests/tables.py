@@ -1,7 +1,7 @@
 """Reads a test's own content as a file, and shows a table as plain lists."""
 
 from svmdesk.data.table import ReadOptions
-from svmdesk.formats.registry import read_table
+from svmdesk.formats.tables.registry import read_table
 
 
 def read_content(folder, content, *, verbatim=False, **options):

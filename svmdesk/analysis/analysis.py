@@ -11,8 +11,8 @@ from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
-from svmdesk.model.exact import ExactLinear, exact_answer
-from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.exact.answer import ExactLinear, exact_answer
+from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
@@ -21,7 +21,7 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import Result, kernel_for, solve_pairs
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Progress, no_progress
+from svmdesk.runtime.progress import Progress, no_progress
 
 Outcome = Classifier | NotSeparable | NotCertified | InputError | None
 
@@ -168,7 +168,9 @@ def solved(
     if earlier.all_points is all_points and earlier.overall_outcome is not None:
         before = earlier.document.settings
         if before == settings:
-            return replace(analysis, overall_outcome=earlier.overall_outcome, results=earlier.results)
+            return replace(
+                analysis, overall_outcome=earlier.overall_outcome, results=earlier.results
+            )
         if earlier.classifier and replace(before, threshold=settings.threshold) == settings:
             kept = {m.pair: replace(m, settings=settings) for m in earlier.classifier.machines}
             return replace(analysis, overall_outcome=_combine_pairs(kept, all_points), results=kept)

@@ -8,11 +8,11 @@ from svmdesk.analysis.evaluation import tuning_split
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.feature_rules import identifier_suspects
-from svmdesk.model.judging.candidates import Scope
-from svmdesk.model.judging.standings import Standings
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
-from svmdesk.model.progress import Progress
 from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.candidates import Scope
+from svmdesk.model.tuning.standings import Standings
+from svmdesk.runtime.progress import Progress
 
 
 def without_columns(document: Document, columns: set[int]) -> Document:
@@ -39,6 +39,6 @@ def widest_scope(analysis: Analysis) -> Scope:
 
 def find_best(analysis: Analysis, scope: Scope, progress: Progress) -> Iterator[Standings]:
     """Yield the standings of the search as it goes."""
-    from svmdesk.model.judging.search import search  # the window starts sooner without it
+    from svmdesk.model.tuning.search import search  # the window starts sooner without it
 
     return search(tuning_split(analysis), scope, progress)

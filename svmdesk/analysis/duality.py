@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.arrays import Indices
-from svmdesk.model.exact import ExactLinear
-from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.exact.answer import ExactLinear
+from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.machine import Machine, balancing_weights
 
 _ROUNDING = 1e-12  # an α within this relative distance of its bound counts as at the bound

@@ -14,19 +14,19 @@ from svmdesk.data.validation import groups_of
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.calibration import Calibration, calibrate
-from svmdesk.model.judging.folds import DEFAULT_FOLDS, Split, can_split, split
-from svmdesk.model.judging.held_out import HeldOut
-from svmdesk.model.judging.importance import Importance, by_shuffling, by_weight
-from svmdesk.model.judging.intervals import Interval
-from svmdesk.model.judging.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
-from svmdesk.model.judging.ranking import Ranking
-from svmdesk.model.judging.standings import Standings
-from svmdesk.model.judging.validation import HeldOutSample, cross_validate
+from svmdesk.model.evaluation.calibration import Calibration, calibrate
+from svmdesk.model.evaluation.cross_validation import HeldOutSample, cross_validate
+from svmdesk.model.evaluation.folds import DEFAULT_FOLDS, Split, can_split, split
+from svmdesk.model.evaluation.held_out import HeldOut
+from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_weight
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
+from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.training import train
-from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.standings import Standings
+from svmdesk.runtime.progress import Progress, no_progress, subtask
 
 _MANY_COPIES = 0.05  # of the rows
 

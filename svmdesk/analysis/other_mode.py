@@ -6,7 +6,7 @@ from functools import lru_cache
 from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import solve_pairs
-from svmdesk.model.progress import no_progress
+from svmdesk.runtime.progress import no_progress
 
 _MOST_POINTS = 100  # enough for homework, and quick enough for the window to wait
 

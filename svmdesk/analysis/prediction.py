@@ -18,7 +18,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
 from svmdesk.model.learning.voting import Decisions
-from svmdesk.model.progress import Progress, no_progress
+from svmdesk.runtime.progress import Progress, no_progress
 
 MAX_NAMED = 6
 

@@ -6,7 +6,7 @@ from svmdesk.data.choices import Choices
 from svmdesk.data.classes import classes_of
 from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
-from svmdesk.model.judging.calibration import Calibration
+from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.predictor import Predictor
 

@@ -8,7 +8,7 @@ from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.analysis.prediction import predict
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
-from svmdesk.cli.judging import export_report, run_best, run_evaluate, run_tune
+from svmdesk.cli.evaluation import export_report, run_best, run_evaluate, run_tune
 from svmdesk.cli.loading import load_input, load_table
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.cli.solving import (
@@ -18,15 +18,15 @@ from svmdesk.cli.solving import (
     save_if_asked,
     solve_or_raise,
 )
-from svmdesk.export.spreadsheet import prediction_csv
-from svmdesk.formats.model_file import load_model
+from svmdesk.export.csv_tables import prediction_csv
 from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output
-from svmdesk.formats.project import is_project, load_project
+from svmdesk.formats.saved.model_file import load_model
+from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import no_progress
 from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
+from svmdesk.runtime.progress import no_progress
 
 # Options of `export` that apply to only one value of --as.
 _KIND_OF_OPTION = {
@@ -111,7 +111,7 @@ def _predict(arguments: Namespace) -> int:
 
 
 def _export(arguments: Namespace) -> int:
-    from svmdesk.drawing.page_size import parse_size
+    from svmdesk.drawing.shapes.page_size import parse_size
     from svmdesk.export.registry import HANDOUTS, PICTURE_EXPORTS, needs_qt, write_text_export
 
     path, kind = arguments.output, arguments.kind

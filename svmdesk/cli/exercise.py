@@ -5,9 +5,9 @@ from argparse import Namespace
 from tqdm import tqdm
 
 from svmdesk.data.wording import listed, quoted
-from svmdesk.export.exercises.folder import TEX, SheetFormat, write_exercises
-from svmdesk.export.exercises.order import ExerciseRequest
-from svmdesk.export.handout.tasks import SheetOptions, SheetTask
+from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
+from svmdesk.homework.sets.request import ExerciseRequest
+from svmdesk.homework.sheets.tasks import SheetOptions, SheetTask
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost

@@ -14,9 +14,9 @@ from svmdesk.data.edits import edited
 from svmdesk.data.project import Project
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import counted
-from svmdesk.formats.model_file import refuse_model_file
-from svmdesk.formats.project import is_project, load_project
-from svmdesk.formats.registry import read_table
+from svmdesk.formats.saved.model_file import refuse_model_file
+from svmdesk.formats.saved.project import is_project, load_project
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.settings import HIGHEST_DEGREE, Settings
 from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number

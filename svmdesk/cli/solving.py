@@ -11,7 +11,7 @@ from svmdesk.data.project import Project
 from svmdesk.data.view_state import ViewState
 from svmdesk.data.wording import first_few
 from svmdesk.formats.overwriting import PROJECT, check_target
-from svmdesk.formats.project import is_project, save_project
+from svmdesk.formats.saved.project import is_project, save_project
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved_note
 from svmdesk.phrasing.table_notes import table_notes

@@ -12,8 +12,8 @@ from svmdesk.data.edits import Edits
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.judging.standings import Standings
 from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.standings import Standings
 
 Position = tuple[float, float]
 TrainingInputs = tuple[Table, Edits, Choices, Settings]

@@ -59,11 +59,7 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
         classes, membership = _classes_with_rows(choices.classes, indices[used])
     else:
         positive, *negative = choices.classes
-        rest = (
-            negative[0]
-            if negative
-            else _name_of_rest(label, is_used & (indices < 0), positive)
-        )
+        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), positive)
         classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
         label.name,
@@ -91,14 +87,10 @@ def feature_numbers(column: Column, feature: int, choices: Choices, decimal: str
 def category_indices(column: Column, values: tuple[str, ...]) -> Floats:
     """Each cell's index in `values`; len(values) for any other value, and NaN for a missing one."""
     indices = class_indices(column, values)
-    return np.where(
-        indices >= 0, indices, np.where(has_value(column), len(values), np.nan)
-    )
+    return np.where(indices >= 0, indices, np.where(has_value(column), len(values), np.nan))
 
 
-def _classes_with_rows(
-    names: tuple[str, ...], indices: Codes
-) -> tuple[tuple[str, ...], Codes]:
+def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[str, ...], Codes]:
     """Drop the classes without rows, but keep at least two. Returns (names, each row's index).
 
     The names are sorted, except that of exactly two classes the positive one comes second.

@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.data.classes import class_key, has_value
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Indices
-from svmdesk.model.judging.folds import DEFAULT_FOLDS
+from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from svmdesk.data.lesson import Script
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.companions.sketch import wrapped
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.page import page_of
-from svmdesk.drawing.shapes import Box, Measure, Shape, Text
-from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.page import page_of
+from svmdesk.drawing.shapes.primitives import Box, Measure, Shape, Text
+from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.phrasing.lesson import with_unbreakable_formulas
 
 WIDTH, HEIGHT = 1280.0, 720.0

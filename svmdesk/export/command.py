@@ -13,7 +13,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.feature_rules import all_features, numeric_features
 from svmdesk.data.table import ReadOptions, Table, number_text
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.folds import DEFAULT_FOLDS
+from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
 
 _LONGEST_NAME_LIST = 200  # characters
 _NEEDS_NO_QUOTES = re.compile(r"[\w.:\\/=+-]+")

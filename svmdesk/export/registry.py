@@ -8,15 +8,15 @@ from pathlib import Path
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.data.wording import listed
-from svmdesk.export.handout.as_latex import handout_latex
-from svmdesk.export.handout.question import question
-from svmdesk.export.handout.solution import solution
+from svmdesk.export.csv_tables import points_csv
 from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges
-from svmdesk.export.spreadsheet import points_csv
 from svmdesk.formats.atomic import replacing
-from svmdesk.formats.model_file import privacy_note, save_model
+from svmdesk.formats.saved.model_file import privacy_note, save_model
+from svmdesk.homework.sheets.as_latex import handout_latex
+from svmdesk.homework.sheets.question import question
+from svmdesk.homework.sheets.solution import solution
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 
 HANDOUTS = {"question": question, "solution": solution}
 ENDINGS = {

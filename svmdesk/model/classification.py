@@ -10,12 +10,12 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import path
 from svmdesk.model.solver.dense.space import DenseRows
 from svmdesk.model.solver.problem import Problem, Space, Start
 from svmdesk.model.solver.solve import solve as solve_problem
+from svmdesk.runtime.progress import Progress, no_progress
 
 _SEARCH_SHARE = 0.6  # of the memory that one kernel fit may take, as two searches run at once
 

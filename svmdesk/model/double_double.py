@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Progress, no_progress
+from svmdesk.runtime.progress import Progress, no_progress
 
 DoubleDouble = tuple[Floats, Floats]
 

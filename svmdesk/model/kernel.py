@@ -11,7 +11,7 @@ import numpy as np
 
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 
 _BLOCK = 1 << 16  # entries whose temporaries stay in the processor's cache
 _LIFTED_ROWS = 1 << 13

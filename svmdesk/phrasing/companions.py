@@ -73,7 +73,9 @@ def selected_multiplier(duality: Duality, selected: Indices) -> str:
     With nothing selected, the text is empty unless the optimal α is not unique.
     """
     if len(selected) > 1:
-        return f"{counted(len(selected), 'point')}: Σα = {brief_number(duality.alpha_sum(selected))}"
+        return (
+            f"{counted(len(selected), 'point')}: Σα = {brief_number(duality.alpha_sum(selected))}"
+        )
     if len(selected):
         point = int(selected[0])
         return f"α = {brief_number(duality.alpha(point))} and y·f(x) = {brief_number(duality.margin(point))}"
@@ -94,7 +96,9 @@ def loss_lines(duality: Duality) -> list[str]:
 def selected_loss(duality: Duality, selected: Indices) -> str:
     """Describe the selection in the Loss view: one point's ξ, or Σξ of several."""
     if len(selected) > 1:
-        return f"{counted(len(selected), 'point')}: Σξ = {brief_number(duality.slack_sum(selected))}"
+        return (
+            f"{counted(len(selected), 'point')}: Σξ = {brief_number(duality.slack_sum(selected))}"
+        )
     if len(selected):
         margin = duality.margin(int(selected[0]))
         return f"y·f(x) = {brief_number(margin)}, so ξ = {brief_number(max(1 - margin, 0.0))}"

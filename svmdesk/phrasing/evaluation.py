@@ -9,18 +9,18 @@ from svmdesk.analysis.evaluation import Copies, Evaluation
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import Remedy
-from svmdesk.model.judging.calibration import Calibration
-from svmdesk.model.judging.held_out import HeldOut
-from svmdesk.model.judging.importance import Importance
-from svmdesk.model.judging.intervals import Interval
+from svmdesk.model.evaluation.calibration import Calibration
+from svmdesk.model.evaluation.held_out import HeldOut
+from svmdesk.model.evaluation.importance import Importance
+from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.reasons import column_effects
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_caveats
-from svmdesk.phrasing.validation import score_name, split_notes
+from svmdesk.phrasing.tuning import score_name, split_notes
 
 _NAMES_SHOWN = 4
 _REASONS = 3

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.model.exact import ExactLinear
-from svmdesk.model.exact_kernel import ExactPolynomial, Exponents
+from svmdesk.model.exact.answer import ExactLinear
+from svmdesk.model.exact.polynomial import ExactPolynomial, Exponents
 from svmdesk.model.kernel import Kernel, lifted_weights
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.settings import KernelName, Settings

@@ -7,7 +7,7 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted
 from svmdesk.phrasing.companions import HIDDEN
 from svmdesk.phrasing.notation import number, percent
-from svmdesk.phrasing.validation import score_name
+from svmdesk.phrasing.tuning import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 _BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)

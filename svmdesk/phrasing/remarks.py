@@ -7,8 +7,8 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.errors import NotSeparable, Remedy
-from svmdesk.model.exact import ExactLinear
-from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.exact.answer import ExactLinear
+from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, balancing_weights

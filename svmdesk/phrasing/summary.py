@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from svmdesk.data.wording import counted
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.exact import ExactLinear
-from svmdesk.model.exact_kernel import ExactPolynomial
+from svmdesk.model.exact.answer import ExactLinear
+from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine

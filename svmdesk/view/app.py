@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from svmdesk.model.errors import InputError
-from svmdesk.view.start_failure import report_start_failure
+from svmdesk.view.shell.start_failure import report_start_failure
 
 # A repaint must take the GIL back from a busy worker thread hundreds of times, and waits for one
 # switch interval each time. The default of 5 ms would make the window stutter.
@@ -29,8 +29,8 @@ def run_window(path: Path | None) -> int:
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("svmdesk.svmdesk")
     try:
         _load_qt()
-        from svmdesk.view.application import Application
-        from svmdesk.view.crash import ErrorReporter
+        from svmdesk.view.shell.application import Application
+        from svmdesk.view.shell.crash import ErrorReporter
     except (ImportError, OSError) as error:
         report_start_failure(str(error))
         return 1
@@ -49,7 +49,7 @@ def run_window(path: Path | None) -> int:
         return 1
     gc.freeze()
     status = application.exec()
-    from svmdesk.view.quitting import exit_if_jobs_linger
+    from svmdesk.view.shell.quitting import exit_if_jobs_linger
 
     exit_if_jobs_linger(application, status)
     return status

@@ -9,48 +9,48 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QTabWidget, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
-from svmdesk.view.canvas.gestures import Tool
-from svmdesk.view.commands.class_commands import ClassCommands
-from svmdesk.view.commands.edit_menu import edit_menu, tools_menu
-from svmdesk.view.commands.field_keys import TextBoxShortcuts
-from svmdesk.view.commands.file_menu import examples_menu, file_menu, rule_menu
-from svmdesk.view.commands.help_menu import help_menu
-from svmdesk.view.commands.lecture_menu import (
+from svmdesk.view.commands.menu_builder import add_menu
+from svmdesk.view.commands.registry import Command, Commands
+from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
+from svmdesk.view.commands.toolbar import fill_toolbar
+from svmdesk.view.data.data_panel import DataPanel
+from svmdesk.view.evaluate.held_out_line import HeldOutLine
+from svmdesk.view.evaluate.host import EvaluateHost
+from svmdesk.view.menus.class_commands import ClassCommands
+from svmdesk.view.menus.edit_menu import edit_menu, tools_menu
+from svmdesk.view.menus.file_menu import examples_menu, file_menu, rule_menu
+from svmdesk.view.menus.help_menu import help_menu
+from svmdesk.view.menus.lecture_menu import (
     commands_without_menu,
     export_commands,
     lecture_menu,
     unit_command,
 )
-from svmdesk.view.commands.menus import add_menu
-from svmdesk.view.commands.registry import Command, Commands
-from svmdesk.view.commands.toolbar import fill_toolbar
-from svmdesk.view.commands.view_menu import view_menu
-from svmdesk.view.dialogs import ask_for_text, show_message
-from svmdesk.view.evaluate.held_out_line import HeldOutLine
-from svmdesk.view.evaluate.host import EvaluateHost
-from svmdesk.view.handler_guard import guard_handlers
-from svmdesk.view.help import show_page
-from svmdesk.view.panels.data import DataPanel
-from svmdesk.view.panels.lines import LinesPanel
-from svmdesk.view.panels.model import ModelPanel
-from svmdesk.view.panels.point import PointPanel
-from svmdesk.view.panels.result import ResultPanel
-from svmdesk.view.picture_page import PicturePage, column
+from svmdesk.view.menus.view_menu import view_menu
+from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.picture.page import PicturePage, column
+from svmdesk.view.picture.panels.answer_panel import LinesPanel
+from svmdesk.view.picture.panels.model_panel import ModelPanel
+from svmdesk.view.picture.panels.point_panel import PointPanel
+from svmdesk.view.picture.panels.result_panel import ResultPanel
 from svmdesk.view.presenting.curtain import Curtain
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
-from svmdesk.view.project_files import ProjectFiles, source_in
-from svmdesk.view.remedies import apply_remedy
-from svmdesk.view.theme import Theme
+from svmdesk.view.shell.dialogs import ask_for_text, show_message
+from svmdesk.view.shell.handler_guard import guard_handlers
+from svmdesk.view.shell.help_pages import show_page
+from svmdesk.view.shell.project_files import ProjectFiles, source_in
+from svmdesk.view.shell.remedies import apply_remedy
 from svmdesk.view.widgets.plain import label, scroll_area
 from svmdesk.view.widgets.progress import ProgressStrip
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import empty_plane
 from svmdesk.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from svmdesk.view.exporter import Exporter
+    from svmdesk.view.shell.exporter import Exporter
 
 _DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
 _MESSAGE_MS = 8000
@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def exporter(self) -> "Exporter":
-        from svmdesk.view.exporter import Exporter  # the window starts sooner without it
+        from svmdesk.view.shell.exporter import Exporter  # the window starts sooner without it
 
         return Exporter(self, self.workspace, self.evaluator)
 

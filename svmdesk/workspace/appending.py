@@ -14,11 +14,11 @@ from svmdesk.data.selection import feature_numbers
 from svmdesk.data.spelling import is_missing, is_number, likelier_decimal_mark, read_number
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
-from svmdesk.formats.delimited.records import Cursor, split_rows
-from svmdesk.formats.delimited.separator import find_delimiter
-from svmdesk.formats.grid.shape import Row
+from svmdesk.formats.tables.delimited.records import Cursor, split_rows
+from svmdesk.formats.tables.delimited.separator import find_delimiter
+from svmdesk.formats.tables.grid.shape import Row
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Progress, no_progress
+from svmdesk.runtime.progress import Progress, no_progress
 
 ColumnMap = dict[int, int]  # maps a table column's index to its index in a pasted row
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmdesk.analysis.evaluation import Evaluation, evaluate, explained
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.trainer import estimated_work
 from svmdesk.workspace.workspace import Workspace

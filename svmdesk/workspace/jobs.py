@@ -18,7 +18,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from svmdesk.formats.atomic import WritePermit
 from svmdesk.model.errors import OUT_OF_MEMORY, InputError, NotCertified
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 
 _T = TypeVar("_T")
 

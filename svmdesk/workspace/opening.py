@@ -11,11 +11,11 @@ from svmdesk.data.lesson import Lesson
 from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.view_state import ViewState
-from svmdesk.formats.model_file import refuse_model_file
-from svmdesk.formats.project import is_project, load_project
-from svmdesk.formats.registry import read_table, read_text
-from svmdesk.model.progress import Progress, no_progress
+from svmdesk.formats.saved.model_file import refuse_model_file
+from svmdesk.formats.saved.project import is_project, load_project
+from svmdesk.formats.tables.registry import read_table, read_text
 from svmdesk.model.settings import Settings
+from svmdesk.runtime.progress import Progress, no_progress
 from svmdesk.workspace.project_file import ProjectFile
 
 

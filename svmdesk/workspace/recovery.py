@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from svmdesk.data.table import Table
-from svmdesk.formats.project import SUFFIX
-from svmdesk.model.progress import Progress
-from svmdesk.workspace.backups import HEARTBEAT_SECONDS, Backup
+from svmdesk.formats.saved.project import SUFFIX
+from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import Opened
+from svmdesk.workspace.recovery_copy import HEARTBEAT_SECONDS, Backup
 from svmdesk.workspace.workspace import Workspace
 
 _DELAY_MS = 300

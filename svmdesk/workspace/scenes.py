@@ -7,7 +7,7 @@ from PySide6.QtGui import QUndoCommand
 from svmdesk.data.edits import Edits
 from svmdesk.data.lesson import LessonScene, Script
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.figure import Figure
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.workspace import Work, Workspace
 

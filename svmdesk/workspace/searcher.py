@@ -9,8 +9,8 @@ from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
 from svmdesk.data.document import Document
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.standings import Standings
-from svmdesk.model.progress import Progress
+from svmdesk.model.tuning.standings import Standings
+from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
 

@@ -2,13 +2,13 @@
 
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.analysis.evaluation import evaluate
-from svmdesk.analysis.hidden import unanswered
+from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.lesson import Lesson
-from svmdesk.drawing.figure import figure_of
+from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Progress, subtask
 from svmdesk.phrasing.lesson import held_out_lines
+from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.workspace.scenes import with_answer_hidden
 
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.table import Table
-from svmdesk.drawing.figure import Figure, figure_of
-from svmdesk.model.progress import Progress
+from svmdesk.drawing.picture.figure import Figure, figure_of
+from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 
 _GRACE_MS = 300

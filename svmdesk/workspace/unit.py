@@ -11,8 +11,8 @@ from svmdesk.data.document import Document, UserLine
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.ghost import pin_of
+from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.layers.pinned import pin_of
 from svmdesk.model.settings import Settings
 from svmdesk.workspace.opening import Example, Opened, open_example
 

@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from svmdesk.analysis.hidden import unanswered
+from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.document import Document
 from svmdesk.data.lesson import Lesson
 from svmdesk.data.table import Table
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.figure import Figure, figure_of
+from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile

@@ -6,8 +6,8 @@ from analyses import analysis_of, table_text
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmdesk.analysis.hidden import unanswered
 from svmdesk.analysis.lifting import LiftKind, lifting_of
+from svmdesk.analysis.unanswered import unanswered
 
 
 def rings(features, count=40):

@@ -12,9 +12,9 @@ import numpy as np
 from measuring import duration, header, row, timed
 
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.judging.folds import split
-from svmdesk.model.judging.sweep import sweep
+from svmdesk.model.evaluation.folds import split
 from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.sweep import sweep
 
 CORES = 2
 SCRIPT = """

@@ -70,7 +70,7 @@ def _trials(window, folder):
             _settle(window)  # as a real dialog lets the window answer
             return folder / name
 
-        with mock.patch("svmdesk.view.dialogs.file_to_save", choose):
+        with mock.patch("svmdesk.view.shell.dialogs.file_to_save", choose):
             window.exporter.export(kind)
         assert (folder / name).exists()
 

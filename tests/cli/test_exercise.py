@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from svmdesk.export import latex
-from svmdesk.export.exercises import order
+from svmdesk.homework.sets import request
+from svmdesk.phrasing import latex
 
 KINDS = {"hard": ["--hard"], "soft": ["-C", "1/3"], "poly": ["--hard", "--kernel", "poly"]}
 
@@ -90,15 +90,15 @@ def test_a_set_can_grow_but_is_not_written_over(exercise, tmp_path):
 
 
 def test_problems_without_slack_are_announced(exercise, monkeypatch, tmp_path):
-    monkeypatch.setattr("svmdesk.model.tidy.problems._PATIENCE", 1)
+    monkeypatch.setattr("svmdesk.homework.generator.problems._PATIENCE", 1)
     assert "No point has slack" not in exercise().out
     result = exercise("--points", 3, "-C", 1000, "-o", tmp_path / "other")
     assert "No point has slack in 1 of them" in result.out
 
 
 def test_running_out_of_problems(exercise, monkeypatch, tmp_path):
-    supply = order.generate_problems
-    monkeypatch.setattr(order, "tidy_problems", lambda *how: [next(supply(*how))])
+    supply = request.generate_problems
+    monkeypatch.setattr(request, "generate_problems", lambda *how: [next(supply(*how))])
     assert "Only 1 different problem of 6 points" in exercise("--count", 10**20).err
     assert not (tmp_path / "set").exists()
 

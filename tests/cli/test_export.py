@@ -9,8 +9,8 @@ from analyses import MARKUP, table_text
 from datasets import XOR, ZAKI, csv_text, gaussians
 from PySide6.QtGui import QColor, QImage
 
-from svmdesk.drawing.style import LIGHT
-from svmdesk.export import latex
+from svmdesk.drawing.shapes.style import LIGHT
+from svmdesk.phrasing import latex
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

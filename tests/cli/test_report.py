@@ -13,7 +13,7 @@ from analyses import document_of
 from datasets import csv_text, passengers
 
 from svmdesk.data.project import Project
-from svmdesk.formats.project import save_project
+from svmdesk.formats.saved.project import save_project
 
 MARKUP = "<script>alert(1)</script> & <b>"
 

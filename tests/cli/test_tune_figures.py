@@ -9,7 +9,7 @@ from datasets import csv_text
 from oracle import classify, each_setting, held_out, lopsided, lopsided_csv, options, reference
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, confusion_matrix, recall_score
 
-from svmdesk.model.judging.folds import assign_folds
+from svmdesk.model.evaluation.folds import assign_folds
 
 X, y = lopsided()
 FOLD_COUNT = 4

@@ -9,7 +9,7 @@ from datasets import blobs, blobs_csv, passengers
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
-from svmdesk.model.judging.folds import assign_folds
+from svmdesk.model.evaluation.folds import assign_folds
 
 X, y = blobs(np.random.default_rng(0), 90, 2, 4)
 COLOURS = "size,colour,class\n1,red,no\n1,blue,yes\n3,red,no\n3,Blue,yes\n"

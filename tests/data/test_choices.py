@@ -10,7 +10,7 @@ from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.data.first_picture import first_picture, with_label
 from svmdesk.data.selection import select
 from svmdesk.data.table import Column, Table
-from svmdesk.formats.registry import read_text
+from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.table_notes import (
     column_notes,

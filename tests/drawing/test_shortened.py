@@ -2,8 +2,8 @@
 
 import pytest
 
-from svmdesk.drawing.legend import shortened
-from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.drawing.shapes.legend import shortened
+from svmdesk.drawing.shapes.style import LIGHT, Style
 
 ONE_PIXEL_A_LETTER = Style(LIGHT, lambda text, font: len(text))
 

@@ -22,9 +22,9 @@ from svmdesk.data.project import Project
 from svmdesk.export.libsvm import as_libsvm_model, libsvm_labels
 from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
-from svmdesk.formats.model_file import save_model
-from svmdesk.formats.project import save_project
-from svmdesk.formats.registry import read_table
+from svmdesk.formats.saved.model_file import save_model
+from svmdesk.formats.saved.project import save_project
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.voting import tallies
 from svmdesk.model.settings import Settings

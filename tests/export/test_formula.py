@@ -15,7 +15,7 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.export.rule.formula import as_formula, formula_cells
-from svmdesk.formats.registry import read_table
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 
 

@@ -12,13 +12,13 @@ from datasets import LI_HANG, XOR, ZAKI, csv_text, gaussians
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.choosing import Request
-from svmdesk.export import latex
+from svmdesk.export.csv_tables import escape_formula, points_csv, prediction_csv
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.python import as_python
-from svmdesk.export.rule.written import as_latex, as_text
-from svmdesk.export.spreadsheet import escape_formula, points_csv, prediction_csv
-from svmdesk.formats.registry import read_table
+from svmdesk.export.rule.readable import as_latex, as_text
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing import latex
 from svmdesk.phrasing.prediction import prediction_summary
 
 

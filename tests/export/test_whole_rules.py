@@ -19,11 +19,11 @@ from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.data.table import ReadOptions
 from svmdesk.export.command import command_line, model_arguments, table_arguments
+from svmdesk.export.csv_tables import points_csv
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.python import as_python
-from svmdesk.export.rule.written import as_latex, as_text
-from svmdesk.export.spreadsheet import points_csv
-from svmdesk.formats.registry import read_table
+from svmdesk.export.rule.readable import as_latex, as_text
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 

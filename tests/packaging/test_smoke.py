@@ -5,10 +5,10 @@ from smoke import CLUSTERS, ROWS, SAMPLES, Installation
 from tables import cells, names
 
 from svmdesk.cli.arguments import parse
-from svmdesk.cli.judging import run_best
-from svmdesk.formats.registry import read_table
+from svmdesk.cli.evaluation import run_best
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging import attempts
+from svmdesk.model.tuning import fits
 
 
 @pytest.mark.parametrize("ending", ["mat", "parquet", "sav", "xlsx"])
@@ -21,7 +21,7 @@ def test_the_smoke_tests_search_starts_worker_processes(tmp_path, monkeypatch):
     def refuse(*_):
         raise InputError("a worker was asked for")
 
-    monkeypatch.setattr(attempts, "apart", refuse)
+    monkeypatch.setattr(fits, "apart", refuse)
     Installation("", "", tmp_path).write("clusters.csv", CLUSTERS)
     with pytest.raises(InputError, match="a worker"):
         run_best(parse(["best", str(tmp_path / "clusters.csv")]))

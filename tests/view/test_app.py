@@ -12,7 +12,7 @@ import sys
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 from svmdesk.view import app
-from svmdesk.view.application import Application
+from svmdesk.view.shell.application import Application
 
 def exec_with_event(application):
     application.sendEvent(application, QFileOpenEvent(sys.argv[1]))

@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from svmdesk.drawing.plane import PlaneKind
-from svmdesk.drawing.shapes import Text
-from svmdesk.drawing.style import DARK, LIGHT
-from svmdesk.view.crash import ErrorReporter
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.shapes.primitives import Text
+from svmdesk.drawing.shapes.style import DARK, LIGHT
+from svmdesk.view.shell.crash import ErrorReporter
 from svmdesk.workspace import trainer
 from svmdesk.workspace.opening import EXAMPLES
 
@@ -174,7 +174,7 @@ def test_a_long_load_can_be_cancelled(user, monkeypatch, qtbot):
         while not threading.Event().wait(0.005):
             progress(0.5)
 
-    monkeypatch.setattr("svmdesk.view.project_files.open_source", endless)
+    monkeypatch.setattr("svmdesk.view.shell.project_files.open_source", endless)
     before, strip = user.workspace.document, user.window.progress[0]
     user.drop("anything", wait=False)
     qtbot.waitUntil(lambda: strip.isVisible() and strip.bar.value() > 0)

@@ -4,9 +4,9 @@ import pytest
 
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.data.project import Project
-from svmdesk.formats.project import load_project, save_project
+from svmdesk.formats.saved.project import load_project, save_project
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import no_progress
+from svmdesk.runtime.progress import no_progress
 from svmdesk.workspace.appending import with_pasted_rows
 from svmdesk.workspace.opening import Source, open_source
 

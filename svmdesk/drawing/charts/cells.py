@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.shapes import Pen, Polygon, Shape, Text, outline
-from svmdesk.drawing.style import Style
-from svmdesk.drawing.viewport import Viewport
+from svmdesk.drawing.shapes.primitives import Pen, Polygon, Shape, Text, outline
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.shapes.viewport import Viewport
 
 _CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _DEEPEST = 0.55  # the greatest opacity of a cell, so that its text stays readable

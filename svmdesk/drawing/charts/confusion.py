@@ -6,8 +6,8 @@ import numpy as np
 
 from svmdesk.drawing.charts.cells import Cell, cell_shapes, outlined
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
-from svmdesk.drawing.shapes import Box
-from svmdesk.drawing.style import Style
+from svmdesk.drawing.shapes.primitives import Box
+from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.learning.confusion import Confusion
 
 _FAINTEST = 0.12  # the least shading of a cell with any rows, so that a single error shows

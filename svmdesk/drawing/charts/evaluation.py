@@ -5,7 +5,7 @@ from svmdesk.drawing.charts.frame import Chart
 from svmdesk.drawing.charts.importance import importance_chart
 from svmdesk.drawing.charts.ranking import precision_recall_chart, roc_chart
 from svmdesk.drawing.charts.scores import histogram_chart, probability_chart
-from svmdesk.drawing.figure import class_looks
+from svmdesk.drawing.picture.figure import class_looks
 from svmdesk.phrasing.evaluation import importance_title
 
 SCORES, PROBABILITY, ROC, PRECISION = "Scores", "Probability", "ROC", "Precision and recall"

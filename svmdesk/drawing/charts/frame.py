@@ -7,10 +7,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.legend import LegendEntry, legend, shortened
-from svmdesk.drawing.shapes import Box, Clipped, Markers, Segments, Shape, Symbol, Text, outline
-from svmdesk.drawing.style import Style
-from svmdesk.drawing.viewport import Viewport, ticks
+from svmdesk.drawing.shapes.legend import LegendEntry, legend, shortened
+from svmdesk.drawing.shapes.primitives import (
+    Box,
+    Clipped,
+    Markers,
+    Segments,
+    Shape,
+    Symbol,
+    Text,
+    outline,
+)
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.shapes.viewport import Viewport, ticks
 from svmdesk.phrasing.notation import number
 
 Tick = tuple[float, str]

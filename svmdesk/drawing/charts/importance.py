@@ -3,9 +3,9 @@
 import numpy as np
 
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
-from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape
-from svmdesk.drawing.style import Style
-from svmdesk.model.judging.importance import Importance
+from svmdesk.drawing.shapes.primitives import Box, Polygon, Segments, Shape
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.model.evaluation.importance import Importance
 
 _ROW = 1.45  # a bar's row height, in font sizes
 _WORDS = 6  # the height that the title and the axis take, in font sizes

@@ -3,10 +3,10 @@
 import numpy as np
 
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
-from svmdesk.drawing.shapes import Box, Curve, Markers, Shape, Symbol
-from svmdesk.drawing.style import Style
+from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Shape, Symbol
+from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.judging.ranking import Ranking
+from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.confusion import Confusion
 
 _MOST_CORNERS = 1000

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, vertical_marker
-from svmdesk.drawing.legend import LegendEntry
-from svmdesk.drawing.looks import Look
-from svmdesk.drawing.shapes import Box, Curve, Markers, Polygon, Shape, Symbol
-from svmdesk.drawing.style import Style
+from svmdesk.drawing.shapes.legend import LegendEntry
+from svmdesk.drawing.shapes.looks import Look
+from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Polygon, Shape, Symbol
+from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Floats
-from svmdesk.model.judging.calibration import Calibration
-from svmdesk.model.judging.held_out import HeldOut
+from svmdesk.model.evaluation.calibration import Calibration
+from svmdesk.model.evaluation.held_out import HeldOut
 
 _MOST_BINS, _FEWEST_BINS = 40, 12
 _MOST_GROUPS, _LEAST_GROUP = 10, 10  # bins of the calibration chart, and rows in each

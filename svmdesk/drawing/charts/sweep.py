@@ -7,13 +7,13 @@ import numpy as np
 
 from svmdesk.drawing.charts.cells import Cell, cell_shapes, outlined
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, vertical_marker
-from svmdesk.drawing.legend import LegendEntry
-from svmdesk.drawing.shapes import Box, Curve, Markers, Polygon, Segments, Shape, Symbol
-from svmdesk.drawing.style import Style
-from svmdesk.drawing.viewport import Viewport
-from svmdesk.model.judging.sweep import Sweep, Trial
+from svmdesk.drawing.shapes.legend import LegendEntry
+from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Polygon, Segments, Shape, Symbol
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.shapes.viewport import Viewport
+from svmdesk.model.tuning.sweep import Sweep, Trial
 from svmdesk.phrasing.notation import number
-from svmdesk.phrasing.validation import score_name
+from svmdesk.phrasing.tuning import score_name
 
 _LEAST_SPAN = 0.02  # the least range of accuracy that an axis or the shading covers
 _CONTRAST = 3  # the power that spreads out the shades of the better cells

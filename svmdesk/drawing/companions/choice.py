@@ -8,9 +8,9 @@ from svmdesk.drawing.companions.dual import dual_sketch
 from svmdesk.drawing.companions.lift import lift_sketch
 from svmdesk.drawing.companions.loss import loss_sketch
 from svmdesk.drawing.companions.sketch import Sketch, notice
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.shapes import Box
-from svmdesk.drawing.style import Style
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.primitives import Box
+from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Indices
 from svmdesk.phrasing.companions import why_no_machine
 

@@ -15,10 +15,10 @@ from svmdesk.drawing.companions.sketch import (
     sampled,
     split_text_and_chart,
 )
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.shapes import Box, Polygon, Segments, Shape, Text, outline
-from svmdesk.drawing.style import Style
-from svmdesk.drawing.viewport import Viewport
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.primitives import Box, Polygon, Segments, Shape, Text, outline
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.phrasing import companions as words
 from svmdesk.phrasing.notation import number

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmdesk.analysis.lifting import Lifting, LiftKind
 from svmdesk.drawing.charts.frame import Axis, frame, text_from
+from svmdesk.drawing.companions.lift_3d import solid_sketch
 from svmdesk.drawing.companions.sketch import (
     Sketch,
     footnotes,
@@ -17,11 +18,10 @@ from svmdesk.drawing.companions.sketch import (
     sampled,
     split_text_and_chart,
 )
-from svmdesk.drawing.companions.solid import solid_sketch
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.legend import shortened
-from svmdesk.drawing.shapes import Box, Curve, Polygon, Segments, Shape, path
-from svmdesk.drawing.style import TINT, Style
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.legend import shortened
+from svmdesk.drawing.shapes.primitives import Box, Curve, Polygon, Segments, Shape, path
+from svmdesk.drawing.shapes.style import TINT, Style
 from svmdesk.model.arrays import Indices
 from svmdesk.phrasing.lifting import lift_heading, lift_remark, lift_titles
 

@@ -16,10 +16,10 @@ from svmdesk.drawing.companions.sketch import (
     sampled,
     split_text_and_chart,
 )
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.legend import LegendEntry
-from svmdesk.drawing.shapes import Box, Curve, Polygon, Segments, Shape
-from svmdesk.drawing.style import TINT, Style
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.legend import LegendEntry
+from svmdesk.drawing.shapes.primitives import Box, Curve, Polygon, Segments, Shape
+from svmdesk.drawing.shapes.style import TINT, Style
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.phrasing import companions as words
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.drawing.charts.frame import text_from
-from svmdesk.drawing.figure import Figure
-from svmdesk.drawing.shapes import Box, Markers, Shape, Symbol, Text
-from svmdesk.drawing.style import Layer, Style
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.primitives import Box, Markers, Shape, Symbol, Text
+from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.machine import SlackState
 

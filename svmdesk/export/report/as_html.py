@@ -4,9 +4,9 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 
-from svmdesk.drawing.page import Page
-from svmdesk.drawing.shapes import Measure
-from svmdesk.drawing.style import LIGHT
+from svmdesk.drawing.picture.page import Page
+from svmdesk.drawing.shapes.primitives import Measure
+from svmdesk.drawing.shapes.style import LIGHT
 from svmdesk.export.report.parts import WIDTH, ChartRow, FactList, Paragraph, Report, TableBlock
 
 STYLE = f"""

@@ -20,7 +20,7 @@ from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
-from svmdesk.phrasing.validation import (
+from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_rows,
     model_name,

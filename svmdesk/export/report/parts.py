@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from svmdesk.drawing.charts.frame import Chart
-from svmdesk.drawing.page import Page
-from svmdesk.drawing.shapes import Box, Measure
-from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.drawing.picture.page import Page
+from svmdesk.drawing.shapes.primitives import Box, Measure
+from svmdesk.drawing.shapes.style import LIGHT, Style
 
 WIDTH = 690  # pixels
 

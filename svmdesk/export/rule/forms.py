@@ -5,7 +5,7 @@ from collections.abc import Callable
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
-from svmdesk.export.rule.written import as_latex, as_text
+from svmdesk.export.rule.readable import as_latex, as_text
 
 FORMS: dict[str, Callable[[Analysis], str]] = {
     "Plain text": as_text,

@@ -8,7 +8,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.export.rule.columns.from_model import rule_columns
 from svmdesk.export.rule.python_reading import IMPORTS, reading_code
 from svmdesk.export.rule.terms import features_of
-from svmdesk.formats.grid.assembly import unique_names
+from svmdesk.formats.tables.grid.table_builder import unique_names
 from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine

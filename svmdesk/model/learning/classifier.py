@@ -16,8 +16,8 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.voting import Decisions, vote
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.settings import Settings
+from svmdesk.runtime.progress import Progress, no_progress
 
 
 @dataclass(frozen=True, eq=False)

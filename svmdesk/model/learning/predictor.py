@@ -8,8 +8,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.voting import Decisions, decisions_from
-from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import scores
+from svmdesk.runtime.progress import Progress, no_progress
 
 # Points are classified in blocks, to bound memory. These limit the size of a block's arrays.
 _BLOCK_SCORES = 1 << 18

@@ -17,8 +17,8 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, balancing_weights
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
-from svmdesk.model.progress import Progress, no_progress, subtask
 from svmdesk.model.settings import Settings
+from svmdesk.runtime.progress import Progress, no_progress, subtask
 
 Result = Machine | NotSeparable | NotCertified
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 
 _FACTORED_AT_ONCE = 900  # past this order, LAPACK would keep other threads waiting too long
 _WIDEST_PANEL = 128

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.linalg import blas
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver import cholesky, tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.row_system import moments
+from svmdesk.runtime.progress import Progress
 
 _SAMPLE_ROWS = 30
 _ENTRIES_AT_ONCE = 1 << 16

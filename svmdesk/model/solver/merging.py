@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.problem import Variables, sums
+from svmdesk.runtime.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 16
 

@@ -6,15 +6,15 @@ from contextlib import suppress
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import certify
 from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.problem import Problem, Reduction, Start
 from svmdesk.model.solver.rough import close_gap
 from svmdesk.model.solver.solve import Units, solve
-from svmdesk.model.solver.threads import one_thread
 from svmdesk.model.solver.trace import Trace
+from svmdesk.runtime.blas_threads import one_thread
+from svmdesk.runtime.progress import Progress, no_progress
 
 _MOST_STEPS = 150  # for one C
 _LONGEST_LEAP = 1e4  # of C, which magnifies the rounding of the residuals

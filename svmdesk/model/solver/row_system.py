@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices, Mask
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
+from svmdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

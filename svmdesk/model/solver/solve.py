@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Progress, no_progress
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.trace import Trace
+from svmdesk.runtime.progress import Progress, no_progress
 
 
 def solve(

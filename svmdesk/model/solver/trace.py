@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Progress
+from svmdesk.runtime.progress import Progress
 
 FALLBACK = "fallback"  # in a route: the usual method failed, and another took over
 

@@ -1,1 +1,1 @@
-"""The window's commands, its menus and its toolbar."""
+"""The registry of commands, and the code that builds menus, toolbars and shortcuts from it."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
-from svmdesk.drawing.style import Palette
-from svmdesk.view.icons import icon
+from svmdesk.drawing.shapes.style import Palette
+from svmdesk.view.widgets.icons import icon
 from svmdesk.view.widgets.plain import escape_mnemonics
 
 StandardKey = QKeySequence.StandardKey

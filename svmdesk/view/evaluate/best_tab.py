@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.data.wording import first_few, quoted
-from svmdesk.model.judging.standings import Standings
+from svmdesk.model.tuning.standings import Standings
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.validation import (
+from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_rows,
     model_name,
@@ -13,7 +13,7 @@ from svmdesk.phrasing.validation import (
     score_name,
 )
 from svmdesk.view.evaluate.text_table import TextTable
-from svmdesk.view.panels.panel import Panel
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace

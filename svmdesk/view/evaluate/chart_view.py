@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from svmdesk.drawing.charts.frame import Chart, Drawn
-from svmdesk.drawing.page import Page
-from svmdesk.drawing.shapes import Box
-from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.drawing.picture.page import Page
+from svmdesk.drawing.shapes.primitives import Box
+from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.model.errors import InputError
-from svmdesk.view import dialogs
 from svmdesk.view.painting.painter import measure, paint
-from svmdesk.view.theme import Theme
+from svmdesk.view.shell import dialogs
+from svmdesk.view.widgets.theme import Theme
 
 _LEAST_PAGE = 480, 320
 _GREYED = 0.4

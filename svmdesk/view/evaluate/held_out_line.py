@@ -7,7 +7,7 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.validation import score_name
+from svmdesk.phrasing.tuning import score_name
 from svmdesk.view.widgets.plain import ALARM, FAINT, button, escape_tool_tip, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from svmdesk.formats.project import is_project
-from svmdesk.view.commands.file_menu import GetExporter
-from svmdesk.view.commands.menus import DynamicMenu
+from svmdesk.formats.saved.project import is_project
+from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
-from svmdesk.view.picture_page import PicturePage
-from svmdesk.view.theme import Theme
-from svmdesk.view.widgets.segments import SegmentedControl
+from svmdesk.view.menus.file_menu import GetExporter
+from svmdesk.view.picture.page import PicturePage
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.searcher import Searcher

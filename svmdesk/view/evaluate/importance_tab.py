@@ -6,8 +6,8 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.drawing.charts.evaluation import what_matters
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
-from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmdesk.analysis.evaluation import check_test_table
 from svmdesk.data.table import Table
-from svmdesk.formats.registry import read_table
+from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.progress import Progress
-from svmdesk.view import dialogs
-from svmdesk.view.panels.panel import Panel
-from svmdesk.view.remedies import offer_to_reread
+from svmdesk.runtime.progress import Progress
+from svmdesk.view.shell import dialogs
+from svmdesk.view.shell.remedies import offer_to_reread
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import combo_box, fill_layout, set_combo_items
 from svmdesk.workspace.choosing import change_validation
 from svmdesk.workspace.evaluator import Evaluator

@@ -7,17 +7,17 @@ from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout
 
 from svmdesk.phrasing import evaluation as wording
-from svmdesk.view.banner import NoticeLine
 from svmdesk.view.evaluate.best_tab import BestTab
 from svmdesk.view.evaluate.errors_tab import ErrorsTab
 from svmdesk.view.evaluate.importance_tab import ImportanceTab
 from svmdesk.view.evaluate.method_bar import MethodBar
 from svmdesk.view.evaluate.sweep_tab import SweepTab
 from svmdesk.view.evaluate.threshold_tab import ThresholdTab
-from svmdesk.view.notices import Notice, Offer, label_question, obstacle_to, offers_of
-from svmdesk.view.panels.panel import Panel
-from svmdesk.view.theme import Theme
+from svmdesk.view.picture.banner import NoticeLine
+from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace

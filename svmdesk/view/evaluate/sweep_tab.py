@@ -12,16 +12,16 @@ from svmdesk.analysis.evaluation import tuning_split
 from svmdesk.data.document import Document
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.folds import can_split
-from svmdesk.model.judging.sweep import Sweep, Trial, sweep
-from svmdesk.model.progress import Progress
+from svmdesk.model.evaluation.folds import can_split
+from svmdesk.model.tuning.sweep import Sweep, Trial, sweep
 from svmdesk.phrasing.notation import number
-from svmdesk.phrasing.validation import grid_point_name, sweep_notes
+from svmdesk.phrasing.tuning import grid_point_name, sweep_notes
+from svmdesk.runtime.progress import Progress
 from svmdesk.view.evaluate.chart_view import ChartView
-from svmdesk.view.panels.panel import Panel
-from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.view.widgets.progress import ProgressStrip
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.workspace import Workspace
 

@@ -1,7 +1,7 @@
 """The base class of the Evaluate page's tabs, which refresh only while they are visible."""
 
 from svmdesk.analysis.evaluation import Evaluation
-from svmdesk.view.panels.panel import Panel
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 

@@ -12,15 +12,14 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.ranking import precision_recall_points, roc_points
-from svmdesk.drawing.viewport import on_grid
+from svmdesk.drawing.shapes.viewport import on_grid
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.model.judging.ranking import Ranking
+from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.notation import number, parse_cost, parse_number
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
-from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import (
     FAINT,
     button,
@@ -30,6 +29,7 @@ from svmdesk.view.widgets.plain import (
     line_edit,
     row,
 )
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 

@@ -24,11 +24,13 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.figure import Figure, figure_of
-from svmdesk.drawing.page import Page, page_of
-from svmdesk.drawing.page_size import PageSize
-from svmdesk.export.handout.as_html import block_html
-from svmdesk.export.handout.blocks import (
+from svmdesk.drawing.picture.figure import Figure, figure_of
+from svmdesk.drawing.picture.page import Page, page_of
+from svmdesk.drawing.shapes.page_size import PageSize
+from svmdesk.export.registry import HANDOUTS
+from svmdesk.formats.atomic import write_bytes
+from svmdesk.homework.sheets.as_html import block_html
+from svmdesk.homework.sheets.blocks import (
     Block,
     Drawing,
     Formula,
@@ -36,8 +38,6 @@ from svmdesk.export.handout.blocks import (
     SectionHeading,
     TableBlock,
 )
-from svmdesk.export.registry import HANDOUTS
-from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
 
 _DPI = 96  # pages are laid out in pixels of this resolution

@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from svmdesk.drawing.shapes import (
+from svmdesk.drawing.shapes.primitives import (
     CORNERS,
     MARKER_EXTENT,
     Box,

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout
 
 from svmdesk.phrasing.lesson import with_unbreakable_formulas
 from svmdesk.view.commands.registry import Commands
-from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.suggestions import suggestion_for
 from svmdesk.workspace.workspace import Workspace
 

@@ -10,11 +10,11 @@ from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
 from svmdesk.view.painting.painter import font_of
-from svmdesk.view.panels.panel import Panel
-from svmdesk.view.theme import Theme
 from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
-from svmdesk.view.widgets.segments import SegmentedControl
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 

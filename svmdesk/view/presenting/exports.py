@@ -9,15 +9,15 @@ from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.drawing.companions.choice import companion_sketch
-from svmdesk.drawing.page import Page
-from svmdesk.drawing.shapes import Box
+from svmdesk.drawing.picture.page import Page
+from svmdesk.drawing.shapes.primitives import Box
+from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.drawing.slide import HEIGHT, WIDTH, Slide, slide_parts
-from svmdesk.drawing.style import LIGHT, Style
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.model.errors import InputError
-from svmdesk.view import dialogs
 from svmdesk.view.painting.pages import pdf_writer, write_page, written_bytes
 from svmdesk.view.painting.painter import measure, paint
+from svmdesk.view.shell import dialogs
 from svmdesk.workspace.slides import slides_of
 from svmdesk.workspace.workspace import Workspace
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QWindowStateChangeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.view.theme import Theme
+from svmdesk.view.widgets.theme import Theme
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 _UNZOOMED_SCREEN_HEIGHT = 570  # pixels; markers and text grow with the screen's height over this

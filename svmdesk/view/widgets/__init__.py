@@ -1,1 +1,1 @@
-"""Small widgets that the panels share."""
+"""The theme, the icons and the small widgets that all pages share."""

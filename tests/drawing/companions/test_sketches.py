@@ -9,9 +9,9 @@ from datasets import LI_HANG, XOR, ZAKI, arrays, gaussians
 
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
-from svmdesk.drawing.figure import figure_of
-from svmdesk.drawing.shapes import Box, Text
-from svmdesk.drawing.style import LIGHT, Style
+from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.shapes.primitives import Box, Text
+from svmdesk.drawing.shapes.style import LIGHT, Style
 
 STYLE = Style(LIGHT, lambda text, size: 0.55 * size * len(text))
 BOX = Box(0, 0, 400, 460)

@@ -9,7 +9,7 @@ from analyses import fitted, machine_of
 from datasets import ISLR, ZAKI, gaussians
 
 import svmdesk
-from svmdesk.model.exact import exact_answer
+from svmdesk.model.exact.answer import exact_answer
 from svmdesk.model.learning.classifier import Classifier
 
 

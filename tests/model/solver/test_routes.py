@@ -7,11 +7,11 @@ from proofs import assert_optimal
 
 from svmdesk.model.classification import solve, solve_kernel
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.progress import no_progress
 from svmdesk.model.solver import merging
 from svmdesk.model.solver.dense.qr import column_space
 from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.trace import FALLBACK
+from svmdesk.runtime.progress import no_progress
 
 ORDINARY = ["plain", "twelve features", "salaries", "grid", "binary", "rare class", "repeated rows"]
 

@@ -7,7 +7,7 @@ from threadpoolctl import ThreadpoolController
 
 from svmdesk.model.classification import solve_kernel, solve_path
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.solver.threads import one_thread
+from svmdesk.runtime.blas_threads import one_thread
 
 
 @pytest.fixture

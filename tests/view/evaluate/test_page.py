@@ -15,7 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.datasets import make_moons
 
-from svmdesk.model.judging.folds import assign_folds
+from svmdesk.model.evaluation.folds import assign_folds
 from svmdesk.workspace import evaluator, searcher
 
 X, y = lopsided()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from svmdesk.drawing.shapes import Text
+from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.view.main_window import MainWindow
 from svmdesk.workspace.opening import EXAMPLES
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.qr import solve_upper, span_of
+from svmdesk.runtime.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

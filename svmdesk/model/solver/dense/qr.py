@@ -7,8 +7,8 @@ import numpy as np
 from cvxopt import lapack, matrix
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
+from svmdesk.runtime.progress import Progress
 
 _OPERATIONS_AT_ONCE = 1 << 27
 _WIDEST_PANEL = 500

@@ -16,8 +16,8 @@ from svmdesk.model.solver.dense.routes import FAILURES, SMALL, merged, optimum
 from svmdesk.model.solver.dense.separability import separator
 from svmdesk.model.solver.problem import Problem, Reduction, Start
 from svmdesk.model.solver.row_system import is_sparse
-from svmdesk.model.solver.threads import one_thread
 from svmdesk.model.solver.trace import FALLBACK, Trace
+from svmdesk.runtime.blas_threads import one_thread
 
 _LARGEST_FEATURE = 1e100
 _HUGE_REACH = 1e12  # past this, finite bounds may well be as good as infinite

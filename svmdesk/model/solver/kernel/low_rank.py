@@ -7,7 +7,6 @@ from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.progress import Progress
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.kernel.change import best_change
 from svmdesk.model.solver.kernel.dual import Dual
@@ -18,6 +17,7 @@ from svmdesk.model.solver.newton import Newton, step_scales
 from svmdesk.model.solver.rough import close_gap
 from svmdesk.model.solver.row_system import RowSystem
 from svmdesk.model.solver.trace import Trace
+from svmdesk.runtime.progress import Progress
 
 _CANDIDATES = 96
 _MOST_ENTRIES = 35_000_000

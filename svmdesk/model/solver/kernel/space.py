@@ -22,8 +22,8 @@ from svmdesk.model.solver.matrix_system import MatrixSystem
 from svmdesk.model.solver.merging import Merger, distinct_rows
 from svmdesk.model.solver.newton import LARGEST_MATRIX, step_scales
 from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
-from svmdesk.model.solver.threads import one_thread
 from svmdesk.model.solver.trace import FALLBACK, Trace
+from svmdesk.runtime.blas_threads import one_thread
 
 _FIRST_SCORES_DONE = 0.5  # from a good start, summing them is much of the work
 _LARGEST_RISE = 200.0  # of C, past which the old β is nearer the new than its multiple is

@@ -11,11 +11,11 @@ from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, tr
 from svmdesk.model.classification import solve_kernel
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel, default_gamma
-from svmdesk.model.progress import no_progress
 from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.kernel import gram, working_sets
 from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.kernel.working_sets import Descent
+from svmdesk.runtime.progress import no_progress
 
 
 def rbf(X, factor=1.0):

@@ -1,0 +1,1 @@
+"""The Python interface: `fit`, `load` and the scikit-learn estimator."""

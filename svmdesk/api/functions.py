@@ -1,0 +1,54 @@
+"""`svmdesk.fit` and `svmdesk.load`, which check a caller's arguments and hand them on."""
+
+import numbers
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmdesk.model.solution import Solution, as_numbers, column_names
+
+if TYPE_CHECKING:
+    from svmdesk.api.loaded_model import LoadedModel
+
+
+def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = None) -> Solution:
+    """The exact linear SVM of the rows of X, whose classes y are +1 or −1.
+
+    `C=math.inf` is the hard margin. `start` is an earlier solution to begin from: it changes
+    the time taken, never the answer. Raises NotSeparable if a hard margin does not exist,
+    ValueError for bad arguments, and ArithmeticError if no answer can be proved optimal.
+    """
+    # Imported here so that the window and `--help` do not wait for cvxopt.
+    from svmdesk.model.classification import solve
+
+    points, classes = as_numbers(X, "X"), as_numbers(y, "y")
+    if points.ndim != 2 or not points.size:
+        raise ValueError("X must have one row per point and at least one column.")
+    if classes.shape != (len(points),):
+        raise ValueError(f"y must have one value for each of the {len(points)} rows of X.")
+    sizes = np.count_nonzero(classes == 1), np.count_nonzero(classes == -1)
+    if sum(sizes) != len(classes):
+        raise ValueError("y must hold only +1 and -1.")
+    if not all(sizes):
+        raise ValueError("y must hold both classes, +1 and -1.")
+    if not (isinstance(C, numbers.Real) and C >= 0):
+        raise ValueError("C must be a number that is 0 or more, or math.inf for the hard margin.")
+    if start is not None and not isinstance(start, Solution):
+        raise ValueError("start must be a solution that fit returned, or None.")
+    usable = start is not None and len(start.w) == points.shape[1]
+    line = (start.w, start.b) if start is not None and usable else None
+    return replace(solve(points, classes, float(C), start=line), features=column_names(X))
+
+
+def load(path: str | os.PathLike[str]) -> "LoadedModel":
+    """The model of a project or of a model file. No code in the file is ever run.
+
+    Raises ValueError if the file is unreadable or damaged, and as `fit` does for a project.
+    """
+    from svmdesk.api.loaded_model import LoadedModel  # late, as it brings all the readers with it
+
+    return LoadedModel(Path(path))

@@ -1,0 +1,196 @@
+"""The commands that hold rows out: evaluate, tune, best, and the export of a report."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from svmdesk.analysis.analysis import Analysis, unsolved
+from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
+from svmdesk.analysis.evaluation import (
+    check_test_table,
+    copies_across,
+    evaluate,
+    explained,
+    tuning_split,
+)
+from svmdesk.cli import evaluation_output as output
+from svmdesk.cli.loading import load_input, load_test_table, read_options, request_of
+from svmdesk.cli.solving import report_overlap, save_if_asked, solve_or_raise
+from svmdesk.data.document import Document
+from svmdesk.export import command
+from svmdesk.formats.saved.project import is_project, load_project
+from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
+from svmdesk.model.evaluation.leaks import leaking_columns
+from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.candidates import Scope
+from svmdesk.model.tuning.sweep import sweep
+from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
+from svmdesk.runtime.progress import Progress, no_progress, subtask
+
+
+def run_evaluate(arguments: Namespace) -> int:
+    document, test = load_input(arguments).document, load_test_table(arguments)
+    analysis = solve_or_raise(document)
+    if analysis.overlap is not None:
+        return report_overlap(analysis, analysis.overlap, arguments)
+    with _progress("Evaluating") as progress:
+        evaluation = evaluate(analysis, test, progress)
+    print((output.evaluation_json if arguments.json else output.evaluation_text)(evaluation))
+    return 0
+
+
+def run_tune(arguments: Namespace) -> int:
+    project = load_input(arguments)
+    document = project.document
+    analysis, settings = unsolved(document), document.settings
+    dataset = analysis.dataset
+    with _naming_the_table(document):
+        split = tuning_split(analysis)
+    with _progress("Choosing C") as progress:
+        *_, result = sweep(dataset, _searching_gamma(document, arguments), split, progress)
+        best = result.best
+        assert result.search is not None and best is not None and best.held_out is not None
+        tuned = document.chosen_by(result.search)
+        copies = copies_across(split, unsolved(tuned, analysis), subtask(progress, 1.0))
+    warnings = [
+        *model_warnings(best.held_out, settings.balanced),
+        *copy_warnings(best.held_out, copies, settings.balanced),
+        *leak_warnings(leaking_columns(dataset, no_progress)),
+    ]
+    if arguments.save is not None:
+        solve_or_raise(tuned)  # what is saved must be certified
+        save_if_asked(arguments, replace(project, document=tuned))
+    print((output.tune_json if arguments.json else output.tune_text)(analysis, result, warnings))
+    return 0
+
+
+def run_best(arguments: Namespace) -> int:
+    arguments.fill = arguments.standardize = True
+    arguments.text |= arguments.features is None and not _has_chosen_its_text(arguments.file)
+    if arguments.gamma is not None:
+        arguments.kernel = arguments.kernel or "rbf"
+    project, test = load_input(arguments), load_test_table(arguments)
+    document = project.document
+    offered = set(document.choices.features)
+    if arguments.features is None:
+        document = without_identifiers(document)
+    analysis = unsolved(document)
+    if test is not None:
+        check_test_table(analysis, test)  # before the long search
+    scope = _scope(analysis, arguments)
+    with _progress("Searching") as progress:
+        try:
+            with _naming_the_table(document):
+                *_, search = find_best(analysis, scope, subtask(progress, 0.0, 0.85))
+        except NotCertified:
+            if not arguments.hard:
+                raise
+            return _report_no_hard_margin(document, scope, arguments)
+        analysis = solve_or_raise(document.chosen_by(search))
+        if analysis.overlap is not None:
+            return report_overlap(analysis, analysis.overlap, arguments)
+        evaluation = evaluate(analysis, test, subtask(progress, 0.85, 0.15))
+    view = replace(project.view, ranges=None)
+    save_if_asked(arguments, replace(project, document=analysis.document, view=view))
+    options = _fit_options(analysis.document, arguments, offered - set(document.choices.features))
+    if arguments.json:
+        print(output.best_json(evaluation, search, options))
+    else:
+        line = command.command_line(["svmdesk", "fit", str(arguments.file), *options])
+        print(output.best_text(evaluation, search, line))
+    return 0
+
+
+def export_report(arguments: Namespace, document: Document) -> int:
+    from svmdesk.export.report.content import report_of
+    from svmdesk.view.painting.pages import start_without_window
+    from svmdesk.view.painting.report import write_report
+
+    analysis, test = solve_or_raise(document), load_test_table(arguments)
+    if analysis.overlap is not None:
+        return report_overlap(analysis, analysis.overlap, arguments)
+    with _progress("Evaluating") as progress:
+        evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.5))
+        evaluation = explained(evaluation, subtask(progress, 0.5, 0.5))
+    words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
+    words += command.validation_arguments(document, test.name if test else None)
+    if is_project(arguments.file):
+        words += command.reading_arguments(read_options(arguments))  # those of the test table
+        if arguments.folds is not None and document.validation.folds == DEFAULT_FOLDS:
+            words += ["--folds", str(DEFAULT_FOLDS)]  # to override the project's
+    start_without_window()
+    write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
+    return 0
+
+
+def _has_chosen_its_text(path: Path) -> bool:
+    """A project that uses some text columns has left the others out on purpose."""
+    return is_project(path) and bool(load_project(path).document.choices.text)
+
+
+def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:
+    """No candidate had a hard margin, so prove the overlap under the most flexible kernel."""
+    settings = replace(scope.settings, kernel=scope.kernels[-1])
+    analysis = solve_or_raise(replace(document, settings=settings))
+    if analysis.overlap is None:
+        raise NotCertified
+    return report_overlap(analysis, analysis.overlap, arguments)
+
+
+def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
+    """The search varies only what the options leave open."""
+    settings = replace(_searching_gamma(analysis.document, arguments), hard=arguments.hard)
+    if arguments.threshold is None:  # a project's threshold was set for another model
+        settings = replace(settings, threshold=0.0)
+    kernels = (arguments.kernel,) if arguments.kernel else widest_scope(analysis).kernels
+    return Scope(settings, kernels, arguments.hard or arguments.C is not None)
+
+
+def _searching_gamma(document: Document, arguments: Namespace) -> Settings:
+    """The document's settings, with γ left open unless --gamma was passed."""
+    return replace(document.settings, gamma=None) if arguments.gamma is None else document.settings
+
+
+def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) -> list[str]:
+    """The options with which `fit` gives this model: those typed, plus what has been chosen."""
+    request, columns = request_of(arguments), document.table.columns
+    if (group := document.validation.group) is not None and group not in document.choices.features:
+        dropped = dropped | {group}
+    names = [request.exclude or "", *(columns[index].name for index in sorted(dropped))]
+    request = replace(request, exclude=",".join(filter(None, names)) or None)
+    words = [*command.request_arguments(request), *command.model_arguments(document)]
+    if not is_project(arguments.file):
+        return [*command.reading_arguments(read_options(arguments)), *words]
+    if arguments.scene is not None:
+        words += ["--scene", str(arguments.scene)]
+    # Default values must be named too, to override those saved in the project.
+    if document.settings.is_linear:
+        words += ["--kernel", "linear"]
+    if not (document.settings.threshold or document.choices.has_several_classes):
+        words += ["--threshold", "0"]
+    return words
+
+
+@contextmanager
+def _naming_the_table(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.about(document.table.name) from None
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Progress]:
+    """A progress bar, which is shown only on a terminal."""
+    from tqdm import tqdm
+
+    layout = title + " {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None, delay=0.5) as bar:
+
+        def progress(fraction: float | None) -> None:
+            bar.update(max(0.0, min(1.0, fraction or 0) - bar.n))
+
+        yield progress

@@ -1,0 +1,184 @@
+"""What evaluate, tune and best print. The JSON keys are a public contract."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.cli.json_output import finite_or_none, to_json
+from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
+from svmdesk.cli.remedies import notes_with_options
+from svmdesk.data.wording import counted
+from svmdesk.model.evaluation.held_out import HeldOut
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.model.tuning.sweep import Sweep
+from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.tuning import (
+    choice_sentence,
+    comparison_rows,
+    model_name,
+    score_name,
+    sweep_notes,
+)
+
+_MOST_LONG_HEADS = 6
+
+
+def evaluation_json(evaluation: Evaluation) -> str:
+    return to_json(**_evaluation_fields(evaluation))
+
+
+def evaluation_text(evaluation: Evaluation) -> str:
+    analysis = evaluation.analysis
+    model = f"model: {model_name(analysis.document.settings)}"
+    if threshold := analysis.required_classifier().threshold:
+        model += f", threshold {number(threshold)}"
+    return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
+
+
+def best_json(evaluation: Evaluation, search: Standings, options: list[str]) -> str:
+    fields = _evaluation_fields(evaluation)
+    fields["notes"].insert(0, choice_sentence(search))
+    candidates = [
+        _model_fields(each) | {"accuracy": each.accuracy, "score": each.score, "folds": each.folds}
+        for each in search.candidates
+    ]
+    return to_json(**fields, **_model_fields(search.best), options=options, candidates=candidates)
+
+
+def best_text(evaluation: Evaluation, search: Standings, command: str) -> str:
+    analysis, balanced = evaluation.analysis, evaluation.balanced
+    rows = [("model", f"{score_name(balanced)} in the search", ""), *comparison_rows(search)]
+    return paragraphs(
+        heading(analysis),
+        columns(rows),
+        textwrap.wrap(choice_sentence(search), 100),
+        *_evaluation_paragraphs(evaluation),
+        [f"To fit it: {command}"],
+    )
+
+
+def tune_json(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str:
+    trials, best = sweep.trials, sweep.best
+    assert best is not None and sweep.split is not None
+    confusions = [trial.held_out.confusion for trial in trials if trial.held_out]
+    corrected = _corrected_score(sweep)
+    gammas = {"gamma": [trial.gamma for trial in trials], "best_gamma": best.gamma}
+    return to_json(
+        C=[trial.C for trial in trials],
+        accuracy=[confusion.score(balanced=False) for confusion in confusions],
+        balanced_accuracy=[confusion.score(balanced=True) for confusion in confusions],
+        margin=[finite_or_none(trial.margin) for trial in trials],
+        total_slack=[trial.total_slack for trial in trials],
+        best_C=best.C,
+        best_score=corrected.score,
+        best_score_interval=[corrected.low, corrected.high],
+        **(gammas if sweep.gammas else {}),
+        folds=sweep.split.count,
+        hard_from_C=sweep.hard_from,
+        notes=_tune_notes(analysis, sweep, warnings),
+    )
+
+
+def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str:
+    best, measure = sweep.best, f"held-out {score_name(sweep.balanced)}"
+    assert best is not None and best.held_out is not None and sweep.split is not None
+    rows = [("γ", "C", "margin", "Σξ", "support", "training", measure)]
+    for trial in sweep.trials:
+        held_out = f"{percent(trial.score)} ± {percent(trial.error)}"
+        held_out += "  ← best" if trial is best else ""
+        parameters = number(trial.gamma or 0), number(trial.C)
+        sizes = number(trial.margin), number(trial.total_slack), f"{trial.support_count:,}"
+        rows.append((*parameters, *sizes, percent(trial.training.score(sweep.balanced)), held_out))
+    gamma = "" if best.gamma is None else f" with γ = {number(best.gamma)}"
+    verdict = [
+        f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "
+        f"best {measure} in {sweep.split.count} folds.",
+        f"Corrected for the choice among {counted(len(sweep.trials), 'model')}, its {measure} is "
+        f"{wording.interval_text(_corrected_score(sweep))}.",
+    ]
+    if sweep.hard_from is not None:
+        verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
+    accuracy = f"uncorrected held-out accuracy {accuracy_with_baseline(best.held_out.confusion)}"
+    return paragraphs(
+        heading(analysis),
+        columns(rows if sweep.gammas else [row[1:] for row in rows]),
+        verdict,
+        [*_confusion(best.held_out, "held out, at the best C"), accuracy],
+        note_lines(_tune_notes(analysis, sweep, warnings)),
+    )
+
+
+def _corrected_score(sweep: Sweep) -> Interval:
+    assert sweep.search is not None and sweep.best is not None and sweep.best.held_out is not None
+    return sweep.search.correct(sweep.best.held_out.interval(sweep.balanced))
+
+
+def _tune_notes(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> list[str]:
+    return [
+        *notes_with_options(table_notes(analysis)),
+        *sweep_notes(sweep),
+        *notes_with_options(warnings),
+    ]
+
+
+def _model_fields(candidate: Candidate) -> dict[str, Any]:
+    settings = candidate.settings
+    C = None if settings.hard else settings.C
+    return {"kernel": settings.kernel, "C": C, "gamma": settings.gamma}
+
+
+def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
+    held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
+    accuracy, balanced = (
+        evaluation.score if each == evaluation.balanced else held_out.interval(each)
+        for each in (False, True)
+    )
+    verdict = wording.guessing_verdict(evaluation)
+    return {
+        "classes": held_out.rows.classes,
+        "n_points": confusion.total,
+        "confusion": confusion.counts.tolist(),
+        "accuracy": accuracy.score,
+        "accuracy_interval": [accuracy.low, accuracy.high],
+        "balanced_accuracy": balanced.score,
+        "baseline": confusion.baseline,
+        "precision": [finite_or_none(share) for share in confusion.precisions.tolist()],
+        "recall": [finite_or_none(share) for share in confusion.recalls.tolist()],
+        "auc": evaluation.ranking and evaluation.ranking.auc,
+        "folds": evaluation.split and evaluation.split.count,
+        "notes": [verdict, *_notes(evaluation)] if verdict else _notes(evaluation),
+    }
+
+
+def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
+    verdict = f"{wording.headline(evaluation)}. {wording.guessing_verdict(evaluation)}".strip()
+    held_out = evaluation.held_out
+    return [
+        [verdict, *textwrap.wrap(wording.method_sentence(evaluation), 100)],
+        [*_confusion(held_out, "", has_precision=True), wording.figures_sentence(evaluation)],
+        note_lines(_notes(evaluation)),
+    ]
+
+
+def _notes(evaluation: Evaluation) -> list[str]:
+    return notes_with_options(
+        [*wording.evaluation_notes(evaluation), *table_notes(evaluation.analysis)]
+    )
+
+
+def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -> list[str]:
+    classes, confusion = held_out.rows.classes, held_out.confusion
+    order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
+    lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
+    rows = [(corner, *(lead + classes[index] for index in order), "recall", "precision")]
+    for index in order:
+        cells = [f"{count:,}" for count in confusion.counts[index, order]]
+        shares = confusion.recalls[index], confusion.precisions[index]
+        rows.append((f"truly {classes[index]}", *cells, *map(wording.share_text, shares)))
+    return columns(rows if has_precision else [row[:-1] for row in rows])

@@ -1,0 +1,148 @@
+"""Draws the points, their labels, and the proof that two classes overlap."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.drawing.picture.cloud import Cloud
+from svmdesk.drawing.picture.figure import class_looks
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.picture.scene import Scene, marker_size
+from svmdesk.drawing.shapes.label_placement import around
+from svmdesk.drawing.shapes.primitives import Markers, Polygon, Segments, Shape, outline
+from svmdesk.drawing.shapes.style import RING, Layer
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.learning.machine import SlackState
+
+_MAX_NUMBERS = 30  # more points than this are not numbered
+_MAX_FAINT_MARKERS = 1500
+_MIN_CLASSES_TO_NAME = 5  # from this many classes on, each is named in the plot
+_MAX_NAME_LENGTH = 16  # characters
+
+
+def density_images(scene: Scene) -> list[Shape]:
+    """The density images that replace the markers when too many points are visible."""
+    is_shown = scene.is_dense and scene.style.shows(Layer.POINTS)
+    return scene.figure.cloud.density_images(scene.view, scene.style) if is_shown else []
+
+
+def markers(scene: Scene) -> list[Shape]:
+    """The points' markers, as one shape for each combination of class and state."""
+    style, points, shapes = scene.style, scene.points, list[Shape]()
+    if style.shows(Layer.POINTS):
+        count = len(style.looks)
+        groups = count * _states(scene) + scene.figure.cloud.membership[points]
+        for group in np.flatnonzero(np.bincount(groups)).tolist():
+            state, class_index = divmod(group, count)
+            shapes.append(
+                Markers(
+                    scene.pixels[groups == group],
+                    style.point_marker(class_index, state, scene.size),
+                )
+            )
+    return shapes
+
+
+def _states(scene: Scene) -> Indices:
+    """The State of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
+    rule, points = scene.figure.analysis.rule, scene.points
+    if rule is None:
+        return np.full(len(points), SlackState.FINE)
+    if scene.machine is not None:
+        return scene.machine.states[points].astype(np.intp)
+    is_right = rule.training_classes[points] == rule.points.membership[points]
+    return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
+
+
+def other_class_markers(scene: Scene) -> list[Shape]:
+    """Faint markers for the classes outside the shown pair."""
+    cloud, analysis = scene.figure.others, scene.figure.analysis
+    if cloud is None or not scene.style.shows(Layer.OTHER_CLASSES):
+        return []
+    looks = class_looks(analysis)
+    return [
+        Markers(
+            pixels, scene.style.faint_marker(looks[analysis.all_points.classes[class_index]], size)
+        )
+        for class_index, pixels, size in _by_class(scene, cloud, _MAX_FAINT_MARKERS, 0.8)
+    ]
+
+
+def predicted_markers(scene: Scene) -> list[Shape]:
+    """Markers for the new rows, coloured by their predicted class."""
+    cloud = scene.figure.predicted
+    if cloud is None or not scene.style.shows(Layer.PREDICTED):
+        return []
+    return [
+        Markers(pixels, scene.style.predicted(class_index, size))
+        for class_index, pixels, size in _by_class(scene, cloud, scene.max_markers, 1.1)
+    ]
+
+
+def _by_class(
+    scene: Scene, cloud: Cloud, max_count: int, scale: float
+) -> Iterator[tuple[int, Floats, float]]:
+    """Sample the cloud's visible points evenly, and yield (class index, pixels, marker size)."""
+    points = cloud.visible(scene.view)
+    points = points[:: 1 + len(points) // max_count]
+    pixels, membership = scene.view.pixels(cloud.coordinates[points]), cloud.membership[points]
+    for class_index in np.unique(membership).tolist():
+        yield class_index, pixels[membership == class_index], scale * marker_size(len(points))
+
+
+def name_classes(scene: Scene) -> None:
+    """Write each class's name at its centre, if there are too many to tell apart by colour."""
+    figure, style = scene.figure, scene.style
+    if len(figure.class_names) < _MIN_CLASSES_TO_NAME or not style.shows(Layer.POINTS):
+        return
+    centres = scene.view.pixels(figure.cloud.centres).tolist()
+    for name, (x, y) in zip(figure.class_names, centres, strict=True):
+        anchors = [(x, y, 0.0, 0.0), *around(x, y, 4), *around(x, y, 14)]
+        text = name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
+        scene.labels.beside(f" {text} ", style.palette.ink, anchors, insist=True)
+
+
+def number_points(scene: Scene) -> None:
+    """Label each point with its number, for question and solution sheets that refer to it."""
+    data, style = scene.figure.analysis.points, scene.style
+    if not scene.figure.is_numbered or data.count > _MAX_NUMBERS:
+        return
+    gap = (RING * scene.size / 2 + 1) * style.zoom
+    for point, (x, y) in zip(scene.points.tolist(), scene.pixels.tolist(), strict=True):
+        text, anchors = str(data.point_number(point)), around(x, y, gap)
+        scene.labels.beside(text, style.palette.faint, anchors[4:] + anchors[:4], insist=True)
+
+
+def overlap_proof(scene: Scene) -> list[Shape]:
+    """Draw the proof of overlap: a few points of each class, and a point in both their hulls."""
+    overlap, view, style = scene.figure.analysis.overlap, scene.view, scene.style
+    if overlap is None:
+        return []
+    coords = scene.figure.cloud.coordinates[overlap.points]
+    membership = scene.figure.cloud.membership[overlap.points]
+    classes = np.unique(membership).tolist()
+    pixels, is_visible, shapes = view.pixels(coords), view.contains(coords), list[Shape]()
+    if (
+        scene.figure.plane.kind is PlaneKind.PLAIN
+        and scene.figure.analysis.document.settings.is_linear
+    ):
+        for class_index in classes:
+            hull, colour = pixels[membership == class_index], style.class_colour(class_index)
+            edges = outline(hull, style.pen(colour, 2))
+            shapes.append(Polygon(view.clip_polygon(hull), colour, 0.15))
+            shapes.append(Segments(view.clipped(edges.ends), edges.pen))
+        one_side = membership == classes[0]
+        shared, alarm = overlap.weights[one_side] @ pixels[one_side], style.palette.alarm
+        scene.labels.avoid(pixels, 12 * style.zoom)
+        sides = around(shared[0], shared[1], 17 * style.zoom)
+        scene.labels.beside("in both hulls", alarm, sides, insist=True)
+        shapes.append(Markers(shared[None], replace(style.predicted(1, 8), fill=alarm)))
+    for class_index in classes:  # a density image gives these points no markers of their own
+        shapes.append(
+            Markers(
+                pixels[is_visible & (membership == class_index)],
+                style.point_marker(class_index, SlackState.FINE, scene.size),
+            )
+        )
+    return [*shapes, Markers(pixels[is_visible], style.witness())]

@@ -1,0 +1,195 @@
+"""Projects points with any number of features onto the plane on which they are drawn.
+
+For a linear model of two classes the plane contains w. A point's score can then be read exactly
+from the picture, and every point is drawn on its true side of the boundary.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
+
+import numpy as np
+
+from svmdesk.drawing.picture.kernel_pca import KernelComponent, kernel_component
+from svmdesk.drawing.picture.projection_axes import discriminants, oriented, principal_axes
+from svmdesk.model.arrays import Floats
+from svmdesk.model.labelled import Labelled
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.magnitudes import LARGEST
+from svmdesk.model.points import Points
+
+_MAX_PRINCIPAL_AXES = 64  # the vertical axis is sought among this many principal axes
+# A boundary more than this many standard deviations from the points is too far away to be the
+# origin of the horizontal axis.
+_MAX_BOUNDARY_DISTANCE = 1e9
+_GOLDEN = 0.6180339887  # multiples of the golden ratio, modulo 1, give an even jitter
+
+
+class PlaneKind(Enum):
+    """What the two axes of the picture show."""
+
+    STRIP = auto()  # one feature; the vertical axis only spreads the points out
+    PLAIN = auto()  # two features, drawn directly
+    DISTANCE = auto()  # 3+ features: distance to the boundary, and the main axis normal to w
+    FAR = auto()  # like DISTANCE, but centred on the points, as the boundary is too far
+    PRINCIPAL = auto()  # 3+ features and no boundary: the first two principal axes
+    GRAPH = auto()  # one feature, with a kernel: the graph of f, and each point at height y
+    SCORE = auto()  # 3+ features, with a kernel: f(x), and a kernel principal component
+    DISCRIMINANT = auto()  # 3+ features and 3+ classes: Fisher's first two discriminants
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """An affine projection from the features to two coordinates, with the axes' titles."""
+
+    kind: PlaneKind
+    axes: Floats  # features × 2; a point x is drawn at x @ axes + shift
+    shift: Floats
+    titles: tuple[str, str]
+    inverse: Floats | None = None  # maps coordinates back to features if `axes` is not orthonormal
+
+    @property
+    def shows_features(self) -> bool:
+        """Whether the axes are the features themselves, rather than a projection."""
+        return self.kind in (PlaneKind.STRIP, PlaneKind.GRAPH, PlaneKind.PLAIN)
+
+    @property
+    def has_vertical_scale(self) -> bool:
+        """Whether the vertical axis measures anything, and so needs ticks."""
+        return self.kind not in (PlaneKind.STRIP, PlaneKind.GRAPH) or bool(self.titles[1])
+
+    def without_heights(self) -> "Plane":
+        """For a graph, a plane that draws all points at height 0; otherwise this plane.
+
+        Used while the answer is hidden, as heights of ±1 would make the classes look separated.
+        """
+        return replace(self, titles=(self.titles[0], "")) if self.kind is PlaneKind.GRAPH else self
+
+    def project(self, X: Floats, of: Labelled | None = None) -> Floats:
+        """The plane coordinates of the rows of X.
+
+        `of` gives the rows' classes, if known. On a strip each class then gets its own horizontal
+        band, and on a graph each point is drawn at height y = ±1.
+        """
+        if self.kind is PlaneKind.PLAIN:
+            return X
+        coords = X @ self.axes + self.shift
+        if self.kind is PlaneKind.GRAPH and self.has_vertical_scale and of is not None:
+            coords[:, 1] = 2 * of.membership - 1
+        if self.kind is PlaneKind.STRIP:
+            coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
+            if of is not None:
+                class_count = len(of.classes)
+                coords[:, 1] = (coords[:, 1] + of.membership - (class_count - 1) / 2) * (
+                    2 / class_count
+                )
+        return coords
+
+    def point_at(self, coords: Floats, data: Points) -> Floats:
+        """The point that is drawn at `coords` and is average in all directions not drawn."""
+        if self.shows_features:
+            return self.axes @ coords
+        inverse = self.axes if self.inverse is None else self.inverse
+        return data.means + inverse @ (coords - self.shift - data.means @ self.axes)
+
+    def line(self, w: Floats, b: float) -> tuple[Floats, float]:
+        """Convert the hyperplane w·x + b = 0 to plane coordinates. w must lie in the plane."""
+        projected = w @ self.axes
+        if self.kind is PlaneKind.DISTANCE:
+            return np.array([projected[0], 0.0]), 0.0
+        return projected, b - float(projected @ self.shift)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScorePlane(Plane):
+    """Plots f(x) against a kernel principal component.
+
+    This projection is not linear, so coordinates cannot be mapped back to a point.
+    """
+
+    machine: KernelMachine
+    component: KernelComponent
+
+    def place(self, X: Floats, of: Labelled | None = None) -> Floats:
+        machine = self.machine
+        scores = machine.margins * machine.points.y if of is machine.points else machine.scores(X)
+        return np.column_stack([scores, self.component.values(machine.encoder.standardise(X))])
+
+
+def plane_for(
+    data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False
+) -> Plane:
+    """Choose the projection for the data and the machine. `curved` says that a kernel is in use.
+
+    `earlier` keeps the vertical axis pointing the same way from one solution to the next.
+    """
+    names = data.features
+    if curved and len(names) == 1 and len(data.classes) == 2:
+        return Plane(
+            PlaneKind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y")
+        )
+    if len(names) <= 2:
+        kind = PlaneKind.PLAIN if len(names) == 2 else PlaneKind.STRIP
+        x_title, y_title, *_ = (*names, "", "")
+        return Plane(kind, np.eye(len(names), 2), np.zeros(2), (x_title, y_title))
+    if data.count < 2 or (machine is None and _is_too_large(data)):
+        return Plane(PlaneKind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
+    if len(data.classes) > 2:
+        axes, inverse = discriminants(data)
+        titles = ("a projection that separates the classes: first axis", "second axis")
+        return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
+    if isinstance(machine, KernelMachine) and machine.has_boundary:
+        return _score_plane(machine, earlier)
+    directions, spreads = _principal_axes(data)
+    if not isinstance(machine, LinearMachine) or not machine.has_boundary:
+        axes = np.column_stack([oriented(axis, None, data.X) for axis in directions.T[:2]])
+        titles = ("first principal axis", "second principal axis")
+        return Plane(PlaneKind.PRINCIPAL, axes, -data.means @ axes, titles)
+    norm = math.hypot(*machine.w)
+    normal = machine.w / norm
+    remaining = (directions - np.outer(normal, normal @ directions)) * spreads
+    upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
+    before = None
+    if (
+        earlier
+        and earlier.kind in (PlaneKind.DISTANCE, PlaneKind.FAR)
+        and len(earlier.axes) == len(names)
+    ):
+        before = earlier.axes[:, 1]
+    upward = oriented(upward, before, data.X)
+    if abs(machine.b) / _MAX_BOUNDARY_DISTANCE > norm * spreads[0] / math.sqrt(data.count):
+        axes = np.column_stack([normal, upward])
+        titles = ("along w (the boundary is far out of sight)", "greatest remaining spread")
+        return Plane(PlaneKind.FAR, axes, -data.means @ axes, titles)
+    return Plane(
+        PlaneKind.DISTANCE,
+        np.column_stack([normal, upward]),
+        np.array([machine.b / norm, -data.means @ upward]),
+        ("signed distance to the boundary", "greatest remaining spread"),
+    )
+
+
+def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
+    before = earlier.component if isinstance(earlier, ScorePlane) else None
+    component = kernel_component(machine.kernel, machine.encoder, machine.points, before)
+    axes = np.zeros((len(machine.points.features), 2))
+    titles = "the score f(x)", "first kernel principal component"
+    return ScorePlane(
+        PlaneKind.SCORE, axes, np.zeros(2), titles, machine=machine, component=component
+    )
+
+
+@lru_cache(maxsize=1)  # the data stay the same while C moves
+def _principal_axes(data: Points) -> tuple[Floats, Floats]:
+    # Subtract a row before the mean, so that a constant column becomes exactly 0.
+    centred = data.X - data.X[0]
+    centred -= centred.mean(axis=0)
+    return principal_axes(centred, _MAX_PRINCIPAL_AXES)
+
+
+def _is_too_large(data: Points) -> bool:
+    """Whether the values are so large that their sum of squares could overflow."""
+    return bool(max(data.X.max(), -data.X.min()) > LARGEST / len(data.X) ** 0.5)

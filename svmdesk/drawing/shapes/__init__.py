@@ -1,0 +1,1 @@
+"""Drawing primitives, with their style, geometry and layout."""

@@ -1,0 +1,250 @@
+"""Colours, pens and markers.
+
+The colours are safe for colour blindness, and a marker's shape repeats what its colour says.
+"""
+
+import colorsys
+import math
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+
+from svmdesk.data.pin import Pin
+from svmdesk.data.view_state import ViewState
+from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Hue, Look
+from svmdesk.drawing.shapes.primitives import Measure, Pen, Symbol
+from svmdesk.model.learning.machine import SlackState
+
+TINT = 0.06  # opacity of the tint on each side of the boundary
+RING = 1.85  # diameter of a support vector's ring, in marker diameters
+
+_MIN_RING, _MAX_RING = 1.4, 4.2  # the same for α near 0 and for the largest α
+_GOLDEN_TURN = 0.381966  # the golden angle, in full turns
+_LIGHTNESS_STEP = 0.09
+
+
+class Layer(Enum):
+    """The parts of the picture that can be hidden. The names are stored in projects."""
+
+    GRID = "Grid"
+    SIDES = "Tinted sides"
+    POINTS = "Points"
+    BOUNDARY = "Boundary"
+    MARGIN_LINES = "Margin lines"
+    MARGIN_BAND = "Margin band and width"
+    SUPPORT = "Support vector rings"
+    SLACKS = "Slack segments"
+    SLACK_LABELS = "Slack labels"
+    NORMAL = "The arrow w"
+    USER_LINES = "Your lines"
+    BUMP = "Bump of the selected support vector"
+    PREDICTED = "Predicted points"
+    OTHER_CLASSES = "Classes outside the pair"
+    HULLS = "Convex hulls"
+    ALPHA_RINGS = "Ring sizes by α"
+    PROJECTION = "Projection of the selected point"
+
+
+EXTRA_LAYERS = (Layer.HULLS, Layer.ALPHA_RINGS, Layer.PROJECTION)
+"""The layers that are hidden by default."""
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The colours of one theme. `paper` is the background and `ink` the foreground."""
+
+    paper: str
+    ink: str
+    faint: str
+    grid: str
+    positive: str
+    negative: str
+    alarm: str
+    accent: str
+    lines: tuple[str, ...]  # for the user's lines
+    hues: tuple[tuple[str, str], ...]  # (name, colour) for the classes after the first two
+    lightness: float  # of the colours that are generated once `hues` runs out
+
+    def colour(self, hue: Hue) -> str:
+        if isinstance(hue, str):
+            return dict(self.hues, blue=self.positive, orange=self.negative)[hue]
+        # Steps of the golden angle keep any number of hues apart.
+        lightness = self.lightness + _LIGHTNESS_STEP * (hue % 3 - 1)
+        parts = colorsys.hls_to_rgb((0.3 + hue * _GOLDEN_TURN) % 1, lightness, 0.62)
+        return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
+LIGHT = Palette(
+    paper="#ffffff",
+    ink="#1d2430",
+    faint="#5d6675",
+    grid="#e6e9ee",
+    positive="#0072b2",
+    negative="#dd7700",
+    alarm="#b4194b",
+    accent="#00835f",
+    lines=("#7a3fbf", "#00835f", "#8a6a00", "#c0398b"),
+    hues=(
+        *(("green", "#009e73"), ("pink", "#d161a4"), ("purple", "#6f3fb8"), ("olive", "#8f8f00")),
+        *(("cyan", "#22a7cc"), ("brown", "#8c510a"), ("grey", "#6b7482"), ("red", "#d7261e")),
+        *(("yellow", "#d9b500"), ("black", "#111111"), ("white", "#b4bac4")),
+    ),
+    lightness=0.42,
+)
+DARK = Palette(
+    paper="#171b22",
+    ink="#e9edf3",
+    faint="#a0a9b8",
+    grid="#282e39",
+    positive="#56b4e9",
+    negative="#f0a830",
+    alarm="#ff7a9e",
+    accent="#3fd0a2",
+    lines=("#c09bff", "#3fd0a2", "#e6d75a", "#ff9ad5"),
+    hues=(
+        *(("green", "#35c79a"), ("pink", "#ee8fc8"), ("purple", "#a98bf5"), ("olive", "#bcbc45")),
+        *(("cyan", "#8ce8ee"), ("brown", "#bd8552"), ("grey", "#a0a9b8"), ("red", "#ff6257")),
+        *(("yellow", "#f5e042"), ("black", "#6a7382"), ("white", "#ffffff")),
+    ),
+    lightness=0.64,
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to draw: the palette, the zoom, the visible layers and the classes' appearance."""
+
+    palette: Palette
+    measure: Measure
+    zoom: float = 1.0  # scales markers, lines and text together
+    hidden: frozenset[str] = frozenset()  # names of the Layers that are switched off
+    looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # one for each class that is shown
+    extra: frozenset[str] = frozenset()  # names of the EXTRA_LAYERS that are switched on
+    pin: Pin | None = None
+
+    def in_view(self, view: ViewState) -> "Style":
+        """This style with the view's visible layers and pinned boundary."""
+        if (self.hidden, self.extra, self.pin) == (view.hidden_layers, view.extra_layers, view.pin):
+            return self
+        return replace(self, hidden=view.hidden_layers, extra=view.extra_layers, pin=view.pin)
+
+    def with_looks(self, looks: tuple[Look, ...]) -> "Style":
+        return self if looks == self.looks else replace(self, looks=looks)
+
+    @property
+    def font(self) -> float:
+        """The font size in pixels."""
+        return 12 * self.zoom
+
+    def shows(self, layer: Layer) -> bool:
+        return layer in self._shown
+
+    @cached_property
+    def _shown(self) -> tuple[Layer, ...]:
+        usual = (
+            layer for layer in Layer if layer not in EXTRA_LAYERS and layer.name not in self.hidden
+        )
+        return (*usual, *(layer for layer in EXTRA_LAYERS if layer.name in self.extra))
+
+    def levels(self, threshold: float) -> list[tuple[float, Pen]]:
+        """The values of f whose contours are drawn, each with its pen."""
+        levels = []
+        if self.shows(Layer.MARGIN_LINES):
+            levels += [(1.0, self.margin_pen), (-1.0, self.margin_pen)]
+        if self.shows(Layer.BOUNDARY):
+            levels.append((0.0, self.boundary_pen))
+        if self.shows(Layer.BOUNDARY) and threshold:
+            levels.insert(0, (threshold, self.threshold_pen))
+        return levels
+
+    def pen(self, colour: str, width: float = 1, *dash: float, opacity: float = 1) -> Pen:
+        return Pen(colour, width * self.zoom, dash, opacity)
+
+    @cached_property
+    def boundary_pen(self) -> Pen:
+        return self.pen(self.palette.ink, 2)
+
+    @cached_property
+    def border_pen(self) -> Pen:
+        return self.pen(self.palette.ink, 1.3)
+
+    @cached_property
+    def margin_pen(self) -> Pen:
+        return self.pen(self.palette.ink, 1.2, 5, 4, opacity=0.8)
+
+    @cached_property
+    def threshold_pen(self) -> Pen:
+        return self.pen(self.palette.accent, 2.4, 4, 1.5)
+
+    @property
+    def hull_gap_pen(self) -> Pen:
+        return self.pen(self.palette.alarm, 2.5)
+
+    def pinned_pen(self, level: float) -> Pen:
+        """The pen for a pinned boundary (level 0) or for its margins (level ±1)."""
+        if level:
+            return self.pen(self.palette.faint, 1, 2, 4, opacity=0.6)
+        return self.pen(self.palette.faint, 3.5, opacity=0.45)
+
+    def class_colour(self, class_index: int) -> str:
+        """The colour of a class, by its index among those shown. In a pair, +1 has index 1."""
+        return self.palette.colour(self.looks[class_index].hue)
+
+    def point_marker(
+        self, class_index: int, state: int, size: float, colour: str | None = None
+    ) -> Symbol:
+        """The cached marker for a point with this class index and State."""
+        if (key := (class_index, state, size, colour)) not in self._marker_cache:
+            self._marker_cache[key] = self.marker(self.looks[class_index], state, size, colour)
+        return self._marker_cache[key]
+
+    @cached_property
+    def _marker_cache(self) -> dict[tuple[object, ...], Symbol]:
+        return {}
+
+    def faint_marker(self, look: Look, size: float) -> Symbol:
+        """A pale marker, for a class outside the shown pair."""
+        colour, paper = (
+            bytes.fromhex(c[1:]) for c in (self.palette.colour(look.hue), self.palette.paper)
+        )
+        mixed = bytes(
+            round(0.3 * own + 0.7 * back) for own, back in zip(colour, paper, strict=True)
+        )
+        return self.marker(look, SlackState.FINE, size, "#" + mixed.hex())
+
+    def marker(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
+        """The marker for a point in this State.
+
+        It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
+        the point is on the boundary, and a cross if it is misclassified.
+        """
+        palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
+        size *= self.zoom * (0.9 if form == "square" else 1)
+        edge = Pen(colour, max(1.1, size / 6))
+        if state == SlackState.FINE:
+            return Symbol(form, size, colour, self.pen(palette.paper, 0.6))
+        if state == SlackState.INSIDE:
+            return Symbol(form, size * 0.9, palette.paper, edge)
+        if state == SlackState.ON_BOUNDARY:
+            return Symbol(form, size, palette.paper, edge, "dot", palette.ink)
+        return Symbol(form, size, palette.paper, edge, "cross", palette.alarm)
+
+    def ring(self, size: float) -> Symbol:
+        """The ring around a support vector whose marker has this size."""
+        pen = self.pen(self.palette.ink, min(1.1, size / 10), opacity=min(0.9, size / 14))
+        return Symbol("circle", size * RING * self.zoom, None, pen)
+
+    def alpha_ring(self, size: float, share: float) -> Symbol:
+        """A ring whose area grows linearly with `share`, which is α over the largest α."""
+        diameter = math.sqrt(_MIN_RING**2 + share * (_MAX_RING**2 - _MIN_RING**2))
+        return Symbol("circle", size * diameter * self.zoom, None, self.ring(size).edge)
+
+    def predicted(self, class_index: int, size: float) -> Symbol:
+        """The marker for a new row that is predicted as this class."""
+        return Symbol(
+            "diamond", size * self.zoom, self.class_colour(class_index), self.pen(self.palette.ink)
+        )
+
+    def witness(self, size: float = 22) -> Symbol:
+        """The ring around a point that is part of the proof of overlap."""
+        return Symbol("circle", size * self.zoom, None, self.pen(self.palette.alarm, 2.2))

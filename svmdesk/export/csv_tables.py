@@ -1,0 +1,142 @@
+"""Writes points and predictions as CSV in which no cell can run as a spreadsheet formula."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.prediction import Prediction
+from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.spelling import is_number
+from svmdesk.data.table import Column, number_text
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.evaluation.calibration import Calibration
+from svmdesk.model.learning.machine import SlackState
+from svmdesk.phrasing.evaluation import reasons
+from svmdesk.phrasing.summary import VOTE_STATES
+from svmdesk.runtime.progress import Progress, no_progress
+
+Cells = Callable[[Indices], Sequence[str]]
+"""One column of the output: gives its cells for the rows with these indices."""
+
+_BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
+
+
+def escape_formula(text: str) -> str:
+    """The text, with an apostrophe in front if a spreadsheet would take it for a formula."""
+    stripped = text.strip()
+    is_formula = len(stripped) > 1 and stripped[0] in "=+-@" and not is_number(stripped)
+    return "'" + text if is_formula else text
+
+
+def numbers(values: Floats) -> Cells:
+    return lambda rows: [number_text(value + 0.0) for value in values[rows].tolist()]
+
+
+def coded(codes: NDArray[np.integer | np.bool_], texts: Sequence[str]) -> Cells:
+    safe = [escape_formula(text) for text in texts]
+    return lambda rows: [safe[code] for code in codes[rows].tolist()]
+
+
+def column_cells(column: Column) -> Cells:
+    return lambda rows: [escape_formula(column.text(row)) for row in rows.tolist()]
+
+
+def csv_blocks(
+    columns: Sequence[tuple[str, Cells]], rows: Indices, progress: Progress, delimiter: str = ","
+) -> Iterator[str]:
+    """The header and the rows, a few thousand at a time."""
+
+    def csv_text(records: Iterator[tuple[str, ...]]) -> str:
+        text = io.StringIO()
+        csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(records)
+        return text.getvalue()
+
+    yield csv_text(iter([tuple(escape_formula(name) for name, _ in columns)]))
+    for first in range(0, len(rows), _BLOCK_ROWS):
+        progress(first / len(rows))
+        block = rows[first : first + _BLOCK_ROWS]
+        yield csv_text(zip(*(cells(block) for _, cells in columns), strict=True))
+
+
+def points_csv(
+    analysis: Analysis,
+    progress: Progress = no_progress,
+    points: Indices | None = None,
+    delimiter: str = ",",
+) -> Iterator[str]:
+    """The points of the inspected pair, or of all classes, with their score, ξ, α and state."""
+    rule, machine, data = analysis.rule, analysis.machine, analysis.points
+    assert rule is not None
+    dataset, decisions = analysis.dataset, rule.training
+    cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
+    slack, alpha = rule.largest
+    if machine is None:
+        states = coded(decisions.classes != data.membership, VOTE_STATES)
+    else:
+        states = coded(machine.states, [state.title for state in SlackState])
+    features = zip(dataset.columns, cells.T, dataset.values, strict=True)
+    columns = [
+        ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
+        *((name, _feature_cells(column, values)) for name, column, values in features),
+        (data.label, coded(data.membership, data.classes)),
+        ("score", numbers(decisions.scores)),
+        ("predicted", coded(decisions.classes, data.classes)),
+        ("slack", numbers(slack)),
+        ("alpha", numbers(alpha)),
+        ("state", states),
+    ]
+    return csv_blocks(
+        columns, np.arange(data.count) if points is None else points, progress, delimiter
+    )
+
+
+def prediction_csv(
+    prediction: Prediction,
+    progress: Progress = no_progress,
+    calibration: Calibration | None = None,
+    explainer: TrainedModel | None = None,
+) -> Iterator[str]:
+    """The scored table.
+
+    A `calibration` adds the probability of the +1 class. An `explainer` adds the columns that moved
+    each score most.
+    """
+    table, count = prediction.table, len(prediction.table.lines)
+    scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
+    scores[prediction.scored] = prediction.decisions.scores
+    predicted[prediction.scored] = prediction.decisions.classes
+    columns = [
+        *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
+        ("score", numbers(scores)),
+        ("predicted", coded(predicted, (*prediction.classes, ""))),
+    ]
+    if calibration is not None:
+        probabilities = np.full(count, np.nan)
+        probabilities[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
+        columns.append(("probability", numbers(probabilities)))
+    if explainer is not None:
+        columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
+    return csv_blocks(columns, np.arange(count), progress)
+
+
+def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progress) -> Cells:
+    positions = np.full(len(prediction.table.lines), -1)
+    positions[prediction.scored] = np.arange(len(prediction.scored))
+
+    def cell(position: int) -> str:
+        progress(position / len(positions))
+        return escape_formula(reasons(model.predictor, model.means, prediction.X[position]))
+
+    return lambda rows: [
+        cell(position) if position >= 0 else "" for position in positions[rows].tolist()
+    ]
+
+
+def _feature_cells(cells: Floats, values: tuple[str, ...] | None) -> Cells:
+    if values is None:
+        return numbers(cells)
+    return coded(np.nan_to_num(cells, nan=len(values)).astype(np.intp), (*values, ""))

@@ -1,0 +1,1 @@
+"""svmdesk's own files: projects and model files."""

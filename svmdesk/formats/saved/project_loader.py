@@ -1,0 +1,271 @@
+"""Reads a project's manifest and arrays, once the manifest has the newest format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.data.choices import Choices
+from svmdesk.data.classes import class_key
+from svmdesk.data.document import Document, UserLine
+from svmdesk.data.edits import Edits, Patch
+from svmdesk.data.label_rules import MOST_CLASSES
+from svmdesk.data.lesson import (
+    CONTROLS,
+    MAX_CAPTION_LENGTH,
+    MAX_CONTROLS,
+    MAX_SCENES,
+    MAX_TITLE_LENGTH,
+    Lesson,
+    LessonScene,
+    Script,
+)
+from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
+from svmdesk.data.pin import Pin
+from svmdesk.data.project import Project
+from svmdesk.data.table import Column, Table
+from svmdesk.data.validation import Validation
+from svmdesk.data.view_state import COMPANIONS, ViewState
+from svmdesk.formats.saved.json_checks import finite_numbers, of_type, optional, require
+from svmdesk.formats.saved.stored_kernel import kernel_from_json
+from svmdesk.model.arrays import Indices
+from svmdesk.model.errors import InputError
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
+from svmdesk.model.tuning.standings import CHOOSERS, Candidate, Standings
+from svmdesk.runtime.progress import Progress
+
+_LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
+_MOST_LINES = 10_000
+
+
+def dtype_of(member: str) -> str:
+    return "<" + member.rpartition(".")[2]
+
+
+def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
+    """Limit the cells of a project's tables together, as they are all in memory at once."""
+    if more + sum(len(table.lines) * len(table.columns) for table in tables) > MAX_CELLS:
+        raise InputError(
+            f"the tables of its scenes are together past the limit of {MAX_CELLS:,} cells. "
+            "Keep fewer scenes with large tables."
+        )
+
+
+def _settings(described: Any) -> Settings:
+    C, coef0, threshold = finite_numbers([described[key] for key in ("C", "coef0", "threshold")], 3)
+    gamma = None if described["gamma"] is None else finite_numbers([described["gamma"]], 1)[0]
+    kernel, degree = described["kernel"], of_type(int, described["degree"])
+    require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
+    require(kernel in KERNELS and 1 <= degree <= HIGHEST_DEGREE)
+    hard, standardize, balanced = (
+        of_type(bool, described[key]) for key in ("hard", "standardize", "balanced")
+    )
+    return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
+
+
+def _validation(described: Any, width: int) -> Validation:
+    folds, group = optional(int, described["folds"]), optional(int, described["group"])
+    require((folds is None or folds > 1) and (group is None or 0 <= group < width))
+    return Validation(folds, group, of_type(bool, described["groups_copies"]))
+
+
+def _search(described: Any, settings: Any) -> Standings:
+    candidates = []
+    for each in described["candidates"]:
+        own = _settings(settings | {key: each[key] for key in ("kernel", "C", "gamma")})
+        score, accuracy = finite_numbers([each["score"], each["accuracy"]], 2)
+        candidates.append(Candidate(own, score, accuracy, of_type(int, each["folds"])))
+    (best,) = (each for each in candidates if each.settings == _settings(settings))
+    error, baseline = finite_numbers([described["error"], described["baseline"]], 2)
+    corrected = Interval(*finite_numbers(described["corrected"], 3))
+    folds, chooser = of_type(int, described["folds"]), described["chooser"]
+    require(0 < best.folds <= folds and chooser in CHOOSERS)
+    is_finished = of_type(bool, described["is_finished"])
+    return Standings(
+        tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished
+    )
+
+
+def _view(described: Any) -> ViewState:
+    ranges = None if described["ranges"] is None else finite_numbers(described["ranges"], 4)
+    require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
+    pair = None
+    if described["pair"] is not None:
+        first, second = described["pair"]
+        pair = of_type(str, first), of_type(str, second)
+        require(first != second)
+    require(described["beside"] in (None, *COMPANIONS))
+    return ViewState(
+        ranges=ranges,
+        equal_axes=bool(described["equal_axes"]),
+        snap=bool(described["snap"]),
+        hidden_layers=frozenset(of_type(str, layer) for layer in described["hidden_layers"]),
+        pair=pair,
+        extra_layers=frozenset(of_type(str, layer) for layer in described["extra_layers"]),
+        answer_hidden=of_type(bool, described["answer_hidden"]),
+        pin=None if described["pin"] is None else _pin(described["pin"]),
+        beside=described["beside"],
+        turn=finite_numbers(described["turn"], 2),
+    )
+
+
+def _pin(described: Any) -> Pin:
+    """A pin's columns are not checked, because it may have been made on an earlier table."""
+    size = len(described["offset"])
+    offset, scale = (
+        finite_numbers(described["offset"], size),
+        finite_numbers(described["scale"], size),
+    )
+    require(size in (1, 2) and min(scale) > 0)
+    vectors = tuple(finite_numbers(vector, size) for vector in described["vectors"])
+    kernel = None if described["kernel"] is None else kernel_from_json(described["kernel"])
+    count = size if kernel is None else len(vectors)
+    *weights, b = finite_numbers([*described["weights"], described["b"]], count + 1)
+    title = of_type(str, described["title"])
+    features = tuple(of_type(int, column) for column in described["features"])
+    require(count and len(title) <= MAX_CAPTION_LENGTH)
+    return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
+
+
+def _script(described: Any) -> Script:
+    title, caption = of_type(str, described["title"]), of_type(str, described["caption"])
+    controls = frozenset(of_type(list, described["controls"]))
+    require(len(title) <= MAX_TITLE_LENGTH and len(caption) <= MAX_CAPTION_LENGTH)
+    require(controls <= set(CONTROLS) and len(controls) <= MAX_CONTROLS)
+    return Script(" ".join(title.split()), " ".join(caption.split()), controls)
+
+
+def _indices(values: Any, width: int) -> tuple[int, ...]:
+    require(values and all(0 <= of_type(int, value) < width for value in values))
+    return tuple(values)
+
+
+class Loader:
+    """Builds the document and checks every value, so that a damaged file is refused here."""
+
+    def __init__(self, archive: ZipFile, progress: Progress) -> None:
+        self._archive = archive
+        self._progress = progress
+        self._tables: list[Table] = []
+
+    def load(self, manifest: Any) -> Project:
+        scenes, current = of_type(list, manifest["scenes"]), optional(int, manifest["scene"])
+        if len(scenes) > MAX_SCENES:
+            raise InputError(f"it has {len(scenes):,} scenes, past the limit of {MAX_SCENES}.")
+        require(current is None or 0 <= current < len(scenes))
+        require(len(manifest["tables"]) <= len(scenes))
+        self._add_table("", manifest["table"])
+        for number, described in enumerate(manifest["tables"], 1):
+            self._add_table(f"tables/{number}/", described)
+        document, view = self._work("", manifest, self._tables[0])
+        lesson = Lesson(tuple(self._scene(*each) for each in enumerate(scenes)), current)
+        return Project(document, view, lesson)
+
+    def _scene(self, index: int, described: Any) -> LessonScene:
+        require(of_type(int, described["table"]) >= 0)
+        table = self._tables[described["table"]]
+        return LessonScene(_script(described), *self._work(f"scenes/{index}/", described, table))
+
+    def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
+        width = len(table.columns)
+        choices, edits = (
+            self._choices(described["choices"], width),
+            self._edits(folder, described, table),
+        )
+        check_shape(max(len(table.lines), edits.added), len(choices.features))
+        require(len(described["lines"]) <= _MOST_LINES)
+        lines = tuple(self._line(line, width) for line in described["lines"])
+        document = Document(table, choices, _settings(described["settings"]), edits, lines)
+        document = replace(document, validation=_validation(described["validation"], width))
+        if described["search"] is not None:
+            search = _search(described["search"], described["settings"])
+            is_current = of_type(bool, described["search"]["is_current"])
+            document = document.chosen_by(search, is_current=is_current)
+        return document, _view(described["view"])
+
+    def _array(self, name: str) -> NDArray[Any]:
+        self._progress(None)
+        require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
+        return np.frombuffer(self._archive.read(name), dtype=dtype_of(name))
+
+    def _rows(self, name: str, count: int) -> Indices:
+        rows = self._array(name)
+        require(((rows >= 0) & (rows < count)).all())
+        return rows
+
+    def _column(self, prefix: str, described: Any, count: int) -> Column:
+        numbers, codes, texts = self._array(f"{prefix}/numbers.f8"), None, tuple[str, ...]()
+        if described["texts"] is not None:
+            codes = self._array(f"{prefix}/codes.i4")
+            texts = tuple(of_type(str, text) for text in described["texts"])
+            require(len(codes) == count and ((codes >= -1) & (codes < len(texts))).all())
+        require(len(numbers) == count)
+        name, header = of_type(str, described["name"]), of_type(str, described["header"])
+        position, role = optional(int, described["position"]), described["role"]
+        require(role in (None, "label", "ignored") and (position is None or position >= 0))
+        return Column(name, header, numbers, codes, texts, position, role)
+
+    def _add_table(self, folder: str, described: Any) -> None:
+        lines = self._array(f"{folder}lines.i8")
+        check_shape(len(lines), len(described["columns"]))
+        check_cells_of_all(self._tables, len(lines) * len(described["columns"]))
+        columns = tuple(
+            self._column(f"{folder}columns/{index}", column, len(lines))
+            for index, column in enumerate(described["columns"])
+        )
+        table = Table(
+            of_type(str, described["name"]),
+            columns,
+            lines,
+            has_header=of_type(bool, described["has_header"]),
+            decimal=of_type(str, described["decimal"]),
+            sheet=optional(str, described["sheet"]),
+            sparse=of_type(bool, described["sparse"]),
+            encoding=optional(str, described["encoding"]),
+            is_encoding_assumed=of_type(bool, described["is_encoding_assumed"]),
+            transposed=of_type(bool, described["transposed"]),
+            notes=tuple(of_type(str, note) for note in described["notes"]),
+        )
+        self._tables.append(table)
+
+    def _edits(self, folder: str, manifest: Any, table: Table) -> Edits:
+        added = of_type(int, manifest["added"])
+        require(added >= 0)
+        count, patches = len(table.lines) + added, {}
+        check_shape(added, len(table.columns))  # counted apart, so a full table can take a point
+        for key, described in of_type(dict, manifest["patches"]).items():
+            require(0 <= int(key) < len(table.columns))
+            prefix = f"{folder}patches/{key}"
+            rows = self._rows(f"{prefix}/rows.i8", count)
+            patches[int(key)] = Patch(rows, self._column(prefix, described, len(rows)))
+        # Every added row must have cells in a patch, or a small file could claim a huge table.
+        require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
+        return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
+
+    def _choices(self, described: Any, width: int) -> Choices:
+        (label,) = _indices([described["label"]], width)
+        classes = tuple(of_type(str, name) for name in of_type(list, described["classes"]))
+        require(0 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
+        features = _indices(described["features"], width)
+        text = frozenset(of_type(int, index) for index in described["text"])
+        units = tuple(
+            (of_type(int, index), of_type(str, unit)) for index, unit in described["units"]
+        )
+        require(text | dict(units).keys() <= set(features))
+        return Choices(label, classes, features, text, units, of_type(bool, described["fill"]))
+
+    def _line(self, described: Any, width: int) -> UserLine:
+        features = _indices(described["features"], width)
+        # A text column has a weight for each of its values.
+        *w, b = finite_numbers(
+            [*described["w"], described["b"]], max(len(features), len(described["w"])) + 1
+        )
+        handles = described["handles"]
+        if handles is not None:
+            first, second = handles
+            handles = finite_numbers(first, 2), finite_numbers(second, 2)
+        return UserLine(of_type(str, described["name"]), features, tuple(w), b, handles)

@@ -1,0 +1,40 @@
+"""Upgrades the manifest of an older project, one format version at a time."""
+
+from typing import Any
+
+from svmdesk.data.view_state import ViewState
+from svmdesk.formats.saved.json_checks import of_type
+
+
+def upgrade(manifest: Any) -> None:
+    """Change the manifest in place, so that it has the keys of the newest format."""
+    for version, step in enumerate((_from_format_1, _from_format_2), 1):
+        if manifest["version"] <= version:
+            step(manifest)
+
+
+def _from_format_1(manifest: Any) -> None:
+    """Format 1 had only two classes, numeric features and linear models. It skipped gaps."""
+    choices = manifest["choices"]
+    classes = [choices["positive"], choices["negative"]]
+    choices["classes"] = classes[:1] if choices["negative"] is None else classes
+    choices |= {"text": [], "units": [], "fill": False}
+    manifest["table"] |= {"encoding": None, "is_encoding_assumed": False, "transposed": False}
+    for column in (*manifest["table"]["columns"], *of_type(dict, manifest["patches"]).values()):
+        column |= {"position": None, "role": None}
+    manifest["settings"] |= {"kernel": "linear", "gamma": None, "degree": 2, "coef0": 1.0}
+    manifest["settings"]["threshold"] = 0.0
+    manifest["view"] |= {"pair": None, "extra_layers": [], "answer_hidden": False, "pin": None}
+    manifest["view"] |= {"beside": None, "turn": ViewState().turn}
+    manifest |= {"tables": [], "scenes": [], "scene": None, "search": None}
+    manifest["validation"] = {"folds": 5, "group": None, "groups_copies": False}
+
+
+def _from_format_2(manifest: Any) -> None:
+    """Format 2 recorded only finished searches, and not the groups or threshold that they used."""
+    for work in (manifest, *of_type(list, manifest["scenes"])):
+        if work["search"] is not None:
+            validation, threshold = work["validation"], work["settings"]["threshold"]
+            is_grouped = validation["group"] is not None or validation["groups_copies"]
+            is_current = not (is_grouped or threshold)  # either may have been set after the search
+            work["search"] |= {"chooser": "search", "is_finished": True, "is_current": is_current}

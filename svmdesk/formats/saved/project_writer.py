@@ -1,0 +1,184 @@
+"""Turns a document and its view into a project's manifest and arrays.
+
+Every key is written out, so that a new field cannot change the format unnoticed.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from svmdesk.data.document import Document
+from svmdesk.data.lesson import LessonScene
+from svmdesk.data.pin import Pin
+from svmdesk.data.project import Project
+from svmdesk.data.table import Column, Table
+from svmdesk.data.view_state import ViewState
+from svmdesk.formats.saved.stored_kernel import kernel_as_json
+from svmdesk.model.settings import Settings
+
+Described = dict[str, Any]
+
+
+class Writer:
+    """Builds the manifest, and meanwhile collects the arrays that go beside it."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self.tables: list[Table] = []  # each once, however many scenes show it
+
+    def describe(self, project: Project) -> Described:
+        document, lesson = project.document, project.lesson
+        self.tables = [document.table]
+        scenes = [self._scene(*each) for each in enumerate(lesson.scenes)]
+        others = enumerate(self.tables[1:], 1)
+        return {
+            "table": self._table("", document.table),
+            **self._work("", document, project.view),
+            "tables": [self._table(f"tables/{number}/", table) for number, table in others],
+            "scenes": scenes,
+            "scene": lesson.position,
+        }
+
+    def _scene(self, index: int, scene: LessonScene) -> Described:
+        if scene.document.table not in self.tables:
+            self.tables.append(scene.document.table)
+        return {
+            "title": scene.script.title,
+            "caption": scene.script.caption,
+            "controls": sorted(scene.script.controls),
+            "table": self.tables.index(scene.document.table),
+            **self._work(f"scenes/{index}/", scene.document, scene.view),
+        }
+
+    def _table(self, folder: str, table: Table) -> Described:
+        self.arrays[f"{folder}lines.i8"] = table.lines
+        columns = enumerate(table.columns)
+        return {
+            "name": table.name,
+            "columns": [self._column(f"{folder}columns/{i}", column) for i, column in columns],
+            "has_header": table.has_header,
+            "decimal": table.decimal,
+            "sheet": table.sheet,
+            "sparse": table.sparse,
+            "encoding": table.encoding,
+            "is_encoding_assumed": table.is_encoding_assumed,
+            "transposed": table.transposed,
+            "notes": table.notes,
+        }
+
+    def _column(self, prefix: str, column: Column) -> Described:
+        self.arrays[f"{prefix}/numbers.f8"] = column.numbers
+        if column.codes is not None:
+            self.arrays[f"{prefix}/codes.i4"] = column.codes
+        return {
+            "name": column.name,
+            "header": column.header,
+            "texts": None if column.codes is None else column.texts,
+            "position": column.position,
+            "role": column.role,
+        }
+
+    def _work(self, folder: str, document: Document, view: ViewState) -> Described:
+        edits, choices, patches = document.edits, document.choices, {}
+        self.arrays[f"{folder}removed.i8"] = edits.removed
+        for index, patch in edits.patches.items():
+            self.arrays[f"{folder}patches/{index}/rows.i8"] = patch.rows
+            patches[index] = self._column(f"{folder}patches/{index}", patch.cells)
+        return {
+            "added": edits.added,
+            "patches": patches,
+            "choices": {
+                "label": choices.label,
+                "classes": choices.classes,
+                "features": choices.features,
+                "text": sorted(choices.text),
+                "units": choices.units,
+                "fill": choices.fill,
+            },
+            "settings": _settings(document.settings),
+            "lines": [
+                {
+                    "name": line.name,
+                    "features": line.features,
+                    "w": line.w,
+                    "b": line.b,
+                    "handles": line.handles,
+                }
+                for line in document.lines
+            ],
+            "view": _view(view),
+            "validation": {
+                "folds": document.validation.folds,
+                "group": document.validation.group,
+                "groups_copies": document.validation.groups_copies,
+            },
+            "search": _search(document),
+        }
+
+
+def _settings(settings: Settings) -> Described:
+    return {
+        "hard": settings.hard,
+        "C": settings.C,
+        "standardize": settings.standardize,
+        "balanced": settings.balanced,
+        "kernel": settings.kernel,
+        "gamma": settings.gamma,
+        "degree": settings.degree,
+        "coef0": settings.coef0,
+        "threshold": settings.threshold,
+    }
+
+
+def _search(document: Document) -> Described | None:
+    """The candidates' other settings are the document's, so only the kernel, C and γ are stored."""
+    if (search := document.search) is None:
+        return None
+    return {
+        "candidates": [
+            {
+                "kernel": each.settings.kernel,
+                "C": each.settings.C,
+                "gamma": each.settings.gamma,
+                "score": each.score,
+                "accuracy": each.accuracy,
+                "folds": each.folds,
+            }
+            for each in search.candidates
+        ],
+        "error": search.error,
+        "folds": search.folds,
+        "baseline": search.baseline,
+        "corrected": search.corrected,
+        "chooser": search.chooser,
+        "is_finished": search.is_finished,
+        "is_current": document.current_search is not None,
+    }
+
+
+def _view(view: ViewState) -> Described:
+    return {
+        "ranges": view.ranges,
+        "equal_axes": view.equal_axes,
+        "snap": view.snap,
+        "hidden_layers": sorted(view.hidden_layers),
+        "extra_layers": sorted(view.extra_layers),
+        "pair": view.pair,
+        "answer_hidden": view.answer_hidden,
+        "pin": view.pin and _pin(view.pin),
+        "beside": view.beside,
+        "turn": view.turn,
+    }
+
+
+def _pin(pin: Pin) -> Described:
+    return {
+        "title": pin.title,
+        "features": pin.features,
+        "weights": pin.weights,
+        "b": pin.b,
+        "offset": pin.offset,
+        "scale": pin.scale,
+        "kernel": pin.kernel and kernel_as_json(pin.kernel),
+        "vectors": pin.vectors,
+    }

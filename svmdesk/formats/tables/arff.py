@@ -1,0 +1,215 @@
+"""Reads Weka's ARFF, with dense or sparse rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.data.limits import check_shape
+from svmdesk.data.table import Table
+from svmdesk.data.wording import counted, quoted
+from svmdesk.formats.tables.delimited.records import Cursor
+from svmdesk.formats.tables.reading import Reading
+from svmdesk.formats.tables.typed_columns import start_table
+from svmdesk.model.errors import InputError
+from svmdesk.runtime.progress import Progress
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_START = re.compile(r"(?:\s*+[%#][^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
+_BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%])*+""")
+_CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
+_SPACED_CELL = re.compile(rf"{_QUOTED}|[^\s,]+")
+_SPARSE_CELL = re.compile(rf"""\s*+(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^,]++)\s*+(?:,|$)""")
+_SPACED_PAIR = re.compile(rf"""(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^\s,]++)(?:[\s,]++|$)""")
+_SPACED_PAIRS = re.compile(rf"(?:{_SPACED_PAIR.pattern})*")
+_SPARSE_ROW = re.compile(r"\n[ \t]*+\{")
+_WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_BLOCK_SIZE = 1 << 16
+_BLOCK_CELLS = 2_000_000  # large, because each block has a fixed overhead per column
+_MAX_BLOCK_ROWS = 2048
+
+Line = tuple[int, str]
+
+
+class _Attribute(NamedTuple):
+    name: str
+    is_nominal: bool
+    default: str  # the value that this attribute has in a sparse row that omits it
+
+
+def is_arff(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def read_arff(text: str, reading: Reading) -> Table:
+    lines = _content_lines(text, reading.progress)
+    attributes = _read_header(lines)
+    with_decimal_point = replace(reading, options=replace(reading.options, decimal="."))
+    builder = start_table([attribute.name for attribute in attributes], with_decimal_point)
+    if attributes[-1].is_nominal:
+        builder.roles[len(attributes) - 1] = "label"
+    default = [attribute.default for attribute in attributes]
+    # Check the size first: a small file of sparse rows can expand to far too many cells.
+    check_shape(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes))
+    has_weights = False
+    block_rows = min(_MAX_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
+    while block := list(islice(lines, block_rows)):
+        builder.add_lines(np.array([line for line, _ in block], np.intp))
+        rows = []
+        for line, content in block:
+            reading.progress(None)
+            if content.endswith("}") and (weight := _WEIGHT.search(content)):
+                content, has_weights = content[: weight.start()].rstrip(", \t"), True
+            if content.startswith("{"):
+                rows.append(_sparse_row(content, line, default))
+            else:
+                rows.append(_dense_row(content, line, len(attributes)))
+        for cells, texts in zip(builder.columns, zip(*rows, strict=True), strict=True):
+            reading.progress(None)
+            cells.add_texts(texts)
+    if has_weights:
+        builder.notes.append("The weights that the file gives its rows are not used.")
+    return builder.finish()
+
+
+def _content_lines(text: str, progress: Progress) -> Iterator[Line]:
+    """Yield (line number, text) with comments removed, skipping lines that are then empty."""
+    cursor = Cursor(text)
+    while not cursor.at_end:
+        progress(cursor.offset / len(text))
+        first_line = cursor.line
+        for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
+            if "%" in content and (kept := _BEFORE_COMMENT.match(content)):
+                content = kept[0]
+            if content := content.strip():
+                yield line, content
+
+
+def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
+    attributes: list[_Attribute] = []
+    for line, content in lines:
+        keyword = content.split(maxsplit=1)[0].casefold()
+        if keyword == "@data" and attributes:
+            return attributes
+        if keyword == "@attribute":
+            attributes.append(_read_attribute(_join_continuation(content, line, lines), line))
+            check_shape(0, len(attributes))
+        elif not keyword.startswith(("@", "#")):
+            raise InputError(
+                f"line {line} has {quoted(content)} where ARFF needs @attribute or @data. "
+                "Correct or remove it."
+            )
+    raise InputError("it ends before ARFF's @attribute lines are followed by @data and the rows.")
+
+
+def _join_continuation(content: str, line: int, lines: Iterator[Line]) -> str:
+    """Join an @attribute line with the following lines, if its `{…}` list continues there."""
+    if "{" not in content or "}" in content:
+        return content
+    parts = [content]
+    for _, more in lines:
+        if more.casefold().startswith(("@attribute", "@data")):
+            break
+        parts.append(more)
+        if "}" in more:
+            return " ".join(parts)
+    raise InputError(f"line {line} opens a list of values with {{ but never closes it. Add }}.")
+
+
+def _read_attribute(content: str, line: int) -> _Attribute:
+    match = _ATTRIBUTE.fullmatch(content)
+    if match is None:
+        raise InputError(f"line {line} needs a name and a type after @attribute. Correct it.")
+    name, kind = _unquoted(match[1]), match[2]
+    if kind.startswith("{"):
+        return _Attribute(name, True, _first_value(kind[1:].removesuffix("}")))
+    if kind.casefold().startswith("relational"):
+        raise InputError(
+            f"line {line} makes {quoted(name)} relational: a table within each row. "
+            "Save it with one row per point."
+        )
+    is_text = kind.casefold().startswith(("string", "date"))
+    return _Attribute(name, False, "" if is_text else "0")
+
+
+def _first_value(values: str) -> str:
+    """The first value in a nominal attribute's list.
+
+    Weka splits the list at commas and spaces alike. If the list has commas, it is split only there,
+    so that an unquoted value such as `not ill` stays whole.
+    """
+    cells = _split_at_commas(values)
+    if cells is not None and len(cells) > 1:
+        return cells[0]
+    first = _SPACED_CELL.search(values)
+    return _unquoted(first[0]) if first else ""
+
+
+def _dense_row(content: str, line: int, width: int) -> list[str]:
+    has_quotes = "'" in content or '"' in content
+    cells = _split_at_commas(content) if has_quotes else content.split(",")
+    if cells is not None and len(cells) == width + 1 and not cells[-1]:
+        cells.pop()
+    if cells is not None and len(cells) == width:
+        return cells
+    spaced = _SPACED_CELL.findall(content)  # Weka also splits at spaces and tabs
+    has_open_quote = any(cell[0] in "'\"" and not _is_quoted(cell) for cell in spaced)
+    if cells is None and has_open_quote:
+        raise InputError(f"line {line} opens a quote that it never closes. Close or remove it.")
+    if len(spaced) == width and (has_quotes or "," not in content):
+        return [_unquoted(cell) for cell in spaced]
+    raise InputError(
+        f"line {line} has {counted(len(cells or spaced), 'value')} for "
+        f"{counted(width, 'attribute')}. Correct it, with ? for a missing value."
+    )
+
+
+def _split_at_commas(content: str) -> list[str] | None:
+    """Split at commas outside quotes, and unquote the cells. None if the quoting is malformed."""
+    cells: list[str] = []
+    offset = 0
+    while match := _CELL.match(content, offset):
+        cells.append(_unquoted(match[1]))
+        if not match[2]:
+            return cells
+        offset = match.end()
+    return None
+
+
+def _sparse_row(content: str, line: int, default: Sequence[str]) -> list[str]:
+    cells = list(default)
+    inside = content[1:].removesuffix("}").strip()
+    offset = 0
+    # Weka accepts pairs without commas. An unquoted value can hold spaces only if there are commas.
+    pair = _SPACED_PAIR if _SPACED_PAIRS.fullmatch(inside) else _SPARSE_CELL
+    while match := pair.match(inside, offset):
+        index = int(match[1])
+        if index >= len(cells):
+            raise InputError(
+                f"line {line} has the index {index}, but the attributes run from 0 to "
+                f"{len(cells) - 1}. Correct it."
+            )
+        cells[index] = _unquoted(match[2])
+        offset = match.end()
+    if offset < len(inside) or not content.endswith("}"):
+        raise InputError(f"line {line} is not a sparse row such as {{0 1.5, 3 yes}}. Correct it.")
+    return cells
+
+
+def _is_quoted(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] in "'\"" and cell[-1] == cell[0]
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    if not _is_quoted(cell):
+        return cell
+    if "\\" not in cell:
+        return cell[1:-1]
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), cell[1:-1])

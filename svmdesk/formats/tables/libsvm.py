@@ -1,0 +1,123 @@
+"""Reads LIBSVM's sparse text format: a label, then index:value for each feature that is not 0."""
+
+import re
+
+import numpy as np
+
+from svmdesk.data.limits import MAX_FEATURES, check_shape
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import quoted
+from svmdesk.formats.tables.delimited.records import Cursor
+from svmdesk.formats.tables.grid.column_builder import ColumnBuilder
+from svmdesk.formats.tables.reading import Reading
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.errors import InputError
+
+_BLOCK_SIZE = 1 << 16
+_LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
+_CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
+
+
+def is_libsvm(text: str) -> bool:
+    """Whether the first line, or most of the first 200, is in LIBSVM's format.
+
+    Lines that hold only a label are not counted.
+    """
+    lines = [line.partition("#")[0] for line in text[: 1 << 16].split("\n")[:200]]
+    if len(lines) == 1:
+        lines[0] = lines[0].rpartition(" ")[0]  # the sample may end in the middle of a pair
+    lines = [line for line in lines if ":" in line or len(line.split()) > 1]
+    matching = [line for line in lines if _LINE.fullmatch(line)]
+    has_header = bool(lines) and ":" not in lines[0]
+    if has_header and all(map(_CLOCK_TIME.fullmatch, matching)):
+        return False
+    starts_with_match = bool(matching) and matching[0] == lines[0]
+    return starts_with_match or 2 * len(matching) > len(lines)
+
+
+def read_libsvm(text: str, reading: Reading) -> Table:
+    progress = reading.progress
+    cursor = Cursor(text)
+    labels = ColumnBuilder(".", verbatim=reading.verbatim, trust_points=True)
+    lines: list[int] = []
+    entries: list[tuple[Indices, Indices, Floats]] = []
+    # Values that are no numbers, by feature index and row.
+    unreadable: dict[int, dict[int, str]] = {}
+    lowest, highest = 1, 0
+    while not cursor.at_end:
+        progress(cursor.offset / len(text))
+        first_line = cursor.line
+        block_labels: list[str] = []
+        rows: list[int] = []
+        indices: list[int] = []
+        spellings: list[str] = []
+        for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
+            if words := content.partition("#")[0].split():
+                block_labels.append(_pop_label(words, line))
+                pairs = _pairs(words, line)
+                rows += [len(lines)] * len(pairs)
+                indices += pairs
+                spellings += pairs.values()
+                lines.append(line)
+        lowest = min(lowest, min(indices, default=1))
+        highest = max(highest, max(indices, default=0))
+        check_shape(len(lines), highest - lowest + 2)
+        labels.add_texts(block_labels)
+        cells = ColumnBuilder(".", verbatim=False, trust_points=True)
+        cells.add_texts(spellings)
+        values = cells.finish("value", "", ".", progress).numbers
+        for entry in np.flatnonzero(np.isnan(values)).tolist():
+            unreadable.setdefault(indices[entry], {})[rows[entry]] = spellings[entry]
+        entries.append((np.array(indices, np.intp), np.array(rows, np.intp), values))
+    dense = np.zeros((highest - lowest + 1, len(lines)))
+    for at_index, at_row, values in entries:
+        progress(None)
+        dense[at_index - lowest, at_row] = values
+    features = (
+        _feature(index, numbers, unreadable.get(index, {}))
+        for index, numbers in enumerate(dense, lowest)
+    )
+    columns = (labels.finish("label", "label", ".", progress), *features)
+    return Table(reading.name, columns, np.array(lines, np.intp), sparse=True)
+
+
+def _pop_label(words: list[str], line: int) -> str:
+    """Remove and return the label from a line's words; "" if the line starts with a feature."""
+    if ":" in words[0]:
+        return ""
+    if "," in words[0]:  # `1,2` is LIBSVM's multi-label notation, not a decimal comma
+        raise InputError(
+            f"line {line} has several labels, {quoted(words[0])}, but a point can have only one "
+            "class. Keep one label on each line."
+        )
+    return words.pop(0)
+
+
+def _pairs(words: list[str], line: int) -> dict[int, str]:
+    pairs: dict[int, str] = {}
+    for word in words:
+        digits, _, value = word.partition(":")
+        if digits == "qid":
+            continue
+        if not (digits.isdecimal() and value):
+            raise InputError(
+                f"line {line} has {quoted(word)} where LIBSVM's format needs index:value. "
+                "Correct or remove it."
+            )
+        if len(digits) > 12 or (index := int(digits)) > MAX_FEATURES:
+            raise InputError(
+                f"line {line} has the index {digits[:20]}, past the limit of {MAX_FEATURES:,} "
+                "features. Keep fewer features."
+            )
+        if index in pairs:
+            raise InputError(f"line {line} has the index {index} twice. Remove one.")
+        pairs[index] = value
+    return pairs
+
+
+def _feature(index: int, numbers: Floats, unreadable: dict[int, str]) -> Column:
+    if not unreadable:
+        return Column(str(index), str(index), numbers)
+    codes = np.full(len(numbers), -1, np.int32)
+    codes[list(unreadable)] = np.arange(len(unreadable))
+    return Column(str(index), str(index), numbers, codes, tuple(unreadable.values()))

@@ -1,0 +1,1 @@
+"""Homework: generated problems, question and solution sheets, and sets of exercises."""

@@ -1,0 +1,1 @@
+"""Cross-validation, and the scores, intervals and explanations that follow from it."""

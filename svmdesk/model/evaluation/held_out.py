@@ -1,0 +1,71 @@
+"""Held-out predictions, from which every figure of an evaluation is computed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.model.arrays import Codes, Indices, Mask
+from svmdesk.model.evaluation.folds import Fold, Split
+from svmdesk.model.evaluation.intervals import (
+    FOLD_VARIANCE_FACTOR,
+    Interval,
+    effective_rows,
+    wilson,
+)
+from svmdesk.model.labelled import Labelled
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.voting import Decisions, vote
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Each row's predicted class and score, from a model that was not trained on it."""
+
+    rows: Labelled
+    folds: Indices  # each row's fold; all 0 for a test table
+    predicted: Codes
+    scores: NDArray[np.floating]
+    groups: Indices | None = None
+
+    @staticmethod
+    def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
+        """To be filled by `record`. The tuner keeps many, so it asks for single precision."""
+        count = split.dataset.count
+        predicted, scores = np.zeros(count, np.int16), np.zeros(count, precision)
+        return HeldOut(split.dataset, split.folds, predicted, scores, split.groups)
+
+    def record(self, fold: Fold, decisions: Decisions) -> None:
+        largest = float(np.finfo(self.scores.dtype).max)
+        self.predicted[fold.held_rows] = fold.class_indices[decisions.classes]
+        self.scores[fold.held_rows] = decisions.scores.clip(-largest, largest)
+
+    def at_threshold(self, threshold: float) -> "HeldOut":
+        """The predictions under another threshold. With more than two classes it has no effect."""
+        if len(self.rows.classes) > 2:
+            return self
+        scores = self.scores.astype(np.float64, copy=False)
+        return replace(self, predicted=vote(scores[:, None], 2, threshold))
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """False for a test table."""
+        return bool(self.folds.any())
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        """Pooled over the folds."""
+        return Confusion.of(self.rows.membership, self.predicted, len(self.rows.classes))
+
+    def confusion_among(self, chosen: Mask) -> Confusion:
+        truth, predicted = self.rows.membership[chosen], self.predicted[chosen]
+        return Confusion.of(truth, predicted, len(self.rows.classes))
+
+    def interval(self, balanced: bool) -> Interval:
+        """The pooled score, with its 95% interval."""
+        is_right = self.predicted == self.rows.membership
+        strata = self.rows.membership if balanced else None
+        rows = effective_rows(is_right, strata, self.groups)
+        inflation = FOLD_VARIANCE_FACTOR if self.is_cross_validated else 1.0
+        return wilson(self.confusion.score(balanced), rows / inflation)

@@ -1,0 +1,90 @@
+"""Which columns matter to a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from svmdesk.model.arrays import Codes, Floats
+from svmdesk.model.evaluation.cross_validation import HeldOutSample
+from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.confusion import Confusion
+from svmdesk.runtime.progress import Progress, subtask
+
+_MOST_SHUFFLES = 10
+_SHUFFLED_CELLS = 300_000_000  # the budget over all columns, which limits the shuffles
+_SHUFFLED_ROWS = 4000  # the budget for one column
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    """How much each feature or column matters, from the most important down."""
+
+    kind: Literal["weights", "spreads", "shuffling"]
+    names: tuple[str, ...]
+    values: Floats
+
+
+def by_weight(classifier: Classifier) -> Importance:
+    """For a linear model of two classes: each feature's weight × its standard deviation.
+
+    With more classes: the standard deviation of each column's part of the score, averaged over
+    the pairs.
+    """
+    points, encoder = classifier.points, classifier.encoder
+    weights = np.column_stack([machine.w for machine in classifier.linear_machines])
+    if len(classifier.machines) == 1:
+        values = weights[:, 0] * points.spreads
+        return _ranked("weights", points.features, values, np.abs(values))
+    variances = np.square(weights * points.spreads[:, None])
+    for column, known in enumerate(encoder.values):
+        if known is not None:  # one-hot features are dependent, so their variances do not add up
+            own = encoder.sources == column
+            shares, effects = points.means[own], weights[own]
+            variances[own] = shares[:, None] * np.square(effects - shares @ effects)
+    by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]
+    values = np.mean(by_pair, axis=0)
+    return _ranked("spreads", encoder.columns, values, values)
+
+
+def by_shuffling(
+    samples: Sequence[HeldOutSample], balanced: bool, progress: Progress
+) -> Importance:
+    """Permutation importance: the held-out score lost if a column takes other rows' values."""
+    columns, rng = samples[0].predictor.encoder.columns, np.random.default_rng(0)
+    truth = np.concatenate([sample.truth for sample in samples])
+    cells = len(columns) * sum(sample.X.size for sample in samples)
+    shuffles = max(1, min(_MOST_SHUFFLES, _SHUFFLED_ROWS // len(truth), _SHUFFLED_CELLS // cells))
+
+    def score(predictions: list[Codes], repeats: int) -> float:
+        expected = np.concatenate([np.tile(sample.truth, repeats) for sample in samples])
+        given = np.concatenate(predictions)
+        return Confusion.of(expected, given, int(max(truth.max(), given.max())) + 1).score(balanced)
+
+    unshuffled = score([_predicted(sample, sample.X, progress) for sample in samples], 1)
+    values = np.empty(len(columns))
+    for column in range(len(columns)):
+        step, predictions = subtask(progress, column / len(columns)), []
+        for sample in samples:
+            features = np.flatnonzero(sample.predictor.encoder.sources == column)
+            X = np.tile(sample.X, (shuffles, 1))
+            donors = rng.integers(len(sample.donors), size=len(X))
+            X[:, features] = sample.donors[np.ix_(donors, features)]
+            predictions.append(_predicted(sample, X, step))
+        values[column] = unshuffled - score(predictions, shuffles)
+    return _ranked("shuffling", columns, values, values)
+
+
+def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Codes:
+    return sample.class_indices[sample.predictor.decide(X, progress).classes]
+
+
+def _ranked(
+    kind: Literal["weights", "spreads", "shuffling"],
+    names: Sequence[str],
+    values: Floats,
+    sizes: Floats,
+) -> Importance:
+    order = np.argsort(-sizes, kind="stable")
+    return Importance(kind, tuple(names[index] for index in order), values[order])

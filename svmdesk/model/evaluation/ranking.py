@@ -1,0 +1,79 @@
+"""ROC and precision-recall curves: how well scores rank two classes, whatever the threshold."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.evaluation.held_out import HeldOut
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """For each distinct score, from the highest down, counts of the rows that reach it."""
+
+    thresholds: Floats
+    hits: Indices  # true positives
+    false_alarms: Indices  # false positives
+    fold_aucs: tuple[float, ...] = ()  # with groups: the AUC of each fold that has both classes
+
+    @staticmethod
+    def of(held_out: HeldOut) -> "Ranking | None":
+        """None unless there are exactly two classes, and both have rows."""
+        if len(held_out.rows.classes) != 2 or not all(held_out.rows.sizes):
+            return None
+        scores, truth = held_out.scores, held_out.rows.membership
+        pooled = Ranking._of_scores(scores, truth)
+        if held_out.groups is None:
+            return pooled
+        order = np.argsort(held_out.folds)
+        folds = np.split(order, np.cumsum(np.bincount(held_out.folds))[:-1])
+        mixed = (rows for rows in folds if np.ptp(truth[rows]))
+        aucs = tuple(Ranking._of_scores(scores[rows], truth[rows]).auc for rows in mixed)
+        return replace(pooled, fold_aucs=aucs)
+
+    @staticmethod
+    def _of_scores(scores: NDArray[np.floating], truth: Codes) -> "Ranking":
+        order = np.argsort(-scores)
+        ordered = scores[order].astype(np.float64)
+        lasts = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+        hits = np.cumsum(truth[order], dtype=np.intp)[lasts]
+        return Ranking(ordered[lasts], hits, lasts + 1 - hits)
+
+    @cached_property
+    def recalls(self) -> Floats:
+        return self.hits / float(self.hits[-1])
+
+    @cached_property
+    def false_alarm_rates(self) -> Floats:
+        return self.false_alarms / float(self.false_alarms[-1])
+
+    @cached_property
+    def precisions(self) -> Floats:
+        return self.hits / (self.hits + self.false_alarms)
+
+    @cached_property
+    def auc(self) -> float:
+        """The chance that a +1 row outscores a −1 row, with ties counting half.
+
+        With groups it is the mean over the folds, as their models' scores are not comparable.
+        """
+        if self.fold_aucs:
+            return float(np.mean(self.fold_aucs))
+        across, up = np.append(0.0, self.false_alarm_rates), np.append(0.0, self.recalls)
+        return float(np.trapezoid(up, across))
+
+    @cached_property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recalls, prepend=0.0) @ self.precisions)
+
+    def threshold_for(self, index: int) -> float:
+        """A short decimal between `thresholds[index]` and the next lower score."""
+        highest = float(self.thresholds[index])
+        lowest = (
+            float(self.thresholds[index + 1]) if index + 1 < len(self.thresholds) else highest - 1
+        )
+        middles = (float(f"{(lowest + highest) / 2:.{digits}g}") for digits in range(2, 18))
+        return next((middle for middle in middles if lowest < middle <= highest), highest)

@@ -1,0 +1,1 @@
+"""The optimum as fractions, verified in rational arithmetic."""

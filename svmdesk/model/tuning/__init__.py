@@ -1,0 +1,1 @@
+"""Model selection: scores candidate settings on folds, and chooses among them."""

@@ -1,0 +1,77 @@
+"""Rules for choosing a model by held-out scores, and the correction for the bias of choosing."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.tuning.scoring import Outcomes
+from svmdesk.runtime.progress import Progress
+
+MOST_DRAWS, FEWEST_DRAWS = 1000, 100
+_DRAWN_ROWS = 20_000_000  # the budget over all draws, which limits their number
+_BLOCK = 1 << 21  # drawn rows in memory at a time
+_TIE = 1e-12
+
+Rule = Callable[[Floats, Floats], Indices]
+"""Takes scores and their standard errors, as draws × models, and gives each draw's chosen model.
+
+The models are in the order of preference.
+"""
+
+
+def within_one_error(scores: Floats, errors: Floats) -> Indices:
+    """The tuner's rule: the first model within one standard error of the highest score."""
+    tops = scores.argmax(axis=1)[:, None]
+    least = np.take_along_axis(scores - errors, tops, axis=1)
+    firsts: Indices = (scores >= least - _TIE).argmax(axis=1)
+    return firsts
+
+
+def highest(scores: Floats, errors: Floats) -> Indices:
+    """The greediest rule, which stands for a user who picks a model from the grid."""
+    tops: Indices = scores.argmax(axis=1)
+    return tops
+
+
+def chosen(outcomes: Outcomes, rule: Rule) -> int:
+    """The index of the model that the rule chooses on all the rows."""
+    scores, errors = outcomes.pooled
+    return int(rule(scores[None], errors[None])[0])
+
+
+def corrected(
+    outcomes: Outcomes, rule: Rule, progress: Progress, most_draws: int = MOST_DRAWS
+) -> Interval:
+    """The score to expect on new rows from the model that the rule chooses, with a 95% interval.
+
+    This is bootstrap bias correction (Tsamardinos, Greasidou and Borboudakis, 2018). Rows, or whole
+    groups, are drawn with replacement. The rule chooses on those, and is scored on the rest.
+    """
+    rng, count, model = np.random.default_rng(0), outcomes.row_count, chosen(outcomes, rule)
+    units = _resampling_units(outcomes)
+    if (unit_count := int(units.max()) + 1) == 1:  # every draw would take the only row
+        return outcomes.interval_around(float(outcomes.pooled[0][model]), model)
+    draws = max(FEWEST_DRAWS, min(most_draws, _DRAWN_ROWS // count))
+    block, found = max(1, _BLOCK // count), []
+    for first in range(0, draws, block):
+        progress(None)
+        picks = rng.integers(unit_count, size=(min(block, draws - first), unit_count))
+        counts = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
+        counts = counts[:, units]
+        found.append(outcomes.out_of_bag(counts, rule(*outcomes.resampled(counts))))
+    shares = np.concatenate(found)
+    # A draw may take every row of a rare class. That class then counts with its mean over the other
+    # draws, or else a model that always misses it would score too well.
+    scores = np.where(np.isnan(shares), np.nanmean(shares, axis=0), shares).mean(axis=1)
+    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
+    # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
+    plain = outcomes.interval_around(float(scores.mean()), model)
+    return Interval(plain.score, min(low, plain.low), max(high, plain.high))
+
+
+def _resampling_units(outcomes: Outcomes) -> Indices:
+    """Each row's group. The first fold of a search may hold only one, and then rows are drawn."""
+    groups = outcomes.groups
+    return groups if groups is not None and groups.any() else np.arange(outcomes.row_count)

@@ -1,0 +1,153 @@
+"""The one tuner: it fits candidates on folds, scores them, chooses one and corrects its score.
+
+Its callers decide only which candidates are fitted on which folds: `sweep` fits a whole grid on
+all of them, and `search` drops hopeless candidates early.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from svmdesk.model.evaluation.folds import Split
+from svmdesk.model.evaluation.held_out import HeldOut
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.fits import Fitter, with_decisions
+from svmdesk.model.tuning.scoring import Outcomes, baseline
+from svmdesk.model.tuning.selection import (
+    FEWEST_DRAWS,
+    MOST_DRAWS,
+    Rule,
+    chosen,
+    corrected,
+    within_one_error,
+)
+from svmdesk.model.tuning.standings import Candidate, Chooser, Standings
+from svmdesk.runtime.progress import Progress
+
+
+@dataclass(eq=False)
+class Entry:
+    """A candidate and its results so far. It is fitted on the folds in their order."""
+
+    settings: Settings
+    held_out: HeldOut
+    margins: dict[int, float] = field(default_factory=dict)  # by fold
+
+    @property
+    def folds_done(self) -> int:
+        return len(self.margins)
+
+    @property
+    def preference(self) -> tuple[bool, float, float]:
+        """A sort key that puts the simplest model first: linear, then the widest margin."""
+        margin = float(np.mean(list(self.margins.values())))
+        # The margin is rounded, so that among equal margins the smallest C comes first.
+        return not self.settings.is_linear, -float(f"{margin:.3g}"), self.settings.C
+
+
+class Tuner:
+    def __init__(self, split: Split, balanced: bool, fitter: Fitter) -> None:
+        self.split, self._balanced, self._fitter = split, balanced, fitter
+        self.entries: dict[Settings, Entry] = {}
+        self._discarded = set[Settings]()
+
+    def untried(self, candidates: Iterable[Settings]) -> list[Settings]:
+        return [
+            each for each in candidates if not (each in self.entries or each in self._discarded)
+        ]
+
+    def add(self, candidates: Iterable[Settings]) -> list[Entry]:
+        """Enter the candidates that are new, and return their entries."""
+        new = {s: Entry(s, HeldOut.empty(self.split, np.float32)) for s in self.untried(candidates)}
+        self.entries |= new
+        return list(new.values())
+
+    def discard(self, candidates: Iterable[Settings]) -> None:
+        """Leave these out of the standings for good."""
+        for settings in candidates:
+            self._discarded.add(settings)
+            self.entries.pop(settings, None)
+
+    def fits(
+        self, work: Iterable[tuple[Entry, int]], *, stops_early: bool = False
+    ) -> list[Callable[[Progress], None]]:
+        """Tasks that fit each entry on the given fold. They may run in parallel.
+
+        Entries that differ only in C share a task, so that each warm-starts the next. An entry
+        whose fit fails is discarded. With `stops_early`, so are those whose C lies beyond one that
+        surely overfits the first fold.
+        """
+        paths: dict[tuple[Settings, int], dict[float, Entry]] = {}
+        for entry, fold in work:
+            paths.setdefault((replace(entry.settings, C=1.0), fold), {})[entry.settings.C] = entry
+        return [
+            partial(self._fit_path, shared, fold, by_cost, stops_early and fold == 0)
+            for (shared, fold), by_cost in paths.items()
+        ]
+
+    def finalists(self) -> list[Entry]:
+        """The entries that have done most folds, in the order of preference."""
+        most = max(each.folds_done for each in self.entries.values())
+        ahead = [each for each in self.entries.values() if each.folds_done == most]
+        return sorted(ahead, key=lambda each: each.preference)
+
+    def outcomes(self, entries: list[Entry], folds: int | None = None) -> Outcomes:
+        """On the rows of the first `folds` folds; by default, those that all have done."""
+        split = self.split
+        rows = split.folds < (folds or min(each.folds_done for each in entries))
+        groups = None
+        if split.groups is not None:
+            groups = np.unique(split.groups[rows], return_inverse=True)[1]
+        predictions = [each.held_out.predicted[rows] for each in entries]
+        return Outcomes.of(split.dataset.membership[rows], predictions, self._balanced, groups)
+
+    def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
+        """They are corrected even part-way, because the user may stop and take the best so far."""
+        finalists = self.finalists()
+        outcomes = self.outcomes(finalists)
+        scores, errors = outcomes.pooled
+        tried = (each for each in self.entries.values() if each.folds_done)
+        return Standings(
+            tuple(map(self._candidate, sorted(tried, key=lambda each: each.preference))),
+            self._candidate(finalists[chosen(outcomes, within_one_error)]),
+            float(errors[scores.argmax()]),
+            self.split.count,
+            baseline(self.split.dataset, self._balanced),
+            self.corrected_score(within_one_error, progress, is_finished=is_finished),
+            chooser,
+            is_finished,
+        )
+
+    def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:
+        """What the finalist that the rule chooses can expect. Part-way, it takes fewer draws."""
+        draws = MOST_DRAWS if is_finished else FEWEST_DRAWS
+        return corrected(self.outcomes(self.finalists()), rule, progress, draws)
+
+    def _candidate(self, entry: Entry) -> Candidate:
+        outcomes = self.outcomes([entry])
+        score, accuracy = outcomes.pooled[0].item(), float(outcomes.is_right.mean())
+        return Candidate(entry.settings, score, accuracy, entry.folds_done)
+
+    def _fit_path(
+        self,
+        shared: Settings,
+        number: int,
+        by_cost: dict[float, Entry],
+        stops_early: bool,
+        progress: Progress,
+    ) -> None:
+        fold, predictions = self.split.fold(number), []
+        truth = self.split.dataset.membership[fold.held_rows]
+        attempts = self._fitter(fold.training, shared, sorted(by_cost), progress)
+        for attempt, decisions in with_decisions(attempts, fold.X, progress):
+            entry = by_cost.pop(attempt.C)
+            entry.held_out.record(fold, decisions)
+            entry.margins[number] = attempt.margin
+            if stops_early:
+                predictions.append(entry.held_out.predicted[fold.held_rows])
+                if (Outcomes.of(truth, predictions, self._balanced).greatest_leads(-1) < 0).any():
+                    break
+        self.discard(entry.settings for entry in by_cost.values())

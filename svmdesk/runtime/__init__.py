@@ -1,0 +1,1 @@
+"""Progress and cancelling, child processes, and threads."""

@@ -1,1 +1,0 @@
-"""The widget that shows the Dual, Loss or Lift view beside the canvas."""

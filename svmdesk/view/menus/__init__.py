@@ -1,0 +1,1 @@
+"""The commands of each menu in the menu bar."""

@@ -1,0 +1,130 @@
+"""The commands that add, rename and assign classes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from svmdesk.data.class_editing import with_class_renamed, with_new_class
+from svmdesk.data.classes import sorted_classes
+from svmdesk.drawing.shapes.looks import looks_of
+from svmdesk.model.errors import InputError
+from svmdesk.view.commands.menu_builder import DynamicMenu
+from svmdesk.view.commands.registry import Command
+from svmdesk.view.picture.canvas.canvas import Canvas
+from svmdesk.view.widgets.icons import class_icon
+from svmdesk.view.widgets.plain import escape_mnemonics
+from svmdesk.workspace import editing
+from svmdesk.workspace.workspace import Workspace
+
+Entries = list[tuple[str, Callable[[], object]]]
+
+_MAX_BUTTON_NAME_LENGTH = 14  # characters of a class's name on the Add button
+
+
+class ClassCommands:
+    """The class entries of the Edit menu, and the class icons of the toolbar.
+
+    `ask_for_text` takes a prompt and returns the typed text, or None if the user cancels.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        canvas: Canvas,
+        ask_for_text: Callable[[str], str | None],
+        show_error: Callable[[str], object],
+    ) -> None:
+        self._workspace, self._canvas, self._ask_for_text, self._show_error = (
+            workspace,
+            canvas,
+            ask_for_text,
+            show_error,
+        )
+        self._icons_key: object = None
+        self._new_class_command = Command("new_class", "&New class…", self._add_class)
+
+    def entries(self) -> list[Command | DynamicMenu]:
+        """The entries to add to the Edit menu."""
+        return [
+            DynamicMenu("&Set class to", self._set_class_entries),
+            self._new_class_command,
+            DynamicMenu("Rena&me class", self._rename_entries),
+        ]
+
+    def attach_class_menu(self, add_button: QToolButton) -> None:
+        """Give the Add tool's button its menu of classes."""
+        menu = QMenu(add_button)
+        menu.aboutToShow.connect(partial(self._fill_class_menu, menu))
+        add_button.setMenu(menu)
+        add_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+
+    def update_tool_icons(self, circle: QAction, square: QAction, add: QAction) -> None:
+        """Set the icon of each tool that adds points to the marker of the class that it adds."""
+        names, style, class_to_add = (
+            self._workspace.document.class_names,
+            self._canvas.current_style(),
+            self._canvas.class_to_add,
+        )
+        if self._icons_key == (names, style.palette, class_to_add):
+            return
+        self._icons_key, looks = (names, style.palette, class_to_add), looks_of(names)
+        for action, name in ((circle, names[0]), (square, names[1]), (add, class_to_add)):
+            action.setIcon(class_icon(looks[name], style))
+        short_name = (
+            class_to_add
+            if len(class_to_add) <= _MAX_BUTTON_NAME_LENGTH
+            else class_to_add[: _MAX_BUTTON_NAME_LENGTH - 1] + "…"
+        )
+        add.setIconText(f"Add {escape_mnemonics(short_name)}")
+
+    def _fill_class_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        for name, look in looks_of(self._workspace.document.class_names).items():
+            action = menu.addAction(
+                class_icon(look, self._canvas.current_style()), escape_mnemonics(name)
+            )
+            action.triggered.connect(
+                lambda _checked=False, name=name: self._canvas.set_class_to_add(name)
+            )
+        menu.addSeparator()
+        menu.addAction(self._new_class_command.title).triggered.connect(self._add_class)
+
+    def _set_class_entries(self) -> Entries:
+        workspace = self._workspace
+        names = workspace.document.class_names if len(workspace.selected_rows) else ()
+        return [
+            (escape_mnemonics(n), partial(editing.relabel_selected, workspace, n)) for n in names
+        ]
+
+    def _rename_entries(self) -> Entries:
+        names = self._workspace.document.choices.classes
+        return [(f"{escape_mnemonics(name)}…", partial(self._rename, name)) for name in names]
+
+    def _add_class(self) -> None:
+        if (typed := self._ask_for_text("The new class is called:")) is None:
+            return
+        try:
+            document = with_new_class(self._workspace.document, typed)
+        except InputError as error:
+            self._show_error(str(error))
+            return
+        self._workspace.change("Add a class", document)
+        self._canvas.set_class_to_add(document.choices.classes[-1])
+
+    def _rename(self, name: str) -> None:
+        if (typed := self._ask_for_text("The class is now called:")) is None:
+            return
+        try:
+            document = with_class_renamed(self._workspace.document, name, typed)
+        except InputError as error:
+            self._show_error(str(error))
+            return
+        before, pair = self._workspace.document.choices.classes, self._workspace.view.pair
+        self._workspace.change("Rename a class", document)
+        new_names = [each for each in document.choices.classes if each not in before]
+        if pair and name in pair and new_names:
+            other = pair[1 - pair.index(name)]
+            first, second = sorted_classes([other, new_names[0]])
+            self._workspace.look_at((first, second))

@@ -1,0 +1,233 @@
+"""The Lecture menu: commands for presenting and for editing scenes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
+from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
+from svmdesk.view.commands.registry import Command
+from svmdesk.view.picture.canvas.canvas import Canvas
+from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.presenting.presenter import Presenter
+from svmdesk.view.shell.project_files import ProjectFiles
+from svmdesk.view.widgets.plain import escape_mnemonics
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace import scenes
+from svmdesk.workspace.unit import UNIT_NAME, open_unit
+from svmdesk.workspace.workspace import Workspace
+
+AskForScene = Callable[[str, Script, bool], tuple[Script, bool] | None]
+
+
+def lecture_menu(
+    workspace: Workspace,
+    theme: Theme,
+    presenter: Presenter,
+    ask: AskForScene,
+    extra_commands: Sequence[Command],
+) -> Menu:
+    def has_scenes() -> bool:
+        return bool(workspace.lesson.scenes)
+
+    def is_in_scene() -> bool:
+        return workspace.lesson.position is not None
+
+    def move_command(step: int, title: str, keys: str) -> Command:
+        def target() -> int | None:
+            lesson = workspace.lesson
+            if lesson.position is None or not 0 <= lesson.position + step < len(lesson.scenes):
+                return None
+            return lesson.position + step
+
+        def run() -> None:
+            if (end := target()) is not None:
+                scenes.move_scene(workspace, end - step, end)
+
+        return Command(
+            f"scene.move{step:+}", title, run, keys, enabled=lambda: target() is not None
+        )
+
+    return Menu(
+        "&Lecture",
+        [
+            Command(
+                "present",
+                "&Present",
+                presenter.toggle,
+                "F5 Shift+F5",  # a presentation remote sends either
+                "present",
+                checked=lambda: theme.presenting,
+            ),
+            Command(
+                "hide_answer",
+                "&Hide the answer",
+                lambda: workspace.hide_answer(not workspace.view.answer_hidden),
+                "R",
+                "hidden",
+                checked=lambda: workspace.view.answer_hidden,
+            ),
+            SEPARATOR,
+            # These stay enabled at the first and last scene. Otherwise Page Up and Page Down would
+            # reach the focused slider and move it.
+            Command(
+                "scene.next",
+                "&Next scene",
+                partial(scenes.step_forward, workspace),
+                "PgDown",
+                "next",
+                enabled=has_scenes,
+            ),
+            Command(
+                "scene.previous",
+                "Pre&vious scene",
+                partial(scenes.step_back, workspace),
+                "PgUp",
+                "previous",
+                enabled=has_scenes,
+            ),
+            DynamicMenu("&Go to scene", partial(_scene_entries, workspace)),
+            SEPARATOR,
+            Command(
+                "scene.add",
+                "&Add a scene…",
+                partial(_add_scene, workspace, ask),
+                "Ctrl+Shift+N",
+                short_title="Add…",
+                enabled=lambda: len(workspace.lesson.scenes) < MAX_SCENES,
+            ),
+            Command(
+                "scene.update",
+                "&Update the scene",
+                partial(scenes.update_scene, workspace),
+                "Ctrl+U",
+                short_title="Update",
+                enabled=is_in_scene,
+            ),
+            Command(
+                "scene.edit",
+                "&Edit the scene…",
+                partial(_edit_scene, workspace, ask),
+                short_title="Edit…",
+                enabled=is_in_scene,
+            ),
+            move_command(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp"),
+            move_command(1, "Move the scene &later", "Ctrl+Shift+PgDown"),
+            Command(
+                "scene.delete",
+                "&Delete the scene",
+                partial(scenes.delete_scene, workspace),
+                enabled=is_in_scene,
+            ),
+            SEPARATOR,
+            *extra_commands,
+        ],
+    )
+
+
+def unit_command(files: ProjectFiles) -> Command:
+    """The command that opens the ready-made teaching unit."""
+    return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
+
+
+def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Command, Command]:
+    """The commands that export the view beside the picture, the slides and the exercises.
+
+    Each imports its writer on first use, so that the window opens sooner.
+    """
+
+    def companion() -> None:
+        from svmdesk.view.presenting.exports import export_companion
+
+        export_companion(window, workspace)
+
+    def slides() -> None:
+        from svmdesk.view.presenting.exports import export_slides
+
+        export_slides(window, workspace)
+
+    def exercises() -> None:
+        from svmdesk.view.shell.exercise_dialog import ask_for_exercises
+
+        ask_for_exercises(window, workspace)
+
+    return (
+        Command(
+            "export.beside",
+            "&View beside the picture…",
+            companion,
+            enabled=lambda: workspace.view.beside is not None,
+        ),
+        Command(
+            "export.slides",
+            "Scenes as sl&ides…",
+            slides,
+            enabled=lambda: bool(workspace.lesson.scenes),
+        ),
+        Command("export.exercises", "E&xercises…", exercises),
+    )
+
+
+def commands_without_menu(
+    workspace: Workspace, theme: Theme, presenter: Presenter, canvas: Canvas
+) -> list[Command]:
+    """The presenting commands that appear in no menu."""
+
+    def escape() -> None:
+        """Leave full screen, unless there is a selection, probe, tool or pair to reset first."""
+        scene = workspace.lesson.current
+        can_leave_pair = workspace.view.pair is not None and (
+            scene is None or scene.view.pair is None
+        )
+        if (
+            len(workspace.selected_rows)
+            or workspace.probe is not None
+            or canvas.tool is not Tool.SELECT
+        ):
+            workspace.select_rows(workspace.selected_rows[:0])
+            workspace.set_probe(None)
+            canvas.set_tool(Tool.SELECT)
+        elif can_leave_pair:
+            workspace.look_at(None)
+        else:
+            presenter.leave()
+
+    return [
+        Command("escape", "Leave full screen", escape, "Esc", enabled=lambda: theme.presenting),
+        Command("leave_presenting", "Leave full screen", presenter.leave, icon="leave"),
+        Command(
+            "reveal",
+            "Reveal the answer",
+            partial(workspace.hide_answer, False),
+            icon="hidden",
+            hint="The answer is hidden. R reveals it.",
+            visible=lambda: workspace.view.answer_hidden,
+        ),
+    ]
+
+
+def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
+    return [
+        (
+            f"{index + 1}  {escape_mnemonics(scene.script.title)}",
+            partial(scenes.go_to, workspace, index),
+        )
+        for index, scene in enumerate(workspace.lesson.scenes)
+    ]
+
+
+def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
+    document = workspace.document
+    script = Script(
+        f"Scene {len(workspace.lesson.scenes) + 1}", "", default_controls(document.settings)
+    )
+    if answer := ask("Add a scene", script, workspace.view.answer_hidden):
+        workspace.hide_answer(answer[1])
+        scenes.add_scene(workspace, answer[0])
+
+
+def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
+    scene = workspace.lesson.current
+    if scene and (answer := ask("Edit the scene", scene.script, scene.view.answer_hidden)):
+        scenes.reword_scene(workspace, *answer)

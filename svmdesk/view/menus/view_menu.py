@@ -1,0 +1,133 @@
+"""The View menu, whose commands change what is shown but never the document."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from svmdesk.drawing.shapes.style import Layer
+from svmdesk.view.commands.menu_builder import SEPARATOR, Menu
+from svmdesk.view.commands.registry import Command
+from svmdesk.view.picture.canvas import layers
+from svmdesk.view.picture.page import PicturePage
+from svmdesk.view.widgets.theme import APPEARANCES, Theme
+from svmdesk.workspace.workspace import Workspace
+
+_ZOOM_STEP = 1.4
+
+
+def view_menu(
+    workspace: Workspace,
+    picture: PicturePage,
+    theme: Theme,
+    tab_titles: Sequence[str],
+    show_tab: Callable[[int], object],
+    evaluate_commands: Sequence[Command],
+) -> Menu:
+    canvas, drawer = picture.canvas, picture.drawer
+    tabs = [
+        Command(f"tab.{index}", f"{title} panel", partial(show_tab, index), f"Ctrl+{index + 1}")
+        for index, title in enumerate(tab_titles)
+    ]
+    return Menu(
+        "&View",
+        [
+            Command("fit", "Fit to dat&a", canvas.fit_to_data, "Ctrl+0", "fit", short_title="Fit"),
+            Command("zoom_in", "Zoom &in", partial(canvas.zoom, _ZOOM_STEP), "Ctrl++ Ctrl+="),
+            Command("zoom_out", "Zoom &out", partial(canvas.zoom, 1 / _ZOOM_STEP), "Ctrl+-"),
+            Command(
+                "equal_axes",
+                "&Equal axes",
+                lambda: workspace.change_view(equal_axes=not workspace.view.equal_axes),
+                checked=lambda: workspace.view.equal_axes,
+            ),
+            Command(
+                "all_classes",
+                "All classes",
+                partial(workspace.look_at, None),
+                enabled=lambda: workspace.figure.others is not None,
+                visible=lambda: workspace.figure.analysis.has_several_classes,
+            ),
+            Menu("&Layers", [_layer_command(workspace, layer) for layer in Layer]),
+            Command(
+                "pin",
+                "Pi&n the boundary",
+                partial(layers.toggle_pin, workspace),
+                "K",
+                enabled=partial(layers.can_pin, workspace),
+                checked=lambda: workspace.view.pin is not None,
+            ),
+            SEPARATOR,
+            _companion_command(
+                workspace, "dual", "&Dual", "Ctrl+5", "α for each point, and primal = dual"
+            ),
+            _companion_command(
+                workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the hinge loss"
+            ),
+            _companion_command(
+                workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
+            ),
+            Command(
+                "drawer.points",
+                "Points &table",
+                drawer.toggle,
+                "Ctrl+T",
+                enabled=lambda: not theme.presenting,
+                short_title="Points",
+                checked=lambda: drawer.is_open,
+            ),
+            *evaluate_commands,
+            SEPARATOR,
+            Command(
+                "side_panel",
+                "Side &panel",
+                lambda: picture.show_side_panel(not picture.shows_side_panel),
+                "F9",
+                "side",
+                enabled=lambda: not theme.presenting,
+                checked=lambda: picture.shows_side_panel,
+            ),
+            *tabs,
+            Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),
+            SEPARATOR,
+            Menu("Appea&rance", [_appearance_command(theme, name) for name in APPEARANCES]),
+        ],
+    )
+
+
+def _layer_command(workspace: Workspace, layer: Layer) -> Command:
+    return Command(
+        f"layer.{layer.name.lower()}",
+        layer.value,
+        partial(layers.toggle_layer, workspace, layer),
+        visible=lambda: layers.layer_applies(workspace.figure, layer),
+        checked=lambda: layers.shows_layer(workspace.view, layer),
+    )
+
+
+def _companion_command(
+    workspace: Workspace, name: str, title: str, keys: str, hint: str
+) -> Command:
+    def toggle() -> None:
+        """Open or close the view. The α rings are switched on and off with the Dual view."""
+        before = workspace.view.beside
+        workspace.change_view(beside=None if before == name else name)
+        if "dual" in (before, name):
+            layers.set_layer(workspace, Layer.ALPHA_RINGS, workspace.view.beside == "dual")
+
+    return Command(
+        f"beside.{name}",
+        title,
+        toggle,
+        keys,
+        hint=hint,
+        checked=lambda: workspace.view.beside == name,
+    )
+
+
+def _appearance_command(theme: Theme, name: str) -> Command:
+    return Command(
+        f"appearance.{name.lower()}",
+        name,
+        partial(theme.set_appearance, name),
+        checked=lambda: theme.appearance == name,
+        group="appearance",
+    )

@@ -1,1 +1,0 @@
-"""The controls and read-outs beside and below the canvas."""

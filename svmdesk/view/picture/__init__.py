@@ -1,0 +1,1 @@
+"""The Picture page: the plot, and the banner, panels and table around it."""

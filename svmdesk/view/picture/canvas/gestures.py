@@ -1,0 +1,275 @@
+"""What a press, drag and release of the mouse does under each tool."""
+
+import math
+from abc import ABC, abstractmethod
+from enum import Enum
+from typing import Protocol
+
+import numpy as np
+
+from svmdesk.data.document import UserLine
+from svmdesk.data.wording import counted
+from svmdesk.drawing.picture.figure import has_lines
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.picture.plot import GRID_SPACING
+from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, outline
+from svmdesk.drawing.shapes.style import Layer, Style
+from svmdesk.drawing.shapes.viewport import Viewport, on_grid
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.phrasing.verdict import why_no_lines
+from svmdesk.view.picture.canvas.overlay import handles, selection_marks
+from svmdesk.workspace import editing
+from svmdesk.workspace.workspace import Workspace
+
+HIT_RADIUS = 11  # how many pixels from a point or a handle a click still hits it
+_DRAG_THRESHOLD = 4  # pixels
+
+
+class Tool(Enum):
+    """The canvas's tools. Each value is the hint that the banner shows for that tool."""
+
+    SELECT = "Drag a point to move it, or drag a box to select. Scroll to zoom; right-drag to pan."
+    PAN = "Drag to pan. Scroll to zoom."
+    CIRCLE = "Click to add a circle (+1)."
+    SQUARE = "Click to add a square (−1)."
+    ADD = "Click to add a point. Choose its class beside the Add button, or with the keys 1 to 9."
+    LINE = "Drag to draw a line of your own, then move it by its two handles."
+    PROBE = "Click or drag anywhere for the score and the predicted class."
+
+
+class GestureCanvas(Protocol):
+    """The part of the canvas's interface that gestures use."""
+
+    workspace: Workspace
+
+    @property
+    def class_to_add(self) -> str: ...
+    def visible_part(self) -> Viewport: ...
+    def current_style(self) -> Style: ...
+    def pan(self, pixels: Floats) -> None: ...
+
+
+class Gesture(ABC):
+    """One press, drag and release. A press that barely moves counts as a click."""
+
+    def __init__(self, canvas: GestureCanvas, pixel: Floats) -> None:
+        self._canvas, self._workspace = canvas, canvas.workspace
+        self._start = pixel
+        self._is_drag = False
+        self._click_selection: Indices | None = None  # the rows to select if there is no drag
+
+    def move(self, pixel: Floats) -> None:
+        self._is_drag |= math.dist(pixel, self._start) > _DRAG_THRESHOLD
+        if self._is_drag:
+            self._drag(pixel)
+
+    def release(self) -> None:
+        if not self._is_drag and self._click_selection is not None:
+            self._workspace.select_rows(self._click_selection)
+
+    def shapes(self) -> list[Shape]:
+        """What to draw over the plot while the gesture lasts."""
+        return []
+
+    @abstractmethod
+    def _drag(self, pixel: Floats) -> None: ...
+
+
+def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> Gesture | None:
+    """Handle a press at `pixel`, and return the gesture that it starts, if any.
+
+    With `extend`, the press modifies the selection instead of replacing it.
+    """
+    workspace = canvas.workspace
+    figure, view, style = workspace.figure, canvas.visible_part(), canvas.current_style()
+    if tool is Tool.PAN:
+        return _Pan(canvas, pixel)
+    if not workspace.is_editable:
+        return None
+    if tool is Tool.PROBE and figure.plane.kind is PlaneKind.SCORE:
+        workspace.said.emit("Here a place stands for no single point. Type one under Point.")
+        return None
+    if tool is Tool.PROBE:
+        return _Probe(canvas, pixel)
+    for rival, positions in (
+        handles(figure, view, style) if tool in (Tool.SELECT, Tool.LINE) else ()
+    ):
+        distances = np.hypot(*(view.pixels(positions) - pixel).T)
+        if distances.min() <= HIT_RADIUS * style.zoom:
+            return _DrawLine(canvas, pixel, rival.line.name, positions[1 - distances.argmin()])
+    if tool is Tool.LINE and not has_lines(figure.analysis):
+        workspace.said.emit(why_no_lines(figure.analysis))
+        return None
+    if tool is Tool.LINE and figure.plane.kind is PlaneKind.PLAIN:
+        return _DrawLine(canvas, pixel, workspace.document.next_line_name(), snapped(canvas, pixel))
+    if tool is Tool.LINE:
+        workspace.said.emit("Lines are drawn with two features. Type w and b under Your answer.")
+        return None
+    point = point_at(canvas, pixel)
+    if tool is Tool.SELECT:
+        return (
+            _RubberBand(canvas, pixel, extend)
+            if point is None
+            else _press_on_point(canvas, pixel, point, extend)
+        )
+    class_name = canvas.class_to_add
+    if tool is not Tool.ADD:
+        class_name = editing.label_for_class(workspace, 1 if tool is Tool.CIRCLE else 0)
+    if (
+        point is not None
+        and editing.label_for_class(workspace, figure.cloud.membership[point]) == class_name
+    ):
+        return _press_on_point(canvas, pixel, point, extend)
+    if not figure.can_move_points:
+        workspace.said.emit("With text or more than two features, add points in the Points table.")
+        return None
+    x, undo_token = figure.plane.axes @ snapped(canvas, pixel), object()
+    return _MovePoints(
+        canvas,
+        pixel,
+        editing.add_point(workspace, x, class_name, undo_token),
+        x[None],
+        x,
+        undo_token,
+    )
+
+
+def point_at(canvas: GestureCanvas, pixel: Floats) -> int | None:
+    """The index of the visible point within reach of `pixel`, or None."""
+    style = canvas.current_style()
+    if not style.shows(Layer.POINTS):
+        return None
+    return canvas.workspace.figure.cloud.nearest(
+        canvas.visible_part(), pixel, HIT_RADIUS * style.zoom
+    )
+
+
+def grid_steps(canvas: GestureCanvas) -> tuple[float, float]:
+    """The x and y steps to which positions are rounded, in plot coordinates.
+
+    They are the drawn grid's if snapping is on, and otherwise powers of ten of about a pixel.
+    """
+    view = canvas.visible_part()
+    if canvas.workspace.view.snap:
+        return view.grid_steps(GRID_SPACING * canvas.current_style().zoom)
+    x_step, y_step = 10.0 ** np.floor(np.log10(2 / np.abs(view.scale)))
+    return float(x_step), float(y_step)
+
+
+def snapped(canvas: GestureCanvas, pixel: Floats) -> Floats:
+    """The plot coordinates of `pixel`, rounded to `grid_steps`."""
+    position = canvas.visible_part().coordinates(pixel).tolist()
+    return np.array([on_grid(*pair) for pair in zip(position, grid_steps(canvas), strict=True)])
+
+
+def _press_on_point(
+    canvas: GestureCanvas, pixel: Floats, point: int, extend: bool
+) -> Gesture | None:
+    """Select the point, or toggle it if `extend`. Start moving the selection if possible."""
+    workspace = canvas.workspace
+    figure, selected = workspace.figure, workspace.selected_points
+    if extend:
+        workspace.select(np.setxor1d(selected, [point]))
+        return None
+    if point not in selected:
+        workspace.select(selected := np.array([point]))
+    if not figure.can_move_points:
+        return None
+    data = figure.analysis.points
+    return _MovePoints(
+        canvas, pixel, data.rows[selected], data.X[selected], data.X[point], object()
+    )
+
+
+class _Pan(Gesture):
+    def _drag(self, pixel: Floats) -> None:
+        self._canvas.pan(pixel - self._start)
+        self._start = pixel
+
+
+class _Probe(Gesture):
+    def __init__(self, canvas: GestureCanvas, pixel: Floats) -> None:
+        super().__init__(canvas, pixel)
+        self._drag(pixel)
+
+    def _drag(self, pixel: Floats) -> None:
+        figure = self._workspace.figure
+        position = snapped(self._canvas, pixel)
+        self._workspace.set_probe(figure.plane.point_at(position, figure.analysis.points))
+
+
+class _MovePoints(Gesture):
+    """Moves all the given rows by as much as the grabbed point is dragged."""
+
+    def __init__(
+        self,
+        canvas: GestureCanvas,
+        pixel: Floats,
+        rows: Indices,
+        X: Floats,
+        grabbed: Floats,
+        undo_token: object,
+    ) -> None:
+        super().__init__(canvas, pixel)
+        self._rows, self._X, self._grabbed, self._undo_token = rows, X, grabbed, undo_token
+        self._axes = self._workspace.figure.plane.axes
+        self._grab_offset = canvas.visible_part().pixels(grabbed @ self._axes) - pixel
+        self._step = 0 * grabbed
+        if len(rows) > 1:
+            self._click_selection = rows[[(grabbed == X).all(axis=1).argmax()]]
+
+    def _drag(self, pixel: Floats) -> None:
+        target = self._axes @ snapped(self._canvas, pixel + self._grab_offset)
+        if (target - self._grabbed != self._step).any():
+            self._step = target - self._grabbed
+            X = target[None] if len(self._rows) == 1 else editing.shifted(self._X, self._step)
+            document = self._workspace.document.with_coordinates(self._rows, X)
+            self._workspace.change(f"Move {counted(len(X), 'point')}", document, self._undo_token)
+
+    def shapes(self) -> list[Shape]:
+        """A ring at the dragged position, which keeps up even when solving large data lags."""
+        if len(self._grabbed) != 2 or not self._is_drag:
+            return []
+        position = (self._grabbed + self._step)[None]
+        return selection_marks(position, self._canvas.visible_part(), self._canvas.current_style())
+
+
+class _RubberBand(Gesture):
+    """Selects the points inside a dragged rectangle."""
+
+    def __init__(self, canvas: GestureCanvas, pixel: Floats, extend: bool) -> None:
+        super().__init__(canvas, pixel)
+        self._prior_selection = self._workspace.selected_points if extend else np.empty(0, np.intp)
+        self._end = pixel
+        self._workspace.select(self._prior_selection)
+
+    def _drag(self, pixel: Floats) -> None:
+        self._end = pixel
+        first, second = self._canvas.visible_part().coordinates(np.array([self._start, pixel]))
+        inside = self._workspace.figure.cloud.within(first, second)
+        self._workspace.select(
+            np.union1d(self._prior_selection, inside) if len(self._prior_selection) else inside
+        )
+
+    def shapes(self) -> list[Shape]:
+        style, corners = (
+            self._canvas.current_style(),
+            Box(*self._start, *(self._end - self._start)).corners,
+        )
+        colour = style.palette.accent
+        return [Polygon(corners, colour, 0.08), outline(corners, style.pen(colour))]
+
+
+class _DrawLine(Gesture):
+    """Draws or moves a user's line: it runs through a fixed anchor and the pointer."""
+
+    def __init__(self, canvas: GestureCanvas, pixel: Floats, name: str, anchor: Floats) -> None:
+        super().__init__(canvas, pixel)
+        self._name, self._anchor = name, anchor
+
+    def _drag(self, pixel: Floats) -> None:
+        position, document = snapped(self._canvas, pixel), self._workspace.document
+        if (position != self._anchor).any():
+            ends = ((float(end[0]), float(end[1])) for end in (self._anchor, position))
+            line = UserLine.through(self._name, document.choices.features, *ends)
+            self._workspace.change(f"Draw {self._name}", document.with_line(line), self)

@@ -1,0 +1,75 @@
+"""The legend, in a strip under the canvas so that it never hides a point."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.drawing.picture.legend_entries import legend_entries
+from svmdesk.drawing.shapes.legend import Legend, LegendEntry, legend
+from svmdesk.drawing.shapes.primitives import Box, Polygon
+from svmdesk.view.painting.painter import paint
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.workspace import Workspace
+
+_INDENTS = (54, 6)  # pixels: aligned with the plot, or less if that saves a row
+
+
+class LegendStrip(QWidget):
+    """The legend. With three or more classes, clicking two of them shows that pair."""
+
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._theme = workspace, theme
+        self._layout_key: tuple[list[list[LegendEntry]], int] | None = None
+        self._first_class: str | None = None  # clicked, while waiting for the second of a pair
+        self.legend = Legend([], 0, {})
+        self.setAccessibleName("Legend")
+        self.setMouseTracking(True)
+        for signal in (workspace.figure_changed, workspace.view_changed, theme.changed):
+            signal.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, shapes = self._theme.style.palette, self.legend.shapes
+        if (area := self.legend.areas.get(self._first_class or "")) is not None:
+            shapes = [Polygon(area.corners, palette.accent, 0.25), *shapes]
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(palette.paper))
+            paint(painter, shapes, screen=True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._class_at(event) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        first, name = self._first_class, self._class_at(event)
+        self._first_class = name if first is None else None
+        if self._first_class is not None:
+            self._workspace.said.emit(f"Click a second class to compare with {name}.")
+        elif first is not None and name not in (None, first):
+            assert name is not None
+            self._workspace.said.emit("")
+            self._workspace.look_at((first, name))
+        self.update()
+
+    def _class_at(self, event: QMouseEvent) -> str | None:
+        x, y = event.position().x(), event.position().y()
+        for name, area in self.legend.areas.items():
+            if area.left <= x < area.right and area.top <= y < area.bottom:
+                return name
+        return None
+
+    def _refresh(self) -> None:
+        style = self._theme.reduced_style.in_view(self._workspace.view)
+        groups = legend_entries(self._workspace.figure, style)
+        if self._layout_key != (groups, self.width()):
+            self._layout_key, self._first_class = (groups, self.width()), None
+            layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
+            self.legend = min(layouts, key=lambda layout: layout.height)
+            # Two rows are always reserved, so that the plot keeps its size while points move.
+            self.setFixedHeight(round(max(self.legend.height, 42 * style.zoom)) + 4)
+            texts = (entry.text for group in groups for entry in group)
+            self.setAccessibleDescription(", ".join(texts))
+            self.update()

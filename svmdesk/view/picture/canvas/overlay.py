@@ -1,0 +1,149 @@
+"""Shapes drawn only on screen: the selection, its projection onto w, line handles and the probe."""
+
+import math
+
+import numpy as np
+
+from svmdesk.data.wording import counted
+from svmdesk.drawing.picture.figure import DrawnUserLine, Figure
+from svmdesk.drawing.picture.layers.lines import HANDLE_PIXELS, handles_of, user_line_colour
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.shapes.label_placement import LabelPlacer, around
+from svmdesk.drawing.shapes.primitives import Markers, Pen, Segments, Shape, Symbol, path
+from svmdesk.drawing.shapes.style import Layer, Style
+from svmdesk.drawing.shapes.viewport import Viewport
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.magnitudes import LARGEST
+from svmdesk.phrasing.decision import prediction_at
+from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.summary import cell_text
+
+_TOOL_TIP_CELLS = 4
+_PROBE_LABEL_OFFSETS = (17, 40, 80)  # pixels; the first at which the label fits is used
+
+
+def handles(figure: Figure, viewport: Viewport, style: Style) -> list[tuple[DrawnUserLine, Floats]]:
+    """Each of the user's lines that has handles, with their two positions in plot coordinates."""
+    if figure.plane.kind is not PlaneKind.PLAIN or not style.shows(Layer.USER_LINES):
+        return []
+    found = ((rival, handles_of(rival, viewport)) for rival in figure.user_lines)
+    return [(rival, positions) for rival, positions in found if positions is not None]
+
+
+def handle_marks(figure: Figure, viewport: Viewport, style: Style) -> list[Shape]:
+    return [
+        Markers(
+            viewport.pixels(positions[viewport.contains(positions)]),
+            Symbol(
+                "diamond",
+                HANDLE_PIXELS * style.zoom,
+                style.palette.paper,
+                style.pen(user_line_colour(rival, style), 2),
+            ),
+        )
+        for rival, positions in handles(figure, viewport, style)
+    ]
+
+
+def selection_marks(positions: Floats, viewport: Viewport, style: Style) -> list[Shape]:
+    """Rings around the selected positions, which are in plot coordinates."""
+    size, width = (23, 5) if len(positions) < 100 else (9, 2)
+    ring = Symbol(
+        "circle", size * style.zoom, None, style.pen(style.palette.accent, width, opacity=0.55)
+    )
+    return [Markers(viewport.pixels(positions[viewport.contains(positions)]), ring)]
+
+
+def projection(
+    figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: LabelPlacer
+) -> list[Shape]:
+    """For one selected point, draw its distance to the boundary and its projection onto w."""
+    if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
+        return []
+    if figure.analysis.linear is None:
+        return []
+    (w, b), x, colour = figure.line, figure.cloud.coordinates[points[0]], style.palette.accent
+    unit = w / math.hypot(*w)
+    distance = float(x @ w + b) / math.hypot(*w)
+    if abs(distance) > LARGEST:  # w is almost 0
+        return []
+    strokes = [
+        (x, x - distance * unit, style.pen(colour, 1.5), f"distance {number(abs(distance), 3)}")
+    ]
+    origin, shapes = np.zeros(2), list[Shape]()
+    if figure.plane.kind is PlaneKind.PLAIN and x.any():
+        projected = (x @ unit) * unit
+        strokes += [
+            (
+                origin,
+                projected,
+                style.pen(colour, 4, opacity=0.45),
+                f"w·x/‖w‖ = {number(x @ unit, 3)}",
+            ),
+            (origin, x, style.pen(colour, 1.2), "x"),
+            (x, projected, style.pen(colour, 1.2, 2, 3), ""),
+        ]
+        if viewport.contains(origin[None])[0]:
+            shapes += _angle_arc(viewport, unit, x, style.pen(colour, 1.2), labels)
+    clipped = [viewport.clipped(viewport.pixels(np.array(s[:2])).reshape(1, 4)) for s in strokes]
+    for ends in np.concatenate(clipped):
+        labels.avoid_line(ends.reshape(2, 2))
+    for ends, (_, _, pen, text) in zip(clipped, strokes, strict=True):
+        shapes.append(Segments(ends, pen))
+        if text and len(ends):
+            anchors = [
+                ends[0, :2] + fraction * (ends[0, 2:] - ends[0, :2]) for fraction in (0.5, 0.3, 0.7)
+            ]
+            sides = [
+                side for anchor in anchors for side in around(anchor[0], anchor[1], 9 * style.zoom)
+            ]
+            labels.beside(text, colour, sides, insist=True)
+    return shapes
+
+
+def _angle_arc(
+    viewport: Viewport, first: Floats, second: Floats, pen: Pen, labels: LabelPlacer
+) -> list[Shape]:
+    """An arc at the origin between two vectors, labelled θ."""
+    start, stop = (math.atan2(*(side * viewport.scale)[::-1]) for side in (first, second))
+    angles = start + np.linspace(0, math.remainder(stop - start, math.tau), 17)
+    arc = viewport.pixels(np.zeros(2)) + 34 * np.column_stack([np.cos(angles), np.sin(angles)])
+    labels.beside("θ", pen.colour, around(arc[8, 0], arc[8, 1], 8), insist=True)
+    return [path(arc, pen)]
+
+
+def probe_marks(
+    figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: LabelPlacer
+) -> list[Shape]:
+    """A crosshair at the probe x, labelled with its score and predicted class."""
+    classifier, position = figure.analysis.rule, figure.plane.project(x[None])
+    if classifier is None or not viewport.contains(position)[0]:
+        return []
+    prediction, centre = prediction_at(classifier, x, 3), viewport.pixels(position)
+    colour = style.class_colour(prediction.class_index)
+    text = f"{prediction.score} → class {prediction.class_name[:20]}"
+    for offset in _PROBE_LABEL_OFFSETS:
+        sides = around(centre[0, 0], centre[0, 1], offset * style.zoom)
+        if labels.beside(text, style.palette.ink, sides, insist=True):
+            break
+    arms = np.tile(centre, 2) + 13 * style.zoom * np.array([[-1, 0, 1, 0], [0, -1, 0, 1]])
+    ring = Symbol("circle", 15 * style.zoom, None, style.pen(colour, 2.5))
+    return [Markers(centre, ring), Segments(arms, style.pen(style.palette.ink))]
+
+
+def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS) -> str:
+    """Lines of text about a point: its class, its first cells, and its ξ and α or its vote."""
+    analysis = figure.analysis
+    data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
+    lines = [f"{data.point_name(point).capitalize()}: {data.classes[data.membership[point]]}"]
+    cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
+    for column, name in enumerate(dataset.columns[:max_cells]):
+        lines.append(f"{name} = {cell_text(dataset, column, cells[column], 10) or 'a gap'}")
+    if (unlisted := len(dataset.columns) - max_cells) > 0:
+        lines.append(f"and {counted(unlisted, 'more column')}")
+    if machine is not None:
+        slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
+        lines += [f"ξ = {number(slack)}, {machine.state_text(point)}", f"α = {number(alpha)}"]
+    elif analysis.rule is not None:
+        lines.append(f"the vote gives {data.classes[analysis.rule.training_classes[point]]}")
+    return "\n".join(lines)

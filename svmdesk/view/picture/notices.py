@@ -1,0 +1,152 @@
+"""The notices and hints that the banner above the plot shows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.table import Doubt
+from svmdesk.data.wording import counted, quoted
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.model.errors import InputError, Remedy
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.prediction import prediction_summary
+from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
+from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.shell.remedies import button_title
+from svmdesk.workspace.suggestions import suggestion_for
+from svmdesk.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button beside a notice."""
+
+    title: str
+    action: Remedy | str  # a str is a command's id
+    is_current_choice: bool = False  # the current choice, shown with a tick
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offers: tuple[Offer, ...] = ()
+    quiet: bool = False  # faint text, without the warning colour
+
+
+def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, ...]:
+    """A button for each remedy."""
+    return tuple(
+        Offer("Find best model", "find_best")
+        if remedy.setting == "search"
+        else Offer(button_title(remedy, workspace), remedy)
+        for remedy in remedies
+    )
+
+
+def notices(workspace: Workspace) -> Iterator[Notice]:
+    """The notices about the current state of the work, the most urgent first."""
+    figure, trainer = workspace.figure, workspace.trainer
+
+    def with_remedies(text: str, *remedies: Remedy) -> Notice:
+        return Notice(text, offers_of(remedies, workspace))
+
+    def from_notes(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
+        return (
+            with_remedies(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent
+        )
+
+    if not trainer.is_current and not trainer.runner.busy:
+        yield Notice(
+            "Solving was stopped, so the picture is not current.", (Offer("Solve", "solve"),)
+        )
+    for doubt in workspace.document.doubts:
+        is_question = doubt.topic == "label"
+        yield (
+            label_question(doubt, figure.analysis)
+            if is_question
+            else with_remedies(doubt.problem, doubt.remedy)
+        )
+    if (obstacle := obstacle_to(figure.analysis)) is not None:
+        yield with_remedies(obstacle.brief or obstacle.text, *obstacle.remedies)
+    if figure.prediction_problem:
+        yield Notice(figure.prediction_problem)
+    if figure.prediction is not None:
+        doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
+        text = " ".join([prediction_summary(figure.prediction), *doubts])
+        yield Notice(text, (Offer("Save scored table…", "export.scored"),))
+    yield from from_notes(figure.remarks + figure.table_notes, urgent=True)
+    yield from from_notes(figure.table_notes + figure.remarks, urgent=False)
+
+
+def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
+    """Quiet notices about the data and the tool, for the lines that `notices` leaves free."""
+    figure, analysis = workspace.figure, workspace.figure.analysis
+    data = analysis.points
+    if tool is Tool.SELECT:
+        if suggestion := suggestion_for(workspace):
+            yield Notice(suggestion, quiet=True)
+        size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
+        if analysis.pair is not None and analysis.has_several_classes:
+            text = f"{size} Only {data.positive} against {data.negative} is shown."
+            yield Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
+        elif analysis.pair is None:
+            text = f"{size} Click two classes in the legend to inspect that pair."
+            yield Notice(text, quiet=True)
+        elif workspace.is_example:
+            text = "This is an example. Drop a CSV or a workbook here, or paste cells."
+            yield Notice(text, quiet=True)
+        else:
+            yield Notice(f"{size} The classes are those of {quoted(data.label)}.", quiet=True)
+        if figure.plane.kind is PlaneKind.DISCRIMINANT:
+            text = "This is a projection. The vote uses all the features."
+            yield Notice(text, quiet=True)
+        elif figure.plane.kind is PlaneKind.SCORE:
+            yield Notice("All features are used, and scores and slacks are exact.", quiet=True)
+        elif figure.plane.kind is PlaneKind.DISTANCE:
+            text = "All features are used, and distances to the boundary are exact."
+            yield Notice(text, quiet=True)
+    if tool is Tool.SELECT and not figure.can_move_points:
+        yield Notice("Edit in the Points table. Scroll to zoom; right-drag to pan.", quiet=True)
+    else:
+        yield Notice(tool.value, quiet=True)
+
+
+def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
+    """Ask which column is the label, with a button for each candidate."""
+    offers = [
+        Offer(name, Remedy("label", (name,)), name == analysis.dataset.label)
+        for name in doubt.remedy.values
+    ]
+    return Notice(doubt.problem, (*offers, Offer("Another…", Remedy("label"))))
+
+
+def obstacle_to(analysis: Analysis) -> Note | None:
+    """A note that explains why there is no solution, or None if nothing prevents one."""
+    data, outcome = analysis.points, analysis.outcome
+    adding = "Add" if analysis.document.choices.has_several_classes else "Circle or Square"
+    if not data.count and not len(analysis.selection.skipped):
+        return Note(
+            f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
+        )
+    if data.count and not all(data.sizes):
+        if len(analysis.selection.skipped):
+            return Note("The rows that are not skipped are all of one class.", Remedy("fill"))
+        if analysis.document.choices.has_several_classes:
+            return Note("All points are of one class so far. Add another's to get a boundary.")
+        have, need = ("circles", "square (−1)") if data.sizes[1] else ("squares", "circle (+1)")
+        return Note(f"There are only {have} so far. Add a {need} to get a boundary.")
+    if analysis.overlap is not None:
+        count, pair = len(analysis.overlap.points), ""
+        if analysis.pair is None:
+            pair = f" for {' and '.join(overlapping_classes(data, analysis.overlap))}"
+        reason = {
+            "linear": f"the hulls of the {count} ringed points meet, so no line separates them",
+            "poly": f"the hulls of the {count} ringed points meet after the lift",
+            "rbf": "the ringed point has both classes",
+        }[analysis.document.settings.kernel]
+        return no_hard_margin(analysis, f"No hard margin{pair}: {reason}.")
+    if isinstance(outcome, InputError):
+        return Note(str(outcome), outcome.remedy)
+    if isinstance(outcome, ArithmeticError):
+        return unproved_note(analysis.document.settings)
+    return None

@@ -1,0 +1,131 @@
+"""The panel of model settings: kernel, hard or soft margin, C, standardising and balancing."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.model.errors import InputError
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
+from svmdesk.model.tuning.grids import cost_range
+from svmdesk.phrasing.kernels import KERNEL_TITLES
+from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
+from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.view.widgets.panel import Panel
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit, row
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.workspace import Workspace
+
+_COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
+_GAMMA_RANGE_FACTOR = 1000  # γ's slider runs from its default ÷ this to its default × this
+_KERNEL_TIPS = ("A straight boundary", "(γ x·z + c₀) to a power", "exp(−γ‖x − z‖²)")
+
+
+class ModelPanel(Panel):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace)
+        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
+        self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
+        for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
+            button.setToolTip(hint)
+        self._margin_modes = SegmentedControl(["Hard margin", "Soft margin"], theme)
+        self._margin_modes.chosen.connect(
+            lambda index: workspace.change_settings("Change the margin", hard=index == 0)
+        )
+        self.hard, self.soft = self._margin_modes.buttons
+        self.cost = LogSlider("C", "wider margin  ↔  fewer violations", parse_cost)
+        self.cost.chosen.connect(
+            lambda C, undo_token: workspace.change_settings("Change C", undo_token, C=C)
+        )
+        self.gamma = LogSlider(
+            "γ", "smooth  ↔  wiggly", lambda text: parse_gamma(text) if text.strip() else None
+        )
+        self.gamma.box.setToolTip("Leave it empty for the default")
+        self.gamma.chosen.connect(
+            lambda gamma, undo_token: workspace.change_settings("Change γ", undo_token, gamma=gamma)
+        )
+        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
+        self.degree.setKeyboardTracking(False)
+        self.degree.setAccessibleName("Degree")
+        self.degree.valueChanged.connect(
+            lambda degree: workspace.change_settings("Change the degree", degree=degree)
+        )
+        self.coef0 = line_edit("The polynomial's constant")
+        self.coef0.setMaximumWidth(self.cost.box.maximumWidth())
+        self.coef0.editingFinished.connect(self._typed_coef0)
+        self._polynomial = QWidget()
+        parts = label("degree"), self.degree, None, label("constant c₀"), self.coef0
+        fill_layout(QHBoxLayout(self._polynomial), *parts).setContentsMargins(0, 0, 0, 0)
+        self.standardize = self._check_box("Standardise", "standardize")
+        self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
+        self.balanced = self._check_box("Balance classes", "balanced")
+        self.balanced.setToolTip("Give all classes the same total cost")
+        check_boxes = row(self.standardize, self.balanced)
+        fill_layout(
+            QVBoxLayout(self),
+            self.kernels,
+            self._margin_modes,
+            self.cost,
+            self.gamma,
+            self._polynomial,
+            check_boxes,
+        )
+        self._data_cost_range: list[float] = []
+        self._cost_range_key: object = None
+        workspace.document_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        settings, analysis = self.workspace.document.settings, self.workspace.figure.analysis
+        self.kernels.show_chosen(KERNELS.index(settings.kernel))
+        self._margin_modes.show_chosen(0 if settings.hard else 1)
+        self.standardize.setChecked(settings.standardize)
+        self.balanced.setChecked(settings.balanced)
+        self.cost.setEnabled(not settings.hard)
+        self.cost.show_value(settings.C, number(settings.C, 15), self._costs_to_span(analysis))
+        self.gamma.setVisible(not settings.is_linear)
+        self._polynomial.setVisible(settings.kernel == "poly")
+        if not settings.is_linear:
+            self._show_kernel(settings)
+
+    def _costs_to_span(self, analysis: Analysis) -> list[float]:
+        """The values that C's slider must cover: a fixed range, and one from the data's scale.
+
+        The second is not recomputed when points move, as a drag barely changes the scale.
+        """
+        if (classifier := analysis.classifier) is not None:
+            document, settings = analysis.document, classifier.settings
+            data_key = document.table, document.choices, document.row_count
+            if self._cost_range_key != (key := (*data_key, replace(settings, C=1.0, gamma=None))):
+                self._cost_range_key = key
+                self._data_cost_range = cost_range(
+                    analysis.encoder, analysis.all_points, settings, None
+                )
+        return [*_COST_RANGE, *self._data_cost_range]
+
+    def _show_kernel(self, settings: Settings) -> None:
+        default = self.workspace.figure.analysis.default_gamma
+        self.gamma.box.setPlaceholderText(number(default, 3).replace("−", "-"))
+        text = "" if settings.gamma is None else number(settings.gamma, 15)
+        ends = max(default / _GAMMA_RANGE_FACTOR, 1e-300), min(default * _GAMMA_RANGE_FACTOR, 1e300)
+        self.gamma.show_value(settings.gamma or default, text, ends)
+        self.degree.blockSignals(True)
+        self.degree.setValue(settings.degree)
+        self.degree.blockSignals(False)
+        if not (self.coef0.hasFocus() and self.coef0.isModified()):
+            self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
+
+    def _typed_coef0(self) -> None:
+        if not self.coef0.isModified():
+            return
+        self.coef0.setModified(False)
+        try:
+            self.workspace.change_settings("Change c₀", coef0=parse_cost(self.coef0.text(), "c₀"))
+        except InputError as error:
+            self.workspace.said.emit(str(error))
+        self.refresh()
+
+    def _check_box(self, title: str, setting: str) -> QCheckBox:
+        box = QCheckBox(title)
+        box.clicked.connect(lambda on: self.workspace.change_settings(title, **{setting: on}))
+        return box

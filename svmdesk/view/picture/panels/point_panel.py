@@ -1,0 +1,149 @@
+"""The Point panel: the probe's prediction, and the numbers of the selected point."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.classes import class_key
+from svmdesk.data.spelling import is_missing
+from svmdesk.data.wording import first_few, listed, quoted
+from svmdesk.drawing.shapes.style import Layer
+from svmdesk.model.arrays import Floats
+from svmdesk.model.errors import InputError
+from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
+from svmdesk.phrasing.evaluation import reasons
+from svmdesk.phrasing.notation import number, parse_number, parse_vector
+from svmdesk.view.picture.canvas.layers import layer_applies, set_layer, shows_layer
+from svmdesk.view.picture.canvas.overlay import describe_point
+from svmdesk.view.widgets.panel import Panel
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit
+from svmdesk.workspace.workspace import Workspace
+
+_MOST_CELLS = 16
+
+
+class PointPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.coordinates = line_edit("Probe coordinates")
+        self.coordinates.returnPressed.connect(self._set_typed_probe)
+        self.reading = label(name="Probe reading")
+        self.projection = label(name="Selected point")
+        self.draw = QCheckBox()
+        self.draw.clicked.connect(lambda on: set_layer(workspace, self._layer, on))
+        probe = label("Probe", bold=True), self.coordinates, self.reading
+        layout = fill_layout(QVBoxLayout(self), *probe)
+        layout.addSpacing(10)
+        fill_layout(layout, label("Selected point", bold=True), self.draw, self.projection, None)
+        workspace.marks_changed.connect(self.refresh_if_visible)
+        workspace.view_changed.connect(self._refresh_layer_box)
+
+    @property
+    def _layer(self) -> Layer:
+        """The layer that the check box switches: the projection onto w, or a kernel's bump."""
+        return Layer.PROJECTION if self.workspace.document.settings.is_linear else Layer.BUMP
+
+    def _refresh_layer_box(self) -> None:
+        figure, layer = self.workspace.figure, self._layer
+        what = "its projection onto w" if layer is Layer.PROJECTION else "a support vector's bump"
+        self.draw.setText(f"Draw {what}")
+        self.draw.setChecked(shows_layer(self.workspace.view, layer))
+        self.draw.setVisible(figure.analysis.pair is not None and layer_applies(figure, layer))
+
+    def refresh(self) -> None:
+        workspace, figure = self.workspace, self.workspace.figure
+        analysis, probe, selected = figure.analysis, workspace.probe, workspace.selected_points
+        machine, dataset = analysis.machine, analysis.dataset
+        self._refresh_layer_box()
+        self.coordinates.setPlaceholderText(", ".join(dataset.columns[:8]))
+        if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
+            self.coordinates.setText(", ".join(number(value, 14) for value in probe))
+        if probe is None or analysis.rule is None or not workspace.is_editable:
+            self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
+        else:
+            prediction = prediction_at(analysis.rule, probe, 6)
+            sign = "" if machine is None else f" ({'+1' if prediction.class_index else '−1'})"
+            lines = [prediction.score, f"predicted class: {prediction.class_name}{sign}"]
+            if analysis.kernel_machine is not None:
+                lines += _largest_terms(analysis.kernel_machine, probe)
+            self.reading.setText("\n".join(lines))
+        if len(selected) != 1:
+            self.projection.setText("Select one point to see its numbers.")
+        else:
+            machine = analysis.linear
+            geometry = (
+                _geometry_text(machine, machine.points.X[selected[0]])
+                if machine and machine.has_boundary
+                else ""
+            )
+            cells = describe_point(figure, selected[0], _MOST_CELLS)
+            parts = cells, _reasons_text(analysis, selected[0]), geometry
+            self.projection.setText("\n\n".join(filter(None, parts)))
+
+    def _set_typed_probe(self) -> None:
+        try:
+            self.workspace.set_probe(
+                _parse_probe(self.workspace.figure.analysis, self.coordinates.text())
+            )
+        except InputError as error:
+            self.reading.setText(str(error))
+
+
+def _reasons_text(analysis: Analysis, point: int) -> str:
+    """The columns that moved the point's score most. Empty for one or two, which the plot shows."""
+    if analysis.rule is None or len(analysis.dataset.columns) < 3:
+        return ""
+    found = reasons(
+        analysis.rule.predictor, analysis.all_points.means, analysis.points.X[point], "\n"
+    )
+    return f"What moved its score most, from the average row's:\n{found}" if found else ""
+
+
+def _largest_terms(machine: KernelMachine, x: Floats) -> list[str]:
+    data, lines = machine.points, []
+    for point, value in largest_kernel_terms(machine, x):
+        name = data.classes[data.membership[point]]
+        term = f"{'+' if value > 0 else ''}{number(value, 3)}"
+        lines.append(f"{term}  {data.point_name(point)}, class {name}")
+    return ["", f"The largest terms α·y·K, added to b = {number(machine.b, 3)}:", *lines]
+
+
+def _parse_probe(analysis: Analysis, text: str) -> Floats:
+    """Parse one typed cell for each column, and return the encoded features."""
+    dataset = analysis.dataset
+    if not dataset.has_text:
+        return parse_vector(text, dataset.columns, "The probe")
+    parts = text.split(";" if ";" in text else ",")
+    if len(parts) != len(dataset.columns):
+        wanted = listed(dataset.columns[:4], len(dataset.columns))
+        raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
+    cells = []
+    for part, name, values in zip(parts, dataset.columns, dataset.values, strict=True):
+        keys = [class_key(value) for value in values or ()]
+        if dataset.fills_gaps and is_missing(part):
+            cells.append(math.nan)
+        elif values is None:
+            cells.append(parse_number(part))
+        elif class_key(part) in keys:
+            cells.append(keys.index(class_key(part)))
+        else:
+            raise InputError(f"{name} has no value {quoted(part)}. It has {first_few(values)}.")
+    return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()
+
+
+def _geometry_text(machine: LinearMachine, x: Floats) -> str:
+    w_length, x_length, product = math.hypot(*machine.w), math.hypot(*x), float(machine.w @ x)
+    score, angle = machine.scores(x[None])[0], "undefined at the origin"
+    if x_length:
+        angle = f"{math.degrees(np.arccos(np.clip(product / w_length / x_length, -1, 1))):.1f}°"
+    return (
+        f"‖w‖ = {number(w_length)}\n‖x‖ = {number(x_length)}\nθ = {angle}\n"
+        f"w·x = ‖w‖‖x‖ cos θ = {number(product)}\n"
+        f"projection onto w: w·x/‖w‖ = {number(product / w_length)}\n"
+        f"w·x + b = {number(score)}\n"
+        f"distance to the boundary = {number(abs(score) / w_length)}"
+    )

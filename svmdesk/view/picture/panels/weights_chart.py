@@ -1,0 +1,117 @@
+"""A bar chart of the weights, each multiplied by its feature's spread to make them comparable."""
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, Text
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.phrasing.notation import number
+from svmdesk.view.painting.painter import elided, measure, paint
+from svmdesk.view.widgets.plain import escape_tool_tip
+from svmdesk.view.widgets.theme import Theme
+
+_MIN_VISIBLE_ROWS = 6
+_WINDOW_HEIGHT_SHARE = 0.21
+_ROW_HEIGHT = 1.5  # in multiples of the font size
+_VALUE_WIDTH = 4.4  # in multiples of the font size
+_BAR_OPACITY = 0.38
+
+
+class WeightsChart(QAbstractScrollArea):
+    """Columns are sorted by their largest weight, and a text column's values stay together.
+
+    Names are written over the bars, so that both can use the whole width.
+    """
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._style = theme.style
+        self.bars: list[tuple[str, float]] = []
+        self._columns: list[int] = []
+        self._extent = 0.0, 0.0
+        self._has_signs = True
+        self.setAccessibleName("Weights times the features' spreads")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+
+    def show_machines(self, machines: list[LinearMachine], style: Style) -> None:
+        """Show one machine's weights, or the mean absolute weights of several.
+
+        A weight's sign has a meaning only within one pair of classes.
+        """
+        first, self._has_signs = machines[0], len(machines) == 1
+        data, sources = first.points if self._has_signs else first.all_points, first.encoder.sources
+        weights = first.w if self._has_signs else np.mean([abs(m.w) for m in machines], axis=0)
+        values = weights * data.spreads
+        strongest = np.zeros(sources[-1] + 1)
+        np.maximum.at(strongest, sources, np.abs(values))
+        order = np.lexsort((-values, sources, -strongest[sources])).tolist()
+        self.bars = [(data.features[j], values[j]) for j in order]
+        self._columns, self._style = sources[order].tolist(), style
+        self._extent = min(0.0, values.min()), max(0.0, values.max())
+        rows_that_fit = int(_WINDOW_HEIGHT_SHARE * self.window().height() / self._row_height)
+        visible_rows = min(len(order), max(_MIN_VISIBLE_ROWS, rows_that_fit))
+        described = (f"{name} {number(value, 3)}" for name, value in self.bars[:visible_rows])
+        self.setAccessibleDescription(", ".join(described))
+        self.setFixedHeight(round(visible_rows * self._row_height))
+        self.verticalScrollBar().setRange(0, len(order) - visible_rows)
+        self.verticalScrollBar().setPageStep(visible_rows)
+        self.viewport().update()
+
+    def shapes(self) -> list[Shape]:
+        style, width, scroll = self._style, self.viewport().width() - 4, self.verticalScrollBar()
+        font, ink, row_height = style.font, style.palette.ink, self._row_height
+        bar_width, (low, high), first = width - _VALUE_WIDTH * font, self._extent, scroll.value()
+        span, shapes = (high - low) or 1, list[Shape]()
+        zero = -low / span * bar_width
+        for index, (name, value) in enumerate(self.bars[first : first + scroll.pageStep()]):
+            y, value_text = (index + 0.5) * row_height, number(value, 2)
+            name = _elided_name(name, bar_width - 4, font)
+            bar = Box(zero, y - row_height / 2 + 1.5, value / span * bar_width, row_height - 2)
+            colour = style.class_colour(int(value > 0)) if self._has_signs else style.palette.faint
+            if index and self._starts_or_ends_a_group(first + index):
+                divider = Box(0, index * row_height, width, 1)
+                shapes.append(Polygon(divider.corners, style.palette.faint, 0.3))
+            shapes += [
+                Polygon(bar.corners, colour, _BAR_OPACITY),
+                Text(3 + measure(name, font) / 2, y, name, ink, font),
+                Text(width - measure(value_text, font) / 2, y, value_text, ink, font),
+            ]
+        return shapes
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            paint(painter, self.shapes())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().viewportEvent(event)
+        index = self.verticalScrollBar().value() + int(event.pos().y() / self._row_height)
+        for name, value in self.bars[index : index + 1]:
+            QToolTip.showText(
+                event.globalPos(), escape_tool_tip(f"{name}\n{number(value, 6)}"), self
+            )
+        return True
+
+    @property
+    def _row_height(self) -> float:
+        return _ROW_HEIGHT * self._style.font
+
+    def _starts_or_ends_a_group(self, index: int) -> bool:
+        """Whether a text column's group of bars begins at this row, or ends just above it."""
+        columns = self._columns
+        nearby = columns[max(0, index - 2) : index + 2]
+        return columns[index - 1] != columns[index] and len(set(nearby)) < len(nearby)
+
+
+def _elided_name(name: str, width: float, font: float) -> str:
+    """Shorten a name to `width`.
+
+    In “column=value” the column is cut first, as the value differs.
+    """
+    column, sign, value = " ".join(name.split()).partition("=")
+    column = elided(column, max(width - measure(sign + value, font), width / 3), font)
+    return elided(column + sign + value, width, font)

@@ -1,0 +1,1 @@
+"""The Points table, and the drawer that holds it."""

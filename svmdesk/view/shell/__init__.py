@@ -1,0 +1,1 @@
+"""The application around the pages: starting, crashes, files, exports and dialogs."""

@@ -1,0 +1,217 @@
+"""The window's commands that export files, copy to the clipboard and predict a table."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.analysis.evaluation import Evaluation, calibration_of, evaluate, explained
+from svmdesk.analysis.prediction import predict
+from svmdesk.data.table import ReadOptions, Table
+from svmdesk.data.wording import first_few
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.shapes.page_size import PageSize, parse_size
+from svmdesk.export import registry as exports
+from svmdesk.export.command import (
+    command_line,
+    model_arguments,
+    table_arguments,
+    validation_arguments,
+)
+from svmdesk.export.csv_tables import prediction_csv
+from svmdesk.export.report.content import report_of
+from svmdesk.export.rule.forms import FORMS
+from svmdesk.export.rule.formula import as_formula, formula_cells
+from svmdesk.formats.tables.registry import read_table
+from svmdesk.model.errors import InputError
+from svmdesk.runtime.progress import Progress, subtask
+from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
+from svmdesk.view.painting.report import write_report
+from svmdesk.view.shell import dialogs
+from svmdesk.view.shell.remedies import offer_to_reread
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.opening import Source
+from svmdesk.workspace.scenes import unchanged_scene_number
+from svmdesk.workspace.workspace import Workspace
+
+
+class Exporter:
+    def __init__(self, window: QWidget, workspace: Workspace, evaluator: Evaluator) -> None:
+        self._window, self._workspace, self._evaluator = window, workspace, evaluator
+        self._predicted_path: Path | None = None
+        self.figure_size: PageSize | None = None
+
+    def set_figure_size(self, size: PageSize | None) -> None:
+        self.figure_size = size
+        self._workspace.said.emit(f"Figures are now {size or 'of the standard size'}.")
+
+    def ask_for_figure_size(self) -> None:
+        prompt = "The width and the height in centimetres, such as 12 x 9:"
+        if (typed := dialogs.ask_for_text(self._window, prompt)) is None:
+            return
+        try:
+            self.set_figure_size(parse_size(typed))
+        except InputError as error:
+            dialogs.show_message(self._window, str(error))
+
+    def export(self, kind: str) -> None:
+        path = self._ask_for_target(f"Export the {kind}", kind, exports.ENDINGS[kind])
+        if path is None or (figure := self._current_figure()) is None:
+            return
+        if not exports.needs_qt(kind, path):
+            self._write_in_background(
+                path,
+                lambda progress: exports.write_text_export(
+                    path, kind, figure.analysis, progress, for_excel=True
+                ),
+            )
+            return
+        view = self._workspace.view
+        if kind == "figure" and path.suffix.lower() == ".png":  # compressing a PNG is slow
+            image = figure_image(figure, view, self.figure_size)
+            self._write_in_background(path, lambda progress: write_png(path, image))
+        else:
+            self._write_now(
+                path, partial(write_drawing, path, kind, figure, view, self.figure_size)
+            )
+
+    def copy_figure(self) -> None:
+        if figure := self._current_figure():
+            image = figure_image(figure, self._workspace.view, self.figure_size)
+            QGuiApplication.clipboard().setImage(image)
+            self._workspace.said.emit("Copied the figure.")
+
+    def copy_rule(self, form: str) -> None:
+        if not ((figure := self._current_figure()) and figure.analysis.classifier):
+            return
+        analysis, message = figure.analysis, "Copied the rule."
+        try:
+            QGuiApplication.clipboard().setText(FORMS[form](analysis))
+        except InputError as error:
+            dialogs.show_message(self._window, str(error))
+            return
+        if FORMS[form] is as_formula:
+            message += f" It reads {first_few(formula_cells(analysis))}."
+        self._workspace.said.emit(message)
+
+    def copy_command(self) -> None:
+        if (words := self._model_arguments(lambda path: str(path.absolute()))) is None:
+            dialogs.show_message(
+                self._window,
+                "No command can make this model from a table's file, as the work was edited or "
+                "has no such file. Save it as a project, and the command will open that.",
+            )
+            return
+        QGuiApplication.clipboard().setText(command_line(["svmdesk", "fit", *words]))
+        self._workspace.said.emit("Copied the command.")
+
+    def export_report(self, evaluator: Evaluator) -> None:
+        path = self._ask_for_target("Export the report", "report", exports.ENDINGS["report"])
+        if path is None or (figure := self._current_figure()) is None:
+            return
+        existing, test = evaluator.evaluation, evaluator.test
+        evaluator.runner.cancel()  # otherwise the same evaluation would run twice at once
+        commands = []  # built now, because a search may change the model during the wait
+        if (words := self._model_arguments(lambda path: path.name)) is not None:
+            words += validation_arguments(self._workspace.document, test.name if test else None)
+            commands.append(command_line(["svmdesk", "evaluate", *words]))
+
+        def work(progress: Progress) -> Evaluation:
+            evaluation = existing or evaluate(figure.analysis, test, subtask(progress, 0.0, 0.5))
+            if evaluation.importance:
+                return evaluation
+            return explained(evaluation, subtask(progress, 0.5, 0.5))
+
+        if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
+            return
+        evaluator.adopt(evaluation)
+        self._write_now(path, partial(write_report, path, report_of(evaluation, commands)))
+
+    def predict(self) -> None:
+        if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
+            self._predict(path, ReadOptions())
+
+    def _predict(self, path: Path, options: ReadOptions) -> None:
+        if (figure := self._current_figure()) is None:
+            return
+
+        def refused(error: InputError) -> None:
+            source = Source(path, options)
+            offer_to_reread(
+                self._window, error, source, lambda new: self._predict(path, new.options)
+            )
+
+        def work(progress: Progress) -> Table:
+            table = read_table(path, options, progress, verbatim=True)
+            predict(figure.analysis.trained, table, progress)  # refuses a table that lacks a column
+            return table
+
+        if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
+            self._predicted_path = path
+            self._workspace.set_new_table(table)
+
+    def save_predictions(self, *, explains: bool = False) -> None:
+        """With `explains`, add each row's reasons and, for two classes, its probability."""
+        path = self._ask_for_target("Save the scored table", "scored", (".csv",))
+        if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
+            return
+
+        def write(progress: Progress) -> None:
+            calibration = calibration_of(figure.analysis, progress) if explains else None
+            explainer = figure.analysis.trained if explains else None
+            blocks = prediction_csv(prediction, progress, calibration, explainer)
+            exports.write_text(path, blocks, for_excel=True)
+
+        self._write_in_background(path, write)
+
+    def _model_arguments(self, name_of: Callable[[Path], str]) -> list[str] | None:
+        """The file and the options with which a command reproduces this model, or None."""
+        workspace = self._workspace
+        source, path, project = workspace.source, workspace.source_path, workspace.project_file
+        is_saved = project is not None and not (workspace.has_unsaved_work or project.has_changed)
+        # Only a project records that a search chose the model, which the score is corrected for.
+        prefers_project = is_saved and workspace.document.search is not None
+        if source is not None and path is not None and not prefers_project:
+            words = table_arguments(workspace.document, source.options)
+            if words is not None:
+                return [name_of(path), *words, *model_arguments(workspace.document)]
+        if not (project and is_saved):
+            return None
+        # Stepping to a scene is no unsaved work, but the file still opens where it was saved.
+        number = unchanged_scene_number(workspace)
+        return [name_of(project.path), *(() if number is None else ("--scene", str(number)))]
+
+    def _write_now(self, path: Path, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except InputError as error:
+            dialogs.show_message(self._window, str(error))
+        else:
+            self._workspace.said.emit(f"Wrote {path.name}.")
+
+    def _current_figure(self) -> Figure | None:
+        if self._workspace.trainer.is_current:
+            return self._workspace.figure
+        dialogs.show_message(
+            self._window, "The answer is not up to date yet. Try again once it is solved."
+        )
+        return None
+
+    def _ask_for_target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
+        """An earlier export of the same kind may be replaced, unless it is now in use as data."""
+        workspace = self._workspace
+        tables = workspace.document.table, workspace.new_table, self._evaluator.test
+        names = [table.name for table in tables if table is not None]
+        inputs = workspace.source_path, self._predicted_path, *names
+        stem = f"{workspace.stem}-{kind}"
+        return dialogs.file_to_save(self._window, title, stem, endings, kind, inputs)
+
+    def _write_in_background(self, path: Path, write: Callable[[Progress], str | None]) -> None:
+        def work(progress: Progress) -> str:
+            remark = write(progress)
+            return f"Wrote {path.name}. {remark}" if remark else f"Wrote {path.name}."
+
+        if message := dialogs.run_with_progress(self._window, "Writing", work):
+            self._workspace.said.emit(message)

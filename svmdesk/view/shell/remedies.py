@@ -1,0 +1,192 @@
+"""Offers the Remedy of an error or a note as a button, and applies it.
+
+Each kind of remedy is one entry in a table below.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.model.errors import InputError, Remedy, Setting
+from svmdesk.view.shell import dialogs
+from svmdesk.workspace import choosing
+from svmdesk.workspace.opening import Source
+from svmdesk.workspace.workspace import Workspace
+
+ENCODINGS = {
+    "Western European (Windows-1252)": "cp1252",
+    "Western European (Mac Roman)": "mac_roman",
+    "Western European (DOS 850)": "cp850",
+    "Central European (Windows-1250)": "cp1250",
+    "Central European (ISO 8859-2)": "iso8859-2",
+    "Cyrillic (Windows-1251)": "cp1251",
+    "Cyrillic (KOI8-R)": "koi8-r",
+    "Greek (Windows-1253)": "cp1253",
+    "Turkish (Windows-1254)": "cp1254",
+    "Hebrew (Windows-1255)": "cp1255",
+    "Arabic (Windows-1256)": "cp1256",
+    "Baltic (Windows-1257)": "cp1257",
+    "Vietnamese (Windows-1258)": "cp1258",
+    "Thai (Windows-874)": "cp874",
+    "Chinese, simplified (GB 18030)": "gb18030",
+    "Chinese, traditional (Big5)": "cp950",
+    "Japanese (Shift JIS)": "cp932",
+    "Korean (EUC-KR)": "cp949",
+    "Unicode (UTF-8)": "utf-8",
+    "Unicode (UTF-16, little-endian)": "utf-16-le",
+    "Unicode (UTF-16, big-endian)": "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class _Question:
+    """What to ask the user before a file is read again."""
+
+    button: str  # the title of the button that asks it
+    prompt: str = ""  # if empty, the only answer is used without asking
+    # Values by title. If empty, the remedy's values are offered; with none, the user types one.
+    answers: Mapping[str, Any] = field(default_factory=dict)
+
+
+# Remedies that set a field of ReadOptions and read the file again.
+_READ_OPTION_QUESTIONS: dict[Setting, _Question] = {
+    "sheet": _Question("Choose a sheet…", "Read this sheet:"),
+    "header": _Question(
+        "Choose the first row…", "The first row holds:", {"column names": True, "data": False}
+    ),
+    "decimal": _Question(
+        "Choose the decimal mark…", "The decimal mark is a:", {"point: 1.5": ".", "comma: 1,5": ","}
+    ),
+    "encoding": _Question("Choose the encoding…", "The text is encoded as:", ENCODINGS),
+    "transpose": _Question("Read it transposed", answers={"": True}),
+}
+# Remedies that set a field of Request, for a file that cannot open without it. Once the file is
+# open, these choices are made in the Data panel.
+_COLUMN_QUESTIONS: dict[Setting, _Question] = {
+    "label": _Question("Choose the label…", "The classes are in this column:"),
+    "classes": _Question("Choose the +1 class…", "The +1 class is:"),
+    "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
+}
+# Remedies that change Settings: the button's title, and the fields to set.
+_SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
+    "soft": ("Use soft margin", {"hard": False}),
+    "balanced": ("Balance classes", {"balanced": True}),
+    "standardize": ("Standardise", {"standardize": True}),
+    "kernel": ("Try a kernel", {"kernel": "rbf", "gamma": None}),
+    "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
+    "zero_threshold": ("Reset the threshold", {"threshold": 0.0}),
+}
+# Remedies that change the document otherwise: the button's title, and the function to call.
+_DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
+    "text": ("Use text", choosing.use_text),
+    "numbers_only": ("Leave text out", choosing.leave_text_out),
+    "fill": ("Fill the gaps", partial(choosing.fill_gaps, fill=True)),
+    "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
+    "group_copies": (
+        "Keep copies together",
+        partial(choosing.change_validation, group=None, groups_copies=True),
+    ),
+    "ungrouped": (
+        "Use no groups",
+        partial(choosing.change_validation, group=None, groups_copies=False),
+    ),
+    "smaller_cost": (
+        "Divide C by 100",
+        lambda workspace: workspace.change_settings(
+            "Change C", C=workspace.document.settings.C / 100
+        ),
+    ),
+}
+_SHOW_DATA = "Show Data"
+
+
+def offer_to_reread(
+    parent: QWidget, error: InputError, source: Source, read: Callable[[Source], object]
+) -> None:
+    """Show why a source could not be read, with a button to try another way if one may help."""
+    remedy = error.remedy
+    question = (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS).get(remedy.setting) if remedy else None
+    if remedy is None or question is None:
+        dialogs.show_message(parent, str(error))
+    else:
+        dialogs.show_message(
+            parent, str(error), (question.button, lambda: _reread(parent, remedy, source, read))
+        )
+
+
+def button_title(remedy: Remedy, workspace: Workspace) -> str:
+    """The title of the button that applies a remedy to the open document."""
+    if remedy.setting in _SETTINGS_CHANGES:
+        return _SETTINGS_CHANGES[remedy.setting][0]
+    if remedy.setting in _DOCUMENT_CHANGES:
+        return _DOCUMENT_CHANGES[remedy.setting][0]
+    if _names_one_label(remedy):
+        return remedy.values[0]
+    if remedy.setting == "exclude":
+        return "Leave it out" if len(remedy.values) == 1 else "Leave them out"
+    if remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
+        return _READ_OPTION_QUESTIONS[remedy.setting].button
+    return _SHOW_DATA
+
+
+def apply_remedy(
+    parent: QWidget,
+    remedy: Remedy,
+    workspace: Workspace,
+    read_again: Callable[[Source], object],
+    show_data: Callable[[], object],
+) -> None:
+    """Apply a remedy to the open document. One that needs a choice shows the Data panel."""
+    if remedy.setting in _SETTINGS_CHANGES:
+        title, values = _SETTINGS_CHANGES[remedy.setting]
+        workspace.change_settings(title, **values)
+    elif remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
+        _reread(parent, remedy, workspace.source, read_again)
+    elif remedy.setting in (*_DOCUMENT_CHANGES, "exclude") or _names_one_label(remedy):
+        try:
+            _change_document(remedy, workspace)
+        except InputError as error:
+            dialogs.show_message(parent, str(error), (_SHOW_DATA, show_data))
+    else:
+        show_data()
+
+
+def _names_one_label(remedy: Remedy) -> bool:
+    return remedy.setting == "label" and len(remedy.values) == 1
+
+
+def _change_document(remedy: Remedy, workspace: Workspace) -> None:
+    if remedy.setting == "label":
+        choosing.use_label(workspace, remedy.values[0])
+    elif remedy.setting == "exclude":
+        choosing.leave_out(workspace, remedy.values)
+    else:
+        _DOCUMENT_CHANGES[remedy.setting][1](workspace)
+
+
+def _reread(
+    parent: QWidget, remedy: Remedy, source: Source, read: Callable[[Source], object]
+) -> None:
+    value = _ask(parent, (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS)[remedy.setting], remedy)
+    if value is None:
+        return
+    change: dict[str, Any] = {"positive" if remedy.setting == "classes" else remedy.setting: value}
+    # drop the request, as its columns may no longer exist
+    if remedy.setting in _READ_OPTION_QUESTIONS:
+        read(Source(source.content, replace(source.options, **change)))
+    else:
+        read(replace(source, request=replace(source.request, **change)))
+
+
+def _ask(parent: QWidget, question: _Question, remedy: Remedy) -> Any:
+    """Return the value that the user chooses or types, or None if they cancel."""
+    answers = question.answers or {value: value for value in remedy.values}
+    if not question.prompt:
+        return next(iter(answers.values()))
+    if not answers:
+        return dialogs.ask_for_text(parent, question.prompt)
+    chosen = dialogs.choose(parent, question.prompt, list(answers))
+    return None if chosen is None else answers[chosen]

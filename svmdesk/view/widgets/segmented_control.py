@@ -1,0 +1,43 @@
+"""A segmented control: a row of buttons of which exactly one is checked."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QWidget
+
+from svmdesk.view.widgets.plain import fill_layout
+from svmdesk.view.widgets.theme import Theme
+
+_CHECKED_STYLE = (
+    "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
+    " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
+)
+
+
+class SegmentedControl(QWidget):
+    chosen = Signal(int)  # the button's index; not emitted by `show_chosen`
+
+    def __init__(self, titles: Sequence[str], theme: Theme) -> None:
+        super().__init__()
+        self.buttons = [QPushButton(title) for title in titles]
+        self._group = QButtonGroup(self)
+        for index, button in enumerate(self.buttons):
+            button.setCheckable(True)
+            self._group.addButton(button, index)
+            button.setStyleSheet(_CHECKED_STYLE)
+            # A style sheet resolves palette colours when it is set, so set it again.
+            theme.changed.connect(partial(button.setStyleSheet, _CHECKED_STYLE))
+        self._group.idToggled.connect(self._emit_if_checked)
+        layout = fill_layout(QHBoxLayout(self), *self.buttons)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+
+    def show_chosen(self, index: int) -> None:
+        self._group.blockSignals(True)
+        self.buttons[index].setChecked(True)
+        self._group.blockSignals(False)
+
+    def _emit_if_checked(self, index: int, is_checked: bool) -> None:
+        if is_checked:
+            self.chosen.emit(index)

@@ -1,0 +1,72 @@
+"""The projection of data with more than two features onto a plane."""
+
+import numpy as np
+import pytest
+from analyses import analysis_of, dataset, encoded, machine_of, table_text
+from datasets import blobs, blobs_csv, gaussians
+
+from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.plane import PlaneKind, plane_for
+
+
+@pytest.fixture
+def data():
+    X, y = gaussians(np.random.default_rng(0), 120, 5)
+    return encoded(dataset(X * [1, 3, 10, 0.1, 2] + 50, y))[1]
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_every_score_can_be_read_off_the_plane(data, standardize):
+    fit = machine_of(data.X, data.y, standardize=standardize)
+    plane = plane_for(data, fit)
+    w, b = plane.line(fit.w, fit.b)
+    assert plane.project(data.X) @ w + b == pytest.approx(fit.scores(data.X))
+    assert plane.axes.T @ plane.axes == pytest.approx(np.eye(2))
+    place = np.array([0.3, -2])
+    assert plane.project(plane.point_at(place, data)[None])[0] == pytest.approx(place)
+
+
+def test_the_vertical_axis_has_the_greatest_variance_normal_to_w(data):
+    plane = plane_for(data, machine_of(data.X, data.y))
+    rest = data.X - np.outer(data.X @ plane.axes[:, 0], plane.axes[:, 0])
+    assert np.var(data.X @ plane.axes[:, 1], ddof=1) == pytest.approx(
+        np.linalg.eigvalsh(np.cov(rest.T))[-1]
+    )
+
+
+def test_the_view_does_not_flip_as_c_moves(data):
+    plane = None
+    for C in np.geomspace(1e-5, 10, 30):
+        plane, earlier = plane_for(data, machine_of(data.X, data.y, C=C), plane), plane
+        assert earlier is None or plane.axes[:, 1] @ earlier.axes[:, 1] > 0
+
+
+def test_without_a_w_it_shows_the_principal_axes(data):
+    plane = plane_for(data, machine_of(data.X, data.y, C=0))
+    assert plane.kind is PlaneKind.PRINCIPAL
+    assert abs(plane.axes[2, 0]) > 0.98
+
+
+@pytest.mark.parametrize("C", [1e-300, 1e-20])
+def test_the_points_stay_apart_however_far_the_boundary_is(C):
+    X, y = gaussians(np.random.default_rng(0), 40, 4, positive_share=0.7)
+    X[y < 0] += 9  # so that w is not 0
+    figure = figure_of(analysis_of(table_text(X, y), C=C))
+    left, right, bottom, top = figure.ranges
+    spans = np.ptp(figure.cloud.coordinates, axis=0)
+    assert figure.analysis.machine.has_boundary
+    assert (spans > 0.7 * np.array([right - left, top - bottom])).all()
+    assert spans.min() > 1
+
+
+@pytest.mark.parametrize("pair", [None, ("a", "b")])
+def test_leaving_out_one_of_many_features_does_not_flip_the_picture(pair):
+    random = np.random.default_rng(3)
+    X, y = blobs(random, 45, 60, 3, 12)
+    X += np.outer(random.exponential(size=45), random.choice([-1, 1], 60))
+    figures = [
+        figure_of(analysis_of(blobs_csv(np.delete(X, column, axis=1), y)).with_pair(pair))
+        for column in range(12)
+    ]
+    for axis in (0, 1):
+        assert np.corrcoef([figure.cloud.coordinates[:, axis] for figure in figures]).min() > 0.5

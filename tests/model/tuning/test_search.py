@@ -1,0 +1,147 @@
+"""The search for the best model, and the honesty of its score."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from analyses import classifier_of, dataset
+from datasets import gaussians
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmdesk.model.evaluation.folds import split
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.settings import Settings
+from svmdesk.model.tuning.candidates import Scope
+from svmdesk.model.tuning.scoring import Outcomes
+from svmdesk.model.tuning.search import search
+from svmdesk.model.tuning.selection import corrected, within_one_error
+from svmdesk.runtime.progress import no_progress
+
+BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
+
+
+def searched(X, y, scope=BOTH):
+    *_, result = search(split(dataset(X, y)), scope)
+    return result
+
+
+def bias_corrected(is_right, strata):
+    return corrected(Outcomes(is_right, strata), within_one_error, no_progress)
+
+
+def test_on_random_labels_the_score_averages_the_baseline():
+    rng, scores = np.random.default_rng(0), []
+    for _ in range(12):
+        result = searched(rng.normal(size=(60, 8)), rng.permutation(np.arange(60) % 2))
+        scores.append((result.corrected.score, result.highest().score))
+    honest, highest = np.mean(scores, axis=0)
+    assert honest == pytest.approx(0.5, abs=0.035)  # two standard errors of twelve runs
+    assert highest > 0.56
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_the_correction_undoes_the_choice_among_coins(balanced):
+    rng, found = np.random.default_rng(1), []
+    strata = (np.arange(100) < 25).astype(np.int16) * np.int16(balanced)
+    for _ in range(100):
+        found.append(bias_corrected(rng.random((100, 30)) < 0.7, strata))
+    score, low, high = np.array(found).T
+    assert score.mean() == pytest.approx(0.7, abs=0.01)
+    assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.95
+
+
+def test_a_class_that_is_always_missed_counts_in_full_however_rare():
+    strata = (np.arange(100) < 2).astype(np.int16)
+    assert bias_corrected((strata == 0)[:, None], strata).score == 0.5
+
+
+def test_the_correction_leaves_a_clear_winner_its_score():
+    is_right = np.random.default_rng(2).random((500, 5)) < [0.6, 0.6, 0.9, 0.6, 0.6]
+    found = bias_corrected(is_right, np.zeros(500, np.int16))
+    assert found.score == pytest.approx(is_right[:, 2].mean(), abs=0.003)
+
+
+def test_a_line_is_preferred_where_it_does_as_well():
+    result = searched(*gaussians(np.random.default_rng(0), 300, 3, 3))
+    good = [c for c in result.candidates if c.score >= result.highest().score - result.error]
+    assert {"linear", "rbf"} == {c.settings.kernel for c in good}
+    assert min(c.settings.C for c in good if c.settings.is_linear) == result.best.settings.C
+    assert result.best.settings.is_linear
+
+
+def test_on_moons_it_matches_a_grid_search_on_fresh_rows_and_drops_the_hopeless():
+    X, y = make_moons(4400, noise=0.25, random_state=0)
+    result = searched(X[:400], y[:400])
+    grid = {"svc__C": [0.1, 1, 10, 100], "svc__gamma": [0.1, 0.3, 1, 3]}
+    peer = GridSearchCV(make_pipeline(StandardScaler(), SVC()), grid).fit(X[:400], y[:400])
+    own = classifier_of(X[:400], y[:400], **vars(result.best.settings))
+    fresh = np.mean(own.decide(X[400:]).classes == y[400:])
+    assert fresh > peer.score(X[400:], y[400:]) - result.error
+    assert result.corrected.low < fresh < result.corrected.high
+    assert any(candidate.folds < 5 for candidate in result.candidates)
+    assert result.highest("linear").folds == 5
+
+
+def test_the_grid_grows_towards_a_best_that_lies_beyond_its_edge():
+    X = np.random.default_rng(0).uniform(0, 4, (500, 2))
+    stages = list(search(split(dataset(X, np.floor(X).sum(axis=1) % 2)), BOTH))
+    first = max(candidate.settings.gamma or 0 for candidate in stages[1].candidates)
+    assert stages[-1].highest().settings.gamma > first
+    assert [stage.is_finished for stage in stages] == [False] * (len(stages) - 1) + [True]
+
+
+def test_the_grid_does_not_grow_along_a_plateau():
+    # The classes are far apart but for one row of each, which every model gets wrong.
+    X, y = gaussians(np.random.default_rng(0), 60, 2, 40)
+    y[[y.argmin(), y.argmax()]] *= -1
+    stages = list(search(split(dataset(X, y)), BOTH))
+    assert len(stages[-1].candidates) == len(stages[1].candidates)
+    assert stages[0].best.settings.is_linear and len(stages[0].candidates) <= 5
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_balanced_search_fits_its_candidates_with_balanced_class_weights(kernel):
+    X, y = gaussians(np.random.default_rng(0), 63, 2, 1.5, positive_share=0.15)
+    shared, folds = {"kernel": kernel, "C": 0.3, "gamma": 0.5}, split(dataset(X, y)).folds
+    found = searched(X, y, Scope(Settings(balanced=True, **shared), (kernel,), True)).best
+    models = (SVC(class_weight=weights, tol=1e-9, **shared) for weights in ("balanced", None))
+    expected, unweighted = (
+        balanced_accuracy_score(y, cross_val_predict(model, X, y, cv=PredefinedSplit(folds)))
+        for model in models
+    )
+    assert found.score == pytest.approx(expected)
+    assert expected > unweighted + 0.05
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_folds_of_a_search_keep_the_class_shares_of_the_table(kernel):
+    X, y = make_blobs(34, centers=[[0, 0], [8, 0]], random_state=0)
+    scope = Scope(Settings(C=0.003, gamma=0.02, standardize=True), (kernel,), has_fixed_cost=True)
+    assert searched(X, y, scope).best.accuracy == 1
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(60) % 5])
+def test_a_search_that_is_stopped_is_corrected_for_the_folds_that_it_saw(groups):
+    rng, biases = np.random.default_rng(0), []
+    for _ in range(5):
+        data = dataset(rng.normal(size=(60, 8)), rng.permutation(np.arange(60) % 2))
+        _, early = islice(search(split(data, 5, groups), BOTH), 2)
+        assert (early.best.folds, early.is_finished) == (1, False)
+        bias = max(0, early.best.score - early.corrected.score)
+        assert early.correct(Interval(0.6, 0.4, 0.8)).score == pytest.approx(0.6 - bias / 5)
+        biases.append(bias)
+    assert np.mean(biases) > 0.03
+
+
+def test_what_is_fixed_is_not_searched():
+    X, y = gaussians(np.random.default_rng(0), 60, 2)
+    result = searched(X, y, Scope(Settings(C=7.0), ("rbf",), has_fixed_cost=True))
+    assert {(c.settings.kernel, c.settings.C) for c in result.candidates} == {("rbf", 7)}
+    result = searched(X, y, Scope(Settings(gamma=0.25), ("poly",)))
+    assert {c.settings.gamma for c in result.candidates} == {0.25}
+    assert len(result.candidates) >= 6
