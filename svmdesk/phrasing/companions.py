@@ -78,7 +78,8 @@ def selected_multiplier(duality: Duality, selected: Indices) -> str:
         )
     if len(selected):
         point = int(selected[0])
-        return f"α = {brief_number(duality.alpha(point))} and y·f(x) = {brief_number(duality.margin(point))}"
+        alpha, margin = duality.alpha(point), duality.margin(point)
+        return f"α = {brief_number(alpha)} and y·f(x) = {brief_number(margin)}"
     return "" if duality.machine.solution.alpha_is_unique else "Other α are optimal too."
 
 

@@ -13,8 +13,7 @@ from svmdesk.data.document import Document
 from svmdesk.formats.saved.project import load_project
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import no_progress
-from svmdesk.workspace import recovery
-from svmdesk.workspace import recovery_copy
+from svmdesk.workspace import recovery, recovery_copy
 from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.recovery_copy import Backup, abandoned_backups
 

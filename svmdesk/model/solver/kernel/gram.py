@@ -19,7 +19,7 @@ _PRECISE_AT_ONCE = 1 << 13
 
 
 class Gram:
-    """K less its offset (see `Columns`) between distinct points. Its user may replace `progress`."""
+    """K less its offset (see `Columns`) between distinct points. Callers may set `progress`."""
 
     def __init__(self, kernel: Kernel, X: Floats, progress: Progress, share: float = 1.0) -> None:
         self.kernel = kernel
