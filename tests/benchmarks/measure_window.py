@@ -59,7 +59,7 @@ def stalls():
 
 def _trials(window, folder):
     workspace, commands = window.workspace, window.commands
-    places = workspace.figure.cloud.places
+    places = workspace.figure.cloud.coordinates
     edge = np.quantile(places[:, 0], 1 - _SELECTED_SHARE)
     _, right, bottom, top = workspace.figure.ranges
     corners = (edge, 0.97 * bottom), (0.97 * right, 0.97 * top)
@@ -166,7 +166,9 @@ def _steps(window, kind):
     slider = (window.model_panel.gamma if kind == "γ" else window.model_panel.cost).slider
     if kind == "drag":
         figure = window.workspace.figure
-        spot = _spot(window, figure.cloud.places[figure.analysis.machine.solution.on_margin[0]])
+        spot = _spot(
+            window, figure.cloud.coordinates[figure.analysis.machine.solution.on_margin[0]]
+        )
         QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=spot)
 
     def take_step():

@@ -217,7 +217,9 @@ def test_many_features_are_drawn_exactly_and_two_are_one_click_away(user):
     user.drop(table_text(X, y))
     figure, panel = user.workspace.figure, user.window.result_panel
     assert figure.plane.kind is PlaneKind.DISTANCE
-    assert ((figure.cloud.places[:, 0] >= 0) == figure.analysis.classifier.training_classes).all()
+    assert (
+        (figure.cloud.coordinates[:, 0] >= 0) == figure.analysis.classifier.training_classes
+    ).all()
     assert {name for name, _ in panel.chart.bars[:2]} == {"x2", "x4"}
     user.press(panel.pick_two)
     assert user.workspace.figure.plane.titles == ("x2", "x4")

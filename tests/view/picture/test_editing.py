@@ -130,7 +130,7 @@ def test_points_can_be_typed_one_after_another(user):
         user.keys(x, Key.Key_Tab, y, Key.Key_Tab, name, Key.Key_Tab)
     assert points(user) == LI_HANG
     user.keys("90", Key.Key_Tab, "70", Key.Key_Tab, "+", Key.Key_Return)
-    assert user.canvas.visible_part().holds(np.array([[90, 70]])).all()
+    assert user.canvas.visible_part().contains(np.array([[90, 70]])).all()
 
 
 def test_cells_are_edited_with_more_than_two_features(user):

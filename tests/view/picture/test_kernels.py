@@ -53,7 +53,7 @@ def test_each_kernel_keeps_its_own_gamma_until_other_data_come(user):
 def test_with_one_feature_a_hidden_answer_puts_all_points_at_one_height(user):
     def heights():
         marks = [shape for shape in user.canvas.shapes() if isinstance(shape, Markers)]
-        places = user.canvas.visible_part().places(np.concatenate([m.pixels for m in marks]))
+        places = user.canvas.visible_part().coordinates(np.concatenate([m.pixels for m in marks]))
         return set(places[:, 1].round(6).tolist())
 
     user.drop("x,y\n-2,-1\n0,1\n2,-1\n")

@@ -65,7 +65,7 @@ def test_a_pair_gets_the_two_class_picture_and_its_tools(trees):
     machine = click_legend(trees, "cedar", "ash").machine
     assert (machine.classes, *machine.w, machine.b) == (("ash", "cedar"), 0, 0.5, -1.5)
     assert "d = 4" in [shape.text for shape in trees.canvas.shapes() if isinstance(shape, Text)]
-    assert trees.workspace.figure.others.places.tolist() == [[4, 0], [5, 0]]
+    assert trees.workspace.figure.others.coordinates.tolist() == [[4, 0], [5, 0]]
     trees.do("Your answer panel")
     panel = trees.window.lines_panel
     panel.w.setText("0, 1/2")

@@ -86,7 +86,7 @@ def test_the_unit_shows_what_its_captions_say(user):
     user.do("A unit on the SVM")
     assert user.machine is None
     assert [
-        rival.corridor.low < 0 < rival.corridor.high for rival in user.workspace.figure.rivals
+        rival.corridor.low < 0 < rival.corridor.high for rival in user.workspace.figure.user_lines
     ] == [True] * 3
     seen = {}
     for _ in range(14):

@@ -68,7 +68,7 @@ def test_a_scene_brings_back_its_data_settings_and_view(lecturer):
     assert not page.companion.isVisible()
     user.keys(NEXT, NEXT)
     assert user.machine is None
-    assert user.canvas.visible_part().holds(user.workspace.figure.cloud.places).all()
+    assert user.canvas.visible_part().contains(user.workspace.figure.cloud.coordinates).all()
     user.keys(NEXT)
     assert user.machine.points.count == 80
 
@@ -106,7 +106,7 @@ def test_a_projection_is_fitted_again_when_its_answer_is_hidden(user):
     describe(user, "Edit the scene", "Guess", hidden=True)
     user.do("Go to scene", "1  Guess")
     assert user.machine is None
-    assert user.canvas.visible_part().holds(user.workspace.figure.cloud.places).all()
+    assert user.canvas.visible_part().contains(user.workspace.figure.cloud.coordinates).all()
 
 
 def test_a_scene_can_be_changed_but_keeps_the_change_only_if_updated(lecturer):

@@ -152,7 +152,7 @@ def test_an_open_window_keeps_its_lock_however_old(user, project, folder):
     lock = wait_for_copy(user, folder).with_suffix(".lock")
     make_older(lock, 86_400)
     assert abandoned_backups(folder) == []
-    user.window.files.autosaver.show_life()
+    user.window.files.autosaver.heartbeat()
     assert lock.stat().st_mtime > time.time() - 3600
 
 

@@ -27,7 +27,7 @@ def texts(user):
 def places_on(user, pen):
     found = [shape.ends.reshape(-1, 2) for shape in shown(user, Segments) if shape.pen == pen]
     found += [shape.pixels for shape in shown(user, Curve) if shape.pen == pen]
-    return user.canvas.visible_part().places(np.concatenate([np.empty((0, 2)), *found]))
+    return user.canvas.visible_part().coordinates(np.concatenate([np.empty((0, 2)), *found]))
 
 
 def exported(user, path):
@@ -78,7 +78,9 @@ def test_the_area_that_a_ring_gains_is_in_proportion_to_alpha(user):
         marks for marks in shown(user, Markers) if marks.symbol.fill is None and len(marks.pixels)
     ]
     small, middle, large = (marks.symbol.size**2 for marks in rings)
-    places = user.canvas.visible_part().places(np.concatenate([marks.pixels for marks in rings]))
+    places = user.canvas.visible_part().coordinates(
+        np.concatenate([marks.pixels for marks in rings])
+    )
     assert places == pytest.approx(np.array([[2, 3], [2, -1], [0, 0]]))
     assert (large - middle) / (middle - small) == pytest.approx(1 / 2)
 
@@ -118,7 +120,7 @@ def test_a_threshold_is_its_own_line_and_the_tint_follows_it(user):
     )
     assert "threshold: w·x + b = 0.5" in texts(user)
     sides = {
-        shape.colour: user.canvas.visible_part().places(shape.corners).sum(axis=1)
+        shape.colour: user.canvas.visible_part().coordinates(shape.corners).sum(axis=1)
         for shape in shown(user, Polygon)
     }
     assert (sides[LIGHT.positive].min(), sides[LIGHT.negative].max()) == pytest.approx((5, 5))

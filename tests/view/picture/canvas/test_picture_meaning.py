@@ -31,7 +31,9 @@ def marked(user, is_wanted):
     """The coordinates, in the file's units, of the marks that have the wanted symbol."""
     view = user.canvas.visible_part()
     marks = [s for s in user.canvas.shapes() if isinstance(s, Markers) and is_wanted(s.symbol)]
-    return sorted(place for mark in marks for place in view.places(mark.pixels).round(6).tolist())
+    return sorted(
+        place for mark in marks for place in view.coordinates(mark.pixels).round(6).tolist()
+    )
 
 
 def is_ring(symbol):

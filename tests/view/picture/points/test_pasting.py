@@ -66,7 +66,7 @@ def test_replacing_a_table_keeps_the_settings_and_can_be_undone(seven, tmp_path)
     paste(seven, "0\tno\n4\tyes\n")
     assert (seven.machine.w.tolist(), seven.machine.settings.hard) == ([0.5], True)
     assert seven.window.windowTitle().startswith("Pasted cells")
-    assert seven.workspace.project is None  # or Save would overwrite the earlier project
+    assert seven.workspace.project_file is None  # or Save would overwrite the earlier project
     seven.do("Undo")
     assert len(seven.machine.points.y) == 7
     assert seven.window.windowTitle().startswith("seven.svmdesk")
