@@ -14,15 +14,15 @@ _CELLS_AT_ONCE = 1 << 16
 
 
 def distinct_rows(
-    X: Floats, watch: Watch, targets: Floats | None = None
+    X: Floats, progress: Progress, targets: Floats | None = None
 ) -> tuple[Indices, Indices]:
     """One row of each group of equal rows with equal targets, and each row's group."""
     targets = np.zeros(len(X)) if targets is None else targets
-    members, groups = _groups(row_hashes(X, watch) + targets)
+    members, groups = _groups(row_hashes(X, progress) + targets)
     if len(members) < len(X):
         distinct, is_right = X[members], np.array_equal(targets[members][groups], targets)
         for run in _runs(X):
-            watch(None)
+            progress(None)
             if not (is_right and np.array_equal(distinct.take(groups[run], axis=0), X[run])):
                 # Two different rows share a hash. Sorting whole rows is slow, but sure.
                 rows = np.column_stack([X, targets]) + 0.0  # −0.0 becomes 0.0
@@ -30,7 +30,7 @@ def distinct_rows(
     return members, groups
 
 
-def row_hashes(X: Floats, watch: Watch) -> Floats:
+def row_hashes(X: Floats, progress: Progress) -> Floats:
     """A random combination of each row's entries, which different rows will hardly share."""
     extent = np.abs(X[:: 1 + len(X) // 32]).max(axis=0)
     mixture, hashes = (
@@ -38,7 +38,7 @@ def row_hashes(X: Floats, watch: Watch) -> Floats:
         np.empty(len(X)),
     )
     for run in _runs(X):
-        watch(None)
+        progress(None)
         # Unlike BLAS, einsum rounds every row alike, so equal rows get equal hashes.
         np.einsum("ij,j->i", np.ascontiguousarray(X[run]), mixture, out=hashes[run])
     return np.fmin(hashes, np.inf)  # with no NaN, which equals nothing

@@ -30,7 +30,7 @@ def column_space(
     most, rank = min(height, count), 0
     axes, triangle = np.empty((most, height)), np.zeros((most, most))
     spanning = np.empty(most, np.intp)
-    watch(None)
+    progress(None)
     lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
     least = dependent * float(lengths.max())
     for first in range(0, count, width):
@@ -39,13 +39,13 @@ def column_space(
         for _ in range(2):  # the second projection removes the rounding of the first
             progress(None)
             part = axes[:rank] @ panel
-            watch(None)
+            progress(None)
             panel, shares = panel - axes[:rank].T @ part, shares + part
             left = np.sqrt(np.einsum("ij,ij->j", panel, panel))
             if not ((left > least) & (2 * left < lengths[chosen])).any():
                 break
         if rank < most and left.max() > least:
-            watch(None)
+            progress(None)
             basis, corner, order = _pivoted(panel, dependent, least)
             new = slice(rank, min(most, rank + len(order)))
             taken = new.stop - rank

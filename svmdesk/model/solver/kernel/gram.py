@@ -7,8 +7,8 @@ import numpy as np
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Columns, Kernel
-from svmdesk.model.progress import Watch
 from svmdesk.model.solver.kernel.series import Series, terms_needed
+from svmdesk.runtime.progress import Progress
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
@@ -68,7 +68,7 @@ class Gram:
         """K[:, points] @ values, for distinct points."""
         new_rows = np.count_nonzero(self._slots[points] < 0)
         if self._terms and new_rows > 4 + self._terms ** self.X.shape[1] / 160:
-            self.watch(None)
+            self.progress(None)
             return self._series.times(points, values)
         self._store(points)
         slots = self._slots[points]
