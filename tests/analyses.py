@@ -12,6 +12,7 @@ from svmdesk.model.evaluation.folds import can_split, split
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tuning.sweep import sweep
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
@@ -25,7 +26,13 @@ def dataset(X, y):
         classes, membership = tuple(f"c{k:02}" for k in range(int(y.max()) + 1)), y
     numeric = (None,) * len(names)
     return Dataset(
-        "y", classes, membership.astype(np.int16), rows, rows + 2, names, X, numeric, False
+        Classification("y", classes, membership.astype(np.int16)),
+        rows,
+        rows + 2,
+        names,
+        X,
+        numeric,
+        False,
     )
 
 

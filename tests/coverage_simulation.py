@@ -37,7 +37,7 @@ class Scenario:
             recalls = norm.cdf(margins / np.linalg.norm(machine.w))
         else:
             fresh = (self.points(rng, np.full(FRESH_ROWS, sign)) for sign in (-1, 1))
-            recalls = [np.mean(classifier.decide(X).classes == k) for k, X in enumerate(fresh)]
+            recalls = [np.mean(classifier.decide(X).predicted == k) for k, X in enumerate(fresh)]
         share = 0.5 if classifier.settings.balanced else self.positive_share
         return (1 - share) * recalls[0] + share * recalls[1]
 

@@ -53,11 +53,11 @@ def check_alpha(machine: Machine, typed: TypedAlpha) -> AlphaCheck:
         return AlphaCheck("optimal", typed, _NO_POINTS)
     # Σαy counts as 0 only if it is less than the worst case, with every α rounded the same way.
     tolerance = (1 - _NOISE) * typed.rounding[alpha > 0].sum()
-    if abs(alpha @ machine.points.y) <= max(tolerance, _NOISE * alpha.sum()):
+    if abs(alpha @ machine.points.classification.y) <= max(tolerance, _NOISE * alpha.sum()):
         conditions = _conditions(machine, alpha, rounding)
         if conditions.failing.size:
             return AlphaCheck("suboptimal", typed, conditions.failing, conditions)
-        if abs(alpha @ machine.points.y) <= _NOISE * alpha.sum():
+        if abs(alpha @ machine.points.classification.y) <= _NOISE * alpha.sum():
             return AlphaCheck("optimal", typed, _NO_POINTS)
     return AlphaCheck("unbalanced", typed, _NO_POINTS)
 
@@ -97,7 +97,7 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
     lifted = lifted - lifted[0]  # Σαy is fixed, so only differences between points matter
     sizes = np.abs(lifted).max(axis=0)
     columns = np.column_stack([lifted[:, sizes > 0] / sizes[sizes > 0], np.ones(len(tied))])
-    constraints = orth(columns * machine.points.y[tied, None], rcond=_NOISE).T
+    constraints = orth(columns * machine.points.classification.y[tied, None], rcond=_NOISE).T
     bounds = list(zip(low.tolist(), high.tolist(), strict=True))
     found = linprog(
         np.zeros(len(tied)), A_eq=constraints, b_eq=np.zeros(len(constraints)), bounds=bounds
@@ -106,7 +106,7 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
 
 
 def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> KktConditions:
-    y, scores = machine.points.y, _scores_without_b(machine, alpha)
+    y, scores = machine.points.classification.y, _scores_without_b(machine, alpha)
     sides = np.where(alpha <= 0, 1, np.where(alpha >= machine.costs - rounding, -1, 0))
     # For each point, the b that would put it on its margin.
     intercepts, free = y - scores, np.flatnonzero(sides == 0)
@@ -126,7 +126,10 @@ def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> KktConditi
 
 
 def _scores_without_b(machine: Machine, alpha: Floats) -> Floats:
-    X, signed = machine.encoder.standardise(machine.points.X), alpha * machine.points.y
+    X, signed = (
+        machine.encoder.standardise(machine.points.X),
+        alpha * machine.points.classification.y,
+    )
     if not isinstance(machine, KernelMachine) or not alpha.any():
         return X @ (signed @ X)
     return Expansion(machine.kernel, X[alpha > 0], signed[alpha > 0], 0.0).scores(X)

@@ -13,7 +13,6 @@ from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.exact.answer import ExactLinear, exact_answer
 from svmdesk.model.exact.polynomial import ExactPolynomial
-from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
@@ -21,6 +20,7 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import Result, kernel_for, solve_pairs
 from svmdesk.model.points import Points
+from svmdesk.model.tasks.voting import Pair, pairs_of
 from svmdesk.runtime.progress import Progress, no_progress
 
 Outcome = Classifier | NotSeparable | NotCertified | InputError | None
@@ -52,11 +52,11 @@ class Analysis:
 
     @property
     def has_several_classes(self) -> bool:
-        return len(self.all_points.classes) > 2
+        return len(self.all_points.classification.classes) > 2
 
     @cached_property
     def points(self) -> Points:
-        return self.all_points if self.pair is None else self.all_points.of_pair(self.pair)
+        return self.all_points if self.pair is None else self.all_points.of_part(self.pair)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -135,7 +135,7 @@ class Analysis:
 
     def with_pair(self, names: tuple[str, str] | None) -> "Analysis":
         """Select this pair out of three or more classes. None or an unknown name selects all."""
-        classes = self.all_points.classes
+        classes = self.all_points.classification.classes
         if not self.has_several_classes:
             return self
         if names is None or not set(names) <= set(classes):
@@ -154,7 +154,7 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
         selection = select(table, document.choices, document.edits.removed)
         encoder = Encoder.learn(selection.dataset)
         all_points = encoder.points(selection.dataset)
-    pair = (0, 1) if len(all_points.classes) == 2 else None
+    pair = (0, 1) if len(all_points.classification.classes) == 2 else None
     return Analysis(document, table, selection, encoder, all_points, pair)
 
 
@@ -179,7 +179,7 @@ def solved(
         found = list(solve_pairs(analysis.encoder, all_points, settings, starts, progress))
     except InputError as refusal:
         return replace(analysis, overall_outcome=refusal.with_traceback(None))
-    results = dict(zip(pairs_of(len(all_points.classes)), found, strict=True))
+    results = dict(zip(pairs_of(len(all_points.classification.classes)), found, strict=True))
     return replace(analysis, overall_outcome=_combine_pairs(results, all_points), results=results)
 
 
@@ -188,7 +188,9 @@ def _combine_pairs(results: Mapping[Pair, Result], all_points: Points) -> Outcom
     machines = []
     for pair, result in results.items():
         if isinstance(result, NotSeparable):
-            return NotSeparable(all_points.members(pair)[result.points], result.weights)
+            return NotSeparable(
+                all_points.classification.members(pair)[result.points], result.weights
+            )
         if isinstance(result, NotCertified):
             return result
         machines.append(result)

@@ -13,7 +13,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.arrays import Indices
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
-from svmdesk.model.learning.machine import Machine, balancing_weights
+from svmdesk.model.learning.machine import Machine
 
 _ROUNDING = 1e-12  # an α within this relative distance of its bound counts as at the bound
 
@@ -41,7 +41,9 @@ class Duality:
             return None
         if not machine.settings.balanced:
             return C, C
-        negative, positive = balancing_weights(machine.all_points)[list(machine.pair)].tolist()
+        negative, positive = machine.all_points.classification.balancing_weights[
+            list(machine.pair)
+        ].tolist()
         return C * negative, C * positive
 
     @cached_property
@@ -50,7 +52,7 @@ class Duality:
         alpha = self.machine.solution.alpha
         cases = np.where(alpha > 0, np.int8(KktCase.BETWEEN), np.int8(KktCase.ZERO))
         if self.caps is not None:
-            bounds = np.array(self.caps)[self.machine.points.membership]
+            bounds = np.array(self.caps)[self.machine.points.classification.membership]
             cases[alpha >= bounds * (1 - _ROUNDING)] = KktCase.AT_C
         return cases
 
@@ -66,7 +68,7 @@ class Duality:
             members = np.flatnonzero(self.cases == case.value)
             if case is KktCase.BETWEEN:
                 members = members[np.argsort(-machine.solution.alpha[members], kind="stable")]
-            classes = machine.points.membership[members]
+            classes = machine.points.classification.membership[members]
             groups += [
                 (case, class_index, members[classes == class_index]) for class_index in (1, 0)
             ]
@@ -114,7 +116,9 @@ class Duality:
     @cached_property
     def class_sums(self) -> tuple[float | Fraction, float | Fraction]:
         """Σα over the −1 class and over the +1 class."""
-        negative, positive = (np.flatnonzero(self.machine.points.membership == k) for k in (0, 1))
+        negative, positive = (
+            np.flatnonzero(self.machine.points.classification.membership == k) for k in (0, 1)
+        )
         return self.alpha_sum(negative), self.alpha_sum(positive)
 
     @property

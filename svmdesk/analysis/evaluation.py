@@ -22,9 +22,10 @@ from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_wei
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
 from svmdesk.model.evaluation.ranking import Ranking
-from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.training import train
+from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.runtime.progress import Progress, no_progress, subtask
 
@@ -85,7 +86,7 @@ class Evaluation:
             return moved
         # Permutation importance depends on the threshold, so it must be computed again.
         samples = [
-            replace(sample, predictor=replace(sample.predictor, threshold=threshold))
+            replace(sample, predictor=sample.predictor.at_threshold(threshold))
             for sample in self.samples
         ]
         return replace(moved, samples=samples, importance=None)
@@ -118,11 +119,14 @@ def evaluate(
         copies = copies_across(folds, analysis, subtask(progress, 1.0))
     else:
         prediction = predict(analysis.trained, test, progress)
-        held_out, X = _labelled_rows(prediction, dataset.label)
-        truth = held_out.rows.membership
+        held_out, X = _labelled_rows(prediction, dataset.task.label)
+        truth = held_out.rows.classification.membership
         samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
         sides = np.repeat([0, 1], [len(X), dataset.count])
-        both = np.vstack([X, analysis.all_points.X]), np.append(truth, dataset.membership)
+        both = (
+            np.vstack([X, analysis.all_points.X]),
+            np.append(truth, dataset.classification.membership),
+        )
         copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
     telling, ranking = leaking_columns(dataset, subtask(progress, 1.0)), Ranking.of(held_out)
     is_usual = folds is not None and folds.wanted == DEFAULT_FOLDS
@@ -135,7 +139,7 @@ def evaluate(
 def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copies:
     """Find copies that cross folds. If they are many, cross-validate again with them grouped."""
     dataset = analysis.dataset
-    rows = has_a_copy_elsewhere(dataset.cells, dataset.membership, folds.folds)
+    rows = has_a_copy_elsewhere(dataset.cells, dataset.classification.membership, folds.folds)
     if rows.mean() >= _MANY_COPIES and folds.groups is None:
         with suppress(InputError):  # a whole class may be copies of one row
             together = split(dataset, folds.wanted or DEFAULT_FOLDS, copy_groups(dataset.cells))
@@ -148,7 +152,7 @@ def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
     quick = train(analysis.encoder, analysis.all_points, Settings(C=0.0))
     model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
-    _labelled_rows(predict(model, table), analysis.dataset.label)
+    _labelled_rows(predict(model, table), analysis.dataset.task.label)
 
 
 def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evaluation:
@@ -198,7 +202,9 @@ def _labelled_rows(prediction: Prediction, label: str) -> tuple[HeldOut, Floats]
             "is nothing to judge by. It can still be predicted."
         )
     rows, decisions = prediction.scored[known], prediction.decisions
-    labelled = Labelled(label, prediction.classes, truth[known], rows, table.lines[rows])
+    labelled = Rows(
+        Classification(label, prediction.classes, truth[known]), rows, table.lines[rows]
+    )
     one_fold = np.zeros(len(rows), np.intp)
-    held_out = HeldOut(labelled, one_fold, decisions.classes[known], decisions.scores[known])
+    held_out = HeldOut(labelled, one_fold, decisions.predicted[known], decisions.scores[known])
     return held_out, prediction.X[known]

@@ -105,7 +105,7 @@ def lifting_of(analysis: Analysis) -> Lifting | None:
 
     surface = lifted(nodes, scores).reshape(*grid.shape[:-1], -1)
     plane = (np.append(w, sign), b) if machine.has_boundary else None
-    lifted_points = lifted(points.X, machine.margins * points.y)
+    lifted_points = lifted(points.X, machine.margins * points.classification.y)
     return Lifting(kind, lifted_points, surface, plane, is_turned_over=sign < 0)
 
 
@@ -187,9 +187,9 @@ def _illustration(analysis: Analysis, grid: Floats) -> Lifting:
         return np.column_stack([X, np.square((X - centre) / spreads).sum(axis=1)])
 
     lifted_points, plane, is_overlapping = lift(points.X), None, False
-    if analysis.outcome is not None and all(points.sizes):
+    if analysis.outcome is not None and all(points.classification.sizes):
         try:
-            plane = _solved_plane(lifted_points, points.y, settings)
+            plane = _solved_plane(lifted_points, points.classification.y, settings)
         except NotSeparable:
             is_overlapping = True
         except NotCertified:

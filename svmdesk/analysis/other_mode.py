@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import solve_pairs
+from svmdesk.model.tasks.voting import pairs_of
 from svmdesk.runtime.progress import no_progress
 
 _MOST_POINTS = 100  # enough for homework, and quick enough for the window to wait
@@ -22,6 +22,6 @@ def other_mode(machine: Machine, C: float | None = None) -> Machine | None:
         return None
     settings = replace(current, hard=not current.hard, C=current.C if C is None else C)
     results = solve_pairs(machine.encoder, all_points, settings, (), no_progress)
-    by_pair = zip(pairs_of(len(all_points.classes)), results, strict=True)
+    by_pair = zip(pairs_of(len(all_points.classification.classes)), results, strict=True)
     other = next(result for pair, result in by_pair if pair == machine.pair)
     return other if isinstance(other, Machine) else None

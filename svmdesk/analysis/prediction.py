@@ -17,7 +17,7 @@ from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import GAP
-from svmdesk.model.learning.voting import Decisions
+from svmdesk.model.tasks.task import Decisions
 from svmdesk.runtime.progress import Progress, no_progress
 
 MAX_NAMED = 6
@@ -46,7 +46,7 @@ class Prediction:
         """The confusion matrix; None if the table has no labels, or one unknown to the model."""
         if self.truth is None or self.unknown_labels or not (known := self.truth >= 0).any():
             return None
-        return Confusion.of(self.truth[known], self.decisions.classes[known], len(self.classes))
+        return Confusion.of(self.truth[known], self.decisions.predicted[known], len(self.classes))
 
 
 def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
@@ -89,7 +89,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
     decisions = predictor.decide(X, progress)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(choices.label)) is not None:
-        label = _spelled_like(label, (*model.labels, *predictor.classes))
+        label = _spelled_like(label, (*model.labels, *predictor.vote.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
         others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))
@@ -99,7 +99,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         scored,
         X,
         decisions,
-        predictor.classes,
+        predictor.vote.classes,
         filled_rows,
         tuple(found[index] for index in choices.features if index in found),
         tuple(mistyped),
@@ -116,14 +116,14 @@ def _spelled_like(column: Column, known: tuple[str, ...]) -> Column:
 
 
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
-    known = {class_key(name) for name in (*model.labels, *model.predictor.classes)}
+    known = {class_key(name) for name in (*model.labels, *model.predictor.vote.classes)}
     unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
     return tuple(unknown[: MAX_NAMED + 1])
 
 
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's index in the model's classes, or −1."""
-    truth = class_indices(label, model.predictor.classes)
+    truth = class_indices(label, model.predictor.vote.classes)
     if len(model.choices.classes) == 1:  # one class against the rest
         truth[(truth < 0) & has_value(label)] = 0
     return truth

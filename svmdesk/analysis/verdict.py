@@ -71,17 +71,20 @@ class LineCheck:
 
 def separating_band(data: Points, w: Floats, b: float) -> SeparatingBand | None:
     """None unless w, with some b, classifies every point correctly. A reversed w has none."""
-    if not (w.any() and all(data.sizes)):
+    if not (w.any() and all(data.classification.sizes)):
         return None
     values = data.X @ w + b
-    low, high = float(values[data.y < 0].max()), float(values[data.y > 0].min())
+    low, high = (
+        float(values[data.classification.y < 0].max()),
+        float(values[data.classification.y > 0].min()),
+    )
     return SeparatingBand(low, high, (high - low) / math.hypot(*w)) if low < high else None
 
 
 def check_line(machine: LinearMachine, w: Floats, b: float) -> LineCheck:
     data = machine.points
     values = scores(data.X, w, b)
-    margins = values * data.y
+    margins = values * data.classification.y
     noise = 8 * EPSILON * (np.abs(data.X) @ np.abs(w) + abs(b))
     slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
     failing = slack.nonzero()[0]
@@ -116,8 +119,8 @@ def wrong_signs(machine: LinearMachine, w: Floats, b: float) -> list[int]:
 
 def is_reversed(data: Points, w: Floats, b: float) -> bool:
     """Whether most points of each class are on the other class's side of the line."""
-    is_wrong = scores(data.X, w, b) * data.y < 0
-    return all(is_wrong[data.y == sign].mean() > 0.5 for sign in (-1, 1))
+    is_wrong = scores(data.X, w, b) * data.classification.y < 0
+    return all(is_wrong[data.classification.y == sign].mean() > 0.5 for sign in (-1, 1))
 
 
 def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
@@ -147,7 +150,7 @@ def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
 
     A line that is drawn with the mouse needs this, because it does not fix the scale of (w, b).
     """
-    margins = (machine.points.X @ w + b) * machine.points.y
+    margins = (machine.points.X @ w + b) * machine.points.classification.y
     if machine.settings.hard:
         return 1 / float(margins.min()) if margins.min() > 0 else 1.0
     # As the factor t grows, a point's slack reaches 0 at t = 1/margin. Between these breakpoints,

@@ -16,12 +16,11 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.classification import solve, solve_kernel
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
-from svmdesk.model.learning.voting import tallies, vote
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.model.solution import Solution, scores
+from svmdesk.model.tasks.voting import pairs_of, tallies, vote
 
 
 class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

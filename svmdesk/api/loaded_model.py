@@ -37,13 +37,13 @@ class LoadedModel:
     @property
     def classes(self) -> list[str]:
         """The class names. With two classes, a positive score means the second."""
-        return list(self._model.predictor.classes)
+        return list(self._model.predictor.vote.classes)
 
     def predict(self, table: Any) -> NDArray[np.object_]:
         """Each row's class; None for a row with a missing value, unless the model fills it."""
         prediction = self._prediction(table)
         names = np.full(len(prediction.table.lines), None, object)
-        names[prediction.scored] = np.array(self.classes, object)[prediction.decisions.classes]
+        names[prediction.scored] = np.array(self.classes, object)[prediction.decisions.predicted]
         return names
 
     def decision_function(self, table: Any) -> Floats:

@@ -104,7 +104,7 @@ def _predict(arguments: Namespace) -> int:
     notes = notes_with_options(note for note in reading_notes(table) if note.remedy)
     if calibration is not None:
         notes.append(
-            probability_sentence(calibration, model.predictor.threshold, prediction.classes)
+            probability_sentence(calibration, model.predictor.vote.threshold, prediction.classes)
         )
     print(prediction_summary(prediction), *notes, file=sys.stderr)
     return 0

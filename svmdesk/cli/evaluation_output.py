@@ -141,7 +141,7 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
     )
     verdict = wording.guessing_verdict(evaluation)
     return {
-        "classes": held_out.rows.classes,
+        "classes": held_out.rows.classification.classes,
         "n_points": confusion.total,
         "confusion": confusion.counts.tolist(),
         "accuracy": accuracy.score,
@@ -173,7 +173,7 @@ def _notes(evaluation: Evaluation) -> list[str]:
 
 
 def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -> list[str]:
-    classes, confusion = held_out.rows.classes, held_out.confusion
+    classes, confusion = held_out.rows.classification.classes, held_out.confusion
     order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
     lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
     rows = [(corner, *(lead + classes[index] for index in order), "recall", "precision")]

@@ -22,8 +22,8 @@ def fit(analysis: Analysis) -> str:
         "mode": "hard" if settings.hard else "soft",
         "C": None if settings.hard else settings.C,
         **kernel_fields(classifier.kernel),
-        "label": data.label,
-        "classes": data.classes,
+        "label": data.task.label,
+        "classes": data.classification.classes,
         "features": data.features,
         "n_points": data.count,
         "skipped_lines": analysis.table.lines[analysis.selection.skipped].tolist(),
@@ -79,7 +79,7 @@ def overlap(data: Points, proof: NotSeparable) -> str:
         "lines": data.lines[proof.points].tolist(),
         "weights": proof.weights.tolist(),
     }
-    if len(data.classes) == 2:
+    if len(data.classification.classes) == 2:
         return to_json(separable=False, witness=witness)
     negative, positive = overlapping_classes(data, proof)
     return to_json(separable=False, witness=witness, negative=negative, positive=positive)

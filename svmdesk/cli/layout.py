@@ -13,12 +13,15 @@ _MAX_FEATURES_NAMED = 6
 
 def heading(analysis: Analysis) -> list[str]:
     data = analysis.all_points
-    sized = [f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)]
+    sized = [
+        f"{name} ({size:,})"
+        for name, size in zip(data.classification.classes, data.classification.sizes, strict=True)
+    ]
     classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
     return [
         f"{analysis.table.name}: {counted(data.count, 'point')}; "
         f"features {listed(data.features[:_MAX_FEATURES_NAMED], len(data.features))}",
-        f"label {data.label}: {classes}",
+        f"label {data.task.label}: {classes}",
     ]
 
 

@@ -36,7 +36,7 @@ def require_a_pair(document: Document, view: ViewState, what: str) -> None:
         unsolved(document).with_pair(view.pair) if document.choices.has_several_classes else None
     )
     if analysis is not None and analysis.pair is None:
-        classes = first_few(analysis.all_points.classes)
+        classes = first_few(analysis.all_points.classification.classes)
         message = f"{what} can only be for two classes, and it has {classes}."
         raise InputError(message, Remedy("classes")).about(document.table.name)
 

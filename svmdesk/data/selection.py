@@ -11,6 +11,7 @@ from svmdesk.data.label_rules import positive_of
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset
+from svmdesk.model.tasks.classification import Classification
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +63,7 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
         rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), positive)
         classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
-        label.name,
-        classes,
-        membership,
+        Classification(label.name, classes, membership),
         rows,
         table.lines[used],
         tuple(column.name for column in columns.values()),

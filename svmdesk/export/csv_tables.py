@@ -75,16 +75,16 @@ def points_csv(
     cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
     slack, alpha = rule.largest
     if machine is None:
-        states = coded(decisions.classes != data.membership, VOTE_STATES)
+        states = coded(decisions.predicted != data.classification.membership, VOTE_STATES)
     else:
         states = coded(machine.states, [state.title for state in SlackState])
     features = zip(dataset.columns, cells.T, dataset.values, strict=True)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
         *((name, _feature_cells(column, values)) for name, column, values in features),
-        (data.label, coded(data.membership, data.classes)),
+        (data.task.label, coded(data.classification.membership, data.classification.classes)),
         ("score", numbers(decisions.scores)),
-        ("predicted", coded(decisions.classes, data.classes)),
+        ("predicted", coded(decisions.predicted, data.classification.classes)),
         ("slack", numbers(slack)),
         ("alpha", numbers(alpha)),
         ("state", states),
@@ -108,7 +108,7 @@ def prediction_csv(
     table, count = prediction.table, len(prediction.table.lines)
     scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
     scores[prediction.scored] = prediction.decisions.scores
-    predicted[prediction.scored] = prediction.decisions.classes
+    predicted[prediction.scored] = prediction.decisions.predicted
     columns = [
         *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
         ("score", numbers(scores)),

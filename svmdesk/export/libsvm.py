@@ -13,7 +13,7 @@ from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import SlackState
-from svmdesk.model.learning.voting import lowest_positive_score
+from svmdesk.model.tasks.voting import lowest_positive_score
 
 
 def as_libsvm_model(analysis: Analysis) -> str:
@@ -144,6 +144,8 @@ def _sparse(indices: list[int], vector: Floats) -> str:
 
 def _padded_bias(machine: LinearMachine) -> float:
     """b, raised just enough that LIBSVM's rounding keeps points on the boundary in class +1."""
-    tied = machine.all_points.members(machine.pair)[machine.states == SlackState.ON_BOUNDARY]
+    tied = machine.all_points.classification.members(machine.pair)[
+        machine.states == SlackState.ON_BOUNDARY
+    ]
     terms = np.abs(machine.all_points.X[tied]) @ np.abs(machine.w) + abs(machine.b)
     return machine.b + 4 * EPSILON * float(terms.max(initial=0))

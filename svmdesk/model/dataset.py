@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.labelled import Labelled
+from svmdesk.model.rows import Rows
 
 Vocabulary = tuple[tuple[str, ...] | None, ...]
 """For each column, its values in sorted order if it is text, or None if it holds numbers."""
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset(Labelled):
+class Dataset(Rows):
     columns: tuple[str, ...]
     cells: Floats  # rows × columns: a number, or a place among the column's values; NaN is a gap
     values: Vocabulary
@@ -34,7 +34,7 @@ class Dataset(Labelled):
         return replace(
             self,
             cells=self.cells[points],
-            membership=self.membership[points],
+            task=self.task.subset(points),
             rows=self.rows[points],
             lines=self.lines[points],
         )

@@ -1,21 +1,22 @@
-"""Rows as points in the space of the features."""
+"""Rows as points in feature space."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.labelled import Labelled, Pair
+from svmdesk.model.arrays import Floats
+from svmdesk.model.rows import Rows
+from svmdesk.model.tasks.task import Part
 
 
 @dataclass(frozen=True, eq=False)
-class Points(Labelled):
-    """A data set with its gaps filled and its text encoded, still in the file's units."""
+class Points(Rows):
+    """A dataset with missing values filled and categories encoded. It is not standardised."""
 
     X: Floats  # points × features, all finite
     features: tuple[str, ...]
-    _latest_pair: dict[Pair, "Points"] = field(default_factory=dict, init=False, repr=False)
+    _latest_part: dict[Part, "Points"] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def means(self) -> Floats:
@@ -23,46 +24,20 @@ class Points(Labelled):
 
     @cached_property
     def spreads(self) -> Floats:
-        """Each feature's population standard deviation, exactly 0 for a constant one."""
+        """Each feature's population standard deviation. It is exactly 0 for a constant feature."""
         return np.array([(column - column[0]).std() for column in self.X.T])
 
-    @cached_property
-    def y(self) -> Floats:
-        """Of two classes: +1 or −1 for each point."""
-        assert len(self.classes) == 2
-        return 2.0 * self.membership - 1.0
+    def of_part(self, part: Part) -> "Points":
+        """The points that one machine is trained on, such as those of a pair of classes.
 
-    @property
-    def negative(self) -> str:
-        return self.classes[0]
-
-    @property
-    def positive(self) -> str:
-        return self.classes[1]
-
-    @property
-    def is_named_by_sign(self) -> bool:
-        return self.classes == ("-1", "1")
-
-    def members(self, pair: Pair) -> Indices:
-        return np.flatnonzero((self.membership == pair[0]) | (self.membership == pair[1]))
-
-    def of_pair(self, pair: Pair) -> "Points":
-        """The points of two classes. Only the latest pair is kept, as all would fill the memory."""
-        if len(self.classes) == 2:
+        Only the latest result is cached, because those of all pairs could fill the memory.
+        """
+        if len(self.task.parts) == 1:
             return self
-        if (known := self._latest_pair.get(pair)) is not None:
+        if (known := self._latest_part.get(part)) is not None:
             return known
-        members = self.members(pair)
-        points = Points(
-            self.label,
-            (self.classes[pair[0]], self.classes[pair[1]]),
-            (self.membership[members] == pair[1]).astype(np.int16),
-            self.rows[members],
-            self.lines[members],
-            self.X[members],
-            self.features,
-        )
-        self._latest_pair.clear()
-        self._latest_pair[pair] = points
+        task, own = self.task.of_part(part), self.task.members(part)
+        points = replace(self, task=task, rows=self.rows[own], lines=self.lines[own], X=self.X[own])
+        self._latest_part.clear()
+        self._latest_part[part] = points
         return points

@@ -33,7 +33,7 @@ def explain_alpha(machine: Machine, judgement: AlphaCheck) -> str:
 
 def alpha_convention(machine: Machine, judgement: AlphaCheck) -> str:
     """Say under which other convention or margin mode this α is right. Empty if none."""
-    typed, y = judgement.typed, machine.points.y
+    typed, y = judgement.typed, machine.points.classification.y
     alpha, rounding = typed.values, typed.rounding
     if judgement.verdict == "optimal" or not alpha.any():
         return ""
@@ -69,7 +69,7 @@ def _out_of_range(machine: Machine, judgement: AlphaCheck) -> str:
 
 def _unbalanced(machine: Machine, typed: TypedAlpha) -> str:
     data, alpha = machine.points, typed.values
-    classes = [np.flatnonzero((data.y == sign) & (alpha > 0)) for sign in (1, -1)]
+    classes = [np.flatnonzero((data.classification.y == sign) & (alpha > 0)) for sign in (1, -1)]
     sums = distinct_numbers(alpha[classes[0]].sum(), alpha[classes[1]].sum(), 4)
 
     def at(points: Indices) -> str:
@@ -78,8 +78,9 @@ def _unbalanced(machine: Machine, typed: TypedAlpha) -> str:
         return f" ({noun} {listed(numbers, len(points))})" if numbers else ""
 
     return (
-        f"Unbalanced: Σαy must be 0, and yours is {number(float(alpha @ data.y))}. Your α sum to "
-        f"{sums[0]} in class +1{at(classes[0])}, and to {sums[1]} in class −1{at(classes[1])}."
+        f"Unbalanced: Σαy must be 0, and yours is {number(float(alpha @ data.classification.y))}. "
+        f"Your α sum to {sums[0]} in class +1{at(classes[0])}, "
+        f"and to {sums[1]} in class −1{at(classes[1])}."
     )
 
 
@@ -90,7 +91,7 @@ def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: KktConditions) 
     else:
         text = f"Putting point {data.point_number(conditions.b_from)} on its margin gives b = {b}."
     if settings.is_linear and len(data.features) <= MOST_WEIGHTS:
-        w = (typed.values * data.y) @ machine.encoder.standardise(data.X)
+        w = (typed.values * data.classification.y) @ machine.encoder.standardise(data.X)
         units = " in standardised units" if settings.standardize else ""
         text = f"Your α gives w = {vector(w.round(12))}{units}. {text}"
     demands = {

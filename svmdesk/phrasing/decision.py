@@ -25,7 +25,7 @@ class PointPrediction:
 def prediction_at(classifier: Classifier, x: Floats, digits: int = 4) -> PointPrediction:
     """Classify x, and format its score to `digits` significant digits."""
     decisions = classifier.decide(x[None])
-    class_index, value = int(decisions.classes[0]), number(float(decisions.scores[0]), digits)
+    class_index, value = int(decisions.predicted[0]), number(float(decisions.scores[0]), digits)
     score = (
         f"{score_symbol(classifier.settings)} = {value}"
         if len(classifier.machines) == 1

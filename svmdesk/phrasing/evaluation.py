@@ -124,7 +124,7 @@ def model_warnings(
 
     `whole` is the model of all the rows, which may predict one class where the folds' models don't.
     """
-    confusion, classes = held_out.confusion, held_out.rows.classes
+    confusion, classes = held_out.confusion, held_out.rows.classification.classes
     remedy = _SEARCH if balanced or len(set(confusion.sizes)) == 1 else Remedy("balanced")
     if whole is not None and whole.threshold:
         remedy = Remedy("zero_threshold")
@@ -196,7 +196,9 @@ def class_rows(held_out: HeldOut) -> list[tuple[str, str, str, str]]:
     figures = zip(confusion.sizes, confusion.precisions, confusion.recalls, strict=True)
     return [
         (name, f"{size:,}", share_text(precision), share_text(recall))
-        for name, (size, precision, recall) in zip(held_out.rows.classes, figures, strict=True)
+        for name, (size, precision, recall) in zip(
+            held_out.rows.classification.classes, figures, strict=True
+        )
     ]
 
 

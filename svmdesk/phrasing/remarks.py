@@ -11,7 +11,7 @@ from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, balancing_weights
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
@@ -64,13 +64,13 @@ def certificate_sentence(
 
 def overlapping_classes(data: Points, proof: NotSeparable) -> tuple[str, str]:
     """The names of the −1 and the +1 class that `proof` shows to be inseparable."""
-    negative, positive = np.unique(data.membership[proof.points]).tolist()
-    return data.classes[negative], data.classes[positive]
+    negative, positive = np.unique(data.classification.membership[proof.points]).tolist()
+    return data.classification.classes[negative], data.classification.classes[positive]
 
 
 def overlap_reason(data: Points, proof: NotSeparable, settings: Settings) -> str:
     """Explain why no hard margin exists, naming the points whose convex hulls meet."""
-    points, membership = proof.points, data.membership[proof.points]
+    points, membership = proof.points, data.classification.membership[proof.points]
     is_positive = membership == membership.max()
     negative, positive = overlapping_classes(data, proof)
     point_names = [
@@ -271,7 +271,13 @@ def _class_weights_note(classifier: Classifier) -> Note | None:
     if not classifier.settings.balanced or classifier.settings.hard:
         return None
     all_points = classifier.machines[0].all_points
-    weights = dict(zip(all_points.classes, balancing_weights(all_points).tolist(), strict=True))
+    weights = dict(
+        zip(
+            all_points.classification.classes,
+            all_points.classification.balancing_weights.tolist(),
+            strict=True,
+        )
+    )
     names = classifier.classes[::-1] if len(classifier.classes) == 2 else classifier.classes
     costs = [f"{number(weights[name])}·C for “{name}”" for name in names[: 2 * _MAX_NAMES]]
     return Note(f"The classes are balanced: slack costs {listed(costs, len(names))}.")

@@ -178,7 +178,9 @@ def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[N
 
 def _lost_classes(analysis: Analysis) -> Iterator[Note]:
     choices, skipped = analysis.document.choices, analysis.selection.skipped
-    absent = tuple(name for name in choices.classes if name not in analysis.dataset.classes)
+    absent = tuple(
+        name for name in choices.classes if name not in analysis.dataset.classification.classes
+    )
     if absent and len(skipped):
         indices = class_indices(analysis.table.columns[choices.label], absent)[skipped]
         if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
@@ -200,12 +202,14 @@ def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
 
 
 def _rare_classes(dataset: Dataset) -> Iterator[Note]:
-    sizes = zip(dataset.classes, dataset.sizes, strict=True)
+    sizes = zip(dataset.classification.classes, dataset.classification.sizes, strict=True)
     rare = [f"{quoted(name)} ({size})" for name, size in sizes if size <= _MAX_RARE_CLASS_ROWS]
-    if rare and len(dataset.classes) > 2:
+    if rare and len(dataset.classification.classes) > 2:
         text = f"A class of only one or two rows may be a typo: {_short_list(rare)}."
         # With only a few hand-placed points, small classes are normal, so show no banner.
-        yield Note(text, brief=text if max(dataset.sizes) > 5 * _MAX_RARE_CLASS_ROWS else "")
+        yield Note(
+            text, brief=text if max(dataset.classification.sizes) > 5 * _MAX_RARE_CLASS_ROWS else ""
+        )
 
 
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:

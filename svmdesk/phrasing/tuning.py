@@ -40,7 +40,7 @@ def split_notes(split: Split | None) -> list[str]:
     if split.wanted is None or split.count == split.wanted:
         return []
     sizes, outcome = (
-        sorted(split.dataset.sizes),
+        sorted(split.dataset.classification.sizes),
         f"{split.count} folds are used, not {split.wanted}",
     )
     if split.count < sizes[-2]:

@@ -156,7 +156,7 @@ def _sign_slip(machine: LinearMachine, judgement: LineCheck) -> str:
     if is_reversed(data, w, b):
         return (
             "This looks like a slip of sign: w·x + b must be positive for the class "
-            f"{quoted(data.classes[1])}. With w and b negated, it "
+            f"{quoted(data.classification.classes[1])}. With w and b negated, it "
             f"{_errors(data, check_line(machine, -w, -b))}."
         )
     return ""

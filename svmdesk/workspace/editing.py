@@ -29,7 +29,7 @@ def label_for_class(workspace: Workspace, class_index: int) -> str:
     """The label that puts a point into the figure's class with this index."""
     document = workspace.document
     if document.choices.has_several_classes:
-        return workspace.figure.analysis.points.classes[class_index]
+        return workspace.figure.analysis.points.classification.classes[class_index]
     positive, negative = document.class_names
     return positive if class_index else negative
 

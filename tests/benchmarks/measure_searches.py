@@ -14,6 +14,7 @@ from measuring import duration, header, row, timed
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.folds import split
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tuning.sweep import sweep
 
 CORES = 2
@@ -46,9 +47,9 @@ print(GridSearchCV(model, grid, n_jobs=int(sys.argv[2])).fit(table, y).best_scor
 def dataset_of(X, classes):
     count, features = X.shape
     return Dataset(
-        label="class",
-        classes=tuple(map(str, range(classes.max() + 1))),
-        membership=classes.astype(np.int16),
+        task=Classification(
+            "class", tuple(map(str, range(classes.max() + 1))), classes.astype(np.int16)
+        ),
         rows=np.arange(count),
         lines=np.arange(count),
         columns=tuple(f"x{column}" for column in range(features)),

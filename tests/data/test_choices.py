@@ -138,7 +138,10 @@ def test_selection_accounts_for_every_row():
     choices = Choices(2, ("a", "b"), (0,))
     selection = select(table, choices, removed=np.array([5, 6]))
     points = selection.dataset
-    assert (points.cells.tolist(), points.membership.tolist()) == ([[1], [3]], [1, 0])
+    assert (points.cells.tolist(), points.classification.membership.tolist()) == (
+        [[1], [3]],
+        [1, 0],
+    )
     assert (points.rows.tolist(), points.lines.tolist()) == ([0, 2], [2, 4])
     assert (selection.skipped.tolist(), selection.other_classes) == ([1, 4], 1)
     assert skip_reason(table, choices, 1) == "line 3: “O.5” in x is not a number"
@@ -147,8 +150,8 @@ def test_selection_accounts_for_every_row():
 
 def test_the_rest_is_named_if_it_is_one_class():
     table = table_of(BIRDS)
-    assert select(table, Choices(0, ("A",), (1,))).dataset.classes[0] == "not A"
-    assert select(table, Choices(2, ("m",), (1,))).dataset.classes[0] == "f"
+    assert select(table, Choices(0, ("A",), (1,))).dataset.classification.classes[0] == "not A"
+    assert select(table, Choices(2, ("m",), (1,))).dataset.classification.classes[0] == "f"
 
 
 def test_an_empty_table_selects_no_points():

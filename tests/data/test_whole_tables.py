@@ -125,9 +125,12 @@ def test_na_is_a_class_only_if_it_is_named():
     assert (
         note_with(notes_of(text, Request()), "“NA” in class is a gap").remedy.setting == "classes"
     )
-    assert analysis_of(text, Request(positive="na", negative="EU")).points.sizes == (1, 2)
-    assert analysis_of(text, Request(positive="NA")).points.sizes == (2, 2)
-    assert analysis_of(text, Request(positive="EU")).points.sizes == (1, 1)
+    assert analysis_of(text, Request(positive="na", negative="EU")).points.classification.sizes == (
+        1,
+        2,
+    )
+    assert analysis_of(text, Request(positive="NA")).points.classification.sizes == (2, 2)
+    assert analysis_of(text, Request(positive="EU")).points.classification.sizes == (1, 1)
 
 
 def test_nothing_is_left_out_or_filled_without_a_note():
@@ -186,10 +189,13 @@ def test_the_window_asks_which_column_holds_the_classes():
 
 def test_classes_are_added_and_renamed():
     document = with_new_class(document_of("x,class\n1,no\n2,yes\n"), "  maybe so ")
-    assert unsolved(document).points.classes == ("no", "yes")
+    assert unsolved(document).points.classification.classes == ("no", "yes")
     document = with_class_renamed(document.with_point([5], "maybe so"), "yes", "Aye")
     points = unsolved(document).points
-    assert (points.classes, points.membership.tolist()) == (("Aye", "maybe so", "no"), [2, 0, 1])
+    assert (points.classification.classes, points.classification.membership.tolist()) == (
+        ("Aye", "maybe so", "no"),
+        [2, 0, 1],
+    )
     for name, cause in (("NO", "already"), ("NA", "stands for a gap")):
         with pytest.raises(InputError, match=cause):
             with_new_class(document, name)

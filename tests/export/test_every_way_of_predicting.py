@@ -26,8 +26,8 @@ from svmdesk.formats.saved.model_file import save_model
 from svmdesk.formats.saved.project import save_project
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.voting import tallies
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.voting import tallies
 
 NO_CLASS = ""
 SEEDS = {".csv": range(2 * len(KINDS)), ".xlsx": range(1, len(KINDS), 2)}  # workbooks are slow
@@ -44,7 +44,7 @@ class Trial:
         """The rows that get another class, or get none although they are ordinary."""
         prediction, rows = self.prediction, [*self.case.ordinary, *self.case.strange]
         expected = np.full(len(rows), NO_CLASS, object)
-        expected[prediction.scored] = np.array(prediction.classes)[prediction.decisions.classes]
+        expected[prediction.scored] = np.array(prediction.classes)[prediction.decisions.predicted]
         assert len(set(expected) - {NO_CLASS}) > 1
         needed = len(self.case.ordinary) if may_refuse else len(rows)
         return [
@@ -113,7 +113,7 @@ def by_svm_predict(trial, program):
     # LIBSVM's format cannot say how to break a tied vote, so those rows are not compared.
     votes, _ = tallies(trial.analysis.trained.predictor.pair_scores(prediction.X), len(classes))
     tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
-    answers[scored[tied]] = np.array(classes)[prediction.decisions.classes[tied]]
+    answers[scored[tied]] = np.array(classes)[prediction.decisions.predicted[tied]]
     return answers
 
 

@@ -21,7 +21,10 @@ from svmdesk.model.errors import InputError
 
 def training_rows(text, request):
     analysis = analysis_of(text, request)
-    classes = [analysis.points.classes[index] for index in analysis.classifier.training_classes]
+    classes = [
+        analysis.points.classification.classes[index]
+        for index in analysis.classifier.training_classes
+    ]
     return analysis, list(csv.reader(io.StringIO(text)))[1:], classes
 
 
@@ -47,7 +50,7 @@ def cases():
     new = np.random.default_rng(0).normal(size=(400, 2)).round(2) * 3
     decisions = analysis.classifier.decide(new)
     assert (decisions.scores < 0).any()  # a winner that lost a pair
-    yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.classes]
+    yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.predicted]
     analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n')
     yield "gap in row 2", analysis, [[1, ""], [1, 1], [3, 3]], ["#N/A", "no", 'say "yes"']
 

@@ -91,7 +91,9 @@ def test_libsvm_predicts_the_same(case, write, program):
         write("out", ""),
     )
     subprocess.run([program("svm-predict"), "-q", points, model, answers], check=True)
-    expected = [data.classes[place] for place in analysis.classifier.training_classes]
+    expected = [
+        data.classification.classes[place] for place in analysis.classifier.training_classes
+    ]
     assert answers.read_text().split() == expected
 
 

@@ -32,7 +32,10 @@ TABLES = {"two": passengers(), "three": passengers(("low", "mid'1", "top"))}
 
 
 def predicted(analysis):
-    return [analysis.points.classes[place] for place in analysis.classifier.training_classes]
+    return [
+        analysis.points.classification.classes[place]
+        for place in analysis.classifier.training_classes
+    ]
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -87,7 +90,7 @@ def test_the_python_rule_breaks_ties_as_the_model_does():
     new = np.random.default_rng(0).normal(size=(400, 2)).round(2) * 3
     decisions = analysis.classifier.decide(new)
     assert (decisions.scores < 0).any()  # a winner that lost a pair
-    for x, place in zip(new.tolist(), decisions.classes, strict=True):
+    for x, place in zip(new.tolist(), decisions.predicted, strict=True):
         assert scope["predict"]({"x1": x[0], "x2": x[1]}) == "abcde"[place]
 
 
@@ -124,7 +127,7 @@ def test_libsvm_votes_the_same(settings, write, program):
     theirs, ours = np.array(paths[2].read_text().split(), int) - 1, analysis.classifier.training
     is_untied = ours.scores > 0
     assert is_untied.mean() > 0.9
-    assert (theirs == ours.classes)[is_untied].all()
+    assert (theirs == ours.predicted)[is_untied].all()
 
 
 @pytest.mark.parametrize("threshold", [-1, -0.4, 0.6, 1])
@@ -139,7 +142,7 @@ def test_every_predictor_heeds_the_threshold_even_where_a_whole_margin_ties(
     assert (scores == threshold).any() == (abs(threshold) == 1)
     expected = np.where(scores >= threshold, "1", "-1").tolist()
     assert predicted(analysis) == expected
-    assert (analysis.classifier.decide(X).classes == (scores >= threshold)).all()
+    assert (analysis.classifier.decide(X).predicted == (scores >= threshold)).all()
     exec(as_python(analysis), scope := {})
     assert [scope["predict"]({"x1": a, "x2": b, "x3": c}) for a, b, c in X] == expected
     points = "".join(f"0 1:{a!r} 2:{b!r} 3:{c!r}\n" for a, b, c in X.tolist())

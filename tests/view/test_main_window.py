@@ -69,7 +69,7 @@ def test_every_example_shows_what_its_name_says(user):
     assert fits["Separable"].total_slack == 0 < fits["Overlapping"].total_slack
     assert not fits["XOR"].has_boundary
     assert not fits["A rare class"].has_boundary
-    assert fits["Iris"].points.sizes == (50, 50)
+    assert fits["Iris"].points.classification.sizes == (50, 50)
     user.do("One outlier")
     wide = user.machine
     user.enter(user.window.model_panel.cost.box, "1000")

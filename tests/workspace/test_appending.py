@@ -33,7 +33,7 @@ def opened(text=TABLE):
 def test_rows_as_people_copy_them(text):
     points = unsolved(with_pasted_rows(opened(), text)).points
     assert points.X.tolist() == [[1, 2], [3, 5], [4, 4], [7, 0.5], [8, 9]]
-    assert points.y.tolist() == [1, -1, -1, 1, -1]
+    assert points.classification.y.tolist() == [1, -1, -1, 1, -1]
 
 
 def test_whole_rows_keep_their_text_through_a_project(tmp_path):

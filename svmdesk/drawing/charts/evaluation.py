@@ -20,7 +20,7 @@ def threshold_charts(evaluation: Evaluation) -> dict[str, Chart]:
         evaluation.analysis.document.settings.threshold,
         class_looks(evaluation.analysis),
     )
-    own_looks = [looks[name] for name in held_out.rows.classes]
+    own_looks = [looks[name] for name in held_out.rows.classification.classes]
     charts = {
         SCORES: histogram_chart(held_out, threshold, own_looks),
         ROC: roc_chart(ranking, held_out.confusion),
@@ -34,5 +34,5 @@ def threshold_charts(evaluation: Evaluation) -> dict[str, Chart]:
 def what_matters(evaluation: Evaluation) -> Chart | None:
     if (importance := evaluation.importance) is None:
         return None
-    positive = evaluation.held_out.rows.classes[1]
+    positive = evaluation.held_out.rows.classification.classes[1]
     return importance_chart(importance, importance_title(importance, evaluation.balanced, positive))

@@ -26,15 +26,17 @@ def histogram_chart(held_out: HeldOut, threshold: float, looks: Sequence[Look]) 
     bins = int(np.clip(np.sqrt(held_out.rows.count) * 1.5, _FEWEST_BINS, _MOST_BINS))
     edges, scores = np.linspace(low, high, bins + 1), held_out.scores.clip(low, high)
     shares = [
-        np.histogram(scores[held_out.rows.membership == index], bins, (low, high))[0] / size
-        for index, size in enumerate(held_out.rows.sizes)
+        np.histogram(scores[held_out.rows.classification.membership == index], bins, (low, high))[0]
+        / size
+        for index, size in enumerate(held_out.rows.classification.sizes)
     ]
 
     def draw(box: Box, style: Style) -> Drawn:
         style = replace(style, looks=tuple(looks))
         pens = style.pen(style.class_colour(0), 1.5, 3, 2), style.pen(style.class_colour(1), 1.5)
         key = [
-            LegendEntry(pen, name) for pen, name in zip(pens, held_out.rows.classes, strict=True)
+            LegendEntry(pen, name)
+            for pen, name in zip(pens, held_out.rows.classification.classes, strict=True)
         ]
         up = Axis("of the class", 0, 1.12 * float(np.max(shares)), "percent")
         drawn = frame(box, style, "Scores", _score_axis(low, high, threshold), up, key)
@@ -52,14 +54,15 @@ def probability_chart(held_out: HeldOut, calibration: Calibration, threshold: fl
     low, high = _reach(held_out)
     order = np.argsort(held_out.scores)
     parts = np.array_split(order, int(np.clip(len(order) // _LEAST_GROUP, 2, _MOST_GROUPS)))
-    scores, is_positive = held_out.scores.clip(low, high), held_out.rows.membership
+    scores, is_positive = held_out.scores.clip(low, high), held_out.rows.classification.membership
     observed = np.array([(scores[part].mean(), is_positive[part].mean()) for part in parts])
 
     def draw(box: Box, style: Style) -> Drawn:
         palette, across = style.palette, _score_axis(low, high, threshold)
         pen = style.pen(palette.positive, 2)
         dot = Symbol("circle", 7 * style.zoom, palette.paper, style.pen(palette.ink, 1.2))
-        title = f"Probability that {held_out.rows.label} is {held_out.rows.classes[1]}"
+        task = held_out.rows.classification
+        title = f"Probability that {task.label} is {task.positive}"
         key = LegendEntry(pen, "fitted"), LegendEntry(dot, "observed")
         drawn = frame(box, style, title, across, Axis("", -0.04, 1.04, "percent"), key)
         steps: Floats = np.linspace(across.low, across.high, 100)

@@ -134,7 +134,7 @@ def figure_of(
         cloud, others = earlier.cloud, earlier.others
     else:
         cloud, others = (
-            Cloud(plane.project(data.X, data), data.membership),
+            Cloud(plane.project(data.X, data), data.classification.membership),
             _other_classes(analysis, plane),
         )
     looks = class_looks(analysis)
@@ -143,8 +143,8 @@ def figure_of(
         analysis,
         plane,
         cloud,
-        data.classes,
-        tuple(looks[name] for name in data.classes),
+        data.classification.classes,
+        tuple(looks[name] for name in data.classification.classes),
         tuple(_assess_line(analysis, line) for line in document.lines if _applies(line, analysis)),
         earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
         others,
@@ -155,8 +155,11 @@ def figure_of(
         prediction = predict(analysis.trained, new_table, progress)
     except InputError as error:  # the model now uses a column that the new table lacks
         return replace(figure, prediction_problem=str(error))
-    shown_index = [data.classes.index(c) if c in data.classes else -1 for c in prediction.classes]
-    membership = np.array(shown_index, np.int16)[prediction.decisions.classes]
+    shown_index = [
+        data.classification.classes.index(c) if c in data.classification.classes else -1
+        for c in prediction.classes
+    ]
+    membership = np.array(shown_index, np.int16)[prediction.decisions.predicted]
     predicted = Cloud(plane.project(prediction.X[membership >= 0]), membership[membership >= 0])
     return replace(figure, prediction=prediction, predicted=predicted)
 
@@ -170,7 +173,7 @@ def _has_same_coords(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:
     """The colour and marker shape of every class, including classes with no points yet."""
-    choices, classes = analysis.document.choices, analysis.all_points.classes
+    choices, classes = analysis.document.choices, analysis.all_points.classification.classes
     return looks_of(choices.classes if choices.has_several_classes else classes[::-1])
 
 
@@ -179,8 +182,10 @@ def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
     all_points = analysis.all_points
     if analysis.pair is None or not analysis.has_several_classes:
         return None
-    outside = ~np.isin(all_points.membership, analysis.pair)
-    return Cloud(plane.project(all_points.X[outside]), all_points.membership[outside])
+    outside = ~np.isin(all_points.classification.membership, analysis.pair)
+    return Cloud(
+        plane.project(all_points.X[outside]), all_points.classification.membership[outside]
+    )
 
 
 def has_lines(analysis: Analysis) -> bool:
@@ -197,9 +202,13 @@ def _applies(line: UserLine, analysis: Analysis) -> bool:
 def _assess_line(analysis: Analysis, line: UserLine) -> DrawnUserLine:
     data, machine = analysis.points, analysis.linear
     w, b = np.array(line.w), line.b
-    if line.handles is not None and all(data.sizes):
+    if line.handles is not None and all(data.classification.sizes):
         values = data.X @ w
-        factor = 1.0 if values[data.y > 0].mean() >= values[data.y < 0].mean() else -1.0
+        factor = (
+            1.0
+            if values[data.classification.y > 0].mean() >= values[data.classification.y < 0].mean()
+            else -1.0
+        )
         if machine is not None:
             factor *= best_scale(machine, factor * w, factor * b)
         w, b = factor * w, factor * b

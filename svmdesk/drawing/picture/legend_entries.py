@@ -80,13 +80,17 @@ def _class_entries(figure: Figure, style: Style) -> list[LegendEntry]:
             style.marker(look, SlackState.FINE, 11),
             _short_name(name, len(looks), style),
         )
-        if name not in analysis.all_points.classes:
+        if name not in analysis.all_points.classification.classes:
             entries.append(LegendEntry(marker, f"{short_name} (no points)"))
         elif analysis.pair is None:
             entries.append(LegendEntry(marker, short_name, name))
         elif name in names:
             sign = "+1" if name == names[1] else "−1"
-            text = f"y = {sign}" if analysis.points.is_named_by_sign else f"{name} ({sign})"
+            text = (
+                f"y = {sign}"
+                if analysis.points.classification.is_named_by_sign
+                else f"{name} ({sign})"
+            )
             entries.append(LegendEntry(marker, text, name if figure.others else None))
     return entries
 
@@ -94,7 +98,7 @@ def _class_entries(figure: Figure, style: Style) -> list[LegendEntry]:
 def _other_class_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
     if figure.others is None or not style.shows(Layer.OTHER_CLASSES):
         return []
-    looks, classes = class_looks(figure.analysis), figure.analysis.all_points.classes
+    looks, classes = class_looks(figure.analysis), figure.analysis.all_points.classification.classes
     names = [name for name in looks if name in classes and name not in figure.class_names]
     return [
         [

@@ -14,12 +14,12 @@ import numpy as np
 from svmdesk.drawing.picture.kernel_pca import KernelComponent, kernel_component
 from svmdesk.drawing.picture.projection_axes import discriminants, oriented, principal_axes
 from svmdesk.model.arrays import Floats
-from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
+from svmdesk.model.rows import Rows
 
 _MAX_PRINCIPAL_AXES = 64  # the vertical axis is sought among this many principal axes
 # A boundary more than this many standard deviations from the points is too far away to be the
@@ -68,7 +68,7 @@ class Plane:
         """
         return replace(self, titles=(self.titles[0], "")) if self.kind is PlaneKind.GRAPH else self
 
-    def project(self, X: Floats, of: Labelled | None = None) -> Floats:
+    def project(self, X: Floats, of: Rows | None = None) -> Floats:
         """The plane coordinates of the rows of X.
 
         `of` gives the rows' classes, if known. On a strip each class then gets its own horizontal
@@ -78,14 +78,14 @@ class Plane:
             return X
         coords = X @ self.axes + self.shift
         if self.kind is PlaneKind.GRAPH and self.has_vertical_scale and of is not None:
-            coords[:, 1] = 2 * of.membership - 1
+            coords[:, 1] = 2 * of.classification.membership - 1
         if self.kind is PlaneKind.STRIP:
             coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
             if of is not None:
-                class_count = len(of.classes)
-                coords[:, 1] = (coords[:, 1] + of.membership - (class_count - 1) / 2) * (
-                    2 / class_count
-                )
+                class_count = len(of.classification.classes)
+                coords[:, 1] = (
+                    coords[:, 1] + of.classification.membership - (class_count - 1) / 2
+                ) * (2 / class_count)
         return coords
 
     def point_at(self, coords: Floats, data: Points) -> Floats:
@@ -113,9 +113,13 @@ class ScorePlane(Plane):
     machine: KernelMachine
     component: KernelComponent
 
-    def place(self, X: Floats, of: Labelled | None = None) -> Floats:
+    def place(self, X: Floats, of: Rows | None = None) -> Floats:
         machine = self.machine
-        scores = machine.margins * machine.points.y if of is machine.points else machine.scores(X)
+        scores = (
+            machine.margins * machine.points.classification.y
+            if of is machine.points
+            else machine.scores(X)
+        )
         return np.column_stack([scores, self.component.values(machine.encoder.standardise(X))])
 
 
@@ -127,7 +131,7 @@ def plane_for(
     `earlier` keeps the vertical axis pointing the same way from one solution to the next.
     """
     names = data.features
-    if curved and len(names) == 1 and len(data.classes) == 2:
+    if curved and len(names) == 1 and len(data.classification.classes) == 2:
         return Plane(
             PlaneKind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y")
         )
@@ -137,7 +141,7 @@ def plane_for(
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (x_title, y_title))
     if data.count < 2 or (machine is None and _is_too_large(data)):
         return Plane(PlaneKind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
-    if len(data.classes) > 2:
+    if len(data.classification.classes) > 2:
         axes, inverse = discriminants(data)
         titles = ("a projection that separates the classes: first axis", "second axis")
         return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)

@@ -36,15 +36,19 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     spreads = np.where(data.spreads > 0, data.spreads, 1.0)
     scaled = (data.X - data.X[0]) / spreads  # so that a constant column is exactly 0
     scaled -= scaled.mean(axis=0)
-    max_count = int(np.clip((data.count - len(data.classes)) // 2, 3, _MAX_DIRECTIONS))
+    max_count = int(
+        np.clip((data.count - len(data.classification.classes)) // 2, 3, _MAX_DIRECTIONS)
+    )
     directions = principal_axes(scaled, max_count)[0]
     reduced = scaled @ directions
-    class_indices = range(len(data.classes))
-    centres = np.array([reduced[data.membership == k].mean(axis=0) for k in class_indices])
-    residuals = reduced - centres[data.membership]
+    class_indices = range(len(data.classification.classes))
+    centres = np.array(
+        [reduced[data.classification.membership == k].mean(axis=0) for k in class_indices]
+    )
+    residuals = reduced - centres[data.classification.membership]
     within = residuals.T @ residuals / data.count + _SHRINKAGE * np.eye(reduced.shape[1])
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
-    weighted = centres * np.sqrt(data.sizes)[:, None] @ whitening
+    weighted = centres * np.sqrt(data.classification.sizes)[:, None] @ whitening
     best = whitening @ np.linalg.svd(weighted, full_matrices=False)[2][:2].T
     axes = np.column_stack([oriented(axis, None, scaled) for axis in (directions @ best).T])
     inverse = np.linalg.lstsq(scaled @ axes, scaled)[0].T

@@ -49,7 +49,9 @@ class Scene:
         rule = self.figure.analysis.rule
         if rule is None:
             return self.points[:0]
-        wrong: Indices = self.points[(rule.training_classes != rule.points.membership)[self.points]]
+        wrong: Indices = self.points[
+            (rule.training_classes != rule.points.classification.membership)[self.points]
+        ]
         return wrong[:: 1 + len(wrong) // MAX_ERROR_MARKERS]
 
     def _points_over_density(self) -> Indices:

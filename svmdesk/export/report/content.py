@@ -41,7 +41,7 @@ _SELECTION_BIAS_NOTE = (
 def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
     """`evaluation` must include the columns' importance. `commands` are lines that reproduce it."""
     analysis = evaluation.analysis
-    title = f"Predicting {analysis.dataset.label} in {analysis.table.name}"
+    title = f"Predicting {analysis.dataset.task.label} in {analysis.table.name}"
     byline = (
         f"A support vector machine, by svmdesk {svmdesk.__version__}, {date.today().isoformat()}"
     )
@@ -91,7 +91,8 @@ def _edit_counts(document: Document) -> list[str]:
 def _data_section(analysis: Analysis) -> Iterator[Part]:
     data = analysis.dataset
     class_sizes = [
-        f"{name} ({size:,})" for name, size in zip(data.classes, data.sizes, strict=True)
+        f"{name} ({size:,})"
+        for name, size in zip(data.classification.classes, data.classification.sizes, strict=True)
     ]
     columns = listed(data.columns[:_MAX_NAMES], len(data.columns))
     entries = [
@@ -142,7 +143,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Part]:
 
 def _held_out_section(evaluation: Evaluation) -> Iterator[Part]:
     held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
-    rows, classes = wording.class_rows(held_out), held_out.rows.classes
+    rows, classes = wording.class_rows(held_out), held_out.rows.classification.classes
     text = wording.figures_sentence(evaluation)
     if len(rows) > _MAX_CLASS_ROWS:
         rows = [rows[index] for index in np.argsort(confusion.recalls)[:_MAX_CLASS_ROWS]]

@@ -9,7 +9,7 @@ from svmdesk.export.rule.columns.from_model import rule_columns
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.voting import lowest_positive_score
+from svmdesk.model.tasks.voting import lowest_positive_score
 
 _MAX_CHARACTERS = 8192
 # Excel keeps 15 digits of a constant, so a score may be off by this share of its terms' sizes.

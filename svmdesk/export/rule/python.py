@@ -13,7 +13,7 @@ from svmdesk.model.kernel import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.voting import lowest_positive_score
+from svmdesk.model.tasks.voting import lowest_positive_score
 
 _LINEAR_SCORE = '''
 def pair_score(machine, x):

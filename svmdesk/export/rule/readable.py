@@ -28,7 +28,7 @@ def as_text(analysis: Analysis) -> str:
         if analysis.has_several_classes:
             lines += [f"a vote for {positive} if score ≥ 0, else for {negative}", ""]
         else:
-            lines.append(f"{analysis.dataset.label} is {positive} if {test}, else {negative}")
+            lines.append(f"{analysis.dataset.task.label} is {positive} if {test}, else {negative}")
     used = _features_in_use(classifier, features)
     lines += _notation_notes(analysis, used)
     lines += [f"A missing {f.name} is {digits(f.median)}." for f in used if f.median is not None]

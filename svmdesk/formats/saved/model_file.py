@@ -21,11 +21,11 @@ from svmdesk.formats.saved.stored_kernel import kernel_as_json, kernel_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums, PairSum
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.tasks.voting import Vote, pairs_of
 
 FORMAT = "svmdesk-model"
 VERSION = 1
@@ -86,7 +86,7 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
         },
         "label": choices.label,
         "labels": model.labels,
-        "classes": predictor.classes,
+        "classes": predictor.vote.classes,
         "against_the_rest": len(choices.classes) == 1,
         "columns": [
             {"index": index, "values": values, "unit": units.get(index)}
@@ -96,7 +96,7 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
         "means": model.means.tolist(),
         "offset": encoder.offset.tolist(),
         "scale": encoder.scale.tolist(),
-        "threshold": predictor.threshold,
+        "threshold": predictor.vote.threshold,
         "probability": calibration and {"slope": calibration.slope, "offset": calibration.offset},
         **_boundaries_as_json(predictor.boundaries),
     }
@@ -152,7 +152,9 @@ def _model(stored: Any) -> TrainedModel:
     if (curve := stored["probability"]) is not None:
         calibration = Calibration(*finite_numbers([curve["slope"], curve["offset"]], 2))
         require(calibration.slope >= 0 and len(classes) == 2)
-    predictor = Predictor(classes, encoder, _boundaries(stored, len(classes), width), threshold)
+    predictor = Predictor(
+        Vote(classes, threshold), encoder, _boundaries(stored, len(classes), width)
+    )
     labels, means = _texts(stored["labels"]), _array(stored["means"], width)
     return TrainedModel(heading, choices, labels, predictor, means, calibration)
 

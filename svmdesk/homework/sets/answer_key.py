@@ -48,7 +48,7 @@ def _answers(exercise: Exercise) -> dict[str, object]:
         assert analysis.kernel_machine is not None
         score = expanded_polynomial(analysis.kernel_machine, exact, _NAMES, _MONOMIALS) or ""
     x = point_to_classify(analysis)[0]
-    is_positive = analysis.required_classifier().decide(x[None]).classes[0]
+    is_positive = analysis.required_classifier().decide(x[None]).predicted[0]
     return {
         "exercise": exercise.number,
         "mode": "hard" if settings.hard else "soft",

@@ -15,7 +15,7 @@ _NOUNS: dict[Form, str] = {
 def shape_nouns(analysis: Analysis) -> tuple[str, str]:
     """The nouns for a point of the −1 class and for one of the +1 class, such as “circle”."""
     looks = class_looks(analysis)
-    negative, positive = (looks[name].form for name in analysis.points.classes)
+    negative, positive = (looks[name].form for name in analysis.points.classification.classes)
     if negative == positive:  # with very many classes, only the colours differ
         return "negative point", "positive point"
     return _NOUNS.get(negative, negative), _NOUNS.get(positive, positive)

@@ -61,13 +61,17 @@ def _hint(machine: Machine) -> str:
 
 def introduction(analysis: Analysis) -> Paragraph:
     data, shapes = analysis.points, shape_nouns(analysis)
-    parts: list[str | UserText] = [f"There are {counted(len(data.y), 'point')}: "]
+    parts: list[str | UserText] = [f"There are {counted(len(data.classification.y), 'point')}: "]
     for index, sign, ending in ((1, 1, " and "), (0, -1, ".")):
-        size, shape, name = data.sizes[index], shapes[index], data.classes[index]
+        size, shape, name = (
+            data.classification.sizes[index],
+            shapes[index],
+            data.classification.classes[index],
+        )
         parts.append(
             f"{size:,} {shape if size == 1 else plural(shape)} with $y = {class_sign(sign)}$"
         )
-        if not data.is_named_by_sign and name != shape:
+        if not data.classification.is_named_by_sign and name != shape:
             parts += [" (class ", UserText(f"“{name}”", class_sign(sign)), ")"]
         parts.append(ending)
     symbols = feature_symbols(data)
@@ -103,7 +107,7 @@ def setting_sentence(analysis: Analysis) -> str:
         assert kernel is not None
         text += f" The kernel is $K(x, z) = {kernel_formula(kernel, 6)}$."
     if settings.balanced and not settings.hard:
-        cost = f"Cᵢ = Cn/({len(all_points.classes)}nᵢ)"
+        cost = f"Cᵢ = Cn/({len(all_points.classification.classes)}nᵢ)"
         text += f" Balance the classes: a point in a class of $nᵢ$ costs ${cost}$."
     if settings.standardize:
         text += (
@@ -115,7 +119,7 @@ def setting_sentence(analysis: Analysis) -> str:
     if analysis.has_several_classes and (settings.balanced or settings.standardize):
         text += (
             f" These are taken over all $n = {all_points.count}$ points of the data file's "
-            f"{len(all_points.classes)} classes."
+            f"{len(all_points.classification.classes)} classes."
         )
     return text
 
@@ -145,7 +149,7 @@ def points_table(data: Points) -> list[Block]:
         return [see_data_file]
     rows = [
         maths([str(data.point_number(i)), *(number(value, 12) for value in x), class_sign(y)])
-        for i, (x, y) in enumerate(zip(data.X, data.y, strict=True))
+        for i, (x, y) in enumerate(zip(data.X, data.classification.y, strict=True))
     ]
     first, *others = zip(header, *rows, strict=True)
     if _width([first, *others]) <= _PAGE_WIDTH:

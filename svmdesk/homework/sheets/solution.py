@@ -128,7 +128,7 @@ def _constraints(analysis: Analysis) -> list[Block]:
     if not (is_small and settings.is_linear) or settings.standardize:
         return []
     rows = []
-    for i, (x, y) in enumerate(zip(data.X, data.y, strict=True)):
+    for i, (x, y) in enumerate(zip(data.X, data.classification.y, strict=True)):
         bound, sign = ("≥ 1", "−") if y > 0 else ("≤ −1", "+")
         if not settings.hard:
             bound += f" {sign} {subscripted('ξ', data.point_number(i))}"
@@ -149,10 +149,17 @@ def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
     for i, weight in zip(proof.points[:MAX_ROWS], proof.weights, strict=False):
         x = [vector(data.X[i], 10)] if shows_coordinates else []
         rows.append(
-            maths([str(data.point_number(i)), *x, class_sign(data.y[i]), number(weight, 6)])
+            maths(
+                [
+                    str(data.point_number(i)),
+                    *x,
+                    class_sign(data.classification.y[i]),
+                    number(weight, 6),
+                ]
+            )
         )
     header = ["i", "xᵢ", "yᵢ", "λᵢ"] if shows_coordinates else ["i", "yᵢ", "λᵢ"]
-    positive, common_point, more = data.y[proof.points] > 0, "", ""
+    positive, common_point, more = data.classification.y[proof.points] > 0, "", ""
     mean = "Σλᵢxᵢ" if settings.is_linear else "Σλᵢφ(xᵢ)"
     if shows_coordinates and settings.is_linear:
         common_point = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}"

@@ -122,7 +122,7 @@ class Steps(ABC):
 
     def _class_of(self, x: Floats, score: Number) -> Block:
         is_positive, threshold = (
-            self._classifier.decide(x[None]).classes[0],
+            self._classifier.decide(x[None]).predicted[0],
             self._classifier.threshold,
         )
         relation = "at least" if is_positive else "below"
@@ -166,7 +166,7 @@ class Steps(ABC):
     def _bias_from_bounds(self) -> list[Block]:
         """Derive b when no support vector is free, so that the KKT conditions only bound it."""
         work, (low, high), cost = self._work, self._work.b_range, cost_symbol(self._settings)
-        y, alpha = self._data.y, np.array(work.alpha, float)
+        y, alpha = self._data.classification.y, np.array(work.alpha, float)
         shifts = y * (1 - np.array(work.margins, float))  # the change in b that gives y·f(x) = 1
         is_lower_bound = (y > 0) == (alpha == 0)
         floor = int(np.where(is_lower_bound, shifts, -np.inf).argmax())
@@ -288,4 +288,10 @@ class Steps(ABC):
     def _point_cells(self, i: int) -> tuple[str, ...]:
         """The cells that begin a point's row in a table: its number, coordinates and class."""
         coordinates = [self._work.point(i)] if self._work.tabulates_points else []
-        return maths([str(self._data.point_number(i)), *coordinates, class_sign(self._data.y[i])])
+        return maths(
+            [
+                str(self._data.point_number(i)),
+                *coordinates,
+                class_sign(self._data.classification.y[i]),
+            ]
+        )

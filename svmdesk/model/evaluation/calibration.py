@@ -37,8 +37,8 @@ class Calibration:
 
 def calibrate(held_out: HeldOut) -> Calibration:
     """The maximum-likelihood curve for Platt's smoothed targets, with a slope of at least 0."""
-    negatives, positives = held_out.rows.sizes
-    is_positive = held_out.rows.membership == 1
+    negatives, positives = held_out.rows.classification.sizes
+    is_positive = held_out.rows.classification.membership == 1
     targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     level = math.log(targets.mean() / (1 - targets.mean()))
     scores = held_out.scores.astype(np.float64).clip(-_FARTHEST_SCORE, _FARTHEST_SCORE)

@@ -12,7 +12,7 @@ from svmdesk.model.evaluation.folds import Fold, Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.voting import Decisions
+from svmdesk.model.tasks.task import Decisions
 from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.runtime.threads import in_threads
@@ -40,14 +40,14 @@ class HeldOutSample:
     @staticmethod
     def of_test_rows(predictor: Predictor, X: Floats, truth: Codes) -> "HeldOutSample":
         rows = _sample(len(X), _MOST_SAMPLED_ROWS)
-        class_indices = np.arange(len(predictor.classes), dtype=np.int16)
+        class_indices = np.arange(len(predictor.vote.classes), dtype=np.int16)
         return HeldOutSample(predictor, X[rows], truth[rows], class_indices, X[rows])
 
     @staticmethod
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
         dataset, most = split.dataset, _MOST_SAMPLED_ROWS // split.count
         rows, donor_rows = _sample(len(fold.X), most), _sample(dataset.count, most)
-        truth = dataset.membership[fold.held_rows[rows]]
+        truth = dataset.classification.membership[fold.held_rows[rows]]
         donors = fold.training.encoder.encode(dataset.cells[donor_rows], dataset.values)
         return HeldOutSample(predictor, fold.X[rows], truth, fold.class_indices, donors)
 

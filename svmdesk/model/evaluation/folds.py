@@ -60,12 +60,15 @@ class Split:
     def fold(self, number: int) -> Fold:
         dataset, held_rows = self.dataset, np.flatnonzero(self.folds == number)
         seen = dataset.subset(np.flatnonzero(self.folds != number))
-        present = np.flatnonzero(seen.sizes).astype(np.int16)
-        if len(present) < len(dataset.classes):
-            classes = tuple(dataset.classes[index] for index in present)
-            membership = present.searchsorted(seen.membership).astype(np.int16)
-            seen = replace(seen, classes=classes, membership=membership)
-        weights = _restoring_weights(np.array(seen.sizes), np.array(dataset.sizes)[present])
+        present = np.flatnonzero(seen.classification.sizes).astype(np.int16)
+        if len(present) < len(dataset.classification.classes):
+            classes = tuple(dataset.classification.classes[index] for index in present)
+            membership = present.searchsorted(seen.classification.membership).astype(np.int16)
+            task = replace(seen.classification, classes=classes, membership=membership)
+            seen = replace(seen, task=task)
+        weights = _restoring_weights(
+            np.array(seen.classification.sizes), np.array(dataset.classification.sizes)[present]
+        )
         training = TrainingSet.of(seen, weights)
         X = training.encoder.encode(dataset.cells[held_rows], dataset.values)
         return Fold(training, present, held_rows, X)
@@ -87,9 +90,11 @@ def split(
     if wanted is None:
         folds = np.arange(dataset.count) if groups is None else groups
     elif groups is None:
-        folds = assign_folds(dataset.membership, min(wanted, _most_folds(dataset)))
+        folds = assign_folds(dataset.classification.membership, min(wanted, _most_folds(dataset)))
     else:
-        folds = _assign_groups(dataset.membership, groups, min(wanted, _most_folds(dataset)))
+        folds = _assign_groups(
+            dataset.classification.membership, groups, min(wanted, _most_folds(dataset))
+        )
     if groups is not None:
         _check_classes_remain(dataset, folds)
     return Split(dataset, folds, wanted, groups)
@@ -116,7 +121,7 @@ def _restoring_weights(sizes: Indices, whole_sizes: Indices) -> Floats | None:
 
 def _most_folds(dataset: Dataset) -> int:
     """The most folds that can each hold rows of the two largest classes."""
-    return sorted(dataset.sizes)[-2]
+    return sorted(dataset.classification.sizes)[-2]
 
 
 def _assign_groups(classes: Codes, groups: Indices, folds: int) -> Indices:
@@ -151,12 +156,12 @@ def _assign_groups(classes: Codes, groups: Indices, folds: int) -> Indices:
 
 def _check_classes_remain(dataset: Dataset, folds: Indices) -> None:
     confined: dict[int, list[str]] = {}  # by fold, the classes that occur in no other
-    for index, name in enumerate(dataset.classes):
-        own = folds[dataset.membership == index]
+    for index, name in enumerate(dataset.classification.classes):
+        own = folds[dataset.classification.membership == index]
         if own.min() == own.max():
             confined.setdefault(int(own[0]), []).append(name)
     for names in confined.values():
-        if len(names) >= len(dataset.classes) - 1:
+        if len(names) >= len(dataset.classification.classes) - 1:
             raise InputError(
                 f"Every row of “{names[0]}” is in one group, so it cannot be both learned and "
                 "held out.",

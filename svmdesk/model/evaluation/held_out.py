@@ -14,16 +14,17 @@ from svmdesk.model.evaluation.intervals import (
     effective_rows,
     wilson,
 )
-from svmdesk.model.labelled import Labelled
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.voting import Decisions, vote
+from svmdesk.model.rows import Rows
+from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.voting import vote
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
     """Each row's predicted class and score, from a model that was not trained on it."""
 
-    rows: Labelled
+    rows: Rows
     folds: Indices  # each row's fold; all 0 for a test table
     predicted: Codes
     scores: NDArray[np.floating]
@@ -38,12 +39,12 @@ class HeldOut:
 
     def record(self, fold: Fold, decisions: Decisions) -> None:
         largest = float(np.finfo(self.scores.dtype).max)
-        self.predicted[fold.held_rows] = fold.class_indices[decisions.classes]
+        self.predicted[fold.held_rows] = fold.class_indices[decisions.predicted]
         self.scores[fold.held_rows] = decisions.scores.clip(-largest, largest)
 
     def at_threshold(self, threshold: float) -> "HeldOut":
         """The predictions under another threshold. With more than two classes it has no effect."""
-        if len(self.rows.classes) > 2:
+        if len(self.rows.classification.classes) > 2:
             return self
         scores = self.scores.astype(np.float64, copy=False)
         return replace(self, predicted=vote(scores[:, None], 2, threshold))
@@ -56,16 +57,20 @@ class HeldOut:
     @cached_property
     def confusion(self) -> Confusion:
         """Pooled over the folds."""
-        return Confusion.of(self.rows.membership, self.predicted, len(self.rows.classes))
+        return Confusion.of(
+            self.rows.classification.membership,
+            self.predicted,
+            len(self.rows.classification.classes),
+        )
 
     def confusion_among(self, chosen: Mask) -> Confusion:
-        truth, predicted = self.rows.membership[chosen], self.predicted[chosen]
-        return Confusion.of(truth, predicted, len(self.rows.classes))
+        truth, predicted = self.rows.classification.membership[chosen], self.predicted[chosen]
+        return Confusion.of(truth, predicted, len(self.rows.classification.classes))
 
     def interval(self, balanced: bool) -> Interval:
         """The pooled score, with its 95% interval."""
-        is_right = self.predicted == self.rows.membership
-        strata = self.rows.membership if balanced else None
+        is_right = self.predicted == self.rows.classification.membership
+        strata = self.rows.classification.membership if balanced else None
         rows = effective_rows(is_right, strata, self.groups)
         inflation = FOLD_VARIANCE_FACTOR if self.is_cross_validated else 1.0
         return wilson(self.confusion.score(balanced), rows / inflation)

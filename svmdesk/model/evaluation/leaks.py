@@ -37,7 +37,7 @@ def has_a_copy_elsewhere(cells: Floats, classes: Codes, folds: Indices) -> Mask:
 def leaking_columns(dataset: Dataset, progress: Progress) -> tuple[str, ...]:
     """The names of the columns that each predict nearly every row's class on their own."""
     rows = np.random.default_rng(0).permutation(dataset.count)[:_SAMPLE]
-    classes = dataset.membership[rows]
+    classes = dataset.classification.membership[rows]
     rarer = len(rows) - int(np.bincount(classes).max())
     is_enough = len(rows) >= _FEWEST_ROWS and rarer >= _FEWEST_RARER_ROWS
     if not is_enough or len(dataset.columns) < _FEWEST_COLUMNS:

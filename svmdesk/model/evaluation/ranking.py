@@ -22,9 +22,11 @@ class Ranking:
     @staticmethod
     def of(held_out: HeldOut) -> "Ranking | None":
         """None unless there are exactly two classes, and both have rows."""
-        if len(held_out.rows.classes) != 2 or not all(held_out.rows.sizes):
+        if len(held_out.rows.classification.classes) != 2 or not all(
+            held_out.rows.classification.sizes
+        ):
             return None
-        scores, truth = held_out.scores, held_out.rows.membership
+        scores, truth = held_out.scores, held_out.rows.classification.membership
         pooled = Ranking._of_scores(scores, truth)
         if held_out.groups is None:
             return pooled

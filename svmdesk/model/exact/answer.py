@@ -51,7 +51,7 @@ def exact_answer(machine: Machine) -> ExactLinear | ExactPolynomial | None:
     except NoSimpleFraction:
         return None
     return exact_polynomial(
-        machine.points.X, machine.points.y, machine.kernel, machine.solution, costs
+        machine.points.X, machine.points.classification.y, machine.kernel, machine.solution, costs
     )
 
 
@@ -68,7 +68,7 @@ def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
         costs = None if settings.hard else _costs(machine)
     except NoSimpleFraction:
         return None
-    y = [int(sign) for sign in data.y]
+    y = [int(sign) for sign in data.classification.y]
     rows = [
         [sign * x for x in (*point, Fraction(1))] for point, sign in zip(points, y, strict=True)
     ]
@@ -86,9 +86,9 @@ def _costs(machine: Machine) -> tuple[Fraction, ...]:
     C, all_points = as_typed_or_simple(machine.settings.C), machine.all_points
     by_class = [C, C]
     if machine.settings.balanced:
-        total = C * all_points.count / len(all_points.classes)
-        by_class = [total / all_points.sizes[label] for label in machine.pair]
-    return tuple(by_class[label] for label in machine.points.membership.tolist())
+        total = C * all_points.count / len(all_points.classification.classes)
+        by_class = [total / all_points.classification.sizes[label] for label in machine.pair]
+    return tuple(by_class[label] for label in machine.points.classification.membership.tolist())
 
 
 def _dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:

@@ -9,9 +9,9 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Expansion, Kernel
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
+from svmdesk.model.tasks.voting import pairs_of
 
 # From this many classes on, the pairs share their RBF kernel values. With fewer, it is quick enough
 # to evaluate each pair's expansion on its own, which is more accurate.
@@ -64,7 +64,9 @@ class KernelSums:
         """Build from `terms`: each pair's support vectors (indices into `points`), αy and b."""
         used = np.unique(np.concatenate([members for members, _, _ in terms]))
         sums = tuple(PairSum(used.searchsorted(members), beta, b) for members, beta, b in terms)
-        return KernelSums(kernel, len(points.classes), encoder.standardise(points.X[used]), sums)
+        return KernelSums(
+            kernel, len(points.classification.classes), encoder.standardise(points.X[used]), sums
+        )
 
     @cached_property
     def biases(self) -> Floats:

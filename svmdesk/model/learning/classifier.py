@@ -14,9 +14,10 @@ from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.voting import Decisions, vote
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.voting import Vote, vote
 from svmdesk.runtime.progress import Progress, no_progress
 
 
@@ -34,7 +35,7 @@ class Classifier:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.points.classes
+        return self.points.classification.classes
 
     @property
     def encoder(self) -> Encoder:
@@ -62,12 +63,16 @@ class Classifier:
     @property
     def threshold(self) -> float:
         """The lowest score that predicts +1. With more than two classes it is always 0."""
-        return self.settings.threshold if len(self.machines[0].all_points.classes) == 2 else 0.0
+        return (
+            self.settings.threshold
+            if len(self.machines[0].all_points.classification.classes) == 2
+            else 0.0
+        )
 
     @cached_property
     def predictor(self) -> Predictor:
         boundaries = self._hyperplanes() if self.kernel is None else self._sums(self.kernel)
-        return Predictor(self.classes, self.encoder, boundaries, self.threshold)
+        return Predictor(Vote(self.classes, self.threshold), self.encoder, boundaries)
 
     @property
     def objective(self) -> float:
@@ -90,7 +95,9 @@ class Classifier:
         """Each point's largest ξ and largest α in the pairs of its class."""
         slack, alpha = np.zeros((2, self.points.count))
         for machine in self.machines:
-            members = self.points.members(machine.pair if len(self.machines) > 1 else (0, 1))
+            members = self.points.classification.members(
+                machine.pair if len(self.machines) > 1 else (0, 1)
+            )
             slack[members] = np.maximum(slack[members], machine.solution.slack)
             alpha[members] = np.maximum(alpha[members], machine.solution.alpha)
         return slack, alpha
@@ -111,21 +118,27 @@ class Classifier:
         """The predictions for the training points."""
         if len(self.machines) > 1:
             return self.decide(self.points.X)
-        return Decisions(self.training_classes, self.machines[0].margins * self.points.y)
+        return Decisions(
+            self.training_classes, self.machines[0].margins * self.points.classification.y
+        )
 
     @cached_property
     def training_classes(self) -> Codes:
         if len(self.machines) > 1:
-            return self.training.classes
+            return self.training.predicted
         if self.threshold:
-            return self.vote((self.machines[0].margins * self.points.y)[:, None])
+            return self.vote((self.machines[0].margins * self.points.classification.y)[:, None])
         # y·(1 − ξ) has the sign of the certified score, and needs no pass over X.
-        return self.vote((self.points.y * (1 - self.machines[0].solution.slack))[:, None])
+        return self.vote(
+            (self.points.classification.y * (1 - self.machines[0].solution.slack))[:, None]
+        )
 
     @cached_property
     def confusion(self) -> Confusion:
         """The confusion matrix of the training points."""
-        return Confusion.of(self.points.membership, self.training_classes, len(self.classes))
+        return Confusion.of(
+            self.points.classification.membership, self.training_classes, len(self.classes)
+        )
 
     def _hyperplanes(self) -> Hyperplanes:
         weights = np.column_stack([machine.w for machine in self.linear_machines])

@@ -4,10 +4,9 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.kernel import Expansion
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.boundaries import Hyperplanes
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.voting import leads, vote
+from svmdesk.model.tasks.voting import leads, pairs_of, vote
 
 
 def column_effects(predictor: Predictor, means: Floats, x: Floats) -> Floats:
@@ -15,7 +14,11 @@ def column_effects(predictor: Predictor, means: Floats, x: Floats) -> Floats:
 
     With three or more classes, the score is that of the winner against its closest rival.
     """
-    encoder, boundaries, count = predictor.encoder, predictor.boundaries, len(predictor.classes)
+    encoder, boundaries, count = (
+        predictor.encoder,
+        predictor.boundaries,
+        len(predictor.vote.classes),
+    )
     pair, sign = 0, 1.0
     if count > 2:
         pair_scores = predictor.pair_scores(x[None])

@@ -63,8 +63,7 @@ class Encoder:
 
     def points(self, dataset: Dataset) -> Points:
         X = self.encode(dataset.cells, dataset.values)
-        labels = dataset.label, dataset.classes, dataset.membership, dataset.rows, dataset.lines
-        return Points(*labels, X, self.features)
+        return Points(dataset.task, dataset.rows, dataset.lines, X, self.features)
 
     def encode(self, cells: Floats, values: Vocabulary) -> Floats:
         """The features of these rows, not yet standardised.

@@ -44,12 +44,14 @@ class KernelMachine(Machine):
     @cached_property
     def members(self) -> Indices:
         """The support vectors' indices among the points of all classes."""
-        return self.all_points.members(self.pair)[self.support]
+        return self.all_points.classification.members(self.pair)[self.support]
 
     @cached_property
     def coefficients(self) -> Floats:
         """Each support vector's αy."""
-        signs = np.where(self.all_points.membership[self.members] == self.pair[1], 1.0, -1.0)
+        signs = np.where(
+            self.all_points.classification.membership[self.members] == self.pair[1], 1.0, -1.0
+        )
         return self.solution.alpha[self.support] * signs
 
     @cached_property

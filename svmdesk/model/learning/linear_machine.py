@@ -52,7 +52,9 @@ class LinearMachine(Machine):
     @cached_property
     def margins(self) -> Floats:
         slack = self.solution.slack
-        values = np.where(slack > 0, 1 - slack, (self.points.X @ self.w + self.b) * self.points.y)
+        values = np.where(
+            slack > 0, 1 - slack, (self.points.X @ self.w + self.b) * self.points.classification.y
+        )
         values[self.solution.on_margin] = 1
         return values
 

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.labelled import Labelled, Pair
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution
+from svmdesk.model.tasks.voting import Pair
 
 
 class SlackState(IntEnum):
@@ -49,19 +49,23 @@ class Machine(ABC):
     @cached_property
     def points(self) -> Points:
         """The training points of this pair of classes."""
-        return self.all_points.of_pair(self.pair)
+        return self.all_points.of_part(self.pair)
 
     @property
     def classes(self) -> tuple[str, str]:
         """The −1 class and the +1 class."""
-        return self.all_points.classes[self.pair[0]], self.all_points.classes[self.pair[1]]
+        return self.all_points.classification.classes[
+            self.pair[0]
+        ], self.all_points.classification.classes[self.pair[1]]
 
     @property
     def weights(self) -> Floats | None:
         """The factor by which each point's C is multiplied. None unless classes are balanced."""
         if not self.settings.balanced:
             return None
-        return balancing_weights(self.all_points)[list(self.pair)][self.points.membership]
+        return self.all_points.classification.balancing_weights[list(self.pair)][
+            self.points.classification.membership
+        ]
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
@@ -126,8 +130,3 @@ class Machine(ABC):
     @abstractmethod
     def scores(self, X: Floats) -> Floats:
         """f(x) for encoded points that are not standardised."""
-
-
-def balancing_weights(rows: Labelled) -> Floats:
-    """For each class, the multiple of C that gives all classes the same total cost."""
-    return rows.count / (len(rows.classes) * np.array(rows.sizes, np.float64))

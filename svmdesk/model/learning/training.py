@@ -9,15 +9,15 @@ import numpy as np
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.kernel import Kernel, default_gamma
-from svmdesk.model.labelled import Pair, pairs_of
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, balancing_weights
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.voting import Pair, pairs_of
 from svmdesk.runtime.progress import Progress, no_progress, subtask
 
 Result = Machine | NotSeparable | NotCertified
@@ -59,13 +59,13 @@ def solve_pairs(
     kernel = kernel_for(encoder, points, settings)
     starts = {old.classes: old for old in earlier if old.all_points.features == points.features}
     untouched = set[str]()
-    if starts and len(points.classes) > 2 and class_weights is None:
+    if starts and len(points.classification.classes) > 2 and class_weights is None:
         sample = next(iter(starts.values()))
         if kernel == (sample.kernel if isinstance(sample, KernelMachine) else None):
             untouched = _untouched_classes(encoder, points, settings, sample)
-    pairs = pairs_of(len(points.classes))
+    pairs = pairs_of(len(points.classification.classes))
     for done, pair in enumerate(pairs):
-        names = points.classes[pair[0]], points.classes[pair[1]]
+        names = points.classification.classes[pair[0]], points.classification.classes[pair[1]]
         start = starts.get(names)
         if start is not None and untouched.issuperset(names):
             yield replace(start, all_points=points, pair=pair, encoder=encoder)
@@ -91,14 +91,14 @@ def pair_problem(
     encoder: Encoder, points: Points, pair: Pair, settings: Settings, class_weights: Floats | None
 ) -> tuple[Floats, Floats, Floats | None]:
     """The solver's input for one pair: scaled points, labels of ±1, and cost weights."""
-    if len(points.classes) == 2:
-        X, y, membership = points.X, points.y, points.membership
+    if len(points.classification.classes) == 2:
+        X, y, membership = points.X, points.classification.y, points.classification.membership
     else:
-        members = points.members(pair)
-        X, membership = points.X[members], points.membership[members]
+        members = points.classification.members(pair)
+        X, membership = points.X[members], points.classification.membership[members]
         y = np.where(membership == pair[1], 1.0, -1.0)
     if settings.balanced:
-        class_weights = balancing_weights(points)
+        class_weights = points.classification.balancing_weights
     return encoder.standardise(X), y, None if class_weights is None else class_weights[membership]
 
 
@@ -116,7 +116,9 @@ def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel |
 
 
 def _check(points: Points, settings: Settings) -> None:
-    for size, name in zip(points.sizes[::-1], points.classes[::-1], strict=True):
+    for size, name in zip(
+        points.classification.sizes[::-1], points.classification.classes[::-1], strict=True
+    ):
         if not size:
             raise InputError(
                 f"There is no usable point of class “{name}”, and a boundary needs two classes."
@@ -141,15 +143,18 @@ def _untouched_classes(
         and np.array_equal(encoder.scale, earlier.encoder.scale)
     ):
         return set()
-    if settings.balanced and (points.count, points.classes) != (before.count, before.classes):
+    if settings.balanced and (points.count, points.classification.classes) != (
+        before.count,
+        before.classification.classes,
+    ):
         return set()
     return {
         name
-        for index, name in enumerate(points.classes)
-        if name in before.classes
+        for index, name in enumerate(points.classification.classes)
+        if name in before.classification.classes
         and np.array_equal(
-            points.X[points.membership == index],
-            before.X[before.membership == before.classes.index(name)],
+            points.X[points.classification.membership == index],
+            before.X[before.classification.membership == before.classification.classes.index(name)],
         )
     }
 
@@ -186,7 +191,7 @@ def _alpha_by_row(start: Machine, points: Points, pair: Pair) -> Floats | None:
     """A warm start: each point's α in the earlier machine, or 0 if the point is new."""
     if not isinstance(start, KernelMachine):
         return None
-    before = start.all_points.rows[start.all_points.members(start.pair)]
-    now = points.rows[points.members(pair)]
+    before = start.all_points.rows[start.all_points.classification.members(start.pair)]
+    now = points.rows[points.classification.members(pair)]
     indices = before.searchsorted(now).clip(0, len(before) - 1)
     return np.where(before[indices] == now, start.solution.alpha[indices], 0.0)

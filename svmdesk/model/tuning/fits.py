@@ -11,14 +11,14 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.evaluation.folds import TrainingSet
 from svmdesk.model.kernel import Kernel
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for
-from svmdesk.model.learning.voting import Decisions
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.voting import pairs_of
 from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 
@@ -75,7 +75,7 @@ def approximate_fits(
     if settings.hard or not min(costs):
         return exact_fits(rows, settings, costs, progress)
     work, points = partial(_along_paths, rows, settings, costs), rows.points
-    is_long = points.count * (len(points.classes) - 1) >= _WORTH_A_PROCESS
+    is_long = points.count * (len(points.classification.classes) - 1) >= _WORTH_A_PROCESS
     return (
         in_subprocess(work, progress)
         if is_long and points.X.size <= _MOST_CELLS_SENT
@@ -89,12 +89,15 @@ def _along_paths(
     from svmdesk.model.classification import solve_path  # late, as in `train`
 
     encoder, points = scaling_for(rows.encoder, rows.points, settings), rows.points
-    kernel, pairs = kernel_for(encoder, points, settings), pairs_of(len(points.classes))
+    kernel, pairs = (
+        kernel_for(encoder, points, settings),
+        pairs_of(len(points.classification.classes)),
+    )
     tallies = [_Tally(C, points.count) for C in costs]
     for done, pair in enumerate(pairs):
         step = subtask(progress, done / len(pairs), 1 / len(pairs))
         X, y, weights = pair_problem(encoder, points, pair, settings, rows.class_weights)
-        members, reached, before = points.members(pair), [], None
+        members, reached, before = points.classification.members(pair), [], None
         path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
         for tally, estimate in zip(tallies, path, strict=True):
             if estimate is None:
@@ -125,9 +128,8 @@ class _Tally:
     def attempt(
         self, encoder: Encoder, points: Points, kernel: Kernel | None, settings: Settings
     ) -> Fit:
-        threshold = settings.threshold if len(self.terms) == 1 else 0.0
         boundaries = self._boundaries(encoder, points, kernel)
-        predictor = Predictor(points.classes, encoder, boundaries, threshold)
+        predictor = Predictor(points.task.decision_rule(settings), encoder, boundaries)
         margin = 2 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
         support_count = int(self.is_support.sum())
         return Fit(self.C, predictor, margin, self.slack, support_count, self.is_as_before)

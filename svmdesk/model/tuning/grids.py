@@ -103,7 +103,10 @@ def _least_bound_on_alpha(machine: LinearMachine, progress: Progress) -> float:
     alpha = machine.solution.alpha[tied]
     low, high = float(alpha.sum() / shares.sum()), float((alpha / shares).max())
     # Another valid α may have a smaller largest entry. One fits under C if no slack appears.
-    X, y = machine.encoder.standardise(machine.points.X[tied]), machine.points.y[tied]
+    X, y = (
+        machine.encoder.standardise(machine.points.X[tied]),
+        machine.points.classification.y[tied],
+    )
     line = (machine.solution.w, machine.solution.b)
     while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
         middle = (low + high) / 2

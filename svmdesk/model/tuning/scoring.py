@@ -8,7 +8,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.evaluation.intervals import Interval, effective_rows, wilson
-from svmdesk.model.labelled import Labelled
+from svmdesk.model.rows import Rows
 
 SURE = 2.0  # a difference of this many standard errors is taken to be real
 
@@ -83,6 +83,10 @@ class Outcomes:
         return leads
 
 
-def baseline(rows: Labelled, balanced: bool) -> float:
+def baseline(rows: Rows, balanced: bool) -> float:
     """The score of always predicting the commonest class."""
-    return 1 / len(rows.sizes) if balanced else max(rows.sizes) / rows.count
+    return (
+        1 / len(rows.classification.sizes)
+        if balanced
+        else max(rows.classification.sizes) / rows.count
+    )

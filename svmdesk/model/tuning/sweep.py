@@ -161,7 +161,11 @@ def _fit_all_rows(
     points, shared, trials = rows.points, candidates[0], []
     attempts = fitter(rows, shared, [each.C for each in candidates], progress)
     for attempt, decisions in with_decisions(attempts, points.X, progress):
-        training = Confusion.of(points.membership, decisions.classes, len(points.classes))
+        training = Confusion.of(
+            points.classification.membership,
+            decisions.predicted,
+            len(points.classification.classes),
+        )
         sizes = attempt.margin, attempt.total_slack, attempt.support_count
         trials.append(Trial(replace(shared, C=attempt.C), *sizes, training))
     return tuple(trials)

@@ -102,7 +102,9 @@ class Tuner:
         if split.groups is not None:
             groups = np.unique(split.groups[rows], return_inverse=True)[1]
         predictions = [each.held_out.predicted[rows] for each in entries]
-        return Outcomes.of(split.dataset.membership[rows], predictions, self._balanced, groups)
+        return Outcomes.of(
+            split.dataset.classification.membership[rows], predictions, self._balanced, groups
+        )
 
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
         """They are corrected even part-way, because the user may stop and take the best so far."""
@@ -140,7 +142,7 @@ class Tuner:
         progress: Progress,
     ) -> None:
         fold, predictions = self.split.fold(number), []
-        truth = self.split.dataset.membership[fold.held_rows]
+        truth = self.split.dataset.classification.membership[fold.held_rows]
         attempts = self._fitter(fold.training, shared, sorted(by_cost), progress)
         for attempt, decisions in with_decisions(attempts, fold.X, progress):
             entry = by_cost.pop(attempt.C)

@@ -61,7 +61,7 @@ class ErrorsTab(EvaluationTab):
     def _draw(self) -> None:
         held_out = self.shown and self.shown.held_out
         self.matrix.show_chart(
-            confusion_chart(held_out.confusion, held_out.rows.classes, self._picked)
+            confusion_chart(held_out.confusion, held_out.rows.classification.classes, self._picked)
             if held_out
             else None
         )
@@ -71,7 +71,9 @@ class ErrorsTab(EvaluationTab):
             return
         held_out, model = evaluation.held_out, evaluation.analysis.trained
         self._picked = predicted, truth = cell
-        is_in_cell = (held_out.rows.membership == truth) & (held_out.predicted == predicted)
+        is_in_cell = (held_out.rows.classification.membership == truth) & (
+            held_out.predicted == predicted
+        )
         indices = self._indices = np.flatnonzero(is_in_cell)
 
         def texts(row: int) -> tuple[str, str, str]:
@@ -102,7 +104,10 @@ class ErrorsTab(EvaluationTab):
             self.caption.setText(_HINT)
             return
         held_out, (predicted, truth) = self.shown.held_out, cell
-        rows, names = int(held_out.confusion.counts[truth, predicted]), held_out.rows.classes
+        rows, names = (
+            int(held_out.confusion.counts[truth, predicted]),
+            held_out.rows.classification.classes,
+        )
         text = (
             f"{counted(rows, 'row')} of {quoted(names[truth])} taken for {quoted(names[predicted])}"
         )

@@ -89,7 +89,9 @@ class EvaluatePage(Panel):
                 line.show_notice(notices[index])
         is_searching = self._searcher.runner.busy
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
-        self.find_best.setEnabled(is_searching or (all(analysis.dataset.sizes) and not is_hidden))
+        self.find_best.setEnabled(
+            is_searching or (all(analysis.dataset.classification.sizes) and not is_hidden)
+        )
         self.report.setEnabled(has_model and evaluator.refusal is None)
         self.tabs.setVisible(not is_hidden)
         self.tabs.setTabVisible(self.tabs.indexOf(self.threshold), not analysis.has_several_classes)

@@ -84,7 +84,7 @@ class ThresholdTab(EvaluationTab):
             evaluation.analysis.document.settings.threshold,
             evaluation.calibration,
         )
-        negative, positive, *_ = evaluation.held_out.rows.classes
+        negative, positive, *_ = evaluation.held_out.rows.classification.classes
         self.threshold.setText(number(threshold, 15).replace("−", "-"))
         self.reset.setEnabled(threshold != 0)
         self.from_costs.setEnabled(calibration is not None)

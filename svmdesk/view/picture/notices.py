@@ -87,7 +87,8 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             yield Notice(suggestion, quiet=True)
         size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
         if analysis.pair is not None and analysis.has_several_classes:
-            text = f"{size} Only {data.positive} against {data.negative} is shown."
+            negative, positive = data.classification.classes
+            text = f"{size} Only {positive} against {negative} is shown."
             yield Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
         elif analysis.pair is None:
             text = f"{size} Click two classes in the legend to inspect that pair."
@@ -96,7 +97,7 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             text = "This is an example. Drop a CSV or a workbook here, or paste cells."
             yield Notice(text, quiet=True)
         else:
-            yield Notice(f"{size} The classes are those of {quoted(data.label)}.", quiet=True)
+            yield Notice(f"{size} The classes are those of {quoted(data.task.label)}.", quiet=True)
         if figure.plane.kind is PlaneKind.DISCRIMINANT:
             text = "This is a projection. The vote uses all the features."
             yield Notice(text, quiet=True)
@@ -114,7 +115,7 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
 def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
     """Ask which column is the label, with a button for each candidate."""
     offers = [
-        Offer(name, Remedy("label", (name,)), name == analysis.dataset.label)
+        Offer(name, Remedy("label", (name,)), name == analysis.dataset.task.label)
         for name in doubt.remedy.values
     ]
     return Notice(doubt.problem, (*offers, Offer("Another…", Remedy("label"))))
@@ -128,12 +129,16 @@ def obstacle_to(analysis: Analysis) -> Note | None:
         return Note(
             f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
         )
-    if data.count and not all(data.sizes):
+    if data.count and not all(data.classification.sizes):
         if len(analysis.selection.skipped):
             return Note("The rows that are not skipped are all of one class.", Remedy("fill"))
         if analysis.document.choices.has_several_classes:
             return Note("All points are of one class so far. Add another's to get a boundary.")
-        have, need = ("circles", "square (−1)") if data.sizes[1] else ("squares", "circle (+1)")
+        have, need = (
+            ("circles", "square (−1)")
+            if data.classification.sizes[1]
+            else ("squares", "circle (+1)")
+        )
         return Note(f"There are only {have} so far. Add a {need} to get a boundary.")
     if analysis.overlap is not None:
         count, pair = len(analysis.overlap.points), ""

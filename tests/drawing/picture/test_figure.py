@@ -43,7 +43,7 @@ def test_lines_and_slack_segments_end_where_they_should(features):
     assert levels(STYLE.boundary_pen.__eq__) == pytest.approx(np.zeros((1, 2)), abs=1e-9)
     assert levels(STYLE.margin_pen.__eq__) == pytest.approx(np.array([[1, 1], [-1, -1]]))
     wrong = fit.states == SlackState.MISCLASSIFIED
-    expected = np.column_stack([fit.scores(fit.points.X), fit.points.y])[wrong]
+    expected = np.column_stack([fit.scores(fit.points.X), fit.points.classification.y])[wrong]
     assert wrong.any()
     largest_first = expected[np.argsort(expected[:, 0] * expected[:, 1])]
     assert levels(lambda pen: pen.colour == LIGHT.alarm and not pen.dash) == pytest.approx(

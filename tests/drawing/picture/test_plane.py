@@ -17,7 +17,7 @@ def data():
 
 @pytest.mark.parametrize("standardize", [False, True])
 def test_every_score_can_be_read_off_the_plane(data, standardize):
-    fit = machine_of(data.X, data.y, standardize=standardize)
+    fit = machine_of(data.X, data.classification.y, standardize=standardize)
     plane = plane_for(data, fit)
     w, b = plane.line(fit.w, fit.b)
     assert plane.project(data.X) @ w + b == pytest.approx(fit.scores(data.X))
@@ -27,7 +27,7 @@ def test_every_score_can_be_read_off_the_plane(data, standardize):
 
 
 def test_the_vertical_axis_has_the_greatest_variance_normal_to_w(data):
-    plane = plane_for(data, machine_of(data.X, data.y))
+    plane = plane_for(data, machine_of(data.X, data.classification.y))
     rest = data.X - np.outer(data.X @ plane.axes[:, 0], plane.axes[:, 0])
     assert np.var(data.X @ plane.axes[:, 1], ddof=1) == pytest.approx(
         np.linalg.eigvalsh(np.cov(rest.T))[-1]
@@ -37,12 +37,15 @@ def test_the_vertical_axis_has_the_greatest_variance_normal_to_w(data):
 def test_the_view_does_not_flip_as_c_moves(data):
     plane = None
     for C in np.geomspace(1e-5, 10, 30):
-        plane, earlier = plane_for(data, machine_of(data.X, data.y, C=C), plane), plane
+        plane, earlier = (
+            plane_for(data, machine_of(data.X, data.classification.y, C=C), plane),
+            plane,
+        )
         assert earlier is None or plane.axes[:, 1] @ earlier.axes[:, 1] > 0
 
 
 def test_without_a_w_it_shows_the_principal_axes(data):
-    plane = plane_for(data, machine_of(data.X, data.y, C=0))
+    plane = plane_for(data, machine_of(data.X, data.classification.y, C=0))
     assert plane.kind is PlaneKind.PRINCIPAL
     assert abs(plane.axes[2, 0]) > 0.98
 

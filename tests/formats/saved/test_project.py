@@ -147,7 +147,11 @@ def test_format_1_keeps_one_class_against_the_rest_and_numbers_among_words(tmp_p
     path = tmp_path / "old.svmdesk"
     save_project(path, Project(document_of(csv_text(rows, "x,class"), Request(features="x")), VIEW))
     points = solved(unsolved(load_project(rewritten(path, as_format_1)).document)).points
-    assert (points.classes, points.sizes, points.features) == (("not b", "b"), (6, 3), ("x",))
+    assert (points.classification.classes, points.classification.sizes, points.features) == (
+        ("not b", "b"),
+        (6, 3),
+        ("x",),
+    )
 
 
 @pytest.mark.parametrize("version", [2, 3])
@@ -330,6 +334,6 @@ def test_edits_reach_the_points_and_share_the_table():
     document = worked_on()
     data = solved(unsolved(document)).points
     assert data.X.tolist() == [[3, 3], [1, 1], [0, 1], [np.pi, 0]]
-    assert (data.y.tolist(), data.lines.tolist()) == ([1, 1, -1, -1], [2, 5, 6, 0])
+    assert (data.classification.y.tolist(), data.lines.tolist()) == ([1, 1, -1, -1], [2, 5, 6, 0])
     assert document.table.columns[1].numbers[0] == 0.1
     assert max(len(patch.rows) for patch in document.edits.patches.values()) == 2

@@ -87,7 +87,7 @@ def test_a_columns_effect_is_what_putting_it_at_its_mean_takes_away(kernel, clas
     )
     classifier, X = analysis.classifier, analysis.all_points.X
     for x in X[:6]:
-        winner = classifier.decide(x[None]).classes[0]
+        winner = classifier.decide(x[None]).predicted[0]
         leads = [
             (machine, 1 if classes == 2 or machine.pair[1] == winner else -1)
             for machine in classifier.machines

@@ -11,12 +11,13 @@ from sklearn.linear_model import RidgeClassifier
 from svmdesk.model.evaluation.calibration import calibrate
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.ranking import Ranking
-from svmdesk.model.labelled import Labelled
+from svmdesk.model.rows import Rows
+from svmdesk.model.tasks.classification import Classification
 
 
 def judged(truth, scores=None, predicted=None, groups=None):
     rows, names = np.arange(len(truth)), tuple("abcd"[: max(2, max(truth) + 1)])
-    labelled = Labelled("y", names, np.array(truth, np.int16), rows, rows)
+    labelled = Rows(Classification("y", names, np.array(truth, np.int16)), rows, rows)
     scores = np.zeros(len(truth)) if scores is None else scores
     predicted = scores >= 0 if predicted is None else predicted
     return HeldOut(labelled, rows * 0, np.array(predicted, np.int16), scores, groups)

@@ -29,7 +29,7 @@ def test_pairs_and_votes_are_scikit_learns(standardize, balanced):
     theirs.fit(scaler.transform(X), y)
     new = random.normal(size=(3000, 3)) * [2, 8, 0.6]
     decisions = ours.decide(new)
-    assert (decisions.classes == theirs.predict(scaler.transform(new))).all()
+    assert (decisions.predicted == theirs.predict(scaler.transform(new))).all()
     expected = confusion_matrix(y, theirs.predict(scaler.transform(X)))
     assert ours.confusion.counts.tolist() == expected.tolist()
     assert ours.support.tolist() == sorted(theirs.support_)
@@ -37,8 +37,8 @@ def test_pairs_and_votes_are_scikit_learns(standardize, balanced):
     pair_scores = -theirs.decision_function(scaler.transform(new))
     assert ours.pair_scores(new) == pytest.approx(pair_scores, abs=1e-3)
     # Some of these points are ties, or the test would not try the rule for them.
-    assert (theirs.predict(scaler.transform(new)) != decisions.classes).any()
-    first = decisions.classes == 0  # it is the −1 class of the first four pairs
+    assert (theirs.predict(scaler.transform(new)) != decisions.predicted).any()
+    first = decisions.predicted == 0  # it is the −1 class of the first four pairs
     assert decisions.scores[first] == pytest.approx(-pair_scores[first, :4].max(axis=1), abs=1e-3)
 
 

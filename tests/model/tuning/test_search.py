@@ -80,7 +80,7 @@ def test_on_moons_it_matches_a_grid_search_on_fresh_rows_and_drops_the_hopeless(
     grid = {"svc__C": [0.1, 1, 10, 100], "svc__gamma": [0.1, 0.3, 1, 3]}
     peer = GridSearchCV(make_pipeline(StandardScaler(), SVC()), grid).fit(X[:400], y[:400])
     own = classifier_of(X[:400], y[:400], **vars(result.best.settings))
-    fresh = np.mean(own.decide(X[400:]).classes == y[400:])
+    fresh = np.mean(own.decide(X[400:]).predicted == y[400:])
     assert fresh > peer.score(X[400:], y[400:]) - result.error
     assert result.corrected.low < fresh < result.corrected.high
     assert any(candidate.folds < 5 for candidate in result.candidates)

@@ -40,7 +40,7 @@ def test_each_fold_is_standardised_and_balanced_on_its_own():
             alone = classifier_of(X[~held], y[~held], C=trial.C, standardize=True, balanced=True)
             expected = alone.decide(X[held])
             assert trial.held_out.scores[held] == pytest.approx(expected.scores, rel=1e-6)
-            assert (trial.held_out.predicted[held] == expected.classes).all()
+            assert (trial.held_out.predicted[held] == expected.predicted).all()
 
 
 def test_the_best_c_is_the_widest_margin_within_one_standard_error():
@@ -107,7 +107,7 @@ def test_the_grid_of_a_kernel_is_scikit_learns(class_count):
     data, settings = dataset(X, y), Settings(kernel="rbf", standardize=True)
     result = swept(data, settings)
     assert len(result.trials) == 54 and result.is_whole
-    folds = assign_folds(data.membership, 5)
+    folds = assign_folds(data.classification.membership, 5)
     for trial in result.trials[3::7]:
         svc = SVC(C=trial.C, gamma=trial.gamma, tol=1e-7, break_ties=True)
         model = make_pipeline(StandardScaler(), svc)

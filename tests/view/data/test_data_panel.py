@@ -37,13 +37,16 @@ def test_label_classes_and_swap(user, panel):
     user.pick(panel.classes.positive, "cat")
     user.pick(panel.classes.negative, "ant")
     before = user.machine
-    assert (before.points.positive, before.points.sizes) == ("cat", (2, 2))
+    assert (before.points.classification.positive, before.points.classification.sizes) == (
+        "cat",
+        (2, 2),
+    )
     user.press(panel.classes.swap)
     assert user.machine.w == pytest.approx(-before.w)
     user.pick(panel.classes.negative, "all the rest")
-    assert user.machine.points.sizes == (4, 2)
+    assert user.machine.points.classification.sizes == (4, 2)
     user.pick(panel.classes.label, "sex")
-    assert user.machine.points.sizes == (3, 3)
+    assert user.machine.points.classification.sizes == (3, 3)
     user.do("Undo")
     assert panel.classes.label.currentText() == "kind"
 

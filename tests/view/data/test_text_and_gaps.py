@@ -84,7 +84,7 @@ def test_a_guessed_label_is_a_question_with_buttons(user):
     line = user.banner("Which column holds the classes?")
     assert [button.text() for button in line.buttons][:2] == ["✓ default", "R&&D"]
     user.press(line.buttons[1])
-    assert (user.settle().points.label, user.workspace.document.doubts) == ("R&D", ())
+    assert (user.settle().points.task.label, user.workspace.document.doubts) == ("R&D", ())
     assert "default=c" in user.machine.points.features
 
 

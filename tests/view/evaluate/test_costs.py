@@ -23,7 +23,9 @@ def test_the_class_that_costs_more_to_miss_is_missed_less(user, dearer, cheaper)
     assert field.accessibleName() == f"Cost of missing “{dearer}”"
     user.enter(field, "5")
     held_out = user.window.evaluator.evaluation.held_out
-    recalls = dict(zip(held_out.rows.classes, held_out.confusion.recalls, strict=True))
+    recalls = dict(
+        zip(held_out.rows.classification.classes, held_out.confusion.recalls, strict=True)
+    )
     assert recalls[dearer] > 0.9 and recalls[cheaper] < 0.5
     assert f"missing “{dearer}” costs 5 times as much as missing “{cheaper}”" in tab.remark.text()
 

@@ -88,7 +88,7 @@ def test_dragging_the_threshold_is_one_undo_step_and_changes_predictions(
     user.do("Predict")
     assert user.canvas.isVisible()
     expected = reference(X, y, 1, False, False).decision_function(X) >= threshold
-    assert (user.workspace.figure.prediction.decisions.classes == expected).all()
+    assert (user.workspace.figure.prediction.decisions.predicted == expected).all()
     user.will_answer(tmp_path / "p.svmdesk")
     user.do("Save")
     other = new_user()

@@ -26,7 +26,7 @@ def islr(user):
 
 def points(user):
     data = user.settle().points
-    return [tuple(row) for row in np.column_stack([data.X, data.y]).tolist()]
+    return [tuple(row) for row in np.column_stack([data.X, data.classification.y]).tolist()]
 
 
 def cell(user, row, column):

@@ -48,7 +48,7 @@ def pair_rows(user):
 
 def classes(user):
     data = user.settle().all_points
-    return [data.classes[place] for place in data.membership]
+    return [data.classification.classes[place] for place in data.classification.membership]
 
 
 def test_all_classes_are_shown_and_each_pair_is_listed(trees):
@@ -158,7 +158,7 @@ def test_validation_prediction_and_the_project_cover_all_classes(user, new_user,
     click_legend(user, "b", "c")
     user.will_answer(write("new.csv", blobs_csv(X, y)))
     user.do("Predict")
-    assert set(user.workspace.figure.prediction.decisions.classes) == {0, 1, 2}
+    assert set(user.workspace.figure.prediction.decisions.predicted) == {0, 1, 2}
     user.do("Plain text")
     assert QApplication.clipboard().text().count("a vote for") == 3
     user.will_answer(tmp_path / "work.svmdesk")
@@ -169,9 +169,9 @@ def test_validation_prediction_and_the_project_cover_all_classes(user, new_user,
 
 
 def test_escape_leaves_a_pair_from_the_pair_table(trees):
-    assert len(click_pair(trees, 0).points.classes) == 2
+    assert len(click_pair(trees, 0).points.classification.classes) == 2
     QTest.keyClick(trees.window.result_panel.pairs.table, Qt.Key.Key_Escape)
-    assert trees.settle().points.classes == ("ash", "birch", "cedar")
+    assert trees.settle().points.classification.classes == ("ash", "birch", "cedar")
 
 
 def test_delete_spares_a_point_that_was_relabelled_out_of_the_pair(trees):

@@ -36,7 +36,7 @@ def test_no_text_below_the_command_line_names_an_option():
 def test_another_label_can_be_chosen(user, write):
     asked = user.will_answer("Choose the label…", "size")
     user.drop(write("t.csv", "size,b,class\n1,2,yes\n1,1,yes\n4,4,yes\n4,3,yes\n"))
-    assert wait_for(user, "t.csv").points.label == "size"
+    assert wait_for(user, "t.csv").points.task.label == "size"
     assert "only one class" in asked[0]
     assert asked[1] == ["size", "b"]
 

@@ -121,7 +121,7 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
     xs, ys = np.union1d(xs, x), np.union1d(ys, y)
     scores = grid_scores(machine.expansion, machine.encoder, view, xs, ys)
     # Set f just beyond ±1, so that rounding cannot make the contour miss the point.
-    just_beyond = np.nextafter(1, 2) * machine.points.y[on_margin]
+    just_beyond = np.nextafter(1, 2) * machine.points.classification.y[on_margin]
     scores[ys.searchsorted(y), xs.searchsorted(x)] = just_beyond
     return Contours(xs, ys, scores)
 

@@ -51,7 +51,7 @@ def _states(scene: Scene) -> Indices:
         return np.full(len(points), SlackState.FINE)
     if scene.machine is not None:
         return scene.machine.states[points].astype(np.intp)
-    is_right = rule.training_classes[points] == rule.points.membership[points]
+    is_right = rule.training_classes[points] == rule.points.classification.membership[points]
     return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
 
 
@@ -63,7 +63,10 @@ def other_class_markers(scene: Scene) -> list[Shape]:
     looks = class_looks(analysis)
     return [
         Markers(
-            pixels, scene.style.faint_marker(looks[analysis.all_points.classes[class_index]], size)
+            pixels,
+            scene.style.faint_marker(
+                looks[analysis.all_points.classification.classes[class_index]], size
+            ),
         )
         for class_index, pixels, size in _by_class(scene, cloud, _MAX_FAINT_MARKERS, 0.8)
     ]

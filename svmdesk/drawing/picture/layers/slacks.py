@@ -41,7 +41,10 @@ class Slacks:
             order = np.flatnonzero(slack)
             order = order[np.argsort(-slack[order], kind="stable")]
             self._points, self._values = scene.points[order], slack[order]
-            self._starts, self._signs = scene.pixels[order], machine.points.y[self._points]
+            self._starts, self._signs = (
+                scene.pixels[order],
+                machine.points.classification.y[self._points],
+            )
 
     @property
     def are_few(self) -> bool:

@@ -135,7 +135,8 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
     """Lines of text about a point: its class, its first cells, and its ξ and α or its vote."""
     analysis = figure.analysis
     data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
-    lines = [f"{data.point_name(point).capitalize()}: {data.classes[data.membership[point]]}"]
+    task = data.classification
+    lines = [f"{data.point_name(point).capitalize()}: {task.classes[task.membership[point]]}"]
     cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
     for column, name in enumerate(dataset.columns[:max_cells]):
         lines.append(f"{name} = {cell_text(dataset, column, cells[column], 10) or 'a gap'}")
@@ -145,5 +146,7 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
         slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
         lines += [f"ξ = {number(slack)}, {machine.state_text(point)}", f"α = {number(alpha)}"]
     elif analysis.rule is not None:
-        lines.append(f"the vote gives {data.classes[analysis.rule.training_classes[point]]}")
+        lines.append(
+            f"the vote gives {data.classification.classes[analysis.rule.training_classes[point]]}"
+        )
     return "\n".join(lines)

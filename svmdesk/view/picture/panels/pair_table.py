@@ -103,7 +103,9 @@ class PairTable(QWidget):
         self._is_refreshing = True
         self._model.show_rows(rows)
         self.table.fit_rows(_MAX_VISIBLE_ROWS, 4.8, 3.6)
-        shown = [i for i, row in enumerate(rows) if row.classes == analysis.points.classes]
+        shown = [
+            i for i, row in enumerate(rows) if row.classes == analysis.points.classification.classes
+        ]
         flags = QItemSelectionModel.SelectionFlag
         index = self._model.index(shown[0], 0) if shown else QModelIndex()
         if self._workspace.trainer.is_current:  # otherwise a late result would undo a newer click
@@ -125,7 +127,7 @@ class PairTable(QWidget):
 
 
 def _pair_rows(analysis: Analysis) -> list[_PairRow]:
-    classes, rows = analysis.all_points.classes, []
+    classes, rows = analysis.all_points.classification.classes, []
     for (first, second), result in analysis.results.items():
         names = classes[first], classes[second]
         if isinstance(result, Machine):

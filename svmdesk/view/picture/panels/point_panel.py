@@ -106,7 +106,7 @@ def _reasons_text(analysis: Analysis, point: int) -> str:
 def _largest_terms(machine: KernelMachine, x: Floats) -> list[str]:
     data, lines = machine.points, []
     for point, value in largest_kernel_terms(machine, x):
-        name = data.classes[data.membership[point]]
+        name = data.classification.classes[data.classification.membership[point]]
         term = f"{'+' if value > 0 else ''}{number(value, 3)}"
         lines.append(f"{term}  {data.point_name(point)}, class {name}")
     return ["", f"The largest terms α·y·K, added to b = {number(machine.b, 3)}:", *lines]

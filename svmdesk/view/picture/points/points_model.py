@@ -60,7 +60,7 @@ def filters_for(analysis: Analysis) -> dict[str, Filter]:
 
 def _is_misclassified(analysis: Analysis) -> Mask:
     assert analysis.rule is not None
-    return np.not_equal(analysis.rule.training_classes, analysis.points.membership)
+    return np.not_equal(analysis.rule.training_classes, analysis.points.classification.membership)
 
 
 def _is_support(analysis: Analysis) -> Mask:
@@ -152,7 +152,7 @@ class PointsModel(QAbstractTableModel):
         results = _PAIR_RESULTS if self.analysis.document.settings.is_linear else _KERNEL_RESULTS
         if self.analysis.pair is None:
             results = _VOTE_RESULTS
-        return (dataset.label, *results)[section - self.class_column] if section else "point"
+        return (dataset.task.label, *results)[section - self.class_column] if section else "point"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
@@ -232,7 +232,7 @@ class PointsModel(QAbstractTableModel):
             return self.analysis.dataset.values[column - 1] if column else None
         is_predicted = self.analysis.pair is None and column == self.class_column + 1
         if column == self.class_column or is_predicted:
-            return self.analysis.points.classes
+            return self.analysis.points.classification.classes
         return self.state_titles if column == self.columnCount() - 1 else None
 
     def _values(self, column: int, points: Any) -> Any:
@@ -243,7 +243,7 @@ class PointsModel(QAbstractTableModel):
         if column < self.class_column:
             return dataset.cells[dataset.rows.searchsorted(data.rows[points]), column - 1]
         if column == self.class_column:
-            return data.membership[points]
+            return data.classification.membership[points]
         if classifier is None:
             return None
         result, machine = column - self.class_column - 1, self.analysis.machine
@@ -255,7 +255,9 @@ class PointsModel(QAbstractTableModel):
                 result
             ][points]
         if column == self.columnCount() - 1:
-            return (classifier.training_classes[points] != data.membership[points]).astype(np.int8)
+            return (
+                classifier.training_classes[points] != data.classification.membership[points]
+            ).astype(np.int8)
         return (classifier.training_classes, classifier.training.scores, *classifier.largest)[
             result
         ][points]

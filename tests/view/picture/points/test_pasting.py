@@ -37,10 +37,13 @@ def test_rows_pasted_on_the_new_row_are_added_in_one_undo_step(seven, is_typing)
         seven.press(seven.window.drawer.points.new)
     paste(seven, "9\t1\tyes\n-2\t0.5\tno\n")
     points = seven.machine.points
-    assert (points.X[7:].tolist(), points.y[7:].tolist()) == ([[9, 1], [-2, 0.5]], [1, -1])
+    assert (points.X[7:].tolist(), points.classification.y[7:].tolist()) == (
+        [[9, 1], [-2, 0.5]],
+        [1, -1],
+    )
     assert seven.machine.settings.hard
     seven.do("Undo")
-    assert len(seven.machine.points.y) == 7
+    assert len(seven.machine.points.classification.y) == 7
 
 
 def test_cells_that_do_not_fit_add_nothing(seven):
@@ -68,7 +71,7 @@ def test_replacing_a_table_keeps_the_settings_and_can_be_undone(seven, tmp_path)
     assert seven.window.windowTitle().startswith("Pasted cells")
     assert seven.workspace.project_file is None  # or Save would overwrite the earlier project
     seven.do("Undo")
-    assert len(seven.machine.points.y) == 7
+    assert len(seven.machine.points.classification.y) == 7
     assert seven.window.windowTitle().startswith("seven.svmdesk")
     assert not seven.window.isWindowModified()
 

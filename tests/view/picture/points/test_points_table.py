@@ -12,7 +12,10 @@ TAB, ENTER = Qt.Key.Key_Tab, Qt.Key.Key_Return
 
 def points(user):
     data = user.settle().all_points
-    return [(*x, data.classes[k]) for x, k in zip(data.X.tolist(), data.membership, strict=True)]
+    return [
+        (*x, data.classification.classes[k])
+        for x, k in zip(data.X.tolist(), data.classification.membership, strict=True)
+    ]
 
 
 def column(user, place):

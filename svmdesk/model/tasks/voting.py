@@ -2,22 +2,40 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
-from svmdesk.model.labelled import pairs_of
 from svmdesk.model.solution import is_positive
+from svmdesk.model.tasks.task import Decisions
 
 _THRESHOLD_TOLERANCE = 1e-12  # relative to the threshold
 
 
-@dataclass(frozen=True, eq=False)
-class Decisions:
-    """Each point's predicted class and its score."""
+Pair = tuple[int, int]
+"""Class indices: (negative, positive)."""
 
-    classes: Codes
-    scores: Floats  # with three or more classes, the winner's lowest score against another class
+
+def pairs_of(class_count: int) -> list[Pair]:
+    return list(combinations(range(class_count), 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The decision rule of a classifier."""
+
+    classes: tuple[str, ...]
+    threshold: float = 0.0  # with two classes, the lowest score that is classified as +1
+    reported_indices: Codes | None = None  # what to predict for each class, if not its own index
+
+    def decide(self, scores: Floats) -> Decisions:
+        """With three or more classes, a point's score is its winner's lowest against any other."""
+        count = len(self.classes)
+        winners = vote(scores, count, self.threshold)
+        own = scores[:, 0] if count == 2 else leads(scores, winners, count).min(axis=1) + 0.0
+        indices = self.reported_indices
+        return Decisions(winners if indices is None else indices[winners], own)
 
 
 def lowest_positive_score(threshold: float) -> float:
@@ -46,13 +64,6 @@ def tallies(pair_scores: Floats, class_count: int) -> tuple[Floats, Floats]:
     """Two points × classes matrices: each class's votes, and the sum of scores in its favour."""
     signs = _signs(class_count)
     return is_positive(pair_scores) @ signs + (signs < 0).sum(axis=0), pair_scores @ signs
-
-
-def decisions_from(pair_scores: Floats, class_count: int, threshold: float = 0.0) -> Decisions:
-    winners = vote(pair_scores, class_count, threshold)
-    if class_count == 2:
-        return Decisions(winners, pair_scores[:, 0])
-    return Decisions(winners, leads(pair_scores, winners, class_count).min(axis=1) + 0.0)
 
 
 def leads(pair_scores: Floats, winners: Codes, class_count: int) -> Floats:

@@ -1,0 +1,127 @@
+"""The interface between a learning task and the code that trains, cross-validates and tunes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.settings import Settings
+
+if TYPE_CHECKING:
+    from svmdesk.model.solver.problem import Problem, Space
+
+Labels = NDArray[Any]
+"""A true or predicted label for each row, in the task's own form: for classes, their indices."""
+
+Part = tuple[int, ...]
+"""Identifies one of a task's machines. In classification it is a pair of class indices."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Each point's predicted label, and the score that it follows from."""
+
+    predicted: Labels
+    scores: Floats
+
+
+class DecisionRule(Protocol):
+    """Turns scores into predictions. It holds no training rows, so a saved model can keep it."""
+
+    def decide(self, scores: Floats) -> Decisions:
+        """The predictions for a points × machines matrix of scores."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class Task(ABC):
+    """What is to be learned from some rows, together with those rows' labels.
+
+    The methods that are not abstract suit a task with one machine and unstratified folds.
+    """
+
+    label: str  # the name of the label column
+    weights: Floats | None = field(default=None, kw_only=True)  # a factor on each row's C
+
+    @property
+    @abstractmethod
+    def truth(self) -> Labels:
+        """Each row's true label."""
+
+    @abstractmethod
+    def subset(self, indices: Indices) -> Self:
+        """The same task on some of the rows."""
+
+    # Training
+
+    def check(self) -> None:  # noqa: B027
+        """Raise InputError if nothing can be learned from these labels."""
+
+    @property
+    def parts(self) -> Sequence[Part]:
+        """The machines to train, in the order in which the decision rule takes their scores."""
+        return [()]
+
+    def members(self, part: Part) -> Indices:
+        """The indices of the rows that one machine is trained on."""
+        return np.arange(len(self.truth))
+
+    def of_part(self, part: Part) -> Self:
+        """The task of one machine alone, on that machine's rows."""
+        return self
+
+    def part_name(self, part: Part) -> Hashable:
+        """A name that survives edits of the rows, by which a machine finds its warm start."""
+        return part
+
+    def unchanged_parts(
+        self, X: Floats, before: Self, X_before: Floats, settings: Settings
+    ) -> set[Part]:
+        """The parts whose problem an edit has not changed. Their machines are not trained again."""
+        return set()
+
+    def cost_factors(self, settings: Settings) -> Floats | None:
+        """The factor on each row's C under these settings, or None if all are 1."""
+        return self.weights
+
+    @abstractmethod
+    def problem(self, space: "Space", costs: Floats | float) -> "Problem":
+        """The solver's problem for a task of one part. `costs` is C, for each row or for all."""
+
+    @abstractmethod
+    def decision_rule(self, settings: Settings) -> DecisionRule: ...
+
+    # Folds
+
+    @property
+    def strata(self) -> Codes:
+        """Each row's stratum. Every stratum is spread evenly over the folds."""
+        return np.zeros(len(self.truth), np.int16)
+
+    @property
+    def most_folds(self) -> int:
+        return len(self.truth)
+
+    def check_folds(self, folds: Indices) -> None:  # noqa: B027
+        """Raise InputError if holding out one of these folds leaves too little to train on."""
+
+    def for_fold(self, indices: Indices) -> Self:
+        """The task to train on these rows alone. Its model must predict this task's labels."""
+        return self.subset(indices)
+
+    # The metric
+
+    @abstractmethod
+    def row_scores(self, predicted: Labels, indices: Indices) -> NDArray[Any]:
+        """How good the prediction for each of these rows is, where 1 is perfect.
+
+        Their mean is the task's metric. They are booleans if a prediction is just right or wrong.
+        """
+
+    @abstractmethod
+    def baseline(self, balanced: bool) -> float:
+        """The metric of the best constant prediction."""
