@@ -90,6 +90,10 @@ def validation_arguments(document: Document, test: str | None) -> Iterator[str]:
         yield "--group-copies"
 
 
+def scene_arguments(number: int | None) -> list[str]:
+    return [] if number is None else option("scene", str(number))
+
+
 def option(name: str, value: str) -> list[str]:
     return [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
 

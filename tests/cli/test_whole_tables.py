@@ -6,7 +6,8 @@ import io
 import numpy as np
 import pytest
 from datasets import blobs, blobs_csv, passengers
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from oracle import cross_predicted
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.svm import SVC
 
 from svmdesk.model.evaluation.folds import assign_folds
@@ -63,13 +64,10 @@ def test_an_overlap_names_its_pair_and_counts_points_among_all(run, write):
 
 def test_tune_holds_out_all_classes(run, four):
     answer = run("tune", four, "--json").json
-    model, folds = (
-        SVC(kernel="linear", tol=1e-9, break_ties=True),
-        PredefinedSplit(assign_folds(y, 5)),
-    )
-    for key in ("accuracy", "balanced_accuracy"):
-        expected = cross_val_score(model, X, y, cv=folds, scoring=key).mean()
-        assert answer[key][answer["C"].index(1)] == pytest.approx(expected)
+    predicted = cross_predicted(X, y, assign_folds(y, 5), kernel="linear", break_ties=True)
+    scores = {"accuracy": accuracy_score, "balanced_accuracy": balanced_accuracy_score}
+    for key, score in scores.items():
+        assert answer[key][answer["C"].index(1)] == pytest.approx(score(y, predicted))
     assert "truly d" in run("tune", four).out
 
 

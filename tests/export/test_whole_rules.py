@@ -14,7 +14,7 @@ from datasets import blobs, blobs_csv, csv_text, gaussians, passengers
 from sklearn.svm import SVC
 
 from svmdesk.cli.arguments import parse
-from svmdesk.cli.loading import load_document
+from svmdesk.cli.loading import load_input
 from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
 from svmdesk.data.table import ReadOptions
@@ -201,7 +201,7 @@ def test_the_command_makes_the_same_document(write, text, asked, settings):
             *model_arguments(document),
         ]
     )
-    again = load_document(parse(shlex.split(line)[1:]))[0]
+    again = load_input(parse(shlex.split(line)[1:])).document
     assert (again.choices, again.settings) == (document.choices, settings)
     assert len(line) < len(str(path)) + 150
     edited = replace(document, edits=document.edits.without_rows(np.array([0])))

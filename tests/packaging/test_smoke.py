@@ -21,7 +21,7 @@ def test_the_smoke_tests_search_starts_worker_processes(tmp_path, monkeypatch):
     def refuse(*_):
         raise InputError("a worker was asked for")
 
-    monkeypatch.setattr(fits, "apart", refuse)
+    monkeypatch.setattr(fits, "in_subprocess", refuse)
     Installation("", "", tmp_path).write("clusters.csv", CLUSTERS)
     with pytest.raises(InputError, match="a worker"):
         run_best(parse(["best", str(tmp_path / "clusters.csv")]))

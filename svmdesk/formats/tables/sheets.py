@@ -1,4 +1,4 @@
-"""Resolves `--sheet` to a workbook's sheet, a MATLAB matrix or a file in an archive."""
+"""Finds the requested sheet of a workbook, matrix of a MATLAB file or file in an archive."""
 
 from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError, Remedy

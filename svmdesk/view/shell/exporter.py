@@ -17,6 +17,7 @@ from svmdesk.export import registry as exports
 from svmdesk.export.command import (
     command_line,
     model_arguments,
+    scene_arguments,
     table_arguments,
     validation_arguments,
 )
@@ -180,8 +181,7 @@ class Exporter:
         if not (project and is_saved):
             return None
         # Stepping to a scene is no unsaved work, but the file still opens where it was saved.
-        number = unchanged_scene_number(workspace)
-        return [name_of(project.path), *(() if number is None else ("--scene", str(number)))]
+        return [name_of(project.path), *scene_arguments(unchanged_scene_number(workspace))]
 
     def _write_now(self, path: Path, write: Callable[[], None]) -> None:
         try:

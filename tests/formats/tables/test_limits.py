@@ -51,7 +51,7 @@ def stata_of_one_long_text():
     ids=["repeated cell", "shared text", "stray cell", "Stata's shared text"],
 )
 def test_a_small_file_that_takes_too_much_memory(write, read, monkeypatch):
-    monkeypatch.setattr(subprocess_reader, "MOST_MEMORY", 200_000_000)
+    monkeypatch.setattr(subprocess_reader, "MAX_MEMORY", 200_000_000)
     with pytest.raises(InputError, match=TOO_LARGE):
         read(write())
 

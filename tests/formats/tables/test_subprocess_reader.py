@@ -79,7 +79,7 @@ def test_a_lack_of_memory_is_not_damage(code):
 
 
 def test_a_reader_that_grows_too_big_is_ended(monkeypatch):
-    monkeypatch.setattr(subprocess_reader, "MOST_MEMORY", 120_000_000)
+    monkeypatch.setattr(subprocess_reader, "MAX_MEMORY", 120_000_000)
     with pytest.raises(MemoryError):
         run("import time; kept = b'x' * 150_000_000; time.sleep(600)")
 

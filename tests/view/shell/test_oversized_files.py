@@ -18,7 +18,7 @@ from svmdesk.formats.tables import subprocess_reader
 def test_the_window_keeps_its_document_after_an_oversized_file(
     content, cause, user, write, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(subprocess_reader, "MOST_MEMORY", 200_000_000)
+    monkeypatch.setattr(subprocess_reader, "MAX_MEMORY", 200_000_000)
     before = user.workspace.document
     (tmp_path / "book").write_bytes(content)
     user.drop(tmp_path / "book", wait=False)
