@@ -9,6 +9,7 @@ from svmdesk.data.classes import class_key, missing_value_words, rows_of_class
 from svmdesk.data.columns import find_column, find_columns
 from svmdesk.data.feature_rules import check_features, numeric_features, text_features
 from svmdesk.data.formulas import formula_warning
+from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.label_rules import (
     MOST_CLASSES,
     classes_in,
@@ -61,7 +62,9 @@ def choose(table: Table, request: Request = NO_REQUEST) -> Proposal:
 
 
 def choices_for(table: Table, label: int, request: Request) -> Choices:
-    choices = Choices(label, choose_classes(table, label, request), (), fill=request.fill)
+    choices = Choices(
+        label, choose_classes(table, label, request), (), guess_kinds(table), request.fill
+    )
     return _with_requested_features(table, choices, numeric_features(table, label), request)
 
 

@@ -21,16 +21,18 @@ class ClassCount:
 
 
 @lru_cache(maxsize=4096)
-def class_key(text: str) -> str | float:
+def class_key(text: str, keep_case: bool = False) -> str | float:
     """A key that is equal for all spellings of one class: 1, 1.0 and +1, or Yes and yes."""
     number = any_number(text)
     if number is not None:
         return number
-    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().translate(_DASHES)
+    text = " ".join(unicodedata.normalize("NFKC", text).split()).translate(_DASHES)
+    folded = text.casefold()
+    return text if keep_case and folded not in ("true", "false") else folded
 
 
 def classes_of(
-    column: Column, limit: int | None = None, among: Mask | None = None
+    column: Column, limit: int | None = None, among: Mask | None = None, *, keep_case: bool = False
 ) -> list[ClassCount]:
     """Count the column's classes, sorted with numbers before text.
 
@@ -53,29 +55,31 @@ def classes_of(
     for code in codes:
         text = column.texts[code].strip()
         if not is_missing(text):
-            spellings.setdefault(str(class_key(text)), []).append((int(uses[code]), text))
-    for key in sorted(spellings):
+            spellings.setdefault(str(class_key(text, keep_case)), []).append(
+                (int(uses[code]), text)
+            )
+    for key in sorted(spellings, key=lambda key: (key.casefold(), key)):
         _, commonest = max(spellings[key])
         found.append(ClassCount(commonest, sum(count for count, _ in spellings[key])))
     return found[:limit]
 
 
-def rows_of_class(column: Column, name: str) -> Mask:
+def rows_of_class(column: Column, name: str, *, keep_case: bool = False) -> Mask:
     """A mask of the rows of class `name`. A missing-value word such as NA can be named too."""
-    key = class_key(name)
+    key = class_key(name, keep_case)
     if isinstance(key, float):
         return np.equal(column.numbers, key)
     if not key:
         return np.zeros(len(column.numbers), np.bool_)
-    return _rows_with_texts(column, [class_key(text) == key for text in column.texts])
+    return _rows_with_texts(column, [class_key(text, keep_case) == key for text in column.texts])
 
 
-def class_indices(column: Column, names: Sequence[str]) -> Codes:
+def class_indices(column: Column, names: Sequence[str], *, keep_case: bool = False) -> Codes:
     """For each row, the index of its class in `names`, or −1 if it is not among them."""
-    index_of = {class_key(name): index for index, name in enumerate(names)}
+    index_of = {class_key(name, keep_case): index for index, name in enumerate(names)}
     indices = np.full(len(column.numbers), -1, np.int16)
     if column.codes is not None:
-        keys = (class_key(text) for text in column.texts)
+        keys = (class_key(text, keep_case) for text in column.texts)
         by_code = [index_of.get(key, -1) if isinstance(key, str) else -1 for key in keys]
         indices = np.array([*by_code, -1], np.int16).take(
             column.codes
@@ -88,7 +92,7 @@ def class_indices(column: Column, names: Sequence[str]) -> Codes:
 
 def sorted_classes(names: Iterable[str]) -> list[str]:
     """Sort class names: numbers by value, then text alphabetically."""
-    return sorted(names, key=lambda name: (isinstance(key := class_key(name), str), key))
+    return sorted(names, key=lambda name: (isinstance(key := class_key(name), str), key, name))
 
 
 def missing_value_words(column: Column) -> list[str]:

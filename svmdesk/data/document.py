@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
+from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
@@ -71,7 +72,7 @@ class Document:
     def empty() -> "Document":
         columns = tuple(Column(name, name, np.empty(0)) for name in ("x₁", "x₂", "class"))
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
-        return Document(table, Choices(2, ("circle", "square"), (0, 1)))
+        return Document(table, Choices(2, ("circle", "square"), (0, 1), guess_kinds(table)))
 
     @property
     def row_count(self) -> int:

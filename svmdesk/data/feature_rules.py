@@ -5,7 +5,7 @@ from functools import lru_cache
 from svmdesk.data.choices import Choices
 from svmdesk.data.columns import is_named_identifier, is_row_number, looks_like_identifier
 from svmdesk.data.formulas import has_uncalculated_formulas
-from svmdesk.data.kinds import MOST_COUNTED_VALUES, Kind, is_numeric, profile
+from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, is_numeric, profile
 from svmdesk.data.limits import MAX_CELLS, MAX_FEATURES
 from svmdesk.data.table import Column, Table
 from svmdesk.model.errors import InputError, Remedy

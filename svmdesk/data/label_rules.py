@@ -9,7 +9,7 @@ from svmdesk.data.classes import ClassCount, class_key, classes_of, has_value, r
 from svmdesk.data.columns import header_words, is_named_identifier
 from svmdesk.data.feature_rules import has_a_value_for_each_row
 from svmdesk.data.formulas import has_uncalculated_formulas
-from svmdesk.data.kinds import Kind, is_numeric, profile
+from svmdesk.data.kinds.profile import Kind, is_numeric, profile
 from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.wording import first_few

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.data.choices import Choices
-from svmdesk.data.classes import class_indices, classes_of, has_value, rows_of_class, sorted_classes
-from svmdesk.data.kinds import measures
+from svmdesk.data.classes import class_indices, has_value, rows_of_class, sorted_classes
 from svmdesk.data.label_rules import positive_of
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
@@ -30,37 +29,32 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
-    has_class, indices = has_value(label), class_indices(label, choices.classes)
+    has_class, indices = (
+        has_value(label),
+        class_indices(label, choices.classes, keep_case=choices.keeps_case),
+    )
     is_chosen = indices >= 0
     if len(choices.classes) == 1:
         is_chosen |= has_class
     is_other = has_class & ~is_chosen & present
     is_used = present & is_chosen
     columns = {index: table.columns[index] for index in choices.features}
-    numbers = {
-        index: feature_numbers(column, index, choices, table.decimal)
-        for index, column in columns.items()
-        if index not in choices.text
-    }
     if not choices.fill:
         for index, column in columns.items():
-            is_used &= np.isfinite(numbers[index]) if index in numbers else has_value(column)
+            is_used &= np.isfinite(choices.kinds[index].read(column, table.decimal).numbers)
     rows = np.flatnonzero(is_used)
     used: Indices | slice = slice(None) if len(rows) == len(is_used) else rows
     cells = np.empty((len(rows), len(columns)))
     values: list[tuple[str, ...] | None] = []
     for position, (index, column) in enumerate(columns.items()):
-        if index in numbers:
-            values.append(None)
-            cells[:, position] = numbers[index][used]
-        else:
-            values.append(names := tuple(each.name for each in classes_of(column, among=is_used)))
-            cells[:, position] = category_indices(column, names)[used]
+        read = choices.kinds[index].read(column, table.decimal, is_used)
+        cells[:, position] = read.numbers[used]
+        values.append(read.values)
     if choices.has_several_classes:
         classes, membership = _classes_with_rows(choices.classes, indices[used])
     else:
         positive, *negative = choices.classes
-        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), positive)
+        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), choices)
         classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
         Classification(label.name, classes, membership),
@@ -77,10 +71,7 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
 
 def feature_numbers(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
     """The column's values as numeric feature `feature`, without that feature's unit, if any."""
-    for index, unit in choices.units:
-        if index == feature:
-            return measures(column, unit, decimal)
-    return column.numbers
+    return choices.kinds[feature].read(column, decimal).numbers
 
 
 def category_indices(column: Column, values: tuple[str, ...]) -> Floats:
@@ -108,11 +99,11 @@ def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[st
     return tuple(classes), new_indices[indices]
 
 
-def _name_of_rest(label: Column, rest: Mask, positive: str) -> str:
+def _name_of_rest(label: Column, rest: Mask, choices: Choices) -> str:
     """Name the negative side: its class if it has only one, and otherwise “not <positive>”."""
     if rest.any():
         row = int(rest.argmax())
         name = number_text(float(label.numbers[row]) + 0.0) or label.text(row).strip()
-        if not (rest & ~rows_of_class(label, name)).any():
+        if not (rest & ~rows_of_class(label, name, keep_case=choices.keeps_case)).any():
             return name
-    return f"not {positive}"
+    return f"not {choices.classes[0]}"

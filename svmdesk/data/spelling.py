@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
 
@@ -29,6 +30,19 @@ _START_OF_WORD = re.compile(rf"(?!{_CURRENCY})[A-Za-z]")
 _CURRENCY_SIGN = re.compile(_CURRENCY)
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *[-—]|[-—] *{_CURRENCY}")
 _ACCOUNTING_NEGATIVE = re.compile(rf"({_CURRENCY} *)?\((.*)\)")
+_MEASURE = re.compile(
+    rf"(?:([<≤>≥])=?\s*)?([-+−]?[\d.,]+(?:[eE][-+]?\d+)?)"
+    rf"(?:\s*({UNIT.pattern})|\s+([^\W\d][^\d\s]{{0,11}}))?"
+)
+_LIMIT_SIGNS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
+
+
+class Measure(NamedTuple):
+    """The parts of a text such as <0.5 mg."""
+
+    limit: str  # "<", ">" or nothing
+    digits: str
+    unit: str
 
 
 def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -87,6 +101,18 @@ def any_number(text: str) -> float | None:
 
 def is_number(text: str) -> bool:
     return bool(_PLAIN_NUMBER.fullmatch(text)) or any_number(text) is not None
+
+
+def split_measure(text: str) -> Measure | None:
+    match = _MEASURE.fullmatch(text.strip())
+    if match is None or any_number(match[2]) is None:
+        return None
+    return Measure(_LIMIT_SIGNS.get(match[1], ""), match[2], match[3] or match[4] or "")
+
+
+def has_leading_zero(text: str) -> bool:
+    """Whether the text is a whole number such as 007."""
+    return text[:1] == "0" and len(text) > 1 and text.isdecimal()
 
 
 def is_comment(first_cell: str) -> bool:

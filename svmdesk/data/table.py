@@ -49,6 +49,7 @@ class Column:
     texts: tuple[str, ...] = ()
     position: int | None = None  # the column's index in the source spreadsheet; A is 0
     role: Literal["label", "ignored"] | None = None  # if the file declares one
+    declared: Literal["category", "date"] | None = None  # its kind, if the file declares one
     value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
 
     def text(self, row: int) -> str:

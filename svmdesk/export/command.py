@@ -118,7 +118,7 @@ def _shortest_request(document: Document) -> Request | None:
         (None, None) if choices.has_several_classes else (*choices.classes, None)
     )
     base = Request(table.columns[choices.label].name, positive, negative, fill=choices.fill)
-    uses_text = bool(choices.text or choices.units)
+    uses_text = not all(choices.kinds[index].is_plain_number for index in choices.features)
     by_default = (all_features if uses_text else numeric_features)(table, choices.label)
     unused = sorted(set(by_default) - set(choices.features))
     requests = [replace(base, features=listing) for listing in _listings(table, choices.features)]

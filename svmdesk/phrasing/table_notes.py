@@ -17,7 +17,7 @@ from svmdesk.data.feature_rules import (
     text_features,
 )
 from svmdesk.data.formulas import formula_warning, has_uncalculated_formulas
-from svmdesk.data.kinds import Kind, profile
+from svmdesk.data.kinds.profile import Kind, profile
 from svmdesk.data.selection import Selection, feature_numbers
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Table
@@ -39,7 +39,7 @@ def table_notes(analysis: Analysis) -> list[Note]:
         *row_notes(table, choices, analysis.selection),
         *_lost_classes(analysis),
         *_rare_classes(analysis.dataset),
-        *_numbers_as_text(table, choices),
+        *_kind_notes(analysis.document.table, choices),
         *_text_in_use(analysis),
         *_filled_values(analysis),
         *column_notes(analysis.document.table, choices, analysis.document.validation.group),
@@ -188,17 +188,10 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
             yield Note(text, Remedy("fill"), text, urgent=True)
 
 
-def _numbers_as_text(table: Table, choices: Choices) -> Iterator[Note]:
-    for index in sorted(choices.text):
-        column = table.columns[index]
-        if (column_profile := profile(column)).numbers > column_profile.words > 0:
-            first = int(np.argmax(has_value(column) & np.isnan(column.numbers)))
-            text = (
-                f"{column.name} is mostly numbers but is read as text, for "
-                f"{counted(column_profile.words, 'cell')} such as {quoted(column.text(first))}. "
-                "Correct or empty them to use it as numbers."
-            )
-            yield Note(text, brief=text, urgent=True)
+def _kind_notes(table: Table, choices: Choices) -> Iterator[Note]:
+    for index in choices.features:
+        for note in choices.kinds[index].notes(table.columns[index]):
+            yield Note(note.text, note.remedy, note.text)
 
 
 def _rare_classes(dataset: Dataset) -> Iterator[Note]:
@@ -218,9 +211,6 @@ def _text_in_use(analysis: Analysis) -> Iterator[Note]:
         text = f"Text is used, with a feature for each value: {_short_list(names)}."
         has_numbers = len(names) < len(choices.features)
         yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
-    if names := [f"{columns[index].name} ({unit})" for index, unit in choices.units]:
-        text = f"Read as numbers, without the unit: {_short_list(names)}."
-        yield Note(text, brief=text)
 
 
 def _filled_values(analysis: Analysis) -> Iterator[Note]:

@@ -134,7 +134,7 @@ def _parse_columns(
 
 def _plain_numbers(choices: Choices) -> set[int]:
     """The features whose cells are numbers without a unit."""
-    return set(choices.features) - choices.text - dict(choices.units).keys()
+    return {index for index in choices.features if choices.kinds[index].is_plain_number}
 
 
 def _decimal_mark(rows: list[Row], usual: str) -> str:

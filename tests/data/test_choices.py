@@ -8,6 +8,7 @@ from svmdesk.data.choosing import Request, choose, revise
 from svmdesk.data.classes import ClassCount, classes_of, has_value, rows_of_class
 from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.data.first_picture import first_picture, with_label
+from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.selection import select
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.tables.registry import read_text
@@ -60,8 +61,8 @@ def test_the_label(rows, positive, label, doubts):
 
 
 def test_the_first_picture_prefers_species_to_sex():
-    guess = first_picture(table_of(BIRDS))
-    assert guess.choices == Choices(0, ("A", "B", "C"), (1, 3))
+    guess = first_picture(table := table_of(BIRDS))
+    assert guess.choices == chosen(table, 0, ("A", "B", "C"), (1, 3))
     assert [doubt.remedy for doubt in guess.doubts] == [Remedy("label", ("species", "sex", "year"))]
 
 
@@ -120,22 +121,23 @@ def test_refusals(rows, asked, cause):
 
 
 def test_revising_keeps_what_is_not_given():
-    table, choices = table_of(BIRDS), Choices(0, ("A", "B"), (1,))
+    table = table_of(BIRDS)
+    choices = chosen(table, 0, ("A", "B"), (1,))
     assert revise(table, choices, Request()) == choices
-    assert revise(table, choices, Request(negative="c")) == Choices(0, ("A", "C"), (1,))
-    assert revise(table, choices, Request(features="4")) == Choices(0, ("A", "B"), (3,))
+    assert revise(table, choices, Request(negative="c")) == chosen(table, 0, ("A", "C"), (1,))
+    assert revise(table, choices, Request(features="4")) == chosen(table, 0, ("A", "B"), (3,))
 
 
 def test_a_new_label_trades_places_with_the_old():
     table = table_of(BIRDS)
-    by_year = with_label(table, Choices(2, ("m", "f"), (1, 3)), 3)
-    assert by_year == Choices(3, ("7", "8", "9"), (1,))
-    assert with_label(table, by_year, 2) == Choices(2, ("m", "f"), (1, 3))
+    by_year = with_label(table, chosen(table, 2, ("m", "f"), (1, 3)), 3)
+    assert by_year == chosen(table, 3, ("7", "8", "9"), (1,))
+    assert with_label(table, by_year, 2) == chosen(table, 2, ("m", "f"), (1, 3))
 
 
 def test_selection_accounts_for_every_row():
     table = table_of("x,unused,class/1,NA,a/O.5,1,a/3,1,b/NA,1,c/5,1,/6,1,b/?,1,b")
-    choices = Choices(2, ("a", "b"), (0,))
+    choices = chosen(table, 2, ("a", "b"), (0,))
     selection = select(table, choices, removed=np.array([5, 6]))
     points = selection.dataset
     assert (points.cells.tolist(), points.classification.membership.tolist()) == (
@@ -150,12 +152,19 @@ def test_selection_accounts_for_every_row():
 
 def test_the_rest_is_named_if_it_is_one_class():
     table = table_of(BIRDS)
-    assert select(table, Choices(0, ("A",), (1,))).dataset.classification.classes[0] == "not A"
-    assert select(table, Choices(2, ("m",), (1,))).dataset.classification.classes[0] == "f"
+    assert (
+        select(table, chosen(table, 0, ("A",), (1,))).dataset.classification.classes[0] == "not A"
+    )
+    assert select(table, chosen(table, 2, ("m",), (1,))).dataset.classification.classes[0] == "f"
 
 
 def test_an_empty_table_selects_no_points():
     columns = tuple(Column(name, name, np.empty(0)) for name in "xzy")
-    table, choices = Table("New", columns, np.empty(0, np.intp)), Choices(2, ("1", "-1"), (0, 1))
+    table = Table("New", columns, np.empty(0, np.intp))
+    choices = chosen(table, 2, ("1", "-1"), (0, 1))
     assert select(table, choices).dataset.cells.shape == (0, 2)
     assert column_notes(table, choices) == []
+
+
+def chosen(table, label, classes, features):
+    return Choices(label, classes, features, guess_kinds(table))

@@ -9,7 +9,7 @@ from svmdesk.data import feature_rules
 from svmdesk.data.choosing import Request, choose, revise
 from svmdesk.data.class_editing import with_class_renamed, with_new_class
 from svmdesk.data.first_picture import first_picture, with_label
-from svmdesk.data.kinds import Kind, profile
+from svmdesk.data.kinds.profile import Kind, profile
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.table_notes import table_notes

@@ -11,6 +11,10 @@ import numpy as np
 from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.kinds.registry import kind_from_json
 from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.limits import MAX_FEATURES
 from svmdesk.data.wording import counted, first_few
@@ -66,7 +70,7 @@ def privacy_note(predictor: Predictor) -> str:
 def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
     """Writes the file atomically. `classifier` only supplies the facts listed under “training”."""
     heading, choices, predictor = model.schema, model.choices, model.predictor
-    encoder, settings, units = predictor.encoder, classifier.settings, dict(choices.units)
+    encoder, settings = predictor.encoder, classifier.settings
     calibration = model.calibration
     stored = {
         "format": FORMAT,
@@ -84,12 +88,17 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
             "has_header": heading.has_header,
             "sparse": heading.sparse,
         },
+        "kinds": [kind.to_json() for kind in choices.kinds],
         "label": choices.label,
         "labels": model.labels,
         "classes": predictor.vote.classes,
         "against_the_rest": len(choices.classes) == 1,
         "columns": [
-            {"index": index, "values": values, "unit": units.get(index)}
+            {
+                "index": index,
+                "values": values,
+                "unit": getattr(choices.kinds[index], "unit", "") or None,
+            }
             for index, values in zip(choices.features, encoder.values, strict=True)
         ],
         "medians": None if encoder.medians is None else encoder.medians.tolist(),
@@ -164,12 +173,18 @@ def _choices(stored: Any, classes: tuple[str, ...], width: int) -> Choices:
     features = tuple(of_type(int, column["index"]) for column in columns)
     require(features and len({label, *features}) == len(features) + 1)
     require(all(0 <= index < width for index in (label, *features)))
-    text = frozenset(column["index"] for column in columns if column["values"] is not None)
-    units = tuple((c["index"], c["unit"]) for c in columns if optional(str, c["unit"]) is not None)
+    kinds: list[ColumnKind] = [CategoryKind()] * width
+    for column in columns:
+        if column["values"] is None:
+            unit = optional(str, column["unit"]) or ""
+            kinds[column["index"]] = NumberKind(unit=unit, reads_limits=False)
+    if "kinds" in stored:
+        kinds = list(map(kind_from_json, stored["kinds"]))
+        require(len(kinds) == width)
     chosen = classes[::-1] if len(classes) == 2 else classes  # Choices lists the +1 class first
     if of_type(bool, stored["against_the_rest"]):
         chosen = chosen[:1]
-    return Choices(label, chosen, features, text, units, stored["medians"] is not None)
+    return Choices(label, chosen, features, tuple(kinds), stored["medians"] is not None)
 
 
 def _encoder(stored: Any, names: tuple[str, ...]) -> Encoder:

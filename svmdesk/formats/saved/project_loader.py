@@ -12,6 +12,7 @@ from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
 from svmdesk.data.document import Document, UserLine
 from svmdesk.data.edits import Edits, Patch
+from svmdesk.data.kinds.registry import guess_kind, kind_from_json
 from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.lesson import (
     CONTROLS,
@@ -173,7 +174,7 @@ class Loader:
     def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
         width = len(table.columns)
         choices, edits = (
-            self._choices(described["choices"], width),
+            self._choices(described["choices"], table),
             self._edits(folder, described, table),
         )
         check_shape(max(len(table.lines), edits.added), len(choices.features))
@@ -207,7 +208,9 @@ class Loader:
         name, header = of_type(str, described["name"]), of_type(str, described["header"])
         position, role = optional(int, described["position"]), described["role"]
         require(role in (None, "label", "ignored") and (position is None or position >= 0))
-        return Column(name, header, numbers, codes, texts, position, role)
+        declared = described.get("declared")  # absent before format 3
+        require(declared in (None, "category", "date"))
+        return Column(name, header, numbers, codes, texts, position, role, declared)
 
     def _add_table(self, folder: str, described: Any) -> None:
         lines = self._array(f"{folder}lines.i8")
@@ -246,17 +249,19 @@ class Loader:
         require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
         return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
 
-    def _choices(self, described: Any, width: int) -> Choices:
+    def _choices(self, described: Any, table: Table) -> Choices:
+        width = len(table.columns)
         (label,) = _indices([described["label"]], width)
         classes = tuple(of_type(str, name) for name in of_type(list, described["classes"]))
-        require(0 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
         features = _indices(described["features"], width)
-        text = frozenset(of_type(int, index) for index in described["text"])
-        units = tuple(
-            (of_type(int, index), of_type(str, unit)) for index, unit in described["units"]
+        # Older formats saved the kinds of only the columns in use.
+        kinds = tuple(
+            guess_kind(column).kind if stored is None else kind_from_json(stored)
+            for stored, column in zip(described["kinds"], table.columns, strict=True)
         )
-        require(text | dict(units).keys() <= set(features))
-        return Choices(label, classes, features, text, units, of_type(bool, described["fill"]))
+        keys = {class_key(name, kinds[label].keeps_case) for name in classes}
+        require(0 < len(keys) == len(classes) <= MOST_CLASSES)
+        return Choices(label, classes, features, kinds, of_type(bool, described["fill"]))
 
     def _line(self, described: Any, width: int) -> UserLine:
         features = _indices(described["features"], width)

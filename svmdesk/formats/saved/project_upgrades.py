@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.view_state import ViewState
-from svmdesk.formats.saved.json_checks import of_type
+from svmdesk.formats.saved.json_checks import of_type, require
 
 
 def upgrade(manifest: Any) -> None:
@@ -32,9 +34,28 @@ def _from_format_1(manifest: Any) -> None:
 
 def _from_format_2(manifest: Any) -> None:
     """Format 2 recorded only finished searches, and not the groups or threshold that they used."""
-    for work in (manifest, *of_type(list, manifest["scenes"])):
+    tables = [manifest["table"], *manifest["tables"]]
+    _add_kinds(manifest["choices"], tables[0])
+    for scene in of_type(list, manifest["scenes"]):
+        _add_kinds(scene["choices"], tables[scene["table"]])
+    for work in (manifest, *manifest["scenes"]):
         if work["search"] is not None:
             validation, threshold = work["validation"], work["settings"]["threshold"]
             is_grouped = validation["group"] is not None or validation["groups_copies"]
             is_current = not (is_grouped or threshold)  # either may have been set after the search
             work["search"] |= {"chooser": "search", "is_finished": True, "is_current": is_current}
+
+
+def _add_kinds(choices: Any, table: Any) -> None:
+    """Format 2 listed the text features and the units. To it, a detection limit was a gap."""
+    units, text = dict(choices["units"]), set(choices["text"])
+    require(text | units.keys() <= set(choices["features"]))
+    kinds = {
+        index: CategoryKind()
+        if index in text or index == choices["label"]
+        else NumberKind(unit=units.get(index, ""), reads_limits=False)
+        for index in (choices["label"], *choices["features"])
+    }
+    choices["kinds"] = [
+        kinds[index].to_json() if index in kinds else None for index in range(len(table["columns"]))
+    ]

@@ -76,6 +76,7 @@ class Writer:
             "texts": None if column.codes is None else column.texts,
             "position": column.position,
             "role": column.role,
+            "declared": column.declared,
         }
 
     def _work(self, folder: str, document: Document, view: ViewState) -> Described:
@@ -91,8 +92,7 @@ class Writer:
                 "label": choices.label,
                 "classes": choices.classes,
                 "features": choices.features,
-                "text": sorted(choices.text),
-                "units": choices.units,
+                "kinds": [kind.to_json() for kind in choices.kinds],
                 "fill": choices.fill,
             },
             "settings": _settings(document.settings),

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from svmdesk.data.document import Document
 from svmdesk.data.feature_rules import identifier_suspects
-from svmdesk.data.kinds import MOST_COUNTED_VALUES, Kind, profile
+from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
 from svmdesk.data.table import Table
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index

@@ -85,9 +85,16 @@ def worked_on():
     return document.with_line(UserLine("B2", (1, 2), (5 / 6, 1 / 3), -10 / 3))
 
 
+def in_any_release(choices):
+    """What an older format says of the choices. It has no detection limits and no label's kind."""
+    kinds = [choices.kinds[index] for index in choices.features]
+    return replace(choices, kinds=[(kind.name, getattr(kind, "unit", "")) for kind in kinds])
+
+
 def assert_same(project):
     loaded, view, document = project.document, project.view, worked_on()
-    assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
+    assert in_any_release(loaded.choices) == in_any_release(document.choices)
+    assert loaded.settings == document.settings
     assert (loaded.lines, view) == (document.lines, VIEW)
     assert loaded.edits.removed.tolist() == [1]
     for got, want in [
@@ -124,6 +131,7 @@ def rewritten(path, change):
 
 def test_everything_comes_back_bit_for_bit(saved):
     assert_same(load_project(saved))
+    assert load_project(saved).document.choices == worked_on().choices
 
 
 def test_the_sample_of_format_1_opens_whole():
@@ -160,7 +168,8 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
     for path in (SAMPLES / f"format-{version}.svmdesk", tmp_path / "now.svmdesk"):
         project, wanted = load_project(path), whole_table()
         loaded, document = project.document, wanted.document
-        assert (loaded.choices, loaded.settings) == (document.choices, document.settings)
+        assert in_any_release(loaded.choices) == in_any_release(document.choices)
+        assert loaded.settings == document.settings
         assert (loaded.lines, project.view) == (document.lines, wanted.view)
         assert (loaded.validation, loaded.search) == (Validation(3, 0), document.search)
         table = loaded.table
@@ -224,7 +233,7 @@ def test_a_newer_format_says_so(saved):
         lambda m: m["choices"].update(label=9),
         lambda m: m["choices"].update(features=[]),
         lambda m: m["choices"].update(classes=["yes", "YES"]),
-        lambda m: m["choices"].update(text=[0]),
+        lambda m: m["choices"].update(kinds=[]),
         lambda m: m["view"].update(pair=["yes"]),
         lambda m: m["settings"].update(C=-1),
         lambda m: m["settings"].update(kernel="sigmoid"),
@@ -327,6 +336,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(saved, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         save_project(saved, Project(replace(worked_on(), lines=())))
     assert_same(load_project(saved))
+    assert load_project(saved).document.choices == worked_on().choices
     assert list(saved.parent.iterdir()) == [saved]
 
 

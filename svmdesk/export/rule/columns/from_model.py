@@ -19,7 +19,7 @@ _DIGITS = re.compile(r"[\d.,]+")
 
 def rule_columns(analysis: Analysis) -> Iterator[RuleColumn]:
     encoder, choices = analysis.required_classifier().encoder, analysis.document.choices
-    units, first = dict(choices.units), 0
+    first = 0
     for number, (index, values) in enumerate(zip(choices.features, encoder.values, strict=True)):
         source, decimal = analysis.table.columns[index], analysis.table.decimal
         position = index if source.position is None else source.position
@@ -35,7 +35,7 @@ def rule_columns(analysis: Analysis) -> Iterator[RuleColumn]:
             continue
         median = None if encoder.medians is None else float(encoder.medians[number])
         suffixes: tuple[str, ...] = ()
-        if unit := units.get(index):
+        if unit := getattr(choices.kinds[index], "unit", ""):
             suffixes = (f" {unit}", unit) if UNIT.fullmatch(unit) else (f" {unit}",)
             decimal = likelier_decimal_mark(_DIGITS.findall(" ".join(source.texts)), decimal)
         yield NumberColumn(source, position, features, decimal, largest, median, suffixes)

@@ -1,0 +1,1 @@
+"""The kinds of column. Each recognises, reads, saves and describes its cells."""

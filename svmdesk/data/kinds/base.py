@@ -1,0 +1,126 @@
+"""What every kind of column can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from svmdesk.data.classes import rows_of_class
+from svmdesk.data.table import Column
+from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.errors import Remedy
+
+
+@dataclass(frozen=True)
+class KindOptions:
+    """The user's wishes for all columns of a table."""
+
+    missing: tuple[str, ...] | None = None  # the codes that mean a gap; None guesses them
+    keep_case: bool = False
+
+
+@dataclass(frozen=True)
+class KindNote:
+    """A sentence on how a column was read, where that is not obvious from its cells."""
+
+    text: str
+    remedy: Remedy | None = None
+
+
+class Cells(NamedTuple):
+    """A column as a dataset holds it."""
+
+    numbers: Floats  # a number, or an index into `values`; NaN is a gap
+    values: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnKind(ABC):
+    """All that is needed to read a column the same way again, in this file or another."""
+
+    missing: tuple[str, ...] = ()  # codes that mean a gap, besides the usual words such as NA
+    keeps_case: bool = False  # whether letter case tells values, or a label's classes, apart
+
+    name: ClassVar[str]
+    holds_numbers: ClassVar[bool] = False  # whether the cells are typed as numbers
+    variants: ClassVar[tuple[str, ...]] = ()  # what may follow the name, as in date:dmy
+
+    @classmethod
+    @abstractmethod
+    def recognise(cls, column: Column) -> str | None:
+        """Why the column is of this kind, as a sentence, or None if it is not."""
+
+    @classmethod
+    @abstractmethod
+    def for_column(cls, column: Column, options: KindOptions, variant: str = "") -> Self:
+        """This kind, with its details taken from the column's cells."""
+
+    @abstractmethod
+    def read(self, column: Column, decimal: str, among: Mask | None = None) -> Cells:
+        """The column's cells. `decimal` is the table's decimal mark.
+
+        If the cells index a list of values, it has only those of the rows `among`.
+        """
+
+    @abstractmethod
+    def notes(self, column: Column) -> Iterator[KindNote]: ...
+
+    @property
+    def spelling(self) -> str:
+        """The text that `parse_kind` takes for this kind."""
+        return self.name
+
+    @property
+    def is_plain_number(self) -> bool:
+        """Whether the cells are bare numbers, as opposed to text of any sort."""
+        return False
+
+    def can_read(self, column: Column) -> bool:
+        """False if the user must settle something first. A note then says what."""
+        return True
+
+    def check(self, column: Column) -> None:
+        """Raises InputError if the column cannot be read as this kind."""
+        return
+
+    def times(self, column: Column, decimal: str) -> Floats | None:
+        """A number for each row that sorts the rows by time; None if this kind has no order."""
+        return self.read(column, decimal).numbers
+
+    def as_time_only(self) -> Self | None:
+        """The kind that gives the features of a column that serves only as the time, if any."""
+        return None
+
+    def without_codes(self, column: Column) -> Column:
+        """The column, with an empty cell for each of the `missing` codes."""
+        return blanked(column, self.missing)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name} | vars(self)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """Raises LookupError, TypeError or ValueError if it is damaged."""
+        fields: dict[str, Any] = {}
+        for key, default in vars(cls()).items():
+            value = stored[key]
+            fields[key] = value = tuple(value) if isinstance(value, list) else value
+            if type(value) is not type(default):
+                raise TypeError(f"expected {type(default).__name__}")
+        if not all(isinstance(code, str) for code in fields["missing"]):
+            raise TypeError("expected str")
+        return cls(**fields)
+
+
+def blanked(column: Column, codes: tuple[str, ...]) -> Column:
+    """The column, with an empty cell wherever it has one of the codes."""
+    for code in codes:
+        if (rows := rows_of_class(column, code)).any():
+            column = replace(
+                column,
+                numbers=np.where(rows, np.nan, column.numbers),
+                codes=None if column.codes is None else np.where(rows, -1, column.codes),
+            )
+    return column

@@ -1,0 +1,137 @@
+"""A column of dates, with or without times. A dataset holds them as days since 1970-01-01."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
+from svmdesk.data.kinds.date_spelling import ORDERS, read_date
+from svmdesk.data.kinds.profile import profile
+from svmdesk.data.table import Column, number_text
+from svmdesk.data.wording import quoted
+from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.errors import InputError, Remedy
+
+# A spreadsheet counts days from 1899-12-30. These serial numbers are in 1927 and 2119.
+FIRST_SERIAL, LAST_SERIAL = 10_000, 80_000
+_SERIAL_OF_1970 = 25_569
+_SAMPLED_TEXTS = 200
+_LEAST_SHARE_OF_DATES = 0.9
+_ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
+_DAYS = WeakKeyDictionary[Column, dict[str, Floats]]()  # by order
+
+
+@dataclass(frozen=True, kw_only=True)
+class DateKind(ColumnKind):
+    order: str = ""  # "dmy" or "mdy", for a date such as 01/02/2024; empty if none is known
+    counts_days: bool = True  # whether the number of days is a feature
+
+    name = "date"
+    variants = ORDERS
+
+    def __post_init__(self) -> None:
+        if self.order not in ("", *ORDERS):
+            raise ValueError("unknown order of day and month")
+
+    @classmethod
+    def recognise(cls, column: Column) -> str | None:
+        held = profile(column)
+        if held.words <= held.numbers:
+            return None
+        sample, dates, others = _sample(held.texts), [], 0
+        allowed = max(1, (1 - _LEAST_SHARE_OF_DATES) * len(sample))
+        for text in sample:
+            if any(read_date(text, order) is not None for order in ORDERS):
+                dates.append(text)
+            elif (others := others + 1) > allowed:
+                return None
+        return f"It holds dates, such as {quoted(dates[0])}." if len(dates) > others else None
+
+    @classmethod
+    def for_column(cls, column: Column, options: KindOptions, variant: str = "") -> Self:
+        order = variant or _order_of(profile(column).texts)
+        return cls(missing=options.missing or (), keeps_case=options.keep_case, order=order)
+
+    @property
+    def spelling(self) -> str:
+        return f"{self.name}:{self.order}" if self.order else self.name
+
+    def can_read(self, column: Column) -> bool:
+        return bool(self.order) or not _ambiguous(_sample(profile(column).texts))
+
+    def check(self, column: Column) -> None:
+        if not self.can_read(column):
+            note = self._unsettled(column)
+            raise InputError(note.text, note.remedy)
+        if profile(column).filled and np.isnan(self.read(column, ".").numbers).all():
+            order = f" with the {_ORDER_NAMES[self.order]}" if self.order else ""
+            raise InputError(f"{column.name} holds no date{order}, so it cannot be read as dates.")
+
+    def as_time_only(self) -> Self:
+        return replace(self, counts_days=False)
+
+    def read(self, column: Column, decimal: str, among: Mask | None = None) -> Cells:
+        column = self.without_codes(column)
+        known = _DAYS.setdefault(column, {})
+        if self.order not in known:
+            known[self.order] = _days(column, self.order)
+        return Cells(known[self.order])
+
+    def notes(self, column: Column) -> Iterator[KindNote]:
+        if not self.can_read(column):
+            yield self._unsettled(column)
+        elif self.order and (example := _ambiguous(_sample(profile(column).texts))):
+            order = _ORDER_NAMES[self.order]
+            yield KindNote(f"In {column.name}, a date such as {quoted(example)} has the {order}.")
+
+    def _unsettled(self, column: Column) -> KindNote:
+        example = quoted(_ambiguous(_sample(profile(column).texts)))
+        return KindNote(
+            f"In {column.name}, {example} could have the day or the month first, and the other "
+            "cells do not settle it.",
+            Remedy("kind", tuple(f"{column.name}={self.name}:{order}" for order in ORDERS)),
+        )
+
+
+def _sample(texts: list[str]) -> list[str]:
+    return texts[:: 1 + len(texts) // _SAMPLED_TEXTS]
+
+
+def _ambiguous(texts: Sequence[str]) -> str:
+    """The first text that is one date with the day first and another with the month first."""
+    unread = (text for text in texts if read_date(text, "") is None)
+    return next((text for text in unread if read_date(text, "dmy") is not None), "")
+
+
+def _order_of(texts: list[str]) -> str:
+    """The order of day and month that reads clearly more of the texts, or else nothing."""
+    for some in (_sample(texts), texts):
+        readable = [{t for t in some if read_date(t, order) is not None} for order in ORDERS]
+        day_first, month_first = len(readable[0] - readable[1]), len(readable[1] - readable[0])
+        # A few slips become gaps, but a real mixture leaves no way to read 01/02/2024.
+        if max(day_first, month_first) > 4 * min(day_first, month_first):
+            return "dmy" if day_first > month_first else "mdy"
+        if not _ambiguous(some):
+            break
+    return ""
+
+
+def _days(column: Column, order: str) -> Floats:
+    days = np.full(len(column.numbers), np.nan)
+    if column.codes is not None:
+        by_code = np.array([*(read_date(text, order) for text in column.texts), None], np.float64)
+        days = by_code.take(column.codes)  # code −1 selects the appended entry
+    if (rows := np.flatnonzero(np.isfinite(column.numbers))).size:
+        numbers, inverse = np.unique(column.numbers[rows], return_inverse=True)
+        days[rows] = np.array(list(map(_number_as_days, numbers.tolist())), np.float64)[inverse]
+    return days
+
+
+def _number_as_days(number: float) -> float | None:
+    """A number is a spreadsheet's serial number of a date, or has the form 20240131."""
+    if FIRST_SERIAL <= number <= LAST_SERIAL:
+        return number - _SERIAL_OF_1970
+    return read_date(number_text(number), "") if 1e7 <= number < 1e8 else None

@@ -1,0 +1,97 @@
+"""Parses a cell's text as a date, with or without a time.
+
+`strptime` is not used, because it reads month names in the language of the user's locale, and takes
+ten times as long as reading the cell did.
+"""
+
+import re
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+
+from svmdesk.model.calendar import EPOCH, MONTHS
+
+ORDERS = ("dmy", "mdy")
+
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4}|\d\d)"
+_NAME = r"(?P<month>[a-z]{3,9})"
+DATE_PATTERNS = (
+    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    r"(?P<year>\d{4})-(?P<month>\d\d)",
+    # 1.2.10 is likelier a version than a date.
+    rf"(?!\d\.\d+\.\d\d$|\d+\.\d\.\d\d$)"
+    rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}",
+    rf"{_DAY}[-/. ]*(?:of )?{_NAME}[-/., ]*{_YEAR}",
+    rf"{_NAME}[-/. ]*{_DAY}[-/., ]+{_YEAR}",
+    rf"{_NAME}[-/., ]+(?P<year>\d{{4}})",
+    rf"(?P<year>\d{{4}})[-/. ]{_NAME}[-/. ]{_DAY}",
+)
+_TIME_START = re.compile(r"(?:t|,? (?:at )?)(?=\d\d?:)")
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")
+_TIME = re.compile(
+    r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:[-+][\d:]+)?"
+)
+_DATES = [re.compile(pattern, re.ASCII) for pattern in DATE_PATTERNS]
+_MONTH_NUMBERS = {
+    name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)
+}
+_LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in POSIX
+_ONE_DAY = timedelta(days=1)
+
+
+def read_date(text: str, order: str) -> float | None:
+    """The days from 1970-01-01 to the date, with the time as a fraction, or None.
+
+    `order` is "dmy" or "mdy". If it is empty, 01/02/2024 is no date, but 13/02/2024 is. A time zone
+    is ignored, so that the weekday and the hour are those of the clock on the wall.
+    """
+    try:
+        moment: datetime | None = datetime.fromisoformat(text)
+    except ValueError:
+        moment = _moment(" ".join(text.lower().split()), order)
+    if moment is None:
+        return None
+    return ((moment.replace(tzinfo=None) if moment.tzinfo else moment) - EPOCH) / _ONE_DAY
+
+
+def _moment(text: str, order: str) -> datetime | None:
+    day, *clock = _TIME_START.split(text, maxsplit=1)
+    day_part, time_part = _date(day, order), _time(clock[0]) if clock else time()
+    return None if day_part is None or time_part is None else datetime.combine(day_part, time_part)
+
+
+@lru_cache(maxsize=1 << 16)
+def _date(text: str, order: str) -> date | None:
+    text = _WEEKDAY.sub("", text)
+    match = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
+    if match is None:
+        return None
+    parts = match.groupdict()
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    if "first" in parts:
+        day, month = int(parts["first"]), int(parts["second"])
+        if not order and day != month and max(day, month) <= len(MONTHS):
+            return None
+        if order == "mdy" or (not order and month > len(MONTHS)):
+            day, month = month, day
+    else:
+        name, day = parts["month"], int(parts.get("day", 1))
+        month = int(name) if name.isdecimal() else _MONTH_NUMBERS.get(name, 0)
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=1 << 17)
+def _time(text: str) -> time | None:
+    if (match := _TIME.fullmatch(text)) is None:
+        return None
+    hour, minute, second = (int(part or 0) for part in match.groups()[:3])
+    if match[5]:
+        hour = hour % 12 + (12 if match[5] == "p" else 0)
+    try:
+        return time(hour, minute, second, int(f"{match[4] or '':0<6.6}"))
+    except ValueError:
+        return None
