@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernel import Expansion
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
 

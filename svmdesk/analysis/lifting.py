@@ -15,6 +15,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
@@ -23,7 +24,7 @@ MAX_FITTED_POINTS = 400  # an illustration's plane is fitted to a sample of abou
 
 _PADDING = 0.08  # the surface extends this fraction of the data's range on each side
 _NODES = {1: 161, 2: 43}  # grid nodes along each feature, by the number of features
-_FEW_NODES = 15  # the same for an RBF machine with more than _MANY_VECTORS support vectors
+_FEW_NODES = 15  # the same for the lift SCORE with more than _MANY_VECTORS support vectors
 _MANY_VECTORS = 3000
 _MIN_RANGE, _MAX_MAGNITUDE = 1e-40, 1e40  # fourth powers of numbers in this range are safe
 
@@ -36,7 +37,7 @@ class LiftKind(Enum):
     SQUARE = auto()  # one feature, degree 2: the kernel's feature map (x, x²)
     PRODUCTS = auto()  # two features, degree 2, coef0 = 0: the feature map (x₁², √2x₁x₂, x₂²)
     CURVED_PART = auto()  # other polynomials: the height is f minus a fitted plane
-    SCORE = auto()  # RBF: the height is f
+    SCORE = auto()  # any other kernel: the height is f
     ILLUSTRATION = auto()  # no kernel: a paraboloid, with a linear SVM fitted on it
 
 
@@ -59,7 +60,7 @@ class Lifting:
 
 
 def lift_kind(settings: Settings, features: int) -> LiftKind:
-    if settings.kernel == "rbf":
+    if not (settings.is_linear or settings.kernel_class is PolynomialKernel):
         return LiftKind.SCORE
     if settings.is_linear or settings.degree == 1:
         return LiftKind.ILLUSTRATION
@@ -160,6 +161,7 @@ def _explicit_lift(analysis: Analysis, kind: LiftKind, grid: Floats) -> Lifting:
 def _square_plane(machine: KernelMachine) -> Hyperplane:
     """w and b such that f(x) = w₁x + w₂x² + b, in the file's units."""
     kernel, expansion = machine.kernel, machine.expansion
+    assert isinstance(kernel, PolynomialKernel)
     offset, scale = float(machine.encoder.offset[0]), float(machine.encoder.scale[0])
     vectors = expansion.vectors[:, 0] * kernel.gamma / scale
     linear = 2 * kernel.coef0 * float(expansion.coefficients @ vectors)

@@ -15,7 +15,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.classification import solve, solve_kernel
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.registry import kernels_with, make_kernel
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
@@ -117,11 +119,11 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         def is_finite(value: object) -> bool:
             return isinstance(value, Real) and 0 <= float(value) < math.inf
 
-        is_polynomial = self.kernel == "poly"
+        is_polynomial = self.kernel in kernels_with("degree")
         has_degree = isinstance(self.degree, Integral) and 1 <= self.degree <= HIGHEST_DEGREE
         for name, is_right, wanted in (
             ("C", isinstance(self.C, Real) and self.C > 0, "more than 0, or math.inf"),
-            ("kernel", self.kernel in KERNELS, "'linear', 'poly' or 'rbf'"),
+            ("kernel", self.kernel in KERNELS, f"one of {', '.join(map(repr, KERNELS))}"),
             ("degree", has_degree or not is_polynomial, f"from 1 to {HIGHEST_DEGREE}"),
             ("coef0", is_finite(self.coef0) or not is_polynomial, "0 or more"),
             (
@@ -151,9 +153,11 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             gamma = 1 / (X.shape[1] * variance) if variance else 1.0
         else:
             gamma = 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
-        if self.kernel == "rbf":
-            return Kernel("rbf", gamma)
-        return Kernel("poly", gamma, int(self.degree), float(self.coef0))
+        if self.kernel not in kernels_with("degree"):  # degree and coef0 were not checked
+            return make_kernel(self.kernel, gamma=gamma)
+        return make_kernel(
+            self.kernel, gamma=gamma, degree=int(self.degree), coef0=float(self.coef0)
+        )
 
     def _solve(
         self,

@@ -9,6 +9,8 @@ from typing import NoReturn
 import svmdesk
 from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 
 COMMANDS = {
@@ -141,7 +143,10 @@ def _add_model_options(parser: _Parser) -> None:
     margin.add_argument("--hard", action="store_true", help="hard margin")
     margin.add_argument("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
     add("--kernel", type=str.lower, choices=KERNELS, help="default: linear")
-    add("--gamma", metavar="VALUE", help="default: 1 for poly, 1/(total variance) for rbf")
+    defaults = (
+        f"{kernel.default_gamma_text} for {name}" for name, kernel in KERNEL_CLASSES.items()
+    )
+    add("--gamma", metavar="VALUE", help=f"default: {', '.join(defaults)}")
     add("--degree", type=int, metavar="D", help=f"of poly, 1 to {HIGHEST_DEGREE} (default: 2)")
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
@@ -167,7 +172,7 @@ def _exercise_parser() -> _Parser:
     margin = parser.add_mutually_exclusive_group().add_argument
     margin("--hard", action="store_true", help="hard margin")
     margin("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
-    kernels = ("linear", "poly")
+    kernels = ("linear", PolynomialKernel.name)
     add("--kernel", type=str.lower, choices=kernels, default="linear", help="poly is (x·z + 1)²")
     add("--format", type=str.lower, choices=("pdf", "tex"), default="pdf", help="default: pdf")
     add("--title", default="", metavar="TEXT", help="the heading of every sheet")

@@ -7,7 +7,7 @@ from typing import Any
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.points import Points
@@ -47,12 +47,10 @@ def fit(analysis: Analysis) -> str:
 
 
 def kernel_fields(kernel: Kernel | None) -> dict[str, Any]:
-    polynomial = kernel if kernel and kernel.name == "poly" else None
+    parameters = kernel.parameters if kernel else {}
     return {
         "kernel": kernel.name if kernel else "linear",
-        "gamma": kernel and kernel.gamma,
-        "degree": polynomial and polynomial.degree,
-        "coef0": polynomial and polynomial.coef0,
+        **{name: parameters.get(name) for name in ("gamma", "degree", "coef0")},
     }
 
 

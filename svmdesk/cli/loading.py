@@ -18,6 +18,7 @@ from svmdesk.formats.saved.model_file import refuse_model_file
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.kernels.registry import kernels_with
 from svmdesk.model.settings import HIGHEST_DEGREE, Settings
 from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
 
@@ -154,11 +155,10 @@ def _override_settings(own: Settings, overrides: dict[str, Any]) -> Settings:
     if overrides.get("kernel", own.kernel) != own.kernel:
         own = replace(own, gamma=None)  # γ has a different meaning in each kernel
     settings = replace(own, **overrides)
-    if "gamma" in overrides and settings.is_linear:
-        raise InputError("--gamma needs --kernel rbf or --kernel poly.")
-    for name in ("degree", "coef0"):
-        if name in overrides and settings.kernel != "poly":
-            raise InputError(f"--{name} needs --kernel poly.")
+    for name in ("gamma", "degree", "coef0"):
+        if name in overrides and not settings.uses(name):
+            options = " or ".join(f"--kernel {kernel}" for kernel in kernels_with(name))
+            raise InputError(f"--{name} needs {options}.")
     return settings
 
 

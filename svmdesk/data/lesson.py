@@ -59,5 +59,5 @@ class Lesson:
 
 def default_controls(settings: Settings) -> frozenset[str]:
     """The one or two full-screen controls that matter most under these settings."""
-    own = {"linear": "margin", "poly": "degree", "rbf": "gamma"}[settings.kernel]
+    own = next(filter(settings.uses, ("degree", "gamma")), "margin")
     return frozenset({own, "margin" if settings.hard else "C"})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 
 
 @dataclass(frozen=True)

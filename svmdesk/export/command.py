@@ -72,7 +72,7 @@ def model_arguments(document: Document) -> Iterator[str]:
         yield from ("--kernel", settings.kernel)
         if settings.gamma is not None:
             yield from ("--gamma", number_text(settings.gamma))
-    if settings.kernel == "poly":
+    if settings.uses("degree"):
         yield from ("--degree", str(settings.degree), "--coef0", number_text(settings.coef0))
     if not settings.hard:
         yield from ("-C", number_text(settings.C))

@@ -8,7 +8,8 @@ from svmdesk.data.table import number_text
 from svmdesk.data.wording import first_few
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -64,6 +65,8 @@ def scaling_ranges(analysis: Analysis) -> str | None:
 
 def _refuse_if_inexpressible(analysis: Analysis) -> None:
     classifier, dataset = analysis.required_classifier(), analysis.dataset
+    if classifier.kernel and classifier.kernel.libsvm_type is None:
+        raise InputError(f"LIBSVM has no {classifier.kernel.title} kernel. Use the Python rule.")
     if dataset.has_text:
         message = "A LIBSVM model cannot say how text becomes features. The Python rule can."
         raise InputError(message, Remedy("numbers_only"))
@@ -82,7 +85,7 @@ def _refuse_if_inexpressible(analysis: Analysis) -> None:
     # A dot product ignores a feature that the support vectors lack, but a distance does not.
     used = set(dataset.columns)
     unused = [c.name for c in analysis.table.columns if c.name.isdecimal() and c.name not in used]
-    if unused and classifier.kernel.name != "poly":
+    if unused and not isinstance(classifier.kernel, PolynomialKernel):
         raise InputError(
             "svm-predict counts every feature of a file in the kernel's distance, but this model "
             f"leaves out {first_few(unused)}. Use the Python rule, or standardise, so that "
@@ -99,12 +102,11 @@ def _needs_scaling(classifier: Classifier) -> bool:
 def _kernel_lines(kernel: Kernel | None) -> str:
     if kernel is None:
         return "kernel_type linear\n"
-    if kernel.name == "rbf":
-        return f"kernel_type rbf\ngamma {kernel.gamma!r}\n"
-    return (
-        f"kernel_type polynomial\ndegree {kernel.degree}\n"
-        f"gamma {kernel.gamma!r}\ncoef0 {kernel.coef0!r}\n"
-    )
+    values = kernel.parameters
+    lines = [
+        f"{name} {values[name]!r}\n" for name in ("degree", "gamma", "coef0") if name in values
+    ]
+    return f"kernel_type {kernel.libsvm_type}\n{''.join(lines)}"
 
 
 def _weight_vectors(classifier: Classifier) -> list[tuple[Floats, Floats]]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import path
 from svmdesk.model.solver.dense.space import DenseRows

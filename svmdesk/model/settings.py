@@ -1,26 +1,38 @@
-"""What the user sets of the problem."""
+"""The training settings that a user chooses."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
-KernelName = Literal["linear", "poly", "rbf"]
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 
-KERNELS: tuple[KernelName, ...] = get_args(KernelName)
+KernelName = str  # one of KERNELS
+
+KERNELS: tuple[KernelName, ...] = ("linear", *KERNEL_CLASSES)
 HIGHEST_DEGREE = 10
 
 
 @dataclass(frozen=True)
 class Settings:
     hard: bool = False
-    C: float = 1.0  # kept while the margin is hard, for the way back
+    C: float = 1.0  # unused by a hard margin, but kept for a return to the soft one
     standardize: bool = False
     balanced: bool = False
     kernel: KernelName = "linear"
-    gamma: float | None = None  # None is the kernel's default, which for RBF follows the data
+    gamma: float | None = None  # None means the kernel's default, which may depend on the data
     degree: int = 2
     coef0: float = 1.0
-    threshold: float = 0.0  # of two classes: the least score that is +1. It moves no optimum.
+    threshold: float = 0.0  # with two classes, the lowest score predicted +1; unused in training
 
     @property
     def is_linear(self) -> bool:
         return self.kernel == "linear"
+
+    @property
+    def kernel_class(self) -> type[Kernel] | None:
+        """None for the linear machine, which is solved for w and needs no kernel."""
+        return None if self.is_linear else KERNEL_CLASSES[self.kernel]
+
+    def uses(self, parameter: str) -> bool:
+        """Whether the chosen kernel has this parameter: "gamma", "degree" or "coef0"."""
+        kernel = self.kernel_class
+        return kernel is not None and parameter in kernel.parameter_names()

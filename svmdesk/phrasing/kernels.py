@@ -1,17 +1,22 @@
 """Formulas for a kernel and for its decision function f(x)."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial, Exponents
-from svmdesk.model.kernel import Kernel, lifted_weights
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel, lifted_weights
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.settings import KernelName, Settings
 from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, with_exponent
 
-KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
+KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear"} | {
+    name: kernel.title for name, kernel in KERNEL_CLASSES.items()
+}
 GENERAL_SCORE = "Σαᵢyᵢ K(xᵢ, x) + b"
 
 _RELATIVE_ROUNDING_ERROR = 1e-13
@@ -23,12 +28,8 @@ def score_symbol(settings: Settings) -> str:
 
 def kernel_formula(kernel: Kernel, digits: int = 4) -> str:
     """The formula of K(x, z), with the values of its parameters filled in."""
-    factor = "" if kernel.gamma == 1 else f"{number(kernel.gamma, digits)} "
-    if kernel.name == "rbf":
-        return f"exp(−{factor}‖x − z‖²)"
-    constant = f" + {number(kernel.coef0, digits)}" if kernel.coef0 else ""
-    inner = f"{factor}x·z{constant}"
-    return inner if kernel.degree == 1 else with_exponent(f"({inner})", kernel.degree)
+    formula = kernel.formula(lambda value: number(value, digits))
+    return re.sub(r"\^(\d+)", lambda power: with_exponent("", int(power[1])), formula)
 
 
 def expanded_polynomial(
@@ -64,7 +65,9 @@ def _decimal_terms(
     """
     kernel, expansion = machine.kernel, machine.expansion
     features = expansion.vectors.shape[1]
-    if kernel.name != "poly" or kernel.dimension(features) > max_terms or not machine.has_boundary:
+    if not isinstance(kernel, PolynomialKernel):
+        return None
+    if kernel.dimension(features) > max_terms or not machine.has_boundary:
         return None
     weights, error_scales = lifted_weights(kernel.lift(expansion.vectors), expansion.coefficients)
     weights[np.abs(weights) <= _RELATIVE_ROUNDING_ERROR * error_scales] = 0

@@ -2,7 +2,7 @@
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.lifting import MAX_FITTED_POINTS, Lifting, LiftKind
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.phrasing.notation import linear_form
 
 
@@ -58,7 +58,7 @@ def lift_remark(analysis: Analysis, lifting: Lifting) -> str:
     dimensions = "infinitely many"
     if lifting.kind is LiftKind.CURVED_PART:
         dimensions = str(
-            Kernel("poly", 1.0, settings.degree, settings.coef0).dimension(feature_count)
+            PolynomialKernel(1.0, settings.degree, settings.coef0).dimension(feature_count)
         )
     return (
         f"A view of the kernel's own lift, which has {dimensions} dimensions. "

@@ -9,6 +9,7 @@ from svmdesk.data.wording import counted, listed
 from svmdesk.model.errors import NotSeparable, Remedy
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -77,7 +78,7 @@ def overlap_reason(data: Points, proof: NotSeparable, settings: Settings) -> str
         listed([data.point_name(point) for point in members[:_MAX_NAMES]], len(members))
         for members in (points[is_positive], points[~is_positive])
     ]
-    if settings.kernel == "rbf":
+    if settings.kernel_class and settings.kernel_class.is_strictly_definite:
         return (
             f"{point_names[0]}, of “{positive}”, and {point_names[1]}, of “{negative}”, "
             "are the same point, which no boundary can put on both of its sides."
@@ -104,15 +105,15 @@ def no_hard_margin(analysis: Analysis, text: str) -> Note:
 def unproved_note(settings: Settings) -> Note:
     """A note that no optimum could be proved in double precision, with what to change."""
     remedies = [] if settings.standardize else [Remedy("standardize")]
-    cause = ""
+    cause, is_polynomial = "", settings.kernel_class is PolynomialKernel
     if settings.hard:
-        remedies.insert(1 if settings.kernel == "poly" else 0, Remedy("soft"))
+        remedies.insert(1 if is_polynomial else 0, Remedy("soft"))
         cause = " The hard margin may be too thin."
-        if settings.kernel == "rbf":
+        if settings.kernel_class and settings.kernel_class.is_strictly_definite:
             cause = " The hard margin may be too thin, and a larger γ may widen it."
     else:
         remedies.append(Remedy("smaller_cost"))
-    if settings.kernel == "poly" and not settings.standardize:
+    if is_polynomial and not settings.standardize:
         cause = " A polynomial magnifies large units."
     text = f"No answer could be proved optimal in double precision, so none is shown.{cause}"
     alternative = remedies[1] if len(remedies) > 1 else None

@@ -7,7 +7,8 @@ from svmdesk.data.wording import counted
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -15,7 +16,6 @@ from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.kernels import (
     GENERAL_SCORE,
-    KERNEL_TITLES,
     expanded_polynomial,
     kernel_formula,
 )
@@ -167,9 +167,9 @@ def brief_settings(settings: Settings, kernel: Kernel | None) -> str:
     cost = "hard" if settings.hard else f"C = {number(settings.C, 3)}"
     if kernel is None:
         return cost
-    if kernel.name == "poly":
+    if isinstance(kernel, PolynomialKernel):
         return f"degree {kernel.degree}, {cost}"
-    return f"{KERNEL_TITLES[kernel.name]}, γ = {number(kernel.gamma, 3)}, {cost}"
+    return f"{kernel.title}, γ = {number(kernel.gamma, 3)}, {cost}"
 
 
 def vote_headline(classifier: Classifier) -> str:

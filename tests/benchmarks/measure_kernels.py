@@ -6,7 +6,7 @@ import numpy as np
 from measuring import data, duration, header, route, row, timed
 
 from svmdesk.model.classification import classification, solve_kernel, space_of
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
 
@@ -28,11 +28,11 @@ def _svc(X, y, C, kernel):
 def against_svc():
     print("RBF. SVC stops at its default tolerance of 1e-3, and always starts cold.\n")
     for fit in (solve_kernel, _svc):
-        fit(*data(100), 1.0, Kernel("rbf", 1.0))  # so that imports are not timed
+        fit(*data(100), 1.0, RBFKernel(1.0))  # so that imports are not timed
     header("data", "svmdesk", "its gap", "SVC", "SVC over svmdesk", "route; steps")
     for count, features, C, factor in COLD:
         X, y = data(count, features)
-        kernel = Kernel("rbf", factor * default_gamma(X))
+        kernel = RBFKernel(factor * RBFKernel.default_gamma(X))
         ours, solution = timed(partial(solve_kernel, X, y, C, kernel))
         theirs = timed(partial(_svc, X, y, C, kernel))[0]
         title = f"{count:,} × {features}, C = {C}" + (f", γ × {factor}" if factor > 1 else "")
@@ -42,7 +42,7 @@ def against_svc():
     header("change", "svmdesk, warm", "SVC", "SVC over svmdesk", "route; steps")
     for count in (300, 2000):
         X, y = data(count)
-        kernel = Kernel("rbf", default_gamma(X))
+        kernel = RBFKernel(RBFKernel.default_gamma(X))
         for change in ("C up 2%", "C up 2%, K kept", "γ up 2%", "one point nudged"):
             theirs = timed(partial(_svc, X, y, 1.0, kernel))[0]
             ours, solution = _mean_step(X, y, kernel, change)
@@ -58,7 +58,7 @@ def _mean_step(X, y, kernel, change, steps=30):
         if change.startswith("C up 2%"):
             C *= 1.02
         elif change == "γ up 2%":
-            kernel = Kernel("rbf", 1.02 * kernel.gamma)
+            kernel = RBFKernel(1.02 * kernel.gamma)
         else:  # a support vector, since any other point would change nothing
             X[random.choice(solution.alpha.nonzero()[0])] += random.normal(size=2) * 0.05
         refit = partial(solve_kernel, X, y, C, kernel, start=solution.alpha)

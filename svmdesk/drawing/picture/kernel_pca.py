@@ -6,7 +6,8 @@ import numpy as np
 
 from svmdesk.drawing.picture.projection_axes import oriented
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 

@@ -9,7 +9,7 @@ from svmdesk.export.rule.columns.from_model import rule_columns
 from svmdesk.export.rule.python_reading import IMPORTS, reading_code
 from svmdesk.export.rule.terms import features_of
 from svmdesk.formats.tables.grid.table_builder import unique_names
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -36,10 +36,6 @@ def total(terms):
         raise OverflowError("the row's numbers are too large to score")
     return value if abs(value) > 4 * math.ulp(1.0) * size else 0.0
 '''
-_KERNELS = {
-    "poly": "(GAMMA * sum(a * b for a, b in zip(u, v)) + COEF0) ** DEGREE",
-    "rbf": "math.exp(-GAMMA * math.dist(u, v) ** 2)",
-}
 _TWO_CLASSES = """
 def predict(row):
     return POSITIVE if score(row) >= THRESHOLD else NEGATIVE
@@ -75,7 +71,7 @@ def as_python(analysis: Analysis) -> str:
             {"support": _support(machine, classifier)} for machine in classifier.kernel_machines
         ]
         constants = _kernel_constants(classifier, classifier.kernel, features)
-        kernel = f"\ndef kernel(u, v):\n    return {_KERNELS[classifier.kernel.name]}\n"
+        kernel = f"\ndef kernel(u, v):\n    return {classifier.kernel.python_source}\n"
         scoring = [_KERNEL_SCORE, kernel]
     machines = {
         machine.classes: _mapping(part | {"bias": repr(machine.b)})
@@ -103,9 +99,7 @@ def _kernel_constants(classifier: Classifier, kernel: Kernel, features: list[str
     scaling = {feature: repr((offset, scale)) for feature, offset, scale in units}
     vectors = encoder.standardise(classifier.points.X[classifier.support]).tolist()
     rows = "".join(f"    {vector!r},\n" for vector in vectors)
-    numbers = f"GAMMA = {kernel.gamma!r}\n"
-    if kernel.name == "poly":
-        numbers += f"COEF0 = {kernel.coef0!r}\nDEGREE = {kernel.degree}\n"
+    numbers = "".join(f"{name.upper()} = {value!r}\n" for name, value in kernel.parameters.items())
     return (
         f"{numbers}SCALING = {_mapping(scaling)}\n"
         f"# The support vectors: rows of the training data, scaled.\nVECTORS = [\n{rows}]\n"

@@ -12,6 +12,7 @@ from svmdesk.homework.sheets.limits import MAX_COORDINATES, MAX_ROWS, MAX_TERMS,
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
@@ -74,6 +75,7 @@ class Workings:
         dot = sum(self.value(a) * self.value(b) for a, b in pairs)
         if kernel is None:
             return dot
+        assert isinstance(kernel, PolynomialKernel)  # no other kernel has exact answers
         return (self.value(kernel.gamma) * dot + self.value(kernel.coef0)) ** kernel.degree
 
     def partial_score(self, points: list[int], x: Floats) -> Number:

@@ -13,6 +13,7 @@ from svmdesk.model.exact.rational import (
     complementary,
     simple_fraction,
 )
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -44,7 +45,7 @@ def exact_answer(machine: Machine) -> ExactLinear | ExactPolynomial | None:
         return _exact_linear(machine)
     if machine.settings.standardize or not isinstance(machine, KernelMachine):
         return None
-    if machine.kernel.name != "poly" or machine.points.X.size > _MAX_CELLS:
+    if not isinstance(machine.kernel, PolynomialKernel) or machine.points.X.size > _MAX_CELLS:
         return None
     try:
         costs = None if machine.settings.hard else _costs(machine)

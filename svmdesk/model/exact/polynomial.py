@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.exact.rational import NoSimpleFraction, as_typed, complementary, simple_fraction
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 
 _MAX_LIFTED_CELLS = 2000  # points × dimensions of the feature space
@@ -30,10 +30,14 @@ class ExactPolynomial:
 
 
 def exact_polynomial(
-    X: Floats, y: Floats, kernel: Kernel, solution: Solution, costs: Sequence[Fraction] | None
+    X: Floats,
+    y: Floats,
+    kernel: PolynomialKernel,
+    solution: Solution,
+    costs: Sequence[Fraction] | None,
 ) -> ExactPolynomial | None:
     """None unless the data are short decimals, α and b are simple fractions, and KKT holds."""
-    if kernel.name != "poly" or len(X) * kernel.dimension(X.shape[1]) > _MAX_LIFTED_CELLS:
+    if len(X) * kernel.dimension(X.shape[1]) > _MAX_LIFTED_CELLS:
         return None
     if not all(map(math.isfinite, solution.b_range)):
         return None
@@ -84,8 +88,8 @@ def _rational_alpha(alpha: Floats, costs: Sequence[Fraction] | None) -> tuple[Fr
     return tuple(exact)
 
 
-def _monomial_weights(kernel: Kernel, features: int) -> dict[Exponents, Fraction]:
-    """Each monomial m's weight in K(x, z) = Σ weight·m(x)·m(z): `Kernel.monomials` in fractions."""
+def _monomial_weights(kernel: PolynomialKernel, features: int) -> dict[Exponents, Fraction]:
+    """Each monomial m's weight in K(x, z) = Σ weight·m(x)·m(z): `monomials`, but in fractions."""
     gamma, coef0 = as_typed(kernel.gamma), as_typed(kernel.coef0)
     monomial_weights = {}
     for exponents, _ in kernel.monomials(features):

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 from svmdesk.model.tasks.voting import pairs_of
 
-# From this many classes on, the pairs share their RBF kernel values. With fewer, it is quick enough
-# to evaluate each pair's expansion on its own, which is more accurate.
+# From this many classes on, the pairs share a bounded kernel's values. With fewer, it is quick
+# enough to evaluate each pair's expansion on its own, which is more accurate.
 _CLASSES_TO_SHARE = 6
 
 
@@ -96,7 +97,7 @@ class KernelSums:
 
     def scores(self, X: Floats) -> Floats:
         """The scores of standardised points, as a points × pairs matrix."""
-        if self.kernel.name != "rbf" or self.class_count < _CLASSES_TO_SHARE:
+        if not self.kernel.is_bounded or self.class_count < _CLASSES_TO_SHARE:
             return np.column_stack([expansion.scores(X) for expansion in self.expansions])
         scores = np.tile(self.biases, (len(X), 1))
         for vectors, coefficients, pairs in self.by_class:  # K is computed once for each vector

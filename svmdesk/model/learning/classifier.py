@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.encoder import Encoder

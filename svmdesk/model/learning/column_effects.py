@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernel import Expansion
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.boundaries import Hyperplanes
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.voting import leads, pairs_of, vote
@@ -40,14 +40,9 @@ def _kernel_effects(expansion: Expansion, x: Floats, means: Floats, starts: Indi
     replacing its terms in that sum, without evaluating the whole kernel again.
     """
     kernel, vectors = expansion.kernel, expansion.vectors
-    if kernel.name == "rbf":
-        terms, mean_terms = -np.square(vectors - x), -np.square(vectors - means)
-    else:
-        terms, mean_terms = vectors * x, vectors * means
+    terms, mean_terms = kernel.feature_terms(vectors, x), kernel.feature_terms(vectors, means)
     total = terms.sum(axis=1, keepdims=True)
-    sums = kernel.gamma * np.hstack(
-        [total, total + np.add.reduceat(mean_terms - terms, starts, axis=1)]
-    )
-    K = np.exp(sums) if kernel.name == "rbf" else (sums + kernel.coef0) ** kernel.degree
+    sums = np.hstack([total, total + np.add.reduceat(mean_terms - terms, starts, axis=1)])
+    K = kernel.from_term_sums(sums)
     effects: Floats = expansion.coefficients @ (K[:, :1] - K[:, 1:])
     return effects

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.solution import Solution
 

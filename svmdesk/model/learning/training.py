@@ -8,7 +8,8 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.registry import make_kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
@@ -104,15 +105,13 @@ def pair_problem(
 
 def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
     """The settings' kernel, with the default γ if they give none. None for a linear model."""
-    if settings.kernel == "linear":
+    if settings.kernel_class is None:
         return None
     gamma = settings.gamma
     if gamma is None:
-        gamma = 1.0
-        if settings.kernel == "rbf":
-            scaling = encoder.standardising(points) if settings.standardize else encoder
-            gamma = default_gamma(scaling.standardise(points.X))
-    return Kernel(settings.kernel, gamma, settings.degree, settings.coef0)
+        scaling = encoder.standardising(points) if settings.standardize else encoder
+        gamma = settings.kernel_class.default_gamma(scaling.standardise(points.X))
+    return make_kernel(settings.kernel, gamma=gamma, degree=settings.degree, coef0=settings.coef0)
 
 
 def _check(points: Points, settings: Settings) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.evaluation.folds import TrainingSet
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.training import kernel_for, train
@@ -33,9 +33,8 @@ def step_near(value: float) -> int:
 def central_steps(scaling: Encoder, points: Points, settings: Settings) -> tuple[int, int]:
     """The grid steps of a typical C and γ for a kernel. If the settings have a γ, it is used."""
     X = scaling.standardise(points.X)
-    gamma = settings.gamma or default_gamma(X)
-    if settings.kernel == "poly" and settings.gamma is None:  # so that γ x·z is about 1
-        gamma = 1 / (1 / gamma + float(np.square(X.mean(axis=0)).sum()))
+    assert settings.kernel_class is not None
+    gamma = settings.gamma or settings.kernel_class.typical_gamma(X)
     kernel = kernel_for(scaling, points, replace(settings, gamma=gamma))
     assert kernel is not None
     spreads = _lifted_spreads(kernel, X[:: 1 + points.count // _SAMPLE])

@@ -144,11 +144,13 @@ def obstacle_to(analysis: Analysis) -> Note | None:
         count, pair = len(analysis.overlap.points), ""
         if analysis.pair is None:
             pair = f" for {' and '.join(overlapping_classes(data, analysis.overlap))}"
-        reason = {
-            "linear": f"the hulls of the {count} ringed points meet, so no line separates them",
-            "poly": f"the hulls of the {count} ringed points meet after the lift",
-            "rbf": "the ringed point has both classes",
-        }[analysis.document.settings.kernel]
+        kernel = analysis.document.settings.kernel_class
+        if kernel is None:
+            reason = f"the hulls of the {count} ringed points meet, so no line separates them"
+        elif kernel.is_strictly_definite:
+            reason = "the ringed point has both classes"
+        else:
+            reason = f"the hulls of the {count} ringed points meet after the lift"
         return no_hard_margin(analysis, f"No hard margin{pair}: {reason}.")
     if isinstance(outcome, InputError):
         return Note(str(outcome), outcome.remedy)

@@ -92,10 +92,7 @@ class SceneControls(Panel):
         workspace, document = self.workspace, self.workspace.document
         settings, scene = document.settings, self.workspace.lesson.current
         wanted = set(default_controls(settings) if scene is None else scene.script.controls)
-        if settings.is_linear:
-            wanted.discard("gamma")
-        if settings.kernel != "poly":
-            wanted.discard("degree")
+        wanted -= {name for name in ("gamma", "degree") if not settings.uses(name)}
         for name, control in self._controls.items():
             control.setVisible(name in wanted)
         self.kernels.show_chosen(KERNELS.index(settings.kernel))

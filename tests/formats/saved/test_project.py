@@ -24,7 +24,7 @@ from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.tuning.standings import Candidate, Standings
 
 TABLE = (
@@ -64,7 +64,7 @@ def whole_table():
 
 def lesson_for(document):
     """One scene on the document's own table, and two that share another."""
-    other, kernel = worked_on(), Kernel("rbf", 0.5)
+    other, kernel = worked_on(), RBFKernel(0.5)
     curved = Pin("γ = 0.5", (1, 2), (1.0, -1.0), 0.1, (0, 0), (1, 1), kernel, ((1, 2), (3, 4)))
     straight = Pin("C = 1", (1, 2), (0.5, 1 / 3), -2.0, (1.0, 2.0), (3.0, 4.0))
     lifted = ViewState(beside="lift", turn=(-12.5, 40.0), pin=curved, answer_hidden=True)

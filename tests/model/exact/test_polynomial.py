@@ -10,9 +10,9 @@ from datasets import arrays, gaussians
 
 from svmdesk.model.classification import solve_kernel
 from svmdesk.model.exact.polynomial import exact_polynomial
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 
-QUADRATIC = Kernel("poly", 1.0)
+QUADRATIC = PolynomialKernel(1.0)
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
 
 
@@ -45,7 +45,7 @@ def test_every_alpha_at_its_cost_leaves_b_a_range():
 
 
 def test_gamma_and_coef0_are_taken_as_typed():
-    answer = exact(*XOR, math.inf, Kernel("poly", 0.1, 2, 0.3))
+    answer = exact(*XOR, math.inf, PolynomialKernel(0.1, 2, 0.3))
     assert answer.alpha == (F(25, 2),) * 4
     assert answer.terms == (((1, 1), -1),)
 
@@ -61,7 +61,6 @@ def test_there_is_no_exact_answer_without_simple_fractions():
     assert exact(X, y, 1) is None
     assert exact(X.round(3), y, 1) is None
     assert exact(*XOR, 0) is None
-    assert exact(*XOR, 1, Kernel("rbf", 1.0)) is None
 
 
 @pytest.mark.parametrize("wrong", [{"beta": 0.25 * XOR[1]}, {"b_range": (-0.5, 0.5)}])

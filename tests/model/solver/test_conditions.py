@@ -8,14 +8,14 @@ from datasets import gaussians
 
 from svmdesk.model.classification import classification, space_of
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import certificate
 from svmdesk.model.solver.solve import solve
 
 CRUMB = 1e-10  # of β: far above rounding, yet too little to open the gap
 
 
-@pytest.fixture(params=[None, Kernel("rbf", 0.5)], ids=["dense", "kernel"])
+@pytest.fixture(params=[None, RBFKernel(0.5)], ids=["dense", "kernel"])
 def problem(request):
     X, y = gaussians(np.random.default_rng(0), 60, 5)
     return classification(space_of(X, request.param), y, 1.0)

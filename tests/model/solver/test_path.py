@@ -6,7 +6,8 @@ from datasets import SHAPES, gaussians
 from kernel_proofs import true_matrix
 
 from svmdesk.model.classification import solve, solve_kernel, solve_path
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.kernel import space
 
 COSTS = [1e-4, 0.01, 0.3, 1, 30, 1000]
@@ -41,16 +42,16 @@ def assert_within_gap(estimate, X, y, cost, kernel, gap=1e-4):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_estimate_is_within_its_gap(shape, kind, count):
     X, y = SHAPES[shape](np.random.default_rng([count, len(shape)]), count)
-    kernel = Kernel("rbf", default_gamma(X)) if kind == "rbf" else None
+    kernel = RBFKernel(RBFKernel.default_gamma(X)) if kind == "rbf" else None
     if kind == "poly":
         X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
-        kernel = Kernel("poly", 1 / X.shape[1], 3)
+        kernel = PolynomialKernel(1 / X.shape[1], 3)
     weights = balancing(y) if len(shape) % 2 else np.ones(len(y))
     for C, estimate in zip(COSTS, solve_path(X, y, COSTS, kernel, weights), strict=True):
         assert_within_gap(estimate, X, y, C * weights, kernel)
 
 
-@pytest.mark.parametrize("kernel", [None, Kernel("rbf", 0.5)])
+@pytest.mark.parametrize("kernel", [None, RBFKernel(0.5)])
 @pytest.mark.parametrize("is_balanced", [False, True])
 def test_even_a_tiny_cost_ranks_and_divides_the_rows_as_the_optimum_does(kernel, is_balanced):
     X, y = gaussians(np.random.default_rng(0), 200, 2, positive_share=0.4)
@@ -65,14 +66,14 @@ def test_even_a_tiny_cost_ranks_and_divides_the_rows_as_the_optimum_does(kernel,
 
 def test_many_free_points_and_a_narrower_gap():
     X, y = gaussians(np.random.default_rng(0), 1100, 8)
-    kernel = Kernel("rbf", 2.0)
+    kernel = RBFKernel(2.0)
     for C, estimate in zip([1, 10], solve_path(X, y, [1, 10], kernel, gap=1e-7), strict=True):
         assert_within_gap(estimate, X, y, C, kernel, 1e-7)
 
 
 def test_once_no_alpha_is_held_one_answer_serves_every_larger_cost():
     X, y = gaussians(np.random.default_rng(0), 100, 10)
-    kernel, costs = Kernel("rbf", 0.2), [0.1, 1, 10, 30, 100, 1000]
+    kernel, costs = RBFKernel(0.2), [0.1, 1, 10, 30, 100, 1000]
     assert 1 < solve_kernel(X, y, np.inf, kernel).alpha.max() < 10
     found = list(solve_path(X, y, costs, kernel))
     assert [estimate is found[-1] for estimate in found] == [False] * 3 + [True] * 3
@@ -82,7 +83,7 @@ def test_once_no_alpha_is_held_one_answer_serves_every_larger_cost():
 
 def test_points_that_have_left_the_support_keep_no_crumb_of_a_weight():
     X, y = gaussians(np.random.default_rng(0), 300, 8)
-    for estimate in solve_path(X, y, [1, 10, 100], Kernel("rbf", 0.1)):
+    for estimate in solve_path(X, y, [1, 10, 100], RBFKernel(0.1)):
         strays = np.abs(estimate.w[(estimate.alpha == 0) & (estimate.w != 0)])
         assert (strays >= 1e-7 * np.abs(estimate.w).max()).all()
 
@@ -90,7 +91,7 @@ def test_points_that_have_left_the_support_keep_no_crumb_of_a_weight():
 def test_rows_too_many_for_a_whole_matrix(monkeypatch):
     monkeypatch.setattr(space, "LARGEST_MATRIX", 50)
     X, y = gaussians(np.random.default_rng(0), 80, 2)
-    kernel = Kernel("rbf", 1.0)
+    kernel = RBFKernel(1.0)
     for C, estimate in zip(COSTS, solve_path(X, y, COSTS, kernel), strict=True):
         assert_within_gap(estimate, X, y, C, kernel)
 
@@ -98,7 +99,7 @@ def test_rows_too_many_for_a_whole_matrix(monkeypatch):
 def test_a_hopeless_cost_is_given_up_soon_with_all_that_follow():
     X, y = gaussians(np.random.default_rng(0), 300, 1, distance=0)
     seen = []
-    found = list(solve_path(X, y, [1, 1e15, 1e16], Kernel("rbf", 1.0), progress=seen.append))
+    found = list(solve_path(X, y, [1, 1e15, 1e16], RBFKernel(1.0), progress=seen.append))
     assert [estimate is None for estimate in found] == [False, True, True]
     assert len(seen) < 300
     assert seen == sorted(seen)

@@ -6,7 +6,8 @@ from datasets import SHAPES, gaussians
 from proofs import assert_optimal
 
 from svmdesk.model.classification import solve, solve_kernel
-from svmdesk.model.kernel import Kernel, default_gamma
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import merging
 from svmdesk.model.solver.dense.qr import column_space
 from svmdesk.model.solver.newton import Newton
@@ -39,7 +40,7 @@ def test_a_tiny_cost_does_not_take_the_fallback(shape):
 def test_ordinary_kernel_problems_do_not_take_the_fallback(shape):
     X, y = SHAPES[shape](np.random.default_rng(0), 150)
     X = (X - X.mean(axis=0)) / X.std(axis=0)
-    for kernel in (Kernel("rbf", default_gamma(X)), Kernel("poly", 1 / X.shape[1], 3)):
+    for kernel in (RBFKernel(RBFKernel.default_gamma(X)), PolynomialKernel(1 / X.shape[1], 3)):
         cold = solve_kernel(X, y, 1, kernel)
         assert FALLBACK not in cold.route + solve_kernel(X, y, 1.1, kernel, start=cold.alpha).route
 

@@ -9,18 +9,19 @@ from sklearn.svm import SVR, OneClassSVM
 
 from svmdesk.model.classification import space_of
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.path import solve_path
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solver.trace import FALLBACK
 
-RBF = Kernel("rbf", 0.4)
+RBF = RBFKernel(0.4)
 KERNELS = {
     "dense": None,
     "rbf": RBF,
-    "short lift": Kernel("poly", 0.3, 2),
-    "long lift": Kernel("poly", 0.03, 6),
+    "short lift": PolynomialKernel(0.3, 2),
+    "long lift": PolynomialKernel(0.03, 6),
 }
 every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
 
@@ -110,14 +111,14 @@ def test_large_problems_are_pinned_whatever_their_task():
 def test_a_kernel_of_low_rank_is_factored_whatever_the_task():
     X, y = table(700)
     X = X[:, :1]
-    for problem in (regression(X, y, 1.0, 0.1, RBF), one_class(X, 0.5, Kernel("rbf", 0.4))):
+    for problem in (regression(X, y, 1.0, 0.1, RBF), one_class(X, 0.5, RBFKernel(0.4))):
         solution = solve(problem)
         assert_gap(solution, problem, X, RBF)
         assert "low rank" in solution.route
 
 
 def test_a_tiny_gamma_keeps_the_constant_in_a_one_class_score():
-    X, kernel = table(40)[0], Kernel("rbf", 1e-4)
+    X, kernel = table(40)[0], RBFKernel(1e-4)
     assert_gap(solve(one_class(X, 0.3, kernel)), one_class(X, 0.3, kernel), X, kernel)
 
 

@@ -6,7 +6,7 @@ from datasets import gaussians
 from threadpoolctl import ThreadpoolController
 
 from svmdesk.model.classification import solve_kernel, solve_path
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.runtime.blas_threads import one_thread
 
 
@@ -43,5 +43,5 @@ def test_a_solve_that_is_cancelled_gives_the_threads_back(threads, is_path):
         if is_path:
             next(solve_path(X, y, [1], progress=stop))
         else:
-            solve_kernel(X, y, 1, Kernel("rbf", 1.0), progress=stop)
+            solve_kernel(X, y, 1, RBFKernel(1.0), progress=stop)
     assert (seen, threads()) == ([1], 3)

@@ -14,7 +14,8 @@ from svmdesk.drawing.shapes.primitives import Curve, Pen, Polygon, Region, Segme
 from svmdesk.drawing.shapes.style import TINT, Layer
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernel import Expansion
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 
@@ -57,7 +58,7 @@ def grid_scores(
     if len(units.offset) == 1:
         return np.tile(expansion.scores(x[:, None]), (len(ys), 1))
     y = (top_to_bottom - units.offset[1]) / units.scale[1]
-    if expansion.kernel.name == "poly":
+    if not isinstance(expansion.kernel, RBFKernel):
         return expansion.scores(grid_nodes(x, y)).reshape(len(y), len(x))
     # The RBF kernel factors by axis, so the whole grid is a product of two matrices.
     scores, root = np.full((len(y), len(x)), expansion.b), np.sqrt(expansion.kernel.gamma)
@@ -128,7 +129,7 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
 
 def _grid_step(machine: KernelMachine, view: Viewport) -> float:
     """The grid's step in pixels. A wide RBF kernel gives smooth curves and can use a larger one."""
-    if machine.kernel.name != "rbf":
+    if not isinstance(machine.kernel, RBFKernel):
         return STEP
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
     kernel_width = pixels_per_unit / math.sqrt(machine.kernel.gamma)

@@ -16,7 +16,7 @@ from svmdesk.drawing.shapes.primitives import Curve
 from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernel import Expansion
+from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.phrasing.summary import brief_settings
 
 

@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Columns, Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.dense import ties
@@ -25,7 +25,7 @@ _PROBES = 64
 
 
 def with_least_norm(
-    found: Candidate, kernel: Kernel, X: Floats, variables: Variables, trace: Trace
+    found: Candidate, kernel: PolynomialKernel, X: Floats, variables: Variables, trace: Trace
 ) -> Candidate:
     """With the truth about β's uniqueness, and the β of least norm if the ties are few.
 
@@ -52,7 +52,7 @@ def with_least_norm(
 
 
 def refuse_overlap(
-    kernel: Kernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+    kernel: PolynomialKernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
 ) -> None:
     """Raise NotSeparable if the hulls of the chosen variables' rows are proved to meet."""
     chosen = chosen[:: 1 + len(chosen) // (2 * _MOST_POINTS)]
@@ -73,7 +73,7 @@ def refuse_overlap(
 
 
 def _written_out(
-    kernel: Kernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+    kernel: PolynomialKernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
 ) -> Centred:
     """The chosen variables with rows φ(x) − φ(x₀), in a basis of the space that those span."""
     gram = Gram(kernel, X[chosen], trace)
@@ -87,11 +87,11 @@ def _written_out(
     return centred(rows * gram.lengths[:, None], part, trace)
 
 
-def _have_one_w(kernel: Kernel, X: Floats, first: Floats, second: Floats) -> bool:
+def _have_one_w(kernel: PolynomialKernel, X: Floats, first: Floats, second: Floats) -> bool:
     """Whether two β give the same w, to rounding.
 
     ‖Δw‖² would hide half the digits, so Δw·φ(z) is tried at random z.
     """
-    entries = Columns(kernel, X).fill(kernel.probes(X, _PROBES), np.empty((_PROBES, len(X))))
+    entries = kernel.evaluator(X).fill(kernel.probes(X, _PROBES), np.empty((_PROBES, len(X))))
     terms = np.abs(entries) @ (np.abs(first) + np.abs(second))
     return bool((np.abs(entries @ (first - second)) <= tolerances.DEPENDENT * terms).all())

@@ -6,7 +6,8 @@ import numpy as np
 
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernel import Columns, Kernel
+from svmdesk.model.kernels.base import Kernel, KernelEvaluator
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.runtime.progress import Progress
 
@@ -19,7 +20,7 @@ _PRECISE_AT_ONCE = 1 << 13
 
 
 class Gram:
-    """K less its offset (see `Columns`) between distinct points. Callers may set `progress`."""
+    """K − offset (see `KernelEvaluator`) between distinct points. Callers may set `progress`."""
 
     def __init__(self, kernel: Kernel, X: Floats, progress: Progress, share: float = 1.0) -> None:
         self.kernel = kernel
@@ -27,7 +28,7 @@ class Gram:
         self.X = X
         self.progress = progress
         with np.errstate(over="ignore", invalid="ignore"):
-            self.columns = Columns(kernel, X)
+            self.columns = kernel.evaluator(X)
         self.offset = self.columns.offset
         self.lengths = self.columns.lengths()  # no entry exceeds the product of its two lengths
         room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 3 * X.nbytes) // (8 * len(X))
@@ -38,7 +39,7 @@ class Gram:
         self._owners = np.zeros(self._capacity, dtype=np.intp)
         self._last_uses = np.zeros(self._capacity, dtype=np.intp)
         self._clock = 0
-        has_series = kernel.has_gaussian_series and len(X) > _FEW_POINTS and not self.offset
+        has_series = isinstance(kernel, RBFKernel) and len(X) > _FEW_POINTS and not self.offset
         self._terms = terms_needed(X, kernel.gamma) if has_series else None
 
     @cached_property
@@ -130,7 +131,7 @@ class Gram:
         self._slots[new], self._owners[slots], self._last_uses[slots] = slots, new, self._clock
 
     def _filled(
-        self, columns: Columns, points: Indices, out: Floats, *, is_part: bool = False
+        self, columns: KernelEvaluator, points: Indices, out: Floats, *, is_part: bool = False
     ) -> Floats:
         """`progress` is told the fraction done if this is the whole of a part of the work."""
         for block in columns.blocks(len(points)):

@@ -12,7 +12,7 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.errors import InputError, NotCertified
-from svmdesk.model.kernel import Kernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import centred
@@ -25,7 +25,7 @@ _MOST_STEPS = 1500  # vast monomials can keep the pivots circling in rounding no
 
 
 def solve_lifted(
-    kernel: Kernel, X: Floats, problem: Problem, beta: Floats | None, trace: Trace
+    kernel: PolynomialKernel, X: Floats, problem: Problem, beta: Floats | None, trace: Trace
 ) -> Solution:
     trace.enter("lift")
     lifted = kernel.lift(X)

@@ -8,7 +8,9 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import Candidate, first_certified
@@ -50,12 +52,13 @@ class KernelRows:
     def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
         kernel, X = self._kernel, self._X
         starts = [None] if start is None or start.beta is None else [start.beta, None]
-        lifts = [True, False] if kernel.has_short_lift(X.shape[1]) else [False]
-        for is_lifted in lifts:
+        is_short = isinstance(kernel, PolynomialKernel) and kernel.has_short_lift(X.shape[1])
+        for is_lifted in [True, False] if is_short else [False]:
             for earlier in starts:  # a start must never cost the answer
                 with one_thread(), suppress(ArithmeticError, np.linalg.LinAlgError):
                     beta = None if earlier is None else _rescaled(earlier, problem)
                     if is_lifted:
+                        assert isinstance(kernel, PolynomialKernel)
                         solution = solve_lifted(kernel, X, problem, beta, trace)
                     else:
                         solution = first_certified(problem, self._candidates(problem, beta, trace))
@@ -101,14 +104,14 @@ class KernelRows:
             descent.run()
         except NotCertified:
             is_hard = np.isinf(problem.high - problem.low).all() and problem.is_separation()
-            if is_hard and not kernel.is_strictly_definite:
+            if is_hard and isinstance(kernel, PolynomialKernel):
                 X, chosen = problem.of_variables(self._X), merger.members[descent.latest]
                 refuse_overlap(kernel, X, problem, chosen, trace)
             raise
         is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
         for merged in dual.candidates():
             found = replace(merger.restore(merged, problem), is_unique=is_unique)
-            if not kernel.is_strictly_definite:
+            if isinstance(kernel, PolynomialKernel):
                 found = with_least_norm(
                     found, kernel, problem.of_variables(self._X), problem, trace
                 )

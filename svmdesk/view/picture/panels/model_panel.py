@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWi
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import InputError
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 from svmdesk.model.tuning.grids import cost_range
 from svmdesk.phrasing.kernels import KERNEL_TITLES
@@ -19,7 +20,7 @@ from svmdesk.workspace.workspace import Workspace
 
 _COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
 _GAMMA_RANGE_FACTOR = 1000  # γ's slider runs from its default ÷ this to its default × this
-_KERNEL_TIPS = ("A straight boundary", "(γ x·z + c₀) to a power", "exp(−γ‖x − z‖²)")
+_KERNEL_TIPS = ("A straight boundary", *(kernel.description for kernel in KERNEL_CLASSES.values()))
 
 
 class ModelPanel(Panel):
@@ -84,7 +85,7 @@ class ModelPanel(Panel):
         self.cost.setEnabled(not settings.hard)
         self.cost.show_value(settings.C, number(settings.C, 15), self._costs_to_span(analysis))
         self.gamma.setVisible(not settings.is_linear)
-        self._polynomial.setVisible(settings.kernel == "poly")
+        self._polynomial.setVisible(settings.uses("degree"))
         if not settings.is_linear:
             self._show_kernel(settings)
 

@@ -10,12 +10,14 @@ from sklearn.svm import SVC
 
 from svmdesk.model.classification import classification, solve, solve_kernel, space_of
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.kernel import Expansion, Kernel
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve as solve_problem
 
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
-RBF = Kernel("rbf", 0.5)
+RBF = RBFKernel(0.5)
 
 
 def padded(X):
@@ -38,7 +40,7 @@ def assert_equals_linear(solution, linear):
 @pytest.mark.parametrize("C", [1e-3, 1, 100])
 def test_degree_one_is_the_linear_machine(shape, C, widen):
     X, y = SHAPES[shape](np.random.default_rng(4), 60)
-    assert_equals_linear(solve_kernel(widen(X), y, C, Kernel("poly", 1.0, 1)), solve(X, y, C))
+    assert_equals_linear(solve_kernel(widen(X), y, C, PolynomialKernel(1.0, 1)), solve(X, y, C))
 
 
 @pytest.mark.parametrize("widen", [np.asarray, padded])
@@ -48,23 +50,22 @@ def test_the_quadratic_kernel_is_the_linear_machine_on_its_lift(shape, C, widen)
     X, y = SHAPES[shape](np.random.default_rng(4), 60)
     (u, v), root = X.T, math.sqrt(2)
     lifted = np.column_stack([root * u, root * v, u * u, v * v, root * u * v])
-    assert_equals_linear(solve_kernel(widen(X), y, C, Kernel("poly", 1.0)), solve(lifted, y, C))
+    assert_equals_linear(solve_kernel(widen(X), y, C, PolynomialKernel(1.0)), solve(lifted, y, C))
 
 
-@pytest.mark.parametrize("kernel", [Kernel("rbf", 0.3), Kernel("poly", 0.2, 3, 0.5)])
+@pytest.mark.parametrize("kernel", [RBFKernel(0.3), PolynomialKernel(0.2, 3, 0.5)])
 def test_scores_agree_with_scikit_learn(kernel):
     random = np.random.default_rng(0)
     X, y = gaussians(random, 400, 7)
     weights, new = random.uniform(0.5, 2, len(y)), random.normal(size=(50, 7))
     solution = solve_kernel(X, y, 2, kernel, weights)
-    options = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
-    peer = SVC(C=2, kernel=kernel.name, tol=1e-8, **options).fit(X, y, weights)
+    peer = SVC(C=2, kernel=kernel.name, tol=1e-8, **kernel.parameters).fit(X, y, weights)
     scores = Expansion(kernel, X, solution.alpha * y, solution.b).scores(new)
     assert scores == pytest.approx(peer.decision_function(new), abs=1e-3)
 
 
 def test_xor():
-    solution = solve_kernel(*XOR, math.inf, Kernel("poly", 1.0))
+    solution = solve_kernel(*XOR, math.inf, PolynomialKernel(1.0))
     assert solution.alpha == pytest.approx([1 / 8] * 4, rel=1e-14)
     assert solution.b == pytest.approx(0, abs=1e-15)
     assert solution.margin == pytest.approx(math.sqrt(8))
@@ -129,13 +130,13 @@ def test_under_rbf_only_one_place_with_both_classes_overlaps():
 @pytest.mark.parametrize(("count", "degree"), [(40, 1), (60, 2), (600, 3)])
 def test_hulls_that_meet_after_the_lift(count, degree, widen):
     X, y = gaussians(np.random.default_rng(0), count, 2, distance=1)
-    kernel = Kernel("poly", 1.0, degree)
+    kernel = PolynomialKernel(1.0, degree)
     with pytest.raises(NotSeparable) as caught:
         solve_kernel(widen(X), y, math.inf, kernel)
     assert_lifted_hulls_meet(caught.value, X, y, kernel)
 
 
-@pytest.mark.parametrize("kernel", [RBF, Kernel("poly", 1.0), Kernel("poly", 0.1, 5)])
+@pytest.mark.parametrize("kernel", [RBF, PolynomialKernel(1.0), PolynomialKernel(0.1, 5)])
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_the_callback_sees_progress_and_can_stop_a_solve(kernel, share):
     X, y = gaussians(np.random.default_rng(0), 500, 5)

@@ -10,7 +10,9 @@ from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, tr
 
 from svmdesk.model.classification import solve_kernel
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernel import Expansion, Kernel, default_gamma
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.kernel import gram, working_sets
 from svmdesk.model.solver.kernel.series import Series, terms_needed
@@ -19,7 +21,7 @@ from svmdesk.runtime.progress import no_progress
 
 
 def rbf(X, factor=1.0):
-    return Kernel("rbf", factor * default_gamma(X))
+    return RBFKernel(factor * RBFKernel.default_gamma(X))
 
 
 def assert_same(warm, cold):
@@ -44,7 +46,7 @@ def test_polynomials_soft_and_hard(shape):
     X, y = SHAPES[shape](np.random.default_rng(len(shape)), 30)
     X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
     for degree, coef0, C in [(2, 1, 1), (3, 0, 1e-3), (4, 0.5, 100), (2, 1, math.inf)]:
-        kernel = Kernel("poly", 1 / X.shape[1], degree, coef0)
+        kernel = PolynomialKernel(1 / X.shape[1], degree, coef0)
         try:
             cold = solve_kernel(X, y, C, kernel)
         except NotSeparable as proof:
@@ -86,7 +88,7 @@ def test_a_cost_that_magnifies_the_rounding_of_k_itself(C):
 
 def test_a_large_polynomial_lift_with_a_large_cost():
     X, y = gaussians(np.random.default_rng(2), 150, 2, distance=1.0)
-    X, kernel = np.tile(X, 8), Kernel("poly", 0.2, 3)
+    X, kernel = np.tile(X, 8), PolynomialKernel(0.2, 3)
     solution = solve_kernel(X, y, 1e5, kernel)
     assert_optimal(solution, X, y, 1e5, kernel)
 
@@ -117,7 +119,7 @@ def test_factorisation_in_pieces(monkeypatch):
     assert np.allclose(lower @ lower.T, rows @ rows.T, rtol=0, atol=1e-10)
 
 
-@pytest.mark.parametrize("kernel", [Kernel("rbf", 0.5), Kernel("poly", 0.5, 3)])
+@pytest.mark.parametrize("kernel", [RBFKernel(0.5), PolynomialKernel(0.5, 3)])
 def test_a_start_changes_nothing_but_the_time(kernel):
     random = np.random.default_rng(5)
     X, y = gaussians(random, 120, 2)
@@ -150,12 +152,12 @@ def test_an_answer_that_is_not_optimal_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("shape", "kernel", "C"),
     [
-        ("salaries", Kernel("poly", 1.0, 6), 1),
-        ("timestamps", Kernel("poly", 1.0, 10), 1),
-        ("twelve features", Kernel("poly", 1e40, 10), 1),
-        ("plain", Kernel("poly", 1.0, 10, 1e300), 1),
-        ("one feature", Kernel("rbf", 0.5), math.inf),
-        ("one feature", Kernel("rbf", 0.5), 1e300),
+        ("salaries", PolynomialKernel(1.0, 6), 1),
+        ("timestamps", PolynomialKernel(1.0, 10), 1),
+        ("twelve features", PolynomialKernel(1e40, 10), 1),
+        ("plain", PolynomialKernel(1.0, 10, 1e300), 1),
+        ("one feature", RBFKernel(0.5), math.inf),
+        ("one feature", RBFKernel(0.5), 1e300),
     ],
 )
 def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
@@ -164,9 +166,7 @@ def test_what_doubles_cannot_prove_is_refused(shape, kernel, C):
         solve_kernel(X, np.random.default_rng(0).permutation(y), C, kernel)
 
 
-@pytest.mark.parametrize(
-    "kernel", [Kernel("rbf", 0.3), Kernel("rbf", 1e-7), Kernel("poly", 0.3, 5)]
-)
+@pytest.mark.parametrize("kernel", [RBFKernel(0.3), RBFKernel(1e-7), PolynomialKernel(0.3, 5)])
 def test_precise_scores_have_six_more_digits(kernel):
     random = np.random.default_rng(0)
     X, beta = 3 * random.normal(size=(30, 3)), random.normal(size=30)
@@ -188,7 +188,7 @@ def test_scores_that_are_nearly_constant_are_not_passed_off_as_w_being_zero():
 
 @pytest.mark.parametrize("C", [1e4, math.inf])
 def test_the_model_that_is_handed_on_gives_the_proved_scores(C):
-    kernel, answers = Kernel("poly", 1.0, 10), 0
+    kernel, answers = PolynomialKernel(1.0, 10), 0
     for seed in range(12):
         X, y = SHAPES["grid"](np.random.default_rng(seed), 20)
         X += 3
@@ -207,7 +207,7 @@ def test_scores_that_stay_lost_in_rounding_end_the_search_soon():
     calls = iter(range(2000))
     with pytest.raises(NotCertified):
         solve_kernel(
-            np.exp(3 * X), y, 1, Kernel("poly", 1.0, 10, 0), progress=lambda _: next(calls)
+            np.exp(3 * X), y, 1, PolynomialKernel(1.0, 10, 0), progress=lambda _: next(calls)
         )
 
 
@@ -234,6 +234,6 @@ def test_the_series_sums_rbf_to_its_rounding(features, gamma):
     values = random.normal(size=len(points))
     sums = Series(X, gamma, terms_needed(X, gamma)).times(points, values)
     with localcontext(prec=50):
-        true = true_matrix(Kernel("rbf", gamma), X, X[points], Decimal) @ decimals(values)
+        true = true_matrix(RBFKernel(gamma), X, X[points], Decimal) @ decimals(values)
     allowed = 4 * np.finfo(float).eps * np.abs(values).sum()  # by the certificate, for rounding
     assert sums == pytest.approx(true.astype(float), rel=0, abs=allowed)

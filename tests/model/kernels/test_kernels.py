@@ -8,7 +8,9 @@ import pytest
 from datasets import SHAPES
 from kernel_proofs import true_matrix
 
-from svmdesk.model.kernel import Expansion, Kernel, default_gamma
+from svmdesk.model.kernels.expansion import Expansion
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 
 CORNERS = np.array([[1.0, 1], [-1, -1], [1, -1], [-1, 1]])
 XOR_COEFFICIENTS = np.array([-1, -1, 1, 1]) / 8
@@ -19,7 +21,7 @@ XOR_COEFFICIENTS = np.array([-1, -1, 1, 1]) / 8
 def test_rbf_keeps_its_digits_for_timestamps_and_near_duplicates(shape, factor):
     X, _ = SHAPES[shape](np.random.default_rng(0), 12)
     X = np.vstack([X, X * (1 + 1e-10)])
-    kernel = Kernel("rbf", factor * default_gamma(X))
+    kernel = RBFKernel(factor * RBFKernel.default_gamma(X))
     K = kernel.matrix(X, X[::2])
     assert pytest.approx(true_matrix(kernel, X, X[::2], Decimal).astype(float), abs=1e-14) == K
     assert (K[::2].diagonal() == 1).all()
@@ -28,7 +30,7 @@ def test_rbf_keeps_its_digits_for_timestamps_and_near_duplicates(shape, factor):
 @pytest.mark.parametrize(("degree", "coef0"), [(1, 1), (2, 0), (3, 0.5), (6, 2)])
 def test_a_polynomial_is_the_product_of_its_lifts(degree, coef0):
     X = np.random.default_rng(0).normal(size=(9, 3))
-    kernel = Kernel("poly", 0.7, degree, coef0)
+    kernel = PolynomialKernel(0.7, degree, coef0)
     monomials = kernel.monomials(3)
     lifted = np.column_stack(
         [square**0.5 * (X**powers).prod(axis=1) for powers, square in monomials]
@@ -41,18 +43,18 @@ def test_a_polynomial_is_the_product_of_its_lifts(degree, coef0):
 
 def test_the_textbook_lift():
     squares = {(0, 0): 1, (1, 0): 2, (0, 1): 2, (2, 0): 1, (1, 1): 2, (0, 2): 1}
-    assert Kernel("poly", 1.0).monomials(2) == list(squares.items())
+    assert PolynomialKernel(1.0).monomials(2) == list(squares.items())
 
 
 def test_the_default_gamma():
     X = np.array([[0.0, 10], [2, 14]])
-    assert default_gamma(X) == default_gamma(X + 1.7e12) == 1 / 5
-    assert default_gamma(np.full((7, 2), 0.1)) == 1
-    assert 0 < default_gamma(X * 1e200) < default_gamma(X * 1e-160) < math.inf
+    assert RBFKernel.default_gamma(X) == RBFKernel.default_gamma(X + 1.7e12) == 1 / 5
+    assert RBFKernel.default_gamma(np.full((7, 2), 0.1)) == 1
+    assert 0 < RBFKernel.default_gamma(X * 1e200) < RBFKernel.default_gamma(X * 1e-160) < math.inf
 
 
 @pytest.mark.parametrize(
-    "kernel", [Kernel("rbf", 0.2), Kernel("poly", 0.2), Kernel("poly", 0.2, 5)]
+    "kernel", [RBFKernel(0.2), PolynomialKernel(0.2), PolynomialKernel(0.2, 5)]
 )
 @pytest.mark.parametrize("imbalance", [0, 1])
 def test_scores_over_many_blocks(kernel, imbalance):
@@ -66,12 +68,12 @@ def test_scores_over_many_blocks(kernel, imbalance):
 
 def test_scores_keep_their_digits_when_gamma_is_tiny():
     # In the limit, this is the line f = 4γαx.
-    expansion = Expansion(Kernel("rbf", 1e-15), np.array([[1.0], [-1]]), np.array([1e15, -1e15]), 0)
+    expansion = Expansion(RBFKernel(1e-15), np.array([[1.0], [-1]]), np.array([1e15, -1e15]), 0)
     assert expansion.scores(np.array([[0.3], [-2]])) == pytest.approx([1.2, -8], rel=1e-12)
 
 
 @pytest.mark.parametrize(
-    "kernel", [Kernel("rbf", 0.3), Kernel("poly", 0.3), Kernel("poly", 0.3, 7)]
+    "kernel", [RBFKernel(0.3), PolynomialKernel(0.3), PolynomialKernel(0.3, 7)]
 )
 def test_a_tie_is_exactly_zero(kernel):
     on_axes = np.linspace(-3, 3, 41)[:, None, None] * np.eye(2)
@@ -82,12 +84,12 @@ def test_a_tie_is_exactly_zero(kernel):
 
 def test_far_away_points():
     X = np.array([[1e300, 1e300], [-1e200, 1e300], [1e3, 1e3]])
-    rbf = Expansion(Kernel("rbf", 1.0), CORNERS, XOR_COEFFICIENTS, 0.25)
+    rbf = Expansion(RBFKernel(1.0), CORNERS, XOR_COEFFICIENTS, 0.25)
     assert rbf.scores(X).tolist() == [0.25] * 3
-    poly = Expansion(Kernel("poly", 1.0), CORNERS, XOR_COEFFICIENTS, 0.0)
+    poly = Expansion(PolynomialKernel(1.0), CORNERS, XOR_COEFFICIENTS, 0.0)
     assert poly.scores(X[:1] * [[1, 1], [-1, 1], [0, 0]]).tolist() == [-math.inf, math.inf, 0]
 
 
 def test_no_support_vectors_leave_b():
-    expansion = Expansion(Kernel("rbf", 1.0), np.empty((0, 2)), np.empty(0), -1.0)
+    expansion = Expansion(RBFKernel(1.0), np.empty((0, 2)), np.empty(0), -1.0)
     assert expansion.scores(CORNERS).tolist() == [-1] * 4

@@ -1,0 +1,162 @@
+"""The interface that every kernel implements."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
+from typing import ClassVar, Self
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.double_double import DoubleDouble
+from svmdesk.runtime.progress import Progress
+
+BLOCK_ENTRIES = 1 << 16  # temporary arrays of this size stay in the processor's cache
+
+_MIN_BLOCK_ROWS = 32  # a matrix product with fewer rows is inefficient
+_STRIP_ROWS = 64
+_MIN_EXPONENT = -36.0  # exp of this is about the rounding error of 1
+
+
+class KernelEvaluator(ABC):
+    """Computes K(x, z) − `offset` for any rows x and a fixed set of points z.
+
+    Adding a constant to K changes no score, because Σαy = 0. With a small γ, K is nearly constant,
+    and its variation would be lost to rounding. So an evaluator may subtract a constant, `offset`,
+    analytically. Callers choose how overflow is reported, with `np.errstate`.
+    """
+
+    def __init__(self, points: Floats, offset: float) -> None:
+        self.points = points
+        self.offset = offset
+
+    @abstractmethod
+    def fill(self, A: Floats, out: Floats, min_exponent: float | None = None) -> Floats:
+        """Write K − offset into `out`, with a row for each row of A, and return `out`.
+
+        An exponential kernel may clip its exponent at `min_exponent`, because arithmetic near
+        underflow is slow.
+        """
+
+    @abstractmethod
+    def precise(self, A: Floats, progress: Progress) -> DoubleDouble:
+        """The values of `fill`, to about 22 digits. Never called with `keep_constant`."""
+
+    @abstractmethod
+    def diagonal(self) -> Floats:
+        """K(z, z) − offset for each point."""
+
+    @abstractmethod
+    def lengths(self) -> Floats:
+        """A positive number l for each point, such that |K(zᵢ, zⱼ) − offset| ≤ lᵢ·lⱼ."""
+
+    def restricted(self, chosen: Indices | slice) -> Self:
+        """An evaluator for a subset of the points, with the same offset."""
+        subset = copy.copy(self)
+        subset.points = self.points[chosen]
+        return subset
+
+    def blocks(self, count: int) -> list[slice]:
+        """Split `count` rows into slices of an efficient size for `fill`."""
+        rows = max(_MIN_BLOCK_ROWS, BLOCK_ENTRIES // max(self.points.shape))
+        return [slice(first, min(first + rows, count)) for first in range(0, count, rows)]
+
+
+@dataclass(frozen=True)
+class Kernel(ABC):
+    """A positive semidefinite kernel K(x, z).
+
+    Its fields are its parameters, and are named like the fields of `Settings` that set them.
+    """
+
+    name: ClassVar[str]  # in options and saved files
+    title: ClassVar[str]  # in the window and in reports
+    description: ClassVar[str]  # the general formula, for a tool tip
+    default_gamma_text: ClassVar[str]  # for --help
+    python_source: ClassVar[str]  # K(u, v) with the parameters in capitals; may use `math`
+    libsvm_type: ClassVar[str | None]  # None if LIBSVM lacks this kernel
+    is_strictly_definite: ClassVar[bool]  # if so, distinct points are always separable
+    is_bounded: ClassVar[bool]  # whether |K| ≤ 1, whatever the units of the features
+
+    gamma: float
+
+    @classmethod
+    def parameter_names(cls) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(cls))
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return asdict(self)
+
+    @classmethod
+    @abstractmethod
+    def default_gamma(cls, X: Floats) -> float:
+        """The γ for training on X when the user gives none."""
+
+    @classmethod
+    def typical_gamma(cls, X: Floats) -> float:
+        """The γ at the centre of a grid search on X."""
+        return cls.default_gamma(X)
+
+    @abstractmethod
+    def formula(self, number: Callable[[float], str]) -> str:
+        """K(x, z) with its parameters formatted by `number`. A power may be written as ^3."""
+
+    @abstractmethod
+    def feature_terms(self, x: Floats, z: Floats) -> Floats:
+        """Each feature's term of the sum that K depends on, such as xⱼzⱼ. x and z broadcast."""
+
+    @abstractmethod
+    def from_term_sums(self, sums: Floats) -> Floats:
+        """K, given sums of `feature_terms` over the features."""
+
+    @abstractmethod
+    def evaluator(
+        self, points: Floats, *, keep_constant: bool = False, exact_diagonal: bool = False
+    ) -> KernelEvaluator:
+        """Prepare to evaluate K against these points.
+
+        With `keep_constant`, the evaluator's offset is 0. With `exact_diagonal`, a kernel of
+        distances takes the time to make the distance between equal points exactly 0.
+        """
+
+    def largest_value(self, X: Floats) -> float:
+        """An upper bound on |K| between any two rows of X. An unbounded kernel overrides this."""
+        return 1.0
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        """K(a, b), with a row for each row of A and a column for each row of B."""
+        values = np.empty((len(A), len(B)))
+        if not values.size:
+            return values
+        with np.errstate(all="ignore"):
+            evaluator = self.evaluator(B, keep_constant=True, exact_diagonal=True)
+            for block in evaluator.blocks(len(A)):
+                evaluator.fill(A[block], values[block])
+        return values
+
+    def square(self, X: Floats, progress: Progress) -> Floats:
+        """`matrix(X, X)` to within a few rounding errors, computing only one triangle."""
+        values = np.empty((len(X), len(X)))
+        with np.errstate(all="ignore"):
+            evaluator = self.evaluator(X, keep_constant=True)
+            for first in range(0, len(X), _STRIP_ROWS):
+                progress(None)
+                strip = slice(first, first + _STRIP_ROWS)
+                rest = evaluator.restricted(slice(first, None))
+                rows = rest.fill(X[strip], np.empty((len(X[strip]), len(X) - first)), _MIN_EXPONENT)
+                values[first:, strip], values[strip, first:] = rows.T, rows
+        return values
+
+
+def inverse_total_variance(X: Floats) -> float:
+    """1/(sum of the columns' variances), or 1 if every column is constant."""
+    with np.errstate(all="ignore"):
+        # Subtracting a row makes the variance of a constant column exactly 0.
+        total = float((X - X[0]).var(axis=0).sum())
+    if total == 0:
+        return 1.0
+    limits = np.finfo(np.float64)
+    return min(1 / total, float(limits.max)) if math.isfinite(total) else float(limits.tiny)
