@@ -14,7 +14,7 @@ _SAMPLE_ROWS = 256
 
 
 def check_magnitudes(X: Floats, names: Sequence[str], *, standardize: bool) -> None:
-    """Refuse columns whose spread cannot be worked out. NaN stands for a gap, and passes."""
+    """Refuse columns whose standard deviation cannot be computed. Missing values (NaN) pass."""
     if not X.size:
         return
     limit = LARGEST / len(X) ** 0.5
@@ -30,7 +30,7 @@ def check_magnitudes(X: Floats, names: Sequence[str], *, standardize: bool) -> N
                 )
     if not standardize:
         return
-    # Nothing differs so little from a value of ordinary size, which spares most columns a pass.
+    # A column with a value of ordinary size cannot have so small a spread, and need not be read.
     is_ordinary = (np.abs(X[:: 1 + len(X) // _SAMPLE_ROWS]) > 4 * SMALLEST / EPSILON).any(axis=0)
     for index in np.flatnonzero(~is_ordinary).tolist():
         low, high = _extremes(X[:, index])

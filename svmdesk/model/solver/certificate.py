@@ -65,7 +65,7 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
     allowed = (rough_gap or tolerances.GAP) * abs(primal) - candidate.hidden_gap
     if not (math.isfinite(primal) and -allowed <= gap <= allowed):
         raise NotCertified
-    if not primal and size:  # the objective has underflowed, so the gap proves nothing
+    if size and not tolerances.GAP * primal:  # so near underflow, a gap of 0 proves nothing
         raise NotCertified
     tied = np.concatenate(on_margin)
     down = up = 0.0

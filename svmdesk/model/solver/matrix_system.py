@@ -104,9 +104,9 @@ class MatrixSystem:
             if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
                 self._progress(None)
             run = slice(first, first + _STRIP_ROWS)
-            strip = self._entries(free[run], free[first:])
-            strip -= halves[first:]
-            np.subtract(strip, halves[run, None], out=square[run, first:], casting="same_kind")
+            square[run, first:] = self._entries(free[run], free[first:])
+        subtract = blas.ssyr2 if in_singles else blas.dsyr2  # each row's half and each column's
+        square = subtract(-1.0, halves, np.ones(len(free)), lower=1, a=square.T, overwrite_a=1).T
         square.reshape(-1)[:: len(free) + 1] += ridge
         square[anchor], square[:, anchor], square[anchor, anchor] = 0, 0, 1
         right = right - total * halves

@@ -229,7 +229,7 @@ class Newton:
                 self.centre = self.beta = aim.beta
                 return True
             rates = -sigmas * aim.step.scores
-            length = self._step_length(aim.step, wanted, clipped, rates)
+            length = self._step_length(aim, wanted, clipped, rates)
             self.here, wanted = self.here.plus(aim.step, length), wanted + length * rates
             clipped, now_free = variables.clip(wanted), variables.is_free(wanted)
             is_near = length > _LONG_STEP and 0 < misplaced <= _FEW_MISPLACED * free_count
@@ -250,8 +250,8 @@ class Newton:
                 is_free, held, fewest = now_free, clipped, 0
         return False
 
-    def _step_length(self, step: Function, wanted: Floats, clipped: Floats, rates: Floats) -> float:
-        variables, last = self.variables, self.variables.clip(wanted + rates)
+    def _step_length(self, aim: Aim, wanted: Floats, clipped: Floats, rates: Floats) -> float:
+        variables, step, last = self.variables, aim.step, aim.beta
         slope = self.system.slope(self.here, step, clipped, variables.total)
         curvature = self.system.norm_squared(step)
         if slope < 0 and slope + curvature <= (last - clipped) @ step.scores:

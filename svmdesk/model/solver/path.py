@@ -80,6 +80,8 @@ class _Path:
 
     def _is_inside(self, solution: Solution, factor: float) -> bool:
         """Whether no β reaches a bound other than 0."""
+        if solution.total_slack:
+            return False
         beta, bounds = solution.beta, self._problem.bounds_for(solution.beta)
         return bool(
             ((np.abs(beta) < self._units.scale * factor * np.abs(bounds)) | (beta == 0)).all()

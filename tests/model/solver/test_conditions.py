@@ -85,3 +85,8 @@ def test_a_gap_in_either_direction(problem, factor, monkeypatch):
 
 def test_a_gap_that_rounding_may_hide(problem, monkeypatch):
     assert_refused(problem, lambda found: replace(found, hidden_gap=1e-6), monkeypatch)
+
+
+def test_a_gap_that_is_closed_only_by_underflow(problem):
+    with pytest.raises(NotCertified):
+        solve(problem.scaled(1e-320))
