@@ -1,5 +1,7 @@
 """Newton steps through the matrix K of the variables. Here w holds a coefficient for each."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import blas
 
@@ -99,7 +101,7 @@ class MatrixSystem:
         halves -= halves[anchor] / 2
         in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
         in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._K.diagonal().max()
-        square = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
+        square: Any = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
         for first in range(0, len(free), _STRIP_ROWS):  # the factorisation reads one triangle
             if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
                 self._progress(None)

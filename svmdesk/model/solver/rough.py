@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmdesk.model.arrays import Floats
+from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.newton import Function, Newton
 from svmdesk.model.solver.problem import Variables
@@ -53,6 +54,6 @@ def _best_shift(variables: Variables, residuals: Floats) -> float:
     """
     order, widths = residuals.argsort(), variables.high - variables.low
     slopes = widths[order].cumsum() + (variables.total - variables.high.sum())
-    noise = 1e-9 * float(widths.min())
+    noise = tolerances.LEVEL_SLOPE * float(widths.min())
     ends = np.minimum(slopes.searchsorted([-noise, noise]), len(order) - 1)
     return float(residuals[order[ends]].sum()) / 2

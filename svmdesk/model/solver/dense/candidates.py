@@ -44,7 +44,9 @@ def _needs_no_polish(problem: Centred, active: ActiveSet, found: Solution) -> bo
     # The objective is about Σ|β|, so this is about the rounding of Σβx.
     extent, size = problem.extent.max(), abs(found.objective)
     noise, is_vertex = EPSILON * size * extent, len(active.margin) > len(active.w)
-    if noise**2 >= 1e-15 * size or abs(found.duality_gap) >= tolerances.UNPOLISHED_GAP:
+    if noise**2 >= tolerances.UNPOLISHED_DUAL * size:
+        return False
+    if abs(found.duality_gap) >= tolerances.UNPOLISHED_GAP:
         return False
     if noise * extent >= tolerances.UNPOLISHED_SCORE and not is_vertex:
         return False
@@ -149,7 +151,7 @@ def _careful(problem: Centred, beta: Floats, w: Floats, tied: Indices) -> tuple[
         surplus, beta = exact_surplus(problem, beta), beta.copy()
         finest = free[np.abs(beta[free]).argmin()]
         room = min(beta[finest] - problem.low[finest], problem.high[finest] - beta[finest])
-        if abs(surplus) < 1e-6 * room:
+        if abs(surplus) < tolerances.CLEAR_OF_BOUND * room:
             beta[finest] -= surplus
     error = stationarity_error(problem, beta, w)
     if len(free) >= 3 and error @ error > tolerances.UNPOLISHED_GAP * np.abs(beta).sum():

@@ -109,7 +109,7 @@ class _Descent:
         below = self._problem.low[margin] - goal.beta[margin]
         above = goal.beta[margin] - self._problem.high[margin]
         outside = np.maximum(below, above)
-        if abs(outside.max()) <= 1e-6 * np.abs(goal.beta).max():
+        if abs(outside.max()) <= tolerances.CLEAR_OF_BOUND * np.abs(goal.beta).max():
             noise, negligible = system.beta_noise(goal.beta), system.negligible_beta()
             if ((np.abs(outside) <= noise) & (noise > negligible)).any():
                 # Rounding hides which side of its bound a β is on, and it matters.

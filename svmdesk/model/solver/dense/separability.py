@@ -8,6 +8,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import NONE, Centred, Line
 from svmdesk.model.solver.dense.hull import nearest_in_hull
 
@@ -46,7 +47,7 @@ def _separate(problem: Centred, chosen: Indices) -> Line:
     if answer.direction is not None:
         direction = answer.direction / np.linalg.norm(answer.direction)
         return Line(direction[:-1] / spread, float(direction[-1]), NONE)
-    kept = answer.weights > 1e-14
+    kept = answer.weights > tolerances.HULL_WEIGHT
     points, weights = answer.points[kept], (answer.weights / lengths[answer.points])[kept]
     for members in (signs[points] > 0, signs[points] < 0):
         weights[members] /= weights[members].sum()

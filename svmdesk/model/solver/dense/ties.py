@@ -49,7 +49,7 @@ def least_norm(problem: Centred, beta: Floats, tied: Indices) -> Floats | None:
         problem.trace()
         trial = unclipped.clip(low, high)
         missing = wanted - trial @ basis
-        if np.abs(missing).max() <= 1e-14 * np.linalg.norm(wanted):
+        if np.abs(missing).max() <= tolerances.LEAST_NORM * np.linalg.norm(wanted):
             trial[np.abs(trial) < tolerances.TIED] = 0
             bounds, result = problem.bounds_for(trial, tied), beta.copy()
             is_full = np.abs(trial) * unit > np.abs(bounds) * (1 - tolerances.TIED)

@@ -70,7 +70,7 @@ def approach(dual: Dual, trace: Trace) -> None:
         trace.enter("low rank")
         factor, crowd = factor[dual.rows], max(2 * first_crowd, 3 * factor.shape[1])
         tolerance = min(tolerance, _ROUGH * float(dual.violations().max()))
-        tolerance = max(tolerance, dual.leeway / 2.5)
+        tolerance = max(tolerance, dual.leeway / 5)
         try:
             change = _change(dual, factor, tolerance, trace)
         except NotCertified:

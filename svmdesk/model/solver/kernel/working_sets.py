@@ -70,6 +70,9 @@ class Descent:
     def _descend(self) -> None:
         """Take rounds until the running scores meet every condition, or nothing more is gained."""
         dual, idle, least = self._dual, 0, math.inf
+        if dual.leeway and (free := dual.is_free.nonzero()[0]).size:
+            # A crowd is free, and a round just to correct its sum would be slow.
+            dual.move(free, dual.room(free).with_total(np.zeros(len(free))))
         while not self._is_optimal(violations := dual.violations(), 0.75):
             self._report(violations)
             self.latest, is_rough = self._choose(violations)
@@ -82,7 +85,7 @@ class Descent:
             if is_lost.all() or self._lost_rounds > _MOST_LOST_ROUNDS:
                 raise NotCertified
             worst = float(violations.max())
-            if worst < 0.9 * least or gained > 1e-11 * np.abs(dual.beta).sum():
+            if worst < 0.9 * least or gained > tolerances.IDLE_GAIN * np.abs(dual.beta).sum():
                 idle, least = 0, min(worst, least)
             else:
                 idle += 1 if gained or is_rough else _MOST_IDLE_ROUNDS
