@@ -9,6 +9,7 @@ from svmdesk.data.document import Document
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.folds import can_split, split
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
@@ -42,7 +43,7 @@ def encoded(data):
 
 
 def classifier_of(X, y, **settings):
-    return train(*encoded(dataset(X, y)), Settings(**settings))
+    return Classifier(train(*encoded(dataset(X, y)), Settings(**settings)).machines)
 
 
 def machine_of(X, y, **settings):

@@ -18,7 +18,7 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
-from svmdesk.model.learning.training import Result, kernel_for, solve_pairs
+from svmdesk.model.learning.training import Result, kernel_for, train_parts
 from svmdesk.model.points import Points
 from svmdesk.model.tasks.voting import Pair, pairs_of
 from svmdesk.runtime.progress import Progress, no_progress
@@ -176,7 +176,7 @@ def solved(
             return replace(analysis, overall_outcome=_combine_pairs(kept, all_points), results=kept)
     starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
-        found = list(solve_pairs(analysis.encoder, all_points, settings, starts, progress))
+        found = list(train_parts(analysis.encoder, all_points, settings, starts, progress))
     except InputError as refusal:
         return replace(analysis, overall_outcome=refusal.with_traceback(None))
     results = dict(zip(pairs_of(len(all_points.classification.classes)), found, strict=True))

@@ -22,6 +22,7 @@ from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_wei
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
 from svmdesk.model.evaluation.ranking import Ranking
+from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.training import train
 from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
@@ -150,7 +151,7 @@ def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copie
 
 def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
-    quick = train(analysis.encoder, analysis.all_points, Settings(C=0.0))
+    quick = Classifier(train(analysis.encoder, analysis.all_points, Settings(C=0.0)).machines)
     model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
     _labelled_rows(predict(model, table), analysis.dataset.task.label)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from svmdesk.model.learning.machine import Machine
-from svmdesk.model.learning.training import solve_pairs
+from svmdesk.model.learning.training import train_parts
 from svmdesk.model.tasks.voting import pairs_of
 from svmdesk.runtime.progress import no_progress
 
@@ -21,7 +21,7 @@ def other_mode(machine: Machine, C: float | None = None) -> Machine | None:
     if all_points.count > _MOST_POINTS:
         return None
     settings = replace(current, hard=not current.hard, C=current.C if C is None else C)
-    results = solve_pairs(machine.encoder, all_points, settings, (), no_progress)
+    results = train_parts(machine.encoder, all_points, settings, (), no_progress)
     by_pair = zip(pairs_of(len(all_points.classification.classes)), results, strict=True)
     other = next(result for pair, result in by_pair if pair == machine.pair)
     return other if isinstance(other, Machine) else None

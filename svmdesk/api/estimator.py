@@ -1,6 +1,7 @@
-"""`svmdesk.SVC`: scikit-learn's classifier of that name, with the optimum proved."""
+"""`svmdesk.SVC`: a replacement for scikit-learn's SVC whose optimum is certified."""
 
 import math
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -12,25 +13,25 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.classification import solve, solve_kernel
+from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.kernels.base import Kernel
-from svmdesk.model.kernels.expansion import Expansion
-from svmdesk.model.kernels.registry import kernels_with, make_kernel
-from svmdesk.model.learning.training import MOST_KERNEL_ROWS
-from svmdesk.model.magnitudes import check_magnitudes
-from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
-from svmdesk.model.solution import Solution, scores
-from svmdesk.model.tasks.voting import pairs_of, tallies, vote
+from svmdesk.model.kernels.registry import kernels_with
+from svmdesk.model.learning.boundaries import Hyperplanes
+from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.training import train
+from svmdesk.model.points import Points
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.voting import tallies
 
 
 class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The parameters and fitted attributes mean what they do in `sklearn.svm.SVC`.
 
-    `C=math.inf` is the hard margin. With `warm_start`, a fit begins from the last one, which
-    changes only the time taken. `duality_gap_` is the worst pair's, and at most 1e-9.
-    Ties in the vote are always broken, by the sum of the scores.
+    `C=math.inf` gives the hard margin. With `warm_start`, a fit starts from the previous solution,
+    which changes only the time taken. `duality_gap_` is the largest relative gap of any pair of
+    classes, and is at most 1e-9. A tie in the vote goes to the largest sum of scores.
     """
 
     classes_: NDArray[Any]
@@ -57,17 +58,15 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.warm_start = warm_start
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Raises NotSeparable without a hard margin, and ArithmeticError without a proof."""
-        if hasattr(self, "classes_"):  # a fit that fails must not leave the last one to answer
+        """Raises NotSeparable if no hard margin exists, and ArithmeticError if not certified."""
+        if hasattr(self, "classes_"):  # if this fit fails, the estimator must count as unfitted
             del self.classes_
         self._check_parameters()
-        points, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
-        points = _dense(points)
-        names = [f"column {place + 1}" for place in range(points.shape[1])]
-        check_magnitudes(points, names, standardize=False)
+        X, labels = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         check_classification_targets(labels)
-        weights = _row_weights(sample_weight, len(points))
-        classes = np.unique(labels[weights > 0])
+        weights = _row_weights(sample_weight, len(labels))
+        rows = np.flatnonzero(weights)
+        classes, membership = np.unique(labels[rows], return_inverse=True)
         if len(classes) < 2:
             raise ValueError(
                 f"Two classes are needed among the rows that have weight; got {len(classes)} class."
@@ -76,36 +75,44 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weights = compute_class_weight(self.class_weight, classes=classes, y=labels[counted])
         if not ((class_weights > 0) & np.isfinite(class_weights)).all():
             raise ValueError("Each class_weight must be finite and more than 0.")
-        membership = np.where(weights > 0, classes.searchsorted(labels), -1)
-        kernel = self._kernel_for(points, weights)
-        costs = weights * class_weights[membership]
-        found = [
-            self._solve(points, membership, costs, kernel, pair) for pair in pairs_of(len(classes))
-        ]
+        costs = weights[rows] * class_weights[membership]
+        task = Classification(
+            "y", tuple(map(str, classes)), membership.astype(np.int16), weights=costs
+        )
+        cells = _dense(X)[rows]
+        encoder = Encoder.of_numbers(tuple(f"column {j + 1}" for j in range(cells.shape[1])))
+        points = Points(task, rows, np.zeros_like(rows), cells, encoder.features)
+        start = getattr(self, "_start", None) if self.warm_start else None
+        try:
+            model = train(encoder, points, self._settings(cells, weights[rows]), start)
+        except NotSeparable as proof:
+            raise NotSeparable(rows[proof.points], proof.weights) from None
         self.classes_, self.class_weight_ = classes, class_weights
-        self._keep(points, membership, kernel, found)
+        self.fit_status_, self.shape_fit_ = 0, (len(labels), cells.shape[1])
+        self._keep(model)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        pair_scores, count = self._pair_scores(X), len(self.classes_)
+        points = self._checked(X)
+        pair_scores, count = self._predictor.pair_scores(points), len(self.classes_)
         if count == 2:
             return pair_scores[:, 0]
         if self.decision_function_shape == "ovo":
-            return -pair_scores  # LIBSVM's score speaks for the first class of a pair
+            return -pair_scores  # in LIBSVM, a positive score favours the first class of a pair
         votes, sums = tallies(pair_scores, count)
         leanings: Floats = sums / (3 * (np.abs(sums) + 1))  # too small to overturn a vote
         return votes + leanings
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        pair_scores = self._pair_scores(X)
-        return self.classes_[vote(pair_scores, len(self.classes_))]
+        points = self._checked(X)
+        return self.classes_[self._predictor.decide(points).predicted]
 
     @property
     def coef_(self) -> Floats:
         check_is_fitted(self)
-        if self._kernel is not None:
+        if not isinstance(boundaries := self._predictor.boundaries, Hyperplanes):
             raise AttributeError("coef_ is only available when using a linear kernel")
-        return self._sign * self._weights.T
+        return self._sign * boundaries.weights.T
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")
@@ -140,86 +147,49 @@ class SVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if not is_right:
                 raise ValueError(f"SVC's {name} must be {wanted}, not {getattr(self, name)!r}.")
 
-    def _kernel_for(self, X: Floats, weights: Floats) -> Kernel | None:
-        if self.kernel == "linear":
-            return None
-        if len(X) > MOST_KERNEL_ROWS:
-            raise ValueError(
-                f"A kernel takes at most {MOST_KERNEL_ROWS:,} rows. Use kernel='linear'."
-            )
-        if self.gamma == "scale":  # weighted, so that a weight of 2 is the same as a row twice
+    def _settings(self, X: Floats, weights: Floats) -> Settings:
+        settings = Settings(hard=math.inf == self.C, C=float(self.C), kernel=self.kernel)
+        if settings.uses("gamma"):
+            settings = replace(settings, gamma=self._gamma(X, weights))
+        if settings.uses("degree"):
+            settings = replace(settings, degree=int(self.degree), coef0=float(self.coef0))
+        return settings
+
+    def _gamma(self, X: Floats, weights: Floats) -> float:
+        if self.gamma != "scale":
+            return 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
+        # The variance is weighted, so that a weight of 2 is the same as repeating the row.
+        with np.errstate(all="ignore"):  # training refuses numbers so large that this overflows
             mean = np.average(X.mean(axis=1), weights=weights)
             variance = float(np.average(np.square(X - mean).mean(axis=1), weights=weights))
-            gamma = 1 / (X.shape[1] * variance) if variance else 1.0
-        else:
-            gamma = 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
-        if self.kernel not in kernels_with("degree"):  # degree and coef0 were not checked
-            return make_kernel(self.kernel, gamma=gamma)
-        return make_kernel(
-            self.kernel, gamma=gamma, degree=int(self.degree), coef0=float(self.coef0)
-        )
+        return 1 / (X.shape[1] * variance) if variance else 1.0
 
-    def _solve(
-        self,
-        X: Floats,
-        membership: Indices,
-        costs: Floats,
-        kernel: Kernel | None,
-        pair: tuple[int, int],
-    ) -> tuple[Indices, Solution]:
-        rows = np.flatnonzero(np.isin(membership, pair))
-        y = np.where(membership[rows] == pair[1], 1.0, -1.0)
-        start = getattr(self, "_solutions", {}).get(pair) if self.warm_start else None
-        try:
-            if kernel is not None:
-                fits = start and len(start.alpha) == len(rows)
-                alpha = start.alpha if start and fits else None
-                return rows, solve_kernel(X[rows], y, float(self.C), kernel, costs[rows], alpha)
-            line = None
-            if start and start.is_linear and len(start.w) == X.shape[1]:
-                line = start.w, start.b
-            return rows, solve(X[rows], y, float(self.C), costs[rows], line)
-        except NotSeparable as proof:
-            raise NotSeparable(rows[proof.points], proof.weights) from None
-
-    def _keep(
-        self,
-        X: Floats,
-        membership: Indices,
-        kernel: Kernel | None,
-        found: list[tuple[Indices, Solution]],
-    ) -> None:
-        """The fitted attributes, laid out as LIBSVM does."""
-        count = len(self.classes_)
-        self._sign = 1.0 if count == 2 else -1.0  # scikit-learn reverses LIBSVM's only for two
-        self._kernel, self._solutions, self._expansions = kernel, {}, []
-        coefficients = np.zeros((count - 1, len(X)))
-        for (negative, positive), (rows, solution) in zip(pairs_of(count), found, strict=True):
-            is_positive = membership[rows] == positive
-            signed = np.where(is_positive, solution.alpha, -solution.alpha)
-            coefficients[np.where(is_positive, negative, positive - 1), rows] = signed
-            self._solutions[negative, positive] = solution
-            if kernel is not None:
-                used = (signed != 0) & math.isfinite(solution.margin)  # with w = 0, b is all
-                self._expansions.append(Expansion(kernel, X[rows[used]], signed[used], solution.b))
-        solutions = list(self._solutions.values())
-        if kernel is None:
-            self._weights = np.column_stack([each.w for each in solutions if each.is_linear])
+    def _keep(self, model: Model) -> None:
+        """Set the fitted attributes, in LIBSVM's layout."""
+        points, count = model.points, len(self.classes_)
+        membership = points.classification.membership
+        self._sign = 1.0 if count == 2 else -1.0  # scikit-learn negates LIBSVM's for two classes
+        coefficients = np.zeros((count - 1, points.count))
+        for machine in model.machines:
+            (negative, positive), own = machine.pair, points.task.members(machine.part)
+            coefficients[np.where(membership[own] == positive, negative, positive - 1), own] = (
+                machine.beta
+            )
         support = np.flatnonzero(coefficients.any(axis=0))
         support = support[np.argsort(membership[support], kind="stable")]
-        self.support_, self.support_vectors_ = support.astype(np.int32), X[support]
+        self.support_ = points.rows[support].astype(np.int32)
+        self.support_vectors_ = points.X[support]
         self.n_support_ = np.bincount(membership[support], minlength=count).astype(np.int32)
         self.dual_coef_ = self._sign * coefficients[:, support] + 0.0
-        self.intercept_ = self._sign * np.array([each.b for each in solutions]) + 0.0
-        self.duality_gap_ = max((each.duality_gap for each in solutions), key=abs)
-        self.fit_status_, self.shape_fit_ = 0, X.shape
+        self._predictor, self.duality_gap_ = model.predictor, model.duality_gap
+        self.intercept_ = self._sign * self._predictor.boundaries.biases + 0.0
+        # A warm start does not need X, which would make a pickled estimator as large as its data.
+        without_X = replace(points, X=np.empty((points.count, 0)))
+        self._start = Model(tuple(replace(each, all_points=without_X) for each in model.machines))
 
-    def _pair_scores(self, X: ArrayLike) -> Floats:
+    def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        points = _dense(validate_data(self, X, reset=False, accept_sparse="csr", dtype=np.float64))
-        if self._kernel is None:
-            return scores(points, self._weights, self._sign * self.intercept_)
-        return np.column_stack([expansion.scores(points) for expansion in self._expansions])
+        return _dense(validate_data(self, X, reset=False, accept_sparse="csr", dtype=np.float64))
 
 
 def _dense(X: Any) -> Floats:

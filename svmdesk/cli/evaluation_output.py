@@ -94,7 +94,7 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
         held_out += "  ← best" if trial is best else ""
         parameters = number(trial.gamma or 0), number(trial.C)
         sizes = number(trial.margin), number(trial.total_slack), f"{trial.support_count:,}"
-        rows.append((*parameters, *sizes, percent(trial.training.score(sweep.balanced)), held_out))
+        rows.append((*parameters, *sizes, percent(trial.training_score), held_out))
     gamma = "" if best.gamma is None else f" with γ = {number(best.gamma)}"
     verdict = [
         f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "

@@ -3,7 +3,6 @@
 Importing this loads cvxopt, so code that runs while the window starts imports it late.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,20 +11,10 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import path
-from svmdesk.model.solver.dense.space import DenseRows
 from svmdesk.model.solver.problem import Problem, Space, Start
 from svmdesk.model.solver.solve import solve as solve_problem
+from svmdesk.model.solving import solution_at_zero_cost, space_of
 from svmdesk.runtime.progress import Progress, no_progress
-
-_SEARCH_SHARE = 0.6  # of the memory that one kernel fit may take, as two searches run at once
-
-
-def space_of(X: Floats, kernel: Kernel | None, share: float = 1.0) -> Space:
-    if kernel is None:
-        return DenseRows(X)
-    from svmdesk.model.solver.kernel.space import KernelRows  # SciPy is slow to import
-
-    return KernelRows(kernel, X, share)
 
 
 def classification(space: Space, y: Floats, costs: Floats | float) -> Problem:
@@ -78,7 +67,7 @@ def solve_path(
     gap: float = 1e-4,
 ) -> Iterator[Solution | None]:
     """For each positive, finite C in rising order, an answer within the gap, or None for none."""
-    space = space_of(X, kernel, _SEARCH_SHARE)
+    space = space_of(X, kernel)
     problem = classification(space, y, 1.0 if weights is None else weights)
     return path.solve_path(problem, costs, gap, progress)
 
@@ -96,20 +85,4 @@ def _solve(
         with np.errstate(over="ignore"):
             costs = C if weights is None else C * weights
         return solve_problem(classification(space_of(X, kernel), y, costs), start, progress)
-    if not np.isfinite(X).all():
-        raise ValueError("X must hold finite numbers only.")
-    # Slack is free, so w = 0 and every b is optimal.
-    return Solution(
-        w=np.zeros(X.shape[1] if kernel is None else len(y)),
-        b=0.0,
-        b_range=(-math.inf, math.inf),
-        beta=np.zeros(len(y)),
-        residuals=y.astype(np.float64),
-        signs=y.astype(np.int8),
-        on_margin=np.empty(0, dtype=np.intp),
-        norm_squared=0.0,
-        objective=0.0,
-        duality_gap=0.0,
-        alpha_is_unique=True,
-        is_linear=kernel is None,
-    )
+    return solution_at_zero_cost(classification(space_of(X, kernel), y, 1.0), X, kernel is None)

@@ -1,4 +1,4 @@
-"""The chosen columns as they are: numbers, text and gaps."""
+"""The chosen columns before encoding: numbers, categories and missing values."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,15 +9,15 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.rows import Rows
 
 Vocabulary = tuple[tuple[str, ...] | None, ...]
-"""For each column, its values in sorted order if it is text, or None if it holds numbers."""
+"""For each column, its categories in sorted order, or None if it holds numbers."""
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset(Rows):
     columns: tuple[str, ...]
-    cells: Floats  # rows × columns: a number, or a place among the column's values; NaN is a gap
+    cells: Floats  # rows × columns: a number, an index into `values`, or NaN if missing
     values: Vocabulary
-    fills_gaps: bool  # if not, it has none
+    fills_gaps: bool  # whether missing values are imputed; if not, `cells` has none
 
     @property
     def has_text(self) -> bool:
@@ -25,7 +25,7 @@ class Dataset(Rows):
 
     @cached_property
     def gaps(self) -> Indices:
-        """How many each column has."""
+        """The number of missing values in each column."""
         if not self.fills_gaps:
             return np.zeros(len(self.columns), np.intp)
         return np.array([np.count_nonzero(np.isnan(column)) for column in self.cells.T], np.intp)

@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import svmdesk
-from svmdesk.api import estimator
+from svmdesk.model.solver import solve as solver
 
 
 def blobs(classes):
@@ -81,8 +81,8 @@ def test_the_hard_margin_and_its_refusal():
 
 def test_a_warm_start_is_passed_on_and_changes_no_answer(monkeypatch):
     X, y = blobs(2)
-    starts, solve = [], estimator.solve_kernel
-    monkeypatch.setattr(estimator, "solve_kernel", lambda *a: starts.append(a[5]) or solve(*a))
+    starts, solve = [], solver.solve
+    monkeypatch.setattr(solver, "solve", lambda *a: starts.append(a[1]) or solve(*a))
     warm = svmdesk.SVC(warm_start=True).fit(X, y).set_params(C=2).fit(X, y)
     assert warm.decision_function(X) == pytest.approx(
         svmdesk.SVC(C=2).fit(X, y).decision_function(X)

@@ -22,7 +22,7 @@ _CONTRAST = 3  # the power that spreads out the shades of the better cells
 def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
     """Training and held-out scores against C for one γ's trials, with a cursor at C."""
     x = np.log10([trial.C for trial in trials])
-    training = np.array([trial.training.score(sweep.balanced) for trial in trials])
+    training = np.array([trial.training_score for trial in trials])
     mean, error = training, np.zeros(len(x))
     if sweep.split is not None:
         mean, error = np.array([(trial.score, trial.error) for trial in trials]).T
@@ -61,7 +61,7 @@ def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
         sizes = np.log10([(t.margin, t.total_slack, t.support_count) for t in trials]).T
     finite = np.append(sizes[np.isfinite(sizes)], 0)
     up = Axis("", float(finite.min()) - 0.3, float(finite.max()) + 0.3, "powers")
-    names = "margin" if len(trials[0].training.sizes) == 2 else "least margin", "Σξ", "support"
+    names = "margin" if trials[0].machine_count == 1 else "least margin", "Σξ", "support"
 
     def draw(box: Box, style: Style) -> Drawn:
         palette, pen = style.palette, style.pen

@@ -214,9 +214,7 @@ def _boundaries(stored: Any, class_count: int, width: int) -> Hyperplanes | Kern
         coefficients = _array(pair["coefficients"], len(support))
         require(math.isfinite(sum(np.abs(coefficients).tolist())))
         sums.append(PairSum(support, coefficients, b))
-    return KernelSums(
-        kernel_from_json(kernel), class_count, np.reshape(rows, (-1, width)), tuple(sums)
-    )
+    return KernelSums(kernel_from_json(kernel), np.reshape(rows, (-1, width)), tuple(sums))
 
 
 def _texts(values: Any) -> tuple[str, ...]:

@@ -6,21 +6,21 @@ from functools import partial
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.evaluation.folds import Fold, Split
 from svmdesk.model.evaluation.held_out import HeldOut
-from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.task import Decisions, Labels
 from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.runtime.threads import in_threads
 
 _MOST_SAMPLED_ROWS = 2000  # over all the samples of one evaluation
 _MOST_KEPT_MODELS = 10  # with more folds, their models would take too much memory
-_WORTH_PROCESSES = 50_000  # rows, summed over the pairs, from which subprocesses pay off
-_LARGEST_PAIR_SENT, _MOST_CELLS_SENT = 5000, 20_000_000  # so that two fits have memory at once
+_WORTH_PROCESSES = 50_000  # rows, summed over the machines, from which subprocesses pay off
+_MOST_ROWS_SENT, _MOST_CELLS_SENT = 5000, 20_000_000  # so that two fits have memory at once
 
 _FoldResult = tuple[Fold, Predictor, Decisions]
 
@@ -31,29 +31,27 @@ class HeldOutSample:
 
     predictor: Predictor
     X: Floats
-    truth: Codes
-    class_indices: Codes  # for each of the predictor's classes, its index in the dataset
+    truth: Labels
     # Rows from all the folds, which supply the shuffled values. Shuffling within one fold would
     # change nothing in a column that is constant within a group.
     donors: Floats
 
     @staticmethod
-    def of_test_rows(predictor: Predictor, X: Floats, truth: Codes) -> "HeldOutSample":
+    def of_test_rows(predictor: Predictor, X: Floats, truth: Labels) -> "HeldOutSample":
         rows = _sample(len(X), _MOST_SAMPLED_ROWS)
-        class_indices = np.arange(len(predictor.vote.classes), dtype=np.int16)
-        return HeldOutSample(predictor, X[rows], truth[rows], class_indices, X[rows])
+        return HeldOutSample(predictor, X[rows], truth[rows], X[rows])
 
     @staticmethod
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
         dataset, most = split.dataset, _MOST_SAMPLED_ROWS // split.count
         rows, donor_rows = _sample(len(fold.X), most), _sample(dataset.count, most)
-        truth = dataset.classification.membership[fold.held_rows[rows]]
+        truth = dataset.task.truth[fold.held_rows[rows]]
         donors = fold.training.encoder.encode(dataset.cells[donor_rows], dataset.values)
-        return HeldOutSample(predictor, fold.X[rows], truth, fold.class_indices, donors)
+        return HeldOutSample(predictor, fold.X[rows], truth, donors)
 
 
 def cross_validate(
-    split: Split, whole: Classifier, progress: Progress
+    split: Split, whole: Model, progress: Progress
 ) -> tuple[HeldOut, list[HeldOutSample]]:
     """The held-out predictions, and a sample of each fold unless the folds are many.
 
@@ -73,40 +71,38 @@ def _sample(count: int, most: int) -> Indices:
     return np.random.default_rng(0).choice(count, most, replace=False)
 
 
-def _fold_results(split: Split, whole: Classifier, progress: Progress) -> Iterator[_FoldResult]:
+def _fold_results(split: Split, whole: Model, progress: Progress) -> Iterator[_FoldResult]:
     def in_a_process(number: int, progress: Progress) -> _FoldResult:
         fold = split.fold(number)
         (answer,) = in_subprocess(partial(_fit_and_predict, fold, whole), progress)
         return fold, *answer
 
     count = split.count
-    if count <= _MOST_KEPT_MODELS and _has_many_small_pairs(whole):
+    if count <= _MOST_KEPT_MODELS and _has_many_small_machines(whole):
         yield from in_threads([partial(in_a_process, number) for number in range(count)], progress)
         return
     for number in range(count):
         fold = split.fold(number)
-        yield (
-            fold,
-            *next(_fit_and_predict(fold, whole, subtask(progress, number / count, 1 / count))),
-        )
+        step = subtask(progress, number / count, 1 / count)
+        yield fold, *next(_fit_and_predict(fold, whole, step))
 
 
-def _has_many_small_pairs(whole: Classifier) -> bool:
+def _has_many_small_machines(whole: Model) -> bool:
     """Whether there is enough work for two subprocesses, and both would fit in memory."""
     rows, features = [each.points.count for each in whole.machines], whole.points.X.shape[1]
-    is_small = max(rows) <= _LARGEST_PAIR_SENT and sum(rows) * features <= _MOST_CELLS_SENT
+    is_small = max(rows) <= _MOST_ROWS_SENT and sum(rows) * features <= _MOST_CELLS_SENT
     return is_small and sum(rows) >= _WORTH_PROCESSES
 
 
 def _fit_and_predict(
-    fold: Fold, whole: Classifier, progress: Progress
+    fold: Fold, whole: Model, progress: Progress
 ) -> Iterator[tuple[Predictor, Decisions]]:
     """A generator of one item, because work for a subprocess must be a generator."""
     predictor = _refitted(fold, whole, progress).predictor
     yield predictor, predictor.decide(fold.X, progress)
 
 
-def _refitted(fold: Fold, whole: Classifier, progress: Progress) -> Classifier:
+def _refitted(fold: Fold, whole: Model, progress: Progress) -> Model:
     try:
         return fold.training.train(whole.settings, whole, progress)
     except NotSeparable:  # a fold fills missing values with its own medians, which can cause this

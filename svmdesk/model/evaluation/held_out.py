@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Indices, Mask
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.evaluation.folds import Fold, Split
 from svmdesk.model.evaluation.intervals import (
     FOLD_VARIANCE_FACTOR,
@@ -16,30 +16,30 @@ from svmdesk.model.evaluation.intervals import (
 )
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.rows import Rows
-from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.task import Decisions, Labels
 from svmdesk.model.tasks.voting import vote
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Each row's predicted class and score, from a model that was not trained on it."""
+    """Each row's predicted label and score, from a model that was not trained on it."""
 
     rows: Rows
     folds: Indices  # each row's fold; all 0 for a test table
-    predicted: Codes
+    predicted: Labels
     scores: NDArray[np.floating]
     groups: Indices | None = None
 
     @staticmethod
     def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
         """To be filled by `record`. The tuner keeps many, so it asks for single precision."""
-        count = split.dataset.count
-        predicted, scores = np.zeros(count, np.int16), np.zeros(count, precision)
+        truth = split.dataset.task.truth
+        predicted, scores = np.zeros_like(truth), np.zeros(len(truth), precision)
         return HeldOut(split.dataset, split.folds, predicted, scores, split.groups)
 
     def record(self, fold: Fold, decisions: Decisions) -> None:
         largest = float(np.finfo(self.scores.dtype).max)
-        self.predicted[fold.held_rows] = fold.class_indices[decisions.predicted]
+        self.predicted[fold.held_rows] = decisions.predicted
         self.scores[fold.held_rows] = decisions.scores.clip(-largest, largest)
 
     def at_threshold(self, threshold: float) -> "HeldOut":

@@ -77,7 +77,7 @@ def by_shuffling(
 
 
 def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Codes:
-    return sample.class_indices[sample.predictor.decide(X, progress).predicted]
+    return sample.predictor.decide(X, progress).predicted
 
 
 def _ranked(

@@ -1,4 +1,4 @@
-"""95% confidence intervals for accuracy and balanced accuracy."""
+"""95% confidence intervals for held-out scores."""
 
 import math
 from typing import NamedTuple
@@ -19,6 +19,11 @@ class Interval(NamedTuple):
     score: float
     low: float
     high: float
+
+
+def normal_interval(score: float, error: float) -> Interval:
+    """The 95% interval of a mean with this standard error."""
+    return Interval(score, score - _Z * error, score + _Z * error)
 
 
 def wilson(share: float, rows: float) -> Interval:

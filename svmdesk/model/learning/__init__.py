@@ -1,1 +1,1 @@
-"""From rows with classes to a classifier, and from its scores to classes."""
+"""Encodes rows, trains a task's machines on them, and predicts new rows."""

@@ -1,5 +1,6 @@
 """The decision functions of all pairs of classes, without the training points."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +52,6 @@ class KernelSums:
     """Each pair's kernel expansion, in the solver's units, which may be standardised."""
 
     kernel: Kernel
-    class_count: int
     vectors: Floats  # the support vectors of all pairs, each once
     sums: tuple[PairSum, ...]
 
@@ -65,9 +65,12 @@ class KernelSums:
         """Build from `terms`: each pair's support vectors (indices into `points`), αy and b."""
         used = np.unique(np.concatenate([members for members, _, _ in terms]))
         sums = tuple(PairSum(used.searchsorted(members), beta, b) for members, beta, b in terms)
-        return KernelSums(
-            kernel, len(points.classification.classes), encoder.standardise(points.X[used]), sums
-        )
+        return KernelSums(kernel, encoder.standardise(points.X[used]), sums)
+
+    @property
+    def class_count(self) -> int:
+        """The number of classes k that have this many pairs, k(k − 1)/2."""
+        return math.isqrt(2 * len(self.sums)) + 1
 
     @cached_property
     def biases(self) -> Floats:

@@ -34,6 +34,12 @@ class Encoder:
         width = sum(1 if seen is None else len(seen) for seen in values)
         return Encoder(dataset.columns, values, medians, np.zeros(width), np.ones(width))
 
+    @staticmethod
+    def of_numbers(columns: tuple[str, ...]) -> "Encoder":
+        """The encoder of numeric columns without missing values, which changes nothing."""
+        width = len(columns)
+        return Encoder(columns, (None,) * width, None, np.zeros(width), np.ones(width))
+
     def standardising(self, points: Points) -> "Encoder":
         """A copy that standardises by these encoded points. One-hot features are not scaled."""
         offset = np.where(self.is_indicator, 0.0, points.means)

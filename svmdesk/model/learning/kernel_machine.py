@@ -1,4 +1,4 @@
-"""A two-class kernel SVM, whose score is a sum over its support vectors."""
+"""A kernel SVM, whose score is a sum over its support vectors."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,21 +39,18 @@ class KernelMachine(Machine):
 
     @cached_property
     def support(self) -> Indices:
-        """The support vectors' indices among the points of this pair of classes."""
-        return np.flatnonzero(self.solution.alpha)
+        """The support vectors' indices among this machine's points."""
+        return np.flatnonzero(self.beta)
 
     @cached_property
     def members(self) -> Indices:
-        """The support vectors' indices among the points of all classes."""
-        return self.all_points.classification.members(self.pair)[self.support]
+        """The support vectors' indices among the points of the whole task."""
+        return self.all_points.task.members(self.part)[self.support]
 
     @cached_property
     def coefficients(self) -> Floats:
-        """Each support vector's αy."""
-        signs = np.where(
-            self.all_points.classification.membership[self.members] == self.pair[1], 1.0, -1.0
-        )
-        return self.solution.alpha[self.support] * signs
+        """Each support vector's dual coefficient, which is αy in classification."""
+        return self.beta[self.support]
 
     @cached_property
     def expansion(self) -> Expansion:

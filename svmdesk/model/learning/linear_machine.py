@@ -1,4 +1,4 @@
-"""A two-class linear SVM, whose boundary is a hyperplane."""
+"""A linear SVM, whose score is w·x + b."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The base class of a trained two-class SVM, with or without a kernel."""
+"""The base class of a trained SVM, with or without a kernel."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution
+from svmdesk.model.tasks.task import Part
 from svmdesk.model.tasks.voting import Pair
 
 
@@ -35,37 +36,40 @@ class SlackState(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Machine(ABC):
-    """The certified optimum for one pair of classes.
+    """The certified optimum for one part of a task, such as a pair of classes.
 
     `solution` is in the solver's units, which are standardised if the settings ask for that.
     """
 
-    all_points: Points  # the training points of all classes, not only this pair's
-    pair: Pair
+    all_points: Points  # the training points of the whole task, not only this part's
+    part: Part
     settings: Settings
     encoder: Encoder
     solution: Solution
+    beta: Floats  # each point's dual coefficient, which is αy in classification
 
     @cached_property
     def points(self) -> Points:
-        """The training points of this pair of classes."""
-        return self.all_points.of_part(self.pair)
+        """The points that this machine was trained on."""
+        return self.all_points.of_part(self.part)
+
+    @property
+    def pair(self) -> Pair:
+        """The part, for code that applies only to classes."""
+        negative, positive = self.part
+        return negative, positive
 
     @property
     def classes(self) -> tuple[str, str]:
         """The −1 class and the +1 class."""
-        return self.all_points.classification.classes[
-            self.pair[0]
-        ], self.all_points.classification.classes[self.pair[1]]
+        return self.all_points.classification.part_name(self.part)
 
     @property
     def weights(self) -> Floats | None:
-        """The factor by which each point's C is multiplied. None unless classes are balanced."""
-        if not self.settings.balanced:
-            return None
-        return self.all_points.classification.balancing_weights[list(self.pair)][
-            self.points.classification.membership
-        ]
+        """The factor by which each point's C is multiplied, or None if all are 1."""
+        task = self.all_points.task
+        factors = task.cost_factors(self.settings)
+        return None if factors is None else factors[task.members(self.part)]
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
@@ -84,7 +88,7 @@ class Machine(ABC):
 
     @cached_property
     def support_count(self) -> int:
-        return int(np.count_nonzero(self.solution.alpha > 0))
+        return int(np.count_nonzero(self.beta))
 
     @cached_property
     def penalty(self) -> float:

@@ -1,25 +1,28 @@
-"""Trains one machine for each pair of classes. Earlier machines are reused, or give warm starts."""
+"""Trains a machine for each part of a task. Earlier machines are reused, or give warm starts."""
 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.registry import make_kernel
-from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.model import Model
 from svmdesk.model.magnitudes import check_magnitudes
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.model.tasks.voting import Pair, pairs_of
+from svmdesk.model.tasks.task import Part
 from svmdesk.runtime.progress import Progress, no_progress, subtask
+
+if TYPE_CHECKING:
+    from svmdesk.model.solver.problem import Problem, Start
 
 Result = Machine | NotSeparable | NotCertified
 
@@ -30,52 +33,52 @@ def train(
     encoder: Encoder,
     points: Points,
     settings: Settings,
-    start: Classifier | None = None,
+    start: Model | None = None,
     progress: Progress = no_progress,
-    class_weights: Floats | None = None,
-) -> Classifier:
-    """Train on `points`, which `encoder` made. It is thread-safe.
+) -> Model:
+    """Train on points that `encoder` has encoded. Any thread may call this.
 
-    `class_weights` multiplies each class's C, unless the settings balance the classes.
-    Raises InputError if a class has no points, and otherwise NotSeparable or NotCertified.
+    `start` is an earlier model, which changes only the time taken. Raises InputError for unusable
+    points, NotSeparable if there is no hard margin, and NotCertified if optimality is not proved.
     """
-    machines, earlier = [], start.machines if start else ()
-    for result in solve_pairs(encoder, points, settings, earlier, progress, class_weights):
-        if not isinstance(result, Machine):
+    machines = []
+    results = train_parts(encoder, points, settings, start.machines if start else (), progress)
+    for part, result in zip(points.task.parts, results, strict=True):
+        if isinstance(result, NotSeparable):
+            raise NotSeparable(points.task.members(part)[result.points], result.weights)
+        if isinstance(result, NotCertified):
             raise result
         machines.append(result)
-    return Classifier(tuple(machines))
+    return Model(tuple(machines))
 
 
-def solve_pairs(
+def train_parts(
     encoder: Encoder,
     points: Points,
     settings: Settings,
     earlier: Iterable[Machine],
     progress: Progress,
-    class_weights: Floats | None = None,
 ) -> Iterator[Result]:
-    """Like `train`, but yield each pair's machine, or the error that says why it has none."""
+    """Like `train`, but yield each part's machine, or the error that says why it has none."""
     encoder = scaling_for(encoder, points, settings)
-    kernel = kernel_for(encoder, points, settings)
-    starts = {old.classes: old for old in earlier if old.all_points.features == points.features}
-    untouched = set[str]()
-    if starts and len(points.classification.classes) > 2 and class_weights is None:
-        sample = next(iter(starts.values()))
-        if kernel == (sample.kernel if isinstance(sample, KernelMachine) else None):
-            untouched = _untouched_classes(encoder, points, settings, sample)
-    pairs = pairs_of(len(points.classification.classes))
-    for done, pair in enumerate(pairs):
-        names = points.classification.classes[pair[0]], points.classification.classes[pair[1]]
-        start = starts.get(names)
-        if start is not None and untouched.issuperset(names):
-            yield replace(start, all_points=points, pair=pair, encoder=encoder)
+    kernel, task = kernel_for(encoder, points, settings), points.task
+    starts = {
+        old.all_points.task.part_name(old.part): old
+        for old in earlier
+        if old.all_points.features == points.features
+    }
+    unchanged = set[Part]()
+    if starts and len(task.parts) > 1:
+        unchanged = _unchanged_parts(encoder, points, settings, kernel, next(iter(starts.values())))
+    count = len(task.parts)
+    for done, part in enumerate(task.parts):
+        start = starts.get(task.part_name(part))
+        if start is not None and part in unchanged:
+            yield replace(start, all_points=points, part=part, encoder=encoder)
             continue
-        step = progress if len(pairs) == 1 else subtask(progress, done / len(pairs), 1 / len(pairs))
+        step = progress if count == 1 else subtask(progress, done / count, 1 / count)
         try:
-            result: Result = _solve(
-                encoder, points, pair, settings, kernel, start, step, class_weights
-            )
+            result: Result = _train_part(encoder, points, part, settings, kernel, start, step)
         except (NotSeparable, NotCertified) as reason:
             result = reason.with_traceback(None)
         yield result
@@ -88,19 +91,24 @@ def scaling_for(encoder: Encoder, points: Points, settings: Settings) -> Encoder
     return encoder.standardising(points) if settings.standardize else encoder
 
 
-def pair_problem(
-    encoder: Encoder, points: Points, pair: Pair, settings: Settings, class_weights: Floats | None
-) -> tuple[Floats, Floats, Floats | None]:
-    """The solver's input for one pair: scaled points, labels of ±1, and cost weights."""
-    if len(points.classification.classes) == 2:
-        X, y, membership = points.X, points.classification.y, points.classification.membership
-    else:
-        members = points.classification.members(pair)
-        X, membership = points.X[members], points.classification.membership[members]
-        y = np.where(membership == pair[1], 1.0, -1.0)
-    if settings.balanced:
-        class_weights = points.classification.balancing_weights
-    return encoder.standardise(X), y, None if class_weights is None else class_weights[membership]
+def problem_for(
+    encoder: Encoder,
+    points: Points,
+    part: Part,
+    settings: Settings,
+    kernel: Kernel | None,
+    C: float,
+    memory_share: float = 1.0,
+) -> "Problem":
+    """The solver's problem for one part of the task, at a positive C."""
+    from svmdesk.model.solving import space_of  # late, as in `_train_part`
+
+    own, factors = points.of_part(part), points.task.cost_factors(settings)
+    if factors is not None and own is not points:
+        factors = factors[points.task.members(part)]
+    with np.errstate(over="ignore"):
+        costs = C if factors is None else C * factors
+    return own.task.problem(space_of(encoder.standardise(own.X), kernel, memory_share), costs)
 
 
 def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
@@ -115,13 +123,7 @@ def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel |
 
 
 def _check(points: Points, settings: Settings) -> None:
-    for size, name in zip(
-        points.classification.sizes[::-1], points.classification.classes[::-1], strict=True
-    ):
-        if not size:
-            raise InputError(
-                f"There is no usable point of class “{name}”, and a boundary needs two classes."
-            )
+    points.task.check()
     if not points.features:
         raise InputError("No feature is chosen. At least one column is needed.")
     if not settings.is_linear and points.count > MOST_KERNEL_ROWS:
@@ -132,65 +134,69 @@ def _check(points: Points, settings: Settings) -> None:
         )
 
 
-def _untouched_classes(
-    encoder: Encoder, points: Points, settings: Settings, earlier: Machine
-) -> set[str]:
-    """The classes whose scaled points and costs are unchanged since `earlier` was trained."""
-    before = earlier.all_points
-    if settings != earlier.settings or not (
-        np.array_equal(encoder.offset, earlier.encoder.offset)
+def _unchanged_parts(
+    encoder: Encoder, points: Points, settings: Settings, kernel: Kernel | None, earlier: Machine
+) -> set[Part]:
+    """The parts whose problem is the same as when `earlier` was trained."""
+    task, before = points.task, earlier.all_points
+    is_comparable = (
+        settings == earlier.settings
+        and kernel == (earlier.kernel if isinstance(earlier, KernelMachine) else None)
+        and task.weights is None
+        and before.task.weights is None
+        and np.array_equal(encoder.offset, earlier.encoder.offset)
         and np.array_equal(encoder.scale, earlier.encoder.scale)
-    ):
+    )
+    if not is_comparable:
         return set()
-    if settings.balanced and (points.count, points.classification.classes) != (
-        before.count,
-        before.classification.classes,
-    ):
-        return set()
-    return {
-        name
-        for index, name in enumerate(points.classification.classes)
-        if name in before.classification.classes
-        and np.array_equal(
-            points.X[points.classification.membership == index],
-            before.X[before.classification.membership == before.classification.classes.index(name)],
-        )
-    }
+    return task.unchanged_parts(points.X, before.task, before.X, settings)
 
 
-def _solve(
+def _train_part(
     encoder: Encoder,
     points: Points,
-    pair: Pair,
+    part: Part,
     settings: Settings,
     kernel: Kernel | None,
-    start: Machine | None,
+    earlier: Machine | None,
     progress: Progress,
-    class_weights: Floats | None,
 ) -> Machine:
+    # The solver is imported here so that the window does not wait for cvxopt when it starts.
+    from svmdesk.model.solver.solve import solve
+    from svmdesk.model.solving import solution_at_zero_cost
+
     progress(None)
-    X, y, weights = pair_problem(encoder, points, pair, settings, class_weights)
-    C = math.inf if settings.hard else settings.C
-    # The solvers are imported here so that the window is not kept waiting for cvxopt or SciPy.
-    if kernel is not None:
-        from svmdesk.model.classification import solve_kernel
-
-        alpha = None if start is None else _alpha_by_row(start, points, pair)
-        found = solve_kernel(X, y, C, kernel, weights, alpha, progress)
-        return KernelMachine(points, pair, settings, encoder, found, kernel)
-    from svmdesk.model.classification import solve
-
-    line = None
-    if isinstance(start, LinearMachine):
-        line = start.w * encoder.scale, start.b + float(start.w @ encoder.offset)
-    return LinearMachine(points, pair, settings, encoder, solve(X, y, C, weights, line, progress))
+    own, C = points.of_part(part), math.inf if settings.hard else settings.C
+    problem = problem_for(encoder, points, part, settings, kernel, C or 1.0)
+    if not C:
+        solution = solution_at_zero_cost(problem, own.X, is_linear=kernel is None)
+    elif kernel is None:
+        solution = solve(problem, _linear_start(earlier, encoder), progress)
+    else:
+        solution = solve(problem, _kernel_start(earlier, own, problem), progress)
+    beta = problem.of_rows(solution.beta, own.count)
+    if kernel is None:
+        return LinearMachine(points, part, settings, encoder, solution, beta)
+    return KernelMachine(points, part, settings, encoder, solution, beta, kernel)
 
 
-def _alpha_by_row(start: Machine, points: Points, pair: Pair) -> Floats | None:
-    """A warm start: each point's α in the earlier machine, or 0 if the point is new."""
-    if not isinstance(start, KernelMachine):
+def _linear_start(earlier: Machine | None, encoder: Encoder) -> "Start | None":
+    """The earlier w and b, converted to the new standardisation."""
+    from svmdesk.model.solver.problem import Start
+
+    if not isinstance(earlier, LinearMachine):
         return None
-    before = start.all_points.rows[start.all_points.classification.members(start.pair)]
-    now = points.rows[points.classification.members(pair)]
-    indices = before.searchsorted(now).clip(0, len(before) - 1)
-    return np.where(before[indices] == now, start.solution.alpha[indices], 0.0)
+    w, shift = earlier.solution.w / earlier.encoder.scale, encoder.offset - earlier.encoder.offset
+    return Start(w * encoder.scale, earlier.solution.b + float(w @ shift))
+
+
+def _kernel_start(earlier: Machine | None, points: Points, problem: "Problem") -> "Start | None":
+    """Each row's earlier β. It is 0 for a new row, and for a variable of the other sign."""
+    from svmdesk.model.solver.problem import Start
+
+    if not isinstance(earlier, KernelMachine):
+        return None
+    before = earlier.all_points.rows[earlier.all_points.task.members(earlier.part)]
+    indices = before.searchsorted(points.rows).clip(0, len(before) - 1)
+    beta = problem.of_variables(np.where(before[indices] == points.rows, earlier.beta[indices], 0))
+    return Start(beta=np.where(problem.bounds_for(beta) == 0, 0.0, beta))

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class Classification(Task):
     """There are at least two classes. If there are only two, either may have no rows."""
 
+    TOO_FEW_TO_HOLD_OUT = (
+        "A class has fewer than 2 usable rows, so none can be held out. "
+        "Add rows, or choose other classes."
+    )
+
     classes: tuple[str, ...]  # in any pair, the later class is +1
     membership: Codes  # each row's index into `classes`
     # Set in a fold that lacks some classes: the index of each of its classes in the whole dataset.
@@ -131,15 +136,10 @@ class Classification(Task):
         return sorted(self.sizes)[-2]
 
     def check_folds(self, folds: Indices) -> None:
-        if self.most_folds < 2:
-            raise InputError(
-                "A class has fewer than 2 usable rows, so none can be held out. "
-                "Add rows, or choose other classes."
-            )
         confined: dict[int, list[str]] = {}  # by fold, the classes that occur in no other
         for index, name in enumerate(self.classes):
             own = folds[self.membership == index]
-            if own.size and own.min() == own.max():
+            if own.min() == own.max():
                 confined.setdefault(int(own[0]), []).append(name)
         for names in confined.values():
             if len(names) >= len(self.classes) - 1:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,10 @@ class Task(ABC):
 
     The methods that are not abstract suit a task with one machine and unstratified folds.
     """
+
+    TOO_FEW_TO_HOLD_OUT: ClassVar[str] = (
+        "There are fewer than 2 usable rows, so none can be held out."
+    )
 
     label: str  # the name of the label column
     weights: Floats | None = field(default=None, kw_only=True)  # a factor on each row's C

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,16 +15,16 @@ from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.training import kernel_for, pair_problem, scaling_for
+from svmdesk.model.learning.training import kernel_for, problem_for, scaling_for
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.task import Decisions
-from svmdesk.model.tasks.voting import pairs_of
 from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 
 SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
-_WORTH_A_PROCESS = 250  # rows, summed over the pairs, from which a subprocess pays off
+_WORTH_A_PROCESS = 250  # rows, summed over the machines, from which a subprocess pays off
+_MEMORY_SHARE = 0.6  # of the memory that one kernel fit may take, as two searches run at once
 _MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enough to use threads
 
 
@@ -33,8 +34,8 @@ class Fit:
 
     C: float
     predictor: Predictor
-    margin: float  # the narrowest pair's
-    total_slack: float  # over all pairs
+    margin: float  # the narrowest machine's
+    total_slack: float  # over all machines
     support_count: int
     is_as_before: bool = False  # whether the previous C gave the same model
 
@@ -56,16 +57,16 @@ def exact_fits(
     rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
 ) -> Iterator[Fit]:
     """Exact fits. A C whose optimum cannot be certified is skipped."""
-    classifier = None
+    model = None
     for done, C in enumerate(costs):
         step = subtask(progress, done / len(costs), 1 / len(costs))
         try:
-            classifier = rows.train(replace(settings, C=C), classifier, step)
+            model = rows.train(replace(settings, C=C), model, step)
         except (NotCertified, NotSeparable):
             continue
-        margin = min(machine.solution.margin for machine in classifier.machines)
-        slack = sum(machine.total_slack for machine in classifier.machines)
-        yield Fit(C, classifier.predictor, margin, slack, len(classifier.support))
+        margin = min(machine.solution.margin for machine in model.machines)
+        slack = sum(machine.total_slack for machine in model.machines)
+        yield Fit(C, model.predictor, margin, slack, len(model.support))
 
 
 def approximate_fits(
@@ -75,30 +76,27 @@ def approximate_fits(
     if settings.hard or not min(costs):
         return exact_fits(rows, settings, costs, progress)
     work, points = partial(_along_paths, rows, settings, costs), rows.points
-    is_long = points.count * (len(points.classification.classes) - 1) >= _WORTH_A_PROCESS
-    return (
-        in_subprocess(work, progress)
-        if is_long and points.X.size <= _MOST_CELLS_SENT
-        else work(progress)
-    )
+    task = points.task
+    totals = accumulate(len(task.members(part)) for part in task.parts)
+    is_long = any(total >= _WORTH_A_PROCESS for total in totals)
+    if is_long and points.X.size <= _MOST_CELLS_SENT:
+        return in_subprocess(work, progress)
+    return work(progress)
 
 
 def _along_paths(
     rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
 ) -> Iterator[Fit]:
-    from svmdesk.model.classification import solve_path  # late, as in `train`
+    from svmdesk.model.solver.path import solve_path  # late, as cvxopt is slow to import
 
     encoder, points = scaling_for(rows.encoder, rows.points, settings), rows.points
-    kernel, pairs = (
-        kernel_for(encoder, points, settings),
-        pairs_of(len(points.classification.classes)),
-    )
+    kernel, parts = kernel_for(encoder, points, settings), points.task.parts
     tallies = [_Tally(C, points.count) for C in costs]
-    for done, pair in enumerate(pairs):
-        step = subtask(progress, done / len(pairs), 1 / len(pairs))
-        X, y, weights = pair_problem(encoder, points, pair, settings, rows.class_weights)
-        members, reached, before = points.classification.members(pair), [], None
-        path = solve_path(X, y, [tally.C for tally in tallies], kernel, weights, step, SEARCH_GAP)
+    for done, part in enumerate(parts):
+        step = subtask(progress, done / len(parts), 1 / len(parts))
+        problem = problem_for(encoder, points, part, settings, kernel, 1.0, _MEMORY_SHARE)
+        members, reached, before = points.task.members(part), [], None
+        path = solve_path(problem, [tally.C for tally in tallies], SEARCH_GAP, step)
         for tally, estimate in zip(tallies, path, strict=True):
             if estimate is None:
                 break
@@ -107,20 +105,20 @@ def _along_paths(
             tally.terms.append((members, estimate.w, estimate.b))
             tally.norm_squared = max(tally.norm_squared, estimate.norm_squared)
             tally.slack += estimate.total_slack
-            tally.is_support[members[estimate.alpha > 0]] = True
+            tally.is_support[members] |= problem.of_rows(estimate.beta, len(members)) != 0
             reached.append(tally)
-            if pair == pairs[-1]:  # at once, so that a caller who has seen enough can stop
+            if part == parts[-1]:  # at once, so that a caller who has seen enough can stop
                 yield tally.attempt(encoder, points, kernel, settings)
         if not (tallies := reached):
             return
 
 
 class _Tally:
-    """Collects the pairs' solutions for one C."""
+    """Collects the machines' solutions for one C."""
 
     def __init__(self, C: float, count: int) -> None:
         self.C = C
-        self.terms: list[tuple[Indices, Floats, float]] = []  # each pair's points, weights and b
+        self.terms: list[tuple[Indices, Floats, float]] = []  # each machine's rows, w and b
         self.norm_squared = self.slack = 0.0
         self.is_as_before = True
         self.is_support = np.zeros(count, np.bool_)

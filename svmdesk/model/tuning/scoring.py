@@ -1,14 +1,16 @@
-"""How the tuner scores held-out predictions: by pooled accuracy, or pooled balanced accuracy."""
+"""How the tuner scores held-out predictions: by the task's metric, pooled over the folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
-from svmdesk.model.evaluation.intervals import Interval, effective_rows, wilson
-from svmdesk.model.rows import Rows
+from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.evaluation.intervals import Interval, effective_rows, normal_interval, wilson
+from svmdesk.model.tasks.task import Labels, Task
 
 SURE = 2.0  # a difference of this many standard errors is taken to be real
 
@@ -17,20 +19,29 @@ SURE = 2.0  # a difference of this many standard errors is taken to be real
 class Outcomes:
     """How several models did on the same held-out rows.
 
-    A score is the share of right predictions in each stratum, averaged over the strata. Accuracy
-    has a single stratum, and balanced accuracy has one for each class.
+    A model's score is the mean of its row scores in each stratum, averaged over the strata.
+    Accuracy has a single stratum, and balanced accuracy has one for each class.
     """
 
-    is_right: Mask  # rows × models
+    row_scores: NDArray[Any]  # rows × models, from `Task.row_scores`
     strata: Codes
     groups: Indices | None = None  # each row's, if the rows of a group are held out together
 
     @staticmethod
     def of(
-        truth: Codes, predictions: Sequence[Codes], balanced: bool, groups: Indices | None = None
+        task: Task,
+        rows: Indices,
+        predictions: Sequence[Labels],
+        balanced: bool,
+        groups: Indices | None = None,
     ) -> "Outcomes":
-        is_right = np.column_stack([predicted == truth for predicted in predictions])
-        return Outcomes(is_right, truth if balanced else np.zeros_like(truth), groups)
+        row_scores = np.column_stack([task.row_scores(each, rows) for each in predictions])
+        strata = task.strata[rows]
+        return Outcomes(row_scores, strata if balanced else np.zeros_like(strata), groups)
+
+    @property
+    def _is_right_or_wrong(self) -> bool:
+        return bool(self.row_scores.dtype == np.bool_)
 
     @property
     def row_count(self) -> int:
@@ -47,13 +58,18 @@ class Outcomes:
 
         `counts` is draws × rows, and says how often each row was drawn.
         """
-        totals = np.zeros((2, len(counts), self.is_right.shape[1]))
+        totals = np.zeros((2, len(counts), self.row_scores.shape[1]))
         present = np.zeros((len(counts), 1))
         for stratum in np.unique(self.strata):
             own = counts[:, self.strata == stratum]
             sizes = own.sum(axis=1, keepdims=True)
-            shares = own @ self.is_right[self.strata == stratum] / np.maximum(sizes, 1)
-            totals += shares, shares * (1 - shares) / np.maximum(sizes, 1)
+            values, divisors = self.row_scores[self.strata == stratum], np.maximum(sizes, 1)
+            means = own @ values / divisors
+            if self._is_right_or_wrong:  # this spares a second product
+                variances = means * (1 - means)
+            else:
+                variances = np.maximum(own @ values**2 / divisors - means**2, 0)
+            totals += means, variances / divisors
             present += sizes > 0
         return totals[0] / present, np.sqrt(totals[1]) / present
 
@@ -62,31 +78,25 @@ class Outcomes:
 
         The result is draws × strata, with NaN where a stratum has no such row.
         """
-        is_right, shares = self.is_right.T[models], []
+        values, means = self.row_scores.T[models], []
         for stratum in np.unique(self.strata):
             unseen = (counts == 0) & (self.strata == stratum)
             with np.errstate(invalid="ignore"):
-                shares.append((unseen & is_right).sum(axis=1) / unseen.sum(axis=1))
-        return np.column_stack(shares)
+                means.append((unseen * values).sum(axis=1) / unseen.sum(axis=1))
+        return np.column_stack(means)
 
     def interval_around(self, score: float, model: int) -> Interval:
         """The 95% interval that this many rows give to a score, given one model's errors."""
-        return wilson(score, effective_rows(self.is_right[:, model], self.strata, self.groups))
+        if not self._is_right_or_wrong:
+            return normal_interval(score, float(self.pooled[1][model]))
+        return wilson(score, effective_rows(self.row_scores[:, model], self.strata, self.groups))
 
     def greatest_leads(self, model: int) -> Floats:
         """An upper confidence bound on how far one model's true score exceeds each model's."""
-        own, sizes = self.is_right[:, model], np.bincount(self.strata)
+        own, sizes = self.row_scores[:, model], np.bincount(self.strata)
         weights = 1 / (np.count_nonzero(sizes) * sizes[self.strata])
         # One disagreement is added, because a few rows without any do not prove two models equal.
-        variances = weights**2 @ (self.is_right != own[:, None]) + weights.max() ** 2
-        leads: Floats = weights @ own - weights @ self.is_right + SURE * np.sqrt(variances)
+        differences = np.subtract(self.row_scores, own[:, None], dtype=np.float64)
+        variances = weights**2 @ differences**2 + weights.max() ** 2
+        leads: Floats = weights @ own - weights @ self.row_scores + SURE * np.sqrt(variances)
         return leads
-
-
-def baseline(rows: Rows, balanced: bool) -> float:
-    """The score of always predicting the commonest class."""
-    return (
-        1 / len(rows.classification.sizes)
-        if balanced
-        else max(rows.classification.sizes) / rows.count
-    )

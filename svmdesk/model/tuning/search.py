@@ -122,4 +122,4 @@ class _Race:
         return bool(self._tuner.untried(self._scope.neighbours(entry.settings)))
 
     def _is_perfect(self, entry: Entry) -> bool:
-        return entry.folds_done > 0 and self._tuner.outcomes([entry]).is_right.all().item()
+        return entry.folds_done > 0 and bool((self._tuner.outcomes([entry]).row_scores == 1).all())

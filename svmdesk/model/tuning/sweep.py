@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.evaluation.folds import Split, TrainingSet
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
-from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.training import scaling_for
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.fits import Fitter, approximate_fits, exact_fits, with_decisions
 from svmdesk.model.tuning.grids import central_steps, cost_range, grid_value, hard_threshold
+from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import highest
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.model.tuning.tuner import Entry, Tuner
@@ -31,10 +33,11 @@ class Trial:
     """One model of the grid: its fit to all the rows, and its held-out results if there are any."""
 
     settings: Settings
-    margin: float  # the narrowest pair's
-    total_slack: float  # over all pairs
+    margin: float  # the narrowest machine's
+    total_slack: float  # over all machines
     support_count: int
-    training: Confusion
+    machine_count: int
+    training_score: float
     held_out: HeldOut | None = None
     score: float = math.nan  # pooled over the folds
     error: float = math.nan  # the standard error of the score
@@ -50,7 +53,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    split: Split | None  # None if a class is too small to hold any row out
+    split: Split | None  # None if there are too few rows to hold any out
     balanced: bool
     costs: tuple[float, ...]
     gammas: tuple[float, ...]  # empty for a linear model
@@ -159,15 +162,12 @@ def _fit_all_rows(
     rows: TrainingSet, candidates: list[Settings], fitter: Fitter, progress: Progress
 ) -> tuple[Trial, ...]:
     points, shared, trials = rows.points, candidates[0], []
+    every_row = np.arange(points.count)
     attempts = fitter(rows, shared, [each.C for each in candidates], progress)
     for attempt, decisions in with_decisions(attempts, points.X, progress):
-        training = Confusion.of(
-            points.classification.membership,
-            decisions.predicted,
-            len(points.classification.classes),
-        )
-        sizes = attempt.margin, attempt.total_slack, attempt.support_count
-        trials.append(Trial(replace(shared, C=attempt.C), *sizes, training))
+        outcomes = Outcomes.of(points.task, every_row, [decisions.predicted], shared.balanced)
+        sizes = attempt.margin, attempt.total_slack, attempt.support_count, len(points.task.parts)
+        trials.append(Trial(replace(shared, C=attempt.C), *sizes, outcomes.pooled[0].item()))
     return tuple(trials)
 
 

@@ -15,7 +15,7 @@ from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.fits import Fitter, with_decisions
-from svmdesk.model.tuning.scoring import Outcomes, baseline
+from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import (
     FEWEST_DRAWS,
     MOST_DRAWS,
@@ -97,14 +97,12 @@ class Tuner:
     def outcomes(self, entries: list[Entry], folds: int | None = None) -> Outcomes:
         """On the rows of the first `folds` folds; by default, those that all have done."""
         split = self.split
-        rows = split.folds < (folds or min(each.folds_done for each in entries))
+        rows = np.flatnonzero(split.folds < (folds or min(each.folds_done for each in entries)))
         groups = None
         if split.groups is not None:
             groups = np.unique(split.groups[rows], return_inverse=True)[1]
         predictions = [each.held_out.predicted[rows] for each in entries]
-        return Outcomes.of(
-            split.dataset.classification.membership[rows], predictions, self._balanced, groups
-        )
+        return Outcomes.of(split.dataset.task, rows, predictions, self._balanced, groups)
 
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
         """They are corrected even part-way, because the user may stop and take the best so far."""
@@ -117,7 +115,7 @@ class Tuner:
             self._candidate(finalists[chosen(outcomes, within_one_error)]),
             float(errors[scores.argmax()]),
             self.split.count,
-            baseline(self.split.dataset, self._balanced),
+            self.split.dataset.task.baseline(self._balanced),
             self.corrected_score(within_one_error, progress, is_finished=is_finished),
             chooser,
             is_finished,
@@ -130,7 +128,7 @@ class Tuner:
 
     def _candidate(self, entry: Entry) -> Candidate:
         outcomes = self.outcomes([entry])
-        score, accuracy = outcomes.pooled[0].item(), float(outcomes.is_right.mean())
+        score, accuracy = outcomes.pooled[0].item(), float(outcomes.row_scores.mean())
         return Candidate(entry.settings, score, accuracy, entry.folds_done)
 
     def _fit_path(
@@ -142,7 +140,7 @@ class Tuner:
         progress: Progress,
     ) -> None:
         fold, predictions = self.split.fold(number), []
-        truth = self.split.dataset.classification.membership[fold.held_rows]
+        task = self.split.dataset.task
         attempts = self._fitter(fold.training, shared, sorted(by_cost), progress)
         for attempt, decisions in with_decisions(attempts, fold.X, progress):
             entry = by_cost.pop(attempt.C)
@@ -150,6 +148,7 @@ class Tuner:
             entry.margins[number] = attempt.margin
             if stops_early:
                 predictions.append(entry.held_out.predicted[fold.held_rows])
-                if (Outcomes.of(truth, predictions, self._balanced).greatest_leads(-1) < 0).any():
+                outcomes = Outcomes.of(task, fold.held_rows, predictions, self._balanced)
+                if (outcomes.greatest_leads(-1) < 0).any():
                     break
         self.discard(entry.settings for entry in by_cost.values())

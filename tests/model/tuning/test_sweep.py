@@ -114,7 +114,7 @@ def test_the_grid_of_a_kernel_is_scikit_learns(class_count):
         parameters = {"C": trial.C, "gamma": trial.gamma, "break_ties": True}
         expected = cross_predicted(X, y, folds, standardize=True, **parameters)
         assert (trial.held_out.predicted == expected).all(), (trial.C, trial.gamma)
-        assert trial.training.accuracy == model.fit(X, y).score(X, y)
+        assert trial.training_score == model.fit(X, y).score(X, y)
 
 
 def test_the_grid_fills_one_gamma_at_a_time_and_keeps_one_that_is_given():
