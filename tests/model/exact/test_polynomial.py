@@ -6,9 +6,11 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from analyses import machine_of
 from datasets import arrays, gaussians
 
 from svmdesk.model.classification import solve_kernel
+from svmdesk.model.exact.answer import exact_answer
 from svmdesk.model.exact.polynomial import exact_polynomial
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 
@@ -61,6 +63,11 @@ def test_there_is_no_exact_answer_without_simple_fractions():
     assert exact(X, y, 1) is None
     assert exact(X.round(3), y, 1) is None
     assert exact(*XOR, 0) is None
+
+
+def test_only_the_polynomial_kernel_has_exact_answers():
+    assert exact_answer(machine_of(*XOR, kernel="poly")).alpha == (F(1, 8),) * 4
+    assert exact_answer(machine_of(*XOR, kernel="rbf")) is None
 
 
 @pytest.mark.parametrize("wrong", [{"beta": 0.25 * XOR[1]}, {"b_range": (-0.5, 0.5)}])
