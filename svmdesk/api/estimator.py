@@ -197,7 +197,7 @@ def _dense(X: Any) -> Floats:
 
 
 def _row_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
-    """As in LIBSVM, a row whose weight is not positive is left out."""
+    """A weight for each row. Negative ones become 0, which leaves the row out, as in LIBSVM."""
     if sample_weight is None:
         return np.ones(count)
     if isinstance(sample_weight, Real):

@@ -1,4 +1,4 @@
-"""`svmdesk.fit` and `svmdesk.load`, which check a caller's arguments and hand them on."""
+"""`svmdesk.fit` and `svmdesk.load`, the Python functions for training and for saved models."""
 
 import numbers
 import os
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = None) -> Solution:
     """The exact linear SVM of the rows of X, whose classes y are +1 or −1.
 
-    `C=math.inf` is the hard margin. `start` is an earlier solution to begin from: it changes
-    the time taken, never the answer. Raises NotSeparable if a hard margin does not exist,
+    `C=math.inf` is the hard margin. `start` is an earlier solution for a warm start, which
+    changes only the time taken. Raises NotSeparable if a hard margin does not exist,
     ValueError for bad arguments, and ArithmeticError if no answer can be proved optimal.
     """
     # Imported here so that the window and `--help` do not wait for cvxopt.
@@ -45,10 +45,11 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = Non
 
 
 def load(path: str | os.PathLike[str]) -> "LoadedModel":
-    """The model of a project or of a model file. No code in the file is ever run.
+    """Load the model from a project or a model file. No code in the file is ever run.
 
-    Raises ValueError if the file is unreadable or damaged, and as `fit` does for a project.
+    Raises ValueError if the file is unreadable or damaged. A project's model is trained on
+    loading, so the errors of `fit` can occur too.
     """
-    from svmdesk.api.loaded_model import LoadedModel  # late, as it brings all the readers with it
+    from svmdesk.api.loaded_model import LoadedModel  # late, as it imports every file reader
 
     return LoadedModel(Path(path))

@@ -1,16 +1,12 @@
-"""Two classes as a problem for the solver.
+"""Two classes as a problem for the solver, and the linear SVM of plain arrays.
 
 Importing this loads cvxopt, so code that runs while the window starts imports it late.
 """
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver import path
 from svmdesk.model.solver.problem import Problem, Space, Start
 from svmdesk.model.solver.solve import solve as solve_problem
 from svmdesk.model.solving import solution_at_zero_cost, space_of
@@ -39,50 +35,9 @@ def solve(
     Both classes must be present, and the weights positive. `start` is an earlier w and b, and
     changes only the time taken. Raises NotSeparable or NotCertified. Any thread may call it.
     """
-    return _solve(X, y, C, None, weights, None if start is None else Start(*start), progress)
-
-
-def solve_kernel(
-    X: Floats,
-    y: Floats,
-    C: float,
-    kernel: Kernel,
-    weights: Floats | None = None,
-    start: Floats | None = None,
-    progress: Progress = no_progress,
-) -> Solution:
-    """As `solve`, under a kernel. `start` is an earlier α."""
-    return _solve(
-        X, y, C, kernel, weights, None if start is None else Start(beta=start * y), progress
-    )
-
-
-def solve_path(
-    X: Floats,
-    y: Floats,
-    costs: Sequence[float],
-    kernel: Kernel | None = None,
-    weights: Floats | None = None,
-    progress: Progress = no_progress,
-    gap: float = 1e-4,
-) -> Iterator[Solution | None]:
-    """For each positive, finite C in rising order, an answer within the gap, or None for none."""
-    space = space_of(X, kernel)
-    problem = classification(space, y, 1.0 if weights is None else weights)
-    return path.solve_path(problem, costs, gap, progress)
-
-
-def _solve(
-    X: Floats,
-    y: Floats,
-    C: float,
-    kernel: Kernel | None,
-    weights: Floats | None,
-    start: Start | None,
-    progress: Progress,
-) -> Solution:
-    if C:
-        with np.errstate(over="ignore"):
-            costs = C if weights is None else C * weights
-        return solve_problem(classification(space_of(X, kernel), y, costs), start, progress)
-    return solution_at_zero_cost(classification(space_of(X, kernel), y, 1.0), X, kernel is None)
+    space = space_of(X, None)
+    if not C:
+        return solution_at_zero_cost(classification(space, y, 1.0), X, is_linear=True)
+    with np.errstate(over="ignore"):
+        problem = classification(space, y, C if weights is None else C * weights)
+    return solve_problem(problem, None if start is None else Start(*start), progress)

@@ -9,10 +9,10 @@ import pytest
 from analyses import machine_of
 from datasets import arrays, gaussians
 
-from svmdesk.model.classification import solve_kernel
 from svmdesk.model.exact.answer import exact_answer
 from svmdesk.model.exact.polynomial import exact_polynomial
 from svmdesk.model.kernels.polynomial import PolynomialKernel
+from tests.two_classes import solve_kernel
 
 QUADRATIC = PolynomialKernel(1.0)
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from datasets import gaussians
 
-from svmdesk.model.classification import classification, space_of
+from svmdesk.model.classification import classification
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import certificate
 from svmdesk.model.solver.solve import solve
+from svmdesk.model.solving import space_of
 
 CRUMB = 1e-10  # of β: far above rounding, yet too little to open the gap
 

@@ -5,7 +5,7 @@ import pytest
 from datasets import SHAPES, gaussians
 from proofs import assert_optimal
 
-from svmdesk.model.classification import solve, solve_kernel
+from svmdesk.model.classification import solve
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import merging
@@ -13,6 +13,7 @@ from svmdesk.model.solver.dense.qr import column_space
 from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.trace import FALLBACK
 from svmdesk.runtime.progress import no_progress
+from tests.two_classes import solve_kernel
 
 ORDINARY = ["plain", "twelve features", "salaries", "grid", "binary", "rare class", "repeated rows"]
 

@@ -7,7 +7,6 @@ import pytest
 from kernel_proofs import true_matrix
 from sklearn.svm import SVR, OneClassSVM
 
-from svmdesk.model.classification import space_of
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
@@ -15,6 +14,7 @@ from svmdesk.model.solver.path import solve_path
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solver.trace import FALLBACK
+from svmdesk.model.solving import space_of
 
 RBF = RBFKernel(0.4)
 KERNELS = {

@@ -8,7 +8,6 @@ import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
 
-from svmdesk.model.classification import solve_kernel
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
@@ -18,6 +17,7 @@ from svmdesk.model.solver.kernel import gram, working_sets
 from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.kernel.working_sets import Descent
 from svmdesk.runtime.progress import no_progress
+from tests.two_classes import solve_kernel
 
 
 def rbf(X, factor=1.0):
