@@ -1,11 +1,14 @@
 """Short ways from a few rows to the project's own values."""
 
+from dataclasses import replace
+
 import numpy as np
 from datasets import arrays, csv_text
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.data.choosing import NO_REQUEST, choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import NO_REQUEST
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.folds import can_split, split
@@ -58,7 +61,11 @@ def fitted(rows, **settings):
 def document_of(content, request=NO_REQUEST, **settings):
     """From CSV text, or from rows of two features and a class."""
     table = read_text(content if isinstance(content, str) else csv_text(content), "table.csv")
-    return Document(table, choose(table, request).choices, Settings(**settings))
+    return Document(table, guess_plan(table, request).plan, Settings(**settings))
+
+
+def with_validation(document, validation):
+    return replace(document, plan=replace(document.plan, validation=validation))
 
 
 def analysis_of(content, request=NO_REQUEST, **settings):

@@ -110,7 +110,7 @@ class Analysis:
     @cached_property
     def trained(self) -> TrainedModel:
         """The model for all classes. If training failed, this raises its error."""
-        return TrainedModel.of(self.table, self.document.choices, self.required_classifier())
+        return TrainedModel.of(self.table, self.document.plan, self.required_classifier())
 
     def required_classifier(self) -> Classifier:
         """Like `classifier`, but raise the error if training failed."""
@@ -151,7 +151,7 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
         encoder, all_points = earlier.encoder, earlier.all_points
     else:
         table = edited(document.table, document.edits)
-        selection = select(table, document.choices, document.edits.removed)
+        selection = select(table, document.plan, document.edits.removed)
         encoder = Encoder.learn(selection.dataset)
         all_points = encoder.points(selection.dataset)
     pair = (0, 1) if len(all_points.classification.classes) == 2 else None

@@ -9,8 +9,8 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis, solved
 from svmdesk.analysis.prediction import MAX_NAMED, Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.table import Table
-from svmdesk.data.validation import groups_of
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError
@@ -95,15 +95,15 @@ class Evaluation:
 
 def tuning_split(analysis: Analysis) -> Split:
     """The folds on which candidates are compared. Raises InputError."""
-    return split_of(analysis, analysis.document.validation.for_tuning().folds)
+    return split_of(analysis, analysis.document.plan.validation.for_tuning().folds)
 
 
 def split_of(analysis: Analysis, folds: int | None) -> Split:
     """Divide the rows into so many folds, keeping the document's groups. Raises InputError."""
-    dataset, validation, groups = analysis.dataset, analysis.document.validation, None
+    dataset, validation, groups = analysis.dataset, analysis.document.plan.validation, None
     if validation.group is not None:
         groups = groups_of(analysis.table.columns[validation.group], dataset.rows)
-    elif validation.groups_copies:
+    elif validation.copies != "none":
         groups = copy_groups(dataset.cells)
     return split(dataset, folds, groups)
 
@@ -115,7 +115,7 @@ def evaluate(
     dataset, whole = analysis.dataset, analysis.required_classifier()
     folds, prediction, X = None, None, analysis.all_points.X
     if test is None:
-        folds = split_of(analysis, analysis.document.validation.folds)
+        folds = split_of(analysis, analysis.document.plan.validation.folds)
         held_out, samples = cross_validate(folds, whole, progress)
         copies = copies_across(folds, analysis, subtask(progress, 1.0))
     else:
@@ -152,7 +152,7 @@ def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copie
 def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
     quick = Classifier(train(analysis.encoder, analysis.all_points, Settings(C=0.0)).machines)
-    model = TrainedModel.of(analysis.table, analysis.document.choices, quick)
+    model = TrainedModel.of(analysis.table, analysis.document.plan, quick)
     _labelled_rows(predict(model, table), analysis.dataset.task.label)
 
 

@@ -51,44 +51,44 @@ class Prediction:
 
 def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
     """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
-    predictor, choices, encoder = model.predictor, model.choices, model.predictor.encoder
+    predictor, plan, encoder = model.predictor, model.plan, model.predictor.encoder
     seen = [v if v is None else tuple(each for each in v if each != GAP) for v in encoder.values]
     found = _matching_columns(model, table)
-    absent = [model.schema.names[i] for i in choices.features if i not in found]
+    absent = [model.schema.names[i] for i in plan.features if i not in found]
     if absent and not (table.sparse and model.schema.sparse):
         names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
         )
-    cells, unseen = np.zeros((len(table.lines), len(choices.features))), []
+    cells, unseen = np.zeros((len(table.lines), len(plan.features))), []
     mistyped = []
-    for position, (index, values) in enumerate(zip(choices.features, seen, strict=True)):
+    for position, (index, values) in enumerate(zip(plan.features, seen, strict=True)):
         if (column := found.get(index)) is None:
             continue
         if values is None:
             mean = model.means[encoder.sources.searchsorted(position)]
             column = with_booleans_as_numbers(as_numeric_feature(column, mean))
-            cells[:, position] = feature_numbers(column, index, choices, table.decimal)
+            cells[:, position] = feature_numbers(column, index, plan, table.decimal)
             if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & has_value(column))):
                 mistyped.append((column, rows))
             continue
         column = _spelled_like(column, values)
         cells[:, position] = indices = category_indices(column, values)
         new = [each.name for each in classes_of(column, MAX_NAMED + 1, indices == len(values))]
-        if choices.fill and GAP not in (encoder.values[position] or ()):
+        if plan.fill and GAP not in (encoder.values[position] or ()):
             new += [GAP] if np.isnan(indices).any() else []
         if new:
             unseen.append((column.name, tuple(new)))
     has_gap = np.isnan(cells).sum(axis=1) > 0
-    scored = np.arange(len(cells)) if choices.fill else np.flatnonzero(~has_gap)
+    scored = np.arange(len(cells)) if plan.fill else np.flatnonzero(~has_gap)
     # `text_cells` gives unseen values the index after the last. Name it " ", which no real value
     # can be.
     vocabulary = tuple(None if values is None else (*values, " ") for values in seen)
     X = encoder.encode(cells[scored], vocabulary)
     decisions = predictor.decide(X, progress)
     unknown, truth, others = tuple[str, ...](), None, 0
-    if (label := found.get(choices.label)) is not None:
+    if (label := found.get(plan.label)) is not None:
         label = _spelled_like(label, (*model.labels, *predictor.vote.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
@@ -101,7 +101,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         decisions,
         predictor.vote.classes,
         filled_rows,
-        tuple(found[index] for index in choices.features if index in found),
+        tuple(found[index] for index in plan.features if index in found),
         tuple(mistyped),
         tuple(unseen),
         unknown,
@@ -124,7 +124,7 @@ def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's index in the model's classes, or −1."""
     truth = class_indices(label, model.predictor.vote.classes)
-    if len(model.choices.classes) == 1:  # one class against the rest
+    if len(model.plan.classes) == 1:  # one class against the rest
         truth[(truth < 0) & has_value(label)] = 0
     return truth
 
@@ -134,7 +134,7 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
 
     Columns are matched by name if both tables have names, and otherwise by position.
     """
-    trained, choices = model.schema, model.choices
+    trained, plan = model.schema, model.plan
     if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
         _refuse_duplicate_headers(model, table)
         by_name = {column.header: column for column in table.columns if column.header}
@@ -147,17 +147,17 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
     every = range(len(trained.names))
     layouts = [
         list(every),
-        [index for index in every if index != choices.label],
-        list(choices.features),
-        sorted([*choices.features, choices.label]),
+        [index for index in every if index != plan.label],
+        list(plan.features),
+        sorted([*plan.features, plan.label]),
     ]
     fitting = [layout for layout in layouts if len(layout) == len(table.columns)]
     if not fitting:
         raise InputError(
             f"{table.name}: its {counted(len(table.columns), 'column')} cannot be matched by "
             f"position. Give it the {len(every)} columns of the training table, or only the "
-            f"{counted(len(choices.features), 'feature')}: "
-            f"{listed(model.predictor.encoder.columns[:MAX_NAMED], len(choices.features))}."
+            f"{counted(len(plan.features), 'feature')}: "
+            f"{listed(model.predictor.encoder.columns[:MAX_NAMED], len(plan.features))}."
         )
     return dict(zip(fitting[0], table.columns, strict=True))
 
@@ -169,7 +169,7 @@ def _refuse_duplicate_headers(model: TrainedModel, table: Table) -> None:
         before = Counter(map(normalise, trained.headers))
         now = Counter(normalise(column.header) for column in table.columns)
         names = {column.name for column in table.columns}
-        for index in model.choices.features:
+        for index in model.plan.features:
             header = normalise(trained.headers[index])
             is_told_apart = normalise is _normalised_name and trained.names[index] in names
             if header and now[header] > before[header] and not is_told_apart:

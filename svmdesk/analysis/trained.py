@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import classes_of
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
 from svmdesk.model.evaluation.calibration import Calibration
@@ -24,16 +24,16 @@ class TableSchema:
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
     schema: TableSchema
-    choices: Choices
+    plan: Plan
     labels: tuple[str, ...]  # every value of the label column, including classes not trained on
     predictor: Predictor
     means: Floats  # of the training features; a prediction's reasons are relative to them
     calibration: Calibration | None = None
 
     @staticmethod
-    def of(table: Table, choices: Choices, classifier: Classifier) -> "TrainedModel":
+    def of(table: Table, plan: Plan, classifier: Classifier) -> "TrainedModel":
         names = tuple(column.name for column in table.columns)
         headers = tuple(column.header for column in table.columns)
         heading = TableSchema(names, headers, table.has_header, table.sparse)
-        labels = tuple(each.name for each in classes_of(table.columns[choices.label]))
-        return TrainedModel(heading, choices, labels, classifier.predictor, classifier.points.means)
+        labels = tuple(each.name for each in classes_of(table.columns[plan.label]))
+        return TrainedModel(heading, plan, labels, classifier.predictor, classifier.points.means)

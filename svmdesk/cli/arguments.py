@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NoReturn
 
 import svmdesk
-from svmdesk.data.wording import quoted
+from svmdesk.data.wording import listed, quoted
 from svmdesk.model.errors import InputError
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 
 COMMANDS = {
+    "describe": "show what is predicted, each column's role and kind, and the folds",
     "fit": "find the exact SVM of a table",
     "check": "judge a w and b, or an α, of your own against the optimum",
     "evaluate": "judge a model on rows that it has not seen",
@@ -34,6 +35,10 @@ _MAY_START_WITH_MINUS = (
     "--label",
     "--features",
     "--exclude",
+    "--kind",
+    "--missing",
+    "--group",
+    "--time",
     "--gamma",
     "--coef0",
     "--degree",
@@ -83,7 +88,7 @@ def _attach_negative_values(words: list[str]) -> list[str]:
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"svmdesk {command}", description=COMMANDS[command], allow_abbrev=False)
     parser.set_defaults(command=command, json=False, save=None)
-    parser.set_defaults(test=None, folds=None, group=None, group_copies=False)
+    parser.set_defaults(test=None, folds=None)
     add = parser.add_argument
     if command == "predict":
         add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")
@@ -116,12 +121,14 @@ def _command_parser(command: str) -> _Parser:
         )
         add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
         add("--size", metavar="12x9", help="of a figure, in centimetres")
-    if command in ("fit", "check", "evaluate", "tune", "best"):
+    if command in ("describe", "fit", "check", "evaluate", "tune", "best"):
         add("--json", action="store_true", help="print one JSON object")
     if command in ("evaluate", "tune", "best", "export"):
         _add_judging_options(parser, command)
-    if command != "predict":
+    if command not in ("predict", "describe"):
         _add_model_options(parser)
+    if command != "predict":
+        _add_plan_options(parser)
     _add_reading_options(parser)
     return parser
 
@@ -132,9 +139,6 @@ def _add_judging_options(parser: _Parser, command: str) -> None:
         group.add_argument("--test", type=Path, metavar="FILE", help="judge on this table")
     leaves_one_out = ", or loo to leave one out" if command in ("evaluate", "export") else ""
     group.add_argument("--folds", metavar="K", help=f"how many{leaves_one_out} (default: 5)")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--group", metavar="COLUMN", help="keep rows with the same value in one fold")
-    add("--group-copies", action="store_true", help="keep identical rows in one fold")
 
 
 def _add_model_options(parser: _Parser) -> None:
@@ -152,13 +156,33 @@ def _add_model_options(parser: _Parser) -> None:
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
     add("--balanced", action="store_true", help="give all classes the same total cost")
     add("--threshold", metavar="T", help="predict +1 where the score is at least T")
+
+
+def _add_plan_options(parser: _Parser) -> None:
+    from svmdesk.data.kinds.registry import KIND_SPELLINGS  # late, so the window starts sooner
+
+    group = parser.add_argument_group("the plan, which “svmdesk describe” shows")
+    add, either_way = group.add_argument, argparse.BooleanOptionalAction
     add("--label", metavar="COLUMN", help="the class column, by name or position")
     add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the −1 class")
     add("--features", metavar="A,B,3-7", help="names, positions or ranges of positions")
     add("--exclude", metavar="A,B,3-7", help="leave these columns out")
-    add("--text", action="store_true", help="use the text columns too")
-    add("--fill", action="store_true", help="keep rows with missing cells, and fill them")
+    add("--text", action=either_way, help="whether text and dates are features (default: yes)")
+    add("--fill", action=either_way, help="fill gaps, or skip their rows (default: fill)")
+    kinds = f"read a column as {listed(KIND_SPELLINGS, last='or')}; may be repeated"
+    add("--kind", dest="kinds", action="append", default=[], metavar="COLUMN=KIND", help=kinds)
+    gaps = 'a code for a gap, or "" for none; may be repeated (default: detected)'
+    add("--missing", action="append", metavar="VALUE", help=gaps)
+    add("--keep-case", action="store_true", help="letter case tells values and classes apart")
+    for name, meaning in (
+        ("group", "keep rows with the same value in one fold"),
+        ("time", "judge rows by a model of earlier ones"),
+    ):
+        one_of = group.add_mutually_exclusive_group().add_argument
+        one_of(f"--{name}", metavar="COLUMN", help=f"{meaning} (default: detected)")
+        one_of(f"--no-{name}", dest=name, action="store_const", const=False, help=f"use no {name}")
+    add("--group-copies", action=either_way, help="whether equal rows share a fold")
 
 
 def _exercise_parser() -> _Parser:

@@ -66,7 +66,9 @@ def _as_json(analysis: Analysis, line: LineCheck | None, alpha: AlphaCheck | Non
         sentences.append(explain_alpha(analysis.required_machine(), alpha))
     if len(sentences) == 2:
         sentences = [f"w and b: {sentences[0]}", f"α: {sentences[1]}"]
-    return json.dumps(fields | {"explanation": " ".join(sentences)})
+    return json.dumps(
+        fields | {"task": analysis.document.plan.task, "explanation": " ".join(sentences)}
+    )
 
 
 def _as_report(analysis: Analysis, line: LineCheck | None, alpha: AlphaCheck | None) -> str:

@@ -8,6 +8,7 @@ from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.analysis.prediction import predict
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
+from svmdesk.cli.describe import run_describe
 from svmdesk.cli.evaluation import export_report, run_best, run_evaluate, run_tune
 from svmdesk.cli.loading import load_input, load_table
 from svmdesk.cli.remedies import notes_with_options
@@ -33,8 +34,6 @@ _KIND_OF_OPTION = {
     "size": "figure",
     "test": "report",
     "folds": "report",
-    "group": "report",
-    "group_copies": "report",
 }
 
 
@@ -45,6 +44,7 @@ def run_command(arguments: Namespace) -> int:
         return run_exercise(arguments)
     check_save_target(arguments)  # before any long work
     command = {
+        "describe": run_describe,
         "fit": _fit,
         "check": run_check,
         "evaluate": run_evaluate,

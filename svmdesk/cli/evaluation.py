@@ -4,10 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis, unsolved
-from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
+from svmdesk.analysis.best import find_best, widest_scope
 from svmdesk.analysis.evaluation import (
     check_test_table,
     copies_across,
@@ -20,7 +19,7 @@ from svmdesk.cli.loading import load_input, load_test_table, read_options, reque
 from svmdesk.cli.solving import report_overlap, save_if_asked, solve_or_raise
 from svmdesk.data.document import Document
 from svmdesk.export import command
-from svmdesk.formats.saved.project import is_project, load_project
+from svmdesk.formats.saved.project import is_project
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
 from svmdesk.model.evaluation.leaks import leaking_columns
@@ -68,15 +67,11 @@ def run_tune(arguments: Namespace) -> int:
 
 
 def run_best(arguments: Namespace) -> int:
-    arguments.fill = arguments.standardize = True
-    arguments.text |= arguments.features is None and not _has_chosen_its_text(arguments.file)
+    arguments.standardize = True
     if arguments.gamma is not None:
         arguments.kernel = arguments.kernel or "rbf"
     project, test = load_input(arguments), load_test_table(arguments)
     document = project.document
-    offered = set(document.choices.features)
-    if arguments.features is None:
-        document = without_identifiers(document)
     analysis = unsolved(document)
     if test is not None:
         check_test_table(analysis, test)  # before the long search
@@ -95,7 +90,7 @@ def run_best(arguments: Namespace) -> int:
         evaluation = evaluate(analysis, test, subtask(progress, 0.85, 0.15))
     view = replace(project.view, ranges=None)
     save_if_asked(arguments, replace(project, document=analysis.document, view=view))
-    options = _fit_options(analysis.document, arguments, offered - set(document.choices.features))
+    options = _fit_options(analysis.document, arguments)
     if arguments.json:
         print(output.best_json(evaluation, search, options))
     else:
@@ -115,20 +110,15 @@ def export_report(arguments: Namespace, document: Document) -> int:
     with _progress("Evaluating") as progress:
         evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.5))
         evaluation = explained(evaluation, subtask(progress, 0.5, 0.5))
-    words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments, set())]
+    words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments)]
     words += command.validation_arguments(document, test.name if test else None)
     if is_project(arguments.file):
         words += command.reading_arguments(read_options(arguments))  # those of the test table
-        if arguments.folds is not None and document.validation.folds == DEFAULT_FOLDS:
+        if arguments.folds is not None and document.plan.validation.folds == DEFAULT_FOLDS:
             words += ["--folds", str(DEFAULT_FOLDS)]  # to override the project's
     start_without_window()
     write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
     return 0
-
-
-def _has_chosen_its_text(path: Path) -> bool:
-    """A project that uses some text columns has left the others out on purpose."""
-    return is_project(path) and bool(load_project(path).document.choices.text)
 
 
 def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespace) -> int:
@@ -154,22 +144,21 @@ def _searching_gamma(document: Document, arguments: Namespace) -> Settings:
     return replace(document.settings, gamma=None) if arguments.gamma is None else document.settings
 
 
-def _fit_options(document: Document, arguments: Namespace, dropped: set[int]) -> list[str]:
-    """The options with which `fit` gives this model: those typed, plus what has been chosen."""
-    request, columns = request_of(arguments), document.table.columns
-    if (group := document.validation.group) is not None and group not in document.choices.features:
-        dropped = dropped | {group}
-    names = [request.exclude or "", *(columns[index].name for index in sorted(dropped))]
-    request = replace(request, exclude=",".join(filter(None, names)) or None)
-    words = [*command.request_arguments(request), *command.model_arguments(document)]
+def _fit_options(document: Document, arguments: Namespace) -> list[str]:
+    """The options with which `fit` gives this model."""
+    typed = list(command.request_arguments(request_of(arguments)))
     if not is_project(arguments.file):
-        return [*command.reading_arguments(read_options(arguments)), *words]
+        words = command.table_arguments(document, read_options(arguments))
+        if words is None:
+            words = [*command.reading_arguments(read_options(arguments)), *typed]
+        return [*words, *command.model_arguments(document)]
+    words = [*typed, *command.model_arguments(document)]
     if arguments.scene is not None:
         words += ["--scene", str(arguments.scene)]
     # Default values must be named too, to override those saved in the project.
     if document.settings.is_linear:
         words += ["--kernel", "linear"]
-    if not (document.settings.threshold or document.choices.has_several_classes):
+    if not (document.settings.threshold or document.plan.has_several_classes):
         words += ["--threshold", "0"]
     return words
 

@@ -70,6 +70,7 @@ def tune_json(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     corrected = _corrected_score(sweep)
     gammas = {"gamma": [trial.gamma for trial in trials], "best_gamma": best.gamma}
     return to_json(
+        task=analysis.document.plan.task,
         C=[trial.C for trial in trials],
         accuracy=[confusion.score(balanced=False) for confusion in confusions],
         balanced_accuracy=[confusion.score(balanced=True) for confusion in confusions],
@@ -141,6 +142,7 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
     )
     verdict = wording.guessing_verdict(evaluation)
     return {
+        "task": evaluation.analysis.document.plan.task,
         "classes": held_out.rows.classification.classes,
         "n_points": confusion.total,
         "confusion": confusion.counts.tolist(),

@@ -10,7 +10,6 @@ from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, SlackState
-from svmdesk.model.points import Points
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
 
@@ -19,6 +18,7 @@ def fit(analysis: Analysis) -> str:
     classifier, data = analysis.required_classifier(), analysis.all_points
     settings = classifier.settings
     fields = {
+        "task": analysis.document.plan.task,
         "mode": "hard" if settings.hard else "soft",
         "C": None if settings.hard else settings.C,
         **kernel_fields(classifier.kernel),
@@ -71,16 +71,19 @@ def _machine(machine: Machine) -> dict[str, Any]:
     }
 
 
-def overlap(data: Points, proof: NotSeparable) -> str:
+def overlap(analysis: Analysis, proof: NotSeparable) -> str:
+    data, task = analysis.points, analysis.document.plan.task
     witness = {
         "points": proof.points.tolist(),
         "lines": data.lines[proof.points].tolist(),
         "weights": proof.weights.tolist(),
     }
     if len(data.classification.classes) == 2:
-        return to_json(separable=False, witness=witness)
+        return to_json(task=task, separable=False, witness=witness)
     negative, positive = overlapping_classes(data, proof)
-    return to_json(separable=False, witness=witness, negative=negative, positive=positive)
+    return to_json(
+        task=task, separable=False, witness=witness, negative=negative, positive=positive
+    )
 
 
 def finite_or_none(value: float) -> float | None:

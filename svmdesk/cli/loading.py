@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from svmdesk.analysis.best import without_columns
-from svmdesk.data.choosing import Request, choose, naming, revise
-from svmdesk.data.columns import find_column
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
+from svmdesk.data.plan.guess import guess_plan, revise
+from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import counted
@@ -25,37 +24,38 @@ from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
 
 def load_input(arguments: Namespace) -> Project:
     """Load FILE, which is a table or a project. The options override a project's settings."""
-    path = arguments.file
-    overrides = _settings_from_options(arguments)
-    request = request_of(arguments)
-    if is_project(path):
-        if read_options(arguments) != ReadOptions() and arguments.test is None:
-            raise InputError(
-                f"{path.name}: a project's table has been read already. "
-                "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
-            )
-        project = _at_scene(load_project(path), arguments)
-        document = project.document
-        choices = revise(edited(document.table, document.edits), document.choices, request)
-        group = document.validation.group
-        if group is not None and group not in document.choices.features and not request.features:
-            # Keep the group column out of the features, where --text would have put it.
-            choices = without_columns(replace(document, choices=choices), {group}).choices
-        if choices != document.choices:
-            project = replace(project, view=replace(project.view, ranges=None))
-    else:
-        refuse_model_file(path)
-        table = load_table(arguments)
-        proposal = choose(table, request)
-        _refuse_doubts(path.name, proposal.doubts)
-        choices, document = proposal.choices, Document(table, proposal.choices)
-        project = _at_scene(Project(document), arguments)
-    settings = _override_settings(document.settings, overrides)
-    if overrides.get("threshold") and choices.has_several_classes:
-        message = f"{path.name}: --threshold needs two classes, and it has {len(choices.classes)}."
+    overrides, project = _settings_from_options(arguments), load_planned(arguments)
+    document, name = project.document, arguments.file.name
+    _refuse_doubts(name, document.doubts)
+    plan, settings = document.plan, _override_settings(document.settings, overrides)
+    if overrides.get("threshold") and plan.has_several_classes:
+        message = f"{name}: --threshold needs two classes, and it has {len(plan.classes)}."
         raise InputError(message, Remedy("classes"))
-    document = replace(document, choices=choices, settings=settings)
-    return replace(project, document=_with_validation_options(document, arguments))
+    if arguments.folds is not None:
+        folds = _parse_folds(arguments.folds, arguments.command)
+        plan = replace(plan, validation=replace(plan.validation, folds=folds))
+    return replace(project, document=replace(document, plan=plan, settings=settings))
+
+
+def load_planned(arguments: Namespace) -> Project:
+    """Load FILE with the plan that the options ask for. The document may have doubts."""
+    path, request = arguments.file, request_of(arguments)
+    if not is_project(path):
+        refuse_model_file(path)
+        table = read_table(path, read_options(arguments))
+        guess = guess_plan(table, request)
+        return _at_scene(Project(Document(table, guess.plan, doubts=guess.doubts)), arguments)
+    if read_options(arguments) != ReadOptions() and arguments.test is None:
+        raise InputError(
+            f"{path.name}: a project's table has been read already. "
+            "Leave out --sheet, --header, --no-header, --decimal, --encoding and --transpose."
+        )
+    project = _at_scene(load_project(path), arguments)
+    document = project.document
+    plan = revise(edited(document.table, document.edits), document.plan, request)
+    if plan.for_training != document.plan.for_training:
+        project = replace(project, view=replace(project.view, ranges=None))
+    return replace(project, document=replace(document, plan=plan))
 
 
 def _at_scene(project: Project, arguments: Namespace) -> Project:
@@ -80,6 +80,12 @@ def request_of(arguments: Namespace) -> Request:
         arguments.exclude,
         arguments.text,
         arguments.fill,
+        tuple(arguments.kinds),
+        arguments.missing and tuple(arguments.missing),
+        arguments.keep_case,
+        arguments.group,
+        arguments.time,
+        arguments.group_copies,
     )
 
 
@@ -102,22 +108,6 @@ def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
     table = read_table(arguments.file, read_options(arguments), verbatim=verbatim)
     _refuse_doubts(table.name, table.doubts)
     return table
-
-
-def _with_validation_options(document: Document, arguments: Namespace) -> Document:
-    """Apply the options for folds and groups. By default, the group column is not a feature."""
-    validation = document.validation
-    if arguments.folds is not None:
-        validation = replace(validation, folds=_parse_folds(arguments.folds, arguments.command))
-    if arguments.group_copies:
-        validation = replace(validation, group=None, groups_copies=True)
-    if arguments.group is not None:
-        with naming(document.table):
-            group = find_column(document.table, arguments.group)
-        validation = replace(validation, group=group, groups_copies=False)
-        if arguments.features is None:
-            document = without_columns(document, {group})
-    return replace(document, validation=validation)
 
 
 def _parse_folds(text: str, command: str) -> int | None:

@@ -18,13 +18,14 @@ _SENTENCES: dict[Setting, str] = {
     "features": "Choose the features with --features.",
     "text": "Pass --text to use text columns.",
     "fill": "Pass --fill to keep rows with gaps.",
+    "keep_case": "Pass --keep-case to keep them apart.",
     "soft": "Use a soft margin: -C 1.",
     "balanced": "Pass --balanced.",
     "standardize": "Pass --standardize.",
     "smaller_cost": "Try a smaller -C.",
     "kernel": "A curved boundary may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
-    "ungrouped": "Choose another --group, or none.",
+    "ungrouped": "Choose another --group, or pass --no-group.",
     "group_copies": "Pass --group-copies to keep them in one fold.",
     "exclude": "Leave columns out with --exclude.",
     "search": "Try a larger -C, or “svmdesk best”.",
@@ -34,6 +35,8 @@ _MAX_SHEETS_NAMED = 50
 
 def with_option(text: str, remedy: Remedy | None) -> str:
     """The text, followed by the option that applies the remedy, if there is one."""
+    if remedy is not None and remedy.setting in ("kind", "missing"):
+        return f"{text} {_how_to_read_it(remedy)}"
     # A remedy that only switches an option off has no sentence.
     if remedy is None or remedy.setting not in _SENTENCES:
         return text
@@ -43,6 +46,18 @@ def with_option(text: str, remedy: Remedy | None) -> str:
     if remedy.setting == "classes" and remedy.values:
         sentence = "Name it with --positive or --negative."
     return f"{text} {sentence}"
+
+
+def _how_to_read_it(remedy: Remedy) -> str:
+    # Imported late, as `main` needs this module before it knows whether any table is read.
+    from svmdesk.export.command import command_line, option
+
+    options = [command_line(option(remedy.setting, value)) for value in remedy.values]
+    if remedy.setting == "kind":
+        return f"To choose how it is read, pass {' or '.join(options)}."
+    if any(remedy.values):
+        return f"If it is one, pass {' '.join(options)}."
+    return 'To read it as a number, pass --missing "".'
 
 
 def notes_with_options(notes: Iterable[Note]) -> list[str]:

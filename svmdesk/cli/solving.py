@@ -33,7 +33,7 @@ def solve_or_raise(document: Document) -> Analysis:
 def require_a_pair(document: Document, view: ViewState, what: str) -> None:
     """Raise InputError if there are three or more classes and no pair of them is selected."""
     analysis = (
-        unsolved(document).with_pair(view.pair) if document.choices.has_several_classes else None
+        unsolved(document).with_pair(view.pair) if document.plan.has_several_classes else None
     )
     if analysis is not None and analysis.pair is None:
         classes = first_few(analysis.all_points.classification.classes)
@@ -44,7 +44,7 @@ def require_a_pair(document: Document, view: ViewState, what: str) -> None:
 def report_overlap(analysis: Analysis, proof: NotSeparable, arguments: Namespace) -> int:
     """Print why no hard margin exists, and return the exit status."""
     if arguments.json:
-        print(json_output.overlap(analysis.points, proof))
+        print(json_output.overlap(analysis, proof))
     reason = overlap_reason(analysis.points, proof, analysis.document.settings)
     (sentence,) = notes_with_options([no_hard_margin(analysis, f"No hard margin exists: {reason}")])
     print(f"svmdesk: {analysis.table.name}: {sentence}", file=sys.stderr)

@@ -1,1 +1,1 @@
-"""The table, the user's edits and choices, and the rules that guess the choices. No file I/O."""
+"""The table, the user's edits, and the plan with the rules that guess it. No file I/O."""

@@ -6,18 +6,18 @@ from itertools import count
 
 import numpy as np
 
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
 from svmdesk.data.kinds.registry import guess_kinds
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Column, Doubt, Table
-from svmdesk.data.validation import Validation
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.standings import Standings
 
 Position = tuple[float, float]
-TrainingInputs = tuple[Table, Edits, Choices, Settings]
+TrainingInputs = tuple[Table, Edits, Plan, Settings]
 ScoringMethod = tuple[Validation, float]  # the folds and groups, and the threshold
 
 
@@ -60,19 +60,18 @@ class Selection:
 @dataclass(frozen=True, eq=False)
 class Document:
     table: Table  # as it was read
-    choices: Choices
+    plan: Plan
     settings: Settings = field(default_factory=Settings)
     edits: Edits = field(default_factory=Edits)
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    validation: Validation = field(default_factory=Validation)
     selection: Selection | None = None
 
     @staticmethod
     def empty() -> "Document":
         columns = tuple(Column(name, name, np.empty(0)) for name in ("x₁", "x₂", "class"))
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
-        return Document(table, Choices(2, ("circle", "square"), (0, 1), guess_kinds(table)))
+        return Document(table, Plan(2, ("circle", "square"), (0, 1), guess_kinds(table)))
 
     @property
     def row_count(self) -> int:
@@ -81,17 +80,17 @@ class Document:
     @property
     def class_names(self) -> tuple[str, ...]:
         """The classes that a point can be given. The largest other class stands for “the rest”."""
-        if len(self.choices.classes) > 1:
-            return self.choices.classes
-        (positive,) = self.choices.classes
-        classes = classes_of(self.table.columns[self.choices.label], 100)
+        if len(self.plan.classes) > 1:
+            return self.plan.classes
+        (positive,) = self.plan.classes
+        classes = classes_of(self.table.columns[self.plan.label], 100)
         rest = [each for each in classes if class_key(each.name) != class_key(positive)]
         return positive, max(rest, key=lambda each: each.count).name if rest else "other"
 
     @property
     def training_inputs(self) -> TrainingInputs:
-        """Everything that training depends on. The threshold is not part of that."""
-        return self.table, self.edits, self.choices, replace(self.settings, threshold=0.0)
+        """Everything that training depends on. The folds and the threshold are not."""
+        return self.table, self.edits, self.plan.for_training, replace(self.settings, threshold=0.0)
 
     @property
     def search(self) -> Standings | None:
@@ -120,7 +119,7 @@ class Document:
 
     @property
     def _scoring_method(self) -> ScoringMethod:
-        return self.validation.for_tuning(), self.settings.threshold
+        return self.plan.validation.for_tuning(), self.settings.threshold
 
     def without_threshold(self) -> "Document":
         return replace(self, settings=replace(self.settings, threshold=0.0))
@@ -129,13 +128,13 @@ class Document:
         return self.same_columns(other) and self.edits is other.edits
 
     def same_columns(self, other: "Document") -> bool:
-        return self.table is other.table and self.choices == other.choices
+        return self.table is other.table and self.plan.for_training == other.plan.for_training
 
     def with_point(self, cells: Sequence[float | str] | Floats, name: str) -> "Document":
         """A new row, with a cell for each feature."""
         row = self.row_count
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
-        for column, cell in zip(self.choices.features, cells, strict=True):
+        for column, cell in zip(self.plan.features, cells, strict=True):
             grown = grown.with_cell(row, column, cell)
         return grown.with_class(np.array([row]), name)
 
@@ -147,12 +146,12 @@ class Document:
 
     def with_coordinates(self, rows: Indices, X: Floats) -> "Document":
         edits = self.edits
-        for column, values in zip(self.choices.features, X.T, strict=True):
+        for column, values in zip(self.plan.features, X.T, strict=True):
             edits = edits.with_numbers(column, rows, values.copy())
         return replace(self, edits=edits)
 
     def with_class(self, rows: Indices, name: str) -> "Document":
-        return replace(self, edits=self.edits.with_text(self.choices.label, rows, name))
+        return replace(self, edits=self.edits.with_text(self.plan.label, rows, name))
 
     def without_rows(self, rows: Indices) -> "Document":
         return replace(self, edits=self.edits.without_rows(rows))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_indices, has_value, rows_of_class, sorted_classes
-from svmdesk.data.label_rules import positive_of
+from svmdesk.data.plan.class_choice import positive_of
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset
@@ -20,41 +20,41 @@ class Selection:
     other_classes: int  # how many rows belong to classes that were not chosen
 
 
-def select(table: Table, choices: Choices, removed: Indices | None = None) -> Selection:
+def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selection:
     """Build the data set, which may be empty or hold only one class.
 
     `removed` are rows that the user deleted. They are not used, and not reported as skipped.
     """
-    label = table.columns[choices.label]
+    label = table.columns[plan.label]
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
     has_class, indices = (
         has_value(label),
-        class_indices(label, choices.classes, keep_case=choices.keeps_case),
+        class_indices(label, plan.classes, keep_case=plan.keeps_case),
     )
     is_chosen = indices >= 0
-    if len(choices.classes) == 1:
+    if len(plan.classes) == 1:
         is_chosen |= has_class
     is_other = has_class & ~is_chosen & present
     is_used = present & is_chosen
-    columns = {index: table.columns[index] for index in choices.features}
-    if not choices.fill:
+    columns = {index: table.columns[index] for index in plan.features}
+    if not plan.fill:
         for index, column in columns.items():
-            is_used &= np.isfinite(choices.kinds[index].read(column, table.decimal).numbers)
+            is_used &= np.isfinite(plan.kinds[index].read(column, table.decimal).numbers)
     rows = np.flatnonzero(is_used)
     used: Indices | slice = slice(None) if len(rows) == len(is_used) else rows
     cells = np.empty((len(rows), len(columns)))
     values: list[tuple[str, ...] | None] = []
     for position, (index, column) in enumerate(columns.items()):
-        read = choices.kinds[index].read(column, table.decimal, is_used)
+        read = plan.kinds[index].read(column, table.decimal, is_used)
         cells[:, position] = read.numbers[used]
         values.append(read.values)
-    if choices.has_several_classes:
-        classes, membership = _classes_with_rows(choices.classes, indices[used])
+    if plan.has_several_classes:
+        classes, membership = _classes_with_rows(plan.classes, indices[used])
     else:
-        positive, *negative = choices.classes
-        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), choices)
+        positive, *negative = plan.classes
+        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), plan)
         classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
         Classification(label.name, classes, membership),
@@ -63,15 +63,15 @@ def select(table: Table, choices: Choices, removed: Indices | None = None) -> Se
         tuple(column.name for column in columns.values()),
         cells,
         tuple(values),
-        choices.fill,
+        plan.fill,
     )
     skipped = np.flatnonzero(present & ~is_used & ~is_other)
     return Selection(dataset, skipped, int(np.count_nonzero(is_other)))
 
 
-def feature_numbers(column: Column, feature: int, choices: Choices, decimal: str) -> Floats:
+def feature_numbers(column: Column, feature: int, plan: Plan, decimal: str) -> Floats:
     """The column's values as numeric feature `feature`, without that feature's unit, if any."""
-    return choices.kinds[feature].read(column, decimal).numbers
+    return plan.kinds[feature].read(column, decimal).numbers
 
 
 def category_indices(column: Column, values: tuple[str, ...]) -> Floats:
@@ -99,11 +99,11 @@ def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[st
     return tuple(classes), new_indices[indices]
 
 
-def _name_of_rest(label: Column, rest: Mask, choices: Choices) -> str:
+def _name_of_rest(label: Column, rest: Mask, plan: Plan) -> str:
     """Name the negative side: its class if it has only one, and otherwise “not <positive>”."""
     if rest.any():
         row = int(rest.argmax())
         name = number_text(float(label.numbers[row]) + 0.0) or label.text(row).strip()
-        if not (rest & ~rows_of_class(label, name, keep_case=choices.keeps_case)).any():
+        if not (rest & ~rows_of_class(label, name, keep_case=plan.keeps_case)).any():
             return name
-    return f"not {choices.classes[0]}"
+    return f"not {plan.classes[0]}"

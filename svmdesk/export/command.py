@@ -4,18 +4,14 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
 
-from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
-from svmdesk.data.feature_rules import all_features, numeric_features
-from svmdesk.data.table import ReadOptions, Table, number_text
-from svmdesk.model.errors import InputError
+from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.shortest import shortest_request
+from svmdesk.data.table import ReadOptions, number_text
 from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
 
-_LONGEST_NAME_LIST = 200  # characters
 _NEEDS_NO_QUOTES = re.compile(r"[\w.:\\/=+-]+")
 # Inside double quotes, PowerShell still reads variables, backticks and typographic quotes.
 _POWERSHELL_SPECIAL = re.compile(r"\$(?=[\w({$?^:])|[`“”„]")
@@ -40,12 +36,14 @@ def _quoted_for_windows(word: str) -> str:
 
 
 def table_arguments(document: Document, options: ReadOptions) -> list[str] | None:
-    """The options that read the file and choose its columns as the document does.
+    """The options that read the file and make the document's plan.
 
     Returns None if options cannot express the document, as when its points were edited.
     """
-    edits, request = document.edits, _shortest_request(document)
-    if edits.added or len(edits.removed) or edits.patches or request is None:
+    edits = document.edits
+    if edits.added or len(edits.removed) or edits.patches:
+        return None
+    if (request := shortest_request(document.table, document.plan)) is None:
         return None
     doubted = {doubt.topic for doubt in document.table.doubts}
     if "header" in doubted:  # the window guessed, but a command has to be told
@@ -56,17 +54,24 @@ def table_arguments(document: Document, options: ReadOptions) -> list[str] | Non
 
 
 def request_arguments(request: Request) -> Iterator[str]:
-    for name in ("label", "positive", "negative", "features", "exclude"):
-        if (value := getattr(request, name)) is not None:
+    for name in ("label", "positive", "negative", "features", "exclude", "group", "time"):
+        if isinstance(value := getattr(request, name), str):
             yield from option(name, value)
-    yield from (f"--{name}" for name in ("text", "fill") if getattr(request, name))
+    for name, values in (("kind", request.kinds), ("missing", request.missing or ())):
+        for value in values:
+            yield from option(name, value)
+    if request.keep_case:
+        yield "--keep-case"
+    for name in ("text", "fill", "group", "time", "group_copies"):
+        if isinstance(value := getattr(request, name), bool):
+            yield f"--{'' if value else 'no-'}{name.replace('_', '-')}"
 
 
 def model_arguments(document: Document) -> Iterator[str]:
     settings = document.settings
     switches = ("standardize", "balanced", "hard")
     yield from (f"--{name}" for name in switches if getattr(settings, name))
-    if settings.threshold and not document.choices.has_several_classes:
+    if settings.threshold and not document.plan.has_several_classes:
         yield from option("threshold", number_text(settings.threshold))
     if not settings.is_linear:
         yield from ("--kernel", settings.kernel)
@@ -79,15 +84,11 @@ def model_arguments(document: Document) -> Iterator[str]:
 
 
 def validation_arguments(document: Document, test: str | None) -> Iterator[str]:
-    validation = document.validation
+    validation = document.plan.validation
     if test is not None:
         yield from option("test", test)
     elif validation.folds != DEFAULT_FOLDS:
         yield from ("--folds", str(validation.folds or "loo"))
-    if validation.group is not None:
-        yield from option("group", document.table.columns[validation.group].name)
-    elif validation.groups_copies:
-        yield "--group-copies"
 
 
 def scene_arguments(number: int | None) -> list[str]:
@@ -95,7 +96,8 @@ def scene_arguments(number: int | None) -> list[str]:
 
 
 def option(name: str, value: str) -> list[str]:
-    return [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+    # Windows PowerShell drops an empty argument.
+    return [f"--{name}={value}"] if value[:1] in ("-", "") else [f"--{name}", value]
 
 
 def reading_arguments(options: ReadOptions) -> Iterator[str]:
@@ -109,39 +111,3 @@ def reading_arguments(options: ReadOptions) -> Iterator[str]:
         yield from ("--encoding", options.encoding)
     if options.transpose:
         yield "--transpose"
-
-
-def _shortest_request(document: Document) -> Request | None:
-    """The shortest use of --features or --exclude that gives the document's choices, if any."""
-    table, choices = document.table, document.choices
-    positive, negative, *_ = (
-        (None, None) if choices.has_several_classes else (*choices.classes, None)
-    )
-    base = Request(table.columns[choices.label].name, positive, negative, fill=choices.fill)
-    uses_text = not all(choices.kinds[index].is_plain_number for index in choices.features)
-    by_default = (all_features if uses_text else numeric_features)(table, choices.label)
-    unused = sorted(set(by_default) - set(choices.features))
-    requests = [replace(base, features=listing) for listing in _listings(table, choices.features)]
-    # --group removes its column from the features unless --features names it.
-    if document.validation.group not in choices.features:
-        requests += [
-            replace(base, text=uses_text, exclude=listing or None)
-            for listing in _listings(table, unused)
-        ]
-    for request in sorted(requests, key=lambda r: len(r.features or r.exclude or "")):
-        with suppress(InputError):
-            if choose(table, request).choices == choices:
-                return request
-    return None
-
-
-def _listings(table: Table, columns: Sequence[int]) -> list[str]:
-    """Ways to list the columns: by name, and also as ranges of positions if the names are long."""
-    by_name = ",".join(table.columns[index].name for index in columns)
-    if len(by_name) <= _LONGEST_NAME_LIST:
-        return [by_name]
-    ranges = []
-    for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
-        first, *rest = (index + 1 for _, index in run)
-        ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
-    return [by_name, ",".join(ranges)]

@@ -74,7 +74,7 @@ def method_sentence(evaluation: Evaluation) -> str:
     else:
         how = f"Judged on {rows}, each held out in one of {split.count} folds"
     if split is not None and split.groups is not None:
-        group = evaluation.analysis.document.validation.group
+        group = evaluation.analysis.document.plan.validation.group
         columns = evaluation.analysis.table.columns
         how += f", grouped by {'copies' if group is None else columns[group].name}"
     sentence = f"{how}. The interval is for 95%."

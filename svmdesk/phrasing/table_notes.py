@@ -7,17 +7,13 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_indices, has_value
-from svmdesk.data.columns import is_named_identifier, is_row_number, looks_like_identifier
-from svmdesk.data.feature_rules import (
-    MOST_TEXT_VALUES,
-    has_a_value_for_each_row,
-    identifier_suspects,
-    text_features,
-)
-from svmdesk.data.formulas import formula_warning, has_uncalculated_formulas
-from svmdesk.data.kinds.profile import Kind, profile
+from svmdesk.data.formulas import formula_warning
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.plan.guess import NOT_NUMBERS
+from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.plan.reason import IDENTIFIER
+from svmdesk.data.plan.unused import UNSETTLED
 from svmdesk.data.selection import Selection, feature_numbers
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Table
@@ -33,16 +29,15 @@ _MAX_RARE_CLASS_ROWS = 2  # rows
 
 
 def table_notes(analysis: Analysis) -> list[Note]:
-    table, choices = analysis.table, analysis.document.choices
+    table, plan = analysis.table, analysis.document.plan
     return [
         *reading_notes(table),
-        *row_notes(table, choices, analysis.selection),
+        *row_notes(table, plan, analysis.selection),
         *_lost_classes(analysis),
         *_rare_classes(analysis.dataset),
-        *_kind_notes(analysis.document.table, choices),
         *_text_in_use(analysis),
         *_filled_values(analysis),
-        *column_notes(analysis.document.table, choices, analysis.document.validation.group),
+        *column_notes(analysis.document.table, plan),
     ]
 
 
@@ -56,67 +51,58 @@ def reading_notes(table: Table) -> list[Note]:
     return notes
 
 
-def skip_reason(table: Table, choices: Choices, row: int) -> str:
+def skip_reason(table: Table, plan: Plan, row: int) -> str:
     """Why the row was skipped, starting with its line number."""
     line = table.lines[row]
     where = f"line {line}" if line else f"row {row + 1}"
-    for index in () if choices.fill else choices.features:
+    for index in () if plan.fill else plan.features:
         column = table.columns[index]
         text = column.text(row).strip()
-        if index in choices.text:
+        if index in plan.text:
             if is_missing(text):
                 return f"{where}: {column.name} is missing"
-        elif not math.isfinite(feature_numbers(column, index, choices, table.decimal)[row]):
+        elif not math.isfinite(feature_numbers(column, index, plan, table.decimal)[row]):
             if text:
                 return f"{where}: {quoted(text)} in {column.name} is not a number"
             return f"{where}: {column.name} is empty"
-    label = table.columns[choices.label]
+    label = table.columns[plan.label]
     if text := label.text(row).strip():
         return f"{where}: {quoted(text)} in {label.name} is not a class"
     return f"{where}: {label.name} is empty"
 
 
-def row_notes(table: Table, choices: Choices, selection: Selection) -> list[Note]:
+def row_notes(table: Table, plan: Plan, selection: Selection) -> list[Note]:
     notes: list[Note] = []
     if len(selection.skipped):
-        notes += _skipped(table, choices, selection)
+        notes += _skipped(table, plan, selection)
     if selection.other_classes:
         text = f"{counted(selection.other_classes, 'row')} of other classes not used."
         notes.append(Note(text, brief=text))
     return notes
 
 
-def reasons_left_out(table: Table, choices: Choices) -> dict[int, str]:
-    """The columns that are neither label nor feature, each with a short reason."""
-    in_use = {choices.label, *choices.features}
-    return {
-        index: _reason_left_out(table, index)
-        for index in range(len(table.columns))
-        if index not in in_use
-    }
+def column_notes(table: Table, plan: Plan) -> list[Note]:
+    """How the columns were read, which were left out, and how rows are held out."""
+    return _column_notes(table, plan, id(plan.role_reasons))
 
 
 @lru_cache(maxsize=1)  # called on every mouse move while a point is dragged
-def column_notes(table: Table, choices: Choices, group: int | None = None) -> list[Note]:
-    reasons = reasons_left_out(table, choices)
-    if group in reasons:
-        reasons[group] = "it says which rows are held out together"
-    notes: list[Note] = []
-    texts = text_features(table, choices.label)
-    if usable := [index for index in texts if index in reasons and index != group]:
-        names = [table.columns[index].name for index in usable]
-        verb = "is" if len(names) == 1 else "are"
-        brief = f"{counted(len(names), 'text column')} {verb} not used: {_short_list(names)}."
-        text = _left_out_sentence(table, {index: reasons.pop(index) for index in usable})
-        notes.append(Note(text, Remedy("text"), brief))
-    if reasons:
-        text = _left_out_sentence(table, reasons)
-        notes.append(Note(text, brief=text))
-    for index in identifier_suspects(table, choices):
-        name = table.columns[index].name
-        text = f"{name} looks like a row number or an identifier. If it is one, leave it out."
-        brief = f"The feature “{name}” looks like a row number or an identifier."
-        notes.append(Note(text, Remedy("features"), brief, urgent=True))
+def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
+    """`_reasons` tells the cache that plans which compare equal have different reasons."""
+    notes = list(_kind_notes(table, plan))
+    unused = [index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED]
+    if unused:
+        reasons = {index: plan.role_reason(index) for index in unused}
+        text = _left_out_sentence(table, {i: reason.summary for i, reason in reasons.items()})
+        notes.append(Note(text, Remedy("text") if NOT_NUMBERS in reasons.values() else None, text))
+    if plan.validation.method != "folds":
+        notes.append(Note(plan.validation_reason.sentence))
+    for index in plan.features:
+        if plan.role_reason(index).summary == IDENTIFIER:
+            name = table.columns[index].name
+            text = f"{name} looks like a row number or an identifier. If it is one, leave it out."
+            brief = f"The feature “{name}” looks like a row number or an identifier."
+            notes.append(Note(text, Remedy("features"), brief, urgent=True))
     return notes
 
 
@@ -132,34 +118,9 @@ def _left_out_sentence(table: Table, reasons: dict[int, str]) -> str:
     return f"Left out: {'; '.join(groups)}."
 
 
-def _reason_left_out(table: Table, index: int) -> str:
-    column = table.columns[index]
-    column_profile = profile(column)
-    if column.role == "ignored":
-        return "marked so in the file"
-    if column_profile.kind is Kind.EMPTY:
-        return "uncalculated formulas" if has_uncalculated_formulas(column) else "empty"
-    if column_profile.kind is Kind.MEASURES:
-        return "has units in its cells"
-    if column_profile.kind is Kind.TEXT and has_a_value_for_each_row(column):
-        return "text that hardly repeats"
-    if column_profile.kind is Kind.TEXT:
-        return (
-            f"text with over {MOST_TEXT_VALUES} values"
-            if column_profile.values > MOST_TEXT_VALUES
-            else "text"
-        )
-    if is_named_identifier(table, column):
-        return "identifier"
-    if index == 0 and is_row_number(column):
-        return "row number"
-    is_suspect = looks_like_identifier(column, is_first=index == 0)
-    return "looks like an identifier" if is_suspect else "not chosen"
-
-
-def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[Note]:
-    skipped, label = selection.skipped, table.columns[choices.label]
-    reasons = [skip_reason(table, choices, row) for row in skipped[:_REASONS_SHOWN]]
+def _skipped(table: Table, plan: Plan, selection: Selection) -> Iterator[Note]:
+    skipped, label = selection.skipped, table.columns[plan.label]
+    reasons = [skip_reason(table, plan, row) for row in skipped[:_REASONS_SHOWN]]
     if len(skipped) > _REASONS_SHOWN:
         reasons.append(f"and {len(skipped) - _REASONS_SHOWN:,} more")
     rows, has_class = counted(len(skipped), "row"), has_value(label)[skipped]
@@ -177,21 +138,22 @@ def _skipped(table: Table, choices: Choices, selection: Selection) -> Iterator[N
 
 
 def _lost_classes(analysis: Analysis) -> Iterator[Note]:
-    choices, skipped = analysis.document.choices, analysis.selection.skipped
+    plan, skipped = analysis.document.plan, analysis.selection.skipped
     absent = tuple(
-        name for name in choices.classes if name not in analysis.dataset.classification.classes
+        name for name in plan.classes if name not in analysis.dataset.classification.classes
     )
     if absent and len(skipped):
-        indices = class_indices(analysis.table.columns[choices.label], absent)[skipped]
+        indices = class_indices(analysis.table.columns[plan.label], absent)[skipped]
         if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
             text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
             yield Note(text, Remedy("fill"), text, urgent=True)
 
 
-def _kind_notes(table: Table, choices: Choices) -> Iterator[Note]:
-    for index in choices.features:
-        for note in choices.kinds[index].notes(table.columns[index]):
-            yield Note(note.text, note.remedy, note.text)
+def _kind_notes(table: Table, plan: Plan) -> Iterator[Note]:
+    for index, (column, kind) in enumerate(zip(table.columns, plan.kinds, strict=True)):
+        is_read = plan.role(index) in (Role.FEATURE, Role.TIME)
+        if is_read or plan.role_reason(index) == UNSETTLED:
+            yield from (Note(note.text, note.remedy, note.text) for note in kind.notes(column))
 
 
 def _rare_classes(dataset: Dataset) -> Iterator[Note]:
@@ -206,10 +168,14 @@ def _rare_classes(dataset: Dataset) -> Iterator[Note]:
 
 
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
-    columns, choices = analysis.table.columns, analysis.document.choices
-    if names := [columns[index].name for index in sorted(choices.text)]:
+    columns, plan = analysis.table.columns, analysis.document.plan
+    if names := [
+        columns[index].name
+        for index in sorted(plan.text)
+        if isinstance(plan.kinds[index], CategoryKind)
+    ]:
         text = f"Text is used, with a feature for each value: {_short_list(names)}."
-        has_numbers = len(names) < len(choices.features)
+        has_numbers = len(names) < len(plan.features)
         yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
 
 
@@ -240,7 +206,7 @@ def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
     """A note on the cells that were filled in because their text is not a number."""
     table, dataset, found = analysis.table, analysis.dataset, []
     for index in indices:
-        column = table.columns[analysis.document.choices.features[index]]
+        column = table.columns[analysis.document.plan.features[index]]
         if dataset.values[index] is None:
             points = np.flatnonzero(
                 np.isnan(dataset.cells[:, index]) & has_value(column)[dataset.rows]

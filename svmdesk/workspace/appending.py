@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.spelling import is_missing, is_number, likelier_decimal_mark, read_number
 from svmdesk.data.table import Column, Table
@@ -77,7 +77,7 @@ def _match_columns(
 ) -> tuple[list[Row], list[ColumnMap]]:
     """The rows without any header, and each possible mapping of table columns to their cells."""
     first = rows[0].cells
-    used = [*document.choices.features, document.choices.label]
+    used = [*document.plan.features, document.plan.label]
     position_of = {
         class_key(cell): cell_index for cell_index, cell in reversed(list(enumerate(first)))
     }
@@ -96,7 +96,7 @@ def _match_columns(
         raise InputError(
             f"Each row has {counted(len(first), 'cell')}, but a point needs {len(used)}: {wanted}."
         )
-    has_numbers = bool(_plain_numbers(document.choices))
+    has_numbers = bool(_plain_numbers(document.plan))
     if not has_numbers or any(is_number(cell) or is_missing(cell) for cell in first):
         return rows, layouts
     # The first row is a header with other names. Any name that the table has too must be in the
@@ -111,18 +111,18 @@ def _parse_columns(
     table: Table, document: Document, rows: list[Row], column_map: ColumnMap, progress: Progress
 ) -> dict[int, Column]:
     decimal = _decimal_mark(rows, table.decimal)
-    numeric = set(document.choices.features) - document.choices.text
+    numeric = set(document.plan.features) - document.plan.text
     columns: dict[int, Column] = {}
     for index, cell_index in column_map.items():
         progress(len(columns) / len(column_map))
         column, cells = table.columns[index], [row.cells[cell_index] for row in rows]
-        if index == document.choices.label:
+        if index == document.plan.label:
             cells = _class_names(column, document, rows, cells)
             columns[index] = _as_column(cells, ".")
             continue
         columns[index] = _as_column(cells, decimal)
         if index in numeric:
-            numbers = feature_numbers(columns[index], index, document.choices, decimal)
+            numbers = feature_numbers(columns[index], index, document.plan, decimal)
             for row, cell, number in zip(rows, cells, numbers, strict=True):
                 if np.isnan(number) and not is_missing(cell):
                     raise InputError(
@@ -132,9 +132,9 @@ def _parse_columns(
     return columns
 
 
-def _plain_numbers(choices: Choices) -> set[int]:
+def _plain_numbers(plan: Plan) -> set[int]:
     """The features whose cells are numbers without a unit."""
-    return {index for index in choices.features if choices.kinds[index].is_plain_number}
+    return {index for index in plan.features if plan.kinds[index].is_plain_number}
 
 
 def _decimal_mark(rows: list[Row], usual: str) -> str:
@@ -145,10 +145,10 @@ def _decimal_mark(rows: list[Row], usual: str) -> str:
 
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:
     """The labels in the table's spelling. An unknown class is refused as a probable typo."""
-    chosen = document.choices.classes
+    chosen = document.plan.classes
     known = {class_key(name): name for name in (*(c.name for c in classes_of(label)), *chosen)}
     by_sign: dict[str | float, str] = {}
-    if not document.choices.has_several_classes:
+    if not document.plan.has_several_classes:
         by_sign = dict(zip((1.0, -1.0), chosen, strict=False))
     names = known if any(isinstance(key, float) for key in known) else by_sign | known
     for row, cell in zip(rows, cells, strict=True):

@@ -1,85 +1,72 @@
-"""Undoable changes to the choice of columns, for the Data panel and the notes above the plot.
+"""Undoable changes to the plan. Each function raises InputError if the change is not possible."""
 
-Each function raises InputError if the change is not possible.
-"""
-
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from svmdesk.analysis.best import without_columns
-from svmdesk.data.columns import find_column
-from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
-from svmdesk.data.feature_rules import check_features, text_features
-from svmdesk.data.first_picture import with_label
-from svmdesk.model.errors import InputError
-from svmdesk.workspace.editing import revise_choices
+from svmdesk.data.plan import overrule
+from svmdesk.data.plan.guess import revise
+from svmdesk.data.plan.lookup import find_column
+from svmdesk.data.plan.plan import Role
+from svmdesk.data.plan.request import Request
+from svmdesk.data.table import Table
+from svmdesk.workspace.editing import revise_plan
 from svmdesk.workspace.workspace import Workspace
+
+
+def use_role(workspace: Workspace, columns: Collection[int], role: Role) -> None:
+    plan = overrule.choose_role(_table(workspace), workspace.document.plan, columns, role)
+    revise_plan(workspace, "Change a role", plan)
+
+
+def use_kind(workspace: Workspace, columns: Collection[int], spelling: str) -> None:
+    plan = overrule.choose_kind(_table(workspace), workspace.document.plan, columns, spelling)
+    revise_plan(workspace, "Change a kind", plan)
+
+
+def use_label(workspace: Workspace, name: str) -> None:
+    table = _table(workspace)
+    plan = overrule.choose_label(table, workspace.document.plan, find_column(table, name))
+    revise_plan(workspace, "Choose the label", plan)
 
 
 def use_features(
     workspace: Workspace, features: Iterable[int], title: str = "Choose features"
 ) -> None:
-    document, chosen = workspace.document, tuple(sorted(features))
-    if not chosen:
-        raise InputError("At least one feature is needed. Tick another before you untick this one.")
-    table = edited(document.table, document.edits)
-    choices = document.choices.with_features(table, chosen)
-    if choices != document.choices:
-        check_features(table, choices)
-        revise_choices(workspace, title, choices)
+    plan = overrule.choose_features(_table(workspace), workspace.document.plan, sorted(features))
+    revise_plan(workspace, title, plan)
+
+
+def apply_request(workspace: Workspace, title: str, request: Request) -> None:
+    """Change the plan as a command's options would."""
+    revise_plan(workspace, title, revise(_table(workspace), workspace.document.plan, request))
 
 
 def use_text(workspace: Workspace) -> None:
-    table, choices = workspace.document.table, workspace.document.choices
-    use_features(workspace, {*choices.features, *text_features(table, choices.label)}, "Use text")
+    apply_request(workspace, "Use text", Request(text=True))
 
 
 def leave_text_out(workspace: Workspace) -> None:
-    choices = workspace.document.choices
-    use_features(workspace, set(choices.features) - choices.text, "Leave text out")
+    apply_request(workspace, "Leave text out", Request(text=False))
 
 
 def fill_gaps(workspace: Workspace, fill: bool) -> None:
-    choices = workspace.document.choices
-    if fill != choices.fill:
-        revise_choices(workspace, "Fill gaps" if fill else "Skip gaps", replace(choices, fill=fill))
-
-
-def use_label(workspace: Workspace, name: str) -> None:
-    document = workspace.document
-    table, choices = edited(document.table, document.edits), document.choices
-    if (label := find_column(table, name)) != choices.label:
-        choices = with_label(table, choices, label)
-    revise_choices(workspace, "Choose the label", choices)
+    apply_request(workspace, "Fill gaps" if fill else "Skip gaps", Request(fill=fill))
 
 
 def leave_out(workspace: Workspace, names: Iterable[str]) -> None:
     document = workspace.document
     columns = {find_column(document.table, name) for name in names}
-    use_features(workspace, set(document.choices.features) - columns, "Leave columns out")
+    use_features(workspace, set(document.plan.features) - columns, "Leave columns out")
 
 
 def change_validation(workspace: Workspace, **values: Any) -> None:
-    """Set fields of the document's Validation. A column is not a feature while it forms groups."""
-    document = workspace.document
-    before, validation = document.validation, replace(document.validation, **values)
-    if validation == before:
-        return
-    if validation.group != before.group:
-        if before.group is not None and before.group_was_feature:
-            document = _with_column(document, before.group)
-        was_feature = validation.group in document.choices.features
-        validation = replace(validation, group_was_feature=was_feature)
-        if validation.group is not None:
-            document = without_columns(document, {validation.group})
-    workspace.change("Change how rows are held out", replace(document, validation=validation))
+    """Set fields of the plan's Validation."""
+    plan = workspace.document.plan
+    plan = overrule.choose_validation(_table(workspace), plan, replace(plan.validation, **values))
+    revise_plan(workspace, "Change how rows are held out", plan)
 
 
-def _with_column(document: Document, column: int) -> Document:
-    choices, table = document.choices, edited(document.table, document.edits)
-    if column == choices.label:
-        return document
-    features = tuple(sorted({*choices.features, column}))
-    return replace(document, choices=choices.with_features(table, features))
+def _table(workspace: Workspace) -> Table:
+    return edited(workspace.document.table, workspace.document.edits)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_indices
 from svmdesk.data.edits import edited
+from svmdesk.data.plan.changes import with_features
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices
@@ -28,7 +29,7 @@ def add_point(
 def label_for_class(workspace: Workspace, class_index: int) -> str:
     """The label that puts a point into the figure's class with this index."""
     document = workspace.document
-    if document.choices.has_several_classes:
+    if document.plan.has_several_classes:
         return workspace.figure.analysis.points.classification.classes[class_index]
     positive, negative = document.class_names
     return positive if class_index else negative
@@ -49,7 +50,7 @@ def flip_selected(workspace: Workspace) -> None:
     document, count = workspace.document, len(workspace.figure.class_names)
     names = [label_for_class(workspace, class_index) for class_index in range(count)]
     # Read from the document, as the figure may not have caught up with the last flip.
-    label = edited(document.table, document.edits).columns[document.choices.label]
+    label = edited(document.table, document.edits).columns[document.plan.label]
     indices = class_indices(label, names)[rows].clip(0)  # in one-vs-rest, other labels are −1
     for class_index in np.unique(indices).tolist():
         document = document.with_class(
@@ -72,8 +73,8 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
     table = edited(document.table, document.edits)
     X = np.column_stack(
         [
-            feature_numbers(table.columns[index], index, document.choices, table.decimal)[rows]
-            for index in document.choices.features
+            feature_numbers(table.columns[index], index, document.plan, table.decimal)[rows]
+            for index in document.plan.features
         ]
     )
     analysis = workspace.figure.analysis
@@ -88,29 +89,27 @@ def keep_two_features(workspace: Workspace) -> None:
     if not workspace.is_editable:
         return
     analysis, document = workspace.figure.analysis, workspace.document
-    encoder, choices = analysis.encoder, document.choices
+    encoder, plan = analysis.encoder, document.plan
     influence = np.zeros(len(encoder.sources))
     for machine in analysis.rule.linear_machines if analysis.rule else ():
         influence += np.abs(machine.w * machine.all_points.spreads)
-    by_column = np.bincount(encoder.sources, influence, len(choices.features))
+    by_column = np.bincount(encoder.sources, influence, len(plan.features))
     strongest = np.sort(np.argsort(-by_column, kind="stable")[:2])
     if len(strongest):
-        features = tuple(choices.features[index] for index in strongest)
-        revise_choices(
-            workspace, "Choose two features", choices.with_features(document.table, features)
-        )
+        features = tuple(plan.features[index] for index in strongest)
+        revise_plan(workspace, "Choose two features", with_features(plan, features))
 
 
-def revise_choices(workspace: Workspace, title: str, choices: Choices) -> None:
-    """Apply new choices. Changing or confirming the label removes any doubt about the label."""
+def revise_plan(workspace: Workspace, title: str, plan: Plan) -> None:
+    """Apply a new plan. A label that the user has chosen or confirmed is no longer in doubt."""
     document = workspace.document
     doubts = document.doubts
-    if choices.label != document.choices.label or choices == document.choices:
+    if not plan.role_reason(plan.label).is_guess:
         doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
-    if (choices.label, choices.classes) != (document.choices.label, document.choices.classes):
+    if (plan.label, plan.classes) != (document.plan.label, document.plan.classes):
         document = document.without_threshold()  # it was chosen for the old classes
-    if choices != document.choices or doubts != document.doubts:
-        workspace.change(title, replace(document, choices=choices, doubts=doubts))
+    if plan != document.plan or doubts != document.doubts:
+        workspace.change(title, replace(document, plan=plan, doubts=doubts))
 
 
 def shifted(X: Floats, step: Floats) -> Floats:

@@ -30,7 +30,7 @@ class Evaluator(QObject):
         self._in_depth = self._is_stopped = False
         self._subject: object = (
             workspace.document.training_inputs,
-            workspace.document.validation,
+            workspace.document.plan.validation,
             None,
         )
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -83,7 +83,7 @@ class Evaluator(QObject):
     def adopt(self, evaluation: Evaluation) -> None:
         """Make an evaluation the latest, unless the model has changed since it began."""
         evaluated = evaluation.analysis.document
-        if (evaluated.training_inputs, evaluated.validation, self.test) != self._subject:
+        if (evaluated.training_inputs, evaluated.plan.validation, self.test) != self._subject:
             return
         self.latest, self.is_current = self._brought_up_to_date(evaluation), True
         self._is_stopped = False
@@ -106,12 +106,14 @@ class Evaluator(QObject):
     @property
     def _is_too_large(self) -> bool:
         document = self._workspace.document
-        refits = 0 if self.test else document.validation.folds or document.row_count
+        refits = 0 if self.test else document.plan.validation.folds or document.row_count
         return not self._in_depth and estimated_work(document) * refits > _MOST_EFFORT_UNASKED
 
     def _notice_change(self) -> None:
         document = self._workspace.document
-        if (subject := (document.training_inputs, document.validation, self.test)) == self._subject:
+        if (
+            subject := (document.training_inputs, document.plan.validation, self.test)
+        ) == self._subject:
             return
         self._subject, self.refusal = subject, None
         self.is_current = self._is_stopped = False

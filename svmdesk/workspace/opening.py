@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from svmdesk.data.choosing import Request
 from svmdesk.data.document import Document
-from svmdesk.data.first_picture import first_picture
 from svmdesk.data.lesson import Lesson
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.view_state import ViewState
@@ -80,14 +80,14 @@ def open_source(source: Source, progress: Progress) -> Opened:
     if isinstance(source.content, Path):
         refuse_model_file(source.content)
     table = source.read(progress)
-    guess = first_picture(table, source.request)
-    return Opened(Document(table, guess.choices, doubts=guess.doubts), source=source)
+    guess = guess_plan(table, source.request)
+    return Opened(Document(table, guess.plan, doubts=guess.doubts), source=source)
 
 
 def open_example(example: Example) -> Opened:
     text = files("svmdesk.resources").joinpath("examples", example.file).read_text("utf-8")
     table = read_text(text, f"Example: {example.title}", ReadOptions(), no_progress)
-    return Opened(Document(table, first_picture(table).choices, example.settings), is_example=True)
+    return Opened(Document(table, guess_plan(table).plan, example.settings), is_example=True)
 
 
 def empty_plane() -> Opened:

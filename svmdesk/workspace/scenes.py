@@ -70,7 +70,7 @@ def unchanged_scene_number(workspace: Workspace) -> int | None:
     if lesson.current is None or is_changed(workspace):
         return None
     stored = lesson.current.document
-    is_judged_alike = (now.validation, now.search) == (stored.validation, stored.search)
+    is_judged_alike = (now.plan.validation, now.search) == (stored.plan.validation, stored.search)
     return lesson.scenes.index(lesson.current) + 1 if is_judged_alike else None
 
 

@@ -1,12 +1,11 @@
 """Runs the search for the best model, and applies its result as one step of Undo."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from svmdesk.analysis.analysis import unsolved
-from svmdesk.analysis.best import find_best, widest_scope, without_identifiers
+from svmdesk.analysis.best import find_best, widest_scope
 from svmdesk.data.document import Document
 from svmdesk.model.errors import InputError
 from svmdesk.model.tuning.standings import Standings
@@ -24,9 +23,7 @@ class Searcher(QObject):
         self.runner = Runner("Finding the best model", self)
         self.refusal: InputError | None = None
         self._standings: Standings | None = None
-        self._searched = workspace.document  # the document as searched: without identifier columns
-        self._subjects: list[object] = []  # the values of `_data_of` for which the standings hold
-        self._left_out: list[str] = []
+        self._subject: object = None  # the value of `_data_of` for which the standings hold
         workspace.document_changed.connect(self._notice_change)
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
         self.runner.busy_changed.connect(self.changed)
@@ -38,28 +35,20 @@ class Searcher(QObject):
             return self._standings
         return self._workspace.document.current_search
 
-    @property
-    def left_out(self) -> list[str]:
-        """The ticked columns that the search took for identifiers."""
-        return self._left_out if self.is_about_the_document else []
-
     def start(self) -> None:
         document, earlier = self._workspace.document, self._workspace.figure.analysis
-        searched = self._searched = without_identifiers(document)
-        self._subjects = [_data_of(document), _data_of(searched)]
+        self._subject = _data_of(document)
         self._standings = self.refusal = None
-        dropped = sorted(set(document.choices.features) - set(searched.choices.features))
-        self._left_out = [document.table.columns[index].name for index in dropped]
 
         def work(progress: Progress) -> Iterator[Standings]:
-            analysis = unsolved(searched, earlier)
+            analysis = unsolved(document, earlier)
             return find_best(analysis, widest_scope(analysis), progress)
 
         self.runner.follow(work, self._show, self._refuse)
 
     def use_best(self) -> None:
         if self._standings is not None and self.is_about_the_document:
-            document = replace(self._workspace.document, choices=self._searched.choices)
+            document = self._workspace.document
             self._workspace.change("Use the best model", document.chosen_by(self._standings))
             if document.settings.threshold:
                 self._workspace.said.emit("The threshold is back at 0, as the model is another.")
@@ -67,7 +56,7 @@ class Searcher(QObject):
     @property
     def is_about_the_document(self) -> bool:
         """Whether a search has been started on the present data."""
-        return _data_of(self._workspace.document) in self._subjects
+        return _data_of(self._workspace.document) == self._subject
 
     def _notice_change(self) -> None:
         if not self.is_about_the_document:
@@ -88,5 +77,5 @@ class Searcher(QObject):
 
 def _data_of(document: Document) -> object:
     """Everything in a document that the search depends on."""
-    table, edits, choices, settings = document.training_inputs
-    return table, edits, choices, settings.balanced, document.validation.for_tuning()
+    table, edits, plan, settings = document.training_inputs
+    return table, edits, plan, settings.balanced, document.plan.validation.for_tuning()

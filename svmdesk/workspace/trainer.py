@@ -28,10 +28,10 @@ class FigureRequest(NamedTuple):
 
 def estimated_work(document: Document) -> int:
     """A rough estimate of the cost of training, as a number of table cells to process."""
-    choices, rows = document.choices, len(document.table.lines)
+    plan, rows = document.plan, len(document.table.lines)
     # Each point is in a pair with every other class, and a text column is several features.
-    width = len(choices.features) + _FEATURES_PER_TEXT_COLUMN * len(choices.text)
-    cells = rows * width * max(1, len(choices.classes) - 1)
+    width = len(plan.features) + _FEATURES_PER_TEXT_COLUMN * len(plan.text)
+    cells = rows * width * max(1, len(plan.classes) - 1)
     return cells if document.settings.is_linear else max(cells, rows**2 // _KERNEL_VALUES_PER_CELL)
 
 

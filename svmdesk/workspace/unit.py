@@ -30,7 +30,7 @@ def _scene(described: dict[str, Any]) -> LessonScene:
     document = _document(described)
     for first, second in described.get("lines", ()):
         ends = ((float(x), float(y)) for x, y in (first, second))
-        line = UserLine.through(document.next_line_name(), document.choices.features, *ends)
+        line = UserLine.through(document.next_line_name(), document.plan.features, *ends)
         document = document.with_line(line)
     view = ViewState(
         hidden_layers=frozenset(described.get("hidden", ())),

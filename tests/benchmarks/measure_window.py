@@ -138,15 +138,15 @@ def _window(count, kernel="linear"):
 
 
 def _opened(X, y):
-    from svmdesk.data.choices import Choices
     from svmdesk.data.document import Document
     from svmdesk.data.kinds.registry import guess_kinds
+    from svmdesk.data.plan.plan import Plan
     from svmdesk.data.table import Column, Table
     from svmdesk.workspace.opening import Opened
 
     columns = [Column(name, name, v.copy()) for name, v in zip("aby", [*X.T, y], strict=True)]
     table = Table("Gaussians", tuple(columns), np.arange(len(y)) + 2)
-    return Opened(Document(table, Choices(2, ("1", "-1"), (0, 1), guess_kinds(table))))
+    return Opened(Document(table, Plan(2, ("1", "-1"), (0, 1), guess_kinds(table))))
 
 
 def _settle(window):

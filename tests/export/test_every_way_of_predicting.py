@@ -16,8 +16,9 @@ import svmdesk
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.cli.main import main
-from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
 from svmdesk.export.libsvm import as_libsvm_model, libsvm_labels
 from svmdesk.export.rule.formula import as_formula
@@ -65,11 +66,11 @@ def trials_of(seed, folder, ending):
     write_table(path, [case.header, *case.ordinary, *case.strange])
     new = read_table(path, verbatim=True)
     fill = (index // 2 + turn) % 2 == 0
-    choices = choose(table, Request("class", features="1,2", fill=fill)).choices
-    threshold = 0.0 if choices.has_several_classes else 0.3 * (seed % 2)
+    plan = guess_plan(table, Request("class", features="1,2", fill=fill)).plan
+    threshold = 0.0 if plan.has_several_classes else 0.3 * (seed % 2)
     for kernel in ("linear", ("rbf", "poly")[seed % 2]):
         settings = Settings(C=10, standardize=True, kernel=kernel, threshold=threshold)
-        analysis = solved(unsolved(Document(table, choices, settings)))
+        analysis = solved(unsolved(Document(table, plan, settings)))
         yield Trial(case, path, analysis, predict(analysis.trained, new))
 
 

@@ -12,8 +12,9 @@ from datasets import blobs, blobs_csv, passengers
 from spreadsheets import check_for_excel, last_columns, write_table
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.export.rule.formula import as_formula, formula_cells
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
@@ -86,7 +87,7 @@ def test_it_counts_the_empty_rows_and_columns_of_a_workbook(tmp_path):
             book.active[f"{letter}{line}"] = cell
     book.save(tmp_path / "book.xlsx")
     table = read_table(tmp_path / "book.xlsx")
-    assert formula_cells(solved(unsolved(Document(table, choose(table).choices)))) == ["C4", "D4"]
+    assert formula_cells(solved(unsolved(Document(table, guess_plan(table).plan)))) == ["C4", "D4"]
 
 
 def test_a_formula_too_long_for_excel_is_refused():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from analyses import analysis_of
 
-from svmdesk.data.choosing import Request
+from svmdesk.data.plan.request import Request
 from svmdesk.data.spelling import read_number
 from svmdesk.export.rule.python import as_python
 

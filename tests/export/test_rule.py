@@ -11,7 +11,7 @@ from analyses import MARKUP, analysis_of, table_text
 from datasets import LI_HANG, XOR, ZAKI, csv_text, gaussians
 
 from svmdesk.analysis.prediction import predict
-from svmdesk.data.choosing import Request
+from svmdesk.data.plan.request import Request
 from svmdesk.export.csv_tables import escape_formula, points_csv, prediction_csv
 from svmdesk.export.libsvm import as_libsvm_model
 from svmdesk.export.rule.python import as_python

@@ -15,8 +15,9 @@ from sklearn.svm import SVC
 
 from svmdesk.cli.arguments import parse
 from svmdesk.cli.loading import load_input
-from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.data.table import ReadOptions
 from svmdesk.export.command import command_line, model_arguments, table_arguments
 from svmdesk.export.csv_tables import points_csv
@@ -191,7 +192,7 @@ def test_the_points_keep_their_text_and_gaps_and_get_the_votes_class():
 def test_the_command_makes_the_same_document(write, text, asked, settings):
     path = write("my table.csv", text)
     table = read_table(path)
-    document = Document(table, choose(table, asked).choices, settings)
+    document = Document(table, guess_plan(table, asked).plan, settings)
     line = command_line(
         [
             "svmdesk",
@@ -202,7 +203,7 @@ def test_the_command_makes_the_same_document(write, text, asked, settings):
         ]
     )
     again = load_input(parse(shlex.split(line)[1:])).document
-    assert (again.choices, again.settings) == (document.choices, settings)
+    assert (again.plan, again.settings) == (document.plan, settings)
     assert len(line) < len(str(path)) + 150
     edited = replace(document, edits=document.edits.without_rows(np.array([0])))
     assert table_arguments(edited, ReadOptions()) is None

@@ -5,7 +5,7 @@ import pytest
 from analyses import analysis_of
 from datasets import ISLR, XOR, csv_text
 
-from svmdesk.data.choosing import Request
+from svmdesk.data.plan.request import Request
 from svmdesk.phrasing.remarks import remarks
 
 

@@ -93,6 +93,10 @@ class ColumnKind(ABC):
         """The kind that gives the features of a column that serves only as the time, if any."""
         return None
 
+    def as_feature(self) -> Self:
+        """The reverse of `as_time_only`."""
+        return self
+
     def without_codes(self, column: Column) -> Column:
         """The column, with an empty cell for each of the `missing` codes."""
         return blanked(column, self.missing)

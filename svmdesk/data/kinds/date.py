@@ -73,6 +73,9 @@ class DateKind(ColumnKind):
     def as_time_only(self) -> Self:
         return replace(self, counts_days=False)
 
+    def as_feature(self) -> Self:
+        return replace(self, counts_days=True)
+
     def read(self, column: Column, decimal: str, among: Mask | None = None) -> Cells:
         column = self.without_codes(column)
         known = _DAYS.setdefault(column, {})

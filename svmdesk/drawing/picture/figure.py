@@ -138,7 +138,9 @@ def figure_of(
             _other_classes(analysis, plane),
         )
     looks = class_looks(analysis)
-    has_same_notes = earlier and earlier.analysis.document.validation == document.validation
+    has_same_notes = (
+        earlier and earlier.analysis.document.plan.validation == document.plan.validation
+    )
     figure = Figure(
         analysis,
         plane,
@@ -173,8 +175,8 @@ def _has_same_coords(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:
     """The colour and marker shape of every class, including classes with no points yet."""
-    choices, classes = analysis.document.choices, analysis.all_points.classification.classes
-    return looks_of(choices.classes if choices.has_several_classes else classes[::-1])
+    plan, classes = analysis.document.plan, analysis.all_points.classification.classes
+    return looks_of(plan.classes if plan.has_several_classes else classes[::-1])
 
 
 def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
@@ -195,7 +197,7 @@ def has_lines(analysis: Analysis) -> bool:
 
 def _applies(line: UserLine, analysis: Analysis) -> bool:
     """Whether the user's line was made for the current features, and can be shown."""
-    same_columns = line.features == analysis.document.choices.features
+    same_columns = line.features == analysis.document.plan.features
     return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
 
 

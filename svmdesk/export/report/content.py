@@ -77,11 +77,11 @@ def _score_section(evaluation: Evaluation) -> Iterator[Part]:
 
 def _edit_counts(document: Document) -> list[str]:
     """How the points differ from the table that was read, such as “2 points moved”."""
-    table, edits, choices = document.table, document.edits, document.choices
+    table, edits, plan = document.table, document.edits, document.plan
     deleted = int(np.count_nonzero(edits.removed < len(table.lines)))
     counts = {
-        "moved": len(changed_rows(table, edits, choices.features)),
-        "relabelled": len(changed_rows(table, edits, [choices.label])),
+        "moved": len(changed_rows(table, edits, plan.features)),
+        "relabelled": len(changed_rows(table, edits, [plan.label])),
         "deleted": deleted,
         "added": edits.added - (len(edits.removed) - deleted),
     }

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from svmdesk.analysis.trained import TableSchema, TrainedModel
-from svmdesk.data.choices import Choices
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.kinds.registry import kind_from_json
-from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.limits import MAX_FEATURES
+from svmdesk.data.plan.class_choice import MOST_CLASSES
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.formats.files import read_bytes
@@ -69,7 +69,7 @@ def privacy_note(predictor: Predictor) -> str:
 
 def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
     """Writes the file atomically. `classifier` only supplies the facts listed under “training”."""
-    heading, choices, predictor = model.schema, model.choices, model.predictor
+    heading, plan, predictor = model.schema, model.plan, model.predictor
     encoder, settings = predictor.encoder, classifier.settings
     calibration = model.calibration
     stored = {
@@ -88,18 +88,18 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
             "has_header": heading.has_header,
             "sparse": heading.sparse,
         },
-        "kinds": [kind.to_json() for kind in choices.kinds],
-        "label": choices.label,
+        "kinds": [kind.to_json() for kind in plan.kinds],
+        "label": plan.label,
         "labels": model.labels,
         "classes": predictor.vote.classes,
-        "against_the_rest": len(choices.classes) == 1,
+        "against_the_rest": len(plan.classes) == 1,
         "columns": [
             {
                 "index": index,
                 "values": values,
-                "unit": getattr(choices.kinds[index], "unit", "") or None,
+                "unit": getattr(plan.kinds[index], "unit", "") or None,
             }
-            for index, values in zip(choices.features, encoder.values, strict=True)
+            for index, values in zip(plan.features, encoder.values, strict=True)
         ],
         "medians": None if encoder.medians is None else encoder.medians.tolist(),
         "means": model.means.tolist(),
@@ -153,8 +153,8 @@ def _model(stored: Any) -> TrainedModel:
     flags = (of_type(bool, table[key]) for key in ("has_header", "sparse"))
     heading = TableSchema(_texts(table["names"]), _texts(table["headers"]), *flags)
     require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
-    choices = _choices(stored, classes, len(heading.names))
-    encoder = _encoder(stored, tuple(heading.names[index] for index in choices.features))
+    plan = _choices(stored, classes, len(heading.names))
+    encoder = _encoder(stored, tuple(heading.names[index] for index in plan.features))
     width, calibration = len(encoder.sources), None
     (threshold,) = finite_numbers([stored["threshold"]], 1)
     require(len(classes) == 2 or not (threshold or stored["against_the_rest"]))
@@ -165,10 +165,10 @@ def _model(stored: Any) -> TrainedModel:
         Vote(classes, threshold), encoder, _boundaries(stored, len(classes), width)
     )
     labels, means = _texts(stored["labels"]), _array(stored["means"], width)
-    return TrainedModel(heading, choices, labels, predictor, means, calibration)
+    return TrainedModel(heading, plan, labels, predictor, means, calibration)
 
 
-def _choices(stored: Any, classes: tuple[str, ...], width: int) -> Choices:
+def _choices(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
     columns, label = of_type(list, stored["columns"]), of_type(int, stored["label"])
     features = tuple(of_type(int, column["index"]) for column in columns)
     require(features and len({label, *features}) == len(features) + 1)
@@ -181,10 +181,10 @@ def _choices(stored: Any, classes: tuple[str, ...], width: int) -> Choices:
     if "kinds" in stored:
         kinds = list(map(kind_from_json, stored["kinds"]))
         require(len(kinds) == width)
-    chosen = classes[::-1] if len(classes) == 2 else classes  # Choices lists the +1 class first
+    chosen = classes[::-1] if len(classes) == 2 else classes  # a Plan lists the +1 class first
     if of_type(bool, stored["against_the_rest"]):
         chosen = chosen[:1]
-    return Choices(label, chosen, features, tuple(kinds), stored["medians"] is not None)
+    return Plan(label, chosen, features, tuple(kinds), stored["medians"] is not None)
 
 
 def _encoder(stored: Any, names: tuple[str, ...]) -> Encoder:

@@ -1,19 +1,14 @@
 """Reads a project's manifest and arrays, once the manifest has the newest format."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.data.choices import Choices
-from svmdesk.data.classes import class_key
 from svmdesk.data.document import Document, UserLine
 from svmdesk.data.edits import Edits, Patch
-from svmdesk.data.kinds.registry import guess_kind, kind_from_json
-from svmdesk.data.label_rules import MOST_CLASSES
 from svmdesk.data.lesson import (
     CONTROLS,
     MAX_CAPTION_LENGTH,
@@ -28,9 +23,9 @@ from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
-from svmdesk.data.validation import Validation
 from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.saved.json_checks import finite_numbers, of_type, optional, require
+from svmdesk.formats.saved.project_plan import column_indices, plan_from_json
 from svmdesk.formats.saved.stored_kernel import kernel_from_json
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
@@ -66,12 +61,6 @@ def _settings(described: Any) -> Settings:
         of_type(bool, described[key]) for key in ("hard", "standardize", "balanced")
     )
     return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
-
-
-def _validation(described: Any, width: int) -> Validation:
-    folds, group = optional(int, described["folds"]), optional(int, described["group"])
-    require((folds is None or folds > 1) and (group is None or 0 <= group < width))
-    return Validation(folds, group, of_type(bool, described["groups_copies"]))
 
 
 def _search(described: Any, settings: Any) -> Standings:
@@ -140,11 +129,6 @@ def _script(described: Any) -> Script:
     return Script(" ".join(title.split()), " ".join(caption.split()), controls)
 
 
-def _indices(values: Any, width: int) -> tuple[int, ...]:
-    require(values and all(0 <= of_type(int, value) < width for value in values))
-    return tuple(values)
-
-
 class Loader:
     """Builds the document and checks every value, so that a damaged file is refused here."""
 
@@ -173,15 +157,14 @@ class Loader:
 
     def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
         width = len(table.columns)
-        choices, edits = (
-            self._choices(described["choices"], table),
+        plan, edits = (
+            plan_from_json(described["plan"], table),
             self._edits(folder, described, table),
         )
-        check_shape(max(len(table.lines), edits.added), len(choices.features))
+        check_shape(max(len(table.lines), edits.added), len(plan.features))
         require(len(described["lines"]) <= _MOST_LINES)
         lines = tuple(self._line(line, width) for line in described["lines"])
-        document = Document(table, choices, _settings(described["settings"]), edits, lines)
-        document = replace(document, validation=_validation(described["validation"], width))
+        document = Document(table, plan, _settings(described["settings"]), edits, lines)
         if described["search"] is not None:
             search = _search(described["search"], described["settings"])
             is_current = of_type(bool, described["search"]["is_current"])
@@ -249,22 +232,8 @@ class Loader:
         require(added <= max((len(patch.rows) for patch in patches.values()), default=0))
         return Edits(added, self._rows(f"{folder}removed.i8", count), patches)
 
-    def _choices(self, described: Any, table: Table) -> Choices:
-        width = len(table.columns)
-        (label,) = _indices([described["label"]], width)
-        classes = tuple(of_type(str, name) for name in of_type(list, described["classes"]))
-        features = _indices(described["features"], width)
-        # Older formats saved the kinds of only the columns in use.
-        kinds = tuple(
-            guess_kind(column).kind if stored is None else kind_from_json(stored)
-            for stored, column in zip(described["kinds"], table.columns, strict=True)
-        )
-        keys = {class_key(name, kinds[label].keeps_case) for name in classes}
-        require(0 < len(keys) == len(classes) <= MOST_CLASSES)
-        return Choices(label, classes, features, kinds, of_type(bool, described["fill"]))
-
     def _line(self, described: Any, width: int) -> UserLine:
-        features = _indices(described["features"], width)
+        features = column_indices(described["features"], width)
         # A text column has a weight for each of its values.
         *w, b = finite_numbers(
             [*described["w"], described["b"]], max(len(features), len(described["w"])) + 1

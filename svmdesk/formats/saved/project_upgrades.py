@@ -44,6 +44,23 @@ def _from_format_2(manifest: Any) -> None:
             is_grouped = validation["group"] is not None or validation["groups_copies"]
             is_current = not (is_grouped or threshold)  # either may have been set after the search
             work["search"] |= {"chooser": "search", "is_finished": True, "is_current": is_current}
+        _add_plan(work)
+
+
+def _add_plan(work: Any) -> None:
+    """Format 2 kept the folds apart from the columns, and had no time and no reasons."""
+    validation = work["validation"]
+    has_copies = of_type(bool, validation["groups_copies"]) and validation["group"] is None
+    work["plan"] = work["choices"] | {
+        "task": "classify",
+        "folds": validation["folds"],
+        "group": validation["group"],
+        "time": None,
+        "copies": "equal" if has_copies else "none",
+        "role_reasons": [],
+        "kind_reasons": [],
+        "validation_reason": None,
+    }
 
 
 def _add_kinds(choices: Any, table: Any) -> None:

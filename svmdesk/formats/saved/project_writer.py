@@ -13,6 +13,7 @@ from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
+from svmdesk.formats.saved.project_plan import plan_as_json
 from svmdesk.formats.saved.stored_kernel import kernel_as_json
 from svmdesk.model.settings import Settings
 
@@ -80,7 +81,7 @@ class Writer:
         }
 
     def _work(self, folder: str, document: Document, view: ViewState) -> Described:
-        edits, choices, patches = document.edits, document.choices, {}
+        edits, patches = document.edits, {}
         self.arrays[f"{folder}removed.i8"] = edits.removed
         for index, patch in edits.patches.items():
             self.arrays[f"{folder}patches/{index}/rows.i8"] = patch.rows
@@ -88,13 +89,7 @@ class Writer:
         return {
             "added": edits.added,
             "patches": patches,
-            "choices": {
-                "label": choices.label,
-                "classes": choices.classes,
-                "features": choices.features,
-                "kinds": [kind.to_json() for kind in choices.kinds],
-                "fill": choices.fill,
-            },
+            "plan": plan_as_json(document.plan),
             "settings": _settings(document.settings),
             "lines": [
                 {
@@ -107,11 +102,6 @@ class Writer:
                 for line in document.lines
             ],
             "view": _view(view),
-            "validation": {
-                "folds": document.validation.folds,
-                "group": document.validation.group,
-                "groups_copies": document.validation.groups_copies,
-            },
             "search": _search(document),
         }
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmdesk.data.label_rules import is_named_like_a_label, likely_labels
 from svmdesk.data.limits import check_shape, check_unpacked_size
+from svmdesk.data.plan.headers import is_named_like_a_label
+from svmdesk.data.plan.label import likely_labels
 from svmdesk.data.table import Table
 from svmdesk.data.wording import first_few
 from svmdesk.formats.tables.grid.column_builder import ColumnBuilder

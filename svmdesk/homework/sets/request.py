@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
-from svmdesk.data.choosing import choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.wording import counted
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.homework.generator.problems import LabelledPoints, generate_problems
@@ -109,10 +109,10 @@ def _solved_problems(order: ExerciseRequest, progress: Progress) -> Iterator[tup
     """
     for problem in generate_problems(order.settings, order.points, order.seed, progress):
         table = read_text(csv := _as_csv(problem), "exercise.csv")
-        document = Document(table, choose(table).choices, order.settings)
+        document = Document(table, guess_plan(table).plan, order.settings)
         analysis = solved(unsolved(document))
         # Skip a problem in which a column such as 1, 2, 3, 4 is mistaken for row numbers.
-        if document.choices.features == (0, 1) and analysis.exact is not None:
+        if document.plan.features == (0, 1) and analysis.exact is not None:
             yield csv, analysis
 
 

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFormLayout
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key, missing_value_words
-from svmdesk.data.label_rules import MOST_CLASSES, classes_in
+from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.model.errors import InputError
 from svmdesk.view.widgets.plain import button, combo_box, label, row, set_combo_items
 from svmdesk.workspace.choosing import use_label
-from svmdesk.workspace.editing import revise_choices
+from svmdesk.workspace.editing import revise_plan
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -35,32 +35,30 @@ class ClassChoosers:
         form.addRow("■ −1", self._negative_row)
 
     def show_choices(self, analysis: Analysis) -> None:
-        table, choices = analysis.table, analysis.document.choices
+        table, plan = analysis.table, analysis.document.plan
         if self._listed_table is not analysis.document.table:
             self._listed_table = analysis.document.table
             self.label.clear()
             self.label.addItems([column.name for column in table.columns])
-        self.label.setCurrentIndex(choices.label)
-        class_counts = classes_in(
-            table, choices.label, needs_numbers=not (choices.text or choices.fill)
-        )
+        self.label.setCurrentIndex(plan.label)
+        class_counts = classes_in(table, plan.label, needs_numbers=not (plan.text or plan.fill))
         items = {class_key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in class_counts}
-        for name in choices.classes:
+        for name in plan.classes:
             items[class_key(name)] = items.get(class_key(name), (name,))[0], name
         self._all_classes = tuple(name for _, name in items.values())
-        for word in missing_value_words(table.columns[choices.label]):
+        for word in missing_value_words(table.columns[plan.label]):
             items.setdefault(class_key(word), (f"{word}  (otherwise a gap)", word))
-        has_several_classes = choices.has_several_classes
-        count = len(choices.classes if has_several_classes else self._all_classes)
+        has_several_classes = plan.has_several_classes
+        count = len(plan.classes if has_several_classes else self._all_classes)
         all_classes_item = (
             [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
         )
         set_combo_items(
             self.positive,
             [*all_classes_item, *items.values()],
-            None if has_several_classes else choices.classes[0],
+            None if has_several_classes else plan.classes[0],
         )
-        negative = choices.classes[1] if len(choices.classes) > 1 else None
+        negative = plan.classes[1] if len(plan.classes) > 1 else None
         rest_item = [("all the rest", None)] if len(items) > 2 or negative is None else []
         set_combo_items(self.negative, [*items.values(), *rest_item], negative)
         self.swap.setEnabled(negative is not None or len(items) == 2)
@@ -70,8 +68,8 @@ class ClassChoosers:
     def _use_classes(self, title: str, *classes: str | None) -> None:
         if self._workspace.is_editable:
             named = tuple(name for name in classes if name is not None)
-            choices = replace(self._workspace.document.choices, classes=named)
-            revise_choices(self._workspace, title, choices)
+            plan = replace(self._workspace.document.plan, classes=named)
+            revise_plan(self._workspace, title, plan)
 
     def _label_chosen(self, index: int) -> None:
         try:
@@ -80,19 +78,19 @@ class ClassChoosers:
             self._show_error(str(error))
 
     def _positive_chosen(self, _index: int) -> None:
-        name, choices = self.positive.currentData(), self._workspace.document.choices
+        name, plan = self.positive.currentData(), self._workspace.document.plan
         if name is None:
-            if not choices.has_several_classes:
+            if not plan.has_several_classes:
                 self._use_classes("Use all classes", *self._all_classes)
-        elif choices.has_several_classes:
+        elif plan.has_several_classes:
             self._use_classes("Choose the +1 class", name)
-        elif name in choices.classes[1:]:
+        elif name in plan.classes[1:]:
             self._swap()
         else:
-            self._use_classes("Choose the +1 class", name, *choices.classes[1:])
+            self._use_classes("Choose the +1 class", name, *plan.classes[1:])
 
     def _negative_chosen(self, _index: int) -> None:
-        name, positive = self.negative.currentData(), self._workspace.document.choices.classes[0]
+        name, positive = self.negative.currentData(), self._workspace.document.plan.classes[0]
         if name != positive:
             self._use_classes("Choose the −1 class", positive, name)
         elif self.swap.isEnabled():

@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from svmdesk.data.document import Document
-from svmdesk.data.feature_rules import identifier_suspects
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
+from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.table import Table
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index
@@ -37,7 +37,7 @@ class ColumnsModel(QAbstractTableModel):
         if not is_same_list:
             self.beginResetModel()
         self._document, self._table, self.shown = document, table, shown
-        self._features = set(document.choices.features)
+        self._features = set(document.plan.features)
         if not is_same_list:
             self.endResetModel()
         elif shown:
@@ -81,13 +81,13 @@ class ColumnsModel(QAbstractTableModel):
         return False  # the check box changes once the document does
 
     def _is_checkable(self, index: Index) -> bool:
-        return index.column() == _NAME and self.shown[index.row()] != self._document.choices.label
+        return index.column() == _NAME and self.shown[index.row()] != self._document.plan.label
 
     def _kind_text(self, column: int) -> str:
-        choices, column_profile = self._document.choices, profile(self._table.columns[column])
-        if column == choices.label:
+        plan, column_profile = self._document.plan, profile(self._table.columns[column])
+        if column == plan.label:
             return "the label"
-        if column in identifier_suspects(self._document.table, choices):
+        if column in self._features and plan.role_reason(column).summary == IDENTIFIER:
             return "⚠ identifier?"
         if column_profile.kind is Kind.MEASURES:
             return f"numbers, {column_profile.unit}"
@@ -103,7 +103,7 @@ class ColumnsModel(QAbstractTableModel):
 
     def _is_text(self, column: int) -> bool:
         if column in self._features:
-            return column in self._document.choices.text
+            return column in self._document.plan.text
         return profile(self._table.columns[column]).kind is Kind.TEXT
 
     def _gaps_text(self, column: int) -> str:
@@ -111,7 +111,7 @@ class ColumnsModel(QAbstractTableModel):
         has_words = self._is_text(column) or column_profile.kind is Kind.MEASURES
         usable = (
             column_profile.filled
-            if has_words or column == self._document.choices.label
+            if has_words or column == self._document.plan.label
             else column_profile.numbers
         )
         gaps = len(self._table.lines) - usable

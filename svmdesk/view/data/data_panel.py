@@ -1,6 +1,6 @@
 """The Data panel: the chosen label and features, what was left out, and the reading options."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QVBoxLayout
 
 from svmdesk.analysis.analysis import NEEDS_A_W
-from svmdesk.data.feature_rules import all_features, numeric_features
+from svmdesk.data.plan.roles import guess_roles
 from svmdesk.data.table import Table
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
@@ -64,11 +64,11 @@ class DataPanel(Panel):
         self.search.textChanged.connect(self._list_columns)
         self.best_two = button("Best two", lambda: keep_two_features(workspace))
         self.numbers = button(
-            "Numbers", lambda: self._use_features_from(numeric_features), "Use no text"
+            "Numbers", lambda: self._use_features(self._usable(text=False)), "Use no text"
         )
         self.every = button(
             "All",
-            lambda: self._use_features_from(all_features),
+            lambda: self._use_features(self._usable(text=True)),
             "Use numbers and text, but no identifiers",
         )
         self.fill_gaps = QCheckBox("Fill gaps, and keep their rows")
@@ -99,14 +99,14 @@ class DataPanel(Panel):
         if not has_many:
             self.search.clear()
         self._list_columns()
-        choices = document.choices
-        numeric = numeric_features(document.table, choices.label)
-        can_drop_features = len(choices.features) > max(2, len(choices.text))
+        plan = document.plan
+        numeric = self._usable(text=False)
+        can_drop_features = len(plan.features) > max(2, len(plan.text))
         self.best_two.setEnabled(can_drop_features and document.settings.is_linear)
         self.best_two.setToolTip(_BEST_TWO_TIP if document.settings.is_linear else NEEDS_A_W)
-        self.numbers.setEnabled(bool(numeric) and choices.features != numeric)
-        self.every.setEnabled(choices.features != all_features(document.table, choices.label))
-        self.fill_gaps.setChecked(choices.fill)
+        self.numbers.setEnabled(bool(numeric) and plan.features != numeric)
+        self.every.setEnabled(plan.features != self._usable(text=True))
+        self.fill_gaps.setChecked(plan.fill)
         rows = counted(document.row_count - len(document.edits.removed), "row")
         used = f"{analysis.dataset.count:,} of {rows} used."
         self.notes.setText("\n".join([used, *(note.text for note in figure.table_notes)]))
@@ -142,13 +142,13 @@ class DataPanel(Panel):
         self._refresh_key = None
 
     def _column_ticked(self, column: int, is_used: bool) -> None:
-        features = set(self.workspace.document.choices.features)
+        features = set(self.workspace.document.plan.features)
         self._use_features(features | {column} if is_used else features - {column})
 
-    def _use_features_from(self, rule: Callable[[Table, int], tuple[int, ...]]) -> None:
-        self._use_features(
-            rule(self.workspace.document.table, self.workspace.document.choices.label)
-        )
+    def _usable(self, *, text: bool) -> tuple[int, ...]:
+        table, plan = self.workspace.document.table, self.workspace.document.plan
+        usable = sorted(guess_roles(table, plan).features)
+        return tuple(index for index in usable if text or plan.kinds[index].is_plain_number)
 
     def _use_features(self, features: Iterable[int]) -> None:
         if self.workspace.document.table is self.workspace.figure.analysis.document.table:

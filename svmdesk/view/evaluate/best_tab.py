@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.tuning import (
@@ -18,7 +17,6 @@ from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
-_NAMES_SHOWN = 4
 _NO_SEARCH = "No search has been run on these data and folds."
 _INTRODUCTION = (
     "Find best model compares linear and RBF machines over C and γ, on the columns that are ticked "
@@ -88,8 +86,7 @@ def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings |
         is_stopped = searcher.is_about_the_document
         return "The search was stopped before its first result." if is_stopped else _NO_SEARCH
     if search.is_finished or search.chooser != "search":
-        names = first_few([quoted(name) for name in searcher.left_out], _NAMES_SHOWN)
-        return choice_sentence(search) + (f" Left out as an identifier: {names}." if names else "")
+        return choice_sentence(search)
     best = (
         f"The best so far is {model_name(search.best.settings)}, with {percent(search.best.score)}."
     )

@@ -35,7 +35,7 @@ class MethodBar(Panel):
 
     def refresh(self) -> None:
         document, test = self.workspace.document, self._evaluator.test
-        validation, state = document.validation, (document.table, document.choices.label)
+        validation, state = document.plan.validation, (document.table, document.plan.label)
         if self._shown == (state, validation, test):
             return
         self._shown = state, validation, test
@@ -52,10 +52,14 @@ class MethodBar(Panel):
         groups += [
             (f"Groups by {column.name}", index)
             for index, column in enumerate(document.table.columns)
-            if index != document.choices.label or index == validation.group
+            if index != document.plan.label or index == validation.group
         ]
         set_combo_items(
-            self.groups, groups, _COPIES if validation.groups_copies else validation.group
+            self.groups,
+            groups,
+            _COPIES
+            if validation.group is None and validation.copies != "none"
+            else validation.group,
         )
         self.groups.setVisible(test is None)  # hidden to make room for the file's name
 
@@ -95,6 +99,8 @@ class MethodBar(Panel):
     def _choose_groups(self) -> None:
         chosen = self.groups.currentData()
         is_copies = chosen == _COPIES
-        change_validation(
-            self.workspace, group=None if is_copies else chosen, groups_copies=is_copies
-        )
+        group, copies = (None, "equal") if is_copies else (chosen, "none")
+        try:
+            change_validation(self.workspace, group=group, time=None, copies=copies)
+        except InputError as error:
+            dialogs.show_message(self, str(error))

@@ -149,9 +149,9 @@ def _inputs_of(document: Document) -> object:
     return (
         document.table,
         document.edits,
-        document.choices,
+        document.plan.for_training,
         shared,
-        document.validation.for_tuning(),
+        document.plan.validation.for_tuning(),
     )
 
 

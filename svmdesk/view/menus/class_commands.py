@@ -99,7 +99,7 @@ class ClassCommands:
         ]
 
     def _rename_entries(self) -> Entries:
-        names = self._workspace.document.choices.classes
+        names = self._workspace.document.plan.classes
         return [(f"{escape_mnemonics(name)}…", partial(self._rename, name)) for name in names]
 
     def _add_class(self) -> None:
@@ -111,7 +111,7 @@ class ClassCommands:
             self._show_error(str(error))
             return
         self._workspace.change("Add a class", document)
-        self._canvas.set_class_to_add(document.choices.classes[-1])
+        self._canvas.set_class_to_add(document.plan.classes[-1])
 
     def _rename(self, name: str) -> None:
         if (typed := self._ask_for_text("The class is now called:")) is None:
@@ -121,9 +121,9 @@ class ClassCommands:
         except InputError as error:
             self._show_error(str(error))
             return
-        before, pair = self._workspace.document.choices.classes, self._workspace.view.pair
+        before, pair = self._workspace.document.plan.classes, self._workspace.view.pair
         self._workspace.change("Rename a class", document)
-        new_names = [each for each in document.choices.classes if each not in before]
+        new_names = [each for each in document.plan.classes if each not in before]
         if pair and name in pair and new_names:
             other = pair[1 - pair.index(name)]
             first, second = sorted_classes([other, new_names[0]])

@@ -76,7 +76,7 @@ def edit_menu(
 
 def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
     def has_several_classes() -> bool:
-        return workspace.document.choices.has_several_classes
+        return workspace.document.plan.has_several_classes
 
     def has_two_classes() -> bool:
         return not has_several_classes()

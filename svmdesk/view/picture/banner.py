@@ -130,7 +130,7 @@ class Banner(QWidget):
     def _refresh(self) -> None:
         workspace, document = self._workspace, self._workspace.document
         self.notices = list(notices(workspace))
-        size_key = document.table, document.choices, document.doubts, workspace.new_table
+        size_key = document.table, document.plan, document.doubts, workspace.new_table
         if size_key != self._sized_for and workspace.is_editable:
             self._sized_for = size_key if workspace.trainer.is_current else None
             self._rows[len(self.lines) - 1].removeWidget(self.more)

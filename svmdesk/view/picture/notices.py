@@ -124,7 +124,7 @@ def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
 def obstacle_to(analysis: Analysis) -> Note | None:
     """A note that explains why there is no solution, or None if nothing prevents one."""
     data, outcome = analysis.points, analysis.outcome
-    adding = "Add" if analysis.document.choices.has_several_classes else "Circle or Square"
+    adding = "Add" if analysis.document.plan.has_several_classes else "Circle or Square"
     if not data.count and not len(analysis.selection.skipped):
         return Note(
             f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
@@ -132,7 +132,7 @@ def obstacle_to(analysis: Analysis) -> Note | None:
     if data.count and not all(data.classification.sizes):
         if len(analysis.selection.skipped):
             return Note("The rows that are not skipped are all of one class.", Remedy("fill"))
-        if analysis.document.choices.has_several_classes:
+        if analysis.document.plan.has_several_classes:
             return Note("All points are of one class so far. Add another's to get a boundary.")
         have, need = (
             ("circles", "square (−1)")

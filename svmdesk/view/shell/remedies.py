@@ -87,11 +87,11 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
     "group_copies": (
         "Keep copies together",
-        partial(choosing.change_validation, group=None, groups_copies=True),
+        partial(choosing.change_validation, group=None, copies="equal"),
     ),
     "ungrouped": (
         "Use no groups",
-        partial(choosing.change_validation, group=None, groups_copies=False),
+        partial(choosing.change_validation, group=None, time=None, copies="none"),
     ),
     "smaller_cost": (
         "Divide C by 100",

@@ -9,17 +9,17 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from analyses import document_of
+from analyses import document_of, with_validation
 from datasets import csv_text
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.data.choosing import Request
 from svmdesk.data.class_editing import with_new_class
 from svmdesk.data.document import UserLine
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
+from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.validation import Validation
 from svmdesk.data.project import Project
-from svmdesk.data.validation import Validation
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project import VERSION, is_project, load_project, save_project
 from svmdesk.model.errors import InputError
@@ -55,7 +55,7 @@ def whole_table():
     document = replace(document, table=table).with_point([5, "Blue", "NA"], "a")
     document = document.with_line(UserLine("B1", (0, 1, 2), (1.0, 2.0, 3.0, 4.0, 5.0), 6.0))
     document = with_new_class(document, "d")
-    document = replace(document, validation=Validation(3, 0))
+    document = with_validation(document, Validation(3, 0))
     best, other = Candidate(document.settings, 0.75, 0.5, 3), replace(document.settings, C=3.0)
     candidates = best, Candidate(other, 0.25, 1 / 3, 1)
     document = document.chosen_by(Standings(candidates, best, 0.1, 3, 0.5, Interval(0.7, 0.2, 0.9)))
@@ -77,7 +77,7 @@ def lesson_for(document):
 
 
 def worked_on():
-    document = document_of(TABLE, C=0.1 + 0.2, balanced=True)
+    document = document_of(TABLE, Request(fill=False), C=0.1 + 0.2, balanced=True)
     document = document.with_point(np.array([np.pi, -0.0]), "no")
     document = document.with_coordinates(np.array([0]), np.array([[3.0, 3.0]]))
     document = document.with_class(np.array([3]), "yes").without_rows(np.array([1]))
@@ -85,15 +85,15 @@ def worked_on():
     return document.with_line(UserLine("B2", (1, 2), (5 / 6, 1 / 3), -10 / 3))
 
 
-def in_any_release(choices):
+def in_any_release(plan):
     """What an older format says of the choices. It has no detection limits and no label's kind."""
-    kinds = [choices.kinds[index] for index in choices.features]
-    return replace(choices, kinds=[(kind.name, getattr(kind, "unit", "")) for kind in kinds])
+    kinds = [plan.kinds[index] for index in plan.features]
+    return replace(plan, kinds=[(kind.name, getattr(kind, "unit", "")) for kind in kinds])
 
 
 def assert_same(project):
     loaded, view, document = project.document, project.view, worked_on()
-    assert in_any_release(loaded.choices) == in_any_release(document.choices)
+    assert in_any_release(loaded.plan) == in_any_release(document.plan)
     assert loaded.settings == document.settings
     assert (loaded.lines, view) == (document.lines, VIEW)
     assert loaded.edits.removed.tolist() == [1]
@@ -131,7 +131,7 @@ def rewritten(path, change):
 
 def test_everything_comes_back_bit_for_bit(saved):
     assert_same(load_project(saved))
-    assert load_project(saved).document.choices == worked_on().choices
+    assert load_project(saved).document.plan == worked_on().plan
 
 
 def test_the_sample_of_format_1_opens_whole():
@@ -168,10 +168,10 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
     for path in (SAMPLES / f"format-{version}.svmdesk", tmp_path / "now.svmdesk"):
         project, wanted = load_project(path), whole_table()
         loaded, document = project.document, wanted.document
-        assert in_any_release(loaded.choices) == in_any_release(document.choices)
+        assert in_any_release(loaded.plan) == in_any_release(document.plan)
         assert loaded.settings == document.settings
         assert (loaded.lines, project.view) == (document.lines, wanted.view)
-        assert (loaded.validation, loaded.search) == (Validation(3, 0), document.search)
+        assert (loaded.plan.validation, loaded.search) == (Validation(3, 0), document.search)
         table = loaded.table
         assert (table.encoding, table.is_encoding_assumed, table.transposed) == ("x", True, True)
         assert [(c.position, c.role) for c in table.columns] == [
@@ -199,7 +199,7 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
 def test_how_a_model_was_chosen_is_saved_and_outdated_scores_stay_outdated(tmp_path, folds):
     document = whole_table().document
     search = replace(document.search, chooser="user", is_finished=False)
-    document = replace(document.chosen_by(search), validation=Validation(folds, 0))
+    document = with_validation(document.chosen_by(search), Validation(folds, 0))
     save_project(path := tmp_path / "p.svmdesk", Project(document))
     loaded = load_project(path).document
     assert (loaded.search, loaded.current_search) == (search, search if folds == 3 else None)
@@ -230,10 +230,10 @@ def test_a_newer_format_says_so(saved):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda m: m["choices"].update(label=9),
-        lambda m: m["choices"].update(features=[]),
-        lambda m: m["choices"].update(classes=["yes", "YES"]),
-        lambda m: m["choices"].update(kinds=[]),
+        lambda m: m["plan"].update(label=9),
+        lambda m: m["plan"].update(features=[]),
+        lambda m: m["plan"].update(classes=["yes", "YES"]),
+        lambda m: m["plan"].update(kinds=[]),
         lambda m: m["view"].update(pair=["yes"]),
         lambda m: m["settings"].update(C=-1),
         lambda m: m["settings"].update(kernel="sigmoid"),
@@ -267,7 +267,7 @@ def test_a_project_that_contradicts_itself_is_refused(saved, change):
         lambda m: m["scenes"][0]["view"]["pin"].update(weights=[], vectors=[]),
         lambda m: m["scenes"][0]["view"]["pin"]["kernel"].update(gamma=-1),
         lambda m: m["scenes"][2]["view"]["pin"].update(scale=[0, 1]),
-        lambda m: m["scenes"][1]["choices"].update(label=9),
+        lambda m: m["scenes"][1]["plan"].update(label=9),
         lambda m: m["scenes"][1].update(added=1000),
     ],
 )
@@ -283,7 +283,7 @@ def test_a_scene_that_contradicts_itself_is_refused(tmp_path, change):
         (lambda m: m.update(added=4_000_000), "50,000,000 cells"),
         (lambda m: m["scenes"][0].update(added=4_000_000), "50,000,000 cells"),
         (lambda m: m.update(added=5_000_001), "5,000,000 rows"),
-        (lambda m: m["choices"].update(features=[0] * 60_000), "50,000 features"),
+        (lambda m: m["plan"].update(features=[0] * 60_000), "50,000 features"),
         (lambda m: m.update(scenes=m["scenes"] * 201), "201 scenes, past the limit of 200"),
     ],
 )
@@ -336,7 +336,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(saved, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         save_project(saved, Project(replace(worked_on(), lines=())))
     assert_same(load_project(saved))
-    assert load_project(saved).document.choices == worked_on().choices
+    assert load_project(saved).document.plan == worked_on().plan
     assert list(saved.parent.iterdir()) == [saved]
 
 

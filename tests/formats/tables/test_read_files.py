@@ -14,7 +14,7 @@ from odf import table as odf_table
 from odf import text as odf_text
 
 from svmdesk.data import limits
-from svmdesk.data.first_picture import first_picture
+from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.formats.tables.registry import read_table
@@ -165,14 +165,14 @@ def test_mutated_bytes_give_a_table_or_a_refusal(seed, tmp_path):
         try:
             table = read_table(path, options, verbatim=chance.random() < 0.2)
             assert {len(column.numbers) for column in table.columns} == {len(table.lines)}
-            choices = first_picture(table).choices
+            plan = guess_plan(table).plan
         except InputError as error:
             assert str(error).startswith("f: ")
             continue
-        selection = select(table, choices)
+        selection = select(table, plan)
         used = selection.dataset.count + len(selection.skipped) + selection.other_classes
         assert used == len(table.lines)
-        assert all(row_notes(table, choices, selection) + column_notes(table, choices))
+        assert all(row_notes(table, plan, selection) + column_notes(table, plan))
         drawn += 1
     assert drawn > 10
 

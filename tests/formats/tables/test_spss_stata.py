@@ -12,8 +12,9 @@ from tables import cells, names
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.prediction import predict
 from svmdesk.data import limits
-from svmdesk.data.choosing import Request, choose
 from svmdesk.data.document import Document
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.formats.tables import spss_stata
 from svmdesk.model.errors import InputError
 
@@ -106,8 +107,8 @@ def survey(request, content, read):
 
 
 def trained_on(table):
-    choices = choose(table, Request(features="x")).choices
-    return solved(unsolved(Document(table, choices))).trained
+    plan = guess_plan(table, Request(features="x")).plan
+    return solved(unsolved(Document(table, plan))).trained
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from odf import text as odf_text
 from tables import cells, names
 from workbooks import xlsx
 
-from svmdesk.data.choosing import Request, choose
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.table_notes import column_notes, reading_notes
 
@@ -110,12 +111,12 @@ def test_classes_merged_across_a_transposed_table(write, read):
 def test_formulas_without_values_are_named_as_such(write, read):
     rows = [[size, "=1+1", "ab"[size % 2]] for size in (3, 8, 5, 6)]
     table = read(write([["size", "area", "kind"], *rows]))
-    choices = choose(table).choices
-    assert choices.features == (0,)
+    plan = guess_plan(table).plan
+    assert plan.features == (0,)
     assert "Formulas in area have no saved values" in reading_notes(table)[-1].text
-    assert column_notes(table, choices)[0].text == "Left out: area (uncalculated formulas)."
+    assert column_notes(table, plan)[0].text == "Left out: area (uncalculated formulas)."
     with pytest.raises(InputError, match=r"area has no values.*recalculate"):
-        choose(table, Request(features="area"))
+        guess_plan(table, Request(features="area"))
 
 
 @pytest.mark.parametrize("write", WRITERS)
@@ -137,7 +138,7 @@ def test_formulas_in_a_row_of_totals_need_no_warning(read):
 def test_no_other_column_replaces_a_label_of_formulas(read):
     table = read(write_xlsx([["a", "b", "kind"], *([n, n % 3, "=A2>1"] for n in range(2, 9))]))
     with pytest.raises(InputError, match="Formulas in kind have no saved values"):
-        choose(table)
+        guess_plan(table)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from analyses import analysis_of, classifier_of, dataset, document_of, table_text
+from analyses import analysis_of, classifier_of, dataset, document_of, table_text, with_validation
 from sklearn.inspection import permutation_importance
 from sklearn.svm import SVC
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.evaluation import evaluate, explained
-from svmdesk.data.choosing import Request
-from svmdesk.data.validation import Validation
+from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.validation import Validation
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.importance import by_shuffling, by_weight
 from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
@@ -48,7 +48,7 @@ def test_what_matters_follows_the_threshold_and_does_not_fade_with_small_folds(f
     moved = replace(document, settings=replace(document.settings, threshold=0.9))
     expected = explained(evaluate(solved(unsolved(moved))))
     before, after = (
-        solved(unsolved(replace(each, validation=Validation(folds)))) for each in (document, moved)
+        solved(unsolved(with_validation(each, Validation(folds)))) for each in (document, moved)
     )
     followed = explained(evaluate(before)).following(after)
     assert followed.importance is None
@@ -63,7 +63,7 @@ def test_a_column_that_is_constant_within_each_group_still_matters(folds):
     dose = np.array([-3.0, 3, -2.5, 2.5, -2, 2])[site]
     X = np.column_stack([dose, rng.normal(size=120), site])
     document = document_of(table_text(X, np.sign(dose)), Request(exclude="x3"), kernel="rbf")
-    document = replace(document, validation=Validation(folds, group=2))
+    document = with_validation(document, Validation(folds, group=2))
     evaluation = explained(evaluate(solved(unsolved(document))))
     assert evaluation.held_out.confusion.accuracy == 1
     assert evaluation.importance.names == ("x1", "x2")

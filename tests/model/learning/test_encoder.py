@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 from svmdesk.analysis.analysis import unsolved
-from svmdesk.data.choosing import Request
+from svmdesk.data.plan.request import Request
 from svmdesk.model.settings import Settings
 
 EVERYTHING = Request(text=True, fill=True)

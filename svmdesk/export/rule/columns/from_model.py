@@ -18,9 +18,9 @@ _DIGITS = re.compile(r"[\d.,]+")
 
 
 def rule_columns(analysis: Analysis) -> Iterator[RuleColumn]:
-    encoder, choices = analysis.required_classifier().encoder, analysis.document.choices
+    encoder, plan = analysis.required_classifier().encoder, analysis.document.plan
     first = 0
-    for number, (index, values) in enumerate(zip(choices.features, encoder.values, strict=True)):
+    for number, (index, values) in enumerate(zip(plan.features, encoder.values, strict=True)):
         source, decimal = analysis.table.columns[index], analysis.table.decimal
         position = index if source.position is None else source.position
         features = range(first, first := first + (1 if values is None else len(values)))
@@ -29,13 +29,11 @@ def rule_columns(analysis: Analysis) -> Iterator[RuleColumn]:
         if values is not None:
             gap = values.index(GAP) if GAP in values else None
             keys = _feature_by_key(values)
-            yield CategoryColumn(
-                source, position, features, decimal, largest, keys, gap, choices.fill
-            )
+            yield CategoryColumn(source, position, features, decimal, largest, keys, gap, plan.fill)
             continue
         median = None if encoder.medians is None else float(encoder.medians[number])
         suffixes: tuple[str, ...] = ()
-        if unit := getattr(choices.kinds[index], "unit", ""):
+        if unit := getattr(plan.kinds[index], "unit", ""):
             suffixes = (f" {unit}", unit) if UNIT.fullmatch(unit) else (f" {unit}",)
             decimal = likelier_decimal_mark(_DIGITS.findall(" ".join(source.texts)), decimal)
         yield NumberColumn(source, position, features, decimal, largest, median, suffixes)

@@ -57,7 +57,7 @@ class Canvas(PlaneView):
     @property
     def class_to_add(self) -> str:
         """The name of the class that the Add tool gives to new points."""
-        names = self.workspace.document.choices.classes
+        names = self.workspace.document.plan.classes
         return self._class_to_add if self._class_to_add in names else names[0]
 
     def set_class_to_add(self, name: str) -> None:
@@ -116,7 +116,7 @@ class Canvas(PlaneView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         workspace, key = self.workspace, event.key()
         selected, count = workspace.selected_points, len(workspace.figure.cloud.coordinates)
-        classes = workspace.document.choices.classes
+        classes = workspace.document.plan.classes
         if key in _ARROWS:
             self._handle_arrow_key(np.array(_ARROWS[_Key(key)]), event)
         elif key in (_Key.Key_PageDown, _Key.Key_PageUp) and count:
@@ -170,7 +170,7 @@ class Canvas(PlaneView):
 
     @property
     def _has_several_classes(self) -> bool:
-        return self.workspace.document.choices.has_several_classes
+        return self.workspace.document.plan.has_several_classes
 
     def _match_tool_to_classes(self) -> None:
         if self.tool in _ADD_TOOLS and (self.tool is Tool.ADD) != self._has_several_classes:

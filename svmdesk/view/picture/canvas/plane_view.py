@@ -200,14 +200,14 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
     """Whether the figure shows other data or other axes than the earlier one."""
     before, now = earlier.analysis.document, figure.analysis.document
-    if now.table is not before.table or now.choices.features != before.choices.features:
+    if now.table is not before.table or now.plan.features != before.plan.features:
         return True
     if figure.plane.kind is not earlier.plane.kind:
         return True
     if not figure.plane.shows_features and figure.class_names != earlier.class_names:
         return True
     rows = earlier.analysis.all_points.rows, figure.analysis.all_points.rows
-    return now.choices != before.choices and not np.array_equal(*rows)
+    return now.plan != before.plan and not np.array_equal(*rows)
 
 
 class _PictureItem(QGraphicsItem):

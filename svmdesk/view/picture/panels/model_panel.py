@@ -96,7 +96,7 @@ class ModelPanel(Panel):
         """
         if (classifier := analysis.classifier) is not None:
             document, settings = analysis.document, classifier.settings
-            data_key = document.table, document.choices, document.row_count
+            data_key = document.table, document.plan.for_training, document.row_count
             if self._cost_range_key != (key := (*data_key, replace(settings, C=1.0, gamma=None))):
                 self._cost_range_key = key
                 self._data_cost_range = cost_range(

@@ -198,11 +198,9 @@ class PointsModel(QAbstractTableModel):
             return True
         document, row = workspace.document, int(self.analysis.points.rows[self.points[index.row()]])
         if column == self.class_column:
-            workspace.change(
-                "Change a class", document.with_cell(row, document.choices.label, typed)
-            )
+            workspace.change("Change a class", document.with_cell(row, document.plan.label, typed))
         else:
-            feature = document.choices.features[column - 1]
+            feature = document.plan.features[column - 1]
             workspace.change("Edit a point", document.with_cell(row, feature, typed))
         return True
 
@@ -274,7 +272,7 @@ class PointsModel(QAbstractTableModel):
 def _parse_class(text: str, workspace: Workspace) -> str:
     """Find a class by its name or a unique prefix; with two classes, also by sign or shape."""
     key, shown = class_key(text), workspace.figure.class_names
-    names = {class_key(name): name for name in workspace.document.choices.classes}
+    names = {class_key(name): name for name in workspace.document.plan.classes}
     names |= {
         class_key(n): editing.label_for_class(workspace, index_in_figure)
         for index_in_figure, n in enumerate(shown)

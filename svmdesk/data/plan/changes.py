@@ -1,0 +1,171 @@
+"""Overrules one part of a plan, and keeps whatever else the user has decided.
+
+The results are not checked, as several changes may be needed to reach a usable plan.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.date import DateKind
+from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.plan.reason import IDENTIFIER, Reason
+from svmdesk.data.plan.roles import Roles, guess_roles
+from svmdesk.data.plan.validation import Copies, Validation, why_held_out_so
+from svmdesk.data.table import Table
+from svmdesk.model.errors import InputError, Remedy
+
+CHOSEN_LABEL = Reason("", "You chose it as the label.", is_guess=False)
+LEFT_OUT = Reason("not chosen", "You left it out.", is_guess=False)
+
+_CHOSEN_FEATURE = Reason("", "You chose it as a feature.", is_guess=False)
+_CHOSEN_IDENTIFIER = Reason(
+    IDENTIFIER, "You chose it as a feature, though it looks like an identifier.", is_guess=False
+)
+
+
+def with_label(table: Table, plan: Plan, label: int, classes: tuple[str, ...]) -> Plan:
+    """The old label gets the role that the rules give it, as do the columns with guessed roles."""
+    guessed = {i for i in range(len(plan.kinds)) if plan.role_reason(i).is_guess} | {plan.label}
+    plan = _with_validation(table, plan, plan.validation.without({label}))
+    features = tuple(index for index in plan.features if index != label)
+    reasons = {**plan.role_reasons, label: CHOSEN_LABEL}
+    plan = replace(plan, label=label, classes=classes, features=features, role_reasons=reasons)
+    return with_guessed_roles(table, plan, guessed - {label})
+
+
+def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, str]]) -> Plan:
+    """`kinds` has each column's new kind and its reason.
+
+    A guessed role is guessed again, since a column that could not be read may now be of use. But
+    a feature stays one, unless it turns out to be the time.
+    """
+    changed = {index for index, (kind, _) in kinds.items() if kind != plan.kinds[index]}
+    revised = replace(
+        plan,
+        kinds=tuple(kinds[i][0] if i in kinds else kind for i, kind in enumerate(plan.kinds)),
+        kind_reasons={**plan.kind_reasons, **{i: reason for i, (_, reason) in kinds.items()}},
+    )
+    time = plan.validation.time
+    if time is not None and time in changed and not plan.role_reason(time).is_guess:
+        _check_time(table, revised, time)
+        revised = _with_roles(revised, guess_roles(table, revised), {time})
+    open_columns = {
+        index
+        for index in changed - {plan.label}
+        if plan.role_reason(index).is_guess
+        if plan.role(index) is not Role.FEATURE or isinstance(revised.kinds[index], DateKind)
+    }
+    revised = with_guessed_roles(table, revised, open_columns)
+    return replace(revised, features=_in_order(revised, revised.features))
+
+
+def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LEFT_OUT) -> Plan:
+    """Exactly these features. The group and the time keep their roles, features or not."""
+    before, after, reasons = set(plan.features), set(features), dict(plan.role_reasons)
+    for index in (before ^ after) - {plan.label, plan.validation.group, plan.validation.time}:
+        if index in before:
+            reasons[index] = why_left_out
+        else:
+            is_suspect = plan.role_reason(index).summary == IDENTIFIER
+            reasons[index] = _CHOSEN_IDENTIFIER if is_suspect else _CHOSEN_FEATURE
+    return replace(plan, features=_in_order(plan, features), role_reasons=reasons)
+
+
+def settled(plan: Plan, columns: Iterable[int]) -> Plan:
+    """The plan in which the present roles of these columns count as the user's."""
+    reasons = {index: replace(plan.role_reason(index), is_guess=False) for index in columns}
+    return replace(plan, role_reasons={**plan.role_reasons, **reasons})
+
+
+def with_whole_time(plan: Plan) -> Plan:
+    """If the time is a feature, it becomes one in full: a date then gives its number of days."""
+    time = plan.validation.time
+    if time is None or time not in plan.features:
+        return plan
+    return replace(plan, kinds=_with_kind(plan.kinds, time, plan.kinds[time].as_feature()))
+
+
+def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
+    """A column stops being a feature when it becomes the group or the time, and the reverse."""
+    before = plan.validation
+    if replace(validation, folds=before.folds) == before:
+        return replace(plan, validation=validation)
+    if validation.time is not None:
+        _check_time(table, plan, validation.time)
+    if plan.label in (validation.time, validation.group) and plan.label != before.group:
+        name = table.columns[plan.label].name
+        message = f"{name} is the label, so it cannot say which rows are held out together."
+        raise InputError(message, Remedy("label"))
+    moved = {before.group, validation.group} if before.group != validation.group else set()
+    moved |= {before.time, validation.time} if before.time != validation.time else set()
+    plan = _with_validation(table, plan, validation, is_guess=False)
+    columns = {index for index in moved if index is not None} - {plan.label}
+    return _with_roles(plan, guess_roles(table, plan), columns) if columns else plan
+
+
+def with_guessed_copies(table: Table, plan: Plan, copies: Copies) -> Plan:
+    return _with_validation(table, plan, replace(plan.validation, copies=copies))
+
+
+def with_guessed_roles(table: Table, plan: Plan, columns: Collection[int]) -> Plan:
+    """The plan in which these columns have the roles that the rules give them."""
+    if not columns:
+        return plan
+    if not plan.validation_reason.is_guess:
+        held_out_by = {plan.validation.group, plan.validation.time}
+        return _with_roles(plan, guess_roles(table, plan), set(columns) - held_out_by)
+    open_plan = replace(plan, validation=plan.validation.without(columns))
+    roles = guess_roles(table, open_plan, columns)
+    return _with_roles(_with_validation(table, plan, roles.validation), roles, columns)
+
+
+def _with_roles(plan: Plan, roles: Roles, columns: Collection[int]) -> Plan:
+    """Take the roles of some columns from a guess."""
+    kinds, time = list(plan.kinds), plan.validation.time
+    wanted = {index for index in columns if index in roles.features}
+    reasons = {index: roles.reasons[index] for index in columns}
+    for index in columns:
+        kinds[index] = kinds[index].as_feature()
+    if time in reasons and time not in wanted and (calendar := kinds[time].as_time_only()):
+        kinds[time] = calendar
+        wanted.add(time)
+        sentence = f"{reasons[time].sentence} Only its month, weekday and hour are features."
+        reasons[time] = replace(reasons[time], sentence=sentence)
+    plan = replace(plan, kinds=tuple(kinds), role_reasons={**plan.role_reasons, **reasons})
+    kept = [index for index in plan.features if index in wanted or index not in columns]
+    return replace(plan, features=_in_order(plan, inserted(kept, wanted)))
+
+
+def inserted(features: Sequence[int], more: Iterable[int]) -> list[int]:
+    """The features and some more. They are sorted, unless the user gave them another order."""
+    added = sorted(set(more) - set(features))
+    is_sorted = list(features) == sorted(features)
+    return sorted([*features, *added]) if is_sorted else [*features, *added]
+
+
+def _in_order(plan: Plan, features: Sequence[int]) -> tuple[int, ...]:
+    """Features keep the order given, unless one is text: then they have the table's."""
+    are_numbers = all(plan.kinds[index].holds_numbers for index in features)
+    return tuple(features if are_numbers else sorted(features))
+
+
+def _with_validation(
+    table: Table, plan: Plan, validation: Validation, *, is_guess: bool = True
+) -> Plan:
+    is_guess = is_guess and plan.validation_reason.is_guess
+    reason = Reason("", why_held_out_so(table, validation), is_guess)
+    return replace(plan, validation=validation, validation_reason=reason)
+
+
+def _with_kind(kinds: Sequence[ColumnKind], index: int, kind: ColumnKind) -> tuple[ColumnKind, ...]:
+    return (*kinds[:index], kind, *kinds[index + 1 :])
+
+
+def _check_time(table: Table, plan: Plan, time: int) -> None:
+    column, kind = table.columns[time], plan.kinds[time]
+    kind.check(column)
+    if kind.times(column, table.decimal) is None:
+        raise InputError(
+            f"{column.name} holds neither dates nor numbers, so it cannot be the time."
+        )

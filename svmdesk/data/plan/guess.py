@@ -1,0 +1,248 @@
+"""Guesses a table's plan, and revises a plan as the user requests."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from svmdesk.data.classes import class_key
+from svmdesk.data.formulas import formula_warning
+from svmdesk.data.kinds.base import ColumnKind, KindOptions
+from svmdesk.data.kinds.registry import guess_kind, parse_kind
+from svmdesk.data.plan import changes
+from svmdesk.data.plan.checks import check_features
+from svmdesk.data.plan.class_choice import choose_classes
+from svmdesk.data.plan.label import LabelGuess, guess_label, likely_labels
+from svmdesk.data.plan.lookup import find_column, find_columns
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.reason import Reason
+from svmdesk.data.plan.request import NO_REQUEST, Request
+from svmdesk.data.plan.roles import guess_roles
+from svmdesk.data.table import Doubt, Table
+from svmdesk.data.wording import listed, quoted
+from svmdesk.model.errors import InputError, Remedy
+
+CHOSEN_KIND = "You chose its kind."
+
+NOT_NUMBERS = Reason("text", "You asked for columns of numbers only.", is_guess=False)
+_REASONS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Guess:
+    plan: Plan
+    doubts: tuple[Doubt, ...]  # the table's, and one that lists the candidates for the label
+
+
+def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
+    """The plan for a table, with what the request gives overruled.
+
+    Raises InputError if there is nothing to train on.
+    """
+    with naming(table):
+        options = request.kind_options
+        found = [guess_kind(column, options) for column in table.columns]
+        kinds = tuple(each.kind for each in found)
+        labels = _guess_label(table, kinds, request)
+        doubt = _doubt_about(table, labels)
+        label, classes = _first_with_classes(table, labels, kinds, request, doubt)
+        plan = Plan(
+            label,
+            classes,
+            (),
+            kinds,
+            fill=request.fill is not False,
+            role_reasons={label: Reason("", labels.reason)},
+            kind_reasons={index: each.reason for index, each in enumerate(found)},
+            validation_reason=Reason("", ""),
+        )
+        others = set(range(len(kinds))) - {label}
+        plan = changes.with_guessed_roles(table, plan, others)
+        plan = changes.with_kinds(table, plan, _named_kinds(table, request))
+        plan = _with_requested_roles(table, plan, request)
+        check_plan(table, plan, request)
+    return Guess(plan, (*table.doubts, doubt) if doubt else table.doubts)
+
+
+def revise(table: Table, plan: Plan, request: Request) -> Plan:
+    """The plan with only what the request gives overruled. Raises InputError."""
+    with naming(table):
+        kinds = _kinds_with_options(plan, table, request) | _named_kinds(table, request)
+        revised = changes.with_kinds(table, plan, kinds)
+        revised = replace(revised, fill=plan.fill if request.fill is None else request.fill)
+        label = plan.label if request.label is None else find_column(table, request.label)
+        if label != plan.label:
+            classes = _classes(table, label, revised.kinds, request)
+            revised = changes.with_label(table, revised, label, classes)
+        elif request.positive or request.negative or revised.keeps_case != plan.keeps_case:
+            request = _keeping_the_positive(plan, request)
+            revised = replace(revised, classes=_classes(table, label, revised.kinds, request))
+        revised = _with_requested_roles(table, revised, request)
+        if (revised.features, revised.kinds) != (plan.features, plan.kinds):
+            check_plan(table, revised, request)
+    return revised
+
+
+def check_plan(table: Table, plan: Plan, request: Request = NO_REQUEST) -> None:
+    """Raises InputError if the plan has no feature, or one that cannot be used."""
+    if plan.features:
+        return check_features(table, plan)
+    if request.features is not None or request.exclude is not None:
+        raise InputError("no feature is left, and one is needed.", Remedy("features"))
+    others = {i: plan.role_reason(i) for i in range(len(plan.kinds)) if i != plan.label}
+    if NOT_NUMBERS in others.values():
+        raise InputError("it has no column of numbers, but only text.", Remedy("text"))
+    for index in others:
+        if not plan.kinds[index].can_read(table.columns[index]):
+            plan.kinds[index].check(table.columns[index])
+    why = [f"{table.columns[index].name} ({reason.summary})" for index, reason in others.items()]
+    raise InputError(
+        "it has no column of numbers, or of text whose values repeat, to use as a feature. "
+        "A table needs at least one, beside a column with the classes."
+        + (f" Left out: {listed(why[:_REASONS_SHOWN], len(why))}." if why else "")
+    )
+
+
+@contextmanager
+def naming(table: Table) -> Iterator[None]:
+    """Heads a refusal with the table's name. A doubt on how it was read is the likelier cause."""
+    try:
+        yield
+    except InputError as refusal:
+        doubts, error = {doubt.topic: doubt for doubt in table.doubts}, refusal
+        if doubt := doubts.get("transpose"):  # whatever else is wrong follows from it
+            error = InputError(doubt.problem, doubt.remedy)
+        elif doubt := doubts.get("header"):
+            error = InputError(f"{refusal} {doubt.problem}", doubt.remedy)
+        elif warning := formula_warning(table.columns):
+            error = InputError(f"{refusal} {warning}", refusal.remedy)
+        raise error.about(table.name) from None
+
+
+def _guess_label(table: Table, kinds: tuple[ColumnKind, ...], request: Request) -> LabelGuess:
+    if request.label is not None:
+        return LabelGuess((find_column(table, request.label),), changes.CHOSEN_LABEL.sentence)
+    taken = {find_column(table, name) for name in (request.group, request.time) if name}
+    taken |= set(find_columns(table, request.exclude or ""))
+    guess = guess_label(table, kinds, request.positive or request.negative, taken)
+    if guess.is_in_doubt:
+        features = find_columns(table, request.features or "")
+        others = tuple(index for index in guess.candidates if index not in features)
+        return replace(guess, candidates=others or guess.candidates)
+    return guess
+
+
+def _doubt_about(table: Table, labels: LabelGuess) -> Doubt | None:
+    if not labels.is_in_doubt:
+        return None
+    names = tuple(table.columns[index].name for index in labels.candidates)
+    problem = f"It is not clear which column is the label. It could be {listed(names, last='or')}."
+    return Doubt(problem, Remedy("label", names))
+
+
+def _first_with_classes(
+    table: Table,
+    labels: LabelGuess,
+    kinds: tuple[ColumnKind, ...],
+    request: Request,
+    doubt: Doubt | None,
+) -> tuple[int, tuple[str, ...]]:
+    refusals = []
+    for label in labels.candidates:
+        try:
+            return label, _classes(table, label, kinds, request)
+        except InputError as refusal:
+            refusals.append(refusal)
+    raise InputError(doubt.problem, doubt.remedy) if doubt else refusals[0]
+
+
+def _classes(
+    table: Table, label: int, kinds: tuple[ColumnKind, ...], request: Request
+) -> tuple[str, ...]:
+    try:
+        return choose_classes(table, label, kinds[label].keeps_case, request)
+    except InputError as refusal:
+        if refusal.remedy != Remedy("label"):
+            raise
+        others = [index for index in range(len(table.columns)) if index != label]
+        likeliest_first = dict.fromkeys([*likely_labels(table, others), *others])
+        names = tuple(table.columns[index].name for index in likeliest_first)
+        raise InputError(str(refusal), Remedy("label", names)) from None
+
+
+def _keeping_the_positive(plan: Plan, request: Request) -> Request:
+    """A request for only the −1 class leaves the +1 class as it is, unless they would be one."""
+    if request.positive is None and request.negative is not None and not plan.has_several_classes:
+        keys = {class_key(name, plan.keeps_case) for name in (request.negative, plan.classes[0])}
+        return replace(request, positive=plan.classes[0]) if len(keys) == 2 else request
+    return request
+
+
+def _kinds_with_options(
+    plan: Plan, table: Table, request: Request
+) -> dict[int, tuple[ColumnKind, str]]:
+    """The plan's kinds that change when they get the request's missing codes and letter case."""
+    options, kinds = request.kind_options, {}
+    for index, kind in enumerate(plan.kinds if options != KindOptions() else ()):
+        missing = kind.missing if options.missing is None else options.missing
+        changed = replace(kind, missing=missing, keeps_case=kind.keeps_case or options.keep_case)
+        if changed != kind:
+            kinds[index] = changed, plan.kind_reasons.get(index, "")
+    return kinds
+
+
+def _named_kinds(table: Table, request: Request) -> dict[int, tuple[ColumnKind, str]]:
+    kinds = {}
+    for typed in request.kinds:
+        name, sign, spelling = typed.rpartition("=")  # a column's name may have an equals sign
+        if not (name and sign):
+            raise InputError(
+                f"{quoted(typed)} does not name a column and its kind, as zip=category does."
+            )
+        index = find_column(table, name)
+        kinds[index] = (
+            parse_kind(spelling, table.columns[index], request.kind_options),
+            CHOSEN_KIND,
+        )
+    return kinds
+
+
+def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
+    plan = _with_requested_validation(table, plan, request)
+    if request.features is not None:
+        named = find_columns(table, request.features)
+        plan = changes.with_whole_time(changes.with_features(plan, named))
+    elif request.text is False:
+        numbers = [index for index in plan.features if plan.kinds[index].is_plain_number]
+        plan = changes.with_features(plan, numbers, NOT_NUMBERS)
+    if request.text:
+        usable = guess_roles(table, plan).features
+        text = [index for index in usable if not plan.kinds[index].is_plain_number]
+        plan = changes.with_features(plan, changes.inserted(plan.features, text))
+    if excluded := set(find_columns(table, request.exclude or "")):
+        if plan.label in excluded:
+            name = table.columns[plan.label].name
+            raise InputError(f"{name} is the label, so it cannot be left out.", Remedy("label"))
+        plan = changes.with_features(plan, [i for i in plan.features if i not in excluded])
+    return plan
+
+
+def _with_requested_validation(table: Table, plan: Plan, request: Request) -> Plan:
+    validation = plan.validation
+    if request.group is not None:
+        group = None if request.group is False else find_column(table, request.group)
+        # Time would decide the folds, so whoever asks for groups alone means them in its place.
+        time = validation.time if group is None else None
+        validation = replace(validation, group=group, time=time)
+    if request.time is not None:
+        time = None if request.time is False else find_column(table, request.time)
+        validation = replace(validation, time=time)
+    if validation.time is not None and validation.time == validation.group:
+        if request.group:
+            name = table.columns[validation.time].name
+            raise InputError(f"{name} cannot be both the group and the time.")
+        validation = replace(validation, group=None)
+    if request.group_copies is False:
+        validation = replace(validation, copies="none")
+    elif request.group_copies and validation.copies == "none":
+        validation = replace(validation, copies="equal")
+    return changes.with_validation(table, plan, validation)

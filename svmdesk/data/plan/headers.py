@@ -1,0 +1,93 @@
+"""What a column's header says about its role."""
+
+import re
+from functools import lru_cache
+
+from svmdesk.data.spelling import LABEL_NAMES
+from svmdesk.data.table import Column
+
+_WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_PLACEHOLDER = re.compile(r"#?|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
+
+_ID = frozenset({"id", "uid", "uuid", "guid", "identifier"})
+# These also end the names of ordinary features, such as “Month number” and “Heat index”.
+_NUMBERING = frozenset(
+    {"no", "nr", "num", "nbr", "number", "key", "code", "index", "idx", "row", "rownames", "serial"}
+)
+_SUBJECTS = frozenset(
+    {
+        *("subject", "subj", "patient", "participant", "person", "individual", "respondent"),
+        *("customer", "cust", "client", "user", "member", "account", "household", "employee"),
+        *("student", "pupil", "speaker", "writer", "player", "donor", "volunteer"),
+        *("animal", "mouse", "rat", "specimen", "sample"),
+    }
+)
+_MOMENTS = frozenset({"timestamp", "datetime", "date", "year"})
+# These also end the names of durations and rates, such as “Reaction time” and “Cups per day”.
+_PERIODS = frozenset({"time", "yr", "quarter", "month", "week", "day", "period", "epoch"})
+_TIME_QUALIFIERS = _ID | _NUMBERING | {"unix", "utc", "stamp", "step", "s", "sec", "seconds", "ms"}
+_CLASS_WORDS = LABEL_NAMES | {
+    *("species", "diagnosis", "category", "type", "group", "variety", "result", "status", "y"),
+    *("default", "survived", "churn", "fraud", "spam", "response", "disease", "quality"),
+}
+_ATTRIBUTES = frozenset({"sex", "gender", "year", "month", "day", "date"})
+
+
+def is_unnamed(column: Column) -> bool:
+    """Whether the header is empty, or is what a program writes above row numbers."""
+    return bool(_PLACEHOLDER.fullmatch(column.header.strip()))
+
+
+def names_an_identifier(column: Column) -> bool:
+    """As id, user_id, PassengerId and userid do."""
+    return not _ID.isdisjoint(_words(column.header))
+
+
+def names_a_numbering(column: Column) -> bool:
+    """As “Sample no” and index do. Such a name marks an identifier only if the values agree."""
+    return not _NUMBERING.isdisjoint(_words(column.header)) or column.header.rstrip().endswith("#")
+
+
+def names_a_subject(column: Column) -> bool:
+    """As patient, subject_id and “Customer no” do, but not patient_age."""
+    words = _words(column.header)
+    rest = words - _ID - _NUMBERING - {"name"}
+    return bool(rest & _SUBJECTS) and (len(rest) == 1 or bool(words & _ID))
+
+
+def names_a_time(column: Column) -> bool:
+    """As timestamp, “Model year” and “Time (s)” do, but not “Reaction time”."""
+    words = _words(column.header)
+    if words & _MOMENTS:
+        return "per" not in words
+    return bool(words & _PERIODS) and words <= _PERIODS | _TIME_QUALIFIERS
+
+
+def names_the_label(column: Column) -> bool:
+    """Whether the header is label, class, target or outcome."""
+    return column.header.strip().casefold() in LABEL_NAMES
+
+
+def is_named_like_a_label(column: Column) -> bool:
+    """Whether the header is a word that labels often have, such as species or churn."""
+    return column.header.strip().casefold() in _CLASS_WORDS
+
+
+def mentions_a_label(column: Column) -> bool:
+    """Whether the header has such a word among others, as in loan_status."""
+    return not _CLASS_WORDS.isdisjoint(_words(column.header))
+
+
+def names_an_attribute(column: Column) -> bool:
+    """Whether the header names something with few values that is seldom predicted, such as sex."""
+    return not _ATTRIBUTES.isdisjoint(_words(column.header))
+
+
+@lru_cache(maxsize=256)
+def _words(header: str) -> frozenset[str]:
+    """The words of a header, whether it is written user_id, User ID, UserId or userid."""
+    words = {word.casefold() for word in _WORD.findall(header)}
+    for word in [word for word in words if word.endswith("id")]:
+        if word[:-2] in _SUBJECTS | _NUMBERING:
+            words = words - {word} | {word[:-2], "id"}
+    return frozenset(words)

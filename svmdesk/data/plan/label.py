@@ -1,0 +1,190 @@
+"""Finds the label column, or the candidates for it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmdesk.data.classes import class_key, rows_of_class
+from svmdesk.data.formulas import has_uncalculated_formulas
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.profile import Kind, is_numeric, profile
+from svmdesk.data.plan import headers, unused
+from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
+from svmdesk.data.plan.groups import why_no_feature
+from svmdesk.data.plan.values import top_numbers
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import quoted
+
+_MOST_NUMBERED_CLASSES = 12  # for a guess: more whole numbers are likelier to be a count
+_MOST_CANDIDATES = 8
+_TOP_ROWS = 200
+
+
+@dataclass(frozen=True)
+class LabelGuess:
+    candidates: tuple[int, ...]  # the likeliest first
+    reason: str
+    is_in_doubt: bool = False
+
+
+def guess_label(
+    table: Table, kinds: Sequence[ColumnKind], named_class: str | None, excluded: Collection[int]
+) -> LabelGuess:
+    """`named_class` is a class that the user asked for. `excluded` columns have other roles."""
+    columns, barred = table.columns, unused.barred_columns(table)
+    allowed = [i for i in range(len(columns)) if i not in barred and i not in excluded]
+    if told := _told_label(table, allowed, named_class):
+        return told
+    last = _last_filled(table, allowed)
+    ruled, reason = _by_values(table, allowed, last, named_class)
+
+    def is_data(index: int) -> bool:
+        column = columns[index]
+        return not (
+            unused.why_unreadable(column, kinds[index])
+            or unused.why_useless(table, column, kinds[index])
+            or unused.why_dispensable(table, index)
+            or why_no_feature(column)
+        )
+
+    # Identifiers, names and the like do not count, at either end of the table.
+    first_data = next(filter(is_data, allowed), last)
+    last_data = next(filter(is_data, reversed(allowed)), last)
+    if ruled is not None and not first_data < ruled < last_data:
+        is_plausible = named_class is not None or profile(columns[ruled]).values == 1
+        if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
+            position = "last" if ruled >= last_data else "first"
+            return LabelGuess((ruled,), reason.format(position))
+    holders = _holders(table, allowed, named_class)
+    candidates = likely_labels(table, holders or allowed, last_data)[:_MOST_CANDIDATES]
+    if ruled is not None and ruled not in candidates:
+        if not candidates:
+            return LabelGuess((ruled,), reason.format("last" if ruled == last else "in the middle"))
+        candidates += [ruled] if is_data(ruled) else []
+    if candidates == [ruled] == [last]:
+        return LabelGuess((last,), reason.format("last"))
+    reason = "It is the likeliest of the columns that could hold classes."
+    return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
+
+
+def likely_labels(table: Table, among: Iterable[int], last: int | None = None) -> list[int]:
+    """The columns that a person might take for the label, the likeliest first.
+
+    They hold a few classes, except that the column `last` may hold any numbers.
+    """
+    merits = {}
+    end = len(table.columns) - 1 if last is None else last
+    for index in among:
+        column, count = table.columns[index], _count_classes(table, index)
+        is_quantity = not count and index == last and profile(column).kind is not Kind.TEXT
+        if count or is_quantity:
+            is_mentioned = headers.mentions_a_label(column)
+            merits[index] = (
+                headers.is_named_like_a_label(column),
+                is_mentioned and index in (0, end),
+                not headers.names_an_attribute(column),
+                index == end and (count == 2 or is_quantity),
+                is_mentioned,
+                not is_numeric(column),
+                count == 2,
+                index == end,
+                -index,
+            )
+    return sorted(merits, key=merits.__getitem__, reverse=True)
+
+
+def _told_label(table: Table, allowed: list[int], named_class: str | None) -> LabelGuess | None:
+    """The label, if the file, a header or the user's class points to just one column."""
+    columns = table.columns
+    if len(marked := [i for i in allowed if columns[i].role == "label"]) == 1:
+        return LabelGuess((marked[0],), "The file marks it as the label.")
+    if (exported := unused.exported_label(table)) in allowed:
+        return LabelGuess((exported,), "It was the label when svmdesk exported these points.")
+    if len(named := [i for i in allowed if headers.names_the_label(columns[i])]) == 1:
+        return LabelGuess((named[0],), "Its name says that it is the label.")
+    if named_class and len(holders := _holders(table, allowed, named_class)) == 1:
+        return LabelGuess((holders[0],), f"No other column holds the class {quoted(named_class)}.")
+    return None
+
+
+def _holders(table: Table, allowed: list[int], name: str | None) -> list[int]:
+    return [i for i in allowed if name and rows_of_class(table.columns[i], name).any()]
+
+
+def _by_values(
+    table: Table, allowed: list[int], last: int, named_class: str | None
+) -> tuple[int | None, str]:
+    """The column that its values single out, if any, and a reason with a slot for its position."""
+    pairs = {index: names for index in allowed if (names := _two_classes(table, index))}
+    usual = [index for index, names in pairs.items() if _is_usual_pair(names)] or list(pairs)
+    if len(usual) == 1:
+        return usual[0], "It holds two classes, and stands {}."
+    if pairs:
+        return (last if last in pairs else None), "It holds two classes, and stands {}."
+    repeating = [index for index in allowed if _has_repeating_text(table.columns[index])]
+    if len(repeating) == 1 and named_class is None:
+        return repeating[0], "It is the only text whose values repeat, and stands {}."
+    return last, "It stands {}, as a label usually does."
+
+
+def _is_fit_to_be_label(table: Table, index: int, allowed: list[int]) -> bool:
+    """Whether the column could hold classes, and is not like sex in a table that has species."""
+    column = table.columns[index]
+    if _has_more_numbers_than(column, MOST_CLASSES) or profile(column).values > MOST_CLASSES:
+        return False
+    if profile(column).kind is Kind.TEXT and unused.has_a_value_for_each_row(column):
+        return len(table.lines) <= _MOST_NUMBERED_CLASSES and not likely_labels(table, allowed)
+    named = (i for i in allowed if headers.is_named_like_a_label(table.columns[i]))
+    return not (headers.names_an_attribute(column) and likely_labels(table, named))
+
+
+def _count_classes(table: Table, index: int) -> int:
+    """How many classes the column would give, or 0 if it does not look like classes."""
+    column = table.columns[index]
+    if column.role == "ignored" or profile(column).values > MOST_CLASSES + 1:
+        return 0
+    top = top_numbers(column, _TOP_ROWS)
+    if (top != np.floor(top)).any() or _has_more_numbers_than(column, _MOST_NUMBERED_CLASSES):
+        return len(_two_classes(table, index))
+    if (table.has_header and headers.is_unnamed(column)) or why_no_feature(column):
+        return 0
+    most = _MOST_NUMBERED_CLASSES if is_numeric(column) else MOST_CLASSES
+    count = len(classes_in(table, index, most + 1))
+    return count if 2 <= count <= min(most, max(2, len(table.lines) // 2)) else 0
+
+
+def _has_repeating_text(column: Column) -> bool:
+    held = profile(column)
+    is_text = held.kind is Kind.TEXT and 1 < held.values <= MOST_CLASSES
+    return is_text and not unused.has_a_value_for_each_row(column)
+
+
+def _has_more_numbers_than(column: Column, count: int) -> bool:
+    """Looks only at the top, which spares sorting a long column of measurements."""
+    top = column.numbers[:_TOP_ROWS].tolist()
+    return len({number for number in top if number == number}) > count
+
+
+def _two_classes(table: Table, index: int) -> list[str]:
+    column = table.columns[index]
+    if _has_more_numbers_than(column, 3) or profile(column).values > MOST_CLASSES:
+        return []
+    classes = classes_in(table, index, 3)
+    return [each.name for each in classes] if len(classes) == 2 else []
+
+
+def _is_usual_pair(names: Sequence[str]) -> bool:
+    keys = set(map(class_key, names))
+    return keys in ({0.0, 1.0}, {-1.0, 1.0}) or any(isinstance(key, str) for key in keys)
+
+
+def _last_filled(table: Table, among: Sequence[int]) -> int:
+    """The last column, not counting empty ones or unnamed ones with a few side remarks."""
+    for index in reversed(among):
+        column = table.columns[index]
+        count = profile(column).filled
+        is_in_use = count and (column.header or 2 * count > len(table.lines))
+        if is_in_use or has_uncalculated_formulas(column):
+            return index
+    return among[-1] if among else len(table.columns) - 1

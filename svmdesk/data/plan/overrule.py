@@ -1,0 +1,72 @@
+"""The changes that a user makes by pointing at columns. Each raises InputError if it is refused."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from svmdesk.data.kinds.base import KindOptions
+from svmdesk.data.kinds.registry import parse_kind
+from svmdesk.data.plan import changes
+from svmdesk.data.plan.checks import check_features
+from svmdesk.data.plan.guess import CHOSEN_KIND, revise
+from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.validation import Validation
+from svmdesk.data.table import Table
+from svmdesk.model.errors import InputError, Remedy
+
+
+def choose_label(table: Table, plan: Plan, label: int) -> Plan:
+    """Another label. Choosing the present one confirms it."""
+    plan = revise(table, plan, Request(label=table.columns[label].name))
+    return replace(plan, role_reasons={**plan.role_reasons, label: changes.CHOSEN_LABEL})
+
+
+def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) -> Plan:
+    """Give the columns a role. Among several columns, the label keeps its own."""
+    if role in (Role.LABEL, Role.GROUP, Role.TIME) and len(columns) != 1:
+        raise InputError(f"Only one column can be the {role}.")
+    if role is Role.LABEL:
+        return choose_label(table, plan, *columns)
+    if not (chosen := set(columns) - {plan.label}):
+        name = table.columns[plan.label].name
+        raise InputError(f"{name} is the label. Choose another label first.", Remedy("label"))
+    validation = plan.validation.without(chosen)
+    if role is Role.GROUP:
+        return choose_validation(table, plan, replace(validation, group=chosen.pop()))
+    if role is Role.TIME:
+        return choose_validation(table, plan, replace(validation, time=chosen.pop()))
+    revised = changes.with_validation(table, plan, validation)
+    if role is Role.FEATURE:
+        features = changes.inserted(revised.features, chosen)
+    else:
+        features = [index for index in revised.features if index not in chosen]
+    return _checked(table, plan, changes.settled(changes.with_features(revised, features), chosen))
+
+
+def choose_features(table: Table, plan: Plan, features: Sequence[int]) -> Plan:
+    """Exactly these features. The group and the time keep their roles."""
+    return _checked(table, plan, changes.with_features(plan, features))
+
+
+def choose_kind(table: Table, plan: Plan, columns: Collection[int], spelling: str) -> Plan:
+    """Give the columns the kind that `spelling`, such as date:dmy, names."""
+    kinds = {}
+    for index in columns:
+        old = plan.kinds[index]
+        if old.spelling != spelling:
+            options = KindOptions(old.missing or None, old.keeps_case)
+            kinds[index] = parse_kind(spelling, table.columns[index], options), CHOSEN_KIND
+    return _checked(table, plan, changes.with_kinds(table, plan, kinds))
+
+
+def choose_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
+    """Other folds. A column is no feature while it is the group or the time."""
+    return _checked(table, plan, changes.with_validation(table, plan, validation))
+
+
+def _checked(table: Table, before: Plan, plan: Plan) -> Plan:
+    if not plan.features:
+        raise InputError("At least one feature is needed. Choose another one first.")
+    if (plan.features, plan.kinds) != (before.features, before.kinds):
+        check_features(table, plan)
+    return plan

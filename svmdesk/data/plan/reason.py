@@ -1,0 +1,15 @@
+"""Why a part of a plan is as it is."""
+
+from dataclasses import dataclass
+
+IDENTIFIER = "identifier"  # the summary for a column that looks like one, even if it is a feature
+
+
+@dataclass(frozen=True)
+class Reason:
+    summary: str  # a few words, for a list of columns; empty if there is nothing to remark
+    sentence: str
+    is_guess: bool = True  # False once the user has decided. Only a guess is ever made again.
+
+
+SAVED = Reason("not chosen", "It was saved this way.", is_guess=False)

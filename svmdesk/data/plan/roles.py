@@ -1,0 +1,96 @@
+"""Guesses the role of every column but the label."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from svmdesk.data.plan import unused
+from svmdesk.data.plan.checks import features_over_the_limits
+from svmdesk.data.plan.groups import find_group, why_no_feature
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.reason import IDENTIFIER, Reason
+from svmdesk.data.plan.time_order import find_time
+from svmdesk.data.plan.validation import Validation
+from svmdesk.data.table import Table
+
+_FEATURES_OF_A_PLANE = 2
+
+_ORDINARY = Reason("", "")  # the reason for its kind says all there is to say
+_SUSPECT = Reason(IDENTIFIER, "It may be an identifier, but the table is too small to tell.")
+_TOO_WIDE = Reason(
+    "too many values", "With a feature for each of its values, the table would be past the limits."
+)
+_CHOSEN_GROUP = Reason("the groups", "You chose it for the groups.", is_guess=False)
+_CHOSEN_TIME = Reason("the time", "You chose it as the time.", is_guess=False)
+
+
+@dataclass(frozen=True)
+class Roles:
+    features: set[int]
+    reasons: dict[int, Reason]  # for every column but the label
+    validation: Validation
+
+
+def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) -> Roles:
+    """The roles that the rules give, for the plan's label and kinds.
+
+    The plan's group and time stand. If it lacks one, it is looked for among `open_columns`.
+    """
+    kinds, reasons = plan.kinds, unused.barred_columns(table)
+    for index, column in enumerate(table.columns):
+        if index not in reasons and (why := unused.why_unreadable(column, kinds[index])):
+            reasons[index] = why
+    usable = [index for index in range(len(kinds)) if index not in reasons and index != plan.label]
+    validation = _with_group_and_time(
+        table, plan, [i for i in usable if i in open_columns], reasons
+    )
+    group, time = validation.group, validation.time
+    dispensable = {}
+    for index in usable:
+        if index not in (group, time):
+            column = table.columns[index]
+            if why := unused.why_useless(table, column, kinds[index]) or why_no_feature(column):
+                reasons[index] = why
+            elif why := unused.why_dispensable(table, index):
+                dispensable[index] = why
+    features = {index for index in usable if index not in reasons and index not in dispensable}
+    has_a_plane = len(features) >= _FEATURES_OF_A_PLANE
+    reasons |= {
+        index: _SUSPECT if unused.is_a_possible_identifier(table, index) else _ORDINARY
+        for index in features
+    }
+    for index, why in dispensable.items():
+        reasons[index] = why if has_a_plane else _kept(why)
+    if not has_a_plane:
+        features |= dispensable.keys()
+        if time is not None and time in usable:
+            features.add(time)
+            reasons[time] = _kept(reasons[time])
+    if not features and group is not None and group in usable:
+        features.add(group)
+        reasons[group] = _kept(reasons[group])
+    for index in features_over_the_limits(table, plan, features):
+        features.remove(index)
+        reasons[index] = _TOO_WIDE
+    reasons.pop(plan.label, None)
+    return Roles(features, reasons, validation)
+
+
+def _with_group_and_time(
+    table: Table, plan: Plan, among: list[int], reasons: dict[int, Reason]
+) -> Validation:
+    """Complete the plan's validation, and enter the reasons for its group and its time."""
+    group, time = plan.validation.group, plan.validation.time
+    among = [index for index in among if index not in (group, time)]
+    if time is not None:
+        reasons[time] = _CHOSEN_TIME
+    elif found := find_time(table, plan.kinds, among):
+        time, reasons[found[0]] = found
+    if group is not None:
+        reasons[group] = _CHOSEN_GROUP
+    elif found := find_group(table, plan.label, plan.kinds, (i for i in among if i != time)):
+        group, reasons[found[0]] = found
+    return replace(plan.validation, group=group, time=time)
+
+
+def _kept(reason: Reason) -> Reason:
+    return replace(reason, sentence=f"{reason.sentence} It is a feature, as there are few others.")

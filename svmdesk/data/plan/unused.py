@@ -1,0 +1,161 @@
+"""Recognises the columns that a model should not learn from."""
+
+from itertools import takewhile
+
+import numpy as np
+
+from svmdesk.data.formulas import has_uncalculated_formulas
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
+from svmdesk.data.plan import headers
+from svmdesk.data.plan.reason import IDENTIFIER, Reason
+from svmdesk.data.plan.values import are_all_different, are_whole_numbers, top_numbers
+from svmdesk.data.table import Column, Table
+
+FEWEST_ROWS_PER_VALUE = 3  # on average, for a value to count as repeating
+
+_MOST_RARE_VALUES = 50  # a category of so few values is a feature even if they seldom repeat
+_NEARLY_ALL = 0.9
+_FEWEST_ROWS_TO_SUSPECT = 12  # in a smaller table, ordinary whole numbers often all differ
+_FEWEST_ROWS_FOR_A_FIRST_COLUMN = 100
+_FEWEST_ROWS_TO_COUNT = 8
+_LEAST_SERIAL_NUMBER = 100_000
+_RESULT_HEADERS = {"score", "predicted", "slack", "alpha", "state", "reasons", "warning"}
+
+_RESULT = Reason("svmdesk's result", "It is a result that svmdesk wrote, so it is not data.")
+_IGNORED = Reason("marked so in the file", "The file marks it as a column to leave out.")
+_EMPTY = Reason("empty", "It is empty.")
+_UNCALCULATED = Reason("uncalculated formulas", "Its formulas have no saved values.")
+UNSETTLED = Reason(
+    "day or month first?", "Its dates could have the day or the month first, so they are not read."
+)
+_CONSTANT = Reason("constant", "It has the same value in every row.")
+_UNNAMED = Reason("no name", "It has no name, as row names and remarks beside a table have none.")
+_NAMES = Reason("text that hardly repeats", "Its values hardly repeat, as names and remarks do.")
+_TOO_MANY_VALUES = Reason(
+    f"text with over {MOST_COUNTED_VALUES:,} values",
+    f"It has over {MOST_COUNTED_VALUES:,} different values, and each would be a feature.",
+)
+_NAMED_IDENTIFIER = Reason(IDENTIFIER, "It is named as an identifier, and its values all differ.")
+_COUNTS_ROWS = Reason(IDENTIFIER, "It counts the rows.")
+_FIRST_AND_DIFFERENT = Reason(
+    IDENTIFIER, "It stands first and its whole numbers hardly repeat, as an identifier's do."
+)
+
+
+def barred_columns(table: Table) -> dict[int, Reason]:
+    """The columns that are no data at all: those that the file says so of, and our own results."""
+    ignored = (index for index, column in enumerate(table.columns) if column.role == "ignored")
+    return dict.fromkeys(ignored, _IGNORED) | dict.fromkeys(_result_columns(table), _RESULT)
+
+
+def exported_label(table: Table) -> int | None:
+    """The label, if the table is svmdesk's export of points. It stands just before the results."""
+    results = _result_columns(table)
+    return results[1] - 1 if results[:1] == [0] else None
+
+
+def why_unreadable(column: Column, kind: ColumnKind) -> Reason | None:
+    if profile(column).kind is Kind.EMPTY:
+        return _UNCALCULATED if has_uncalculated_formulas(column) else _EMPTY
+    return None if kind.can_read(column) else UNSETTLED
+
+
+def why_useless(table: Table, column: Column, kind: ColumnKind) -> Reason | None:
+    """Why a column is no feature, however few others there are."""
+    if table.has_header and headers.is_unnamed(column):
+        return _UNNAMED
+    is_category, held = isinstance(kind, CategoryKind), profile(column)
+    if _is_named_identifier(column):
+        return _NAMED_IDENTIFIER
+    if held.values == 1 and (held.filled == len(table.lines) or not is_category):
+        return _CONSTANT  # in a category, a gap is a second value
+    if not is_category:
+        return None
+    is_sparse = (
+        held.values > _MOST_RARE_VALUES and held.filled < FEWEST_ROWS_PER_VALUE * held.values
+    )
+    if is_sparse or has_a_value_for_each_row(column):
+        return _NAMES
+    return _TOO_MANY_VALUES if held.values > MOST_COUNTED_VALUES else None
+
+
+def why_dispensable(table: Table, index: int) -> Reason | None:
+    """Why a column of numbers is no feature, provided that two others remain.
+
+    A textbook's points in a plane may well count up along one axis, or lie on one line.
+    """
+    column = table.columns[index]
+    held = profile(column)
+    if table.sparse or held.kind is not Kind.NUMBERS:  # LIBSVM's features keep their indices
+        return None
+    if held.low == held.high and not held.words:
+        return _CONSTANT
+    if held.high - held.low < _NEARLY_ALL * held.numbers - 1 or not are_whole_numbers(column):
+        return None
+    if _counts_rows(column, is_first=index == 0):
+        return _COUNTS_ROWS
+    if index == 0 and held.numbers >= _FEWEST_ROWS_FOR_A_FIRST_COLUMN:
+        return _FIRST_AND_DIFFERENT if _is_like_a_key(table, column) else None
+    return None
+
+
+def is_a_possible_identifier(table: Table, index: int) -> bool:
+    """Whether a first column would be an identifier if the table were longer."""
+    column = table.columns[index]
+    is_long = profile(column).numbers >= _FEWEST_ROWS_TO_SUSPECT
+    return index == 0 and is_long and are_whole_numbers(column) and _is_like_a_key(table, column)
+
+
+def has_a_value_for_each_row(column: Column) -> bool:
+    """Whether a column of text nearly has, as one of names does."""
+    held = profile(column)
+    if held.values > MOST_COUNTED_VALUES:  # where counting stopped
+        return len(held.texts) + held.numbers > _NEARLY_ALL * held.filled
+    return held.values > _NEARLY_ALL * held.filled
+
+
+def _result_columns(table: Table) -> list[int]:
+    """The columns that svmdesk adds to exported points and to predictions."""
+    names = [column.header for column in table.columns]
+
+    def is_result(index: int) -> bool:
+        return names[index] in _RESULT_HEADERS or names[index].split(" ")[0] == "probability"
+
+    for start in range(1, len(names) - 1):
+        if names[start] == "score" and names[start + 1] == "predicted":
+            results = list(takewhile(is_result, range(start, len(names))))
+            is_points = names[0] == "line" and names[start + 2 : start + 3] == ["slack"]
+            return [0, *results] if is_points else results
+    return []
+
+
+def _is_named_identifier(column: Column) -> bool:
+    if not headers.names_an_identifier(column):
+        is_long = profile(column).filled >= _FEWEST_ROWS_TO_SUSPECT
+        if not (is_long and (headers.names_a_numbering(column) or headers.names_a_subject(column))):
+            return False
+    return are_all_different(column)
+
+
+def _counts_rows(column: Column, *, is_first: bool) -> bool:
+    """Whether the numbers go up or down by one, except where rows have been removed."""
+    numbers = top_numbers(column)
+    steps = np.diff(numbers)
+    if len(numbers) < _FEWEST_ROWS_TO_COUNT:
+        return is_first and len(numbers) >= 3 and numbers[0] in (0, 1) and bool((steps == 1).all())
+    steps *= np.sign(numbers[-1] - numbers[0])
+    by_one = np.mean(steps == 1)
+    return bool(by_one > _NEARLY_ALL or (by_one > 0.5 and (steps > 0).all()))
+
+
+def _is_like_a_key(table: Table, column: Column) -> bool:
+    if profile(column).low < 0 or headers.names_a_time(column):
+        return False
+    numbers = top_numbers(column)
+    # Without a header to go by, long serial numbers are an identifier even if a few recur.
+    if not table.has_header and np.median(numbers) >= _LEAST_SERIAL_NUMBER:
+        is_round = np.mean(numbers % 10 == 0) > 0.5
+        return not is_round and len(np.unique(numbers)) > _NEARLY_ALL * len(numbers)
+    return are_all_different(column)

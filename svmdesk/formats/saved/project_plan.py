@@ -1,0 +1,79 @@
+"""A plan as a project stores it."""
+
+from typing import Any
+
+from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.registry import guess_kind, kind_from_json
+from svmdesk.data.plan.class_choice import MOST_CLASSES
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.reason import SAVED, Reason
+from svmdesk.data.plan.validation import COPIES, Validation, why_held_out_so
+from svmdesk.data.table import Table
+from svmdesk.formats.saved.json_checks import of_type, optional, require
+
+
+def plan_as_json(plan: Plan) -> dict[str, Any]:
+    validation, columns = plan.validation, range(len(plan.kinds))
+    return {
+        "task": plan.task,
+        "label": plan.label,
+        "classes": plan.classes,
+        "features": plan.features,
+        "kinds": [kind.to_json() for kind in plan.kinds],
+        "fill": plan.fill,
+        "folds": validation.folds,
+        "group": validation.group,
+        "time": validation.time,
+        "copies": validation.copies,
+        "role_reasons": [_reason_as_json(plan.role_reason(index)) for index in columns],
+        "kind_reasons": [plan.kind_reasons.get(index, "") for index in columns],
+        "validation_reason": _reason_as_json(plan.validation_reason),
+    }
+
+
+def plan_from_json(stored: Any, table: Table) -> Plan:
+    """Raises LookupError, TypeError or ValueError if it is damaged."""
+    width = len(table.columns)
+    (label,) = column_indices([stored["label"]], width)
+    classes = tuple(of_type(str, name) for name in of_type(list, stored["classes"]))
+    # Older formats saved the kinds of only the columns in use.
+    kinds = tuple(
+        guess_kind(column).kind if kind is None else kind_from_json(kind)
+        for kind, column in zip(stored["kinds"], table.columns, strict=True)
+    )
+    keys = {class_key(name, kinds[label].keeps_case) for name in classes}
+    require(stored["task"] == "classify" and 0 < len(keys) == len(classes) <= MOST_CLASSES)
+    validation, why = _validation(stored, width), stored["validation_reason"]
+    require(len(stored["role_reasons"]) <= width and len(stored["kind_reasons"]) <= width)
+    return Plan(
+        label,
+        classes,
+        column_indices(stored["features"], width),
+        kinds,
+        of_type(bool, stored["fill"]),
+        validation,
+        {index: _reason(each) for index, each in enumerate(stored["role_reasons"])},
+        {index: of_type(str, each) for index, each in enumerate(stored["kind_reasons"])},
+        _reason(why) if why else Reason("", why_held_out_so(table, validation), SAVED.is_guess),
+    )
+
+
+def column_indices(values: Any, width: int) -> tuple[int, ...]:
+    require(values and all(0 <= of_type(int, value) < width for value in values))
+    return tuple(values)
+
+
+def _validation(stored: Any, width: int) -> Validation:
+    folds, group, time = (optional(int, stored[key]) for key in ("folds", "group", "time"))
+    require((folds is None or folds > 1) and stored["copies"] in COPIES)
+    require(all(index is None or 0 <= index < width for index in (group, time)))
+    return Validation(folds, group, time, stored["copies"])
+
+
+def _reason_as_json(reason: Reason) -> list[str | bool]:
+    return [reason.summary, reason.sentence, reason.is_guess]
+
+
+def _reason(stored: Any) -> Reason:
+    summary, sentence, is_guess = of_type(list, stored)
+    return Reason(of_type(str, summary), of_type(str, sentence), of_type(bool, is_guess))
