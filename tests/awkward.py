@@ -1,6 +1,6 @@
 """Generates tables whose cells are spelled in the awkward ways that real files have."""
 
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 import numpy as np
@@ -65,10 +65,29 @@ KINDS = {
     "booleans": Kind([True, False], ["true", "FALSE", 1, 0, "1", "maybe"], [2, "1.0", "100%"]),
     "bits": Kind([0, 1], [True, False, "TRUE", "false"], ["yes"]),
     "dates": Kind(
-        [date(2024, 1, 5), date(2024, 2, 5), date(2023, 12, 31)],
-        ["2024-01-05"],
-        [date(2025, 1, 1), "5 Jan 2024", 45296.5],
+        [date(2023, 12, 31), date(2024, 1, 5), date(2024, 2, 5), date(2024, 2, 17)],
+        ["2024-01-05", date(2025, 3, 1), "2024/02/06"],
+        ["5 Jan 2024", "Feb 17, 2024", 45296.5, "2024-02-30", "31.12.2023", 20240105, "soon", 7],
     ),
+    "day first": Kind(
+        ["31/12/2023", "05/01/2024", "02/03/2024", "17/06/2024"],
+        ["03/02/2024"],
+        ["3/2/24", "2024-06-17", "17.06.2024", "06/17/2024", "1 July 2024", "31/06/2024"],
+    ),
+    "times": Kind(
+        [datetime(2024, 1, 5, hour) for hour in (3, 9, 14, 23)] + [datetime(2024, 1, 6, 23, 59)],
+        ["2024-01-05T09:30:00", datetime(2024, 1, 7, 11, 59, 59)],
+        ["2024-01-05 2:00 PM", "2024-01-05T14:00:00+09:00", "2024-01-05 25:00", "5 Jan 2024 9:00"],
+    ),
+    "limits": Kind(
+        ["<2", 2.5, 3, 4.25, 6, 7.5, ">9"], [1, "8"], ["<8", "≤ 12", ">=1", "< 6,5", "<", "<-2"]
+    ),
+    "missing codes": Kind(
+        [1, 2.5, 3, -999, 4, 6.5, 8], ["-999", -999.0, "−999", -99], ["-999.0", "(999)", "999-"]
+    ),
+    "leading zeros": Kind(["007", "012", "100", "345"], [7, "12", "0100", 8], ["7.0", "O07"]),
+    "levels": Kind([2, 4, "more"], ["MORE", "2", 3], ["2.0", "more?"]),
+    "genotypes": Kind(["AA", "Aa", "aa", "wild"], [" Aa", "aA", "WILD"], ["Ａa", "A a"]),
     "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 5]),
 }
 
@@ -110,4 +129,5 @@ def awkward_case(seed, kinds, has_gaps):
             row[random.integers(len(kinds))] = pick(GAPS)
     header = [*random.permutation(HEADERS)[: len(kinds)].tolist(), "class"]
     ordinary = rows_with(lambda kind: kind.usual[:6] + kind.variants + GAPS, 2)
+    ordinary += [[gap] * len(kinds) + [classes[0]] for gap in GAPS]  # no feature at all
     return Case(header, training, ordinary, rows_with(lambda kind: kind.strange, 2))

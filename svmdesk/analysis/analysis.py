@@ -110,7 +110,9 @@ class Analysis:
     @cached_property
     def trained(self) -> TrainedModel:
         """The model for all classes. If training failed, this raises its error."""
-        return TrainedModel.of(self.table, self.document.plan, self.required_classifier())
+        return TrainedModel.of(
+            self.table, self.document.plan, self.dataset, self.required_classifier()
+        )
 
     def required_classifier(self) -> Classifier:
         """Like `classifier`, but raise the error if training failed."""

@@ -152,7 +152,7 @@ def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copie
 def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
     quick = Classifier(train(analysis.encoder, analysis.all_points, Settings(C=0.0)).machines)
-    model = TrainedModel.of(analysis.table, analysis.document.plan, quick)
+    model = TrainedModel.of(analysis.table, analysis.document.plan, analysis.dataset, quick)
     _labelled_rows(predict(model, table), analysis.dataset.task.label)
 
 

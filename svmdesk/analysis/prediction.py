@@ -6,17 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
+from svmdesk.analysis.concerns import Concern, concerns_of
 from svmdesk.analysis.trained import TrainedModel
-from svmdesk.data.booleans import with_booleans_as_numbers, with_booleans_like
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
-from svmdesk.data.selection import category_indices, feature_numbers
+from svmdesk.data.kinds.category import spelled_like
 from svmdesk.data.table import Column, Table
-from svmdesk.data.value_labels import as_numeric_feature, with_labels_like
 from svmdesk.data.wording import counted, listed, quoted
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.encoder import GAP
+from svmdesk.model.learning.parts import GAP, Values
 from svmdesk.model.tasks.task import Decisions
 from svmdesk.runtime.progress import Progress, no_progress
 
@@ -32,10 +31,8 @@ class Prediction:
     classes: tuple[str, ...]
     filled_rows: int
     columns: tuple[Column, ...]  # the table's columns that the model uses as features
-    # Each numeric column with non-numeric cells, and those cells' rows.
-    mistyped: tuple[tuple[Column, Indices], ...]
-    # Each text column with values not seen in training, and a few of them.
-    unseen: tuple[tuple[str, tuple[str, ...]], ...]
+    concerns: tuple[Concern, ...]
+    is_featureless: Mask  # for each row, whether all its features are missing
     unknown_labels: tuple[str, ...]  # a few of the labels that the training table did not have
     # The scored rows' true class indices (−1 if missing or not trained on), or None without labels.
     truth: Codes | None
@@ -52,7 +49,6 @@ class Prediction:
 def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
     """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
     predictor, plan, encoder = model.predictor, model.plan, model.predictor.encoder
-    seen = [v if v is None else tuple(each for each in v if each != GAP) for v in encoder.values]
     found = _matching_columns(model, table)
     absent = [model.schema.names[i] for i in plan.features if i not in found]
     if absent and not (table.sparse and model.schema.sparse):
@@ -61,35 +57,29 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
         )
-    cells, unseen = np.zeros((len(table.lines), len(plan.features))), []
-    mistyped = []
-    for position, (index, values) in enumerate(zip(plan.features, seen, strict=True)):
-        if (column := found.get(index)) is None:
+    cells = np.zeros((len(table.lines), len(plan.features)))
+    vocabulary: list[Values] = [None] * len(plan.features)
+    is_featureless, concerns = np.full(len(cells), not absent), list[Concern]()
+    means = model.means[encoder.sources.searchsorted(np.arange(len(plan.features)))]
+    for position, (index, parts) in enumerate(zip(plan.features, encoder.parts, strict=True)):
+        if index not in found:
             continue
-        if values is None:
-            mean = model.means[encoder.sources.searchsorted(position)]
-            column = with_booleans_as_numbers(as_numeric_feature(column, mean))
-            cells[:, position] = feature_numbers(column, index, plan, table.decimal)
-            if len(rows := np.flatnonzero(np.isnan(cells[:, position]) & has_value(column))):
-                mistyped.append((column, rows))
-            continue
-        column = _spelled_like(column, values)
-        cells[:, position] = indices = category_indices(column, values)
-        new = [each.name for each in classes_of(column, MAX_NAMED + 1, indices == len(values))]
-        if plan.fill and GAP not in (encoder.values[position] or ()):
-            new += [GAP] if np.isnan(indices).any() else []
-        if new:
-            unseen.append((column.name, tuple(new)))
+        kind, known = plan.kinds[index], tuple(v for v in parts[0].values or () if v != GAP)
+        try:
+            column, read = kind.read_new(found[index], table.decimal, known, means[position])
+        except InputError as error:
+            raise error.about(table.name) from None
+        cells[:, position], vocabulary[position] = read
+        is_featureless &= ~has_value(column)
+        limits = model.ranges[position]
+        concerns += concerns_of(column, kind, read, parts, limits, fills_gaps=plan.fill)
     has_gap = np.isnan(cells).sum(axis=1) > 0
-    scored = np.arange(len(cells)) if plan.fill else np.flatnonzero(~has_gap)
-    # `text_cells` gives unseen values the index after the last. Name it " ", which no real value
-    # can be.
-    vocabulary = tuple(None if values is None else (*values, " ") for values in seen)
-    X = encoder.encode(cells[scored], vocabulary)
+    scored = np.flatnonzero(~is_featureless if plan.fill else ~has_gap)
+    X = encoder.encode(cells[scored], tuple(vocabulary))
     decisions = predictor.decide(X, progress)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(plan.label)) is not None:
-        label = _spelled_like(label, (*model.labels, *predictor.vote.classes))
+        label = spelled_like(label, (*model.labels, *predictor.vote.classes))
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
         others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))
@@ -102,28 +92,25 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         predictor.vote.classes,
         filled_rows,
         tuple(found[index] for index in plan.features if index in found),
-        tuple(mistyped),
-        tuple(unseen),
+        tuple(concerns),
+        is_featureless,
         unknown,
         truth,
         others,
     )
 
 
-def _spelled_like(column: Column, known: tuple[str, ...]) -> Column:
-    """The column, with its value labels and booleans spelled as they were in training."""
-    return with_booleans_like(with_labels_like(column, known), known)
-
-
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
-    known = {class_key(name) for name in (*model.labels, *model.predictor.vote.classes)}
-    unknown = [each.name for each in classes_of(label) if class_key(each.name) not in known]
+    keep_case = model.plan.keeps_case
+    known = {class_key(name, keep_case) for name in (*model.labels, *model.predictor.vote.classes)}
+    names = (each.name for each in classes_of(label, keep_case=keep_case))
+    unknown = [name for name in names if class_key(name, keep_case) not in known]
     return tuple(unknown[: MAX_NAMED + 1])
 
 
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's index in the model's classes, or −1."""
-    truth = class_indices(label, model.predictor.vote.classes)
+    truth = class_indices(label, model.predictor.vote.classes, keep_case=model.plan.keeps_case)
     if len(model.plan.classes) == 1:  # one class against the rest
         truth[(truth < 0) & has_value(label)] = 0
     return truth

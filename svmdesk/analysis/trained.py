@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from svmdesk.data.classes import classes_of
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.predictor import Predictor
@@ -28,12 +31,21 @@ class TrainedModel:
     labels: tuple[str, ...]  # every value of the label column, including classes not trained on
     predictor: Predictor
     means: Floats  # of the training features; a prediction's reasons are relative to them
+    ranges: Floats  # each feature column's least and greatest number; NaN if none applies
     calibration: Calibration | None = None
 
     @staticmethod
-    def of(table: Table, plan: Plan, classifier: Classifier) -> "TrainedModel":
+    def of(table: Table, plan: Plan, dataset: Dataset, classifier: Classifier) -> "TrainedModel":
         names = tuple(column.name for column in table.columns)
         headers = tuple(column.header for column in table.columns)
         heading = TableSchema(names, headers, table.has_header, table.sparse)
-        labels = tuple(each.name for each in classes_of(table.columns[plan.label]))
-        return TrainedModel(heading, plan, labels, classifier.predictor, classifier.points.means)
+        labels = tuple(
+            each.name for each in classes_of(table.columns[plan.label], keep_case=plan.keeps_case)
+        )
+        ends = (end.reduce(dataset.cells, initial=np.nan) for end in (np.fmin, np.fmax))
+        ranges = np.column_stack(list(ends))
+        # Categories have no range, and dates that serve only as the time are meant to leave theirs.
+        ranges[[not own[0].has_range for own in classifier.encoder.parts]] = np.nan
+        return TrainedModel(
+            heading, plan, labels, classifier.predictor, classifier.points.means, ranges
+        )

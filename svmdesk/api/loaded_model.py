@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.spelling import any_number
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.dataframe import table_from_columns
@@ -35,16 +36,26 @@ class LoadedModel:
         )
 
     @property
-    def classes(self) -> list[str]:
-        """The class names. With two classes, a positive score means the second."""
-        return list(self._model.predictor.vote.classes)
+    def classes(self) -> list[Any]:
+        """The classes, as numbers if all are. Of two, a positive score means the second."""
+        names = self._model.predictor.vote.classes
+        numbers = [number for name in names if (number := any_number(name)) is not None]
+        if len(numbers) < len(names):
+            return list(names)
+        return list(map(int, numbers)) if all(map(float.is_integer, numbers)) else numbers
 
-    def predict(self, table: Any) -> NDArray[np.object_]:
-        """Each row's class; None for a row with a missing value, unless the model fills it."""
+    def predict(self, table: Any) -> NDArray[Any]:
+        """Each row's class; None for a row with no feature, or with a gap that is not filled."""
         prediction = self._prediction(table)
         names = np.full(len(prediction.table.lines), None, object)
         names[prediction.scored] = np.array(self.classes, object)[prediction.decisions.predicted]
-        return names
+        is_complete = len(prediction.scored) == len(names)
+        # scikit-learn's metrics refuse numbers in an array of objects.
+        return (
+            np.array(names.tolist())
+            if is_complete and not isinstance(self.classes[0], str)
+            else names
+        )
 
     def decision_function(self, table: Any) -> Floats:
         """Each row's score, or NaN for a row that cannot be predicted.

@@ -64,6 +64,7 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
         cells,
         tuple(values),
         plan.fill,
+        {c.name: aspects for i, c in columns.items() if (aspects := plan.kinds[i].aspects)},
     )
     skipped = np.flatnonzero(present & ~is_used & ~is_other)
     return Selection(dataset, skipped, int(np.count_nonzero(is_other)))
@@ -72,12 +73,6 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
 def feature_numbers(column: Column, feature: int, plan: Plan, decimal: str) -> Floats:
     """The column's values as numeric feature `feature`, without that feature's unit, if any."""
     return plan.kinds[feature].read(column, decimal).numbers
-
-
-def category_indices(column: Column, values: tuple[str, ...]) -> Floats:
-    """Each cell's index in `values`; len(values) for any other value, and NaN for a missing one."""
-    indices = class_indices(column, values)
-    return np.where(indices >= 0, indices, np.where(has_value(column), len(values), np.nan))
 
 
 def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[str, ...], Codes]:

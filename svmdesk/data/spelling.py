@@ -110,6 +110,12 @@ def split_measure(text: str) -> Measure | None:
     return Measure(_LIMIT_SIGNS.get(match[1], ""), match[2], match[3] or match[4] or "")
 
 
+def is_limit(text: str) -> bool:
+    """Whether the text is a detection limit, such as <0.5."""
+    measure = split_measure(text)
+    return measure is not None and bool(measure.limit)
+
+
 def has_leading_zero(text: str) -> bool:
     """Whether the text is a whole number such as 007."""
     return text[:1] == "0" and len(text) > 1 and text.isdecimal()

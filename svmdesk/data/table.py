@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import Remedy, Setting
 
+Declared = Literal["category", "date"] | None
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -26,7 +28,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's choices on how to read a file. None means: detect it."""
+    """The user's plan on how to read a file. None means: detect it."""
 
     sheet: str | None = None
     header: bool | None = None
@@ -49,7 +51,7 @@ class Column:
     texts: tuple[str, ...] = ()
     position: int | None = None  # the column's index in the source spreadsheet; A is 0
     role: Literal["label", "ignored"] | None = None  # if the file declares one
-    declared: Literal["category", "date"] | None = None  # its kind, if the file declares one
+    declared: Declared = None  # its kind, if the file declares one
     value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
 
     def text(self, row: int) -> str:

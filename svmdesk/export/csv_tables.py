@@ -13,9 +13,11 @@ from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.machine import SlackState
 from svmdesk.phrasing.evaluation import reasons
+from svmdesk.phrasing.prediction import row_warnings
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.runtime.progress import Progress, no_progress
 
@@ -78,10 +80,12 @@ def points_csv(
         states = coded(decisions.predicted != data.classification.membership, VOTE_STATES)
     else:
         states = coded(machine.states, [state.title for state in SlackState])
-    features = zip(dataset.columns, cells.T, dataset.values, strict=True)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
-        *((name, _feature_cells(column, values)) for name, column, values in features),
+        *(
+            (name, _feature_cells(dataset, j, cells[:, j]))
+            for j, name in enumerate(dataset.columns)
+        ),
         (data.task.label, coded(data.classification.membership, data.classification.classes)),
         ("score", numbers(decisions.scores)),
         ("predicted", coded(decisions.predicted, data.classification.classes)),
@@ -100,7 +104,7 @@ def prediction_csv(
     calibration: Calibration | None = None,
     explainer: TrainedModel | None = None,
 ) -> Iterator[str]:
-    """The scored table.
+    """The scored table, whose last column warns of doubtful rows.
 
     A `calibration` adds the probability of the +1 class. An `explainer` adds the columns that moved
     each score most.
@@ -120,6 +124,7 @@ def prediction_csv(
         columns.append(("probability", numbers(probabilities)))
     if explainer is not None:
         columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
+    columns.append(("warning", lambda rows: [*map(escape_formula, row_warnings(prediction, rows))]))
     return csv_blocks(columns, np.arange(count), progress)
 
 
@@ -136,7 +141,9 @@ def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progres
     ]
 
 
-def _feature_cells(cells: Floats, values: tuple[str, ...] | None) -> Cells:
-    if values is None:
-        return numbers(cells)
-    return coded(np.nan_to_num(cells, nan=len(values)).astype(np.intp), (*values, ""))
+def _feature_cells(dataset: Dataset, column: int, cells: Floats) -> Cells:
+    def text(cell: float) -> str:
+        shown = dataset.text(column, cell)
+        return number_text(cell + 0.0) if shown is None else escape_formula(shown)
+
+    return lambda rows: list(map(text, cells[rows].tolist()))

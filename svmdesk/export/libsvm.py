@@ -68,11 +68,17 @@ def _refuse_if_inexpressible(analysis: Analysis) -> None:
     if classifier.kernel and classifier.kernel.libsvm_type is None:
         raise InputError(f"LIBSVM has no {classifier.kernel.title} kernel. Use the Python rule.")
     if dataset.has_text:
-        message = "A LIBSVM model cannot say how text becomes features. The Python rule can."
+        message = (
+            "A LIBSVM model cannot say how text or dates become features. The Python rule can."
+        )
         raise InputError(message, Remedy("numbers_only"))
     if dataset.gaps.any():
         message = "LIBSVM reads a gap as 0, and cannot be told the medians. The Python rule can."
         raise InputError(message, Remedy("skip_gaps"))
+    plan = analysis.document.plan
+    if any(plan.kinds[index].missing for index in plan.features):
+        message = "LIBSVM cannot be told the codes for a missing value. The Python rule can."
+        raise InputError(message, Remedy("missing", ("",)))
     if not analysis.table.sparse or classifier.kernel is None:
         return
     if _needs_scaling(classifier):

@@ -1,11 +1,13 @@
 """The chosen columns before encoding: numbers, categories and missing values."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.calendar import date_text
 from svmdesk.model.rows import Rows
 
 Vocabulary = tuple[tuple[str, ...] | None, ...]
@@ -18,10 +20,21 @@ class Dataset(Rows):
     cells: Floats  # rows × columns: a number, an index into `values`, or NaN if missing
     values: Vocabulary
     fills_gaps: bool  # whether missing values are imputed; if not, `cells` has none
+    # By name, the columns whose cells are days since 1970, with the aspects that the model uses.
+    dates: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def has_text(self) -> bool:
-        return any(values is not None for values in self.values)
+        """Whether any column holds categories or dates."""
+        return bool(self.dates) or any(values is not None for values in self.values)
+
+    def text(self, column: int, cell: float) -> str | None:
+        """A category or a date as it is shown, and nothing for a gap. None for a number."""
+        if cell != cell:
+            return ""
+        if (values := self.values[column]) is not None:
+            return values[int(cell)]
+        return date_text(cell) if self.columns[column] in self.dates else None
 
     @cached_property
     def gaps(self) -> Indices:

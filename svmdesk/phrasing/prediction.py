@@ -1,18 +1,25 @@
-"""Sentences that summarise the prediction of a table."""
+"""Sentences that summarise the prediction of a table, and the warning for each of its rows."""
 
+import numpy as np
+
+from svmdesk.analysis.concerns import Cause, Concern
 from svmdesk.analysis.prediction import MAX_NAMED, Prediction
+from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
+from svmdesk.model.arrays import Indices
 from svmdesk.phrasing.notation import percent
+
+_NO_FEATURE = "every feature is missing"
 
 
 def prediction_summary(prediction: Prediction) -> str:
     scored = len(prediction.scored)
     text = f"{prediction.table.name}: {counted(scored, 'row')} scored"
+    if prediction.filled_rows:
+        text += f", {prediction.filled_rows:,} of them with gaps filled"
     if missing := len(prediction.table.lines) - scored:
         text += f", and {missing:,} left empty for a missing value"
-    elif prediction.filled_rows:
-        text += f", {prediction.filled_rows:,} of them with gaps filled"
     sentences = [text + "."]
     if prediction.unknown_labels:
         names = first_few([quoted(name) for name in prediction.unknown_labels], MAX_NAMED)
@@ -27,23 +34,77 @@ def prediction_summary(prediction: Prediction) -> str:
 
 
 def prediction_caveats(prediction: Prediction) -> list[str]:
-    """Warnings about mistyped numbers, uncalculated formulas and values unseen in training."""
-    sentences = [_mistyped(prediction)] if prediction.mistyped else []
+    """Warnings about unreadable cells, uncalculated formulas, and values unlike training's."""
+    unreadable, unseen, far = (
+        [concern for concern in prediction.concerns if concern.cause is cause]
+        for cause in (Cause.UNREADABLE, Cause.UNSEEN, Cause.FAR)
+    )
+    sentences = []
+    for name in dict.fromkeys(concern.kind.name for concern in unreadable):
+        cells = _cells(prediction, [each for each in unreadable if each.kind.name == name])
+        sentences.append(f"Not a {name}, so taken as a gap: {cells}.")
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)
-    for column, values in prediction.unseen[:MAX_NAMED]:
-        names = first_few([quoted(value) if value else "a gap" for value in values], MAX_NAMED)
-        sentences.append(f"Not seen in training, so counted as 0: {names} in {column}.")
-    if (more := len(prediction.unseen) - MAX_NAMED) > 0:
+    sentences += map(_unseen_values, unseen[:MAX_NAMED])
+    if (more := len(unseen) - MAX_NAMED) > 0:
         sentences.append(f"The same goes for values in {counted(more, 'more column')}.")
+    if far:
+        sentences.append(f"Far outside the training range: {_cells(prediction, far)}.")
     return sentences
 
 
-def _mistyped(prediction: Prediction) -> str:
+def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:
+    """The warning for each of these rows, which ascend. It is empty for an ordinary row."""
+    found: dict[int, list[tuple[Concern, int]]] = {}
+    for concern in prediction.concerns:
+        first, last = concern.rows.searchsorted([rows[0], rows[-1] + 1])
+        for row in concern.rows[first:last].tolist():
+            found.setdefault(row, []).append((concern, row))
+
+    def warning(row: int) -> str:
+        if prediction.is_featureless[row]:
+            return _NO_FEATURE
+        own = found.get(row, [])
+        more = [f"and {len(own) - MAX_NAMED:,} more"] if len(own) > MAX_NAMED else []
+        return "; ".join([*(_clause(*each) for each in own[:MAX_NAMED]), *more])
+
+    return list(map(warning, rows.tolist()))
+
+
+def _clause(concern: Concern, row: int) -> str:
+    name, text = concern.column.name, concern.column.text(row).strip()
+    cell = quoted(text) if text else "a gap"
+    match concern.cause:
+        case Cause.UNREADABLE:
+            return f"{name}: {cell} is not a {concern.kind.name}"
+        case Cause.MISSING:
+            return f"{name} is missing"
+        case Cause.UNSEEN:
+            return f"{name}: {_aspect_of(concern)}{cell} was not seen in training"
+        case Cause.FAR:
+            low, high = map(concern.kind.text, concern.limits.tolist())
+            return f"{name}: {cell} is far outside the training range, {low} to {high}"
+
+
+def _aspect_of(concern: Concern) -> str:
+    return f"the {concern.aspect} of " if concern.aspect else ""
+
+
+def _unseen_values(concern: Concern) -> str:
+    column, among = concern.column, np.zeros(len(concern.column.numbers), np.bool_)
+    among[concern.rows] = True
+    values = classes_of(column, MAX_NAMED + 1, among, keep_case=concern.kind.keeps_case)
+    names = [quoted(value.name) for value in values]
+    names += [] if has_value(column)[concern.rows].all() else ["a gap"]
+    named = _aspect_of(concern) + first_few(names, MAX_NAMED)
+    return f"Not seen in training, so counted as 0: {named} in {column.name}."
+
+
+def _cells(prediction: Prediction, concerns: list[Concern]) -> str:
+    lines = prediction.table.lines
     cells = [
-        f"{quoted(column.text(row))} in {column.name} (line {prediction.table.lines[row]})"
-        for column, rows in prediction.mistyped
-        for row in rows[:MAX_NAMED].tolist()
+        f"{quoted(each.column.text(row))} in {each.column.name} (line {lines[row]})"
+        for each in concerns[:MAX_NAMED]
+        for row in each.rows[:MAX_NAMED].tolist()
     ]
-    count = sum(len(rows) for _, rows in prediction.mistyped)
-    return f"Not a number, so taken as a gap: {listed(cells[:MAX_NAMED], count)}."
+    return listed(cells[:MAX_NAMED], sum(len(each.rows) for each in concerns))

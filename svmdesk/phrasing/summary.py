@@ -1,6 +1,5 @@
 """A result's main numbers as titled texts, shared by the window and the command line."""
 
-import math
 from collections.abc import Sequence
 
 from svmdesk.data.wording import counted
@@ -178,7 +177,5 @@ def vote_headline(classifier: Classifier) -> str:
 
 def cell_text(dataset: Dataset, column: int, cell: float, digits: int) -> str:
     """Format a cell of the dataset's column at index `column`. A missing value is empty."""
-    if math.isnan(cell):
-        return ""
-    values = dataset.values[column]
-    return number(cell, digits) if values is None else values[int(cell)]
+    text = dataset.text(column, cell)
+    return number(cell, digits) if text is None else text

@@ -9,19 +9,18 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_indices, has_value
 from svmdesk.data.formulas import formula_warning
-from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.plan.guess import NOT_NUMBERS
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.plan.unused import UNSETTLED
 from svmdesk.data.selection import Selection, feature_numbers
 from svmdesk.data.spelling import is_missing
-from svmdesk.data.table import Table
+from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import Remedy
-from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.summary import cell_text
 
 _REASONS_SHOWN = 3
 _NAMES_SHOWN = 6
@@ -58,12 +57,11 @@ def skip_reason(table: Table, plan: Plan, row: int) -> str:
     for index in () if plan.fill else plan.features:
         column = table.columns[index]
         text = column.text(row).strip()
-        if index in plan.text:
-            if is_missing(text):
+        if not math.isfinite(feature_numbers(column, index, plan, table.decimal)[row]):
+            if (index in plan.text and is_missing(text)) or text in plan.kinds[index].missing:
                 return f"{where}: {column.name} is missing"
-        elif not math.isfinite(feature_numbers(column, index, plan, table.decimal)[row]):
             if text:
-                return f"{where}: {quoted(text)} in {column.name} is not a number"
+                return f"{where}: {quoted(text)} in {column.name} is not a {plan.kinds[index].name}"
             return f"{where}: {column.name} is empty"
     label = table.columns[plan.label]
     if text := label.text(row).strip():
@@ -143,7 +141,9 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
         name for name in plan.classes if name not in analysis.dataset.classification.classes
     )
     if absent and len(skipped):
-        indices = class_indices(analysis.table.columns[plan.label], absent)[skipped]
+        indices = class_indices(
+            analysis.table.columns[plan.label], absent, keep_case=plan.keeps_case
+        )[skipped]
         if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
             text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
             yield Note(text, Remedy("fill"), text, urgent=True)
@@ -170,9 +170,7 @@ def _rare_classes(dataset: Dataset) -> Iterator[Note]:
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
     columns, plan = analysis.table.columns, analysis.document.plan
     if names := [
-        columns[index].name
-        for index in sorted(plan.text)
-        if isinstance(plan.kinds[index], CategoryKind)
+        columns[index].name for index in sorted(plan.text) if not plan.kinds[index].aspects
     ]:
         text = f"Text is used, with a feature for each value: {_short_list(names)}."
         has_numbers = len(names) < len(plan.features)
@@ -180,18 +178,15 @@ def _text_in_use(analysis: Analysis) -> Iterator[Note]:
 
 
 def _filled_values(analysis: Analysis) -> Iterator[Note]:
-    dataset, medians = analysis.dataset, analysis.encoder.medians
+    dataset = analysis.dataset
     indices = np.flatnonzero(dataset.gaps).tolist()
-    if medians is None or not indices:
+    if not indices:
         return
     details = []
     for index in indices[:_NAMES_SHOWN]:
-        is_text = dataset.values[index] is not None
-        filling = (
-            "as a value of their own"
-            if is_text
-            else f"with the median, {number(medians[index], 6)}"
-        )
+        filling = "as a value of their own"
+        if (median := analysis.encoder.parts[index][0].median) is not None:
+            filling = f"with the median, {cell_text(dataset, index, median, 6)}"
         details.append(f"{dataset.gaps[index]:,} in {dataset.columns[index]} {filling}")
     if len(indices) > len(details):
         details.append(f"and more in {counted(len(indices) - len(details), 'other column')}")
@@ -203,20 +198,25 @@ def _filled_values(analysis: Analysis) -> Iterator[Note]:
 
 
 def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
-    """A note on the cells that were filled in because their text is not a number."""
-    table, dataset, found = analysis.table, analysis.dataset, []
+    """A note on the cells that were filled in because their text could not be read."""
+    table, dataset = analysis.table, analysis.dataset
+    by_kind: dict[str, list[tuple[int, Column]]] = {}
     for index in indices:
-        column = table.columns[analysis.document.plan.features[index]]
+        feature = analysis.document.plan.features[index]
+        kind = analysis.document.plan.kinds[feature]
+        column = kind.without_codes(table.columns[feature])
         if dataset.values[index] is None:
             points = np.flatnonzero(
                 np.isnan(dataset.cells[:, index]) & has_value(column)[dataset.rows]
             )
-            found += [(point, column) for point in points.tolist()]
-    if found:
+            by_kind.setdefault(kind.name, []).extend((point, column) for point in points.tolist())
+    for name, found in by_kind.items():
+        if not found:
+            continue
         cells = [
             f"{quoted(column.text(dataset.rows[point]))} in {column.name} "
             f"of {dataset.point_name(point)}"
             for point, column in found[:_REASONS_SHOWN]
         ]
-        text = f"Not a number, so filled as a gap: {listed(cells, len(found))}."
+        text = f"Not a {name}, so filled as a gap: {listed(cells, len(found))}."
         yield Note(text, brief=text)

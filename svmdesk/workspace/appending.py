@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.classes import class_key, classes_of
+from svmdesk.data.classes import class_key, classes_of, has_value
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.plan.plan import Plan
-from svmdesk.data.selection import feature_numbers
 from svmdesk.data.spelling import is_missing, is_number, likelier_decimal_mark, read_number
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
@@ -111,7 +110,7 @@ def _parse_columns(
     table: Table, document: Document, rows: list[Row], column_map: ColumnMap, progress: Progress
 ) -> dict[int, Column]:
     decimal = _decimal_mark(rows, table.decimal)
-    numeric = set(document.plan.features) - document.plan.text
+    features = set(document.plan.features)
     columns: dict[int, Column] = {}
     for index, cell_index in column_map.items():
         progress(len(columns) / len(column_map))
@@ -121,14 +120,14 @@ def _parse_columns(
             columns[index] = _as_column(cells, ".")
             continue
         columns[index] = _as_column(cells, decimal)
-        if index in numeric:
-            numbers = feature_numbers(columns[index], index, document.plan, decimal)
-            for row, cell, number in zip(rows, cells, numbers, strict=True):
-                if np.isnan(number) and not is_missing(cell):
-                    raise InputError(
-                        f"Line {row.line} has {quoted(cell)} for {column.name}, "
-                        "which needs a number."
-                    )
+        if index in features:
+            kind = document.plan.kinds[index]
+            is_gap = np.isnan(kind.read(columns[index], decimal).numbers)
+            for row in np.flatnonzero(is_gap & has_value(kind.without_codes(columns[index]))):
+                raise InputError(
+                    f"Line {rows[row].line} has {quoted(cells[row])} for {column.name}, "
+                    f"which needs a {kind.name}."
+                )
     return columns
 
 
@@ -146,18 +145,20 @@ def _decimal_mark(rows: list[Row], usual: str) -> str:
 def _class_names(label: Column, document: Document, rows: list[Row], cells: list[str]) -> list[str]:
     """The labels in the table's spelling. An unknown class is refused as a probable typo."""
     chosen = document.plan.classes
-    known = {class_key(name): name for name in (*(c.name for c in classes_of(label)), *chosen)}
+    keep_case = document.plan.keeps_case
+    present = (each.name for each in classes_of(label, keep_case=keep_case))
+    known = {class_key(name, keep_case): name for name in (*present, *chosen)}
     by_sign: dict[str | float, str] = {}
     if not document.plan.has_several_classes:
         by_sign = dict(zip((1.0, -1.0), chosen, strict=False))
     names = known if any(isinstance(key, float) for key in known) else by_sign | known
     for row, cell in zip(rows, cells, strict=True):
-        if class_key(cell) not in names:
+        if class_key(cell, keep_case) not in names:
             raise InputError(
                 f"Line {row.line} has {quoted(cell)} for {label.name}, "
                 f"whose classes are {first_few(list(known.values()))}."
             )
-    return [names[class_key(cell)] for cell in cells]
+    return [names[class_key(cell, keep_case)] for cell in cells]
 
 
 def _as_column(cells: Sequence[str], decimal: str) -> Column:

@@ -97,7 +97,9 @@ def by_saved_project(trial, capsys):
 def by_model_file(trial):
     path = trial.path.with_suffix(".json")
     save_model(path, trial.analysis.trained, trial.analysis.classifier)
-    return [name or NO_CLASS for name in svmdesk.load(path).predict(trial.path)]
+    return [
+        NO_CLASS if name is None else str(name) for name in svmdesk.load(path).predict(trial.path)
+    ]
 
 
 def by_svm_predict(trial, program):

@@ -125,12 +125,12 @@ def scored(write):
 
 
 def test_prediction_matches_by_name_and_keeps_every_row(scored):
-    prediction = scored("code,X2,x1\n007,5,5.0\n=A1,,1\n009,-1,0\n")
+    prediction = scored("code,X2,x1\n007,4,4.0\n=A1,,\n009,-1,0\n")
     assert records(prediction_csv(prediction)) == [
-        ["code", "X2", "x1", "score", "predicted"],
-        ["007", "5", "5.0", "3", "1"],
-        ["'=A1", "", "1", "", ""],
-        ["009", "-1", "0", "-2.5", "-1"],
+        ["code", "X2", "x1", "score", "predicted", "warning"],
+        ["007", "4", "4.0", "2", "1", ""],
+        ["'=A1", "", "", "", "", "every feature is missing"],
+        ["009", "-1", "0", "-2.5", "-1", "X2: “-1” is far outside the training range, 1 to 3"],
     ]
     assert prediction.confusion is None
 

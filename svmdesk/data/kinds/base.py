@@ -1,5 +1,6 @@
 """What every kind of column can do."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -7,10 +8,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from svmdesk.data.classes import rows_of_class
-from svmdesk.data.table import Column
+from svmdesk.data.classes import has_value, rows_of_class
+from svmdesk.data.spelling import read_number
+from svmdesk.data.table import Column, number_text
+from svmdesk.data.wording import quoted
 from svmdesk.model.arrays import Floats, Mask
-from svmdesk.model.errors import Remedy
+from svmdesk.model.errors import InputError, Remedy
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,15 @@ class ColumnKind(ABC):
         """
 
     @abstractmethod
+    def read_new(
+        self, column: Column, decimal: str, known: tuple[str, ...], mean: float
+    ) -> tuple[Column, Cells]:
+        """A column of another table, spelled as in training, and its cells.
+
+        `known` are the values that training had, and `mean` is that of its first feature.
+        """
+
+    @abstractmethod
     def notes(self, column: Column) -> Iterator[KindNote]: ...
 
     @property
@@ -76,6 +88,24 @@ class ColumnKind(ABC):
     def is_plain_number(self) -> bool:
         """Whether the cells are bare numbers, as opposed to text of any sort."""
         return False
+
+    @property
+    def aspects(self) -> tuple[str, ...]:
+        """What the model uses in place of the cell itself; see `calendar.ASPECTS`."""
+        return ()
+
+    def text(self, cell: float) -> str:
+        """The text of one of the numbers that `read` gives."""
+        return number_text(cell)
+
+    def read_typed(self, text: str, decimal: str) -> float:
+        """What `read` makes of one text. Raises InputError if that is a gap but the text is not."""
+        number = read_number(text, decimal)
+        column = Column("", "", np.array([number], np.float64), np.zeros(1, np.int32), (text,))
+        (cell,) = self.read(column, decimal).numbers.tolist()
+        if math.isnan(cell) and has_value(self.without_codes(column)).all():
+            raise InputError(f"{quoted(text)} is not a {self.name}.")
+        return float(cell)
 
     def can_read(self, column: Column) -> bool:
         """False if the user must settle something first. A note then says what."""

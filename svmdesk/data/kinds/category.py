@@ -6,17 +6,20 @@ from typing import Self
 
 import numpy as np
 
+from svmdesk.data.booleans import with_booleans_like
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
 from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
 from svmdesk.data.spelling import has_leading_zero
 from svmdesk.data.table import Column
+from svmdesk.data.value_labels import with_labels_like
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import Remedy
 
 _TWO_LETTER_WORDS = frozenset({"no", "ok", "ja", "si", "sí"})
 _GROUPS_NAMED = 3
+_UNSEEN = " "  # stands for every value that training did not have; no real value is a space
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,12 +46,18 @@ class CategoryKind(ColumnKind):
         # A spreadsheet drops leading zeros, so 007 and 7 are one value. It is shown as 007.
         padded = {class_key(text): text for text in filter(has_leading_zero, column.texts)}
         values = tuple(padded.get(class_key(each.name), each.name) for each in found)
-        return Cells(self.indices(column, values), values)
+        return Cells(self._indices(column, values), values)
+
+    def read_new(
+        self, column: Column, decimal: str, known: tuple[str, ...], mean: float
+    ) -> tuple[Column, Cells]:
+        column = self.without_codes(spelled_like(column, known))
+        return column, Cells(self._indices(column, known), (*known, _UNSEEN))
 
     def times(self, column: Column, decimal: str) -> None:
         return None
 
-    def indices(self, column: Column, values: tuple[str, ...]) -> Floats:
+    def _indices(self, column: Column, values: tuple[str, ...]) -> Floats:
         """Each cell's index in `values`; len(values) for any other value, and NaN for a gap."""
         indices = class_indices(column, values, keep_case=self.keeps_case)
         return np.where(indices >= 0, indices, np.where(has_value(column), len(values), np.nan))
@@ -71,6 +80,11 @@ class CategoryKind(ColumnKind):
             else:
                 text = f"In {column.name}, spellings that differ in case are merged: {named}."
                 yield KindNote(text, Remedy("keep_case"))
+
+
+def spelled_like(column: Column, known: tuple[str, ...]) -> Column:
+    """The column, with its value labels and booleans spelled as they were in training."""
+    return with_booleans_like(with_labels_like(column, known), known)
 
 
 def _case_matters(column: Column) -> bool:

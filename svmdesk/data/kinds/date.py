@@ -13,11 +13,12 @@ from svmdesk.data.kinds.profile import profile
 from svmdesk.data.table import Column, number_text
 from svmdesk.data.wording import quoted
 from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.calendar import ASPECTS, date_text
 from svmdesk.model.errors import InputError, Remedy
 
 # A spreadsheet counts days from 1899-12-30. These serial numbers are in 1927 and 2119.
 FIRST_SERIAL, LAST_SERIAL = 10_000, 80_000
-_SERIAL_OF_1970 = 25_569
+SERIAL_OF_1970 = 25_569
 _SAMPLED_TEXTS = 200
 _LEAST_SHARE_OF_DATES = 0.9
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
@@ -59,12 +60,16 @@ class DateKind(ColumnKind):
     def spelling(self) -> str:
         return f"{self.name}:{self.order}" if self.order else self.name
 
+    @property
+    def aspects(self) -> tuple[str, ...]:
+        return tuple(aspect for aspect in ASPECTS if self.counts_days or aspect != "days")
+
     def can_read(self, column: Column) -> bool:
         return bool(self.order) or not _ambiguous(_sample(profile(column).texts))
 
     def check(self, column: Column) -> None:
         if not self.can_read(column):
-            note = self._unsettled(column)
+            note = self._order_needed(column)
             raise InputError(note.text, note.remedy)
         if profile(column).filled and np.isnan(self.read(column, ".").numbers).all():
             order = f" with the {_ORDER_NAMES[self.order]}" if self.order else ""
@@ -83,20 +88,39 @@ class DateKind(ColumnKind):
             known[self.order] = _days(column, self.order)
         return Cells(known[self.order])
 
+    def read_new(
+        self, column: Column, decimal: str, known: tuple[str, ...], mean: float
+    ) -> tuple[Column, Cells]:
+        """The new file's own cells settle day or month first. If they do not, training's did."""
+        column = self.without_codes(column)
+        texts = profile(column).texts
+        kind = replace(self, order=_order_of(texts) or self.order)
+        if not kind.order and (example := _ambiguous(texts)):
+            raise InputError(f"{_unsettled(column, example)} Write its dates as 2024-01-31.")
+        return column, kind.read(column, decimal)
+
+    def text(self, cell: float) -> str:
+        return date_text(cell)
+
     def notes(self, column: Column) -> Iterator[KindNote]:
         if not self.can_read(column):
-            yield self._unsettled(column)
+            yield self._order_needed(column)
         elif self.order and (example := _ambiguous(_sample(profile(column).texts))):
             order = _ORDER_NAMES[self.order]
             yield KindNote(f"In {column.name}, a date such as {quoted(example)} has the {order}.")
 
-    def _unsettled(self, column: Column) -> KindNote:
-        example = quoted(_ambiguous(_sample(profile(column).texts)))
+    def _order_needed(self, column: Column) -> KindNote:
         return KindNote(
-            f"In {column.name}, {example} could have the day or the month first, and the other "
-            "cells do not settle it.",
+            _unsettled(column, _ambiguous(_sample(profile(column).texts))),
             Remedy("kind", tuple(f"{column.name}={self.name}:{order}" for order in ORDERS)),
         )
+
+
+def _unsettled(column: Column, example: str) -> str:
+    return (
+        f"In {column.name}, {quoted(example)} could have the day or the month first, and the "
+        "other cells do not settle it."
+    )
 
 
 def _sample(texts: list[str]) -> list[str]:
@@ -136,5 +160,5 @@ def _days(column: Column, order: str) -> Floats:
 def _number_as_days(number: float) -> float | None:
     """A number is a spreadsheet's serial number of a date, or has the form 20240131."""
     if FIRST_SERIAL <= number <= LAST_SERIAL:
-        return number - _SERIAL_OF_1970
+        return number - SERIAL_OF_1970
     return read_date(number_text(number), "") if 1e7 <= number < 1e8 else None

@@ -31,7 +31,7 @@ _TIME = re.compile(
     r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:[-+][\d:]+)?"
 )
 _DATES = [re.compile(pattern, re.ASCII) for pattern in DATE_PATTERNS]
-_MONTH_NUMBERS = {
+MONTH_NUMBERS = {
     name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)
 }
 _LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in POSIX
@@ -77,7 +77,7 @@ def _date(text: str, order: str) -> date | None:
             day, month = month, day
     else:
         name, day = parts["month"], int(parts.get("day", 1))
-        month = int(name) if name.isdecimal() else _MONTH_NUMBERS.get(name, 0)
+        month = int(name) if name.isdecimal() else MONTH_NUMBERS.get(name, 0)
     try:
         return date(year, month, day)
     except ValueError:

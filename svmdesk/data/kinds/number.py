@@ -6,11 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from svmdesk.data.booleans import with_booleans_as_numbers
 from svmdesk.data.classes import rows_of_class
 from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
 from svmdesk.data.kinds.profile import Kind, profile
 from svmdesk.data.spelling import Measure, likelier_decimal_mark, read_number, split_measure
 from svmdesk.data.table import Column, number_text
+from svmdesk.data.value_labels import as_numeric_feature
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError, Remedy
@@ -57,6 +59,12 @@ class NumberKind(ColumnKind):
         by_code = np.array([*(spelled.get(text, np.nan) for text in column.texts), np.nan])
         numbers = by_code.take(column.codes)  # code −1 selects the appended entry
         return Cells(np.where(np.isnan(column.numbers), numbers, column.numbers))
+
+    def read_new(
+        self, column: Column, decimal: str, known: tuple[str, ...], mean: float
+    ) -> tuple[Column, Cells]:
+        column = self.without_codes(with_booleans_as_numbers(as_numeric_feature(column, mean)))
+        return column, self.read(column, decimal)
 
     def spelled_numbers(self, column: Column, decimal: str) -> dict[str, float]:
         """The number for each of the column's texts that has its unit or is a detection limit."""

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import has_leading_zero, is_missing, split_measure
+from svmdesk.data.spelling import has_leading_zero, is_limit, is_missing, split_measure
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
 
@@ -95,7 +95,7 @@ def _are_measurements(column: Column, numbers: int, uses: dict[str, int]) -> boo
     """Whether the words among a column's numbers are slips and limits, as opposed to codes."""
     if not uses:
         return True
-    others = {text: count for text, count in uses.items() if not _is_limit(text)}
+    others = {text: count for text, count in uses.items() if not is_limit(text)}
     words, rows = sum(others.values()), len(column.numbers)
     if numbers + sum(uses.values()) - words <= words:
         return False
@@ -115,11 +115,6 @@ def _are_measurements(column: Column, numbers: int, uses: dict[str, int]) -> boo
 
 def _are_whole(numbers: Floats) -> bool:
     return bool((numbers == np.floor(numbers)).all())
-
-
-def _is_limit(text: str) -> bool:
-    measure = split_measure(text)
-    return measure is not None and bool(measure.limit) and not measure.unit
 
 
 def _count_words(texts: list[str]) -> int:

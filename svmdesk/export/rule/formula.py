@@ -1,11 +1,15 @@
 """The rule as a spreadsheet formula for the file's first row of data."""
 
+from itertools import groupby
+
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.spelling import MISSING
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
-from svmdesk.export.rule.columns.from_model import rule_columns
+from svmdesk.export.rule.columns.registry import rule_columns
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.classifier import Classifier
@@ -84,8 +88,24 @@ def _scores(analysis: Analysis, weights: Floats, biases: Floats, *, brief: bool)
         column.formula_term(_address(analysis, column), weights[column.features], brief=brief)
         for column in rule_columns(analysis)
     ]
+    if analysis.dataset.fills_gaps:
+        terms.append(f"IF({_count_of_values(analysis)},0,{sheet.ERROR})")
     first, *rest = *terms, sheet.constant(biases)
     return first + "".join(term if term.startswith("-") else f"+{term}" for term in rest)
+
+
+def _count_of_values(analysis: Analysis) -> str:
+    """How many of the row's features are not gaps. A row with none gets no prediction."""
+    columns = sorted(rule_columns(analysis), key=lambda column: column.position)
+    counts = []
+    for _, run in groupby(enumerate(columns), lambda each: each[1].position - each[0]):
+        adjacent = [column for _, column in run]
+        cells = f"{_address(analysis, adjacent[0])}:{_address(analysis, adjacent[-1])}"
+        codes = {code.lower() for column in adjacent for code in column.kind.missing}
+        gaps = sheet.text(f"|{'|'.join(sorted(MISSING | codes))}|")
+        is_value = f'ISERROR(FIND("|"&LOWER({sheet.trimmed(cells)})&"|",{gaps}))-ISERROR({cells})'
+        counts.append(f"SUMPRODUCT({is_value})")
+    return "+".join(counts)
 
 
 def _tolerances(classifier: Classifier) -> Floats:
@@ -96,7 +116,7 @@ def _tolerances(classifier: Classifier) -> Floats:
     return np.array([float(f"{max(_RELATIVE_ROUNDING * size, 1e-14):.0e}") for size in sizes])
 
 
-def _address(analysis: Analysis, column: RuleColumn) -> str:
+def _address(analysis: Analysis, column: RuleColumn[ColumnKind]) -> str:
     table = analysis.table
     row = int(table.lines[0])
     if table.sheet is None:  # a header that spans several lines of a text file is one row

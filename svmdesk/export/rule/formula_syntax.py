@@ -8,10 +8,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from svmdesk.data.spelling import MISSING
 from svmdesk.export.rule.terms import digits
 from svmdesk.model.arrays import Floats
 
 ERROR = "NA()"
+PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz _/.?"
+GAP_WORDS = frozenset({"#n/a", *(word for word in MISSING if set(word) <= set(PLAIN_LETTERS))})
 
 _MAX_CASES = 126  # of one SWITCH in Excel
 _LONGEST_LITERAL = 127  # Excel allows 255 UTF-16 units, and a character may take two
@@ -43,6 +46,11 @@ def constant(values: Floats) -> str:
     """One number, or an array constant."""
     rows = ";".join(",".join(map(number, row)) for row in np.atleast_2d(values + 0.0).tolist())
     return rows if values.size == 1 else f"{{{rows}}}"
+
+
+def row_of(values: Floats, row: str) -> str:
+    """A row of an array constant, counted from 1."""
+    return f"INDEX({constant(values)},{row},{1 if values.shape[1] == 1 else 0})"  # 0: all columns
 
 
 def switch(value: str, cases: Mapping[str, str], default: str) -> str:

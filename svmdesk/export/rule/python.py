@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.export.rule.columns.from_model import rule_columns
+from svmdesk.export.rule.columns.registry import rule_columns
 from svmdesk.export.rule.python_reading import IMPORTS, reading_code
 from svmdesk.export.rule.terms import features_of
 from svmdesk.formats.tables.grid.table_builder import unique_names

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.spelling import MISSING
 from svmdesk.data.table import Table
 from svmdesk.export.rule.columns.base import RuleColumn
 
@@ -23,9 +25,22 @@ def fold_name(name):
     return " ".join(str(name).lstrip("\ufeff").split()).casefold()
 
 
-def fold(cell):
+def fold(cell, keep_case=False):
     text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
-    return text.casefold().replace("\u2212", "-").replace("\u2013", "-")
+    if not keep_case or text.casefold() in ("true", "false"):
+        text = text.casefold()
+    return text.replace("\u2212", "-").replace("\u2013", "-")
+
+
+def is_gap(cell):
+    is_no_time = hasattr(cell, "isoformat") and cell != cell  # pandas' NaT
+    return cell is None or is_no_time or str(cell).strip().casefold() in GAPS
+
+
+def unless_code(cell, codes, decimal):
+    """The cell, or None if it holds a code for a missing value."""
+    number = parse(str(cell), decimal if isinstance(cell, str) else ".")
+    return None if number in codes or fold(cell) in codes else cell
 
 
 def parse(text, decimal):
@@ -77,12 +92,19 @@ _REPEATS = """
     if not all(name in row for name in REPEATED):
         raise KeyError(f"the header repeats a name, so call those columns {REPEATED}")"""
 
-IMPORTS = "import math\nimport re\nimport unicodedata\n"
+_NO_FEATURE = """
+    if all(map(is_gap, cells.values())):
+        raise ValueError("every feature is missing")"""
+
+IMPORTS = "import datetime\nimport math\nimport re\nimport unicodedata\n"
 
 
-def reading_code(table: Table, columns: Sequence[RuleColumn], features: Sequence[str]) -> list[str]:
+def reading_code(
+    table: Table, columns: Sequence[RuleColumn[ColumnKind]], features: Sequence[str]
+) -> list[str]:
     """Top-level blocks that define `features(row)`, with the features under the given names."""
     calls = "".join(f"    x |= {column.python_call(features)}\n" for column in columns)
+    cells = "".join(f"        {each.source.name!r}: {each.python_cell},\n" for each in columns)
     repeated = _repeated_names(table, columns)
     headers = {
         source.name: source.header
@@ -90,17 +112,19 @@ def reading_code(table: Table, columns: Sequence[RuleColumn], features: Sequence
         if source.header.split() != source.name.split() and source.name not in repeated
     }
     constants = f"HEADERS = {headers!r}  # where the file spells a column's name differently\n"
+    constants += f"GAPS = {sorted(MISSING)!r}\n"
     if repeated:
         constants += f"REPEATED = {repeated!r}\n"
     function = (
         '\ndef features(row):\n    """For a row that maps column names to cells."""'
-        f"{_REPEATS if repeated else ''}\n    x = {{}}\n{calls}    return x\n"
+        f"{_REPEATS if repeated else ''}\n    cells = {{\n{cells}    }}{_NO_FEATURE}"
+        f"\n    x = {{}}\n{calls}    return x\n"
     )
     kinds = dict.fromkeys(column.python_function for column in columns)
     return [function, *kinds, _READING, f"\n{constants}"]
 
 
-def _repeated_names(table: Table, columns: Sequence[RuleColumn]) -> list[str]:
+def _repeated_names(table: Table, columns: Sequence[RuleColumn[ColumnKind]]) -> list[str]:
     """The columns that share a feature's header. A dict of the row would keep only the last."""
     counts = Counter(column.header for column in table.columns)
     repeated = {column.source.header for column in columns if counts[column.source.header] > 1}

@@ -31,6 +31,7 @@ def as_text(analysis: Analysis) -> str:
             lines.append(f"{analysis.dataset.task.label} is {positive} if {test}, else {negative}")
     used = _features_in_use(classifier, features)
     lines += _notation_notes(analysis, used)
+    lines += [f"{f.name} is {_days_definition(*f.days)}." for f in used if f.days]
     lines += [f"A missing {f.name} is {digits(f.median)}." for f in used if f.median is not None]
     return "\n".join(lines) + "\n"
 
@@ -69,12 +70,17 @@ def as_latex(analysis: Analysis) -> str:
     used = _features_in_use(classifier, features)
     blocks += _notation_notes(analysis, used)
     name_of = dict(zip(features, names, strict=True))
+    blocks += [f"${name_of[f]}$ is {_days_definition(*f.days)}." for f in used if f.days]
     blocks += [
         f"A missing ${name_of[feature]}$ is ${latex.formula(digits(feature.median))}$."
         for feature in used
         if feature.median is not None
     ]
     return "".join(comments) + "\n".join(blocks) + "\n"
+
+
+def _days_definition(centre: float, spread: float) -> str:
+    return f"the days since 1 January 1970, less {digits(centre)}, divided by {digits(spread)}"
 
 
 def _features_in_use(classifier: Classifier, features: list[Feature]) -> list[Feature]:

@@ -14,6 +14,7 @@ class Feature:
     column: str
     value: str | None  # the category that sets it to 1: "" for a gap, None in a column of numbers
     median: float | None  # fills a gap in a column of numbers
+    days: tuple[float, float] | None = None  # for a number of days, its centre and its spread
 
     @property
     def name(self) -> str:
@@ -24,12 +25,16 @@ class Feature:
 
 def features_of(encoder: Encoder) -> list[Feature]:
     features = []
-    for index, (column, values) in enumerate(zip(encoder.columns, encoder.values, strict=True)):
-        if values is None:
-            median = None if encoder.medians is None else float(encoder.medians[index])
-            features.append(Feature(column, None, median))
-        else:
-            features += [Feature(column, value, None) for value in values]
+    for column, part, _ in encoder.layout():
+        name = part.name(encoder.columns[column])
+        if part.values is not None:
+            features += [Feature(name, value, None) for value in part.values]
+            continue
+        median = None if part.median is None else (part.median - part.centre) / part.spread
+        is_days = bool(part.aspect) and part.has_range
+        features.append(
+            Feature(name, None, median, (part.centre, part.spread) if is_days else None)
+        )
     return features
 
 

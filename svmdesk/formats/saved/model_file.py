@@ -10,9 +10,6 @@ import numpy as np
 
 from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.classes import class_key
-from svmdesk.data.kinds.base import ColumnKind
-from svmdesk.data.kinds.category import CategoryKind
-from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.kinds.registry import kind_from_json
 from svmdesk.data.limits import MAX_FEATURES
 from svmdesk.data.plan.class_choice import MOST_CLASSES
@@ -20,7 +17,13 @@ from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.formats.files import read_bytes
-from svmdesk.formats.saved.json_checks import finite_numbers, of_type, optional, require
+from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
+from svmdesk.formats.saved.model_columns import (
+    columns_as_json,
+    parts_from_json,
+    range_from_json,
+    upgrade_format_1,
+)
 from svmdesk.formats.saved.stored_kernel import kernel_as_json, kernel_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
@@ -32,7 +35,7 @@ from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.voting import Vote, pairs_of
 
 FORMAT = "svmdesk-model"
-VERSION = 1
+VERSION = 2
 
 _HEAD_BYTES = 200  # a saved model names its format within this many bytes of its start
 _MAX_NAMED_COLUMNS = 20
@@ -62,7 +65,8 @@ def privacy_note(predictor: Predictor) -> str:
         rows = counted(len(predictor.boundaries.vectors), "training row")
         text = f"It holds the features of {rows}: the kernel's support vectors."
     # A text column's values may be private, such as people's names.
-    if texts := list(compress(encoder.columns, encoder.values)):
+    is_text = (own[0].values and not own[0].aspect for own in encoder.parts)
+    if texts := list(compress(encoder.columns, is_text)):
         text += f" It lists every value of {first_few(texts, _MAX_NAMED_COLUMNS)}."
     return text
 
@@ -88,20 +92,13 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
             "has_header": heading.has_header,
             "sparse": heading.sparse,
         },
-        "kinds": [kind.to_json() for kind in plan.kinds],
         "label": plan.label,
+        "label_kind": plan.kinds[plan.label].to_json(),
         "labels": model.labels,
         "classes": predictor.vote.classes,
         "against_the_rest": len(plan.classes) == 1,
-        "columns": [
-            {
-                "index": index,
-                "values": values,
-                "unit": getattr(plan.kinds[index], "unit", "") or None,
-            }
-            for index, values in zip(plan.features, encoder.values, strict=True)
-        ],
-        "medians": None if encoder.medians is None else encoder.medians.tolist(),
+        "columns": list(columns_as_json(model)),
+        "fill": plan.fill,
         "means": model.means.tolist(),
         "offset": encoder.offset.tolist(),
         "scale": encoder.scale.tolist(),
@@ -123,6 +120,8 @@ def load_model(path: Path) -> TrainedModel:
                 f"it was saved by a newer svmdesk (model format {stored['version']}; this one "
                 f"reads up to {VERSION}). Update svmdesk to use it."
             )
+        if stored["version"] == 1:
+            upgrade_format_1(stored)
         return _model(stored)
     except InputError as error:
         raise error.about(path.name) from None
@@ -149,12 +148,13 @@ def _boundaries_as_json(boundaries: Hyperplanes | KernelSums) -> dict[str, Any]:
 
 def _model(stored: Any) -> TrainedModel:
     table, classes = stored["table"], _texts(stored["classes"])
-    require(1 < len(set(map(class_key, classes))) == len(classes) <= MOST_CLASSES)
     flags = (of_type(bool, table[key]) for key in ("has_header", "sparse"))
     heading = TableSchema(_texts(table["names"]), _texts(table["headers"]), *flags)
     require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
-    plan = _choices(stored, classes, len(heading.names))
-    encoder = _encoder(stored, tuple(heading.names[index] for index in plan.features))
+    plan = _plan(stored, classes, len(heading.names))
+    keys = {class_key(name, plan.keeps_case) for name in classes}
+    require(1 < len(keys) == len(classes) <= MOST_CLASSES)
+    encoder = _encoder(stored, plan, heading.names)
     width, calibration = len(encoder.sources), None
     (threshold,) = finite_numbers([stored["threshold"]], 1)
     require(len(classes) == 2 or not (threshold or stored["against_the_rest"]))
@@ -165,39 +165,34 @@ def _model(stored: Any) -> TrainedModel:
         Vote(classes, threshold), encoder, _boundaries(stored, len(classes), width)
     )
     labels, means = _texts(stored["labels"]), _array(stored["means"], width)
-    return TrainedModel(heading, plan, labels, predictor, means, calibration)
+    ranges = np.array([range_from_json(column["range"]) for column in stored["columns"]])
+    return TrainedModel(heading, plan, labels, predictor, means, ranges, calibration)
 
 
-def _choices(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
+def _plan(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
     columns, label = of_type(list, stored["columns"]), of_type(int, stored["label"])
     features = tuple(of_type(int, column["index"]) for column in columns)
     require(features and len({label, *features}) == len(features) + 1)
     require(all(0 <= index < width for index in (label, *features)))
-    kinds: list[ColumnKind] = [CategoryKind()] * width
-    for column in columns:
-        if column["values"] is None:
-            unit = optional(str, column["unit"]) or ""
-            kinds[column["index"]] = NumberKind(unit=unit, reads_limits=False)
-    if "kinds" in stored:
-        kinds = list(map(kind_from_json, stored["kinds"]))
-        require(len(kinds) == width)
-    chosen = classes[::-1] if len(classes) == 2 else classes  # a Plan lists the +1 class first
+    kinds = [kind_from_json(stored["label_kind"])] * width  # an unused column is never read
+    for index, column in zip(features, columns, strict=True):
+        kinds[index] = kind_from_json(column["kind"])
+    chosen = classes[::-1] if len(classes) == 2 else classes  # Plan lists the +1 class first
     if of_type(bool, stored["against_the_rest"]):
         chosen = chosen[:1]
-    return Plan(label, chosen, features, tuple(kinds), stored["medians"] is not None)
+    return Plan(label, chosen, features, tuple(kinds), of_type(bool, stored["fill"]))
 
 
-def _encoder(stored: Any, names: tuple[str, ...]) -> Encoder:
-    values = tuple(None if c["values"] is None else _texts(c["values"]) for c in stored["columns"])
-    require(all(len(set(known)) == len(known) for known in values if known))
-    widths = [1 if known is None else len(known) for known in values]
-    require(
-        min(widths) > 0 and max(widths) < np.iinfo(np.int16).max and sum(widths) <= MAX_FEATURES
+def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
+    parts = tuple(
+        parts_from_json(column["parts"], plan.kinds[index], fills_gaps=plan.fill)
+        for index, column in zip(plan.features, stored["columns"], strict=True)
     )
-    offset, scale = (_array(stored[key], sum(widths)) for key in ("offset", "scale"))
+    width = sum(part.width for own in parts for part in own)
+    require(width <= MAX_FEATURES)
+    offset, scale = (_array(stored[key], width) for key in ("offset", "scale"))
     require((scale > 0).all())
-    medians = None if stored["medians"] is None else _array(stored["medians"], len(names))
-    return Encoder(names, values, medians, offset, scale)
+    return Encoder(tuple(names[index] for index in plan.features), parts, offset, scale)
 
 
 def _boundaries(stored: Any, class_count: int, width: int) -> Hyperplanes | KernelSums:

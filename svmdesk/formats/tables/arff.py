@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +32,9 @@ _SPARSE_ROW = re.compile(r"\n[ \t]*+\{")
 _WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_STRPTIME_FIELDS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"}
+_STRPTIME_FIELDS |= {"HH": "%H", "H": "%H", "mm": "%M", "ss": "%S"}
+_JAVA_FIELD = re.compile("|".join(_STRPTIME_FIELDS))
 _BLOCK_SIZE = 1 << 16
 _BLOCK_CELLS = 2_000_000  # large, because each block has a fixed overhead per column
 _MAX_BLOCK_ROWS = 2048
@@ -41,6 +46,7 @@ class _Attribute(NamedTuple):
     name: str
     is_nominal: bool
     default: str  # the value that this attribute has in a sparse row that omits it
+    date_format: str | None = None  # in Java's notation, if it is a date
 
 
 def is_arff(text: str) -> bool:
@@ -54,6 +60,9 @@ def read_arff(text: str, reading: Reading) -> Table:
     builder = start_table([attribute.name for attribute in attributes], with_decimal_point)
     if attributes[-1].is_nominal:
         builder.roles[len(attributes) - 1] = "label"
+    for cells, attribute in zip(builder.columns, attributes, strict=True):
+        if attribute.is_nominal or attribute.date_format is not None:
+            cells.declared = "category" if attribute.is_nominal else "date"
     default = [attribute.default for attribute in attributes]
     # Check the size first: a small file of sparse rows can expand to far too many cells.
     check_shape(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes))
@@ -70,9 +79,12 @@ def read_arff(text: str, reading: Reading) -> Table:
                 rows.append(_sparse_row(content, line, default))
             else:
                 rows.append(_dense_row(content, line, len(attributes)))
-        for cells, texts in zip(builder.columns, zip(*rows, strict=True), strict=True):
+        by_column = zip(*rows, strict=True)
+        for cells, texts, attribute in zip(builder.columns, by_column, attributes, strict=True):
             reading.progress(None)
-            cells.add_texts(texts)
+            cells.add_texts(
+                _as_iso(texts, attribute.date_format) if attribute.date_format else texts
+            )
     if has_weights:
         builder.notes.append("The weights that the file gives its rows are not used.")
     return builder.finish()
@@ -134,8 +146,21 @@ def _read_attribute(content: str, line: int) -> _Attribute:
             f"line {line} makes {quoted(name)} relational: a table within each row. "
             "Save it with one row per point."
         )
-    is_text = kind.casefold().startswith(("string", "date"))
-    return _Attribute(name, False, "" if is_text else "0")
+    if kind.casefold().startswith("date"):
+        return _Attribute(name, False, "", _unquoted(kind[len("date") :]))
+    return _Attribute(name, False, "" if kind.casefold().startswith("string") else "0")
+
+
+def _as_iso(cells: Sequence[str], java_format: str) -> list[str]:
+    """Respell the dates that have the declared format. Any other cell stays as it is."""
+    pattern = _JAVA_FIELD.sub(lambda field: _STRPTIME_FIELDS[field[0]], java_format).replace(
+        "'", ""
+    )
+    spelled = {cell: cell for cell in cells}
+    for cell in spelled:
+        with suppress(ValueError, re.error):  # the latter for a format that repeats a field
+            spelled[cell] = str(datetime.strptime(cell.strip(), pattern)).removesuffix(" 00:00:00")
+    return [spelled[cell] for cell in cells]
 
 
 def _first_value(values: str) -> str:

@@ -17,7 +17,8 @@ from svmdesk.model.errors import InputError
 
 _DELIMITERS = "\t,;"  # Orange writes the same three rows into CSV
 _LINES_SEARCHED = 10
-_FEATURE_TYPES = frozenset({"c", "continuous", "numeric", "d", "discrete", "categorical"})
+_DISCRETE_TYPES = frozenset({"d", "discrete", "categorical"})
+_FEATURE_TYPES = _DISCRETE_TYPES | {"c", "continuous", "numeric"}
 _STRING_TYPES = frozenset({"s", "string", "text"})
 _TYPES = _FEATURE_TYPES | _STRING_TYPES | {"", "t", "time"}
 _CLASS_FLAGS = frozenset({"class", "c"})
@@ -52,6 +53,8 @@ def read_orange(text: str, reading: Reading) -> Table:
     for index, (kind, flags) in enumerate(zip(header.types, header.flags, strict=True)):
         if role := _role(kind, flags):
             builder.roles[index] = role
+        if kind in _DISCRETE_TYPES or " " in kind:  # a list of its values
+            builder.columns[index].declared = "category"
     table = Body(builder, header.delimiter).read(cursor)
     if reading.verbatim:
         return table

@@ -12,7 +12,7 @@ import numpy as np
 from svmdesk.data.limits import check_shape, check_unpacked_size
 from svmdesk.data.plan.headers import is_named_like_a_label
 from svmdesk.data.plan.label import likely_labels
-from svmdesk.data.table import Table
+from svmdesk.data.table import Declared, Table
 from svmdesk.data.wording import first_few
 from svmdesk.formats.tables.grid.column_builder import ColumnBuilder
 from svmdesk.formats.tables.reading import Reading
@@ -21,7 +21,7 @@ from svmdesk.formats.tables.typed_columns import add_array, as_texts, start_tabl
 from svmdesk.model.errors import InputError
 
 if TYPE_CHECKING:
-    from arro3.core import Array
+    from arro3.core import Array, DataType
 
 _SIGNATURE = b"PAR1"
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
@@ -52,6 +52,8 @@ def _read(data: bytes, reading: Reading) -> Table:
     if not kept:
         raise InputError("it has no column of single values. Give each feature its own column.")
     builder = start_table([names[index] for index in kept], reading)
+    for cells, index in zip(builder.columns, kept, strict=True):
+        cells.declared = _declared(schema.field(index).type)
     if nested := [name for name, flat in zip(names, is_flat, strict=True) if not flat]:
         builder.notes.append(f"Lists and records are not read: {first_few(nested)}.")
     batch_size = min(max(_MIN_BATCH_ROWS, _BATCH_CELLS // len(names)), _MAX_BATCH_ROWS)
@@ -67,6 +69,14 @@ def _read(data: bytes, reading: Reading) -> Table:
             check_unpacked_size(size)
             _add_column(cells, array)
     return _with_index_ignored(builder.finish(), _named_index(schema.metadata.get(b"pandas")))
+
+
+def _declared(kind: "DataType") -> Declared:
+    from arro3.core import DataType
+
+    if DataType.is_timestamp(kind) or DataType.is_date(kind):
+        return "date"
+    return "category" if DataType.is_dictionary(kind) else None
 
 
 def _named_index(pandas_metadata: bytes | None) -> list[str]:

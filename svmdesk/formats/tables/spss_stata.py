@@ -50,6 +50,11 @@ def _read(function: str, data: bytes, reading: Reading) -> Table:
     names = metadata.column_names
     check_shape(metadata.number_rows or 0, len(names))
     builder = start_table(names, reading)
+    for cells, name in zip(builder.columns, names, strict=True):
+        # SPSS calls every string nominal, a date that is stored as one too.
+        is_number = metadata.readstat_variable_types[name] != "string"
+        if is_number and metadata.variable_measure[name] == "nominal":
+            cells.declared = "category"
     text_size = 0
     for lines, block in _blocks(load, len(names)):
         builder.add_lines(np.array(lines))
@@ -108,6 +113,7 @@ def _with_value_labels(table: Table, labels: Mapping[str, Mapping[Any, str]]) ->
         if column.header in labels:
             column, unlabelled = with_value_labels(column, labels[column.header])
             if shows_labels(column):
+                column = replace(column, declared="category")
                 bare_codes += [f"{quoted(code)} in {column.name}" for code in unlabelled]
             elif unlabelled:
                 as_codes.append(column.name)

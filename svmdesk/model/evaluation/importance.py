@@ -38,9 +38,8 @@ def by_weight(classifier: Classifier) -> Importance:
         values = weights[:, 0] * points.spreads
         return _ranked("weights", points.features, values, np.abs(values))
     variances = np.square(weights * points.spreads[:, None])
-    for column, known in enumerate(encoder.values):
-        if known is not None:  # one-hot features are dependent, so their variances do not add up
-            own = encoder.sources == column
+    for _, part, own in encoder.layout():
+        if part.values:  # one-hot features are dependent, so their variances do not add up
             shares, effects = points.means[own], weights[own]
             variances[own] = shares[:, None] * np.square(effects - shares @ effects)
     by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]

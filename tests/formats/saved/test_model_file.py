@@ -76,7 +76,7 @@ def test_load_keeps_empty_rows_and_says_what_it_could_not_use(write, tmp_path):
     main(["export", str(table), "--text", "--as", "model", "-o", str(tmp_path / "m.json")])
     model = svmdesk.load(tmp_path / "m.json")
     assert model.classes == ["a", "b"]
-    assert list(model.predict({"Size": [9, None, 0], "sold": [True, None, False]})) == [
+    assert list(model.predict({"Size": [6, None, 0], "sold": [True, None, False]})) == [
         "b",
         None,
         "a",
@@ -101,7 +101,7 @@ def test_a_frames_truth_values_and_dates_score_as_its_file_does(write, tmp_path)
     for truth, time in (("bool", "datetime64[ns]"), ("boolean", "datetime64[s]")):
         typed = frame.astype({"paid": truth, "day": time})
         assert model.decision_function(typed) == pytest.approx([-3, -1, -1, 1] * 2)
-    with pytest.warns(UserWarning, match="could be 1200 or 1.2"):
+    with pytest.warns(match="Far outside"), pytest.warns(match="could be 1200 or 1.2"):
         model.predict(frame.assign(paid="1,200"))
 
 
@@ -115,7 +115,7 @@ def test_the_samples_of_format_1_still_give_the_textbook_scores():
     line = svmdesk.load(SAMPLES / "model-1-linear.json")  # f = (x1 + x2)/2 − 2, threshold 0.5
     rows = {"x1": [3, 1, 2.5], "x2": [3, 1, 2]}
     assert line.decision_function(rows) == pytest.approx([1, -1, 0.25])
-    assert list(line.predict(rows)) == ["1", "-1", "-1"]
+    assert list(line.predict(rows)) == [1, -1, -1]
     xor = svmdesk.load(SAMPLES / "model-1-kernel.json")  # f = −x1·x2
     assert xor.decision_function(rows) == pytest.approx([-9, -1, -5])
 
@@ -176,7 +176,7 @@ def test_a_file_that_would_answer_wrongly_is_refused(exported, sound, damaged):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"format": "svmdesk-model", "version": 2}', "newer svmdesk"),
+        ('{"format": "svmdesk-model", "version": 3}', "newer svmdesk"),
         ('{"format": "svmdesk-model", "ver', "damaged"),
         ("[" * 100_000, "damaged"),
         ("x,y\n1,2\n", "not a project or a model"),

@@ -3,26 +3,37 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import cached_property
+from typing import ClassVar, Generic, TypeVar
 
+import numpy as np
+
+from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.table import Column
+from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.model.arrays import Floats
+from svmdesk.model.learning.parts import Part
+
+Kind_co = TypeVar("Kind_co", bound=ColumnKind, covariant=True)
 
 
 @dataclass(frozen=True)
-class RuleColumn(ABC):
+class RuleColumn(ABC, Generic[Kind_co]):
     source: Column
+    kind: Kind_co
+    parts: tuple[Part, ...]
     position: int  # in a spreadsheet, with A as 0
     features: range  # the indices of the features that it is encoded as
-    decimal: str  # the decimal mark of its cells
-    largest: float  # the largest magnitude among its numbers
+    table_decimal: str
+    fills_gaps: bool
 
     python_function: ClassVar[str]
     """The source of the function that `python_call` calls."""
 
     @abstractmethod
     def python_call(self, feature_names: Sequence[str]) -> str:
-        """An expression that gives this column's features of `row`, as a dict by name."""
+        """An expression that gives this column's features of `cells`, as a dict by name."""
 
     @abstractmethod
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
@@ -33,8 +44,34 @@ class RuleColumn(ABC):
         accepts fewer cells, which lets a model with many columns fit into one formula.
         """
 
+    @cached_property
+    def decimal(self) -> str:
+        """The decimal mark of its cells."""
+        return self.table_decimal
+
+    @cached_property
+    def largest(self) -> float:
+        """The largest magnitude among its numbers."""
+        return float(np.fmax.reduce(np.abs(self.source.numbers), initial=0.0))
+
+    @property
+    def python_cell(self) -> str:
+        """An expression for this column's cell of `row`."""
+        cell, codes = f"cell_in(row, {self.source.name!r})", list(map(class_key, self.kind.missing))
+        return f"unless_code({cell}, {codes!r}, {self.decimal!r})" if codes else cell
+
     def _python_arguments(self, name: str) -> str:
         return (
-            f"cell_in(row, {self.source.name!r}), {name!r}, "
+            f"cells[{self.source.name!r}], {name!r}, "
             f"decimal={self.decimal!r}, thousands={self.largest >= 1000}"
         )
+
+    def _unless_code(self, cell: str, gap: str, value: str) -> str:
+        """The formula `value`, or `gap` if the cell holds a code for a missing value."""
+        if not (codes := self.kind.missing):
+            return value
+        tests = [f"LOWER({sheet.trimmed(cell)})={sheet.lowered(code)}" for code in codes]
+        if numbers := [sheet.number(k) for k in map(class_key, codes) if isinstance(k, float)]:
+            number = f"IF(ISNUMBER({cell}),{cell},{sheet.parsed(cell, self.decimal)})"
+            tests.append(f"IFERROR(OR({number}={sheet.array(numbers)}),0)")
+        return f"IF(IFERROR(OR({','.join(tests)}),0),{gap},{value})"

@@ -2,43 +2,54 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from svmdesk.data.booleans import boolean_aliases
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import MISSING, is_missing
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.spelling import is_missing
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
+from svmdesk.model.learning.parts import GAP
 
 _PYTHON = '''
-def category(cell, name, decimal, thousands, fills_gaps, values):
+def category(cell, name, decimal, thousands, fills_gaps, values, keep_case=False):
     """A 0/1 feature for each value, and under None for a gap. An unseen value sets none."""
     key = number_in(cell, decimal, thousands, known=values)
     if key is None:
-        key = fold(cell)
+        key = fold(cell, keep_case)
     if key not in values and hasattr(cell, "isoformat"):
-        key = key.removesuffix(" 00:00:00") if cell == cell else ""  # pandas' NaT is a gap
-    if cell is None or (key not in values and (key == "" or str(cell).strip().casefold() in GAPS)):
+        key = key.removesuffix(" 00:00:00")
+    if cell is None or (key not in values and is_gap(cell)):
         if not fills_gaps:
             raise ValueError(f"{name} is missing")
         key = None
     return {feature: float(feature == values.get(key)) for feature in values.values()}
 '''
-_PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz _/.?"
 _LONGEST_PLAIN_WORD = 20
 
 
-@dataclass(frozen=True)
-class CategoryColumn(RuleColumn):
+class CategoryColumn(RuleColumn[CategoryKind]):
     """Its features are counted from 0. A value that training did not have sets none of them."""
 
-    feature_by_key: dict[str | float, int]  # by `class_key`, with the aliases of booleans
-    gap_feature: int | None  # None if no training row had a gap
-    fills_gaps: bool
+    python_function = _PYTHON
 
-    python_function = f"{_PYTHON}\n\nGAPS = {sorted(MISSING)!r}\n"
+    @cached_property
+    def feature_by_key(self) -> dict[str | float, int]:
+        """By `class_key`, with the aliases of booleans."""
+        features = {value: feature for feature, value in enumerate(self.parts[0].values or ())}
+        features.pop(GAP, None)
+        features |= {alias: features[value] for alias, value in boolean_aliases(features).items()}
+        return {class_key(name, self.kind.keeps_case): each for name, each in features.items()}
+
+    @property
+    def gap_feature(self) -> int | None:
+        """None if no training row had a gap."""
+        values = self.parts[0].values or ()
+        return values.index(GAP) if GAP in values else None
 
     def python_call(self, feature_names: Sequence[str]) -> str:
         values = dict[str | float | None, int](self.feature_by_key.items())
@@ -47,6 +58,7 @@ class CategoryColumn(RuleColumn):
         names = [feature_names[feature] for feature in self.features]
         lines = "".join(f"        {key!r}: {names[index]!r},\n" for key, index in values.items())
         arguments = f"{self._python_arguments(self.source.name)}, fills_gaps={self.fills_gaps}"
+        arguments += ", keep_case=True" if self.kind.keeps_case else ""
         return f"category({arguments}, values={{\n{lines}    }})"
 
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
@@ -54,8 +66,7 @@ class CategoryColumn(RuleColumn):
         weights = np.vstack([weights, np.zeros(weights.shape[1])])  # for an unseen value
         stored = f"IF({sheet.is_empty(cell)},{self._gap_row},{self._row_of_stored(cell)})"
         row = f"IF(ISTEXT({cell}),{self._row_of_text(cell, brief=brief)},{stored})"
-        column = 1 if weights.shape[1] == 1 else 0  # 0 gives the whole row
-        return f"INDEX({sheet.constant(weights)},{row},{column})"
+        return sheet.row_of(weights, self._unless_code(cell, self._gap_row, row))
 
     @property
     def _unseen_row(self) -> str:
@@ -81,10 +92,15 @@ class CategoryColumn(RuleColumn):
         texts, words = self.source.texts, self._word_rows
         gaps = {"", *filter(is_missing, texts)}
         if not brief:
-            gaps |= {"#n/a", *(word for word in MISSING if set(word) <= set(_PLAIN_LETTERS))}
+            gaps |= sheet.GAP_WORDS
         spellings = dict.fromkeys(sorted(gaps), self._gap_row)
-        spellings |= {text: words[key] for text in texts if (key := class_key(text)) in words}
-        cases = {sheet.lowered(text): row for text, row in (spellings | words).items()}
+        keys = ((text, class_key(text, self.kind.keeps_case)) for text in texts)
+        known = {text: words[key] for text, key in keys if key in words} | words
+        exact = {}
+        if self.kind.keeps_case:  # SWITCH ignores letter case, as `class_key` does for booleans
+            exact = {t: row for t, row in known.items() if t.lower() not in ("true", "false")}
+        spellings |= {text: row for text, row in known.items() if text not in exact}
+        cases = {sheet.lowered(text): row for text, row in spellings.items()}
         other = sheet.ERROR
         if numbers := self._number_rows:
             other = sheet.switch(sheet.parsed(cell, self.decimal), numbers, self._unseen_row)
@@ -92,7 +108,9 @@ class CategoryColumn(RuleColumn):
             other = f"IF({_is_plain_word(cell)},{self._unseen_row},{other})"
         if any("\n" in text for text in texts):
             cell = f'SUBSTITUTE({cell},CHAR(10)," ")'
-        return sheet.switch(f"LOWER({sheet.trimmed(cell)})", cases, other)
+        other = sheet.switch(f"LOWER({sheet.trimmed(cell)})", cases, other)
+        matches = {f"EXACT({sheet.trimmed(cell)},{sheet.text(t)})": row for t, row in exact.items()}
+        return sheet.switch("TRUE", matches, other)
 
     def _row_of_stored(self, cell: str) -> str:
         """For a number, a date or a boolean. It may have been text, such as 1-2, in the file."""
@@ -115,5 +133,5 @@ def _is_plain_word(cell: str) -> str:
     count = _LONGEST_PLAIN_WORD
     positions = sheet.array(map(str, range(1, count + 1)))
     letters = f'MID(LOWER({cell})&REPT(" ",{count}),{positions},1)'
-    plain = f'SUMPRODUCT(1*ISNUMBER(FIND({letters},"{_PLAIN_LETTERS}")))'
+    plain = f'SUMPRODUCT(1*ISNUMBER(FIND({letters},"{sheet.PLAIN_LETTERS}")))'
     return f"AND(LEN({cell})<={count},{plain}={count})"

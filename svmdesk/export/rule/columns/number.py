@@ -1,26 +1,31 @@
 """A column of numbers, which may carry a unit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import is_missing
+from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.spelling import UNIT, is_limit, is_missing
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
 
 _PYTHON = '''
-def number(cell, name, decimal, thousands, median, units=()):
+def number(cell, name, decimal, thousands, median, units=(), limits=True):
     """The column's one feature. Whatever is not a number is a gap, and takes the median."""
     value = {"true": 1.0, "false": 0.0}.get(fold(cell))
     if value is None:
         value = number_in(cell, decimal, thousands)
-    for unit in units if value is None else ():
-        pattern = r"([-+\\u2212]?[\\d.,]+)" + re.escape(unit)
-        if found := re.fullmatch(pattern, " ".join(str(cell).split())):
-            value = parse(found[1], decimal)
-            if value is None and parse(found[1], "," if decimal == "." else ".") is not None:
-                raise ValueError(f"the decimal mark in {cell!r} should be {decimal!r}")
+    pattern = r"(?:([<>\\u2264\\u2265])=? ?)?([-+\\u2212]?[\\d.,]+(?:[eE][-+]?\\d+)?)(.*)"
+    found = value is None and re.fullmatch(pattern, " ".join(str(cell).split()))
+    if found and (limits and found[3] in ("", *units) if found[1] else found[3] in units):
+        value = parse(found[2], decimal)
+        if value is None and parse(found[2], "," if decimal == "." else ".") is not None:
+            raise ValueError(f"the decimal mark in {cell!r} should be {decimal!r}")
+        if found[1] in ("<", "\\u2264") and (value or 0) > 0:
+            value /= 2  # a value below the limit of detection counts as half of that limit
     if value is None and median is None:
         raise ValueError(f"{name} is missing or is not a number: {cell!r}")
     return {name: median if value is None else value}
@@ -31,21 +36,44 @@ _NUMBER_SIGNS = "0123456789０１２３４５６７８９-—−–"
 _FIRST_DATE, _LAST_DATE = 20_000, 80_000
 
 
-@dataclass(frozen=True)
-class NumberColumn(RuleColumn):
-    median: float | None  # fills a gap; None if the model predicts nothing for a row with one
-    suffixes: tuple[str, ...]  # the spellings of its unit, such as " cm" and "cm"
-
+class NumberColumn(RuleColumn[NumberKind]):
     python_function = _PYTHON
+
+    @cached_property
+    def decimal(self) -> str:
+        return self.kind.decimal_mark(self.source, self.table_decimal)
+
+    @cached_property
+    def largest(self) -> float:
+        numbers = self.kind.read(self.source, self.table_decimal).numbers
+        return float(np.fmax.reduce(np.abs(numbers), initial=0.0))
+
+    @property
+    def median(self) -> float | None:
+        """Fills a gap; None if the model predicts nothing for a row with one."""
+        return self.parts[0].median
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        """The spellings of its unit, such as " cm" and "cm"."""
+        unit = self.kind.unit
+        return (f" {unit}", unit)[: 2 if UNIT.fullmatch(unit) else 1] if unit else ()
+
+    @cached_property
+    def _limits(self) -> dict[str, str]:
+        """The detection limits that training had, as literals with their numbers."""
+        spelled = self.kind.spelled_numbers(self.source, self.table_decimal).items()
+        return {sheet.lowered(text): sheet.number(n) for text, n in spelled if is_limit(text)}
 
     def python_call(self, feature_names: Sequence[str]) -> str:
         arguments = self._python_arguments(feature_names[self.features[0]])
         units = f", units={self.suffixes!r}" if self.suffixes else ""
-        return f"number({arguments}, median={self.median!r}{units})"
+        limits = "" if self.kind.reads_limits else ", limits=False"
+        return f"number({arguments}, median={self.median!r}{units}{limits})"
 
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
         stored = self._stored_number(cell, brief=brief)
-        if self.suffixes or not brief:
+        if self.suffixes or self._limits or not brief:
             value = f"IF(ISTEXT({cell}),{self._text_as_number(cell, brief=brief)},{stored})"
         elif self.median is None:
             value = f"IF(ISNUMBER({cell}),{stored},{sheet.ERROR})"
@@ -53,7 +81,7 @@ class NumberColumn(RuleColumn):
             gaps = map(sheet.lowered, filter(is_missing, self.source.texts))
             word = sheet.switch(f"LOWER({cell})", dict.fromkeys(gaps, self._gap), sheet.ERROR)
             value = f"IF(ISTEXT({cell}),{word},{stored})"
-        return f"{sheet.constant(weights)}*{value}"
+        return f"{sheet.constant(weights)}*{self._unless_code(cell, self._gap, value)}"
 
     @property
     def _gap(self) -> str:
@@ -64,7 +92,7 @@ class NumberColumn(RuleColumn):
         value = f"IF({self._may_be_date(cell, brief=brief)},{sheet.ERROR},{cell}+0)"
         if dates := [text for text in self.source.texts if sheet.converts_on_opening(text)]:
             value = f"IF(SUMPRODUCT(1*{sheet.matches_converted(cell, dates)}),{self._gap},{value})"
-        if self.median is None and brief and not self.suffixes:
+        if self.median is None and brief and not (self.suffixes or self._limits):
             return value  # the caller's ISNUMBER refuses an empty cell
         return f"IF({sheet.is_empty(cell)},{self._gap},{value})"
 
@@ -88,7 +116,7 @@ class NumberColumn(RuleColumn):
             other = f"IF({has_sign},{sheet.ERROR},{self._gap})"
             typos = [] if brief else filter(self._is_known_typo, self.source.texts)
             words |= dict.fromkeys(['"-"', *map(sheet.lowered, typos)], self._gap)
-        word = sheet.switch(f"LOWER({sheet.trimmed(cell)})", words, other)
+        word = sheet.switch(f"LOWER({sheet.trimmed(cell)})", words | self._limits, other)
         return f"IFERROR({sheet.parsed(cell, self.decimal, self.suffixes)},{word})"
 
     def _is_known_typo(self, text: str) -> bool:

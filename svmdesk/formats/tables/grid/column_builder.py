@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.data.booleans import with_one_boolean_spelling
-from svmdesk.data.spelling import read_number
-from svmdesk.data.table import Column
+from svmdesk.data.spelling import has_leading_zero, read_number
+from svmdesk.data.table import Column, Declared
 from svmdesk.model.arrays import Floats
 from svmdesk.runtime.progress import Progress
 
@@ -17,6 +17,7 @@ _VOTES_NEEDED = 25
 _PROBES = 16
 _TEXTS_PER_PROGRESS_CALL = 2048
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*[1-9]0*")
+_PADDED_NUMBER = re.compile(r"\0 *0[0-9]+ *\0")
 _OTHER_MARK = {".": ",", ",": "."}
 
 Codes = NDArray[np.int32]
@@ -38,6 +39,8 @@ class ColumnBuilder:
         self._mostly_plain = self.all_plain = False
         self.has_percentages = False
         self.verbatim = verbatim
+        self.declared: Declared = None
+        self._has_leading_zeros = False
         self._trust_points = trust_points
         self._rows = 0
         self._numbers: list[Floats] = []
@@ -46,6 +49,8 @@ class ColumnBuilder:
 
     def takes_floats(self, *, has_points: bool) -> bool:
         """Whether the caller may parse the next block as float() does, and call `add_numbers`."""
+        if self._has_leading_zeros:
+            return False
         if self.decimal is None:
             return self._mostly_plain and (self._trust_points or not has_points)
         return self._mostly_plain and self.decimal == "."
@@ -57,7 +62,8 @@ class ColumnBuilder:
     def add_texts(self, cells: Sequence[str]) -> None:
         if self.decimal is None and cells:
             self._detect_decimal(cells)
-        if self.verbatim or self._look_like_text(cells):
+        self._has_leading_zeros = self._has_leading_zeros or _has_padded_number(cells)
+        if self.verbatim or self._has_leading_zeros or self._look_like_text(cells):
             self._add(np.full(len(cells), np.nan), cells)
         else:
             self._add(self._plain_numbers(cells), cells)
@@ -73,6 +79,7 @@ class ColumnBuilder:
             return
         if self.decimal is None:
             self._detect_decimal(texts)
+        self._has_leading_zeros = self._has_leading_zeros or _has_padded_number(texts)
         numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
         self._add(numbers, texts)
 
@@ -98,6 +105,8 @@ class ColumnBuilder:
         if self.verbatim:
             return Column(name, header, numbers, codes, tuple(self.texts))
         is_word = np.isnan(values)
+        if self._has_leading_zeros:  # such a number keeps its text
+            is_word |= np.array([has_leading_zero(text.strip()) for text in self.texts])
         if not is_word.any():
             return Column(name, header, numbers)
         new_codes = np.append(np.where(is_word, np.cumsum(is_word) - 1, -1), -1).astype(np.int32)
@@ -187,3 +196,7 @@ class ColumnBuilder:
         if not has_thousands_separators:
             values[list(in_other_style)] = list(in_other_style.values())
         return values
+
+
+def _has_padded_number(cells: Sequence[str]) -> bool:
+    return bool(_PADDED_NUMBER.search("\0".join(["", *cells, ""])))

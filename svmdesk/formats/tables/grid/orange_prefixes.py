@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from svmdesk.data.table import Declared
+
 Role = Literal["label", "ignored"]
 
 # A role (class, ignored, meta) and a type, in either order. “C#4” and “C# skills” do not match.
@@ -14,10 +16,11 @@ _ROLE_MARKS = frozenset("cim")
 class ParsedHeader(NamedTuple):
     name: str
     role: Role | None = None
+    declared: Declared = None
 
 
 def parse_headers(headers: Sequence[str]) -> list[ParsedHeader]:
-    """Split each header into name and role.
+    """Split each header into name, role and kind.
 
     Prefixes are recognised only if one of them gives a role, or if every column has one.
     """
@@ -26,7 +29,9 @@ def parse_headers(headers: Sequence[str]) -> list[ParsedHeader]:
     if not (gives_role or all(matches)):
         return [ParsedHeader(header) for header in headers]
     return [
-        ParsedHeader(match[2], _role(match[1])) if match else ParsedHeader(header)
+        ParsedHeader(match[2], _role(match[1]), "category" if "D" in match[1] else None)
+        if match
+        else ParsedHeader(header)
         for header, match in zip(headers, matches, strict=True)
     ]
 

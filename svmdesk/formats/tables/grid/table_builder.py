@@ -87,7 +87,14 @@ class TableBuilder:
             cells = self.columns[index]
             column = cells.finish(name, headers[index], cells.decimal or decimal, self.progress)
             position = None if self._first_position is None else self._first_position + index
-            columns.append(replace(column, position=position, role=self.roles.get(index)))
+            columns.append(
+                replace(
+                    column,
+                    position=position,
+                    role=self.roles.get(index),
+                    declared=cells.declared or parsed.declared,
+                )
+            )
             if len(marks) != 1 and self._has_ambiguous_decimal(cells, column):
                 if not any(doubt.topic == "decimal" for doubt in doubts):
                     doubts.append(_decimal_doubt(cells, column, lines))

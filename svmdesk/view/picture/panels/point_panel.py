@@ -122,14 +122,23 @@ def _parse_probe(analysis: Analysis, text: str) -> Floats:
         wanted = listed(dataset.columns[:4], len(dataset.columns))
         raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
     cells = []
-    for part, name, values in zip(parts, dataset.columns, dataset.values, strict=True):
-        keys = [class_key(value) for value in values or ()]
+    plan = analysis.document.plan
+    kinds = (plan.kinds[index] for index in plan.features)
+    for part, name, values, kind in zip(parts, dataset.columns, dataset.values, kinds, strict=True):
+        key, keys = (
+            class_key(part, kind.keeps_case),
+            [class_key(v, kind.keeps_case) for v in values or ()],
+        )
         if dataset.fills_gaps and is_missing(part):
             cells.append(math.nan)
-        elif values is None:
+        elif kind.holds_numbers:
             cells.append(parse_number(part))
-        elif class_key(part) in keys:
-            cells.append(keys.index(class_key(part)))
+        elif values is None and not is_missing(part):
+            cells.append(kind.read_typed(part.strip(), "."))
+        elif key in keys:
+            cells.append(keys.index(key))
+        elif values is None:
+            raise InputError(f"The probe needs a {kind.name} for {name}.")
         else:
             raise InputError(f"{name} has no value {quoted(part)}. It has {first_few(values)}.")
     return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()

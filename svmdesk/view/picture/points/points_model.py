@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import is_missing
+from svmdesk.data.spelling import is_missing, split_measure
 from svmdesk.data.table import number_text
 from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices, Mask
@@ -177,6 +177,8 @@ class PointsModel(QAbstractTableModel):
             return ""
         if (names := self._value_names(column)) is not None:
             return names[int(value)]
+        if column < self.class_column and (date := self.analysis.dataset.text(column - 1, value)):
+            return date
         if role == _Role.EditRole:
             return number_text(float(value))
         if column < self.class_column:
@@ -211,7 +213,13 @@ class PointsModel(QAbstractTableModel):
             raise InputError(f"“{text}” would be a gap. Tick Fill gaps under Data to allow one.")
         if is_missing(text) or self._value_names(column) is not None:
             return text
-        return parse_number(text)
+        plan = self.analysis.document.plan
+        kind = plan.kinds[plan.features[column - 1]]
+        measure = split_measure(text)
+        if kind.holds_numbers and not (measure and (measure.limit or measure.unit)):
+            return parse_number(text)
+        kind.read_typed(text, self.analysis.table.decimal)  # refuses what would become a gap
+        return text
 
     def _extend_draft(self, column: int, value: float | str) -> None:
         """Store a cell of the new point, and add the point once all its cells are typed."""

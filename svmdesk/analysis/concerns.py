@@ -1,0 +1,59 @@
+"""Finds the cells of a new table that make a row's prediction doubtful."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from svmdesk.data.classes import has_value
+from svmdesk.data.kinds.base import Cells, ColumnKind
+from svmdesk.data.table import Column
+from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.learning.parts import Part
+
+
+class Cause(Enum):
+    UNREADABLE = auto()  # the cell is not of its column's kind, and counts as a gap
+    MISSING = auto()  # it is a gap, and the model fills none
+    UNSEEN = auto()  # its value, or its date's month or weekday, did not occur in training
+    FAR = auto()  # it lies outside the training range by more than half of that range
+
+
+@dataclass(frozen=True, eq=False)
+class Concern:
+    cause: Cause
+    column: Column
+    kind: ColumnKind
+    rows: Indices
+    limits: Floats  # the column's least and greatest number in training
+    aspect: str = ""  # of a date, if only that is unseen
+
+
+def concerns_of(
+    column: Column,
+    kind: ColumnKind,
+    cells: Cells,
+    parts: Sequence[Part],
+    limits: Floats,
+    *,
+    fills_gaps: bool,
+) -> Iterator[Concern]:
+    """`cells` are the column as the model reads it. `limits` is NaN if the model has no range."""
+    is_gap, (low, high) = np.isnan(cells.numbers), limits.tolist()
+    has_cell = has_value(column)
+    reach = (high - low) / 2
+    found = [
+        (Cause.UNREADABLE, is_gap & has_cell, ""),
+        (Cause.MISSING, is_gap & ~has_cell & (not fills_gaps), ""),
+        (Cause.FAR, (cells.numbers < low - reach) | (cells.numbers > high + reach), ""),
+    ]
+    for part in parts:
+        if part.values is not None:
+            # A gap among dates is no stranger than one among numbers.
+            counts = ~is_gap | (fills_gaps and not part.aspect)
+            is_unseen = part.features_set(*cells) < 0
+            found.append((Cause.UNSEEN, is_unseen & counts, part.aspect))
+    for cause, mask, aspect in found:
+        if mask.any():
+            yield Concern(cause, column, kind, np.flatnonzero(mask), limits, aspect)

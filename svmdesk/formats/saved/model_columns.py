@@ -1,0 +1,66 @@
+"""The columns of a model file: each one's kind, its range and the parts that it is encoded as."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.kinds.number import NumberKind
+from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
+from svmdesk.model.calendar import ASPECTS
+from svmdesk.model.learning.parts import Part
+
+
+def columns_as_json(model: TrainedModel) -> Iterator[dict[str, Any]]:
+    encoder = model.predictor.encoder
+    for index, parts, limits in zip(model.plan.features, encoder.parts, model.ranges, strict=True):
+        yield {
+            "index": index,
+            "kind": model.plan.kinds[index].to_json(),
+            "range": None if np.isnan(limits).any() else limits.tolist(),
+            "parts": [vars(part) for part in parts],
+        }
+
+
+def range_from_json(stored: Any) -> tuple[float, float]:
+    if stored is None:
+        return np.nan, np.nan
+    low, high = finite_numbers(stored, 2)
+    require(low <= high)
+    return low, high
+
+
+def parts_from_json(stored: Any, kind: ColumnKind, *, fills_gaps: bool) -> tuple[Part, ...]:
+    parts = tuple(_part(each, kind, fills_gaps) for each in of_type(list, stored))
+    require(0 < len(parts) == len({part.aspect for part in parts}))
+    return parts
+
+
+def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Part:
+    aspect, values = stored["aspect"], stored["values"]
+    require(aspect in (kind.aspects or ("",)))
+    has_values = ASPECTS[aspect].values is not None if aspect else not kind.holds_numbers
+    require(has_values == (values is not None))
+    if has_values:
+        values = tuple(of_type(str, value) for value in of_type(list, values))
+        require(0 < len(set(values)) == len(values) < np.iinfo(np.int16).max)
+        return Part(aspect, values)
+    centre, spread = finite_numbers([stored["centre"], stored["spread"]], 2)
+    require(spread > 0 and (aspect or (centre, spread) == (0, 1)))
+    median = finite_numbers([stored["median"]], 1)[0] if fills_gaps else None
+    return Part(aspect, None, median, centre, spread)
+
+
+def upgrade_format_1(stored: Any) -> None:
+    """Change it in place. It had numbers and categories but no ranges, and <0.5 was a gap to it."""
+    columns, medians = stored["columns"], stored["medians"]
+    stored |= {"fill": medians is not None, "label_kind": CategoryKind().to_json()}
+    for column, median in zip(columns, medians or [None] * len(columns), strict=True):
+        kind: ColumnKind = CategoryKind()
+        if column["values"] is None:
+            kind = NumberKind(unit=column["unit"] or "", reads_limits=False)
+        part = Part(values=column["values"], median=median)
+        column |= {"kind": kind.to_json(), "range": None, "parts": [vars(part)]}
