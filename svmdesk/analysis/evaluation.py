@@ -69,7 +69,10 @@ class Evaluation:
     @cached_property
     def score(self) -> Interval:
         """Accuracy, or balanced accuracy if classes are balanced, less any selection bias."""
-        own = self.held_out.interval(self.balanced)
+        return self.score_by(self.balanced)
+
+    def score_by(self, balanced: bool) -> Interval:
+        own = self.held_out.interval(balanced)
         return own if self.search is None else self.search.correct(own)
 
     @property

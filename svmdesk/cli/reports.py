@@ -11,7 +11,14 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine, SlackState
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.remarks import certificate_sentence, remarks
-from svmdesk.phrasing.summary import equation, main_numbers, multiclass_numbers, vote_headline
+from svmdesk.phrasing.summary import (
+    equation,
+    main_numbers,
+    multiclass_numbers,
+    slack_suffix,
+    threshold_suffix,
+    vote_headline,
+)
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.verdict import explain
 
@@ -33,8 +40,10 @@ def fit(analysis: Analysis) -> str:
         rows |= {
             state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState
         }
+        rows[SlackState.MISCLASSIFIED.condition] += slack_suffix(classifier.threshold)
         details = _weights(machine)
-    rows["training accuracy"] = accuracy_with_baseline(classifier.confusion)
+    accuracy = accuracy_with_baseline(classifier.confusion)
+    rows[f"training accuracy{threshold_suffix(classifier.threshold)}"] = accuracy
     return paragraphs(
         heading(analysis),
         columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),

@@ -10,7 +10,6 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
 from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.plan.plan import Plan
-from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
@@ -18,7 +17,6 @@ from svmdesk.model.tuning.standings import Standings
 
 Position = tuple[float, float]
 TrainingInputs = tuple[Table, Edits, Plan, Settings]
-ScoringMethod = tuple[Validation, float]  # the folds and groups, and the threshold
 
 
 @dataclass(frozen=True)
@@ -50,11 +48,12 @@ class UserLine:
 
 @dataclass(frozen=True)
 class Selection:
-    """The record that tuning chose a model. It holds while the data and settings are unchanged."""
+    """The record that tuning chose a model by the rows of a table."""
 
-    subject: TrainingInputs
+    table: Table
+    label: int
     search: Standings
-    method: ScoringMethod | None  # how the search's scores were measured; None if unknown
+    conditions: object = None  # all that the search's scores depend on; None if that is unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,32 +93,35 @@ class Document:
 
     @property
     def search(self) -> Standings | None:
-        """The search or grid that chose the present model, if any did."""
+        """The search or grid that the model's score must be corrected for, if any.
+
+        A nearby C, an edited cell or other columns give nearly the same model, which the same rows
+        still flatter. So it ends only with another table or label, or an untried kernel.
+        """
         selection = self.selection
-        return selection.search if selection and selection.subject == self.training_inputs else None
+        if not selection or (selection.table, selection.label) != (self.table, self.plan.label):
+            return None
+        return selection.search if selection.search.has_tried(self.settings.kernel) else None
 
     @property
     def current_search(self) -> Standings | None:
-        """Like `search`, but None if its scores are for other folds, groups or another threshold.
-
-        Use it to show those scores. The correction for the choice applies either way, because the
-        same rows made the choice.
-        """
+        """Like `search`, but None after any change. Use it to show the search's own scores."""
         selection = self.selection
-        return self.search if selection and selection.method == self._scoring_method else None
+        return selection.search if selection and selection.conditions == self._conditions else None
 
-    def chosen_by(self, search: Standings, *, is_current: bool = True) -> "Document":
-        """A copy with the settings that a search chose, and the record of that choice.
-
-        `is_current` says whether the search ran with this document's folds and groups.
-        """
+    def chosen_by(self, search: Standings) -> "Document":
+        """A copy with the settings that a search chose, and the record of that choice."""
         chosen = replace(self, settings=search.best.settings)
-        method = chosen._scoring_method if is_current else None
-        return replace(chosen, selection=Selection(chosen.training_inputs, search, method))
+        selection = Selection(self.table, self.plan.label, search, chosen._conditions)
+        return replace(chosen, selection=selection)
+
+    def corrected_for(self, search: Standings) -> "Document":
+        """A copy that keeps its settings, but whose score is corrected for a search's choice."""
+        return replace(self, selection=Selection(self.table, self.plan.label, search))
 
     @property
-    def _scoring_method(self) -> ScoringMethod:
-        return self.plan.validation.for_tuning(), self.settings.threshold
+    def _conditions(self) -> object:
+        return self.training_inputs, self.plan.validation.for_tuning(), self.settings.threshold
 
     def without_threshold(self) -> "Document":
         return replace(self, settings=replace(self.settings, threshold=0.0))

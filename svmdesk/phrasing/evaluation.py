@@ -20,11 +20,12 @@ from svmdesk.model.learning.predictor import Predictor
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_caveats
-from svmdesk.phrasing.tuning import score_name, split_notes
+from svmdesk.phrasing.tuning import model_name, score_name, split_notes
 
 _NAMES_SHOWN = 4
 _REASONS = 3
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
+_BALANCED_BASELINE = 0.5  # of two classes, as only they have a threshold
 _SEARCH = Remedy("search")
 _RARE = 0.5  # a rare class has at most this share of the largest class's rows
 _MOSTLY_MISSED = 0.5  # a class with a lower recall is mostly missed
@@ -49,17 +50,24 @@ def headline(evaluation: Evaluation) -> str:
 
 
 def guessing_verdict(evaluation: Evaluation) -> str:
-    """A warning unless the score's whole interval lies above the baseline.
+    """A warning unless a score's whole interval lies above its baseline.
 
-    A moved threshold gives up accuracy on purpose, so balanced accuracy above 50% is then enough.
+    A moved threshold may give up accuracy on purpose, so balanced accuracy then counts too.
     """
-    if _threshold(evaluation) and evaluation.held_out.interval(balanced=True).low > 0.5:
+    scores = [(evaluation.score, evaluation.baseline)]
+    if trades_accuracy(evaluation):
+        scores.append((evaluation.score_by(balanced=True), _BALANCED_BASELINE))
+    if any(interval.low > baseline for interval, baseline in scores):
         return ""
-    if evaluation.score.score <= evaluation.baseline:
-        return "No better than guessing."
-    return (
-        "It may be no better than guessing." if evaluation.score.low <= evaluation.baseline else ""
-    )
+    if any(interval.score > baseline for interval, baseline in scores):
+        return "It may be no better than guessing."
+    return "No better than guessing."
+
+
+def trades_accuracy(evaluation: Evaluation) -> bool:
+    """Whether the threshold is moved, and accuracy does not clearly beat its baseline there."""
+    is_doubtful = not evaluation.balanced and evaluation.score.low <= evaluation.baseline
+    return bool(_threshold(evaluation)) and is_doubtful
 
 
 def method_sentence(evaluation: Evaluation) -> str:
@@ -82,6 +90,9 @@ def method_sentence(evaluation: Evaluation) -> str:
         plain = percent(evaluation.held_out.confusion.score(evaluation.balanced))
         models = counted(len(search.candidates), "model")
         sentence += f" The score is corrected for the choice among {models}; uncorrected, {plain}."
+        if evaluation.analysis.document.current_search is None:
+            chosen = model_name(search.best.settings)
+            sentence += f" The correction was measured on this table for {chosen}."
     return sentence
 
 
@@ -111,6 +122,13 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
         if left := len(evaluation.test.table.lines) - evaluation.held_out.rows.count:
             reason = "for a missing value or class, or for being of another class"
             notes.append(Note(f"Not judged: {counted(left, 'test row')}, {reason}."))
+    if trades_accuracy(evaluation):
+        text = (
+            "A moved threshold can give up accuracy on purpose, so judge it by balanced accuracy: "
+            f"{interval_text(evaluation.score_by(balanced=True))}, "
+            f"baseline {percent(_BALANCED_BASELINE)}."
+        )
+        notes.append(Note(text))
     if evaluation.test is None and _threshold(evaluation):
         text = "If the threshold was picked by these rows, expect new ones to do a little worse."
         notes.append(Note(text))
@@ -208,8 +226,8 @@ def probability_sentence(calibration: Calibration, threshold: float, classes: Se
     if not calibration.slope:
         return f"The scores tell nothing, so {claim}."
     sentence = f"At the threshold, {number(threshold)}, {claim}."
-    if threshold and 0 < chance < 1:
-        (_, cheaper), (ratio, dearer) = sorted(zip(_costs_of_missing(chance), classes, strict=True))
+    if costs := implied_costs(calibration, threshold):
+        (_, cheaper), (ratio, dearer) = sorted(zip(costs, classes, strict=True))
         sentence += (
             f" That is right if missing {quoted(dearer)} costs {number(ratio, 3)} times as much "
             f"as missing {quoted(cheaper)}."
@@ -218,21 +236,29 @@ def probability_sentence(calibration: Calibration, threshold: float, classes: Se
 
 
 def saving_sentence(held_out: HeldOut, calibration: Calibration, threshold: float) -> str:
-    """What the threshold gains, at the costs that it suits."""
-    chance = float(calibration.probability(threshold))
-    if not (threshold and calibration.slope and 0 < chance < 1):
+    """The cost of the errors, beside that of using no model and that at a threshold of 0."""
+    if (costs := implied_costs(calibration, threshold)) is None:
         return ""
-    negative, positive = _costs_of_missing(chance)
+    negative, positive = costs
     both = held_out.confusion.counts, held_out.at_threshold(0.0).confusion.counts
     now, plain = (counts[0, 1] * negative + counts[1, 0] * positive for counts in both)
+    task = held_out.rows.classification
+    # Always predicting one class misses every row of the other.
+    constant, name = min(
+        (task.sizes[1] * positive, task.classes[0]), (task.sizes[0] * negative, task.classes[1])
+    )
     return (
-        f"If the cheaper error counts as 1, these errors then cost {now:,.0f}, "
-        f"against {plain:,.0f} at a threshold of 0."
+        f"If the cheaper error counts as 1, these errors then cost {now:,.0f}, against "
+        f"{constant:,.0f} for calling every row {quoted(name)} "
+        f"and {plain:,.0f} at a threshold of 0."
     )
 
 
-def _costs_of_missing(chance: float) -> tuple[float, float]:
-    """The costs of missing −1 and +1 that break even at this probability of +1. The lesser is 1."""
+def implied_costs(calibration: Calibration, threshold: float) -> tuple[float, float] | None:
+    """The costs of missing −1 and +1 for which a moved threshold is best. The lesser is 1."""
+    chance = calibration.probability(threshold)
+    if not (threshold and calibration.slope and 0 < chance < 1):
+        return None
     lesser = min(chance, 1 - chance)
     return chance / lesser, (1 - chance) / lesser
 

@@ -7,6 +7,7 @@ from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted
 from svmdesk.phrasing.companions import HIDDEN
 from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.summary import slack_suffix, threshold_suffix
 from svmdesk.phrasing.tuning import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
@@ -27,7 +28,9 @@ def held_out_lines(
     `missing` stands in for the held-out score while there is no evaluation. The analysis must have
     a classifier.
     """
-    training = f"training accuracy {percent(analysis.required_classifier().confusion.accuracy)}"
+    classifier = analysis.required_classifier()
+    training = f"training accuracy {percent(classifier.confusion.accuracy)}"
+    training += threshold_suffix(classifier.threshold)
     if evaluation is None:
         return [training, f"held out: {missing}"]
     score = f"{score_name(evaluation.balanced)} {percent(evaluation.score.score)}"
@@ -53,5 +56,6 @@ def readout(analysis: Analysis, *, is_hidden: bool) -> str:
     )
     if machine.settings.hard:
         return margin_line
-    misclassified = int((machine.solution.slack > 1).sum())
-    return f"{margin_line}\nΣξ = {number(machine.total_slack)}, {misclassified:,} misclassified"
+    errors = f"{(machine.solution.slack > 1).sum():,} misclassified"
+    errors += slack_suffix(classifier.threshold)
+    return f"{margin_line}\nΣξ = {number(machine.total_slack)}, {errors}"

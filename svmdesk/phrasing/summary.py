@@ -90,9 +90,20 @@ def _displayed_b(machine: Machine) -> float:
     return machine.b
 
 
-def state_counts(machine: Machine) -> dict[str, str]:
+def threshold_suffix(threshold: float) -> str:
+    """Follows a figure that depends on the threshold, if that has been moved."""
+    return f" at threshold {number(threshold)}" if threshold else ""
+
+
+def slack_suffix(threshold: float) -> str:
+    """Follows a count of errors by ξ, which ignores a moved threshold."""
+    return " at threshold 0" if threshold else ""
+
+
+def state_counts(machine: Machine, threshold: float) -> dict[str, str]:
     """How many points are in each state, keyed by the state's condition on ξ."""
     texts = {state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState}
+    texts[SlackState.MISCLASSIFIED.condition] += slack_suffix(threshold)
     if on_margin := len(machine.solution.on_margin):
         beyond_margin = machine.counts[SlackState.FINE] - on_margin
         texts[SlackState.FINE.condition] = f"{beyond_margin:,} fine, {on_margin:,} on the margin"

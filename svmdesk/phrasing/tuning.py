@@ -102,8 +102,8 @@ def outdated_choice_sentence(search: Standings) -> str:
     """Replaces `choice_sentence` when the search's scores may not match the present evaluation."""
     return (
         f"{model_name(search.best.settings)} was chosen among "
-        f"{counted(len(search.candidates), 'model')}. Their scores are not shown, as the folds, "
-        "the groups or the threshold may have changed since."
+        f"{counted(len(search.candidates), 'model')}. Their scores are not shown, as the data, "
+        "the settings or the folds may have changed since."
     )
 
 

@@ -17,6 +17,7 @@ from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile
+from svmdesk.workspace.seen_grid import SeenGrid
 from svmdesk.workspace.trainer import FigureRequest, Trainer
 
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
@@ -60,6 +61,7 @@ class Workspace(QObject):
         self.selected_rows = _NO_ROWS
         self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
         self.probe: Floats | None = None
+        self.seen_grid: SeenGrid | None = None
         self._unanswered: Figure | None = None
         self._gammas: dict[str, float | None] = {}  # by kernel, as it was left
 
@@ -123,7 +125,7 @@ class Workspace(QObject):
     def open(self, opened: Opened) -> None:
         self.view, self.project_file = opened.view, opened.project_file
         self.example = opened if opened.is_example else None
-        self.new_table = None
+        self.new_table = self.seen_grid = None
         self.history.clear()
         self.install(Work(opened.document, opened.source, opened.lesson))
         self.opened.emit()
@@ -148,8 +150,12 @@ class Workspace(QObject):
 
     def change_settings(self, title: str, gesture: object = None, **values: Any) -> None:
         settings = replace(self.document.settings, **values)
-        if settings != self.document.settings:
-            self.change(title, replace(self.document, settings=settings), gesture)
+        if settings == self.document.settings:
+            return
+        document = replace(self.document, settings=settings)
+        if self.seen_grid is not None and values.keys() <= {"C", "gamma"}:
+            document = self.seen_grid.recorded_in(document, self.figure.analysis.default_gamma)
+        self.change(title, document, gesture)
 
     def choose_kernel(self, name: str) -> None:
         """γ means something else to each kernel, so each keeps its own."""

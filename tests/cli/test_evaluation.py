@@ -124,6 +124,44 @@ def test_a_tuned_project_gives_the_corrected_score(run, write, tmp_path, kernel)
     assert "uncorrected" in run("evaluate", project, "--folds", 4).out
 
 
+@pytest.mark.parametrize(
+    "change", [("-C", 7), ("--gamma", 0.2), ("--fill",), ("--exclude", "x1"), ("--group", "x2")]
+)
+def test_the_correction_outlasts_changes_that_keep_the_table_and_label(
+    run, write, tmp_path, change
+):
+    rng, project = np.random.default_rng(4), tmp_path / "p.svmdesk"
+    path = write("noise.csv", table_text(rng.normal(size=(40, 8)), np.arange(40) % 2))
+    run("tune", path, "--kernel", "rbf", "--save", project)
+
+    def subtracted(*options):
+        answer = run("evaluate", project, *options, "--json").json
+        return np.trace(answer["confusion"]) / 40 - answer["accuracy"]
+
+    assert subtracted() > 0.02
+    assert subtracted(*change) == pytest.approx(subtracted())
+    assert "measured on this table for RBF" in " ".join(
+        run("evaluate", project, *change, "--standardize").out.split()
+    )
+    assert subtracted("--kernel", "linear") == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "verdicts"),
+    [(-2.5, []), (-5, ["It may be no better than guessing."]), (-99, ["No better than guessing."])],
+)
+def test_a_moved_threshold_is_judged_by_balanced_accuracy_and_says_so(
+    run, write, threshold, verdicts
+):
+    rows = gaussians(np.random.default_rng(0), 400, 2, 2.0, positive_share=0.1)
+    answer = run(
+        "evaluate", write("t.csv", table_text(*rows)), f"--threshold={threshold}", "--json"
+    )
+    assert answer.json["accuracy"] < answer.json["baseline"]
+    assert [note for note in answer.json["notes"] if "guessing" in note] == verdicts
+    assert f"by balanced accuracy: {answer.json['balanced_accuracy']:.1%}" in notes(answer)
+
+
 def test_a_final_model_of_one_class_is_not_said_to_be_the_matrix(run, write):
     # The classes alternate along x, so the best line is constant, but not in every fold.
     path = write("t.csv", csv_text([(k, "aab"[k % 3]) for k in range(7)] + [(1.5, "b")], "x,y"))
@@ -151,7 +189,7 @@ def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path
     plain = run("evaluate", path, *best["options"], "--json").json
     assert plain["confusion"] == best["confusion"] and plain["accuracy"] > best["accuracy"]
     assert run("evaluate", project, "--json").json["accuracy"] == best["accuracy"]
-    assert "corrected" not in run("evaluate", project, "-C", 7).out
+    assert "corrected" not in run("evaluate", project, "--kernel", "poly").out
     assert {each["kernel"] for each in best["candidates"]} == {"linear", "rbf"}
 
 

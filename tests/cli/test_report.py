@@ -76,8 +76,8 @@ def test_the_report_says_what_a_threshold_saves(qapp, run, write, tmp_path):
     run("export", path, *options, "--threshold=-1.1", "--as", "report", "-o", tmp_path / "r.html")
     text = "\n".join(Page(tmp_path / "r.html").texts)
     ratio = float(re.search(r"costs ([\d.]+) times", text)[1])
-    costs = re.search(r"cost (\d+), against (\d+)", text).groups()
-    for cost, threshold in zip(costs, (-1.1, 0), strict=True):
+    costs = re.search(r"cost (\d+), against (\d+) for calling every .* and (\d+) at", text).groups()
+    for cost, threshold in zip(costs, (-1.1, -99, 0), strict=True):
         answer = run("evaluate", path, *options, f"--threshold={threshold}", "--json").json
         (_, false_alarms), (misses, _) = answer["confusion"]
         assert int(cost) == pytest.approx(ratio * misses + false_alarms, abs=0.6)

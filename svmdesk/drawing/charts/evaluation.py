@@ -21,10 +21,11 @@ def threshold_charts(evaluation: Evaluation) -> dict[str, Chart]:
         class_looks(evaluation.analysis),
     )
     own_looks = [looks[name] for name in held_out.rows.classification.classes]
+    positive = held_out.rows.classification.classes[1]
     charts = {
         SCORES: histogram_chart(held_out, threshold, own_looks),
-        ROC: roc_chart(ranking, held_out.confusion),
-        PRECISION: precision_recall_chart(ranking, held_out.confusion),
+        ROC: roc_chart(ranking, held_out.confusion, positive),
+        PRECISION: precision_recall_chart(ranking, held_out.confusion, positive),
     }
     if evaluation.calibration is not None:
         charts[PROBABILITY] = probability_chart(held_out, evaluation.calibration, threshold)

@@ -14,11 +14,13 @@ _HALF_BAR = 0.34
 
 
 def importance_chart(importance: Importance, meaning: str) -> Chart:
-    """A bar chart of as many of the top columns as fit."""
+    """A bar chart of as many of the top columns as fit, from the highest value to the lowest."""
 
     def draw(box: Box, style: Style) -> Drawn:
         room = max(1, int((box.height / style.font - _WORDS) / _ROW))
-        values, total = importance.values[:room], len(importance.names)
+        order = np.argsort(-importance.values[:room], kind="stable")
+        values, total = importance.values[order], len(importance.names)
+        names = [importance.names[index] for index in order]
         low, high = min(0.0, float(values.min())), max(0.0, float(values.max()))
         span = high - low or 1.0
         is_share = importance.kind == "shuffling"
@@ -27,8 +29,8 @@ def importance_chart(importance: Importance, meaning: str) -> Chart:
             meaning, low - 0.02 * span, high + 0.04 * span, "percent" if is_share else "plain"
         )
         rows = max(len(values), min(room, _FEWEST_ROWS))
-        up = Axis("", rows - 0.4, -0.6, names=list(enumerate(importance.names[:room])))
-        title = "What matters" + (f": the first {room} of {total:,}" if total > room else "")
+        up = Axis("", rows - 0.4, -0.6, names=list(enumerate(names)))
+        title = "What matters" + (f": the {room} strongest of {total:,}" if total > room else "")
         drawn, palette = frame(box, style, title, across, up), style.palette
         pixels, bars = drawn.viewport.pixels, list[Shape]()
         for index, value in enumerate(values.tolist()):

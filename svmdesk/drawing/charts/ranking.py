@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
 from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Shape, Symbol
 from svmdesk.drawing.shapes.style import Style
@@ -20,21 +21,21 @@ def precision_recall_points(ranking: Ranking) -> Floats:
     return np.column_stack([ranking.recalls, ranking.precisions])
 
 
-def roc_chart(ranking: Ranking, confusion: Confusion) -> Chart:
+def roc_chart(ranking: Ranking, confusion: Confusion, positive: str) -> Chart:
     curve_points = np.vstack([[0, 0], roc_points(ranking)[_thinned(ranking)]])
     now = 1 - confusion.recalls[0], confusion.recalls[1]
-    title = f"ROC: AUC {ranking.auc:.3f}"
+    title = f"ROC for finding {quoted(positive)}: AUC {ranking.auc:.3f}"
     return _curve(title, "false alarms", "recall", curve_points, np.array([[0.0, 0], [1, 1]]), now)
 
 
-def precision_recall_chart(ranking: Ranking, confusion: Confusion) -> Chart:
+def precision_recall_chart(ranking: Ranking, confusion: Confusion, positive: str) -> Chart:
     curve_points, share = (
         precision_recall_points(ranking)[_thinned(ranking)],
         ranking.precisions[-1],
     )
     curve_points = np.vstack([[0, curve_points[0, 1]], curve_points])
     now = confusion.recalls[1], confusion.precisions[1]
-    title = f"Precision: average {ranking.average_precision:.3f}"
+    title = f"Precision for {quoted(positive)}: average {ranking.average_precision:.3f}"
     return _curve(
         title, "recall", "precision", curve_points, np.array([[0, share], [1, share]]), now
     )

@@ -1,13 +1,14 @@
 """Reads a project's manifest and arrays, once the manifest has the newest format."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.data.document import Document, UserLine
+from svmdesk.data.document import Document, Selection, UserLine
 from svmdesk.data.edits import Edits, Patch
 from svmdesk.data.lesson import (
     CONTROLS,
@@ -63,8 +64,16 @@ def _settings(described: Any) -> Settings:
     return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
 
 
-def _search(described: Any, settings: Any) -> Standings:
-    candidates = []
+def _with_search(document: Document, described: Any) -> Document:
+    search = _search(described)
+    if of_type(bool, described["is_current"]):
+        return document.chosen_by(search)
+    label = of_type(int, described["label"])
+    return replace(document, selection=Selection(document.table, label, search))
+
+
+def _search(described: Any) -> Standings:
+    candidates, settings = [], described["chosen"]
     for each in described["candidates"]:
         own = _settings(settings | {key: each[key] for key in ("kernel", "C", "gamma")})
         score, accuracy = finite_numbers([each["score"], each["accuracy"]], 2)
@@ -166,9 +175,7 @@ class Loader:
         lines = tuple(self._line(line, width) for line in described["lines"])
         document = Document(table, plan, _settings(described["settings"]), edits, lines)
         if described["search"] is not None:
-            search = _search(described["search"], described["settings"])
-            is_current = of_type(bool, described["search"]["is_current"])
-            document = document.chosen_by(search, is_current=is_current)
+            document = _with_search(document, described["search"])
         return document, _view(described["view"])
 
     def _array(self, name: str) -> NDArray[Any]:

@@ -33,17 +33,15 @@ def _from_format_1(manifest: Any) -> None:
 
 
 def _from_format_2(manifest: Any) -> None:
-    """Format 2 recorded only finished searches, and not the groups or threshold that they used."""
+    """Format 2 recorded only finished searches, and scored them in another way than today."""
     tables = [manifest["table"], *manifest["tables"]]
     _add_kinds(manifest["choices"], tables[0])
     for scene in of_type(list, manifest["scenes"]):
         _add_kinds(scene["choices"], tables[scene["table"]])
     for work in (manifest, *manifest["scenes"]):
         if work["search"] is not None:
-            validation, threshold = work["validation"], work["settings"]["threshold"]
-            is_grouped = validation["group"] is not None or validation["groups_copies"]
-            is_current = not (is_grouped or threshold)  # either may have been set after the search
-            work["search"] |= {"chooser": "search", "is_finished": True, "is_current": is_current}
+            work["search"] |= {"label": work["choices"]["label"], "chosen": work["settings"]}
+            work["search"] |= {"chooser": "search", "is_finished": True, "is_current": False}
         _add_plan(work)
 
 

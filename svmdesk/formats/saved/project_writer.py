@@ -121,10 +121,14 @@ def _settings(settings: Settings) -> Described:
 
 
 def _search(document: Document) -> Described | None:
-    """The candidates' other settings are the document's, so only the kernel, C and γ are stored."""
-    if (search := document.search) is None:
+    """A candidate stores only its kernel, C and γ. Its other settings are the chosen one's."""
+    selection = document.selection
+    if selection is None or selection.table is not document.table:
         return None
+    search = selection.search
     return {
+        "label": selection.label,
+        "chosen": _settings(search.best.settings),
         "candidates": [
             {
                 "kernel": each.settings.kernel,

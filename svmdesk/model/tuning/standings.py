@@ -40,6 +40,9 @@ class Standings:
         own = [each for each in self.candidates if kernel in (None, each.settings.kernel)]
         return max(own, key=lambda each: (each.folds, each.score), default=None)
 
+    def has_tried(self, kernel: KernelName) -> bool:
+        return any(each.settings.kernel == kernel for each in self.candidates)
+
     def correct(self, own: Interval) -> Interval:
         """Subtract the selection bias from a cross-validated score of the chosen model."""
         # The bootstrap may favour better models than this one, but that must not raise its score.

@@ -49,9 +49,8 @@ class BestTab(Panel):
         self.verdict.setText(_verdict(searcher, search, outdated))
         is_over = search is not None and search.is_finished
         self.use.setText("Use it again" if is_over else "Use the best so far")
-        is_in_use = search is not None and (
-            search is document.search or search.best.settings == document.settings
-        )
+        settings = document.without_threshold().settings
+        is_in_use = search is not None and search.best.settings == settings
         self.use.setVisible(search is not None and not (is_in_use or searcher.runner.busy))
         for widget in (self.rivals, self._heading, self.all_points):
             widget.setVisible(search is not None)

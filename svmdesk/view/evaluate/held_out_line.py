@@ -76,6 +76,9 @@ def _remark(evaluation: Evaluation) -> tuple[str, bool]:
         return verdict, True
     if warnings := sum(note.urgent for note in wording.evaluation_notes(evaluation)):
         return f"{counted(warnings, 'warning')} on the Evaluate page.", True
+    if wording.trades_accuracy(evaluation):
+        balanced = percent(evaluation.score_by(balanced=True).score)
+        return f"The threshold is moved: balanced accuracy {balanced}.", False
     measure = score_name(evaluation.balanced).capitalize()
     return (
         f"{measure}, corrected for tuning." if evaluation.search else f"{measure} on unseen rows.",

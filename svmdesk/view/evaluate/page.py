@@ -1,10 +1,10 @@
-"""The Evaluate page: the held-out score and its warnings, above tabs with the details."""
+"""The Evaluate page: the held-out score, tabs with the details, and the warnings."""
 
 from collections.abc import Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.view.evaluate.best_tab import BestTab
@@ -16,13 +16,14 @@ from svmdesk.view.evaluate.threshold_tab import ThresholdTab
 from svmdesk.view.picture.banner import NoticeLine
 from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row, scroll_area
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_NOTICES = 6
+_SCORE_LINES = 3  # the headline, and two for the method
 _GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
 
@@ -99,18 +100,21 @@ class EvaluatePage(Panel):
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
     def _lay_out(self) -> None:
+        """Nothing above the tabs changes its height, so they never move under the pointer."""
         controls = row(self.method_bar, None, self.find_best, self.report)
         controls.setStretch(0, 3)
-        top = fill_layout(
-            QVBoxLayout(),
-            controls,
-            self.headline,
-            self.method,
-        )
-        top.setContentsMargins(12, 8, 8, 6)
+        score = QWidget()
+        texts = fill_layout(QVBoxLayout(score), self.headline, self.method, None)
+        texts.setContentsMargins(0, 0, 0, 0)
+        texts.setSpacing(4)
+        score_area = scroll_area(score)
+        score_area.setFixedHeight(_SCORE_LINES * self.fontMetrics().lineSpacing() + 8)
+        top = fill_layout(QVBoxLayout(), controls, score_area)
+        top.setContentsMargins(12, 8, 8, 2)
         top.setSpacing(4)
-        layout = fill_layout(QVBoxLayout(self), top, *self.lines)
+        layout = fill_layout(QVBoxLayout(self), top)
         layout.addWidget(self.tabs, 100)
+        fill_layout(layout, *self.lines)
         layout.addStretch(1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.analysis.evaluation import tuning_split
-from svmdesk.data.document import Document
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.folds import can_split
@@ -23,6 +22,7 @@ from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.seen_grid import SeenGrid, grid_inputs
 from svmdesk.workspace.workspace import Workspace
 
 _PAUSE_MS = 250
@@ -56,7 +56,7 @@ class SweepTab(Panel):
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
 
     def refresh(self) -> None:
-        if self._inputs != (inputs := _inputs_of(self.workspace.figure.analysis.document)):
+        if self._inputs != (inputs := grid_inputs(self.workspace.figure.analysis.document)):
             self._inputs, self.sweep, self._refusal = inputs, None, ""
             self._pause.start()
             self.runner.cancel()
@@ -81,6 +81,8 @@ class SweepTab(Panel):
 
     def _show(self, result: Sweep) -> None:
         self.sweep = result
+        if result.is_whole:
+            self.workspace.seen_grid = SeenGrid(result, self._inputs)
         self._draw()
 
     def _refuse(self, error: InputError) -> None:
@@ -126,7 +128,7 @@ class SweepTab(Panel):
     def _use(self, trial: Trial, gesture: object = None) -> None:
         """Take the trial's settings, and record the choice so that its score is corrected."""
         document = self.workspace.document
-        if self.sweep is None or _inputs_of(document) != self._inputs:
+        if self.sweep is None or grid_inputs(document) != self._inputs:
             return  # the document has changed, and the charts are about to follow
         search = self.sweep.picking(trial)
         chosen = (
@@ -141,18 +143,6 @@ class SweepTab(Panel):
         analysis = self.workspace.figure.analysis
         gamma = analysis.document.settings.gamma or analysis.default_gamma
         return self.sweep.trials_near(gamma) if self.sweep else []
-
-
-def _inputs_of(document: Document) -> object:
-    """Everything in a document that the grid depends on."""
-    shared = replace(document.settings, hard=False, C=1.0, gamma=None, threshold=0.0)
-    return (
-        document.table,
-        document.edits,
-        document.plan.for_training,
-        shared,
-        document.plan.validation.for_tuning(),
-    )
 
 
 def _notes(result: Sweep | None) -> str:

@@ -16,7 +16,7 @@ from svmdesk.drawing.shapes.viewport import on_grid
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
-from svmdesk.phrasing.evaluation import probability_sentence
+from svmdesk.phrasing.evaluation import implied_costs, probability_sentence
 from svmdesk.phrasing.notation import number, parse_cost, parse_number
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
@@ -60,16 +60,14 @@ class ThresholdTab(EvaluationTab):
         self.costs = [self._number_field("Cost of missing a class", 3) for _ in range(2)]
         self.cost_labels = [label(), label()]
         self._classes: tuple[str, ...] = ()  # those that the labels name
-        self._costs_apply_to: object = None  # the model and threshold that the costs were set for
+        self._shown_costs: tuple[float, float] | None = None
         self.from_costs = button("Set", self._set_from_costs, "The threshold that costs least")
         for box in self.costs:
-            box.setPlaceholderText("1")
             box.returnPressed.connect(self.from_costs.click)
         costs = self.cost_labels[0], self.costs[0], self.cost_labels[1], self.costs[1]
         controls = row(
             label("Threshold"), self.threshold, self.reset, None, *costs, self.from_costs
         )
-        workspace.document_changed.connect(self._drop_outdated_costs)
         self.remark = label(role=FAINT, name="The threshold's probability")
         fill_layout(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
 
@@ -79,6 +77,7 @@ class ThresholdTab(EvaluationTab):
             view.show_chart(drawn.get(name))
         if evaluation is None:
             self.remark.setText("")
+            self._show_costs(None)
             return
         threshold, calibration = (
             evaluation.analysis.document.settings.threshold,
@@ -89,6 +88,9 @@ class ThresholdTab(EvaluationTab):
         self.reset.setEnabled(threshold != 0)
         self.from_costs.setEnabled(calibration is not None)
         self._name_classes(negative, positive)
+        costs = implied_costs(calibration, threshold) if calibration else None
+        if costs != self._shown_costs:  # otherwise keep what is being typed
+            self._show_costs(costs)
         remark = "" if threshold else "Drag it in any chart."
         if not drawn:
             remark = "The charts need rows of both classes."
@@ -100,13 +102,13 @@ class ThresholdTab(EvaluationTab):
         if self._classes == (negative, positive):
             return
         self._classes = negative, positive
-        self._clear_costs()  # they were typed for other classes
+        self._show_costs(None)  # they were typed for other classes
         font = self.fontMetrics()
         for index, opening in enumerate(("Cost of missing", "of missing")):
             name, other = quoted(self._classes[index]), quoted(self._classes[1 - index])
             short = font.elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * font.height())
             hint = escape_tool_tip(
-                f"The cost of predicting {other} for a row that is really {name}"
+                f"The cost of predicting {other} for a row that is really {name}. Empty means 1."
             )
             self.cost_labels[index].setText(f"{opening} {short}")
             self.cost_labels[index].setToolTip(hint)
@@ -154,18 +156,10 @@ class ThresholdTab(EvaluationTab):
         if not (negative and positive):
             self.remark.setText("Both costs must be more than 0, or one class would always win.")
         elif (threshold := calibration.threshold_for(positive, negative)) is not None:
-            self._costs_apply_to = None
             self._set_threshold(float(f"{threshold:.4g}"))
-            self._costs_apply_to = self._model_and_threshold()
 
-    def _model_and_threshold(self) -> object:
-        return self.workspace.document.training_inputs, self.workspace.document.settings.threshold
-
-    def _drop_outdated_costs(self) -> None:
-        if self._costs_apply_to not in (None, self._model_and_threshold()):
-            self._clear_costs()
-
-    def _clear_costs(self) -> None:
-        self._costs_apply_to = None
-        for box in self.costs:
-            box.clear()
+    def _show_costs(self, costs: tuple[float, float] | None) -> None:
+        """The fields follow the threshold, so they cannot disagree with it."""
+        self._shown_costs = costs
+        for index, box in enumerate(self.costs):
+            box.setText(number(costs[index], 3) if costs else "")

@@ -205,8 +205,29 @@ def test_how_a_model_was_chosen_is_saved_and_outdated_scores_stay_outdated(tmp_p
     assert (loaded.search, loaded.current_search) == (search, search if folds == 3 else None)
 
 
-def test_format_2_cannot_tell_whether_its_groups_are_those_of_its_search():
-    document = load_project(SAMPLES / "format-2.svmdesk").document
+def test_the_correction_is_saved_after_the_model_has_changed(tmp_path):
+    tuned = whole_table().document
+    changed = replace(tuned.with_cell(0, 0, 0.125), settings=replace(tuned.settings, C=77.0))
+    for kernel in ("linear", tuned.settings.kernel):
+        saved = replace(changed, settings=replace(changed.settings, kernel=kernel))
+        save_project(path := tmp_path / "p.svmdesk", Project(saved))
+        loaded = load_project(path).document
+        assert loaded.settings == saved.settings and loaded.current_search is None
+        assert replace(loaded, settings=changed.settings).search == tuned.search
+    assert replace(loaded, plan=replace(loaded.plan, label=0)).search is None
+
+
+def test_the_search_scores_of_format_2_are_never_current(tmp_path):
+    path = tmp_path / "ungrouped.svmdesk"
+    with ZipFile(SAMPLES / "format-2.svmdesk") as old, ZipFile(path, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name.endswith(".json"):
+                manifest = json.loads(content)
+                manifest["validation"]["group"], manifest["settings"]["threshold"] = None, 0.0
+                content = json.dumps(manifest)
+            new.writestr(name, content)
+    document = load_project(path).document
     assert document.search is not None and document.current_search is None
 
 

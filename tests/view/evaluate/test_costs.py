@@ -30,6 +30,35 @@ def test_the_class_that_costs_more_to_miss_is_missed_less(user, dearer, cheaper)
     assert f"missing “{dearer}” costs 5 times as much as missing “{cheaper}”" in tab.remark.text()
 
 
+def test_the_costs_follow_the_threshold_after_reopening_and_under_another_c(
+    user, new_user, tmp_path
+):
+    user.drop(customers())
+    user.enter(user.evaluation("Threshold").threshold.costs[0], "5")
+    user.will_answer(tmp_path / "p.svmdesk")
+    user.do("Save")
+    other = new_user()
+    other.drop(tmp_path / "p.svmdesk")
+    tab = other.evaluation("Threshold").threshold
+    assert [box.text() for box in tab.costs] == ["5", "1"]
+    other.enter(other.window.model_panel.cost.box, "0.01")
+    other.evaluation("Threshold")
+    ratio = tab.costs[0].text()
+    assert ratio != "5" and f"costs {ratio} times as much" in tab.remark.text()
+    other.press(tab.reset)
+    other.evaluation("Threshold")
+    assert [box.text() for box in tab.costs] == ["", ""]
+
+
+def test_the_result_panel_says_which_threshold_each_figure_uses(user):
+    user.drop(customers())
+    user.workspace.change_settings("Move the threshold", threshold=1.5)
+    user.settle()
+    values = user.window.result_panel.values
+    assert values["training accuracy"].text().endswith("% at threshold 1.5")
+    assert values["ξ > 1"].text().endswith("misclassified at threshold 0")
+
+
 def test_a_cost_does_not_pass_to_another_class(user):
     user.drop(customers())
     tab = user.evaluation("Threshold").threshold

@@ -110,7 +110,9 @@ def test_the_threshold_follows_costs_and_the_roc_curve(user):
     assert user.window.evaluator.evaluation.held_out.confusion.recalls == pytest.approx(
         [0.1, 1], abs=0.03
     )
-    assert tab.costs[1].text() == ""
+    assert f"costs {tab.costs[1].text()} times as much" in tab.remark.text()
+    assert "ROC for finding “1”" in str(tab.charts["ROC"].drawn().shapes)
+    assert "Precision for “1”" in str(tab.charts["Precision and recall"].drawn().shapes)
     user.press(tab.reset)
     assert user.machine.settings.threshold == 0
 
@@ -157,6 +159,35 @@ def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user
     assert other.evaluation().headline.text() == page.headline.text()
 
 
+def test_values_typed_after_seeing_the_grid_are_corrected_like_a_click(user):
+    user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
+    user.press(user.window.model_panel.kernels.buttons[2])
+    user.enter(user.window.model_panel.cost.box, "0.77")
+    assert "corrected" not in user.evaluation().method.text()
+    tab = user.evaluation("Choose C").sweep
+    user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
+    top = max(tab.sweep.trials, key=lambda trial: trial.score)
+    user.evaluation("Errors")
+    user.enter(user.window.model_panel.gamma.box, f"{top.gamma:g}")
+    user.enter(user.window.model_panel.cost.box, f"{1.01 * top.C:g}")
+    assert "corrected" in user.evaluation().method.text()
+    evaluation = user.window.evaluator.evaluation
+    assert pytest.approx(1.01 * top.C) == user.machine.settings.C
+    assert evaluation.score.score < evaluation.held_out.confusion.accuracy - 0.02
+
+
+def test_the_tabs_stay_where_they_are_as_notes_come_and_go(user):
+    user.drop(lopsided_csv())
+    page, places, counts = user.evaluation(), set(), set()
+    for threshold in (0.0, 99.0):
+        user.workspace.change_settings("Move the threshold", threshold=threshold)
+        user.evaluation()
+        QApplication.processEvents()
+        places.add(page.tabs.y())
+        counts.add(sum(line.isVisible() for line in page.lines))
+    assert len(counts) == 2 and len(places) == 1
+
+
 def test_the_scores_of_a_search_go_once_rows_are_held_out_in_another_way(user, tmp_path):
     user.drop(MOONS)
     page = user.evaluation()
@@ -175,7 +206,7 @@ def test_the_scores_of_a_search_go_once_rows_are_held_out_in_another_way(user, t
     assert user.evaluation().best.rivals.isVisible()
 
 
-def test_find_best_model_is_one_undo_step_and_its_corrected_score_lasts_until_a_change(user):
+def test_find_best_model_is_one_undo_step_and_its_corrected_score_outlasts_a_change(user):
     user.drop(MOONS)
     page, before = user.evaluation(), user.machine.settings
     user.press(page.find_best)
@@ -189,7 +220,8 @@ def test_find_best_model_is_one_undo_step_and_its_corrected_score_lasts_until_a_
     assert user.machine.settings.threshold and "corrected" in user.evaluation().method.text()
     user.do("Undo")
     user.enter(user.window.model_panel.cost.box, "0.77")
-    assert "corrected" not in user.evaluation().method.text()
+    assert "correction was measured on this table for RBF" in user.evaluation().method.text()
+    assert user.evaluation("Best model").best.use.isVisible()
     user.do("Undo")
     assert "corrected" in user.evaluation().method.text()
     user.do("Undo")

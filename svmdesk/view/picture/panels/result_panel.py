@@ -15,6 +15,7 @@ from svmdesk.phrasing.summary import (
     main_numbers,
     multiclass_numbers,
     state_counts,
+    threshold_suffix,
     vote_headline,
 )
 from svmdesk.view.picture.panels.pair_table import PairTable
@@ -143,8 +144,9 @@ class ResultPanel(Panel):
             if machine.settings.hard:
                 texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
             else:
-                texts |= state_counts(machine)
-        texts["training accuracy"] = percent(classifier.confusion.accuracy)
+                texts |= state_counts(machine, classifier.threshold)
+        accuracy = percent(classifier.confusion.accuracy)
+        texts["training accuracy"] = accuracy + threshold_suffix(classifier.threshold)
         self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         self._show_numbers(texts)
         show_text(self.notes, "\n\n".join(remark.text for remark in figure.remarks))

@@ -1,0 +1,33 @@
+"""A grid of models that the user has seen. A C or γ that is set afterwards is chosen by it."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from svmdesk.data.document import Document
+
+if TYPE_CHECKING:  # the window starts sooner without it
+    from svmdesk.model.tuning.sweep import Sweep
+
+
+def grid_inputs(document: Document) -> object:
+    """Everything in a document that its grid depends on."""
+    table, edits, plan, settings = document.training_inputs
+    shared = replace(settings, hard=False, C=1.0, gamma=None)
+    return table, edits, plan, shared, document.plan.validation.for_tuning()
+
+
+@dataclass(frozen=True)
+class SeenGrid:
+    sweep: "Sweep"
+    inputs: object  # the `grid_inputs` that it was computed for
+
+    def recorded_in(self, document: Document, default_gamma: float) -> Document:
+        """The document, with its score corrected as for a click on the grid's nearest model."""
+        settings = document.settings
+        if grid_inputs(document) != self.inputs or not (self.sweep.trials and settings.C):
+            return document
+        trials = self.sweep.trials_near(settings.gamma or default_gamma)
+        nearest = min(trials, key=lambda trial: abs(math.log(trial.C) - math.log(settings.C)))
+        search = self.sweep.picking(nearest)
+        return document.corrected_for(search) if search else document
