@@ -88,7 +88,7 @@ KINDS = {
     "leading zeros": Kind(["007", "012", "100", "345"], [7, "12", "0100", 8], ["7.0", "O07"]),
     "levels": Kind([2, 4, "more"], ["MORE", "2", 3], ["2.0", "more?"]),
     "genotypes": Kind(["AA", "Aa", "aa", "wild"], [" Aa", "aA", "WILD"], ["Ａa", "A a"]),
-    "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 5]),
+    "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 6]),
 }
 
 

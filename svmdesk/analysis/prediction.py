@@ -1,7 +1,7 @@
 """Applies a trained model to the rows of another table."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -73,6 +73,8 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         is_featureless &= ~has_value(column)
         limits = model.ranges[position]
         concerns += concerns_of(column, kind, read, parts, limits, fills_gaps=plan.fill)
+    # A row without any feature gets that one warning.
+    concerns = [replace(each, rows=each.rows[~is_featureless[each.rows]]) for each in concerns]
     has_gap = np.isnan(cells).sum(axis=1) > 0
     scored = np.flatnonzero(~is_featureless if plan.fill else ~has_gap)
     X = encoder.encode(cells[scored], tuple(vocabulary))
@@ -92,7 +94,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         predictor.vote.classes,
         filled_rows,
         tuple(found[index] for index in plan.features if index in found),
-        tuple(concerns),
+        tuple(each for each in concerns if len(each.rows)),
         is_featureless,
         unknown,
         truth,

@@ -22,8 +22,10 @@ def with_new_class(document: Document, typed: str) -> Document:
     name, plan = _usable_name(document, typed), document.plan
     classes = list(plan.classes)
     if len(classes) == 1:
-        others = classes_in(edited(document.table, document.edits), plan.label, needs_numbers=False)
-        classes += [each.name for each in others if class_key(each.name) != class_key(classes[0])]
+        table, keep_case = edited(document.table, document.edits), plan.keeps_case
+        others = classes_in(table, plan.label, needs_numbers=False, keep_case=keep_case)
+        positive = class_key(classes[0], keep_case)
+        classes += [each.name for each in others if class_key(each.name, keep_case) != positive]
     if len(classes) >= MOST_CLASSES:
         raise InputError(f"There can be at most {MOST_CLASSES} classes.")
     return replace(document, plan=replace(plan, classes=(*classes, name)))
@@ -34,7 +36,9 @@ def with_class_renamed(document: Document, old: str, typed: str) -> Document:
     name, plan = _usable_name(document, typed, old), document.plan
     label = edited(document.table, document.edits).columns[plan.label]
     classes = tuple(name if each == old else each for each in plan.classes)
-    renamed = document.with_class(np.flatnonzero(rows_of_class(label, old)), name)
+    renamed = document.with_class(
+        np.flatnonzero(rows_of_class(label, old, keep_case=plan.keeps_case)), name
+    )
     return replace(renamed, plan=replace(plan, classes=classes))
 
 
@@ -43,9 +47,13 @@ def _usable_name(document: Document, typed: str, own: str | None = None) -> str:
     name = " ".join(typed.split())
     if is_missing(name):
         raise InputError(f"{quoted(name)} stands for a gap, so it cannot name a class.")
-    key = class_key(name)
+    keep_case = document.plan.keeps_case
+    key = class_key(name, keep_case)
     label = edited(document.table, document.edits).columns[document.plan.label]
-    for taken in (*document.plan.classes, *(each.name for each in classes_of(label))):
-        if class_key(taken) == key and (own is None or class_key(own) != key):
+    for taken in (
+        *document.plan.classes,
+        *(each.name for each in classes_of(label, keep_case=keep_case)),
+    ):
+        if class_key(taken, keep_case) == key and (own is None or class_key(own, keep_case) != key):
             raise InputError(f"There is a class {quoted(taken)} already. Choose another name.")
     return number_text(key + 0.0) if isinstance(key, float) else name

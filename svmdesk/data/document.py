@@ -82,8 +82,10 @@ class Document:
         if len(self.plan.classes) > 1:
             return self.plan.classes
         (positive,) = self.plan.classes
-        classes = classes_of(self.table.columns[self.plan.label], 100)
-        rest = [each for each in classes if class_key(each.name) != class_key(positive)]
+        keep_case = self.plan.keeps_case
+        classes = classes_of(self.table.columns[self.plan.label], 100, keep_case=keep_case)
+        key = class_key(positive, keep_case)
+        rest = [each for each in classes if class_key(each.name, keep_case) != key]
         return positive, max(rest, key=lambda each: each.count).name if rest else "other"
 
     @property

@@ -34,7 +34,7 @@ _MEASURE = re.compile(
     rf"(?:([<≤>≥])=?\s*)?([-+−]?[\d.,]+(?:[eE][-+]?\d+)?)"
     rf"(?:\s*({UNIT.pattern})|\s+([^\W\d][^\d\s]{{0,11}}))?"
 )
-_LIMIT_SIGNS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
+LIMIT_SIGNS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
 
 
 class Measure(NamedTuple):
@@ -107,7 +107,7 @@ def split_measure(text: str) -> Measure | None:
     match = _MEASURE.fullmatch(text.strip())
     if match is None or any_number(match[2]) is None:
         return None
-    return Measure(_LIMIT_SIGNS.get(match[1], ""), match[2], match[3] or match[4] or "")
+    return Measure(LIMIT_SIGNS.get(match[1], ""), match[2], match[3] or match[4] or "")
 
 
 def is_limit(text: str) -> bool:

@@ -70,7 +70,10 @@ def points_csv(
     points: Indices | None = None,
     delimiter: str = ",",
 ) -> Iterator[str]:
-    """The points of the inspected pair, or of all classes, with their score, ξ, α and state."""
+    """The points of the inspected pair, or of all classes, with their score, ξ, α and state.
+
+    The table's identifiers and its group follow, so that a point can be looked up elsewhere.
+    """
     rule, machine, data = analysis.rule, analysis.machine, analysis.points
     assert rule is not None
     dataset, decisions = analysis.dataset, rule.training
@@ -93,6 +96,9 @@ def points_csv(
         ("alpha", numbers(alpha)),
         ("state", states),
     ]
+    for index in analysis.document.plan.naming_columns:
+        source = analysis.table.columns[index]
+        columns.append((source.name, _at_rows(column_cells(source), data.rows)))
     return csv_blocks(
         columns, np.arange(data.count) if points is None else points, progress, delimiter
     )
@@ -139,6 +145,10 @@ def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progres
     return lambda rows: [
         cell(position) if position >= 0 else "" for position in positions[rows].tolist()
     ]
+
+
+def _at_rows(cells: Cells, rows: Indices) -> Cells:
+    return lambda points: cells(rows[points])
 
 
 def _feature_cells(dataset: Dataset, column: int, cells: Floats) -> Cells:

@@ -51,7 +51,9 @@ def flip_selected(workspace: Workspace) -> None:
     names = [label_for_class(workspace, class_index) for class_index in range(count)]
     # Read from the document, as the figure may not have caught up with the last flip.
     label = edited(document.table, document.edits).columns[document.plan.label]
-    indices = class_indices(label, names)[rows].clip(0)  # in one-vs-rest, other labels are −1
+    indices = class_indices(label, names, keep_case=document.plan.keeps_case)[rows].clip(
+        0
+    )  # in one-vs-rest, other labels are −1
     for class_index in np.unique(indices).tolist():
         document = document.with_class(
             rows[indices == class_index], names[(class_index + 1) % count]

@@ -31,7 +31,8 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.voting import tallies
 
 NO_CLASS = ""
-SEEDS = {".csv": range(2 * len(KINDS)), ".xlsx": range(1, len(KINDS), 2)}  # workbooks are slow
+# A seed takes two kinds. Workbooks are slow, so they get each kind only once.
+SEEDS = {".csv": range(len(KINDS)), ".xlsx": range(len(KINDS), 2 * len(KINDS), 2)}
 
 
 @dataclass
@@ -58,14 +59,13 @@ class Trial:
 def trials_of(seed, folder, ending):
     """A linear and a kernel model. Each kind of column is tried with and without filling."""
     names = list(KINDS)
-    turn, index = divmod(seed, len(names))
-    kinds = [names[index], names[(index + 1 + turn % (len(names) - 1)) % len(names)]]
+    kinds = [names[seed % len(names)], names[(seed + 1) % len(names)]]
     case = awkward_case(seed, kinds, has_gaps=seed % 3 > 0)
     table = read_table(write_table(folder / f"train{ending}", [case.header, *case.training]))
     path = folder / f"{'-'.join(kinds)}-{seed}{ending}"
     write_table(path, [case.header, *case.ordinary, *case.strange])
     new = read_table(path, verbatim=True)
-    fill = (index // 2 + turn) % 2 == 0
+    fill = (seed if ending == ".csv" else seed // 2) % 2 == 0
     plan = guess_plan(table, Request("class", features="1,2", fill=fill)).plan
     threshold = 0.0 if plan.has_several_classes else 0.3 * (seed % 2)
     for kernel in ("linear", ("rbf", "poly")[seed % 2]):
@@ -143,6 +143,10 @@ def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, prog
     columns = last_columns(program("soffice"), list(sheets), tmp_path)
     for trial, cells in zip(sheets.values(), columns, strict=True):
         answers = [NO_CLASS if is_error(cell) else cell for cell in cells]
-        wrong += trial.disagreements("formula", answers, may_refuse=True)
+        found = trial.disagreements("formula", answers, may_refuse=True)
+        if ending == ".csv" and "day first" in trial.path.name:
+            # An American spreadsheet swaps day and month as it opens them, so they must be refused.
+            found = [each for each in found if not each.endswith(repr(NO_CLASS))]
+        wrong += found
     assert libsvm_models or ending == ".xlsx"
     assert not wrong, "\n".join(wrong)

@@ -5,7 +5,7 @@ ten times as long as reading the cell did.
 """
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 from svmdesk.model.calendar import EPOCH, MONTHS
@@ -35,6 +35,7 @@ MONTH_NUMBERS = {
     name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)
 }
 _LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in POSIX
+_HOURS_OF_TWO_DAYS = 48  # 24:00, and a timetable's 25:30, are on the next day
 _ONE_DAY = timedelta(days=1)
 
 
@@ -45,22 +46,16 @@ def read_date(text: str, order: str) -> float | None:
     is ignored, so that the weekday and the hour are those of the clock on the wall.
     """
     try:
-        moment: datetime | None = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(text)
     except ValueError:
-        moment = _moment(" ".join(text.lower().split()), order)
-    if moment is None:
-        return None
+        day, *clock = _TIME_START.split(" ".join(text.lower().split()), maxsplit=1)
+        midnight, time = _date(day, order), _time(clock[0]) if clock else timedelta()
+        return None if midnight is None or time is None else (midnight - EPOCH + time) / _ONE_DAY
     return ((moment.replace(tzinfo=None) if moment.tzinfo else moment) - EPOCH) / _ONE_DAY
 
 
-def _moment(text: str, order: str) -> datetime | None:
-    day, *clock = _TIME_START.split(text, maxsplit=1)
-    day_part, time_part = _date(day, order), _time(clock[0]) if clock else time()
-    return None if day_part is None or time_part is None else datetime.combine(day_part, time_part)
-
-
 @lru_cache(maxsize=1 << 16)
-def _date(text: str, order: str) -> date | None:
+def _date(text: str, order: str) -> datetime | None:
     text = _WEEKDAY.sub("", text)
     match = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
     if match is None:
@@ -79,19 +74,18 @@ def _date(text: str, order: str) -> date | None:
         name, day = parts["month"], int(parts.get("day", 1))
         month = int(name) if name.isdecimal() else MONTH_NUMBERS.get(name, 0)
     try:
-        return date(year, month, day)
+        return datetime(year, month, day)
     except ValueError:
         return None
 
 
 @lru_cache(maxsize=1 << 17)
-def _time(text: str) -> time | None:
+def _time(text: str) -> timedelta | None:
     if (match := _TIME.fullmatch(text)) is None:
         return None
     hour, minute, second = (int(part or 0) for part in match.groups()[:3])
     if match[5]:
         hour = hour % 12 + (12 if match[5] == "p" else 0)
-    try:
-        return time(hour, minute, second, int(f"{match[4] or '':0<6.6}"))
-    except ValueError:
+    if hour >= _HOURS_OF_TWO_DAYS or max(minute, second) > 59:
         return None
+    return timedelta(hours=hour, minutes=minute, seconds=second + float(f"0.{match[4] or 0}"))

@@ -10,7 +10,13 @@ from svmdesk.data.booleans import with_booleans_as_numbers
 from svmdesk.data.classes import rows_of_class
 from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
 from svmdesk.data.kinds.profile import Kind, profile
-from svmdesk.data.spelling import Measure, likelier_decimal_mark, read_number, split_measure
+from svmdesk.data.spelling import (
+    LIMIT_SIGNS,
+    Measure,
+    likelier_decimal_mark,
+    read_number,
+    split_measure,
+)
 from svmdesk.data.table import Column, number_text
 from svmdesk.data.value_labels import as_numeric_feature
 from svmdesk.data.wording import counted, first_few, quoted
@@ -82,6 +88,8 @@ class NumberKind(ColumnKind):
         )
 
     def _measures(self, column: Column) -> dict[str, Measure]:
+        if not self.unit and LIMIT_SIGNS.keys().isdisjoint(t.lstrip()[:1] for t in column.texts):
+            return {}  # without a pass over the rows, as this runs at each step of a drag
         measures = ((text, split_measure(text)) for text in profile(column).texts)
         return {
             text: measure

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from svmdesk.data.kinds.base import ColumnKind
-from svmdesk.data.plan.reason import SAVED, Reason
+from svmdesk.data.plan.reason import IDENTIFIER, SAVED, Reason
 from svmdesk.data.plan.validation import Validation
 
 
@@ -54,6 +54,14 @@ class Plan:
     def for_training(self) -> "Plan":
         """The plan without its folds. Plans that are equal in this form give the same model."""
         return replace(self, validation=Validation())
+
+    @property
+    def naming_columns(self) -> list[int]:
+        """The identifiers and the group, unless they are the label or a feature."""
+        reasons = self.role_reasons.items()
+        found = {index for index, reason in reasons if reason.summary == IDENTIFIER}
+        found |= set() if self.validation.group is None else {self.validation.group}
+        return sorted(found - self._feature_set - {self.label})
 
     def role(self, column: int) -> Role:
         if column == self.label:

@@ -124,7 +124,8 @@ class DateColumn(RuleColumn[DateKind]):
         serial = "DATEVALUE(" + '&"-"&'.join(parts) + ")"
         time = f"IF(LEN({cell})>10,TIMEVALUE(MID({cell},12,11)),0)"
         separators = "&".join(f"MID({cell},{mark},1)" for mark in marks)
-        return f'IF(OR({separators}={{"--","//",".."}}),{serial}+{time},{sheet.ERROR})'
+        fits = f'OR({separators}={{"--","//",".."}}),IFERROR(MID({cell},12,2)+0,0)<24'
+        return f"IF(AND({fits}),{serial}+{time},{sheet.ERROR})"
 
 
 def _all_values(part: Part) -> tuple[str, ...]:

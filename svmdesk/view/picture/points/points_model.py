@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -279,10 +280,11 @@ class PointsModel(QAbstractTableModel):
 
 def _parse_class(text: str, workspace: Workspace) -> str:
     """Find a class by its name or a unique prefix; with two classes, also by sign or shape."""
-    key, shown = class_key(text), workspace.figure.class_names
-    names = {class_key(name): name for name in workspace.document.plan.classes}
+    key_of = partial(class_key, keep_case=workspace.document.plan.keeps_case)
+    key, shown = key_of(text), workspace.figure.class_names
+    names = {key_of(name): name for name in workspace.document.plan.classes}
     names |= {
-        class_key(n): editing.label_for_class(workspace, index_in_figure)
+        key_of(n): editing.label_for_class(workspace, index_in_figure)
         for index_in_figure, n in enumerate(shown)
     }
     prefix_matches = [
