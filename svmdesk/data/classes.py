@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmdesk.data.spelling import any_number, is_missing
+from svmdesk.data.spelling import any_number, are_missing, is_missing
 from svmdesk.data.table import Column, number_text
 from svmdesk.model.arrays import Codes, Mask
 
@@ -103,7 +103,7 @@ def missing_value_words(column: Column) -> list[str]:
 
 def has_value(column: Column) -> Mask:
     """A mask of the rows whose value is not missing."""
-    has_word = _rows_with_texts(column, [not is_missing(text) for text in column.texts])
+    has_word = _rows_with_texts(column, [not each for each in are_missing(column.texts)])
     return np.logical_or(has_word, np.isfinite(column.numbers))
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 LABEL_NAMES = frozenset({"label", "class", "target", "outcome"})
@@ -58,6 +58,11 @@ _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".'
 def is_missing(text: str) -> bool:
     """Whether the cell is empty or holds one of the usual words for no value."""
     return text.strip().casefold() in MISSING
+
+
+def are_missing(texts: Iterable[str]) -> Iterator[bool]:
+    """`is_missing` for each text, but several times as fast."""
+    return map(MISSING.__contains__, map(str.casefold, map(str.strip, texts)))
 
 
 def read_number(text: str, decimal: str) -> float | None:

@@ -1,7 +1,7 @@
 """A table as it was read: named columns of cells, each row with its line in the file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -59,6 +59,14 @@ class Column:
         if self.codes is not None and self.codes[row] >= 0:
             return self.texts[int(self.codes[row])]
         return number_text(float(self.numbers[row]))
+
+    def sampled(self, most: int) -> "Column":
+        """The column with at most so many of its rows, evenly spaced."""
+        if len(self.numbers) <= most:
+            return self
+        rows = slice(None, None, 1 + len(self.numbers) // most)
+        codes = None if self.codes is None else self.codes[rows]
+        return replace(self, numbers=self.numbers[rows], codes=codes, value_labels=None)
 
 
 @dataclass(frozen=True, eq=False)

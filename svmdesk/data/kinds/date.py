@@ -149,7 +149,9 @@ def _order_of(texts: list[str]) -> str:
 def _days(column: Column, order: str) -> Floats:
     days = np.full(len(column.numbers), np.nan)
     if column.codes is not None:
-        by_code = np.array([*(read_date(text, order) for text in column.texts), None], np.float64)
+        by_code = np.full(len(column.texts) + 1, np.nan)
+        used = np.flatnonzero(np.bincount(column.codes + 1)[1:])
+        by_code[used] = [read_date(column.texts[code], order) for code in used.tolist()]
         days = by_code.take(column.codes)  # code −1 selects the appended entry
     if (rows := np.flatnonzero(np.isfinite(column.numbers))).size:
         numbers, inverse = np.unique(column.numbers[rows], return_inverse=True)

@@ -45,13 +45,16 @@ def read_date(text: str, order: str) -> float | None:
     `order` is "dmy" or "mdy". If it is empty, 01/02/2024 is no date, but 13/02/2024 is. A time zone
     is ignored, so that the weekday and the hour are those of the clock on the wall.
     """
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        day, *clock = _TIME_START.split(" ".join(text.lower().split()), maxsplit=1)
-        midnight, time = _date(day, order), _time(clock[0]) if clock else timedelta()
-        return None if midnight is None or time is None else (midnight - EPOCH + time) / _ONE_DAY
-    return ((moment.replace(tzinfo=None) if moment.tzinfo else moment) - EPOCH) / _ONE_DAY
+    if text[:4].isdecimal():
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            pass
+        else:
+            return ((moment.replace(tzinfo=None) if moment.tzinfo else moment) - EPOCH) / _ONE_DAY
+    day, *clock = _TIME_START.split(" ".join(text.lower().split()), maxsplit=1)
+    midnight, time = _date(day, order), _time(clock[0]) if clock else timedelta()
+    return None if midnight is None or time is None else (midnight - EPOCH + time) / _ONE_DAY
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,14 +1,16 @@
 """What a column holds, counted once: numbers, numbers with a unit, text, or nothing."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
+from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import has_leading_zero, is_limit, is_missing, split_measure
+from svmdesk.data.spelling import are_missing, has_leading_zero, is_limit, split_measure
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
 
@@ -63,15 +65,20 @@ def _profile(column: Column) -> Profile:
     numbers, low, high = int(np.count_nonzero(has_number)), np.nan, np.nan
     if numbers:
         low, high = float(np.fmin.reduce(column.numbers)), float(np.fmax.reduce(column.numbers))
-    uses = _uses_of_words(column)
-    texts, words = list(uses), sum(uses.values())
+    texts, uses = _words_of(column)
+    words = sum(uses)
     counts = numbers, words, low, high, texts
     if not numbers and not words:
         return Profile(Kind.EMPTY if len(has_number) else Kind.NUMBERS, *counts)
     padded = next(filter(has_leading_zero, column.texts), "") if numbers else ""
     if padded and not _are_whole(column.numbers[has_number]):
         padded = ""
-    if numbers and not padded and not column.declared and _are_measurements(column, numbers, uses):
+    if (
+        numbers
+        and not padded
+        and not column.declared
+        and _are_measurements(column, numbers, texts, uses)
+    ):
         return Profile(Kind.NUMBERS, *counts)
     values = _count_words(texts) + len(np.unique(column.numbers[has_number]))
     unit = "" if numbers else _shared_unit(texts)
@@ -79,25 +86,26 @@ def _profile(column: Column) -> Profile:
     return Profile(kind, *counts, values, unit, padded)
 
 
-def _uses_of_words(column: Column) -> dict[str, int]:
-    """How many cells hold each text that is neither a number nor a word for a gap."""
+def _words_of(column: Column) -> tuple[list[str], list[int]]:
+    """The texts that are neither a number nor a word for a gap, and how many cells hold each."""
     if column.codes is None:
-        return {}
-    counts = np.bincount(column.codes[np.isnan(column.numbers) & (column.codes >= 0)]).tolist()
-    uses: dict[str, int] = {}
-    for text, count in zip(column.texts, counts, strict=False):
-        if count and not is_missing(text):
-            uses[text] = uses.get(text, 0) + count
-    return uses
+        return [], []
+    codes = column.codes[np.isnan(column.numbers) & (column.codes >= 0)]
+    counts = np.bincount(codes, minlength=len(column.texts))
+    is_word = (counts > 0) & ~np.fromiter(are_missing(column.texts), np.bool_)
+    return list(compress(column.texts, is_word.tolist())), counts[is_word].tolist()
 
 
-def _are_measurements(column: Column, numbers: int, uses: dict[str, int]) -> bool:
+def _are_measurements(column: Column, numbers: int, texts: list[str], uses: list[int]) -> bool:
     """Whether the words among a column's numbers are slips and limits, as opposed to codes."""
     if not uses:
         return True
-    others = {text: count for text, count in uses.items() if not is_limit(text)}
+    others = Counter[str]()
+    for text, count in zip(texts, uses, strict=True):
+        if not is_limit(text):
+            others[text] += count
     words, rows = sum(others.values()), len(column.numbers)
-    if numbers + sum(uses.values()) - words <= words:
+    if numbers + sum(uses) - words <= words:
         return False
     if _count_words(list(others)) >= _WORDS_THAT_MAKE_TEXT and 10 * words > rows:
         return False

@@ -12,6 +12,7 @@ from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
 
 _FEWEST_TIMES = 10
+_SAMPLED_ROWS = 20_000  # parsing a million dates takes seconds
 # A log may have a few entries slightly out of order. A table that is sorted by something else
 # first also steps back seldom, but then by most of its span.
 _MOST_STEPS_BACK = 0.02  # of all steps
@@ -26,7 +27,10 @@ def find_time(
     for index in among:
         column, kind = table.columns[index], kinds[index]
         is_a_time = isinstance(kind, DateKind) or headers.names_a_time(column)
-        if is_a_time and (times := kind.times(column, table.decimal)) is not None:
+        if (
+            is_a_time
+            and (times := kind.times(column.sampled(_SAMPLED_ROWS), table.decimal)) is not None
+        ):
             steps[index] = _steps_in_order(times[np.isfinite(times)], len(times))
     finest = max(steps, key=steps.__getitem__, default=None)
     if finest is None or steps[finest] + 1 < _FEWEST_TIMES:
