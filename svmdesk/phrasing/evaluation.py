@@ -128,6 +128,7 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
             f"{interval_text(evaluation.score_by(balanced=True))}, "
             f"baseline {percent(_BALANCED_BASELINE)}."
         )
+        text += " That is corrected for tuning too." if evaluation.search else ""
         notes.append(Note(text))
     if evaluation.test is None and _threshold(evaluation):
         text = "If the threshold was picked by these rows, expect new ones to do a little worse."

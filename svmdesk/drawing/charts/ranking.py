@@ -24,7 +24,7 @@ def precision_recall_points(ranking: Ranking) -> Floats:
 def roc_chart(ranking: Ranking, confusion: Confusion, positive: str) -> Chart:
     curve_points = np.vstack([[0, 0], roc_points(ranking)[_thinned(ranking)]])
     now = 1 - confusion.recalls[0], confusion.recalls[1]
-    title = f"ROC for finding {quoted(positive)}: AUC {ranking.auc:.3f}"
+    title = f"ROC: AUC {ranking.auc:.3f}, for finding {quoted(positive)}"
     return _curve(title, "false alarms", "recall", curve_points, np.array([[0.0, 0], [1, 1]]), now)
 
 
@@ -35,7 +35,7 @@ def precision_recall_chart(ranking: Ranking, confusion: Confusion, positive: str
     )
     curve_points = np.vstack([[0, curve_points[0, 1]], curve_points])
     now = confusion.recalls[1], confusion.precisions[1]
-    title = f"Precision for {quoted(positive)}: average {ranking.average_precision:.3f}"
+    title = f"Precision: average {ranking.average_precision:.3f}, for finding {quoted(positive)}"
     return _curve(
         title, "recall", "precision", curve_points, np.array([[0, share], [1, share]]), now
     )

@@ -111,8 +111,8 @@ def test_the_threshold_follows_costs_and_the_roc_curve(user):
         [0.1, 1], abs=0.03
     )
     assert f"costs {tab.costs[1].text()} times as much" in tab.remark.text()
-    assert "ROC for finding “1”" in str(tab.charts["ROC"].drawn().shapes)
-    assert "Precision for “1”" in str(tab.charts["Precision and recall"].drawn().shapes)
+    for name in ("ROC", "Precision and recall"):
+        assert "for finding “1”" in tab.charts[name].drawn().shapes[0].text
     user.press(tab.reset)
     assert user.machine.settings.threshold == 0
 
