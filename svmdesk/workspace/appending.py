@@ -10,7 +10,13 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.plan.plan import Plan
-from svmdesk.data.spelling import is_missing, is_number, likelier_decimal_mark, read_number
+from svmdesk.data.spelling import (
+    is_limit,
+    is_missing,
+    is_number,
+    likelier_decimal_mark,
+    read_number,
+)
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.formats.tables.delimited.records import Cursor, split_rows
@@ -96,7 +102,9 @@ def _match_columns(
             f"Each row has {counted(len(first), 'cell')}, but a point needs {len(used)}: {wanted}."
         )
     has_numbers = bool(_plain_numbers(document.plan))
-    if not has_numbers or any(is_number(cell) or is_missing(cell) for cell in first):
+    if not has_numbers or any(
+        is_number(cell) or is_limit(cell) or is_missing(cell) for cell in first
+    ):
         return rows, layouts
     # The first row is a header with other names. Any name that the table has too must be in the
     # position that the mapping gives to that column.

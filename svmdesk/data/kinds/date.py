@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
-from svmdesk.data.kinds.date_spelling import ORDERS, read_date
+from svmdesk.data.kinds.date_spelling import ORDERS, is_date, read_date
 from svmdesk.data.kinds.profile import profile
 from svmdesk.data.table import Column, number_text
 from svmdesk.data.wording import quoted
@@ -45,7 +45,7 @@ class DateKind(ColumnKind):
         sample, dates, others = _sample(held.texts), [], 0
         allowed = max(1, (1 - _LEAST_SHARE_OF_DATES) * len(sample))
         for text in sample:
-            if any(read_date(text, order) is not None for order in ORDERS):
+            if is_date(text):
                 dates.append(text)
             elif (others := others + 1) > allowed:
                 return None

@@ -57,6 +57,10 @@ def read_date(text: str, order: str) -> float | None:
     return None if midnight is None or time is None else (midnight - EPOCH + time) / _ONE_DAY
 
 
+def is_date(text: str) -> bool:
+    return any(read_date(text, order) is not None for order in ORDERS)
+
+
 @lru_cache(maxsize=1 << 16)
 def _date(text: str, order: str) -> datetime | None:
     text = _WEEKDAY.sub("", text)

@@ -82,7 +82,7 @@ def test_load_keeps_empty_rows_and_says_what_it_could_not_use(write, tmp_path):
         "a",
     ]
     with pytest.warns(UserWarning, match="“maybe” in sold"):
-        model.predict({"size": np.array([9]), "sold": ["maybe"]})
+        model.predict({"size": np.array([6]), "sold": ["maybe"]})
     for given, words in (
         ({"size": [1]}, "“sold”"),
         ({"size": [1], "sold": []}, "length"),
@@ -118,6 +118,24 @@ def test_the_samples_of_format_1_still_give_the_textbook_scores():
     assert list(line.predict(rows)) == [1, -1, -1]
     xor = svmdesk.load(SAMPLES / "model-1-kernel.json")  # f = −x1·x2
     assert xor.decision_function(rows) == pytest.approx([-9, -1, -5])
+
+
+def test_the_sample_of_format_2_reads_each_column_by_its_kind():
+    model = svmdesk.load(SAMPLES / "model-2-kinds.json")
+    support_vectors = {
+        "made": ["02/01/2024", "5 Jan 2024", "2024-03-01"],
+        "dose": [-999, "<6", None],
+        "colour": ["red", "BLUE", "blue"],
+    }
+    assert model.decision_function(support_vectors) == pytest.approx([-1, -1, 1])
+    with pytest.warns(UserWarning, match="Far outside the training range: “14” in dose"):
+        model.predict(support_vectors | {"dose": [13, 14, 1]})
+
+
+def test_a_detection_limit_is_still_a_gap_to_format_1():
+    with pytest.warns(UserWarning, match="Not a number"):
+        classes = svmdesk.load(SAMPLES / "model-1-linear.json").predict({"x1": ["<3"], "x2": [3]})
+    assert list(classes) == [None]
 
 
 def damaged_copies(described):

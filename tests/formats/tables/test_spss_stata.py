@@ -106,8 +106,8 @@ def survey(request, content, read):
     return table
 
 
-def trained_on(table):
-    plan = guess_plan(table, Request(features="x")).plan
+def trained_on(table, **request):
+    plan = guess_plan(table, Request(features="x", **request)).plan
     return solved(unsolved(Document(table, plan))).trained
 
 
@@ -121,13 +121,18 @@ def trained_on(table):
         (([1, 2, 3, 4, 5], ENDS), ([5, 1], ENDS), [[5], [1]]),
         (([1, 2, 3, 4], None), ([3, 1], JOBS), [[3], [1]]),  # as in a model of release 2.0
         (([1, 2, 3, 4], None), ([3, 1], YEARS), [[3], [1]]),
-        (([1, 2, 3], YEARS), ([3, 4, 5], YEARS), [[2021]]),
+        (([1, 2, 3], YEARS), ([3, 4], YEARS), [[0, 0, 1], [0, 0, 0]]),
     ],
 )
 def test_a_new_file_is_read_as_the_training_file_was(trained, new, features, survey):
     prediction = predict(trained_on(survey(*trained)), survey(*new, verbatim=True))
     assert prediction.X.tolist() == features
     assert prediction.unknown_labels == ()
+
+
+def test_numeric_labels_that_training_read_as_numbers_are_read_so_again(survey):
+    model = trained_on(survey([1, 2, 3], YEARS), kinds=("x=number",))
+    assert predict(model, survey([3, 4, 5], YEARS, verbatim=True)).X[0].tolist() == [2021]
 
 
 def test_classes_match_whichever_file_has_an_unlabelled_code(survey):

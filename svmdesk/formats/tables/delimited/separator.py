@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from svmdesk.data.kinds.date_spelling import is_date
 from svmdesk.data.spelling import is_comment, is_number
 from svmdesk.formats.tables.delimited.records import (
     ONE_COLUMN,
@@ -118,4 +119,6 @@ def _reaches_end(rows: list[list[str]], width: int) -> bool:
 
 
 def _digits_in_numbers(cells: list[str]) -> int:
-    return sum(map(str.isdigit, "".join(filter(is_number, cells))))
+    """A date counts too, or else spaces would win by splitting 31 Jan 2024."""
+    values = (cell for cell in cells if is_number(cell) or is_date(cell))
+    return sum(map(str.isdigit, "".join(values)))

@@ -1,0 +1,108 @@
+"""A new table is read by the model's kinds, and each doubtful row gets a warning."""
+
+import csv
+import io
+from datetime import datetime, timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+from analyses import analysis_of
+from datasets import csv_text
+
+from svmdesk.analysis.prediction import predict
+from svmdesk.data.plan.request import Request
+from svmdesk.export.csv_tables import points_csv, prediction_csv
+from svmdesk.formats.saved.model_file import load_model, save_model
+from svmdesk.formats.tables.registry import read_table
+from svmdesk.model.errors import InputError
+
+MOMENTS = [datetime(2024, 1, 3) + timedelta(hours=53 * (k * 7 % 40)) for k in range(40)]
+
+
+def dated(spelling, moments=MOMENTS):
+    rows = [
+        (each.strftime(spelling), k % 5, "ab"[each.month > 1]) for k, each in enumerate(moments)
+    ]
+    return csv_text(rows, "made,size,class")
+
+
+@pytest.fixture
+def scored(write, tmp_path):
+    def score(analysis, text):
+        save_model(tmp_path / "m.json", analysis.trained, analysis.classifier)
+        table = read_table(write("new.csv", text), verbatim=True)
+        return records(prediction_csv(predict(load_model(tmp_path / "m.json"), table)))
+
+    return score
+
+
+def records(blocks):
+    return list(csv.DictReader(io.StringIO("".join(blocks))))
+
+
+def test_a_date_is_its_standardised_days_its_month_its_weekday_and_its_hour():
+    points, times = analysis_of(dated("%Y-%m-%d %H:%M")).points, pd.DatetimeIndex(MOMENTS)
+    features = dict(zip(points.features, points.X.T, strict=True))
+    days = (times - pd.Timestamp(0)).days.to_numpy()
+    assert features.pop("made (days)") == pytest.approx((days - days.mean()) / days.std())
+    assert features.pop("made (hour)").tolist() == times.hour.tolist()
+    for aspect, names in (("month", times.month_name()), ("weekday", times.day_name())):
+        for name in set(names):
+            assert np.array_equal(features.pop(f"made ({aspect})={name}"), names == name)
+    assert list(features) == ["size"]
+
+
+def test_a_part_of_a_date_that_never_varies_is_dropped():
+    mondays = [datetime(2024, 1, 1) + timedelta(weeks=k) for k in (3, 0, 6, 1, 5)]
+    assert analysis_of(dated("%Y-%m-%d", mondays)).points.features == (
+        *("made (days)", "made (month)=January", "made (month)=February", "size"),
+    )
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%m/%d/%Y", "%d %b %Y"])
+def test_dates_in_another_spelling_give_the_same_scores(scored, spelling):
+    analysis = analysis_of(dated("%d/%m/%Y"))
+    scores = [float(row["score"]) for row in scored(analysis, dated(spelling))]
+    assert scores == pytest.approx(analysis.classifier.training.scores)
+
+
+def test_unsettled_dates_take_the_order_of_training_or_are_refused(scored):
+    day_first, new = analysis_of(dated("%d/%m/%Y")), "made,size\n{},1\n"
+    (short,), (iso,) = (scored(day_first, new.format(day)) for day in ("01/03/24", "2024-03-01"))
+    assert short["score"] == iso["score"]
+    with pytest.raises(InputError, match="“01/03/24” could have the day or the month first"):
+        scored(analysis_of(dated("%Y-%m-%d")), new.format("01/03/24"))
+
+
+def test_each_doubtful_row_gets_its_warning(scored):
+    rows = [(10, "red", "a"), (-999, "red", "a"), (-999, "blue", "b"), (30, "", "b")]
+    analysis = analysis_of(csv_text(rows, "age,colour,class"))
+    new = "age,colour\n40,red\n0,\n-999,RED\n40.5,red\n-1,mauve\nold,red\n-999,NA\n"
+    assert [(bool(row["predicted"]), row["warning"]) for row in scored(analysis, new)] == [
+        *[(True, "")] * 3,
+        (True, "age: “40.5” is far outside the training range, 10 to 30"),
+        (
+            True,
+            "age: “-1” is far outside the training range, 10 to 30; "
+            "colour: “mauve” was not seen in training",
+        ),
+        (True, "age: “old” is not a number"),
+        (False, "every feature is missing"),
+    ]
+
+
+def test_a_date_warns_of_its_distance_and_of_an_unseen_month(scored):
+    (row,) = scored(analysis_of(dated("%Y-%m-%d")), "made,size\n2024-08-01,1\n")
+    assert row["warning"] == (
+        "made: “2024-08-01” is far outside the training range, 2024-01-03 to 2024-03-29; "
+        "made: the month of “2024-08-01” was not seen in training"
+    )
+
+
+def test_exported_points_end_with_the_identifiers_and_the_group():
+    rows = [(f"{k:03}", f"P{k // 2}", k % 7, k % 3, "ab"[k % 2]) for k in range(24)]
+    text = csv_text([(99, "P0", 0, 0, ""), *rows], "id,patient,x,z,class")
+    exported = records(points_csv(analysis_of(text, Request(label="class"))))
+    assert list(exported[0])[-3:] == ["state", "id", "patient"]
+    assert [(row["id"], row["patient"]) for row in exported] == [row[:2] for row in rows]
