@@ -100,6 +100,15 @@ def test_a_merged_cell_counts_in_each_of_its_rows(write, read):
     ]
 
 
+@pytest.mark.parametrize("units", [("cm", "kg"), ("cm", "cm"), ("standing", "at birth")])
+@pytest.mark.parametrize("values", [(170, 180.5, 165, 190), ("low", "high", "high", "low")])
+def test_a_name_merged_down_beside_units_leaves_the_header_on_top(units, values, read, in_process):
+    body = [[value, value, "ab"[row % 2]] for row, value in enumerate(values * 2)]
+    table = read(write_xlsx([["height", "weight", "class"], units, *body], [(0, 2, 1, 2)]))
+    assert names(table) == ["height", "weight", "class"]
+    assert cells(table) == [list(map(str, row)) for row in body]
+
+
 @pytest.mark.parametrize("write", WRITERS)
 def test_classes_merged_across_a_transposed_table(write, read):
     rows = [["Title"], ["class", "ash", None, "elm", None], ["width", 1.5, 2.5, 3.5, 4.5]]

@@ -58,7 +58,7 @@ class Body:
         # Searching for "#" is far faster than for "# ", and usually settles the question.
         if "#" in block and "# " in block:
             return False
-        ends_in_quote = StrayQuotes(lines, self._delimiter).leaves_open(lines[-1])
+        ends_in_quote = StrayQuotes(self._delimiter).leaves_open(lines[-1])
         if ends_in_quote or ('"' in block and ' "' in block):
             return False
         columns = self._builder.columns

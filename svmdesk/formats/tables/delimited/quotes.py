@@ -5,25 +5,23 @@ unescaped. Under RFC 4180, such a quote would swallow all rows up to the next qu
 """
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from svmdesk.data.spelling import is_missing, is_number
+from svmdesk.formats.tables.delimited.usual_cells import UsualCells
 
 MAX_LINES_COMPARED = 20
 
 _QUOTED_TEXT = r'(?:[^"]++|"")*+'
 _CLOSING_QUOTE = re.compile(_QUOTED_TEXT + '"')
-_MAX_LINES_SAMPLED = 200
 
 
 class StrayQuotes:
-    """Repairs stray quotes in a block of lines. The block also shows each column's usual values."""
+    """Repairs stray quotes. The `blocks` of lines, which each start a row, show the usual cells."""
 
-    def __init__(self, block: Sequence[str], delimiter: str) -> None:
-        self._block, self._delimiter = block, delimiter
+    def __init__(self, delimiter: str, blocks: Iterable[Iterable[str]] = ()) -> None:
+        self._blocks, self._delimiter = blocks, delimiter
         mark = re.escape(delimiter)
         cell = rf' *+(?:"{_QUOTED_TEXT}"|(?!"))[^{mark}]*+'
         self._before_open_quote = re.compile(rf'(?:{cell}{mark})*+ *+(?="{_QUOTED_TEXT}$)')
@@ -33,56 +31,75 @@ class StrayQuotes:
         return '"' in line and bool(self._before_open_quote.match(line))
 
     def repaired(self, line: str, following: Iterable[str], widths: Collection[int]) -> str:
-        """Requote a line that leaves a quote open, if most lines inside the quote look like rows.
+        """Requote a line that leaves a quote open, if most lines of the quote look like rows.
 
-        Otherwise the line is returned unchanged. `widths` are the numbers of cells that a row may
-        have, or empty if that is not yet known.
+        Otherwise the line is returned unchanged. `widths` are the numbers of cells that a row is
+        known to have, if any.
         """
+        widths = {*widths, *self._usual.widths}
+        if line.count(self._delimiter) + 1 < min(widths, default=0):
+            return line  # a shortcut for tables with many multi-line cells
         before = self._before_open_quote.match(line)
         assert before is not None
         cells, column = self._split(line), len(self._split(before[0])) - 1
         if len(cells) < 2 or (widths and len(cells) not in widths):
             return line
-        inside = [self._split(other) for other in _up_to_closing_quote(following)]
-        if 2 * sum(self._is_row_like(other, cells, column) for other in inside) <= len(inside):
+        others = [other for other in islice(following, MAX_LINES_COMPARED) if other.strip()]
+        votes = list(self._votes(cells, column, others, widths or {len(cells)}))
+        if not others or 2 * sum(votes) <= len(votes):
             return line
         bare = cells[column][1:]
-        if is_number(bare) or (bare and (column, bare) in self._known_values):
+        if self._usual.is_value(column, bare):
             cells[column] = bare  # a quoted value that has lost its closing quote
         return self._delimiter.join('"' + cell.replace('"', '""') + '"' for cell in cells)
 
-    def _is_row_like(self, cells: list[str], first: list[str], quote_column: int) -> bool:
-        """Whether a line inside the quote resembles `first`, the row in which the quote opens.
+    def _votes(
+        self, first: list[str], column: int, following: Iterable[str], widths: set[int]
+    ) -> Iterator[bool]:
+        """Whether each line of the quote is a row, starting with `first`, where the quote opens.
 
-        Prose may hold the right number of commas by chance, so the cells must also fit: numbers
-        under the numbers or, if there are none, a value that the column holds elsewhere.
+        Only the cells inside the quote are evidence, since those outside it fit their columns
+        under either reading. So the first and the last line may have no vote.
         """
-        if len(cells) != len(first):
-            return False
-        if self._delimiter == "\t":
-            return True
-        others = [(i, cell) for i, cell in enumerate(cells) if i != quote_column]
-        others = [(i, cell) for i, cell in others if not is_missing(cell)]
-        if under_numbers := [cell for i, cell in others if is_number(first[i])]:
-            return 2 * sum(map(is_number, under_numbers)) > len(under_numbers)
-        return any(self._known_values[entry] > 1 for entry in others)
+        if (vote := self._fits(list(enumerate(first))[column + 1 :], [])) is not None:
+            yield vote
+        for line in following:
+            cells, closing = self._split(line), _CLOSING_QUOTE.match(line)
+            inside = list(enumerate(cells))
+            ends_cell = closing is not None and self._ends_cell(closing, column)
+            if ends_cell:
+                inside = inside[:column]
+            if len(cells) in widths:
+                vote = self._fits(inside, first)
+                if vote is not None or not ends_cell:
+                    yield bool(vote)
+            else:  # it may be a row whose last cells are empty and were left out
+                fitting, foreign = self._usual.tally(inside, first)
+                yield len(cells) < max(widths) and fitting >= 2 and not foreign
+            if closing:
+                return
+
+    def _ends_cell(self, closing: re.Match[str], column: int) -> bool:
+        """Whether the quote closes at the end of a cell, and in the column where it opened."""
+        rest = closing.string[closing.end() :]
+        is_at_end = rest.startswith(self._delimiter) or not rest.strip()
+        return is_at_end and closing[0].count(self._delimiter) == column
+
+    def _fits(self, cells: list[tuple[int, str]], first: list[str]) -> bool | None:
+        """Whether these cells, each with its column, belong there. None if nothing shows it.
+
+        Prose may hold the right number of commas by chance, but hardly the right number of tabs.
+        """
+        fitting, foreign = self._usual.tally(cells, first)
+        if fitting or foreign:
+            return fitting > foreign
+        return True if cells and self._delimiter == "\t" else None
 
     @cached_property
-    def _known_values(self) -> Counter[tuple[int, str]]:
-        """How often each (column, value) occurs in a sample of the block."""
-        sample = self._block[:_MAX_LINES_SAMPLED]
-        return Counter(entry for line in sample for entry in enumerate(self._split(line)))
+    def _usual(self) -> UsualCells:
+        return UsualCells([list(block) for block in self._blocks], self._delimiter, self._split)
 
     def _split(self, line: str) -> list[str]:
         """The cells of one line. A quote that does not enclose a whole cell is ordinary text."""
         matches = self._cell.findall(line + self._delimiter)
         return [quoted.replace('""', '"') or plain for quoted, plain in matches]
-
-
-def _up_to_closing_quote(lines: Iterable[str]) -> Iterator[str]:
-    """The first few non-empty lines that an open quote spans."""
-    for line in islice(lines, MAX_LINES_COMPARED):
-        if line.strip():
-            yield line
-        if _CLOSING_QUOTE.match(line):
-            return

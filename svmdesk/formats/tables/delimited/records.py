@@ -16,6 +16,7 @@ ONE_COLUMN = "\0"  # a delimiter that never occurs in text, so that lines are no
 QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]++|"")*+"(?![^\n\t;|, ])')
 
 _ROWS_THAT_SHOW_WIDTH = 5
+_START_SIZE = 1 << 13  # characters
 _TRAILING_COMMENT = re.compile(r"(?<=\S)[ \t]+# [^\"]*$")
 
 
@@ -60,15 +61,16 @@ def split_rows(
     first_line = cursor.line - len(lines)
     ran_out = False
     done = 0  # lines that belong to finished rows
-    quotes = StrayQuotes(lines, delimiter)
+    # A file's last block may be too short to show what the columns hold, so its start is added.
+    start = cursor.text[:_START_SIZE].split("\n")[: first_line - 1]
+    blocks = ((_normalised(line, delimiter) for line in block) for block in (start, lines))
+    quotes = StrayQuotes(delimiter, blocks)
 
     def without_stray_quote(line: str) -> str:
         if layout is None:
             widths = {len(row.cells) for row in rows[-_ROWS_THAT_SHOW_WIDTH:]}
         else:
             widths = {layout.width, layout.filled_width}
-        if line.count(delimiter) + 1 < min(widths, default=0):
-            return line  # too short for a row; a shortcut for tables with many multi-line cells
         following = chain(
             lines[done + 1 : done + 1 + MAX_LINES_COMPARED], copy(cursor).single_lines()
         )

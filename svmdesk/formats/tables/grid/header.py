@@ -65,19 +65,33 @@ def with_header(layout: Layout, top: Row, rows: Sequence[Row], body: Sequence[Ro
         names.insert(0, "")
     names = names[: filled_width(names)]
     first_line = top.line + 1
-    for row in rows:
-        if top.line < row.line < layout.first_line and not any(map(is_number, row.cells)):
-            if not all(UNIT_OR_RULE.fullmatch(cell) for cell in row.cells if cell):
-                break
-            first_line = row.line + 1
-        elif row.line > top.line:
+    for row in (row for row in rows if row.line > top.line):
+        if any(map(is_number, row.cells)):
             break
+        are_units = all(UNIT_OR_RULE.fullmatch(cell) for cell in row.cells if cell)
+        if not ((are_units and row.line < layout.first_line) or continues_header(row, top, body)):
+            break
+        first_line = row.line + 1
     return replace(
         layout,
         first_line=first_line,
         width=max(layout.width, len(names)),
         filled_width=max(layout.filled_width, len(names)),
         header=tuple(names),
+    )
+
+
+def continues_header(row: Row, top: Row, body: Sequence[Row]) -> bool:
+    """Whether `row` is a lower row of the header `top`, such as its units.
+
+    It shows that by repeating a name, as a merged cell does, which is not a value of that column.
+    """
+    if row.line <= top.line or row.cells == top.cells:
+        return False
+    below = [other.cells for other in body if other.line > row.line]
+    return len(below) > 1 and any(
+        name and name == cell and all(cells[index : index + 1] != [name] for cells in below)
+        for index, (name, cell) in enumerate(zip(top.cells, row.cells, strict=False))
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from svmdesk.data.spelling import LABEL_NAMES, is_comment, is_missing, is_number
 from svmdesk.data.table import Doubt
-from svmdesk.formats.tables.grid.header import UNIT_OR_RULE, header_doubt
+from svmdesk.formats.tables.grid.header import UNIT_OR_RULE, continues_header, header_doubt
 from svmdesk.formats.tables.grid.shape import Row, filled_width
 
+_HEADER_ROWS = 4  # the most that one header is taken to span
 _PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "none", "missing"})
 _MISTYPED_NUMBER = re.compile(r"[-+−]?(?:[\d.,]+\S{0,2}[\d.,]*|[Ool][.,]\d+)")
 
@@ -48,16 +49,17 @@ def likeliest_header(candidates: Sequence[Row], body: Sequence[Row]) -> Row:
     """The candidate with the most distinct names; in a tie, the one nearest the data.
 
     Rows of units, dashes, mistyped numbers or recurring values rank last, and comments next to
-    last.
+    last. A row that continues the header above it loses a tie.
     """
 
-    def rank(row: Row) -> tuple[bool, bool, int, int]:
+    def rank(row: Row) -> tuple[bool, bool, int, bool, int]:
         words = [cell for cell in row.cells if cell and not is_number(cell)]
         are_units = all(UNIT_OR_RULE.fullmatch(word) for word in words)
         is_mistyped = all(_MISTYPED_NUMBER.fullmatch(word) for word in words)
         names = min(len(set(words)), len(candidates[-1].cells))
         is_other = are_units or is_mistyped or has_recurring_text(row, body)
-        return not is_other, not is_comment(row.cells[0]), names, row.line
+        continues = any(continues_header(row, top, body) for top in candidates[-_HEADER_ROWS:])
+        return not is_other, not is_comment(row.cells[0]), names, not continues, row.line
 
     return max(candidates, key=rank)
 
