@@ -19,8 +19,8 @@ from svmdesk.cli.solving import (
     save_if_asked,
     solve_or_raise,
 )
-from svmdesk.export.csv_tables import prediction_csv
-from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output
+from svmdesk.export.csv_tables import copied_header, prediction_csv
+from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output, predictions_for
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
@@ -90,6 +90,8 @@ def _predict(arguments: Namespace) -> int:
             "2 training rows."
         )
     table = load_table(arguments, verbatim=True)
+    if output is not None:
+        check_target(output, predictions_for(copied_header(table)))
     prediction = predict(model, table)
     calibration = model.calibration if arguments.probability else None
     explainer = model if arguments.explain else None

@@ -16,6 +16,7 @@ from svmdesk.analysis.evaluation import (
 )
 from svmdesk.cli import evaluation_output as output
 from svmdesk.cli.loading import load_input, load_test_table, read_options, request_of
+from svmdesk.cli.progress_bar import progress_bar
 from svmdesk.cli.solving import report_overlap, save_if_asked, solve_or_raise
 from svmdesk.data.document import Document
 from svmdesk.export import command
@@ -27,7 +28,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
 from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
-from svmdesk.runtime.progress import Progress, no_progress, subtask
+from svmdesk.runtime.progress import no_progress, subtask
 
 
 def run_evaluate(arguments: Namespace) -> int:
@@ -35,7 +36,7 @@ def run_evaluate(arguments: Namespace) -> int:
     analysis = solve_or_raise(document)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Evaluating") as progress:
+    with progress_bar("Evaluating") as progress:
         evaluation = evaluate(analysis, test, progress)
     print((output.evaluation_json if arguments.json else output.evaluation_text)(evaluation))
     return 0
@@ -48,7 +49,7 @@ def run_tune(arguments: Namespace) -> int:
     dataset = analysis.dataset
     with _naming_the_table(document):
         split = tuning_split(analysis)
-    with _progress("Choosing C") as progress:
+    with progress_bar("Choosing C") as progress:
         *_, result = sweep(dataset, _searching_gamma(document, arguments), split, progress)
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
@@ -76,7 +77,7 @@ def run_best(arguments: Namespace) -> int:
     if test is not None:
         check_test_table(analysis, test)  # before the long search
     scope = _scope(analysis, arguments)
-    with _progress("Searching") as progress:
+    with progress_bar("Searching") as progress:
         try:
             with _naming_the_table(document):
                 *_, search = find_best(analysis, scope, subtask(progress, 0.0, 0.85))
@@ -107,7 +108,7 @@ def export_report(arguments: Namespace, document: Document) -> int:
     analysis, test = solve_or_raise(document), load_test_table(arguments)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with _progress("Evaluating") as progress:
+    with progress_bar("Evaluating") as progress:
         evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.5))
         evaluation = explained(evaluation, subtask(progress, 0.5, 0.5))
     words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments)]
@@ -169,17 +170,3 @@ def _naming_the_table(document: Document) -> Iterator[None]:
         yield
     except InputError as error:
         raise error.about(document.table.name) from None
-
-
-@contextmanager
-def _progress(title: str) -> Iterator[Progress]:
-    """A progress bar, which is shown only on a terminal."""
-    from tqdm import tqdm
-
-    layout = title + " {percentage:3.0f}% {bar} {elapsed}"
-    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None, delay=0.5) as bar:
-
-        def progress(fraction: float | None) -> None:
-            bar.update(max(0.0, min(1.0, fraction or 0) - bar.n))
-
-        yield progress

@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 
-from tqdm import tqdm
-
+from svmdesk.cli.progress_bar import progress_bar
 from svmdesk.data.wording import listed, quoted
 from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
 from svmdesk.homework.sets.request import ExerciseRequest
@@ -24,12 +23,7 @@ def run_exercise(arguments: Namespace) -> int:
 
         start_without_window()
         sheets = SheetFormat(".pdf", handout_pdf)
-    layout = "Writing exercises {percentage:3.0f}% {bar} {remaining}"
-    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
-
-        def progress(fraction: float | None) -> None:
-            bar.update(max(0.0, (fraction or 0) - bar.n))
-
+    with progress_bar("Writing exercises") as progress:
         message = write_exercises(arguments.output, order, sheets, progress)
     print(message)
     return 0

@@ -11,7 +11,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import is_number
-from svmdesk.data.table import Column, number_text
+from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
@@ -120,7 +120,7 @@ def prediction_csv(
     scores[prediction.scored] = prediction.decisions.scores
     predicted[prediction.scored] = prediction.decisions.predicted
     columns = [
-        *((c.header if table.has_header else c.name, column_cells(c)) for c in table.columns),
+        *((_title(table, column), column_cells(column)) for column in table.columns),
         ("score", numbers(scores)),
         ("predicted", coded(predicted, (*prediction.classes, ""))),
     ]
@@ -132,6 +132,15 @@ def prediction_csv(
         columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
     columns.append(("warning", lambda rows: [*map(escape_formula, row_warnings(prediction, rows))]))
     return csv_blocks(columns, np.arange(count), progress)
+
+
+def copied_header(table: Table) -> list[str]:
+    """The names with which the predictions for this table begin."""
+    return [escape_formula(_title(table, column)) for column in table.columns]
+
+
+def _title(table: Table, column: Column) -> str:
+    return column.header if table.has_header else column.name
 
 
 def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progress) -> Cells:

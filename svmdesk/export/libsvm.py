@@ -47,20 +47,34 @@ def as_libsvm_model(analysis: Analysis) -> str:
     )
 
 
-def scaling_ranges(analysis: Analysis) -> str | None:
-    """The file for `svm-scale -r`, or None if the model needs no scaling.
+def scaling_ranges(analysis: Analysis) -> str:
+    """The file for `svm-scale -r`, which drops every feature that the file does not list.
 
-    It maps mean ± standard deviation to ±1, which standardises. svm-scale also drops every feature
-    that the file does not list.
+    It standardises, by mapping mean ± standard deviation to ±1, or else leaves the values alone.
     """
     classifier = analysis.required_classifier()
     if not _needs_scaling(classifier):
-        return None
+        return "x\n0 1\n" + "".join(f"{j} 0 1\n" for j in sorted(_indices(analysis)))
     offset, scale = classifier.encoder.offset, classifier.encoder.scale
     ranges = zip(
         _indices(analysis), (offset - scale).tolist(), (offset + scale).tolist(), strict=True
     )
     return "x\n-1 1\n" + "".join(f"{j} {low!r} {high!r}\n" for j, low, high in sorted(ranges))
+
+
+def why_ranges_are_needed(analysis: Analysis) -> str:
+    """Why points must go through svm-scale before svm-predict. Empty if they need not."""
+    classifier = analysis.required_classifier()
+    if _needs_scaling(classifier):
+        return "It expects standardised points"
+    if analysis.table.sparse and _counts_unknown_features(classifier.kernel):
+        return "svm-predict misjudges points that have a feature the training file lacks"
+    return ""
+
+
+def _counts_unknown_features(kernel: Kernel | None) -> bool:
+    """A dot product ignores a feature that the support vectors lack, but a distance does not."""
+    return kernel is not None and not isinstance(kernel, PolynomialKernel)
 
 
 def _refuse_if_inexpressible(analysis: Analysis) -> None:
@@ -88,10 +102,9 @@ def _refuse_if_inexpressible(analysis: Analysis) -> None:
                 "Number the file's features from 1, or use the Python rule."
             )
         return
-    # A dot product ignores a feature that the support vectors lack, but a distance does not.
     used = set(dataset.columns)
     unused = [c.name for c in analysis.table.columns if c.name.isdecimal() and c.name not in used]
-    if unused and not isinstance(classifier.kernel, PolynomialKernel):
+    if unused and _counts_unknown_features(classifier.kernel):
         raise InputError(
             "svm-predict counts every feature of a file in the kernel's distance, but this model "
             f"leaves out {first_few(unused)}. Use the Python rule, or standardise, so that "

@@ -9,8 +9,8 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.data.wording import listed
 from svmdesk.export.csv_tables import points_csv
-from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges
-from svmdesk.formats.atomic import replacing
+from svmdesk.export.libsvm import as_libsvm_model, scaling_ranges, why_ranges_are_needed
+from svmdesk.formats.atomic import replacing, replacing_together
 from svmdesk.formats.saved.model_file import privacy_note, save_model
 from svmdesk.homework.sheets.as_latex import handout_latex
 from svmdesk.homework.sheets.question import question
@@ -64,17 +64,14 @@ def write_text_export(
 
 
 def _write_libsvm(path: Path, analysis: Analysis) -> str:
-    model, ranges = as_libsvm_model(analysis), scaling_ranges(analysis)
-    remark = _TIED_VOTES if analysis.has_several_classes else ""
-    if ranges is None:
-        write_text(path, [model])
-        return remark
+    model, reason = as_libsvm_model(analysis), why_ranges_are_needed(analysis)
     ranges_path = path.with_name(f"{path.name}.range")
-    with replacing(path) as stream:  # the model appears only once its ranges are written
-        stream.write(model.encode())
-        write_text(ranges_path, [ranges])
-    scaling = f"It expects standardised points: prepare them with svm-scale -r {ranges_path.name}."
-    return f"{scaling} {remark}".rstrip()
+    with replacing_together() as files:
+        files.write_bytes(path, model.encode())
+        if reason or ranges_path.is_file():  # an earlier model's ranges must not stay
+            files.write_bytes(ranges_path, scaling_ranges(analysis).encode())
+    scaling = f"{reason}: prepare them with svm-scale -r {ranges_path.name}." if reason else ""
+    return f"{scaling} {_TIED_VOTES if analysis.has_several_classes else ''}".strip()
 
 
 def write_text(path: Path, blocks: Iterable[str], *, for_excel: bool = False) -> None:

@@ -1,7 +1,8 @@
 """Decides whether an output may replace the file that is already at its path.
 
-It may replace an empty file, or a file of its own kind that is not one of the inputs. A file's
-content says which kind it is, because a table may have any name.
+It may replace an empty file, or an earlier output of its own kind that is not one of the inputs. A
+file's content says which kind it is, because a table may have any name. Once the user has confirmed
+it in a file dialog, anyone's document of the same format may be replaced too.
 """
 
 import csv
@@ -9,10 +10,11 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from svmdesk.formats import marks
 from svmdesk.formats.files import why_unreadable
 from svmdesk.model.errors import InputError
 
@@ -24,6 +26,8 @@ class FileKind:
     description: str  # completes the sentence “It is not …”
     recognises: Callable[[Path], bool]
     side_files: tuple[tuple[str, "FileKind"], ...] = ()  # each with what it adds to the name
+    # For a format that others write too: whether the content is svmdesk's own work.
+    is_own: Callable[[bytes], bool] | None = None
 
 
 def _head_matches(pattern: bytes) -> Callable[[Path], bool]:
@@ -56,9 +60,9 @@ def _is_project(path: Path) -> bool:
 
 
 PROJECT = FileKind("an svmdesk project", _is_project)
+_PREDICTED = ",score,predicted(,probability)?(,reasons)?"
 PREDICTIONS = FileKind(
-    "a table of predictions as svmdesk writes it",
-    _header_matches(r".*,score,predicted(,probability)?(,reasons)?"),
+    "a table of predictions as svmdesk writes it", _header_matches(f".*{_PREDICTED}")
 )
 _LIBSVM_RANGES = FileKind("a file of ranges for svm-scale", _head_matches(rb"x\r?\n\S+ \S+\r?\n"))
 
@@ -76,11 +80,11 @@ _KIND_OF_EXPORT = {
 }
 _KIND_OF_ENDING = {
     ".svmdesk": PROJECT,
-    ".png": FileKind("a PNG image", _head_matches(rb"\x89PNG")),
-    ".pdf": FileKind("a PDF file", _head_matches(rb"%PDF")),
-    ".svg": FileKind("an SVG image", _head_matches(rb".*<svg")),
-    ".tex": FileKind("a LaTeX document", _head_matches(rb".*\\documentclass")),
-    ".html": FileKind("a web page", _head_matches(rb"(?i).*<(!doctype )?html")),
+    ".png": FileKind("a PNG image", _head_matches(rb"\x89PNG"), is_own=marks.is_own_png),
+    ".pdf": FileKind("a PDF file", _head_matches(rb"%PDF"), is_own=marks.is_own_pdf),
+    ".svg": FileKind("an SVG image", _head_matches(rb".*<svg"), is_own=marks.is_own_svg),
+    ".tex": FileKind("a LaTeX document", _head_matches(rb".*\\documentclass"), is_own=marks.is_own_latex),
+    ".html": FileKind("a web page", _head_matches(rb"(?i).*<(!doctype )?html"), is_own=marks.is_own_html),
 }
 
 
@@ -89,10 +93,20 @@ def kind_of_output(path: Path, export: str = "") -> FileKind:
     return _KIND_OF_EXPORT.get(export) or _KIND_OF_ENDING[path.suffix.lower()]
 
 
-def check_target(target: Path, kind: FileKind, inputs: Iterable[Path | str | None] = ()) -> None:
+def predictions_for(header: Iterable[str]) -> FileKind:
+    """Predictions for a table with this header. A user's own table may end in the same names."""
+    return replace(
+        PREDICTIONS,
+        description="a table of predictions for the same columns",
+        recognises=_header_matches(re.escape(",".join(header)) + _PREDICTED),
+    )
+
+
+def check_target(target: Path, kind: FileKind, inputs: Iterable[Path | str | None] = (), *, is_confirmed: bool = False) -> None:
     """Raise InputError if writing this kind of file at `target` would destroy another file.
 
     An input is a path, or only a file name where its folder is not known, as for a project's table.
+    `is_confirmed` means that the user has agreed to replace this very file.
     """
     inputs = list(inputs)
     for ending, side_kind in kind.side_files:
@@ -104,15 +118,25 @@ def check_target(target: Path, kind: FileKind, inputs: Iterable[Path | str | Non
             f"{target.name} is a file that the data came from, and is never written to. "
             "Choose another name."
         )
-    try:
-        may_replace = target.stat().st_size == 0 or kind.recognises(target)
-    except OSError as error:
-        raise InputError(f"{target.name} was not replaced, as {why_unreadable(error)}") from error
-    if not may_replace:
+    if objection := objection_to_replacing(target, kind, is_confirmed=is_confirmed):
         raise InputError(
-            f"{target.name} exists and is not {kind.description}, so it was not replaced. "
+            f"{target.name} exists and {objection}, so it was not replaced. "
             "Choose another name, or delete that file first."
         )
+
+
+def objection_to_replacing(target: Path, kind: FileKind, *, is_confirmed: bool = False) -> str:
+    """Why this existing file must be kept, as in “is not a PDF file”. Empty if it need not be."""
+    try:
+        if target.stat().st_size == 0:
+            return ""
+        if not kind.recognises(target):
+            return f"is not {kind.description}"
+        if is_confirmed or kind.is_own is None or kind.is_own(target.read_bytes()):
+            return ""
+    except OSError as error:
+        raise InputError(f"{target.name} was not replaced, as {why_unreadable(error)}") from error
+    return "is not an unedited export of svmdesk's"
 
 
 def _is_same_file(target: Path, source: Path | str) -> bool:

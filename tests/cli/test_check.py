@@ -61,3 +61,15 @@ def test_a_reversed_line_under_a_soft_margin_is_told_its_errors(check):
     for text in (answer["explanation"], " ".join(check(*words).out.split())):
         assert text.startswith("Not the best: it misclassifies all 3 points.")
         assert "slip of sign" in text
+
+
+@pytest.mark.parametrize("options", ["--b 0", "--b 1", "--b 0 --hard"])
+def test_zero_weights_are_no_line(check, options):
+    answer = check(LI_HANG, "--w", "0,0", *options.split(), "--json").json
+    assert answer["explanation"].startswith("No line: with w = 0")
+
+
+def test_zero_weights_may_be_the_optimum(check):
+    right, wrong = (check(XOR, "--w", "0,0", "--b", b).out for b in (0, 5))
+    assert right.startswith("Optimal")
+    assert "another b" in " ".join(wrong.split())

@@ -161,3 +161,46 @@ def test_a_set_does_not_replace_what_only_has_the_name_of_a_sheet(exercise, tmp_
     make(folder / "02-question.tex")
     before = contents(folder)
     assert (exercise("--count", 2).status, contents(folder)) == (2, before)
+
+
+OTHERS_DOCUMENTS = {
+    "question.tex": rb"\documentclass{article}\begin{document}My thesis\end{document}",
+    "report.html": b"<!DOCTYPE html><html><body>My notes on svmdesk</body></html>",
+    "figure.svg": b'<?xml version="1.0"?><svg><g><desc>Drawn by svmdesk</desc></g></svg>',
+    "figure.pdf": b"%PDF-1.4\n1 0 obj\n<< /Creator (LaTeX) >>\nendobj\nstartxref\n9\n%%EOF\n",
+    "figure.png": b"\x89PNG\r\n\x1a\n\0\0\0\rtEXtSoftware\0GIMP",
+    "predicted.csv": b"student,score,predicted\nann,3,A\n",
+}
+
+
+@pytest.mark.parametrize("name", OTHERS_DOCUMENTS)
+def test_a_users_own_document_of_the_same_format_is_kept(command, tmp_path, name):
+    (target := tmp_path / name).write_bytes(OTHERS_DOCUMENTS[name])
+    result = command(*OUTPUTS[name], target)
+    assert (result.status, target.read_bytes()) == (2, OTHERS_DOCUMENTS[name])
+    assert f"{name} exists and is not" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "status"),
+    [
+        ("question.tex", lambda old: old.replace(b"\\section*{", b"\\section*{Week 2: "), 2),
+        ("question.tex", lambda old: old.replace(b"\n", b"\r\n"), 0),
+        ("figure.pdf", lambda old: old + b"99 0 obj\n<< >>\nendobj\nstartxref\n9\n%%EOF\n", 2),
+    ],
+)
+def test_an_output_that_was_edited_since_is_kept(command, tmp_path, name, edit, status):
+    command(*OUTPUTS[name], target := tmp_path / name)
+    target.write_bytes(edit(target.read_bytes()))
+    assert command(*OUTPUTS[name], target).status == status
+
+
+def test_growing_a_set_keeps_an_edited_sheet_and_renews_the_others(exercise, tmp_path):
+    assert exercise("--count", 1).status == 0
+    sheet = tmp_path / "new/set/01-question.tex"
+    sheet.write_bytes(edited := sheet.read_bytes().replace(b"\\end{doc", b"Due Friday.\\end{doc"))
+    result = exercise("--count", 2, "--title", "Week two")
+    assert (result.status, sheet.read_bytes()) == (0, edited)
+    assert "Kept 01-question.tex" in result.out
+    for name in ("01-solution.tex", "02-question.tex"):
+        assert b"Week two" in sheet.with_name(name).read_bytes()

@@ -1,8 +1,9 @@
-"""A model that leaves out a feature of a LIBSVM file, given a test file that still has it."""
+"""A LIBSVM model, given a test file with a feature that the model lacks."""
 
 import csv
 import io
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -17,11 +18,14 @@ def libsvm_text(seed, first_index=1):
     return "".join(f"{label} {row}\n" for label, row in zip(labels, rows, strict=True))
 
 
-@pytest.mark.parametrize("left_out", ["1", "3"])
-@pytest.mark.parametrize("options", ["linear", "poly", "poly --standardize", "rbf --standardize"])
-def test_svm_predict_ignores_the_feature_too(options, left_out, write, program, tmp_path, capsys):
-    train, test = write("train.libsvm", libsvm_text(0)), write("test.libsvm", libsvm_text(1))
-    words = [str(train), "--exclude", left_out, "--kernel", *options.split()]
+@pytest.fixture
+def compare(write, program, tmp_path, capsys):
+    return partial(check_agreement, write, program, tmp_path, capsys)
+
+
+def check_agreement(write, program, tmp_path, capsys, test_text, *options):
+    train, test = write("train.libsvm", libsvm_text(0)), write("test.libsvm", test_text)
+    words = [str(train), *options]
     project, model, out = (tmp_path / name for name in ("p.svmdesk", "m.model", "out"))
     assert main(["fit", *words, "--save", str(project)]) == 0
     assert main(["export", *words, "--as", "libsvm", "-o", str(model)]) == 0
@@ -33,6 +37,22 @@ def test_svm_predict_ignores_the_feature_too(options, left_out, write, program, 
         test = write("scaled", subprocess.run(scale, capture_output=True, text=True).stdout)
     subprocess.run([program("svm-predict"), "-q", test, model, out], check=True)
     assert out.read_text().split() == expected
+
+
+@pytest.mark.parametrize("left_out", ["1", "3"])
+@pytest.mark.parametrize("options", ["linear", "poly", "poly --standardize", "rbf --standardize"])
+def test_svm_predict_ignores_a_left_out_feature_too(options, left_out, compare):
+    compare(libsvm_text(1), "--exclude", left_out, "--kernel", *options.split())
+
+
+@pytest.mark.parametrize("options", ["linear", "poly", "rbf", "rbf --standardize"])
+def test_svm_predict_ignores_a_feature_that_training_never_had(options, compare):
+    compare(libsvm_text(1).replace("\n", " 7:90\n"), "--kernel", *options.split())
+
+
+def test_the_ranges_of_an_earlier_model_do_not_outlive_it(compare):
+    compare(libsvm_text(1), "--kernel", "rbf", "--standardize")
+    compare(libsvm_text(1), "--kernel", "linear")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 
+from svmdesk.formats.marks import HTML_GENERATOR
 from svmdesk.drawing.picture.page import Page
 from svmdesk.drawing.shapes.primitives import Measure
 from svmdesk.drawing.shapes.style import LIGHT
@@ -46,7 +47,7 @@ def report_html(report: Report, measure: Measure, as_svg: Callable[[Page], bytes
         body.append(f"<div>{''.join(images)}</div>")
     head = (
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        f"<title>{escape(report.title)}</title><style>{STYLE}{_SCREEN_STYLE}</style>"
+        f"{HTML_GENERATOR}<title>{escape(report.title)}</title><style>{STYLE}{_SCREEN_STYLE}</style>"
     )
     lines = ["<!DOCTYPE html>", '<html lang="en">', f"<head>{head}</head>", "<body>", *body]
     return "\n".join([*lines, "</body>", "</html>", ""])

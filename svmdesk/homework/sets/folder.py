@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmdesk.data.wording import counted, quoted
+from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.formats.atomic import replacing_together
 from svmdesk.formats.files import why_unreadable
-from svmdesk.formats.overwriting import check_target, kind_of_output
+from svmdesk.formats.overwriting import kind_of_output, objection_to_replacing
 from svmdesk.homework.sets.answer_key import answer_key
 from svmdesk.homework.sets.request import Exercise, ExerciseRequest, exercises, remark_on
 from svmdesk.homework.sheets.as_latex import handout_latex
@@ -46,13 +46,15 @@ def write_exercises(
     tables = {_table_name(exercise): exercise.csv for exercise in found}
     tables[_KEY] = answer_key(found)
     try:
-        _protect_other_files(folder, tables, found, sheets)
+        _protect_other_tables(folder, tables)
+        kept = _edited_sheets(folder, found, sheets)
         with _created_folder(folder), replacing_together() as files:
             for done, exercise in enumerate(found, 1):
                 brief = replace(order.options, number=exercise.number)
                 for kind, sheet in _SHEETS.items():
-                    content = sheets.typeset(sheet(exercise.analysis, brief))
-                    files.write_bytes(folder / _sheet_name(exercise, kind, sheets), content)
+                    if (name := _sheet_name(exercise, kind, sheets)) not in kept:
+                        content = sheets.typeset(sheet(exercise.analysis, brief))
+                        files.write_bytes(folder / name, content)
                 progress(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * done / len(found))
             for name, text in tables.items():
                 files.write_bytes(folder / name, text.encode())
@@ -62,6 +64,11 @@ def write_exercises(
             "Choose another folder."
         ) from error
     message = f"Wrote {counted(len(found), 'exercise')} and {_KEY} to {folder}."
+    if kept:
+        message += (
+            f" Kept {first_few(kept)}, which may have been edited."
+            " Delete a sheet to have it written again."
+        )
     return f"{message} {remark_on(found)}".rstrip()
 
 
@@ -73,10 +80,8 @@ def _sheet_name(exercise: Exercise, kind: str, sheets: SheetFormat) -> str:
     return f"{exercise.number}-{kind}{sheets.ending}"
 
 
-def _protect_other_files(
-    folder: Path, tables: dict[str, str], found: list[Exercise], sheets: SheetFormat
-) -> None:
-    """Refuse to replace a file unless it is from this same set, possibly with a lower count."""
+def _protect_other_tables(folder: Path, tables: dict[str, str]) -> None:
+    """Refuse to replace a table unless it is from this same set, possibly with a lower count."""
     for name, text in tables.items():
         path = folder / name
         try:
@@ -84,13 +89,22 @@ def _protect_other_files(
                 raise _conflict_error(path)
         except OSError as error:
             raise InputError(f"Nothing was written. {path}: {why_unreadable(error)}") from error
+
+
+def _edited_sheets(folder: Path, found: list[Exercise], sheets: SheetFormat) -> list[str]:
+    """The names of this set's sheets that must be kept. Refuses any other file with such a name."""
+    edited = []
     for exercise in found:
         for kind in _SHEETS:
             path = folder / _sheet_name(exercise, kind, sheets)
+            if not path.is_file():
+                continue
             # Only the table of its points shows that a sheet belongs to this set.
-            if path.is_file() and not (folder / _table_name(exercise)).is_file():
+            if not (folder / _table_name(exercise)).is_file():
                 raise _conflict_error(path)
-            check_target(path, kind_of_output(path))
+            if objection_to_replacing(path, kind_of_output(path)):
+                edited.append(path.name)
+    return edited
 
 
 def _conflict_error(path: Path) -> InputError:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from svmdesk.formats.marks import marked_latex
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing import tikz
 from svmdesk.drawing.picture.figure import Figure
@@ -40,7 +41,7 @@ def handout_latex(handout: Handout) -> str:
     for block in handout.blocks:
         # A blank line before a display would put it in a paragraph of its own.
         body += ("\n" if isinstance(block, Formula | Equations) else "\n\n") + _block(block)
-    return f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n"
+    return marked_latex(f"{_PREAMBLE}\n{title}{body}\n\\end{{document}}\n")
 
 
 def _block(block: Block) -> str:

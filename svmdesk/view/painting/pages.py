@@ -28,6 +28,7 @@ from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.drawing.picture.page import Page, page_of
 from svmdesk.drawing.shapes.page_size import PageSize
 from svmdesk.export.registry import HANDOUTS
+from svmdesk.formats import marks
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.homework.sheets.as_html import block_html
 from svmdesk.homework.sheets.blocks import (
@@ -129,7 +130,9 @@ def write_png(path: Path, image: QImage) -> None:
 
 
 def _encode_png(image: QImage, buffer: QBuffer) -> None:
-    QImageWriter(buffer, b"png").write(image)
+    writer = QImageWriter(buffer, b"png")
+    writer.setText(marks.PNG_KEYWORD, marks.CREATOR)
+    writer.write(image)
 
 
 def _render_svg(page: Page, buffer: QBuffer) -> None:
@@ -139,7 +142,7 @@ def _render_svg(page: Page, buffer: QBuffer) -> None:
     svg.setSize(QSize(round(page.width), round(page.height)))
     svg.setViewBox(QRectF(0, 0, page.width, page.height))
     svg.setTitle("Support vector machine")
-    svg.setDescription("Drawn by svmdesk")
+    svg.setDescription(marks.SVG_DESCRIPTION)
     _paint_on_white(page, svg)
 
 
@@ -161,7 +164,7 @@ def pdf_writer(buffer: QBuffer, size: QPageSize, title: str) -> QPdfWriter:
     writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
     writer.setTitle(title)
-    writer.setCreator("svmdesk")
+    writer.setCreator(marks.CREATOR)
     return writer
 
 

@@ -90,7 +90,7 @@ def file_to_save(
     if path is None:
         return None
     try:
-        check_target(path, kind_of_output(path, export), inputs)
+        check_target(path, kind_of_output(path, export), inputs, is_confirmed=True)
     except InputError as error:
         show_message(parent, str(error))
         return None

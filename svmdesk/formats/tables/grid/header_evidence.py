@@ -25,13 +25,9 @@ def text_in_numeric_columns(row: Row, numeric: frozenset[int]) -> list[str]:
 
 def has_recurring_text(row: Row, body: Sequence[Row]) -> bool:
     """Whether one of the row's text cells occurs again in its column, as a class label would."""
-    words = [(index, cell) for index, cell in enumerate(row.cells) if is_word(cell)]
-    return any(
-        other.cells[index : index + 1] == [word]
-        for other in body
-        if other.cells != row.cells
-        for index, word in words
-    )
+    words = {(index, cell) for index, cell in enumerate(row.cells) if is_word(cell)}
+    others = (other.cells for other in body if other.cells != row.cells)
+    return bool(words) and any(not words.isdisjoint(enumerate(cells)) for cells in others)
 
 
 def _is_made_of_values(row: Row, body: Sequence[Row]) -> bool:

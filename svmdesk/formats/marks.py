@@ -1,0 +1,45 @@
+"""The marks by which svmdesk knows the documents and images that it wrote."""
+
+import re
+import zlib
+
+CREATOR = "svmdesk"
+PNG_KEYWORD = "Software"
+SVG_DESCRIPTION = f"Drawn by {CREATOR}"
+HTML_GENERATOR = f'<meta name="generator" content="{CREATOR}">'
+
+_PDF_CREATOR = b"/Creator (\xfe\xff" + CREATOR.encode("utf-16-be") + b")"
+_PDF_PRODUCER = b"/Producer (\xfe\xff" + "Qt ".encode("utf-16-be")
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
+
+
+def marked_latex(document: str) -> str:
+    """The document with a last line that holds its checksum, since people edit LaTeX in place."""
+    checksum = zlib.crc32(document.encode(errors="replace"))
+    return f"{document}% Written by {CREATOR}, checksum {checksum:08x}\n"
+
+
+def is_own_latex(content: bytes) -> bool:
+    """Whether svmdesk wrote it, and nothing but its line endings has changed since."""
+    lines = content.decode(errors="replace").replace("\r\n", "\n").splitlines(keepends=True)
+    return "".join(lines) == marked_latex("".join(lines[:-1]))
+
+
+def is_own_pdf(content: bytes) -> bool:
+    """A program that annotates a PDF either appends a revision or names itself as the producer."""
+    is_marked = _PDF_CREATOR in content and _PDF_PRODUCER in content
+    return is_marked and len(_PDF_END.findall(content)) == 1
+
+
+def is_own_png(content: bytes) -> bool:
+    return f"tEXt{PNG_KEYWORD}\0{CREATOR}".encode() in content
+
+
+def is_own_svg(content: bytes) -> bool:
+    """The description must be the whole image's, and not that of a figure pasted into it."""
+    start = rf"[^<]*<\?xml[^>]*>\s*<svg[^>]*>\s*<title>[^<]*</title>\s*<desc>{SVG_DESCRIPTION}<"
+    return re.match(start.encode(), content) is not None
+
+
+def is_own_html(content: bytes) -> bool:
+    return HTML_GENERATOR.encode() in content
