@@ -92,6 +92,9 @@ class Table:
     transposed: bool = False  # each row was a column of the source; `lines` holds column numbers
     notes: tuple[str, ...] = ()  # sentences on how it was read, where that is not obvious
     doubts: tuple[Doubt, ...] = ()
+    # How far the first row's line is past its record number, which is its row in a spreadsheet.
+    # They differ where a cell above it spans several lines of a text file.
+    record_offset: int = 0
 
 
 def number_text(number: float) -> str:

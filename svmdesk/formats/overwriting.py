@@ -83,8 +83,12 @@ _KIND_OF_ENDING = {
     ".png": FileKind("a PNG image", _head_matches(rb"\x89PNG"), is_own=marks.is_own_png),
     ".pdf": FileKind("a PDF file", _head_matches(rb"%PDF"), is_own=marks.is_own_pdf),
     ".svg": FileKind("an SVG image", _head_matches(rb".*<svg"), is_own=marks.is_own_svg),
-    ".tex": FileKind("a LaTeX document", _head_matches(rb".*\\documentclass"), is_own=marks.is_own_latex),
-    ".html": FileKind("a web page", _head_matches(rb"(?i).*<(!doctype )?html"), is_own=marks.is_own_html),
+    ".tex": FileKind(
+        "a LaTeX document", _head_matches(rb".*\\documentclass"), is_own=marks.is_own_latex
+    ),
+    ".html": FileKind(
+        "a web page", _head_matches(rb"(?i).*<(!doctype )?html"), is_own=marks.is_own_html
+    ),
 }
 
 
@@ -102,7 +106,13 @@ def predictions_for(header: Iterable[str]) -> FileKind:
     )
 
 
-def check_target(target: Path, kind: FileKind, inputs: Iterable[Path | str | None] = (), *, is_confirmed: bool = False) -> None:
+def check_target(
+    target: Path,
+    kind: FileKind,
+    inputs: Iterable[Path | str | None] = (),
+    *,
+    is_confirmed: bool = False,
+) -> None:
     """Raise InputError if writing this kind of file at `target` would destroy another file.
 
     An input is a path, or only a file name where its folder is not known, as for a project's table.

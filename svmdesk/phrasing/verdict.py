@@ -29,11 +29,8 @@ def explain(machine: LinearMachine, judgement: LineCheck) -> str:
     """The verdict in words, naming the points whose constraints fail."""
     if judgement.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
-    if not judgement.w.any() and machine.has_boundary:
-        return (
-            "No line: with w = 0, w·x + b is the same at every point, so it cannot tell the "
-            "classes apart. Give at least one weight that is not 0."
-        )
+    if not judgement.w.any():
+        return _no_line(machine, judgement)
     opening = convention(machine, judgement)
     if judgement.factor is not None:
         sentences = [opening, _right_line(machine, judgement, judgement.factor)]
@@ -80,6 +77,17 @@ def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
     return f"{opening} for the soft margin with C = {C}, but this problem has a hard one."
 
 
+def _no_line(machine: LinearMachine, judgement: LineCheck) -> str:
+    opening = "No line: with w = 0, w·x + b is the same at every point."
+    if machine.has_boundary:
+        return f"{opening} Give at least one weight that is not 0."
+    yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)
+    return (
+        f"{opening} The optimum has w = 0 too, but another b. "
+        f"Your objective is {yours}, against the optimum's {best}."
+    )
+
+
 def _right_line(machine: LinearMachine, judgement: LineCheck, factor: float) -> str:
     conversion = f"Divide w and b by {number(factor, 4)}"
     if len(machine.w) <= MOST_WEIGHTS:
@@ -102,12 +110,6 @@ def _right_line(machine: LinearMachine, judgement: LineCheck, factor: float) -> 
 
 def _wrong_line(machine: LinearMachine, judgement: LineCheck) -> str:
     data, failing = machine.points, judgement.failing
-    if not judgement.w.any():  # the optimum has w = 0 too
-        yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)
-        return (
-            "With w = 0 there is no line. The optimum has none either, but it has another b. "
-            f"Your objective is {yours}, against the optimum's {best}."
-        )
     is_parallel = has_right_direction(machine, judgement.w)
     if not machine.settings.hard:
         yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)

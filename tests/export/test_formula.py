@@ -73,6 +73,9 @@ def test_libreoffice_calculates_the_models_classes(program, tmp_path):
         ("Title\nid,class,a,b\n7,yes,3,3\n8,no,1,1\n", ["C3", "D3"]),
         (",x,,z,class\n,3,,3,yes\n,1,,1,no\n", ["B2", "D2"]),
         ('"two\nlines",z,class\n3,3,yes\n1,1,no\n', ["A2", "B2"]),
+        ('"x\n",z,class\n3,3,yes\n1,1,no\n', ["A2", "B2"]),
+        ('"My data\n2024",,\n,,\nx,z,class\n3,3,yes\n1,1,no\n', ["A4", "B4"]),
+        ('Title\n\n"x\n",z,class\n\n3,3,yes\n1,1,no\n', ["A5", "B5"]),
         ("x,z,class\n3,,yes\n3,3,yes\n1,1,no\n", ["A2", "B2"]),
     ],
 )

@@ -4,11 +4,11 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 
-from svmdesk.formats.marks import HTML_GENERATOR
 from svmdesk.drawing.picture.page import Page
 from svmdesk.drawing.shapes.primitives import Measure
 from svmdesk.drawing.shapes.style import LIGHT
 from svmdesk.export.report.parts import WIDTH, ChartRow, FactList, Paragraph, Report, TableBlock
+from svmdesk.formats.marks import HTML_GENERATOR
 
 STYLE = f"""
 h1 {{ font-size: 20px; margin: 0 }}

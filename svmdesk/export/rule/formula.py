@@ -118,9 +118,7 @@ def _tolerances(classifier: Classifier) -> Floats:
 
 def _address(analysis: Analysis, column: RuleColumn[ColumnKind]) -> str:
     table = analysis.table
-    row = int(table.lines[0])
-    if table.sheet is None:  # a header that spans several lines of a text file is one row
-        row -= sum(each.header.count("\n") for each in table.columns)
+    row = int(table.lines[0]) - table.record_offset
     return f"{_letters(column.position)}{max(row, 2 if table.has_header else 1)}"
 
 

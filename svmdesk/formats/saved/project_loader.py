@@ -222,6 +222,7 @@ class Loader:
             is_encoding_assumed=of_type(bool, described["is_encoding_assumed"]),
             transposed=of_type(bool, described["transposed"]),
             notes=tuple(of_type(str, note) for note in described["notes"]),
+            record_offset=of_type(int, described["record_offset"]),
         )
         self._tables.append(table)
 

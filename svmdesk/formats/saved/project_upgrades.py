@@ -35,6 +35,9 @@ def _from_format_1(manifest: Any) -> None:
 def _from_format_2(manifest: Any) -> None:
     """Format 2 recorded only finished searches, and scored them in another way than today."""
     tables = [manifest["table"], *manifest["tables"]]
+    for table in tables:  # of the cells above the data, only the header's were saved
+        headers = (of_type(str, column["header"]) for column in table["columns"])
+        table["record_offset"] = 0 if table["sheet"] else "".join(headers).count("\n")
     _add_kinds(manifest["choices"], tables[0])
     for scene in of_type(list, manifest["scenes"]):
         _add_kinds(scene["choices"], tables[scene["table"]])

@@ -65,6 +65,7 @@ class Writer:
             "is_encoding_assumed": table.is_encoding_assumed,
             "transposed": table.transposed,
             "notes": table.notes,
+            "record_offset": table.record_offset,
         }
 
     def _column(self, prefix: str, column: Column) -> Described:

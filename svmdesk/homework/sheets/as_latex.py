@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from svmdesk.formats.marks import marked_latex
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing import tikz
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.page import page_of
+from svmdesk.formats.marks import marked_latex
 from svmdesk.homework.sheets.blocks import (
     Block,
     Drawing,

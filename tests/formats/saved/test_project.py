@@ -50,7 +50,12 @@ def whole_table():
     *columns, label = document.table.columns
     columns = (*columns, replace(label, role="label"))
     table = replace(
-        document.table, columns=columns, encoding="x", is_encoding_assumed=True, transposed=True
+        document.table,
+        columns=columns,
+        encoding="x",
+        is_encoding_assumed=True,
+        transposed=True,
+        record_offset=3,
     )
     document = replace(document, table=table).with_point([5, "Blue", "NA"], "a")
     document = document.with_line(UserLine("B1", (0, 1, 2), (1.0, 2.0, 3.0, 4.0, 5.0), 6.0))

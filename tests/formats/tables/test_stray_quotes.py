@@ -82,7 +82,7 @@ def prose(chance, delimiter, is_multiline):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(10), 41, 86, 92, 102])
 def test_what_the_csv_module_writes_is_read_back(delimiter, seed, read, monkeypatch):
     monkeypatch.setattr(body, "BLOCK_SIZE", 300)
     chance = random.Random(seed)

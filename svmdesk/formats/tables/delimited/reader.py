@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.spelling import read_number
@@ -54,7 +55,9 @@ def read_delimited(text: str, reading: Reading) -> Table:
     builder = TableBuilder(layout, reading, delimiter=delimiter, trust_points=trust_points)
     body = Body(builder, delimiter)
     body.add_rows([row for row in rows if row.line >= layout.first_line])
-    return body.read(cursor)
+    table = body.read(cursor)
+    records = [row.line for row in rows if row.line <= table.lines[0]]
+    return replace(table, record_offset=records[-1] - len(records))
 
 
 def _all_rows(text: str, delimiter: str, *, skip_first: bool) -> Iterator[Row]:

@@ -51,10 +51,8 @@ class UsualCells:
             return cell in column.values
         if column.is_numeric:
             return is_number(cell)
-        if cell in column.values:
-            return True
         if column.filled >= _MIN_ROWS:
-            return None
+            return None  # free text, in which a phrase may recur by chance
         if any(map(is_number, neighbour[index : index + 1])):
             return is_number(cell)
         return True if neighbour and self._cells_of_lines[index, cell] > 1 else None
