@@ -60,7 +60,7 @@ def _is_project(path: Path) -> bool:
 
 
 PROJECT = FileKind("an svmdesk project", _is_project)
-_PREDICTED = ",score,predicted(,probability)?(,reasons)?"
+_PREDICTED = ",score,predicted(,probability)?(,reasons)?(,warning)?"
 PREDICTIONS = FileKind(
     "a table of predictions as svmdesk writes it", _header_matches(f".*{_PREDICTED}")
 )

@@ -15,7 +15,7 @@ _MIN_ROWS = 4  # fewer say little about a column
 
 
 class _Column(NamedTuple):
-    values: frozenset[str]
+    values: Counter[str]
     filled: int
     is_numeric: bool
     is_categorical: bool
@@ -51,8 +51,8 @@ class UsualCells:
             return cell in column.values
         if column.is_numeric:
             return is_number(cell)
-        if column.filled >= _MIN_ROWS:
-            return None  # free text, in which a phrase may recur by chance
+        if column.filled >= _MIN_ROWS:  # free text, in which a phrase may recur by chance
+            return True if 3 * column.values[cell] > column.filled else None
         if any(map(is_number, neighbour[index : index + 1])):
             return is_number(cell)
         return True if neighbour and self._cells_of_lines[index, cell] > 1 else None
@@ -61,7 +61,7 @@ class UsualCells:
         if index not in self._columns:
             cells = [row[index].strip() for row in self._rows if index < len(row)]
             cells = [cell for cell in cells if cell]
-            values, sample = frozenset(cells), cells[:_MAX_SAMPLED]
+            values, sample = Counter(cells), cells[:_MAX_SAMPLED]
             is_numeric = 2 * sum(map(is_number, sample)) >= len(sample) > 0
             repeats = 4 if is_numeric else 2  # measurements also repeat by chance
             is_categorical = len(cells) >= max(_MIN_ROWS, repeats * len(values))
