@@ -1,5 +1,6 @@
 """A column of dates, with or without times. A dataset holds them as days since 1970-01-01."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -19,6 +20,7 @@ from svmdesk.model.errors import InputError, Remedy
 # A spreadsheet counts days from 1899-12-30. These serial numbers are in 1927 and 2119.
 FIRST_SERIAL, LAST_SERIAL = 10_000, 80_000
 SERIAL_OF_1970 = 25_569
+_NAMED_DATE = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])")
 _SAMPLED_TEXTS = 200
 _LEAST_SHARE_OF_DATES = 0.9
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
@@ -41,7 +43,8 @@ class DateKind(ColumnKind):
     def recognise(cls, column: Column) -> str | None:
         held = profile(column)
         if held.words <= held.numbers:
-            return None
+            is_named = not held.words and _NAMED_DATE.search(column.header)
+            return _as_numbers(column) if is_named else None
         sample, dates, others = _sample(held.texts), [], 0
         allowed = max(1, (1 - _LEAST_SHARE_OF_DATES) * len(sample))
         for text in sample:
@@ -114,6 +117,16 @@ class DateKind(ColumnKind):
             _unsettled(column, _ambiguous(_sample(profile(column).texts))),
             Remedy("kind", tuple(f"{column.name}={self.name}:{order}" for order in ORDERS)),
         )
+
+
+def _as_numbers(column: Column) -> str | None:
+    """Why a column of numbers that is named as a date holds dates, if it does."""
+    held, sample = profile(column), column.sampled(_SAMPLED_TEXTS).numbers
+    numbers = [held.low, held.high, *sample[np.isfinite(sample)].tolist()]
+    if any(_number_as_days(number) is None for number in numbers):
+        return None
+    example = date_text(_number_as_days(held.low) or 0.0)
+    return f"It is named as a date, and {number_text(held.low)} is read as {example}."
 
 
 def _unsettled(column: Column, example: str) -> str:

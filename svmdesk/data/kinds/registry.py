@@ -13,7 +13,7 @@ from svmdesk.model.errors import InputError
 
 # The first kind that recognises a column gets it. The last takes any.
 KINDS: dict[str, type[ColumnKind]] = {
-    kind.name: kind for kind in (NumberKind, DateKind, CategoryKind)
+    kind.name: kind for kind in (DateKind, NumberKind, CategoryKind)
 }
 KIND_SPELLINGS = tuple(
     spelling

@@ -14,8 +14,8 @@ from svmdesk.model.errors import InputError
 GAP = None
 
 
-def column_of(cells):
-    return read_text("x\tclass\n" + "".join(f"{cell}\ta\n" for cell in cells), "t").columns[0]
+def column_of(cells, header="x"):
+    return read_text(f"{header}\tclass\n" + "".join(f"{cell}\ta\n" for cell in cells), "t").columns[0]
 
 
 def read(cells, spelling=None, **options):
@@ -120,6 +120,20 @@ def test_an_unsettled_order_is_not_guessed(others):
     assert guess.notes[0].remedy.values == ("x=date:dmy", "x=date:mdy")
     assert read(cells, "date:dmy")[1][0] == days(2024, 2, 1)
     assert read(cells, "Date: MDY")[1][0] == days(2024, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "kind"),
+    [
+        ("order_date", [45322, 45400.5], "date"),
+        ("OrderDate", [20240131, 20231201], "date"),
+        ("date", [20240131, 20231301], "number"),
+        ("date", [1, 31], "number"),
+        ("update", [45322, 45400], "number"),
+    ],
+)
+def test_numbers_are_dates_only_if_the_header_says_so(header, cells, kind):
+    assert guess_kind(column_of(cells, header)).kind.name == kind
 
 
 def test_numbers_can_be_named_as_dates():
