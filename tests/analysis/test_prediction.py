@@ -106,3 +106,10 @@ def test_exported_points_end_with_the_identifiers_and_the_group():
     exported = records(points_csv(analysis_of(text, Request(label="class"))))
     assert list(exported[0])[-3:] == ["state", "id", "patient"]
     assert [(row["id"], row["patient"]) for row in exported] == [row[:2] for row in rows]
+
+
+def test_codes_that_differ_only_in_case_are_features_of_their_own(scored):
+    analysis = analysis_of("gene,x,class\n" + "AA,1,a\nAa,1,a\naa,1,b\nAA,2,a\naa,2,b\n" * 2)
+    rows = scored(analysis, "gene,x\nAA,1\naa,1\naA,1\n")
+    assert [row["predicted"] for row in rows[:2]] == ["a", "b"]
+    assert [row["warning"] for row in rows] == ["", "", "gene: “aA” was not seen in training"]

@@ -26,6 +26,7 @@ from svmdesk.model.errors import InputError, Remedy
 _LOW_CODES = (-99.0, -999.0, -9999.0)
 _HIGH_CODES = (999.0, 9999.0, 99999.0, 999999.0)
 _LIMITS_NAMED = 3
+_SERIAL_OF_2000, _SERIAL_OF_2040 = 36_526, 51_136
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +118,20 @@ class NumberKind(ColumnKind):
                 "number, but may be a code for a missing value."
             )
             yield KindNote(text, Remedy("missing", (*self.missing, code)))
+        if _could_be_serial_dates(column):
+            text = f"{column.name} is read as numbers, but they could be a spreadsheet's dates."
+            yield KindNote(text, Remedy("kind", (f"{column.name}=date",)))
+
+
+def _could_be_serial_dates(column: Column) -> bool:
+    held = profile(column)
+    is_recent = _SERIAL_OF_2000 <= held.low < held.high <= _SERIAL_OF_2040
+    # Salaries of this size are round, and dates are not.
+    return (
+        is_recent
+        and all(end.is_integer() for end in (held.low, held.high))
+        and bool((column.numbers % 10 > 0).any())
+    )
 
 
 def _low_codes(column: Column) -> tuple[str, ...]:

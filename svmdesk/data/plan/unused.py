@@ -69,7 +69,8 @@ def why_useless(table: Table, column: Column, kind: ColumnKind) -> Reason | None
     is_category, held = isinstance(kind, CategoryKind), profile(column)
     if _is_named_identifier(column):
         return _NAMED_IDENTIFIER
-    if held.values == 1 and (held.filled == len(table.lines) or not is_category):
+    is_one_value = held.values == 1 and not (kind.keeps_case and len(set(held.texts)) > 1)
+    if is_one_value and (held.filled == len(table.lines) or not is_category):
         return _CONSTANT  # in a category, a gap is a second value
     if not is_category:
         return None

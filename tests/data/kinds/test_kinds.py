@@ -15,7 +15,9 @@ GAP = None
 
 
 def column_of(cells, header="x"):
-    return read_text(f"{header}\tclass\n" + "".join(f"{cell}\ta\n" for cell in cells), "t").columns[0]
+    return read_text(f"{header}\tclass\n" + "".join(f"{cell}\ta\n" for cell in cells), "t").columns[
+        0
+    ]
 
 
 def read(cells, spelling=None, **options):
@@ -44,6 +46,8 @@ def days(*day):
         ([-80, -99, 40, -99], [-80, -99, 40, -99], ""),
         ([30, 999, 41, 999], [30, 999, 41, 999], "999 lies far above"),
         ([30, 999, 870, 999], [30, 999, 870, 999], ""),
+        ([45322, 45401], [45322, 45401], "could be a spreadsheet's dates"),
+        ([45000, 48000], [45000, 48000], ""),
         ([1, 2, "1O", 3], [1, 2, GAP, 3], ""),
         ([1, 2, 3, 4, *"---"], [1, 2, 3, 4, GAP, GAP, GAP], ""),
         (["01.5", "02.5", "03"], [1.5, 2.5, 3], ""),
