@@ -79,7 +79,10 @@ def can_be_lifted(points: Points) -> bool:
 
 @lru_cache(maxsize=1)  # the analysis does not change while the user rotates the view
 def lifting_of(analysis: Analysis) -> Lifting | None:
-    """Lift an analysis of one or two features. None if the lift needs f but has no machine."""
+    """Lift the points of a problem with one or two features into one more dimension.
+
+    Returns None if the lift's height is the decision function and there is no trained model.
+    """
     points, machine = analysis.points, analysis.kernel_machine
     kind = lift_kind(analysis.document.settings, len(points.features))
     is_slow = machine is not None and machine.support_count > _MANY_VECTORS

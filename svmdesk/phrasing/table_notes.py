@@ -86,7 +86,11 @@ def column_notes(table: Table, plan: Plan) -> list[Note]:
 
 @lru_cache(maxsize=1)  # called on every mouse move while a point is dragged
 def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
-    """`_reasons` tells the cache that plans which compare equal have different reasons."""
+    """The cached form of `column_notes`.
+
+    `_reasons` is only part of the cache key, because plans that differ in their reasons compare
+    equal.
+    """
     notes = list(_kind_notes(table, plan))
     unused = [index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED]
     if unused:

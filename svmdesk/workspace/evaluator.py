@@ -43,7 +43,7 @@ class Evaluator(QObject):
 
     @property
     def evaluation(self) -> Evaluation | None:
-        """The evaluation of the model on show, or None if there is none yet."""
+        """The evaluation of the displayed model, or None if there is none yet."""
         return self.latest if self.is_current and self._has_model else None
 
     @property

@@ -1,4 +1,4 @@
-"""Stepping through the scenes, and changing them. Each is a step of the history."""
+"""Steps through a lesson's scenes and edits them. Each action can be undone."""
 
 from dataclasses import replace
 
@@ -12,14 +12,14 @@ from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.workspace import Work, Workspace
 
 
-def go_to(workspace: Workspace, place: int) -> None:
+def go_to(workspace: Workspace, index: int) -> None:
     """Show a scene as it was stored."""
     lesson, history = workspace.lesson, workspace.history
-    scene, was_clean, was_changed = lesson.scenes[place], history.isClean(), is_changed(workspace)
+    scene, was_clean, was_changed = lesson.scenes[index], history.isClean(), is_changed(workspace)
     source = workspace.source if scene.document.table is workspace.document.table else None
-    work = Work(scene.document, source, replace(lesson, position=place))
-    history.push(_SwitchScene(workspace, f"Go to scene {place + 1}", work, scene.view))
-    if was_clean:  # looking through a lesson is not work
+    work = Work(scene.document, source, replace(lesson, position=index))
+    history.push(_SwitchScene(workspace, f"Go to scene {index + 1}", work, scene.view))
+    if was_clean:  # stepping through a lesson leaves nothing to save
         history.setClean()
     is_only_played_with = workspace.is_example and not workspace.has_unsaved_work
     if was_changed and not is_only_played_with:
@@ -27,7 +27,7 @@ def go_to(workspace: Workspace, place: int) -> None:
 
 
 def step_forward(workspace: Workspace) -> None:
-    """An answer that the scene holds back comes first, so that a clicker needs no other key."""
+    """Reveal a hidden answer, or else go to the next scene, so that a clicker needs one key."""
     lesson = workspace.lesson
     if is_holding_back(workspace):
         workspace.hide_answer(False)
@@ -55,7 +55,7 @@ def is_holding_back(workspace: Workspace) -> bool:
 
 
 def is_changed(workspace: Workspace) -> bool:
-    """Whether the points, the settings or the lines on show are in no scene."""
+    """Whether the current points, settings or lines are not stored in the current scene."""
     now, scene = workspace.document, workspace.lesson.current
     if scene is None:
         return True
@@ -70,20 +70,20 @@ def unchanged_scene_number(workspace: Workspace) -> int | None:
     if lesson.current is None or is_changed(workspace):
         return None
     stored = lesson.current.document
-    is_judged_alike = (now.plan.validation, now.search) == (stored.plan.validation, stored.search)
-    return lesson.scenes.index(lesson.current) + 1 if is_judged_alike else None
+    has_same_folds = (now.plan.validation, now.search) == (stored.plan.validation, stored.search)
+    return lesson.scenes.index(lesson.current) + 1 if has_same_folds else None
 
 
 def add_scene(workspace: Workspace, script: Script) -> None:
-    lesson = workspace.lesson.with_added(_scene_on_show(workspace, script))
+    lesson = workspace.lesson.with_added(_displayed_scene(workspace, script))
     workspace.change_lesson("Add a scene", lesson)
 
 
 def update_scene(workspace: Workspace) -> None:
-    """Store what is on show in the current scene. One that begins hidden still does."""
+    """Store the document and view in the current scene. If it hid the answer, it still does."""
     lesson = workspace.lesson
     if lesson.current is not None:
-        scene = _scene_on_show(workspace, lesson.current.script)
+        scene = _displayed_scene(workspace, lesson.current.script)
         if lesson.current.view.answer_hidden:
             scene = replace(scene, view=with_answer_hidden(scene.view, True, workspace.figure))
         workspace.change_lesson("Update the scene", lesson.with_current(scene))
@@ -102,7 +102,10 @@ def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> N
 
 
 def with_answer_hidden(view: ViewState, hidden: bool, figure: Figure) -> ViewState:
-    """A projection follows the answer, so ranges that were chosen with it are no use without."""
+    """The view with the answer hidden or revealed.
+
+    A projection depends on the answer, so its axis ranges are dropped when this changes.
+    """
     keeps_plane = figure.plane.shows_features or hidden == view.answer_hidden
     return replace(view, answer_hidden=hidden, ranges=view.ranges if keeps_plane else None)
 
@@ -113,22 +116,22 @@ def move_scene(workspace: Workspace, start: int, end: int) -> None:
 
 
 def delete_scene(workspace: Workspace) -> None:
-    """What is on show stays, and belongs to no scene."""
+    """Delete the current scene. Its document stays open, and belongs to no scene."""
     workspace.change_lesson("Delete the scene", workspace.lesson.without_current())
 
 
 def bring_in(workspace: Workspace, opened: Opened) -> None:
-    """Other data for further scenes of the same project."""
+    """Switch to other data but keep the lesson, so that further scenes can use those data."""
     work = Work(opened.document, opened.source, replace(workspace.lesson, position=None))
     workspace.history.push(_SwitchScene(workspace, "Bring in other data", work, opened.view))
 
 
-def _scene_on_show(workspace: Workspace, script: Script) -> LessonScene:
+def _displayed_scene(workspace: Workspace, script: Script) -> LessonScene:
     return LessonScene(script, workspace.document, workspace.view)
 
 
 def _are_equal(first: Edits, second: Edits) -> bool:
-    """By value, as a project keeps a copy of the edits for each scene."""
+    """Compare edits by value, because a project keeps a copy of the edits for each scene."""
     if first is second:
         return True
     return first.added == second.added and _content(first) == _content(second)
@@ -144,7 +147,7 @@ def _content(edits: Edits) -> dict[int | None, object]:
 
 
 class _SwitchScene(QUndoCommand):
-    """Unlike other steps, it takes the view along."""
+    """An undo step that, unlike the others, also changes and restores the view."""
 
     def __init__(self, workspace: Workspace, title: str, work: Work, view: ViewState) -> None:
         super().__init__(title)

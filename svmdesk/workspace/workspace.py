@@ -24,15 +24,15 @@ _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 
 
 class _Found(NamedTuple):
-    """Where the selected rows are among a figure's. Every repaint asks for it."""
+    """A cache of the selected rows' indices among a figure's points, which every repaint needs."""
 
     rows: Indices
     selected: Indices
-    places: Indices
+    indices: Indices
 
 
 class Work(NamedTuple):
-    """What Undo restores."""
+    """The state that Undo restores."""
 
     document: Document
     source: Source | None
@@ -71,12 +71,12 @@ class Workspace(QObject):
 
     @property
     def figure(self) -> Figure:
-        """While the answer is hidden, it has none."""
+        """The figure to draw. While the answer is hidden, it does not contain the answer."""
         return self._unanswered or self.trainer.figure
 
     @property
     def is_editable(self) -> bool:
-        """Whether the points on show are the document's, in the columns that it has now."""
+        """Whether the displayed points belong to the document, with its current columns."""
         return self.figure.analysis.document.same_columns(self.document)
 
     @property
@@ -89,7 +89,7 @@ class Workspace(QObject):
             return True
         if self.lesson.scenes:  # the ready-made unit is there to be played with
             return False
-        # Trying settings on an example is not work.
+        # Changing only an example's settings does not count as unsaved work.
         return bool(self.document.lines) or not self.document.same_points(self.example.document)
 
     @property
@@ -116,11 +116,11 @@ class Workspace(QObject):
         """The selection as indices into the figure's points."""
         rows, selected = self.figure.analysis.points.rows, self.selected_rows
         if rows is not self._found.rows or selected is not self._found.selected:
-            places = rows.searchsorted(selected)
-            places = places[places < len(rows)]
-            places = places.compress(rows[places] == selected[: len(places)])
-            self._found = _Found(rows, selected, places)
-        return self._found.places
+            indices = rows.searchsorted(selected)
+            indices = indices[indices < len(rows)]
+            indices = indices.compress(rows[indices] == selected[: len(indices)])
+            self._found = _Found(rows, selected, indices)
+        return self._found.indices
 
     def open(self, opened: Opened) -> None:
         self.view, self.project_file = opened.view, opened.project_file
@@ -134,7 +134,10 @@ class Workspace(QObject):
     def change(
         self, title: str, document: Document, gesture: object = None, source: Source | None = None
     ) -> None:
-        """The one door for changes. Those in a row with the same `gesture` are one undo step."""
+        """Apply a change to the document. All changes go through this method.
+
+        Consecutive changes with the same `gesture` are merged into one undo step.
+        """
         self.history.push(
             _Change(self, title, Work(document, source or self.source, self.lesson), gesture)
         )
@@ -143,7 +146,7 @@ class Workspace(QObject):
         self.history.push(_Change(self, title, self.work._replace(lesson=lesson), None))
 
     def replace_table(self, title: str, opened: Opened) -> None:
-        """Other data under the same settings, as a step that can be undone."""
+        """Replace the data and keep the settings, as a step that can be undone."""
         document = replace(opened.document, settings=self.document.settings).without_threshold()
         self.new_table = None
         self.history.push(_Replacement(self, title, Work(document, opened.source, opened.lesson)))
@@ -158,7 +161,7 @@ class Workspace(QObject):
         self.change(title, document, gesture)
 
     def choose_kernel(self, name: str) -> None:
-        """γ means something else to each kernel, so each keeps its own."""
+        """Change the kernel. Each kernel remembers its own γ, as γ means something else in each."""
         settings = self.document.settings
         self._gammas[settings.kernel] = settings.gamma
         self.change_settings("Change the kernel", kernel=name, gamma=self._gammas.get(name))
@@ -173,7 +176,7 @@ class Workspace(QObject):
         """Inspect two of several classes, or all of them."""
         if pair != self.view.pair:
             self.change_view(pair=pair)
-            self.selected_rows = _NO_ROWS  # or Delete could take points that are not on show
+            self.selected_rows = _NO_ROWS  # otherwise Delete could remove hidden points
             self.solve()
 
     def hide_answer(self, hidden: bool) -> None:
@@ -224,7 +227,7 @@ class Workspace(QObject):
 
 
 class _Change(QUndoCommand):
-    """Documents share their table, so a step holds only what differs."""
+    """An undo step for a change. Documents share their table, so it holds only what differs."""
 
     def __init__(
         self,
@@ -256,7 +259,10 @@ class _Change(QUndoCommand):
 
 
 class _Replacement(_Change):
-    """The new data belong to no project, so that Save cannot write them over the old work."""
+    """An undo step that replaces the data.
+
+    The new data belong to no project file, so that Save cannot write them over the old work.
+    """
 
     def __init__(self, workspace: Workspace, title: str, after: Work) -> None:
         super().__init__(workspace, title, after, None)

@@ -1,4 +1,4 @@
-"""What every kind of column can do."""
+"""The base class of the column kinds, such as number, category and date."""
 
 import math
 from abc import ABC, abstractmethod
@@ -18,7 +18,7 @@ from svmdesk.model.errors import InputError, Remedy
 
 @dataclass(frozen=True)
 class KindOptions:
-    """The user's wishes for all columns of a table."""
+    """The user's options for reading, which apply to all columns of a table."""
 
     missing: tuple[str, ...] | None = None  # the codes that mean a gap; None guesses them
     keep_case: bool = False
@@ -44,7 +44,7 @@ class ColumnKind(ABC):
     """All that is needed to read a column the same way again, in this file or another."""
 
     missing: tuple[str, ...] = ()  # codes that mean a gap, besides the usual words such as NA
-    keeps_case: bool = False  # whether letter case tells values, or a label's classes, apart
+    keeps_case: bool = False  # whether values, and a label's classes, are case-sensitive
 
     name: ClassVar[str]
     holds_numbers: ClassVar[bool] = False  # whether the cells are typed as numbers
@@ -58,22 +58,23 @@ class ColumnKind(ABC):
     @classmethod
     @abstractmethod
     def for_column(cls, column: Column, options: KindOptions, variant: str = "") -> Self:
-        """This kind, with its details taken from the column's cells."""
+        """Create a kind for the column, inferring details such as its unit from the cells."""
 
     @abstractmethod
     def read(self, column: Column, decimal: str, among: Mask | None = None) -> Cells:
-        """The column's cells. `decimal` is the table's decimal mark.
+        """Convert the column's cells to numbers. `decimal` is the table's decimal mark.
 
-        If the cells index a list of values, it has only those of the rows `among`.
+        If the numbers index a list of values, that list has only the values in the rows `among`.
         """
 
     @abstractmethod
     def read_new(
         self, column: Column, decimal: str, known: tuple[str, ...], mean: float
     ) -> tuple[Column, Cells]:
-        """A column of another table, spelled as in training, and its cells.
+        """Read a column of a table to be predicted. Returns it respelled as in training, and Cells.
 
-        `known` are the values that training had, and `mean` is that of its first feature.
+        `known` are the values that training had, and `mean` is the training mean of the column's
+        first feature.
         """
 
     @abstractmethod
@@ -91,7 +92,7 @@ class ColumnKind(ABC):
 
     @property
     def aspects(self) -> tuple[str, ...]:
-        """What the model uses in place of the cell itself; see `calendar.ASPECTS`."""
+        """The parts of a cell that the model uses, such as a date's month; see `ASPECTS`."""
         return ()
 
     def text(self, cell: float) -> str:
@@ -99,7 +100,10 @@ class ColumnKind(ABC):
         return number_text(cell)
 
     def read_typed(self, text: str, decimal: str) -> float:
-        """What `read` makes of one text. Raises InputError if that is a gap but the text is not."""
+        """Convert one typed text as `read` would.
+
+        Raises InputError if the text is neither readable nor a way to write a missing value.
+        """
         number = read_number(text, decimal)
         column = Column("", "", np.array([number], np.float64), np.zeros(1, np.int32), (text,))
         (cell,) = self.read(column, decimal).numbers.tolist()
@@ -108,7 +112,7 @@ class ColumnKind(ABC):
         return float(cell)
 
     def can_read(self, column: Column) -> bool:
-        """False if the user must settle something first. A note then says what."""
+        """False if the user must first resolve an ambiguity, which one of the notes describes."""
         return True
 
     def check(self, column: Column) -> None:
@@ -120,7 +124,7 @@ class ColumnKind(ABC):
         return self.read(column, decimal).numbers
 
     def as_time_only(self) -> Self | None:
-        """The kind that gives the features of a column that serves only as the time, if any."""
+        """The kind to use if the column is only the time column; None if it gives no features."""
         return None
 
     def as_feature(self) -> Self:

@@ -94,7 +94,7 @@ class DateKind(ColumnKind):
     def read_new(
         self, column: Column, decimal: str, known: tuple[str, ...], mean: float
     ) -> tuple[Column, Cells]:
-        """The new file's own cells settle day or month first. If they do not, training's did."""
+        """Infer the order of day and month from the new cells, or else use training's order."""
         column = self.without_codes(column)
         texts = profile(column).texts
         kind = replace(self, order=_order_of(texts) or self.order)
@@ -147,7 +147,7 @@ def _ambiguous(texts: Sequence[str]) -> str:
 
 
 def _order_of(texts: list[str]) -> str:
-    """The order of day and month that reads clearly more of the texts, or else nothing."""
+    """The order of day and month that parses clearly more of the texts; empty if neither does."""
     for some in (_sample(texts), texts):
         readable = [{t for t in some if read_date(t, order) is not None} for order in ORDERS]
         day_first, month_first = len(readable[0] - readable[1]), len(readable[1] - readable[0])

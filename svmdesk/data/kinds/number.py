@@ -83,7 +83,7 @@ class NumberKind(ColumnKind):
         return numbers
 
     def decimal_mark(self, column: Column, usual: str) -> str:
-        """One mark for all such texts: cell by cell, 1,250 beside 0,95 would be a thousand."""
+        """Choose one decimal mark for all the texts, so that 1,250 beside 0,95 is read as 1.25."""
         return likelier_decimal_mark(
             [each.digits for each in self._measures(column).values()], usual
         )

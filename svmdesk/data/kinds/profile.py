@@ -97,7 +97,7 @@ def _words_of(column: Column) -> tuple[list[str], list[int]]:
 
 
 def _are_measurements(column: Column, numbers: int, texts: list[str], uses: list[int]) -> bool:
-    """Whether the words among a column's numbers are slips and limits, as opposed to codes."""
+    """Whether the texts in a mostly numeric column are typos and detection limits, not codes."""
     if not uses:
         return True
     others = Counter[str]()

@@ -61,5 +61,5 @@ def parse_kind(typed: str, column: Column, options: KindOptions = NO_OPTIONS) ->
 
 
 def kind_from_json(stored: Any) -> ColumnKind:
-    """Raises LookupError, TypeError or ValueError if it is damaged."""
+    """Load a saved kind. Raises LookupError, TypeError or ValueError if it is damaged."""
     return KINDS[stored["name"]].from_json(stored)

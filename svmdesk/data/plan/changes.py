@@ -25,7 +25,7 @@ _CHOSEN_IDENTIFIER = Reason(
 
 
 def with_label(table: Table, plan: Plan, label: int, classes: tuple[str, ...]) -> Plan:
-    """The old label gets the role that the rules give it, as do the columns with guessed roles."""
+    """Change the label, and guess again the old label's role and every role that was guessed."""
     guessed = {i for i in range(len(plan.kinds)) if plan.role_reason(i).is_guess} | {plan.label}
     plan = _with_validation(table, plan, plan.validation.without({label}))
     features = tuple(index for index in plan.features if index != label)
@@ -35,10 +35,10 @@ def with_label(table: Table, plan: Plan, label: int, classes: tuple[str, ...]) -
 
 
 def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, str]]) -> Plan:
-    """`kinds` has each column's new kind and its reason.
+    """Change the kinds of some columns. `kinds` maps a column to its new kind and the reason.
 
-    A guessed role is guessed again, since a column that could not be read may now be of use. But
-    a feature stays one, unless it turns out to be the time.
+    A guessed role is guessed again, since a column that could not be read may now be usable. A
+    feature stays a feature, unless it turns out to be the time column.
     """
     changed = {index for index, (kind, _) in kinds.items() if kind != plan.kinds[index]}
     revised = replace(
@@ -61,7 +61,7 @@ def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, s
 
 
 def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LEFT_OUT) -> Plan:
-    """Exactly these features. The group and the time keep their roles, features or not."""
+    """Set the features. The group and time columns keep their roles, even as features."""
     before, after, reasons = set(plan.features), set(features), dict(plan.role_reasons)
     for index in (before ^ after) - {plan.label, plan.validation.group, plan.validation.time}:
         if index in before:
@@ -73,13 +73,13 @@ def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LE
 
 
 def settled(plan: Plan, columns: Iterable[int]) -> Plan:
-    """The plan in which the present roles of these columns count as the user's."""
+    """Mark these columns' roles as chosen by the user, so that they are not guessed again."""
     reasons = {index: replace(plan.role_reason(index), is_guess=False) for index in columns}
     return replace(plan, role_reasons={**plan.role_reasons, **reasons})
 
 
 def with_whole_time(plan: Plan) -> Plan:
-    """If the time is a feature, it becomes one in full: a date then gives its number of days."""
+    """If the time column is a feature, use all of it, including a date's count of days."""
     time = plan.validation.time
     if time is None or time not in plan.features:
         return plan
@@ -87,7 +87,11 @@ def with_whole_time(plan: Plan) -> Plan:
 
 
 def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
-    """A column stops being a feature when it becomes the group or the time, and the reverse."""
+    """Change how rows are held out.
+
+    A column stops being a feature when it becomes the group or time column, and can be a feature
+    again when it loses that role.
+    """
     before = plan.validation
     if replace(validation, folds=before.folds) == before:
         return replace(plan, validation=validation)
@@ -138,14 +142,14 @@ def _with_roles(plan: Plan, roles: Roles, columns: Collection[int]) -> Plan:
 
 
 def inserted(features: Sequence[int], more: Iterable[int]) -> list[int]:
-    """The features and some more. They are sorted, unless the user gave them another order."""
+    """Add columns to the features. The result is sorted only if `features` was sorted."""
     added = sorted(set(more) - set(features))
     is_sorted = list(features) == sorted(features)
     return sorted([*features, *added]) if is_sorted else [*features, *added]
 
 
 def _in_order(plan: Plan, features: Sequence[int]) -> tuple[int, ...]:
-    """Features keep the order given, unless one is text: then they have the table's."""
+    """Keep the features in the given order if all are numeric; otherwise use the table's order."""
     are_numbers = all(plan.kinds[index].holds_numbers for index in features)
     return tuple(features if are_numbers else sorted(features))
 

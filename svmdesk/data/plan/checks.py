@@ -15,7 +15,7 @@ _MOST_DATE_FEATURES = 1 + 12 + 7 + 1  # the days, each month, each weekday and t
 
 
 def check_features(table: Table, plan: Plan) -> None:
-    """Raises InputError."""
+    """Raise InputError if a feature cannot be used, or if the features exceed the size limits."""
     width = 0
     for index in plan.features:
         column = table.columns[index]

@@ -35,13 +35,13 @@ def classes_in(
     needs_numbers: bool = True,
     keep_case: bool = False,
 ) -> list[ClassCount]:
-    """A column's classes in the rows that can be points, so that a footnote is not one."""
+    """A column's classes. Only data rows count, so that a footnote does not become a class."""
     rows = _rows_of_data(table, label, needs_numbers)
     return classes_of(table.columns[label], limit, rows, keep_case=keep_case)
 
 
 def choose_classes(table: Table, label: int, keep_case: bool, request: Request) -> tuple[str, ...]:
-    """The classes as a Plan lists them. Raises InputError."""
+    """Choose the classes, in the form of `Plan.classes`. Raises InputError."""
     column = table.columns[label]
     needs_numbers = request.text is False and request.fill is False
     found = classes_in(table, label, needs_numbers=needs_numbers, keep_case=keep_case)
@@ -111,7 +111,10 @@ def _spelled(column: Column, keep_case: bool, typed: str | None, names: list[str
 
 
 def _rows_of_data(table: Table, label: int, needs_numbers: bool) -> Mask | None:
-    """The rows with a number beside the label, or else with most of their cells; None for all."""
+    """A mask of the data rows, as opposed to footnotes, or None if every row counts.
+
+    A data row has a number outside the label column, or has most of its other cells filled.
+    """
     if table not in _CELL_COUNTS:
         _CELL_COUNTS[table] = _count_cells(table)
     if (counts := _CELL_COUNTS[table]) is None:

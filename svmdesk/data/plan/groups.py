@@ -21,7 +21,7 @@ _FEWEST_UNNAMED_GROUPS = 20
 _SAMPLED_TEXTS = 200
 _SAMPLED_ROWS = 50_000
 _FEWEST_PAIRS = 20
-# Rows of one value may differ in their label at most this often, relative to any two rows.
+# The limit on how often two rows of a group differ in label, relative to any two rows.
 _MOST_DISAGREEMENT = 0.15
 _NOT_A_CODE = re.compile(r"\W*9(?:\W+9){1,2}\W*(?:A\W*)?")  # a range, a time of day or a version
 
@@ -36,7 +36,7 @@ class _Candidate:
 def find_group(
     table: Table, label: int, kinds: Sequence[ColumnKind], among: Iterable[int]
 ) -> tuple[int, Reason] | None:
-    """Of several, the one with the best evidence wins, and then the one with the largest groups."""
+    """Find the group column. The strongest evidence wins, and a tie goes to the largest groups."""
     found = (_candidate(table, label, index, kinds[index]) for index in among)
     if not (candidates := [each for each in found if each]):
         return None
@@ -76,7 +76,7 @@ def _candidate(table: Table, label: int, index: int, kind: ColumnKind) -> _Candi
 
 
 def _are_codes_of_one_pattern(column: Column) -> bool:
-    """As P01, P02… are. Numbers with leading zeros, which are also codes, have their texts too."""
+    """Whether the values are codes like P01 and P02, or numbers with leading zeros."""
     held = profile(column)
     if held.numbers:
         return bool(held.padded) and not held.words
@@ -87,7 +87,10 @@ def _are_codes_of_one_pattern(column: Column) -> bool:
 
 
 def _decides_the_label(column: Column, label: Column) -> bool:
-    """Compares pairs of rows, because a rare class makes any value look nearly pure."""
+    """Whether rows with the same value in the column nearly always have the same label.
+
+    It compares pairs of rows, because a rare class makes any value look nearly pure.
+    """
     count = len(column.numbers)
     rows = np.arange(count)
     if count > _SAMPLED_ROWS:

@@ -34,7 +34,7 @@ class Guess:
 
 
 def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
-    """The plan for a table, with what the request gives overruled.
+    """Guess a plan for the table. Any choice in `request` overrides the guess.
 
     Raises InputError if there is nothing to train on.
     """
@@ -64,7 +64,7 @@ def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
 
 
 def revise(table: Table, plan: Plan, request: Request) -> Plan:
-    """The plan with only what the request gives overruled. Raises InputError."""
+    """Apply the choices in `request` to the plan, and keep the rest. Raises InputError."""
     with naming(table):
         kinds = _kinds_with_options(plan, table, request) | _named_kinds(table, request)
         revised = changes.with_kinds(table, plan, kinds)
@@ -104,7 +104,11 @@ def check_plan(table: Table, plan: Plan, request: Request = NO_REQUEST) -> None:
 
 @contextmanager
 def naming(table: Table) -> Iterator[None]:
-    """Heads a refusal with the table's name. A doubt on how it was read is the likelier cause."""
+    """Put the table's name in front of any InputError that the block raises.
+
+    If the reader had a doubt about the table's orientation, header or formulas, the message reports
+    it, because that is the likelier cause of the error.
+    """
     try:
         yield
     except InputError as refusal:
@@ -170,7 +174,7 @@ def _classes(
 
 
 def _keeping_the_positive(plan: Plan, request: Request) -> Request:
-    """A request for only the −1 class leaves the +1 class as it is, unless they would be one."""
+    """If only the −1 class is requested, keep the plan's +1 class, unless the two are the same."""
     if request.positive is None and request.negative is not None and not plan.has_several_classes:
         keys = {class_key(name, plan.keeps_case) for name in (request.negative, plan.classes[0])}
         return replace(request, positive=plan.classes[0]) if len(keys) == 2 else request
@@ -180,7 +184,7 @@ def _keeping_the_positive(plan: Plan, request: Request) -> Request:
 def _kinds_with_options(
     plan: Plan, table: Table, request: Request
 ) -> dict[int, tuple[ColumnKind, str]]:
-    """The plan's kinds that change when they get the request's missing codes and letter case."""
+    """Apply the request's missing codes and letter case, and return the kinds that changed."""
     options, kinds = request.kind_options, {}
     for index, kind in enumerate(plan.kinds if options != KindOptions() else ()):
         missing = kind.missing if options.missing is None else options.missing
@@ -230,7 +234,7 @@ def _with_requested_validation(table: Table, plan: Plan, request: Request) -> Pl
     validation = plan.validation
     if request.group is not None:
         group = None if request.group is False else find_column(table, request.group)
-        # Time would decide the folds, so whoever asks for groups alone means them in its place.
+        # A time column would override the groups, so a request for groups alone drops it.
         time = validation.time if group is None else None
         validation = replace(validation, group=group, time=time)
     if request.time is not None:

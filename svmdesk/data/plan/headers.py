@@ -39,24 +39,24 @@ def is_unnamed(column: Column) -> bool:
 
 
 def names_an_identifier(column: Column) -> bool:
-    """As id, user_id, PassengerId and userid do."""
+    """Whether the header names an identifier, such as id, user_id, PassengerId or userid."""
     return not _ID.isdisjoint(_words(column.header))
 
 
 def names_a_numbering(column: Column) -> bool:
-    """As “Sample no” and index do. Such a name marks an identifier only if the values agree."""
+    """Whether the header is like “Sample no” or index, which may or may not be an identifier."""
     return not _NUMBERING.isdisjoint(_words(column.header)) or column.header.rstrip().endswith("#")
 
 
 def names_a_subject(column: Column) -> bool:
-    """As patient, subject_id and “Customer no” do, but not patient_age."""
+    """Whether the header is like patient, subject_id or “Customer no”, but not patient_age."""
     words = _words(column.header)
     rest = words - _ID - _NUMBERING - {"name"}
     return bool(rest & _SUBJECTS) and (len(rest) == 1 or bool(words & _ID))
 
 
 def names_a_time(column: Column) -> bool:
-    """As timestamp, “Model year” and “Time (s)” do, but not “Reaction time”."""
+    """Whether the header is like timestamp, “Model year” or “Time (s)”, not “Reaction time”."""
     words = _words(column.header)
     if words & _MOMENTS:
         return "per" not in words
@@ -74,7 +74,7 @@ def is_named_like_a_label(column: Column) -> bool:
 
 
 def mentions_a_label(column: Column) -> bool:
-    """Whether the header has such a word among others, as in loan_status."""
+    """Whether one of the header's words is typical of a label, as in loan_status."""
     return not _CLASS_WORDS.isdisjoint(_words(column.header))
 
 

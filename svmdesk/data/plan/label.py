@@ -31,7 +31,10 @@ class LabelGuess:
 def guess_label(
     table: Table, kinds: Sequence[ColumnKind], named_class: str | None, excluded: Collection[int]
 ) -> LabelGuess:
-    """`named_class` is a class that the user asked for. `excluded` columns have other roles."""
+    """Guess the label column, leaving out the `excluded` columns, which have other roles.
+
+    `named_class` is a class that the user asked for.
+    """
     columns, barred = table.columns, unused.barred_columns(table)
     allowed = [i for i in range(len(columns)) if i not in barred and i not in excluded]
     if told := _told_label(table, allowed, named_class):
@@ -115,7 +118,10 @@ def _holders(table: Table, allowed: list[int], name: str | None) -> list[int]:
 def _by_values(
     table: Table, allowed: list[int], last: int, named_class: str | None
 ) -> tuple[int | None, str]:
-    """The column that its values single out, if any, and a reason with a slot for its position."""
+    """Guess the label from the columns' values.
+
+    Returns the column, or None if it is ambiguous, and a reason with {} for the column's position.
+    """
     pairs = {index: names for index in allowed if (names := _two_classes(table, index))}
     usual = [index for index, names in pairs.items() if _is_usual_pair(names)] or list(pairs)
     if len(usual) == 1:
@@ -129,7 +135,11 @@ def _by_values(
 
 
 def _is_fit_to_be_label(table: Table, index: int, allowed: list[int]) -> bool:
-    """Whether the column could hold classes, and is not like sex in a table that has species."""
+    """Whether the column could hold classes.
+
+    An attribute such as sex does not qualify if another column is named like a label, as species
+    is.
+    """
     column = table.columns[index]
     if _has_more_numbers_than(column, MOST_CLASSES) or profile(column).values > MOST_CLASSES:
         return False
@@ -161,7 +171,7 @@ def _has_repeating_text(column: Column) -> bool:
 
 
 def _has_more_numbers_than(column: Column, count: int) -> bool:
-    """Looks only at the top, which spares sorting a long column of measurements."""
+    """Whether the first rows have over `count` distinct numbers. This avoids sorting them all."""
     top = column.numbers[:_TOP_ROWS].tolist()
     return len({number for number in top if number == number}) > count
 

@@ -1,4 +1,4 @@
-"""The changes that a user makes by pointing at columns. Each raises InputError if it is refused."""
+"""Applies the user's choices of columns to a plan. Each raises InputError if it is refused."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -16,13 +16,13 @@ from svmdesk.model.errors import InputError, Remedy
 
 
 def choose_label(table: Table, plan: Plan, label: int) -> Plan:
-    """Another label. Choosing the present one confirms it."""
+    """Make the column the label. If it already is, the guess becomes the user's choice."""
     plan = revise(table, plan, Request(label=table.columns[label].name))
     return replace(plan, role_reasons={**plan.role_reasons, label: changes.CHOSEN_LABEL})
 
 
 def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) -> Plan:
-    """Give the columns a role. Among several columns, the label keeps its own."""
+    """Give the columns a role. If the label is one of several columns, it is left unchanged."""
     if role in (Role.LABEL, Role.GROUP, Role.TIME) and len(columns) != 1:
         raise InputError(f"Only one column can be the {role}.")
     if role is Role.LABEL:
@@ -44,7 +44,7 @@ def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) 
 
 
 def choose_features(table: Table, plan: Plan, features: Sequence[int]) -> Plan:
-    """Exactly these features. The group and the time keep their roles."""
+    """Set the features. The group and time columns keep their roles."""
     return _checked(table, plan, changes.with_features(plan, features))
 
 
@@ -60,7 +60,7 @@ def choose_kind(table: Table, plan: Plan, columns: Collection[int], spelling: st
 
 
 def choose_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
-    """Other folds. A column is no feature while it is the group or the time."""
+    """Change how rows are held out. A new group or time column stops being a feature."""
     return _checked(table, plan, changes.with_validation(table, plan, validation))
 
 

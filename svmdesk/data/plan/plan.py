@@ -21,7 +21,10 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Plan:
-    """Columns are given by index. Two plans that differ only in their reasons are equal."""
+    """How a table is used for training.
+
+    Columns are given by index. Two plans that differ only in their reasons are equal.
+    """
 
     label: int
     # The +1 class alone, against all the rest; the +1 and the −1 class; or three or more.
@@ -42,7 +45,7 @@ class Plan:
 
     @property
     def keeps_case(self) -> bool:
-        """Whether letter case tells the classes apart."""
+        """Whether class names are case-sensitive."""
         return self.kinds[self.label].keeps_case
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Why a part of a plan is as it is."""
+"""The reason for one of a plan's choices, and whether it was a guess."""
 
 from dataclasses import dataclass
 

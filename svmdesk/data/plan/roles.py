@@ -31,9 +31,9 @@ class Roles:
 
 
 def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) -> Roles:
-    """The roles that the rules give, for the plan's label and kinds.
+    """Guess each column's role, given the plan's label and kinds.
 
-    The plan's group and time stand. If it lacks one, it is looked for among `open_columns`.
+    The plan's group and time columns are kept. A missing one is looked for among `open_columns`.
     """
     kinds, reasons = plan.kinds, unused.barred_columns(table)
     for index, column in enumerate(table.columns):

@@ -1,4 +1,4 @@
-"""Finds the shortest request for which the guess is a given plan."""
+"""Finds the shortest request that makes `guess_plan` return a given plan."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ _LONGEST_NAME_LIST = 200  # characters
 
 
 def shortest_request(table: Table, plan: Plan) -> Request | None:
-    """None if no request gives the plan. The number of folds is not part of a request."""
+    """The shortest request that gives the plan, or None. The number of folds is ignored."""
 
     @cache
     def guessed(request: Request) -> Plan | None:

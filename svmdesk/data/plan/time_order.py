@@ -1,4 +1,4 @@
-"""Finds the column of times in whose order the rows stand."""
+"""Finds the time column by which the rows are sorted."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,7 +22,7 @@ _MOST_DISTANCE_BACK = 0.05  # of the span, in total
 def find_time(
     table: Table, kinds: Sequence[ColumnKind], among: Iterable[int]
 ) -> tuple[int, Reason] | None:
-    """Of several, such as a year and a date, the finest wins."""
+    """Find the time column. Of several, such as a year and a date, the finest is chosen."""
     steps = {}
     for index in among:
         column, kind = table.columns[index], kinds[index]

@@ -45,7 +45,7 @@ _FIRST_AND_DIFFERENT = Reason(
 
 
 def barred_columns(table: Table) -> dict[int, Reason]:
-    """The columns that are no data at all: those that the file says so of, and our own results."""
+    """The columns that are not data: those the file marks as ignored, and svmdesk's results."""
     ignored = (index for index, column in enumerate(table.columns) if column.role == "ignored")
     return dict.fromkeys(ignored, _IGNORED) | dict.fromkeys(_result_columns(table), _RESULT)
 
@@ -63,7 +63,7 @@ def why_unreadable(column: Column, kind: ColumnKind) -> Reason | None:
 
 
 def why_useless(table: Table, column: Column, kind: ColumnKind) -> Reason | None:
-    """Why a column is no feature, however few others there are."""
+    """Why the column is never a feature, even if there are few others; None if it can be one."""
     if table.has_header and headers.is_unnamed(column):
         return _UNNAMED
     is_category, held = isinstance(kind, CategoryKind), profile(column)
@@ -83,7 +83,7 @@ def why_useless(table: Table, column: Column, kind: ColumnKind) -> Reason | None
 
 
 def why_dispensable(table: Table, index: int) -> Reason | None:
-    """Why a column of numbers is no feature, provided that two others remain.
+    """Why a numeric column is left out, provided that two other features remain.
 
     A textbook's points in a plane may well count up along one axis, or lie on one line.
     """
@@ -110,7 +110,7 @@ def is_a_possible_identifier(table: Table, index: int) -> bool:
 
 
 def has_a_value_for_each_row(column: Column) -> bool:
-    """Whether a column of text nearly has, as one of names does."""
+    """Whether nearly every row of a text column has a different value, as with names."""
     held = profile(column)
     if held.values > MOST_COUNTED_VALUES:  # where counting stopped
         return len(held.texts) + held.numbers > _NEARLY_ALL * held.filled

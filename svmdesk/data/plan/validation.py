@@ -19,11 +19,11 @@ COPIES = get_args(Copies)
 class Validation:
     folds: int | None = DEFAULT_FOLDS  # None for leave-one-out
     group: int | None = None  # a column; rows with the same value in it share a fold
-    time: int | None = None  # a column; rows are judged by a model of earlier ones, if it is set
+    time: int | None = None  # a column; if set, each row is predicted from earlier rows
     copies: Copies = "none"  # which other rows share a fold: equal ones, or near copies too
 
     def without(self, columns: Collection[int]) -> "Validation":
-        """With none of these columns as the group or the time."""
+        """A copy that uses none of these columns as the group or time column."""
         group = None if self.group in columns else self.group
         return replace(self, group=group, time=None if self.time in columns else self.time)
 
@@ -34,7 +34,7 @@ class Validation:
         return "folds" if self.group is None and self.copies == "none" else "groups"
 
     def for_tuning(self) -> "Validation":
-        """With the usual folds in place of leave-one-out, which is too slow for many models."""
+        """A copy with the default folds instead of leave-one-out, which is too slow to tune."""
         return replace(self, folds=self.folds or DEFAULT_FOLDS)
 
 

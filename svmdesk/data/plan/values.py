@@ -1,4 +1,4 @@
-"""Facts about a column's values that its profile lacks, as few columns are ever asked for them."""
+"""Facts about a column's values that are too seldom needed to be part of its profile."""
 
 from weakref import WeakKeyDictionary
 
@@ -14,7 +14,7 @@ _VALUE_COUNTS = WeakKeyDictionary[Column, int]()
 
 
 def top_numbers(column: Column, rows: int = _TOP_ROWS) -> Floats:
-    """The numbers in the first rows, which spare going through a long column of measurements."""
+    """The finite numbers in the first rows, as a cheap sample of a long column."""
     top = column.numbers[:rows]
     return top[np.isfinite(top)]
 

@@ -55,7 +55,11 @@ def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Part:
 
 
 def upgrade_format_1(stored: Any) -> None:
-    """Change it in place. It had numbers and categories but no ranges, and <0.5 was a gap to it."""
+    """Upgrade a model of format 1 in place.
+
+    That format had numbers and categories but no ranges, and read a detection limit such as <0.5 as
+    a missing value.
+    """
     columns, medians = stored["columns"], stored["medians"]
     stored |= {"fill": medians is not None, "label_kind": CategoryKind().to_json()}
     for column, median in zip(columns, medians or [None] * len(columns), strict=True):

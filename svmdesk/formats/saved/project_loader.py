@@ -230,7 +230,7 @@ class Loader:
         added = of_type(int, manifest["added"])
         require(added >= 0)
         count, patches = len(table.lines) + added, {}
-        check_shape(added, len(table.columns))  # counted apart, so a full table can take a point
+        check_shape(added, len(table.columns))  # a separate limit, so a full table can grow
         for key, described in of_type(dict, manifest["patches"]).items():
             require(0 <= int(key) < len(table.columns))
             prefix = f"{folder}patches/{key}"

@@ -49,7 +49,7 @@ def _from_format_2(manifest: Any) -> None:
 
 
 def _add_plan(work: Any) -> None:
-    """Format 2 kept the folds apart from the columns, and had no time and no reasons."""
+    """Add the plan. Format 2 stored the folds separately, with no time column and no reasons."""
     validation = work["validation"]
     has_copies = of_type(bool, validation["groups_copies"]) and validation["group"] is None
     work["plan"] = work["choices"] | {
@@ -65,7 +65,7 @@ def _add_plan(work: Any) -> None:
 
 
 def _add_kinds(choices: Any, table: Any) -> None:
-    """Format 2 listed the text features and the units. To it, a detection limit was a gap."""
+    """Add the kinds. Format 2 listed text features and units, and read <0.5 as missing."""
     units, text = dict(choices["units"]), set(choices["text"])
     require(text | units.keys() <= set(choices["features"]))
     kinds = {

@@ -84,8 +84,8 @@ def are_simple_fractions(rows: Floats) -> Mask:
     If α and b have such a denominator, then w and the slacks have it too.
     """
     multiples = rows[..., None] * np.arange(1, MAX_DENOMINATOR + 1)
-    tidy: Mask = np.abs(multiples - multiples.round()).max(axis=1).min(axis=1) < TOLERANCE
-    return tidy
+    is_simple: Mask = np.abs(multiples - multiples.round()).max(axis=1).min(axis=1) < TOLERANCE
+    return is_simple
 
 
 def _kernel_matrices(A: Floats, B: Floats, settings: Settings) -> Floats:

@@ -110,7 +110,7 @@ class Classification(Task):
         return {pair for pair in self.parts if unchanged.issuperset(pair)}
 
     def cost_factors(self, settings: Settings) -> Floats | None:
-        """Balancing takes the place of the rows' own weights."""
+        """Each row's factor on C: its balancing weight if balanced, or else its own weight."""
         return self._balancing_row_weights if settings.balanced else self.weights
 
     @cached_property

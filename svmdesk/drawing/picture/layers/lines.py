@@ -87,8 +87,8 @@ def user_lines(scene: Scene) -> list[LabelledLine]:
         if (ends := view.line(w, b)) is not None:
             names = (f"{name}: {margin}", name) if (margin := margin_label(corridor)) else (name,)
             lines.append(LabelledLine(ends, style.pen(colour, 2), names, band=band))
-        if (places := handles_of(rival, view)) is not None:
-            scene.labels.avoid(view.pixels(places), HANDLE_PIXELS * style.zoom / 2)
+        if (handles := handles_of(rival, view)) is not None:
+            scene.labels.avoid(view.pixels(handles), HANDLE_PIXELS * style.zoom / 2)
     return lines
 
 
@@ -117,5 +117,5 @@ def _label_on_a_strip(scene: Scene, line: LabelledLine) -> None:
     box, font, side = scene.view.box, scene.style.font, math.copysign(1, line.outward[0])
     depths = font, 2.6 * font, 4.2 * font
     heights = [box.top + depth if line.pen.dash else box.bottom - depth for depth in depths]
-    places = [(line.ends[0, 0] + 6 * s, y, s, 0.0) for y in heights for s in (side, -side)]
-    scene.labels.beside(line.names[0], line.pen.colour, places)
+    positions = [(line.ends[0, 0] + 6 * s, y, s, 0.0) for y in heights for s in (side, -side)]
+    scene.labels.beside(line.names[0], line.pen.colour, positions)

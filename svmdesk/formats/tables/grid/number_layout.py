@@ -101,8 +101,8 @@ def _first_row_of_data(rows: Sequence[Row], shape: Layout, usual_filled: int) ->
 
 
 def _numeric_columns(rows: Sequence[Row], width: int) -> frozenset[int]:
-    judged = rows[-_ROWS_EXAMINED:]
-    columns = ([row.cells[index] for row in judged] for index in range(width))
+    examined = rows[-_ROWS_EXAMINED:]
+    columns = ([row.cells[index] for row in examined] for index in range(width))
     return frozenset(index for index, cells in enumerate(columns) if _are_numbers(cells))
 
 

@@ -16,7 +16,11 @@ _FORMULA, _END, _SHEET, _CALCULATION_ENGINE = 0x0006, 0x000A, 0x0085, 0x01C1  # 
 
 
 def uncalculated_xls_formulas(data: bytes, sheet: str) -> list[CellRange]:
-    """The sheet's formulas, if all have empty results and no spreadsheet program saved them."""
+    """The cells of the sheet's formulas, if they were never calculated; otherwise an empty list.
+
+    They count as never calculated if every result is empty and no spreadsheet program saved the
+    file.
+    """
     start = data.find(_START_OF_STREAM)
     if start < 0 or _EMPTY_TEXT not in data:
         return []

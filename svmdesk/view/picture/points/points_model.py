@@ -72,7 +72,7 @@ def _is_support(analysis: Analysis) -> Mask:
 
 
 def _state_title_indices(machine: Machine, points: Any) -> Any:
-    """Each point's index into _STATE_TITLES, which lists “on the margin” apart from “fine”."""
+    """Each point's index into _STATE_TITLES, which distinguishes “on the margin” from “fine”."""
     return machine.states[points] + (machine.margins[points] <= 1)
 
 
