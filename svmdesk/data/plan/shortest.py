@@ -29,7 +29,7 @@ def shortest_request(table: Table, plan: Plan) -> Request | None:
         return None
 
     def first(requests: list[Request], part: Callable[[Plan], object]) -> list[Request]:
-        """The first of the requests that gets a part of the plan right, if any does."""
+        """A list of the first request whose guess agrees with `plan` in `part`; empty if none."""
         right = (each for each in requests if (got := guessed(each)) and part(got) == part(plan))
         return [request] if (request := next(right, None)) else []
 

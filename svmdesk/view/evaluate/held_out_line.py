@@ -17,7 +17,7 @@ _INK = QPalette.ColorRole.WindowText
 
 
 class HeldOutLine(QWidget):
-    """Its height never changes, so nothing below it jumps."""
+    """Shows the held-out score. Its height is fixed, so that nothing below it jumps."""
 
     def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
         super().__init__()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class EvaluateHost(QObject):
-    """Shows the page on request, and returns to the picture after a change that only it shows."""
+    """Switches to the Evaluate page on request, and back after a change seen only in the plot."""
 
     switched = Signal()
     chosen = Signal(object)  # the user clicked a remedy, or a command (by its id)

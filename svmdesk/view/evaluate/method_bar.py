@@ -64,7 +64,7 @@ class MethodBar(Panel):
         self.groups.setVisible(test is None)  # hidden to make room for the file's name
 
     def use_test_file(self, source: Source, instead: dialogs.Offer | None = None) -> None:
-        """`instead` is offered if the file can be read, but is of no use as a test."""
+        """Evaluate on a test file. If it is readable but unusable as a test, offer `instead`."""
         analysis, path = self.workspace.figure.analysis, source.content
         assert isinstance(path, Path)
         if analysis.classifier is None:

@@ -100,7 +100,7 @@ class EvaluatePage(Panel):
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
     def _lay_out(self) -> None:
-        """Nothing above the tabs changes its height, so they never move under the pointer."""
+        """Lay out the page. Heights above the tabs are fixed, so that the tabs never move."""
         controls = row(self.method_bar, None, self.find_best, self.report)
         controls.setStretch(0, 3)
         score = QWidget()

@@ -7,7 +7,7 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class EvaluationTab(Panel):
-    """While a new evaluation is being computed, the previous one is shown greyed out."""
+    """A tab that shows the latest evaluation, greyed out while a new one is being computed."""
 
     def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
         super().__init__(workspace)

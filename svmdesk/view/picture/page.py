@@ -103,7 +103,11 @@ class PicturePage(QWidget):
         return not is_crowded
 
     def show_side_panel(self, is_wanted: bool) -> None:
-        """Show or hide the side panel. It stays automatic if that gives the wanted state."""
+        """Show or hide the side panel.
+
+        By default it is shown whenever it fits. That default is overridden only if it does not give
+        the wanted state.
+        """
         if is_wanted != self.shows_side_panel and not self._theme.presenting:
             self._is_side_wanted = None
             if is_wanted != self.shows_side_panel:

@@ -37,7 +37,9 @@ class RuleColumn(ABC, Generic[Kind_co]):
 
     @abstractmethod
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
-        """The cell's contribution to the scores. `weights` is this column's features × scores.
+        """The formula for the cell's contribution to the scores.
+
+        `weights` has a row for each of this column's features, and a column for each score.
 
         A spreadsheet has no regular expressions and no Unicode normalisation. So the term accepts
         the cells whose meaning it can be sure of, and gives an error for the rest. A `brief` term

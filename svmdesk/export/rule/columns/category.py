@@ -33,13 +33,16 @@ _LONGEST_PLAIN_WORD = 20
 
 
 class CategoryColumn(RuleColumn[CategoryKind]):
-    """Its features are counted from 0. A value that training did not have sets none of them."""
+    """Writes a column of categories into a rule.
+
+    Its features are counted from 0. A value that training did not have sets none of them.
+    """
 
     python_function = _PYTHON
 
     @cached_property
     def feature_by_key(self) -> dict[str | float, int]:
-        """By `class_key`, with the aliases of booleans."""
+        """Maps each value's `class_key`, and each alias of a boolean, to its feature."""
         features = {value: feature for feature, value in enumerate(self.parts[0].values or ())}
         features.pop(GAP, None)
         features |= {alias: features[value] for alias, value in boolean_aliases(features).items()}
@@ -47,7 +50,7 @@ class CategoryColumn(RuleColumn[CategoryKind]):
 
     @property
     def gap_feature(self) -> int | None:
-        """None if no training row had a gap."""
+        """The feature that marks a missing value, or None if no training row had one."""
         values = self.parts[0].values or ()
         return values.index(GAP) if GAP in values else None
 
@@ -113,7 +116,10 @@ class CategoryColumn(RuleColumn[CategoryKind]):
         return sheet.switch("TRUE", matches, other)
 
     def _row_of_stored(self, cell: str) -> str:
-        """For a number, a date or a boolean. It may have been text, such as 1-2, in the file."""
+        """The formula for the row of weights of a cell that holds a number, date or boolean.
+
+        Such a cell may have been text in the file, such as 1-2, that the spreadsheet converted.
+        """
         words, numbers, unseen = self._word_rows, self._number_rows, self._unseen_row
         other = sheet.ERROR if any(re.search(r"\d", word) for word in words) else unseen
         if converted := list(filter(sheet.converts_on_opening, words)):

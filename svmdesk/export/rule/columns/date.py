@@ -117,7 +117,10 @@ class DateColumn(RuleColumn[DateKind]):
         return f"IF(AND({','.join(tests)}),{rounded},{sheet.ERROR})"
 
     def _serial_of_text(self, cell: str) -> str:
-        """For ten characters in the column's order, such as 2024-01-31, and perhaps a time."""
+        """The formula for the serial number of a date that is stored as text.
+
+        The text is ten characters in the column's order, such as 2024-01-31, and perhaps a time.
+        """
         year, month, day, *marks = _LAYOUTS[self.kind.order]
         parts = [f"MID({cell},{start},{size})" for start, size in ((year, 4), (month, 2), (day, 2))]
         # Unlike DATE, DATEVALUE refuses 30 February.

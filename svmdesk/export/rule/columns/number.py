@@ -50,7 +50,7 @@ class NumberColumn(RuleColumn[NumberKind]):
 
     @property
     def median(self) -> float | None:
-        """Fills a gap; None if the model predicts nothing for a row with one."""
+        """The value that fills a gap; None if the model does not predict rows with gaps."""
         return self.parts[0].median
 
     @property
@@ -61,7 +61,7 @@ class NumberColumn(RuleColumn[NumberKind]):
 
     @cached_property
     def _limits(self) -> dict[str, str]:
-        """The detection limits that training had, as literals with their numbers."""
+        """Maps each detection limit in training, such as <0.5, to its value. Both are literals."""
         spelled = self.kind.spelled_numbers(self.source, self.table_decimal).items()
         return {sheet.lowered(text): sheet.number(n) for text, n in spelled if is_limit(text)}
 
@@ -120,7 +120,7 @@ class NumberColumn(RuleColumn[NumberKind]):
         return f"IFERROR({sheet.parsed(cell, self.decimal, self.suffixes)},{word})"
 
     def _is_known_typo(self, text: str) -> bool:
-        """Whether a training cell looks like a number to the formula but was a gap, as 1O is."""
+        """Whether a training cell, such as 1O, was a gap but looks like a number to the formula."""
         # The formula ignores letter case, and "usd 5" in capitals is a number.
         is_word = all(isinstance(class_key(each), str) for each in (text, text.upper()))
         return is_word and not self.suffixes and not set(text).isdisjoint(_NUMBER_SIGNS)
