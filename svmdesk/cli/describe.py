@@ -11,10 +11,9 @@ import numpy as np
 from svmdesk.cli.json_output import to_json
 from svmdesk.cli.loading import load_planned
 from svmdesk.cli.remedies import notes_with_options, with_option
-from svmdesk.data.classes import has_value
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
-from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.plan.gaps import gaps_in
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Table
 from svmdesk.data.wording import counted, first_few, quoted
@@ -143,10 +142,5 @@ def _row_count(document: Document) -> int:
 
 def _gaps(document: Document, table: Table, index: int) -> int:
     """How many of a column's cells are missing or unreadable, in the rows that were not deleted."""
-    plan, column = document.plan, table.columns[index]
-    kind = plan.kinds[index]
-    if index == plan.label or isinstance(kind, CategoryKind) or not kind.can_read(column):
-        is_gap = ~has_value(column if index == plan.label else kind.without_codes(column))
-    else:
-        is_gap = np.isnan(kind.read(column, table.decimal).numbers)
+    is_gap = gaps_in(table, document.plan, index)
     return int(np.count_nonzero(is_gap) - np.count_nonzero(is_gap[document.edits.removed]))

@@ -104,7 +104,7 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
             name = table.columns[index].name
             text = f"{name} looks like a row number or an identifier. If it is one, leave it out."
             brief = f"The feature “{name}” looks like a row number or an identifier."
-            notes.append(Note(text, Remedy("features"), brief, urgent=True))
+            notes.append(Note(text, Remedy("exclude", (name,)), brief, urgent=True))
     return notes
 
 

@@ -13,7 +13,6 @@ from svmdesk.view.commands.menu_builder import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
 from svmdesk.view.commands.toolbar import fill_toolbar
-from svmdesk.view.data.data_panel import DataPanel
 from svmdesk.view.evaluate.held_out_line import HeldOutLine
 from svmdesk.view.evaluate.host import EvaluateHost
 from svmdesk.view.menus.class_commands import ClassCommands
@@ -27,6 +26,7 @@ from svmdesk.view.menus.lecture_menu import (
     unit_command,
 )
 from svmdesk.view.menus.view_menu import view_menu
+from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.page import PicturePage, column
 from svmdesk.view.picture.panels.answer_panel import LinesPanel
@@ -50,9 +50,11 @@ from svmdesk.workspace.opening import empty_plane
 from svmdesk.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from svmdesk.view.data.page import DataPage
     from svmdesk.view.shell.exporter import Exporter
 
-_DATA_TAB, _LINES_TAB, _POINT_TAB = 1, 2, 3
+_LINES_TAB, _POINT_TAB = 1, 2
+_TAB_KEYS = "Ctrl+1", "Ctrl+3", "Ctrl+4"  # Ctrl+2 shows the Data page
 _MESSAGE_MS = 8000
 _EVALUATION_PROGRESS_DELAY = 1.5  # automatic evaluation shows a progress bar only after this long
 _DRAWER_OPEN = "0"  # the value in QSettings for an open drawer
@@ -67,7 +69,6 @@ class MainWindow(QMainWindow):
         self.files = ProjectFiles(self, workspace, backups)
         self.model_panel = ModelPanel(workspace, theme)
         self.result_panel = ResultPanel(workspace, theme)
-        self.data_panel = DataPanel(workspace)
         self.lines_panel = LinesPanel(workspace)
         self.point_panel = PointPanel(workspace)
         self.tabs = QTabWidget(documentMode=True)
@@ -76,7 +77,9 @@ class MainWindow(QMainWindow):
         side = column(self.model_panel, self.held_out, self.tabs, stretching=self.tabs)
         self.picture = picture = PicturePage(workspace, theme, side)
         picture.controls.connect_evaluator(evaluator)
-        self.evaluating = EvaluateHost(workspace, evaluator, picture, theme)
+        self.pages = Pages(workspace, picture, theme)
+        self.pages.add(Page.DATA, lambda: self.data_page)
+        self.evaluating = EvaluateHost(workspace, evaluator, self.pages, theme)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, picture.drawer
         self.presenter = Presenter(self, theme)
@@ -101,6 +104,14 @@ class MainWindow(QMainWindow):
         from svmdesk.view.shell.exporter import Exporter  # the window starts sooner without it
 
         return Exporter(self, self.workspace, self.evaluator)
+
+    @cached_property
+    def data_page(self) -> "DataPage":
+        from svmdesk.view.data.page import DataPage  # the window starts sooner without it
+
+        page = DataPage(self.workspace, self.evaluator, self.theme)
+        page.chosen.connect(self._apply_remedy)
+        return page
 
     def show_tab(self, page: int) -> None:
         """Show a side panel. If it is meant for typing, give the focus to its first field."""
@@ -144,7 +155,7 @@ class MainWindow(QMainWindow):
         settings.setValue("drawer", _DRAWER_OPEN if self.drawer.is_open else "")
         settings.setValue("appearance", self.theme.appearance)
         self.drawer.hide()
-        self.evaluating.show(False)
+        self.pages.show(Page.PICTURE)
         self.evaluator.close()
         self.workspace.trainer.close()
         self.files.autosaver.close()
@@ -154,7 +165,6 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         for title, panel in (
             ("Result", Curtain(self.workspace, self.result_panel)),
-            ("Data", self.data_panel),
             ("Your answer", self.lines_panel),
             ("Point", self.point_panel),
         ):
@@ -173,7 +183,13 @@ class MainWindow(QMainWindow):
     def _add_commands(self) -> None:
         workspace, files, commands = self.workspace, self.files, self.commands
         rule = rule_menu(workspace, lambda: self.exporter)
-        tab_titles = [self.tabs.tabText(page) for page in range(self.tabs.count())]
+        panels = [
+            Command(
+                f"tab.{tab}", f"{self.tabs.tabText(tab)} panel", partial(self.show_tab, tab), keys
+            )
+            for tab, keys in enumerate(_TAB_KEYS)
+        ]
+        data = self.pages.command(Page.DATA, "Data", "Ctrl+D Ctrl+2")
         unit = unit_command(files)
         beside, slides, exercises = export_commands(self, workspace)
         for menu in (
@@ -193,9 +209,8 @@ class MainWindow(QMainWindow):
                 workspace,
                 self.picture,
                 self.theme,
-                tab_titles,
-                self.show_tab,
-                self.evaluating.view_commands(),
+                panels,
+                [data, *self.evaluating.view_commands()],
             ),
             lecture_menu(
                 workspace,
@@ -215,7 +230,7 @@ class MainWindow(QMainWindow):
         self.addActions([each for each in commands.actions.values() if each.shortcuts()])
         TextBoxShortcuts(self, commands)
         self.addToolBar(self.toolbar)
-        fill_toolbar(self.toolbar, commands, self.evaluating.switch)
+        fill_toolbar(self.toolbar, commands, self.pages.switch)
         self.picture.add_buttons(commands)
         add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
@@ -224,7 +239,7 @@ class MainWindow(QMainWindow):
             workspace.figure_changed,
             workspace.marks_changed,
             workspace.view_changed,
-            self.evaluating.switched,
+            self.pages.switched,
             self.canvas.tool_changed,
             self.drawer.changed,
             self.picture.side_changed,
@@ -251,7 +266,6 @@ class MainWindow(QMainWindow):
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.chosen.connect(self._apply_remedy)
         self.evaluating.chosen.connect(self._apply_remedy)
-        self.data_panel.read_again.connect(self.files.read_with)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
         self.theme.changed.connect(self._follow_presenting)
 
@@ -309,6 +323,7 @@ class MainWindow(QMainWindow):
                 runner.abandon()
         self.canvas.set_tool(Tool.SELECT)
         self.tabs.setCurrentIndex(0)
+        self.pages.show_first_page()
         if self.theme.presenting:
             self.canvas.setFocus()
         self._show_title()
@@ -323,7 +338,7 @@ class MainWindow(QMainWindow):
 
     def _apply_remedy(self, remedy: Remedy | str) -> None:
         if isinstance(remedy, Remedy):
-            show_data = partial(self.show_tab, _DATA_TAB)
+            show_data = partial(self.pages.show, Page.DATA)
             apply_remedy(self, remedy, self.workspace, self.files.read_again, show_data)
         else:
             self.commands[remedy].trigger()

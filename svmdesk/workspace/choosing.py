@@ -10,8 +10,11 @@ from svmdesk.data.plan.guess import revise
 from svmdesk.data.plan.lookup import find_column
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.roles import guess_roles
 from svmdesk.data.table import Table
+from svmdesk.model.errors import Setting
 from svmdesk.workspace.editing import revise_plan
+from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -21,8 +24,23 @@ def use_role(workspace: Workspace, columns: Collection[int], role: Role) -> None
 
 
 def use_kind(workspace: Workspace, columns: Collection[int], spelling: str) -> None:
-    plan = overrule.choose_kind(_table(workspace), workspace.document.plan, columns, spelling)
+    plan = workspace.document.plan
+    plan = overrule.choose_kind(_table(workspace), plan, set(columns) - {plan.label}, spelling)
     revise_plan(workspace, "Change a kind", plan)
+
+
+def use_missing_codes(workspace: Workspace, columns: Collection[int], codes: Iterable[str]) -> None:
+    missing = tuple(dict.fromkeys(filter(None, map(str.strip, codes))))
+    plan = workspace.document.plan
+    columns = set(columns) - {plan.label}  # a label's classes are chosen by name
+    plan = overrule.choose_details(_table(workspace), plan, columns, missing=missing)
+    revise_plan(workspace, "Change the codes for a gap", plan)
+
+
+def use_letter_case(workspace: Workspace, columns: Collection[int], matters: bool) -> None:
+    plan = workspace.document.plan
+    plan = overrule.choose_details(_table(workspace), plan, columns, keeps_case=matters)
+    revise_plan(workspace, "Keep letter case" if matters else "Ignore letter case", plan)
 
 
 def use_label(workspace: Workspace, name: str) -> None:
@@ -36,6 +54,29 @@ def use_features(
 ) -> None:
     plan = overrule.choose_features(_table(workspace), workspace.document.plan, sorted(features))
     revise_plan(workspace, title, plan)
+
+
+def use_usable_columns(workspace: Workspace, *, text: bool) -> None:
+    """Use the columns that the rules would: all of them, or only those of numbers."""
+    plan = workspace.document.plan
+    usable = guess_roles(_table(workspace), plan).features
+    time = {plan.validation.time} & set(plan.features)  # its calendar is no guessed feature
+    wanted = [i for i in range(len(plan.kinds)) if i in usable or i in time]
+    use_features(workspace, (i for i in wanted if text or plan.kinds[i].holds_numbers))
+
+
+def swap_axes(workspace: Workspace) -> None:
+    plan = workspace.document.plan
+    plan = overrule.choose_features(_table(workspace), plan, plan.features[::-1])
+    revise_plan(workspace, "Swap the axes", plan)
+
+
+def settle_doubt(workspace: Workspace, topic: Setting, source: Source | None) -> None:
+    """Confirm a guess on how the file is read. `source` has the answer among its options."""
+    document = workspace.document
+    doubts = tuple(doubt for doubt in document.doubts if doubt.topic != topic)
+    if doubts != document.doubts:
+        workspace.change("Confirm the guess", replace(document, doubts=doubts), source=source)
 
 
 def apply_request(workspace: Workspace, title: str, request: Request) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
 
 from svmdesk.view.main_window import MainWindow
+from svmdesk.view.pages import Page
 from svmdesk.workspace.jobs import wait_for_threads
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
@@ -110,6 +111,28 @@ class User:
         self.settle()
 
     def drop(self, content, wait=True):
+        """Drop a file or text, and go to the picture if the table opens on the Data page."""
+        self.drop_and_stay(content, wait)
+        if wait and self.window.pages.current is Page.DATA:
+            self.go_to("Picture")
+
+    def go_to(self, title):
+        self.press(next(each for each in self.window.pages.switch.buttons if each.text() == title))
+
+    def data(self, content=None):
+        """Show the Data page, of a dropped table if one is given, and wait until it is filled."""
+        if content is not None:
+            self.drop_and_stay(content)
+        if self.window.pages.current is not Page.DATA:
+            self.go_to("Data")
+        page = self.window.data_page
+        for _ in range(2):  # a taller row may push others out of view, or a lower one bring some in
+            page.columns.viewport().repaint()
+            self.qtbot.waitUntil(lambda: not page.columns.columns.summaries.is_busy)
+            QApplication.processEvents()
+        return page
+
+    def drop_and_stay(self, content, wait=True):
         mime = QMimeData()
         if isinstance(content, str):
             mime.setText(content)
@@ -161,7 +184,7 @@ class User:
         """Open the Evaluate page, and wait until all of it is current."""
         evaluator, host = self.window.evaluator, self.window.evaluating
         if not host.is_shown:
-            self.press(host.switch.buttons[1])
+            self.go_to("Evaluate")
         self.qtbot.waitUntil(
             lambda: bool(evaluator.evaluation and evaluator.evaluation.importance), timeout=30_000
         )

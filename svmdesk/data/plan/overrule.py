@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 from svmdesk.data.kinds.base import KindOptions
 from svmdesk.data.kinds.registry import parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
+from svmdesk.data.plan.class_choice import choose_classes
 from svmdesk.data.plan.guess import CHOSEN_KIND, revise
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.request import Request
@@ -57,6 +59,19 @@ def choose_kind(table: Table, plan: Plan, columns: Collection[int], spelling: st
             options = KindOptions(old.missing or None, old.keeps_case)
             kinds[index] = parse_kind(spelling, table.columns[index], options), CHOSEN_KIND
     return _checked(table, plan, changes.with_kinds(table, plan, kinds))
+
+
+def choose_details(table: Table, plan: Plan, columns: Collection[int], **details: Any) -> Plan:
+    """Set fields that every kind has, `missing` and `keeps_case`, for these columns alone."""
+    kinds = {
+        index: (replace(plan.kinds[index], **details), plan.kind_reasons.get(index, ""))
+        for index in columns
+    }
+    revised = changes.with_kinds(table, plan, kinds)
+    if revised.keeps_case != plan.keeps_case:
+        classes = choose_classes(table, plan.label, revised.keeps_case, Request())
+        revised = replace(revised, classes=classes)
+    return _checked(table, plan, revised)
 
 
 def choose_validation(table: Table, plan: Plan, validation: Validation) -> Plan:

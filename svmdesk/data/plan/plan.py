@@ -44,6 +44,11 @@ class Plan:
         return len(self.classes) > 2
 
     @property
+    def is_a_plane(self) -> bool:
+        """Whether the features are one or two numbers, so that a picture shows them as they are."""
+        return len(self.features) <= 2 and not self.text
+
+    @property
     def keeps_case(self) -> bool:
         """Whether class names are case-sensitive."""
         return self.kinds[self.label].keeps_case

@@ -1,1 +1,1 @@
-"""The controls that choose how a table is read, and which columns and classes are used."""
+"""The Data page, which shows a table's plan and lets the user overrule it."""

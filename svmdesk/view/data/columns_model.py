@@ -1,118 +1,120 @@
-"""A Qt model of the table's columns: each one's name, kind and gaps, ticked if it is a feature."""
+"""A Qt model with a row for each column of the table."""
 
+from enum import IntEnum
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from svmdesk.data.document import Document
-from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
-from svmdesk.data.plan.reason import IDENTIFIER
-from svmdesk.data.table import Table
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.wording import counted
+from svmdesk.model.errors import Remedy
+from svmdesk.phrasing.column_summary import ColumnSummary, kind_title, whole_percent
+from svmdesk.view.shell.remedies import single_remedies
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index
+from svmdesk.workspace.summaries import Summaries
 
-_Role, _Flag, _Check = Qt.ItemDataRole, Qt.ItemFlag, Qt.CheckState
-_NAME, _KIND, _GAPS = range(3)
+_Role = Qt.ItemDataRole
+
+
+class Field(IntEnum):
+    NAME = 0
+    ROLE = 1
+    KIND = 2
+    VALUES = 3
+    GAPS = 4
+    WHY = 5
+
+
+# The spaces align the headings with the cells' text.
+_HEADINGS = "   Column", "  Role", "  Kind", " Values", "Gaps ", " Why"
 
 
 class ColumnsModel(QAbstractTableModel):
-    """A column is profiled only when its row is drawn, so thousands of columns stay fast."""
-
-    feature_toggled = Signal(
-        int, bool
-    )  # the column's index in the table, and whether it is now checked
+    """A column is summarised only when its row is drawn, so thousands of columns stay fast."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._document = Document.empty()
-        self._table = self._document.table
-        self._features = set[int]()
+        self.summaries = Summaries(self)
         self.shown: list[int] = []  # for each row of this model, the column's index in the table
+        self._listed: object = None
 
-    def show_columns(self, document: Document, table: Table, search_text: str) -> None:
-        """List the columns whose names contain `search_text`. `table` has the edits applied."""
-        search_text = search_text.strip().casefold()
-        shown = [index for index, c in enumerate(table.columns) if search_text in c.name.casefold()]
-        is_same_list = shown == self.shown
-        if not is_same_list:
-            self.beginResetModel()
-        self._document, self._table, self.shown = document, table, shown
-        self._features = set(document.plan.features)
-        if not is_same_list:
-            self.endResetModel()
-        elif shown:
-            self.dataChanged.emit(self.index(0, _NAME), self.index(len(shown) - 1, _GAPS))
+    @property
+    def plan(self) -> Plan:
+        return self.summaries.document.plan
+
+    def show_columns(self, document: Document, search_text: str) -> None:
+        """List the columns whose names contain `search_text`."""
+        wanted = search_text.strip().casefold()
+        if self._listed == (document.table, wanted):
+            self.summaries.follow(document)
+            return
+        self.beginResetModel()
+        self._listed = document.table, wanted
+        self.summaries.follow(document)
+        columns = enumerate(document.table.columns)
+        self.shown = [index for index, column in columns if wanted in column.name.casefold()]
+        self.endResetModel()
+
+    def summary(self, row: int) -> ColumnSummary | None:
+        return self.summaries.of(self.shown[row])
+
+    def remedies(self, row: int) -> list[Remedy]:
+        """What the row's notes offer, one for each button."""
+        summary = self.summary(row)
+        offered = (note.remedy for note in summary.notes if note.remedy) if summary else ()
+        return [single for remedy in offered for single in single_remedies(remedy)]
+
+    def is_a_choice(self, index: Index) -> bool:
+        """Whether the cell is a drop-down. A label is read as classes, whatever its kind."""
+        is_label = self.shown[index.row()] == self.plan.label
+        return index.column() == Field.ROLE or (index.column() == Field.KIND and not is_label)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else 3
+        return 0 if parent.isValid() else len(_HEADINGS)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
     ) -> Any:
-        is_title = role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return ("column", "kind", "gaps")[section] if is_title else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        if not index.isValid():
-            return _Flag.NoItemFlags
-        flags = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
-        return flags | _Flag.ItemIsUserCheckable if self._is_checkable(index) else flags
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == _Role.TextAlignmentRole and section == Field.GAPS:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return _HEADINGS[section] if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        column, field = self.shown[index.row()], index.column()
-        if role == _Role.CheckStateRole and self._is_checkable(index):
-            return _Check.Checked if column in self._features else _Check.Unchecked
-        if role == _Role.TextAlignmentRole and field == _GAPS:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        if role == _Role.ToolTipRole:
-            return escape_tool_tip(f"{self._table.columns[column].name}: {self._kind_text(column)}")
-        if role != _Role.DisplayRole:
+        if role not in (_Role.DisplayRole, _Role.AccessibleTextRole, _Role.ToolTipRole):
             return None
-        if field == _NAME:
-            return self._table.columns[column].name
-        return self._kind_text(column) if field == _KIND else self._gaps_text(column)
+        text = self.text(index.row(), Field(index.column()))
+        if role != _Role.ToolTipRole:
+            return text
+        if index.column() == Field.GAPS and text:
+            summary = self.summary(index.row())
+            return summary and f"{counted(summary.gaps, 'gap')} in {counted(summary.rows, 'row')}"
+        is_cut_at_times = index.column() in (Field.NAME, Field.VALUES)
+        return escape_tool_tip(text) if text and is_cut_at_times else None
 
-    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        if role == _Role.CheckStateRole:
-            self.feature_toggled.emit(self.shown[index.row()], _Check(value) == _Check.Checked)
-        return False  # the check box changes once the document does
-
-    def _is_checkable(self, index: Index) -> bool:
-        return index.column() == _NAME and self.shown[index.row()] != self._document.plan.label
-
-    def _kind_text(self, column: int) -> str:
-        plan, column_profile = self._document.plan, profile(self._table.columns[column])
-        if column == plan.label:
-            return "the label"
-        if column in self._features and plan.role_reason(column).summary == IDENTIFIER:
-            return "⚠ identifier?"
-        if column_profile.kind is Kind.MEASURES:
-            return f"numbers, {column_profile.unit}"
-        if not self._is_text(column):
-            return "empty" if column_profile.kind is Kind.EMPTY else "numbers"
-        if column_profile.values > MOST_COUNTED_VALUES:
-            return f"text, over {MOST_COUNTED_VALUES:,}"
-        return (
-            f"text, {column_profile.values:,} value"
-            if column_profile.values == 1
-            else f"text, {column_profile.values:,} values"
-        )
-
-    def _is_text(self, column: int) -> bool:
-        if column in self._features:
-            return column in self._document.plan.text
-        return profile(self._table.columns[column]).kind is Kind.TEXT
-
-    def _gaps_text(self, column: int) -> str:
-        column_profile = profile(self._table.columns[column])
-        has_words = self._is_text(column) or column_profile.kind is Kind.MEASURES
-        usable = (
-            column_profile.filled
-            if has_words or column == self._document.plan.label
-            else column_profile.numbers
-        )
-        gaps = len(self._table.lines) - usable
-        return f"{gaps:,}" if gaps else ""
+    def text(self, row: int, field: Field) -> str:
+        """A cell's text. Values and gaps have two lines."""
+        column, plan = self.shown[row], self.plan
+        if field is Field.NAME:
+            return self.summaries.table.columns[column].name
+        if field is Field.ROLE:
+            return str(plan.role(column))
+        if field is Field.KIND:
+            return "classes" if column == plan.label else kind_title(plan.kinds[column].spelling)
+        summary = self.summary(row)
+        if field is Field.WHY:
+            notes = [note.text for note in summary.notes] if summary else []
+            is_asked = summary is not None and summary.is_unsettled  # its note is its reason
+            return " ".join(notes if is_asked else [plan.reason(column), *notes]).strip()
+        if summary is None:
+            return ""
+        if field is Field.VALUES:
+            return f"{summary.values.headline}\n{summary.values.detail}".strip()
+        gaps = summary.gaps
+        return f"{whole_percent(gaps, summary.rows)}\n{gaps:,}" if gaps else ""

@@ -1,4 +1,4 @@
-"""Connects the Evaluate page to the window: the page switch, its commands and its search."""
+"""Connects the Evaluate page to the window: its commands and its search."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -12,8 +12,7 @@ from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.menus.file_menu import GetExporter
-from svmdesk.view.picture.page import PicturePage
-from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.pages import Page, Pages
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
@@ -25,29 +24,19 @@ if TYPE_CHECKING:
 
 
 class EvaluateHost(QObject):
-    """Switches to the Evaluate page on request, and back after a change seen only in the plot."""
-
-    switched = Signal()
     chosen = Signal(object)  # the user clicked a remedy, or a command (by its id)
 
     def __init__(
-        self, workspace: Workspace, evaluator: Evaluator, picture: PicturePage, theme: Theme
+        self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
     ) -> None:
-        super().__init__(picture)
-        self._workspace, self._picture, self._theme = workspace, picture, theme
+        super().__init__(pages)
+        self._workspace, self._pages, self._theme = workspace, pages, theme
         self.evaluator, self.searcher = evaluator, Searcher(workspace)
-        self.is_shown = False
-        self.switch = SegmentedControl(["Picture", "Evaluate"], theme)
-        self.switch.show_chosen(0)
-        for button in self.switch.buttons:  # or the chosen one would be the narrower
-            button.setFixedWidth(6 * button.fontMetrics().height())
-        self.switch.chosen.connect(lambda index: self.show(index == 1))
-        self.switch.buttons[1].setToolTip("How good the model is, and a better one (Ctrl+K)")
-        self._last_picture_state = self._picture_state()
-        for signal in (workspace.view_changed, workspace.figure_changed, theme.changed):
-            signal.connect(self._follow_picture)
-        for signal in (workspace.opened, picture.canvas.tool_changed):
-            signal.connect(partial(self.show, False))
+        pages.add(Page.EVALUATE, lambda: self.page)
+
+    @property
+    def is_shown(self) -> bool:
+        return self._pages.current is Page.EVALUATE
 
     @cached_property
     def page(self) -> "EvaluatePage":
@@ -55,16 +44,8 @@ class EvaluateHost(QObject):
 
         page = EvaluatePage(self._workspace, self.evaluator, self.searcher, self._theme)
         page.chosen.connect(self.chosen)
+        page.setFocusProxy(page.tabs)
         return page
-
-    def show(self, is_wanted: bool) -> None:
-        if is_wanted == self.is_shown:
-            return
-        self.is_shown = is_wanted
-        self.switch.show_chosen(1 if is_wanted else 0)
-        self._picture.replace_picture(self.page if is_wanted else None)
-        (self.page.tabs if is_wanted else self._picture.canvas).setFocus()
-        self.switched.emit()
 
     def take_drop(self, source: Source, open_it: Callable[[Source], object]) -> None:
         """A table that is dropped on the page is a test file."""
@@ -78,14 +59,7 @@ class EvaluateHost(QObject):
     def view_commands(self) -> list[Command]:
         workspace, theme = self._workspace, self._theme
         return [
-            Command(
-                "evaluate",
-                "E&valuate",
-                lambda: self.show(not self.is_shown),
-                "Ctrl+K",
-                enabled=lambda: not theme.presenting,
-                checked=lambda: self.is_shown,
-            ),
+            self._pages.command(Page.EVALUATE, "E&valuate", "Ctrl+K"),
             Command(
                 "find_best",
                 "Find &best model",
@@ -116,7 +90,7 @@ class EvaluateHost(QObject):
         ]
 
     def _find_best(self) -> None:
-        self.show(True)
+        self._pages.show(Page.EVALUATE)
         self.page.tabs.setCurrentWidget(self.page.best)
         if not self.searcher.runner.busy:
             self.searcher.start()
@@ -125,11 +99,3 @@ class EvaluateHost(QObject):
         views = self.page.findChildren(ChartView) if self.is_shown else []
         current = [view for view in views if view.isVisible() and view.isEnabled() and view.chart]
         return [(f"{view.accessibleName()}…", view.export) for view in current]
-
-    def _picture_state(self) -> object:
-        return self._workspace.view.beside, self._workspace.new_table, self._theme.presenting
-
-    def _follow_picture(self) -> None:
-        if self._last_picture_state != self._picture_state():
-            self._last_picture_state = self._picture_state()
-            self.show(False)

@@ -1,6 +1,6 @@
 """The View menu, whose commands change what is shown but never the document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from svmdesk.drawing.shapes.style import Layer
@@ -18,15 +18,10 @@ def view_menu(
     workspace: Workspace,
     picture: PicturePage,
     theme: Theme,
-    tab_titles: Sequence[str],
-    show_tab: Callable[[int], object],
-    evaluate_commands: Sequence[Command],
+    panel_commands: Sequence[Command],
+    page_commands: Sequence[Command],
 ) -> Menu:
     canvas, drawer = picture.canvas, picture.drawer
-    tabs = [
-        Command(f"tab.{index}", f"{title} panel", partial(show_tab, index), f"Ctrl+{index + 1}")
-        for index, title in enumerate(tab_titles)
-    ]
     return Menu(
         "&View",
         [
@@ -74,7 +69,7 @@ def view_menu(
                 short_title="Points",
                 checked=lambda: drawer.is_open,
             ),
-            *evaluate_commands,
+            *page_commands,
             SEPARATOR,
             Command(
                 "side_panel",
@@ -85,7 +80,7 @@ def view_menu(
                 enabled=lambda: not theme.presenting,
                 checked=lambda: picture.shows_side_panel,
             ),
-            *tabs,
+            *panel_commands,
             Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),
             SEPARATOR,
             Menu("Appea&rance", [_appearance_command(theme, name) for name in APPEARANCES]),

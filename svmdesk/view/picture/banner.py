@@ -4,12 +4,13 @@ from functools import partial
 from itertools import chain, repeat
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.picture.notices import Notice, Offer, hints, notices
 from svmdesk.view.widgets.plain import (
+    ATTENTION,
     FAINT,
     button,
     escape_mnemonics,
@@ -72,7 +73,7 @@ class NoticeLine(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().base())
             if not self.notice.quiet:
-                painter.fillRect(self.rect().adjusted(0, 0, 0, -1), QColor(240, 180, 40, 56))
+                painter.fillRect(self.rect().adjusted(0, 0, 0, -1), ATTENTION)
 
     def _make_button(self, offer: Offer) -> QPushButton:
         metrics = self.fontMetrics()

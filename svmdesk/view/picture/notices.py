@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.table import Doubt
@@ -12,9 +13,12 @@ from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
 from svmdesk.view.picture.canvas.gestures import Tool
-from svmdesk.view.shell.remedies import button_title
+from svmdesk.view.shell.reading_choices import reading_choices
+from svmdesk.view.shell.remedies import SHOW_DATA, button_title, single_remedies
 from svmdesk.workspace.suggestions import suggestion_for
 from svmdesk.workspace.workspace import Workspace
+
+_MOST_ANSWERS = 8
 
 
 @dataclass(frozen=True)
@@ -39,43 +43,57 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
         Offer("Find best model", "find_best")
         if remedy.setting == "search"
         else Offer(button_title(remedy, workspace), remedy)
-        for remedy in remedies
+        for offered in remedies
+        for remedy in single_remedies(offered)
     )
 
 
 def notices(workspace: Workspace) -> Iterator[Notice]:
     """The notices about the current state of the work, the most urgent first."""
-    figure, trainer = workspace.figure, workspace.trainer
+    figure = workspace.figure
 
-    def with_remedies(text: str, *remedies: Remedy) -> Notice:
-        return Notice(text, offers_of(remedies, workspace))
+    def of_note(note: Note, *, quiet: bool = False) -> Notice:
+        return Notice(note.brief or note.text, offers_of(note.remedies, workspace), quiet)
 
-    def from_notes(notes: list[Note], *, urgent: bool) -> Iterator[Notice]:
-        return (
-            with_remedies(n.brief, *n.remedies) for n in notes if n.brief and n.urgent == urgent
-        )
-
-    if not trainer.is_current and not trainer.runner.busy:
-        yield Notice(
-            "Solving was stopped, so the picture is not current.", (Offer("Solve", "solve"),)
-        )
+    yield from stopped_notice(workspace)
     for doubt in workspace.document.doubts:
-        is_question = doubt.topic == "label"
-        yield (
-            label_question(doubt, figure.analysis)
-            if is_question
-            else with_remedies(doubt.problem, doubt.remedy)
-        )
+        yield doubt_question(doubt, workspace)
     if (obstacle := obstacle_to(figure.analysis)) is not None:
-        yield with_remedies(obstacle.brief or obstacle.text, *obstacle.remedies)
+        yield of_note(obstacle)
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
         text = " ".join([prediction_summary(figure.prediction), *doubts])
         yield Notice(text, (Offer("Save scored table…", "export.scored"),))
-    yield from from_notes(figure.remarks + figure.table_notes, urgent=True)
-    yield from from_notes(figure.table_notes + figure.remarks, urgent=False)
+    remarks = [note for note in figure.remarks if note.brief]
+    yield from (of_note(note) for note in remarks if note.urgent)
+    yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
+    yield from (of_note(note, quiet=not note.remedies) for note in remarks if not note.urgent)
+    facts = [note for note in figure.table_notes if note.brief and not asks_the_user(note)]
+    if facts and figure.analysis.document.plan.is_a_plane:  # any other table has opened on Data
+        more = f" And {counted(len(facts) - 1, 'more note')}." if facts[1:] else ""
+        yield Notice(facts[0].brief + more, (Offer(SHOW_DATA, "data"),), quiet=True)
+
+
+def stopped_notice(workspace: Workspace) -> Iterator[Notice]:
+    if not workspace.trainer.is_current and not workspace.trainer.runner.busy:
+        text = "Solving was stopped, so the result is not current."
+        yield Notice(text, (Offer("Solve", "solve"),))
+
+
+def asks_the_user(note: Note) -> bool:
+    """Whether a note on the table needs a decision. The others only state facts."""
+    return note.urgent or any(len(single_remedies(remedy)) > 1 for remedy in note.remedies)
+
+
+def doubt_question(doubt: Doubt, workspace: Workspace) -> Notice:
+    """The doubt with a button for each answer. The one in use has a tick, and confirms it."""
+    if doubt.topic == "label":
+        return label_question(doubt, workspace.figure.analysis)
+    answers, in_use, _ = reading_choices(workspace)[doubt.topic]
+    offers = (Offer(t, Remedy(doubt.topic, (t,)), value == in_use) for t, value in answers.items())
+    return Notice(doubt.problem, tuple(islice(offers, _MOST_ANSWERS)))
 
 
 def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:

@@ -38,7 +38,7 @@ class PicturePage(QWidget):
         super().__init__()
         self._workspace, self._theme, self._side_panel = workspace, theme, side_panel
         self._is_side_wanted: bool | None = None  # None shows the side panel if it fits
-        self._has_companion = False
+        self._has_companion = self._is_page_wide = False
         self.canvas = Canvas(workspace, theme)
         self.canvas.setMinimumSize(300, 160)
         self.banner = Banner(workspace, self.canvas, theme)
@@ -100,7 +100,7 @@ class PicturePage(QWidget):
         is_crowded = (
             self._has_companion and self._other_page is None and self.width() < _MIN_WIDTH_FOR_ALL
         )
-        return not is_crowded
+        return not (is_crowded or self._is_page_wide)
 
     def show_side_panel(self, is_wanted: bool) -> None:
         """Show or hide the side panel.
@@ -114,8 +114,13 @@ class PicturePage(QWidget):
                 self._is_side_wanted = is_wanted
             self._update_visibility()
 
-    def replace_picture(self, page: QWidget | None) -> None:
-        """Show `page` instead of the picture, or the picture again if `page` is None."""
+    def replace_picture(self, page: QWidget | None, *, is_wide: bool = False) -> None:
+        """Show `page` instead of the picture, or the picture again if `page` is None.
+
+        A wide page has no side panel unless the user asks for it.
+        """
+        self._is_page_wide = is_wide
+        self._is_side_wanted = False if self._is_side_wanted is False else None
         layout, earlier, self._other_page = (
             self._main.layout(),
             self._other_page or self._picture,

@@ -10,7 +10,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from svmdesk.data.project import Project
-from svmdesk.data.table import ReadOptions
 from svmdesk.data.wording import counted
 from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.saved.project import SUFFIX, save_project
@@ -101,10 +100,6 @@ class ProjectFiles(QObject):
             return False
         self._workspace.open(opened)
         return True
-
-    def read_with(self, options: ReadOptions) -> None:
-        if (source := self._workspace.source) is not None:
-            self.read_again(Source(source.content, options))
 
     def read_again(self, source: Source) -> None:
         """Read the same source with other options, as one undo step."""

@@ -10,35 +10,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.data.plan.request import Request
 from svmdesk.model.errors import InputError, Remedy, Setting
 from svmdesk.view.shell import dialogs
+from svmdesk.view.shell.reading_choices import ENCODINGS, choose_reading, reading_choices
 from svmdesk.workspace import choosing
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
-
-ENCODINGS = {
-    "Western European (Windows-1252)": "cp1252",
-    "Western European (Mac Roman)": "mac_roman",
-    "Western European (DOS 850)": "cp850",
-    "Central European (Windows-1250)": "cp1250",
-    "Central European (ISO 8859-2)": "iso8859-2",
-    "Cyrillic (Windows-1251)": "cp1251",
-    "Cyrillic (KOI8-R)": "koi8-r",
-    "Greek (Windows-1253)": "cp1253",
-    "Turkish (Windows-1254)": "cp1254",
-    "Hebrew (Windows-1255)": "cp1255",
-    "Arabic (Windows-1256)": "cp1256",
-    "Baltic (Windows-1257)": "cp1257",
-    "Vietnamese (Windows-1258)": "cp1258",
-    "Thai (Windows-874)": "cp874",
-    "Chinese, simplified (GB 18030)": "gb18030",
-    "Chinese, traditional (Big5)": "cp950",
-    "Japanese (Shift JIS)": "cp932",
-    "Korean (EUC-KR)": "cp949",
-    "Unicode (UTF-8)": "utf-8",
-    "Unicode (UTF-16, little-endian)": "utf-16-le",
-    "Unicode (UTF-16, big-endian)": "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -64,7 +42,7 @@ _READ_OPTION_QUESTIONS: dict[Setting, _Question] = {
     "transpose": _Question("Read it transposed", answers={"": True}),
 }
 # Remedies that set a field of Request, for a file that cannot open without it. Once the file is
-# open, these choices are made in the Data panel.
+# open, these choices are made on the Data page.
 _COLUMN_QUESTIONS: dict[Setting, _Question] = {
     "label": _Question("Choose the label…", "The classes are in this column:"),
     "classes": _Question("Choose the +1 class…", "The +1 class is:"),
@@ -100,7 +78,10 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
         ),
     ),
 }
-_SHOW_DATA = "Show Data"
+# Remedies that change a column's kind: the button's title, by the kind's spelling.
+_KIND_TITLES = {"date:dmy": "Day first", "date:mdy": "Month first", "number": "Read as numbers"}
+
+SHOW_DATA = "Show Data"
 
 
 def offer_to_reread(
@@ -117,6 +98,32 @@ def offer_to_reread(
         )
 
 
+def single_remedies(remedy: Remedy) -> list[Remedy]:
+    """A remedy for each button: one that lists several kinds for a column is several."""
+    if remedy.setting == "kind":
+        return [Remedy("kind", (value,)) for value in remedy.values]
+    return [remedy]
+
+
+def column_remedy_title(remedy: Remedy) -> str:
+    """The title of the button for a remedy in a column's notes."""
+    if remedy.setting == "kind":
+        return _KIND_TITLES[remedy.values[0].rpartition("=")[2]]
+    if remedy.setting == "missing":
+        return "Read as a gap" if any(remedy.values) else "Read as a number"
+    return "Keep them apart"
+
+
+def apply_to_column(workspace: Workspace, column: int, remedy: Remedy) -> None:
+    """Apply a remedy in a column's notes to that column alone. Raises InputError."""
+    if remedy.setting == "missing":
+        choosing.use_missing_codes(workspace, [column], remedy.values)
+    elif remedy.setting == "keep_case":
+        choosing.use_letter_case(workspace, [column], matters=True)
+    else:
+        _change_document(remedy, workspace)
+
+
 def button_title(remedy: Remedy, workspace: Workspace) -> str:
     """The title of the button that applies a remedy to the open document."""
     if remedy.setting in _SETTINGS_CHANGES:
@@ -125,11 +132,13 @@ def button_title(remedy: Remedy, workspace: Workspace) -> str:
         return _DOCUMENT_CHANGES[remedy.setting][0]
     if _names_one_label(remedy):
         return remedy.values[0]
+    if remedy.setting == "kind":
+        return column_remedy_title(remedy)
     if remedy.setting == "exclude":
         return "Leave it out" if len(remedy.values) == 1 else "Leave them out"
     if remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
         return _READ_OPTION_QUESTIONS[remedy.setting].button
-    return _SHOW_DATA
+    return SHOW_DATA
 
 
 def apply_remedy(
@@ -139,17 +148,19 @@ def apply_remedy(
     read_again: Callable[[Source], object],
     show_data: Callable[[], object],
 ) -> None:
-    """Apply a remedy to the open document. One that needs a choice shows the Data panel."""
+    """Apply a remedy to the open document. One that needs a choice shows the Data page."""
     if remedy.setting in _SETTINGS_CHANGES:
         title, values = _SETTINGS_CHANGES[remedy.setting]
         workspace.change_settings(title, **values)
+    elif _names_one_reading(remedy, workspace):
+        choose_reading(workspace, remedy.setting, remedy.values[0], read_again)
     elif remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
         _reread(parent, remedy, workspace.source, read_again)
-    elif remedy.setting in (*_DOCUMENT_CHANGES, "exclude") or _names_one_label(remedy):
+    elif remedy.setting in (*_DOCUMENT_CHANGES, "exclude", "kind") or _names_one_label(remedy):
         try:
             _change_document(remedy, workspace)
         except InputError as error:
-            dialogs.show_message(parent, str(error), (_SHOW_DATA, show_data))
+            dialogs.show_message(parent, str(error), (SHOW_DATA, show_data))
     else:
         show_data()
 
@@ -158,11 +169,18 @@ def _names_one_label(remedy: Remedy) -> bool:
     return remedy.setting == "label" and len(remedy.values) == 1
 
 
+def _names_one_reading(remedy: Remedy, workspace: Workspace) -> bool:
+    choice = reading_choices(workspace).get(remedy.setting)
+    return choice is not None and len(remedy.values) == 1 and remedy.values[0] in choice.answers
+
+
 def _change_document(remedy: Remedy, workspace: Workspace) -> None:
     if remedy.setting == "label":
         choosing.use_label(workspace, remedy.values[0])
     elif remedy.setting == "exclude":
         choosing.leave_out(workspace, remedy.values)
+    elif remedy.setting == "kind":
+        choosing.apply_request(workspace, "Change a kind", Request(kinds=remedy.values))
     else:
         _DOCUMENT_CHANGES[remedy.setting][1](workspace)
 

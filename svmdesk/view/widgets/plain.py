@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 FAINT = QPalette.ColorRole.PlaceholderText
 ALARM = QPalette.ColorRole.BrightText
 GOOD = QPalette.ColorRole.LinkVisited
+ATTENTION = QColor(240, 180, 40, 56)  # the yellow behind what the user must decide
 
 
 def label(

@@ -13,6 +13,22 @@ _CHECKED_STYLE = (
     "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
     " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
 )
+_PROMINENT_STYLE = (
+    "QPushButton:enabled { background: palette(highlight); color: palette(highlighted-text);"
+    " border: 1px solid palette(highlight); border-radius: 3px; padding: 4px 14px }"
+    " QPushButton:enabled:focus, QPushButton:enabled:pressed { border-color: palette(text) }"
+)
+
+
+def make_prominent(button: QPushButton, theme: Theme) -> None:
+    """Give a page's main button the colour of a chosen segment."""
+    _keep_styled(button, _PROMINENT_STYLE, theme)
+
+
+def _keep_styled(button: QPushButton, style: str, theme: Theme) -> None:
+    button.setStyleSheet(style)
+    # A style sheet resolves palette colours when it is set, so set it again.
+    theme.changed.connect(partial(button.setStyleSheet, style))
 
 
 class SegmentedControl(QWidget):
@@ -25,9 +41,7 @@ class SegmentedControl(QWidget):
         for index, button in enumerate(self.buttons):
             button.setCheckable(True)
             self._group.addButton(button, index)
-            button.setStyleSheet(_CHECKED_STYLE)
-            # A style sheet resolves palette colours when it is set, so set it again.
-            theme.changed.connect(partial(button.setStyleSheet, _CHECKED_STYLE))
+            _keep_styled(button, _CHECKED_STYLE, theme)
         self._group.idToggled.connect(self._emit_if_checked)
         layout = fill_layout(QHBoxLayout(self), *self.buttons)
         layout.setContentsMargins(0, 0, 0, 0)

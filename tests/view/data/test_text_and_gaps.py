@@ -15,106 +15,13 @@ from svmdesk.cli.main import main
 LEFT = Qt.MouseButton.LeftButton
 
 
-def listed_columns(user):
-    model = user.window.data_panel.columns.model()
-    return {
-        model.index(row, 0).data(): (
-            model.index(row, 1).data(),
-            model.index(row, 2).data(),
-            model.index(row, 0).data(Qt.ItemDataRole.CheckStateRole) == Qt.CheckState.Checked,
-        )
-        for row in range(model.rowCount())
-    }
-
-
-def test_a_dropped_table_uses_text_and_fills_gaps_and_each_can_be_turned_off(user):
-    user.drop(passengers())
-    assert (user.settle().points.count, len(user.machine.w)) == (90, 11)
-    assert user.banner("Left out: Name")
-    user.press(user.banner("Text is used").button)
-    assert user.machine.points.features == ("Age", "Fare", "Deck")
-    user.press(user.banner("Filled").button)
-    ages = [line.split(",")[1] for line in passengers().splitlines()[1:]]
-    assert user.machine.points.count == sum(age not in "?" for age in ages)
-    user.press(user.banner("3 text columns are not used").button)
-    user.press(user.banner("rows skipped").button)
-    assert (user.settle().points.count, len(user.machine.w)) == (90, 11)
-
-
-def test_two_numeric_columns_open_as_a_plane_and_the_other_columns_are_offered(user):
-    user.drop("x,z,s,class\n1,1,a,no\n2,,b,no\n3,4,a,yes\n5,4,b,yes\n")
-    assert user.workspace.figure.plane.titles == ("x", "z")
-    user.press(user.banner("1 row skipped").button)
-    assert user.machine.points.X[1].tolist() == [2, 4]
-    user.press(user.banner("1 text column is not used").button)
-    assert user.machine.points.features == ("x", "z", "s=a", "s=b")
-
-
-def test_the_data_panel_lists_every_column(user):
-    user.drop(passengers())
-    user.do("Data panel")
-    gaps = sum(line.split(",")[4] in ("", "NA") for line in passengers().splitlines())
-    columns = listed_columns(user)
-    assert columns["Name"] == ("text, 90 values", "", False)
-    assert columns["Port"] == ("text, 3 values", str(gaps), True)
-    assert columns["Alone"] == ("text, 2 values", "", True)
-    assert (columns["Fare"], columns["class"][0]) == (("numbers", "", True), "the label")
-    user.press(user.window.data_panel.numbers)
-    assert not listed_columns(user)["Port"][2]
-
-
-def test_a_column_is_found_among_thousands(user):
-    user.drop(blobs_csv(*blobs(np.random.default_rng(0), 12, 2500, 3)))
-    user.do("Data panel")
-    panel = user.window.data_panel
-    user.enter(panel.search, "X2499")
-    assert list(listed_columns(user)) == ["x2499"]
-    panel.columns.setFocus()
-    panel.columns.setCurrentIndex(panel.columns.model().index(0, 0))
-    user.keys(Qt.Key.Key_Space)
-    assert user.settle().points.features[-2:] == ("x2498", "x2500")
-
-
-def test_a_guessed_label_is_a_question_with_buttons(user):
-    rows = [
-        (k / 2, k * k % 7, ["yes", "no"][k % 2], ["a & b", "c"][k // 6], k % 5 / 2)
-        for k in range(12)
-    ]
-    user.drop(csv_text(rows, "u,v,R&D,default,w"))
-    line = user.banner("Which column holds the classes?")
-    assert [button.text() for button in line.buttons][:2] == ["✓ default", "R&&D"]
-    user.press(line.buttons[1])
-    assert (user.settle().points.task.label, user.workspace.document.doubts) == ("R&D", ())
-    assert "default=c" in user.machine.points.features
-
-
 def test_many_candidates_for_the_label_do_not_widen_the_window(user):
     rows = [(*(k // step % 2 for step in range(1, 7)), k / 2, k * k % 7 / 2) for k in range(24)]
     user.window.resize(1900, 700)
     user.drop(csv_text(rows, "".join(f"a_rather_long_name_{k}," for k in range(6)) + "u,v"))
-    assert user.banner("Which column holds the classes?")
+    assert user.banner("which column is the label")
     user.window.resize(1000, 700)
     assert user.window.width() == 1000
-
-
-def test_notices_that_do_not_fit_in_the_banner_are_one_click_away(user):
-    rows = [line.split(",") for line in passengers().splitlines()[1:]]
-    rows = [[k, *row[:4], k * k * 100, *row[4:]] for k, row in enumerate(rows)]
-    user.drop(
-        csv_text(rows, "n,Name,Age,Sex,Fare,Big,Port,Deck,Alone,class")
-        + "1,Z,3O,male,1,1,S,1,True,no\n"
-    )
-    banner = user.window.banner
-    assert len(banner.notices) > len(banner.lines) == 4
-    assert [line.width() == banner.width() for line in banner.lines] == [True, True, True, False]
-    QTest.mouseClick(banner.more, LEFT)
-    popup = QApplication.activePopupWidget()
-    assert [label.text() for label in popup.findChildren(QLabel)] == [
-        n.text for n in banner.notices
-    ]
-    line = next(label for label in popup.findChildren(QLabel) if "spreads" in label.text()).parent()
-    user.press(line.button)
-    assert user.machine.settings.standardize
 
 
 def test_the_weights_chart_has_every_feature_with_a_columns_values_together(user):
@@ -160,11 +67,28 @@ def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     assert "Save it as a project" in user.message()
 
 
-def test_the_best_two_columns_include_text_that_decides_the_class(user):
-    rows = (f"{i % 7},{i % 5},{i % 3},{'fm'[i % 2]},{('yes', 'no')[i % 2]}\n" for i in range(40))
-    user.drop("a,b,c,sex,class\n" + "".join(rows))
-    user.window.tabs.setCurrentIndex(1)
-    user.press(user.window.data_panel.best_two)
-    columns = user.settle().dataset.columns
-    assert len(set(columns)) == 2
-    assert "sex" in columns
+def test_notices_that_do_not_fit_in_the_banner_are_one_click_away(user):
+    rows = [(k % 7, 1000 * (k * k % 11), *[f"0{1 + k % 3}/04/2024"] * 4, k % 2) for k in range(20)]
+    user.drop(csv_text(rows, "small,big,a,b,c,d,class"))
+    banner = user.window.banner
+    assert len(banner.notices) > len(banner.lines) == 4
+    assert [line.width() == banner.width() for line in banner.lines] == [True, True, True, False]
+    QTest.mouseClick(banner.more, LEFT)
+    labels = QApplication.activePopupWidget().findChildren(QLabel)
+    assert [label.text() for label in labels] == [notice.text for notice in banner.notices]
+    user.press(next(label for label in labels if "spreads" in label.text()).parent().button)
+    assert user.machine.settings.standardize
+
+
+def test_balancing_and_standardising_are_suggested_when_they_would_help(user):
+    user.do("A rare class")
+    switches = user.window.model_panel
+    assert not switches.balanced.isChecked()
+    user.press(user.banner("w = 0").button)
+    assert switches.balanced.isChecked()
+    assert user.machine.has_boundary
+    user.drop("age,salary,class\n20,10000,no\n40,90000,yes\n")
+    user.press(user.banner("spreads differ").button)
+    assert "standardised" in user.window.result_panel.values["margin d"].text()
+    user.press(switches.standardize)
+    assert not user.machine.settings.standardize

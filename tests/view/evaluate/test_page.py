@@ -270,8 +270,7 @@ def test_a_cautious_threshold_is_not_called_guessing_and_is_reset_with_the_label
     confusion = user.window.evaluator.evaluation.held_out.confusion
     assert confusion.accuracy < confusion.baseline
     assert "guessing" not in side_line(user)
-    user.do("Data panel")
-    user.pick(user.window.data_panel.classes.label, "x3")
+    user.pick(user.data().classes.label, "x3")
     assert user.machine.settings.threshold == 0
 
 

@@ -211,7 +211,9 @@ class PointsModel(QAbstractTableModel):
         if column == self.class_column:
             return _parse_class(text, self._workspace)
         if is_missing(text) and not self.analysis.dataset.fills_gaps:
-            raise InputError(f"“{text}” would be a gap. Tick Fill gaps under Data to allow one.")
+            raise InputError(
+                f"“{text}” would be a gap. Tick Fill gaps on the Data page to allow one."
+            )
         if is_missing(text) or self._value_names(column) is not None:
             return text
         plan = self.analysis.document.plan

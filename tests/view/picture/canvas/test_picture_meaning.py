@@ -86,7 +86,7 @@ def test_a_point_on_the_margin_with_zero_alpha_has_no_ring(user):
 def test_the_probe_gives_a_tie_to_the_positive_class(user, typed, name):
     user.drop(NAMED)
     panel = user.window.point_panel
-    user.window.tabs.setCurrentIndex(3)
+    user.window.tabs.setCurrentIndex(2)
     user.enter(panel.coordinates, typed)
     assert f"predicted class: {name}" in panel.reading.text()
     texts = [getattr(shape, "text", "") for shape in user.canvas.shapes()]

@@ -1,0 +1,110 @@
+"""Summarises a column for the Data page: a small chart of its values, a few words and its gaps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmdesk.data.classes import classes_of
+from svmdesk.data.kinds.base import ColumnKind, KindNote
+from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
+from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.table import Column, Table
+from svmdesk.data.wording import counted
+from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.phrasing.notation import number
+
+MOST_BARS = 16
+
+_VALUES_NAMED = 4
+_LONGEST_VALUE = 24
+_KIND_TITLES = {"date:dmy": "date, day first", "date:mdy": "date, month first"}
+
+
+@dataclass(frozen=True)
+class Values:
+    headline: str = ""  # the range, or the commonest values
+    detail: str = ""
+    bars: tuple[int, ...] = ()  # the rows in each bin, or with each of the commonest values
+    is_histogram: bool = False
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    values: Values
+    rows: int
+    gaps: int
+    notes: tuple[KindNote, ...]
+    is_unsettled: bool  # it cannot be read until the user answers the question in its notes
+
+
+def summarise(table: Table, plan: Plan, index: int, removed: Indices) -> ColumnSummary:
+    """`removed` are the rows that the user has deleted. A large column takes up to a second."""
+    kind, column, is_label = plan.kinds[index], table.columns[index], index == plan.label
+    is_filled = ~gaps_in(table, plan, index)
+    is_filled[removed] = False
+    if not is_filled.any():
+        values = Values(detail="no values")
+    elif is_read_as_numbers(table, plan, index):
+        values = _distribution(kind.read(column, table.decimal).numbers[is_filled], kind)
+    else:
+        values = _commonest(column, is_filled, kind.keeps_case)
+    rows = len(table.lines) - len(removed)
+    gaps = rows - int(np.count_nonzero(is_filled))
+    notes = () if is_label else tuple(kind.notes(column))
+    return ColumnSummary(values, rows, gaps, notes, not (is_label or kind.can_read(column)))
+
+
+def kind_title(spelling: str) -> str:
+    return _KIND_TITLES.get(spelling, spelling)
+
+
+def whole_percent(part: int, whole: int) -> str:
+    """A rounded share that reads 0% or 100% only if it is exactly that."""
+    rounded = round(100 * part / whole)
+    if rounded == 0 and part:
+        return "<1%"
+    return ">99%" if rounded == 100 and part < whole else f"{rounded}%"
+
+
+def _distribution(numbers: Floats, kind: ColumnKind) -> Values:
+    def text(value: float) -> str:
+        return number(value) if kind.holds_numbers else kind.text(value).partition(" ")[0]
+
+    low, high = float(numbers.min()), float(numbers.max())
+    if low == high:
+        return Values(f"always {text(low)}", bars=(len(numbers),))
+    has_few_levels = high - low < MOST_BARS and bool((numbers == np.floor(numbers)).all())
+    bins = int(high - low) + 1 if has_few_levels else MOST_BARS
+    scaled = numbers / max(-low, high)  # or the range of huge numbers would overflow
+    shares = (scaled - scaled.min()) / (np.ptp(scaled) or 1)
+    bars = np.bincount(np.minimum((shares * bins).astype(np.intp), bins - 1), minlength=bins)
+    median = float(np.median(numbers / 2)) * 2
+    return Values(
+        f"{text(low)} to {text(high)}",
+        f"median {text(median)}",
+        tuple(bars.tolist()),
+        is_histogram=not has_few_levels,
+    )
+
+
+def _commonest(column: Column, is_filled: Mask, keep_case: bool) -> Values:
+    if profile(column).values > MOST_COUNTED_VALUES:  # too slow to count, and none is common
+        examples = (_short(column.text(row)) for row in np.flatnonzero(is_filled)[:_VALUES_NAMED])
+        return Values(", ".join(examples), f"over {MOST_COUNTED_VALUES:,} values")
+    found = classes_of(column, MOST_COUNTED_VALUES + 1, is_filled, keep_case=keep_case)
+    if len(found) > MOST_COUNTED_VALUES:
+        return Values(detail=f"over {MOST_COUNTED_VALUES:,} values")
+    found.sort(key=lambda each: -each.count)
+    total, named = sum(each.count for each in found), found[:_VALUES_NAMED]
+    bars = tuple(each.count for each in found[:MOST_BARS])
+    if len(found) == total > 1:
+        examples = (_short(each.name) for each in named)
+        return Values(", ".join(examples), f"{total:,} values, all different", bars)
+    shares = (f"{_short(each.name)} ({whole_percent(each.count, total)})" for each in named)
+    return Values(", ".join(shares), counted(len(found), "value"), bars)
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"

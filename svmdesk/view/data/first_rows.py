@@ -1,0 +1,150 @@
+"""The table's first rows as they were read, and the controls that read it in another way."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtGui import QBrush
+from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QHeaderView, QWidget
+
+from svmdesk.data.document import Document
+from svmdesk.data.plan.plan import Role
+from svmdesk.model.errors import Remedy, Setting
+from svmdesk.view.shell.reading_choices import reading_choices
+from svmdesk.view.widgets.plain import (
+    FAINT,
+    combo_box,
+    escape_tool_tip,
+    fill_layout,
+    set_combo_items,
+)
+from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+from svmdesk.workspace.workspace import Workspace
+
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+
+_ROWS = 100
+_ROWS_MEASURED, _COLUMNS_MEASURED = 12, 100
+_LONGEST_CELL = 500  # characters; laying out a whole essay would be slow
+_READING_NAMES: dict[Setting, str] = {
+    "sheet": "Sheet",
+    "header": "First row",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "transpose": "Where the points are",
+}
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = Document.empty()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else min(_ROWS, len(self.document.table.lines))
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.document.table.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
+        table = self.document.table
+        if orientation == Qt.Orientation.Horizontal:
+            return self._shown(table.columns[section].name, section, role)
+        if role == _Role.ForegroundRole:
+            return _faint()
+        return str(table.lines[section] or section + 1) if role == _Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        has_text = role in (_Role.DisplayRole, _Role.ToolTipRole)
+        column = self.document.table.columns[index.column()]
+        return self._shown(column.text(index.row()) if has_text else "", index.column(), role)
+
+    def _shown(self, text: str, column: int, role: int) -> Any:
+        plan = self.document.plan
+        if role == _Role.DisplayRole:
+            return " ".join(text[:_LONGEST_CELL].split())
+        if role == _Role.ToolTipRole and text:
+            return escape_tool_tip(text[:_LONGEST_CELL])
+        if role == _Role.TextAlignmentRole:
+            side = _Align.AlignRight if plan.kinds[column].holds_numbers else _Align.AlignLeft
+            return side | _Align.AlignVCenter
+        is_faint = role == _Role.ForegroundRole and plan.role(column) is Role.UNUSED
+        return _faint() if is_faint else None
+
+
+def _faint() -> QBrush:
+    return QApplication.palette().brush(FAINT)
+
+
+class FirstRows(RowTable):
+    """Each row is headed by its line in the file."""
+
+    def __init__(self) -> None:
+        self._cells = _Cells()
+        super().__init__(self._cells, "The first rows, as read")
+        self._cells.setParent(self)
+        self.setFrameShape(RowTable.Shape.NoFrame)
+        self.setSelectionBehavior(RowTable.SelectionBehavior.SelectItems)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.setHorizontalScrollMode(RowTable.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setShowGrid(True)
+        line = self.fontMetrics().height()
+        self.verticalHeader().show()
+        self.verticalHeader().setDefaultSectionSize(line + 5)
+        self.verticalHeader().setDefaultAlignment(_Align.AlignRight | _Align.AlignVCenter)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.horizontalHeader().setDefaultSectionSize(6 * line)
+        self.horizontalHeader().setSectionsClickable(True)
+
+    def show_document(self, document: Document) -> None:
+        if document.table is self._cells.document.table:
+            self._cells.document = document
+            self.viewport().update()
+            self.horizontalHeader().viewport().update()
+            return
+        self._cells.beginResetModel()
+        self._cells.document = document
+        self._cells.endResetModel()
+        metrics, rows = self.fontMetrics(), range(min(_ROWS_MEASURED, self._cells.rowCount()))
+        for index, column in enumerate(document.table.columns[:_COLUMNS_MEASURED]):
+            longest = max([column.name, *map(column.text, rows)], key=len)[:_LONGEST_CELL]
+            width = metrics.horizontalAdvance(longest) / metrics.height() + 1.6
+            self.setColumnWidth(index, round(np.clip(width, 3, 15) * metrics.height()))
+
+    def scroll_to(self, column: int) -> None:
+        self.scrollTo(self._cells.index(max(0, self.rowAt(0)), column))
+
+
+class ReadingBar(QWidget):
+    """A drop-down for each reading option that applies to the file."""
+
+    chosen = Signal(object)  # a Remedy with the title of the chosen answer
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.boxes: dict[Setting, QComboBox] = {}
+        for setting, name in _READING_NAMES.items():
+            box = self.boxes[setting] = combo_box(name, partial(self._choose, setting))
+            box.setToolTip(f"{name}. A change reads the file again.")
+        layout = fill_layout(QHBoxLayout(self), None, *self.boxes.values())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setStretch(0, 0)
+
+    def refresh(self) -> None:
+        metrics = self.fontMetrics()
+        for setting, choice in reading_choices(self._workspace).items():
+            box = self.boxes[setting]
+            set_combo_items(box, list(choice.answers.items()), choice.in_use)
+            box.setVisible(choice.applies)
+            widest = max(map(metrics.horizontalAdvance, choice.answers), default=0)
+            box.view().setMinimumWidth(widest + 3 * metrics.height())
+            box.setMaximumWidth(metrics.horizontalAdvance(box.currentText()) + 2 * metrics.height())
+
+    def _choose(self, setting: Setting, index: int) -> None:
+        self.chosen.emit(Remedy(setting, (self.boxes[setting].itemText(index),)))
+        self.refresh()  # show the old option until the file has been read with the new one

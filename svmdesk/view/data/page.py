@@ -1,0 +1,292 @@
+"""The Data page: what is predicted and how it is judged, above the columns and the first rows."""
+
+from itertools import islice
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QLayout,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from svmdesk.data.plan.plan import Role
+from svmdesk.data.wording import counted
+from svmdesk.model.errors import Remedy
+from svmdesk.phrasing.note import Note
+from svmdesk.view.data import notices
+from svmdesk.view.data.attempt import Attempt
+from svmdesk.view.data.class_choosers import ClassChoosers
+from svmdesk.view.data.columns_view import ColumnsView
+from svmdesk.view.data.first_rows import FirstRows, ReadingBar
+from svmdesk.view.data.notice_list import NoticeList
+from svmdesk.view.data.score_card import ScoreCard
+from svmdesk.view.data.selection_bar import SelectionBar
+from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.picture.notices import Notice
+from svmdesk.view.picture.page import column
+from svmdesk.view.widgets.panel import Panel
+from svmdesk.view.widgets.plain import (
+    FAINT,
+    button,
+    fill_layout,
+    label,
+    line_edit,
+    row,
+    scroll_area,
+)
+from svmdesk.view.widgets.segmented_control import make_prominent
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace import choosing
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.workspace import Workspace
+
+_Key = Qt.Key
+
+_MARGIN = 12
+_MOST_QUESTIONS, _MOST_WARNINGS, _MOST_FACTS = 3, 2, 50
+_NOTES_TAB = 1
+
+
+class DataPage(Panel):
+    """The controls follow the document at once. The score and the notes follow the solver."""
+
+    chosen = Signal(object)  # a remedy, or a command's id
+
+    def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
+        super().__init__(workspace)
+        self._evaluator = evaluator
+        self._attempt = attempt = Attempt(workspace, self)
+        self.classes = ClassChoosers(workspace, attempt)
+        self.method_bar = MethodBar(workspace, evaluator)
+        self.method_reason = label(role=FAINT, name="Why rows are held out so")
+        self.score_card = ScoreCard(workspace, evaluator)
+        self.find_best = button("Find best model", lambda: self.chosen.emit("find_best"))
+        make_prominent(self.find_best, theme)
+        self.questions = NoticeList()
+        self.search = line_edit("Find a column", "Find a column")
+        self.search.setClearButtonEnabled(True)
+        self.counts = label(role=FAINT)
+        self.swap_axes = button("Swap axes", lambda: attempt(choosing.swap_axes))
+        self.every = button(
+            "Use all",
+            lambda: attempt(choosing.use_usable_columns, text=True),
+            "Use every kind of column, but no identifiers",
+        )
+        self.numbers = button(
+            "Numbers only",
+            lambda: attempt(choosing.use_usable_columns, text=False),
+            "Use the columns of numbers, and no others",
+        )
+        self.fill_gaps = QCheckBox("Fill gaps")
+        self.fill_gaps.setToolTip(
+            "Keep rows with gaps: a missing number is the median, and missing text is a value"
+        )
+        self.columns = ColumnsView(attempt)
+        self.selection_bar = SelectionBar(attempt)
+        self.warnings = NoticeList()
+        self.tabs = QTabBar(documentMode=True, drawBase=False, expanding=False)
+        self.reading = ReadingBar(workspace)
+        self.first_rows, self.facts = FirstRows(), NoticeList()
+        self._shown: object = None
+        self._lay_out()
+        self._connect()
+
+    def refresh(self) -> None:
+        document = self.workspace.document
+        if self._shown is not document:
+            self._show_plan()
+        self._show_counts()
+        self._show_notices()
+        has_classes = all(self.workspace.figure.analysis.dataset.classification.sizes)
+        self.find_best.setEnabled(has_classes and not self.workspace.view.answer_hidden)
+
+    def event(self, event: QEvent) -> bool:
+        """Keep the picture's one-key shortcuts and Select all from acting on unseen points."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            is_typing = is_plain and (event.text() or event.key() == _Key.Key_Delete)
+            if is_typing or event.matches(QKeySequence.StandardKey.SelectAll):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == _Key.Key_Escape:
+            self.search.clear()
+            self.columns.clearSelection()
+            self.columns.setFocus()
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.columns.selectAll()
+        elif event.key() == _Key.Key_Down and self.search.hasFocus():
+            self._go_to_found()
+        else:
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        line = self.fontMetrics().height()
+        self.search.setMaximumWidth(13 * line)
+        self.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        bar = row(
+            self.search, self.counts, self.swap_axes, self.every, self.numbers, self.fill_gaps
+        )
+        bar.setStretch(0, 1)
+        bar.setStretch(1, 2)
+        bar.setSpacing(8)
+        bar.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
+        above = column(self.columns, self.selection_bar, self.warnings, stretching=self.columns)
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        splitter.addWidget(above)
+        splitter.addWidget(self._lower_part())
+        splitter.setCollapsible(0, False)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([30 * line, 10 * line])
+        layout = fill_layout(QVBoxLayout(self), self._head(), self.questions, bar, splitter)
+        layout.setStretchFactor(splitter, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self.setFocusProxy(self.columns)
+
+    def _head(self) -> QLayout:
+        self.method_bar.setMaximumWidth(36 * self.fontMetrics().height())
+        choices = QGridLayout()
+        choices.addWidget(label("Predict", bold=True), 0, 0)
+        choices.addWidget(self.classes, 0, 1)
+        choices.addWidget(label("Judged on", bold=True), 1, 0)
+        choices.addLayout(judged := row(self.method_bar), 1, 1)
+        judged.setStretch(0, 1)
+        judged.addStretch(0)
+        choices.addWidget(self.method_reason, 2, 1)
+        choices.setColumnStretch(1, 1)
+        choices.setHorizontalSpacing(10)
+        choices.setVerticalSpacing(5)
+        result = fill_layout(QVBoxLayout(), self.score_card, row(None, self.find_best), None)
+        result.setSpacing(5)
+        head = row(choices, result)
+        head.setStretch(0, 1)
+        head.setSpacing(_MARGIN)
+        head.setContentsMargins(_MARGIN, 10, _MARGIN, 6)
+        return head
+
+    def _lower_part(self) -> QWidget:
+        self.tabs.setAccessibleName("Rows or notes")
+        stack, notes = QStackedWidget(), scroll_area(self.facts)
+        notes.setBackgroundRole(QPalette.ColorRole.Base)
+        for title, part in (("First rows", self.first_rows), ("Notes", notes)):
+            self.tabs.addTab(title)
+            stack.addWidget(part)
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        self.tabs.setUsesScrollButtons(False)
+        bar = row(self.tabs, self.reading)
+        bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
+        bar.setStretch(1, 1)
+        bar.setSpacing(_MARGIN)
+        bar.setContentsMargins(0, 0, _MARGIN, 0)
+        lower = QWidget()
+        layout = fill_layout(QVBoxLayout(lower), bar, stack)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        return lower
+
+    def _connect(self) -> None:
+        workspace, attempt = self.workspace, self._attempt
+        for part in (self.questions, self.warnings, self.facts, self.reading):
+            part.chosen.connect(self._act)
+        for signal in (
+            workspace.document_changed,
+            workspace.trainer.runner.busy_changed,
+            self._evaluator.changed,
+        ):
+            signal.connect(self.refresh_if_visible)
+        workspace.opened.connect(self.search.clear)
+        attempt.finished.connect(self._show_outcome)
+        self.fill_gaps.clicked.connect(lambda on: attempt(choosing.fill_gaps, on))
+        self.search.textChanged.connect(self._list_columns)
+        self.search.returnPressed.connect(self._go_to_found)
+        self.columns.typed.connect(self._start_search)
+        self.columns.selectionModel().selectionChanged.connect(self._show_selection)
+        self.first_rows.horizontalHeader().sectionClicked.connect(self.columns.go_to)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
+
+    def _act(self, action: Remedy | str) -> None:
+        if action == Remedy("label"):
+            self.classes.label.showPopup()
+        else:
+            self.chosen.emit(action)
+
+    def _show_outcome(self) -> None:
+        """A control may show a choice that was refused, so show the plan again."""
+        if self._attempt.refusal is not None:
+            self._shown = None
+        self.refresh()
+
+    def _show_plan(self) -> None:
+        self._shown = document = self.workspace.document
+        plan = document.plan
+        self._list_columns()
+        self.classes.show_choices(self.columns.columns.summaries.table)
+        self.method_bar.refresh()
+        self.method_reason.setText(plan.validation_reason.sentence)
+        self.swap_axes.setVisible(plan.is_a_plane and len(plan.features) == 2)
+        self.numbers.setEnabled(0 < len(plan.text) < len(plan.features))
+        self.fill_gaps.setChecked(plan.fill)
+        self.first_rows.show_document(document)
+        self.reading.refresh()
+        unused = (index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED)
+        self.every.setEnabled(not all(plan.role_reason(index).is_guess for index in unused))
+
+    def _list_columns(self) -> None:
+        self.columns.show_columns(self.workspace.document, self.search.text())
+        self._show_selection()
+        self._show_counts()
+
+    def _show_counts(self) -> None:
+        workspace, document = self.workspace, self.workspace.document
+        columns = counted(len(document.table.columns), "column")
+        if self.search.text().strip():
+            self.counts.setText(f"{len(self.columns.columns.shown):,} of {columns} found")
+            return
+        total = document.row_count - len(document.edits.removed)
+        rows, used = counted(total, "row"), workspace.figure.analysis.dataset.count
+        if workspace.is_editable and used != total:
+            rows = f"{used:,} of {rows}"
+        self.counts.setText(f"Learns from {len(document.plan.features):,} of {columns}, in {rows}")
+
+    def _show_selection(self) -> None:
+        selected = self.columns.selected_columns
+        self.selection_bar.show_selection(self.workspace.document, selected)
+        if len(selected) == 1:
+            self.first_rows.scroll_to(selected[0])
+
+    def _show_notices(self) -> None:
+        workspace, refusal = self.workspace, self._attempt.refusal
+        self.questions.show_notices(list(islice(notices.questions(workspace), _MOST_QUESTIONS)))
+        warnings = list(islice(notices.model_warnings(workspace, self._evaluator), _MOST_WARNINGS))
+        if refusal is not None:
+            warnings = [notices.with_buttons(Note(str(refusal), refusal.remedy), workspace)]
+        self.warnings.show_notices(warnings)
+        facts = list(islice(notices.facts(workspace), _MOST_FACTS + 1))
+        count = str(len(facts)) if len(facts) <= _MOST_FACTS else f"over {_MOST_FACTS}"
+        self.tabs.setTabText(_NOTES_TAB, f"Notes ({count})" if facts else "Notes")
+        nothing = Notice("Nothing was left out, filled or skipped.", quiet=True)
+        self.facts.show_notices(facts[:_MOST_FACTS] or [nothing])
+
+    def _start_search(self, text: str = "") -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+        if text:
+            self.search.insert(text)
+
+    def _go_to_found(self) -> None:
+        """Select all that the search has found, so that they can be changed at once."""
+        if found := self.columns.columns.shown:
+            self.columns.go_to(found[0])
+            self.columns.setFocus(Qt.FocusReason.TabFocusReason)
+            if self.search.text().strip():
+                self.columns.selectAll()
