@@ -15,7 +15,7 @@ from svmdesk.model.learning.parts import Part
 
 class Cause(Enum):
     UNREADABLE = auto()  # the cell is not of its column's kind, and counts as a gap
-    MISSING = auto()  # it is a gap, and the model fills none
+    MISSING = auto()  # it is a gap, and the model does not fill gaps
     UNSEEN = auto()  # its value, or its date's month or weekday, did not occur in training
     FAR = auto()  # it lies outside the training range by more than half of that range
 
@@ -27,7 +27,7 @@ class Concern:
     kind: ColumnKind
     rows: Indices
     limits: Floats  # the column's least and greatest number in training
-    aspect: str = ""  # of a date, if only that is unseen
+    aspect: str = ""  # the part of a date, such as its month, if only that is unseen
 
 
 def concerns_of(
@@ -39,7 +39,11 @@ def concerns_of(
     *,
     fills_gaps: bool,
 ) -> Iterator[Concern]:
-    """`cells` are the column as the model reads it. `limits` is NaN if the model has no range."""
+    """Yield one column's concerns: unreadable, missing, out-of-range and unseen values.
+
+    `cells` are the column as the model reads it. `limits` are its least and greatest value in
+    training, or NaN if the model has no range.
+    """
     is_gap, (low, high) = np.isnan(cells.numbers), limits.tolist()
     has_cell = has_value(column)
     reach = (high - low) / 2
@@ -50,7 +54,7 @@ def concerns_of(
     ]
     for part in parts:
         if part.values is not None:
-            # A gap among dates is no stranger than one among numbers.
+            # A missing date is filled like a missing number, so it is not an unseen value.
             counts = ~is_gap | (fills_gaps and not part.aspect)
             is_unseen = part.features_set(*cells) < 0
             found.append((Cause.UNSEEN, is_unseen & counts, part.aspect))

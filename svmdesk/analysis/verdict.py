@@ -70,7 +70,10 @@ class LineCheck:
 
 
 def separating_band(data: Points, w: Floats, b: float) -> SeparatingBand | None:
-    """None unless w, with some b, classifies every point correctly. A reversed w has none."""
+    """The empty band between the classes along w.
+
+    Returns None unless w, with some b, classifies every point correctly. A reversed w has no band.
+    """
     if not (w.any() and all(data.classification.sizes)):
         return None
     values = data.X @ w + b

@@ -39,7 +39,7 @@ def _head_matches(pattern: bytes) -> Callable[[Path], bool]:
 
 
 def _header_matches(pattern: str) -> Callable[[Path], bool]:
-    """For a CSV file. The pattern is for all of its column names, joined by commas."""
+    """Make a test of whether a CSV file's column names, joined by commas, match the pattern."""
 
     def recognises(path: Path) -> bool:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:

@@ -70,7 +70,7 @@ def convention(machine: LinearMachine, judgement: LineCheck) -> str:
 
 
 def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
-    """`twin` is the solution of the same problem in the other margin mode (hard or soft)."""
+    """Say that the answer fits the other margin mode (hard or soft), which `twin` solves."""
     if twin.settings.hard:
         return f"{opening} for the hard margin, but this problem has a soft one."
     C = number(twin.settings.C, 6)

@@ -111,7 +111,7 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
 
 
 def load_model(path: Path) -> TrainedModel:
-    """Raises InputError for a file that is unreadable, damaged or too new."""
+    """Read a model file. Raises InputError if it is unreadable, damaged or too new."""
     try:
         stored = json.loads(read_bytes(path))
         require(stored["format"] == FORMAT and of_type(int, stored["version"]) >= 1)

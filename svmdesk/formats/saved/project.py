@@ -66,7 +66,7 @@ def save_project(path: Path, project: Project, progress: Progress = no_progress)
 
 
 def load_project(path: Path, progress: Progress = no_progress) -> Project:
-    """Raises InputError for a file that is unreadable, damaged or too new."""
+    """Read a project file. Raises InputError if it is unreadable, damaged or too new."""
     try:
         with ZipFile(path) as archive:
             check_archive(archive)

@@ -32,7 +32,7 @@ def plan_as_json(plan: Plan) -> dict[str, Any]:
 
 
 def plan_from_json(stored: Any, table: Table) -> Plan:
-    """Raises LookupError, TypeError or ValueError if it is damaged."""
+    """Load a saved plan. Raises LookupError, TypeError or ValueError if it is damaged."""
     width = len(table.columns)
     (label,) = column_indices([stored["label"]], width)
     classes = tuple(of_type(str, name) for name in of_type(list, stored["classes"]))

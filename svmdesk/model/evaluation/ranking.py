@@ -21,7 +21,7 @@ class Ranking:
 
     @staticmethod
     def of(held_out: HeldOut) -> "Ranking | None":
-        """None unless there are exactly two classes, and both have rows."""
+        """Rank the held-out scores. None unless there are exactly two classes, both with rows."""
         if len(held_out.rows.classification.classes) != 2 or not all(
             held_out.rows.classification.sizes
         ):

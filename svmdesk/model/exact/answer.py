@@ -57,7 +57,11 @@ def exact_answer(machine: Machine) -> ExactLinear | ExactPolynomial | None:
 
 
 def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
-    """None unless the data are short decimals, w and b are simple fractions, and KKT holds."""
+    """The linear optimum in fractions.
+
+    Returns None unless the data are short decimals, w and b are simple fractions, and the KKT
+    conditions hold exactly.
+    """
     data, settings = machine.points, machine.settings
     too_large = data.X.size > _MAX_CELLS or len(machine.w) > _MAX_FEATURES
     if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
@@ -83,7 +87,7 @@ def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
 
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
-    """Each point's C as a fraction. Raises Untidy."""
+    """Each point's C as a fraction. Raises NoSimpleFraction."""
     C, all_points = as_typed_or_simple(machine.settings.C), machine.all_points
     by_class = [C, C]
     if machine.settings.balanced:

@@ -36,7 +36,11 @@ def exact_polynomial(
     solution: Solution,
     costs: Sequence[Fraction] | None,
 ) -> ExactPolynomial | None:
-    """None unless the data are short decimals, α and b are simple fractions, and KKT holds."""
+    """The optimum of a polynomial kernel's problem in fractions.
+
+    Returns None unless the data are short decimals, α and b are simple fractions, and the KKT
+    conditions hold exactly.
+    """
     if len(X) * kernel.dimension(X.shape[1]) > _MAX_LIFTED_CELLS:
         return None
     if not all(map(math.isfinite, solution.b_range)):

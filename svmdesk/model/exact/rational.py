@@ -13,7 +13,7 @@ class NoSimpleFraction(Exception):
 
 
 def as_typed(value: float) -> Fraction:
-    """The short decimal that this float was parsed from. Raises Untidy if there is none."""
+    """The short decimal that this float was parsed from, or else raise NoSimpleFraction."""
     text = f"{value:.{_MAX_DIGITS}g}"
     if float(text) != value:
         raise NoSimpleFraction
@@ -30,7 +30,7 @@ def simple_fraction(value: float, size: float, largest_denominator: int = 2000) 
     """The simple fraction that equals a computed value up to rounding error.
 
     `size` is the magnitude of the numbers that the value was computed from, and scales the
-    tolerance. Raises Untidy if no fraction is that close.
+    tolerance. Raises NoSimpleFraction if no fraction is that close.
     """
     fraction = Fraction(value).limit_denominator(largest_denominator)
     if abs(fraction - value) > 1e-11 * size:

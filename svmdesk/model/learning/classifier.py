@@ -14,7 +14,10 @@ from svmdesk.model.tasks.voting import Vote, vote
 
 @dataclass(frozen=True, eq=False)
 class Classifier(Model):
-    """With a single machine, its classes and points are only those of that machine's pair."""
+    """A trained classifier, made of binary machines.
+
+    If it has a single machine, its classes and points are only those of that machine's pair.
+    """
 
     @property
     def classes(self) -> tuple[str, ...]:

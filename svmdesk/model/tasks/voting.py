@@ -30,7 +30,10 @@ class Vote:
     reported_indices: Codes | None = None  # what to predict for each class, if not its own index
 
     def decide(self, scores: Floats) -> Decisions:
-        """With three or more classes, a point's score is its winner's lowest against any other."""
+        """Each point's winning class and its score.
+
+        With three or more classes, the score is the winner's lowest score against any other class.
+        """
         count = len(self.classes)
         winners = vote(scores, count, self.threshold)
         own = scores[:, 0] if count == 2 else leads(scores, winners, count).min(axis=1) + 0.0

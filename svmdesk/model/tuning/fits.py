@@ -23,8 +23,8 @@ from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 
 SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
-_WORTH_A_PROCESS = 250  # rows, summed over the machines, from which a subprocess pays off
-_MEMORY_SHARE = 0.6  # of the memory that one kernel fit may take, as two searches run at once
+_WORTH_A_PROCESS = 250  # a subprocess pays off from this many rows, summed over the machines
+_MEMORY_SHARE = 0.6  # a fit's share of the kernel's memory limit, as two run at once
 _MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enough to use threads
 
 
@@ -46,7 +46,7 @@ Fitter = Callable[[TrainingSet, Settings, Sequence[float], Progress], Iterator[F
 def with_decisions(
     attempts: Iterable[Fit], X: Floats, progress: Progress
 ) -> Iterator[tuple[Fit, Decisions]]:
-    """Each attempt with its predictions for X. A model that repeats is not evaluated again."""
+    """Each fit with its predictions for X. A model that repeats is not evaluated again."""
     for attempt in attempts:
         if not attempt.is_as_before:
             decisions = attempt.predictor.decide(X, progress)

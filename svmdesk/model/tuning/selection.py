@@ -72,6 +72,9 @@ def corrected(
 
 
 def _resampling_units(outcomes: Outcomes) -> Indices:
-    """Each row's group. The first fold of a search may hold only one, and then rows are drawn."""
+    """Each row's unit in the bootstrap: its group, or the row itself if there is one group.
+
+    The first fold of a search may hold only one group.
+    """
     groups = outcomes.groups
     return groups if groups is not None and groups.any() else np.arange(outcomes.row_count)

@@ -1,4 +1,4 @@
-"""A whole grid of C, and with a kernel of γ too, on all the folds. It serves Choose C and tune."""
+"""Cross-validates a full grid of C (and γ, with a kernel), for the Choose C tab and `tune`."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -95,7 +95,7 @@ class Tuner:
         return sorted(ahead, key=lambda each: each.preference)
 
     def outcomes(self, entries: list[Entry], folds: int | None = None) -> Outcomes:
-        """On the rows of the first `folds` folds; by default, those that all have done."""
+        """The entries' results on the first `folds` folds; by default, the folds all have done."""
         split = self.split
         rows = np.flatnonzero(split.folds < (folds or min(each.folds_done for each in entries)))
         groups = None
@@ -105,7 +105,11 @@ class Tuner:
         return Outcomes.of(split.dataset.task, rows, predictions, self._balanced, groups)
 
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
-        """They are corrected even part-way, because the user may stop and take the best so far."""
+        """The standings so far.
+
+        The score is corrected for selection bias even part-way, because the user may stop and take
+        the best so far.
+        """
         finalists = self.finalists()
         outcomes = self.outcomes(finalists)
         scores, errors = outcomes.pooled
@@ -122,7 +126,7 @@ class Tuner:
         )
 
     def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:
-        """What the finalist that the rule chooses can expect. Part-way, it takes fewer draws."""
+        """The chosen finalist's bias-corrected score. Part-way, the bootstrap is smaller."""
         draws = MOST_DRAWS if is_finished else FEWEST_DRAWS
         return corrected(self.outcomes(self.finalists()), rule, progress, draws)
 

@@ -74,7 +74,7 @@ class BestTab(Panel):
 
 
 def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings | None) -> str:
-    """`outdated` is the search that chose the model. It is described if `search` is None."""
+    """Describe the search's result or, if it is None, the `outdated` one that chose the model."""
     if searcher.refusal is not None:
         return str(searcher.refusal)
     if search is None and searcher.runner.busy:

@@ -65,7 +65,7 @@ class CategoryColumn(RuleColumn[CategoryKind]):
         return f"category({arguments}, values={{\n{lines}    }})"
 
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
-        """Looks the cell up to get a row of the weights, counted from 1."""
+        """A formula that looks up the cell's value and takes its row of the weights (from 1)."""
         weights = np.vstack([weights, np.zeros(weights.shape[1])])  # for an unseen value
         stored = f"IF({sheet.is_empty(cell)},{self._gap_row},{self._row_of_stored(cell)})"
         row = f"IF(ISTEXT({cell}),{self._row_of_text(cell, brief=brief)},{stored})"
