@@ -131,11 +131,9 @@ def _with_roles(plan: Plan, roles: Roles, columns: Collection[int]) -> Plan:
     reasons = {index: roles.reasons[index] for index in columns}
     for index in columns:
         kinds[index] = kinds[index].as_feature()
-    if time in reasons and time not in wanted and (calendar := kinds[time].as_time_only()):
-        kinds[time] = calendar
+    if time in reasons and roles.calendar:
+        kinds[time] = roles.calendar
         wanted.add(time)
-        sentence = f"{reasons[time].sentence} Only its month, weekday and hour are features."
-        reasons[time] = replace(reasons[time], sentence=sentence)
     plan = replace(plan, kinds=tuple(kinds), role_reasons={**plan.role_reasons, **reasons})
     kept = [index for index in plan.features if index in wanted or index not in columns]
     return replace(plan, features=_in_order(plan, inserted(kept, wanted)))

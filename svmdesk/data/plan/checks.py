@@ -43,12 +43,13 @@ def check_features(table: Table, plan: Plan) -> None:
         )
 
 
-def features_over_the_limits(table: Table, plan: Plan, features: Collection[int]) -> list[int]:
-    """The columns to leave out, the widest first, so that the rest fit within the limits."""
-    widths = {index: _width(table, plan, index) for index in features}
+def features_over_the_limits(table: Table, plan: Plan, features: Collection[int], time: int | None) -> list[int]:
+    """The columns to leave out so that the rest fit within the limits: `time`, then the widest."""
+    columns = features if time is None else {*features, time}
+    widths = {index: _width(table, plan, index) for index in columns}
     excess = sum(widths.values()) - min(MAX_FEATURES, MAX_CELLS // max(1, len(table.lines)))
     dropped: list[int] = []
-    for index in sorted(widths, key=lambda index: (-widths[index], -index)):
+    for index in sorted(widths, key=lambda index: (index != time, -widths[index], -index)):
         if excess <= 0 or widths[index] == 1:
             break
         dropped.append(index)

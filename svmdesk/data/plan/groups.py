@@ -10,7 +10,7 @@ from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.profile import profile
 from svmdesk.data.plan import headers
-from svmdesk.data.plan.reason import Reason
+from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.unused import FEWEST_ROWS_PER_VALUE
 from svmdesk.data.plan.values import are_all_different, count_values, is_measurement
 from svmdesk.data.table import Column, Table
@@ -45,24 +45,25 @@ def find_group(
     return best.column, Reason("the groups", f"Its {count:,} values repeat, and {best.evidence}.")
 
 
-def why_no_feature(column: Column) -> Reason | None:
+def why_no_feature(column: Column, *, has_groups: bool = False) -> Reason | None:
     """Why a repeating identifier is left out even though it does not form the groups."""
-    if not headers.names_an_identifier(column) or is_measurement(column):
+    is_id, is_subject = headers.names_an_identifier(column), headers.names_a_subject(column)
+    if not (is_id or (is_subject and has_groups)) or is_measurement(column):
         return None
-    if headers.names_a_subject(column) or count_values(column) >= _FEWEST_NAMED_GROUPS:
-        return Reason("identifier", "It is named as an identifier, so it describes nothing.")
+    if (is_id and is_subject) or count_values(column) >= _FEWEST_NAMED_GROUPS:
+        return Reason(IDENTIFIER, "It is named as an identifier, so it describes nothing.")
     return None
 
 
 def _candidate(table: Table, label: int, index: int, kind: ColumnKind) -> _Candidate | None:
     column, is_category = table.columns[index], isinstance(kind, CategoryKind)
-    is_subject = headers.names_a_subject(column)
-    if is_subject or headers.names_an_identifier(column):
+    is_id, is_subject = headers.names_an_identifier(column), headers.names_a_subject(column)
+    if is_id or is_subject:
         is_code = is_category or (kind.is_plain_number and not is_measurement(column))
         if not is_code or count_values(column) < _FEWEST_NAMED_GROUPS or are_all_different(column):
             return None
         evidence = f"it is named as {'a subject' if is_subject else 'an identifier'}"
-        return _Candidate(index, 4 if is_subject else 3, evidence)
+        return _Candidate(index, 2 + is_id + 2 * is_subject, evidence)
     if not is_category:
         return None
     most = profile(column).filled / FEWEST_ROWS_PER_VALUE

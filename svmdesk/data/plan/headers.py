@@ -8,6 +8,7 @@ from svmdesk.data.table import Column
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _PLACEHOLDER = re.compile(r"#?|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
+_CODE_END = re.compile(r"(?:#|(?<!PA)(?<!\bB)ID)\s*$")  # as in PID and EMPID, but not PAID or BID
 
 _ID = frozenset({"id", "uid", "uuid", "guid", "identifier"})
 # These also end the names of ordinary features, such as “Month number” and “Heat index”.
@@ -44,8 +45,8 @@ def names_an_identifier(column: Column) -> bool:
 
 
 def names_a_numbering(column: Column) -> bool:
-    """Whether the header is like “Sample no” or index, which may or may not be an identifier."""
-    return not _NUMBERING.isdisjoint(_words(column.header)) or column.header.rstrip().endswith("#")
+    """Whether the header is like “Sample no” or PID, which may or may not be an identifier."""
+    return not _NUMBERING.isdisjoint(_words(column.header)) or bool(_CODE_END.search(column.header))
 
 
 def names_a_subject(column: Column) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.classes import class_key, rows_of_class
 from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds.base import ColumnKind
@@ -46,7 +47,7 @@ def guess_label(
         column = columns[index]
         return not (
             unused.why_unreadable(column, kinds[index])
-            or unused.why_useless(table, column, kinds[index])
+            or unused.why_useless(table, index, kinds[index])
             or unused.why_dispensable(table, index)
             or why_no_feature(column)
         )
@@ -86,6 +87,7 @@ def likely_labels(table: Table, among: Iterable[int], last: int | None = None) -
             merits[index] = (
                 headers.is_named_like_a_label(column),
                 is_mentioned and index in (0, end),
+                2 * profile(column).filled > len(table.lines),
                 not headers.names_an_attribute(column),
                 index == end and (count == 2 or is_quantity),
                 is_mentioned,
@@ -157,7 +159,8 @@ def _count_classes(table: Table, index: int) -> int:
     top = top_numbers(column, _TOP_ROWS)
     if (top != np.floor(top)).any() or _has_more_numbers_than(column, _MOST_NUMBERED_CLASSES):
         return len(_two_classes(table, index))
-    if (table.has_header and headers.is_unnamed(column)) or why_no_feature(column):
+    is_unnamed = table.has_header and headers.is_unnamed(column)
+    if is_unnamed or why_no_feature(column) or DateKind.recognise(column):
         return 0
     most = _MOST_NUMBERED_CLASSES if is_numeric(column) else MOST_CLASSES
     count = len(classes_in(table, index, most + 1))

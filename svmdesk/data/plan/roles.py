@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.plan import unused
 from svmdesk.data.plan.checks import features_over_the_limits
 from svmdesk.data.plan.groups import find_group, why_no_feature
@@ -28,6 +29,8 @@ class Roles:
     features: set[int]
     reasons: dict[int, Reason]  # for every column but the label
     validation: Validation
+    # For a time that is not among the features: the kind that gives its month and weekday, if any.
+    calendar: ColumnKind | None
 
 
 def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) -> Roles:
@@ -48,7 +51,8 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     for index in usable:
         if index not in (group, time):
             column = table.columns[index]
-            if why := unused.why_useless(table, column, kinds[index]) or why_no_feature(column):
+            why = why_no_feature(column, has_groups=group is not None)
+            if why := unused.why_useless(table, index, kinds[index]) or why:
                 reasons[index] = why
             elif why := unused.why_dispensable(table, index):
                 dispensable[index] = why
@@ -68,11 +72,18 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     if not features and group is not None and group in usable:
         features.add(group)
         reasons[group] = _kept(reasons[group])
-    for index in features_over_the_limits(table, plan, features):
-        features.remove(index)
-        reasons[index] = _TOO_WIDE
+    calendar = kinds[time].as_time_only() if time is not None and time not in features else None
+    for index in features_over_the_limits(table, plan, features, time if calendar else None):
+        features.discard(index)
+        if index == time:
+            calendar = None
+        else:
+            reasons[index] = _TOO_WIDE
+    if calendar and time is not None:
+        sentence = f"{reasons[time].sentence} Its month and weekday are still features."
+        reasons[time] = replace(reasons[time], sentence=sentence)
     reasons.pop(plan.label, None)
-    return Roles(features, reasons, validation)
+    return Roles(features, reasons, validation, calendar)
 
 
 def _with_group_and_time(

@@ -10,7 +10,7 @@ from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
 from svmdesk.data.plan import headers
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
-from svmdesk.data.plan.values import are_all_different, are_whole_numbers, top_numbers
+from svmdesk.data.plan.values import are_all_different, are_whole_numbers, count_values, top_numbers
 from svmdesk.data.table import Column, Table
 
 FEWEST_ROWS_PER_VALUE = 3  # on average, for a value to count as repeating
@@ -31,7 +31,8 @@ UNSETTLED = Reason(
     "day or month first?", "Its dates could have the day or the month first, so they are not read."
 )
 _CONSTANT = Reason("constant", "It has the same value in every row.")
-_UNNAMED = Reason("no name", "It has no name, as row names and remarks beside a table have none.")
+_REMARKS = Reason("remarks", "It has no name and is mostly empty, as remarks beside a table are.")
+_ROW_NAMES = Reason(IDENTIFIER, "It has no name, and numbers or names the rows.")
 _NAMES = Reason("text that hardly repeats", "Its values hardly repeat, as names and remarks do.")
 _TOO_MANY_VALUES = Reason(
     f"text with over {MOST_COUNTED_VALUES:,} values",
@@ -62,11 +63,17 @@ def why_unreadable(column: Column, kind: ColumnKind) -> Reason | None:
     return None if kind.can_read(column) else UNSETTLED
 
 
-def why_useless(table: Table, column: Column, kind: ColumnKind) -> Reason | None:
+def why_useless(table: Table, index: int, kind: ColumnKind) -> Reason | None:
     """Why the column is never a feature, even if there are few others; None if it can be one."""
-    if table.has_header and headers.is_unnamed(column):
-        return _UNNAMED
+    column = table.columns[index]
     is_category, held = isinstance(kind, CategoryKind), profile(column)
+    if table.has_header and headers.is_unnamed(column):
+        if 2 * held.filled <= len(table.lines):
+            return _REMARKS
+        # Tables that were stacked keep their own row numbers, which then repeat.
+        is_numbering = index == 0 and not is_category and are_whole_numbers(column)
+        if is_numbering or are_all_different(column):
+            return _ROW_NAMES
     if _is_named_identifier(column):
         return _NAMED_IDENTIFIER
     is_one_value = held.values == 1 and not (kind.keeps_case and len(set(held.texts)) > 1)
@@ -159,4 +166,4 @@ def _is_like_a_key(table: Table, column: Column) -> bool:
     if not table.has_header and np.median(numbers) >= _LEAST_SERIAL_NUMBER:
         is_round = np.mean(numbers % 10 == 0) > 0.5
         return not is_round and len(np.unique(numbers)) > _NEARLY_ALL * len(numbers)
-    return are_all_different(column)
+    return count_values(column) == profile(column).filled  # large measurements seldom repeat too
