@@ -1,7 +1,7 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, tables, kernels, grid, balanced, best, window and process. The
-default is all of them.
+The parts are solver, warm, growth, tables, plans, kernels, grid, balanced, best, window and
+process. The default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 
@@ -11,6 +11,7 @@ import sys
 import warnings
 
 import measure_kernels
+import measure_plans
 import measure_process
 import measure_searches
 import measure_solver
@@ -22,6 +23,7 @@ PARTS = {
     "warm": measure_solver.warm_starts,
     "growth": measure_solver.growth,
     "tables": measure_tables.coded_tables,
+    "plans": measure_plans.guesses,
     "kernels": measure_kernels.against_svc,
     "grid": measure_searches.grids,
     "balanced": measure_searches.balancing,

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from svmdesk.data.limits import MAX_COLUMNS
 from svmdesk.data.spelling import LABEL_NAMES
 from svmdesk.data.table import Column
 
@@ -84,7 +85,7 @@ def names_an_attribute(column: Column) -> bool:
     return not _ATTRIBUTES.isdisjoint(_words(column.header))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MAX_COLUMNS)
 def _words(header: str) -> frozenset[str]:
     """The words of a header, whether it is written user_id, User ID, UserId or userid."""
     words = {word.casefold() for word in _WORD.findall(header)}

@@ -14,7 +14,7 @@ from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
 from svmdesk.data.plan.values import top_numbers
-from svmdesk.data.table import Column, Table
+from svmdesk.data.table import Column, Table, number_text
 from svmdesk.data.wording import quoted
 
 _MOST_NUMBERED_CLASSES = 12  # for a guess: more whole numbers are likelier to be a count
@@ -175,14 +175,21 @@ def _has_repeating_text(column: Column) -> bool:
 
 def _has_more_numbers_than(column: Column, count: int) -> bool:
     """Whether the first rows have over `count` distinct numbers. This avoids sorting them all."""
-    top = column.numbers[:_TOP_ROWS].tolist()
-    return len({number for number in top if number == number}) > count
+    for rows in (2 * count + 2, _TOP_ROWS):
+        if len({number for number in column.numbers[:rows].tolist() if number == number}) > count:
+            return True
+    return False
 
 
 def _two_classes(table: Table, index: int) -> list[str]:
     column = table.columns[index]
-    if _has_more_numbers_than(column, 3) or profile(column).values > MOST_CLASSES:
+    held = profile(column)
+    if held.values > MOST_CLASSES or _has_more_numbers_than(column, 3):
         return []
+    if not held.words and held.low < held.high:  # a table may have thousands of 0/1 columns
+        at_the_ends = np.count_nonzero((column.numbers == held.low) | (column.numbers == held.high))
+        if at_the_ends == len(table.lines):
+            return [number_text(held.low), number_text(held.high)]
     classes = classes_in(table, index, 3)
     return [each.name for each in classes] if len(classes) == 2 else []
 
