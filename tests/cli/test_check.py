@@ -12,7 +12,11 @@ def check(run, write):
 def test_alpha_alone(check):
     answer = check(LI_HANG, "--hard", "--alpha", "0,2/13,2/13", "--json").json
     assert "point 1 at (3, 3)" in answer.pop("explanation")
-    assert answer == {"alpha_verdict": "suboptimal", "alpha_failing_points": [1]}
+    assert answer == {
+        "task": "classify",
+        "alpha_verdict": "suboptimal",
+        "alpha_failing_points": [1],
+    }
     assert check(LI_HANG, "--hard", "--alpha", "1/4,0,1/4").out.startswith("Optimal")
 
 

@@ -17,9 +17,10 @@ def zaki(write):
 
 def test_fit_json(run, write):
     path = write("t.csv", "a,b,kind\n3,3,yes\n4,oops,yes\n4,3,yes\n1,1,no\n")
-    answer = run("fit", path, "--hard", "--json").json
+    answer = run("fit", path, "--hard", "--no-fill", "--json").json
     assert "line 3" in answer.pop("notes")[0]
     assert answer == {
+        "task": "classify",
         "mode": "hard",
         "C": None,
         "label": "kind",
@@ -62,7 +63,10 @@ def test_the_report(run, zaki):
 def test_overlap_has_status_3_and_a_witness(run, write):
     result = run("fit", write("xor.csv", csv_text(XOR)), "--hard", "--json")
     witness = {"points": [0, 1, 2, 3], "lines": [2, 3, 4, 5], "weights": pytest.approx([0.5] * 4)}
-    assert (result.status, result.json) == (3, {"separable": False, "witness": witness})
+    assert (result.status, result.json) == (
+        3,
+        {"task": "classify", "separable": False, "witness": witness},
+    )
     assert "(2, 2)" in result.err
 
 
@@ -88,7 +92,7 @@ def test_bad_usage_has_status_2_and_one_line(run, zaki, words, mention):
 
 def test_a_command_refuses_to_guess(run, write):
     result = run("fit", write("t.csv", "s,t,x\na,u,1\nb,v,2\na,v,3\n"))
-    assert (result.status, "s and t" in result.err, "--label" in result.err) == (2, True, True)
+    assert (result.status, "s or t" in result.err, "--label" in result.err) == (2, True, True)
 
 
 def test_check_takes_fractions_and_minus_signs(run, write, zaki):

@@ -87,11 +87,11 @@ def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, writ
     path, project = write("t.csv", "\n".join([f"patient,{header}", *rows])), tmp_path / "p.svmdesk"
     grouped = run("evaluate", path, "--text", "--group", "patient", "--json")
     assert grouped.json["accuracy"] < 0.7 and "copies" not in notes(grouped)
-    assert "patient (it says which rows are held out together)" in notes(grouped)
+    assert "same patient are held out together" in notes(grouped)
     assert run("evaluate", path, "--group", 1, "--folds", "loo", "--json").json["folds"] == 30
     run("tune", path, "--group", "patient", "--save", project)
     assert "grouped by patient" in run("evaluate", project).out
-    assert "one group" in run("evaluate", path, "--group", "class").err
+    assert "class is the label" in run("evaluate", path, "--label", "class", "--group", "class").err
 
 
 def test_a_model_that_names_one_class_says_so_and_so_does_a_missed_rare_class(run, write):
@@ -175,7 +175,10 @@ def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path
     header, *rows = passengers().splitlines()
     numbers = np.random.default_rng(0).permutation(len(rows))
     rows = [f"{number},{text}" for number, text in zip(numbers, rows, strict=True)]
-    path, project = write("t.csv", "\n".join([f"ticket,{header}", *rows])), tmp_path / "p.svmdesk"
+    path, project = (
+        write("t.csv", "\n".join([f"ticket no,{header}", *rows])),
+        tmp_path / "p.svmdesk",
+    )
     best = run("best", path, "--save", project, "--json").json
     fit = run("fit", path, *best["options"], "--json").json
     assert [fit[key] for key in ("kernel", "C", "gamma")] == [
@@ -183,7 +186,7 @@ def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path
         best["C"],
         best["gamma"],
     ]
-    assert fit["n_points"] == 90 and "ticket" not in fit["features"]
+    assert fit["n_points"] == 90 and "ticket no" not in fit["features"]
     assert any("=" in feature for feature in fit["features"])
     assert run("fit", project, "--json").json["objective"] == fit["objective"]
     plain = run("evaluate", path, *best["options"], "--json").json
@@ -256,8 +259,6 @@ def test_options_narrow_the_search(run, write):
         (("tune", "--folds", "loo"), "2 or more"),
         (("best", "--group", "nobody"), "no column “nobody”"),
         (("export", "-o", "figure.png", "--folds", "3"), "only for --as report"),
-        (("export", "-o", "figure.png", "--group", "1"), "--group is only for --as report"),
-        (("export", "-o", "figure.png", "--group-copies"), "--group-copies is only for"),
         (("evalute",), "“evalute” is not a command"),
         (("evaluate", "--threshold", "high"), "not a number"),
     ],

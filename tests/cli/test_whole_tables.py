@@ -80,9 +80,11 @@ def test_what_needs_two_classes_says_so(run, four, words):
 
 
 def test_notes_name_the_options_that_use_the_rest(run, write):
-    notes = " ".join(run("fit", write("t.csv", passengers()), "--json").json["notes"])
+    notes = " ".join(
+        run("fit", write("t.csv", passengers()), "--no-text", "--no-fill", "--json").json["notes"]
+    )
     assert all(words in notes for words in ("--text", "--fill", "Sex", "Name"))
-    assert "--text" in run("fit", write("t.csv", "s,class\na,u\nb,v\na,v\nb,u\n")).err
+    assert "--text" in run("fit", write("t.csv", "s,class\na,u\nb,v\na,v\nb,u\n"), "--no-text").err
 
 
 def test_predict_gives_every_class_and_its_least_score(predict):
@@ -93,7 +95,7 @@ def test_predict_gives_every_class_and_its_least_score(predict):
 
 
 def test_a_value_that_training_lacked_counts_as_zero_and_is_named(predict):
-    result = predict(COLOURS, "size,colour\n2,BLUE\n2,red\n2,amber\n2,\n", "--text", "--hard")
+    result = predict(COLOURS, "size,colour\n2,BLUE\n2,red\n2,amber\n2,\n", "--no-fill", "--hard")
     assert [row["score"] for row in result.rows] == ["1", "-1", "0", ""]
     assert "“amber” in colour" in result.err
 
@@ -107,7 +109,7 @@ def test_gaps_are_filled_with_the_training_median_even_where_it_had_none(predict
 
 def test_a_unit_is_read_as_in_training(predict):
     result = predict(
-        "h,class\n1 cm,no\n3 cm,yes\n", "h,n\n4 cm,1\n4,2\n4 km,3\n", "--text", "--hard"
+        "h,class\n1 cm,no\n3 cm,yes\n", "h,n\n4 cm,1\n4,2\n4 km,3\n", "--no-fill", "--hard"
     )
     assert [row["score"] for row in result.rows] == ["2", "2", ""]
 
@@ -140,12 +142,12 @@ def test_a_column_with_a_unit_has_one_decimal_mark(run, write, separator, mark):
 def test_a_row_without_numbers_does_not_change_which_column_is_the_label(run, write):
     rows = "a,m,1,pass\nb,f,7,fail\nc,f,2,pass\nd,m,8,fail\ne,m,,absent\n"
     answer = run("fit", write("exam.csv", "name,sex,x,result\n" + rows), "--json").json
-    assert (answer["label"], set(answer["classes"])) == ("result", {"pass", "fail"})
+    assert (answer["label"], answer["classes"]) == ("result", ["absent", "fail", "pass"])
 
 
 def test_a_class_whose_rows_are_all_skipped_is_named(run, write):
     text = "x,z,class\n0,0,a\n1,0,a\n4,4,b\n5,4,b\n9,,c\n8,,c\n"
-    notes = run("fit", write("lost.csv", text), "--json").json["notes"]
+    notes = run("fit", write("lost.csv", text), "--no-fill", "--json").json["notes"]
     assert any(note.startswith("Every row of “c” was skipped") for note in notes)
 
 

@@ -52,7 +52,7 @@ def cases():
     decisions = analysis.classifier.decide(new)
     assert (decisions.scores < 0).any()  # a winner that lost a pair
     yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.predicted]
-    analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n')
+    analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n', Request(fill=False))
     yield "gap in row 2", analysis, [[1, ""], [1, 1], [3, 3]], ["#N/A", "no", 'say "yes"']
 
 

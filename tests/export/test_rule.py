@@ -36,7 +36,7 @@ def test_the_python_rule_runs_and_keeps_names_as_text():
 
 
 def test_plain_text_has_full_precision():
-    analysis = analysis_of(ZAKI)
+    analysis = analysis_of(ZAKI, Request(fill=False))
     numbers = re.findall(r"\d\.\d+", as_text(analysis))
     assert list(map(float, numbers)) == [*analysis.machine.w, -analysis.machine.b]
 

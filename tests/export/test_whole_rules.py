@@ -56,7 +56,11 @@ def test_the_python_rule_handles_text_and_gaps_as_the_model_does(table):
 def test_without_filling_the_python_rule_refuses_a_gap():
     scope = {}
     exec(
-        as_python(analysis_of("h,s,class\n1 cm,a,no\n3 cm,a,yes\n", Request(text=True), hard=True)),
+        as_python(
+            analysis_of(
+                "h,s,class\n1 cm,a,no\n3 cm,a,yes\n", Request(features="h,s", fill=False), hard=True
+            )
+        ),
         scope,
     )
     assert scope["score"]({"h": "4 cm", "s": "A"}) == 2
@@ -71,7 +75,7 @@ def test_without_filling_the_python_rule_refuses_a_gap():
 )
 def test_the_python_and_written_rules_honour_the_threshold(threshold, classes):
     table, places = "x,class\n1,no\n3,yes\n", [-1, -0.5, 2, 3.5, 9]  # the score is x − 2
-    linear = analysis_of(table, hard=True, threshold=threshold)
+    linear = analysis_of(table, Request(fill=False), hard=True, threshold=threshold)
     curved = analysis_of(table, hard=True, threshold=threshold, kernel="poly", degree=1)
     for analysis in (linear, curved):
         exec(as_python(analysis), scope := {})

@@ -10,7 +10,7 @@ from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
-from svmdesk.data.plan.roles import Roles, guess_roles
+from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, guess_roles
 from svmdesk.data.plan.validation import Copies, Validation, why_held_out_so
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError, Remedy
@@ -69,21 +69,18 @@ def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LE
         else:
             is_suspect = plan.role_reason(index).summary == IDENTIFIER
             reasons[index] = _CHOSEN_IDENTIFIER if is_suspect else _CHOSEN_FEATURE
-    return replace(plan, features=_in_order(plan, features), role_reasons=reasons)
+    kinds, time = list(plan.kinds), plan.validation.time
+    if time in after:  # a date gives its number of days only if there are few other features
+        whole = kinds[time].as_feature()
+        kinds[time] = (len(after) > FEATURES_OF_A_PLANE and whole.as_time_only()) or whole
+    features = _in_order(plan, features)
+    return replace(plan, features=features, kinds=tuple(kinds), role_reasons=reasons)
 
 
 def settled(plan: Plan, columns: Iterable[int]) -> Plan:
     """Mark these columns' roles as chosen by the user, so that they are not guessed again."""
     reasons = {index: replace(plan.role_reason(index), is_guess=False) for index in columns}
     return replace(plan, role_reasons={**plan.role_reasons, **reasons})
-
-
-def with_whole_time(plan: Plan) -> Plan:
-    """If the time column is a feature, use all of it, including a date's count of days."""
-    time = plan.validation.time
-    if time is None or time not in plan.features:
-        return plan
-    return replace(plan, kinds=_with_kind(plan.kinds, time, plan.kinds[time].as_feature()))
 
 
 def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
@@ -158,10 +155,6 @@ def _with_validation(
     is_guess = is_guess and plan.validation_reason.is_guess
     reason = Reason("", why_held_out_so(table, validation), is_guess)
     return replace(plan, validation=validation, validation_reason=reason)
-
-
-def _with_kind(kinds: Sequence[ColumnKind], index: int, kind: ColumnKind) -> tuple[ColumnKind, ...]:
-    return (*kinds[:index], kind, *kinds[index + 1 :])
 
 
 def _check_time(table: Table, plan: Plan, time: int) -> None:

@@ -43,7 +43,9 @@ def check_features(table: Table, plan: Plan) -> None:
         )
 
 
-def features_over_the_limits(table: Table, plan: Plan, features: Collection[int], time: int | None) -> list[int]:
+def features_over_the_limits(
+    table: Table, plan: Plan, features: Collection[int], time: int | None
+) -> list[int]:
     """The columns to leave out so that the rest fit within the limits: `time`, then the widest."""
     columns = features if time is None else {*features, time}
     widths = {index: _width(table, plan, index) for index in columns}

@@ -213,8 +213,7 @@ def _named_kinds(table: Table, request: Request) -> dict[int, tuple[ColumnKind, 
 def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
     plan = _with_requested_validation(table, plan, request)
     if request.features is not None:
-        named = find_columns(table, request.features)
-        plan = changes.with_whole_time(changes.with_features(plan, named))
+        plan = changes.with_features(plan, find_columns(table, request.features))
     elif request.text is False:
         numbers = [index for index in plan.features if plan.kinds[index].is_plain_number]
         plan = changes.with_features(plan, numbers, NOT_NUMBERS)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.classes import class_key, rows_of_class
 from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.kinds.profile import Kind, is_numeric, profile
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in

@@ -13,7 +13,7 @@ from svmdesk.data.plan.time_order import find_time
 from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Table
 
-_FEATURES_OF_A_PLANE = 2
+FEATURES_OF_A_PLANE = 2
 
 _ORDINARY = Reason("", "")  # the reason for its kind says all there is to say
 _SUSPECT = Reason(IDENTIFIER, "It may be an identifier, but the table is too small to tell.")
@@ -57,7 +57,7 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
             elif why := unused.why_dispensable(table, index):
                 dispensable[index] = why
     features = {index for index in usable if index not in reasons and index not in dispensable}
-    has_a_plane = len(features) >= _FEATURES_OF_A_PLANE
+    has_a_plane = len(features) >= FEATURES_OF_A_PLANE
     reasons |= {
         index: _SUSPECT if unused.is_a_possible_identifier(table, index) else _ORDINARY
         for index in features

@@ -155,7 +155,9 @@ def _counts_rows(column: Column, *, is_first: bool) -> bool:
         return is_first and len(numbers) >= 3 and numbers[0] in (0, 1) and bool((steps == 1).all())
     steps *= np.sign(numbers[-1] - numbers[0])
     by_one = np.mean(steps == 1)
-    return bool(by_one > _NEARLY_ALL or (by_one > 0.5 and (steps > 0).all()))
+    if (steps > 0).all():
+        return bool(by_one > 0.5)
+    return bool(by_one > _NEARLY_ALL and len(np.unique(numbers)) > _NEARLY_ALL * len(numbers))
 
 
 def _is_like_a_key(table: Table, column: Column) -> bool:

@@ -83,7 +83,8 @@ def _learn(aspect: str, cells: Floats, values: Values, fills_gaps: bool) -> Part
         return Part(aspect, tuple((*values, GAP)[code] for code in np.flatnonzero(uses)))
     numbers = cells[~np.isnan(cells)]
     # A column of only gaps is constant however it is filled.
-    median = float(np.median(numbers)) if len(numbers) else 0.0
+    # Halved, so that the sum of the two middle numbers cannot overflow.
+    median = 2 * float(np.median(numbers / 2)) if len(numbers) else 0.0
     part = Part(aspect, median=median if fills_gaps else None)
     if aspect and ASPECTS[aspect].is_standardised and len(cells):
         filled = np.nan_to_num(cells, nan=median)

@@ -73,7 +73,7 @@ def test_it_scores_as_its_project_does_and_holds_no_names(exported, capsys, opti
 
 def test_load_keeps_empty_rows_and_says_what_it_could_not_use(write, tmp_path):
     table = write("t.csv", "size,sold,class\n0,True,a\n1,False,a\n4,True,b\n5,False,b\n")
-    main(["export", str(table), "--text", "--as", "model", "-o", str(tmp_path / "m.json")])
+    main(["export", str(table), "--no-fill", "--as", "model", "-o", str(tmp_path / "m.json")])
     model = svmdesk.load(tmp_path / "m.json")
     assert model.classes == ["a", "b"]
     assert list(model.predict({"Size": [6, None, 0], "sold": [True, None, False]})) == [

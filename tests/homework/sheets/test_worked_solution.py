@@ -8,6 +8,7 @@ import pytest
 from analyses import analysis_of, table_text
 from datasets import ISLR, LI_HANG, ZAKI, gaussians
 
+from svmdesk.data.plan.request import Request
 from svmdesk.homework.sets.request import ExerciseRequest, exercises
 from svmdesk.homework.sheets.as_latex import handout_latex
 from svmdesk.homework.sheets.blocks import Equations, Formula, Paragraph, SectionHeading, wrapped
@@ -152,7 +153,9 @@ def test_no_line_breaks_inside_a_vector(features):
 
 def test_a_point_keeps_its_number_in_a_pair():
     table = "x,z,kind\n0,9,ash\n1,1,birch\n?,1,birch\n3,3,cedar\n0,8,ash\n4,3,cedar\n"
-    text = handout_latex(solution(analysis_of(table, hard=True).with_pair(("birch", "cedar"))))
+    text = handout_latex(
+        solution(analysis_of(table, Request(fill=False), hard=True).with_pair(("birch", "cedar")))
+    )
     assert "Take points 2 and 4 to lie on the margin" in text
     assert re.findall(r"\n\$(\d)\$ & \$\(", text) == ["2", "4", "2", "4", "6"]
 

@@ -1,0 +1,64 @@
+"""Which column is the label, and when that is a doubt."""
+
+import pytest
+from datasets import csv_text
+from plans import BIRDS, table_of
+
+from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.plan.request import Request
+from svmdesk.model.errors import InputError
+
+
+def label_and_candidates(rows, **asked):
+    table = table_of(rows)
+    guess = guess_plan(table, Request(**asked))
+    return table.columns[guess.plan.label].name, [v for d in guess.doubts for v in d.remedy.values]
+
+
+@pytest.mark.parametrize(
+    ("rows", "label"),
+    [
+        ("x,Target,z/1,5,0/2,6,1/3,5,1", "Target"),
+        ("s,x,z/a,1,0/b,2,1/a,3,1", "z"),
+        ("s,x,z/a,1,5/b,2,6/a,3,6", "s"),
+        ("x,z/1,a/2,b/3,c", "z"),
+        ("s,x/a,1/b,2/a,3/Source: a survey,", "s"),
+        ("id,s,x/7,a,1.5/4,b,2.5/9,a,3.5", "s"),
+        ("x,s,id/1.5,a,7/2.5,b,4/3.5,a,9", "s"),
+        ("x,s,score,predicted/1.5,a,0.1,a/2.5,b,0.2,a/3.5,a,-1,b", "s"),
+        ("s,t,x,z/a,u,1,1/b,v,2,2/a,v,3,2", "z"),
+        ("kind,x,z/a,1,5/a,2,6/b,3,7/b,4,8/c,5,9/c,6,1", "kind"),
+        ("kind,x,sort/a,1,u/a,2,v/b,3,w/b,4,u/c,5,v/c,6,w", "sort"),
+        ("name,x,z/a,1,5/b,2,6/c,3,7/d,4,5/e,5,6/f,6,7", "z"),
+    ],
+)
+def test_a_label_that_is_taken_without_asking(rows, label):
+    assert label_and_candidates(rows) == (label, [])
+
+
+def test_options_settle_the_label():
+    assert label_and_candidates("x,s,z/1,a,0/2,b,1/3,c,1", positive="b") == ("s", [])
+    assert label_and_candidates("s,t,x/a,u,1/b,v,2/a,v,3", exclude="s") == ("t", [])
+    assert label_and_candidates(BIRDS, label="sex") == ("sex", [])
+
+
+def test_a_choice_from_the_middle_is_a_doubt_with_the_likeliest_first():
+    assert label_and_candidates(BIRDS) == ("species", ["species", "sex", "year"])
+
+
+def test_sex_is_not_taken_silently_beside_species():
+    rows = "species,mass,sex/A,1,m/A,2,f/B,3,m/B,4,f/C,5,m/C,6,f"
+    assert label_and_candidates(rows) == ("species", ["species", "sex"])
+
+
+def test_a_last_column_of_numbers_is_a_candidate_but_is_refused_as_classes():
+    rows = csv_text([(k % 7 / 2, "mf"[k % 2], k * 1.5) for k in range(60)], "x,sex,price")
+    assert label_and_candidates(rows) == ("sex", ["price", "sex"])
+    for asked in (Request(label="price"), Request(exclude="sex")):
+        with pytest.raises(InputError, match="price, has more than 50 different values"):
+            guess_plan(table_of(rows), asked)
+
+
+def test_a_last_column_of_names_is_no_candidate():
+    rows = csv_text([(k / 7, k % 3, f"car {k}") for k in range(60)], "x,origin,name")
+    assert label_and_candidates(rows) == ("origin", ["origin"])
