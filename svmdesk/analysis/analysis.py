@@ -34,7 +34,8 @@ class Analysis:
 
     With two classes, the pair is always selected. With more, `pair` is None unless the user
     inspects one. `points`, `outcome`, `rule`, `machine` and `overlap` refer to the selected pair,
-    or to all classes if there is none. `everyone`, `whole` and `classifier` always refer to all.
+    or to all classes if there is none. `all_points`, `overall_outcome` and `classifier` always
+    refer to all classes.
     """
 
     document: Document

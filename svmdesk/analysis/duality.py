@@ -48,7 +48,7 @@ class Duality:
 
     @cached_property
     def cases(self) -> NDArray[np.int8]:
-        """Each point's Case."""
+        """Each point's KktCase."""
         alpha = self.machine.solution.alpha
         cases = np.where(alpha > 0, np.int8(KktCase.BETWEEN), np.int8(KktCase.ZERO))
         if self.caps is not None:
@@ -58,7 +58,7 @@ class Duality:
 
     @cached_property
     def counts(self) -> list[int]:
-        """How many points are in each Case."""
+        """How many points are in each KktCase."""
         return [int(np.count_nonzero(self.cases == case.value)) for case in KktCase]
 
     @cached_property

@@ -51,7 +51,7 @@ def can_typeset(name: str) -> bool:
 
 
 def text(plain: str) -> str:
-    """Escapes text so that it prints as typed. `can_set` must be true of it."""
+    """Escapes text so that it prints as typed. `can_typeset` must be true of it."""
     escaped = "".join(_ESCAPES.get(character, character) for character in plain)
     escaped = re.sub(r"([-,])(?=\1)", r"\1{}", re.sub(r"\s+", " ", escaped))  # no ligatures
     return _SCRIPT.sub(lambda match: rf"\ensuremath{{{{}}{_script(match)}}}", escaped)

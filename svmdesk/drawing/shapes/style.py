@@ -193,7 +193,7 @@ class Style:
     def point_marker(
         self, class_index: int, state: int, size: float, colour: str | None = None
     ) -> Symbol:
-        """The cached marker for a point with this class index and State."""
+        """The cached marker for a point with this class index and SlackState."""
         if (key := (class_index, state, size, colour)) not in self._marker_cache:
             self._marker_cache[key] = self.marker(self.looks[class_index], state, size, colour)
         return self._marker_cache[key]
@@ -213,7 +213,7 @@ class Style:
         return self.marker(look, SlackState.FINE, size, "#" + mixed.hex())
 
     def marker(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
-        """The marker for a point in this State.
+        """The marker for a point in this SlackState.
 
         It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
         the point is on the boundary, and a cross if it is misclassified.

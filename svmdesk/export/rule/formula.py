@@ -95,7 +95,10 @@ def _scores(analysis: Analysis, weights: Floats, biases: Floats, *, brief: bool)
 
 
 def _count_of_values(analysis: Analysis) -> str:
-    """How many of the row's features are not gaps. A row with none gets no prediction."""
+    """A formula that counts the row's features that are not gaps.
+
+    A row with none gets no prediction.
+    """
     columns = sorted(rule_columns(analysis), key=lambda column: column.position)
     counts = []
     for _, run in groupby(enumerate(columns), lambda each: each[1].position - each[0]):

@@ -73,13 +73,13 @@ class Machine(ABC):
 
     @cached_property
     def states(self) -> NDArray[np.int8]:
-        """Each point's State."""
+        """Each point's SlackState."""
         slack = self.solution.slack
         return (slack > 0).view(np.int8) + (slack >= 1) + (slack > 1)
 
     @cached_property
     def counts(self) -> tuple[int, ...]:
-        """How many points are in each State."""
+        """How many points are in each SlackState."""
         return tuple(int(np.count_nonzero(self.states == state.value)) for state in SlackState)
 
     @property
@@ -104,7 +104,7 @@ class Machine(ABC):
         return costs if self.weights is None else costs * self.weights
 
     def state_text(self, point: int) -> str:
-        """The point's State in words, or “on the margin” if it lies exactly there."""
+        """The point's SlackState in words, or “on the margin” if it lies exactly there."""
         return "on the margin" if self.margins[point] == 1 else SlackState(self.states[point]).title
 
     @property

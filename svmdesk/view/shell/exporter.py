@@ -154,7 +154,7 @@ class Exporter:
             self._workspace.set_new_table(table)
 
     def save_predictions(self, *, explains: bool = False) -> None:
-        """With `explains`, add each row's reasons and, for two classes, its probability."""
+        """Save the predictions. `explains` adds each row's reasons and a two-class probability."""
         path = self._ask_for_target("Save the scored table", "scored", (".csv",))
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
@@ -180,7 +180,7 @@ class Exporter:
                 return [name_of(path), *words, *model_arguments(workspace.document)]
         if not (project and is_saved):
             return None
-        # Stepping to a scene is no unsaved work, but the file still opens where it was saved.
+        # Going to a scene leaves nothing to save, but the file opens at the scene that was saved.
         return [name_of(project.path), *scene_arguments(unchanged_scene_number(workspace))]
 
     def _write_now(self, path: Path, write: Callable[[], None]) -> None:
@@ -200,7 +200,10 @@ class Exporter:
         return None
 
     def _ask_for_target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
-        """An earlier export of the same kind may be replaced, unless it is now in use as data."""
+        """Ask where to save an export, and return None if the user cancels.
+
+        An earlier export of the same kind may be replaced, unless it is now in use as data.
+        """
         workspace = self._workspace
         tables = workspace.document.table, workspace.new_table, self._evaluator.test
         names = [table.name for table in tables if table is not None]

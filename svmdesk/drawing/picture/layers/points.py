@@ -45,7 +45,7 @@ def markers(scene: Scene) -> list[Shape]:
 
 
 def _states(scene: Scene) -> Indices:
-    """The State of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
+    """The SlackState of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
     rule, points = scene.figure.analysis.rule, scene.points
     if rule is None:
         return np.full(len(points), SlackState.FINE)

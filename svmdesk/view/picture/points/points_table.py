@@ -155,7 +155,7 @@ class PointsTable(QTableView):
         super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Called from Python, Qt's painting holds the GIL throughout instead of once per cell."""
+        """Paint as usual. Overriding this makes Qt take the GIL once, instead of once per cell."""
         super().paintEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
