@@ -7,6 +7,7 @@ from functools import cached_property
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import Selection, select
 from svmdesk.data.table import Table
 from svmdesk.model.dataset import Dataset
@@ -14,6 +15,7 @@ from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.exact.answer import ExactLinear, exact_answer
 from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.column_selection import most_useful_columns
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -41,6 +43,8 @@ class Analysis:
     document: Document
     table: Table  # with the edits applied
     selection: Selection
+    dataset: Dataset  # with only the columns that the model uses
+    features: tuple[int, ...]  # those columns' indices in the table
     encoder: Encoder  # turns rows into points, without standardising them
     all_points: Points
     pair: Pair | None
@@ -48,8 +52,19 @@ class Analysis:
     results: Mapping[Pair, Result] = field(default_factory=dict)
 
     @property
-    def dataset(self) -> Dataset:
+    def candidates(self) -> Dataset:
+        """The dataset with all the plan's features, of which the model may select only some."""
         return self.selection.dataset
+
+    @property
+    def selects_columns(self) -> bool:
+        return self.dataset is not self.candidates
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The model's plan: the document's, with only the features that were selected."""
+        plan = self.document.plan
+        return plan if plan.select is None else replace(plan, features=self.features, select=None)
 
     @property
     def has_several_classes(self) -> bool:
@@ -111,9 +126,7 @@ class Analysis:
     @cached_property
     def trained(self) -> TrainedModel:
         """The model for all classes. If training failed, this raises its error."""
-        return TrainedModel.of(
-            self.table, self.document.plan, self.dataset, self.required_classifier()
-        )
+        return TrainedModel.of(self.table, self.plan, self.dataset, self.required_classifier())
 
     def required_classifier(self) -> Classifier:
         """Like `classifier`, but raise the error if training failed."""
@@ -151,14 +164,18 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
     """Prepare the document's points for training, reusing those of `earlier` if they match."""
     if earlier is not None and document.same_points(earlier.document):
         table, selection = earlier.table, earlier.selection
+        dataset, features = earlier.dataset, earlier.features
         encoder, all_points = earlier.encoder, earlier.all_points
     else:
         table = edited(document.table, document.edits)
         selection = select(table, document.plan, document.edits.removed)
-        encoder = Encoder.learn(selection.dataset)
-        all_points = encoder.points(selection.dataset)
+        kept = most_useful_columns(selection.dataset, document.plan.select)
+        dataset = selection.dataset.with_columns(kept)
+        features = tuple(document.plan.features[index] for index in kept.tolist())
+        encoder = Encoder.learn(dataset)
+        all_points = encoder.points(dataset)
     pair = (0, 1) if len(all_points.classification.classes) == 2 else None
-    return Analysis(document, table, selection, encoder, all_points, pair)
+    return Analysis(document, table, selection, dataset, features, encoder, all_points, pair)
 
 
 def solved(

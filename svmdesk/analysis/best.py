@@ -10,10 +10,25 @@ from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.runtime.progress import Progress
 
+_RARE_SHARE = 0.1
 
-def widest_scope(analysis: Analysis) -> Scope:
-    """Linear and RBF models on standardised features. Of the settings, only balancing is kept."""
-    settings = Settings(standardize=True, balanced=analysis.document.settings.balanced)
+
+def has_a_rare_class(analysis: Analysis) -> bool:
+    """Whether it is so rare that never predicting it would be hard to beat on accuracy."""
+    sizes = analysis.dataset.classification.sizes
+    return len(sizes) == 2 and min(sizes) < _RARE_SHARE * sum(sizes)
+
+
+def search_balances(analysis: Analysis, wish: bool | None) -> bool:
+    """Whether a search balances the classes. Without a wish, it does so for a rare class too."""
+    if wish is not None:
+        return wish
+    return analysis.document.settings.balanced or has_a_rare_class(analysis)
+
+
+def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
+    """Linear and RBF models on standardised features."""
+    settings = Settings(standardize=True, balanced=search_balances(analysis, balanced))
     fits_a_kernel = analysis.dataset.count <= MOST_KERNEL_ROWS
     return Scope(settings, ("linear", "rbf") if fits_a_kernel else ("linear",))
 
@@ -22,4 +37,4 @@ def find_best(analysis: Analysis, scope: Scope, progress: Progress) -> Iterator[
     """Yield the standings of the search as it goes."""
     from svmdesk.model.tuning.search import search  # the window starts sooner without it
 
-    return search(tuning_split(analysis), scope, progress)
+    return search(tuning_split(analysis, progress), scope, progress)

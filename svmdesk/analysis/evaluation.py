@@ -1,26 +1,31 @@
 """How a document's model does on rows that it has not seen."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from svmdesk.analysis.analysis import Analysis, solved
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import MAX_NAMED, Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.table import Table
 from svmdesk.data.wording import first_few, quoted
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration, calibrate
+from svmdesk.model.evaluation.copies import (
+    copy_groups,
+    has_a_copy_elsewhere,
+    has_copies,
+    near_copy_groups,
+)
 from svmdesk.model.evaluation.cross_validation import HeldOutSample, cross_validate
-from svmdesk.model.evaluation.folds import DEFAULT_FOLDS, Split, can_split, split
+from svmdesk.model.evaluation.folds import DEFAULT_FOLDS, Split, can_split, forward_split, split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_weight
 from svmdesk.model.evaluation.intervals import Interval
-from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
+from svmdesk.model.evaluation.leaks import leaking_columns
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.training import train
@@ -29,16 +34,6 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.runtime.progress import Progress, no_progress, subtask
-
-_MANY_COPIES = 0.05  # of the rows
-
-
-@dataclass(frozen=True, eq=False)
-class Copies:
-    """Duplicate rows, which make a held-out score too good."""
-
-    rows: Mask  # the held-out rows that have a copy in their training set
-    regrouped: HeldOut | None = None  # if they are many: the result with copies in one fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +45,7 @@ class Evaluation:
     X: Floats  # the evaluated rows, as the model of all the rows encodes them
     split: Split | None
     test: Prediction | None
-    copies: Copies
+    copies: Mask  # the evaluated rows that have a copy in their training set, unless by chance
     telling: tuple[str, ...]  # the columns that alone give the class away
     ranking: Ranking | None
     samples: list[HeldOutSample]
@@ -81,10 +76,8 @@ class Evaluation:
 
     def following(self, analysis: Analysis) -> "Evaluation":
         """The same evaluation for an analysis with the same machines and any threshold."""
-        threshold, regrouped = analysis.document.settings.threshold, self.copies.regrouped
-        copies = Copies(self.copies.rows, regrouped and regrouped.at_threshold(threshold))
-        held_out = self.held_out.at_threshold(threshold)
-        moved = replace(self, analysis=analysis, held_out=held_out, copies=copies)
+        threshold = analysis.document.settings.threshold
+        moved = replace(self, analysis=analysis, held_out=self.held_out.at_threshold(threshold))
         before = self.analysis.document.settings
         if before.is_linear or before.threshold == threshold or analysis.has_several_classes:
             return moved
@@ -96,19 +89,33 @@ class Evaluation:
         return replace(moved, samples=samples, importance=None)
 
 
-def tuning_split(analysis: Analysis) -> Split:
+def tuning_split(analysis: Analysis, progress: Progress = no_progress) -> Split:
     """The folds on which candidates are compared. Raises InputError."""
-    return split_of(analysis, analysis.document.plan.validation.for_tuning().folds)
+    return split_of(analysis, analysis.document.plan.validation.for_tuning().folds, progress)
 
 
-def split_of(analysis: Analysis, folds: int | None) -> Split:
-    """Divide the rows into so many folds, keeping the document's groups. Raises InputError."""
-    dataset, validation, groups = analysis.dataset, analysis.document.plan.validation, None
-    if validation.group is not None:
-        groups = groups_of(analysis.table.columns[validation.group], dataset.rows)
-    elif validation.copies != "none":
-        groups = copy_groups(dataset.cells)
-    return split(dataset, folds, groups)
+def split_of(analysis: Analysis, folds: int | None, progress: Progress = no_progress) -> Split:
+    """Divide the rows into so many folds, as the plan says. Raises InputError."""
+    select = analysis.document.plan.select
+    return replace(_divided(analysis, folds, subtask(progress, 0.0)), select=select)
+
+
+def _divided(analysis: Analysis, folds: int | None, progress: Progress) -> Split:
+    """Time comes before groups, and groups before copies. A single time or group is passed over."""
+    dataset, table, plan = analysis.candidates, analysis.table, analysis.document.plan
+    time, group, copies = plan.validation.time, plan.validation.group, plan.validation.copies
+    if time is not None:
+        times = plan.kinds[time].times(table.columns[time], table.decimal)
+        if times is not None and (forward := forward_split(dataset, folds, times[dataset.rows])):
+            return forward
+    if group is not None:
+        return split(dataset, folds, groups_of(table.columns[group], dataset.rows))
+    if copies == "none" or not can_split(dataset):
+        return split(dataset, folds)
+    columns, is_category = list(dataset.cells.T), [values is not None for values in dataset.values]
+    if copies == "equal":
+        return split(dataset, folds, copy_groups(columns), "copies")
+    return split(dataset, folds, near_copy_groups(columns, is_category, progress), "copies")
 
 
 def evaluate(
@@ -118,9 +125,9 @@ def evaluate(
     dataset, whole = analysis.dataset, analysis.required_classifier()
     folds, prediction, X = None, None, analysis.all_points.X
     if test is None:
-        folds = split_of(analysis, analysis.document.plan.validation.folds)
+        folds = split_of(analysis, analysis.document.plan.validation.folds, progress)
         held_out, samples = cross_validate(folds, whole, progress)
-        copies = copies_across(folds, analysis, subtask(progress, 1.0))
+        copies, X = copies_across(folds), X[folds.judged] if folds.method == "time" else X
     else:
         prediction = predict(analysis.trained, test, progress)
         held_out, X = _labelled_rows(prediction, dataset.task.label)
@@ -131,7 +138,7 @@ def evaluate(
             np.vstack([X, analysis.all_points.X]),
             np.append(truth, dataset.classification.membership),
         )
-        copies = Copies(has_a_copy_elsewhere(*both, sides)[: len(X)])
+        copies = _copies_elsewhere(*both, sides)[: len(X)]
     telling, ranking = leaking_columns(dataset, subtask(progress, 1.0)), Ranking.of(held_out)
     is_usual = folds is not None and folds.wanted == DEFAULT_FOLDS
     calibration = calibrate(held_out) if ranking and is_usual else None
@@ -140,22 +147,24 @@ def evaluate(
     )
 
 
-def copies_across(folds: Split, analysis: Analysis, progress: Progress) -> Copies:
-    """Find copies that cross folds. If they are many, cross-validate again with them grouped."""
-    dataset = analysis.dataset
-    rows = has_a_copy_elsewhere(dataset.cells, dataset.classification.membership, folds.folds)
-    if rows.mean() >= _MANY_COPIES and folds.groups is None:
-        with suppress(InputError):  # a whole class may be copies of one row
-            together = split(dataset, folds.wanted or DEFAULT_FOLDS, copy_groups(dataset.cells))
-            if (whole := solved(analysis, progress=progress).classifier) is not None:
-                return Copies(rows, cross_validate(together, whole, progress)[0])
-    return Copies(rows)
+def copies_across(folds: Split) -> Mask:
+    """The judged rows with a copy in another fold. A row that recurs later in time is none."""
+    if folds.method in ("copies", "time"):
+        return np.zeros(len(folds.judged), np.bool_)
+    dataset = folds.dataset
+    return _copies_elsewhere(dataset.cells, dataset.classification.membership, folds.folds)
+
+
+def _copies_elsewhere(cells: Floats, classes: Codes, folds: Indices) -> Mask:
+    if not has_copies(columns := list(cells.T)):
+        return np.zeros(len(cells), np.bool_)
+    return has_a_copy_elsewhere(columns, classes, folds)
 
 
 def check_test_table(analysis: Analysis, table: Table) -> None:
     """Raise InputError if no row of a test table could be evaluated. It trains only with C = 0."""
     quick = Classifier(train(analysis.encoder, analysis.all_points, Settings(C=0.0)).machines)
-    model = TrainedModel.of(analysis.table, analysis.document.plan, analysis.dataset, quick)
+    model = TrainedModel.of(analysis.table, analysis.plan, analysis.dataset, quick)
     _labelled_rows(predict(model, table), analysis.dataset.task.label)
 
 
@@ -171,7 +180,8 @@ def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evalu
     if whole.kernel is None:
         importance = by_weight(whole)
     else:
-        importance = by_shuffling(samples, evaluation.balanced, subtask(progress, 0.5, 0.5))
+        step = subtask(progress, 0.5, 0.5)
+        importance = by_shuffling(samples, whole.encoder.columns, evaluation.balanced, step)
     return replace(evaluation, samples=samples, calibration=calibration, importance=importance)
 
 
@@ -187,7 +197,7 @@ def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> Cali
 
 def _by_usual_folds(analysis: Analysis, progress: Progress) -> tuple[HeldOut, list[HeldOutSample]]:
     return cross_validate(
-        split_of(analysis, DEFAULT_FOLDS), analysis.required_classifier(), progress
+        split_of(analysis, DEFAULT_FOLDS, progress), analysis.required_classifier(), progress
     )
 
 

@@ -26,6 +26,8 @@ def unanswered(analysis: Analysis) -> Analysis:
         analysis.document,
         analysis.table,
         analysis.selection,
+        analysis.dataset,
+        analysis.features,
         analysis.encoder,
         analysis.all_points,
         analysis.pair,

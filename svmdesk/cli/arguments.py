@@ -154,7 +154,8 @@ def _add_model_options(parser: _Parser) -> None:
     add("--degree", type=int, metavar="D", help=f"of poly, 1 to {HIGHEST_DEGREE} (default: 2)")
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
-    add("--balanced", action="store_true", help="give all classes the same total cost")
+    balances = "give all classes the same total cost (default: only in best, for a rare class)"
+    add("--balanced", action=argparse.BooleanOptionalAction, help=balances)
     add("--threshold", metavar="T", help="predict +1 where the score is at least T")
 
 
@@ -182,7 +183,12 @@ def _add_plan_options(parser: _Parser) -> None:
         one_of = group.add_mutually_exclusive_group().add_argument
         one_of(f"--{name}", metavar="COLUMN", help=f"{meaning} (default: detected)")
         one_of(f"--no-{name}", dest=name, action="store_const", const=False, help=f"use no {name}")
-    add("--group-copies", action=either_way, help="whether equal rows share a fold")
+    copies = "whether copies and near copies share a fold (default: detected)"
+    add("--group-copies", action=either_way, help=copies)
+    one_of = group.add_mutually_exclusive_group().add_argument
+    selects = "keep the N most useful columns, chosen again in each fold"
+    one_of("--select", type=int, metavar="N", help=selects)
+    one_of("--no-select", dest="select", action="store_const", const=False, help="keep them all")
 
 
 def _exercise_parser() -> _Parser:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis, unsolved
-from svmdesk.analysis.best import find_best, widest_scope
+from svmdesk.analysis.best import find_best, search_balances, widest_scope
 from svmdesk.analysis.evaluation import (
     check_test_table,
     copies_across,
@@ -28,6 +28,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
 from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
+from svmdesk.phrasing.folds import fold_notes, selection_notes
 from svmdesk.runtime.progress import no_progress, subtask
 
 
@@ -54,10 +55,11 @@ def run_tune(arguments: Namespace) -> int:
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
         tuned = document.chosen_by(result.search)
-        copies = copies_across(split, unsolved(tuned, analysis), subtask(progress, 1.0))
     warnings = [
         *model_warnings(best.held_out, settings.balanced),
-        *copy_warnings(best.held_out, copies, settings.balanced),
+        *fold_notes(analysis, split),
+        *copy_warnings(best.held_out, copies_across(split), settings.balanced),
+        *selection_notes(analysis, split),
         *leak_warnings(leaking_columns(dataset, no_progress)),
     ]
     if arguments.save is not None:
@@ -134,6 +136,7 @@ def _report_no_hard_margin(document: Document, scope: Scope, arguments: Namespac
 def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
     """The search varies only what the options leave open."""
     settings = replace(_searching_gamma(analysis.document, arguments), hard=arguments.hard)
+    settings = replace(settings, balanced=search_balances(analysis, arguments.balanced))
     if arguments.threshold is None:  # a project's threshold was set for another model
         settings = replace(settings, threshold=0.0)
     kernels = (arguments.kernel,) if arguments.kernel else widest_scope(analysis).kernels
@@ -159,6 +162,8 @@ def _fit_options(document: Document, arguments: Namespace) -> list[str]:
     # Default values must be named too, to override those saved in the project.
     if document.settings.is_linear:
         words += ["--kernel", "linear"]
+    if arguments.balanced is False:
+        words.append("--no-balanced")
     if not (document.settings.threshold or document.plan.has_several_classes):
         words += ["--threshold", "0"]
     return words

@@ -10,11 +10,13 @@ from svmdesk.cli.json_output import finite_or_none, to_json
 from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.data.wording import counted
+from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tuning.standings import Candidate, Standings
 from svmdesk.model.tuning.sweep import Sweep
 from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.folds import kept_columns, new_rows
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.table_notes import table_notes
@@ -100,8 +102,8 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
     verdict = [
         f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "
         f"best {measure} in {sweep.split.count} folds.",
-        f"Corrected for the choice among {counted(len(sweep.trials), 'model')}, its {measure} is "
-        f"{wording.interval_text(_corrected_score(sweep))}.",
+        f"Corrected for the choice among {counted(len(sweep.trials), 'model')}, its {measure} on "
+        f"{new_rows(analysis, sweep.split)} is {wording.interval_text(_corrected_score(sweep))}.",
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
@@ -154,8 +156,24 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
         "recall": [finite_or_none(share) for share in confusion.recalls.tolist()],
         "auc": evaluation.ranking and evaluation.ranking.auc,
         "folds": evaluation.split and evaluation.split.count,
+        "validation": _validation(evaluation.split),
+        **_selection_fields(evaluation),
         "notes": [verdict, *_notes(evaluation)] if verdict else _notes(evaluation),
     }
+
+
+def _validation(split: Split | None) -> str | None:
+    """As `describe` names it. None for a test table."""
+    if split is None:
+        return None
+    return "folds" if split.method == "copies" else split.method
+
+
+def _selection_fields(evaluation: Evaluation) -> dict[str, Any]:
+    if not (kept := kept_columns(evaluation.analysis, evaluation.split)):
+        return {}
+    counts = {name: folds for name, folds, _ in kept} if evaluation.split else None
+    return {"selected": evaluation.analysis.dataset.columns, "selected_in_folds": counts}
 
 
 def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:

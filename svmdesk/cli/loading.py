@@ -72,6 +72,8 @@ def _at_scene(project: Project, arguments: Namespace) -> Project:
 
 
 def request_of(arguments: Namespace) -> Request:
+    if type(arguments.select) is int and arguments.select < 1:  # False stands for --no-select
+        raise InputError("--select must be 1 or more.")
     return Request(
         arguments.label,
         arguments.positive,
@@ -86,6 +88,7 @@ def request_of(arguments: Namespace) -> Request:
         arguments.group,
         arguments.time,
         arguments.group_copies,
+        arguments.select,
     )
 
 
@@ -137,7 +140,9 @@ def _settings_from_options(arguments: Namespace) -> dict[str, Any]:
         if not 1 <= arguments.degree <= HIGHEST_DEGREE:
             raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")
         overrides["degree"] = arguments.degree
-    switches = ("hard", "standardize", "balanced")
+    if arguments.balanced is not None:
+        overrides["balanced"] = arguments.balanced
+    switches = ("hard", "standardize")
     return overrides | {switch: True for switch in switches if getattr(arguments, switch)}
 
 

@@ -25,7 +25,7 @@ _SENTENCES: dict[Setting, str] = {
     "smaller_cost": "Try a smaller -C.",
     "kernel": "A curved boundary may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
-    "ungrouped": "Choose another --group, or pass --no-group.",
+    "ungrouped": "To hold rows out at random, pass --no-group --no-time --no-group-copies.",
     "group_copies": "Pass --group-copies to keep them in one fold.",
     "exclude": "Leave columns out with --exclude.",
     "search": "Try a larger -C, or “svmdesk best”.",

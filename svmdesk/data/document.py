@@ -134,11 +134,13 @@ class Document:
     def same_columns(self, other: "Document") -> bool:
         return self.table is other.table and self.plan.for_training == other.plan.for_training
 
-    def with_point(self, cells: Sequence[float | str] | Floats, name: str) -> "Document":
-        """A new row, with a cell for each feature."""
+    def with_point(
+        self, cells: Sequence[float | str] | Floats, name: str, columns: Sequence[int] = ()
+    ) -> "Document":
+        """A new row, with a cell for each of the columns; by default, for each feature."""
         row = self.row_count
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
-        for column, cell in zip(self.plan.features, cells, strict=True):
+        for column, cell in zip(columns or self.plan.features, cells, strict=True):
             grown = grown.with_cell(row, column, cell)
         return grown.with_class(np.array([row]), name)
 

@@ -60,9 +60,11 @@ def request_arguments(request: Request) -> Iterator[str]:
     for name, values in (("kind", request.kinds), ("missing", request.missing or ())):
         for value in values:
             yield from option(name, value)
+    if request.select:
+        yield from option("select", str(request.select))
     if request.keep_case:
         yield "--keep-case"
-    for name in ("text", "fill", "group", "time", "group_copies"):
+    for name in ("text", "fill", "group", "time", "group_copies", "select"):
         if isinstance(value := getattr(request, name), bool):
             yield f"--{'' if value else 'no-'}{name.replace('_', '-')}"
 

@@ -89,7 +89,7 @@ def _refuse_if_inexpressible(analysis: Analysis) -> None:
     if dataset.gaps.any():
         message = "LIBSVM reads a gap as 0, and cannot be told the medians. The Python rule can."
         raise InputError(message, Remedy("skip_gaps"))
-    plan = analysis.document.plan
+    plan = analysis.plan
     if any(plan.kinds[index].missing for index in plan.features):
         message = "LIBSVM cannot be told the codes for a missing value. The Python rule can."
         raise InputError(message, Remedy("missing", ("",)))

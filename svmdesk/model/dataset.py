@@ -43,6 +43,17 @@ class Dataset(Rows):
             return np.zeros(len(self.columns), np.intp)
         return np.array([np.count_nonzero(np.isnan(column)) for column in self.cells.T], np.intp)
 
+    def with_columns(self, columns: Indices) -> "Dataset":
+        """The same rows with only these columns, whose indices are in ascending order."""
+        if len(columns) == len(self.columns):
+            return self
+        return replace(
+            self,
+            columns=tuple(self.columns[index] for index in columns),
+            cells=self.cells[:, columns],
+            values=tuple(self.values[index] for index in columns),
+        )
+
     def subset(self, points: Indices) -> "Dataset":
         return replace(
             self,

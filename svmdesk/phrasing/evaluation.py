@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.analysis.evaluation import Copies, Evaluation
+from svmdesk.analysis.best import has_a_rare_class
+from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.evaluation.held_out import HeldOut
@@ -17,6 +18,7 @@ from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.predictor import Predictor
+from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection_notes
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_caveats
@@ -27,6 +29,10 @@ _REASONS = 3
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
 _BALANCED_BASELINE = 0.5  # of two classes, as only they have a threshold
 _SEARCH = Remedy("search")
+_BALANCED_FOR_A_RARE_CLASS = (
+    "One class has under a tenth of the rows, so the search balanced the classes and went by "
+    "balanced accuracy."
+)
 _RARE = 0.5  # a rare class has at most this share of the largest class's rows
 _MOSTLY_MISSED = 0.5  # a class with a lower recall is mostly missed
 
@@ -37,16 +43,16 @@ def interval_text(interval: Interval) -> str:
 
 
 def headline(evaluation: Evaluation) -> str:
-    """The score and the baseline. If copies inflate the score, also the score without them."""
-    kind, balanced = "Held-out" if evaluation.test is None else "Test", evaluation.balanced
-    text = (
-        f"{kind} {score_name(balanced)} {interval_text(evaluation.score)}, "
-        f"baseline {percent(evaluation.baseline)}"
+    """The score, the rows that it is for, and the baseline."""
+    return (
+        f"{score_name(evaluation.balanced).capitalize()} on {judged_on(evaluation)} "
+        f"{interval_text(evaluation.score)}, baseline {percent(evaluation.baseline)}"
     )
-    fair = _scores_free_of_copies(evaluation.held_out, evaluation.copies, balanced)
-    if fair and fair[-1][0] < evaluation.held_out.interval(balanced).low:
-        text += f"; but {percent(fair[-1][0])} {fair[-1][1]}"
-    return text
+
+
+def judged_on(evaluation: Evaluation) -> str:
+    split = evaluation.split
+    return "the test file" if split is None else new_rows(evaluation.analysis, split)
 
 
 def guessing_verdict(evaluation: Evaluation) -> str:
@@ -74,18 +80,10 @@ def method_sentence(evaluation: Evaluation) -> str:
     rows, split = counted(evaluation.held_out.rows.count, "row"), evaluation.split
     if split is None:
         assert evaluation.test is not None
-        how = f"Judged on {rows} of {evaluation.test.table.name}"
-    elif split.wanted is None:
-        how = (
-            f"Judged on {rows}, leaving out one {'' if split.groups is None else 'group '}at a time"
-        )
+        how = f"Judged on {rows} of {evaluation.test.table.name}."
     else:
-        how = f"Judged on {rows}, each held out in one of {split.count} folds"
-    if split is not None and split.groups is not None:
-        group = evaluation.analysis.document.plan.validation.group
-        columns = evaluation.analysis.table.columns
-        how += f", grouped by {'copies' if group is None else columns[group].name}"
-    sentence = f"{how}. The interval is for 95%."
+        how = how_held_out(evaluation.analysis, split)
+    sentence = f"{how} The interval is for 95%."
     if (search := evaluation.search) is not None:
         plain = percent(evaluation.held_out.confusion.score(evaluation.balanced))
         models = counted(len(search.candidates), "model")
@@ -113,6 +111,16 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
     search = evaluation.analysis.document.current_search
     if search and search.chooser == "search" and search.is_finished:  # it would find the same again
         notes = [replace(note, remedy=None) if note.remedy == _SEARCH else note for note in notes]
+    if evaluation.split is not None:
+        notes += fold_notes(evaluation.analysis, evaluation.split)
+    notes += selection_notes(evaluation.analysis, evaluation.split)
+    if (
+        search
+        and search.chooser == "search"
+        and evaluation.balanced
+        and has_a_rare_class(evaluation.analysis)
+    ):
+        notes.append(Note(_BALANCED_FOR_A_RARE_CLASS))
     notes += copy_warnings(evaluation.held_out, evaluation.copies, evaluation.balanced)
     notes += leak_warnings(evaluation.telling)
     if evaluation.test is None:
@@ -167,31 +175,18 @@ def model_warnings(
         yield Note(f"{subject} mostly missed: {listed(found, len(missed))}.", remedy, urgent=True)
 
 
-def copy_warnings(held_out: HeldOut, copies: Copies, balanced: bool) -> Iterator[Note]:
-    """A note on copies in training. It is urgent if a fair score is below the interval."""
-    if not (count := int(np.count_nonzero(copies.rows))):
+def copy_warnings(held_out: HeldOut, copies: Mask, balanced: bool) -> Iterator[Note]:
+    """A note on copies in training. It is urgent if the other rows score below the interval."""
+    if not (count := int(np.count_nonzero(copies))):
         return
     text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} judged."
-    fair = _scores_free_of_copies(held_out, copies, balanced)
-    if fair:
-        scores = [f"{percent(score)} {how}" for score, how in fair]
-        text += f" The {score_name(balanced)} is {listed(scores)}."
-    remedy = Remedy("group_copies") if copies.regrouped is not None else None
-    yield Note(text, remedy, urgent=not fair or fair[-1][0] < held_out.interval(balanced).low)
-
-
-def _scores_free_of_copies(
-    held_out: HeldOut, copies: Copies, balanced: bool
-) -> list[tuple[float, str]]:
-    """Pairs of a score and the phrase that says how it was measured. The fairest is the last."""
-    scores = []
-    if copies.rows.any() and not copies.rows.all():
-        rest = held_out.confusion_among(~copies.rows)
-        scores.append((rest.score(balanced), "without the copies"))
-    if copies.regrouped is not None:
-        together = copies.regrouped.confusion
-        scores.append((together.score(balanced), "if copies are held out together"))
-    return scores
+    is_urgent = True
+    if not copies.all():
+        rest = held_out.confusion_among(~copies).score(balanced)
+        text += f" The {score_name(balanced)} is {percent(rest)} without the copies."
+        is_urgent = rest < held_out.interval(balanced).low
+    remedy = Remedy("group_copies") if held_out.method == "folds" else None
+    yield Note(text, remedy, urgent=is_urgent)
 
 
 def leak_warnings(columns: tuple[str, ...]) -> Iterator[Note]:

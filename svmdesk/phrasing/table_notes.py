@@ -34,6 +34,7 @@ def table_notes(analysis: Analysis) -> list[Note]:
         *row_notes(table, plan, analysis.selection),
         *_lost_classes(analysis),
         *_rare_classes(analysis.dataset),
+        *_selected_columns(analysis),
         *_text_in_use(analysis),
         *_filled_values(analysis),
         *column_notes(analysis.document.table, plan),
@@ -171,8 +172,15 @@ def _rare_classes(dataset: Dataset) -> Iterator[Note]:
         )
 
 
+def _selected_columns(analysis: Analysis) -> Iterator[Note]:
+    if analysis.selects_columns:
+        kept, total = analysis.dataset.columns, len(analysis.candidates.columns)
+        names = listed(kept[:_NAMES_SHOWN], len(kept))
+        yield Note(f"Selected as the most useful of {total:,} columns: {names}.")
+
+
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
-    columns, plan = analysis.table.columns, analysis.document.plan
+    columns, plan = analysis.table.columns, analysis.plan
     if names := [
         columns[index].name for index in sorted(plan.text) if not plan.kinds[index].aspects
     ]:
@@ -206,7 +214,7 @@ def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
     table, dataset = analysis.table, analysis.dataset
     by_kind: dict[str, list[tuple[int, Column]]] = {}
     for index in indices:
-        feature = analysis.document.plan.features[index]
+        feature = analysis.features[index]
         kind = analysis.document.plan.kinds[feature]
         column = kind.without_codes(table.columns[feature])
         if dataset.values[index] is None:

@@ -41,8 +41,10 @@ def split_notes(split: Split | None) -> list[str]:
         return []
     sizes, outcome = (
         sorted(split.dataset.classification.sizes),
-        f"{split.count} folds are used, not {split.wanted}",
+        f"{split.count} {'fold is' if split.count == 1 else 'folds are'} used, not {split.wanted}",
     )
+    if split.method == "time":
+        return [f"There are too few different times, so {outcome}."]
     if split.count < sizes[-2]:
         return [f"There are too few groups, so {outcome}."]
     which = "smaller" if len(sizes) == 2 else "second largest"
@@ -87,6 +89,11 @@ def choice_sentence(search: Standings) -> str:
         )
     if best.score >= top.score:
         reason = f"none of the {models} tried has a higher {measure}"
+    elif search.chooser == "search" and best == linear:
+        reason = (
+            f"it is the best linear model of the {models} tried, and too close to the highest "
+            f"{measure}, {percent(top.score)}, to be told from it"
+        )
     else:
         merit = "the simplest" if _is_simpler(best, top) else "the one with the widest margin"
         reason = (

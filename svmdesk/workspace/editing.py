@@ -7,7 +7,6 @@ import numpy as np
 
 from svmdesk.data.classes import class_indices
 from svmdesk.data.edits import edited
-from svmdesk.data.plan.changes import with_features
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
@@ -20,7 +19,9 @@ def add_point(
 ) -> Indices:
     """Add a point of the class `name`, and return an array that holds its row index."""
     rows = np.array([workspace.document.row_count])
-    workspace.change("Add a point", workspace.document.with_point(cells, name), gesture)
+    analysis = workspace.figure.analysis
+    columns = analysis.features if analysis.selects_columns else ()
+    workspace.change("Add a point", workspace.document.with_point(cells, name, columns), gesture)
     if workspace.view.pair and name not in workspace.view.pair:
         workspace.said.emit(f"Added a point of “{name}”, which is not in this pair. Esc shows all.")
     return rows
@@ -86,20 +87,13 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
     workspace.change(f"Move {counted(len(rows), 'point')}", moved, gesture)
 
 
+def select_columns(workspace: Workspace, count: int | None) -> None:
+    """Let the model keep only its `count` most useful columns, or all with None."""
+    revise_plan(workspace, "Select columns", replace(workspace.document.plan, select=count))
+
+
 def keep_two_features(workspace: Workspace) -> None:
-    """Keep the two columns with the largest |w|·spread, or the first two if there is no w."""
-    if not workspace.is_editable:
-        return
-    analysis, document = workspace.figure.analysis, workspace.document
-    encoder, plan = analysis.encoder, document.plan
-    influence = np.zeros(len(encoder.sources))
-    for machine in analysis.rule.linear_machines if analysis.rule else ():
-        influence += np.abs(machine.w * machine.all_points.spreads)
-    by_column = np.bincount(encoder.sources, influence, len(plan.features))
-    strongest = np.sort(np.argsort(-by_column, kind="stable")[:2])
-    if len(strongest):
-        features = tuple(plan.features[index] for index in strongest)
-        revise_plan(workspace, "Choose two features", with_features(plan, features))
+    select_columns(workspace, 2)
 
 
 def revise_plan(workspace: Workspace, title: str, plan: Plan) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, Signal
 
 from svmdesk.analysis.analysis import unsolved
-from svmdesk.analysis.best import find_best, widest_scope
+from svmdesk.analysis.best import find_best, has_a_rare_class, widest_scope
 from svmdesk.data.document import Document
 from svmdesk.model.errors import InputError
 from svmdesk.model.tuning.standings import Standings
@@ -22,6 +22,7 @@ class Searcher(QObject):
         self._workspace = workspace
         self.runner = Runner("Finding the best model", self)
         self.refusal: InputError | None = None
+        self.balances_a_rare_class = True
         self._standings: Standings | None = None
         self._subject: object = None  # the value of `_data_of` for which the standings hold
         workspace.document_changed.connect(self._notice_change)
@@ -39,17 +40,20 @@ class Searcher(QObject):
         document, earlier = self._workspace.document, self._workspace.figure.analysis
         self._subject = _data_of(document)
         self._standings = self.refusal = None
+        wish = None if self.balances_a_rare_class or not has_a_rare_class(earlier) else False
 
         def work(progress: Progress) -> Iterator[Standings]:
             analysis = unsolved(document, earlier)
-            return find_best(analysis, widest_scope(analysis), progress)
+            return find_best(analysis, widest_scope(analysis, wish), progress)
 
         self.runner.follow(work, self._show, self._refuse)
 
     def use_best(self) -> None:
         if self._standings is not None and self.is_about_the_document:
             document = self._workspace.document
-            self._workspace.change("Use the best model", document.chosen_by(self._standings))
+            chosen = document.chosen_by(self._standings)
+            self._subject = _data_of(chosen)  # the search may have switched balancing on or off
+            self._workspace.change("Use the best model", chosen)
             if document.settings.threshold:
                 self._workspace.said.emit("The threshold is back at 0, as the model is another.")
 

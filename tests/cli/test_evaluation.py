@@ -70,14 +70,10 @@ def test_a_test_file_of_no_use_is_refused(run, write, table, command, test, word
 
 
 @pytest.mark.parametrize("command", ["evaluate", "tune"])
-def test_copies_are_named_with_the_score_that_is_free_of_them(run, write, command):
+def test_copies_that_are_let_cross_folds_get_a_warning(run, write, command):
     path = write("noise.csv", noise_three_times())
-    assert "--group-copies" in notes(run(command, path, "--json"))
-    fair = run("evaluate", path, "--group-copies", "--json")
-    assert fair.json["accuracy"] < 0.7 and "guessing" in notes(fair) and "copies" not in notes(fair)
-    plain = run("evaluate", path, "--json")
-    assert plain.json["accuracy"] > 0.9
-    assert f"{fair.json['accuracy']:.1%} if copies are held out together" in notes(plain)
+    assert "--group-copies" in notes(run(command, path, "--no-group-copies", "--json"))
+    assert "copies in training" not in notes(run(command, path, "--json"))
 
 
 def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, write, tmp_path):
@@ -97,7 +93,9 @@ def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, writ
 def test_a_model_that_names_one_class_says_so_and_so_does_a_missed_rare_class(run, write):
     rare = write("rare.csv", table_text(*gaussians(np.random.default_rng(0), 300, 2, 0.5, 0.1)))
     for command in ("evaluate", "tune", "best"):
-        assert "every row the same class" in notes(run(command, rare, "--json")), command
+        assert "every row the same class" in notes(run(command, rare, "--no-balanced", "--json")), (
+            command
+        )
     rare = write("rare.csv", table_text(*gaussians(np.random.default_rng(0), 300, 2, 1.8, 0.1)))
     assert "mostly missed: “1”" in notes(run("evaluate", rare, "--json"))
     assert "mostly missed" not in notes(run("evaluate", rare, "--balanced", "--json"))

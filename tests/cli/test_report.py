@@ -50,7 +50,7 @@ def test_the_html_stands_alone_keeps_text_as_text_and_its_command_gives_its_scor
     monkeypatch.chdir(tmp_path)
     (command,) = (line for line in page.texts if line.startswith("svmdesk evaluate"))
     accuracy = run(*shlex.split(command)[1:], "--json").json["accuracy"]
-    assert f"Held-out accuracy {accuracy:.1%}" in text
+    assert f"Accuracy on new rows {accuracy:.1%}" in text
 
 
 @pytest.mark.parametrize("classes", [2, 30])
@@ -92,6 +92,6 @@ def test_the_report_counts_edited_points_beside_the_score(qapp, run, tmp_path):
     save_project(project := tmp_path / "p.svmdesk", Project(document))
     assert run("export", project, "--as", "report", "-o", tmp_path / "r.html").status == 0
     texts = [text.strip() for text in Page(tmp_path / "r.html").texts if text.strip()]
-    score = next(index for index, text in enumerate(texts) if text.startswith("Held-out"))
+    score = next(index for index, text in enumerate(texts) if text.startswith("Accuracy on"))
     counts = "2 points moved, 1 point relabelled, 3 points deleted and 1 point added."
     assert texts[score + 2].endswith(counts)

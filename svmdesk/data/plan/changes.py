@@ -11,7 +11,7 @@ from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, guess_roles
-from svmdesk.data.plan.validation import Copies, Validation, why_held_out_so
+from svmdesk.data.plan.validation import Validation, why_held_out_so
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError, Remedy
 
@@ -103,10 +103,6 @@ def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
     plan = _with_validation(table, plan, validation, is_guess=False)
     columns = {index for index in moved if index is not None} - {plan.label}
     return _with_roles(plan, guess_roles(table, plan), columns) if columns else plan
-
-
-def with_guessed_copies(table: Table, plan: Plan, copies: Copies) -> Plan:
-    return _with_validation(table, plan, replace(plan.validation, copies=copies))
 
 
 def with_guessed_roles(table: Table, plan: Plan, columns: Collection[int]) -> Plan:

@@ -11,12 +11,14 @@ from svmdesk.data.kinds.registry import guess_kind, parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
 from svmdesk.data.plan.class_choice import choose_classes
+from svmdesk.data.plan.copies import guess_copies, with_copies_guessed_again, with_guessed_copies
 from svmdesk.data.plan.label import LabelGuess, guess_label, likely_labels
 from svmdesk.data.plan.lookup import find_column, find_columns
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.reason import Reason
 from svmdesk.data.plan.request import NO_REQUEST, Request
 from svmdesk.data.plan.roles import guess_roles
+from svmdesk.data.plan.validation import Copies
 from svmdesk.data.table import Doubt, Table
 from svmdesk.data.wording import listed, quoted
 from svmdesk.model.errors import InputError, Remedy
@@ -60,6 +62,9 @@ def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
         plan = changes.with_kinds(table, plan, _named_kinds(table, request))
         plan = _with_requested_roles(table, plan, request)
         check_plan(table, plan, request)
+        if request.group_copies is None:
+            plan = with_guessed_copies(table, plan)
+        plan = _with_requested_copies(table, plan, request)
     return Guess(plan, (*table.doubts, doubt) if doubt else table.doubts)
 
 
@@ -79,7 +84,8 @@ def revise(table: Table, plan: Plan, request: Request) -> Plan:
         revised = _with_requested_roles(table, revised, request)
         if (revised.features, revised.kinds) != (plan.features, plan.kinds):
             check_plan(table, revised, request)
-    return revised
+        revised = with_copies_guessed_again(table, plan, revised)
+        return _with_requested_copies(table, revised, request)
 
 
 def check_plan(table: Table, plan: Plan, request: Request = NO_REQUEST) -> None:
@@ -212,6 +218,8 @@ def _named_kinds(table: Table, request: Request) -> dict[int, tuple[ColumnKind, 
 
 def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
     plan = _with_requested_validation(table, plan, request)
+    if request.select is not None:
+        plan = replace(plan, select=request.select or None)
     if request.features is not None:
         plan = changes.with_features(plan, find_columns(table, request.features))
     elif request.text is False:
@@ -244,8 +252,15 @@ def _with_requested_validation(table: Table, plan: Plan, request: Request) -> Pl
             name = table.columns[validation.time].name
             raise InputError(f"{name} cannot be both the group and the time.")
         validation = replace(validation, group=None)
-    if request.group_copies is False:
-        validation = replace(validation, copies="none")
-    elif request.group_copies and validation.copies == "none":
-        validation = replace(validation, copies="equal")
     return changes.with_validation(table, plan, validation)
+
+
+def _with_requested_copies(table: Table, plan: Plan, request: Request) -> Plan:
+    """A request to group copies takes in near copies if there are any."""
+    if request.group_copies is None:
+        return plan
+    copies: Copies = "none"
+    if request.group_copies:
+        copies = "near" if guess_copies(table, plan) == "near" else "equal"
+    plan = changes.with_validation(table, plan, replace(plan.validation, copies=copies))
+    return replace(plan, validation_reason=replace(plan.validation_reason, is_guess=False))

@@ -57,6 +57,13 @@ def names_a_subject(column: Column) -> bool:
     return bool(rest & _SUBJECTS) and (len(rest) == 1 or bool(words & _ID))
 
 
+def subject_named_by(column: Column) -> str | None:
+    """“patient” for Patient ID. None unless that is all the name says, unlike patient_visit_id."""
+    words = _words(column.header)
+    subjects, rest = words & _SUBJECTS, words - _SUBJECTS - _ID - _NUMBERING
+    return min(subjects) if len(subjects) == 1 and rest <= {"name", "code"} else None
+
+
 def names_a_time(column: Column) -> bool:
     """Whether the header is like timestamp, “Model year” or “Time (s)”, not “Reaction time”."""
     words = _words(column.header)

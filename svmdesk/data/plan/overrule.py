@@ -9,6 +9,7 @@ from svmdesk.data.kinds.registry import parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
 from svmdesk.data.plan.class_choice import choose_classes
+from svmdesk.data.plan.copies import with_copies_guessed_again
 from svmdesk.data.plan.guess import CHOSEN_KIND, revise
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.request import Request
@@ -76,7 +77,8 @@ def choose_details(table: Table, plan: Plan, columns: Collection[int], **details
 
 def choose_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
     """Change how rows are held out. A new group or time column stops being a feature."""
-    return _checked(table, plan, changes.with_validation(table, plan, validation))
+    revised = changes.with_validation(table, plan, validation)
+    return _checked(table, replace(plan, validation_reason=revised.validation_reason), revised)
 
 
 def _checked(table: Table, before: Plan, plan: Plan) -> Plan:
@@ -84,4 +86,4 @@ def _checked(table: Table, before: Plan, plan: Plan) -> Plan:
         raise InputError("At least one feature is needed. Choose another one first.")
     if (plan.features, plan.kinds) != (before.features, before.kinds):
         check_features(table, plan)
-    return plan
+    return with_copies_guessed_again(table, before, plan)

@@ -38,6 +38,7 @@ class Plan:
     kind_reasons: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
     validation_reason: Reason = field(default=SAVED, compare=False, repr=False)
     task: Literal["classify"] = "classify"
+    select: int | None = None  # if set, each model keeps only so many of the features
 
     @property
     def has_several_classes(self) -> bool:

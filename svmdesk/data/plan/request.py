@@ -23,6 +23,7 @@ class Request:
     group: str | Literal[False] | None = None  # False for no group
     time: str | Literal[False] | None = None
     group_copies: bool | None = None
+    select: int | Literal[False] | None = None  # False for all the features
 
     @property
     def kind_options(self) -> KindOptions:

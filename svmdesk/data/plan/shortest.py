@@ -35,7 +35,7 @@ def shortest_request(table: Table, plan: Plan) -> Request | None:
 
     if (for_kinds := _request_for_kinds(table, plan)) is None:
         return None
-    bare = replace(for_kinds, fill=None if plan.fill else False)
+    bare = replace(for_kinds, fill=None if plan.fill else False, select=plan.select)
     # A table that has no feature by the rules needs its features named from the start.
     for start in (bare, replace(bare, features=_listings(table, plan.features)[-1])):
         for named in first(_label_requests(table, plan, start), _label_part):
@@ -43,7 +43,9 @@ def shortest_request(table: Table, plan: Plan) -> Request | None:
                 usual = guessed(folded)
                 assert usual is not None
                 for whole in first(_feature_requests(table, plan, folded, usual), _model_part):
-                    return whole
+                    wishes = None, plan.validation.copies != "none"
+                    requests = [replace(whole, group_copies=wish) for wish in wishes]
+                    return next(iter(first(requests, _copies_part)), None)
     return None
 
 
@@ -52,7 +54,12 @@ def _label_part(plan: Plan) -> object:
 
 
 def _fold_part(plan: Plan) -> object:
-    return replace(plan.validation, folds=None)
+    return plan.validation.group, plan.validation.time
+
+
+def _copies_part(plan: Plan) -> object:
+    """It comes last, as which rows are copies depends on the features."""
+    return plan.validation.copies if plan.validation.method == "folds" else None
 
 
 def _model_part(plan: Plan) -> object:
@@ -97,10 +104,10 @@ def _fold_requests(table: Table, plan: Plan, start: Request) -> list[Request]:
         return False if index is None else table.columns[index].name
 
     group, time = option(validation.group), option(validation.time)
-    options = product((None, group), (None, time), (None, validation.copies != "none"))
+    options = product((None, group), (None, time))
     return [
-        replace(start, group=g, time=t, group_copies=c)
-        for g, t, c in sorted(options, key=lambda each: -each.count(None))
+        replace(start, group=g, time=t)
+        for g, t in sorted(options, key=lambda each: -each.count(None))
     ]
 
 

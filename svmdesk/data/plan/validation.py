@@ -31,7 +31,7 @@ class Validation:
     def method(self) -> Literal["folds", "groups", "time"]:
         if self.time is not None:
             return "time"
-        return "folds" if self.group is None and self.copies == "none" else "groups"
+        return "folds" if self.group is None else "groups"
 
     def for_tuning(self) -> "Validation":
         """A copy with the default folds instead of leave-one-out, which is too slow to tune."""
@@ -46,8 +46,8 @@ def why_held_out_so(table: Table, validation: Validation) -> str:
         name = table.columns[validation.group].name
         return f"Rows with the same {name} are held out together, so the score is for new ones."
     if validation.copies != "none":
-        alike = "Equal" if validation.copies == "equal" else "Equal and nearly equal"
-        return f"{alike} rows are held out together, so that none is judged by its own copy."
+        copies = "copies" if validation.copies == "equal" else "near copies"
+        return f"Rows are held out together with their {copies}, which would give their class away."
     return "Rows are held out at random, with no group or time order."
 
 

@@ -67,7 +67,10 @@ class Figure:
     @property
     def can_move_points(self) -> bool:
         """Whether a position on the plane determines a point's cells, so that it can be dragged."""
-        return self.plane.shows_features and not self.analysis.dataset.has_text
+        analysis = self.analysis  # a move could change which columns are selected
+        return self.plane.shows_features and not (
+            analysis.dataset.has_text or analysis.selects_columns
+        )
 
     @property
     def ranges(self) -> Ranges:
@@ -197,7 +200,7 @@ def has_lines(analysis: Analysis) -> bool:
 
 def _applies(line: UserLine, analysis: Analysis) -> bool:
     """Whether the user's line was made for the current features, and can be shown."""
-    same_columns = line.features == analysis.document.plan.features
+    same_columns = line.features == analysis.features
     return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
 
 

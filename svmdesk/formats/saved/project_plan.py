@@ -21,6 +21,7 @@ def plan_as_json(plan: Plan) -> dict[str, Any]:
         "features": plan.features,
         "kinds": [kind.to_json() for kind in plan.kinds],
         "fill": plan.fill,
+        "select": plan.select,
         "folds": validation.folds,
         "group": validation.group,
         "time": validation.time,
@@ -43,6 +44,8 @@ def plan_from_json(stored: Any, table: Table) -> Plan:
     )
     keys = {class_key(name, kinds[label].keeps_case) for name in classes}
     require(stored["task"] == "classify" and 0 < len(keys) == len(classes) <= MOST_CLASSES)
+    select = optional(int, stored["select"])
+    require(select is None or select > 0)
     validation, why = _validation(stored, width), stored["validation_reason"]
     require(len(stored["role_reasons"]) <= width and len(stored["kind_reasons"]) <= width)
     return Plan(
@@ -55,6 +58,7 @@ def plan_from_json(stored: Any, table: Table) -> Plan:
         {index: _reason(each) for index, each in enumerate(stored["role_reasons"])},
         {index: of_type(str, each) for index, each in enumerate(stored["kind_reasons"])},
         _reason(why) if why else Reason("", why_held_out_so(table, validation), SAVED.is_guess),
+        select=select,
     )
 
 

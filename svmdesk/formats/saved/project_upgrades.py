@@ -57,6 +57,7 @@ def _add_plan(work: Any) -> None:
         "folds": validation["folds"],
         "group": validation["group"],
         "time": None,
+        "select": None,
         "copies": "equal" if has_copies else "none",
         "role_reasons": [],
         "kind_reasons": [],

@@ -43,11 +43,11 @@ class HeldOutSample:
 
     @staticmethod
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
-        dataset, most = split.dataset, _MOST_SAMPLED_ROWS // split.count
+        dataset, most = split.dataset, max(1, _MOST_SAMPLED_ROWS // split.count)
         rows, donor_rows = _sample(len(fold.X), most), _sample(dataset.count, most)
-        truth = dataset.task.truth[fold.held_rows[rows]]
-        donors = fold.training.encoder.encode(dataset.cells[donor_rows], dataset.values)
-        return HeldOutSample(predictor, fold.X[rows], truth, donors)
+        truth = split.judged_rows.task.truth[fold.held_rows[rows]]
+        donors = fold.training.encoder.points(dataset.subset(donor_rows).with_columns(fold.columns))
+        return HeldOutSample(predictor, fold.X[rows], truth, donors.X)
 
 
 def cross_validate(
@@ -98,7 +98,8 @@ def _fit_and_predict(
     fold: Fold, whole: Model, progress: Progress
 ) -> Iterator[tuple[Predictor, Decisions]]:
     """A generator of one item, because work for a subprocess must be a generator."""
-    predictor = _refitted(fold, whole, progress).predictor
+    constant = fold.training.constant_predictor(whole.settings)
+    predictor = constant or _refitted(fold, whole, progress).predictor
     yield predictor, predictor.decide(fold.X, progress)
 
 

@@ -1,20 +1,31 @@
 """Divides rows into folds for cross-validation, and prepares each fold's training set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
+from svmdesk.model.evaluation.forward import NO_TIME, runs_of
+from svmdesk.model.learning.boundaries import Hyperplanes
+from svmdesk.model.learning.column_selection import most_useful_columns
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import train
 from svmdesk.model.points import Points
+from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
 from svmdesk.runtime.progress import Progress
 
 DEFAULT_FOLDS = 5
+_TIME_BLOCKS = 16
+
+Method = Literal["folds", "copies", "groups", "time"]
+"""Rows are held out singly, with their copies, with their group, or in the order of time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,35 +43,89 @@ class TrainingSet:
     def train(self, settings: Settings, start: Model | None, progress: Progress) -> Model:
         return train(self.encoder, self.points, settings, start, progress)
 
+    def constant_predictor(self, settings: Settings) -> Predictor | None:
+        """The predictor for rows that leave nothing to learn, as those of a single class do."""
+        task = self.points.task
+        if (score := task.constant_score) is None:
+            return None
+        boundaries = Hyperplanes(np.zeros((len(self.points.features), 1)), np.array([score]))
+        return Predictor(task.decision_rule(settings), self.encoder, boundaries)
+
 
 @dataclass(frozen=True, eq=False)
 class Fold:
     """The rows to train on, and the rows that are held out."""
 
     training: TrainingSet
-    held_rows: Indices
+    columns: Indices  # the dataset's columns that the training set uses
+    held_rows: Indices  # indices into the split's `judged_rows`
     X: Floats  # the held-out rows, encoded by the training set's encoder
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """A division of a dataset's rows into folds."""
+    """A division of a dataset's rows into folds.
+
+    By time, fold 0 is the latest run, and each fold is predicted from those with higher numbers.
+    The earliest run has the number `count` and is never judged. Rows with NO_TIME are not used.
+    """
 
     dataset: Dataset
     folds: Indices  # each row's fold
     wanted: int | None  # the number of folds that was asked for; None for leave-one-out
-    groups: Indices | None = None  # each row's group, counted from 0
+    method: Method = "folds"
+    # For each judged row, counted from 0, the set of rows whose errors may depend on its own.
+    groups: Indices | None = None
+    select: int | None = None  # how many columns each fold chooses; None for all
+    _columns: dict[int, Indices] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def count(self) -> int:
-        return int(self.folds.max()) + 1
+        return int(self.folds.max()) + (self.method != "time")
+
+    @cached_property
+    def judged(self) -> Indices:
+        """The indices of the rows that get a held-out prediction."""
+        return np.flatnonzero((self.folds != NO_TIME) & (self.folds < self.count))
+
+    @cached_property
+    def judged_folds(self) -> Indices:
+        return self.folds[self.judged]
+
+    @cached_property
+    def judged_rows(self) -> Rows:
+        dataset, judged = self.dataset, self.judged
+        if len(judged) == dataset.count:
+            return dataset
+        return Rows(dataset.task.subset(judged), dataset.rows[judged], dataset.lines[judged])
+
+    def training_rows(self, number: int) -> Indices:
+        return np.flatnonzero(
+            self.folds > number if self.method == "time" else self.folds != number
+        )
+
+    def columns(self, number: int) -> Indices:
+        """The columns that a fold uses, which are chosen from its training rows alone."""
+        if self.select is None:
+            return np.arange(len(self.dataset.columns))
+        if number not in self._columns:
+            seen = self.dataset.subset(self.training_rows(number))
+            self._columns[number] = most_useful_columns(seen, self.select)
+        return self._columns[number]
 
     def fold(self, number: int) -> Fold:
-        dataset, held_rows = self.dataset, np.flatnonzero(self.folds == number)
-        seen = np.flatnonzero(self.folds != number)
-        training = TrainingSet.of(replace(dataset.subset(seen), task=dataset.task.for_fold(seen)))
-        X = training.encoder.encode(dataset.cells[held_rows], dataset.values)
-        return Fold(training, held_rows, X)
+        columns, seen = self.columns(number), self.training_rows(number)
+        dataset, held_rows = self.dataset.with_columns(columns), self.judged_folds == number
+        # Going forward, the whole table's class shares would be knowledge of the future.
+        task = dataset.task.for_fold(seen, keeps_shares=self.method != "time")
+        training = TrainingSet.of(replace(dataset.subset(seen), task=task))
+        X = training.encoder.encode(dataset.cells[self.judged[held_rows]], dataset.values)
+        return Fold(training, columns, np.flatnonzero(held_rows), X)
+
+    def whole(self) -> TrainingSet:
+        """All the rows, as the final model is trained on them."""
+        columns = most_useful_columns(self.dataset, self.select)
+        return TrainingSet.of(self.dataset.with_columns(columns))
 
 
 def can_split(dataset: Dataset) -> bool:
@@ -68,21 +133,34 @@ def can_split(dataset: Dataset) -> bool:
 
 
 def split(
-    dataset: Dataset, wanted: int | None = DEFAULT_FOLDS, groups: Indices | None = None
+    dataset: Dataset,
+    wanted: int | None = DEFAULT_FOLDS,
+    groups: Indices | None = None,
+    method: Method = "groups",
 ) -> Split:
-    """Folds that follow the task's strata. Raises InputError if a fold could not be trained."""
+    """Folds that follow the task's strata. Raises InputError if there are too few rows.
+
+    `method` says what the groups are. A single group cannot be held out, so it is ignored.
+    """
     task = dataset.task
     if not can_split(dataset):
         raise InputError(task.TOO_FEW_TO_HOLD_OUT)
-    if wanted is None:
-        folds = np.arange(dataset.count) if groups is None else groups
-    elif groups is None:
-        folds = assign_folds(task.strata, min(wanted, task.most_folds))
-    else:
-        folds = _assign_groups(task.strata, groups, min(wanted, task.most_folds))
-    if groups is not None:
-        task.check_folds(folds)
-    return Split(dataset, folds, wanted, groups)
+    count = min(wanted or 0, task.most_folds)
+    if groups is None or not groups.any():
+        folds = assign_folds(task.strata, count) if count else np.arange(dataset.count)
+        return Split(dataset, folds, wanted)
+    folds = _assign_groups(task.strata, groups, count) if count else groups
+    return Split(dataset, folds, wanted, method, groups)
+
+
+def forward_split(dataset: Dataset, wanted: int | None, times: Floats) -> Split | None:
+    """Folds that are each predicted from all earlier rows. None if there are not two times."""
+    runs = runs_of(times, wanted and wanted + 1)
+    if runs.max(initial=0) < 1 or not can_split(dataset):
+        return None
+    folds = np.where(runs == NO_TIME, NO_TIME, runs.max() - runs)
+    # Rows that are close in time err together, so intervals and the bootstrap go by blocks of them.
+    return Split(dataset, folds, wanted, "time", runs_of(times[runs > 0], _TIME_BLOCKS))
 
 
 def assign_folds(strata: Codes | Floats, folds: int) -> Indices:

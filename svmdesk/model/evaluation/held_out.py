@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Indices, Mask
-from svmdesk.model.evaluation.folds import Fold, Split
+from svmdesk.model.evaluation.folds import Fold, Method, Split
 from svmdesk.model.evaluation.intervals import (
     FOLD_VARIANCE_FACTOR,
     Interval,
@@ -29,13 +29,15 @@ class HeldOut:
     predicted: Labels
     scores: NDArray[np.floating]
     groups: Indices | None = None
+    method: Method | None = None  # None for a test table
 
     @staticmethod
     def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
         """To be filled by `record`. The tuner keeps many, so it asks for single precision."""
-        truth = split.dataset.task.truth
+        truth = split.judged_rows.task.truth
         predicted, scores = np.zeros_like(truth), np.zeros(len(truth), precision)
-        return HeldOut(split.dataset, split.folds, predicted, scores, split.groups)
+        rows, folds = split.judged_rows, split.judged_folds
+        return HeldOut(rows, folds, predicted, scores, split.groups, split.method)
 
     def record(self, fold: Fold, decisions: Decisions) -> None:
         largest = float(np.finfo(self.scores.dtype).max)
@@ -52,7 +54,7 @@ class HeldOut:
     @property
     def is_cross_validated(self) -> bool:
         """False for a test table."""
-        return bool(self.folds.any())
+        return self.method is not None
 
     @cached_property
     def confusion(self) -> Confusion:

@@ -48,10 +48,10 @@ def by_weight(classifier: Classifier) -> Importance:
 
 
 def by_shuffling(
-    samples: Sequence[HeldOutSample], balanced: bool, progress: Progress
+    samples: Sequence[HeldOutSample], columns: Sequence[str], balanced: bool, progress: Progress
 ) -> Importance:
     """Permutation importance: the held-out score lost if a column takes other rows' values."""
-    columns, rng = samples[0].predictor.encoder.columns, np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     truth = np.concatenate([sample.truth for sample in samples])
     cells = len(columns) * sum(sample.X.size for sample in samples)
     shuffles = max(1, min(_MOST_SHUFFLES, _SHUFFLED_ROWS // len(truth), _SHUFFLED_CELLS // cells))
@@ -62,11 +62,13 @@ def by_shuffling(
         return Confusion.of(expected, given, int(max(truth.max(), given.max())) + 1).score(balanced)
 
     unshuffled = score([_predicted(sample, sample.X, progress) for sample in samples], 1)
+    # A fold that chose its own columns may lack one, and then loses nothing by its shuffling.
+    indices = [{name: i for i, name in enumerate(s.predictor.encoder.columns)} for s in samples]
     values = np.empty(len(columns))
-    for column in range(len(columns)):
+    for column, name in enumerate(columns):
         step, predictions = subtask(progress, column / len(columns)), []
-        for sample in samples:
-            features = np.flatnonzero(sample.predictor.encoder.sources == column)
+        for sample, index_of in zip(samples, indices, strict=True):
+            features = np.flatnonzero(sample.predictor.encoder.sources == index_of.get(name))
             X = np.tile(sample.X, (shuffles, 1))
             donors = rng.integers(len(sample.donors), size=len(X))
             X[:, features] = sample.donors[np.ix_(donors, features)]

@@ -1,37 +1,15 @@
-"""Detects two kinds of data leakage: duplicate rows, and a column that gives the class away."""
+"""Detects a column that gives the class away."""
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.model.arrays import Codes, Floats
 from svmdesk.model.dataset import Dataset
 from svmdesk.runtime.progress import Progress
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
 _SAMPLE = 5000  # rows
 _FEWEST_ROWS, _FEWEST_RARER_ROWS = 30, 10  # with fewer, some column would fit by chance
 _FEWEST_COLUMNS = 3  # with fewer, the user can see such a column in the plot
 _MOST_MISFITS = 0.02  # as a share of the rows outside the largest class
-
-
-def copy_groups(cells: Floats) -> Indices:
-    """A group number for each row, counted from 0. Equal rows share one."""
-    keys = np.zeros(len(cells), np.uint64)
-    for column in cells.T:
-        bits = np.where(np.isnan(column), np.nan, column + 0.0).view(np.uint64)  # one NaN, one 0
-        for half in (bits >> np.uint64(32), bits & np.uint64(0xFFFFFFFF)):
-            keys = (keys ^ half) * _MIXER
-            keys ^= keys >> np.uint64(29)
-    return np.unique(keys, return_inverse=True)[1]
-
-
-def has_a_copy_elsewhere(cells: Floats, classes: Codes, folds: Indices) -> Mask:
-    """Whether another fold holds a row with the same cells and the same class."""
-    groups = copy_groups(np.column_stack([cells, classes]))
-    first, last = np.full(groups.max() + 1, folds.max()), np.zeros(groups.max() + 1, np.intp)
-    np.minimum.at(first, groups, folds)
-    np.maximum.at(last, groups, folds)
-    is_spread: Mask = first != last
-    return is_spread[groups]
 
 
 def leaking_columns(dataset: Dataset, progress: Progress) -> tuple[str, ...]:

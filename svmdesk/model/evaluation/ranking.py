@@ -17,7 +17,7 @@ class Ranking:
     thresholds: Floats
     hits: Indices  # true positives
     false_alarms: Indices  # false positives
-    fold_aucs: tuple[float, ...] = ()  # with groups: the AUC of each fold that has both classes
+    fold_aucs: tuple[float, ...] = ()  # by groups or time: of each fold that has both classes
 
     @staticmethod
     def of(held_out: HeldOut) -> "Ranking | None":
@@ -28,7 +28,7 @@ class Ranking:
             return None
         scores, truth = held_out.scores, held_out.rows.classification.membership
         pooled = Ranking._of_scores(scores, truth)
-        if held_out.groups is None:
+        if held_out.method not in ("groups", "time"):
             return pooled
         order = np.argsort(held_out.folds)
         folds = np.split(order, np.cumsum(np.bincount(held_out.folds))[:-1])
@@ -60,7 +60,7 @@ class Ranking:
     def auc(self) -> float:
         """The chance that a +1 row outscores a −1 row, with ties counting half.
 
-        With groups it is the mean over the folds, as their models' scores are not comparable.
+        By groups or time it is the mean over the folds, whose models' scores are not comparable.
         """
         if self.fold_aucs:
             return float(np.mean(self.fold_aucs))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
-from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.task import Labels, Part, Task
 from svmdesk.model.tasks.voting import Pair, Vote, pairs_of
@@ -135,21 +135,7 @@ class Classification(Task):
         """The most folds that can each hold rows of the two largest classes."""
         return sorted(self.sizes)[-2]
 
-    def check_folds(self, folds: Indices) -> None:
-        confined: dict[int, list[str]] = {}  # by fold, the classes that occur in no other
-        for index, name in enumerate(self.classes):
-            own = folds[self.membership == index]
-            if own.min() == own.max():
-                confined.setdefault(int(own[0]), []).append(name)
-        for names in confined.values():
-            if len(names) >= len(self.classes) - 1:
-                raise InputError(
-                    f"Every row of “{names[0]}” is in one group, so it cannot be both learned and "
-                    "held out.",
-                    Remedy("ungrouped"),
-                )
-
-    def for_fold(self, indices: Indices) -> Self:
+    def for_fold(self, indices: Indices, *, keeps_shares: bool = True) -> Self:
         """Classes without rows are left out, and the others keep their share of the total cost.
 
         Holding rows out tips the class balance against their own class. With a small C that alone
@@ -157,10 +143,14 @@ class Classification(Task):
         """
         seen = self.subset(indices)
         present = np.flatnonzero(seen.sizes).astype(np.int16)
+        if len(present) == 1:  # a decision rule needs a second class, though it has no rows
+            present = np.array([0, max(1, present[0])], np.int16)
         if len(present) < len(self.classes):
             classes = tuple(self.classes[index] for index in present)
             membership = present.searchsorted(seen.membership).astype(np.int16)
             seen = replace(seen, classes=classes, membership=membership, original_indices=present)
+        if not (keeps_shares and all(seen.sizes)):
+            return seen
         sizes, whole_sizes = np.array(seen.sizes), np.array(self.sizes)[present]
         factors = (whole_sizes * sizes.sum()) / (sizes * whole_sizes.sum())
         if (factors == 1).all():
@@ -168,10 +158,15 @@ class Classification(Task):
         weights = 1.0 if seen.weights is None else seen.weights
         return replace(seen, weights=weights * factors[seen.membership])
 
+    @property
+    def constant_score(self) -> float | None:
+        return None if all(self.sizes) else float(self.y[0])
+
     def row_scores(self, predicted: Labels, indices: Indices) -> Mask:
         """Whether each prediction is right, so the metric is accuracy."""
         is_right: Mask = predicted == self.membership[indices]
         return is_right
 
     def baseline(self, balanced: bool) -> float:
-        return 1 / len(self.sizes) if balanced else max(self.sizes) / len(self.membership)
+        present = sum(size > 0 for size in self.sizes)
+        return 1 / present if balanced else max(self.sizes) / len(self.membership)

@@ -110,12 +110,17 @@ class Task(ABC):
     def most_folds(self) -> int:
         return len(self.truth)
 
-    def check_folds(self, folds: Indices) -> None:  # noqa: B027
-        """Raise InputError if holding out one of these folds leaves too little to train on."""
+    def for_fold(self, indices: Indices, *, keeps_shares: bool = True) -> Self:
+        """The task to train on these rows alone. Its model must predict this task's labels.
 
-    def for_fold(self, indices: Indices) -> Self:
-        """The task to train on these rows alone. Its model must predict this task's labels."""
+        With `keeps_shares`, each stratum should weigh as much as it does among all the rows.
+        """
         return self.subset(indices)
+
+    @property
+    def constant_score(self) -> float | None:
+        """The score to give every point, if these labels leave nothing to learn."""
+        return None
 
     # The metric
 

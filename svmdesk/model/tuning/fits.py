@@ -53,6 +53,13 @@ def with_decisions(
         yield attempt, decisions
 
 
+def constant_fits(rows: TrainingSet, settings: Settings, costs: Sequence[float]) -> list[Fit]:
+    """One model for every C, if the rows leave nothing to learn. Otherwise there are none."""
+    predictor = rows.constant_predictor(settings)
+    # The margin is given as 0, so that the other folds' margins still order the candidates.
+    return [Fit(C, predictor, 0.0, 0.0, 0) for C in costs] if predictor else []
+
+
 def exact_fits(
     rows: TrainingSet, settings: Settings, costs: Sequence[float], progress: Progress
 ) -> Iterator[Fit]:

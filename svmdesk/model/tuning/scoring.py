@@ -26,6 +26,7 @@ class Outcomes:
     row_scores: NDArray[Any]  # rows × models, from `Task.row_scores`
     strata: Codes
     groups: Indices | None = None  # each row's, if the rows of a group are held out together
+    linear_count: int = 0  # in the order of preference, so many models come first as linear
 
     @staticmethod
     def of(
@@ -72,6 +73,20 @@ class Outcomes:
             totals += means, variances / divisors
             present += sizes > 0
         return totals[0] / present, np.sqrt(totals[1]) / present
+
+    def difference_errors(self, counts: Floats, firsts: Indices, seconds: Indices) -> Floats:
+        """For each draw, the standard error of the difference between two models' scores."""
+        by_model = self.row_scores.T
+        differences = np.subtract(by_model[firsts], by_model[seconds], dtype=np.float64)
+        variances, present = np.zeros((2, len(counts)))
+        for stratum in np.unique(self.strata):
+            own, values = counts[:, self.strata == stratum], differences[:, self.strata == stratum]
+            sizes = np.maximum(own.sum(axis=1), 1)
+            means, squares = ((own * each).sum(axis=1) / sizes for each in (values, values**2))
+            variances += np.maximum(squares - means**2, 0) / sizes
+            present += own.any(axis=1)
+        errors: Floats = np.sqrt(variances) / present
+        return errors
 
     def out_of_bag(self, counts: Floats, models: Indices) -> Floats:
         """For each draw, its model's score in each stratum on the rows that were not drawn.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.evaluation.folds import Split, TrainingSet
+from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.fits import approximate_fits
 from svmdesk.model.tuning.scoring import SURE
-from svmdesk.model.tuning.selection import chosen, within_one_error
+from svmdesk.model.tuning.selection import highest_or_linear
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.model.tuning.tuner import Entry, Tuner
 from svmdesk.runtime.progress import Progress, no_progress, subtask
@@ -21,8 +21,8 @@ _MOST_EXTENSIONS = 8  # of each kernel's grid
 
 def search(split: Split, scope: Scope, progress: Progress = no_progress) -> Iterator[Standings]:
     """Yield the standings after each round, and then the final ones. It is thread-safe."""
-    tuner, done = Tuner(split, scope.settings.balanced, approximate_fits), 0.0
-    race = _Race(tuner, scope)
+    tuner = Tuner(split, scope.settings.balanced, approximate_fits, highest_or_linear)
+    race, done = _Race(tuner, scope), 0.0
     while runners := race.next_runners() or race.extend_grid():
         work = [(entry, fold) for entry in runners for fold in _next_folds(entry, split.count)]
         to_come = sum(split.count - entry.folds_done for entry in race.running())
@@ -50,7 +50,7 @@ class _Race:
         self._tuner, self._scope = tuner, scope
         self._dropped = set[Entry]()  # they stay in the standings, with the folds they have done
         self._extensions = dict.fromkeys(scope.kernels, 0)
-        tuner.add(scope.first_candidates(TrainingSet.of(tuner.split.dataset)))
+        tuner.add(scope.first_candidates(tuner.split.whole()))
 
     def running(self) -> list[Entry]:
         return [each for each in self._tuner.entries.values() if each not in self._dropped]
@@ -68,7 +68,7 @@ class _Race:
         return [each for each in running if each.folds_done < self._tuner.split.count]
 
     def drop_the_hopeless(self) -> None:
-        """Drop the entries that, by the folds so far, surely cannot be chosen.
+        """Drop the entries that, by the folds so far, surely have little to offer over a rival.
 
         Each kernel's leader stays, so that the kernels can be compared on all the rows.
         """
@@ -78,15 +78,15 @@ class _Race:
             rivals.sort(key=lambda each: each.preference)
             outcomes = self._tuner.outcomes(rivals, done)
             scores, errors = outcomes.pooled
-            top, kept = int(scores.argmax()), list[int]()
-            final_error = errors[top] * math.sqrt(done / fold_count)
-            worst_first = np.argsort(-scores, kind="stable")[::-1]
-            leaders = {rivals[index].settings.kernel: index for index in worst_first}.values()
-            for index, entry in enumerate(rivals):
-                leads = outcomes.greatest_leads(index)
-                # To be chosen, it must come within one standard error of the top, and lead every
-                # simpler model by more than one.
-                is_hopeless = leads[top] < -final_error or (leads[kept] < final_error).any()
+            final_error = errors[scores.argmax()] * math.sqrt(done / fold_count)
+            best_first, kept = np.argsort(-scores, kind="stable").tolist(), list[int]()
+            leaders = {rivals[index].settings.kernel: index for index in best_first[::-1]}.values()
+            for index in best_first:
+                entry, leads = rivals[index], outcomes.greatest_leads(index)
+                # A linear model can be chosen without a lead over the kernels.
+                is_linear = entry.settings.is_linear
+                peers = [each for each in kept if not is_linear or rivals[each].settings.is_linear]
+                is_hopeless = (leads[peers] < final_error).any() or leads.min() < -final_error
                 if is_hopeless and entry.folds_done == done and index not in leaders:
                     self._dropped.add(entry)
                 else:
@@ -99,7 +99,7 @@ class _Race:
             return []
         outcomes = self._tuner.outcomes(finalists)
         scores, errors = outcomes.pooled
-        promising = scores[chosen(outcomes, within_one_error)] - SURE * errors[scores.argmax()]
+        promising = scores.max() - SURE * errors[scores.argmax()]
         score_of = dict(zip(finalists, scores.tolist(), strict=True))
         for kernel, extensions in self._extensions.items():
             own = [each for each in finalists if each.settings.kernel == kernel]

@@ -13,32 +13,43 @@ MOST_DRAWS, FEWEST_DRAWS = 1000, 100
 _DRAWN_ROWS = 20_000_000  # the budget over all draws, which limits their number
 _BLOCK = 1 << 21  # drawn rows in memory at a time
 _TIE = 1e-12
+_LINEAR_ALLOWANCE = 0.5  # standard errors of the difference
 
-Rule = Callable[[Floats, Floats], Indices]
-"""Takes scores and their standard errors, as draws × models, and gives each draw's chosen model.
+Rule = Callable[[Outcomes, Floats], Indices]
+"""Gives each draw's chosen model, from how often each row was drawn, as draws × rows.
 
 The models are in the order of preference.
 """
 
 
-def within_one_error(scores: Floats, errors: Floats) -> Indices:
-    """The tuner's rule: the first model within one standard error of the highest score."""
+def highest_or_linear(outcomes: Outcomes, counts: Floats) -> Indices:
+    """The search's rule: the highest score, unless the best linear model is close behind it."""
+    scores = outcomes.resampled(counts)[0]
+    tops = _first_highest(scores)
+    if not outcomes.linear_count:
+        return tops
+    linear, draws = _first_highest(scores[:, : outcomes.linear_count]), np.arange(len(counts))
+    allowances = _LINEAR_ALLOWANCE * outcomes.difference_errors(counts, tops, linear)
+    return np.where(scores[draws, tops] - scores[draws, linear] < allowances, linear, tops)
+
+
+def within_one_error(outcomes: Outcomes, counts: Floats) -> Indices:
+    """A grid's rule: the first model within one standard error of the highest score."""
+    scores, errors = outcomes.resampled(counts)
     tops = scores.argmax(axis=1)[:, None]
     least = np.take_along_axis(scores - errors, tops, axis=1)
     firsts: Indices = (scores >= least - _TIE).argmax(axis=1)
     return firsts
 
 
-def highest(scores: Floats, errors: Floats) -> Indices:
+def highest(outcomes: Outcomes, counts: Floats) -> Indices:
     """The greediest rule, which stands for a user who picks a model from the grid."""
-    tops: Indices = scores.argmax(axis=1)
-    return tops
+    return _first_highest(outcomes.resampled(counts)[0])
 
 
 def chosen(outcomes: Outcomes, rule: Rule) -> int:
     """The index of the model that the rule chooses on all the rows."""
-    scores, errors = outcomes.pooled
-    return int(rule(scores[None], errors[None])[0])
+    return int(rule(outcomes, np.ones((1, outcomes.row_count)))[0])
 
 
 def corrected(
@@ -60,7 +71,7 @@ def corrected(
         picks = rng.integers(unit_count, size=(min(block, draws - first), unit_count))
         counts = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
         counts = counts[:, units]
-        found.append(outcomes.out_of_bag(counts, rule(*outcomes.resampled(counts))))
+        found.append(outcomes.out_of_bag(counts, rule(outcomes, counts)))
     shares = np.concatenate(found)
     # A draw may take every row of a rare class. That class then counts with its mean over the other
     # draws, or else a model that always misses it would score too well.
@@ -69,6 +80,11 @@ def corrected(
     # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
     plain = outcomes.interval_around(float(scores.mean()), model)
     return Interval(plain.score, min(low, plain.low), max(high, plain.high))
+
+
+def _first_highest(scores: Floats) -> Indices:
+    firsts: Indices = (scores >= scores.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
+    return firsts
 
 
 def _resampling_units(outcomes: Outcomes) -> Indices:

@@ -17,7 +17,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.fits import Fitter, approximate_fits, exact_fits, with_decisions
 from svmdesk.model.tuning.grids import central_steps, cost_range, grid_value, hard_threshold
 from svmdesk.model.tuning.scoring import Outcomes
-from svmdesk.model.tuning.selection import highest
+from svmdesk.model.tuning.selection import highest, within_one_error
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.model.tuning.tuner import Entry, Tuner
 from svmdesk.runtime.progress import Progress, no_progress, subtask
@@ -103,7 +103,7 @@ def sweep(
     settings, rows = replace(settings, hard=False), TrainingSet.of(dataset)
     # Linear fits are cheap enough to be exact, as the margins and slacks in the charts then are.
     fitter = exact_fits if settings.is_linear else approximate_fits
-    tuner = Tuner(split, settings.balanced, fitter) if split else None
+    tuner = Tuner(split, settings.balanced, fitter, within_one_error) if split else None
     result = _empty_grid(rows, settings, split, subtask(progress, 0.0))
     yield result
     gammas: tuple[float | None, ...] = result.gammas or (None,)

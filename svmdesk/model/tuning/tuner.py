@@ -14,7 +14,7 @@ from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import Settings
-from svmdesk.model.tuning.fits import Fitter, with_decisions
+from svmdesk.model.tuning.fits import Fitter, constant_fits, with_decisions
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import (
     FEWEST_DRAWS,
@@ -22,7 +22,6 @@ from svmdesk.model.tuning.selection import (
     Rule,
     chosen,
     corrected,
-    within_one_error,
 )
 from svmdesk.model.tuning.standings import Candidate, Chooser, Standings
 from svmdesk.runtime.progress import Progress
@@ -49,8 +48,8 @@ class Entry:
 
 
 class Tuner:
-    def __init__(self, split: Split, balanced: bool, fitter: Fitter) -> None:
-        self.split, self._balanced, self._fitter = split, balanced, fitter
+    def __init__(self, split: Split, balanced: bool, fitter: Fitter, rule: Rule) -> None:
+        self.split, self._balanced, self._fitter, self.rule = split, balanced, fitter, rule
         self.entries: dict[Settings, Entry] = {}
         self._discarded = set[Settings]()
 
@@ -97,12 +96,14 @@ class Tuner:
     def outcomes(self, entries: list[Entry], folds: int | None = None) -> Outcomes:
         """The entries' results on the first `folds` folds; by default, the folds all have done."""
         split = self.split
-        rows = np.flatnonzero(split.folds < (folds or min(each.folds_done for each in entries)))
+        done = folds or min(each.folds_done for each in entries)
+        rows = np.flatnonzero(split.judged_folds < done)
         groups = None
         if split.groups is not None:
             groups = np.unique(split.groups[rows], return_inverse=True)[1]
         predictions = [each.held_out.predicted[rows] for each in entries]
-        return Outcomes.of(split.dataset.task, rows, predictions, self._balanced, groups)
+        outcomes = Outcomes.of(split.judged_rows.task, rows, predictions, self._balanced, groups)
+        return replace(outcomes, linear_count=sum(each.settings.is_linear for each in entries))
 
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
         """The standings so far.
@@ -116,11 +117,11 @@ class Tuner:
         tried = (each for each in self.entries.values() if each.folds_done)
         return Standings(
             tuple(map(self._candidate, sorted(tried, key=lambda each: each.preference))),
-            self._candidate(finalists[chosen(outcomes, within_one_error)]),
+            self._candidate(finalists[chosen(outcomes, self.rule)]),
             float(errors[scores.argmax()]),
             self.split.count,
-            self.split.dataset.task.baseline(self._balanced),
-            self.corrected_score(within_one_error, progress, is_finished=is_finished),
+            self.split.judged_rows.task.baseline(self._balanced),
+            self.corrected_score(self.rule, progress, is_finished=is_finished),
             chooser,
             is_finished,
         )
@@ -144,8 +145,8 @@ class Tuner:
         progress: Progress,
     ) -> None:
         fold, predictions = self.split.fold(number), []
-        task = self.split.dataset.task
-        attempts = self._fitter(fold.training, shared, sorted(by_cost), progress)
+        task, rows, costs = self.split.judged_rows.task, fold.training, sorted(by_cost)
+        attempts = constant_fits(rows, shared, costs) or self._fitter(rows, shared, costs, progress)
         for attempt, decisions in with_decisions(attempts, fold.X, progress):
             entry = by_cost.pop(attempt.C)
             entry.held_out.record(fold, decisions)

@@ -1,7 +1,8 @@
 """The search for the best model: its standings, its choice, and the reason for that."""
 
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
+from svmdesk.analysis.best import has_a_rare_class
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.tuning import (
@@ -19,9 +20,8 @@ from svmdesk.workspace.workspace import Workspace
 
 _NO_SEARCH = "No search has been run on these data and folds."
 _INTRODUCTION = (
-    "Find best model compares linear and RBF machines over C and γ, on the columns that are ticked "
-    "under Data. It standardises them, and leaves out what looks like an identifier. It judges by "
-    "accuracy, or by balanced accuracy if Balance classes is ticked."
+    "Find best model compares linear and RBF machines over C and γ, on the standardised features. "
+    "It judges by accuracy, or by balanced accuracy if it balances the classes."
 )
 
 
@@ -38,7 +38,12 @@ class BestTab(Panel):
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
         )
         layout.addWidget(self.all_points, 100)
-        fill_layout(layout, None, label(_INTRODUCTION, FAINT, name="What the search does"))
+        self.balances = QCheckBox("Balance the rare class in the search")
+        self.balances.setChecked(searcher.balances_a_rare_class)
+        self.balances.toggled.connect(lambda on: setattr(searcher, "balances_a_rare_class", on))
+        fill_layout(
+            layout, None, self.balances, label(_INTRODUCTION, FAINT, name="What the search does")
+        )
         self._shown: Standings | None = None
         searcher.changed.connect(self.refresh_if_visible)
 
@@ -47,6 +52,7 @@ class BestTab(Panel):
         search = None if self.workspace.view.answer_hidden else searcher.standings
         outdated = None if self.workspace.view.answer_hidden else document.search
         self.verdict.setText(_verdict(searcher, search, outdated))
+        self.balances.setVisible(has_a_rare_class(self.workspace.figure.analysis))
         is_over = search is not None and search.is_finished
         self.use.setText("Use it again" if is_over else "Use the best so far")
         settings = document.without_threshold().settings

@@ -79,8 +79,5 @@ def _remark(evaluation: Evaluation) -> tuple[str, bool]:
     if wording.trades_accuracy(evaluation):
         balanced = percent(evaluation.score_by(balanced=True).score)
         return f"The threshold is moved: balanced accuracy {balanced}.", False
-    measure = score_name(evaluation.balanced).capitalize()
-    return (
-        f"{measure}, corrected for tuning." if evaluation.search else f"{measure} on unseen rows.",
-        False,
-    )
+    measure = f"{score_name(evaluation.balanced).capitalize()} on {wording.judged_on(evaluation)}"
+    return f"{measure}, corrected." if evaluation.search else f"{measure}.", False

@@ -1,10 +1,15 @@
-"""The controls for how rows are held out: folds or a test file, and groups."""
+"""The controls for how rows are held out: folds or a test file, and groups, copies or time."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout
 
 from svmdesk.analysis.evaluation import check_test_table
+from svmdesk.data.document import Document
+from svmdesk.data.kinds.date import DateKind
+from svmdesk.data.plan.headers import names_a_time
+from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Table
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
@@ -19,7 +24,12 @@ from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
 _FOLDS = 3, 5, 10
-_TEST, _NEW_TEST, _COPIES = "test", "new test", "copies"
+_TEST, _NEW_TEST = "test", "new test"
+_COPIES_TITLES = {
+    "none": "Rows at random",
+    "equal": "Copies together",
+    "near": "Near copies together",
+}
 
 
 class MethodBar(Panel):
@@ -28,14 +38,16 @@ class MethodBar(Panel):
         self._evaluator = evaluator
         self.method = combo_box("How rows are held out", lambda _: self._choose_method())
         self.groups = combo_box("Which rows are held out together", lambda _: self._choose_groups())
-        self.groups.setToolTip("Rows of one group, such as one patient's, are held out together")
+        self.groups.setToolTip(
+            "Hold groups or copies out together, or predict later rows from earlier ones"
+        )
         fill_layout(QHBoxLayout(self), self.method, self.groups).setContentsMargins(0, 0, 0, 0)
         self._shown: object = None
         evaluator.changed.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:
         document, test = self.workspace.document, self._evaluator.test
-        validation, state = document.plan.validation, (document.table, document.plan.label)
+        validation, state = document.plan.validation, (document.table, document.plan.for_training)
         if self._shown == (state, validation, test):
             return
         self._shown = state, validation, test
@@ -48,19 +60,7 @@ class MethodBar(Panel):
             [*methods, ("A test file…", _NEW_TEST)],
             _TEST if test else validation.folds,
         )
-        groups: list[tuple[str, object]] = [("No groups", None), ("Copies together", _COPIES)]
-        groups += [
-            (f"Groups by {column.name}", index)
-            for index, column in enumerate(document.table.columns)
-            if index != document.plan.label or index == validation.group
-        ]
-        set_combo_items(
-            self.groups,
-            groups,
-            _COPIES
-            if validation.group is None and validation.copies != "none"
-            else validation.group,
-        )
+        set_combo_items(self.groups, list(_divisions(document)), _division_of(validation))
         self.groups.setVisible(test is None)  # hidden to make room for the file's name
 
     def use_test_file(self, source: Source, instead: dialogs.Offer | None = None) -> None:
@@ -97,10 +97,34 @@ class MethodBar(Panel):
         self.refresh()
 
     def _choose_groups(self) -> None:
-        chosen = self.groups.currentData()
-        is_copies = chosen == _COPIES
-        group, copies = (None, "equal") if is_copies else (chosen, "none")
+        field, value = self.groups.currentData().split()
+        values = {"group": None, "time": None, "copies": "none"}
         try:
-            change_validation(self.workspace, group=group, time=None, copies=copies)
+            change_validation(
+                self.workspace, **values | {field: value if field == "copies" else int(value)}
+            )
         except InputError as error:
             dialogs.show_message(self, str(error))
+        self._shown = None
+        self.refresh()
+
+
+def _divisions(document: Document) -> Iterator[tuple[str, object]]:
+    """Each way to divide the rows: its title, and a field of Validation with its value."""
+    plan, columns = document.plan, document.table.columns
+    yield from ((title, f"copies {copies}") for copies, title in _COPIES_TITLES.items())
+    for index, column in enumerate(columns):
+        is_a_time = isinstance(plan.kinds[index], DateKind) or names_a_time(column)
+        if index == plan.validation.time or (is_a_time and index != plan.label):
+            yield f"Forward in {column.name}", f"time {index}"
+    for index, column in enumerate(columns):
+        if index != plan.label or index == plan.validation.group:
+            yield f"Groups by {column.name}", f"group {index}"
+
+
+def _division_of(validation: Validation) -> str:
+    if validation.time is not None:
+        return f"time {validation.time}"
+    return (
+        f"copies {validation.copies}" if validation.group is None else f"group {validation.group}"
+    )

@@ -65,10 +65,12 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "skip_gaps": ("Skip those rows", partial(choosing.fill_gaps, fill=False)),
     "group_copies": (
         "Keep copies together",
-        partial(choosing.change_validation, group=None, copies="equal"),
+        partial(
+            choosing.apply_request, title="Keep copies together", request=Request(group_copies=True)
+        ),
     ),
     "ungrouped": (
-        "Use no groups",
+        "Hold rows out at random",
         partial(choosing.change_validation, group=None, time=None, copies="none"),
     ),
     "smaller_cost": (

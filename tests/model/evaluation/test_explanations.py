@@ -12,9 +12,10 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.validation import Validation
+from svmdesk.model.evaluation.copies import copy_groups, has_a_copy_elsewhere
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.importance import by_shuffling, by_weight
-from svmdesk.model.evaluation.leaks import copy_groups, has_a_copy_elsewhere, leaking_columns
+from svmdesk.model.evaluation.leaks import leaking_columns
 from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.runtime.progress import no_progress
 
@@ -35,7 +36,7 @@ def test_shuffling_agrees_with_scikit_learn():
     y = (X[:, 0] ** 2 + 0.4 * X[:, 2] > 0.5).astype(np.int16)
     own = classifier_of(X[:300], y[:300], kernel="rbf", gamma=0.5)
     sample = HeldOutSample.of_test_rows(own.predictor, X[300:], y[300:])
-    found = by_shuffling([sample], False, no_progress)
+    found = by_shuffling([sample], sample.predictor.encoder.columns, False, no_progress)
     peer = SVC(gamma=0.5).fit(X[:300], y[:300])
     expected = permutation_importance(peer, X[300:], y[300:], random_state=0).importances_mean
     assert found.names == ("x1", "x3", "x2")
@@ -104,9 +105,9 @@ def test_a_columns_effect_is_what_putting_it_at_its_mean_takes_away(kernel, clas
 def test_copies_are_equal_rows_with_the_same_class_in_another_fold():
     cells = np.array([[0.0, np.nan], [-0.0, -np.nan], [1, 2], [1, 2], [2, 1], [2, 1], [1, 2]])
     classes, folds = np.array([0, 0, 1, 1, 1, 0, 0]), np.array([0, 1, 2, 2, 0, 1, 3])
-    assert has_a_copy_elsewhere(cells, classes, folds).tolist() == [True] * 2 + [False] * 5
+    assert has_a_copy_elsewhere(cells.T, classes, folds).tolist() == [True] * 2 + [False] * 5
     small_numbers = np.random.default_rng(0).integers(2, size=(50_000, 16)).astype(float)
-    assert copy_groups(small_numbers).max() + 1 == len(np.unique(small_numbers, axis=0))
+    assert copy_groups(small_numbers.T).max() + 1 == len(np.unique(small_numbers, axis=0))
 
 
 def test_a_shuffled_row_number_gives_the_class_away_and_noise_does_not():

@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation import cross_validation
+from svmdesk.model.evaluation.cross_validation import cross_validate
 from svmdesk.model.evaluation.folds import TrainingSet, split
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.runtime.progress import no_progress
@@ -94,11 +94,12 @@ def test_a_rare_class_is_spread_even_if_every_group_outnumbers_it(holders):
         assert np.bincount(folds).tolist() == [80] * 5
 
 
-def test_groups_that_hold_a_whole_class_are_refused():
+def test_groups_that_hold_a_whole_class_leave_it_unlearned():
     X, y = gaussians(np.random.default_rng(0), 20, 2)
     groups = np.unique(np.where(y > 0, -1, np.arange(20)), return_inverse=True)[1]
-    with pytest.raises(InputError, match="“1” is in one group"):
-        split(dataset(X, y), 5, groups)
+    held_out, _ = cross_validate(split(dataset(X, y), 5, groups), classifier_of(X, y), no_progress)
+    assert held_out.confusion.recalls[1] == 0
+    assert split(dataset(X, y), 5, groups * 0).count == 5  # a single group is ignored
 
 
 def test_folds_of_many_pairs_are_judged_alike_in_other_processes(monkeypatch):

@@ -19,7 +19,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.search import search
-from svmdesk.model.tuning.selection import corrected, within_one_error
+from svmdesk.model.tuning.selection import chosen, corrected, highest_or_linear
 from svmdesk.runtime.progress import no_progress
 
 BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
@@ -31,7 +31,7 @@ def searched(X, y, scope=BOTH):
 
 
 def bias_corrected(is_right, strata):
-    return corrected(Outcomes(is_right, strata), within_one_error, no_progress)
+    return corrected(Outcomes(is_right, strata), highest_or_linear, no_progress)
 
 
 def test_on_random_labels_the_score_averages_the_baseline():
@@ -66,12 +66,13 @@ def test_the_correction_leaves_a_clear_winner_its_score():
     assert found.score == pytest.approx(is_right[:, 2].mean(), abs=0.003)
 
 
-def test_a_line_is_preferred_where_it_does_as_well():
-    result = searched(*gaussians(np.random.default_rng(0), 300, 3, 3))
-    good = [c for c in result.candidates if c.score >= result.highest().score - result.error]
-    assert {"linear", "rbf"} == {c.settings.kernel for c in good}
-    assert min(c.settings.C for c in good if c.settings.is_linear) == result.best.settings.C
-    assert result.best.settings.is_linear
+@pytest.mark.parametrize(("lead", "expected"), [(0, 1), (2, 1), (3, 2)])
+def test_a_line_is_preferred_within_half_a_standard_error_of_the_difference(lead, expected):
+    # The two disagree on about 25 rows, so the difference has a standard error of about 5 rows.
+    is_right = np.ones((1000, 3), np.bool_)
+    is_right[:100, 0] = is_right[: 12 + lead, 1] = is_right[-12:, 2] = False
+    outcomes = Outcomes(is_right, np.zeros(1000, np.int16), linear_count=2)
+    assert chosen(outcomes, highest_or_linear) == expected
 
 
 def test_on_moons_it_matches_a_grid_search_on_fresh_rows_and_drops_the_hopeless():

@@ -291,10 +291,27 @@ def test_warnings_carry_their_remedies(user):
     user.drop(table_text(cells.repeat(3, axis=0), classes.repeat(3)))
     user.press(notice(user.evaluation(), "“x31” alone").button)
     assert "x31" not in user.settle().dataset.columns
-    assert "if copies are held out together" in user.evaluation().headline.text()
+    assert user.evaluation().method_bar.groups.currentText() == "Copies together"
+    user.pick(user.evaluation().method_bar.groups, "Rows at random")
     user.press(notice(user.evaluation(), "copies").button)
     assert notice(user.evaluation(), "better than guessing")
     assert user.evaluation().method_bar.groups.currentText() == "Copies together"
+
+
+def test_rows_in_time_order_are_judged_forward_with_the_best_columns_of_each_run(user):
+    X = np.random.default_rng(0).normal(size=(60, 4))
+    text = table_text(np.column_stack([1950 + np.arange(60), X]), X[:, 1] + X[:, 3] > 0)
+    user.drop(text.replace("x1", "year", 1))
+    page = user.evaluation()
+    assert page.method_bar.groups.currentText() == "Forward in year"
+    assert page.headline.text().startswith("Accuracy on later times")
+    user.press(user.window.model_panel.selects)
+    assert user.settle().dataset.columns == ("x3", "x5")
+    assert notice(user.evaluation(), "chose its own columns")
+    user.pick(page.method_bar.groups, "Rows at random")
+    assert user.evaluation().headline.text().startswith("Accuracy on new rows")
+    user.pick(page.method_bar.groups, "Forward in year")
+    assert "Judged on 50 rows" in user.evaluation().method.text()
 
 
 def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
@@ -303,7 +320,7 @@ def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
     user.pick(page.method_bar.groups, "Groups by Port")
     assert "grouped by Port" in user.evaluation().method.text()
     assert "Port" not in user.settle().dataset.columns
-    user.pick(page.method_bar.groups, "No groups")
+    user.pick(page.method_bar.groups, "Rows at random")
     assert "Port" in user.settle().dataset.columns
     assert not any("held out together" in note.text for note in user.workspace.figure.table_notes)
     user.pick(page.method_bar.method, "Leave one out")

@@ -29,7 +29,7 @@ def pin_of(figure: Figure) -> Pin | None:
     )
     if not can_be_pinned(figure):
         return None
-    features = analysis.document.plan.features
+    features = analysis.plan.features
     title = brief_settings(
         analysis.document.settings, kernel_machine.kernel if kernel_machine else None
     )
@@ -60,7 +60,7 @@ def can_be_pinned(figure: Figure) -> bool:
 def visible_pin(figure: Figure, style: Style) -> Pin | None:
     """The pin to draw, if any. A pin is hidden while other features than its own are chosen."""
     pin, analysis = style.pin, figure.analysis
-    if pin is None or pin.features != analysis.document.plan.features:
+    if pin is None or pin.features != analysis.plan.features:
         return None
     return pin if len(pin.offset) == len(analysis.points.features) <= 2 else None
 

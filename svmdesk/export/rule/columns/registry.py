@@ -21,7 +21,7 @@ _WRITERS: dict[type[ColumnKind], type[RuleColumn[Any]]] = {
 
 
 def rule_columns(analysis: Analysis) -> Iterator[RuleColumn[ColumnKind]]:
-    table, plan, first = analysis.table, analysis.document.plan, 0
+    table, plan, first = analysis.table, analysis.plan, 0
     encoder = analysis.required_classifier().encoder
     for index, parts in zip(plan.features, encoder.parts, strict=True):
         source, kind = table.columns[index], plan.kinds[index]

@@ -271,5 +271,5 @@ class _DrawLine(Gesture):
         position, document = snapped(self._canvas, pixel), self._workspace.document
         if (position != self._anchor).any():
             ends = ((float(end[0]), float(end[1])) for end in (self._anchor, position))
-            line = UserLine.through(self._name, document.plan.features, *ends)
+            line = UserLine.through(self._name, self._workspace.figure.analysis.features, *ends)
             self._workspace.change(f"Draw {self._name}", document.with_line(line), self)

@@ -200,7 +200,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
     """Whether the figure shows other data or other axes than the earlier one."""
     before, now = earlier.analysis.document, figure.analysis.document
-    if now.table is not before.table or now.plan.features != before.plan.features:
+    if now.table is not before.table or figure.analysis.features != earlier.analysis.features:
         return True
     if figure.plane.kind is not earlier.plane.kind:
         return True

@@ -158,7 +158,7 @@ class LinesPanel(Panel):
     def _store(self, verb: str, name: str, w: Floats, b: float, *, is_attempt: bool) -> None:
         document = self.workspace.document
         if self.workspace.is_editable:
-            line = UserLine(name, document.plan.features, tuple(w.tolist()), b)
+            line = UserLine(name, self.workspace.figure.analysis.features, tuple(w.tolist()), b)
             if is_attempt:
                 self._attempts.add(line)
             if line not in document.lines:

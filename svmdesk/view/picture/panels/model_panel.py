@@ -1,10 +1,12 @@
-"""The panel of model settings: kernel, hard or soft margin, C, standardising and balancing."""
+"""The panel of model settings: kernel, hard or soft margin, C, scaling and selecting."""
 
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
@@ -16,6 +18,7 @@ from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit, row
 from svmdesk.view.widgets.segmented_control import SegmentedControl
 from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.editing import select_columns
 from svmdesk.workspace.workspace import Workspace
 
 _COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
@@ -62,6 +65,17 @@ class ModelPanel(Panel):
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._check_box("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
+        self.selects = QCheckBox("Keep only the best")
+        self.selects.setToolTip("Keep the most useful columns. Each fold chooses them again.")
+        self.selects.clicked.connect(self._select)
+        self.select = QSpinBox(minimum=1, value=2)
+        self.select.setKeyboardTracking(False)
+        self.select.setAccessibleName("How many columns to keep")
+        self.select.valueChanged.connect(lambda count: select_columns(workspace, count))
+        self._selecting, self._of_columns = QWidget(), label()
+        self._of_columns.setWordWrap(False)
+        selecting = self.selects, self.select, self._of_columns, None
+        fill_layout(QHBoxLayout(self._selecting), *selecting).setContentsMargins(0, 0, 0, 0)
         check_boxes = row(self.standardize, self.balanced)
         fill_layout(
             QVBoxLayout(self),
@@ -71,6 +85,7 @@ class ModelPanel(Panel):
             self.gamma,
             self._polynomial,
             check_boxes,
+            self._selecting,
         )
         self._data_cost_range: list[float] = []
         self._cost_range_key: object = None
@@ -88,6 +103,20 @@ class ModelPanel(Panel):
         self._polynomial.setVisible(settings.uses("degree"))
         if not settings.is_linear:
             self._show_kernel(settings)
+        self._show_selection(self.workspace.document.plan)
+
+    def _show_selection(self, plan: Plan) -> None:
+        count = len(plan.features)
+        self._selecting.setVisible(count > 2 or plan.select is not None)
+        self.selects.setChecked(plan.select is not None)
+        self._of_columns.setText(f"of {counted(count, 'column')}")
+        self.select.blockSignals(True)
+        self.select.setMaximum(max(count, plan.select or 2))
+        self.select.setValue(plan.select or self.select.value())
+        self.select.blockSignals(False)
+
+    def _select(self, is_on: bool) -> None:
+        select_columns(self.workspace, self.select.value() if is_on else None)
 
     def _costs_to_span(self, analysis: Analysis) -> list[float]:
         """The values that C's slider must cover: a fixed range, and one from the data's scale.

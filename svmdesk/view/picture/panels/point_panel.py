@@ -122,7 +122,7 @@ def _parse_probe(analysis: Analysis, text: str) -> Floats:
         wanted = listed(dataset.columns[:4], len(dataset.columns))
         raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
     cells = []
-    plan = analysis.document.plan
+    plan = analysis.plan
     kinds = (plan.kinds[index] for index in plan.features)
     for part, name, values, kind in zip(parts, dataset.columns, dataset.values, kinds, strict=True):
         key, keys = (

@@ -48,7 +48,7 @@ class ResultPanel(Panel):
         self.chart = WeightsChart(theme)
         self._chart_title = label(role=FAINT)
         self.pick_two = button(
-            "Use only the two strongest features", lambda: keep_two_features(workspace)
+            "Keep only the best two columns", lambda: keep_two_features(workspace)
         )
         self._weights = QWidget()
         weights = fill_layout(QVBoxLayout(self._weights), self._chart_title, self.chart)

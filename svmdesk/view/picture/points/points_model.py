@@ -203,7 +203,7 @@ class PointsModel(QAbstractTableModel):
         if column == self.class_column:
             workspace.change("Change a class", document.with_cell(row, document.plan.label, typed))
         else:
-            feature = document.plan.features[column - 1]
+            feature = self.analysis.features[column - 1]
             workspace.change("Edit a point", document.with_cell(row, feature, typed))
         return True
 
@@ -216,7 +216,7 @@ class PointsModel(QAbstractTableModel):
             )
         if is_missing(text) or self._value_names(column) is not None:
             return text
-        plan = self.analysis.document.plan
+        plan = self.analysis.plan
         kind = plan.kinds[plan.features[column - 1]]
         measure = split_measure(text)
         if kind.holds_numbers and not (measure and (measure.limit or measure.unit)):

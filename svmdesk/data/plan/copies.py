@@ -1,0 +1,68 @@
+"""Guesses whether rows are copies or near copies of each other, which must then share a fold."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.data.classes import class_indices, has_value
+from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.validation import Copies, why_held_out_so
+from svmdesk.data.table import Table
+from svmdesk.model.arrays import Indices
+from svmdesk.model.evaluation.copies import copy_groups, has_copies, sample_of_near_copies
+
+_LEAST_SHARE = 0.02  # of some class's rows; fewer copies could not move a score noticeably
+
+
+def with_guessed_copies(table: Table, plan: Plan) -> Plan:
+    """A group or a time decides the folds alone, so with either no copies are sought."""
+    validation = plan.validation
+    is_open = validation.group is None and validation.time is None
+    copies = guess_copies(table, plan) if is_open else "none"
+    if copies == validation.copies:
+        return plan
+    validation = replace(validation, copies=copies)
+    reason = replace(plan.validation_reason, sentence=why_held_out_so(table, validation))
+    return replace(plan, validation=validation, validation_reason=reason)
+
+
+def with_copies_guessed_again(table: Table, before: Plan, plan: Plan) -> Plan:
+    """Which rows are copies depends on the features. The user's own choice of folds is kept."""
+    is_guess = before.validation_reason.is_guess
+    if not is_guess or _evidence(before) == _evidence(plan):
+        return plan
+    return with_guessed_copies(table, plan)
+
+
+def guess_copies(table: Table, plan: Plan) -> Copies:
+    label = table.columns[plan.label]
+    classes = class_indices(label, plan.classes, keep_case=plan.keeps_case).astype(np.intp) + 1
+    is_used = has_value(label) if len(plan.classes) == 1 else classes > 0
+    if not (plan.features and is_used.any()):
+        return "none"
+    used = slice(None) if is_used.all() else np.flatnonzero(is_used)
+    read = [plan.kinds[index].read(table.columns[index], table.decimal) for index in plan.features]
+    columns, classes = [cells.numbers[used] for cells in read], classes[used]
+    if sample := sample_of_near_copies(columns, [cells.values is not None for cells in read]):
+        rows, clumps = sample
+        if not _are_whole_classes(clumps, classes, rows):
+            return "near"
+    if not has_copies(columns):
+        return "none"
+    groups, sizes = copy_groups(columns), np.bincount(classes)
+    distinct = np.bincount(np.unique(groups * len(sizes) + classes) % len(sizes))
+    are_many = bool((sizes - distinct > _LEAST_SHARE * sizes).any())
+    is_wanted = are_many and not _are_whole_classes(groups, classes, np.arange(len(classes)))
+    return "equal" if is_wanted else "none"
+
+
+def _are_whole_classes(groups: Indices, classes: Indices, rows: Indices) -> bool:
+    """Whether most classes of these rows are one group each, and so just small, tight classes."""
+    count = int(classes.max()) + 1
+    group_counts = np.bincount(np.unique(groups * count + classes[rows]) % count)
+    return bool(2 * np.count_nonzero(group_counts == 1) > np.count_nonzero(group_counts))
+
+
+def _evidence(plan: Plan) -> object:
+    validation = plan.validation
+    return plan.label, plan.classes, plan.features, plan.kinds, validation.group, validation.time

@@ -1,0 +1,184 @@
+"""Finds rows that are copies or near copies of each other, and tells them from coincidences.
+
+Columns come as a sequence of arrays, each with a number, a category's index or NaN for every row.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.runtime.progress import Progress
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
+_CHANCE_ALLOWANCE = 2  # added to the copies of a shuffled table, whose count is itself random
+
+_MOST_MATES = 20  # the other rows of a row's clump
+_FEWEST_CLUMPS = 5  # anything larger than this part of the table is a cluster, not a clump
+_GAP_RATIO = 2.0  # the next row is at least this many times as far away as the last mate
+_EXCESS_SHARE = 0.5  # of rows in clumps, beyond the share in a shuffled table
+
+# Neighbours are sought within the leaves of random projection trees, which takes linear time. A
+# tree separates some near copies, so the clumps of several trees are merged.
+_LEAF_ROWS = 512
+_TREES, _DECIDING_TREES = 5, 3
+_PROJECTED_COLUMNS, _COMPARED_COLUMNS = 6, 256
+_SCALING_ROWS = 5000
+
+
+def copy_groups(columns: Sequence[Floats]) -> Indices:
+    """A group number for each row, counted from 0. Equal rows share one."""
+    return np.unique(_hashes(columns), return_inverse=True)[1]
+
+
+def has_copies(columns: Sequence[Floats]) -> bool:
+    """Whether rows are equal more than twice as often as with each column shuffled on its own."""
+    copies = _count_copies(columns)
+    if copies <= 2 * _CHANCE_ALLOWANCE:
+        return False
+    rng = np.random.default_rng(0)
+    by_chance = _count_copies([rng.permutation(column) for column in columns])
+    return copies > 2 * (by_chance + _CHANCE_ALLOWANCE)
+
+
+def has_a_copy_elsewhere(columns: Sequence[Floats], classes: Codes, folds: Indices) -> Mask:
+    """Whether another fold holds a row with the same cells and the same class."""
+    groups = copy_groups([*columns, classes.astype(np.float64)])
+    first, last = np.full(groups.max() + 1, folds.max()), np.zeros(groups.max() + 1, np.intp)
+    np.minimum.at(first, groups, folds)
+    np.maximum.at(last, groups, folds)
+    is_spread: Mask = first != last
+    return is_spread[groups]
+
+
+def sample_of_near_copies(
+    columns: Sequence[Floats], is_category: Sequence[bool]
+) -> tuple[Indices, Indices] | None:
+    """Some rows and a clump number for each, if far more rows lie in clumps than by chance.
+
+    The sample is a leaf of neighbouring rows, as a random one would leave their near copies out.
+    """
+    space, rng = _Space(columns, is_category), np.random.default_rng(0)
+    for _ in range(_DECIDING_TREES if space.count > _LEAF_ROWS else 1):
+        rows = next(space.leaves(rng))
+        # Equal rows are judged by `has_copies`, so each counts once here.
+        rows = rows[np.unique(_hashes(space.cells(rows).T), return_index=True)[1]]
+        cells = space.cells(rows)
+        links = _links(cells, space.is_category)
+        share = len(np.unique(links[0])) / len(rows)
+        if share <= _EXCESS_SHARE:
+            return None
+        by_chance = _links(rng.permuted(cells, axis=0), space.is_category)
+        if share - len(np.unique(by_chance[0])) / len(rows) <= _EXCESS_SHARE:
+            return None
+    return rows, _components(len(rows), links)
+
+
+def near_copy_groups(
+    columns: Sequence[Floats], is_category: Sequence[bool], progress: Progress
+) -> Indices:
+    """A group number for each row, counted from 0. Equal rows share one, as do those of a clump."""
+    _, distinct, equal = np.unique(_hashes(columns), return_index=True, return_inverse=True)
+    space = _Space([column[distinct] for column in columns], is_category)
+    rng, groups = np.random.default_rng(0), np.arange(space.count)
+    for _ in range(_TREES if space.count > _LEAF_ROWS else 1):
+        links = []
+        for rows in space.leaves(rng):
+            progress(None)
+            links.append(groups[rows[_links(space.cells(rows), space.is_category)]])
+        groups = _components(int(groups.max()) + 1, np.hstack(links))[groups]
+    return groups[equal]
+
+
+class _Space:
+    """The rows as points: numbers are standardised, and a gap takes its column's mean."""
+
+    def __init__(self, columns: Sequence[Floats], is_category: Sequence[bool]) -> None:
+        step = -(-len(columns) // _COMPARED_COLUMNS)
+        self._columns, self.count = columns[::step], len(columns[0])
+        self.is_category = np.array(is_category[::step], np.bool_)
+        scaling = [_mean_and_spread(c[:: 1 + self.count // _SCALING_ROWS]) for c in self._columns]
+        self._means, self._spreads = np.array(scaling).T
+
+    def cells(self, rows: Indices) -> Floats:
+        return np.column_stack([self._scaled(index, rows) for index in range(len(self._columns))])
+
+    def leaves(self, rng: np.random.Generator) -> Iterator[Indices]:
+        """All the rows, in sets of neighbours. Each set is worked out only when it is asked for."""
+        pending = [np.arange(self.count)]
+        while pending:
+            rows = pending.pop()
+            if len(rows) <= _LEAF_ROWS:
+                yield rows
+                continue
+            chosen = rng.permutation(len(self._columns))[:_PROJECTED_COLUMNS].tolist()
+            along = np.zeros(len(rows))
+            for index in chosen:
+                along += rng.normal() * self._scaled(index, rows)
+            is_low = np.zeros(len(rows), np.bool_)
+            is_low[np.argpartition(along, len(rows) // 2)[: len(rows) // 2]] = True
+            pending += [rows[is_low], rows[~is_low]]
+
+    def _scaled(self, index: int, rows: Indices) -> Floats:
+        with np.errstate(all="ignore"):
+            scaled: Floats = (self._columns[index][rows] - self._means[index]) / self._spreads[
+                index
+            ]
+        scaled[~(np.abs(scaled) < 1e100)] = 0.0  # a gap, or a number whose square would overflow
+        return scaled
+
+
+def _mean_and_spread(column: Floats) -> tuple[float, float]:
+    numbers = column[~np.isnan(column)]
+    if not len(numbers):
+        return 0.0, 1.0
+    with np.errstate(all="ignore"):
+        return float(numbers.mean()), float(numbers.std()) or 1.0
+
+
+def _links(cells: Floats, is_category: Mask) -> Indices:
+    """Two rows of indices, which join each row in a clump to each of its mates.
+
+    A row has k mates if its next neighbour is at least twice as far away as its k-th.
+    """
+    most = min(_MOST_MATES, len(cells) // _FEWEST_CLUMPS - 1)
+    if most < 1:
+        return np.empty((2, 0), np.intp)
+    numbers = cells[:, ~is_category] - cells[:, ~is_category].mean(axis=0)
+    norms = np.square(numbers).sum(axis=1)
+    squares = norms[:, None] + norms - 2 * numbers @ numbers.T
+    differing = np.zeros(squares.shape, np.int16)
+    for column in np.ascontiguousarray(cells[:, is_category].T, np.float32):
+        differing += column[:, None] != column
+    squares += 2 * differing  # as two one-hot features would add
+    np.fill_diagonal(squares, np.inf)
+    # The floor keeps rounding errors from making gaps between rows that are as good as equal.
+    nearest = np.sort(np.partition(squares, most, axis=1)[:, : most + 1]).clip(1e-12 * norms.max())
+    is_gap = (nearest[:, 1:] >= _GAP_RATIO**2 * nearest[:, :-1]) & (nearest[:, 1:] > 0)
+    last_mates = nearest[np.arange(len(cells)), most - 1 - is_gap[:, ::-1].argmax(axis=1)]
+    reach = np.where(is_gap.any(axis=1), last_mates, -np.inf)
+    return np.array(np.nonzero(squares <= reach[:, None]))
+
+
+def _components(count: int, links: Indices) -> Indices:
+    from scipy.sparse import coo_array, csgraph  # late, as SciPy is slow to import
+
+    graph = coo_array((np.ones(links.shape[1], np.bool_), tuple(links)), shape=(count, count))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1], np.intp)
+
+
+def _count_copies(columns: Sequence[Floats]) -> int:
+    """The number of rows that equal an earlier one."""
+    keys = np.sort(_hashes(columns))
+    return int(np.count_nonzero(keys[1:] == keys[:-1]))
+
+
+def _hashes(columns: Sequence[Floats] | Floats) -> NDArray[np.uint64]:
+    keys = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        bits = np.where(np.isnan(column), np.nan, column + 0.0).view(np.uint64)  # one NaN, one 0
+        for half in (bits >> np.uint64(32), bits & np.uint64(0xFFFFFFFF)):
+            keys = (keys ^ half) * _MIXER
+            keys ^= keys >> np.uint64(29)
+    return keys
