@@ -36,7 +36,12 @@ def by_svmdesk(training, test, label):
         words = ["best", table, "--label", label, "--save", project, "--json"]
         command = [sys.executable, "-m", "svmdesk", *map(str, words)]
         answer = subprocess.run(command, check=True, capture_output=True).stdout
-        return json.loads(answer)["accuracy"], svmdesk.load(project).predict(test)
+        model = svmdesk.load(project)
+    predicted = model.predict(test)
+    if not isinstance(model.classes[0], str):  # it predicts numbers, but the labels here are text
+        spellings = {float(text): text for text in training[label]}
+        predicted = [spellings.get(number) for number in predicted]
+    return json.loads(answer)["accuracy"], predicted
 
 
 def by_grid_search(training, test, label):
