@@ -110,8 +110,7 @@ class Duality:
     def slack_sum(self, points: Indices | slice) -> float | Fraction:
         if self.exact is None:
             return float(self.machine.solution.slack[points].sum())
-        margins = np.array(self.exact.margins)[points]
-        return sum(1 - margins[margins < 1], Fraction(0))
+        return sum(np.array(self.exact.slack)[points], Fraction(0))
 
     @cached_property
     def class_sums(self) -> tuple[float | Fraction, float | Fraction]:
@@ -137,8 +136,7 @@ class Duality:
         """The objective's slack term, ΣCᵢξᵢ; 0 for a hard margin."""
         if self.exact is None:
             return 0.0 if self.machine.settings.hard else self.machine.penalty
-        pairs = zip(self.exact.costs or (), self.exact.margins, strict=False)
-        return sum((cost * (1 - margin) for cost, margin in pairs if margin < 1), Fraction(0))
+        return self.exact.penalty
 
     @property
     def primal(self) -> float | Fraction:

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable
-from fractions import Fraction
 
 from svmdesk.data.table import number_text
 from svmdesk.homework.sets.request import Exercise
@@ -39,7 +38,6 @@ def _answers(exercise: Exercise) -> dict[str, object]:
         analysis.document.settings,
     )
     assert exact is not None
-    slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
     weights: dict[str, object] = {}
     if isinstance(exact, ExactLinear):
         weights = {"w1": _decimal(exact.w[0]), "w2": _decimal(exact.w[1])}
@@ -58,12 +56,12 @@ def _answers(exercise: Exercise) -> dict[str, object]:
         "b": _decimal(exact.b),
         "margin": _decimal(machine.solution.margin),
         "objective": _decimal(sum(exact.alpha) - exact.norm_squared / 2),
-        "total_slack": _decimal(sum(slack)),
+        "total_slack": _decimal(exact.total_slack),
         "misclassified": machine.counts[SlackState.MISCLASSIFIED],
-        "nonseparable": sum(map(bool, slack)),
+        "nonseparable": sum(map(bool, exact.slack)),
         "support_vectors": _vector(number for number, value in enumerate(exact.alpha, 1) if value),
         "alpha": _vector(exact.alpha),
-        "slack": _vector(slack),
+        "slack": _vector(exact.slack),
         "score": f"f(x) = {score.translate(_AS_ASCII)}",
         "new_point": _vector(map(_decimal, x.tolist())),
         "new_class": 1 if is_positive else -1,

@@ -44,9 +44,7 @@ class Workings:
         self.total_slack: Number = machine.total_slack
         self.penalty: Number = machine.penalty
         if exact is not None and exact.costs is not None:
-            slack = [max(1 - margin, Fraction(0)) for margin in exact.margins]
-            self.total_slack = sum(slack)
-            self.penalty = sum(cost * value for cost, value in zip(exact.costs, slack, strict=True))
+            self.total_slack, self.penalty = exact.total_slack, exact.penalty
         alpha = np.array(self.alpha, float)
         is_bound = alpha >= machine.costs * (1 - 1e-14)
         self.support: list[int] = np.flatnonzero(alpha).tolist()

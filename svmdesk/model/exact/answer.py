@@ -13,6 +13,7 @@ from svmdesk.model.exact.rational import (
     complementary,
     simple_fraction,
 )
+from svmdesk.model.exact.slack import ExactSlack
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -24,7 +25,7 @@ _MAX_FEATURES = 12
 
 
 @dataclass(frozen=True)
-class ExactLinear:
+class ExactLinear(ExactSlack):
     """A linear SVM's optimum in fractions."""
 
     w: tuple[Fraction, ...]

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.exact.rational import NoSimpleFraction, as_typed, complementary, simple_fraction
+from svmdesk.model.exact.slack import ExactSlack
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 
@@ -17,7 +18,7 @@ Exponents = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class ExactPolynomial:
+class ExactPolynomial(ExactSlack):
     """A polynomial SVM's optimum in fractions."""
 
     alpha: tuple[Fraction, ...]

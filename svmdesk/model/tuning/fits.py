@@ -44,13 +44,13 @@ Fitter = Callable[[TrainingSet, Settings, Sequence[float], Progress], Iterator[F
 
 
 def with_decisions(
-    attempts: Iterable[Fit], X: Floats, progress: Progress
+    fits: Iterable[Fit], X: Floats, progress: Progress
 ) -> Iterator[tuple[Fit, Decisions]]:
     """Each fit with its predictions for X. A model that repeats is not evaluated again."""
-    for attempt in attempts:
-        if not attempt.is_as_before:
-            decisions = attempt.predictor.decide(X, progress)
-        yield attempt, decisions
+    for fit in fits:
+        if not fit.is_as_before:
+            decisions = fit.predictor.decide(X, progress)
+        yield fit, decisions
 
 
 def constant_fits(rows: TrainingSet, settings: Settings, costs: Sequence[float]) -> list[Fit]:
@@ -115,7 +115,7 @@ def _along_paths(
             tally.is_support[members] |= problem.of_rows(estimate.beta, len(members)) != 0
             reached.append(tally)
             if part == parts[-1]:  # at once, so that a caller who has seen enough can stop
-                yield tally.attempt(encoder, points, kernel, settings)
+                yield tally.fit(encoder, points, kernel, settings)
         if not (tallies := reached):
             return
 
@@ -130,7 +130,7 @@ class _Tally:
         self.is_as_before = True
         self.is_support = np.zeros(count, np.bool_)
 
-    def attempt(
+    def fit(
         self, encoder: Encoder, points: Points, kernel: Kernel | None, settings: Settings
     ) -> Fit:
         boundaries = self._boundaries(encoder, points, kernel)

@@ -163,11 +163,11 @@ def _fit_all_rows(
 ) -> tuple[Trial, ...]:
     points, shared, trials = rows.points, candidates[0], []
     every_row = np.arange(points.count)
-    attempts = fitter(rows, shared, [each.C for each in candidates], progress)
-    for attempt, decisions in with_decisions(attempts, points.X, progress):
+    fits = fitter(rows, shared, [each.C for each in candidates], progress)
+    for fit, decisions in with_decisions(fits, points.X, progress):
         outcomes = Outcomes.of(points.task, every_row, [decisions.predicted], shared.balanced)
-        sizes = attempt.margin, attempt.total_slack, attempt.support_count, len(points.task.parts)
-        trials.append(Trial(replace(shared, C=attempt.C), *sizes, outcomes.pooled[0].item()))
+        sizes = fit.margin, fit.total_slack, fit.support_count, len(points.task.parts)
+        trials.append(Trial(replace(shared, C=fit.C), *sizes, outcomes.pooled[0].item()))
     return tuple(trials)
 
 

@@ -146,11 +146,11 @@ class Tuner:
     ) -> None:
         fold, predictions = self.split.fold(number), []
         task, rows, costs = self.split.judged_rows.task, fold.training, sorted(by_cost)
-        attempts = constant_fits(rows, shared, costs) or self._fitter(rows, shared, costs, progress)
-        for attempt, decisions in with_decisions(attempts, fold.X, progress):
-            entry = by_cost.pop(attempt.C)
+        fits = constant_fits(rows, shared, costs) or self._fitter(rows, shared, costs, progress)
+        for fit, decisions in with_decisions(fits, fold.X, progress):
+            entry = by_cost.pop(fit.C)
             entry.held_out.record(fold, decisions)
-            entry.margins[number] = attempt.margin
+            entry.margins[number] = fit.margin
             if stops_early:
                 predictions.append(entry.held_out.predicted[fold.held_rows])
                 outcomes = Outcomes.of(task, fold.held_rows, predictions, self._balanced)

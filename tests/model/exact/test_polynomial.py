@@ -74,3 +74,11 @@ def test_only_the_polynomial_kernel_has_exact_answers():
 def test_simple_fractions_that_are_not_optimal_are_refused(wrong):
     solution = replace(solve_kernel(*XOR, math.inf, QUADRATIC), **wrong)
     assert exact_polynomial(*XOR, QUADRATIC, solution, None) is None
+
+
+def test_slack_and_its_sums():
+    # K is 4 on the diagonal and 0 off it. Both α are at C, so y·f = 4C.
+    points = arrays([(-1, -1), (1, 1)])
+    soft, hard = exact(*points, 0.1), exact(*points, math.inf)
+    assert (soft.slack, soft.total_slack, soft.penalty) == ((F(3, 5),) * 2, F(6, 5), F(3, 25))
+    assert (hard.slack, hard.total_slack, hard.penalty) == ((0, 0), 0, 0)

@@ -148,7 +148,7 @@ class Slacks:
     def _text(self, index: int) -> str:
         exact, value = self._scene.figure.analysis.exact, float(self._values[index])
         if exact is not None:
-            fraction = 1 - exact.margins[self._points[index]]
+            fraction = exact.slack[self._points[index]]
             if fraction.denominator <= _MAX_DENOMINATOR:
                 return number(fraction)
         # Enough digits that a slack near 1 does not look like a point on the boundary.
