@@ -34,7 +34,10 @@ def text(value: str) -> str:
 
 
 def lowered(value: str) -> str:
-    """The text in lower case. Beyond ASCII, the spreadsheet's LOWER may differ from Python's."""
+    """An expression for the text in lower case.
+
+    Text beyond ASCII is left to the spreadsheet's LOWER, whose result may differ from Python's.
+    """
     return text(value.lower()) if value.isascii() else f"LOWER({text(value)})"
 
 
@@ -61,7 +64,7 @@ def switch(value: str, cases: Mapping[str, str], default: str) -> str:
 
 
 def is_empty(cell: str) -> str:
-    """An error such as #N/A counts as empty, as it does when a table is read."""
+    """A test for an empty cell. An error such as #N/A counts as empty, as it does in a table."""
     return f"ISBLANK({cell})+ISERROR({cell})"
 
 
@@ -70,7 +73,7 @@ def trimmed(cell: str) -> str:
 
 
 def parsed(cell: str, decimal: str, units: Sequence[str] = ()) -> str:
-    """The number that a text cell spells, whatever the spreadsheet's locale, or an error."""
+    """An expression that parses a text cell as a number in any locale, or gives an error."""
     spelled = trimmed(cell)
     if not units:
         spelled = f'MID({spelled},1+OR(LEFT({cell})={{"$","€","£"}}),400)'
