@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
 from svmdesk.data.classes import classes_of
 from svmdesk.data.kinds.base import ColumnKind, KindNote
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
@@ -18,7 +19,12 @@ MOST_BARS = 16
 
 _VALUES_NAMED = 4
 _LONGEST_VALUE = 24
-_KIND_TITLES = {"date:dmy": "date, day first", "date:mdy": "date, month first"}
+_VARIANT_TITLES = {"date:dmy": "date, day first", "date:mdy": "date, month first"}
+# By spelling, in the order of a drop-down: the kinds with variants come last.
+KIND_TITLES = {
+    spelling: _VARIANT_TITLES.get(spelling, spelling)
+    for spelling in sorted(KIND_SPELLINGS, key=lambda each: KINDS[each.partition(":")[0]].variants)
+}
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,6 @@ def summarise(table: Table, plan: Plan, index: int, removed: Indices) -> ColumnS
     gaps = rows - int(np.count_nonzero(is_filled))
     notes = () if is_label else tuple(kind.notes(column))
     return ColumnSummary(values, rows, gaps, notes, not (is_label or kind.can_read(column)))
-
-
-def kind_title(spelling: str) -> str:
-    return _KIND_TITLES.get(spelling, spelling)
 
 
 def whole_percent(part: int, whole: int) -> str:

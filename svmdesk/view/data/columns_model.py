@@ -9,7 +9,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import Remedy
-from svmdesk.phrasing.column_summary import ColumnSummary, kind_title, whole_percent
+from svmdesk.phrasing.column_summary import ColumnSummary, KIND_TITLES, whole_percent
 from svmdesk.view.shell.remedies import single_remedies
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index
@@ -106,7 +106,7 @@ class ColumnsModel(QAbstractTableModel):
         if field is Field.ROLE:
             return str(plan.role(column))
         if field is Field.KIND:
-            return "classes" if column == plan.label else kind_title(plan.kinds[column].spelling)
+            return "classes" if column == plan.label else KIND_TITLES[plan.kinds[column].spelling]
         summary = self.summary(row)
         if field is Field.WHY:
             notes = [note.text for note in summary.notes] if summary else []

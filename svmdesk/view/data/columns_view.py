@@ -11,7 +11,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.kinds.registry import KIND_SPELLINGS
 from svmdesk.data.plan.plan import Role
 from svmdesk.model.errors import Remedy
-from svmdesk.phrasing.column_summary import kind_title
+from svmdesk.phrasing.column_summary import KIND_TITLES
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.data.columns_delegate import PADDING, ColumnsDelegate
 from svmdesk.view.data.columns_model import ColumnsModel, Field
@@ -24,7 +24,7 @@ _Entry = tuple[str, Callable[[], object]]  # of a menu: its title, and what it d
 
 _ACTIVATING_KEYS = _Key.Key_Space, _Key.Key_Return, _Key.Key_Enter, _Key.Key_F4
 _NAMES_MEASURED = 200
-_VALUES_SHARE = 0.42  # of the width that the values and the reason have together
+_VALUES_SHARE = 0.45  # of the width that the values and the reason have together
 
 
 def roles_for(count: int) -> list[Role]:
@@ -145,8 +145,8 @@ class ColumnsView(RowTable):
             entries = [(str(role), partial(attempt, use_role, columns, role)) for role in roles]
         else:
             entries = [
-                (kind_title(spelling), partial(attempt, use_kind, columns, spelling))
-                for spelling in KIND_SPELLINGS
+                (title, partial(attempt, use_kind, columns, spelling))
+                for spelling, title in KIND_TITLES.items()
             ]
         self._pop_up(index, entries, index.data())
 
@@ -170,7 +170,7 @@ class ColumnsView(RowTable):
         widths = {
             Field.NAME: min(max(round(1.15 * names) + 4 * PADDING, 6 * line), self.width() // 5),
             Field.ROLE: metrics.horizontalAdvance(Role.FEATURE) + 3 * line,
-            Field.KIND: max(metrics.horizontalAdvance(kind_title(k)) for k in kinds) + 3 * line,
+            Field.KIND: max(metrics.horizontalAdvance(KIND_TITLES[k]) for k in kinds) + 3 * line,
             Field.GAPS: metrics.horizontalAdvance(f"{len(model.summaries.table.lines):,}0")
             + 2 * line,
         }

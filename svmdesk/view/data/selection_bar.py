@@ -10,7 +10,7 @@ from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.registry import KIND_SPELLINGS
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.wording import counted, quoted
-from svmdesk.phrasing.column_summary import kind_title
+from svmdesk.phrasing.column_summary import KIND_TITLES
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.data.columns_view import roles_for
 from svmdesk.view.widgets.plain import (
@@ -78,7 +78,7 @@ class SelectionBar(QWidget):
             ),
             (
                 self.kind,
-                [(kind_title(spelling), spelling) for spelling in KIND_SPELLINGS],
+                [(title, spelling) for spelling, title in KIND_TITLES.items()],
                 _shared(kind.spelling for kind in kinds),
             ),
         ):

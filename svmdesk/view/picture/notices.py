@@ -136,7 +136,7 @@ def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
         Offer(name, Remedy("label", (name,)), name == analysis.dataset.task.label)
         for name in doubt.remedy.values
     ]
-    return Notice(doubt.problem, (*offers, Offer("Another…", Remedy("label"))))
+    return Notice("Which column is the label?", (*offers, Offer("Another…", Remedy("label"))))
 
 
 def obstacle_to(analysis: Analysis) -> Note | None:

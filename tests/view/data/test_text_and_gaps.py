@@ -19,7 +19,7 @@ def test_many_candidates_for_the_label_do_not_widen_the_window(user):
     rows = [(*(k // step % 2 for step in range(1, 7)), k / 2, k * k % 7 / 2) for k in range(24)]
     user.window.resize(1900, 700)
     user.drop(csv_text(rows, "".join(f"a_rather_long_name_{k}," for k in range(6)) + "u,v"))
-    assert user.banner("which column is the label")
+    assert user.banner("Which column is the label?")
     user.window.resize(1000, 700)
     assert user.window.width() == 1000
 
