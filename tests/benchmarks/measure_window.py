@@ -57,6 +57,51 @@ def stalls():
             row(title, duration(stall), f"{stall / plain:.2f}")
 
 
+def data_page():
+    """The main thread's processor time for each step, until the rows in view are summarised."""
+    shapes, times = ((100, 20_000), (1_000_000, 6)), {}
+    for rows, columns in shapes:
+        with _window(100) as window:
+            window.workspace.open(_opened(*data(rows, columns)))
+            for title, work in _data_steps(window):
+                window.workspace.trainer.runner.abandon()  # the solver is measured elsewhere
+                start = time.thread_time()
+                work()
+                window.workspace.trainer.runner.abandon()
+                _wait_for_summaries(window.data_page)
+                times.setdefault(title, []).append(duration(time.thread_time() - start))
+    header("step", *(f"{rows:,} rows, {columns:,} columns" for rows, columns in shapes))
+    for title, cells in times.items():
+        row(title, *cells)
+
+
+def _data_steps(window):
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    yield "showing the page for the first time", window.commands["data"].trigger
+    page = window.data_page
+    yield "scrolling to the end", page.columns.scrollToBottom
+    yield "selecting all columns", page.columns.selectAll
+    yield "finding a column by name", partial(page.search.setText, "x3")
+    yield "listing all again", page.search.clear
+    page.columns.go_to(1)
+    yield "leaving a column out", partial(QTest.keyClick, page.columns, Qt.Key.Key_Space)
+    yield "undoing that", window.workspace.history.undo
+    yield "opening the list of labels", page.classes.label.showPopup
+    page.classes.label.hidePopup()
+
+
+def _wait_for_summaries(page):
+    from PySide6.QtCore import QCoreApplication
+
+    page.columns.viewport().repaint()
+    while page.columns.columns.summaries.is_busy:
+        QCoreApplication.processEvents()
+        time.sleep(0.01)
+    QCoreApplication.processEvents()
+
+
 def _trials(window, folder):
     workspace, commands = window.workspace, window.commands
     places = workspace.figure.cloud.coordinates
@@ -144,9 +189,11 @@ def _opened(X, y):
     from svmdesk.data.table import Column, Table
     from svmdesk.workspace.opening import Opened
 
-    columns = [Column(name, name, v.copy()) for name, v in zip("aby", [*X.T, y], strict=True)]
+    features = tuple(range(X.shape[1]))
+    names = [*(f"x{index + 1}" for index in features), "y"]
+    columns = [Column(name, name, v.copy()) for name, v in zip(names, [*X.T, y], strict=True)]
     table = Table("Gaussians", tuple(columns), np.arange(len(y)) + 2)
-    return Opened(Document(table, Plan(2, ("1", "-1"), (0, 1), guess_kinds(table))))
+    return Opened(Document(table, Plan(len(features), ("1", "-1"), features, guess_kinds(table))))
 
 
 def _settle(window):

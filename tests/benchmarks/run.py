@@ -1,7 +1,7 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, tables, plans, kernels, grid, balanced, best, window and
-process. The default is all of them.
+The parts are solver, warm, growth, tables, plans, kernels, grid, balanced, best, window,
+data and process. The default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 
@@ -29,6 +29,7 @@ PARTS = {
     "balanced": measure_searches.balancing,
     "best": measure_searches.best_models,
     "window": measure_window.slider_steps,
+    "data": measure_window.data_page,
     "process": measure_process.whole_processes,
 }
 

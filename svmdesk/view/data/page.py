@@ -52,6 +52,7 @@ _Key = Qt.Key
 _MARGIN = 12
 _MOST_QUESTIONS, _MOST_WARNINGS, _MOST_FACTS = 3, 2, 50
 _NOTES_TAB = 1
+_LARGEST_SHARE = 0.73  # of the height, for the list of columns
 
 
 class DataPage(Panel):
@@ -94,7 +95,9 @@ class DataPage(Panel):
         self.tabs = QTabBar(documentMode=True, drawBase=False, expanding=False)
         self.reading = ReadingBar(workspace)
         self.first_rows, self.facts = FirstRows(), NoticeList()
+        self._splitter = QSplitter(Qt.Orientation.Vertical)
         self._shown: object = None
+        self._sized_for: object = None
         self._lay_out()
         self._connect()
 
@@ -141,12 +144,11 @@ class DataPage(Panel):
         bar.setSpacing(8)
         bar.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
         above = column(self.columns, self.selection_bar, self.warnings, stretching=self.columns)
-        splitter = QSplitter(Qt.Orientation.Vertical)
+        splitter = self._splitter
         splitter.addWidget(above)
         splitter.addWidget(self._lower_part())
         splitter.setCollapsible(0, False)
         splitter.setStretchFactor(0, 1)
-        splitter.setSizes([30 * line, 10 * line])
         layout = fill_layout(QVBoxLayout(self), self._head(), self.questions, bar, splitter)
         layout.setStretchFactor(splitter, 1)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -238,6 +240,10 @@ class DataPage(Panel):
         self.fill_gaps.setChecked(plan.fill)
         self.first_rows.show_document(document)
         self.reading.refresh()
+        if self._sized_for is not document.table:  # few columns leave more room for the rows
+            self._sized_for = document.table
+            share = min(_LARGEST_SHARE, 0.2 + 0.07 * len(plan.kinds))
+            self._splitter.setSizes([round(10_000 * part) for part in (share, 1 - share)])
         unused = (index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED)
         self.every.setEnabled(not all(plan.role_reason(index).is_guess for index in unused))
 
