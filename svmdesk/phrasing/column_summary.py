@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
 from svmdesk.data.classes import classes_of
 from svmdesk.data.kinds.base import ColumnKind, KindNote
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
+from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
 from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Column, Table

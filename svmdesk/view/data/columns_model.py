@@ -9,7 +9,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import Remedy
-from svmdesk.phrasing.column_summary import ColumnSummary, KIND_TITLES, whole_percent
+from svmdesk.phrasing.column_summary import KIND_TITLES, ColumnSummary, whole_percent
 from svmdesk.view.shell.remedies import single_remedies
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index

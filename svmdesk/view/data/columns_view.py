@@ -8,7 +8,6 @@ from PySide6.QtGui import QActionGroup, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu
 
 from svmdesk.data.document import Document
-from svmdesk.data.kinds.registry import KIND_SPELLINGS
 from svmdesk.data.plan.plan import Role
 from svmdesk.model.errors import Remedy
 from svmdesk.phrasing.column_summary import KIND_TITLES

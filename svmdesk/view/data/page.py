@@ -262,7 +262,9 @@ class DataPage(Panel):
         rows, used = counted(total, "row"), workspace.figure.analysis.dataset.count
         if workspace.is_editable and used != total:
             rows = f"{used:,} of {rows}"
-        self.counts.setText(f"Learns from {len(document.plan.features):,} of {columns}, in {rows}")
+        features, best = len(document.plan.features), document.plan.select
+        kept = f", and keeps the best {best:,}" if best is not None and best < features else ""
+        self.counts.setText(f"Learns from {features:,} of {columns}, in {rows}{kept}")
 
     def _show_selection(self) -> None:
         selected = self.columns.selected_columns

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QWidget
 
 from svmdesk.data.document import Document
 from svmdesk.data.kinds.category import CategoryKind
-from svmdesk.data.kinds.registry import KIND_SPELLINGS
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.wording import counted, quoted
 from svmdesk.phrasing.column_summary import KIND_TITLES

@@ -47,7 +47,8 @@ class MethodBar(Panel):
 
     def refresh(self) -> None:
         document, test = self.workspace.document, self._evaluator.test
-        validation, state = document.plan.validation, (document.table, document.plan.for_training)
+        plan = document.plan
+        validation, state = plan.validation, (document.table, plan.label, plan.kinds)
         if self._shown == (state, validation, test):
             return
         self._shown = state, validation, test
