@@ -83,7 +83,7 @@ class ColumnsDelegate(QStyledItemDelegate):
             painter.setFont(font)
             inner = box.adjusted(PADDING, 0, 0, 0)
             _paint_line(painter, inner, " ".join(text.split()), _LEFT, Qt.TextElideMode.ElideMiddle)
-        if option.state & QStyle.StateFlag.State_HasFocus and _is_by_keyboard(option):
+        if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(QPen(palette.color(_Colour.Link), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(option.rect).adjusted(1, 1, -1, -2), 3, 3)
@@ -102,10 +102,6 @@ class ColumnsDelegate(QStyledItemDelegate):
             _paint_frame(painter, box, palette.color(_Colour.Mid), palette.color(_Colour.Button))
             painter.setPen(palette.color(_Colour.ButtonText))
             painter.drawText(box, _Align.AlignCenter, column_remedy_title(remedy))
-
-
-def _is_by_keyboard(option: QStyleOptionViewItem) -> bool:
-    return bool(option.state & QStyle.StateFlag.State_KeyboardFocusChange)
 
 
 def _button_height(metrics: QFontMetrics) -> int:

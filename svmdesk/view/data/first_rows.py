@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QPalette
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QHeaderView, QWidget
 
 from svmdesk.data.document import Document
@@ -68,9 +68,6 @@ class _Cells(QAbstractTableModel):
             return " ".join(text[:_LONGEST_CELL].split())
         if role == _Role.ToolTipRole and text:
             return escape_tool_tip(text[:_LONGEST_CELL])
-        if role == _Role.TextAlignmentRole:
-            side = _Align.AlignRight if plan.kinds[column].holds_numbers else _Align.AlignLeft
-            return side | _Align.AlignVCenter
         is_faint = role == _Role.ForegroundRole and plan.role(column) is Role.UNUSED
         return _faint() if is_faint else None
 
@@ -91,7 +88,7 @@ class FirstRows(RowTable):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setHorizontalScrollMode(RowTable.ScrollMode.ScrollPerPixel)
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.setShowGrid(True)
+        self.setAlternatingRowColors(True)
         line = self.fontMetrics().height()
         self.verticalHeader().show()
         self.verticalHeader().setDefaultSectionSize(line + 5)
@@ -99,6 +96,10 @@ class FirstRows(RowTable):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.horizontalHeader().setDefaultSectionSize(6 * line)
         self.horizontalHeader().setSectionsClickable(True)
+        self.horizontalHeader().setDefaultAlignment(_Align.AlignLeft | _Align.AlignVCenter)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # The part without sections would have the colour that the theme gives to outlines.
+            header.viewport().setBackgroundRole(QPalette.ColorRole.Base)
 
     def show_document(self, document: Document) -> None:
         if document.table is self._cells.document.table:

@@ -148,7 +148,6 @@ class DataPage(Panel):
         splitter.addWidget(above)
         splitter.addWidget(self._lower_part())
         splitter.setCollapsible(0, False)
-        splitter.setStretchFactor(0, 1)
         layout = fill_layout(QVBoxLayout(self), self._head(), self.questions, bar, splitter)
         layout.setStretchFactor(splitter, 1)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -242,7 +241,7 @@ class DataPage(Panel):
         self.reading.refresh()
         if self._sized_for is not document.table:  # few columns leave more room for the rows
             self._sized_for = document.table
-            share = min(_LARGEST_SHARE, 0.2 + 0.07 * len(plan.kinds))
+            share = min(_LARGEST_SHARE, 0.25 + 0.07 * len(plan.kinds))
             self._splitter.setSizes([round(10_000 * part) for part in (share, 1 - share)])
         unused = (index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED)
         self.every.setEnabled(not all(plan.role_reason(index).is_guess for index in unused))

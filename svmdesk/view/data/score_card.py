@@ -1,5 +1,6 @@
 """The held-out score at the top of the Data page, which follows every change of the plan."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
@@ -13,7 +14,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _INK = QPalette.ColorRole.WindowText
-_WIDTH = 20  # in line heights
+_LEAST_WIDTH, _WIDEST_TEXT = 16, 15  # in line heights
 
 
 class ScoreCard(Panel):
@@ -33,7 +34,8 @@ class ScoreCard(Panel):
         layout = fill_layout(QHBoxLayout(self), None, self.score, self.ask, words)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
-        self.setFixedSize(_WIDTH * self.fontMetrics().height(), self.sizeHint().height())
+        self.setFixedHeight(self.sizeHint().height())
+        self.setMinimumWidth(_LEAST_WIDTH * self.fontMetrics().height())
         self._subject: object = None  # what the two scores below are scores of
         self._latest: Evaluation | None = None
         self._earlier: Evaluation | None = None
@@ -64,10 +66,12 @@ class ScoreCard(Panel):
         remark = f"baseline {percent(evaluation.baseline)}"
         if earlier is not None and earlier.balanced == evaluation.balanced:
             remark += f", was {percent(earlier.score.score)}"
-        kind = "held-out" if evaluation.test is None else "test"
+        measure = f"{score_name(evaluation.balanced)} on {wording.judged_on(evaluation)}"
+        metrics = self.fontMetrics()
+        room = _WIDEST_TEXT * metrics.height()
         self.score.setText(score)
         self.score.setForegroundRole(ALARM if wording.guessing_verdict(evaluation) else _INK)
-        self.measure.setText(f"{kind} {score_name(evaluation.balanced)}")
+        self.measure.setText(metrics.elidedText(measure, Qt.TextElideMode.ElideRight, room))
         self.remark.setText(remark)
         details = f"{wording.headline(evaluation)}. {wording.method_sentence(evaluation)}"
         self.setToolTip(escape_tool_tip(details))

@@ -291,6 +291,7 @@ def test_names_and_cells_are_never_markup(user):
 def test_it_fits_a_small_screen_and_starts_the_search(user):
     page = user.data(BIRDS)
     user.window.resize(1000, 700)
+    assert page.columns.rowAt(page.columns.viewport().height() - 1) == -1  # all five are in view
     user.do("Side panel")
     assert (user.window.width(), user.window.height()) == (1000, 700)
     user.press(page.find_best)
