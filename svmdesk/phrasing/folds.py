@@ -88,7 +88,7 @@ def selection_notes(analysis: Analysis, split: Split | None) -> Iterator[Note]:
 
 
 def fold_notes(analysis: Analysis, split: Split) -> Iterator[Note]:
-    """Where the folds are not as planned, or keep a class from being learned or judged."""
+    """Where the folds are not as planned, or keep a class from being learned or tested."""
     validation, columns = analysis.document.plan.validation, analysis.table.columns
     for method, column in (("time", validation.time), ("groups", validation.group)):
         if split.method == method:

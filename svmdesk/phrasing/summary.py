@@ -91,7 +91,7 @@ def _displayed_b(machine: Machine) -> float:
 
 
 def threshold_suffix(threshold: float) -> str:
-    """Follows a figure that depends on the threshold, if that has been moved."""
+    """The words “ at threshold …” to append to a result; empty if the threshold is 0."""
     return f" at threshold {number(threshold)}" if threshold else ""
 
 

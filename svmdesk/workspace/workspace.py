@@ -98,7 +98,7 @@ class Workspace(QObject):
 
     @property
     def stem(self) -> str:
-        """A start for the names of new files."""
+        """The stem of the file names that are suggested for saving and exporting."""
         return Path(self.name.replace(": ", " ")).stem
 
     @property

@@ -119,6 +119,9 @@ def _reaches_end(rows: list[list[str]], width: int) -> bool:
 
 
 def _digits_in_numbers(cells: list[str]) -> int:
-    """A date counts too, or else spaces would win by splitting 31 Jan 2024."""
+    """Count the digits in the cells that are numbers or dates.
+
+    Dates count because otherwise spaces would win as the delimiter by splitting 31 Jan 2024.
+    """
     values = (cell for cell in cells if is_number(cell) or is_date(cell))
     return sum(map(str.isdigit, "".join(values)))
