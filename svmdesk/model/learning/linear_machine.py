@@ -13,6 +13,7 @@ from svmdesk.model.solution import Solution, scores
 # So it runs only if some weight is below this fraction of the largest.
 _TINY_WEIGHT = 1e-9
 _WEIGHT_NOISE = 1e-14  # a weight that typically adds less than this to w·x + b is noise
+_BIAS_NOISE = 1e-28  # the rounding error of a sum in twice the working precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,9 @@ class LinearMachine(Machine):
 
     @cached_property
     def b(self) -> float:
-        return self.solution.b - float(self.w @ self.encoder.offset)
+        b = self.solution.b - float(self.w @ self.encoder.offset)
+        # A residue such as −1e−65 would decide the class of a row whose other terms are all 0.
+        return 0.0 if abs(b) < _BIAS_NOISE * min(1.0, np.abs(self.w).max()) else b
 
     @property
     def b_range(self) -> tuple[float, float]:
