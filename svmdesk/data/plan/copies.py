@@ -15,7 +15,7 @@ _LEAST_SHARE = 0.02  # of some class's rows; fewer copies could not move a score
 
 
 def with_guessed_copies(table: Table, plan: Plan) -> Plan:
-    """A group or a time decides the folds alone, so with either no copies are sought."""
+    """Guess whether copies must share a fold, unless a group or time column sets the folds."""
     validation = plan.validation
     is_open = validation.group is None and validation.time is None
     copies = guess_copies(table, plan) if is_open else "none"
@@ -27,7 +27,7 @@ def with_guessed_copies(table: Table, plan: Plan) -> Plan:
 
 
 def with_copies_guessed_again(table: Table, before: Plan, plan: Plan) -> Plan:
-    """Which rows are copies depends on the features. The user's own choice of folds is kept."""
+    """Guess again if a change affects the copies, unless the user chose how rows are held out."""
     is_guess = before.validation_reason.is_guess
     if not is_guess or _evidence(before) == _evidence(plan):
         return plan

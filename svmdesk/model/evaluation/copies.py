@@ -62,7 +62,7 @@ def sample_of_near_copies(
     space, rng = _Space(columns, is_category), np.random.default_rng(0)
     for _ in range(_DECIDING_TREES if space.count > _LEAF_ROWS else 1):
         rows = next(space.leaves(rng))
-        # Equal rows are judged by `has_copies`, so each counts once here.
+        # Equal rows are handled by `has_copies`, so each counts once here.
         rows = rows[np.unique(_hashes(space.cells(rows).T), return_index=True)[1]]
         cells = space.cells(rows)
         links = _links(cells, space.is_category)
