@@ -47,7 +47,7 @@ class UserLine:
 
 
 @dataclass(frozen=True)
-class Selection:
+class TuningRecord:
     """The record that tuning chose a model by the rows of a table."""
 
     table: Table
@@ -64,7 +64,7 @@ class Document:
     edits: Edits = field(default_factory=Edits)
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    selection: Selection | None = None
+    tuning: TuningRecord | None = None
 
     @staticmethod
     def empty() -> "Document":
@@ -100,26 +100,26 @@ class Document:
         A nearby C, an edited cell or other columns give nearly the same model, which the same rows
         still flatter. So it ends only with another table or label, or an untried kernel.
         """
-        selection = self.selection
-        if not selection or (selection.table, selection.label) != (self.table, self.plan.label):
+        tuning = self.tuning
+        if not tuning or (tuning.table, tuning.label) != (self.table, self.plan.label):
             return None
-        return selection.search if selection.search.has_tried(self.settings.kernel) else None
+        return tuning.search if tuning.search.has_tried(self.settings.kernel) else None
 
     @property
     def current_search(self) -> Standings | None:
         """Like `search`, but None after any change. Use it to show the search's own scores."""
-        selection = self.selection
-        return selection.search if selection and selection.conditions == self._conditions else None
+        tuning = self.tuning
+        return tuning.search if tuning and tuning.conditions == self._conditions else None
 
     def chosen_by(self, search: Standings) -> "Document":
         """A copy with the settings that a search chose, and the record of that choice."""
         chosen = replace(self, settings=search.best.settings)
-        selection = Selection(self.table, self.plan.label, search, chosen._conditions)
-        return replace(chosen, selection=selection)
+        tuning = TuningRecord(self.table, self.plan.label, search, chosen._conditions)
+        return replace(chosen, tuning=tuning)
 
     def corrected_for(self, search: Standings) -> "Document":
         """A copy that keeps its settings, but whose score is corrected for a search's choice."""
-        return replace(self, selection=Selection(self.table, self.plan.label, search))
+        return replace(self, tuning=TuningRecord(self.table, self.plan.label, search))
 
     @property
     def _conditions(self) -> object:

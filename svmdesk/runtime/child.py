@@ -26,7 +26,7 @@ POLL_SECONDS = 0.03  # between two reports of progress, and between two checks f
 Job = Callable[[Progress], Iterator[Any]]
 
 
-class Request(Enum):
+class Instruction(Enum):
     NEXT = auto()
     DROP = auto()
 
@@ -66,11 +66,11 @@ def serve() -> None:
     items: Iterator[Any] = iter(())
     while True:
         request = pickle.load(sys.stdin.buffer)
-        if request is Request.DROP:
+        if request is Instruction.DROP:
             items = iter(())
             continue
         try:
-            if request is not Request.NEXT:
+            if request is not Instruction.NEXT:
                 items = request(progress)
             send((Reply.ITEM, next(items)), replies)
         except StopIteration:

@@ -16,7 +16,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import IO, Any
 
-from svmdesk.runtime.child import POLL_SECONDS, Job, Reply, Request, send, serve
+from svmdesk.runtime.child import POLL_SECONDS, Instruction, Job, Reply, send, serve
 from svmdesk.runtime.progress import Progress
 
 _SECONDS_TO_EXIT = 2.0  # for a child that has closed its pipes
@@ -73,14 +73,14 @@ class Worker:
         kind, value = self._ask(job, progress)
         while kind is Reply.ITEM:
             yield value
-            kind, value = self._ask(Request.NEXT, progress)
+            kind, value = self._ask(Instruction.NEXT, progress)
         if kind is Reply.ERROR:
             raise value
 
     def drop_job(self) -> None:
         """Free the memory that the last job holds in the child."""
         with suppress(OSError):  # the child has died, which `is_alive` tells
-            send(Request.DROP, self._requests)
+            send(Instruction.DROP, self._requests)
 
     def close(self) -> None:
         self._kill()
@@ -92,7 +92,7 @@ class Worker:
         self._process.kill()
         self._process.wait()
 
-    def _ask(self, request: Job | Request, progress: Progress) -> tuple[Reply, Any]:
+    def _ask(self, request: Job | Instruction, progress: Progress) -> tuple[Reply, Any]:
         self._fraction = None
         # Windows cannot wait on a pipe with a timeout, so a thread waits while this one polls.
         with ThreadPoolExecutor(1, "svmdesk") as thread:
@@ -112,7 +112,7 @@ class Worker:
             self._kill()  # half a message is left in a pipe, so the child cannot serve again
             raise
 
-    def _exchange(self, request: Job | Request) -> tuple[Reply, Any]:
+    def _exchange(self, request: Job | Instruction) -> tuple[Reply, Any]:
         send(request, self._requests)
         if self._pid is None:
             self._pid = pickle.load(self._replies)

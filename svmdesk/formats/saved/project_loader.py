@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.data.document import Document, Selection, UserLine
+from svmdesk.data.document import Document, TuningRecord, UserLine
 from svmdesk.data.edits import Edits, Patch
 from svmdesk.data.lesson import (
     CONTROLS,
@@ -69,7 +69,7 @@ def _with_search(document: Document, described: Any) -> Document:
     if of_type(bool, described["is_current"]):
         return document.chosen_by(search)
     label = of_type(int, described["label"])
-    return replace(document, selection=Selection(document.table, label, search))
+    return replace(document, tuning=TuningRecord(document.table, label, search))
 
 
 def _search(described: Any) -> Standings:

@@ -123,12 +123,12 @@ def _settings(settings: Settings) -> Described:
 
 def _search(document: Document) -> Described | None:
     """A candidate stores only its kernel, C and γ. Its other settings are the chosen one's."""
-    selection = document.selection
-    if selection is None or selection.table is not document.table:
+    tuning = document.tuning
+    if tuning is None or tuning.table is not document.table:
         return None
-    search = selection.search
+    search = tuning.search
     return {
-        "label": selection.label,
+        "label": tuning.label,
         "chosen": _settings(search.best.settings),
         "candidates": [
             {

@@ -236,7 +236,7 @@ class ProjectFiles(QObject):
 
         if not dialogs.run_with_progress(self._window, "Saving", work):
             return False
-        if workspace.document is project.document:
+        if workspace.document is project.document and workspace.lesson is project.lesson:
             workspace.project_file = ProjectFile.snapshot(path)
             workspace.history.setClean()
         _add_to_recent_files(path)
