@@ -20,7 +20,10 @@ def has_a_rare_class(analysis: Analysis) -> bool:
 
 
 def search_balances(analysis: Analysis, wish: bool | None) -> bool:
-    """Whether a search balances the classes. Without a wish, it does so for a rare class too."""
+    """Whether a search balances the classes.
+
+    `wish` decides if it is given. Otherwise it does if the settings say so, or if a class is rare.
+    """
     if wish is not None:
         return wish
     return analysis.document.settings.balanced or has_a_rare_class(analysis)

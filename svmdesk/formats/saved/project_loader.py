@@ -113,7 +113,7 @@ def _view(described: Any) -> ViewState:
 
 
 def _pin(described: Any) -> Pin:
-    """A pin's columns are not checked, because it may have been made on an earlier table."""
+    """Load a pin. Its columns are not checked, as it may have been made on an earlier table."""
     size = len(described["offset"])
     offset, scale = (
         finite_numbers(described["offset"], size),

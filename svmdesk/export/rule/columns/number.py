@@ -97,10 +97,11 @@ class NumberColumn(RuleColumn[NumberKind]):
         return f"IF({sheet.is_empty(cell)},{self._gap},{value})"
 
     def _may_be_date(self, cell: str, *, brief: bool) -> str:
-        """A date or a time is a gap to the model, but a formula sees only its serial number.
+        """A test of whether the cell may hold a date or a time.
 
-        CELL recognises only some date formats. So if the column's numbers are far smaller than
-        the serial numbers of dates, those are refused in any format.
+        The model treats those as gaps, but a formula sees only their serial numbers. CELL
+        recognises only some date formats. So if the column's numbers are far smaller than the
+        serial numbers of dates, those are refused in any format.
         """
         by_format = f'IFERROR(LEFT(CELL("format",{cell}))="D",0)'
         if self.largest >= _FIRST_DATE / 2:
