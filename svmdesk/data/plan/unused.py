@@ -10,7 +10,13 @@ from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
 from svmdesk.data.plan import headers
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
-from svmdesk.data.plan.values import are_all_different, are_whole_numbers, count_values, top_numbers
+from svmdesk.data.plan.values import (
+    are_all_different,
+    are_whole_numbers,
+    count_values,
+    is_measurement,
+    top_numbers,
+)
 from svmdesk.data.table import Column, Table
 
 FEWEST_ROWS_PER_VALUE = 3  # on average, for a value to count as repeating
@@ -21,6 +27,9 @@ _FEWEST_ROWS_TO_SUSPECT = 12  # in a smaller table, ordinary whole numbers often
 _FEWEST_ROWS_FOR_A_FIRST_COLUMN = 100
 _FEWEST_ROWS_TO_COUNT = 8
 _LEAST_SERIAL_NUMBER = 100_000
+_ROWS_TO_CORRELATE = 1000
+_COLUMNS_TO_CORRELATE = 50
+_STRONG_CORRELATION = 0.7
 _RESULT_HEADERS = {"score", "predicted", "slack", "alpha", "state", "reasons", "warning"}
 
 _RESULT = Reason("svmdesk's result", "It is a result that svmdesk wrote, so it is not data.")
@@ -99,7 +108,8 @@ def why_dispensable(table: Table, index: int) -> Reason | None:
     if table.sparse or held.kind is not Kind.NUMBERS:  # LIBSVM's features keep their indices
         return None
     if held.low == held.high and not held.words:
-        return _CONSTANT
+        # It does no harm, and without a header the weights are matched to columns by position.
+        return _CONSTANT if table.has_header else None
     if held.high - held.low < _NEARLY_ALL * held.numbers - 1 or not are_whole_numbers(column):
         return None
     if _counts_rows(column, is_first=index == 0):
@@ -168,4 +178,20 @@ def _is_like_a_key(table: Table, column: Column) -> bool:
     if not table.has_header and np.median(numbers) >= _LEAST_SERIAL_NUMBER:
         is_round = np.mean(numbers % 10 == 0) > 0.5
         return not is_round and len(np.unique(numbers)) > _NEARLY_ALL * len(numbers)
-    return count_values(column) == profile(column).filled  # large measurements seldom repeat too
+    return count_values(column) == profile(column).filled and not _follows_a_measurement(table)
+
+
+def _follows_a_measurement(table: Table) -> bool:
+    """Whether the first column is unsorted and goes with another, as an area goes with a length."""
+    first = table.columns[0].numbers[:_ROWS_TO_CORRELATE]
+    steps = np.diff(first[np.isfinite(first)])
+    if (steps > 0).all() or (steps < 0).all():
+        return False
+    for column in filter(is_measurement, table.columns[1 : 1 + _COLUMNS_TO_CORRELATE]):
+        pairs = np.array([first, column.numbers[:_ROWS_TO_CORRELATE]])
+        pairs = pairs[:, np.isfinite(pairs).all(axis=0)]
+        if pairs.shape[1] >= _FEWEST_ROWS_TO_SUSPECT:
+            with np.errstate(all="ignore"):  # a constant or a huge number gives NaN
+                if abs(np.corrcoef(pairs)[0, 1]) > _STRONG_CORRELATION:
+                    return True
+    return False

@@ -79,6 +79,15 @@ def test_a_first_column_of_different_whole_numbers(values, role):
     assert roles_of(table_with({"n": values}, first=True))["n"] == role
 
 
+def test_a_first_column_that_goes_with_a_measurement_is_one():
+    table = table_with({"area": SERIALS, "length": [area**0.5 for area in SERIALS]}, first=True)
+    assert roles_of(table)["area"] == "feature"
+
+
+def test_without_a_header_a_constant_keeps_its_position():
+    assert guess_plan(table_of("0.5,0,1.5,a/2.5,0,0.5,b/1.5,0,2.5,a")).plan.features == (0, 1, 2)
+
+
 @pytest.mark.parametrize("values", [range(100), [4] * 100], ids=["counting", "constant"])
 def test_an_axis_of_a_plane_is_kept(values):
     assert roles_of(table_with({"n": values}, others=1))["n"] == "feature"
