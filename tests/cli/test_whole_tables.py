@@ -152,11 +152,11 @@ def test_a_class_whose_rows_are_all_skipped_is_named(run, write):
 
 
 def test_numbers_that_are_read_as_text_get_a_warning(run, write):
-    cells = [*map(str, range(20)), "<1", "<2", "<3", "<4", "<5"]
+    cells = [*map(str, range(20)), "low", "high", "lost", "late", "void"]
     rows = "".join(f"{cell},{'ab'[row % 2]}\n" for row, cell in enumerate(cells))
     path = write("level.csv", "level,class\n" + rows)
     notes = run("fit", path, "--features", "level", "--json").json["notes"]
-    assert any("read as text, for 5 cells such as “<1”" in note for note in notes)
+    assert any("read as categories, for 5 cells such as “low”" in note for note in notes)
 
 
 def test_predict_names_the_cells_that_are_not_numbers(predict):
