@@ -54,7 +54,7 @@ def with_decisions(
 
 
 def constant_fits(rows: TrainingSet, settings: Settings, costs: Sequence[float]) -> list[Fit]:
-    """One model for every C, if the rows leave nothing to learn. Otherwise there are none."""
+    """The same constant model for each C if the rows leave nothing to learn; otherwise []."""
     predictor = rows.constant_predictor(settings)
     # The margin is given as 0, so that the other folds' margins still order the candidates.
     return [Fit(C, predictor, 0.0, 0.0, 0) for C in costs] if predictor else []
