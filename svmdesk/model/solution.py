@@ -24,7 +24,7 @@ class Solution:
     b_range: tuple[float, float]
     beta: Floats  # the dual variables: αy for a classifier
     residuals: Floats  # target − f(x)
-    signs: NDArray[np.int8]  # the sign that β may take, and 0 if it may take either
+    has_loss: Mask  # whether a residual of this sign costs anything: the wrong side of the margin
     on_margin: Indices  # the variables whose residual is 0, whatever their β
     norm_squared: float  # ‖w‖², under a kernel in the lifted space; exactly 0 if f is constant
     objective: float
@@ -42,9 +42,7 @@ class Solution:
     @cached_property
     def slack(self) -> Floats:
         """ξ: the size of each residual that has a loss."""
-        slack = np.maximum(self.signs * self.residuals, 0.0) + 0.0
-        either = (self.signs == 0).nonzero()[0]
-        slack[either] = np.abs(self.residuals[either])
+        slack = np.abs(self.residuals) * self.has_loss
         slack[self.on_margin] = 0  # in a rough answer these residuals are only near 0
         return slack
 
@@ -56,7 +54,8 @@ class Solution:
     @cached_property
     def margins(self) -> Floats:
         """A classifier's y·f(x), which is exactly 1 − ξ on and inside the margin."""
-        return 1 - self.signs * self.residuals
+        sizes = np.abs(self.residuals)
+        return np.where(self.has_loss, 1 - sizes, 1 + sizes)
 
     @property
     def margin(self) -> float:

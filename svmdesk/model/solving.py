@@ -33,7 +33,7 @@ def solution_at_zero_cost(problem: Problem, X: Floats, is_linear: bool) -> Solut
         b_range=(-math.inf, math.inf),
         beta=np.zeros(len(problem)),
         residuals=problem.targets.astype(np.float64),
-        signs=np.sign(problem.low + problem.high).astype(np.int8),
+        has_loss=problem.bounds_for(problem.targets) != 0,
         on_margin=np.empty(0, dtype=np.intp),
         norm_squared=0.0,
         objective=0.0,

@@ -39,11 +39,12 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
     beta, residuals = candidate.beta, candidate.residuals
     total = size = gain = loss = 0.0
     is_feasible = is_complementary = True
-    on_margin, signs = [], np.empty(len(beta), np.int8)
+    on_margin, has_loss = [], np.empty(len(beta), dtype=bool)
     for block in variables.blocks():
         part, low, high = beta[block], variables.low[block], variables.high[block]
         zeros = (residuals[block] == 0).nonzero()[0]
         wanted = variables.bounds_for(residuals[block], block)
+        np.not_equal(wanted, 0, out=has_loss[block])
         wanted[zeros] = part[zeros]
         is_complementary &= bool((part == wanted).all())
         unsure = zeros if is_complementary else ALL  # the others are at their bounds
@@ -53,19 +54,15 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
         total += float(part.sum())
         size += float(np.abs(part, out=wanted).sum())
         on_margin.append(zeros + block.start)
-        np.subtract((high > 0).view(np.int8), (low < 0).view(np.int8), out=signs[block])
-    if not is_feasible:
-        raise NotCertified
-    if not abs(total - variables.total) <= tolerances.TOTAL * size:
-        raise NotCertified
-    if not (is_complementary or rough_gap):
+    is_feasible &= abs(total - variables.total) <= tolerances.TOTAL * size
+    if not (is_feasible and (is_complementary or rough_gap)):
         raise NotCertified
     primal = candidate.norm_squared / 2 + candidate.b * variables.total + loss
     gap = primal - (gain - candidate.dual_norm_squared / 2)
     allowed = (rough_gap or tolerances.GAP) * abs(primal) - candidate.hidden_gap
     if not (math.isfinite(primal) and -allowed <= gap <= allowed):
         raise NotCertified
-    if size and not tolerances.GAP * primal:  # so near underflow, a gap of 0 proves nothing
+    if size and not tolerances.GAP * primal:  # the gap underflows, so its 0 proves nothing
         raise NotCertified
     tied = np.concatenate(on_margin)
     down = up = 0.0
@@ -82,7 +79,7 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
         b_range=(least, most),
         beta=beta,
         residuals=residuals,
-        signs=signs,
+        has_loss=has_loss,
         on_margin=tied,
         norm_squared=candidate.norm_squared,
         objective=primal,

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from svmdesk.model.arrays import Floats
+from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _FACTORED_AT_ONCE = 900  # past this order, LAPACK would keep other threads waiting too long
@@ -22,9 +23,8 @@ def factor(square: Floats, progress: Progress) -> Floats:
         return _factor_at_once(lower)
     divide = blas.dtrsm if square.dtype == np.float64 else blas.strsm
     width = max(64, min(_WIDEST_PANEL, 2 * _OPERATIONS_AT_ONCE // len(lower) ** 2))
-    for first in range(0, len(lower), width):
-        progress(None)
-        run = slice(first, first + width)
+    for run in chunks(len(lower), width, progress):
+        first = run.start
         panel = (square[:first, run].T @ square[:first, first:]).T
         np.subtract(lower[first:, run], panel, out=panel)
         corner = _factor_at_once(np.array(panel[:width], order="F"))

@@ -10,6 +10,7 @@ from svmdesk.model.solver import cholesky, tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.row_system import moments
+from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _SAMPLE_ROWS = 30
@@ -25,7 +26,7 @@ _REFINED = 1e-5  # the relative error at which refinement stops
 class MatrixSystem:
     """See `newton.System`. K need be positive semidefinite only where Σβ = 0.
 
-    With `lengths`, whose products bound the entries of K, the steps are as exact as doubles allow.
+    With `lengths` l, for which |Kᵢⱼ| ≤ lᵢlⱼ, the steps are as exact as doubles allow.
     Without, they may be taken in single precision, and each step corrects the one before.
     """
 
@@ -47,8 +48,8 @@ class MatrixSystem:
             scores = blas.dsymv(1.0, K.T, beta)  # it reads only half of K
         else:
             scores, step = last.scores, max(16, _ENTRIES_AT_ONCE // len(K))
-            for first in range(0, len(changed), step):
-                run = changed[first : first + step]
+            for chunk in chunks(len(changed), step):
+                run = changed[chunk]
                 scores = scores + (beta[run] - last.w[run]) @ K.take(run, axis=0)
         self._last = Function(beta, 0.0, scores)
         return self._last
@@ -102,11 +103,10 @@ class MatrixSystem:
         in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
         in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._K.diagonal().max()
         square: Any = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
-        for first in range(0, len(free), _STRIP_ROWS):  # the factorisation reads one triangle
+        for run in chunks(len(free), _STRIP_ROWS):  # the factorisation reads one triangle
             if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
                 self._progress(None)
-            run = slice(first, first + _STRIP_ROWS)
-            square[run, first:] = self._entries(free[run], free[first:])
+            square[run, run.start :] = self._entries(free[run], free[run.start :])
         subtract = blas.ssyr2 if in_singles else blas.dsyr2  # each row's half and each column's
         square = subtract(-1.0, halves, np.ones(len(free)), lower=1, a=square.T, overwrite_a=1).T
         square.reshape(-1)[:: len(free) + 1] += ridge
@@ -117,9 +117,7 @@ class MatrixSystem:
         return x
 
     def _entries(self, rows: Indices, columns: Indices) -> Floats:
-        if 4 * len(columns) > len(self._K):
-            return self._K.take(rows, axis=0).take(columns, axis=1)
-        return self._K.take(rows[:, None] * len(self._K) + columns, mode="clip")
+        return self._K.take(rows, axis=0).take(columns, axis=1)
 
 
 class FactorSystem(MatrixSystem):

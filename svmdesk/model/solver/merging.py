@@ -8,6 +8,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.problem import Variables, sums
+from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 16
@@ -21,8 +22,7 @@ def distinct_rows(
     members, groups = _groups(row_hashes(X, progress) + targets)
     if len(members) < len(X):
         distinct, is_right = X[members], np.array_equal(targets[members][groups], targets)
-        for run in _runs(X):
-            progress(None)
+        for run in chunks(len(X), 1 + _CELLS_AT_ONCE // X.shape[1], progress):
             if not (is_right and np.array_equal(distinct.take(groups[run], axis=0), X[run])):
                 # Two different rows share a hash. Sorting whole rows is slow, but sure.
                 rows = np.column_stack([X, targets]) + 0.0  # −0.0 becomes 0.0
@@ -33,12 +33,9 @@ def distinct_rows(
 def row_hashes(X: Floats, progress: Progress) -> Floats:
     """A random combination of each row's entries, which different rows will hardly share."""
     extent = np.abs(X[:: 1 + len(X) // 32]).max(axis=0)
-    mixture, hashes = (
-        _mixture(X.shape[1]) / np.where(extent > 1e-150, extent, 1.0),
-        np.empty(len(X)),
-    )
-    for run in _runs(X):
-        progress(None)
+    mixture = _mixture(X.shape[1]) / np.where(extent > 1e-150, extent, 1.0)
+    hashes = np.empty(len(X))
+    for run in chunks(len(X), 1 + _CELLS_AT_ONCE // X.shape[1], progress):
         # Unlike BLAS, einsum rounds every row alike, so equal rows get equal hashes.
         np.einsum("ij,j->i", np.ascontiguousarray(X[run]), mixture, out=hashes[run])
     return np.fmin(hashes, np.inf)  # with no NaN, which equals nothing
@@ -47,11 +44,6 @@ def row_hashes(X: Floats, progress: Progress) -> Floats:
 @cache
 def _mixture(count: int) -> Floats:
     return np.random.default_rng(0).uniform(1, 2, count)
-
-
-def _runs(X: Floats) -> list[slice]:
-    step = 1 + _CELLS_AT_ONCE // X.shape[1]
-    return [slice(first, first + step) for first in range(0, len(X), step)]
 
 
 def _groups(keys: Floats) -> tuple[Indices, Indices]:
@@ -75,6 +67,8 @@ def _groups(keys: Floats) -> tuple[Indices, Indices]:
 
 @dataclass(frozen=True, eq=False)
 class Merger:
+    """The merged variables, and the way back to the original ones."""
+
     merged: Variables
     members: Indices  # one variable of each group
     groups: Indices  # each variable's group

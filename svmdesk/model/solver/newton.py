@@ -3,7 +3,8 @@
 A stage keeps a centre and a step size σ. At residuals r, a variable wants β = centre + σr, and is
 free if that is within its bounds. This rounds the corner of its loss, so that Newton's method
 applies. Each stage's β is the next one's centre, and σ grows. Unlike an active-set method, this
-is not slowed by many variables on the margin.
+is not slowed by many variables on the margin. The zone is the range of residuals over which a
+variable is free: the width of its bounds over σ.
 """
 
 from collections.abc import Iterator
@@ -18,8 +19,8 @@ from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.trace import Trace
 
 LARGEST_MATRIX = 7500  # variables whose K is written out; with its factor it takes 0.9 GB
-ZONE = 0.1  # the range of residuals over which a variable is free in the first stage
-_STIFF = 10.0  # a bound times the rows' variance, past which β may stay far inside its bounds
+ZONE = 0.1  # that of the first stage
+_STIFF = 10.0  # once a bound times the rows' variance exceeds this, β may stay far inside it
 _GROWTH = (6.0, 3.0, 2.5, 2.0)  # of σ, after a stage of one step, of two, and so on
 _LARGEST_SIGMA = 1e7  # over the width of the bounds; past it, rounding dominates
 _LONG_STEP = 0.7
@@ -87,7 +88,7 @@ class System(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Aim:
+class FullStep:
     """Where a full Newton step leads, if every variable stays free or at its bound."""
 
     step: Function
@@ -153,7 +154,7 @@ class Newton:
             self.sigma = float(np.abs(centre).sum() / self.system.scales[centre != 0].sum()) / ZONE
 
     def stages(self, most_steps: int, growth: tuple[float, ...] = _GROWTH) -> Iterator[None]:
-        """Pauses after each stage. Ends when the steps are used up, or the stages keep stalling."""
+        """Yields after each stage. Ends when the steps are used up, or the stages keep stalling."""
         last_step, stalls, ceiling = self.steps + most_steps, 0, np.inf
         while self.steps < last_step and stalls <= _MOST_STALLS:
             before, here = self.steps, self.here
@@ -171,7 +172,7 @@ class Newton:
             yield
             self.sigma *= factor
 
-    def aim(self, is_free: Mask, held: Floats, sigma: float) -> Aim:
+    def full_step(self, is_free: Mask, held: Floats, sigma: float) -> FullStep:
         """One Newton step, with the variables that are not free at their values in `held`."""
         variables, here = self.variables, self.here
         self.steps += 1
@@ -192,7 +193,7 @@ class Newton:
                 np.abs(wanted - beta) > sigmas * noise[1],
             )
             clipped = np.where(is_free | is_misplaced, clipped, beta)
-        return Aim(step, wanted, clipped, is_misplaced)
+        return FullStep(step, wanted, clipped, is_misplaced)
 
     def surplus(self, beta: Floats) -> float:
         """Σβ − total, or 0 if that is only rounding."""
@@ -202,7 +203,7 @@ class Newton:
     def _stage(self, *, may_stop_early: bool) -> bool:
         """Newton steps until no variable changes sides, or only few do. False if they stall.
 
-        The next step takes its free set from where the last one aimed, as a block pivot does,
+        The next step takes its free set from the end of the last full step, as a block pivot does,
         while that leaves ever fewer misplaced. Otherwise it takes it from the line search.
         """
         variables, sigmas = self.variables, self.sigma * self.system.scales
@@ -218,40 +219,38 @@ class Newton:
                 wanted, is_free = self._slide_bias(wanted, sigmas)
                 held = clipped = variables.clip(wanted)
                 is_unbalanced = False
-            aim = self.aim(is_free, held, self.sigma)
-            misplaced, free_count = (
-                int(np.count_nonzero(aim.is_misplaced)),
-                np.count_nonzero(is_free),
-            )
+            full = self.full_step(is_free, held, self.sigma)
+            misplaced = int(np.count_nonzero(full.is_misplaced))
+            free_count = np.count_nonzero(is_free)
             self.is_exact = not (misplaced or is_unbalanced)
             if self.is_exact:
-                self.here, self.is_free = self.here.plus(aim.step), is_free
-                self.centre = self.beta = aim.beta
+                self.here, self.is_free = self.here.plus(full.step), is_free
+                self.centre = self.beta = full.beta
                 return True
-            rates = -sigmas * aim.step.scores
-            length = self._step_length(aim, wanted, clipped, rates)
-            self.here, wanted = self.here.plus(aim.step, length), wanted + length * rates
+            rates = -sigmas * full.step.scores
+            length = self._step_length(full, wanted, clipped, rates)
+            self.here, wanted = self.here.plus(full.step, length), wanted + length * rates
             clipped, now_free = variables.clip(wanted), variables.is_free(wanted)
             is_near = length > _LONG_STEP and 0 < misplaced <= _FEW_MISPLACED * free_count
             if is_near and may_stop_early:
-                self.beta = np.where(is_free, aim.beta, held)
+                self.beta = np.where(is_free, full.beta, held)
                 self.centre, self.is_free = clipped, now_free
                 return True
             standstills = 0 if length else standstills + 1
             if standstills > _MOST_STANDSTILLS:
                 break
             if misplaced < (fewest or free_count) and failed_pivots < _MOST_FAILED_PIVOTS:
-                is_free, held, fewest = is_free ^ aim.is_misplaced, aim.beta, misplaced
+                is_free, held, fewest = is_free ^ full.is_misplaced, full.beta, misplaced
             elif (now_free == is_free).all() and ((clipped == held) | is_free).all():
                 # Rounding can hide a step so short that only the blocking variable changes sides.
-                is_free, held = is_free ^ aim.is_misplaced, aim.beta
+                is_free, held = is_free ^ full.is_misplaced, full.beta
             else:
                 failed_pivots += bool(fewest)
                 is_free, held, fewest = now_free, clipped, 0
         return False
 
-    def _step_length(self, aim: Aim, wanted: Floats, clipped: Floats, rates: Floats) -> float:
-        variables, step, last = self.variables, aim.step, aim.beta
+    def _step_length(self, full: FullStep, wanted: Floats, clipped: Floats, rates: Floats) -> float:
+        variables, step, last = self.variables, full.step, full.beta
         slope = self.system.slope(self.here, step, clipped, variables.total)
         curvature = self.system.norm_squared(step)
         if slope < 0 and slope + curvature <= (last - clipped) @ step.scores:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.problem import Problem, Reduction, Start
 from svmdesk.model.solver.rough import close_gap
 from svmdesk.model.solver.solve import Units, solve
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import FALLBACK, Trace
 from svmdesk.runtime.blas_threads import one_thread
 from svmdesk.runtime.progress import Progress, no_progress
 
@@ -40,15 +41,17 @@ def solve_path(
         for last in _Path(standard, reduction, units, gap, trace).solutions(factors):
             done += 1
             yield last
-    # The exact solver copes with any size and with awkward units. Where there are no units, a
-    # failure means that C is hopelessly large.
+    # The exact solver takes the remaining factors. It copes with any size and with bad scaling.
+    # If K cannot be badly scaled, a rough fit fails only when C is hopelessly large.
     is_hopeless = reduction is not None and not problem.space.has_units
+    before = () if reduction is None else (*trace.route, FALLBACK)
     del reduction  # its matrix may be large
     for factor in factors[done:]:
         found, start = None, None if last is None else Start(last.w, last.b, last.beta)
         if not is_hopeless:
             with suppress(NotCertified):
-                last = found = solve(problem.scaled(factor), start, report)
+                found = solve(problem.scaled(factor), start, report)
+                last = found = replace(found, route=tuple(dict.fromkeys(before + found.route)))
         is_hopeless = found is None  # a larger C only magnifies the rounding
         done += 1
         yield found
@@ -68,17 +71,17 @@ class _Path:
         for done, factor in enumerate(factors):
             if is_unbounded and factors[-1] <= _LONGEST_LEAP * factor:
                 # The answer for the last factor serves any smaller one whose bounds it respects.
-                last = self._approach(factors[-1])
-                if last is not None and self._is_inside(last, factor):
+                last = self._rough_solution(factors[-1])
+                if last is not None and self._is_clear_of_bounds(last, factor):
                     yield from [last] * (len(factors) - done)
                     return
                 self._newton = Newton(self._newton.system, self._newton.variables, self._trace)
-            if (solution := self._approach(factor)) is None:
+            if (solution := self._rough_solution(factor)) is None:
                 return
-            is_unbounded = self._is_inside(solution, factor)
+            is_unbounded = self._is_clear_of_bounds(solution, factor)
             yield solution
 
-    def _is_inside(self, solution: Solution, factor: float) -> bool:
+    def _is_clear_of_bounds(self, solution: Solution, factor: float) -> bool:
         """Whether no β reaches a bound other than 0."""
         if solution.total_slack:
             return False
@@ -87,7 +90,7 @@ class _Path:
             ((np.abs(beta) < self._units.scale * factor * np.abs(bounds)) | (beta == 0)).all()
         )
 
-    def _approach(self, factor: float) -> Solution | None:
+    def _rough_solution(self, factor: float) -> Solution | None:
         self._trace.steps = 0
         with one_thread(), suppress(ArithmeticError), np.errstate(all="raise", under="ignore"):
             self._newton.change_bounds(self._reduction.variables.scaled(factor))

@@ -10,7 +10,7 @@ At the optimum, β is at `high` where r > 0 and at `low` where r < 0. A variable
 the margin, and one strictly between its bounds is free.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, Self
 
@@ -18,7 +18,7 @@ import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import Trace, chunks
 
 if TYPE_CHECKING:
     from svmdesk.model.solver.certificate import Candidate
@@ -40,9 +40,9 @@ class Variables:
     def __len__(self) -> int:
         return len(self.targets)
 
-    def blocks(self) -> list[slice]:
-        """Runs of variables whose temporaries stay in the processor's cache."""
-        return [slice(first, first + _BLOCK) for first in range(0, len(self), _BLOCK)]
+    def blocks(self) -> Iterator[slice]:
+        """Slices so short that their temporaries stay in the processor's cache."""
+        return chunks(len(self), _BLOCK)
 
     def scaled(self, factor: float) -> Self:
         """The same with the bounds multiplied, as by a change of C."""
@@ -56,17 +56,25 @@ class Variables:
     def is_free(self, beta: Floats, among: Indices | slice = ALL) -> Mask:
         return (beta[among] > self.low[among]) & (beta[among] < self.high[among])
 
-    def bounds_for(self, residuals: Floats, among: Indices | slice = ALL) -> Floats:
+    def bounds_for(
+        self, residuals: Floats, among: Indices | slice = ALL, out: Floats | None = None
+    ) -> Floats:
         """`high` where a residual is positive, and otherwise `low`."""
         with np.errstate(invalid="ignore"):  # several times quicker than np.where
-            bounds = residuals * np.inf
+            bounds: Floats = np.multiply(residuals, np.inf, out=out)
         np.fmax(bounds, self.low[among], out=bounds)
         return np.minimum(bounds, self.high[among], out=bounds)
 
-    def is_separation(self) -> bool:
-        """Whether a variable has no loss exactly where f reaches past its target, seen from 0.
+    def snapped(self, beta: Floats, share: float) -> Floats:
+        """β, moved onto a bound that is nearer than this share of the largest β."""
+        down, up = beta - self.low, self.high - beta
+        near = share * np.minimum(down + up, np.abs(beta).max())
+        return np.where(np.minimum(down, up) > near, beta, np.where(down < up, self.low, self.high))
 
-        Enlarging such an f never adds loss, so a hard margin exists if any f has the right signs.
+    def is_separation(self) -> bool:
+        """Whether this is like classification: a variable has loss only if f/target < 1.
+
+        A larger multiple of f then adds no loss, so a hard margin exists if f has the right signs.
         """
         targets = self.targets
         if self.total or not (targets.min() < 0 < targets.max() and targets.all()):
@@ -130,17 +138,17 @@ class Reduction:
 class Space(Protocol):
     """The rows, with the inner product K between them."""
 
+    @property
+    def has_units(self) -> bool:
+        """Whether K depends on the units of the features, so that it can be badly scaled."""
+        ...
+
     def solve(self, problem: "Problem", start: Start | None, trace: Trace) -> Solution:
         """The certified optimum. Raises NotSeparable or an ArithmeticError."""
         ...
 
     def reduction(self, problem: "Problem", trace: Trace) -> Reduction | None:
         """For rough fits; None if the exact solver is the better way even to those."""
-        ...
-
-    @property
-    def has_units(self) -> bool:
-        """Whether K depends on the units of the features, so that it can be badly scaled."""
         ...
 
 

@@ -1,41 +1,33 @@
 """Newton steps for explicit rows, through normal equations of order features + 1."""
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _SAMPLE_ROWS = 500
 _CELLS_AT_ONCE = 1 << 17
-_SPARSE = 0.25  # the share of cells that are not 0
-_WORTH_COMPRESSING = 1_500_000  # cells
 _SOLVED_AT_ONCE = 1000  # the order past which one call would delay cancelling
 
 
 class RowSystem:
-    """See `newton.System`. SciPy is imported only for large problems, as that takes 0.2 s."""
+    """See `newton.System`. Here w has a weight for each feature."""
 
     def __init__(self, X: Floats, scales: Floats, progress: Progress) -> None:
-        self._rows, self.scales, self._progress = X, scales, progress
-        self._X: Any = _compressed(X) if X.size > _WORTH_COMPRESSING and is_sparse(X) else X
-        self._transposed: Any = self._X.T
+        self._X, self.scales, self._progress = X, scales, progress
         self.dimension = X.shape[1]
         self._was_free: Mask = np.zeros(len(X), dtype=bool)
         self._moments = np.zeros((self.dimension + 1,) * 2)  # those of the rows that were free
 
     def variance(self) -> float:
-        return float(self._rows[:: 1 + len(self._rows) // _SAMPLE_ROWS].var(axis=0).sum())
+        return float(self._X[:: 1 + len(self._X) // _SAMPLE_ROWS].var(axis=0).sum())
 
     def function(self, beta: Floats) -> Function:
-        return self.line(self._transposed @ beta, 0.0)
+        return self.line(beta @ self._X, 0.0)
 
     def line(self, w: Floats, b: float) -> Function:
         return Function(w, b, self._X @ w + b)
@@ -57,11 +49,11 @@ class RowSystem:
     ) -> tuple[Function, Floats]:
         free = is_free.nonzero()[0]
         if not free.size:
-            return self.line(self._transposed @ beta - here.w, 0.0), beta
+            return self.line(beta @ self._X - here.w, 0.0), beta
         sigmas, beta = sigma * self.scales[free], beta.copy()
         beta[free] += sigmas * (variables.targets[free] - here.scores[free])
         right = np.empty(self.dimension + 1)
-        right[:-1], right[-1] = self._transposed @ beta - here.w, beta.sum() - variables.total
+        right[:-1], right[-1] = beta @ self._X - here.w, beta.sum() - variables.total
         curvature = sigma * self._moments_of(is_free, free)
         diagonal = curvature.reshape(-1)[:: len(curvature) + 1]
         diagonal *= 1 + tolerances.NORMAL_RIDGE
@@ -75,10 +67,10 @@ class RowSystem:
         """Updated from the last step's, where that is cheaper than summing them afresh."""
         changed = (is_free ^ self._was_free).nonzero()[0]
         if 2 * len(changed) >= len(free) or len(free) * self.dimension < _SAMPLE_ROWS:
-            self._moments = moments(self._rows, free, self.scales, self._progress)
+            self._moments = moments(self._X, free, self.scales, self._progress)
         else:
             for sign, rows in ((1, changed[is_free[changed]]), (-1, changed[~is_free[changed]])):
-                self._moments += sign * moments(self._rows, rows, self.scales, self._progress)
+                self._moments += sign * moments(self._X, rows, self.scales, self._progress)
         self._was_free = is_free
         return self._moments
 
@@ -87,9 +79,8 @@ def moments(X: Floats, chosen: Indices, weights: Floats, progress: Progress) -> 
     """Σ weight·(x, 1)(x, 1)ᵀ over the chosen rows."""
     order = X.shape[1] + 1
     total, step = np.zeros((order, order)), max(256, _CELLS_AT_ONCE // order)
-    for first in range(0, len(chosen), step):
-        progress(None)
-        run = chosen[first : first + step]
+    for chunk in chunks(len(chosen), step, progress):
+        run = chosen[chunk]
         rows = np.empty((len(run), order))
         rows[:, :-1], rows[:, -1] = X[run], 1.0
         rows *= np.sqrt(weights[run])[:, None]
@@ -100,19 +91,6 @@ def moments(X: Floats, chosen: Indices, weights: Floats, progress: Progress) -> 
 def solve_definite(square: Floats, right: Floats, progress: Progress) -> Floats:
     if len(square) <= _SOLVED_AT_ONCE:
         return np.linalg.solve(square, right).astype(np.float64, copy=False)
-    from svmdesk.model.solver import cholesky
+    from svmdesk.model.solver import cholesky  # it loads SciPy, which takes 0.2 s
 
     return cholesky.solve(cholesky.factor(square.copy(), progress), right)
-
-
-def is_sparse(X: Floats) -> bool:
-    sample = X[:: 1 + len(X) // _SAMPLE_ROWS]
-    return bool(np.count_nonzero(sample) < _SPARSE * sample.size)
-
-
-def _compressed(X: Floats) -> "csr_array[np.float64]":
-    from scipy.sparse import csr_array
-
-    cells = np.flatnonzero(X != 0)
-    starts = cells.searchsorted(np.arange(0, X.size + 1, X.shape[1]))
-    return csr_array((X.take(cells), cells % X.shape[1], starts), shape=X.shape)

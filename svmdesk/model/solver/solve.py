@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.problem import Problem, Start
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import FAILURES, Trace
 from svmdesk.runtime.progress import Progress, no_progress
 
 
@@ -24,7 +24,7 @@ def solve(
     try:
         with np.errstate(all="raise", under="ignore"):
             solution = problem.space.solve(units.problem(problem), units.start(start), trace)
-    except (ArithmeticError, np.linalg.LinAlgError) as error:
+    except FAILURES as error:
         raise NotCertified from error
     return units.solution(solution, trace)
 

@@ -20,7 +20,7 @@ PRECISE_RESIDUAL = 2e-12  # the residual that double-double scores aim for
 HARMLESS_NOISE = 1e-10  # in a score: too little to disturb the gap
 HOPELESS_NOISE = 1e-4  # in a score: Σ βK is then of no use in doubles
 OBJECTIVE_NOISE = 1e-9  # a cautious estimate, about a hundred times the true error
-LEEWAY = 4e-11  # the residual left to a crowd that doubles cannot tell apart; it counts in the gap
+LEEWAY = 4e-11  # allowed in a residual where f is nearly constant; it counts in the gap
 UNPOLISHED_GAP = 1e-12  # a larger gap calls for iterative refinement
 UNPOLISHED_SCORE = 1e-7  # so does more rounding than this in the scores of w = Σβx
 UNPOLISHED_DUAL = 1e-15  # and more than this share of the objective in its squared rounding

@@ -4,10 +4,20 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from svmdesk.model.errors import NotCertified
-from svmdesk.runtime.progress import Progress
+import numpy as np
 
+from svmdesk.model.errors import NotCertified
+from svmdesk.runtime.progress import Progress, no_progress
+
+FAILURES = (ArithmeticError, np.linalg.LinAlgError)  # NotCertified is among them
 FALLBACK = "fallback"  # in a route: the usual method failed, and another took over
+
+
+def chunks(count: int, size: int, progress: Progress = no_progress) -> Iterator[slice]:
+    """Slices of `size` that cover `count` items, with a chance to cancel before each."""
+    for first in range(0, count, size):
+        progress(None)
+        yield slice(first, min(first + size, count))
 
 
 class Trace:
@@ -39,6 +49,14 @@ class Trace:
             raise NotCertified
 
     @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Go on after a numerical failure within this, and record it in the route."""
+        try:
+            yield
+        except FAILURES:
+            self.enter(FALLBACK)
+
+    @contextmanager
     def limited(self, steps: int) -> Iterator[None]:
         """Within this, every step beyond so many raises NotCertified."""
         self._last_step = self.steps + steps
@@ -51,7 +69,7 @@ class Trace:
         """Let the next part's progress run from the present fraction to `end`."""
         self._start, self._end = self.done, max(self.done, end)
 
-    def reach(self, done: float) -> None:
+    def advance_to(self, done: float) -> None:
         """Report this much as done, and stay there whatever the next part reports."""
         self.done = self._start = self._end = max(self.done, done)
         self()

@@ -10,7 +10,6 @@ from proofs import assert_hulls_meet, assert_optimal
 import svmdesk
 from svmdesk.model.classification import solve
 from svmdesk.model.errors import NotCertified
-from svmdesk.model.solver import row_system
 from svmdesk.model.solver.dense import candidates, routes
 from svmdesk.model.solver.trace import FALLBACK
 
@@ -156,11 +155,3 @@ def test_copies_whose_costs_cancel_leave_b_its_whole_range(count, C):
     balancing = count / (2 * np.where(y > 0, (y > 0).sum(), (y < 0).sum()))
     solution = solve(np.ones((count, 2)), y, C, balancing)
     assert (solution.b, solution.b_range) == (0, (-1, 1))
-
-
-def test_a_sparse_table_has_the_same_optimum_when_it_is_compressed(monkeypatch):
-    X, y = coded(np.random.default_rng(0), 300, 5, 6, 2)
-    monkeypatch.setattr(row_system, "_WORTH_COMPRESSING", 0)
-    solution = solve(np.asfortranarray(X), y, 1.0)
-    assert solution.route == ("newton",)
-    assert_optimal(solution, X, y, 1.0)

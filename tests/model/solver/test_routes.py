@@ -8,12 +8,13 @@ from proofs import assert_optimal
 from svmdesk.model.classification import solve
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
-from svmdesk.model.solver import merging
+from svmdesk.model.solver import merging, path
 from svmdesk.model.solver.dense.qr import column_space
+from svmdesk.model.solver.kernel import low_rank
 from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.trace import FALLBACK
 from svmdesk.runtime.progress import no_progress
-from tests.two_classes import solve_kernel
+from tests.two_classes import solve_kernel, solve_path
 
 ORDINARY = ["plain", "twelve features", "salaries", "grid", "binary", "rare class", "repeated rows"]
 
@@ -67,6 +68,29 @@ def test_cvxopt_takes_over_if_newtons_method_fails(count, features, monkeypatch)
     solution = solve(X, y, 1)
     assert {FALLBACK, "cvxopt"} <= set(solution.route)
     assert_optimal(solution, X, y, 1)
+
+
+@pytest.mark.parametrize("kernel", [None, PolynomialKernel(0.5, 2)])
+def test_a_failed_rough_fit_is_solved_exactly_and_shows_in_the_route(kernel, monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 120, 3)
+    (rough,) = solve_path(X, y, [1], kernel)
+    monkeypatch.setattr(path, "close_gap", lambda *_: None)
+    (exact,) = solve_path(X, y, [1], kernel)
+    assert (FALLBACK in rough.route, FALLBACK in exact.route) == (False, True)
+    assert abs(exact.duality_gap) <= 1e-9
+    assert exact.objective == pytest.approx(rough.objective, rel=1e-4)
+
+
+def test_a_failed_low_rank_start_shows_in_the_route(monkeypatch):
+    def fail(*_):
+        raise FloatingPointError
+
+    X, y = gaussians(np.random.default_rng(0), 600, 2)
+    usual = solve_kernel(X, y, 1, RBFKernel(0.2))
+    monkeypatch.setattr(low_rank, "close_gap", fail)
+    rescued = solve_kernel(X, y, 1, RBFKernel(0.2))
+    assert (FALLBACK in usual.route, FALLBACK in rescued.route) == (False, True)
+    assert rescued.objective == pytest.approx(usual.objective, rel=1e-9)
 
 
 @pytest.mark.parametrize("is_tall", [False, True])

@@ -51,9 +51,9 @@ def _needs_no_polish(problem: Centred, active: ActiveSet, found: Solution) -> bo
     if noise * extent >= tolerances.UNPOLISHED_SCORE and not is_vertex:
         return False
     tied = len(found.on_margin)  # in a crowd, a residual that is nearly 0 may be a missed tie
-    return tied <= len(active.margin) or tied == int(
-        (np.abs(found.residuals) < tolerances.TIED).sum()
-    )
+    if tied <= len(active.margin):
+        return True
+    return tied == int(np.count_nonzero(np.abs(found.residuals) < tolerances.TIED))
 
 
 def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Iterator[Candidate]:
@@ -70,7 +70,9 @@ def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Ite
                 options = options if spread is None else [spread, *options]
         for option in options:
             beta, dual_w = (
-                _careful(problem, option, w, tied) if is_careful else (option, option @ problem.X)
+                _refined_dual(problem, option, w, tied)
+                if is_careful
+                else (option, option @ problem.X)
             )
             yield Candidate(
                 w=w,
@@ -144,7 +146,9 @@ def _snap_residuals(problem: Centred, active: ActiveSet) -> Indices:
     return np.compress(is_exact & (exact == 0), near)
 
 
-def _careful(problem: Centred, beta: Floats, w: Floats, tied: Indices) -> tuple[Floats, Floats]:
+def _refined_dual(
+    problem: Centred, beta: Floats, w: Floats, tied: Indices
+) -> tuple[Floats, Floats]:
     """β with better last digits, and its Σβx free of cancellation."""
     free = tied[problem.is_free(beta, tied)]
     if free.size:  # only with Σβ exactly right is the dual the same wherever the rows are centred

@@ -1,5 +1,6 @@
 """The centred problem that every part of the dense solver works on, and the form of its answers."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,11 +9,12 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.problem import Variables
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import Trace, chunks
 
 NONE: Indices = np.empty(0, dtype=np.intp)
-_CELLS_AT_ONCE = 1 << 18
+_CELLS_AT_ONCE = 1 << 16
 _ROWS_IN_LINE = 32
+_SAMPLE_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class ActiveSet:
 
 @dataclass(frozen=True, eq=False)
 class Centred(Variables):
+    """A problem on dense rows, with the trace of its solve."""
+
     X: Floats  # a row for each variable
     extent: Floats  # a positive bound on each column's magnitude
     centre: Floats  # what was subtracted from the caller's rows
@@ -48,9 +52,10 @@ class Centred(Variables):
         return (-self.extent).argsort(kind="stable")
 
     @cached_property
-    def reach(self) -> float:
+    def largest_score(self) -> float:
         """About the largest w·x that the bounds allow."""
-        widest = max(float(self.high.max()), -float(self.low.min()))
+        few = slice(None, None, 1 + len(self) // _SAMPLE_ROWS)
+        widest = float((self.high[few] - self.low[few]).max())
         return widest * len(self) * float(self.extent @ self.extent)
 
     def rows(self, chosen: Indices) -> Floats:
@@ -72,17 +77,12 @@ class Centred(Variables):
             np.subtract(targets[block], part, out=part)
         return values
 
-    def residuals_of(self, line: Line, among: slice) -> Floats:
-        values = self.X[among] @ line.w
-        values += line.b
-        return np.subtract(self.targets[among], values, out=values)
-
     def rounding(self, w: Floats, b: float, chosen: Indices, margin: Indices) -> Floats:
         """How far rounding can move the chosen residuals, given the variables that fix w and b."""
         both = np.concatenate([chosen, margin])
         size, terms, step = np.abs(w), np.empty(len(both)), 1 + _CELLS_AT_ONCE // len(w)
-        for first in range(0, len(both), step):
-            terms[first : first + step] = np.abs(self.rows(both[first : first + step])) @ size
+        for run in chunks(len(both), step):
+            terms[run] = np.abs(self.rows(both[run])) @ size
         shared = float(terms[len(chosen) :].max(initial=0.0)) + abs(b) + EPSILON
         return tolerances.ROW_ROUNDING * (terms[: len(chosen)] + shared) + self.inherited(w)
 
@@ -109,10 +109,7 @@ def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
     subtracted without rounding. Unless Σβ is 0 a shift would change the problem, so there is none.
     """
     few = np.sort(X[:: 1 + len(X) // 32], axis=0)
-    quarter, step = (
-        len(few) // 4,
-        _ROWS_IN_LINE * (1 + _CELLS_AT_ONCE // _ROWS_IN_LINE // few.shape[1]),
-    )
+    quarter, width = len(few) // 4, _ROWS_IN_LINE * X.shape[1]
     with np.errstate(invalid="ignore", over="ignore"):
         middle = few[len(few) // 2]
         is_far = np.abs(middle) > 4 * (few[-1 - quarter] - few[quarter])
@@ -122,11 +119,10 @@ def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
         else:
             moved = np.empty(X.shape) if centre.any() or not X.flags.forc else X
         extent = np.full(X.shape[1], 1e-150)
-        for first in range(0, len(X), step):
-            trace()
-            part = moved[first : first + step]
+        for run in chunks(len(X), _ROWS_IN_LINE * (1 + _CELLS_AT_ONCE // width), trace):
+            part = moved[run]
             if moved is not X:
-                np.subtract(X[first : first + step].T, centre[:, None], out=part.T)
+                np.subtract(X[run].T, centre[:, None], out=part.T)
             extent = np.maximum(extent, _magnitudes(part))
     if not np.isfinite(extent).all():
         raise ValueError("X must hold finite numbers only.")
@@ -135,11 +131,10 @@ def centred(X: Floats, variables: Variables, trace: Trace) -> Centred:
 
 
 def _magnitudes(rows: Floats) -> Floats:
-    """The largest in each column. Short rows are laid end to end, as numpy is slow along them."""
+    """The largest in each column. Short rows are laid end to end, as NumPy is slow along them."""
     features = rows.shape[1]
-    if rows.flags.c_contiguous and not len(rows) % _ROWS_IN_LINE:
-        rows = rows.reshape(-1, _ROWS_IN_LINE * features)
-    elif rows.flags.c_contiguous and (whole := len(rows) - len(rows) % _ROWS_IN_LINE):
-        return np.maximum(_magnitudes(rows[:whole]), _magnitudes(rows[whole:]))
-    largest: Floats = np.maximum(rows.max(axis=0), -rows.min(axis=0))
-    return largest if len(largest) == features else largest.reshape(-1, features).max(axis=0)
+    if rows.flags.c_contiguous:
+        rows = rows.reshape(-1, math.gcd(len(rows), _ROWS_IN_LINE) * features)
+    sizes = np.maximum(rows.max(axis=0), -rows.min(axis=0))
+    largest: Floats = sizes.reshape(-1, features).max(axis=0)
+    return largest

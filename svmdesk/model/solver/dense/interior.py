@@ -10,14 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from cvxopt import matrix, solvers
+from cvxopt import matrix, solvers, spdiag
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.solver.dense.centring import NONE, Centred, Line
 from svmdesk.model.solver.dense.qr import span_of
 from svmdesk.model.solver.newton import typical_width
 from svmdesk.model.solver.row_system import solve_definite
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import FALLBACK, Trace, chunks
 
 _OPTIONS = {"show_progress": False, "abstol": 1e-300, "maxiters": 60, "refinement": 0}
 _OPERATIONS_AT_ONCE = 1 << 31
@@ -38,11 +38,12 @@ def interior_line(problem: Centred, gap: float = 1e-9) -> Line:
     linear = -(smaller @ rows)
     linear[-1] += problem.total / unit
     rows *= signs[:, None]
-    operators = _Operators(rows, np.append(1 / (unit * scale**2), 0.0), problem.trace)
+    diagonal = np.append(1 / (unit * scale**2), 0.0)
+    operators = _Operators(rows, diagonal, problem.trace)
     try:
         with np.errstate(all="ignore"):
             answer = solvers.coneqp(
-                operators.curvature,
+                spdiag(matrix(np.concatenate([diagonal, np.zeros(count)]))),
                 matrix(np.concatenate([linear, costs])),
                 operators.constraints,
                 matrix(np.concatenate([-signs * problem.targets, np.zeros(count)])),
@@ -53,12 +54,12 @@ def interior_line(problem: Centred, gap: float = 1e-9) -> Line:
     except (ArithmeticError, ValueError):
         line = np.array([np.nan])
     if not np.isfinite(line).all():
+        problem.trace.enter(FALLBACK)
         return Line(np.zeros(problem.X.shape[1]), 0.0, NONE)  # pivots converge from anywhere
     gaps, multipliers = _view(answer["s"]), _view(answer["z"])
     alpha, room = multipliers[:count], multipliers[count:]
-    is_tied = (alpha > gaps[:count] * np.minimum(costs, alpha.max())) & (
-        room > gaps[count:] * costs
-    )
+    is_tied = alpha > gaps[:count] * np.minimum(costs, alpha.max())
+    is_tied &= room > gaps[count:] * costs
     is_tied &= np.abs(rows @ line - signs * problem.targets) < max(gap, 1e-4)
     w = line[:-1] / scale
     return Line(w if span is None else span @ w, float(line[-1]), is_tied.nonzero()[0])
@@ -69,18 +70,13 @@ def _view(vector: Any) -> Floats:
 
 
 class _Operators:
-    """P, G and the KKT solver as coneqp calls them: each overwrites cvxopt's vectors."""
+    """G and the KKT solver as coneqp calls them: each overwrites cvxopt's vectors."""
 
     def __init__(self, rows: Floats, diagonal: Floats, trace: Trace) -> None:
         self._rows = np.asfortranarray(rows)
         self._diagonal = diagonal
         self._count, self._order = rows.shape
         self._trace = trace
-
-    def curvature(self, x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0) -> None:
-        result = _view(y)
-        result *= beta
-        result[: self._order] += alpha * self._diagonal * _view(x)[: self._order]
 
     def constraints(
         self, x: Any, y: Any, alpha: float = 1.0, beta: float = 0.0, trans: str = "N"
@@ -104,10 +100,8 @@ class _Operators:
         share = first / total
         weighted = rows * np.sqrt(share * second)[:, None]
         reduced = np.zeros((order, order))
-        for first_row in range(0, count, step := max(256, _OPERATIONS_AT_ONCE // order**2)):
-            self._trace()
-            part = weighted[first_row : first_row + step]
-            reduced += part.T @ part
+        for run in chunks(count, max(256, _OPERATIONS_AT_ONCE // order**2), self._trace):
+            reduced += weighted[run].T @ weighted[run]
         # The small ridge keeps repeated and collinear columns from making it singular.
         reduced.flat[:: order + 1] = reduced.diagonal() * (1 + 1e-14) + self._diagonal
         if not np.isfinite(reduced).all():

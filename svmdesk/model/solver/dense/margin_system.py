@@ -16,6 +16,7 @@ from svmdesk.model.errors import NotCertified
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred
 from svmdesk.model.solver.dense.qr import column_space, solve_upper
+from svmdesk.model.solver.trace import chunks
 
 _CELLS_AT_ONCE = 1 << 20
 
@@ -23,8 +24,8 @@ _CELLS_AT_ONCE = 1 << 20
 class MarginSystem:
     """Factored once for a set of affinely independent rows, then solved for any held β."""
 
-    def __init__(self, problem: Centred, margin: Indices, dependent: float = 0.0) -> None:
-        """Raises NotCertified if a row is `dependent` on the others, as `column_space` means it."""
+    def __init__(self, problem: Centred, margin: Indices) -> None:
+        """Raises NotCertified if the rows are exactly dependent."""
         self._problem, self._margin = problem, margin
         self._anchor, self._differences = problem.X[margin[0]], problem.X[margin[1:]]
         problem.trace()
@@ -36,7 +37,7 @@ class MarginSystem:
         if count:
             problem.trace()
             columns = self._differences.take(problem.by_extent, axis=1).T
-            basis, triangle, order = column_space(columns, problem.trace, dependent)
+            basis, triangle, order = column_space(columns, problem.trace, 0.0)
             if len(order) < count:
                 raise NotCertified
             problem.trace()
@@ -103,10 +104,8 @@ def affine_columns(problem: Centred, chosen: Indices) -> Floats:
     """The chosen rows as well-scaled columns (x, 1), for questions of rank."""
     columns = np.ones((len(chosen), len(problem.extent) + 1))
     scales, step = 1e-3 * problem.extent, 1 + _CELLS_AT_ONCE // len(problem.extent)
-    for first in range(0, len(chosen), step):
-        problem.trace()
-        part = columns[first : first + step, :-1]
-        np.subtract(problem.X[chosen[first : first + step]], problem.X[chosen[0]], out=part)
+    for run in chunks(len(chosen), step, problem.trace):
+        part = np.subtract(problem.X[chosen[run]], problem.X[chosen[0]], out=columns[run, :-1])
         # A difference that is tiny beside its column's extent may be nothing but rounding.
         scales = np.maximum(scales, np.abs(part).max(axis=0))
     columns[:, :-1] /= scales

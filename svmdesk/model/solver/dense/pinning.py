@@ -44,7 +44,7 @@ def solve_near(
     None if the line proves too poor: at once if it `may_give_up`, else when half are in play.
     """
     problem.trace.enter("pinning")
-    pinned, is_high, playing = _survey(problem, line, band)
+    pinned, is_high, playing = _pin(problem, line, band)
     for bounds in (problem.low, problem.high):  # b needs variables that stop it both ways
         if not bounds[playing].any():
             playing = np.union1d(playing, [np.abs(bounds).argmax()])
@@ -60,21 +60,23 @@ def solve_near(
             # The band was too narrow to hold the line in place, so its answer is no guide.
             band *= 2
             playing = np.union1d(playing, misplaced[:: 1 + 2 * len(misplaced) // band])
-            playing = np.union1d(playing, _survey(problem, line, band)[2])
+            playing = np.union1d(playing, _pin(problem, line, band)[2])
     return None
 
 
-def _survey(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Mask, Indices]:
-    """The bounds that the line calls for, which are `high`, and `wanted` nearest its margin."""
+def _pin(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Mask, Indices]:
+    """The pinned β, the mask of those at `high`, and about `wanted` indices near the margin."""
     stride = 1 + wanted // 60
-    few = np.abs(problem.residuals_of(line, slice(0, None, stride)))
+    few = np.abs(problem.targets[::stride] - problem.X[::stride] @ line.w - line.b)
     rank = min(wanted // stride, len(few) - 1)
     reach = np.partition(few, rank)[rank] + tolerances.TIED
     pinned, is_high, found = np.empty(len(problem)), np.empty(len(problem), dtype=bool), []
     for block in problem.blocks():
-        residuals = problem.residuals_of(line, block)
-        pinned[block], is_high[block] = problem.bounds_for(residuals, block), residuals > 0
-        found.append((np.abs(residuals, out=residuals) <= reach).nonzero()[0] + block.start)
+        residuals = problem.X[block] @ -line.w
+        residuals += problem.targets[block] - line.b
+        np.greater(residuals, 0, out=is_high[block])
+        found.append((np.abs(residuals) <= reach).nonzero()[0] + block.start)
+        problem.bounds_for(residuals, block, out=pinned[block])
     near = np.concatenate(found)
     is_high[near] = problem.high[near] == 0  # in a crowd, the signs are only rounding
     pinned[near] = np.where(is_high[near], 0.0, problem.low[near])
@@ -84,15 +86,15 @@ def _survey(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Mask, In
 def _solve_pinned(
     problem: Centred, playing: Indices, beta: Floats, is_high: Mask, line: Line, method: Method
 ) -> tuple[ActiveSet | None, Indices]:
-    """The optimum with the others pinned at β, which it overwrites, and those it misplaces."""
+    """The optimum with all but `playing` pinned, and those it misplaces. Overwrites `beta`."""
     beta[playing] = 0
     rows, targets, totals = np.zeros((2, len(line.w))), np.zeros(2), np.zeros(2)
     for block in problem.blocks():
-        parts = np.empty((2, len(beta[block])))  # the positive β and the negative
-        np.multiply(beta[block], is_high[block], out=parts[0])
-        np.subtract(beta[block], parts[0], out=parts[1])
-        rows += parts @ problem.X[block]
-        targets += parts @ problem.targets[block]
+        held = (beta[block] != 0).nonzero()[0] + block.start
+        values = beta.take(held)
+        parts = np.stack([np.maximum(values, 0.0), np.minimum(values, 0.0)])
+        rows += parts @ problem.rows(held)
+        targets += parts @ problem.targets.take(held)
         totals += parts.sum(axis=1)
     rows, targets, totals = rows[totals != 0], targets[totals != 0], totals[totals != 0]
     small = problem.on_rows(

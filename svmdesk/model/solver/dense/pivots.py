@@ -24,7 +24,7 @@ _STALLS_BEFORE_BREAKING_TIES = 3
 
 def pivot(problem: Centred, start: Line, steps: int) -> tuple[ActiveSet, bool]:
     """The best active set found within so many steps, and whether it is optimal."""
-    descent = _Descent(problem, start, steps)
+    descent = _PivotDescent(problem, start, steps)
     is_optimal = descent.run(0.0, _STALLS_BEFORE_BREAKING_TIES)
     nearly = None
     for size in _TIE_BREAKERS:
@@ -34,7 +34,8 @@ def pivot(problem: Centred, start: Line, steps: int) -> tuple[ActiveSet, bool]:
         # problem's active set is optimal for ours too.
         offsets = size * np.random.default_rng(0).uniform(-1, 1, len(problem))
         if descent.run(offsets * np.sign(problem.low + problem.high), 20 + len(start.w)):
-            nearly = descent.latest
+            found = descent.latest  # its residuals must be those of the true targets
+            nearly = replace(found, residuals=problem.residuals(found.w, found.b))
         is_optimal = descent.run(0.0, _STALLS_BEFORE_BREAKING_TIES)
     # Where rounding is all that breaks the ties, the last such set may still be certified.
     return descent.latest if is_optimal or nearly is None else nearly, is_optimal
@@ -49,7 +50,7 @@ def optimal_within(problem: Centred, start: Line, steps: int) -> list[ActiveSet]
     return []
 
 
-class _Descent:
+class _PivotDescent:
     latest: ActiveSet
 
     def __init__(self, problem: Centred, start: Line, steps: int) -> None:

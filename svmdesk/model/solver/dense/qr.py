@@ -8,6 +8,7 @@ from cvxopt import lapack, matrix
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _OPERATIONS_AT_ONCE = 1 << 27
@@ -33,8 +34,8 @@ def column_space(
     progress(None)
     lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
     least = dependent * float(lengths.max())
-    for first in range(0, count, width):
-        chosen = np.arange(first, min(first + width, count))
+    for run in chunks(count, width):
+        chosen = np.arange(run.start, run.stop)
         panel, shares = columns[:, chosen], np.zeros((rank, len(chosen)))
         for _ in range(2):  # the second projection removes the rounding of the first
             progress(None)
@@ -50,10 +51,8 @@ def column_space(
             new = slice(rank, min(most, rank + len(order)))
             taken = new.stop - rank
             axes[new], spanning[new] = basis.T[:taken], chosen[order[:taken]]
-            triangle[:rank, new], triangle[new, new] = (
-                shares[:, order[:taken]],
-                corner[:taken, :taken],
-            )
+            triangle[:rank, new] = shares[:, order[:taken]]
+            triangle[new, new] = corner[:taken, :taken]
             rank = new.stop
     return axes[:rank].T, triangle[:rank, :rank], spanning[:rank]
 
@@ -62,9 +61,7 @@ def span_of(rows: Floats, progress: Progress) -> tuple[Floats, Floats]:
     """An orthonormal basis that spans the rows, and their coordinates in it."""
     basis = column_space(rows.T, progress, EPSILON)[0] if rows.any() else np.eye(rows.shape[1], 1)
     coordinates = np.empty((len(rows), basis.shape[1]))
-    for first in range(0, len(rows), _NARROWEST_PANEL):
-        progress(None)
-        run = slice(first, first + _NARROWEST_PANEL)
+    for run in chunks(len(rows), _NARROWEST_PANEL, progress):
         coordinates[run] = rows[run] @ basis
     return basis, coordinates
 
@@ -88,9 +85,8 @@ def solve_upper(triangle: Floats, right: Floats, progress: Progress) -> Floats:
     """R⁻¹·right for a matrix of right sides. Raises ArithmeticError if R is singular."""
     packed, answer = matrix(triangle), np.empty(right.shape)
     step = max(_NARROWEST_PANEL, 8 * _OPERATIONS_AT_ONCE // triangle.size)
-    for first in range(0, right.shape[1], step):
-        progress(None)
-        part = matrix(np.array(right[:, first : first + step], order="F"))
+    for run in chunks(right.shape[1], step, progress):
+        part = matrix(np.array(right[:, run], order="F"))
         lapack.trtrs(packed, part, uplo="U")
-        answer[:, first : first + step] = part
+        answer[:, run] = part
     return answer

@@ -16,31 +16,28 @@ from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.candidates import certified
 from svmdesk.model.solver.dense.centring import NONE, ActiveSet, Centred, Line
 from svmdesk.model.solver.dense.finish import (
+    DENSE_GROWTH,
+    DENSE_ZONE,
     FEW_FEATURES,
-    GROWTH,
-    ZONE,
     newton_sets,
-    snapped,
-    started,
+    start_newton,
 )
 from svmdesk.model.solver.dense.interior import interior_line
 from svmdesk.model.solver.dense.margin_system import MarginSystem
-from svmdesk.model.solver.dense.pinning import Method, sample, solve_near
+from svmdesk.model.solver.dense.pinning import sample, solve_near
 from svmdesk.model.solver.dense.pivots import optimal_within, pivot
 from svmdesk.model.solver.merging import Merger, distinct_rows, row_hashes
-from svmdesk.model.solver.trace import FALLBACK
+from svmdesk.model.solver.trace import FAILURES, FALLBACK
 
-FAILURES = (ArithmeticError, np.linalg.LinAlgError)
 SMALL = 100  # variables, below which cvxopt gives the start
 _WORTH_PINNING = 6000  # variables
 _MOST_ROUGH_STEPS = 100
 _BAND_ZONE = 0.1  # the residuals of a band are small, so its first zone is too
 _ROUGH_GAP = 0.03  # from which a pivot or two replace cvxopt's last iterations
-_TINY_REACH = 1e-3
+_TINY_SCORE = 1e-3
 _SAMPLE_ROWS = 2000
 _FEW_VALUES = 4  # in a column of codes
 _WORTH_MERGING = 0.9  # distinct rows over all rows, in a sample
-_CROWD = 10  # variables on the margin beyond those that the line needs
 
 
 def optimum(problem: Centred, start: Line | None) -> Solution:
@@ -50,7 +47,7 @@ def optimum(problem: Centred, start: Line | None) -> Solution:
             with suppress(*FAILURES):
                 return certified(problem, active)
     problem.trace.enter(FALLBACK)
-    return certified(problem, _pinned(problem, _by_cvxopt) or _by_cvxopt(problem))
+    return certified(problem, _by_cvxopt(problem))
 
 
 def merged(problem: Centred) -> tuple[Centred, Merger | None]:
@@ -68,18 +65,18 @@ def merged(problem: Centred) -> tuple[Centred, Merger | None]:
 
 def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
     count, features = problem.X.shape
-    is_tiny = 0 < problem.reach < _TINY_REACH and problem.extent.max() > 1e-100
+    is_tiny = 0 < problem.largest_score < _TINY_SCORE and problem.extent.max() > 1e-100
     if is_tiny and problem.is_separation():
         # While |w·x| < 1, β is proportional to C. So it is found where w·x is not lost beside b.
-        factor = 2.0 ** -math.ceil(math.log2(16 * problem.reach))
+        factor = 2.0 ** -math.ceil(math.log2(16 * problem.largest_score))
         for raised in _active_sets(problem.scaled(factor), None):
             system = MarginSystem(problem, raised.margin)
             yield system.active_set(raised.beta / factor, problem.targets)
     band = 2 * _narrow_band(problem) + count // 400
-    if start is not None and not _is_crowded(problem, start):
+    if start is not None:
         if 2 * band >= count:
             yield from _by_pivots(problem, start)
-        elif not _has_codes(problem) and (
+        elif not has_codes(problem) and (
             active := solve_near(problem, start, band, _by_newton, may_give_up=True)
         ):
             yield active
@@ -89,54 +86,46 @@ def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
         yield _by_cvxopt(problem)
         return
     few, merger = merged(problem)
-    may_pin = merger is None and count > _WORTH_PINNING and not _has_codes(problem)
-    if may_pin and (active := _pinned(problem, _by_newton)):
+    may_pin = merger is None and count > _WORTH_PINNING and not has_codes(problem)
+    if may_pin and (active := _pinned(problem)):
         yield active
     for active in newton_sets(few, None):
         yield active if merger is None else _shared_out(active, problem, merger)
 
 
-def _has_codes(problem: Centred) -> bool:
+def has_codes(problem: Centred) -> bool:
     """Whether most columns have few values. Such rows crowd the margin, which defeats pinning."""
     few = np.sort(problem.X[:: 1 + len(problem) // 100], axis=0)
     values = 1 + (few[1:] != few[:-1]).sum(axis=0)
     return bool(2 * np.count_nonzero(values <= _FEW_VALUES) >= len(values))
 
 
-def _is_crowded(problem: Centred, line: Line) -> bool:
-    if len(problem) < SMALL:
-        return False
-    residuals = problem.residuals_of(line, slice(0, None, 1 + len(problem) // 4000))
-    return bool(np.count_nonzero(np.abs(residuals) < tolerances.SETTLED) > len(line.w) + _CROWD)
-
-
-def _pinned(problem: Centred, method: Method) -> ActiveSet | None:
-    """Through the band of variables around a sample's line; None if the problem is too small."""
+def _pinned(problem: Centred) -> ActiveSet | None:
+    """The optimum through the variables near a sample's margin; None if they are too many."""
     count, features = problem.X.shape
     narrow = _narrow_band(problem)
-    size = max(narrow if features > FEW_FEATURES else 3 * narrow, count // 30)
     # With many features, Newton steps on all the rows cost less than a wide band.
-    is_refined = features > FEW_FEATURES and method is _by_newton
+    is_refined = features > FEW_FEATURES
+    size = max(narrow if is_refined else 3 * narrow, count // 30)
     # The line's error falls with the root of the sample's size, and the band narrows with it.
     band = narrow + int(count * (0.01 if is_refined else 3 * ((features + 1) / size) ** 0.5))
     if 2 * band >= count:
         return None
     few = sample(problem, size)
-    if method is _by_cvxopt:
-        line = interior_line(few)
-    else:
-        first = _rough_line(sample(few, narrow), None, narrow // 3) if size > 16 * narrow else None
-        line = _rough_line(few, first, size // 6)
-        has_loss = few.bounds_for(few.residuals(line.w, line.b)) != 0
-        if is_refined and np.count_nonzero(has_loss) > features:  # not a hard margin
-            line = _rough_line(problem, line, 4 * band)
-    return solve_near(problem, Line(line.w, line.b, NONE), band, method, may_give_up=False)
+    first = _rough_line(sample(few, narrow), None, narrow // 3) if size > 16 * narrow else None
+    line = _rough_line(few, first, size // 6)
+    has_loss = few.bounds_for(few.residuals(line.w, line.b)) != 0
+    if is_refined and np.count_nonzero(has_loss) > features:  # not a hard margin
+        line = _rough_line(problem, line, 4 * band)
+    return solve_near(problem, line, band, _by_newton, may_give_up=False)
 
 
-def _rough_line(problem: Centred, start: Line | None, most_free: int, zone: float = ZONE) -> Line:
+def _rough_line(
+    problem: Centred, start: Line | None, most_free: int, zone: float = DENSE_ZONE
+) -> Line:
     """Newton's line, as soon as few variables are free and all of those are near the margin."""
-    newton = started(problem, start, zone)
-    for _ in newton.stages(_MOST_ROUGH_STEPS, GROWTH):
+    newton = start_newton(problem, start, zone)
+    for _ in newton.stages(_MOST_ROUGH_STEPS, DENSE_GROWTH):
         residuals = np.abs((problem.targets - newton.here.scores)[newton.is_free])
         worst = residuals.max(initial=0.0)
         if worst < tolerances.SETTLED or (len(residuals) <= most_free and worst < zone / 3):
@@ -162,7 +151,7 @@ def _by_newton(problem: Centred, start: Line) -> ActiveSet:
 
 
 def _narrow_band(problem: Centred) -> int:
-    """So few variables that pinning any of them would save nothing."""
+    """The number of variables below which pinning saves nothing."""
     return 400 + 16 * len(problem.extent)
 
 
@@ -177,12 +166,12 @@ def _by_pivots(problem: Centred, start: Line) -> list[ActiveSet]:
     return optimal_within(problem, start, min(40, 4 + 400 // features))
 
 
-def _by_cvxopt(problem: Centred, _: Line | None = None) -> ActiveSet:
+def _by_cvxopt(problem: Centred) -> ActiveSet:
     return pivot(problem, interior_line(problem), 1000 + 100 * problem.X.shape[1])[0]
 
 
 def _shared_out(active: ActiveSet, problem: Centred, merger: Merger) -> ActiveSet:
     """The active set of all the variables, from that of the merged ones."""
-    beta = merger.share(snapped(merger.merged, active.beta), problem)
+    beta = merger.share(merger.merged.snapped(active.beta, tolerances.NEAR_BOUND), problem)
     margin = merger.members[active.margin]
     return ActiveSet(active.w, active.b, margin, beta, active.residuals[merger.groups])

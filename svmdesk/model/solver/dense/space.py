@@ -1,7 +1,7 @@
 """Dense rows as a `Space`, and the treatment of bounds that are infinite or nearly so."""
 
 import math
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,15 +12,14 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.certificate import Candidate
 from svmdesk.model.solver.dense.centring import Centred, Line, centred
 from svmdesk.model.solver.dense.finish import is_wide, newton_system
-from svmdesk.model.solver.dense.routes import FAILURES, SMALL, merged, optimum
+from svmdesk.model.solver.dense.routes import SMALL, has_codes, merged, optimum
 from svmdesk.model.solver.dense.separability import separator
 from svmdesk.model.solver.problem import Problem, Reduction, Start
-from svmdesk.model.solver.row_system import is_sparse
-from svmdesk.model.solver.trace import FALLBACK, Trace
+from svmdesk.model.solver.trace import Trace
 from svmdesk.runtime.blas_threads import one_thread
 
 _LARGEST_FEATURE = 1e100
-_HUGE_REACH = 1e12  # past this, finite bounds may well be as good as infinite
+_HUGE_SCORE = 1e12  # past this, finite bounds may well be as good as infinite
 _MANY_ROWS = 20_000  # past this the exact solver is quicker than a rough one, as it pins rows
 
 
@@ -40,15 +39,14 @@ class DenseRows:
             )
         with one_thread() if is_wide(rows) and len(rows) >= SMALL else nullcontext():
             if start is not None and start.w is not None:
-                with suppress(*FAILURES):
+                with trace.attempt():  # a start must never cost the answer
                     return _solve(rows, Line(start.w, start.b + float(start.w @ rows.centre)))
-                trace.enter(FALLBACK)  # a start must never cost the answer
             return _solve(rows, None)
 
     def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
         whole = centred(problem.of_variables(self.X), problem, trace)
         rows, merger = merged(whole)
-        is_large = len(rows) > _MANY_ROWS and not is_sparse(rows.X)
+        is_large = len(rows) > _MANY_ROWS and not has_codes(rows)
         if is_large or rows.extent.max() > _LARGEST_FEATURE:
             return None
 
@@ -61,34 +59,25 @@ class DenseRows:
 
 
 def _solve(problem: Centred, start: Line | None) -> Solution:
-    if problem.reach > _HUGE_REACH and problem.is_separation():
+    """Infinite bounds are possible only in a separation, where they can be capped."""
+    if problem.largest_score <= _HUGE_SCORE:
+        return optimum(problem, start)
+    widths = problem.high - problem.low
+    if problem.is_separation():
         try:
             line = separator(problem, start)
         except (NotSeparable, NotCertified):
-            if math.isinf(float((problem.high - problem.low).min())):
+            if math.isinf(widths.min()):
                 raise
         else:
             # Σβ·target = ‖w‖² at the optimum, so any line without loss bounds every β.
             cap = 2 * float(line.w @ line.w) / float(np.abs(problem.targets).min())
-            if cap <= (problem.high - problem.low).min():
-                if solution := _solve_capped(problem, line, cap, 0.0):
-                    return solution
-                raise NotCertified
-    if math.isfinite(problem.reach) or np.isfinite(problem.high - problem.low).all():
-        return optimum(problem, start)
-    for power in range(3, 16, 3):
-        cap = 10.0**power / float(problem.extent @ problem.extent) + 2 * abs(problem.total)
-        if solution := _solve_capped(problem, start, cap, math.inf):
-            return solution
-    raise NotCertified
-
-
-def _solve_capped(problem: Centred, start: Line | None, cap: float, past: float) -> Solution | None:
-    """The optimum with `cap` for each bound of at least `past`; None if a cap holds β back."""
-    low = np.where((problem.low < 0) & (problem.low <= -past), -cap, problem.low)
-    high = np.where((problem.high > 0) & (problem.high >= past), cap, problem.high)
-    solution = optimum(replace(problem, low=low, high=high), start)
-    is_held_back = (problem.bounds_for(solution.residuals) != solution.beta) & (
-        solution.residuals != 0
-    )
-    return None if is_held_back.any() else solution
+            if cap <= widths.min():
+                low, high = np.maximum(problem.low, -cap), np.minimum(problem.high, cap)
+                solution = optimum(replace(problem, low=low, high=high), line)
+                if solution.total_slack:  # a cap holds some β back
+                    raise NotCertified
+                return solution
+    if math.isinf(widths.max()):
+        raise NotCertified
+    return optimum(problem, start)

@@ -88,24 +88,24 @@ def _pivots(newton: Newton) -> Floats | None:
         if not is_free.any() and newton.surplus(held):
             return None
         try:
-            aim = newton.aim(is_free, held, newton.largest_sigma)
+            full = newton.full_step(is_free, held, newton.largest_sigma)
         except np.linalg.LinAlgError:
             newton.largest_sigma /= 10
             continue
-        moving = aim.is_misplaced.nonzero()[0]
+        moving = full.is_misplaced.nonzero()[0]
         if not moving.size:
-            return aim.beta
+            return full.beta
         if moving.size > most:
             return None
         if not is_single:
             most = moving.size + 2 if pivots < 2 else moving.size
         elif (leaving := moving[is_free[moving]]).size:  # go as far as the first of them can
-            way = np.where(is_free, aim.wanted - here, 0.0)
-            lengths = (aim.beta - here)[leaving] / way[leaving]
+            way = np.where(is_free, full.wanted - here, 0.0)
+            lengths = (full.beta - here)[leaving] / way[leaving]
             moving, here, most = leaving[[lengths.argmin()]], here + lengths.min() * way, len(held)
         else:
-            worst = (np.abs(aim.wanted - held) / newton.system.scales)[moving].argmax()
-            moving, here, most = moving[[worst]], np.where(is_free, aim.beta, held), len(held)
+            worst = (np.abs(full.wanted - held) / newton.system.scales)[moving].argmax()
+            moving, here, most = moving[[worst]], np.where(is_free, full.beta, held), len(held)
         is_free, held = is_free.copy(), held.copy()
-        is_free[moving], held[moving] = ~is_free[moving], aim.beta[moving]
+        is_free[moving], held[moving] = ~is_free[moving], full.beta[moving]
     return None

@@ -27,7 +27,7 @@ _PROBES = 64
 def with_least_norm(
     found: Candidate, kernel: PolynomialKernel, X: Floats, variables: Variables, trace: Trace
 ) -> Candidate:
-    """With the truth about β's uniqueness, and the β of least norm if the ties are few.
+    """The candidate with `is_unique` decided, and with the β of least norm if ties are few.
 
     X has a row for each variable.
     """
@@ -39,14 +39,14 @@ def with_least_norm(
         )
     if len(tied) < 2:
         return found
-    rows, among = _written_out(kernel, X, variables, tied, trace), np.arange(len(tied))
+    rows, among = _explicit_rows(kernel, X, variables, tied, trace), np.arange(len(tied))
     if rows.X.shape[1] >= len(tied) - 1:
         return found
     if ties.is_unique(rows, found.beta[tied], among):
         return replace(found, is_unique=True)
     beta = found.beta.copy()
     spread = ties.least_norm(rows, beta[tied], among)
-    if spread is not None and _have_one_w(kernel, X[tied], spread, beta[tied]):
+    if spread is not None and _have_same_w(kernel, X[tied], spread, beta[tied]):
         beta[tied] = spread
     return replace(found, beta=beta, is_unique=False)
 
@@ -58,7 +58,7 @@ def refuse_overlap(
     chosen = chosen[:: 1 + len(chosen) // (2 * _MOST_POINTS)]
     if not chosen.size or not np.ptp(np.sign(variables.targets[chosen])):
         return
-    rows = _written_out(kernel, X, variables, chosen, trace)
+    rows = _explicit_rows(kernel, X, variables, chosen, trace)
     if rows.X.shape[1] >= min(len(chosen) - 1, _MOST_POINTS):
         return
     try:
@@ -66,13 +66,13 @@ def refuse_overlap(
     except NotSeparable as proof:
         points = chosen[proof.points]
         signed = proof.weights * np.sign(variables.targets[points])
-        if not _have_one_w(kernel, X[points], signed, 0 * signed):
+        if not _have_same_w(kernel, X[points], signed, 0 * signed):
             raise NotCertified from proof
         order = points.argsort()
         raise NotSeparable(points[order], proof.weights[order]) from None
 
 
-def _written_out(
+def _explicit_rows(
     kernel: PolynomialKernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
 ) -> Centred:
     """The chosen variables with rows φ(x) − φ(x₀), in a basis of the space that those span."""
@@ -87,7 +87,7 @@ def _written_out(
     return centred(rows * gram.lengths[:, None], part, trace)
 
 
-def _have_one_w(kernel: PolynomialKernel, X: Floats, first: Floats, second: Floats) -> bool:
+def _have_same_w(kernel: PolynomialKernel, X: Floats, first: Floats, second: Floats) -> bool:
     """Whether two β give the same w, to rounding.
 
     ‖Δw‖² would hide half the digits, so Δw·φ(z) is tried at random z.

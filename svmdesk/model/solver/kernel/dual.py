@@ -76,9 +76,8 @@ class Dual:
     def violations(self) -> Floats:
         """The size of each residual that calls for another β; negative for the others."""
         rising = np.where(self.beta < self.variables.high, self.residuals, -np.inf)
-        return np.maximum(
-            rising, np.where(self.beta > self.variables.low, -self.residuals, -np.inf)
-        )
+        falling = np.where(self.beta > self.variables.low, -self.residuals, -np.inf)
+        return np.maximum(rising, falling)
 
     def room(self, chosen: Indices) -> Variables:
         """The problem whose answer is the best change of these variables."""
@@ -95,11 +94,8 @@ class Dual:
 
     def move(self, chosen: Indices, change: Floats) -> None:
         """Add to β. A change that reaches a bound leaves it exactly there."""
-        before, low, high = (
-            self.beta[chosen],
-            self.variables.low[chosen],
-            self.variables.high[chosen],
-        )
+        low, high = self.variables.low[chosen], self.variables.high[chosen]
+        before = self.beta[chosen]
         after, tail = exact_sum(before, change + self.tail[chosen])
         after = np.where(change >= high - before, high, after.clip(low, high))
         after = np.where(change <= low - before, low, after)
@@ -117,14 +113,14 @@ class Dual:
         if self.is_precise:
             if self.is_lost_in_rounding().any():
                 raise NotCertified
-            self._sharpen(self._is_doubtful())
+            self._sum_precisely(self._is_doubtful())
 
     def candidates(self) -> Iterator[Candidate]:
         """For the certificate, after a `refresh`: first with w = 0, if it may be."""
         variables, beta, noise = self.variables, self.beta, self.noise()
         shares = beta / (np.abs(beta).sum() or 1.0)
         if self.is_precise and np.linalg.norm(noise * shares) > tolerances.OBJECTIVE_NOISE:
-            self._sharpen((beta != 0) & ~self._is_doubtful())
+            self._sum_precisely((beta != 0) & ~self._is_doubtful())
         # Less of the sum cancels once a typical score has been taken from all of them.
         typical, total = self.scores[np.abs(beta).argmax()], variables.total
         constant = self.gram.offset * total  # what the Gram matrix leaves out of every score
@@ -178,7 +174,7 @@ class Dual:
         noise = self.noise()
         return self.violations() > -4 * (noise + float(noise[self.is_free].max(initial=0.0)))
 
-    def _sharpen(self, wanted: Mask) -> None:
+    def _sum_precisely(self, wanted: Mask) -> None:
         """Sum these scores again in double-double arithmetic."""
         self.gram.progress(None)
         support = self.beta.nonzero()[0]

@@ -4,7 +4,6 @@ The dense solver keeps w beside β and copes with columns of any size, so it pro
 data in units that would leave K nothing but rounding.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,28 +14,23 @@ from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.dense.centring import centred
-from svmdesk.model.solver.dense.margin_system import MarginSystem, independent
 from svmdesk.model.solver.dense.space import DenseRows
-from svmdesk.model.solver.problem import Problem, Start
+from svmdesk.model.solver.problem import Problem
 from svmdesk.model.solver.trace import Trace
 
 _MOST_STEPS = 1500  # vast monomials can keep the pivots circling in rounding noise
 
 
-def solve_lifted(
-    kernel: PolynomialKernel, X: Floats, problem: Problem, beta: Floats | None, trace: Trace
-) -> Solution:
+def solve_lifted(kernel: PolynomialKernel, X: Floats, problem: Problem, trace: Trace) -> Solution:
     trace.enter("lift")
     lifted = kernel.lift(X)
     if kernel.coef0 and not problem.total:
         lifted = lifted[:, 1:]  # b makes up for the constant monomial
     if not np.isfinite(lifted).all():
         raise NotCertified
-    start = None if beta is None else _start(problem.of_variables(lifted), problem, beta, trace)
     try:
         with trace.limited(_MOST_STEPS + len(problem) // 20):
-            solution = DenseRows(lifted).solve(problem, start, trace)
+            solution = DenseRows(lifted).solve(problem, None, trace)
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
     # The model is handed on as β, so Σ βφ must be the proved w as nearly as rounding allows.
@@ -46,13 +40,3 @@ def solve_lifted(
     if (np.abs(lifted @ (w - solution.w)) > tolerances.HARMLESS_NOISE + noise).any():
         raise NotCertified
     return replace(solution, w=beta if solution.w.any() else 0 * beta, is_linear=False)
-
-
-def _start(lifted: Floats, problem: Problem, beta: Floats, trace: Trace) -> Start | None:
-    """The line that an earlier β implies, if its free variables stay on the margin."""
-    rows, free = centred(lifted, problem, trace), problem.is_free(beta).nonzero()[0]
-    if 0 < len(free) <= 10 * lifted.shape[1]:
-        with suppress(ArithmeticError):
-            active = MarginSystem(rows, independent(rows, free)).active_set(beta, rows.targets)
-            return Start(active.w, active.b - float(active.w @ rows.centre))
-    return None

@@ -1,7 +1,5 @@
 """A factor with few columns that stands in for K, to come near the optimum. It proves nothing."""
 
-from contextlib import suppress
-
 import numpy as np
 from scipy.linalg import blas, lapack
 
@@ -16,14 +14,13 @@ from svmdesk.model.solver.matrix_system import FactorSystem
 from svmdesk.model.solver.newton import Newton, step_scales
 from svmdesk.model.solver.rough import close_gap
 from svmdesk.model.solver.row_system import RowSystem
-from svmdesk.model.solver.trace import Trace
+from svmdesk.model.solver.trace import FALLBACK, Trace
 from svmdesk.runtime.progress import Progress
 
 _CANDIDATES = 96
 _MOST_ENTRIES = 35_000_000
 _WORTHWHILE_RANK = 200
 _MANY_POINTS = 2000  # past this, what the factor leaves out adds up over ever more of them
-_FULL_RANK = 3e-3  # as the last pivot of the first candidates, it foretells a rank of thousands
 _CROWD = 100
 _MOST_FACTORS = 5
 _FACTORS_BEFORE_LEEWAY = 3
@@ -37,11 +34,11 @@ _FIRST_GAP = 1e-5
 _MOST_FIRST_STEPS = 100
 
 
-def approach(dual: Dual, trace: Trace) -> None:
+def start_from_low_rank(dual: Dual, trace: Trace) -> None:
     """While many variables are misplaced, move all of them at once, if K's rank is low enough.
 
-    Where f is nearly constant, crowds stay free until a finer factor tells them apart. If they
-    still do after several, doubles cannot tell them apart, and the dual is given a leeway.
+    Where f is nearly constant, very many variables stay free until the factor is fine enough to
+    tell their scores apart. If several factors fail to, the dual is given a leeway.
     """
     gram, count = dual.gram, len(dual.beta)
     widths, size = dual.variables.high - dual.variables.low, float(dual.lengths.min()) ** 2
@@ -74,6 +71,7 @@ def approach(dual: Dual, trace: Trace) -> None:
         try:
             change = _change(dual, factor, tolerance, trace)
         except NotCertified:
+            trace.enter(FALLBACK)
             return
         del factor
         trace.begin((1 + 2 * trace.done) / 3)
@@ -88,7 +86,7 @@ def _change(dual: Dual, factor: Floats, tolerance: float, trace: Trace) -> Float
     if not dual.beta.any():  # from nothing, a rough fit takes fewer steps
         newton = Newton(RowSystem(factor, step_scales(room), trace), room, trace)
         newton.start_cold()
-        with suppress(FloatingPointError):
+        with trace.attempt():
             if found := close_gap(newton, _FIRST_GAP, _MOST_FIRST_STEPS):
                 return found.beta
     system = FactorSystem(factor, dual.lengths**-2, trace, dual.lengths)
@@ -103,7 +101,7 @@ def _factor(gram: Gram, tolerance: float, most: int, progress: Progress) -> Floa
     count = len(gram.X)
     anchor = gram.rows(np.array([gram.lengths.argmin()]))[0]
     anchor -= anchor[gram.lengths.argmin()] / 2
-    left = gram.diagonal() - 2 * anchor
+    left = gram.columns.diagonal() - 2 * anchor
     columns = np.empty((most + _CANDIDATES, count))
     random, rank = np.random.default_rng(0), 0
     first_total = float(left.sum())
@@ -121,8 +119,6 @@ def _factor(gram: Gram, tolerance: float, most: int, progress: Progress) -> Floa
         corner, order, taken, _ = lapack.dpstrf(square, max(tolerance / 2, largest / 1e4), lower=1)
         if not taken:
             break
-        if not rank and taken == _CANDIDATES and corner[-1, -1] ** 2 > _FULL_RANK * largest:
-            return None
         order = order[:taken] - 1
         new = gram.rows(candidates[order]) - anchor - anchor[candidates[order], None]
         progress(None)
@@ -135,6 +131,6 @@ def _factor(gram: Gram, tolerance: float, most: int, progress: Progress) -> Floa
 
 
 def _is_hopeless(left: Floats, first_total: float, tolerance: float, spent: float) -> bool:
-    """RBF's digits come about as the root of the rank in two features, and slower in more."""
+    """At best, the factor's correct digits grow about as the square root of its rank."""
     gained = np.log(first_total / max(float(left.sum()), tolerance))
     return bool(gained < np.log(first_total / (len(left) * tolerance)) * spent**0.7)

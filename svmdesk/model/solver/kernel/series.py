@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.solver.trace import chunks
 
 _LEFT_OUT = EPSILON / 16
 _MOST_TERMS = 200
@@ -52,13 +53,11 @@ class Series:
         """K[:, points] @ values."""
         values = values * self._factors[points]
         moments = np.zeros((len(self._second), len(self._first)))
-        for first in range(0, len(points), _POINTS_AT_ONCE):
-            run = slice(first, first + _POINTS_AT_ONCE)
+        for run in chunks(len(points), _POINTS_AT_ONCE):
             weighted = self._second.take(points[run], axis=1) * values[run]
             moments += weighted @ self._first.take(points[run], axis=1).T
         total = np.empty(self._first.shape[1])
-        for first in range(0, len(total), _POINTS_AT_ONCE):
-            run = slice(first, first + _POINTS_AT_ONCE)
+        for run in chunks(len(total), _POINTS_AT_ONCE):
             total[run] = np.einsum("ki,ki->i", moments @ self._first[:, run], self._second[:, run])
         total *= self._factors
         return total

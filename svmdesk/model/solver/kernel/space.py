@@ -1,8 +1,7 @@
 """A kernel on rows as a `Space`."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,13 +17,13 @@ from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_no
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.lift import solve_lifted
-from svmdesk.model.solver.kernel.low_rank import approach
+from svmdesk.model.solver.kernel.low_rank import start_from_low_rank
 from svmdesk.model.solver.kernel.working_sets import Descent
 from svmdesk.model.solver.matrix_system import MatrixSystem
 from svmdesk.model.solver.merging import Merger, distinct_rows
 from svmdesk.model.solver.newton import LARGEST_MATRIX, step_scales
 from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
-from svmdesk.model.solver.trace import FALLBACK, Trace
+from svmdesk.model.solver.trace import Trace, chunks
 from svmdesk.runtime.blas_threads import one_thread
 
 _FIRST_SCORES_DONE = 0.5  # from a good start, summing them is much of the work
@@ -43,28 +42,21 @@ class KernelRows:
         if not np.isfinite(X).all():
             raise ValueError("X must hold finite numbers only.")
         self._kernel, self._X, self._share = kernel, np.asarray(X, dtype=np.float64), share
+        self.has_units = not kernel.is_bounded
         self._distinct: tuple[Gram, Indices] | None = None  # with each row's index in it
-
-    @property
-    def has_units(self) -> bool:
-        return not self._kernel.is_bounded
 
     def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
         kernel, X = self._kernel, self._X
-        starts = [None] if start is None or start.beta is None else [start.beta, None]
-        is_short = isinstance(kernel, PolynomialKernel) and kernel.has_short_lift(X.shape[1])
-        for is_lifted in [True, False] if is_short else [False]:
-            for earlier in starts:  # a start must never cost the answer
-                with one_thread(), suppress(ArithmeticError, np.linalg.LinAlgError):
-                    beta = None if earlier is None else _rescaled(earlier, problem)
-                    if is_lifted:
-                        assert isinstance(kernel, PolynomialKernel)
-                        solution = solve_lifted(kernel, X, problem, beta, trace)
-                    else:
-                        solution = first_certified(problem, self._candidates(problem, beta, trace))
-                    self._refuse_drift(problem, solution, trace)
-                    return solution
-                trace.enter(FALLBACK)
+        methods = [partial(self._solve_dual, None)]
+        if start is not None and start.beta is not None:
+            methods.insert(0, partial(self._solve_dual, start.beta))
+        if isinstance(kernel, PolynomialKernel) and kernel.has_short_lift(X.shape[1]):
+            methods.insert(0, partial(solve_lifted, kernel, X))
+        for method in methods:  # the cold start comes last, so that a start never costs the answer
+            with one_thread(), trace.attempt():
+                solution = method(problem, trace)
+                self._refuse_drift(problem, solution, trace)
+                return solution
         raise NotCertified
 
     def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
@@ -79,9 +71,7 @@ class KernelRows:
 
         return Reduction(MatrixSystem(K, step_scales(problem), trace), problem, restore)
 
-    def _candidates(
-        self, problem: Problem, beta: Floats | None, trace: Trace
-    ) -> Iterator[Candidate]:
+    def _solve_dual(self, earlier: Floats | None, problem: Problem, trace: Trace) -> Solution:
         kernel = self._kernel
         if self._distinct is None:  # repeated rows would make K singular
             members, groups = distinct_rows(self._X, trace)
@@ -94,29 +84,29 @@ class KernelRows:
         else:
             numbers = rows[:, None].astype(np.float64)
             merger = Merger.of(problem, *distinct_rows(numbers, trace, problem.targets))
-        beta = np.zeros(len(merger.members)) if beta is None else sums(merger.groups, beta)
+        beta = np.zeros(len(problem)) if earlier is None else _rescaled(earlier, problem)
         trace.begin(_FIRST_SCORES_DONE)
-        beta = merger.merged.with_total(merger.merged.clip(beta))
+        beta = merger.merged.with_total(merger.merged.clip(sums(merger.groups, beta)))
         dual = Dual(gram, rows[merger.members], merger.merged, beta)
-        approach(dual, trace)
-        descent = Descent(dual, trace)
+        start_from_low_rank(dual, trace)
+        descent, X = Descent(dual, trace), problem.of_variables(self._X)
         try:
             descent.run()
         except NotCertified:
             is_hard = np.isinf(problem.high - problem.low).all() and problem.is_separation()
             if is_hard and isinstance(kernel, PolynomialKernel):
-                X, chosen = problem.of_variables(self._X), merger.members[descent.latest]
-                refuse_overlap(kernel, X, problem, chosen, trace)
+                refuse_overlap(kernel, X, problem, merger.members[descent.latest], trace)
             raise
-        is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
-        for merged in dual.candidates():
+
+        def restored(merged: Candidate) -> Candidate:
+            is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
             found = replace(merger.restore(merged, problem), is_unique=is_unique)
             if isinstance(kernel, PolynomialKernel):
-                found = with_least_norm(
-                    found, kernel, problem.of_variables(self._X), problem, trace
-                )
+                found = with_least_norm(found, kernel, X, problem, trace)
             w = problem.of_rows(found.beta, len(self._X))
-            yield replace(found, w=w if found.norm_squared else 0 * w)
+            return replace(found, w=w if found.norm_squared else 0 * w)
+
+        return first_certified(problem, map(restored, dual.candidates()))
 
     def _refuse_drift(self, problem: Problem, solution: Solution, trace: Trace) -> None:
         """The model's scores must be the proved ones, though the proof may use more digits."""
@@ -124,17 +114,9 @@ class KernelRows:
         terms = float(np.abs(w).sum()) * self._kernel.largest_value(X) if w.any() else 0.0
         if 16 * EPSILON * terms < tolerances.MODEL_DRIFT:
             return
-        model, X = (
-            Expansion(self._kernel, X[w != 0], w[w != 0], solution.b),
-            problem.of_variables(X),
-        )
-        proved, step = (
-            problem.targets - solution.residuals,
-            1 + _ENTRIES_AT_ONCE // len(model.vectors),
-        )
-        for first in range(0, len(X), step):
-            trace()
-            run = slice(first, first + step)
+        model = Expansion(self._kernel, X[w != 0], w[w != 0], solution.b)
+        X, proved = problem.of_variables(X), problem.targets - solution.residuals
+        for run in chunks(len(X), 1 + _ENTRIES_AT_ONCE // len(model.vectors), trace):
             allowed = tolerances.MODEL_DRIFT * np.maximum(1.0, np.abs(proved[run]))
             if not (np.abs(model.scores(X[run]) - proved[run]) <= allowed).all():
                 raise NotCertified
@@ -149,14 +131,14 @@ def _refuse_clash(variables: Variables, rows: Indices) -> None:
     np.maximum.at(highest, rows[floors], variables.targets[floors])
     for ceiling in ceilings[variables.targets[ceilings] < highest[rows[ceilings]]][:1]:
         sharing = floors[rows[floors] == rows[ceiling]]
-        raise NotSeparable(
-            np.sort([ceiling, sharing[variables.targets[sharing].argmax()]]), np.ones(2)
-        )
+        floor = sharing[variables.targets[sharing].argmax()]
+        raise NotSeparable(np.sort([ceiling, floor]), np.ones(2))
 
 
 def _rescaled(earlier: Floats, variables: Variables) -> Floats:
-    """An earlier β within the new bounds. Those that were at a bound seem to share one ratio to it.
+    """An earlier β, scaled to the new bounds.
 
+    If the largest ratio of β to its bound occurs twice, it is taken for the old C over the new.
     Each sign has its own ratio, as balancing two classes changes their bounds differently.
     """
     beta = np.where(np.isfinite(earlier), earlier, 0.0)

@@ -31,6 +31,8 @@ _DIGITS = 11  # of the residuals, for the estimate of progress
 
 
 class Descent:
+    """Takes a `Dual` to its optimum, one working set at a time."""
+
     def __init__(self, dual: Dual, trace: Trace) -> None:
         self._dual, self._trace, self._done_before = dual, trace, trace.done
         self._random = np.random.default_rng(0)
@@ -127,7 +129,7 @@ class Descent:
         is_early &= self._small_sets < 3 * (len(free) / SMALL_SET) ** 2
         if is_early or len(free) > self._largest_set - _FEWEST_NEWCOMERS:
             self._small_sets += 1
-            # With a large γ only neighbours disturb each other. The kind that gained more is taken.
+            # With a large γ only neighbours interact. Take the kind of set that last gained more.
             self._is_local = wrong < len(free) and self._gains[True] > self._gains[False]
             pick = self._neighbours if self._is_local else self._most_violating
             return pick(violations, SMALL_SET), True
@@ -162,17 +164,14 @@ class Descent:
         placed = 1 - min(1.0, float(wrong.mean()))
         digits = -math.log10(min(1.0, max(float(wrong.max()), 10.0**-_DIGITS)))
         share = (placed**4 + digits / _DIGITS) / 2
-        self._trace.reach(self._done_before + share * (1 - self._done_before))
+        self._trace.advance_to(self._done_before + share * (1 - self._done_before))
 
     def _snap_to_bounds(self) -> None:
-        """Put β on a bound where only rounding may keep it away. If it was more, it comes back."""
+        """Move each β that is within rounding of a bound onto it. Later rounds may undo this."""
         dual = self._dual
-        down, up = dual.variables.low - dual.beta, dual.variables.high - dual.beta
-        change = np.where(-down < up, down, up)
-        noise = tolerances.AT_BOUND * np.minimum(np.abs(dual.beta).max(), up - down)
-        chosen = (dual.is_free & (np.abs(change) <= noise)).nonzero()[0]
-        if chosen.size:
-            dual.move(chosen, change[chosen])
+        change = dual.variables.snapped(dual.beta, tolerances.AT_BOUND) - dual.beta
+        if change.any():
+            dual.move(change.nonzero()[0], change[change != 0])
 
 
 def _largest(values: Floats, count: int) -> Indices:
