@@ -13,6 +13,7 @@ from svmdesk.runtime.progress import Progress
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
 _CHANCE_ALLOWANCE = 2  # added to the copies of a shuffled table, whose count is itself random
+_FIRST_COLUMNS = 3
 
 _MOST_MATES = 20  # the other rows of a row's clump
 _FEWEST_CLUMPS = 5  # anything larger than this part of the table is a cluster, not a clump
@@ -23,7 +24,7 @@ _EXCESS_SHARE = 0.5  # of rows in clumps, beyond the share in a shuffled table
 # tree separates some near copies, so the clumps of several trees are merged.
 _LEAF_ROWS = 512
 _TREES, _DECIDING_TREES = 5, 3
-_PROJECTED_COLUMNS, _COMPARED_COLUMNS = 6, 256
+_PROJECTED_COLUMNS, _COMPARED_COLUMNS = 4, 256
 _SCALING_ROWS = 5000
 
 
@@ -34,9 +35,9 @@ def copy_groups(columns: Sequence[Floats]) -> Indices:
 
 def has_copies(columns: Sequence[Floats]) -> bool:
     """Whether rows are equal more than twice as often as with each column shuffled on its own."""
-    copies = _count_copies(columns)
-    if copies <= 2 * _CHANCE_ALLOWANCE:
-        return False
+    for some in (columns[:_FIRST_COLUMNS], columns):  # a few columns often tell all rows apart
+        if (copies := _count_copies(some)) <= 2 * _CHANCE_ALLOWANCE:
+            return False
     rng = np.random.default_rng(0)
     by_chance = _count_copies([rng.permutation(column) for column in columns])
     return copies > 2 * (by_chance + _CHANCE_ALLOWANCE)
@@ -179,6 +180,7 @@ def _hashes(columns: Sequence[Floats] | Floats) -> NDArray[np.uint64]:
     for column in columns:
         bits = np.where(np.isnan(column), np.nan, column + 0.0).view(np.uint64)  # one NaN, one 0
         for half in (bits >> np.uint64(32), bits & np.uint64(0xFFFFFFFF)):
-            keys = (keys ^ half) * _MIXER
+            keys ^= half
+            keys *= _MIXER
             keys ^= keys >> np.uint64(29)
     return keys

@@ -121,7 +121,7 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
     ):
         return _press_on_point(canvas, pixel, point, extend)
     if not figure.can_move_points:
-        workspace.said.emit("With text or more than two features, add points in the Points table.")
+        workspace.said.emit("With text or more than two columns, add points in the Points table.")
         return None
     x, undo_token = figure.plane.axes @ snapped(canvas, pixel), object()
     return _MovePoints(
