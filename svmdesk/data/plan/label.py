@@ -145,7 +145,8 @@ def _is_fit_to_be_label(table: Table, index: int, allowed: list[int]) -> bool:
     column = table.columns[index]
     if _has_more_numbers_than(column, MOST_CLASSES) or profile(column).values > MOST_CLASSES:
         return False
-    if profile(column).kind is Kind.TEXT and unused.has_a_value_for_each_row(column):
+    could_repeat = len(table.lines) > 2 and profile(column).kind is Kind.TEXT
+    if could_repeat and unused.has_a_value_for_each_row(column):
         return len(table.lines) <= _MOST_NUMBERED_CLASSES and not likely_labels(table, allowed)
     named = (i for i in allowed if headers.is_named_like_a_label(table.columns[i]))
     return not (headers.names_an_attribute(column) and likely_labels(table, named))
