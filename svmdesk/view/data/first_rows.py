@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QBrush, QPalette
+from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QHeaderView, QWidget
 
 from svmdesk.data.document import Document
@@ -91,15 +91,15 @@ class FirstRows(RowTable):
         self.setAlternatingRowColors(True)
         line = self.fontMetrics().height()
         self.verticalHeader().show()
+        # Or its empty part would have the light colour that the dark theme gives to outlines.
+        self.verticalHeader().setStyleSheet("QHeaderView { background: transparent }")
         self.verticalHeader().setDefaultSectionSize(line + 5)
         self.verticalHeader().setDefaultAlignment(_Align.AlignRight | _Align.AlignVCenter)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.horizontalHeader().setDefaultSectionSize(6 * line)
         self.horizontalHeader().setSectionsClickable(True)
         self.horizontalHeader().setDefaultAlignment(_Align.AlignLeft | _Align.AlignVCenter)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            # The part without sections would have the colour that the theme gives to outlines.
-            header.viewport().setBackgroundRole(QPalette.ColorRole.Base)
+        self.horizontalHeader().setStretchLastSection(True)
 
     def show_document(self, document: Document) -> None:
         if document.table is self._cells.document.table:

@@ -38,10 +38,10 @@ def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notic
         notes.append(Note(str(refusal), refusal.remedy))
     if (evaluation := evaluator.evaluation) is not None:
         notes += [note for note in wording.evaluation_notes(evaluation) if note.urgent]
-        if verdict := wording.guessing_verdict(evaluation):
-            notes.append(Note(f"{verdict} The baseline always names the commonest class."))
     for note in notes:
         yield with_buttons(note, workspace)
+    if evaluation is not None and (verdict := wording.guessing_verdict(evaluation)):
+        yield Notice(f"{verdict} The baseline always names the commonest class.", quiet=True)
     for note in figure.remarks:
         if note.brief and note.remedies:
             yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=not note.urgent)

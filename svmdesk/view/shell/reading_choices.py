@@ -50,7 +50,7 @@ def reading_choices(workspace: Workspace) -> dict[Setting, ReadingChoice]:
     table, source = workspace.document.table, workspace.source
     encoding = source.options.encoding if source else None
     is_grid = table.transposed or any(each.position is not None for each in table.columns[:2])
-    sheets = {name: name for name in table.sheets}
+    sheets = {f"Sheet: {name}": name for name in table.sheets}
     choices: dict[Setting, ReadingChoice] = {
         "sheet": ReadingChoice(sheets, table.sheet, len(sheets) > 1),
         "header": ReadingChoice(_HEADERS, table.has_header, is_grid),

@@ -233,10 +233,10 @@ def test_another_sheet_is_read_and_can_be_undone(user, tmp_path):
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     page = user.data(tmp_path / "book.xlsx")
-    user.pick(page.reading.boxes["sheet"], "Wider")
+    user.pick(page.reading.boxes["sheet"], "Sheet: Wider")
     assert (user.machine.w.tolist(), page.isVisible()) == ([0.5], True)
     user.do("Undo")
-    assert (user.machine.w.tolist(), page.reading.boxes["sheet"].currentText()) == ([1], "Sheet")
+    assert (user.machine.w.tolist(), page.reading.boxes["sheet"].currentData()) == ([1], "Sheet")
 
 
 def test_codes_for_a_gap_belong_to_one_column(user):

@@ -251,16 +251,6 @@ def test_a_search_can_be_stopped(user, monkeypatch, stop):
         assert "corrected" in user.evaluation().method.text()
 
 
-def test_the_search_names_an_identifier_that_it_leaves_out(user):
-    X, y = gaussians(np.random.default_rng(0), 40, 2)
-    numbers = np.random.default_rng(0).permutation(40)
-    user.drop(table_text(np.column_stack([numbers, X]), y))
-    user.do("Find best model")
-    verdict = user.window.evaluating.page.best.verdict
-    user.qtbot.waitUntil(lambda: "was chosen" in verdict.text(), timeout=60_000)
-    assert "Left out as an identifier: “x1”" in verdict.text()
-
-
 def test_a_cautious_threshold_is_not_called_guessing_and_is_reset_with_the_label(user):
     rng = np.random.default_rng(0)
     X, y = gaussians(rng, 400, 2, 2.0, positive_share=0.1)

@@ -1,5 +1,6 @@
 """Predicting and exporting from the window."""
 
+import csv
 from codecs import BOM_UTF8
 
 import numpy as np
@@ -16,13 +17,14 @@ def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_
     X, y = gaussians(np.random.default_rng(0), 400, 2, 1.2, positive_share=0.05)
     user.drop(write("train.csv", table_text(X, y)))
     user.press(user.banner("Every point").button)
+    user.press(user.data().fill_gaps)  # so that the row with a gap gets no prediction
     user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
     user.do("Predict")
     assert user.workspace.figure.predicted.membership.tolist() == [1, 0]
     user.will_answer(tmp_path / "scored.csv")
     user.press(user.banner("2 rows scored").button)
     lines = (tmp_path / "scored.csv").read_text("utf-8-sig").splitlines()
-    assert [line.rpartition(",")[2] for line in lines] == ["predicted", "1", "", "-1"]
+    assert [row["predicted"] for row in csv.DictReader(lines)] == ["1", "", "-1"]
 
 
 def test_a_table_without_a_needed_column_is_refused(user, write):
