@@ -92,7 +92,10 @@ class FirstRows(RowTable):
         line = self.fontMetrics().height()
         self.verticalHeader().show()
         # Or its empty part would have the light colour that the dark theme gives to outlines.
-        self.verticalHeader().setStyleSheet("QHeaderView { background: transparent }")
+        self.verticalHeader().setStyleSheet(
+            "QHeaderView, QHeaderView::section { background: transparent; border: none }"
+            " QHeaderView::section { padding: 0 8px }"
+        )
         self.verticalHeader().setDefaultSectionSize(line + 5)
         self.verticalHeader().setDefaultAlignment(_Align.AlignRight | _Align.AlignVCenter)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
