@@ -20,7 +20,13 @@ from svmdesk.cli.solving import (
     solve_or_raise,
 )
 from svmdesk.export.csv_tables import copied_header, prediction_csv
-from svmdesk.formats.overwriting import PREDICTIONS, check_target, kind_of_output, predictions_for
+from svmdesk.formats.overwriting import (
+    PREDICTIONS,
+    check_target,
+    kind_of_output,
+    points_of,
+    predictions_for,
+)
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
@@ -124,7 +130,8 @@ def _export(arguments: Namespace) -> int:
     project = load_input(arguments)
     document, view = project.document, project.view
     inputs = document.table.name, arguments.file, arguments.test
-    check_target(path, kind_of_output(path, kind), inputs)
+    names = [column.name for column in document.table.columns]
+    check_target(path, points_of(names) if kind == "points" else kind_of_output(path, kind), inputs)
     if kind == "report":
         return export_report(arguments, document)
     if kind in HANDOUTS:

@@ -68,7 +68,7 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
     for heading, text in (
         ("Predicts", f"{table.columns[plan.label].name}: {_classes(plan)}."),
         ("From", f"{counted(len(plan.features), 'column')}. {gaps}"),
-        ("Judged", plan.validation_reason.sentence),
+        ("Folds", plan.validation_reason.sentence),
     ):
         yield from _hanging(f"{heading:10}", text, width)
     yield ""

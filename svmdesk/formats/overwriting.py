@@ -64,15 +64,16 @@ _PREDICTED = ",score,predicted(,probability)?(,reasons)?(,warning)?"
 PREDICTIONS = FileKind(
     "a table of predictions as svmdesk writes it", _header_matches(f".*{_PREDICTED}")
 )
+_POINT_COLUMNS = r"line,.*,score,predicted,slack,alpha,state"
+_POINTS = FileKind(
+    "a table of points as svmdesk writes it", _header_matches(f"{_POINT_COLUMNS}(,.*)?")
+)
 _LIBSVM_RANGES = FileKind("a file of ranges for svm-scale", _head_matches(rb"x\r?\n\S+ \S+\r?\n"))
 
 # These exports may have any ending.
 _KIND_OF_EXPORT = {
     "scored": PREDICTIONS,
-    "points": FileKind(
-        "a table of points as svmdesk writes it",
-        _header_matches(r"line,.*,score,predicted,slack,alpha,state"),
-    ),
+    "points": _POINTS,
     "model": FileKind("an svmdesk model file", _head_matches(rb'\s*\{.*"svmdesk-model"')),
     "libsvm": FileKind(
         "a LIBSVM model", _head_matches(rb"svm_type "), ((".range", _LIBSVM_RANGES),)
@@ -104,6 +105,12 @@ def predictions_for(header: Iterable[str]) -> FileKind:
         description="a table of predictions for the same columns",
         recognises=_header_matches(re.escape(",".join(header)) + _PREDICTED),
     )
+
+
+def points_of(names: Iterable[str]) -> FileKind:
+    """Exported points that end in no columns but these. Any other column was added by the user."""
+    pattern = f"{_POINT_COLUMNS}(,({'|'.join(map(re.escape, names))}))*"
+    return replace(_POINTS, recognises=_header_matches(pattern))
 
 
 def check_target(

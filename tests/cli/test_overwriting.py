@@ -34,6 +34,19 @@ def contents(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
 
 
+def test_points_with_identifiers_are_replaced_unless_the_user_added_a_column(run, write, tmp_path):
+    lines = ROWS.splitlines()
+    rows = [f"id,{lines[0]}", *(f"{700 + 3 * k},{line}" for k, line in enumerate(lines[1:]))]
+    target = tmp_path / "points.csv"
+    words = "export", write("t.csv", "\n".join(rows)), "--as", "points", "-o", target
+    assert [run(*words).status for _ in range(2)] == [0, 0]
+    exported = target.read_text("utf-8")
+    annotated = exported.replace("state,id", "state,id,my remark")
+    assert annotated != exported
+    target.write_text(annotated, "utf-8")
+    assert (run(*words).status, target.read_text("utf-8")) == (2, annotated)
+
+
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_an_output_replaces_an_empty_file_and_itself_but_no_table(command, tmp_path, name):
     target = tmp_path / name
