@@ -62,7 +62,7 @@ def coverage(scenario, tables):
     """How often the interval holds the true score: as it is, and without the factor for folds."""
     balanced, hits = scenario.settings.get("balanced", False), []
     for held_out, truth in scenario.simulate(tables):
-        as_one_test = replace(held_out, folds=np.zeros_like(held_out.folds))
+        as_one_test = replace(held_out, method=None)
         intervals = held_out.interval(balanced), as_one_test.interval(balanced)
         hits.append([each.low <= truth <= each.high for each in intervals])
     return np.mean(hits, axis=0)

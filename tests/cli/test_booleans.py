@@ -34,8 +34,9 @@ def test_features_and_labels_match_in_either_spelling(trained, new, run, tmp_pat
     assert run("evaluate", project, "--test", test, "--json").json["accuracy"] == 1
 
     model = svmdesk.load(project)
+    classes = [0, 1] if trained == ("0", "1") else trained
     for table in (test, pd.read_csv(test), pd.read_csv(test, dtype=str).to_dict("list")):
-        assert model.predict(table).tolist() == expected
+        assert model.predict(table).tolist() == [classes[flag] for flag in FLAGS]
 
 
 @pytest.mark.parametrize(

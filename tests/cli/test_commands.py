@@ -120,8 +120,8 @@ def test_a_saved_project_fits_predicts_and_takes_overrides(run, write, tmp_path)
     assert run("fit", project, "--json").json == first.json
     changed = run("fit", project, "-C", "5", "--positive", "-1", "--json").json
     assert (changed["mode"], changed["w"]) == ("soft", [-0.5, -0.5])
-    result = run("predict", project, write("new.csv", "x2,x1,y\n5,5,1\n"))
-    assert result.out == "x2,x1,y,score,predicted\n5,5,1,3,1\n"
+    result = run("predict", project, write("new.csv", "x2,x1,y\n4,4,1\n"))
+    assert result.out == "x2,x1,y,score,predicted,warning\n4,4,1,2,1,\n"
     assert "100.0%" in result.err
 
 

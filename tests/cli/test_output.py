@@ -39,7 +39,7 @@ def test_predictions_go_to_a_file_that_excel_reads_as_utf8(predict, tmp_path):
     assert "4 rows" in result.err
     content = (tmp_path / "OUT.CSV").read_bytes()
     assert content == BOM_UTF8 + predict().out.encode()
-    assert [line[-1] for line in content.decode().splitlines()[1:]] == list("否否是是")
+    assert [line.split(",")[-2] for line in content.decode().splitlines()[1:]] == list("否否是是")
 
 
 @pytest.mark.parametrize("name", ["out.xlsx", "out"])

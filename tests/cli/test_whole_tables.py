@@ -101,9 +101,8 @@ def test_a_value_that_training_lacked_counts_as_zero_and_is_named(predict):
 
 
 def test_gaps_are_filled_with_the_training_median_even_where_it_had_none(predict):
-    result = predict(
-        "x,class\n0,no\n1,no\n3,yes\n9,yes\n8,yes\n", "x,note\n,a\n100,b\n", "--fill", "--hard"
-    )
+    training = "x,z,class\n0,0,no\n1,0,no\n3,0,yes\n9,0,yes\n8,0,yes\n"
+    result = predict(training, "x,z\n,0\n100,0\n", "--fill", "--hard")
     assert [row["score"] for row in result.rows] == ["1", "98"]
 
 

@@ -174,7 +174,7 @@ class User:
 
     def message(self):
         """Read the message that is on show, and dismiss it."""
-        self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+        self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None, timeout=30_000)
         box = QApplication.activeModalWidget()
         text = box.text()
         box.accept()

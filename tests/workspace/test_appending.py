@@ -1,5 +1,6 @@
 """Pasted rows meet the table's columns by name or by order, or are refused with the cause."""
 
+import numpy as np
 import pytest
 
 from svmdesk.analysis.analysis import unsolved
@@ -41,7 +42,7 @@ def test_whole_rows_keep_their_text_through_a_project(tmp_path):
     save_project(tmp_path / "p.svmdesk", Project(document))
     analysis = unsolved(load_project(tmp_path / "p.svmdesk").document)
     assert [analysis.table.columns[0].text(row) for row in (3, 4)] == ["Di", "Ed"]
-    assert analysis.selection.skipped.tolist() == [4]
+    assert np.isnan(analysis.dataset.cells).any(axis=1).tolist() == [False] * 4 + [True]
 
 
 @pytest.mark.parametrize(

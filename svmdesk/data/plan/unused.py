@@ -160,10 +160,11 @@ def _is_named_identifier(column: Column) -> bool:
 def _counts_rows(column: Column, *, is_first: bool) -> bool:
     """Whether the numbers go up or down by one, except where rows have been removed."""
     numbers = top_numbers(column)
-    steps = np.diff(numbers)
+    with np.errstate(over="ignore"):  # an infinite step is not a step of one
+        steps = np.diff(numbers)
     if len(numbers) < _FEWEST_ROWS_TO_COUNT:
         return is_first and len(numbers) >= 3 and numbers[0] in (0, 1) and bool((steps == 1).all())
-    steps *= np.sign(numbers[-1] - numbers[0])
+    steps *= 1 if numbers[-1] > numbers[0] else -1
     by_one = np.mean(steps == 1)
     if (steps > 0).all():
         return bool(by_one > 0.5)

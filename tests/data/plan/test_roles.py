@@ -138,3 +138,8 @@ def test_text_of_over_a_thousand_values_is_left_out_or_refused():
     assert roles_of(table)["street"] == "unused"
     with pytest.raises(InputError, match="street is text with over 1,000 different values"):
         guess_plan(table, Request(features="street"))
+
+
+def test_the_largest_doubles_are_no_row_number():
+    table = table_with({"huge": [-1.5e308, 1.5e308, -1.4e308, 1e308] * 3}, first=True)
+    assert roles_of(table)["huge"] == "feature"
