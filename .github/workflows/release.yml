@@ -36,7 +36,7 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends libegl1 libgl1 libxkbcommon0 \
             fonts-dejavu-core libsvm-tools librsvg2-bin poppler-utils texlive-latex-base \
-            texlive-pictures lmodern
+            texlive-pictures lmodern libreoffice-calc-nogui
       - run: python packaging/run.py test
         env:
           PIP_CONSTRAINT: ${{ matrix.constraints }}
