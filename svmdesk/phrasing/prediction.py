@@ -40,8 +40,8 @@ def prediction_caveats(prediction: Prediction) -> list[str]:
         for cause in (Cause.UNREADABLE, Cause.UNSEEN, Cause.FAR)
     )
     sentences = []
-    for name in dict.fromkeys(concern.kind.name for concern in unreadable):
-        cells = _cells(prediction, [each for each in unreadable if each.kind.name == name])
+    for name in dict.fromkeys(concern.kind.noun for concern in unreadable):
+        cells = _cells(prediction, [each for each in unreadable if each.kind.noun == name])
         sentences.append(f"Not a {name}, so taken as a gap: {cells}.")
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)
@@ -76,7 +76,7 @@ def _clause(concern: Concern, row: int) -> str:
     cell = quoted(text) if text else "a gap"
     match concern.cause:
         case Cause.UNREADABLE:
-            return f"{name}: {cell} is not a {concern.kind.name}"
+            return f"{name}: {cell} is not a {concern.kind.noun}"
         case Cause.MISSING:
             return f"{name} is missing"
         case Cause.UNSEEN:

@@ -60,7 +60,7 @@ def test_a_part_of_a_date_that_never_varies_is_dropped():
     )
 
 
-@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%m/%d/%Y", "%d %b %Y"])
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d.%m.%Y", "%d %b %Y"])
 def test_dates_in_another_spelling_give_the_same_scores(scored, spelling):
     analysis = analysis_of(dated("%d/%m/%Y"))
     scores = [float(row["score"]) for row in scored(analysis, dated(spelling))]
@@ -113,3 +113,12 @@ def test_codes_that_differ_only_in_case_are_features_of_their_own(scored):
     rows = scored(analysis, "gene,x\nAA,1\naa,1\naA,1\n")
     assert [row["predicted"] for row in rows[:2]] == ["a", "b"]
     assert [row["warning"] for row in rows] == ["", "", "gene: “aA” was not seen in training"]
+
+
+def test_a_new_table_never_changes_the_order_of_day_and_month(scored):
+    month_first, new = analysis_of(dated("%m/%d/%Y")), "made,size\n{},1\n13/02/2024,1\n"
+    (short, odd), (iso, _) = (scored(month_first, new.format(d)) for d in ("3/1/24", "2024-03-01"))
+    assert (short["score"], short["warning"]) == (iso["score"], "")
+    assert odd["warning"] == "made: “13/02/2024” is not a date with the month first"
+    with pytest.raises(InputError, match="the day first, but the model was trained with the month"):
+        scored(month_first, dated("%d/%m/%Y"))

@@ -86,6 +86,11 @@ class ColumnKind(ABC):
         return self.name
 
     @property
+    def noun(self) -> str:
+        """What a readable cell is, as in “date with the day first”."""
+        return self.name
+
+    @property
     def is_plain_number(self) -> bool:
         """Whether the cells are bare numbers, as opposed to text of any sort."""
         return False

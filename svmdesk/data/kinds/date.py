@@ -23,6 +23,8 @@ SERIAL_OF_1970 = 25_569
 _NAMED_DATE = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])")
 _SAMPLED_TEXTS = 200
 _LEAST_SHARE_OF_DATES = 0.9
+_DATES_PER_SLIP = 4  # more dates than this must show an order for each one that contradicts it
+_OTHER_ORDER = {"dmy": "mdy", "mdy": "dmy"}
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 _DAYS = WeakKeyDictionary[Column, dict[str, Floats]]()  # by order
 
@@ -64,6 +66,10 @@ class DateKind(ColumnKind):
         return f"{self.name}:{self.order}" if self.order else self.name
 
     @property
+    def noun(self) -> str:
+        return f"{self.name} with the {_ORDER_NAMES[self.order]}" if self.order else self.name
+
+    @property
     def aspects(self) -> tuple[str, ...]:
         return tuple(aspect for aspect in ASPECTS if self.counts_days or aspect != "days")
 
@@ -75,8 +81,7 @@ class DateKind(ColumnKind):
             note = self._order_needed(column)
             raise InputError(note.text, note.remedy)
         if profile(column).filled and np.isnan(self.read(column, ".").numbers).all():
-            order = f" with the {_ORDER_NAMES[self.order]}" if self.order else ""
-            raise InputError(f"{column.name} holds no date{order}, so it cannot be read as dates.")
+            raise InputError(f"{column.name} holds no {self.noun}, so it cannot be read as dates.")
 
     def as_time_only(self) -> Self:
         return replace(self, counts_days=False)
@@ -94,10 +99,12 @@ class DateKind(ColumnKind):
     def read_new(
         self, column: Column, decimal: str, known: tuple[str, ...], mean: float
     ) -> tuple[Column, Cells]:
-        """Infer the order of day and month from the new cells, or else use training's order."""
+        """Read by training's order of day and month. Only if it had none do the cells settle it."""
         column = self.without_codes(column)
         texts = profile(column).texts
-        kind = replace(self, order=_order_of(texts) or self.order)
+        if self.order:
+            _refuse_the_other_order(column, self.order)
+        kind = replace(self, order=self.order or _order_of(texts))
         if not kind.order and (example := _ambiguous(texts)):
             raise InputError(f"{_unsettled(column, example)} Write its dates as 2024-01-31.")
         return column, kind.read(column, decimal)
@@ -149,14 +156,31 @@ def _ambiguous(texts: Sequence[str]) -> str:
 def _order_of(texts: list[str]) -> str:
     """The order of day and month that parses clearly more of the texts; empty if neither does."""
     for some in (_sample(texts), texts):
-        readable = [{t for t in some if read_date(t, order) is not None} for order in ORDERS]
-        day_first, month_first = len(readable[0] - readable[1]), len(readable[1] - readable[0])
+        day_first, month_first = (len(_only_readable(some, order)) for order in ORDERS)
         # A few slips become gaps, but a real mixture leaves no way to read 01/02/2024.
-        if max(day_first, month_first) > 4 * min(day_first, month_first):
+        if max(day_first, month_first) > _DATES_PER_SLIP * min(day_first, month_first):
             return "dmy" if day_first > month_first else "mdy"
         if not _ambiguous(some):
             break
     return ""
+
+
+def _only_readable(texts: Sequence[str], order: str) -> list[str]:
+    """The texts that are dates in this order of day and month, but not in the other."""
+    unread = (text for text in texts if read_date(text, _OTHER_ORDER[order]) is None)
+    return [text for text in unread if read_date(text, order) is not None]
+
+
+def _refuse_the_other_order(column: Column, order: str) -> None:
+    """Raise InputError if too many of a new table's dates contradict training to be slips."""
+    texts, other = profile(column).texts, _OTHER_ORDER[order]
+    against = _only_readable(texts, other)
+    if len(against) > 1 and len(_only_readable(texts, order)) <= _DATES_PER_SLIP * len(against):
+        raise InputError(
+            f"In {column.name}, dates such as {quoted(against[0])} have the {_ORDER_NAMES[other]}, "
+            f"but the model was trained with the {_ORDER_NAMES[order]}. "
+            "Write its dates as 2024-01-31."
+        )
 
 
 def _days(column: Column, order: str) -> Floats:
