@@ -21,28 +21,55 @@ _FEWEST_UNNAMED_GROUPS = 20
 _SAMPLED_TEXTS = 200
 _SAMPLED_ROWS = 50_000
 _FEWEST_PAIRS = 20
-# The limit on how often two rows of a group differ in label, relative to any two rows.
-_MOST_DISAGREEMENT = 0.15
+_MOST_LABEL_VARIATION = 0.15
+_MOST_NESTED_VARIATION = 0.02  # allows for a few slips
+# How strong the evidence for a group is. “patient_id” is both a subject and an identifier.
+_PATTERN, _BEHAVIOUR, _NAMED_IDENTIFIER, _NAMED_SUBJECT, _NAMED_BOTH = range(5)
 _NOT_A_CODE = re.compile(r"\W*9(?:\W+9){1,2}\W*(?:A\W*)?")  # a range, a time of day or a version
+_GIVES_THE_LABEL_AWAY = Reason(
+    IDENTIFIER, "The label hardly changes within its values, so it would give the label away."
+)
 
 
 @dataclass(frozen=True)
 class _Candidate:
-    column: int
+    index: int
     strength: int
     evidence: str
+    label_variation: float  # see `_variation_within`
+
+    @property
+    def decides_the_label(self) -> bool:
+        return self.label_variation < _MOST_LABEL_VARIATION
 
 
 def find_group(
     table: Table, label: int, kinds: Sequence[ColumnKind], among: Iterable[int]
 ) -> tuple[int, Reason] | None:
-    """Find the group column. The strongest evidence wins, and a tie goes to the largest groups."""
+    """Find the group column.
+
+    One that decides the label would leak most, so it comes first, and then the strongest evidence.
+    A coarser column takes its place only if it keeps those groups whole.
+    """
     found = (_candidate(table, label, index, kinds[index]) for index in among)
     if not (candidates := [each for each in found if each]):
         return None
-    best = max(candidates, key=lambda c: (c.strength, -count_values(table.columns[c.column])))
-    count = count_values(table.columns[best.column])
-    return best.column, Reason("the groups", f"Its {count:,} values repeat, and {best.evidence}.")
+    first = max(candidates, key=lambda c: (c.decides_the_label, c.strength, -c.label_variation))
+    enclosing = [
+        each
+        for each in candidates
+        if each.decides_the_label or each.strength >= min(first.strength, _NAMED_SUBJECT)
+        if each is not first and _is_nested(table.columns[first.index], table.columns[each.index])
+    ]
+    best = min([first, *enclosing], key=lambda each: count_values(table.columns[each.index]))
+    count = count_values(table.columns[best.index])
+    return best.index, Reason("the groups", f"Its {count:,} values repeat, and {best.evidence}.")
+
+
+def why_a_second_group(table: Table, label: int, index: int, kind: ColumnKind) -> Reason | None:
+    """Why a column that could have been the group is left out, now that another one is."""
+    candidate = _candidate(table, label, index, kind)
+    return _GIVES_THE_LABEL_AWAY if candidate and candidate.decides_the_label else None
 
 
 def why_no_feature(column: Column, *, has_groups: bool = False) -> Reason | None:
@@ -57,22 +84,24 @@ def why_no_feature(column: Column, *, has_groups: bool = False) -> Reason | None
 
 def _candidate(table: Table, label: int, index: int, kind: ColumnKind) -> _Candidate | None:
     column, is_category = table.columns[index], isinstance(kind, CategoryKind)
+    labels = table.columns[label]
     is_id, is_subject = headers.names_an_identifier(column), headers.names_a_subject(column)
     if is_id or is_subject:
         is_code = is_category or (kind.is_plain_number and not is_measurement(column))
         if not is_code or count_values(column) < _FEWEST_NAMED_GROUPS or are_all_different(column):
             return None
         evidence = f"it is named as {'a subject' if is_subject else 'an identifier'}"
-        return _Candidate(index, 2 + is_id + 2 * is_subject, evidence)
+        strength = (_NAMED_BOTH if is_id else _NAMED_SUBJECT) if is_subject else _NAMED_IDENTIFIER
+        return _Candidate(index, strength, evidence, _variation_within(column, labels))
     if not is_category:
         return None
     most = profile(column).filled / FEWEST_ROWS_PER_VALUE
     if not _FEWEST_UNNAMED_GROUPS <= count_values(column) <= most:
         return None
-    if _decides_the_label(column, table.columns[label]):
-        return _Candidate(index, 2, "the label hardly changes within a value")
+    if (variation := _variation_within(column, labels)) < _MOST_LABEL_VARIATION:
+        return _Candidate(index, _BEHAVIOUR, "the label hardly changes within a value", variation)
     if _are_codes_of_one_pattern(column):
-        return _Candidate(index, 1, "they are codes of one pattern")
+        return _Candidate(index, _PATTERN, "they are codes of one pattern", variation)
     return None
 
 
@@ -87,24 +116,30 @@ def _are_codes_of_one_pattern(column: Column) -> bool:
     return not patterns and "9" in pattern and not _NOT_A_CODE.fullmatch(pattern)
 
 
-def _decides_the_label(column: Column, label: Column) -> bool:
-    """Whether rows with the same value in the column nearly always have the same label.
+def _is_nested(inner: Column, outer: Column) -> bool:
+    """Whether each value of `inner` has one value of `outer`, as a patient has one clinic."""
+    return _variation_within(inner, outer, fewest_pairs=1) < _MOST_NESTED_VARIATION
 
+
+def _variation_within(column: Column, other: Column, fewest_pairs: int = _FEWEST_PAIRS) -> float:
+    """How often two rows with the same value in `column` differ in `other`, relative to any two.
+
+    It is 0 if `column` decides `other`, and about 1 if they are unrelated or it cannot be told.
     It compares pairs of rows, because a rare class makes any value look nearly pure.
     """
     count = len(column.numbers)
     rows = np.arange(count)
     if count > _SAMPLED_ROWS:
         rows = np.random.default_rng(0).choice(count, _SAMPLED_ROWS, replace=False)
-    values, classes = _value_indices(column, rows), _value_indices(label, rows)
+    values, classes = _value_indices(column, rows), _value_indices(other, rows)
     is_known = (values >= 0) & (classes >= 0)
     values, classes = values[is_known], classes[is_known]
     within = _equal_pairs(values)
-    if within < _FEWEST_PAIRS:
-        return False
+    if within < fewest_pairs:
+        return 1.0
     differ_within = 1 - _equal_pairs(values * (classes.max() + 1) + classes) / within
     differ_overall = 1 - _equal_pairs(classes) / _equal_pairs(np.zeros_like(classes))
-    return differ_within < _MOST_DISAGREEMENT * differ_overall
+    return differ_within / differ_overall if differ_overall else 1.0
 
 
 def _value_indices(column: Column, rows: Indices) -> Indices:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.plan import unused
 from svmdesk.data.plan.checks import features_over_the_limits
-from svmdesk.data.plan.groups import find_group, why_no_feature
+from svmdesk.data.plan.groups import find_group, why_a_second_group, why_no_feature
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.time_order import find_time
@@ -52,6 +52,8 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
         if index not in (group, time):
             column = table.columns[index]
             why = why_no_feature(column, has_groups=group is not None)
+            if group is not None and not why:
+                why = why_a_second_group(table, plan.label, index, kinds[index])
             if why := unused.why_useless(table, index, kinds[index]) or why:
                 reasons[index] = why
             elif why := unused.why_dispensable(table, index):

@@ -143,3 +143,23 @@ def test_text_of_over_a_thousand_values_is_left_out_or_refused():
 def test_the_largest_doubles_are_no_row_number():
     table = table_with({"huge": [-1.5e308, 1.5e308, -1.4e308, 1e308] * 3}, first=True)
     assert roles_of(table)["huge"] == "feature"
+
+
+PEOPLE = [k // 5 for k in range(200)]
+CODES = [f"P{k:02}" for k in PEOPLE]
+CROSSING = shuffled(k % 12 for k in range(200))
+
+
+@pytest.mark.parametrize(
+    ("group", "other"),
+    [
+        ({"patient_id": PEOPLE}, {"employee_id": CROSSING}),
+        ({"who": CODES}, {"clinic_id": CROSSING}),
+        ({"clinic_id": [k // 4 for k in PEOPLE]}, {"who": CODES}),
+        ({"patient": PEOPLE}, {"sample_id": [f"{k // 5}-{k % 2}" for k in range(200)]}),
+    ],
+    ids=["crossing", "crossing codes", "nested codes", "nested samples"],
+)
+def test_of_two_possible_groups_the_one_that_keeps_subjects_whole_is_chosen(group, other):
+    roles = roles_of(table_with(other | group | {"class": ["ny"[k % 2] for k in PEOPLE]}))
+    assert [roles[name] for name in group | other] == ["group", "unused"]
