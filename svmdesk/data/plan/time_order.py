@@ -44,8 +44,18 @@ def _steps_in_order(times: Floats, rows: int) -> int:
     """How often the times change, if they run in one direction; otherwise 0."""
     if 2 * len(times) <= rows:
         return 0
-    steps = np.diff(times) * np.sign(times[-1] - times[0])
+    times = times * np.sign(np.sign(np.diff(times)).sum())
+    if np.count_nonzero(np.diff(times) < 0) > max(1, _MOST_STEPS_BACK * len(times)):
+        return 0
+    times = _without_spikes(times)
+    steps = np.diff(times)
     back, forward = steps[steps < 0], int(np.count_nonzero(steps > 0))
     is_seldom = len(back) <= _MOST_STEPS_BACK * forward
-    is_slight = -back.sum() <= _MOST_DISTANCE_BACK * abs(times[-1] - times[0])
+    is_slight = -back.sum() <= _MOST_DISTANCE_BACK * (times[-1] - times[0])
     return forward if is_seldom and is_slight else 0
+
+
+def _without_spikes(times: Floats) -> Floats:
+    """Rising times, with a neighbour's in place of each single one that is out of line."""
+    padded = np.concatenate([[times.min()], times, [times.max()]])
+    return np.asarray(np.median([padded[:-2], times, padded[2:]], axis=0))
