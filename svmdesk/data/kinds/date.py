@@ -83,6 +83,13 @@ class DateKind(ColumnKind):
         if profile(column).filled and np.isnan(self.read(column, ".").numbers).all():
             raise InputError(f"{column.name} holds no {self.noun}, so it cannot be read as dates.")
 
+    def times(self, column: Column, decimal: str) -> Floats:
+        """If the order of day and month is unsettled, take the one that the rows follow better."""
+        if self.can_read(column):
+            return self.read(column, decimal).numbers
+        readings = (replace(self, order=order).read(column, decimal).numbers for order in ORDERS)
+        return max(readings, key=lambda days: abs(np.nansum(np.sign(np.diff(days)))))
+
     def as_time_only(self) -> Self:
         return replace(self, counts_days=False)
 

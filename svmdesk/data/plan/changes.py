@@ -11,6 +11,7 @@ from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, guess_roles
+from svmdesk.data.plan.time_order import find_time
 from svmdesk.data.plan.validation import Validation, why_held_out_so
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError, Remedy
@@ -155,7 +156,8 @@ def _with_validation(
 
 def _check_time(table: Table, plan: Plan, time: int) -> None:
     column, kind = table.columns[time], plan.kinds[time]
-    kind.check(column)
+    if not find_time(table, plan.kinds, [time]):  # rows in order need no day or month first
+        kind.check(column)
     if kind.times(column, table.decimal) is None:
         raise InputError(
             f"{column.name} holds neither dates nor numbers, so it cannot be the time."

@@ -43,9 +43,10 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
         if index not in reasons and (why := unused.why_unreadable(column, kinds[index])):
             reasons[index] = why
     usable = [index for index in range(len(kinds)) if index not in reasons and index != plan.label]
-    validation = _with_group_and_time(
-        table, plan, [i for i in usable if i in open_columns], reasons
-    )
+    # Dates can put the rows in order even while it is unsettled whether the day comes first.
+    unsettled = [i for i, why in reasons.items() if why == unused.UNSETTLED and i != plan.label]
+    among = [index for index in usable + unsettled if index in open_columns]
+    validation = _with_group_and_time(table, plan, among, reasons)
     group, time = validation.group, validation.time
     dispensable = {}
     for index in usable:
@@ -74,7 +75,9 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     if not features and group is not None and group in usable:
         features.add(group)
         reasons[group] = _kept(reasons[group])
-    calendar = kinds[time].as_time_only() if time is not None and time not in features else None
+    calendar = None
+    if time is not None and time not in features and time not in unsettled:
+        calendar = kinds[time].as_time_only()
     for index in features_over_the_limits(table, plan, features, time if calendar else None):
         features.discard(index)
         if index == time:

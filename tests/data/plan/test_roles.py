@@ -167,3 +167,21 @@ CROSSING = shuffled(k % 12 for k in range(200))
 def test_of_two_possible_groups_the_one_that_keeps_subjects_whole_is_chosen(group, other):
     roles = roles_of(table_with(other | group | {"class": ["ny"[k % 2] for k in PEOPLE]}))
     assert [roles[name] for name in group | other] == ["group", "unused"]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        [f"{month}/1/{year}" for year in range(2005, 2010) for month in range(1, 13)],
+        [f"{day}/{month}/2005" for month in range(1, 7) for day in range(1, 11)],
+        [f"{month}/{day}/2005" for month in range(1, 7) for day in range(1, 11)],
+    ],
+    ids=["either", "day first", "month first"],
+)
+def test_unsettled_dates_in_order_are_the_time_but_give_no_features(dates):
+    table = table_with({"seen": dates})
+    for request in (Request(), Request(time="seen")):
+        plan = guess_plan(table, request).plan
+        assert (plan.role(2), used(table, plan)) == ("time", ["a", "b"])
+        assert plan.kinds[2].times(table.columns[2], ".").argsort().tolist() == [*range(60)]
+    assert "seen" in used(table, guess_plan(table, Request(kinds=("seen=date:mdy",))).plan)
