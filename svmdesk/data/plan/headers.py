@@ -9,9 +9,9 @@ from svmdesk.data.table import Column
 
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _PLACEHOLDER = re.compile(r"#?|unnamed: ?0(?:\.\d+)?", re.IGNORECASE)
-_CODE_END = re.compile(r"(?:#|(?<!PA)(?<!\bB)ID)\s*$")  # as in PID and EMPID, but not PAID or BID
+_CODE_END = re.compile(r"(?:#|(?<!PA)(?<!\bB)ID)\s*$")  # as in SID and FAMID, but not PAID or BID
 
-_ID = frozenset({"id", "uid", "uuid", "guid", "identifier"})
+_ID = frozenset({"id", "ids", "pid", "uid", "uuid", "guid", "identifier"})
 # These also end the names of ordinary features, such as “Month number” and “Heat index”.
 _NUMBERING = frozenset(
     {"no", "nr", "num", "nbr", "number", "key", "code", "index", "idx", "row", "rownames", "serial"}
@@ -21,9 +21,14 @@ _SUBJECTS = frozenset(
         *("subject", "subj", "patient", "participant", "person", "individual", "respondent"),
         *("customer", "cust", "client", "user", "member", "account", "household", "employee"),
         *("student", "pupil", "speaker", "writer", "player", "donor", "volunteer"),
-        *("animal", "mouse", "rat", "specimen", "sample"),
+        *("animal", "mouse", "rat", "specimen", "sample", "case"),
     }
 )
+# These name a subject only beside a word such as id or no: hh alone may be the hour.
+_ABBREVIATIONS = {"pat": "patient", "hh": "household", "emp": "employee", "resp": "respondent"}
+_ORDINARY_ID_ENDING = re.compile(
+    r"(?:[aou]|ac|[ao]l|[ai]p|^b|^m|um|[gb]r|ov)id$"
+)  # paid, acid, lipid…
 _MOMENTS = frozenset({"timestamp", "datetime", "date", "year"})
 # These also end the names of durations and rates, such as “Reaction time” and “Cups per day”.
 _PERIODS = frozenset({"time", "yr", "quarter", "month", "week", "day", "period", "epoch"})
@@ -46,7 +51,7 @@ def names_an_identifier(column: Column) -> bool:
 
 
 def names_a_numbering(column: Column) -> bool:
-    """Whether the header is like “Sample no” or PID, which may or may not be an identifier."""
+    """Whether the header is like “Sample no” or SID, which may or may not be an identifier."""
     return not _NUMBERING.isdisjoint(_words(column.header)) or bool(_CODE_END.search(column.header))
 
 
@@ -55,6 +60,16 @@ def names_a_subject(column: Column) -> bool:
     words = _words(column.header)
     rest = words - _ID - _NUMBERING - {"name"}
     return bool(rest & _SUBJECTS) and (len(rest) == 1 or bool(words & _ID))
+
+
+def may_name_subjects(column: Column) -> bool:
+    """Whether the header is like Subjects, which may be a count, or like famid."""
+    words = _words(column.header)
+    if len(words) != 1:
+        return False
+    (word,) = words
+    is_plural = word.endswith("s") and word[:-1] in _SUBJECTS
+    return is_plural or (word.endswith("id") and not _ORDINARY_ID_ENDING.search(word))
 
 
 def subject_named_by(column: Column) -> str | None:
@@ -97,6 +112,10 @@ def _words(header: str) -> frozenset[str]:
     """The words of a header, whether it is written user_id, User ID, UserId or userid."""
     words = {word.casefold() for word in _WORD.findall(header)}
     for word in [word for word in words if word.endswith("id")]:
-        if word[:-2] in _SUBJECTS | _NUMBERING:
+        if word[:-2] in {*_SUBJECTS, *_NUMBERING, *_ABBREVIATIONS}:
             words = words - {word} | {word[:-2], "id"}
+    if "mrn" in words:  # a medical record number
+        words = words - {"mrn"} | {"patient", "id"}
+    if words & (_ID | _NUMBERING):
+        words = {_ABBREVIATIONS.get(word, word) for word in words}
     return frozenset(words)

@@ -37,6 +37,15 @@ WORDS = [first + second for first in "bcdfghjklm" for second in ("at", "el", "ox
         ("subject_id", [*range(10)] * 10, "group"),
         ("userid", [*range(10)] * 10, "group"),
         ("Customer no", [*range(50)] * 2, "group"),
+        *[
+            (name, shuffled([*range(30)] * 3 + [*range(9)]), "group")
+            for name in ("PID", "PATID", "caseid", "hhid", "MRN", "Case no", "pat_no")
+        ],
+        ("Subjects", [*range(30)] * 3, "group"),
+        ("famid", sorted([*range(30)] * 3 + [*range(9)]), "group"),
+        ("Customers", shuffled([*range(30)] * 3 + [*range(9)]), "feature"),
+        ("paid", [*range(30)] * 3, "feature"),
+        ("PID", [*range(7)] * 9, "feature"),
         ("patient", WORDS * 2, "group"),
         ("batch", [f"B{k:02}" for k in range(20)] * 3, "group"),
         ("batch", [f"B{k:02}" for k in range(19)] * 4, "feature"),
