@@ -239,11 +239,10 @@ def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
 
 def _with_requested_validation(table: Table, plan: Plan, request: Request) -> Plan:
     validation = plan.validation
-    if request.group is not None:
-        group = None if request.group is False else find_column(table, request.group)
-        # A time column would override the groups, so a request for groups alone drops it.
-        time = validation.time if group is None else None
-        validation = replace(validation, group=group, time=time)
+    if request.group is False:
+        validation = replace(validation, group=None)
+    elif request.group is not None:
+        validation = validation.by_group(find_column(table, request.group))
     if request.time is not None:
         time = None if request.time is False else find_column(table, request.time)
         validation = replace(validation, time=time)

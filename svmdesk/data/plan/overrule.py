@@ -35,7 +35,7 @@ def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) 
         raise InputError(f"{name} is the label. Choose another label first.", Remedy("label"))
     validation = plan.validation.without(chosen)
     if role is Role.GROUP:
-        return choose_validation(table, plan, replace(validation, group=chosen.pop()))
+        return choose_validation(table, plan, validation.by_group(chosen.pop()))
     if role is Role.TIME:
         return choose_validation(table, plan, replace(validation, time=chosen.pop()))
     revised = changes.with_validation(table, plan, validation)

@@ -27,6 +27,10 @@ class Validation:
         group = None if self.group in columns else self.group
         return replace(self, group=group, time=None if self.time in columns else self.time)
 
+    def by_group(self, group: int) -> "Validation":
+        """A copy that holds out these groups. It drops the time, which would override them."""
+        return replace(self, group=group, time=None)
+
     @property
     def method(self) -> Literal["folds", "groups", "time"]:
         if self.time is not None:

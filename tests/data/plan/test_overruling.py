@@ -168,3 +168,9 @@ def test_other_folds_are_the_same_model():
 def test_the_shortest_request_has_no_needless_option(asked):
     spelled_out = replace(asked, label=asked.label or "class", fill=asked.fill is not False)
     assert shortest_request(VISITS, guess_plan(VISITS, spelled_out).plan) == asked
+
+
+def test_choosing_a_group_drops_the_time_as_the_option_does():
+    plan = choose_role(VISITS, GUESSED, [WARD], Role.GROUP)
+    assert plan.validation.method == "groups"
+    assert plan == guess_plan(VISITS, Request(group="ward")).plan
