@@ -21,6 +21,9 @@ from svmdesk.model.errors import InputError, Remedy
 FIRST_SERIAL, LAST_SERIAL = 10_000, 80_000
 SERIAL_OF_1970 = 25_569
 _NAMED_DATE = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])")
+# As in spend_to_date and PriceAtDate, which are amounts.
+_NAMED_AMOUNT = re.compile(r"(?:[-_ ](?i:to|at|on|by)[-_ ]|[a-z](?:To|At|On|By))(?i:date)")
+_SERIAL_OF_2070 = 62_094
 _SAMPLED_TEXTS = 200
 _LEAST_SHARE_OF_DATES = 0.9
 _DATES_PER_SLIP = 4  # more dates than this must show an order for each one that contradicts it
@@ -138,6 +141,9 @@ def _as_numbers(column: Column) -> str | None:
     held, sample = profile(column), column.sampled(_SAMPLED_TEXTS).numbers
     numbers = [held.low, held.high, *sample[np.isfinite(sample)].tolist()]
     if any(_number_as_days(number) is None for number in numbers):
+        return None
+    is_serial = held.high <= LAST_SERIAL
+    if is_serial and (held.high >= _SERIAL_OF_2070 or _NAMED_AMOUNT.search(column.header)):
         return None
     example = date_text(_number_as_days(held.low) or 0.0)
     return f"It is named as a date, and {number_text(held.low)} is read as {example}."

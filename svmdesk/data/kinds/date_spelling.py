@@ -24,6 +24,8 @@ DATE_PATTERNS = (
     rf"{_NAME}[-/. ]*{_DAY}[-/., ]+{_YEAR}",
     rf"{_NAME}[-/., ]+(?P<year>\d{{4}})",
     rf"(?P<year>\d{{4}})[-/. ]{_NAME}[-/. ]{_DAY}",
+    r"(?P<year>(?:19|20)\d\d)[-/.: _]?(?P<month>q[1-4])",
+    r"(?P<month>q[1-4])[-/. _]?(?P<year>(?:19|20)\d\d)",
 )
 _TIME_START = re.compile(r"(?:t|,? (?:at )?)(?=\d\d?:)")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")
@@ -33,7 +35,7 @@ _TIME = re.compile(
 _DATES = [re.compile(pattern, re.ASCII) for pattern in DATE_PATTERNS]
 MONTH_NUMBERS = {
     name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)
-}
+} | {"q1": 1, "q2": 4, "q3": 7, "q4": 10}  # a quarter stands for its first day
 _LAST_SHORT_YEAR = 68  # 68 is 2068 and 69 is 1969, as in POSIX
 _HOURS_OF_TWO_DAYS = 48  # 24:00, and a timetable's 25:30, are on the next day
 _ONE_DAY = timedelta(days=1)

@@ -133,6 +133,10 @@ def test_an_unsettled_order_is_not_guessed(others):
         ("OrderDate", [20240131, 20231201], "date"),
         ("date", [20240131, 20231301], "number"),
         ("date", [1, 31], "number"),
+        ("spend_to_date", [12000.5, 45400], "number"),
+        ("PriceAtDate", [12000, 45400], "number"),
+        ("due date balance", [12000, 70000], "number"),
+        ("valid_to_date", [20240131, 20231201], "date"),
         ("update", [45322, 45400], "number"),
     ],
 )
@@ -151,3 +155,9 @@ def test_numbers_can_be_named_as_dates():
 def test_a_kind_that_cannot_be_is_refused(spelling, cause):
     with pytest.raises(InputError, match=cause):
         read(["red", "blue"], spelling)
+
+
+@pytest.mark.parametrize("spelling", ["2000Q{}", "2000-q{}", "2000 Q{}", "Q{} 2000", "Q{}/2000"])
+def test_a_quarter_is_its_first_day(spelling):
+    cells = [spelling.format(quarter) for quarter in (1, 2, 3, 4)]
+    assert read(cells)[:2] == ("date", [days(2000, month, 1) for month in (1, 4, 7, 10)])
