@@ -23,6 +23,9 @@ _CHOSEN_FEATURE = Reason("", "You chose it as a feature.", is_guess=False)
 _CHOSEN_IDENTIFIER = Reason(
     IDENTIFIER, "You chose it as a feature, though it looks like an identifier.", is_guess=False
 )
+_GROUP_FROM_A_FEATURE = Reason(
+    "the groups", "You chose it for the groups, so it is no longer a feature.", is_guess=False
+)
 
 
 def with_label(table: Table, plan: Plan, label: int, classes: tuple[str, ...]) -> Plan:
@@ -101,9 +104,21 @@ def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
         raise InputError(message, Remedy("label"))
     moved = {before.group, validation.group} if before.group != validation.group else set()
     moved |= {before.time, validation.time} if before.time != validation.time else set()
-    plan = _with_validation(table, plan, validation, is_guess=False)
-    columns = {index for index in moved if index is not None} - {plan.label}
-    return _with_roles(plan, guess_roles(table, plan), columns) if columns else plan
+    revised = _with_validation(table, plan, validation, is_guess=False)
+    if columns := {index for index in moved if index is not None} - {plan.label}:
+        revised = _with_roles(revised, guess_roles(table, revised), columns)
+    return revised if before.group == validation.group else _keeping_the_feature(plan, revised)
+
+
+def _keeping_the_feature(before: Plan, plan: Plan) -> Plan:
+    """Record that a new group was a feature, and make the old group one again if it was."""
+    old, new = before.validation.group, plan.validation.group
+    if new is not None and before.role(new) is Role.FEATURE and new not in plan.features:
+        plan = replace(plan, role_reasons={**plan.role_reasons, new: _GROUP_FROM_A_FEATURE})
+    if old is None or plan.role(old) is not Role.UNUSED:
+        return plan
+    was_a_feature = old in before.features or before.role_reason(old) == _GROUP_FROM_A_FEATURE
+    return with_features(plan, inserted(plan.features, [old])) if was_a_feature else plan
 
 
 def with_guessed_roles(table: Table, plan: Plan, columns: Collection[int]) -> Plan:

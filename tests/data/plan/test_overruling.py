@@ -1,5 +1,6 @@
 """Overruling a plan by options and by pointing, and the options that reproduce the result."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from svmdesk.data.plan.overrule import choose_kind, choose_label, choose_role, c
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.shortest import shortest_request
+from svmdesk.formats.saved.project_plan import plan_as_json, plan_from_json
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError
 
@@ -174,3 +176,12 @@ def test_choosing_a_group_drops_the_time_as_the_option_does():
     plan = choose_role(VISITS, GUESSED, [WARD], Role.GROUP)
     assert plan.validation.method == "groups"
     assert plan == guess_plan(VISITS, Request(group="ward")).plan
+
+
+@pytest.mark.parametrize("column", [WARD, ID, PATIENT])
+def test_a_feature_comes_back_when_it_stops_being_the_group_even_after_saving(column):
+    plan = choose_role(VISITS, GUESSED, [column], Role.FEATURE)
+    plan = choose_role(VISITS, plan, [column], Role.GROUP)
+    assert column not in plan.features
+    for each in (plan, plan_from_json(json.loads(json.dumps(plan_as_json(plan))), VISITS)):
+        assert revise(VISITS, each, Request(group=False)).role(column) is Role.FEATURE
