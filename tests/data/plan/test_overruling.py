@@ -136,7 +136,7 @@ def test_changes_that_leave_no_plan_are_refused():
 def test_a_date_that_is_settled_comes_into_use():
     table = table_with({"due": [f"1/{month}/2024" for month in range(1, 13)]})
     plan = guess_plan(table).plan
-    assert plan.role(2) == "unused"
+    assert 2 not in plan.features
     assert choose_kind(table, plan, [2], "date:dmy").role(2) == "time"
     assert roles_of(table, kinds=("due=date:mdy",))["due"] == "time"
 
