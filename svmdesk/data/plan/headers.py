@@ -27,9 +27,7 @@ _SUBJECTS = frozenset(
 # These name a subject only beside a word such as id or no: hh alone may be the hour.
 _ABBREVIATIONS = {"pat": "patient", "hh": "household", "emp": "employee", "resp": "respondent"}
 # The endings of ordinary words, such as paid, acid and lipid.
-_ORDINARY_ID_ENDING = re.compile(
-    r"(?:[aou]|ac|[ao]l|[ai]p|^b|^m|um|[gb]r|ov)id$"
-)
+_ORDINARY_ID_ENDING = re.compile(r"(?:[aou]|ac|[ao]l|[ai]p|^b|^m|um|[gb]r|ov)id$")
 _MOMENTS = frozenset({"timestamp", "datetime", "date", "year"})
 # These also end the names of durations and rates, such as “Reaction time” and “Cups per day”.
 _PERIODS = frozenset({"time", "yr", "quarter", "month", "week", "day", "period", "epoch"})
