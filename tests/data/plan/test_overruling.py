@@ -164,7 +164,7 @@ def test_other_folds_are_the_same_model():
         Request(features="b,a"),
         Request(kinds=("ward=category",), group=False),
         Request(missing=("",), time=False),
-        Request(keep_case=True, group_copies=True),
+        Request(keep_case=True, group=False, time=False, group_copies=True),
     ],
 )
 def test_the_shortest_request_has_no_needless_option(asked):
