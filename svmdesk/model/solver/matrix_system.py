@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import blas
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.solver import cholesky, tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
@@ -34,7 +34,7 @@ class MatrixSystem:
         self, K: Floats, scales: Floats, progress: Progress, lengths: Floats | None = None
     ) -> None:
         self._K, self.scales, self._progress, self._lengths = K, scales, progress, lengths
-        self.dimension = len(K)
+        self.dimension, self._largest_entry = len(K), float(K.diagonal().max())
         self._last = Function(np.zeros(len(K)), 0.0, np.zeros(len(K)))  # the latest product
 
     def variance(self) -> float:
@@ -75,19 +75,20 @@ class MatrixSystem:
         return 2 * terms / lengths, terms * lengths + EPSILON * sizes
 
     def step(
-        self, here: Function, variables: Variables, beta: Floats, is_free: Mask, sigma: float
+        self, here: Function, variables: Variables, beta: Floats, free: Indices, sigma: float
     ) -> tuple[Function, Floats]:
-        free, b = is_free.nonzero()[0], here.b
-        w = beta if self._lengths is not None else np.where(is_free, self._last.w, beta)
+        w, b, centre = beta, here.b, beta[free]
+        if self._lengths is None:  # so that few entries differ from the latest product's
+            w[free] = self._last.w[free]
         scores = self.function(w).scores
         if free.size:
             ridge, targets = 1 / (sigma * self.scales[free]), variables.targets[free]
-            right = targets - scores[free] - ridge * (w[free] - beta[free])
+            right = targets - scores[free] - ridge * (w[free] - centre)
             w = w.copy()
             w[free] += self._solve(free, ridge, right, variables.total - float(w.sum()))
             scores = self.function(w).scores
             at = int(ridge.argmin())
-            b = float(targets[at] - scores[free[at]] - ridge[at] * (w[free[at]] - beta[free[at]]))
+            b = float(targets[at] - scores[free[at]] - ridge[at] * (w[free[at]] - centre[at]))
         return Function(w - here.w, b - here.b, scores + b - here.scores), w
 
     def _solve(self, free: Indices, ridge: Floats, right: Floats, total: float) -> Floats:
@@ -96,17 +97,17 @@ class MatrixSystem:
         Subtracting one variable's row, the anchor, from the others removes b and Σx from the
         equations, and leaves a positive definite matrix.
         """
-        anchor = int(ridge.argmin())
-        halves = self._entries(free[anchor : anchor + 1], free)[0]
-        halves[anchor] += ridge[anchor]
-        halves -= halves[anchor] / 2
         in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
-        in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._K.diagonal().max()
+        in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._largest_entry
         square: Any = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
         for run in chunks(len(free), _STRIP_ROWS):  # the factorisation reads one triangle
             if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
                 self._progress(None)
             square[run, run.start :] = self._entries(free[run], free[run.start :])
+        anchor = int(ridge.argmin())
+        halves = np.concatenate([square[:anchor, anchor], square[anchor, anchor:]], dtype=float)
+        halves[anchor] += ridge[anchor]
+        halves -= halves[anchor] / 2
         subtract = blas.ssyr2 if in_singles else blas.dsyr2  # each row's half and each column's
         square = subtract(-1.0, halves, np.ones(len(free)), lower=1, a=square.T, overwrite_a=1).T
         square.reshape(-1)[:: len(free) + 1] += ridge
@@ -117,7 +118,9 @@ class MatrixSystem:
         return x
 
     def _entries(self, rows: Indices, columns: Indices) -> Floats:
-        return self._K.take(rows, axis=0).take(columns, axis=1)
+        if 4 * len(columns) > len(self._K):  # "clip" skips the check of each index
+            return self._K.take(rows, axis=0).take(columns, axis=1, mode="clip")
+        return self._K.take(rows[:, None] * len(self._K) + columns, mode="clip")
 
 
 class FactorSystem(MatrixSystem):

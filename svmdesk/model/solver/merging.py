@@ -50,7 +50,7 @@ def _groups(keys: Floats) -> tuple[Indices, Indices]:
     """The index of one key of each value, and each key's rank among the values."""
     ordered = np.sort(keys)
     distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    # A binary search is slow on shuffled keys. Few values seldom share a cell of a fine table.
+    # Sorting indices is slower than a fine table, in which few values seldom share a cell.
     with np.errstate(all="ignore"):
         scale = len(keys) / np.float64(distinct[-1] - distinct[0])
         cells = np.floor((distinct - distinct[0]) * scale)
@@ -59,7 +59,7 @@ def _groups(keys: Floats) -> tuple[Indices, Indices]:
         table[cells.astype(np.intp)] = np.arange(len(distinct))
         groups = table[((keys - distinct[0]) * scale).astype(np.intp)]
     else:
-        groups = distinct.searchsorted(keys)
+        groups = np.unique(keys, return_inverse=True)[1]
     members = np.empty(len(distinct), np.intp)
     members[groups] = np.arange(len(keys))
     return members, groups

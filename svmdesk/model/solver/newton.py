@@ -13,7 +13,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.solver.line_search import step_length
 from svmdesk.model.solver.problem import Variables
 from svmdesk.model.solver.trace import Trace
@@ -69,12 +69,12 @@ class System(Protocol):
         ...
 
     def step(
-        self, here: Function, variables: Variables, beta: Floats, is_free: Mask, sigma: float
+        self, here: Function, variables: Variables, beta: Floats, free: Indices, sigma: float
     ) -> tuple[Function, Floats]:
         """The step to where w = Σβφ and Σβ = total, and the β there.
 
-        A free variable adds σ times its residual to the given β, and the others keep theirs. With
-        none free, b stays. Raises LinAlgError if σ is too large for doubles.
+        A free variable adds σ times its residual to the given β, which may be overwritten. The
+        others keep theirs. With none free, b stays. Raises LinAlgError if σ is too large.
         """
         ...
 
@@ -177,13 +177,15 @@ class Newton:
         variables, here = self.variables, self.here
         self.steps += 1
         self._trace.step("newton")
-        beta = np.where(is_free, self.centre, held)
-        step, beta = self.system.step(here, variables, beta, is_free, sigma)
+        free, beta = is_free.nonzero()[0], held.copy()
+        beta[free] = self.centre[free]
+        step, beta = self.system.step(here, variables, beta, free, sigma)
         sigmas, residuals = sigma * self.system.scales, variables.targets - here.scores
-        if not is_free.any() and not self.surplus(held):
+        if not free.size and not self.surplus(held):
             pulls = residuals - step.scores - (held - self.centre) / sigmas
             step = step.raised(variables.central_shift(held, pulls))
-        wanted = np.where(is_free, beta, self.centre + sigmas * (residuals - step.scores))
+        wanted = self.centre + sigmas * (residuals - step.scores)
+        wanted[free] = beta[free]
         clipped = variables.clip(wanted)
         is_misplaced = clipped != beta
         if (noise := self.system.noise(beta, here, step)) is not None:
@@ -214,7 +216,7 @@ class Newton:
             is_free, held = variables.is_free(wanted), clipped
         fewest = failed_pivots = standstills = 0
         for _ in range(_MOST_STAGE_STEPS + len(wanted) // 200):
-            is_unbalanced = not is_free.any() and bool(self.surplus(held))
+            is_unbalanced = not np.count_nonzero(is_free) and bool(self.surplus(held))
             if is_unbalanced and self.steps:  # the very first step does better to find a w
                 wanted, is_free = self._slide_bias(wanted, sigmas)
                 held = clipped = variables.clip(wanted)
@@ -241,7 +243,7 @@ class Newton:
                 break
             if misplaced < (fewest or free_count) and failed_pivots < _MOST_FAILED_PIVOTS:
                 is_free, held, fewest = is_free ^ full.is_misplaced, full.beta, misplaced
-            elif (now_free == is_free).all() and ((clipped == held) | is_free).all():
+            elif not np.count_nonzero(now_free ^ is_free) and ((clipped == held) | is_free).all():
                 # Rounding can hide a step so short that only the blocking variable changes sides.
                 is_free, held = is_free ^ full.is_misplaced, full.beta
             else:

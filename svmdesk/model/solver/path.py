@@ -85,10 +85,9 @@ class _Path:
         """Whether no β reaches a bound other than 0."""
         if solution.total_slack:
             return False
-        beta, bounds = solution.beta, self._problem.bounds_for(solution.beta)
-        return bool(
-            ((np.abs(beta) < self._units.scale * factor * np.abs(bounds)) | (beta == 0)).all()
-        )
+        beta = solution.beta
+        limits = self._units.scale * factor * np.abs(self._problem.bounds_for(beta))
+        return bool(((np.abs(beta) < limits) | (beta == 0)).all())
 
     def _rough_solution(self, factor: float) -> Solution | None:
         self._trace.steps = 0

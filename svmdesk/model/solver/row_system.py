@@ -19,6 +19,7 @@ class RowSystem:
 
     def __init__(self, X: Floats, scales: Floats, progress: Progress) -> None:
         self._X, self.scales, self._progress = X, scales, progress
+        self.largest_lu = _SOLVED_AT_ONCE  # larger systems are solved by Cholesky's method
         self.dimension = X.shape[1]
         self._was_free: Mask = np.zeros(len(X), dtype=bool)
         self._moments = np.zeros((self.dimension + 1,) * 2)  # those of the rows that were free
@@ -45,32 +46,34 @@ class RowSystem:
         return None
 
     def step(
-        self, here: Function, variables: Variables, beta: Floats, is_free: Mask, sigma: float
+        self, here: Function, variables: Variables, beta: Floats, free: Indices, sigma: float
     ) -> tuple[Function, Floats]:
-        free = is_free.nonzero()[0]
         if not free.size:
             return self.line(beta @ self._X - here.w, 0.0), beta
-        sigmas, beta = sigma * self.scales[free], beta.copy()
+        sigmas = sigma * self.scales[free]
         beta[free] += sigmas * (variables.targets[free] - here.scores[free])
         right = np.empty(self.dimension + 1)
         right[:-1], right[-1] = beta @ self._X - here.w, beta.sum() - variables.total
-        curvature = sigma * self._moments_of(is_free, free)
+        curvature = sigma * self._moments_of(free)
         diagonal = curvature.reshape(-1)[:: len(curvature) + 1]
         diagonal *= 1 + tolerances.NORMAL_RIDGE
         diagonal[:-1] += 1
-        line = solve_definite(curvature, right, self._progress)
+        line = solve_definite(curvature, right, self._progress, self.largest_lu)
         step = self.line(line[:-1], float(line[-1]))
         beta[free] -= sigmas * step.scores[free]
         return step, beta
 
-    def _moments_of(self, is_free: Mask, free: Indices) -> Floats:
+    def _moments_of(self, free: Indices) -> Floats:
         """Updated from the last step's, where that is cheaper than summing them afresh."""
+        is_free = np.zeros(len(self._X), dtype=bool)
+        is_free[free] = True
         changed = (is_free ^ self._was_free).nonzero()[0]
         if 2 * len(changed) >= len(free) or len(free) * self.dimension < _SAMPLE_ROWS:
             self._moments = moments(self._X, free, self.scales, self._progress)
         else:
-            for sign, rows in ((1, changed[is_free[changed]]), (-1, changed[~is_free[changed]])):
-                self._moments += sign * moments(self._X, rows, self.scales, self._progress)
+            come, gone = changed[is_free[changed]], changed[~is_free[changed]]
+            self._moments += moments(self._X, come, self.scales, self._progress)
+            self._moments -= moments(self._X, gone, self.scales, self._progress)
         self._was_free = is_free
         return self._moments
 
@@ -88,8 +91,10 @@ def moments(X: Floats, chosen: Indices, weights: Floats, progress: Progress) -> 
     return total
 
 
-def solve_definite(square: Floats, right: Floats, progress: Progress) -> Floats:
-    if len(square) <= _SOLVED_AT_ONCE:
+def solve_definite(
+    square: Floats, right: Floats, progress: Progress, largest_lu: int = _SOLVED_AT_ONCE
+) -> Floats:
+    if len(square) <= largest_lu:
         return np.linalg.solve(square, right).astype(np.float64, copy=False)
     from svmdesk.model.solver import cholesky  # it loads SciPy, which takes 0.2 s
 

@@ -33,10 +33,8 @@ def with_least_norm(
     """
     tied = (found.residuals == 0).nonzero()[0]
     if len(tied) > _MOST_POINTS:
-        free = int(np.count_nonzero(variables.is_free(found.beta)))
-        return replace(
-            found, is_unique=found.is_unique and free <= kernel.dimension(X.shape[1]) + 1
-        )
+        are_few = int(variables.is_free(found.beta).sum()) <= kernel.dimension(X.shape[1]) + 1
+        return replace(found, is_unique=found.is_unique and are_few)
     if len(tied) < 2:
         return found
     rows, among = _explicit_rows(kernel, X, variables, tied, trace), np.arange(len(tied))

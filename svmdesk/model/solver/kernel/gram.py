@@ -18,6 +18,7 @@ _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflo
 _FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 16
 _PRECISE_AT_ONCE = 1 << 13
+_MOST_PRECISE_KEPT = 1 << 19
 
 
 class Gram:
@@ -36,6 +37,7 @@ class Gram:
         self._capacity = min(len(X), room)
         self._slots = np.full(len(X), -1)  # each point's row in the cache, or −1
         self._next_slot = 0
+        self._precise_strips: dict[tuple[bytes, bytes], dict[int, dd.DoubleDouble]] = {}
         has_series = isinstance(kernel, RBFKernel) and len(X) > _FEW_POINTS and not self.offset
         self._terms = terms_needed(X, kernel.gamma) if has_series else None
 
@@ -80,8 +82,13 @@ class Gram:
         """K[wanted, points] @ values with six more digits, for when a large C magnifies K's."""
         columns, step = self.columns.restricted(points), 1 + _PRECISE_AT_ONCE // (1 + len(points))
         high, low = np.zeros((2, len(wanted)))
-        for run in chunks(len(wanted), step):
-            entries = columns.precise(self.X[wanted[run]], self.progress)
+        key = wanted.tobytes(), points.tobytes()  # a last small move seldom changes either set
+        kept = self._precise_strips.get(key, {})
+        self._precise_strips = {key: kept}
+        for run in chunks(len(wanted), step, self.progress):
+            entries = kept.get(run.start) or columns.precise(self.X[wanted[run]], self.progress)
+            if run.stop * len(points) <= _MOST_PRECISE_KEPT:
+                kept[run.start] = entries
             high[run], low[run] = dd.row_sums(dd.times(entries, values))
         return dd.exact_sum(high, low)
 

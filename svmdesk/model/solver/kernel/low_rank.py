@@ -84,7 +84,9 @@ def _change(dual: Dual, factor: Floats, tolerance: float, trace: Trace) -> Float
     all_points = np.arange(len(factor))
     room = dual.room(all_points)
     if not dual.beta.any():  # from nothing, a rough fit takes fewer steps
-        newton = Newton(RowSystem(factor, step_scales(room), trace), room, trace)
+        rows = RowSystem(factor, step_scales(room), trace)
+        rows.largest_lu = 0  # Cholesky's method is quicker, and SciPy is loaded already
+        newton = Newton(rows, room, trace)
         newton.start_cold()
         with trace.attempt():
             if found := close_gap(newton, _FIRST_GAP, _MOST_FIRST_STEPS):

@@ -49,9 +49,8 @@ class Descent:
             self._descend()
             if refreshes == 0:
                 self._snap_to_bounds()
-            if not dual.is_precise and (
-                refreshes >= _MOST_PLAIN_REFRESHES or dual.needs_precision()
-            ):
+            is_overdue = refreshes >= _MOST_PLAIN_REFRESHES
+            if not dual.is_precise and (is_overdue or dual.needs_precision()):
                 dual.is_precise = True
                 self._trace.enter("double-double")
             dual.refresh()
@@ -108,9 +107,8 @@ class Descent:
         system = MatrixSystem(K, lengths**-2, trace, lengths if is_careful else None)
         tolerance = _ROUGH_SHARE * max(float(violations[chosen].max()), 0.0) if is_rough else 0.0
         is_warm = bool(dual.beta[chosen].any()) and not is_rough
-        change = best_change(
-            system, room, dual.first_sigma(chosen), tolerance, trace, is_warm=is_warm
-        )
+        sigma = dual.first_sigma(chosen)
+        change = best_change(system, room, sigma, tolerance, trace, is_warm=is_warm)
         dual.move(chosen, change)
         return gain(system, room, change)
 
