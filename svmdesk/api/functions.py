@@ -41,7 +41,8 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = Non
         raise ValueError("start must be a solution that fit returned, or None.")
     usable = start is not None and len(start.w) == points.shape[1]
     line = (start.w, start.b) if start is not None and usable else None
-    return replace(solve(points, classes, float(C), start=line), features=column_names(X))
+    solution, names = solve(points, classes, float(C), start=line), column_names(X)
+    return solution if names is None else replace(solution, features=names)
 
 
 def load(path: str | os.PathLike[str]) -> "LoadedModel":

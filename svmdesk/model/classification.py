@@ -15,11 +15,10 @@ from svmdesk.runtime.progress import Progress, no_progress
 
 def classification(space: Space, y: Floats, costs: Floats | float) -> Problem:
     """β = αy, for y of +1 and −1 and 0 ≤ α ≤ costs."""
-    low, high = y * costs, np.zeros(len(y))
-    np.maximum(low, high, out=high)  # NumPy is several times slower with a scalar 0
-    if np.isfinite(costs).all():
-        return Problem(y, np.subtract(low, high, out=low), high, 0.0, space)
-    return Problem(y, np.minimum(low, 0.0), high, 0.0, space)
+    bounds = np.empty((2, len(y)))  # one large allocation costs less than two
+    signed = np.multiply(y, costs, out=bounds[0])
+    high = signed.clip(0.0, np.inf, out=bounds[1])  # several times quicker than np.maximum
+    return Problem(y, signed.clip(-np.inf, 0.0, out=signed), high, 0.0, space)
 
 
 def solve(
@@ -38,6 +37,9 @@ def solve(
     space = space_of(X, None)
     if not C:
         return solution_at_zero_cost(classification(space, y, 1.0), X, is_linear=True)
-    with np.errstate(over="ignore"):
-        problem = classification(space, y, C if weights is None else C * weights)
+    costs: Floats | float = C
+    if weights is not None:
+        with np.errstate(over="ignore"):
+            costs = C * weights
+    problem = classification(space, y, costs)
     return solve_problem(problem, None if start is None else Start(*start), progress)

@@ -10,6 +10,7 @@ At the optimum, β is at `high` where r > 0 and at `low` where r < 0. A variable
 the margin, and one strictly between its bounds is free.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, Self
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 ALL = slice(None)
 _BLOCK = 1 << 15
+_SHORT = 1 << 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +58,12 @@ class Variables:
     def is_free(self, beta: Floats, among: Indices | slice = ALL) -> Mask:
         return (beta[among] > self.low[among]) & (beta[among] < self.high[among])
 
-    def bounds_for(
-        self, residuals: Floats, among: Indices | slice = ALL, out: Floats | None = None
-    ) -> Floats:
+    def bounds_for(self, residuals: Floats, among: Indices | slice = ALL) -> Floats:
         """`high` where a residual is positive, and otherwise `low`."""
-        with np.errstate(invalid="ignore"):  # several times quicker than np.where
-            bounds: Floats = np.multiply(residuals, np.inf, out=out)
+        if len(residuals) <= _SHORT:
+            return np.where(residuals > 0, self.high[among], self.low[among])
+        with np.errstate(invalid="ignore"):  # on long arrays several times quicker than np.where
+            bounds: Floats = residuals * np.inf
         np.fmax(bounds, self.low[among], out=bounds)
         return np.minimum(bounds, self.high[among], out=bounds)
 
@@ -90,6 +92,10 @@ class Variables:
         """The change that takes b to the middle of that range, or to its one finite end."""
         down, up = self.bias_room(beta, residuals)
         return up if down == np.inf else -down if up == np.inf else (up - down) / 2
+
+    def exact_surplus(self, beta: Floats) -> float:
+        """Σβ − total, free of cancellation."""
+        return math.fsum([*beta[beta != 0].tolist(), -self.total])
 
     def with_total(self, beta: Floats) -> Floats:
         """A β within its bounds, changed to have the right sum.

@@ -71,9 +71,8 @@ class RowSystem:
         if 2 * len(changed) >= len(free) or len(free) * self.dimension < _SAMPLE_ROWS:
             self._moments = moments(self._X, free, self.scales, self._progress)
         else:
-            come, gone = changed[is_free[changed]], changed[~is_free[changed]]
-            self._moments += moments(self._X, come, self.scales, self._progress)
-            self._moments -= moments(self._X, gone, self.scales, self._progress)
+            for sign, rows in ((1, changed[is_free[changed]]), (-1, changed[~is_free[changed]])):
+                self._moments += sign * moments(self._X, rows, self.scales, self._progress)
         self._was_free = is_free
         return self._moments
 

@@ -15,12 +15,7 @@ from svmdesk.model.solver.certificate import Candidate, first_certified
 from svmdesk.model.solver.dense import ties
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred
 from svmdesk.model.solver.dense.margin_system import MarginSystem
-from svmdesk.model.solver.dense.polish import (
-    best_rounding,
-    exact_surplus,
-    polished,
-    stationarity_error,
-)
+from svmdesk.model.solver.dense.polish import best_rounding, polished, stationarity_error
 
 _ALWAYS_POLISHED = 200  # variables; it makes a textbook's 0.5 come out as 0.5
 _MOST_LEAST_NORM_TIES = 2000
@@ -69,11 +64,10 @@ def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Ite
                 spread = ties.least_norm(problem, active.beta, tied)
                 options = options if spread is None else [spread, *options]
         for option in options:
-            beta, dual_w = (
-                _refined_dual(problem, option, w, tied)
-                if is_careful
-                else (option, option @ problem.X)
-            )
+            if is_careful:
+                beta, dual_w = _refined_dual(problem, option, w, tied)
+            else:
+                beta, dual_w = option, option @ problem.X
             yield Candidate(
                 w=w,
                 b=active.b,
@@ -94,12 +88,11 @@ def _with_snapped_beta(problem: Centred, active: ActiveSet) -> ActiveSet:
     room = np.minimum(beta - low, high - beta)
     if room.min() > tolerances.NEAR_BOUND * (high - low).max():
         return active
-    largest = np.abs(active.beta).max()
-    if room.min() > tolerances.NEAR_BOUND * largest:
-        return active
-    system, snapped = MarginSystem(problem, margin), active.beta.copy()
-    noise = np.minimum(system.beta_noise(active.beta), system.negligible_beta())
-    is_at_bound = room <= noise.clip(0, tolerances.AT_BOUND * largest)
+    is_at_bound = room <= tolerances.AT_BOUND * np.abs(active.beta).max()
+    if (room[is_at_bound] > 0).any():
+        system = MarginSystem(problem, margin)
+        is_at_bound &= room <= np.minimum(system.beta_noise(active.beta), system.negligible_beta())
+    snapped = active.beta.copy()
     snapped[margin] = np.where(is_at_bound, np.where(2 * beta < low + high, low, high), beta)
     return replace(active, beta=snapped)
 
@@ -143,7 +136,7 @@ def _snap_residuals(problem: Centred, active: ActiveSet) -> Indices:
     exact = np.where(np.abs(values - targets) < np.abs(values), targets, 0.0)
     is_exact = np.abs(values - exact) <= 2 * problem.rounding(w, b, near, active.margin)
     residuals[near[is_exact]] = exact[is_exact]
-    return np.compress(is_exact & (exact == 0), near)
+    return near.compress(is_exact & (exact == 0))
 
 
 def _refined_dual(
@@ -152,7 +145,7 @@ def _refined_dual(
     """β with better last digits, and its Σβx free of cancellation."""
     free = tied[problem.is_free(beta, tied)]
     if free.size:  # only with Σβ exactly right is the dual the same wherever the rows are centred
-        surplus, beta = exact_surplus(problem, beta), beta.copy()
+        surplus, beta = problem.exact_surplus(beta), beta.copy()
         finest = free[np.abs(beta[free]).argmin()]
         room = min(beta[finest] - problem.low[finest], problem.high[finest] - beta[finest])
         if abs(surplus) < tolerances.CLEAR_OF_BOUND * room:

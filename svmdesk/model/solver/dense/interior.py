@@ -111,9 +111,8 @@ class _Operators:
             primal, dual = _view(x), _view(z)
             pushed = first * dual[:count]
             rest = primal[order:] - pushed - second * dual[count:]
-            line = solve_definite(
-                reduced, primal[:order] - (pushed + share * rest) @ rows, self._trace
-            )
+            right = primal[:order] - (pushed + share * rest) @ rows
+            line = solve_definite(reduced, right, self._trace)
             scores = rows @ line
             slack = rest / total - share * scores
             primal[:order], primal[order:] = line, slack

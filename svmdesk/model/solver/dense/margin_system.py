@@ -75,9 +75,8 @@ class MarginSystem:
         offset = self._problem.X[variable] - self._anchor
         shares = self._inverse @ offset
         size = np.abs(offset) + np.abs(shares).max(initial=0) * np.abs(self._differences).sum(0)
-        return bool(
-            (np.abs(offset - shares @ self._differences) <= tolerances.SPANNED * size).all()
-        )
+        missed = np.abs(offset - shares @ self._differences)
+        return bool((missed <= tolerances.SPANNED * size).all())
 
     def negligible_beta(self) -> Floats:
         """For each margin variable, a β too small to matter to its score.

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred, Line
 
@@ -44,12 +44,12 @@ def solve_near(
     None if the line proves too poor: at once if it `may_give_up`, else when half are in play.
     """
     problem.trace.enter("pinning")
-    pinned, is_high, playing = _pin(problem, line, band)
+    is_high, playing = _pin(problem, line, band)
     for bounds in (problem.low, problem.high):  # b needs variables that stop it both ways
         if not bounds[playing].any():
             playing = np.union1d(playing, [np.abs(bounds).argmax()])
     while 2 * len(playing) < len(problem):
-        active, misplaced = _solve_pinned(problem, playing, pinned, is_high, line, method)
+        active, misplaced = _solve_pinned(problem, playing, is_high, line, method)
         if active is not None and not misplaced.size:
             return active
         if active is not None and len(misplaced) <= band:
@@ -60,41 +60,42 @@ def solve_near(
             # The band was too narrow to hold the line in place, so its answer is no guide.
             band *= 2
             playing = np.union1d(playing, misplaced[:: 1 + 2 * len(misplaced) // band])
-            playing = np.union1d(playing, _pin(problem, line, band)[2])
+            playing = np.union1d(playing, _pin(problem, line, band)[1])
     return None
 
 
-def _pin(problem: Centred, line: Line, wanted: int) -> tuple[Floats, Mask, Indices]:
-    """The pinned β, the mask of those at `high`, and about `wanted` indices near the margin."""
+def _pin(problem: Centred, line: Line, wanted: int) -> tuple[Mask, Indices]:
+    """The mask of the variables to pin at `high`, and about `wanted` indices near the margin."""
     stride = 1 + wanted // 60
     few = np.abs(problem.targets[::stride] - problem.X[::stride] @ line.w - line.b)
     rank = min(wanted // stride, len(few) - 1)
     reach = np.partition(few, rank)[rank] + tolerances.TIED
-    pinned, is_high, found = np.empty(len(problem)), np.empty(len(problem), dtype=bool), []
+    is_high, found = np.empty(len(problem), dtype=bool), []
     for block in problem.blocks():
         residuals = problem.X[block] @ -line.w
-        residuals += problem.targets[block] - line.b
+        residuals -= line.b
+        residuals += problem.targets[block]
         np.greater(residuals, 0, out=is_high[block])
-        found.append((np.abs(residuals) <= reach).nonzero()[0] + block.start)
-        problem.bounds_for(residuals, block, out=pinned[block])
+        found.append((np.abs(residuals, out=residuals) <= reach).nonzero()[0] + block.start)
     near = np.concatenate(found)
     is_high[near] = problem.high[near] == 0  # in a crowd, the signs are only rounding
-    pinned[near] = np.where(is_high[near], 0.0, problem.low[near])
-    return pinned, is_high, near[:: max(1, len(near) // wanted)]
+    return is_high, near[:: max(1, len(near) // wanted)]
 
 
 def _solve_pinned(
-    problem: Centred, playing: Indices, beta: Floats, is_high: Mask, line: Line, method: Method
+    problem: Centred, playing: Indices, is_high: Mask, line: Line, method: Method
 ) -> tuple[ActiveSet | None, Indices]:
-    """The optimum with all but `playing` pinned, and those it misplaces. Overwrites `beta`."""
-    beta[playing] = 0
+    """The optimum with all but `playing` pinned, and those it misplaces. Overwrites `is_high`."""
+    sides, beta = np.stack([is_high, ~is_high]), np.empty(len(problem))
+    sides[:, playing] = False
     rows, targets, totals = np.zeros((2, len(line.w))), np.zeros(2), np.zeros(2)
     for block in problem.blocks():
-        held = (beta[block] != 0).nonzero()[0] + block.start
-        values = beta.take(held)
-        parts = np.stack([np.maximum(values, 0.0), np.minimum(values, 0.0)])
-        rows += parts @ problem.rows(held)
-        targets += parts @ problem.targets.take(held)
+        parts = sides[:, block].astype(np.float64)  # the β at `high`, and those at `low`
+        parts[0] *= problem.high[block]
+        parts[1] *= problem.low[block]
+        np.add(parts[0], parts[1], out=beta[block])
+        rows += parts @ problem.X[block]
+        targets += parts @ problem.targets[block]
         totals += parts.sum(axis=1)
     rows, targets, totals = rows[totals != 0], targets[totals != 0], totals[totals != 0]
     small = problem.on_rows(
@@ -109,7 +110,8 @@ def _solve_pinned(
     beta[playing] = part.beta[: len(playing)]
     margin = playing[part.margin[part.margin < len(playing)]]
     active = ActiveSet(part.w, part.b, margin, beta, problem.residuals(part.w, part.b))
-    misplaced = np.setdiff1d(problem.misplaced(active, is_high), playing, assume_unique=True)
+    is_high[playing] = active.residuals[playing] > 0
+    misplaced = problem.misplaced(active, is_high)
     is_loose = part.beta[len(playing) :] != totals
     is_loose[part.margin[part.margin >= len(playing)] - len(playing)] = True
     if not misplaced.size and is_loose.any():

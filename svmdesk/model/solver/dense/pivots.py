@@ -45,8 +45,7 @@ def optimal_within(problem: Centred, start: Line, steps: int) -> list[ActiveSet]
     """The optimal active set if so many steps reach it, and otherwise none."""
     with suppress(ArithmeticError):
         active, is_optimal = pivot(problem, start, steps)
-        if is_optimal:
-            return [active]
+        return [active] if is_optimal else []
     return []
 
 
@@ -61,7 +60,7 @@ class _PivotDescent:
             margin = (np.abs(residuals) < tolerances.ON_MARGIN).nonzero()[0]
         self._margin = independent(problem, margin)
         # A tie starts at the bound that is nearer to 0.
-        self._held = problem.bounds_for(residuals - 1e-300 * np.sign(problem.low + problem.high))
+        self._held = problem.bounds_for(residuals - np.copysign(1e-300, problem.low + problem.high))
 
     def run(self, offsets: Floats | float, patience: int) -> bool:
         """Descend with these offsets added to the targets. True at the optimum."""

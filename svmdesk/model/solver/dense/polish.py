@@ -1,7 +1,5 @@
 """Iterative refinement, which removes the rounding that large bounds and large units magnify."""
 
-import math
-
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
@@ -9,11 +7,6 @@ from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred
 from svmdesk.model.solver.dense.margin_system import MarginSystem
-
-
-def exact_surplus(problem: Centred, beta: Floats) -> float:
-    """Σβ − total, free of cancellation."""
-    return math.fsum([*beta[beta != 0].tolist(), -problem.total])
 
 
 def stationarity_error(problem: Centred, beta: Floats, w: Floats) -> Floats:
@@ -31,7 +24,7 @@ def correction(
     terms = np.vstack([problem.X[margin].T, np.ones(len(margin)), targets[margin]])
     misses = weighted_sum(np.append(-active.w, [-active.b, 1.0]), terms, problem.trace)
     error = stationarity_error(problem, active.beta, active.w)
-    return system.solve(error, exact_surplus(problem, active.beta), misses)
+    return system.solve(error, problem.exact_surplus(active.beta), misses)
 
 
 def polished(problem: Centred, active: ActiveSet) -> ActiveSet:

@@ -77,7 +77,7 @@ def _pivoted(
     lapack.orgqr(packed, reflectors, n=size)
     sizes = np.abs(triangle.diagonal())
     rank = np.count_nonzero(sizes > (dependent * sizes[0] if least is None else least))
-    spanning = np.array(list(order)[:rank], dtype=np.intp) - 1
+    spanning = np.asarray(order, dtype=np.intp)[:rank, 0] - 1
     return np.asarray(packed)[:, :rank], triangle[:rank, :rank], spanning
 
 

@@ -159,9 +159,8 @@ def _by_pivots(problem: Centred, start: Line) -> list[ActiveSet]:
     """The optimum, if pivots reach it before they have cost as much as a fresh start."""
     features = len(start.w)
     is_near = start.margin is None  # it is an earlier optimum
-    if features > FEW_FEATURES and not (
-        is_near and (len(problem) < SMALL or features < len(problem))
-    ):
+    is_small_or_tall = len(problem) < SMALL or features < len(problem)
+    if features > FEW_FEATURES and not (is_near and is_small_or_tall):
         return []
     return optimal_within(problem, start, min(40, 4 + 400 // features))
 

@@ -1,6 +1,5 @@
 """A feasible β, with its residuals and the rounding that they carry."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -47,8 +46,7 @@ class Dual:
     @property
     def surplus(self) -> float:
         """Σβ − total, free of cancellation."""
-        terms = [*self.beta[self.beta != 0].tolist(), -self.variables.total]
-        return math.fsum(terms) + float(self.tail.sum())
+        return self.variables.exact_surplus(self.beta) + float(self.tail.sum())
 
     def noise(self) -> Floats:
         """How far rounding can move each score, when it is summed in doubles."""

@@ -56,8 +56,7 @@ class Gram:
 
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
-        square = np.empty((len(points), len(points)))
-        return self._filled(self.columns.restricted(points), points, square)
+        return self._filled(self.columns.restricted(points), points, np.empty((len(points),) * 2))
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values, for distinct points."""
