@@ -21,7 +21,14 @@ from svmdesk.model.evaluation.copies import (
     near_copy_groups,
 )
 from svmdesk.model.evaluation.cross_validation import HeldOutSample, cross_validate
-from svmdesk.model.evaluation.folds import DEFAULT_FOLDS, Split, can_split, forward_split, split
+from svmdesk.model.evaluation.folds import (
+    DEFAULT_FOLDS,
+    Split,
+    can_split,
+    forward_split,
+    split,
+    split_with_copies,
+)
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_weight
 from svmdesk.model.evaluation.intervals import Interval
@@ -101,21 +108,24 @@ def split_of(analysis: Analysis, folds: int | None, progress: Progress = no_prog
 
 
 def _divided(analysis: Analysis, folds: int | None, progress: Progress) -> Split:
-    """Time comes before groups, and groups before copies. A single time or group is passed over."""
+    """Time comes before groups and copies. A single time or group is passed over."""
     dataset, table, plan = analysis.candidates, analysis.table, analysis.document.plan
     time, group, copies = plan.validation.time, plan.validation.group, plan.validation.copies
     if time is not None:
         times = plan.kinds[time].times(table.columns[time], table.decimal)
         if times is not None and (forward := forward_split(dataset, folds, times[dataset.rows])):
             return forward
-    if group is not None:
-        return split(dataset, folds, groups_of(table.columns[group], dataset.rows))
+    groups = None if group is None else groups_of(table.columns[group], dataset.rows)
     if copies == "none" or not can_split(dataset):
-        return split(dataset, folds)
+        return split(dataset, folds, groups)
     columns, is_category = list(dataset.cells.T), [values is not None for values in dataset.values]
     if copies == "equal":
-        return split(dataset, folds, copy_groups(columns), "copies")
-    return split(dataset, folds, near_copy_groups(columns, is_category, progress), "copies")
+        sets = copy_groups(columns)
+    else:
+        sets = near_copy_groups(columns, is_category, progress)
+    if groups is None:
+        return split(dataset, folds, sets, "copies")
+    return split_with_copies(dataset, folds, groups, sets)
 
 
 def evaluate(

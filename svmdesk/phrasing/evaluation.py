@@ -185,7 +185,7 @@ def copy_warnings(held_out: HeldOut, copies: Mask, balanced: bool) -> Iterator[N
         rest = held_out.confusion_among(~copies).score(balanced)
         text += f" The {score_name(balanced)} is {percent(rest)} without the copies."
         is_urgent = rest < held_out.interval(balanced).low
-    remedy = Remedy("group_copies") if held_out.method == "folds" else None
+    remedy = Remedy("group_copies") if held_out.is_cross_validated else None
     yield Note(text, remedy, urgent=is_urgent)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.plan.headers import subject_named_by
+from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.folds import Split
@@ -46,10 +47,12 @@ def how_held_out(analysis: Analysis, split: Split) -> str:
         how = f"leaving out one {'' if split.groups is None else 'group '}at a time"
     else:
         how = f"each held out in one of {split.count} folds"
+    copies = "near copies" if validation.copies == "near" else "copies"
     if split.method == "groups" and validation.group is not None:
         how += f", grouped by {columns[validation.group].name}"
+        how += "" if validation.copies == "none" else f" and by {copies}"
     elif split.method == "copies":
-        how += f", grouped by {'near ' if validation.copies == 'near' else ''}copies"
+        how += f", grouped by {copies}"
     return f"Judged on {rows}, {how}."
 
 
@@ -93,8 +96,16 @@ def fold_notes(analysis: Analysis, split: Split) -> Iterator[Note]:
     for method, column in (("time", validation.time), ("groups", validation.group)):
         if split.method == method:
             break
-        if column is not None:
-            name = columns[column].name
+        if column is None:
+            continue
+        name = columns[column].name
+        if method == "groups" and groups_of(columns[column], split.dataset.rows).any():
+            yield Note(
+                f"Copies link too many values of {name} to keep both together. Copies share a "
+                f"fold, so rows with the same {name} may not.",
+                urgent=True,
+            )
+        else:
             yield Note(f"The rows do not differ in {name}, so it cannot divide them.", urgent=True)
     if untimed := int(np.count_nonzero(split.folds == NO_TIME)):
         yield Note(f"Left out of the folds for lack of a time: {counted(untimed, 'row')}.")

@@ -15,10 +15,9 @@ _LEAST_SHARE = 0.02  # of some class's rows; fewer copies could not move a score
 
 
 def with_guessed_copies(table: Table, plan: Plan) -> Plan:
-    """Guess whether copies must share a fold, unless a group or time column sets the folds."""
+    """Guess whether copies must share a fold, unless a time column sets the folds."""
     validation = plan.validation
-    is_open = validation.group is None and validation.time is None
-    copies = guess_copies(table, plan) if is_open else "none"
+    copies = guess_copies(table, plan) if validation.time is None else "none"
     if copies == validation.copies:
         return plan
     validation = replace(validation, copies=copies)
@@ -27,9 +26,14 @@ def with_guessed_copies(table: Table, plan: Plan) -> Plan:
 
 
 def with_copies_guessed_again(table: Table, before: Plan, plan: Plan) -> Plan:
-    """Guess again if a change affects the copies, unless the user chose how rows are held out."""
-    is_guess = before.validation_reason.is_guess
-    if not is_guess or _evidence(before) == _evidence(plan):
+    """Guess again if a change affects the copies, unless the user chose how rows are held out.
+
+    Choosing groups says nothing about copies, so those are then guessed in any case.
+    """
+    old, new = before.validation, plan.validation
+    has_new_groups = new.method == "groups" and (old.method, old.group) != (new.method, new.group)
+    is_open = before.validation_reason.is_guess or has_new_groups
+    if not is_open or _evidence(before) == _evidence(plan):
         return plan
     return with_guessed_copies(table, plan)
 

@@ -59,7 +59,7 @@ def _fold_part(plan: Plan) -> object:
 
 def _copies_part(plan: Plan) -> object:
     """It comes last, as which rows are copies depends on the features."""
-    return plan.validation.copies if plan.validation.method == "folds" else None
+    return plan.validation.copies if plan.validation.time is None else None
 
 
 def _model_part(plan: Plan) -> object:

@@ -92,6 +92,18 @@ def near_copy_groups(
     return groups[equal]
 
 
+def merged_groups(groups: Indices, copies: Indices) -> Indices:
+    """The smallest sets of rows that divide neither a group nor a set of copies."""
+    count = int(groups.max()) + 1
+    return _components(count + int(copies.max()) + 1, np.array([groups, count + copies]))[groups]
+
+
+def gathered_groups(groups: Indices, copies: Indices) -> Indices:
+    """The groups, after each set of copies has moved to the group of its first row."""
+    firsts = np.unique(copies, return_index=True)[1]
+    return np.unique(groups[firsts], return_inverse=True)[1][copies]
+
+
 class _Space:
     """The rows as points: numbers are standardised, and a gap takes its column's mean."""
 

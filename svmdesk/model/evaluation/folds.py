@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
+from svmdesk.model.evaluation.copies import gathered_groups, merged_groups
 from svmdesk.model.evaluation.forward import NO_TIME, runs_of
 from svmdesk.model.learning.boundaries import Hyperplanes
 from svmdesk.model.learning.column_selection import most_useful_columns
@@ -151,6 +152,25 @@ def split(
         return Split(dataset, folds, wanted)
     folds = _assign_groups(task.strata, groups, count) if count else groups
     return Split(dataset, folds, wanted, method, groups)
+
+
+def split_with_copies(
+    dataset: Dataset, wanted: int | None, groups: Indices, copies: Indices
+) -> Split:
+    """Folds that keep copies together, and groups too as far as that leaves enough of them."""
+
+    def are_enough(units: Indices) -> bool:
+        sizes, before = np.bincount(units), np.bincount(groups)
+        is_even = sizes.max() <= max(before.max(), dataset.count / 2)
+        return bool(is_even and len(sizes) >= min(len(before), DEFAULT_FOLDS))
+
+    if groups.any():
+        if are_enough(merged := merged_groups(groups, copies)):
+            return split(dataset, wanted, merged)
+        # A few copies can link all the groups. Dropping the groups then would leak every one.
+        if are_enough(gathered := gathered_groups(groups, copies)):
+            return split(dataset, wanted, gathered, "copies")
+    return split(dataset, wanted, copies, "copies")
 
 
 def forward_split(dataset: Dataset, wanted: int | None, times: Floats) -> Split | None:

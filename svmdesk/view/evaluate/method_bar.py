@@ -99,7 +99,8 @@ class MethodBar(Panel):
 
     def _choose_groups(self) -> None:
         field, value = self.groups.currentData().split()
-        values = {"group": None, "time": None, "copies": "none"}
+        copies = self.workspace.document.plan.validation.copies if field == "group" else "none"
+        values = {"group": None, "time": None, "copies": copies}
         try:
             change_validation(
                 self.workspace, **values | {field: value if field == "copies" else int(value)}

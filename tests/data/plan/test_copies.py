@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from analyses import document_of, table_text
+from analyses import analysis_of, document_of, table_text
 
-from svmdesk.data.plan.overrule import choose_features
+from svmdesk.analysis.evaluation import split_of
+from svmdesk.data.plan.overrule import choose_features, choose_validation
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.shortest import shortest_request
 from svmdesk.model.evaluation.copies import near_copy_groups
+from svmdesk.phrasing.folds import fold_notes
 from svmdesk.runtime.progress import no_progress
 
 
@@ -60,3 +64,55 @@ def test_clumps_are_found_whole_in_a_table_of_many_leaves():
     groups = near_copy_groups(list(X.T), [False] * 20, no_progress)
     assert not np.ptp(groups.reshape(600, 3), axis=1).any()
     assert len(np.unique(groups)) == 600
+
+
+def in_batches(records, batches, jitter=0):
+    """A table in which rows with the same number in `records` are copies."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(records.max() + 1, 6))[records]
+    X += jitter * rng.normal(size=X.shape)
+    rows = zip(batches, X.tolist(), records % 2, strict=True)
+    lines = [",".join(map(str, [batch, *cells, label])) for batch, cells, label in rows]
+    return "\n".join(["batch_id,a,b,c,d,e,f,class", *lines])
+
+
+def count_divided(units, folds):
+    return sum(np.ptp(folds[units == unit]) > 0 for unit in np.unique(units))
+
+
+ROWS = np.arange(160)
+LINKING = np.where((ROWS % 16 == 0) & (ROWS > 0), ROWS - 1, ROWS)  # each batch to the one before
+
+
+@pytest.mark.parametrize(
+    ("records", "batches", "jitter", "method"),
+    [
+        (ROWS // 4, ROWS // 16 * 2 + ROWS % 2, 0, "groups"),
+        (ROWS // 4, ROWS // 16 * 2 + ROWS % 2, 0.02, "groups"),
+        (ROWS // 4, ROWS % 9, 0, "copies"),
+        (ROWS // 4, ROWS % 4, 0, "copies"),
+        (LINKING, ROWS // 16, 0, "copies"),
+    ],
+)
+def test_a_group_column_does_not_hide_copies(records, batches, jitter, method):
+    text = in_batches(records, batches, jitter)
+    analysis = analysis_of(text, Request(label="class", group="batch_id"))
+    split = split_of(analysis, 5)
+    assert (split.method, split.count) == (method, 5)
+    assert count_divided(records, split.folds) == 0
+    assert (count_divided(batches, split.folds) == 0) == (method == "groups")
+    if records is LINKING:
+        has_stayed = records == ROWS
+        assert count_divided(batches[has_stayed], split.folds[has_stayed]) == 0
+    notes = " ".join(note.text for note in fold_notes(analysis, split))
+    assert ("Copies link too many values of batch_id" in notes) == (method == "copies")
+
+
+def test_choosing_a_group_looks_for_copies_and_a_command_can_decline_them():
+    text = in_batches(ROWS // 4, ROWS % 9)
+    document = document_of(text, Request(label="class", group=False, group_copies=False))
+    table, plan = document.table, document.plan
+    grouped = choose_validation(table, plan, replace(plan.validation, group=0))
+    assert grouped.validation.copies == "equal"
+    declined = choose_validation(table, grouped, replace(grouped.validation, copies="none"))
+    assert shortest_request(table, declined).group_copies is False
