@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.evaluation.held_out import HeldOut
 
+_TIE = 1e-10  # the relative difference between scores that rounding can explain
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """For each distinct score, from the highest down, counts of the rows that reach it."""
+    """For each distinct score, from the highest down, counts of the rows that reach it.
+
+    Scores that differ only by rounding count as one, the lowest of them.
+    """
 
     thresholds: Floats
     hits: Indices  # true positives
@@ -40,7 +45,10 @@ class Ranking:
     def _of_scores(scores: NDArray[np.floating], truth: Codes) -> "Ranking":
         order = np.argsort(-scores)
         ordered = scores[order].astype(np.float64)
-        lasts = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+        # A score near 0 is a difference of larger terms, and has their rounding error.
+        sizes = np.abs(ordered)
+        noise = _TIE * np.maximum(sizes[1:], min(1.0, sizes.max()))
+        lasts = np.flatnonzero(np.append(ordered[:-1] - ordered[1:] > noise, True))
         hits = np.cumsum(truth[order], dtype=np.intp)[lasts]
         return Ranking(ordered[lasts], hits, lasts + 1 - hits)
 

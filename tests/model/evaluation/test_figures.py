@@ -49,6 +49,22 @@ def test_roc_and_precision_recall(seed):
         assert (passing == (scores >= thresholds[place + 1])).all()
 
 
+@pytest.mark.parametrize("scale", [1e-12, 1, 1e6])
+def test_scores_that_differ_only_by_rounding_are_tied(scale):
+    truth, scores = noisy(0)
+    levels = np.sign(scores.round())
+    ranking = Ranking.of(judged(truth, scale * (levels + 1e-14 * truth * (levels != 0))))
+    assert len(ranking.thresholds) == 3
+    assert ranking.auc == pytest.approx(metrics.roc_auc_score(truth, levels))
+
+
+def test_one_huge_score_does_not_tie_the_others():
+    truth, scores = noisy(0)
+    scores[0] = 1e15
+    ranking = Ranking.of(judged(truth, scores + 1e-14 * truth))
+    assert ranking.auc == pytest.approx(metrics.roc_auc_score(truth, scores))
+
+
 def test_precision_and_recall_of_each_class():
     rng = np.random.default_rng(0)
     truth, predicted = rng.integers(4, size=80), rng.integers(3, size=80)
