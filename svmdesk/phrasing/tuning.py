@@ -87,7 +87,13 @@ def choice_sentence(search: Standings) -> str:
             f"{name} was picked from a grid of {models}, whose highest {measure} is "
             f"{percent(top.score)}."
         )
-    if best.score >= top.score:
+    rivals = sum(each.folds == top.folds for each in search.candidates)
+    if best.score >= top.score and rivals < len(search.candidates):
+        reason = (
+            f"it has the highest {measure} on {counted(top.folds, 'fold')}, which {rivals:,} of "
+            f"the {models} tried completed"
+        )
+    elif best.score >= top.score:
         reason = f"none of the {models} tried has a higher {measure}"
     elif search.chooser == "search" and best == linear:
         reason = (

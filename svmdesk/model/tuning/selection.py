@@ -61,9 +61,10 @@ def corrected(
     groups, are drawn with replacement. The rule chooses on those, and is scored on the rest.
     """
     rng, count, model = np.random.default_rng(0), outcomes.row_count, chosen(outcomes, rule)
+    own = outcomes.interval_around(float(outcomes.pooled[0][model]), model)
     units = _resampling_units(outcomes)
     if (unit_count := int(units.max()) + 1) == 1:  # every draw would take the only row
-        return outcomes.interval_around(float(outcomes.pooled[0][model]), model)
+        return own
     draws = max(FEWEST_DRAWS, min(most_draws, _DRAWN_ROWS // count))
     block, found = max(1, _BLOCK // count), []
     for first in range(0, draws, block):
@@ -76,9 +77,14 @@ def corrected(
     # A draw may take every row of a rare class. That class then counts with its mean over the other
     # draws, or else a model that always misses it would score too well.
     scores = np.where(np.isnan(shares), np.nanmean(shares, axis=0), shares).mean(axis=1)
-    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
-    # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
     plain = outcomes.interval_around(float(scores.mean()), model)
+    if unit_count < count:
+        # A draw is scored on about a third of the groups, which may be two or three. Its spread
+        # is far wider than that of a score on all of them, for which `plain` allows. With so few,
+        # the correction itself is uncertain, so the top stays where it was.
+        return plain._replace(high=max(plain.high, own.high))
+    # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
+    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
     return Interval(plain.score, min(low, plain.low), max(high, plain.high))
 
 

@@ -51,4 +51,5 @@ class Standings:
         score = max(0.0, own.score - bias * self.best.folds / self.folds)
         below = max(each.score - each.low for each in (own, self.corrected))
         above = max(each.high - each.score for each in (own, self.corrected))
-        return Interval(score, max(0.0, score - below), min(1.0, score + above))
+        # The uncorrected interval already errs on the high side, so its top is never exceeded.
+        return Interval(score, max(0.0, score - below), min(own.high, score + above))

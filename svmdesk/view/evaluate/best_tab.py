@@ -33,7 +33,10 @@ class BestTab(Panel):
         self.use = button("", searcher.use_best)
         self.rivals = TextTable("The baseline and the best of each kind", 2)
         self.all_points = TextTable("Every model tried", 2)
-        self._heading = label("Every model tried. Scores on fewer rows are not comparable.", FAINT)
+        self._heading = label(
+            "Every model tried. A score on fewer folds is for other rows, so it is not comparable.",
+            FAINT,
+        )
         layout = fill_layout(
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
         )

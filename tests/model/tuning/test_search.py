@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from analyses import classifier_of, dataset
 from datasets import gaussians
+from scipy.stats import binomtest
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
@@ -20,6 +21,8 @@ from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.search import search
 from svmdesk.model.tuning.selection import chosen, corrected, highest_or_linear
+from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.phrasing.tuning import choice_sentence
 from svmdesk.runtime.progress import no_progress
 
 BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
@@ -53,6 +56,43 @@ def test_the_correction_undoes_the_choice_among_coins(balanced):
     score, low, high = np.array(found).T
     assert score.mean() == pytest.approx(0.7, abs=0.01)
     assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.95
+
+
+@pytest.mark.parametrize(("count", "size"), [(9, 20), (40, 4)])
+def test_the_correction_undoes_the_choice_among_coins_that_are_tossed_by_group(count, size):
+    rng, groups, found = np.random.default_rng(1), np.arange(count).repeat(size), []
+    for _ in range(60):
+        is_right = rng.random((len(groups), 12)) < rng.beta(3.5, 1.5, (count, 12))[groups]
+        outcomes = Outcomes(is_right, np.zeros(len(groups), np.int16), groups)
+        score = corrected(outcomes, highest_or_linear, no_progress, 100).score
+        found.append((score, is_right.mean(axis=0).max()))
+    honest, highest = np.mean(found, axis=0)
+    assert highest > 0.76
+    assert honest == pytest.approx(0.7, abs=0.02)
+
+
+def test_a_group_on_which_a_rival_fails_does_not_widen_the_interval():
+    groups, rows = np.arange(720) // 80, np.arange(720)
+    steady, brittle = rows % 25 > 0, (rows % 50 > 0) & ((groups != 2) | (rows % 2 == 0))
+    outcomes = Outcomes(np.column_stack([steady, brittle]), np.zeros(720, np.int16), groups)
+    found = corrected(outcomes, highest_or_linear, no_progress)
+    lower, upper = (
+        binomtest(round(720 * score), 720).proportion_ci(method="wilson")
+        for score in (found.score, steady.mean())
+    )
+    assert (found.low, found.high) == pytest.approx((lower.low, upper.high), abs=0.002)
+
+
+def test_a_corrected_interval_does_not_reach_above_the_uncorrected_one():
+    best = Candidate(Settings(), 0.96, 0.96, 5)
+    standings = Standings((best,), best, 0.01, 5, 0.6, Interval(0.93, 0.8, 1.0))
+    assert standings.correct(Interval(0.96, 0.9, 0.98)) == pytest.approx((0.93, 0.8, 0.98))
+
+
+def test_the_reason_for_a_choice_claims_nothing_about_models_that_were_dropped():
+    best, dropped = Candidate(Settings(), 0.96, 0.96, 5), Candidate(Settings(C=9), 0.98, 0.98, 3)
+    standings = Standings((best, dropped), best, 0.01, 5, 0.6, Interval(0.93, 0.8, 1.0))
+    assert "highest accuracy on 5 folds, which 1 of the 2 models" in choice_sentence(standings)
 
 
 def test_a_class_that_is_always_missed_counts_in_full_however_rare():
