@@ -8,8 +8,9 @@ import numpy as np
 
 from svmdesk.data.classes import has_value
 from svmdesk.data.kinds.base import Cells, ColumnKind
+from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.table import Column
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.learning.parts import Part
 
 
@@ -18,6 +19,8 @@ class Cause(Enum):
     MISSING = auto()  # it is a gap, and the model does not fill gaps
     UNSEEN = auto()  # its value, or its date's month or weekday, did not occur in training
     FAR = auto()  # it lies outside the training range by more than half of that range
+    PERCENT = auto()  # it has a percent sign, and training's numbers had none
+    NO_PERCENT = auto()  # the reverse
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ def concerns_of(
     *,
     fills_gaps: bool,
 ) -> Iterator[Concern]:
-    """Yield one column's concerns: unreadable, missing, out-of-range and unseen values.
+    """Yield one column's concerns: unreadable, missing, out-of-range, rescaled and unseen values.
 
     `cells` are the column as the model reads it. `limits` are its least and greatest value in
     training, or NaN if the model has no range.
@@ -52,6 +55,12 @@ def concerns_of(
         (Cause.MISSING, is_gap & ~has_cell & (not fills_gaps), ""),
         (Cause.FAR, (cells.numbers < low - reach) | (cells.numbers > high + reach), ""),
     ]
+    if isinstance(kind, NumberKind) and kind.percentages:
+        matters = np.abs(column.numbers) > 0  # 0% is 0
+        if kind.percentages == "yes":
+            found.append((Cause.NO_PERCENT, matters & ~_has_percent_sign(column), ""))
+        else:
+            found.append((Cause.PERCENT, matters & _has_percent_sign(column), ""))
     for part in parts:
         if part.values is not None:
             # A missing date is filled like a missing number, so it is not an unseen value.
@@ -61,3 +70,9 @@ def concerns_of(
     for cause, mask, aspect in found:
         if mask.any():
             yield Concern(cause, column, kind, np.flatnonzero(mask), limits, aspect)
+
+
+def _has_percent_sign(column: Column) -> Mask:
+    """For each row, by its text if that was kept, and otherwise by the column as a whole."""
+    by_code = np.array([*("%" in text for text in column.texts), column.has_percentages])
+    return by_code.take(np.full(len(column.numbers), -1) if column.codes is None else column.codes)

@@ -53,6 +53,7 @@ class Column:
     role: Literal["label", "ignored"] | None = None  # if the file declares one
     declared: Declared = None  # its kind, if the file declares one
     value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
+    has_percentages: bool = False  # whether some numbers were written as 50%; never saved
 
     def text(self, row: int) -> str:
         """The cell as it is shown and exported."""

@@ -48,6 +48,9 @@ def prediction_caveats(prediction: Prediction) -> list[str]:
     sentences += map(_unseen_values, unseen[:MAX_NAMED])
     if (more := len(unseen) - MAX_NAMED) > 0:
         sentences.append(f"The same goes for values in {counted(more, 'more column')}.")
+    if rescaled := [c for c in prediction.concerns if c.cause in (Cause.PERCENT, Cause.NO_PERCENT)]:
+        cells = _cells(prediction, rescaled)
+        sentences.append(f"Percent signs differ from training's, and 50% is 0.5: {cells}.")
     if far:
         sentences.append(f"Far outside the training range: {_cells(prediction, far)}.")
     return sentences
@@ -81,6 +84,10 @@ def _clause(concern: Concern, row: int) -> str:
             return f"{name} is missing"
         case Cause.UNSEEN:
             return f"{name}: {_aspect_of(concern)}{cell} was not seen in training"
+        case Cause.PERCENT:
+            return f"{name}: {cell} has a percent sign, but training had none"
+        case Cause.NO_PERCENT:
+            return f"{name}: {cell} has no percent sign, but training had them"
         case Cause.FAR:
             low, high = map(concern.kind.text, concern.limits.tolist())
             return f"{name}: {cell} is far outside the training range, {low} to {high}"

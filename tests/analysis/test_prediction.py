@@ -122,3 +122,16 @@ def test_a_new_table_never_changes_the_order_of_day_and_month(scored):
     assert odd["warning"] == "made: “13/02/2024” is not a date with the month first"
     with pytest.raises(InputError, match="the day first, but the model was trained with the month"):
         scored(month_first, dated("%d/%m/%Y"))
+
+
+@pytest.mark.parametrize(
+    ("sign", "warnings"),
+    [
+        ("", ["share: “90%” has a percent sign, but training had none", "", ""]),
+        ("%", ["", "share: “1” has no percent sign, but training had them", ""]),
+    ],
+)
+def test_a_percent_sign_that_differs_from_training_gets_a_warning(scored, sign, warnings):
+    rows = [(f"{k}{sign}", k % 3, "ab"[k > 50]) for k in range(0, 100, 7)]
+    found = scored(analysis_of(csv_text(rows, "share,x,class")), "share,x\n90%,1\n1,1\n0,1\n")
+    assert [row["warning"] for row in found] == warnings

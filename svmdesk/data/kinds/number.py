@@ -1,7 +1,7 @@
 """A column of numbers, which may carry a unit, detection limits or codes for a missing value."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -33,6 +33,9 @@ _SERIAL_OF_2000, _SERIAL_OF_2040 = 36_526, 51_136
 class NumberKind(ColumnKind):
     unit: str = ""  # that its cells may carry, as in 170 cm
     reads_limits: bool = True  # False in a model from a release in which <0.5 was a gap
+    # Whether training's numbers were written as 50%: "yes", "no", or empty if that is not known.
+    # It serves only for warnings, so kinds that differ in it are equal.
+    percentages: str = field(default="", compare=False)
 
     name = "number"
     holds_numbers = True
@@ -49,7 +52,12 @@ class NumberKind(ColumnKind):
     @classmethod
     def for_column(cls, column: Column, options: KindOptions, variant: str = "") -> Self:
         missing = _low_codes(column) if options.missing is None else options.missing
-        return cls(missing=missing, keeps_case=options.keep_case, unit=profile(column).unit)
+        return cls(
+            missing=missing,
+            keeps_case=options.keep_case,
+            unit=profile(column).unit,
+            percentages="yes" if column.has_percentages else "no",
+        )
 
     @property
     def is_plain_number(self) -> bool:

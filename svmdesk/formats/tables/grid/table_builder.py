@@ -93,6 +93,7 @@ class TableBuilder:
                     position=position,
                     role=self.roles.get(index),
                     declared=cells.declared or parsed.declared,
+                    has_percentages=cells.has_percentages,
                 )
             )
             if len(marks) != 1 and self._has_ambiguous_decimal(cells, column):
