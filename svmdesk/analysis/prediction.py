@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.analysis.concerns import Concern, concerns_of
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
+from svmdesk.data.kinds.base import blanked
 from svmdesk.data.kinds.category import spelled_like
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
@@ -81,7 +82,9 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
     decisions = predictor.decide(X, progress)
     unknown, truth, others = tuple[str, ...](), None, 0
     if (label := found.get(plan.label)) is not None:
-        label = spelled_like(label, (*model.labels, *predictor.vote.classes))
+        label = spelled_like(
+            blanked(label, plan.label_codes), (*model.labels, *predictor.vote.classes)
+        )
         unknown = _unknown_labels(model, label)
         truth = _true_classes(model, label)[scored]
         others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))

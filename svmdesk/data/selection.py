@@ -25,7 +25,7 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
 
     `removed` are rows that the user deleted. They are not used, and not reported as skipped.
     """
-    label = table.columns[plan.label]
+    label = plan.labels_in(table)
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.classes import class_indices, has_value
+from svmdesk.data.classes import class_indices, has_value, rows_of_class
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.plan.guess import NOT_NUMBERS
 from svmdesk.data.plan.plan import Plan, Role
@@ -122,7 +122,7 @@ def _left_out_sentence(table: Table, reasons: dict[int, str]) -> str:
 
 
 def _skipped(table: Table, plan: Plan, selection: Selection) -> Iterator[Note]:
-    skipped, label = selection.skipped, table.columns[plan.label]
+    skipped, label = selection.skipped, plan.labels_in(table)
     reasons = [skip_reason(table, plan, row) for row in skipped[:_REASONS_SHOWN]]
     if len(skipped) > _REASONS_SHOWN:
         reasons.append(f"and {len(skipped) - _REASONS_SHOWN:,} more")
@@ -155,6 +155,11 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
 
 
 def _kind_notes(table: Table, plan: Plan) -> Iterator[Note]:
+    label = table.columns[plan.label]
+    for code in plan.label_codes:
+        if count := int(rows_of_class(label, code).sum()):
+            text = f"In {label.name}, {code} is read as no class ({counted(count, 'row')})."
+            yield Note(text, Remedy("missing", ("",)), text)
     for index, (column, kind) in enumerate(zip(table.columns, plan.kinds, strict=True)):
         is_read = plan.role(index) in (Role.FEATURE, Role.TIME)
         if is_read or plan.role_reason(index) == UNSETTLED:

@@ -6,6 +6,7 @@ The results are not checked, as several changes may be needed to reach a usable 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.plan import Plan, Role
@@ -62,6 +63,16 @@ def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, s
     }
     revised = with_guessed_roles(table, revised, open_columns)
     return replace(revised, features=_in_order(revised, revised.features))
+
+
+def affects_classes(before: Plan, plan: Plan) -> bool:
+    """Whether the label's kind has changed so that its classes must be chosen again."""
+    old, new = before.kinds[plan.label], plan.kinds[plan.label]
+    if old.keeps_case != new.keeps_case:
+        return True
+    codes = set(map(class_key, new.missing))
+    loses_a_class = not codes.isdisjoint(map(class_key, plan.classes))
+    return old.missing != new.missing and (loses_a_class or bool(before.label_codes))
 
 
 def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LEFT_OUT) -> Plan:

@@ -13,6 +13,7 @@ from svmdesk.data.classes import (
     missing_value_words,
     rows_of_class,
 )
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.profile import profile
 from svmdesk.data.plan.request import Request
 from svmdesk.data.table import Column, Table, number_text
@@ -40,13 +41,18 @@ def classes_in(
     return classes_of(table.columns[label], limit, rows, keep_case=keep_case)
 
 
-def choose_classes(table: Table, label: int, keep_case: bool, request: Request) -> tuple[str, ...]:
+def choose_classes(table: Table, label: int, kind: ColumnKind, request: Request) -> tuple[str, ...]:
     """Choose the classes, in the form of `Plan.classes`. Raises InputError."""
-    column = table.columns[label]
+    column, keep_case = table.columns[label], kind.keeps_case
     needs_numbers = request.text is False and request.fill is False
-    found = classes_in(table, label, needs_numbers=needs_numbers, keep_case=keep_case)
+    limit = MOST_CLASSES + 1 + len(kind.missing)
+    found = classes_in(table, label, limit, needs_numbers=needs_numbers, keep_case=keep_case)
     names = [each.name for each in found]
     asked = {class_key(name) for name in (request.positive, request.negative) if name is not None}
+    codes = set(map(class_key, kind.missing)) - asked
+    # A code that was meant for the features, such as 0, must not take one of only two classes.
+    if len(uncoded := [name for name in names if class_key(name) not in codes]) >= 2:
+        names = uncoded
     names += [word for word in missing_value_words(column) if class_key(word) in asked]
     if len(names) < 2:
         held = f"only one class, {quoted(names[0])}" if names else "no class"

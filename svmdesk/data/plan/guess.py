@@ -78,7 +78,7 @@ def revise(table: Table, plan: Plan, request: Request) -> Plan:
         if label != plan.label:
             classes = _classes(table, label, revised.kinds, request)
             revised = changes.with_label(table, revised, label, classes)
-        elif request.positive or request.negative or revised.keeps_case != plan.keeps_case:
+        elif request.positive or request.negative or changes.affects_classes(plan, revised):
             request = _keeping_the_positive(plan, request)
             revised = replace(revised, classes=_classes(table, label, revised.kinds, request))
         revised = _with_requested_roles(table, revised, request)
@@ -169,7 +169,7 @@ def _classes(
     table: Table, label: int, kinds: tuple[ColumnKind, ...], request: Request
 ) -> tuple[str, ...]:
     try:
-        return choose_classes(table, label, kinds[label].keeps_case, request)
+        return choose_classes(table, label, kinds[label], request)
     except InputError as refusal:
         if refusal.remedy != Remedy("label"):
             raise

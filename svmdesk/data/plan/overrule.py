@@ -69,8 +69,8 @@ def choose_details(table: Table, plan: Plan, columns: Collection[int], **details
         for index in columns
     }
     revised = changes.with_kinds(table, plan, kinds)
-    if revised.keeps_case != plan.keeps_case:
-        classes = choose_classes(table, plan.label, revised.keeps_case, Request())
+    if changes.affects_classes(plan, revised):
+        classes = choose_classes(table, plan.label, revised.kinds[plan.label], Request())
         revised = replace(revised, classes=classes)
     return _checked(table, plan, revised)
 

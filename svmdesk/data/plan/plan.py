@@ -6,9 +6,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
-from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.base import ColumnKind, blanked
 from svmdesk.data.plan.reason import IDENTIFIER, SAVED, Reason
 from svmdesk.data.plan.validation import Validation
+from svmdesk.data.table import Column, Table
 
 
 class Role(StrEnum):
@@ -71,6 +73,16 @@ class Plan:
         found = {index for index, reason in reasons if reason.summary == IDENTIFIER}
         found |= set() if self.validation.group is None else {self.validation.group}
         return sorted(found - self._feature_set - {self.label})
+
+    @property
+    def label_codes(self) -> tuple[str, ...]:
+        """The label's codes for a missing value, except any that was chosen as a class."""
+        keys = set(map(class_key, self.classes))
+        return tuple(code for code in self.kinds[self.label].missing if class_key(code) not in keys)
+
+    def labels_in(self, table: Table) -> Column:
+        """The label column, with an empty cell for each of its codes for a missing value."""
+        return blanked(table.columns[self.label], self.label_codes)
 
     def role(self, column: int) -> Role:
         if column == self.label:

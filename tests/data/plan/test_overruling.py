@@ -13,6 +13,7 @@ from svmdesk.data.plan.overrule import choose_kind, choose_label, choose_role, c
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.shortest import shortest_request
+from svmdesk.data.selection import select
 from svmdesk.formats.saved.project_plan import plan_as_json, plan_from_json
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError
@@ -185,3 +186,20 @@ def test_a_feature_comes_back_when_it_stops_being_the_group_even_after_saving(co
     assert column not in plan.features
     for each in (plan, plan_from_json(json.loads(json.dumps(plan_as_json(plan))), VISITS)):
         assert revise(VISITS, each, Request(group=False)).role(column) is Role.FEATURE
+
+
+@pytest.mark.parametrize(
+    ("labels", "asked", "classes", "skipped"),
+    [
+        ([0, 1, 9], Request(missing=("9",)), {"0", "1"}, 10),
+        ([0, 1, -999], Request(), {"0", "1"}, 10),
+        ([0, 1, -999], Request(missing=("",)), {"0", "1", "-999"}, 0),
+        ([0, 1, -999], Request(positive="-999"), {"-999"}, 0),
+        ([0, 1, 2, 9], Request(missing=("9",), positive="1"), {"1"}, 10),
+        ([0, 1], Request(missing=("0",)), {"0", "1"}, 0),
+    ],
+)
+def test_a_code_for_a_missing_value_is_no_class(labels, asked, classes, skipped):
+    table = table_with({"class": labels * 10})
+    for plan in (guess_plan(table, asked).plan, revise(table, guess_plan(table).plan, asked)):
+        assert (set(plan.classes), len(select(table, plan).skipped)) == (classes, skipped)
