@@ -73,21 +73,19 @@ def _active_sets(problem: Centred, start: Line | None) -> Iterator[ActiveSet]:
             system = MarginSystem(problem, raised.margin)
             yield system.active_set(raised.beta / factor, problem.targets)
     band = 2 * _narrow_band(problem) + count // 400
-    if start is not None:
-        if 2 * band >= count:
-            yield from _by_pivots(problem, start)
-        elif not has_codes(problem) and (
-            active := solve_near(problem, start, band, _by_newton, may_give_up=True)
-        ):
-            yield active
+    if start is not None and 2 * band >= count:
+        yield from _by_pivots(problem, start)
+    is_flat = start is not None and not start.w.any()  # which puts a whole class on the margin
+    may_pin = count > min(2 * band, _WORTH_PINNING) and not (is_flat or has_codes(problem))
+    if may_pin and start is not None and 2 * band < count:
+        yield from filter(None, [solve_near(problem, start, band, _by_newton, may_give_up=True)])
     if count < SMALL:
         if features <= FEW_FEATURES:
             yield from _by_pivots(problem, interior_line(problem, _ROUGH_GAP))
         yield _by_cvxopt(problem)
         return
     few, merger = merged(problem)
-    may_pin = merger is None and count > _WORTH_PINNING and not has_codes(problem)
-    if may_pin and (active := _pinned(problem)):
+    if may_pin and merger is None and count > _WORTH_PINNING and (active := _pinned(problem)):
         yield active
     for active in newton_sets(few, None):
         yield active if merger is None else _shared_out(active, problem, merger)
