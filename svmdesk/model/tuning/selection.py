@@ -10,7 +10,7 @@ from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.runtime.progress import Progress
 
 MOST_DRAWS, FEWEST_DRAWS = 1000, 100
-_DRAWN_ROWS = 20_000_000  # the budget over all draws, which limits their number
+_DRAWN_ROWS = 3_000_000  # the budget over all draws, which limits their number
 _BLOCK = 1 << 21  # drawn rows in memory at a time
 _TIE = 1e-12
 _LINEAR_ALLOWANCE = 0.5  # standard errors of the difference
