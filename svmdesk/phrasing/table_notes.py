@@ -98,7 +98,7 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
         reasons = {index: plan.role_reason(index) for index in unused}
         text = _left_out_sentence(table, {i: reason.summary for i, reason in reasons.items()})
         notes.append(Note(text, Remedy("text") if NOT_NUMBERS in reasons.values() else None, text))
-    if plan.validation.method != "folds":
+    if plan.validation.method != "folds" or plan.validation.copies != "none":
         notes.append(Note(plan.validation_reason.sentence))
     for index in plan.features:
         if plan.role_reason(index).summary == IDENTIFIER:

@@ -73,7 +73,9 @@ def test_a_test_file_of_no_use_is_refused(run, write, table, command, test, word
 def test_copies_that_are_let_cross_folds_get_a_warning(run, write, command):
     path = write("noise.csv", noise_three_times())
     assert "--group-copies" in notes(run(command, path, "--no-group-copies", "--json"))
-    assert "copies in training" not in notes(run(command, path, "--json"))
+    by_default = notes(run(command, path, "--json"))
+    assert "copies in training" not in by_default
+    assert "held out together with their copies" in by_default
 
 
 def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, write, tmp_path):
