@@ -11,7 +11,7 @@ from svmdesk.data.kinds.base import Cells, ColumnKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats, Indices, Mask
-from svmdesk.model.learning.parts import Part
+from svmdesk.model.learning.parts import Encoding
 
 
 class Cause(Enum):
@@ -37,7 +37,7 @@ def concerns_of(
     column: Column,
     kind: ColumnKind,
     cells: Cells,
-    parts: Sequence[Part],
+    parts: Sequence[Encoding],
     limits: Floats,
     *,
     fills_gaps: bool,

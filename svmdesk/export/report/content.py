@@ -14,7 +14,7 @@ from svmdesk.data.edits import changed_rows
 from svmdesk.data.wording import counted, listed
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.drawing.charts.evaluation import threshold_charts, what_matters
-from svmdesk.export.report.parts import ChartRow, FactList, Paragraph, Part, Report, TableBlock
+from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number, percent
@@ -62,7 +62,7 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
     return Report(title, parts)
 
 
-def _score_section(evaluation: Evaluation) -> Iterator[Part]:
+def _score_section(evaluation: Evaluation) -> Iterator[Block]:
     yield Paragraph(f"{wording.headline(evaluation)}.", "verdict")
     if edits := _edit_counts(evaluation.analysis.document):
         yield Paragraph(f"This score comes from edited data: {listed(edits)}.", "warning")
@@ -88,7 +88,7 @@ def _edit_counts(document: Document) -> list[str]:
     return [f"{counted(count, 'point')} {verb}" for verb, count in counts.items() if count]
 
 
-def _data_section(analysis: Analysis) -> Iterator[Part]:
+def _data_section(analysis: Analysis) -> Iterator[Block]:
     data = analysis.dataset
     class_sizes = [
         f"{name} ({size:,})"
@@ -110,7 +110,7 @@ def _data_section(analysis: Analysis) -> Iterator[Part]:
     yield FactList([(name, _truncated(text)) for name, text in entries])
 
 
-def _model_section(evaluation: Evaluation) -> Iterator[Part]:
+def _model_section(evaluation: Evaluation) -> Iterator[Block]:
     analysis = evaluation.analysis
     classifier, settings = analysis.required_classifier(), analysis.document.settings
     features = ["on standardised numbers" if settings.standardize else "in the file's units"]
@@ -141,7 +141,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Part]:
         yield TableBlock(header, comparison_rows(search), range(1, 2))
 
 
-def _held_out_section(evaluation: Evaluation) -> Iterator[Part]:
+def _held_out_section(evaluation: Evaluation) -> Iterator[Block]:
     held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
     rows, classes = wording.class_rows(held_out), held_out.rows.classification.classes
     text = wording.figures_sentence(evaluation)

@@ -47,10 +47,10 @@ class ChartRow:
         }
 
 
-Part = Paragraph | FactList | TableBlock | ChartRow
+Block = Paragraph | FactList | TableBlock | ChartRow
 
 
 @dataclass(frozen=True)
 class Report:
     title: str
-    parts: Sequence[Part]
+    parts: Sequence[Block]

@@ -11,7 +11,7 @@ from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
 from svmdesk.model.calendar import ASPECTS
-from svmdesk.model.learning.parts import Part
+from svmdesk.model.learning.parts import Encoding
 
 
 def columns_as_json(model: TrainedModel) -> Iterator[dict[str, Any]]:
@@ -33,13 +33,13 @@ def range_from_json(stored: Any) -> tuple[float, float]:
     return low, high
 
 
-def parts_from_json(stored: Any, kind: ColumnKind, *, fills_gaps: bool) -> tuple[Part, ...]:
+def parts_from_json(stored: Any, kind: ColumnKind, *, fills_gaps: bool) -> tuple[Encoding, ...]:
     parts = tuple(_part(each, kind, fills_gaps) for each in of_type(list, stored))
     require(0 < len(parts) == len({part.aspect for part in parts}))
     return parts
 
 
-def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Part:
+def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Encoding:
     aspect, values = stored["aspect"], stored["values"]
     require(aspect in (kind.aspects or ("",)))
     has_values = ASPECTS[aspect].values is not None if aspect else not kind.holds_numbers
@@ -47,11 +47,11 @@ def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Part:
     if has_values:
         values = tuple(of_type(str, value) for value in of_type(list, values))
         require(0 < len(set(values)) == len(values) < np.iinfo(np.int16).max)
-        return Part(aspect, values)
+        return Encoding(aspect, values)
     centre, spread = finite_numbers([stored["centre"], stored["spread"]], 2)
     require(spread > 0 and (aspect or (centre, spread) == (0, 1)))
     median = finite_numbers([stored["median"]], 1)[0] if fills_gaps else None
-    return Part(aspect, None, median, centre, spread)
+    return Encoding(aspect, None, median, centre, spread)
 
 
 def upgrade_format_1(stored: Any) -> None:
@@ -66,5 +66,5 @@ def upgrade_format_1(stored: Any) -> None:
         kind: ColumnKind = CategoryKind()
         if column["values"] is None:
             kind = NumberKind(unit=column["unit"] or "", reads_limits=False)
-        part = Part(values=column["values"], median=median)
+        part = Encoding(values=column["values"], median=median)
         column |= {"kind": kind.to_json(), "range": None, "parts": [vars(part)]}

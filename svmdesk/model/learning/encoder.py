@@ -8,7 +8,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset, Vocabulary
-from svmdesk.model.learning.parts import Part, learn_parts
+from svmdesk.model.learning.parts import Encoding, learn_encodings
 from svmdesk.model.points import Points
 
 
@@ -17,7 +17,7 @@ class Encoder:
     """The preprocessing of a model, learned from its training rows only."""
 
     columns: tuple[str, ...]
-    parts: tuple[tuple[Part, ...], ...]  # of each column
+    parts: tuple[tuple[Encoding, ...], ...]  # of each column
     offset: Floats  # the solver's points are (x − offset)/scale
     scale: Floats
 
@@ -25,7 +25,9 @@ class Encoder:
     def learn(dataset: Dataset) -> "Encoder":
         """Learn the categories and medians. The result does not standardise."""
         parts = tuple(
-            learn_parts(cells, values, dataset.dates.get(name, ()), fills_gaps=dataset.fills_gaps)
+            learn_encodings(
+                cells, values, dataset.dates.get(name, ()), fills_gaps=dataset.fills_gaps
+            )
             for name, cells, values in zip(
                 dataset.columns, dataset.cells.T, dataset.values, strict=True
             )
@@ -37,7 +39,7 @@ class Encoder:
     def of_numbers(columns: tuple[str, ...]) -> "Encoder":
         """For columns of numbers without gaps, which are the features as they stand."""
         width = len(columns)
-        return Encoder(columns, ((Part(),),) * width, np.zeros(width), np.ones(width))
+        return Encoder(columns, ((Encoding(),),) * width, np.zeros(width), np.ones(width))
 
     def standardising(self, points: Points) -> "Encoder":
         """A copy that standardises by these encoded points. One-hot features are not scaled."""
@@ -45,7 +47,7 @@ class Encoder:
         scale = np.where(self.is_indicator | (points.spreads == 0), 1.0, points.spreads)
         return replace(self, offset=offset, scale=scale)
 
-    def layout(self) -> Iterator[tuple[int, Part, slice]]:
+    def layout(self) -> Iterator[tuple[int, Encoding, slice]]:
         """Each part, between the index of its column and the indices of its features."""
         first = 0
         for column, own in enumerate(self.parts):

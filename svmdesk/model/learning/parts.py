@@ -14,7 +14,7 @@ Values = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
-class Part:
+class Encoding:
     """One numeric feature, or a 0/1 feature for each of `values`."""
 
     aspect: str = ""  # a key of ASPECTS, or empty for the cell itself
@@ -61,12 +61,12 @@ class Part:
         return by_code.take(np.nan_to_num(codes, nan=len(names)).astype(np.intp))
 
 
-_UNFILLED_NUMBER = (Part(),)
+_UNFILLED_NUMBER = (Encoding(),)
 
 
-def learn_parts(
+def learn_encodings(
     cells: Floats, values: Values, aspects: tuple[str, ...], *, fills_gaps: bool
-) -> tuple[Part, ...]:
+) -> tuple[Encoding, ...]:
     """The parts of one column. An aspect that never varies is dropped, unless none varies."""
     if values is None and not aspects and not fills_gaps:
         return _UNFILLED_NUMBER  # shared, since a table may have 50,000 such columns
@@ -76,16 +76,16 @@ def learn_parts(
     )
 
 
-def _learn(aspect: str, cells: Floats, values: Values, fills_gaps: bool) -> Part:
+def _learn(aspect: str, cells: Floats, values: Values, fills_gaps: bool) -> Encoding:
     cells, values = _aspect_of(aspect, cells, values)
     if values is not None:
         uses = np.bincount(np.nan_to_num(cells, nan=len(values)).astype(np.intp))
-        return Part(aspect, tuple((*values, GAP)[code] for code in np.flatnonzero(uses)))
+        return Encoding(aspect, tuple((*values, GAP)[code] for code in np.flatnonzero(uses)))
     numbers = cells[~np.isnan(cells)]
     # A column of only gaps is constant however it is filled.
     # Halved, so that the sum of the two middle numbers cannot overflow.
     median = 2 * float(np.median(numbers / 2)) if len(numbers) else 0.0
-    part = Part(aspect, median=median if fills_gaps else None)
+    part = Encoding(aspect, median=median if fills_gaps else None)
     if aspect and ASPECTS[aspect].is_standardised and len(cells):
         filled = np.nan_to_num(cells, nan=median)
         return replace(part, centre=float(filled.mean()), spread=float(filled.std()) or 1.0)

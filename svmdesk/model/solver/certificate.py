@@ -15,7 +15,7 @@ from svmdesk.model.solver.problem import ALL, Variables
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class PrimalDual:
     """A function f for the primal and a β for the dual, as their space has measured them."""
 
     w: Floats
@@ -30,7 +30,7 @@ class Candidate:
     b_offset: float = 0.0  # what centring the rows added to b
 
 
-def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) -> Solution:
+def certify(variables: Variables, candidate: PrimalDual, rough_gap: float = 0.0) -> Solution:
     """The solution, if β is feasible and its dual meets the primal. Raises NotCertified.
 
     An exact answer must also be complementary: β is exactly at the bound that each residual
@@ -89,7 +89,7 @@ def certify(variables: Variables, candidate: Candidate, rough_gap: float = 0.0) 
     )
 
 
-def first_certified(variables: Variables, candidates: Iterable[Candidate]) -> Solution:
+def first_certified(variables: Variables, candidates: Iterable[PrimalDual]) -> Solution:
     for candidate in candidates:
         with suppress(NotCertified):
             return certify(variables, candidate)

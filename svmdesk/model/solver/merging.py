@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.problem import Variables, sums
 from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
@@ -79,7 +79,7 @@ class Merger:
         merged = Variables(variables.targets[members], low, high, variables.total)
         return cls(merged, members, groups)
 
-    def restore(self, found: Candidate, variables: Variables, factor: float = 1.0) -> Candidate:
+    def restore(self, found: PrimalDual, variables: Variables, factor: float = 1.0) -> PrimalDual:
         """The candidate for all the variables, with this factor on their bounds."""
         scaled = replace(self, merged=self.merged.scaled(factor))
         beta = scaled.share(found.beta, variables.scaled(factor))

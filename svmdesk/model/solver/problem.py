@@ -22,7 +22,6 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.trace import Trace, chunks
 
 if TYPE_CHECKING:
-    from svmdesk.model.solver.certificate import Candidate
     from svmdesk.model.solver.newton import System
 
 ALL = slice(None)

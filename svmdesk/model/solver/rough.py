@@ -4,7 +4,7 @@ import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.newton import Function, Newton
 from svmdesk.model.solver.problem import Variables
 
@@ -12,7 +12,7 @@ _W_SHARE = 100.0  # with a tiny C, w is a tiny part of the objective, but it alo
 _LEAST_SHARE = 1e-5  # of the objective, as w may be 0
 
 
-def close_gap(newton: Newton, gap: float, most_steps: int) -> Candidate | None:
+def close_gap(newton: Newton, gap: float, most_steps: int) -> PrimalDual | None:
     """Run stages until the relative gap is closed; None if that takes too many steps."""
     found = _within_gap(newton, gap) if newton.keeps_sides else None
     for _ in () if found else newton.stages(most_steps):
@@ -21,7 +21,7 @@ def close_gap(newton: Newton, gap: float, most_steps: int) -> Candidate | None:
     return found
 
 
-def _within_gap(newton: Newton, gap: float) -> Candidate | None:
+def _within_gap(newton: Newton, gap: float) -> PrimalDual | None:
     system, variables = newton.system, newton.variables
 
     def measure(here: Function) -> tuple[Floats, float, float, float]:
@@ -44,7 +44,7 @@ def _within_gap(newton: Newton, gap: float) -> Candidate | None:
     if not abs(primal - float(beta @ variables.targets) + dual_norm_squared / 2) <= allowed:
         return None
     norm_squared = max(0.0, system.norm_squared(here))
-    return Candidate(here.w, here.b, norm_squared, residuals, beta, dual_norm_squared, True)
+    return PrimalDual(here.w, here.b, norm_squared, residuals, beta, dual_norm_squared, True)
 
 
 def _best_shift(variables: Variables, residuals: Floats) -> float:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPageSize, QPainter
 
 from svmdesk.export.report.as_html import STYLE, part_html, report_html
-from svmdesk.export.report.parts import WIDTH, ChartRow, Paragraph, Part, Report
+from svmdesk.export.report.parts import WIDTH, Block, ChartRow, Paragraph, Report
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.pages import page_bytes, pdf_writer, typeset_html, written_bytes
 from svmdesk.view.painting.painter import font_of, measure, paint
@@ -65,7 +65,7 @@ def _paginate(groups: list[list[_Block]], page_height: float) -> list[list[_Bloc
     return pages
 
 
-def _block(part: Part) -> _Block:
+def _block(part: Block) -> _Block:
     if isinstance(part, Paragraph) and part.kind == "code":
         # Wrapped here, because Qt would break a line inside an option such as --no-header.
         part = replace(part, text=textwrap.fill(part.text, _CODE_COLUMNS, break_on_hyphens=False))

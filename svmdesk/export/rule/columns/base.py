@@ -13,7 +13,7 @@ from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.table import Column
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.model.arrays import Floats
-from svmdesk.model.learning.parts import Part
+from svmdesk.model.learning.parts import Encoding
 
 Kind_co = TypeVar("Kind_co", bound=ColumnKind, covariant=True)
 
@@ -22,7 +22,7 @@ Kind_co = TypeVar("Kind_co", bound=ColumnKind, covariant=True)
 class RuleColumn(ABC, Generic[Kind_co]):
     source: Column
     kind: Kind_co
-    parts: tuple[Part, ...]
+    parts: tuple[Encoding, ...]
     position: int  # in a spreadsheet, with A as 0
     features: range  # the indices of the features that it is encoded as
     table_decimal: str

@@ -12,7 +12,7 @@ from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
 from svmdesk.model.calendar import ASPECTS, DAY_SECONDS
-from svmdesk.model.learning.parts import GAP, Part
+from svmdesk.model.learning.parts import GAP, Encoding
 
 _PYTHON = r'''
 def date(cell, name, order, fills_gaps, numbers, categories):
@@ -103,7 +103,7 @@ class DateColumn(RuleColumn[DateKind]):
         term = f"IF(IFERROR({is_gap},1),{gap},{'+'.join(terms)})"
         return self._unless_code(cell, gap, term)
 
-    def _with_weights(self, weights: Floats) -> Iterator[tuple[Part, Floats]]:
+    def _with_weights(self, weights: Floats) -> Iterator[tuple[Encoding, Floats]]:
         ends = np.cumsum([part.width for part in self.parts])
         return zip(self.parts, np.split(weights, ends[:-1]), strict=True)
 
@@ -131,5 +131,5 @@ class DateColumn(RuleColumn[DateKind]):
         return f"IF(AND({fits}),{serial}+{time},{sheet.ERROR})"
 
 
-def _all_values(part: Part) -> tuple[str, ...]:
+def _all_values(part: Encoding) -> tuple[str, ...]:
     return ASPECTS[part.aspect].values or ()

@@ -11,7 +11,7 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import Candidate, first_certified
+from svmdesk.model.solver.certificate import PrimalDual, first_certified
 from svmdesk.model.solver.dense import ties
 from svmdesk.model.solver.dense.centring import ActiveSet, Centred
 from svmdesk.model.solver.dense.margin_system import MarginSystem
@@ -51,7 +51,7 @@ def _needs_no_polish(problem: Centred, active: ActiveSet, found: Solution) -> bo
     return tied == int(np.count_nonzero(np.abs(found.residuals) < tolerances.TIED))
 
 
-def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Iterator[Candidate]:
+def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Iterator[PrimalDual]:
     """The preferred ones first: w = 0 if it may be, and the β of least norm."""
     snapped = _with_snapped_beta(problem, active)
     for each in [*_with_zero_w(problem, snapped), snapped]:
@@ -68,7 +68,7 @@ def _candidates(problem: Centred, active: ActiveSet, *, is_careful: bool) -> Ite
                 beta, dual_w = _refined_dual(problem, option, w, tied)
             else:
                 beta, dual_w = option, option @ problem.X
-            yield Candidate(
+            yield PrimalDual(
                 w=w,
                 b=active.b,
                 norm_squared=float(w @ w),

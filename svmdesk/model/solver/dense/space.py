@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.solution import Solution
-from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.dense.centring import Centred, Line, centred
 from svmdesk.model.solver.dense.finish import is_wide, newton_system
 from svmdesk.model.solver.dense.routes import SMALL, has_codes, merged, optimum
@@ -50,7 +50,7 @@ class DenseRows:
         if is_large or rows.extent.max() > _LARGEST_FEATURE:
             return None
 
-        def restore(found: Candidate, factor: float) -> Candidate:
+        def restore(found: PrimalDual, factor: float) -> PrimalDual:
             w = found.w @ rows.X if is_wide(rows) else found.w
             found = replace(found, w=w, b_offset=float(w @ rows.centre))
             return found if merger is None else merger.restore(found, problem, factor)

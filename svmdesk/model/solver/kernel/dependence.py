@@ -12,7 +12,7 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.dense import ties
 from svmdesk.model.solver.dense.centring import Centred, centred
 from svmdesk.model.solver.dense.separability import separator
@@ -25,8 +25,8 @@ _PROBES = 64
 
 
 def with_least_norm(
-    found: Candidate, kernel: PolynomialKernel, X: Floats, variables: Variables, trace: Trace
-) -> Candidate:
+    found: PrimalDual, kernel: PolynomialKernel, X: Floats, variables: Variables, trace: Trace
+) -> PrimalDual:
     """The candidate with `is_unique` decided, and with the β of least norm if ties are few.
 
     X has a row for each variable.

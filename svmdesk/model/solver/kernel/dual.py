@@ -9,7 +9,7 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.double_double import exact_sum
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import Candidate
+from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.problem import Variables, sums
 
@@ -113,7 +113,7 @@ class Dual:
                 raise NotCertified
             self._sum_precisely(self._is_doubtful())
 
-    def candidates(self) -> Iterator[Candidate]:
+    def candidates(self) -> Iterator[PrimalDual]:
         """For the certificate, after a `refresh`: first with w = 0, if it may be."""
         variables, beta, noise = self.variables, self.beta, self.noise()
         shares = beta / (np.abs(beta).sum() or 1.0)
@@ -130,7 +130,7 @@ class Dual:
         residuals = np.where(np.abs(self.residuals) <= band, 0.0, self.residuals)
         is_zero_score = (np.abs(residuals - variables.targets) <= band) & (residuals != 0)
         residuals[is_zero_score] = variables.targets[is_zero_score]
-        found = Candidate(beta, b, norm_squared, residuals, beta, norm_squared, is_linear=False)
+        found = PrimalDual(beta, b, norm_squared, residuals, beta, norm_squared, is_linear=False)
         if not total and np.ptp(self.scores) <= 2 * noise.min():
             flat = variables.central_shift(beta, variables.targets)
             if abs(b - flat) <= band.min() + 4 * noise.min():
@@ -138,7 +138,7 @@ class Dual:
                 yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
         yield replace(found, hidden_gap=self._hidden_gap(found, rounding))
 
-    def _hidden_gap(self, found: Candidate, rounding: Floats) -> float:
+    def _hidden_gap(self, found: PrimalDual, rounding: Floats) -> float:
         """A bound on what the true residuals of the margin's variables add to the primal.
 
         It is the loss that they would have, or else the cost of changing f to remove it. In a

@@ -12,7 +12,7 @@ from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import Candidate, first_certified
+from svmdesk.model.solver.certificate import PrimalDual, first_certified
 from svmdesk.model.solver.kernel.dependence import refuse_overlap, with_least_norm
 from svmdesk.model.solver.kernel.dual import Dual
 from svmdesk.model.solver.kernel.gram import Gram
@@ -66,7 +66,7 @@ class KernelRows:
         if not K.diagonal().max() < 1e100:
             return None
 
-        def restore(found: Candidate, _: float) -> Candidate:
+        def restore(found: PrimalDual, _: float) -> PrimalDual:
             return replace(found, w=problem.of_rows(found.w, len(self._X)), is_linear=False)
 
         return Reduction(MatrixSystem(K, step_scales(problem), trace), problem, restore)
@@ -98,7 +98,7 @@ class KernelRows:
                 refuse_overlap(kernel, X, problem, merger.members[descent.latest], trace)
             raise
 
-        def restored(merged: Candidate) -> Candidate:
+        def restored(merged: PrimalDual) -> PrimalDual:
             is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
             found = replace(merger.restore(merged, problem), is_unique=is_unique)
             if isinstance(kernel, PolynomialKernel):
