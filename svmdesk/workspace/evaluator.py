@@ -10,8 +10,8 @@ from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.trainer import estimated_work
 from svmdesk.workspace.workspace import Workspace
 
-_PAUSE_MS = 350
-_MOST_EFFORT_UNASKED = 7_500_000  # summed over the folds; larger evaluations wait for a click
+PAUSE_MS = 350
+MAX_AUTOMATIC_WORK = 7_500_000  # summed over the folds; larger evaluations wait for a click
 
 
 class Evaluator(QObject):
@@ -33,7 +33,7 @@ class Evaluator(QObject):
             workspace.document.plan.validation,
             None,
         )
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._start_unasked)
         workspace.opened.connect(lambda: self.set_test(None))
         workspace.document_changed.connect(self._notice_change)
@@ -107,7 +107,7 @@ class Evaluator(QObject):
     def _is_too_large(self) -> bool:
         document = self._workspace.document
         refits = 0 if self.test else document.plan.validation.folds or document.row_count
-        return not self._in_depth and estimated_work(document) * refits > _MOST_EFFORT_UNASKED
+        return not self._in_depth and estimated_work(document) * refits > MAX_AUTOMATIC_WORK
 
     def _notice_change(self) -> None:
         document = self._workspace.document

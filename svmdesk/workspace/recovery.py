@@ -15,11 +15,11 @@ from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.recovery_copy import HEARTBEAT_SECONDS, Backup
 from svmdesk.workspace.workspace import Workspace
 
-_DELAY_MS = 300
-_RETRY_MS = 5000
-# After a save that takes longer than _QUICK_SECONDS, the delay is _DELAY_FACTOR times its duration.
-_QUICK_SECONDS = 0.05
-_DELAY_FACTOR = 20
+DELAY_MS = 300
+RETRY_MS = 5000
+# After a save that takes longer than QUICK_SECONDS, the delay is DELAY_FACTOR times its duration.
+QUICK_SECONDS = 0.05
+DELAY_FACTOR = 20
 
 
 class Autosaver(QObject):
@@ -29,13 +29,13 @@ class Autosaver(QObject):
         self._workspace = workspace
         self._backup = Backup(folder / f"{uuid.uuid4().hex}{SUFFIX}")
         self._saved_table: Table | None = None  # the table that was last saved, or is being saved
-        self._delay_ms = _DELAY_MS
+        self._delay_ms = DELAY_MS
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
         self._heartbeat = QTimer(self, interval=1000 * HEARTBEAT_SECONDS)
         self._heartbeat.timeout.connect(self.heartbeat)
         self._heartbeat.start()
-        self.runner.failed.connect(lambda: self._timer.start(_RETRY_MS))
+        self.runner.failed.connect(lambda: self._timer.start(RETRY_MS))
         workspace.history.indexChanged.connect(self._schedule_save)
         workspace.history.cleanChanged.connect(self._schedule_save)
         workspace.view_changed.connect(self._schedule_save)
@@ -74,7 +74,7 @@ class Autosaver(QObject):
         """Drop the pending save and its delay, which may be long because of an earlier table."""
         self.runner.cancel()
         self._timer.stop()
-        self._delay_ms = _DELAY_MS
+        self._delay_ms = DELAY_MS
 
     def _discard(self) -> None:
         self._reset_schedule()
@@ -107,5 +107,5 @@ class Autosaver(QObject):
         self.runner.start(work, self._adapt_delay)
 
     def _adapt_delay(self, seconds: float) -> None:
-        is_quick = seconds <= _QUICK_SECONDS
-        self._delay_ms = _DELAY_MS if is_quick else round(1000 * _DELAY_FACTOR * seconds)
+        is_quick = seconds <= QUICK_SECONDS
+        self._delay_ms = DELAY_MS if is_quick else round(1000 * DELAY_FACTOR * seconds)

@@ -12,7 +12,7 @@ from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 
-_GRACE_MS = 300
+GRACE_MS = 300
 _PREVIEW_ABOVE_CELLS = 200_000
 _FEATURES_PER_TEXT_COLUMN = 4
 _KERNEL_VALUES_PER_CELL = 50
@@ -53,7 +53,7 @@ class Trainer(QObject):
         self._running = self._wanted = FigureRequest(self.figure.analysis.document)
         # The times at which the running request and the displayed figure became out of date.
         self._superseded_at = self._outdated_at = 0.0
-        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._grace = QTimer(self, singleShot=True, interval=GRACE_MS)
         self._grace.timeout.connect(self._start)
 
     @property

@@ -90,7 +90,7 @@ def test_a_set_can_grow_but_is_not_written_over(exercise, tmp_path):
 
 
 def test_problems_without_slack_are_announced(exercise, monkeypatch, tmp_path):
-    monkeypatch.setattr("svmdesk.homework.generator.problems._PATIENCE", 1)
+    monkeypatch.setattr("svmdesk.homework.generator.problems.MAX_EMPTY_ROUNDS", 1)
     assert "No point has slack" not in exercise().out
     result = exercise("--points", 3, "-C", 1000, "-o", tmp_path / "other")
     assert "No point has slack in 1 of them" in result.out

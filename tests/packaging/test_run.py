@@ -77,12 +77,15 @@ def test_it_installs_again_only_after_a_change(checkout, tmp_path, monkeypatch):
 def test_an_interrupted_installation_removes_only_its_own_environment(
     was_there, checkout, monkeypatch
 ):
-    def interrupt(_):
-        raise KeyboardInterrupt
+    def interrupt_pip(command, **options):
+        if "pip" in command:
+            raise KeyboardInterrupt
+        return start(command, **options)
 
+    start = run.subprocess.run
     if was_there:
         run.install_project([])
-    monkeypatch.setattr(run, "_run_pip", interrupt)
+    monkeypatch.setattr(run.subprocess, "run", interrupt_pip)
     with pytest.raises(KeyboardInterrupt):
         run.install_project(["test"])
     assert run.ENVIRONMENT.exists() == was_there

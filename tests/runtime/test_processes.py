@@ -27,7 +27,7 @@ def test_a_search_gets_the_same_answers_in_either_process(monkeypatch):
     rows = TrainingSet.of(dataset(*gaussians(np.random.default_rng(0), 60, 2)))
 
     def scores(least):
-        monkeypatch.setattr(fits, "_WORTH_A_PROCESS", least)
+        monkeypatch.setattr(fits, "MIN_ROWS_FOR_A_PROCESS", least)
         found = fits.approximate_fits(rows, Settings(kernel="rbf"), [1, 9], no_progress)
         return np.array([attempt.predictor.decide(rows.points.X).scores for attempt in found])
 

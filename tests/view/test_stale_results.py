@@ -123,11 +123,12 @@ def test_validation_is_redone_after_a_setting_is_toggled_and_after_undo(user, sw
 
 @pytest.mark.parametrize(("seconds", "is_marked"), [(0.01, False), (1.0, True)])
 def test_a_stale_answer_is_marked_unless_it_is_only_a_moment_behind(
-    user, monkeypatch, seconds, is_marked
+    new_user, monkeypatch, seconds, is_marked
 ):
+    monkeypatch.setattr(trainer, "GRACE_MS", 60_000)  # so that the superseded solve finishes
+    user = new_user()
     panel, now, marked = user.window.result_panel, [100.0], []
     monkeypatch.setattr(trainer, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr(user.workspace.trainer._grace, "start", lambda: None)
     user.workspace.figure_changed.connect(
         lambda: marked.append("Not current" in panel.certificate.text())
     )

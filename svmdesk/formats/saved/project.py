@@ -19,8 +19,8 @@ SUFFIX = ".svmdesk"
 VERSION = 3
 
 _MANIFEST = "project.json"
-_MOST_MANIFEST_BYTES = 250_000_000
-_MOST_MANIFEST_VALUES = 12_000_000
+MAX_MANIFEST_BYTES = 250_000_000
+MAX_MANIFEST_VALUES = 12_000_000
 _DAMAGE = (
     BadZipFile,
     zlib.error,
@@ -85,7 +85,7 @@ def load_project(path: Path, progress: Progress = no_progress) -> Project:
 
 def _manifest(archive: ZipFile) -> Any:
     """Read the manifest, and upgrade it to the newest format."""
-    if archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES:
+    if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
         raise _too_much_text()
     content = archive.read(_MANIFEST)
     _check_manifest(content)
@@ -104,12 +104,12 @@ def _manifest(archive: ZipFile) -> Any:
 def _check_manifest(content: bytes) -> None:
     """Limit the bytes, and also the values, which take far more memory once parsed."""
     values = sum(content.count(mark) for mark in b",:[{")
-    if len(content) > _MOST_MANIFEST_BYTES or values > _MOST_MANIFEST_VALUES:
+    if len(content) > MAX_MANIFEST_BYTES or values > MAX_MANIFEST_VALUES:
         raise _too_much_text()
 
 
 def _too_much_text() -> InputError:
     return InputError(
-        f"its text is past a project's limit of {_MOST_MANIFEST_BYTES // 10**6} MB or "
-        f"{_MOST_MANIFEST_VALUES:,} values. Keep fewer rows, or fewer columns of free text."
+        f"its text is past a project's limit of {MAX_MANIFEST_BYTES // 10**6} MB or "
+        f"{MAX_MANIFEST_VALUES:,} values. Keep fewer rows, or fewer columns of free text."
     )

@@ -47,7 +47,7 @@ _CHUNK_SIZE = 1 << 20
 # Tables seldom compress by more than this ratio. A stream that does is unpacked twice: first only
 # to check its size, so that a decompression bomb never fills the memory.
 _MAX_USUAL_RATIO = 20
-_ALWAYS_BUFFERED_BYTES = 1 << 26
+ALWAYS_BUFFERED_BYTES = 1 << 26
 
 
 class Unpacked(NamedTuple):
@@ -87,7 +87,7 @@ def _as_input_errors(kind: str) -> Iterator[None]:
 
 
 def _unpack_stream(data: bytes, open_stream: Opener, progress: Progress) -> bytes:
-    max_buffered = max(_ALWAYS_BUFFERED_BYTES, _MAX_USUAL_RATIO * len(data))
+    max_buffered = max(ALWAYS_BUFFERED_BYTES, _MAX_USUAL_RATIO * len(data))
     packed, content = BytesIO(data), BytesIO()
     size = 0
     with open_stream(packed) as stream:

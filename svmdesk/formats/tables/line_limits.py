@@ -7,12 +7,12 @@ from svmdesk.model.errors import InputError
 
 MAX_LINE_LENGTH = 100 * MAX_COLUMNS  # characters
 # Allows a blank line after each row, and an ARFF header with a line per column.
-_MAX_LINES = 2 * (MAX_ROWS + MAX_COLUMNS)
+MAX_LINES = 2 * (MAX_ROWS + MAX_COLUMNS)
 _SEPARATORS = ",;\t| "
 
 
 def check_line_count(lines: int) -> None:
-    if lines > _MAX_LINES:
+    if lines > MAX_LINES:
         raise InputError(
             f"it has {lines:,} lines, past the limit of {MAX_ROWS:,} rows. "
             "Remove any empty lines, or keep fewer rows."

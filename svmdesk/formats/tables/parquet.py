@@ -27,7 +27,7 @@ _SIGNATURE = b"PAR1"
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _BATCH_CELLS = 1_000_000
 _MIN_BATCH_ROWS = 1024
-_MAX_BATCH_ROWS = 16_384  # the size limit is checked per batch, so a batch must stay small
+MAX_BATCH_ROWS = 16_384  # the size limit is checked per batch, so a batch must stay small
 
 
 def is_parquet(data: bytes) -> bool:
@@ -56,7 +56,7 @@ def _read(data: bytes, reading: Reading) -> Table:
         cells.declared = _declared(schema.field(index).type)
     if nested := [name for name, flat in zip(names, is_flat, strict=True) if not flat]:
         builder.notes.append(f"Lists and records are not read: {first_few(nested)}.")
-    batch_size = min(max(_MIN_BATCH_ROWS, _BATCH_CELLS // len(names)), _MAX_BATCH_ROWS)
+    batch_size = min(max(_MIN_BATCH_ROWS, _BATCH_CELLS // len(names)), MAX_BATCH_ROWS)
     rows = size = 0
     for batch in read_batches(BytesIO(data), batch_size=batch_size):
         check_shape(rows + batch.num_rows, len(kept))

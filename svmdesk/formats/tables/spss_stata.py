@@ -24,7 +24,7 @@ Load = Callable[..., tuple[dict[str, list[Any]], Any]]
 # Stata up to 12 starts with the format's number, the byte order and two fixed bytes.
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0")
 _SPSS = re.compile(rb"\$FL[23].{60}(?:[\x02\x03]\0\0\0|\0\0\0[\x02\x03])", re.DOTALL)
-_BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 2_000_000
 _ENCODING_FAILURE = re.compile(r"encoding|character set|byte sequence", re.IGNORECASE)
 
 
@@ -92,7 +92,7 @@ def _blocks(load: Load, width: int) -> Iterator[tuple[range, dict[str, list[Any]
 
     A file need not declare its number of rows, so this reads until a block comes back short.
     """
-    block_rows = _BLOCK_CELLS // width
+    block_rows = BLOCK_CELLS // width
     done = 0
     while True:
         block, _ = load(row_offset=done, row_limit=block_rows)

@@ -19,7 +19,7 @@ from svmdesk.runtime.progress import Progress
 LabelledPoints = tuple[Floats, Floats]
 """Points in the plane with integer coordinates, and their classes as ±1."""
 
-_PATIENCE = 25  # after this many rounds without a new problem, the requirements are relaxed
+MAX_EMPTY_ROUNDS = 25  # after this many rounds without a new problem, requirements are relaxed
 _MAX_PER_ROUND = 3  # for each SupportCounts, so that the commonest does not dominate
 _MAX_W_NORM = 3.0  # a narrower margin is hard to see
 _MIN_CLASS_SHARE = 1 / 3
@@ -42,7 +42,7 @@ def generate_problems(
         ]
         for needs_new_answer in (True, False):
             empty_rounds = 0
-            while all_counts and empty_rounds < _PATIENCE:
+            while all_counts and empty_rounds < MAX_EMPTY_ROUNDS:
                 progress(None)
                 found = generator.round(all_counts, needs_new_answer=needs_new_answer)
                 empty_rounds = 0 if found else empty_rounds + 1

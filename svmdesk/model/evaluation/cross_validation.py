@@ -19,7 +19,7 @@ from svmdesk.runtime.threads import in_threads
 
 _MOST_SAMPLED_ROWS = 2000  # over all the samples of one evaluation
 _MOST_KEPT_MODELS = 10  # with more folds, their models would take too much memory
-_WORTH_PROCESSES = 50_000  # rows, summed over the machines, from which subprocesses pay off
+MIN_ROWS_FOR_PROCESSES = 50_000  # summed over the machines; with fewer, processes do not pay off
 _MOST_ROWS_SENT, _MOST_CELLS_SENT = 5000, 20_000_000  # so that two fits have memory at once
 
 _FoldResult = tuple[Fold, Predictor, Decisions]
@@ -91,7 +91,7 @@ def _has_many_small_machines(whole: Model) -> bool:
     """Whether there is enough work for two subprocesses, and both would fit in memory."""
     rows, features = [each.points.count for each in whole.machines], whole.points.X.shape[1]
     is_small = max(rows) <= _MOST_ROWS_SENT and sum(rows) * features <= _MOST_CELLS_SENT
-    return is_small and sum(rows) >= _WORTH_PROCESSES
+    return is_small and sum(rows) >= MIN_ROWS_FOR_PROCESSES
 
 
 def _fit_and_predict(

@@ -23,7 +23,7 @@ from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 
 SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
-_WORTH_A_PROCESS = 250  # a subprocess pays off from this many rows, summed over the machines
+MIN_ROWS_FOR_A_PROCESS = 250  # summed over the machines; with fewer, a process does not pay off
 _MEMORY_SHARE = 0.6  # a fit's share of the kernel's memory limit, as two run at once
 _MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enough to use threads
 
@@ -85,7 +85,7 @@ def approximate_fits(
     work, points = partial(_along_paths, rows, settings, costs), rows.points
     task = points.task
     totals = accumulate(len(task.members(part)) for part in task.parts)
-    is_long = any(total >= _WORTH_A_PROCESS for total in totals)
+    is_long = any(total >= MIN_ROWS_FOR_A_PROCESS for total in totals)
     if is_long and points.X.size <= _MOST_CELLS_SENT:
         return in_subprocess(work, progress)
     return work(progress)

@@ -325,8 +325,8 @@ def test_a_small_file_cannot_stand_for_huge_work(tmp_path, change, limit):
 @pytest.mark.parametrize(
     ("limit", "words"),
     [
-        ("project._MOST_MANIFEST_BYTES", "its text is past"),
-        ("project._MOST_MANIFEST_VALUES", "its text is past"),
+        ("project.MAX_MANIFEST_BYTES", "its text is past"),
+        ("project.MAX_MANIFEST_VALUES", "its text is past"),
         ("project_loader.MAX_CELLS", "together past"),
     ],
 )

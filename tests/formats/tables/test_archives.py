@@ -70,7 +70,7 @@ def test_a_download_that_was_cut_short(pack, read):
 @pytest.mark.parametrize("pack", PACKERS)
 def test_what_unpacks_past_the_limit_is_not_kept(pack, read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 20_000_000)
-    monkeypatch.setattr(archives, "_ALWAYS_BUFFERED_BYTES", 1000)
+    monkeypatch.setattr(archives, "ALWAYS_BUFFERED_BYTES", 1000)
     content = (
         lzma.compress(bytes(21_000_000), preset=0)
         if pack is lzma.compress
@@ -86,7 +86,7 @@ def test_what_unpacks_past_the_limit_is_not_kept(pack, read, monkeypatch):
 
 
 def test_a_table_that_packs_unusually_well_is_read_whole(read, monkeypatch):
-    monkeypatch.setattr(archives, "_ALWAYS_BUFFERED_BYTES", 10)
+    monkeypatch.setattr(archives, "ALWAYS_BUFFERED_BYTES", 10)
     assert len(read(gzip.compress(b"x,y\n" + b"1,0\n" * 5000)).lines) == 5000
 
 

@@ -243,8 +243,8 @@ def test_the_callback_sees_progress_and_cancels():
 @pytest.mark.parametrize("seed", range(60))
 def test_any_dialect_reads_back(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(body, "BLOCK_SIZE", 64)
-    monkeypatch.setattr(body, "_BLOCK_SIZE_PER_COLUMN", 64)
-    monkeypatch.setattr(delimited, "_SAMPLE_SIZE", 64)
+    monkeypatch.setattr(body, "BLOCK_SIZE_PER_COLUMN", 64)
+    monkeypatch.setattr(delimited, "SAMPLE_SIZE", 64)
     chance = random.Random(seed)
     delimiter, mark = chance.choice(",;\t| "), chance.choice(".,")
     count, width = chance.choice([3, 40, 400]), chance.randint(1, 4)

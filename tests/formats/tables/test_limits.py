@@ -127,7 +127,7 @@ def test_a_line_may_reach_the_limit_and_pass_it_if_transposed(read, monkeypatch)
     ("kind", "ending"), [("csv", "\r"), ("csv", "\r\n"), *((kind, "\n") for kind in TEXTS)]
 )
 def test_endless_blank_lines(kind, ending, read, monkeypatch):
-    monkeypatch.setattr(lines, "_MAX_LINES", 1000)
+    monkeypatch.setattr(lines, "MAX_LINES", 1000)
     text = TEXTS[kind].replace("\n", ending)
     assert len(read(text + ending * 990).lines) == 1
     with pytest.raises(InputError, match=r"it has 1,00\d lines"):

@@ -51,7 +51,7 @@ def test_types_and_nulls(array, shown, read):
 
 @pytest.mark.parametrize("compression", ["snappy", "zstd(1)", "gzip(6)"])
 def test_rows_come_in_batches(compression, read, monkeypatch):
-    monkeypatch.setattr(parquet, "_MAX_BATCH_ROWS", 4)
+    monkeypatch.setattr(parquet, "MAX_BATCH_ROWS", 4)
     table = read(content({"x": Array(np.arange(10.0))}, compression=compression))
     assert table.columns[0].numbers.tolist() == list(range(10))
     assert table.lines.tolist() == list(range(1, 11))

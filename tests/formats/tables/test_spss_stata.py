@@ -53,7 +53,7 @@ def content(tmp_path):
 )
 @pytest.mark.parametrize("block_cells", [5, 10, 1000])
 def test_labels_gaps_and_dates(function, options, block_cells, content, read, monkeypatch):
-    monkeypatch.setattr(spss_stata, "_BLOCK_CELLS", block_cells)
+    monkeypatch.setattr(spss_stata, "BLOCK_CELLS", block_cells)
     data = content(function, variable_value_labels=LABELS, **options)
     table = read(data, encoding="utf-8" if "version" in options else None)
     assert names(table) == list(FRAME)
@@ -151,6 +151,13 @@ def test_an_unknown_encoding(content, read):
 
 def test_the_size_is_checked_before_any_row_is_read(content, read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 14)
-    monkeypatch.setattr(spss_stata, "_blocks", None)
+    read_dta, loads = pyreadstat.read_dta, []
+
+    def logged(file, metadataonly=False, **options):
+        loads.append("metadata" if metadataonly else "rows")
+        return read_dta(file, metadataonly=metadataonly, **options)
+
+    monkeypatch.setattr(pyreadstat, "read_dta", logged)
     with pytest.raises(InputError, match="past the limit"):
         read(content("write_dta"))
+    assert loads == ["metadata"]

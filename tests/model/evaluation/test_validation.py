@@ -104,7 +104,7 @@ def test_groups_that_hold_a_whole_class_leave_it_unlearned():
 
 def test_folds_of_many_pairs_are_judged_alike_in_other_processes(monkeypatch):
     X, y = make_blobs(80, centers=4, cluster_std=3, random_state=0)
-    monkeypatch.setattr(cross_validation, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(cross_validation, "MIN_ROWS_FOR_PROCESSES", 1)
     monkeypatch.setattr(TrainingSet, "train", None)  # so that it cannot be done in this one
     found = held_out(X, y, 3, kernel="rbf", gamma=0.1)
     expected = cross_predicted(X, y, found.folds, gamma=0.1, break_ties=True)

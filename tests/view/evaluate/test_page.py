@@ -54,9 +54,9 @@ def test_a_textbook_problem_gets_no_warning(user):
 
 
 def test_large_data_are_evaluated_only_on_request(user, monkeypatch):
-    monkeypatch.setattr(evaluator, "_MOST_EFFORT_UNASKED", 100)
+    monkeypatch.setattr(evaluator, "MAX_AUTOMATIC_WORK", 100)
     user.drop(lopsided_csv())
-    user.qtbot.wait(evaluator._PAUSE_MS + 100)
+    user.qtbot.wait(evaluator.PAUSE_MS + 100)
     assert user.window.evaluator.latest is None
     user.press(user.window.held_out.ask)
     assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)

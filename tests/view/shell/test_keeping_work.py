@@ -108,8 +108,8 @@ def test_a_damaged_backup_is_set_aside(user, left_behind):
 def test_a_new_documents_backup_is_not_delayed_by_an_earlier_large_table(
     user, write, folder, monkeypatch
 ):
-    monkeypatch.setattr(recovery, "_QUICK_SECONDS", 0)  # so that every table counts as large
-    monkeypatch.setattr(recovery, "_DELAY_FACTOR", 1e6)
+    monkeypatch.setattr(recovery, "QUICK_SECONDS", 0)  # so that every table counts as large
+    monkeypatch.setattr(recovery, "DELAY_FACTOR", 1e6)
     user.drop(write("large.csv", csv_text(LI_HANG)))
     set_cost(user, 2)
     wait_for_copy(user, folder)
@@ -132,7 +132,7 @@ def test_a_failed_backup_is_retried(user, project, folder, monkeypatch):
         save(*arguments)
 
     monkeypatch.setattr(recovery_copy, "save_project", save_second_time)
-    monkeypatch.setattr(recovery, "_RETRY_MS", 10)
+    monkeypatch.setattr(recovery, "RETRY_MS", 10)
     set_cost(user, 2)
     assert (saved_cost(wait_for_copy(user, folder)), failures) == (2, [])
 

@@ -15,7 +15,7 @@ from svmdesk.formats.tables.grid.table_builder import TableBuilder
 from svmdesk.model.errors import InputError
 
 BLOCK_SIZE = 1 << 17  # characters: a few milliseconds of work
-_BLOCK_SIZE_PER_COLUMN = 512  # each block has a fixed cost for each column
+BLOCK_SIZE_PER_COLUMN = 512  # each block has a fixed cost for each column
 _MAX_BLOCK_LINES = 8192
 
 
@@ -35,7 +35,7 @@ class Body:
 
     def read(self, cursor: Cursor) -> Table:
         """Add the rows from the cursor to the end of its text, and finish the table."""
-        block_size = max(BLOCK_SIZE, _BLOCK_SIZE_PER_COLUMN * self._layout.width)
+        block_size = max(BLOCK_SIZE, BLOCK_SIZE_PER_COLUMN * self._layout.width)
         while not cursor.at_end:
             self._builder.progress(cursor.offset / len(cursor.text))
             # Short lines take more time per character, so limit a block's lines as well as its

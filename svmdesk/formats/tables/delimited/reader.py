@@ -19,7 +19,7 @@ from svmdesk.formats.tables.grid.transposed import read_transposed
 from svmdesk.formats.tables.line_limits import MAX_LINE_LENGTH
 from svmdesk.formats.tables.reading import Reading
 
-_SAMPLE_SIZE = 1 << 14
+SAMPLE_SIZE = 1 << 14
 _SAMPLE_LINES = 12
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _LINE_OF_DATA = re.compile(r"^(?![#%@])[^\n]*\d", re.MULTILINE)
@@ -65,7 +65,7 @@ def _all_rows(text: str, delimiter: str, *, skip_first: bool) -> Iterator[Row]:
     if skip_first:
         cursor.take(0)
     while not cursor.at_end:
-        yield from split_rows(cursor.take(_SAMPLE_SIZE)[1], delimiter, cursor)
+        yield from split_rows(cursor.take(SAMPLE_SIZE)[1], delimiter, cursor)
 
 
 def _check_row_count(text: str, delimiter: str, layout: Layout) -> None:
@@ -75,7 +75,7 @@ def _check_row_count(text: str, delimiter: str, layout: Layout) -> None:
     """
     rows = text.count("\n") - layout.first_line
     if rows > MAX_ROWS or rows * layout.filled_width > MAX_CELLS:
-        start = _SAMPLE_SIZE
+        start = SAMPLE_SIZE
         signs = ('"', "#", "\n\n", "\n ", "\n" + delimiter)
         if all(text.find(sign, start) < 0 for sign in signs):
             check_shape(rows - text.count("\n", 0, start), layout.filled_width)
@@ -91,4 +91,4 @@ def _sample_end(text: str) -> int:
             return len(text)
         if end - start > MAX_LINE_LENGTH:
             break
-    return max(end, start + _SAMPLE_SIZE)
+    return max(end, start + SAMPLE_SIZE)
