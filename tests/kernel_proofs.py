@@ -16,7 +16,9 @@ def true_matrix(kernel, A, B, number=float):
         A, B = decimals(A), decimals(B)
     if kernel.name == "poly":
         return (gamma * (A @ B.T) + number(kernel.coef0)) ** kernel.degree
-    return np.exp(-gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)))
+    power = {"rbf": 2, "laplace": 1}[kernel.name]
+    terms = (abs(a[:, None] - b) ** power for a, b in zip(A.T, B.T, strict=True))
+    return np.exp(-gamma * sum(terms))
 
 
 def assert_optimal(solution, X, y, C, kernel):

@@ -9,7 +9,6 @@ from svmdesk.data.wording import first_few
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.kernels.base import Kernel
-from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -74,7 +73,7 @@ def why_ranges_are_needed(analysis: Analysis) -> str:
 
 def _counts_unknown_features(kernel: Kernel | None) -> bool:
     """A dot product ignores a feature that the support vectors lack, but a distance does not."""
-    return kernel is not None and not isinstance(kernel, PolynomialKernel)
+    return kernel is not None and kernel.distance_power is not None
 
 
 def _refuse_if_inexpressible(analysis: Analysis) -> None:

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial, Exponents
 from svmdesk.model.kernels.base import Kernel
-from svmdesk.model.kernels.polynomial import PolynomialKernel, lifted_weights
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.settings import KernelName, Settings
@@ -18,8 +15,6 @@ KERNEL_TITLES: dict[KernelName, str] = {"linear": "Linear"} | {
     name: kernel.title for name, kernel in KERNEL_CLASSES.items()
 }
 GENERAL_SCORE = "Σαᵢyᵢ K(xᵢ, x) + b"
-
-_RELATIVE_ROUNDING_ERROR = 1e-13
 
 
 def score_symbol(settings: Settings) -> str:
@@ -59,26 +54,12 @@ def expanded_polynomial(
 def _decimal_terms(
     machine: KernelMachine, max_terms: int
 ) -> Sequence[tuple[Exponents, Number]] | None:
-    """The (exponents, coefficient) pairs of f(x) in floating point, or None.
-
-    Coefficients that are no larger than their rounding error become 0.
-    """
-    kernel, expansion = machine.kernel, machine.expansion
-    features = expansion.vectors.shape[1]
-    if not isinstance(kernel, PolynomialKernel):
+    """The (exponents, coefficient) pairs of f(x) in floating point, or None."""
+    if not machine.has_boundary:
         return None
-    if kernel.dimension(features) > max_terms or not machine.has_boundary:
-        return None
-    weights, error_scales = lifted_weights(kernel.lift(expansion.vectors), expansion.coefficients)
-    weights[np.abs(weights) <= _RELATIVE_ROUNDING_ERROR * error_scales] = 0
-    terms = [
-        (exponents, weight * square**0.5)
-        for (exponents, square), weight in zip(
-            kernel.monomials(features), weights.tolist(), strict=True
-        )
-        if any(exponents)
-    ]
-    return [*terms, ((0,) * features, machine.b)]
+    vectors, coefficients = machine.expansion.vectors, machine.expansion.coefficients
+    terms = machine.kernel.monomial_terms(vectors, coefficients, max_terms)
+    return None if terms is None else [*terms, ((0,) * vectors.shape[1], machine.b)]
 
 
 def _monomial(exponents: Exponents, names: Sequence[str]) -> str:

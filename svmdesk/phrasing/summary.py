@@ -7,7 +7,6 @@ from svmdesk.model.dataset import Dataset
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.kernels.base import Kernel
-from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -175,11 +174,7 @@ def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
 def brief_settings(settings: Settings, kernel: Kernel | None) -> str:
     """A short label of the settings, enough to tell one boundary from another."""
     cost = "hard" if settings.hard else f"C = {number(settings.C, 3)}"
-    if kernel is None:
-        return cost
-    if isinstance(kernel, PolynomialKernel):
-        return f"degree {kernel.degree}, {cost}"
-    return f"{kernel.title}, γ = {number(kernel.gamma, 3)}, {cost}"
+    return cost if kernel is None else f"{kernel.brief(lambda value: number(value, 3))}, {cost}"
 
 
 def vote_headline(classifier: Classifier) -> str:

@@ -5,7 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -64,6 +64,14 @@ class KernelEvaluator(ABC):
         return [slice(first, min(first + rows, count)) for first in range(0, count, rows)]
 
 
+class LiftedSum(NamedTuple):
+    """A weighted sum of kernel values in the form w·φ(x)."""
+
+    lift: Callable[[Floats], Floats]  # φ
+    w: Floats
+    error_scales: Floats  # rounding the weights changes an entry of w by about ε times this
+
+
 @dataclass(frozen=True)
 class Kernel(ABC):
     """A positive semidefinite kernel K(x, z).
@@ -79,6 +87,7 @@ class Kernel(ABC):
     libsvm_type: ClassVar[str | None]  # None if LIBSVM lacks this kernel
     is_strictly_definite: ClassVar[bool]  # if so, distinct points are always separable
     is_bounded: ClassVar[bool]  # whether |K| ≤ 1, whatever the units of the features
+    distance_power: ClassVar[int | None] = None  # p, if K = exp(−γ Σ|xⱼ − zⱼ|^p)
 
     gamma: float
 
@@ -126,6 +135,27 @@ class Kernel(ABC):
         """An upper bound on |K| between any two rows of X. An unbounded kernel overrides this."""
         return 1.0
 
+    def brief(self, number: Callable[[float], str]) -> str:
+        """A few words that tell this kernel from others in a legend."""
+        return f"{self.title}, γ = {number(self.gamma)}"
+
+    def lifted_sum(self, vectors: Floats, coefficients: Floats) -> LiftedSum | None:
+        """Σ coefficient·K(vector, x) as w·φ(x), if the kernel has a feature map φ that is short."""
+        return None
+
+    def overflowed_scores(self, X: Floats, vectors: Floats, coefficients: Floats) -> Floats:
+        """The scores of rows for which that sum is not finite. An unbounded kernel gives ±∞."""
+        return np.full(len(X), np.nan)
+
+    def monomial_terms(
+        self, vectors: Floats, coefficients: Floats, max_terms: int
+    ) -> list[tuple[tuple[int, ...], float]] | None:
+        """That sum's (exponents, coefficient) pairs, if it is a polynomial of so few terms.
+
+        The constant term is left out.
+        """
+        return None
+
     def matrix(self, A: Floats, B: Floats) -> Floats:
         """K(a, b), with a row for each row of A and a column for each row of B."""
         values = np.empty((len(A), len(B)))
@@ -151,11 +181,20 @@ class Kernel(ABC):
         return values
 
 
+def sums_to_zero(coefficients: Floats) -> bool:
+    """Whether Σαy = 0 up to rounding. If so, a constant in K can be dropped."""
+    return abs(math.fsum(coefficients.tolist())) <= 1e-12 * float(np.abs(coefficients).sum())
+
+
 def inverse_total_variance(X: Floats) -> float:
     """1/(sum of the columns' variances), or 1 if every column is constant."""
     with np.errstate(all="ignore"):
         # Subtracting a row makes the variance of a constant column exactly 0.
-        total = float((X - X[0]).var(axis=0).sum())
+        return reciprocal_spread(float((X - X[0]).var(axis=0).sum()))
+
+
+def reciprocal_spread(total: float) -> float:
+    """1/total as a positive, finite γ. It is 1 if the rows have no spread."""
     if total == 0:
         return 1.0
     limits = np.finfo(np.float64)

@@ -1,25 +1,14 @@
 """The decision function of a kernel machine."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats
-from svmdesk.model.kernels.base import Kernel, KernelEvaluator
-from svmdesk.model.kernels.polynomial import PolynomialKernel, lifted_weights
+from svmdesk.model.kernels.base import Kernel, KernelEvaluator, LiftedSum, sums_to_zero
 
 _LIFTED_BLOCK_ROWS = 1 << 13
-
-
-class _Lifted(NamedTuple):
-    """The sum over the support vectors in the form w·φ(x)."""
-
-    kernel: PolynomialKernel
-    w: Floats
-    error_scales: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +31,7 @@ class Expansion:
                 sums += self.b
                 sums[np.abs(sums) <= 4 * EPSILON * (magnitudes + abs(self.b))] = 0
                 overflowed = ~np.isfinite(magnitudes)
-                if overflowed.any() and isinstance(self.kernel, PolynomialKernel):
+                if overflowed.any():
                     sums[overflowed] = self.kernel.overflowed_scores(
                         X[block][overflowed], self.vectors, self.coefficients
                     )
@@ -61,30 +50,18 @@ class Expansion:
             entries = self._evaluator.fill(X, np.empty((len(X), len(self.vectors))))
             weights, scales = self.coefficients, np.abs(self.coefficients)
         else:
-            kernel, weights, scales = self._lifted
-            entries = kernel.lift(X)
+            lift, weights, scales = self._lifted
+            entries = lift(X)
         return entries @ weights, np.abs(entries, out=entries) @ scales
 
     @cached_property
-    def _sums_to_zero(self) -> bool:
-        """Whether Σαy = 0 up to rounding. If so, a constant in K can be dropped."""
-        imbalance = abs(math.fsum(self.coefficients.tolist()))
-        return imbalance <= 1e-12 * float(np.abs(self.coefficients).sum())
-
-    @cached_property
     def _evaluator(self) -> KernelEvaluator:
-        needs_constant = not self._sums_to_zero
+        needs_constant = not sums_to_zero(self.coefficients)
         return self.kernel.evaluator(
             self.vectors, keep_constant=needs_constant, exact_diagonal=needs_constant
         )
 
     @cached_property
-    def _lifted(self) -> _Lifted | None:
-        """For a polynomial with few monomials, w·φ(x) is faster and more accurate than Σ αy K."""
-        kernel, features = self.kernel, self.vectors.shape[1]
-        if not (isinstance(kernel, PolynomialKernel) and kernel.has_short_lift(features)):
-            return None
-        w, error_scales = lifted_weights(kernel.lift(self.vectors), self.coefficients)
-        if kernel.coef0 and self._sums_to_zero:
-            w[0] = error_scales[0] = 0  # the constant monomial
-        return _Lifted(kernel, w, error_scales)
+    def _lifted(self) -> LiftedSum | None:
+        """Where the kernel offers it, w·φ(x) is faster and more accurate than Σ αy K."""
+        return self.kernel.lifted_sum(self.vectors, self.coefficients)

@@ -9,10 +9,17 @@ import numpy as np
 
 from svmdesk.model import double_double as dd
 from svmdesk.model.arrays import Floats
-from svmdesk.model.kernels.base import Kernel, KernelEvaluator, inverse_total_variance
+from svmdesk.model.kernels.base import (
+    Kernel,
+    KernelEvaluator,
+    LiftedSum,
+    inverse_total_variance,
+    sums_to_zero,
+)
 from svmdesk.runtime.progress import Progress
 
 _MAX_SHORT_LIFT = 70  # monomials; enough for every degree in two features
+_RELATIVE_ROUNDING_ERROR = 1e-13
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,29 @@ class PolynomialKernel(Kernel):
 
     def largest_value(self, X: Floats) -> float:
         return float(self.from_term_sums(np.einsum("ij,ij->i", X, X).max()))
+
+    def brief(self, number: Callable[[float], str]) -> str:
+        return f"degree {self.degree}"
+
+    def lifted_sum(self, vectors: Floats, coefficients: Floats) -> LiftedSum | None:
+        if not self.has_short_lift(vectors.shape[1]):
+            return None
+        w, error_scales = lifted_weights(self.lift(vectors), coefficients)
+        if self.coef0 and sums_to_zero(coefficients):
+            w[0] = error_scales[0] = 0  # the constant monomial
+        return LiftedSum(self.lift, w, error_scales)
+
+    def monomial_terms(
+        self, vectors: Floats, coefficients: Floats, max_terms: int
+    ) -> list[tuple[tuple[int, ...], float]] | None:
+        """Coefficients that are no larger than their rounding error become 0."""
+        features = vectors.shape[1]
+        if self.dimension(features) > max_terms:
+            return None
+        weights, error_scales = lifted_weights(self.lift(vectors), coefficients)
+        weights[np.abs(weights) <= _RELATIVE_ROUNDING_ERROR * error_scales] = 0
+        terms = zip(self.monomials(features), weights.tolist(), strict=True)
+        return [(powers, weight * square**0.5) for (powers, square), weight in terms if any(powers)]
 
     def dimension(self, features: int) -> int:
         """The number of monomials in the lift."""

@@ -32,6 +32,7 @@ class RBFKernel(Kernel):
     libsvm_type = "rbf"
     is_strictly_definite = True
     is_bounded = True
+    distance_power = 2
 
     @classmethod
     def default_gamma(cls, X: Floats) -> float:

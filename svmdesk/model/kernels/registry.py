@@ -3,12 +3,14 @@
 from typing import Any
 
 from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.kernels.laplace import LaplaceKernel
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
 
 _KERNELS: tuple[type[Kernel], ...] = (
     PolynomialKernel,
     RBFKernel,
+    LaplaceKernel,
 )
 KERNEL_CLASSES = {kernel.name: kernel for kernel in _KERNELS}
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from svmdesk.view.widgets.plain import fill_layout
 from svmdesk.view.widgets.theme import Theme
@@ -31,15 +31,25 @@ def _keep_styled(button: QPushButton, style: str, theme: Theme) -> None:
     theme.changed.connect(partial(button.setStyleSheet, style))
 
 
+class _Segment(QPushButton):
+    """A button that may shrink to its text, where the style would keep it 80 pixels wide."""
+
+    def minimumSizeHint(self) -> QSize:
+        metrics, usual = self.fontMetrics(), super().minimumSizeHint()
+        width = metrics.horizontalAdvance(self.text()) + metrics.height()
+        return QSize(min(width, usual.width()), usual.height())
+
+
 class SegmentedControl(QWidget):
     chosen = Signal(int)  # the button's index; not emitted by `show_chosen`
 
     def __init__(self, titles: Sequence[str], theme: Theme) -> None:
         super().__init__()
-        self.buttons = [QPushButton(title) for title in titles]
+        self.buttons: list[QPushButton] = [_Segment(title) for title in titles]
         self._group = QButtonGroup(self)
         for index, button in enumerate(self.buttons):
             button.setCheckable(True)
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, index)
             _keep_styled(button, _CHECKED_STYLE, theme)
         self._group.idToggled.connect(self._emit_if_checked)

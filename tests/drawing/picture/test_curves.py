@@ -1,5 +1,6 @@
 """A kernel machine's curves are the level sets of its score, on the screen and in files."""
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from analyses import analysis_of, table_text
 from pictures import Picture, distances_from_text, distances_to
 from sklearn.datasets import make_moons
+from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
 
 from svmdesk.drawing.picture.layers.pinned import pin_of
@@ -18,6 +20,7 @@ KERNELS = [
     {"kernel": "rbf", "gamma": 2.0},
     {"kernel": "rbf", "gamma": 300.0},
     {"kernel": "poly", "gamma": 1.0, "degree": 3},
+    {"kernel": "laplace", "gamma": 1.0},
 ]
 
 
@@ -26,13 +29,15 @@ def moons(**settings):
 
 
 def peer(**settings):
+    if settings["kernel"] == "laplace":
+        settings = {"kernel": partial(laplacian_kernel, gamma=settings["gamma"])}
     return SVC(C=10, coef0=1, tol=1e-9, **settings).fit(X, Y)
 
 
 @pytest.mark.parametrize("settings", KERNELS)
 def test_points_on_the_margin_lie_on_their_drawn_curves(settings):
     picture, model = Picture(moons(**settings)), peer(**settings)
-    free = model.support_vectors_[np.abs(model.dual_coef_[0]) < 10 - 1e-6]
+    free = X[model.support_[np.abs(model.dual_coef_[0]) < 10 - 1e-6]]
     margins = picture.strokes(picture.style.margin_pen.__eq__)
     assert len(free) > 3
     assert distances_to(margins, picture.view.pixels(free)).max() < 0.5  # pixels
@@ -53,6 +58,14 @@ def test_the_boundary_stays_sharp_at_any_zoom(settings, span):
     slopes = [scores(middles + step) - scores(middles) for step in np.diag(1 / picture.view.scale)]
     assert np.hypot(*(strokes[:, 2:] - strokes[:, :2]).T).sum() > 500
     assert (np.abs(scores(middles)) / np.hypot(*slopes)).max() < 0.3  # pixels
+
+
+def test_the_laplace_boundary_is_drawn_where_the_score_is_zero():
+    picture = Picture(moons(**KERNELS[3]))
+    drawn = picture.places_on(picture.style.boundary_pen)
+    scores = peer(**KERNELS[3]).decision_function(drawn[picture.view.contains(drawn)])
+    assert len(scores) > 100
+    assert scores == pytest.approx(0, abs=0.02)
 
 
 @pytest.mark.parametrize("threshold", [0.0, 0.6])

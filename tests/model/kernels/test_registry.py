@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.registry import KERNEL_CLASSES, kernels_with, make_kernel
@@ -58,3 +59,9 @@ def test_the_declared_properties_hold(kernel, K):
 def test_a_kernel_takes_only_its_own_parameters():
     assert make_kernel("rbf", gamma=2.0, degree=3, coef0=0.0).parameters == {"gamma": 2.0}
     assert kernels_with("degree") == ["poly"]
+
+
+def test_the_default_gamma_of_laplace_is_the_reciprocal_of_the_mean_distance():
+    default_gamma = KERNEL_CLASSES["laplace"].default_gamma
+    assert default_gamma(X + 1e3) == pytest.approx(1 / pdist(X, "cityblock").mean())
+    assert default_gamma(X[:1]) == default_gamma(np.ones((5, 2))) == 1

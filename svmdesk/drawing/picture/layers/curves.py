@@ -15,7 +15,6 @@ from svmdesk.drawing.shapes.style import TINT, Layer
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernels.expansion import Expansion
-from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 
@@ -25,6 +24,7 @@ STEP = 4.0  # pixels between the lines of the grid on which f is evaluated
 _MAX_STEP, _STEPS_PER_KERNEL_WIDTH = 6.0, 14
 _MAX_EXTRA_GRID_LINES = 400  # at most this many points get grid lines through them
 _VECTORS_AT_A_TIME = 2000
+_MAX_EXPONENT = 289
 _GRAPH_STEP = 1.5  # pixels between the samples of the graph of f
 _SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
 
@@ -58,15 +58,16 @@ def grid_scores(
     if len(units.offset) == 1:
         return np.tile(expansion.scores(x[:, None]), (len(ys), 1))
     y = (top_to_bottom - units.offset[1]) / units.scale[1]
-    if not isinstance(expansion.kernel, RBFKernel):
+    if (power := expansion.kernel.distance_power) is None:
         return expansion.scores(grid_nodes(x, y)).reshape(len(y), len(x))
-    # The RBF kernel factors by axis, so the whole grid is a product of two matrices.
-    scores, root = np.full((len(y), len(x)), expansion.b), np.sqrt(expansion.kernel.gamma)
+    # A kernel of distances factors by axis, so the whole grid is a product of two matrices.
+    scores, root = np.full((len(y), len(x)), expansion.b), expansion.kernel.gamma ** (1 / power)
+    # Clipping keeps exp, and the product of two factors, from underflowing.
+    farthest = _MAX_EXPONENT ** (1 / power)
     for first in range(0, len(expansion.vectors), _VECTORS_AT_A_TIME):
         block = slice(first, first + _VECTORS_AT_A_TIME)
         x_factors, y_factors = (
-            # Clipping keeps exp, and the product of two factors, from underflowing.
-            np.exp(-np.square((root * (axis[:, None] - centres)).clip(-17, 17)))
+            np.exp(-((root * np.abs(axis[:, None] - centres)).clip(max=farthest) ** power))
             for axis, centres in zip((x, y), expansion.vectors[block].T, strict=True)
         )
         scores += (y_factors * expansion.coefficients[block]) @ x_factors.T
@@ -129,7 +130,7 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
 
 def _grid_step(machine: KernelMachine, view: Viewport) -> float:
     """The grid's step in pixels. A wide RBF kernel gives smooth curves and can use a larger one."""
-    if not isinstance(machine.kernel, RBFKernel):
+    if machine.kernel.distance_power != 2:
         return STEP
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
     kernel_width = pixels_per_unit / math.sqrt(machine.kernel.gamma)

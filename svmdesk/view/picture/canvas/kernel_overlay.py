@@ -14,7 +14,6 @@ from svmdesk.drawing.shapes.primitives import Curve, Region, Segments, Shape
 from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.phrasing.decision import largest_kernel_terms
 from svmdesk.phrasing.notation import number
 
@@ -62,7 +61,7 @@ def support_vector_term(
         positions = view.coordinates(np.column_stack([grid_x, 0 * grid_x]))[:, 0]
         return [graph_of(view, positions, values, style.pen(colour, 2))]
     radii = view.scale * machine.encoder.scale / math.sqrt(machine.kernel.gamma)
-    if isinstance(machine.kernel, RBFKernel) and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
+    if machine.kernel.distance_power == 2 and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
         # An RBF's contours are ellipses, which are far quicker to compute than to trace.
         distances = (math.sqrt(-math.log(level)) for level in _CONTOUR_LEVELS)
         ellipses = [[_UNIT_CIRCLE * (distance * radii) + (x, y)] for distance in distances]
