@@ -20,7 +20,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def program():
-    """An outside program that judges an export. Its absence fails the test only under CI."""
+    """An outside program that checks an export. Its absence fails the test only under CI."""
 
     def find(name):
         if not shutil.which(name) and not os.environ.get("CI"):

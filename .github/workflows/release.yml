@@ -31,7 +31,7 @@ jobs:
         if: github.ref_type == 'tag'
         working-directory: packaging
         run: test "$GITHUB_REF_NAME" = "v$(python -c 'from common.checkout import version; print(version())')"
-      - name: Install Qt's libraries and the programs that judge the exports
+      - name: Install Qt's libraries and the programs that check the exports
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends libegl1 libgl1 libxkbcommon0 \

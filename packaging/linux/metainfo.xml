@@ -9,7 +9,7 @@
     <p>
       Open a table or place points by hand, and svmdesk finds their exact support vector machine,
       linear or with a kernel, and draws its boundary, margin and support vectors. It checks answers
-      of your own, judges models by cross-validation, scores new data, and exports figures and
+      of your own, evaluates models by cross-validation, scores new data, and exports figures and
       worked solutions.
     </p>
   </description>

@@ -158,7 +158,7 @@ def evaluate(
 
 
 def copies_across(folds: Split) -> Mask:
-    """The judged rows with a copy in another fold. A row that recurs later in time is none."""
+    """The held-out rows with a copy in another fold. A row that recurs later in time is none."""
     if folds.method in ("copies", "time"):
         return np.zeros(len(folds.judged), np.bool_)
     dataset = folds.dataset
@@ -217,13 +217,13 @@ def _labelled_rows(prediction: Prediction, label: str) -> tuple[HeldOut, Floats]
         names = first_few([quoted(name) for name in prediction.unknown_labels], MAX_NAMED)
         classes = first_few([quoted(name) for name in prediction.classes], MAX_NAMED)
         raise InputError(
-            f"{table.name}: training had no label {names}, so its rows cannot be judged. "
+            f"{table.name}: training had no label {names}, so its rows cannot be evaluated. "
             f"Spell its labels as {classes}, or remove the rows of a new class."
         )
     if truth is None or not (known := truth >= 0).any():
         raise InputError(
             f"{table.name}: no row that can be scored has a class in a column “{label}”, so there "
-            "is nothing to judge by. It can still be predicted."
+            "is nothing to evaluate. It can still be predicted."
         )
     rows, decisions = prediction.scored[known], prediction.decisions
     labelled = Rows(

@@ -16,13 +16,13 @@ from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 COMMANDS = {
     "describe": "show what is predicted, each column's role and kind, and the folds",
     "fit": "find the exact SVM of a table",
-    "check": "judge a w and b, or an α, of your own against the optimum",
-    "evaluate": "judge a model on rows that it has not seen",
+    "check": "check your own w and b, or α, against the optimum",
+    "evaluate": "evaluate a model on rows that it has not seen",
     "tune": "choose C, and a kernel's γ, by cross-validation",
     "best": "find the best linear or RBF model, and its honest score",
     "predict": "score a table with a project or a model file, as CSV",
     "export": "write a figure, a question, its solution, the points, a report or a model",
-    "exercise": "write different problems with tidy answers, their solutions and a key",
+    "exercise": "write different problems to solve by hand, their solutions and a key",
 }
 
 _MAY_START_WITH_MINUS = (
@@ -124,7 +124,7 @@ def _command_parser(command: str) -> _Parser:
     if command in ("describe", "fit", "check", "evaluate", "tune", "best"):
         add("--json", action="store_true", help="print one JSON object")
     if command in ("evaluate", "tune", "best", "export"):
-        _add_judging_options(parser, command)
+        _add_evaluation_options(parser, command)
     if command not in ("predict", "describe"):
         _add_model_options(parser)
     if command != "predict":
@@ -133,10 +133,10 @@ def _command_parser(command: str) -> _Parser:
     return parser
 
 
-def _add_judging_options(parser: _Parser, command: str) -> None:
+def _add_evaluation_options(parser: _Parser, command: str) -> None:
     group = parser.add_argument_group("holding rows out")
     if command != "tune":
-        group.add_argument("--test", type=Path, metavar="FILE", help="judge on this table")
+        group.add_argument("--test", type=Path, metavar="FILE", help="evaluate on this table")
     leaves_one_out = ", or loo to leave one out" if command in ("evaluate", "export") else ""
     group.add_argument("--folds", metavar="K", help=f"how many{leaves_one_out} (default: 5)")
 
@@ -178,7 +178,7 @@ def _add_plan_options(parser: _Parser) -> None:
     add("--keep-case", action="store_true", help="letter case tells values and classes apart")
     for name, meaning in (
         ("group", "keep rows with the same value in one fold"),
-        ("time", "judge rows by a model of earlier ones"),
+        ("time", "predict rows from earlier ones"),
     ):
         one_of = group.add_mutually_exclusive_group().add_argument
         one_of(f"--{name}", metavar="COLUMN", help=f"{meaning} (default: detected)")

@@ -68,17 +68,13 @@ def _pairs(classifier: Classifier) -> list[str]:
     return columns(rows)
 
 
-def check(analysis: Analysis, judgement: LineCheck) -> str:
+def check(analysis: Analysis, line: LineCheck) -> str:
     machine = analysis.required_linear()
     rows = [("", "yours", "optimum")]
-    rows.append(
-        ("objective", number(judgement.objective, 6), number(machine.solution.objective, 6))
-    )
-    rows.append(
-        ("total slack Σξ", number(judgement.total_slack, 6), number(machine.total_slack, 6))
-    )
+    rows.append(("objective", number(line.objective, 6), number(machine.solution.objective, 6)))
+    rows.append(("total slack Σξ", number(line.total_slack, 6), number(machine.total_slack, 6)))
     return paragraphs(
-        textwrap.wrap(explain(machine, judgement), 100),
+        textwrap.wrap(explain(machine, line), 100),
         [] if machine.settings.hard else columns(rows),
         [f"The optimum: {equation(machine, analysis.exact, _MAX_TERMS)}"],
         note_lines(notes_with_options(table_notes(analysis))),

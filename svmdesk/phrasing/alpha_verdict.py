@@ -16,26 +16,26 @@ from svmdesk.phrasing.notation import distinct_numbers, number, vector
 from svmdesk.phrasing.verdict import MOST_NAMED, MOST_WEIGHTS, describe_point, right_in_other_mode
 
 
-def explain_alpha(machine: Machine, judgement: AlphaCheck) -> str:
+def explain_alpha(machine: Machine, check: AlphaCheck) -> str:
     """The verdict in words, naming the condition that fails and the points where it fails."""
-    if judgement.verdict == "optimal":
+    if check.verdict == "optimal":
         others = "" if machine.solution.alpha_is_unique else " Other α are optimal here too."
-        allowance = ", allowing for rounding" if judgement.typed.rounding.any() else ""
+        allowance = ", allowing for rounding" if check.typed.rounding.any() else ""
         return f"Optimal: your α meets every condition{allowance}.{others}"
-    if judgement.verdict == "out_of_range":
-        fault = _out_of_range(machine, judgement)
-    elif judgement.conditions is None:
-        fault = _unbalanced(machine, judgement.typed)
+    if check.verdict == "out_of_range":
+        fault = _out_of_range(machine, check)
+    elif check.conditions is None:
+        fault = _unbalanced(machine, check.typed)
     else:
-        fault = _suboptimal(machine, judgement.typed, judgement.conditions)
-    return f"{alpha_convention(machine, judgement)} {fault}".lstrip()
+        fault = _suboptimal(machine, check.typed, check.conditions)
+    return f"{alpha_convention(machine, check)} {fault}".lstrip()
 
 
-def alpha_convention(machine: Machine, judgement: AlphaCheck) -> str:
+def alpha_convention(machine: Machine, check: AlphaCheck) -> str:
     """Say under which other convention or margin mode this α is right. Empty if none."""
-    typed, y = judgement.typed, machine.points.classification.y
+    typed, y = check.typed, machine.points.classification.y
     alpha, rounding = typed.values, typed.rounding
-    if judgement.verdict == "optimal" or not alpha.any():
+    if check.verdict == "optimal" or not alpha.any():
         return ""
     if any(is_optimal(machine, TypedAlpha(sign * y * alpha, rounding)) for sign in (1, -1)):
         return "Right but for the signs: these are the products αy, and α itself is never negative."
@@ -55,8 +55,8 @@ def alpha_convention(machine: Machine, judgement: AlphaCheck) -> str:
     return ""
 
 
-def _out_of_range(machine: Machine, judgement: AlphaCheck) -> str:
-    alpha, costs, failing = judgement.typed.values, machine.costs, judgement.failing
+def _out_of_range(machine: Machine, check: AlphaCheck) -> str:
+    alpha, costs, failing = check.typed.values, machine.costs, check.failing
     names = []
     for point in failing[:MOST_NAMED].tolist():
         value = number(alpha[point])

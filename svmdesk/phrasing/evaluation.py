@@ -80,7 +80,7 @@ def method_sentence(evaluation: Evaluation) -> str:
     rows, split = counted(evaluation.held_out.rows.count, "row"), evaluation.split
     if split is None:
         assert evaluation.test is not None
-        how = f"Judged on {rows} of {evaluation.test.table.name}."
+        how = f"Evaluated on {rows} of {evaluation.test.table.name}."
     else:
         how = how_held_out(evaluation.analysis, split)
     sentence = f"{how} The interval is for 95%."
@@ -129,10 +129,10 @@ def evaluation_notes(evaluation: Evaluation) -> list[Note]:
         notes += map(Note, prediction_caveats(evaluation.test))
         if left := len(evaluation.test.table.lines) - evaluation.held_out.rows.count:
             reason = "for a missing value or class, or for being of another class"
-            notes.append(Note(f"Not judged: {counted(left, 'test row')}, {reason}."))
+            notes.append(Note(f"Not evaluated: {counted(left, 'test row')}, {reason}."))
     if trades_accuracy(evaluation):
         text = (
-            "A moved threshold can give up accuracy on purpose, so judge it by balanced accuracy: "
+            "A moved threshold can give up accuracy on purpose, so use balanced accuracy: "
             f"{interval_text(evaluation.score_by(balanced=True))}, "
             f"baseline {percent(_BALANCED_BASELINE)}."
         )
@@ -179,7 +179,7 @@ def copy_warnings(held_out: HeldOut, copies: Mask, balanced: bool) -> Iterator[N
     """A note on copies in training. It is urgent if the other rows score below the interval."""
     if not (count := int(np.count_nonzero(copies))):
         return
-    text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} judged."
+    text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} held out."
     is_urgent = True
     if not copies.all():
         rest = held_out.confusion_among(~copies).score(balanced)

@@ -39,9 +39,9 @@ def how_held_out(analysis: Analysis, split: Split) -> str:
     if split.method == "time" and validation.time is not None:
         first = counted(int(np.count_nonzero(split.folds == split.count)), "row")
         return (
-            f"Judged on {rows} in {counted(split.count, 'run')} by {columns[validation.time].name}"
-            f", each predicted from all earlier rows. The first {first} only "
-            f"{'trains' if first == '1 row' else 'train'}."
+            f"Evaluated on {rows} in {counted(split.count, 'run')} by "
+            f"{columns[validation.time].name}, each predicted from all earlier rows. "
+            f"The first {first} only {'trains' if first == '1 row' else 'train'}."
         )
     if split.wanted is None:
         how = f"leaving out one {'' if split.groups is None else 'group '}at a time"
@@ -53,7 +53,7 @@ def how_held_out(analysis: Analysis, split: Split) -> str:
         how += "" if validation.copies == "none" else f" and by {copies}"
     elif split.method == "copies":
         how += f", grouped by {copies}"
-    return f"Judged on {rows}, {how}."
+    return f"Evaluated on {rows}, {how}."
 
 
 def kept_columns(analysis: Analysis, split: Split | None) -> list[tuple[str, int, bool]]:

@@ -25,33 +25,33 @@ MOST_WEIGHTS = 4  # a longer w is not written out
 _UNIT_ROUNDING = 0.01  # ‖w‖ counts as 1 if it is this close to 1
 
 
-def explain(machine: LinearMachine, judgement: LineCheck) -> str:
+def explain(machine: LinearMachine, check: LineCheck) -> str:
     """The verdict in words, naming the points whose constraints fail."""
-    if judgement.verdict == "optimal":
+    if check.verdict == "optimal":
         return "Optimal: this is the answer, allowing for rounding."
-    if not judgement.w.any():
-        return _no_line(machine, judgement)
-    opening = convention(machine, judgement)
-    if judgement.factor is not None:
-        sentences = [opening, _right_line(machine, judgement, judgement.factor)]
+    if not check.w.any():
+        return _no_line(machine, check)
+    opening = convention(machine, check)
+    if check.factor is not None:
+        sentences = [opening, _right_line(machine, check, check.factor)]
     elif opening:
-        sentences = [opening, _wrong_line(machine, judgement)]
+        sentences = [opening, _wrong_line(machine, check)]
     else:
-        sentences = [_wrong_line(machine, judgement), _sign_slip(machine, judgement)]
+        sentences = [_wrong_line(machine, check), _sign_slip(machine, check)]
     return " ".join(filter(None, sentences))
 
 
-def convention(machine: LinearMachine, judgement: LineCheck) -> str:
+def convention(machine: LinearMachine, check: LineCheck) -> str:
     """Say under which other convention or margin mode the answer is right. Empty if none."""
-    w, b = judgement.w, judgement.b
-    if judgement.verdict == "optimal":
+    w, b = check.w, check.b
+    if check.verdict == "optimal":
         return ""
-    if judgement.factor is None and is_rounded_optimum(machine, w, b):
+    if check.factor is None and is_rounded_optimum(machine, w, b):
         return (
             "The right numbers, but these points need more digits: type fractions, or more "
             "decimals. As it stands:"
         )
-    with_minus = check_line(machine, w, -b).verdict if judgement.factor is None else None
+    with_minus = check_line(machine, w, -b).verdict if check.factor is None else None
     if with_minus in ("optimal", "rescaled"):
         opening = "Right" if with_minus == "optimal" else "The right line, at another scale,"
         return (
@@ -64,7 +64,7 @@ def convention(machine: LinearMachine, judgement: LineCheck) -> str:
     there = check_line(twin, w, b)
     if there.verdict == "optimal":
         return right_in_other_mode(twin)
-    if there.verdict == "rescaled" and judgement.factor is None:
+    if there.verdict == "rescaled" and check.factor is None:
         return right_in_other_mode(twin, "The right line, at another scale,")
     return ""
 
@@ -77,56 +77,56 @@ def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
     return f"{opening} for the soft margin with C = {C}, but this problem has a hard one."
 
 
-def _no_line(machine: LinearMachine, judgement: LineCheck) -> str:
+def _no_line(machine: LinearMachine, check: LineCheck) -> str:
     opening = "No line: with w = 0, w·x + b is the same at every point."
     if machine.has_boundary:
         return f"{opening} Give at least one weight that is not 0."
-    yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)
+    yours, best = distinct_numbers(check.objective, machine.solution.objective, 6)
     return (
         f"{opening} The optimum has w = 0 too, but another b. "
         f"Your objective is {yours}, against the optimum's {best}."
     )
 
 
-def _right_line(machine: LinearMachine, judgement: LineCheck, factor: float) -> str:
+def _right_line(machine: LinearMachine, check: LineCheck, factor: float) -> str:
     conversion = f"Divide w and b by {number(factor, 4)}"
     if len(machine.w) <= MOST_WEIGHTS:
         digits = digits_needed(machine.b)
         w = vector(machine.w, digits)
         # If b is not unique, keep the user's b, which is one of the optimal values.
-        b = machine.b if machine.b_range[0] == machine.b_range[1] else judgement.b / factor
+        b = machine.b if machine.b_range[0] == machine.b_range[1] else check.b / factor
         conversion += f" to get w = {w}, b = {number(b, digits)}"
     if factor < 0:
         return (
             "The right line, with its signs flipped: the classes change sides, so it "
-            f"{_errors(machine.points, judgement)}. {conversion}."
+            f"{_errors(machine.points, check)}. {conversion}."
         )
-    is_unit = abs(2 / width(judgement.w) - 1) <= _UNIT_ROUNDING
+    is_unit = abs(2 / width(check.w) - 1) <= _UNIT_ROUNDING
     return (
         f"The right line, {'with a unit w' if is_unit else 'at another scale'}. Here w·x + b is "
         f"±1 on the margin, where yours is ±{number(factor, 4)}. {conversion}."
     )
 
 
-def _wrong_line(machine: LinearMachine, judgement: LineCheck) -> str:
-    data, failing = machine.points, judgement.failing
-    is_parallel = has_right_direction(machine, judgement.w)
+def _wrong_line(machine: LinearMachine, check: LineCheck) -> str:
+    data, failing = machine.points, check.failing
+    is_parallel = has_right_direction(machine, check.w)
     if not machine.settings.hard:
-        yours, best = distinct_numbers(judgement.objective, machine.solution.objective, 6)
-        opening = "Not the best" if judgement.wrong_side else "Valid but not the best"
+        yours, best = distinct_numbers(check.objective, machine.solution.objective, 6)
+        opening = "Not the best" if check.wrong_side else "Valid but not the best"
         if is_parallel:
             opening = "Right direction, but not the right place"
         optimum_errors = machine.counts[SlackState.MISCLASSIFIED]
         return (
-            f"{opening}: it {_errors(data, judgement)}. The optimum misclassifies "
+            f"{opening}: it {_errors(data, check)}. The optimum misclassifies "
             f"{f'{optimum_errors:,}' if optimum_errors else 'none'}. "
             f"Your objective is {yours}, against the optimum's {best}."
         )
     names = listed([describe_point(data, point) for point in failing[:MOST_NAMED]], len(failing))
     broken = f" y(w·x + b) ≥ 1 fails for {names}." if names else ""
-    own = separating_band(data, judgement.w, judgement.b)
-    if judgement.verdict == "not_separating" or own is None:
-        wrong = counted(judgement.wrong_side, "point")
+    own = separating_band(data, check.w, check.b)
+    if check.verdict == "not_separating" or own is None:
+        wrong = counted(check.wrong_side, "point")
         direction = " Its direction is right, so only b is off." if is_parallel else ""
         return (
             f"Not separating: it has {wrong} on the wrong side or on the line.{direction}{broken}"
@@ -146,17 +146,17 @@ def _wrong_line(machine: LinearMachine, judgement: LineCheck) -> str:
     )
 
 
-def _errors(data: Points, judgement: LineCheck) -> str:
+def _errors(data: Points, check: LineCheck) -> str:
     """For example, “misclassifies 3 of the 14 points, and has 1 on the line”."""
-    wrong, on_line = judgement.misclassified, judgement.wrong_side - judgement.misclassified
+    wrong, on_line = check.misclassified, check.wrong_side - check.misclassified
     share = "all" if wrong == data.count else f"{wrong:,} of the" if wrong else "none of the"
     text = f"misclassifies {share} {counted(data.count, 'point')}"
     return f"{text}, and has {on_line:,} on the line" if on_line else text
 
 
-def _sign_slip(machine: LinearMachine, judgement: LineCheck) -> str:
+def _sign_slip(machine: LinearMachine, check: LineCheck) -> str:
     """Name the signs that are probably wrong. Empty if nothing suggests a slip of sign."""
-    data, w, b = machine.points, judgement.w, judgement.b
+    data, w, b = machine.points, check.w, check.b
     if wrong := wrong_signs(machine, w, b):
         names = [
             f"the weight of {quoted(data.features[index])}" if index < len(w) else "b"
@@ -189,5 +189,5 @@ def describe_point(data: Points, point: int) -> str:
 
 def why_no_lines(analysis: Analysis) -> str:
     if not analysis.document.settings.is_linear:
-        return "Your lines are judged against a w, which only the linear machine has."
+        return "Your lines are checked against a w, which only the linear machine has."
     return "A line separates two classes. Choose a pair first."

@@ -71,7 +71,7 @@ class Pages(QObject):
         self.show(Page.DATA if wants_data else Page.PICTURE)
 
     def command(self, page: Page, title: str, keys: str) -> Command:
-        """The command that shows the page, or the picture again if the page is on show."""
+        """The command that shows the page, or the picture again if the page is showing."""
         return Command(
             page.name.lower(),
             title,

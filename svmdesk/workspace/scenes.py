@@ -87,7 +87,7 @@ def update_scene(workspace: Workspace) -> None:
         if lesson.current.view.answer_hidden:
             scene = replace(scene, view=with_answer_hidden(scene.view, True, workspace.figure))
         workspace.change_lesson("Update the scene", lesson.with_current(scene))
-        workspace.said.emit(f"“{scene.script.title}” now holds what is on show.")
+        workspace.said.emit(f"“{scene.script.title}” now holds the current view.")
 
 
 def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> None:

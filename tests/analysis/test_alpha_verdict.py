@@ -17,7 +17,7 @@ NEAR = [(0, 0, -1), (0.4, 0, 1)]  # both α are 2/0.4² = 12.5
 TWICE = [(0, 0, -1), (0, 0, -1), (1, 0, 1)]
 
 
-def judged(fit, text):
+def checked(fit, text):
     return check_alpha(fit, parse_alpha(text, fit.points.count, "α"))
 
 
@@ -61,7 +61,7 @@ def judged(fit, text):
     ],
 )
 def test_verdicts(rows, settings, alpha, verdict):
-    assert judged(fitted(rows, **settings), alpha).verdict == verdict
+    assert checked(fitted(rows, **settings), alpha).verdict == verdict
 
 
 @pytest.mark.parametrize("t", [0, 1 / 3, 1.5, 3])
@@ -71,7 +71,7 @@ def test_any_optimal_alpha_is_accepted(t, kernel):
     table = np.array(ISLR)
     assert (alpha * table[:, 2]) @ table[:, :2] == pytest.approx([-2, 2])
     fit = fitted(ISLR, hard=True, **kernel)
-    assert judged(fit, ",".join(f"{value:.2f}" for value in alpha)).verdict == "optimal"
+    assert checked(fit, ",".join(f"{value:.2f}" for value in alpha)).verdict == "optimal"
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
@@ -83,9 +83,9 @@ def test_libsvms_alpha_is_optimal_until_it_is_spoilt(kernel, balanced):
     alpha = np.zeros(len(y))
     alpha[peer.support_] = abs(peer.dual_coef_[0])
     fit = machine_of(X, y, kernel=kernel, gamma=1, balanced=balanced)
-    assert judged(fit, " ".join(f"{value:.3f}" for value in alpha)).verdict == "optimal"
+    assert checked(fit, " ".join(f"{value:.3f}" for value in alpha)).verdict == "optimal"
     alpha[[np.argmax(alpha * y), np.argmax(-alpha * y)]] -= 0.05
-    assert judged(fit, " ".join(f"{value:.3f}" for value in alpha)).verdict == "suboptimal"
+    assert checked(fit, " ".join(f"{value:.3f}" for value in alpha)).verdict == "suboptimal"
 
 
 @pytest.mark.parametrize(
@@ -127,4 +127,4 @@ def test_libsvms_alpha_is_optimal_until_it_is_spoilt(kernel, balanced):
 )
 def test_the_explanation_names_the_condition_and_the_point(rows, settings, alpha, words):
     fit = fitted(rows, **settings)
-    assert words in explain_alpha(fit, judged(fit, alpha))
+    assert words in explain_alpha(fit, checked(fit, alpha))

@@ -165,7 +165,7 @@ def _window(count, kernel="linear"):
     gc.disable()  # these two as in the app
     sys.setswitchinterval(SWITCH_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
-        # Or a window would open as the last one was left, with the Points table on show.
+        # Or a window would open as the last one was left, with the Points table open.
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         window = MainWindow(Path(folder))

@@ -44,7 +44,7 @@ def test_evaluate_pools_the_folds(run, table):
 
 
 @pytest.mark.parametrize("threshold", [0, -0.7])
-def test_a_test_file_is_judged_by_the_model_of_all_rows(run, write, threshold):
+def test_a_test_file_is_evaluated_by_the_model_of_all_rows(run, write, threshold):
     test = write("test.csv", csv_text(np.column_stack([X[40:, ::-1], y[40:]]).tolist(), "x2,x1,y"))
     train = write("train.csv", csv_text(np.column_stack([X[:40], y[:40]]).tolist()))
     answer = run("evaluate", train, "--test", test, "--threshold", threshold, "--json").json
@@ -59,7 +59,7 @@ def test_a_test_file_is_judged_by_the_model_of_all_rows(run, write, threshold):
 @pytest.mark.parametrize(
     ("test", "words"),
     [
-        ("x1,x2\n1,2\n", "nothing to judge"),
+        ("x1,x2\n1,2\n", "nothing to evaluate"),
         ("x1,x2,y\n1,2,yes\n", "“yes”"),
         ("x1,y\n1,1\n", "“x2”"),
     ],
@@ -150,7 +150,7 @@ def test_the_correction_outlasts_changes_that_keep_the_table_and_label(
     ("threshold", "verdicts"),
     [(-2.5, []), (-5, ["It may be no better than guessing."]), (-99, ["No better than guessing."])],
 )
-def test_a_moved_threshold_is_judged_by_balanced_accuracy_and_says_so(
+def test_a_moved_threshold_is_evaluated_by_balanced_accuracy_and_says_so(
     run, write, threshold, verdicts
 ):
     rows = gaussians(np.random.default_rng(0), 400, 2, 2.0, positive_share=0.1)
@@ -159,7 +159,7 @@ def test_a_moved_threshold_is_judged_by_balanced_accuracy_and_says_so(
     )
     assert answer.json["accuracy"] < answer.json["baseline"]
     assert [note for note in answer.json["notes"] if "guessing" in note] == verdicts
-    assert f"by balanced accuracy: {answer.json['balanced_accuracy']:.1%}" in notes(answer)
+    assert f"use balanced accuracy: {answer.json['balanced_accuracy']:.1%}" in notes(answer)
 
 
 def test_a_final_model_of_one_class_is_not_said_to_be_the_matrix(run, write):
@@ -227,9 +227,9 @@ def test_tune_pools_folds_of_groups_as_evaluate_does(run, write):
     rows = np.column_stack([X, np.arange(len(y)) ** 2 // 800, y]).tolist()
     path = write("t.csv", csv_text(rows, "x1,x2,site,y"))
     tuned = run("tune", path, "--group", "site", "--json").json
-    judged = run("evaluate", path, "--group", "site", "-C", 1, "--json").json
+    evaluated = run("evaluate", path, "--group", "site", "-C", 1, "--json").json
     for key in ("accuracy", "balanced_accuracy"):
-        assert tuned[key][tuned["C"].index(1)] == judged[key]
+        assert tuned[key][tuned["C"].index(1)] == evaluated[key]
 
 
 def test_beside_a_project_the_reading_options_are_the_test_files(run, write, table, tmp_path):

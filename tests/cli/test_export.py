@@ -1,4 +1,4 @@
-"""Figures and sheets, judged by programs that are not Qt."""
+"""Figures and sheets, read back by programs that are not Qt."""
 
 import subprocess
 from xml.etree import ElementTree

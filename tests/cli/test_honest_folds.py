@@ -1,4 +1,4 @@
-"""Tables whose true score is known, judged with the default options."""
+"""Tables whose true score is known, evaluated with the default options."""
 
 import json
 from datetime import date, timedelta
@@ -65,7 +65,7 @@ def test_a_model_that_has_seen_one_class_predicts_it(run, table):
     assert any("is in one run" in note for note in found["notes"])
 
 
-def test_too_few_times_and_rows_without_one_are_still_judged(run, table):
+def test_too_few_times_and_rows_without_one_are_still_evaluated(run, table):
     X, y = gaussians(np.random.default_rng(0), 40, 2)
     for days, validation, folds, count, words in (
         ([1] * 40, "folds", 5, 40, "do not differ in day"),

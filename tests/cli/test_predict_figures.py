@@ -60,14 +60,14 @@ def test_training_points_on_the_boundary_are_predicted_positive(run, write, tmp_
     assert column(points, "predicted") == ["-1", "1", "-1", "1", "1", "1"]
 
 
-def test_rows_of_neither_class_are_scored_but_not_judged(predict):
+def test_rows_of_neither_class_are_scored_but_not_evaluated(predict):
     result = predict(ANIMALS, NEW_ANIMALS, "--positive", "dog", "--negative", "cat", "--no-fill")
     assert column(result.out, "predicted")[4:7] == ["cat", "dog", "dog"]
     assert "8 rows scored" in result.err
     assert "4 labelled rows: 75.0%" in result.err
 
 
-def test_against_the_rest_every_labelled_row_is_judged(predict):
+def test_against_the_rest_every_labelled_row_is_evaluated(predict):
     result = predict(ANIMALS, NEW_ANIMALS, "--positive", "dog", "--no-fill")
     assert "7 labelled rows: 57.1%" in result.err
 

@@ -173,7 +173,7 @@ class User:
         return texts
 
     def message(self):
-        """Read the message that is on show, and dismiss it."""
+        """Read the open message, and dismiss it."""
         self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None, timeout=30_000)
         box = QApplication.activeModalWidget()
         text = box.text()

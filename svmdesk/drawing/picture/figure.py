@@ -39,7 +39,7 @@ class DrawnUserLine:
     w: Floats
     b: float
     corridor: SeparatingBand | None
-    judgement: LineCheck | None
+    check: LineCheck | None
 
 
 @dataclass(frozen=True, eq=False)

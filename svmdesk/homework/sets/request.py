@@ -63,8 +63,8 @@ def exercises(order: ExerciseRequest, progress: Progress) -> list[Exercise]:
     if len(found) < order.count:
         remedy = "more points" if order.settings.hard else "another number of points, or another C"
         raise InputError(
-            f"Only {counted(len(found), 'different problem')} of {order.points} points with tidy "
-            f"answers could be found. Ask for fewer, or for {remedy}."
+            f"Only {counted(len(found), 'different problem')} of {order.points} points could be "
+            f"found whose answers are simple fractions. Ask for fewer, or for {remedy}."
         )
     return found
 
@@ -76,8 +76,8 @@ def remark_on(found: list[Exercise]) -> str:
     if machines[0].settings.hard or not without:
         return ""
     return (
-        f"No point has slack in {without:,} of them, as no more tidy problems with slack could be "
-        "found. A C near 1 gives most."
+        f"No point has slack in {without:,} of them, as no more problems with both slack and "
+        "simple fractions could be found. A C near 1 gives most."
     )
 
 
@@ -95,7 +95,7 @@ def _check(order: ExerciseRequest) -> None:
     is_in_range = _MIN_C <= settings.C <= _MAX_C
     if not (settings.hard or (is_in_range and are_simple_fractions(np.array([[settings.C]]))[0])):
         raise InputError(
-            f"C = {number(settings.C, 6)} gives no tidy answers. It must be from "
+            f"C = {number(settings.C, 6)} gives no answers in simple fractions. It must be from "
             f"{_MIN_C} to {_MAX_C}, with a denominator of at most "
             f"{MAX_DENOMINATOR}, such as 1/4, 1 or 10."
         )

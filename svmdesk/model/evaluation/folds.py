@@ -68,14 +68,14 @@ class Split:
     """A division of a dataset's rows into folds.
 
     By time, fold 0 is the latest run, and each fold is predicted from those with higher numbers.
-    The earliest run has the number `count` and is never judged. Rows with NO_TIME are not used.
+    The earliest run has the number `count` and is never held out. Rows with NO_TIME are not used.
     """
 
     dataset: Dataset
     folds: Indices  # each row's fold
     wanted: int | None  # the number of folds that was asked for; None for leave-one-out
     method: Method = "folds"
-    # For each judged row, counted from 0, the set of rows whose errors may depend on its own.
+    # For each held-out row, counted from 0, the set of rows whose errors may depend on its own.
     groups: Indices | None = None
     select: int | None = None  # how many columns each fold chooses; None for all
     _columns: dict[int, Indices] = field(default_factory=dict, init=False, repr=False)

@@ -1,4 +1,4 @@
-"""Cuts rows into runs of consecutive times, so that each run can be judged by all earlier ones."""
+"""Cuts rows into runs of consecutive times, so that each is predicted from all earlier ones."""
 
 import numpy as np
 

@@ -19,7 +19,7 @@ class NoticeList(QWidget):
         self._layout.setSpacing(0)
         self._layout.addStretch(0)
         self._made: list[NoticeLine] = []
-        self.lines: list[NoticeLine] = []  # those on show
+        self.lines: list[NoticeLine] = []  # the visible ones
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
         while len(self._made) < len(notices):

@@ -27,7 +27,7 @@ def questions(workspace: Workspace) -> Iterator[Notice]:
 
 
 def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notice]:
-    """What keeps the model from being solved or judged, or makes its score doubtful."""
+    """What keeps the model from being solved or evaluated, or makes its score doubtful."""
     yield from stopped_notice(workspace)
     if not workspace.trainer.is_current or workspace.view.answer_hidden:
         return

@@ -1,4 +1,4 @@
-"""The Data page: what is predicted and how it is judged, above the columns and the first rows."""
+"""The Data page: the label and the evaluation method, above the columns and the first rows."""
 
 from itertools import islice
 
@@ -160,9 +160,9 @@ class DataPage(Panel):
         choices.addWidget(label("Predict", bold=True), 0, 0)
         choices.addWidget(self.classes, 0, 1)
         choices.addWidget(label("Judged on", bold=True), 1, 0)
-        choices.addLayout(judged := row(self.method_bar), 1, 1)
-        judged.setStretch(0, 1)
-        judged.addStretch(0)
+        choices.addLayout(method_row := row(self.method_bar), 1, 1)
+        method_row.setStretch(0, 1)
+        method_row.addStretch(0)
         choices.addWidget(self.method_reason, 2, 1)
         choices.setColumnStretch(1, 1)
         choices.setHorizontalSpacing(10)

@@ -21,7 +21,7 @@ from svmdesk.workspace.workspace import Workspace
 _NO_SEARCH = "No search has been run on these data and folds."
 _INTRODUCTION = (
     "Find best model compares linear and RBF machines over C and γ, on the standardised features. "
-    "It judges by accuracy, or by balanced accuracy if it balances the classes."
+    "It ranks them by accuracy, or by balanced accuracy if it balances the classes."
 )
 
 

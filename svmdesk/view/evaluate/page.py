@@ -40,7 +40,7 @@ class EvaluatePage(Panel):
         self.find_best = button("", self._find_or_stop)
         self.report = button("Report…", lambda: self.chosen.emit("export.report"))
         self.headline = label(name="Held-out score", bold=True)
-        self.method = label(role=FAINT, name="How it was judged")
+        self.method = label(role=FAINT, name="How it was evaluated")
         self.lines = [NoticeLine(wraps=True) for _ in range(_MOST_NOTICES)]
         for line in self.lines:
             line.chosen.connect(self._act)

@@ -40,7 +40,11 @@ class _SceneList(QListWidget):
         for index, scene in enumerate(lesson.scenes):
             is_changed = index == lesson.position and scenes.is_changed(self._workspace)
             mark = _CHANGED_MARK if is_changed else ""
-            note = "\nWhat is on show has changed since. Update stores it." if is_changed else ""
+            note = (
+                "\nThe view has changed since. Update stores it in this scene."
+                if is_changed
+                else ""
+            )
             self.item(index).setText(f"  {index + 1}  {scene.script.title}{mark}  ")
             self.item(index).setToolTip(
                 escape_tool_tip(f"{scene.script.caption or scene.script.title}{note}")

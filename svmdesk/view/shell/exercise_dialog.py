@@ -91,8 +91,8 @@ class ExerciseDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self._form = self._build_form()
         about = label(
-            "Each exercise is a different small problem with tidy answers. It gets its points, a "
-            "question and a worked solution, and answers.csv is the key to all.",
+            "Each exercise is a different small problem whose answers are simple fractions. It "
+            "gets a file of points, a question and a worked solution. answers.csv is the key.",
             name="About exercises",
         )
         fill_layout(

@@ -125,7 +125,7 @@ class Exporter:
                 return evaluation
             return explained(evaluation, subtask(progress, 0.5, 0.5))
 
-        if (evaluation := dialogs.run_with_progress(self._window, "Judging", work)) is None:
+        if (evaluation := dialogs.run_with_progress(self._window, "Evaluating", work)) is None:
             return
         evaluator.adopt(evaluation)
         self._write_now(path, partial(write_report, path, report_of(evaluation, commands)))

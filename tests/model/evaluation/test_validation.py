@@ -102,7 +102,7 @@ def test_groups_that_hold_a_whole_class_leave_it_unlearned():
     assert split(dataset(X, y), 5, groups * 0).count == 5  # a single group is ignored
 
 
-def test_folds_of_many_pairs_are_judged_alike_in_other_processes(monkeypatch):
+def test_folds_of_many_pairs_are_evaluated_alike_in_other_processes(monkeypatch):
     X, y = make_blobs(80, centers=4, cluster_std=3, random_state=0)
     monkeypatch.setattr(cross_validation, "MIN_ROWS_FOR_PROCESSES", 1)
     monkeypatch.setattr(TrainingSet, "train", None)  # so that it cannot be done in this one

@@ -267,10 +267,9 @@ def test_a_cautious_threshold_is_not_called_guessing_and_is_reset_with_the_label
 def test_an_evaluation_of_an_earlier_model_is_ignored(user):
     user.drop(lopsided_csv())
     user.evaluation()
-    judge = user.window.evaluator
-    earlier = judge.evaluation
+    earlier = user.window.evaluator.evaluation
     user.enter(user.window.model_panel.cost.box, "1e-6")
-    judge.adopt(earlier)
+    user.window.evaluator.adopt(earlier)
     assert "No better than guessing" in side_line(user)
 
 
@@ -288,7 +287,7 @@ def test_warnings_carry_their_remedies(user):
     assert user.evaluation().method_bar.groups.currentText() == "Copies together"
 
 
-def test_rows_in_time_order_are_judged_forward_with_the_best_columns_of_each_run(user):
+def test_rows_in_time_order_are_evaluated_forward_with_the_best_columns_of_each_run(user):
     X = np.random.default_rng(0).normal(size=(60, 4))
     text = table_text(np.column_stack([1950 + np.arange(60), X]), X[:, 1] + X[:, 3] > 0)
     user.drop(text.replace("x1", "year", 1))
@@ -301,7 +300,7 @@ def test_rows_in_time_order_are_judged_forward_with_the_best_columns_of_each_run
     user.pick(page.method_bar.groups, "Rows at random")
     assert user.evaluation().headline.text().startswith("Accuracy on new rows")
     user.pick(page.method_bar.groups, "Forward in year")
-    assert "Judged on 50 rows" in user.evaluation().method.text()
+    assert "Evaluated on 50 rows" in user.evaluation().method.text()
 
 
 def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
@@ -358,9 +357,9 @@ def test_every_tab_paints_whatever_the_points(user, rows, C):
     user.drop(csv_text(rows))
     user.enter(user.window.model_panel.cost.box, C)
     user.do("Evaluate")
-    page, judge = user.window.evaluating.page, user.window.evaluator
-    user.qtbot.waitUntil(lambda: not judge.runner.busy)
-    assert (judge.refusal is not None) == (len(rows) == 5)
+    page = user.window.evaluating.page
+    user.qtbot.waitUntil(lambda: not user.window.evaluator.runner.busy)
+    assert (user.window.evaluator.refusal is not None) == (len(rows) == 5)
     for place in range(page.tabs.count()):
         page.tabs.setCurrentIndex(place)
         if page.tabs.currentWidget() is page.sweep:

@@ -186,7 +186,7 @@ def test_a_drawn_line_is_centred_and_rescaled(islr):
     assert islr.workspace.document.lines == ()
 
 
-def test_typed_lines_are_judged_against_the_soft_optimum(user):
+def test_typed_lines_are_checked_against_the_soft_optimum(user):
     user.drop(csv_text(ZAKI))
     user.do("Your answer panel")
     panel = user.window.lines_panel

@@ -53,7 +53,7 @@ def test_a_refusal_keeps_the_dialog_and_what_was_typed(user, dialog, tmp_path):
     user.pick(dialog.margin, "Soft")
     dialog.cost.setText("0.001")
     user.press(dialog.write)
-    assert "no tidy answers" in dialog.problem.text()
+    assert "no answers in simple fractions" in dialog.problem.text()
     user.pick(dialog.margin, "Hard")
     assert not dialog.cost.isVisible()
     dialog.count.setValue(1)

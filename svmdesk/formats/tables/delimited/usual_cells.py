@@ -1,4 +1,4 @@
-"""What the columns of delimited text usually hold, for judging whether a line is a row."""
+"""What the columns of delimited text usually hold, for deciding whether a line is a row."""
 
 import csv
 from collections import Counter

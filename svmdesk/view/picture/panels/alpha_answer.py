@@ -19,7 +19,7 @@ from svmdesk.view.widgets.plain import (
 from svmdesk.workspace.workspace import Workspace
 
 _NO_OPTIMUM = "There is no optimum to compare your α with."
-HIDDEN = "The answer is hidden. Yours is judged once it is revealed."
+HIDDEN = "The answer is hidden. Yours is checked once it is revealed."
 
 
 class AlphaAnswer(QWidget):
@@ -31,7 +31,7 @@ class AlphaAnswer(QWidget):
         self.values.setMaxLength(1 << 24)  # the default would cut a long, pasted α short
         self.values.returnPressed.connect(self._check)
         self.values.textEdited.connect(self._clear_verdict)
-        self.check = button("Check", self._check, "Judge these multipliers")
+        self.check = button("Check", self._check, "Check these multipliers")
         self.check.setAccessibleName("Check α")
         self.verdict = label(name="Verdict on α")
         self._neutral_role = self.verdict.foregroundRole()
@@ -48,16 +48,16 @@ class AlphaAnswer(QWidget):
         self.setEnabled(analysis.pair is not None)
         if self._submitted and machine is not None:
             try:
-                judgement = check_alpha(
+                check = check_alpha(
                     machine, parse_alpha(self._submitted, machine.points.count, "α")
                 )
             except InputError as error:
                 text = str(error)
             else:
-                text = explain_alpha(machine, judgement)
-                if judgement.verdict == "optimal":
+                text = explain_alpha(machine, check)
+                if check.verdict == "optimal":
                     role = GOOD
-                elif alpha_convention(machine, judgement):
+                elif alpha_convention(machine, check):
                     role = self._neutral_role
         elif self._submitted and analysis.pair is not None:
             text = HIDDEN if self._workspace.view.answer_hidden else _NO_OPTIMUM

@@ -46,7 +46,7 @@ class LinesPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.w, self.b = line_edit("Your w", "5/6, 1/3"), line_edit("Your b", "-10/3")
-        self.check = button("Check", self._add_typed, "Draw this line and judge it")
+        self.check = button("Check", self._add_typed, "Draw this line and check it")
         for field in (self.w, self.b):
             field.returnPressed.connect(self._add_typed)
         self.problem = label(role=ALARM, name="Problem with your line")
@@ -84,7 +84,7 @@ class LinesPanel(Panel):
         self.lines.blockSignals(True)
         self.lines.clear()
         for rival in rivals:
-            verdict = _short_verdict(rival.judgement) if rival.judgement else ""
+            verdict = _short_verdict(rival.check) if rival.check else ""
             summary = ", ".join(filter(None, [margin_label(rival.corridor), verdict]))
             QListWidgetItem(f"{rival.line.name}   {summary}", self.lines)
         self.lines.setCurrentRow(current)
@@ -108,10 +108,10 @@ class LinesPanel(Panel):
     def _show_verdict(self) -> None:
         rival, figure = self._current(), self.workspace.figure
         machine = figure.analysis.linear
-        judgement, corridor = (rival.judgement, rival.corridor) if rival else (None, None)
+        check, corridor = (rival.check, rival.corridor) if rival else (None, None)
         verdict, colour = HIDDEN if rival and self.workspace.view.answer_hidden else "", FAINT
-        if machine and judgement:
-            verdict, colour = explain(machine, judgement), _verdict_colour(machine, judgement)
+        if machine and check:
+            verdict, colour = explain(machine, check), _verdict_colour(machine, check)
         show_text(self.verdict, verdict)
         self.verdict.setForegroundRole(colour)
         show_text(self.details, "\n".join(_details(figure, rival)) if rival else "")
@@ -165,25 +165,25 @@ class LinesPanel(Panel):
                 self.workspace.change(f"{verb} {name}", document.with_line(line))
 
 
-def _short_verdict(judgement: LineCheck) -> str:
-    verdict = _VERDICTS[judgement.verdict]
-    if judgement.verdict == "suboptimal" and judgement.misclassified:
-        return f"{verdict}, {judgement.misclassified:,} misclassified"
+def _short_verdict(check: LineCheck) -> str:
+    verdict = _VERDICTS[check.verdict]
+    if check.verdict == "suboptimal" and check.misclassified:
+        return f"{verdict}, {check.misclassified:,} misclassified"
     return verdict
 
 
-def _verdict_colour(machine: LinearMachine, judgement: LineCheck) -> QPalette.ColorRole:
+def _verdict_colour(machine: LinearMachine, check: LineCheck) -> QPalette.ColorRole:
     """The verdict's colour. An answer that is right under another convention is not an error."""
-    if judgement.verdict in ("optimal", "rescaled"):
+    if check.verdict in ("optimal", "rescaled"):
         return GOOD
-    if judgement.verdict == "flipped" or convention(machine, judgement):
+    if check.verdict == "flipped" or convention(machine, check):
         return QPalette.ColorRole.WindowText
     return ALARM
 
 
 def _rescaled(figure: Figure, rival: DrawnUserLine) -> tuple[Floats, float] | None:
     """The line rescaled to put its margin at ±1. None if that is so already, or impossible."""
-    corridor, factor = rival.corridor, rival.judgement.factor if rival.judgement else None
+    corridor, factor = rival.corridor, rival.check.factor if rival.check else None
     is_hard, b = figure.analysis.document.settings.hard, rival.b
     # A soft margin need not pass through the nearest points.
     if corridor and corridor.is_nearly_centred and (is_hard or factor is None):
@@ -204,14 +204,14 @@ def _margin(corridor: SeparatingBand) -> str:
 
 
 def _details(figure: Figure, rival: DrawnUserLine) -> list[str]:
-    machine, corridor, judgement = figure.analysis.linear, rival.corridor, rival.judgement
+    machine, corridor, check = figure.analysis.linear, rival.corridor, rival.check
 
     def coefficients(divisor: float) -> str:
         digits = digits_needed(rival.b / divisor)
         return f"w = {vector(rival.w / divisor, digits)}, b = {number(rival.b / divisor, digits)}"
 
     # Do not repeat the verdict, which gives a right line's scale and a wrong line's objective.
-    is_right_line = judgement is not None and judgement.factor is not None
+    is_right_line = check is not None and check.factor is not None
     lines = [coefficients(1)]
     if corridor is None:
         lines.append("With this w, no b puts every point on its own side, so there is no margin.")
@@ -224,16 +224,16 @@ def _details(figure: Figure, rival: DrawnUserLine) -> list[str]:
             )
         else:
             k = corridor.k
-            if machine and machine.settings.hard and judgement and judgement.verdict == "rescaled":
-                k = judgement.factor or k  # match the verdict, which differs only by rounding
+            if machine and machine.settings.hard and check and check.verdict == "rescaled":
+                k = check.factor or k  # match the verdict, which differs only by rounding
             lines.append(f"Its parallels are w·x + b = ±k, with k = {number(k)}.")
             if abs(corridor.k - 1) > _SAME_SCALE and not is_right_line:
                 lines += ["Dividing by k makes them ±1:", coefficients(corridor.k)]
-    if machine and judgement and not machine.settings.hard:
-        slack, least = number(judgement.total_slack), number(machine.total_slack)
+    if machine and check and not machine.settings.hard:
+        slack, least = number(check.total_slack), number(machine.total_slack)
         lines.append(f"Σξ = {slack}; the optimum's is {least}.")
         if is_right_line:
-            objective, least = number(judgement.objective), number(machine.solution.objective)
+            objective, least = number(check.objective), number(machine.solution.objective)
             lines.append(f"Objective {objective}; the optimum's is {least}.")
     if machine and rival.line.handles is not None:
         lines.append("A drawn line is given the scale with the lowest objective.")

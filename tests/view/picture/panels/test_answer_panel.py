@@ -66,7 +66,7 @@ def test_a_typed_line_is_rescaled_under_a_soft_margin(user):
     assert user.workspace.document.lines[0].b == pytest.approx(-10 / 3)
 
 
-def test_alpha_is_judged_again_when_the_problem_changes(user, panel):
+def test_alpha_is_checked_again_when_the_problem_changes(user, panel):
     alpha = panel.alpha
     user.enter(alpha.values, "1, 2")
     assert "needs 7 numbers" in alpha.verdict.text()
