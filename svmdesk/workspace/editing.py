@@ -92,10 +92,6 @@ def select_columns(workspace: Workspace, count: int | None) -> None:
     revise_plan(workspace, "Select columns", replace(workspace.document.plan, select=count))
 
 
-def keep_two_features(workspace: Workspace) -> None:
-    select_columns(workspace, 2)
-
-
 def revise_plan(workspace: Workspace, title: str, plan: Plan) -> None:
     """Apply a new plan. A label that the user has chosen or confirmed is no longer in doubt."""
     document = workspace.document

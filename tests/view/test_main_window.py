@@ -221,7 +221,7 @@ def test_many_features_are_drawn_exactly_and_two_are_one_click_away(user):
         (figure.cloud.coordinates[:, 0] >= 0) == figure.analysis.classifier.training_classes
     ).all()
     assert {name for name, _ in panel.chart.bars[:2]} == {"x2", "x4"}
-    user.press(panel.pick_two)
+    user.press(user.window.model_panel.selects)
     assert user.workspace.figure.plane.titles == ("x2", "x4")
 
 

@@ -22,9 +22,8 @@ from svmdesk.view.picture.panels.pair_table import PairTable
 from svmdesk.view.picture.panels.weights_chart import WeightsChart
 from svmdesk.view.widgets.label_rows import LabelRows
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, button, fill_layout, label, show_text
+from svmdesk.view.widgets.plain import ALARM, FAINT, GOOD, fill_layout, label, show_text
 from svmdesk.view.widgets.theme import Theme
-from svmdesk.workspace.editing import keep_two_features
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_TERMS = 4
@@ -47,13 +46,10 @@ class ResultPanel(Panel):
         self.pairs = PairTable(workspace)
         self.chart = WeightsChart(theme)
         self._chart_title = label(role=FAINT)
-        self.pick_two = button(
-            "Keep only the best two columns", lambda: keep_two_features(workspace)
-        )
         self._weights = QWidget()
         weights = fill_layout(QVBoxLayout(self._weights), self._chart_title, self.chart)
         weights.setContentsMargins(0, 0, 0, 0)
-        answer = verdict, self._weights, self.numbers, self.pick_two
+        answer = verdict, self._weights, self.numbers
         fill_layout(QVBoxLayout(self), self.pairs, *answer, self.notes, None).setSpacing(_SPACING)
         self._stale_timer = QTimer(self, singleShot=True)
         self._stale_timer.timeout.connect(self._show_freshness)
@@ -68,10 +64,7 @@ class ResultPanel(Panel):
         if len(analysis.results) > 1:
             self.pairs.refresh()
         self.numbers.setVisible(classifier is not None)
-        has_weights = self._show_weights(classifier.linear_machines if classifier else [])
-        is_projected = not self.workspace.figure.plane.shows_features
-        # With text columns, the strongest feature may be one that cannot serve as an axis.
-        self.pick_two.setVisible(has_weights and is_projected and not analysis.dataset.has_text)
+        self._show_weights(classifier.linear_machines if classifier else [])
         if classifier is not None:
             self._show_classifier(classifier, analysis)
         elif analysis.overlap is not None:
@@ -87,8 +80,8 @@ class ResultPanel(Panel):
             )
         self._show_freshness()
 
-    def _show_weights(self, machines: list[LinearMachine]) -> bool:
-        """Show the chart if there are more than two weights, and return whether it is shown."""
+    def _show_weights(self, machines: list[LinearMachine]) -> None:
+        """Show the chart if there are more than two weights."""
         has_weights = any(machine.has_boundary and len(machine.w) > 2 for machine in machines)
         self._weights.setVisible(has_weights)
         if has_weights:
@@ -99,7 +92,6 @@ class ResultPanel(Panel):
             self.chart.show_machines(
                 machines, self.workspace.figure.styled(self._theme.reduced_style)
             )
-        return has_weights
 
     def _start_stale_timer(self) -> None:
         if not self.workspace.trainer.is_current and not self._stale_timer.isActive():
