@@ -1,12 +1,19 @@
 """Chooses projection axes for data with many features: principal axes and discriminants."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.points import Points
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_MAX_EXACT_FEATURES = 500
+_EXTRA_DIRECTIONS = 16
+_POWER_ITERATIONS = 3
 _MAX_DIRECTIONS = 128
 _MAX_POINTS = 2000  # sample size for estimating the skewness
 _MIN_SKEWNESS = 1e-9  # a smaller skewness counts as zero
@@ -15,13 +22,27 @@ _MIN_SKEWNESS = 1e-9  # a smaller skewness counts as zero
 _SHRINKAGE = 0.01
 
 
-def principal_axes(centred: Floats, max_count: int) -> tuple[Floats, Floats]:
-    """The first `max_count` principal axes as unit columns, and their singular values."""
-    if len(centred) < centred.shape[1]:
-        directions, spreads, _ = np.linalg.svd(centred.T, full_matrices=False)
-    else:
-        variances, directions = np.linalg.eigh(centred.T @ centred)
-        directions, spreads = directions[:, ::-1], np.sqrt(variances[::-1].clip(0))
+def principal_axes(X: "Floats | csr_array", max_count: int) -> tuple[Floats, Floats]:
+    """The first `max_count` principal axes as unit columns, and their singular values.
+
+    The means are subtracted from products with X, not from X, so sparse rows stay sparse. With many
+    features the axes come from randomised subspace iteration (Halko, Martinsson and Tropp, 2011).
+    """
+    (rows, features), means = X.shape, np.asarray(X.mean(axis=0))
+    if features <= _MAX_EXACT_FEATURES:
+        variances, directions = np.linalg.eigh(X.T @ X - rows * np.outer(means, means))
+        return directions[:, ::-1][:, :max_count], np.sqrt(variances[::-1].clip(0))[:max_count]
+
+    def combined(weights: Floats) -> Floats:
+        """Weighted sums of the centred rows, as columns."""
+        return np.asarray(X.T @ weights - np.outer(means, weights.sum(axis=0)))
+
+    weights = np.random.default_rng(0).normal(size=(rows, max_count + _EXTRA_DIRECTIONS))
+    for _ in range(_POWER_ITERATIONS):
+        sums = combined(weights)
+        sums /= np.abs(sums).max() or 1  # so that the next product cannot overflow
+        weights = np.linalg.qr(X @ sums - means @ sums)[0]
+    directions, spreads, _ = np.linalg.svd(combined(weights), full_matrices=False)
     return directions[:, :max_count], spreads[:max_count]
 
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from analyses import analysis_of, dataset, encoded, machine_of, table_text
 from datasets import blobs, blobs_csv, gaussians
+from scipy.sparse import csr_array
 
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.plane import PlaneKind, plane_for
+from svmdesk.drawing.picture.projection_axes import principal_axes
 
 
 @pytest.fixture
@@ -73,3 +75,15 @@ def test_leaving_out_one_of_many_features_does_not_flip_the_picture(pair):
     ]
     for axis in (0, 1):
         assert np.corrcoef([figure.cloud.coordinates[:, axis] for figure in figures]).min() > 0.5
+
+
+@pytest.mark.parametrize("stored", [np.asarray, csr_array])
+@pytest.mark.parametrize("shape", [(100, 40), (100, 600), (8, 600)])
+def test_the_first_principal_axes_are_those_of_a_full_decomposition(stored, shape):
+    random = np.random.default_rng(0)
+    rates = random.exponential(size=(shape[0], 2)) @ random.exponential(size=(2, shape[1]))
+    X = random.poisson(rates).astype(float)
+    _, spreads, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    found, found_spreads = principal_axes(stored(X), 2)
+    assert np.abs(axes[:2] @ found) == pytest.approx(np.eye(2), abs=1e-4)
+    assert found_spreads == pytest.approx(spreads[:2])
