@@ -34,6 +34,7 @@ class Prediction:
     columns: tuple[Column, ...]  # the table's columns that the model uses as features
     concerns: tuple[Concern, ...]
     is_featureless: Mask  # for each row, whether all its features are missing
+    gaps: Indices  # for each row, how many of the feature columns have no usable value
     unknown_labels: tuple[str, ...]  # a few of the labels that the training table did not have
     # The scored rows' true class indices (−1 if missing or not trained on), or None without labels.
     truth: Codes | None
@@ -76,7 +77,8 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         concerns += concerns_of(column, kind, read, parts, limits, fills_gaps=plan.fill)
     # A row without any feature gets that one warning.
     concerns = [replace(each, rows=each.rows[~is_featureless[each.rows]]) for each in concerns]
-    has_gap = np.isnan(cells).sum(axis=1) > 0
+    gaps = np.isnan(cells).sum(axis=1)
+    has_gap = gaps > 0
     scored = np.flatnonzero(~is_featureless if plan.fill else ~has_gap)
     X = encoder.encode(cells[scored], tuple(vocabulary))
     decisions = predictor.decide(X, progress)
@@ -99,6 +101,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         tuple(found[index] for index in plan.features if index in found),
         tuple(each for each in concerns if len(each.rows)),
         is_featureless,
+        gaps,
         unknown,
         truth,
         others,

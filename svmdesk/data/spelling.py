@@ -19,6 +19,7 @@ MISSING = frozenset(
 _PLAIN_SIGNS = str.maketrans("−–‐‑’\u00a0\u202f\u2009", "----'   ", "\u200b\u200e\u200f\ufeff")
 _PLAIN_SIGNS |= {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # full-width forms
 _MAX_NUMBER_LENGTH = 400
+_MOST_MIXED_TEXTS = 20
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢]|(?:USD|EUR|GBP|CHF|kr\.?|zł)(?= |$))"
 _DECORATED = re.compile(
@@ -124,6 +125,15 @@ def is_limit(text: str) -> bool:
 def has_leading_zero(text: str) -> bool:
     """Whether the text is a whole number such as 007."""
     return text[:1] == "0" and len(text) > 1 and text.isdecimal()
+
+
+def with_unlike_units(texts: Collection[str]) -> list[str]:
+    """The percentages and sums of money, if a few texts hold both, as 10% and $5 do."""
+    if len(texts) > _MOST_MIXED_TEXTS:  # then the odd ones are likelier to be slips
+        return []
+    shares = [text for text in texts if "%" in text and is_number(text)]
+    sums = [text for text in texts if shares and _CURRENCY_SIGN.search(text) and is_number(text)]
+    return shares + sums if sums else []
 
 
 def is_comment(first_cell: str) -> bool:

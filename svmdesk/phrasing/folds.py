@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.data.plan.headers import subject_named_by
+from svmdesk.data.plan.headers import period_named_by, subject_named_by
 from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.errors import Remedy
@@ -16,7 +16,7 @@ from svmdesk.phrasing.note import Note
 _NAMES_SHOWN = 4
 _COLUMNS_SHOWN = 8
 _NOUNS = {"subj": "subject", "cust": "customer"}
-_PLURALS = {"person": "people", "mouse": "mice"}
+_PLURALS = {"person": "people", "mouse": "mice", "woman": "women", "child": "children"}
 _AT_RANDOM = Remedy("ungrouped")
 
 
@@ -25,12 +25,14 @@ def new_rows(analysis: Analysis, split: Split) -> str:
     plan, columns = analysis.document.plan, analysis.table.columns
     time, group = plan.validation.time, plan.validation.group
     if split.method == "time" and time is not None:
-        return "later times" if plan.kinds[time].holds_numbers else "later dates"
+        period = period_named_by(columns[time]) if plan.kinds[time].holds_numbers else "date"
+        return f"later {period or 'row'}s"
     if split.method != "groups" or group is None:
         return "new rows"
     if (word := subject_named_by(columns[group])) is None:
         return "new groups"
-    return f"new {_PLURALS.get(word, _NOUNS.get(word, word) + 's')}"
+    regular = word[:-1] + "ies" if word.endswith("y") else _NOUNS.get(word, word) + "s"
+    return f"new {_PLURALS.get(word, regular)}"
 
 
 def how_held_out(analysis: Analysis, split: Split) -> str:

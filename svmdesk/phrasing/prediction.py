@@ -7,7 +7,7 @@ from svmdesk.analysis.prediction import MAX_NAMED, Prediction
 from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.phrasing.notation import percent
 
 _NO_FEATURE = "every feature is missing"
@@ -45,9 +45,15 @@ def prediction_caveats(prediction: Prediction) -> list[str]:
         sentences.append(f"Not a {name}, so taken as a gap: {cells}.")
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)
-    sentences += map(_unseen_values, unseen[:MAX_NAMED])
-    if (more := len(unseen) - MAX_NAMED) > 0:
-        sentences.append(f"The same goes for values in {counted(more, 'more column')}.")
+    if len(sparse := prediction.scored[_is_mostly_filled(prediction, prediction.scored)]):
+        lines = [str(line) for line in prediction.table.lines[sparse[:MAX_NAMED]]]
+        where = f"line{'s' * (len(sparse) > 1)} {listed(lines, len(sparse))}"
+        sentences.append(f"Most features are missing, and were filled, in {where}.")
+    if unseen:
+        named = list(map(_unseen_values, unseen[:MAX_NAMED]))
+        if (more := len(unseen) - MAX_NAMED) > 0:
+            named.append(f"values in {counted(more, 'more column')}")
+        sentences.append(f"Not seen in training, so counted as 0: {'; '.join(named)}.")
     if rescaled := [c for c in prediction.concerns if c.cause in (Cause.PERCENT, Cause.NO_PERCENT)]:
         cells = _cells(prediction, rescaled)
         sentences.append(f"Percent signs differ from training's, and 50% is 0.5: {cells}.")
@@ -63,15 +69,26 @@ def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:
         first, last = concern.rows.searchsorted([rows[0], rows[-1] + 1])
         for row in concern.rows[first:last].tolist():
             found.setdefault(row, []).append((concern, row))
+    is_mostly_filled = _is_mostly_filled(prediction, rows)
 
-    def warning(row: int) -> str:
+    def warning(row: int, is_sparse: bool) -> str:
         if prediction.is_featureless[row]:
             return _NO_FEATURE
         own = found.get(row, [])
         more = [f"and {len(own) - MAX_NAMED:,} more"] if len(own) > MAX_NAMED else []
-        return "; ".join([*(_clause(*each) for each in own[:MAX_NAMED]), *more])
+        clauses = [*(_clause(*each) for each in own[:MAX_NAMED]), *more]
+        if is_sparse:
+            count = len(prediction.columns)
+            clauses.insert(0, f"{prediction.gaps[row]:,} of the {count:,} features are missing")
+        return "; ".join(clauses)
 
-    return list(map(warning, rows.tolist()))
+    return list(map(warning, rows.tolist(), is_mostly_filled.tolist()))
+
+
+def _is_mostly_filled(prediction: Prediction, rows: Indices) -> Mask:
+    """For each of the rows, whether it was scored although most of its features are gaps."""
+    is_sparse: Mask = prediction.gaps[rows] > max(1, len(prediction.columns) / 2)
+    return is_sparse & ~prediction.is_featureless[rows] & bool(prediction.filled_rows)
 
 
 def _clause(concern: Concern, row: int) -> str:
@@ -104,7 +121,7 @@ def _unseen_values(concern: Concern) -> str:
     names = [quoted(value.name) for value in values]
     names += [] if has_value(column)[concern.rows].all() else ["a gap"]
     named = _aspect_of(concern) + first_few(names, MAX_NAMED)
-    return f"Not seen in training, so counted as 0: {named} in {column.name}."
+    return f"{named} in {column.name}"
 
 
 def _cells(prediction: Prediction, concerns: list[Concern]) -> str:

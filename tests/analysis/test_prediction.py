@@ -14,8 +14,9 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.data.plan.request import Request
 from svmdesk.export.csv_tables import points_csv, prediction_csv
 from svmdesk.formats.saved.model_file import load_model, save_model
-from svmdesk.formats.tables.registry import read_table
+from svmdesk.formats.tables.registry import read_table, read_text
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing.prediction import prediction_caveats
 
 MOMENTS = [datetime(2024, 1, 3) + timedelta(hours=53 * (k * 7 % 40)) for k in range(40)]
 
@@ -135,3 +136,26 @@ def test_a_percent_sign_that_differs_from_training_gets_a_warning(scored, sign, 
     rows = [(f"{k}{sign}", k % 3, "ab"[k > 50]) for k in range(0, 100, 7)]
     found = scored(analysis_of(csv_text(rows, "share,x,class")), "share,x\n90%,1\n1,1\n0,1\n")
     assert [row["warning"] for row in found] == warnings
+
+
+def test_a_row_that_is_mostly_gaps_is_scored_with_a_warning(scored):
+    analysis = analysis_of("a,b,c,d,class\n0,0,0,0,no\n1,1,1,1,yes\n")
+    rows = scored(analysis, "a,b,c,d\n1,1,,\n1,,,\n")
+    assert [row["warning"] for row in rows] == ["", "3 of the 4 features are missing"]
+    assert all(row["predicted"] for row in rows)
+
+
+def test_unseen_values_share_a_sentence():
+    model = analysis_of("a,b,class\n" + "u,v,no\nw,x,yes\n" * 2).trained
+    assert prediction_caveats(predict(model, read_text("a,b\nq,r\n", "new.csv"))) == [
+        "Not seen in training, so counted as 0: “q” in a; “r” in b."
+    ]
+
+
+def test_percentages_among_sums_of_money_are_categories(scored):
+    offers = [("10%", "yes"), ("$5", "no"), ("none", "no"), ("$20", "yes")] * 3
+    analysis = analysis_of(csv_text(offers, "offer,class"), C=100)
+    assert set(analysis.points.features) == {f"offer={offer}" for offer, _ in offers}
+    for offer, expected in offers[:4]:
+        (row,) = scored(analysis, f"offer,id\n{offer},1\n")
+        assert (row["predicted"], row["warning"]) == (expected, "")

@@ -10,7 +10,7 @@ from svmdesk.data.booleans import with_booleans_like
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
 from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote, KindOptions
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
-from svmdesk.data.spelling import has_leading_zero
+from svmdesk.data.spelling import has_leading_zero, with_unlike_units
 from svmdesk.data.table import Column
 from svmdesk.data.value_labels import with_labels_like
 from svmdesk.data.wording import counted, first_few, quoted
@@ -31,6 +31,8 @@ class CategoryKind(ColumnKind):
         held = profile(column)
         if held.padded:
             return f"Its numbers have leading zeros, as {quoted(held.padded)} has, so are codes."
+        if mixed := with_unlike_units(column.texts):
+            return f"It mixes units, as in {quoted(mixed[0])} and {quoted(mixed[-1])}."
         if held.numbers:
             return f"Its numbers are mixed with other codes, such as {quoted(held.texts[0])}."
         return "It holds text."
@@ -44,8 +46,9 @@ class CategoryKind(ColumnKind):
         column = self.without_codes(column)
         found = classes_of(column, among=among, keep_case=self.keeps_case)
         # A spreadsheet drops leading zeros, so 007 and 7 are one value. It is shown as 007.
-        padded = {class_key(text): text for text in filter(has_leading_zero, column.texts)}
-        values = tuple(padded.get(class_key(each.name), each.name) for each in found)
+        codes = *filter(has_leading_zero, column.texts), *with_unlike_units(column.texts)
+        spellings = {class_key(text): text for text in codes}
+        values = tuple(spellings.get(class_key(each.name), each.name) for each in found)
         return Cells(self._indices(column, values), values)
 
     def read_new(
@@ -66,6 +69,9 @@ class CategoryKind(ColumnKind):
         held = profile(self.without_codes(column))
         if held.padded:
             text = f"{column.name} is read as categories, as {quoted(held.padded)} has a leading 0."
+            yield KindNote(text, Remedy("kind", (f"{column.name}=number",)))
+        elif with_unlike_units(column.texts):
+            text = f"{column.name} is read as categories, as it mixes percentages and money."
             yield KindNote(text, Remedy("kind", (f"{column.name}=number",)))
         elif held.numbers > held.words > 0 and column.declared is None:
             text = (

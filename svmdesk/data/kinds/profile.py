@@ -10,7 +10,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.spelling import are_missing, has_leading_zero, is_limit, split_measure
+from svmdesk.data.spelling import (
+    are_missing,
+    has_leading_zero,
+    is_limit,
+    split_measure,
+    with_unlike_units,
+)
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats
 
@@ -77,6 +83,7 @@ def _profile(column: Column) -> Profile:
         numbers
         and not padded
         and not column.declared
+        and not (column.texts and with_unlike_units(column.texts))
         and _are_measurements(column, numbers, texts, uses)
     ):
         return Profile(Kind.NUMBERS, *counts)

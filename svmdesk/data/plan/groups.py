@@ -86,16 +86,21 @@ def _candidate(table: Table, label: int, index: int, kind: ColumnKind) -> _Candi
     column, is_category = table.columns[index], isinstance(kind, CategoryKind)
     labels = table.columns[label]
     is_id, is_subject = headers.names_an_identifier(column), headers.names_a_subject(column)
-    if is_id or is_subject or (not is_category and headers.may_name_subjects(column)):
+    may_be_subjects = headers.may_name_subjects(column)
+    if (
+        is_id
+        or is_subject
+        or (not is_category and (may_be_subjects or headers.names_a_code(column)))
+    ):
         is_code = is_category or (kind.is_plain_number and not is_measurement(column))
         if not is_code or count_values(column) < _FEWEST_NAMED_GROUPS or are_all_different(column):
             return None
         if not (is_id or is_subject):
+            # Trial numbers are equally many too, so a mere code's rows must stand together.
+            if not _is_a_panel(column, may_interleave=may_be_subjects):
+                return None
             evidence = "its name and their layout suggest an identifier"
-            variation = _variation_within(column, labels)
-            return (
-                _Candidate(index, _BEHAVIOUR, evidence, variation) if _is_a_panel(column) else None
-            )
+            return _Candidate(index, _BEHAVIOUR, evidence, _variation_within(column, labels))
         evidence = f"it is named as {'a subject' if is_subject else 'an identifier'}"
         strength = (_NAMED_BOTH if is_id else _NAMED_SUBJECT) if is_subject else _NAMED_IDENTIFIER
         return _Candidate(index, strength, evidence, _variation_within(column, labels))
@@ -122,12 +127,13 @@ def _are_codes_of_one_pattern(column: Column) -> bool:
     return not patterns and "9" in pattern and not _NOT_A_CODE.fullmatch(pattern)
 
 
-def _is_a_panel(column: Column) -> bool:
+def _is_a_panel(column: Column, *, may_interleave: bool) -> bool:
     """Whether each number's rows stand together, or all are equally many. Counts do neither."""
     numbers = column.numbers[np.isfinite(column.numbers)]
     sizes = np.unique(numbers, return_counts=True)[1]
     runs = 1 + np.count_nonzero(np.diff(numbers))
-    return bool(np.median(sizes) > 1 and (runs == len(sizes) or sizes.min() == sizes.max()))
+    is_balanced = may_interleave and sizes.min() == sizes.max()
+    return bool(np.median(sizes) > 1 and (runs == len(sizes) or is_balanced))
 
 
 def _is_nested(inner: Column, outer: Column) -> bool:

@@ -24,17 +24,36 @@ _SUBJECTS = frozenset(
         *("animal", "mouse", "rat", "specimen", "sample", "case"),
     }
 )
+# Rows cluster in these, but a column of that name may also hold a count, a height or a flag.
+_CLUSTERS = frozenset(
+    {
+        *("district", "county", "village", "community", "site", "centre", "center", "cluster"),
+        *("hospital", "clinic", "provider", "doctor", "school", "classroom", "teacher", "rater"),
+        *("firm", "company", "store", "family", "mother", "woman", "child", "pair"),
+        *("litter", "herd", "farm", "nest", "chick", "dog", "pig", "cow", "tree", "plant", "plot"),
+    }
+)
+_JOINED = re.compile(r"(\w+?)(id|no|nr|num|nbr|number|code)|(id)(\w+)")  # userid, idcode
+_CODE_NAME = re.compile(r"(?:[\W_]no|\w.(?:num|nr|nbr|number|code))\W*$", re.IGNORECASE)
 # These name a subject only beside a word such as id or no: hh alone may be the hour.
 _ABBREVIATIONS = {"pat": "patient", "hh": "household", "emp": "employee", "resp": "respondent"}
+_JOINABLE = _ID | _NUMBERING | _SUBJECTS | _CLUSTERS | set(_ABBREVIATIONS)
 # The endings of ordinary words, such as paid, acid and lipid.
 _ORDINARY_ID_ENDING = re.compile(r"(?:[aou]|ac|[ao]l|[ai]p|^b|^m|um|[gb]r|ov)id$")
 _MOMENTS = frozenset({"timestamp", "datetime", "date", "year"})
 # These also end the names of durations and rates, such as “Reaction time” and “Cups per day”.
 _PERIODS = frozenset({"time", "yr", "quarter", "month", "week", "day", "period", "epoch"})
+_CALENDAR = ("date", "day", "week", "month", "quarter", "year", "period", "epoch")
 _TIME_QUALIFIERS = _ID | _NUMBERING | {"unix", "utc", "stamp", "step", "s", "sec", "seconds", "ms"}
-_CLASS_WORDS = LABEL_NAMES | {
+# With two values, these are what a study observed. With more, resp may be a rate of breathing.
+_OUTCOMES = frozenset(
+    {"response", "resp", "survived", "survive", "died", "dead", "death", "churn", "churned"}
+)
+_CLASS_WORDS = {
+    *LABEL_NAMES,
+    *_OUTCOMES,
     *("species", "diagnosis", "category", "type", "group", "variety", "result", "status", "y"),
-    *("default", "survived", "churn", "fraud", "spam", "response", "disease", "quality"),
+    *("default", "fraud", "spam", "disease", "quality"),
 }
 _ATTRIBUTES = frozenset({"sex", "gender", "year", "month", "day", "date"})
 
@@ -62,20 +81,32 @@ def names_a_subject(column: Column) -> bool:
 
 
 def may_name_subjects(column: Column) -> bool:
-    """Whether the header is like Subjects, which may be a count, or like famid."""
-    words = _words(column.header)
+    """Whether the header is like Subjects or district, which may be counts, or like famid."""
+    words = _words(column.header) - _NUMBERING
     if len(words) != 1:
         return False
     (word,) = words
-    is_plural = word.endswith("s") and word[:-1] in _SUBJECTS
-    return is_plural or (word.endswith("id") and not _ORDINARY_ID_ENDING.search(word))
+    if word in _CLUSTERS or (word.endswith("s") and word[:-1] in _SUBJECTS):
+        return True
+    return word.endswith("id") and not _ORDINARY_ID_ENDING.search(word)
+
+
+def names_a_code(column: Column) -> bool:
+    """Whether the header is like provnum or “Batch no”, but not num_rooms or “Week no”."""
+    return bool(_CODE_NAME.search(column.header)) and not names_a_time(column)
 
 
 def subject_named_by(column: Column) -> str | None:
     """“patient” for Patient ID. None unless that is all the name says, unlike patient_visit_id."""
     words = _words(column.header)
-    subjects, rest = words & _SUBJECTS, words - _SUBJECTS - _ID - _NUMBERING
-    return min(subjects) if len(subjects) == 1 and rest <= {"name", "code"} else None
+    rest = words - _ID - _NUMBERING - {"name"}
+    return min(rest) if len(rest) == 1 and rest <= _SUBJECTS | _CLUSTERS else None
+
+
+def period_named_by(column: Column) -> str | None:
+    """“year” for “Model year”; None for a header such as timestamp."""
+    words = {"year" if word == "yr" else word for word in _words(column.header)}
+    return next((period for period in _CALENDAR if period in words), None)
 
 
 def names_a_time(column: Column) -> bool:
@@ -89,6 +120,11 @@ def names_a_time(column: Column) -> bool:
 def names_the_label(column: Column) -> bool:
     """Whether the header is label, class, target or outcome."""
     return column.header.strip().casefold() in LABEL_NAMES
+
+
+def names_an_outcome(column: Column) -> bool:
+    """Whether the header is like response or died."""
+    return column.header.strip().casefold() in _OUTCOMES
 
 
 def is_named_like_a_label(column: Column) -> bool:
@@ -110,9 +146,9 @@ def names_an_attribute(column: Column) -> bool:
 def _words(header: str) -> frozenset[str]:
     """The words of a header, whether it is written user_id, User ID, UserId or userid."""
     words = {word.casefold() for word in _WORD.findall(header)}
-    for word in [word for word in words if word.endswith("id")]:
-        if word[:-2] in {*_SUBJECTS, *_NUMBERING, *_ABBREVIATIONS}:
-            words = words - {word} | {word[:-2], "id"}
+    for joined in filter(None, map(_JOINED.fullmatch, list(words))):
+        if (parts := set(filter(None, joined.groups()))) <= _JOINABLE:
+            words = words - {joined[0]} | parts
     if "mrn" in words:  # a medical record number
         words = words - {"mrn"} | {"patient", "id"}
     if words & (_ID | _NUMBERING):

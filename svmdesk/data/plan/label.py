@@ -55,12 +55,27 @@ def guess_label(
     # Identifiers, names and the like do not count, at either end of the table.
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
+
+    def settled(index: int, reason: str) -> LabelGuess:
+        """The guess, with a reason that names any rival at either end or with a label's name."""
+        named = (i for i in allowed if headers.mentions_a_label(columns[i]))
+        others = {first_data, last_data, *named} - {index}
+        rivals = likely_labels(table, others, last_data) if named_class is None else []
+        if rivals and not headers.names_an_attribute(rival := columns[rivals[0]]):
+            reason += f" The next likeliest is {rival.name}."
+        return LabelGuess((index,), reason)
+
+    holders = _holders(table, allowed, named_class)
+    outcomes = [i for i in holders or allowed if headers.names_an_outcome(columns[i])]
+    outcomes = [index for index in outcomes if _two_classes(table, index)]
+    if len(outcomes) == 1 and (
+        outcomes == [last_data] or not headers.mentions_a_label(columns[last_data])
+    ):
+        return settled(outcomes[0], "It holds two classes, and is named as an outcome.")
     if ruled is not None and not first_data < ruled < last_data:
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
-            position = "last" if ruled >= last_data else "first"
-            return LabelGuess((ruled,), reason.format(position))
-    holders = _holders(table, allowed, named_class)
+            return settled(ruled, reason.format("last" if ruled >= last_data else "first"))
     candidates = likely_labels(table, holders or allowed, last_data)[:_MOST_CANDIDATES]
     if ruled is not None and ruled not in candidates:
         if not candidates:

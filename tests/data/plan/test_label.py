@@ -20,6 +20,10 @@ def label_and_candidates(rows, **asked):
     [
         ("x,Target,z/1,5,0/2,6,1/3,5,1", "Target"),
         ("s,x,z/a,1,0/b,2,1/a,3,1", "z"),
+        ("resp,x,z/0,1,0/1,2,1/0,3,1", "resp"),
+        ("resp,x,z/12,1,0/16,2,1/20,3,1", "z"),
+        ("x,Died,z/1,0,0/2,1,1/3,0,1", "Died"),
+        ("x,died,diagnosis/1,0,a/2,1,b/3,0,b", "diagnosis"),
         ("s,x,z/a,1,5/b,2,6/a,3,6", "s"),
         ("x,z/1,a/2,b/3,c", "z"),
         ("s,x/a,1/b,2/a,3/Source: a survey,", "s"),
@@ -62,3 +66,11 @@ def test_a_last_column_of_numbers_is_a_candidate_but_is_refused_as_classes():
 def test_a_last_column_of_names_is_no_candidate():
     rows = csv_text([(k / 7, k % 3, f"car {k}") for k in range(60)], "x,origin,name")
     assert label_and_candidates(rows) == ("origin", ["origin"])
+
+
+@pytest.mark.parametrize(
+    ("header", "rival"), [("use,x,urban", " The next likeliest is use."), ("sex,x,urban", "")]
+)
+def test_the_reason_names_a_rival_at_the_other_end(header, rival):
+    plan = guess_plan(table_of(f"{header}/a,1.5,0/b,2.5,1/a,3.5,1")).plan
+    assert plan.role_reason(2).sentence == f"It holds two classes, and stands last.{rival}"

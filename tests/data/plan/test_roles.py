@@ -43,6 +43,16 @@ WORDS = [first + second for first in "bcdfghjklm" for second in ("at", "el", "ox
         ],
         ("Subjects", [*range(30)] * 3, "group"),
         ("famid", sorted([*range(30)] * 3 + [*range(9)]), "group"),
+        *[
+            (name, sorted([*range(30)] * 3 + [*range(9)]), role)
+            for role, names in (
+                ("group", ("district", "provnum", "Batch no", "idcode", "schoolid", "id_2")),
+                ("feature", ("num_rooms", "education", "Casino", "idle", "mother_age")),
+            )
+            for name in names
+        ],
+        ("Trial no", [*range(30)] * 3, "feature"),
+        ("mother", shuffled([*range(30)] * 3 + [*range(9)]), "feature"),
         ("Customers", shuffled([*range(30)] * 3 + [*range(9)]), "feature"),
         ("paid", [*range(30)] * 3, "feature"),
         ("PID", [*range(7)] * 9, "feature"),

@@ -293,7 +293,7 @@ def test_rows_in_time_order_are_evaluated_forward_with_the_best_columns_of_each_
     user.drop(text.replace("x1", "year", 1))
     page = user.evaluation()
     assert page.method_bar.groups.currentText() == "Forward in year"
-    assert page.headline.text().startswith("Accuracy on later times")
+    assert page.headline.text().startswith("Accuracy on later years")
     user.press(user.window.model_panel.selects)
     assert user.settle().dataset.columns == ("x3", "x5")
     assert notice(user.evaluation(), "chose its own columns")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.data.booleans import with_one_boolean_spelling
-from svmdesk.data.spelling import has_leading_zero, read_number
+from svmdesk.data.spelling import has_leading_zero, read_number, with_unlike_units
 from svmdesk.data.table import Column, Declared
 from svmdesk.model.arrays import Floats
 from svmdesk.runtime.progress import Progress
@@ -107,6 +107,8 @@ class ColumnBuilder:
         is_word = np.isnan(values)
         if self._has_leading_zeros:  # such a number keeps its text
             is_word |= np.array([has_leading_zero(text.strip()) for text in self.texts])
+        if self.has_percentages:  # and so does one that serves as a code
+            is_word[[self.texts[text] for text in with_unlike_units(self.texts)]] = True
         if not is_word.any():
             return Column(name, header, numbers)
         new_codes = np.append(np.where(is_word, np.cumsum(is_word) - 1, -1), -1).astype(np.int32)
