@@ -110,7 +110,8 @@ def _command_parser(command: str) -> _Parser:
         add("--b", metavar="B", help="your bias")
         add("--alpha", metavar="A1,A2,…", help="your multipliers, one for each point")
     elif command == "export":
-        kinds = ["figure", "question", "solution", "points", "libsvm", "report", "model"]
+        from svmdesk.export.registry import EXPORTS  # late, so that other commands start sooner
+
         add(
             "-o",
             "--output",
@@ -119,7 +120,7 @@ def _command_parser(command: str) -> _Parser:
             metavar="OUT",
             help="its extension chooses the format",
         )
-        add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
+        add("--as", dest="kind", choices=EXPORTS, default="figure", help="default: figure")
         add("--size", metavar="12x9", help="of a figure, in centimetres")
     if command in ("describe", "fit", "check", "evaluate", "tune", "best"):
         add("--json", action="store_true", help="print one JSON object")

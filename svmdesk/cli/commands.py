@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
+from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.evaluation import calibration_of
 from svmdesk.analysis.prediction import predict
 from svmdesk.cli import json_output, reports
@@ -15,18 +16,12 @@ from svmdesk.cli.remedies import notes_with_options
 from svmdesk.cli.solving import (
     check_save_target,
     report_overlap,
-    require_a_pair,
     save_if_asked,
     solve_or_raise,
 )
-from svmdesk.export.csv_tables import copied_header, prediction_csv
-from svmdesk.formats.overwriting import (
-    PREDICTIONS,
-    check_target,
-    kind_of_output,
-    points_of,
-    predictions_for,
-)
+from svmdesk.export.csv_tables import PREDICTIONS, prediction_csv, predictions_for
+from svmdesk.formats.atomic import write_text
+from svmdesk.formats.overwriting import check_target
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
@@ -34,13 +29,6 @@ from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 from svmdesk.runtime.progress import no_progress
-
-# Options of `export` that apply to only one value of --as.
-_KIND_OF_OPTION = {
-    "size": "figure",
-    "test": "report",
-    "folds": "report",
-}
 
 
 def run_command(arguments: Namespace) -> int:
@@ -97,7 +85,7 @@ def _predict(arguments: Namespace) -> int:
         )
     table = load_table(arguments, verbatim=True)
     if output is not None:
-        check_target(output, predictions_for(copied_header(table)))
+        check_target(output, predictions_for(table))
     prediction = predict(model, table)
     calibration = model.calibration if arguments.probability else None
     explainer = model if arguments.explain else None
@@ -106,8 +94,6 @@ def _predict(arguments: Namespace) -> int:
         for block in blocks:
             sys.stdout.write(block)
     else:
-        from svmdesk.export.registry import write_text
-
         write_text(output, blocks, for_excel=True)
     notes = notes_with_options(note for note in reading_notes(table) if note.remedy)
     if calibration is not None:
@@ -120,33 +106,29 @@ def _predict(arguments: Namespace) -> int:
 
 def _export(arguments: Namespace) -> int:
     from svmdesk.drawing.shapes.page_size import parse_size
-    from svmdesk.export.registry import HANDOUTS, PICTURE_EXPORTS, needs_qt, write_text_export
+    from svmdesk.export.registry import EXPORTS
 
-    path, kind = arguments.output, arguments.kind
-    drawn = needs_qt(kind, path)
-    for option, own_kind in _KIND_OF_OPTION.items():
-        if getattr(arguments, option) not in (None, False) and kind != own_kind:
-            raise InputError(f"--{option.replace('_', '-')} is only for --as {own_kind}.")
+    path, export = arguments.output, EXPORTS[arguments.kind]
+    is_painted = export.is_painted(path)
+    for other in EXPORTS.values():
+        for option in other.options:
+            if getattr(arguments, option) is not None and option not in export.options:
+                raise InputError(f"--{option} is only for --as {other.name}.")
     project = load_input(arguments)
     document, view = project.document, project.view
     inputs = document.table.name, arguments.file, arguments.test
-    names = [column.name for column in document.table.columns]
-    check_target(path, points_of(names) if kind == "points" else kind_of_output(path, kind), inputs)
-    if kind == "report":
+    check_target(path, export.file_kind(path, document.table), inputs)
+    pair = view.pair if export.shows_picture else None
+    if refusal := export.refusal(unsolved(document).with_pair(pair)):
+        raise refusal.error.about(document.table.name)
+    if export.name == "report":  # it needs an evaluation too
         return export_report(arguments, document)
-    if kind in HANDOUTS:
-        require_a_pair(document, view, f"a {kind}")
-    analysis = solve_or_raise(document)
-    if kind in PICTURE_EXPORTS:
-        analysis = analysis.with_pair(view.pair)
-    # A figure or a sheet can show why there is no hard margin; other exports need a solution.
-    if analysis.overlap is None or kind in PICTURE_EXPORTS:
-        if drawn:
-            from svmdesk.view.painting.pages import export_without_window
+    analysis = solve_or_raise(document).with_pair(pair)
+    if is_painted:
+        from svmdesk.view.painting.pages import export_without_window
 
-            size = None if arguments.size is None else parse_size(arguments.size)
-            export_without_window(path, kind, analysis, view, size)
-        else:
-            if remark := write_text_export(path, kind, analysis, no_progress):
-                print(remark, file=sys.stderr)
+        size = None if arguments.size is None else parse_size(arguments.size)
+        export_without_window(path, export, analysis, view, size)
+    elif export.is_ready(analysis) and (remark := export.write(path, analysis, no_progress)):
+        print(remark, file=sys.stderr)
     return 0 if analysis.overlap is None else report_overlap(analysis, analysis.overlap, arguments)

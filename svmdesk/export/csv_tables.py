@@ -1,30 +1,33 @@
-"""Writes points and predictions as CSV in which no cell can run as a spreadsheet formula."""
+"""Writes predictions and other tables as CSV in which no cell can run as a spreadsheet formula."""
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, Table, number_text
+from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
-from svmdesk.model.learning.machine import SlackState
 from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.prediction import row_warnings
-from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.runtime.progress import Progress, no_progress
 
 Cells = Callable[[Indices], Sequence[str]]
 """One column of the output: gives its cells for the rows with these indices."""
 
 _BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
+_PREDICTED = ",score,predicted(,probability)?(,reasons)?(,warning)?"
+PREDICTIONS = FileKind(
+    "a table of predictions as svmdesk writes it", header_matches(f".*{_PREDICTED}")
+)
 
 
 def escape_formula(text: str) -> str:
@@ -64,46 +67,6 @@ def csv_blocks(
         yield csv_text(zip(*(cells(block) for _, cells in columns), strict=True))
 
 
-def points_csv(
-    analysis: Analysis,
-    progress: Progress = no_progress,
-    points: Indices | None = None,
-    delimiter: str = ",",
-) -> Iterator[str]:
-    """The points of the inspected pair, or of all classes, with their score, ξ, α and state.
-
-    The table's identifiers and its group follow, so that a point can be looked up elsewhere.
-    """
-    rule, machine, data = analysis.rule, analysis.machine, analysis.points
-    assert rule is not None
-    dataset, decisions = analysis.dataset, rule.training
-    cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
-    slack, alpha = rule.largest
-    if machine is None:
-        states = coded(decisions.predicted != data.classification.membership, VOTE_STATES)
-    else:
-        states = coded(machine.states, [state.title for state in SlackState])
-    columns = [
-        ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
-        *(
-            (name, _feature_cells(dataset, j, cells[:, j]))
-            for j, name in enumerate(dataset.columns)
-        ),
-        (data.task.label, coded(data.classification.membership, data.classification.classes)),
-        ("score", numbers(decisions.scores)),
-        ("predicted", coded(decisions.predicted, data.classification.classes)),
-        ("slack", numbers(slack)),
-        ("alpha", numbers(alpha)),
-        ("state", states),
-    ]
-    for index in analysis.document.plan.naming_columns:
-        source = analysis.table.columns[index]
-        columns.append((source.name, _at_rows(column_cells(source), data.rows)))
-    return csv_blocks(
-        columns, np.arange(data.count) if points is None else points, progress, delimiter
-    )
-
-
 def prediction_csv(
     prediction: Prediction,
     progress: Progress = no_progress,
@@ -134,9 +97,13 @@ def prediction_csv(
     return csv_blocks(columns, np.arange(count), progress)
 
 
-def copied_header(table: Table) -> list[str]:
-    """The names with which the predictions for this table begin."""
-    return [escape_formula(_title(table, column)) for column in table.columns]
+def predictions_for(table: Table) -> FileKind:
+    """Predictions for this table's columns. A user's own table may end in the same names."""
+    names = ",".join(escape_formula(_title(table, column)) for column in table.columns)
+    recognises = header_matches(re.escape(names) + _PREDICTED)
+    return replace(
+        PREDICTIONS, own=FileKind("a table of predictions for the same columns", recognises)
+    )
 
 
 def _title(table: Table, column: Column) -> str:
@@ -154,15 +121,3 @@ def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progres
     return lambda rows: [
         cell(position) if position >= 0 else "" for position in positions[rows].tolist()
     ]
-
-
-def _at_rows(cells: Cells, rows: Indices) -> Cells:
-    return lambda points: cells(rows[points])
-
-
-def _feature_cells(dataset: Dataset, column: int, cells: Floats) -> Cells:
-    def text(cell: float) -> str:
-        shown = dataset.text(column, cell)
-        return number_text(cell + 0.0) if shown is None else escape_formula(shown)
-
-    return lambda rows: list(map(text, cells[rows].tolist()))

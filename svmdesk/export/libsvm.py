@@ -1,11 +1,18 @@
 """A model for LIBSVM's svm-predict."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
-from svmdesk.data.table import number_text
+from svmdesk.data.table import Table, number_text
 from svmdesk.data.wording import first_few
+from svmdesk.export.base import Export
+from svmdesk.formats import marks
+from svmdesk.formats.atomic import replacing_together
+from svmdesk.formats.overwriting import FileKind, marked_kind
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.kernels.base import Kernel
@@ -14,6 +21,33 @@ from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import SlackState
 from svmdesk.model.tasks.voting import lowest_positive_score
+from svmdesk.runtime.progress import Progress
+
+_TIED_VOTES = "Where the vote is tied, svm-predict may choose another of the tied classes."
+_RANGES = marked_kind(
+    "a file of ranges for svm-scale", rb"x\r?\n\S+ \S+\r?\n", marks.has_blank_mark
+)
+_MODEL = marked_kind("a LIBSVM model", rb"svm_type ", marks.has_blank_mark)
+
+
+class LibsvmExport(Export):
+    name, title, endings = "libsvm", "&LIBSVM model…", (".model",)
+
+    def file_kind(self, path: Path, table: Table) -> FileKind:
+        return replace(_MODEL, side_files=((".range", _RANGES),))
+
+    def write(
+        self, path: Path, analysis: Analysis, progress: Progress, *, for_excel: bool = False
+    ) -> str:
+        model, reason = as_libsvm_model(analysis), why_ranges_are_needed(analysis)
+        ranges_path = path.with_name(f"{path.name}.range")
+        with replacing_together() as files:
+            files.write_bytes(path, marks.with_blank_mark(model.encode()))
+            if reason or ranges_path.is_file():  # an earlier model's ranges must not stay
+                ranges = scaling_ranges(analysis).encode()
+                files.write_bytes(ranges_path, marks.with_blank_mark(ranges))
+        scaling = f"{reason}: prepare them with svm-scale -r {ranges_path.name}." if reason else ""
+        return f"{scaling} {_TIED_VOTES if analysis.has_several_classes else ''}".strip()
 
 
 def as_libsvm_model(analysis: Analysis) -> str:

@@ -8,7 +8,8 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -191,3 +192,12 @@ def _sync(stream: BinaryIO) -> None:
     except OSError as error:
         if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOSYS):  # a share without fsync
             raise
+
+
+def write_text(path: Path, blocks: Iterable[str], *, for_excel: bool = False) -> None:
+    """Writes UTF-8. `for_excel` adds the byte-order mark that Excel needs to recognise it."""
+    with replacing(path) as stream:
+        if for_excel:
+            stream.write(BOM_UTF8)
+        for block in blocks:
+            stream.write(block.encode(errors="replace"))

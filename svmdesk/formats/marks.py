@@ -1,4 +1,4 @@
-"""The marks by which svmdesk knows the documents and images that it wrote."""
+"""The marks by which svmdesk knows the files that it wrote."""
 
 import re
 import zlib
@@ -23,6 +23,21 @@ def is_own_latex(content: bytes) -> bool:
     """Whether svmdesk wrote it, and nothing but its line endings has changed since."""
     lines = content.decode(errors="replace").replace("\r\n", "\n").splitlines(keepends=True)
     return "".join(lines) == marked_latex("".join(lines[:-1]))
+
+
+def with_blank_mark(content: bytes) -> bytes:
+    """The text with its checksum at the end of its last line, as spaces and tabs.
+
+    This is for LIBSVM's files, which cannot hold a comment.
+    """
+    content = content.rstrip()
+    bits = f" {zlib.crc32(content):032b}\n".encode()
+    return content + bits.translate(bytes.maketrans(b"01", b" \t"))
+
+
+def has_blank_mark(content: bytes) -> bool:
+    content = content.replace(b"\r\n", b"\n")
+    return content == with_blank_mark(content)
 
 
 def is_own_pdf(content: bytes) -> bool:

@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -26,11 +26,17 @@ class FileKind:
     description: str  # completes the sentence “It is not …”
     recognises: Callable[[Path], bool]
     side_files: tuple[tuple[str, "FileKind"], ...] = ()  # each with what it adds to the name
-    # For a format that others write too: whether the content is svmdesk's own work.
-    is_own: Callable[[bytes], bool] | None = None
+    # For a format that others write too: the narrower kind that may be replaced unconfirmed.
+    own: "FileKind | None" = None
 
 
-def _head_matches(pattern: bytes) -> Callable[[Path], bool]:
+def marked_kind(description: str, head: bytes, is_own: Callable[[bytes], bool]) -> FileKind:
+    """A format whose files start with the pattern `head`. `is_own` looks for svmdesk's mark."""
+    own = FileKind("an unedited export of svmdesk's", lambda path: is_own(path.read_bytes()))
+    return FileKind(description, head_matches(head), own=own)
+
+
+def head_matches(pattern: bytes) -> Callable[[Path], bool]:
     def recognises(path: Path) -> bool:
         with path.open("rb") as file:
             return re.match(pattern, file.read(_HEAD_BYTES), re.DOTALL) is not None
@@ -38,7 +44,7 @@ def _head_matches(pattern: bytes) -> Callable[[Path], bool]:
     return recognises
 
 
-def _header_matches(pattern: str) -> Callable[[Path], bool]:
+def header_matches(pattern: str) -> Callable[[Path], bool]:
     """Make a test of whether a CSV file's column names, joined by commas, match the pattern."""
 
     def recognises(path: Path) -> bool:
@@ -60,57 +66,18 @@ def _is_project(path: Path) -> bool:
 
 
 PROJECT = FileKind("an svmdesk project", _is_project)
-_PREDICTED = ",score,predicted(,probability)?(,reasons)?(,warning)?"
-PREDICTIONS = FileKind(
-    "a table of predictions as svmdesk writes it", _header_matches(f".*{_PREDICTED}")
-)
-_POINT_COLUMNS = r"line,.*,score,predicted,slack,alpha,state"
-_POINTS = FileKind(
-    "a table of points as svmdesk writes it", _header_matches(f"{_POINT_COLUMNS}(,.*)?")
-)
-_LIBSVM_RANGES = FileKind("a file of ranges for svm-scale", _head_matches(rb"x\r?\n\S+ \S+\r?\n"))
-
-# These exports may have any ending.
-_KIND_OF_EXPORT = {
-    "scored": PREDICTIONS,
-    "points": _POINTS,
-    "model": FileKind("an svmdesk model file", _head_matches(rb'\s*\{.*"svmdesk-model"')),
-    "libsvm": FileKind(
-        "a LIBSVM model", _head_matches(rb"svm_type "), ((".range", _LIBSVM_RANGES),)
-    ),
-}
 _KIND_OF_ENDING = {
     ".svmdesk": PROJECT,
-    ".png": FileKind("a PNG image", _head_matches(rb"\x89PNG"), is_own=marks.is_own_png),
-    ".pdf": FileKind("a PDF file", _head_matches(rb"%PDF"), is_own=marks.is_own_pdf),
-    ".svg": FileKind("an SVG image", _head_matches(rb".*<svg"), is_own=marks.is_own_svg),
-    ".tex": FileKind(
-        "a LaTeX document", _head_matches(rb".*\\documentclass"), is_own=marks.is_own_latex
-    ),
-    ".html": FileKind(
-        "a web page", _head_matches(rb"(?i).*<(!doctype )?html"), is_own=marks.is_own_html
-    ),
+    ".png": marked_kind("a PNG image", rb"\x89PNG", marks.is_own_png),
+    ".pdf": marked_kind("a PDF file", rb"%PDF", marks.is_own_pdf),
+    ".svg": marked_kind("an SVG image", rb".*<svg", marks.is_own_svg),
+    ".tex": marked_kind("a LaTeX document", rb".*\\documentclass", marks.is_own_latex),
+    ".html": marked_kind("a web page", rb"(?i).*<(!doctype )?html", marks.is_own_html),
 }
 
 
-def kind_of_output(path: Path, export: str = "") -> FileKind:
-    """The kind of file that the named export writes, or else the kind that the ending names."""
-    return _KIND_OF_EXPORT.get(export) or _KIND_OF_ENDING[path.suffix.lower()]
-
-
-def predictions_for(header: Iterable[str]) -> FileKind:
-    """Predictions for a table with this header. A user's own table may end in the same names."""
-    return replace(
-        PREDICTIONS,
-        description="a table of predictions for the same columns",
-        recognises=_header_matches(re.escape(",".join(header)) + _PREDICTED),
-    )
-
-
-def points_of(names: Iterable[str]) -> FileKind:
-    """Exported points that end in no columns but these. Any other column was added by the user."""
-    pattern = f"{_POINT_COLUMNS}(,({'|'.join(map(re.escape, names))}))*"
-    return replace(_POINTS, recognises=_header_matches(pattern))
+def kind_of_ending(path: Path) -> FileKind:
+    return _KIND_OF_ENDING[path.suffix.lower()]
 
 
 def check_target(
@@ -149,11 +116,9 @@ def objection_to_replacing(target: Path, kind: FileKind, *, is_confirmed: bool =
             return ""
         if not kind.recognises(target):
             return f"is not {kind.description}"
-        if is_confirmed or kind.is_own is None or kind.is_own(target.read_bytes()):
-            return ""
     except OSError as error:
         raise InputError(f"{target.name} was not replaced, as {why_unreadable(error)}") from error
-    return "is not an unedited export of svmdesk's"
+    return "" if is_confirmed or kind.own is None else objection_to_replacing(target, kind.own)
 
 
 def _is_same_file(target: Path, source: Path | str) -> bool:

@@ -199,7 +199,7 @@ class MainWindow(QMainWindow):
                 lambda: self.exporter,
                 rule,
                 (beside, slides, exercises),
-                self.evaluating.export_commands(lambda: self.exporter),
+                self.evaluating.chart_menu(),
                 self._new_document,
                 self.close,
             ),

@@ -8,7 +8,7 @@ import pytest
 from analyses import analysis_of, document_of, swept
 
 from svmdesk.analysis.analysis import solved, unsolved
-from svmdesk.export.csv_tables import points_csv
+from svmdesk.export.points import points_csv
 from svmdesk.model.settings import Settings
 
 # The classes are 1, 4 and 6 apart. Across a gap d, both α are 2/d².

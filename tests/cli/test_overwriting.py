@@ -96,10 +96,10 @@ def test_an_earlier_output_is_kept_while_it_is_an_input(command, tmp_path):
     assert contents(tmp_path) == before
 
 
-def test_the_ranges_beside_a_libsvm_model_replace_only_ranges(command, tmp_path):
+def test_the_ranges_beside_a_libsvm_model_replace_no_ranges_of_the_users(command, tmp_path):
     words = [*OUTPUTS["libsvm.model"], tmp_path / "m.model", "--kernel", "rbf", "--standardize"]
     assert [command(*words).status for _ in range(2)] == [0, 0]
-    (tmp_path / "m.model.range").write_bytes(b"x\n1\n2\n")
+    (tmp_path / "m.model.range").write_bytes(b"x\n-1 1\n1 0 11\n2 0 4\n")
     before = contents(tmp_path)
     assert "m.model.range exists and is not" in command(*words, "-C", 5).err
     assert contents(tmp_path) == before
@@ -182,6 +182,7 @@ OTHERS_DOCUMENTS = {
     "figure.svg": b'<?xml version="1.0"?><svg><g><desc>Drawn by svmdesk</desc></g></svg>',
     "figure.pdf": b"%PDF-1.4\n1 0 obj\n<< /Creator (LaTeX) >>\nendobj\nstartxref\n9\n%%EOF\n",
     "figure.png": b"\x89PNG\r\n\x1a\n\0\0\0\rtEXtSoftware\0GIMP",
+    "libsvm.model": b"svm_type one_class\nkernel_type linear\nnr_class 2\ntotal_sv 0\nrho 1\nSV\n",
     "predicted.csv": b"student,score,predicted\nann,3,A\n",
 }
 
@@ -199,6 +200,7 @@ def test_a_users_own_document_of_the_same_format_is_kept(command, tmp_path, name
     [
         ("question.tex", lambda old: old.replace(b"\\section*{", b"\\section*{Week 2: "), 2),
         ("question.tex", lambda old: old.replace(b"\n", b"\r\n"), 0),
+        ("libsvm.model", lambda old: old.replace(b"label -1 1", b"label 0 1"), 2),
         ("figure.pdf", lambda old: old + b"99 0 obj\n<< >>\nendobj\nstartxref\n9\n%%EOF\n", 2),
     ],
 )

@@ -12,8 +12,9 @@ from datasets import LI_HANG, XOR, ZAKI, csv_text, gaussians
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.plan.request import Request
-from svmdesk.export.csv_tables import escape_formula, points_csv, prediction_csv
+from svmdesk.export.csv_tables import escape_formula, prediction_csv
 from svmdesk.export.libsvm import as_libsvm_model
+from svmdesk.export.points import points_csv
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.readable import as_latex, as_text
 from svmdesk.formats.tables.registry import read_table

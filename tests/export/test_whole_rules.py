@@ -20,8 +20,8 @@ from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
 from svmdesk.data.table import ReadOptions
 from svmdesk.export.command import command_line, model_arguments, table_arguments
-from svmdesk.export.csv_tables import points_csv
 from svmdesk.export.libsvm import as_libsvm_model
+from svmdesk.export.points import points_csv
 from svmdesk.export.rule.python import as_python
 from svmdesk.export.rule.readable import as_latex, as_text
 from svmdesk.formats.tables.registry import read_table

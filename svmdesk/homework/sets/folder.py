@@ -8,7 +8,7 @@ from pathlib import Path
 from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.formats.atomic import replacing_together
 from svmdesk.formats.files import why_unreadable
-from svmdesk.formats.overwriting import kind_of_output, objection_to_replacing
+from svmdesk.formats.overwriting import kind_of_ending, objection_to_replacing
 from svmdesk.homework.sets.answer_key import answer_key
 from svmdesk.homework.sets.request import Exercise, ExerciseRequest, exercises, remark_on
 from svmdesk.homework.sheets.as_latex import handout_latex
@@ -102,7 +102,7 @@ def _edited_sheets(folder: Path, found: list[Exercise], sheets: SheetFormat) -> 
             # Only the table of its points shows that a sheet belongs to this set.
             if not (folder / _table_name(exercise)).is_file():
                 raise _conflict_error(path)
-            if objection_to_replacing(path, kind_of_output(path)):
+            if objection_to_replacing(path, kind_of_ending(path)):
                 edited.append(path.name)
     return edited
 

@@ -11,7 +11,6 @@ from svmdesk.formats.saved.project import is_project
 from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
-from svmdesk.view.menus.file_menu import GetExporter
 from svmdesk.view.pages import Page, Pages
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
@@ -69,25 +68,8 @@ class EvaluateHost(QObject):
             ),
         ]
 
-    def export_commands(self, exporter: GetExporter) -> list[Command | DynamicMenu]:
-        def is_solved() -> bool:
-            return self._workspace.figure.analysis.classifier is not None
-
-        return [
-            Command(
-                "export.report",
-                "Rep&ort…",
-                lambda: exporter().export_report(self.evaluator),
-                enabled=is_solved,
-            ),
-            DynamicMenu("C&hart", self._charts),
-            Command(
-                "export.model",
-                "Mo&del file…",
-                lambda: exporter().export("model"),
-                enabled=is_solved,
-            ),
-        ]
+    def chart_menu(self) -> DynamicMenu:
+        return DynamicMenu("C&hart", self._charts)
 
     def _find_best(self) -> None:
         self._pages.show(Page.EVALUATE)

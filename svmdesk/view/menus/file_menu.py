@@ -1,12 +1,13 @@
 """The File menu with its Export submenu, and the Examples and Copy rule menus."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 
+from svmdesk.export.base import Export
+from svmdesk.export.registry import EXPORTS
 from svmdesk.export.rule.forms import FORMS, KERNEL_FORMS
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
@@ -29,7 +30,7 @@ def file_menu(
     exporter: GetExporter,
     copy_rule_menu: Menu,
     teaching_exports: Sequence[Command],
-    evaluation_exports: Sequence[Command | DynamicMenu],
+    chart_menu: DynamicMenu,
     new_document: Callable[[], object],
     close: Callable[[], object],
 ) -> Menu:
@@ -57,7 +58,7 @@ def file_menu(
                 lambda: workspace.set_new_table(None),
                 enabled=lambda: workspace.new_table is not None,
             ),
-            _export_menu(workspace, exporter, copy_rule_menu, teaching_exports, evaluation_exports),
+            _export_menu(workspace, exporter, copy_rule_menu, teaching_exports, chart_menu),
             SEPARATOR,
             Command("quit", "&Quit", close, "Ctrl+Q Ctrl+W", role=QAction.MenuRole.QuitRole),
         ],
@@ -96,35 +97,31 @@ def _export_menu(
     exporter: GetExporter,
     copy_rule_menu: Menu,
     teaching_exports: Sequence[Command],
-    evaluation_exports: Sequence[Command | DynamicMenu],
+    chart_menu: DynamicMenu,
 ) -> Menu:
-    def export(
-        kind: str, title: str, enabled: Callable[[], bool] | None = None, keys: str = ""
-    ) -> Command:
+    def command(export: Export) -> Command:
+        def hint() -> str:
+            refusal = export.refusal(workspace.figure.analysis)
+            return f"({refusal.hint})" if refusal else ""
+
         return Command(
-            f"export.{kind}", title, lambda: exporter().export(kind), keys, enabled=enabled
+            f"export.{export.name}",
+            export.title,
+            lambda: exporter().export(export),
+            export.keys,
+            enabled=lambda: not hint() and export.is_ready(workspace.figure.analysis),
+            detail=hint,
         )
 
-    is_solved = partial(_is_solved, workspace)
-
-    def pair_hint() -> str:
-        return "(choose a pair first)" if workspace.figure.analysis.pair is None else ""
-
-    def has_pair_result() -> bool:
-        """Whether the pair being shown has a machine, or a proof that no hard margin exists."""
-        analysis = workspace.figure.analysis
-        return analysis.pair is not None and bool(analysis.machine or analysis.overlap)
-
+    figure, *sheets = (command(each) for each in EXPORTS.values() if each.shows_picture)
     entries = [
-        export("figure", "&Figure…", keys="Ctrl+E"),
+        figure,
         figure_size_menu(exporter),
-        replace(export("question", "&Question…", has_pair_result), detail=pair_hint),
-        replace(export("solution", "&Solution…", has_pair_result), detail=pair_hint),
+        *sheets,
         *teaching_exports,
         SEPARATOR,
-        *evaluation_exports,
-        export("points", "&Points as CSV…", is_solved),
-        export("libsvm", "&LIBSVM model…", is_solved),
+        chart_menu,
+        *(command(each) for each in EXPORTS.values() if not each.shows_picture),
         Command(
             "export.scored",
             "Scored &table…",

@@ -27,7 +27,8 @@ from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.drawing.picture.page import Page, page_of
 from svmdesk.drawing.shapes.page_size import PageSize
-from svmdesk.export.registry import HANDOUTS
+from svmdesk.export.base import Export
+from svmdesk.export.documents import SheetExport
 from svmdesk.formats import marks
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.homework.sheets.as_html import block_html
@@ -58,20 +59,19 @@ def start_without_window() -> None:
 
 
 def export_without_window(
-    path: Path, kind: str, analysis: Analysis, view: ViewState, size: PageSize | None = None
+    path: Path, export: Export, analysis: Analysis, view: ViewState, size: PageSize | None = None
 ) -> None:
     start_without_window()
-    write_drawing(path, kind, figure_of(analysis), view, size)
+    write_drawing(path, export, figure_of(analysis), view, size)
 
 
 def write_drawing(
-    path: Path, kind: str, figure: Figure, view: ViewState, size: PageSize | None = None
+    path: Path, export: Export, figure: Figure, view: ViewState, size: PageSize | None = None
 ) -> None:
-    """Write the figure itself if `kind` is "figure", and otherwise that kind of handout."""
-    if kind == "figure":
-        write_page(path, _page(figure, view, size))
+    if isinstance(export, SheetExport):
+        write_bytes(path, handout_pdf(export.handout(figure.analysis)))
     else:
-        write_bytes(path, handout_pdf(HANDOUTS[kind](figure.analysis)))
+        write_page(path, _page(figure, view, size))
 
 
 def handout_pdf(handout: Handout) -> bytes:

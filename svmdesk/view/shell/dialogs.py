@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QVBoxLayout, QWidget
 
-from svmdesk.formats.overwriting import check_target, kind_of_output
+from svmdesk.formats.overwriting import FileKind, check_target, kind_of_ending
 from svmdesk.formats.tables.registry import EXTENSIONS
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress
@@ -78,19 +78,18 @@ def file_to_save(
     title: str,
     stem: str,
     endings: Sequence[str],
-    export: str = "",
+    kind_of: Callable[[Path], FileKind] = kind_of_ending,
     inputs: Iterable[Path | str | None] = (),
 ) -> Path | None:
     """Ask for a path that has one of the endings and may be written to. None if there is none.
 
-    The user is told if the path holds one of the `inputs`, or a file of another kind. `export`
-    names what will be written, where the ending does not say it.
+    The user is told if the path holds one of the `inputs`, or a file of another kind.
     """
     path = _ask_for_target(parent, title, stem, endings)
     if path is None:
         return None
     try:
-        check_target(path, kind_of_output(path, export), inputs, is_confirmed=True)
+        check_target(path, kind_of(path), inputs, is_confirmed=True)
     except InputError as error:
         show_message(parent, str(error))
         return None

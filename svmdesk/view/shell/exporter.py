@@ -13,7 +13,7 @@ from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.page_size import PageSize, parse_size
-from svmdesk.export import registry as exports
+from svmdesk.export.base import Export
 from svmdesk.export.command import (
     command_line,
     model_arguments,
@@ -21,10 +21,12 @@ from svmdesk.export.command import (
     table_arguments,
     validation_arguments,
 )
-from svmdesk.export.csv_tables import prediction_csv
+from svmdesk.export.csv_tables import PREDICTIONS, prediction_csv
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, formula_cells
+from svmdesk.formats.atomic import write_text
+from svmdesk.formats.overwriting import FileKind
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress, subtask
@@ -57,26 +59,23 @@ class Exporter:
         except InputError as error:
             dialogs.show_message(self._window, str(error))
 
-    def export(self, kind: str) -> None:
-        path = self._ask_for_target(f"Export the {kind}", kind, exports.ENDINGS[kind])
+    def export(self, export: Export) -> None:
+        kind_of = partial(export.file_kind, table=self._workspace.document.table)
+        title = f"Export the {export.name}"
+        path = self._ask_for_target(title, export.name, export.endings, kind_of)
         if path is None or (figure := self._current_figure()) is None:
             return
-        if not exports.needs_qt(kind, path):
-            self._write_in_background(
-                path,
-                lambda progress: exports.write_text_export(
-                    path, kind, figure.analysis, progress, for_excel=True
-                ),
-            )
-            return
-        view = self._workspace.view
-        if kind == "figure" and path.suffix.lower() == ".png":  # compressing a PNG is slow
-            image = figure_image(figure, view, self.figure_size)
+        view, size = self._workspace.view, self.figure_size
+        if not export.is_painted(path):
+            write = partial(export.write, path, figure.analysis, for_excel=True)
+            self._write_in_background(path, write)
+        elif export.name == "report":
+            self._write_report(path, figure)
+        elif path.suffix.lower() == ".png":  # compressing a PNG is slow
+            image = figure_image(figure, view, size)
             self._write_in_background(path, lambda progress: write_png(path, image))
         else:
-            self._write_now(
-                path, partial(write_drawing, path, kind, figure, view, self.figure_size)
-            )
+            self._write_now(path, partial(write_drawing, path, export, figure, view, size))
 
     def copy_figure(self) -> None:
         if figure := self._current_figure():
@@ -108,10 +107,8 @@ class Exporter:
         QGuiApplication.clipboard().setText(command_line(["svmdesk", "fit", *words]))
         self._workspace.said.emit("Copied the command.")
 
-    def export_report(self, evaluator: Evaluator) -> None:
-        path = self._ask_for_target("Export the report", "report", exports.ENDINGS["report"])
-        if path is None or (figure := self._current_figure()) is None:
-            return
+    def _write_report(self, path: Path, figure: Figure) -> None:
+        evaluator = self._evaluator
         existing, test = evaluator.evaluation, evaluator.test
         evaluator.runner.cancel()  # otherwise the same evaluation would run twice at once
         commands = []  # built now, because a search may change the model during the wait
@@ -155,7 +152,9 @@ class Exporter:
 
     def save_predictions(self, *, explains: bool = False) -> None:
         """Save the predictions. `explains` adds each row's reasons and a two-class probability."""
-        path = self._ask_for_target("Save the scored table", "scored", (".csv",))
+        path = self._ask_for_target(
+            "Save the scored table", "scored", (".csv",), lambda _: PREDICTIONS
+        )
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
 
@@ -163,7 +162,7 @@ class Exporter:
             calibration = calibration_of(figure.analysis, progress) if explains else None
             explainer = figure.analysis.trained if explains else None
             blocks = prediction_csv(prediction, progress, calibration, explainer)
-            exports.write_text(path, blocks, for_excel=True)
+            write_text(path, blocks, for_excel=True)
 
         self._write_in_background(path, write)
 
@@ -199,7 +198,9 @@ class Exporter:
         )
         return None
 
-    def _ask_for_target(self, title: str, kind: str, endings: tuple[str, ...]) -> Path | None:
+    def _ask_for_target(
+        self, title: str, name: str, endings: tuple[str, ...], kind_of: Callable[[Path], FileKind]
+    ) -> Path | None:
         """Ask where to save an export, and return None if the user cancels.
 
         An earlier export of the same kind may be replaced, unless it is now in use as data.
@@ -208,8 +209,8 @@ class Exporter:
         tables = workspace.document.table, workspace.new_table, self._evaluator.test
         names = [table.name for table in tables if table is not None]
         inputs = workspace.source_path, self._predicted_path, *names
-        stem = f"{workspace.stem}-{kind}"
-        return dialogs.file_to_save(self._window, title, stem, endings, kind, inputs)
+        stem = f"{workspace.stem}-{name}"
+        return dialogs.file_to_save(self._window, title, stem, endings, kind_of, inputs)
 
     def _write_in_background(self, path: Path, write: Callable[[Progress], str | None]) -> None:
         def work(progress: Progress) -> str:

@@ -8,7 +8,7 @@ from plans import days, roles_of, shuffled, table_of, table_with, used
 from svmdesk.data.plan import checks
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
-from svmdesk.export.csv_tables import points_csv
+from svmdesk.export.points import points_csv
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.data.wording import counted
-from svmdesk.export.csv_tables import points_csv
+from svmdesk.export.points import points_csv
 from svmdesk.model.arrays import Indices, Mask
 from svmdesk.view.picture.points.points_model import Filter, PointsModel, filters_for
 from svmdesk.view.picture.points.points_table import PointsTable
