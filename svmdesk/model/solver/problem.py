@@ -22,6 +22,7 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.trace import Trace, chunks
 
 if TYPE_CHECKING:
+    from svmdesk.model.solver.certificate import PrimalDual
     from svmdesk.model.solver.newton import System
 
 ALL = slice(None)
@@ -137,7 +138,7 @@ class Reduction:
 
     system: "System"
     variables: Variables
-    restore: Callable[["Candidate", float], "Candidate"]  # also takes the factor on the bounds
+    restore: Callable[["PrimalDual", float], "PrimalDual"]  # also takes the factor on the bounds
 
 
 class Space(Protocol):
