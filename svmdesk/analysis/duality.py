@@ -36,7 +36,7 @@ class Duality:
     @cached_property
     def caps(self) -> tuple[float, float] | None:
         """The upper bound on α in the −1 and in the +1 class; None for a hard margin."""
-        machine, C = self.machine, self.machine.settings.C
+        machine, C = self.machine, self.machine.settings.given_cost
         if machine.settings.hard:
             return None
         if not machine.settings.balanced:
@@ -100,7 +100,7 @@ class Duality:
 
     def margin(self, point: int) -> float | Fraction:
         """The point's functional margin, y·f(x)."""
-        return self.exact.margins[point] if self.exact else float(self.machine.margins[point])
+        return self.exact.margins[point] if self.exact else float(self.machine.sides.margins[point])
 
     def alpha_sum(self, points: Indices) -> float | Fraction:
         if self.exact is None:

@@ -109,7 +109,7 @@ def lifting_of(analysis: Analysis) -> Lifting | None:
 
     surface = lifted(nodes, scores).reshape(*grid.shape[:-1], -1)
     plane = (np.append(w, sign), b) if machine.has_boundary else None
-    lifted_points = lifted(points.X, machine.margins * points.classification.y)
+    lifted_points = lifted(points.X, machine.sides.margins * points.classification.y)
     return Lifting(kind, lifted_points, surface, plane, is_turned_over=sign < 0)
 
 
@@ -227,6 +227,6 @@ def _solved_plane(lifted_points: Floats, y: Floats, settings: Settings) -> Hyper
     except (NotSeparable, NotCertified):
         if settings.hard:
             raise
-        solution = solve(X, y, settings.C, weights if settings.balanced else None)
+        solution = solve(X, y, settings.given_cost, weights if settings.balanced else None)
     w = solution.w / spreads
     return (w, solution.b - float(w @ means)) if w.any() else None

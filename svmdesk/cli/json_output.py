@@ -9,7 +9,8 @@ from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.remarks import overlapping_classes, remarks
 from svmdesk.phrasing.table_notes import table_notes
 
@@ -40,8 +41,8 @@ def fit(analysis: Analysis) -> str:
         fields |= _machine(machine) | {
             "threshold": classifier.threshold,
             "total_slack": machine.total_slack,
-            "misclassified": machine.counts[SlackState.MISCLASSIFIED],
-            "nonseparable": data.count - machine.counts[SlackState.FINE],
+            "misclassified": machine.sides.counts[SlackState.MISCLASSIFIED],
+            "nonseparable": data.count - machine.sides.counts[SlackState.FINE],
         }
     return to_json(**fields, notes=notes_with_options([*table_notes(analysis), *remarks(analysis)]))
 

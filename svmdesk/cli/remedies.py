@@ -23,6 +23,7 @@ _SENTENCES: dict[Setting, str] = {
     "balanced": "Pass --balanced.",
     "standardize": "Pass --standardize.",
     "smaller_cost": "Try a smaller -C.",
+    "no_log": "Leave out --log-target.",
     "kernel": "A curved boundary may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
     "ungrouped": "To hold rows out at random, pass --no-group --no-time --no-group-copies.",

@@ -8,7 +8,8 @@ from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_li
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.remarks import certificate_sentence, remarks
 from svmdesk.phrasing.summary import (
@@ -29,7 +30,9 @@ def fit(analysis: Analysis) -> str:
     classifier, machine, exact = analysis.required_classifier(), analysis.machine, analysis.exact
     settings = classifier.settings
     rows = {
-        "model": "hard margin" if settings.hard else f"soft margin, C = {number(settings.C, 15)}"
+        "model": "hard margin"
+        if settings.hard
+        else f"soft margin, C = {number(settings.given_cost, 15)}"
     }
     if machine is None:
         rows |= {"rule": vote_headline(classifier), **multiclass_numbers(classifier)}
@@ -38,7 +41,8 @@ def fit(analysis: Analysis) -> str:
         rows["boundary" if settings.is_linear else "score"] = equation(machine, exact, _MAX_TERMS)
         rows |= main_numbers(machine, exact, _MAX_TERMS)
         rows |= {
-            state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState
+            state.condition: f"{machine.sides.counts[state]:,} {state.title}"
+            for state in SlackState
         }
         rows[SlackState.MISCLASSIFIED.condition] += slack_suffix(classifier.threshold)
         details = _weights(machine)
@@ -63,7 +67,7 @@ def _weights(machine: Machine) -> list[str]:
 def _pairs(classifier: Classifier) -> list[str]:
     rows = [("−1", "+1", "margin", "support", "misclassified")]
     for machine in classifier.machines:
-        counts = f"{machine.support_count:,}", f"{machine.counts[SlackState.MISCLASSIFIED]:,}"
+        counts = f"{machine.support_count:,}", f"{machine.sides.counts[SlackState.MISCLASSIFIED]:,}"
         rows.append((*machine.classes, number(machine.solution.margin), *counts))
     return columns(rows)
 

@@ -82,7 +82,7 @@ def model_arguments(document: Document) -> Iterator[str]:
     if settings.uses("degree"):
         yield from ("--degree", str(settings.degree), "--coef0", number_text(settings.coef0))
     if not settings.hard:
-        yield from ("-C", number_text(settings.C))
+        yield from ("-C", number_text(settings.given_cost))
 
 
 def validation_arguments(document: Document, test: str | None) -> Iterator[str]:

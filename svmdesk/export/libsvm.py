@@ -19,7 +19,7 @@ from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.tasks.voting import lowest_positive_score
 from svmdesk.runtime.progress import Progress
 
@@ -199,7 +199,7 @@ def _sparse(indices: list[int], vector: Floats) -> str:
 def _padded_bias(machine: LinearMachine) -> float:
     """b, raised just enough that LIBSVM's rounding keeps points on the boundary in class +1."""
     tied = machine.all_points.classification.members(machine.pair)[
-        machine.states == SlackState.ON_BOUNDARY
+        machine.sides.states == SlackState.ON_BOUNDARY
     ]
     terms = np.abs(machine.all_points.X[tied]) @ np.abs(machine.w) + abs(machine.b)
     return machine.b + 4 * EPSILON * float(terms.max(initial=0))

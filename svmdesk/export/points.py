@@ -21,7 +21,7 @@ from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.runtime.progress import Progress, no_progress
 
@@ -63,7 +63,7 @@ def points_csv(
     if machine is None:
         states = coded(decisions.predicted != data.classification.membership, VOTE_STATES)
     else:
-        states = coded(machine.states, [state.title for state in SlackState])
+        states = coded(machine.sides.states, [state.title for state in SlackState])
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
         *(

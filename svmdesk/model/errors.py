@@ -32,6 +32,7 @@ Setting = Literal[
     "exclude",
     "zero_threshold",
     "search",
+    "no_log",
 ]
 
 

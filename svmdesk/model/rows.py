@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from svmdesk.model.arrays import Indices
 from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tasks.task import Task
 
 
@@ -21,6 +22,12 @@ class Rows:
     def classification(self) -> Classification:
         """The task, for code that applies only to classes."""
         assert isinstance(self.task, Classification)
+        return self.task
+
+    @property
+    def regression(self) -> Regression:
+        """The task, for code that applies only to a label of numbers."""
+        assert isinstance(self.task, Regression)
         return self.task
 
     def point_number(self, point: int) -> int:

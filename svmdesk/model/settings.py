@@ -14,7 +14,8 @@ HIGHEST_DEGREE = 10
 @dataclass(frozen=True)
 class Settings:
     hard: bool = False
-    C: float = 1.0  # unused by a hard margin, but kept for a return to the soft one
+    # None means the task's default, which may depend on the rows: see `Task.cost`.
+    C: float | None = 1.0  # unused by a hard margin, but kept for a return to the soft one
     standardize: bool = False
     balanced: bool = False
     kernel: KernelName = "linear"
@@ -22,6 +23,15 @@ class Settings:
     degree: int = 2
     coef0: float = 1.0
     threshold: float = 0.0  # with two classes, the lowest score predicted +1; unused in training
+    epsilon: float | None = None  # the half-width of regression's tube; None means the default
+    log_target: bool = False  # whether regression fits the logarithm of the label
+    nu: float = 0.1  # the largest share of the training rows that may be outliers
+
+    @property
+    def given_cost(self) -> float:
+        """C, for code that never meets a default: that of classes, or of a grid's candidates."""
+        assert self.C is not None
+        return self.C
 
     @property
     def is_linear(self) -> bool:

@@ -24,16 +24,21 @@ def space_of(X: Floats, kernel: Kernel | None, share: float = 1.0) -> Space:
 
 
 def solution_at_zero_cost(problem: Problem, X: Floats, is_linear: bool) -> Solution:
-    """The optimum at C = 0, given the problem at C = 1. Slack is free, so w = 0 with any b."""
+    """The optimum at C = 0, given the problem at C = 1. Slack is free, so w = 0 with any b.
+
+    For classes b is 0. Otherwise it is the targets' median, the constant with the least loss.
+    """
     if not np.isfinite(X).all():
         raise ValueError("X must hold finite numbers only.")
+    b = 0.0 if problem.is_separation() else float(np.median(problem.targets))
+    residuals = problem.targets - b
     return Solution(
         w=np.zeros(X.shape[1] if is_linear else len(X)),
-        b=0.0,
+        b=b,
         b_range=(-math.inf, math.inf),
         beta=np.zeros(len(problem)),
-        residuals=problem.targets.astype(np.float64),
-        has_loss=problem.bounds_for(problem.targets) != 0,
+        residuals=residuals,
+        has_loss=problem.bounds_for(residuals) != 0,
         on_margin=np.empty(0, dtype=np.intp),
         norm_squared=0.0,
         objective=0.0,

@@ -6,7 +6,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.duality import Duality, KktCase
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Indices
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import Number, number
 
 HIDDEN = "The answer is hidden."
@@ -87,7 +87,7 @@ def loss_lines(duality: Duality) -> list[str]:
     """Lines of text that give the total hinge loss, the total 0/1 loss and the objective."""
     machine = duality.machine
     total = duality.slack_sum(slice(None))
-    errors = machine.counts[SlackState.MISCLASSIFIED]
+    errors = machine.sides.counts[SlackState.MISCLASSIFIED]
     lines = [f"total hinge Σξ = {brief_number(total)}, total 0/1 = {errors:,}"]
     if machine.settings.hard:
         return [*lines, "A hard margin allows no loss at all."]

@@ -10,7 +10,8 @@ from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.kernels import (
     GENERAL_SCORE,
@@ -73,7 +74,7 @@ def main_numbers(
         "margin d": (margin if machine.has_boundary else "unbounded") + units,
         "objective": objective + units,
         "total slack Σξ": number(machine.total_slack, 6),
-        "non-separable": f"{len(solution.slack) - machine.counts[SlackState.FINE]:,} with ξ > 0",
+        "non-separable": f"{sum(machine.sides.counts[SlackState.INSIDE :]):,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({on_margin} on the margin)",
     }
 
@@ -84,7 +85,7 @@ def _displayed_b(machine: Machine) -> float:
     b must also be tiny relative to the scores, because a tiny C makes all of them tiny.
     """
     size = abs(machine.b)
-    if 0 < size < _ROUNDING_ERROR and size < _ROUNDING_ERROR * abs(machine.margins).max():
+    if 0 < size < _ROUNDING_ERROR and size < _ROUNDING_ERROR * abs(machine.sides.margins).max():
         return 0.0
     return machine.b
 
@@ -101,10 +102,12 @@ def slack_suffix(threshold: float) -> str:
 
 def state_counts(machine: Machine, threshold: float) -> dict[str, str]:
     """How many points are in each state, keyed by the state's condition on ξ."""
-    texts = {state.condition: f"{machine.counts[state]:,} {state.title}" for state in SlackState}
+    texts = {
+        state.condition: f"{machine.sides.counts[state]:,} {state.title}" for state in SlackState
+    }
     texts[SlackState.MISCLASSIFIED.condition] += slack_suffix(threshold)
     if on_margin := len(machine.solution.on_margin):
-        beyond_margin = machine.counts[SlackState.FINE] - on_margin
+        beyond_margin = machine.sides.counts[SlackState.FINE] - on_margin
         texts[SlackState.FINE.condition] = f"{beyond_margin:,} fine, {on_margin:,} on the margin"
     return texts
 
@@ -161,7 +164,11 @@ def multiclass_numbers(classifier: Classifier) -> dict[str, str]:
 
 def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
     """The settings that a reader of a figure needs to reproduce its result."""
-    parts = ["Hard margin"] if settings.hard else ["Soft margin", f"C = {number(settings.C, 6)}"]
+    parts = (
+        ["Hard margin"]
+        if settings.hard
+        else ["Soft margin", f"C = {number(settings.given_cost, 6)}"]
+    )
     if kernel is not None:
         parts.append(f"K(x, z) = {kernel_formula(kernel)}")
     if settings.standardize:
@@ -173,7 +180,7 @@ def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
 
 def brief_settings(settings: Settings, kernel: Kernel | None) -> str:
     """A short label of the settings, enough to tell one boundary from another."""
-    cost = "hard" if settings.hard else f"C = {number(settings.C, 3)}"
+    cost = "hard" if settings.hard else f"C = {number(settings.given_cost, 3)}"
     return cost if kernel is None else f"{kernel.brief(lambda value: number(value, 3))}, {cost}"
 
 

@@ -28,7 +28,7 @@ def model_name(settings: Settings) -> str:
     parts = [KERNEL_TITLES[settings.kernel]]
     if settings.uses("degree"):
         parts.append(f"degree {settings.degree}")
-    parts.append("hard margin" if settings.hard else f"C = {number(settings.C)}")
+    parts.append("hard margin" if settings.hard else f"C = {number(settings.given_cost)}")
     if settings.gamma is not None and not settings.is_linear:
         parts.append(f"γ = {number(settings.gamma)}")
     return ", ".join(parts)

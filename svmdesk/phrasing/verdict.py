@@ -14,7 +14,8 @@ from svmdesk.analysis.verdict import (
 )
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.points import Points
 from svmdesk.model.solution import width
 from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, vector
@@ -73,7 +74,7 @@ def right_in_other_mode(twin: Machine, opening: str = "Right") -> str:
     """Say that the answer fits the other margin mode (hard or soft), which `twin` solves."""
     if twin.settings.hard:
         return f"{opening} for the hard margin, but this problem has a soft one."
-    C = number(twin.settings.C, 6)
+    C = number(twin.settings.given_cost, 6)
     return f"{opening} for the soft margin with C = {C}, but this problem has a hard one."
 
 
@@ -116,7 +117,7 @@ def _wrong_line(machine: LinearMachine, check: LineCheck) -> str:
         opening = "Not the best" if check.wrong_side else "Valid but not the best"
         if is_parallel:
             opening = "Right direction, but not the right place"
-        optimum_errors = machine.counts[SlackState.MISCLASSIFIED]
+        optimum_errors = machine.sides.counts[SlackState.MISCLASSIFIED]
         return (
             f"{opening}: it {_errors(data, check)}. The optimum misclassifies "
             f"{f'{optimum_errors:,}' if optimum_errors else 'none'}. "

@@ -141,7 +141,9 @@ def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
 
     if min(bounds) > view.ranges[3]:
         write(
-            f"C = {number(duality.machine.settings.C)} ↑", box.top + style.font, style.palette.ink
+            f"C = {number(duality.machine.settings.given_cost)} ↑",
+            box.top + style.font,
+            style.palette.ink,
         )
         return shapes
     for class_index in {

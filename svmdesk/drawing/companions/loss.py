@@ -30,7 +30,7 @@ _STEPS = 120  # samples of the logistic curve
 def loss_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sketch:
     """Draw the loss curves and the points, with the objective's terms as footnotes."""
     duality, palette = duality_of(figure.analysis), style.palette
-    margins = duality.machine.margins
+    margins = duality.machine.sides.margins
     # Round the range to whole numbers, so that the axes seldom move while C changes.
     low = min(-1, math.floor(margins.min() * 1.05)) - 0.2
     last = float(np.clip(math.ceil(margins.max()), 2, _MAX_MARGIN))

@@ -11,7 +11,7 @@ from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.primitives import Box, Markers, Shape, Symbol, Text
 from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 
 LINE_HEIGHT = 1.45  # the height of a line of text, in font sizes
 _MAX_MARKERS = 1200
@@ -88,7 +88,7 @@ def point_markers(
     machine, shapes = figure.analysis.machine, list[Shape]()
     states = np.full(len(points), SlackState.FINE.value)
     if machine is not None and as_solved:
-        states = machine.states[points].astype(np.intp)
+        states = machine.sides.states[points].astype(np.intp)
         is_ringed = machine.solution.alpha[points] > 0
         is_large = size >= marker_size(_FEW_MARKERS)
         if is_large and machine.has_boundary and style.shows(Layer.SUPPORT):

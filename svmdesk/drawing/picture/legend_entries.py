@@ -9,7 +9,7 @@ from svmdesk.drawing.picture.scene import MAX_ERROR_MARKERS, MAX_MARKERS
 from svmdesk.drawing.shapes.legend import LegendEntry, shortened
 from svmdesk.drawing.shapes.looks import CIRCLE
 from svmdesk.drawing.shapes.style import Layer, Style
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 
 # Short, so that all four fit in one row.
 _STATE_TITLES = ("fine", "in the margin", "on the boundary", "misclassified")

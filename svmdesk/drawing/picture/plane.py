@@ -116,7 +116,7 @@ class ScorePlane(Plane):
     def place(self, X: Floats, of: Rows | None = None) -> Floats:
         machine = self.machine
         scores = (
-            machine.margins * machine.points.classification.y
+            machine.sides.margins * machine.points.classification.y
             if of is machine.points
             else machine.scores(X)
         )

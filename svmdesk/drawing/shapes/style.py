@@ -13,7 +13,7 @@ from svmdesk.data.pin import Pin
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Hue, Look
 from svmdesk.drawing.shapes.primitives import Measure, Pen, Symbol
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 
 TINT = 0.06  # opacity of the tint on each side of the boundary
 RING = 1.85  # diameter of a support vector's ring, in marker diameters

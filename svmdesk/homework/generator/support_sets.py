@@ -50,7 +50,7 @@ def random_support_sets(
     free, size, C = (
         counts.free,
         counts.free + counts.bound,
-        math.inf if settings.hard else settings.C,
+        math.inf if settings.hard else settings.given_cost,
     )
     X = random.randint(span.start, span.stop, (_BATCH_SIZE, size, 2), np.int64).astype(float)
     y = 2.0 * random.randint(0, 2, (_BATCH_SIZE, size), np.int64) - 1
@@ -61,7 +61,7 @@ def random_support_sets(
     usable = are_distinct & (np.abs(np.linalg.det(matrix)) > 0.5)  # an integer, so this is ≠ 0
     X, y, K, matrix = X[usable], y[usable], K[usable], matrix[usable]
 
-    beta = y * settings.C  # β = αy; this value is final for the bound points
+    beta = y * settings.given_cost  # β = αy; this value is final for the bound points
     beta[:, :free] = 0
     right = np.column_stack([(y - _scores_without_b(K, beta))[:, :free], -beta.sum(axis=1)])
     solved = np.linalg.solve(matrix, right[..., None])[..., 0]

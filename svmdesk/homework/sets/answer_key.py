@@ -8,7 +8,7 @@ from svmdesk.data.table import number_text
 from svmdesk.homework.sets.request import Exercise
 from svmdesk.homework.sheets.tasks import point_to_classify
 from svmdesk.model.exact.answer import ExactLinear
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.kernels import expanded_polynomial
 from svmdesk.phrasing.notation import Number, linear_form
 
@@ -50,14 +50,14 @@ def _answers(exercise: Exercise) -> dict[str, object]:
     return {
         "exercise": exercise.number,
         "mode": "hard" if settings.hard else "soft",
-        "C": "" if settings.hard else _decimal(settings.C),
+        "C": "" if settings.hard else _decimal(settings.given_cost),
         "kernel": settings.kernel,
         **weights,
         "b": _decimal(exact.b),
         "margin": _decimal(machine.solution.margin),
         "objective": _decimal(sum(exact.alpha) - exact.norm_squared / 2),
         "total_slack": _decimal(exact.total_slack),
-        "misclassified": machine.counts[SlackState.MISCLASSIFIED],
+        "misclassified": machine.sides.counts[SlackState.MISCLASSIFIED],
         "nonseparable": sum(map(bool, exact.slack)),
         "support_vectors": _vector(number for number, value in enumerate(exact.alpha, 1) if value),
         "alpha": _vector(exact.alpha),

@@ -92,11 +92,14 @@ def _check(order: ExerciseRequest) -> None:
         raise InputError(f"{kind} has from {fewest} to {MAX_POINTS} points, not {order.points}.")
     if not order.options.tasks:
         raise InputError("Choose at least one task.")
-    is_in_range = _MIN_C <= settings.C <= _MAX_C
-    if not (settings.hard or (is_in_range and are_simple_fractions(np.array([[settings.C]]))[0])):
+    is_in_range = _MIN_C <= settings.given_cost <= _MAX_C
+    if not (
+        settings.hard
+        or (is_in_range and are_simple_fractions(np.array([[settings.given_cost]]))[0])
+    ):
         raise InputError(
-            f"C = {number(settings.C, 6)} gives no answers in simple fractions. It must be from "
-            f"{_MIN_C} to {_MAX_C}, with a denominator of at most "
+            f"C = {number(settings.given_cost, 6)} gives no answers in simple fractions. "
+            f"It must be from {_MIN_C} to {_MAX_C}, with a denominator of at most "
             f"{MAX_DENOMINATOR}, such as 1/4, 1 or 10."
         )
 

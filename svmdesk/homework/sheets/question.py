@@ -100,7 +100,7 @@ def drawing_of(analysis: Analysis) -> Drawing:
 
 def setting_sentence(analysis: Analysis) -> str:
     settings, all_points = analysis.document.settings, analysis.all_points
-    soft = f"a soft margin and $C = {cost_text(settings.C)}$"
+    soft = f"a soft margin and $C = {cost_text(settings.given_cost)}$"
     text = f"Use a support vector machine with {'a hard margin' if settings.hard else soft}."
     if not settings.is_linear:
         kernel = kernel_for(analysis.encoder, all_points, settings)

@@ -21,7 +21,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import Number, distinct_numbers, number
 
@@ -197,7 +198,7 @@ class Steps(ABC):
             text = f"Every point must have ${self._MARGIN} ≥ 1$."
         shown: list[int] = list(range(self._data.count))
         if len(shown) > MAX_ROWS:
-            shown = np.argsort(self._machine.margins, kind="stable")[:LISTED_POINTS].tolist()
+            shown = np.argsort(self._machine.sides.margins, kind="stable")[:LISTED_POINTS].tolist()
             text += f" The table lists the {LISTED_POINTS} points with the lowest ${self._MARGIN}$."
         slack_header = [] if hard else ["$ξᵢ$"]
         header = (*self._point_header(), "$αᵢ$", f"${self._MARGIN}$", *slack_header, "")
@@ -222,7 +223,7 @@ class Steps(ABC):
         return blocks if hard else [*blocks, *self._totals()]
 
     def _totals(self) -> list[Block]:
-        work, counts = self._work, self._machine.counts
+        work, counts = self._work, self._machine.sides.counts
         meanings = (
             "on the margin or clear of it",
             "on its own side, but inside the margin",
@@ -280,7 +281,7 @@ class Steps(ABC):
         margin = self._work.margins[point]
         if margin >= 1:
             return "on the margin" if margin == 1 else "clear of the margin"
-        return SlackState(self._machine.states[point]).title
+        return SlackState(self._machine.sides.states[point]).title
 
     def _point_header(self) -> tuple[str, ...]:
         return maths(["i", "xᵢ", "yᵢ"] if self._work.tabulates_points else ["i", "yᵢ"])

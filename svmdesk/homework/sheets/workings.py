@@ -38,7 +38,7 @@ class Workings:
         self.b: Number = exact.b if exact else solution.b
         self.b_range: Sequence[Number] = exact.b_range if exact else solution.b_range
         self.alpha: Sequence[Number] = exact.alpha if exact else solution.alpha.tolist()
-        self.margins: Sequence[Number] = exact.margins if exact else machine.margins.tolist()
+        self.margins: Sequence[Number] = exact.margins if exact else machine.sides.margins.tolist()
         self.norm_squared: Number = exact.norm_squared if exact else 2 * machine.half_norm
         self.total_alpha: Number = sum(exact.alpha) if exact else math.fsum(self.alpha)
         self.total_slack: Number = machine.total_slack

@@ -89,7 +89,7 @@ def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
 
 def _costs(machine: Machine) -> tuple[Fraction, ...]:
     """Each point's C as a fraction. Raises NoSimpleFraction."""
-    C, all_points = as_typed_or_simple(machine.settings.C), machine.all_points
+    C, all_points = as_typed_or_simple(machine.settings.given_cost), machine.all_points
     by_class = [C, C]
     if machine.settings.balanced:
         total = C * all_points.count / len(all_points.classification.classes)

@@ -8,7 +8,6 @@ import numpy as np
 from svmdesk.model.arrays import Codes, Floats
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.model import Model
-from svmdesk.model.tasks.task import Decisions
 from svmdesk.model.tasks.voting import Vote, vote
 
 
@@ -51,25 +50,9 @@ class Classifier(Model):
     def vote(self, pair_scores: Floats) -> Codes:
         return vote(pair_scores, len(self.classes), self.threshold)
 
-    @cached_property
-    def training(self) -> Decisions:
-        """The predictions for the training points."""
-        if len(self.machines) > 1:
-            return self.decide(self.points.X)
-        return Decisions(
-            self.training_classes, self.machines[0].margins * self.points.classification.y
-        )
-
-    @cached_property
+    @property
     def training_classes(self) -> Codes:
-        if len(self.machines) > 1:
-            return self.training.predicted
-        if self.threshold:
-            return self.vote((self.machines[0].margins * self.points.classification.y)[:, None])
-        # y·(1 − ξ) has the sign of the certified score, and needs no pass over X.
-        return self.vote(
-            (self.points.classification.y * (1 - self.machines[0].solution.slack))[:, None]
-        )
+        return self.training.predicted
 
     @cached_property
     def confusion(self) -> Confusion:

@@ -33,10 +33,6 @@ class KernelMachine(Machine):
     def has_boundary(self) -> bool:
         return self.solution.norm_squared > 0
 
-    @property
-    def margins(self) -> Floats:
-        return self.solution.margins
-
     @cached_property
     def support(self) -> Indices:
         """The support vectors' indices among this machine's points."""

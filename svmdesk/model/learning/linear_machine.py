@@ -52,14 +52,5 @@ class LinearMachine(Machine):
     def half_norm(self) -> float:
         return float(self.solution.w @ self.solution.w) / 2
 
-    @cached_property
-    def margins(self) -> Floats:
-        slack = self.solution.slack
-        values = np.where(
-            slack > 0, 1 - slack, (self.points.X @ self.w + self.b) * self.points.classification.y
-        )
-        values[self.solution.on_margin] = 1
-        return values
-
     def scores(self, X: Floats) -> Floats:
         return scores(X, self.w, self.b)

@@ -2,36 +2,19 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.sides import Sides
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.solution import Solution
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.task import Part
 from svmdesk.model.tasks.voting import Pair
-
-
-class SlackState(IntEnum):
-    """A point's position relative to the margin and the boundary, as given by its slack ξ."""
-
-    FINE = 0
-    INSIDE = 1
-    ON_BOUNDARY = 2
-    MISCLASSIFIED = 3
-
-    @property
-    def title(self) -> str:
-        return ("fine", "inside the margin", "on the boundary", "misclassified")[self]
-
-    @property
-    def condition(self) -> str:
-        return ("ξ = 0", "0 < ξ < 1", "ξ = 1", "ξ > 1")[self]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,15 +55,34 @@ class Machine(ABC):
         return None if factors is None else factors[task.members(self.part)]
 
     @cached_property
-    def states(self) -> NDArray[np.int8]:
-        """Each point's SlackState."""
-        slack = self.solution.slack
-        return (slack > 0).view(np.int8) + (slack >= 1) + (slack > 1)
+    def sides(self) -> Sides:
+        """The points' margins and slack states, for code that applies only to classes."""
+        assert isinstance(self.all_points.task, Classification)
+        return Sides(self.solution)
 
     @cached_property
-    def counts(self) -> tuple[int, ...]:
-        """How many points are in each SlackState."""
-        return tuple(int(np.count_nonzero(self.states == state.value)) for state in SlackState)
+    def cost(self) -> float:
+        """C as a number, even if the settings leave it to the task. Infinite for a hard margin."""
+        return self.all_points.task.cost(self.settings)
+
+    @cached_property
+    def slack(self) -> Floats:
+        """Each point's ξ."""
+        slack: Floats = self.solution.slack.reshape(-1, len(self.beta)).sum(axis=0)
+        return slack
+
+    @cached_property
+    def is_on_margin(self) -> Mask:
+        """For each point, whether it lies exactly on its margin, such as the edge of the tube."""
+        is_on = np.zeros(len(self.beta), np.bool_)
+        is_on[self.solution.on_margin % len(self.beta)] = True
+        return is_on
+
+    @cached_property
+    def fitted(self) -> Floats:
+        """Each point's f(x), as the certificate has it."""
+        scores = self.points.task.targets(self.settings) - self.solution.residuals
+        return scores[: len(self.beta)]
 
     @property
     def total_slack(self) -> float:
@@ -94,18 +96,14 @@ class Machine(ABC):
     def penalty(self) -> float:
         """C·Σξ, the objective's second term."""
         weights = self.weights
-        slack = self.total_slack if weights is None else float(weights @ self.solution.slack)
-        return self.settings.C * slack
+        slack = self.total_slack if weights is None else float(weights @ self.slack)
+        return self.cost * slack if slack else 0.0
 
     @cached_property
     def costs(self) -> Floats:
-        """Each point's upper bound on α, which is infinite under a hard margin."""
-        costs = np.full(self.points.count, np.inf if self.settings.hard else self.settings.C)
+        """Each point's upper bound on |β|, which is infinite under a hard margin."""
+        costs = np.full(self.points.count, self.cost)
         return costs if self.weights is None else costs * self.weights
-
-    def state_text(self, point: int) -> str:
-        """The point's SlackState in words, or “on the margin” if it lies exactly there."""
-        return "on the margin" if self.margins[point] == 1 else SlackState(self.states[point]).title
 
     @property
     @abstractmethod
@@ -125,11 +123,6 @@ class Machine(ABC):
     @abstractmethod
     def has_boundary(self) -> bool:
         """False if w = 0, so that the score is the same everywhere."""
-
-    @property
-    @abstractmethod
-    def margins(self) -> Floats:
-        """Each point's y·f(x). On the margin and inside it, this is exactly 1 − ξ."""
 
     @abstractmethod
     def scores(self, X: Floats) -> Floats:

@@ -82,6 +82,13 @@ class Model:
             is_support[self.points.task.members(machine.part)] |= machine.beta != 0
         return np.flatnonzero(is_support)
 
+    @cached_property
+    def training(self) -> Decisions:
+        """The predictions for the training points."""
+        if len(self.machines) > 1:
+            return self.decide(self.points.X)
+        return self.decision_rule.decide(self.machines[0].fitted[:, None])
+
     def pair_scores(self, X: Floats) -> Floats:
         """Each machine's score for each point, as points × machines."""
         return self.predictor.pair_scores(X)

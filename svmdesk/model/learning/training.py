@@ -1,6 +1,5 @@
 """Trains a machine for each part of a task. Earlier machines are reused, or give warm starts."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -108,7 +107,9 @@ def problem_for(
         factors = factors[points.task.members(part)]
     with np.errstate(over="ignore"):
         costs = C if factors is None else C * factors
-    return own.task.problem(space_of(encoder.standardise(own.X), kernel, memory_share), costs)
+    return own.task.problem(
+        space_of(encoder.standardise(own.X), kernel, memory_share), costs, settings
+    )
 
 
 def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel | None:
@@ -123,7 +124,7 @@ def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel |
 
 
 def _check(points: Points, settings: Settings) -> None:
-    points.task.check()
+    points.task.check(settings, points.point_name)
     if not points.features:
         raise InputError("No feature is chosen. At least one column is needed.")
     if not settings.is_linear and points.count > MOST_KERNEL_ROWS:
@@ -166,7 +167,7 @@ def _train_part(
     from svmdesk.model.solving import solution_at_zero_cost
 
     progress(None)
-    own, C = points.of_part(part), math.inf if settings.hard else settings.C
+    own, C = points.of_part(part), points.task.cost(settings)
     problem = problem_for(encoder, points, part, settings, kernel, C or 1.0)
     if not C:
         solution = solution_at_zero_cost(problem, own.X, is_linear=kernel is None)

@@ -1,5 +1,7 @@
 """The task of predicting a class, with one machine for each pair of classes."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -20,6 +22,10 @@ if TYPE_CHECKING:
 class Classification(Task):
     """There are at least two classes. If there are only two, either may have no rows."""
 
+    NAME = "classify"
+    TITLE = "classification"
+    DEFAULTS = Settings()
+    OWN_SETTINGS = frozenset({"hard", "C", "balanced", "threshold"})
     TOO_FEW_TO_HOLD_OUT = (
         "A class has fewer than 2 usable rows, so none can be held out. "
         "Add rows, or choose other classes."
@@ -67,7 +73,10 @@ class Classification(Task):
         weights = None if self.weights is None else self.weights[indices]
         return replace(self, membership=self.membership[indices], weights=weights)
 
-    def check(self) -> None:
+    def cost(self, settings: Settings) -> float:
+        return math.inf if settings.hard else settings.given_cost
+
+    def check(self, settings: Settings, point_name: Callable[[int], str]) -> None:
         for size, name in zip(self.sizes[::-1], self.classes[::-1], strict=True):
             if not size:
                 raise InputError(
@@ -117,7 +126,10 @@ class Classification(Task):
     def _balancing_row_weights(self) -> Floats:
         return self.balancing_weights[self.membership]
 
-    def problem(self, space: "Space", costs: Floats | float) -> "Problem":
+    def targets(self, settings: Settings) -> Floats:
+        return self.y
+
+    def problem(self, space: "Space", costs: Floats | float, settings: Settings) -> "Problem":
         from svmdesk.model.classification import classification  # cvxopt is slow to import
 
         return classification(space, self.y, costs)

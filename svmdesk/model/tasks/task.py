@@ -1,15 +1,16 @@
 """The interface between a learning task and the code that trains, cross-validates and tunes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Codes, Floats, Indices
-from svmdesk.model.settings import Settings
+from svmdesk.model.errors import InputError, Remedy
+from svmdesk.model.settings import KERNELS, KernelName, Settings
 
 if TYPE_CHECKING:
     from svmdesk.model.solver.problem import Problem, Space
@@ -19,6 +20,9 @@ Labels = NDArray[Any]
 
 Part = tuple[int, ...]
 """Identifies one of a task's machines. In classification it is a pair of class indices."""
+
+TASK_SETTINGS = ("hard", "C", "balanced", "threshold", "epsilon", "log_target", "nu")
+"""The fields of Settings that only some tasks have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,12 @@ class Task(ABC):
     The methods that are not abstract suit a task with one machine and unstratified folds.
     """
 
+    NAME: ClassVar[str]  # in options, JSON and saved files
+    TITLE: ClassVar[str]  # in a sentence, such as “… does not apply to regression”
+    DEFAULTS: ClassVar[Settings]
+    OWN_SETTINGS: ClassVar[frozenset[str]]  # those of TASK_SETTINGS that apply
+    KERNELS: ClassVar[tuple[KernelName, ...]] = KERNELS
+    NEEDS_LABEL: ClassVar[bool] = True
     TOO_FEW_TO_HOLD_OUT: ClassVar[str] = (
         "There are fewer than 2 usable rows, so none can be held out."
     )
@@ -60,10 +70,47 @@ class Task(ABC):
     def subset(self, indices: Indices) -> Self:
         """The same task on some of the rows."""
 
+    # Settings
+
+    @classmethod
+    def uses(cls, setting: str) -> bool:
+        """Whether this field of Settings applies to the task."""
+        return setting in cls.OWN_SETTINGS or setting not in TASK_SETTINGS
+
+    @classmethod
+    def adopted(cls, settings: Settings, before: type["Task"]) -> Settings:
+        """Another task's settings, carried over to this one.
+
+        A choice of kernel or of standardising is kept if it applies. C and its like are not, as
+        each task gives them another meaning.
+        """
+        if before is cls:
+            return settings
+        reset: list[str] = [*TASK_SETTINGS]
+        if settings.standardize == before.DEFAULTS.standardize:
+            reset.append("standardize")
+        if settings.kernel not in cls.KERNELS or (
+            settings.kernel == before.DEFAULTS.kernel != cls.DEFAULTS.kernel
+        ):
+            reset += ["kernel", "gamma"]
+        return replace(settings, **{name: getattr(cls.DEFAULTS, name) for name in reset})
+
+    @abstractmethod
+    def cost(self, settings: Settings) -> float:
+        """The price of a unit of slack, which bounds each |β|: C, or what stands for it."""
+
     # Training
 
-    def check(self) -> None:  # noqa: B027
-        """Raise InputError if nothing can be learned from these labels."""
+    def check(self, settings: Settings, point_name: Callable[[int], str]) -> None:
+        """Raise InputError if nothing can be learned from these labels under these settings."""
+        if not len(self.truth):
+            raise InputError("There is no usable row to learn from.")
+        if settings.kernel not in self.KERNELS:
+            raise InputError(
+                f"The {settings.kernel} kernel does not apply to {self.TITLE}, which needs one "
+                f"that falls with distance: {' or '.join(self.KERNELS)}.",
+                Remedy("kernel", self.KERNELS),
+            )
 
     @property
     def parts(self) -> Sequence[Part]:
@@ -93,7 +140,11 @@ class Task(ABC):
         return self.weights
 
     @abstractmethod
-    def problem(self, space: "Space", costs: Floats | float) -> "Problem":
+    def targets(self, settings: Settings) -> Floats:
+        """The solver's targets for a task of one part, in runs of one variable for each row."""
+
+    @abstractmethod
+    def problem(self, space: "Space", costs: Floats | float, settings: Settings) -> "Problem":
         """The solver's problem for a task of one part. `costs` is C, for each row or for all."""
 
     @abstractmethod

@@ -85,7 +85,7 @@ def hard_threshold(
 
     It is None with a kernel too, whose hard margin is usually too thin to be of use.
     """
-    if not settings.is_linear:
+    if not (settings.is_linear and points.task.uses("hard")):
         return None
     try:
         classifier = train(encoder, points, replace(settings, hard=True), progress=progress)

@@ -44,7 +44,7 @@ class Trial:
 
     @property
     def C(self) -> float:
-        return self.settings.C
+        return self.settings.given_cost
 
     @property
     def gamma(self) -> float | None:
@@ -163,7 +163,7 @@ def _fit_all_rows(
 ) -> tuple[Trial, ...]:
     points, shared, trials = rows.points, candidates[0], []
     every_row = np.arange(points.count)
-    fits = fitter(rows, shared, [each.C for each in candidates], progress)
+    fits = fitter(rows, shared, [each.given_cost for each in candidates], progress)
     for fit, decisions in with_decisions(fits, points.X, progress):
         outcomes = Outcomes.of(points.task, every_row, [decisions.predicted], shared.balanced)
         sizes = fit.margin, fit.total_slack, fit.support_count, len(points.task.parts)

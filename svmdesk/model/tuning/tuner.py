@@ -44,7 +44,7 @@ class Entry:
         """A sort key that puts the simplest model first: linear, then the widest margin."""
         margin = float(np.mean(list(self.margins.values())))
         # The margin is rounded, so that among equal margins the smallest C comes first.
-        return not self.settings.is_linear, -float(f"{margin:.3g}"), self.settings.C
+        return not self.settings.is_linear, -float(f"{margin:.3g}"), self.settings.given_cost
 
 
 class Tuner:
@@ -81,7 +81,9 @@ class Tuner:
         """
         paths: dict[tuple[Settings, int], dict[float, Entry]] = {}
         for entry, fold in work:
-            paths.setdefault((replace(entry.settings, C=1.0), fold), {})[entry.settings.C] = entry
+            paths.setdefault((replace(entry.settings, C=1.0), fold), {})[
+                entry.settings.given_cost
+            ] = entry
         return [
             partial(self._fit_path, shared, fold, by_cost, stops_early and fold == 0)
             for (shared, fold), by_cost in paths.items()

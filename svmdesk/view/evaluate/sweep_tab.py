@@ -92,7 +92,7 @@ class SweepTab(Panel):
         analysis, result = self.workspace.figure.analysis, self.sweep
         settings = analysis.document.settings
         C, gamma = (
-            math.inf if settings.hard else settings.C,
+            math.inf if settings.hard else settings.given_cost,
             settings.gamma or analysis.default_gamma,
         )
         best, is_whole = result and result.best, result is not None and result.is_whole

@@ -98,7 +98,7 @@ class SceneControls(Panel):
         self.kernels.show_chosen(KERNELS.index(settings.kernel))
         self.modes.show_chosen(0 if settings.hard else 1)
         self.cost.setEnabled(not settings.hard)
-        self.cost.show_value(settings.C, number(settings.C, 15), _COST_RANGE)
+        self.cost.show_value(settings.given_cost, number(settings.given_cost, 15), _COST_RANGE)
         if "gamma" in wanted:
             self._show_gamma(settings.gamma, workspace.figure.analysis.default_gamma)
         self.degree.blockSignals(True)

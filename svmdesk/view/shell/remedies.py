@@ -56,6 +56,7 @@ _SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "kernel": ("Try a kernel", {"kernel": "rbf", "gamma": None}),
     "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
     "zero_threshold": ("Reset the threshold", {"threshold": 0.0}),
+    "no_log": ("Use no logarithm", {"log_target": False}),
 }
 # Remedies that change the document otherwise: the button's title, and the function to call.
 _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
@@ -76,7 +77,7 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     "smaller_cost": (
         "Divide C by 100",
         lambda workspace: workspace.change_settings(
-            "Change C", C=workspace.document.settings.C / 100
+            "Change C", C=workspace.document.settings.given_cost / 100
         ),
     ),
 }

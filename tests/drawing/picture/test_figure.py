@@ -14,7 +14,7 @@ from svmdesk.drawing.shapes.primitives import Box, Markers, Segments, Shading, T
 from svmdesk.drawing.shapes.style import LIGHT, Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.drawing.tikz import estimate_width
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 
 STYLE = Style(LIGHT, estimate_width)
 
@@ -42,7 +42,7 @@ def test_lines_and_slack_segments_end_where_they_should(features):
 
     assert levels(STYLE.boundary_pen.__eq__) == pytest.approx(np.zeros((1, 2)), abs=1e-9)
     assert levels(STYLE.margin_pen.__eq__) == pytest.approx(np.array([[1, 1], [-1, -1]]))
-    wrong = fit.states == SlackState.MISCLASSIFIED
+    wrong = fit.sides.states == SlackState.MISCLASSIFIED
     expected = np.column_stack([fit.scores(fit.points.X), fit.points.classification.y])[wrong]
     assert wrong.any()
     largest_first = expected[np.argsort(expected[:, 0] * expected[:, 1])]

@@ -39,7 +39,7 @@ def test_the_four_states_are_counted():
     rows = [(-1, -1), (1, 1), (-5, -1), (5, 1), (0, 1), (0, -1), (0.5, 1), (0.5, -1)]
     rows += [(-1, -1), (1, 1)] * 3
     fit = fitted(rows, C=100)
-    assert fit.counts == (10, 1, 2, 1)
+    assert fit.sides.counts == (10, 1, 2, 1)
     assert Classifier((fit,)).confusion.counts.tolist() == [[5, 2], [0, 7]]
 
 

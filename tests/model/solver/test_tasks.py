@@ -1,4 +1,4 @@
-"""Regression and one-class problems, posed to the solver as data and proved again here."""
+"""Regression and one-class problems, solved and then proved again here."""
 
 import math
 
@@ -10,11 +10,14 @@ from sklearn.svm import SVR, OneClassSVM
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
+from svmdesk.model.settings import Settings
 from svmdesk.model.solver.path import solve_path
-from svmdesk.model.solver.problem import Problem, Start
+from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solver.trace import FALLBACK
 from svmdesk.model.solving import space_of
+from svmdesk.model.tasks.outliers import Outliers
+from svmdesk.model.tasks.regression import Regression
 
 RBF = RBFKernel(0.4)
 KERNELS = {
@@ -27,15 +30,12 @@ every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
 
 
 def regression(X, y, C, epsilon, kernel):
-    nothing, costs = np.zeros(len(y)), np.full(len(y), C)
-    targets, rows = np.r_[y - epsilon, y + epsilon], np.tile(np.arange(len(y)), 2)
-    low, high = np.r_[nothing, -costs], np.r_[costs, nothing]
-    return Problem(targets, low, high, 0.0, space_of(X, kernel), rows)
+    return Regression("y", y).problem(space_of(X, kernel), C, Settings(epsilon=epsilon))
 
 
 def one_class(X, nu, kernel):
-    nothing, cost = np.zeros(len(X)), 1 / (nu * len(X))
-    return Problem(nothing, nothing, np.full(len(X), cost), 1.0, space_of(X, kernel))
+    task, settings = Outliers.unlabelled(len(X)), Settings(nu=nu)
+    return task.problem(space_of(X, kernel), task.cost(settings), settings)
 
 
 def table(count, *, repeats=False):

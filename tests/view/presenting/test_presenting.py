@@ -97,7 +97,7 @@ def test_the_unit_shows_what_its_captions_say(user):
     assert (seen[2].machine.w.tolist(), seen[2].machine.b) == ([0.5, 0.5], -3.5)
     assert seen[3].machine.support_count == 3
     assert round(seen[4].machine.solution.margin / seen[2].machine.solution.margin, 1) == 0.1
-    assert min(seen[5].machine.counts) > 0
+    assert min(seen[5].machine.sides.counts) > 0
     # On (x, x²), the line through (−2, 4) and (3, 9) lies 2√2 from that through (−1, 1) and (2, 4).
     assert seen[9].machine.solution.margin == pytest.approx(8**0.5)
     assert seen[10].rule.confusion.errors == seen[12].rule.confusion.errors == 0

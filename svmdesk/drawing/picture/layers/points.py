@@ -13,7 +13,7 @@ from svmdesk.drawing.shapes.label_placement import around
 from svmdesk.drawing.shapes.primitives import Markers, Polygon, Segments, Shape, outline
 from svmdesk.drawing.shapes.style import RING, Layer
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.learning.machine import SlackState
+from svmdesk.model.learning.sides import SlackState
 
 _MAX_NUMBERS = 30  # more points than this are not numbered
 _MAX_FAINT_MARKERS = 1500
@@ -50,7 +50,7 @@ def _states(scene: Scene) -> Indices:
     if rule is None:
         return np.full(len(points), SlackState.FINE)
     if scene.machine is not None:
-        return scene.machine.states[points].astype(np.intp)
+        return scene.machine.sides.states[points].astype(np.intp)
     is_right = rule.training_classes[points] == rule.points.classification.membership[points]
     return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
 

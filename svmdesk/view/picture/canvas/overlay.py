@@ -144,7 +144,7 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
         lines.append(f"and {counted(unlisted, 'more column')}")
     if machine is not None:
         slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
-        lines += [f"ξ = {number(slack)}, {machine.state_text(point)}", f"α = {number(alpha)}"]
+        lines += [f"ξ = {number(slack)}, {machine.sides.state_text(point)}", f"α = {number(alpha)}"]
     elif analysis.rule is not None:
         lines.append(
             f"the vote gives {data.classification.classes[analysis.rule.training_classes[point]]}"

@@ -98,7 +98,9 @@ class ModelPanel(Panel):
         self.standardize.setChecked(settings.standardize)
         self.balanced.setChecked(settings.balanced)
         self.cost.setEnabled(not settings.hard)
-        self.cost.show_value(settings.C, number(settings.C, 15), self._costs_to_span(analysis))
+        self.cost.show_value(
+            settings.given_cost, number(settings.given_cost, 15), self._costs_to_span(analysis)
+        )
         self.gamma.setVisible(not settings.is_linear)
         self._polynomial.setVisible(settings.uses("degree"))
         if not settings.is_linear:

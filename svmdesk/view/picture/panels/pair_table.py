@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import NotSeparable
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number
 from svmdesk.view.widgets.plain import FAINT, button, escape_tool_tip, fill_layout, label, row
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
@@ -132,7 +133,9 @@ def _pair_rows(analysis: Analysis) -> list[_PairRow]:
         names = classes[first], classes[second]
         if isinstance(result, Machine):
             rows.append(
-                _PairRow(names, result.solution.margin, result.counts[SlackState.MISCLASSIFIED])
+                _PairRow(
+                    names, result.solution.margin, result.sides.counts[SlackState.MISCLASSIFIED]
+                )
             )
         else:
             rows.append(

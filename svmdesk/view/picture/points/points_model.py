@@ -16,7 +16,8 @@ from svmdesk.data.table import number_text
 from svmdesk.data.wording import listed
 from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import Machine, SlackState
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.view.widgets.row_table import ROOT, Index
@@ -52,7 +53,7 @@ def filters_for(analysis: Analysis) -> dict[str, Filter]:
         }
 
     def in_state(state: SlackState) -> Filter:
-        return lambda newer: np.equal(newer.required_machine().states, state)
+        return lambda newer: np.equal(newer.required_machine().sides.states, state)
 
     titles = (" or ".join(_STATE_TITLES[:2]), *_STATE_TITLES[2:])
     states = {f"{state.condition}  {titles[state]}": in_state(state) for state in SlackState}
@@ -73,7 +74,7 @@ def _is_support(analysis: Analysis) -> Mask:
 
 def _state_title_indices(machine: Machine, points: Any) -> Any:
     """Each point's index into _STATE_TITLES, which distinguishes “on the margin” from “fine”."""
-    return machine.states[points] + (machine.margins[points] <= 1)
+    return machine.sides.states[points] + (machine.sides.margins[points] <= 1)
 
 
 class PointsModel(QAbstractTableModel):
@@ -260,9 +261,12 @@ class PointsModel(QAbstractTableModel):
             return _state_title_indices(machine, points)
         if machine is not None:
             solution = machine.solution
-            return (classifier.training.scores, machine.margins, solution.slack, solution.alpha)[
-                result
-            ][points]
+            return (
+                classifier.training.scores,
+                machine.sides.margins,
+                solution.slack,
+                solution.alpha,
+            )[result][points]
         if column == self.columnCount() - 1:
             return (
                 classifier.training_classes[points] != data.classification.membership[points]
