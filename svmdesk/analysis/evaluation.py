@@ -13,7 +13,8 @@ from svmdesk.data.table import Table
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.errors import InputError
-from svmdesk.model.evaluation.calibration import Calibration, calibrate
+from svmdesk.model.evaluation.calibration import Calibration, calibrate, calibrate_pairs
+from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.copies import (
     copy_groups,
     has_a_copy_elsewhere,
@@ -72,6 +73,11 @@ class Evaluation:
     def score(self) -> Interval:
         """Accuracy, or balanced accuracy if classes are balanced, less any selection bias."""
         return self.score_by(self.balanced)
+
+    @cached_property
+    def class_rankings(self) -> dict[str, Ranking | None]:
+        """With three or more classes, each one's ranking against the rest."""
+        return Ranking.of_each_class(self.held_out)
 
     def score_by(self, balanced: bool) -> Interval:
         own = self.held_out.interval(balanced)
@@ -141,6 +147,9 @@ def evaluate(
     else:
         prediction = predict(analysis.trained, test, progress)
         held_out, X = _labelled_rows(prediction, dataset.task.label)
+        if (class_scores := ClassScores.empty(held_out.rows.task)) is not None:
+            class_scores.record(np.arange(len(X)), whole.predictor, X, progress)
+            held_out = replace(held_out, class_scores=class_scores)
         truth = held_out.rows.classification.membership
         samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
         sides = np.repeat([0, 1], [len(X), dataset.count])
@@ -195,14 +204,14 @@ def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evalu
     return replace(evaluation, samples=samples, calibration=calibration, importance=importance)
 
 
-def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> Calibration | None:
-    """The probability curve. It always comes from the usual folds, so it is the same everywhere.
+def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> tuple[Calibration, ...]:
+    """The probability curve of each pair of classes, or none if no row can be held out.
 
-    None for more than two classes, or if no row can be held out.
+    They always come from the usual folds, so they are the same everywhere.
     """
-    if analysis.has_several_classes or not can_split(analysis.dataset):
-        return None
-    return calibrate(_by_usual_folds(analysis, progress)[0])
+    if not can_split(analysis.dataset):
+        return ()
+    return calibrate_pairs(_by_usual_folds(analysis, progress)[0])
 
 
 def _by_usual_folds(analysis: Analysis, progress: Progress) -> tuple[HeldOut, list[HeldOutSample]]:

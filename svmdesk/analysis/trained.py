@@ -32,7 +32,7 @@ class TrainedModel:
     predictor: Predictor
     means: Floats  # of the training features; a prediction's reasons are relative to them
     ranges: Floats  # each feature column's least and greatest number; NaN if none applies
-    calibration: Calibration | None = None
+    calibration: tuple[Calibration, ...] = ()  # a curve for each pair of classes, or none
 
     @staticmethod
     def of(table: Table, plan: Plan, dataset: Dataset, classifier: Classifier) -> "TrainedModel":

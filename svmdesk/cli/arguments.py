@@ -94,7 +94,7 @@ def _command_parser(command: str) -> _Parser:
         add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")
         add("file", type=Path, metavar="FILE", help="the table to score")
         add("-o", "--output", type=Path, metavar="OUT.csv", help="default: standard output")
-        add("--probability", action="store_true", help="add the probability of the +1 class")
+        add("--probability", action="store_true", help="add the classes' probabilities")
         add(
             "--explain",
             action="store_true",

@@ -78,28 +78,28 @@ def _predict(arguments: Namespace) -> int:
         model = analysis.trained
         if arguments.probability:
             model = replace(model, calibration=calibration_of(analysis))
-    if arguments.probability and model.calibration is None:
+    if arguments.probability and not model.calibration:
         raise InputError(
-            f"{arguments.project.name}: --probability needs just two classes, each with at least "
-            "2 training rows."
+            f"{arguments.project.name}: --probability needs two classes that each have at least "
+            "2 training rows. A model file that svmdesk 2.0 saved for three or more classes has "
+            "no probabilities: export it again."
         )
     table = load_table(arguments, verbatim=True)
     if output is not None:
         check_target(output, predictions_for(table))
     prediction = predict(model, table)
-    calibration = model.calibration if arguments.probability else None
+    calibrated = model if arguments.probability else None
     explainer = model if arguments.explain else None
-    blocks = prediction_csv(prediction, no_progress, calibration, explainer)
+    blocks = prediction_csv(prediction, no_progress, calibrated, explainer)
     if output is None:
         for block in blocks:
             sys.stdout.write(block)
     else:
         write_text(output, blocks, for_excel=True)
     notes = notes_with_options(note for note in reading_notes(table) if note.remedy)
-    if calibration is not None:
-        notes.append(
-            probability_sentence(calibration, model.predictor.vote.threshold, prediction.classes)
-        )
+    if arguments.probability and len(model.calibration) == 1:
+        vote = model.predictor.vote
+        notes.append(probability_sentence(model.calibration[0], vote.threshold, vote.classes))
     print(prediction_summary(prediction), *notes, file=sys.stderr)
     return 0
 

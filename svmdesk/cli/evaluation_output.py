@@ -155,6 +155,7 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
         "precision": [finite_or_none(share) for share in confusion.precisions.tolist()],
         "recall": [finite_or_none(share) for share in confusion.recalls.tolist()],
         "auc": evaluation.ranking and evaluation.ranking.auc,
+        "class_auc": [each and each.auc for each in evaluation.class_rankings.values()] or None,
         "folds": evaluation.split and evaluation.split.count,
         "validation": _validation(evaluation.split),
         **_selection_fields(evaluation),
@@ -179,9 +180,10 @@ def _selection_fields(evaluation: Evaluation) -> dict[str, Any]:
 def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
     verdict = f"{wording.headline(evaluation)}. {wording.guessing_verdict(evaluation)}".strip()
     held_out = evaluation.held_out
+    aucs = [wording.auc_text(each) for each in evaluation.class_rankings.values()]
     return [
         [verdict, *textwrap.wrap(wording.method_sentence(evaluation), 100)],
-        [*_confusion(held_out, "", has_precision=True), wording.figures_sentence(evaluation)],
+        [*_confusion(held_out, "", aucs, has_precision=True), wording.figures_sentence(evaluation)],
         note_lines(_notes(evaluation)),
     ]
 
@@ -192,7 +194,9 @@ def _notes(evaluation: Evaluation) -> list[str]:
     )
 
 
-def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -> list[str]:
+def _confusion(
+    held_out: HeldOut, corner: str, aucs: Sequence[str] = (), *, has_precision: bool = False
+) -> list[str]:
     classes, confusion = held_out.rows.classification.classes, held_out.confusion
     order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
     lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
@@ -201,4 +205,6 @@ def _confusion(held_out: HeldOut, corner: str, *, has_precision: bool = False) -
         cells = [f"{count:,}" for count in confusion.counts[index, order]]
         shares = confusion.recalls[index], confusion.precisions[index]
         rows.append((f"truly {classes[index]}", *cells, *map(wording.share_text, shares)))
+    if aucs:
+        rows = [(*row, auc) for row, auc in zip(rows, ("AUC", *aucs), strict=True)]
     return columns(rows if has_precision else [row[:-1] for row in rows])

@@ -15,7 +15,7 @@ from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.evaluation.calibration import Calibration
+from svmdesk.model.evaluation.calibration import class_probabilities
 from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.prediction import row_warnings
 from svmdesk.runtime.progress import Progress, no_progress
@@ -24,7 +24,7 @@ Cells = Callable[[Indices], Sequence[str]]
 """One column of the output: gives its cells for the rows with these indices."""
 
 _BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
-_PREDICTED = ",score,predicted(,probability)?(,reasons)?(,warning)?"
+_PREDICTED = ",score,predicted(,probability|(,probability [^,]*){3,})?(,reasons)?(,warning)?"
 PREDICTIONS = FileKind(
     "a table of predictions as svmdesk writes it", header_matches(f".*{_PREDICTED}")
 )
@@ -70,13 +70,13 @@ def csv_blocks(
 def prediction_csv(
     prediction: Prediction,
     progress: Progress = no_progress,
-    calibration: Calibration | None = None,
+    calibrated: TrainedModel | None = None,
     explainer: TrainedModel | None = None,
 ) -> Iterator[str]:
     """The scored table, whose last column warns of doubtful rows.
 
-    A `calibration` adds the probability of the +1 class. An `explainer` adds the columns that moved
-    each score most.
+    A `calibrated` model adds the probability of the +1 class, or of each of several. An `explainer`
+    adds the columns that moved each score most.
     """
     table, count = prediction.table, len(prediction.table.lines)
     scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
@@ -87,10 +87,8 @@ def prediction_csv(
         ("score", numbers(scores)),
         ("predicted", coded(predicted, (*prediction.classes, ""))),
     ]
-    if calibration is not None:
-        probabilities = np.full(count, np.nan)
-        probabilities[prediction.scored] = calibration.probabilities(prediction.decisions.scores)
-        columns.append(("probability", numbers(probabilities)))
+    if calibrated is not None and calibrated.calibration:
+        columns += _probability_columns(prediction, calibrated, progress)
     if explainer is not None:
         columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
     columns.append(("warning", lambda rows: [*map(escape_formula, row_warnings(prediction, rows))]))
@@ -108,6 +106,18 @@ def predictions_for(table: Table) -> FileKind:
 
 def _title(table: Table, column: Column) -> str:
     return column.header if table.has_header else column.name
+
+
+def _probability_columns(
+    prediction: Prediction, model: TrainedModel, progress: Progress
+) -> list[tuple[str, Cells]]:
+    classes = model.predictor.vote.classes
+    columns = np.full((len(classes), len(prediction.table.lines)), np.nan)
+    found = class_probabilities(model.calibration, model.predictor, prediction.X, progress)
+    columns[:, prediction.scored] = found.T
+    if len(classes) == 2:
+        return [("probability", numbers(columns[1]))]
+    return [(f"probability {name}", numbers(columns[i])) for i, name in enumerate(classes)]
 
 
 def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progress) -> Cells:

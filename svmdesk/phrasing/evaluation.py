@@ -14,6 +14,7 @@ from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.model.learning.confusion import Confusion
@@ -101,7 +102,13 @@ def figures_sentence(evaluation: Evaluation) -> str:
         f"{confusion.errors:,} of {confusion.total:,} wrong: accuracy {accuracy} "
         f"(baseline {percent(confusion.baseline)}), balanced accuracy {balanced}"
     )
-    return f"{text}." if ranking is None else f"{text}, AUC {ranking.auc:.3f}."
+    if aucs := [each.auc for each in evaluation.class_rankings.values() if each]:
+        return f"{text}, mean AUC {sum(aucs) / len(aucs):.3f}."
+    return f"{text}." if ranking is None else f"{text}, AUC {auc_text(ranking)}."
+
+
+def auc_text(ranking: Ranking | None) -> str:
+    return "–" if ranking is None else f"{ranking.auc:.3f}"
 
 
 def evaluation_notes(evaluation: Evaluation) -> list[Note]:

@@ -3,7 +3,7 @@
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.drawing.charts.frame import Chart
 from svmdesk.drawing.charts.importance import importance_chart
-from svmdesk.drawing.charts.ranking import precision_recall_chart, roc_chart
+from svmdesk.drawing.charts.ranking import precision_recall_chart, roc_chart, roc_curves_chart
 from svmdesk.drawing.charts.scores import histogram_chart, probability_chart
 from svmdesk.drawing.picture.figure import class_looks
 from svmdesk.phrasing.evaluation import importance_title
@@ -30,6 +30,12 @@ def threshold_charts(evaluation: Evaluation) -> dict[str, Chart]:
     if evaluation.calibration is not None:
         charts[PROBABILITY] = probability_chart(held_out, evaluation.calibration, threshold)
     return charts
+
+
+def class_roc_chart(evaluation: Evaluation) -> Chart | None:
+    """The ROC curves of three or more classes."""
+    rankings = {name: each for name, each in evaluation.class_rankings.items() if each}
+    return roc_curves_chart(rankings, class_looks(evaluation.analysis)) if rankings else None
 
 
 def what_matters(evaluation: Evaluation) -> Chart | None:

@@ -1,9 +1,14 @@
-"""ROC and precision-recall curves, each with a mark at the threshold."""
+"""ROC and precision-recall curves. Those of two classes have a mark at the threshold."""
+
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
+from svmdesk.drawing.shapes.legend import LegendEntry
+from svmdesk.drawing.shapes.looks import Look
 from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Shape, Symbol
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Floats, Indices
@@ -11,6 +16,8 @@ from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.confusion import Confusion
 
 _MOST_CORNERS = 1000
+_MOST_NAMED_CURVES = 8
+_DASHES = (), (4, 2), (1, 2), (6, 2, 1, 2)  # so that curves differ without colour too
 
 
 def roc_points(ranking: Ranking) -> Floats:
@@ -26,6 +33,40 @@ def roc_chart(ranking: Ranking, confusion: Confusion, positive: str) -> Chart:
     now = 1 - confusion.recalls[0], confusion.recalls[1]
     title = f"ROC: AUC {ranking.auc:.3f}, for finding {quoted(positive)}"
     return _curve(title, "false alarms", "recall", curve_points, np.array([[0.0, 0], [1, 1]]), now)
+
+
+def roc_curves_chart(rankings: Mapping[str, Ranking], looks: Mapping[str, Look]) -> Chart:
+    """A curve for each class. Of many, only those with the lowest AUC are coloured and named."""
+    weakest = sorted(rankings, key=lambda name: rankings[name].auc)[:_MOST_NAMED_CURVES]
+    named = [name for name in rankings if name in weakest]
+    curves = {
+        name: np.vstack([[0, 0], roc_points(each)[_thinned(each)]])
+        for name, each in rankings.items()
+    }
+    title = "ROC: each class against the rest"
+    if len(named) < len(rankings):
+        title += f"; the {len(named)} weakest are named"
+
+    def draw(box: Box, style: Style) -> Drawn:
+        style = replace(style, looks=tuple(looks[name] for name in named))
+        pens = {
+            name: style.pen(style.class_colour(index), 2, *_DASHES[index % len(_DASHES)])
+            for index, name in enumerate(named)
+        }
+        key = [
+            LegendEntry(pen, f"{name}: AUC={rankings[name].auc:.3f}") for name, pen in pens.items()
+        ]
+        axes = Axis("false alarms", -0.02, 1.02, "percent"), Axis("recall", -0.02, 1.02, "percent")
+        drawn, faint = frame(box, style, title, *axes, key), style.palette.faint
+        pixels, thin = drawn.viewport.pixels, style.pen(faint, 1, opacity=0.5)
+        lines: list[Shape] = [
+            Curve(pixels(np.array([[0.0, 0], [1, 1]])), style.pen(faint, 1, 4, 4))
+        ]
+        lines += [Curve(pixels(curves[name]), thin) for name in curves if name not in pens]
+        lines += [Curve(pixels(curves[name]), pen) for name, pen in pens.items()]
+        return drawn.holding(lines)
+
+    return draw
 
 
 def precision_recall_chart(ranking: Ranking, confusion: Confusion, positive: str) -> Chart:

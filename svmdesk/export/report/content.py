@@ -13,7 +13,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import changed_rows
 from svmdesk.data.wording import counted, listed
 from svmdesk.drawing.charts.confusion import confusion_chart
-from svmdesk.drawing.charts.evaluation import threshold_charts, what_matters
+from svmdesk.drawing.charts.evaluation import ROC, class_roc_chart, threshold_charts, what_matters
 from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.kernels import kernel_formula
@@ -162,6 +162,8 @@ def _held_out_section(evaluation: Evaluation) -> Iterator[Block]:
         yield ChartRow(matters, 300)
     else:
         yield ChartRow(matrix | matters, 280)
+    if (curves := class_roc_chart(evaluation)) is not None:
+        yield ChartRow({ROC: curves}, 300)
     charts = list(threshold_charts(evaluation).items())
     for first in range(0, len(charts), 2):
         yield ChartRow(dict(charts[first : first + 2]), 225)

@@ -58,10 +58,11 @@ def upgrade_format_1(stored: Any) -> None:
     """Upgrade a model of format 1 in place.
 
     That format had numbers and categories but no ranges, and read a detection limit such as <0.5 as
-    a missing value.
+    a missing value. It had one probability curve or none.
     """
     columns, medians = stored["columns"], stored["medians"]
     stored |= {"fill": medians is not None, "label_kind": CategoryKind().to_json()}
+    stored["probability"] = [] if stored["probability"] is None else [stored["probability"]]
     for column, median in zip(columns, medians or [None] * len(columns), strict=True):
         kind: ColumnKind = CategoryKind()
         if column["values"] is None:

@@ -75,7 +75,6 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
     """Writes the file atomically. `classifier` only supplies the facts listed under “training”."""
     heading, plan, predictor = model.schema, model.plan, model.predictor
     encoder, settings = predictor.encoder, classifier.settings
-    calibration = model.calibration
     stored = {
         "format": FORMAT,
         "version": VERSION,
@@ -103,7 +102,7 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
         "offset": encoder.offset.tolist(),
         "scale": encoder.scale.tolist(),
         "threshold": predictor.vote.threshold,
-        "probability": calibration and {"slope": calibration.slope, "offset": calibration.offset},
+        "probability": [{"slope": each.slope, "offset": each.offset} for each in model.calibration],
         **_boundaries_as_json(predictor.boundaries),
     }
     lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
@@ -155,12 +154,13 @@ def _model(stored: Any) -> TrainedModel:
     keys = {class_key(name, plan.keeps_case) for name in classes}
     require(1 < len(keys) == len(classes) <= MOST_CLASSES)
     encoder = _encoder(stored, plan, heading.names)
-    width, calibration = len(encoder.sources), None
+    width = len(encoder.sources)
     (threshold,) = finite_numbers([stored["threshold"]], 1)
     require(len(classes) == 2 or not (threshold or stored["against_the_rest"]))
-    if (curve := stored["probability"]) is not None:
-        calibration = Calibration(*finite_numbers([curve["slope"], curve["offset"]], 2))
-        require(calibration.slope >= 0 and len(classes) == 2)
+    curves = ([each["slope"], each["offset"]] for each in of_type(list, stored["probability"]))
+    calibration = tuple(Calibration(*finite_numbers(curve, 2)) for curve in curves)
+    require(len(calibration) in (0, len(stored["pairs"])))
+    require(all(curve.slope >= 0 for curve in calibration))
     predictor = Predictor(
         Vote(classes, threshold), encoder, _boundaries(stored, len(classes), width)
     )

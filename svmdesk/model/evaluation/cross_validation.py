@@ -1,13 +1,14 @@
 """Cross-validation of one model. Every fit is certified."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.folds import Fold, Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.learning.model import Model
@@ -58,11 +59,14 @@ def cross_validate(
     `whole` is the model of all the rows. It gives the settings, and a warm start for each fit.
     """
     held_out, samples = HeldOut.empty(split), []
+    class_scores = ClassScores.empty(held_out.rows.task)
     for fold, predictor, decisions in _fold_results(split, whole, progress):
         held_out.record(fold, decisions)
+        if class_scores is not None:
+            class_scores.record(fold.held_rows, predictor, fold.X, lambda _: progress(None))
         if split.wanted is not None and split.count <= _MOST_KEPT_MODELS:
             samples.append(HeldOutSample.of_fold(predictor, fold, split))
-    return held_out, samples
+    return replace(held_out, class_scores=class_scores), samples
 
 
 def _sample(count: int, most: int) -> Indices:

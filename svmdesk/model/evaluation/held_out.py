@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Indices, Mask
+from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.folds import Fold, Method, Split
 from svmdesk.model.evaluation.intervals import (
     FOLD_VARIANCE_FACTOR,
@@ -30,6 +31,7 @@ class HeldOut:
     scores: NDArray[np.floating]
     groups: Indices | None = None
     method: Method | None = None  # None for a test table
+    class_scores: ClassScores | None = None  # with three or more classes, except in the tuner
 
     @staticmethod
     def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":

@@ -1,4 +1,4 @@
-"""ROC and precision-recall curves: how well scores rank two classes, whatever the threshold."""
+"""ROC and precision-recall curves: how well scores rank the rows, whatever the threshold."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +31,26 @@ class Ranking:
             held_out.rows.classification.sizes
         ):
             return None
-        scores, truth = held_out.scores, held_out.rows.classification.membership
+        return Ranking._of_folds(held_out, held_out.scores, held_out.rows.classification.membership)
+
+    @staticmethod
+    def of_each_class(held_out: HeldOut) -> "dict[str, Ranking | None]":
+        """Each of three or more classes against the rest. None for one with no rows, or all."""
+        if held_out.class_scores is None:
+            return {}
+        task, lowest = held_out.rows.classification, held_out.class_scores.lowest
+        # A model that has not seen a class never predicts it, so its rows rank last.
+        last = 2 * np.fmin.reduce(lowest, axis=None, initial=-1.0)
+        scores = np.where(np.isnan(lowest), last, lowest)
+        return {
+            name: Ranking._of_folds(held_out, scores[:, index], np.int16(1) * (task.truth == index))
+            if 0 < task.sizes[index] < len(scores)
+            else None
+            for index, name in enumerate(task.classes)
+        }
+
+    @staticmethod
+    def _of_folds(held_out: HeldOut, scores: NDArray[np.floating], truth: Codes) -> "Ranking":
         pooled = Ranking._of_scores(scores, truth)
         if held_out.method not in ("groups", "time"):
             return pooled

@@ -1,5 +1,6 @@
 """The part of a trained model that is needed to predict new points."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -41,15 +42,18 @@ class Predictor:
             return scores(X, self.boundaries.weights, self.boundaries.biases)
         return self.boundaries.scores(self.encoder.standardise(X))
 
-    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
+    def score_blocks(self, X: Floats, progress: Progress = no_progress) -> Iterator[Floats]:
+        """`pair_scores` for one block of the points after another."""
         block_size = max(1, _BLOCK_SCORES // max(len(self.boundaries.biases), X.shape[1]))
         if isinstance(self.boundaries, KernelSums):
             block_size = min(
                 block_size, 1 + _BLOCK_KERNEL_VALUES // max(1, len(self.boundaries.vectors))
             )
-        blocks = []
         for first in range(0, max(1, len(X)), block_size):
             progress(None)
-            blocks.append(self.rule.decide(self.pair_scores(X[first : first + block_size])))
+            yield self.pair_scores(X[first : first + block_size])
+
+    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
+        blocks = [self.rule.decide(block) for block in self.score_blocks(X, progress)]
         predicted = np.concatenate([block.predicted for block in blocks])
         return Decisions(predicted, np.concatenate([block.scores for block in blocks]))

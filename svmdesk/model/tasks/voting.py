@@ -76,6 +76,14 @@ def leads(pair_scores: Floats, winners: Codes, class_count: int) -> Floats:
         return np.where(sides == 0, np.inf, sides * pair_scores)
 
 
+def against_each_other(pair_scores: Floats, class_count: int) -> Floats:
+    """For each point, a matrix of one class's score against another's, with NaN on its diagonal."""
+    scores = np.full((len(pair_scores), class_count, class_count), np.nan)
+    negative, positive = np.triu_indices(class_count, 1)
+    scores[:, positive, negative], scores[:, negative, positive] = pair_scores, -pair_scores
+    return scores
+
+
 @lru_cache(maxsize=4)
 def _signs(class_count: int) -> Floats:
     """A pairs × classes matrix: −1 and +1 for each pair's two classes, and 0 elsewhere."""

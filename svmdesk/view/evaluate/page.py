@@ -11,6 +11,7 @@ from svmdesk.view.evaluate.best_tab import BestTab
 from svmdesk.view.evaluate.errors_tab import ErrorsTab
 from svmdesk.view.evaluate.importance_tab import ImportanceTab
 from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.evaluate.roc_tab import RocTab
 from svmdesk.view.evaluate.sweep_tab import SweepTab
 from svmdesk.view.evaluate.threshold_tab import ThresholdTab
 from svmdesk.view.picture.banner import NoticeLine
@@ -46,6 +47,7 @@ class EvaluatePage(Panel):
             line.chosen.connect(self._act)
         self.errors = ErrorsTab(workspace, evaluator, theme)
         self.threshold = ThresholdTab(workspace, evaluator, theme)
+        self.roc = RocTab(workspace, evaluator, theme)
         self.sweep = SweepTab(workspace, theme)
         self.importance = ImportanceTab(workspace, evaluator, theme)
         self.best = BestTab(workspace, searcher)
@@ -54,6 +56,7 @@ class EvaluatePage(Panel):
         for tab, title in (
             (self.errors, "Errors"),
             (self.threshold, "Threshold"),
+            (self.roc, "ROC"),
             (self.sweep, "Choose C"),
             (self.importance, "What matters"),
             (self.best, "Best model"),
@@ -96,6 +99,7 @@ class EvaluatePage(Panel):
         self.report.setEnabled(has_model and evaluator.refusal is None)
         self.tabs.setVisible(not is_hidden)
         self.tabs.setTabVisible(self.tabs.indexOf(self.threshold), not analysis.has_several_classes)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.roc), analysis.has_several_classes)
         sweep_title = "Choose C" if analysis.document.settings.is_linear else "Choose C and γ"
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 

@@ -1,6 +1,7 @@
 """The window's commands that export files, copy to the clipboard and predict a table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -151,7 +152,7 @@ class Exporter:
             self._workspace.set_new_table(table)
 
     def save_predictions(self, *, explains: bool = False) -> None:
-        """Save the predictions. `explains` adds each row's reasons and a two-class probability."""
+        """Save the predictions. `explains` adds each row's reasons and probabilities."""
         path = self._ask_for_target(
             "Save the scored table", "scored", (".csv",), lambda _: PREDICTIONS
         )
@@ -159,9 +160,10 @@ class Exporter:
             return
 
         def write(progress: Progress) -> None:
-            calibration = calibration_of(figure.analysis, progress) if explains else None
-            explainer = figure.analysis.trained if explains else None
-            blocks = prediction_csv(prediction, progress, calibration, explainer)
+            analysis, model = figure.analysis, None
+            if explains:
+                model = replace(analysis.trained, calibration=calibration_of(analysis, progress))
+            blocks = prediction_csv(prediction, progress, model, model)
             write_text(path, blocks, for_excel=True)
 
         self._write_in_background(path, write)

@@ -49,7 +49,7 @@ def exported(write, tmp_path):
 )
 def test_it_scores_as_its_project_does_and_holds_no_names(exported, capsys, options, classes):
     table, project, model = exported(*options, classes=classes)
-    extras = ["--explain", *(["--probability"] if len(classes) == 2 else [])]
+    extras = ["--explain", "--probability"]
     capsys.readouterr()
     outputs = []
     for source in (project, model):
