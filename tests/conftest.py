@@ -1,11 +1,19 @@
 """No test needs a display, and none touches the user's own settings."""
 
+import gc
 import os
 import shutil
 
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# On the tests' small matrices, more threads only spin and take the other test workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    """Spare each garbage collection a walk through the imported libraries."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ def test_no_text_below_the_command_line_names_an_option():
         (path.name, node.value)
         for path in package.rglob("*.py")
         if "cli" not in path.relative_to(package).parts and path.name not in write_commands
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if "--" in (source := path.read_text("utf-8"))  # parsing every file takes seconds
+        for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
     # The window shows neither text: app.py's is for a machine without a display, and the window
