@@ -17,6 +17,7 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tuning.sweep import sweep
 
 MARKUP = '"height <cm>","=SUM(A1:A2)",label\n3,3,<b>yes</b>\n4,3,<b>yes</b>\n1,1,50%_off & $5\n'
@@ -38,6 +39,10 @@ def dataset(X, y):
         numeric,
         False,
     )
+
+
+def regression_data(X, y):
+    return replace(dataset(X, np.ones(len(y))), task=Regression("y", np.asarray(y, float)))
 
 
 def encoded(data):

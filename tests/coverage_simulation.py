@@ -1,13 +1,17 @@
-"""Simulates tables whose final model has a known true score, to test the 95% interval."""
+"""Simulates tables whose final model has a known true score, to test the intervals."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from analyses import classifier_of, dataset
+from analyses import classifier_of, dataset, encoded, regression_data
 from scipy.stats import norm
 
 from svmdesk.model.evaluation.cross_validation import cross_validate
 from svmdesk.model.evaluation.folds import split
+from svmdesk.model.evaluation.metrics.r_squared import RSquared, with_headroom
+from svmdesk.model.evaluation.prediction_interval import half_width
+from svmdesk.model.learning.training import train
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.runtime.progress import no_progress
 
 FRESH_ROWS = 4000  # of each class, to measure the true score of a kernel model
@@ -66,3 +70,44 @@ def coverage(scenario, tables):
         intervals = held_out.interval(balanced), as_one_test.interval(balanced)
         hits.append([each.low <= truth <= each.high for each in intervals])
     return np.mean(hits, axis=0)
+
+
+@dataclass(frozen=True)
+class RegressionScenario:
+    """The label is `signal` times the first of some Gaussian features, or its sine, plus noise."""
+
+    rows: int
+    features: int
+    signal: float
+    tails: float | None = None  # the degrees of freedom of Student's noise; None for Gaussian
+    is_skewed: bool = False  # whether the label is exp of half that sum
+    group_size: int = 1  # a group's rows share half of their variance, in the noise too
+    settings: dict = field(default_factory=dict)
+
+    def table(self, rng, rows, size=1):
+        cells = rng.normal(size=(rows, self.features + 1))
+        if size > 1:
+            cells = (cells + rng.normal(size=cells.shape)[np.arange(rows) // size]) / np.sqrt(2)
+        X, noise = cells[:, 1:], rng.standard_t(self.tails, rows) if self.tails else cells[:, 0]
+        y = self.signal * (np.sin(2 * X[:, 0]) if "kernel" in self.settings else X[:, 0]) + noise
+        return X, np.exp(y / 2) if self.is_skewed else y
+
+    def coverage(self, tables):
+        """The share of tables whose interval holds the true R², and of new rows in their own."""
+        rng, size, hits = np.random.default_rng(0), self.group_size, []
+        settings = replace(Regression.DEFAULTS, **self.settings)
+        fresh, truth = self.table(rng, 5 * FRESH_ROWS)
+        for _ in range(tables):
+            X, y = self.table(rng, self.rows, size)
+            data = regression_data(X, y)
+            whole = train(*encoded(data), settings)
+            folds = split(data, 5, np.arange(self.rows) // size if size > 1 else None)
+            held_out, _ = cross_validate(folds, whole, no_progress)
+            training = RSquared().score(y, whole.training.predicted, False)
+            _, low, high = with_headroom(held_out.interval(False), training, folds.training_share)
+            new = whole.decide(fresh)
+            true_score = 1 - np.mean((truth - new.predicted) ** 2) / truth.var()
+            residuals = (np.log(truth) if settings.log_target else truth) - new.scores
+            inside = np.mean(np.abs(residuals) <= half_width(held_out, settings))
+            hits.append((low <= true_score <= high, inside))
+        return np.mean(hits, axis=0)

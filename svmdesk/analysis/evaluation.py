@@ -33,7 +33,7 @@ from svmdesk.model.evaluation.folds import (
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_weight
 from svmdesk.model.evaluation.intervals import Interval
-from svmdesk.model.evaluation.leaks import leaking_columns
+from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.training import train
@@ -158,7 +158,8 @@ def evaluate(
             np.append(truth, dataset.classification.membership),
         )
         copies = _copies_elsewhere(*both, sides)[: len(X)]
-    telling, ranking = leaking_columns(dataset, subtask(progress, 1.0)), Ranking.of(held_out)
+    leak = metric_of(dataset.task).leak(dataset, subtask(progress, 1.0))
+    telling, ranking = leak.columns if leak else (), Ranking.of(held_out)
     is_usual = folds is not None and folds.wanted == DEFAULT_FOLDS
     calibration = calibrate(held_out) if ranking and is_usual else None
     return Evaluation(
@@ -200,7 +201,13 @@ def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evalu
         importance = by_weight(whole)
     else:
         step = subtask(progress, 0.5, 0.5)
-        importance = by_shuffling(samples, whole.encoder.columns, evaluation.balanced, step)
+        importance = by_shuffling(
+            samples,
+            whole.encoder.columns,
+            metric_of(analysis.dataset.task),
+            evaluation.balanced,
+            step,
+        )
     return replace(evaluation, samples=samples, calibration=calibration, importance=importance)
 
 

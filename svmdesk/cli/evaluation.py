@@ -23,7 +23,7 @@ from svmdesk.export import command
 from svmdesk.formats.saved.project import is_project
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
-from svmdesk.model.evaluation.leaks import leaking_columns
+from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
@@ -55,12 +55,13 @@ def run_tune(arguments: Namespace) -> int:
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
         tuned = document.chosen_by(result.search)
+    leak = metric_of(dataset.task).leak(dataset, no_progress)
     warnings = [
         *model_warnings(best.held_out, settings.balanced),
         *fold_notes(analysis, split),
         *copy_warnings(best.held_out, copies_across(split), settings.balanced),
         *selection_notes(analysis, split),
-        *leak_warnings(leaking_columns(dataset, no_progress)),
+        *leak_warnings(leak.columns if leak else ()),
     ]
     if arguments.save is not None:
         solve_or_raise(tuned)  # what is saved must be certified

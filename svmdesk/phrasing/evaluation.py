@@ -189,7 +189,7 @@ def copy_warnings(held_out: HeldOut, copies: Mask, balanced: bool) -> Iterator[N
     text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} held out."
     is_urgent = True
     if not copies.all():
-        rest = held_out.confusion_among(~copies).score(balanced)
+        rest = held_out.score(balanced, ~copies)
         text += f" The {score_name(balanced)} is {percent(rest)} without the copies."
         is_urgent = rest < held_out.interval(balanced).low
     remedy = Remedy("group_copies") if held_out.is_cross_validated else None

@@ -105,6 +105,22 @@ class Split:
             self.folds > number if self.method == "time" else self.folds != number
         )
 
+    def training_means(self, values: Floats) -> Floats:
+        """For each fold, the mean over its training rows of a value that every row has."""
+        first = float(values[0])  # subtracted, so that large equal parts cancel exactly
+        return first + self._training_sums(values - first) / self._training_sums(None)
+
+    @property
+    def training_share(self) -> float:
+        """The share of the rows that a fold is trained on, on average."""
+        return float(self._training_sums(None).mean()) / self.dataset.count
+
+    def _training_sums(self, values: Floats | None) -> Floats:
+        is_used = self.folds != NO_TIME
+        sums = np.bincount(self.folds[is_used], None if values is None else values[is_used])
+        others: Floats = sums.sum() - (np.cumsum(sums) if self.method == "time" else sums)
+        return others[: self.count]
+
     def columns(self, number: int) -> Indices:
         """The columns that a fold uses, which are chosen from its training rows alone."""
         if self.select is None:

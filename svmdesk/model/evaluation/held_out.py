@@ -9,12 +9,8 @@ from numpy.typing import NDArray
 from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.folds import Fold, Method, Split
-from svmdesk.model.evaluation.intervals import (
-    FOLD_VARIANCE_FACTOR,
-    Interval,
-    effective_rows,
-    wilson,
-)
+from svmdesk.model.evaluation.intervals import FOLD_VARIANCE_FACTOR, Interval
+from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.rows import Rows
 from svmdesk.model.tasks.task import Decisions, Labels
@@ -60,21 +56,17 @@ class HeldOut:
 
     @cached_property
     def confusion(self) -> Confusion:
-        """Pooled over the folds."""
-        return Confusion.of(
-            self.rows.classification.membership,
-            self.predicted,
-            len(self.rows.classification.classes),
-        )
+        """Pooled over the folds, for code that applies only to classes."""
+        task = self.rows.classification
+        return Confusion.of(task.membership, self.predicted, len(task.classes))
 
-    def confusion_among(self, chosen: Mask) -> Confusion:
-        truth, predicted = self.rows.classification.membership[chosen], self.predicted[chosen]
-        return Confusion.of(truth, predicted, len(self.rows.classification.classes))
+    def score(self, balanced: bool, among: Mask | slice = slice(None)) -> float:
+        """The task's metric, pooled over the folds."""
+        task = self.rows.task
+        return metric_of(task).score(task.truth[among], self.predicted[among], balanced)
 
     def interval(self, balanced: bool) -> Interval:
         """The pooled score, with its 95% interval."""
-        is_right = self.predicted == self.rows.classification.membership
-        strata = self.rows.classification.membership if balanced else None
-        rows = effective_rows(is_right, strata, self.groups)
-        inflation = FOLD_VARIANCE_FACTOR if self.is_cross_validated else 1.0
-        return wilson(self.confusion.score(balanced), rows / inflation)
+        task, inflation = self.rows.task, FOLD_VARIANCE_FACTOR if self.is_cross_validated else 1.0
+        metric = metric_of(task)
+        return metric.interval(task.truth, self.predicted, balanced, self.groups, inflation)

@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats
+from svmdesk.model.arrays import Floats
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
-from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.evaluation.metrics.base import Metric
+from svmdesk.model.learning.model import Model
+from svmdesk.model.tasks.task import Labels
 from svmdesk.runtime.progress import Progress, subtask
 
 _MOST_SHUFFLES = 10
@@ -26,15 +27,15 @@ class Importance:
     values: Floats
 
 
-def by_weight(classifier: Classifier) -> Importance:
-    """For a linear model of two classes: each feature's weight × its standard deviation.
+def by_weight(model: Model) -> Importance:
+    """For a linear model of one machine: each feature's weight × its standard deviation.
 
-    With more classes: the standard deviation of each column's part of the score, averaged over
+    With several classes: the standard deviation of each column's part of the score, averaged over
     the pairs.
     """
-    points, encoder = classifier.points, classifier.encoder
-    weights = np.column_stack([machine.w for machine in classifier.linear_machines])
-    if len(classifier.machines) == 1:
+    points, encoder = model.points, model.encoder
+    weights = np.column_stack([machine.w for machine in model.linear_machines])
+    if len(model.machines) == 1:
         values = weights[:, 0] * points.spreads
         return _ranked("weights", points.features, values, np.abs(values))
     variances = np.square(weights * points.spreads[:, None])
@@ -48,7 +49,11 @@ def by_weight(classifier: Classifier) -> Importance:
 
 
 def by_shuffling(
-    samples: Sequence[HeldOutSample], columns: Sequence[str], balanced: bool, progress: Progress
+    samples: Sequence[HeldOutSample],
+    columns: Sequence[str],
+    metric: Metric,
+    balanced: bool,
+    progress: Progress,
 ) -> Importance:
     """Permutation importance: the held-out score lost if a column takes other rows' values."""
     rng = np.random.default_rng(0)
@@ -56,10 +61,9 @@ def by_shuffling(
     cells = len(columns) * sum(sample.X.size for sample in samples)
     shuffles = max(1, min(_MOST_SHUFFLES, _SHUFFLED_ROWS // len(truth), _SHUFFLED_CELLS // cells))
 
-    def score(predictions: list[Codes], repeats: int) -> float:
+    def score(predictions: list[Labels], repeats: int) -> float:
         expected = np.concatenate([np.tile(sample.truth, repeats) for sample in samples])
-        given = np.concatenate(predictions)
-        return Confusion.of(expected, given, int(max(truth.max(), given.max())) + 1).score(balanced)
+        return metric.score(expected, np.concatenate(predictions), balanced)
 
     unshuffled = score([_predicted(sample, sample.X, progress) for sample in samples], 1)
     # A fold that chose its own columns may lack one, and then loses nothing by its shuffling.
@@ -77,7 +81,7 @@ def by_shuffling(
     return _ranked("shuffling", columns, values, values)
 
 
-def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Codes:
+def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Labels:
     return sample.predictor.decide(X, progress).predicted
 
 

@@ -26,6 +26,13 @@ def normal_interval(score: float, error: float) -> Interval:
     return Interval(score, score - _Z * error, score + _Z * error)
 
 
+def student_quantile(freedom: float) -> float:
+    """The 97.5th percentile of Student's t."""
+    from scipy.special import stdtrit  # late, as SciPy is slow to import
+
+    return float(stdtrit(freedom, 0.975))
+
+
 def wilson(share: float, rows: float) -> Interval:
     """Wilson's 95% interval, which keeps a sensible width at 0% and 100%."""
     pull = _Z**2 / rows
@@ -71,7 +78,5 @@ def _equivalent_rows(share: float, deviations: Floats) -> float:
 
 def _student_factor(groups: int, strata: int) -> float:
     """The factor on the sample size that replaces _Z by Student's t, as groups may be few."""
-    from scipy.special import stdtrit  # late, as SciPy is slow to import
-
     freedom = max(1, groups - strata)
-    return freedom / groups * (_Z / float(stdtrit(freedom, 0.975))) ** 2
+    return freedom / groups * (_Z / student_quantile(freedom)) ** 2

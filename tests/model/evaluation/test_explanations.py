@@ -15,7 +15,8 @@ from svmdesk.data.plan.validation import Validation
 from svmdesk.model.evaluation.copies import copy_groups, has_a_copy_elsewhere
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.importance import by_shuffling, by_weight
-from svmdesk.model.evaluation.leaks import leaking_columns
+from svmdesk.model.evaluation.leaks import class_leak
+from svmdesk.model.evaluation.metrics.accuracy import Accuracy
 from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.runtime.progress import no_progress
 
@@ -36,7 +37,7 @@ def test_shuffling_agrees_with_scikit_learn():
     y = (X[:, 0] ** 2 + 0.4 * X[:, 2] > 0.5).astype(np.int16)
     own = classifier_of(X[:300], y[:300], kernel="rbf", gamma=0.5)
     sample = HeldOutSample.of_test_rows(own.predictor, X[300:], y[300:])
-    found = by_shuffling([sample], sample.predictor.encoder.columns, False, no_progress)
+    found = by_shuffling([sample], sample.predictor.encoder.columns, Accuracy(), False, no_progress)
     peer = SVC(gamma=0.5).fit(X[:300], y[:300])
     expected = permutation_importance(peer, X[300:], y[300:], random_state=0).importances_mean
     assert found.names == ("x1", "x3", "x2")
@@ -115,4 +116,4 @@ def test_a_shuffled_row_number_gives_the_class_away_and_noise_does_not():
     numbers = rng.permutation(120)
     y = np.array([2, 0, 3, 1])[np.digitize(numbers, [50, 58, 90])]
     X = np.column_stack([rng.normal(size=(120, 500)), numbers, y + rng.normal(size=120) / 2])
-    assert leaking_columns(dataset(X, y), no_progress) == ("x501",)
+    assert class_leak(dataset(X, y), no_progress).columns == ("x501",)
