@@ -17,6 +17,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.training import scaled
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 
@@ -144,8 +145,8 @@ def _explicit_lift(analysis: Analysis, kind: LiftKind, grid: Floats) -> Lifting:
     """Lift with the explicit feature map of a polynomial kernel of degree 2."""
     points, machine = analysis.points, analysis.kernel_machine
     encoder = analysis.encoder
-    if analysis.document.settings.standardize and kind is LiftKind.PRODUCTS:
-        encoder = encoder.standardising(analysis.all_points)
+    if kind is LiftKind.PRODUCTS:
+        encoder = scaled(encoder, analysis.all_points, analysis.document.settings)
 
     def lift(X: Floats) -> Floats:
         if kind is LiftKind.SQUARE:  # standardising x would only shear this lift

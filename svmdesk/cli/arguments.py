@@ -155,6 +155,8 @@ def _add_model_options(parser: _Parser) -> None:
     add("--degree", type=int, metavar="D", help=f"of poly, 1 to {HIGHEST_DEGREE} (default: 2)")
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
     add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
+    weighs = "learn how much each column counts; it standardises too (default: best tries both)"
+    add("--weigh-columns", action=argparse.BooleanOptionalAction, help=weighs)
     balances = "give all classes the same total cost (default: only in best, for a rare class)"
     add("--balanced", action=argparse.BooleanOptionalAction, help=balances)
     add("--threshold", metavar="T", help="predict +1 where the score is at least T")

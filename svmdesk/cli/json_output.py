@@ -8,6 +8,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.sides import SlackState
@@ -23,6 +24,7 @@ def fit(analysis: Analysis) -> str:
         "mode": "hard" if settings.hard else "soft",
         "C": None if settings.hard else settings.C,
         **kernel_fields(classifier.kernel),
+        **weight_fields(classifier.encoder),
         "label": data.task.label,
         "classes": data.classification.classes,
         "features": data.features,
@@ -53,6 +55,14 @@ def kernel_fields(kernel: Kernel | None) -> dict[str, Any]:
         "kernel": kernel.name if kernel else "linear",
         **{name: parameters.get(name) for name in ("gamma", "degree", "coef0")},
     }
+
+
+def weight_fields(encoder: Encoder) -> dict[str, Any]:
+    """Empty unless the columns are weighed."""
+    if encoder.weights is None:
+        return {}
+    tamed = [encoder.features[index] for index in encoder.taming.features] if encoder.taming else []
+    return {"feature_weights": encoder.weights.tolist(), "tamed": tamed}
 
 
 def _machine(machine: Machine) -> dict[str, Any]:

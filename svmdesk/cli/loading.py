@@ -140,6 +140,8 @@ def _settings_from_options(arguments: Namespace) -> dict[str, Any]:
         if not 1 <= arguments.degree <= HIGHEST_DEGREE:
             raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")
         overrides["degree"] = arguments.degree
+    if arguments.weigh_columns is not None:
+        overrides["weigh_columns"] = arguments.weigh_columns
     if arguments.balanced is not None:
         overrides["balanced"] = arguments.balanced
     switches = ("hard", "standardize")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from svmdesk.model.kernels.base import Kernel
+from svmdesk.model.learning.taming import Taming
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,4 @@ class Pin:
     scale: tuple[float, ...]
     kernel: Kernel | None = None
     vectors: tuple[tuple[float, ...], ...] = ()
+    taming: Taming | None = None  # applied to x first; only a kernel has one

@@ -73,6 +73,8 @@ def model_arguments(document: Document) -> Iterator[str]:
     settings = document.settings
     switches = ("standardize", "balanced", "hard")
     yield from (f"--{name}" for name in switches if getattr(settings, name))
+    if settings.weigh_columns:
+        yield "--weigh-columns"
     if settings.threshold and not document.plan.has_several_classes:
         yield from option("threshold", number_text(settings.threshold))
     if not settings.is_linear:

@@ -38,6 +38,9 @@ class SheetExport(Export, ABC):
     def handout(self, analysis: Analysis) -> "Handout": ...
 
     def refusal(self, analysis: Analysis) -> Refusal | None:
+        if analysis.document.settings.weigh_columns:
+            message = f"A {self.name} cannot weigh the columns, as nobody could do that by hand."
+            return Refusal("not with weighed columns", message)
         if analysis.pair is not None:
             return None
         classes = first_few(analysis.all_points.classification.classes)

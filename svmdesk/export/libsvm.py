@@ -114,6 +114,10 @@ def _refuse_if_inexpressible(analysis: Analysis) -> None:
     classifier, dataset = analysis.required_classifier(), analysis.dataset
     if classifier.kernel and classifier.kernel.libsvm_type is None:
         raise InputError(f"LIBSVM has no {classifier.kernel.title} kernel. Use the Python rule.")
+    if classifier.encoder.taming is not None:
+        raise InputError(
+            "svm-scale cannot tame skewed columns, as this model does. The Python rule can."
+        )
     if dataset.has_text:
         message = (
             "A LIBSVM model cannot say how text or dates become features. The Python rule can."

@@ -26,6 +26,11 @@ class Settings:
     epsilon: float | None = None  # the half-width of regression's tube; None means the default
     log_target: bool = False  # whether regression fits the logarithm of the label
     nu: float = 0.1  # the largest share of the training rows that may be outliers
+    weigh_columns: bool = False
+
+    def __post_init__(self) -> None:
+        if self.weigh_columns:  # the weights are learned for standardised features
+            object.__setattr__(self, "standardize", True)
 
     @property
     def given_cost(self) -> float:

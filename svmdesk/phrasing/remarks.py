@@ -16,6 +16,7 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
+from svmdesk.phrasing.column_weights import weighing_sentence
 from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, percent, vector
 from svmdesk.phrasing.note import Note
 
@@ -246,6 +247,8 @@ def _alpha_not_unique_note(machine: Machine) -> Note | None:
 def _scaling_note(classifier: Classifier) -> Note | None:
     """Say that the features were standardised, or warn if their spreads differ greatly."""
     data = classifier.machines[0].all_points
+    if classifier.settings.weigh_columns:
+        return Note(weighing_sentence(classifier.encoder, is_linear=classifier.kernel is None))
     if classifier.settings.standardize and classifier.kernel is not None:
         return Note("The features were standardised, and K takes the standardised points.")
     if classifier.settings.standardize:

@@ -172,7 +172,7 @@ def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
     if kernel is not None:
         parts.append(f"K(x, z) = {kernel_formula(kernel)}")
     if settings.standardize:
-        parts.append("standardised")
+        parts.append("weighed columns" if settings.weigh_columns else "standardised")
     if settings.balanced and not settings.hard:
         parts.append("balanced classes")
     return parts

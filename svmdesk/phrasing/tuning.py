@@ -25,7 +25,7 @@ def grid_point_name(C: float, gamma: float | None) -> str:
 
 def model_name(settings: Settings) -> str:
     """For example, “RBF, C = 3, γ = 0.1”."""
-    parts = [KERNEL_TITLES[settings.kernel]]
+    parts = [KERNEL_TITLES[settings.kernel] + " on weighed columns" * settings.weigh_columns]
     if settings.uses("degree"):
         parts.append(f"degree {settings.degree}")
     parts.append("hard margin" if settings.hard else f"C = {number(settings.given_cost)}")

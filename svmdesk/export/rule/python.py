@@ -13,6 +13,7 @@ from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.taming import Taming
 from svmdesk.model.tasks.voting import lowest_positive_score
 
 _LINEAR_SCORE = '''
@@ -24,6 +25,7 @@ def pair_score(machine, x):
 _KERNEL_SCORE = '''
 def pair_score(machine, x):
     """The sum of alpha * y * K over the support vectors, plus b."""
+    x = x | {name: math.asinh((x[name] - at) / width) for name, (at, width) in TAMING.items()}
     z = [(x[name] - offset) / scale for name, (offset, scale) in SCALING.items()]
     terms = [weight * kernel(VECTORS[index], z) for index, weight in machine["support"].items()]
     return total([*terms, machine["bias"]])
@@ -100,8 +102,11 @@ def _kernel_constants(classifier: Classifier, kernel: Kernel, features: list[str
     vectors = encoder.standardise(classifier.points.X[classifier.support]).tolist()
     rows = "".join(f"    {vector!r},\n" for vector in vectors)
     numbers = "".join(f"{name.upper()} = {value!r}\n" for name, value in kernel.parameters.items())
+    taming = encoder.taming or Taming((), (), ())
+    tamed = zip(taming.features, taming.centres, taming.widths, strict=True)
+    skewed = {features[index]: repr((centre, width)) for index, centre, width in tamed}
     return (
-        f"{numbers}SCALING = {_mapping(scaling)}\n"
+        f"{numbers}TAMING = {_mapping(skewed)}\nSCALING = {_mapping(scaling)}\n"
         f"# The support vectors: rows of the training data, scaled.\nVECTORS = [\n{rows}]\n"
     )
 

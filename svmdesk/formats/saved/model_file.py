@@ -25,6 +25,7 @@ from svmdesk.formats.saved.model_columns import (
     upgrade_format_1,
 )
 from svmdesk.formats.saved.stored_kernel import kernel_as_json, kernel_from_json
+from svmdesk.formats.saved.stored_taming import taming_as_json, taming_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration
@@ -101,6 +102,8 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
         "means": model.means.tolist(),
         "offset": encoder.offset.tolist(),
         "scale": encoder.scale.tolist(),
+        "taming": taming_as_json(encoder.taming),
+        "weights": None if encoder.weights is None else encoder.weights.tolist(),
         "threshold": predictor.vote.threshold,
         "probability": [{"slope": each.slope, "offset": each.offset} for each in model.calibration],
         **_boundaries_as_json(predictor.boundaries),
@@ -192,7 +195,11 @@ def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
     require(width <= MAX_FEATURES)
     offset, scale = (_array(stored[key], width) for key in ("offset", "scale"))
     require((scale > 0).all())
-    return Encoder(tuple(names[index] for index in plan.features), parts, offset, scale)
+    taming = taming_from_json(stored.get("taming"), width)
+    require(taming is None or stored["kernel"] is not None)
+    weights = None if stored.get("weights") is None else _array(stored["weights"], width)
+    columns = tuple(names[index] for index in plan.features)
+    return Encoder(columns, parts, offset, scale, taming, weights)
 
 
 def _boundaries(stored: Any, class_count: int, width: int) -> Hyperplanes | KernelSums:

@@ -28,6 +28,7 @@ from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.saved.json_checks import finite_numbers, of_type, optional, require
 from svmdesk.formats.saved.project_plan import column_indices, plan_from_json
 from svmdesk.formats.saved.stored_kernel import kernel_from_json
+from svmdesk.formats.saved.stored_taming import taming_from_json
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
@@ -61,7 +62,8 @@ def _settings(described: Any) -> Settings:
     hard, standardize, balanced = (
         of_type(bool, described[key]) for key in ("hard", "standardize", "balanced")
     )
-    return Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
+    settings = Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
+    return replace(settings, weigh_columns=of_type(bool, described.get("weigh_columns", False)))
 
 
 def _with_search(document: Document, described: Any) -> Document:
@@ -75,7 +77,7 @@ def _with_search(document: Document, described: Any) -> Document:
 def _search(described: Any) -> Standings:
     candidates, settings = [], described["chosen"]
     for each in described["candidates"]:
-        own = _settings(settings | {key: each[key] for key in ("kernel", "C", "gamma")})
+        own = _settings(settings | each)
         score, accuracy = finite_numbers([each["score"], each["accuracy"]], 2)
         candidates.append(Candidate(own, score, accuracy, of_type(int, each["folds"])))
     (best,) = (each for each in candidates if each.settings == _settings(settings))
@@ -127,7 +129,8 @@ def _pin(described: Any) -> Pin:
     title = of_type(str, described["title"])
     features = tuple(of_type(int, column) for column in described["features"])
     require(count and len(title) <= MAX_CAPTION_LENGTH)
-    return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors)
+    taming = taming_from_json(described.get("taming"), size)
+    return Pin(title, features, tuple(weights), b, offset, scale, kernel, vectors, taming)
 
 
 def _script(described: Any) -> Script:

@@ -15,6 +15,7 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project_plan import plan_as_json
 from svmdesk.formats.saved.stored_kernel import kernel_as_json
+from svmdesk.formats.saved.stored_taming import taming_as_json
 from svmdesk.model.settings import Settings
 
 Described = dict[str, Any]
@@ -118,11 +119,12 @@ def _settings(settings: Settings) -> Described:
         "degree": settings.degree,
         "coef0": settings.coef0,
         "threshold": settings.threshold,
+        "weigh_columns": settings.weigh_columns,
     }
 
 
 def _search(document: Document) -> Described | None:
-    """A candidate stores only its kernel, C and γ. Its other settings are the chosen one's."""
+    """A candidate stores only what a search varies. Its other settings are the chosen one's."""
     tuning = document.tuning
     if tuning is None or tuning.table is not document.table:
         return None
@@ -135,6 +137,7 @@ def _search(document: Document) -> Described | None:
                 "kernel": each.settings.kernel,
                 "C": each.settings.C,
                 "gamma": each.settings.gamma,
+                "weigh_columns": each.settings.weigh_columns,
                 "score": each.score,
                 "accuracy": each.accuracy,
                 "folds": each.folds,
@@ -174,6 +177,7 @@ def _pin(pin: Pin) -> Described:
         "b": pin.b,
         "offset": pin.offset,
         "scale": pin.scale,
+        "taming": taming_as_json(pin.taming),
         "kernel": pin.kernel and kernel_as_json(pin.kernel),
         "vectors": pin.vectors,
     }

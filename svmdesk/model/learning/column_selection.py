@@ -19,7 +19,9 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
     width = len(dataset.columns)
     if count is None or count >= width or not dataset.count:
         return np.arange(min(width, count or width))
-    sample = dataset.subset(_sample(dataset.task.strata, max(_FEWEST_ROWS, _MOST_CELLS // width)))
+    sample = dataset.subset(
+        stratified_sample(dataset.task.strata, max(_FEWEST_ROWS, _MOST_CELLS // width))
+    )
     encoder = Encoder.learn(sample)
     X, sources = encoder.points(sample).X, encoder.sources
     Z = _normalised(X)
@@ -40,7 +42,7 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
     return np.flatnonzero(is_taken)
 
 
-def _sample(strata: Codes, most: int) -> Indices:
+def stratified_sample(strata: Codes, most: int) -> Indices:
     """About `most` rows at most. Large strata are thinned first, so a rare one keeps its rows."""
     if len(strata) <= most:
         return np.arange(len(strata))

@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset, Vocabulary
 from svmdesk.model.learning.parts import Encoding, learn_encodings
+from svmdesk.model.learning.taming import Taming
 from svmdesk.model.points import Points
 
 
@@ -18,8 +19,10 @@ class Encoder:
 
     columns: tuple[str, ...]
     parts: tuple[tuple[Encoding, ...], ...]  # of each column
-    offset: Floats  # the solver's points are (x − offset)/scale
+    offset: Floats  # the solver's points are (x − offset)/scale, after any taming
     scale: Floats
+    taming: Taming | None = None
+    weights: Floats | None = None  # if features are weighed; `scale` already allows for them
 
     @staticmethod
     def learn(dataset: Dataset) -> "Encoder":
@@ -45,7 +48,7 @@ class Encoder:
         """A copy that standardises by these encoded points. One-hot features are not scaled."""
         offset = np.where(self.is_indicator, 0.0, points.means)
         scale = np.where(self.is_indicator | (points.spreads == 0), 1.0, points.spreads)
-        return replace(self, offset=offset, scale=scale)
+        return replace(self, offset=offset, scale=scale, taming=None, weights=None)
 
     def layout(self) -> Iterator[tuple[int, Encoding, slice]]:
         """Each part, between the index of its column and the indices of its features."""
@@ -96,6 +99,9 @@ class Encoder:
         return X
 
     def standardise(self, X: Floats) -> Floats:
+        """Encoded rows in the solver's units."""
+        if self.taming is not None:
+            X = self.taming.applied(X)
         if not self.offset.any() and (self.scale == 1).all():
             return X
         return (X - self.offset) / self.scale

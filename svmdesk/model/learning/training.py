@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.registry import make_kernel
+from svmdesk.model.learning.column_weights import weighing
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -84,9 +85,16 @@ def train_parts(
 
 
 def scaling_for(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
-    """The encoder, standardising if the settings say so. Raises InputError for unusable points."""
+    """The encoder, standardising or weighing if asked. Raises InputError for unusable points."""
     _check(points, settings)
     check_magnitudes(points.X, points.features, standardize=settings.standardize)
+    return scaled(encoder, points, settings)
+
+
+def scaled(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
+    """Like `scaling_for`, without its checks."""
+    if settings.weigh_columns:
+        return weighing(encoder, points, settings)
     return encoder.standardising(points) if settings.standardize else encoder
 
 
@@ -118,7 +126,7 @@ def kernel_for(encoder: Encoder, points: Points, settings: Settings) -> Kernel |
         return None
     gamma = settings.gamma
     if gamma is None:
-        scaling = encoder.standardising(points) if settings.standardize else encoder
+        scaling = scaled(encoder, points, settings)
         gamma = settings.kernel_class.default_gamma(scaling.standardise(points.X))
     return make_kernel(settings.kernel, gamma=gamma, degree=settings.degree, coef0=settings.coef0)
 
@@ -147,6 +155,7 @@ def _unchanged_parts(
         and before.task.weights is None
         and np.array_equal(encoder.offset, earlier.encoder.offset)
         and np.array_equal(encoder.scale, earlier.encoder.scale)
+        and encoder.taming == earlier.encoder.taming
     )
     if not is_comparable:
         return set()

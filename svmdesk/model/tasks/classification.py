@@ -25,7 +25,7 @@ class Classification(Task):
     NAME = "classify"
     TITLE = "classification"
     DEFAULTS = Settings()
-    OWN_SETTINGS = frozenset({"hard", "C", "balanced", "threshold"})
+    OWN_SETTINGS = frozenset({"hard", "C", "balanced", "threshold", "weigh_columns"})
     TOO_FEW_TO_HOLD_OUT = (
         "A class has fewer than 2 usable rows, so none can be held out. "
         "Add rows, or choose other classes."
@@ -41,6 +41,12 @@ class Classification(Task):
         """The number of rows in each class."""
         indices = range(len(self.classes))
         return tuple(int(np.count_nonzero(self.membership == index)) for index in indices)
+
+    def label_columns(self, settings: Settings) -> Floats:
+        """A column of 0 and 1 for each class. With two classes, one column says it all."""
+        indices = np.arange(len(self.classes) == 2, len(self.classes))
+        columns: Floats = (self.membership[:, None] == indices).astype(np.float64)
+        return columns
 
     @property
     def balancing_weights(self) -> Floats:

@@ -47,7 +47,7 @@ class Regression(Task):
     NAME = "regress"
     TITLE = "regression"
     DEFAULTS = Settings(C=None)
-    OWN_SETTINGS = frozenset({"C", "epsilon", "log_target"})
+    OWN_SETTINGS = frozenset({"C", "epsilon", "log_target", "weigh_columns"})
 
     values: Floats  # each row's label, in the file's units
 
@@ -81,6 +81,9 @@ class Regression(Task):
     def y(self, settings: Settings) -> Floats:
         """What f is fitted to: the labels, or their logarithms."""
         return self.decision_rule(settings).in_score_units(self.values)
+
+    def label_columns(self, settings: Settings) -> Floats:
+        return self.y(settings)[:, None]
 
     def spread(self, settings: Settings) -> float:
         """s, the population standard deviation of `y`. It is exactly 0 if they are all equal."""

@@ -21,7 +21,16 @@ Labels = NDArray[Any]
 Part = tuple[int, ...]
 """Identifies one of a task's machines. In classification it is a pair of class indices."""
 
-TASK_SETTINGS = ("hard", "C", "balanced", "threshold", "epsilon", "log_target", "nu")
+TASK_SETTINGS = (
+    "hard",
+    "C",
+    "balanced",
+    "threshold",
+    "epsilon",
+    "log_target",
+    "nu",
+    "weigh_columns",
+)
 """The fields of Settings that only some tasks have."""
 
 
@@ -111,6 +120,10 @@ class Task(ABC):
                 f"that falls with distance: {' or '.join(self.KERNELS)}.",
                 Remedy("kernel", self.KERNELS),
             )
+
+    def label_columns(self, settings: Settings) -> Floats:
+        """The labels as columns of numbers, from which the features' weights are learned."""
+        raise InputError(f"Columns are weighed by a label, so that does not apply to {self.TITLE}.")
 
     @property
     def parts(self) -> Sequence[Part]:

@@ -10,7 +10,7 @@ from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.linear_machine import LinearMachine
-from svmdesk.model.learning.training import kernel_for, train
+from svmdesk.model.learning.training import kernel_for, scaled, train
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.runtime.progress import Progress
@@ -49,8 +49,7 @@ def cost_range(
     At the lowest, every α is at its bound. At the highest, even the feature of least variance can
     take a large weight, or the margin is hard, which it is from `hard_from` on.
     """
-    if settings.standardize:
-        encoder = encoder.standardising(points)
+    encoder = scaled(encoder, points, settings)
     kernel = kernel_for(encoder, points, settings)
     if kernel is None:
         spreads = (points.spreads / encoder.scale)[points.spreads > 0]

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.drawing.charts.evaluation import what_matters
+from svmdesk.phrasing.column_weights import weights_sentence
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
@@ -11,6 +12,7 @@ from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
+_MOST_WEIGHTS = 20
 _CAUTION = (
     "Columns that say the same thing share their credit, and none of this shows a cause. "
     "For one row, select it and see the Point panel."
@@ -21,7 +23,13 @@ class ImportanceTab(EvaluationTab):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
         super().__init__(workspace, evaluator)
         self.chart = ChartView("What matters", theme)
-        fill_layout(QVBoxLayout(self), self.chart, label(_CAUTION, FAINT, name="Caution"))
+        self.weights = label(name="Learned weights")
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.chart, 1)
+        fill_layout(layout, self.weights, label(_CAUTION, FAINT, name="Caution"))
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.chart.show_chart(what_matters(evaluation) if evaluation else None)
+        machine = evaluation.analysis.required_classifier().machines[0] if evaluation else None
+        self.weights.setText(weights_sentence(machine.encoder, _MOST_WEIGHTS) if machine else "")
+        self.weights.setVisible(bool(self.weights.text()))

@@ -68,6 +68,17 @@ def test_the_laplace_boundary_is_drawn_where_the_score_is_zero():
     assert scores == pytest.approx(0, abs=0.02)
 
 
+@pytest.mark.parametrize("kernel", ["rbf", "laplace"])
+def test_a_tamed_and_weighed_boundary_is_drawn_in_the_units_of_the_file(kernel):
+    skewed = np.column_stack([X[:, 0], np.exp(2 * X[:, 1])])
+    analysis = analysis_of(table_text(skewed, Y), C=3.0, kernel=kernel, weigh_columns=True)
+    picture = Picture(analysis)
+    drawn = picture.places_on(picture.style.boundary_pen)
+    assert analysis.machine.encoder.taming.features == (1,)
+    assert len(drawn) > 100
+    assert analysis.machine.scores(drawn) == pytest.approx(0, abs=0.05)
+
+
 @pytest.mark.parametrize("threshold", [0.0, 0.6])
 def test_the_tint_changes_at_the_threshold_which_is_drawn_and_named(threshold):
     picture, model = Picture(moons(threshold=threshold, **KERNELS[0])), peer(**KERNELS[0])

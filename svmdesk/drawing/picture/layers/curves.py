@@ -50,14 +50,14 @@ def grid_scores(
 ) -> Floats:
     """Evaluate f on the grid of pixels `xs` × `ys`, with one row for each of `ys`.
 
-    `units` gives the offset and scale that convert plane coordinates to the solver's units.
+    `units` gives the taming, offset and scale that convert plane coordinates to the solver's units.
     """
     left_to_right = view.coordinates(np.column_stack([xs, 0 * xs]))[:, 0]
     top_to_bottom = view.coordinates(np.column_stack([0 * ys, ys]))[:, 1]
-    x = (left_to_right - units.offset[0]) / units.scale[0]
+    x = _in_solver_units(left_to_right, 0, units)
     if len(units.offset) == 1:
         return np.tile(expansion.scores(x[:, None]), (len(ys), 1))
-    y = (top_to_bottom - units.offset[1]) / units.scale[1]
+    y = _in_solver_units(top_to_bottom, 1, units)
     if (power := expansion.kernel.distance_power) is None:
         return expansion.scores(grid_nodes(x, y)).reshape(len(y), len(x))
     # A kernel of distances factors by axis, so the whole grid is a product of two matrices.
@@ -72,6 +72,12 @@ def grid_scores(
         )
         scores += (y_factors * expansion.coefficients[block]) @ x_factors.T
     return scores
+
+
+def _in_solver_units(values: Floats, feature: int, units: Encoder | Pin) -> Floats:
+    if units.taming is not None:
+        values = units.taming.applied(np.column_stack([values] * len(units.offset)))[:, feature]
+    return (values - float(units.offset[feature])) / float(units.scale[feature])
 
 
 def kernel_shapes(scene: Scene) -> KernelShapes:
@@ -130,7 +136,7 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
 
 def _grid_step(machine: KernelMachine, view: Viewport) -> float:
     """The grid's step in pixels. A wide RBF kernel gives smooth curves and can use a larger one."""
-    if machine.kernel.distance_power != 2:
+    if machine.kernel.distance_power != 2 or machine.encoder.taming:
         return STEP
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
     kernel_width = pixels_per_unit / math.sqrt(machine.kernel.gamma)

@@ -48,6 +48,7 @@ def pin_of(figure: Figure) -> Pin | None:
         tuple(kernel_machine.encoder.scale.tolist()),
         kernel_machine.kernel,
         tuple(map(tuple, kernel_machine.expansion.vectors.tolist())),
+        kernel_machine.encoder.taming,
     )
 
 

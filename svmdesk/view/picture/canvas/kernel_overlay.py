@@ -61,7 +61,8 @@ def support_vector_term(
         positions = view.coordinates(np.column_stack([grid_x, 0 * grid_x]))[:, 0]
         return [graph_of(view, positions, values, style.pen(colour, 2))]
     radii = view.scale * machine.encoder.scale / math.sqrt(machine.kernel.gamma)
-    if machine.kernel.distance_power == 2 and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
+    is_round = machine.kernel.distance_power == 2 and machine.encoder.taming is None
+    if is_round and np.abs(radii).max() < _MAX_ELLIPSE_RADIUS:
         # An RBF's contours are ellipses, which are far quicker to compute than to trace.
         distances = (math.sqrt(-math.log(level)) for level in _CONTOUR_LEVELS)
         ellipses = [[_UNIT_CIRCLE * (distance * radii) + (x, y)] for distance in distances]

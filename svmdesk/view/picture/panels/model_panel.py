@@ -65,6 +65,10 @@ class ModelPanel(Panel):
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._check_box("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
+        self.weighs = self._check_box("Weigh columns", "weigh_columns")
+        self.weighs.setToolTip(
+            "Learn how much each column should count, again in each fold. This standardises too."
+        )
         self.selects = QCheckBox("Keep only the best")
         self.selects.setToolTip("Keep the most useful columns. Each fold chooses them again.")
         self.selects.clicked.connect(self._select)
@@ -85,6 +89,7 @@ class ModelPanel(Panel):
             self.gamma,
             self._polynomial,
             check_boxes,
+            self.weighs,
             self._selecting,
         )
         self._data_cost_range: list[float] = []
@@ -96,6 +101,8 @@ class ModelPanel(Panel):
         self.kernels.show_chosen(KERNELS.index(settings.kernel))
         self._margin_modes.show_chosen(0 if settings.hard else 1)
         self.standardize.setChecked(settings.standardize)
+        self.standardize.setEnabled(not settings.weigh_columns)
+        self.weighs.setChecked(settings.weigh_columns)
         self.balanced.setChecked(settings.balanced)
         self.cost.setEnabled(not settings.hard)
         self.cost.show_value(
@@ -110,6 +117,8 @@ class ModelPanel(Panel):
     def _show_selection(self, plan: Plan) -> None:
         count = len(plan.features)
         self._selecting.setVisible(count > 2 or plan.select is not None)
+        # As with selecting, points in a plane do without the control.
+        self.weighs.setVisible(count > 2 or self.weighs.isChecked())
         self.selects.setChecked(plan.select is not None)
         self._of_columns.setText(f"of {counted(count, 'column')}")
         self.select.blockSignals(True)

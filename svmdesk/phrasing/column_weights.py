@@ -1,0 +1,37 @@
+"""Sentences about weighed columns."""
+
+import numpy as np
+
+from svmdesk.data.wording import first_few, listed
+from svmdesk.model.learning.encoder import Encoder
+
+_MOST_NAMED = 5
+
+
+def weights_by_column(encoder: Encoder) -> list[tuple[str, float]]:
+    """Each column's weight, from the highest down. One of several features has their highest."""
+    if encoder.weights is None:
+        return []
+    weights = np.zeros(len(encoder.columns))
+    np.maximum.at(weights, encoder.sources, encoder.weights)
+    return sorted(zip(encoder.columns, weights.tolist(), strict=True), key=lambda each: -each[1])
+
+
+def weights_sentence(encoder: Encoder, most_named: int = _MOST_NAMED) -> str:
+    """Names the highest weights and the tamed features. Empty if the columns are not weighed."""
+    if not (weights := weights_by_column(encoder)):
+        return ""
+    names = [f"{name} {weight:.2f}" for name, weight in weights[:most_named]]
+    text = f"The columns' learned weights are {listed(names, len(weights))}."
+    if encoder.taming is not None:
+        tamed = [encoder.features[index] for index in encoder.taming.features]
+        text += f" Skewed, and so put on a logarithmic scale (asinh) first: {first_few(tamed)}."
+    return text
+
+
+def weighing_sentence(encoder: Encoder, *, is_linear: bool) -> str:
+    """Says what weighing means for the figures of the result."""
+    units = "K takes the weighed points."
+    if is_linear:
+        units = "w and b are in the file's units; the margin, the objective and α are not."
+    return f"The features were standardised and weighed. {units} {weights_sentence(encoder)}"
