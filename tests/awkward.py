@@ -47,8 +47,7 @@ KINDS = {
         _ODD_NUMBERS,
     ),
     "mistyped": Kind([*np.arange(-9, 30, 0.5).tolist(), "1O", "none"], ["12"], _ODD_NUMBERS),
-    # Without the date: in LibreOffice, a formula cannot tell an ISO date from numbers of this size.
-    "large": Kind([12_000, 30_500, 45_000, 52_250, 90_000], ["61000"], _ODD_NUMBERS[:-1]),
+    "large": Kind([12_000, 30_500, 45_000, 52_250, 90_000], ["61000"], _ODD_NUMBERS),
     "money": Kind(["$5", "$12.50", "$20", "$7"], [9, "$15"], ["$1,200", "($4)", "USD 5", "$-"]),
     "unit": Kind(["3 cm", "5 cm", "8.5 cm", "11 cm"], ["4cm", 7], ["4 mm", "4 CM", "1,5 cm", "cm"]),
     "words": Kind(
@@ -88,7 +87,7 @@ KINDS = {
     "leading zeros": Kind(["007", "012", "100", "345"], [7, "12", "0100", 8], ["7.0", "O07"]),
     "levels": Kind([2, 4, "more"], ["MORE", "2", 3], ["2.0", "more?"]),
     "genotypes": Kind(["AA", "Aa", "aa", "wild"], [" Aa", "aA", "WILD"], ["Ａa", "A a"]),
-    "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 6]),
+    "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 5, 6]),
 }
 
 

@@ -3,7 +3,6 @@
 import csv
 import re
 import subprocess
-from datetime import time
 
 import openpyxl
 from openpyxl.formula.tokenizer import Token, Tokenizer
@@ -19,7 +18,7 @@ _EXCEL_FUNCTIONS = re.findall(
     r"\w+",
     """ABS AND ATAN CELL CHAR CHOOSE FIND IF IFERROR INDEX ISBLANK ISERROR ISLOGICAL ISNUMBER ISTEXT
     LEFT LEN LOWER MAX MID MMULT MOD NA NUMBERVALUE OR REPT ROUND SUBSTITUTE SUMPRODUCT SWITCH TRIM
-    UNICHAR VALUE DATE DATEVALUE DAY EXACT HOUR INT MONTH TIMEVALUE WEEKDAY""",
+    UNICHAR VALUE COUNTIFS DATE DATEVALUE DAY EXACT HOUR INT MONTH TIMEVALUE WEEKDAY""",
 )
 
 
@@ -51,8 +50,6 @@ def _write_workbook(path, rows, formula):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append([None if cell == "" else cell for cell in row])
-    for cell in (cell for row in book.active for cell in row if isinstance(cell.value, time)):
-        cell.number_format = "hh:mm:ss"  # a formula can recognise a time only in a standard format
     if formula:
         letter = get_column_letter(len(rows[0]) + 1)
         text = _NEWER_FUNCTIONS.sub("_xlfn.", formula)

@@ -2,7 +2,7 @@
 
 from svmdesk.export.base import Export
 from svmdesk.export.documents import FigureExport, QuestionExport, ReportExport, SolutionExport
-from svmdesk.export.libsvm import LibsvmExport
+from svmdesk.export.libsvm.export import LibsvmExport
 from svmdesk.export.model_file import ModelFileExport
 from svmdesk.export.points import PointsExport
 

@@ -9,7 +9,11 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
+from analyses import analysis_of, table_text
 from awkward import KINDS, Case, awkward_case
+from datasets import gaussians
+from exported import predicted
+from sklearn.svm import SVC
 from spreadsheets import check_for_excel, is_error, last_columns, write_table
 
 import svmdesk
@@ -20,15 +24,14 @@ from svmdesk.data.document import Document
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
-from svmdesk.export.libsvm import as_libsvm_model, libsvm_labels
+from svmdesk.export.libsvm.model import as_libsvm_model, libsvm_labels
+from svmdesk.export.registry import EXPORTS
 from svmdesk.export.rule.formula import as_formula
 from svmdesk.export.rule.python import as_python
 from svmdesk.formats.saved.model_file import save_model
 from svmdesk.formats.saved.project import save_project
 from svmdesk.formats.tables.registry import read_table
-from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
-from svmdesk.model.tasks.voting import tallies
 
 NO_CLASS = ""
 # A seed takes two kinds. Workbooks are slow, so they get each kind only once.
@@ -103,7 +106,7 @@ def by_model_file(trial):
 
 
 def by_svm_predict(trial, program):
-    """Raises InputError if the export is refused. LIBSVM's format holds only plain numbers."""
+    """LIBSVM's format holds only plain numbers."""
     model, points, out = (trial.path.with_suffix(end) for end in (".model", ".points", ".out"))
     model.write_text(as_libsvm_model(trial.analysis))
     points.write_text("".join(f"0 1:{a!r} 2:{b!r}\n" for a, b in trial.prediction.X.tolist()))
@@ -113,10 +116,6 @@ def by_svm_predict(trial, program):
     name_of = dict(zip(map(str, libsvm_labels(classes)), classes, strict=True))
     answers = np.full(len(prediction.table.lines), NO_CLASS, object)
     answers[scored] = [name_of[label] for label in out.read_text().split()]
-    # LIBSVM's format cannot say how to break a tied vote, so those rows are not compared.
-    votes, _ = tallies(trial.analysis.trained.predictor.pair_scores(prediction.X), len(classes))
-    tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
-    answers[scored[tied]] = np.array(classes)[prediction.decisions.predicted[tied]]
     return answers
 
 
@@ -132,10 +131,10 @@ def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, prog
             trial = (linear, curved)[seed // 2 % 2]
             wrong += trial.disagreements("project", by_saved_project(trial, capsys))
             wrong += trial.disagreements("model file", by_model_file(trial))
-        try:
+        if not EXPORTS["libsvm"].refusal(linear.analysis):
             wrong += linear.disagreements("LIBSVM", by_svm_predict(linear, program("svm-predict")))
             libsvm_models += 1
-        except InputError:
+        else:
             dataset = linear.analysis.dataset
             assert dataset.has_text or dataset.gaps.any() or "missing codes" in linear.path.name
         check_for_excel(formula := as_formula(linear.analysis))
@@ -148,6 +147,31 @@ def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, prog
         if ending == ".csv" and "day first" in trial.path.name:
             # An American spreadsheet swaps day and month as it opens them, so they must be refused.
             found = [each for each in found if not each.endswith(repr(NO_CLASS))]
+        if ending == ".csv":  # LibreOffice makes a 5 of 5+, so neither can have a class
+            found = [
+                each for each in found if not ("'5+'" in each and each.endswith(repr(NO_CLASS)))
+            ]
         wrong += found
     assert libsvm_models or ending == ".xlsx"
     assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize("threshold", [-1, -0.4, 0.6, 1])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_every_predictor_heeds_the_threshold_even_where_a_whole_margin_ties(
+    kernel, threshold, write, program
+):
+    X, y = gaussians(np.random.default_rng(4), 60, 3, 1.5)
+    analysis = analysis_of(table_text(X, y), kernel=kernel, gamma=0.5, threshold=threshold)
+    peer = SVC(kernel=kernel, gamma=0.5, degree=2, coef0=1, tol=1e-9).fit(X, y)
+    scores = peer.decision_function(X).round(4)  # so that those of the margins are ±1
+    assert (scores == threshold).any() == (abs(threshold) == 1)
+    expected = np.where(scores >= threshold, "1", "-1").tolist()
+    assert predicted(analysis) == expected
+    assert (analysis.classifier.decide(X).predicted == (scores >= threshold)).all()
+    exec(as_python(analysis), scope := {})
+    assert [scope["predict"]({"x1": a, "x2": b, "x3": c}) for a, b, c in X] == expected
+    points = "".join(f"0 1:{a!r} 2:{b!r} 3:{c!r}\n" for a, b, c in X.tolist())
+    paths = write("points", points), write("model", as_libsvm_model(analysis)), write("out", "")
+    subprocess.run([program("svm-predict"), "-q", *paths], check=True)
+    assert paths[2].read_text().split() == expected

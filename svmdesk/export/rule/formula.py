@@ -1,5 +1,6 @@
 """The rule as a spreadsheet formula for the file's first row of data."""
 
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import numpy as np
@@ -19,6 +20,8 @@ _MAX_CHARACTERS = 8192
 # Excel keeps 15 digits of a constant, so a score may be off by this share of its terms' sizes.
 _RELATIVE_ROUNDING = 2e-14
 _SAMPLED_ROWS = 1000
+# A spreadsheet stores a date as its number of days since 1900. These are in 1954 and 2119.
+_FIRST_DATE, _LAST_DATE = 20_000, 80_000
 _STEEP = "1E30"  # ATAN of a score times this is ±π/2
 
 
@@ -90,8 +93,41 @@ def _scores(analysis: Analysis, weights: Floats, biases: Floats, *, brief: bool)
     ]
     if analysis.dataset.fills_gaps:
         terms.append(f"IF({_count_of_values(analysis)},0,{sheet.ERROR})")
+    if test := _has_date_among_numbers(analysis, brief=brief):
+        terms.append(f"IF({test},{sheet.ERROR},0)")
     first, *rest = *terms, sheet.constant(biases)
     return first + "".join(term if term.startswith("-") else f"+{term}" for term in rest)
+
+
+def _has_date_among_numbers(analysis: Analysis, *, brief: bool) -> str:
+    """A test for a date or a time, which the model reads as a gap and a formula as a number.
+
+    The cell's format shows it. So does its size, in a column of numbers far smaller than dates.
+    """
+    columns = [column for column in rule_columns(analysis) if column.takes_numbers]
+    if not columns:
+        return ""
+    cells = [_address(analysis, column) for column in columns]
+    codes = list(map(sheet.format_code, cells))
+    if not brief:  # in LibreOffice, a boolean has the code of an unknown date format
+        pairs = zip(cells, codes, strict=True)
+        codes = [f'IF(ISNUMBER({cell})>ISLOGICAL({cell}),{code},"")' for cell, code in pairs]
+    small = [each for each in columns if each.largest < _FIRST_DATE / 2 and not each.kind.missing]
+    counts = (
+        f'COUNTIFS({run},">{_FIRST_DATE}",{run},"<{_LAST_DATE}")'
+        for run, _ in _runs(analysis, small)
+    )
+    return "+".join([sheet.has_date_format("&".join(codes)), *counts])
+
+
+def _runs(
+    analysis: Analysis, columns: Iterable[RuleColumn[ColumnKind]]
+) -> Iterator[tuple[str, list[RuleColumn[ColumnKind]]]]:
+    """Each run of adjacent columns, after the address of its range."""
+    ordered = sorted(columns, key=lambda column: column.position)
+    for _, run in groupby(enumerate(ordered), lambda each: each[1].position - each[0]):
+        adjacent = [column for _, column in run]
+        yield f"{_address(analysis, adjacent[0])}:{_address(analysis, adjacent[-1])}", adjacent
 
 
 def _count_of_values(analysis: Analysis) -> str:
@@ -99,11 +135,8 @@ def _count_of_values(analysis: Analysis) -> str:
 
     A row with none gets no prediction.
     """
-    columns = sorted(rule_columns(analysis), key=lambda column: column.position)
     counts = []
-    for _, run in groupby(enumerate(columns), lambda each: each[1].position - each[0]):
-        adjacent = [column for _, column in run]
-        cells = f"{_address(analysis, adjacent[0])}:{_address(analysis, adjacent[-1])}"
+    for cells, adjacent in _runs(analysis, rule_columns(analysis)):
         codes = {code.lower() for column in adjacent for code in column.kind.missing}
         gaps = sheet.text(f"|{'|'.join(sorted(MISSING | codes))}|")
         is_value = f'ISERROR(FIND("|"&LOWER({sheet.trimmed(cells)})&"|",{gaps}))-ISERROR({cells})'

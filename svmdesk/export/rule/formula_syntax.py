@@ -16,10 +16,11 @@ ERROR = "NA()"
 PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz _/.?"
 GAP_WORDS = frozenset({"#n/a", *(word for word in MISSING if set(word) <= set(PLAIN_LETTERS))})
 
+_UNUSED_CELL = "$IV$65536"  # the last one of the smallest sheet
 _MAX_CASES = 126  # of one SWITCH in Excel
 _LONGEST_LITERAL = 127  # Excel allows 255 UTF-16 units, and a character may take two
 _CONVERTED = re.compile(
-    r"\d[-/:]\d|\d\.\d+\.\d|^\d+\+$|(?=.*\d).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
+    r"\d[-/:]\d|\d\.\d+\.\d|(?=.*\d).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
     re.IGNORECASE,
 )
 
@@ -89,8 +90,30 @@ def parsed(cell: str, decimal: str, units: Sequence[str] = ()) -> str:
 
 
 def converts_on_opening(value: str) -> bool:
-    """Whether a spreadsheet may store this text as a number, as it does with dates, 1-2 and 5+."""
+    """Whether a spreadsheet may store this text as a date or a time, as it does with 1-2."""
     return len(value) < _LONGEST_LITERAL and bool(_CONVERTED.search(value))
+
+
+def unless_signed_twin(cell: str, texts: Iterable[str], value: str) -> str:
+    """The formula `value`, or an error if the number in the cell may have been one of the texts.
+
+    LibreOffice can turn 5+ into a plain 5 as it opens a file, and no formula can tell them apart.
+    """
+    twins = [each for each in texts if re.fullmatch(r"[\d.,]{1,20}\+", each)]
+    return f"IF(SUMPRODUCT(1*{matches_converted(cell, twins)}),{ERROR},{value})" if twins else value
+
+
+def format_code(cell: str) -> str:
+    return f'CELL("format",{cell})'
+
+
+def has_date_format(codes: str) -> str:
+    """A test of whether any of these joined format codes may be that of a date or a time.
+
+    Such a code starts with D, except that LibreOffice gives G for ISO and custom dates. It gives F0
+    for a cell without a format, where Excel gives G. So G counts unless an unused cell has it too.
+    """
+    return f'ISNUMBER(FIND("D",SUBSTITUTE({codes},"G",IF({format_code(_UNUSED_CELL)}="G","","D"))))'
 
 
 def matches_converted(cell: str, values: Sequence[str]) -> str:

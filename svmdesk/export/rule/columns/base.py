@@ -46,6 +46,11 @@ class RuleColumn(ABC, Generic[Kind_co]):
         accepts fewer cells, which lets a model with many columns fit into one formula.
         """
 
+    @property
+    def takes_numbers(self) -> bool:
+        """Whether a date or a time in its cell would pass for a number that means something."""
+        return False
+
     @cached_property
     def decimal(self) -> str:
         """The decimal mark of its cells."""

@@ -54,6 +54,10 @@ class CategoryColumn(RuleColumn[CategoryKind]):
         values = self.parts[0].values or ()
         return values.index(GAP) if GAP in values else None
 
+    @property
+    def takes_numbers(self) -> bool:
+        return bool(self._number_rows) and not any(map(sheet.converts_on_opening, self._word_rows))
+
     def python_call(self, feature_names: Sequence[str]) -> str:
         values = dict[str | float | None, int](self.feature_by_key.items())
         if self.gap_feature is not None:
@@ -127,7 +131,7 @@ class CategoryColumn(RuleColumn[CategoryKind]):
             rows = sheet.array(str(10_000 + int(words[word])) for word in converted)
             total = f"SUMPRODUCT({sheet.matches_converted(cell, converted)}*{rows})"
             other = f"ROUND(1/(1/MAX(0,{total}-10000)),0)"
-        row = sheet.switch(cell, numbers, other)
+        row = sheet.unless_signed_twin(cell, words, sheet.switch(cell, numbers, other))
         if numbers or "true" in words or "false" in words:
             true, false = (words.get(word, unseen) for word in ("true", "false"))
             return f"IF(ISLOGICAL({cell}),IF({cell},{true},{false}),{row})"

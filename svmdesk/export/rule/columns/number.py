@@ -32,8 +32,6 @@ def number(cell, name, decimal, thousands, median, units=(), limits=True):
 '''
 # Text without any of these is never a number. The dashes are zero in the accounting format.
 _NUMBER_SIGNS = "0123456789０１２３４５６７８９-—−–"
-# A spreadsheet stores a date as its number of days since 1900. These are in 1954 and 2119.
-_FIRST_DATE, _LAST_DATE = 20_000, 80_000
 
 
 class NumberColumn(RuleColumn[NumberKind]):
@@ -47,6 +45,10 @@ class NumberColumn(RuleColumn[NumberKind]):
     def largest(self) -> float:
         numbers = self.kind.read(self.source, self.table_decimal).numbers
         return float(np.fmax.reduce(np.abs(numbers), initial=0.0))
+
+    @property
+    def takes_numbers(self) -> bool:
+        return True
 
     @property
     def median(self) -> float | None:
@@ -89,25 +91,10 @@ class NumberColumn(RuleColumn[NumberKind]):
 
     def _stored_number(self, cell: str, *, brief: bool) -> str:
         """The value of a cell that is not text."""
-        value = f"IF({self._may_be_date(cell, brief=brief)},{sheet.ERROR},{cell}+0)"
-        if dates := [text for text in self.source.texts if sheet.converts_on_opening(text)]:
-            value = f"IF(SUMPRODUCT(1*{sheet.matches_converted(cell, dates)}),{self._gap},{value})"
+        value = sheet.unless_signed_twin(cell, self.source.texts, f"{cell}+0")
         if self.median is None and brief and not (self.suffixes or self._limits):
             return value  # the caller's ISNUMBER refuses an empty cell
         return f"IF({sheet.is_empty(cell)},{self._gap},{value})"
-
-    def _may_be_date(self, cell: str, *, brief: bool) -> str:
-        """A test of whether the cell may hold a date or a time.
-
-        The model treats those as gaps, but a formula sees only their serial numbers. CELL
-        recognises only some date formats. So if the column's numbers are far smaller than the
-        serial numbers of dates, those are refused in any format.
-        """
-        by_format = f'IFERROR(LEFT(CELL("format",{cell}))="D",0)'
-        if self.largest >= _FIRST_DATE / 2:
-            return by_format
-        by_size = f"ABS({cell}-{(_FIRST_DATE + _LAST_DATE) // 2})<{(_LAST_DATE - _FIRST_DATE) // 2}"
-        return by_size if brief else f"OR({by_size},{by_format})"
 
     def _text_as_number(self, cell: str, *, brief: bool) -> str:
         words, other = {'"true"': "1", '"false"': "0"}, sheet.ERROR

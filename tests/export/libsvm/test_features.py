@@ -23,8 +23,11 @@ def compare(write, program, tmp_path, capsys):
     return partial(check_agreement, write, program, tmp_path, capsys)
 
 
-def check_agreement(write, program, tmp_path, capsys, test_text, *options):
-    train, test = write("train.libsvm", libsvm_text(0)), write("test.libsvm", test_text)
+def check_agreement(write, program, tmp_path, capsys, test_text, *options, first_index=1):
+    train, test = (
+        write("train.libsvm", libsvm_text(0, first_index)),
+        write("test.libsvm", test_text),
+    )
     words = [str(train), *options]
     project, model, out = (tmp_path / name for name in ("p.svmdesk", "m.model", "out"))
     assert main(["fit", *words, "--save", str(project)]) == 0
@@ -40,7 +43,9 @@ def check_agreement(write, program, tmp_path, capsys, test_text, *options):
 
 
 @pytest.mark.parametrize("left_out", ["1", "3"])
-@pytest.mark.parametrize("options", ["linear", "poly", "poly --standardize", "rbf --standardize"])
+@pytest.mark.parametrize(
+    "options", ["linear", "poly", "poly --standardize", "rbf", "rbf --standardize"]
+)
 def test_svm_predict_ignores_a_left_out_feature_too(options, left_out, compare):
     compare(libsvm_text(1), "--exclude", left_out, "--kernel", *options.split())
 
@@ -55,14 +60,19 @@ def test_the_ranges_of_an_earlier_model_do_not_outlive_it(compare):
     compare(libsvm_text(1), "--kernel", "linear")
 
 
-@pytest.mark.parametrize(
-    ("first_index", "options", "cause"),
-    [(1, "--exclude 3", "leaves out 3"), (0, "--standardize", "index 0")],
-)
-def test_what_libsvm_would_get_wrong_is_refused(first_index, options, cause, write, capsys):
-    train = write("train.libsvm", libsvm_text(0, first_index))
+@pytest.mark.parametrize("left_out", ["0", "2"])
+def test_a_file_that_counts_from_0_can_leave_a_feature_out(left_out, compare):
+    compare(libsvm_text(1, 0), "--exclude", left_out, "--kernel", "rbf", first_index=0)
+
+
+def test_rows_on_the_threshold_keep_their_class_despite_the_rounding_of_svm_scale(compare):
+    compare(libsvm_text(0), "--kernel", "rbf", "--standardize", "--threshold", "1")
+
+
+def test_standardising_the_index_0_is_refused(write, capsys):
+    train = write("train.libsvm", libsvm_text(0, first_index=0))
     model = train.with_suffix(".model")
-    words = [str(train), "--kernel", "rbf", *options.split(), "--as", "libsvm", "-o", str(model)]
+    words = [str(train), "--kernel", "rbf", "--standardize", "--as", "libsvm", "-o", str(model)]
     assert main(["export", *words]) == 2
-    assert cause in capsys.readouterr().err
+    assert "index 0" in capsys.readouterr().err
     assert not model.exists()

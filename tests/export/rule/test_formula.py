@@ -53,7 +53,23 @@ def cases():
     assert (decisions.scores < 0).any()  # a winner that lost a pair
     yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.predicted]
     analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n', Request(fill=False))
+    yield from ambiguous_cells()
     yield "gap in row 2", analysis, [[1, ""], [1, 1], [3, 3]], ["#N/A", "no", 'say "yes"']
+
+
+def ambiguous_cells():
+    """The spreadsheet turns these texts into numbers, which the model would read differently."""
+    moments = [["2024-03-01"], ["2024-03-01 09:30"], ["9:30"], ["3/1/2024"]]
+    for width in (1, 70):  # the full and the brief formula
+        header = ",".join(f"x{j}" for j in range(width))
+        rows = (f"{','.join([str(x)] * width)},{'ny'[x > 1]}\n" for x in (0, 1, 50000, 90000))
+        analysis = analysis_of(f"{header},class\n{''.join(rows)}", Request(features=header))
+        rows = [row + [45352] * (width - 1) for row in [*moments, [45352]]]
+        yield f"dates among {width} numbers", analysis, rows, ["#N/A"] * 4 + ["y"]
+    text = "x,class\n" + "1,n\n2,n\n5,n\n5+,y\nmany,y\n" * 3
+    for kind in ("category", "number"):
+        analysis = analysis_of(text, Request(kinds=(f"x={kind}",)))
+        yield f"5 and 5+ as {kind}", analysis, [[5], ["5+"], [2]], ["#N/A", "#N/A", "n"]
 
 
 def test_libreoffice_calculates_the_models_classes(program, tmp_path):
