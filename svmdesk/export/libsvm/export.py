@@ -35,6 +35,8 @@ class LibsvmExport(Export):
             return _cannot("read codes for a missing value", Remedy("missing", ("",)))
         if kernel and settings.standardize and analysis.table.sparse and "0" in dataset.columns:
             return _cannot("standardise a feature with the index 0")
+        if analysis.classifier and analysis.classifier.encoder.taming:
+            return _cannot("tame skewed columns")
         return None
 
     def file_kind(self, path: Path, table: Table) -> FileKind:
@@ -43,6 +45,8 @@ class LibsvmExport(Export):
     def write(
         self, path: Path, analysis: Analysis, progress: Progress, *, for_excel: bool = False
     ) -> str:
+        if refusal := self.refusal(analysis):  # some causes show only after training
+            raise refusal.error
         model, reason = as_libsvm_model(analysis), why_ranges_are_needed(analysis)
         ranges_path = path.with_name(f"{path.name}.range")
         with replacing_together() as files:
