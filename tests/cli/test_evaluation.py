@@ -14,6 +14,7 @@ from sklearn.datasets import make_moons
 from svmdesk.model.evaluation.folds import assign_folds
 
 X, y = lopsided()
+SMALL_GRID = "--kernel", "rbf", "--gamma", 0.05  # for tests that need a tuned model, but not its C
 
 
 @pytest.fixture
@@ -72,8 +73,8 @@ def test_a_test_file_of_no_use_is_refused(run, write, table, command, test, word
 @pytest.mark.parametrize("command", ["evaluate", "tune"])
 def test_copies_that_are_let_cross_folds_get_a_warning(run, write, command):
     path = write("noise.csv", noise_three_times())
-    assert "--group-copies" in notes(run(command, path, "--no-group-copies", "--json"))
-    by_default = notes(run(command, path, "--json"))
+    assert "--group-copies" in notes(run(command, path, *SMALL_GRID, "--no-group-copies", "--json"))
+    by_default = notes(run(command, path, *SMALL_GRID, "--json"))
     assert "copies in training" not in by_default
     assert "held out together with their copies" in by_default
 
@@ -87,7 +88,7 @@ def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, writ
     assert grouped.json["accuracy"] < 0.7 and "copies" not in notes(grouped)
     assert "same patient are held out together" in notes(grouped)
     assert run("evaluate", path, "--group", 1, "--folds", "loo", "--json").json["folds"] == 30
-    run("tune", path, "--group", "patient", "--save", project)
+    run("tune", path, *SMALL_GRID, "--group", "patient", "--save", project)
     assert "grouped by patient" in run("evaluate", project).out
     assert "class is the label" in run("evaluate", path, "--label", "class", "--group", "class").err
 
@@ -95,9 +96,8 @@ def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, writ
 def test_a_model_that_names_one_class_says_so_and_so_does_a_missed_rare_class(run, write):
     rare = write("rare.csv", table_text(*gaussians(np.random.default_rng(0), 300, 2, 0.5, 0.1)))
     for command in ("evaluate", "tune", "best"):
-        assert "every row the same class" in notes(run(command, rare, "--no-balanced", "--json")), (
-            command
-        )
+        answer = run(command, rare, "--no-balanced", "--folds", 2, "--json")
+        assert "every row the same class" in notes(answer), command
     rare = write("rare.csv", table_text(*gaussians(np.random.default_rng(0), 300, 2, 1.8, 0.1)))
     assert "mostly missed: “1”" in notes(run("evaluate", rare, "--json"))
     assert "mostly missed" not in notes(run("evaluate", rare, "--balanced", "--json"))
@@ -124,12 +124,7 @@ def test_a_tuned_project_gives_the_corrected_score(run, write, tmp_path, kernel)
     assert "uncorrected" in run("evaluate", project, "--folds", 4).out
 
 
-@pytest.mark.parametrize(
-    "change", [("-C", 7), ("--gamma", 0.2), ("--fill",), ("--exclude", "x1"), ("--group", "x2")]
-)
-def test_the_correction_outlasts_changes_that_keep_the_table_and_label(
-    run, write, tmp_path, change
-):
+def test_the_correction_outlasts_changes_that_keep_the_table_and_label(run, write, tmp_path):
     rng, project = np.random.default_rng(4), tmp_path / "p.svmdesk"
     path = write("noise.csv", table_text(rng.normal(size=(40, 8)), np.arange(40) % 2))
     run("tune", path, "--kernel", "rbf", "--save", project)
@@ -138,11 +133,12 @@ def test_the_correction_outlasts_changes_that_keep_the_table_and_label(
         answer = run("evaluate", project, *options, "--json").json
         return np.trace(answer["confusion"]) / 40 - answer["accuracy"]
 
-    assert subtracted() > 0.02
-    assert subtracted(*change) == pytest.approx(subtracted())
-    assert "measured on this table for RBF" in " ".join(
-        run("evaluate", project, *change, "--standardize").out.split()
-    )
+    correction = subtracted()
+    assert correction > 0.02
+    for change in ("-C 7", "--gamma 0.2", "--fill", "--exclude x1", "--group x2"):
+        assert subtracted(*change.split()) == pytest.approx(correction), change
+        report = run("evaluate", project, *change.split(), "--standardize").out
+        assert "measured on this table for RBF" in " ".join(report.split()), change
     assert subtracted("--kernel", "linear") == pytest.approx(0)
 
 
@@ -207,7 +203,7 @@ def visits():
 
 def test_best_on_a_project_brings_back_no_column_and_no_threshold(run, write, tmp_path):
     path, project = write("t.csv", visits()), tmp_path / "p.svmdesk"
-    grouped = "--group", "patient", "--threshold", 0.2, "--save", project
+    grouped = "--group", "patient", "--threshold", 0.2, "--folds", 2, "--save", project
     run("tune", path, "--text", "--exclude", "note", *grouped)
     options = run("best", project, "--kernel", "linear", "--json").json["options"]
     fit = run("fit", project, *options, "--json").json

@@ -17,10 +17,21 @@ FOLDS = assign_folds(y, FOLD_COUNT)
 HIGHEST_C = 10  # above it LIBSVM is slow
 
 
+@pytest.fixture(scope="module")
+def results():
+    """The result of each command so far, as several tests read the same report."""
+    return {}
+
+
 @pytest.fixture
-def tune(run, write):
-    table = write("lopsided.csv", lopsided_csv())
-    return lambda *words: run("tune", table, "--folds", FOLD_COUNT, *words)
+def tune(run, write, results):
+    def run_once(*words):
+        if words not in results:
+            table = write("lopsided.csv", lopsided_csv())
+            results[words] = run("tune", table, "--folds", FOLD_COUNT, *words)
+        return results[words]
+
+    return run_once
 
 
 @cache

@@ -68,7 +68,7 @@ def test_tune_holds_out_all_classes(run, four):
     scores = {"accuracy": accuracy_score, "balanced_accuracy": balanced_accuracy_score}
     for key, score in scores.items():
         assert answer[key][answer["C"].index(1)] == pytest.approx(score(y, predicted))
-    assert "truly d" in run("tune", four).out
+    assert "truly d" in run("tune", four, "--kernel", "rbf", "--gamma", 1, "--folds", 2).out
 
 
 @pytest.mark.parametrize(

@@ -18,16 +18,17 @@ from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-def _submenu(parent, action):
-    menus = parent.findChildren(QMenu) if parent else []
-    return next((menu for menu in menus if menu.menuAction() is action), None)
+def _submenus(parent):
+    """Each menu below the parent, by the action that opens it."""
+    return {menu.menuAction(): menu for menu in parent.findChildren(QMenu)}
 
 
 def _entries(menu):
     """Yield each entry's displayed title and its action, including those of submenus."""
+    submenus = _submenus(menu)
     for action in menu.actions():
         yield re.sub("&(.)", r"\1", action.text()).rstrip("…"), action
-        if submenu := _submenu(menu, action):
+        if submenu := submenus.get(action):
             submenu.aboutToShow.emit()
             yield from _entries(submenu)
 
@@ -56,7 +57,7 @@ class User:
             # The titles of Undo and Redo end with the name of their step.
             longer = (entry for shown, entry in entries.items() if shown.startswith(f"{title} "))
             action = entries.get(title) or next(longer)
-            menu = _submenu(menu, action)
+            menu = _submenus(menu).get(action)
         return action
 
     def do(self, *titles):

@@ -1,5 +1,6 @@
 """The app's icon, and the toolbar's icons: SVG paths on a 20 × 20 grid in the theme's colours."""
 
+from functools import lru_cache
 from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, Qt
@@ -32,6 +33,7 @@ _PATHS = {
 }
 
 
+@lru_cache
 def icon(name: str, palette: Palette) -> QIcon:
     attributes = 'fill="none" stroke-width="1.4" stroke-linecap="round" stroke-linejoin="round"'
     stroke = f'd="{_PATHS[name]}" {attributes}'
