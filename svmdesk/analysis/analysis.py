@@ -1,4 +1,4 @@
-"""A document's training points and its trained classifier, or the reason why training failed."""
+"""A document's training points and its trained model, or the reason why training failed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,12 +20,15 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.training import Result, kernel_for, train_parts
 from svmdesk.model.points import Points
-from svmdesk.model.tasks.voting import Pair, pairs_of
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.task import Part
+from svmdesk.model.tasks.voting import Pair
 from svmdesk.runtime.progress import Progress, no_progress
 
-Outcome = Classifier | NotSeparable | NotCertified | InputError | None
+Outcome = Model | NotSeparable | NotCertified | InputError | None
 
 NEEDS_A_W = "That needs a w, which only the linear machine has."
 
@@ -36,8 +39,9 @@ class Analysis:
 
     With two classes, the pair is always selected. With more, `pair` is None unless the user
     inspects one. `points`, `outcome`, `rule`, `machine` and `overlap` refer to the selected pair,
-    or to all classes if there is none. `all_points`, `overall_outcome` and `classifier` always
-    refer to all classes.
+    or to all classes if there is none. `all_points`, `overall_outcome`, `model` and `classifier`
+    always refer to all classes. In the other tasks `pair`, `rule` and `classifier` are None, and
+    `machine` is the model's only one.
     """
 
     document: Document
@@ -49,7 +53,7 @@ class Analysis:
     all_points: Points
     pair: Pair | None
     overall_outcome: Outcome = None  # the outcome for all classes; None before training
-    results: Mapping[Pair, Result] = field(default_factory=dict)
+    results: Mapping[Part, Result] = field(default_factory=dict)
 
     @property
     def candidates(self) -> Dataset:
@@ -67,8 +71,13 @@ class Analysis:
         return plan if plan.select is None else replace(plan, features=self.features, select=None)
 
     @property
+    def has_classes(self) -> bool:
+        """Whether the task is classification."""
+        return isinstance(self.all_points.task, Classification)
+
+    @property
     def has_several_classes(self) -> bool:
-        return len(self.all_points.classification.classes) > 2
+        return len(self.all_points.task.parts) > 1
 
     @cached_property
     def points(self) -> Points:
@@ -82,6 +91,11 @@ class Analysis:
         return Classifier((result,)) if isinstance(result, Machine) else result
 
     @property
+    def model(self) -> Model | None:
+        """The whole model, of any task. None before training, or if it failed."""
+        return self.overall_outcome if isinstance(self.overall_outcome, Model) else None
+
+    @property
     def classifier(self) -> Classifier | None:
         """The classifier for all classes, whichever pair is selected."""
         return self.overall_outcome if isinstance(self.overall_outcome, Classifier) else None
@@ -92,7 +106,12 @@ class Analysis:
 
     @property
     def machine(self) -> Machine | None:
-        return self.rule.machines[0] if self.rule and self.pair else None
+        outcome = self.outcome
+        return (
+            outcome.machines[0]
+            if isinstance(outcome, Model) and len(outcome.machines) == 1
+            else None
+        )
 
     @property
     def linear(self) -> LinearMachine | None:
@@ -110,7 +129,7 @@ class Analysis:
 
     @cached_property
     def exact(self) -> ExactLinear | ExactPolynomial | None:
-        return exact_answer(self.machine) if self.machine else None
+        return exact_answer(self.machine) if self.machine and self.has_classes else None
 
     @cached_property
     def default_gamma(self) -> float:
@@ -126,14 +145,20 @@ class Analysis:
     @cached_property
     def trained(self) -> TrainedModel:
         """The model for all classes. If training failed, this raises its error."""
-        return TrainedModel.of(self.table, self.plan, self.dataset, self.required_classifier())
+        return TrainedModel.of(self.table, self.plan, self.dataset, self.required_model())
 
-    def required_classifier(self) -> Classifier:
-        """Like `classifier`, but raise the error if training failed."""
+    def required_model(self) -> Model:
+        """Like `model`, but raise the error if training failed."""
         if isinstance(self.overall_outcome, Exception):
             raise self.overall_outcome
         assert self.overall_outcome is not None
         return self.overall_outcome
+
+    def required_classifier(self) -> Classifier:
+        """Like `required_model`, for code that applies only to classes."""
+        model = self.required_model()
+        assert isinstance(model, Classifier)
+        return model
 
     def required_machine(self) -> Machine:
         """Like `machine`, but raise the error if training failed."""
@@ -151,9 +176,9 @@ class Analysis:
 
     def with_pair(self, names: tuple[str, str] | None) -> "Analysis":
         """Select this pair out of three or more classes. None or an unknown name selects all."""
-        classes = self.all_points.classification.classes
         if not self.has_several_classes:
             return self
+        classes = self.all_points.classification.classes
         if names is None or not set(names) <= set(classes):
             return replace(self, pair=None)
         first, second = sorted(map(classes.index, names))
@@ -174,7 +199,7 @@ def unsolved(document: Document, earlier: Analysis | None = None) -> Analysis:
         features = tuple(document.plan.features[index] for index in kept.tolist())
         encoder = Encoder.learn(dataset)
         all_points = encoder.points(dataset)
-    pair = (0, 1) if len(all_points.classification.classes) == 2 else None
+    pair = (0, 1) if list(all_points.task.parts) == [(0, 1)] else None
     return Analysis(document, table, selection, dataset, features, encoder, all_points, pair)
 
 
@@ -191,27 +216,25 @@ def solved(
             return replace(
                 analysis, overall_outcome=earlier.overall_outcome, results=earlier.results
             )
-        if earlier.classifier and replace(before, threshold=settings.threshold) == settings:
-            kept = {m.pair: replace(m, settings=settings) for m in earlier.classifier.machines}
-            return replace(analysis, overall_outcome=_combine_pairs(kept, all_points), results=kept)
+        if earlier.model and replace(before, threshold=settings.threshold) == settings:
+            kept = {m.part: replace(m, settings=settings) for m in earlier.model.machines}
+            return replace(analysis, overall_outcome=_combined(kept, all_points), results=kept)
     starts = [result for result in earlier.results.values() if isinstance(result, Machine)]
     try:
         found = list(train_parts(analysis.encoder, all_points, settings, starts, progress))
     except InputError as refusal:
         return replace(analysis, overall_outcome=refusal.with_traceback(None))
-    results = dict(zip(pairs_of(len(all_points.classification.classes)), found, strict=True))
-    return replace(analysis, overall_outcome=_combine_pairs(results, all_points), results=results)
+    results = dict(zip(all_points.task.parts, found, strict=True))
+    return replace(analysis, overall_outcome=_combined(results, all_points), results=results)
 
 
-def _combine_pairs(results: Mapping[Pair, Result], all_points: Points) -> Outcome:
-    """A classifier of all pairs' SVMs, or the error of the first pair that failed."""
+def _combined(results: Mapping[Part, Result], all_points: Points) -> Outcome:
+    """A model of all the parts' machines, or the error of the first part that failed."""
     machines = []
-    for pair, result in results.items():
+    for part, result in results.items():
         if isinstance(result, NotSeparable):
-            return NotSeparable(
-                all_points.classification.members(pair)[result.points], result.weights
-            )
+            return NotSeparable(all_points.task.members(part)[result.points], result.weights)
         if isinstance(result, NotCertified):
             return result
         machines.append(result)
-    return Classifier(tuple(machines))
+    return (Classifier if isinstance(all_points.task, Classification) else Model)(tuple(machines))

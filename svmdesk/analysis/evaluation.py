@@ -34,6 +34,7 @@ from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance, by_shuffling, by_weight
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.metrics.registry import metric_of
+from svmdesk.model.evaluation.prediction_interval import half_width
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.training import train
@@ -216,14 +217,31 @@ def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> tupl
 
     They always come from the usual folds, so they are the same everywhere.
     """
-    if not can_split(analysis.dataset):
+    if not (analysis.has_classes and can_split(analysis.dataset)):
         return ()
     return calibrate_pairs(_by_usual_folds(analysis, progress)[0])
 
 
+def half_width_of(analysis: Analysis, progress: Progress = no_progress) -> float | None:
+    """That of regression's 90% interval, from the usual folds. None if the rows are too few."""
+    if not (analysis.plan.predicts_numbers and can_split(analysis.dataset)):
+        return None
+    found = half_width(_by_usual_folds(analysis, progress)[0], analysis.document.settings)
+    return found if np.isfinite(found) else None
+
+
+def with_held_out_figures(
+    analysis: Analysis, progress: Progress = no_progress, *, calibrates: bool = True
+) -> TrainedModel:
+    """`analysis.trained`, with what takes a cross-validation: probabilities, or the interval."""
+    calibration = calibration_of(analysis, progress) if calibrates else ()
+    reach = half_width_of(analysis, progress)
+    return replace(analysis.trained, calibration=calibration, half_width=reach)
+
+
 def _by_usual_folds(analysis: Analysis, progress: Progress) -> tuple[HeldOut, list[HeldOutSample]]:
     return cross_validate(
-        split_of(analysis, DEFAULT_FOLDS, progress), analysis.required_classifier(), progress
+        split_of(analysis, DEFAULT_FOLDS, progress), analysis.required_model(), progress
     )
 
 

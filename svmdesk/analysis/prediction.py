@@ -9,15 +9,17 @@ import numpy as np
 from svmdesk.analysis.concerns import Concern, concerns_of
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
-from svmdesk.data.kinds.base import blanked
 from svmdesk.data.kinds.category import spelled_like
+from svmdesk.data.selection import known_outliers
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.parts import GAP, Values
-from svmdesk.model.tasks.task import Decisions
+from svmdesk.model.tasks.regression import Estimate
+from svmdesk.model.tasks.task import Decisions, Labels
+from svmdesk.model.tasks.voting import Vote
 from svmdesk.runtime.progress import Progress, no_progress
 
 MAX_NAMED = 6
@@ -29,21 +31,43 @@ class Prediction:
     scored: Indices  # the rows that have a prediction; the others have a missing value
     X: Floats  # the encoded features of the scored rows
     decisions: Decisions
-    classes: tuple[str, ...]
+    model: TrainedModel
     filled_rows: int
     columns: tuple[Column, ...]  # the table's columns that the model uses as features
     concerns: tuple[Concern, ...]
     is_featureless: Mask  # for each row, whether all its features are missing
     gaps: Indices  # for each row, how many of the feature columns have no usable value
     unknown_labels: tuple[str, ...]  # a few of the labels that the training table did not have
-    # The scored rows' true class indices (−1 if missing or not trained on), or None without labels.
-    truth: Codes | None
+    # The scored rows' labels, as the task holds them: numbers (NaN if missing), or class indices
+    # (−1 if missing or not trained on). None if the table has no label.
+    truth: Labels | None
     other_classes: int  # how many rows have a class that the model was not trained on
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.classes
+
+    @cached_property
+    def is_labelled(self) -> Mask:
+        """For each scored row, whether `truth` has its label."""
+        if self.truth is None:
+            return np.zeros(len(self.scored), np.bool_)
+        return np.isfinite(self.truth) if self.model.plan.predicts_numbers else self.truth >= 0
+
+    @cached_property
+    def interval(self) -> tuple[Floats, Floats] | None:
+        """The ends of each scored row's 90% prediction interval, if the model has one."""
+        rule, half_width = self.model.predictor.rule, self.model.half_width
+        if half_width is None or not isinstance(rule, Estimate):
+            return None
+        scores = self.decisions.scores
+        return rule.in_label_units(scores - half_width), rule.in_label_units(scores + half_width)
 
     @cached_property
     def confusion(self) -> Confusion | None:
-        """The confusion matrix; None if the table has no labels, or one unknown to the model."""
-        if self.truth is None or self.unknown_labels or not (known := self.truth >= 0).any():
+        """The confusion matrix; None if the table has no classes, or one unknown to the model."""
+        known = self.is_labelled
+        if self.truth is None or self.unknown_labels or not known.any() or not self.classes:
             return None
         return Confusion.of(self.truth[known], self.decisions.predicted[known], len(self.classes))
 
@@ -82,21 +106,24 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
     scored = np.flatnonzero(~is_featureless if plan.fill else ~has_gap)
     X = encoder.encode(cells[scored], tuple(vocabulary))
     decisions = predictor.decide(X, progress)
-    unknown, truth, others = tuple[str, ...](), None, 0
-    if (label := found.get(plan.label)) is not None:
-        label = spelled_like(
-            blanked(label, plan.label_codes), (*model.labels, *predictor.vote.classes)
-        )
-        unknown = _unknown_labels(model, label)
-        truth = _true_classes(model, label)[scored]
-        others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))
+    unknown, others = tuple[str, ...](), 0
+    truth: Labels | None = None
+    if plan.label in found and (plan.classes or plan.predicts_numbers):
+        label = plan.as_labels(found[plan.required_label], table.decimal)
+        if plan.predicts_numbers:
+            truth = plan.label_numbers(label, table.decimal)[scored]
+        else:
+            label = spelled_like(label, (*model.labels, *model.classes))
+            unknown = _unknown_labels(model, label)
+            truth = _true_classes(model, label)[scored]
+            others = int(np.count_nonzero(has_value(label)[scored] & (truth < 0)))
     filled_rows = int(np.count_nonzero(has_gap[scored]))
     return Prediction(
         table,
         scored,
         X,
         decisions,
-        predictor.vote.classes,
+        model,
         filled_rows,
         tuple(found[index] for index in plan.features if index in found),
         tuple(each for each in concerns if len(each.rows)),
@@ -110,7 +137,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
 
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
     keep_case = model.plan.keeps_case
-    known = {class_key(name, keep_case) for name in (*model.labels, *model.predictor.vote.classes)}
+    known = {class_key(name, keep_case) for name in (*model.labels, *model.classes)}
     names = (each.name for each in classes_of(label, keep_case=keep_case))
     unknown = [name for name in names if class_key(name, keep_case) not in known]
     return tuple(unknown[: MAX_NAMED + 1])
@@ -118,7 +145,9 @@ def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
 
 def _true_classes(model: TrainedModel, label: Column) -> Codes:
     """Each row's index in the model's classes, or −1."""
-    truth = class_indices(label, model.predictor.vote.classes, keep_case=model.plan.keeps_case)
+    if not isinstance(model.predictor.rule, Vote):
+        return known_outliers(label, model.plan)
+    truth = class_indices(label, model.classes, keep_case=model.plan.keeps_case)
     if len(model.plan.classes) == 1:  # one class against the rest
         truth[(truth < 0) & has_value(label)] = 0
     return truth
@@ -139,12 +168,12 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
             by_name.get(name) or by_name.get(_normalised_name(name)) for name in trained.names
         )
         return {index: match for index, match in enumerate(matches) if match is not None}
-    every = range(len(trained.names))
+    every, used = range(len(trained.names)), set(plan.features)
     layouts = [
         list(every),
         [index for index in every if index != plan.label],
         list(plan.features),
-        sorted([*plan.features, plan.label]),
+        [index for index in every if index == plan.label or index in used],
     ]
     fitting = [layout for layout in layouts if len(layout) == len(table.columns)]
     if not fitting:

@@ -10,7 +10,7 @@ from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
-from svmdesk.model.learning.classifier import Classifier
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.predictor import Predictor
 
 
@@ -28,24 +28,30 @@ class TableSchema:
 class TrainedModel:
     schema: TableSchema
     plan: Plan
-    labels: tuple[str, ...]  # every value of the label column, including classes not trained on
+    labels: tuple[str, ...]  # every class of the label column, including those not trained on
     predictor: Predictor
     means: Floats  # of the training features; a prediction's reasons are relative to them
     ranges: Floats  # each feature column's least and greatest number; NaN if none applies
     calibration: tuple[Calibration, ...] = ()  # a curve for each pair of classes, or none
+    # Of regression's 90% prediction interval, on the scale of the scores.
+    half_width: float | None = None
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names that predictions index. There are none if numbers are predicted."""
+        return self.predictor.rule.classes
 
     @staticmethod
-    def of(table: Table, plan: Plan, dataset: Dataset, classifier: Classifier) -> "TrainedModel":
+    def of(table: Table, plan: Plan, dataset: Dataset, model: Model) -> "TrainedModel":
         names = tuple(column.name for column in table.columns)
         headers = tuple(column.header for column in table.columns)
         heading = TableSchema(names, headers, table.has_header, table.sparse)
-        labels = tuple(
-            each.name for each in classes_of(table.columns[plan.label], keep_case=plan.keeps_case)
-        )
+        labels = plan.classes
+        if labels and plan.at_least is None:
+            found = classes_of(table.columns[plan.required_label], keep_case=plan.keeps_case)
+            labels = tuple(each.name for each in found)
         ends = (end.reduce(dataset.cells, initial=np.nan) for end in (np.fmin, np.fmax))
         ranges = np.column_stack(list(ends))
         # Categories have no range, and dates that serve only as the time are meant to leave theirs.
-        ranges[[not own[0].has_range for own in classifier.encoder.parts]] = np.nan
-        return TrainedModel(
-            heading, plan, labels, classifier.predictor, classifier.points.means, ranges
-        )
+        ranges[[not own[0].has_range for own in model.encoder.parts]] = np.nan
+        return TrainedModel(heading, plan, labels, model.predictor, model.points.means, ranges)

@@ -25,6 +25,7 @@ COMMANDS = {
     "exercise": "write different problems to solve by hand, their solutions and a key",
 }
 
+_COST_HELP = "soft margin with this cost (default: 1; in regression, the label's deviation)"
 _MAY_START_WITH_MINUS = (
     "--w",
     "--b",
@@ -43,6 +44,9 @@ _MAY_START_WITH_MINUS = (
     "--coef0",
     "--degree",
     "--threshold",
+    "--epsilon",
+    "--nu",
+    "--at-least",
 )
 
 
@@ -146,28 +150,37 @@ def _add_model_options(parser: _Parser) -> None:
     group = parser.add_argument_group("the model")
     margin, add = group.add_mutually_exclusive_group(), group.add_argument
     margin.add_argument("--hard", action="store_true", help="hard margin")
-    margin.add_argument("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
-    add("--kernel", type=str.lower, choices=KERNELS, help="default: linear")
+    margin.add_argument("-C", metavar="VALUE", help=_COST_HELP)
+    add("--kernel", type=str.lower, choices=KERNELS, help="default: linear; for outliers, rbf")
     defaults = (
         f"{kernel.default_gamma_text} for {name}" for name, kernel in KERNEL_CLASSES.items()
     )
     add("--gamma", metavar="VALUE", help=f"default: {', '.join(defaults)}")
     add("--degree", type=int, metavar="D", help=f"of poly, 1 to {HIGHEST_DEGREE} (default: 2)")
     add("--coef0", metavar="VALUE", help="poly's constant (default: 1)")
-    add("--standardize", action="store_true", help="solve on (x − mean)/standard deviation")
+    scales = "solve on (x − mean)/standard deviation (default: only for outliers, and in best)"
+    add("--standardize", action=argparse.BooleanOptionalAction, help=scales)
     weighs = "learn how much each column counts; it standardises too (default: best tries both)"
     add("--weigh-columns", action=argparse.BooleanOptionalAction, help=weighs)
     balances = "give all classes the same total cost (default: only in best, for a rare class)"
     add("--balanced", action=argparse.BooleanOptionalAction, help=balances)
     add("--threshold", metavar="T", help="predict +1 where the score is at least T")
+    tube = "regression: errors up to E cost nothing (default: a tenth of the label's deviation)"
+    add("--epsilon", metavar="E", help=tube)
+    add("--log-target", action=argparse.BooleanOptionalAction, help="regression: fit ln(label)")
+    add("--nu", metavar="V", help="outliers: the largest share of unusual rows (default: 0.1)")
 
 
 def _add_plan_options(parser: _Parser) -> None:
     from svmdesk.data.kinds.registry import KIND_SPELLINGS  # late, so the window starts sooner
+    from svmdesk.model.tasks.registry import TASKS
 
     group = parser.add_argument_group("the plan, which “svmdesk describe” shows")
     add, either_way = group.add_argument, argparse.BooleanOptionalAction
-    add("--label", metavar="COLUMN", help="the class column, by name or position")
+    tasks = "predict a class, predict a number, or find unusual rows (default: by the label)"
+    add("--task", type=str.lower, choices=TASKS, help=tasks)
+    add("--label", metavar="COLUMN", help="the column to predict, by name or position")
+    add("--at-least", metavar="V", help="split a label of numbers: +1 from V up, −1 below")
     add("--positive", metavar="CLASS", help="the +1 class; alone, all the rest are −1")
     add("--negative", metavar="CLASS", help="the −1 class")
     add("--features", metavar="A,B,3-7", help="names, positions or ranges of positions")

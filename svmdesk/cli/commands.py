@@ -2,10 +2,9 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
 from svmdesk.analysis.analysis import unsolved
-from svmdesk.analysis.evaluation import calibration_of
+from svmdesk.analysis.evaluation import with_held_out_figures
 from svmdesk.analysis.prediction import predict
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
@@ -25,6 +24,7 @@ from svmdesk.formats.overwriting import check_target
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.evaluation import probability_sentence
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
@@ -75,9 +75,9 @@ def _predict(arguments: Namespace) -> int:
         analysis = solve_or_raise(document)
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
-        model = analysis.trained
-        if arguments.probability:
-            model = replace(model, calibration=calibration_of(analysis))
+        model = with_held_out_figures(analysis, calibrates=arguments.probability)
+    if arguments.probability and (task := model.plan.task_type) is not Classification:
+        raise InputError(f"{arguments.project.name}: --probability does not apply to {task.TITLE}.")
     if arguments.probability and not model.calibration:
         raise InputError(
             f"{arguments.project.name}: --probability needs two classes that each have at least "

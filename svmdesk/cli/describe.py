@@ -41,7 +41,8 @@ def _as_json(document: Document, table: Table) -> str:
     doubts = [doubt for doubt in document.doubts if doubt.topic == "label"]
     return to_json(
         task=plan.task,
-        label=table.columns[plan.label].name,
+        label=None if plan.label is None else table.columns[plan.label].name,
+        at_least=plan.at_least,
         label_candidates=[name for doubt in doubts for name in doubt.remedy.values],
         validation=plan.validation.method,
         n_rows=_row_count(document),
@@ -66,7 +67,7 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
     yield ""
     gaps = "Gaps are filled." if plan.fill else "Rows with gaps are skipped."
     for heading, text in (
-        ("Predicts", f"{table.columns[plan.label].name}: {_classes(plan)}."),
+        ("Predicts", _target(plan, table)),
         ("From", f"{counted(len(plan.features), 'column')}. {gaps}"),
         ("Folds", plan.validation_reason.sentence),
     ):
@@ -79,6 +80,18 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
         yield ""
         for note in notes:
             yield from _hanging("Note: ", note, width)
+
+
+def _target(plan: Plan, table: Table) -> str:
+    name = "" if plan.label is None else table.columns[plan.label].name
+    if plan.task_type.NEEDS_LABEL:
+        return f"{name}: {_classes(plan) if plan.classes else 'a number'}."
+    known = (
+        f" Known outliers, never trained on, are in {name}: {_classes(plan)}."
+        if plan.classes
+        else ""
+    )
+    return f"Which rows are unusual.{known}"
 
 
 def _classes(plan: Plan) -> str:

@@ -6,23 +6,28 @@ from collections.abc import Iterable, Sequence
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.notation import percent
+from svmdesk.phrasing.task_wording import wording_of
 
 _MAX_FEATURES_NAMED = 6
 
 
 def heading(analysis: Analysis) -> list[str]:
     data = analysis.all_points
-    sized = [
-        f"{name} ({size:,})"
-        for name, size in zip(data.classification.classes, data.classification.sizes, strict=True)
-    ]
-    classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
     return [
         f"{analysis.table.name}: {counted(data.count, 'point')}; "
         f"features {listed(data.features[:_MAX_FEATURES_NAMED], len(data.features))}",
-        f"label {data.task.label}: {classes}",
+        _classes(data.classification)
+        if analysis.has_classes
+        else wording_of(data.task).label(data.task),
     ]
+
+
+def _classes(task: Classification) -> str:
+    sized = [f"{name} ({size:,})" for name, size in zip(task.classes, task.sizes, strict=True)]
+    classes = listed(sized) if len(sized) > 2 else f"+1 is {sized[1]}, −1 is {sized[0]}"
+    return f"label {task.label}: {classes}"
 
 
 def accuracy_with_baseline(confusion: Confusion) -> str:

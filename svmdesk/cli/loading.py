@@ -19,7 +19,8 @@ from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.kernels.registry import kernels_with
 from svmdesk.model.settings import HIGHEST_DEGREE, Settings
-from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_number
+from svmdesk.model.tasks.registry import TASKS
+from svmdesk.phrasing.notation import parse_cost, parse_gamma, parse_nu, parse_number
 
 
 def load_input(arguments: Namespace) -> Project:
@@ -27,6 +28,7 @@ def load_input(arguments: Namespace) -> Project:
     overrides, project = _settings_from_options(arguments), load_planned(arguments)
     document, name = project.document, arguments.file.name
     _refuse_doubts(name, document.doubts)
+    _refuse_foreign_options(document, overrides)
     plan, settings = document.plan, _override_settings(document.settings, overrides)
     if overrides.get("threshold") and plan.has_several_classes:
         message = f"{name}: --threshold needs two classes, and it has {len(plan.classes)}."
@@ -44,7 +46,7 @@ def load_planned(arguments: Namespace) -> Project:
         refuse_model_file(path)
         table = read_table(path, read_options(arguments))
         guess = guess_plan(table, request)
-        return _at_scene(Project(Document(table, guess.plan, doubts=guess.doubts)), arguments)
+        return _at_scene(Project(Document.of(table, guess.plan, guess.doubts)), arguments)
     if read_options(arguments) != ReadOptions() and arguments.test is None:
         raise InputError(
             f"{path.name}: a project's table has been read already. "
@@ -55,7 +57,7 @@ def load_planned(arguments: Namespace) -> Project:
     plan = revise(edited(document.table, document.edits), document.plan, request)
     if plan.for_training != document.plan.for_training:
         project = replace(project, view=replace(project.view, ranges=None))
-    return replace(project, document=replace(document, plan=plan))
+    return replace(project, document=document.with_plan(plan))
 
 
 def _at_scene(project: Project, arguments: Namespace) -> Project:
@@ -89,6 +91,8 @@ def request_of(arguments: Namespace) -> Request:
         arguments.time,
         arguments.group_copies,
         arguments.select,
+        arguments.task,
+        None if arguments.at_least is None else parse_number(arguments.at_least),
     )
 
 
@@ -140,18 +144,36 @@ def _settings_from_options(arguments: Namespace) -> dict[str, Any]:
         if not 1 <= arguments.degree <= HIGHEST_DEGREE:
             raise InputError(f"--degree must be from 1 to {HIGHEST_DEGREE}.")
         overrides["degree"] = arguments.degree
-    if arguments.weigh_columns is not None:
-        overrides["weigh_columns"] = arguments.weigh_columns
-    if arguments.balanced is not None:
-        overrides["balanced"] = arguments.balanced
-    switches = ("hard", "standardize")
-    return overrides | {switch: True for switch in switches if getattr(arguments, switch)}
+    if arguments.epsilon is not None:
+        overrides["epsilon"] = parse_cost(arguments.epsilon, "--epsilon")
+    if arguments.nu is not None:
+        overrides["nu"] = parse_nu(arguments.nu)
+    if arguments.hard:
+        overrides["hard"] = True
+    names = "balanced", "standardize", "log_target", "weigh_columns"
+    switches = {name: getattr(arguments, name) for name in names}
+    return overrides | {name: value for name, value in switches.items() if value is not None}
+
+
+def _refuse_foreign_options(document: Document, overrides: dict[str, Any]) -> None:
+    """Refuse an option that belongs to another task. One that only switches it off is harmless."""
+    task = document.plan.task_type
+    for name, value in overrides.items():
+        if value is not False and not task.uses(name):
+            option = "-C" if name == "C" else f"--{name.replace('_', '-')}"
+            owners = " or ".join(
+                f"--task {each.NAME}" for each in TASKS.values() if each.uses(name)
+            )
+            message = f"{option} does not apply to {task.TITLE}. It needs {owners}."
+            raise InputError(message).about(document.table.name)
 
 
 def _override_settings(own: Settings, overrides: dict[str, Any]) -> Settings:
     if overrides.get("kernel", own.kernel) != own.kernel:
         own = replace(own, gamma=None)  # γ has a different meaning in each kernel
     settings = replace(own, **overrides)
+    if settings.weigh_columns and overrides.get("standardize") is False:
+        raise InputError("Weighed columns are standardised too. Pass --no-weigh-columns.")
     for name in ("gamma", "degree", "coef0"):
         if name in overrides and not settings.uses(name):
             options = " or ".join(f"--kernel {kernel}" for kernel in kernels_with(name))

@@ -23,7 +23,11 @@ _SENTENCES: dict[Setting, str] = {
     "balanced": "Pass --balanced.",
     "standardize": "Pass --standardize.",
     "smaller_cost": "Try a smaller -C.",
-    "no_log": "Leave out --log-target.",
+    "no_log": "Pass --no-log-target.",
+    "classify": "To predict classes, pass --task classify.",
+    "regress": "To predict it as a number, pass --task regress; to split it, --at-least.",
+    "outliers": "To find unusual rows, pass --task outliers; or choose another --label.",
+    "smaller_epsilon": "Try a smaller --epsilon.",
     "kernel": "A curved boundary may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
     "ungrouped": "To hold rows out at random, pass --no-group --no-time --no-group-copies.",
@@ -44,6 +48,8 @@ def with_option(text: str, remedy: Remedy | None) -> str:
     sentence = _SENTENCES[remedy.setting]
     if remedy.setting == "sheet" and remedy.values:
         sentence += f" There are {first_few(remedy.values, _MAX_SHEETS_NAMED)}."
+    if remedy.setting == "kernel" and remedy.values:
+        sentence = f"Pass --kernel {remedy.values[0]}."
     if remedy.setting == "classes" and remedy.values:
         sentence = "Name it with --positive or --negative."
     return f"{text} {sentence}"

@@ -21,12 +21,37 @@ from svmdesk.phrasing.summary import (
     vote_headline,
 )
 from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.phrasing.verdict import explain
 
 _MAX_TERMS = 6
+_MAX_ROWS = 10
 
 
 def fit(analysis: Analysis) -> str:
+    rows, details = (_classification if analysis.has_classes else _other_task)(analysis)
+    return paragraphs(
+        heading(analysis),
+        columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
+        details,
+        [certificate_sentence(analysis.required_model(), analysis.exact)],
+        note_lines(notes_with_options([*table_notes(analysis), *remarks(analysis)])),
+    )
+
+
+def _other_task(analysis: Analysis) -> tuple[dict[str, str], list[str]]:
+    """The titled figures of a fit, and the lines of the table that follows them."""
+    model, task = analysis.required_model(), analysis.all_points.task
+    wording = wording_of(task)
+    rows = {
+        "model": ", ".join([task.TITLE, *wording.settings(task, model.settings, 6)]),
+        "function": wording.equation(model, _MAX_TERMS),
+        **wording.figures(model),
+    }
+    return rows, _weights(model.machines[0]) + columns(wording.notable_rows(model, _MAX_ROWS))
+
+
+def _classification(analysis: Analysis) -> tuple[dict[str, str], list[str]]:
     classifier, machine, exact = analysis.required_classifier(), analysis.machine, analysis.exact
     settings = classifier.settings
     rows = {
@@ -48,13 +73,7 @@ def fit(analysis: Analysis) -> str:
         details = _weights(machine)
     accuracy = accuracy_with_baseline(classifier.confusion)
     rows[f"training accuracy{threshold_suffix(classifier.threshold)}"] = accuracy
-    return paragraphs(
-        heading(analysis),
-        columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
-        details,
-        [certificate_sentence(classifier, exact)],
-        note_lines(notes_with_options([*table_notes(analysis), *remarks(analysis)])),
-    )
+    return rows, details
 
 
 def _weights(machine: Machine) -> list[str]:

@@ -13,6 +13,7 @@ from svmdesk.data.wording import first_few
 from svmdesk.formats.overwriting import PROJECT, check_target
 from svmdesk.formats.saved.project import is_project, save_project
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.remarks import no_hard_margin, overlap_reason, unproved_note
 from svmdesk.phrasing.table_notes import table_notes
 
@@ -20,7 +21,7 @@ _OVERLAP_STATUS = 3
 
 
 def solve_or_raise(document: Document) -> Analysis:
-    """Train. The result has a classifier, or proof that no hard margin exists. Otherwise raise."""
+    """Train. The result has a model, or proof that no hard margin exists. Otherwise raise."""
     analysis = solved(unsolved(document))
     if isinstance(analysis.outcome, InputError):
         message = " ".join([str(analysis.outcome), *notes_with_options(table_notes(analysis))])
@@ -31,7 +32,10 @@ def solve_or_raise(document: Document) -> Analysis:
 
 
 def require_a_pair(document: Document, view: ViewState, what: str) -> None:
-    """Raise InputError if there are three or more classes and no pair of them is selected."""
+    """Raise InputError unless there are two classes, or a pair of them is selected."""
+    if (task := document.plan.task_type) is not Classification:
+        message = f"{what} can only be for two classes, so it does not apply to {task.TITLE}."
+        raise InputError(message, Remedy("classify")).about(document.table.name)
     analysis = (
         unsolved(document).with_pair(view.pair) if document.plan.has_several_classes else None
     )

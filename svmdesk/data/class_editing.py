@@ -23,7 +23,7 @@ def with_new_class(document: Document, typed: str) -> Document:
     classes = list(plan.classes)
     if len(classes) == 1:
         table, keep_case = edited(document.table, document.edits), plan.keeps_case
-        others = classes_in(table, plan.label, needs_numbers=False, keep_case=keep_case)
+        others = classes_in(table, plan.required_label, needs_numbers=False, keep_case=keep_case)
         positive = class_key(classes[0], keep_case)
         classes += [each.name for each in others if class_key(each.name, keep_case) != positive]
     if len(classes) >= MOST_CLASSES:
@@ -34,7 +34,7 @@ def with_new_class(document: Document, typed: str) -> Document:
 def with_class_renamed(document: Document, old: str, typed: str) -> Document:
     """Rename a class in all its rows. Raises InputError if the new name is unusable."""
     name, plan = _usable_name(document, typed, old), document.plan
-    label = edited(document.table, document.edits).columns[plan.label]
+    label = edited(document.table, document.edits).columns[plan.required_label]
     classes = tuple(name if each == old else each for each in plan.classes)
     renamed = document.with_class(
         np.flatnonzero(rows_of_class(label, old, keep_case=plan.keeps_case)), name
@@ -44,12 +44,14 @@ def with_class_renamed(document: Document, old: str, typed: str) -> Document:
 
 def _usable_name(document: Document, typed: str, own: str | None = None) -> str:
     """Normalise a typed name, refusing one that is taken. `own` is the class being renamed."""
+    if document.plan.at_least is not None:
+        raise InputError("The classes come from splitting a number, so they cannot be changed.")
     name = " ".join(typed.split())
     if is_missing(name):
         raise InputError(f"{quoted(name)} stands for a gap, so it cannot name a class.")
     keep_case = document.plan.keeps_case
     key = class_key(name, keep_case)
-    label = edited(document.table, document.edits).columns[document.plan.label]
+    label = edited(document.table, document.edits).columns[document.plan.required_label]
     for taken in (
         *document.plan.classes,
         *(each.name for each in classes_of(label, keep_case=keep_case)),

@@ -51,7 +51,7 @@ class TuningRecord:
     """The record that tuning chose a model by the rows of a table."""
 
     table: Table
-    label: int
+    label: int | None
     search: Standings
     conditions: object = None  # all that the search's scores depend on; None if that is unknown
 
@@ -72,6 +72,20 @@ class Document:
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
         return Document(table, Plan(2, ("circle", "square"), (0, 1), guess_kinds(table)))
 
+    @staticmethod
+    def of(table: Table, plan: Plan, doubts: tuple[Doubt, ...] = ()) -> "Document":
+        """A new document, with its task's default settings."""
+        return Document(table, plan, plan.task_type.DEFAULTS, doubts=doubts)
+
+    def with_plan(self, plan: Plan) -> "Document":
+        """A copy with this plan, less the settings that were chosen for another task or label."""
+        task, before = plan.task_type, self.plan.task_type
+        settings = task.adopted(self.settings, before)
+        if plan.target != self.plan.target:
+            settings = task.with_defaults(settings, task.LABEL_SETTINGS)
+        tuning = self.tuning if task is before else None
+        return replace(self, plan=plan, settings=settings, tuning=tuning)
+
     @property
     def row_count(self) -> int:
         return len(self.table.lines) + self.edits.added
@@ -79,11 +93,11 @@ class Document:
     @property
     def class_names(self) -> tuple[str, ...]:
         """The classes that a point can be given. The largest other class stands for “the rest”."""
-        if len(self.plan.classes) > 1:
+        if len(self.plan.classes) != 1:
             return self.plan.classes
         (positive,) = self.plan.classes
         keep_case = self.plan.keeps_case
-        classes = classes_of(self.table.columns[self.plan.label], 100, keep_case=keep_case)
+        classes = classes_of(self.table.columns[self.plan.required_label], 100, keep_case=keep_case)
         key = class_key(positive, keep_case)
         rest = [each for each in classes if class_key(each.name, keep_case) != key]
         return positive, max(rest, key=lambda each: each.count).name if rest else "other"
@@ -135,14 +149,20 @@ class Document:
         return self.table is other.table and self.plan.for_training == other.plan.for_training
 
     def with_point(
-        self, cells: Sequence[float | str] | Floats, name: str, columns: Sequence[int] = ()
+        self,
+        cells: Sequence[float | str] | Floats,
+        label: float | str | None,
+        columns: Sequence[int] = (),
     ) -> "Document":
-        """A new row, with a cell for each of the columns; by default, for each feature."""
+        """A new row, with a cell for each of the columns; by default, for each feature.
+
+        `label` is a class's name, a number to predict, or None to leave that cell empty.
+        """
         row = self.row_count
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
         for column, cell in zip(columns or self.plan.features, cells, strict=True):
             grown = grown.with_cell(row, column, cell)
-        return grown.with_class(np.array([row]), name)
+        return grown if label is None else grown.with_cell(row, self.plan.required_label, label)
 
     def with_cell(self, row: int, column: int, cell: float | str) -> "Document":
         rows = np.array([row])
@@ -157,7 +177,7 @@ class Document:
         return replace(self, edits=edits)
 
     def with_class(self, rows: Indices, name: str) -> "Document":
-        return replace(self, edits=self.edits.with_text(self.plan.label, rows, name))
+        return replace(self, edits=self.edits.with_text(self.plan.required_label, rows, name))
 
     def without_rows(self, rows: Indices) -> "Document":
         return replace(self, edits=self.edits.without_rows(rows))

@@ -1,6 +1,8 @@
 """Builds the Dataset from a table and the chosen label, classes and features."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL, USUAL, Outliers
+from svmdesk.model.tasks.regression import Regression
+from svmdesk.model.tasks.task import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +30,11 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
 
     `removed` are rows that the user deleted. They are not used, and not reported as skipped.
     """
-    label = plan.labels_in(table)
+    labels = _READERS[plan.task_type](table, plan)
     present = np.ones(len(table.lines), np.bool_)
     if removed is not None:
         present[removed] = False
-    has_class, indices = (
-        has_value(label),
-        class_indices(label, plan.classes, keep_case=plan.keeps_case),
-    )
-    is_chosen = indices >= 0
-    if len(plan.classes) == 1:
-        is_chosen |= has_class
-    is_other = has_class & ~is_chosen & present
-    is_used = present & is_chosen
+    is_other, is_used = present & labels.is_other, present & labels.is_usable
     columns = {index: table.columns[index] for index in plan.features}
     if not plan.fill:
         for index, column in columns.items():
@@ -50,14 +47,8 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
         read = plan.kinds[index].read(column, table.decimal, is_used)
         cells[:, position] = read.numbers[used]
         values.append(read.values)
-    if plan.has_several_classes:
-        classes, membership = _classes_with_rows(plan.classes, indices[used])
-    else:
-        positive, *negative = plan.classes
-        rest = negative[0] if negative else _name_of_rest(label, is_used & (indices < 0), plan)
-        classes, membership = (rest, positive), (indices[used] == 0).astype(np.int16)
     dataset = Dataset(
-        Classification(label.name, classes, membership),
+        labels.task(is_used),
         rows,
         table.lines[used],
         tuple(column.name for column in columns.values()),
@@ -73,6 +64,65 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
 def feature_numbers(column: Column, feature: int, plan: Plan, decimal: str) -> Floats:
     """The column's values as numeric feature `feature`, without that feature's unit, if any."""
     return plan.kinds[feature].read(column, decimal).numbers
+
+
+def usable_labels(table: Table, plan: Plan) -> Mask:
+    """A mask of the rows whose label lets them be trained on."""
+    return _READERS[plan.task_type](table, plan).is_usable
+
+
+def known_outliers(label: Column, plan: Plan) -> Codes:
+    """For each row of a label column: UNUSUAL in the +1 class, USUAL in the −1, or else UNKNOWN."""
+    indices = class_indices(label, plan.classes, keep_case=plan.keeps_case)
+    is_usual = has_value(label) if len(plan.classes) == 1 else indices == 1
+    return np.select([indices == 0, is_usual], [UNUSUAL, USUAL], UNKNOWN).astype(np.int16)
+
+
+class _Labels(NamedTuple):
+    """What a table's label means to a task."""
+
+    is_usable: Mask
+    task: Callable[[Mask], Task]  # for the rows that are used in the end
+    is_other: Mask | bool = False  # the rows of classes that were not chosen
+
+
+def _read_classes(table: Table, plan: Plan) -> _Labels:
+    label = plan.labels_in(table)
+    has_class = has_value(label)
+    indices = class_indices(label, plan.classes, keep_case=plan.keeps_case)
+    is_chosen = (indices >= 0) | (has_class & (len(plan.classes) == 1))
+
+    def task(is_used: Mask) -> Classification:
+        if plan.has_several_classes:
+            return Classification(label.name, *_classes_with_rows(plan.classes, indices[is_used]))
+        classes = _name_of_rest(label, is_used & (indices < 0), plan), plan.classes[0]
+        return Classification(label.name, classes, (indices[is_used] == 0).astype(np.int16))
+
+    return _Labels(is_chosen, task, has_class & ~is_chosen)
+
+
+def _read_numbers(table: Table, plan: Plan) -> _Labels:
+    label = plan.labels_in(table)
+    values = plan.label_numbers(label, table.decimal)
+    return _Labels(np.isfinite(values), lambda is_used: Regression(label.name, values[is_used]))
+
+
+def _read_known_outliers(table: Table, plan: Plan) -> _Labels:
+    """Every row is usable, as the label is not trained on."""
+    task = Outliers.unlabelled(len(table.lines))
+    if plan.classes:
+        label = plan.labels_in(table)
+        known = known_outliers(label, plan)
+        classes = _name_of_rest(label, known == USUAL, plan), plan.classes[0]
+        task = Outliers(label.name, known, classes)
+    return _Labels(np.ones(len(table.lines), np.bool_), lambda used: task.subset(used.nonzero()[0]))
+
+
+_READERS: dict[type[Task], Callable[[Table, Plan], _Labels]] = {
+    Classification: _read_classes,
+    Regression: _read_numbers,
+    Outliers: _read_known_outliers,
+}
 
 
 def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[str, ...], Codes]:
@@ -96,6 +146,8 @@ def _classes_with_rows(names: tuple[str, ...], indices: Codes) -> tuple[tuple[st
 
 def _name_of_rest(label: Column, rest: Mask, plan: Plan) -> str:
     """Name the negative side: its class if it has only one, and otherwise “not <positive>”."""
+    if len(plan.classes) == 2:
+        return plan.classes[1]
     if rest.any():
         row = int(rest.argmax())
         name = number_text(float(label.numbers[row]) + 0.0) or label.text(row).strip()

@@ -16,15 +16,18 @@ from svmdesk.data.table import Column, Table, number_text
 from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.evaluation.calibration import class_probabilities
-from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.prediction import row_warnings
+from svmdesk.phrasing.reasons import reasons
 from svmdesk.runtime.progress import Progress, no_progress
 
 Cells = Callable[[Indices], Sequence[str]]
 """One column of the output: gives its cells for the rows with these indices."""
 
 _BLOCK_ROWS = 2000  # progress is reported, and cancelling is possible, after each block
-_PREDICTED = ",score,predicted(,probability|(,probability [^,]*){3,})?(,reasons)?(,warning)?"
+_PREDICTED = (
+    ",(score,predicted(,probability|(,probability [^,]*){3,})?|predicted,low,high)"
+    "(,reasons)?(,warning)?"
+)
 PREDICTIONS = FileKind(
     "a table of predictions as svmdesk writes it", header_matches(f".*{_PREDICTED}")
 )
@@ -79,13 +82,9 @@ def prediction_csv(
     adds the columns that moved each score most.
     """
     table, count = prediction.table, len(prediction.table.lines)
-    scores, predicted = np.full(count, np.nan), np.full(count, len(prediction.classes))
-    scores[prediction.scored] = prediction.decisions.scores
-    predicted[prediction.scored] = prediction.decisions.predicted
     columns = [
         *((_title(table, column), column_cells(column)) for column in table.columns),
-        ("score", numbers(scores)),
-        ("predicted", coded(predicted, (*prediction.classes, ""))),
+        *_result_columns(prediction),
     ]
     if calibrated is not None and calibrated.calibration:
         columns += _probability_columns(prediction, calibrated, progress)
@@ -93,6 +92,28 @@ def prediction_csv(
         columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
     columns.append(("warning", lambda rows: [*map(escape_formula, row_warnings(prediction, rows))]))
     return csv_blocks(columns, np.arange(count), progress)
+
+
+def _result_columns(prediction: Prediction) -> list[tuple[str, Cells]]:
+    """A score and a class, or else a number with its interval."""
+    decisions = prediction.decisions
+    if not prediction.classes:
+        values = decisions.predicted, *(prediction.interval or (np.nan, np.nan))
+        named = zip(("predicted", "low", "high"), values, strict=True)
+        return [(name, _scored_numbers(prediction, each)) for name, each in named]
+    predicted = np.full(len(prediction.table.lines), len(prediction.classes))
+    predicted[prediction.scored] = decisions.predicted
+    return [
+        ("score", _scored_numbers(prediction, decisions.scores)),
+        ("predicted", coded(predicted, (*prediction.classes, ""))),
+    ]
+
+
+def _scored_numbers(prediction: Prediction, values: Floats | float) -> Cells:
+    """A column with these values in the scored rows, and empty cells in the others."""
+    filled = np.full(len(prediction.table.lines), np.nan)
+    filled[prediction.scored] = values
+    return numbers(filled)
 
 
 def predictions_for(table: Table) -> FileKind:

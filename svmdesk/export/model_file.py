@@ -1,10 +1,9 @@
 """The export of a model file, which `predict` and `load` read."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.evaluation import calibration_of
+from svmdesk.analysis.evaluation import with_held_out_figures
 from svmdesk.data.table import Table
 from svmdesk.export.base import Export
 from svmdesk.formats.overwriting import FileKind, head_matches
@@ -21,6 +20,6 @@ class ModelFileExport(Export):
     def write(
         self, path: Path, analysis: Analysis, progress: Progress, *, for_excel: bool = False
     ) -> str:
-        model = replace(analysis.trained, calibration=calibration_of(analysis, progress))
-        save_model(path, model, analysis.required_classifier())
+        model = with_held_out_figures(analysis, progress)
+        save_model(path, model, analysis.required_model())
         return privacy_note(model.predictor)

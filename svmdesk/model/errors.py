@@ -33,6 +33,10 @@ Setting = Literal[
     "zero_threshold",
     "search",
     "no_log",
+    "classify",
+    "regress",
+    "outliers",
+    "smaller_epsilon",
 ]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from svmdesk.analysis.best import has_a_rare_class
 from svmdesk.analysis.evaluation import Evaluation
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Mask
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.evaluation.held_out import HeldOut
@@ -16,9 +16,7 @@ from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.learning.classifier import Classifier
-from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.model.learning.confusion import Confusion
-from svmdesk.model.learning.predictor import Predictor
 from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection_notes
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
@@ -26,7 +24,6 @@ from svmdesk.phrasing.prediction import prediction_caveats
 from svmdesk.phrasing.tuning import model_name, score_name, split_notes
 
 _NAMES_SHOWN = 4
-_REASONS = 3
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
 _BALANCED_BASELINE = 0.5  # of two classes, as only they have a threshold
 _SEARCH = Remedy("search")
@@ -272,17 +269,6 @@ def importance_title(importance: Importance, balanced: bool, positive: str) -> s
         "spreads": "effect on a pair's score",
         "shuffling": f"{score_name(balanced)} lost if shuffled",
     }[importance.kind]
-
-
-def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -> str:
-    """The columns that moved a row's score most, as in “Sex +1.3; Age −0.21; Fare +0.08”."""
-    effects = np.nan_to_num(column_effects(predictor, means, x))
-    largest = np.argsort(-np.abs(effects), kind="stable")[:_REASONS].tolist()
-    return joint.join(
-        f"{predictor.encoder.columns[index]} {'+' if effect > 0 else ''}{number(effect, 3)}"
-        for index in largest
-        if (effect := float(effects[index]))
-    )
 
 
 def _threshold(evaluation: Evaluation) -> float:

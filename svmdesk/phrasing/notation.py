@@ -131,6 +131,12 @@ def parse_gamma(text: str) -> float:
     raise InputError(f"γ (gamma) must be more than 0, not {text.strip()}.")
 
 
+def parse_nu(text: str) -> float:
+    if not text.strip().startswith(("-", "−")) and 0 < (value := parse_cost(text)) <= 1:
+        return value
+    raise InputError(f"ν (nu) is a share, so it must be above 0 and at most 1, not {text.strip()}.")
+
+
 def parse_vector(text: str, names: Sequence[str], what: str) -> Floats:
     """Parse one number for each name, separated by commas, semicolons or spaces.
 

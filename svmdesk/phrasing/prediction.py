@@ -8,9 +8,12 @@ from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.arrays import Indices, Mask
-from svmdesk.phrasing.notation import percent
+from svmdesk.model.tasks.outliers import UNUSUAL, Flag
+from svmdesk.phrasing.notation import number, percent
 
 _NO_FEATURE = "every feature is missing"
+_INTERVAL = "The true value should lie between low and high for 90% of rows like training's."
+_NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
 
 
 def prediction_summary(prediction: Prediction) -> str:
@@ -21,9 +24,19 @@ def prediction_summary(prediction: Prediction) -> str:
     if missing := len(prediction.table.lines) - scored:
         text += f", and {missing:,} left empty for a missing value"
     sentences = [text + "."]
-    if prediction.unknown_labels:
+    if prediction.model.plan.predicts_numbers:
+        sentences.append(_NO_INTERVAL if prediction.interval is None else _INTERVAL)
+    if isinstance(prediction.model.predictor.rule, Flag):
+        unusual = int(np.count_nonzero(prediction.decisions.predicted == UNUSUAL))
+        sentences.append(f"Unusual: {unusual:,} ({percent(unusual / max(1, scored))}).")
+    elif prediction.unknown_labels:
         names = first_few([quoted(name) for name in prediction.unknown_labels], MAX_NAMED)
         sentences.append(f"No accuracy is given, as training had no label {names}.")
+    elif prediction.model.plan.predicts_numbers and prediction.truth is not None:
+        if (known := prediction.is_labelled).any():
+            error = float(np.abs(prediction.decisions.predicted - prediction.truth)[known].mean())
+            labelled = counted(int(known.sum()), "labelled row")
+            sentences.append(f"Mean absolute error on its {labelled}: {number(error)}.")
     elif prediction.confusion is not None:
         labelled = counted(prediction.confusion.total, "labelled row")
         sentences.append(f"Accuracy on its {labelled}: {percent(prediction.confusion.accuracy)}.")

@@ -13,12 +13,14 @@ from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.column_weights import weighing_sentence
 from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, percent, vector
 from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.task_wording import wording_of
 
 _SPREAD_RATIO_LIMIT = 100
 _INDICATOR_SPREAD = 0.5  # used for every 0/1 feature, as standardising does not rescale those
@@ -28,38 +30,37 @@ _HIGH_SUPPORT_SHARE = 0.9
 
 
 def remarks(analysis: Analysis) -> list[Note]:
-    """The notes that apply to the trained classifier. Empty if there is none."""
+    """The notes that apply to the trained model. Empty if there is none."""
     classifier, machine = analysis.rule, analysis.machine
-    if classifier is None:
+    if not isinstance(model := analysis.outcome, Model):
         return []
-    found = [_one_class_predicted_note(classifier)]
-    if machine is None:
-        found += [_never_predicted_note(classifier), _zero_w_pairs_note(classifier)]
+    found: list[Note | None]
+    if classifier is None:
+        found = [*wording_of(model.points.task).notes(model)]
     else:
+        found = [_one_class_predicted_note(classifier)]
+    if classifier is not None and machine is None:
+        found += [_never_predicted_note(classifier), _zero_w_pairs_note(classifier)]
+    if machine is not None:
         found += [
             _single_column_note(machine),
             _b_not_unique_note(machine, analysis.exact),
             _alpha_not_unique_note(machine),
         ]
-    found += [
-        _threshold_note(classifier),
-        _overfitting_note(classifier),
-        _scaling_note(classifier),
-        _class_weights_note(classifier),
-    ]
+    if classifier is not None:
+        found += [_threshold_note(classifier), _overfitting_note(classifier)]
+    found += [_scaling_note(model), _class_weights_note(classifier) if classifier else None]
     return [note for note in found if note is not None]
 
 
-def certificate_sentence(
-    classifier: Classifier, exact: ExactLinear | ExactPolynomial | None
-) -> str:
+def certificate_sentence(model: Model, exact: ExactLinear | ExactPolynomial | None) -> str:
     """Say that the optimum is proved, and how closely primal and dual agree."""
     if exact is not None:
         return "Proved optimal: primal and dual are equal in exact fractions."
-    gap = abs(classifier.duality_gap)
+    gap = abs(model.duality_gap)
     agreement = f"to {number(gap, 1)} of their value" if gap else "to the last digit"
-    if len(classifier.machines) > 1:
-        pairs = len(classifier.machines)
+    if len(model.machines) > 1:
+        pairs = len(model.machines)
         return f"Proved optimal: in all {pairs} pairs, primal and dual agree {agreement}."
     return f"Proved optimal: primal and dual agree {agreement}."
 
@@ -225,12 +226,15 @@ def _b_not_unique_note(
     machine: Machine, exact: ExactLinear | ExactPolynomial | None
 ) -> Note | None:
     low, high = exact.b_range if exact else machine.b_range
-    if low == high or math.isinf(high):
+    if low == high or math.isinf(high - low):
         return None
     first, last = distinct_numbers(low, high, digits_needed(machine.b))
+    task = machine.all_points.task
+    bound = "C" if task.uses("C") else "its bound"
     return Note(
         f"b is not unique: any value from {first} to {last} is "
-        "optimal, as no α lies strictly between 0 and C. The middle one is used."
+        f"optimal, as no {task.MULTIPLIER} lies strictly between 0 and {bound}. "
+        "The middle one is used."
     )
 
 
@@ -238,25 +242,26 @@ def _alpha_not_unique_note(machine: Machine) -> Note | None:
     if machine.solution.alpha_is_unique:
         return None
     lifted = "" if machine.settings.is_linear else " after the lift"
+    symbol = machine.all_points.task.MULTIPLIER
     return Note(
-        f"α is not unique: the points on the margin are affinely dependent{lifted}, "
-        f"so other α give the same {'f' if lifted else 'w and b'}."
+        f"{symbol} is not unique: the points on the margin are affinely dependent{lifted}, "
+        f"so other {symbol} give the same {'f' if lifted else 'w and b'}."
     )
 
 
-def _scaling_note(classifier: Classifier) -> Note | None:
+def _scaling_note(model: Model) -> Note | None:
     """Say that the features were standardised, or warn if their spreads differ greatly."""
-    data = classifier.machines[0].all_points
-    if classifier.settings.weigh_columns:
-        return Note(weighing_sentence(classifier.encoder, is_linear=classifier.kernel is None))
-    if classifier.settings.standardize and classifier.kernel is not None:
+    data = model.machines[0].all_points
+    if model.settings.weigh_columns:
+        return Note(weighing_sentence(model.encoder, is_linear=model.kernel is None))
+    if model.settings.standardize and model.kernel is not None:
         return Note("The features were standardised, and K takes the standardised points.")
-    if classifier.settings.standardize:
+    if model.settings.standardize:
         return Note(
-            "The features were standardised. w and b are in the file's units; "
-            "the margin, the objective and α belong to the standardised problem."
+            "The features were standardised. w and b are in the file's units; the margin, "
+            f"the objective and {data.task.MULTIPLIER} belong to the standardised problem."
         )
-    spreads = np.where(classifier.encoder.is_indicator, _INDICATOR_SPREAD, data.spreads)
+    spreads = np.where(model.encoder.is_indicator, _INDICATOR_SPREAD, data.spreads)
     spreads[data.spreads == 0] = np.nan
     if np.isnan(spreads).all() or np.nanmax(spreads) < _SPREAD_RATIO_LIMIT * np.nanmin(spreads):
         return None

@@ -13,7 +13,7 @@ from svmdesk.data.plan.guess import NOT_NUMBERS
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.plan.unused import UNSETTLED
-from svmdesk.data.selection import Selection, feature_numbers
+from svmdesk.data.selection import Selection, feature_numbers, usable_labels
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, listed, quoted
@@ -32,8 +32,8 @@ def table_notes(analysis: Analysis) -> list[Note]:
     return [
         *reading_notes(table),
         *row_notes(table, plan, analysis.selection),
-        *_lost_classes(analysis),
-        *_rare_classes(analysis.dataset),
+        *(_lost_classes(analysis) if analysis.has_classes else ()),
+        *(_rare_classes(analysis.dataset) if analysis.has_classes else ()),
         *_selected_columns(analysis),
         *_text_in_use(analysis),
         *_filled_values(analysis),
@@ -64,10 +64,14 @@ def skip_reason(table: Table, plan: Plan, row: int) -> str:
             if text:
                 return f"{where}: {quoted(text)} in {column.name} is not a {plan.kinds[index].name}"
             return f"{where}: {column.name} is empty"
-    label = table.columns[plan.label]
+    label = table.columns[plan.required_label]
     if text := label.text(row).strip():
-        return f"{where}: {quoted(text)} in {label.name} is not a class"
+        return f"{where}: {quoted(text)} in {label.name} is not a {_label_noun(plan)}"
     return f"{where}: {label.name} is empty"
+
+
+def _label_noun(plan: Plan) -> str:
+    return "number" if plan.predicts_numbers or plan.at_least is not None else "class"
 
 
 def row_notes(table: Table, plan: Plan, selection: Selection) -> list[Note]:
@@ -122,18 +126,18 @@ def _left_out_sentence(table: Table, reasons: dict[int, str]) -> str:
 
 
 def _skipped(table: Table, plan: Plan, selection: Selection) -> Iterator[Note]:
-    skipped, label = selection.skipped, plan.labels_in(table)
+    skipped = selection.skipped
     reasons = [skip_reason(table, plan, row) for row in skipped[:_REASONS_SHOWN]]
     if len(skipped) > _REASONS_SHOWN:
         reasons.append(f"and {len(skipped) - _REASONS_SHOWN:,} more")
-    rows, has_class = counted(len(skipped), "row"), has_value(label)[skipped]
+    rows, unlabelled = counted(len(skipped), "row"), skipped[~usable_labels(table, plan)[skipped]]
     text = f"{rows} skipped ({'; '.join(reasons)})."
-    if has_class.any():
+    if len(unlabelled) < len(skipped):
         yield Note(text, Remedy("fill"), f"{rows} skipped for a missing or unreadable value.")
     else:
-        yield Note(text, brief=f"{rows} skipped for having no class.")
-    if label.codes is not None:
-        codes = np.unique(label.codes[skipped[~has_class]])
+        yield Note(text, brief=f"{rows} skipped for having no {_label_noun(plan)}.")
+    if len(unlabelled) and plan.classes and (label := plan.labels_in(table)).codes is not None:
+        codes = np.unique(label.codes[unlabelled])
         words = [label.texts[code].strip() for code in codes[codes >= 0].tolist()]
         if word := next((word for word in words if word.isalpha()), None):
             text = f"{quoted(word)} in {label.name} is a gap, unless it is named as a class."
@@ -146,23 +150,27 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
         name for name in plan.classes if name not in analysis.dataset.classification.classes
     )
     if absent and len(skipped):
-        indices = class_indices(
-            analysis.table.columns[plan.label], absent, keep_case=plan.keeps_case
-        )[skipped]
+        indices = class_indices(plan.labels_in(analysis.table), absent, keep_case=plan.keeps_case)[
+            skipped
+        ]
         if lost := [quoted(absent[index]) for index in np.unique(indices[indices >= 0]).tolist()]:
             text = f"Every row of {first_few(lost)} was skipped, so it is never predicted."
             yield Note(text, Remedy("fill"), text, urgent=True)
 
 
 def _kind_notes(table: Table, plan: Plan) -> Iterator[Note]:
-    label = table.columns[plan.label]
-    for code in plan.label_codes:
+    for code in plan.label_codes if plan.classes else ():
+        label = table.columns[plan.required_label]
         if count := int(rows_of_class(label, code).sum()):
             text = f"In {label.name}, {code} is read as no class ({counted(count, 'row')})."
             yield Note(text, Remedy("missing", ("",)), text)
     for index, (column, kind) in enumerate(zip(table.columns, plan.kinds, strict=True)):
         is_read = plan.role(index) in (Role.FEATURE, Role.TIME)
-        if is_read or plan.role_reason(index) == UNSETTLED:
+        if (
+            is_read
+            or (index == plan.label and plan.predicts_numbers and kind.holds_numbers)
+            or plan.role_reason(index) == UNSETTLED
+        ):
             yield from (Note(note.text, note.remedy, note.text) for note in kind.notes(column))
 
 

@@ -82,7 +82,7 @@ def _match_columns(
 ) -> tuple[list[Row], list[ColumnMap]]:
     """The rows without any header, and each possible mapping of table columns to their cells."""
     first = rows[0].cells
-    used = [*document.plan.features, document.plan.label]
+    used = [i for i in (*document.plan.features, document.plan.label) if i is not None]
     position_of = {
         class_key(cell): cell_index for cell_index, cell in reversed(list(enumerate(first)))
     }
@@ -123,7 +123,11 @@ def _parse_columns(
     for index, cell_index in column_map.items():
         progress(len(columns) / len(column_map))
         column, cells = table.columns[index], [row.cells[cell_index] for row in rows]
-        if index == document.plan.label:
+        if (
+            index == document.plan.label
+            and document.plan.classes
+            and document.plan.at_least is None
+        ):
             cells = _class_names(column, document, rows, cells)
             columns[index] = _as_column(cells, ".")
             continue

@@ -49,6 +49,11 @@ def use_label(workspace: Workspace, name: str) -> None:
     revise_plan(workspace, "Choose the label", plan)
 
 
+def use_task(workspace: Workspace, task: str) -> None:
+    plan = overrule.choose_task(_table(workspace), workspace.document.plan, task)
+    revise_plan(workspace, "Change the task", plan)
+
+
 def use_features(
     workspace: Workspace, features: Iterable[int], title: str = "Choose features"
 ) -> None:

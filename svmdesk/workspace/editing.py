@@ -7,6 +7,7 @@ import numpy as np
 
 from svmdesk.data.classes import class_indices
 from svmdesk.data.edits import edited
+from svmdesk.data.plan.changes import with_selection
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
@@ -51,7 +52,7 @@ def flip_selected(workspace: Workspace) -> None:
     document, count = workspace.document, len(workspace.figure.class_names)
     names = [label_for_class(workspace, class_index) for class_index in range(count)]
     # Read from the document, as the figure may not have caught up with the last flip.
-    label = edited(document.table, document.edits).columns[document.plan.label]
+    label = document.plan.labels_in(edited(document.table, document.edits))
     indices = class_indices(label, names, keep_case=document.plan.keeps_case)[rows].clip(
         0
     )  # in one-vs-rest, other labels are −1
@@ -89,19 +90,17 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
 
 def select_columns(workspace: Workspace, count: int | None) -> None:
     """Let the model keep only its `count` most useful columns, or all with None."""
-    revise_plan(workspace, "Select columns", replace(workspace.document.plan, select=count))
+    revise_plan(workspace, "Select columns", with_selection(workspace.document.plan, count))
 
 
 def revise_plan(workspace: Workspace, title: str, plan: Plan) -> None:
     """Apply a new plan. A label that the user has chosen or confirmed is no longer in doubt."""
     document = workspace.document
     doubts = document.doubts
-    if not plan.role_reason(plan.label).is_guess:
+    if plan.label is None or not plan.role_reason(plan.label).is_guess:
         doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
-    if (plan.label, plan.classes) != (document.plan.label, document.plan.classes):
-        document = document.without_threshold()  # it was chosen for the old classes
     if plan != document.plan or doubts != document.doubts:
-        workspace.change(title, replace(document, plan=plan, doubts=doubts))
+        workspace.change(title, replace(document.with_plan(plan), doubts=doubts))
 
 
 def shifted(X: Floats, step: Floats) -> Floats:

@@ -81,7 +81,7 @@ def open_source(source: Source, progress: Progress) -> Opened:
         refuse_model_file(source.content)
     table = source.read(progress)
     guess = guess_plan(table, source.request)
-    return Opened(Document(table, guess.plan, doubts=guess.doubts), source=source)
+    return Opened(Document.of(table, guess.plan, guess.doubts), source=source)
 
 
 def open_example(example: Example) -> Opened:

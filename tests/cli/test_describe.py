@@ -30,6 +30,7 @@ def test_the_json(run, write):
     columns, notes = answer.pop("columns"), " ".join(answer.pop("notes"))
     assert answer == {
         "task": "classify",
+        "at_least": None,
         "label": "class",
         "label_candidates": [],
         "validation": "time",

@@ -101,14 +101,13 @@ def test_what_a_column_holds(cells, kind):
 
 def test_fifty_classes_are_taken_and_more_are_refused():
     def classes(count):
-        return guess_plan(
-            table_of(csv_text([(k / 7, k) for k in range(count)] * 2, "x,class"))
-        ).plan.classes
+        table = table_of(csv_text([(k / 7, k) for k in range(count)] * 2, "x,class"))
+        return guess_plan(table, Request(task="classify")).plan.classes
 
     assert classes(50) == tuple(map(str, range(50)))
     with pytest.raises(InputError, match="class, has more than 50 different") as refusal:
         classes(51)
-    assert refusal.value.remedy.setting == "label"
+    assert refusal.value.remedy.setting == "regress"
 
 
 def test_classes_are_added_and_renamed():

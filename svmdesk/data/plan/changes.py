@@ -29,14 +29,20 @@ _GROUP_FROM_A_FEATURE = Reason(
 )
 
 
-def with_label(table: Table, plan: Plan, label: int, classes: tuple[str, ...]) -> Plan:
-    """Change the label, and guess again the old label's role and every role that was guessed."""
-    guessed = {i for i in range(len(plan.kinds)) if plan.role_reason(i).is_guess} | {plan.label}
-    plan = _with_validation(table, plan, plan.validation.without({label}))
+def with_label(table: Table, plan: Plan, label: int | None, reason: Reason) -> Plan:
+    """Change the label, and guess again the old label's role and every role that was guessed.
+
+    The task and the classes are left for the caller to choose.
+    """
+    columns = range(len(plan.kinds))
+    guessed = {
+        i for i in columns if i != label and (i == plan.label or plan.role_reason(i).is_guess)
+    }
+    if label is not None:
+        plan = _with_validation(table, plan, plan.validation.without({label}))
+        plan = replace(plan, role_reasons={**plan.role_reasons, label: reason})
     features = tuple(index for index in plan.features if index != label)
-    reasons = {**plan.role_reasons, label: CHOSEN_LABEL}
-    plan = replace(plan, label=label, classes=classes, features=features, role_reasons=reasons)
-    return with_guessed_roles(table, plan, guessed - {label})
+    return with_guessed_roles(table, replace(plan, label=label, features=features), guessed)
 
 
 def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, str]]) -> Plan:
@@ -67,6 +73,8 @@ def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, s
 
 def affects_classes(before: Plan, plan: Plan) -> bool:
     """Whether the label's kind has changed so that its classes must be chosen again."""
+    if plan.label is None:
+        return False
     old, new = before.kinds[plan.label], plan.kinds[plan.label]
     if old.keeps_case != new.keeps_case:
         return True
@@ -92,6 +100,17 @@ def with_features(plan: Plan, features: Sequence[int], why_left_out: Reason = LE
     return replace(plan, features=features, kinds=tuple(kinds), role_reasons=reasons)
 
 
+def with_selection(plan: Plan, count: int | None) -> Plan:
+    """Let each model keep only its `count` most useful columns, or all of them with None."""
+    if count is not None and not plan.task_type.NEEDS_LABEL:
+        raise InputError(
+            "a column is selected for what it says of the label, so selecting does not apply to "
+            f"{plan.task_type.TITLE}.",
+            Remedy("features"),
+        )
+    return replace(plan, select=count)
+
+
 def settled(plan: Plan, columns: Iterable[int]) -> Plan:
     """Mark these columns' roles as chosen by the user, so that they are not guessed again."""
     reasons = {index: replace(plan.role_reason(index), is_guess=False) for index in columns}
@@ -109,8 +128,9 @@ def with_validation(table: Table, plan: Plan, validation: Validation) -> Plan:
         return replace(plan, validation=validation)
     if validation.time is not None:
         _check_time(table, plan, validation.time)
-    if plan.label in (validation.time, validation.group) and plan.label != before.group:
-        name = table.columns[plan.label].name
+    label = plan.label
+    if label is not None and label in (validation.time, validation.group) and label != before.group:
+        name = table.columns[label].name
         message = f"{name} is the label, so it cannot say which rows are held out together."
         raise InputError(message, Remedy("label"))
     moved = {before.group, validation.group} if before.group != validation.group else set()

@@ -60,7 +60,7 @@ def choose_classes(table: Table, label: int, kind: ColumnKind, request: Request)
         if names and (words := missing_value_words(column)):
             message += f" {quoted(words[0])} counts as a class only if you name it."
             raise InputError(message, Remedy("classes", (words[0],)))
-        raise InputError(message, Remedy("label"))
+        raise InputError(message, Remedy("outliers" if names else "label"))
     positive = _spelled(column, keep_case, request.positive, names)
     negative = _spelled(column, keep_case, request.negative, names)
     if positive is not None and positive == negative:
@@ -81,7 +81,7 @@ def choose_classes(table: Table, label: int, kind: ColumnKind, request: Request)
         raise InputError(
             f"the label column, {column.name}, has more than {MOST_CLASSES} different values "
             f"({first_few(names, 3)}), too many to be classes. Group them, or use another column.",
-            Remedy("label"),
+            Remedy("regress" if kind.holds_numbers else "label"),
         )
     return tuple(names)
 

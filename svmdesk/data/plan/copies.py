@@ -8,7 +8,7 @@ from svmdesk.data.classes import class_indices, has_value
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.validation import Copies, why_held_out_so
 from svmdesk.data.table import Table
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.evaluation.copies import copy_groups, has_copies, sample_of_near_copies
 
 _LEAST_SHARE = 0.02  # of some class's rows; fewer copies could not move a score noticeably
@@ -39,9 +39,7 @@ def with_copies_guessed_again(table: Table, before: Plan, plan: Plan) -> Plan:
 
 
 def guess_copies(table: Table, plan: Plan) -> Copies:
-    label = table.columns[plan.label]
-    classes = class_indices(label, plan.classes, keep_case=plan.keeps_case).astype(np.intp) + 1
-    is_used = has_value(label) if len(plan.classes) == 1 else classes > 0
+    classes, is_used = _strata(table, plan)
     if not (plan.features and is_used.any()):
         return "none"
     used = slice(None) if is_used.all() else np.flatnonzero(is_used)
@@ -60,6 +58,16 @@ def guess_copies(table: Table, plan: Plan) -> Copies:
     return "equal" if is_wanted else "none"
 
 
+def _strata(table: Table, plan: Plan) -> tuple[Indices, Mask]:
+    """Each row's class, and whether the row is used. Without classes, all are in one."""
+    count = len(table.lines)
+    if not plan.task_type.NEEDS_LABEL:
+        return np.zeros(count, np.intp), np.ones(count, np.bool_)
+    label = plan.labels_in(table)
+    classes = class_indices(label, plan.classes, keep_case=plan.keeps_case).astype(np.intp) + 1
+    return classes, has_value(label) if len(plan.classes) <= 1 else classes > 0
+
+
 def _are_whole_classes(groups: Indices, classes: Indices, rows: Indices) -> bool:
     """Whether most classes of these rows are one group each, and so just small, tight classes."""
     count = int(classes.max()) + 1
@@ -69,4 +77,4 @@ def _are_whole_classes(groups: Indices, classes: Indices, rows: Indices) -> bool
 
 def _evidence(plan: Plan) -> object:
     validation = plan.validation
-    return plan.label, plan.classes, plan.features, plan.kinds, validation.group, validation.time
+    return plan.target, plan.features, plan.kinds, validation.group, validation.time

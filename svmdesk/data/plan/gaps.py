@@ -12,7 +12,8 @@ from svmdesk.model.arrays import Mask
 def is_read_as_numbers(table: Table, plan: Plan, index: int) -> bool:
     """Whether the column's cells lie on a scale, as numbers and dates do, and are not names."""
     kind = plan.kinds[index]
-    is_names = index == plan.label or isinstance(kind, CategoryKind)
+    is_classes = index == plan.label and not plan.predicts_numbers and plan.at_least is None
+    is_names = is_classes or isinstance(kind, CategoryKind)
     return not is_names and kind.can_read(table.columns[index])
 
 

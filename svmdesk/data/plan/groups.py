@@ -44,7 +44,7 @@ class _Candidate:
 
 
 def find_group(
-    table: Table, label: int, kinds: Sequence[ColumnKind], among: Iterable[int]
+    table: Table, label: int | None, kinds: Sequence[ColumnKind], among: Iterable[int]
 ) -> tuple[int, Reason] | None:
     """Find the group column.
 
@@ -66,7 +66,9 @@ def find_group(
     return best.index, Reason("the groups", f"Its {count:,} values repeat, and {best.evidence}.")
 
 
-def why_a_second_group(table: Table, label: int, index: int, kind: ColumnKind) -> Reason | None:
+def why_a_second_group(
+    table: Table, label: int | None, index: int, kind: ColumnKind
+) -> Reason | None:
     """Why a column that could have been the group is left out, now that another one is."""
     candidate = _candidate(table, label, index, kind)
     return _GIVES_THE_LABEL_AWAY if candidate and candidate.decides_the_label else None
@@ -82,9 +84,9 @@ def why_no_feature(column: Column, *, has_groups: bool = False) -> Reason | None
     return None
 
 
-def _candidate(table: Table, label: int, index: int, kind: ColumnKind) -> _Candidate | None:
+def _candidate(table: Table, label: int | None, index: int, kind: ColumnKind) -> _Candidate | None:
     column, is_category = table.columns[index], isinstance(kind, CategoryKind)
-    labels = table.columns[label]
+    labels = None if label is None else table.columns[label]
     is_id, is_subject = headers.names_an_identifier(column), headers.names_a_subject(column)
     may_be_subjects = headers.may_name_subjects(column)
     if (
@@ -141,12 +143,16 @@ def _is_nested(inner: Column, outer: Column) -> bool:
     return _variation_within(inner, outer, fewest_pairs=1) < _MOST_NESTED_VARIATION
 
 
-def _variation_within(column: Column, other: Column, fewest_pairs: int = _FEWEST_PAIRS) -> float:
+def _variation_within(
+    column: Column, other: Column | None, fewest_pairs: int = _FEWEST_PAIRS
+) -> float:
     """How often two rows with the same value in `column` differ in `other`, relative to any two.
 
     It is 0 if `column` decides `other`, and about 1 if they are unrelated or it cannot be told.
     It compares pairs of rows, because a rare class makes any value look nearly pure.
     """
+    if other is None:
+        return 1.0
     count = len(column.numbers)
     rows = np.arange(count)
     if count > _SAMPLED_ROWS:

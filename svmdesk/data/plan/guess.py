@@ -10,14 +10,14 @@ from svmdesk.data.kinds.base import ColumnKind, KindOptions
 from svmdesk.data.kinds.registry import guess_kind, parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
-from svmdesk.data.plan.class_choice import choose_classes
 from svmdesk.data.plan.copies import guess_copies, with_copies_guessed_again, with_guessed_copies
-from svmdesk.data.plan.label import LabelGuess, guess_label, likely_labels
+from svmdesk.data.plan.label import LabelGuess, guess_label, likely_labels, marked_label
 from svmdesk.data.plan.lookup import find_column, find_columns
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.reason import Reason
 from svmdesk.data.plan.request import NO_REQUEST, Request
 from svmdesk.data.plan.roles import guess_roles
+from svmdesk.data.plan.task_choice import with_classes, with_task
 from svmdesk.data.plan.validation import Copies
 from svmdesk.data.table import Doubt, Table
 from svmdesk.data.wording import listed, quoted
@@ -44,20 +44,19 @@ def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
         options = request.kind_options
         found = [guess_kind(column, options) for column in table.columns]
         kinds = tuple(each.kind for each in found)
-        labels = _guess_label(table, kinds, request)
-        doubt = _doubt_about(table, labels)
-        label, classes = _first_with_classes(table, labels, kinds, request, doubt)
         plan = Plan(
-            label,
-            classes,
+            None,
+            (),
             (),
             kinds,
             fill=request.fill is not False,
-            role_reasons={label: Reason("", labels.reason)},
             kind_reasons={index: each.reason for index, each in enumerate(found)},
             validation_reason=Reason("", ""),
         )
-        others = set(range(len(kinds))) - {label}
+        labels = guess_labels(table, kinds, request)
+        doubt = _doubt_about(table, labels)
+        plan = _with_first_usable_label(table, plan, labels, request)
+        others = {index for index in range(len(kinds)) if index != plan.label}
         plan = changes.with_guessed_roles(table, plan, others)
         plan = changes.with_kinds(table, plan, _named_kinds(table, request))
         plan = _with_requested_roles(table, plan, request)
@@ -74,13 +73,7 @@ def revise(table: Table, plan: Plan, request: Request) -> Plan:
         kinds = _kinds_with_options(plan, table, request) | _named_kinds(table, request)
         revised = changes.with_kinds(table, plan, kinds)
         revised = replace(revised, fill=plan.fill if request.fill is None else request.fill)
-        label = plan.label if request.label is None else find_column(table, request.label)
-        if label != plan.label:
-            classes = _classes(table, label, revised.kinds, request)
-            revised = changes.with_label(table, revised, label, classes)
-        elif request.positive or request.negative or changes.affects_classes(plan, revised):
-            request = _keeping_the_positive(plan, request)
-            revised = replace(revised, classes=_classes(table, label, revised.kinds, request))
+        revised = _with_requested_target(table, plan, revised, request)
         revised = _with_requested_roles(table, revised, request)
         if (revised.features, revised.kinds) != (plan.features, plan.kinds):
             check_plan(table, revised, request)
@@ -103,7 +96,7 @@ def check_plan(table: Table, plan: Plan, request: Request = NO_REQUEST) -> None:
     why = [f"{table.columns[index].name} ({reason.summary})" for index, reason in others.items()]
     raise InputError(
         "it has no column of numbers, or of text whose values repeat, to use as a feature. "
-        "A table needs at least one, beside a column with the classes."
+        "A table needs at least one, beside the label."
         + (f" Left out: {listed(why[:_REASONS_SHOWN], len(why))}." if why else "")
     )
 
@@ -128,12 +121,21 @@ def naming(table: Table) -> Iterator[None]:
         raise error.about(table.name) from None
 
 
-def _guess_label(table: Table, kinds: tuple[ColumnKind, ...], request: Request) -> LabelGuess:
+def guess_labels(table: Table, kinds: tuple[ColumnKind, ...], request: Request) -> LabelGuess:
+    """The candidates for the label. There may be none if the requested task needs none."""
     if request.label is not None:
         return LabelGuess((find_column(table, request.label),), changes.CHOSEN_LABEL.sentence)
+    if not request.needs_label:
+        return marked_label(table) or LabelGuess((), "")
     taken = {find_column(table, name) for name in (request.group, request.time) if name}
     taken |= set(find_columns(table, request.exclude or ""))
-    guess = guess_label(table, kinds, request.positive or request.negative, taken)
+    guess = guess_label(
+        table,
+        kinds,
+        request.positive or request.negative,
+        taken,
+        wants_numbers=request.needs_numbers,
+    )
     if guess.is_in_doubt:
         features = find_columns(table, request.features or "")
         others = tuple(index for index in guess.candidates if index not in features)
@@ -149,27 +151,60 @@ def _doubt_about(table: Table, labels: LabelGuess) -> Doubt | None:
     return Doubt(problem, Remedy("label", names))
 
 
-def _first_with_classes(
-    table: Table,
-    labels: LabelGuess,
-    kinds: tuple[ColumnKind, ...],
-    request: Request,
-    doubt: Doubt | None,
-) -> tuple[int, tuple[str, ...]]:
+def _with_first_usable_label(
+    table: Table, plan: Plan, labels: LabelGuess, request: Request
+) -> Plan:
+    """The plan with the first of the candidates that suits the request, and with its task."""
     refusals = []
-    for label in labels.candidates:
+    for label in labels.candidates or (None,):
+        reasons = {} if label is None else {label: Reason("", labels.reason)}
         try:
-            return label, _classes(table, label, kinds, request)
+            with _offering_other_labels(table, label):
+                return with_task(table, replace(plan, label=label, role_reasons=reasons), request)
         except InputError as refusal:
             refusals.append(refusal)
+    doubt = _doubt_about(table, labels)
     raise InputError(doubt.problem, doubt.remedy) if doubt else refusals[0]
 
 
-def _classes(
-    table: Table, label: int, kinds: tuple[ColumnKind, ...], request: Request
-) -> tuple[str, ...]:
+def _with_requested_target(table: Table, before: Plan, plan: Plan, request: Request) -> Plan:
+    """Apply a request's label, task and classes. `before` is the plan with its earlier kinds."""
+    if not plan.task_type.NEEDS_LABEL:  # such a task is never guessed, so it is never guessed away
+        request = replace(request, task=request.task or plan.task)
+    labels = _revised_label(table, plan, request)
+    label = next(iter(labels.candidates), None)
+    with _offering_other_labels(table, label):
+        if label != plan.label:
+            reason = Reason("", labels.reason, is_guess=request.label is None)
+            return with_task(table, changes.with_label(table, plan, label, reason), request)
+        has_other_task = request.task not in (None, plan.task)
+        if has_other_task or (plan.predicts_numbers and request.asks_for_classes):
+            return with_task(table, plan, request)
+        if request.asks_for_classes or changes.affects_classes(before, plan):
+            return with_classes(table, plan, _keeping_the_positive(plan, request))
+    return plan
+
+
+def _revised_label(table: Table, plan: Plan, request: Request) -> LabelGuess:
+    """The plan's label, unless another is named or a new task calls for one, or for none."""
+    is_kept = request.label is None
+    if plan.label is None:
+        is_kept = is_kept and not request.asks_for_classes and request.task == plan.task
+    elif request.task not in (None, plan.task) and not request.needs_label:
+        is_kept = is_kept and not plan.role_reason(plan.label).is_guess
+    if is_kept:
+        return LabelGuess(() if plan.label is None else (plan.label,), "")
+    labels = guess_labels(table, plan.kinds, request)
+    if doubt := _doubt_about(table, labels):
+        raise InputError(doubt.problem, doubt.remedy)
+    return labels
+
+
+@contextmanager
+def _offering_other_labels(table: Table, label: int | None) -> Iterator[None]:
+    """If the block refuses the label, list the other columns in the remedy, likeliest first."""
     try:
-        return choose_classes(table, label, kinds[label], request)
+        yield
     except InputError as refusal:
         if refusal.remedy != Remedy("label"):
             raise
@@ -180,8 +215,14 @@ def _classes(
 
 
 def _keeping_the_positive(plan: Plan, request: Request) -> Request:
-    """If only the −1 class is requested, keep the plan's +1 class, unless the two are the same."""
-    if request.positive is None and request.negative is not None and not plan.has_several_classes:
+    """If only the −1 class is requested, keep the plan's +1 class, unless the two are the same.
+
+    If no class is requested, keep the value at which the plan splits its label.
+    """
+    if not request.asks_for_classes:
+        return replace(request, at_least=plan.at_least)
+    has_a_named_positive = plan.at_least is None and 0 < len(plan.classes) <= 2
+    if request.positive is None and request.negative is not None and has_a_named_positive:
         keys = {class_key(name, plan.keeps_case) for name in (request.negative, plan.classes[0])}
         return replace(request, positive=plan.classes[0]) if len(keys) == 2 else request
     return request
@@ -218,8 +259,8 @@ def _named_kinds(table: Table, request: Request) -> dict[int, tuple[ColumnKind, 
 
 def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
     plan = _with_requested_validation(table, plan, request)
-    if request.select is not None:
-        plan = replace(plan, select=request.select or None)
+    if request.select is not None or not plan.task_type.NEEDS_LABEL:
+        plan = changes.with_selection(plan, request.select or None)
     if request.features is not None:
         plan = changes.with_features(plan, find_columns(table, request.features))
     elif request.text is False:
@@ -230,7 +271,7 @@ def _with_requested_roles(table: Table, plan: Plan, request: Request) -> Plan:
         text = [index for index in usable if not plan.kinds[index].is_plain_number]
         plan = changes.with_features(plan, changes.inserted(plan.features, text))
     if excluded := set(find_columns(table, request.exclude or "")):
-        if plan.label in excluded:
+        if plan.label is not None and plan.label in excluded:
             name = table.columns[plan.label].name
             raise InputError(f"{name} is the label, so it cannot be left out.", Remedy("label"))
         plan = changes.with_features(plan, [i for i in plan.features if i not in excluded])

@@ -13,11 +13,11 @@ from svmdesk.data.kinds.profile import Kind, is_numeric, profile
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
+from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES
 from svmdesk.data.plan.values import top_numbers
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.data.wording import quoted
 
-_MOST_NUMBERED_CLASSES = 12  # for a guess: more whole numbers are likelier to be a count
 _MOST_CANDIDATES = 8
 _TOP_ROWS = 200
 
@@ -30,11 +30,17 @@ class LabelGuess:
 
 
 def guess_label(
-    table: Table, kinds: Sequence[ColumnKind], named_class: str | None, excluded: Collection[int]
+    table: Table,
+    kinds: Sequence[ColumnKind],
+    named_class: str | None,
+    excluded: Collection[int],
+    *,
+    wants_numbers: bool = False,
 ) -> LabelGuess:
     """Guess the label column, leaving out the `excluded` columns, which have other roles.
 
-    `named_class` is a class that the user asked for.
+    `named_class` is a class that the user asked for. With `wants_numbers`, the user has asked to
+    predict a number, or to split one.
     """
     columns, barred = table.columns, unused.barred_columns(table)
     allowed = [i for i in range(len(columns)) if i not in barred and i not in excluded]
@@ -52,6 +58,13 @@ def guess_label(
             or why_no_feature(column)
         )
 
+    if wants_numbers:
+        numbers = [i for i in allowed if kinds[i].holds_numbers and not _two_classes(table, i)]
+        if last in numbers:
+            return LabelGuess((last,), "It holds numbers, and stands last.")
+        if numbers := list(filter(is_data, numbers)):
+            candidates = list(dict.fromkeys([numbers[-1], *numbers]))[:_MOST_CANDIDATES]
+            return LabelGuess(tuple(candidates), "It is the last column of numbers.", True)
     # Identifiers, names and the like do not count, at either end of the table.
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
@@ -83,7 +96,7 @@ def guess_label(
         candidates += [ruled] if is_data(ruled) else []
     if candidates == [ruled] == [last]:
         return LabelGuess((last,), reason.format("last"))
-    reason = "It is the likeliest of the columns that could hold classes."
+    reason = "It is the likeliest of the columns that could be the label."
     return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
 
 
@@ -114,11 +127,17 @@ def likely_labels(table: Table, among: Iterable[int], last: int | None = None) -
     return sorted(merits, key=merits.__getitem__, reverse=True)
 
 
+def marked_label(table: Table) -> LabelGuess | None:
+    """The column that the file itself marks as the label, if there is just one."""
+    marked = [index for index, column in enumerate(table.columns) if column.role == "label"]
+    return LabelGuess((marked[0],), "The file marks it as the label.") if len(marked) == 1 else None
+
+
 def _told_label(table: Table, allowed: list[int], named_class: str | None) -> LabelGuess | None:
     """The label, if the file, a header or the user's class points to just one column."""
     columns = table.columns
-    if len(marked := [i for i in allowed if columns[i].role == "label"]) == 1:
-        return LabelGuess((marked[0],), "The file marks it as the label.")
+    if (marked := marked_label(table)) and marked.candidates[0] in allowed:
+        return marked
     if (exported := unused.exported_label(table)) in allowed:
         return LabelGuess((exported,), "It was the label when svmdesk exported these points.")
     if len(named := [i for i in allowed if headers.names_the_label(columns[i])]) == 1:
@@ -162,7 +181,7 @@ def _is_fit_to_be_label(table: Table, index: int, allowed: list[int]) -> bool:
         return False
     could_repeat = len(table.lines) > 2 and profile(column).kind is Kind.TEXT
     if could_repeat and unused.has_a_value_for_each_row(column):
-        return len(table.lines) <= _MOST_NUMBERED_CLASSES and not likely_labels(table, allowed)
+        return len(table.lines) <= MOST_NUMBERED_CLASSES and not likely_labels(table, allowed)
     named = (i for i in allowed if headers.is_named_like_a_label(table.columns[i]))
     return not (headers.names_an_attribute(column) and likely_labels(table, named))
 
@@ -173,12 +192,12 @@ def _count_classes(table: Table, index: int) -> int:
     if column.role == "ignored" or profile(column).values > MOST_CLASSES + 1:
         return 0
     top = top_numbers(column, _TOP_ROWS)
-    if (top != np.floor(top)).any() or _has_more_numbers_than(column, _MOST_NUMBERED_CLASSES):
+    if (top != np.floor(top)).any() or _has_more_numbers_than(column, MOST_NUMBERED_CLASSES):
         return len(_two_classes(table, index))
     is_unnamed = table.has_header and headers.is_unnamed(column)
     if is_unnamed or why_no_feature(column) or DateKind.recognise(column):
         return 0
-    most = _MOST_NUMBERED_CLASSES if is_numeric(column) else MOST_CLASSES
+    most = MOST_NUMBERED_CLASSES if is_numeric(column) else MOST_CLASSES
     count = len(classes_in(table, index, most + 1))
     return count if 2 <= count <= min(most, max(2, len(table.lines) // 2)) else 0
 

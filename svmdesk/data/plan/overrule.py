@@ -8,11 +8,12 @@ from svmdesk.data.kinds.base import KindOptions
 from svmdesk.data.kinds.registry import parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
-from svmdesk.data.plan.class_choice import choose_classes
 from svmdesk.data.plan.copies import with_copies_guessed_again
-from svmdesk.data.plan.guess import CHOSEN_KIND, revise
+from svmdesk.data.plan.guess import CHOSEN_KIND, guess_labels, revise
 from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.plan.reason import Reason
 from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.task_choice import with_classes
 from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError, Remedy
@@ -24,6 +25,21 @@ def choose_label(table: Table, plan: Plan, label: int) -> Plan:
     return replace(plan, role_reasons={**plan.role_reasons, label: changes.CHOSEN_LABEL})
 
 
+def choose_task(table: Table, plan: Plan, task: str) -> Plan:
+    """Change the task. If it cannot use a label that was only guessed, the likeliest is taken."""
+    request = Request(task=task)
+    try:
+        return revise(table, plan, request)
+    except InputError:
+        labels = guess_labels(table, plan.kinds, request)
+        is_chosen = plan.label is not None and not plan.role_reason(plan.label).is_guess
+        if is_chosen or not labels.candidates:
+            raise
+    label = labels.candidates[0]
+    plan = revise(table, plan, replace(request, label=table.columns[label].name))
+    return replace(plan, role_reasons={**plan.role_reasons, label: Reason("", labels.reason)})
+
+
 def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) -> Plan:
     """Give the columns a role. If the label is one of several columns, it is left unchanged."""
     if role in (Role.LABEL, Role.GROUP, Role.TIME) and len(columns) != 1:
@@ -31,7 +47,7 @@ def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) 
     if role is Role.LABEL:
         return choose_label(table, plan, *columns)
     if not (chosen := set(columns) - {plan.label}):
-        name = table.columns[plan.label].name
+        name = table.columns[plan.required_label].name
         raise InputError(f"{name} is the label. Choose another label first.", Remedy("label"))
     validation = plan.validation.without(chosen)
     if role is Role.GROUP:
@@ -70,8 +86,7 @@ def choose_details(table: Table, plan: Plan, columns: Collection[int], **details
     }
     revised = changes.with_kinds(table, plan, kinds)
     if changes.affects_classes(plan, revised):
-        classes = choose_classes(table, plan.label, revised.kinds[plan.label], Request())
-        revised = replace(revised, classes=classes)
+        revised = with_classes(table, revised, Request(at_least=plan.at_least))
     return _checked(table, plan, revised)
 
 

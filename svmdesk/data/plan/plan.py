@@ -4,13 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
 
-from svmdesk.data.classes import class_key
+import numpy as np
+
+from svmdesk.data.classes import class_indices, class_key
 from svmdesk.data.kinds.base import ColumnKind, blanked
+from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.plan.reason import IDENTIFIER, SAVED, Reason
 from svmdesk.data.plan.validation import Validation
-from svmdesk.data.table import Column, Table
+from svmdesk.data.table import Column, Table, number_text
+from svmdesk.model.arrays import Floats
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.registry import TASKS
+from svmdesk.model.tasks.task import Task
 
 
 class Role(StrEnum):
@@ -21,6 +27,11 @@ class Role(StrEnum):
     UNUSED = "unused"
 
 
+def split_classes(at_least: float) -> tuple[str, str]:
+    """The names of the +1 and the −1 class of a number that is split at this value."""
+    return f"at least {number_text(at_least)}", f"below {number_text(at_least)}"
+
+
 @dataclass(frozen=True)
 class Plan:
     """How a table is used for training.
@@ -28,8 +39,9 @@ class Plan:
     Columns are given by index. Two plans that differ only in their reasons are equal.
     """
 
-    label: int
+    label: int | None  # None only for a task that needs none
     # The +1 class alone, against all the rest; the +1 and the −1 class; or three or more.
+    # There are none if the label is a number to predict, or is not used.
     classes: tuple[str, ...]
     features: tuple[int, ...]  # the group and the time may be among them
     kinds: tuple[ColumnKind, ...]  # one for each column of the table
@@ -39,8 +51,29 @@ class Plan:
     role_reasons: Mapping[int, Reason] = field(default_factory=dict, compare=False, repr=False)
     kind_reasons: Mapping[int, str] = field(default_factory=dict, compare=False, repr=False)
     validation_reason: Reason = field(default=SAVED, compare=False, repr=False)
-    task: Literal["classify"] = "classify"
+    task: str = Classification.NAME  # a key of TASKS
     select: int | None = None  # if set, each model keeps only so many of the features
+    at_least: float | None = None  # if set, the label's numbers are split here into two classes
+    task_reason: Reason = field(default=SAVED, compare=False, repr=False)
+
+    @property
+    def task_type(self) -> type[Task]:
+        return TASKS[self.task]
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.task_type.PREDICTS_NUMBERS
+
+    @property
+    def required_label(self) -> int:
+        """The label, for code that never meets a plan without one."""
+        assert self.label is not None
+        return self.label
+
+    @property
+    def target(self) -> object:
+        """What is predicted. Plans that are equal in this give the rows the same labels."""
+        return self.task, self.label, self.classes, self.at_least
 
     @property
     def has_several_classes(self) -> bool:
@@ -54,7 +87,7 @@ class Plan:
     @property
     def keeps_case(self) -> bool:
         """Whether class names are case-sensitive."""
-        return self.kinds[self.label].keeps_case
+        return self.label is not None and self.kinds[self.label].keeps_case
 
     @cached_property
     def text(self) -> frozenset[int]:
@@ -78,11 +111,30 @@ class Plan:
     def label_codes(self) -> tuple[str, ...]:
         """The label's codes for a missing value, except any that was chosen as a class."""
         keys = set(map(class_key, self.classes))
-        return tuple(code for code in self.kinds[self.label].missing if class_key(code) not in keys)
+        codes = () if self.label is None else self.kinds[self.label].missing
+        return tuple(code for code in codes if class_key(code) not in keys)
 
     def labels_in(self, table: Table) -> Column:
         """The label column, with an empty cell for each of its codes for a missing value."""
-        return blanked(table.columns[self.label], self.label_codes)
+        return self.as_labels(table.columns[self.required_label], table.decimal)
+
+    def as_labels(self, column: Column, decimal: str) -> Column:
+        """Like `labels_in`, for a column of any table. Split numbers become their classes."""
+        column = blanked(column, self.label_codes)
+        if self.at_least is None:
+            return column
+        numbers = self.label_numbers(column, decimal)
+        # A point that was added or relabelled by hand holds the name of its class.
+        named = class_indices(column, self.classes)
+        codes = np.where(np.isnan(numbers), named, numbers < self.at_least).astype(np.int32)
+        return replace(column, numbers=np.full(len(codes), np.nan), codes=codes, texts=self.classes)
+
+    def label_numbers(self, column: Column, decimal: str) -> Floats:
+        """A label column read as numbers, with NaN for a cell that holds none."""
+        kind = self.kinds[self.required_label]
+        if not isinstance(kind, NumberKind):
+            kind = NumberKind(missing=kind.missing)
+        return kind.read(column, decimal).numbers
 
     def role(self, column: int) -> Role:
         if column == self.label:
@@ -99,6 +151,8 @@ class Plan:
     def reason(self, column: int) -> str:
         """Why the column has its role and, if it is a feature, its kind."""
         of_kind = self.kind_reasons.get(column, "") if self.role(column) is Role.FEATURE else ""
+        if column == self.label and self.task_reason.is_guess:
+            of_kind = self.task_reason.sentence
         return f"{self.role_reason(column).sentence} {of_kind}".strip()
 
     @cached_property

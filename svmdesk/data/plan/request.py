@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from svmdesk.data.kinds.base import KindOptions
+from svmdesk.model.tasks.registry import TASKS
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,22 @@ class Request:
     time: str | Literal[False] | None = None
     group_copies: bool | None = None
     select: int | Literal[False] | None = None  # False for all the features
+    task: str | None = None  # a key of TASKS
+    at_least: float | None = None  # splits a label of numbers into two classes
+
+    @property
+    def asks_for_classes(self) -> bool:
+        return (self.positive, self.negative, self.at_least) != (None, None, None)
+
+    @property
+    def needs_label(self) -> bool:
+        return self.task is None or TASKS[self.task].NEEDS_LABEL or self.asks_for_classes
+
+    @property
+    def needs_numbers(self) -> bool:
+        """Whether the label must hold numbers."""
+        is_predicted = self.task is not None and TASKS[self.task].PREDICTS_NUMBERS
+        return is_predicted or self.at_least is not None
 
     @property
     def kind_options(self) -> KindOptions:

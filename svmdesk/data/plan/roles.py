@@ -87,7 +87,7 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     if calendar and time is not None:
         sentence = f"{reasons[time].sentence} Its month and weekday are still features."
         reasons[time] = replace(reasons[time], sentence=sentence)
-    reasons.pop(plan.label, None)
+    reasons = {index: reason for index, reason in reasons.items() if index != plan.label}
     return Roles(features, reasons, validation, calendar)
 
 

@@ -50,7 +50,7 @@ def shortest_request(table: Table, plan: Plan) -> Request | None:
 
 
 def _label_part(plan: Plan) -> object:
-    return plan.label, plan.classes
+    return plan.target
 
 
 def _fold_part(plan: Plan) -> object:
@@ -86,15 +86,16 @@ def _request_for_kinds(table: Table, plan: Plan) -> Request | None:
 
 
 def _label_requests(table: Table, plan: Plan, start: Request) -> list[Request]:
-    label = table.columns[plan.label].name
+    label = None if plan.label is None else table.columns[plan.label].name
+    start = replace(start, at_least=plan.at_least)
     requests = [start, replace(start, label=label)]
-    if not plan.has_several_classes:
+    if plan.at_least is None and 0 < len(plan.classes) <= 2:
         positive, negative, *_ = *plan.classes, None
         requests += [
             replace(start, label=name, positive=positive, negative=other)
             for other, name in product((None, negative), (None, label))
         ]
-    return requests
+    return [replace(each, task=task) for each in requests for task in (None, plan.task)]
 
 
 def _fold_requests(table: Table, plan: Plan, start: Request) -> list[Request]:

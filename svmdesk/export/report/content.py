@@ -81,7 +81,7 @@ def _edit_counts(document: Document) -> list[str]:
     deleted = int(np.count_nonzero(edits.removed < len(table.lines)))
     counts = {
         "moved": len(changed_rows(table, edits, plan.features)),
-        "relabelled": len(changed_rows(table, edits, [plan.label])),
+        "relabelled": len(changed_rows(table, edits, [] if plan.label is None else [plan.label])),
         "deleted": deleted,
         "added": edits.added - (len(edits.removed) - deleted),
     }

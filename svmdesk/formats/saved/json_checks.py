@@ -24,3 +24,7 @@ def optional(kind: type[_T], value: object) -> _T | None:
 def finite_numbers(values: Any, count: int) -> tuple[Any, ...]:
     require(len(values) == count and all(map(math.isfinite, values)))
     return tuple(map(float, values))
+
+
+def optional_number(value: object) -> float | None:
+    return None if value is None else float(finite_numbers([value], 1)[0])

@@ -62,6 +62,7 @@ def upgrade_format_1(stored: Any) -> None:
     """
     columns, medians = stored["columns"], stored["medians"]
     stored |= {"fill": medians is not None, "label_kind": CategoryKind().to_json()}
+    stored |= {"task": "classify", "at_least": None, "log_target": False, "half_width": None}
     stored["probability"] = [] if stored["probability"] is None else [stored["probability"]]
     for column, median in zip(columns, medians or [None] * len(columns), strict=True):
         kind: ColumnKind = CategoryKind()

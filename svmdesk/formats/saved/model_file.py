@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -10,29 +11,40 @@ import numpy as np
 
 from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.kinds.registry import kind_from_json
 from svmdesk.data.limits import MAX_FEATURES
-from svmdesk.data.plan.class_choice import MOST_CLASSES
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.formats.files import read_bytes
-from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
+from svmdesk.formats.saved.json_checks import (
+    finite_numbers,
+    of_type,
+    optional,
+    optional_number,
+    require,
+)
 from svmdesk.formats.saved.model_columns import (
     columns_as_json,
     parts_from_json,
     range_from_json,
     upgrade_format_1,
 )
+from svmdesk.formats.saved.project_plan import check_target
 from svmdesk.formats.saved.stored_kernel import kernel_as_json, kernel_from_json
 from svmdesk.formats.saved.stored_taming import taming_as_json, taming_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums, PairSum
-from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.encoder import Encoder
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.predictor import Predictor
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import Flag, Outliers
+from svmdesk.model.tasks.regression import Estimate, Regression
+from svmdesk.model.tasks.task import DecisionRule, Task
 from svmdesk.model.tasks.voting import Vote, pairs_of
 
 FORMAT = "svmdesk-model"
@@ -72,19 +84,20 @@ def privacy_note(predictor: Predictor) -> str:
     return text
 
 
-def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
-    """Writes the file atomically. `classifier` only supplies the facts listed under “training”."""
+def save_model(path: Path, model: TrainedModel, source: Model) -> None:
+    """Writes the file atomically. `source` only supplies the facts listed under “training”."""
     heading, plan, predictor = model.schema, model.plan, model.predictor
-    encoder, settings = predictor.encoder, classifier.settings
+    encoder, settings, rule = predictor.encoder, source.settings, predictor.rule
     stored = {
         "format": FORMAT,
         "version": VERSION,
         "contents": privacy_note(predictor),
+        "task": plan.task,
         "training": {
-            "rows": classifier.points.count,
-            "C": None if settings.hard else settings.C,
+            "rows": source.points.count,
+            "C": None if settings.hard else source.machines[0].cost,
             "balanced": settings.balanced,
-            "duality_gap": classifier.duality_gap,
+            "duality_gap": source.duality_gap,
         },
         "table": {
             "names": heading.names,
@@ -93,9 +106,10 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
             "sparse": heading.sparse,
         },
         "label": plan.label,
-        "label_kind": plan.kinds[plan.label].to_json(),
+        "label_kind": None if plan.label is None else plan.kinds[plan.label].to_json(),
         "labels": model.labels,
-        "classes": predictor.vote.classes,
+        "classes": rule.classes if isinstance(rule, Vote) else plan.classes[::-1],
+        "at_least": plan.at_least,
         "against_the_rest": len(plan.classes) == 1,
         "columns": list(columns_as_json(model)),
         "fill": plan.fill,
@@ -104,7 +118,9 @@ def save_model(path: Path, model: TrainedModel, classifier: Classifier) -> None:
         "scale": encoder.scale.tolist(),
         "taming": taming_as_json(encoder.taming),
         "weights": None if encoder.weights is None else encoder.weights.tolist(),
-        "threshold": predictor.vote.threshold,
+        "threshold": rule.threshold if isinstance(rule, Vote) else 0.0,
+        "log_target": isinstance(rule, Estimate) and rule.log_target,
+        "half_width": model.half_width,
         "probability": [{"slope": each.slope, "offset": each.offset} for each in model.calibration],
         **_boundaries_as_json(predictor.boundaries),
     }
@@ -154,36 +170,57 @@ def _model(stored: Any) -> TrainedModel:
     heading = TableSchema(_texts(table["names"]), _texts(table["headers"]), *flags)
     require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
     plan = _plan(stored, classes, len(heading.names))
-    keys = {class_key(name, plan.keeps_case) for name in classes}
-    require(1 < len(keys) == len(classes) <= MOST_CLASSES)
-    encoder = _encoder(stored, plan, heading.names)
+    encoder, rule = _encoder(stored, plan, heading.names), _RULES[plan.task_type](stored, plan)
     width = len(encoder.sources)
-    (threshold,) = finite_numbers([stored["threshold"]], 1)
-    require(len(classes) == 2 or not (threshold or stored["against_the_rest"]))
     curves = ([each["slope"], each["offset"]] for each in of_type(list, stored["probability"]))
     calibration = tuple(Calibration(*finite_numbers(curve, 2)) for curve in curves)
-    require(len(calibration) in (0, len(stored["pairs"])))
+    require(len(calibration) in (0, len(stored["pairs"]) * isinstance(rule, Vote)))
     require(all(curve.slope >= 0 for curve in calibration))
-    predictor = Predictor(
-        Vote(classes, threshold), encoder, _boundaries(stored, len(classes), width)
-    )
+    half_width = optional_number(stored["half_width"])
+    require(half_width is None or half_width >= 0)
+    boundaries = _boundaries(stored, len(pairs_of(len(rule.classes))) or 1, width)
     labels, means = _texts(stored["labels"]), _array(stored["means"], width)
     ranges = np.array([range_from_json(column["range"]) for column in stored["columns"]])
-    return TrainedModel(heading, plan, labels, predictor, means, ranges, calibration)
+    predictor = Predictor(rule, encoder, boundaries)
+    return TrainedModel(heading, plan, labels, predictor, means, ranges, calibration, half_width)
+
+
+def _vote(stored: Any, plan: Plan) -> Vote:
+    classes, (threshold,) = _texts(stored["classes"]), finite_numbers([stored["threshold"]], 1)
+    require(1 < len({class_key(name, plan.keeps_case) for name in classes}) == len(classes))
+    require(len(classes) == 2 or not (threshold or stored["against_the_rest"]))
+    return Vote(classes, threshold)
+
+
+def _flag(stored: Any, plan: Plan) -> Flag:
+    require(kernel_from_json(stored["kernel"]).name in Outliers.KERNELS)
+    require(min(stored["pairs"][0]["coefficients"]) > 0)
+    return Flag()
+
+
+_RULES: dict[type[Task], Callable[[Any, Plan], DecisionRule]] = {
+    Classification: _vote,
+    Regression: lambda stored, _: Estimate(of_type(bool, stored["log_target"])),
+    Outliers: _flag,
+}
 
 
 def _plan(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
-    columns, label = of_type(list, stored["columns"]), of_type(int, stored["label"])
+    columns, label = of_type(list, stored["columns"]), optional(int, stored["label"])
     features = tuple(of_type(int, column["index"]) for column in columns)
     require(features and len({label, *features}) == len(features) + 1)
-    require(all(0 <= index < width for index in (label, *features)))
-    kinds = [kind_from_json(stored["label_kind"])] * width  # an unused column is never read
+    require(all(0 <= index < width for index in (label or 0, *features)))
+    spare = NumberKind() if label is None else kind_from_json(stored["label_kind"])
+    kinds = [spare] * width  # an unused column is never read
     for index, column in zip(features, columns, strict=True):
         kinds[index] = kind_from_json(column["kind"])
     chosen = classes[::-1] if len(classes) == 2 else classes  # Plan lists the +1 class first
     if of_type(bool, stored["against_the_rest"]):
         chosen = chosen[:1]
-    return Plan(label, chosen, features, tuple(kinds), of_type(bool, stored["fill"]))
+    fill, at_least = of_type(bool, stored["fill"]), optional_number(stored["at_least"])
+    plan = Plan(label, chosen, features, tuple(kinds), fill, task=stored["task"], at_least=at_least)
+    check_target(plan)
+    return plan
 
 
 def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
@@ -202,9 +239,9 @@ def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
     return Encoder(columns, parts, offset, scale, taming, weights)
 
 
-def _boundaries(stored: Any, class_count: int, width: int) -> Hyperplanes | KernelSums:
+def _boundaries(stored: Any, count: int, width: int) -> Hyperplanes | KernelSums:
     pairs, kernel = of_type(list, stored["pairs"]), stored["kernel"]
-    biases = _array([pair["b"] for pair in pairs], len(pairs_of(class_count)))
+    biases = _array([pair["b"] for pair in pairs], count)
     if kernel is None:
         return Hyperplanes(np.column_stack([_array(pair["w"], width) for pair in pairs]), biases)
     rows = [_array(vector, width) for vector in of_type(list, stored["support_vectors"])]

@@ -25,7 +25,13 @@ from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import COMPANIONS, ViewState
-from svmdesk.formats.saved.json_checks import finite_numbers, of_type, optional, require
+from svmdesk.formats.saved.json_checks import (
+    finite_numbers,
+    of_type,
+    optional,
+    optional_number,
+    require,
+)
 from svmdesk.formats.saved.project_plan import column_indices, plan_from_json
 from svmdesk.formats.saved.stored_kernel import kernel_from_json
 from svmdesk.formats.saved.stored_taming import taming_from_json
@@ -33,11 +39,13 @@ from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
+from svmdesk.model.tasks.task import TASK_SETTINGS
 from svmdesk.model.tuning.standings import CHOOSERS, Candidate, Standings
 from svmdesk.runtime.progress import Progress
 
 _LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
 _MOST_LINES = 10_000
+_FLAGS = ("hard", "standardize", "balanced", "log_target", "weigh_columns")  # of Settings
 
 
 def dtype_of(member: str) -> str:
@@ -54,16 +62,23 @@ def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
 
 
 def _settings(described: Any) -> Settings:
-    C, coef0, threshold = finite_numbers([described[key] for key in ("C", "coef0", "threshold")], 3)
-    gamma = None if described["gamma"] is None else finite_numbers([described["gamma"]], 1)[0]
+    flags = {key: of_type(bool, described[key]) for key in _FLAGS}
+    C, gamma, epsilon = (optional_number(described[key]) for key in ("C", "gamma", "epsilon"))
+    coef0, threshold, nu = finite_numbers([described[k] for k in ("coef0", "threshold", "nu")], 3)
     kernel, degree = described["kernel"], of_type(int, described["degree"])
-    require(C >= 0 and coef0 >= 0 and (gamma is None or gamma > 0))
+    require(min(C or 0, epsilon or 0, coef0) >= 0 and (gamma is None or gamma > 0) and 0 < nu <= 1)
     require(kernel in KERNELS and 1 <= degree <= HIGHEST_DEGREE)
-    hard, standardize, balanced = (
-        of_type(bool, described[key]) for key in ("hard", "standardize", "balanced")
+    return Settings(
+        C=C,
+        kernel=kernel,
+        gamma=gamma,
+        degree=degree,
+        coef0=coef0,
+        threshold=threshold,
+        epsilon=epsilon,
+        nu=nu,
+        **flags,
     )
-    settings = Settings(hard, C, standardize, balanced, kernel, gamma, degree, coef0, threshold)
-    return replace(settings, weigh_columns=of_type(bool, described.get("weigh_columns", False)))
 
 
 def _with_search(document: Document, described: Any) -> Document:
@@ -176,7 +191,10 @@ class Loader:
         check_shape(max(len(table.lines), edits.added), len(plan.features))
         require(len(described["lines"]) <= _MOST_LINES)
         lines = tuple(self._line(line, width) for line in described["lines"])
-        document = Document(table, plan, _settings(described["settings"]), edits, lines)
+        settings, task = _settings(described["settings"]), plan.task_type
+        require(settings.C is not None or task.DEFAULTS.C is None)
+        settings = task.with_defaults(settings, [n for n in TASK_SETTINGS if not task.uses(n)])
+        document = Document(table, plan, settings, edits, lines)
         if described["search"] is not None:
             document = _with_search(document, described["search"])
         return document, _view(described["view"])

@@ -5,11 +5,11 @@ from typing import Any
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.registry import guess_kind, kind_from_json
 from svmdesk.data.plan.class_choice import MOST_CLASSES
-from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.plan import Plan, split_classes
 from svmdesk.data.plan.reason import SAVED, Reason
 from svmdesk.data.plan.validation import COPIES, Validation, why_held_out_so
 from svmdesk.data.table import Table
-from svmdesk.formats.saved.json_checks import of_type, optional, require
+from svmdesk.formats.saved.json_checks import of_type, optional, optional_number, require
 
 
 def plan_as_json(plan: Plan) -> dict[str, Any]:
@@ -18,6 +18,8 @@ def plan_as_json(plan: Plan) -> dict[str, Any]:
         "task": plan.task,
         "label": plan.label,
         "classes": plan.classes,
+        "at_least": plan.at_least,
+        "task_reason": _reason_as_json(plan.task_reason),
         "features": plan.features,
         "kinds": [kind.to_json() for kind in plan.kinds],
         "fill": plan.fill,
@@ -35,20 +37,18 @@ def plan_as_json(plan: Plan) -> dict[str, Any]:
 def plan_from_json(stored: Any, table: Table) -> Plan:
     """Load a saved plan. Raises LookupError, TypeError or ValueError if it is damaged."""
     width = len(table.columns)
-    (label,) = column_indices([stored["label"]], width)
+    label = None if stored["label"] is None else column_indices([stored["label"]], width)[0]
     classes = tuple(of_type(str, name) for name in of_type(list, stored["classes"]))
     # Older formats saved the kinds of only the columns in use.
     kinds = tuple(
         guess_kind(column).kind if kind is None else kind_from_json(kind)
         for kind, column in zip(stored["kinds"], table.columns, strict=True)
     )
-    keys = {class_key(name, kinds[label].keeps_case) for name in classes}
-    require(stored["task"] == "classify" and 0 < len(keys) == len(classes) <= MOST_CLASSES)
     select = optional(int, stored["select"])
     require(select is None or select > 0)
     validation, why = _validation(stored, width), stored["validation_reason"]
     require(len(stored["role_reasons"]) <= width and len(stored["kind_reasons"]) <= width)
-    return Plan(
+    plan = Plan(
         label,
         classes,
         column_indices(stored["features"], width),
@@ -58,8 +58,25 @@ def plan_from_json(stored: Any, table: Table) -> Plan:
         {index: _reason(each) for index, each in enumerate(stored["role_reasons"])},
         {index: of_type(str, each) for index, each in enumerate(stored["kind_reasons"])},
         _reason(why) if why else Reason("", why_held_out_so(table, validation), SAVED.is_guess),
-        select=select,
+        of_type(str, stored["task"]),
+        select,
+        optional_number(stored["at_least"]),
+        _reason(stored["task_reason"]) if stored["task_reason"] else SAVED,
     )
+    check_target(plan)
+    return plan
+
+
+def check_target(plan: Plan) -> None:
+    """Raises LookupError or ValueError unless a loaded plan's task, label and classes agree."""
+    task, classes = plan.task_type, plan.classes
+    require(len({class_key(name, plan.keeps_case) for name in classes}) == len(classes))
+    require(plan.label is not None or not (task.NEEDS_LABEL or classes))
+    if task.PREDICTS_NUMBERS:
+        require(not classes)
+    else:
+        require(0 < len(classes) <= MOST_CLASSES if task.NEEDS_LABEL else len(classes) <= 2)
+    require(plan.at_least is None or classes == split_classes(plan.at_least))
 
 
 def column_indices(values: Any, width: int) -> tuple[int, ...]:

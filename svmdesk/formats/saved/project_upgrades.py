@@ -42,6 +42,8 @@ def _from_format_2(manifest: Any) -> None:
     for scene in of_type(list, manifest["scenes"]):
         _add_kinds(scene["choices"], tables[scene["table"]])
     for work in (manifest, *manifest["scenes"]):
+        work["settings"] |= {"epsilon": None, "log_target": False, "nu": 0.1}
+        work["settings"]["weigh_columns"] = False
         if work["search"] is not None:
             work["search"] |= {"label": work["choices"]["label"], "chosen": work["settings"]}
             work["search"] |= {"chooser": "search", "is_finished": True, "is_current": False}
@@ -54,6 +56,8 @@ def _add_plan(work: Any) -> None:
     has_copies = of_type(bool, validation["groups_copies"]) and validation["group"] is None
     work["plan"] = work["choices"] | {
         "task": "classify",
+        "task_reason": None,
+        "at_least": None,
         "folds": validation["folds"],
         "group": validation["group"],
         "time": None,

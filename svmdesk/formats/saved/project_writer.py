@@ -120,6 +120,9 @@ def _settings(settings: Settings) -> Described:
         "coef0": settings.coef0,
         "threshold": settings.threshold,
         "weigh_columns": settings.weigh_columns,
+        "epsilon": settings.epsilon,
+        "log_target": settings.log_target,
+        "nu": settings.nu,
     }
 
 

@@ -26,6 +26,7 @@ class Classification(Task):
     TITLE = "classification"
     DEFAULTS = Settings()
     OWN_SETTINGS = frozenset({"hard", "C", "balanced", "threshold", "weigh_columns"})
+    LABEL_SETTINGS = ("threshold",)
     TOO_FEW_TO_HOLD_OUT = (
         "A class has fewer than 2 usable rows, so none can be held out. "
         "Add rows, or choose other classes."

@@ -25,6 +25,8 @@ BOUNDARY_TOLERANCE = 1e-10
 class Flag:
     """The decision rule of the one-class SVM. A row on the boundary scores 0, and is usual."""
 
+    classes: tuple[str, ...] = VERDICTS
+
     def decide(self, scores: Floats) -> Decisions:
         own = np.where(np.abs(scores[:, 0]) <= BOUNDARY_TOLERANCE, 0.0, scores[:, 0])
         return Decisions((own < 0).astype(np.int16), own)

@@ -1,7 +1,7 @@
 """The task of predicting a number, by ε-regression."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +26,7 @@ class Estimate:
     """The decision rule of regression: the prediction is the score, or exp of it."""
 
     log_target: bool = False
+    classes: tuple[str, ...] = field(default=(), init=False)
 
     def decide(self, scores: Floats) -> Decisions:
         return Decisions(self.in_label_units(scores[:, 0]), scores[:, 0])
@@ -46,8 +47,11 @@ class Regression(Task):
 
     NAME = "regress"
     TITLE = "regression"
+    MULTIPLIER = "β"
     DEFAULTS = Settings(C=None)
     OWN_SETTINGS = frozenset({"C", "epsilon", "log_target", "weigh_columns"})
+    LABEL_SETTINGS = ("C", "epsilon", "log_target")
+    PREDICTS_NUMBERS = True
 
     values: Floats  # each row's label, in the file's units
 

@@ -45,6 +45,11 @@ class Decisions:
 class DecisionRule(Protocol):
     """Turns scores into predictions. It holds no training rows, so a saved model can keep it."""
 
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names that its predictions index. There are none if it predicts numbers."""
+        ...
+
     def decide(self, scores: Floats) -> Decisions:
         """The predictions for a points × machines matrix of scores."""
         ...
@@ -59,10 +64,13 @@ class Task(ABC):
 
     NAME: ClassVar[str]  # in options, JSON and saved files
     TITLE: ClassVar[str]  # in a sentence, such as “… does not apply to regression”
+    MULTIPLIER: ClassVar[str] = "α"  # the symbol of a row's dual variable
     DEFAULTS: ClassVar[Settings]
     OWN_SETTINGS: ClassVar[frozenset[str]]  # those of TASK_SETTINGS that apply
+    LABEL_SETTINGS: ClassVar[tuple[str, ...]] = ()  # those that lose their sense with the label
     KERNELS: ClassVar[tuple[KernelName, ...]] = KERNELS
     NEEDS_LABEL: ClassVar[bool] = True
+    PREDICTS_NUMBERS: ClassVar[bool] = False  # otherwise a label is read as classes
     TOO_FEW_TO_HOLD_OUT: ClassVar[str] = (
         "There are fewer than 2 usable rows, so none can be held out."
     )
@@ -102,7 +110,12 @@ class Task(ABC):
             settings.kernel == before.DEFAULTS.kernel != cls.DEFAULTS.kernel
         ):
             reset += ["kernel", "gamma"]
-        return replace(settings, **{name: getattr(cls.DEFAULTS, name) for name in reset})
+        return cls.with_defaults(settings, reset)
+
+    @classmethod
+    def with_defaults(cls, settings: Settings, names: Sequence[str]) -> Settings:
+        """The settings with these fields put back to the task's defaults."""
+        return replace(settings, **{name: getattr(cls.DEFAULTS, name) for name in names})
 
     @abstractmethod
     def cost(self, settings: Settings) -> float:

@@ -53,12 +53,12 @@ class ClassChoosers(QWidget):
             self._listed_table = document.table
             self.label.clear()
             self.label.addItems([column.name for column in table.columns])
-        self.label.setCurrentIndex(plan.label)
+        self.label.setCurrentIndex(plan.required_label)
         needs_numbers = not (plan.text or plan.fill)
-        if self._shown != (state := (table, plan.label, plan.keeps_case, needs_numbers)):
+        if self._shown != (state := (table, plan.required_label, plan.keeps_case, needs_numbers)):
             self._shown = state
             self._counts = classes_in(
-                table, plan.label, needs_numbers=needs_numbers, keep_case=plan.keeps_case
+                table, plan.required_label, needs_numbers=needs_numbers, keep_case=plan.keeps_case
             )
         self._list_classes(table)
 
@@ -72,7 +72,7 @@ class ClassChoosers(QWidget):
         for name in plan.classes:
             items[key(name)] = items.get(key(name), (name,))[0], name
         self._all_classes = tuple(name for _, name in items.values())
-        for word in missing_value_words(table.columns[plan.label]):
+        for word in missing_value_words(table.columns[plan.required_label]):
             items.setdefault(key(word), (f"{word}  (otherwise a gap)", word))
         has_several_classes = plan.has_several_classes
         count = len(plan.classes if has_several_classes else self._all_classes)

@@ -10,6 +10,7 @@ from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.model.arrays import Indices
 from svmdesk.phrasing import evaluation as wording
 from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.reasons import reasons
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.text_table import TextTable
@@ -78,8 +79,8 @@ class ErrorsTab(EvaluationTab):
 
         def texts(row: int) -> tuple[str, str, str]:
             index = int(indices[row])
-            reasons = wording.reasons(model.predictor, model.means, evaluation.X[index])
-            return held_out.rows.point_name(index), number(float(held_out.scores[index])), reasons
+            why = reasons(model.predictor, model.means, evaluation.X[index])
+            return held_out.rows.point_name(index), number(float(held_out.scores[index])), why
 
         self.rows.show_rows(
             ("row", "score", "what moves it most in the final model"), len(indices), texts

@@ -6,7 +6,6 @@ from plans import BIRDS, table_of
 
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
-from svmdesk.model.errors import InputError
 
 
 def label_and_candidates(rows, **asked):
@@ -55,12 +54,12 @@ def test_sex_is_not_taken_silently_beside_species():
     assert label_and_candidates(rows) == ("species", ["species", "sex"])
 
 
-def test_a_last_column_of_numbers_is_a_candidate_but_is_refused_as_classes():
+def test_a_last_column_of_numbers_is_a_candidate():
     rows = csv_text([(k % 7 / 2, "mf"[k % 2], k * 1.5) for k in range(60)], "x,sex,price")
-    assert label_and_candidates(rows) == ("sex", ["price", "sex"])
+    assert label_and_candidates(rows) == ("price", ["price", "sex"])
     for asked in (Request(label="price"), Request(exclude="sex")):
-        with pytest.raises(InputError, match="price, has more than 50 different values"):
-            guess_plan(table_of(rows), asked)
+        guess = guess_plan(table_of(rows), asked)
+        assert (guess.plan.task, guess.plan.label, guess.doubts) == ("regress", 2, ())
 
 
 def test_a_last_column_of_names_is_no_candidate():

@@ -115,7 +115,7 @@ def test_another_label_keeps_what_the_user_decided():
     "column", [ID, PATIENT, SEEN, WARD], ids=["unused", "group", "time", "feature"]
 )
 def test_any_role_can_become_any_other_and_options_reproduce_it(column, role):
-    if (column, role) in ((PATIENT, "time"), (ID, "label"), (SEEN, "label")):
+    if (column, role) in ((PATIENT, "time"), (SEEN, "label")):
         with pytest.raises(InputError, match=r"neither dates nor numbers|more than 50"):
             choose_role(VISITS, GUESSED, [column], role)
         return

@@ -15,8 +15,8 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
-from svmdesk.phrasing.evaluation import reasons
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
+from svmdesk.phrasing.reasons import reasons
 from svmdesk.view.picture.canvas.layers import layer_applies, set_layer, shows_layer
 from svmdesk.view.picture.canvas.overlay import describe_point
 from svmdesk.view.widgets.panel import Panel

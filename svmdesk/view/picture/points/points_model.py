@@ -202,7 +202,9 @@ class PointsModel(QAbstractTableModel):
             return True
         document, row = workspace.document, int(self.analysis.points.rows[self.points[index.row()]])
         if column == self.class_column:
-            workspace.change("Change a class", document.with_cell(row, document.plan.label, typed))
+            workspace.change(
+                "Change a class", document.with_cell(row, document.plan.required_label, typed)
+            )
         else:
             feature = self.analysis.features[column - 1]
             workspace.change("Edit a point", document.with_cell(row, feature, typed))

@@ -1,0 +1,183 @@
+"""The words for a result of regression or of the one-class SVM, for the window and the commands.
+
+Those for classes are in `summary.py` and `remarks.py`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmdesk.data.wording import counted
+from svmdesk.model.errors import Remedy
+from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.model import Model
+from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.outliers import UNUSUAL, Outliers
+from svmdesk.model.tasks.regression import Regression
+from svmdesk.model.tasks.task import Task
+from svmdesk.phrasing.kernels import kernel_formula
+from svmdesk.phrasing.notation import digits_needed, linear_form, number, percent, worked_sum
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.reasons import reasons
+
+_NEARLY_ALL = 0.9
+_FEWEST_POINTS_FOR_A_WARNING = 20
+
+
+class TaskWording(ABC):
+    @abstractmethod
+    def label(self, task: Task) -> str:
+        """What is learned, as in “label price: from 2 to 90”."""
+
+    @abstractmethod
+    def settings(self, task: Task, settings: Settings, digits: int = 4) -> list[str]:
+        """The task's own settings, each default as its number, as in [“C = 2”, “ε = 0.2”]."""
+
+    @abstractmethod
+    def equation(self, model: Model, max_terms: int) -> str:
+        """The model's function. A linear one in more than `max_terms` features is abbreviated."""
+
+    @abstractmethod
+    def figures(self, model: Model) -> dict[str, str]:
+        """The main numbers, by title."""
+
+    @abstractmethod
+    def notes(self, model: Model) -> Iterator[Note]:
+        """What the user should know about this model, besides the remarks of every task."""
+
+    def notable_rows(self, model: Model, count: int) -> list[tuple[str, ...]]:
+        """A table of at most `count` training rows that are the result, under a row of headings."""
+        return []
+
+
+class RegressionWording(TaskWording):
+    def label(self, task: Task) -> str:
+        low, high = number(float(task.truth.min())), number(float(task.truth.max()))
+        return f"label {task.label}: a number from {low} to {high}"
+
+    def settings(self, task: Task, settings: Settings, digits: int = 4) -> list[str]:
+        assert isinstance(task, Regression)
+        C, epsilon = number(task.cost(settings), digits), number(task.epsilon(settings), digits)
+        return [f"C = {C}", f"ε = {epsilon}", *["on a log scale"] * settings.log_target]
+
+    def equation(self, model: Model, max_terms: int) -> str:
+        (machine,), label = model.machines, model.points.task.label
+        if not machine.has_boundary:
+            function = number(machine.b, 6)
+        elif not isinstance(machine, LinearMachine):
+            function = "Σβᵢ K(xᵢ, x) + b"
+        elif len(machine.w) > max_terms:
+            function = f"w·x + b, in {len(machine.w):,} features"
+        else:
+            function = linear_form(machine.w, machine.b, model.points.features, _digits(model))
+        return f"{f'ln({label})' if model.settings.log_target else label} ≈ {function}"
+
+    def figures(self, model: Model) -> dict[str, str]:
+        (machine,), task = model.machines, model.points.regression
+        units = " (standardised)" if model.settings.standardize else ""
+        outside, on_edge = np.count_nonzero(machine.slack), np.count_nonzero(machine.is_on_margin)
+        inside = len(machine.slack) - outside - on_edge
+        predicted = model.training.predicted
+        r2 = float(task.row_scores(predicted, np.arange(len(predicted))).mean())
+        error = float(np.abs(predicted - task.values).mean())
+        terms = worked_sum(machine.half_norm, machine.penalty)
+        return {
+            **_kernel_figure(model),
+            "b": number(machine.b, _digits(model)),
+            "objective": f"‖w‖²/2 + C·Σξ\n= {terms}{units}",
+            "total slack Σξ": number(machine.total_slack, 6),
+            "tube": f"{inside:,} inside, {on_edge:,} on its edge, {outside:,} outside",
+            "support vectors": f"{machine.support_count:,}",
+            "training fit": f"R² = {number(r2)}, mean absolute error {number(error)}",
+        }
+
+    def notes(self, model: Model) -> Iterator[Note]:
+        (machine,), task, settings = model.machines, model.points.regression, model.settings
+        if machine.has_boundary:
+            return
+        constant = f"the prediction is constant, {number(float(model.training.predicted[0]), 6)}"
+        remedy = None
+        if not task.spread(settings):
+            text = f"{task.label} has only one value, so {constant}."
+        elif not machine.cost:
+            text = f"With C = 0 slack is free, so w = 0 and {constant}."
+        elif not machine.total_slack:
+            text = f"The tube holds every point, so w = 0 and {constant}."
+            remedy = Remedy("smaller_epsilon")
+        else:
+            text = f"The optimum is w = 0, so {constant}."
+            remedy = Remedy("kernel") if settings.is_linear else None
+        yield Note(text, remedy, text, urgent=True)
+
+
+class OutlierWording(TaskWording):
+    def label(self, task: Task) -> str:
+        assert isinstance(task, Outliers)
+        if not task.classes:
+            return "no label: it finds the unusual rows"
+        known = f"{task.classes[UNUSUAL]} ({np.count_nonzero(task.known == UNUSUAL):,})"
+        return f"label {task.label}, not trained on: known outliers are {known}"
+
+    def settings(self, task: Task, settings: Settings, digits: int = 4) -> list[str]:
+        return [f"ν = {number(settings.nu, digits)}"]
+
+    def equation(self, model: Model, max_terms: int) -> str:
+        return "score = Σαᵢ K(xᵢ, x) − ρ"
+
+    def figures(self, model: Model) -> dict[str, str]:
+        (machine,), count = model.machines, model.points.count
+        unusual = int(np.count_nonzero(model.training.predicted == UNUSUAL))
+        on_boundary = counted(int(np.count_nonzero(model.training.scores == 0)), "point")
+        return {
+            "unusual": f"{unusual:,} of {counted(count, 'row')} ({percent(unusual / count)})",
+            **_kernel_figure(model),
+            "ρ": number(-machine.b, 6),
+            "objective": f"‖w‖²/2 − ρ + Σξ/(νn) = {number(model.objective, 6)}",
+            "support vectors": f"{machine.support_count:,} ({on_boundary} on the boundary)",
+        }
+
+    def notes(self, model: Model) -> Iterator[Note]:
+        count, on_boundary = model.points.count, int(np.count_nonzero(model.training.scores == 0))
+        if count >= _FEWEST_POINTS_FOR_A_WARNING and on_boundary > _NEARLY_ALL * count:
+            text = (
+                f"{on_boundary:,} of the {count:,} rows lie on the boundary, so most new rows "
+                "may be flagged. Try a smaller γ."
+            )
+            yield Note(text, brief=text)
+
+    def notable_rows(self, model: Model, count: int) -> list[tuple[str, ...]]:
+        """The most unusual rows."""
+        points, scores = model.points, model.training.scores
+        rows = [
+            (
+                points.point_name(point),
+                number(float(scores[point])),
+                reasons(model.predictor, points.means, points.X[point]),
+            )
+            for point in scores.argsort(kind="stable")[:count].tolist()
+            if scores[point] < 0
+        ]
+        return [("most unusual", "score", "what sets it apart"), *rows] if rows else []
+
+
+_WORDINGS: dict[type[Task], TaskWording] = {
+    Regression: RegressionWording(),
+    Outliers: OutlierWording(),
+}
+
+
+def wording_of(task: Task) -> TaskWording:
+    """For any task but classification."""
+    return _WORDINGS[type(task)]
+
+
+def _kernel_figure(model: Model) -> dict[str, str]:
+    units = " (standardised)" if model.settings.standardize else ""
+    return {"K(x, z)": kernel_formula(model.kernel) + units} if model.kernel else {}
+
+
+def _digits(model: Model) -> int:
+    """The significant digits that w and b need to give f to about a hundredth of y's spread."""
+    spread = model.points.regression.spread(model.settings) or 1.0
+    return digits_needed(model.machines[0].b / spread)
