@@ -64,7 +64,7 @@ def sweep_notes(sweep: "Sweep") -> list[str]:
 
 def comparison_rows(search: Standings) -> list[tuple[str, str, str]]:
     """Rows of name, score and remark: the baseline, each kernel's top scorer and the choice."""
-    rows = [("Always the commonest class", percent(search.baseline), "the baseline")]
+    rows = [("Always the majority class", percent(search.baseline), "the baseline")]
     kernels = dict.fromkeys(each.settings.kernel for each in search.candidates)
     highest = [search.highest(kernel) for kernel in kernels]
     for each in (each for each in search.candidates if each in highest or each == search.best):

@@ -28,7 +28,7 @@ plot.repaint()
 
 
 def whole_processes():
-    header("work", "svmdesk", "yardstick", "its time", "ratio")
+    header("work", "svmdesk", "reference", "its time", "ratio")
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {
             "SVMDESK_REPORT_AND_QUIT": str(Path(folder) / "report"),
@@ -44,11 +44,11 @@ def whole_processes():
             run = partial(subprocess.run, command, check=True, capture_output=True, env=environment)
             return timed(run, most=1)[0]
 
-        def compare(work, our_words, yardstick, their_words, rounds):
+        def compare(work, our_words, reference, their_words, rounds):
             """By turns, so that a slow spell of the machine falls on both."""
             times = [(seconds(our_words), seconds(their_words)) for _ in range(rounds)]
             ours, theirs = np.median(times, axis=0)
-            row(work, duration(ours), yardstick, duration(theirs), f"{ours / theirs:.2f}")
+            row(work, duration(ours), reference, duration(theirs), f"{ours / theirs:.2f}")
 
         ours, theirs = ("-m", "svmdesk"), ("-c", EMPTY_WINDOW)
         compare("start to a drawn example", ours, "an empty pyqtgraph window", theirs, 9)

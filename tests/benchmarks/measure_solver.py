@@ -62,7 +62,7 @@ def against_peers():
 
 
 def warm_starts():
-    header("change", "svmdesk, warm", "yardstick", "its time", "ratio")
+    header("change", "svmdesk, warm", "reference", "its time", "ratio")
     X, y = data(1000)
     if find_spec("sklearn"):
         linear = partial(PEERS["LinearSVC, hinge"][1], X, y)

@@ -40,13 +40,13 @@ def _noisy_sides(scores, random):
 def coded_tables():
     from sklearn.svm import SVC, LinearSVC
 
-    yardsticks = "yardstick", "its time", "its time over svmdesk's"
-    header("data", "on the margin", "svmdesk", *yardsticks, "route; steps")
+    references = "reference", "its time", "its time over svmdesk's"
+    header("data", "on the margin", "svmdesk", *references, "route; steps")
 
-    def compare(title, X, y, yardstick, work):
+    def compare(title, X, y, reference, work):
         (ours, solution), theirs = timed(partial(svmdesk.fit, X, y)), timed(work)[0]
         crowd = f"{len(solution.on_margin):,}"
-        times = duration(ours), yardstick, duration(theirs), f"{theirs / ours:.3g}×"
+        times = duration(ours), reference, duration(theirs), f"{theirs / ours:.3g}×"
         row(title, crowd, *times, route(solution))
 
     X, y = like_mushrooms()

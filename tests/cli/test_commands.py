@@ -131,7 +131,7 @@ def test_the_source_is_never_written_to(run, zaki, words):
     assert zaki.read_text() == csv_text(ZAKI)
 
 
-def test_nor_is_it_written_to_from_its_project(run, zaki, tmp_path):
+def test_a_projects_source_table_is_never_overwritten(run, zaki, tmp_path):
     run("fit", zaki, "--save", tmp_path / "p.svmdesk")
     assert run("export", tmp_path / "p.svmdesk", "--as", "points", "-o", zaki).status == 2
 

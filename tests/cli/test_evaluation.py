@@ -93,7 +93,7 @@ def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, writ
     assert "class is the label" in run("evaluate", path, "--label", "class", "--group", "class").err
 
 
-def test_a_model_that_names_one_class_says_so_and_so_does_a_missed_rare_class(run, write):
+def test_predicting_one_class_and_missing_a_rare_class_each_get_a_warning(run, write):
     rare = write("rare.csv", table_text(*gaussians(np.random.default_rng(0), 300, 2, 0.5, 0.1)))
     for command in ("evaluate", "tune", "best"):
         answer = run(command, rare, "--no-balanced", "--folds", 2, "--json")

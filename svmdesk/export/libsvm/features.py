@@ -27,7 +27,7 @@ def why_ranges_are_needed(analysis: Analysis) -> str:
         return ""
     if unused := _left_out(analysis):
         return f"It expects points without the features left out ({first_few(unused)})"
-    return "svm-predict misjudges points that have a feature the training file lacks"
+    return "svm-predict gives wrong scores to points that have a feature the training file lacks"
 
 
 def ranges_text(analysis: Analysis) -> str:

@@ -67,7 +67,7 @@ def _score_section(evaluation: Evaluation) -> Iterator[Block]:
     if edits := _edit_counts(evaluation.analysis.document):
         yield Paragraph(f"This score comes from edited data: {listed(edits)}.", "warning")
     yield Paragraph(
-        f"{wording.method_sentence(evaluation)} The baseline always names the commonest class."
+        f"{wording.method_sentence(evaluation)} The baseline always predicts the majority class."
     )
     if guessing := wording.guessing_verdict(evaluation):
         yield Paragraph(guessing, "warning")

@@ -75,7 +75,7 @@ def _is_checked(dataset: Dataset, labels: Codes | Indices) -> bool:
 def _misfits(cells: Floats, classes: Codes, *, is_ordered: bool) -> int:
     """How badly one column predicts the class, counted in rows.
 
-    Each row counts if it is not of the commonest class at its value. So that a column cannot fit by
+    Each row counts if it is not of the majority class at its value. So that a column cannot fit by
     memorising, each range of numbers beyond one per class counts too, as does each category that
     occurs only once.
     """

@@ -30,7 +30,7 @@ class Standings:
     best: Candidate  # the chosen one
     error: float  # the standard error of the highest score
     folds: int
-    baseline: float  # the score of always predicting the commonest class
+    baseline: float  # the score of always predicting the majority class
     corrected: Interval  # the score that a model chosen in this way can expect on new rows
     chooser: Chooser = "search"
     is_finished: bool = True

@@ -41,7 +41,7 @@ def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notic
     for note in notes:
         yield with_buttons(note, workspace)
     if evaluation is not None and (verdict := wording.guessing_verdict(evaluation)):
-        yield Notice(f"{verdict} The baseline always names the commonest class.", quiet=True)
+        yield Notice(f"{verdict} The baseline always predicts the majority class.", quiet=True)
     for note in figure.remarks:
         if note.brief and note.remedies:
             yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=not note.urgent)

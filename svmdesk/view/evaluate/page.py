@@ -142,7 +142,7 @@ class EvaluatePage(Panel):
         evaluation = evaluator.latest
         notes = wording.evaluation_notes(evaluation) if evaluation else []
         if evaluation and (verdict := wording.guessing_verdict(evaluation)):
-            yield Notice(f"{verdict} The baseline always names the commonest class.")
+            yield Notice(f"{verdict} The baseline always predicts the majority class.")
         for note in sorted(notes, key=lambda note: not note.urgent):
             yield Notice(note.text, offers_of(note.remedies, workspace), quiet=not note.urgent)
         for note in figure.table_notes:
