@@ -35,14 +35,17 @@ def train(
     settings: Settings,
     start: Model | None = None,
     progress: Progress = no_progress,
+    *,
+    kernel: Kernel | None = None,
 ) -> Model:
     """Train on points that `encoder` has encoded. Any thread may call this.
 
     `start` is an earlier model, which changes only the time taken. Raises InputError for unusable
     points, NotSeparable if there is no hard margin, and NotCertified if optimality is not proved.
+    A `kernel` takes the place of the one that the settings name.
     """
-    machines = []
-    results = train_parts(encoder, points, settings, start.machines if start else (), progress)
+    machines, earlier = [], start.machines if start else ()
+    results = train_parts(encoder, points, settings, earlier, progress, kernel)
     for part, result in zip(points.task.parts, results, strict=True):
         if isinstance(result, NotSeparable):
             raise NotSeparable(points.task.members(part)[result.points], result.weights)
@@ -58,10 +61,11 @@ def train_parts(
     settings: Settings,
     earlier: Iterable[Machine],
     progress: Progress,
+    kernel: Kernel | None = None,
 ) -> Iterator[Result]:
     """Like `train`, but yield each part's machine, or the error that says why it has none."""
     encoder = scaling_for(encoder, points, settings)
-    kernel, task = kernel_for(encoder, points, settings), points.task
+    kernel, task = kernel or kernel_for(encoder, points, settings), points.task
     starts = {
         old.all_points.task.part_name(old.part): old
         for old in earlier

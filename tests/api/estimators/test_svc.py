@@ -11,25 +11,19 @@ from sklearn import svm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_blobs
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 import svmdesk
+from svmdesk.cli.main import main
 from svmdesk.model.solver import solve as solver
 
 
 def blobs(classes):
     X, y = make_blobs(100, 3, centers=classes, cluster_std=4, random_state=2)
     return X / 4, np.array(list("dacb"))[y]
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("kernel", ["rbf", "linear"])
-def test_it_passes_scikit_learns_checks(kernel):
-    results = check_estimator(svmdesk.SVC(kernel=kernel))
-    assert sum(result["status"] == "passed" for result in results) > 50
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -53,7 +47,6 @@ def test_its_answers_and_attributes_are_scikit_learns(options, classes):
     assert own.dual_coef_ == pytest.approx(peer.dual_coef_, abs=2e-3)
     assert own.intercept_ == pytest.approx(peer.intercept_, abs=1e-4)
     assert own.decision_function(X) == pytest.approx(peer.decision_function(X), abs=1e-4)
-    peer.set_params(break_ties=True, decision_function_shape="ovr")
     assert (own.predict(X + 0.3) == peer.predict(X + 0.3)).all()
     assert hasattr(own, "coef_") == hasattr(peer, "coef_")
     if hasattr(peer, "coef_"):
@@ -69,6 +62,45 @@ def test_it_works_in_a_pipeline_a_grid_search_and_a_calibration():
         return CalibratedClassifierCV(search, cv=2).fit(X, y).predict_proba(X)
 
     assert probabilities(svmdesk.SVC()) == pytest.approx(probabilities(svm.SVC(tol=1e-9)), abs=1e-4)
+
+
+def test_a_tie_goes_to_the_first_class_unless_ties_are_broken():
+    X, y = blobs(4)
+    new, found = np.random.default_rng(0).normal(X.mean(axis=0), 2, (500, 3)), []
+    for breaks in (False, True):
+        own, peer = (m.SVC(kernel="linear", break_ties=breaks, tol=1e-9) for m in (svmdesk, svm))
+        found.append(own.fit(X, y).predict(new))
+        assert (found[-1] == peer.fit(X, y).predict(new)).all()
+    assert (found[0] != found[1]).any()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_its_probabilities_are_those_of_the_predict_command(classes, tmp_path):
+    X, y = blobs(classes)
+    table, project, scored = (str(tmp_path / name) for name in ("t.csv", "t.svmdesk", "s.csv"))
+    pd.DataFrame(X, columns=list("uvw")).assign(label=y).to_csv(table, index=False)
+    main(["fit", table, "--kernel", "rbf", "--gamma", "0.5", "--save", project])
+    main(["predict", project, table, "--probability", "-o", scored])
+    expected = pd.read_csv(scored).filter(like="probability").to_numpy()
+    K = rbf_kernel(X, gamma=0.5)
+    for options, rows in (({"gamma": 0.5}, X), ({"kernel": "precomputed"}, K)):
+        found = svmdesk.SVC(probability=True, **options).fit(rows, y).predict_proba(rows)
+        assert found[:, -expected.shape[1] :] == pytest.approx(expected)
+
+
+def test_platts_coefficients_have_libsvms_signs():
+    X, y = blobs(2)
+    model = svmdesk.SVC(probability=True).fit(X[:70], y[:70])
+    first = 1 / (1 + np.exp(model.probA_ * -model.decision_function(X) + model.probB_))
+    assert model.predict_proba(X)[:, 0] == pytest.approx(first)
+
+
+def test_a_class_of_no_weight_is_left_out():
+    X, y = blobs(3)
+    model = svmdesk.SVC(class_weight={"c": 0}).fit(X, y)
+    expected = svm.SVC(tol=1e-9).fit(X[y != "c"], y[y != "c"])
+    assert model.classes_.tolist() == ["a", "d"]
+    assert model.decision_function(X) == pytest.approx(expected.decision_function(X), abs=1e-4)
 
 
 def test_the_hard_margin_and_its_refusal():

@@ -1,0 +1,1 @@
+"""Replacements for scikit-learn's estimators. No other package imports scikit-learn."""
