@@ -5,7 +5,7 @@ Importing this loads cvxopt, so code that runs while the window starts imports i
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.problem import Problem, Space, Start
 from svmdesk.model.solver.solve import solve as solve_problem
@@ -22,7 +22,7 @@ def classification(space: Space, y: Floats, costs: Floats | float) -> Problem:
 
 
 def solve(
-    X: Floats,
+    X: Matrix,
     y: Floats,
     C: float,
     weights: Floats | None = None,

@@ -86,5 +86,10 @@ class NotSeparable(Exception):
         self.points = points
         self.weights = weights
 
+    def among(self, indices: Indices) -> "NotSeparable":
+        """The same proof for a larger table, in which these were the rows that were searched."""
+        order = indices[self.points].argsort()
+        return NotSeparable(indices[self.points][order], self.weights[order])
+
     def __str__(self) -> str:
         return "The classes overlap, so no hard margin exists."

@@ -89,6 +89,28 @@ def certify(variables: Variables, candidate: PrimalDual, rough_gap: float = 0.0)
     )
 
 
+def hidden_gap(variables: Variables, found: PrimalDual, true: Floats, rounding: Floats) -> float:
+    """A bound on what the residuals that were taken as 0 add to the gap, given their true values.
+
+    It is the loss that they would have, or else the cost of removing that. If no β is negative,
+    raising b by the largest miss δ costs δ·total. In a separation, dividing f by 1 − δ removes
+    misses of a share δ and adds at most 3δ·primal. Otherwise the misses are taken as rounding of
+    the targets: moving those by δ leaves the primal as it is, and changes the dual by β·δ.
+    """
+    tied = (found.residuals == 0).nonzero()[0]
+    targets, low, high = variables.targets[tied], variables.low[tied], variables.high[tied]
+    above = np.maximum(true[tied] + rounding[tied], 0.0) * (high > 0)
+    below = np.maximum(rounding[tied] - true[tied], 0.0) * (low < 0)
+    loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
+    if not variables.low.any():
+        return min(loss, variables.total * float(above.max(initial=0.0)))
+    if variables.is_separation():
+        primal = float(found.beta @ variables.targets) - found.norm_squared / 2
+        share = (np.maximum(above, below) / np.abs(targets)).max(initial=0.0)
+        return min(loss, 3 * abs(primal) * float(share))
+    return min(loss, float(np.abs(found.beta[tied]) @ (np.abs(true[tied]) + rounding[tied])))
+
+
 def first_certified(variables: Variables, candidates: Iterable[PrimalDual]) -> Solution:
     for candidate in candidates:
         with suppress(NotCertified):

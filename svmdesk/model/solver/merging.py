@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
+from svmdesk.model.errors import NotSeparable
 from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.problem import Variables, sums
 from svmdesk.model.solver.trace import chunks
@@ -15,9 +16,14 @@ _CELLS_AT_ONCE = 1 << 16
 
 
 def distinct_rows(
-    X: Floats, progress: Progress, targets: Floats | None = None
+    X: Matrix, progress: Progress, targets: Floats | None = None
 ) -> tuple[Indices, Indices]:
     """One row of each group of equal rows with equal targets, and each row's group."""
+    if not isinstance(X, np.ndarray):  # a sparse row's bytes are short enough to be its key
+        seen: dict[tuple[bytes, bytes], int] = {}
+        runs = map(slice, X.indptr[:-1].tolist(), X.indptr[1:].tolist())
+        keys = ((X.indices[run].tobytes(), X.data[run].tobytes()) for run in runs)
+        X = np.array([seen.setdefault(key, len(seen)) for key in keys], np.float64)[:, None]
     targets = np.zeros(len(X)) if targets is None else targets
     members, groups = _groups(row_hashes(X, progress) + targets)
     if len(members) < len(X):
@@ -79,6 +85,18 @@ class Merger:
         merged = Variables(variables.targets[members], low, high, variables.total)
         return cls(merged, members, groups)
 
+    @classmethod
+    def by_rows(cls, variables: Variables, rows: Indices, progress: Progress) -> "Merger":
+        """Given each variable's index among the distinct rows."""
+        if rows.max() + 1 == len(rows):  # every variable has a row of its own
+            return cls.of(variables, rows.argsort(), rows)
+        numbers = rows[:, None].astype(np.float64)
+        return cls.of(variables, *distinct_rows(numbers, progress, variables.targets))
+
+    def is_shared(self, beta: Floats) -> bool:
+        """Whether a free merged variable has several members, so that their β is not unique."""
+        return bool((np.bincount(self.groups)[self.merged.is_free(beta)] > 1).any())
+
     def restore(self, found: PrimalDual, variables: Variables, factor: float = 1.0) -> PrimalDual:
         """The candidate for all the variables, with this factor on their bounds."""
         scaled = replace(self, merged=self.merged.scaled(factor))
@@ -102,3 +120,16 @@ class Merger:
             left -= sums(groups[is_full], shares[sharing[is_full]], len(beta))
             sharing = sharing[~is_full]
         return shares
+
+
+def refuse_clash(variables: Variables, rows: Indices) -> None:
+    """Raise NotSeparable if infinite bounds ask one row's score to be both higher and lower."""
+    floors, ceilings = np.isinf(variables.high).nonzero()[0], np.isinf(variables.low).nonzero()[0]
+    if not (floors.size and ceilings.size):
+        return
+    highest = np.full(rows.max() + 1, -np.inf)
+    np.maximum.at(highest, rows[floors], variables.targets[floors])
+    for ceiling in ceilings[variables.targets[ceilings] < highest[rows[ceilings]]][:1]:
+        sharing = floors[rows[floors] == rows[ceiling]]
+        floor = sharing[variables.targets[sharing].argmax()]
+        raise NotSeparable(np.sort([ceiling, floor]), np.ones(2))

@@ -13,11 +13,12 @@ the margin, and one strictly between its bounds is free.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Sparse
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.trace import Trace, chunks
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from svmdesk.model.solver.certificate import PrimalDual
     from svmdesk.model.solver.newton import System
 
+_Rows = TypeVar("_Rows", Floats, Indices, Sparse)
 ALL = slice(None)
 _BLOCK = 1 << 15
 _SHORT = 1 << 10
@@ -51,6 +53,10 @@ class Variables:
         if factor == 1:
             return self
         return replace(self, low=factor * self.low, high=factor * self.high)
+
+    def part(self, chosen: Indices) -> "Variables":
+        """Some of the variables, with a total of 0."""
+        return Variables(self.targets[chosen], self.low[chosen], self.high[chosen], 0.0)
 
     def clip(self, beta: Floats) -> Floats:
         return np.minimum(np.maximum(beta, self.low), self.high)  # quicker than np.clip
@@ -163,7 +169,7 @@ class Problem(Variables):
     space: Space
     rows: Indices | None = None  # each variable's row; None if variable i belongs to row i
 
-    def of_variables(self, X: Floats) -> Floats:
+    def of_variables(self, X: _Rows) -> _Rows:
         """A row of X for each variable."""
         return X if self.rows is None else X[self.rows]
 
@@ -172,6 +178,6 @@ class Problem(Variables):
         return beta if self.rows is None else sums(self.rows, beta, count)
 
 
-def sums(groups: Indices, values: Floats, count: int = 0) -> Floats:
+def sums(groups: NDArray[np.integer], values: Floats, count: int = 0) -> Floats:
     """The sum of the values in each group."""
     return np.bincount(groups, values, count).astype(np.float64, copy=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
@@ -20,6 +20,7 @@ class RowSystem:
     def __init__(self, X: Floats, scales: Floats, progress: Progress) -> None:
         self._X, self.scales, self._progress = X, scales, progress
         self.largest_lu = _SOLVED_AT_ONCE  # larger systems are solved by Cholesky's method
+        self._rows: Matrix = X  # with all the columns, of which a subclass keeps only some in `_X`
         self.dimension = X.shape[1]
         self._was_free: Mask = np.zeros(len(X), dtype=bool)
         self._moments = np.zeros((self.dimension + 1,) * 2)  # those of the rows that were free
@@ -28,10 +29,10 @@ class RowSystem:
         return float(self._X[:: 1 + len(self._X) // _SAMPLE_ROWS].var(axis=0).sum())
 
     def function(self, beta: Floats) -> Function:
-        return self.line(beta @ self._X, 0.0)
+        return self.line(beta @ self._rows, 0.0)
 
     def line(self, w: Floats, b: float) -> Function:
-        return Function(w, b, self._X @ w + b)
+        return Function(w, b, self._rows @ w + b)
 
     def norm_squared(self, function: Function) -> float:
         return float(function.w @ function.w)
@@ -49,19 +50,26 @@ class RowSystem:
         self, here: Function, variables: Variables, beta: Floats, free: Indices, sigma: float
     ) -> tuple[Function, Floats]:
         if not free.size:
-            return self.line(beta @ self._X - here.w, 0.0), beta
+            return self.line(beta @ self._rows - here.w, 0.0), beta
         sigmas = sigma * self.scales[free]
         beta[free] += sigmas * (variables.targets[free] - here.scores[free])
         right = np.empty(self.dimension + 1)
-        right[:-1], right[-1] = beta @ self._X - here.w, beta.sum() - variables.total
+        right[:-1], right[-1] = beta @ self._rows - here.w, beta.sum() - variables.total
+        line = self._solve(free, sigma, right)
+        step = self.line(line[:-1], float(line[-1]))
+        beta[free] -= sigmas * step.scores[free]
+        return step, beta
+
+    def _solve(self, free: Indices, sigma: float, right: Floats) -> Floats:
+        """The change of w and b that the normal equations give for this right side."""
+        return solve_definite(self._curvature(free, sigma), right, self._progress, self.largest_lu)
+
+    def _curvature(self, free: Indices, sigma: float) -> Floats:
         curvature = sigma * self._moments_of(free)
         diagonal = curvature.reshape(-1)[:: len(curvature) + 1]
         diagonal *= 1 + tolerances.NORMAL_RIDGE
         diagonal[:-1] += 1
-        line = solve_definite(curvature, right, self._progress, self.largest_lu)
-        step = self.line(line[:-1], float(line[-1]))
-        beta[free] -= sigmas * step.scores[free]
-        return step, beta
+        return curvature
 
     def _moments_of(self, free: Indices) -> Floats:
         """Updated from the last step's, where that is cheaper than summing them afresh."""

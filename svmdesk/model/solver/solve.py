@@ -7,6 +7,7 @@ import numpy as np
 
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
+from svmdesk.model.solver.merging import Merger
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.trace import FAILURES, Trace
 from svmdesk.runtime.progress import Progress, no_progress
@@ -23,10 +24,36 @@ def solve(
     trace, units = Trace(progress), Units.of(problem)
     try:
         with np.errstate(all="raise", under="ignore"):
-            solution = problem.space.solve(units.problem(problem), units.start(start), trace)
+            solution = _solve(units.problem(problem), units.start(start), trace)
     except FAILURES as error:
         raise NotCertified from error
     return units.solution(solution, trace)
+
+
+def _solve(problem: Problem, start: Start | None, trace: Trace) -> Solution:
+    """A row's variables are solved as one if they have one target, as in a tube of width 0.
+
+    Only their sum then matters, so the ways to split it must not count as other optima.
+    """
+    if problem.rows is not None:
+        members = np.unique(problem.rows, return_index=True)[1]
+        if np.array_equal(problem.targets[members][problem.rows], problem.targets):
+            merger = Merger.of(problem, members, problem.rows)
+            if start is not None and start.beta is not None:
+                start = replace(start, beta=problem.of_rows(start.beta, len(members)))
+            few = merger.merged
+            found = _solve(
+                Problem(few.targets, few.low, few.high, few.total, problem.space), start, trace
+            )
+            residuals = found.residuals[problem.rows]
+            return replace(
+                found,
+                beta=merger.share(found.beta, problem),
+                residuals=residuals,
+                has_loss=problem.bounds_for(residuals) != 0,
+                on_margin=(residuals == 0).nonzero()[0],
+            )
+    return problem.space.solve(problem, start, trace)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ KERNEL_ROUNDING = 4 * EPSILON  # of Σ βK, over the size of its terms
 INHERITED_ROUNDING = 1e-11  # the most that is allowed for the rounding of a column far from 0
 PRECISE_GAIN = 2.0**-22  # the rounding of double-double scores over that of doubles
 PRECISE_RESIDUAL = 2e-12  # the residual that double-double scores aim for
+SPARSE_RESIDUAL = 1e-11  # the residual that conjugate gradients aim for; it counts in the gap
 HARMLESS_NOISE = 1e-10  # in a score: too little to disturb the gap
 HOPELESS_NOISE = 1e-4  # in a score: Σ βK is then of no use in doubles
 OBJECTIVE_NOISE = 1e-9  # a cautious estimate, about a hundred times the true error

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from general_problems import assert_gap, one_class, regression
 from kernel_proofs import true_matrix
 from sklearn.svm import SVR, OneClassSVM
 
@@ -29,15 +30,6 @@ KERNELS = {
 every_kernel = pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
 
 
-def regression(X, y, C, epsilon, kernel):
-    return Regression("y", y).problem(space_of(X, kernel), C, Settings(epsilon=epsilon))
-
-
-def one_class(X, nu, kernel):
-    task, settings = Outliers.unlabelled(len(X)), Settings(nu=nu)
-    return task.problem(space_of(X, kernel), task.cost(settings), settings)
-
-
 def table(count, *, repeats=False):
     """Three features away from the origin, and a noisy label. Repeated rows differ in label."""
     random = np.random.default_rng(count)
@@ -45,30 +37,6 @@ def table(count, *, repeats=False):
     if repeats:
         X = X[random.integers(count // 4, size=count)]
     return X, np.sin(X[:, 0]) + X[:, 1] + random.normal(0, 0.3, count)
-
-
-def assert_gap(solution, problem, X, kernel, gap=1e-9):
-    """β is feasible, and its dual meets the primal of the function that is handed back."""
-    rows = np.arange(len(X)) if problem.rows is None else problem.rows
-    beta, low, high, w = solution.beta, problem.low, problem.high, solution.w
-    assert ((low <= beta) & (beta <= high)).all()
-    assert abs(math.fsum(beta) - problem.total) <= 1e-12 * np.abs(beta).sum()
-    by_row = np.bincount(rows, beta)
-    if kernel is None:
-        scores, norm_squared, dual_norm_squared = X @ w, w @ w, np.sum((by_row @ X) ** 2)
-    else:
-        K = true_matrix(kernel, X, X)
-        scores, norm_squared, dual_norm_squared = K @ w, w @ K @ w, by_row @ K @ by_row
-    residuals = problem.targets - solution.b - scores[rows]
-    rounding = 1e-11 * np.abs(scores).max() + 1e-14 * abs(solution.b)
-    assert solution.residuals == pytest.approx(residuals, abs=10 * rounding)
-    above, below = residuals > rounding, residuals < -rounding
-    loss = high[above] @ residuals[above] + low[below] @ residuals[below]
-    primal = norm_squared / 2 + solution.b * problem.total + loss
-    level = problem.targets[0]
-    dual = beta @ (problem.targets - level) + level * problem.total - dual_norm_squared / 2
-    assert abs(primal - dual) <= gap * abs(primal)
-    assert solution.objective == pytest.approx(primal, rel=gap)
 
 
 def assert_cold_and_warm(problems, X, kernel):
@@ -189,3 +157,10 @@ def test_rough_answers_along_a_path(repeats, kernel):
         for factor, rough in zip(factors, solve_path(problem, factors, 1e-4), strict=True):
             assert_gap(rough, problem.scaled(factor), X, kernel, 1e-4)
             assert set(rough.route) <= {"merging", "newton"}
+
+
+@every_kernel
+def test_without_a_tube_beta_is_unique_unless_rows_repeat(kernel):
+    X, y = table(12)
+    assert solve(regression(X, y, 1e3, 0.0, kernel)).alpha_is_unique
+    assert not solve(regression(np.r_[X, X], np.r_[y, y], 1e3, 0.0, kernel)).alpha_is_unique

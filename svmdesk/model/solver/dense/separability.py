@@ -51,5 +51,4 @@ def _separate(problem: Centred, chosen: Indices) -> Line:
     points, weights = answer.points[kept], (answer.weights / lengths[answer.points])[kept]
     for members in (signs[points] > 0, signs[points] < 0):
         weights[members] /= weights[members].sum()
-    order = points.argsort()
-    raise NotSeparable(chosen[points[order]], weights[order])
+    raise NotSeparable(points, weights).among(chosen)

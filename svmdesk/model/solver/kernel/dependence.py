@@ -66,8 +66,7 @@ def refuse_overlap(
         signed = proof.weights * np.sign(variables.targets[points])
         if not _have_same_w(kernel, X[points], signed, 0 * signed):
             raise NotCertified from proof
-        order = points.argsort()
-        raise NotSeparable(points[order], proof.weights[order]) from None
+        raise proof.among(chosen) from None
 
 
 def _explicit_rows(
@@ -81,8 +80,7 @@ def _explicit_rows(
     factor, order, rank, _ = lapack.dpstrf(square, tolerances.SPANNED, lower=1)
     rows = np.zeros((len(chosen), max(rank, 1)))
     rows[order - 1, :rank] = np.tril(factor[:, :rank])
-    part = Variables(variables.targets[chosen], variables.low[chosen], variables.high[chosen], 0.0)
-    return centred(rows * gram.lengths[:, None], part, trace)
+    return centred(rows * gram.lengths[:, None], variables.part(chosen), trace)
 
 
 def _have_same_w(kernel: PolynomialKernel, X: Floats, first: Floats, second: Floats) -> bool:

@@ -9,7 +9,7 @@ from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
 from svmdesk.model.double_double import exact_sum
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.certificate import PrimalDual
+from svmdesk.model.solver.certificate import PrimalDual, hidden_gap
 from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.problem import Variables, sums
 
@@ -136,25 +136,7 @@ class Dual:
             if abs(b - flat) <= band.min() + 4 * noise.min():
                 residuals = variables.targets - flat
                 yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
-        yield replace(found, hidden_gap=self._hidden_gap(found, rounding))
-
-    def _hidden_gap(self, found: PrimalDual, rounding: Floats) -> float:
-        """A bound on what the true residuals of the margin's variables add to the primal.
-
-        It is the loss that they would have, or else the cost of changing f to remove it. In a
-        separation, dividing f by 1 − δ removes misses of a share δ and adds at most 3δ·primal.
-        Otherwise that cost is known to first order only: β is the price of each residual.
-        """
-        variables, tied = self.variables, (found.residuals == 0).nonzero()[0]
-        targets, low, high = variables.targets[tied], variables.low[tied], variables.high[tied]
-        above = np.maximum(self.residuals[tied] + rounding[tied], 0.0) * (high > 0)
-        below = np.maximum(rounding[tied] - self.residuals[tied], 0.0) * (low < 0)
-        loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
-        misses = np.maximum(above, below)
-        if variables.is_separation():
-            primal = float(self.beta @ variables.targets) - found.norm_squared / 2
-            return min(loss, 3 * abs(primal) * float((misses / np.abs(targets)).max(initial=0.0)))
-        return min(loss, 3 * float(np.abs(self.beta[tied]) @ misses))
+        yield replace(found, hidden_gap=hidden_gap(variables, found, self.residuals, rounding))
 
     def _times(self, chosen: Indices, values: Floats) -> Floats:
         by_row = sums(self.rows[chosen], values)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
@@ -20,7 +20,7 @@ from svmdesk.model.solver.kernel.lift import solve_lifted
 from svmdesk.model.solver.kernel.low_rank import start_from_low_rank
 from svmdesk.model.solver.kernel.working_sets import Descent
 from svmdesk.model.solver.matrix_system import MatrixSystem
-from svmdesk.model.solver.merging import Merger, distinct_rows
+from svmdesk.model.solver.merging import Merger, distinct_rows, refuse_clash
 from svmdesk.model.solver.newton import LARGEST_MATRIX, step_scales
 from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
 from svmdesk.model.solver.trace import Trace, chunks
@@ -39,9 +39,7 @@ class KernelRows:
     """
 
     def __init__(self, kernel: Kernel, X: Floats, share: float = 1.0) -> None:
-        if not np.isfinite(X).all():
-            raise ValueError("X must hold finite numbers only.")
-        self._kernel, self._X, self._share = kernel, np.asarray(X, dtype=np.float64), share
+        self._kernel, self._X, self._share = kernel, X, share
         self.has_units = not kernel.is_bounded
         self._distinct: tuple[Gram, Indices] | None = None  # with each row's index in it
 
@@ -78,12 +76,8 @@ class KernelRows:
             self._distinct = Gram(kernel, self._X[members], trace, self._share), groups
         gram, rows = self._distinct
         gram.progress, rows = trace, rows if problem.rows is None else rows[problem.rows]
-        _refuse_clash(problem, rows)
-        if len(gram.X) == len(rows):  # every variable has a row of its own
-            merger = Merger.of(problem, rows.argsort(), rows)
-        else:
-            numbers = rows[:, None].astype(np.float64)
-            merger = Merger.of(problem, *distinct_rows(numbers, trace, problem.targets))
+        refuse_clash(problem, rows)
+        merger = Merger.by_rows(problem, rows, trace)
         beta = np.zeros(len(problem)) if earlier is None else _rescaled(earlier, problem)
         trace.begin(_FIRST_SCORES_DONE)
         beta = merger.merged.with_total(merger.merged.clip(sums(merger.groups, beta)))
@@ -99,8 +93,9 @@ class KernelRows:
             raise
 
         def restored(merged: PrimalDual) -> PrimalDual:
-            is_unique = not (np.bincount(merger.groups)[dual.is_free] > 1).any()
-            found = replace(merger.restore(merged, problem), is_unique=is_unique)
+            found = replace(
+                merger.restore(merged, problem), is_unique=not merger.is_shared(dual.beta)
+            )
             if isinstance(kernel, PolynomialKernel):
                 found = with_least_norm(found, kernel, X, problem, trace)
             w = problem.of_rows(found.beta, len(self._X))
@@ -120,19 +115,6 @@ class KernelRows:
             allowed = tolerances.MODEL_DRIFT * np.maximum(1.0, np.abs(proved[run]))
             if not (np.abs(model.scores(X[run]) - proved[run]) <= allowed).all():
                 raise NotCertified
-
-
-def _refuse_clash(variables: Variables, rows: Indices) -> None:
-    """Raise NotSeparable if infinite bounds ask one row's score to be both higher and lower."""
-    floors, ceilings = np.isinf(variables.high).nonzero()[0], np.isinf(variables.low).nonzero()[0]
-    if not (floors.size and ceilings.size):
-        return
-    highest = np.full(rows.max() + 1, -np.inf)
-    np.maximum.at(highest, rows[floors], variables.targets[floors])
-    for ceiling in ceilings[variables.targets[ceilings] < highest[rows[ceilings]]][:1]:
-        sharing = floors[rows[floors] == rows[ceiling]]
-        floor = sharing[variables.targets[sharing].argmax()]
-        raise NotSeparable(np.sort([ceiling, floor]), np.ones(2))
 
 
 def _rescaled(earlier: Floats, variables: Variables) -> Floats:

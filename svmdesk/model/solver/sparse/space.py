@@ -1,0 +1,150 @@
+"""Sparse rows as a `Space`. Newton's stages run until only rounding is left, with no finish."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Sparse
+from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.solution import Solution
+from svmdesk.model.solver import tolerances
+from svmdesk.model.solver.certificate import PrimalDual, certify, hidden_gap
+from svmdesk.model.solver.dense.centring import centred
+from svmdesk.model.solver.dense.separability import separator
+from svmdesk.model.solver.dense.space import DenseRows
+from svmdesk.model.solver.merging import Merger, distinct_rows, refuse_clash
+from svmdesk.model.solver.newton import Newton, step_scales, typical_width
+from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables
+from svmdesk.model.solver.sparse.system import SparseSystem
+from svmdesk.model.solver.trace import Trace
+from svmdesk.runtime.blas_threads import one_thread
+
+_LITTLE_WORK = 1e8  # operations in a Newton step on dense rows; so small a table is made dense
+_MOST_STEPS = 400
+_GROWTH = (2.0,)
+_EASY_SIGMA = 60.0  # over the variance; a larger σ costs more iterations than it saves stages
+_CAPS = (1e2, 1e5, 1e8)  # over the variance, in place of infinite bounds
+_MOST_PROOF_CELLS = 5_000_000
+
+
+class SparseRows:
+    """K(x, z) = x·z. A solution's w has a weight for each feature."""
+
+    has_units = True
+
+    def __init__(self, X: Sparse) -> None:
+        self._features = X.shape[1]
+        self._used = np.flatnonzero(np.bincount(X.indices, minlength=1)) if X.nnz else np.arange(1)
+        self._X = X if len(self._used) == X.shape[1] else X[:, self._used]
+        cells = X.shape[0] * len(self._used)
+        is_small = cells <= 4 * X.nnz or cells * max(100, min(self._X.shape)) <= _LITTLE_WORK
+        self._dense = DenseRows(self._X.toarray()) if is_small else None
+
+    def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
+        if start is not None and start.w is not None:
+            start = replace(start, w=start.w[self._used])
+        if self._dense:
+            found = self._dense.solve(problem, start, trace)
+            return replace(found, w=self._widened(found.w))
+        with one_thread():
+            if start is not None:
+                with trace.attempt():  # a start must never cost the answer
+                    return self._solve(problem, start, trace)
+            return self._solve(problem, Start(), trace)
+
+    def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
+        if self._dense is None:
+            system = SparseSystem(problem.of_variables(self._X), step_scales(problem), trace)
+            return Reduction(system, problem, lambda f, _: replace(f, w=self._widened(f.w)))
+        if (dense := self._dense.reduction(problem, trace)) is None:
+            return None
+
+        def restore(found: PrimalDual, factor: float) -> PrimalDual:
+            found = dense.restore(found, factor)
+            return replace(found, w=self._widened(found.w))
+
+        return replace(dense, restore=restore)
+
+    def _widened(self, w: Floats) -> Floats:
+        weights = np.zeros(self._features)
+        weights[self._used] = w
+        return weights
+
+    def _solve(self, problem: Problem, start: Start, trace: Trace) -> Solution:
+        rows = problem.of_variables(distinct_rows(self._X, trace)[1])
+        refuse_clash(problem, rows)
+        merger = Merger.by_rows(problem, rows, trace)
+        members = merger.members if problem.rows is None else problem.rows[merger.members]
+        X, merged = self._X[members], merger.merged
+        is_hard = bool(np.isinf(merged.high - merged.low).any())
+        system = SparseSystem(X, np.ones(len(merged)) if is_hard else step_scales(merged), trace)
+        for cap in np.divide(_CAPS, system.variance()) if is_hard else [np.inf]:
+            low, high = np.maximum(merged.low, -cap), np.minimum(merged.high, cap)
+            newton = Newton(system, replace(merged, low=low, high=high), trace)
+            newton.sigma = min(typical_width(newton.variables), 1 / system.variance())
+            if start.w is not None:
+                newton.here = system.line(start.w, start.b)
+                residuals = merged.targets - newton.here.scores
+                newton.centre = newton.variables.bounds_for(residuals)
+                newton.centre[np.abs(residuals) < tolerances.ON_MARGIN] /= 2
+            found = _converge(newton, X)
+            with suppress(NotCertified):
+                is_unique = found.is_unique and not merger.is_shared(found.beta)
+                whole = replace(merger.restore(found, problem), is_unique=is_unique)
+                return certify(problem, replace(whole, w=self._widened(found.w)))
+            if is_hard and merged.is_separation():
+                _refuse_overlap(X, merger, found.beta, trace)
+        raise NotCertified
+
+
+def _converge(newton: Newton, X: Sparse) -> PrimalDual:
+    """Run stages until every residual that calls for another β is negligible."""
+    system, variables, sizes, last = newton.system, newton.variables, abs(X), np.inf
+    newton.largest_sigma = _EASY_SIGMA / system.variance()
+    for _ in newton.stages(_MOST_STEPS, _GROWTH):
+        here, beta = newton.here, newton.centre
+        residuals = variables.targets - here.scores
+        worst = float(np.abs(residuals[variables.bounds_for(residuals) != beta]).max(initial=0.0))
+        if newton.is_exact and worst < tolerances.ON_MARGIN:
+            terms = float((sizes @ np.abs(here.w)).max()) + abs(here.b)
+            band = tolerances.SPARSE_RESIDUAL * min(1.0, np.ptp(here.scores))
+            band += tolerances.ROW_ROUNDING * terms
+            drift = np.abs(X @ (beta @ X - here.w)).max()
+            if worst <= band and drift <= tolerances.UNPOLISHED_SCORE * max(1.0, terms):
+                return _candidate(variables, X, here.w, here.b, beta, 4 * band)
+        if worst > last / 4 and newton.sigma >= newton.largest_sigma:
+            newton.largest_sigma *= 2
+        last = worst
+    raise NotCertified
+
+
+def _candidate(
+    variables: Variables, X: Sparse, w: Floats, b: float, beta: Floats, band: float
+) -> PrimalDual:
+    """With each residual and score within the band of 0 taken as 0."""
+    beta, targets = variables.snapped(beta, tolerances.AT_BOUND), variables.targets
+    if abs(variables.exact_surplus(beta)) > tolerances.TOTAL * np.abs(beta).sum() / 2:
+        beta = variables.with_total(beta)
+    free, scores = variables.is_free(beta).nonzero()[0], X @ w
+    if np.abs(scores).max() <= 10 * band and not variables.total:
+        w, scores, b = 0 * w, 0 * scores, float(targets[free[0]]) if free.size else b
+    if not free.size:
+        b += variables.central_shift(beta, targets - b - scores)
+    true = targets - b - scores
+    residuals = np.where(np.abs(scores + b) <= band, targets, true)
+    residuals[np.abs(true) <= band] = 0
+    dual_w, is_unique = beta @ X, len(free) <= 1 + len(np.unique(X[free].indices))
+    found = PrimalDual(w, b, float(w @ w), residuals, beta, float(dual_w @ dual_w), True, is_unique)
+    return replace(found, hidden_gap=hidden_gap(variables, found, true, np.zeros(len(true))))
+
+
+def _refuse_overlap(X: Sparse, merger: Merger, beta: Floats, trace: Trace) -> None:
+    """Raise NotSeparable if the rows with the largest β prove that no hard margin exists."""
+    chosen = np.argsort(-np.abs(beta))[: np.count_nonzero(beta)]
+    while len(chosen) * len(used := np.unique(X[chosen].indices)) > _MOST_PROOF_CELLS:
+        chosen = chosen[: len(chosen) // 2]
+    try:
+        separator(centred(X[chosen][:, used].toarray(), merger.merged.part(chosen), trace), None)
+    except NotSeparable as proof:
+        raise proof.among(merger.members[chosen]) from None

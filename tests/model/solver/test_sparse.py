@@ -1,0 +1,95 @@
+"""Sparse rows: the same answers as dense ones, from a solver that never writes them out."""
+
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from general_problems import assert_gap, one_class, regression
+from scipy import sparse
+from sparse_rows import documents
+
+from svmdesk.model.classification import classification
+from svmdesk.model.errors import NotSeparable
+from svmdesk.model.solver.path import solve_path
+from svmdesk.model.solver.problem import Start
+from svmdesk.model.solver.solve import solve
+from svmdesk.model.solving import space_of
+
+
+@pytest.fixture(autouse=True)
+def never_dense(monkeypatch):
+    monkeypatch.setattr("svmdesk.model.solver.sparse.space._LITTLE_WORK", 0)
+
+
+def classes(X, score, C=1.0, kernel=None):
+    return classification(space_of(X, kernel), np.where(score > 0, 1.0, -1.0), C)
+
+
+TASKS = {
+    "soft": classes,
+    "small C": lambda X, score, kernel=None: classes(X, score, 1e-4, kernel),
+    "hard": lambda X, score, kernel=None: classes(X, score, math.inf, kernel),
+    "tube": lambda X, score, kernel=None: regression(X, score, 1.0, 0.1, kernel),
+    "no tube": lambda X, score, kernel=None: regression(X, score, 1.0, 0.0, kernel),
+    "wide tube": lambda X, score, kernel=None: regression(X, score, 1.0, 50.0, kernel),
+    "one class": lambda X, _, kernel=None: one_class(X, 0.2, kernel),
+}
+
+
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+@pytest.mark.parametrize("others", [(), (2, (3, 20))], ids=["words", "mixed"])
+def test_sparse_rows_give_the_dense_answer(task, others):
+    X, score = documents(120, 400, 15, *others)
+    X, score = X[np.r_[:120, :10]], score[np.r_[:120, :10]]  # with repeated rows
+    problem, dense = task(X, score), solve(task(X.toarray(), score))
+    cold = solve(problem)
+    for found in (cold, solve(problem, Start(1.1 * cold.w, cold.b))):
+        assert found.route == ("newton",)
+        assert_gap(found, problem, X.toarray(), None)
+        assert found.w == pytest.approx(dense.w, abs=1e-8)
+        assert found.b_range == pytest.approx(dense.b_range, abs=1e-8)
+        assert np.array_equal(problem.is_free(found.beta), problem.is_free(dense.beta))
+        assert found.alpha_is_unique == dense.alpha_is_unique
+
+
+def test_a_small_table_is_solved_as_a_dense_one(monkeypatch):
+    monkeypatch.undo()
+    X, score = documents(30, 5000, 8)
+    problem = classes(X, score)
+    assert "cvxopt" in solve(problem).route
+    assert_gap(solve(problem), problem, X.toarray(), None)
+    assert_gap(next(solve_path(problem, [1], 1e-4)), problem, X.toarray(), None, 1e-4)
+
+
+def test_rough_answers_along_a_path():
+    X, score = documents(150, 400, 15, 2)
+    problem, factors = classes(X, score), [0.1, 1, 10]
+    for factor, rough in zip(factors, solve_path(problem, factors, 1e-4), strict=True):
+        assert rough.route == ("newton",)
+        assert_gap(rough, problem.scaled(factor), X.toarray(), None, 1e-4)
+
+
+def test_overlap_is_proved():
+    X, score = documents(100, 400, 15)
+    first, second = np.flatnonzero(score > 0)[:2]
+    X, score = sparse.vstack([X, (X[[first]] + X[[second]]) / 2]), np.append(score, -1)
+    with pytest.raises(NotSeparable) as caught:
+        solve(classes(X, score, math.inf))
+    assert caught.value.points.tolist() == [first, second, 100]
+    assert caught.value.weights == pytest.approx([0.5, 0.5, 1])
+
+
+def test_memory_follows_the_entries():
+    X, score = documents(2000, 20_000)
+    solve(classes(*documents(50, 400)))  # so that imports are not counted
+    tracemalloc.start()
+    solve(classes(X, score))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10 * (X.data.nbytes + X.indices.nbytes)
+
+
+def test_entries_must_be_finite():
+    with pytest.raises(ValueError, match="finite"):
+        space_of(sparse.csr_array([[0, math.nan]]), None)
