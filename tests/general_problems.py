@@ -7,9 +7,9 @@ import pytest
 from kernel_proofs import true_matrix
 
 from svmdesk.model.settings import Settings
+from svmdesk.model.solving import space_of
 from svmdesk.model.tasks.outliers import Outliers
 from svmdesk.model.tasks.regression import Regression
-from svmdesk.model.solving import space_of
 
 
 def regression(X, y, C, epsilon, kernel):

@@ -16,3 +16,8 @@ Sparse: TypeAlias = "csr_array[np.float64, tuple[int, int]]"  # in quotes: SciPy
 Matrix: TypeAlias = "Floats | Sparse"  # a row for each point
 
 EPSILON = float(np.finfo(np.float64).eps)
+
+
+def dense(X: Matrix) -> Floats:
+    """The same as a NumPy array. For matrices that are known to be small."""
+    return X if isinstance(X, np.ndarray) else X.toarray()

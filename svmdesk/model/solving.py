@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Matrix
+from svmdesk.model.arrays import Matrix
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.dense.space import DenseRows
@@ -27,12 +27,12 @@ def space_of(X: Matrix, kernel: Kernel | None, share: float = 1.0) -> Space:
     if isinstance(X, np.ndarray):
         assert kernel is not None
         return KernelRows(kernel, X.astype(np.float64, copy=False), share)
-    X = csr_array(X, dtype=np.float64)
+    X = csr_array(X).astype(np.float64, copy=False)
     if not (X.has_canonical_format and X.data.all()):  # equal rows must have equal entries
         X = X.copy()
         X.sum_duplicates()
         X.eliminate_zeros()
-    return SparseRows(X) if kernel is None else KernelRows(kernel, X.toarray(), share)
+    return SparseRows(X) if kernel is None else KernelRows(kernel, X, share)
 
 
 def _check_finite(X: Matrix) -> None:

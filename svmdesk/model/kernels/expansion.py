@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats
-from svmdesk.model.kernels.base import Kernel, KernelEvaluator, LiftedSum, sums_to_zero
+from svmdesk.model.arrays import EPSILON, Floats, Matrix
+from svmdesk.model.kernels.base import Kernel, KernelEvaluator, LiftedSum, rows_like, sums_to_zero
 
 _LIFTED_BLOCK_ROWS = 1 << 13
 
@@ -16,17 +17,17 @@ class Expansion:
     """f(x) = Σ αy K(v, x) + b, summed over the support vectors v."""
 
     kernel: Kernel
-    vectors: Floats
+    vectors: Any  # a Matrix; most readers know it to be dense
     coefficients: Floats  # αy
     b: float
 
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         """f for each row of X. A score within rounding error of 0 is returned as exactly 0."""
-        values = np.full(len(X), float(self.b))
-        if not len(self.vectors):
+        values = np.full(X.shape[0], float(self.b))
+        if not len(self.coefficients):
             return values
         with np.errstate(all="ignore"):
-            for block in self._blocks(len(X)):
+            for block in self._blocks(X.shape[0]):
                 sums, magnitudes = self._sums(X[block])
                 sums += self.b
                 sums[np.abs(sums) <= 4 * EPSILON * (magnitudes + abs(self.b))] = 0
@@ -44,10 +45,11 @@ class Expansion:
         starts = range(0, count, _LIFTED_BLOCK_ROWS)
         return [slice(first, first + _LIFTED_BLOCK_ROWS) for first in starts]
 
-    def _sums(self, X: Floats) -> tuple[Floats, Floats]:
+    def _sums(self, X: Matrix) -> tuple[Floats, Floats]:
         """Σ αy K for each row, and the sum of its terms' magnitudes, which scales its error."""
         if self._lifted is None:
-            entries = self._evaluator.fill(X, np.empty((len(X), len(self.vectors))))
+            entries = np.empty((X.shape[0], len(self.coefficients)))
+            self._evaluator.fill(rows_like(self.vectors, X), entries)
             weights, scales = self.coefficients, np.abs(self.coefficients)
         else:
             lift, weights, scales = self._lifted

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.model import double_double as dd
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.kernels.base import Kernel, KernelEvaluator, reciprocal_spread
 from svmdesk.runtime.progress import Progress
 
@@ -27,8 +27,12 @@ class LaplaceKernel(Kernel):
     distance_power = 1
 
     @classmethod
-    def default_gamma(cls, X: Floats) -> float:
+    def default_gamma(cls, X: Matrix) -> float:
         """1/(the mean distance over all pairs of rows)."""
+        if not isinstance(X, np.ndarray):
+            from svmdesk.model.kernels.sparse import mean_distance  # SciPy is slow to import
+
+            return reciprocal_spread(mean_distance(X))
         count = len(X)
         below = np.arange(1.0, count)
         # The step between two neighbours in a sorted column lies between this share of the pairs.
@@ -46,8 +50,8 @@ class LaplaceKernel(Kernel):
     def from_term_sums(self, sums: Floats) -> Floats:
         return np.exp(-self.gamma * sums)
 
-    def evaluator(
-        self, points: Floats, *, keep_constant: bool = False, exact_diagonal: bool = False
+    def _dense_evaluator(
+        self, points: Floats, keep_constant: bool, exact_diagonal: bool
     ) -> KernelEvaluator:
         return _LaplaceEvaluator(self.gamma, points, keep_constant)
 

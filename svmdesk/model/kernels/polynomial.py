@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
 from svmdesk.model import double_double as dd
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix, Sparse, dense
 from svmdesk.model.kernels.base import (
     Kernel,
     KernelEvaluator,
@@ -39,12 +40,12 @@ class PolynomialKernel(Kernel):
     coef0: float = 1.0
 
     @classmethod
-    def default_gamma(cls, X: Floats) -> float:
+    def default_gamma(cls, X: Matrix) -> float:
         """1, as in textbooks."""
         return 1.0
 
     @classmethod
-    def typical_gamma(cls, X: Floats) -> float:
+    def typical_gamma(cls, X: Matrix) -> float:
         """1/(the mean of ‖x‖²), so that γ x·z is about 1."""
         return 1 / (1 / inverse_total_variance(X) + float(np.square(X.mean(axis=0)).sum()))
 
@@ -60,18 +61,26 @@ class PolynomialKernel(Kernel):
     def from_term_sums(self, sums: Floats) -> Floats:
         return (self.gamma * sums + self.coef0) ** self.degree
 
-    def evaluator(
-        self, points: Floats, *, keep_constant: bool = False, exact_diagonal: bool = False
+    def _dense_evaluator(
+        self, points: Floats, keep_constant: bool, exact_diagonal: bool
     ) -> KernelEvaluator:
         return _PolynomialEvaluator(self, points, keep_constant)
 
-    def largest_value(self, X: Floats) -> float:
-        return float(self.from_term_sums(np.einsum("ij,ij->i", X, X).max()))
+    def _sparse_evaluator(self, points: Sparse, keep_constant: bool) -> KernelEvaluator:
+        return _SparsePolynomialEvaluator(self, points, keep_constant)
+
+    def largest_value(self, X: Matrix) -> float:
+        return float(self.from_term_sums(_squared_norms(X).max()))
 
     def brief(self, number: Callable[[float], str]) -> str:
         return f"degree {self.degree}"
 
-    def lifted_sum(self, vectors: Floats, coefficients: Floats) -> LiftedSum | None:
+    def short_lift(self, X: Matrix, *, keep_constant: bool) -> Floats | None:
+        if not self.has_short_lift(X.shape[1]):
+            return None
+        return self.lift(X)[:, 0 if keep_constant or not self.coef0 else 1 :]
+
+    def lifted_sum(self, vectors: Matrix, coefficients: Floats) -> LiftedSum | None:
         if not self.has_short_lift(vectors.shape[1]):
             return None
         w, error_scales = lifted_weights(self.lift(vectors), coefficients)
@@ -100,11 +109,11 @@ class PolynomialKernel(Kernel):
         """Whether there are so few monomials that computing with `lift` beats computing with K."""
         return self.dimension(features) <= _MAX_SHORT_LIFT
 
-    def lift(self, X: Floats) -> Floats:
+    def lift(self, X: Matrix) -> Floats:
         """The feature map φ(x) of each row, with its columns in the order of `monomials`."""
-        scaled = np.asfortranarray(X * math.sqrt(self.gamma))
+        scaled = np.asfortranarray(dense(X) * math.sqrt(self.gamma))
         monomials = self._factors(X.shape[1])
-        lifted = np.ones((len(X), len(monomials)), order="F")
+        lifted = np.ones((len(scaled), len(monomials)), order="F")
         for column, factors in zip(lifted.T, monomials, strict=True):
             for feature in factors:
                 column *= scaled[:, feature]
@@ -126,19 +135,15 @@ class PolynomialKernel(Kernel):
         orderings = math.perm(self.degree, sum(exponents))
         return orderings // math.prod(map(math.factorial, exponents))
 
-    def probes(self, X: Floats, count: int) -> Floats:
-        """Random points at which to test whether a sum of K(·, x) over rows x of X is always 0.
-
-        They are scaled so that the monomials of every degree have a similar size.
-        """
-        extent = np.abs(X).max(axis=0)
-        points = np.random.default_rng(0).normal(size=(count, X.shape[1]))
+    def probes(self, X: Matrix, count: int) -> Floats:
+        """They are scaled so that the monomials of every degree have a similar size."""
+        extent, points = _largest(X, 0), super().probes(X, count)
         return points / (self.gamma * np.where(extent > 0, extent, 1.0) / (self.coef0 or 1.0))
 
-    def overflowed_scores(self, X: Floats, vectors: Floats, coefficients: Floats) -> Floats:
+    def overflowed_scores(self, X: Matrix, vectors: Matrix, coefficients: Floats) -> Floats:
         """±∞ for rows whose score overflows, with the sign of the terms of highest degree."""
-        directions = X / np.abs(X).max(axis=1, keepdims=True)
-        products = directions @ (vectors / np.abs(vectors).max()).T
+        scaled: Any = vectors / _largest(vectors, 1).max()
+        products = dense((X * (1 / _largest(X, 1))[:, None]) @ scaled.T)
         return np.where(products**self.degree @ coefficients < 0, -np.inf, np.inf)
 
     def _factors(self, features: int) -> list[tuple[int, ...]]:
@@ -156,10 +161,19 @@ def lifted_weights(lifted: Floats, coefficients: Floats) -> tuple[Floats, Floats
     return w, np.abs(w) + np.hypot.reduce(lifted * coefficients[:, None], initial=0.0)
 
 
+def _squared_norms(X: Matrix) -> Floats:
+    sums = np.einsum("ij,ij->i", X, X) if isinstance(X, np.ndarray) else X.power(2).sum(axis=1)
+    return np.asarray(sums)
+
+
+def _largest(X: Any, axis: int) -> Floats:
+    return dense(abs(X).max(axis=axis)).ravel()
+
+
 class _PolynomialEvaluator(KernelEvaluator):
     """The offset is K's constant term, coef0^degree."""
 
-    def __init__(self, kernel: PolynomialKernel, points: Floats, keep_constant: bool) -> None:
+    def __init__(self, kernel: PolynomialKernel, points: Matrix, keep_constant: bool) -> None:
         offset = 0.0 if keep_constant else float(np.float64(kernel.coef0) ** kernel.degree)
         super().__init__(points, offset)
         self._kernel = kernel
@@ -181,7 +195,7 @@ class _PolynomialEvaluator(KernelEvaluator):
         return result
 
     def diagonal(self) -> Floats:
-        products = self._kernel.gamma * np.einsum("ij,ij->i", self.points, self.points)
+        products = self._kernel.gamma * _squared_norms(self.points)
         return self._raise_to_degree(products)
 
     def lengths(self) -> Floats:
@@ -204,3 +218,14 @@ class _PolynomialEvaluator(KernelEvaluator):
             products *= base
             products += term
         return products
+
+
+class _SparsePolynomialEvaluator(_PolynomialEvaluator):
+    def fill(self, A: Any, out: Floats, min_exponent: float | None = None) -> Floats:
+        np.multiply(dense(self.points @ A.T).T, self._kernel.gamma, out=out)
+        return self._raise_to_degree(out)
+
+    def precise(self, A: Any, progress: Progress) -> dd.DoubleDouble:
+        from svmdesk.model.kernels.sparse import precise_values  # SciPy is slow to import
+
+        return precise_values(self._kernel, A, self.points, self.offset, progress)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from svmdesk.model import double_double as dd
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.kernels.base import (
     BLOCK_ENTRIES,
     Kernel,
@@ -35,7 +35,7 @@ class RBFKernel(Kernel):
     distance_power = 2
 
     @classmethod
-    def default_gamma(cls, X: Floats) -> float:
+    def default_gamma(cls, X: Matrix) -> float:
         return inverse_total_variance(X)
 
     def formula(self, number: Callable[[float], str]) -> str:
@@ -48,8 +48,8 @@ class RBFKernel(Kernel):
     def from_term_sums(self, sums: Floats) -> Floats:
         return np.exp(-self.gamma * sums)
 
-    def evaluator(
-        self, points: Floats, *, keep_constant: bool = False, exact_diagonal: bool = False
+    def _dense_evaluator(
+        self, points: Floats, keep_constant: bool, exact_diagonal: bool
     ) -> KernelEvaluator:
         return _RBFEvaluator(self.gamma, points, keep_constant, exact_diagonal)
 

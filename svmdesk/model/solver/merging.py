@@ -93,15 +93,15 @@ class Merger:
         numbers = rows[:, None].astype(np.float64)
         return cls.of(variables, *distinct_rows(numbers, progress, variables.targets))
 
-    def is_shared(self, beta: Floats) -> bool:
-        """Whether a free merged variable has several members, so that their β is not unique."""
-        return bool((np.bincount(self.groups)[self.merged.is_free(beta)] > 1).any())
-
     def restore(self, found: PrimalDual, variables: Variables, factor: float = 1.0) -> PrimalDual:
         """The candidate for all the variables, with this factor on their bounds."""
         scaled = replace(self, merged=self.merged.scaled(factor))
         beta = scaled.share(found.beta, variables.scaled(factor))
-        return replace(found, beta=beta, residuals=found.residuals[self.groups])
+        is_shared = (np.bincount(self.groups)[scaled.merged.is_free(found.beta)] > 1).any()
+        is_unique = found.is_unique and not is_shared
+        return replace(
+            found, beta=beta, residuals=found.residuals[self.groups], is_unique=is_unique
+        )
 
     def share(self, beta: Floats, variables: Variables) -> Floats:
         """Each group's β in equal parts, as far as the bounds allow, which has the least norm."""

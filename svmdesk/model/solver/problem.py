@@ -13,12 +13,12 @@ the margin, and one strictly between its bounds is free.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Sparse
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Matrix
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver.trace import Trace, chunks
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from svmdesk.model.solver.certificate import PrimalDual
     from svmdesk.model.solver.newton import System
 
-_Rows = TypeVar("_Rows", Floats, Indices, Sparse)
+_Rows = TypeVar("_Rows", bound="Matrix | Indices")
 ALL = slice(None)
 _BLOCK = 1 << 15
 _SHORT = 1 << 10
@@ -171,7 +171,7 @@ class Problem(Variables):
 
     def of_variables(self, X: _Rows) -> _Rows:
         """A row of X for each variable."""
-        return X if self.rows is None else X[self.rows]
+        return X if self.rows is None else cast("_Rows", X[self.rows])
 
     def of_rows(self, beta: Floats, count: int) -> Floats:
         """For each of the `count` rows, the sum of its variables."""

@@ -1,5 +1,7 @@
 """Newton steps for explicit rows, through normal equations of order features + 1."""
 
+from typing import Any
+
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
@@ -20,7 +22,7 @@ class RowSystem:
     def __init__(self, X: Floats, scales: Floats, progress: Progress) -> None:
         self._X, self.scales, self._progress = X, scales, progress
         self.largest_lu = _SOLVED_AT_ONCE  # larger systems are solved by Cholesky's method
-        self._rows: Matrix = X  # with all the columns, of which a subclass keeps only some in `_X`
+        self._rows: Any = X  # all the columns; a subclass may keep them sparse, and few in `_X`
         self.dimension = X.shape[1]
         self._was_free: Mask = np.zeros(len(X), dtype=bool)
         self._moments = np.zeros((self.dimension + 1,) * 2)  # those of the rows that were free
@@ -29,7 +31,7 @@ class RowSystem:
         return float(self._X[:: 1 + len(self._X) // _SAMPLE_ROWS].var(axis=0).sum())
 
     def function(self, beta: Floats) -> Function:
-        return self.line(beta @ self._rows, 0.0)
+        return self.line(self._rows.T @ beta, 0.0)
 
     def line(self, w: Floats, b: float) -> Function:
         return Function(w, b, self._rows @ w + b)
@@ -50,11 +52,11 @@ class RowSystem:
         self, here: Function, variables: Variables, beta: Floats, free: Indices, sigma: float
     ) -> tuple[Function, Floats]:
         if not free.size:
-            return self.line(beta @ self._rows - here.w, 0.0), beta
+            return self.line(self._rows.T @ beta - here.w, 0.0), beta
         sigmas = sigma * self.scales[free]
         beta[free] += sigmas * (variables.targets[free] - here.scores[free])
         right = np.empty(self.dimension + 1)
-        right[:-1], right[-1] = beta @ self._rows - here.w, beta.sum() - variables.total
+        right[:-1], right[-1] = self._rows.T @ beta - here.w, beta.sum() - variables.total
         line = self._solve(free, sigma, right)
         step = self.line(line[:-1], float(line[-1]))
         beta[free] -= sigmas * step.scores[free]

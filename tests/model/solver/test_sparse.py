@@ -11,6 +11,9 @@ from sparse_rows import documents
 
 from svmdesk.model.classification import classification
 from svmdesk.model.errors import NotSeparable
+from svmdesk.model.kernels.laplace import LaplaceKernel
+from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.path import solve_path
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
@@ -93,3 +96,17 @@ def test_memory_follows_the_entries():
 def test_entries_must_be_finite():
     with pytest.raises(ValueError, match="finite"):
         space_of(sparse.csr_array([[0, math.nan]]), None)
+
+
+KERNELS = {"rbf": RBFKernel(0.3), "laplace": LaplaceKernel(0.1), "poly": PolynomialKernel(0.5, 3)}
+
+
+@pytest.mark.parametrize("kernel", KERNELS.values(), ids=KERNELS)
+@pytest.mark.parametrize("task", ["hard", "tube", "one class"])
+def test_kernels_take_sparse_rows(task, kernel):
+    X, score = documents(40, 100, 8, 2, (3,))
+    X, score = X[np.r_[:40, :5]], score[np.r_[:40, :5]]
+    problem = TASKS[task](X, score, kernel=kernel)
+    assert_gap(solve(problem), problem, X.toarray(), kernel)
+    if task == "tube":
+        assert_gap(next(solve_path(problem, [1], 1e-4)), problem, X.toarray(), kernel, 1e-4)

@@ -11,14 +11,10 @@ from sklearn.svm import SVR, OneClassSVM
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
-from svmdesk.model.settings import Settings
 from svmdesk.model.solver.path import solve_path
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solver.trace import FALLBACK
-from svmdesk.model.solving import space_of
-from svmdesk.model.tasks.outliers import Outliers
-from svmdesk.model.tasks.regression import Regression
 
 RBF = RBFKernel(0.4)
 KERNELS = {

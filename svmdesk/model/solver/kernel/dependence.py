@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import lapack
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.errors import NotCertified, NotSeparable
-from svmdesk.model.kernels.polynomial import PolynomialKernel
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.dense import ties
@@ -25,7 +25,7 @@ _PROBES = 64
 
 
 def with_least_norm(
-    found: PrimalDual, kernel: PolynomialKernel, X: Floats, variables: Variables, trace: Trace
+    found: PrimalDual, kernel: Kernel, X: Matrix, variables: Variables, trace: Trace
 ) -> PrimalDual:
     """The candidate with `is_unique` decided, and with the β of least norm if ties are few.
 
@@ -50,7 +50,7 @@ def with_least_norm(
 
 
 def refuse_overlap(
-    kernel: PolynomialKernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+    kernel: Kernel, X: Matrix, variables: Variables, chosen: Indices, trace: Trace
 ) -> None:
     """Raise NotSeparable if the hulls of the chosen variables' rows are proved to meet."""
     chosen = chosen[:: 1 + len(chosen) // (2 * _MOST_POINTS)]
@@ -70,7 +70,7 @@ def refuse_overlap(
 
 
 def _explicit_rows(
-    kernel: PolynomialKernel, X: Floats, variables: Variables, chosen: Indices, trace: Trace
+    kernel: Kernel, X: Matrix, variables: Variables, chosen: Indices, trace: Trace
 ) -> Centred:
     """The chosen variables with rows φ(x) − φ(x₀), in a basis of the space that those span."""
     gram = Gram(kernel, X[chosen], trace)
@@ -83,11 +83,11 @@ def _explicit_rows(
     return centred(rows * gram.lengths[:, None], variables.part(chosen), trace)
 
 
-def _have_same_w(kernel: PolynomialKernel, X: Floats, first: Floats, second: Floats) -> bool:
+def _have_same_w(kernel: Kernel, X: Matrix, first: Floats, second: Floats) -> bool:
     """Whether two β give the same w, to rounding.
 
     ‖Δw‖² would hide half the digits, so Δw·φ(z) is tried at random z.
     """
-    entries = kernel.evaluator(X).fill(kernel.probes(X, _PROBES), np.empty((_PROBES, len(X))))
+    entries = kernel.evaluator(X).fill(kernel.probes(X, _PROBES), np.empty((_PROBES, len(first))))
     terms = np.abs(entries) @ (np.abs(first) + np.abs(second))
     return bool((np.abs(entries @ (first - second)) <= tolerances.DEPENDENT * terms).all())

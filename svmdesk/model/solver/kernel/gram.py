@@ -5,17 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.model import double_double as dd
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.kernels.base import Kernel, KernelEvaluator
-from svmdesk.model.kernels.rbf import RBFKernel
-from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
-_FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 16
 _PRECISE_AT_ONCE = 1 << 13
 _MOST_PRECISE_KEPT = 1 << 19
@@ -24,35 +21,27 @@ _MOST_PRECISE_KEPT = 1 << 19
 class Gram:
     """K − offset (see `KernelEvaluator`) between distinct points. Callers may set `progress`."""
 
-    def __init__(self, kernel: Kernel, X: Floats, progress: Progress, share: float = 1.0) -> None:
-        self.kernel = kernel
+    def __init__(self, kernel: Kernel, X: Matrix, progress: Progress, share: float = 1.0) -> None:
         self.share = share  # of the usual memory, for the cache and for all that is built on it
-        self.X = X
+        self.X, self.count = X, X.shape[0]
         self.progress = progress
         with np.errstate(over="ignore", invalid="ignore"):
             self.columns = kernel.evaluator(X)
         self.offset = self.columns.offset
         self.lengths = self.columns.lengths()  # no entry exceeds the product of its two lengths
-        room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 3 * X.nbytes) // (8 * len(X))
-        self._capacity = min(len(X), room)
-        self._slots = np.full(len(X), -1)  # each point's row in the cache, or −1
+        room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 24 * X.size) // (8 * self.count)
+        self._capacity = min(self.count, room)
+        self._slots = np.full(self.count, -1)  # each point's row in the cache, or −1
         self._next_slot = 0
         self._precise_strips: dict[tuple[bytes, bytes], dict[int, dd.DoubleDouble]] = {}
-        has_series = isinstance(kernel, RBFKernel) and len(X) > _FEW_POINTS and not self.offset
-        self._terms = terms_needed(X, kernel.gamma) if has_series else None
-
-    @cached_property
-    def _series(self) -> Series:
-        assert self._terms
-        return Series(self.X, self.kernel.gamma, self._terms)
 
     @cached_property
     def _cache(self) -> Floats:
-        return np.empty((self._capacity, len(self.X)))  # untouched pages cost nothing
+        return np.empty((self._capacity, self.count))  # untouched pages cost nothing
 
     def rows(self, points: Indices) -> Floats:
         """Whole rows, computed afresh."""
-        return self._filled(self.columns, points, np.empty((len(points), len(self.X))))
+        return self._filled(self.columns, points, np.empty((len(points), self.count)))
 
     def block(self, points: Indices) -> Floats:
         """The square matrix of these points."""
@@ -60,14 +49,10 @@ class Gram:
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values, for distinct points."""
-        new_rows = np.count_nonzero(self._slots[points] < 0)
-        if self._terms and new_rows > 4 + self._terms ** self.X.shape[1] / 160:
-            self.progress(None)
-            return self._series.times(points, values)
         self._store(points)
         slots = self._slots[points]
-        kept, total = (slots >= 0).nonzero()[0], np.zeros(len(self.X))
-        for run in chunks(len(kept), max(8, _ENTRIES_AT_ONCE // len(self.X)), self.progress):
+        kept, total = (slots >= 0).nonzero()[0], np.zeros(self.count)
+        for run in chunks(len(kept), max(8, _ENTRIES_AT_ONCE // self.count), self.progress):
             total += values[kept[run]] @ self._cache[slots[kept[run]]]
         points, values = points[slots < 0], values[slots < 0]
         for block in self.columns.blocks(len(points)):

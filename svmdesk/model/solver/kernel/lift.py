@@ -11,7 +11,6 @@ import numpy as np
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.double_double import weighted_sum
 from svmdesk.model.errors import InputError, NotCertified
-from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.dense.space import DenseRows
@@ -21,11 +20,8 @@ from svmdesk.model.solver.trace import Trace
 _MOST_STEPS = 1500  # vast monomials can keep the pivots circling in rounding noise
 
 
-def solve_lifted(kernel: PolynomialKernel, X: Floats, problem: Problem, trace: Trace) -> Solution:
+def solve_lifted(lifted: Floats, problem: Problem, trace: Trace) -> Solution:
     trace.enter("lift")
-    lifted = kernel.lift(X)
-    if kernel.coef0 and not problem.total:
-        lifted = lifted[:, 1:]  # b makes up for the constant monomial
     if not np.isfinite(lifted).all():
         raise NotCertified
     try:
@@ -34,7 +30,7 @@ def solve_lifted(kernel: PolynomialKernel, X: Floats, problem: Problem, trace: T
     except InputError as error:  # the monomials are too large
         raise NotCertified from error
     # The model is handed on as β, so Σ βφ must be the proved w as nearly as rounding allows.
-    beta, sizes = problem.of_rows(solution.beta, len(X)), np.abs(lifted)
+    beta, sizes = problem.of_rows(solution.beta, len(lifted)), np.abs(lifted)
     w = weighted_sum(beta[beta != 0], lifted[beta != 0], trace)
     noise = 64 * EPSILON * (sizes @ (np.abs(beta) @ sizes))
     if (np.abs(lifted @ (w - solution.w)) > tolerances.HARMLESS_NOISE + noise).any():

@@ -42,7 +42,7 @@ def start_from_low_rank(dual: Dual, trace: Trace) -> None:
     """
     gram, count = dual.gram, len(dual.beta)
     widths, size = dual.variables.high - dual.variables.low, float(dual.lengths.min()) ** 2
-    if len(gram.X) <= SMALL_SET or float((widths * dual.lengths**2).mean()) > _MOST_STIFFNESS:
+    if gram.count <= SMALL_SET or float((widths * dual.lengths**2).mean()) > _MOST_STIFFNESS:
         return
     stiffness = float(widths.mean()) * size
     # Working sets take longer with a large C, and once K's rows no longer all fit in memory.
@@ -60,7 +60,7 @@ def start_from_low_rank(dual: Dual, trace: Trace) -> None:
             dual.leeway = tolerances.LEEWAY * reach
             if dual.violations().max() <= dual.leeway / 2:
                 return
-        most = min(int(worthwhile), len(gram.X) // 2, int(gram.share * _MOST_ENTRIES) // count)
+        most = min(int(worthwhile), gram.count // 2, int(gram.share * _MOST_ENTRIES) // count)
         allowed = max(left_out, tolerances.SPANNED) * (1.0 if factors else _COARSER)
         if (factor := _factor(gram, allowed * size, most, trace)) is None:
             return
@@ -100,7 +100,7 @@ def _factor(gram: Gram, tolerance: float, most: int, progress: Progress) -> Floa
 
     None as soon as it seems that `most` columns cannot bring every point within the tolerance.
     """
-    count = len(gram.X)
+    count = gram.count
     anchor = gram.rows(np.array([gram.lengths.argmin()]))[0]
     anchor -= anchor[gram.lengths.argmin()] / 2
     left = gram.columns.diagonal() - 2 * anchor

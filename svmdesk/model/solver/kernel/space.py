@@ -5,11 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Matrix
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.expansion import Expansion
-from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import PrimalDual, first_certified
@@ -38,18 +37,19 @@ class KernelRows:
     thread at a time. They and a working set's matrices each take up to `share` of 0.8 GB.
     """
 
-    def __init__(self, kernel: Kernel, X: Floats, share: float = 1.0) -> None:
+    def __init__(self, kernel: Kernel, X: Matrix, share: float = 1.0) -> None:
         self._kernel, self._X, self._share = kernel, X, share
         self.has_units = not kernel.is_bounded
         self._distinct: tuple[Gram, Indices] | None = None  # with each row's index in it
 
     def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
-        kernel, X = self._kernel, self._X
         methods = [partial(self._solve_dual, None)]
         if start is not None and start.beta is not None:
             methods.insert(0, partial(self._solve_dual, start.beta))
-        if isinstance(kernel, PolynomialKernel) and kernel.has_short_lift(X.shape[1]):
-            methods.insert(0, partial(solve_lifted, kernel, X))
+        with np.errstate(all="ignore"):  # with a total of 0, b makes up for a constant in φ
+            lifted = self._kernel.short_lift(self._X, keep_constant=bool(problem.total))
+        if lifted is not None:
+            methods.insert(0, partial(solve_lifted, lifted))
         for method in methods:  # the cold start comes last, so that a start never costs the answer
             with one_thread(), trace.attempt():
                 solution = method(problem, trace)
@@ -65,7 +65,7 @@ class KernelRows:
             return None
 
         def restore(found: PrimalDual, _: float) -> PrimalDual:
-            return replace(found, w=problem.of_rows(found.w, len(self._X)), is_linear=False)
+            return replace(found, w=problem.of_rows(found.w, self._X.shape[0]), is_linear=False)
 
         return Reduction(MatrixSystem(K, step_scales(problem), trace), problem, restore)
 
@@ -88,17 +88,15 @@ class KernelRows:
             descent.run()
         except NotCertified:
             is_hard = np.isinf(problem.high - problem.low).all() and problem.is_separation()
-            if is_hard and isinstance(kernel, PolynomialKernel):
+            if is_hard and not kernel.is_strictly_definite:
                 refuse_overlap(kernel, X, problem, merger.members[descent.latest], trace)
             raise
 
         def restored(merged: PrimalDual) -> PrimalDual:
-            found = replace(
-                merger.restore(merged, problem), is_unique=not merger.is_shared(dual.beta)
-            )
-            if isinstance(kernel, PolynomialKernel):
+            found = merger.restore(merged, problem)
+            if not kernel.is_strictly_definite:
                 found = with_least_norm(found, kernel, X, problem, trace)
-            w = problem.of_rows(found.beta, len(self._X))
+            w = problem.of_rows(found.beta, self._X.shape[0])
             return replace(found, w=w if found.norm_squared else 0 * w)
 
         return first_certified(problem, map(restored, dual.candidates()))
@@ -111,7 +109,7 @@ class KernelRows:
             return
         model = Expansion(self._kernel, X[w != 0], w[w != 0], solution.b)
         X, proved = problem.of_variables(X), problem.targets - solution.residuals
-        for run in chunks(len(X), 1 + _ENTRIES_AT_ONCE // len(model.vectors), trace):
+        for run in chunks(len(proved), 1 + _ENTRIES_AT_ONCE // len(model.coefficients), trace):
             allowed = tolerances.MODEL_DRIFT * np.maximum(1.0, np.abs(proved[run]))
             if not (np.abs(model.scores(X[run]) - proved[run]) <= allowed).all():
                 raise NotCertified

@@ -90,8 +90,7 @@ class SparseRows:
                 newton.centre[np.abs(residuals) < tolerances.ON_MARGIN] /= 2
             found = _converge(newton, X)
             with suppress(NotCertified):
-                is_unique = found.is_unique and not merger.is_shared(found.beta)
-                whole = replace(merger.restore(found, problem), is_unique=is_unique)
+                whole = merger.restore(found, problem)
                 return certify(problem, replace(whole, w=self._widened(found.w)))
             if is_hard and merged.is_separation():
                 _refuse_overlap(X, merger, found.beta, trace)
@@ -110,7 +109,7 @@ def _converge(newton: Newton, X: Sparse) -> PrimalDual:
             terms = float((sizes @ np.abs(here.w)).max()) + abs(here.b)
             band = tolerances.SPARSE_RESIDUAL * min(1.0, np.ptp(here.scores))
             band += tolerances.ROW_ROUNDING * terms
-            drift = np.abs(X @ (beta @ X - here.w)).max()
+            drift = np.abs(X @ (X.T @ beta - here.w)).max()
             if worst <= band and drift <= tolerances.UNPOLISHED_SCORE * max(1.0, terms):
                 return _candidate(variables, X, here.w, here.b, beta, 4 * band)
         if worst > last / 4 and newton.sigma >= newton.largest_sigma:
@@ -126,7 +125,7 @@ def _candidate(
     beta, targets = variables.snapped(beta, tolerances.AT_BOUND), variables.targets
     if abs(variables.exact_surplus(beta)) > tolerances.TOTAL * np.abs(beta).sum() / 2:
         beta = variables.with_total(beta)
-    free, scores = variables.is_free(beta).nonzero()[0], X @ w
+    free, scores = variables.is_free(beta).nonzero()[0], np.asarray(X @ w)
     if np.abs(scores).max() <= 10 * band and not variables.total:
         w, scores, b = 0 * w, 0 * scores, float(targets[free[0]]) if free.size else b
     if not free.size:
@@ -134,7 +133,7 @@ def _candidate(
     true = targets - b - scores
     residuals = np.where(np.abs(scores + b) <= band, targets, true)
     residuals[np.abs(true) <= band] = 0
-    dual_w, is_unique = beta @ X, len(free) <= 1 + len(np.unique(X[free].indices))
+    dual_w, is_unique = np.asarray(X.T @ beta), len(free) <= 1 + len(np.unique(X[free].indices))
     found = PrimalDual(w, b, float(w @ w), residuals, beta, float(dual_w @ dual_w), True, is_unique)
     return replace(found, hidden_gap=hidden_gap(variables, found, true, np.zeros(len(true))))
 
