@@ -112,7 +112,7 @@ def precise_values(
             others[is_entry] = np.where(np.isin(part.indices, x.indices), 0.0, part.data)
             evaluator = kernel.evaluator(np.hstack([dense(part[:, x.indices]), others]))
             evaluator.offset = offset
-            packed = np.append(x.data, np.zeros(others.shape[1]))
+            packed = np.append(x.data, np.zeros(len(others[0])))
             high[row, run], low[row, run] = evaluator.precise(packed[None], progress)
     return high, low
 

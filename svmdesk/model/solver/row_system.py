@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
+from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
