@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.analysis.analysis import solved, unsolved
+from svmdesk.analysis.evaluation import with_held_out_figures
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import any_number
@@ -19,53 +20,92 @@ from svmdesk.formats.tables.dataframe import table_from_columns
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.prediction import prediction_caveats
+from svmdesk.model.evaluation.calibration import class_probabilities
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.regression import Regression
+from svmdesk.model.tasks.task import Task
+from svmdesk.phrasing.prediction import NO_PROBABILITIES, prediction_caveats
+from svmdesk.phrasing.reasons import reasons
 
 
 class LoadedModel:
     """A saved model or project, ready to predict.
 
     Its methods take a table as a path, a DataFrame or a dict of columns, and match columns by name.
+    They answer for every row: with None or NaN for one with no feature, or with a gap that is not
+    filled. A method that does not apply to the model's task raises ValueError.
     """
 
     def __init__(self, path: Path) -> None:
-        self._model: TrainedModel = (
-            solved(unsolved(load_project(path).document)).trained
-            if is_project(path)
-            else load_model(path)
-        )
+        self._analysis = solved(unsolved(load_project(path).document)) if is_project(path) else None
+        self._model = load_model(path) if self._analysis is None else self._analysis.trained
+
+    @property
+    def task(self) -> str:
+        """One of "classify", "regress" and "outliers"."""
+        return self._model.plan.task
 
     @property
     def classes(self) -> list[Any]:
-        """The classes, as numbers if all are. Of two, a positive score means the second."""
-        names = self._model.predictor.vote.classes
+        """The classes, as numbers if all are. Of two, a positive score means the second.
+
+        For outliers they are "usual" and "unusual", with the latter below 0. Regression has none.
+        """
+        names = self._model.classes
         numbers = [number for name in names if (number := any_number(name)) is not None]
-        if len(numbers) < len(names):
+        if len(set(numbers)) < len(names):
             return list(names)
         return list(map(int, numbers)) if all(map(float.is_integer, numbers)) else numbers
 
     def predict(self, table: Any) -> NDArray[Any]:
-        """Each row's class; None for a row with no feature, or with a gap that is not filled."""
-        prediction = self._prediction(table)
-        names = np.full(len(prediction.table.lines), None, object)
-        names[prediction.scored] = np.array(self.classes, object)[prediction.decisions.predicted]
-        is_complete = len(prediction.scored) == len(names)
+        """Each row's class, or in regression its number."""
+        prediction, classes = self._prediction(table), self.classes
+        predicted = prediction.decisions.predicted
+        if not classes:
+            return _for_all_rows(prediction, predicted)
+        names = _for_all_rows(prediction, np.array(classes, object)[predicted])
         # scikit-learn's metrics refuse numbers in an array of objects.
-        return (
-            np.array(names.tolist())
-            if is_complete and not isinstance(self.classes[0], str)
-            else names
-        )
+        is_numeric = len(predicted) == len(names) and not isinstance(classes[0], str)
+        return np.array(names.tolist()) if is_numeric else names
 
     def decision_function(self, table: Any) -> Floats:
-        """Each row's score, or NaN for a row that cannot be predicted.
+        """Each row's score f(x), which under a log target is the logarithm of the prediction.
 
         With more than two classes, it is the predicted class's smallest lead over another class.
         """
         prediction = self._prediction(table)
-        scores = np.full(len(prediction.table.lines), np.nan)
-        scores[prediction.scored] = prediction.decisions.scores
-        return scores
+        return _for_all_rows(prediction, prediction.decisions.scores)
+
+    def predict_proba(self, table: Any) -> Floats:
+        """A column of probabilities for each of `classes`."""
+        model = self._with_held_out_figures("predict_proba", Classification)
+        if not model.calibration:
+            raise ValueError(f"predict_proba {NO_PROBABILITIES}")
+        prediction = self._prediction(table)
+        found = class_probabilities(model.calibration, model.predictor, prediction.X)
+        return _for_all_rows(prediction, found)
+
+    def predict_interval(self, table: Any) -> Floats:
+        """Two columns: the low and the high end of each row's 90% prediction interval."""
+        self._with_held_out_figures("predict_interval", Regression)
+        prediction = self._prediction(table)
+        if prediction.interval is None:
+            raise ValueError("predict_interval needs a model that had at least 9 held-out rows.")
+        return _for_all_rows(prediction, np.column_stack(prediction.interval))
+
+    def reasons(self, table: Any) -> NDArray[Any]:
+        """For each row, the columns that moved its score most, as in "Sex +1.3; Age −0.21"."""
+        prediction, model = self._prediction(table), self._model
+        texts = [reasons(model.predictor, model.means, x) for x in prediction.X]
+        return _for_all_rows(prediction, np.array(texts, object))
+
+    def _with_held_out_figures(self, method: str, task: type[Task]) -> TrainedModel:
+        """A model file has them already. A project is cross-validated on the first request."""
+        if (own := self._model.plan.task_type) is not task:
+            raise ValueError(f"{method} does not apply to {own.TITLE}.")
+        if self._analysis is not None:
+            self._model, self._analysis = with_held_out_figures(self._analysis), None
+        return self._model
 
     def _prediction(self, table: Any) -> Prediction:
         if isinstance(table, str | os.PathLike):
@@ -80,3 +120,11 @@ class LoadedModel:
         for caveat in (*(doubt.problem for doubt in read.doubts), *prediction_caveats(prediction)):
             warnings.warn(caveat, stacklevel=3)
         return prediction
+
+
+def _for_all_rows(prediction: Prediction, values: NDArray[Any]) -> NDArray[Any]:
+    """The values of the scored rows, with None or NaN for the other rows."""
+    shape = len(prediction.table.lines), *values.shape[1:]
+    filled = np.full(shape, None if values.dtype == object else np.nan, values.dtype)
+    filled[prediction.scored] = values
+    return filled

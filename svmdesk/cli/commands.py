@@ -26,7 +26,7 @@ from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.evaluation import probability_sentence
-from svmdesk.phrasing.prediction import prediction_summary
+from svmdesk.phrasing.prediction import NO_PROBABILITIES, prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 from svmdesk.runtime.progress import no_progress
 
@@ -79,11 +79,7 @@ def _predict(arguments: Namespace) -> int:
     if arguments.probability and (task := model.plan.task_type) is not Classification:
         raise InputError(f"{arguments.project.name}: --probability does not apply to {task.TITLE}.")
     if arguments.probability and not model.calibration:
-        raise InputError(
-            f"{arguments.project.name}: --probability needs two classes that each have at least "
-            "2 training rows. A model file that svmdesk 2.0 saved for three or more classes has "
-            "no probabilities: export it again."
-        )
+        raise InputError(f"{arguments.project.name}: --probability {NO_PROBABILITIES}")
     table = load_table(arguments, verbatim=True)
     if output is not None:
         check_target(output, predictions_for(table))

@@ -11,6 +11,10 @@ from svmdesk.model.arrays import Indices, Mask
 from svmdesk.model.tasks.outliers import UNUSUAL, Flag
 from svmdesk.phrasing.notation import number, percent
 
+NO_PROBABILITIES = (
+    "needs two classes that each have at least 2 training rows. A model file that svmdesk 2.0 "
+    "saved for three or more classes has no probabilities: export it again."
+)
 _NO_FEATURE = "every feature is missing"
 _INTERVAL = "The true value should lie between low and high for 90% of rows like training's."
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."

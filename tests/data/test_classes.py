@@ -12,8 +12,8 @@ from svmdesk.data.classes import ClassCount, classes_of, has_value, rows_of_clas
 from svmdesk.data.kinds.profile import Kind, profile
 from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.plan.guess import guess_plan
-from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.request import Request
 from svmdesk.data.selection import select
 from svmdesk.data.table import Column, Table
 from svmdesk.formats.tables.registry import read_text
