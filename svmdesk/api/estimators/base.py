@@ -38,7 +38,7 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
     warm_start: bool
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
-        """Raises NotSeparable if C = ∞ has no solution, and ArithmeticError if none is proved."""
+        """Raises NotSeparable if no hard margin exists, and ArithmeticError if not certified."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # if this fit fails, the estimator must count as unfitted
         check_parameters(type(self).__name__, self.get_params())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigvalsh, lapack
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Matrix, dense
 from svmdesk.model.double_double import DoubleDouble
 from svmdesk.model.kernels.base import Kernel, KernelEvaluator
 from svmdesk.runtime.progress import Progress
@@ -56,7 +56,7 @@ class MatrixKernel(Kernel):
         return MatrixKernel(1.0, values), points[:, None].astype(np.float64)
 
     @classmethod
-    def default_gamma(cls, X: Floats) -> float:
+    def default_gamma(cls, X: Matrix) -> float:
         return 1.0
 
     def formula(self, number: Callable[[float], str]) -> str:
@@ -68,12 +68,12 @@ class MatrixKernel(Kernel):
     def from_term_sums(self, sums: Floats) -> Floats:
         return sums
 
-    def evaluator(
-        self, points: Floats, *, keep_constant: bool = False, exact_diagonal: bool = False
+    def _dense_evaluator(
+        self, points: Floats, keep_constant: bool, exact_diagonal: bool
     ) -> KernelEvaluator:
         return _MatrixEvaluator(self.values, points)
 
-    def largest_value(self, X: Floats) -> float:
+    def largest_value(self, X: Matrix) -> float:
         return float(self.evaluator(X).diagonal().max())
 
 
@@ -91,13 +91,13 @@ class _MatrixEvaluator(KernelEvaluator):
         super().__init__(points, 0.0)
         self._values = values
 
-    def fill(self, A: Floats, out: Floats, min_exponent: float | None = None) -> Floats:
+    def fill(self, A: Matrix, out: Floats, min_exponent: float | None = None) -> Floats:
         out[...] = self._values[np.ix_(_indices(A), _indices(self.points))]
         return out
 
-    def precise(self, A: Floats, progress: Progress) -> DoubleDouble:
+    def precise(self, A: Matrix, progress: Progress) -> DoubleDouble:
         """The given entries are the kernel, so they have no further digits."""
-        entries = self.fill(A, np.empty((len(A), len(self.points))))
+        entries = self.fill(A, np.empty((A.shape[0], self.points.shape[0])))
         return entries, np.zeros_like(entries)
 
     def diagonal(self) -> Floats:
@@ -108,5 +108,5 @@ class _MatrixEvaluator(KernelEvaluator):
         return np.sqrt(np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0))
 
 
-def _indices(points: Floats) -> Indices:
-    return points[:, 0].astype(np.intp)
+def _indices(points: Matrix) -> Indices:
+    return dense(points)[:, 0].astype(np.intp)
