@@ -40,7 +40,7 @@ class Export:
 
     def is_ready(self, analysis: Analysis) -> bool:
         """Whether training has given what the export shows."""
-        return analysis.classifier is not None
+        return analysis.model is not None
 
     def file_kind(self, path: Path, table: Table) -> FileKind:
         """Recognises the files that the export may replace."""

@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import OneClassSVM
 
 import svmdesk
 from svmdesk.cli.main import main
 
 U, V, NOISE = np.random.default_rng(0).normal(size=(3, 30))
-NEW = pd.DataFrame({"u": [0.5, np.nan, -2.5], "v": [0.1, np.nan, 2.0]})  # the second has no feature
+NEW = pd.DataFrame({"u": [0.5, np.nan, -2.5], "v": [1.0, np.nan, 2.0]})  # the second has no feature
 
 
 @pytest.fixture(params=["t.svmdesk", "t.json"])
@@ -67,6 +70,9 @@ def test_too_few_rows_give_no_interval(load):
 
 def test_outliers_are_flagged(load):
     model, expected = load(NOISE, "--task", "outliers", "--exclude", "y")
+    peer = make_pipeline(StandardScaler(), OneClassSVM(nu=0.1, tol=1e-9))
+    peer.fit(pd.DataFrame({"u": U, "v": V}))
+    assert peer.predict(NEW.dropna()).tolist() == [1, -1]
     assert (model.task, model.predict(NEW).tolist()) == ("outliers", ["usual", None, "unusual"])
     assert model.decision_function(NEW) == pytest.approx(expected["score"].to_numpy(), nan_ok=True)
     assert_same_reasons(model, expected)
