@@ -30,6 +30,9 @@ class ReportExport(Export):
     name, title, endings = "report", "Rep&ort…", (".pdf", ".html")
     options = ("test", "folds")
 
+    def is_ready(self, analysis: Analysis) -> bool:
+        return analysis.classifier is not None
+
 
 class SheetExport(Export, ABC):
     endings, shows_picture = (".pdf", ".tex"), True
@@ -38,6 +41,11 @@ class SheetExport(Export, ABC):
     def handout(self, analysis: Analysis) -> "Handout": ...
 
     def refusal(self, analysis: Analysis) -> Refusal | None:
+        if not analysis.has_classes:
+            message = (
+                f"A {self.name} is for two classes, and not for {analysis.plan.task_type.TITLE}."
+            )
+            return Refusal("only for classes", message)
         if analysis.document.settings.weigh_columns:
             message = f"A {self.name} cannot weigh the columns, as nobody could do that by hand."
             return Refusal("not with weighed columns", message)

@@ -159,6 +159,10 @@ def _lost_classes(analysis: Analysis) -> Iterator[Note]:
 
 
 def _kind_notes(table: Table, plan: Plan) -> Iterator[Note]:
+    if plan.label is not None and not (plan.classes or plan.predicts_numbers):
+        name = table.columns[plan.label].name
+        text = f"{name} is not trained on. With two classes, it could name the known outliers."
+        yield Note(text, Remedy("classes"))
     for code in plan.label_codes if plan.classes else ():
         label = table.columns[plan.required_label]
         if count := int(rows_of_class(label, code).sum()):

@@ -42,7 +42,8 @@ def with_label(table: Table, plan: Plan, label: int | None, reason: Reason) -> P
         plan = _with_validation(table, plan, plan.validation.without({label}))
         plan = replace(plan, role_reasons={**plan.role_reasons, label: reason})
     features = tuple(index for index in plan.features if index != label)
-    return with_guessed_roles(table, replace(plan, label=label, features=features), guessed)
+    plan = replace(plan, label=label, classes=(), at_least=None, features=features)
+    return with_guessed_roles(table, plan, guessed)
 
 
 def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, str]]) -> Plan:

@@ -31,6 +31,9 @@ def with_task(table: Table, plan: Plan, request: Request) -> Plan:
         plan = replace(plan, task=task, task_reason=Reason("", sentence))
     else:
         plan = replace(plan, task=request.task, task_reason=_CHOSEN_TASK)
+    # Two classes serve classification and known outliers alike.
+    if 0 < len(plan.classes) <= 2 and not (plan.predicts_numbers or request.asks_for_classes):
+        return plan
     return with_classes(table, plan, request)
 
 

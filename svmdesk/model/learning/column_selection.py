@@ -25,9 +25,10 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
     encoder = Encoder.learn(sample)
     X, sources = encoder.points(sample).X, encoder.sources
     Z = _normalised(X)
-    by_feature = _relevance(Z, sample.task.strata)
+    contrasts = sample.task.contrasts
+    by_feature = _relevance(Z, contrasts)
     # A class may also differ from the others in how far it lies from the mean.
-    by_spread = _relevance(_normalised(np.abs(Z)), sample.task.strata)
+    by_spread = _relevance(_normalised(np.abs(Z)), contrasts)
     by_feature = np.where(encoder.is_indicator, by_feature, np.maximum(by_feature, by_spread))
     # With these weights, a category's features add up to its φ², the counterpart of a number's η².
     by_feature[encoder.is_indicator] *= 1 - X[:, encoder.is_indicator].mean(axis=0)
@@ -61,8 +62,7 @@ def _normalised(X: Floats) -> Floats:
     return normalised
 
 
-def _relevance(Z: Floats, strata: Codes) -> Floats:
-    """η², the share of each feature's variance that lies between the strata, less that of noise."""
-    is_member = strata == np.unique(strata)[:, None]
-    between: Floats = (np.square(is_member @ Z) / is_member.sum(axis=1)[:, None]).sum(axis=0)
-    return between - (len(is_member) - 1) / max(1, len(strata) - 1)
+def _relevance(Z: Floats, contrasts: Floats) -> Floats:
+    """The share of each feature's variance that the label explains (η²), less that of noise."""
+    explained: Floats = np.square(contrasts @ Z).sum(axis=0)
+    return explained - (len(contrasts) - 1) / max(1, len(Z) - 1)

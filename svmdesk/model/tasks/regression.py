@@ -130,6 +130,14 @@ class Regression(Task):
         ranks = np.sort(self.values).searchsorted(self.values)
         return (ranks * strata // max(1, count)).astype(np.int16)
 
+    @property
+    def contrasts(self) -> Floats:
+        """The label's rank and its square. Against all the strata, noise would often win."""
+        ordered = np.sort(self.values)
+        ranks = ordered.searchsorted(self.values) + ordered.searchsorted(self.values, "right")
+        powers = np.vander(ranks / len(ranks) - 1, min(3, len(np.unique(ordered))), increasing=True)
+        return np.linalg.qr(powers).Q.T
+
     def row_scores(self, predicted: Labels, indices: Indices) -> Floats:
         """Their mean over all rows is R², in the label's own units."""
         with np.errstate(over="ignore"):

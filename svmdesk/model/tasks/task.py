@@ -184,6 +184,13 @@ class Task(ABC):
         return np.zeros(len(self.truth), np.int16)
 
     @property
+    def contrasts(self) -> Floats:
+        """What columns are selected by: orthonormal functions of the label, spanning a constant."""
+        is_member = self.strata == np.unique(self.strata)[:, None]
+        contrasts: Floats = is_member / np.sqrt(is_member.sum(axis=1, keepdims=True))
+        return contrasts
+
+    @property
     def most_folds(self) -> int:
         return len(self.truth)
 
