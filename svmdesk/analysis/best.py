@@ -1,20 +1,24 @@
 """Sets up the search for a document's best model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import tuning_split
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
-from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.standings import Standings
 from svmdesk.runtime.progress import Progress
 
 _RARE_SHARE = 0.1
+# Of rows² × features. Laplace's distances are no matrix product, and so are far slower than RBF's.
+_MOST_LAPLACE_TERMS = 1e10
 
 
 def has_a_rare_class(analysis: Analysis) -> bool:
     """Whether it is so rare that never predicting it would be hard to beat on accuracy."""
+    if not analysis.dataset.task.uses("balanced"):
+        return False
     sizes = analysis.dataset.classification.sizes
     return len(sizes) == 2 and min(sizes) < _RARE_SHARE * sum(sizes)
 
@@ -30,14 +34,21 @@ def search_balances(analysis: Analysis, wish: bool | None) -> bool:
 
 
 def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
-    """Linear and RBF models on standardised features."""
-    settings = Settings(standardize=True, balanced=search_balances(analysis, balanced))
-    fits_a_kernel = analysis.dataset.count <= MOST_KERNEL_ROWS
-    return Scope(settings, ("linear", "rbf") if fits_a_kernel else ("linear",))
+    """Linear, RBF and Laplace models on standardised features, if the table's size allows."""
+    points, kernels = analysis.all_points, ["linear"]
+    if points.count <= MOST_KERNEL_ROWS:
+        kernels.append("rbf")
+        if points.count**2 * len(points.features) <= _MOST_LAPLACE_TERMS:
+            kernels.append("laplace")
+    task, balanced = points.task, search_balances(analysis, balanced)
+    settings = replace(task.DEFAULTS, standardize=True, balanced=balanced)
+    return Scope(settings, tuple(kernels), tries_weights=True, tries_log=task.uses("log_target"))
 
 
 def find_best(analysis: Analysis, scope: Scope, progress: Progress) -> Iterator[Standings]:
     """Yield the standings of the search as it goes."""
     from svmdesk.model.tuning.search import search  # the window starts sooner without it
+    from svmdesk.model.tuning.tuner import require_a_label
 
+    require_a_label(analysis.dataset)
     return search(tuning_split(analysis, progress), scope, progress)

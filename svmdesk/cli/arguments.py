@@ -19,7 +19,7 @@ COMMANDS = {
     "check": "check your own w and b, or α, against the optimum",
     "evaluate": "evaluate a model on rows that it has not seen",
     "tune": "choose C, and a kernel's γ, by cross-validation",
-    "best": "find the best linear or RBF model, and its honest score",
+    "best": "find the best model, and its honest score",
     "predict": "score a table with a project or a model file, as CSV",
     "export": "write a figure, a question, its solution, the points, a report or a model",
     "exercise": "write different problems to solve by hand, their solutions and a key",

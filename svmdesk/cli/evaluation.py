@@ -27,8 +27,10 @@ from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
+from svmdesk.model.tuning.tuner import require_a_label
 from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
 from svmdesk.phrasing.folds import fold_notes, selection_notes
+from svmdesk.phrasing.tuning import best_so_far
 from svmdesk.runtime.progress import no_progress, subtask
 
 
@@ -49,6 +51,7 @@ def run_tune(arguments: Namespace) -> int:
     analysis, settings = unsolved(document), document.settings
     dataset = analysis.dataset
     with _naming_the_table(document):
+        require_a_label(dataset)
         split = tuning_split(analysis)
     with progress_bar("Choosing C") as progress:
         *_, result = sweep(dataset, _searching_gamma(document, arguments), split, progress)
@@ -71,7 +74,7 @@ def run_tune(arguments: Namespace) -> int:
 
 
 def run_best(arguments: Namespace) -> int:
-    arguments.standardize = True
+    arguments.standardize = arguments.standardize is not False
     if arguments.gamma is not None:
         arguments.kernel = arguments.kernel or "rbf"
     project, test = load_input(arguments), load_test_table(arguments)
@@ -80,10 +83,12 @@ def run_best(arguments: Namespace) -> int:
     if test is not None:
         check_test_table(analysis, test)  # before the long search
     scope = _scope(analysis, arguments)
-    with progress_bar("Searching") as progress:
+    status = ""
+    with progress_bar("Searching", lambda: status) as progress:
         try:
             with _naming_the_table(document):
-                *_, search = find_best(analysis, scope, subtask(progress, 0.0, 0.85))
+                for search in find_best(analysis, scope, subtask(progress, 0.0, 0.85)):
+                    status = f"best so far: {best_so_far(search)}"
         except NotCertified:
             if not arguments.hard:
                 raise
@@ -140,8 +145,26 @@ def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
     settings = replace(settings, balanced=search_balances(analysis, arguments.balanced))
     if arguments.threshold is None:  # a project's threshold was set for another model
         settings = replace(settings, threshold=0.0)
-    kernels = (arguments.kernel,) if arguments.kernel else widest_scope(analysis).kernels
-    return Scope(settings, kernels, arguments.hard or arguments.C is not None)
+    # What a project has of these is open again, as an earlier search may have chosen it.
+    settings = replace(
+        settings,
+        standardize=arguments.standardize,
+        weigh_columns=bool(arguments.weigh_columns),
+        log_target=bool(arguments.log_target),
+        epsilon=None if arguments.epsilon is None else settings.epsilon,
+    )
+    widest = widest_scope(analysis)
+    # A given C or ε is in the label's units, which a logarithm would change.
+    is_log_open = arguments.log_target is None and arguments.C is None and settings.epsilon is None
+    return Scope(
+        settings,
+        (arguments.kernel,) if arguments.kernel else widest.kernels,
+        has_fixed_cost=arguments.hard or arguments.C is not None,
+        tries_weights=widest.tries_weights
+        and arguments.weigh_columns is None
+        and settings.standardize,
+        tries_log=widest.tries_log and is_log_open,
+    )
 
 
 def _searching_gamma(document: Document, arguments: Namespace) -> Settings:
@@ -163,9 +186,15 @@ def _fit_options(document: Document, arguments: Namespace) -> list[str]:
     # Default values must be named too, to override those saved in the project.
     if document.settings.is_linear:
         words += ["--kernel", "linear"]
+    for name in ("standardize", "weigh_columns", "log_target"):
+        if document.plan.task_type.uses(name) and not getattr(document.settings, name):
+            words.append(f"--no-{name.replace('_', '-')}")
     if arguments.balanced is False:
         words.append("--no-balanced")
-    if not (document.settings.threshold or document.plan.has_several_classes):
+    has_threshold = (
+        document.plan.task_type.uses("threshold") and not document.plan.has_several_classes
+    )
+    if has_threshold and not document.settings.threshold:
         words += ["--threshold", "0"]
     return words
 

@@ -22,6 +22,7 @@ from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.tuning import (
     choice_sentence,
+    comparison_header,
     comparison_rows,
     model_name,
     score_name,
@@ -54,11 +55,9 @@ def best_json(evaluation: Evaluation, search: Standings, options: list[str]) -> 
 
 
 def best_text(evaluation: Evaluation, search: Standings, command: str) -> str:
-    analysis, balanced = evaluation.analysis, evaluation.balanced
-    rows = [("model", f"{score_name(balanced)} in the search", ""), *comparison_rows(search)]
     return paragraphs(
-        heading(analysis),
-        columns(rows),
+        heading(evaluation.analysis),
+        columns([comparison_header(search), *comparison_rows(search)]),
         textwrap.wrap(choice_sentence(search), 100),
         *_evaluation_paragraphs(evaluation),
         [f"To fit it: {command}"],
@@ -133,7 +132,10 @@ def _tune_notes(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> l
 def _model_fields(candidate: Candidate) -> dict[str, Any]:
     settings = candidate.settings
     C = None if settings.hard else settings.C
-    return {"kernel": settings.kernel, "C": C, "gamma": settings.gamma}
+    fields = {"kernel": settings.kernel, "C": C, "gamma": settings.gamma}
+    if settings.epsilon is not None:
+        fields |= {"epsilon": settings.epsilon, "log_target": settings.log_target}
+    return fields | {"weigh_columns": settings.weigh_columns}
 
 
 def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:

@@ -44,6 +44,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
 
 
+def r_squared_text(score: float) -> str:
+    """Three decimals, unless the score is so far below 0 that they would be clutter."""
+    return number(score, 3) if score <= -10 else f"{round(score, 3) + 0.0:.3f}".replace("-", "−")
+
+
 def subscripted(letter: str, index: int) -> str:
     return letter + str(index).translate(_SUBSCRIPTS)
 

@@ -1,13 +1,14 @@
 """Sentences about folds, grids of models and the search for the best model."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.settings import Settings
-from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.model.tuning.standings import Candidate, Standings, family_of
 from svmdesk.phrasing.kernels import KERNEL_TITLES
-from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.notation import number, percent, r_squared_text
 
 if TYPE_CHECKING:  # the window starts sooner without it
     from svmdesk.model.tuning.sweep import Sweep
@@ -15,8 +16,12 @@ if TYPE_CHECKING:  # the window starts sooner without it
 _MOST_LISTED = 12
 
 
-def score_name(balanced: bool) -> str:
-    return "balanced accuracy" if balanced else "accuracy"
+def score_name(balanced: bool, task: str = "classify") -> str:
+    return "R²" if task == "regress" else "balanced accuracy" if balanced else "accuracy"
+
+
+def score_text(score: float, task: str) -> str:
+    return r_squared_text(score) if task == "regress" else percent(score)
 
 
 def grid_point_name(C: float, gamma: float | None) -> str:
@@ -28,10 +33,13 @@ def model_name(settings: Settings) -> str:
     parts = [KERNEL_TITLES[settings.kernel] + " on weighed columns" * settings.weigh_columns]
     if settings.uses("degree"):
         parts.append(f"degree {settings.degree}")
-    parts.append("hard margin" if settings.hard else f"C = {number(settings.given_cost)}")
+    if settings.hard or settings.C is not None:
+        parts.append("hard margin" if settings.hard else f"C = {number(settings.given_cost)}")
     if settings.gamma is not None and not settings.is_linear:
         parts.append(f"γ = {number(settings.gamma)}")
-    return ", ".join(parts)
+    if settings.epsilon is not None:
+        parts.append(f"ε = {number(settings.epsilon)}")
+    return ", ".join(parts + ["log of the label"] * settings.log_target)
 
 
 def split_notes(split: Split | None) -> list[str]:
@@ -62,53 +70,103 @@ def sweep_notes(sweep: "Sweep") -> list[str]:
     return notes
 
 
+def comparison_header(search: Standings) -> tuple[str, str, str]:
+    return "model", f"{_measure(search)} in the search", ""
+
+
 def comparison_rows(search: Standings) -> list[tuple[str, str, str]]:
-    """Rows of name, score and remark: the baseline, each kernel's top scorer and the choice."""
-    rows = [("Always the majority class", percent(search.baseline), "the baseline")]
-    kernels = dict.fromkeys(each.settings.kernel for each in search.candidates)
-    highest = [search.highest(kernel) for kernel in kernels]
-    for each in (each for each in search.candidates if each in highest or each == search.best):
-        remarks = ["highest of its kind"] if each in highest else []
+    """Rows of name, score and remark: the baseline, each family's top scorer and the choice."""
+    guess = "Always the mean" if search.task == "regress" else "Always the majority class"
+    rows = [(guess, score_text(search.baseline, search.task), "the baseline")]
+    leaders = search.leaders
+    for each in (each for each in search.candidates if each in leaders or each == search.best):
+        remark = "highest of its kind"
         if each == search.best:
-            remarks = ["chosen" if search.is_finished else "best so far"]
-        if each.folds < search.folds:
-            remarks.append(f"on {each.folds} of {search.folds} folds")
-        rows.append((model_name(each.settings), percent(each.score), ", ".join(remarks)))
+            remark = "chosen" if search.is_finished else "best so far"
+        rows.append(candidate_row(search, each, remark))
     return rows
 
 
+def candidate_row(search: Standings, candidate: Candidate, *remarks: str) -> tuple[str, str, str]:
+    if candidate.folds < search.folds:
+        remarks += (f"on {candidate.folds} of {search.folds} folds",)
+    score = score_text(candidate.score, search.task)
+    return model_name(candidate.settings), score, ", ".join(remarks)
+
+
+def best_so_far(search: Standings) -> str:
+    best = search.best
+    return f"{model_name(best.settings)}, with {score_text(best.score, search.task)}"
+
+
 def choice_sentence(search: Standings) -> str:
-    best, top, linear = search.best, search.highest(), search.highest("linear")
-    assert top is not None
-    name, models = model_name(best.settings), counted(len(search.candidates), "model")
-    measure = score_name(best.settings.balanced)
+    """Says why the chosen model won."""
+    name = model_name(search.best.settings)
     if search.chooser == "user":
+        top = score_text(max(each.score for each in search.candidates), search.task)
         return (
-            f"{name} was picked from a grid of {models}, whose highest {measure} is "
-            f"{percent(top.score)}."
+            f"{name} was picked from a grid of {counted(len(search.candidates), 'model')}, "
+            f"whose highest {_measure(search)} is {top}."
         )
+    reason = _reason(search)
+    if rivals := list(_simpler_rivals(search)):
+        reason += f", while {listed(rivals)}"
+    return f"{name} was chosen{'' if search.is_finished else ' part-way'}: {reason}."
+
+
+def star_sentence(search: Standings) -> str:
+    """Says why a grid's star stands where it does."""
+    best, top = search.best, max(each.score for each in search.candidates)
+    highest = f"the highest {_measure(search)}, {score_text(top, search.task)}"
+    if best.score >= top:
+        return f"The star has {highest}."
+    return (
+        f"The star ({score_text(best.score, search.task)}) is the {_plainest(search)} within one "
+        f"standard error ({_error_text(search)}) of {highest}: a smaller lead may be luck."
+    )
+
+
+def _reason(search: Standings) -> str:
+    best, top, measure = search.best, search.highest(), _measure(search)
+    assert top is not None
+    models, highest = counted(len(search.candidates), "model"), score_text(top.score, search.task)
     rivals = sum(each.folds == top.folds for each in search.candidates)
+    if search.chooser == "search" and best.score == 1 and best.settings.is_linear:
+        return "it is linear and makes no held-out error, so no other model could do better"
     if best.score >= top.score and rivals < len(search.candidates):
-        reason = (
+        return (
             f"it has the highest {measure} on {counted(top.folds, 'fold')}, which {rivals:,} of "
             f"the {models} tried completed"
         )
-    elif best.score >= top.score:
-        reason = f"none of the {models} tried has a higher {measure}"
-    elif search.chooser == "search" and best == linear:
-        reason = (
+    if best.score >= top.score:
+        return f"none of the {models} tried has a higher {measure}"
+    if search.chooser == "search" and best == search.highest("linear"):
+        return (
             f"it is the best linear model of the {models} tried, and too close to the highest "
-            f"{measure}, {percent(top.score)}, to be told from it"
+            f"{measure}, {highest}, to be told from it"
         )
-    else:
-        merit = "the simplest" if _is_simpler(best, top) else "the one with the widest margin"
-        reason = (
-            f"of the {models} tried, it is {merit} within one standard error "
-            f"({_percentage_points(search.error)}) of the highest {measure}, {percent(top.score)}"
-        )
-    if linear is not None and not best.settings.is_linear:
-        reason += f", and the best linear model reaches only {percent(linear.score)}"
-    return f"{name} was chosen{'' if search.is_finished else ' part-way'}: {reason}."
+    is_simpler = best.settings.is_linear and not top.settings.is_linear
+    merit = "the simplest" if is_simpler else f"the {_plainest(search)}"
+    return (
+        f"of the {models} tried, it is {merit} within one standard error "
+        f"({_error_text(search)}) of the highest {measure}, {highest}"
+    )
+
+
+def _simpler_rivals(search: Standings) -> Iterator[str]:
+    """For each thing that the chosen model adds, the best score on the same rows without it."""
+    own, linear = search.best.settings, search.highest("linear")
+    if linear is not None and not own.is_linear:
+        yield f"the best linear model reaches only {score_text(linear.score, search.task)}"
+    simpler = {
+        "its kernel on unweighed columns reaches": (own.kernel, False, own.log_target),
+        "its kernel without the log reaches": (own.kernel, own.weigh_columns, False),
+    }
+    rivals = {family_of(each.settings): each for each in search.leaders}
+    del rivals[family_of(own)]
+    for words, family in simpler.items():
+        if (rival := rivals.get(family)) is not None and rival.folds == search.best.folds:
+            yield f"{words} {score_text(rival.score, search.task)}"
 
 
 def outdated_choice_sentence(search: Standings) -> str:
@@ -120,9 +178,15 @@ def outdated_choice_sentence(search: Standings) -> str:
     )
 
 
-def _is_simpler(best: Candidate, top: Candidate) -> bool:
-    return best.settings.is_linear and not top.settings.is_linear
+def _measure(search: Standings) -> str:
+    return score_name(search.best.settings.balanced, search.task)
 
 
-def _percentage_points(share: float) -> str:
-    return f"{100 * share:.1f} points"
+def _plainest(search: Standings) -> str:
+    return "flattest function" if search.task == "regress" else "one with the widest margin"
+
+
+def _error_text(search: Standings) -> str:
+    if search.task == "regress":
+        return r_squared_text(search.error)
+    return f"{100 * search.error:.1f} points"

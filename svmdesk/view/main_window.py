@@ -85,8 +85,9 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(self, theme)
         self.toolbar = QToolBar("Toolbar")
         self.reading = label()
-        runners = self.files.loader, workspace.trainer.runner, self.evaluating.searcher.runner
+        runners = self.files.loader, workspace.trainer.runner
         self.progress = [ProgressStrip(runner) for runner in runners]
+        self.progress.append(ProgressStrip(self.evaluating.searcher.runner, shows_time_left=True))
         self.progress.append(ProgressStrip(evaluator.runner, _EVALUATION_PROGRESS_DELAY))
         self._lay_out()
         self.commands = Commands(self)

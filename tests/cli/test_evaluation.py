@@ -189,7 +189,7 @@ def test_best_gives_options_and_a_project_that_reproduce_it(run, write, tmp_path
     assert plain["confusion"] == best["confusion"] and plain["accuracy"] > best["accuracy"]
     assert run("evaluate", project, "--json").json["accuracy"] == best["accuracy"]
     assert "corrected" not in run("evaluate", project, "--kernel", "poly").out
-    assert {each["kernel"] for each in best["candidates"]} == {"linear", "rbf"}
+    assert {each["kernel"] for each in best["candidates"]} == {"linear", "rbf", "laplace"}
 
 
 def visits():

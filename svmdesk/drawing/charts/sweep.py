@@ -12,10 +12,11 @@ from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Polygon, Segm
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.tuning.sweep import Sweep, Trial
-from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.notation import number, r_squared_text
 from svmdesk.phrasing.tuning import score_name
 
 _LEAST_SPAN = 0.02  # the least range of accuracy that an axis or the shading covers
+_LOWEST_R_SQUARED = -0.2  # lower scores would only flatten the rest of a chart
 _CONTRAST = 3  # the power that spreads out the shades of the better cells
 
 
@@ -27,8 +28,10 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
     if sweep.split is not None:
         mean, error = np.array([(trial.score, trial.error) for trial in trials]).T
     low, high = min((mean - error).min(), training.min()), max((mean + error).max(), training.max())
+    is_share = sweep.task == "classify"
+    low = low if is_share else max(low, min(_LOWEST_R_SQUARED, high - 1))
     room = 0.06 * (high - low) + _LEAST_SPAN / 2
-    title = f"{score_name(sweep.balanced).capitalize()} against C{_at_gamma(trials)}"
+    title = f"{score_name(sweep.balanced, sweep.task).capitalize()} against C{_at_gamma(trials)}"
     best = sweep.best
 
     def draw(box: Box, style: Style) -> Drawn:
@@ -37,7 +40,9 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
         key = [LegendEntry(dashed, "training")]
         key += [LegendEntry(solid, "held out ± SE")] if sweep.split is not None else []
         key += [LegendEntry(_star(style), "best")] if best in trials else []
-        up = Axis("", low - room, min(high + room, 1.004 + room / 4), "percent")
+        up = Axis(
+            "", low - room, min(high + room, 1.004 + room / 4), "percent" if is_share else "plain"
+        )
         drawn = frame(box, style, title, _cost_axis(sweep), up, key)
         pixels = drawn.viewport.pixels
         shapes: list[Shape] = [Curve(pixels(np.column_stack([x, training])), dashed)]
@@ -61,14 +66,16 @@ def sizes_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
         sizes = np.log10([(t.margin, t.total_slack, t.support_count) for t in trials]).T
     finite = np.append(sizes[np.isfinite(sizes)], 0)
     up = Axis("", float(finite.min()) - 0.3, float(finite.max()) + 0.3, "powers")
-    names = "margin" if trials[0].machine_count == 1 else "least margin", "Σξ", "support"
+    margin = "margin" if trials[0].machine_count == 1 else "least margin"
+    margin, subject = (margin, "Margin") if sweep.task == "classify" else ("2/‖w‖", "Flatness")
+    names = margin, "Σξ", "support"
 
     def draw(box: Box, style: Style) -> Drawn:
         palette, pen = style.palette, style.pen
         pens = pen(palette.accent, 2), pen(palette.alarm, 2, 4, 2), pen(palette.ink, 2, 1, 2)
         key = [LegendEntry(own, name) for own, name in zip(pens, names, strict=True)]
         key += [LegendEntry(pen(palette.faint, 1), "soft = hard")] if sweep.hard_from else []
-        title = f"Margin and slack against C{_at_gamma(trials)}"
+        title = f"{subject} and slack against C{_at_gamma(trials)}"
         drawn = frame(box, style, title, _cost_axis(sweep), up, key)
         pixels = drawn.viewport.pixels
         shapes: list[Shape] = [
@@ -87,6 +94,8 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
     """A cell's centre is at the grid indices of its C and γ. The model in use is outlined."""
     scored = [(trial, trial.score) for trial in sweep.trials if trial.held_out]
     low, high = (extreme((score for _, score in scored), default=0) for extreme in (min, max))
+    is_share = sweep.task == "classify"
+    low = low if is_share else max(low, min(_LOWEST_R_SQUARED, high - 1))
     across, up = (
         Axis(name, -0.5, len(values) - 0.5, names=[(i, number(v)) for i, v in enumerate(values)])
         for name, values in (("C", sweep.costs), ("γ", sweep.gammas))
@@ -94,15 +103,16 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
     best = sweep.best
 
     def draw(box: Box, style: Style) -> Drawn:
-        title = f"Held-out {score_name(sweep.balanced)}, in %"
+        title = f"Held-out {score_name(sweep.balanced, sweep.task)}" + ", in %" * is_share
         frame_pen = style.pen(style.palette.ink, 2)
         in_use = Symbol("square", 11 * style.zoom, None, frame_pen)
         key = LegendEntry(_star(style), "best"), LegendEntry(in_use, "in use")
         drawn, cells, marks = frame(box, style, title, across, up, key), [], list[Shape]()
         for trial, score in scored:
             cell = sweep.costs.index(trial.C), sweep.gammas.index(trial.gamma)
-            depth = 0.06 + 0.94 * ((score - low) / max(high - low, _LEAST_SPAN)) ** _CONTRAST
-            cells.append(Cell(*cell, style.palette.positive, depth, f"{100 * score:.1f}"))
+            depth = 0.06 + 0.94 * (max(0, score - low) / max(high - low, _LEAST_SPAN)) ** _CONTRAST
+            text = f"{100 * score:.1f}" if is_share else r_squared_text(score)
+            cells.append(Cell(*cell, style.palette.positive, depth, text))
             if trial is best:
                 edge = drawn.viewport.pixels(np.array([cell]) + np.array([0.5, 0]))
                 marks.append(Markers(edge - np.array([8, 0]) * style.zoom, _star(style)))

@@ -82,14 +82,14 @@ def _settings(described: Any) -> Settings:
 
 
 def _with_search(document: Document, described: Any) -> Document:
-    search = _search(described)
+    search = _search(described, document.plan.task)
     if of_type(bool, described["is_current"]):
         return document.chosen_by(search)
     label = of_type(int, described["label"])
     return replace(document, tuning=TuningRecord(document.table, label, search))
 
 
-def _search(described: Any) -> Standings:
+def _search(described: Any, task: str) -> Standings:
     candidates, settings = [], described["chosen"]
     for each in described["candidates"]:
         own = _settings(settings | each)
@@ -102,7 +102,7 @@ def _search(described: Any) -> Standings:
     require(0 < best.folds <= folds and chooser in CHOOSERS)
     is_finished = of_type(bool, described["is_finished"])
     return Standings(
-        tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished
+        tuple(candidates), best, error, folds, baseline, corrected, chooser, is_finished, task
     )
 
 

@@ -141,6 +141,8 @@ def _search(document: Document) -> Described | None:
                 "C": each.settings.C,
                 "gamma": each.settings.gamma,
                 "weigh_columns": each.settings.weigh_columns,
+                "epsilon": each.settings.epsilon,
+                "log_target": each.settings.log_target,
                 "score": each.score,
                 "accuracy": each.accuracy,
                 "folds": each.folds,

@@ -20,10 +20,11 @@ from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 
 _RIDGE = 0.03
-_MOST_ROUNDS = 8
-# A round after the first must remove this share of the leave-one-out error. That error falls a
-# little even on noise, as the weights have seen the row that is left out.
-_LEAST_GAIN = 0.05
+_MOST_ROUNDS = 10
+# Shares of the leave-one-out error. Columns that matter only together emerge slowly, so little
+# progress is needed to go on. But the error falls a little even on noise, as the weights have seen
+# the row that is left out, so it takes a clear gain for later weights to replace earlier ones.
+_LEAST_PROGRESS, _LEAST_GAIN = 0.01, 0.1
 _LEAST_WEIGHT = 1e-3  # of the largest. A weight of 0 would make a scale infinite.
 _MOST_ROWS, _FEWEST_ROWS = 1000, 200  # of the sample
 _MOST_PRODUCTS = 2e9  # in a round: rows² × features × targets
@@ -73,16 +74,18 @@ def _learned_weights(sample: _Sample) -> Floats:
     if not (sample.X.any() and sample.targets.any()):
         return weights
     error, slopes = _ridge_fit(sample.X, sample.targets)
+    kept, kept_error = weights, np.inf
     for done in range(_MOST_ROUNDS):
         if not slopes.any():
             break
-        sharper = weights * slopes
-        sharper = np.maximum(sharper / sharper.max(), _LEAST_WEIGHT)
-        before, (error, slopes) = error, _ridge_fit(sample.X * sharper, sample.targets)
-        if done and error > (1 - _LEAST_GAIN) * before:
+        weights = weights * slopes
+        weights = np.maximum(weights / weights.max(), _LEAST_WEIGHT)
+        before, (error, slopes) = error, _ridge_fit(sample.X * weights, sample.targets)
+        if error < (1 - _LEAST_GAIN) * kept_error:
+            kept, kept_error = weights, error
+        if done and error > (1 - _LEAST_PROGRESS) * before:
             break
-        weights = sharper
-    return weights
+    return kept
 
 
 def _ridge_fit(X: Floats, targets: Floats) -> tuple[float, Floats]:

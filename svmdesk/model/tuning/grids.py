@@ -12,12 +12,14 @@ from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.training import kernel_for, scaled, train
 from svmdesk.model.points import Points
+from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
 from svmdesk.runtime.progress import Progress
 
 _MOST_VALUES = 33  # of C, for a linear model
 _SAMPLE = 100  # points from which the spread in a kernel's feature space is estimated
 _NARROW_SHARE = 3  # the total variance there, over that assumed for a narrow direction
+_HIGHEST_POWER = 303
 _FARTHEST_STEP = 500  # leaves room for the grid to grow without overflow
 
 
@@ -30,6 +32,11 @@ def step_near(value: float) -> int:
     return max(-_FARTHEST_STEP, min(_FARTHEST_STEP, round(2 * math.log10(value))))
 
 
+def cost_unit(rows: Rows, settings: Settings) -> float:
+    """The task's default C. In regression it is the label's spread, which a grid must follow."""
+    return rows.task.cost(replace(settings, C=rows.task.DEFAULTS.C, hard=False))
+
+
 def central_steps(scaling: Encoder, points: Points, settings: Settings) -> tuple[int, int]:
     """The grid steps of a typical C and γ for a kernel. If the settings have a γ, it is used."""
     X = scaling.standardise(points.X)
@@ -38,7 +45,8 @@ def central_steps(scaling: Encoder, points: Points, settings: Settings) -> tuple
     kernel = kernel_for(scaling, points, replace(settings, gamma=gamma))
     assert kernel is not None
     spreads = _lifted_spreads(kernel, X[:: 1 + points.count // _SAMPLE])
-    return step_near(spreads[0] ** -2 if spreads.size else 1.0), step_near(gamma)
+    cost = cost_unit(points, settings) * (spreads[0] ** -2 if spreads.size else 1.0)
+    return step_near(cost), step_near(gamma)
 
 
 def cost_range(
@@ -58,10 +66,11 @@ def cost_range(
             kernel, encoder.standardise(points.X[:: 1 + points.count // _SAMPLE])
         )
     variances = spreads.clip(1e-150) ** 2 if spreads.size else np.ones(1)  # or C would overflow
-    low = math.floor(math.log10(0.3 / (points.count * variances.sum())))
+    unit = math.log10(cost_unit(points, settings))
+    low = math.floor(unit + math.log10(0.3 / (points.count * variances.sum())))
     highest = 300 / variances.min() if hard_from is None else 3 * hard_from
-    high = max(math.ceil(math.log10(highest)), low + 3)
-    low, high = min(low, 0), max(high, 0)  # the default, 1, is always among them
+    high = max(min(math.ceil(unit + math.log10(highest)), _HIGHEST_POWER), low + 3)
+    low, high = min(low, math.floor(unit)), max(high, math.ceil(unit))  # to span the default
     steps = next((s for s in ((1, 2, 5), (1, 3)) if len(s) * (high - low) < _MOST_VALUES), (1,))
     powers = range(low, high, 1 + (high - low) // _MOST_VALUES)
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]

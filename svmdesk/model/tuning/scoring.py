@@ -1,7 +1,7 @@
 """How the tuner scores held-out predictions: by the task's metric, pooled over the folds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,8 @@ from svmdesk.model.evaluation.intervals import Interval, effective_rows, normal_
 from svmdesk.model.tasks.task import Labels, Task
 
 SURE = 2.0  # a difference of this many standard errors is taken to be real
+
+_LOWEST_ROW_SCORE = -1e100  # a wild prediction must not overflow the sums of squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,13 @@ class Outcomes:
         groups: Indices | None = None,
     ) -> "Outcomes":
         row_scores = np.column_stack([task.row_scores(each, rows) for each in predictions])
+        if row_scores.dtype != np.bool_:
+            row_scores = np.fmax(row_scores, _LOWEST_ROW_SCORE)
         strata = task.strata[rows]
         return Outcomes(row_scores, strata if balanced else np.zeros_like(strata), groups)
 
     @property
-    def _is_right_or_wrong(self) -> bool:
+    def is_right_or_wrong(self) -> bool:
         return bool(self.row_scores.dtype == np.bool_)
 
     @property
@@ -66,7 +70,7 @@ class Outcomes:
             sizes = own.sum(axis=1, keepdims=True)
             values, divisors = self.row_scores[self.strata == stratum], np.maximum(sizes, 1)
             means = own @ values / divisors
-            if self._is_right_or_wrong:  # this spares a second product
+            if self.is_right_or_wrong:  # this spares a second product
                 variances = means * (1 - means)
             else:
                 variances = np.maximum(own @ values**2 / divisors - means**2, 0)
@@ -100,9 +104,16 @@ class Outcomes:
                 means.append((unseen * values).sum(axis=1) / unseen.sum(axis=1))
         return np.column_stack(means)
 
+    def no_worse_than(self, model: int) -> "Outcomes":
+        """A copy in which no row scores below both 0 and that model's worst row."""
+        if self.is_right_or_wrong:
+            return self
+        floor = min(0.0, float(self.row_scores[:, model].min()))
+        return replace(self, row_scores=np.maximum(self.row_scores, floor))
+
     def interval_around(self, score: float, model: int) -> Interval:
         """The 95% interval that this many rows give to a score, given one model's errors."""
-        if not self._is_right_or_wrong:
+        if not self.is_right_or_wrong:
             return normal_interval(score, float(self.pooled[1][model]))
         return wilson(score, effective_rows(self.row_scores[:, model], self.strata, self.groups))
 
@@ -112,6 +123,7 @@ class Outcomes:
         weights = 1 / (np.count_nonzero(sizes) * sizes[self.strata])
         # One disagreement is added, because a few rows without any do not prove two models equal.
         differences = np.subtract(self.row_scores, own[:, None], dtype=np.float64)
-        variances = weights**2 @ differences**2 + weights.max() ** 2
+        typical = 1.0 if self.is_right_or_wrong else 1 - float(own.mean())
+        variances = weights**2 @ differences**2 + (typical * weights.max()) ** 2
         leads: Floats = weights @ own - weights @ self.row_scores + SURE * np.sqrt(variances)
         return leads

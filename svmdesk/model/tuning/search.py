@@ -1,7 +1,9 @@
 """The search for the best model: candidates race over the folds, on a grid that can grow."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,22 +13,33 @@ from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.fits import approximate_fits
 from svmdesk.model.tuning.scoring import SURE
 from svmdesk.model.tuning.selection import highest_or_linear
-from svmdesk.model.tuning.standings import Standings
+from svmdesk.model.tuning.standings import Family, Standings, family_of
 from svmdesk.model.tuning.tuner import Entry, Tuner
 from svmdesk.runtime.progress import Progress, no_progress, subtask
 from svmdesk.runtime.threads import in_threads
 
-_MOST_EXTENSIONS = 8  # of each kernel's grid
+_MOST_EXTENSIONS = 8  # of each family's grid
+_GROWING_FAMILIES = 2  # only the leading ones grow, and the leading linear one
+_PLATEAU = 0.1  # scores within this many standard errors are as good as equal
+# In standard errors. That of R² comes mostly from rows that every model gets wrong, so a lead of
+# a fraction of it can be real.
+_LEAST_GAIN_IN_R_SQUARED = 0.25
+
+# For estimating the time left: the cost of a linear path of fits, that of a kernel's being 1; the
+# share of paths that survive their first fold; and the part of the work that extensions add.
+_LINEAR_COST, _SURVIVING_SHARE, _EXTENSION_SHARE = 0.5, 0.5, 0.25
 
 
 def search(split: Split, scope: Scope, progress: Progress = no_progress) -> Iterator[Standings]:
     """Yield the standings after each round, and then the final ones. It is thread-safe."""
     tuner = Tuner(split, scope.settings.balanced, approximate_fits, highest_or_linear)
-    race, done = _Race(tuner, scope), 0.0
+    race, done, spent = _Race(tuner, scope), 0.0, 0.0
     while runners := race.next_runners() or race.extend_grid():
         work = [(entry, fold) for entry in runners for fold in _next_folds(entry, split.count)]
-        to_come = sum(split.count - entry.folds_done for entry in race.running())
-        share = 0.9 * (1 - done) * len(work) / to_come  # the grid may yet grow
+        cost, to_come = _cost(work), race.cost_to_come()
+        expected = (1 + _EXTENSION_SHARE) * (spent + to_come)
+        spent += cost
+        share = max((1 - done) * cost / expected, spent / expected - done)
         list(in_threads(tuner.fits(work, stops_early=True), subtask(progress, done, share)))
         done += share
         if not tuner.entries:
@@ -43,17 +56,30 @@ def _next_folds(entry: Entry, count: int) -> range:
     return range(done, min(count, done + 2 if done else 1))
 
 
+def _cost(work: Iterable[tuple[Entry, int]]) -> float:
+    """The rough cost of these fits. Those that differ only in C are one path, and cost as one."""
+    paths = {(replace(entry.settings, C=1.0), fold) for entry, fold in work}
+    return sum(_LINEAR_COST if shared.is_linear else 1.0 for shared, _ in paths)
+
+
 class _Race:
     """Decides which candidates are fitted next, which are dropped, and which are added."""
 
     def __init__(self, tuner: Tuner, scope: Scope) -> None:
         self._tuner, self._scope = tuner, scope
         self._dropped = set[Entry]()  # they stay in the standings, with the folds they have done
-        self._extensions = dict.fromkeys(scope.kernels, 0)
+        self._extensions = Counter[Family]()
         tuner.add(scope.first_candidates(tuner.split.whole()))
 
     def running(self) -> list[Entry]:
         return [each for each in self._tuner.entries.values() if each not in self._dropped]
+
+    def cost_to_come(self) -> float:
+        """The cost of the folds that the running entries are expected to do yet."""
+        running, count = self.running(), self._tuner.split.count
+        sure = _cost((each, fold) for each in running for fold in _next_folds(each, count))
+        most = _cost((each, fold) for each in running for fold in range(each.folds_done, count))
+        return sure + _SURVIVING_SHARE * (most - sure)
 
     def next_runners(self) -> list[Entry]:
         """The entries of the next round. Linear ones start, to give a first result early.
@@ -61,16 +87,17 @@ class _Race:
         Kernel models wait while a linear one has made no error, as none could be chosen over it.
         """
         running = self.running()
-        if new := [each for each in running if not each.folds_done]:
-            return [each for each in new if each.settings.is_linear] or new
         if any(each.settings.is_linear and self._is_perfect(each) for each in running):
             running = [each for each in running if each.settings.is_linear]
+        if new := [each for each in running if not each.folds_done]:
+            return [each for each in new if each.settings.is_linear] or new
         return [each for each in running if each.folds_done < self._tuner.split.count]
 
     def drop_the_hopeless(self) -> None:
         """Drop the entries that, by the folds so far, surely have little to offer over a rival.
 
-        Each kernel's leader stays, so that the kernels can be compared on all the rows.
+        Each kernel's leader stays, so that the kernels can be compared on all the rows. So does
+        each family's, unless it surely trails.
         """
         running, fold_count = self.running(), self._tuner.split.count
         for done in {each.folds_done for each in running} - {0, fold_count}:
@@ -79,43 +106,50 @@ class _Race:
             outcomes = self._tuner.outcomes(rivals, done)
             scores, errors = outcomes.pooled
             final_error = errors[scores.argmax()] * math.sqrt(done / fold_count)
-            best_first, kept = np.argsort(-scores, kind="stable").tolist(), list[int]()
-            leaders = {rivals[index].settings.kernel: index for index in best_first[::-1]}.values()
-            for index in best_first:
+            worth = final_error * (1.0 if outcomes.is_right_or_wrong else _LEAST_GAIN_IN_R_SQUARED)
+            kept: list[int] = []
+            for index in np.argsort(-scores, kind="stable").tolist():
                 entry, leads = rivals[index], outcomes.greatest_leads(index)
+                own, ahead = entry.settings, [rivals[each].settings for each in kept]
                 # A linear model can be chosen without a lead over the kernels.
-                is_linear = entry.settings.is_linear
-                peers = [each for each in kept if not is_linear or rivals[each].settings.is_linear]
-                is_hopeless = (leads[peers] < final_error).any() or leads.min() < -final_error
-                if is_hopeless and entry.folds_done == done and index not in leaders:
+                peers = [k for k in kept if not own.is_linear or rivals[k].settings.is_linear]
+                is_hopeless = leads.min() < -final_error
+                if family_of(own) in map(family_of, ahead):
+                    is_hopeless |= (leads[peers] < worth).any()
+                is_leader = all(each.kernel != own.kernel for each in ahead)
+                if is_hopeless and entry.folds_done == done and not is_leader:
                     self._dropped.add(entry)
                 else:
                     kept.append(index)
 
     def extend_grid(self) -> list[Entry]:
-        """Add neighbours where a kernel peaks at its grid's edge, and return the next runners."""
+        """Add neighbours where a leading family peaks at its edge, and return the next runners."""
         finalists = self._tuner.finalists()
         if any(map(self._is_perfect, finalists)):
             return []
-        outcomes = self._tuner.outcomes(finalists)
-        scores, errors = outcomes.pooled
-        promising = scores.max() - SURE * errors[scores.argmax()]
-        score_of = dict(zip(finalists, scores.tolist(), strict=True))
-        for kernel, extensions in self._extensions.items():
-            own = [each for each in finalists if each.settings.kernel == kernel]
-            if not own or extensions == _MOST_EXTENSIONS:
-                continue
-            top = max(own, key=score_of.__getitem__)
-            is_constant = not np.ptp(top.held_out.predicted)  # its neighbours would be so too
+        scores, errors = self._tuner.outcomes(finalists).pooled
+        error, score_of = errors[scores.argmax()], dict(zip(finalists, scores, strict=True))
+        families: dict[Family, list[Entry]] = {}  # the leading one first, each from its top down
+        for entry in sorted(finalists, key=lambda each: -score_of[each]):
+            families.setdefault(family_of(entry.settings), []).append(entry)
+        tops = [own[0] for own in families.values()]
+        linear = [top for top in tops if top.settings.is_linear]
+        tried = {family_of(settings) for settings in self._tuner.entries}
+        for top in dict.fromkeys([*tops[:_GROWING_FAMILIES], *linear[:1]]):
+            family, rows = family_of(top.settings), self._tuner.split.dataset
+            twins = self._scope.logged(top.settings, rows)
+            self._tuner.add(each for each in twins if family_of(each) not in tried)
             # A plateau that reaches inside the grid gives no reason to look beyond the edge.
-            plateau = [each for each in own if score_of[each] == score_of[top]]
+            lowest = score_of[top] - _PLATEAU * error
+            plateau = [each for each in families[family] if score_of[each] >= lowest]
             if (
-                all(map(self._is_on_edge, plateau))
-                and score_of[top] >= promising
-                and not is_constant
+                self._extensions[family] < _MOST_EXTENSIONS
+                and score_of[top] >= scores.max() - SURE * error
+                and np.ptp(top.held_out.predicted)  # or its neighbours would be constant too
+                and all(map(self._is_on_edge, plateau))
             ):
                 self._tuner.add(self._scope.neighbours(top.settings))
-                self._extensions[kernel] += 1
+                self._extensions[family] += 1
         return self.next_runners()
 
     def _is_on_edge(self, entry: Entry) -> bool:

@@ -19,7 +19,7 @@ from svmdesk.model.tuning.grids import central_steps, cost_range, grid_value, ha
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import highest, within_one_error
 from svmdesk.model.tuning.standings import Standings
-from svmdesk.model.tuning.tuner import Entry, Tuner
+from svmdesk.model.tuning.tuner import Entry, Tuner, require_a_label
 from svmdesk.runtime.progress import Progress, no_progress, subtask
 from svmdesk.runtime.threads import in_threads
 
@@ -53,6 +53,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    task: str  # its `Task.NAME`
     split: Split | None  # None if there are too few rows to hold any out
     balanced: bool
     costs: tuple[float, ...]
@@ -100,6 +101,7 @@ def sweep(
 
     If `settings` has a γ, only C is varied.
     """
+    require_a_label(dataset)
     settings, rows = replace(settings, hard=False), TrainingSet.of(dataset)
     # Linear fits are cheap enough to be exact, as the margins and slacks in the charts then are.
     fitter = exact_fits if settings.is_linear else approximate_fits
@@ -129,13 +131,12 @@ def _empty_grid(
     if settings.is_linear:
         hard_from = hard_threshold(encoder, points, settings, progress)
         costs = tuple(cost_range(encoder, points, settings, hard_from))
-        return Sweep(split, settings.balanced, costs, (), hard_from)
+        return Sweep(points.task.NAME, split, settings.balanced, costs, (), hard_from)
     cost_step, gamma_step = central_steps(scaling, points, settings)
     costs = tuple(grid_value(cost_step + step) for step in _COST_STEPS)
     gammas = tuple(grid_value(gamma_step + step) for step in _GAMMA_STEPS)
-    return Sweep(
-        split, settings.balanced, costs, (settings.gamma,) if settings.gamma else gammas, None
-    )
+    gammas = (settings.gamma,) if settings.gamma else gammas
+    return Sweep(points.task.NAME, split, settings.balanced, costs, gammas, None)
 
 
 def _trials(

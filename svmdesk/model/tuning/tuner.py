@@ -10,9 +10,11 @@ from functools import partial
 
 import numpy as np
 
+from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.fits import Fitter, constant_fits, with_decisions
 from svmdesk.model.tuning.scoring import Outcomes
@@ -25,6 +27,15 @@ from svmdesk.model.tuning.selection import (
 )
 from svmdesk.model.tuning.standings import Candidate, Chooser, Standings
 from svmdesk.runtime.progress import Progress
+
+
+def require_a_label(rows: Rows) -> None:
+    """Raise InputError for a task that has no held-out score by which to choose a model."""
+    if not rows.task.NEEDS_LABEL:
+        raise InputError(
+            "No model of outliers can be called the best, as there is no label to score it by. "
+            "Set ν to the share of rows that you expect to be unusual."
+        )
 
 
 @dataclass(eq=False)
@@ -40,11 +51,12 @@ class Entry:
         return len(self.margins)
 
     @property
-    def preference(self) -> tuple[bool, float, float]:
-        """A sort key that puts the simplest model first: linear, then the widest margin."""
-        margin = float(np.mean(list(self.margins.values())))
+    def preference(self) -> tuple[float, ...]:
+        """A sort key that puts the simplest model first: linear, plain, then the widest margin."""
+        settings, margin = self.settings, float(np.mean(list(self.margins.values())))
+        extras = not settings.is_linear, settings.weigh_columns, settings.log_target
         # The margin is rounded, so that among equal margins the smallest C comes first.
-        return not self.settings.is_linear, -float(f"{margin:.3g}"), self.settings.given_cost
+        return *extras, -float(f"{margin:.3g}"), settings.given_cost
 
 
 class Tuner:
@@ -81,9 +93,8 @@ class Tuner:
         """
         paths: dict[tuple[Settings, int], dict[float, Entry]] = {}
         for entry, fold in work:
-            paths.setdefault((replace(entry.settings, C=1.0), fold), {})[
-                entry.settings.given_cost
-            ] = entry
+            path = paths.setdefault((replace(entry.settings, C=1.0), fold), {})
+            path[entry.settings.given_cost] = entry
         return [
             partial(self._fit_path, shared, fold, by_cost, stops_early and fold == 0)
             for (shared, fold), by_cost in paths.items()
@@ -126,6 +137,7 @@ class Tuner:
             self.corrected_score(self.rule, progress, is_finished=is_finished),
             chooser,
             is_finished,
+            self.split.dataset.task.NAME,
         )
 
     def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:

@@ -4,13 +4,13 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
 from svmdesk.analysis.best import has_a_rare_class
 from svmdesk.model.tuning.standings import Standings
-from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.tuning import (
+    best_so_far,
+    candidate_row,
     choice_sentence,
+    comparison_header,
     comparison_rows,
-    model_name,
     outdated_choice_sentence,
-    score_name,
 )
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.widgets.panel import Panel
@@ -20,8 +20,10 @@ from svmdesk.workspace.workspace import Workspace
 
 _NO_SEARCH = "No search has been run on these data and folds."
 _INTRODUCTION = (
-    "Find best model compares linear and RBF machines over C and γ, on the standardised features. "
-    "It ranks them by accuracy, or by balanced accuracy if it balances the classes."
+    "Find best model compares linear, RBF and Laplace machines over C and γ, on standardised "
+    "features, with and without weighing the columns. It ranks them by accuracy, or by balanced "
+    "accuracy if it balances the classes. For a number it goes by R², and also tries ε and a "
+    "logarithm of the label."
 )
 
 
@@ -68,18 +70,11 @@ class BestTab(Panel):
             self._fill_tables(search)
 
     def _fill_tables(self, search: Standings) -> None:
-        header = "model", f"{score_name(search.best.settings.balanced)} in the search", ""
-        self.rivals.show_all(header, comparison_rows(search))
-        self.rivals.fit_rows(5)
-        rows = [
-            (
-                model_name(each.settings),
-                percent(each.score),
-                f"on {each.folds} of {search.folds} folds" if each.folds < search.folds else "",
-            )
-            for each in sorted(search.candidates, key=lambda each: -each.folds)
-        ]
-        self.all_points.show_all(header, rows)
+        header, leaders = comparison_header(search), comparison_rows(search)
+        self.rivals.show_all(header, leaders)
+        self.rivals.fit_rows(len(leaders))
+        ranked = sorted(search.candidates, key=lambda each: (-each.folds, -each.score))
+        self.all_points.show_all(header, [candidate_row(search, each) for each in ranked])
 
 
 def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings | None) -> str:
@@ -95,7 +90,5 @@ def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings |
         return "The search was stopped before its first result." if is_stopped else _NO_SEARCH
     if search.is_finished or search.chooser != "search":
         return choice_sentence(search)
-    best = (
-        f"The best so far is {model_name(search.best.settings)}, with {percent(search.best.score)}."
-    )
+    best = f"The best so far is {best_so_far(search)}."
     return best if searcher.runner.busy else f"The search was stopped. {best}"

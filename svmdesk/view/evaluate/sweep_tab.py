@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
@@ -10,12 +11,12 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.analysis.evaluation import tuning_split
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map, sizes_chart
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.evaluation.folds import can_split
 from svmdesk.model.tuning.sweep import Sweep, Trial, sweep
 from svmdesk.phrasing.notation import number
-from svmdesk.phrasing.tuning import grid_point_name, sweep_notes
-from svmdesk.runtime.progress import Progress
+from svmdesk.phrasing.tuning import grid_point_name, star_sentence, sweep_notes
+from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
@@ -33,7 +34,9 @@ class SweepTab(Panel):
         super().__init__(workspace)
         self.runner = Runner("Trying", self)
         self.sweep: Sweep | None = None
+        self._own: Sweep | None = None  # for the model's own γ, if that is not on the grid
         self._inputs: object = None
+        self._gamma: float | None = None  # the last γ whose curves were asked for
         self._refusal = ""
         self.heat_map = ChartView("Heat map of C and gamma", theme, is_clickable=True)
         self.heat_map.picked.connect(self._use_cell)
@@ -56,10 +59,14 @@ class SweepTab(Panel):
         self.runner.failed.connect(lambda text: self._refuse(InputError(text)))
 
     def refresh(self) -> None:
-        if self._inputs != (inputs := grid_inputs(self.workspace.figure.analysis.document)):
-            self._inputs, self.sweep, self._refusal = inputs, None, ""
+        inputs, gamma = grid_inputs(self.workspace.figure.analysis.document), self._model_gamma()
+        is_new = self._inputs != inputs
+        if is_new:
+            self._inputs, self.sweep, self._own, self._refusal = inputs, None, None, ""
+        if is_new or (gamma != self._gamma and self._curves() is None):
             self._pause.start()
             self.runner.cancel()
+        self._gamma = gamma
         self._draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -72,16 +79,28 @@ class SweepTab(Panel):
         analysis = self.workspace.figure.analysis
         dataset, document = analysis.dataset, analysis.document
         settings = replace(document.settings, gamma=None, threshold=0.0)
+        gamma, known = self._model_gamma(), self.sweep
 
-        def work(progress: Progress) -> Iterator[Sweep]:
+        def work(progress: Progress) -> Iterator[tuple[Sweep, bool]]:
+            """Yields each result, and whether it is the grid's. The curves come first."""
             split = tuning_split(analysis) if can_split(dataset) else None
-            return sweep(dataset, settings, split, progress)
+            is_known = known is not None and known.is_whole
+            grid = iter(
+                [known] if known and is_known else sweep(dataset, settings, split, progress)
+            )
+            yield (first := next(grid)), True
+            if first.gammas and gamma not in first.gammas:
+                step = progress if is_known else subtask(progress, 0.0)
+                with suppress(NotCertified):  # the grid is of use without these curves
+                    *_, own = sweep(dataset, replace(settings, gamma=gamma), split, step)
+                    yield own, False
+            yield from ((result, True) for result in grid)
 
-        self.runner.follow(work, self._show, self._refuse)
+        self.runner.follow(work, lambda found: self._show(*found), self._refuse)
 
-    def _show(self, result: Sweep) -> None:
-        self.sweep = result
-        if result.is_whole:
+    def _show(self, result: Sweep, is_grid: bool) -> None:
+        self.sweep, self._own = (result, self._own) if is_grid else (self.sweep, result)
+        if is_grid and result.is_whole:
             self.workspace.seen_grid = SeenGrid(result, self._inputs)
         self._draw()
 
@@ -91,10 +110,7 @@ class SweepTab(Panel):
     def _draw(self) -> None:
         analysis, result = self.workspace.figure.analysis, self.sweep
         settings = analysis.document.settings
-        C, gamma = (
-            math.inf if settings.hard else settings.given_cost,
-            settings.gamma or analysis.default_gamma,
-        )
+        C, gamma = analysis.dataset.task.cost(settings), self._model_gamma()
         best, is_whole = result and result.best, result is not None and result.is_whole
         name = f": {grid_point_name(best.C, best.gamma)}" if best else ""
         self.use_best.setText(f"Use this grid's best{name}")
@@ -105,10 +121,12 @@ class SweepTab(Panel):
         caveat = " These scores are for a threshold of 0." if settings.threshold else ""
         self.notes.setText(self._refusal or _notes(result) + caveat)
         self.heat_map.setVisible(not settings.is_linear)
-        self.heat_map.show_chart(heat_map(result, C, gamma) if result and result.gammas else None)
-        trials = self._charted_trials()
+        self.heat_map.show_chart(
+            heat_map(result, C, gamma) if result and result.gammas and gamma else None
+        )
+        curves, trials = self._curves(), self._charted_trials()
         for view, chart in ((self.accuracy, accuracy_chart), (self.sizes, sizes_chart)):
-            view.show_chart(chart(result, trials, C) if result and trials else None)
+            view.show_chart(chart(curves, trials, C) if curves and trials else None)
 
     def _use_cost(self, exponent: float, _: float, gesture: object) -> None:
         if trials := self._charted_trials():
@@ -130,6 +148,13 @@ class SweepTab(Panel):
         document = self.workspace.document
         if self.sweep is None or grid_inputs(document) != self._inputs:
             return  # the document has changed, and the charts are about to follow
+        if trial not in self.sweep.trials:  # off the grid, so it is like typing that C
+            assert self._own is not None
+            chosen = replace(document, settings=replace(document.settings, C=trial.C, hard=False))
+            seen = self.sweep if self.sweep.is_whole else self._own
+            chosen = SeenGrid(seen, self._inputs).recorded_in(chosen, trial.gamma or 1.0)
+            self.workspace.change("Change C", chosen, gesture)
+            return
         search = self.sweep.picking(trial)
         chosen = (
             document.chosen_by(search) if search else replace(document, settings=trial.settings)
@@ -138,11 +163,19 @@ class SweepTab(Panel):
             title = "Change C" if trial.gamma is None else "Change C and γ"
             self.workspace.change(title, chosen, gesture)
 
-    def _charted_trials(self) -> list[Trial]:
-        """The trials in the curves against C: those of the γ nearest to the model's."""
+    def _model_gamma(self) -> float | None:
         analysis = self.workspace.figure.analysis
-        gamma = analysis.document.settings.gamma or analysis.default_gamma
-        return self.sweep.trials_near(gamma) if self.sweep else []
+        settings = analysis.document.settings
+        return None if settings.is_linear else settings.gamma or analysis.default_gamma
+
+    def _curves(self) -> Sweep | None:
+        """The sweep that has, or will have, the trials of the model's own γ."""
+        gamma, sweeps = self._model_gamma(), filter(None, (self.sweep, self._own))
+        return next((each for each in sweeps if gamma in (each.gammas or (None,))), None)
+
+    def _charted_trials(self) -> list[Trial]:
+        curves, gamma = self._curves(), self._model_gamma()
+        return [trial for trial in curves.trials if trial.gamma == gamma] if curves else []
 
 
 def _notes(result: Sweep | None) -> str:
@@ -151,6 +184,8 @@ def _notes(result: Sweep | None) -> str:
     notes = sweep_notes(result)
     if result.split is not None:
         notes.insert(0, f"In {result.split.count} folds. Click in a chart to use that model.")
+    if result.search is not None:
+        notes.append(star_sentence(result.search))
     if result.hard_from is not None:
         notes.append(f"Soft equals hard from C = {number(result.hard_from)}.")
     return " ".join(notes)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
+from svmdesk.phrasing.time_left import time_left
 from svmdesk.view.widgets.plain import button, fill_layout, label
 from svmdesk.workspace.jobs import Runner
 
@@ -11,15 +12,24 @@ _STEPS = 1000
 
 
 class ProgressStrip(QWidget):
-    def __init__(self, runner: Runner, delay_seconds: float = _DELAY_SECONDS) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        delay_seconds: float = _DELAY_SECONDS,
+        *,
+        shows_time_left: bool = False,
+    ) -> None:
         super().__init__()
         self._runner, self._delay_seconds = runner, delay_seconds
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(runner.title)
         self.bar.setMaximumSize(180, 12)
         self.cancel = button("Cancel", runner.cancel)
+        self.time_left = label(name="Time left")
+        self.time_left.setWordWrap(False)
+        self.time_left.setVisible(shows_time_left)
         fill_layout(
-            QHBoxLayout(self), label(f"{runner.title}…"), self.bar, self.cancel
+            QHBoxLayout(self), label(f"{runner.title}…"), self.bar, self.time_left, self.cancel
         ).setContentsMargins(0, 0, 0, 0)
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._refresh)
@@ -37,3 +47,4 @@ class ProgressStrip(QWidget):
             fraction = runner.fraction
             self.bar.setMaximum(0 if fraction is None else _STEPS)
             self.bar.setValue(round(_STEPS * (fraction or 0)))
+            self.time_left.setText(time_left(runner.seconds, fraction))

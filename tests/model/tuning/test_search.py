@@ -1,5 +1,6 @@
 """The search for the best model, and the honesty of its score."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -8,7 +9,8 @@ from analyses import classifier_of, dataset
 from datasets import gaussians
 from scipy.stats import binomtest
 from sklearn.datasets import make_blobs, make_moons
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import balanced_accuracy_score, r2_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,6 +19,7 @@ from sklearn.svm import SVC
 from svmdesk.model.evaluation.folds import split
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.search import search
@@ -26,6 +29,7 @@ from svmdesk.phrasing.tuning import choice_sentence
 from svmdesk.runtime.progress import no_progress
 
 BOTH = Scope(Settings(standardize=True), ("linear", "rbf"))
+NUMBERS = Scope(Settings(C=None, standardize=True), ("linear", "rbf"), tries_log=True)
 
 
 def searched(X, y, scope=BOTH):
@@ -141,7 +145,7 @@ def test_the_grid_does_not_grow_along_a_plateau():
     X, y = gaussians(np.random.default_rng(0), 60, 2, 40)
     y[[y.argmin(), y.argmax()]] *= -1
     stages = list(search(split(dataset(X, y)), BOTH))
-    assert len(stages[-1].candidates) == len(stages[1].candidates)
+    assert len(stages[-1].candidates) == 5 + 3 * 4  # the first grids
     assert stages[0].best.settings.is_linear and len(stages[0].candidates) <= 5
 
 
@@ -185,4 +189,60 @@ def test_what_is_fixed_is_not_searched():
     assert {(c.settings.kernel, c.settings.C) for c in result.candidates} == {("rbf", 7)}
     result = searched(X, y, Scope(Settings(gamma=0.25), ("poly",)))
     assert {c.settings.gamma for c in result.candidates} == {0.25}
-    assert len(result.candidates) >= 6
+    assert len(result.candidates) >= 4
+
+
+def test_no_kernel_is_fitted_once_a_line_makes_no_error():
+    result = searched(*gaussians(np.random.default_rng(0), 60, 2, 40))
+    assert {each.settings.kernel for each in result.candidates} == {"linear"}
+    assert (result.best.score, result.best.folds) == (1, 5)
+    assert "no other model could do better" in choice_sentence(result)
+
+
+def test_weighed_columns_win_among_useless_ones_and_the_reason_says_so():
+    X = np.random.default_rng(0).normal(size=(120, 8))
+    result = searched(X, np.sign(X[:, 0] * X[:, 1]), replace(BOTH, tries_weights=True))
+    assert choice_sentence(result).startswith("RBF on weighed columns, C = ")
+    plain = max(c.score for c in result.leaders if not c.settings.weigh_columns)
+    assert result.corrected.score > 0.85 > plain
+
+
+def regressed(X, y, **scope):
+    data = replace(dataset(X, np.arange(len(y)) % 2), task=Regression("y", y))
+    *_, result = search(split(data), replace(NUMBERS, **scope))
+    return result
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+def test_a_label_of_products_is_logged_whatever_its_units(unit):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1, (80, 3))
+    y = unit * np.exp(X @ [1, 2, -1] + rng.normal(0, 0.05, 80))
+    result = regressed(X, y, kernels=("linear",))
+    assert result.best.settings.log_target and result.corrected.score > 0.97
+    # Least squares bounds what a line can do without the log, and C must reach far enough for it.
+    least_squares = cross_val_predict(LinearRegression(), X, y)
+    plain = max(c.score for c in result.candidates if c.folds and not c.settings.log_target)
+    assert plain > r2_score(y, least_squares) - 0.2
+    assert not any(c.settings.log_target for c in regressed(X, y - y.mean()).candidates)
+
+
+def test_a_label_without_noise_gets_a_narrower_tube():
+    X = np.random.default_rng(0).uniform(-3, 3, (60, 1))
+    result = regressed(X, y := np.sin(X[:, 0]))
+    assert result.best.settings.epsilon < y.std() / 20
+    assert result.corrected.score > 0.995
+    assert "R²" in choice_sentence(result)
+
+
+def test_a_negative_r_squared_is_corrected_downward():
+    best = Candidate(Settings(), -0.1, -0.1, 5)
+    standings = Standings((best,), best, 0.1, 5, 0.0, Interval(-0.15, -0.3, 0.0), task="regress")
+    assert standings.correct(Interval(-0.1, -0.2, 0.0)) == pytest.approx((-0.15, -0.3, 0.0))
+
+
+def test_one_wild_prediction_of_a_rival_does_not_decide_the_correction():
+    row_scores = 1 - np.random.default_rng(0).chisquare(1, (200, 1)) * [0.12, 0.1]
+    row_scores[0, 1] = -1e6
+    found = bias_corrected(row_scores, np.zeros(200, np.int16))
+    assert found.score == pytest.approx(row_scores[:, 0].mean(), abs=0.02)

@@ -142,6 +142,18 @@ def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
     assert tab.sweep is grid
 
 
+def test_the_curves_are_for_the_gamma_of_the_model_and_the_star_has_its_reason(user):
+    user.drop(table_text(*make_moons(30, noise=0.2, random_state=0)))
+    user.press(user.window.model_panel.kernels.buttons[3])
+    user.enter(user.window.model_panel.gamma.box, "0.77")
+    tab = user.evaluation("Choose C").sweep
+    user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
+    assert "The star " in tab.notes.text()
+    user.pick_in(tab.accuracy, (1, 0.9))
+    assert (user.machine.settings.C, user.machine.settings.gamma) == (10, 0.77)
+    assert "corrected" in user.evaluation().method.text()
+
+
 def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user, tmp_path):
     user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
     user.press(user.window.model_panel.kernels.buttons[2])
@@ -213,8 +225,8 @@ def test_find_best_model_is_one_undo_step_and_its_corrected_score_outlasts_a_cha
     user.qtbot.waitUntil(lambda: "was chosen" in page.best.verdict.text(), timeout=60_000)
     assert user.machine.settings.kernel == "rbf" and user.machine.settings.standardize
     rivals = page.best.rivals.model()
-    kinds = {rivals.index(row, 0).data().split()[0] for row in range(rivals.rowCount())}
-    assert kinds == {"Always", "Linear,", "RBF,"}
+    kinds = {rivals.index(row, 0).data().split(",")[0] for row in range(rivals.rowCount())}
+    assert kinds > {"Linear", "RBF", "Laplace", "Laplace on weighed columns"}
     assert "corrected" in user.evaluation().method.text()
     user.pick_in(user.evaluation("Threshold").threshold.charts["Scores"], (0.3, 0.02))
     assert user.machine.settings.threshold and "corrected" in user.evaluation().method.text()
