@@ -25,7 +25,7 @@ from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.model.errors import InputError
 from svmdesk.model.tasks.classification import Classification
-from svmdesk.phrasing.evaluation import probability_sentence
+from svmdesk.phrasing.evaluations.classification import probability_sentence
 from svmdesk.phrasing.prediction import NO_PROBABILITIES, prediction_summary
 from svmdesk.phrasing.table_notes import reading_notes
 from svmdesk.runtime.progress import no_progress

@@ -9,9 +9,9 @@ from svmdesk.analysis.analysis import Analysis, unsolved
 from svmdesk.analysis.best import find_best, search_balances, widest_scope
 from svmdesk.analysis.evaluation import (
     check_test_table,
-    copies_across,
     evaluate,
     explained,
+    trial_evaluation,
     tuning_split,
 )
 from svmdesk.cli import evaluation_output as output
@@ -23,15 +23,13 @@ from svmdesk.export import command
 from svmdesk.formats.saved.project import is_project
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.model.evaluation.folds import DEFAULT_FOLDS
-from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
 from svmdesk.model.tuning.tuner import require_a_label
-from svmdesk.phrasing.evaluation import copy_warnings, leak_warnings, model_warnings
-from svmdesk.phrasing.folds import fold_notes, selection_notes
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.tuning import best_so_far
-from svmdesk.runtime.progress import no_progress, subtask
+from svmdesk.runtime.progress import subtask
 
 
 def run_evaluate(arguments: Namespace) -> int:
@@ -48,7 +46,7 @@ def run_evaluate(arguments: Namespace) -> int:
 def run_tune(arguments: Namespace) -> int:
     project = load_input(arguments)
     document = project.document
-    analysis, settings = unsolved(document), document.settings
+    analysis = unsolved(document)
     dataset = analysis.dataset
     with _naming_the_table(document):
         require_a_label(dataset)
@@ -58,14 +56,7 @@ def run_tune(arguments: Namespace) -> int:
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
         tuned = document.chosen_by(result.search)
-    leak = metric_of(dataset.task).leak(dataset, no_progress)
-    warnings = [
-        *model_warnings(best.held_out, settings.balanced),
-        *fold_notes(analysis, split),
-        *copy_warnings(best.held_out, copies_across(split), settings.balanced),
-        *selection_notes(analysis, split),
-        *leak_warnings(leak.columns if leak else ()),
-    ]
+    warnings = phrasing_of(trial_evaluation(analysis, split, best.held_out)).warnings
     if arguments.save is not None:
         solve_or_raise(tuned)  # what is saved must be certified
         save_if_asked(arguments, replace(project, document=tuned))

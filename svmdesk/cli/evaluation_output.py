@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.cli.evaluation_figures import confusion_lines, figure_fields, figure_paragraphs
 from svmdesk.cli.json_output import finite_or_none, to_json
 from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.data.wording import counted
 from svmdesk.model.evaluation.folds import Split
-from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tuning.standings import Candidate, Standings
 from svmdesk.model.tuning.sweep import Sweep
-from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.evaluations.base import interval_text
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.folds import kept_columns, new_rows
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
@@ -24,12 +25,9 @@ from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_header,
     comparison_rows,
-    model_name,
     score_name,
     sweep_notes,
 )
-
-_MOST_LONG_HEADS = 6
 
 
 def evaluation_json(evaluation: Evaluation) -> str:
@@ -38,8 +36,8 @@ def evaluation_json(evaluation: Evaluation) -> str:
 
 def evaluation_text(evaluation: Evaluation) -> str:
     analysis = evaluation.analysis
-    model = f"model: {model_name(analysis.document.settings)}"
-    if threshold := analysis.required_classifier().threshold:
+    model = f"model: {phrasing_of(evaluation).model}"
+    if analysis.classifier and (threshold := analysis.classifier.threshold):
         model += f", threshold {number(threshold)}"
     return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
 
@@ -102,7 +100,7 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
         f"Best C: {number(best.C)}{gamma}, the widest margin within one standard error (±) of the "
         f"best {measure} in {sweep.split.count} folds.",
         f"Corrected for the choice among {counted(len(sweep.trials), 'model')}, its {measure} on "
-        f"{new_rows(analysis, sweep.split)} is {wording.interval_text(_corrected_score(sweep))}.",
+        f"{new_rows(analysis, sweep.split)} is {interval_text(_corrected_score(sweep))}.",
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
@@ -111,7 +109,7 @@ def tune_text(analysis: Analysis, sweep: Sweep, warnings: Sequence[Note]) -> str
         heading(analysis),
         columns(rows if sweep.gammas else [row[1:] for row in rows]),
         verdict,
-        [*_confusion(best.held_out, "held out, at the best C"), accuracy],
+        [*confusion_lines(best.held_out, "held out, at the best C"), accuracy],
         note_lines(_tune_notes(analysis, sweep, warnings)),
     )
 
@@ -139,25 +137,11 @@ def _model_fields(candidate: Candidate) -> dict[str, Any]:
 
 
 def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
-    held_out, confusion = evaluation.held_out, evaluation.held_out.confusion
-    accuracy, balanced = (
-        evaluation.score if each == evaluation.balanced else held_out.interval(each)
-        for each in (False, True)
-    )
-    verdict = wording.guessing_verdict(evaluation)
+    verdict = phrasing_of(evaluation).verdict
     return {
         "task": evaluation.analysis.document.plan.task,
-        "classes": held_out.rows.classification.classes,
-        "n_points": confusion.total,
-        "confusion": confusion.counts.tolist(),
-        "accuracy": accuracy.score,
-        "accuracy_interval": [accuracy.low, accuracy.high],
-        "balanced_accuracy": balanced.score,
-        "baseline": confusion.baseline,
-        "precision": [finite_or_none(share) for share in confusion.precisions.tolist()],
-        "recall": [finite_or_none(share) for share in confusion.recalls.tolist()],
-        "auc": evaluation.ranking and evaluation.ranking.auc,
-        "class_auc": [each and each.auc for each in evaluation.class_rankings.values()] or None,
+        "n_points": evaluation.held_out.rows.count,
+        **figure_fields(evaluation),
         "folds": evaluation.split and evaluation.split.count,
         "validation": _validation(evaluation.split),
         **_selection_fields(evaluation),
@@ -180,33 +164,13 @@ def _selection_fields(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
-    verdict = f"{wording.headline(evaluation)}. {wording.guessing_verdict(evaluation)}".strip()
-    held_out = evaluation.held_out
-    aucs = [wording.auc_text(each) for each in evaluation.class_rankings.values()]
+    wording = phrasing_of(evaluation)
     return [
-        [verdict, *textwrap.wrap(wording.method_sentence(evaluation), 100)],
-        [*_confusion(held_out, "", aucs, has_precision=True), wording.figures_sentence(evaluation)],
+        [f"{wording.headline}. {wording.verdict}".strip(), *textwrap.wrap(wording.method, 100)],
+        *figure_paragraphs(evaluation),
         note_lines(_notes(evaluation)),
     ]
 
 
 def _notes(evaluation: Evaluation) -> list[str]:
-    return notes_with_options(
-        [*wording.evaluation_notes(evaluation), *table_notes(evaluation.analysis)]
-    )
-
-
-def _confusion(
-    held_out: HeldOut, corner: str, aucs: Sequence[str] = (), *, has_precision: bool = False
-) -> list[str]:
-    classes, confusion = held_out.rows.classification.classes, held_out.confusion
-    order = [1, 0] if len(classes) == 2 else list(range(len(classes)))
-    lead = "predicted " if len(order) <= _MOST_LONG_HEADS else ""
-    rows = [(corner, *(lead + classes[index] for index in order), "recall", "precision")]
-    for index in order:
-        cells = [f"{count:,}" for count in confusion.counts[index, order]]
-        shares = confusion.recalls[index], confusion.precisions[index]
-        rows.append((f"truly {classes[index]}", *cells, *map(wording.share_text, shares)))
-    if aucs:
-        rows = [(*row, auc) for row, auc in zip(rows, ("AUC", *aucs), strict=True)]
-    return columns(rows if has_precision else [row[:-1] for row in rows])
+    return notes_with_options([*phrasing_of(evaluation).notes, *table_notes(evaluation.analysis)])

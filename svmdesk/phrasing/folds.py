@@ -93,7 +93,7 @@ def selection_notes(analysis: Analysis, split: Split | None) -> Iterator[Note]:
 
 
 def fold_notes(analysis: Analysis, split: Split) -> Iterator[Note]:
-    """Where the folds are not as planned, or keep a class from being learned or tested."""
+    """Where the folds are not as planned."""
     validation, columns = analysis.document.plan.validation, analysis.table.columns
     for method, column in (("time", validation.time), ("groups", validation.group)):
         if split.method == method:
@@ -111,6 +111,10 @@ def fold_notes(analysis: Analysis, split: Split) -> Iterator[Note]:
             yield Note(f"The rows do not differ in {name}, so it cannot divide them.", urgent=True)
     if untimed := int(np.count_nonzero(split.folds == NO_TIME)):
         yield Note(f"Left out of the folds for lack of a time: {counted(untimed, 'row')}.")
+
+
+def class_fold_notes(split: Split) -> Iterator[Note]:
+    """Where the folds keep a class from being learned or tested."""
     if split.groups is not None:
         yield from _unlearned_classes(split)
     if split.method == "time":

@@ -3,12 +3,12 @@
 import re
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.wording import counted
 from svmdesk.phrasing.companions import HIDDEN
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.summary import slack_suffix, threshold_suffix
-from svmdesk.phrasing.tuning import score_name
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 _BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
@@ -33,8 +33,8 @@ def held_out_lines(
     training += threshold_suffix(classifier.threshold)
     if evaluation is None:
         return [training, f"held out: {missing}"]
-    score = f"{score_name(evaluation.balanced)} {percent(evaluation.score.score)}"
-    return [training, f"held-out {score}, baseline {percent(evaluation.baseline)}"]
+    wording = phrasing_of(evaluation)
+    return [training, f"held-out {wording.measure} {wording.score}, {wording.comparison}"]
 
 
 def readout(analysis: Analysis, *, is_hidden: bool) -> str:

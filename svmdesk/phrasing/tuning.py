@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tuning.standings import Candidate, Standings, family_of
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent, r_squared_text
@@ -47,16 +48,16 @@ def split_notes(split: Split | None) -> list[str]:
         return ["A class has only 1 point, so none is held out."]
     if split.wanted is None or split.count == split.wanted:
         return []
-    sizes, outcome = (
-        sorted(split.dataset.classification.sizes),
-        f"{split.count} {'fold is' if split.count == 1 else 'folds are'} used, not {split.wanted}",
-    )
+    task, verb = split.dataset.task, "fold is" if split.count == 1 else "folds are"
+    outcome = f"{split.count} {verb} used, not {split.wanted}"
     if split.method == "time":
         return [f"There are too few different times, so {outcome}."]
-    if split.count < sizes[-2]:
+    if split.count < task.most_folds:
         return [f"There are too few groups, so {outcome}."]
-    which = "smaller" if len(sizes) == 2 else "second largest"
-    return [f"The {which} class has only {counted(sizes[-2], 'point')}, so {outcome}."]
+    if not isinstance(task, Classification):
+        return [f"There are only {task.most_folds} rows, so {outcome}."]
+    which = "smaller" if len(task.classes) == 2 else "second largest"
+    return [f"The {which} class has only {counted(task.most_folds, 'point')}, so {outcome}."]
 
 
 def sweep_notes(sweep: "Sweep") -> list[str]:

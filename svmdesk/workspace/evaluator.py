@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmdesk.analysis.evaluation import Evaluation, evaluate, explained
+from svmdesk.analysis.evaluation import evaluate, explained
+from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress
@@ -97,11 +98,11 @@ class Evaluator(QObject):
     @property
     def _has_model(self) -> bool:
         workspace = self._workspace
-        return workspace.trainer.is_current and workspace.figure.analysis.classifier is not None
+        return workspace.trainer.is_current and workspace.figure.analysis.model is not None
 
     @property
     def _lacks_depth(self) -> bool:
-        return self._in_depth and self.latest is not None and self.latest.importance is None
+        return self._in_depth and self.latest is not None and not self.latest.is_explained
 
     @property
     def _is_too_large(self) -> bool:

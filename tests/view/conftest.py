@@ -187,11 +187,15 @@ class User:
         if not host.is_shown:
             self.go_to("Evaluate")
         self.qtbot.waitUntil(
-            lambda: bool(evaluator.evaluation and evaluator.evaluation.importance), timeout=30_000
+            lambda: bool(evaluator.evaluation and evaluator.evaluation.is_explained), timeout=30_000
         )
         if tab is not None:
             bar = host.page.tabs.tabBar()
-            place = next(k for k in range(bar.count()) if bar.tabText(k).startswith(tab))
+            place = next(
+                k
+                for k in range(bar.count())
+                if bar.isTabVisible(k) and bar.tabText(k).startswith(tab)
+            )
             QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         self.settle()
         return host.page

@@ -1,13 +1,15 @@
-"""Two classes' held-out scores: their histograms, and their calibration curve."""
+"""Held-out scores: their histograms, and the calibration curve of two classes."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame, vertical_marker
 from svmdesk.drawing.shapes.legend import LegendEntry
-from svmdesk.drawing.shapes.looks import Look
+from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Look
 from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Polygon, Shape, Symbol
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Floats
@@ -22,36 +24,43 @@ _FARTHEST = 1e100
 
 def histogram_chart(held_out: HeldOut, threshold: float, looks: Sequence[Look]) -> Chart:
     """A histogram for each class. Heights are shares of the class, so that a rare one shows."""
-    low, high = _reach(held_out)
-    bins = int(np.clip(np.sqrt(held_out.rows.count) * 1.5, _FEWEST_BINS, _MOST_BINS))
-    edges, scores = np.linspace(low, high, bins + 1), held_out.scores.clip(low, high)
-    shares = [
-        np.histogram(scores[held_out.rows.classification.membership == index], bins, (low, high))[0]
-        / size
-        for index, size in enumerate(held_out.rows.classification.sizes)
-    ]
+    (low, high), task = _reach(held_out.scores), held_out.rows.classification
+    edges = np.linspace(low, high, _bin_count(held_out.rows.count) + 1)
+    shares = {
+        name: _shares(held_out.scores[task.membership == index], edges)
+        for index, name in enumerate(task.classes)
+    }
 
     def draw(box: Box, style: Style) -> Drawn:
-        style = replace(style, looks=tuple(looks))
-        pens = style.pen(style.class_colour(0), 1.5, 3, 2), style.pen(style.class_colour(1), 1.5)
-        key = [
-            LegendEntry(pen, name)
-            for pen, name in zip(pens, held_out.rows.classification.classes, strict=True)
-        ]
-        up = Axis("of the class", 0, 1.12 * float(np.max(shares)), "percent")
-        drawn = frame(box, style, "Scores", _score_axis(low, high, threshold), up, key)
-        shapes: list[Shape] = []
-        for pen, heights in zip(pens, shares, strict=True):
-            steps = np.column_stack([edges.repeat(2), np.pad(heights.repeat(2), 1)])
-            pixels = drawn.viewport.pixels(steps)
-            shapes += [Polygon(pixels, pen.colour, 0.22), Curve(pixels, pen)]
-        return drawn.holding(shapes, vertical_marker(threshold, drawn.viewport, style))
+        style, across = replace(style, looks=tuple(looks)), _score_axis(low, high, threshold)
+        drawn = _histograms(box, style, shares, edges, across, "of the class")
+        return drawn.holding([], vertical_marker(threshold, drawn.viewport, style))
+
+    return draw
+
+
+def outlier_histogram_chart(series: Mapping[str, Floats]) -> Chart:
+    """The histograms of two named sets of scores, with a line at 0."""
+    low, high = _reach(np.concatenate([*series.values(), [0.0]]))
+    step = (high - low) / _bin_count(max(map(len, series.values())))
+    # 0 is the left edge of a bin, so that no bin holds both usual and unusual rows.
+    first, last = min(-1, math.floor(low / step)), max(1, math.ceil(high / step))
+    edges = step * np.arange(first, last + 1, dtype=np.float64)
+    shares = {name: _shares(scores, edges) for name, scores in series.items()}
+    across = Axis("score (unusual below 0)", float(edges[0]), float(edges[-1]))
+
+    def draw(box: Box, style: Style) -> Drawn:
+        drawn = _histograms(
+            box, replace(style, looks=(SQUARE, CIRCLE)), shares, edges, across, "of the rows"
+        )
+        zero = drawn.viewport.pixels(np.array([[0, 0], [0, drawn.viewport.ranges[3]]]))
+        return drawn.holding([Curve(zero, style.border_pen)])
 
     return draw
 
 
 def probability_chart(held_out: HeldOut, calibration: Calibration, threshold: float) -> Chart:
-    low, high = _reach(held_out)
+    low, high = _reach(held_out.scores)
     order = np.argsort(held_out.scores)
     parts = np.array_split(order, int(np.clip(len(order) // _LEAST_GROUP, 2, _MOST_GROUPS)))
     scores, is_positive = held_out.scores.clip(low, high), held_out.rows.classification.membership
@@ -74,8 +83,31 @@ def probability_chart(held_out: HeldOut, calibration: Calibration, threshold: fl
     return draw
 
 
-def _reach(held_out: HeldOut) -> tuple[float, float]:
-    scores = held_out.scores.clip(-_FARTHEST, _FARTHEST)
+def _bin_count(rows: int) -> int:
+    return int(np.clip(np.sqrt(rows) * 1.5, _FEWEST_BINS, _MOST_BINS))
+
+
+def _shares(scores: NDArray[np.floating], edges: Floats) -> Floats:
+    inside = scores.astype(np.float64).clip(edges[0], edges[-1])
+    return np.histogram(inside, edges)[0].astype(np.float64) / len(scores)
+
+
+def _histograms(
+    box: Box, style: Style, shares: Mapping[str, Floats], edges: Floats, across: Axis, height: str
+) -> Drawn:
+    pens = style.pen(style.class_colour(0), 1.5, 3, 2), style.pen(style.class_colour(1), 1.5)
+    key = [LegendEntry(pen, name) for pen, name in zip(pens, shares, strict=True)]
+    up = Axis(height, 0, 1.12 * float(np.max(list(shares.values()))), "percent")
+    drawn, shapes = frame(box, style, "Scores", across, up, key), list[Shape]()
+    for pen, heights in zip(pens, shares.values(), strict=True):
+        steps = np.column_stack([edges.repeat(2), np.pad(heights.repeat(2), 1)])
+        pixels = drawn.viewport.pixels(steps)
+        shapes += [Polygon(pixels, pen.colour, 0.22), Curve(pixels, pen)]
+    return drawn.holding(shapes)
+
+
+def _reach(scores: NDArray[np.floating]) -> tuple[float, float]:
+    scores = scores.clip(-_FARTHEST, _FARTHEST)
     low, high = np.quantile(scores, [_OUTLYING, 1 - _OUTLYING]).tolist()
     room = max(0.05 * (high - low), 1e-9 * abs(high)) if high - low > 1e-12 else 1 + abs(high)
     return low - room, high + room

@@ -43,9 +43,9 @@ def has_copies(columns: Sequence[Floats]) -> bool:
     return copies > 2 * (by_chance + _CHANCE_ALLOWANCE)
 
 
-def has_a_copy_elsewhere(columns: Sequence[Floats], classes: Codes, folds: Indices) -> Mask:
-    """Whether another fold holds a row with the same cells and the same class."""
-    groups = copy_groups([*columns, classes.astype(np.float64)])
+def has_a_copy_elsewhere(columns: Sequence[Floats], labels: Codes | Floats, folds: Indices) -> Mask:
+    """Whether another fold holds a row with the same cells and the same label."""
+    groups = copy_groups([*columns, labels.astype(np.float64)])
     first, last = np.full(groups.max() + 1, folds.max()), np.zeros(groups.max() + 1, np.intp)
     np.minimum.at(first, groups, folds)
     np.maximum.at(last, groups, folds)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.evaluation.held_out import HeldOut
 
 _TIE = 1e-10  # the relative difference between scores that rounding can explain
@@ -31,7 +31,7 @@ class Ranking:
             held_out.rows.classification.sizes
         ):
             return None
-        return Ranking._of_folds(held_out, held_out.scores, held_out.rows.classification.membership)
+        return Ranking.of_folds(held_out, held_out.scores, held_out.rows.classification.membership)
 
     @staticmethod
     def of_each_class(held_out: HeldOut) -> "dict[str, Ranking | None]":
@@ -43,20 +43,26 @@ class Ranking:
         last = 2 * np.fmin.reduce(lowest, axis=None, initial=-1.0)
         scores = np.where(np.isnan(lowest), last, lowest)
         return {
-            name: Ranking._of_folds(held_out, scores[:, index], np.int16(1) * (task.truth == index))
+            name: Ranking.of_folds(held_out, scores[:, index], np.int16(1) * (task.truth == index))
             if 0 < task.sizes[index] < len(scores)
             else None
             for index, name in enumerate(task.classes)
         }
 
     @staticmethod
-    def _of_folds(held_out: HeldOut, scores: NDArray[np.floating], truth: Codes) -> "Ranking":
+    def of_folds(
+        held_out: HeldOut,
+        scores: NDArray[np.floating],
+        truth: Codes,
+        among: Mask | slice = slice(None),
+    ) -> "Ranking":
+        """Rank these scores of the held-out rows, or of some. `truth` has both 0 and 1."""
+        scores, truth, folds = scores[among], truth[among], held_out.folds[among]
         pooled = Ranking._of_scores(scores, truth)
         if held_out.method not in ("groups", "time"):
             return pooled
-        order = np.argsort(held_out.folds)
-        folds = np.split(order, np.cumsum(np.bincount(held_out.folds))[:-1])
-        mixed = (rows for rows in folds if np.ptp(truth[rows]))
+        by_fold = np.split(np.argsort(folds), np.cumsum(np.bincount(folds))[:-1])
+        mixed = (rows for rows in by_fold if len(rows) and np.ptp(truth[rows]))
         aucs = tuple(Ranking._of_scores(scores[rows], truth[rows]).auc for rows in mixed)
         return replace(pooled, fold_aucs=aucs)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.note import Note
 from svmdesk.view.picture.notices import (
     Notice,
@@ -37,11 +37,11 @@ def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notic
     elif (refusal := evaluator.refusal) is not None:
         notes.append(Note(str(refusal), refusal.remedy))
     if (evaluation := evaluator.evaluation) is not None:
-        notes += [note for note in wording.evaluation_notes(evaluation) if note.urgent]
+        notes += [note for note in phrasing_of(evaluation).notes if note.urgent]
     for note in notes:
         yield with_buttons(note, workspace)
-    if evaluation is not None and (verdict := wording.guessing_verdict(evaluation)):
-        yield Notice(f"{verdict} The baseline always predicts the majority class.", quiet=True)
+    if evaluation is not None and (wording := phrasing_of(evaluation)).verdict:
+        yield Notice(f"{wording.verdict} {wording.BASELINE}", quiet=True)
     for note in figure.remarks:
         if note.brief and note.remedies:
             yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=not note.urgent)

@@ -4,10 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from svmdesk.analysis.evaluation import Evaluation
-from svmdesk.phrasing import evaluation as wording
-from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.tuning import score_name
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import ALARM, FAINT, button, escape_tool_tip, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
@@ -43,7 +41,7 @@ class ScoreCard(Panel):
 
     def refresh(self) -> None:
         evaluator, document = self._evaluator, self.workspace.document
-        if self._subject != (subject := (document.table, document.plan.label)):
+        if self._subject != (subject := (document.table, document.plan.label, document.plan.task)):
             self._subject, self._latest, self._earlier = subject, None, None
         if (evaluation := evaluator.evaluation) is not None:
             self._show_score(evaluation)
@@ -53,7 +51,7 @@ class ScoreCard(Panel):
             self._show_no_score("Held-out score")
         elif not self.workspace.trainer.is_current:
             self._show_no_score("Solving…", is_coming=True)
-        elif evaluator.refusal is not None or self.workspace.figure.analysis.classifier is None:
+        elif evaluator.refusal is not None or self.workspace.figure.analysis.model is None:
             self._show_no_score("No held-out score")
         else:
             self._show_no_score("Holding rows out…", is_coming=True)
@@ -62,23 +60,23 @@ class ScoreCard(Panel):
     def _show_score(self, evaluation: Evaluation) -> None:
         if self._latest is None or self._latest.held_out is not evaluation.held_out:
             self._earlier, self._latest = self._latest, evaluation
-        score, earlier = percent(evaluation.score.score), self._earlier
-        remark = f"baseline {percent(evaluation.baseline)}"
+        wording, earlier = phrasing_of(evaluation), self._earlier
+        remark, measure = wording.comparison, wording.subject
         if earlier is not None and earlier.balanced == evaluation.balanced:
-            remark += f", was {percent(earlier.score.score)}"
-        measure = f"{score_name(evaluation.balanced)} on {wording.judged_on(evaluation)}"
+            was = f"was {phrasing_of(earlier).score}"
+            remark = f"{remark}, {was}" if wording.COMPARES_SCORES else f"{was}; {remark}"
         metrics = self.fontMetrics()
         room = _WIDEST_TEXT * metrics.height()
-        self.score.setText(score)
-        self.score.setForegroundRole(ALARM if wording.guessing_verdict(evaluation) else _INK)
+        self.score.setText(wording.score)
+        self.score.setForegroundRole(ALARM if wording.verdict else _INK)
         self.measure.setText(metrics.elidedText(measure, Qt.TextElideMode.ElideRight, room))
         self.remark.setText(remark)
-        details = f"{wording.headline(evaluation)}. {wording.method_sentence(evaluation)}"
+        details = f"{wording.headline}. {wording.method}"
         self.setToolTip(escape_tool_tip(details))
 
     def _show_no_score(self, state: str, *, is_coming: bool = False) -> None:
         stale = self._latest if is_coming else None
-        self.score.setText(percent(stale.score.score) if stale else "")
+        self.score.setText(phrasing_of(stale).score if stale else "")
         self.score.setForegroundRole(FAINT)
         self.measure.setText(state)
         self.remark.setText("before the last change" if stale else "")

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout
 
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.data.wording import counted, quoted
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.model.arrays import Indices
-from svmdesk.phrasing import evaluation as wording
+from svmdesk.phrasing.evaluations.classification import ClassPhrasing, class_rows
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.reasons import reasons
 from svmdesk.view.evaluate.chart_view import ChartView
@@ -22,9 +22,9 @@ from svmdesk.workspace.workspace import Workspace
 _HINT = "Click a cell to select its rows."
 
 
-class ErrorsTab(EvaluationTab):
+class ErrorsTab(EvaluationTab[ClassEvaluation]):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
-        super().__init__(workspace, evaluator)
+        super().__init__(workspace, evaluator, ClassEvaluation)
         self.matrix = ChartView("Confusion matrix", theme, is_clickable=True)
         self.matrix.picked.connect(lambda across, up, _: self._pick((round(across), round(up))))
         self.matrix.pointed.connect(self._point_at)
@@ -48,16 +48,16 @@ class ErrorsTab(EvaluationTab):
         self._picked: tuple[int, int] | None = None
         self._indices: Indices = np.empty(0, np.intp)  # the picked cell's rows in `held_out`
 
-    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+    def show_evaluation(self, evaluation: ClassEvaluation | None) -> None:
         self._picked = None
         self.rows.hide()
         self._point_at(None)
         self._draw()
-        rows = wording.class_rows(evaluation.held_out) if evaluation else []
+        rows = class_rows(evaluation.held_out) if evaluation else []
         self.classes.show_all(("class", "rows", "precision", "recall"), rows)
         self.classes.fit_rows(len(rows))
         self.classes.setMinimumHeight(0)  # with many classes, it scrolls
-        self.figures.setText(wording.figures_sentence(evaluation) if evaluation else "")
+        self.figures.setText(ClassPhrasing(evaluation).figures if evaluation else "")
 
     def _draw(self) -> None:
         held_out = self.shown and self.shown.held_out

@@ -3,11 +3,9 @@
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.wording import counted
-from svmdesk.phrasing import evaluation as wording
-from svmdesk.phrasing.notation import percent
-from svmdesk.phrasing.tuning import score_name
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.widgets.plain import ALARM, FAINT, button, escape_tool_tip, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
@@ -38,7 +36,7 @@ class HeldOutLine(QWidget):
 
     def _refresh(self) -> None:
         evaluator, workspace = self._evaluator, self._workspace
-        has_model = workspace.figure.analysis.classifier is not None
+        has_model = workspace.figure.analysis.model is not None
         state = evaluator.evaluation, evaluator.refusal, evaluator.needs_asking, has_model
         if state == self._shown:  # true at every step of a drag, which must stay fast
             return
@@ -46,7 +44,8 @@ class HeldOutLine(QWidget):
         score, remark = "Held out: …" if has_model else "", ""
         if (evaluation := evaluator.evaluation) is not None:
             score, (remark, is_alarming) = _score(evaluation), _remark(evaluation)
-            hint = f"{wording.headline(evaluation)}. {wording.method_sentence(evaluation)}"
+            wording = phrasing_of(evaluation)
+            hint = f"{wording.headline}. {wording.method}"
         elif evaluator.refusal is not None and has_model:
             score, remark, hint = (
                 "Held out: none",
@@ -65,19 +64,15 @@ class HeldOutLine(QWidget):
 
 def _score(evaluation: Evaluation) -> str:
     kind = "Held out" if evaluation.test is None else "Test file"
-    score = wording.interval_text(evaluation.score)
-    return f"{kind}: {score}, baseline {percent(evaluation.baseline)}"
+    return f"{kind}: {phrasing_of(evaluation).brief}"
 
 
 def _remark(evaluation: Evaluation) -> tuple[str, bool]:
-    if verdict := wording.guessing_verdict(evaluation):
+    wording = phrasing_of(evaluation)
+    if verdict := wording.verdict:
         if evaluation.held_out.rows.count < _FEWEST_ROWS:
             return "Too few rows to tell it from guessing.", False
         return verdict, True
-    if warnings := sum(note.urgent for note in wording.evaluation_notes(evaluation)):
+    if warnings := sum(note.urgent for note in wording.notes):
         return f"{counted(warnings, 'warning')} on the Evaluate page.", True
-    if wording.trades_accuracy(evaluation):
-        balanced = percent(evaluation.score_by(balanced=True).score)
-        return f"The threshold is moved: balanced accuracy {balanced}.", False
-    measure = f"{score_name(evaluation.balanced).capitalize()} on {wording.judged_on(evaluation)}"
-    return f"{measure}, corrected." if evaluation.search else f"{measure}.", False
+    return wording.remark, False

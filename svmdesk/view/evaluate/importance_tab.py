@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.analysis.evaluations.registry import EVALUATIONS
 from svmdesk.drawing.charts.evaluation import what_matters
 from svmdesk.phrasing.column_weights import weights_sentence
 from svmdesk.view.evaluate.chart_view import ChartView
@@ -19,17 +21,20 @@ _CAUTION = (
 )
 
 
-class ImportanceTab(EvaluationTab):
+class ImportanceTab(EvaluationTab[Evaluation]):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
-        super().__init__(workspace, evaluator)
+        super().__init__(workspace, evaluator, Evaluation)  # type: ignore[type-abstract]
         self.chart = ChartView("What matters", theme)
         self.weights = label(name="Learned weights")
         layout = QVBoxLayout(self)
         layout.addWidget(self.chart, 1)
         fill_layout(layout, self.weights, label(_CAUTION, FAINT, name="Caution"))
 
+    def applies_to(self, analysis: Analysis) -> bool:
+        return EVALUATIONS[type(analysis.dataset.task)].HAS_IMPORTANCE
+
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.chart.show_chart(what_matters(evaluation) if evaluation else None)
-        machine = evaluation.analysis.required_classifier().machines[0] if evaluation else None
-        self.weights.setText(weights_sentence(machine.encoder, _MOST_WEIGHTS) if machine else "")
+        model = evaluation.analysis.required_model() if evaluation else None
+        self.weights.setText(weights_sentence(model.encoder, _MOST_WEIGHTS) if model else "")
         self.weights.setVisible(bool(self.weights.text()))

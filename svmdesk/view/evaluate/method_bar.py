@@ -68,7 +68,7 @@ class MethodBar(Panel):
         """Evaluate on a test file. If it is readable but unusable as a test, offer `instead`."""
         analysis, path = self.workspace.figure.analysis, source.content
         assert isinstance(path, Path)
-        if analysis.classifier is None:
+        if analysis.model is None:
             dialogs.show_message(self, "There is no model to test yet.", instead)
             return
 

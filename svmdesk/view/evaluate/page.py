@@ -6,13 +6,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from svmdesk.phrasing import evaluation as wording
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.evaluate.best_tab import BestTab
 from svmdesk.view.evaluate.errors_tab import ErrorsTab
 from svmdesk.view.evaluate.importance_tab import ImportanceTab
 from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.evaluate.outliers_tab import OutliersTab
+from svmdesk.view.evaluate.residuals_tab import ResidualsTab
 from svmdesk.view.evaluate.roc_tab import RocTab
 from svmdesk.view.evaluate.sweep_tab import SweepTab
+from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.threshold_tab import ThresholdTab
 from svmdesk.view.picture.banner import NoticeLine
 from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
@@ -46,6 +50,8 @@ class EvaluatePage(Panel):
         for line in self.lines:
             line.chosen.connect(self._act)
         self.errors = ErrorsTab(workspace, evaluator, theme)
+        self.residuals = ResidualsTab(workspace, evaluator, theme)
+        self.outliers = OutliersTab(workspace, evaluator, theme)
         self.threshold = ThresholdTab(workspace, evaluator, theme)
         self.roc = RocTab(workspace, evaluator, theme)
         self.sweep = SweepTab(workspace, theme)
@@ -55,6 +61,8 @@ class EvaluatePage(Panel):
         self.tabs.setAccessibleName("Evaluation")
         for tab, title in (
             (self.errors, "Errors"),
+            (self.residuals, "Errors"),
+            (self.outliers, "Unusual rows"),
             (self.threshold, "Threshold"),
             (self.roc, "ROC"),
             (self.sweep, "Choose C"),
@@ -75,16 +83,16 @@ class EvaluatePage(Panel):
 
     def refresh(self) -> None:
         analysis, evaluator = self.workspace.figure.analysis, self._evaluator
-        is_hidden, has_model = self.workspace.view.answer_hidden, analysis.classifier is not None
+        is_hidden, has_model = self.workspace.view.answer_hidden, analysis.model is not None
         shown = evaluator.latest if has_model else None
         waiting = (
             "Holding rows out…" if has_model and not evaluator.refusal else "No held-out score"
         )
         is_current = shown is not None and evaluator.is_current
         prefix = "" if is_current else "Before the last change: "
-        self.headline.setText(prefix + wording.headline(shown) if shown else waiting)
+        self.headline.setText(prefix + phrasing_of(shown).headline if shown else waiting)
         self.headline.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
-        self.method.setText(wording.method_sentence(shown) if shown else "")
+        self.method.setText(phrasing_of(shown).method if shown else "")
         notices = list(self._notices())
         for index, line in enumerate(self.lines):
             line.setVisible(index < len(notices))
@@ -93,13 +101,26 @@ class EvaluatePage(Panel):
                 line.show_notice(notices[index])
         is_searching = self._searcher.runner.busy
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
-        self.find_best.setEnabled(
-            is_searching or (all(analysis.dataset.classification.sizes) and not is_hidden)
-        )
+        task = analysis.dataset.task
+        can_learn = analysis.dataset.count > 0 and task.constant_score is None
+        self.find_best.setVisible(task.uses("C"))
+        self.find_best.setEnabled(is_searching or (can_learn and not is_hidden))
         self.report.setEnabled(has_model and evaluator.refusal is None)
         self.tabs.setVisible(not is_hidden)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.threshold), not analysis.has_several_classes)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.roc), analysis.has_several_classes)
+        self._show_tabs(analysis)
+
+    def _show_tabs(self, analysis: Analysis) -> None:
+        """Show those that apply. The grid and the search need a C to vary."""
+        tabs = map(self.tabs.widget, range(self.tabs.count()))
+        has_cost = analysis.dataset.task.uses("C")
+        wanted = [
+            tab.applies_to(analysis) if isinstance(tab, EvaluationTab) else has_cost for tab in tabs
+        ]
+        if not wanted[self.tabs.currentIndex()]:  # or else Qt would pick a neighbour
+            self.tabs.setTabVisible(wanted.index(True), True)
+            self.tabs.setCurrentIndex(wanted.index(True))
+        for index, is_wanted in enumerate(wanted):
+            self.tabs.setTabVisible(index, is_wanted)
         sweep_title = "Choose C" if analysis.document.settings.is_linear else "Choose C and γ"
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
@@ -131,7 +152,7 @@ class EvaluatePage(Panel):
         for doubt in workspace.document.doubts:
             if doubt.topic == "label":
                 yield label_question(doubt, figure.analysis)
-        if figure.analysis.classifier is None:
+        if figure.analysis.model is None:
             if (obstacle := obstacle_to(figure.analysis.with_pair(None))) is not None:
                 yield Notice(obstacle.text, offers_of(obstacle.remedies, workspace))
             return
@@ -140,9 +161,9 @@ class EvaluatePage(Panel):
         elif evaluator.needs_asking:
             yield Notice("The evaluation was stopped.", (Offer("Go on", _GO_ON),))
         evaluation = evaluator.latest
-        notes = wording.evaluation_notes(evaluation) if evaluation else []
-        if evaluation and (verdict := wording.guessing_verdict(evaluation)):
-            yield Notice(f"{verdict} The baseline always predicts the majority class.")
+        notes = phrasing_of(evaluation).notes if evaluation else []
+        if evaluation and (wording := phrasing_of(evaluation)).verdict:
+            yield Notice(f"{wording.verdict} {wording.BASELINE}")
         for note in sorted(notes, key=lambda note: not note.urgent):
             yield Notice(note.text, offers_of(note.remedies, workspace), quiet=not note.urgent)
         for note in figure.table_notes:

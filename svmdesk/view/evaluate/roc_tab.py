@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QGridLayout
 
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.drawing.charts.evaluation import class_roc_chart
-from svmdesk.phrasing.evaluation import auc_text
+from svmdesk.phrasing.evaluations.classification import auc_text
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.text_table import TextTable
@@ -19,9 +20,9 @@ _METHOD = (
 )
 
 
-class RocTab(EvaluationTab):
+class RocTab(EvaluationTab[ClassEvaluation]):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
-        super().__init__(workspace, evaluator)
+        super().__init__(workspace, evaluator, ClassEvaluation)
         self.chart = ChartView("ROC of each class", theme)
         self.classes = TextTable("AUC of each class", 0, range(1, 2))
         grid = QGridLayout(self)
@@ -31,7 +32,10 @@ class RocTab(EvaluationTab):
         grid.setColumnStretch(0, 3)
         grid.setColumnStretch(1, 1)
 
-    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+    def applies_to(self, analysis: Analysis) -> bool:
+        return analysis.has_several_classes
+
+    def show_evaluation(self, evaluation: ClassEvaluation | None) -> None:
         self.chart.show_chart(class_roc_chart(evaluation) if evaluation else None)
         rankings = evaluation.class_rankings if evaluation else {}
         rows = [(name, auc_text(ranking)) for name, ranking in rankings.items()]

@@ -1,27 +1,37 @@
 """The base class of the Evaluate page's tabs, which refresh only while they are visible."""
 
-from svmdesk.analysis.evaluation import Evaluation
+from typing import Generic, TypeVar
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.analysis.evaluations.registry import EVALUATIONS
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
+E = TypeVar("E", bound=Evaluation)
 
-class EvaluationTab(Panel):
+
+# Generic comes first, as Qt does not pass on `__init_subclass__`.
+class EvaluationTab(Generic[E], Panel):
     """A tab that shows the latest evaluation, greyed out while a new one is being computed."""
 
-    def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
+    def __init__(self, workspace: Workspace, evaluator: Evaluator, kind: type[E]) -> None:
         super().__init__(workspace)
-        self._evaluator = evaluator
-        self.shown: Evaluation | None = None
+        self._evaluator, self._kind = evaluator, kind
+        self.shown: E | None = None
         evaluator.changed.connect(self.refresh_if_visible)
 
-    def refresh(self) -> None:
-        has_model = self.workspace.figure.analysis.classifier is not None
-        latest = self._evaluator.latest if has_model else None
-        self.setEnabled(latest is not None and self._evaluator.is_current)
-        if latest is not self.shown:
-            self.shown = latest
-            self.show_evaluation(latest)
+    def applies_to(self, analysis: Analysis) -> bool:
+        return issubclass(EVALUATIONS[type(analysis.dataset.task)], self._kind)
 
-    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+    def refresh(self) -> None:
+        has_model, latest = self.workspace.figure.analysis.model is not None, self._evaluator.latest
+        own = latest if has_model and isinstance(latest, self._kind) else None
+        self.setEnabled(own is not None and self._evaluator.is_current)
+        if own is not self.shown:
+            self.shown = own
+            self.show_evaluation(own)
+
+    def show_evaluation(self, evaluation: E | None) -> None:
         raise NotImplementedError

@@ -6,6 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView
 
+from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 
@@ -18,7 +19,7 @@ _ROWS_MEASURED = 40  # for the widths of the columns
 class _Texts(QAbstractTableModel):
     def __init__(self, figures: range) -> None:
         super().__init__()
-        self._figures = figures
+        self.figures = figures
         self._header: Sequence[str] = ()
         self._count = 0
         self.texts: Callable[[int], Sequence[str]] = lambda row: ()
@@ -54,7 +55,7 @@ class _Texts(QAbstractTableModel):
         return escape_tool_tip(text) if role == _Role.ToolTipRole and text else text
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _RIGHT if column in self._figures else _LEFT
+        return _RIGHT if column in self.figures else _LEFT
 
 
 class TextTable(RowTable):
@@ -73,9 +74,18 @@ class TextTable(RowTable):
         self._texts.show_rows(header, count, texts)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setSectionResizeMode(
-            self._stretching, QHeaderView.ResizeMode.Stretch
-        )
+        if header:
+            self.horizontalHeader().setSectionResizeMode(
+                self._stretching, QHeaderView.ResizeMode.Stretch
+            )
 
     def show_all(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.show_rows(header, len(rows), rows.__getitem__)
+
+    def show_list(self, rows: RowList | None) -> None:
+        """Its last column stretches."""
+        if rows is None:
+            self.show_all((), ())
+        else:
+            self._texts.figures, self._stretching = rows.numeric, len(rows.header) - 1
+            self.show_rows(rows.header, len(rows.table_rows), rows.texts)

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QVBoxLayout
 
-from svmdesk.analysis.evaluation import Evaluation
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.ranking import precision_recall_points, roc_points
@@ -16,7 +17,7 @@ from svmdesk.drawing.shapes.viewport import on_grid
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
-from svmdesk.phrasing.evaluation import implied_costs, probability_sentence
+from svmdesk.phrasing.evaluations.classification import implied_costs, probability_sentence
 from svmdesk.phrasing.notation import number, parse_cost, parse_number
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import EvaluationTab
@@ -36,9 +37,9 @@ from svmdesk.workspace.workspace import Workspace
 _DRAG_DIGITS = 2  # a dragged threshold is rounded this many digits below the scores' range
 
 
-class ThresholdTab(EvaluationTab):
+class ThresholdTab(EvaluationTab[ClassEvaluation]):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
-        super().__init__(workspace, evaluator)
+        super().__init__(workspace, evaluator, ClassEvaluation)
         names = charts.SCORES, charts.PROBABILITY, charts.ROC, charts.PRECISION
         self.charts = {name: ChartView(name, theme, is_clickable=True) for name in names}
         grid = QGridLayout()
@@ -71,7 +72,10 @@ class ThresholdTab(EvaluationTab):
         self.remark = label(role=FAINT, name="The threshold's probability")
         fill_layout(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
 
-    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+    def applies_to(self, analysis: Analysis) -> bool:
+        return super().applies_to(analysis) and not analysis.has_several_classes
+
+    def show_evaluation(self, evaluation: ClassEvaluation | None) -> None:
         drawn = charts.threshold_charts(evaluation) if evaluation else {}
         for name, view in self.charts.items():
             view.show_chart(drawn.get(name))

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.evaluation import Evaluation, calibration_of, evaluate, explained
+from svmdesk.analysis.evaluation import calibration_of, evaluate, explained
+from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
@@ -119,7 +120,7 @@ class Exporter:
 
         def work(progress: Progress) -> Evaluation:
             evaluation = existing or evaluate(figure.analysis, test, subtask(progress, 0.0, 0.5))
-            if evaluation.importance:
+            if evaluation.is_explained:
                 return evaluation
             return explained(evaluation, subtask(progress, 0.5, 0.5))
 

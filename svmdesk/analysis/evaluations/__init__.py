@@ -1,0 +1,1 @@
+"""What an evaluation holds. Each task has a subclass of `Evaluation`, in a module of its own."""

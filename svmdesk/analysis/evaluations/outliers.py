@@ -1,0 +1,79 @@
+"""The evaluation of a model of outliers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.analysis.prediction import Prediction
+from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.errors import InputError
+from svmdesk.model.evaluation.ranking import Ranking
+from svmdesk.model.rows import Rows
+from svmdesk.model.tasks.outliers import UNKNOWN, Outliers
+from svmdesk.model.tasks.task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class RankedRows:
+    """Rows with their scores under the final model."""
+
+    rows: Rows
+    X: Floats
+    scores: Floats
+    held_out_scores: Floats  # NaN for a row that was not held out
+
+    @cached_property
+    def order(self) -> Indices:
+        """The most unusual first. The rows on the boundary tie, so their held-out scores decide."""
+        return np.lexsort((self.held_out_scores, self.scores))
+
+
+@dataclass(frozen=True, eq=False)
+class OutlierEvaluation(Evaluation):
+    """Its score is the share of the evaluated rows that is flagged."""
+
+    HAS_IMPORTANCE = False
+
+    @staticmethod
+    def test_task(training: Task, test: Prediction) -> tuple[Task, Mask]:
+        """Every scored row counts, with or without a label."""
+        assert isinstance(training, Outliers)
+        if not (count := len(test.scored)):
+            raise InputError(f"{test.table.name}: none of its rows can be scored.")
+        task = Outliers.unlabelled(count) if test.truth is None else training
+        known = task.known if test.truth is None else test.truth
+        return replace(task, known=known, weights=None), np.ones(count, np.bool_)
+
+    @property
+    def task(self) -> Outliers:
+        """The task on the evaluated rows."""
+        task = self.held_out.rows.task
+        assert isinstance(task, Outliers)
+        return task
+
+    @property
+    def training_share(self) -> float:
+        """The share of its training rows that the final model flags."""
+        return float(self.analysis.required_model().training.predicted.mean())
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        """How well low scores find the known outliers. None unless the label has both kinds."""
+        known, held_out = self.task.known, self.held_out
+        is_labelled = known != UNKNOWN
+        if len(np.unique(known[is_labelled])) < 2:
+            return None
+        return Ranking.of_folds(held_out, -held_out.scores, known, is_labelled)
+
+    @cached_property
+    def ranked(self) -> RankedRows:
+        """The rows of the test table, or else all the training rows."""
+        held_out, scores = self.held_out, self.held_out.scores.astype(np.float64)
+        if self.split is None:
+            return RankedRows(held_out.rows, self.X, scores, scores)
+        model = self.analysis.required_model()
+        by_row = np.full(model.points.count, np.nan)
+        by_row[self.split.judged] = scores
+        return RankedRows(model.points, model.points.X, model.training.scores, by_row)

@@ -1,0 +1,277 @@
+"""What is said of the evaluation of every task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.data.wording import counted, first_few, listed, quoted
+from svmdesk.model.arrays import Indices
+from svmdesk.model.errors import Remedy
+from svmdesk.model.evaluation.importance import Importance
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.evaluation.leaks import Leak
+from svmdesk.model.rows import Rows
+from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection_notes
+from svmdesk.phrasing.notation import linear_form, percent
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.prediction import prediction_caveats
+from svmdesk.phrasing.tuning import model_name, split_notes
+
+NAMES_SHOWN = 4
+SEARCH = Remedy("search")
+
+_MOST_IDENTIFIERS = 2
+_NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
+
+E = TypeVar("E", bound=Evaluation, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class RowList:
+    """A table of rows, the most remarkable first. A row's texts are worked out on request."""
+
+    title: str
+    header: Sequence[str]
+    numeric: range  # the columns that hold figures
+    table_rows: Indices  # each listed row's index in its table
+    texts: Callable[[int], Sequence[str]]
+
+    def first(self, count: int) -> list[Sequence[str]]:
+        return [self.texts(place) for place in range(min(count, len(self.table_rows)))]
+
+
+@dataclass(frozen=True)
+class Phrasing(ABC, Generic[E]):
+    BASELINE: ClassVar[str] = ""  # a sentence on what the baseline is
+    COMPARES_SCORES: ClassVar[bool] = True  # whether `comparison` is in the units of the score
+    UNLABELLED: ClassVar[str] = "for a missing value"  # why a test row may not be evaluated
+
+    evaluation: E
+
+    @property
+    @abstractmethod
+    def measure(self) -> str:
+        """The name of the score, as it stands within a sentence."""
+
+    @property
+    @abstractmethod
+    def comparison(self) -> str:
+        """A few words on what the score is to be compared with, such as “baseline 62.0%”."""
+
+    @property
+    @abstractmethod
+    def verdict(self) -> str:
+        """A short warning if the model may be of no use, or else nothing."""
+
+    @property
+    @abstractmethod
+    def figures(self) -> str:
+        """A sentence or two with the other held-out figures."""
+
+    @property
+    @abstractmethod
+    def rule(self) -> str:
+        """How the model turns its scores into a prediction."""
+
+    @property
+    @abstractmethod
+    def training(self) -> str:
+        """The score on the training rows, as part of a sentence."""
+
+    @property
+    def title(self) -> str:
+        analysis = self.evaluation.analysis
+        return f"Predicting {analysis.dataset.task.label} in {analysis.table.name}"
+
+    @property
+    def model(self) -> str:
+        """The kernel and the settings, such as “RBF, C = 3, γ = 0.1”."""
+        return model_name(self.evaluation.analysis.document.settings)
+
+    @property
+    def labels(self) -> str:
+        """What the training rows' labels are, to follow their count and a comma."""
+        return ""
+
+    def value(self, score: float) -> str:
+        return percent(score)
+
+    def interval(self, interval: Interval) -> str:
+        return interval_text(interval)
+
+    @property
+    def score(self) -> str:
+        return self.value(self.evaluation.score.score)
+
+    @property
+    def brief(self) -> str:
+        """The score for one line of the side panel."""
+        return f"{self.interval(self.evaluation.score)}, {self.comparison}"
+
+    @property
+    def subject(self) -> str:
+        """What is measured, and on which rows, such as “accuracy on new patients”."""
+        analysis, split = self.evaluation.analysis, self.evaluation.split
+        return f"{self.measure} on {new_rows(analysis, split) if split else 'the test file'}"
+
+    @property
+    def headline(self) -> str:
+        score = self.interval(self.evaluation.score)
+        return f"{capitalised(self.subject)} {score}, {self.comparison}"
+
+    @property
+    def remark(self) -> str:
+        """The side panel's second line, if there is nothing to warn of."""
+        return capitalised(self.subject) + (", corrected." if self.evaluation.search else ".")
+
+    @property
+    def method(self) -> str:
+        evaluation = self.evaluation
+        if evaluation.split is None:
+            assert evaluation.test is not None
+            rows = counted(evaluation.held_out.rows.count, "row")
+            how = f"Evaluated on {rows} of {evaluation.test.table.name}."
+        else:
+            how = how_held_out(evaluation.analysis, evaluation.split)
+        text = f"{how} The interval is for 95%."
+        if (search := evaluation.search) is not None:
+            plain = self.value(evaluation.held_out.score(evaluation.balanced))
+            models = counted(len(search.candidates), "model")
+            text += f" The score is corrected for the choice among {models}; uncorrected, {plain}."
+            if evaluation.analysis.document.current_search is None:
+                chosen = model_name(search.best.settings)
+                text += f" The correction was measured on this table for {chosen}."
+        return text
+
+    def importance_title(self, importance: Importance) -> str:
+        return f"{self.measure} lost if shuffled"
+
+    @property
+    def warnings(self) -> list[Note]:
+        """The notes on the predictions and the data. They need no model of all the rows."""
+        evaluation, analysis = self.evaluation, self.evaluation.analysis
+        notes, search = [*self.model_warnings()], analysis.document.current_search
+        if search and search.chooser == "search" and search.is_finished:  # it would find the same
+            notes = [
+                replace(each, remedy=None) if each.remedy == SEARCH else each for each in notes
+            ]
+        if evaluation.split is not None:
+            notes += fold_notes(analysis, evaluation.split)
+        notes += selection_notes(analysis, evaluation.split)
+        return [*notes, *self._copy_warnings(), *_leak_warnings(evaluation.leak, self.answer)]
+
+    @property
+    def notes(self) -> list[Note]:
+        """All notes on the evaluation. The `urgent` ones put the score itself in doubt."""
+        evaluation, notes = self.evaluation, self.warnings
+        if evaluation.test is None:
+            notes += map(Note, split_notes(evaluation.split))
+        else:
+            notes += map(Note, prediction_caveats(evaluation.test))
+            if left := len(evaluation.test.table.lines) - evaluation.held_out.rows.count:
+                notes.append(
+                    Note(f"Not evaluated: {counted(left, 'test row')}, {self.UNLABELLED}.")
+                )
+        return [*notes, *self.own_notes()]
+
+    @property
+    def answer(self) -> str:
+        """What is predicted, as in “gives the class away”."""
+        return quoted(self.evaluation.analysis.dataset.task.label)
+
+    def model_warnings(self) -> Iterator[Note]:
+        """What is wrong with the model's predictions. These notes come first."""
+        return iter(())
+
+    def own_notes(self) -> Iterator[Note]:
+        """The task's other notes, which come last."""
+        return iter(())
+
+    def _copy_warnings(self) -> Iterator[Note]:
+        """A note on copies in training. It is urgent if the other rows do clearly worse."""
+        evaluation, copies = self.evaluation, self.evaluation.copies
+        if not (count := int(np.count_nonzero(copies))):
+            return
+        held_out, is_urgent = evaluation.held_out, True
+        text = f"Rows with copies in training: {count:,} of the {held_out.rows.count:,} held out."
+        if not copies.all():
+            rest = held_out.score(evaluation.balanced, ~copies)
+            text += f" The {self.measure} is {self.value(rest)} without the copies."
+            is_urgent = self.is_worse(rest, held_out.interval(evaluation.balanced))
+        remedy = Remedy("group_copies") if held_out.is_cross_validated else None
+        yield Note(text, remedy, urgent=is_urgent)
+
+    def is_worse(self, score: float, interval: Interval) -> bool:
+        return score < interval.low
+
+    @property
+    def row_list(self) -> RowList | None:
+        """The rows that most deserve a look."""
+        return None
+
+    def named_rows(
+        self,
+        title: str,
+        rows: Rows,
+        order: Indices,
+        header: Sequence[str],
+        cells: Callable[[int], Sequence[str]],
+    ) -> RowList:
+        """List each row's line and identifiers, then its `cells`: figures, and lastly words."""
+        analysis, test = self.evaluation.analysis, self.evaluation.test
+        naming = [analysis.table.columns[index] for index in analysis.document.plan.naming_columns]
+        if test is not None:
+            names = {column.name for column in naming}
+            naming = [column for column in test.table.columns if column.name in names]
+        naming = naming[:_MOST_IDENTIFIERS]
+
+        def texts(place: int) -> Sequence[str]:
+            point = int(order[place])
+            identifiers = (column.text(int(rows.rows[point])) for column in naming)
+            return rows.point_name(point), *identifiers, *cells(point)
+
+        header = "row", *(column.name for column in naming), *header
+        numeric = range(1 + len(naming), len(header) - 1)
+        return RowList(title, header, numeric, rows.rows[order], texts)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def interval_text(interval: Interval) -> str:
+    """For a share, such as “81.2% (77.5–84.4%)”."""
+    low = min(interval.low, _NEARLY_ALL)
+    return f"{percent(interval.score)} ({100 * low:.1f}–{percent(interval.high)})"
+
+
+def guessing_verdict(scores: Sequence[tuple[Interval, float]]) -> str:
+    """A warning unless some score's whole interval lies above its baseline."""
+    if any(interval.low > baseline for interval, baseline in scores):
+        return ""
+    if any(interval.score > baseline for interval, baseline in scores):
+        return "It may be no better than guessing."
+    return "No better than guessing."
+
+
+def _leak_warnings(leak: Leak | None, answer: str) -> Iterator[Note]:
+    if leak is None:
+        return
+    names = [quoted(name) for name in leak.columns]
+    if leak.weights:
+        text = (
+            f"{listed(names)} give {answer} away, as it equals "
+            f"{linear_form(leak.weights, leak.constant, leak.columns, 3)}. Leave them out, unless "
+            "they will be known before it is."
+        )
+    else:
+        subject = names[0] if len(names) == 1 else f"Each of {first_few(names, NAMES_SHOWN)}"
+        text = (
+            f"{subject} alone gives {answer} away. A row number, or anything recorded after "
+            f"{answer} was known, must be left out."
+        )
+    yield Note(text, Remedy("exclude", leak.columns), urgent=True)

@@ -1,0 +1,143 @@
+"""Sentences about the evaluation of a model that predicts a number."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmdesk.analysis.evaluations.regression import RegressionEvaluation
+from svmdesk.model.evaluation.importance import Importance
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.phrasing.evaluations.base import (
+    SEARCH,
+    Phrasing,
+    RowList,
+    capitalised,
+    guessing_verdict,
+)
+from svmdesk.phrasing.notation import number, r_squared_text
+from svmdesk.phrasing.note import Note
+from svmdesk.phrasing.reasons import reasons
+from svmdesk.phrasing.tuning import model_name
+
+_NEARLY_ONE = 0.999  # caps an interval's lower end, which must not be rounded up to 1
+_HOPELESS = -100.0  # an interval that reaches below this is shown as having no lower end
+
+
+class RegressionPhrasing(Phrasing[RegressionEvaluation]):
+    BASELINE = "The baseline always predicts the mean of the training rows."
+    COMPARES_SCORES = False
+    UNLABELLED = "for a missing value or label"
+
+    @property
+    def measure(self) -> str:
+        return "R²"
+
+    @property
+    def model(self) -> str:
+        analysis = self.evaluation.analysis
+        task, settings = analysis.dataset.regression, analysis.document.settings
+        return model_name(replace(settings, C=task.cost(settings), epsilon=task.epsilon(settings)))
+
+    def value(self, score: float) -> str:
+        return r_squared_text(score)
+
+    def interval(self, interval: Interval) -> str:
+        low = -math.inf if interval.low < _HOPELESS <= interval.score else interval.low
+        ends = self.value(min(low, _NEARLY_ONE)), self.value(interval.high)
+        return f"{self.value(interval.score)} ({' to '.join(ends)})"
+
+    @property
+    def comparison(self) -> str:
+        evaluation = self.evaluation
+        return f"RMSE {number(evaluation.rmse)}, baseline {number(evaluation.baseline_rmse)}"
+
+    @property
+    def brief(self) -> str:
+        return f"R² {self.interval(self.evaluation.score)}"
+
+    @property
+    def remark(self) -> str:
+        return f"{self.comparison}."
+
+    @property
+    def headline(self) -> str:
+        evaluation = self.evaluation
+        return (
+            f"{capitalised(self.subject)} {self.interval(evaluation.score)}, "
+            f"MAE {number(evaluation.mae)}, {self.comparison}"
+        )
+
+    @property
+    def verdict(self) -> str:
+        return guessing_verdict([(self.evaluation.score, self.evaluation.baseline)])
+
+    @property
+    def figures(self) -> str:
+        evaluation, width = self.evaluation, self.evaluation.half_width
+        text = (
+            f"A prediction of {self.answer} is off by {number(evaluation.mae)} on average (MAE). "
+            f"Its root mean square error (RMSE) is {number(evaluation.rmse)}, against "
+            f"{number(evaluation.baseline_rmse)} for always predicting the mean."
+        )
+        if width is None or math.isinf(width):
+            return text
+        reach = number(width)
+        if self._has_log:
+            with np.errstate(over="ignore"):
+                reach = f"a factor of {number(float(np.exp(width)))}"
+        return f"{text} Expect 90% of new rows within {reach} of their prediction."
+
+    @property
+    def rule(self) -> str:
+        if self._has_log:
+            return f"The score estimates the logarithm of {self.answer}, so exp of it is predicted."
+        return f"The score itself, in the units of {self.answer}."
+
+    @property
+    def training(self) -> str:
+        return f"R² on the training rows {self.value(self.evaluation.training_score)}"
+
+    @property
+    def labels(self) -> str:
+        values = self.evaluation.analysis.dataset.regression.values
+        low, high, mean = (number(float(each(values))) for each in (np.min, np.max, np.mean))
+        return f"in which {self.answer} runs from {low} to {high}, with a mean of {mean}"
+
+    def importance_title(self, importance: Importance) -> str:
+        if importance.kind == "shuffling":
+            return super().importance_title(importance)
+        label = self.evaluation.analysis.dataset.task.label
+        return f"weight × spread, in {'ln ' if self._has_log else ''}{label}"
+
+    def model_warnings(self) -> Iterator[Note]:
+        evaluation = self.evaluation
+        if (model := evaluation.analysis.model) is None:
+            return
+        if not np.ptp(predicted := model.training.predicted):
+            text = f"The model predicts {number(float(predicted[0]))} for all its training rows."
+            yield Note(text, SEARCH, urgent=True)
+        elif evaluation.baseline < evaluation.score.score < 0:
+            yield Note(
+                "The model beats its baseline, but R² is below 0: the mean of the evaluated rows, "
+                "had it been known, would have done better.",
+                urgent=not self.verdict,
+            )
+
+    @property
+    def row_list(self) -> RowList:
+        evaluation, model = self.evaluation, self.evaluation.analysis.trained
+        columns = evaluation.actual, evaluation.held_out.predicted, evaluation.residuals
+
+        def cells(point: int) -> list[str]:
+            figures = (number(float(column[point])) for column in columns)
+            return [*figures, reasons(model.predictor, model.means, evaluation.X[point])]
+
+        header = "actual", "predicted", "residual", "what moves it most in the final model"
+        rows, order = evaluation.held_out.rows, evaluation.worst_first
+        return self.named_rows("The worst rows", rows, order, header, cells)
+
+    @property
+    def _has_log(self) -> bool:
+        return self.evaluation.analysis.document.settings.log_target

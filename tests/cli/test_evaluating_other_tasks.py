@@ -1,0 +1,125 @@
+"""`evaluate` and the report, for regression and outliers."""
+
+import numpy as np
+import pytest
+from datasets import csv_text
+from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score, root_mean_squared_error
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVR, OneClassSVM
+
+from svmdesk.model.evaluation.folds import assign_folds
+from svmdesk.model.tasks.regression import Regression
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(80, 3)).round(3)
+y = np.exp(1 + X[:, 0] / 2 + rng.normal(0, 0.1, 80)).round(3)
+IS_STRAY = np.arange(80) % 10 == 0
+CLOUD = X + IS_STRAY[:, None] * rng.choice([-2.0, 2.0], X.shape)
+OUTLIERS = "--task", "outliers", "--gamma", 0.2
+
+
+def table(*columns, header="a,b,c,price"):
+    return csv_text(np.column_stack(columns).tolist(), header)
+
+
+def svr(X, y):
+    return SVR(kernel="linear", C=y.std(), epsilon=y.std() / 10, tol=1e-9).fit(X, y)
+
+
+def one_class(X):
+    return make_pipeline(StandardScaler(), OneClassSVM(nu=0.1, gamma=0.2, tol=1e-9)).fit(X)
+
+
+def figures(truth, predicted, means):
+    return {
+        "r2": r2_score(truth, predicted),
+        "rmse": root_mean_squared_error(truth, predicted),
+        "mae": mean_absolute_error(truth, predicted),
+        "baseline_rmse": root_mean_squared_error(truth, means),
+    }
+
+
+@pytest.mark.parametrize("has_log", [False, True])
+def test_the_figures_of_regression_are_scikit_learns_in_the_labels_units(run, write, has_log):
+    folds, (predicted, means) = assign_folds(Regression("", y).strata, 5), np.empty((2, 80))
+    for held in folds == np.arange(5)[:, None]:
+        scores = svr(X[~held], (np.log(y) if has_log else y)[~held]).predict(X[held])
+        predicted[held], means[held] = np.exp(scores) if has_log else scores, y[~held].mean()
+    path = write("t.csv", table(X, y))
+    found = run("evaluate", path, "--json", *["--log-target"] * has_log).json
+    expected = figures(y, predicted, means)
+    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert found["r2_interval"][0] < found["r2"] < found["r2_interval"][1] < 1
+    assert (found["task"], "accuracy" in found) == ("regress", False)
+
+
+def test_a_test_file_is_scored_without_its_rows_that_lack_a_number(run, write):
+    paths = (
+        write("t.csv", table(X[:50], y[:50])),
+        write("u.csv", table(X[50:], y[50:]) + "1,2,3,\n"),
+    )
+    found = run("evaluate", paths[0], "--test", paths[1], "--json").json
+    expected = figures(y[50:], svr(X[:50], y[:50]).predict(X[50:]), np.full(30, y[:50].mean()))
+    assert {key: found[key] for key in expected} == pytest.approx(expected, rel=1e-4)
+    assert "Not evaluated: 1 test row" in " ".join(found["notes"])
+    refused = run("evaluate", paths[0], "--test", write("v.csv", table(X, header="a,b,c")))
+    assert refused.status and "has a number in a column “price”" in refused.err
+
+
+def test_the_worst_row_is_listed_first_with_its_identifier(run, write):
+    wrong = y + 50 * (np.arange(80) == 6)
+    path = write("t.csv", table(np.arange(7001, 7081), X, wrong, header="id,a,b,c,price"))
+    lines = run("evaluate", path).out.splitlines()
+    assert lines[lines.index("The worst rows:") + 2].startswith("point 7 (line 8)")
+    assert "7007" in lines[lines.index("The worst rows:") + 2]
+
+
+def test_a_total_names_its_parts_and_noise_is_no_better_than_guessing(run, write):
+    notes = run("evaluate", write("t.csv", table(X, X[:, 0] + X[:, 2])), "--json").json["notes"]
+    assert any("“a” and “c” give “price” away, as it equals a + c." in note for note in notes)
+    noise = run("evaluate", write("u.csv", table(X, y[::-1])), "--json").json
+    assert "better than guessing" in noise["notes"][0]
+
+
+def test_the_flagged_share_and_the_auc_are_scikit_learns_and_the_label_is_not_learned(run, write):
+    scores = np.empty(80)
+    for held in assign_folds(np.zeros(80), 5) == np.arange(5)[:, None]:
+        scores[held] = one_class(CLOUD[~held]).decision_function(CLOUD[held])
+    labelled = write("t.csv", table(CLOUD, IS_STRAY, header="a,b,c,stray"))
+    found = run("evaluate", labelled, *OUTLIERS, "--label", "stray", "--json").json
+    assert found["flagged"] == np.mean(scores < 0) > 0.1 >= found["training_flagged"]
+    assert found["auc"] == pytest.approx(roc_auc_score(IS_STRAY, -scores))
+    plain = run("evaluate", write("u.csv", table(CLOUD, header="a,b,c")), *OUTLIERS, "--json").json
+    assert (plain["flagged"], "auc" in plain) == (found["flagged"], False)
+
+
+def test_a_test_file_ranks_its_own_rows_with_the_column_that_makes_each_unusual(run, write):
+    new = X[:20] / 2
+    new[4, 1] = 9
+    paths = write("t.csv", table(X, header="a,b,c")), write("u.csv", table(new, header="a,b,c"))
+    lines = run("evaluate", paths[0], *OUTLIERS, "--test", paths[1]).out.splitlines()
+    first = lines[lines.index("The most unusual rows:") + 2].split()
+    assert (first[1], first[4], first[6]) == ("5", "unusual", "b")
+    found = run("evaluate", paths[0], *OUTLIERS, "--test", paths[1], "--json").json
+    assert found["flagged"] == np.mean(one_class(X).predict(new) < 0)
+
+
+def test_a_boundary_that_hugs_the_rows_is_warned_of(run, write):
+    path = write("t.csv", table(X, header="a,b,c"))
+    assert "Far more than ν" in run("evaluate", path, "--task", "outliers", "--gamma", 5).out
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--kernel", "rbf"), ("R² on new rows", "The worst rows", "Residuals", "What matters")),
+        (OUTLIERS, ("Unusual rows in t.csv", "The most unusual rows", 'alt="Scores"')),
+    ],
+)
+def test_the_report_speaks_of_its_own_task(qapp, run, write, tmp_path, options, words):
+    path = write("t.csv", table(X, y, header="<b>a,b,c,price"))
+    assert run("export", path, *options, "--as", "report", "-o", tmp_path / "r.html").status == 0
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert all(each in page for each in (*words, "Proved optimal", "&lt;b&gt;a"))
+    assert "accuracy" not in page and "<b>a" not in page
