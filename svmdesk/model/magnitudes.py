@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmdesk.model.arrays import EPSILON, Floats
+from svmdesk.model.arrays import EPSILON, Floats, Matrix
 from svmdesk.model.errors import InputError, Remedy
 
 # Past these, squares overflow or lose their digits, and nothing can be measured or drawn.
@@ -13,11 +13,17 @@ _LARGEST_CONSTANT = 1e300  # a constant column is only summed, never squared
 _SAMPLE_ROWS = 256
 
 
-def check_magnitudes(X: Floats, names: Sequence[str], *, standardize: bool) -> None:
+def check_magnitudes(X: Matrix, names: Sequence[str], *, standardize: bool) -> None:
     """Refuse columns whose standard deviation cannot be computed. Missing values (NaN) pass."""
     if not X.size:
         return
-    limit = LARGEST / len(X) ** 0.5
+    limit = LARGEST / X.shape[0] ** 0.5
+    if not isinstance(X, np.ndarray):  # only a column with an extreme value needs a closer look
+        sizes = np.abs(X.data)
+        is_extreme = (sizes > limit) | (standardize & (sizes < 4 * SMALLEST / EPSILON))
+        for index in np.unique(X.indices[is_extreme]).tolist():
+            check_magnitudes(X[:, [index]].toarray(), [names[index]], standardize=standardize)
+        return
     if max(map(abs, _extremes(X))) > limit:
         for name, column in zip(names, X.T, strict=True):
             low, high = _extremes(column)

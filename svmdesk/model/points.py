@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Sparse
 from svmdesk.model.rows import Rows
 from svmdesk.model.tasks.task import Part
 
@@ -20,11 +20,15 @@ class Points(Rows):
 
     @cached_property
     def means(self) -> Floats:
+        if not isinstance(self.X, np.ndarray):
+            return self.X.mean(axis=0)
         return np.array([column.mean() for column in self.X.T])
 
     @cached_property
     def spreads(self) -> Floats:
         """Each feature's population standard deviation. It is exactly 0 for a constant feature."""
+        if not isinstance(self.X, np.ndarray):
+            return _sparse_spreads(self.X, self.means)
         return np.array([(column - column[0]).std() for column in self.X.T])
 
     def of_part(self, part: Part) -> "Points":
@@ -41,3 +45,11 @@ class Points(Rows):
         self._latest_part.clear()
         self._latest_part[part] = points
         return points
+
+
+def _sparse_spreads(X: Sparse, means: Floats) -> Floats:
+    count, width = X.shape
+    zeros = count - np.bincount(X.indices, minlength=width)
+    squares = np.bincount(X.indices, np.square(X.data - means[X.indices]), width)
+    varies = (X.max(axis=0) - X.min(axis=0)).toarray() > 0
+    return np.where(varies, np.sqrt((squares + zeros * np.square(means)) / count), 0.0)

@@ -12,7 +12,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svmdesk.api.estimators.inputs import check_parameters, row_weights
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.matrix import MatrixKernel
@@ -113,7 +113,7 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
         if self._predictor is None:
             scores: Floats = self._matrix(X) @ self._beta + self._biases
             return scores
-        cells = _dense(X) if self._lift is None else self._lift.lift(_dense(X))
+        cells = _rows(X) if self._lift is None else self._lift.lift(dense(_rows(X)))
         return np.vstack(list(self._predictor.score_blocks(cells)))
 
     def _training_input(self, X: Any, y: Any) -> tuple[Any, NDArray[Any] | None]:
@@ -131,13 +131,13 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
     def _matrix(self, X: Any) -> Floats:
         """The kernel between the rows of X and the training rows."""
         given = X if self._training_X is None else self.kernel(X, self._training_X)
-        matrix = check_array(_dense(given), dtype=np.float64, input_name="the kernel matrix")
+        matrix = dense(_rows(check_array(given, input_name="the kernel matrix", **_FORMAT)))
         if matrix.shape[1] != self.shape_fit_[0]:
             raise ValueError(
                 f"The kernel matrix has {matrix.shape[1]} columns. It needs one for each of the "
                 f"{self.shape_fit_[0]} training rows, so in training it is a square matrix."
             )
-        return np.asarray(matrix)
+        return matrix
 
     def _solve(self, X: Any, rows: Indices, task: Task, weights: Floats) -> Model:
         def points(cells: Floats, noun: str = "column") -> Points:
@@ -151,7 +151,7 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
                 raise ValueError("The kernel must give a row for each row of its first argument.")
             kernel, cells = MatrixKernel.of(matrix[np.ix_(rows, rows)])
             return self._learn(points(cells, "index"), plain, kernel)
-        cells, settings = _dense(X)[rows], replace(plain, kernel=self.kernel)
+        cells, settings = _rows(X)[rows], replace(plain, kernel=self.kernel)
         self._gamma = self._gamma_for(cells, weights) if settings.uses("gamma") else 0.0
         if settings.uses("gamma"):
             settings = replace(settings, gamma=self._gamma)
@@ -166,15 +166,14 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
             if settings.kernel != lift.name or not lift.has_short_lift(cells.shape[1]):
                 raise
         self._lift = lift
-        return self._learn(points(lift.lift(cells), "monomial"), plain)
+        return self._learn(points(lift.lift(dense(cells)), "monomial"), plain)
 
-    def _gamma_for(self, X: Floats, weights: Floats) -> float:
+    def _gamma_for(self, X: Matrix, weights: Floats) -> float:
         if self.gamma != "scale":
             return 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)
         # The variance is weighted, so that a weight of 2 is the same as repeating the row.
         with np.errstate(all="ignore"):  # training refuses numbers so large that this overflows
-            mean = np.average(X.mean(axis=1), weights=weights)
-            variance = float(np.average(np.square(X - mean).mean(axis=1), weights=weights))
+            variance = _variance(X, weights)
         return 1 / (X.shape[1] * variance) if variance else 1.0
 
     def _keep(self, model: Model, X: Any) -> None:
@@ -204,5 +203,22 @@ def _beta_of_rows(model: Model, count: int) -> Any:
     return beta.T.tocsr()
 
 
-def _dense(X: Any) -> Any:
-    return X.toarray() if hasattr(X, "toarray") else X
+def _variance(X: Matrix, weights: Floats) -> float:
+    """Of all the cells together, with a weight for each row."""
+    mean = np.average(X.mean(axis=1), weights=weights)
+    if isinstance(X, np.ndarray):
+        return float(np.average(np.square(X - mean).mean(axis=1), weights=weights))
+    stored = np.diff(X.indptr)
+    squares = np.square(X.data - mean) @ weights.repeat(stored)
+    return float(
+        (squares + mean**2 * (X.shape[1] - stored) @ weights) / (X.shape[1] * weights.sum())
+    )
+
+
+def _rows(X: Any) -> Any:
+    """The rows as training takes them. A sparse matrix is copied, to put its entries in order."""
+    if isinstance(X, np.ndarray):
+        return X
+    rows = sparse.csr_array(X, copy=True)
+    rows.sum_duplicates()
+    return rows

@@ -89,7 +89,7 @@ class KernelSums:
         pairs, groups = pairs_of(self.class_count), []
         for label in range(self.class_count):
             own_pairs = [index for index, pair in enumerate(pairs) if label in pair]
-            table = np.zeros((len(self.vectors), len(own_pairs)))
+            table = np.zeros((self.vectors.shape[0], len(own_pairs)))
             for column, index in enumerate(own_pairs):
                 support, coefficients, _ = self.sums[index]
                 is_own = (coefficients > 0) == (label == pairs[index][1])
@@ -102,7 +102,7 @@ class KernelSums:
         """The scores of standardised points, as a points × pairs matrix."""
         if not self.kernel.is_bounded or self.class_count < _CLASSES_TO_SHARE:
             return np.column_stack([expansion.scores(X) for expansion in self.expansions])
-        scores = np.tile(self.biases, (len(X), 1))
+        scores = np.tile(self.biases, (X.shape[0], 1))
         for vectors, coefficients, pairs in self.by_class:  # K is computed once for each vector
             scores[:, pairs] += self.kernel.matrix(X, vectors) @ coefficients
         return scores

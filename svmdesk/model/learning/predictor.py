@@ -44,12 +44,14 @@ class Predictor:
 
     def score_blocks(self, X: Floats, progress: Progress = no_progress) -> Iterator[Floats]:
         """`pair_scores` for one block of the points after another."""
-        block_size = max(1, _BLOCK_SCORES // max(len(self.boundaries.biases), X.shape[1]))
+        count = max(1, X.shape[0])
+        width = X.size // count  # of sparse rows, only the stored entries count
+        block_size = max(1, _BLOCK_SCORES // max(len(self.boundaries.biases), width))
         if isinstance(self.boundaries, KernelSums):
             block_size = min(
-                block_size, 1 + _BLOCK_KERNEL_VALUES // max(1, len(self.boundaries.vectors))
+                block_size, 1 + _BLOCK_KERNEL_VALUES // max(1, self.boundaries.vectors.shape[0])
             )
-        for first in range(0, max(1, len(X)), block_size):
+        for first in range(0, count, block_size):
             progress(None)
             yield self.pair_scores(X[first : first + block_size])
 

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -104,6 +105,24 @@ def test_sparse_rows_give_the_same_model_with_sparse_attributes(name, kernel):
     assert (own.support_vectors_.toarray() == expected.support_vectors_).all()
     for new in (NEW, sparse.coo_matrix(NEW)):
         assert scores(own, new) == pytest.approx(scores(expected, NEW))
+
+
+@pytest.mark.parametrize(
+    ("name", "kernel"), [("SVC", "linear"), ("SVR", "poly"), ("OneClassSVM", "rbf")]
+)
+def test_wide_sparse_rows_are_never_made_dense(name, kernel):
+    wide = sparse.random_array((400, 20_000), density=1e-3, format="csr", rng=0)
+    labels, options = np.arange(400) % 2, {"kernel": kernel, "tol": 1e-9}
+    own = getattr(svmdesk, name)(**options).fit(wide[:20], labels[:20])  # makes the late imports
+    tracemalloc.start()
+    try:
+        found = scores(own.fit(wide, labels), wide)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * 400 * 20_000 / 2
+    expected = scores(getattr(svm, name)(**options).fit(wide, labels), wide)
+    assert found == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_polynomial_is_fitted_far_from_the_origin():
