@@ -27,6 +27,7 @@ CHOSEN_KIND = "You chose its kind."
 
 NOT_NUMBERS = Reason("text", "You asked for columns of numbers only.", is_guess=False)
 _REASONS_SHOWN = 3
+_LABEL_REFUSALS = Remedy("label"), Remedy("regress"), Remedy("outliers")
 
 
 @dataclass(frozen=True)
@@ -206,12 +207,13 @@ def _offering_other_labels(table: Table, label: int | None) -> Iterator[None]:
     try:
         yield
     except InputError as refusal:
-        if refusal.remedy != Remedy("label"):
+        remedy = refusal.remedy
+        if remedy is None or remedy not in _LABEL_REFUSALS:
             raise
         others = [index for index in range(len(table.columns)) if index != label]
         likeliest_first = dict.fromkeys([*likely_labels(table, others), *others])
         names = tuple(table.columns[index].name for index in likeliest_first)
-        raise InputError(str(refusal), Remedy("label", names)) from None
+        raise InputError(str(refusal), replace(remedy, values=names)) from None
 
 
 def _keeping_the_positive(plan: Plan, request: Request) -> Request:

@@ -130,6 +130,7 @@ def likely_labels(table: Table, among: Iterable[int], last: int | None = None) -
 def marked_label(table: Table) -> LabelGuess | None:
     """The column that the file itself marks as the label, if there is just one."""
     marked = [index for index, column in enumerate(table.columns) if column.role == "label"]
+    marked = [0] if table.sparse else marked  # in LIBSVM's format, each line starts with it
     return LabelGuess((marked[0],), "The file marks it as the label.") if len(marked) == 1 else None
 
 

@@ -29,16 +29,17 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def show_message(parent: QWidget, text: str, offer: Offer | None = None) -> None:
+def show_message(parent: QWidget, text: str, *offers: Offer | None) -> None:
+    """Each offer gets a button, and the first is the default."""
     box = message_box(parent, QMessageBox.Icon.Warning, text)
-    if offer is not None:
-        title, run = offer
-        button = box.addButton(title, _Role.AcceptRole)
-        button.clicked.connect(
-            lambda: QTimer.singleShot(0, parent, run)
-        )  # after the box has closed
+    buttons = []
+    for title, run in filter(None, offers):
+        buttons.append(box.addButton(title, _Role.AcceptRole))
+        # It runs after the box has closed.
+        buttons[-1].clicked.connect(lambda _=False, run=run: QTimer.singleShot(0, parent, run))
+    if buttons:
         box.addButton(QMessageBox.StandardButton.Cancel)
-        box.setDefaultButton(button)
+        box.setDefaultButton(buttons[0])
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 

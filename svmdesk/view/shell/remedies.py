@@ -44,10 +44,12 @@ _READ_OPTION_QUESTIONS: dict[Setting, _Question] = {
 # Remedies that set a field of Request, for a file that cannot open without it. Once the file is
 # open, these choices are made on the Data page.
 _COLUMN_QUESTIONS: dict[Setting, _Question] = {
-    "label": _Question("Choose the label…", "The classes are in this column:"),
+    "label": _Question("Choose the label…", "Predict this column:"),
     "classes": _Question("Choose the +1 class…", "The +1 class is:"),
     "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
 }
+# Remedies that name a task for a label that was refused. Their values are the other columns.
+_TASK_BUTTONS: dict[Setting, str] = {"outliers": "Find unusual rows", "regress": "Predict a number"}
 # Remedies that change Settings: the button's title, and the fields to set.
 _SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "soft": ("Use soft margin", {"hard": False}),
@@ -91,14 +93,16 @@ def offer_to_reread(
     parent: QWidget, error: InputError, source: Source, read: Callable[[Source], object]
 ) -> None:
     """Show why a source could not be read, with a button to try another way if one may help."""
-    remedy = error.remedy
-    question = (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS).get(remedy.setting) if remedy else None
-    if remedy is None or question is None:
-        dialogs.show_message(parent, str(error))
-    else:
-        dialogs.show_message(
-            parent, str(error), (question.button, lambda: _reread(parent, remedy, source, read))
+    remedy, offers = error.remedy, list[dialogs.Offer]()
+    if remedy is not None and remedy.setting in _TASK_BUTTONS:
+        request = replace(source.request, task=remedy.setting)
+        offers.append(
+            (_TASK_BUTTONS[remedy.setting], partial(read, replace(source, request=request)))
         )
+        remedy = Remedy("label", remedy.values)
+    if remedy and (question := (_READ_OPTION_QUESTIONS | _COLUMN_QUESTIONS).get(remedy.setting)):
+        offers.insert(0, (question.button, partial(_reread, parent, remedy, source, read)))
+    dialogs.show_message(parent, str(error), *offers)
 
 
 def single_remedies(remedy: Remedy) -> list[Remedy]:
