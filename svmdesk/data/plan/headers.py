@@ -47,7 +47,10 @@ _CALENDAR = ("date", "day", "week", "month", "quarter", "year", "period", "epoch
 _TIME_QUALIFIERS = _ID | _NUMBERING | {"unix", "utc", "stamp", "step", "s", "sec", "seconds", "ms"}
 # With two values, these are what a study observed. With more, resp may be a rate of breathing.
 _OUTCOMES = frozenset(
-    {"response", "resp", "survived", "survive", "died", "dead", "death", "churn", "churned"}
+    {
+        *("response", "resp", "respond", "responded", "success", "failure", "churn", "churned"),
+        *("survived", "survive", "died", "dead", "death"),
+    }
 )
 _CLASS_WORDS = {
     *LABEL_NAMES,
@@ -55,7 +58,11 @@ _CLASS_WORDS = {
     *("species", "diagnosis", "category", "type", "group", "variety", "result", "status", "y"),
     *("default", "fraud", "spam", "disease", "quality"),
 }
+_QUANTITIES = frozenset(
+    {"price", "cost", "charges", "wage", "salary", "sales", "revenue", "profit", "yield", "y"}
+)
 _ATTRIBUTES = frozenset({"sex", "gender", "year", "month", "day", "date"})
+_BACKGROUND = _ATTRIBUTES | {"age", "race", "ethnicity", "married", "marital", "region", "time"}
 
 
 def is_unnamed(column: Column) -> bool:
@@ -69,8 +76,10 @@ def names_an_identifier(column: Column) -> bool:
 
 
 def names_a_numbering(column: Column) -> bool:
-    """Whether the header is like “Sample no” or SID, which may or may not be an identifier."""
-    return not _NUMBERING.isdisjoint(_words(column.header)) or bool(_CODE_END.search(column.header))
+    """Whether the header is like “Sample no”, SID or famid, which may be an identifier."""
+    words = _words(column.header)
+    is_code = any(map(_ends_in_id, words)) or bool(_CODE_END.search(column.header))
+    return is_code or not _NUMBERING.isdisjoint(words)
 
 
 def names_a_subject(column: Column) -> bool:
@@ -86,9 +95,7 @@ def may_name_subjects(column: Column) -> bool:
     if len(words) != 1:
         return False
     (word,) = words
-    if word in _CLUSTERS or (word.endswith("s") and word[:-1] in _SUBJECTS):
-        return True
-    return word.endswith("id") and not _ORDINARY_ID_ENDING.search(word)
+    return word in _CLUSTERS or (word.endswith("s") and word[:-1] in _SUBJECTS) or _ends_in_id(word)
 
 
 def names_a_code(column: Column) -> bool:
@@ -140,6 +147,21 @@ def mentions_a_label(column: Column) -> bool:
 def names_an_attribute(column: Column) -> bool:
     """Whether the header names something with few values that is seldom predicted, such as sex."""
     return not _ATTRIBUTES.isdisjoint(_words(column.header))
+
+
+def names_a_predicted_quantity(column: Column) -> bool:
+    """Whether the header is a number that is often predicted, such as price."""
+    return column.header.strip().casefold() in _QUANTITIES
+
+
+def names_the_background(column: Column) -> bool:
+    """Whether the header says who, where or when, as age, district and year do."""
+    is_whose = not _BACKGROUND.isdisjoint(_words(column.header))
+    return is_whose or subject_named_by(column) is not None
+
+
+def _ends_in_id(word: str) -> bool:
+    return word.endswith("id") and not _ORDINARY_ID_ENDING.search(word)
 
 
 @lru_cache(maxsize=MAX_COLUMNS)

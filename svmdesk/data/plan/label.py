@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -47,7 +48,8 @@ def guess_label(
     if told := _told_label(table, allowed, named_class):
         return told
     last = _last_filled(table, allowed)
-    ruled, reason = _by_values(table, allowed, last, named_class)
+    pairs = {index: names for index in allowed if (names := _two_classes(table, index))}
+    ruled, reason = _by_values(table, allowed, pairs, last, named_class)
 
     def is_data(index: int) -> bool:
         column = columns[index]
@@ -59,7 +61,7 @@ def guess_label(
         )
 
     if wants_numbers:
-        numbers = [i for i in allowed if kinds[i].holds_numbers and not _two_classes(table, i)]
+        numbers = [i for i in allowed if kinds[i].holds_numbers and i not in pairs]
         if last in numbers:
             return LabelGuess((last,), "It holds numbers, and stands last.")
         if numbers := list(filter(is_data, numbers)):
@@ -69,18 +71,26 @@ def guess_label(
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
 
+    ends = first_data, last_data
+
     def settled(index: int, reason: str) -> LabelGuess:
-        """The guess, with a reason that names any rival at either end or with a label's name."""
-        named = (i for i in allowed if headers.mentions_a_label(columns[i]))
-        others = {first_data, last_data, *named} - {index}
-        rivals = likely_labels(table, others, last_data) if named_class is None else []
-        if rivals and not headers.names_an_attribute(rival := columns[rivals[0]]):
-            reason += f" The next likeliest is {rival.name}."
+        """The guess, with a reason that names the runner-up."""
+        others = {last_data, *islice(pairs, 2), *filter(is_named, allowed)}
+        # Beside plain classes, a first column of measurements is an ordinary feature.
+        is_plain = index in pairs or not is_numeric(columns[index])
+        if _count_classes(table, first_data) or not is_plain:
+            others.add(first_data)
+        rivals = likely_labels(table, others - {index}, ends) if named_class is None else []
+        if rivals and not headers.names_the_background(rival := columns[rivals[0]]):
+            reason = f"{reason.removesuffix('.')} (runner-up: {rival.name})."
         return LabelGuess((index,), reason)
 
+    def is_named(index: int) -> bool:
+        column = columns[index]
+        return headers.is_named_like_a_label(column) or headers.names_a_predicted_quantity(column)
+
     holders = _holders(table, allowed, named_class)
-    outcomes = [i for i in holders or allowed if headers.names_an_outcome(columns[i])]
-    outcomes = [index for index in outcomes if _two_classes(table, index)]
+    outcomes = [i for i in holders or pairs if i in pairs and headers.names_an_outcome(columns[i])]
     if len(outcomes) == 1 and (
         outcomes == [last_data] or not headers.mentions_a_label(columns[last_data])
     ):
@@ -89,42 +99,63 @@ def guess_label(
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
             return settled(ruled, reason.format("last" if ruled >= last_data else "first"))
-    candidates = likely_labels(table, holders or allowed, last_data)[:_MOST_CANDIDATES]
+    candidates = likely_labels(table, holders or allowed, ends)[:_MOST_CANDIDATES]
     if ruled is not None and ruled not in candidates:
         if not candidates:
             return LabelGuess((ruled,), reason.format("last" if ruled == last else "in the middle"))
         candidates += [ruled] if is_data(ruled) else []
-    if candidates == [ruled] == [last]:
-        return LabelGuess((last,), reason.format("last"))
+    if ruled == last and ruled in candidates:
+        # A last column of numbers yields only to classes that are text, stand first or are named.
+        rivals = (i for i in candidates if i != last and _count_classes(table, i))
+        if not any(_could_be_meant(columns[i], is_first=i == first_data) for i in rivals):
+            return settled(last, reason.format("last"))
     reason = "It is the likeliest of the columns that could be the label."
     return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
 
 
-def likely_labels(table: Table, among: Iterable[int], last: int | None = None) -> list[int]:
+def likely_labels(
+    table: Table, among: Iterable[int], ends: tuple[int, int] | None = None
+) -> list[int]:
     """The columns that a person might take for the label, the likeliest first.
 
-    They hold a few classes, except that the column `last` may hold any numbers.
+    They hold a few classes. Given `ends`, the first and the last column of data, they may also hold
+    other numbers, if they stand there or are named like a price.
     """
     merits = {}
-    end = len(table.columns) - 1 if last is None else last
+    first, last = ends or (0, len(table.columns) - 1)
     for index in among:
         column, count = table.columns[index], _count_classes(table, index)
-        is_quantity = not count and index == last and profile(column).kind is not Kind.TEXT
-        if count or is_quantity:
+        is_quantity = bool(ends) and not count and _is_a_quantity(column)
+        is_priced = is_quantity and headers.names_a_predicted_quantity(column)
+        if count or is_priced or (is_quantity and index in (first, last)):
             is_mentioned = headers.mentions_a_label(column)
             merits[index] = (
-                headers.is_named_like_a_label(column),
-                is_mentioned and index in (0, end),
+                bool(count) and headers.is_named_like_a_label(column),
+                (is_mentioned or is_priced) and index in (first, last),
                 2 * profile(column).filled > len(table.lines),
-                not headers.names_an_attribute(column),
-                index == end and (count == 2 or is_quantity),
-                is_mentioned,
+                not headers.names_the_background(column),
+                index == last and (count == 2 or is_quantity),
+                is_mentioned or is_priced,
+                bool(count) and index == first,
                 not is_numeric(column),
                 count == 2,
-                index == end,
+                index in (first, last),
+                index == last,
+                -count,
                 -index,
             )
     return sorted(merits, key=merits.__getitem__, reverse=True)
+
+
+def _is_a_quantity(column: Column) -> bool:
+    held = profile(column)
+    return held.kind is Kind.MEASURES or (held.kind is Kind.NUMBERS and held.low < held.high)
+
+
+def _could_be_meant(column: Column, *, is_first: bool) -> bool:
+    """Whether a column of a few values is likelier to hold classes than counts or a design."""
+    stands_out = is_first and not headers.names_the_background(column)
+    return stands_out or not is_numeric(column) or headers.mentions_a_label(column)
 
 
 def marked_label(table: Table) -> LabelGuess | None:
@@ -153,13 +184,16 @@ def _holders(table: Table, allowed: list[int], name: str | None) -> list[int]:
 
 
 def _by_values(
-    table: Table, allowed: list[int], last: int, named_class: str | None
+    table: Table,
+    allowed: list[int],
+    pairs: dict[int, list[str]],
+    last: int,
+    named_class: str | None,
 ) -> tuple[int | None, str]:
-    """Guess the label from the columns' values.
+    """Guess the label from the columns' values. `pairs` has the classes of those with two.
 
     Returns the column, or None if it is ambiguous, and a reason with {} for the column's position.
     """
-    pairs = {index: names for index in allowed if (names := _two_classes(table, index))}
     usual = [index for index, names in pairs.items() if _is_usual_pair(names)] or list(pairs)
     if len(usual) == 1:
         return usual[0], "It holds two classes, and stands {}."

@@ -56,7 +56,7 @@ def test_sex_is_not_taken_silently_beside_species():
 
 def test_a_last_column_of_numbers_is_a_candidate():
     rows = csv_text([(k % 7 / 2, "mf"[k % 2], k * 1.5) for k in range(60)], "x,sex,price")
-    assert label_and_candidates(rows) == ("price", ["price", "sex"])
+    assert label_and_candidates(rows) == ("price", ["price", "x", "sex"])
     for asked in (Request(label="price"), Request(exclude="sex")):
         guess = guess_plan(table_of(rows), asked)
         assert (guess.plan.task, guess.plan.label, guess.doubts) == ("regress", 2, ())
@@ -64,12 +64,33 @@ def test_a_last_column_of_numbers_is_a_candidate():
 
 def test_a_last_column_of_names_is_no_candidate():
     rows = csv_text([(k / 7, k % 3, f"car {k}") for k in range(60)], "x,origin,name")
-    assert label_and_candidates(rows) == ("origin", ["origin"])
+    assert label_and_candidates(rows) == ("origin", ["origin", "x"])
 
 
 @pytest.mark.parametrize(
-    ("header", "rival"), [("use,x,urban", " The next likeliest is use."), ("sex,x,urban", "")]
+    ("header", "rival"), [("use,age,urban", " (runner-up: use)"), ("sex,age,urban", "")]
 )
 def test_the_reason_names_a_rival_at_the_other_end(header, rival):
     plan = guess_plan(table_of(f"{header}/a,1.5,0/b,2.5,1/a,3.5,1")).plan
-    assert plan.role_reason(2).sentence == f"It holds two classes, and stands last.{rival}"
+    assert plan.role_reason(2).sentence == f"It holds two classes, and stands last{rival}."
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("x,visits,z", ("z", [])),
+        ("x,type,z", ("type", ["type", "z", "x"])),
+        ("visits,x,z", ("z", ["z", "visits"])),
+        ("firm,x,z", ("z", [])),
+    ],
+)
+def test_a_last_column_of_numbers_yields_only_to_whole_numbers_that_stand_out(header, expected):
+    names = header.split(",")
+    rows = [[k * k / 7 if name in "xz" else k % 3 for name in names] for k in range(60)]
+    assert label_and_candidates(csv_text(rows, header)) == expected
+
+
+def test_a_price_comes_before_the_background():
+    rows = [(k * k / 7, "ab"[k % 2], k % 3, "uv"[k % 3 > 0], 20 + k * 7 % 31) for k in range(60)]
+    found = label_and_candidates(csv_text(rows, "price,race,kids,union,age"))
+    assert found == ("price", ["price", "union", "kids", "age", "race"])

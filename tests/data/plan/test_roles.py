@@ -32,6 +32,7 @@ WORDS = [first + second for first in "bcdfghjklm" for second in ("at", "el", "ox
         ("ticked", ["x", ""] * 50, "feature"),
         ("income", SERIALS, "feature"),
         ("PAID", SERIALS, "feature"),
+        ("famid", SERIALS, "unused"),
         ("ID (mm)", DECIMALS, "feature"),
         ("", DECIMALS, "feature"),
         ("subject_id", [*range(10)] * 10, "group"),
