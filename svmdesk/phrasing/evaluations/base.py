@@ -47,7 +47,6 @@ class RowList:
 @dataclass(frozen=True)
 class Phrasing(ABC, Generic[E]):
     BASELINE: ClassVar[str] = ""  # a sentence on what the baseline is
-    COMPARES_SCORES: ClassVar[bool] = True  # whether `comparison` is in the units of the score
     UNLABELLED: ClassVar[str] = "for a missing value"  # why a test row may not be evaluated
 
     evaluation: E
@@ -106,6 +105,10 @@ class Phrasing(ABC, Generic[E]):
     @property
     def score(self) -> str:
         return self.value(self.evaluation.score.score)
+
+    def comparison_with(self, earlier: str) -> str:
+        """Like `comparison`, with the score before the last change."""
+        return f"{self.comparison}, was {earlier}"
 
     @property
     def brief(self) -> str:
@@ -265,8 +268,8 @@ def _leak_warnings(leak: Leak | None, answer: str) -> Iterator[Note]:
     if leak.weights:
         text = (
             f"{listed(names)} give {answer} away, as it equals "
-            f"{linear_form(leak.weights, leak.constant, leak.columns, 3)}. Leave them out, unless "
-            "they will be known before it is."
+            f"{linear_form(leak.weights, leak.constant, leak.columns, 3)}. They are of use only "
+            "if they will be known before it is."
         )
     else:
         subject = names[0] if len(names) == 1 else f"Each of {first_few(names, NAMES_SHOWN)}"

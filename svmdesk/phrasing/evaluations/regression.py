@@ -27,7 +27,6 @@ _HOPELESS = -100.0  # an interval that reaches below this is shown as having no 
 
 class RegressionPhrasing(Phrasing[RegressionEvaluation]):
     BASELINE = "The baseline always predicts the mean of the training rows."
-    COMPARES_SCORES = False
     UNLABELLED = "for a missing value or label"
 
     @property
@@ -52,6 +51,9 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
     def comparison(self) -> str:
         evaluation = self.evaluation
         return f"RMSE {number(evaluation.rmse)}, baseline {number(evaluation.baseline_rmse)}"
+
+    def comparison_with(self, earlier: str) -> str:
+        return f"was {earlier}; RMSE {number(self.evaluation.rmse)}"
 
     @property
     def brief(self) -> str:

@@ -63,8 +63,7 @@ class ScoreCard(Panel):
         wording, earlier = phrasing_of(evaluation), self._earlier
         remark, measure = wording.comparison, wording.subject
         if earlier is not None and earlier.balanced == evaluation.balanced:
-            was = f"was {phrasing_of(earlier).score}"
-            remark = f"{remark}, {was}" if wording.COMPARES_SCORES else f"{was}; {remark}"
+            remark = wording.comparison_with(phrasing_of(earlier).score)
         metrics = self.fontMetrics()
         room = _WIDEST_TEXT * metrics.height()
         self.score.setText(wording.score)

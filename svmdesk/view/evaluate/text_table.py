@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.view.widgets.plain import escape_tool_tip
@@ -13,6 +13,7 @@ from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PADDING = "\N{EN SPACE}"
 _ROWS_MEASURED = 40  # for the widths of the columns
 
 
@@ -44,7 +45,7 @@ class _Texts(QAbstractTableModel):
             return None
         if role == _Role.TextAlignmentRole:
             return self._alignment(section)
-        return self._header[section] if role == _Role.DisplayRole else None
+        return self._header[section] + self.padding(section) if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
@@ -54,8 +55,19 @@ class _Texts(QAbstractTableModel):
         text = self.texts(index.row())[index.column()]
         return escape_tool_tip(text) if role == _Role.ToolTipRole and text else text
 
+    def padding(self, column: int) -> str:
+        """Space after a figure, so that it does not run into the next column."""
+        return _PADDING if column in self.figures and column + 1 < len(self._header) else ""
+
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return _RIGHT if column in self.figures else _LEFT
+
+
+class _Padded(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if isinstance(texts := index.model(), _Texts):
+            option.text += texts.padding(index.column())
 
 
 class TextTable(RowTable):
@@ -64,6 +76,7 @@ class TextTable(RowTable):
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)
+        self.setItemDelegate(_Padded(self))
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
         self.horizontalHeader().setMinimumSectionSize(round(3.8 * self.fontMetrics().height()))
