@@ -98,7 +98,7 @@ class Case(NamedTuple):
     strange: list  # new rows that an exported rule may refuse
 
 
-def awkward_case(seed, kinds, has_gaps):
+def awkward_case(seed, kinds, has_gaps, has_numeric_label=False):
     """Every column affects the class, so that a misread cell tends to change it."""
     random = np.random.default_rng(seed)
     kinds, classes = [KINDS[name] for name in kinds], CLASSES[seed % len(CLASSES)]
@@ -122,7 +122,7 @@ def awkward_case(seed, kinds, has_gaps):
     ]
     order = (np.sum(ranks, axis=1) + random.normal(0, 0.05, len(ranks))).argsort().argsort()
     for row, rank in zip(training, order, strict=True):
-        row[-1] = classes[rank * len(classes) // len(order)]
+        row[-1] = 1 + rank / 8 if has_numeric_label else classes[rank * len(classes) // len(order)]
     if has_gaps:
         for row in training[::9]:  # the first row is among them
             row[random.integers(len(kinds))] = pick(GAPS)

@@ -54,27 +54,33 @@ def table_arguments(document: Document, options: ReadOptions) -> list[str] | Non
 
 
 def request_arguments(request: Request) -> Iterator[str]:
-    for name in ("label", "positive", "negative", "features", "exclude", "group", "time"):
+    for name in ("task", "label", "positive", "negative", "features", "exclude", "group", "time"):
         if isinstance(value := getattr(request, name), str):
             yield from option(name, value)
     for name, values in (("kind", request.kinds), ("missing", request.missing or ())):
         for value in values:
             yield from option(name, value)
+    if request.at_least is not None:
+        yield from option("at-least", number_text(request.at_least))
     if request.select:
         yield from option("select", str(request.select))
     if request.keep_case:
         yield "--keep-case"
     for name in ("text", "fill", "group", "time", "group_copies", "select"):
         if isinstance(value := getattr(request, name), bool):
-            yield f"--{'' if value else 'no-'}{name.replace('_', '-')}"
+            yield _switch(name, is_on=value)
+
+
+def _switch(name: str, *, is_on: bool) -> str:
+    return f"--{'' if is_on else 'no-'}{name.replace('_', '-')}"
 
 
 def model_arguments(document: Document) -> Iterator[str]:
-    settings = document.settings
-    switches = ("standardize", "balanced", "hard")
-    yield from (f"--{name}" for name in switches if getattr(settings, name))
-    if settings.weigh_columns:
-        yield "--weigh-columns"
+    settings, task = document.settings, document.plan.task_type
+    switches = ("standardize", "balanced", "hard", "weigh_columns", "log_target")
+    for name in switches:
+        if (is_on := getattr(settings, name)) != getattr(task.DEFAULTS, name):
+            yield _switch(name, is_on=is_on)
     if settings.threshold and not document.plan.has_several_classes:
         yield from option("threshold", number_text(settings.threshold))
     if not settings.is_linear:
@@ -83,8 +89,9 @@ def model_arguments(document: Document) -> Iterator[str]:
             yield from ("--gamma", number_text(settings.gamma))
     if settings.uses("degree"):
         yield from ("--degree", str(settings.degree), "--coef0", number_text(settings.coef0))
-    if not settings.hard:
-        yield from ("-C", number_text(settings.given_cost))
+    for name, flag in (("C", "-C"), ("epsilon", "--epsilon"), ("nu", "--nu")):
+        if task.uses(name) and not settings.hard and (value := getattr(settings, name)) is not None:
+            yield from (flag, number_text(value))
 
 
 def validation_arguments(document: Document, test: str | None) -> Iterator[str]:

@@ -22,10 +22,13 @@ from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.sides import SlackState
+from svmdesk.model.tasks.outliers import VERDICTS, Outliers
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.runtime.progress import Progress, no_progress
 
-_COLUMNS = r"line,.*,score,predicted,slack,alpha,state"
+_COLUMNS = r"line,.*,score,predicted,slack,(alpha,state|beta,residual,state|alpha,rank)"
+_TUBE_STATES = ("inside the tube", "on the tube", "outside the tube")
 
 
 class PointsExport(Export):
@@ -51,31 +54,25 @@ def points_csv(
     points: Indices | None = None,
     delimiter: str = ",",
 ) -> Iterator[str]:
-    """The points of the inspected pair, or of all classes, with their score, ξ, α and state.
+    """The points with their results: those of the inspected pair of classes, or else all.
 
     The table's identifiers and its group follow, so that a point can be looked up elsewhere.
     """
-    rule, machine, data = analysis.rule, analysis.machine, analysis.points
-    assert rule is not None
-    dataset, decisions = analysis.dataset, rule.training
+    data, dataset = analysis.points, analysis.dataset
     cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
-    slack, alpha = rule.largest
-    if machine is None:
-        states = coded(decisions.predicted != data.classification.membership, VOTE_STATES)
+    if isinstance(data.task, Regression):
+        results = _regression_columns(analysis, data.task)
+    elif isinstance(data.task, Outliers):
+        results = _outlier_columns(analysis, data.task)
     else:
-        states = coded(machine.sides.states, [state.title for state in SlackState])
+        results = _class_columns(analysis)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
         *(
             (name, _feature_cells(dataset, j, cells[:, j]))
             for j, name in enumerate(dataset.columns)
         ),
-        (data.task.label, coded(data.classification.membership, data.classification.classes)),
-        ("score", numbers(decisions.scores)),
-        ("predicted", coded(decisions.predicted, data.classification.classes)),
-        ("slack", numbers(slack)),
-        ("alpha", numbers(alpha)),
-        ("state", states),
+        *results,
     ]
     for index in analysis.document.plan.naming_columns:
         source = analysis.table.columns[index]
@@ -83,6 +80,52 @@ def points_csv(
     return csv_blocks(
         columns, np.arange(data.count) if points is None else points, progress, delimiter
     )
+
+
+def _class_columns(analysis: Analysis) -> list[tuple[str, Cells]]:
+    rule, machine, task = analysis.rule, analysis.machine, analysis.points.classification
+    assert rule is not None
+    decisions, (slack, alpha) = rule.training, rule.largest
+    if machine is None:
+        states = coded(decisions.predicted != task.membership, VOTE_STATES)
+    else:
+        states = coded(machine.sides.states, [state.title for state in SlackState])
+    return [
+        (task.label, coded(task.membership, task.classes)),
+        ("score", numbers(decisions.scores)),
+        ("predicted", coded(decisions.predicted, task.classes)),
+        ("slack", numbers(slack)),
+        ("alpha", numbers(alpha)),
+        ("state", states),
+    ]
+
+
+def _regression_columns(analysis: Analysis, task: Regression) -> list[tuple[str, Cells]]:
+    """With a logarithm, the score and ξ are on its scale. The residual is in the label's units."""
+    machine, decisions = analysis.required_machine(), analysis.required_model().training
+    return [
+        (task.label, numbers(task.values)),
+        ("score", numbers(decisions.scores)),
+        ("predicted", numbers(decisions.predicted)),
+        ("slack", numbers(machine.slack)),
+        ("beta", numbers(machine.beta)),
+        ("residual", numbers(task.values - decisions.predicted)),
+        ("state", coded(np.where(machine.slack > 0, 2, machine.is_on_margin), _TUBE_STATES)),
+    ]
+
+
+def _outlier_columns(analysis: Analysis, task: Outliers) -> list[tuple[str, Cells]]:
+    """The lowest score has the rank 1, and equal scores share a rank."""
+    machine, decisions = analysis.required_machine(), analysis.required_model().training
+    scores = decisions.scores
+    return [
+        *([(task.label, coded(task.known, (*task.classes, "")))] if task.classes else []),
+        ("score", numbers(scores)),
+        ("predicted", coded(decisions.predicted, VERDICTS)),
+        ("slack", numbers(np.maximum(0, -scores))),
+        ("alpha", numbers(machine.beta)),
+        ("rank", numbers(np.sort(scores).searchsorted(scores).astype(np.float64) + 1)),
+    ]
 
 
 def _at_rows(cells: Cells, rows: Indices) -> Cells:

@@ -18,6 +18,8 @@ from svmdesk.export.command import command_line, model_arguments, table_argument
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.settings import Settings
 
+NUMBERS = csv_text([(k * k % 17 / 3 - 2, k * 5 % 7, 1 + k % 3) for k in range(20)], "a,b,y")
+
 
 @pytest.mark.parametrize(
     ("word", "quoted"),
@@ -65,8 +67,26 @@ def test_windows_shells_take_a_name_as_text(word, quoted):
             Request(features="1-90,200-300"),
             Settings(),
         ),
+        (NUMBERS, Request(label="a"), Settings(C=None)),
+        (NUMBERS, Request(task="regress"), Settings(C=2, epsilon=0, log_target=True)),
+        (
+            NUMBERS,
+            Request(label="a", at_least=-0.5),
+            Settings(weigh_columns=True, standardize=True),
+        ),
+        (NUMBERS, Request(task="outliers"), Settings(kernel="laplace", nu=0.3)),
     ],
-    ids=["excluding", "the rest", "another label", "odd names", "wide"],
+    ids=[
+        "excluding",
+        "the rest",
+        "another label",
+        "odd names",
+        "wide",
+        "number",
+        "log",
+        "split",
+        "outliers",
+    ],
 )
 def test_the_command_makes_the_same_document(write, text, asked, settings):
     path = write("my table.csv", text)

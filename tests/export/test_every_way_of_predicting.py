@@ -1,9 +1,10 @@
-"""On generated awkward tables, every way of predicting gives the model's class or fails visibly."""
+"""On generated awkward tables, every way of predicting agrees with the model or fails visibly."""
 
 import csv
 import io
+import math
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -31,11 +32,23 @@ from svmdesk.export.rule.python import as_python
 from svmdesk.formats.saved.model_file import save_model
 from svmdesk.formats.saved.project import save_project
 from svmdesk.formats.tables.registry import read_table
-from svmdesk.model.settings import Settings
 
-NO_CLASS = ""
+NO_ANSWER = ""
 # A seed takes two kinds. Workbooks are slow, so they get each kind only once.
 SEEDS = {".csv": range(len(KINDS)), ".xlsx": range(len(KINDS), 2 * len(KINDS), 2)}
+OTHER_TASKS = [  # each with its request, and the settings of its two models
+    ({"task": "regress"}, {"kernel": "linear"}, {"kernel": "poly"}),
+    ({"task": "regress"}, {"log_target": True}, {"kernel": "laplace", "log_target": True}),
+    ({"task": "regress"}, {"weigh_columns": True}, {"kernel": "rbf", "weigh_columns": True}),
+    ({"task": "outliers"}, {"kernel": "rbf", "nu": 0.3}, {"kernel": "laplace"}),
+    ({"at_least": 5.0}, {"kernel": "linear"}, {"kernel": "rbf"}),
+]
+
+
+def is_same(answer, wanted):
+    if isinstance(wanted, str) or answer == NO_ANSWER:
+        return answer == wanted
+    return math.isclose(float(answer), wanted, rel_tol=1e-9, abs_tol=1e-9)
 
 
 @dataclass
@@ -46,33 +59,38 @@ class Trial:
     prediction: Prediction
 
     def disagreements(self, way, answers, may_refuse=False):
-        """The rows that get another class, or get none although they are ordinary."""
+        """The rows that get another answer, or get none although they are ordinary."""
         prediction, rows = self.prediction, [*self.case.ordinary, *self.case.strange]
-        expected = np.full(len(rows), NO_CLASS, object)
-        expected[prediction.scored] = np.array(prediction.classes)[prediction.decisions.predicted]
-        assert len(set(expected) - {NO_CLASS}) > 1
+        expected = np.full(len(rows), NO_ANSWER, object)
+        classes, values = np.array(prediction.classes), prediction.decisions.predicted
+        expected[prediction.scored] = classes[values] if len(classes) else values
+        assert len(set(expected) - {NO_ANSWER}) > 1
         needed = len(self.case.ordinary) if may_refuse else len(rows)
         return [
             f"{way}, {self.path.name}: {row[:-1]} is {wanted!r}, not {answer!r}"
             for index, (row, wanted, answer) in enumerate(zip(rows, expected, answers, strict=True))
-            if answer != wanted and (answer != NO_CLASS or index < needed)
+            if not is_same(answer, wanted) and (answer != NO_ANSWER or index < needed)
         ]
 
 
-def trials_of(seed, folder, ending):
-    """A linear and a kernel model. Each kind of column is tried with and without filling."""
+def trials_of(seed, folder, ending, task=None):
+    """Two models of a task. Each kind of column is tried with and without filling."""
     names = list(KINDS)
     kinds = [names[seed % len(names)], names[(seed + 1) % len(names)]]
-    case = awkward_case(seed, kinds, has_gaps=seed % 3 > 0)
+    case = awkward_case(seed, kinds, has_gaps=seed % 3 > 0, has_numeric_label=bool(task))
     table = read_table(write_table(folder / f"train{ending}", [case.header, *case.training]))
     path = folder / f"{'-'.join(kinds)}-{seed}{ending}"
     write_table(path, [case.header, *case.ordinary, *case.strange])
     new = read_table(path, verbatim=True)
     fill = (seed if ending == ".csv" else seed // 2) % 2 == 0
-    plan = guess_plan(table, Request("class", features="1,2", fill=fill)).plan
-    threshold = 0.0 if plan.has_several_classes else 0.3 * (seed % 2)
-    for kernel in ("linear", ("rbf", "poly")[seed % 2]):
-        settings = Settings(C=10, standardize=True, kernel=kernel, threshold=threshold)
+    asked, *models = task or ({}, {}, {"kernel": ("rbf", "poly")[seed % 2]})
+    label = None if asked.get("task") == "outliers" else "class"
+    plan = guess_plan(table, Request(label, features="1,2", fill=fill, **asked)).plan
+    for choices in models:
+        settings = replace(plan.task_type.DEFAULTS, standardize=True, **choices)
+        if plan.classes:
+            threshold = 0.0 if plan.has_several_classes else 0.3 * (seed % 2)
+            settings = replace(settings, C=10, threshold=threshold)
         analysis = solved(unsolved(Document(table, plan, settings)))
         yield Trial(case, path, analysis, predict(analysis.trained, new))
 
@@ -87,8 +105,8 @@ def by_python_rule(trial):
     for row in rows:
         try:
             yield rule["predict"](row)
-        except ValueError:
-            yield NO_CLASS
+        except (ValueError, OverflowError):
+            yield NO_ANSWER
 
 
 def by_saved_project(trial, capsys):
@@ -99,9 +117,10 @@ def by_saved_project(trial, capsys):
 
 def by_model_file(trial):
     path = trial.path.with_suffix(".json")
-    save_model(path, trial.analysis.trained, trial.analysis.classifier)
+    save_model(path, trial.analysis.trained, trial.analysis.model)
     return [
-        NO_CLASS if name is None else str(name) for name in svmdesk.load(path).predict(trial.path)
+        NO_ANSWER if name is None or name != name else str(name)
+        for name in svmdesk.load(path).predict(trial.path)
     ]
 
 
@@ -112,10 +131,10 @@ def by_svm_predict(trial, program):
     points.write_text("".join(f"0 1:{a!r} 2:{b!r}\n" for a, b in trial.prediction.X.tolist()))
     subprocess.run([program, "-q", points, model, out], check=True)
     prediction = trial.prediction
-    classes, scored = prediction.classes, prediction.scored
+    classes, scored, labels = prediction.classes, prediction.scored, out.read_text().split()
+    answers = np.full(len(prediction.table.lines), NO_ANSWER, object)
     name_of = dict(zip(map(str, libsvm_labels(classes)), classes, strict=True))
-    answers = np.full(len(prediction.table.lines), NO_CLASS, object)
-    answers[scored] = [name_of[label] for label in out.read_text().split()]
+    answers[scored] = [name_of[label] for label in labels] if classes else labels
     return answers
 
 
@@ -123,14 +142,19 @@ def by_svm_predict(trial, program):
 @pytest.mark.parametrize("ending", SEEDS)
 def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, program, capsys):
     wrong, sheets, libsvm_models = [], {}, 0
-    for seed in SEEDS[ending]:
-        linear, curved = trials_of(seed, tmp_path, ending)
+    cases = [(seed, None) for seed in SEEDS[ending]]
+    if ending == ".csv":  # the seed 38 gives plain numbers, which LIBSVM can read
+        cases += zip((38, 42, 52, 57, 47), OTHER_TASKS, strict=True)
+    for seed, task in cases:
+        linear, curved = trials_of(seed, tmp_path, ending, task)
         for trial in (linear, curved):
             wrong += trial.disagreements("Python", by_python_rule(trial), may_refuse=True)
         if ending == ".csv":  # these read a table with the model's own code
             trial = (linear, curved)[seed // 2 % 2]
             wrong += trial.disagreements("project", by_saved_project(trial, capsys))
             wrong += trial.disagreements("model file", by_model_file(trial))
+        if linear.analysis.model.kernel:  # outliers have no formula
+            continue
         if not EXPORTS["libsvm"].refusal(linear.analysis):
             wrong += linear.disagreements("LIBSVM", by_svm_predict(linear, program("svm-predict")))
             libsvm_models += 1
@@ -142,14 +166,14 @@ def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, prog
         sheets[write_table(linear.path, rows, formula)] = linear
     columns = last_columns(program("soffice"), list(sheets), tmp_path)
     for trial, cells in zip(sheets.values(), columns, strict=True):
-        answers = [NO_CLASS if is_error(cell) else cell for cell in cells]
+        answers = [NO_ANSWER if is_error(cell) else cell for cell in cells]
         found = trial.disagreements("formula", answers, may_refuse=True)
         if ending == ".csv" and "day first" in trial.path.name:
             # An American spreadsheet swaps day and month as it opens them, so they must be refused.
-            found = [each for each in found if not each.endswith(repr(NO_CLASS))]
+            found = [each for each in found if not each.endswith(repr(NO_ANSWER))]
         if ending == ".csv":  # LibreOffice makes a 5 of 5+, so neither can have a class
             found = [
-                each for each in found if not ("'5+'" in each and each.endswith(repr(NO_CLASS)))
+                each for each in found if not ("'5+'" in each and each.endswith(repr(NO_ANSWER)))
             ]
         wrong += found
     assert libsvm_models or ending == ".xlsx"

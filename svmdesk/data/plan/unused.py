@@ -31,8 +31,10 @@ _ROWS_TO_CORRELATE = 1000
 _COLUMNS_TO_CORRELATE = 50
 _STRONG_CORRELATION = 0.7
 _RESULT_HEADERS = {"score", "predicted", "slack", "alpha", "state", "reasons", "warning"}
+_RESULT_HEADERS |= {"beta", "residual", "rank"}  # of the points of regression and outliers
 
 _RESULT = Reason("svmdesk's result", "It is a result that svmdesk wrote, so it is not data.")
+_LIBSVM_LABEL = Reason("the file's label", "In LIBSVM's format it is the label, and not a feature.")
 _IGNORED = Reason("marked so in the file", "The file marks it as a column to leave out.")
 _EMPTY = Reason("empty", "It is empty.")
 _UNCALCULATED = Reason("uncalculated formulas", "Its formulas have no saved values.")
@@ -63,7 +65,8 @@ def barred_columns(table: Table) -> dict[int, Reason]:
 def exported_label(table: Table) -> int | None:
     """The label, if the table is svmdesk's export of points. It stands just before the results."""
     results = _result_columns(table)
-    return results[1] - 1 if results[:1] == [0] else None
+    is_ranked = any(table.columns[index].header == "rank" for index in results)  # may have no label
+    return results[1] - 1 if results[:1] == [0] and not is_ranked else None
 
 
 def why_unreadable(column: Column, kind: ColumnKind) -> Reason | None:
@@ -76,6 +79,8 @@ def why_useless(table: Table, index: int, kind: ColumnKind) -> Reason | None:
     """Why the column is never a feature, even if there are few others; None if it can be one."""
     column = table.columns[index]
     is_category, held = isinstance(kind, CategoryKind), profile(column)
+    if table.sparse and column.name == "label":
+        return _LIBSVM_LABEL
     if table.has_header and headers.is_unnamed(column):
         if 2 * held.filled <= len(table.lines):
             return _REMARKS

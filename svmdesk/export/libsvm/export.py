@@ -27,15 +27,19 @@ class LibsvmExport(Export):
         kernel = KERNEL_CLASSES.get(settings.kernel)
         if kernel and kernel.libsvm_type is None:
             return _cannot(f"compute the {kernel.title} kernel")
+        if settings.log_target:
+            return _cannot("undo the logarithm of the label", Remedy("no_log"))
         if dataset.has_text:
             return _cannot("read text or dates", Remedy("numbers_only"))
         if dataset.gaps.any():
             return _cannot("fill gaps", Remedy("skip_gaps"))
         if any(plan.kinds[index].missing for index in plan.features):
             return _cannot("read codes for a missing value", Remedy("missing", ("",)))
+        if analysis.table.sparse and not all(map(str.isdecimal, dataset.columns)):
+            return _cannot("use its label as a feature")
         if kernel and settings.standardize and analysis.table.sparse and "0" in dataset.columns:
             return _cannot("standardise a feature with the index 0")
-        if analysis.classifier and analysis.classifier.encoder.taming:
+        if analysis.model and analysis.model.encoder.taming:
             return _cannot("tame skewed columns")
         return None
 

@@ -11,7 +11,7 @@ from svmdesk.model.learning.boundaries import KernelSums
 def feature_indices(analysis: Analysis) -> list[int]:
     """Each feature's index: the one that it has in a LIBSVM file, or else its position from 1."""
     features = analysis.all_points.features
-    if analysis.table.sparse and all(name.isdecimal() for name in features):
+    if analysis.table.sparse:
         return [int(name) for name in features]
     return list(range(1, len(features) + 1))
 

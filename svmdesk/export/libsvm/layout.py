@@ -31,6 +31,13 @@ class Layout(NamedTuple):
     rho: list[float]
 
 
+def no_classes(function: Function, factor: float = 1.0) -> Layout:
+    """For regression and one class, whose decision value is the function times `factor`."""
+    coefficients = map(number_text, (factor * function.coefficients).tolist())
+    group = list(zip(coefficients, function.support.tolist(), strict=True))
+    return Layout([], [group], [0.0 - factor * function.bias])
+
+
 def two_classes(function: Function) -> Layout:
     """LIBSVM gives a score of 0 to its second class, so +1 comes second and signs are reversed."""
     terms = list(zip(function.coefficients.tolist(), function.support.tolist(), strict=True))

@@ -1,6 +1,7 @@
 """The text of a LIBSVM model file."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from svmdesk.export.libsvm.layout import Function
 from svmdesk.model.arrays import EPSILON, Floats
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import KernelSums
-from svmdesk.model.tasks.voting import lowest_positive_score
+from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE
+from svmdesk.model.tasks.regression import Estimate
+from svmdesk.model.tasks.voting import Vote, lowest_positive_score
 
 _TIE = 1e-9  # a training row whose score is this little above the threshold is on the boundary
 
@@ -19,7 +22,7 @@ _TIE = 1e-9  # a training row whose score is this little above the threshold is 
 def as_libsvm_model(analysis: Analysis) -> str:
     """For a model that `LibsvmExport` does not refuse."""
     predictor = analysis.trained.predictor
-    boundaries, vote = predictor.boundaries, predictor.vote
+    boundaries, rule = predictor.boundaries, predictor.rule
     if isinstance(boundaries, KernelSums):
         kernel, vectors = boundaries.kernel, boundaries.vectors
         functions = [Function(*each) for each in boundaries.sums]
@@ -27,20 +30,35 @@ def as_libsvm_model(analysis: Analysis) -> str:
         kernel, vectors = None, boundaries.weights.T
         biases = enumerate(boundaries.biases.tolist())
         functions = [Function(np.array([index]), np.ones(1), bias) for index, bias in biases]
-    least = lowest_positive_score(vote.threshold)
-    functions = _shifted(functions, least, analysis, kernel, vectors)
-    if len(functions) == 1:
-        classes, groups, rho = layout.two_classes(functions[0])
-    else:
-        classes, groups, rho = layout.several_classes(functions, len(vote.classes), len(vectors))
-    labels, indices = libsvm_labels(vote.classes), features.feature_indices(analysis)
+    shifted = partial(_shifted, functions, analysis, kernel, vectors)
+    if isinstance(rule, Vote):
+        svm_type, functions = "c_svc", shifted(lowest_positive_score(rule.threshold))
+        if len(functions) == 1:
+            classes, groups, rho = layout.two_classes(functions[0])
+        else:
+            classes, groups, rho = layout.several_classes(
+                functions, len(rule.classes), len(vectors)
+            )
+        labels = libsvm_labels(rule.classes)
+        class_lines = (
+            f"label {' '.join(str(labels[index]) for index in classes)}\n"
+            f"nr_sv {' '.join(str(len(each)) for each in groups)}\n"
+        )
+    elif isinstance(rule, Estimate):
+        svm_type, class_lines, (_, groups, rho) = "epsilon_svr", "", layout.no_classes(functions[0])
+    else:  # LIBSVM bounds each α by 1, not by 1/(νn)
+        (function,), factor = shifted(-BOUNDARY_TOLERANCE), 1 / analysis.required_machine().cost
+        svm_type, class_lines, (_, groups, rho) = (
+            "one_class",
+            "",
+            layout.no_classes(function, factor),
+        )
+    indices = features.feature_indices(analysis)
     texts = [_sparse(indices, vector) for vector in vectors]
     lines = [f"{coefficients} {texts[index]}\n" for each in groups for coefficients, index in each]
     return (
-        f"svm_type c_svc\n{_kernel_lines(kernel)}nr_class {len(groups)}\ntotal_sv {len(lines)}\n"
-        f"rho {' '.join(map(repr, rho))}\n"
-        f"label {' '.join(str(labels[index]) for index in classes)}\n"
-        f"nr_sv {' '.join(str(len(each)) for each in groups)}\nSV\n{''.join(lines)}"
+        f"svm_type {svm_type}\n{_kernel_lines(kernel)}nr_class {max(2, len(groups))}\n"
+        f"total_sv {len(lines)}\nrho {' '.join(map(repr, rho))}\n{class_lines}SV\n{''.join(lines)}"
     )
 
 
@@ -54,10 +72,10 @@ def libsvm_labels(classes: tuple[str, ...]) -> list[int]:
 
 def _shifted(
     functions: list[Function],
-    least: float,
     analysis: Analysis,
     kernel: Kernel | None,
     vectors: Floats,
+    least: float,
 ) -> list[Function]:
     """The functions less `least`, the lowest score on the positive side.
 
@@ -65,7 +83,7 @@ def _shifted(
     despite the rounding in svm-scale and svm-predict.
     """
     predictor, shifted = analysis.trained.predictor, []
-    machines = analysis.required_classifier().machines
+    machines = analysis.required_model().machines
     for (support, coefficients, bias), machine in zip(functions, machines, strict=True):
         excess = machine.scores(machine.points.X) - least
         tied, padding = machine.points.X[(excess >= 0) & (excess <= _TIE)], 0.0

@@ -30,6 +30,7 @@ def as_formula(analysis: Analysis) -> str:
     if analysis.table.transposed:
         raise InputError("A formula needs a row for each point, and this table was transposed.")
     write = _vote if analysis.has_several_classes else _comparison
+    write = write if analysis.has_classes else _estimate
     for brief in (False, True):
         formula = write(analysis, brief=brief)
         if len(formula) <= _MAX_CHARACTERS:
@@ -43,6 +44,13 @@ def as_formula(analysis: Analysis) -> str:
 def formula_cells(analysis: Analysis) -> list[str]:
     """The addresses of the cells that the formula reads."""
     return [_address(analysis, column) for column in rule_columns(analysis)]
+
+
+def _estimate(analysis: Analysis, *, brief: bool) -> str:
+    """The formula for regression."""
+    machine = analysis.required_linear()
+    score = _scores(analysis, machine.w[:, None], np.array([machine.b]), brief=brief)
+    return f"=EXP({score})" if machine.settings.log_target else f"={score}"
 
 
 def _comparison(analysis: Analysis, *, brief: bool) -> str:

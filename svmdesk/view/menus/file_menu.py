@@ -142,7 +142,7 @@ def _export_menu(
 
 
 def _is_solved(workspace: Workspace) -> bool:
-    return workspace.figure.analysis.classifier is not None
+    return workspace.figure.analysis.model is not None
 
 
 def _recent_entries(files: ProjectFiles) -> list[tuple[str, Callable[[], object]]]:

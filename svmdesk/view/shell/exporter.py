@@ -86,7 +86,7 @@ class Exporter:
             self._workspace.said.emit("Copied the figure.")
 
     def copy_rule(self, form: str) -> None:
-        if not ((figure := self._current_figure()) and figure.analysis.classifier):
+        if not ((figure := self._current_figure()) and figure.analysis.model):
             return
         analysis, message = figure.analysis, "Copied the rule."
         try:

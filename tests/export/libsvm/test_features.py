@@ -39,7 +39,13 @@ def check_agreement(write, program, tmp_path, capsys, test_text, *options, first
         scale = [program("svm-scale"), "-r", ranges, test]
         test = write("scaled", subprocess.run(scale, capture_output=True, text=True).stdout)
     subprocess.run([program("svm-predict"), "-q", test, model, out], check=True)
-    assert out.read_text().split() == expected
+    answers = out.read_text().split()
+    if "regress" in options:  # svm-scale keeps six digits
+        tolerance = 1e-4 if any(tmp_path.glob("*.range")) else 1e-10
+        assert np.array(answers, float) == pytest.approx(np.array(expected, float), abs=tolerance)
+    else:
+        assert answers == [{"usual": "1", "unusual": "-1"}.get(each, each) for each in expected]
+    return model.read_text()
 
 
 @pytest.mark.parametrize("left_out", ["1", "3"])
@@ -69,10 +75,38 @@ def test_rows_on_the_threshold_keep_their_class_despite_the_rounding_of_svm_scal
     compare(libsvm_text(0), "--kernel", "rbf", "--standardize", "--threshold", "1")
 
 
-def test_standardising_the_index_0_is_refused(write, capsys):
+@pytest.mark.parametrize("options", ["linear --standardize", "poly", "rbf", "poly --weigh-columns"])
+def test_regression_predicts_the_same_numbers(options, compare):
+    compare(libsvm_text(1), "--task", "regress", "--exclude", "3", "--kernel", *options.split())
+
+
+def test_a_tube_that_holds_every_row_gives_a_model_without_vectors(compare):
+    assert "total_sv 0" in compare(
+        libsvm_text(1), "--task", "regress", "--kernel", "rbf", "--epsilon", "9"
+    )
+
+
+@pytest.mark.parametrize("scaling", ["--standardize", "--no-standardize"])
+@pytest.mark.parametrize("nu", [0.001, 0.25])
+def test_one_class_flags_the_same_rows_and_none_on_the_boundary(nu, scaling, compare):
+    model = compare(libsvm_text(0) + libsvm_text(1), "--task", "outliers", "--nu", str(nu), scaling)
+    alphas = [float(line.split()[0]) for line in model.split("SV\n")[1].splitlines()]
+    assert sum(alphas) == pytest.approx(nu * 120)  # as svm-train scales them
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--kernel rbf --standardize", "index 0"),
+        ("--task outliers --features label,1", "label as a feature"),
+        ("--kernel laplace", "Laplace"),
+        ("--task regress --log-target", "logarithm"),
+    ],
+)
+def test_what_libsvm_would_get_wrong_is_refused(options, cause, write, capsys):
     train = write("train.libsvm", libsvm_text(0, first_index=0))
     model = train.with_suffix(".model")
-    words = [str(train), "--kernel", "rbf", "--standardize", "--as", "libsvm", "-o", str(model)]
+    words = [str(train), *options.split(), "--as", "libsvm", "-o", str(model)]
     assert main(["export", *words]) == 2
-    assert "index 0" in capsys.readouterr().err
+    assert cause in capsys.readouterr().err
     assert not model.exists()

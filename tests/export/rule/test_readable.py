@@ -62,3 +62,14 @@ def test_the_written_rules_spell_out_text_gaps_and_the_vote(program, write):
     path = write("rule.tex", article % as_latex(analysis))
     command = [program("pdflatex"), "-interaction=batchmode", "-halt-on-error", path.name]
     assert subprocess.run(command, cwd=path.parent, capture_output=True).returncode == 0
+
+
+def test_regression_is_an_equation_for_the_label():
+    plain = analysis_of("x,y\n0,0\n4,3\n", Request(task="regress", fill=False), epsilon=0.5)
+    assert as_text(plain) == "y = 0.5 × x + 0.5\n"
+    assert r"\hat y = 0.5 \cdot \mbox{x} + 0.5" in as_latex(plain)
+    logged = analysis_of(
+        "x,y\n0,1\n1,2\n", Request("y", task="regress"), epsilon=0, log_target=True
+    )
+    assert as_text(logged).startswith("y = exp(0.6931471805599")
+    assert r"\ln \hat y = 0.6931471805599" in as_latex(logged)

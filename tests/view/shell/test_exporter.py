@@ -66,3 +66,9 @@ def test_copies_of_the_rule_and_of_the_figure_on_white(user):
     assert QApplication.clipboard().text() == as_formula(user.settle())
     user.do("Copy figure")
     assert QApplication.clipboard().image().pixelColor(2, 2) == QColor("white")
+
+
+def test_the_menu_says_why_an_export_does_not_apply(user, write):
+    user.drop(write("t.csv", "a,colour,class\n1,red,no\n2,red,no\n3,blue,yes\n5,blue,yes\n"))
+    assert not user.find("LIBSVM model… (cannot read text or dates)").isEnabled()
+    assert user.find("Points as CSV").isEnabled()

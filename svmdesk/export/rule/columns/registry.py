@@ -22,7 +22,7 @@ _WRITERS: dict[type[ColumnKind], type[RuleColumn[Any]]] = {
 
 def rule_columns(analysis: Analysis) -> Iterator[RuleColumn[ColumnKind]]:
     table, plan, first = analysis.table, analysis.plan, 0
-    encoder = analysis.required_classifier().encoder
+    encoder = analysis.required_model().encoder
     for index, parts in zip(plan.features, encoder.parts, strict=True):
         source, kind = table.columns[index], plan.kinds[index]
         position = index if source.position is None else source.position
