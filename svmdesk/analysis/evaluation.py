@@ -92,7 +92,7 @@ def evaluate(
         samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
         sides = np.repeat([0, 1], [len(X), dataset.count])
         both = np.vstack([X, analysis.all_points.X]), np.append(truth, dataset.task.truth)
-        copies = _copies_elsewhere(*both, sides)[: len(X)]
+        copies = _copies_elsewhere(dataset.task, *both, sides)[: len(X)]
     leak = metric_of(dataset.task).leak(dataset, subtask(progress, 1.0))
     kind = EVALUATIONS[type(dataset.task)]
     evaluation = kind(analysis, held_out, X, folds, prediction, copies, leak, samples).completed()
@@ -116,13 +116,14 @@ def _copies_across(folds: Split) -> Mask:
     if folds.method in ("copies", "time"):
         return np.zeros(len(folds.judged), np.bool_)
     dataset = folds.dataset
-    return _copies_elsewhere(dataset.cells, dataset.task.truth, folds.folds)
+    return _copies_elsewhere(dataset.task, dataset.cells, dataset.task.truth, folds.folds)
 
 
-def _copies_elsewhere(cells: Floats, labels: Labels, folds: Indices) -> Mask:
+def _copies_elsewhere(task: Task, cells: Floats, labels: Labels, folds: Indices) -> Mask:
     if not has_copies(columns := list(cells.T)):
         return np.zeros(len(cells), np.bool_)
-    return has_a_copy_elsewhere(columns, labels, folds)
+    # A label that is never trained on does not tell copies apart.
+    return has_a_copy_elsewhere(columns, labels if task.NEEDS_LABEL else 0 * labels, folds)
 
 
 def check_test_table(analysis: Analysis, table: Table) -> None:

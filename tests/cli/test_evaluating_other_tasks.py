@@ -105,6 +105,14 @@ def test_a_test_file_ranks_its_own_rows_with_the_column_that_makes_each_unusual(
     assert found["flagged"] == np.mean(one_class(X).predict(new) < 0)
 
 
+def test_a_test_file_that_spells_its_outliers_differently_gets_no_auc(run, write):
+    path = write("t.csv", table(CLOUD, IS_STRAY, header="a,b,c,stray"))
+    other = write("u.csv", table(CLOUD, IS_STRAY * (1 + (X[:, 0] > 0)), header="a,b,c,stray"))
+    found = run("evaluate", path, *OUTLIERS, "--label", "stray", "--test", other, "--json").json
+    assert "auc" not in found and "training had no label “2”" in " ".join(found["notes"])
+    assert "80 of the 80" in " ".join(found["notes"])  # they are copies, whatever their labels
+
+
 def test_a_boundary_that_hugs_the_rows_is_warned_of(run, write):
     path = write("t.csv", table(X, header="a,b,c"))
     assert "Far more than ν" in run("evaluate", path, "--task", "outliers", "--gamma", 5).out

@@ -42,9 +42,11 @@ class OutlierEvaluation(Evaluation):
         assert isinstance(training, Outliers)
         if not (count := len(test.scored)):
             raise InputError(f"{test.table.name}: none of its rows can be scored.")
-        task = Outliers.unlabelled(count) if test.truth is None else training
-        known = task.known if test.truth is None else test.truth
-        return replace(task, known=known, weights=None), np.ones(count, np.bool_)
+        task = Outliers.unlabelled(count)
+        # A label that training did not have may be the known outliers under another name.
+        if test.truth is not None and not test.unknown_labels:
+            task = Outliers(training.label, test.truth, training.classes)
+        return task, np.ones(count, np.bool_)
 
     @property
     def task(self) -> Outliers:

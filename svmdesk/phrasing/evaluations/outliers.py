@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
-from svmdesk.data.wording import counted, quoted
+from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL, VERDICTS, Outliers
-from svmdesk.phrasing.evaluations.base import Phrasing, RowList
+from svmdesk.phrasing.evaluations.base import NAMES_SHOWN, Phrasing, RowList
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
@@ -99,7 +99,10 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
             yield Note(text, urgent=True)
 
     def own_notes(self) -> Iterator[Note]:
-        if self.evaluation.task.classes and self.evaluation.ranking is None:
+        if (test := self.evaluation.test) is not None and test.unknown_labels:
+            names = first_few([quoted(name) for name in test.unknown_labels], NAMES_SHOWN)
+            yield Note(f"There is no AUC, as training had no label {names}.")
+        elif self.evaluation.task.classes and self.evaluation.ranking is None:
             yield Note(f"There is no AUC, as the rows do not have both classes of {self.answer}.")
 
     def is_worse(self, score: float, interval: Interval) -> bool:

@@ -19,6 +19,7 @@ from svmdesk.phrasing.evaluations.base import (
 from svmdesk.phrasing.notation import number, r_squared_text
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.reasons import reasons
+from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.phrasing.tuning import model_name
 
 _NEARLY_ONE = 0.999  # caps an interval's lower end, which must not be rounded up to 1
@@ -117,10 +118,8 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         evaluation = self.evaluation
         if (model := evaluation.analysis.model) is None:
             return
-        if not np.ptp(predicted := model.training.predicted):
-            text = f"The model predicts {number(float(predicted[0]))} for all its training rows."
-            yield Note(text, SEARCH, urgent=True)
-        elif evaluation.baseline < evaluation.score.score < 0:
+        yield from wording_of(model.points.task).notes(model)
+        if evaluation.baseline < evaluation.score.score < 0:
             yield Note(
                 "The model beats its baseline, but R² is below 0: the mean of the evaluated rows, "
                 "had it been known, would have done better.",
