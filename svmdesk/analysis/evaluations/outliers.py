@@ -1,6 +1,6 @@
 """The evaluation of a model of outliers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np

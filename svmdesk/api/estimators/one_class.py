@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import OutlierMixin
 
 from svmdesk.api.estimators.base import Estimator
@@ -121,7 +122,9 @@ def _without_boundary(points: Points, settings: Settings, kernel: Kernel | None)
     bounds = np.append(points.task.cost(settings) * points.task.weights, 1.0)
     sides = np.append(np.ones(count), 0).astype(np.int16)
     task, rows = Classification("", ("origin", "rows"), sides, weights=bounds), np.arange(count + 1)
-    both = Points(task, rows, 0 * rows, np.vstack([points.X, origin]), points.features)
+    X: Any = points.X
+    X = np.vstack([X, origin]) if isinstance(X, np.ndarray) else sparse.vstack([X, origin], "csr")
+    both = Points(task, rows, 0 * rows, X, points.features)
     (machine,) = train(Encoder.of_numbers(both.features), both, settings, kernel=kernel).machines
     if machine.has_boundary:
         return None

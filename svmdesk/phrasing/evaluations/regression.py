@@ -10,7 +10,6 @@ from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.phrasing.evaluations.base import (
-    SEARCH,
     Phrasing,
     RowList,
     capitalised,

@@ -64,7 +64,10 @@ class EvaluateHost(QObject):
                 "Find &best model",
                 self._find_best,
                 "Ctrl+B",
-                enabled=lambda: workspace.document.plan.task_type.uses("C") and not (theme.presenting or workspace.view.answer_hidden),
+                enabled=lambda: (
+                    workspace.document.plan.task_type.uses("C")
+                    and not (theme.presenting or workspace.view.answer_hidden)
+                ),
             ),
         ]
 

@@ -143,10 +143,11 @@ def test_a_row_on_the_boundary_is_an_inlier():
 
 
 @pytest.mark.parametrize("kernel", ["linear", lambda a, b: a @ b.T])
-def test_rows_around_the_origin_have_no_linear_boundary(kernel):
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_rows_around_the_origin_have_no_linear_boundary(kernel, container):
     with pytest.warns(UserWarning, match="surround the origin"):
-        model = svmdesk.OneClassSVM(kernel=kernel).fit(X - 1)
-    alpha = model.dual_coef_[0]
+        model = svmdesk.OneClassSVM(kernel=kernel).fit(container(X - 1))
+    alpha = sparse.csr_array(model.dual_coef_).data
     assert alpha.sum() == pytest.approx(20) and alpha.min() > 0 and alpha.max() <= 1
     assert alpha @ (X - 1)[model.support_] == pytest.approx(np.zeros(3), abs=1e-9)
     assert not model.decision_function(NEW).any()
