@@ -122,8 +122,8 @@ def _without_boundary(points: Points, settings: Settings, kernel: Kernel | None)
     bounds = np.append(points.task.cost(settings) * points.task.weights, 1.0)
     sides = np.append(np.ones(count), 0).astype(np.int16)
     task, rows = Classification("", ("origin", "rows"), sides, weights=bounds), np.arange(count + 1)
-    X: Any = points.X
-    X = np.vstack([X, origin]) if isinstance(X, np.ndarray) else sparse.vstack([X, origin], "csr")
+    blocks: Any = [points.X, origin]
+    X: Any = np.vstack(blocks) if isinstance(points.X, np.ndarray) else sparse.vstack(blocks, "csr")
     both = Points(task, rows, 0 * rows, X, points.features)
     (machine,) = train(Encoder.of_numbers(both.features), both, settings, kernel=kernel).machines
     if machine.has_boundary:
