@@ -15,7 +15,7 @@ from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.rows import Rows
-from svmdesk.model.settings import Settings
+from svmdesk.model.settings import KERNELS, Settings
 from svmdesk.model.tuning.fits import Fitter, constant_fits, with_decisions
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import (
@@ -55,8 +55,9 @@ class Entry:
         """A sort key that puts the simplest model first: linear, plain, then the widest margin."""
         settings, margin = self.settings, float(np.mean(list(self.margins.values())))
         extras = not settings.is_linear, settings.weigh_columns, settings.log_target
+        kernel = KERNELS.index(settings.kernel)  # margins of different kernels are not comparable
         # The margin is rounded, so that among equal margins the smallest C comes first.
-        return *extras, -float(f"{margin:.3g}"), settings.given_cost
+        return *extras, kernel, -float(f"{margin:.3g}"), settings.given_cost
 
 
 class Tuner:
