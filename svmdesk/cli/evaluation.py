@@ -18,6 +18,7 @@ from svmdesk.cli import evaluation_output as output
 from svmdesk.cli.loading import load_input, load_test_table, read_options, request_of
 from svmdesk.cli.progress_bar import progress_bar
 from svmdesk.cli.solving import report_overlap, save_if_asked, solve_or_raise
+from svmdesk.cli.tune_output import tune_json, tune_text
 from svmdesk.data.document import Document
 from svmdesk.export import command
 from svmdesk.formats.saved.project import is_project
@@ -27,7 +28,6 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.sweep import sweep
 from svmdesk.model.tuning.tuner import require_a_label
-from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.tuning import best_so_far
 from svmdesk.runtime.progress import subtask
 
@@ -56,11 +56,11 @@ def run_tune(arguments: Namespace) -> int:
         best = result.best
         assert result.search is not None and best is not None and best.held_out is not None
         tuned = document.chosen_by(result.search)
-    warnings = phrasing_of(trial_evaluation(analysis, split, best.held_out)).warnings
+    evaluation = trial_evaluation(analysis, split, best.held_out)
     if arguments.save is not None:
         solve_or_raise(tuned)  # what is saved must be certified
         save_if_asked(arguments, replace(project, document=tuned))
-    print((output.tune_json if arguments.json else output.tune_text)(analysis, result, warnings))
+    print((tune_json if arguments.json else tune_text)(evaluation, result))
     return 0
 
 
