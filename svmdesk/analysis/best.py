@@ -13,6 +13,7 @@ from svmdesk.runtime.progress import Progress
 _RARE_SHARE = 0.1
 # Of rows² × features. Laplace's distances are no matrix product, and so are far slower than RBF's.
 _MOST_LAPLACE_TERMS = 1e10
+_MANY_ROWS, _MANY_MACHINES = 10_000, 10  # either makes each fit slow, so fewer families are tried
 
 
 def has_a_rare_class(analysis: Analysis) -> bool:
@@ -35,14 +36,18 @@ def search_balances(analysis: Analysis, wish: bool | None) -> bool:
 
 def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
     """Linear, RBF and Laplace models on standardised features, if the table's size allows."""
-    points, kernels = analysis.all_points, ["linear"]
-    if points.count <= MOST_KERNEL_ROWS:
-        kernels.append("rbf")
-        if points.count**2 * len(points.features) <= _MOST_LAPLACE_TERMS:
-            kernels.append("laplace")
-    task, balanced = points.task, search_balances(analysis, balanced)
+    points, task = analysis.all_points, analysis.dataset.task
+    kernels: tuple[str, ...] = ("rbf", "laplace")
+    if points.count > MOST_KERNEL_ROWS:
+        kernels = ()
+    elif points.count**2 * len(points.features) > _MOST_LAPLACE_TERMS:
+        kernels = ("rbf",)
+    plain = weighed = kernels
+    if points.count > _MANY_ROWS or len(task.parts) >= _MANY_MACHINES:
+        plain, weighed = kernels[:1], kernels[-1:]  # the two families that differ most
+    balanced = search_balances(analysis, balanced)
     settings = replace(task.DEFAULTS, standardize=True, balanced=balanced)
-    return Scope(settings, tuple(kernels), tries_weights=True, tries_log=task.uses("log_target"))
+    return Scope(settings, ("linear", *plain), False, weighed, task.uses("log_target"))
 
 
 def find_best(analysis: Analysis, scope: Scope, progress: Progress) -> Iterator[Standings]:

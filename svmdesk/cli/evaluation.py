@@ -147,15 +147,13 @@ def _scope(analysis: Analysis, arguments: Namespace) -> Scope:
     widest = widest_scope(analysis)
     # A given C or ε is in the label's units, which a logarithm would change.
     is_log_open = arguments.log_target is None and arguments.C is None and settings.epsilon is None
-    return Scope(
-        settings,
-        (arguments.kernel,) if arguments.kernel else widest.kernels,
-        has_fixed_cost=arguments.hard or arguments.C is not None,
-        tries_weights=widest.tries_weights
-        and arguments.weigh_columns is None
-        and settings.standardize,
-        tries_log=widest.tries_log and is_log_open,
-    )
+    kernels, weighed = widest.kernels, widest.weighed_kernels
+    if arguments.kernel:
+        kernels, weighed = (arguments.kernel,), () if settings.is_linear else (arguments.kernel,)
+    if arguments.weigh_columns is not None or not settings.standardize:
+        kernels, weighed = tuple(dict.fromkeys(kernels + weighed)), ()
+    has_fixed_cost = arguments.hard or arguments.C is not None
+    return Scope(settings, kernels, has_fixed_cost, weighed, widest.tries_log and is_log_open)
 
 
 def _searching_gamma(document: Document, arguments: Namespace) -> Settings:

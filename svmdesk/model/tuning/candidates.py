@@ -1,6 +1,6 @@
 """Which models the search tries. A candidate is a Settings whose C, γ and ε are grid values."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -26,7 +26,7 @@ class Scope:
     settings: Settings  # what all candidates share
     kernels: tuple[KernelName, ...]
     has_fixed_cost: bool = False
-    tries_weights: bool = False  # whether each kernel is also tried on weighed columns
+    weighed_kernels: tuple[KernelName, ...] = ()  # those that are tried on weighed columns
     tries_log: bool = False  # whether regression also fits the logarithm of a positive label
 
     def first_candidates(self, rows: TrainingSet) -> list[Settings]:
@@ -69,15 +69,13 @@ class Scope:
         C -= C % _LINEAR_STRIDE * twin.is_linear
         return [replace(twin, C=grid_value(C), epsilon=grid_value(epsilon))]
 
-    def _first_families(self, rows: Rows) -> Iterator[Settings]:
+    def _first_families(self, rows: Rows) -> list[Settings]:
         shared = self.settings
         if rows.task.uses("epsilon") and shared.epsilon is None:
             usual = rows.regression.epsilon(shared) or 1.0
             shared = replace(shared, epsilon=grid_value(step_near(usual)))
-        for kernel in self.kernels:
-            yield (settings := replace(shared, kernel=kernel))
-            if self.tries_weights and not settings.is_linear:
-                yield replace(settings, weigh_columns=True)
+        plain = [replace(shared, kernel=kernel) for kernel in self.kernels]
+        return plain + [replace(shared, kernel=k, weigh_columns=True) for k in self.weighed_kernels]
 
     def _grid(
         self, shared: Settings, cost_steps: Iterable[int], gamma_steps: Iterable[int]

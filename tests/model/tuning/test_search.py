@@ -201,7 +201,7 @@ def test_no_kernel_is_fitted_once_a_line_makes_no_error():
 
 def test_weighed_columns_win_among_useless_ones_and_the_reason_says_so():
     X = np.random.default_rng(0).normal(size=(120, 8))
-    result = searched(X, np.sign(X[:, 0] * X[:, 1]), replace(BOTH, tries_weights=True))
+    result = searched(X, np.sign(X[:, 0] * X[:, 1]), replace(BOTH, weighed_kernels=("rbf",)))
     assert choice_sentence(result).startswith("RBF on weighed columns, C = ")
     plain = max(c.score for c in result.leaders if not c.settings.weigh_columns)
     assert result.corrected.score > 0.85 > plain
