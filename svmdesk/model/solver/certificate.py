@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -37,34 +38,38 @@ def certify(variables: Variables, candidate: PrimalDual, rough_gap: float = 0.0)
     other than 0 calls for. An answer with a `rough_gap` need only come within that gap.
     """
     beta, residuals = candidate.beta, candidate.residuals
-    total = size = gain = loss = 0.0
-    is_feasible = is_complementary = True
-    on_margin, has_loss = [], np.empty(len(beta), dtype=bool)
+    total = gain = loss = 0.0
+    has_loss, found = np.empty(len(beta), dtype=bool), []
     for block in variables.blocks():
-        part, low, high = beta[block], variables.low[block], variables.high[block]
-        zeros = (residuals[block] == 0).nonzero()[0]
-        wanted = variables.bounds_for(residuals[block], block)
-        np.not_equal(wanted, 0, out=has_loss[block])
-        wanted[zeros] = part[zeros]
-        is_complementary &= bool((part == wanted).all())
-        unsure = zeros if is_complementary else ALL  # the others are at their bounds
-        is_feasible &= bool(((part[unsure] >= low[unsure]) & (part[unsure] <= high[unsure])).all())
-        loss += float(wanted @ residuals[block])
+        part, rest = beta[block], residuals[block]
+        is_held = (rest > 0) & (part == variables.high[block])
+        is_held |= (rest < 0) & (part == variables.low[block])
+        found.append((~is_held).nonzero()[0] + block.start)
+        np.not_equal(part, 0, out=has_loss[block])
+        loss += float(part @ rest)
         gain += float(part @ variables.targets[block])
         total += float(part.sum())
-        size += float(np.abs(part, out=wanted).sum())
-        on_margin.append(zeros + block.start)
-    is_feasible &= abs(total - variables.total) <= tolerances.TOTAL * size
-    if not (is_feasible and (is_complementary or rough_gap)):
+    tied = np.concatenate(found)  # the others are at the bounds that their residuals call for
+    part, rest = beta[tied], residuals[tied]
+    sizes = accumulate(float(np.abs(beta[block]).sum()) for block in variables.blocks())
+    is_feasible = any(abs(total - variables.total) <= tolerances.TOTAL * size for size in sizes)
+    is_feasible &= bool(((part >= variables.low[tied]) & (part <= variables.high[tied])).all())
+    if not is_feasible or (rest.any() and not rough_gap):
         raise NotCertified
-    primal = candidate.norm_squared / 2 + candidate.b * variables.total + loss
-    gap = primal - (gain - candidate.dual_norm_squared / 2)
-    allowed = (rough_gap or tolerances.GAP) * abs(primal) - candidate.hidden_gap
+    wanted = variables.bounds_for(rest, tied)
+    has_loss[tied] = wanted != 0
+    norms, hidden = [candidate.norm_squared, candidate.dual_norm_squared], candidate.hidden_gap
+    scale = 1.0
+    if abs(gain) < tolerances.UNDERFLOW and np.abs(beta).max() < tolerances.UNDERFLOW:
+        scale = 2.0**400  # a gap that underflows proves nothing, so its terms are magnified
+        gain, loss = (float((scale * beta) @ each) for each in (variables.targets, residuals))
+        hidden += any(norms) * math.ulp(0.0)
+    loss += float((scale * (wanted - part)) @ rest) if rough_gap else 0.0
+    primal = scale * norms[0] / 2 + scale * variables.total * candidate.b + loss
+    gap = primal - (gain - scale * norms[1] / 2)
+    allowed = (rough_gap or tolerances.GAP) * abs(primal) - scale * hidden
     if not (math.isfinite(primal) and -allowed <= gap <= allowed):
         raise NotCertified
-    if size and not tolerances.GAP * primal:  # the gap underflows, so its 0 proves nothing
-        raise NotCertified
-    tied = np.concatenate(on_margin)
     down = up = 0.0
     if rough_gap:
         tied = (np.abs(residuals) <= rough_gap).nonzero()[0]
@@ -82,7 +87,7 @@ def certify(variables: Variables, candidate: PrimalDual, rough_gap: float = 0.0)
         has_loss=has_loss,
         on_margin=tied,
         norm_squared=candidate.norm_squared,
-        objective=primal,
+        objective=primal / scale,
         duality_gap=gap / abs(primal) if primal else 0.0,
         alpha_is_unique=candidate.is_unique,
         is_linear=candidate.is_linear,
@@ -102,6 +107,8 @@ def hidden_gap(variables: Variables, found: PrimalDual, true: Floats, rounding: 
     above = np.maximum(true[tied] + rounding[tied], 0.0) * (high > 0)
     below = np.maximum(rounding[tied] - true[tied], 0.0) * (low < 0)
     loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
+    if loss <= tolerances.GAP * found.norm_squared / 8:  # small enough, so no better bound is sought
+        return loss
     if not variables.low.any():
         return min(loss, variables.total * float(above.max(initial=0.0)))
     if variables.is_separation():

@@ -8,7 +8,7 @@ from scipy.linalg import blas
 from svmdesk.model.arrays import EPSILON, Floats, Indices
 from svmdesk.model.solver import cholesky, tolerances
 from svmdesk.model.solver.newton import Function
-from svmdesk.model.solver.problem import Variables
+from svmdesk.model.solver.problem import Variables, sums
 from svmdesk.model.solver.row_system import moments
 from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
@@ -48,8 +48,8 @@ class MatrixSystem:
             scores = blas.dsymv(1.0, K.T, beta)  # it reads only half of K
         else:
             scores, step = last.scores, max(16, _ENTRIES_AT_ONCE // len(K))
-            for chunk in chunks(len(changed), step):
-                run = changed[chunk]
+            for first in range(0, len(changed), step):
+                run = changed[first : first + step]
                 scores = scores + (beta[run] - last.w[run]) @ K.take(run, axis=0)
         self._last = Function(beta, 0.0, scores)
         return self._last
@@ -99,11 +99,7 @@ class MatrixSystem:
         """
         in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
         in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._largest_entry
-        square: Any = np.zeros((len(free), len(free)), np.float32 if in_singles else np.float64)
-        for run in chunks(len(free), _STRIP_ROWS):  # the factorisation reads one triangle
-            if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
-                self._progress(None)
-            square[run, run.start :] = self._entries(free[run], free[run.start :])
+        square = self._square(free, np.float32 if in_singles else np.float64)
         anchor = int(ridge.argmin())
         halves = np.concatenate([square[:anchor, anchor], square[anchor, anchor:]], dtype=float)
         halves[anchor] += ridge[anchor]
@@ -117,10 +113,37 @@ class MatrixSystem:
         x[anchor] = total - x.sum()
         return x
 
+    def _square(self, free: Indices, precision: type) -> Any:
+        """K on these variables. Of a large one, only the upper triangle is filled."""
+        if len(free) <= 2 * _STRIP_ROWS:
+            return self._entries(free, free)
+        square: Any = np.zeros((len(free), len(free)), precision)
+        for run in chunks(len(free), _STRIP_ROWS, self._progress):
+            square[run, run.start :] = self._entries(free[run], free[run.start :])
+        return square
+
     def _entries(self, rows: Indices, columns: Indices) -> Floats:
         if 4 * len(columns) > len(self._K):  # "clip" skips the check of each index
             return self._K.take(rows, axis=0).take(columns, axis=1, mode="clip")
         return self._K.take(rows[:, None] * len(self._K) + columns, mode="clip")
+
+
+class SharedRowsSystem(MatrixSystem):
+    """For variables that share rows. K has one row for each of those."""
+
+    def __init__(self, K: Floats, rows: Indices, scales: Floats, progress: Progress) -> None:
+        super().__init__(K, scales, progress)
+        self._by_row, self._rows = MatrixSystem(K, scales, progress), rows
+        self.dimension = len(rows)
+        self.function(np.zeros(len(rows)))
+
+    def function(self, beta: Floats) -> Function:
+        scores = self._by_row.function(sums(self._rows, beta)).scores
+        self._last = Function(beta, 0.0, scores[self._rows])
+        return self._last
+
+    def _entries(self, rows: Indices, columns: Indices) -> Floats:
+        return super()._entries(self._rows[rows], self._rows[columns])
 
 
 class FactorSystem(MatrixSystem):

@@ -53,9 +53,11 @@ def _mixture(count: int) -> Floats:
 
 
 def _groups(keys: Floats) -> tuple[Indices, Indices]:
-    """The index of one key of each value, and each key's rank among the values."""
+    """The index of one key of each value, and each key's index among those."""
     ordered = np.sort(keys)
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    if (is_new := ordered[1:] != ordered[:-1]).all():
+        return np.arange(len(keys)), np.arange(len(keys))
+    distinct = ordered[np.append(True, is_new)]
     # Sorting indices is slower than a fine table, in which few values seldom share a cell.
     with np.errstate(all="ignore"):
         scale = len(keys) / np.float64(distinct[-1] - distinct[0])
@@ -88,13 +90,15 @@ class Merger:
     @classmethod
     def by_rows(cls, variables: Variables, rows: Indices, progress: Progress) -> "Merger":
         """Given each variable's index among the distinct rows."""
-        if rows.max() + 1 == len(rows):  # every variable has a row of its own
-            return cls.of(variables, rows.argsort(), rows)
+        if np.array_equal(rows, np.arange(len(rows))):  # every variable has a row of its own
+            return cls(variables, rows, rows)
         numbers = rows[:, None].astype(np.float64)
         return cls.of(variables, *distinct_rows(numbers, progress, variables.targets))
 
     def restore(self, found: PrimalDual, variables: Variables, factor: float = 1.0) -> PrimalDual:
         """The candidate for all the variables, with this factor on their bounds."""
+        if self.merged is variables:
+            return found
         scaled = replace(self, merged=self.merged.scaled(factor))
         beta = scaled.share(found.beta, variables.scaled(factor))
         is_shared = (np.bincount(self.groups)[scaled.merged.is_free(found.beta)] > 1).any()
@@ -105,8 +109,6 @@ class Merger:
 
     def share(self, beta: Floats, variables: Variables) -> Floats:
         """Each group's β in equal parts, as far as the bounds allow, which has the least norm."""
-        if len(self.members) == len(self.groups):
-            return beta[self.groups]
         shares = variables.clip(np.where(beta == 0, 0.0, np.copysign(np.inf, beta))[self.groups])
         sharing = self.merged.is_free(beta)[self.groups].nonzero()[0]
         left = beta.copy()

@@ -52,7 +52,10 @@ class Variables:
         """The same with the bounds multiplied, as by a change of C."""
         if factor == 1:
             return self
-        return replace(self, low=factor * self.low, high=factor * self.high)
+        high = factor * self.high
+        if self.total and not self.low.any():  # no β can exceed the total, so vast bounds are idle
+            high = np.minimum(high, 2 * self.total)
+        return replace(self, low=factor * self.low, high=high)
 
     def part(self, chosen: Indices) -> "Variables":
         """Some of the variables, with a total of 0."""

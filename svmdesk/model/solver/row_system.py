@@ -24,8 +24,6 @@ class RowSystem:
         self.largest_lu = _SOLVED_AT_ONCE  # larger systems are solved by Cholesky's method
         self._rows: Any = X  # all the columns; a subclass may keep them sparse, and few in `_X`
         self.dimension = X.shape[1]
-        self._was_free: Mask = np.zeros(len(X), dtype=bool)
-        self._moments = np.zeros((self.dimension + 1,) * 2)  # those of the rows that were free
 
     def variance(self) -> float:
         return float(self._X[:: 1 + len(self._X) // _SAMPLE_ROWS].var(axis=0).sum())
@@ -67,24 +65,11 @@ class RowSystem:
         return solve_definite(self._curvature(free, sigma), right, self._progress, self.largest_lu)
 
     def _curvature(self, free: Indices, sigma: float) -> Floats:
-        curvature = sigma * self._moments_of(free)
+        curvature = sigma * moments(self._X, free, self.scales, self._progress)
         diagonal = curvature.reshape(-1)[:: len(curvature) + 1]
         diagonal *= 1 + tolerances.NORMAL_RIDGE
         diagonal[:-1] += 1
         return curvature
-
-    def _moments_of(self, free: Indices) -> Floats:
-        """Updated from the last step's, where that is cheaper than summing them afresh."""
-        is_free = np.zeros(len(self._X), dtype=bool)
-        is_free[free] = True
-        changed = (is_free ^ self._was_free).nonzero()[0]
-        if 2 * len(changed) >= len(free) or len(free) * self.dimension < _SAMPLE_ROWS:
-            self._moments = moments(self._X, free, self.scales, self._progress)
-        else:
-            for sign, rows in ((1, changed[is_free[changed]]), (-1, changed[~is_free[changed]])):
-                self._moments += sign * moments(self._X, rows, self.scales, self._progress)
-        self._was_free = is_free
-        return self._moments
 
 
 def moments(X: Floats, chosen: Indices, weights: Floats, progress: Progress) -> Floats:

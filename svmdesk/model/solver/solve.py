@@ -7,6 +7,7 @@ import numpy as np
 
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
+from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.merging import Merger
 from svmdesk.model.solver.problem import Problem, Start
 from svmdesk.model.solver.trace import FAILURES, Trace
@@ -21,6 +22,7 @@ def solve(
     Raises NotSeparable if infinite bounds are proved to leave the problem without an optimum, and
     NotCertified if double precision does not suffice.
     """
+    problem = _without_rounded_overlap(problem)
     trace, units = Trace(progress), Units.of(problem)
     try:
         with np.errstate(all="raise", under="ignore"):
@@ -28,6 +30,17 @@ def solve(
     except FAILURES as error:
         raise NotCertified from error
     return units.solution(solution, trace)
+
+
+def _without_rounded_overlap(problem: Problem) -> Problem:
+    """A tube that holds every label but for the rounding of its edges is made to hold them."""
+    if problem.rows is None:
+        return problem
+    targets, is_floor = problem.targets, problem.high > 0
+    floor, ceiling = targets[is_floor].max(), targets[problem.low < 0].min(initial=math.inf)
+    if not 0 < floor - ceiling <= tolerances.ROW_ROUNDING * np.abs(targets).max() / 4:
+        return problem
+    return replace(problem, targets=np.where(is_floor, np.minimum(targets, ceiling), targets))
 
 
 def _solve(problem: Problem, start: Start | None, trace: Trace) -> Solution:
@@ -83,7 +96,7 @@ class Units:
         if self._is_identity:
             return problem
         targets, total = (problem.targets - self.origin) / self.scale, self.total / self.scale
-        return replace(problem.scaled(1 / self.scale), targets=targets, total=total)
+        return replace(problem, targets=targets, total=total).scaled(1 / self.scale)
 
     def start(self, start: Start | None) -> Start | None:
         if start is None or self._is_identity:

@@ -25,6 +25,7 @@ LEEWAY = 4e-11  # allowed in a residual where f is nearly constant; it counts in
 UNPOLISHED_GAP = 1e-12  # a larger gap calls for iterative refinement
 UNPOLISHED_SCORE = 1e-7  # so does more rounding than this in the scores of w = Σβx
 UNPOLISHED_DUAL = 1e-15  # and more than this share of the objective in its squared rounding
+UNDERFLOW = 1e-290  # below this, the terms of the gap may lose digits
 ZERO_WEIGHT = 1e-24  # of the largest term of w·x: what refinement leaves of a weight of 0
 
 # Which variables lie on the margin, and which at a bound.

@@ -88,6 +88,8 @@ def test_a_gap_that_rounding_may_hide(problem, monkeypatch):
     assert_refused(problem, lambda found: replace(found, hidden_gap=1e-6), monkeypatch)
 
 
-def test_a_gap_that_is_closed_only_by_underflow(problem):
-    with pytest.raises(NotCertified):
-        solve(problem.scaled(1e-320))
+def test_a_gap_that_is_closed_only_by_underflow(monkeypatch):
+    X, y = gaussians(np.random.default_rng(0), 60, 5)
+    tiny = classification(space_of(X, None), y, 5e-324)
+    assert solve(tiny).alpha.max() == 5e-324
+    assert_refused(tiny, lambda found: replace(found, residuals=1.001 * found.residuals), monkeypatch)

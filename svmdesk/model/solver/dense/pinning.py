@@ -61,6 +61,7 @@ def solve_near(
             band *= 2
             playing = np.union1d(playing, misplaced[:: 1 + 2 * len(misplaced) // band])
             playing = np.union1d(playing, _pin(problem, line, band)[1])
+        del active  # its arrays are large
     return None
 
 
@@ -72,13 +73,13 @@ def _pin(problem: Centred, line: Line, wanted: int) -> tuple[Mask, Indices]:
     reach = np.partition(few, rank)[rank] + tolerances.TIED
     is_high, found = np.empty(len(problem), dtype=bool), []
     for block in problem.blocks():
-        residuals = problem.X[block] @ -line.w
-        residuals -= line.b
-        residuals += problem.targets[block]
-        np.greater(residuals, 0, out=is_high[block])
-        found.append((np.abs(residuals, out=residuals) <= reach).nonzero()[0] + block.start)
+        wanted_b = problem.X[block] @ -line.w  # the b that would put each on the margin
+        wanted_b += problem.targets[block]
+        np.greater(wanted_b, line.b + reach, out=is_high[block])
+        found.append(((wanted_b >= line.b - reach) ^ is_high[block]).nonzero()[0] + block.start)
     near = np.concatenate(found)
-    is_high[near] = problem.high[near] == 0  # in a crowd, the signs are only rounding
+    # In a crowd the signs are only rounding, so those that stay out of play are pinned at 0.
+    is_high[near] = problem.high[near] == 0
     return is_high, near[:: max(1, len(near) // wanted)]
 
 
@@ -89,10 +90,11 @@ def _solve_pinned(
     sides, beta = np.stack([is_high, ~is_high]), np.empty(len(problem))
     sides[:, playing] = False
     rows, targets, totals = np.zeros((2, len(line.w))), np.zeros(2), np.zeros(2)
+    buffer = np.empty((2, next(problem.blocks()).stop))
     for block in problem.blocks():
-        parts = sides[:, block].astype(np.float64)  # the β at `high`, and those at `low`
-        parts[0] *= problem.high[block]
-        parts[1] *= problem.low[block]
+        parts = buffer[:, : block.stop - block.start]  # the β at `high`, and those at `low`
+        np.multiply(sides[0, block], problem.high[block], out=parts[0])
+        np.multiply(sides[1, block], problem.low[block], out=parts[1])
         np.add(parts[0], parts[1], out=beta[block])
         rows += parts @ problem.X[block]
         targets += parts @ problem.targets[block]

@@ -5,14 +5,16 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.model import double_double as dd
-from svmdesk.model.arrays import Floats, Indices, Matrix
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense
 from svmdesk.model.kernels.base import Kernel, KernelEvaluator
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _CACHE_BYTES = 800_000_000
 _LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
+_FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 16
 _PRECISE_AT_ONCE = 1 << 13
 _MOST_PRECISE_KEPT = 1 << 19
@@ -24,7 +26,7 @@ class Gram:
     def __init__(self, kernel: Kernel, X: Matrix, progress: Progress, share: float = 1.0) -> None:
         self.share = share  # of the usual memory, for the cache and for all that is built on it
         self.X, self.count = X, X.shape[0]
-        self.progress = progress
+        self._gamma, self.progress = kernel.gamma, progress
         with np.errstate(over="ignore", invalid="ignore"):
             self.columns = kernel.evaluator(X)
         self.offset = self.columns.offset
@@ -34,6 +36,13 @@ class Gram:
         self._slots = np.full(self.count, -1)  # each point's row in the cache, or −1
         self._next_slot = 0
         self._precise_strips: dict[tuple[bytes, bytes], dict[int, dd.DoubleDouble]] = {}
+        is_gaussian = kernel.distance_power == 2 and not self.offset
+        has_series = is_gaussian and X.shape[1] <= 2 and self.count > _FEW_POINTS
+        self._terms = terms_needed(dense(X), kernel.gamma) if has_series else 0
+
+    @cached_property
+    def _series(self) -> Series:
+        return Series(dense(self.X), self._gamma, self._terms)
 
     @cached_property
     def _cache(self) -> Floats:
@@ -49,6 +58,10 @@ class Gram:
 
     def times(self, points: Indices, values: Floats) -> Floats:
         """K[:, points] @ values, for distinct points."""
+        new_rows = np.count_nonzero(self._slots[points] < 0)
+        if self._terms and new_rows > 4 + self._terms ** self.X.shape[1] / 160:
+            self.progress(None)
+            return self._series.times(points, values)
         self._store(points)
         slots = self._slots[points]
         kept, total = (slots >= 0).nonzero()[0], np.zeros(self.count)

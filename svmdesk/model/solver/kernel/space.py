@@ -18,7 +18,7 @@ from svmdesk.model.solver.kernel.gram import Gram
 from svmdesk.model.solver.kernel.lift import solve_lifted
 from svmdesk.model.solver.kernel.low_rank import start_from_low_rank
 from svmdesk.model.solver.kernel.working_sets import Descent
-from svmdesk.model.solver.matrix_system import MatrixSystem
+from svmdesk.model.solver.matrix_system import MatrixSystem, SharedRowsSystem
 from svmdesk.model.solver.merging import Merger, distinct_rows, refuse_clash
 from svmdesk.model.solver.newton import LARGEST_MATRIX, step_scales
 from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
@@ -58,16 +58,19 @@ class KernelRows:
         raise NotCertified
 
     def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
-        if len(problem) > LARGEST_MATRIX:
+        if self._X.shape[0] > LARGEST_MATRIX:
             return None
-        K = self._kernel.square(problem.of_variables(self._X), trace)
+        K = self._kernel.square(self._X, trace)
         if not K.diagonal().max() < 1e100:
             return None
 
         def restore(found: PrimalDual, _: float) -> PrimalDual:
             return replace(found, w=problem.of_rows(found.w, self._X.shape[0]), is_linear=False)
 
-        return Reduction(MatrixSystem(K, step_scales(problem), trace), problem, restore)
+        scales = step_scales(problem)
+        if problem.rows is None:
+            return Reduction(MatrixSystem(K, scales, trace), problem, restore)
+        return Reduction(SharedRowsSystem(K, problem.rows, scales, trace), problem, restore)
 
     def _solve_dual(self, earlier: Floats | None, problem: Problem, trace: Trace) -> Solution:
         kernel = self._kernel

@@ -12,6 +12,7 @@ from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.kernel import gram, working_sets
 from svmdesk.model.solver.kernel.working_sets import Descent
@@ -223,3 +224,16 @@ def test_a_rare_class_in_noise_leaves_a_crowd_on_the_margin(features, factor, C)
 def test_a_rare_class_in_one_noisy_feature_is_proved_although_steps_stall(C):
     X, y = gaussians(np.random.default_rng(2), 300, 1, distance=0, positive_share=0.03)
     assert_optimal(solve_kernel(X, y, C, rbf(X)), X, y, C, rbf(X))
+
+
+@pytest.mark.parametrize("features", [1, 2])
+@pytest.mark.parametrize("gamma", [0.02, 0.5, 2])
+def test_the_series_sums_rbf_to_its_rounding(features, gamma):
+    random = np.random.default_rng(0)
+    X, points = random.uniform(1e6, 1e6 + 8, (40, features)), np.arange(0, 40, 2)
+    values = random.normal(size=len(points))
+    sums = Series(X, gamma, terms_needed(X, gamma)).times(points, values)
+    with localcontext(prec=50):
+        true = true_matrix(RBFKernel(gamma), X, X[points], Decimal) @ decimals(values)
+    allowed = 4 * np.finfo(float).eps * np.abs(values).sum()  # by the certificate, for rounding
+    assert sums == pytest.approx(true.astype(float), rel=0, abs=allowed)
