@@ -1,6 +1,6 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, tables, plans, kernels, grid, balanced, best, window,
+The parts are solver, warm, growth, tables, plans, kernels, tasks, sparse, grid, balanced, best, window,
 data and process. The default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
@@ -15,6 +15,7 @@ import measure_plans
 import measure_process
 import measure_searches
 import measure_solver
+import measure_solver_tasks
 import measure_tables
 import measure_window
 
@@ -25,6 +26,8 @@ PARTS = {
     "tables": measure_tables.coded_tables,
     "plans": measure_plans.guesses,
     "kernels": measure_kernels.against_svc,
+    "tasks": measure_solver_tasks.against_peers,
+    "sparse": measure_solver_tasks.sparse_rows,
     "grid": measure_searches.grids,
     "balanced": measure_searches.balancing,
     "best": measure_searches.best_models,

@@ -55,15 +55,27 @@ class Dual:
     def rounding(self) -> Floats:
         """The violation that each variable may be left with."""
         if self.is_precise:
-            least = max(self.leeway, tolerances.PRECISE_RESIDUAL)
-            return least + tolerances.PRECISE_GAIN * self.noise()
-        terms = abs(self.shift) + np.abs(self.variables.targets - self.base)
-        return self.noise() + self.leeway + tolerances.KERNEL_ROUNDING * terms
+            return self._uncertainty() + max(self.leeway, tolerances.PRECISE_RESIDUAL * self._fineness())
+        return self._uncertainty() + self.leeway
 
     def needs_precision(self) -> bool:
         noise = self.noise()
         matters = (self.beta != 0) | (np.abs(self.residuals) <= 4 * noise)
-        return bool((noise[matters] > tolerances.HARMLESS_NOISE).any())
+        return bool((noise[matters] > tolerances.HARMLESS_NOISE * self._fineness()).any())
+
+    def _uncertainty(self) -> Floats:
+        """How far each residual may be from the true one."""
+        terms = np.abs(self.variables.targets - self.base)
+        if self.is_precise:
+            return tolerances.PRECISE_GAIN * self.noise() + tolerances.KERNEL_ROUNDING * terms
+        return self.noise() + tolerances.KERNEL_ROUNDING * (abs(self.shift) + terms)
+
+    def _fineness(self) -> float:
+        """The objective over Σ|β|/2, at most 1. It is small in a close fit of noise-free labels."""
+        size = float(np.abs(self.beta).sum())
+        if self.variables.total or not size:
+            return 1.0
+        return min(1.0, abs(float(self.beta @ (2 * self.variables.targets - self.scores))) / size)
 
     def is_lost_in_rounding(self) -> Mask:
         """The variables at whose rows β is so large that Σ βK is of no use in doubles."""
@@ -136,7 +148,7 @@ class Dual:
             if abs(b - flat) <= band.min() + 4 * noise.min():
                 residuals = variables.targets - flat
                 yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
-        yield replace(found, hidden_gap=hidden_gap(variables, found, self.residuals, rounding))
+        yield replace(found, hidden_gap=hidden_gap(variables, found, self.residuals, self._uncertainty()))
 
     def _times(self, chosen: Indices, values: Floats) -> Floats:
         by_row = sums(self.rows[chosen], values)

@@ -81,10 +81,13 @@ class KernelRows:
         gram.progress, rows = trace, rows if problem.rows is None else rows[problem.rows]
         refuse_clash(problem, rows)
         merger = Merger.by_rows(problem, rows, trace)
+        merged = merger.merged
         beta = np.zeros(len(problem)) if earlier is None else _rescaled(earlier, problem)
         trace.begin(_FIRST_SCORES_DONE)
-        beta = merger.merged.with_total(merger.merged.clip(sums(merger.groups, beta)))
-        dual = Dual(gram, rows[merger.members], merger.merged, beta)
+        beta = merged.with_total(merged.clip(sums(merger.groups, beta)))
+        if problem.total:  # if it takes every β at its bound, rounding must not leave one free
+            beta = merged.snapped(beta, tolerances.AT_BOUND)
+        dual = Dual(gram, rows[merger.members], merged, beta)
         start_from_low_rank(dual, trace)
         descent, X = Descent(dual, trace), problem.of_variables(self._X)
         try:
@@ -95,8 +98,8 @@ class KernelRows:
                 refuse_overlap(kernel, X, problem, merger.members[descent.latest], trace)
             raise
 
-        def restored(merged: PrimalDual) -> PrimalDual:
-            found = merger.restore(merged, problem)
+        def restored(found: PrimalDual) -> PrimalDual:
+            found = merger.restore(found, problem)
             if not kernel.is_strictly_definite:
                 found = with_least_norm(found, kernel, X, problem, trace)
             w = problem.of_rows(found.beta, self._X.shape[0])

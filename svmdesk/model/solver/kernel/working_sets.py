@@ -66,7 +66,8 @@ class Descent:
         dual = self._dual
         if (violations > share * dual.rounding()).any():
             return False
-        return bool(abs(dual.surplus) <= 4 * EPSILON * np.abs(dual.beta).sum())
+        allowed = 4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2  # sums of bounds round
+        return bool(abs(dual.surplus) <= allowed * np.abs(dual.beta).sum())
 
     def _descend(self) -> None:
         """Take rounds until the running scores meet every condition, or nothing more is gained."""
