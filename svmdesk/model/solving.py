@@ -13,6 +13,8 @@ from svmdesk.model.solution import Solution
 from svmdesk.model.solver.dense.space import DenseRows
 from svmdesk.model.solver.problem import Problem, Space
 
+LITTLE_WORK = 1e8  # operations in a dense Newton step; so small a sparse table is made dense
+
 
 def space_of(X: Matrix, kernel: Kernel | None, share: float = 1.0) -> Space:
     """The rows as the solver takes them. `share` is the fraction of its memory limit to use."""
@@ -32,6 +34,9 @@ def space_of(X: Matrix, kernel: Kernel | None, share: float = 1.0) -> Space:
         X = X.copy()
         X.sum_duplicates()
         X.eliminate_zeros()
+    cells = X.shape[0] * X.shape[1]
+    if kernel is None and (cells <= 4 * X.nnz or cells * max(100, min(X.shape)) <= LITTLE_WORK):
+        return DenseRows(X.toarray())
     return SparseRows(X) if kernel is None else KernelRows(kernel, X, share)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
@@ -12,7 +12,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.solution import Solution
 from svmdesk.model.solver import tolerances
-from svmdesk.model.solver.problem import ALL, Variables
+from svmdesk.model.solver.problem import Variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,9 @@ def hidden_gap(variables: Variables, found: PrimalDual, true: Floats, rounding: 
     above = np.maximum(true[tied] + rounding[tied], 0.0) * (high > 0)
     below = np.maximum(rounding[tied] - true[tied], 0.0) * (low < 0)
     loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
-    if loss <= tolerances.GAP * found.norm_squared / 8:  # small enough, so no better bound is sought
+    if (
+        loss <= tolerances.GAP * found.norm_squared / 8
+    ):  # so small that any bound will do
         return loss
     if not variables.low.any():
         return min(loss, variables.total * float(above.max(initial=0.0)))

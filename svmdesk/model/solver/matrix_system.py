@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from svmdesk.model.arrays import EPSILON, Floats, Indices
-from svmdesk.model.solver import cholesky, tolerances
+from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables, sums
 from svmdesk.model.solver.row_system import moments
@@ -59,13 +59,6 @@ class MatrixSystem:
 
     def slope(self, here: Function, step: Function, beta: Floats, total: float) -> float:
         return float((here.w - beta) @ step.scores + step.b * (total - here.w.sum()))
-
-    def pruned(self, here: Function, beta: Floats) -> Function:
-        sizes = np.abs(here.w)
-        is_stray = (beta == 0) & (sizes > 0) & (sizes < tolerances.NEAR_BOUND * sizes.max())
-        if not is_stray.any():
-            return here
-        return self.function(np.where(is_stray, 0.0, here.w)).raised(here.b)
 
     def noise(self, beta: Floats, here: Function, step: Function) -> tuple[Floats, Floats] | None:
         if (lengths := self._lengths) is None:

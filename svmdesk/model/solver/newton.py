@@ -78,10 +78,6 @@ class System(Protocol):
         """
         ...
 
-    def pruned(self, here: Function, beta: Floats) -> Function:
-        """Without the tiny coefficients that short steps leave in w for variables whose β is 0."""
-        ...
-
     def noise(self, beta: Floats, here: Function, step: Function) -> tuple[Floats, Floats] | None:
         """How far rounding can move each β and score after a step; None if that does not matter."""
         ...

@@ -37,9 +37,8 @@ def _within_gap(newton: Newton, gap: float) -> PrimalDual | None:
     if loss - float(newton.beta @ residuals) > 2 * allowed:
         return None
     beta = variables.with_total(newton.beta)
-    here = newton.here = system.pruned(newton.here, beta)
     dual_norm_squared = max(0.0, system.norm_squared(system.function(beta)))
-    here = here.raised(_best_shift(variables, variables.targets - here.scores))
+    here = newton.here.raised(_best_shift(variables, residuals))
     residuals, _, primal, allowed = measure(here)
     if not abs(primal - float(beta @ variables.targets) + dual_norm_squared / 2) <= allowed:
         return None

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.newton import Function
 from svmdesk.model.solver.problem import Variables
@@ -39,9 +39,6 @@ class RowSystem:
 
     def slope(self, here: Function, step: Function, beta: Floats, total: float) -> float:
         return float(here.w @ step.w - beta @ step.scores) + step.b * total
-
-    def pruned(self, here: Function, beta: Floats) -> Function:
-        return here
 
     def noise(self, beta: Floats, here: Function, step: Function) -> None:
         return None

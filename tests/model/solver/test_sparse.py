@@ -22,7 +22,7 @@ from svmdesk.model.solving import space_of
 
 @pytest.fixture(autouse=True)
 def never_dense(monkeypatch):
-    monkeypatch.setattr("svmdesk.model.solver.sparse.space._LITTLE_WORK", 0)
+    monkeypatch.setattr("svmdesk.model.solving.LITTLE_WORK", 0)
 
 
 def classes(X, score, C=1.0, kernel=None):

@@ -61,10 +61,11 @@ def newton_sets(
     """Active sets that seem optimal, for the certificate to judge."""
     newton, tries, before = start_newton(problem, start, zone), 0, None
     most_free = problem.X.shape[1] + 1  # in general position
-    pivots_are_cheap = problem.X.shape[1] <= FEW_FEATURES and not is_wide(problem)
     for _ in newton.stages(_MOST_STEPS, DENSE_GROWTH):
         here, free = newton.here, newton.is_free.nonzero()[0]
-        if pivots_are_cheap and 0 < len(free) <= most_free + 2:
+        # With many features pivots are dear, so they wait until a near tie has defeated the stages.
+        may_pivot = (tries or problem.X.shape[1] <= FEW_FEATURES) and not is_wide(problem)
+        if may_pivot and 0 < len(free) <= most_free + 2:
             yield from optimal_within(problem, Line(here.w, here.b, free), _LAST_PIVOTS)
         beta = problem.snapped(newton.beta, tolerances.NEAR_BOUND)
         is_free, residuals = problem.is_free(beta), problem.targets - here.scores

@@ -25,16 +25,17 @@ class HullAnswer:
 
 def nearest_in_hull(vectors: Floats, progress: Progress) -> HullAnswer:
     """The vectors are rows, of length near 1 or less."""
+    from scipy.linalg import qr_delete, qr_insert  # SciPy is slow to import
+
     if vectors.shape[1] > len(vectors):  # their span has fewer dimensions
         span, coordinates = span_of(vectors, progress)
         answer = nearest_in_hull(coordinates, progress)
         direction = None if answer.direction is None else span @ answer.direction
         return HullAnswer(answer.points, answer.weights, direction)
     columns = np.column_stack([vectors, np.ones(len(vectors))])
-    factors = _Factors(columns.shape[1])
-    points = np.empty(0, dtype=np.intp)
-    weights = np.empty(0)
-    residual = factors.residual()
+    # The chosen columns are axes @ triangle.
+    axes, triangle = np.eye(columns.shape[1], order="F"), np.empty((columns.shape[1], 0))
+    points, weights, residual = np.empty(0, dtype=np.intp), np.empty(0), axes[-1].copy()
     for _ in range(200 + 50 * columns.shape[1]):
         progress(None)
         size = float(np.linalg.norm(residual))
@@ -46,52 +47,18 @@ def nearest_in_hull(vectors: Floats, progress: Progress) -> HullAnswer:
         # Every product with the direction is size² − gain, so this leaves them all positive.
         if gains[best] <= max(size * size / 2, 4 * EPSILON * size):
             break
-        factors.append(columns[best])
+        axes, triangle = qr_insert(axes, triangle, columns[best], len(points), "col")
         points, weights = np.append(points, best), np.append(weights, 0.0)
-        while (wanted := factors.weights(progress)).min() <= 0:
+        while True:
+            count = len(points)
+            wanted = solve_upper(triangle[:count], axes[-1, :count, None], progress)[:, 0]
+            if wanted.min() > 0:
+                break
             falling = (wanted <= 0).nonzero()[0]
             times = weights[falling] / np.maximum(weights[falling] - wanted[falling], 1e-300)
             leaving = int(falling[times.argmin()])
             weights = np.delete(weights + times.min() * (wanted - weights), leaving)
             points = np.delete(points, leaving)
-            factors.remove(leaving)
-        weights, residual = wanted, factors.residual()
+            axes, triangle = qr_delete(axes, triangle, leaving, which="col")
+        weights, residual = wanted, axes[:, count:] @ axes[-1, count:]
     return HullAnswer(points, weights / weights.sum(), -residual[:-1])
-
-
-class _Factors:
-    """A full QR factorisation of the chosen columns, updated in O(dimension²)."""
-
-    def __init__(self, dimension: int) -> None:
-        self._axes = np.eye(dimension)  # Qᵀ
-        self._triangle = np.zeros((dimension, dimension))
-        self._count = 0
-
-    def append(self, column: Floats) -> None:
-        count = self._count
-        rotated = self._axes @ column
-        mirror = rotated[count:].copy()
-        length = np.copysign(np.linalg.norm(mirror), mirror[0])
-        mirror[0] += length
-        self._axes[count:] -= np.outer(mirror / (length * mirror[0]), mirror @ self._axes[count:])
-        rotated[count], rotated[count + 1 :] = -length, 0
-        self._triangle[:, count] = rotated
-        self._count += 1
-
-    def remove(self, index: int) -> None:
-        self._count -= 1
-        triangle = self._triangle
-        triangle[:, index : self._count] = triangle[:, index + 1 : self._count + 1]
-        for row in range(index, self._count):
-            upper, lower = triangle[row : row + 2, row]
-            rotation = np.array([[upper, lower], [-lower, upper]]) / np.hypot(upper, lower)
-            triangle[row : row + 2, row:] = rotation @ triangle[row : row + 2, row:]
-            self._axes[row : row + 2] = rotation @ self._axes[row : row + 2]
-
-    def weights(self, progress: Progress) -> Floats:
-        count = self._count
-        return solve_upper(self._triangle[:count, :count], self._axes[:count, -1:], progress)[:, 0]
-
-    def residual(self) -> Floats:
-        unused = self._axes[self._count :]
-        return unused[:, -1] @ unused

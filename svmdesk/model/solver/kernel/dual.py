@@ -55,7 +55,9 @@ class Dual:
     def rounding(self) -> Floats:
         """The violation that each variable may be left with."""
         if self.is_precise:
-            return self._uncertainty() + max(self.leeway, tolerances.PRECISE_RESIDUAL * self._fineness())
+            return self._uncertainty() + max(
+                self.leeway, tolerances.PRECISE_RESIDUAL * self._fineness()
+            )
         return self._uncertainty() + self.leeway
 
     def needs_precision(self) -> bool:
@@ -148,7 +150,9 @@ class Dual:
             if abs(b - flat) <= band.min() + 4 * noise.min():
                 residuals = variables.targets - flat
                 yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
-        yield replace(found, hidden_gap=hidden_gap(variables, found, self.residuals, self._uncertainty()))
+        yield replace(
+            found, hidden_gap=hidden_gap(variables, found, self.residuals, self._uncertainty())
+        )
 
     def _times(self, chosen: Indices, values: Floats) -> Floats:
         by_row = sums(self.rows[chosen], values)

@@ -17,7 +17,6 @@ _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflo
 _FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 16
 _PRECISE_AT_ONCE = 1 << 13
-_MOST_PRECISE_KEPT = 1 << 19
 
 
 class Gram:
@@ -35,7 +34,6 @@ class Gram:
         self._capacity = min(self.count, room)
         self._slots = np.full(self.count, -1)  # each point's row in the cache, or −1
         self._next_slot = 0
-        self._precise_strips: dict[tuple[bytes, bytes], dict[int, dd.DoubleDouble]] = {}
         is_gaussian = kernel.distance_power == 2 and not self.offset
         has_series = is_gaussian and X.shape[1] <= 2 and self.count > _FEW_POINTS
         self._terms = terms_needed(dense(X), kernel.gamma) if has_series else 0
@@ -79,13 +77,8 @@ class Gram:
         """K[wanted, points] @ values with six more digits, for when a large C magnifies K's."""
         columns, step = self.columns.restricted(points), 1 + _PRECISE_AT_ONCE // (1 + len(points))
         high, low = np.zeros((2, len(wanted)))
-        key = wanted.tobytes(), points.tobytes()  # a last small move seldom changes either set
-        kept = self._precise_strips.get(key, {})
-        self._precise_strips = {key: kept}
         for run in chunks(len(wanted), step, self.progress):
-            entries = kept.get(run.start) or columns.precise(self.X[wanted[run]], self.progress)
-            if run.stop * len(points) <= _MOST_PRECISE_KEPT:
-                kept[run.start] = entries
+            entries = columns.precise(self.X[wanted[run]], self.progress)
             high[run], low[run] = dd.row_sums(dd.times(entries, values))
         return dd.exact_sum(high, low)
 

@@ -66,7 +66,9 @@ class Descent:
         dual = self._dual
         if (violations > share * dual.rounding()).any():
             return False
-        allowed = 4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2  # sums of bounds round
+        allowed = (
+            4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2
+        )  # sums of bounds round
         return bool(abs(dual.surplus) <= allowed * np.abs(dual.beta).sum())
 
     def _descend(self) -> None:

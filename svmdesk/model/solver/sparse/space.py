@@ -12,15 +12,13 @@ from svmdesk.model.solver import tolerances
 from svmdesk.model.solver.certificate import PrimalDual, certify, hidden_gap
 from svmdesk.model.solver.dense.centring import centred
 from svmdesk.model.solver.dense.separability import separator
-from svmdesk.model.solver.dense.space import DenseRows
 from svmdesk.model.solver.merging import Merger, distinct_rows, refuse_clash
 from svmdesk.model.solver.newton import Newton, step_scales, typical_width
-from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables
+from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
 from svmdesk.model.solver.sparse.system import SparseSystem
 from svmdesk.model.solver.trace import Trace
 from svmdesk.runtime.blas_threads import one_thread
 
-_LITTLE_WORK = 1e8  # operations in a Newton step on dense rows; so small a table is made dense
 _MOST_STEPS = 400
 _GROWTH = (2.0,)
 _EASY_SIGMA = 60.0  # over the variance; a larger σ costs more iterations than it saves stages
@@ -37,16 +35,10 @@ class SparseRows:
         self._features = X.shape[1]
         self._used = np.flatnonzero(np.bincount(X.indices, minlength=1)) if X.nnz else np.arange(1)
         self._X = X if len(self._used) == X.shape[1] else X[:, self._used]
-        cells = X.shape[0] * len(self._used)
-        is_small = cells <= 4 * X.nnz or cells * max(100, min(self._X.shape)) <= _LITTLE_WORK
-        self._dense = DenseRows(self._X.toarray()) if is_small else None
 
     def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
         if start is not None and start.w is not None:
             start = replace(start, w=start.w[self._used])
-        if self._dense:
-            found = self._dense.solve(problem, start, trace)
-            return replace(found, w=self._widened(found.w))
         with one_thread():
             if start is not None:
                 with trace.attempt():  # a start must never cost the answer
@@ -54,22 +46,12 @@ class SparseRows:
             return self._solve(problem, Start(), trace)
 
     def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
-        if self._dense is None:
-            system = SparseSystem(problem.of_variables(self._X), step_scales(problem), trace)
-            return Reduction(system, problem, lambda f, _: replace(f, w=self._widened(f.w)))
-        if (dense := self._dense.reduction(problem, trace)) is None:
-            return None
+        system = SparseSystem(problem.of_variables(self._X), step_scales(problem), trace)
+        return Reduction(system, problem, lambda found, _: self._widened(found))
 
-        def restore(found: PrimalDual, factor: float) -> PrimalDual:
-            found = dense.restore(found, factor)
-            return replace(found, w=self._widened(found.w))
-
-        return replace(dense, restore=restore)
-
-    def _widened(self, w: Floats) -> Floats:
-        weights = np.zeros(self._features)
-        weights[self._used] = w
-        return weights
+    def _widened(self, found: PrimalDual) -> PrimalDual:
+        """With a weight of 0 for each column that has no entries."""
+        return replace(found, w=sums(self._used, found.w, self._features))
 
     def _solve(self, problem: Problem, start: Start, trace: Trace) -> Solution:
         rows = problem.of_variables(distinct_rows(self._X, trace)[1])
@@ -90,8 +72,7 @@ class SparseRows:
                 newton.centre[np.abs(residuals) < tolerances.ON_MARGIN] /= 2
             found = _converge(newton, X)
             with suppress(NotCertified):
-                whole = merger.restore(found, problem)
-                return certify(problem, replace(whole, w=self._widened(found.w)))
+                return certify(problem, self._widened(merger.restore(found, problem)))
             if is_hard and merged.is_separation():
                 _refuse_overlap(X, merger, found.beta, trace)
         raise NotCertified
