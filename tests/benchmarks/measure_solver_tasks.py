@@ -70,7 +70,11 @@ def sparse_rows():
     for title, shape, peer in (
         ("5,000 × 9,000", (5000, 9000), SVC(kernel="linear")),
         ("20,000 × 50,000", (20_000, 50_000), LinearSVC(loss="hinge")),
-        ("the same, with 4 numbers and 3 categories", (20_000, 50_000, 40, 4, (3, 10, 300)), LinearSVC(loss="hinge")),
+        (
+            "the same, with 4 numbers and 3 categories",
+            (20_000, 50_000, 40, 4, (3, 10, 300)),
+            LinearSVC(loss="hinge"),
+        ),
     ):
         X, score = documents(*shape)
         _compare(title, partial(classify, X, np.sign(score), 1.0), peer, X, np.sign(score))

@@ -1,7 +1,7 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
-The parts are solver, warm, growth, tables, plans, kernels, tasks, sparse, grid, balanced, best, window,
-data and process. The default is all of them.
+The parts are solver, warm, growth, tables, plans, kernels, tasks, sparse, grid, balanced, best,
+window, data and process. The default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 

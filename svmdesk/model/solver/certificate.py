@@ -107,9 +107,7 @@ def hidden_gap(variables: Variables, found: PrimalDual, true: Floats, rounding: 
     above = np.maximum(true[tied] + rounding[tied], 0.0) * (high > 0)
     below = np.maximum(rounding[tied] - true[tied], 0.0) * (low < 0)
     loss = float(high[above > 0] @ above[above > 0] - low[below > 0] @ below[below > 0])
-    if (
-        loss <= tolerances.GAP * found.norm_squared / 8
-    ):  # so small that any bound will do
+    if loss <= tolerances.GAP * found.norm_squared / 8:  # so small that any bound will do
         return loss
     if not variables.low.any():
         return min(loss, variables.total * float(above.max(initial=0.0)))

@@ -92,7 +92,7 @@ class MatrixSystem:
         """
         in_singles = self._lengths is None and len(free) > _WORTH_SINGLES
         in_singles = in_singles and ridge.min() > _LEAST_SINGLE_RIDGE * self._largest_entry
-        square = self._square(free, np.float32 if in_singles else np.float64)
+        square: Any = self._square(free, np.float32 if in_singles else np.float64)
         anchor = int(ridge.argmin())
         halves = np.concatenate([square[:anchor, anchor], square[anchor, anchor:]], dtype=float)
         halves[anchor] += ridge[anchor]

@@ -1,11 +1,11 @@
 """Variables with the same row and target are solved as one, whose bounds are the sums of theirs."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Matrix
+from svmdesk.model.arrays import Floats, Indices, Matrix, Sparse
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.solver.certificate import PrimalDual
 from svmdesk.model.solver.problem import Variables, sums
@@ -19,11 +19,8 @@ def distinct_rows(
     X: Matrix, progress: Progress, targets: Floats | None = None
 ) -> tuple[Indices, Indices]:
     """One row of each group of equal rows with equal targets, and each row's group."""
-    if not isinstance(X, np.ndarray):  # a sparse row's bytes are short enough to be its key
-        seen: dict[tuple[bytes, bytes], int] = {}
-        runs = map(slice, X.indptr[:-1].tolist(), X.indptr[1:].tolist())
-        keys = ((X.indices[run].tobytes(), X.data[run].tobytes()) for run in runs)
-        X = np.array([seen.setdefault(key, len(seen)) for key in keys], np.float64)[:, None]
+    if not isinstance(X, np.ndarray):
+        X = _first_copies(X)[:, None].astype(np.float64)
     targets = np.zeros(len(X)) if targets is None else targets
     members, groups = _groups(row_hashes(X, progress) + targets)
     if len(members) < len(X):
@@ -34,6 +31,17 @@ def distinct_rows(
                 rows = np.column_stack([X, targets]) + 0.0  # −0.0 becomes 0.0
                 return np.unique(rows, axis=0, return_index=True, return_inverse=True)[1:]
     return members, groups
+
+
+def _first_copies(X: Sparse) -> Indices:
+    """For each sparse row, the first that equals it. Only rows with a common hash are compared."""
+    groups = _groups(np.fmin(np.asarray(X @ _mixture(X.shape[1])), np.inf))[1]
+    firsts = np.arange(X.shape[0])
+    seen: dict[tuple[bytes, bytes], int] = {}
+    for row in (np.bincount(groups)[groups] > 1).nonzero()[0].tolist():
+        run = slice(X.indptr[row], X.indptr[row + 1])
+        firsts[row] = seen.setdefault((X.indices[run].tobytes(), X.data[run].tobytes()), row)
+    return firsts
 
 
 def row_hashes(X: Floats, progress: Progress) -> Floats:
@@ -47,7 +55,7 @@ def row_hashes(X: Floats, progress: Progress) -> Floats:
     return np.fmin(hashes, np.inf)  # with no NaN, which equals nothing
 
 
-@cache
+@lru_cache(maxsize=8)
 def _mixture(count: int) -> Floats:
     return np.random.default_rng(0).uniform(1, 2, count)
 

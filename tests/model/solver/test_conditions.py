@@ -92,4 +92,6 @@ def test_a_gap_that_is_closed_only_by_underflow(monkeypatch):
     X, y = gaussians(np.random.default_rng(0), 60, 5)
     tiny = classification(space_of(X, None), y, 5e-324)
     assert solve(tiny).alpha.max() == 5e-324
-    assert_refused(tiny, lambda found: replace(found, residuals=1.001 * found.residuals), monkeypatch)
+    assert_refused(
+        tiny, lambda found: replace(found, residuals=1.001 * found.residuals), monkeypatch
+    )

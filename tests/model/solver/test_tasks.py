@@ -1,6 +1,7 @@
 """Regression and one-class problems, solved and then proved again here."""
 
 import math
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from kernel_proofs import true_matrix
 from sklearn.svm import SVR, OneClassSVM
 
 from svmdesk.model.errors import NotCertified, NotSeparable
+from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.path import solve_path
@@ -160,3 +162,39 @@ def test_without_a_tube_beta_is_unique_unless_rows_repeat(kernel):
     X, y = table(12)
     assert solve(regression(X, y, 1e3, 0.0, kernel)).alpha_is_unique
     assert not solve(regression(np.r_[X, X], np.r_[y, y], 1e3, 0.0, kernel)).alpha_is_unique
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_row_at_its_bound_with_repeated_rows(seed):
+    X = table(5)[0][np.random.default_rng(seed).integers(5, size=15 + 7 * seed)]
+    assert solve(one_class(X, 1, RBF)).beta == pytest.approx(1 / len(X), rel=1e-15)
+
+
+@pytest.mark.parametrize("kernel", [None, RBF])
+def test_a_tube_that_holds_every_label_but_for_rounding(kernel):
+    X, y = table(4)[0], np.array([0.1, 0.8, 0.8, 0.1])
+    assert 0.8 - 0.35 > 0.1 + 0.35
+    solution = solve(regression(X, y, 1.0, 0.35, kernel))
+    assert (solution.w.any(), solution.objective, solution.b) == (False, 0, pytest.approx(0.45))
+
+
+def test_a_close_fit_of_labels_with_little_noise():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(90, 1))
+    y = np.sin(X[:, 0]) + X[:, 0] + random.normal(0, 3e-8, 90)
+    problem = regression(X, y, 1e3, 0.0, RBFKernel(1.0))
+    assert_gap(solve(problem), problem, X, RBFKernel(1.0), 1e-7)  # the check itself is in doubles
+
+
+def test_a_search_keeps_the_kernel_once_for_each_row():
+    X, y = table(50)
+    problem = regression(X, y, 1.0, 0.1, RBF)
+    with mock.patch.object(RBFKernel, "square", autospec=True, side_effect=Kernel.square) as square:
+        next(solve_path(problem, [1], 1e-4))
+    assert len(square.call_args.args[1]) == 50
+
+
+def test_a_path_to_a_tiny_nu():
+    X = table(60)[0]
+    *_, rough = solve_path(one_class(X, 0.5, RBF), [1, 1e12], 1e-4)
+    assert rough.objective == pytest.approx(solve(one_class(X, 1e-9, RBF)).objective, rel=1e-4)

@@ -7,6 +7,7 @@ found by subtraction, which is what lets a gap of 1e-12 be told from none.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,8 +34,8 @@ def nearest_in_hull(vectors: Floats, progress: Progress) -> HullAnswer:
         direction = None if answer.direction is None else span @ answer.direction
         return HullAnswer(answer.points, answer.weights, direction)
     columns = np.column_stack([vectors, np.ones(len(vectors))])
-    # The chosen columns are axes @ triangle.
-    axes, triangle = np.eye(columns.shape[1], order="F"), np.empty((columns.shape[1], 0))
+    axes: Any = np.eye(columns.shape[1], order="F")  # the chosen columns are axes @ triangle
+    triangle: Any = np.empty((columns.shape[1], 0))
     points, weights, residual = np.empty(0, dtype=np.intp), np.empty(0), axes[-1].copy()
     for _ in range(200 + 50 * columns.shape[1]):
         progress(None)

@@ -54,11 +54,8 @@ class Dual:
 
     def rounding(self) -> Floats:
         """The violation that each variable may be left with."""
-        if self.is_precise:
-            return self._uncertainty() + max(
-                self.leeway, tolerances.PRECISE_RESIDUAL * self._fineness()
-            )
-        return self._uncertainty() + self.leeway
+        least = tolerances.PRECISE_RESIDUAL * self._fineness() if self.is_precise else 0.0
+        return self._uncertainty() + max(self.leeway, least)
 
     def needs_precision(self) -> bool:
         noise = self.noise()
@@ -150,9 +147,8 @@ class Dual:
             if abs(b - flat) <= band.min() + 4 * noise.min():
                 residuals = variables.targets - flat
                 yield replace(found, w=0 * beta, b=flat, norm_squared=0.0, residuals=residuals)
-        yield replace(
-            found, hidden_gap=hidden_gap(variables, found, self.residuals, self._uncertainty())
-        )
+        hidden = hidden_gap(variables, found, self.residuals, self._uncertainty())
+        yield replace(found, hidden_gap=hidden)
 
     def _times(self, chosen: Indices, values: Floats) -> Floats:
         by_row = sums(self.rows[chosen], values)

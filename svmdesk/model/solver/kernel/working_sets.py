@@ -66,9 +66,8 @@ class Descent:
         dual = self._dual
         if (violations > share * dual.rounding()).any():
             return False
-        allowed = (
-            4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2
-        )  # sums of bounds round
+        # With every β at a bound, the sum is as exact as the bounds are.
+        allowed = 4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2
         return bool(abs(dual.surplus) <= allowed * np.abs(dual.beta).sum())
 
     def _descend(self) -> None:

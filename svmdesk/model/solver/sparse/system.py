@@ -5,6 +5,7 @@ weights and b are eliminated through their own normal equations, and only the re
 """
 
 import numpy as np
+from scipy.linalg import blas
 
 from svmdesk.model.arrays import Floats, Indices, Sparse
 from svmdesk.model.solver import cholesky
@@ -14,7 +15,7 @@ from svmdesk.runtime.progress import Progress
 
 _HEAVY = 0.005  # a column's mean square, over the sum for it and all lighter columns
 _MOST_HEAVY = 200
-_SCALED = 0.001  # the same share, down to which the preconditioner scales a column
+_SCALED = 0.003  # the same share, down to which the preconditioner scales a column
 _ACCURACY = 0.03  # the relative residual of a step; the next step corrects it
 _MOST_ITERATIONS = 1000
 
@@ -51,13 +52,14 @@ class SparseSystem(RowSystem):
             pulls = sigmas * (rows @ direction)
             response = cholesky.solve(lower, np.append(pulls @ dense, pulls.sum()))
             pulls -= sigmas * (dense @ response[:-1] + response[-1])
-            product = columns @ pulls + direction
+            product = columns @ pulls
+            product += direction
             length = size / float(direction @ product)
-            w += length * direction
+            w = blas.daxpy(direction, w, a=length)  # in place, as these vectors are long
             line -= length * response
-            rest -= length * product
-            scaled = rest * self._preconditioner
+            rest = blas.daxpy(product, rest, a=-length)
+            scaled = np.multiply(rest, self._preconditioner, out=product)
             size, last_size = float(rest @ scaled), size
-            direction = scaled + (size / last_size) * direction
+            direction = blas.daxpy(direction, scaled, a=size / last_size)
         w[self._heavy] = line[:-1]
         return np.append(w, line[-1])

@@ -12,9 +12,9 @@ from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
-from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver import cholesky
 from svmdesk.model.solver.kernel import gram, working_sets
+from svmdesk.model.solver.kernel.series import Series, terms_needed
 from svmdesk.model.solver.kernel.working_sets import Descent
 from svmdesk.runtime.progress import no_progress
 from tests.two_classes import solve_kernel
