@@ -15,7 +15,7 @@ from svmdesk.runtime.progress import Progress
 
 _HEAVY = 0.005  # a column's mean square, over the sum for it and all lighter columns
 _MOST_HEAVY = 200
-_SCALED = 0.003  # the same share, down to which the preconditioner scales a column
+_SCALED = 6.0  # a column's sum of squares, over the variance, down to which it is scaled
 _ACCURACY = 0.03  # the relative residual of a step; the next step corrects it
 _MOST_ITERATIONS = 1000
 
@@ -32,7 +32,9 @@ class SparseSystem(RowSystem):
         super().__init__(X[:, self._heavy].toarray(), scales, progress)
         squares[self._heavy] = 0
         self._rows, self.dimension, self._variance = X, X.shape[1], float(squares.sum()) or 1.0
-        self._preconditioner = 1 / np.maximum(1.0, squares / (_SCALED * self._variance))
+        self._preconditioner = 1 / np.maximum(
+            1.0, X.shape[0] * squares / (_SCALED * self._variance)
+        )
         self._preconditioner[self._heavy] = 0
 
     def variance(self) -> float:
