@@ -111,7 +111,9 @@ class MatrixSystem:
         if len(free) <= 2 * _STRIP_ROWS:
             return self._entries(free, free)
         square: Any = np.zeros((len(free), len(free)), precision)
-        for run in chunks(len(free), _STRIP_ROWS, self._progress):
+        for run in chunks(len(free), _STRIP_ROWS):
+            if len(free) ** 2 > 4 * _ENTRIES_AT_ONCE:
+                self._progress(None)
             square[run, run.start :] = self._entries(free[run], free[run.start :])
         return square
 

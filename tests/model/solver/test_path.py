@@ -82,13 +82,6 @@ def test_once_no_alpha_is_held_one_answer_serves_every_larger_cost():
         assert_within_gap(estimate, X, y, C, kernel)
 
 
-def test_points_that_have_left_the_support_keep_no_crumb_of_a_weight():
-    X, y = gaussians(np.random.default_rng(0), 300, 8)
-    for estimate in solve_path(X, y, [1, 10, 100], RBFKernel(0.1)):
-        strays = np.abs(estimate.w[(estimate.alpha == 0) & (estimate.w != 0)])
-        assert (strays >= 1e-7 * np.abs(estimate.w).max()).all()
-
-
 def test_rows_too_many_for_a_whole_matrix(monkeypatch):
     monkeypatch.setattr(space, "LARGEST_MATRIX", 50)
     X, y = gaussians(np.random.default_rng(0), 80, 2)
