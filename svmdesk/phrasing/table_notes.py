@@ -10,7 +10,6 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_indices, has_value, rows_of_class
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.plan.guess import NOT_NUMBERS
-from svmdesk.data.plan.headers import names_the_label
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.plan.unused import UNSETTLED
@@ -106,10 +105,6 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
     if plan.validation.method != "folds" or plan.validation.copies != "none":
         notes.append(Note(plan.validation_reason.sentence))
     for index in plan.features:
-        if plan.label is None and names_the_label(column := table.columns[index]):
-            text = f"{column.name} is named as a label, but is trained on as a feature."
-            remedies = Remedy("exclude", (column.name,)), Remedy("label", (column.name,))
-            notes.append(Note(text, remedies[0], text, urgent=True, alternative=remedies[1]))
         if plan.role_reason(index).summary == IDENTIFIER:
             name = table.columns[index].name
             text = f"{name} looks like a row number or an identifier. If it is one, leave it out."

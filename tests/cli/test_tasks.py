@@ -114,12 +114,12 @@ def test_an_unusual_row_gets_the_columns_that_make_it_so_however_far_it_is(predi
     assert "Unusual: 3 (75.0%)" in summary
 
 
-def test_outliers_leave_out_a_label_that_the_format_marks_and_warn_of_one_by_name(run, tmp_path):
+def test_outliers_leave_out_a_label_that_the_format_marks_or_the_header_names(run, tmp_path):
     path = tmp_path / "rows"
     path.write_text("1 1:0.5 2:1\n-1 1:2 2:3\n1 1:1.5 2:0.1\n")
     assert run("fit", path, "--task", "outliers", "--json").json["features"] == ["1", "2"]
     path.write_text("a,b,class\n0.5,1,0\n2,3,1\n1.5,0.1,0\n")
-    assert "class is named as a label" in run("fit", path, "--task", "outliers").out
+    assert run("fit", path, "--task", "outliers", "--json").json["features"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from svmdesk.data.kinds.base import ColumnKind
-from svmdesk.data.plan import unused
+from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.checks import features_over_the_limits
 from svmdesk.data.plan.groups import find_group, why_a_second_group, why_no_feature
 from svmdesk.data.plan.plan import Plan
@@ -19,6 +19,9 @@ _ORDINARY = Reason("", "")  # the reason for its kind says all there is to say
 _SUSPECT = Reason(IDENTIFIER, "It may be an identifier, but the table is too small to tell.")
 _TOO_WIDE = Reason(
     "too many values", "With a feature for each of its values, the table would be past the limits."
+)
+_NAMED_AS_A_LABEL = Reason(
+    "named as a label", "It is named as a label, and a search for outliers never learns from one."
 )
 _CHOSEN_GROUP = Reason("the groups", "You chose it for the groups.", is_guess=False)
 _CHOSEN_TIME = Reason("the time", "You chose it as the time.", is_guess=False)
@@ -55,6 +58,8 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
             why = why_no_feature(column, has_groups=group is not None)
             if group is not None and not why:
                 why = why_a_second_group(table, plan.label, index, kinds[index])
+            if plan.label is None and headers.names_the_label(column):
+                why = _NAMED_AS_A_LABEL
             if why := unused.why_useless(table, index, kinds[index]) or why:
                 reasons[index] = why
             elif why := unused.why_dispensable(table, index):

@@ -77,6 +77,12 @@ def test_outliers_have_a_label_only_if_it_is_named_and_never_train_on_it():
     assert first.objective == second.objective
 
 
+def test_outliers_leave_out_a_column_that_is_named_as_a_label():
+    table = with_label(["ok", "bad", "ok", "ok"] * 4, "Class")
+    plan = guess_plan(table, Request(task="outliers")).plan
+    assert (plan.label, used(table, plan)) == (None, ["a", "b"])
+
+
 @pytest.mark.parametrize(
     "asked",
     [
