@@ -65,12 +65,12 @@ def test_a_small_table_is_solved_as_a_dense_one(monkeypatch):
     assert_gap(next(solve_path(problem, [1], 1e-4)), problem, X.toarray(), None, 1e-4)
 
 
-def test_rough_answers_along_a_path():
+def test_a_path_takes_exact_answers():
     X, score = documents(150, 400, 15, 2)
     problem, factors = classes(X, score), [0.1, 1, 10]
-    for factor, rough in zip(factors, solve_path(problem, factors, 1e-4), strict=True):
-        assert rough.route == ("newton",)
-        assert_gap(rough, problem.scaled(factor), X.toarray(), None, 1e-4)
+    for factor, found in zip(factors, solve_path(problem, factors, 1e-4), strict=True):
+        assert found.route == ("newton",)
+        assert_gap(found, problem.scaled(factor), X.toarray(), None)
 
 
 def test_overlap_is_proved():

@@ -14,7 +14,7 @@ from svmdesk.model.solver.dense.centring import centred
 from svmdesk.model.solver.dense.separability import separator
 from svmdesk.model.solver.merging import Merger, distinct_rows, refuse_clash
 from svmdesk.model.solver.newton import Newton, step_scales, typical_width
-from svmdesk.model.solver.problem import Problem, Reduction, Start, Variables, sums
+from svmdesk.model.solver.problem import Problem, Start, Variables, sums
 from svmdesk.model.solver.sparse.system import SparseSystem
 from svmdesk.model.solver.trace import Trace
 from svmdesk.runtime.blas_threads import one_thread
@@ -45,13 +45,8 @@ class SparseRows:
                     return self._solve(problem, start, trace)
             return self._solve(problem, Start(), trace)
 
-    def reduction(self, problem: Problem, trace: Trace) -> Reduction | None:
-        system = SparseSystem(problem.of_variables(self._X), step_scales(problem), trace)
-        return Reduction(system, problem, lambda found, _: self._widened(found))
-
-    def _widened(self, found: PrimalDual) -> PrimalDual:
-        """With a weight of 0 for each column that has no entries."""
-        return replace(found, w=sums(self._used, found.w, self._features))
+    def reduction(self, problem: Problem, trace: Trace) -> None:
+        """A rough fit raises σ too fast for conjugate gradients, so exact ones are quicker."""
 
     def _solve(self, problem: Problem, start: Start, trace: Trace) -> Solution:
         rows = problem.of_variables(distinct_rows(self._X, trace)[1])
@@ -68,11 +63,13 @@ class SparseRows:
             if start.w is not None:
                 newton.here = system.line(start.w, start.b)
                 residuals = merged.targets - newton.here.scores
-                newton.centre = newton.variables.bounds_for(residuals)
+                guess = newton.variables.bounds_for(residuals)  # too large if the bounds have grown
+                newton.centre = guess.clip(-newton.sigma, newton.sigma)
                 newton.centre[np.abs(residuals) < tolerances.ON_MARGIN] /= 2
             found = _converge(newton, X)
+            w = sums(self._used, found.w, self._features)
             with suppress(NotCertified):
-                return certify(problem, self._widened(merger.restore(found, problem)))
+                return certify(problem, replace(merger.restore(found, problem), w=w))
             if is_hard and merged.is_separation():
                 _refuse_overlap(X, merger, found.beta, trace)
         raise NotCertified
