@@ -11,10 +11,11 @@ from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.table import Table
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
 from svmdesk.model.evaluation.calibration import Calibration, calibrate_pairs
 from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.copies import (
+    columns_of,
     copy_groups,
     has_a_copy_elsewhere,
     has_copies,
@@ -62,7 +63,10 @@ def _divided(analysis: Analysis, folds: int | None, progress: Progress) -> Split
     groups = None if group is None else groups_of(table.columns[group], dataset.rows)
     if copies == "none" or not can_split(dataset):
         return split(dataset, folds, groups)
-    columns, is_category = list(dataset.cells.T), [values is not None for values in dataset.values]
+    columns, is_category = (
+        columns_of(dataset.cells),
+        [values is not None for values in dataset.values],
+    )
     if copies == "equal":
         sets = copy_groups(columns)
     else:
@@ -119,9 +123,9 @@ def _copies_across(folds: Split) -> Mask:
     return _copies_elsewhere(dataset.task, dataset.cells, dataset.task.truth, folds.folds)
 
 
-def _copies_elsewhere(task: Task, cells: Floats, labels: Labels, folds: Indices) -> Mask:
-    if not has_copies(columns := list(cells.T)):
-        return np.zeros(len(cells), np.bool_)
+def _copies_elsewhere(task: Task, cells: Matrix, labels: Labels, folds: Indices) -> Mask:
+    if not has_copies(columns := columns_of(cells)):
+        return np.zeros(len(folds), np.bool_)
     # A label that is never trained on does not tell copies apart.
     return has_a_copy_elsewhere(columns, labels if task.NEEDS_LABEL else 0 * labels, folds)
 

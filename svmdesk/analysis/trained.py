@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.data.classes import classes_of
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Table
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, column_ranges
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.model import Model
@@ -50,8 +50,7 @@ class TrainedModel:
         if labels and plan.at_least is None:
             found = classes_of(table.columns[plan.required_label], keep_case=plan.keeps_case)
             labels = tuple(each.name for each in found)
-        ends = (end.reduce(dataset.cells, initial=np.nan) for end in (np.fmin, np.fmax))
-        ranges = np.column_stack(list(ends))
+        ranges = column_ranges(dataset.cells)
         # Categories have no range, and dates that serve only as the time are meant to leave theirs.
         ranges[[not own[0].has_range for own in model.encoder.parts]] = np.nan
         return TrainedModel(heading, plan, labels, model.predictor, model.points.means, ranges)

@@ -19,7 +19,7 @@ from svmdesk.export.csv_tables import (
 )
 from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind, header_matches
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, dense
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.tasks.outliers import VERDICTS, Outliers
@@ -59,7 +59,7 @@ def points_csv(
     The table's identifiers and its group follow, so that a point can be looked up elsewhere.
     """
     data, dataset = analysis.points, analysis.dataset
-    cells = dataset.cells[dataset.rows.searchsorted(data.rows)]
+    cells = dense(dataset.cells[dataset.rows.searchsorted(data.rows)])
     if isinstance(data.task, Regression):
         results = _regression_columns(analysis, data.task)
     elif isinstance(data.task, Outliers):

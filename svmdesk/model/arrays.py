@@ -21,3 +21,26 @@ EPSILON = float(np.finfo(np.float64).eps)
 def dense(X: Matrix) -> Floats:
     """The same as a NumPy array. For matrices that are known to be small."""
     return X if isinstance(X, np.ndarray) else X.toarray()
+
+
+def dense_row(X: Sparse, index: int) -> Floats:
+    """One row, far quicker than SciPy's indexing gives it."""
+    row, own = np.zeros(X.shape[1]), slice(X.indptr[index], X.indptr[index + 1])
+    row[X.indices[own]] = X.data[own]
+    return row
+
+
+def column_ranges(X: Matrix) -> Floats:
+    """A row for each column, with its least and its greatest number. NaN is passed over."""
+    if isinstance(X, np.ndarray):
+        return np.column_stack([end.reduce(X, initial=np.nan) for end in (np.fmin, np.fmax)])
+    has_a_zero = np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0]
+    low, high = np.tile(np.where(has_a_zero, 0.0, np.nan), (2, 1))
+    np.fmin.at(low, X.indices, X.data)
+    np.fmax.at(high, X.indices, X.data)
+    return np.column_stack([low, high])
+
+
+def stored(X: Matrix) -> Floats:
+    """The entries that are held in memory: all of them, or those of a sparse matrix but its 0s."""
+    return X if isinstance(X, np.ndarray) else X.data

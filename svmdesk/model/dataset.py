@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense_row
 from svmdesk.model.calendar import date_text
 from svmdesk.model.rows import Rows
 
@@ -17,7 +17,9 @@ Vocabulary = tuple[tuple[str, ...] | None, ...]
 @dataclass(frozen=True, eq=False)
 class Dataset(Rows):
     columns: tuple[str, ...]
-    cells: Floats  # rows × columns: a number, an index into `values`, or NaN if missing
+    # Rows × columns: a number, an index into `values`, or NaN if missing. Those of a sparse table
+    # are sparse, and mean the same.
+    cells: Matrix
     values: Vocabulary
     fills_gaps: bool  # whether missing values are imputed; if not, `cells` has none
     # By name, the columns whose cells are days since 1970, with the aspects that the model uses.
@@ -36,12 +38,25 @@ class Dataset(Rows):
             return values[int(cell)]
         return date_text(cell) if self.columns[column] in self.dates else None
 
+    def column(self, index: int) -> Floats:
+        """One column's cells, dense."""
+        by_column = self._by_column
+        return (
+            by_column[index] if isinstance(by_column, np.ndarray) else dense_row(by_column, index)
+        )
+
+    @cached_property
+    def _by_column(self) -> Matrix:
+        return self.cells.T if isinstance(self.cells, np.ndarray) else self.cells.T.tocsr()
+
     @cached_property
     def gaps(self) -> Indices:
         """The number of missing values in each column."""
         if not self.fills_gaps:
             return np.zeros(len(self.columns), np.intp)
-        return np.array([np.count_nonzero(np.isnan(column)) for column in self.cells.T], np.intp)
+        if not isinstance(cells := self.cells, np.ndarray):
+            return np.bincount(cells.indices[np.isnan(cells.data)], minlength=len(self.columns))
+        return np.array([np.count_nonzero(np.isnan(column)) for column in cells.T], np.intp)
 
     def with_columns(self, columns: Indices) -> "Dataset":
         """The same rows with only these columns, whose indices are in ascending order."""

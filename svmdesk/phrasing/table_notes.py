@@ -236,7 +236,7 @@ def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
         column = kind.without_codes(table.columns[feature])
         if dataset.values[index] is None:
             points = np.flatnonzero(
-                np.isnan(dataset.cells[:, index]) & has_value(column)[dataset.rows]
+                np.isnan(dataset.column(index)) & has_value(column)[dataset.rows]
             )
             by_kind.setdefault(kind.name, []).extend((point, column) for point in points.tolist())
     for name, found in by_kind.items():

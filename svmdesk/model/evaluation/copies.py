@@ -1,15 +1,19 @@
 """Finds rows that are copies or near copies of each other, and tells them from coincidences.
 
-Columns come as a sequence of arrays, each with a number, a category's index or NaN for every row.
+Columns come as a sequence of arrays, each with a number, a category's index or NaN for every row,
+or as a sparse matrix with a row for each point.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix, Sparse, column_ranges
 from svmdesk.runtime.progress import Progress
+
+Columns: TypeAlias = "Sequence[Floats] | Sparse"
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
 _CHANCE_ALLOWANCE = 2  # added to the copies of a shuffled table, whose count is itself random
@@ -26,26 +30,30 @@ _LEAF_ROWS = 512
 _TREES, _DECIDING_TREES = 5, 3
 _PROJECTED_COLUMNS, _COMPARED_COLUMNS = 4, 256
 _SCALING_ROWS = 5000
+_SKETCH_COLUMNS = 64
 
 
-def copy_groups(columns: Sequence[Floats]) -> Indices:
+def columns_of(cells: Matrix) -> Columns:
+    return list(cells.T) if isinstance(cells, np.ndarray) else cells
+
+
+def copy_groups(columns: Columns) -> Indices:
     """A group number for each row, counted from 0. Equal rows share one."""
     return np.unique(_hashes(columns), return_inverse=True)[1]
 
 
-def has_copies(columns: Sequence[Floats]) -> bool:
+def has_copies(columns: Columns) -> bool:
     """Whether rows are equal more than twice as often as with each column shuffled on its own."""
-    for some in (columns[:_FIRST_COLUMNS], columns):  # a few columns often tell all rows apart
+    # A few dense columns often tell all rows apart.
+    for some in [columns[:_FIRST_COLUMNS], columns] if isinstance(columns, Sequence) else [columns]:
         if (copies := _count_copies(some)) <= 2 * _CHANCE_ALLOWANCE:
             return False
-    rng = np.random.default_rng(0)
-    by_chance = _count_copies([rng.permutation(column) for column in columns])
-    return copies > 2 * (by_chance + _CHANCE_ALLOWANCE)
+    return copies > 2 * (_count_copies(_shuffled(columns)) + _CHANCE_ALLOWANCE)
 
 
-def has_a_copy_elsewhere(columns: Sequence[Floats], labels: Codes | Floats, folds: Indices) -> Mask:
+def has_a_copy_elsewhere(columns: Columns, labels: Codes | Floats, folds: Indices) -> Mask:
     """Whether another fold holds a row with the same cells and the same label."""
-    groups = copy_groups([*columns, labels.astype(np.float64)])
+    groups = copy_groups([copy_groups(columns).astype(np.float64), labels.astype(np.float64)])
     first, last = np.full(groups.max() + 1, folds.max()), np.zeros(groups.max() + 1, np.intp)
     np.minimum.at(first, groups, folds)
     np.maximum.at(last, groups, folds)
@@ -54,13 +62,13 @@ def has_a_copy_elsewhere(columns: Sequence[Floats], labels: Codes | Floats, fold
 
 
 def sample_of_near_copies(
-    columns: Sequence[Floats], is_category: Sequence[bool]
+    columns: Columns, is_category: Sequence[bool]
 ) -> tuple[Indices, Indices] | None:
     """Some rows and a clump number for each, if far more rows lie in clumps than by chance.
 
     The sample is a leaf of neighbouring rows, as a random one would leave their near copies out.
     """
-    space, rng = _Space(columns, is_category), np.random.default_rng(0)
+    space, rng = _Space(*_compared(columns, is_category)), np.random.default_rng(0)
     for _ in range(_DECIDING_TREES if space.count > _LEAF_ROWS else 1):
         rows = next(space.leaves(rng))
         # Equal rows are handled by `has_copies`, so each counts once here.
@@ -76,12 +84,11 @@ def sample_of_near_copies(
     return rows, _components(len(rows), links)
 
 
-def near_copy_groups(
-    columns: Sequence[Floats], is_category: Sequence[bool], progress: Progress
-) -> Indices:
+def near_copy_groups(columns: Columns, is_category: Sequence[bool], progress: Progress) -> Indices:
     """A group number for each row, counted from 0. Equal rows share one, as do those of a clump."""
     _, distinct, equal = np.unique(_hashes(columns), return_index=True, return_inverse=True)
-    space = _Space([column[distinct] for column in columns], is_category)
+    compared, is_category = _compared(columns, is_category)
+    space = _Space([column[distinct] for column in compared], is_category)
     rng, groups = np.random.default_rng(0), np.arange(space.count)
     for _ in range(_TREES if space.count > _LEAF_ROWS else 1):
         links = []
@@ -104,13 +111,45 @@ def gathered_groups(groups: Indices, copies: Indices) -> Indices:
     return np.unique(groups[firsts], return_inverse=True)[1][copies]
 
 
+def _compared(
+    columns: Columns, is_category: Sequence[bool]
+) -> tuple[Sequence[Floats], Sequence[bool]]:
+    """A few dense columns in which rows are near each other if they are so in all.
+
+    A sample of sparse columns would hold little but 0s. So each is added, with a random sign, to
+    one column of a count sketch, which keeps distances roughly.
+    """
+    if isinstance(columns, Sequence):
+        step = -(-len(columns) // _COMPARED_COLUMNS)
+        return columns[::step], is_category[::step]
+    from scipy.sparse import csr_array
+
+    rng, width = np.random.default_rng(0), columns.shape[1]
+    sizes = np.abs(column_ranges(columns)).max(axis=1)
+    weights = rng.choice([-1.0, 1.0], width) / np.where(sizes > 1e-300, sizes, 1.0)
+    targets = rng.permutation(width) % _SKETCH_COLUMNS
+    sketch = columns @ csr_array((weights, targets, np.arange(width + 1)))
+    return list(sketch.toarray().T), [False] * sketch.shape[1]
+
+
+def _shuffled(columns: Columns) -> Columns:
+    """Each column's cells in a random order of its own."""
+    rng = np.random.default_rng(0)
+    if isinstance(columns, Sequence):
+        return [rng.permutation(column) for column in columns]
+    # Random rows could coincide. One random order, turned by a step for each column, cannot.
+    count, entries = columns.shape[0], columns.tocoo(copy=True)
+    steps = rng.integers(count, size=columns.shape[1])
+    entries.row = (rng.permutation(count)[entries.row] + steps[entries.col]) % count
+    return entries.tocsr()
+
+
 class _Space:
     """The rows as points: numbers are standardised, and a gap takes its column's mean."""
 
     def __init__(self, columns: Sequence[Floats], is_category: Sequence[bool]) -> None:
-        step = -(-len(columns) // _COMPARED_COLUMNS)
-        self._columns, self.count = columns[::step], len(columns[0])
-        self.is_category = np.array(is_category[::step], np.bool_)
+        self._columns, self.count = columns, len(columns[0])
+        self.is_category = np.array(is_category, np.bool_)
         scaling = [_mean_and_spread(c[:: 1 + self.count // _SCALING_ROWS]) for c in self._columns]
         self._means, self._spreads = np.array(scaling).T
 
@@ -181,13 +220,17 @@ def _components(count: int, links: Indices) -> Indices:
     return np.asarray(csgraph.connected_components(graph, directed=False)[1], np.intp)
 
 
-def _count_copies(columns: Sequence[Floats]) -> int:
+def _count_copies(columns: Columns) -> int:
     """The number of rows that equal an earlier one."""
     keys = np.sort(_hashes(columns))
     return int(np.count_nonzero(keys[1:] == keys[:-1]))
 
 
-def _hashes(columns: Sequence[Floats] | Floats) -> NDArray[np.uint64]:
+def _hashes(columns: "Columns | Floats") -> NDArray[np.uint64]:
+    if not isinstance(columns, Sequence | np.ndarray):  # the sum of a hash of each entry
+        sums = np.zeros(columns.nnz + 1, np.uint64)
+        np.cumsum(_hashes([columns.data, columns.indices.astype(np.float64)]), out=sums[1:])
+        return np.diff(sums[columns.indptr])
     keys = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
         bits = np.where(np.isnan(column), np.nan, column + 0.0).view(np.uint64)  # one NaN, one 0

@@ -1,15 +1,17 @@
 """Detects columns that give the label away."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, dense, dense_row
 from svmdesk.model.dataset import Dataset
 from svmdesk.runtime.progress import Progress
 
 _SAMPLE = 5000  # rows
 _MOST_CELLS = 5_000_000  # of the sample in which a sum is sought
+_MOST_SPARSE_COLUMNS = 100  # in sparse rows, it is sought among the best filled
 _FEWEST_ROWS, _FEWEST_RARER_ROWS = 30, 10  # with fewer, some column would fit by chance
 _FEWEST_COLUMNS = 3  # with fewer, the user can see such a column in the plot
 _MOST_MISFITS = 0.02  # as a share of the rows outside the largest class
@@ -34,9 +36,8 @@ def class_leak(dataset: Dataset, progress: Progress) -> Leak | None:
     if not _is_checked(dataset, classes):
         return None
     found, most = [], _MOST_MISFITS * _rarer_rows(classes)
-    for column, values in enumerate(dataset.values):
-        progress(None)
-        if _misfits(dataset.cells[rows, column], classes, is_ordered=values is None) <= most:
+    for column, cells in _suspects(dataset, rows, classes, progress):
+        if _misfits(cells, classes, is_ordered=dataset.values[column] is None) <= most:
             found.append(dataset.columns[column])
     return Leak(tuple(found)) if found else None
 
@@ -45,21 +46,38 @@ def number_leak(dataset: Dataset, progress: Progress) -> Leak | None:
     """The few columns that add up to the label, or else those that each nearly decide its rank."""
     rows = _sample(dataset)
     y: Floats = dataset.task.truth[rows]
-    if not _is_checked(dataset, np.unique(y, return_inverse=True)[1]):
+    if not _is_checked(dataset, labels := np.unique(y, return_inverse=True)[1]):
         return None
     if (total := _exact_sum(dataset, rows, progress)) is not None and len(total.columns) > 1:
         return total
     found, ranks = [], _ranks(y)
-    for column, values in enumerate(dataset.values):
-        progress(None)
-        cells = dataset.cells[rows, column]
-        if _unexplained(cells, ranks, is_ordered=values is None) <= _MOST_UNEXPLAINED:
+    for column, cells in _suspects(dataset, rows, labels, progress):
+        is_ordered = dataset.values[column] is None
+        if _unexplained(cells, ranks, is_ordered=is_ordered) <= _MOST_UNEXPLAINED:
             found.append(dataset.columns[column])
     return Leak(tuple(found)) if found else total and Leak(total.columns)
 
 
 def _sample(dataset: Dataset) -> Indices:
     return np.random.default_rng(0).permutation(dataset.count)[:_SAMPLE]
+
+
+def _suspects(
+    dataset: Dataset, rows: Indices, labels: Codes | Indices, progress: Progress
+) -> Iterator[tuple[int, Floats]]:
+    """The columns that could give the label away, each with its cells in these rows.
+
+    All the rows in which a sparse column is 0 get one answer, so it needs enough other rows.
+    """
+    if isinstance(dataset.cells, np.ndarray):
+        for column, cells in enumerate(dataset.cells.T):
+            progress(None)
+            yield column, cells[rows]
+        return
+    by_column = dataset.cells[rows].T.tocsr()
+    for column in np.flatnonzero(2 * np.diff(by_column.indptr) >= _rarer_rows(labels)).tolist():
+        progress(None)
+        yield column, dense_row(by_column, column)
 
 
 def _rarer_rows(labels: Codes | Indices) -> int:
@@ -121,8 +139,11 @@ def _unexplained(cells: Floats, ranks: Floats, *, is_ordered: bool) -> float:
 def _exact_sum(dataset: Dataset, rows: Indices, progress: Progress) -> Leak | None:
     """Forward selection finds columns that fit exactly, and those not needed are then dropped."""
     numeric = np.flatnonzero([values is None for values in dataset.values])
+    if not isinstance(dataset.cells, np.ndarray):
+        filled = np.bincount(dataset.cells.indices, minlength=len(dataset.columns))[numeric]
+        numeric = np.sort(numeric[np.argsort(-filled, kind="stable")[:_MOST_SPARSE_COLUMNS]])
     rows = rows[: max(4 * _FEWEST_ROWS, _MOST_CELLS // max(1, len(numeric)))]
-    cells, y = dataset.cells[np.ix_(rows, numeric)], dataset.task.truth[rows]
+    cells, y = dense(dataset.cells[rows][:, numeric]), dataset.task.truth[rows]
     X, left, chosen = _standardised(cells)[0], _standardised(y[:, None])[0][:, 0], list[int]()
     for _ in range(min(_MOST_TRIED, len(numeric))):
         progress(None)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Floats, Indices, Mask, dense
 from svmdesk.model.dataset import Dataset, Vocabulary
 from svmdesk.model.learning.parts import Encoding, learn_encodings
 from svmdesk.model.learning.taming import Taming
@@ -32,7 +32,7 @@ class Encoder:
                 cells, values, dataset.dates.get(name, ()), fills_gaps=dataset.fills_gaps
             )
             for name, cells, values in zip(
-                dataset.columns, dataset.cells.T, dataset.values, strict=True
+                dataset.columns, dense(dataset.cells).T, dataset.values, strict=True
             )
         )
         width = sum(part.width for own in parts for part in own)
@@ -78,7 +78,7 @@ class Encoder:
         )
 
     def points(self, dataset: Dataset) -> Points:
-        X = self.encode(dataset.cells, dataset.values)
+        X = self.encode(dense(dataset.cells), dataset.values)
         return Points(dataset.task, dataset.rows, dataset.lines, X, self.features)
 
     def encode(self, cells: Floats, values: Vocabulary) -> Floats:
