@@ -170,9 +170,10 @@ class Document:
             return replace(self, edits=self.edits.with_text(column, rows, cell))
         return replace(self, edits=self.edits.with_numbers(column, rows, np.array([float(cell)])))
 
-    def with_coordinates(self, rows: Indices, X: Floats) -> "Document":
+    def with_coordinates(self, rows: Indices, X: Floats, columns: Sequence[int] = ()) -> "Document":
+        """Set the rows' cells in these columns; by default, in the features."""
         edits = self.edits
-        for column, values in zip(self.plan.features, X.T, strict=True):
+        for column, values in zip(columns or self.plan.features, X.T, strict=True):
             edits = edits.with_numbers(column, rows, values.copy())
         return replace(self, edits=edits)
 

@@ -13,6 +13,9 @@ from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.task import Task
+from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.phrasing.kernels import (
     GENERAL_SCORE,
     expanded_polynomial,
@@ -162,13 +165,14 @@ def multiclass_numbers(classifier: Classifier) -> dict[str, str]:
     }
 
 
-def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
+def settings_in_words(task: Task, settings: Settings, kernel: Kernel | None) -> list[str]:
     """The settings that a reader of a figure needs to reproduce its result."""
-    parts = (
-        ["Hard margin"]
-        if settings.hard
-        else ["Soft margin", f"C = {number(settings.given_cost, 6)}"]
-    )
+    if not isinstance(task, Classification):
+        parts = wording_of(task).settings(task, settings, 6)
+    elif settings.hard:
+        parts = ["Hard margin"]
+    else:
+        parts = ["Soft margin", f"C = {number(settings.given_cost, 6)}"]
     if kernel is not None:
         parts.append(f"K(x, z) = {kernel_formula(kernel)}")
     if settings.standardize:
@@ -178,9 +182,12 @@ def settings_in_words(settings: Settings, kernel: Kernel | None) -> list[str]:
     return parts
 
 
-def brief_settings(settings: Settings, kernel: Kernel | None) -> str:
+def brief_settings(task: Task, settings: Settings, kernel: Kernel | None) -> str:
     """A short label of the settings, enough to tell one boundary from another."""
-    cost = "hard" if settings.hard else f"C = {number(settings.given_cost, 3)}"
+    if isinstance(task, Classification):
+        cost = "hard" if settings.hard else f"C = {number(settings.given_cost, 3)}"
+    else:
+        cost = ", ".join(wording_of(task).settings(task, settings, 3))
     return cost if kernel is None else f"{kernel.brief(lambda value: number(value, 3))}, {cost}"
 
 

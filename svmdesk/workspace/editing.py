@@ -11,20 +11,21 @@ from svmdesk.data.plan.changes import with_selection
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.workspace.workspace import Workspace
 
 
 def add_point(
-    workspace: Workspace, cells: Sequence[float | str] | Floats, name: str, gesture: object = None
+    workspace: Workspace, cells: Sequence[float | str] | Floats, label: float | str | None, gesture: object = None
 ) -> Indices:
-    """Add a point of the class `name`, and return an array that holds its row index."""
+    """Add a point with this class or number, and return an array that holds its row index."""
     rows = np.array([workspace.document.row_count])
     analysis = workspace.figure.analysis
     columns = analysis.features if analysis.selects_columns else ()
-    workspace.change("Add a point", workspace.document.with_point(cells, name, columns), gesture)
-    if workspace.view.pair and name not in workspace.view.pair:
-        workspace.said.emit(f"Added a point of “{name}”, which is not in this pair. Esc shows all.")
+    workspace.change("Add a point", workspace.document.with_point(cells, label, columns), gesture)
+    if analysis.has_classes and workspace.view.pair and label not in workspace.view.pair:
+        workspace.said.emit(f"Added a point of “{label}”, which is not in this pair. Esc shows all.")
     return rows
 
 
@@ -70,7 +71,7 @@ def relabel_selected(workspace: Workspace, name: str) -> None:
 
 
 def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
-    """Move the selected points by `step`, which has one entry for each feature."""
+    """Move the selected points by `step`, which has an entry for each of `moved_columns`."""
     if not (workspace.is_editable and len(rows := _selected_rows(workspace))):
         return
     document = workspace.document
@@ -84,8 +85,18 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
     analysis = workspace.figure.analysis
     # A missing value starts from the value that it was filled with, which is where it is drawn.
     X = analysis.encoder.encode(X, analysis.dataset.values)
-    moved = document.with_coordinates(rows, shifted(X, step))
-    workspace.change(f"Move {counted(len(rows), 'point')}", moved, gesture)
+    if workspace.figure.plane.shows_label:
+        labels = document.plan.label_numbers(document.plan.labels_in(table), table.decimal)
+        X = np.column_stack([X, labels[rows]])
+        rows, X = rows[np.isfinite(X[:, 1])], X[np.isfinite(X[:, 1])]  # the others are not drawn
+    if len(rows) and has_logarithms(workspace.figure, X := shifted(X, step)):
+        moved = document.with_coordinates(rows, X, workspace.figure.moved_columns)
+        workspace.change(f"Move {counted(len(rows), 'point')}", moved, gesture)
+
+
+def has_logarithms(figure: Figure, cells: Floats) -> bool:
+    """False if these rows of `moved_columns` would give a log model a label of 0 or less."""
+    return not (figure.plane.shows_label and figure.estimate.log_target) or cells[:, 1].min() > 0
 
 
 def select_columns(workspace: Workspace, count: int | None) -> None:

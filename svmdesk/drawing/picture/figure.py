@@ -19,15 +19,26 @@ from svmdesk.data.document import UserLine
 from svmdesk.data.table import Table
 from svmdesk.drawing.picture.cloud import Cloud
 from svmdesk.drawing.picture.plane import Plane, PlaneKind, plane_for
-from svmdesk.drawing.shapes.looks import Look, looks_of
-from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.picture.value_scale import ValueScale
+from svmdesk.drawing.shapes.looks import CIRCLE, TRIANGLE, Look, looks_of
+from svmdesk.drawing.shapes.style import ABOVE_TUBE, BELOW_TUBE, Layer, Style
 from svmdesk.drawing.shapes.viewport import Ranges
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.errors import InputError
+from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.sides import SlackState
+from svmdesk.model.tasks.outliers import USUAL, Outliers
+from svmdesk.model.tasks.regression import Estimate
+from svmdesk.model.tasks.task import Labels
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.remarks import remarks
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.runtime.progress import Progress, no_progress
+
+_ONLY_FOR_CLASSES = frozenset(
+    {Layer.NORMAL, Layer.USER_LINES, Layer.OTHER_CLASSES, Layer.HULLS, Layer.PROJECTION}
+)
+_MARGIN_LAYERS = frozenset({Layer.MARGIN_LINES, Layer.MARGIN_BAND, Layer.SLACKS, Layer.SLACK_LABELS})
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +55,16 @@ class DrawnUserLine:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """The projected points, the user's lines and the notes for one analysis."""
+    """The projected points, the user's lines and the notes for one analysis.
+
+    A cloud's `membership` indexes `looks`. It is the point's class; or for outliers 1 if usual and
+    0 if not, as on the two sides of a boundary; or for regression its bin of `scale`, if any.
+    """
 
     analysis: Analysis
     plane: Plane
     cloud: Cloud
-    class_names: tuple[str, ...]  # the classes that are shown
+    class_names: tuple[str, ...]  # the classes that are shown; none in the other tasks
     looks: tuple[Look, ...]
     user_lines: tuple[DrawnUserLine, ...]
     table_notes: list[Note]
@@ -59,10 +74,65 @@ class Figure:
     predicted: Cloud | None = None  # the new rows that are predicted as a shown class
     prediction_problem: str = ""
     is_numbered: bool = False  # whether to label each point with its number, if there are few
+    scale: ValueScale | None = None  # if colour shows a numeric label, as no axis does
 
     def styled(self, style: Style) -> Style:
-        """The style with this figure's class colours and marker shapes."""
-        return style.with_looks(self.looks)
+        """The style with this figure's colours and marker shapes, and only the layers it has."""
+        return style.for_figure(self.looks, self.absent_layers)
+
+    @cached_property
+    def absent_layers(self) -> frozenset[Layer]:
+        """The layers that this task, on this plane, does not have."""
+        absent = frozenset(() if self.plane.kind is PlaneKind.FIT else {Layer.LEAST_SQUARES})
+        if self.analysis.has_classes:
+            return absent
+        if self.finds_outliers:
+            return absent | _ONLY_FOR_CLASSES | _MARGIN_LAYERS
+        unfit = {Layer.SIDES} if self.plane.shows_label else _MARGIN_LAYERS
+        return absent | _ONLY_FOR_CLASSES | {Layer.BUMP} | unfit
+
+    @property
+    def model(self) -> Model | None:
+        """The model that is shown, of any task. Of several classes, it may be one pair's."""
+        outcome = self.analysis.outcome
+        return outcome if isinstance(outcome, Model) else None
+
+    @property
+    def finds_outliers(self) -> bool:
+        return isinstance(self.analysis.points.task, Outliers)
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.analysis.document.plan.predicts_numbers
+
+    @property
+    def estimate(self) -> Estimate:
+        """Converts between a regression's scores and the label's units."""
+        return Estimate(self.analysis.document.settings.log_target)
+
+    def look_indices(self, predicted: Labels) -> Codes:
+        """The index into `looks` for each of the shown model's predictions."""
+        if self.finds_outliers:
+            return np.equal(predicted, USUAL).astype(np.int16)
+        if self.scale is not None:
+            return self.scale.bins(predicted.astype(np.float64))
+        return np.zeros(len(predicted), np.int16) if self.predicts_numbers else predicted.astype(np.int16)
+
+    def states(self, points: Indices) -> Indices:
+        """The state that each of these points' markers shows, as `Style.marker` takes it."""
+        rule, machine = self.analysis.rule, self.analysis.machine
+        if machine is not None and self.predicts_numbers:
+            outside: Indices | int = SlackState.INSIDE  # hollow, as is any point with slack
+            if self.scale is not None:
+                values = self.estimate.in_score_units(machine.points.regression.values[points])
+                outside = np.where(values > machine.fitted[points], ABOVE_TUBE, BELOW_TUBE)
+            return np.where(machine.slack[points] > 0, outside, SlackState.FINE)
+        if rule is None:
+            return np.full(len(points), SlackState.FINE)
+        if machine is not None:
+            return machine.sides.states[points].astype(np.intp)
+        is_right = rule.training_classes[points] == rule.points.classification.membership[points]
+        return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
 
     @property
     def can_move_points(self) -> bool:
@@ -71,6 +141,12 @@ class Figure:
         return self.plane.shows_features and not (
             analysis.dataset.has_text or analysis.selects_columns
         )
+
+    @property
+    def moved_columns(self) -> tuple[int, ...]:
+        """The table's columns that a drag changes: those of the first axis, or of both."""
+        plan = self.analysis.document.plan
+        return (*plan.features, plan.required_label) if self.plane.shows_label else plan.features
 
     @property
     def ranges(self) -> Ranges:
@@ -82,9 +158,22 @@ class Figure:
         left, right, bottom, top = zip(*(c.ranges for c in clouds or [self.cloud]), strict=True)
         if self.plane.kind is PlaneKind.STRIP:
             return min(left), max(right), -1.5, 1.5
+        if self.plane.kind is PlaneKind.GRAPH and self.finds_outliers:
+            return min(left), max(right), *self._score_range(clouds)
+        if self.plane.kind is PlaneKind.ACTUAL:  # the diagonal runs from corner to corner
+            low, high = min(*left, *bottom), max(*right, *top)
+            return low, high, low, high
         if self.plane.kind is PlaneKind.GRAPH:
             return min(left), max(right), -3, 3
         return min(left), max(right), min(bottom), max(top)
+
+    def _score_range(self, clouds: list[Cloud]) -> tuple[float, float]:
+        """A range for the one-class score that holds the points, and both sides of 0."""
+        scores = np.concatenate([[0.0], *(cloud.coordinates[:, 1] for cloud in clouds)])
+        low, high = float(scores.min()), float(scores.max())
+        rho = -self.analysis.machine.b if self.analysis.machine else 1.0
+        room = 0.25 * max(high - low, 0.02 * rho)
+        return low - room, high + room
 
     @property
     def suits_equal_axes(self) -> bool:
@@ -108,7 +197,7 @@ class Figure:
         """The optimal boundary's w and b in plane coordinates; None unless it is a line."""
         if self.plane.kind is PlaneKind.SCORE:
             return np.array([1.0, 0.0]), 0.0
-        machine = self.analysis.linear
+        machine = self.analysis.linear if self.analysis.has_classes else None
         return self.plane.line(machine.w, machine.b) if machine and machine.has_boundary else None
 
 
@@ -127,20 +216,20 @@ def figure_of(
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
     plane = plane_for(
-        data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear
+        data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear, has_text=analysis.dataset.has_text,
     )
     if isinstance(analysis, Unanswered):
         plane = plane.without_heights()
     if earlier is not None and earlier.analysis.points is not data:
         earlier = None
-    if earlier is not None and _has_same_coords(earlier, plane, analysis):
+    scale = None
+    if document.plan.predicts_numbers and not plane.shows_label:
+        scale = ValueScale.of(data.regression.values, is_log=document.settings.log_target)
+    if earlier is not None and earlier.scale == scale and _has_same_cloud(earlier, plane, analysis):
         cloud, others = earlier.cloud, earlier.others
     else:
-        cloud, others = (
-            Cloud(plane.project(data.X, data), data.classification.membership),
-            _other_classes(analysis, plane),
-        )
-    looks = class_looks(analysis)
+        cloud = Cloud(plane.project(data.X, data), _membership(analysis, scale))
+        others = _other_classes(analysis, plane)
     has_same_notes = (
         earlier and earlier.analysis.document.plan.validation == document.plan.validation
     )
@@ -148,32 +237,64 @@ def figure_of(
         analysis,
         plane,
         cloud,
-        data.classification.classes,
-        tuple(looks[name] for name in data.classification.classes),
+        data.classification.classes if analysis.has_classes else (),
+        _looks(analysis, scale),
         tuple(_assess_line(analysis, line) for line in document.lines if _applies(line, analysis)),
         earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
         others,
+        scale=scale,
     )
-    if new_table is None or analysis.classifier is None:
+    if new_table is None or analysis.model is None:
         return figure
     try:
         prediction = predict(analysis.trained, new_table, progress)
     except InputError as error:  # the model now uses a column that the new table lacks
         return replace(figure, prediction_problem=str(error))
-    shown_index = [
-        data.classification.classes.index(c) if c in data.classification.classes else -1
-        for c in prediction.classes
-    ]
-    membership = np.array(shown_index, np.int16)[prediction.decisions.predicted]
-    predicted = Cloud(plane.project(prediction.X[membership >= 0]), membership[membership >= 0])
-    return replace(figure, prediction=prediction, predicted=predicted)
+    return replace(figure, prediction=prediction, predicted=_new_rows(figure, prediction))
 
 
-def _has_same_coords(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
-    """Whether the same points would have the same coordinates on `plane` as in `earlier`."""
+def _looks(analysis: Analysis, scale: ValueScale | None) -> tuple[Look, ...]:
+    if analysis.has_classes:
+        looks = class_looks(analysis)
+        return tuple(looks[name] for name in analysis.points.classification.classes)
+    if isinstance(analysis.points.task, Outliers):
+        return TRIANGLE, CIRCLE
+    return scale.looks if scale else (CIRCLE,)
+
+
+def _membership(analysis: Analysis, scale: ValueScale | None) -> Codes:
+    """The index of each point's look."""
+    data, model = analysis.points, analysis.model
+    if analysis.has_classes:
+        return data.classification.membership
+    if isinstance(data.task, Outliers):
+        verdicts = model.training.predicted if model else np.full(data.count, USUAL)
+        return np.equal(verdicts, USUAL).astype(np.int16)
+    return scale.bins(data.regression.values) if scale else np.zeros(data.count, np.int16)
+
+
+def _new_rows(figure: Figure, prediction: Prediction) -> Cloud:
+    """The predicted rows, in the look of their prediction. Those of unshown classes are left out.
+
+    If an axis shows the label, a row that has one is drawn there, and not at its prediction.
+    """
+    predicted, names = prediction.decisions.predicted, figure.class_names
+    if figure.analysis.has_classes:
+        shown_index = [names.index(name) if name in names else -1 for name in prediction.classes]
+        membership = np.array(shown_index, np.int16)[predicted.astype(np.intp)]
+        return Cloud(figure.plane.project(prediction.X[membership >= 0]), membership[membership >= 0])
+    coords = figure.plane.project(prediction.X)
+    if figure.plane.shows_label and prediction.truth is not None:
+        coords[:, 1] = np.where(prediction.is_labelled, prediction.truth, coords[:, 1])
+    return Cloud(coords, figure.look_indices(predicted))
+
+
+def _has_same_cloud(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
+    """Whether the same points would be placed and coloured on `plane` as in `earlier`."""
     if (plane.kind, plane.titles) != (earlier.plane.kind, earlier.plane.titles):
         return False
-    return plane.shows_features or earlier.analysis.machine is analysis.machine
+    is_fixed = plane.shows_features and not earlier.finds_outliers
+    return is_fixed or earlier.analysis.machine is analysis.machine
 
 
 def class_looks(analysis: Analysis) -> dict[str, Look]:

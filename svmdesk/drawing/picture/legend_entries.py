@@ -4,12 +4,15 @@ from functools import lru_cache
 
 from svmdesk.drawing.picture.figure import Figure, class_looks
 from svmdesk.drawing.picture.layers.pinned import visible_pin
+from svmdesk.drawing.picture.layers.points import predicted_symbol
+from svmdesk.drawing.picture.layers.tube import epsilon_of, least_squares
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import MAX_ERROR_MARKERS, MAX_MARKERS
-from svmdesk.drawing.shapes.legend import LegendEntry, shortened
+from svmdesk.drawing.shapes.legend import ColourBar, LegendEntry, shortened
 from svmdesk.drawing.shapes.looks import CIRCLE
-from svmdesk.drawing.shapes.style import Layer, Style
+from svmdesk.drawing.shapes.style import ABOVE_TUBE, BELOW_TUBE, Layer, Style
 from svmdesk.model.learning.sides import SlackState
+from svmdesk.phrasing.notation import number
 
 # Short, so that all four fit in one row.
 _STATE_TITLES = ("fine", "in the margin", "on the boundary", "misclassified")
@@ -20,18 +23,19 @@ _NAME_WIDTH = 110  # pixels for a shortened name
 def legend_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
     """The legend's entries, in groups. A group that does not fit its row starts a new one."""
     analysis, machine, style = figure.analysis, figure.analysis.machine, figure.styled(style)
-    entries = _class_entries(figure, style)
+    if figure.predicts_numbers:
+        return _regression_entries(figure, style)
+    entries = (_class_entries if analysis.has_classes else _verdict_entries)(figure, style)
     if analysis.overlap is not None:
         entries.append(LegendEntry(style.witness(15), "proves the overlap"))
     if visible_pin(figure, style) is not None:
         entries.append(LegendEntry(style.pinned_pen(0), "pinned"))
-    if analysis.rule is None:
+    if figure.model is None:
         return [entries, *_other_class_entries(figure, style)]
     has_boundary = machine is not None and machine.has_boundary
     is_graph = figure.plane.kind is PlaneKind.GRAPH
     has_borders = machine is None and figure.plane.shows_features
     has_threshold = has_boundary and figure.threshold != 0
-    has_plain_rings = has_boundary and not style.shows(Layer.ALPHA_RINGS)
     optional = [
         (
             has_boundary,
@@ -41,16 +45,10 @@ def legend_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
         (has_borders, Layer.BOUNDARY, LegendEntry(style.border_pen, "border of the vote")),
         (has_threshold, Layer.BOUNDARY, LegendEntry(style.threshold_pen, "threshold")),
         (has_boundary, Layer.MARGIN_LINES, LegendEntry(style.margin_pen, "margin")),
-        (has_plain_rings, Layer.SUPPORT, LegendEntry(style.ring(8.5), "support vector")),
-        (has_boundary, Layer.ALPHA_RINGS, LegendEntry(style.ring(8.5), "ring size: α")),
-        (
-            figure.predicted is not None,
-            Layer.PREDICTED,
-            LegendEntry(style.predicted(1, 11), "predicted"),
-        ),
     ]
-    extras = [entry for present, layer, entry in optional if present and style.shows(layer)]
-
+    extras = _shown(optional, style) + _ring_entries(figure, style) + _new_row_entries(figure, style)
+    if analysis.rule is None:
+        return [entries, extras]
     states = _state_entries(style)
     if machine is None:
         is_sampled = len(figure.cloud.coordinates) > MAX_MARKERS
@@ -59,6 +57,82 @@ def legend_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
         return [entries, [LegendEntry(states[SlackState.MISCLASSIFIED].sample, text), *extras]]
     groups = [entries + extras] if machine.settings.hard else [entries + extras, states]
     return groups + _other_class_entries(figure, style)
+
+
+def _shown(optional: list[tuple[bool, Layer, LegendEntry]], style: Style) -> list[LegendEntry]:
+    """Of (is present, layer, entry), the entries that are present and whose layer is on."""
+    return [entry for is_present, layer, entry in optional if is_present and style.shows(layer)]
+
+
+def _ring_entries(figure: Figure, style: Style) -> list[LegendEntry]:
+    machine = figure.analysis.machine
+    if machine is None or not machine.has_boundary:
+        return []
+    if style.shows(Layer.ALPHA_RINGS):
+        return [LegendEntry(style.ring(8.5), f"ring size: {multiplier_size(figure)}")]
+    return [LegendEntry(style.ring(8.5), "support vector")] if style.shows(Layer.SUPPORT) else []
+
+
+def multiplier_size(figure: Figure) -> str:
+    return "|β|" if figure.predicts_numbers else "α"
+
+
+def _new_row_entries(figure: Figure, style: Style) -> list[LegendEntry]:
+    if figure.prediction is None or not style.shows(Layer.PREDICTED):
+        return []
+    texts = {len(figure.looks) // 2 if figure.predicts_numbers else 1: "predicted"}
+    if figure.finds_outliers:
+        texts = {1: "new, usual", 0: "new, unusual"}
+    elif figure.plane.shows_label and figure.prediction.is_labelled.any():
+        is_known = figure.prediction.is_labelled.all()
+        texts = {0: "new row, at its actual value" + ("" if is_known else " if known")}
+    return [
+        LegendEntry(predicted_symbol(figure, style, index, 11), text)
+        for index, text in texts.items()
+    ]
+
+
+def _verdict_entries(figure: Figure, style: Style) -> list[LegendEntry]:
+    texts = {1: "usual", 0: "unusual"} if figure.model else {1: "point"}
+    return [
+        LegendEntry(style.point_marker(index, SlackState.FINE, 11), text)
+        for index, text in texts.items()
+    ]
+
+
+def _regression_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
+    machine, scale, palette = figure.analysis.machine, figure.scale, style.palette
+    groups, outside = [], {int(SlackState.INSIDE): "outside it"}
+    if scale is not None:
+        label = shortened(figure.analysis.points.task.label, _NAME_WIDTH, style)
+        low, high = number(scale.edges[0], 14), number(scale.edges[-1], 14)
+        colours = tuple(map(style.class_colour, range(len(scale.looks))))
+        groups.append([LegendEntry(ColourBar(f"{label}:  {low}", colours), high)])
+        outside = {ABOVE_TUBE: "above it", BELOW_TUBE: "below it"}
+    if machine is None:
+        return groups or [[LegendEntry(style.point_marker(0, SlackState.FINE, 11), "point")]]
+    states = [
+        LegendEntry(style.marker(CIRCLE, state, 11, palette.faint if scale else None), text)
+        for state, text in {SlackState.FINE: "in the tube", **outside}.items()
+    ]
+    is_fit, has_contours = figure.plane.kind is PlaneKind.FIT, scale and machine.has_boundary
+    curve = LegendEntry(style.boundary_pen, "prediction" if is_fit else "actual = predicted")
+    has_slacks = machine.total_slack > 0 and len(figure.cloud.coordinates) <= MAX_MARKERS
+    optional = [
+        (scale is None, Layer.BOUNDARY, curve),
+        (bool(has_contours), Layer.BOUNDARY, LegendEntry(style.contour_pen, "equal prediction")),
+        (epsilon_of(machine) > 0, Layer.MARGIN_LINES, LegendEntry(style.margin_pen, "tube")),
+        (has_slacks, Layer.SLACKS, LegendEntry(style.pen(palette.faint), "slack ξ")),
+        (
+            least_squares(figure) is not None,
+            Layer.LEAST_SQUARES,
+            LegendEntry(style.least_squares_pen, "least squares"),
+        ),
+    ]
+    if len(figure.cloud.coordinates) > MAX_MARKERS:
+        states = [states[0]._replace(text="point")] if scale is None else []
+    lines = _shown(optional, style) + _new_row_entries(figure, style)
+    return [*groups, states + _ring_entries(figure, style), lines]
 
 
 @lru_cache(maxsize=4)

@@ -80,10 +80,10 @@ def page_of(
 
 def _caption(figure: Figure, width: float, style: Style) -> list[str]:
     """The model's settings in words, wrapped into lines of at most `width` pixels."""
-    rule, rows = figure.analysis.rule, list[str]()
-    if rule is None:
+    model, rows = figure.model, list[str]()
+    if model is None:
         return rows
-    for part in settings_in_words(rule.settings, rule.kernel):
+    for part in settings_in_words(model.points.task, model.settings, model.kernel):
         if rows and style.measure(joined := f"{rows[-1]}, {part}", style.font) <= width:
             rows[-1] = joined
         else:

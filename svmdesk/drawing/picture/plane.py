@@ -20,6 +20,9 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.points import Points
 from svmdesk.model.rows import Rows
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import Outliers
+from svmdesk.model.tasks.regression import Estimate, Regression
 
 _MAX_PRINCIPAL_AXES = 64  # the vertical axis is sought among this many principal axes
 # A boundary more than this many standard deviations from the points is too far away to be the
@@ -36,9 +39,11 @@ class PlaneKind(Enum):
     DISTANCE = auto()  # 3+ features: distance to the boundary, and the main axis normal to w
     FAR = auto()  # like DISTANCE, but centred on the points, as the boundary is too far
     PRINCIPAL = auto()  # 3+ features and no boundary: the first two principal axes
-    GRAPH = auto()  # one feature, with a kernel: the graph of f, and each point at height y
+    GRAPH = auto()  # one feature, with a kernel: the graph of f, and each point at y or on it
     SCORE = auto()  # 3+ features, with a kernel: f(x), and a kernel principal component
     DISCRIMINANT = auto()  # 3+ features and 3+ classes: Fisher's first two discriminants
+    FIT = auto()  # regression on one feature: that feature, and the label
+    ACTUAL = auto()  # regression on 3+ features or on text: the prediction, and the label
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,17 @@ class Plane:
     @property
     def shows_features(self) -> bool:
         """Whether the axes are the features themselves, rather than a projection."""
-        return self.kind in (PlaneKind.STRIP, PlaneKind.GRAPH, PlaneKind.PLAIN)
+        return self.kind in (PlaneKind.STRIP, PlaneKind.GRAPH, PlaneKind.PLAIN, PlaneKind.FIT)
+
+    @property
+    def shows_label(self) -> bool:
+        """Whether the vertical axis is a numeric label, so that the tube can be drawn."""
+        return self.kind in (PlaneKind.FIT, PlaneKind.ACTUAL)
+
+    @property
+    def is_invertible(self) -> bool:
+        """Whether `point_at` can give a point for each place."""
+        return self.kind not in (PlaneKind.SCORE, PlaneKind.ACTUAL)
 
     @property
     def has_vertical_scale(self) -> bool:
@@ -81,7 +96,7 @@ class Plane:
             coords[:, 1] = 2 * of.classification.membership - 1
         if self.kind is PlaneKind.STRIP:
             coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
-            if of is not None:
+            if of is not None and isinstance(of.task, Classification):
                 class_count = len(of.classification.classes)
                 coords[:, 1] = (
                     coords[:, 1] + of.classification.membership - (class_count - 1) / 2
@@ -113,25 +128,49 @@ class ScorePlane(Plane):
     machine: KernelMachine
     component: KernelComponent
 
-    def place(self, X: Floats, of: Rows | None = None) -> Floats:
-        machine = self.machine
-        scores = (
-            machine.sides.margins * machine.points.classification.y
-            if of is machine.points
-            else machine.scores(X)
-        )
-        return np.column_stack([scores, self.component.values(machine.encoder.standardise(X))])
+    def project(self, X: Floats, of: Rows | None = None) -> Floats:
+        component = self.component.values(self.machine.encoder.standardise(X))
+        return np.column_stack([_scores(self.machine, X, of), component])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OutputPlane(Plane):
+    """Plots the model's output: a regression's prediction, or the one-class score.
+
+    The vertical axis has a row's label if that is a number and is known, and else its output.
+    """
+
+    machine: Machine | None
+
+    def project(self, X: Floats, of: Rows | None = None) -> Floats:
+        labels = of.task.values if of is not None and isinstance(of.task, Regression) else None
+        across = X[:, 0] if self.shows_features else self._outputs(X, of)
+        if labels is None:
+            labels = self._outputs(X, of) if self.shows_features else across
+        return np.column_stack([across, labels])
+
+    def _outputs(self, X: Floats, of: Rows | None) -> Floats:
+        if self.machine is None:
+            return np.zeros(X.shape[0])
+        return Estimate(self.machine.settings.log_target).in_label_units(_scores(self.machine, X, of))
+
+
+def _scores(machine: Machine, X: Floats, of: Rows | None) -> Floats:
+    return machine.fitted if of is machine.points else machine.scores(X)
 
 
 def plane_for(
-    data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False
+    data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False, has_text: bool = False,
 ) -> Plane:
     """Choose the projection for the data and the machine. `curved` says that a kernel is in use.
 
     `earlier` keeps the vertical axis pointing the same way from one solution to the next.
     """
-    names = data.features
-    if curved and len(names) == 1 and len(data.classification.classes) == 2:
+    names, task = data.features, data.task
+    if (plane := _output_plane(data, machine, has_text)) is not None:
+        return plane
+    class_count = len(task.classes) if isinstance(task, Classification) else 0
+    if curved and len(names) == 1 and class_count == 2:
         return Plane(
             PlaneKind.GRAPH, np.eye(1, 2), np.zeros(2), (names[0], "f(x), and each point's y")
         )
@@ -141,7 +180,7 @@ def plane_for(
         return Plane(kind, np.eye(len(names), 2), np.zeros(2), (x_title, y_title))
     if data.count < 2 or (machine is None and _is_too_large(data)):
         return Plane(PlaneKind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
-    if len(data.classification.classes) > 2:
+    if class_count > 2:
         axes, inverse = discriminants(data)
         titles = ("a projection that separates the classes: first axis", "second axis")
         return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
@@ -174,6 +213,22 @@ def plane_for(
         np.array([machine.b / norm, -data.means @ upward]),
         ("signed distance to the boundary", "greatest remaining spread"),
     )
+
+
+def _output_plane(data: Points, machine: Machine | None, has_text: bool) -> OutputPlane | None:
+    """The plane for a regression on other than two numbers, or for outliers in one feature."""
+    names, task = data.features, data.task
+    is_number = isinstance(task, Regression)
+    if is_number and machine is not None and (has_text or len(names) not in (1, 2)):
+        kind, titles = PlaneKind.ACTUAL, (f"predicted {task.label}", f"actual {task.label}")
+    elif is_number and len(names) == 1:
+        kind, titles = PlaneKind.FIT, (names[0], task.label)
+    elif isinstance(task, Outliers) and len(names) == 1:
+        kind, titles = PlaneKind.GRAPH, (names[0], "the score f(x)")
+    else:
+        return None
+    axes = np.zeros((len(names), 2)) if kind is PlaneKind.ACTUAL else np.eye(1, 2)
+    return OutputPlane(kind, axes, np.zeros(2), titles, machine=machine)
 
 
 def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:

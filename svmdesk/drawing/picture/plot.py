@@ -15,6 +15,8 @@ from svmdesk.drawing.picture.layers.pinned import label_pinned_curves, pinned_cu
 from svmdesk.drawing.picture.layers.regions import vote_regions
 from svmdesk.drawing.picture.layers.rings import rings
 from svmdesk.drawing.picture.layers.slacks import Slacks
+from svmdesk.drawing.picture.layers.tube import Tube
+from svmdesk.drawing.picture.layers.value_contours import value_contours
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.primitives import Pen, Polygon, Segments, Shape
 from svmdesk.drawing.shapes.style import TINT, Layer, Style
@@ -31,17 +33,19 @@ def plot(scene: Scene) -> list[Shape]:
     Space for labels is first come, first served. So all lines are registered as obstacles first,
     and the labels are then placed in order of importance.
     """
-    slacks, curved, pinned = Slacks(scene), kernel_shapes(scene), pinned_curves(scene)
+    slacks, tube, pinned = Slacks(scene), Tube(scene), pinned_curves(scene)
+    curved = value_contours(scene) if scene.figure.predicts_numbers else kernel_shapes(scene)
+    band, fit = tube.shapes()
     straight = pinned_lines(scene) + lines.user_lines(scene) + lines.optimum(scene)
     regions, borders = vote_regions(scene)
-    strokes = [*borders, *pinned, *curved.strokes, *lines.strokes(scene, straight)]
+    strokes = [*borders, *pinned, *curved.strokes, *fit, *lines.strokes(scene, straight)]
     segments, circles = slacks.segments(), rings(scene)
     hulls, gap = hull_shapes(scene)
     proof = points.overlap_proof(scene)
     # A few slack labels go first: each must be next to its point, whereas arrows and line labels
     # can go anywhere along a line.
     leaders = slacks.label() if slacks.are_few else []
-    arrows = annotation_arrows(scene)
+    arrows = annotation_arrows(scene) + tube.annotations()
     points.number_points(scene)
     lines.label(scene, straight)
     label_contours(scene, curved.levels)
@@ -49,7 +53,7 @@ def plot(scene: Scene) -> list[Shape]:
     points.name_classes(scene)
     _note_omissions(scene)
     leaders += [] if slacks.are_few else slacks.label()
-    shapes = _grid(scene) + _tints(scene) + regions + curved.tints + hulls
+    shapes = _grid(scene) + _tints(scene) + regions + curved.tints + band + hulls
     shapes += (
         points.other_class_markers(scene)
         + points.density_images(scene)
@@ -59,7 +63,8 @@ def plot(scene: Scene) -> list[Shape]:
     )
     # Markers are drawn over the lines, unless there are so many that they would hide them.
     markers = circles + points.markers(scene)
-    shapes += markers + strokes if scene.is_crowded else strokes + markers
+    hides_lines = scene.is_crowded and scene.figure.scale is None  # contours have their colours
+    shapes += markers + strokes if hides_lines else strokes + markers
     return shapes + gap + points.predicted_markers(scene) + arrows + scene.labels.shapes
 
 

@@ -57,19 +57,19 @@ class Scene:
     def _points_over_density(self) -> Indices:
         """Indices of the points that get a marker on top of the density image.
 
-        For a pair of classes, these are the points on the margin, and all points of a class so
+        For a single machine, these are the points on the margin, and all points of a class so
         small that its density would hardly show.
         """
         cloud = self.figure.cloud
-        if self.figure.analysis.pair is None:
+        if self.figure.analysis.has_several_classes and self.figure.analysis.pair is None:
             return self._errors_over_density()
         kept = (
-            self.machine.solution.on_margin
+            np.flatnonzero(self.machine.is_on_margin)
             if self.machine and self.machine.has_boundary
-            else cloud.minority_points[:0]
+            else self.points[:0]
         )
         kept = kept[:: 1 + len(kept) // _MAX_MARGIN_MARKERS]
-        if len(cloud.minority_points) <= self.max_markers // 4:
+        if self.figure.scale is None and len(cloud.minority_points) <= self.max_markers // 4:
             kept = np.union1d(kept, cloud.minority_points)
         return kept.compress(self.view.contains(cloud.coordinates[kept]))
 

@@ -5,14 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.shapes.primitives import Box, Markers, Pen, Shape, Symbol, Text, path
+from svmdesk.drawing.shapes.primitives import Box, Markers, Pen, Polygon, Shape, Symbol, Text, path
 from svmdesk.drawing.shapes.style import Style
+
+_SWATCH_WIDTH, _SWATCH_HEIGHT = 7, 11  # pixels for each colour of a ColourBar
+
+
+class ColourBar(NamedTuple):
+    """The key to a colour scale. `start` stands before the colours, and the entry's text after."""
+
+    start: str
+    colours: tuple[str, ...]
 
 
 class LegendEntry(NamedTuple):
     """A marker or a line sample, with the text that explains it."""
 
-    sample: Symbol | Pen
+    sample: Symbol | Pen | ColourBar
     text: str
     class_name: str | None = None  # set if clicking the entry can choose a pair of classes
 
@@ -25,21 +34,28 @@ class Legend(NamedTuple):
 
 def legend(groups: list[list[LegendEntry]], box: Box, style: Style) -> Legend:
     """Lay out the entries from the top left of the box, wrapping at its width."""
-    sample_width, gap, row_height = 23 * style.zoom, 11 * style.zoom, 21 * style.zoom
+    gap, row_height = 11 * style.zoom, 21 * style.zoom
     shapes: list[Shape] = []
     areas: dict[str, Box] = {}
     x, y = box.left, box.top + row_height / 2
     for group in groups:
-        texts = [shortened(entry.text, box.width - sample_width, style) for entry in group]
-        widths = [style.measure(text, style.font) for text in texts]
-        needs = [sum(widths) + len(group) * (sample_width + gap) - gap] + [
-            sample_width + w for w in widths[1:]
+        leads = [_sample_width(entry, style) for entry in group]
+        texts = [
+            shortened(entry.text, box.width - lead, style)
+            for entry, lead in zip(group, leads, strict=True)
         ]
-        for entry, text, width, need in zip(group, texts, widths, needs, strict=True):
+        widths = [style.measure(text, style.font) for text in texts]
+        needs = [lead + width for lead, width in zip(leads, widths, strict=True)]
+        needs[:1] = [sum(needs) + gap * (len(group) - 1)][: len(group)]
+        for entry, text, sample_width, width, need in zip(
+            group, texts, leads, widths, needs, strict=True
+        ):
             if x > box.left and x + need > box.right:
                 x, y = box.left, y + row_height
             if isinstance(entry.sample, Pen):
                 shapes.append(path(np.array([[x, y], [x + sample_width * 0.78, y]]), entry.sample))
+            elif isinstance(entry.sample, ColourBar):
+                shapes += _colour_bar(entry.sample, x, y, style)
             else:
                 shapes.append(Markers(np.array([[x + sample_width * 0.45, y]]), entry.sample))
             shapes.append(
@@ -51,6 +67,28 @@ def legend(groups: list[list[LegendEntry]], box: Box, style: Style) -> Legend:
                 )
             x += sample_width + width + gap
     return Legend(shapes, y + row_height / 2 - box.top, areas)
+
+
+def _sample_width(entry: LegendEntry, style: Style) -> float:
+    if not isinstance(bar := entry.sample, ColourBar):
+        return 23 * style.zoom
+    return style.measure(bar.start, style.font) + (len(bar.colours) + 2) * _swatch_width(style)
+
+
+def _swatch_width(style: Style) -> int:
+    return round(_SWATCH_WIDTH * style.zoom)  # whole pixels, so that no seams show
+
+
+def _colour_bar(bar: ColourBar, x: float, y: float, style: Style) -> list[Shape]:
+    text_width, width = style.measure(bar.start, style.font), _swatch_width(style)
+    left, height = round(x + text_width + width), _SWATCH_HEIGHT * style.zoom
+    return [
+        Text(x + text_width / 2, y, bar.start, style.palette.ink, style.font),
+        *(
+            Polygon(Box(left + index * width, y - height / 2, width, height).corners, colour)
+            for index, colour in enumerate(bar.colours)
+        ),
+    ]
 
 
 def shortened(text: str, width: float, style: Style) -> str:

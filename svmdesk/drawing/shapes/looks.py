@@ -7,8 +7,16 @@ from itertools import chain, count
 from svmdesk.data.classes import class_key
 from svmdesk.drawing.shapes.primitives import Form
 
-Hue = str | int
-"""A palette colour's name, or the index of a generated colour once the names run out."""
+
+@dataclass(frozen=True)
+class Shade:
+    """A position from 0 to 1 on the palette's colour scale for numbers."""
+
+    share: float
+
+
+Hue = str | int | Shade
+"""A palette colour's name, the index of a generated colour once the names run out, or a shade."""
 
 FORMS: tuple[Form, ...] = (
     *("circle", "square", "triangle", "star", "wedge", "plus"),
@@ -31,6 +39,7 @@ class Look:
 
 
 SQUARE, CIRCLE = Look("orange", "square"), Look("blue", "circle")
+TRIANGLE = Look("orange", "triangle")
 
 
 def looks_of(names: Sequence[str]) -> dict[str, Look]:

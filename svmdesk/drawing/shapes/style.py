@@ -9,15 +9,24 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
+import numpy as np
+
 from svmdesk.data.pin import Pin
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Hue, Look
+from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Hue, Look, Shade
 from svmdesk.drawing.shapes.primitives import Measure, Pen, Symbol
 from svmdesk.model.learning.sides import SlackState
 
 TINT = 0.06  # opacity of the tint on each side of the boundary
 RING = 1.85  # diameter of a support vector's ring, in marker diameters
+# Two more states of a marker, beside the SlackStates: for points whose fill shows their value.
+ABOVE_TUBE, BELOW_TUBE = len(SlackState), len(SlackState) + 1
 
+# Viridis (van der Walt and Smith, CC0), whose lightness rises evenly for every kind of vision.
+_VIRIDIS = (
+    *("#440154", "#482878", "#3e4989", "#31688e", "#26828e"),
+    *("#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725"),
+)
 _MIN_RING, _MAX_RING = 1.4, 4.2  # the same for α near 0 and for the largest α
 _GOLDEN_TURN = 0.381966  # the golden angle, in full turns
 _LIGHTNESS_STEP = 0.09
@@ -43,9 +52,10 @@ class Layer(Enum):
     HULLS = "Convex hulls"
     ALPHA_RINGS = "Ring sizes by α"
     PROJECTION = "Projection of the selected point"
+    LEAST_SQUARES = "Least-squares line"
 
 
-EXTRA_LAYERS = (Layer.HULLS, Layer.ALPHA_RINGS, Layer.PROJECTION)
+EXTRA_LAYERS = (Layer.HULLS, Layer.ALPHA_RINGS, Layer.PROJECTION, Layer.LEAST_SQUARES)
 """The layers that are hidden by default."""
 
 
@@ -64,8 +74,13 @@ class Palette:
     lines: tuple[str, ...]  # for the user's lines
     hues: tuple[tuple[str, str], ...]  # (name, colour) for the classes after the first two
     lightness: float  # of the colours that are generated once `hues` runs out
+    scale: tuple[str, ...]  # evenly spaced colours for numbers, from low to high
 
     def colour(self, hue: Hue) -> str:
+        if isinstance(hue, Shade):
+            channels = zip(*(bytes.fromhex(stop[1:]) for stop in self.scale), strict=True)
+            stops = np.linspace(0, 1, len(self.scale))
+            return "#" + bytes(round(np.interp(hue.share, stops, c)) for c in channels).hex()
         if isinstance(hue, str):
             return dict(self.hues, blue=self.positive, orange=self.negative)[hue]
         # Steps of the golden angle keep any number of hues apart.
@@ -90,6 +105,7 @@ LIGHT = Palette(
         *(("yellow", "#d9b500"), ("black", "#111111"), ("white", "#b4bac4")),
     ),
     lightness=0.42,
+    scale=_VIRIDIS,
 )
 DARK = Palette(
     paper="#171b22",
@@ -107,6 +123,7 @@ DARK = Palette(
         *(("yellow", "#f5e042"), ("black", "#6a7382"), ("white", "#ffffff")),
     ),
     lightness=0.64,
+    scale=("#6247aa", *_VIRIDIS[3:]),  # its darkest part would vanish into the paper
 )
 
 
@@ -121,6 +138,7 @@ class Style:
     looks: tuple[Look, ...] = (SQUARE, CIRCLE)  # one for each class that is shown
     extra: frozenset[str] = frozenset()  # names of the EXTRA_LAYERS that are switched on
     pin: Pin | None = None
+    absent: frozenset[Layer] = frozenset()  # the layers that the figure does not have
 
     def in_view(self, view: ViewState) -> "Style":
         """This style with the view's visible layers and pinned boundary."""
@@ -128,8 +146,9 @@ class Style:
             return self
         return replace(self, hidden=view.hidden_layers, extra=view.extra_layers, pin=view.pin)
 
-    def with_looks(self, looks: tuple[Look, ...]) -> "Style":
-        return self if looks == self.looks else replace(self, looks=looks)
+    def for_figure(self, looks: tuple[Look, ...], absent: frozenset[Layer]) -> "Style":
+        is_same = (looks, absent) == (self.looks, self.absent)
+        return self if is_same else replace(self, looks=looks, absent=absent)
 
     @property
     def font(self) -> float:
@@ -144,7 +163,8 @@ class Style:
         usual = (
             layer for layer in Layer if layer not in EXTRA_LAYERS and layer.name not in self.hidden
         )
-        return (*usual, *(layer for layer in EXTRA_LAYERS if layer.name in self.extra))
+        extra = (layer for layer in EXTRA_LAYERS if layer.name in self.extra)
+        return tuple(layer for layer in (*usual, *extra) if layer not in self.absent)
 
     def levels(self, threshold: float) -> list[tuple[float, Pen]]:
         """The values of f whose contours are drawn, each with its pen."""
@@ -176,6 +196,14 @@ class Style:
     def threshold_pen(self) -> Pen:
         return self.pen(self.palette.accent, 2.4, 4, 1.5)
 
+    @cached_property
+    def contour_pen(self) -> Pen:
+        return self.pen(self.palette.ink, 0.8, opacity=0.45)
+
+    @property
+    def least_squares_pen(self) -> Pen:
+        return self.pen(self.palette.negative, 2.2, 3.5, 1.5)
+
     @property
     def hull_gap_pen(self) -> Pen:
         return self.pen(self.palette.alarm, 2.5)
@@ -188,7 +216,11 @@ class Style:
 
     def class_colour(self, class_index: int) -> str:
         """The colour of a class, by its index among those shown. In a pair, +1 has index 1."""
-        return self.palette.colour(self.looks[class_index].hue)
+        return self._colours[class_index]
+
+    @cached_property
+    def _colours(self) -> list[str]:
+        return [self.palette.colour(look.hue) for look in self.looks]
 
     def point_marker(
         self, class_index: int, state: int, size: float, colour: str | None = None
@@ -216,11 +248,16 @@ class Style:
         """The marker for a point in this SlackState.
 
         It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
-        the point is on the boundary, and a cross if it is misclassified.
+        the point is on the boundary, and a cross if it is misclassified. A point above
+        or below a tube is a filled triangle that points that way.
         """
         palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
         size *= self.zoom * (0.9 if form == "square" else 1)
         edge = Pen(colour, max(1.1, size / 6))
+        if state in (ABOVE_TUBE, BELOW_TUBE):
+            form, size, state = "triangle" if state == ABOVE_TUBE else "wedge", 0.9 * size, 0
+        if isinstance(look.hue, Shade):  # outlined, as it may stand on its own colour
+            return Symbol(form, size, colour, self.pen(palette.ink, 0.6, opacity=0.8))
         if state == SlackState.FINE:
             return Symbol(form, size, colour, self.pen(palette.paper, 0.6))
         if state == SlackState.INSIDE:

@@ -115,9 +115,9 @@ class Viewport:
 
     def grid_steps(self, spacing: float) -> tuple[float, float]:
         """Round tick intervals for x and y that put ticks at least `spacing` pixels apart."""
-        x_step, y_step = (_round_step(spacing / abs(scale)) for scale in self.scale)
+        x_step, y_step = (round_step(spacing / abs(scale)) for scale in self.scale)
         widest = max(len(text) for _, text in ticks(*self.ranges[:2], x_step))
-        return _round_step(spacing * max(1, widest / 2.8) / self.scale[0]), y_step
+        return round_step(spacing * max(1, widest / 2.8) / self.scale[0]), y_step
 
     @cached_property
     def _corners(self) -> list[list[float]]:
@@ -149,7 +149,7 @@ def _clip_polygon(
     return kept
 
 
-def _round_step(minimum: float) -> float:
+def round_step(minimum: float) -> float:
     """The smallest step of 1, 2 or 5 times a power of ten that reaches `minimum`."""
     power = math.floor(math.log10(minimum))
     return next(s for digit in (1, 2, 5, 10) if (s := float(f"{digit}e{power}")) >= minimum * 0.999)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmdesk.drawing.picture.layers.curves import ContourLine
-from svmdesk.drawing.picture.layers.lines import level_name
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.label_placement import around
 from svmdesk.drawing.shapes.primitives import Text
@@ -43,11 +42,9 @@ class _Path:
 
 
 def label_contours(scene: Scene, levels: Sequence[ContourLine]) -> None:
-    """Label each contour with its value of f."""
+    """Label each contour with its value."""
     for level in levels:
-        text = f"f = {level_name(level.score)}"
-        if level.pen == scene.style.threshold_pen:
-            text = f"threshold: {text}"
+        text = level.label
         others = [piece for other in levels if other is not level for piece in other.pieces]
         if not _label_on_curve(scene, text, level.pen.colour, level.pieces, others):
             label_beside_curve(scene, text, level.pen.colour, level.pieces)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.data.pin import Pin
+from svmdesk.drawing.picture.layers.lines import level_name
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.contours import Contours, grid_nodes, grid_over
@@ -17,6 +18,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE
 
 STEP = 4.0  # pixels between the lines of the grid on which f is evaluated
 
@@ -25,14 +28,14 @@ _MAX_STEP, _STEPS_PER_KERNEL_WIDTH = 6.0, 14
 _MAX_EXTRA_GRID_LINES = 400  # at most this many points get grid lines through them
 _VECTORS_AT_A_TIME = 2000
 _MAX_EXPONENT = 289
-_GRAPH_STEP = 1.5  # pixels between the samples of the graph of f
+GRAPH_STEP = 1.5  # pixels between the samples of the graph of f
 _SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
 
 
 class ContourLine(NamedTuple):
-    """The contour line f = `score`, as polylines in pixels."""
+    """A contour line, as polylines in pixels."""
 
-    score: float
+    label: str
     pen: Pen
     pieces: list[Floats]
 
@@ -74,6 +77,15 @@ def grid_scores(
     return scores
 
 
+def machine_grid_scores(machine: Machine, view: Viewport, xs: Floats, ys: Floats) -> Floats:
+    """Like `grid_scores`, for any machine on the plotted features."""
+    if not machine.has_boundary:
+        return np.full((len(ys), len(xs)), machine.b)
+    if isinstance(machine, KernelMachine):
+        return grid_scores(machine.expansion, machine.encoder, view, xs, ys)
+    return machine.scores(view.coordinates(grid_nodes(xs, ys))).reshape(len(ys), len(xs))
+
+
 def _in_solver_units(values: Floats, feature: int, units: Encoder | Pin) -> Floats:
     if units.taming is not None:
         values = units.taming.applied(np.column_stack([values] * len(units.offset)))[:, feature]
@@ -92,12 +104,17 @@ def kernel_shapes(scene: Scene) -> KernelShapes:
     if style.shows(Layer.MARGIN_BAND):
         tints.append(Region(contours.between(-1, 1), style.palette.ink, TINT * 0.7))
     levels = [
-        ContourLine(score, pen, contours.at(score))
+        _level(scene, score, pen, contours.at(score))
         for score, pen in style.levels(scene.figure.threshold)
     ]
     curves = [Curve(piece, level.pen) for level in levels for piece in level.pieces]
-    _keep_labels_off(scene, [curve.pixels for curve in curves])
+    keep_labels_off(scene, [curve.pixels for curve in curves])
     return KernelShapes(tints, list(curves), levels)
+
+
+def _level(scene: Scene, score: float, pen: Pen, pieces: list[Floats]) -> ContourLine:
+    prefix = "threshold: " if pen == scene.style.threshold_pen else ""
+    return ContourLine(f"{prefix}f = {level_name(score)}", pen, pieces)
 
 
 def _side_tints(scene: Scene, contours: Contours) -> list[Shape]:
@@ -111,7 +128,7 @@ def _side_tints(scene: Scene, contours: Contours) -> list[Shape]:
     ]
 
 
-def _keep_labels_off(scene: Scene, curves: list[Floats]) -> None:
+def keep_labels_off(scene: Scene, curves: list[Floats]) -> None:
     if curves:
         pieces = [np.concatenate([curve[:-1], curve[1:]], axis=1) for curve in curves]
         scene.labels.avoid_line(np.concatenate(pieces))
@@ -125,17 +142,21 @@ def _contours_through_vectors(scene: Scene, machine: KernelMachine) -> Contours:
     view, coords, on_margin = scene.view, scene.figure.cloud.coordinates, machine.solution.on_margin
     on_margin = on_margin[view.contains(coords[on_margin])][:_MAX_EXTRA_GRID_LINES]
     x, y = view.pixels(coords[on_margin]).T
-    xs, ys = grid_over(view.box, _grid_step(machine, view))
+    xs, ys = grid_over(view.box, grid_step(machine, view))
     xs, ys = np.union1d(xs, x), np.union1d(ys, y)
     scores = grid_scores(machine.expansion, machine.encoder, view, xs, ys)
-    # Set f just beyond ±1, so that rounding cannot make the contour miss the point.
-    just_beyond = np.nextafter(1, 2) * machine.points.classification.y[on_margin]
+    # Set f just beyond its level, so that rounding cannot make the contour miss the point.
+    just_beyond: Floats | float = BOUNDARY_TOLERANCE
+    if scene.figure.analysis.has_classes:
+        just_beyond = np.nextafter(1, 2) * machine.points.classification.y[on_margin]
     scores[ys.searchsorted(y), xs.searchsorted(x)] = just_beyond
     return Contours(xs, ys, scores)
 
 
-def _grid_step(machine: KernelMachine, view: Viewport) -> float:
+def grid_step(machine: Machine, view: Viewport) -> float:
     """The grid's step in pixels. A wide RBF kernel gives smooth curves and can use a larger one."""
+    if not isinstance(machine, KernelMachine):
+        return _MAX_STEP
     if machine.kernel.distance_power != 2 or machine.encoder.taming:
         return STEP
     pixels_per_unit = float(np.abs(view.scale * machine.encoder.scale).min())
@@ -146,7 +167,7 @@ def _grid_step(machine: KernelMachine, view: Viewport) -> float:
 def _graph(scene: Scene, machine: KernelMachine) -> KernelShapes:
     """For one feature: the graph of f, with horizontal lines for the boundary and margins."""
     view, style, box = scene.view, scene.style, scene.view.box
-    xs = np.union1d(grid_over(box, _GRAPH_STEP)[0], scene.pixels[:_MAX_EXTRA_GRID_LINES, 0])
+    xs = np.union1d(grid_over(box, GRAPH_STEP)[0], scene.pixels[:_MAX_EXTRA_GRID_LINES, 0])
     x = view.coordinates(np.column_stack([xs, 0 * xs]))[:, :1]
     scores, tints, strokes = machine.scores(x), list[Shape](), list[Shape]()
     if machine.has_boundary:
@@ -162,7 +183,7 @@ def _graph(scene: Scene, machine: KernelMachine) -> KernelShapes:
             )
             scene.labels.avoid_line(ends)
             if pen == style.threshold_pen:
-                levels.append(ContourLine(score, pen, [np.linspace(ends[1], ends[0], 12)]))
+                levels.append(_level(scene, score, pen, [np.linspace(ends[1], ends[0], 12)]))
     if style.shows(Layer.BOUNDARY):
         strokes.append(graph := graph_of(view, x[:, 0], scores, style.boundary_pen))
         scene.labels.avoid(graph.pixels, style.zoom * 3, strictly=False)

@@ -31,7 +31,7 @@ def pin_of(figure: Figure) -> Pin | None:
         return None
     features = analysis.plan.features
     title = brief_settings(
-        analysis.document.settings, kernel_machine.kernel if kernel_machine else None
+        analysis.points.task, analysis.document.settings, kernel_machine.kernel if kernel_machine else None
     )
     if linear is not None:
         count = len(linear.w)
@@ -54,14 +54,14 @@ def pin_of(figure: Figure) -> Pin | None:
 
 def can_be_pinned(figure: Figure) -> bool:
     """Whether the figure shows a single boundary, on axes that are the features themselves."""
-    machine = figure.analysis.machine
+    machine = None if figure.predicts_numbers else figure.analysis.machine
     return machine is not None and machine.has_boundary and figure.plane.shows_features
 
 
 def visible_pin(figure: Figure, style: Style) -> Pin | None:
     """The pin to draw, if any. A pin is hidden while other features than its own are chosen."""
     pin, analysis = style.pin, figure.analysis
-    if pin is None or pin.features != analysis.plan.features:
+    if pin is None or figure.predicts_numbers or pin.features != analysis.plan.features:
         return None
     return pin if len(pin.offset) == len(analysis.points.features) <= 2 else None
 

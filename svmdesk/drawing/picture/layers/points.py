@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.drawing.picture.cloud import Cloud
-from svmdesk.drawing.picture.figure import class_looks
+from svmdesk.drawing.picture.figure import Figure, class_looks
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import Scene, marker_size
 from svmdesk.drawing.shapes.label_placement import around
-from svmdesk.drawing.shapes.primitives import Markers, Polygon, Segments, Shape, outline
-from svmdesk.drawing.shapes.style import RING, Layer
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.drawing.shapes.primitives import Markers, Polygon, Segments, Shape, Symbol, outline
+from svmdesk.drawing.shapes.style import RING, Layer, Style
+from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.sides import SlackState
 
 _MAX_NUMBERS = 30  # more points than this are not numbered
@@ -32,7 +32,7 @@ def markers(scene: Scene) -> list[Shape]:
     style, points, shapes = scene.style, scene.points, list[Shape]()
     if style.shows(Layer.POINTS):
         count = len(style.looks)
-        groups = count * _states(scene) + scene.figure.cloud.membership[points]
+        groups = count * scene.figure.states(points) + scene.figure.cloud.membership[points]
         for group in np.flatnonzero(np.bincount(groups)).tolist():
             state, class_index = divmod(group, count)
             shapes.append(
@@ -42,17 +42,6 @@ def markers(scene: Scene) -> list[Shape]:
                 )
             )
     return shapes
-
-
-def _states(scene: Scene) -> Indices:
-    """The SlackState of each drawn point. With several classes, it is FINE or MISCLASSIFIED."""
-    rule, points = scene.figure.analysis.rule, scene.points
-    if rule is None:
-        return np.full(len(points), SlackState.FINE)
-    if scene.machine is not None:
-        return scene.machine.sides.states[points].astype(np.intp)
-    is_right = rule.training_classes[points] == rule.points.classification.membership[points]
-    return np.where(is_right, SlackState.FINE, SlackState.MISCLASSIFIED)
 
 
 def other_class_markers(scene: Scene) -> list[Shape]:
@@ -73,14 +62,22 @@ def other_class_markers(scene: Scene) -> list[Shape]:
 
 
 def predicted_markers(scene: Scene) -> list[Shape]:
-    """Markers for the new rows, coloured by their predicted class."""
+    """Markers for the new rows, coloured by their prediction."""
     cloud = scene.figure.predicted
     if cloud is None or not scene.style.shows(Layer.PREDICTED):
         return []
     return [
-        Markers(pixels, scene.style.predicted(class_index, size))
+        Markers(pixels, predicted_symbol(scene.figure, scene.style, class_index, size))
         for class_index, pixels, size in _by_class(scene, cloud, scene.max_markers, 1.1)
     ]
+
+
+def predicted_symbol(figure: Figure, style: Style, class_index: int, size: float) -> Symbol:
+    """A new row's marker. An unusual row's has a cross, and a number's stands out from the rest."""
+    symbol = style.predicted(class_index, size)
+    if figure.finds_outliers and class_index == 0:
+        return replace(symbol, size=1.3 * symbol.size, inner="cross", ink=style.palette.ink)
+    return replace(symbol, fill=style.palette.accent) if figure.plane.shows_label else symbol
 
 
 def _by_class(

@@ -4,14 +4,12 @@ import math
 
 import numpy as np
 
-from svmdesk.drawing.picture.layers.curves import grid_scores
+from svmdesk.drawing.picture.layers.curves import machine_grid_scores
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.contours import grid_nodes, grid_over, trace_regions
 from svmdesk.drawing.shapes.primitives import Curve, Region, Shape
 from svmdesk.drawing.shapes.style import Layer
-from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Codes, Floats
-from svmdesk.model.learning.kernel_machine import KernelMachine
 
 _MIN_STEP = 5.0  # pixels
 _MAX_SCORES = 2e6  # limits the work: with many pairs, the grid gets coarser
@@ -36,7 +34,7 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
     if rule.kernel is None or len(rule.machines) > _MAX_PAIRS_ON_A_GRID:
         grid = winners(grid_nodes(xs, ys))
     else:
-        grids = [_machine_scores(machine, view, xs, ys) for machine in rule.kernel_machines]
+        grids = [machine_grid_scores(machine, view, xs, ys).ravel() for machine in rule.kernel_machines]
         grid = rule.vote(np.column_stack(grids))
     grid = grid.reshape(len(ys), len(xs))
     regions = trace_regions(xs, ys, grid, winners, list(np.eye(len(rule.classes), dtype=np.bool_)))
@@ -47,9 +45,3 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
         if style.shows(Layer.BOUNDARY):
             borders += [Curve(ring, style.border_pen) for ring in rings]
     return tints, borders
-
-
-def _machine_scores(machine: KernelMachine, view: Viewport, xs: Floats, ys: Floats) -> Floats:
-    if not machine.has_boundary:
-        return np.full(len(xs) * len(ys), machine.b)
-    return grid_scores(machine.expansion, machine.encoder, view, xs, ys).ravel()

@@ -18,7 +18,7 @@ def rings(scene: Scene) -> list[Shape]:
     """The rings of the visible support vectors.
 
     If they are crowded, at most one is kept in each ring-sized cell. Points with slack then get
-    none, as their hollow markers already show that they are support vectors. If ring sizes show α,
+    none, as their markers already show that they are support vectors. If ring sizes show α,
     each cell keeps its largest α instead.
     """
     machine, style = scene.machine, scene.style
@@ -27,14 +27,14 @@ def rings(scene: Scene) -> list[Shape]:
         return []
     if not (shows_alpha or style.shows(Layer.SUPPORT)):
         return []
-    alpha, diameter = machine.solution.alpha[scene.points], RING * scene.size * style.zoom
+    alpha, diameter = np.abs(machine.beta[scene.points]), RING * scene.size * style.zoom
     ringed = np.flatnonzero(alpha)
     if _are_crowded(scene.pixels[ringed], diameter):
         scene.thinned.append("rings")
         if shows_alpha:
             ringed, diameter = ringed[np.argsort(-alpha[ringed], kind="stable")], 2 * diameter
         else:
-            ringed = ringed[machine.solution.slack[scene.points[ringed]] == 0]
+            ringed = ringed[machine.slack[scene.points[ringed]] == 0]
         ringed = ringed[_first_in_each_cell(scene.pixels[ringed], diameter)]
     pixels = scene.pixels[ringed]
     if not shows_alpha:
@@ -57,8 +57,8 @@ def ring_radius(scene: Scene, point: int) -> float:
     style, machine = scene.style, scene.machine
     if machine is None or not style.shows(Layer.ALPHA_RINGS):
         return RING * scene.size * style.zoom / 2
-    alpha = machine.solution.alpha
-    return style.alpha_ring(scene.size, alpha[point] / alpha.max()).size / 2
+    share = abs(machine.beta[point]) / (machine.solution.alpha.max() or 1)
+    return style.alpha_ring(scene.size, share).size / 2
 
 
 def _are_crowded(pixels: Floats, diameter: float) -> bool:

@@ -1,4 +1,4 @@
-"""Draws each slack as a segment from its point to its class's margin line, with a label.
+"""Draws each slack as a segment from its point to its margin line or to the tube, with a label.
 
 When there are many slacks, only some of the segments and labels are drawn.
 """
@@ -16,10 +16,13 @@ from svmdesk.drawing.shapes.label_placement import Anchor, around
 from svmdesk.drawing.shapes.occupancy import CellSet
 from svmdesk.drawing.shapes.primitives import Segments, Shape
 from svmdesk.drawing.shapes.style import Layer
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import number
 
 _FEW = 30  # up to this many slacks, every segment is drawn and every label is tried
+_FEW_AT_A_TUBE = 400  # segments; those at a tube are vertical, and seldom hide each other
+_LABELS_AT_A_TUBE = 4  # most points lie outside a tube, so of many only the largest get a label
 _FEW_FOR_LEADERS = 12  # up to this many, any label may use a long leader line
 # With more than `_FEW` slacks, the plot is cut into strips of this many pixels, parallel to the
 # segments. Each strip shows only the longest segment of each class.
@@ -35,43 +38,52 @@ class Slacks:
     def __init__(self, scene: Scene) -> None:
         self._scene, machine = scene, scene.machine
         self._points, self._values, self._starts = scene.points[:0], np.empty(0), np.empty((0, 2))
-        self._signs, self._to_margin = np.empty(0), self._unit_segment()
-        if machine is not None and machine.has_boundary and not scene.is_dense:
-            slack = machine.solution.slack[scene.points]
+        # `_steps` are the segments in pixels. A sign is +1 where f(x) is too low.
+        self._signs, self._steps = np.empty(0), np.empty((0, 2))
+        self._is_at_tube = scene.figure.plane.shows_label
+        if machine is None or scene.is_dense or Layer.SLACKS in scene.figure.absent_layers:
+            return
+        if machine.has_boundary or self._is_at_tube:
+            slack = machine.slack[scene.points]
             order = np.flatnonzero(slack)
             order = order[np.argsort(-slack[order], kind="stable")]
             self._points, self._values = scene.points[order], slack[order]
-            self._starts, self._signs = (
-                scene.pixels[order],
-                machine.points.classification.y[self._points],
-            )
+            self._starts = scene.pixels[order]
+            to_target = self._to_tube if self._is_at_tube else self._to_margin
+            self._signs, self._steps = to_target(machine)
 
     @property
     def are_few(self) -> bool:
         return len(self._points) <= _FEW_FOR_LEADERS
 
+    @cached_property
+    def _is_error(self) -> Mask:
+        """Whether each slack is that of a misclassified point."""
+        return (self._values > 1) & (not self._is_at_tube)
+
     def segments(self) -> list[Shape]:
         """The slack segments. Those of misclassified points have the alarm colour."""
-        scene, style, (dx, dy) = self._scene, self._scene.style, self._to_margin.tolist()
-        if not (style.shows(Layer.SLACKS) and len(self._points) and (dx or dy)):
+        scene, style = self._scene, self._scene.style
+        if not (style.shows(Layer.SLACKS) and self._steps.any()):
             return []
         drawn, width, opacity = np.arange(len(self._points)), 1.4, 0.9
         if len(drawn) > _FEW:
-            across = np.array([-dy, dx]) / (math.hypot(dx, dy) * _STRIP_WIDTH * style.zoom)
+            width, opacity = 1 / style.zoom, 0.55
+        if len(drawn) > (_FEW_AT_A_TUBE if self._is_at_tube else _FEW):
+            dx, dy = (self._signs[0] * self._steps[0]).tolist()
+            across = np.array([-dy, dx]) / ((math.hypot(dx, dy) or 1) * _STRIP_WIDTH * style.zoom)
             strips = 2 * np.floor(self._starts @ across) + (self._signs > 0)
             drawn = np.unique(strips, return_index=True)[1]
-            width, opacity = 1 / style.zoom, 0.55
             if len(drawn) < len(self._points):
                 scene.thinned.append("slacks")
-        starts, values = self._starts[drawn], self._values[drawn]
-        steps = (values * self._signs[drawn])[:, None] * self._to_margin
-        ends = np.concatenate([starts, scene.view.limited_ends(starts, steps)], axis=1)
+        starts, is_error = self._starts[drawn], self._is_error[drawn]
+        ends = np.concatenate([starts, scene.view.limited_ends(starts, self._steps[drawn])], axis=1)
         scene.labels.avoid_line(ends)
         return [
             Segments(ends[members], style.pen(colour, width, opacity=opacity))
             for members, colour in (
-                (values <= 1, style.palette.faint),
-                (values > 1, style.palette.alarm),
+                (~is_error, style.palette.faint),
+                (is_error, style.palette.alarm),
             )
         ]
 
@@ -84,15 +96,15 @@ class Slacks:
         leaders: dict[str, list[tuple[float, ...]]] = {palette.faint: [], palette.alarm: []}
         written: set[tuple[str, float]] = set()
         for index in self._label_candidates(gap):
-            (x, y), value = self._starts[index].tolist(), float(self._values[index])
+            (x, y), is_error = self._starts[index].tolist(), bool(self._is_error[index])
             sign, text = float(self._signs[index]), f"ξ = {self._text(index)}"
             if len(self._points) > _FEW and (text, sign) in written:
                 continue
-            colour = palette.alarm if value > 1 else palette.faint
-            allow_leader = self.are_few or (value > 1 and len(self._points) <= _FEW)
+            colour = palette.alarm if is_error else palette.faint
+            allow_leader = self.are_few or (is_error and len(self._points) <= _FEW)
             other_points = self._other_points(index)
             for anchors in _anchor_groups(
-                x, y, gap, sign * self._to_margin, allow_leader=allow_leader
+                x, y, gap, self._steps[index], allow_leader=allow_leader
             ):
                 if anchor := scene.labels.label_point(
                     text, colour, (x, y), anchors, gap, other_points
@@ -122,6 +134,8 @@ class Slacks:
 
     def _label_candidates(self, gap: float) -> list[int]:
         """Indices of the slacks to label: all if few, else each class's largest with space."""
+        if self._is_at_tube and not self.are_few:
+            return list(range(_LABELS_AT_A_TUBE))
         if len(self._points) <= _FEW:
             return list(range(len(self._points)))
         free = self._scene.labels.with_free_side(self._starts, gap, "ξ = 1.55")
@@ -132,6 +146,18 @@ class Slacks:
             free[signs < 0][: max_tries // 2].tolist(),
         )
         return sorted(halves[0] + halves[1])
+
+    def _to_margin(self, machine: Machine) -> tuple[Floats, Floats]:
+        signs = machine.points.classification.y[self._points]
+        return signs, (self._values * signs)[:, None] * self._unit_segment()
+
+    def _to_tube(self, machine: Machine) -> tuple[Floats, Floats]:
+        rule, view = self._scene.figure.estimate, self._scene.view
+        labels = machine.points.regression.values[self._points]
+        y = rule.in_score_units(labels)
+        signs = np.sign(y - machine.fitted[self._points])
+        rises = rule.in_label_units(y - signs * self._values) - labels
+        return signs, np.outer(rises, view.scale * (0, 1))
 
     def _unit_segment(self) -> Floats:
         """The segment in pixels for ξ = 1 and y = +1.
@@ -151,6 +177,8 @@ class Slacks:
             fraction = exact.slack[self._points[index]]
             if fraction.denominator <= _MAX_DENOMINATOR:
                 return number(fraction)
+        if self._is_at_tube:
+            return number(value, 3)
         # Enough digits that a slack near 1 does not look like a point on the boundary.
         return next(t for n in range(3, 18) if (t := number(value, n)) != "1" or value == 1)
 

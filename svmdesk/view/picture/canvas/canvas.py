@@ -13,7 +13,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.decision import prediction_at
 from svmdesk.phrasing.notation import number
 from svmdesk.view.picture.canvas import gestures, kernel_overlay, overlay
-from svmdesk.view.picture.canvas.gestures import Gesture, Tool
+from svmdesk.view.picture.canvas.gestures import ADDING_TOOLS, Gesture, Tool, tool_applies
 from svmdesk.view.picture.canvas.plane_view import PlaneView
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.theme import Theme
@@ -27,7 +27,6 @@ _ARROWS = {
     _Key.Key_Up: (0, 1),
     _Key.Key_Down: (0, -1),
 }
-_ADD_TOOLS = (Tool.CIRCLE, Tool.SQUARE, Tool.ADD)
 # How long a drag waits for the new solution before it redraws only the drag marker.
 _MAX_REDRAW_DELAY_MS = 20
 _CURSORS = {Tool.SELECT: _Cursor.ArrowCursor, Tool.PAN: _Cursor.OpenHandCursor}
@@ -65,9 +64,10 @@ class Canvas(PlaneView):
         self.set_tool(Tool.ADD)
 
     def set_tool(self, tool: Tool) -> None:
-        """Select a tool. Circle and Square become Add with over two classes, and vice versa."""
-        if tool in _ADD_TOOLS and (tool is Tool.ADD) != self._has_several_classes:
-            tool = Tool.ADD if self._has_several_classes else Tool.CIRCLE
+        """Select a tool. One that adds points becomes the one that suits the task and classes."""
+        if not tool_applies(plan := self.workspace.document.plan, tool):
+            others = ADDING_TOOLS if tool in ADDING_TOOLS else (Tool.SELECT,)
+            tool = next(other for other in others if tool_applies(plan, other))
         self.tool = tool
         self.viewport().setCursor(_CURSORS.get(tool, _Cursor.CrossCursor))
         self.tool_changed.emit()
@@ -155,7 +155,7 @@ class Canvas(PlaneView):
 
     def _handle_arrow_key(self, direction: Floats, event: QKeyEvent) -> None:
         """Move the selected points, or pan if there are none that can be moved."""
-        workspace, plane = self.workspace, self.workspace.figure.plane
+        workspace = self.workspace
         if not (len(workspace.selected_points) and workspace.figure.can_move_points):
             self.pan(40 * direction * (-1, 1))
             return
@@ -164,16 +164,17 @@ class Canvas(PlaneView):
         is_large_step = (
             event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not workspace.view.snap
         )
-        step = plane.axes @ (direction * gestures.grid_steps(self) * (10 if is_large_step else 1))
+        step = direction * gestures.grid_steps(self) * (10 if is_large_step else 1)
+        step = step[: len(workspace.figure.moved_columns)]
         if step.any():
             editing.nudge_selected(workspace, step, self._nudge_token)
 
     @property
     def _has_several_classes(self) -> bool:
-        return self.workspace.document.plan.has_several_classes
+        return tool_applies(self.workspace.document.plan, Tool.ADD)
 
     def _match_tool_to_classes(self) -> None:
-        if self.tool in _ADD_TOOLS and (self.tool is Tool.ADD) != self._has_several_classes:
+        if not tool_applies(self.workspace.document.plan, self.tool):
             self.set_tool(self.tool)
 
     def _end_gesture(self) -> None:
@@ -189,15 +190,9 @@ class Canvas(PlaneView):
         figure, position = self.workspace.figure, gestures.snapped(self, pixel)
         pairs = zip(figure.plane.titles, position, strict=True)
         parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
-        classifier = figure.analysis.rule
-        if classifier is not None and figure.plane.kind not in (
-            PlaneKind.DISCRIMINANT,
-            PlaneKind.SCORE,
-        ):
-            prediction = prediction_at(
-                classifier, figure.plane.point_at(position, classifier.points)
-            )
-            parts.append(f"{prediction.score} → class {prediction.class_name[:40]}")
+        model, plane = figure.model, figure.plane
+        if model is not None and plane.is_invertible and plane.kind is not PlaneKind.DISCRIMINANT:
+            parts.append(prediction_at(model, plane.point_at(position, model.points)).text)
         return "     ".join(parts)
 
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:

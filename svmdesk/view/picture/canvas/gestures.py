@@ -8,14 +8,17 @@ from typing import Protocol
 import numpy as np
 
 from svmdesk.data.document import UserLine
+from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
-from svmdesk.drawing.picture.figure import has_lines
+from svmdesk.drawing.picture.figure import Figure, has_lines
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.plot import GRID_SPACING
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, outline
 from svmdesk.drawing.shapes.style import Layer, Style
-from svmdesk.drawing.shapes.viewport import Viewport, on_grid
+from svmdesk.drawing.shapes.viewport import Viewport, on_grid, round_step
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.verdict import why_no_lines
 from svmdesk.view.picture.canvas.overlay import handles, selection_marks
 from svmdesk.workspace import editing
@@ -33,8 +36,24 @@ class Tool(Enum):
     CIRCLE = "Click to add a circle (+1)."
     SQUARE = "Click to add a square (−1)."
     ADD = "Click to add a point. Choose its class beside the Add button, or with the keys 1 to 9."
+    POINT = "Click to add a point."
     LINE = "Drag to draw a line of your own, then move it by its two handles."
-    PROBE = "Click or drag anywhere for the score and the predicted class."
+    PROBE = "Click or drag anywhere for the prediction there."
+
+
+ADDING_TOOLS = (Tool.CIRCLE, Tool.SQUARE, Tool.ADD, Tool.POINT)
+
+
+def tool_applies(plan: Plan, tool: Tool) -> bool:
+    """Whether the tool suits the plan's task and its number of classes."""
+    has_classes = plan.task_type is Classification
+    if tool in (Tool.CIRCLE, Tool.SQUARE):
+        return has_classes and not plan.has_several_classes
+    if tool is Tool.ADD:
+        return has_classes and plan.has_several_classes
+    if tool is Tool.LINE:
+        return has_classes
+    return tool is not Tool.POINT or not has_classes
 
 
 class GestureCanvas(Protocol):
@@ -86,7 +105,7 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
         return _Pan(canvas, pixel)
     if not workspace.is_editable:
         return None
-    if tool is Tool.PROBE and figure.plane.kind is PlaneKind.SCORE:
+    if tool is Tool.PROBE and not figure.plane.is_invertible:
         workspace.said.emit("Here a place stands for no single point. Type one under Point.")
         return None
     if tool is Tool.PROBE:
@@ -112,26 +131,46 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
             if point is None
             else _press_on_point(canvas, pixel, point, extend)
         )
-    class_name = canvas.class_to_add
-    if tool is not Tool.ADD:
+    class_name = None if tool is Tool.POINT else canvas.class_to_add
+    if tool in (Tool.CIRCLE, Tool.SQUARE):
         class_name = editing.label_for_class(workspace, 1 if tool is Tool.CIRCLE else 0)
-    if (
-        point is not None
-        and editing.label_for_class(workspace, figure.cloud.membership[point]) == class_name
+    if point is not None and (
+        class_name is None
+        or editing.label_for_class(workspace, figure.cloud.membership[point]) == class_name
     ):
         return _press_on_point(canvas, pixel, point, extend)
+    return _add_point(canvas, pixel, class_name)
+
+
+def _add_point(canvas: GestureCanvas, pixel: Floats, class_name: str | None) -> Gesture | None:
+    """Add a point at `pixel`, and start moving it."""
+    workspace, figure = canvas.workspace, canvas.workspace.figure
     if not figure.can_move_points:
         workspace.said.emit("With text or more than two columns, add points in the Points table.")
         return None
-    x, undo_token = figure.plane.axes @ snapped(canvas, pixel), object()
-    return _MovePoints(
-        canvas,
-        pixel,
-        editing.add_point(workspace, x, class_name, undo_token),
-        x[None],
-        x,
-        undo_token,
-    )
+    cells, undo_token = snapped(canvas, pixel)[: len(figure.moved_columns)], object()
+    if not editing.has_logarithms(figure, cells[None]):
+        workspace.said.emit("On a log scale, the label must be above 0.")
+        return None
+    x = cells[: len(figure.plane.axes)]
+    if figure.plane.shows_label:
+        rows = editing.add_point(workspace, x, float(cells[1]), undo_token)
+    elif figure.predicts_numbers:
+        rows = editing.add_point(workspace, x, value := _typical_value(figure, x), undo_token)
+        workspace.said.emit(f"Added with the value {number(value, 14)}. Change it in the Points table.")
+    else:
+        rows = editing.add_point(workspace, x, class_name, undo_token)
+    return _MovePoints(canvas, pixel, rows, cells[None], cells, undo_token)
+
+
+def _typical_value(figure: Figure, x: Floats) -> float:
+    """The label for a point that is added where no axis shows it: about the prediction there."""
+    values = figure.analysis.points.regression.values
+    if figure.model is None:
+        return float(np.median(values)) if len(values) else 1.0
+    value = float(figure.model.decide(x[None]).predicted[0])
+    size = min(float(np.ptp(values)), abs(value))
+    return on_grid(value, round_step(size / 1000)) if 1e-200 < size < math.inf else value
 
 
 def point_at(canvas: GestureCanvas, pixel: Floats) -> int | None:
@@ -175,10 +214,9 @@ def _press_on_point(
         workspace.select(selected := np.array([point]))
     if not figure.can_move_points:
         return None
-    data = figure.analysis.points
-    return _MovePoints(
-        canvas, pixel, data.rows[selected], data.X[selected], data.X[point], object()
-    )
+    cells = figure.cloud.coordinates[:, : len(figure.moved_columns)]
+    rows = figure.analysis.points.rows[selected]
+    return _MovePoints(canvas, pixel, rows, cells[selected], cells[point], object())
 
 
 class _Pan(Gesture):
@@ -199,7 +237,10 @@ class _Probe(Gesture):
 
 
 class _MovePoints(Gesture):
-    """Moves all the given rows by as much as the grabbed point is dragged."""
+    """Moves all the given rows by as much as the grabbed point is dragged.
+
+    `X` and `grabbed` hold the cells of the figure's `moved_columns`.
+    """
 
     def __init__(
         self,
@@ -212,7 +253,7 @@ class _MovePoints(Gesture):
     ) -> None:
         super().__init__(canvas, pixel)
         self._rows, self._X, self._grabbed, self._undo_token = rows, X, grabbed, undo_token
-        self._axes = self._workspace.figure.plane.axes
+        self._figure, self._axes = self._workspace.figure, np.eye(len(grabbed), 2)
         self._grab_offset = canvas.visible_part().pixels(grabbed @ self._axes) - pixel
         self._step = 0 * grabbed
         if len(rows) > 1:
@@ -221,9 +262,12 @@ class _MovePoints(Gesture):
     def _drag(self, pixel: Floats) -> None:
         target = self._axes @ snapped(self._canvas, pixel + self._grab_offset)
         if (target - self._grabbed != self._step).any():
-            self._step = target - self._grabbed
-            X = target[None] if len(self._rows) == 1 else editing.shifted(self._X, self._step)
-            document = self._workspace.document.with_coordinates(self._rows, X)
+            step = target - self._grabbed
+            X = target[None] if len(self._rows) == 1 else editing.shifted(self._X, step)
+            if not editing.has_logarithms(self._figure, X):
+                return
+            self._step, columns = step, self._figure.moved_columns
+            document = self._workspace.document.with_coordinates(self._rows, X, columns)
             self._workspace.change(f"Move {counted(len(X), 'point')}", document, self._undo_token)
 
     def shapes(self) -> list[Shape]:

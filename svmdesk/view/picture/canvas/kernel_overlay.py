@@ -53,8 +53,9 @@ def support_vector_term(
         grid_over(view.box, STEP),
     )
     grid_x, grid_y = np.union1d(grid_x, x), np.union1d(grid_y, y)
+    symbol = "α·K" if figure.finds_outliers else "α·y·K"
     labels.beside(
-        f"α·y·K = {number(peak, 3)} here", colour, around(x, y, 17 * style.zoom), insist=True
+        f"{symbol} = {number(peak, 3)} here", colour, around(x, y, 17 * style.zoom), insist=True
     )
     if figure.plane.kind is PlaneKind.GRAPH:
         values = grid_scores(term, machine.encoder, view, grid_x, grid_y[:1])[0]
@@ -90,7 +91,7 @@ def probe_term_lines(
     The larger the term, the thicker its line.
     """
     machine = figure.analysis.kernel_machine
-    if machine is None or not (strongest := largest_kernel_terms(machine, x)):
+    if machine is None or figure.predicts_numbers or not (strongest := largest_kernel_terms(machine, x)):
         return []
     start, largest = view.pixels(figure.plane.project(x[None]))[0], abs(strongest[0][1])
     links = []

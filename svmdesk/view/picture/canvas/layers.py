@@ -7,6 +7,14 @@ from svmdesk.drawing.picture.layers.pinned import can_be_pinned, pin_of
 from svmdesk.drawing.shapes.style import EXTRA_LAYERS, Layer
 from svmdesk.workspace.workspace import Workspace
 
+_REGRESSION_TITLES = {
+    Layer.SIDES: "Colours of the prediction",
+    Layer.BOUNDARY: "Prediction",
+    Layer.MARGIN_LINES: "Edges of the tube",
+    Layer.MARGIN_BAND: "Tube and its width",
+    Layer.ALPHA_RINGS: "Ring sizes by |β|",
+}
+
 
 def shows_layer(view: ViewState, layer: Layer) -> bool:
     """Whether the layer is switched on. Extra layers are off by default, and the rest on."""
@@ -30,6 +38,8 @@ def toggle_layer(workspace: Workspace, layer: Layer) -> None:
 def layer_applies(figure: Figure, layer: Layer) -> bool:
     """Whether this kind of picture has the layer at all."""
     analysis = figure.analysis
+    if layer in figure.absent_layers:
+        return False
     if layer is Layer.OTHER_CLASSES:
         return analysis.has_several_classes
     if layer is Layer.HULLS:
@@ -38,7 +48,14 @@ def layer_applies(figure: Figure, layer: Layer) -> bool:
         return not analysis.document.settings.is_linear and figure.plane.shows_features
     if layer is Layer.PROJECTION:
         return analysis.document.settings.is_linear
-    return layer is not Layer.ALPHA_RINGS or analysis.pair is not None
+    return layer is not Layer.ALPHA_RINGS or analysis.pair is not None or not analysis.has_classes
+
+
+def layer_title(figure: Figure, layer: Layer) -> str:
+    """The layer's name in the words of the figure's task."""
+    if not figure.predicts_numbers:
+        return layer.value
+    return _REGRESSION_TITLES.get(layer, layer.value)
 
 
 def can_pin(workspace: Workspace) -> bool:

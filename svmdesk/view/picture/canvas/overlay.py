@@ -14,6 +14,9 @@ from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.magnitudes import LARGEST
+from svmdesk.model.learning.machine import Machine
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import UNKNOWN, VERDICTS, Outliers
 from svmdesk.phrasing.decision import prediction_at
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.summary import cell_text
@@ -115,13 +118,13 @@ def _angle_arc(
 def probe_marks(
     figure: Figure, x: Floats, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    """A crosshair at the probe x, labelled with its score and predicted class."""
-    classifier, position = figure.analysis.rule, figure.plane.project(x[None])
-    if classifier is None or not viewport.contains(position)[0]:
+    """A crosshair at the probe x, labelled with the prediction there."""
+    model = figure.model
+    if model is None or not viewport.contains(position := figure.plane.project(x[None]))[0]:
         return []
-    prediction, centre = prediction_at(classifier, x, 3), viewport.pixels(position)
-    colour = style.class_colour(prediction.class_index)
-    text = f"{prediction.score} → class {prediction.class_name[:20]}"
+    prediction, centre = prediction_at(model, x, 3), viewport.pixels(position)
+    look = int(figure.look_indices(np.array([prediction.value]))[0])
+    colour, text = style.class_colour(look), prediction.text
     for offset in _PROBE_LABEL_OFFSETS:
         sides = around(centre[0, 0], centre[0, 1], offset * style.zoom)
         if labels.beside(text, style.palette.ink, sides, insist=True):
@@ -132,21 +135,42 @@ def probe_marks(
 
 
 def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS) -> str:
-    """Lines of text about a point: its class, its first cells, and its ξ and α or its vote."""
+    """Lines of text about a point: its label, its first cells, and what the model makes of it."""
     analysis = figure.analysis
     data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
-    task = data.classification
-    lines = [f"{data.point_name(point).capitalize()}: {task.classes[task.membership[point]]}"]
+    lines = [data.point_name(point).capitalize() + _label_text(figure, point)]
     cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
     for column, name in enumerate(dataset.columns[:max_cells]):
         lines.append(f"{name} = {cell_text(dataset, column, cells[column], 10) or 'a gap'}")
     if (unlisted := len(dataset.columns) - max_cells) > 0:
         lines.append(f"and {counted(unlisted, 'more column')}")
     if machine is not None:
-        slack, alpha = machine.solution.slack[point], machine.solution.alpha[point]
-        lines += [f"ξ = {number(slack)}, {machine.sides.state_text(point)}", f"α = {number(alpha)}"]
+        lines.append(_fit_text(figure, machine, point))
+        multiplier = machine.beta[point] if figure.predicts_numbers else abs(machine.beta[point])
+        lines.append(f"{data.task.MULTIPLIER} = {number(multiplier)}")
     elif analysis.rule is not None:
         lines.append(
             f"the vote gives {data.classification.classes[analysis.rule.training_classes[point]]}"
         )
     return "\n".join(lines)
+
+
+def _label_text(figure: Figure, point: int) -> str:
+    task = figure.analysis.points.task
+    if isinstance(task, Classification):
+        return f": {task.classes[task.membership[point]]}"
+    if isinstance(task, Outliers):
+        return "" if task.known[point] == UNKNOWN else f": {task.classes[task.known[point]]}"
+    return f": {task.label} = {number(float(task.truth[point]), 10)}"
+
+
+def _fit_text(figure: Figure, machine: Machine, point: int) -> str:
+    slack = f"ξ = {number(machine.slack[point])}"
+    if figure.analysis.has_classes:
+        return f"{slack}, {machine.sides.state_text(point)}"
+    training = figure.analysis.required_model().training
+    if figure.finds_outliers:
+        return f"f(x) = {number(training.scores[point])}, {VERDICTS[training.predicted[point]]}"
+    inside = "on the edge of" if machine.is_on_margin[point] else "inside"
+    place = "outside" if machine.slack[point] else inside
+    return f"predicted {number(float(training.predicted[point]), 6)}\n{slack}, {place} the tube"

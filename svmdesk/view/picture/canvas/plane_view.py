@@ -150,7 +150,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
             self.workspace.change_view(equal_axes=figure.suits_equal_axes)
             self.fit_to_data()
         elif self._auto_fits and (
-            not figure.plane.shows_features or self._has_new_points_out_of_view(earlier)
+            _moves_with_the_model(earlier, figure) or self._has_new_points_out_of_view(earlier)
         ):
             self.fit_to_data()
         self._update_axes()
@@ -197,12 +197,21 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         left.setWidth(width if before > width + 2 * style.font else max(width, before))
 
 
+def _moves_with_the_model(earlier: Figure, figure: Figure) -> bool:
+    """Whether the points' places follow the model, and may be refitted without upsetting a drag."""
+    if figure.finds_outliers and figure.plane.kind is PlaneKind.GRAPH:
+        return figure.analysis.points is earlier.analysis.points
+    return not figure.plane.shows_features
+
+
 def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
     """Whether the figure shows other data or other axes than the earlier one."""
     before, now = earlier.analysis.document, figure.analysis.document
     if now.table is not before.table or figure.analysis.features != earlier.analysis.features:
         return True
-    if figure.plane.kind is not earlier.plane.kind:
+    if figure.plane.kind is not earlier.plane.kind or now.plan.task != before.plan.task:
+        return True
+    if figure.plane.shows_label and now.plan.label != before.plan.label:
         return True
     if not figure.plane.shows_features and figure.class_names != earlier.class_names:
         return True
