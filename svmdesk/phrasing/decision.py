@@ -24,6 +24,10 @@ class PointPrediction:
     class_name: str  # or the verdict; empty for a number
     text: str  # the whole phrase, such as “f(x) = 0.5 → usual” or “price ≈ 31.5”
 
+    @property
+    def class_index(self) -> int:
+        return int(self.value)
+
 
 def prediction_at(model: Model, x: Floats, digits: int = 4) -> PointPrediction:
     """Predict at x, and format the numbers to `digits` significant digits."""
@@ -37,7 +41,10 @@ def prediction_at(model: Model, x: Floats, digits: int = 4) -> PointPrediction:
     if task.PREDICTS_NUMBERS:
         text = f"{task.label[:_MAX_NAME_LENGTH]} ≈ {number(value, digits)}"
         return PointPrediction(score, value, "", text)
-    name, noun = model.decision_rule.classes[int(value)], "" if isinstance(task, Outliers) else "class "
+    name, noun = (
+        model.decision_rule.classes[int(value)],
+        "" if isinstance(task, Outliers) else "class ",
+    )
     return PointPrediction(score, value, name, f"{score} → {noun}{name[:_MAX_NAME_LENGTH]}")
 
 

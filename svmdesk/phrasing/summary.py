@@ -15,13 +15,13 @@ from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.task import Task
-from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.phrasing.kernels import (
     GENERAL_SCORE,
     expanded_polynomial,
     kernel_formula,
 )
 from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector, worked_sum
+from svmdesk.phrasing.task_wording import wording_of
 
 VOTE_STATES = ("right", "misclassified")
 SLACK_FIGURES = ("total slack Σξ", "non-separable")  # always 0 under a hard margin

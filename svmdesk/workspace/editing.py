@@ -17,7 +17,10 @@ from svmdesk.workspace.workspace import Workspace
 
 
 def add_point(
-    workspace: Workspace, cells: Sequence[float | str] | Floats, label: float | str | None, gesture: object = None
+    workspace: Workspace,
+    cells: Sequence[float | str] | Floats,
+    label: float | str | None,
+    gesture: object = None,
 ) -> Indices:
     """Add a point with this class or number, and return an array that holds its row index."""
     rows = np.array([workspace.document.row_count])
@@ -25,7 +28,9 @@ def add_point(
     columns = analysis.features if analysis.selects_columns else ()
     workspace.change("Add a point", workspace.document.with_point(cells, label, columns), gesture)
     if analysis.has_classes and workspace.view.pair and label not in workspace.view.pair:
-        workspace.said.emit(f"Added a point of “{label}”, which is not in this pair. Esc shows all.")
+        workspace.said.emit(
+            f"Added a point of “{label}”, which is not in this pair. Esc shows all."
+        )
     return rows
 
 

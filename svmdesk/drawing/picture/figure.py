@@ -38,7 +38,9 @@ from svmdesk.runtime.progress import Progress, no_progress
 _ONLY_FOR_CLASSES = frozenset(
     {Layer.NORMAL, Layer.USER_LINES, Layer.OTHER_CLASSES, Layer.HULLS, Layer.PROJECTION}
 )
-_MARGIN_LAYERS = frozenset({Layer.MARGIN_LINES, Layer.MARGIN_BAND, Layer.SLACKS, Layer.SLACK_LABELS})
+_MARGIN_LAYERS = frozenset(
+    {Layer.MARGIN_LINES, Layer.MARGIN_BAND, Layer.SLACKS, Layer.SLACK_LABELS}
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,11 @@ class Figure:
             return np.equal(predicted, USUAL).astype(np.int16)
         if self.scale is not None:
             return self.scale.bins(predicted.astype(np.float64))
-        return np.zeros(len(predicted), np.int16) if self.predicts_numbers else predicted.astype(np.int16)
+        return (
+            np.zeros(len(predicted), np.int16)
+            if self.predicts_numbers
+            else predicted.astype(np.int16)
+        )
 
     def states(self, points: Indices) -> Indices:
         """The state that each of these points' markers shows, as `Style.marker` takes it."""
@@ -216,7 +222,11 @@ def figure_of(
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
     plane = plane_for(
-        data, machine, earlier.plane if earlier else None, curved=not document.settings.is_linear, has_text=analysis.dataset.has_text,
+        data,
+        machine,
+        earlier.plane if earlier else None,
+        curved=not document.settings.is_linear,
+        has_text=analysis.dataset.has_text,
     )
     if isinstance(analysis, Unanswered):
         plane = plane.without_heights()
@@ -282,7 +292,9 @@ def _new_rows(figure: Figure, prediction: Prediction) -> Cloud:
     if figure.analysis.has_classes:
         shown_index = [names.index(name) if name in names else -1 for name in prediction.classes]
         membership = np.array(shown_index, np.int16)[predicted.astype(np.intp)]
-        return Cloud(figure.plane.project(prediction.X[membership >= 0]), membership[membership >= 0])
+        return Cloud(
+            figure.plane.project(prediction.X[membership >= 0]), membership[membership >= 0]
+        )
     coords = figure.plane.project(prediction.X)
     if figure.plane.shows_label and prediction.truth is not None:
         coords[:, 1] = np.where(prediction.is_labelled, prediction.truth, coords[:, 1])

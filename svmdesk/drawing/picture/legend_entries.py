@@ -46,7 +46,9 @@ def legend_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]:
         (has_threshold, Layer.BOUNDARY, LegendEntry(style.threshold_pen, "threshold")),
         (has_boundary, Layer.MARGIN_LINES, LegendEntry(style.margin_pen, "margin")),
     ]
-    extras = _shown(optional, style) + _ring_entries(figure, style) + _new_row_entries(figure, style)
+    extras = (
+        _shown(optional, style) + _ring_entries(figure, style) + _new_row_entries(figure, style)
+    )
     if analysis.rule is None:
         return [entries, extras]
     states = _state_entries(style)

@@ -152,7 +152,9 @@ class OutputPlane(Plane):
     def _outputs(self, X: Floats, of: Rows | None) -> Floats:
         if self.machine is None:
             return np.zeros(X.shape[0])
-        return Estimate(self.machine.settings.log_target).in_label_units(_scores(self.machine, X, of))
+        return Estimate(self.machine.settings.log_target).in_label_units(
+            _scores(self.machine, X, of)
+        )
 
 
 def _scores(machine: Machine, X: Floats, of: Rows | None) -> Floats:
@@ -160,7 +162,12 @@ def _scores(machine: Machine, X: Floats, of: Rows | None) -> Floats:
 
 
 def plane_for(
-    data: Points, machine: Machine | None, earlier: Plane | None = None, *, curved: bool = False, has_text: bool = False,
+    data: Points,
+    machine: Machine | None,
+    earlier: Plane | None = None,
+    *,
+    curved: bool = False,
+    has_text: bool = False,
 ) -> Plane:
     """Choose the projection for the data and the machine. `curved` says that a kernel is in use.
 

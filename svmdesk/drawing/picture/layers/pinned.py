@@ -31,7 +31,9 @@ def pin_of(figure: Figure) -> Pin | None:
         return None
     features = analysis.plan.features
     title = brief_settings(
-        analysis.points.task, analysis.document.settings, kernel_machine.kernel if kernel_machine else None
+        analysis.points.task,
+        analysis.document.settings,
+        kernel_machine.kernel if kernel_machine else None,
     )
     if linear is not None:
         count = len(linear.w)

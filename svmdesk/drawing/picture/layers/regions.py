@@ -34,7 +34,9 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
     if rule.kernel is None or len(rule.machines) > _MAX_PAIRS_ON_A_GRID:
         grid = winners(grid_nodes(xs, ys))
     else:
-        grids = [machine_grid_scores(machine, view, xs, ys).ravel() for machine in rule.kernel_machines]
+        grids = [
+            machine_grid_scores(machine, view, xs, ys).ravel() for machine in rule.kernel_machines
+        ]
         grid = rule.vote(np.column_stack(grids))
     grid = grid.reshape(len(ys), len(xs))
     regions = trace_regions(xs, ys, grid, winners, list(np.eye(len(rule.classes), dtype=np.bool_)))

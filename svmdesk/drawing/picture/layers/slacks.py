@@ -103,9 +103,7 @@ class Slacks:
             colour = palette.alarm if is_error else palette.faint
             allow_leader = self.are_few or (is_error and len(self._points) <= _FEW)
             other_points = self._other_points(index)
-            for anchors in _anchor_groups(
-                x, y, gap, self._steps[index], allow_leader=allow_leader
-            ):
+            for anchors in _anchor_groups(x, y, gap, self._steps[index], allow_leader=allow_leader):
                 if anchor := scene.labels.label_point(
                     text, colour, (x, y), anchors, gap, other_points
                 ):

@@ -17,7 +17,6 @@ from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.contours import grid_over
 from svmdesk.drawing.shapes.primitives import Curve, Polygon, Segments, Shape, arrow
 from svmdesk.drawing.shapes.style import TINT, Layer
-from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.points import Points
 from svmdesk.model.tasks.regression import Estimate
@@ -127,7 +126,9 @@ class Tube:
 
         def crowding(place: tuple[float, float, float]) -> int:
             x, top, bottom = place
-            area = labels.grid.rectangle(x, (top + bottom) / 2, clearance, (bottom - top) / 2 + tail)
+            area = labels.grid.rectangle(
+                x, (top + bottom) / 2, clearance, (bottom - top) / 2 + tail
+            )
             return labels.count_occupied(area)
 
         x, top, bottom = min(places, key=crowding)

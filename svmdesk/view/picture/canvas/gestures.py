@@ -157,7 +157,9 @@ def _add_point(canvas: GestureCanvas, pixel: Floats, class_name: str | None) -> 
         rows = editing.add_point(workspace, x, float(cells[1]), undo_token)
     elif figure.predicts_numbers:
         rows = editing.add_point(workspace, x, value := _typical_value(figure, x), undo_token)
-        workspace.said.emit(f"Added with the value {number(value, 14)}. Change it in the Points table.")
+        workspace.said.emit(
+            f"Added with the value {number(value, 14)}. Change it in the Points table."
+        )
     else:
         rows = editing.add_point(workspace, x, class_name, undo_token)
     return _MovePoints(canvas, pixel, rows, cells[None], cells, undo_token)

@@ -91,7 +91,11 @@ def probe_term_lines(
     The larger the term, the thicker its line.
     """
     machine = figure.analysis.kernel_machine
-    if machine is None or figure.predicts_numbers or not (strongest := largest_kernel_terms(machine, x)):
+    if (
+        machine is None
+        or figure.predicts_numbers
+        or not (strongest := largest_kernel_terms(machine, x))
+    ):
         return []
     start, largest = view.pixels(figure.plane.project(x[None]))[0], abs(strongest[0][1])
     links = []

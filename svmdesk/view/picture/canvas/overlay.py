@@ -13,8 +13,8 @@ from svmdesk.drawing.shapes.primitives import Markers, Pen, Segments, Shape, Sym
 from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.outliers import UNKNOWN, VERDICTS, Outliers
 from svmdesk.phrasing.decision import prediction_at
