@@ -30,12 +30,8 @@ class KernelEvaluator(ABC):
     """
 
     def __init__(self, points: Any, offset: float) -> None:
-        self.points = points
+        self.points, self.count = points, int(points.shape[0])
         self.offset = offset
-
-    @property
-    def count(self) -> int:
-        return int(self.points.shape[0])
 
     @abstractmethod
     def fill(self, A: Any, out: Floats, min_exponent: float | None = None) -> Floats:
@@ -61,6 +57,7 @@ class KernelEvaluator(ABC):
         """An evaluator for a subset of the points, with the same offset."""
         subset = copy.copy(self)
         subset.points = self.points[chosen]
+        subset.count = subset.points.shape[0]
         return subset
 
     def blocks(self, count: int) -> list[slice]:

@@ -6,6 +6,7 @@ optimum. As a round solves for a change, the last ones also remove the earlier o
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -35,12 +36,15 @@ class Descent:
 
     def __init__(self, dual: Dual, trace: Trace) -> None:
         self._dual, self._trace, self._done_before = dual, trace, trace.done
-        self._random = np.random.default_rng(0)
         self._largest_set = int(LARGEST_SET * math.sqrt(dual.gram.share))
         self._small_sets = self._lost_rounds = 0
         self._is_local = False  # whether the last set was of neighbours
         self._gains = {True: math.inf, False: math.inf}  # the latest of each kind of set
         self.latest: Indices = np.empty(0, dtype=np.intp)  # the last working set
+
+    @cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(0)  # slow to make, and a warm start seldom needs it
 
     def run(self) -> None:
         """Leave the dual with fresh scores, at its optimum or as near as rounding allows."""
@@ -66,9 +70,11 @@ class Descent:
         dual = self._dual
         if (violations > share * dual.rounding()).any():
             return False
-        # With every β at a bound, the sum is as exact as the bounds are.
-        allowed = 4 * EPSILON if dual.is_free.any() else tolerances.TOTAL / 2
-        return bool(abs(dual.surplus) <= allowed * np.abs(dual.beta).sum())
+        surplus, size = abs(dual.surplus), float(np.abs(dual.beta).sum())
+        if surplus <= 4 * EPSILON * size:
+            return True
+        # With every β at a bound, the sum is only as exact as the bounds are.
+        return surplus <= tolerances.TOTAL / 2 * size and not dual.is_free.any()
 
     def _descend(self) -> None:
         """Take rounds until the running scores meet every condition, or nothing more is gained."""
@@ -135,7 +141,7 @@ class Descent:
             return pick(violations, SMALL_SET), True
         wanted = max(_FEWEST_NEWCOMERS, min(2 * wrong, _MOST_NEWCOMERS)) + len(free) // 4
         wanted = min(wanted, self._largest_set - len(free))
-        chosen = np.union1d(free, self._most_violating(held, wanted))
+        chosen = np.sort(np.concatenate([free, self._most_violating(held, wanted)]))
         return chosen, 2 * wrong > wanted and len(chosen) < count
 
     def _most_violating(self, violations: Floats, count: int) -> Indices:
