@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, dense
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
@@ -92,7 +92,7 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
     from scipy.optimize import linprog
 
     tied = machine.solution.on_margin
-    X = machine.encoder.standardise(machine.points.X[tied])
+    X = machine.encoder.standardise(dense(machine.points.X[tied]))
     lifted = machine.kernel.matrix(X, X) if isinstance(machine, KernelMachine) else X
     lifted = lifted - lifted[0]  # Σαy is fixed, so only differences between points matter
     sizes = np.abs(lifted).max(axis=0)
@@ -131,5 +131,5 @@ def _scores_without_b(machine: Machine, alpha: Floats) -> Floats:
         alpha * machine.points.classification.y,
     )
     if not isinstance(machine, KernelMachine) or not alpha.any():
-        return X @ (signed @ X)
+        return np.asarray(X @ np.asarray(signed @ X))
     return Expansion(machine.kernel, X[alpha > 0], signed[alpha > 0], 0.0).scores(X)

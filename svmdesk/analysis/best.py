@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import tuning_split
+from svmdesk.model.learning.column_weights import why_not_weighed
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.standings import Standings
@@ -13,6 +14,8 @@ from svmdesk.runtime.progress import Progress
 _RARE_SHARE = 0.1
 # Of rows² × features. Laplace's distances are no matrix product, and so are far slower than RBF's.
 _MOST_LAPLACE_TERMS = 1e10
+# Among thousands of sparse features a kernel seldom beats a linear model, which is far quicker.
+_MOST_SPARSE_KERNEL_ROWS = 2000
 _MANY_ROWS, _MANY_MACHINES = 10_000, 10  # either makes each fit slow, so fewer families are tried
 
 
@@ -40,11 +43,15 @@ def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
     kernels: tuple[str, ...] = ("rbf", "laplace")
     if points.count > MOST_KERNEL_ROWS:
         kernels = ()
+    elif analysis.dataset.is_sparse:
+        kernels = ("rbf",) if points.count <= _MOST_SPARSE_KERNEL_ROWS else ()
     elif points.count**2 * len(points.features) > _MOST_LAPLACE_TERMS:
         kernels = ("rbf",)
     plain = weighed = kernels
     if points.count > _MANY_ROWS or len(task.parts) >= _MANY_MACHINES:
         plain, weighed = kernels[:1], kernels[-1:]  # the two families that differ most
+    if analysis.dataset.is_sparse or why_not_weighed(analysis.encoder, points):
+        weighed = ()
     balanced = search_balances(analysis, balanced)
     settings = replace(task.DEFAULTS, standardize=True, balanced=balanced)
     return Scope(settings, ("linear", *plain), False, weighed, task.uses("log_target"))

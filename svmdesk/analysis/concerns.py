@@ -11,13 +11,14 @@ from svmdesk.data.kinds.base import Cells, ColumnKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.table import Column
 from svmdesk.model.arrays import Floats, Indices, Mask
-from svmdesk.model.learning.parts import Encoding
+from svmdesk.model.learning.parts import Encoding, WordEncoding
 
 
 class Cause(Enum):
     UNREADABLE = auto()  # the cell is not of its column's kind, and counts as a gap
     MISSING = auto()  # it is a gap, and the model does not fill gaps
     UNSEEN = auto()  # its value, or its date's month or weekday, did not occur in training
+    NO_WORDS = auto()  # it is free text without any word that training had
     FAR = auto()  # it lies outside the training range by more than half of that range
     PERCENT = auto()  # it has a percent sign, and training's numbers had none
     NO_PERCENT = auto()  # the reverse
@@ -62,7 +63,10 @@ def concerns_of(
         else:
             found.append((Cause.PERCENT, matters & _has_percent_sign(column), ""))
     for part in parts:
-        if part.values is not None:
+        if isinstance(part, WordEncoding):
+            lacks_words = np.bincount(part.entries(*cells).rows, minlength=len(is_gap)) == 0
+            found.append((Cause.NO_WORDS, lacks_words & ~is_gap, ""))
+        elif part.values is not None:
             # A missing date is filled like a missing number, so it is not an unseen value.
             counts = ~is_gap | (fills_gaps and not part.aspect)
             is_unseen = part.features_set(*cells) < 0

@@ -11,7 +11,7 @@ from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.plan.validation import groups_of
 from svmdesk.data.table import Table
-from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
+from svmdesk.model.arrays import Indices, Mask, Matrix, stacked
 from svmdesk.model.evaluation.calibration import Calibration, calibrate_pairs
 from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.copies import (
@@ -20,6 +20,7 @@ from svmdesk.model.evaluation.copies import (
     has_a_copy_elsewhere,
     has_copies,
     near_copy_groups,
+    text_copy_groups,
 )
 from svmdesk.model.evaluation.cross_validation import HeldOutSample, cross_validate
 from svmdesk.model.evaluation.folds import (
@@ -31,13 +32,14 @@ from svmdesk.model.evaluation.folds import (
     split_with_copies,
 )
 from svmdesk.model.evaluation.held_out import HeldOut
-from svmdesk.model.evaluation.importance import by_shuffling, by_weight
+from svmdesk.model.evaluation.importance import by_shuffling, by_weight, by_word, columns_to_shuffle
 from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.evaluation.prediction_interval import half_width
 from svmdesk.model.learning.training import train
 from svmdesk.model.rows import Rows
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.task import Labels, Task
+from svmdesk.model.texts import Texts
 from svmdesk.runtime.progress import Progress, no_progress, subtask
 
 
@@ -68,7 +70,9 @@ def _divided(analysis: Analysis, folds: int | None, progress: Progress) -> Split
         [values is not None for values in dataset.values],
     )
     if copies == "equal":
-        sets = copy_groups(columns)
+        values = enumerate(dataset.values)
+        texts = [(own, dataset.column(i)) for i, own in values if isinstance(own, Texts)]
+        sets = text_copy_groups(texts, columns) if texts else copy_groups(columns)
     else:
         sets = near_copy_groups(columns, is_category, progress)
     if groups is None:
@@ -90,13 +94,13 @@ def evaluate(
         prediction = predict(analysis.trained, test, progress)
         held_out, X = _test_rows(prediction, dataset.task)
         if (class_scores := ClassScores.empty(held_out.rows.task)) is not None:
-            class_scores.record(np.arange(len(X)), whole.predictor, X, progress)
+            class_scores.record(np.arange(X.shape[0]), whole.predictor, X, progress)
             held_out = replace(held_out, class_scores=class_scores)
         truth = held_out.rows.task.truth
         samples = [HeldOutSample.of_test_rows(whole.predictor, X, truth)]
-        sides = np.repeat([0, 1], [len(X), dataset.count])
-        both = np.vstack([X, analysis.all_points.X]), np.append(truth, dataset.task.truth)
-        copies = _copies_elsewhere(dataset.task, *both, sides)[: len(X)]
+        sides = np.repeat([0, 1], [X.shape[0], dataset.count])
+        both = stacked([X, analysis.all_points.X]), np.append(truth, dataset.task.truth)
+        copies = _copies_elsewhere(dataset.task, *both, sides)[: X.shape[0]]
     leak = metric_of(dataset.task).leak(dataset, subtask(progress, 1.0))
     kind = EVALUATIONS[type(dataset.task)]
     evaluation = kind(analysis, held_out, X, folds, prediction, copies, leak, samples).completed()
@@ -148,11 +152,15 @@ def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evalu
         held_out, usual_samples = _by_usual_folds(analysis, subtask(progress, 0.0, 0.5))
         samples = samples or usual_samples
         evaluation = evaluation.with_usual_folds(held_out) if lacks_folds else evaluation
-    if whole.kernel is None:
+    if whole.encoder.is_word.all():
+        importance = by_word(whole)
+    elif whole.kernel is None:
         importance = by_weight(whole)
     else:
         metric, step = metric_of(analysis.dataset.task), subtask(progress, 0.5, 0.5)
-        importance = by_shuffling(samples, whole.encoder.columns, metric, evaluation.balanced, step)
+        importance = by_shuffling(
+            samples, columns_to_shuffle(whole), metric, evaluation.balanced, step
+        )
     return replace(evaluation, samples=samples, importance=importance)
 
 
@@ -189,7 +197,7 @@ def _by_usual_folds(analysis: Analysis, progress: Progress) -> tuple[HeldOut, li
     )
 
 
-def _test_rows(prediction: Prediction, training: Task) -> tuple[HeldOut, Floats]:
+def _test_rows(prediction: Prediction, training: Task) -> tuple[HeldOut, Matrix]:
     task, known = EVALUATIONS[type(training)].test_task(training, prediction)
     rows, decisions = prediction.scored[known], prediction.decisions
     evaluated, one_fold = Rows(task, rows, prediction.table.lines[rows]), np.zeros_like(rows)

@@ -74,7 +74,7 @@ def lift_kind(settings: Settings, features: int) -> LiftKind:
 
 def can_be_lifted(points: Points) -> bool:
     """Whether every feature varies, and the values can be squared without overflow."""
-    low, high = _column_ranges(points.X)
+    low, high = _column_ranges(points.dense)
     return bool(max(high.max(), -low.min()) < _MAX_MAGNITUDE and (high - low).min() > _MIN_RANGE)
 
 
@@ -88,7 +88,8 @@ def lifting_of(analysis: Analysis) -> Lifting | None:
     kind = lift_kind(analysis.document.settings, len(points.features))
     is_slow = machine is not None and machine.support_count > _MANY_VECTORS
     grid = _grid(
-        points.X, _FEW_NODES if is_slow and kind is LiftKind.SCORE else _NODES[points.X.shape[1]]
+        points.dense,
+        _FEW_NODES if is_slow and kind is LiftKind.SCORE else _NODES[points.X.shape[1]],
     )
     if kind is LiftKind.ILLUSTRATION:
         return _illustration(analysis, grid)
@@ -110,7 +111,7 @@ def lifting_of(analysis: Analysis) -> Lifting | None:
 
     surface = lifted(nodes, scores).reshape(*grid.shape[:-1], -1)
     plane = (np.append(w, sign), b) if machine.has_boundary else None
-    lifted_points = lifted(points.X, machine.sides.margins * points.classification.y)
+    lifted_points = lifted(points.dense, machine.sides.margins * points.classification.y)
     return Lifting(kind, lifted_points, surface, plane, is_turned_over=sign < 0)
 
 
@@ -159,7 +160,7 @@ def _explicit_lift(analysis: Analysis, kind: LiftKind, grid: Floats) -> Lifting:
         plane = (
             _square_plane(machine) if kind is LiftKind.SQUARE else _products_plane(machine, lift)
         )
-    return Lifting(kind, lift(points.X), _on_grid(lift, grid), plane)
+    return Lifting(kind, lift(points.dense), _on_grid(lift, grid), plane)
 
 
 def _square_plane(machine: KernelMachine) -> Hyperplane:
@@ -176,7 +177,7 @@ def _square_plane(machine: KernelMachine) -> Hyperplane:
 
 def _products_plane(machine: KernelMachine, lift: Callable[[Floats], Floats]) -> Hyperplane:
     """w and b such that f(x) = w·lift(x) + b, for the kernel (γx·z)²."""
-    vectors = lift(machine.points.X[machine.support])
+    vectors = lift(machine.points.dense[machine.support])
     return machine.kernel.gamma**2 * (machine.expansion.coefficients @ vectors), machine.b
 
 
@@ -185,14 +186,14 @@ def _illustration(analysis: Analysis, grid: Floats) -> Lifting:
     points, settings = analysis.points, analysis.document.settings
     centre, spreads = points.means, points.spreads
     if len(centre) == 1:
-        is_about_zero = points.X.min() < 0 < points.X.max()
+        is_about_zero = points.dense.min() < 0 < points.dense.max()
         centre = np.array([0.0 if is_about_zero else float(f"{centre[0]:.3g}")])
         spreads = np.ones(1)
 
     def lift(X: Floats) -> Floats:
         return np.column_stack([X, np.square((X - centre) / spreads).sum(axis=1)])
 
-    lifted_points, plane, is_overlapping = lift(points.X), None, False
+    lifted_points, plane, is_overlapping = lift(points.dense), None, False
     if analysis.outcome is not None and all(points.classification.sizes):
         try:
             plane = _solved_plane(lifted_points, points.classification.y, settings)

@@ -13,7 +13,7 @@ from svmdesk.data.kinds.category import spelled_like
 from svmdesk.data.selection import known_outliers
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.parts import GAP, Values
@@ -29,7 +29,7 @@ MAX_NAMED = 6
 class Prediction:
     table: Table
     scored: Indices  # the rows that have a prediction; the others have a missing value
-    X: Floats  # the encoded features of the scored rows
+    X: Matrix  # the encoded features of the scored rows
     decisions: Decisions
     model: TrainedModel
     filled_rows: int

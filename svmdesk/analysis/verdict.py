@@ -76,7 +76,7 @@ def separating_band(data: Points, w: Floats, b: float) -> SeparatingBand | None:
     """
     if not (w.any() and all(data.classification.sizes)):
         return None
-    values = data.X @ w + b
+    values = np.asarray(data.X @ w) + b
     low, high = (
         float(values[data.classification.y < 0].max()),
         float(values[data.classification.y > 0].min()),
@@ -88,7 +88,7 @@ def check_line(machine: LinearMachine, w: Floats, b: float) -> LineCheck:
     data = machine.points
     values = scores(data.X, w, b)
     margins = values * data.classification.y
-    noise = 8 * EPSILON * (np.abs(data.X) @ np.abs(w) + abs(b))
+    noise = 8 * EPSILON * (abs(data.X) @ np.abs(w) + abs(b))
     slack = np.where(margins < 1 - noise, 1 - margins, 0.0)
     failing = slack.nonzero()[0]
     wrong_side = int(np.count_nonzero(margins <= noise))
@@ -130,7 +130,7 @@ def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
     """Whether this w, with some b, is a positive multiple of an optimum."""
     if not machine.has_boundary:
         return False
-    values = (machine.points.X - machine.points.means) @ w
+    values = (machine.points.dense - machine.points.means) @ w
     factor = _multiple_of_optimum(machine, w, values, (-math.inf, math.inf))
     return factor is not None and factor > 0
 
@@ -153,7 +153,7 @@ def best_scale(machine: LinearMachine, w: Floats, b: float) -> float:
 
     A line that is drawn with the mouse needs this, because it does not fix the scale of (w, b).
     """
-    margins = (machine.points.X @ w + b) * machine.points.classification.y
+    margins = (np.asarray(machine.points.X @ w) + b) * machine.points.classification.y
     if machine.settings.hard:
         return 1 / float(margins.min()) if margins.min() > 0 else 1.0
     # As the factor t grows, a point's slack reaches 0 at t = 1/margin. Between these breakpoints,
@@ -173,7 +173,7 @@ def _multiple_of_optimum(
 
     If 1 is within the rounding tolerance, the result is exactly 1.
     """
-    optimum = machine.points.X @ machine.w + machine.b
+    optimum = np.asarray(machine.points.X @ machine.w) + machine.b
     weight = 1 / (1 + np.abs(optimum)) ** 2
     factors = [1.0]
     if machine.has_boundary:
@@ -201,7 +201,7 @@ def _agrees_outside_span(machine: LinearMachine, w: Floats) -> bool:
 
     Comparing w·x + b at the points cannot reveal a difference in those directions.
     """
-    points = (machine.points.X - machine.points.means) / machine.encoder.scale
+    points = (machine.points.dense - machine.points.means) / machine.encoder.scale
     difference = (w - machine.w) * machine.encoder.scale
     outside_span = difference - np.linalg.lstsq(points, points @ difference)[0]
     return bool(

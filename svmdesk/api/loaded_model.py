@@ -18,7 +18,7 @@ from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.dataframe import table_from_columns
 from svmdesk.formats.tables.registry import read_table
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, dense_row
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import class_probabilities
 from svmdesk.model.tasks.classification import Classification
@@ -96,7 +96,10 @@ class LoadedModel:
     def reasons(self, table: Any) -> NDArray[Any]:
         """For each row, the columns that moved its score most, as in "Sex +1.3; Age −0.21"."""
         prediction, model = self._prediction(table), self._model
-        texts = [reasons(model.predictor, model.means, x) for x in prediction.X]
+        texts = [
+            reasons(model.predictor, model.means, dense_row(prediction.X, i))
+            for i in range(len(prediction.scored))
+        ]
         return _for_all_rows(prediction, np.array(texts, object))
 
     def _with_held_out_figures(self, method: str, task: type[Task]) -> TrainedModel:

@@ -6,7 +6,7 @@ from typing import Any
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.cli.evaluation_figures import figure_fields, figure_paragraphs
 from svmdesk.cli.json_output import to_json
-from svmdesk.cli.layout import columns, heading, note_lines, paragraphs
+from svmdesk.cli.layout import columns, heading, note_lines, paragraphs, word_lines
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.tuning.standings import Candidate, Standings
@@ -14,6 +14,7 @@ from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.folds import kept_columns
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.telling_words import words_by_side
 from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_header,
@@ -65,6 +66,7 @@ def _model_fields(candidate: Candidate) -> dict[str, Any]:
 
 def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
     verdict = phrasing_of(evaluation).verdict
+    words = words_by_side(evaluation.analysis.required_model())
     return {
         "task": evaluation.analysis.document.plan.task,
         "n_points": evaluation.held_out.rows.count,
@@ -72,6 +74,7 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
         "folds": evaluation.split and evaluation.split.count,
         "validation": _validation(evaluation.split),
         **_selection_fields(evaluation),
+        **({"words": words} if words else {}),
         "notes": [verdict, *_notes(evaluation)] if verdict else _notes(evaluation),
     }
 
@@ -95,6 +98,7 @@ def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
     return [
         [f"{wording.headline}. {wording.verdict}".strip(), *textwrap.wrap(wording.method, 100)],
         *figure_paragraphs(evaluation),
+        word_lines(evaluation.analysis.required_model()),
         note_lines(_notes(evaluation)),
     ]
 

@@ -2,22 +2,31 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.learning.confusion import Confusion
+from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.parts import WordEncoding
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.task_wording import wording_of
+from svmdesk.phrasing.telling_words import WORDS_HEADING, word_rows
 
 _MAX_FEATURES_NAMED = 6
 
 
 def heading(analysis: Analysis) -> list[str]:
-    data = analysis.all_points
+    data, names = analysis.all_points, list[str]()
+    for column, part, features in islice(analysis.encoder.layout(), _MAX_FEATURES_NAMED):
+        of_words = f"{counted(part.width, 'word')} of {analysis.encoder.columns[column]}"
+        names += [of_words] if isinstance(part, WordEncoding) else data.features[features]
+    words = [p.width for p, *_ in analysis.encoder.parts if isinstance(p, WordEncoding)]
+    count = len(data.features) - sum(words) + len(words)
     return [
         f"{analysis.table.name}: {counted(data.count, 'point')}; "
-        f"features {listed(data.features[:_MAX_FEATURES_NAMED], len(data.features))}",
+        f"features {listed(names[:_MAX_FEATURES_NAMED], count)}",
         _classes(data.classification)
         if analysis.has_classes
         else wording_of(data.task).label(data.task),
@@ -47,3 +56,9 @@ def note_lines(notes: Iterable[str]) -> list[str]:
 
 def paragraphs(*paragraphs: Sequence[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def word_lines(model: Model) -> list[str]:
+    """The telling words of free text, if the model has any."""
+    rows = word_rows(model)
+    return [f"{WORDS_HEADING}:", *columns(rows)] if rows else []

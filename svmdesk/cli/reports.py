@@ -2,9 +2,18 @@
 
 import textwrap
 
+import numpy as np
+
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.verdict import LineCheck
-from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
+from svmdesk.cli.layout import (
+    accuracy_with_baseline,
+    columns,
+    heading,
+    note_lines,
+    paragraphs,
+    word_lines,
+)
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -26,6 +35,7 @@ from svmdesk.phrasing.verdict import explain
 
 _MAX_TERMS = 6
 _MAX_ROWS = 10
+_MAX_WEIGHTS, _STRONGEST_WEIGHTS = 300, 30  # of more than the first, only the second are listed
 
 
 def fit(analysis: Analysis) -> str:
@@ -34,6 +44,7 @@ def fit(analysis: Analysis) -> str:
         heading(analysis),
         columns([(title, text.replace("\n", " ")) for title, text in rows.items()]),
         details,
+        word_lines(analysis.required_model()),
         [certificate_sentence(analysis.required_model(), analysis.exact)],
         note_lines(notes_with_options([*table_notes(analysis), *remarks(analysis)])),
     )
@@ -79,8 +90,14 @@ def _classification(analysis: Analysis) -> tuple[dict[str, str], list[str]]:
 def _weights(machine: Machine) -> list[str]:
     if not isinstance(machine, LinearMachine) or len(machine.w) <= _MAX_TERMS:
         return []
-    pairs = zip(machine.points.features, machine.w, strict=True)
-    return columns([("feature", "w"), *((name, number(w, 8)) for name, w in pairs)])
+    points, shown = machine.points, np.flatnonzero(~machine.encoder.is_word)
+    remark = []
+    if len(shown) > _MAX_WEIGHTS:
+        remark = [f"These matter most of the {len(shown):,} features. --json gives every weight."]
+        effects = np.abs(machine.w * points.spreads)[shown]
+        shown = shown[np.argsort(-effects, kind="stable")[:_STRONGEST_WEIGHTS]]
+    rows = [(points.features[j], number(machine.w[j], 8)) for j in shown.tolist()]
+    return columns([("feature", "w"), *rows]) + remark if rows else []
 
 
 def _pairs(classifier: Classifier) -> list[str]:

@@ -14,7 +14,7 @@ from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.spelling import is_number
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.formats.overwriting import FileKind, header_matches
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, dense_row
 from svmdesk.model.evaluation.calibration import class_probabilities
 from svmdesk.phrasing.prediction import row_warnings
 from svmdesk.phrasing.reasons import reasons
@@ -147,7 +147,9 @@ def _reason_cells(prediction: Prediction, model: TrainedModel, progress: Progres
 
     def cell(position: int) -> str:
         progress(position / len(positions))
-        return escape_formula(reasons(model.predictor, model.means, prediction.X[position]))
+        return escape_formula(
+            reasons(model.predictor, model.means, dense_row(prediction.X, position))
+        )
 
     return lambda rows: [
         cell(position) if position >= 0 else "" for position in positions[rows].tolist()

@@ -49,6 +49,11 @@ class SheetExport(Export, ABC):
         if analysis.document.settings.weigh_columns:
             message = f"A {self.name} cannot weigh the columns, as nobody could do that by hand."
             return Refusal("not with weighed columns", message)
+        if analysis.dataset.is_sparse:
+            message = (
+                f"A {self.name} cannot show free text or sparse rows: they have too many features."
+            )
+            return Refusal("too many features", message)
         if analysis.pair is not None:
             return None
         classes = first_few(analysis.all_points.classification.classes)

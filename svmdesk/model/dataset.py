@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Indices, Matrix, dense_row
 from svmdesk.model.calendar import date_text
 from svmdesk.model.rows import Rows
+from svmdesk.model.texts import Texts
 
 Vocabulary = tuple[tuple[str, ...] | None, ...]
 """For each column, its categories in sorted order, or None if it holds numbers."""
@@ -30,6 +31,12 @@ class Dataset(Rows):
         """Whether any column holds categories or dates."""
         return bool(self.dates) or any(values is not None for values in self.values)
 
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether the cells are sparse or hold free text. The features are then very many."""
+        has_words = any(isinstance(values, Texts) for values in self.values)
+        return has_words or not isinstance(self.cells, np.ndarray)
+
     def text(self, column: int, cell: float) -> str | None:
         """A category or a date as it is shown, and nothing for a gap. None for a number."""
         if cell != cell:
@@ -40,10 +47,7 @@ class Dataset(Rows):
 
     def column(self, index: int) -> Floats:
         """One column's cells, dense."""
-        by_column = self._by_column
-        return (
-            by_column[index] if isinstance(by_column, np.ndarray) else dense_row(by_column, index)
-        )
+        return dense_row(self._by_column, index)
 
     @cached_property
     def _by_column(self) -> Matrix:

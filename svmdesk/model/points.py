@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Sparse
+from svmdesk.model.arrays import Floats, Matrix, Sparse, dense
 from svmdesk.model.rows import Rows
 from svmdesk.model.tasks.task import Part
 
@@ -14,9 +14,14 @@ from svmdesk.model.tasks.task import Part
 class Points(Rows):
     """A dataset with missing values filled and categories encoded. It is not standardised."""
 
-    X: Floats  # points × features, all finite
+    X: Matrix  # points × features, all finite; sparse if they are mostly zeros
     features: tuple[str, ...]
     _latest_part: dict[Part, "Points"] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def dense(self) -> Floats:
+        """X as a NumPy array, for code that applies only to few features or few points."""
+        return dense(self.X)
 
     @cached_property
     def means(self) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +109,10 @@ def is_positive(scores: Floats, threshold: float = 0.0) -> Mask:
     return scores >= threshold
 
 
-def scores(X: Floats, w: Floats, b: Floats | float) -> Floats:
+def scores(X: Matrix, w: Floats, b: Floats | float) -> Floats:
     """w·x + b, exactly 0 where it is within rounding of 0, so that a tie is always a tie."""
-    values = X @ w + b
-    values[np.abs(values) <= 4 * EPSILON * (np.abs(X) @ np.abs(w) + abs(b))] = 0
+    values: Floats = np.asarray(X @ w) + b
+    values[np.abs(values) <= 4 * EPSILON * (abs(X) @ np.abs(w) + abs(b))] = 0
     return values
 
 

@@ -91,7 +91,7 @@ def _suboptimal(machine: Machine, typed: TypedAlpha, conditions: KktConditions) 
     else:
         text = f"Putting point {data.point_number(conditions.b_from)} on its margin gives b = {b}."
     if settings.is_linear and len(data.features) <= MOST_WEIGHTS:
-        w = (typed.values * data.classification.y) @ machine.encoder.standardise(data.X)
+        w = (typed.values * data.classification.y) @ machine.encoder.standardise(data.dense)
         units = " in standardised units" if settings.standardize else ""
         text = f"Your α gives w = {vector(w.round(12))}{units}. {text}"
     demands = {

@@ -5,20 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.data.classes import classes_of
-from svmdesk.data.kinds.base import ColumnKind, KindNote
+from svmdesk.data.kinds.base import Cells, ColumnKind, KindNote
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
 from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.texts import Texts
 from svmdesk.phrasing.notation import number
 
 MOST_BARS = 16
 
 _VALUES_NAMED = 4
-_LONGEST_VALUE = 24
+_LONGEST_VALUE, _LONGEST_TEXT = 24, 120
 _VARIANT_TITLES = {"date:dmy": "date, day first", "date:mdy": "date, month first"}
 # By spelling, in the order of a drop-down: the kinds with variants come last.
 KIND_TITLES = {
@@ -53,6 +55,8 @@ def summarise(table: Table, plan: Plan, index: int, removed: Indices) -> ColumnS
         values = Values(detail="no values")
     elif is_read_as_numbers(table, plan, index):
         values = _distribution(kind.read(column, table.decimal).numbers[is_filled], kind)
+    elif isinstance(kind, WordsKind) and not is_label:
+        values = _commonest_words(kind.read(column, table.decimal), is_filled)
     else:
         values = _commonest(column, is_filled, kind.keeps_case)
     rows = len(table.lines) - len(removed)
@@ -105,6 +109,16 @@ def _commonest(column: Column, is_filled: Mask, keep_case: bool) -> Values:
         return Values(", ".join(examples), f"{total:,} values, all different", bars)
     shares = (f"{_short(each.name)} ({whole_percent(each.count, total)})" for each in named)
     return Values(", ".join(shares), counted(len(found), "value"), bars)
+
+
+def _commonest_words(cells: Cells, is_filled: Mask) -> Values:
+    assert isinstance(cells.values, Texts)
+    counts = cells.values.counted.counts
+    uses = counts[cells.values.indices(cells.numbers[is_filled])].sum(axis=0).astype(np.intp)
+    order = np.argsort(-uses, kind="stable")[:MOST_BARS].tolist()
+    first = cells.values[int(cells.numbers[is_filled.argmax()])]
+    detail = counted(int(np.count_nonzero(uses)), "different word")
+    return Values(" ".join(first.split())[:_LONGEST_TEXT], detail, tuple(uses[order].tolist()))
 
 
 def _short(text: str) -> str:

@@ -71,6 +71,9 @@ def prediction_caveats(prediction: Prediction) -> list[str]:
         if (more := len(unseen) - MAX_NAMED) > 0:
             named.append(f"values in {counted(more, 'more column')}")
         sentences.append(f"Not seen in training, so counted as 0: {'; '.join(named)}.")
+    if wordless := [each for each in prediction.concerns if each.cause is Cause.NO_WORDS]:
+        cells = _cells(prediction, wordless)
+        sentences.append(f"No word was seen in training, so the text says nothing: {cells}.")
     if rescaled := [c for c in prediction.concerns if c.cause in (Cause.PERCENT, Cause.NO_PERCENT)]:
         cells = _cells(prediction, rescaled)
         sentences.append(f"Percent signs differ from training's, and 50% is 0.5: {cells}.")
@@ -118,6 +121,8 @@ def _clause(concern: Concern, row: int) -> str:
             return f"{name} is missing"
         case Cause.UNSEEN:
             return f"{name}: {_aspect_of(concern)}{cell} was not seen in training"
+        case Cause.NO_WORDS:
+            return f"{name} has no word that was seen in training"
         case Cause.PERCENT:
             return f"{name}: {cell} has a percent sign, but training had none"
         case Cause.NO_PERCENT:

@@ -1,4 +1,4 @@
-"""Names the columns that account for one row's prediction."""
+"""Names the columns and words that account for one row's prediction."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.05
 
 
 def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -> str:
-    """The columns that moved a row's score most, as in “Sex +1.3; Age −0.21; Fare +0.08”.
+    """What moved a row's score most, as in “Sex +1.3; Age −0.21; Fare +0.08”.
 
     On a log scale each is a factor: “Area ×1.3”. For an unusual row it is the share of its distance
     from the usual rows, “Income 71%”, and a usual row has none.
@@ -32,4 +32,4 @@ def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -
 
 def _largest(predictor: Predictor, effects: Floats) -> list[tuple[str, float]]:
     order = np.argsort(-np.abs(effects), kind="stable")[:_COLUMNS_NAMED].tolist()
-    return [(predictor.encoder.columns[i], float(effects[i])) for i in order if effects[i]]
+    return [(predictor.encoder.term_names[i], float(effects[i])) for i in order if effects[i]]

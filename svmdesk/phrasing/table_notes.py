@@ -9,6 +9,8 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_indices, has_value, rows_of_class
 from svmdesk.data.formulas import formula_warning
+from svmdesk.data.kinds.category import CategoryKind
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan.guess import NOT_NUMBERS
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
@@ -19,6 +21,7 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import Remedy
+from svmdesk.model.learning.parts import WordEncoding
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.summary import cell_text
 
@@ -198,12 +201,16 @@ def _selected_columns(analysis: Analysis) -> Iterator[Note]:
 
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
     columns, plan = analysis.table.columns, analysis.plan
-    if names := [
-        columns[index].name for index in sorted(plan.text) if not plan.kinds[index].aspects
-    ]:
-        text = f"Text is used, with a feature for each value: {_short_list(names)}."
-        has_numbers = len(names) < len(plan.features)
-        yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
+    for kind, sentence in (
+        (CategoryKind, "Text is used, with a feature for each value"),
+        (WordsKind, "Free text is used, with a feature for each word"),
+    ):
+        if names := [columns[i].name for i in sorted(plan.text) if isinstance(plan.kinds[i], kind)]:
+            text, has_numbers = (
+                f"{sentence}: {_short_list(names)}.",
+                len(plan.text) < len(plan.features),
+            )
+            yield Note(text, Remedy("numbers_only") if has_numbers else None, text)
 
 
 def _filled_values(analysis: Analysis) -> Iterator[Note]:
@@ -214,7 +221,9 @@ def _filled_values(analysis: Analysis) -> Iterator[Note]:
     details = []
     for index in indices[:_NAMES_SHOWN]:
         filling = "as a value of their own"
-        if (median := analysis.encoder.parts[index][0].median) is not None:
+        if isinstance(part := analysis.encoder.parts[index][0], WordEncoding):
+            filling = "as a text without words"
+        elif (median := part.median) is not None:
             filling = f"with the median, {cell_text(dataset, index, median, 6)}"
         details.append(f"{dataset.gaps[index]:,} in {dataset.columns[index]} {filling}")
     if len(indices) > len(details):

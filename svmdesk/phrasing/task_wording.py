@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmdesk.data.wording import counted
+from svmdesk.model.arrays import dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.model import Model
@@ -153,7 +154,7 @@ class OutlierWording(TaskWording):
             (
                 points.point_name(point),
                 number(float(scores[point])),
-                reasons(model.predictor, points.means, points.X[point]),
+                reasons(model.predictor, points.means, dense_row(points.X, point)),
             )
             for point in scores.argsort(kind="stable")[:count].tolist()
             if scores[point] < 0

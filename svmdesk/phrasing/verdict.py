@@ -185,7 +185,7 @@ def describe_point(data: Points, point: int) -> str:
     """Name a point, with its coordinates if it has at most three."""
     if data.X.shape[1] > 3:
         return data.point_name(point)
-    return f"point {data.point_number(point)} at {vector(data.X[point], 10)}"
+    return f"point {data.point_number(point)} at {vector(data.dense[point], 10)}"
 
 
 def why_no_lines(analysis: Analysis) -> str:

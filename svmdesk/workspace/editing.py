@@ -12,7 +12,7 @@ from svmdesk.data.plan.plan import Plan
 from svmdesk.data.selection import feature_numbers
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import Figure
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, dense
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -89,7 +89,7 @@ def nudge_selected(workspace: Workspace, step: Floats, gesture: object) -> None:
     )
     analysis = workspace.figure.analysis
     # A missing value starts from the value that it was filled with, which is where it is drawn.
-    X = analysis.encoder.encode(X, analysis.dataset.values)
+    X = dense(analysis.encoder.encode(X, analysis.dataset.values))
     if workspace.figure.plane.shows_label:
         labels = document.plan.label_numbers(document.plan.labels_in(table), table.decimal)
         X = np.column_stack([X, labels[rows]])

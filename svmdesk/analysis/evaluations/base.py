@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Mask, Matrix
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
@@ -26,7 +26,7 @@ class Evaluation(ABC):
 
     analysis: Analysis
     held_out: HeldOut
-    X: Floats  # the evaluated rows, as the model of all the rows encodes them
+    X: Matrix  # the evaluated rows, as the model of all the rows encodes them
     split: Split | None
     test: Prediction | None
     copies: Mask  # the evaluated rows that have a copy in their training set, unless by chance

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.prediction import Prediction
-from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.rows import Rows
@@ -20,7 +20,7 @@ class RankedRows:
     """Rows with their scores under the final model."""
 
     rows: Rows
-    X: Floats
+    X: Matrix
     scores: Floats
     held_out_scores: Floats  # NaN for a row that was not held out
 

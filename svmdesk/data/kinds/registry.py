@@ -7,13 +7,14 @@ from svmdesk.data.kinds.base import ColumnKind, KindNote, KindOptions, blanked
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError
 
 # The first kind that recognises a column gets it. The last takes any.
 KINDS: dict[str, type[ColumnKind]] = {
-    kind.name: kind for kind in (DateKind, NumberKind, CategoryKind)
+    kind.name: kind for kind in (DateKind, NumberKind, WordsKind, CategoryKind)
 }
 KIND_SPELLINGS = tuple(
     spelling

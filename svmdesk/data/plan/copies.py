@@ -9,7 +9,13 @@ from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.validation import Copies, why_held_out_so
 from svmdesk.data.table import Table
 from svmdesk.model.arrays import Indices, Mask
-from svmdesk.model.evaluation.copies import copy_groups, has_copies, sample_of_near_copies
+from svmdesk.model.evaluation.copies import (
+    copy_groups,
+    has_copies,
+    sample_of_near_copies,
+    text_copy_groups,
+)
+from svmdesk.model.texts import Texts
 
 _LEAST_SHARE = 0.02  # of some class's rows; fewer copies could not move a score noticeably
 
@@ -49,6 +55,10 @@ def guess_copies(table: Table, plan: Plan) -> Copies:
         rows, clumps = sample
         if not _are_whole_classes(clumps, classes, rows):
             return "near"
+    if texts := [(own, cells[used]) for cells, own in read if isinstance(own, Texts)]:
+        groups = text_copy_groups(texts, columns)
+        are_whole = _are_whole_classes(groups, classes, np.arange(len(classes)))
+        return "equal" if groups.max() + 1 < len(groups) and not are_whole else "none"
     if not has_copies(columns):
         return "none"
     groups, sizes = copy_groups(columns), np.bincount(classes)

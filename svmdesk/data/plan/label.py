@@ -11,6 +11,7 @@ from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.kinds.profile import Kind, is_numeric, profile
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
@@ -54,7 +55,8 @@ def guess_label(
     def is_data(index: int) -> bool:
         column = columns[index]
         return not (
-            unused.why_unreadable(column, kinds[index])
+            isinstance(kinds[index], WordsKind)
+            or unused.why_unreadable(column, kinds[index])
             or unused.why_useless(table, index, kinds[index])
             or unused.why_dispensable(table, index)
             or why_no_feature(column)
@@ -67,7 +69,7 @@ def guess_label(
         if numbers := list(filter(is_data, numbers)):
             candidates = list(dict.fromkeys([numbers[-1], *numbers]))[:_MOST_CANDIDATES]
             return LabelGuess(tuple(candidates), "It is the last column of numbers.", True)
-    # Identifiers, names and the like do not count, at either end of the table.
+    # Identifiers, names, free text and the like do not count, at either end of the table.
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
 

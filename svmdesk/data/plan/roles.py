@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.checks import features_over_the_limits
 from svmdesk.data.plan.groups import find_group, why_a_second_group, why_no_feature
@@ -55,7 +56,8 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     for index in usable:
         if index not in (group, time):
             column = table.columns[index]
-            why = why_no_feature(column, has_groups=group is not None)
+            is_text = isinstance(kinds[index], WordsKind)
+            why = None if is_text else why_no_feature(column, has_groups=group is not None)
             if group is not None and not why:
                 why = why_a_second_group(table, plan.label, index, kinds[index])
             if plan.label is None and headers.names_the_label(column):

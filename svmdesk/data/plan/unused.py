@@ -8,6 +8,7 @@ from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan import headers
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.values import (
@@ -81,9 +82,12 @@ def why_useless(table: Table, index: int, kind: ColumnKind) -> Reason | None:
     is_category, held = isinstance(kind, CategoryKind), profile(column)
     if table.sparse and column.name == "label":
         return _LIBSVM_LABEL
-    if table.has_header and headers.is_unnamed(column):
-        if 2 * held.filled <= len(table.lines):
-            return _REMARKS
+    is_unnamed = table.has_header and headers.is_unnamed(column)
+    if is_unnamed and 2 * held.filled <= len(table.lines):
+        return _REMARKS
+    if isinstance(kind, WordsKind):
+        return None
+    if is_unnamed:
         # Tables that were stacked keep their own row numbers, which then repeat.
         is_numbering = index == 0 and not is_category and are_whole_numbers(column)
         if is_numbering or are_all_different(column):

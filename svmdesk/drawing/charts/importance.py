@@ -31,6 +31,7 @@ def importance_chart(importance: Importance, meaning: str) -> Chart:
         rows = max(len(values), min(room, _FEWEST_ROWS))
         up = Axis("", rows - 0.4, -0.6, names=list(enumerate(names)))
         title = "What matters" + (f": the {room} strongest of {total:,}" if total > room else "")
+        title = "What matters: the strongest words" if importance.kind == "words" else title
         drawn, palette = frame(box, style, title, across, up), style.palette
         pixels, bars = drawn.viewport.pixels, list[Shape]()
         for index, value in enumerate(values.tolist()):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmdesk.drawing.picture.projection_axes import oriented
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix, are_equal
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.encoder import Encoder
@@ -20,7 +20,7 @@ class KernelComponent:
 
     expansion: Expansion
 
-    def values(self, X: Floats) -> Floats:
+    def values(self, X: Matrix) -> Floats:
         """The component's value at each row of X, which is in the solver's units."""
         return self.expansion.scores(X)
 
@@ -34,12 +34,12 @@ def kernel_component(
     """
     landmarks = encoder.standardise(data.X[:: 1 + data.count // _MAX_LANDMARKS])
     before = None if earlier is None else earlier.expansion
-    if earlier and before and before.kernel == kernel and np.array_equal(before.vectors, landmarks):
+    if earlier and before and before.kernel == kernel and are_equal(before.vectors, landmarks):
         return earlier
     K = kernel.matrix(landmarks, landmarks)
     means = K.mean(axis=0)
     variances, vectors = np.linalg.eigh(K - means - means[:, None] + means.mean())
-    is_comparable = before is not None and len(before.vectors) == len(landmarks)
+    is_comparable = before is not None and len(before.coefficients) == len(K)
     weights = oriented(vectors[:, -1], before.coefficients if before and is_comparable else None)
     weights = (weights - weights.mean()) / (np.sqrt(variances[-1]) if variances[-1] > 0 else np.inf)
     return KernelComponent(Expansion(kernel, landmarks, weights, -float(means @ weights)))

@@ -13,7 +13,7 @@ import numpy as np
 
 from svmdesk.drawing.picture.kernel_pca import KernelComponent, kernel_component
 from svmdesk.drawing.picture.projection_axes import discriminants, oriented, principal_axes
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix, dense, dense_row
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -83,19 +83,20 @@ class Plane:
         """
         return replace(self, titles=(self.titles[0], "")) if self.kind is PlaneKind.GRAPH else self
 
-    def project(self, X: Floats, of: Rows | None = None) -> Floats:
+    def project(self, X: Matrix, of: Rows | None = None) -> Floats:
         """The plane coordinates of the rows of X.
 
         `of` gives the rows' classes, if known. On a strip each class then gets its own horizontal
         band, and on a graph each point is drawn at height y = ±1.
         """
         if self.kind is PlaneKind.PLAIN:
-            return X
-        coords = X @ self.axes + self.shift
+            return dense(X)
+        coords: Floats = np.asarray(X @ self.axes) + self.shift
         if self.kind is PlaneKind.GRAPH and self.has_vertical_scale and of is not None:
             coords[:, 1] = 2 * of.classification.membership - 1
         if self.kind is PlaneKind.STRIP:
-            coords[:, 1] = ((np.arange(len(X)) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, len(X) / 100)
+            jitter = (np.arange(len(coords)) * _GOLDEN + 0.5) % 1 - 0.5
+            coords[:, 1] = jitter * min(0.6, len(coords) / 100)
             if of is not None and isinstance(of.task, Classification):
                 class_count = len(of.classification.classes)
                 coords[:, 1] = (
@@ -128,7 +129,7 @@ class ScorePlane(Plane):
     machine: KernelMachine
     component: KernelComponent
 
-    def project(self, X: Floats, of: Rows | None = None) -> Floats:
+    def project(self, X: Matrix, of: Rows | None = None) -> Floats:
         component = self.component.values(self.machine.encoder.standardise(X))
         return np.column_stack([_scores(self.machine, X, of), component])
 
@@ -142,14 +143,14 @@ class OutputPlane(Plane):
 
     machine: Machine | None
 
-    def project(self, X: Floats, of: Rows | None = None) -> Floats:
+    def project(self, X: Matrix, of: Rows | None = None) -> Floats:
         labels = of.task.values if of is not None and isinstance(of.task, Regression) else None
-        across = X[:, 0] if self.shows_features else self._outputs(X, of)
+        across = dense(X)[:, 0] if self.shows_features else self._outputs(X, of)
         if labels is None:
             labels = self._outputs(X, of) if self.shows_features else across
         return np.column_stack([across, labels])
 
-    def _outputs(self, X: Floats, of: Rows | None) -> Floats:
+    def _outputs(self, X: Matrix, of: Rows | None) -> Floats:
         if self.machine is None:
             return np.zeros(X.shape[0])
         return Estimate(self.machine.settings.log_target).in_label_units(
@@ -157,7 +158,7 @@ class OutputPlane(Plane):
         )
 
 
-def _scores(machine: Machine, X: Floats, of: Rows | None) -> Floats:
+def _scores(machine: Machine, X: Matrix, of: Rows | None) -> Floats:
     return machine.fitted if of is machine.points else machine.scores(X)
 
 
@@ -251,11 +252,11 @@ def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
 @lru_cache(maxsize=1)  # the data stay the same while C moves
 def _principal_axes(data: Points) -> tuple[Floats, Floats]:
     # Subtract a row before the mean, so that a constant column becomes exactly 0.
-    centred = data.X - data.X[0]
+    centred = data.dense - dense_row(data.X, 0)
     centred -= centred.mean(axis=0)
     return principal_axes(centred, _MAX_PRINCIPAL_AXES)
 
 
 def _is_too_large(data: Points) -> bool:
     """Whether the values are so large that their sum of squares could overflow."""
-    return bool(max(data.X.max(), -data.X.min()) > LARGEST / len(data.X) ** 0.5)
+    return bool(max(data.X.max(), -data.X.min()) > LARGEST / data.count**0.5)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.points import Points
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     return axes / spreads[:, None], inverse * spreads[:, None]
 
 
-def oriented(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> Floats:
+def oriented(axis: Floats, earlier: Floats | None, X: "Matrix | None" = None) -> Floats:
     """Return `axis` or its negative, so that the picture does not flip between updates.
 
     The axis points the same way as `earlier`, if given. Otherwise it points toward the longer tail
@@ -86,7 +86,7 @@ def oriented(axis: Floats, earlier: Floats | None, X: Floats | None = None) -> F
     """
     if earlier is not None:
         return -axis if axis @ earlier < 0 else axis
-    values = axis if X is None else X[:: 1 + len(X) // _MAX_POINTS] @ axis
+    values = axis if X is None else np.asarray(X[:: 1 + X.shape[0] // _MAX_POINTS] @ axis)
     values = values - values.mean()
     skew = np.mean((values / (np.abs(values).max() or 1)) ** 3)
     agreement = skew if abs(skew) > _MIN_SKEWNESS else axis[np.abs(axis).argmax()]

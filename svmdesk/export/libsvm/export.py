@@ -29,6 +29,9 @@ class LibsvmExport(Export):
             return _cannot(f"compute the {kernel.title} kernel")
         if settings.log_target:
             return _cannot("undo the logarithm of the label", Remedy("no_log"))
+        if analysis.encoder.has_words:
+            message = "LIBSVM cannot read free text. Export a model file instead."
+            return Refusal("cannot read free text", message)
         if dataset.has_text:
             return _cannot("read text or dates", Remedy("numbers_only"))
         if dataset.gaps.any():

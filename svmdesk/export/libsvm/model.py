@@ -1,6 +1,7 @@
 """The text of a LIBSVM model file."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.export.libsvm import features, layout
 from svmdesk.export.libsvm.layout import Function
-from svmdesk.model.arrays import EPSILON, Floats
+from svmdesk.model.arrays import EPSILON, Matrix, dense, stacked
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import KernelSums
 from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE
@@ -37,7 +38,7 @@ def as_libsvm_model(analysis: Analysis) -> str:
             classes, groups, rho = layout.two_classes(functions[0])
         else:
             classes, groups, rho = layout.several_classes(
-                functions, len(rule.classes), len(vectors)
+                functions, len(rule.classes), vectors.shape[0]
             )
         labels = libsvm_labels(rule.classes)
         class_lines = (
@@ -54,7 +55,7 @@ def as_libsvm_model(analysis: Analysis) -> str:
             layout.no_classes(function, factor),
         )
     indices = features.feature_indices(analysis)
-    texts = [_sparse(indices, vector) for vector in vectors]
+    texts = list(_vector_texts(indices, vectors))
     lines = [f"{coefficients} {texts[index]}\n" for each in groups for coefficients, index in each]
     return (
         f"svm_type {svm_type}\n{_kernel_lines(kernel)}nr_class {max(2, len(groups))}\n"
@@ -74,7 +75,7 @@ def _shifted(
     functions: list[Function],
     analysis: Analysis,
     kernel: Kernel | None,
-    vectors: Floats,
+    vectors: Matrix,
     least: float,
 ) -> list[Function]:
     """The functions less `least`, the lowest score on the positive side.
@@ -87,12 +88,12 @@ def _shifted(
     for (support, coefficients, bias), machine in zip(functions, machines, strict=True):
         excess = machine.scores(machine.points.X) - least
         tied, padding = machine.points.X[(excess >= 0) & (excess <= _TIE)], 0.0
-        if len(tied) and len(support):
+        if tied.shape[0] and len(support):
             seen = tied if kernel is None else predictor.encoder.standardise(tied)
             if features.why_ranges_are_needed(analysis):
-                seen = np.vstack([seen, features.as_svm_scale_writes(analysis, tied)])
+                seen = stacked([seen, features.as_svm_scale_writes(analysis, dense(tied))])
             if kernel is None:
-                terms = seen * vectors[support]
+                terms = dense(seen) * dense(vectors[support])
             else:
                 terms = kernel.matrix(seen, vectors[support]) * coefficients
             sizes = np.abs(terms).sum(axis=1) + abs(bias)
@@ -112,7 +113,11 @@ def _kernel_lines(kernel: Kernel | None) -> str:
     return f"kernel_type {kernel.libsvm_type}\n{''.join(lines)}"
 
 
-def _sparse(indices: list[int], vector: Floats) -> str:
-    return " ".join(
-        f"{j}:{value!r}" for j, value in sorted(zip(indices, vector.tolist(), strict=True))
-    )
+def _vector_texts(indices: list[int], vectors: Matrix) -> Iterator[str]:
+    for row in range(vectors.shape[0]):
+        if isinstance(vectors, np.ndarray):
+            own, values = indices, vectors[row]
+        else:
+            held = slice(vectors.indptr[row], vectors.indptr[row + 1])
+            own, values = [indices[j] for j in vectors.indices[held]], vectors.data[held]
+        yield " ".join(f"{j}:{x!r}" for j, x in sorted(zip(own, values.tolist(), strict=True)))

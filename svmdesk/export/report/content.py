@@ -18,6 +18,7 @@ from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.telling_words import WORDS_HEADING, word_rows
 from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_rows,
@@ -47,6 +48,7 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
         *_model_section(evaluation),
         Paragraph("On rows that it had not seen", "heading"),
         *held_out_details(evaluation),
+        *_words_section(evaluation),
         Paragraph("To reproduce this", "heading"),
         *(Paragraph(command, "code") for command in commands),
     ]
@@ -117,6 +119,12 @@ def _model_section(evaluation: Evaluation) -> Iterator[Block]:
     if search is not None:
         header = "model", f"{wording.measure} in the search", ""
         yield TableBlock(header, comparison_rows(search), range(1, 2))
+
+
+def _words_section(evaluation: Evaluation) -> Iterator[Block]:
+    if rows := word_rows(evaluation.analysis.required_model()):
+        yield Paragraph(WORDS_HEADING, "heading")
+        yield FactList(rows)
 
 
 def _truncated(text: str) -> str:

@@ -155,8 +155,11 @@ def _count_of_values(analysis: Analysis) -> str:
 def _tolerances(classifier: Classifier) -> Floats:
     """For each pair, how far below 0 rounding may push the score of a point on the boundary."""
     X = classifier.points.X
-    magnitudes = np.abs(X[:: 1 + len(X) // _SAMPLED_ROWS])
-    sizes = (np.median(magnitudes @ np.abs(m.w)) + abs(m.b) for m in classifier.linear_machines)
+    magnitudes = abs(X[:: 1 + X.shape[0] // _SAMPLED_ROWS])
+    sizes = (
+        np.median(np.asarray(magnitudes @ np.abs(m.w))) + abs(m.b)
+        for m in classifier.linear_machines
+    )
     return np.array([float(f"{max(_RELATIVE_ROUNDING * size, 1e-14):.0e}") for size in sizes])
 
 

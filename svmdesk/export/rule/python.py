@@ -9,6 +9,7 @@ from svmdesk.export.rule.columns.registry import rule_columns
 from svmdesk.export.rule.python_reading import IMPORTS, reading_code
 from svmdesk.export.rule.terms import features_of
 from svmdesk.formats.tables.grid.table_builder import unique_names
+from svmdesk.model.arrays import dense
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -112,7 +113,7 @@ def _kernel_constants(model: Model, kernel: Kernel, features: list[str]) -> str:
     encoder = model.encoder
     units = zip(features, encoder.offset.tolist(), encoder.scale.tolist(), strict=True)
     scaling = {feature: repr((offset, scale)) for feature, offset, scale in units}
-    vectors = encoder.standardise(model.points.X[model.support]).tolist()
+    vectors = encoder.standardise(dense(model.points.X[model.support])).tolist()
     rows = "".join(f"    {vector!r},\n" for vector in vectors)
     numbers = "".join(f"{name.upper()} = {value!r}\n" for name, value in kernel.parameters.items())
     taming = encoder.taming or Taming((), (), ())

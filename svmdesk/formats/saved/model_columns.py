@@ -1,6 +1,7 @@
 """The columns of a model file: each one's kind, its range and the parts that it is encoded as."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,12 @@ from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
 from svmdesk.model.calendar import ASPECTS
-from svmdesk.model.learning.parts import Encoding
+from svmdesk.model.learning.parts import Encoding, WordEncoding
+
+_LARGEST_IDF = 100  # it is 1 + the logarithm of a count of rows
 
 
 def columns_as_json(model: TrainedModel) -> Iterator[dict[str, Any]]:
@@ -21,7 +25,9 @@ def columns_as_json(model: TrainedModel) -> Iterator[dict[str, Any]]:
             "index": index,
             "kind": model.plan.kinds[index].to_json(),
             "range": None if np.isnan(limits).any() else limits.tolist(),
-            "parts": [vars(part) for part in parts],
+            "parts": [
+                {each.name: getattr(part, each.name) for each in fields(part)} for part in parts
+            ],
         }
 
 
@@ -46,7 +52,12 @@ def _part(stored: Any, kind: ColumnKind, fills_gaps: bool) -> Encoding:
     require(has_values == (values is not None))
     if has_values:
         values = tuple(of_type(str, value) for value in of_type(list, values))
-        require(0 < len(set(values)) == len(values) < np.iinfo(np.int16).max)
+        require(0 < len(set(values)) == len(values))
+        if isinstance(kind, WordsKind):
+            idf = finite_numbers(stored["idf"], len(values))
+            require(1 <= min(idf) <= max(idf) < _LARGEST_IDF)
+            return WordEncoding(values=values, idf=idf)
+        require(len(values) < np.iinfo(np.int16).max)
         return Encoding(aspect, values)
     centre, spread = finite_numbers([stored["centre"], stored["spread"]], 2)
     require(spread > 0 and (aspect or (centre, spread) == (0, 1)))

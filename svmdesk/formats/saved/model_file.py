@@ -13,7 +13,6 @@ from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.kinds.registry import kind_from_json
-from svmdesk.data.limits import MAX_FEATURES
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted, first_few
 from svmdesk.formats.atomic import write_bytes
@@ -34,12 +33,14 @@ from svmdesk.formats.saved.model_columns import (
 from svmdesk.formats.saved.project_plan import check_target
 from svmdesk.formats.saved.stored_kernel import kernel_as_json, kernel_from_json
 from svmdesk.formats.saved.stored_taming import taming_as_json, taming_from_json
+from svmdesk.formats.saved.stored_vectors import vectors_as_json, vectors_from_json
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums, PairSum
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.parts import Encoding, WordEncoding
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.outliers import Flag, Outliers
@@ -75,12 +76,13 @@ def privacy_note(predictor: Predictor) -> str:
     """Tells the user which training data a model file reveals."""
     text, encoder = "It holds no training rows.", predictor.encoder
     if isinstance(predictor.boundaries, KernelSums):
-        rows = counted(len(predictor.boundaries.vectors), "training row")
+        rows = counted(predictor.boundaries.vectors.shape[0], "training row")
         text = f"It holds the features of {rows}: the kernel's support vectors."
     # A text column's values may be private, such as people's names.
-    is_text = (own[0].values and not own[0].aspect for own in encoder.parts)
-    if texts := list(compress(encoder.columns, is_text)):
-        text += f" It lists every value of {first_few(texts, _MAX_NAMED_COLUMNS)}."
+    for noun, kind in (("value", Encoding), ("word", WordEncoding)):
+        is_text = (type(p) is kind and p.values and not p.aspect for p, *_ in encoder.parts)
+        if texts := list(compress(encoder.columns, is_text)):
+            text += f" It lists every {noun} of {first_few(texts, _MAX_NAMED_COLUMNS)}."
     return text
 
 
@@ -160,7 +162,7 @@ def _boundaries_as_json(boundaries: Hyperplanes | KernelSums) -> dict[str, Any]:
             {"support": support.tolist(), "coefficients": coefficients.tolist(), "b": b}
             for support, coefficients, b in boundaries.sums
         ],
-        "support_vectors": boundaries.vectors.tolist(),
+        "support_vectors": vectors_as_json(boundaries.vectors),
     }
 
 
@@ -229,7 +231,6 @@ def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
         for index, column in zip(plan.features, stored["columns"], strict=True)
     )
     width = sum(part.width for own in parts for part in own)
-    require(width <= MAX_FEATURES)
     offset, scale = (_array(stored[key], width) for key in ("offset", "scale"))
     require((scale > 0).all())
     taming = taming_from_json(stored.get("taming"), width)
@@ -244,16 +245,16 @@ def _boundaries(stored: Any, count: int, width: int) -> Hyperplanes | KernelSums
     biases = _array([pair["b"] for pair in pairs], count)
     if kernel is None:
         return Hyperplanes(np.column_stack([_array(pair["w"], width) for pair in pairs]), biases)
-    rows = [_array(vector, width) for vector in of_type(list, stored["support_vectors"])]
+    vectors = vectors_from_json(stored["support_vectors"], width)
     sums = []
     for pair, b in zip(pairs, biases.tolist(), strict=True):
         support = np.array([of_type(int, index) for index in pair["support"]], np.intp)
-        require(((support >= 0) & (support < len(rows))).all())
+        require(((support >= 0) & (support < vectors.shape[0])).all())
         require(len(np.unique(support)) == len(support))
         coefficients = _array(pair["coefficients"], len(support))
         require(math.isfinite(sum(np.abs(coefficients).tolist())))
         sums.append(PairSum(support, coefficients, b))
-    return KernelSums(kernel_from_json(kernel), np.reshape(rows, (-1, width)), tuple(sums))
+    return KernelSums(kernel_from_json(kernel), vectors, tuple(sums))
 
 
 def _texts(values: Any) -> tuple[str, ...]:

@@ -149,7 +149,7 @@ def points_table(data: Points) -> list[Block]:
         return [see_data_file]
     rows = [
         maths([str(data.point_number(i)), *(number(value, 12) for value in x), class_sign(y)])
-        for i, (x, y) in enumerate(zip(data.X, data.classification.y, strict=True))
+        for i, (x, y) in enumerate(zip(data.dense, data.classification.y, strict=True))
     ]
     first, *others = zip(header, *rows, strict=True)
     if _width([first, *others]) <= _PAGE_WIDTH:

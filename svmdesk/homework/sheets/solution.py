@@ -128,7 +128,7 @@ def _constraints(analysis: Analysis) -> list[Block]:
     if not (is_small and settings.is_linear) or settings.standardize:
         return []
     rows = []
-    for i, (x, y) in enumerate(zip(data.X, data.classification.y, strict=True)):
+    for i, (x, y) in enumerate(zip(data.dense, data.classification.y, strict=True)):
         bound, sign = ("≥ 1", "−") if y > 0 else ("≤ −1", "+")
         if not settings.hard:
             bound += f" {sign} {subscripted('ξ', data.point_number(i))}"
@@ -143,11 +143,11 @@ def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
     data, settings = analysis.points, analysis.document.settings
     negatives, positives = map(plural, shape_nouns(analysis))
     shows_coordinates = data.X.shape[1] <= MAX_COORDINATES and all(
-        printed_length(vector(x, 10)) <= MAX_CHARACTERS for x in data.X[proof.points[:MAX_ROWS]]
+        printed_length(vector(x, 10)) <= MAX_CHARACTERS for x in data.dense[proof.points[:MAX_ROWS]]
     )
     rows = []
     for i, weight in zip(proof.points[:MAX_ROWS], proof.weights, strict=False):
-        x = [vector(data.X[i], 10)] if shows_coordinates else []
+        x = [vector(data.dense[i], 10)] if shows_coordinates else []
         rows.append(
             maths(
                 [
@@ -162,7 +162,9 @@ def _no_solution(analysis: Analysis, proof: NotSeparable) -> list[Block]:
     positive, common_point, more = data.classification.y[proof.points] > 0, "", ""
     mean = "Σλᵢxᵢ" if settings.is_linear else "Σλᵢφ(xᵢ)"
     if shows_coordinates and settings.is_linear:
-        common_point = f" = {vector(proof.weights[positive] @ data.X[proof.points[positive]], 6)}"
+        common_point = (
+            f" = {vector(proof.weights[positive] @ data.dense[proof.points[positive]], 6)}"
+        )
     if len(proof.points) > MAX_ROWS:
         more = f" (the first {MAX_ROWS} of {len(proof.points)})"
     return [

@@ -92,9 +92,9 @@ def point_to_classify(analysis: Analysis) -> tuple[Floats, str]:
     """
     data = analysis.points
     if len(data.features) > MAX_COORDINATES:
-        return data.X[0], f"point {data.point_number(0)}"
-    middle = (data.X[0] + data.means) / 2
-    if data.count <= MAX_ROWS and np.array_equal(data.X, data.X.round()):
+        return data.dense[0], f"point {data.point_number(0)}"
+    middle = (data.dense[0] + data.means) / 2
+    if data.count <= MAX_ROWS and np.array_equal(data.dense, data.dense.round()):
         x = _new_integer_point(analysis, middle)
     else:
         decimals = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)

@@ -31,7 +31,7 @@ class Workings:
     def __init__(self, machine: Machine, exact: ExactLinear | ExactPolynomial | None) -> None:
         solution = machine.solution
         self.data, self.settings, self.is_exact = machine.points, machine.settings, bool(exact)
-        self.X = machine.encoder.standardise(machine.points.X)
+        self.X = machine.encoder.standardise(machine.points.dense)
         self.y: list[int] = machine.points.classification.y.astype(int).tolist()
         self.digits = digits_needed(solution.b) + 1
         self.one: Number = Fraction(1) if exact else 1.0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Floats, Mask, Matrix
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.voting import against_each_other
@@ -66,7 +66,7 @@ def calibrate_pairs(held_out: HeldOut) -> tuple[Calibration, ...]:
 
 
 def class_probabilities(
-    curves: Sequence[Calibration], predictor: Predictor, X: Floats, progress: Progress = no_progress
+    curves: Sequence[Calibration], predictor: Predictor, X: Matrix, progress: Progress = no_progress
 ) -> Floats:
     """A points × classes matrix, each of whose rows sums to 1."""
     count = len(predictor.vote.classes)

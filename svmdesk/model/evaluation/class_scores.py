@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Matrix
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.task import Task
@@ -30,7 +30,7 @@ class ClassScores:
             return None
         return ClassScores(task.truth, *np.full((2, len(task.truth), len(task.classes)), np.nan))
 
-    def record(self, rows: Indices, predictor: Predictor, X: Floats, progress: Progress) -> None:
+    def record(self, rows: Indices, predictor: Predictor, X: Matrix, progress: Progress) -> None:
         vote, first = predictor.vote, 0
         count = len(vote.classes)
         known = np.arange(count) if vote.reported_indices is None else vote.reported_indices

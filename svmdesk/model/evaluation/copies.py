@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix, Sparse, column_ranges
+from svmdesk.model.texts import Texts
 from svmdesk.runtime.progress import Progress
 
 Columns: TypeAlias = "Sequence[Floats] | Sparse"
@@ -35,6 +36,16 @@ _SKETCH_COLUMNS = 64
 
 def columns_of(cells: Matrix) -> Columns:
     return list(cells.T) if isinstance(cells, np.ndarray) else cells
+
+
+def text_copy_groups(texts: Sequence[tuple[Texts, Floats]], columns: Columns) -> Indices:
+    """Like `copy_groups` where some columns are free text, which is never equal by chance.
+
+    Rows with the same words share a group, whatever their other cells. A row without words shares
+    one only with equal rows.
+    """
+    prints = [values.fingerprints(cells) for values, cells in texts]
+    return copy_groups([*prints, np.where(np.any(prints, axis=0), -1.0, copy_groups(columns))])
 
 
 def copy_groups(columns: Columns) -> Indices:

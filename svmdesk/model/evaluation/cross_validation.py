@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Indices, Matrix
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.evaluation.class_scores import ClassScores
 from svmdesk.model.evaluation.folds import Fold, Split
@@ -31,21 +31,21 @@ class HeldOutSample:
     """A model and some rows that it was not trained on, kept for permutation importance."""
 
     predictor: Predictor
-    X: Floats
+    X: Matrix
     truth: Labels
     # Rows from all the folds, which supply the shuffled values. Shuffling within one fold would
     # change nothing in a column that is constant within a group.
-    donors: Floats
+    donors: Matrix
 
     @staticmethod
-    def of_test_rows(predictor: Predictor, X: Floats, truth: Labels) -> "HeldOutSample":
-        rows = _sample(len(X), _MOST_SAMPLED_ROWS)
+    def of_test_rows(predictor: Predictor, X: Matrix, truth: Labels) -> "HeldOutSample":
+        rows = _sample(X.shape[0], _MOST_SAMPLED_ROWS)
         return HeldOutSample(predictor, X[rows], truth[rows], X[rows])
 
     @staticmethod
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
         dataset, most = split.dataset, max(1, _MOST_SAMPLED_ROWS // split.count)
-        rows, donor_rows = _sample(len(fold.X), most), _sample(dataset.count, most)
+        rows, donor_rows = _sample(len(fold.held_rows), most), _sample(dataset.count, most)
         truth = split.judged_rows.task.truth[fold.held_rows[rows]]
         donors = fold.training.encoder.points(dataset.subset(donor_rows).with_columns(fold.columns))
         return HeldOutSample(predictor, fold.X[rows], truth, donors.X)
@@ -93,7 +93,8 @@ def _fold_results(split: Split, whole: Model, progress: Progress) -> Iterator[_F
 
 def _has_many_small_machines(whole: Model) -> bool:
     """Whether there is enough work for two subprocesses, and both would fit in memory."""
-    rows, features = [each.points.count for each in whole.machines], whole.points.X.shape[1]
+    rows = [each.points.count for each in whole.machines]
+    features = whole.points.X.size / whole.points.count  # of sparse rows, those that are stored
     is_small = max(rows) <= _MOST_ROWS_SENT and sum(rows) * features <= _MOST_CELLS_SENT
     return is_small and sum(rows) >= MIN_ROWS_FOR_PROCESSES
 

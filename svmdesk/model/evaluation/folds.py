@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Matrix
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.copies import gathered_groups, merged_groups
@@ -60,7 +60,7 @@ class Fold:
     training: TrainingSet
     columns: Indices  # the dataset's columns that the training set uses
     held_rows: Indices  # indices into the split's `judged_rows`
-    X: Floats  # the held-out rows, encoded by the training set's encoder
+    X: Matrix  # the held-out rows, encoded by the training set's encoder
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,27 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense, stacked
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.metrics.base import Metric
+from svmdesk.model.evaluation.telling_words import direction, telling_words
 from svmdesk.model.learning.model import Model
+from svmdesk.model.learning.parts import WordEncoding
 from svmdesk.model.tasks.task import Labels
 from svmdesk.runtime.progress import Progress, subtask
 
 _MOST_SHUFFLES = 10
 _SHUFFLED_CELLS = 300_000_000  # the budget over all columns, which limits the shuffles
 _SHUFFLED_ROWS = 4000  # the budget for one column
+_MOST_SPARSE_COLUMNS = 30  # that are shuffled
+_MOST_WORDS = 60
+
+Measure = Literal["weights", "spreads", "shuffling", "words"]
 
 
 @dataclass(frozen=True, eq=False)
 class Importance:
     """How much each feature or column matters, from the most important down."""
 
-    kind: Literal["weights", "spreads", "shuffling"]
+    kind: Measure
     names: tuple[str, ...]
     values: Floats
 
@@ -30,22 +37,46 @@ class Importance:
 def by_weight(model: Model) -> Importance:
     """For a linear model of one machine: each feature's weight × its standard deviation.
 
-    With several classes: the standard deviation of each column's part of the score, averaged over
-    the pairs.
+    With several classes, or with words: the standard deviation of each column's part of the score,
+    averaged over the pairs.
     """
     points, encoder = model.points, model.encoder
     weights = np.column_stack([machine.w for machine in model.linear_machines])
-    if len(model.machines) == 1:
+    if len(model.machines) == 1 and not encoder.has_words:
         values = weights[:, 0] * points.spreads
         return _ranked("weights", points.features, values, np.abs(values))
     variances = np.square(weights * points.spreads[:, None])
     for _, part, own in encoder.layout():
-        if part.values:  # one-hot features are dependent, so their variances do not add up
+        if isinstance(part, WordEncoding):
+            variances[own] = np.asarray(points.X[:, own] @ weights[own]).var(axis=0) / part.width
+        elif part.values:  # one-hot features are dependent, so their variances do not add up
             shares, effects = points.means[own], weights[own]
             variances[own] = shares[:, None] * np.square(effects - shares @ effects)
     by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]
     values = np.mean(by_pair, axis=0)
     return _ranked("spreads", encoder.columns, values, values)
+
+
+def by_word(model: Model) -> Importance:
+    """The telling words of each class in turn. Of two sides, the first has negative weights."""
+    sides = telling_words(model, _MOST_WORDS)
+    if len(sides) == 2:
+        named = [[(name, -weight) for name, weight in sides[0]], [(n, w) for n, w in sides[1]]]
+    else:
+        classes = zip(model.points.classification.classes, sides, strict=True)
+        named = [[(f"{name} ({of})", weight) for name, weight in own] for of, own in classes]
+    words = [word for rank in zip_longest(*named) for word in rank if word] or [("no word", 0.0)]
+    return Importance("words", tuple(name for name, _ in words), np.array([w for _, w in words]))
+
+
+def columns_to_shuffle(model: Model) -> Sequence[str]:
+    """All, or of many sparse columns those along which the score rises or falls most."""
+    encoder, points = model.encoder, model.points
+    if isinstance(points.X, np.ndarray) or len(encoder.columns) <= _MOST_SPARSE_COLUMNS:
+        return encoder.columns
+    slopes = sum(np.square(direction(machine)) for machine in model.machines)
+    sizes = np.bincount(encoder.sources, slopes * np.square(points.spreads / encoder.scale))
+    return [encoder.columns[i] for i in np.argsort(-sizes, kind="stable")[:_MOST_SPARSE_COLUMNS]]
 
 
 def by_shuffling(
@@ -58,7 +89,7 @@ def by_shuffling(
     """Permutation importance: the held-out score lost if a column takes other rows' values."""
     rng = np.random.default_rng(0)
     truth = np.concatenate([sample.truth for sample in samples])
-    cells = len(columns) * sum(sample.X.size for sample in samples)
+    cells = 1 + len(columns) * sum(sample.X.size for sample in samples)
     shuffles = max(1, min(_MOST_SHUFFLES, _SHUFFLED_ROWS // len(truth), _SHUFFLED_CELLS // cells))
 
     def score(predictions: list[Labels], repeats: int) -> float:
@@ -73,20 +104,33 @@ def by_shuffling(
         step, predictions = subtask(progress, column / len(columns)), []
         for sample, index_of in zip(samples, indices, strict=True):
             features = np.flatnonzero(sample.predictor.encoder.sources == index_of.get(name))
-            X = np.tile(sample.X, (shuffles, 1))
-            donors = rng.integers(len(sample.donors), size=len(X))
-            X[:, features] = sample.donors[np.ix_(donors, features)]
+            X = stacked([sample.X] * shuffles)
+            donors = rng.integers(sample.donors.shape[0], size=shuffles * len(sample.truth))
+            X = _with_features_of(X, sample.donors, donors, features)
             predictions.append(_predicted(sample, X, step))
         values[column] = unshuffled - score(predictions, shuffles)
     return _ranked("shuffling", columns, values, values)
 
 
-def _predicted(sample: HeldOutSample, X: Floats, progress: Progress) -> Labels:
+def _with_features_of(X: Matrix, donors: Matrix, rows: Indices, features: Indices) -> Matrix:
+    """X, whose memory is reused, with these features taken from those rows of the donors."""
+    if isinstance(X, np.ndarray):
+        X[:, features] = dense(donors[:, features])[rows]
+        return X
+    from scipy.sparse import csr_array  # SciPy is slow to import
+
+    given = csr_array(donors[rows])
+    X.data[np.isin(X.indices, features)] = 0
+    given.data[~np.isin(given.indices, features)] = 0
+    return csr_array(X + given)
+
+
+def _predicted(sample: HeldOutSample, X: Matrix, progress: Progress) -> Labels:
     return sample.predictor.decide(X, progress).predicted
 
 
 def _ranked(
-    kind: Literal["weights", "spreads", "shuffling"],
+    kind: Measure,
     names: Sequence[str],
     values: Floats,
     sizes: Floats,

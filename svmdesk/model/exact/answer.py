@@ -46,14 +46,21 @@ def exact_answer(machine: Machine) -> ExactLinear | ExactPolynomial | None:
         return _exact_linear(machine)
     if machine.settings.standardize or not isinstance(machine, KernelMachine):
         return None
-    if not isinstance(machine.kernel, PolynomialKernel) or machine.points.X.size > _MAX_CELLS:
+    if (
+        not isinstance(machine.kernel, PolynomialKernel)
+        or math.prod(machine.points.X.shape) > _MAX_CELLS
+    ):
         return None
     try:
         costs = None if machine.settings.hard else _costs(machine)
     except NoSimpleFraction:
         return None
     return exact_polynomial(
-        machine.points.X, machine.points.classification.y, machine.kernel, machine.solution, costs
+        machine.points.dense,
+        machine.points.classification.y,
+        machine.kernel,
+        machine.solution,
+        costs,
     )
 
 
@@ -64,13 +71,13 @@ def _exact_linear(machine: LinearMachine) -> ExactLinear | None:
     conditions hold exactly.
     """
     data, settings = machine.points, machine.settings
-    too_large = data.X.size > _MAX_CELLS or len(machine.w) > _MAX_FEATURES
+    too_large = math.prod(data.X.shape) > _MAX_CELLS or len(machine.w) > _MAX_FEATURES
     if too_large or settings.standardize or not all(map(math.isfinite, machine.b_range)):
         return None
     try:
         w = tuple(simple_fraction(weight, abs(machine.w).max()) for weight in machine.w)
         low, high = (simple_fraction(end, 1 + abs(end)) for end in machine.b_range)
-        points = [[as_typed(value) for value in row] for row in data.X.tolist()]
+        points = [[as_typed(value) for value in row] for row in data.dense.tolist()]
         costs = None if settings.hard else _costs(machine)
     except NoSimpleFraction:
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.encoder import Encoder
@@ -42,7 +42,7 @@ class PairSum(NamedTuple):
 class ClassVectors(NamedTuple):
     """One class's support vectors, in LIBSVM's layout."""
 
-    vectors: Floats
+    vectors: Matrix
     coefficients: Floats  # αy, with a column for each of the other classes
     pairs: list[int]  # for each of those columns, the index of its pair
 
@@ -52,7 +52,7 @@ class KernelSums:
     """Each pair's kernel expansion, in the solver's units, which may be standardised."""
 
     kernel: Kernel
-    vectors: Floats  # the support vectors of all pairs, each once
+    vectors: Matrix  # the support vectors of all pairs, each once
     sums: tuple[PairSum, ...]
 
     @staticmethod
@@ -94,11 +94,11 @@ class KernelSums:
                 support, coefficients, _ = self.sums[index]
                 is_own = (coefficients > 0) == (label == pairs[index][1])
                 table[support[is_own], column] = coefficients[is_own]
-            used = table.any(axis=1)
+            used = np.flatnonzero(table.any(axis=1))
             groups.append(ClassVectors(self.vectors[used], table[used], own_pairs))
         return groups
 
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         """The scores of standardised points, as a points × pairs matrix."""
         if not self.kernel.is_bounded or self.class_count < _CLASSES_TO_SHARE:
             return np.column_stack([expansion.scores(X) for expansion in self.expansions])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, dense
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.encoder import Encoder
 
@@ -23,7 +23,7 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
         stratified_sample(dataset.task.strata, max(_FEWEST_ROWS, _MOST_CELLS // width))
     )
     encoder = Encoder.learn(sample)
-    X, sources = encoder.points(sample).X, encoder.sources
+    X, sources = dense(encoder.points(sample).X), encoder.sources
     Z = _normalised(X)
     contrasts = sample.task.contrasts
     by_feature = _relevance(Z, contrasts)

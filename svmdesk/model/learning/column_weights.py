@@ -12,7 +12,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import MOST_FILLED_CELLS, Floats, dense
+from svmdesk.model.errors import InputError
 from svmdesk.model.learning.column_selection import stratified_sample
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.taming import Taming
@@ -31,19 +32,34 @@ _MOST_PRODUCTS = 2e9  # in a round: rows² × features × targets
 _SAME_ROW = 1e-6  # a distance below this many kernel lengths is rounding error
 
 
+def why_not_weighed(encoder: Encoder, points: Points) -> str | None:
+    """Why these points' features cannot be weighed, or None if they can."""
+    if encoder.has_words:
+        return "Columns cannot be weighed beside free text, whose words TF-IDF has weighed already."
+    if points.count * len(points.features) > max(MOST_FILLED_CELLS, points.X.size):
+        return (
+            "Weighing the columns would fill these sparse rows past the limit of "
+            f"{MOST_FILLED_CELLS:,} cells."
+        )
+    return None
+
+
 def weighing(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
     """A copy of the encoder that standardises these points and weighs their features.
 
     For a kernel of distances it tames them first. That would bend a linear model's boundary.
     """
+    if refusal := why_not_weighed(encoder, points):
+        raise InputError(refusal)
+    X = dense(points.X)
     power = settings.kernel_class.distance_power if settings.kernel_class else None
     targets = points.task.label_columns(settings)
-    affordable = int((_MOST_PRODUCTS / (points.X.shape[1] * targets.shape[1])) ** 0.5)
+    affordable = int((_MOST_PRODUCTS / (X.shape[1] * targets.shape[1])) ** 0.5)
     rows = stratified_sample(points.task.strata, min(_MOST_ROWS, max(_FEWEST_ROWS, affordable)))
-    taming = Taming.learn(points.X) if power else None
-    tamed = points if taming is None else replace(points, X=taming.applied(points.X))
+    taming = Taming.learn(X) if power else None
+    tamed = points if taming is None else replace(points, X=taming.applied(X))
     encoder = replace(encoder.standardising(tamed), taming=taming)
-    weights = _learned_weights(_Sample.of(encoder.standardise(points.X[rows]), targets[rows]))
+    weights = _learned_weights(_Sample.of(encoder.standardise(X[rows]), targets[rows]))
     # The typical distance is kept, so that a γ or C suits every fold, weighed or not.
     spreads, power = tamed.spreads / encoder.scale, power or 2
     before, after = np.sum(spreads**power), np.sum((weights * spreads) ** power)

@@ -1,16 +1,28 @@
-"""Turns a dataset's columns into features: imputation, one-hot encoding and standardisation."""
+"""Turns a dataset's columns into features: filling, one-hot encoding, TF-IDF and standardising."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Mask, dense
+from svmdesk.model.arrays import Floats, Indices, Mask, Matrix, dense, dense_row, stored
 from svmdesk.model.dataset import Dataset, Vocabulary
-from svmdesk.model.learning.parts import Encoding, learn_encodings
+from svmdesk.model.learning.parts import (
+    MOSTLY_ZERO,
+    UNFILLED_NUMBER,
+    Encoding,
+    Entries,
+    WordEncoding,
+    learn_encodings,
+)
 from svmdesk.model.learning.taming import Taming
 from svmdesk.model.points import Points
+
+_FEW_FEATURES = 4  # so few are drawn and written out one by one, and are never sparse
+_MOST_DENSE_FEATURES = 500  # of a table of categories
+_MOST_SPARSE_SHARE = 0.1  # of the cells that are not 0; with more, dense rows are quicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +39,23 @@ class Encoder:
     @staticmethod
     def learn(dataset: Dataset) -> "Encoder":
         """Learn the categories and medians. The result does not standardise."""
+        usual = MOSTLY_ZERO if dataset.fills_gaps else UNFILLED_NUMBER
         parts = tuple(
-            learn_encodings(
-                cells, values, dataset.dates.get(name, ()), fills_gaps=dataset.fills_gaps
+            usual
+            if is_mostly_zero and values is None and name not in dataset.dates
+            else learn_encodings(
+                dataset.column(index),
+                values,
+                dataset.dates.get(name, ()),
+                fills_gaps=dataset.fills_gaps,
             )
-            for name, cells, values in zip(
-                dataset.columns, dense(dataset.cells).T, dataset.values, strict=True
+            for index, (name, values, is_mostly_zero) in enumerate(
+                zip(
+                    dataset.columns,
+                    dataset.values,
+                    _mostly_zero(dataset.cells).tolist(),
+                    strict=True,
+                )
             )
         )
         width = sum(part.width for own in parts for part in own)
@@ -44,9 +67,14 @@ class Encoder:
         width = len(columns)
         return Encoder(columns, ((Encoding(),),) * width, np.zeros(width), np.ones(width))
 
-    def standardising(self, points: Points) -> "Encoder":
-        """A copy that standardises by these encoded points. One-hot features are not scaled."""
-        offset = np.where(self.is_indicator, 0.0, points.means)
+    def standardising(self, points: Points, *, centres_all: bool = False) -> "Encoder":
+        """A copy that standardises by these encoded points. Categories and words are not scaled.
+
+        A sparse feature that is mostly 0 is not centred, as that would fill it. This shifts the
+        points, which matters only to a polynomial kernel: that needs `centres_all`.
+        """
+        keeps_zeros = self.is_indicator | (_mostly_zero(points.X) & (not centres_all))
+        offset = np.where(keeps_zeros, 0.0, points.means)
         scale = np.where(self.is_indicator | (points.spreads == 0), 1.0, points.spreads)
         return replace(self, offset=offset, scale=scale, taming=None, weights=None)
 
@@ -65,10 +93,37 @@ class Encoder:
 
     @cached_property
     def is_indicator(self) -> Mask:
-        """For each feature, whether it is the one-hot indicator of a category."""
+        """For each feature, whether it stands for a category or a word."""
         parts = [part for own in self.parts for part in own]
         flags = np.array([part.values is not None for part in parts], np.bool_)
         return flags.repeat([part.width for part in parts])
+
+    @cached_property
+    def is_word(self) -> Mask:
+        """For each feature, whether it is a word of a column of free text."""
+        return np.array([isinstance(own[0], WordEncoding) for own in self.parts], np.bool_)[
+            self.sources
+        ]
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.is_word.any())
+
+    @cached_property
+    def terms(self) -> Indices:
+        """For each feature, its term. Reasons name terms: each word, and each other column."""
+        return np.cumsum(self.is_word | (np.diff(self.sources, prepend=-1) > 0)) - 1
+
+    @cached_property
+    def term_names(self) -> tuple[str, ...]:
+        """A word is named with its column, unless that is the only one."""
+        names = list[str]()
+        for column, (part, *_) in zip(self.columns, self.parts, strict=True):
+            if not isinstance(part, WordEncoding):
+                names.append(column)
+            else:
+                names += part.values if len(self.columns) == 1 else part.feature_names(column)
+        return tuple(names)
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -81,27 +136,105 @@ class Encoder:
         X = self.encode(dense(dataset.cells), dataset.values)
         return Points(dataset.task, dataset.rows, dataset.lines, X, self.features)
 
-    def encode(self, cells: Floats, values: Vocabulary) -> Floats:
+    def encode(self, cells: Matrix, values: Vocabulary) -> Matrix:
         """The features of these rows, not yet standardised.
 
         The cells of a text column are indices into its entry in `values`. A category that did not
         occur in training is encoded as all zeros. The cells may have gaps only if this encoder
-        fills them.
+        fills them. The result is sparse if the cells are, or if most features are always 0.
         """
-        if all(own[0].values is None and not own[0].aspect for own in self.parts):
-            medians = [own[0].median for own in self.parts]
-            if None in medians or not (gaps := np.isnan(cells)).any():
-                return cells
-            return np.where(gaps, np.array(medians, np.float64), cells)
-        X = np.zeros((len(cells), len(self.sources)))
-        for column, part, features in self.layout():
-            part.encode_into(X[:, features], cells[:, column], values[column])
-        return X
+        if len(self.sources) <= _FEW_FEATURES:
+            cells = dense(cells)
+        if not self._coded:
+            return self._filled(cells)
+        shape, blocks = (cells.shape[0], len(self.sources)), self._entries(cells, values)
+        if isinstance(cells, np.ndarray) and not self._is_mostly_zeros:
+            X = np.zeros(shape)
+            for rows, features, numbers in blocks:
+                X[rows, features] = numbers
+            return X
+        from scipy.sparse import csr_array  # SciPy is slow to import
 
-    def standardise(self, X: Floats) -> Floats:
+        rows, features, numbers = map(np.concatenate, zip(*blocks, strict=True))
+        sparse = csr_array((numbers, (rows.astype(np.int32), features.astype(np.int32))), shape)
+        sparse.eliminate_zeros()
+        return sparse
+
+    @overload
+    def standardise(self, X: Floats) -> Floats: ...
+    @overload
+    def standardise(self, X: Matrix) -> Matrix: ...
+    def standardise(self, X: Matrix) -> Matrix:
         """Encoded rows in the solver's units."""
         if self.taming is not None:
-            X = self.taming.applied(X)
+            X = self.taming.applied(dense(X))
         if not self.offset.any() and (self.scale == 1).all():
             return X
-        return (X - self.offset) / self.scale
+        centred = np.flatnonzero(self.offset)
+        if isinstance(X, np.ndarray) or 2 * len(centred) > X.shape[1]:
+            return (dense(X) - self.offset) / self.scale
+        from scipy.sparse import csr_array
+
+        count = X.shape[0]
+        offsets = np.tile(self.offset[centred], count), np.tile(centred, count)
+        shifted = X - csr_array((*offsets, len(centred) * np.arange(count + 1)), X.shape)
+        shifted.data /= self.scale[shifted.indices]
+        return shifted
+
+    @cached_property
+    def _coded(self) -> dict[int, tuple[Encoding, ...]]:
+        """By index, the columns whose features are not just their cells."""
+        parts = enumerate(self.parts)
+        return {i: own for i, own in parts if own[0].values is not None or own[0].aspect}
+
+    @cached_property
+    def _is_mostly_zeros(self) -> bool:
+        entries = sum(map(len, self.parts))  # in a row, at most
+        is_wide = len(self.sources) > max(_MOST_DENSE_FEATURES, entries / _MOST_SPARSE_SHARE)
+        return is_wide or (self.has_words and len(self.sources) > _FEW_FEATURES)
+
+    @cached_property
+    def _medians(self) -> Floats:
+        """Each column's, or NaN where none fills its gaps."""
+        medians = np.array([own[0].median for own in self.parts], np.float64)
+        medians[list(self._coded)] = np.nan
+        return medians
+
+    def _filled(self, cells: Matrix) -> Matrix:
+        """The cells, with the gaps filled in the columns of plain numbers."""
+        if np.isnan(self._medians).all() or not (gaps := np.isnan(stored(cells))).any():
+            return cells
+        if isinstance(cells, np.ndarray):
+            return np.where(gaps, self._medians, cells)
+        filled = cells.copy()
+        filled.data[gaps] = self._medians[cells.indices[gaps]]
+        filled.eliminate_zeros()
+        return filled
+
+    def _entries(self, cells: Matrix, values: Vocabulary) -> Iterator[Entries]:
+        firsts = self.sources.searchsorted(np.arange(len(self.columns)))
+        if isinstance(cells, np.ndarray):
+            singly = dict(enumerate(self.parts))
+            columns: Matrix = cells.T
+        else:  # its many columns of numbers are taken at once
+            from scipy.sparse import csr_array
+
+            singly, held = self._coded, csr_array(self._filled(cells)).tocoo()
+            is_plain = ~np.isin(held.col, list(singly))
+            rows = held.row[is_plain].astype(np.intp)
+            yield Entries(rows, firsts[held.col[is_plain]], held.data[is_plain])
+            columns = cells[:, list(singly)].T.tocsr()
+        for position, (column, own) in enumerate(singly.items()):
+            first = firsts[column]
+            for part in own:
+                entries = part.entries(dense_row(columns, position), values[column])
+                yield entries._replace(features=first + entries.features)
+                first += part.width
+
+
+def _mostly_zero(X: Matrix) -> Mask:
+    """The columns in which most of the known cells are 0, if the matrix is sparse."""
+    if isinstance(X, np.ndarray):
+        return np.zeros(X.shape[1], np.bool_)
+    zeros = X.shape[0] - np.bincount(X.indices, minlength=X.shape[1])
+    return zeros > np.bincount(X.indices[~np.isnan(X.data)], minlength=X.shape[1])

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.machine import Machine
@@ -54,9 +54,9 @@ class KernelMachine(Machine):
         vectors = self.encoder.standardise(self.all_points.X[self.members])
         return Expansion(self.kernel, vectors, self.coefficients, self.b)
 
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         if not self.has_boundary:  # with w = 0, the sum would be only rounding error
-            return np.full(len(X), self.b)
+            return np.full(X.shape[0], self.b)
         return self.expansion.scores(self.encoder.standardise(X))
 
     def contributions(self, x: Floats) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.solution import Solution, scores
 
@@ -52,5 +52,5 @@ class LinearMachine(Machine):
     def half_norm(self) -> float:
         return float(self.solution.w @ self.solution.w) / 2
 
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         return scores(X, self.w, self.b)

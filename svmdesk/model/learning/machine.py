@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Mask
+from svmdesk.model.arrays import Floats, Mask, Matrix
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.sides import Sides
 from svmdesk.model.points import Points
@@ -125,5 +125,5 @@ class Machine(ABC):
         """False if w = 0, so that the score is the same everywhere."""
 
     @abstractmethod
-    def scores(self, X: Floats) -> Floats:
+    def scores(self, X: Matrix) -> Floats:
         """f(x) for encoded points that are not standardised."""

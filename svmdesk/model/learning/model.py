@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
@@ -89,11 +89,11 @@ class Model:
             return self.decide(self.points.X)
         return self.decision_rule.decide(self.machines[0].fitted[:, None])
 
-    def pair_scores(self, X: Floats) -> Floats:
+    def pair_scores(self, X: Matrix) -> Floats:
         """Each machine's score for each point, as points × machines."""
         return self.predictor.pair_scores(X)
 
-    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
+    def decide(self, X: Matrix, progress: Progress = no_progress) -> Decisions:
         """Predictions and scores for points that are encoded but not standardised."""
         return self.predictor.decide(X, progress)
 

@@ -1,16 +1,27 @@
 """The parts that a column is encoded as. A number or a category is one part; a date has several."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.calendar import ASPECTS
+from svmdesk.model.texts import Texts
 
 GAP = ""
 """The category that stands for a missing value."""
 
 Values = tuple[str, ...] | None
+
+
+class Entries(NamedTuple):
+    """The cells of a matrix that may differ from 0."""
+
+    rows: Indices
+    features: Indices
+    numbers: Floats
 
 
 @dataclass(frozen=True)
@@ -40,17 +51,17 @@ class Encoding:
             return [self.name(column)]
         return [f"{self.name(column)}={value or '(missing)'}" for value in self.values]
 
-    def encode_into(self, X: Floats, cells: Floats, given: Values) -> None:
-        """Write this part's features into X, which is all zeros. See `Encoder.encode`."""
+    def entries(self, cells: Floats, given: Values) -> Entries:
+        """This part's features, counted from 0. See `Encoder.encode`."""
         if self.values is None:
             numbers, _ = _aspect_of(self.aspect, cells, given)
             if self.median is not None:
                 numbers = np.where(np.isnan(numbers), self.median, numbers)
-            X[:, 0] = (numbers - self.centre) / self.spread
-        else:
-            features = self.features_set(cells, given)
-            known = np.flatnonzero(features >= 0)
-            X[known, features[known]] = 1
+            rows = np.arange(len(cells))
+            return Entries(rows, np.zeros_like(rows), (numbers - self.centre) / self.spread)
+        features = self.features_set(cells, given)
+        known = np.flatnonzero(features >= 0)
+        return Entries(known, features[known], np.ones(len(known)))
 
     def features_set(self, cells: Floats, given: Values) -> Indices:
         """For each cell, the index of its category in `values`, or −1 if training had none such."""
@@ -61,7 +72,42 @@ class Encoding:
         return by_code.take(np.nan_to_num(codes, nan=len(names)).astype(np.intp))
 
 
-_UNFILLED_NUMBER = (Encoding(),)
+@dataclass(frozen=True)
+class WordEncoding(Encoding):
+    """A TF-IDF feature for each word of `values`. Each text's features have a length of 1."""
+
+    values: tuple[str, ...] = ()
+    idf: tuple[float, ...] = ()  # each word's inverse document frequency
+
+    @staticmethod
+    def learn(cells: Floats, texts: Texts) -> "WordEncoding":
+        words, counts = texts.counted
+        uses = np.bincount(counts[texts.indices(cells)].indices)
+        if not (seen := np.flatnonzero(uses)).size:  # every column has at least one feature
+            return WordEncoding(values=(GAP,), idf=(1.0,))
+        idf = 1 + np.log((1 + len(cells)) / (1 + uses[seen]))
+        return WordEncoding(values=tuple(words[i] for i in seen.tolist()), idf=tuple(idf.tolist()))
+
+    def feature_names(self, column: str) -> list[str]:
+        return [f"{column}: {word}" for word in self.values]
+
+    def entries(self, cells: Floats, given: Values) -> Entries:
+        assert isinstance(given, Texts)
+        words, counts = given.counted
+        found = counts[given.indices(cells)].tocoo()
+        features = np.array([self._feature_of.get(word, -1) for word in words], np.intp)[found.col]
+        is_known = features >= 0
+        rows, features = found.row[is_known].astype(np.intp), features[is_known]
+        numbers = found.data[is_known] * np.array(self.idf)[features]
+        return Entries(rows, features, numbers / np.sqrt(np.bincount(rows, numbers**2))[rows])
+
+    @cached_property
+    def _feature_of(self) -> dict[str, int]:
+        return {word: feature for feature, word in enumerate(self.values)}
+
+
+# Shared, since a table may have a million such columns.
+UNFILLED_NUMBER, MOSTLY_ZERO = (Encoding(),), (Encoding(median=0.0),)
 
 
 def learn_encodings(
@@ -69,7 +115,9 @@ def learn_encodings(
 ) -> tuple[Encoding, ...]:
     """The parts of one column. An aspect that never varies is dropped, unless none varies."""
     if values is None and not aspects and not fills_gaps:
-        return _UNFILLED_NUMBER  # shared, since a table may have 50,000 such columns
+        return UNFILLED_NUMBER
+    if isinstance(values, Texts):
+        return (WordEncoding.learn(cells, values),)
     varying = [aspect for aspect in aspects if _varies(ASPECTS[aspect].of(cells))]
     return tuple(
         _learn(aspect, cells, values, fills_gaps) for aspect in varying or aspects[:1] or [""]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.solution import scores
@@ -36,13 +36,13 @@ class Predictor:
         """The same classifier with another threshold."""
         return replace(self, rule=replace(self.vote, threshold=threshold))
 
-    def pair_scores(self, X: Floats) -> Floats:
+    def pair_scores(self, X: Matrix) -> Floats:
         """The score of each point under each machine, as a points × machines matrix."""
         if isinstance(self.boundaries, Hyperplanes):
             return scores(X, self.boundaries.weights, self.boundaries.biases)
         return self.boundaries.scores(self.encoder.standardise(X))
 
-    def score_blocks(self, X: Floats, progress: Progress = no_progress) -> Iterator[Floats]:
+    def score_blocks(self, X: Matrix, progress: Progress = no_progress) -> Iterator[Floats]:
         """`pair_scores` for one block of the points after another."""
         count = max(1, X.shape[0])
         width = X.size // count  # of sparse rows, only the stored entries count
@@ -55,7 +55,7 @@ class Predictor:
             progress(None)
             yield self.pair_scores(X[first : first + block_size])
 
-    def decide(self, X: Floats, progress: Progress = no_progress) -> Decisions:
+    def decide(self, X: Matrix, progress: Progress = no_progress) -> Decisions:
         blocks = [self.rule.decide(block) for block in self.score_blocks(X, progress)]
         predicted = np.concatenate([block.predicted for block in blocks])
         return Decisions(predicted, np.concatenate([block.scores for block in blocks]))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmdesk.model.arrays import MOST_FILLED_CELLS
 from svmdesk.model.errors import InputError, NotCertified, NotSeparable, Remedy
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.registry import make_kernel
@@ -99,7 +100,19 @@ def scaled(encoder: Encoder, points: Points, settings: Settings) -> Encoder:
     """Like `scaling_for`, without its checks."""
     if settings.weigh_columns:
         return weighing(encoder, points, settings)
-    return encoder.standardising(points) if settings.standardize else encoder
+    if not settings.standardize:
+        return encoder
+    kernel = settings.kernel_class
+    scaling = encoder.standardising(points, centres_all=bool(kernel and not kernel.distance_power))
+    filled = points.count * np.count_nonzero(scaling.offset)
+    if filled > max(MOST_FILLED_CELLS, 2 * points.X.size):
+        raise InputError(
+            "The polynomial kernel needs standardised columns to be centred, which would fill "
+            f"these sparse rows past the limit of {MOST_FILLED_CELLS:,} cells. "
+            "Use another kernel, or do not standardise.",
+            Remedy("linear"),
+        )
+    return scaling
 
 
 def problem_for(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from svmdesk.model.arrays import Codes, Floats, Indices, Mask
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix, are_equal
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.task import Labels, Part, Task
@@ -110,15 +110,15 @@ class Classification(Task):
         return self.classes[part[0]], self.classes[part[1]]
 
     def unchanged_parts(
-        self, X: Floats, before: Self, X_before: Floats, settings: Settings
+        self, X: Matrix, before: Self, X_before: Matrix, settings: Settings
     ) -> set[Part]:
-        if settings.balanced and (len(X), self.classes) != (len(X_before), before.classes):
+        if settings.balanced and (X.shape[0], self.classes) != (X_before.shape[0], before.classes):
             return set()
         unchanged = {
             index
             for index, name in enumerate(self.classes)
             if name in before.classes
-            and np.array_equal(
+            and are_equal(
                 X[self.membership == index],
                 X_before[before.membership == before.classes.index(name)],
             )

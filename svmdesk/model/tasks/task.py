@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Matrix
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.model.settings import KERNELS, KernelName, Settings
 
@@ -156,7 +156,7 @@ class Task(ABC):
         return part
 
     def unchanged_parts(
-        self, X: Floats, before: Self, X_before: Floats, settings: Settings
+        self, X: Matrix, before: Self, X_before: Matrix, settings: Settings
     ) -> set[Part]:
         """The parts whose problem an edit has not changed. Their machines are not trained again."""
         return set()

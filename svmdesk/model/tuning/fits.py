@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Matrix
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.evaluation.folds import TrainingSet
 from svmdesk.model.kernels.base import Kernel
@@ -44,7 +44,7 @@ Fitter = Callable[[TrainingSet, Settings, Sequence[float], Progress], Iterator[F
 
 
 def with_decisions(
-    fits: Iterable[Fit], X: Floats, progress: Progress
+    fits: Iterable[Fit], X: Matrix, progress: Progress
 ) -> Iterator[tuple[Fit, Decisions]]:
     """Each fit with its predictions for X. A model that repeats is not evaluated again."""
     for fit in fits:

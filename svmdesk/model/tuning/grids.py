@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.learning.encoder import Encoder
@@ -76,7 +76,7 @@ def cost_range(
     return [float(f"{step}e{power}") for power in powers for step in steps] + [float(f"1e{high}")]
 
 
-def _lifted_spreads(kernel: Kernel, X: Floats) -> Floats:
+def _lifted_spreads(kernel: Kernel, X: Matrix) -> Floats:
     """Standard deviations in the kernel's feature space: in total, and of a narrow direction."""
     with np.errstate(all="ignore"):
         K = kernel.matrix(X, X)

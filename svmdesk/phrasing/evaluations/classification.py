@@ -103,9 +103,12 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
         return f"in the classes {listed(sizes[:_MOST_CLASSES_NAMED], len(sizes))}"
 
     def importance_title(self, importance: Importance) -> str:
+        classes = self._classifier.classes
+        is_vote = len(classes) > 2
         return {
-            "weights": f"weight × spread (+ is {self._classifier.classes[1]})",
-            "spreads": "effect on a pair's score",
+            "weights": f"weight × spread (+ is {classes[1]})",
+            "spreads": "effect on a pair's score" if is_vote else "effect on the score",
+            "words": "weight for its class" if is_vote else f"weight (+ is {classes[1]})",
         }.get(importance.kind, super().importance_title(importance))
 
     def model_warnings(self) -> Iterator[Note]:

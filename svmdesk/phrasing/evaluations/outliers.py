@@ -6,6 +6,7 @@ import numpy as np
 
 from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
 from svmdesk.data.wording import counted, first_few, quoted
+from svmdesk.model.arrays import dense_row
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL, VERDICTS, Outliers
 from svmdesk.phrasing.evaluations.base import NAMES_SHOWN, Phrasing, RowList
@@ -122,7 +123,7 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
             if task.classes:
                 known = int(task.known[point])
                 texts.append("" if known == UNKNOWN else task.classes[known])
-            return [*texts, reasons(model.predictor, model.means, ranked.X[point])]
+            return [*texts, reasons(model.predictor, model.means, dense_row(ranked.X, point))]
 
         header = [
             "verdict",

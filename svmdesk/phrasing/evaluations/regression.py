@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
+from svmdesk.model.arrays import dense_row
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.phrasing.evaluations.base import (
@@ -111,7 +112,10 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         if importance.kind == "shuffling":
             return super().importance_title(importance)
         label = self.evaluation.analysis.dataset.task.label
-        return f"weight × spread, in {'ln ' if self._has_log else ''}{label}"
+        if importance.kind == "words":
+            return f"weight (+ raises {label})"
+        measure = "weight × spread" if importance.kind == "weights" else "effect"
+        return f"{measure}, in {'ln ' if self._has_log else ''}{label}"
 
     def model_warnings(self) -> Iterator[Note]:
         evaluation = self.evaluation
@@ -132,7 +136,7 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
 
         def cells(point: int) -> list[str]:
             figures = (number(float(column[point])) for column in columns)
-            return [*figures, reasons(model.predictor, model.means, evaluation.X[point])]
+            return [*figures, reasons(model.predictor, model.means, dense_row(evaluation.X, point))]
 
         header = "actual", "predicted", "residual", "what moves it most in the final model"
         rows, order = evaluation.held_out.rows, evaluation.worst_first

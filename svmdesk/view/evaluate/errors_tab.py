@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout
 from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.data.wording import counted, quoted
 from svmdesk.drawing.charts.confusion import confusion_chart
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, dense_row
 from svmdesk.phrasing.evaluations.classification import ClassPhrasing, class_rows
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.reasons import reasons
@@ -79,7 +79,7 @@ class ErrorsTab(EvaluationTab[ClassEvaluation]):
 
         def texts(row: int) -> tuple[str, str, str]:
             index = int(indices[row])
-            why = reasons(model.predictor, model.means, evaluation.X[index])
+            why = reasons(model.predictor, model.means, dense_row(evaluation.X, index))
             return held_out.rows.point_name(index), number(float(held_out.scores[index])), why
 
         self.rows.show_rows(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 
 from svmdesk.export.base import Export
 from svmdesk.export.registry import EXPORTS
-from svmdesk.export.rule.forms import FORMS, KERNEL_FORMS
+from svmdesk.export.rule.forms import FORMS, rule_refusal
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.menus.figure_size_menu import figure_size_menu
@@ -66,16 +66,16 @@ def file_menu(
 
 
 def rule_menu(workspace: Workspace, exporter: GetExporter) -> Menu:
-    def needs_missing_w(form: str) -> bool:
-        return form not in KERNEL_FORMS and not workspace.document.settings.is_linear
+    def refusal(form: str) -> str:
+        return rule_refusal(workspace.figure.analysis, form)
 
     def copy(form: str) -> Command:
         return Command(
             f"copy_rule.{form}",
             form,
             lambda: exporter().copy_rule(form),
-            enabled=lambda: _is_solved(workspace) and not needs_missing_w(form),
-            detail=lambda: "(needs the linear machine's w)" if needs_missing_w(form) else "",
+            enabled=lambda: _is_solved(workspace) and not refusal(form),
+            detail=lambda: f"({why})" if (why := refusal(form)) else "",
         )
 
     return Menu("Copy &rule as", [copy(form) for form in FORMS])

@@ -160,5 +160,5 @@ def _least_squares(data: Points, rule: Estimate) -> tuple[float, float] | None:
     if not (spread := float(data.spreads[0])):
         return None
     y, mean = rule.in_score_units(data.regression.values), float(data.means[0])
-    slope = float(np.mean((data.X[:, 0] - mean) / spread * (y - y.mean()))) / spread
+    slope = float(np.mean((data.dense[:, 0] - mean) / spread * (y - y.mean()))) / spread
     return slope, float(y.mean()) - slope * mean

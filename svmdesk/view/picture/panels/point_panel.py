@@ -10,10 +10,11 @@ from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.drawing.shapes.style import Layer
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, dense_row
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.texts import Texts
 from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.phrasing.reasons import reasons
@@ -76,7 +77,7 @@ class PointPanel(Panel):
         else:
             machine = analysis.linear
             geometry = (
-                _geometry_text(machine, machine.points.X[selected[0]])
+                _geometry_text(machine, dense_row(machine.points.X, selected[0]))
                 if machine and machine.has_boundary
                 else ""
             )
@@ -95,10 +96,13 @@ class PointPanel(Panel):
 
 def _reasons_text(analysis: Analysis, point: int) -> str:
     """The columns that moved the point's score most. Empty for one or two, which the plot shows."""
-    if analysis.rule is None or len(analysis.dataset.columns) < 3:
+    if analysis.rule is None or len(analysis.encoder.term_names) < 3:
         return ""
     found = reasons(
-        analysis.rule.predictor, analysis.all_points.means, analysis.points.X[point], "\n"
+        analysis.rule.predictor,
+        analysis.all_points.means,
+        dense_row(analysis.points.X, point),
+        "\n",
     )
     return f"What moved its score most, from the average row's:\n{found}" if found else ""
 
@@ -117,14 +121,20 @@ def _parse_probe(analysis: Analysis, text: str) -> Floats:
     dataset = analysis.dataset
     if not dataset.has_text:
         return parse_vector(text, dataset.columns, "The probe")
-    parts = text.split(";" if ";" in text else ",")
+    parts = text.split(
+        ";" if ";" in text else ",", len(dataset.columns) - 1 if analysis.encoder.has_words else -1
+    )
     if len(parts) != len(dataset.columns):
         wanted = listed(dataset.columns[:4], len(dataset.columns))
         raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
-    cells = []
+    cells, vocabulary = list[float](), list(dataset.values)
     plan = analysis.plan
     kinds = (plan.kinds[index] for index in plan.features)
     for part, name, values, kind in zip(parts, dataset.columns, dataset.values, kinds, strict=True):
+        if isinstance(values, Texts):
+            vocabulary[len(cells)] = Texts([part])
+            cells.append(0)
+            continue
         key, keys = (
             class_key(part, kind.keeps_case),
             [class_key(v, kind.keeps_case) for v in values or ()],
@@ -141,7 +151,7 @@ def _parse_probe(analysis: Analysis, text: str) -> Floats:
             raise InputError(f"The probe needs a {kind.name} for {name}.")
         else:
             raise InputError(f"{name} has no value {quoted(part)}. It has {first_few(values)}.")
-    return analysis.encoder.encode(np.array([cells], np.float64), dataset.values).ravel()
+    return dense_row(analysis.encoder.encode(np.array([cells], np.float64), tuple(vocabulary)), 0)
 
 
 def _geometry_text(machine: LinearMachine, x: Floats) -> str:

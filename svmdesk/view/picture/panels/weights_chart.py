@@ -13,6 +13,7 @@ from svmdesk.view.painting.painter import elided, measure, paint
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.theme import Theme
 
+_MOST_BARS = 300
 _MIN_VISIBLE_ROWS = 6
 _WINDOW_HEIGHT_SHARE = 0.21
 _ROW_HEIGHT = 1.5  # in multiples of the font size
@@ -48,7 +49,9 @@ class WeightsChart(QAbstractScrollArea):
         values = weights * data.spreads
         strongest = np.zeros(sources[-1] + 1)
         np.maximum.at(strongest, sources, np.abs(values))
-        order = np.lexsort((-values, sources, -strongest[sources])).tolist()
+        shown = np.sort(np.argsort(-np.abs(values), kind="stable")[:_MOST_BARS])
+        keys = -values[shown], sources[shown], -strongest[sources[shown]]
+        order = shown[np.lexsort(keys)].tolist()
         self.bars = [(data.features[j], values[j]) for j in order]
         self._columns, self._style = sources[order].tolist(), style
         self._extent = min(0.0, values.min()), max(0.0, values.max())

@@ -1,0 +1,66 @@
+"""Free text as counts of words."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.model.arrays import Floats, Indices, Sparse
+
+_LAST_SCRIPT = 0x1FFFF  # beyond this code point, no script has combining marks
+_JOINERS = "\u200c\u200d"  # they stand inside Persian and Indic words
+
+
+def words_of(text: str) -> list[str]:
+    """The runs of two or more letters or digits, in lower case.
+
+    One character is enough in the scripts from Devanagari on, where it is a whole syllable.
+    """
+    return _word_pattern().findall(unicodedata.normalize("NFC", text.lower()))
+
+
+class WordCounts(NamedTuple):
+    words: Sequence[str]  # sorted
+    counts: Sparse  # texts × words, and a last row of zeros for a missing text
+
+
+class Texts(tuple[str, ...]):
+    """The different texts of a column of words. They are split once, for all folds."""
+
+    @cached_property
+    def counted(self) -> WordCounts:
+        from scipy.sparse import csr_array  # SciPy is slow to import
+
+        numbers: dict[str, int] = {}
+        found, ends = list[int](), [0]
+        for text in (*self, ""):
+            found += [numbers.setdefault(word, len(numbers)) for word in words_of(text)]
+            ends.append(len(found))
+        words = sorted(numbers)
+        ranks = np.argsort([numbers[word] for word in words]).astype(np.int32)
+        entries = np.ones(len(found)), ranks[np.array(found, np.intp)], np.array(ends, np.int32)
+        counts = csr_array(entries, shape=(len(self) + 1, len(words)))
+        counts.sum_duplicates()
+        return WordCounts(words, counts)
+
+    def indices(self, cells: Floats) -> Indices:
+        """Each cell's row of the counts."""
+        return np.nan_to_num(cells, nan=len(self)).astype(np.intp)
+
+    def fingerprints(self, cells: Floats) -> Floats:
+        """For each cell, a number that it shares with the texts of the same words. 0 for none."""
+        words, counts = self.counted
+        return np.asarray(counts @ np.random.default_rng(0).random(len(words)))[self.indices(cells)]
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    # \w leaves out combining marks, which are the vowels of Devanagari and many other scripts.
+    # Variation selectors are marks too, but only choose a glyph.
+    codes = (code for code in range(_LAST_SCRIPT) if not 0xFE00 <= code <= 0xFE0F)
+    marks = "".join(c for c in map(chr, codes) if unicodedata.category(c) in ("Mn", "Mc"))
+    inner = rf"[\w{marks}]"
+    return re.compile(rf"\w(?:[{_JOINERS}]?{inner})+|[^\W\x00-\u08ff]")
