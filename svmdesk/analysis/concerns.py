@@ -9,7 +9,8 @@ import numpy as np
 from svmdesk.data.classes import has_value
 from svmdesk.data.kinds.base import Cells, ColumnKind
 from svmdesk.data.kinds.number import NumberKind
-from svmdesk.data.table import Column
+from svmdesk.data.sparse import block_of
+from svmdesk.data.table import Column, Table
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.learning.parts import Encoding, WordEncoding
 
@@ -74,6 +75,28 @@ def concerns_of(
     for cause, mask, aspect in found:
         if mask.any():
             yield Concern(cause, column, kind, np.flatnonzero(mask), limits, aspect)
+
+
+def plain_concerns(
+    table: Table, columns: Indices, ranges: Floats, *, fills_gaps: bool
+) -> Iterator[Concern]:
+    """The concerns of a sparse table's plain columns, which had these ranges in training.
+
+    Training saw only a few numbers in each, so a number is held against the range of them all.
+    """
+    if not len(columns) or (block := block_of(table)) is None:
+        return
+    low, high = limits = np.array([np.fmin.reduce(ranges[:, 0]), np.fmax.reduce(ranges[:, 1])])
+    entries, reach = block.matrix[block.sources[columns]].tocoo(), (high - low) / 2
+    found = [
+        (Cause.MISSING, np.isnan(entries.data) & (not fills_gaps)),
+        (Cause.FAR, (entries.data < low - reach) | (entries.data > high + reach)),
+    ]
+    for cause, mask in found:
+        owners, starts = np.unique(entries.row[mask], return_index=True)
+        each_rows = np.split(entries.col[mask].astype(np.intp), starts)[1:]
+        for index, rows in zip(columns[owners].tolist(), each_rows, strict=True):
+            yield Concern(cause, table.columns[index], NumberKind(), rows, limits)
 
 
 def _has_percent_sign(column: Column) -> Mask:

@@ -6,14 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from svmdesk.analysis.concerns import Concern, concerns_of
+from svmdesk.analysis.concerns import Concern, concerns_of, plain_concerns
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.classes import class_indices, class_key, classes_of, has_value
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import spelled_like
+from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.selection import known_outliers
+from svmdesk.data.sparse import CellsBuilder, plain_columns
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix
+from svmdesk.model.dataset import Vocabulary
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.learning.parts import GAP, Values
@@ -74,42 +78,32 @@ class Prediction:
 
 def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
     """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
-    predictor, plan, encoder = model.predictor, model.plan, model.predictor.encoder
+    predictor, plan = model.predictor, model.plan
     found = _matching_columns(model, table)
-    absent = [model.schema.names[i] for i in plan.features if i not in found]
-    if absent and not (table.sparse and model.schema.sparse):
+    sources = found[list(plan.features)]
+    if (sources < 0).any() and not (table.sparse and model.schema.sparse):
+        absent = [model.schema.names[index] for index in plan.features if found[index] < 0]
         names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
         raise InputError(
             f"{table.name}: it has no column {names}, which the rule needs. "
             "Add it, or correct the header."
         )
-    cells = np.zeros((len(table.lines), len(plan.features)))
-    vocabulary: list[Values] = [None] * len(plan.features)
-    is_featureless, concerns = np.full(len(cells), not absent), list[Concern]()
-    means = model.means[encoder.sources.searchsorted(np.arange(len(plan.features)))]
-    for position, (index, parts) in enumerate(zip(plan.features, encoder.parts, strict=True)):
-        if index not in found:
-            continue
-        kind, known = plan.kinds[index], tuple(v for v in parts[0].values or () if v != GAP)
-        try:
-            column, read = kind.read_new(found[index], table.decimal, known, means[position])
-        except InputError as error:
-            raise error.about(table.name) from None
-        cells[:, position], vocabulary[position] = read
-        is_featureless &= ~has_value(column)
-        limits = model.ranges[position]
-        concerns += concerns_of(column, kind, read, parts, limits, fills_gaps=plan.fill)
+    cells, vocabulary, is_featureless, concerns = _read_features(model, table, sources)
     # A row without any feature gets that one warning.
     concerns = [replace(each, rows=each.rows[~is_featureless[each.rows]]) for each in concerns]
-    gaps = np.isnan(cells).sum(axis=1)
+    gaps = _count_gaps(cells)
     has_gap = gaps > 0
     scored = np.flatnonzero(~is_featureless if plan.fill else ~has_gap)
-    X = encoder.encode(cells[scored], tuple(vocabulary))
+    X = predictor.encoder.encode(cells[scored], vocabulary)
     decisions = predictor.decide(X, progress)
     unknown, others = tuple[str, ...](), 0
     truth: Labels | None = None
-    if plan.label in found and (plan.classes or plan.predicts_numbers):
-        label = plan.as_labels(found[plan.required_label], table.decimal)
+    if (
+        plan.label is not None
+        and found[plan.label] >= 0
+        and (plan.classes or plan.predicts_numbers)
+    ):
+        label = plan.as_labels(table.columns[found[plan.label]], table.decimal)
         if plan.predicts_numbers:
             truth = plan.label_numbers(label, table.decimal)[scored]
         else:
@@ -125,7 +119,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         decisions,
         model,
         filled_rows,
-        tuple(found[index] for index in plan.features if index in found),
+        tuple([table.columns[index] for index in sources[sources >= 0].tolist()]),
         tuple(each for each in concerns if len(each.rows)),
         is_featureless,
         gaps,
@@ -133,6 +127,49 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         truth,
         others,
     )
+
+
+def _read_features(
+    model: TrainedModel, table: Table, sources: Indices
+) -> tuple[Matrix, Vocabulary, Mask, list[Concern]]:
+    """The cells, the values that they index, the rows without any feature, and the concerns.
+
+    `sources` has each feature's column of the table, or −1 for one that is 0 throughout.
+    """
+    plan, encoder, count = model.plan, model.predictor.encoder, len(table.lines)
+    is_found, kinds = sources >= 0, list[ColumnKind]([NumberKind()]) * len(table.columns)
+    for index, source in zip(plan.features, sources.tolist(), strict=True):
+        if source >= 0:
+            kinds[source] = plan.kinds[index]
+    plain = np.where(is_found & plain_columns(table, kinds)[sources], sources, -1)
+    others = np.flatnonzero(is_found & (plain < 0)).tolist()
+    cells = CellsBuilder(table, np.arange(count), plain, len(others))
+    vocabulary: list[Values] = [None] * len(sources)
+    is_featureless = np.full(count, len(others) == len(sources))
+    means = model.means[encoder.sources.searchsorted(others)]
+    concerns = list[Concern]()
+    for position, mean in zip(others, means, strict=True):
+        kind, parts = plan.kinds[plan.features[position]], encoder.parts[position]
+        known = tuple(value for value in parts[0].values or () if value != GAP)
+        try:
+            column = table.columns[sources[position]]
+            column, read = kind.read_new(column, table.decimal, known, mean)
+        except InputError as error:
+            raise error.about(table.name) from None
+        cells.put(position, read.numbers)
+        vocabulary[position] = read.values
+        is_featureless &= ~has_value(column)
+        limits = model.ranges[position]
+        concerns += concerns_of(column, kind, read, parts, limits, fills_gaps=plan.fill)
+    is_plain = plain >= 0
+    concerns += plain_concerns(table, plain[is_plain], model.ranges[is_plain], fills_gaps=plan.fill)
+    return cells.finish(), tuple(vocabulary), is_featureless, concerns
+
+
+def _count_gaps(cells: Matrix) -> Indices:
+    if isinstance(cells, np.ndarray):
+        return np.asarray(np.isnan(cells).sum(axis=1))
+    return np.diff(np.flatnonzero(np.isnan(cells.data)).searchsorted(cells.indptr))
 
 
 def _unknown_labels(model: TrainedModel, label: Column) -> tuple[str, ...]:
@@ -153,21 +190,22 @@ def _true_classes(model: TrainedModel, label: Column) -> Codes:
     return truth
 
 
-def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
-    """Map each training column's index to its column in the new table.
+def _matching_columns(model: TrainedModel, table: Table) -> Indices:
+    """For each training column, the index of its column in the new table, or −1.
 
     Columns are matched by name if both tables have names, and otherwise by position.
     """
     trained, plan = model.schema, model.plan
     if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
+        exact = {column.name: index for index, column in enumerate(table.columns)}
+        if trained.sparse and table.sparse:  # the names are indices, which have one spelling
+            return np.array([exact.get(name, -1) for name in trained.names], np.intp)
         _refuse_duplicate_headers(model, table)
-        by_name = {column.header: column for column in table.columns if column.header}
-        by_name |= {_normalised_name(column.name): column for column in reversed(table.columns)}
-        by_name |= {column.name: column for column in table.columns}
-        matches = (
-            by_name.get(name) or by_name.get(_normalised_name(name)) for name in trained.names
-        )
-        return {index: match for index, match in enumerate(matches) if match is not None}
+        by_name = {column.header: i for i, column in enumerate(table.columns) if column.header}
+        by_name |= {_normalised_name(name): index for name, index in reversed(exact.items())}
+        by_name |= exact
+        matches = (by_name.get(n, by_name.get(_normalised_name(n), -1)) for n in trained.names)
+        return np.fromiter(matches, np.intp)
     every, used = range(len(trained.names)), set(plan.features)
     layouts = [
         list(every),
@@ -183,7 +221,9 @@ def _matching_columns(model: TrainedModel, table: Table) -> dict[int, Column]:
             f"{counted(len(plan.features), 'feature')}: "
             f"{listed(model.predictor.encoder.columns[:MAX_NAMED], len(plan.features))}."
         )
-    return dict(zip(fitting[0], table.columns, strict=True))
+    found = np.full(len(every), -1)
+    found[fitting[0]] = np.arange(len(table.columns))
+    return found
 
 
 def _refuse_duplicate_headers(model: TrainedModel, table: Table) -> None:

@@ -18,6 +18,7 @@ from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.dataframe import table_from_columns
 from svmdesk.formats.tables.registry import read_table
+from svmdesk.formats.tables.sparse_rows import table_from_matrix
 from svmdesk.model.arrays import Floats, dense_row
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import class_probabilities
@@ -32,6 +33,7 @@ class LoadedModel:
     """A saved model or project, ready to predict.
 
     Its methods take a table as a path, a DataFrame or a dict of columns, and match columns by name.
+    They also take a SciPy sparse matrix, whose columns are matched by position.
     They answer for every row: with None or NaN for one with no feature, or with a gap that is not
     filled. A method that does not apply to the model's task raises ValueError.
     """
@@ -117,8 +119,12 @@ class LoadedModel:
                 raise InputError(f"{read.name}: {read.doubts[0].problem} Pass it as a DataFrame.")
         elif isinstance(table, Mapping) or hasattr(table, "columns"):
             read = table_from_columns(table)
+        elif hasattr(table, "tocsr"):
+            read = table_from_matrix(table, "The matrix")
         else:
-            raise ValueError("The table must be a path, a DataFrame or a dict of columns.")
+            raise ValueError(
+                "The table must be a path, a DataFrame, a dict of columns or a sparse matrix."
+            )
         prediction = predict(self._model, read)
         for caveat in (*(doubt.problem for doubt in read.doubts), *prediction_caveats(prediction)):
             warnings.warn(caveat, stacklevel=3)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.table import Column, Table
+from svmdesk.data.sparse import block_of
+from svmdesk.data.table import Column, SparseNumbers, Table
 from svmdesk.model.arrays import Floats, Indices
 
 
@@ -62,7 +63,7 @@ def edited(table: Table, edits: Edits) -> Table:
     """The table with its added rows and changed cells. Untouched columns are shared."""
     columns, lines = list(table.columns), table.lines
     if edits.added:
-        columns = [_with_empty_rows(column, edits.added) for column in columns]
+        columns = _with_added_rows(table, edits.added)
         lines = np.concatenate([lines, np.zeros(edits.added, dtype=np.intp)])
     for index, patch in edits.patches.items():
         columns[index] = _overwritten(columns[index], patch)
@@ -79,6 +80,21 @@ def changed_rows(table: Table, edits: Edits, columns: Iterable[int]) -> Indices:
             if row < count and not changed[row]:
                 changed[row] = class_key(column.text(row)) != class_key(patch.cells.text(position))
     return np.setdiff1d(np.flatnonzero(changed), edits.removed)
+
+
+def _with_added_rows(table: Table, count: int) -> list[Column]:
+    """The new cells are empty, but those of a sparse matrix are 0."""
+    if (block := block_of(table)) is None:
+        return [_with_empty_rows(column, count) for column in table.columns]
+    matrix = block.matrix
+    shape = matrix.shape[0], matrix.shape[1] + count
+    longer = type(matrix)((matrix.data, matrix.indices, matrix.indptr), shape=shape)
+    return [
+        _with_empty_rows(column, count)
+        if row < 0
+        else Column(column.name, column.header, SparseNumbers(longer, row))
+        for column, row in zip(table.columns, block.sources.tolist(), strict=True)
+    ]
 
 
 def _with_empty_rows(column: Column, count: int) -> Column:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.data.classes import class_indices, has_value, rows_of_class, sorted_classes
+from svmdesk.data.plan.cells import has_a_gap, read_cells
 from svmdesk.data.plan.class_choice import positive_of
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Column, Table, number_text
@@ -35,27 +36,23 @@ def select(table: Table, plan: Plan, removed: Indices | None = None) -> Selectio
     if removed is not None:
         present[removed] = False
     is_other, is_used = present & labels.is_other, present & labels.is_usable
-    columns = {index: table.columns[index] for index in plan.features}
     if not plan.fill:
-        for index, column in columns.items():
-            is_used &= np.isfinite(plan.kinds[index].read(column, table.decimal).numbers)
+        is_used &= ~has_a_gap(table, plan)
     rows = np.flatnonzero(is_used)
-    used: Indices | slice = slice(None) if len(rows) == len(is_used) else rows
-    cells = np.empty((len(rows), len(columns)))
-    values: list[tuple[str, ...] | None] = []
-    for position, (index, column) in enumerate(columns.items()):
-        read = plan.kinds[index].read(column, table.decimal, is_used)
-        cells[:, position] = read.numbers[used]
-        values.append(read.values)
+    cells, values = read_cells(table, plan, is_used)
     dataset = Dataset(
         labels.task(is_used),
         rows,
-        table.lines[used],
-        tuple(column.name for column in columns.values()),
+        table.lines if len(rows) == len(is_used) else table.lines[rows],
+        tuple([table.columns[index].name for index in plan.features]),
         cells,
-        tuple(values),
+        values,
         plan.fill,
-        {c.name: aspects for i, c in columns.items() if (aspects := plan.kinds[i].aspects)},
+        {
+            table.columns[index].name: aspects
+            for index in sorted(plan.text)
+            if (aspects := plan.kinds[index].aspects)
+        },
     )
     skipped = np.flatnonzero(present & ~is_used & ~is_other)
     return Selection(dataset, skipped, int(np.count_nonzero(is_other)))

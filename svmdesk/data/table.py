@@ -1,13 +1,13 @@
 """A table as it was read: named columns of cells, each row with its line in the file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Sparse, dense_row
 from svmdesk.model.errors import Remedy, Setting
 
 Declared = Literal["category", "date"] | None
@@ -37,6 +37,29 @@ class ReadOptions:
     transpose: bool = False
 
 
+class SparseNumbers(NamedTuple):
+    """A column's numbers, as a row of the matrix that a sparse table's columns share."""
+
+    matrix: Sparse
+    row: int
+
+
+class _Numbers:
+    """A column's `numbers`. They may be given as SparseNumbers, and are always read as an array.
+
+    So `replace` makes a dense column of a view.
+    """
+
+    def __get__(self, column: "Column | None", owner: type) -> Floats:
+        if column is None:
+            raise AttributeError  # which tells `dataclass` that there is no default
+        held = column._held
+        return dense_row(*held) if isinstance(held, SparseNumbers) else held
+
+    def __set__(self, column: "Column", held: Floats | SparseNumbers) -> None:
+        object.__setattr__(column, "_held", held)
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """A column's cells as numbers, plus the texts of those that are not numbers.
@@ -46,7 +69,7 @@ class Column:
 
     name: str  # unique in its table and never empty
     header: str  # as typed; empty if there was none
-    numbers: Floats  # NaN where the cell is not a finite number
+    numbers: _Numbers = _Numbers()  # NaN where the cell is not a finite number
     codes: NDArray[np.int32] | None = None  # index into `texts`, or −1 for no text
     texts: tuple[str, ...] = ()
     position: int | None = None  # the column's index in the source spreadsheet; A is 0
@@ -54,11 +77,19 @@ class Column:
     declared: Declared = None  # its kind, if the file declares one
     value_labels: "ValueLabels | None" = None  # for matching a new file to a model; never saved
     has_percentages: bool = False  # whether some numbers were written as 50%; never saved
+    _held: Floats | SparseNumbers = field(init=False, repr=False)
+
+    @property
+    def view(self) -> SparseNumbers | None:
+        """Where its numbers are, if it is a view of a sparse matrix; see data/sparse.py."""
+        return self._held if isinstance(self._held, SparseNumbers) else None
 
     def text(self, row: int) -> str:
         """The cell as it is shown and exported."""
         if self.codes is not None and self.codes[row] >= 0:
             return self.texts[int(self.codes[row])]
+        if (view := self.view) is not None:
+            return number_text(float(view.matrix[view.row, row]))
         return number_text(float(self.numbers[row]))
 
     def sampled(self, most: int) -> "Column":

@@ -83,7 +83,7 @@ def prediction_csv(
     """
     table, count = prediction.table, len(prediction.table.lines)
     columns = [
-        *((_title(table, column), column_cells(column)) for column in table.columns),
+        *((_title(table, column), column_cells(column)) for column in _repeated(table)),
         *_result_columns(prediction),
     ]
     if calibrated is not None and calibrated.calibration:
@@ -92,6 +92,12 @@ def prediction_csv(
         columns.append(("reasons", _reason_cells(prediction, explainer, progress)))
     columns.append(("warning", lambda rows: [*map(escape_formula, row_warnings(prediction, rows))]))
     return csv_blocks(columns, np.arange(count), progress)
+
+
+def _repeated(table: Table) -> list[Column]:
+    """The columns that stand before the predictions. Written out, sparse ones would be huge."""
+    own = [column for column in table.columns if column.view is None]
+    return own or [Column("row", "row", table.lines.astype(np.float64))]
 
 
 def _result_columns(prediction: Prediction) -> list[tuple[str, Cells]]:
@@ -118,7 +124,7 @@ def _scored_numbers(prediction: Prediction, values: Floats | float) -> Cells:
 
 def predictions_for(table: Table) -> FileKind:
     """Predictions for this table's columns. A user's own table may end in the same names."""
-    names = ",".join(escape_formula(_title(table, column)) for column in table.columns)
+    names = ",".join(escape_formula(_title(table, column)) for column in _repeated(table))
     recognises = header_matches(re.escape(names) + _PREDICTED)
     return replace(
         PREDICTIONS, own=FileKind("a table of predictions for the same columns", recognises)

@@ -16,6 +16,7 @@ from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.plan.unused import UNSETTLED
 from svmdesk.data.selection import Selection, feature_numbers, usable_labels
+from svmdesk.data.sparse import block_of, plain_columns, without_plain
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, listed, quoted
@@ -58,7 +59,7 @@ def skip_reason(table: Table, plan: Plan, row: int) -> str:
     """Why the row was skipped, starting with its line number."""
     line = table.lines[row]
     where = f"line {line}" if line else f"row {row + 1}"
-    for index in () if plan.fill else plan.features:
+    for index in () if plan.fill else _may_have_gaps(table, plan, row):
         column = table.columns[index]
         text = column.text(row).strip()
         if not math.isfinite(feature_numbers(column, index, plan, table.decimal)[row]):
@@ -71,6 +72,14 @@ def skip_reason(table: Table, plan: Plan, row: int) -> str:
     if text := label.text(row).strip():
         return f"{where}: {quoted(text)} in {label.name} is not a {_label_noun(plan)}"
     return f"{where}: {label.name} is empty"
+
+
+def _may_have_gaps(table: Table, plan: Plan, row: int) -> list[int]:
+    """The features, less a sparse table's plain ones that have a number in this row."""
+    has_a_number = plain_columns(table, plan.kinds)
+    if (block := block_of(table)) is not None:
+        has_a_number &= ~block.holding((block.matrix.indices == row) & np.isnan(block.matrix.data))
+    return [index for index in plan.features if not has_a_number[index]]
 
 
 def _label_noun(plan: Plan) -> str:
@@ -171,7 +180,8 @@ def _kind_notes(table: Table, plan: Plan) -> Iterator[Note]:
         if count := int(rows_of_class(label, code).sum()):
             text = f"In {label.name}, {code} is read as no class ({counted(count, 'row')})."
             yield Note(text, Remedy("missing", ("",)), text)
-    for index, (column, kind) in enumerate(zip(table.columns, plan.kinds, strict=True)):
+    for index in without_plain(table, plan.kinds):
+        column, kind = table.columns[index], plan.kinds[index]
         is_read = plan.role(index) in (Role.FEATURE, Role.TIME)
         if (
             is_read
@@ -241,6 +251,8 @@ def _mistyped(analysis: Analysis, indices: list[int]) -> Iterator[Note]:
     by_kind: dict[str, list[tuple[int, Column]]] = {}
     for index in indices:
         feature = analysis.features[index]
+        if table.columns[feature].view:  # it holds no text
+            continue
         kind = analysis.document.plan.kinds[feature]
         column = kind.without_codes(table.columns[feature])
         if dataset.values[index] is None:

@@ -10,6 +10,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.sparse import block_of, count_cells
 from svmdesk.data.spelling import (
     is_limit,
     is_missing,
@@ -37,7 +38,9 @@ def with_pasted_rows(document: Document, text: str, progress: Progress = no_prog
     rows, layouts = _match_columns(table, document, rows)
     if not rows:
         raise InputError("There is a header, but no row under it.")
-    check_shape(document.row_count + len(rows), len(table.columns))
+    width = len(table.columns)
+    stored = count_cells(table) + len(rows) * width if block_of(table) else None
+    check_shape(document.row_count + len(rows), width, stored)
     readings, refusals = [], []
     for column_map in layouts:
         try:
@@ -54,7 +57,8 @@ def with_pasted_rows(document: Document, text: str, progress: Progress = no_prog
     new_rows = document.row_count + np.arange(len(rows))
     edits = replace(document.edits, added=document.edits.added + len(rows))
     for index, cells in readings[0].items():
-        edits = edits.with_cells(index, new_rows, cells)
+        if table.columns[index].view is None or cells.numbers.any():  # a view's new cells are 0
+            edits = edits.with_cells(index, new_rows, cells)
     return replace(document, edits=edits)
 
 

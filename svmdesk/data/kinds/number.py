@@ -25,6 +25,7 @@ from svmdesk.model.errors import InputError, Remedy
 
 _LOW_CODES = (-99.0, -999.0, -9999.0)
 _HIGH_CODES = (999.0, 9999.0, 99999.0, 999999.0)
+USUAL_CODES = _LOW_CODES + _HIGH_CODES
 _LIMITS_NAMED = 3
 _SERIAL_OF_2000, _SERIAL_OF_2040 = 36_526, 51_136
 

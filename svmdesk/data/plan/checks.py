@@ -8,6 +8,7 @@ from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
 from svmdesk.data.limits import MAX_CELLS, MAX_FEATURES
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.values import count_values
+from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import Table
 from svmdesk.model.errors import InputError, Remedy
 
@@ -16,13 +17,12 @@ _MOST_DATE_FEATURES = 1 + 12 + 7 + 1  # the days, each month, each weekday and t
 
 def check_features(table: Table, plan: Plan) -> None:
     """Raise InputError if a feature cannot be used, or if the features exceed the size limits."""
+    if plan.label is not None and plan.label in plan.features:
+        name = table.columns[plan.label].name
+        raise InputError(f"{name} is the label, so it cannot be a feature.", Remedy("label"))
     width = 0
-    for index in plan.features:
+    for index in _dense_features(table, plan, plan.features):
         column = table.columns[index]
-        if index == plan.label:
-            raise InputError(
-                f"{column.name} is the label, so it cannot be a feature.", Remedy("label")
-            )
         if profile(column).kind is Kind.EMPTY:
             state = "has no values" if has_uncalculated_formulas(column) else "is empty"
             raise _refusal(f"{column.name} {state}, so it cannot be a feature.")
@@ -48,7 +48,7 @@ def features_over_the_limits(
 ) -> list[int]:
     """The columns to leave out so that the rest fit within the limits: `time`, then the widest."""
     columns = features if time is None else {*features, time}
-    widths = {index: _width(table, plan, index) for index in columns}
+    widths = {index: _width(table, plan, index) for index in _dense_features(table, plan, columns)}
     excess = sum(widths.values()) - min(MAX_FEATURES, MAX_CELLS // max(1, len(table.lines)))
     dropped: list[int] = []
     for index in sorted(widths, key=lambda index: (index != time, -widths[index], -index)):
@@ -57,6 +57,12 @@ def features_over_the_limits(
         dropped.append(index)
         excess -= widths[index]
     return dropped
+
+
+def _dense_features(table: Table, plan: Plan, features: Collection[int]) -> list[int]:
+    """All but the numbers of a sparse matrix, which was checked against the limits when read."""
+    others = without_plain(table, plan.kinds, features)
+    return [i for i in others if not (table.columns[i].view and plan.kinds[i].holds_numbers)]
 
 
 def _width(table: Table, plan: Plan, index: int) -> int:

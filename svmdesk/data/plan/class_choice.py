@@ -16,6 +16,7 @@ from svmdesk.data.classes import (
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.profile import profile
 from svmdesk.data.plan.request import Request
+from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.model.arrays import Indices, Mask
@@ -135,6 +136,8 @@ def _rows_of_data(table: Table, label: int, needs_numbers: bool) -> Mask | None:
 
 def _count_cells(table: Table) -> tuple[Indices, Indices] | None:
     """How many numbers each row has, and how many values; None if no row can be a footnote."""
+    if block_of(table):  # every row of a sparse matrix is full of numbers
+        return None
     rows = len(table.lines)
     profiles = [profile(column) for column in table.columns]
     if sum(each.numbers == rows for each in profiles) > 1:

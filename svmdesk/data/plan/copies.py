@@ -5,11 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.data.classes import class_indices, has_value
+from svmdesk.data.plan.cells import read_cells
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.validation import Copies, why_held_out_so
+from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Table
 from svmdesk.model.arrays import Indices, Mask
+from svmdesk.model.dataset import Vocabulary
 from svmdesk.model.evaluation.copies import (
+    Columns,
+    column_at,
+    columns_of,
     copy_groups,
     has_copies,
     sample_of_near_copies,
@@ -48,14 +54,14 @@ def guess_copies(table: Table, plan: Plan) -> Copies:
     classes, is_used = _strata(table, plan)
     if not (plan.features and is_used.any()):
         return "none"
-    used = slice(None) if is_used.all() else np.flatnonzero(is_used)
-    read = [plan.kinds[index].read(table.columns[index], table.decimal) for index in plan.features]
-    columns, classes = [cells.numbers[used] for cells in read], classes[used]
-    if sample := sample_of_near_copies(columns, [cells.values is not None for cells in read]):
+    (columns, values), classes = _feature_columns(table, plan, is_used), classes[is_used]
+    if sample := sample_of_near_copies(columns, [own is not None for own in values]):
         rows, clumps = sample
         if not _are_whole_classes(clumps, classes, rows):
             return "near"
-    if texts := [(own, cells[used]) for cells, own in read if isinstance(own, Texts)]:
+    if texts := [
+        (own, column_at(columns, i)) for i, own in enumerate(values) if isinstance(own, Texts)
+    ]:
         groups = text_copy_groups(texts, columns)
         are_whole = _are_whole_classes(groups, classes, np.arange(len(classes)))
         return "equal" if groups.max() + 1 < len(groups) and not are_whole else "none"
@@ -66,6 +72,16 @@ def guess_copies(table: Table, plan: Plan) -> Copies:
     are_many = bool((sizes - distinct > _LEAST_SHARE * sizes).any())
     is_wanted = are_many and not _are_whole_classes(groups, classes, np.arange(len(classes)))
     return "equal" if is_wanted else "none"
+
+
+def _feature_columns(table: Table, plan: Plan, is_used: Mask) -> tuple[Columns, Vocabulary]:
+    """The features' cells in these rows, and the values that they index."""
+    if block_of(table):
+        cells, values = read_cells(table, plan, is_used)
+        return columns_of(cells), values
+    used = slice(None) if is_used.all() else np.flatnonzero(is_used)  # without copying the table
+    read = [plan.kinds[index].read(table.columns[index], table.decimal) for index in plan.features]
+    return [each.numbers[used] for each in read], tuple(each.values for each in read)
 
 
 def _strata(table: Table, plan: Plan) -> tuple[Indices, Mask]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from svmdesk.data.classes import class_key
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.kinds.base import ColumnKind, KindOptions
-from svmdesk.data.kinds.registry import guess_kind, parse_kind
+from svmdesk.data.kinds.registry import KindGuess, guess_kind, parse_kind
 from svmdesk.data.plan import changes
 from svmdesk.data.plan.checks import check_features
 from svmdesk.data.plan.copies import guess_copies, with_copies_guessed_again, with_guessed_copies
@@ -19,13 +21,15 @@ from svmdesk.data.plan.request import NO_REQUEST, Request
 from svmdesk.data.plan.roles import guess_roles
 from svmdesk.data.plan.task_choice import with_classes, with_task
 from svmdesk.data.plan.validation import Copies
-from svmdesk.data.table import Doubt, Table
+from svmdesk.data.sparse import without_plain
+from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.wording import listed, quoted
 from svmdesk.model.errors import InputError, Remedy
 
 CHOSEN_KIND = "You chose its kind."
 
 NOT_NUMBERS = Reason("text", "You asked for columns of numbers only.", is_guess=False)
+_ANY_NUMBERS = Column("", "", np.array([0.25, 0.75]))
 _REASONS_SHOWN = 3
 _LABEL_REFUSALS = Remedy("label"), Remedy("regress"), Remedy("outliers")
 
@@ -42,8 +46,7 @@ def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
     Raises InputError if there is nothing to train on.
     """
     with naming(table):
-        options = request.kind_options
-        found = [guess_kind(column, options) for column in table.columns]
+        found = kind_guesses(table, request.kind_options)
         kinds = tuple(each.kind for each in found)
         plan = Plan(
             None,
@@ -66,6 +69,14 @@ def guess_plan(table: Table, request: Request = NO_REQUEST) -> Guess:
             plan = with_guessed_copies(table, plan)
         plan = _with_requested_copies(table, plan, request)
     return Guess(plan, (*table.doubts, doubt) if doubt else table.doubts)
+
+
+def kind_guesses(table: Table, options: KindOptions) -> list[KindGuess]:
+    """A guess for each column. The plain columns of a sparse table share one."""
+    found = [guess_kind(_ANY_NUMBERS, options)] * len(table.columns)
+    for index in without_plain(table):
+        found[index] = guess_kind(table.columns[index], options)
+    return found
 
 
 def revise(table: Table, plan: Plan, request: Request) -> Plan:
@@ -211,7 +222,9 @@ def _offering_other_labels(table: Table, label: int | None) -> Iterator[None]:
         if remedy is None or remedy not in _LABEL_REFUSALS:
             raise
         others = [index for index in range(len(table.columns)) if index != label]
-        likeliest_first = dict.fromkeys([*likely_labels(table, others), *others])
+        likeliest_first = dict.fromkeys(
+            [*likely_labels(table, without_plain(table, among=others)), *others]
+        )
         names = tuple(table.columns[index].name for index in likeliest_first)
         raise InputError(str(refusal), replace(remedy, values=names)) from None
 
@@ -235,9 +248,12 @@ def _kinds_with_options(
 ) -> dict[int, tuple[ColumnKind, str]]:
     """Apply the request's missing codes and letter case, and return the kinds that changed."""
     options, kinds = request.kind_options, {}
+    before = changed = None
     for index, kind in enumerate(plan.kinds if options != KindOptions() else ()):
-        missing = kind.missing if options.missing is None else options.missing
-        changed = replace(kind, missing=missing, keeps_case=kind.keeps_case or options.keep_case)
+        if changed is None or kind is not before:  # the columns of a sparse table share a kind
+            missing = kind.missing if options.missing is None else options.missing
+            keeps_case = kind.keeps_case or options.keep_case
+            before, changed = kind, replace(kind, missing=missing, keeps_case=keeps_case)
         if changed != kind:
             kinds[index] = changed, plan.kind_reasons.get(index, "")
     return kinds

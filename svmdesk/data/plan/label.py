@@ -17,6 +17,7 @@ from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
 from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES
 from svmdesk.data.plan.values import top_numbers
+from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.data.wording import quoted
 
@@ -45,7 +46,7 @@ def guess_label(
     predict a number, or to split one.
     """
     columns, barred = table.columns, unused.barred_columns(table)
-    allowed = [i for i in range(len(columns)) if i not in barred and i not in excluded]
+    allowed = [i for i in _eligible(table) if i not in barred and i not in excluded]
     if told := _told_label(table, allowed, named_class):
         return told
     last = _last_filled(table, allowed)
@@ -113,6 +114,17 @@ def guess_label(
             return settled(last, reason.format("last"))
     reason = "It is the likeliest of the columns that could be the label."
     return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
+
+
+def _eligible(table: Table) -> list[int]:
+    """All columns but a sparse table's plain ones, unless their name or place speaks for them."""
+    found, columns = set(without_plain(table)), table.columns
+    if len(found) < len(columns) and not table.sparse:
+        if table.has_header:
+            found |= {i for i, column in enumerate(columns) if headers.names_the_label(column)}
+        if all(column.view for column in columns):
+            found.add(len(columns) - 1)
+    return sorted(found)
 
 
 def likely_labels(

@@ -12,6 +12,7 @@ from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.time_order import find_time
 from svmdesk.data.plan.validation import Validation
+from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import Table
 
 FEATURES_OF_A_PLANE = 2
@@ -43,16 +44,21 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     The plan's group and time columns are kept. A missing one is looked for among `open_columns`.
     """
     kinds, reasons = plan.kinds, unused.barred_columns(table)
-    for index, column in enumerate(table.columns):
+    examined = without_plain(table, kinds)
+    for index in examined:
+        column = table.columns[index]
         if index not in reasons and (why := unused.why_unreadable(column, kinds[index])):
             reasons[index] = why
-    usable = [index for index in range(len(kinds)) if index not in reasons and index != plan.label]
+    usable = [index for index in examined if index not in reasons and index != plan.label]
+    plain = set(range(len(kinds))).difference(examined, reasons, {plan.label})
     # Dates can put the rows in order even while it is unsettled whether the day comes first.
     unsettled = [i for i, why in reasons.items() if why == unused.UNSETTLED and i != plan.label]
     among = [index for index in usable + unsettled if index in open_columns]
     validation = _with_group_and_time(table, plan, among, reasons)
     group, time = validation.group, validation.time
-    dispensable = {}
+    plain_features = plain - {group, time}
+    dispensable = {i: why for i, why in unused.zero_views(table).items() if i in plain_features}
+    plain_features -= dispensable.keys()
     for index in usable:
         if index not in (group, time):
             column = table.columns[index]
@@ -67,11 +73,13 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
             elif why := unused.why_dispensable(table, index):
                 dispensable[index] = why
     features = {index for index in usable if index not in reasons and index not in dispensable}
-    has_a_plane = len(features) >= FEATURES_OF_A_PLANE
     reasons |= {
         index: _SUSPECT if unused.is_a_possible_identifier(table, index) else _ORDINARY
         for index in features
     }
+    reasons |= dict.fromkeys(plain_features, _ORDINARY)
+    features |= plain_features
+    has_a_plane = len(features) >= FEATURES_OF_A_PLANE
     for index, why in dispensable.items():
         reasons[index] = why if has_a_plane else _kept(why)
     if not has_a_plane:

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import groupby, product
 from typing import Literal
 
-from svmdesk.data.kinds.registry import guess_kinds, parse_kind
-from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.kinds.registry import parse_kind
+from svmdesk.data.plan.guess import guess_plan, kind_guesses
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.request import Request
 from svmdesk.data.table import Table
@@ -72,7 +72,7 @@ def _request_for_kinds(table: Table, plan: Plan) -> Request | None:
     requests = []
     for missing, keep_case in product(codes, (False, True)):
         request = Request(missing=missing, keep_case=keep_case)
-        usual = guess_kinds(table, request.kind_options)
+        usual = [each.kind for each in kind_guesses(table, request.kind_options)]
         other = [
             (c, kind) for c, kind, u in zip(table.columns, kinds, usual, strict=True) if kind != u
         ]

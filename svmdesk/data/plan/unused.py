@@ -18,6 +18,7 @@ from svmdesk.data.plan.values import (
     is_measurement,
     top_numbers,
 )
+from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table
 
 FEWEST_ROWS_PER_VALUE = 3  # on average, for a value to count as repeating
@@ -126,6 +127,14 @@ def why_dispensable(table: Table, index: int) -> Reason | None:
     if index == 0 and held.numbers >= _FEWEST_ROWS_FOR_A_FIRST_COLUMN:
         return _FIRST_AND_DIFFERENT if _is_like_a_key(table, column) else None
     return None
+
+
+def zero_views(table: Table) -> dict[int, Reason]:
+    """What `why_dispensable` says of the columns of a sparse matrix that hold only 0s."""
+    if table.sparse or not table.has_header or (block := block_of(table)) is None:
+        return {}
+    is_zero = block.of_columns(np.diff(block.matrix.indptr) == 0, False)
+    return dict.fromkeys(np.flatnonzero(is_zero).tolist(), _CONSTANT)
 
 
 def is_a_possible_identifier(table: Table, index: int) -> bool:

@@ -23,6 +23,7 @@ from svmdesk.data.lesson import (
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
+from svmdesk.data.sparse import block_of, count_cells, views_of
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.saved.json_checks import (
@@ -35,7 +36,7 @@ from svmdesk.formats.saved.json_checks import (
 from svmdesk.formats.saved.project_plan import column_indices, plan_from_json
 from svmdesk.formats.saved.stored_kernel import kernel_from_json
 from svmdesk.formats.saved.stored_taming import taming_from_json
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, Sparse
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
@@ -43,7 +44,6 @@ from svmdesk.model.tasks.task import TASK_SETTINGS
 from svmdesk.model.tuning.standings import CHOOSERS, Candidate, Standings
 from svmdesk.runtime.progress import Progress
 
-_LARGEST_ARRAY = 8 * MAX_ROWS  # bytes
 _MOST_LINES = 10_000
 _FLAGS = ("hard", "standardize", "balanced", "log_target", "weigh_columns")  # of Settings
 
@@ -54,7 +54,7 @@ def dtype_of(member: str) -> str:
 
 def check_cells_of_all(tables: Sequence[Table], more: int = 0) -> None:
     """Limit the cells of a project's tables together, as they are all in memory at once."""
-    if more + sum(len(table.lines) * len(table.columns) for table in tables) > MAX_CELLS:
+    if more + sum(map(count_cells, tables)) > MAX_CELLS:
         raise InputError(
             f"the tables of its scenes are together past the limit of {MAX_CELLS:,} cells. "
             "Keep fewer scenes with large tables."
@@ -188,7 +188,8 @@ class Loader:
             plan_from_json(described["plan"], table),
             self._edits(folder, described, table),
         )
-        check_shape(max(len(table.lines), edits.added), len(plan.features))
+        if block_of(table) is None:
+            check_shape(max(len(table.lines), edits.added), len(plan.features))
         require(len(described["lines"]) <= _MOST_LINES)
         lines = tuple(self._line(line, width) for line in described["lines"])
         settings, task = _settings(described["settings"]), plan.task_type
@@ -199,9 +200,9 @@ class Loader:
             document = _with_search(document, described["search"])
         return document, _view(described["view"])
 
-    def _array(self, name: str) -> NDArray[Any]:
+    def _array(self, name: str, most_values: int = MAX_ROWS) -> NDArray[Any]:
         self._progress(None)
-        require(self._archive.getinfo(name).file_size <= _LARGEST_ARRAY)
+        require(self._archive.getinfo(name).file_size <= 8 * most_values)
         return np.frombuffer(self._archive.read(name), dtype=dtype_of(name))
 
     def _rows(self, name: str, count: int) -> Indices:
@@ -223,13 +224,36 @@ class Loader:
         require(declared in (None, "category", "date"))
         return Column(name, header, numbers, codes, texts, position, role, declared)
 
+    def _sparse_matrix(self, folder: str, columns: int, rows: int) -> Sparse:
+        from scipy.sparse import csr_array
+
+        numbers, indices, starts = (
+            self._array(f"{folder}sparse/{name}", MAX_CELLS)
+            for name in ("numbers.f8", "rows.i4", "starts.i8")
+        )
+        require(len(starts) == columns + 1 and starts[-1] == len(numbers))
+        matrix = csr_array((numbers, indices, starts.astype(np.int32)), shape=(columns, rows))
+        matrix.check_format()
+        require(matrix.has_canonical_format and numbers.all() and not np.isinf(numbers).any())
+        return matrix
+
     def _add_table(self, folder: str, described: Any) -> None:
         lines = self._array(f"{folder}lines.i8")
-        check_shape(len(lines), len(described["columns"]))
-        check_cells_of_all(self._tables, len(lines) * len(described["columns"]))
+        stored = of_type(list, described["columns"])
+        names = [each for each in stored if isinstance(each, str)]  # those of the views
+        cells = len(lines) * (len(stored) - len(names))
+        check_shape(len(lines), len(stored) - len(names))
+        check_shape(len(lines), len(stored), cells)
+        views = iter(list[Column]())
+        if names:
+            matrix = self._sparse_matrix(folder, len(names), len(lines))
+            views, cells = iter(views_of(matrix, names)), cells + matrix.nnz
+        check_cells_of_all(self._tables, cells)
         columns = tuple(
-            self._column(f"{folder}columns/{index}", column, len(lines))
-            for index, column in enumerate(described["columns"])
+            next(views)
+            if isinstance(column, str)
+            else self._column(f"{folder}columns/{index}", column, len(lines))
+            for index, column in enumerate(stored)
         )
         table = Table(
             of_type(str, described["name"]),
@@ -251,7 +275,8 @@ class Loader:
         added = of_type(int, manifest["added"])
         require(added >= 0)
         count, patches = len(table.lines) + added, {}
-        check_shape(added, len(table.columns))  # a separate limit, so a full table can grow
+        # A separate limit, so that a full table can grow.
+        check_shape(added, sum(column.view is None for column in table.columns))
         for key, described in of_type(dict, manifest["patches"]).items():
             require(0 <= int(key) < len(table.columns))
             prefix = f"{folder}patches/{key}"

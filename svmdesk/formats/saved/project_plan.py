@@ -10,6 +10,7 @@ from svmdesk.data.plan.reason import SAVED, Reason
 from svmdesk.data.plan.validation import COPIES, Validation, why_held_out_so
 from svmdesk.data.table import Table
 from svmdesk.formats.saved.json_checks import of_type, optional, optional_number, require
+from svmdesk.formats.saved.runs import as_runs, from_runs
 
 
 def plan_as_json(plan: Plan) -> dict[str, Any]:
@@ -21,15 +22,15 @@ def plan_as_json(plan: Plan) -> dict[str, Any]:
         "at_least": plan.at_least,
         "task_reason": _reason_as_json(plan.task_reason),
         "features": plan.features,
-        "kinds": [kind.to_json() for kind in plan.kinds],
+        "kinds": as_runs(plan.kinds, lambda kind: kind.to_json()),
         "fill": plan.fill,
         "select": plan.select,
         "folds": validation.folds,
         "group": validation.group,
         "time": validation.time,
         "copies": validation.copies,
-        "role_reasons": [_reason_as_json(plan.role_reason(index)) for index in columns],
-        "kind_reasons": [plan.kind_reasons.get(index, "") for index in columns],
+        "role_reasons": as_runs(map(plan.role_reason, columns), _reason_as_json),
+        "kind_reasons": as_runs((plan.kind_reasons.get(index, "") for index in columns), str),
         "validation_reason": _reason_as_json(plan.validation_reason),
     }
 
@@ -40,14 +41,13 @@ def plan_from_json(stored: Any, table: Table) -> Plan:
     label = None if stored["label"] is None else column_indices([stored["label"]], width)[0]
     classes = tuple(of_type(str, name) for name in of_type(list, stored["classes"]))
     # Older formats saved the kinds of only the columns in use.
+    saved = from_runs(stored["kinds"], lambda k: None if k is None else kind_from_json(k), width)
     kinds = tuple(
-        guess_kind(column).kind if kind is None else kind_from_json(kind)
-        for kind, column in zip(stored["kinds"], table.columns, strict=True)
+        kind or guess_kind(column).kind for kind, column in zip(saved, table.columns, strict=True)
     )
     select = optional(int, stored["select"])
     require(select is None or select > 0)
     validation, why = _validation(stored, width), stored["validation_reason"]
-    require(len(stored["role_reasons"]) <= width and len(stored["kind_reasons"]) <= width)
     plan = Plan(
         label,
         classes,
@@ -55,8 +55,8 @@ def plan_from_json(stored: Any, table: Table) -> Plan:
         kinds,
         of_type(bool, stored["fill"]),
         validation,
-        {index: _reason(each) for index, each in enumerate(stored["role_reasons"])},
-        {index: of_type(str, each) for index, each in enumerate(stored["kind_reasons"])},
+        dict(enumerate(from_runs(stored["role_reasons"], _reason, width))),
+        dict(enumerate(from_runs(stored["kind_reasons"], lambda each: of_type(str, each), width))),
         _reason(why) if why else Reason("", why_held_out_so(table, validation), SAVED.is_guess),
         of_type(str, stored["task"]),
         select,

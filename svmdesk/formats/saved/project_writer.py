@@ -11,6 +11,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
+from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project_plan import plan_as_json
@@ -54,10 +55,18 @@ class Writer:
 
     def _table(self, folder: str, table: Table) -> Described:
         self.arrays[f"{folder}lines.i8"] = table.lines
-        columns = enumerate(table.columns)
+        if (block := block_of(table)) is not None:
+            views = block.matrix[block.sources[block.sources >= 0]]
+            self.arrays[f"{folder}sparse/numbers.f8"] = views.data
+            self.arrays[f"{folder}sparse/rows.i4"] = views.indices
+            self.arrays[f"{folder}sparse/starts.i8"] = views.indptr
+        columns = [
+            column.name if column.view else self._column(f"{folder}columns/{index}", column)
+            for index, column in enumerate(table.columns)
+        ]
         return {
             "name": table.name,
-            "columns": [self._column(f"{folder}columns/{i}", column) for i, column in columns],
+            "columns": columns,
             "has_header": table.has_header,
             "decimal": table.decimal,
             "sheet": table.sheet,

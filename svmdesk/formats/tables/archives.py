@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from svmdesk.data.limits import check_unpacked_size
+from svmdesk.formats.tables.npz import NPZ_MEMBERS
 from svmdesk.formats.tables.reading import Reading
 from svmdesk.formats.tables.sheets import find_sheet
 from svmdesk.formats.tables.unsupported import refuse_by_members
@@ -57,7 +58,7 @@ class Unpacked(NamedTuple):
 
 
 def unpack(data: bytes, reading: Reading) -> Unpacked | None:
-    """The unpacked content, or None if the data are not packed. Workbooks count as not packed."""
+    """The unpacked content, or None if the data are not packed. Workbooks and matrices are not."""
     for signature, kind, open_stream in _STREAMS:
         if re.match(signature, data):
             with _as_input_errors(kind):
@@ -114,7 +115,7 @@ def _read_all(stream: BufferedIOBase | IO[bytes], progress: Progress) -> bytes:
 
 def _unpack_archive(archive: ZipFile, reading: Reading) -> Unpacked | None:
     members = archive.namelist()
-    if any(map(_WORKBOOK_MEMBER.fullmatch, members)):
+    if any(map(_WORKBOOK_MEMBER.fullmatch, members)) or set(members) >= NPZ_MEMBERS:
         return None
     refuse_by_members(members)
     files = [name for name in members if not _HIDDEN_MEMBER.search(name)]

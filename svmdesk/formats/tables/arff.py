@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.data.limits import check_shape
+from svmdesk.data.sparse import stays_sparse
 from svmdesk.data.table import Table
 from svmdesk.data.wording import counted, quoted
 from svmdesk.formats.tables.delimited.records import Cursor
+from svmdesk.formats.tables.grid.table_builder import unique_names
 from svmdesk.formats.tables.reading import Reading
+from svmdesk.formats.tables.sparse_rows import SparseRowsBuilder
 from svmdesk.formats.tables.typed_columns import start_table
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress
@@ -30,6 +33,7 @@ _SPACED_PAIR = re.compile(rf"""(\d{{1,9}})\s++({_QUOTED}|(?!['"])[^\s,]++)(?:[\s
 _SPACED_PAIRS = re.compile(rf"(?:{_SPACED_PAIR.pattern})*")
 _SPARSE_ROW = re.compile(r"\n[ \t]*+\{")
 _WEIGHT = re.compile(r"[,\s]\{[-+.\deE ]+\}$")
+_ZERO_OR_ONE = re.compile(r"\{\s*0[\s,]+1\s*\}")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _STRPTIME_FIELDS = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"}
@@ -47,6 +51,7 @@ class _Attribute(NamedTuple):
     is_nominal: bool
     default: str  # the value that this attribute has in a sparse row that omits it
     date_format: str | None = None  # in Java's notation, if it is a date
+    is_number: bool = False  # numeric, or nominal with the values 0 and 1
 
 
 def is_arff(text: str) -> bool:
@@ -56,38 +61,76 @@ def is_arff(text: str) -> bool:
 def read_arff(text: str, reading: Reading) -> Table:
     lines = _content_lines(text, reading.progress)
     attributes = _read_header(lines)
+    sparse_rows = sum(1 for _ in _SPARSE_ROW.finditer(text))
+    shared = _sparse_attributes(attributes, sparse_rows, text.count(",") + sparse_rows)
+    own = {index: each for index, each in enumerate(attributes) if index not in shared}
+    names = unique_names([attribute.name for attribute in attributes])
     with_decimal_point = replace(reading, options=replace(reading.options, decimal="."))
-    builder = start_table([attribute.name for attribute in attributes], with_decimal_point)
+    headers = [names[index] if shared else attribute.name for index, attribute in own.items()]
+    builder, features = start_table(headers, with_decimal_point), SparseRowsBuilder()
     if attributes[-1].is_nominal:
-        builder.roles[len(attributes) - 1] = "label"
-    for cells, attribute in zip(builder.columns, attributes, strict=True):
+        builder.roles[len(own) - 1] = "label"
+    for cells, attribute in zip(builder.columns, own.values(), strict=True):
         if attribute.is_nominal or attribute.date_format is not None:
             cells.declared = "category" if attribute.is_nominal else "date"
-    default = [attribute.default for attribute in attributes]
     # Check the size first: a small file of sparse rows can expand to far too many cells.
-    check_shape(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes))
+    check_shape(sparse_rows, len(own))
+    defaults = {index: attribute.default for index, attribute in own.items()}
     has_weights = False
-    block_rows = min(_MAX_BLOCK_ROWS, _BLOCK_CELLS // len(attributes))
+    block_rows = min(_MAX_BLOCK_ROWS, _BLOCK_CELLS // len(own))
     while block := list(islice(lines, block_rows)):
         builder.add_lines(np.array([line for line, _ in block], np.intp))
-        rows = []
+        rows: list[Sequence[str]] = []
+        entries: list[dict[int, str]] = []
         for line, content in block:
             reading.progress(None)
             if content.endswith("}") and (weight := _WEIGHT.search(content)):
                 content, has_weights = content[: weight.start()].rstrip(", \t"), True
             if content.startswith("{"):
-                rows.append(_sparse_row(content, line, default))
+                pairs = _sparse_row(content, line, len(attributes))
+            elif shared:
+                row = enumerate(_dense_row(content, line, len(attributes)))
+                pairs = {index: cell for index, cell in row if cell != "0" or index in own}
             else:
                 rows.append(_dense_row(content, line, len(attributes)))
+                continue
+            rows.append(list(map(pairs.pop, defaults, defaults.values())))
+            entries.append({shared[index]: cell for index, cell in pairs.items()})
         by_column = zip(*rows, strict=True)
-        for cells, texts, attribute in zip(builder.columns, by_column, attributes, strict=True):
+        for cells, texts, attribute in zip(builder.columns, by_column, own.values(), strict=True):
             reading.progress(None)
             cells.add_texts(
                 _as_iso(texts, attribute.date_format) if attribute.date_format else texts
             )
+        if shared:
+            features.add_rows(entries)
+            count = features.row_count
+            check_shape(count, len(attributes), count * len(own) + features.cell_count)
     if has_weights:
         builder.notes.append("The weights that the file gives its rows are not used.")
-    return builder.finish()
+    if not shared:
+        return builder.finish()
+    table = builder.finish(keeps_every_row=True)
+    columns = dict(zip(own, table.columns, strict=True))
+    columns |= zip(shared, features.finish([names[index] for index in shared]), strict=True)
+    return replace(table, columns=tuple(columns[index] for index in range(len(attributes))))
+
+
+def _sparse_attributes(attributes: Sequence[_Attribute], rows: int, entries: int) -> dict[int, int]:
+    """Those that are held in a sparse matrix, each with its place among them. There may be none.
+
+    The first and the last attribute are held so only if they are numbers, as either may be the
+    class, and the last only if another is dense, as the table needs one to hold its rows.
+    """
+    ends = 0, len(attributes) - 1
+    found = [
+        index
+        for index, attribute in enumerate(attributes)
+        if attribute.is_number and not (attribute.is_nominal and index in ends)
+    ][: len(attributes) - 1]
+    if not (rows and stays_sparse(rows, len(found), entries)):
+        return {}
+    return {index: place for place, index in enumerate(found)}
 
 
 def _content_lines(text: str, progress: Progress) -> Iterator[Line]:
@@ -111,7 +154,7 @@ def _read_header(lines: Iterator[Line]) -> list[_Attribute]:
             return attributes
         if keyword == "@attribute":
             attributes.append(_read_attribute(_join_continuation(content, line, lines), line))
-            check_shape(0, len(attributes))
+            check_shape(0, len(attributes), cells=0)
         elif not keyword.startswith(("@", "#")):
             raise InputError(
                 f"line {line} has {quoted(content)} where ARFF needs @attribute or @data. "
@@ -140,7 +183,8 @@ def _read_attribute(content: str, line: int) -> _Attribute:
         raise InputError(f"line {line} needs a name and a type after @attribute. Correct it.")
     name, kind = _unquoted(match[1]), match[2]
     if kind.startswith("{"):
-        return _Attribute(name, True, _first_value(kind[1:].removesuffix("}")))
+        first = _first_value(kind[1:].removesuffix("}"))
+        return _Attribute(name, True, first, is_number=bool(_ZERO_OR_ONE.fullmatch(kind)))
     if kind.casefold().startswith("relational"):
         raise InputError(
             f"line {line} makes {quoted(name)} relational: a table within each row. "
@@ -148,7 +192,9 @@ def _read_attribute(content: str, line: int) -> _Attribute:
         )
     if kind.casefold().startswith("date"):
         return _Attribute(name, False, "", _unquoted(kind[len("date") :]))
-    return _Attribute(name, False, "" if kind.casefold().startswith("string") else "0")
+    if kind.casefold().startswith("string"):
+        return _Attribute(name, False, "")
+    return _Attribute(name, False, "0", is_number=True)
 
 
 def _as_iso(cells: Sequence[str], java_format: str) -> list[str]:
@@ -207,18 +253,18 @@ def _split_at_commas(content: str) -> list[str] | None:
     return None
 
 
-def _sparse_row(content: str, line: int, default: Sequence[str]) -> list[str]:
-    cells = list(default)
+def _sparse_row(content: str, line: int, width: int) -> dict[int, str]:
+    cells: dict[int, str] = {}
     inside = content[1:].removesuffix("}").strip()
     offset = 0
     # Weka accepts pairs without commas. An unquoted value can hold spaces only if there are commas.
     pair = _SPACED_PAIR if _SPACED_PAIRS.fullmatch(inside) else _SPARSE_CELL
     while match := pair.match(inside, offset):
         index = int(match[1])
-        if index >= len(cells):
+        if index >= width:
             raise InputError(
                 f"line {line} has the index {index}, but the attributes run from 0 to "
-                f"{len(cells) - 1}. Correct it."
+                f"{width - 1}. Correct it."
             )
         cells[index] = _unquoted(match[2])
         offset = match.end()

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from svmdesk.data.limits import MAX_FEATURES, check_shape
-from svmdesk.data.table import Column, Table
+from svmdesk.data.limits import MAX_SPARSE_FEATURES, check_shape
+from svmdesk.data.table import Table
 from svmdesk.data.wording import quoted
 from svmdesk.formats.tables.delimited.records import Cursor
 from svmdesk.formats.tables.grid.column_builder import ColumnBuilder
 from svmdesk.formats.tables.reading import Reading
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.formats.tables.sparse_rows import SparseRowsBuilder
 from svmdesk.model.errors import InputError
 
 _BLOCK_SIZE = 1 << 16
@@ -40,44 +40,25 @@ def read_libsvm(text: str, reading: Reading) -> Table:
     cursor = Cursor(text)
     labels = ColumnBuilder(".", verbatim=reading.verbatim, trust_points=True)
     lines: list[int] = []
-    entries: list[tuple[Indices, Indices, Floats]] = []
-    # Values that are no numbers, by feature index and row.
-    unreadable: dict[int, dict[int, str]] = {}
-    lowest, highest = 1, 0
+    features = SparseRowsBuilder()
     while not cursor.at_end:
         progress(cursor.offset / len(text))
         first_line = cursor.line
         block_labels: list[str] = []
-        rows: list[int] = []
-        indices: list[int] = []
-        spellings: list[str] = []
+        rows: list[dict[int, str]] = []
         for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
             if words := content.partition("#")[0].split():
                 block_labels.append(_pop_label(words, line))
-                pairs = _pairs(words, line)
-                rows += [len(lines)] * len(pairs)
-                indices += pairs
-                spellings += pairs.values()
+                rows.append(_pairs(words, line))
                 lines.append(line)
-        lowest = min(lowest, min(indices, default=1))
-        highest = max(highest, max(indices, default=0))
-        check_shape(len(lines), highest - lowest + 2)
         labels.add_texts(block_labels)
-        cells = ColumnBuilder(".", verbatim=False, trust_points=True)
-        cells.add_texts(spellings)
-        values = cells.finish("value", "", ".", progress).numbers
-        for entry in np.flatnonzero(np.isnan(values)).tolist():
-            unreadable.setdefault(indices[entry], {})[rows[entry]] = spellings[entry]
-        entries.append((np.array(indices, np.intp), np.array(rows, np.intp), values))
-    dense = np.zeros((highest - lowest + 1, len(lines)))
-    for at_index, at_row, values in entries:
-        progress(None)
-        dense[at_index - lowest, at_row] = values
-    features = (
-        _feature(index, numbers, unreadable.get(index, {}))
-        for index, numbers in enumerate(dense, lowest)
+        features.add_rows(rows)
+        check_shape(len(lines), 1, len(lines) + features.cell_count)
+    indices = features.index_range
+    columns = (
+        labels.finish("label", "label", ".", progress),
+        *features.finish(list(map(str, indices)), indices.start),
     )
-    columns = (labels.finish("label", "label", ".", progress), *features)
     return Table(reading.name, columns, np.array(lines, np.intp), sparse=True)
 
 
@@ -104,20 +85,12 @@ def _pairs(words: list[str], line: int) -> dict[int, str]:
                 f"line {line} has {quoted(word)} where LIBSVM's format needs index:value. "
                 "Correct or remove it."
             )
-        if len(digits) > 12 or (index := int(digits)) > MAX_FEATURES:
+        if len(digits) > 12 or (index := int(digits)) > MAX_SPARSE_FEATURES:
             raise InputError(
-                f"line {line} has the index {digits[:20]}, past the limit of {MAX_FEATURES:,} "
-                "features. Keep fewer features."
+                f"line {line} has the index {digits[:20]}, past the limit of "
+                f"{MAX_SPARSE_FEATURES:,} features. Keep fewer features."
             )
         if index in pairs:
             raise InputError(f"line {line} has the index {index} twice. Remove one.")
         pairs[index] = value
     return pairs
-
-
-def _feature(index: int, numbers: Floats, unreadable: dict[int, str]) -> Column:
-    if not unreadable:
-        return Column(str(index), str(index), numbers)
-    codes = np.full(len(numbers), -1, np.int32)
-    codes[list(unreadable)] = np.arange(len(unreadable))
-    return Column(str(index), str(index), numbers, codes, tuple(unreadable.values()))

@@ -23,6 +23,7 @@ from svmdesk.formats.tables.grid.transposed import as_grid, read_transposed
 from svmdesk.formats.tables.libsvm import is_libsvm, read_libsvm
 from svmdesk.formats.tables.line_limits import check_line_lengths
 from svmdesk.formats.tables.matlab.reader import is_matlab, read_matlab
+from svmdesk.formats.tables.npz import is_sparse_npz, read_sparse_npz
 from svmdesk.formats.tables.orange import is_orange, read_orange
 from svmdesk.formats.tables.parquet import is_parquet, read_parquet
 from svmdesk.formats.tables.reading import Reading, keeping_last_fraction
@@ -50,6 +51,7 @@ BINARY_FORMATS: tuple[Format[bytes], ...] = (
     Format(is_spss, read_spss),
     Format(is_stata, read_stata),
     Format(is_matlab, read_matlab, has_sheets=True, can_transpose=True),
+    Format(is_sparse_npz, read_sparse_npz, can_transpose=True),
 )
 TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(is_arff, read_arff),
@@ -60,7 +62,7 @@ TEXT_FORMATS: tuple[Format[str], ...] = (
 # File extensions, used only for the filter of the Open dialog.
 EXTENSIONS = (
     *("csv", "tsv", "txt", "data", "arff", "tab"),
-    *("xlsx", "xls", "ods", "mat", "parquet", "sav", "zsav", "dta"),
+    *("xlsx", "xls", "ods", "mat", "npz", "parquet", "sav", "zsav", "dta"),
     *("gz", "bz2", "xz", "zip"),
 )
 

@@ -48,6 +48,10 @@ def text_copy_groups(texts: Sequence[tuple[Texts, Floats]], columns: Columns) ->
     return copy_groups([*prints, np.where(np.any(prints, axis=0), -1.0, copy_groups(columns))])
 
 
+def column_at(columns: Columns, index: int) -> Floats:
+    return columns[index] if isinstance(columns, Sequence) else columns[:, [index]].toarray()[:, 0]
+
+
 def copy_groups(columns: Columns) -> Indices:
     """A group number for each row, counted from 0. Equal rows share one."""
     return np.unique(_hashes(columns), return_inverse=True)[1]

@@ -133,7 +133,7 @@ class Encoder:
         )
 
     def points(self, dataset: Dataset) -> Points:
-        X = self.encode(dense(dataset.cells), dataset.values)
+        X = self.encode(dataset.cells, dataset.values)
         return Points(dataset.task, dataset.rows, dataset.lines, X, self.features)
 
     def encode(self, cells: Matrix, values: Vocabulary) -> Matrix:

@@ -80,7 +80,7 @@ def test_strings_dates_and_a_numeric_last_attribute(read):
         (HEADER.replace("REAL", "relational"), "line 4 .* relational"),
         (HEADER.replace("size REAL", "size"), "line 4 needs a name and a type"),
         pytest.param(
-            "@attribute a real\n" * 10_000 + "@data\n" + "{}\n" * 5001, "000 cells", id="big"
+            "@attribute a {no, yes}\n" * 10_000 + "@data\n" + "{}\n" * 5001, "000 cells", id="big"
         ),
     ],
 )

@@ -87,10 +87,10 @@ def test_a_date_or_duration_out_of_range(style, value, read):
 
 
 @pytest.mark.usefixtures("in_process")
-def test_a_sparse_matrix_counts_its_zeros(read):
+def test_a_sparse_matrix_may_have_a_million_features_and_no_more(read):
     content = io.BytesIO()
-    savemat(content, {"X": sparse.csc_array((1_000_000, 1000))})
-    with pytest.raises(InputError, match="50,000,000 cells"):
+    savemat(content, {"X": sparse.csc_array((100, 1_000_003))})
+    with pytest.raises(InputError, match="limit of 1,000,000 features"):
         read(content.getvalue())
 
 

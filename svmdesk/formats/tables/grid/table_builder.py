@@ -61,7 +61,8 @@ class TableBuilder:
         check_shape(self._rows, self.layout.filled_width)
         self._lines.append(lines)
 
-    def finish(self) -> Table:
+    def finish(self, *, keeps_every_row: bool = False) -> Table:
+        """With `keeps_every_row`, a final row of totals is not looked for."""
         if not self._rows:
             raise EmptyTable("it has no rows of data. Add one row per point below the header.")
         lines = np.concatenate(self._lines)
@@ -114,7 +115,7 @@ class TableBuilder:
         )
         return (
             table
-            if self._reading.verbatim
+            if self._reading.verbatim or keeps_every_row
             else self._with_orientation_checked(_without_totals(table))
         )
 

@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.data.limits import MAX_CELLS, check_shape
+from svmdesk.data.sparse import stays_sparse
 from svmdesk.data.spelling import LABEL_NAMES
-from svmdesk.data.table import Doubt, Table
+from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.data.wording import first_few, quoted
 from svmdesk.formats.tables.grid.column_builder import ColumnBuilder
 from svmdesk.formats.tables.matlab.one_hot import class_indicators, class_numbers
 from svmdesk.formats.tables.reading import Reading
 from svmdesk.formats.tables.sheets import find_sheet
+from svmdesk.formats.tables.sparse_rows import scipy_columns
 from svmdesk.formats.tables.subprocess_reader import read_in_subprocess
 from svmdesk.formats.tables.typed_columns import add_array, as_texts, start_table
 from svmdesk.model.arrays import Floats, Mask
@@ -45,6 +47,10 @@ class _Array:
     def is_matrix(self) -> bool:
         is_numeric = bool(_NUMBER_KINDS.fullmatch(self.kind))
         return is_numeric and len(self.shape) == 2 and math.prod(self.shape) > 1
+
+    @property
+    def may_be_sparse(self) -> bool:
+        return self.kind in ("sparse", "logical")  # SciPy calls a sparse logical matrix the latter
 
     @property
     def length(self) -> int | None:
@@ -104,7 +110,7 @@ def _read(data: bytes, reading: Reading) -> Table:
             f"{column_labels[0].name} has a value for each column of {matrix.name}, not each row."
         )
         doubts.append(Doubt(problem, Remedy("transpose")))
-    check_shape(rows, width + len(vectors))
+    check_shape(rows, width + len(vectors), 0 if matrix.may_be_sparse else None)
     if not (vectors or reading.verbatim):
         _refuse_several_labels(file, matrix, arrays)
     reading.progress(None)
@@ -112,26 +118,33 @@ def _read(data: bytes, reading: Reading) -> Table:
     loaded = loadmat(file, variable_names=used)
 
     # Features have the same names in every matrix, so that Xtest can be scored by a model of X.
-    features = [f"x{position}" for position in range(1, width + 1)]
+    values: Any = loaded[matrix.name].T if options.transpose else loaded[matrix.name]
+    views: list[Column] = []
+    if hasattr(values, "nnz") and stays_sparse(rows, width, values.nnz):
+        views = scipy_columns(values, len(vectors))
+        # A table is built on at least one dense column.
+        values = values[:, width - (not vectors) :]
+        del views[width - values.shape[1] :]
+    features = [f"x{position}" for position in range(len(views) + 1, width + 1)]
     builder = start_table([*features, *used[1:]], reading)
     builder.add_lines(np.arange(1, rows + 1))
-    values = _dense(loaded[matrix.name], matrix)
-    for index, column in enumerate(values if options.transpose else values.T):
+    for index, column in enumerate(_dense(values, matrix).T):
         reading.progress(index / width)
         add_array(builder.columns[index], column, None)
-    for cells, vector in zip(builder.columns[width:], vectors, strict=True):
+    for cells, vector in zip(builder.columns[len(features) :], vectors, strict=True):
         if vector.decoded is None:
             _add_vector(cells, loaded[vector.name], vector)
         else:
             cells.add_numbers(vector.decoded)
             builder.notes.append(f"{vector.name} is one-hot, so its classes are numbered from 1.")
     if len(vectors) == 1:
-        builder.roles[width] = "label"
+        builder.roles[len(features)] = "label"
     if len(arrays) > len(used) or len(vectors) > 1:
         builder.notes.append(f"Read {first_few(used)}, of the file's {len(arrays)} arrays.")
-    table = builder.finish()
+    table = builder.finish(keeps_every_row=bool(views))
     return replace(
         table,
+        columns=(*views, *table.columns),
         has_header=False,
         sheets=names,
         sheet=matrix.name,
