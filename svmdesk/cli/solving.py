@@ -27,7 +27,7 @@ def solve_or_raise(document: Document) -> Analysis:
         message = " ".join([str(analysis.outcome), *notes_with_options(table_notes(analysis))])
         raise InputError(message, analysis.outcome.remedy).about(document.table.name)
     if isinstance(analysis.outcome, NotCertified):
-        raise NotCertified(*notes_with_options([unproved_note(document.settings)]))
+        raise NotCertified(*notes_with_options([unproved_note(document)]))
     return analysis
 
 

@@ -86,6 +86,11 @@ class Document:
         tuning = self.tuning if task is before else None
         return replace(self, plan=plan, settings=settings, tuning=tuning)
 
+    def with_settings_of(self, other: "Document") -> "Document":
+        """A copy with another document's settings, as far as they suit this task and label."""
+        carried = replace(self, plan=other.plan, settings=other.settings).with_plan(self.plan)
+        return replace(self, settings=carried.settings)
+
     @property
     def row_count(self) -> int:
         return len(self.table.lines) + self.edits.added

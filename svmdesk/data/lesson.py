@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 from svmdesk.data.document import Document
 from svmdesk.data.view_state import ViewState
-from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.task import Task
 
 MAX_SCENES = 200
 MAX_TITLE_LENGTH = 60
 MAX_CAPTION_LENGTH = 400
 MAX_CONTROLS = 3  # more would not fit on a projector
 
-CONTROLS = ("kernel", "margin", "C", "gamma", "degree", "held_out")  # stored in projects
+# These names are stored in projects.
+CONTROLS = ("kernel", "margin", "C", "epsilon", "nu", "gamma", "degree", "held_out")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,13 @@ class Lesson:
         return Lesson(tuple(each for each in self.scenes if each is not self.current))
 
 
-def default_controls(settings: Settings) -> frozenset[str]:
-    """The one or two full-screen controls that matter most under these settings."""
+def control_applies(control: str, task: type[Task]) -> bool:
+    return task.uses("hard" if control == "margin" else control)
+
+
+def default_controls(document: Document) -> frozenset[str]:
+    """The few full-screen controls that matter most for the document's task and settings."""
+    settings, task = document.settings, document.plan.task_type
     own = next(filter(settings.uses, ("degree", "gamma")), "margin")
-    return frozenset({own, "margin" if settings.hard else "C"})
+    wanted = own, "margin" if settings.hard else "C", "epsilon", "nu"
+    return frozenset(control for control in wanted if control_applies(control, task))

@@ -30,12 +30,9 @@ class ReportExport(Export):
     name, title, endings = "report", "Rep&ort…", (".pdf", ".html")
     options = ("test", "folds")
 
-    def is_ready(self, analysis: Analysis) -> bool:
-        return analysis.classifier is not None
-
 
 class SheetExport(Export, ABC):
-    endings, shows_picture = (".pdf", ".tex"), True
+    endings, shows_picture, needs_classes = (".pdf", ".tex"), True, True
 
     @abstractmethod
     def handout(self, analysis: Analysis) -> "Handout": ...

@@ -25,10 +25,10 @@ from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.tasks.outliers import VERDICTS, Outliers
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.phrasing.summary import VOTE_STATES
+from svmdesk.phrasing.task_wording import TUBE_STATES, tube_states
 from svmdesk.runtime.progress import Progress, no_progress
 
 _COLUMNS = r"line,.*,score,predicted,slack,(alpha,state|beta,residual,state|alpha,rank)"
-_TUBE_STATES = ("inside the tube", "on the tube", "outside the tube")
 
 
 class PointsExport(Export):
@@ -110,7 +110,7 @@ def _regression_columns(analysis: Analysis, task: Regression) -> list[tuple[str,
         ("slack", numbers(machine.slack)),
         ("beta", numbers(machine.beta)),
         ("residual", numbers(task.values - decisions.predicted)),
-        ("state", coded(np.where(machine.slack > 0, 2, machine.is_on_margin), _TUBE_STATES)),
+        ("state", coded(tube_states(machine), TUBE_STATES)),
     ]
 
 

@@ -9,6 +9,7 @@ from svmdesk.phrasing.companions import HIDDEN
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.summary import slack_suffix, threshold_suffix
+from svmdesk.phrasing.task_wording import wording_of
 
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 _BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
@@ -23,14 +24,16 @@ def with_unbreakable_formulas(caption: str) -> str:
 def held_out_lines(
     analysis: Analysis, evaluation: Evaluation | None, missing: str = "…"
 ) -> list[str]:
-    """Two lines of text: the training accuracy, then the held-out score and its baseline.
+    """Two lines of text: the fit to the training rows, then the held-out score and its baseline.
 
     `missing` stands in for the held-out score while there is no evaluation. The analysis must have
-    a classifier.
+    a model.
     """
-    classifier = analysis.required_classifier()
-    training = f"training accuracy {percent(classifier.confusion.accuracy)}"
-    training += threshold_suffix(classifier.threshold)
+    if (classifier := analysis.classifier) is None:
+        training = wording_of(analysis.points.task).readout(analysis.required_model())[1]
+    else:
+        training = f"training accuracy {percent(classifier.confusion.accuracy)}"
+        training += threshold_suffix(classifier.threshold)
     if evaluation is None:
         return [training, f"held out: {missing}"]
     wording = phrasing_of(evaluation)
@@ -44,6 +47,8 @@ def readout(analysis: Analysis, *, is_hidden: bool) -> str:
         return "No hard margin exists."
     if isinstance(analysis.outcome, Exception):
         return "There is no answer."
+    if analysis.model is not None and not analysis.has_classes:
+        return "\n".join(wording_of(analysis.points.task).readout(analysis.model))
     if classifier is None:
         return HIDDEN if is_hidden else ""
     errors = f"{classifier.confusion.errors:,} of {analysis.points.count:,} misclassified"

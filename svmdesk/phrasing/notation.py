@@ -121,10 +121,14 @@ def parse_number(text: str) -> float:
     return value
 
 
+def parse_decimal(text: str) -> float:
+    """Like `parse_number`, but accept a decimal comma, unless it may separate thousands."""
+    return parse_number(re.sub(r"^(\s*0),|,(?!\d{3}\b)", r"\1.", text))
+
+
 def parse_cost(text: str, name: str = "C") -> float:
     """Parse a setting that must not be negative, such as C. `name` is for the error message."""
-    # Accept a decimal comma, as in 0,5, but not where it may separate thousands, as in 1,000.
-    value = parse_number(re.sub(r"^(\s*0),|,(?!\d{3}\b)", r"\1.", text))
+    value = parse_decimal(text)
     if value < 0:
         raise InputError(f"{name} must be 0 or more, not {text.strip()}.")
     return value + 0.0
@@ -137,8 +141,12 @@ def parse_gamma(text: str) -> float:
 
 
 def parse_nu(text: str) -> float:
-    if not text.strip().startswith(("-", "−")) and 0 < (value := parse_cost(text)) <= 1:
-        return value
+    """Parse a share, such as 0.05 or 5%."""
+    digits = text.strip().removesuffix("%")
+    if not digits.startswith(("-", "−")):
+        value = parse_cost(digits) / (100 if "%" in text else 1)
+        if 0 < value <= 1:
+            return value
     raise InputError(f"ν (nu) is a share, so it must be above 0 and at most 1, not {text.strip()}.")
 
 

@@ -17,10 +17,12 @@ NO_PROBABILITIES = (
 )
 _NO_FEATURE = "every feature is missing"
 _INTERVAL = "The true value should lie between low and high for 90% of rows like training's."
+_INTERVAL_TO_COME = "Saving adds 90% intervals."
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
 
 
-def prediction_summary(prediction: Prediction) -> str:
+def prediction_summary(prediction: Prediction, *, is_saved: bool = True) -> str:
+    """The window finds regression's interval only on saving, as that takes a cross-validation."""
     scored = len(prediction.scored)
     text = f"{prediction.table.name}: {counted(scored, 'row')} scored"
     if prediction.filled_rows:
@@ -29,7 +31,7 @@ def prediction_summary(prediction: Prediction) -> str:
         text += f", and {missing:,} left empty for a missing value"
     sentences = [text + "."]
     if prediction.model.plan.predicts_numbers:
-        sentences.append(_NO_INTERVAL if prediction.interval is None else _INTERVAL)
+        sentences.append(interval_sentence(prediction) if is_saved else _INTERVAL_TO_COME)
     if isinstance(prediction.model.predictor.rule, Flag):
         unusual = int(np.count_nonzero(prediction.decisions.predicted == UNUSUAL))
         sentences.append(f"Unusual: {unusual:,} ({percent(unusual / max(1, scored))}).")
@@ -48,6 +50,10 @@ def prediction_summary(prediction: Prediction) -> str:
             others = counted(prediction.other_classes, "row")
             sentences.append(f"That leaves out {others} of other classes.")
     return " ".join(sentences + prediction_caveats(prediction))
+
+
+def interval_sentence(prediction: Prediction) -> str:
+    return _NO_INTERVAL if prediction.interval is None else _INTERVAL
 
 
 def prediction_caveats(prediction: Prediction) -> list[str]:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.document import Document
 from svmdesk.data.wording import counted, listed
 from svmdesk.model.errors import NotSeparable, Remedy
 from svmdesk.model.exact.answer import ExactLinear
@@ -104,8 +105,9 @@ def no_hard_margin(analysis: Analysis, text: str) -> Note:
     )
 
 
-def unproved_note(settings: Settings) -> Note:
+def unproved_note(document: Document) -> Note:
     """A note that no optimum could be proved in double precision, with what to change."""
+    settings = document.settings
     remedies = [] if settings.standardize else [Remedy("standardize")]
     cause, is_polynomial = "", settings.kernel_class is PolynomialKernel
     if settings.hard:
@@ -113,13 +115,15 @@ def unproved_note(settings: Settings) -> Note:
         cause = " The hard margin may be too thin."
         if settings.kernel_class and settings.kernel_class.is_strictly_definite:
             cause = " The hard margin may be too thin, and a larger γ may widen it."
-    else:
+    elif document.plan.task_type.uses("C"):
         remedies.append(Remedy("smaller_cost"))
+    else:
+        cause = " Try another ν or γ."
     if is_polynomial and not settings.standardize:
         cause = " A polynomial magnifies large units."
     text = f"No answer could be proved optimal in double precision, so none is shown.{cause}"
-    alternative = remedies[1] if len(remedies) > 1 else None
-    return Note(text, remedies[0], "No answer could be proved optimal.", alternative=alternative)
+    remedy, alternative = (*remedies, None, None)[:2]
+    return Note(text, remedy, "No answer could be proved optimal.", alternative=alternative)
 
 
 def _boundary_word(settings: Settings) -> str:

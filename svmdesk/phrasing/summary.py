@@ -11,6 +11,7 @@ from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
@@ -80,6 +81,13 @@ def main_numbers(
         "non-separable": f"{sum(machine.sides.counts[SlackState.INSIDE :]):,} with ξ > 0",
         "support vectors": f"{machine.support_count:,} ({on_margin} on the margin)",
     }
+
+
+def task_numbers(model: Model, max_terms: int) -> dict[str, str]:
+    """Like `main_numbers`, for regression and outliers."""
+    linear = model.linear_machines
+    w = _w_or_kernel_figures(linear[0], None, max_terms) if linear else {}
+    return w | wording_of(model.points.task).figures(model)
 
 
 def _displayed_b(machine: Machine) -> float:

@@ -5,6 +5,7 @@ Those for classes are in `summary.py` and `remarks.py`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +13,25 @@ from svmdesk.data.wording import counted
 from svmdesk.model.arrays import dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.model import Model
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.outliers import UNUSUAL, Outliers
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tasks.task import Task
 from svmdesk.phrasing.kernels import kernel_formula
-from svmdesk.phrasing.notation import digits_needed, linear_form, number, percent, worked_sum
+from svmdesk.phrasing.notation import (
+    digits_needed,
+    linear_form,
+    number,
+    percent,
+    r_squared_text,
+    worked_sum,
+)
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.reasons import reasons
+
+TUBE_STATES = ("inside the tube", "on the tube", "outside the tube")
 
 _NEARLY_ALL = 0.9
 _FEWEST_POINTS_FOR_A_WARNING = 20
@@ -42,6 +53,10 @@ class TaskWording(ABC):
     @abstractmethod
     def figures(self, model: Model) -> dict[str, str]:
         """The main numbers, by title."""
+
+    @abstractmethod
+    def readout(self, model: Model) -> list[str]:
+        """Two short lines for a slide. The second is about the fit to the training rows."""
 
     @abstractmethod
     def notes(self, model: Model) -> Iterator[Note]:
@@ -79,9 +94,7 @@ class RegressionWording(TaskWording):
         units = " (standardised)" if model.settings.standardize else ""
         outside, on_edge = np.count_nonzero(machine.slack), np.count_nonzero(machine.is_on_margin)
         inside = len(machine.slack) - outside - on_edge
-        predicted = model.training.predicted
-        r2 = float(task.row_scores(predicted, np.arange(len(predicted))).mean())
-        error = float(np.abs(predicted - task.values).mean())
+        error = float(np.abs(model.training.predicted - task.values).mean())
         terms = worked_sum(machine.half_norm, machine.penalty)
         return {
             **_kernel_figure(model),
@@ -90,8 +103,16 @@ class RegressionWording(TaskWording):
             "total slack Σξ": number(machine.total_slack, 6),
             "tube": f"{inside:,} inside, {on_edge:,} on its edge, {outside:,} outside",
             "support vectors": f"{machine.support_count:,}",
-            "training fit": f"R² = {number(r2)}, mean absolute error {number(error)}",
+            "training fit": f"R² = {number(_r2(model))}, mean absolute error {number(error)}",
         }
+
+    def readout(self, model: Model) -> list[str]:
+        (machine,) = model.machines
+        support = counted(machine.support_count, "support vector")
+        return [
+            f"{support}, Σξ = {number(machine.total_slack)}",
+            f"training R² {r_squared_text(_r2(model))}",
+        ]
 
     def notes(self, model: Model) -> Iterator[Note]:
         (machine,), task, settings = model.machines, model.points.regression, model.settings
@@ -127,16 +148,19 @@ class OutlierWording(TaskWording):
         return "score = Σαᵢ K(xᵢ, x) − ρ"
 
     def figures(self, model: Model) -> dict[str, str]:
-        (machine,), count = model.machines, model.points.count
-        unusual = int(np.count_nonzero(model.training.predicted == UNUSUAL))
+        (machine,) = model.machines
         on_boundary = counted(int(np.count_nonzero(model.training.scores == 0)), "point")
         return {
-            "unusual": f"{unusual:,} of {counted(count, 'row')} ({percent(unusual / count)})",
+            "unusual": _unusual_count(model),
             **_kernel_figure(model),
             "ρ": number(-machine.b, 6),
             "objective": f"‖w‖²/2 − ρ + Σξ/(νn) = {number(model.objective, 6)}",
             "support vectors": f"{machine.support_count:,} ({on_boundary} on the boundary)",
         }
+
+    def readout(self, model: Model) -> list[str]:
+        support = counted(model.machines[0].support_count, "support vector")
+        return [support, f"unusual: {_unusual_count(model)}"]
 
     def notes(self, model: Model) -> Iterator[Note]:
         count, on_boundary = model.points.count, int(np.count_nonzero(model.training.scores == 0))
@@ -171,6 +195,21 @@ _WORDINGS: dict[type[Task], TaskWording] = {
 def wording_of(task: Task) -> TaskWording:
     """For any task but classification."""
     return _WORDINGS[type(task)]
+
+
+def tube_states(machine: Machine, points: Any = slice(None)) -> Any:
+    """The index into TUBE_STATES of one point of a regression, or of each of several."""
+    return np.where(machine.slack[points] > 0, 2, machine.is_on_margin[points])[()]
+
+
+def _r2(model: Model) -> float:
+    predicted = model.training.predicted
+    return float(model.points.task.row_scores(predicted, np.arange(len(predicted))).mean())
+
+
+def _unusual_count(model: Model) -> str:
+    unusual, count = int(np.count_nonzero(model.training.predicted == UNUSUAL)), model.points.count
+    return f"{unusual:,} of {counted(count, 'row')} ({percent(unusual / count)})"
 
 
 def _kernel_figure(model: Model) -> dict[str, str]:

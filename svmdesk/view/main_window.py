@@ -186,7 +186,11 @@ class MainWindow(QMainWindow):
         rule = rule_menu(workspace, lambda: self.exporter)
         panels = [
             Command(
-                f"tab.{tab}", f"{self.tabs.tabText(tab)} panel", partial(self.show_tab, tab), keys
+                f"tab.{tab}",
+                f"{self.tabs.tabText(tab)} panel",
+                partial(self.show_tab, tab),
+                keys,
+                visible=partial(self.tabs.isTabVisible, tab),
             )
             for tab, keys in enumerate(_TAB_KEYS)
         ]
@@ -263,6 +267,7 @@ class MainWindow(QMainWindow):
             self.files.saved,
         ):
             signal.connect(self._show_title)
+        workspace.document_changed.connect(self._follow_task)
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(self._follow_tool)
         self.banner.chosen.connect(self._apply_remedy)
@@ -332,6 +337,12 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] – svmdesk")
         self.setWindowModified(self.workspace.has_unsaved_work)
+
+    def _follow_task(self) -> None:
+        has_classes = self.workspace.document.plan.classifies
+        if has_classes != self.tabs.isTabVisible(_LINES_TAB):
+            self.tabs.setTabVisible(_LINES_TAB, has_classes)
+            self._refresh_commands()
 
     def _follow_tool(self) -> None:
         if page := {Tool.LINE: _LINES_TAB, Tool.PROBE: _POINT_TAB}.get(self.canvas.tool):

@@ -136,7 +136,7 @@ def _parse_columns(
             columns[index] = _as_column(cells, ".")
             continue
         columns[index] = _as_column(cells, decimal)
-        if index in features:
+        if index in features or (index == document.plan.label and document.plan.predicts_numbers):
             kind = document.plan.kinds[index]
             is_gap = np.isnan(kind.read(columns[index], decimal).numbers)
             for row in np.flatnonzero(is_gap & has_value(kind.without_codes(columns[index]))):

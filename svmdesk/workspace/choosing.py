@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from svmdesk.data.edits import edited
-from svmdesk.data.plan import overrule
+from svmdesk.data.plan import overrule, target
 from svmdesk.data.plan.guess import revise
 from svmdesk.data.plan.lookup import find_column
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.roles import guess_roles
+from svmdesk.data.plan.task_choice import with_classes
 from svmdesk.data.table import Table
 from svmdesk.model.errors import Setting
 from svmdesk.workspace.editing import revise_plan
@@ -50,8 +51,25 @@ def use_label(workspace: Workspace, name: str) -> None:
 
 
 def use_task(workspace: Workspace, task: str) -> None:
-    plan = overrule.choose_task(_table(workspace), workspace.document.plan, task)
+    plan = target.switch_task(_table(workspace), workspace.document.plan, task)
     revise_plan(workspace, "Change the task", plan)
+
+
+def use_no_label(workspace: Workspace) -> None:
+    plan = target.without_label(_table(workspace), workspace.document.plan)
+    revise_plan(workspace, "Use no label", plan)
+
+
+def split_label(workspace: Workspace, at_least: float | None = None) -> None:
+    """Split a label of numbers into two classes, by default near its median."""
+    plan = target.split(_table(workspace), workspace.document.plan, at_least)
+    revise_plan(workspace, "Split the label", plan)
+
+
+def use_label_values(workspace: Workspace, positive: str | None) -> None:
+    """Take the label's own values as classes: all of them, or one against the rest."""
+    plan = with_classes(_table(workspace), workspace.document.plan, Request(positive=positive))
+    revise_plan(workspace, "Choose the classes", plan)
 
 
 def use_features(

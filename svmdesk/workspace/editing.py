@@ -104,6 +104,17 @@ def has_logarithms(figure: Figure, cells: Floats) -> bool:
     return not (figure.plane.shows_label and figure.estimate.log_target) or cells[:, 1].min() > 0
 
 
+def lower_cost(workspace: Workspace) -> None:
+    cost = workspace.figure.analysis.all_points.task.cost(workspace.document.settings)
+    workspace.change_settings("Change C", C=cost / 100)
+
+
+def use_logarithm(workspace: Workspace, is_used: bool) -> None:
+    """Fit the label's logarithm, or the label. C and ε had the other units, so they are reset."""
+    title = "Use a log scale" if is_used else "Use no logarithm"
+    workspace.change_settings(title, log_target=is_used, C=None, epsilon=None)
+
+
 def select_columns(workspace: Workspace, count: int | None) -> None:
     """Let the model keep only its `count` most useful columns, or all with None."""
     revise_plan(workspace, "Select columns", with_selection(workspace.document.plan, count))

@@ -22,14 +22,15 @@ class SeenGrid:
     sweep: "Sweep"
     inputs: object  # the `grid_inputs` that it was computed for
 
-    def recorded_in(self, document: Document, default_gamma: float) -> Document:
+    def recorded_in(
+        self, document: Document, default_cost: float, default_gamma: float
+    ) -> Document:
         """The document, with its score corrected as for a click on the grid's nearest model."""
         settings = document.settings
-        if grid_inputs(document) != self.inputs or not (self.sweep.trials and settings.given_cost):
+        cost = default_cost if settings.C is None else settings.C
+        if grid_inputs(document) != self.inputs or not (self.sweep.trials and cost):
             return document
         trials = self.sweep.trials_near(settings.gamma or default_gamma)
-        nearest = min(
-            trials, key=lambda trial: abs(math.log(trial.C) - math.log(settings.given_cost))
-        )
+        nearest = min(trials, key=lambda trial: abs(math.log(trial.C) - math.log(cost)))
         search = self.sweep.picking(nearest)
         return document.corrected_for(search) if search else document

@@ -31,7 +31,7 @@ def slides_of(lesson: Lesson, progress: Progress) -> list[Slide]:
 
 
 def _held_out_summary(analysis: Analysis, progress: Progress) -> list[str]:
-    if analysis.classifier is None:
+    if analysis.model is None:
         return []
     try:
         return held_out_lines(analysis, evaluate(analysis, None, progress))

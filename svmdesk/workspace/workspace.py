@@ -15,6 +15,7 @@ from svmdesk.data.table import Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure, figure_of
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.tuning.grids import cost_unit
 from svmdesk.workspace.opening import Opened, Source, empty_plane
 from svmdesk.workspace.project_file import ProjectFile
 from svmdesk.workspace.seen_grid import SeenGrid
@@ -147,7 +148,7 @@ class Workspace(QObject):
 
     def replace_table(self, title: str, opened: Opened) -> None:
         """Replace the data and keep the settings, as a step that can be undone."""
-        document = replace(opened.document, settings=self.document.settings).without_threshold()
+        document = opened.document.with_settings_of(self.document).without_threshold()
         self.new_table = None
         self.history.push(_Replacement(self, title, Work(document, opened.source, opened.lesson)))
 
@@ -157,7 +158,9 @@ class Workspace(QObject):
             return
         document = replace(self.document, settings=settings)
         if self.seen_grid is not None and values.keys() <= {"C", "gamma"}:
-            document = self.seen_grid.recorded_in(document, self.figure.analysis.default_gamma)
+            analysis = self.figure.analysis
+            default_cost = cost_unit(analysis.all_points, settings)
+            document = self.seen_grid.recorded_in(document, default_cost, analysis.default_gamma)
         self.change(title, document, gesture)
 
     def choose_kernel(self, name: str) -> None:

@@ -88,8 +88,8 @@ def _data_steps(window):
     page.columns.go_to(1)
     yield "leaving a column out", partial(QTest.keyClick, page.columns, Qt.Key.Key_Space)
     yield "undoing that", window.workspace.history.undo
-    yield "opening the list of labels", page.classes.label.showPopup
-    page.classes.label.hidePopup()
+    yield "opening the list of labels", page.task_bar.label.showPopup
+    page.task_bar.label.hidePopup()
 
 
 def _wait_for_summaries(page):

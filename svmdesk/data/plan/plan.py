@@ -61,6 +61,10 @@ class Plan:
         return TASKS[self.task]
 
     @property
+    def classifies(self) -> bool:
+        return self.task == Classification.NAME
+
+    @property
     def predicts_numbers(self) -> bool:
         return self.task_type.PREDICTS_NUMBERS
 

@@ -25,6 +25,7 @@ class DynamicMenu:
 
     title: str
     entries: Callable[[], Sequence[tuple[str, Callable[[], object]]]]
+    visible: Callable[[], bool] = lambda: True
 
 
 def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> None:
@@ -45,6 +46,9 @@ def add_menu(parent: QMenu | QMenuBar, declared: Menu, commands: Commands) -> No
 
 def rebuild_menu(menu: QMenu, declared: DynamicMenu) -> None:
     menu.clear()
+    menu.menuAction().setVisible(declared.visible())
+    if not declared.visible():
+        return
     for title, run in declared.entries():
         menu.addAction(title).triggered.connect(lambda _checked=False, run=run: run())
     menu.setEnabled(not menu.isEmpty())

@@ -28,6 +28,7 @@ class Command:
     visible: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     detail: Callable[[], str] | None = None  # text appended to the title, as in Undo “add a point”
+    current_title: Callable[[], str] | None = None  # replaces a title that depends on the work
     group: str = ""  # one command of a group is checked at a time
     role: QAction.MenuRole = QAction.MenuRole.TextHeuristicRole
 
@@ -83,6 +84,8 @@ class Commands(QObject):
                 action.setVisible(command.visible())
             if command.checked:
                 action.setChecked(command.checked())
+            if command.current_title:
+                action.setText(command.current_title())
             if command.detail:
                 action.setText(f"{command.title} {escape_mnemonics(command.detail())}".strip())
 

@@ -12,7 +12,8 @@ _SEPARATOR, _STRETCH = "|", " "
 _MAIN_LEFT = ("open", "save", _SEPARATOR, "undo", "redo", _STRETCH)
 _MAIN_RIGHT = (_STRETCH, "reveal", "present", "predict", "export", _SEPARATOR, "side_panel")
 _TOOLS = tuple(
-    f"tool.{name}" for name in ("select", "pan", "circle", "square", "add", "line", "probe")
+    f"tool.{name}"
+    for name in ("select", "pan", "circle", "square", "add", "point", "line", "probe")
 )
 _VIEWS = ("drawer.points", "beside.dual", "beside.loss", "beside.lift")
 _ICON_ONLY = ("open", "save", "undo", "redo", "snap", "fit", "side_panel")

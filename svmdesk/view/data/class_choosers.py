@@ -1,4 +1,4 @@
-"""The combo boxes that choose the label column and the classes to separate."""
+"""The combo boxes that choose the classes to separate, or the class of known outliers."""
 
 from dataclasses import replace
 
@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmdesk.data.classes import class_key, missing_value_words
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
-from svmdesk.data.plan.plan import Role
-from svmdesk.data.table import Table
+from svmdesk.data.table import Table, number_text
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing.notation import parse_decimal
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.widgets.plain import (
     FAINT,
@@ -16,44 +16,45 @@ from svmdesk.view.widgets.plain import (
     combo_box,
     fill_layout,
     label,
+    line_edit,
     set_combo_items,
 )
-from svmdesk.workspace.choosing import use_role
+from svmdesk.workspace import choosing
 from svmdesk.workspace.editing import revise_plan
 from svmdesk.workspace.workspace import Workspace
 
-_WIDEST_BOX = 14  # in line heights
+_WIDEST_BOX = 11  # in line heights
+_SPLIT = 0  # the data of the item that splits a number; a class's item has its name
 
 
 class ClassChoosers(QWidget):
     def __init__(self, workspace: Workspace, attempt: Attempt) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.label = combo_box("Label column", lambda index: attempt(use_role, [index], Role.LABEL))
+        self._workspace, self._attempt = workspace, attempt
         self.positive = combo_box("The +1 class, or all classes", self._positive_chosen)
         self.negative = combo_box("The −1 class", lambda _: attempt(self._negative_chosen))
         self.swap = button("Swap", self._swap, "Swap the +1 and the −1 class")
+        self.at_least = line_edit("The lowest value of the +1 class")
+        self.at_least.setMaximumWidth(5 * self.fontMetrics().height())
+        self.at_least.editingFinished.connect(self._typed_split)
         self._positive_title, self._negative_title = label(role=FAINT), label("■ −1", FAINT)
         self._all_classes: tuple[str, ...] = ()
-        self._listed_table: object = None
         self._shown: object = None
-        parts = self._positive_title, self.positive, self._negative_title, self.negative, self.swap
-        layout = fill_layout(QHBoxLayout(self), self.label, *parts)
-        layout.addStretch(0)
+        positive = self._positive_title, self.positive, self.at_least
+        negative = self._negative_title, self.negative, self.swap
+        layout = fill_layout(QHBoxLayout(self), *positive, *negative)
         layout.setContentsMargins(0, 0, 0, 0)
-        for box in (self.label, self.positive, self.negative):
+        for box in (self.positive, self.negative):
+            box.setMinimumContentsLength(12)
             box.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
             layout.setStretchFactor(box, 1)
 
     def show_choices(self, table: Table) -> None:
         """`table` is the document's, with its edits."""
-        document = self._workspace.document
-        plan = document.plan
-        if self._listed_table is not document.table:
-            self._listed_table = document.table
-            self.label.clear()
-            self.label.addItems([column.name for column in table.columns])
-        self.label.setCurrentIndex(plan.required_label)
+        plan = self._workspace.document.plan
+        self.setVisible(plan.label is not None and not plan.predicts_numbers)
+        if self.isHidden():
+            return
         needs_numbers = not (plan.text or plan.fill)
         if self._shown != (state := (table, plan.required_label, plan.keeps_case, needs_numbers)):
             self._shown = state
@@ -69,28 +70,46 @@ class ClassChoosers(QWidget):
             return class_key(name, plan.keeps_case)
 
         items = {key(c.name): (f"{c.name}  ({c.count:,})", c.name) for c in self._counts}
-        for name in plan.classes:
+        is_split = plan.at_least is not None
+        for name in () if is_split else plan.classes:
             items[key(name)] = items.get(key(name), (name,))[0], name
         self._all_classes = tuple(name for _, name in items.values())
         for word in missing_value_words(table.columns[plan.required_label]):
             items.setdefault(key(word), (f"{word}  (otherwise a gap)", word))
         has_several_classes = plan.has_several_classes
         count = len(plan.classes if has_several_classes else self._all_classes)
-        all_classes_item = (
-            [(f"all {count}, pair by pair", None)] if 2 < count <= MOST_CLASSES else []
-        )
-        set_combo_items(
-            self.positive,
-            [*all_classes_item, *items.values()],
-            None if has_several_classes else plan.classes[0],
-        )
+        ways: list[tuple[str, object]] = []
+        if plan.classifies and 2 < count <= MOST_CLASSES:
+            ways.append((f"all {count}, pair by pair", None))
+        if is_split or (plan.kinds[plan.required_label].holds_numbers and count > 2):
+            ways.append(("at least", _SPLIT))
+        self._show_positive([*ways, *items.values()])
         negative = plan.classes[1] if len(plan.classes) > 1 else None
         rest_item = [("all the rest", None)] if len(items) > 2 or negative is None else []
         set_combo_items(self.negative, [*items.values(), *rest_item], negative)
         self.swap.setEnabled(negative is not None or len(items) == 2)
-        self._positive_title.setText("classes" if has_several_classes else "● +1")
         for part in (self._negative_title, self.negative, self.swap):
-            part.setVisible(not has_several_classes)
+            part.setVisible(plan.classifies and not (has_several_classes or is_split))
+
+    def _show_positive(self, items: list[tuple[str, object]]) -> None:
+        plan = self._workspace.document.plan
+        current: object = None if plan.has_several_classes else next(iter(plan.classes), None)
+        if plan.at_least is not None:
+            current = _SPLIT
+            self.at_least.setText(number_text(plan.at_least))
+        self.positive.setPlaceholderText("" if plan.classes else "choose…")
+        set_combo_items(self.positive, items, current)
+        self.at_least.setVisible(plan.at_least is not None)
+        title = "classes" if plan.has_several_classes else "● +1"
+        self._positive_title.setText(title if plan.classifies else "known outliers")
+
+    def _typed_split(self) -> None:
+        def split(workspace: Workspace) -> None:
+            choosing.split_label(workspace, parse_decimal(self.at_least.text()))
+
+        if self.at_least.isModified():
+            self.at_least.setModified(False)
+            self._attempt(split)
 
     def _use_classes(self, title: str, *classes: str | None) -> None:
         named = tuple(name for name in classes if name is not None)
@@ -98,7 +117,11 @@ class ClassChoosers(QWidget):
 
     def _positive_chosen(self, _index: int) -> None:
         name, plan = self.positive.currentData(), self._workspace.document.plan
-        if name is None:
+        if name == _SPLIT:
+            self._attempt(choosing.split_label, plan.at_least)
+        elif plan.at_least is not None or not plan.classifies:
+            self._attempt(choosing.use_label_values, name)
+        elif name is None:
             if not plan.has_several_classes:
                 self._use_classes("Use all classes", *self._all_classes)
         elif plan.has_several_classes:

@@ -67,7 +67,7 @@ class ColumnsModel(QAbstractTableModel):
         return [single for remedy in offered for single in single_remedies(remedy)]
 
     def is_a_choice(self, index: Index) -> bool:
-        """Whether the cell is a drop-down. A label is read as classes, whatever its kind."""
+        """Whether the cell is a drop-down. How the label is read follows from the task."""
         is_label = self.shown[index.row()] == self.plan.label
         return index.column() == Field.ROLE or (index.column() == Field.KIND and not is_label)
 
@@ -106,7 +106,11 @@ class ColumnsModel(QAbstractTableModel):
         if field is Field.ROLE:
             return str(plan.role(column))
         if field is Field.KIND:
-            return "classes" if column == plan.label else KIND_TITLES[plan.kinds[column].spelling]
+            return (
+                "classes"
+                if column == plan.label and plan.classes
+                else KIND_TITLES[plan.kinds[column].spelling]
+            )
         summary = self.summary(row)
         if field is Field.WHY:
             notes = [note.text for note in summary.notes] if summary else []

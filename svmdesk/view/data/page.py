@@ -1,4 +1,4 @@
-"""The Data page: the label and the evaluation method, above the columns and the first rows."""
+"""The Data page: the label, the task and the evaluation method, above the columns and the first rows."""
 
 from itertools import islice
 
@@ -28,6 +28,7 @@ from svmdesk.view.data.first_rows import FirstRows, ReadingBar
 from svmdesk.view.data.notice_list import NoticeList
 from svmdesk.view.data.score_card import ScoreCard
 from svmdesk.view.data.selection_bar import SelectionBar
+from svmdesk.view.data.task_bar import TaskBar, task_sentence
 from svmdesk.view.evaluate.method_bar import MethodBar
 from svmdesk.view.picture.notices import Notice
 from svmdesk.view.picture.page import column
@@ -64,6 +65,8 @@ class DataPage(Panel):
         super().__init__(workspace)
         self._evaluator = evaluator
         self._attempt = attempt = Attempt(workspace, self)
+        self.task_bar = TaskBar(workspace, attempt, theme)
+        self.task_reason = label(role=FAINT, name="Why this is the task")
         self.classes = ClassChoosers(workspace, attempt)
         self.method_bar = MethodBar(workspace, evaluator)
         self.method_reason = label(role=FAINT, name="Why rows are held out so")
@@ -107,8 +110,10 @@ class DataPage(Panel):
             self._show_plan()
         self._show_counts()
         self._show_notices()
-        has_classes = all(self.workspace.figure.analysis.dataset.classification.sizes)
-        self.find_best.setEnabled(has_classes and not self.workspace.view.answer_hidden)
+        analysis = self.workspace.figure.analysis
+        lacks_a_class = analysis.has_classes and not all(analysis.dataset.classification.sizes)
+        self.find_best.setEnabled(not (lacks_a_class or self.workspace.view.answer_hidden))
+        self.find_best.setVisible(document.plan.task_type.uses("C"))
 
     def event(self, event: QEvent) -> bool:
         """Keep the picture's one-key shortcuts and Select all from acting on unseen points."""
@@ -158,12 +163,15 @@ class DataPage(Panel):
         self.method_bar.setMaximumWidth(36 * self.fontMetrics().height())
         choices = QGridLayout()
         choices.addWidget(label("Predict", bold=True), 0, 0)
-        choices.addWidget(self.classes, 0, 1)
-        choices.addWidget(label("Judged on", bold=True), 1, 0)
-        choices.addLayout(method_row := row(self.method_bar), 1, 1)
+        choices.addWidget(self.task_bar, 0, 1)
+        choices.addLayout(task_row := row(self.classes, self.task_reason), 1, 1)
+        task_row.setStretch(1, 1)
+        task_row.setSpacing(10)
+        choices.addWidget(label("Judged on", bold=True), 2, 0)
+        choices.addLayout(method_row := row(self.method_bar), 2, 1)
         method_row.setStretch(0, 1)
         method_row.addStretch(0)
-        choices.addWidget(self.method_reason, 2, 1)
+        choices.addWidget(self.method_reason, 3, 1)
         choices.setColumnStretch(1, 1)
         choices.setHorizontalSpacing(10)
         choices.setVerticalSpacing(5)
@@ -217,7 +225,7 @@ class DataPage(Panel):
 
     def _act(self, action: Remedy | str) -> None:
         if action == Remedy("label"):
-            self.classes.label.showPopup()
+            self.task_bar.label.showPopup()
         else:
             self.chosen.emit(action)
 
@@ -231,6 +239,8 @@ class DataPage(Panel):
         self._shown = document = self.workspace.document
         plan = document.plan
         self._list_columns()
+        self.task_bar.refresh()
+        self.task_reason.setText(task_sentence(plan))
         self.classes.show_choices(self.columns.columns.summaries.table)
         self.method_bar.refresh()
         self.method_reason.setText(plan.validation_reason.sentence)

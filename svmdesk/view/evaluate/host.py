@@ -64,10 +64,8 @@ class EvaluateHost(QObject):
                 "Find &best model",
                 self._find_best,
                 "Ctrl+B",
-                enabled=lambda: (
-                    workspace.document.plan.task_type.uses("C")
-                    and not (theme.presenting or workspace.view.answer_hidden)
-                ),
+                enabled=lambda: not (theme.presenting or workspace.view.answer_hidden),
+                visible=lambda: workspace.document.plan.task_type.uses("C"),
             ),
         ]
 

@@ -152,7 +152,7 @@ class SweepTab(Panel):
             assert self._own is not None
             chosen = replace(document, settings=replace(document.settings, C=trial.C, hard=False))
             seen = self.sweep if self.sweep.is_whole else self._own
-            chosen = SeenGrid(seen, self._inputs).recorded_in(chosen, trial.gamma or 1.0)
+            chosen = SeenGrid(seen, self._inputs).recorded_in(chosen, trial.C, trial.gamma or 1.0)
             self.workspace.change("Change C", chosen, gesture)
             return
         search = self.sweep.picking(trial)

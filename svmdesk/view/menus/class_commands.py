@@ -43,14 +43,16 @@ class ClassCommands:
             show_error,
         )
         self._icons_key: object = None
-        self._new_class_command = Command("new_class", "&New class…", self._add_class)
+        self._new_class_command = Command(
+            "new_class", "&New class…", self._add_class, visible=self._has_classes
+        )
 
     def entries(self) -> list[Command | DynamicMenu]:
         """The entries to add to the Edit menu."""
         return [
-            DynamicMenu("&Set class to", self._set_class_entries),
+            DynamicMenu("&Set class to", self._set_class_entries, self._has_classes),
             self._new_class_command,
-            DynamicMenu("Rena&me class", self._rename_entries),
+            DynamicMenu("Rena&me class", self._rename_entries, self._has_classes),
         ]
 
     def attach_class_menu(self, add_button: QToolButton) -> None:
@@ -62,6 +64,8 @@ class ClassCommands:
 
     def update_tool_icons(self, circle: QAction, square: QAction, add: QAction) -> None:
         """Set the icon of each tool that adds points to the marker of the class that it adds."""
+        if not self._has_classes():
+            return
         names, style, class_to_add = (
             self._workspace.document.class_names,
             self._canvas.current_style(),
@@ -78,6 +82,9 @@ class ClassCommands:
             else class_to_add[: _MAX_BUTTON_NAME_LENGTH - 1] + "…"
         )
         add.setIconText(f"Add {escape_mnemonics(short_name)}")
+
+    def _has_classes(self) -> bool:
+        return self._workspace.document.plan.classifies
 
     def _fill_class_menu(self, menu: QMenu) -> None:
         menu.clear()

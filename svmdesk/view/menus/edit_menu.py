@@ -8,9 +8,11 @@ import numpy as np
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
 from svmdesk.view.picture.canvas.canvas import Canvas
-from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.picture.canvas.gestures import Tool, tool_applies
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
+
+_CLASS_TOOLS = Tool.CIRCLE, Tool.SQUARE, Tool.ADD  # their icon is their class's marker
 
 
 def edit_menu(
@@ -68,6 +70,7 @@ def edit_menu(
                 partial(editing.flip_selected, workspace),
                 "F",
                 enabled=has_selection,
+                visible=lambda: workspace.document.plan.classifies,
             ),
             *class_entries,
         ],
@@ -75,23 +78,16 @@ def edit_menu(
 
 
 def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
-    def has_several_classes() -> bool:
-        return workspace.document.plan.has_several_classes
-
-    def has_two_classes() -> bool:
-        return not has_several_classes()
-
-    def tool_command(
-        tool: Tool, title: str, key: str, visible: Callable[[], bool] | None = None
-    ) -> Command:
+    def tool_command(tool: Tool, title: str, key: str) -> Command:
         name = tool.name.lower()
         return Command(
             f"tool.{name}",
             title,
             partial(canvas.set_tool, tool),
             key,
-            icon="" if visible else name,  # tools that add points show their class's marker
-            visible=visible,
+            icon="" if tool in _CLASS_TOOLS else name,
+            short_title="Add" if tool is Tool.POINT else "",
+            visible=lambda: tool_applies(workspace.document.plan, tool),
             checked=lambda: canvas.tool is tool,
             group="tool",
         )
@@ -101,9 +97,10 @@ def tools_menu(workspace: Workspace, canvas: Canvas) -> Menu:
         [
             tool_command(Tool.SELECT, "Select", "V"),
             tool_command(Tool.PAN, "Pan", "H"),
-            tool_command(Tool.CIRCLE, "Circle", "C", has_two_classes),
-            tool_command(Tool.SQUARE, "Square", "S", has_two_classes),
-            tool_command(Tool.ADD, "Add a point", "A", has_several_classes),
+            tool_command(Tool.CIRCLE, "Circle", "C"),
+            tool_command(Tool.SQUARE, "Square", "S"),
+            tool_command(Tool.ADD, "Add a point", "A"),
+            tool_command(Tool.POINT, "Add a point", "A"),
             tool_command(Tool.LINE, "Your line", "L"),
             tool_command(Tool.PROBE, "Probe", "P"),
             SEPARATOR,

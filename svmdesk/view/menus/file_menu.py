@@ -110,6 +110,7 @@ def _export_menu(
             lambda: exporter().export(export),
             export.keys,
             enabled=lambda: not hint() and export.is_ready(workspace.figure.analysis),
+            visible=lambda: not export.needs_classes or workspace.document.plan.classifies,
             detail=hint,
         )
 

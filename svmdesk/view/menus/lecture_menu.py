@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
+from svmdesk.model.tasks.task import Task
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.picture.canvas.canvas import Canvas
@@ -18,7 +19,7 @@ from svmdesk.workspace import scenes
 from svmdesk.workspace.unit import UNIT_NAME, open_unit
 from svmdesk.workspace.workspace import Workspace
 
-AskForScene = Callable[[str, Script, bool], tuple[Script, bool] | None]
+AskForScene = Callable[[str, Script, bool, type[Task]], tuple[Script, bool] | None]
 
 
 def lecture_menu(
@@ -219,15 +220,15 @@ def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]
 
 def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
     document = workspace.document
-    script = Script(
-        f"Scene {len(workspace.lesson.scenes) + 1}", "", default_controls(document.settings)
-    )
-    if answer := ask("Add a scene", script, workspace.view.answer_hidden):
+    script = Script(f"Scene {len(workspace.lesson.scenes) + 1}", "", default_controls(document))
+    if answer := ask("Add a scene", script, workspace.view.answer_hidden, document.plan.task_type):
         workspace.hide_answer(answer[1])
         scenes.add_scene(workspace, answer[0])
 
 
 def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
-    scene = workspace.lesson.current
-    if scene and (answer := ask("Edit the scene", scene.script, scene.view.answer_hidden)):
+    if (scene := workspace.lesson.current) is None:
+        return
+    task = scene.document.plan.task_type
+    if answer := ask("Edit the scene", scene.script, scene.view.answer_hidden, task):
         scenes.reword_scene(workspace, *answer)

@@ -48,14 +48,15 @@ def view_menu(
                 partial(layers.toggle_pin, workspace),
                 "K",
                 enabled=partial(layers.can_pin, workspace),
+                visible=lambda: not workspace.document.plan.predicts_numbers,
                 checked=lambda: workspace.view.pin is not None,
             ),
             SEPARATOR,
             _companion_command(
-                workspace, "dual", "&Dual", "Ctrl+5", "α for each point, and primal = dual"
+                workspace, "dual", "&Dual", "Ctrl+5", "Each point's multiplier, and primal = dual"
             ),
             _companion_command(
-                workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the hinge loss"
+                workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the loss curve"
             ),
             _companion_command(
                 workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
@@ -95,12 +96,16 @@ def _layer_command(workspace: Workspace, layer: Layer) -> Command:
         partial(layers.toggle_layer, workspace, layer),
         visible=lambda: layers.layer_applies(workspace.figure, layer),
         checked=lambda: layers.shows_layer(workspace.view, layer),
+        current_title=lambda: layers.layer_title(workspace.figure, layer),
     )
 
 
 def _companion_command(
     workspace: Workspace, name: str, title: str, keys: str, hint: str
 ) -> Command:
+    def is_open() -> bool:
+        return workspace.view.beside == name
+
     def toggle() -> None:
         """Open or close the view. The α rings are switched on and off with the Dual view."""
         before = workspace.view.beside
@@ -114,7 +119,9 @@ def _companion_command(
         toggle,
         keys,
         hint=hint,
-        checked=lambda: workspace.view.beside == name,
+        # An open Lift keeps its command, so that it can be closed after a change of task.
+        visible=lambda: name != "lift" or workspace.document.plan.classifies or is_open(),
+        checked=is_open,
     )
 
 

@@ -12,7 +12,7 @@ from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_summary
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
-from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.picture.canvas.gestures import Tool, tool_applies
 from svmdesk.view.shell.reading_choices import reading_choices
 from svmdesk.view.shell.remedies import SHOW_DATA, button_title, single_remedies
 from svmdesk.workspace.suggestions import suggestion_for
@@ -45,6 +45,7 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
         else Offer(button_title(remedy, workspace), remedy)
         for offered in remedies
         for remedy in single_remedies(offered)
+        if remedy.setting != workspace.document.plan.task
     )
 
 
@@ -64,7 +65,7 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
-        text = " ".join([prediction_summary(figure.prediction), *doubts])
+        text = " ".join([prediction_summary(figure.prediction, is_saved=False), *doubts])
         yield Notice(text, (Offer("Save scored table…", "export.scored"),))
     remarks = [note for note in figure.remarks if note.brief]
     yield from (of_note(note) for note in remarks if note.urgent)
@@ -108,18 +109,22 @@ def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
             negative, positive = data.classification.classes
             text = f"{size} Only {positive} against {negative} is shown."
             yield Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
-        elif analysis.pair is None:
+        elif analysis.has_several_classes:
             text = f"{size} Click two classes in the legend to inspect that pair."
             yield Notice(text, quiet=True)
         elif workspace.is_example:
             text = "This is an example. Drop a CSV or a workbook here, or paste cells."
             yield Notice(text, quiet=True)
-        else:
+        elif analysis.has_classes:
             yield Notice(f"{size} The classes are those of {quoted(data.task.label)}.", quiet=True)
+        elif data.task.PREDICTS_NUMBERS:
+            yield Notice(f"{size} The number to predict is {quoted(data.task.label)}.", quiet=True)
+        else:
+            yield Notice(f"{size} A row is unusual if its score is below 0.", quiet=True)
         if figure.plane.kind is PlaneKind.DISCRIMINANT:
             text = "This is a projection. The vote uses all the features."
             yield Notice(text, quiet=True)
-        elif figure.plane.kind is PlaneKind.SCORE:
+        elif figure.plane.kind in (PlaneKind.SCORE, PlaneKind.ACTUAL):
             yield Notice("All features are used, and scores and slacks are exact.", quiet=True)
         elif figure.plane.kind is PlaneKind.DISTANCE:
             text = "All features are used, and distances to the boundary are exact."
@@ -142,12 +147,12 @@ def label_question(doubt: Doubt, analysis: Analysis) -> Notice:
 def obstacle_to(analysis: Analysis) -> Note | None:
     """A note that explains why there is no solution, or None if nothing prevents one."""
     data, outcome = analysis.points, analysis.outcome
-    adding = "Add" if analysis.document.plan.has_several_classes else "Circle or Square"
+    adding = "Circle or Square" if tool_applies(analysis.document.plan, Tool.CIRCLE) else "Add"
     if not data.count and not len(analysis.selection.skipped):
         return Note(
             f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
         )
-    if data.count and not all(data.classification.sizes):
+    if data.count and analysis.has_classes and not all(data.classification.sizes):
         if len(analysis.selection.skipped):
             return Note("The rows that are not skipped are all of one class.", Remedy("fill"))
         if analysis.document.plan.has_several_classes:
@@ -173,5 +178,5 @@ def obstacle_to(analysis: Analysis) -> Note | None:
     if isinstance(outcome, InputError):
         return Note(str(outcome), outcome.remedy)
     if isinstance(outcome, ArithmeticError):
-        return unproved_note(analysis.document.settings)
+        return unproved_note(analysis.document)
     return None

@@ -10,8 +10,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.data.lesson import CONTROLS, MAX_CAPTION_LENGTH, MAX_CONTROLS, MAX_TITLE_LENGTH, Script
+from svmdesk.data.lesson import (
+    CONTROLS,
+    MAX_CAPTION_LENGTH,
+    MAX_CONTROLS,
+    MAX_TITLE_LENGTH,
+    Script,
+    control_applies,
+)
 from svmdesk.data.wording import counted
+from svmdesk.model.tasks.task import Task
 from svmdesk.view.widgets.plain import ALARM, label, line_edit, show_text
 
 _Button = QDialogButtonBox.StandardButton
@@ -19,15 +27,19 @@ _CONTROL_TITLES = {
     "kernel": "Kernel",
     "margin": "Hard or soft",
     "C": "C",
+    "epsilon": "ε",
+    "nu": "ν",
     "gamma": "γ",
     "degree": "Degree",
-    "held_out": "Held-out accuracy",
+    "held_out": "Held-out score",
 }
 _COLUMNS = 3
 
 
 class SceneDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, script: Script, answer_hidden: bool) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, script: Script, answer_hidden: bool, task: type[Task]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._fallback_title = script.title
@@ -41,7 +53,11 @@ class SceneDialog(QDialog):
         self.caption.setPlainText(script.caption)
         self.caption.textChanged.connect(self._check_length)
         self.problem = label(role=ALARM, name="Problem with the caption")
-        self.controls = {name: QCheckBox(_CONTROL_TITLES[name]) for name in CONTROLS}
+        self.controls = {
+            name: QCheckBox(_CONTROL_TITLES[name])
+            for name in CONTROLS
+            if control_applies(name, task)
+        }
         grid = QGridLayout()
         for index, (name, box) in enumerate(self.controls.items()):
             box.setChecked(name in script.controls)
@@ -83,10 +99,10 @@ class SceneDialog(QDialog):
 
 
 def ask_for_scene(
-    parent: QWidget, title: str, script: Script, answer_hidden: bool
+    parent: QWidget, title: str, script: Script, answer_hidden: bool, task: type[Task]
 ) -> tuple[Script, bool] | None:
     """Run the dialog. Return (script, whether the answer starts hidden), or None if cancelled."""
-    dialog = SceneDialog(parent, title, script, answer_hidden)
+    dialog = SceneDialog(parent, title, script, answer_hidden, task)
     is_accepted = dialog.exec()
     dialog.deleteLater()
     return (dialog.script, dialog.answer_hidden.isChecked()) if is_accepted else None

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.evaluation import calibration_of, evaluate, explained
+from svmdesk.analysis.evaluation import evaluate, explained, with_held_out_figures
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
@@ -31,6 +31,7 @@ from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
+from svmdesk.phrasing.prediction import interval_sentence
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
 from svmdesk.view.painting.report import write_report
@@ -160,12 +161,11 @@ class Exporter:
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
 
-        def write(progress: Progress) -> None:
-            analysis, model = figure.analysis, None
-            if explains:
-                model = replace(analysis.trained, calibration=calibration_of(analysis, progress))
-            blocks = prediction_csv(prediction, progress, model, model)
-            write_text(path, blocks, for_excel=True)
+        def write(progress: Progress) -> str:
+            model = with_held_out_figures(figure.analysis, progress, calibrates=explains)
+            scored, explainer = replace(prediction, model=model), model if explains else None
+            write_text(path, prediction_csv(scored, progress, explainer, explainer), for_excel=True)
+            return interval_sentence(scored) if model.plan.predicts_numbers else ""
 
         self._write_in_background(path, write)
 

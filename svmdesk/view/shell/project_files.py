@@ -1,7 +1,6 @@
 """Opens, pastes, saves and recovers documents, and asks before discarding unsaved work."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -107,7 +106,7 @@ class ProjectFiles(QObject):
 
         def loaded(opened: Opened) -> None:
             before = workspace.document
-            document = replace(opened.document, settings=before.settings)
+            document = opened.document.with_settings_of(before)
             workspace.change("Read the table again", document, source=source)
             workspace.said.emit("The table was read afresh. Undo brings back edits and choices.")
 

@@ -14,7 +14,7 @@ from svmdesk.data.plan.request import Request
 from svmdesk.model.errors import InputError, Remedy, Setting
 from svmdesk.view.shell import dialogs
 from svmdesk.view.shell.reading_choices import ENCODINGS, choose_reading, reading_choices
-from svmdesk.workspace import choosing
+from svmdesk.workspace import choosing, editing
 from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
@@ -49,7 +49,11 @@ _COLUMN_QUESTIONS: dict[Setting, _Question] = {
     "features": _Question("Choose the features…", "Columns to use, such as age,income or 2-9:"),
 }
 # Remedies that name a task for a label that was refused. Their values are the other columns.
-_TASK_BUTTONS: dict[Setting, str] = {"outliers": "Find unusual rows", "regress": "Predict a number"}
+_TASK_BUTTONS: dict[Setting, str] = {
+    "classify": "Predict classes",
+    "regress": "Predict a number",
+    "outliers": "Find unusual rows",
+}
 # Remedies that change Settings: the button's title, and the fields to set.
 _SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "soft": ("Use soft margin", {"hard": False}),
@@ -58,7 +62,8 @@ _SETTINGS_CHANGES: dict[Setting, tuple[str, dict[str, Any]]] = {
     "kernel": ("Try a kernel", {"kernel": "rbf", "gamma": None}),
     "linear": ("Use the linear machine", {"kernel": "linear", "gamma": None}),
     "zero_threshold": ("Reset the threshold", {"threshold": 0.0}),
-    "no_log": ("Use no logarithm", {"log_target": False}),
+    # The default is a tenth of the label's spread, so its tube never holds every point.
+    "smaller_epsilon": ("Use a smaller ε", {"epsilon": None}),
 }
 # Remedies that change the document otherwise: the button's title, and the function to call.
 _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
@@ -76,12 +81,12 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
         "Hold rows out at random",
         partial(choosing.change_validation, group=None, time=None, copies="none"),
     ),
-    "smaller_cost": (
-        "Divide C by 100",
-        lambda workspace: workspace.change_settings(
-            "Change C", C=workspace.document.settings.given_cost / 100
-        ),
-    ),
+    "smaller_cost": ("Divide C by 100", editing.lower_cost),
+    "no_log": ("Use no logarithm", partial(editing.use_logarithm, is_used=False)),
+    **{
+        task: (title, partial(choosing.use_task, task=task))
+        for task, title in _TASK_BUTTONS.items()
+    },
 }
 # Remedies that change a column's kind: the button's title, by the kind's spelling.
 _KIND_TITLES = {"date:dmy": "Day first", "date:mdy": "Month first", "number": "Read as numbers"}

@@ -16,14 +16,24 @@ _UNDO_PAUSE_SECONDS = 1.0
 
 
 class LogSlider(QWidget):
-    """A slider with a text box. `parse` converts the typed text, or raises InputError."""
+    """A slider with a text box. `parse` converts the typed text, or raises InputError.
+
+    With `starts_at_zero`, the slider's left end stands for 0.
+    """
 
     # The value, and a token shared by the changes that form one undo step (None for a typed value).
     chosen = Signal(object, object)
 
-    def __init__(self, name: str, hint: str, parse: Callable[[str], float | None]) -> None:
+    def __init__(
+        self,
+        name: str,
+        hint: str,
+        parse: Callable[[str], float | None],
+        *,
+        starts_at_zero: bool = False,
+    ) -> None:
         super().__init__()
-        self._parse = parse
+        self._parse, self._starts_at_zero = parse, starts_at_zero
         self._undo_token, self._moved_at = object(), 0.0
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(f"{name}, on a logarithmic scale")
@@ -37,11 +47,11 @@ class LogSlider(QWidget):
         self.box.editingFinished.connect(self._text_entered)
         self.problem = label(role=ALARM, name=f"Problem with {name}")
         self._text = ""
-        title, caption = label(name, bold=True), label(hint, FAINT)
+        title, self.caption = label(name, bold=True), label(hint, FAINT)
         title.setMinimumWidth(title.fontMetrics().horizontalAdvance("W"))
-        caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         layout = fill_layout(
-            QVBoxLayout(self), row(title, self.slider, self.box), caption, self.problem
+            QVBoxLayout(self), row(title, self.slider, self.box), self.caption, self.problem
         )
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
@@ -54,7 +64,7 @@ class LogSlider(QWidget):
         if self.slider.isSliderDown():
             return
         spanned = [end for end in (*ends, value) if end]
-        lowest = _slider_position(min(spanned))
+        lowest = _slider_position(min(spanned)) - self._starts_at_zero
         self.slider.blockSignals(True)
         self.slider.setRange(lowest, _slider_position(max(spanned)))
         self.slider.setValue(_slider_position(value) if value else lowest)
@@ -78,7 +88,9 @@ class LogSlider(QWidget):
         ):
             self._start_undo_step()
         self._moved_at = time.monotonic()
-        self.chosen.emit(float(f"{10 ** (position / _STEPS_PER_DECADE):.2g}"), self._undo_token)
+        value = float(f"{10 ** (position / _STEPS_PER_DECADE):.2g}")
+        is_zero = self._starts_at_zero and position == self.slider.minimum()
+        self.chosen.emit(0.0 if is_zero else value, self._undo_token)
 
     def _text_entered(self) -> None:
         if not self.box.isModified():

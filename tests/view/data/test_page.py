@@ -105,10 +105,10 @@ def test_label_classes_and_swap(user):
     assert user.machine.w == pytest.approx(-before.w)
     user.pick(classes.negative, "all the rest")
     assert user.machine.points.classification.sizes == (5, 2)
-    user.pick(classes.label, "sex")
+    user.pick(user.window.data_page.task_bar.label, "sex")
     assert sorted(user.machine.points.classification.sizes) == [3, 4]
     user.do("Undo")
-    assert classes.label.currentText() == "species"
+    assert user.window.data_page.task_bar.label.currentText() == "species"
 
 
 def test_drop_downs_change_all_selected_columns_in_one_undo_step(user):

@@ -272,7 +272,7 @@ def test_a_cautious_threshold_is_not_called_guessing_and_is_reset_with_the_label
     confusion = user.window.evaluator.evaluation.held_out.confusion
     assert confusion.accuracy < confusion.baseline
     assert "guessing" not in side_line(user)
-    user.pick(user.data().classes.label, "x3")
+    user.pick(user.data().task_bar.label, "x3")
     assert user.machine.settings.threshold == 0
 
 

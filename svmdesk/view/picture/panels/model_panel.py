@@ -1,24 +1,22 @@
-"""The panel of model settings: kernel, hard or soft margin, C, scaling and selecting."""
+"""The panel of model settings: kernel, margin, C, ε or ν, scaling and selecting."""
 
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.lesson import CONTROLS
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
-from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS, Settings
 from svmdesk.model.tuning.grids import cost_range
-from svmdesk.phrasing.kernels import KERNEL_TITLES
-from svmdesk.phrasing.notation import number, parse_cost, parse_gamma
-from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.phrasing.notation import number, parse_cost
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit, row
-from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.setting_controls import SettingControls
 from svmdesk.view.widgets.theme import Theme
-from svmdesk.workspace.editing import select_columns
+from svmdesk.workspace.editing import select_columns, use_logarithm
 from svmdesk.workspace.workspace import Workspace
 
 _COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
@@ -29,32 +27,12 @@ _KERNEL_TIPS = ("A straight boundary", *(kernel.description for kernel in KERNEL
 class ModelPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace)
-        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
-        self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
+        self._controls = controls = SettingControls(workspace, theme, is_brief=False)
+        self.kernels, self.degree = controls.kernels, controls.degree
+        self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
+        self.hard, self.soft = controls.modes.buttons
         for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
             button.setToolTip(hint)
-        self._margin_modes = SegmentedControl(["Hard margin", "Soft margin"], theme)
-        self._margin_modes.chosen.connect(
-            lambda index: workspace.change_settings("Change the margin", hard=index == 0)
-        )
-        self.hard, self.soft = self._margin_modes.buttons
-        self.cost = LogSlider("C", "wider margin  ↔  fewer violations", parse_cost)
-        self.cost.chosen.connect(
-            lambda C, undo_token: workspace.change_settings("Change C", undo_token, C=C)
-        )
-        self.gamma = LogSlider(
-            "γ", "smooth  ↔  wiggly", lambda text: parse_gamma(text) if text.strip() else None
-        )
-        self.gamma.box.setToolTip("Leave it empty for the default")
-        self.gamma.chosen.connect(
-            lambda gamma, undo_token: workspace.change_settings("Change γ", undo_token, gamma=gamma)
-        )
-        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
-        self.degree.setKeyboardTracking(False)
-        self.degree.setAccessibleName("Degree")
-        self.degree.valueChanged.connect(
-            lambda degree: workspace.change_settings("Change the degree", degree=degree)
-        )
         self.coef0 = line_edit("The polynomial's constant")
         self.coef0.setMaximumWidth(self.cost.box.maximumWidth())
         self.coef0.editingFinished.connect(self._typed_coef0)
@@ -65,6 +43,9 @@ class ModelPanel(Panel):
         self.standardize.setToolTip("Solve on (x − mean)/standard deviation")
         self.balanced = self._check_box("Balance classes", "balanced")
         self.balanced.setToolTip("Give all classes the same total cost")
+        self.log_target = QCheckBox("Log scale")
+        self.log_target.setToolTip("Fit the label's logarithm, so that errors count in proportion")
+        self.log_target.clicked.connect(lambda on: use_logarithm(workspace, on))
         self.weighs = self._check_box("Weigh columns", "weigh_columns")
         self.weighs.setToolTip(
             "Learn how much each column should count, again in each fold. This standardises too."
@@ -80,13 +61,12 @@ class ModelPanel(Panel):
         self._of_columns.setWordWrap(False)
         selecting = self.selects, self.select, self._of_columns, None
         fill_layout(QHBoxLayout(self._selecting), *selecting).setContentsMargins(0, 0, 0, 0)
-        check_boxes = row(self.standardize, self.balanced)
+        check_boxes = row(self.standardize, self.balanced, self.log_target)
         fill_layout(
             QVBoxLayout(self),
             self.kernels,
-            self._margin_modes,
-            self.cost,
-            self.gamma,
+            controls.modes,
+            *controls.sliders,
             self._polynomial,
             check_boxes,
             self.weighs,
@@ -97,28 +77,27 @@ class ModelPanel(Panel):
         workspace.document_changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        settings, analysis = self.workspace.document.settings, self.workspace.figure.analysis
-        self.kernels.show_chosen(KERNELS.index(settings.kernel))
-        self._margin_modes.show_chosen(0 if settings.hard else 1)
+        document, analysis = self.workspace.document, self.workspace.figure.analysis
+        settings, task = document.settings, document.plan.task_type
+        costs = self._costs_to_span(analysis)
+        self._controls.refresh(frozenset(CONTROLS), costs, _GAMMA_RANGE_FACTOR)
         self.standardize.setChecked(settings.standardize)
         self.standardize.setEnabled(not settings.weigh_columns)
         self.weighs.setChecked(settings.weigh_columns)
-        self.balanced.setChecked(settings.balanced)
-        self.cost.setEnabled(not settings.hard)
-        self.cost.show_value(
-            settings.given_cost, number(settings.given_cost, 15), self._costs_to_span(analysis)
-        )
-        self.gamma.setVisible(not settings.is_linear)
+        for box, setting in ((self.balanced, "balanced"), (self.log_target, "log_target")):
+            box.setChecked(getattr(settings, setting))
+            box.setVisible(task.uses(setting))
         self._polynomial.setVisible(settings.uses("degree"))
-        if not settings.is_linear:
-            self._show_kernel(settings)
-        self._show_selection(self.workspace.document.plan)
+        if not (self.coef0.hasFocus() and self.coef0.isModified()):
+            self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
+        self._show_selection(document.plan)
 
     def _show_selection(self, plan: Plan) -> None:
         count = len(plan.features)
-        self._selecting.setVisible(count > 2 or plan.select is not None)
-        # As with selecting, points in a plane do without the control.
-        self.weighs.setVisible(count > 2 or self.weighs.isChecked())
+        # Columns are selected and weighed by a label. Points in a plane do without either.
+        is_offered = count > 2 and plan.task_type.NEEDS_LABEL
+        self._selecting.setVisible(is_offered or plan.select is not None)
+        self.weighs.setVisible(is_offered or self.weighs.isChecked())
         self.selects.setChecked(plan.select is not None)
         self._of_columns.setText(f"of {counted(count, 'column')}")
         self.select.blockSignals(True)
@@ -143,18 +122,6 @@ class ModelPanel(Panel):
                     analysis.encoder, analysis.all_points, settings, None
                 )
         return [*_COST_RANGE, *self._data_cost_range]
-
-    def _show_kernel(self, settings: Settings) -> None:
-        default = self.workspace.figure.analysis.default_gamma
-        self.gamma.box.setPlaceholderText(number(default, 3).replace("−", "-"))
-        text = "" if settings.gamma is None else number(settings.gamma, 15)
-        ends = max(default / _GAMMA_RANGE_FACTOR, 1e-300), min(default * _GAMMA_RANGE_FACTOR, 1e300)
-        self.gamma.show_value(settings.gamma or default, text, ends)
-        self.degree.blockSignals(True)
-        self.degree.setValue(settings.degree)
-        self.degree.blockSignals(False)
-        if not (self.coef0.hasFocus() and self.coef0.isModified()):
-            self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
 
     def _typed_coef0(self) -> None:
         if not self.coef0.isModified():

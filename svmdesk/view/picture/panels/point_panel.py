@@ -9,11 +9,13 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.wording import first_few, listed, quoted
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.model.arrays import Floats, dense_row
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.texts import Texts
 from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
@@ -51,9 +53,10 @@ class PointPanel(Panel):
     def _refresh_layer_box(self) -> None:
         figure, layer = self.workspace.figure, self._layer
         what = "its projection onto w" if layer is Layer.PROJECTION else "a support vector's bump"
+        has_one_machine = figure.analysis.pair is not None or not figure.analysis.has_classes
         self.draw.setText(f"Draw {what}")
         self.draw.setChecked(shows_layer(self.workspace.view, layer))
-        self.draw.setVisible(figure.analysis.pair is not None and layer_applies(figure, layer))
+        self.draw.setVisible(has_one_machine and layer_applies(figure, layer))
 
     def refresh(self) -> None:
         workspace, figure = self.workspace, self.workspace.figure
@@ -63,12 +66,14 @@ class PointPanel(Panel):
         self.coordinates.setPlaceholderText(", ".join(dataset.columns[:8]))
         if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
-        if probe is None or analysis.rule is None or not workspace.is_editable:
+        if probe is None or figure.model is None or not workspace.is_editable:
             self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
         else:
-            prediction = prediction_at(analysis.rule, probe, 6)
-            sign = "" if machine is None else f" ({'+1' if prediction.class_index else '−1'})"
-            lines = [prediction.score, f"predicted class: {prediction.class_name}{sign}"]
+            prediction = prediction_at(figure.model, probe, 6)
+            lines = [prediction.text]
+            if analysis.has_classes:
+                sign = "" if machine is None else f" ({'+1' if prediction.class_index else '−1'})"
+                lines = [prediction.score, f"predicted class: {prediction.class_name}{sign}"]
             if analysis.kernel_machine is not None:
                 lines += _largest_terms(analysis.kernel_machine, probe)
             self.reading.setText("\n".join(lines))
@@ -78,11 +83,11 @@ class PointPanel(Panel):
             machine = analysis.linear
             geometry = (
                 _geometry_text(machine, dense_row(machine.points.X, selected[0]))
-                if machine and machine.has_boundary
+                if machine and machine.has_boundary and analysis.has_classes
                 else ""
             )
             cells = describe_point(figure, selected[0], _MOST_CELLS)
-            parts = cells, _reasons_text(analysis, selected[0]), geometry
+            parts = cells, _reasons_text(figure, selected[0]), geometry
             self.projection.setText("\n\n".join(filter(None, parts)))
 
     def _set_typed_probe(self) -> None:
@@ -94,26 +99,34 @@ class PointPanel(Panel):
             self.reading.setText(str(error))
 
 
-def _reasons_text(analysis: Analysis, point: int) -> str:
+def _reasons_text(figure: Figure, point: int) -> str:
     """The columns that moved the point's score most. Empty for one or two, which the plot shows."""
-    if analysis.rule is None or len(analysis.encoder.term_names) < 3:
+    analysis, model = figure.analysis, figure.model
+    if model is None or len(analysis.encoder.term_names) < 3:
         return ""
-    found = reasons(
-        analysis.rule.predictor,
-        analysis.all_points.means,
-        dense_row(analysis.points.X, point),
-        "\n",
-    )
-    return f"What moved its score most, from the average row's:\n{found}" if found else ""
+    x = dense_row(analysis.points.X, point)
+    found = reasons(model.predictor, analysis.all_points.means, x, "\n")
+    title = "What moved its score most, from the average row's"
+    if not analysis.plan.task_type.NEEDS_LABEL:
+        title = "What sets it apart, as shares of its distance from the usual rows"
+    return f"{title}:\n{found}" if found else ""
 
 
 def _largest_terms(machine: KernelMachine, x: Floats) -> list[str]:
     data, lines = machine.points, []
+    task = data.task
     for point, value in largest_kernel_terms(machine, x):
-        name = data.classification.classes[data.classification.membership[point]]
-        term = f"{'+' if value > 0 else ''}{number(value, 3)}"
-        lines.append(f"{term}  {data.point_name(point)}, class {name}")
-    return ["", f"The largest terms α·y·K, added to b = {number(machine.b, 3)}:", *lines]
+        line = f"{'+' if value > 0 else ''}{number(value, 3)}  {data.point_name(point)}"
+        if isinstance(task, Classification):
+            line += f", class {task.classes[task.membership[point]]}"
+        lines.append(line)
+    factor = "α·y" if isinstance(task, Classification) else task.MULTIPLIER
+    offset = "b" if task.NEEDS_LABEL else "−ρ"
+    return [
+        "",
+        f"The largest terms {factor}·K, added to {offset} = {number(machine.b, 3)}:",
+        *lines,
+    ]
 
 
 def _parse_probe(analysis: Analysis, text: str) -> Floats:

@@ -7,6 +7,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.linear_machine import LinearMachine
+from svmdesk.model.learning.model import Model
 from svmdesk.phrasing.notation import percent
 from svmdesk.phrasing.remarks import certificate_sentence, overlap_reason, unproved_note
 from svmdesk.phrasing.summary import (
@@ -15,9 +16,11 @@ from svmdesk.phrasing.summary import (
     main_numbers,
     multiclass_numbers,
     state_counts,
+    task_numbers,
     threshold_suffix,
     vote_headline,
 )
+from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.view.picture.panels.pair_table import PairTable
 from svmdesk.view.picture.panels.weights_chart import WeightsChart
 from svmdesk.view.widgets.label_rows import LabelRows
@@ -59,14 +62,14 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         analysis = self.workspace.figure.analysis
-        classifier, settings = analysis.rule, analysis.document.settings
+        model, settings = self.workspace.figure.model, analysis.document.settings
         self.pairs.setVisible(len(analysis.results) > 1)
         if len(analysis.results) > 1:
             self.pairs.refresh()
-        self.numbers.setVisible(classifier is not None)
-        self._show_weights(classifier.linear_machines if classifier else [])
-        if classifier is not None:
-            self._show_classifier(classifier, analysis)
+        self.numbers.setVisible(model is not None)
+        self._show_weights(model.linear_machines if model else [])
+        if model is not None:
+            self._show_model(model, analysis)
         elif analysis.overlap is not None:
             self.headline.setText("No hard margin exists")
             reason = overlap_reason(analysis.points, analysis.overlap, settings)
@@ -76,7 +79,9 @@ class ResultPanel(Panel):
             self.headline.setText("No proved answer" if is_unproved else "No answer yet")
             show_text(
                 self.notes,
-                unproved_note(settings).text if is_unproved else str(analysis.outcome or ""),
+                unproved_note(analysis.document).text
+                if is_unproved
+                else str(analysis.outcome or ""),
             )
         self._show_freshness()
 
@@ -120,28 +125,21 @@ class ResultPanel(Panel):
                 "Not current: these numbers belong to an earlier state of the work.",
             )
         else:
-            classifier = analysis.rule
+            model = self.workspace.figure.model
             show_text(
                 self.certificate,
-                f"✓ {certificate_sentence(classifier, analysis.exact)}" if classifier else "",
+                f"✓ {certificate_sentence(model, analysis.exact)}" if model else "",
             )
 
-    def _show_classifier(self, classifier: Classifier, analysis: Analysis) -> None:
-        machine, figure = analysis.machine, self.workspace.figure
-        if machine is None:
-            headline, texts = vote_headline(classifier), multiclass_numbers(classifier)
+    def _show_model(self, model: Model, analysis: Analysis) -> None:
+        if isinstance(model, Classifier):
+            headline, texts = _class_texts(model, analysis)
         else:
-            headline = equation(machine, analysis.exact, _MOST_TERMS)
-            texts = main_numbers(machine, analysis.exact, _MOST_TERMS)
-            if machine.settings.hard:
-                texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
-            else:
-                texts |= state_counts(machine, classifier.threshold)
-        accuracy = percent(classifier.confusion.accuracy)
-        texts["training accuracy"] = accuracy + threshold_suffix(classifier.threshold)
+            headline = wording_of(model.points.task).equation(model, _MOST_TERMS)
+            texts = task_numbers(model, _MOST_TERMS)
         self.headline.setText(headline.replace(" = 0", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0"))
         self._show_numbers(texts)
-        show_text(self.notes, "\n\n".join(remark.text for remark in figure.remarks))
+        show_text(self.notes, "\n\n".join(note.text for note in self.workspace.figure.remarks))
 
     def _show_numbers(self, texts: dict[str, str]) -> None:
         if list(texts) != list(self.values):
@@ -149,3 +147,20 @@ class ResultPanel(Panel):
             self.numbers.show_rows([(label(title, FAINT), v) for title, v in self.values.items()])
         for title, text in texts.items():
             self.values[title].setText(text)
+
+
+def _class_texts(classifier: Classifier, analysis: Analysis) -> tuple[str, dict[str, str]]:
+    """The headline, and the numbers by title."""
+    if (machine := analysis.machine) is None:
+        headline, texts = vote_headline(classifier), multiclass_numbers(classifier)
+    else:
+        headline = equation(machine, analysis.exact, _MOST_TERMS)
+        texts = main_numbers(machine, analysis.exact, _MOST_TERMS)
+        if machine.settings.hard:
+            texts = {title: text for title, text in texts.items() if title not in SLACK_FIGURES}
+        else:
+            texts |= state_counts(machine, classifier.threshold)
+    accuracy = percent(classifier.confusion.accuracy)
+    return headline, texts | {
+        "training accuracy": accuracy + threshold_suffix(classifier.threshold)
+    }

@@ -1,7 +1,7 @@
 """A Qt table model of the points. Cells are read from the arrays on demand, so size is no cost."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from typing import Any
@@ -9,17 +9,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing, split_measure
 from svmdesk.data.table import number_text
 from svmdesk.data.wording import listed
-from svmdesk.model.arrays import Indices, Mask
+from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import InputError
-from svmdesk.model.learning.machine import Machine
-from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number, parse_number
-from svmdesk.phrasing.summary import VOTE_STATES
+from svmdesk.view.picture.points.results import Filter, results_for
 from svmdesk.view.widgets.row_table import ROOT, Index
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
@@ -29,56 +26,11 @@ _ROLES = frozenset((_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole, _Role.
 _READ_ONLY = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | _Flag.ItemIsEditable
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_PAIR_RESULTS = ("w·x + b", "y(w·x + b)", "ξ", "α", "state")
-_KERNEL_RESULTS = ("f(x)", "y·f(x)", "ξ", "α", "state")
-_VOTE_RESULTS = ("predicted", "lead", "largest ξ", "largest α", "state")
 _CLASS_ALIASES = {1.0: 1, "+": 1, "circle": 1, "o": 1, -1.0: 0, "-": 0, "square": 0}
-_STATE_TITLES = (
-    SlackState.FINE.title,
-    "on the margin",
-    *(state.title for state in list(SlackState)[1:]),
-)
-
-Filter = Callable[[Analysis], Mask]
-
-
-def filters_for(analysis: Analysis) -> dict[str, Filter]:
-    """The row filters, by title. Each also works on later, solved analyses of the same kind."""
-    if analysis.pair is None:
-        right, wrong = VOTE_STATES
-        return {
-            right: lambda a: ~_is_misclassified(a),
-            wrong: _is_misclassified,
-            "support vectors": _is_support,
-        }
-
-    def in_state(state: SlackState) -> Filter:
-        return lambda newer: np.equal(newer.required_machine().sides.states, state)
-
-    titles = (" or ".join(_STATE_TITLES[:2]), *_STATE_TITLES[2:])
-    states = {f"{state.condition}  {titles[state]}": in_state(state) for state in SlackState}
-    return states | {"α > 0  support vectors": _is_support}
-
-
-def _is_misclassified(analysis: Analysis) -> Mask:
-    assert analysis.rule is not None
-    return np.not_equal(analysis.rule.training_classes, analysis.points.classification.membership)
-
-
-def _is_support(analysis: Analysis) -> Mask:
-    assert analysis.rule is not None
-    is_support = np.zeros(analysis.points.count, np.bool_)
-    is_support[analysis.rule.support] = True
-    return is_support
-
-
-def _state_title_indices(machine: Machine, points: Any) -> Any:
-    """Each point's index into _STATE_TITLES, which distinguishes “on the margin” from “fine”."""
-    return machine.sides.states[points] + (machine.sides.margins[points] <= 1)
 
 
 class PointsModel(QAbstractTableModel):
-    """The columns are the point's number, its features, its class and its results.
+    """The columns are the point's number, its features, its label if trained on, and its results.
 
     An extra last row is for typing a new point.
     """
@@ -88,8 +40,8 @@ class PointsModel(QAbstractTableModel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self.analysis = workspace.figure.analysis
-        self.class_column = len(self.analysis.dataset.columns) + 1
+        self.analysis, self._model = workspace.figure.analysis, workspace.figure.model
+        self.results = results_for(self.analysis)
         self.points: Indices = np.empty(0, dtype=np.intp)  # the index of the point in each row
         self._row_count = 1
         self.row_filter: Filter | None = None  # the row filter, which `update_figure` applies
@@ -97,8 +49,13 @@ class PointsModel(QAbstractTableModel):
         self._draft: dict[int, float | str] = {}  # the new point's cells so far, by column
 
     @property
-    def state_titles(self) -> list[str]:
-        return list(VOTE_STATES) if self.analysis.pair is None else list(_STATE_TITLES)
+    def last_input(self) -> int:
+        """The last column that is typed: the label, or else the last feature."""
+        return self._last_feature + self.analysis.points.task.NEEDS_LABEL
+
+    @property
+    def _last_feature(self) -> int:
+        return len(self.analysis.dataset.columns)
 
     @property
     def first_empty_column(self) -> int:
@@ -107,18 +64,18 @@ class PointsModel(QAbstractTableModel):
 
     def update_figure(self, *, keep_order: bool = False) -> None:
         """Update to the workspace's newest figure, keeping the scroll position and any editor."""
-        analysis = self._workspace.figure.analysis
+        analysis, model = self._workspace.figure.analysis, self._workspace.figure.model
         has_same_columns = analysis.document.same_columns(self.analysis.document)
         if not has_same_columns or analysis.pair != self.analysis.pair:
             self.beginResetModel()
             self.analysis, self._draft, self._sorting = analysis, {}, (-1, False)
-            self.class_column = len(analysis.dataset.columns) + 1
+            self._model, self.results = model, results_for(analysis)
             self.points = self._filtered_and_sorted()
             self._row_count = len(self.points) + 1
             self.endResetModel()
             return
         same_rows = keep_order and np.array_equal(analysis.points.rows, self.analysis.points.rows)
-        self.analysis = analysis
+        self.analysis, self._model, self.results = analysis, model, results_for(analysis)
         self.points = self.points if same_rows else self._filtered_and_sorted()
         rows = len(self.points) + 1
         if rows > self._row_count:
@@ -131,7 +88,7 @@ class PointsModel(QAbstractTableModel):
             self.endRemoveRows()
         last = self.columnCount() - 1
         self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, last))
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, self.class_column, last)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, self.last_input, last)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order == Qt.SortOrder.DescendingOrder
@@ -141,7 +98,7 @@ class PointsModel(QAbstractTableModel):
         return 0 if parent.isValid() else self._row_count
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self.class_column + 1 + len(_PAIR_RESULTS)
+        return 0 if parent.isValid() else self.last_input + 1 + len(self.results)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
@@ -149,24 +106,24 @@ class PointsModel(QAbstractTableModel):
         if role != _Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
         dataset = self.analysis.dataset
-        if 0 < section < self.class_column:
-            return dataset.columns[section - 1]
-        results = _PAIR_RESULTS if self.analysis.document.settings.is_linear else _KERNEL_RESULTS
-        if self.analysis.pair is None:
-            results = _VOTE_RESULTS
-        return (dataset.task.label, *results)[section - self.class_column] if section else "point"
+        if section > self.last_input:
+            return self.results[section - self.last_input - 1].title
+        if section > self._last_feature:
+            return dataset.task.label
+        return dataset.columns[section - 1] if section else "point"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return _Flag.NoItemFlags
-        return _EDITABLE if 1 <= index.column() <= self.class_column else _READ_ONLY
+        return _EDITABLE if 1 <= index.column() <= self.last_input else _READ_ONLY
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role not in _ROLES:
             return None
         column, data = index.column(), self.analysis.points
         if role == _Role.TextAlignmentRole:
-            return _RIGHT if self._value_names(column) is None else Qt.AlignmentFlag.AlignCenter
+            is_number = self._value_names(column) is None and not self._is_text(column)
+            return _RIGHT if is_number else Qt.AlignmentFlag.AlignCenter
         point = self.points[index.row()] if index.row() < len(self.points) else None
         if role == _Role.ToolTipRole:
             return None if point is None or column else data.point_name(point).capitalize()
@@ -179,11 +136,11 @@ class PointsModel(QAbstractTableModel):
             return ""
         if (names := self._value_names(column)) is not None:
             return names[int(value)]
-        if column < self.class_column and (date := self.analysis.dataset.text(column - 1, value)):
+        if column <= self._last_feature and (date := self.analysis.dataset.text(column - 1, value)):
             return date
         if role == _Role.EditRole:
             return number_text(float(value))
-        if column < self.class_column:
+        if column <= self.last_input:
             return number(float(value), 12)
         return number(float(value), 6 if abs(value) >= 0.1 else 4)  # to fit its column
 
@@ -201,18 +158,18 @@ class PointsModel(QAbstractTableModel):
             self._extend_draft(column, typed)
             return True
         document, row = workspace.document, int(self.analysis.points.rows[self.points[index.row()]])
-        if column == self.class_column:
-            workspace.change(
-                "Change a class", document.with_cell(row, document.plan.required_label, typed)
-            )
+        if column > self._last_feature:
+            title = "Change a class" if document.plan.classifies else "Edit a point"
+            workspace.change(title, document.with_cell(row, document.plan.required_label, typed))
         else:
             feature = self.analysis.features[column - 1]
             workspace.change("Edit a point", document.with_cell(row, feature, typed))
         return True
 
     def _parse_cell(self, column: int, text: str) -> float | str:
-        if column == self.class_column:
-            return _parse_class(text, self._workspace)
+        if column > self._last_feature:
+            has_classes = self.analysis.has_classes
+            return _parse_class(text, self._workspace) if has_classes else parse_number(text)
         if is_missing(text) and not self.analysis.dataset.fills_gaps:
             raise InputError(
                 f"“{text}” would be a gap. Tick Fill gaps on the Data page to allow one."
@@ -230,59 +187,45 @@ class PointsModel(QAbstractTableModel):
     def _extend_draft(self, column: int, value: float | str) -> None:
         """Store a cell of the new point, and add the point once all its cells are typed."""
         self._draft[column] = value
-        if len(self._draft) == self.class_column:
-            *cells, name = (value for _, value in sorted(self._draft.items()))
+        if len(self._draft) == self.last_input:
+            cells = [self._draft[feature + 1] for feature in range(self._last_feature)]
+            label = self._draft.get(self._last_feature + 1)
             self._draft = {}
-            editing.add_point(self._workspace, cells, str(name))
+            editing.add_point(self._workspace, cells, label)
         self.dataChanged.emit(
-            self.index(self._row_count - 1, 0), self.index(self._row_count - 1, self.class_column)
+            self.index(self._row_count - 1, 0), self.index(self._row_count - 1, self.last_input)
         )
 
     def _value_names(self, column: int) -> Sequence[str] | None:
         """The names that a column's values index, or None if the column is numeric."""
-        if column < self.class_column:
+        if column > self.last_input:
+            return self.results[column - self.last_input - 1].names
+        if column <= self._last_feature:
             return self.analysis.dataset.values[column - 1] if column else None
-        is_predicted = self.analysis.pair is None and column == self.class_column + 1
-        if column == self.class_column or is_predicted:
-            return self.analysis.points.classification.classes
-        return self.state_titles if column == self.columnCount() - 1 else None
+        return self.analysis.points.classification.classes if self.analysis.has_classes else None
+
+    def _is_text(self, column: int) -> bool:
+        return column > self.last_input and self.results[column - self.last_input - 1].is_text
 
     def _values(self, column: int, points: Any) -> Any:
         """A column's values at one point index or an array of them; None for unsolved results."""
-        data, dataset, classifier = self.analysis.points, self.analysis.dataset, self.analysis.rule
+        data, dataset = self.analysis.points, self.analysis.dataset
         if column == 0:
             return points
-        if column < self.class_column:
+        if column <= self._last_feature:
             return dataset.cells[dataset.rows.searchsorted(data.rows[points]), column - 1]
-        if column == self.class_column:
-            return data.classification.membership[points]
-        if classifier is None:
+        if column == self.last_input:
+            return data.task.truth[points]
+        if self._model is None:
             return None
-        result, machine = column - self.class_column - 1, self.analysis.machine
-        if machine is not None and column == self.columnCount() - 1:
-            return _state_title_indices(machine, points)
-        if machine is not None:
-            solution = machine.solution
-            return (
-                classifier.training.scores,
-                machine.sides.margins,
-                solution.slack,
-                solution.alpha,
-            )[result][points]
-        if column == self.columnCount() - 1:
-            return (
-                classifier.training_classes[points] != data.classification.membership[points]
-            ).astype(np.int8)
-        return (classifier.training_classes, classifier.training.scores, *classifier.largest)[
-            result
-        ][points]
+        return self.results[column - self.last_input - 1].values(self._model, points)
 
     def _filtered_and_sorted(self) -> Indices:
         column, descending = self._sorting
         points = np.arange(self.analysis.points.count)
         if self.row_filter is not None:
-            points = points[self.row_filter(self.analysis)] if self.analysis.rule else points[:0]
-        keys = self._values(column, points) if column >= 0 else None
+            points = points[self.row_filter(self._model)] if self._model else points[:0]
+        keys = self._values(column, points) if column >= 0 and not self._is_text(column) else None
         return points if keys is None else points[np.argsort(-keys if descending else keys)]
 
 

@@ -16,8 +16,10 @@ from PySide6.QtWidgets import (
 from svmdesk.data.wording import counted
 from svmdesk.export.points import points_csv
 from svmdesk.model.arrays import Indices, Mask
-from svmdesk.view.picture.points.points_model import Filter, PointsModel, filters_for
+from svmdesk.model.learning.model import Model
+from svmdesk.view.picture.points.points_model import PointsModel
 from svmdesk.view.picture.points.points_table import PointsTable
+from svmdesk.view.picture.points.results import Filter, filters_for
 from svmdesk.view.shell.dialogs import run_with_progress
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, combo_box, fill_layout, label, row
@@ -39,9 +41,7 @@ class PointsPanel(Panel):
         self.filter.setMaximumWidth(15 * self.fontMetrics().height())
         self.count = label(role=FAINT)
         self.count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.new = button(
-            "Type a point", self.table.start_typing, "Coordinates and class, with Tab between"
-        )
+        self.new = button("Type a point", self.table.start_typing, "Its cells, with Tab between")
         self.copy_button = button(
             "Copy", self.copy, "Copy the selected rows, or all that are shown"
         )
@@ -69,13 +69,13 @@ class PointsPanel(Panel):
         self.model.update_figure(keep_order=self.table.is_editing)
         self.table.fit_columns()
         self.count.setText(counted(len(self.model.points), "point"))
-        self.copy_button.setEnabled(self.model.analysis.rule is not None)
+        self.copy_button.setEnabled(self.workspace.figure.model is not None)
         self._show_workspace_selection()
 
     def copy(self) -> None:
         """Copy the selected rows as tab-separated text, or all listed rows if none is selected."""
         analysis, points = self.model.analysis, self.model.points
-        if analysis.rule is None:
+        if not isinstance(analysis.outcome, Model):
             return
         chosen = points[self._is_selected(points)]
         chosen = chosen if len(chosen) else points

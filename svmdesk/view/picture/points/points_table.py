@@ -124,7 +124,8 @@ class PointsTable(QTableView):
         the user stays.
         """
         model, metrics, header = self._model, self.fontMetrics(), self.horizontalHeader()
-        size_key = model.analysis.document.table, model.columnCount(), model.state_titles, metrics
+        names = [result.names for result in model.results]
+        size_key = model.analysis.document.table, model.columnCount(), names, metrics
         if size_key == self._sized_for:
             return
         self._sized_for, line_height = size_key, metrics.height()
@@ -135,10 +136,10 @@ class PointsTable(QTableView):
             texts = [model.headerData(column, Qt.Orientation.Horizontal)]
             if column == 0:
                 texts.append(str(model.analysis.document.row_count))
-            elif column <= model.class_column:
+            elif column <= model.last_input:
                 texts += [_SAMPLE_CELL, *(model.index(row, column).data() for row in rows)]
             else:
-                texts += model.state_titles if column == last else [_SAMPLE_RESULT]
+                texts += names[column - model.last_input - 1] or [_SAMPLE_RESULT]
             widest = max(map(metrics.horizontalAdvance, texts))
             header.resizeSection(
                 column, min(widest, _MAX_COLUMN_WIDTH * line_height) + line_height * 3 // 4
@@ -199,8 +200,8 @@ class PointsTable(QTableView):
         self._workspace.select(self._model.points)
 
     def moveCursor(self, action: _CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """Make Tab go from a row's class to the next row, skipping the read-only results."""
+        """Make Tab go from a row's label to the next row, skipping the read-only results."""
         index, model = self.currentIndex(), self._model
-        if action == _CursorAction.MoveNext and index.column() >= model.class_column:
+        if action == _CursorAction.MoveNext and index.column() >= model.last_input:
             return model.index(min(index.row() + 1, model.rowCount() - 1), 1)
         return super().moveCursor(action, modifiers)

@@ -1,0 +1,72 @@
+"""The choice of the label and the task, which reads “Predict [price] as ( A number )”."""
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.table import number_text
+from svmdesk.model.tasks.registry import TASKS
+from svmdesk.view.data.attempt import Attempt
+from svmdesk.view.widgets.plain import FAINT, combo_box, fill_layout, label
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace import choosing
+from svmdesk.workspace.workspace import Workspace
+
+_WIDEST_BOX = 14  # in line heights
+_TITLES = {
+    "classify": ("Classes", "Tell the label's values apart, or split a number into two classes"),
+    "regress": ("A number", "Predict the label's value, by ε-regression"),
+    "outliers": ("Unusual rows", "Find the rows that are unlike the rest, by the one-class SVM"),
+}
+
+
+class TaskBar(QWidget):
+    def __init__(self, workspace: Workspace, attempt: Attempt, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._attempt = workspace, attempt
+        self.label = combo_box("Label column", self._label_chosen)
+        self.label.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
+        self.tasks = SegmentedControl([_TITLES[name][0] for name in TASKS], theme)
+        self.tasks.chosen.connect(lambda index: attempt(choosing.use_task, list(TASKS)[index]))
+        for name, button in zip(TASKS, self.tasks.buttons, strict=True):
+            button.setToolTip(_TITLES[name][1])
+            metrics = button.fontMetrics()  # the same width, chosen or not
+            button.setFixedWidth(
+                metrics.horizontalAdvance(button.text()) + 3 * metrics.height() // 2
+            )
+        self._listed: object = None
+        self._first_column = 0  # its index in the list, which may start with “no label”
+        layout = fill_layout(QHBoxLayout(self), self.label, label("as", FAINT), self.tasks)
+        layout.addStretch(0)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+
+    def refresh(self) -> None:
+        table, plan = self._workspace.document.table, self._workspace.document.plan
+        self._first_column = int(not plan.task_type.NEEDS_LABEL)
+        if self._listed != (listed := (table, self._first_column)):
+            self._listed = listed
+            self.label.clear()
+            self.label.addItems(["(no label)"] * self._first_column)
+            self.label.addItems([column.name for column in table.columns])
+        self.label.setCurrentIndex(0 if plan.label is None else plan.label + self._first_column)
+        self.tasks.show_chosen(list(TASKS).index(plan.task))
+
+    def _label_chosen(self, index: int) -> None:
+        if index < self._first_column:
+            self._attempt(choosing.use_no_label)
+        else:
+            self._attempt(choosing.use_role, [index - self._first_column], Role.LABEL)
+
+
+def task_sentence(plan: Plan) -> str:
+    """Why the task was guessed, or else what the user's choice means."""
+    if not plan.task_type.NEEDS_LABEL:
+        if plan.label is None:
+            return (
+                "No label is needed. If a column marks known outliers, choose it to test on them."
+            )
+        return "The label only tests the result, and is never trained on."
+    if plan.at_least is not None:
+        return f"The rows below {number_text(plan.at_least)} are the −1 class."
+    return plan.task_reason.sentence

@@ -1,0 +1,142 @@
+"""The controls for the model's settings, which the side panel and full screen both lay out."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from svmdesk.data.lesson import control_applies
+from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
+from svmdesk.model.tasks.regression import Regression
+from svmdesk.phrasing.kernels import KERNEL_TITLES
+from svmdesk.phrasing.notation import number, parse_cost, parse_gamma, parse_nu
+from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.workspace import Workspace
+
+# The sliders' ranges. Those of ε and of regression's C are multiples of their defaults.
+_EPSILON_FACTORS = 0.01, 30.0
+_COST_FACTORS = 1e-3, 1e3
+_NU_RANGE = 0.001, 0.5
+
+
+class SettingSlider(LogSlider):
+    """Sets one field of Settings. Where the task has a default for it, an empty box means that."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        field: str,
+        symbol: str,
+        hint: str,
+        parse: Callable[[str], float],
+        *,
+        starts_at_zero: bool = False,
+    ) -> None:
+        super().__init__(
+            symbol,
+            hint,
+            lambda text: None if self._may_be_empty and not text.strip() else parse(text),
+            starts_at_zero=starts_at_zero,
+        )
+        self._workspace, self._field = workspace, field
+        self.chosen.connect(
+            lambda value, undo_token: workspace.change_settings(
+                f"Change {symbol}", undo_token, **{field: value}
+            )
+        )
+
+    @property
+    def _may_be_empty(self) -> bool:
+        return getattr(self._workspace.document.plan.task_type.DEFAULTS, self._field) is None
+
+    def show_setting(self, ends: Sequence[float], default: float = 1.0) -> None:
+        given = getattr(self._workspace.document.settings, self._field)
+        placeholder = number(default, 3).replace("−", "-") if self._may_be_empty else ""
+        self.box.setPlaceholderText(placeholder)
+        self.box.setToolTip("Leave it empty for the default" if placeholder else "")
+        if given is None:
+            self.show_value(default, "", ends)
+        else:
+            self.show_value(given, number(given, 15), ends)
+
+
+class SettingControls:
+    """Creates the controls, and keeps them in step with the document. Its owner lays them out."""
+
+    def __init__(self, workspace: Workspace, theme: Theme, *, is_brief: bool) -> None:
+        self._workspace, self._is_brief = workspace, is_brief
+        change = workspace.change_settings
+        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
+        self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
+        modes = ["Hard", "Soft"] if is_brief else ["Hard margin", "Soft margin"]
+        self.modes = SegmentedControl(modes, theme)
+        self.modes.chosen.connect(lambda index: change("Change the margin", hard=index == 0))
+        self.cost = SettingSlider(workspace, "C", "C", "", parse_cost)
+        self.epsilon = SettingSlider(
+            workspace,
+            "epsilon",
+            "ε",
+            "narrow tube  ↔  wide tube",
+            lambda text: parse_cost(text, "ε"),
+            starts_at_zero=True,
+        )
+        self.nu = SettingSlider(workspace, "nu", "ν", "about what share is unusual", parse_nu)
+        self.gamma = SettingSlider(workspace, "gamma", "γ", "smooth  ↔  wiggly", parse_gamma)
+        self.degree = QSpinBox(minimum=1, maximum=HIGHEST_DEGREE)
+        self.degree.setKeyboardTracking(False)
+        self.degree.setAccessibleName("Degree")
+        self.degree.valueChanged.connect(lambda degree: change("Change the degree", degree=degree))
+        self.sliders = self.cost, self.epsilon, self.nu, self.gamma
+        self.by_name: dict[str, QWidget] = {  # by the names that a scene stores
+            "kernel": self.kernels,
+            "margin": self.modes,
+            "C": self.cost,
+            "epsilon": self.epsilon,
+            "nu": self.nu,
+            "gamma": self.gamma,
+            "degree": self.degree,
+        }
+
+    def refresh(self, wanted: frozenset[str], costs: Sequence[float], gamma_factor: float) -> None:
+        """Show those of the wanted controls that apply.
+
+        C's slider spans `costs` for classes, and γ's its default times or over `gamma_factor`.
+        """
+        document, analysis = self._workspace.document, self._workspace.figure.analysis
+        settings, task = document.settings, document.plan.task_type
+        for name, control in self.by_name.items():
+            has_parameter = name not in ("gamma", "degree") or settings.uses(name)
+            control.setVisible(name in wanted and has_parameter and control_applies(name, task))
+        for name, button in zip(KERNELS, self.kernels.buttons, strict=True):
+            button.setVisible(name in task.KERNELS)
+        self.kernels.show_chosen(KERNELS.index(settings.kernel))
+        self.modes.show_chosen(0 if settings.hard else 1)
+        self.cost.setEnabled(not settings.hard)
+        if document.plan.predicts_numbers:
+            self._show_regression()
+        elif task.uses("C"):
+            hint = "wide  ↔  strict" if self._is_brief else "wider margin  ↔  fewer violations"
+            self.cost.caption.setText(hint)
+            self.cost.show_setting(costs)
+        else:
+            self.nu.show_setting(_NU_RANGE)
+        if not self.gamma.isHidden():
+            default = analysis.default_gamma
+            ends = max(default / gamma_factor, 1e-300), min(default * gamma_factor, 1e300)
+            self.gamma.show_setting(ends, default)
+        self.degree.blockSignals(True)
+        self.degree.setValue(settings.degree)
+        self.degree.blockSignals(False)
+
+    def _show_regression(self) -> None:
+        """The defaults follow the label's spread, which is known once the new figure has come."""
+        task = self._workspace.figure.analysis.all_points.task
+        settings = Regression.with_defaults(self._workspace.document.settings, ("C", "epsilon"))
+        cost, epsilon = 1.0, 0.1
+        if isinstance(task, Regression):
+            cost, epsilon = task.cost(settings), task.epsilon(settings)
+        self.cost.caption.setText("flatter  ↔  closer fit")
+        self.cost.show_setting([cost * factor for factor in _COST_FACTORS], cost)
+        ends = [(epsilon or 0.1) * factor for factor in _EPSILON_FACTORS]
+        self.epsilon.show_setting(ends, epsilon)
