@@ -83,6 +83,17 @@ def main() -> None:
         arc(5, turns, 3.2 * turns, 0.14, "circle")
         + arc(6, turns + 0.5, 3.2 * turns, 0.14, "square"),
     )
+    rng = np.random.default_rng(7)
+    x = np.linspace(0, 8, 41)
+    sine = np.column_stack([x, np.sin(x) + rng.normal(0, 0.17, len(x))])
+    write("sine", sine.round(2).tolist(), "x,y")
+    x = np.arange(1, 17) / 2
+    y = 1 + 0.5 * x + rng.normal(0, 0.3, len(x))
+    y[1] += 5  # near an end, where it turns the least-squares line most
+    write("line", np.column_stack([x, y]).round(1).tolist(), "x,y")
+    cloud = rng.multivariate_normal((5, 4), [[1.2, 0.5], [0.5, 0.7]], 70)
+    strays = [(1.2, 6.2), (8.6, 1.6), (9.3, 7.2), (4.6, 7.6), (1, 0.9)]
+    write("strays", np.vstack([cloud, strays]).round(2).tolist(), "x₁,x₂")
     iris = import_module("sklearn.datasets").load_iris()
     rows = [[*x[2:], iris.target_names[k]] for x, k in zip(iris.data, iris.target, strict=True)]
     header = "petal length (cm),petal width (cm),species"

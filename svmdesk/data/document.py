@@ -87,9 +87,10 @@ class Document:
         return replace(self, plan=plan, settings=settings, tuning=tuning)
 
     def with_settings_of(self, other: "Document") -> "Document":
-        """A copy with another document's settings, as far as they suit this task and label."""
-        carried = replace(self, plan=other.plan, settings=other.settings).with_plan(self.plan)
-        return replace(self, settings=carried.settings)
+        """A copy with another table's settings, less those chosen for its task or its label."""
+        task = self.plan.task_type
+        settings = task.adopted(other.settings, other.plan.task_type)
+        return replace(self, settings=task.with_defaults(settings, task.LABEL_SETTINGS))
 
     @property
     def row_count(self) -> int:

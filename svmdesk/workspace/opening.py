@@ -11,6 +11,7 @@ from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.view_state import ViewState
+from svmdesk.drawing.shapes.style import Layer
 from svmdesk.formats.saved.model_file import refuse_model_file
 from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.registry import read_table, read_text
@@ -54,6 +55,8 @@ class Example:
     title: str
     file: str
     settings: Settings
+    task: str | None = None  # None leaves it to be guessed
+    view: ViewState = field(default_factory=ViewState)
 
 
 EXAMPLES = (
@@ -67,6 +70,19 @@ EXAMPLES = (
     Example("Rings", "rings.csv", Settings(kernel="poly")),
     Example("Moons", "moons.csv", Settings(C=10.0, kernel="rbf", gamma=2.0)),
     Example("A spiral", "spiral.csv", Settings(C=10.0, kernel="rbf", gamma=0.6)),
+    Example("A noisy sine", "sine.csv", Settings(C=2.0, epsilon=0.2, kernel="rbf", gamma=0.5)),
+    Example(
+        "A line with an outlier",
+        "line.csv",
+        Settings(C=1.0, epsilon=0.5),
+        view=ViewState(extra_layers=frozenset({Layer.LEAST_SQUARES.name})),
+    ),
+    Example(
+        "A cloud with strays",
+        "strays.csv",
+        Settings(kernel="rbf", gamma=0.3, standardize=True, nu=0.1),
+        "outliers",
+    ),
 )
 FIRST_EXAMPLE = EXAMPLES[1]
 
@@ -87,7 +103,8 @@ def open_source(source: Source, progress: Progress) -> Opened:
 def open_example(example: Example) -> Opened:
     text = files("svmdesk.resources").joinpath("examples", example.file).read_text("utf-8")
     table = read_text(text, f"Example: {example.title}", ReadOptions(), no_progress)
-    return Opened(Document(table, guess_plan(table).plan, example.settings), is_example=True)
+    plan = guess_plan(table, Request(task=example.task)).plan
+    return Opened(Document(table, plan, example.settings), example.view, is_example=True)
 
 
 def empty_plane() -> Opened:

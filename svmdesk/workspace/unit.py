@@ -50,10 +50,12 @@ def _pin(described: dict[str, Any]) -> Pin | None:
 
 
 def _document(described: dict[str, Any]) -> Document:
-    return replace(_data(described["data"]), settings=Settings(**described.get("settings", {})))
+    document = _data(described["data"], described.get("task"))
+    defaults = document.plan.task_type.DEFAULTS
+    return replace(document, settings=replace(defaults, **described.get("settings", {})))
 
 
 @cache  # so that scenes on the same data share their table
-def _data(name: str) -> Document:
-    document = open_example(Example(name, f"{name}.csv", Settings())).document
+def _data(name: str, task: str | None) -> Document:
+    document = open_example(Example(name, f"{name}.csv", Settings(), task)).document
     return replace(document, table=replace(document.table, name=UNIT_NAME))

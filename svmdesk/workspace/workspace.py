@@ -148,7 +148,7 @@ class Workspace(QObject):
 
     def replace_table(self, title: str, opened: Opened) -> None:
         """Replace the data and keep the settings, as a step that can be undone."""
-        document = opened.document.with_settings_of(self.document).without_threshold()
+        document = opened.document.with_settings_of(self.document)
         self.new_table = None
         self.history.push(_Replacement(self, title, Work(document, opened.source, opened.lesson)))
 

@@ -16,11 +16,18 @@ from svmdesk.data.table import Table
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import Outliers
 from svmdesk.model.tasks.regression import Regression
 
 
 def switch_task(table: Table, plan: Plan, task: str) -> Plan:
-    """Change the task. For classes, a label of many different numbers is split near its median."""
+    """Change the task.
+
+    For classes, a label of many different numbers is split near its median. For outliers, a label
+    of two classes stays as the known outliers, so that it is never trained on.
+    """
+    if task == Outliers.NAME and plan.label is not None and 0 < len(plan.classes) <= 2:
+        plan = changes.settled(plan, [plan.label])
     if task != Classification.NAME or plan.classes:
         return choose_task(table, plan, task)
     if plan.label is None:

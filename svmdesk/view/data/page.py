@@ -1,4 +1,4 @@
-"""The Data page: the label, the task and the evaluation method, above the columns and the first rows."""
+"""The Data page: the task and the evaluation method, above the columns and the first rows."""
 
 from itertools import islice
 

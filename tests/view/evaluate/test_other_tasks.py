@@ -1,0 +1,46 @@
+"""The Evaluate page for regression and outliers, through its controls."""
+
+import numpy as np
+from datasets import csv_text
+from oracle import lopsided_csv
+
+from svmdesk.workspace.choosing import use_task
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(60, 3)).round(3)
+y = (2 * X[:, 0] + rng.normal(0, 0.5, 60) + 9 * (np.arange(60) == 6)).round(3)
+PRICES = csv_text(np.column_stack([X, y]).tolist(), "a,b,c,price")
+
+
+def titles(page):
+    return [page.tabs.tabText(k) for k in range(page.tabs.count()) if page.tabs.isTabVisible(k)]
+
+
+def cells(table, row):
+    model = table.model()
+    return [model.index(row, column).data() for column in range(model.columnCount())]
+
+
+def test_regression_lists_its_worst_row_and_a_click_on_a_residual_selects_it(user):
+    user.drop(lopsided_csv())
+    user.evaluation("Threshold")
+    user.drop(PRICES)
+    page = user.evaluation()
+    assert titles(page) == ["Errors", "Choose C", "What matters", "Best model"]
+    assert page.headline.text().startswith("R² on new rows 0.")
+    tab = page.residuals
+    assert tab.isVisible() and cells(tab.rows, 0)[0] == "point 7 (line 8)"
+    user.pick_in(tab.residuals, (2 * X[6, 0], y[6] - 2 * X[6, 0]))
+    assert user.workspace.selected_rows.tolist() == [6]
+    assert user.evaluation("What matters").importance.shown.importance.names[0] == "a"
+
+
+def test_outliers_are_ranked_with_their_columns_and_nothing_else_is_offered(user):
+    user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n12,"))
+    use_task(user.workspace, "outliers")
+    page = user.evaluation()
+    assert titles(page) == ["Unusual rows"] and not page.find_best.isVisible()
+    first = [cells(page.outliers.rows, row) for row in range(2)]
+    row = next(each for each in first if each[0] == "point 21 (line 22)")
+    assert row[1] == "unusual" and row[-1].startswith("a 9")
+    assert not page.outliers.charts["ROC"].isVisible()

@@ -1,0 +1,166 @@
+"""Regression and outliers in the window, through its controls."""
+
+import csv
+
+import numpy as np
+import pytest
+from datasets import csv_text
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QDialog, QProgressDialog
+from sklearn.svm import SVR
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(40, 3)).round(2)
+y = (500 + 40 * X[:, 0] + rng.normal(0, 10, 40)).round(1)
+PRICES = csv_text(np.column_stack([X, y]).tolist(), "a,b,c,price")
+# These leave the document, or are tested on their own.
+NOT_TRIGGERED = ("quit", "new", "paste", "example.", "unit", "appearance.", "find_best", "export")
+
+
+def choose_task(user, title):
+    buttons = user.data().task_bar.tasks.buttons
+    user.press(next(each for each in buttons if each.text() == title))
+
+
+def column(model, title):
+    titles = [model.headerData(k, Qt.Orientation.Horizontal) for k in range(model.columnCount())]
+    return [model.index(row, titles.index(title)).data() for row in range(model.rowCount() - 1)]
+
+
+def numbers(texts):
+    return np.array([float(text.replace("−", "-")) for text in texts])
+
+
+def test_the_data_page_switches_tasks_and_splits_a_number(user):
+    page = user.data(PRICES)
+    assert "decimals" in page.task_reason.text() and not page.classes.isVisible()
+    choose_task(user, "Classes")
+    assert 16 <= user.settle().points.classification.sizes[1] <= 24
+    user.enter(page.classes.at_least, "530,5")
+    task = user.settle().points.classification
+    assert (task.classes[1], task.sizes[1]) == ("at least 530.5", (y >= 530.5).sum())
+    user.enter(page.classes.at_least, "9000")
+    assert "leaves one class empty" in str(page.warnings.findChildren(type(page.counts))[0].text())
+    assert page.classes.at_least.text() == "530.5"
+    choose_task(user, "Unusual rows")
+    assert user.settle().dataset.columns == ("a", "b", "c") and not page.find_best.isVisible()
+    assert user.settle().points.task.known.sum() == (y >= 530.5).sum()
+    user.pick(page.task_bar.label, "(no label)")
+    assert user.workspace.document.plan.label is None
+    assert user.settle().dataset.columns == ("a", "b", "c")
+    for _ in range(4):
+        user.do("Undo")
+    assert page.task_bar.tasks.buttons[1].isChecked()
+    assert user.settle().points.regression.values.tolist() == y.tolist()
+
+
+def test_regression_has_its_own_settings_result_and_points(user):
+    user.drop(PRICES)
+    panel, result = user.window.model_panel, user.window.result_panel
+    assert not any(each.isVisible() for each in (panel.hard, panel.balanced, panel.nu))
+    assert float(panel.cost.box.placeholderText()) == pytest.approx(y.std(), rel=5e-3)
+    assert float(panel.epsilon.box.placeholderText()) == pytest.approx(y.std() / 10, rel=5e-3)
+    user.enter(panel.cost.box, "30")
+    user.enter(panel.epsilon.box, "5")
+    expected = SVR(kernel="linear", C=30, epsilon=5, tol=1e-9).fit(X, y)
+    w = numbers(result.values["w"].text().strip("()").split(", "))
+    assert w == pytest.approx(expected.coef_[0], abs=0.02)
+    assert result.certificate.text().startswith("✓ Proved optimal")
+    user.do("Points table")
+    points = user.window.drawer.points
+    residuals = y - expected.predict(X)
+    assert numbers(column(points.model, "residual")) == pytest.approx(residuals, abs=0.01)
+    user.pick(points.filter, "outside")
+    assert len(points.model.points) == (np.abs(residuals) > 5.01).sum()
+    assert set(column(points.model, "β")) == {"30", "−30"}
+    user.pick(points.filter, "All")
+    user.press(points.new)
+    user.keys("1", Qt.Key.Key_Tab, "2", Qt.Key.Key_Tab, "3", Qt.Key.Key_Tab, "777")
+    user.keys(Qt.Key.Key_Return)
+    assert user.settle().points.regression.values[-1] == 777
+    user.press(points.copy_button)
+    assert "\t777\t" in QGuiApplication.clipboard().text()
+
+
+def test_epsilon_reaches_zero_and_too_wide_a_tube_has_a_remedy(user):
+    user.drop(PRICES)
+    panel = user.window.model_panel
+    panel.epsilon.slider.setFocus()
+    user.keys(Qt.Key.Key_Home)
+    assert user.workspace.document.settings.epsilon == 0
+    user.enter(panel.epsilon.box, "900")
+    user.press(user.banner("The tube holds every point").button)
+    assert user.machine.has_boundary
+    user.enter(panel.cost.box, "50")
+    user.press(panel.log_target)
+    assert user.machine.cost == pytest.approx(np.log(y).std())
+
+
+def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
+    user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n12,"))
+    choose_task(user, "Unusual rows")
+    user.go_to("Picture")
+    window, panel = user.window, user.window.model_panel
+    assert [each.text() for each in panel.kernels.buttons if each.isVisible()] == ["RBF", "Laplace"]
+    assert not any(each.isVisible() for each in (panel.cost, panel.soft, panel.selects))
+    for name in ("flip", "tool.line", "tool.circle", "tab.1", "find_best", "export.question"):
+        assert not window.commands[name].isVisible()
+    user.enter(panel.nu.box, "25%")
+    user.do("Points table")
+    points = window.drawer.points
+    assert column(points.model, "what sets it apart")[20].startswith("a 9")
+    unusual = column(points.model, "state").count("unusual")
+    assert 0 < unusual <= 10
+    assert window.result_panel.values["unusual"].text().startswith(f"{unusual} of 40 rows")
+
+
+def test_pasting_classes_over_a_regression_gives_them_their_own_cost(user):
+    user.drop(PRICES)
+    QGuiApplication.clipboard().setText("x,class\n0,a\n1,a\n3,b\n4,b\n")
+    user.do("Paste a table")
+    assert user.machine.cost == 1
+
+
+def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path):
+    user.drop(PRICES)
+    (new := tmp_path / "new.csv").write_text("a,b,c\n1,0,0\n")
+    user.will_answer(new, tmp_path / "scored.csv")
+    user.do("Predict")
+    assert "too few" not in user.banner("1 row scored").notice.text
+    user.do("Scored table")
+    (row,) = csv.DictReader((tmp_path / "scored.csv").read_text("utf-8-sig").splitlines())
+    low, predicted, high = (float(row[name]) for name in ("low", "predicted", "high"))
+    assert low < 540 < high and 10 < high - predicted < 30  # the noise's 90% reach is 16
+
+
+@pytest.mark.parametrize("content", ["A noisy sine", "A cloud with strays", PRICES])
+def test_no_command_raises(user, content):
+    if content == PRICES:
+        user.drop(content)
+    else:
+        user.do(content)
+    task = user.workspace.document.plan.task
+
+    def dismiss():
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QDialog) and not isinstance(dialog, QProgressDialog):
+            dialog.reject()
+
+    timer = QTimer(user.window, interval=5)
+    timer.timeout.connect(dismiss)
+    timer.start()
+    actions, triggered = user.window.commands.actions, set()
+    names = [
+        name for name in actions if name.startswith("export.") or not name.startswith(NOT_TRIGGERED)
+    ]
+    for name in np.random.default_rng(1).permutation(names).tolist():
+        if name == "delete":
+            user.workspace.select(np.array([3]))
+        if actions[name].isVisible() and actions[name].isEnabled():
+            actions[name].trigger()
+            triggered.add(name)
+            user.settle()
+    timer.stop()
+    assert {"delete", "beside.dual", "export.report", "present", "data"} & triggered
+    assert len(triggered) > 40 and user.workspace.document.plan.task == task
