@@ -162,5 +162,5 @@ def test_no_command_raises(user, content):
             triggered.add(name)
             user.settle()
     timer.stop()
-    assert {"delete", "beside.dual", "export.report", "present", "data"} & triggered
+    assert {"delete", "beside.dual", "export.report", "present"} <= triggered
     assert len(triggered) > 40 and user.workspace.document.plan.task == task

@@ -89,11 +89,11 @@ def test_the_unit_shows_what_its_captions_say(user):
         rival.corridor.low < 0 < rival.corridor.high for rival in user.workspace.figure.user_lines
     ] == [True] * 3
     seen = {}
-    for _ in range(14):
+    for _ in range(16):
         user.keys(Key.Key_PageDown)
         seen[user.workspace.lesson.position + 1] = user.settle()
-    assert list(seen) == list(range(1, 14))
-    assert all(analysis.classifier for analysis in seen.values())
+    assert list(seen) == list(range(1, 16))
+    assert all(analysis.model for analysis in seen.values())
     assert (seen[2].machine.w.tolist(), seen[2].machine.b) == ([0.5, 0.5], -3.5)
     assert seen[3].machine.support_count == 3
     assert round(seen[4].machine.solution.margin / seen[2].machine.solution.margin, 1) == 0.1
@@ -101,7 +101,9 @@ def test_the_unit_shows_what_its_captions_say(user):
     # On (x, x²), the line through (−2, 4) and (3, 9) lies 2√2 from that through (−1, 1) and (2, 4).
     assert seen[9].machine.solution.margin == pytest.approx(8**0.5)
     assert seen[10].rule.confusion.errors == seen[12].rule.confusion.errors == 0
-    user.enter(user.window.model_panel.cost.box, "5")
+    assert 0 < seen[14].machine.support_count < seen[14].points.count / 2
+    assert (seen[15].model.training.scores < 0).sum() <= 7.5 <= seen[15].machine.support_count
+    user.enter(user.window.model_panel.nu.box, "0.2")
     user.do("Separable")  # and nothing asks to be saved
     assert "w = (1/2, 1/2)" in f"w = {user.window.result_panel.values['w'].text()}"
 
