@@ -34,6 +34,7 @@ from svmdesk.phrasing.reasons import reasons
 TUBE_STATES = ("inside the tube", "on the tube", "outside the tube")
 
 _NEARLY_ALL = 0.9
+_LONE_SHARE = 0.8
 _FEWEST_POINTS_FOR_A_WARNING = 20
 
 
@@ -168,6 +169,16 @@ class OutlierWording(TaskWording):
             text = (
                 f"{on_boundary:,} of the {count:,} rows lie on the boundary, so most new rows "
                 "may be flagged. Try a smaller γ."
+            )
+            yield Note(text, brief=text)
+            return
+        # K(x, x) = 1, so α is a row's own share of ρ. A lone row can lift itself to the boundary.
+        (machine,) = model.machines
+        is_lone = (model.training.scores == 0) & (machine.beta > _LONE_SHARE * -machine.b)
+        if lone := int(np.count_nonzero(is_lone)):
+            text = (
+                f"Far from all others, yet on the boundary and so usual: {counted(lone, 'row')}. "
+                "Try a smaller γ or a larger ν."
             )
             yield Note(text, brief=text)
 

@@ -80,7 +80,7 @@ EXAMPLES = (
     Example(
         "A cloud with strays",
         "strays.csv",
-        Settings(kernel="rbf", gamma=0.3, standardize=True, nu=0.1),
+        Settings(kernel="rbf", gamma=0.1, standardize=True),
         "outliers",
     ),
 )

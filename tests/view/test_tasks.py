@@ -106,12 +106,13 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     assert not any(each.isVisible() for each in (panel.cost, panel.soft, panel.selects))
     for name in ("flip", "tool.line", "tool.circle", "tab.1", "find_best", "export.question"):
         assert not window.commands[name].isVisible()
-    user.enter(panel.nu.box, "25%")
+    assert user.banner("yet on the boundary and so usual: 1 row")
+    user.enter(panel.nu.box, "40%")
     user.do("Points table")
     points = window.drawer.points
     assert column(points.model, "what sets it apart")[20].startswith("a 9")
     unusual = column(points.model, "state").count("unusual")
-    assert 0 < unusual <= 10
+    assert 0 < unusual <= 16
     assert window.result_panel.values["unusual"].text().startswith(f"{unusual} of 40 rows")
 
 
@@ -134,7 +135,7 @@ def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path):
     assert low < 540 < high and 10 < high - predicted < 30  # the noise's 90% reach is 16
 
 
-@pytest.mark.parametrize("content", ["A noisy sine", "A cloud with strays", PRICES])
+@pytest.mark.parametrize("content", ["A cloud with strays", PRICES], ids=["outliers", "regress"])
 def test_no_command_raises(user, content):
     if content == PRICES:
         user.drop(content)

@@ -38,6 +38,7 @@ def test_regression_lists_its_worst_row_and_a_click_on_a_residual_selects_it(use
 def test_outliers_are_ranked_with_their_columns_and_nothing_else_is_offered(user):
     user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n12,"))
     use_task(user.workspace, "outliers")
+    user.workspace.change_settings("Change γ", gamma=0.05)
     page = user.evaluation()
     assert titles(page) == ["Unusual rows"] and not page.find_best.isVisible()
     first = [cells(page.outliers.rows, row) for row in range(2)]

@@ -94,9 +94,8 @@ class ResultPanel(Panel):
                 "weight × spread" if len(machines) == 1 else "|weight| × spread, the pairs' mean"
             )
             self._chart_title.setText(title)
-            self.chart.show_machines(
-                machines, self.workspace.figure.styled(self._theme.reduced_style)
-            )
+            figure, style = self.workspace.figure, self._theme.reduced_style
+            self.chart.show_machines(machines, figure.styled(style) if figure.looks else style)
 
     def _start_stale_timer(self) -> None:
         if not self.workspace.trainer.is_current and not self._stale_timer.isActive():
