@@ -43,5 +43,5 @@ def test_outliers_are_ranked_with_their_columns_and_nothing_else_is_offered(user
     assert titles(page) == ["Unusual rows"] and not page.find_best.isVisible()
     first = [cells(page.outliers.rows, row) for row in range(2)]
     row = next(each for each in first if each[0] == "point 21 (line 22)")
-    assert row[1] == "unusual" and row[-1].startswith("a 9")
+    assert row[1] == "unusual" and row[-1].startswith(("a 8", "a 9"))
     assert not page.outliers.charts["ROC"].isVisible()

@@ -95,7 +95,9 @@ class ResultPanel(Panel):
             )
             self._chart_title.setText(title)
             figure, style = self.workspace.figure, self._theme.reduced_style
-            self.chart.show_machines(machines, figure.styled(style) if figure.looks else style)
+            self.chart.show_machines(
+                machines, figure.styled(style) if figure.class_names else style
+            )
 
     def _start_stale_timer(self) -> None:
         if not self.workspace.trainer.is_current and not self._stale_timer.isActive():
