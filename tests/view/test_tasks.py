@@ -76,8 +76,7 @@ def test_regression_has_its_own_settings_result_and_points(user):
     assert set(column(points.model, "β")) == {"30", "−30"}
     user.pick(points.filter, "All")
     user.press(points.new)
-    user.keys("1", Qt.Key.Key_Tab, "2", Qt.Key.Key_Tab, "3", Qt.Key.Key_Tab, "777")
-    user.keys(Qt.Key.Key_Return)
+    user.keys(*"1\t2\t3\t777", Qt.Key.Key_Return)
     assert user.settle().points.regression.values[-1] == 777
     user.press(points.copy_button)
     assert "\t777\t" in QGuiApplication.clipboard().text()

@@ -36,7 +36,7 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     assert user.canvas.width() * user.canvas.height() > 0.55 * window.width() * window.height()
     assert (page.heading.title.text(), page.heading.counter.text()) == (
         "C is the price of slack",
-        "6 / 13",
+        "6 / 15",
     )
     assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
     assert (page.controls.cost.isVisible(), page.controls.modes.isVisible()) == (True, False)
