@@ -217,11 +217,11 @@ def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path,
 
 def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     user.do("A unit on the SVM")
-    user.do("Go to scene", "13  Several classes vote")
+    user.do("Go to scene", "15  One class: what is unusual?")
     describe(user, "Add a scene", "My own")
     strip = user.window.picture.strip.titles
-    assert titles(user)[-1] == "14 My own"
-    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(13)).center())
+    assert titles(user)[-1] == "16 My own"
+    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(15)).center())
 
 
 def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_path, capsys):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.model.arrays import Mask
+from svmdesk.model.arrays import Mask, dense_row
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.sides import SlackState
@@ -124,4 +124,4 @@ def _state_title_indices(classifier: Classifier, points: Any) -> Any:
 def _unusual_columns(model: Model, point: int) -> str:
     if model.training.predicted[point] != UNUSUAL:
         return ""
-    return reasons(model.predictor, model.points.means, model.points.X[point])
+    return reasons(model.predictor, model.points.means, dense_row(model.points.X, point))
