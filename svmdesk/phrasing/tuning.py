@@ -136,8 +136,8 @@ def _reason(search: Standings) -> str:
         return "it is linear and makes no held-out error, so no other model could do better"
     if best.score >= top.score and rivals < len(search.candidates):
         return (
-            f"it has the highest {measure} on {counted(top.folds, 'fold')}, which {rivals:,} of "
-            f"the {models} tried completed"
+            f"its {measure}, {highest}, is the highest of the {counted(rivals, 'model')} that "
+            f"completed {counted(top.folds, 'fold')} ({len(search.candidates):,} were tried)"
         )
     if best.score >= top.score:
         return f"none of the {models} tried has a higher {measure}"

@@ -25,9 +25,10 @@ _PLATEAU = 0.1  # scores within this many standard errors are as good as equal
 # a fraction of it can be real.
 _LEAST_GAIN_IN_R_SQUARED = 0.25
 
-# For estimating the time left: the cost of a linear path of fits, that of a kernel's being 1; the
-# share of paths that survive their first fold; and the part of the work that extensions add.
-_LINEAR_COST, _SURVIVING_SHARE, _EXTENSION_SHARE = 0.5, 0.5, 0.25
+# For estimating the time left.
+_LINEAR_COST = 0.5  # of a fit, that of a kernel's being 1
+_EXTENSION_SHARE = 0.25  # the work that extending the grids adds
+_SURVIVING_ROWS = 300  # more rows tell models apart sooner: about this over the rows go on
 
 
 def search(split: Split, scope: Scope, progress: Progress = no_progress) -> Iterator[Standings]:
@@ -57,9 +58,12 @@ def _next_folds(entry: Entry, count: int) -> range:
 
 
 def _cost(work: Iterable[tuple[Entry, int]]) -> float:
-    """The rough cost of these fits. Those that differ only in C are one path, and cost as one."""
-    paths = {(replace(entry.settings, C=1.0), fold) for entry, fold in work}
-    return sum(_LINEAR_COST if shared.is_linear else 1.0 for shared, _ in paths)
+    """The rough cost of these fits. Those that differ only in C share a path's start."""
+    paths = Counter((replace(entry.settings, C=1.0), fold) for entry, fold in work)
+    return sum(
+        (1 + count) * (_LINEAR_COST if shared.is_linear else 1.0)
+        for (shared, _), count in paths.items()
+    )
 
 
 class _Race:
@@ -76,19 +80,14 @@ class _Race:
 
     def cost_to_come(self) -> float:
         """The cost of the folds that the running entries are expected to do yet."""
-        running, count = self.running(), self._tuner.split.count
+        running, count = self._eligible(), self._tuner.split.count
         sure = _cost((each, fold) for each in running for fold in _next_folds(each, count))
         most = _cost((each, fold) for each in running for fold in range(each.folds_done, count))
-        return sure + _SURVIVING_SHARE * (most - sure)
+        return sure + min(0.5, _SURVIVING_ROWS / self._tuner.split.dataset.count) * (most - sure)
 
     def next_runners(self) -> list[Entry]:
-        """The entries of the next round. Linear ones start, to give a first result early.
-
-        Kernel models wait while a linear one has made no error, as none could be chosen over it.
-        """
-        running = self.running()
-        if any(each.settings.is_linear and self._is_perfect(each) for each in running):
-            running = [each for each in running if each.settings.is_linear]
+        """The entries of the next round. Linear ones start, to give a first result early."""
+        running = self._eligible()
         if new := [each for each in running if not each.folds_done]:
             return [each for each in new if each.settings.is_linear] or new
         return [each for each in running if each.folds_done < self._tuner.split.count]
@@ -151,6 +150,11 @@ class _Race:
                 self._tuner.add(self._scope.neighbours(top.settings))
                 self._extensions[family] += 1
         return self.next_runners()
+
+    def _eligible(self) -> list[Entry]:
+        """Kernel models wait while a linear one has made no error, as none could beat it."""
+        linear = [each for each in self.running() if each.settings.is_linear]
+        return linear if any(map(self._is_perfect, linear)) else self.running()
 
     def _is_on_edge(self, entry: Entry) -> bool:
         return bool(self._tuner.untried(self._scope.neighbours(entry.settings)))

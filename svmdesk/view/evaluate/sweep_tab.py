@@ -125,6 +125,8 @@ class SweepTab(Panel):
             heat_map(result, C, gamma) if result and result.gammas and gamma else None
         )
         curves, trials = self._curves(), self._charted_trials()
+        if curves is not None and curves is not result:
+            curves = replace(curves, search=None)  # only the grid's best gets a star
         for view, chart in ((self.accuracy, accuracy_chart), (self.sizes, sizes_chart)):
             view.show_chart(chart(curves, trials, C) if curves and trials else None)
 

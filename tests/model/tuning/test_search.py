@@ -96,7 +96,7 @@ def test_a_corrected_interval_does_not_reach_above_the_uncorrected_one():
 def test_the_reason_for_a_choice_claims_nothing_about_models_that_were_dropped():
     best, dropped = Candidate(Settings(), 0.96, 0.96, 5), Candidate(Settings(C=9), 0.98, 0.98, 3)
     standings = Standings((best, dropped), best, 0.01, 5, 0.6, Interval(0.93, 0.8, 1.0))
-    assert "highest accuracy on 5 folds, which 1 of the 2 models" in choice_sentence(standings)
+    assert "highest of the 1 model that completed 5 folds (2 were" in choice_sentence(standings)
 
 
 def test_a_class_that_is_always_missed_counts_in_full_however_rare():

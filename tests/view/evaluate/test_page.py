@@ -154,6 +154,15 @@ def test_the_curves_are_for_the_gamma_of_the_model_and_the_star_has_its_reason(u
     assert "corrected" in user.evaluation().method.text()
 
 
+def test_the_weights_that_a_tick_learns_are_listed_under_what_matters(user):
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    user.drop(table_text(X, np.sign(X[:, 1])))
+    user.press(user.window.model_panel.weighs)
+    assert not user.window.model_panel.standardize.isEnabled()
+    weights = user.evaluation("What matters").importance.weights
+    user.qtbot.waitUntil(lambda: "learned weights are x2 1.00, " in weights.text())
+
+
 def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user, tmp_path):
     user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
     user.press(user.window.model_panel.kernels.buttons[2])
