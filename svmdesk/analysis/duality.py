@@ -10,16 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Codes, Floats, Indices
 from svmdesk.model.exact.answer import ExactLinear
 from svmdesk.model.exact.polynomial import ExactPolynomial
 from svmdesk.model.learning.machine import Machine
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import Flag, Outliers
+from svmdesk.model.tasks.regression import Regression
+from svmdesk.model.tasks.task import Task
 
 _ROUNDING = 1e-12  # an α within this relative distance of its bound counts as at the bound
 
 
 class KktCase(IntEnum):
-    """A point's KKT case: α = C, 0 < α < C, or α = 0."""
+    """A point's KKT case: α = C, 0 < α < C, or α = 0. In regression, read |β| for α."""
 
     AT_C = 0
     BETWEEN = 1
@@ -33,10 +37,37 @@ class Duality:
     machine: Machine
     exact: ExactLinear | ExactPolynomial | None
 
+    @property
+    def task(self) -> Task:
+        return self.machine.points.task
+
+    @cached_property
+    def multipliers(self) -> Floats:
+        """Each point's α, or in regression its β, which has a sign."""
+        beta = self.machine.beta
+        return beta if isinstance(self.task, Regression) else np.abs(beta)
+
+    @cached_property
+    def sides(self) -> Codes:
+        """For each point, 1 or 0: its class, or else whether its multiplier is not negative."""
+        if isinstance(self.task, Classification):
+            return self.task.membership
+        return (self.multipliers >= 0).astype(np.int16)
+
+    @cached_property
+    def loss_arguments(self) -> Floats:
+        """What each point's loss depends on: y·f(x), the residual y − f(x), or the score f(x)."""
+        machine, task = self.machine, self.task
+        if isinstance(task, Regression):
+            return task.y(machine.settings) - machine.fitted
+        if isinstance(task, Outliers):
+            return Flag().decide(machine.fitted[:, None]).scores
+        return machine.sides.margins
+
     @cached_property
     def caps(self) -> tuple[float, float] | None:
-        """The upper bound on α in the −1 and in the +1 class; None for a hard margin."""
-        machine, C = self.machine, self.machine.settings.given_cost
+        """The bound on the multipliers' size on each of the two `sides`; None for a hard margin."""
+        machine, C = self.machine, self.machine.cost
         if machine.settings.hard:
             return None
         if not machine.settings.balanced:
@@ -49,10 +80,10 @@ class Duality:
     @cached_property
     def cases(self) -> NDArray[np.int8]:
         """Each point's KktCase."""
-        alpha = self.machine.solution.alpha
+        alpha = np.abs(self.multipliers)
         cases = np.where(alpha > 0, np.int8(KktCase.BETWEEN), np.int8(KktCase.ZERO))
         if self.caps is not None:
-            bounds = np.array(self.caps)[self.machine.points.classification.membership]
+            bounds = np.array(self.caps)[self.sides]
             cases[alpha >= bounds * (1 - _ROUNDING)] = KktCase.AT_C
         return cases
 
@@ -63,12 +94,12 @@ class Duality:
 
     @cached_property
     def _groups(self) -> list[tuple[KktCase, int, Indices]]:
-        machine, groups = self.machine, []
+        groups = []
         for case in KktCase:
             members = np.flatnonzero(self.cases == case.value)
             if case is KktCase.BETWEEN:
-                members = members[np.argsort(-machine.solution.alpha[members], kind="stable")]
-            classes = machine.points.classification.membership[members]
+                members = members[np.argsort(-np.abs(self.multipliers[members]), kind="stable")]
+            classes = self.sides[members]
             groups += [
                 (case, class_index, members[classes == class_index]) for class_index in (1, 0)
             ]
@@ -76,7 +107,7 @@ class Duality:
 
     @cached_property
     def order(self) -> Indices:
-        """The point indices sorted by case, then by class (+1 first), then by falling α."""
+        """The point indices sorted by case, then by side (1 first), then by falling size."""
         return np.concatenate([members for _, _, members in self._groups])
 
     @cached_property
@@ -88,7 +119,7 @@ class Duality:
 
     @cached_property
     def runs(self) -> list[tuple[KktCase, int, range]]:
-        """(case, class index, positions in `order`) for each nonempty group of points."""
+        """(case, side, positions in `order`) for each nonempty group of points."""
         runs, start = [], 0
         for case, class_index, members in self._groups:
             if len(members):
@@ -96,33 +127,31 @@ class Duality:
         return runs
 
     def alpha(self, point: int) -> float | Fraction:
-        return self.exact.alpha[point] if self.exact else float(self.machine.solution.alpha[point])
+        return self.exact.alpha[point] if self.exact else float(self.multipliers[point])
 
     def margin(self, point: int) -> float | Fraction:
-        """The point's functional margin, y·f(x)."""
-        return self.exact.margins[point] if self.exact else float(self.machine.sides.margins[point])
+        """The point's entry of `loss_arguments`, such as its functional margin y·f(x)."""
+        return self.exact.margins[point] if self.exact else float(self.loss_arguments[point])
 
     def alpha_sum(self, points: Indices) -> float | Fraction:
         if self.exact is None:
-            return float(self.machine.solution.alpha[points].sum())
+            return float(self.multipliers[points].sum())
         return sum(np.array(self.exact.alpha)[points], Fraction(0))
 
     def slack_sum(self, points: Indices | slice) -> float | Fraction:
         if self.exact is None:
-            return float(self.machine.solution.slack[points].sum())
+            return float(self.machine.slack[points].sum())
         return sum(np.array(self.exact.slack)[points], Fraction(0))
 
     @cached_property
     def class_sums(self) -> tuple[float | Fraction, float | Fraction]:
-        """Σα over the −1 class and over the +1 class."""
-        negative, positive = (
-            np.flatnonzero(self.machine.points.classification.membership == k) for k in (0, 1)
-        )
-        return self.alpha_sum(negative), self.alpha_sum(positive)
+        """The sum of the multipliers' sizes on each of the two `sides`."""
+        negative, positive = (self.alpha_sum(np.flatnonzero(self.sides == k)) for k in (0, 1))
+        return -negative if negative < 0 else negative, positive
 
     @property
     def imbalance(self) -> float | Fraction:
-        """Σαy, reported as 0 if it is within rounding error of 0."""
+        """Σαy or Σβ, reported as 0 if it is within rounding error of 0."""
         negative, positive = self.class_sums
         return 0.0 if math.isclose(negative, positive, rel_tol=1e-9) else positive - negative
 
@@ -140,11 +169,17 @@ class Duality:
 
     @property
     def primal(self) -> float | Fraction:
-        return self.half_norm + self.penalty
+        minus_rho = self.machine.b if isinstance(self.task, Outliers) else 0
+        return self.half_norm + minus_rho + self.penalty
 
     @property
     def dual(self) -> float | Fraction:
-        return sum(self.class_sums) - self.half_norm
+        task, settings = self.task, self.machine.settings
+        if isinstance(task, Regression):
+            y = task.y(settings)  # Σβ = 0, so centring y changes nothing but the rounding
+            gain = float(self.multipliers @ (y - y.mean()))
+            return gain - task.epsilon(settings) * sum(self.class_sums) - self.half_norm
+        return (0 if isinstance(task, Outliers) else sum(self.class_sums)) - self.half_norm
 
 
 @lru_cache(maxsize=1)  # the analysis does not change while the user selects points

@@ -26,6 +26,8 @@ def companion_sketch(
     """
     analysis, style = figure.analysis, figure.styled(style)
     reason = why_no_machine(analysis, is_hidden=view.answer_hidden)
+    if view.beside == "lift" and not analysis.has_classes:
+        return notice("A lift is drawn only for classes.", box, style)
     if view.beside != "lift" or analysis.pair is None:
         if analysis.machine is None:
             return notice(reason, box, style)

@@ -1,4 +1,7 @@
-"""The dual view: a bar chart of α, grouped by KKT case (α = C, 0 < α < C, α = 0)."""
+"""The dual view: a bar chart of α, grouped by KKT case (α = C, 0 < α < C, α = 0).
+
+In regression the bars show β, and point up or down with its sign.
+"""
 
 from dataclasses import replace
 
@@ -45,21 +48,24 @@ def dual_sketch(figure: Figure, selected: Indices, box: Box, style: Style) -> Sk
         return table + lines, rest
 
     below, box = split_text_and_chart(box, style, write)
-    alpha = duality.machine.solution.alpha
-    highest = float(alpha.max())
+    alpha, symbol = duality.multipliers, duality.task.MULTIPLIER
+    highest = float(np.abs(alpha).max())
     if duality.caps is not None and max(duality.caps) <= _MAX_C_RATIO * highest:
         highest = max(duality.caps)
-    x_axis, y_axis = Axis("", 0, 1, names=()), Axis("α", 0, _HEADROOM * (highest or 1))
-    shapes, view = frame(box, style, "Dual: each point's α", x_axis, y_axis)
+    top = _HEADROOM * (highest or 1)
+    x_axis = Axis("", 0, 1, names=())
+    y_axis = Axis(symbol, -top if figure.predicts_numbers else 0, top)
+    shapes, view = frame(box, style, f"Dual: each point's {symbol}", x_axis, y_axis)
     edges = _bar_edges(duality, view.box, style)
     shapes += _highlights(duality.slots[sampled(selected)], edges, view.box, style)
-    shapes += _bars(duality, edges, view, style) + _bound_lines(duality, view, style)
+    shapes += _bars(figure, duality, edges, view, style) + _bound_lines(duality, view, style)
     shapes += _value_labels(duality, edges, view, style)
     shapes += _markers(figure, duality, edges, selected, view, style)
 
     def point_boxes() -> Floats:
         ranks = duality.slots
-        tops, bottoms = _bar_tops(view, alpha), np.full(len(alpha), _marker_row(view, style))
+        tops = _bar_tops(view, alpha.clip(0))
+        bottoms = np.full(len(alpha), _marker_row(view, style))
         return np.column_stack([edges[ranks], tops, edges[ranks + 1], bottoms])
 
     return Sketch(shapes + below, point_boxes)
@@ -78,8 +84,8 @@ def _bar_edges(duality: Duality, box: Box, style: Style) -> Floats:
 
 
 def _bar_tops(view: Viewport, alpha: Floats) -> Floats:
-    """The y pixel of the top of each bar."""
-    return view.box.bottom + alpha * float(view.scale[1])
+    """The y pixel of the free end of each bar."""
+    return view.box.bottom + (alpha - view.ranges[2]) * float(view.scale[1])
 
 
 def _marker_row(view: Viewport, style: Style) -> float:
@@ -96,16 +102,19 @@ def _highlights(ranks: Indices, edges: Floats, box: Box, style: Style) -> list[S
     return [Polygon(stripe.corners, style.palette.accent, 0.2) for stripe in stripes]
 
 
-def _bars(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list[Shape]:
-    machine, baseline, shapes = duality.machine, view.box.bottom, list[Shape]()
+def _bars(
+    figure: Figure, duality: Duality, edges: Floats, view: Viewport, style: Style
+) -> list[Shape]:
+    baseline, shapes = float(_bar_tops(view, np.zeros(1))[0]), list[Shape]()
     width = edges[1] - edges[0]
     for case, class_index, run in duality.runs:
         if case is KktCase.ZERO:
             continue
-        colour, ranks = style.class_colour(class_index), np.arange(run.start, run.stop)
+        colour = style.class_colour(class_index) if figure.class_names else style.palette.positive
+        ranks = np.arange(run.start, run.stop)
         if width < _MIN_BAR_WIDTH:
             ranks = sampled(ranks, _MAX_VERTICES)
-        tops = _bar_tops(view, machine.solution.alpha[duality.order[ranks]])
+        tops = _bar_tops(view, duality.multipliers[duality.order[ranks]])
         if width < _MIN_BAR_WIDTH:
             top_edge = np.column_stack([edges[ranks], tops])
             ends = [
@@ -124,13 +133,18 @@ def _bars(duality: Duality, edges: Floats, view: Viewport, style: Style) -> list
             if width > 3 * _MIN_BAR_WIDTH:
                 shapes.append(outline(corners, style.pen(colour)))
     borders = edges[np.cumsum(duality.counts)[:-1]]
-    ends_of_borders = [(x, view.box.top, x, baseline) for x in borders if edges[0] < x < edges[-1]]
+    ends_of_borders = [
+        (x, view.box.top, x, view.box.bottom) for x in borders if edges[0] < x < edges[-1]
+    ]
     pen = style.pen(style.palette.faint, 0.8, 2, 3)
     return [*shapes, Segments(np.reshape(ends_of_borders, (-1, 4)), pen)]
 
 
 def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
-    """The dashed line at α = C. With balanced classes, each class has its own line."""
+    """The dashed line at α = C. With balanced classes, each class has its own line.
+
+    In regression there is another at β = −C.
+    """
     box, bounds, shapes = view.box, duality.caps, list[Shape]()
     if bounds is None:
         return shapes
@@ -139,23 +153,23 @@ def _bound_lines(duality: Duality, view: Viewport, style: Style) -> list[Shape]:
         x = box.right - style.font / 2 - style.measure(text, style.font) / 2
         shapes.append(Text(x, y, text, colour, style.font))
 
+    symbol = words.upper_bound_symbol(duality)
     if min(bounds) > view.ranges[3]:
-        write(
-            f"C = {number(duality.machine.settings.given_cost)} ↑",
-            box.top + style.font,
-            style.palette.ink,
-        )
+        name = "C" if duality.machine.settings.balanced else symbol
+        write(f"{name} = {number(duality.machine.cost)} ↑", box.top + style.font, style.palette.ink)
         return shapes
     for class_index in {
         bound: class_index for class_index, bound in enumerate(bounds) if bound <= view.ranges[3]
     }.values():
         colour = style.palette.ink if bounds[0] == bounds[1] else style.class_colour(class_index)
-        y = box.bottom + bounds[class_index] * view.scale[1]
-        shapes.append(
-            Segments(np.array([[box.left, y, box.right, y]]), style.pen(colour, 1.2, 5, 4))
-        )
+        y, opposite = _bar_tops(view, bounds[class_index] * np.array([1.0, -1.0])).tolist()
+        heights = [y, opposite] if duality.task.PREDICTS_NUMBERS else [y]
+        ends = np.array([[box.left, height, box.right, height] for height in heights])
+        shapes.append(Segments(ends, style.pen(colour, 1.2, 5, 4)))
+        if duality.task.PREDICTS_NUMBERS:
+            write(f"−{symbol}", opposite + 0.8 * style.font, colour)
         is_under = bounds[class_index] < max(bounds) and y + 2 * style.font < box.bottom
-        text = f"{words.upper_bound_symbol(duality)} = {number(bounds[class_index])}"
+        text = f"{symbol} = {number(bounds[class_index])}"
         write(text, y + style.font * (0.8 if is_under else -0.8), colour)
     return shapes
 
@@ -179,7 +193,8 @@ def _value_labels(duality: Duality, edges: Floats, view: Viewport, style: Style)
             break
     else:
         return []
-    tops = _bar_tops(view, duality.machine.solution.alpha[points]) - 0.75 * style.font
+    heights = duality.multipliers[points]
+    tops = _bar_tops(view, heights) - 0.75 * style.font * np.sign(heights)
     shapes: list[Shape] = []
     for rank, (text, y) in enumerate(zip(texts, tops.tolist(), strict=True), start):
         x, half = edges[rank] + width / 2, style.measure(text, style.font) / 2

@@ -61,10 +61,10 @@ def sampled(points: Indices, max_count: int = _MAX_MARKERS) -> Indices:
 
 
 def points_to_draw(figure: Figure) -> Indices:
-    """Indices of an even sample from each class, so that a rare class is still visible."""
-    membership = figure.cloud.membership
+    """Indices of an even sample from each class or colour, so that a rare one still shows."""
+    membership, count = figure.cloud.membership, len(figure.looks)
     return np.concatenate(
-        [sampled(np.flatnonzero(membership == k), _MAX_MARKERS // 2) for k in (0, 1)]
+        [sampled(np.flatnonzero(membership == k), _MAX_MARKERS // count) for k in range(count)]
     )
 
 
@@ -88,14 +88,14 @@ def point_markers(
     machine, shapes = figure.analysis.machine, list[Shape]()
     states = np.full(len(points), SlackState.FINE.value)
     if machine is not None and as_solved:
-        states = machine.sides.states[points].astype(np.intp)
-        is_ringed = machine.solution.alpha[points] > 0
+        states = figure.states(points)
+        is_ringed = machine.beta[points] != 0
         is_large = size >= marker_size(_FEW_MARKERS)
         if is_large and machine.has_boundary and style.shows(Layer.SUPPORT):
             shapes.append(Markers(pixels[is_ringed], style.ring(size)))
-    groups = 2 * states + figure.cloud.membership[points]
+    groups = len(figure.looks) * states + figure.cloud.membership[points]
     for group in np.unique(groups).tolist():
-        state, class_index = divmod(group, 2)
+        state, class_index = divmod(group, len(figure.looks))
         shapes.append(
             Markers(pixels[groups == group], style.point_marker(class_index, state, size))
         )

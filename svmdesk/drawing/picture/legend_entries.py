@@ -71,12 +71,10 @@ def _ring_entries(figure: Figure, style: Style) -> list[LegendEntry]:
     if machine is None or not machine.has_boundary:
         return []
     if style.shows(Layer.ALPHA_RINGS):
-        return [LegendEntry(style.ring(8.5), f"ring size: {multiplier_size(figure)}")]
+        return [
+            LegendEntry(style.ring(8.5), f"ring size: {'|β|' if figure.predicts_numbers else 'α'}")
+        ]
     return [LegendEntry(style.ring(8.5), "support vector")] if style.shows(Layer.SUPPORT) else []
-
-
-def multiplier_size(figure: Figure) -> str:
-    return "|β|" if figure.predicts_numbers else "α"
 
 
 def _new_row_entries(figure: Figure, style: Style) -> list[LegendEntry]:

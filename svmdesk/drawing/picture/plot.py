@@ -23,6 +23,7 @@ from svmdesk.drawing.shapes.style import TINT, Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport, ticks
 
 GRID_SPACING = 32  # minimum pixels between grid lines
+_MAX_MARKERS_OVER_A_TUBE = 80  # points crowd along a tube, unlike along a boundary
 
 Ticks = list[tuple[float, str]]
 
@@ -64,6 +65,7 @@ def plot(scene: Scene) -> list[Shape]:
     # Markers are drawn over the lines, unless there are so many that they would hide them.
     markers = circles + points.markers(scene)
     hides_lines = scene.is_crowded and scene.figure.scale is None  # contours have their colours
+    hides_lines |= bool(fit) and len(scene.points) > _MAX_MARKERS_OVER_A_TUBE
     shapes += markers + strokes if hides_lines else strokes + markers
     return shapes + gap + points.predicted_markers(scene) + arrows + scene.labels.shapes
 

@@ -7,12 +7,19 @@ from datetime import date
 import numpy as np
 
 import svmdesk
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.document import Document
 from svmdesk.data.edits import changed_rows
 from svmdesk.data.wording import counted, listed
+from svmdesk.data.view_state import ViewState
+from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.page import Page, page_of
+from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.shapes.primitives import Box
+from svmdesk.drawing.shapes.style import Style
 from svmdesk.export.report.details import held_out_details
-from svmdesk.export.report.parts import Block, FactList, Paragraph, Report, TableBlock
+from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number
@@ -27,6 +34,7 @@ from svmdesk.phrasing.tuning import (
 
 _MAX_NAMES = 26
 _MAX_NOTES = 8
+_PICTURE_HEIGHT = 340  # pixels
 _MAX_NOTE_LENGTH = 420  # characters
 _SELECTION_BIAS_NOTE = (
     "From a table, this gives the uncorrected score. The corrected one comes from the project, or "
@@ -46,6 +54,7 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
         *_score_section(evaluation),
         *_data_section(evaluation),
         *_model_section(evaluation),
+        *_picture(evaluation.analysis),
         Paragraph("On rows that it had not seen", "heading"),
         *held_out_details(evaluation),
         *_words_section(evaluation),
@@ -125,6 +134,22 @@ def _words_section(evaluation: Evaluation) -> Iterator[Block]:
     if rows := word_rows(evaluation.analysis.required_model()):
         yield Paragraph(WORDS_HEADING, "heading")
         yield FactList(rows)
+
+
+def _picture(analysis: Analysis) -> Iterator[Block]:
+    """The picture of a regression or of outliers.
+
+    Actual against predicted is left out, as the next section has it for held-out rows.
+    """
+    if analysis.has_classes or (figure := figure_of(analysis)).plane.kind is PlaneKind.ACTUAL:
+        return
+
+    def draw(box: Box, style: Style) -> Page:
+        return page_of(
+            figure, ViewState(), style.measure, width=box.width, height=box.height, zoom=style.zoom
+        )
+
+    yield ChartRow({"The model on its training rows": draw}, _PICTURE_HEIGHT)
 
 
 def _truncated(text: str) -> str:

@@ -1,6 +1,6 @@
 """The building blocks of a report. Their text is plain, and is escaped when it is rendered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,7 +36,7 @@ class TableBlock:
 class ChartRow:
     """Charts side by side, by name."""
 
-    charts: Mapping[str, Chart]
+    charts: Mapping[str, Chart | Callable[[Box, Style], Page]]
     height: float
 
     def pages(self, measure: Measure) -> dict[str, Page]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 from analyses import analysis_of, dataset, encoded, machine_of, table_text
 from datasets import blobs, blobs_csv, gaussians
 from scipy.sparse import csr_array
@@ -87,3 +88,12 @@ def test_the_first_principal_axes_are_those_of_a_full_decomposition(stored, shap
     found, found_spreads = principal_axes(stored(X), 2)
     assert np.abs(axes[:2] @ found) == pytest.approx(np.eye(2), abs=1e-4)
     assert found_spreads == pytest.approx(spreads[:2])
+
+
+def test_with_a_kernel_and_three_features_the_horizontal_axis_is_the_score():
+    X, y = gaussians(np.random.default_rng(0), 30, 3)
+    machine = machine_of(X, y, kernel="rbf", gamma=0.3)
+    plane = plane_for(machine.points, machine, curved=True)
+    expected = SVC(gamma=0.3, tol=1e-9).fit(X, y).decision_function(X)
+    assert plane.project(X, machine.points)[:, 0] == pytest.approx(expected, abs=1e-5)
+    assert plane.project(X[:3])[:, 0] == pytest.approx(expected[:3], abs=1e-5)

@@ -8,6 +8,7 @@ from svmdesk.drawing.picture.layers.curves import (
     ContourLine,
     KernelShapes,
     grid_step,
+    keep_labels_off,
     machine_grid_scores,
 )
 from svmdesk.drawing.picture.plane import PlaneKind
@@ -43,4 +44,6 @@ def value_contours(scene: Scene) -> KernelShapes:
             if (pieces := contours.at(score))
         ]
     curves = [Curve(piece, level.pen) for level in levels for piece in level.pieces]
-    return KernelShapes(tints, list(curves), levels[:: 1 + len(levels) // (_MOST_LABELS + 1)])
+    labelled = levels[:: 1 + len(levels) // (_MOST_LABELS + 1)]
+    keep_labels_off(scene, [piece for level in labelled for piece in level.pieces])
+    return KernelShapes(tints, list(curves), labelled)
