@@ -185,9 +185,10 @@ class Figure:
     def suits_equal_axes(self) -> bool:
         """Whether both axes should have the same scale by default.
 
-        That preserves right angles, which matters only when two features are drawn directly.
+        That preserves right angles, which matters only for a boundary between two plain features.
         """
-        return self.plane.kind is PlaneKind.PLAIN and self.cloud.has_like_ranges
+        is_geometric = self.plane.kind is PlaneKind.PLAIN and not self.predicts_numbers
+        return is_geometric and self.cloud.has_like_ranges
 
     @property
     def threshold(self) -> float:

@@ -11,8 +11,8 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.document import Document
 from svmdesk.data.edits import changed_rows
-from svmdesk.data.wording import counted, listed
 from svmdesk.data.view_state import ViewState
+from svmdesk.data.wording import counted, listed
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.page import Page, page_of
 from svmdesk.drawing.picture.plane import PlaneKind
@@ -145,8 +145,9 @@ def _picture(analysis: Analysis) -> Iterator[Block]:
         return
 
     def draw(box: Box, style: Style) -> Page:
+        view = ViewState(ranges=figure.ranges, equal_axes=False)  # the box is wide and low
         return page_of(
-            figure, ViewState(), style.measure, width=box.width, height=box.height, zoom=style.zoom
+            figure, view, style.measure, width=box.width, height=box.height, zoom=style.zoom
         )
 
     yield ChartRow({"The model on its training rows": draw}, _PICTURE_HEIGHT)
