@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from sklearn.svm import SVC
 from analyses import analysis_of, dataset, encoded, machine_of, table_text
 from datasets import blobs, blobs_csv, gaussians
 from scipy.sparse import csr_array
+from sklearn.svm import SVC
 
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.plane import PlaneKind, plane_for

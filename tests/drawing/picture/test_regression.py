@@ -34,7 +34,9 @@ def regression(header, *columns, **settings):
 
 
 def legend_texts(picture):
-    return [entry.text for group in legend_entries(picture.figure, picture.style) for entry in group]
+    return [
+        entry.text for group in legend_entries(picture.figure, picture.style) for entry in group
+    ]
 
 
 def slack_segments(picture):
