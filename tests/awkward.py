@@ -89,6 +89,18 @@ KINDS = {
     "genotypes": Kind(["AA", "Aa", "aa", "wild"], [" Aa", "aA", "WILD"], ["Ａa", "A a"]),
     "ranges": Kind(["1-2", "3-4", "5+", "none", "n.k."], ["NONE"], ["1 - 2", "2-3", 5, 6]),
 }
+# No copied rule reads it, so it is not among the kinds that are tried with rules.
+FREE_TEXT = Kind(
+    [
+        'She said "no", twice, and left',
+        "=SUM(A1:A2) is not a formula",
+        "two\nlines; of <b>text</b> & more",
+        "यह किताब बहुत अच्छी है",
+        "Größe, ΟΔΟΣ und İz im Café",
+    ],
+    ["SHE  SAID\xa0no", "cafe\u0301 किताब", "lines " * 300, "nothing known", "?!", 42, True],
+    ["\u200b", "😀", date(2024, 3, 1)],
+)
 
 
 class Case(NamedTuple):
@@ -101,7 +113,7 @@ class Case(NamedTuple):
 def awkward_case(seed, kinds, has_gaps, has_numeric_label=False):
     """Every column affects the class, so that a misread cell tends to change it."""
     random = np.random.default_rng(seed)
-    kinds, classes = [KINDS[name] for name in kinds], CLASSES[seed % len(CLASSES)]
+    kinds, classes = [(KINDS | {"free text": FREE_TEXT})[name] for name in kinds], CLASSES[seed % len(CLASSES)]
 
     def pick(cells):
         return cells[random.integers(len(cells))]

@@ -28,7 +28,8 @@ from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.phrasing.task_wording import TUBE_STATES, tube_states
 from svmdesk.runtime.progress import Progress, no_progress
 
-_COLUMNS = r"line,.*,score,predicted,slack,(alpha,state|beta,residual,state|alpha,rank)"
+_COLUMNS = r"line,(.*,)?score,predicted,slack,(alpha,state|beta,residual,state|alpha,rank)"
+_MOST_SPARSE_COLUMNS = 300  # more would be written out as a table of zeros, and are left out
 
 
 class PointsExport(Export):
@@ -59,7 +60,9 @@ def points_csv(
     The table's identifiers and its group follow, so that a point can be looked up elsewhere.
     """
     data, dataset = analysis.points, analysis.dataset
-    cells = dense(dataset.cells[dataset.rows.searchsorted(data.rows)])
+    is_wide = not isinstance(dataset.cells, np.ndarray) and len(dataset.columns) > _MOST_SPARSE_COLUMNS
+    names = () if is_wide else dataset.columns
+    cells = dense(dataset.cells[:, : len(names)][dataset.rows.searchsorted(data.rows)])
     if isinstance(data.task, Regression):
         results = _regression_columns(analysis, data.task)
     elif isinstance(data.task, Outliers):
@@ -70,7 +73,7 @@ def points_csv(
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
         *(
             (name, _feature_cells(dataset, j, cells[:, j]))
-            for j, name in enumerate(dataset.columns)
+            for j, name in enumerate(names)
         ),
         *results,
     ]

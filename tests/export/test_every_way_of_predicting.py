@@ -73,10 +73,11 @@ class Trial:
         ]
 
 
-def trials_of(seed, folder, ending, task=None):
+def trials_of(seed, folder, ending, task=None, has_words=False):
     """Two models of a task. Each kind of column is tried with and without filling."""
     names = list(KINDS)
     kinds = [names[seed % len(names)], names[(seed + 1) % len(names)]]
+    kinds[0] = "free text" if has_words else kinds[0]
     case = awkward_case(seed, kinds, has_gaps=seed % 3 > 0, has_numeric_label=bool(task))
     table = read_table(write_table(folder / f"train{ending}", [case.header, *case.training]))
     path = folder / f"{'-'.join(kinds)}-{seed}{ending}"
@@ -85,6 +86,7 @@ def trials_of(seed, folder, ending, task=None):
     fill = (seed if ending == ".csv" else seed // 2) % 2 == 0
     asked, *models = task or ({}, {}, {"kernel": ("rbf", "poly")[seed % 2]})
     label = None if asked.get("task") == "outliers" else "class"
+    asked = asked | ({"kinds": ("1=words",)} if has_words else {})
     plan = guess_plan(table, Request(label, features="1,2", fill=fill, **asked)).plan
     for choices in models:
         settings = replace(plan.task_type.DEFAULTS, standardize=True, **choices)
@@ -178,6 +180,15 @@ def test_every_way_agrees_with_the_model_or_fails_visibly(ending, tmp_path, prog
         wrong += found
     assert libsvm_models or ending == ".xlsx"
     assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(("seed", "task"), [(4, None), (5, None), (38, OTHER_TASKS[0])])
+def test_saved_models_read_awkward_free_text_as_training_did(seed, task, tmp_path, capsys):
+    for trial in trials_of(seed, tmp_path, ".csv", task, has_words=True):
+        assert trial.analysis.encoder.has_words
+        assert not trial.disagreements("project", by_saved_project(trial, capsys))
+        assert not trial.disagreements("model file", by_model_file(trial))
 
 
 @pytest.mark.parametrize("threshold", [-1, -0.4, 0.6, 1])

@@ -6,6 +6,7 @@ The results are not checked, as several changes may be needed to reach a usable 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from svmdesk.data.plan.checks import check_selection
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.date import DateKind
@@ -109,7 +110,8 @@ def with_selection(plan: Plan, count: int | None) -> Plan:
             f"{plan.task_type.TITLE}.",
             Remedy("features"),
         )
-    return replace(plan, select=count)
+    check_selection(revised := replace(plan, select=count))
+    return revised
 
 
 def settled(plan: Plan, columns: Iterable[int]) -> Plan:

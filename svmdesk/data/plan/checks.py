@@ -5,6 +5,7 @@ from collections.abc import Collection
 from svmdesk.data.formulas import has_uncalculated_formulas
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, Kind, profile
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.limits import MAX_CELLS, MAX_FEATURES
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.plan.values import count_values
@@ -34,6 +35,7 @@ def check_features(table: Table, plan: Plan) -> None:
                 "each would be a feature of its own. Leave it out, or group its values."
             )
         width += own_width
+    check_selection(plan)
     if width > MAX_FEATURES:
         raise _refusal(f"That makes {width:,} features, past the limit of {MAX_FEATURES:,}.")
     if width * len(table.lines) > MAX_CELLS:
@@ -41,6 +43,16 @@ def check_features(table: Table, plan: Plan) -> None:
             f"With a feature for each text value, its {len(table.lines):,} rows have {width:,} "
             f"features, past the limit of {MAX_CELLS:,} cells. Use fewer text columns."
         )
+
+
+def check_selection(plan: Plan) -> None:
+    """Raise InputError if the plan selects among columns that cannot be ranked."""
+    if plan.select is None:
+        return
+    if any(isinstance(plan.kinds[index], WordsKind) for index in plan.features):
+        raise _refusal("columns cannot be selected beside free text. Keep all, or leave it out.")
+    if len(plan.features) > MAX_FEATURES:
+        raise _refusal(f"columns can be selected only from among {MAX_FEATURES:,} or fewer.")
 
 
 def features_over_the_limits(
