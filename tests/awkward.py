@@ -113,7 +113,10 @@ class Case(NamedTuple):
 def awkward_case(seed, kinds, has_gaps, has_numeric_label=False):
     """Every column affects the class, so that a misread cell tends to change it."""
     random = np.random.default_rng(seed)
-    kinds, classes = [(KINDS | {"free text": FREE_TEXT})[name] for name in kinds], CLASSES[seed % len(CLASSES)]
+    kinds, classes = (
+        [(KINDS | {"free text": FREE_TEXT})[name] for name in kinds],
+        CLASSES[seed % len(CLASSES)],
+    )
 
     def pick(cells):
         return cells[random.integers(len(cells))]

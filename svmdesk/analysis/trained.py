@@ -41,6 +41,12 @@ class TrainedModel:
         """The names that predictions index. There are none if numbers are predicted."""
         return self.predictor.rule.classes
 
+    @property
+    def lone_text(self) -> str | None:
+        """The name of the model's only column, if that is free text."""
+        encoder = self.predictor.encoder
+        return encoder.columns[0] if len(encoder.columns) == 1 and encoder.has_words else None
+
     @staticmethod
     def of(table: Table, plan: Plan, dataset: Dataset, model: Model) -> "TrainedModel":
         names = tuple(column.name for column in table.columns)

@@ -114,7 +114,7 @@ class LoadedModel:
 
     def _prediction(self, table: Any) -> Prediction:
         if isinstance(table, str | os.PathLike):
-            read = read_table(Path(table), verbatim=True)
+            read = read_table(Path(table), verbatim=True, lone_text=self._model.lone_text)
             if read.doubts:
                 raise InputError(f"{read.name}: {read.doubts[0].problem} Pass it as a DataFrame.")
         elif isinstance(table, Mapping) or hasattr(table, "columns"):

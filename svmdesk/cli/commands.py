@@ -80,7 +80,7 @@ def _predict(arguments: Namespace) -> int:
         raise InputError(f"{arguments.project.name}: --probability does not apply to {task.TITLE}.")
     if arguments.probability and not model.calibration:
         raise InputError(f"{arguments.project.name}: --probability {NO_PROBABILITIES}")
-    table = load_table(arguments, verbatim=True)
+    table = load_table(arguments, verbatim=True, lone_text=model.lone_text)
     if output is not None:
         check_target(output, predictions_for(table))
     prediction = predict(model, table)

@@ -111,8 +111,12 @@ def load_test_table(arguments: Namespace) -> Table | None:
     return table
 
 
-def load_table(arguments: Namespace, *, verbatim: bool = False) -> Table:
-    table = read_table(arguments.file, read_options(arguments), verbatim=verbatim)
+def load_table(
+    arguments: Namespace, *, verbatim: bool = False, lone_text: str | None = None
+) -> Table:
+    table = read_table(
+        arguments.file, read_options(arguments), verbatim=verbatim, lone_text=lone_text
+    )
     _refuse_doubts(table.name, table.doubts)
     return table
 

@@ -60,7 +60,9 @@ def points_csv(
     The table's identifiers and its group follow, so that a point can be looked up elsewhere.
     """
     data, dataset = analysis.points, analysis.dataset
-    is_wide = not isinstance(dataset.cells, np.ndarray) and len(dataset.columns) > _MOST_SPARSE_COLUMNS
+    is_wide = (
+        not isinstance(dataset.cells, np.ndarray) and len(dataset.columns) > _MOST_SPARSE_COLUMNS
+    )
     names = () if is_wide else dataset.columns
     cells = dense(dataset.cells[:, : len(names)][dataset.rows.searchsorted(data.rows)])
     if isinstance(data.task, Regression):
@@ -71,10 +73,7 @@ def points_csv(
         results = _class_columns(analysis)
     columns = [
         ("line", numbers(np.where(data.lines > 0, data.lines, np.nan))),
-        *(
-            (name, _feature_cells(dataset, j, cells[:, j]))
-            for j, name in enumerate(names)
-        ),
+        *((name, _feature_cells(dataset, j, cells[:, j])) for j, name in enumerate(names)),
         *results,
     ]
     for index in analysis.document.plan.naming_columns:

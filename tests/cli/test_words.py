@@ -5,12 +5,13 @@ import io
 import json
 
 import pytest
+from analyses import document_of
 from texts import TELLING, as_csv, messages
 
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.evaluation import split_of
+from svmdesk.data.plan import checks
 from svmdesk.export.rule.forms import FORMS, rule_refusal
-from analyses import document_of
 
 
 @pytest.fixture
@@ -30,9 +31,9 @@ def test_short_or_repeating_texts_are_words_only_when_asked(run, write):
     answers = ["I do not agree at all", "I agree with all of that"]
     rows = [[f"red item{row}", answers[row % 3 > 0], row % 2] for row in range(30)]
     path = write("t.csv", as_csv(["title", "answer", "class"], rows))
-    for options, kind in (([], "category"), (["--kind", "title=words"], "words")):
+    for options, kind in (([], "unused category"), (["--kind", "title=words"], "feature words")):
         columns = run("describe", path, "--json", *options).json["columns"]
-        assert [each["kind"] for each in columns[:2]] == [kind, "category"]
+        assert [f"{c['role']} {c['kind']}" for c in columns[:2]] == [kind, "feature category"]
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -46,7 +47,9 @@ def test_the_telling_words_are_those_of_each_class(classes, kernel, run, write):
 
 
 def test_a_number_has_words_that_raise_and_lower_it(run, write):
-    rows = [[text, row / 100 + 5 * (name == "spam")] for row, (text, name) in enumerate(messages(60))]
+    rows = [
+        [text, row / 100 + 5 * (name == "spam")] for row, (text, name) in enumerate(messages(60))
+    ]
     lines = run("fit", write("t.csv", as_csv(["text", "price"], rows))).out.splitlines()
     (raising,) = [line for line in lines if line.startswith("raise price")]
     assert set(raising.replace(",", "").split()[2:5]) == set(TELLING["spam"])
@@ -56,7 +59,9 @@ def test_a_number_has_words_that_raise_and_lower_it(run, write):
 def test_copies_of_a_message_share_a_fold_whatever_their_other_cells():
     rows = messages(30)
     rows += [[text.upper(), name] for text, name in rows[:8]] + [["", "ham"]] * 6
-    document = document_of(as_csv(["size", "text", "class"], [[r * r % 47, *x] for r, x in enumerate(rows)]))
+    document = document_of(
+        as_csv(["size", "text", "class"], [[r * r % 47, *x] for r, x in enumerate(rows)])
+    )
     folds = split_of(unsolved(document), 5).folds
     assert (folds[:8] == folds[30:38]).all() and len(set(folds[38:])) > 1
 
@@ -70,10 +75,17 @@ def test_a_project_and_a_model_file_predict_alike(options, table, run, write):
     first, second = (run("predict", each, new, "--explain").out for each in (project, model))
     rows = list(csv.DictReader(io.StringIO(first)))
     assert first == second and "every word of text" in json.loads(model.read_text())["contents"]
-    assert [row["warning"] for row in rows] == ["", "", "text has no word that was seen in training"]
+    assert [row["warning"] for row in rows] == [
+        "",
+        "",
+        "text has no word that was seen in training",
+    ]
     if "outliers" not in options:
         assert [row["predicted"] for row in rows[:2]] == ["spam", "ham"]
-        assert {each.split(" +")[0] for each in rows[0]["reasons"].split("; ")} == {"claim", "prize"}
+        assert {each.split(" +")[0] for each in rows[0]["reasons"].split("; ")} == {
+            "claim",
+            "prize",
+        }
 
 
 @pytest.mark.parametrize(
@@ -89,6 +101,16 @@ def test_what_cannot_take_words_says_so(words, table, run):
     command, *options = (each.format(table) for each in words.split())
     result = run(command, table, *options)
     assert result.status == 2 and "free text" in result.err
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("MAX_CELLS", "cells that are not 0"), ("MAX_SPARSE_FEATURES", "47 features")],
+)
+def test_too_many_words_are_refused(limit, cause, table, run, monkeypatch):
+    monkeypatch.setattr(checks, limit, 46)
+    result = run("fit", table)
+    assert result.status == 2 and cause in result.err
 
 
 def test_no_rule_can_be_copied():

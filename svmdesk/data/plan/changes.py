@@ -6,10 +6,10 @@ The results are not checked, as several changes may be needed to reach a usable 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from svmdesk.data.plan.checks import check_selection
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.date import DateKind
+from svmdesk.data.plan.checks import check_selection
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
 from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, guess_roles

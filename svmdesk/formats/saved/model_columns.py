@@ -1,5 +1,6 @@
 """The columns of a model file: each one's kind, its range and the parts that it is encoded as."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
@@ -10,25 +11,44 @@ from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.kinds.registry import kind_from_json
 from svmdesk.data.kinds.words import WordsKind
 from svmdesk.formats.saved.json_checks import finite_numbers, of_type, require
 from svmdesk.model.calendar import ASPECTS
 from svmdesk.model.learning.parts import Encoding, WordEncoding
 
+_MANY_COLUMNS = 1000
 _LARGEST_IDF = 100  # it is 1 + the logarithm of a count of rows
 
 
 def columns_as_json(model: TrainedModel) -> Iterator[dict[str, Any]]:
-    encoder = model.predictor.encoder
-    for index, parts, limits in zip(model.plan.features, encoder.parts, model.ranges, strict=True):
-        yield {
-            "index": index,
+    """Among many columns, one has no kind and parts if they are those of the column before it."""
+    encoder, before = model.predictor.encoder, None
+    ranges = model.ranges.tolist()
+    for index, parts, limits in zip(model.plan.features, encoder.parts, ranges, strict=True):
+        column = {"index": index, "range": None if any(map(math.isnan, limits)) else limits}
+        if (own := (model.plan.kinds[index], parts)) == before and len(ranges) > _MANY_COLUMNS:
+            yield column
+            continue
+        before = own
+        yield column | {
             "kind": model.plan.kinds[index].to_json(),
-            "range": None if np.isnan(limits).any() else limits.tolist(),
             "parts": [
                 {each.name: getattr(part, each.name) for each in fields(part)} for part in parts
             ],
         }
+
+
+def columns_from_json(
+    stored: Any, *, fills_gaps: bool
+) -> Iterator[tuple[ColumnKind, tuple[Encoding, ...]]]:
+    """Each column's kind and parts."""
+    own = None
+    for column in of_type(list, stored):
+        if own is None or "kind" in column or "parts" in column:
+            kind = kind_from_json(column["kind"])
+            own = kind, _parts(column["parts"], kind, fills_gaps)
+        yield own
 
 
 def range_from_json(stored: Any) -> tuple[float, float]:
@@ -39,7 +59,7 @@ def range_from_json(stored: Any) -> tuple[float, float]:
     return low, high
 
 
-def parts_from_json(stored: Any, kind: ColumnKind, *, fills_gaps: bool) -> tuple[Encoding, ...]:
+def _parts(stored: Any, kind: ColumnKind, fills_gaps: bool) -> tuple[Encoding, ...]:
     parts = tuple(_part(each, kind, fills_gaps) for each in of_type(list, stored))
     require(0 < len(parts) == len({part.aspect for part in parts}))
     return parts

@@ -11,6 +11,7 @@ import numpy as np
 
 from svmdesk.analysis.trained import TableSchema, TrainedModel
 from svmdesk.data.classes import class_key
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.kinds.registry import kind_from_json
 from svmdesk.data.plan.plan import Plan
@@ -26,7 +27,7 @@ from svmdesk.formats.saved.json_checks import (
 )
 from svmdesk.formats.saved.model_columns import (
     columns_as_json,
-    parts_from_json,
+    columns_from_json,
     range_from_json,
     upgrade_format_1,
 )
@@ -171,8 +172,12 @@ def _model(stored: Any) -> TrainedModel:
     flags = (of_type(bool, table[key]) for key in ("has_header", "sparse"))
     heading = TableSchema(_texts(table["names"]), _texts(table["headers"]), *flags)
     require(len(set(heading.names)) == len(heading.names) == len(heading.headers))
-    plan = _plan(stored, classes, len(heading.names))
-    encoder, rule = _encoder(stored, plan, heading.names), _RULES[plan.task_type](stored, plan)
+    kinds, parts = zip(
+        *columns_from_json(stored["columns"], fills_gaps=stored["fill"]), strict=True
+    )
+    plan = _plan(stored, classes, len(heading.names), kinds)
+    encoder = _encoder(stored, tuple(heading.names[index] for index in plan.features), parts)
+    rule = _RULES[plan.task_type](stored, plan)
     width = len(encoder.sources)
     curves = ([each["slope"], each["offset"]] for each in of_type(list, stored["probability"]))
     calibration = tuple(Calibration(*finite_numbers(curve, 2)) for curve in curves)
@@ -207,15 +212,17 @@ _RULES: dict[type[Task], Callable[[Any, Plan], DecisionRule]] = {
 }
 
 
-def _plan(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
+def _plan(
+    stored: Any, classes: tuple[str, ...], width: int, feature_kinds: tuple[ColumnKind, ...]
+) -> Plan:
     columns, label = of_type(list, stored["columns"]), optional(int, stored["label"])
     features = tuple(of_type(int, column["index"]) for column in columns)
     require(features and len({label, *features}) == len(features) + 1)
     require(all(0 <= index < width for index in (label or 0, *features)))
     spare = NumberKind() if label is None else kind_from_json(stored["label_kind"])
     kinds = [spare] * width  # an unused column is never read
-    for index, column in zip(features, columns, strict=True):
-        kinds[index] = kind_from_json(column["kind"])
+    for index, kind in zip(features, feature_kinds, strict=True):
+        kinds[index] = kind
     chosen = classes[::-1] if len(classes) == 2 else classes  # Plan lists the +1 class first
     if of_type(bool, stored["against_the_rest"]):
         chosen = chosen[:1]
@@ -225,18 +232,15 @@ def _plan(stored: Any, classes: tuple[str, ...], width: int) -> Plan:
     return plan
 
 
-def _encoder(stored: Any, plan: Plan, names: tuple[str, ...]) -> Encoder:
-    parts = tuple(
-        parts_from_json(column["parts"], plan.kinds[index], fills_gaps=plan.fill)
-        for index, column in zip(plan.features, stored["columns"], strict=True)
-    )
+def _encoder(
+    stored: Any, columns: tuple[str, ...], parts: tuple[tuple[Encoding, ...], ...]
+) -> Encoder:
     width = sum(part.width for own in parts for part in own)
     offset, scale = (_array(stored[key], width) for key in ("offset", "scale"))
     require((scale > 0).all())
     taming = taming_from_json(stored.get("taming"), width)
     require(taming is None or stored["kernel"] is not None)
     weights = None if stored.get("weights") is None else _array(stored["weights"], width)
-    columns = tuple(names[index] for index in plan.features)
     return Encoder(columns, parts, offset, scale, taming, weights)
 
 

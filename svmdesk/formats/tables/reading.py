@@ -14,6 +14,7 @@ class Reading:
     progress: Progress = no_progress
     verbatim: bool = False  # keep the spelling of every cell
     path: Path | None = None  # the file that is read; None for pasted or unpacked content
+    lone_text: str | None = None  # the column of free text that may be all that the file holds
 
 
 def keeping_last_fraction(progress: Progress) -> Progress:

@@ -28,6 +28,7 @@ from svmdesk.formats.tables.orange import is_orange, read_orange
 from svmdesk.formats.tables.parquet import is_parquet, read_parquet
 from svmdesk.formats.tables.reading import Reading, keeping_last_fraction
 from svmdesk.formats.tables.spss_stata import is_spss, is_stata, read_spss, read_stata
+from svmdesk.formats.tables.text_lines import is_text_lines, read_text_lines
 from svmdesk.formats.tables.unsupported import refuse_by_signature
 from svmdesk.formats.tables.workbook.reader import is_workbook, read_workbook
 from svmdesk.model.errors import InputError, Remedy
@@ -76,14 +77,16 @@ def read_table(
     progress: Progress = no_progress,
     *,
     verbatim: bool = False,
+    lone_text: str | None = None,
 ) -> Table:
     """Read the table in a file. With `verbatim`, every cell keeps its original spelling.
 
+    `lone_text` names a column of free text, which the file may hold as plain lines.
     Raises InputError, or whatever the progress callback raises.
     """
     with _errors_about(path.name or str(path)):
         reading = Reading(path.name, options, keeping_last_fraction(progress), verbatim, path)
-        return _read_bytes(read_bytes(path), reading)
+        return _read_bytes(read_bytes(path), replace(reading, lone_text=lone_text))
 
 
 def read_text(
@@ -159,6 +162,9 @@ def _read_unpacked(unpacked: Unpacked, reading: Reading, nesting: int) -> Table:
 def _read_text(text: str, reading: Reading) -> Table:
     check_line_lengths(text, transposed=reading.options.transpose)
     text_format = next(each for each in TEXT_FORMATS if each.recognises(text))
+    name = reading.lone_text
+    if name and text_format.read is read_delimited and is_text_lines(text, name):
+        return read_text_lines(text, name, reading)
     return _read_as(text_format, text, reading)
 
 

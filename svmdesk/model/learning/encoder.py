@@ -189,8 +189,7 @@ class Encoder:
 
     @cached_property
     def _is_mostly_zeros(self) -> bool:
-        entries = sum(map(len, self.parts))  # in a row, at most
-        is_wide = len(self.sources) > max(_MOST_DENSE_FEATURES, entries / _MOST_SPARSE_SHARE)
+        is_wide = are_mostly_zeros(len(self.sources), sum(map(len, self.parts)))
         return is_wide or (self.has_words and len(self.sources) > _FEW_FEATURES)
 
     @cached_property
@@ -230,6 +229,11 @@ class Encoder:
                 entries = part.entries(dense_row(columns, position), values[column])
                 yield entries._replace(features=first + entries.features)
                 first += part.width
+
+
+def are_mostly_zeros(features: int, entries: int) -> bool:
+    """Whether rows are kept sparse if only so many of their features can differ from 0."""
+    return features > max(_MOST_DENSE_FEATURES, entries / _MOST_SPARSE_SHARE)
 
 
 def _mostly_zero(X: Matrix) -> Mask:

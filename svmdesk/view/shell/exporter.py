@@ -145,8 +145,9 @@ class Exporter:
             )
 
         def work(progress: Progress) -> Table:
-            table = read_table(path, options, progress, verbatim=True)
-            predict(figure.analysis.trained, table, progress)  # refuses a table that lacks a column
+            model = figure.analysis.trained
+            table = read_table(path, options, progress, verbatim=True, lone_text=model.lone_text)
+            predict(model, table, progress)  # refuses a table that lacks a column
             return table
 
         if table := dialogs.run_with_progress(self._window, "Reading", work, refused):

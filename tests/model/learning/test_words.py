@@ -44,7 +44,9 @@ def test_each_fold_learns_its_words_from_its_training_rows():
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "laplace"])
 def test_an_effect_is_the_score_lost_without_a_word_or_with_a_column_at_its_mean(kernel):
     rows = [[20 + row % 7, text, name] for row, (text, name) in enumerate(messages(40))]
-    model = analysis_of(as_csv(["age", "text", "class"], rows), kernel=kernel, standardize=True).model
+    model = analysis_of(
+        as_csv(["age", "text", "class"], rows), kernel=kernel, standardize=True
+    ).model
     assert (model.encoder.scale[1:] == 1).all() and not model.encoder.offset[1:].any()
     x = dense_row(model.points.X, 0)
     changed = np.tile(x, (len(x), 1))
