@@ -171,3 +171,11 @@ def test_a_model_file_that_contradicts_its_task_is_refused(run, table, tmp_path,
     run("export", table(ROWS[:10]), "--as", "model", "-o", model)
     model.write_text(json.dumps(json.loads(model.read_text()) | damage))
     assert "damaged" in run("predict", model, table()).err
+
+
+def test_a_table_of_predicted_numbers_is_trained_on_without_its_results(run, table, tmp_path):
+    model, scored = tmp_path / "m.json", tmp_path / "scored.csv"
+    run("export", table(), "--as", "model", "-o", model)
+    run("predict", model, table(), "--explain", "-o", scored)
+    answer = run("fit", scored, "--json").json
+    assert (answer["label"], answer["features"]) == ("price", ["area", "age", "noise"])

@@ -33,7 +33,8 @@ _ROWS_TO_CORRELATE = 1000
 _COLUMNS_TO_CORRELATE = 50
 _STRONG_CORRELATION = 0.7
 _RESULT_HEADERS = {"score", "predicted", "slack", "alpha", "state", "reasons", "warning"}
-_RESULT_HEADERS |= {"beta", "residual", "rank"}  # of the points of regression and outliers
+_RESULT_HEADERS |= {"beta", "residual", "rank", "low", "high"}  # of regression and outliers
+_FIRST_RESULTS = ["score", "predicted"], ["predicted", "low", "high"]
 
 _RESULT = Reason("svmdesk's result", "It is a result that svmdesk wrote, so it is not data.")
 _LIBSVM_LABEL = Reason("the file's label", "In LIBSVM's format it is the label, and not a feature.")
@@ -160,7 +161,7 @@ def _result_columns(table: Table) -> list[int]:
         return names[index] in _RESULT_HEADERS or names[index].split(" ")[0] == "probability"
 
     for start in range(1, len(names) - 1):
-        if names[start] == "score" and names[start + 1] == "predicted":
+        if any(names[start : start + len(first)] == first for first in _FIRST_RESULTS):
             results = list(takewhile(is_result, range(start, len(names))))
             is_points = names[0] == "line" and names[start + 2 : start + 3] == ["slack"]
             return [0, *results] if is_points else results
