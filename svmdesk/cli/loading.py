@@ -173,9 +173,7 @@ def _refuse_foreign_options(document: Document, overrides: dict[str, Any]) -> No
 
 
 def _override_settings(own: Settings, overrides: dict[str, Any]) -> Settings:
-    if overrides.get("kernel", own.kernel) != own.kernel:
-        own = replace(own, gamma=None)  # γ has a different meaning in each kernel
-    settings = replace(own, **overrides)
+    settings = own.changed(**overrides)
     if settings.weigh_columns and overrides.get("standardize") is False:
         raise InputError("Weighed columns are standardised too. Pass --no-weigh-columns.")
     for name in ("gamma", "degree", "coef0"):

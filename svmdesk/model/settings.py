@@ -1,6 +1,7 @@
 """The training settings that a user chooses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
@@ -31,6 +32,15 @@ class Settings:
     def __post_init__(self) -> None:
         if self.weigh_columns:  # the weights are learned for standardised features
             object.__setattr__(self, "standardize", True)
+
+    def changed(self, **values: Any) -> "Settings":
+        """A copy with these values. Any other value whose meaning they change is reset."""
+        stale: dict[str, Any] = {}
+        if values.get("kernel", self.kernel) != self.kernel:
+            stale |= {"gamma": None}
+        if values.get("log_target", self.log_target) != self.log_target:
+            stale |= {"C": None, "epsilon": None}  # they are in the units of what is fitted
+        return replace(self, **stale | values)
 
     @property
     def given_cost(self) -> float:

@@ -153,7 +153,7 @@ class Workspace(QObject):
         self.history.push(_Replacement(self, title, Work(document, opened.source, opened.lesson)))
 
     def change_settings(self, title: str, gesture: object = None, **values: Any) -> None:
-        settings = replace(self.document.settings, **values)
+        settings = self.document.settings.changed(**values)
         if settings == self.document.settings:
             return
         document = replace(self.document, settings=settings)

@@ -179,3 +179,15 @@ def test_a_table_of_predicted_numbers_is_trained_on_without_its_results(run, tab
     run("predict", model, table(), "--explain", "-o", scored)
     answer = run("fit", scored, "--json").json
     assert (answer["label"], answer["features"]) == ("price", ["area", "age", "noise"])
+
+
+def test_a_logarithm_resets_a_projects_c_and_epsilon_unless_they_are_given(run, table, tmp_path):
+    project, s = tmp_path / "p.svmdesk", np.log(ROWS[:, 3]).std()
+    run("fit", table(), "-C", 30, "--epsilon", 2, "--save", project)
+    for options, expected in (
+        (["--log-target"], (s, s / 10)),
+        (["--log-target", "-C", 3], (3, s / 10)),
+        (["--no-log-target"], (30, 2)),
+    ):
+        answer = run("fit", project, *options, "--json").json
+        assert (answer["C"], answer["epsilon"]) == pytest.approx(expected)
