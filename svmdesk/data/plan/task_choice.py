@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmdesk.data.classes import class_key, has_value
+from svmdesk.data.classes import class_indices, class_key, has_value
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.plan.class_choice import MOST_CLASSES, choose_classes, classes_in
 from svmdesk.data.plan.plan import Plan, split_classes
@@ -33,7 +33,7 @@ def with_task(table: Table, plan: Plan, request: Request) -> Plan:
         plan = replace(plan, task=request.task, task_reason=_CHOSEN_TASK)
     # Two classes serve classification and known outliers alike.
     if 0 < len(plan.classes) <= 2 and not (plan.predicts_numbers or request.asks_for_classes):
-        return plan
+        return plan if plan.task_type.NEEDS_LABEL else _with_rarer_outliers(table, plan)
     return with_classes(table, plan, request)
 
 
@@ -56,8 +56,19 @@ def with_classes(table: Table, plan: Plan, request: Request) -> Plan:
         if is_needed:
             raise
         return plan
+    if is_needed:
+        return replace(plan, classes=classes)
     # Only two classes can tell known outliers from the rest.
-    return replace(plan, classes=classes) if is_needed or len(classes) == 2 else plan
+    return _with_rarer_outliers(table, replace(plan, classes=classes)) if len(classes) == 2 else plan
+
+
+def _with_rarer_outliers(table: Table, plan: Plan) -> Plan:
+    """Of two named classes, make the rarer +1, so that it stands for the known outliers."""
+    if len(plan.classes) != 2 or plan.at_least is not None:
+        return plan
+    indices = class_indices(plan.labels_in(table), plan.classes, keep_case=plan.keeps_case)
+    is_commoner = np.count_nonzero(indices == 0) > np.count_nonzero(indices == 1)
+    return replace(plan, classes=plan.classes[::-1]) if is_commoner else plan
 
 
 def _guess_task(table: Table, plan: Plan, request: Request) -> tuple[str, str]:

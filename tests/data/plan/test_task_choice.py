@@ -77,6 +77,15 @@ def test_outliers_have_a_label_only_if_it_is_named_and_never_train_on_it():
     assert first.objective == second.objective
 
 
+@pytest.mark.parametrize(("rare", "common"), [("bad", "ok"), ("-1", "1"), ("1", "0")])
+def test_the_known_outliers_are_the_rarer_class_unless_another_is_named(rare, common):
+    table, asked = with_label([common, rare, common, common] * 4), Request("z", task="outliers")
+    assert guess_plan(table, asked).plan.classes == (rare, common)
+    assert revise(table, guess_plan(table).plan, asked).classes == (rare, common)
+    named = guess_plan(table, replace(asked, positive=common)).plan
+    assert named.classes == revise(table, named, asked).classes == (common, rare)
+
+
 def test_outliers_leave_out_a_column_that_is_named_as_a_label():
     table = with_label(["ok", "bad", "ok", "ok"] * 4, "Class")
     plan = guess_plan(table, Request(task="outliers")).plan
