@@ -54,6 +54,15 @@ def test_the_figures_of_regression_are_scikit_learns_in_the_labels_units(run, wr
     assert (found["task"], "accuracy" in found) == ("regress", False)
 
 
+def test_the_errors_of_a_chosen_model_are_corrected_as_its_r2_is(run, write):
+    path, noise = write("t.csv", table(X[:40], X[40:, 0])), X[40:, 0]
+    chosen = run("best", path, "--kernel", "rbf", "--no-weigh-columns", "--json").json
+    plain = run("evaluate", path, *chosen["options"], "--json").json
+    assert chosen["r2"] < plain["r2"] - 0.01
+    assert chosen["rmse"] == pytest.approx(noise.std() * np.sqrt(1 - chosen["r2"]))
+    assert chosen["mae"] / plain["mae"] == pytest.approx(chosen["rmse"] / plain["rmse"])
+
+
 def test_a_test_file_is_scored_without_its_rows_that_lack_a_number(run, write):
     paths = (
         write("t.csv", table(X[:50], y[:50])),

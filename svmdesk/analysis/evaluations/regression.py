@@ -1,5 +1,6 @@
 """The evaluation of a model that predicts a number."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -60,11 +61,17 @@ class RegressionEvaluation(Evaluation):
 
     @cached_property
     def rmse(self) -> float:
-        return root_mean_square(self.residuals)
+        return self._correction * root_mean_square(self.residuals)
 
     @cached_property
     def mae(self) -> float:
-        return float(np.abs(self.residuals).mean())
+        return self._correction * float(np.abs(self.residuals).mean())
+
+    @property
+    def _correction(self) -> float:
+        """The factor on the residuals that lowers their R² to the corrected score."""
+        unexplained = 1 - self.held_out.score(balanced=False)
+        return math.sqrt((1 - self.score.score) / unexplained) if unexplained else 1.0
 
     @cached_property
     def baseline_rmse(self) -> float:
