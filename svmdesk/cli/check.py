@@ -31,7 +31,7 @@ def run_check(arguments: Namespace) -> int:
     b = parse_term(arguments.b) if has_line else 0.0
     project = load_input(arguments)
     document, view = project.document, project.view
-    require_a_pair(document, view, "a w and b" if has_line else "an α")
+    require_a_pair(document, view, "w and b" if has_line else "α")
     if has_line and not document.settings.is_linear:
         raise InputError(f"{NEEDS_A_W} With a kernel, check --alpha alone.", Remedy("linear"))
     analysis = solve_or_raise(document).with_pair(view.pair)

@@ -28,7 +28,7 @@ _SENTENCES: dict[Setting, str] = {
     "regress": "To predict it as a number, pass --task regress; to split it, --at-least.",
     "outliers": "To find unusual rows, pass --task outliers; or choose another --label.",
     "smaller_epsilon": "Try a smaller --epsilon.",
-    "kernel": "A curved boundary may do better: --kernel rbf.",
+    "kernel": "A kernel may do better: --kernel rbf.",
     "linear": "Pass --kernel linear.",
     "ungrouped": "To hold rows out at random, pass --no-group --no-time --no-group-copies.",
     "group_copies": "Pass --group-copies to keep them in one fold.",

@@ -34,14 +34,14 @@ def solve_or_raise(document: Document) -> Analysis:
 def require_a_pair(document: Document, view: ViewState, what: str) -> None:
     """Raise InputError unless there are two classes, or a pair of them is selected."""
     if (task := document.plan.task_type) is not Classification:
-        message = f"{what} can only be for two classes, so it does not apply to {task.TITLE}."
+        message = f"checking {what} needs two classes, so it does not apply to {task.TITLE}."
         raise InputError(message, Remedy("classify")).about(document.table.name)
     analysis = (
         unsolved(document).with_pair(view.pair) if document.plan.has_several_classes else None
     )
     if analysis is not None and analysis.pair is None:
         classes = first_few(analysis.all_points.classification.classes)
-        message = f"{what} can only be for two classes, and it has {classes}."
+        message = f"checking {what} needs two classes, and it has {classes}."
         raise InputError(message, Remedy("classes")).about(document.table.name)
 
 

@@ -69,6 +69,8 @@ def skip_reason(table: Table, plan: Plan, row: int) -> str:
                 return f"{where}: {quoted(text)} in {column.name} is not a {plan.kinds[index].name}"
             return f"{where}: {column.name} is empty"
     label = table.columns[plan.required_label]
+    if any(rows_of_class(label, code)[row] for code in plan.label_codes):
+        return f"{where}: {label.name} is missing"
     if text := label.text(row).strip():
         return f"{where}: {quoted(text)} in {label.name} is not a {_label_noun(plan)}"
     return f"{where}: {label.name} is empty"

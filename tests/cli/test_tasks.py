@@ -191,3 +191,8 @@ def test_a_logarithm_resets_a_projects_c_and_epsilon_unless_they_are_given(run, 
     ):
         answer = run("fit", project, *options, "--json").json
         assert (answer["C"], answer["epsilon"]) == pytest.approx(expected)
+
+
+def test_a_label_that_is_a_missing_value_code_is_called_missing(run, table):
+    notes = run("fit", table([(0, 0, 0, -999), *ROWS]), "--missing", -999, "--json").json["notes"]
+    assert notes[0] == "1 row skipped (line 2: price is missing)."

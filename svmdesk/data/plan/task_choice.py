@@ -59,7 +59,9 @@ def with_classes(table: Table, plan: Plan, request: Request) -> Plan:
     if is_needed:
         return replace(plan, classes=classes)
     # Only two classes can tell known outliers from the rest.
-    return _with_rarer_outliers(table, replace(plan, classes=classes)) if len(classes) == 2 else plan
+    return (
+        _with_rarer_outliers(table, replace(plan, classes=classes)) if len(classes) == 2 else plan
+    )
 
 
 def _with_rarer_outliers(table: Table, plan: Plan) -> Plan:

@@ -140,7 +140,7 @@ class Phrasing(ABC, Generic[E]):
             how = f"Evaluated on {rows} of {evaluation.test.table.name}."
         else:
             how = how_held_out(evaluation.analysis, evaluation.split)
-        text = f"{how} The interval is for 95%."
+        text = f"{how} The range is a 95% confidence interval."
         if (search := evaluation.search) is not None:
             plain = self.value(evaluation.held_out.score(evaluation.balanced))
             models = counted(len(search.candidates), "model")
