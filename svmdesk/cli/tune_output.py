@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.cli.evaluation_figures import confusion_lines
 from svmdesk.cli.json_output import finite_or_none, to_json
 from svmdesk.cli.layout import accuracy_with_baseline, columns, heading, note_lines, paragraphs
@@ -71,11 +72,12 @@ def tune_text(evaluation: Evaluation, sweep: Sweep) -> str:
     ]
     if sweep.hard_from is not None:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
-    if is_classes:
+    if isinstance(evaluation, RegressionEvaluation):
+        rmse, baseline = root_mean_square(evaluation.residuals), evaluation.baseline_rmse
+        errors = [f"uncorrected held-out RMSE {number(rmse)}, baseline {number(baseline)}"]
+    else:
         accuracy = f"uncorrected held-out accuracy {accuracy_with_baseline(held_out.confusion)}"
         errors = [*confusion_lines(held_out, "held out, at the best C"), accuracy]
-    else:
-        errors = [f"uncorrected held-out {phrasing_of(evaluation).comparison}"]
     table = columns(rows if sweep.gammas else [row[1:] for row in rows])
     return paragraphs(
         heading(analysis), table, verdict, errors, note_lines(_notes(evaluation, sweep))

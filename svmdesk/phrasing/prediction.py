@@ -16,7 +16,7 @@ NO_PROBABILITIES = (
     "saved for three or more classes has no probabilities: export it again."
 )
 _NO_FEATURE = "every feature is missing"
-_INTERVAL = "The true value should lie between low and high for 90% of rows like training's."
+_INTERVAL = "For 90% of rows like those in training, the true value lies between low and high."
 _INTERVAL_TO_COME = "Saving adds 90% intervals."
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
 
