@@ -8,9 +8,10 @@ import numpy as np
 
 from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import CategoryKind
-from svmdesk.data.kinds.profile import profile
+from svmdesk.data.kinds.profile import Kind, profile
 from svmdesk.data.plan import headers
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
+from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES
 from svmdesk.data.plan.unused import FEWEST_ROWS_PER_VALUE
 from svmdesk.data.plan.values import are_all_different, count_values, is_measurement
 from svmdesk.data.table import Column, Table
@@ -36,7 +37,7 @@ class _Candidate:
     index: int
     strength: int
     evidence: str
-    label_variation: float  # see `_variation_within`
+    label_variation: float  # see `_label_variation`
 
     @property
     def decides_the_label(self) -> bool:
@@ -102,16 +103,16 @@ def _candidate(table: Table, label: int | None, index: int, kind: ColumnKind) ->
             if not _is_a_panel(column, may_interleave=may_be_subjects):
                 return None
             evidence = "its name and their layout suggest an identifier"
-            return _Candidate(index, _BEHAVIOUR, evidence, _variation_within(column, labels))
+            return _Candidate(index, _BEHAVIOUR, evidence, _label_variation(column, labels))
         evidence = f"it is named as {'a subject' if is_subject else 'an identifier'}"
         strength = (_NAMED_BOTH if is_id else _NAMED_SUBJECT) if is_subject else _NAMED_IDENTIFIER
-        return _Candidate(index, strength, evidence, _variation_within(column, labels))
+        return _Candidate(index, strength, evidence, _label_variation(column, labels))
     if not is_category:
         return None
     most = profile(column).filled / FEWEST_ROWS_PER_VALUE
     if not _FEWEST_UNNAMED_GROUPS <= count_values(column) <= most:
         return None
-    if (variation := _variation_within(column, labels)) < _MOST_LABEL_VARIATION:
+    if (variation := _label_variation(column, labels)) < _MOST_LABEL_VARIATION:
         return _Candidate(index, _BEHAVIOUR, "the label hardly changes within a value", variation)
     if _are_codes_of_one_pattern(column):
         return _Candidate(index, _PATTERN, "they are codes of one pattern", variation)
@@ -143,20 +144,33 @@ def _is_nested(inner: Column, outer: Column) -> bool:
     return _variation_within(inner, outer, fewest_pairs=1) < _MOST_NESTED_VARIATION
 
 
-def _variation_within(
-    column: Column, other: Column | None, fewest_pairs: int = _FEWEST_PAIRS
-) -> float:
+def _label_variation(column: Column, label: Column | None) -> float:
+    """How much the label varies within the column's values, from 0 to about 1.
+
+    Measurements are seldom equal, so they are also compared by the spread of their ranks.
+    """
+    if label is None:
+        return 1.0
+    variation, rows = _variation_within(column, label), _sampled_rows(column)
+    if profile(label).kind is Kind.TEXT or count_values(label) <= MOST_NUMBERED_CLASSES:
+        return variation
+    values, numbers = _value_indices(column, rows), label.numbers[rows]
+    is_known = (values >= 0) & np.isfinite(numbers)
+    values, numbers = np.unique(values[is_known], return_inverse=True)[1], numbers[is_known]
+    ranks, sizes = np.sort(numbers).searchsorted(numbers), np.bincount(values)
+    if (freedom := len(ranks) - len(sizes)) < _FEWEST_PAIRS or not ranks.any():
+        return variation
+    deviations = ranks - (np.bincount(values, ranks) / sizes)[values]
+    return min(variation, float(np.sqrt(deviations @ deviations / freedom) / ranks.std()))
+
+
+def _variation_within(column: Column, other: Column, fewest_pairs: int = _FEWEST_PAIRS) -> float:
     """How often two rows with the same value in `column` differ in `other`, relative to any two.
 
     It is 0 if `column` decides `other`, and about 1 if they are unrelated or it cannot be told.
     It compares pairs of rows, because a rare class makes any value look nearly pure.
     """
-    if other is None:
-        return 1.0
-    count = len(column.numbers)
-    rows = np.arange(count)
-    if count > _SAMPLED_ROWS:
-        rows = np.random.default_rng(0).choice(count, _SAMPLED_ROWS, replace=False)
+    rows = _sampled_rows(column)
     values, classes = _value_indices(column, rows), _value_indices(other, rows)
     is_known = (values >= 0) & (classes >= 0)
     values, classes = values[is_known], classes[is_known]
@@ -166,6 +180,12 @@ def _variation_within(
     differ_within = 1 - _equal_pairs(values * (classes.max() + 1) + classes) / within
     differ_overall = 1 - _equal_pairs(classes) / _equal_pairs(np.zeros_like(classes))
     return differ_within / differ_overall if differ_overall else 1.0
+
+
+def _sampled_rows(column: Column) -> Indices:
+    if (count := len(column.numbers)) <= _SAMPLED_ROWS:
+        return np.arange(count)
+    return np.random.default_rng(0).choice(count, _SAMPLED_ROWS, replace=False)
 
 
 def _value_indices(column: Column, rows: Indices) -> Indices:

@@ -205,3 +205,13 @@ def test_unsettled_dates_in_order_are_the_time_but_give_no_features(dates):
         assert (plan.role(2), used(table, plan)) == ("time", ["a", "b"])
         assert plan.kinds[2].times(table.columns[2], ".").argsort().tolist() == [*range(60)]
     assert "seen" in used(table, guess_plan(table, Request(kinds=("seen=date:mdy",))).plan)
+
+
+@pytest.mark.parametrize(("step", "role"), [(0.1, "group"), (5, "feature")])
+def test_text_within_which_a_measured_label_hardly_changes_is_the_group(step, role):
+    rows = (
+        f"{chr(97 + k % 25) * 3},{k * 37 % 101 / 7},{k * 13 % 97 / 3},{k % 25 + k // 25 * step}"
+        for k in range(100)
+    )
+    table = read_text("\n".join(["tree,a,b,height", *rows]), "t.csv")
+    assert roles_of(table, label="height")["tree"] == role
