@@ -15,7 +15,7 @@ from svmdesk.api.estimators.inputs import check_parameters, row_weights
 from svmdesk.model.arrays import Floats, Indices, Matrix, dense
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.base import Kernel
-from svmdesk.model.kernels.matrix import MatrixKernel
+from svmdesk.model.kernels.matrix import MatrixKernel, point_indices
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.learning.boundaries import Hyperplanes
 from svmdesk.model.learning.encoder import Encoder
@@ -26,6 +26,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.task import Task
 
 _FORMAT = {"accept_sparse": "csr", "dtype": np.float64}
+_MOST_SHIFT = 0.005  # of the targets' range: for classes, a hundredth of the margin's score of 1
 
 
 class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
@@ -150,7 +151,9 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
             if len(matrix) != matrix.shape[1]:
                 raise ValueError("The kernel must give a row for each row of its first argument.")
             kernel, cells = MatrixKernel.of(matrix[np.ix_(rows, rows)])
-            return self._learn(points(cells, "index"), plain, kernel)
+            model = self._learn(points(cells, "index"), plain, kernel)
+            _refuse_reliance_on_shift(model)
+            return model
         cells, settings = _rows(X)[rows], replace(plain, kernel=self.kernel)
         self._gamma = self._gamma_for(cells, weights) if settings.uses("gamma") else 0.0
         if settings.uses("gamma"):
@@ -192,6 +195,27 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
         without_X = replace(points, X=np.empty((points.count, 0)))
         machines = tuple(replace(each, all_points=without_X) for each in model.machines)
         self._start = None if is_matrix else Model(machines)
+
+
+def shift_in_scores(model: Model) -> float:
+    """The most that a training row's score owes to the shift of a kernel matrix's diagonal."""
+    if not isinstance(model.kernel, MatrixKernel):
+        return 0.0
+    machines = (each for each in model.machines if each.has_boundary)
+    sums = (np.bincount(point_indices(each.points.X), each.beta) for each in machines)
+    return model.kernel.shift * max((float(np.abs(each).max()) for each in sums), default=0.0)
+
+
+def _refuse_reliance_on_shift(model: Model) -> None:
+    """Predictions use the matrix as it was given, so the proved scores must hold for that too."""
+    first = model.machines[0]
+    size = float(np.ptp(first.points.task.targets(model.settings))) or abs(first.b)
+    if shift_in_scores(model) > _MOST_SHIFT * size:
+        raise ValueError(
+            "The kernel matrix is not positive semidefinite, and its negative eigenvalues are "
+            "large enough to change this model. Compute it in double precision, from standardised "
+            "features."
+        )
 
 
 def _beta_of_rows(model: Model, count: int) -> Any:

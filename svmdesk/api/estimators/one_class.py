@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import OutlierMixin
 
-from svmdesk.api.estimators.base import Estimator
+from svmdesk.api.estimators.base import Estimator, shift_in_scores
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.kernels.base import Kernel
@@ -101,6 +101,7 @@ class OneClassSVM(OutlierMixin, Estimator):  # type: ignore[misc]
         on_boundary = model.pair_scores(model.points.X[machine.is_on_margin])
         size = 1.0 if model.kernel and model.kernel.is_bounded else abs(machine.b)
         self._tolerance = max(BOUNDARY_TOLERANCE * size, 4 * np.abs(on_boundary).max(initial=0.0))
+        self._tolerance += shift_in_scores(model)
         return layout
 
 

@@ -26,6 +26,7 @@ class MatrixKernel(Kernel):
     is_bounded = False
 
     values: Floats
+    shift: float = 0.0  # what was added to the given matrix's diagonal
 
     # `Kernel` compares by γ, which says nothing here.
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -53,7 +54,7 @@ class MatrixKernel(Kernel):
                 "If it holds distances, turn them into similarities, such as exp(−γ·distance²)."
             )
         values[np.diag_indices_from(values)] -= lowest
-        return MatrixKernel(1.0, values), points[:, None].astype(np.float64)
+        return MatrixKernel(1.0, values, -lowest), points[:, None].astype(np.float64)
 
     @classmethod
     def default_gamma(cls, X: Matrix) -> float:
@@ -72,6 +73,10 @@ class MatrixKernel(Kernel):
         self, points: Floats, keep_constant: bool, exact_diagonal: bool
     ) -> KernelEvaluator:
         return _MatrixEvaluator(self.values, points)
+
+    def probes(self, X: Matrix, count: int) -> Floats:
+        """K is known only at its own points, so these are spread evenly over X."""
+        return np.asarray(dense(X)[np.arange(count) * X.shape[0] // count])
 
     def largest_value(self, X: Matrix) -> float:
         return float(self.evaluator(X).diagonal().max())
@@ -92,7 +97,7 @@ class _MatrixEvaluator(KernelEvaluator):
         self._values = values
 
     def fill(self, A: Matrix, out: Floats, min_exponent: float | None = None) -> Floats:
-        out[...] = self._values[np.ix_(_indices(A), _indices(self.points))]
+        out[...] = self._values[np.ix_(point_indices(A), point_indices(self.points))]
         return out
 
     def precise(self, A: Matrix, progress: Progress) -> DoubleDouble:
@@ -101,12 +106,12 @@ class _MatrixEvaluator(KernelEvaluator):
         return entries, np.zeros_like(entries)
 
     def diagonal(self) -> Floats:
-        return self._values.diagonal()[_indices(self.points)]
+        return self._values.diagonal()[point_indices(self.points)]
 
     def lengths(self) -> Floats:
         diagonal = self.diagonal()
         return np.sqrt(np.maximum(diagonal, float(np.median(diagonal)) or diagonal.max() or 1.0))
 
 
-def _indices(points: Matrix) -> Indices:
+def point_indices(points: Matrix) -> Indices:
     return dense(points)[:, 0].astype(np.intp)

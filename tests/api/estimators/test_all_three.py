@@ -18,6 +18,7 @@ each_estimator = pytest.mark.parametrize("name", ["SVC", "SVR", "OneClassSVM"])
 RANDOM = np.random.default_rng(0)
 X, WEIGHTS = RANDOM.normal(1, size=(40, 3)), RANDOM.uniform(0.5, 2, 40)
 y, NEW = np.digitize(X[:, 0] + RANDOM.normal(size=40), [0.5, 1.5]), RANDOM.normal(1, size=(9, 3))
+SINGLE = X.astype(np.float32)
 
 
 def scores(model, X):
@@ -67,7 +68,7 @@ def test_a_matrix_or_a_function_gives_the_named_kernels_model(name):
 
 
 def test_a_matrix_is_cut_both_ways_in_folds_and_may_be_singular_and_in_single_precision():
-    K = X.astype(np.float32) @ X.astype(np.float32).T
+    K = SINGLE @ SINGLE.T
     own = cross_val_predict(svmdesk.SVR(kernel="precomputed"), K, y, cv=2)
     peer = cross_val_predict(svm.SVR(kernel="linear", tol=1e-9), X, y, cv=2)
     assert own == pytest.approx(peer, abs=1e-3)
@@ -85,6 +86,33 @@ def test_a_matrix_is_cut_both_ways_in_folds_and_may_be_singular_and_in_single_pr
 def test_a_matrix_that_is_no_kernel_is_refused(K, reason):
     with pytest.raises(ValueError, match=reason):
         svmdesk.SVC(kernel="precomputed").fit(K, y)
+
+
+@pytest.mark.parametrize(
+    ("K", "C"),
+    [(1e6 + np.tanh(X @ X.T), 1), (SINGLE @ SINGLE.T, np.inf)],
+    ids=["hidden by a constant", "separable only by rounding"],
+)
+def test_a_model_that_rests_on_a_mended_matrix_is_refused(K, C):
+    with pytest.raises(ValueError, match="large enough to change this model"):
+        svmdesk.SVC(kernel="precomputed", C=C).fit(K, y)
+
+
+def test_a_matrix_in_single_precision_leaves_the_boundary_rows_inliers():
+    K = (SINGLE + 2) @ (SINGLE + 2).T
+    found = svmdesk.OneClassSVM(kernel="precomputed", nu=0.21).fit_predict(K)
+    assert (found == svmdesk.OneClassSVM(kernel="linear", nu=0.21).fit_predict(X + 2)).all()
+
+
+def test_a_matrix_may_have_only_two_distinct_rows():
+    x, labels = np.arange(12)[:, None] % 2, [0, 1] * 5 + [1, 0]
+    model = svmdesk.SVC(kernel="precomputed").fit(x @ x.T, labels)
+    assert model.decision_function(x[:2] @ x.T) == pytest.approx([-1, 1])
+
+
+def test_regression_has_no_hard_margin():
+    with pytest.raises(ValueError, match="C must be more than 0 and finite"):
+        svmdesk.SVR(C=np.inf).fit([[0], [0]], [0, 1])
 
 
 def test_a_kernel_function_may_take_strings():
