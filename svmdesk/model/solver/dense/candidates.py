@@ -1,4 +1,4 @@
-"""From an active set to the candidates that the certificate judges."""
+"""From an active set to candidates for the certificate."""
 
 import math
 from collections.abc import Iterator

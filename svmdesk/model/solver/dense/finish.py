@@ -58,7 +58,7 @@ def start_newton(problem: Centred, start: Line | None, zone: float) -> Newton:
 def newton_sets(
     problem: Centred, start: Line | None, zone: float = DENSE_ZONE
 ) -> Iterator[ActiveSet]:
-    """Active sets that seem optimal, for the certificate to judge."""
+    """Active sets that seem optimal. They are not yet certified."""
     newton, tries, before = start_newton(problem, start, zone), 0, None
     most_free = problem.X.shape[1] + 1  # in general position
     for _ in newton.stages(_MOST_STEPS, DENSE_GROWTH):

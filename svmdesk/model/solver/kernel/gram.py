@@ -12,7 +12,6 @@ from svmdesk.model.solver.trace import chunks
 from svmdesk.runtime.progress import Progress
 
 _CACHE_BYTES = 800_000_000
-_LEAST_CACHE_BYTES = 50_000_000
 _LEAST_EXPONENT = -100.0  # far below any rounding, and arithmetic near underflow is slow
 _FEW_POINTS = 500
 _ENTRIES_AT_ONCE = 1 << 16
@@ -30,8 +29,8 @@ class Gram:
             self.columns = kernel.evaluator(X)
         self.offset = self.columns.offset
         self.lengths = self.columns.lengths()  # no entry exceeds the product of its two lengths
-        room = max(_LEAST_CACHE_BYTES, int(share * _CACHE_BYTES) - 24 * X.size) // (8 * self.count)
-        self._capacity = min(self.count, room)
+        room = int(share * _CACHE_BYTES)  # the copies of X come out of it, but never all of it
+        self._capacity = min(self.count, max(room // 16, room - 24 * X.size) // (8 * self.count))
         self._slots = np.full(self.count, -1)  # each point's row in the cache, or −1
         self._next_slot = 0
         is_gaussian = kernel.distance_power == 2 and not self.offset

@@ -8,14 +8,17 @@ import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
 
+from svmdesk.model.classification import classification
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver import cholesky
-from svmdesk.model.solver.kernel import gram, working_sets
+from svmdesk.model.solver.kernel import gram
 from svmdesk.model.solver.kernel.series import Series, terms_needed
-from svmdesk.model.solver.kernel.working_sets import Descent
+from svmdesk.model.solver.kernel.working_sets import LARGEST_SET, Descent
+from svmdesk.model.solver.solve import solve
+from svmdesk.model.solving import space_of
 from svmdesk.runtime.progress import no_progress
 from tests.two_classes import solve_kernel
 
@@ -102,21 +105,20 @@ def test_a_hard_margin_under_rbf(features):
     assert_same(solve_kernel(X, y, 1e300, rbf(X, 4)), solution)
 
 
-def test_more_free_points_than_one_set_holds_and_more_rows_than_are_kept(monkeypatch):
+def test_more_free_points_than_one_set_holds_and_more_rows_than_are_kept():
     X, y = gaussians(np.random.default_rng(0), 900, 8)
-    monkeypatch.setattr(working_sets, "LARGEST_SET", 400)
-    monkeypatch.setattr(gram, "_CACHE_BYTES", 0)
-    monkeypatch.setattr(gram, "_LEAST_CACHE_BYTES", 8 * 900 * 450)
-    solution = solve_kernel(X, y, 10, rbf(X, 8))
+    space = space_of(X, rbf(X, 8), share=(400 / LARGEST_SET) ** 2)  # sets of 400, and 2.6 MB
+    solution = solve(classification(space, y, 10))
     assert len(solution.on_margin) > 500
     assert_optimal(solution, X, y, 10, rbf(X, 8))
 
 
-def test_factorisation_in_pieces(monkeypatch):
-    monkeypatch.setattr(cholesky, "_FACTORED_AT_ONCE", 0)
-    rows = np.random.default_rng(0).normal(size=(600, 700))
-    lower = np.tril(cholesky.factor(rows @ rows.T, lambda fraction: None))
-    assert np.allclose(lower @ lower.T, rows @ rows.T, rtol=0, atol=1e-10)
+def test_factorisation_in_pieces():
+    rows, reports = np.random.default_rng(0).normal(size=(950, 20)), []
+    square = rows @ rows.T + np.eye(950)
+    lower = np.tril(cholesky.factor(square.copy(), reports.append))
+    assert np.allclose(lower @ lower.T, square, rtol=0, atol=1e-10)
+    assert len(reports) > 1
 
 
 @pytest.mark.parametrize("kernel", [RBFKernel(0.5), PolynomialKernel(0.5, 3)])
