@@ -43,7 +43,7 @@ Setting = Literal[
 OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or columns."
 _UNPROVED = (
     "No answer could be proved optimal in double precision, so none is shown. "
-    "Standardise the features or use a soft margin with a smaller C."
+    "Standardise the features. If the model has a C, make it smaller."
 )
 
 

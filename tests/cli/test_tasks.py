@@ -196,3 +196,11 @@ def test_a_logarithm_resets_a_projects_c_and_epsilon_unless_they_are_given(run, 
 def test_a_label_that_is_a_missing_value_code_is_called_missing(run, table):
     notes = run("fit", table([(0, 0, 0, -999), *ROWS]), "--missing", -999, "--json").json["notes"]
     assert notes[0] == "1 row skipped (line 2: price is missing)."
+
+
+@pytest.mark.parametrize("command", ["fit", "evaluate"])
+def test_an_unproved_model_of_outliers_gets_no_advice_on_c(run, table, monkeypatch, command):
+    monkeypatch.setattr("svmdesk.model.solver.tolerances.GAP", -1.0)  # which no answer meets
+    result = run(command, table(), "--task", "outliers")
+    assert result.status and "Try another ν or γ." in result.err
+    assert "-C" not in result.err
