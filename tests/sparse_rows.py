@@ -1,4 +1,4 @@
-"""Generated sparse tables, for the solver's tests and benchmarks."""
+"""Generated sparse tables, for tests and benchmarks."""
 
 import numpy as np
 from scipy import sparse
@@ -29,3 +29,10 @@ def documents(count, words, length=40, numbers=0, categories=()):
         topic += 0.2 * random.normal(size=values)[codes]
     score = topic + 0.2 * dense.sum(axis=1) + random.normal(0, 0.2, count)
     return sparse.hstack(blocks, format="csr"), score
+
+
+def libsvm_text(X, labels):
+    """The rows of a CSR matrix in LIBSVM's format, with every digit."""
+    pairs = [f"{i + 1}:{x!r}" for i, x in zip(X.indices.tolist(), X.data.tolist(), strict=True)]
+    spans = zip(labels.tolist(), X.indptr[:-1], X.indptr[1:], strict=True)
+    return "".join(f"{label} {' '.join(pairs[start:end])}\n" for label, start, end in spans)
