@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.model.solution import Solution, as_numbers, column_names
+from svmdesk.model.solution import Solution, as_numbers, as_points, column_names
 
 if TYPE_CHECKING:
     from svmdesk.api.loaded_model import LoadedModel
+    from svmdesk.model.arrays import Sparse
 
 
-def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = None) -> Solution:
+def fit(
+    X: "ArrayLike | Sparse", y: ArrayLike, C: float = 1.0, start: Solution | None = None
+) -> Solution:
     """The exact linear SVM of the rows of X, whose classes y are +1 or −1.
 
+    X may be a SciPy sparse matrix, which stays sparse.
     `C=math.inf` is the hard margin. `start` is an earlier solution for a warm start, which
     changes only the time taken. Raises NotSeparable if a hard margin does not exist,
     ValueError for bad arguments, and ArithmeticError if no answer can be proved optimal.
@@ -25,11 +29,11 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, start: Solution | None = Non
     # Imported here so that the window and `--help` do not wait for cvxopt.
     from svmdesk.model.classification import solve
 
-    points, classes = as_numbers(X, "X"), as_numbers(y, "y")
-    if points.ndim != 2 or not points.size:
+    points, classes = as_points(X), as_numbers(y, "y")
+    if points.ndim != 2 or not all(points.shape):
         raise ValueError("X must have one row per point and at least one column.")
-    if classes.shape != (len(points),):
-        raise ValueError(f"y must have one value for each of the {len(points)} rows of X.")
+    if classes.shape != points.shape[:1]:
+        raise ValueError(f"y must have one value for each of the {points.shape[0]} rows of X.")
     sizes = np.count_nonzero(classes == 1), np.count_nonzero(classes == -1)
     if sum(sizes) != len(classes):
         raise ValueError("y must hold only +1 and -1.")

@@ -167,7 +167,8 @@ class Document:
         row = self.row_count
         grown = replace(self, edits=replace(self.edits, added=self.edits.added + 1))
         for column, cell in zip(columns or self.plan.features, cells, strict=True):
-            grown = grown.with_cell(row, column, cell)
+            if cell != 0 or self.table.columns[column].view is None:  # a view's new cell is 0
+                grown = grown.with_cell(row, column, cell)
         return grown if label is None else grown.with_cell(row, self.plan.required_label, label)
 
     def with_cell(self, row: int, column: int, cell: float | str) -> "Document":

@@ -6,6 +6,7 @@ Code that goes through all columns therefore takes the plain ones together, and 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -55,6 +56,12 @@ class Block:
     matrix: Sparse  # a row for each view
     sources: Indices  # for each of the table's columns, its row of `matrix`, or −1
 
+    @cached_property
+    def could_be_plain(self) -> Mask:
+        matrix = self.matrix
+        is_mostly_zero: Mask = self.of_columns(2 * np.diff(matrix.indptr) < matrix.shape[1], False)
+        return is_mostly_zero & ~self.holding(np.isin(matrix.data, USUAL_CODES))
+
     def of_columns(self, values: Any, otherwise: Any) -> Any:
         """Values for the rows of `matrix`, rearranged for the columns of the table."""
         return np.append(values, otherwise)[self.sources]
@@ -93,9 +100,7 @@ def plain_columns(table: Table, kinds: Sequence[ColumnKind] = ()) -> Mask:
     """
     if (block := block_of(table)) is None:
         return np.zeros(len(table.columns), np.bool_)
-    matrix = block.matrix
-    is_plain: Mask = block.of_columns(2 * np.diff(matrix.indptr) < len(table.lines), False)
-    is_plain &= ~block.holding(np.isin(matrix.data, USUAL_CODES))
+    is_plain = block.could_be_plain.copy()
     start, is_kept_by = 0, dict[ColumnKind, Mask]()
     for kind, run in groupby(kinds):
         if kind not in is_kept_by:

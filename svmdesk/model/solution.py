@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Matrix
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Mask, Matrix, stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +65,10 @@ class Solution:
     def decision_function(self, X: ArrayLike) -> Floats:
         """w·x + b for each row of X. Named columns are matched with those it was trained on."""
         assert self.is_linear
-        points = as_numbers(self._in_order(X), "X")
+        points = as_points(self._in_order(X))
         if points.ndim != 2 or points.shape[1] != len(self.w):
             raise ValueError(f"X must have one row per point and {len(self.w)} columns.")
-        if not np.isfinite(points).all():
+        if not np.isfinite(stored(points)).all():
             raise ValueError("X must hold finite numbers only.")
         return scores(points, self.w, self.b)
 
@@ -114,6 +114,18 @@ def scores(X: Matrix, w: Floats, b: Floats | float) -> Floats:
     values: Floats = np.asarray(X @ w) + b
     values[np.abs(values) <= 4 * EPSILON * (abs(X) @ np.abs(w) + abs(b))] = 0
     return values
+
+
+def as_points(X: Any) -> Matrix:
+    """Like `as_numbers`, but any of SciPy's sparse matrices becomes canonical sparse rows."""
+    if not hasattr(X, "tocsr"):
+        return as_numbers(X, "X")
+    from scipy.sparse import csr_array
+
+    rows = csr_array(X.tocsr(copy=True))
+    rows.data = as_numbers(rows.data, "X")
+    rows.sum_duplicates()
+    return rows
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:

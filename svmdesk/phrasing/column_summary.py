@@ -1,6 +1,6 @@
 """Summarises a column for the Data page: a small chart of its values, a few words and its gaps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
 from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted
 from svmdesk.model.arrays import Floats, Indices, Mask
@@ -54,7 +55,10 @@ def summarise(table: Table, plan: Plan, index: int, removed: Indices) -> ColumnS
     if not is_filled.any():
         values = Values(detail="no values")
     elif is_read_as_numbers(table, plan, index):
-        values = _distribution(kind.read(column, table.decimal).numbers[is_filled], kind)
+        numbers = kind.read(column, table.decimal).numbers[is_filled]
+        values = _distribution(numbers, kind)
+        if block_of(table) and 0 < 2 * (others := np.count_nonzero(numbers)) < len(numbers):
+            values = replace(values, detail=f"not 0 in {counted(int(others), 'row')}")
     elif isinstance(kind, WordsKind) and not is_label:
         values = _commonest_words(kind.read(column, table.decimal), is_filled)
     else:

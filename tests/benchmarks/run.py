@@ -1,7 +1,7 @@
 """Measure svmdesk against its peers: `python tests/benchmarks/run.py [PART ...]`.
 
 The parts are solver, warm, growth, tables, plans, kernels, tasks, sparse, grid, balanced, best,
-window, data and process. The default is all of them.
+window, data, sparse-files and process. The default is all of them.
 The peers come with `pip install ".[benchmark]"`.
 """
 
@@ -33,6 +33,7 @@ PARTS = {
     "best": measure_searches.best_models,
     "window": measure_window.slider_steps,
     "data": measure_window.data_page,
+    "sparse-files": measure_process.sparse_files,
     "process": measure_process.whole_processes,
 }
 

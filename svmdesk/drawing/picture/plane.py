@@ -12,8 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmdesk.drawing.picture.kernel_pca import KernelComponent, kernel_component
-from svmdesk.drawing.picture.projection_axes import discriminants, oriented, principal_axes
-from svmdesk.model.arrays import Floats, Matrix, dense, dense_row
+from svmdesk.drawing.picture.projection_axes import centred, discriminants, oriented, principal_axes
+from svmdesk.model.arrays import Floats, Matrix, dense
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -251,10 +251,7 @@ def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
 def _principal_axes(data: Points) -> tuple[Floats, Floats]:
-    # Subtract a row before the mean, so that a constant column becomes exactly 0.
-    centred = data.dense - dense_row(data.X, 0)
-    centred -= centred.mean(axis=0)
-    return principal_axes(centred, _MAX_PRINCIPAL_AXES)
+    return principal_axes(centred(data), _MAX_PRINCIPAL_AXES)
 
 
 def _is_too_large(data: Points) -> bool:

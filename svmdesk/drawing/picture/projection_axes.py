@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Matrix
+from svmdesk.model.arrays import Floats, Matrix, column_ranges
 from svmdesk.model.points import Points
 
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _MAX_EXACT_FEATURES = 500
 _EXTRA_DIRECTIONS = 16
+_FEWEST_DIRECTIONS = 12
 _POWER_ITERATIONS = 3
 _MAX_DIRECTIONS = 128
 _MAX_POINTS = 2000  # sample size for estimating the skewness
@@ -20,6 +21,22 @@ _MIN_SKEWNESS = 1e-9  # a smaller skewness counts as zero
 # Added to the within-class covariance, so that a direction without variance cannot collapse the
 # picture.
 _SHRINKAGE = 0.01
+
+
+def centred(data: Points, scale: Floats | None = None) -> Matrix:
+    """The points less their mean, over `scale`. A constant column becomes exactly 0.
+
+    Sparse points would be filled, so their mean is left for `principal_axes` to allow for.
+    """
+    X = data.X
+    if isinstance(X, np.ndarray):
+        shifted: Floats = X - X[0]
+        if scale is not None:
+            shifted /= scale
+        shifted -= shifted.mean(axis=0)
+        return shifted
+    factors = (data.spreads > 0) / (1.0 if scale is None else scale)
+    return type(X)((X.data * factors[X.indices], X.indices, X.indptr), shape=X.shape)
 
 
 def principal_axes(X: "Floats | csr_array", max_count: int) -> tuple[Floats, Floats]:
@@ -33,11 +50,15 @@ def principal_axes(X: "Floats | csr_array", max_count: int) -> tuple[Floats, Flo
         variances, directions = np.linalg.eigh(X.T @ X - rows * np.outer(means, means))
         return directions[:, ::-1][:, :max_count], np.sqrt(variances[::-1].clip(0))[:max_count]
 
+    count = max_count + _EXTRA_DIRECTIONS
+    if not isinstance(X, np.ndarray):  # the dense directions must not dwarf the sparse rows
+        count = int(np.clip(X.nnz // max(rows, features), _FEWEST_DIRECTIONS, count))
+
     def combined(weights: Floats) -> Floats:
         """Weighted sums of the centred rows, as columns."""
         return np.asarray(X.T @ weights - np.outer(means, weights.sum(axis=0)))
 
-    weights = np.random.default_rng(0).normal(size=(rows, max_count + _EXTRA_DIRECTIONS))
+    weights = np.random.default_rng(0).normal(size=(rows, count))
     for _ in range(_POWER_ITERATIONS):
         sums = combined(weights)
         sums /= np.abs(sums).max() or 1  # so that the next product cannot overflow
@@ -55,13 +76,17 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     appear separable.
     """
     spreads = np.where(data.spreads > 0, data.spreads, 1.0)
-    scaled = (data.X - data.X[0]) / spreads  # so that a constant column is exactly 0
-    scaled -= scaled.mean(axis=0)
+    if not isinstance(data.X, np.ndarray):  # by its spread, each rare word would weigh the most
+        is_rare = 2 * np.bincount(data.X.indices, minlength=len(spreads)) < data.count
+        sizes = np.abs(column_ranges(data.X)).max(axis=1)
+        spreads = np.where(is_rare & (sizes > 0), sizes, spreads)
+    scaled = centred(data, spreads)
     max_count = int(
         np.clip((data.count - len(data.classification.classes)) // 2, 3, _MAX_DIRECTIONS)
     )
     directions = principal_axes(scaled, max_count)[0]
-    reduced = scaled @ directions
+    reduced = np.asarray(scaled @ directions)
+    reduced -= reduced.mean(axis=0)
     class_indices = range(len(data.classification.classes))
     centres = np.array(
         [reduced[data.classification.membership == k].mean(axis=0) for k in class_indices]
@@ -72,7 +97,8 @@ def discriminants(data: Points) -> tuple[Floats, Floats]:
     weighted = centres * np.sqrt(data.classification.sizes)[:, None] @ whitening
     best = whitening @ np.linalg.svd(weighted, full_matrices=False)[2][:2].T
     axes = np.column_stack([oriented(axis, None, scaled) for axis in (directions @ best).T])
-    inverse = np.linalg.lstsq(scaled @ axes, scaled)[0].T
+    coords = np.asarray(scaled @ axes)
+    inverse = np.asarray(scaled.T @ np.linalg.pinv(coords - coords.mean(axis=0)).T)
     return axes / spreads[:, None], inverse * spreads[:, None]
 
 

@@ -68,7 +68,7 @@ def read_arff(text: str, reading: Reading) -> Table:
     with_decimal_point = replace(reading, options=replace(reading.options, decimal="."))
     headers = [names[index] if shared else attribute.name for index, attribute in own.items()]
     builder, features = start_table(headers, with_decimal_point), SparseRowsBuilder()
-    if attributes[-1].is_nominal:
+    if attributes[-1].is_nominal and len(attributes) - 1 in own:
         builder.roles[len(own) - 1] = "label"
     for cells, attribute in zip(builder.columns, own.values(), strict=True):
         if attribute.is_nominal or attribute.date_format is not None:
@@ -119,10 +119,11 @@ def read_arff(text: str, reading: Reading) -> Table:
 def _sparse_attributes(attributes: Sequence[_Attribute], rows: int, entries: int) -> dict[int, int]:
     """Those that are held in a sparse matrix, each with its place among them. There may be none.
 
-    The first and the last attribute are held so only if they are numbers, as either may be the
-    class, and the last only if another is dense, as the table needs one to hold its rows.
+    A nominal attribute at either end stays dense, as it may be the class, unless the first has
+    names for values, as in Weka's word vectors. A table is built on at least one dense column.
     """
-    ends = 0, len(attributes) - 1
+    starts_with_class = attributes[0].is_nominal and not attributes[0].is_number
+    ends = () if starts_with_class else (0, len(attributes) - 1)
     found = [
         index
         for index, attribute in enumerate(attributes)

@@ -15,6 +15,7 @@ from svmdesk.model.errors import InputError
 
 _BLOCK_SIZE = 1 << 16
 _LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
+_PLAIN_PAIRS = re.compile(r"(?:[0-9]{1,6}+:[^ :]++ ?+)*+")  # whose indices are within the limit
 _CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
 
 
@@ -75,7 +76,12 @@ def _pop_label(words: list[str], line: int) -> str:
 
 
 def _pairs(words: list[str], line: int) -> dict[int, str]:
-    pairs: dict[int, str] = {}
+    if _PLAIN_PAIRS.fullmatch(joined := " ".join(words)):  # several times quicker
+        parts = joined.replace(":", " ").split()
+        pairs = dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
+        if len(pairs) == len(words):
+            return pairs
+    pairs = {}
     for word in words:
         digits, _, value = word.partition(":")
         if digits == "qid":

@@ -47,12 +47,12 @@ class Format(Generic[Content]):
 
 # The first format that recognises the content reads it.
 BINARY_FORMATS: tuple[Format[bytes], ...] = (
+    Format(is_sparse_npz, read_sparse_npz, can_transpose=True),  # any other zip is a workbook
     Format(is_workbook, read_workbook, has_sheets=True, can_transpose=True),
     Format(is_parquet, read_parquet),
     Format(is_spss, read_spss),
     Format(is_stata, read_stata),
     Format(is_matlab, read_matlab, has_sheets=True, can_transpose=True),
-    Format(is_sparse_npz, read_sparse_npz, can_transpose=True),
 )
 TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(is_arff, read_arff),

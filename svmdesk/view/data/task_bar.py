@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmdesk.data.plan.plan import Plan, Role
+from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import number_text
 from svmdesk.model.tasks.registry import TASKS
 from svmdesk.view.data.attempt import Attempt
@@ -35,7 +36,7 @@ class TaskBar(QWidget):
                 metrics.horizontalAdvance(button.text()) + 3 * metrics.height() // 2
             )
         self._listed: object = None
-        self._first_column = 0  # its index in the list, which may start with “no label”
+        self._offered: list[int | None] = []  # the column of each entry; None for “no label”
         layout = fill_layout(QHBoxLayout(self), self.label, label("as", FAINT), self.tasks)
         layout.addStretch(0)
         layout.setStretch(0, 1)
@@ -43,20 +44,25 @@ class TaskBar(QWidget):
 
     def refresh(self) -> None:
         table, plan = self._workspace.document.table, self._workspace.document.plan
-        self._first_column = int(not plan.task_type.NEEDS_LABEL)
-        if self._listed != (listed := (table, self._first_column)):
+        if self._listed != (listed := (table, plan.task_type.NEEDS_LABEL)) or (
+            plan.label not in self._offered
+        ):
             self._listed = listed
+            # Any other column of a sparse table can be made the label by its role.
+            columns = sorted({*without_plain(table), *([] if plan.label is None else [plan.label])})
+            self._offered = [*([] if plan.task_type.NEEDS_LABEL else [None]), *columns]
             self.label.clear()
-            self.label.addItems(["(no label)"] * self._first_column)
-            self.label.addItems([column.name for column in table.columns])
-        self.label.setCurrentIndex(0 if plan.label is None else plan.label + self._first_column)
+            self.label.addItems(
+                ["(no label)" if i is None else table.columns[i].name for i in self._offered]
+            )
+        self.label.setCurrentIndex(self._offered.index(plan.label))
         self.tasks.show_chosen(list(TASKS).index(plan.task))
 
     def _label_chosen(self, index: int) -> None:
-        if index < self._first_column:
+        if (column := self._offered[index]) is None:
             self._attempt(choosing.use_no_label)
         else:
-            self._attempt(choosing.use_role, [index - self._first_column], Role.LABEL)
+            self._attempt(choosing.use_role, [column], Role.LABEL)
 
 
 def task_sentence(plan: Plan) -> str:

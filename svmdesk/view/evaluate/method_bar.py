@@ -10,6 +10,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.headers import names_a_time
 from svmdesk.data.plan.validation import Validation
+from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import Table
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
@@ -115,11 +116,13 @@ def _divisions(document: Document) -> Iterator[tuple[str, object]]:
     """Each way to divide the rows: its title, and a field of Validation with its value."""
     plan, columns = document.plan, document.table.columns
     yield from ((title, f"copies {copies}") for copies, title in _COPIES_TITLES.items())
-    for index, column in enumerate(columns):
+    listed = {*without_plain(document.table), plan.validation.group, plan.validation.time}
+    offered = [(index, columns[index]) for index in sorted(i for i in listed if i is not None)]
+    for index, column in offered:
         is_a_time = isinstance(plan.kinds[index], DateKind) or names_a_time(column)
         if index == plan.validation.time or (is_a_time and index != plan.label):
             yield f"Forward in {column.name}", f"time {index}"
-    for index, column in enumerate(columns):
+    for index, column in offered:
         if index != plan.label or index == plan.validation.group:
             yield f"Groups by {column.name}", f"group {index}"
 

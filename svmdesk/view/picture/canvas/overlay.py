@@ -12,7 +12,7 @@ from svmdesk.drawing.shapes.label_placement import LabelPlacer, around
 from svmdesk.drawing.shapes.primitives import Markers, Pen, Segments, Shape, Symbol, path
 from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, dense_row
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.tasks.classification import Classification
@@ -139,11 +139,14 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
     analysis = figure.analysis
     data, dataset, machine = analysis.points, analysis.dataset, analysis.machine
     lines = [data.point_name(point).capitalize() + _label_text(figure, point)]
-    cells = dataset.cells[dataset.rows.searchsorted(data.rows[point])]
-    for column, name in enumerate(dataset.columns[:max_cells]):
-        lines.append(f"{name} = {cell_text(dataset, column, cells[column], 10) or 'a gap'}")
-    if (unlisted := len(dataset.columns) - max_cells) > 0:
-        lines.append(f"and {counted(unlisted, 'more column')}")
+    cells = dense_row(dataset.cells, int(dataset.rows.searchsorted(data.rows[point])))
+    is_sparse = not isinstance(dataset.cells, np.ndarray)
+    columns = np.flatnonzero(cells).tolist() if is_sparse else range(len(cells))
+    for column in columns[:max_cells]:
+        text = cell_text(dataset, column, cells[column], 10) or "a gap"
+        lines.append(f"{dataset.columns[column]} = {text}")
+    if (unlisted := len(columns) - max_cells) > 0:
+        lines.append(f"and {counted(unlisted, 'more column')}" + " not 0" * is_sparse)
     if machine is not None:
         lines.append(_fit_text(figure, machine, point))
         multiplier = machine.beta[point] if figure.predicts_numbers else abs(machine.beta[point])

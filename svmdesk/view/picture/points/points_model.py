@@ -58,8 +58,15 @@ class PointsModel(QAbstractTableModel):
         return len(self.analysis.dataset.columns)
 
     @property
+    def is_sparse(self) -> bool:
+        """Whether most cells are 0. A new point then needs only its label, or else one cell."""
+        return not isinstance(self.analysis.dataset.cells, np.ndarray)
+
+    @property
     def first_empty_column(self) -> int:
         """The first column that the new point still needs a value for."""
+        if self.is_sparse and self.last_input > self._last_feature:
+            return self.last_input
         return next(column for column in count(1) if column not in self._draft)
 
     def update_figure(self, *, keep_order: bool = False) -> None:
@@ -187,8 +194,10 @@ class PointsModel(QAbstractTableModel):
     def _extend_draft(self, column: int, value: float | str) -> None:
         """Store a cell of the new point, and add the point once all its cells are typed."""
         self._draft[column] = value
-        if len(self._draft) == self.last_input:
-            cells = [self._draft[feature + 1] for feature in range(self._last_feature)]
+        ends_a_sparse_row = column == self.last_input or self.last_input == self._last_feature
+        if len(self._draft) == self.last_input or (self.is_sparse and ends_a_sparse_row):
+            values = enumerate(self.analysis.dataset.values, 1)
+            cells = [self._draft.get(own, 0.0 if names is None else "") for own, names in values]
             label = self._draft.get(self._last_feature + 1)
             self._draft = {}
             editing.add_point(self._workspace, cells, label)
@@ -213,7 +222,7 @@ class PointsModel(QAbstractTableModel):
         if column == 0:
             return points
         if column <= self._last_feature:
-            return dataset.cells[dataset.rows.searchsorted(data.rows[points]), column - 1]
+            return dataset.column(column - 1)[dataset.rows.searchsorted(data.rows[points])]
         if column == self.last_input:
             return data.task.truth[points]
         if self._model is None:

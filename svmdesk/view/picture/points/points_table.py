@@ -98,6 +98,8 @@ class PointsTable(QTableView):
         model.input_rejected.connect(self._note_rejection)
         model.rowsInserted.connect(self._keep_new_row_visible, Qt.ConnectionType.QueuedConnection)
         self._sized_for: object = None
+        self._moved = 0  # how many of the last columns are shown before the features
+        model.modelAboutToBeReset.connect(lambda: self._bring_forward(0))
 
     @property
     def is_editing(self) -> bool:
@@ -124,6 +126,8 @@ class PointsTable(QTableView):
         the user stays.
         """
         model, metrics, header = self._model, self.fontMetrics(), self.horizontalHeader()
+        after_features = model.columnCount() - 1 - len(model.analysis.dataset.columns)
+        self._bring_forward(after_features if model.is_sparse else 0)
         names = [result.names for result in model.results]
         size_key = model.analysis.document.table, model.columnCount(), names, metrics
         if size_key == self._sized_for:
@@ -132,7 +136,7 @@ class PointsTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(line_height + 7)
         header.setDefaultSectionSize(metrics.horizontalAdvance(_SAMPLE_RESULT) + line_height)
         rows, last = range(min(model.rowCount(), _ROWS_MEASURED)), model.columnCount() - 1
-        for column in (*range(min(last, _COLUMNS_MEASURED)), last):
+        for column in (*range(min(last, _COLUMNS_MEASURED)), *range(last - self._moved, last + 1)):
             texts = [model.headerData(column, Qt.Orientation.Horizontal)]
             if column == 0:
                 texts.append(str(model.analysis.document.row_count))
@@ -144,6 +148,15 @@ class PointsTable(QTableView):
             header.resizeSection(
                 column, min(widest, _MAX_COLUMN_WIDTH * line_height) + line_height * 3 // 4
             )
+
+    def _bring_forward(self, count: int) -> None:
+        """Show the last columns first, as they would be out of reach behind thousands of 0s."""
+        header = self.horizontalHeader()
+        for _ in range(self._moved, count):
+            header.moveSection(header.count() - 1, 1)
+        for _ in range(count, self._moved):
+            header.moveSection(1, header.count() - 1)
+        self._moved = count
 
     def start_typing(self) -> None:
         self._go_to_new_row()
