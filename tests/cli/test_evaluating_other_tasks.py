@@ -54,6 +54,33 @@ def test_the_figures_of_regression_are_scikit_learns_in_the_labels_units(run, wr
     assert (found["task"], "accuracy" in found) == ("regress", False)
 
 
+def test_each_fold_takes_its_default_c_epsilon_and_gamma_from_its_own_rows(run, write):
+    """One far row makes the defaults of the fold without it unlike those of the whole table."""
+    rows, labels = np.vstack([X[:29], [9, 9, 9]]), np.append(y[:29], 100)
+    predicted = np.empty(30)
+    for held in assign_folds(Regression("", labels).strata, 5) == np.arange(5)[:, None]:
+        s, gamma = labels[~held].std(), 1 / rows[~held].var(axis=0).sum()
+        model = SVR(C=s, epsilon=s / 10, gamma=gamma, tol=1e-9).fit(rows[~held], labels[~held])
+        predicted[held] = model.predict(rows[held])
+    found = run("evaluate", write("t.csv", table(rows, labels)), "--kernel", "rbf", "--json").json
+    assert found["mae"] == pytest.approx(mean_absolute_error(labels, predicted), rel=1e-5)
+
+
+def test_the_interval_of_r2_reaches_higher_for_a_model_that_overfits(run, write):
+    options = "--kernel", "rbf", "--gamma", 1, "-C", 100, "--epsilon", 0, "--json"
+    found = run("evaluate", write("t.csv", table(X, y)), *options).json
+    # The jackknife interval is symmetric in ln(1 − R²), and a fold has 0.8 of the rows.
+    error, (largest, least) = 1 - found["r2"], 1 - np.array(found["r2_interval"])
+    assert least == pytest.approx(0.8**2 * error**2 / largest, rel=1e-3)
+
+
+def test_the_one_class_coefficients_for_libsvm_add_up_to_nu_times_the_rows(run, write, tmp_path):
+    path, model = write("t.csv", table(X, header="a,b,c")), tmp_path / "t.model"
+    run("export", path, *OUTLIERS, "--as", "libsvm", "-o", model)
+    lines = model.read_text().partition("SV\n")[2].strip().splitlines()
+    assert sum(float(line.split()[0]) for line in lines) == pytest.approx(0.1 * 80)
+
+
 def test_the_errors_of_a_chosen_model_are_corrected_as_its_r2_is(run, write):
     path, noise = write("t.csv", table(X[:40], X[40:, 0])), X[40:, 0]
     chosen = run("best", path, "--kernel", "rbf", "--no-weigh-columns", "--json").json
