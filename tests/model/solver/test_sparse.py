@@ -56,6 +56,13 @@ def test_sparse_rows_give_the_dense_answer(task, others):
         assert found.alpha_is_unique == dense.alpha_is_unique
 
 
+@pytest.mark.parametrize("unit", [1e-3, 1e-8])
+def test_the_units_of_the_features_change_no_one_class_answer(unit):
+    X = documents(60, 400, 15)[0]
+    plain, small = (solve(one_class(each, 0.3, None)) for each in (X, unit * X))
+    assert small.w / unit == pytest.approx(plain.w, abs=1e-9)
+
+
 def test_a_small_table_is_solved_as_a_dense_one(monkeypatch):
     monkeypatch.undo()
     X, score = documents(30, 5000, 8)

@@ -59,7 +59,9 @@ class SparseRows:
         for cap in np.divide(_CAPS, system.variance()) if is_hard else [np.inf]:
             low, high = np.maximum(merged.low, -cap), np.minimum(merged.high, cap)
             newton = Newton(system, replace(merged, low=low, high=high), trace)
-            newton.sigma = min(typical_width(newton.variables), 1 / system.variance())
+            # One-class residuals have the units of K, so there the bounds say nothing about σ.
+            width = np.inf if merged.total else typical_width(newton.variables)
+            newton.sigma = min(width, 1 / system.variance())
             if start.w is not None:
                 newton.here = system.line(start.w, start.b)
                 residuals = merged.targets - newton.here.scores
