@@ -20,6 +20,7 @@ _MOST_VALUES = 33  # of C, for a linear model
 _SAMPLE = 100  # points from which the spread in a kernel's feature space is estimated
 _NARROW_SHARE = 3  # the total variance there, over that assumed for a narrow direction
 _HIGHEST_POWER = 303
+_PRECISION = 1e-10  # relative, of the C from which the margin is hard
 _FARTHEST_STEP = 500  # leaves room for the grid to grow without overflow
 
 
@@ -115,10 +116,11 @@ def _least_bound_on_alpha(machine: LinearMachine, progress: Progress) -> float:
         machine.points.classification.y[tied],
     )
     line = (machine.solution.w, machine.solution.b)
-    while not machine.solution.alpha_is_unique and high - low > 1e-10 * high:
-        middle = (low + high) / 2
+    middle = high * (1 - _PRECISION / 2)  # tried first, as the α of least norm is seldom beaten
+    while not machine.solution.alpha_is_unique and high - low > _PRECISION * high:
         if solve(X, y, middle, shares, line, progress).slack.any():
             low = middle
         else:
             high = middle
+        middle = (low + high) / 2
     return high

@@ -84,7 +84,7 @@ def test_the_range_follows_the_datas_scale():
 
 def test_soft_equals_hard_from_the_smallest_possible_c():
     rows = [(0, 0, -1), (0, 1, -1), (0, 5, -1), (2, 0, 1), (2, 0.1, 1), (2, 0.2, 1)]
-    for X, y in map(arrays, (rows, ISLR, LI_HANG)):
+    for X, y in map(arrays, (rows, ISLR, LI_HANG, [*LI_HANG, *LI_HANG[:2]])):
         C = hard_threshold(*encoded(dataset(X, y)), Settings(), no_progress)
         assert svmdesk.fit(X, y, math.inf).alpha.max() >= C
         assert not svmdesk.fit(X, y, C * (1 + 1e-8)).slack.any()
