@@ -23,25 +23,27 @@ def slider_steps():
     header(
         "points", "step", "solved and painted", "its solve", "its repaint", "bare scatter", "ratio"
     )
-    for count, kernel, step in (
+    for count, kernel, step, *task in (
         (1000, "linear", "C"),
         (100_000, "linear", "C"),
         (1_000_000, "linear", "C"),
         (1000, "rbf", "C"),
         (300, "rbf", "γ"),
         (300, "rbf", "drag"),
+        (300, "rbf", "drag", "regress"),
+        (300, "rbf", "drag", "outliers"),
     ):
-        with _window(count, kernel) as window:
-            earlier = window.workspace.figure.analysis.classifier
+        with _window(count, kernel, *task) as window:
+            earlier = window.workspace.figure.analysis.model
             take_step = _steps(window, step)
             take_step()
-            later = window.workspace.figure.analysis.classifier
+            later = window.workspace.figure.analysis.model
             solve = timed(partial(train, later.encoder, later.points, later.settings, earlier))[0]
             ours = timed(take_step, 3, 60)[0]
             repaint, size = timed(window.canvas.viewport().repaint)[0], window.canvas.size()
         bare = _bare_scatter(*data(count), size)
         times = map(duration, (ours, solve, repaint, bare))
-        row(f"{count:,}", f"{kernel}, {step}", *times, f"{ours / bare:.2f}")
+        row(f"{count:,}", ", ".join([*task, kernel, step]), *times, f"{ours / bare:.2f}")
     print()
     stalls()
 
@@ -149,7 +151,7 @@ def _longest_stall(window, work):
 
 
 @contextmanager
-def _window(count, kernel="linear"):
+def _window(count, kernel="linear", task=None):
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtCore import QSettings
@@ -172,7 +174,8 @@ def _window(count, kernel="linear"):
         window.resize(1280, 720)
         window.show()
         QTest.qWaitForWindowExposed(window)
-        window.workspace.open(_opened(*data(count)))
+        X, y = data(count)
+        window.workspace.open(_opened(X, y + np.sin(X[:, 0]) if task == "regress" else y, task))
         window.workspace.change_settings("Change the kernel", kernel=kernel)
         _settle(window)
         yield window
@@ -182,10 +185,12 @@ def _window(count, kernel="linear"):
     gc.enable()
 
 
-def _opened(X, y):
+def _opened(X, y, task=None):
     from svmdesk.data.document import Document
     from svmdesk.data.kinds.registry import guess_kinds
+    from svmdesk.data.plan.guess import guess_plan
     from svmdesk.data.plan.plan import Plan
+    from svmdesk.data.plan.request import Request
     from svmdesk.data.table import Column, Table
     from svmdesk.workspace.opening import Opened
 
@@ -193,6 +198,9 @@ def _opened(X, y):
     names = [*(f"x{index + 1}" for index in features), "y"]
     columns = [Column(name, name, v.copy()) for name, v in zip(names, [*X.T, y], strict=True)]
     table = Table("Gaussians", tuple(columns), np.arange(len(y)) + 2)
+    if task is not None:
+        plan = guess_plan(table, Request(task=task, label="y")).plan
+        return Opened(Document.of(table, plan, ()))
     return Opened(Document(table, Plan(len(features), ("1", "-1"), features, guess_kinds(table))))
 
 
@@ -215,7 +223,7 @@ def _steps(window, kind):
     if kind == "drag":
         figure = window.workspace.figure
         spot = _spot(
-            window, figure.cloud.coordinates[figure.analysis.machine.solution.on_margin[0]]
+            window, figure.cloud.coordinates[figure.analysis.machine.is_on_margin.argmax()]
         )
         QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=spot)
 

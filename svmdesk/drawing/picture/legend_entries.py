@@ -117,20 +117,19 @@ def _regression_entries(figure: Figure, style: Style) -> list[list[LegendEntry]]
     ]
     is_fit, has_contours = figure.plane.kind is PlaneKind.FIT, scale and machine.has_boundary
     curve = LegendEntry(style.boundary_pen, "prediction" if is_fit else "actual = predicted")
-    has_slacks = machine.total_slack > 0 and len(figure.cloud.coordinates) <= MAX_MARKERS
     optional = [
         (scale is None, Layer.BOUNDARY, curve),
         (bool(has_contours), Layer.BOUNDARY, LegendEntry(style.contour_pen, "equal prediction")),
         (epsilon_of(machine) > 0, Layer.MARGIN_LINES, LegendEntry(style.margin_pen, "tube")),
-        (has_slacks, Layer.SLACKS, LegendEntry(style.pen(palette.faint), "slack ξ")),
+        (machine.total_slack > 0, Layer.SLACKS, LegendEntry(style.pen(palette.faint), "slack ξ")),
         (
             least_squares(figure) is not None,
             Layer.LEAST_SQUARES,
             LegendEntry(style.least_squares_pen, "least squares"),
         ),
     ]
-    if len(figure.cloud.coordinates) > MAX_MARKERS:
-        states = [states[0]._replace(text="point")] if scale is None else []
+    if len(figure.cloud.coordinates) > MAX_MARKERS:  # a density image does not show the states
+        states[0] = states[0]._replace(text=f"zoomed in: {states[0].text}")
     lines = _shown(optional, style) + _new_row_entries(figure, style)
     return [*groups, states + _ring_entries(figure, style), lines]
 

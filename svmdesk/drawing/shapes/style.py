@@ -7,7 +7,7 @@ import colorsys
 import math
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -78,15 +78,20 @@ class Palette:
 
     def colour(self, hue: Hue) -> str:
         if isinstance(hue, Shade):
-            channels = zip(*(bytes.fromhex(stop[1:]) for stop in self.scale), strict=True)
-            stops = np.linspace(0, 1, len(self.scale))
-            return "#" + bytes(round(np.interp(hue.share, stops, c)) for c in channels).hex()
+            return _interpolated(self.scale, hue.share)
         if isinstance(hue, str):
             return dict(self.hues, blue=self.positive, orange=self.negative)[hue]
         # Steps of the golden angle keep any number of hues apart.
         lightness = self.lightness + _LIGHTNESS_STEP * (hue % 3 - 1)
         parts = colorsys.hls_to_rgb((0.3 + hue * _GOLDEN_TURN) % 1, lightness, 0.62)
         return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
+@lru_cache(maxsize=256)
+def _interpolated(scale: tuple[str, ...], share: float) -> str:
+    channels = zip(*(bytes.fromhex(stop[1:]) for stop in scale), strict=True)
+    stops = np.linspace(0, 1, len(scale))
+    return "#" + bytes(round(np.interp(share, stops, channel)) for channel in channels).hex()
 
 
 LIGHT = Palette(
@@ -216,11 +221,7 @@ class Style:
 
     def class_colour(self, class_index: int) -> str:
         """The colour of a class, by its index among those shown. In a pair, +1 has index 1."""
-        return self._colours[class_index]
-
-    @cached_property
-    def _colours(self) -> list[str]:
-        return [self.palette.colour(look.hue) for look in self.looks]
+        return self.palette.colour(self.looks[class_index].hue)
 
     def point_marker(
         self, class_index: int, state: int, size: float, colour: str | None = None

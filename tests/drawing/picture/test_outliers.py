@@ -6,12 +6,17 @@ from analyses import analysis_of
 from pictures import Picture
 from sklearn.svm import OneClassSVM
 
+from svmdesk.analysis.evaluation import evaluate, explained
+from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.plan.request import Request
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.legend_entries import legend_entries
 from svmdesk.drawing.shapes.primitives import Box, Markers, Text
+from svmdesk.drawing.tikz import estimate_width
+from svmdesk.export.report.content import report_of
+from svmdesk.export.report.parts import ChartRow
 from svmdesk.formats.tables.registry import read_text
 
 NU, COUNT = 0.2, 40
@@ -74,3 +79,27 @@ def test_dual_has_the_bound_and_equal_objectives():
     assert {"1/(νn) = 0.125", "Σα = 1"} <= set(texts)
     primal, dual = (text.split(" = ")[1] for text in texts if text.startswith(("primal", "dual")))
     assert primal == dual
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a\n1\n", "a\n1\n1\n1\n", "a,b\n1,1\n1,1\n", "a,b,c\n1,1,1\n1,1,1\n", "kind\nx\ny\nx\nz\n"],
+)
+@pytest.mark.parametrize("nu", [1e-9, 1.0])
+def test_tiny_and_constant_tables_are_drawn_with_and_without_the_answer(text, nu):
+    analysis = analysis_of(text, Request(task="outliers"), kernel="laplace", nu=nu)
+    for shown in (analysis, unanswered(analysis)):
+        picture = Picture(shown)
+        assert len(picture.scene.points) == analysis.points.count
+        for name in ("dual", "loss"):
+            view, box = ViewState(beside=name), Box(0, 0, 500, 600)
+            sketch = companion_sketch(picture.figure, view, box, picture.style)
+            assert len(sketch.extents) == (analysis.points.count if shown.model else 0)
+
+
+def test_the_report_holds_the_picture():
+    report = report_of(explained(evaluate(cloud(2)[0].figure.analysis)), [])
+    row = next(part for part in report.parts if isinstance(part, ChartRow))
+    (page,) = row.pages(estimate_width).values()
+    assert {"a", "b", "unusual"} <= {shape.text for shape in page.shapes if isinstance(shape, Text)}
+    assert page.height == pytest.approx(row.height)

@@ -141,7 +141,7 @@ def test_many_rows_become_a_density_image(features):
     assert picture.of(Shading)
     assert picture.of(Curve)
     assert sum(len(marks.pixels) for marks in picture.of(Markers)) < 50
-    assert not {"outside it", "above it", "slack ξ"} & set(legend_texts(picture))
+    assert "zoomed in: in the tube" in legend_texts(picture)
 
 
 def sketch_of(analysis, name):

@@ -1,4 +1,4 @@
-"""Draws a kernel machine on one or two features: boundary, margins and tinted regions."""
+"""Draws a kernel machine's boundary on one or two features, with margins and tinted regions."""
 
 import math
 from collections.abc import Sequence

@@ -76,7 +76,7 @@ def predicted_symbol(figure: Figure, style: Style, class_index: int, size: float
     """A new row's marker. An unusual row's has a cross, and a number's stands out from the rest."""
     symbol = style.predicted(class_index, size)
     if figure.finds_outliers and class_index == 0:
-        return replace(symbol, size=1.3 * symbol.size, inner="cross", ink=style.palette.ink)
+        return replace(symbol, size=1.3 * symbol.size, inner="cross")
     return replace(symbol, fill=style.palette.accent) if figure.plane.shows_label else symbol
 
 

@@ -25,9 +25,10 @@ from svmdesk.phrasing.notation import number
 _MAX_EXTRA_SAMPLES = 400  # at most this many points on the tube's edge get a sample of their own
 _HEAD_LENGTH = 7.5  # of an arrowhead, in pixels
 _TAIL_LENGTH = 20  # of the arrows that point at a narrow tube from outside, in pixels
+_MIN_HEADS = 2.6  # a tube is narrow if fewer arrowheads than this fit across it
 _CLEARANCE = 14  # free pixels wanted around the dimension line
 # Positions to try for the dimension line, as fractions of the plot's width, best first.
-_WIDTH_POSITIONS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.05, 0.95)
+_WIDTH_POSITIONS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
 
 
 def epsilon_of(machine: Machine) -> float:
@@ -115,12 +116,15 @@ class Tube:
         scene, style, labels = self._scene, self._scene.style, self._scene.labels
         (low, high), box = (edge.pixels for edge in self._edges()), scene.view.box
         tail, head, clearance = (style.zoom * n for n in (_TAIL_LENGTH, _HEAD_LENGTH, _CLEARANCE))
-        samples = low[:, 0].searchsorted(box.left + box.width * np.array(_WIDTH_POSITIONS))
-        places = [
-            (float(low[k, 0]), float(high[k, 1]), float(low[k, 1]))
-            for k in samples[samples < len(low)].tolist()
-            if box.top + tail < high[k, 1] and low[k, 1] < box.bottom - tail
-        ]
+        # A density image has no markers to keep clear of, but is thinnest near the sides.
+        positions = np.array(_WIDTH_POSITIONS[::-1] if scene.is_dense else _WIDTH_POSITIONS)
+        samples = low[:, 0].searchsorted(box.left + box.width * positions)
+        tops, bottoms = high[samples[samples < len(low)]], low[samples[samples < len(low)], 1]
+        places = []
+        for (x, top), bottom in zip(tops.tolist(), bottoms.tolist(), strict=True):
+            room = tail if bottom - top < _MIN_HEADS * head else 0
+            if box.top + room < top and bottom < box.bottom - room:
+                places.append((x, top, bottom))
         if not places:
             return []
 
@@ -132,7 +136,7 @@ class Tube:
             return labels.count_occupied(area)
 
         x, top, bottom = min(places, key=crowding)
-        is_narrow, middle = bottom - top < 2.6 * head, (top + bottom) / 2
+        is_narrow, middle = bottom - top < _MIN_HEADS * head, (top + bottom) / 2
         starts = (top - tail, bottom + tail) if is_narrow else (middle, middle)
         first, last = min(top, starts[0]), max(bottom, starts[1])
         labels.avoid_line(np.array([x, first, x, last]), strictly=True)

@@ -19,7 +19,7 @@ from svmdesk.drawing.shapes.style import Layer
 from svmdesk.phrasing.notation import number
 
 _TINT = 0.3  # pale enough that a point shows on the colour of its own value
-_MOST_LABELS = 8
+_MOST_LABELS = 6
 
 
 def value_contours(scene: Scene) -> KernelShapes:
