@@ -17,7 +17,6 @@ NO_PROBABILITIES = (
 )
 _NO_FEATURE = "every feature is missing"
 _INTERVAL = "For 90% of rows like those in training, the true value lies between low and high."
-_INTERVAL_TO_COME = "Saving adds 90% intervals."
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
 
 
@@ -30,8 +29,8 @@ def prediction_summary(prediction: Prediction, *, is_saved: bool = True) -> str:
     if missing := len(prediction.table.lines) - scored:
         text += f", and {missing:,} left empty for a missing value"
     sentences = [text + "."]
-    if prediction.model.plan.predicts_numbers:
-        sentences.append(interval_sentence(prediction) if is_saved else _INTERVAL_TO_COME)
+    if prediction.model.plan.predicts_numbers and is_saved:
+        sentences.append(interval_sentence(prediction))
     if isinstance(prediction.model.predictor.rule, Flag):
         unusual = int(np.count_nonzero(prediction.decisions.predicted == UNUSUAL))
         sentences.append(f"Unusual: {unusual:,} ({percent(unusual / max(1, scored))}).")

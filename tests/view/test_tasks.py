@@ -10,6 +10,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QProgressDialog
 from sklearn.svm import SVR
 
+from svmdesk.data.lesson import Lesson
+from svmdesk.runtime.progress import no_progress
+from svmdesk.workspace.slides import slides_of
+
 rng = np.random.default_rng(0)
 X = rng.normal(size=(40, 3)).round(2)
 y = (500 + 40 * X[:, 0] + rng.normal(0, 10, 40)).round(1)
@@ -71,15 +75,15 @@ def test_regression_has_its_own_settings_result_and_points(user):
     points = user.window.drawer.points
     residuals = y - expected.predict(X)
     assert numbers(column(points.model, "residual")) == pytest.approx(residuals, abs=0.01)
-    user.pick(points.filter, "outside")
-    assert len(points.model.points) == (np.abs(residuals) > 5.01).sum()
-    assert set(column(points.model, "β")) == {"30", "−30"}
-    user.pick(points.filter, "All")
     user.press(points.new)
     user.keys(*"1\t2\t3\t777", Qt.Key.Key_Return)
     assert user.settle().points.regression.values[-1] == 777
     user.press(points.copy_button)
     assert "\t777\t" in QGuiApplication.clipboard().text()
+    user.do("Undo")
+    user.pick(points.filter, "outside")
+    assert len(points.model.points) == (np.abs(residuals) > 5.01).sum()
+    assert set(column(points.model, "β")) == {"30", "−30"}
 
 
 def test_epsilon_reaches_zero_and_too_wide_a_tube_has_a_remedy(user):
@@ -164,3 +168,24 @@ def test_no_command_raises(user, content):
     timer.stop()
     assert {"delete", "beside.dual", "export.report", "present"} <= triggered
     assert len(triggered) > 40 and user.workspace.document.plan.task == task
+
+
+def test_scenes_of_both_tasks_are_saved_reopened_presented_and_made_slides(user, tmp_path):
+    user.do("A unit on the SVM")
+    user.will_answer(tmp_path / "unit.svmdesk")
+    user.do("Save as")
+    user.drop(tmp_path / "unit.svmdesk")
+    user.do("Go to scene", "14  Regression: a tube instead of a margin")
+    user.keys(Qt.Key.Key_F5)
+    controls, before = user.window.picture.controls, user.machine.support_count
+    user.enter(controls.epsilon.box, "0.5")
+    assert user.machine.support_count < before
+    assert controls.readout.text().startswith(f"{user.machine.support_count} support vectors")
+    user.keys(Qt.Key.Key_PageDown)
+    assert controls.nu.isVisible() and not controls.cost.isVisible()
+    user.enter(controls.nu.box, "0.5")
+    assert 30 < int(controls.readout.text().split("unusual: ")[1].split()[0]) <= 37
+    lesson = Lesson(user.workspace.lesson.scenes[-2:])
+    assert [slide.figure.model.settings.kernel for slide in slides_of(lesson, no_progress)] == [
+        "rbf"
+    ] * 2
