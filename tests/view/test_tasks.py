@@ -59,6 +59,16 @@ def test_the_data_page_switches_tasks_and_splits_a_number(user):
     assert user.settle().points.regression.values.tolist() == y.tolist()
 
 
+def test_many_numbers_become_two_classes_also_after_outliers(user):
+    user.do("A noisy sine")
+    choose_task(user, "Unusual rows")
+    choose_task(user, "Classes")
+    assert user.workspace.document.plan.classes[0].startswith("at least")
+    user.window.picture.show_side_panel(True)
+    user.window.resize(1024, 700)
+    assert user.window.width() == 1024
+
+
 def test_regression_has_its_own_settings_result_and_points(user):
     user.drop(PRICES)
     panel, result = user.window.model_panel, user.window.result_panel
@@ -176,7 +186,9 @@ def test_scenes_of_both_tasks_are_saved_reopened_presented_and_made_slides(user,
     user.do("Save as")
     user.drop(tmp_path / "unit.svmdesk")
     user.do("Go to scene", "14  Regression: a tube instead of a margin")
-    user.keys(Qt.Key.Key_F5)
+    user.do("Present")
+    with user.qtbot.waitActive(user.window):  # offscreen, a closed dialog returns no focus
+        user.window.activateWindow()
     controls, before = user.window.picture.controls, user.machine.support_count
     user.enter(controls.epsilon.box, "0.5")
     assert user.machine.support_count < before

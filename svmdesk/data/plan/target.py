@@ -32,8 +32,8 @@ def switch_task(table: Table, plan: Plan, task: str) -> Plan:
         return choose_task(table, plan, task)
     if plan.label is None:
         try:
-            return choose_task(table, plan, task)
-        except InputError:
+            plan = choose_task(table, plan, task)
+        except InputError:  # every candidate has too many values
             plan = choose_task(table, plan, Regression.NAME)
     if len(np.unique(_numbers(table, plan))) <= MOST_NUMBERED_CLASSES:
         return choose_task(table, plan, task)

@@ -23,7 +23,7 @@ from svmdesk.workspace import choosing
 from svmdesk.workspace.editing import revise_plan
 from svmdesk.workspace.workspace import Workspace
 
-_WIDEST_BOX = 11  # in line heights
+_NARROWEST_BOX, _WIDEST_BOX = 4, 11  # in line heights
 _SPLIT = 0  # the data of the item that splits a number; a class's item has its name
 
 
@@ -46,6 +46,7 @@ class ClassChoosers(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for box in (self.positive, self.negative):
             box.setMinimumContentsLength(12)
+            box.setMinimumWidth(_NARROWEST_BOX * self.fontMetrics().height())
             box.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
             layout.setStretchFactor(box, 1)
 
