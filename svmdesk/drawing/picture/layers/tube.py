@@ -28,7 +28,7 @@ _TAIL_LENGTH = 20  # of the arrows that point at a narrow tube from outside, in 
 _MIN_HEADS = 2.6  # a tube is narrow if fewer arrowheads than this fit across it
 _CLEARANCE = 14  # free pixels wanted around the dimension line
 # Positions to try for the dimension line, as fractions of the plot's width, best first.
-_WIDTH_POSITIONS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9)
+_WIDTH_POSITIONS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.04, 0.96)
 
 
 def epsilon_of(machine: Machine) -> float:
