@@ -101,7 +101,8 @@ def guess_label(
     if ruled is not None and not first_data < ruled < last_data:
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
-            return settled(ruled, reason.format("last" if ruled >= last_data else "first"))
+            is_last = ruled >= last_data and ruled > allowed[0]
+            return settled(ruled, reason.format("last" if is_last else "first"))
     candidates = likely_labels(table, holders or allowed, ends)[:_MOST_CANDIDATES]
     if ruled is not None and ruled not in candidates:
         if not candidates:
