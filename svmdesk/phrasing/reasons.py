@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmdesk.data.wording import quoted
 from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.column_effects import column_effects, shares_of_distance
 from svmdesk.model.learning.predictor import Predictor
@@ -32,4 +33,6 @@ def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -
 
 def _largest(predictor: Predictor, effects: Floats) -> list[tuple[str, float]]:
     order = np.argsort(-np.abs(effects), kind="stable")[:_COLUMNS_NAMED].tolist()
-    return [(predictor.encoder.term_names[i], float(effects[i])) for i in order if effects[i]]
+    names = predictor.encoder.term_names
+    shown = quoted if predictor.encoder.is_word.all() else str  # a word may be a number
+    return [(shown(names[i]), float(effects[i])) for i in order if effects[i]]

@@ -83,8 +83,8 @@ def test_a_project_and_a_model_file_predict_alike(options, table, run, write):
     if "outliers" not in options:
         assert [row["predicted"] for row in rows[:2]] == ["spam", "ham"]
         assert {each.split(" +")[0] for each in rows[0]["reasons"].split("; ")} == {
-            "claim",
-            "prize",
+            "“claim”",
+            "“prize”",
         }
 
 

@@ -84,6 +84,7 @@ class WordsKind(ColumnKind):
 
 def _cells(column: Column) -> Cells:
     rows, numbers = np.flatnonzero(has_value(column)), np.full(len(column.numbers), np.nan)
-    indices: dict[str, int] = {}
-    numbers[rows] = [indices.setdefault(column.text(row), len(indices)) for row in rows.tolist()]
+    texts = list(map(column.text, rows.tolist()))
+    indices = {text: index for index, text in enumerate(sorted(set(texts)))}
+    numbers[rows] = [indices[text] for text in texts]
     return Cells(numbers, Texts(indices))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+import textwrap
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import DrawnUserLine, Figure
 from svmdesk.drawing.picture.layers.lines import HANDLE_PIXELS, handles_of, user_line_colour
@@ -144,7 +145,8 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
     columns = np.flatnonzero(cells).tolist() if is_sparse else range(len(cells))
     for column in columns[:max_cells]:
         text = cell_text(dataset, column, cells[column], 10) or "a gap"
-        lines.append(f"{dataset.columns[column]} = {text}")
+        line = f"{dataset.columns[column]} = {text}"
+        lines.append(textwrap.fill(line, 70, max_lines=4, placeholder=" …"))
     if (unlisted := len(columns) - max_cells) > 0:
         lines.append(f"and {counted(unlisted, 'more column')}" + " not 0" * is_sparse)
     if machine is not None:

@@ -67,7 +67,8 @@ class PointPanel(Panel):
         if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
         if probe is None or figure.model is None or not workspace.is_editable:
-            self.reading.setText("Type coordinates and press Enter, or point with the Probe tool.")
+            what = "a text" if analysis.encoder.is_word.all() else "coordinates"
+            self.reading.setText(f"Type {what} and press Enter, or point with the Probe tool.")
         else:
             prediction = prediction_at(figure.model, probe, 6)
             lines = [prediction.text]
@@ -107,6 +108,8 @@ def _reasons_text(figure: Figure, point: int) -> str:
     x = dense_row(analysis.points.X, point)
     found = reasons(model.predictor, analysis.all_points.means, x, "\n")
     title = "What moved its score most, from the average row's"
+    if analysis.encoder.has_words:
+        title = "What moved its score most"
     if not analysis.plan.task_type.NEEDS_LABEL:
         title = "What sets it apart, as shares of its distance from the usual rows"
     return f"{title}:\n{found}" if found else ""

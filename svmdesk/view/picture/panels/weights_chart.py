@@ -52,7 +52,10 @@ class WeightsChart(QAbstractScrollArea):
         shown = np.sort(np.argsort(-np.abs(values), kind="stable")[:_MOST_BARS])
         keys = -values[shown], sources[shown], -strongest[sources[shown]]
         order = shown[np.lexsort(keys)].tolist()
-        self.bars = [(data.features[j], values[j]) for j in order]
+        names = data.features
+        if first.encoder.is_word.all():  # both classes' words are then among the first
+            order, names = sorted(order, key=lambda j: -abs(values[j])), first.encoder.term_names
+        self.bars = [(names[j], values[j]) for j in order]
         self._columns, self._style = sources[order].tolist(), style
         self._extent = min(0.0, values.min()), max(0.0, values.max())
         rows_that_fit = int(_WINDOW_HEIGHT_SHARE * self.window().height() / self._row_height)
