@@ -5,6 +5,7 @@ import numpy as np
 from svmdesk.data.wording import quoted
 from svmdesk.model.arrays import Floats
 from svmdesk.model.learning.column_effects import column_effects, shares_of_distance
+from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.outliers import Flag
 from svmdesk.model.tasks.regression import Estimate
@@ -33,6 +34,12 @@ def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -
 
 def _largest(predictor: Predictor, effects: Floats) -> list[tuple[str, float]]:
     order = np.argsort(-np.abs(effects), kind="stable")[:_COLUMNS_NAMED].tolist()
-    names = predictor.encoder.term_names
-    shown = quoted if predictor.encoder.is_word.all() else str  # a word may be a number
-    return [(shown(names[i]), float(effects[i])) for i in order if effects[i]]
+    return [
+        (_name(predictor.encoder, term), float(effects[term])) for term in order if effects[term]
+    ]
+
+
+def _name(encoder: Encoder, term: int) -> str:
+    """A word is quoted, or it could be taken for a column or a number."""
+    name = encoder.term_names[term]
+    return quoted(name) if encoder.is_word[encoder.terms.searchsorted(term)] else name

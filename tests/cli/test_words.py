@@ -27,6 +27,13 @@ def test_free_text_is_a_feature_whatever_its_name(header, run, write):
     assert [plan["columns"][-1][key] for key in ("role", "kind")] == ["feature", "words"]
 
 
+def test_a_number_before_free_text_is_the_label(run, write):
+    rows = [[row * row % 31 / 4, text] for row, (text, _) in enumerate(messages(40))]
+    plan = run("describe", write("t.csv", as_csv(["mark", "text"], rows)), "--json").json
+    assert (plan["label"], plan["label_candidates"], plan["task"]) == ("mark", [], "regress")
+    assert "stands first" in plan["columns"][0]["reason"]
+
+
 def test_short_or_repeating_texts_are_words_only_when_asked(run, write):
     answers = ["I do not agree at all", "I agree with all of that"]
     rows = [[f"red item{row}", answers[row % 3 > 0], row % 2] for row in range(30)]

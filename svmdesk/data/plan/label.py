@@ -49,15 +49,17 @@ def guess_label(
     allowed = [i for i in _eligible(table) if i not in barred and i not in excluded]
     if told := _told_label(table, allowed, named_class):
         return told
+    allowed = [i for i in allowed if not isinstance(kinds[i], WordsKind)] or allowed
     last = _last_filled(table, allowed)
     pairs = {index: names for index in allowed if (names := _two_classes(table, index))}
     ruled, reason = _by_values(table, allowed, pairs, last, named_class)
+    if last == 0:  # only free text follows it
+        reason = reason.format("first")
 
     def is_data(index: int) -> bool:
         column = columns[index]
         return not (
-            isinstance(kinds[index], WordsKind)
-            or unused.why_unreadable(column, kinds[index])
+            unused.why_unreadable(column, kinds[index])
             or unused.why_useless(table, index, kinds[index])
             or unused.why_dispensable(table, index)
             or why_no_feature(column)
@@ -70,7 +72,7 @@ def guess_label(
         if numbers := list(filter(is_data, numbers)):
             candidates = list(dict.fromkeys([numbers[-1], *numbers]))[:_MOST_CANDIDATES]
             return LabelGuess(tuple(candidates), "It is the last column of numbers.", True)
-    # Identifiers, names, free text and the like do not count, at either end of the table.
+    # Identifiers, names and the like do not count, at either end of the table.
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
 
@@ -101,8 +103,7 @@ def guess_label(
     if ruled is not None and not first_data < ruled < last_data:
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
-            is_last = ruled >= last_data and ruled > allowed[0]
-            return settled(ruled, reason.format("last" if is_last else "first"))
+            return settled(ruled, reason.format("last" if ruled >= last_data else "first"))
     candidates = likely_labels(table, holders or allowed, ends)[:_MOST_CANDIDATES]
     if ruled is not None and ruled not in candidates:
         if not candidates:

@@ -116,13 +116,13 @@ class Encoder:
 
     @cached_property
     def term_names(self) -> tuple[str, ...]:
-        """A word is named with its column, unless that is the only one."""
-        names = list[str]()
+        """A word is named with its column if there are several of free text."""
+        names, are_several = list[str](), len(set(self.sources[self.is_word].tolist())) > 1
         for column, (part, *_) in zip(self.columns, self.parts, strict=True):
             if not isinstance(part, WordEncoding):
                 names.append(column)
             else:
-                names += part.values if len(self.columns) == 1 else part.feature_names(column)
+                names += part.feature_names(column) if are_several else part.values
         return tuple(names)
 
     @cached_property

@@ -132,6 +132,12 @@ def test_the_sample_of_format_2_reads_each_column_by_its_kind():
         model.predict(support_vectors | {"dose": [13, 14, 1]})
 
 
+def test_the_sample_of_format_2_with_words_has_its_support_vectors_on_the_margins():
+    model = svmdesk.load(SAMPLES / "model-2-words.json")
+    texts = ["Win a prize now", "Lunch is at one", "Call me after lunch"]
+    assert model.decision_function({"text": texts}) == pytest.approx([1, -1, -1])
+
+
 def test_a_detection_limit_is_still_a_gap_to_format_1():
     with pytest.warns(UserWarning, match="Not a number"):
         classes = svmdesk.load(SAMPLES / "model-1-linear.json").predict({"x1": ["<3"], "x2": [3]})

@@ -9,6 +9,7 @@ from datasets import blobs, blobs_csv, csv_text, passengers
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
+from texts import TELLING, as_csv, messages
 
 from svmdesk.cli.main import main
 
@@ -50,6 +51,22 @@ def test_text_cells_are_edited_and_probed(user):
     names = "Sex=male", "Port=(missing)", "Deck", "Alone=True"
     score = user.window.point_panel.reading.text().split()[4].replace("−", "-")
     assert float(score) == pytest.approx(sum(weights[name] for name in names) + machine.b, rel=1e-5)
+
+
+def test_free_text_is_edited_probed_and_explained(user):
+    user.drop(as_csv(["text", "class"], messages(30)))
+    user.do("Points table")
+    table = user.window.drawer.points.table
+    QTest.mouseClick(
+        table.viewport(), LEFT, pos=table.visualRect(table.model().index(0, 1)).center()
+    )
+    user.keys("d", "inner later", Qt.Key.Key_Return)
+    assert "text: dinner" in user.machine.points.features
+    user.do("Point panel")
+    user.enter(user.window.point_panel.coordinates, "Winner, claim it; a prize")
+    assert "predicted class: spam" in user.window.point_panel.reading.text()
+    spam, _ = user.evaluation("What matters").importance.words.text().splitlines()
+    assert set(spam.removeprefix("spam: ").split(", ")[:3]) == set(TELLING["spam"])
 
 
 def test_the_copied_command_gives_the_windows_model(user, write, capsys):

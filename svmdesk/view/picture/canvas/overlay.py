@@ -1,10 +1,10 @@
 """Shapes drawn only on screen: the selection, its projection onto w, line handles and the probe."""
 
 import math
+import textwrap
 
 import numpy as np
 
-import textwrap
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import DrawnUserLine, Figure
 from svmdesk.drawing.picture.layers.lines import HANDLE_PIXELS, handles_of, user_line_colour
