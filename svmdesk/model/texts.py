@@ -62,5 +62,6 @@ def _word_pattern() -> re.Pattern[str]:
     # Variation selectors are marks too, but only choose a glyph.
     codes = (code for code in range(_LAST_SCRIPT) if not 0xFE00 <= code <= 0xFE0F)
     marks = "".join(c for c in map(chr, codes) if unicodedata.category(c) in ("Mn", "Mc"))
-    inner = rf"[\w{marks}]"
-    return re.compile(rf"\w(?:[{_JOINERS}]?{inner})+|[^\W\x00-\u08ff]")
+    # The long list is slow to search, so spaces and punctuation are turned away before it.
+    marked = rf"(?![\x00-\u02ff])[{_JOINERS}]?[\w{marks}]"
+    return re.compile(rf"\w(?:\w++|{marked})+|[^\W\x00-\u08ff]")
