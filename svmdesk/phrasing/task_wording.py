@@ -165,15 +165,16 @@ class OutlierWording(TaskWording):
 
     def notes(self, model: Model) -> Iterator[Note]:
         count, on_boundary = model.points.count, int(np.count_nonzero(model.training.scores == 0))
+        (machine,) = model.machines
         if count >= _FEWEST_POINTS_FOR_A_WARNING and on_boundary > _NEARLY_ALL * count:
-            text = (
-                f"{on_boundary:,} of the {count:,} rows lie on the boundary, so most new rows "
-                "may be flagged. Try a smaller γ."
-            )
+            # ρ is a mean of K: near 0 if γ sets all rows apart, and near 1 if it makes them alike.
+            effect = "most new rows may be flagged. Try a smaller γ."
+            if -machine.b > 0.5:
+                effect = "the scores cannot rank them. Try a larger γ."
+            text = f"{on_boundary:,} of the {count:,} rows lie on the boundary, so {effect}"
             yield Note(text, brief=text)
             return
         # K(x, x) = 1, so α is a row's own share of ρ. A lone row can lift itself to the boundary.
-        (machine,) = model.machines
         is_lone = (model.training.scores == 0) & (machine.beta > _LONE_SHARE * -machine.b)
         if lone := int(np.count_nonzero(is_lone)):
             text = (

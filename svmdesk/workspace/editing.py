@@ -112,7 +112,7 @@ def lower_cost(workspace: Workspace) -> None:
 def use_logarithm(workspace: Workspace, is_used: bool) -> None:
     """Fit the label's logarithm, or the label. C and ε had the other units, so they are reset."""
     title = "Use a log scale" if is_used else "Use no logarithm"
-    workspace.change_settings(title, log_target=is_used, C=None, epsilon=None)
+    workspace.change_settings(title, log_target=is_used)
 
 
 def select_columns(workspace: Workspace, count: int | None) -> None:

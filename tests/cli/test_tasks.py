@@ -204,3 +204,10 @@ def test_an_unproved_model_of_outliers_gets_no_advice_on_c(run, table, monkeypat
     result = run(command, table(), "--task", "outliers")
     assert result.status and "Try another ν or γ." in result.err
     assert "-C" not in result.err
+
+
+@pytest.mark.parametrize(("gamma", "advice"), [("1e4", "a smaller γ"), ("1e-13", "a larger γ")])
+def test_outliers_that_all_lie_on_the_boundary_say_which_way_to_move_gamma(
+    run, table, gamma, advice
+):
+    assert advice in run("fit", table(), "--task", "outliers", "--gamma", gamma).out

@@ -115,5 +115,7 @@ def _refitted(fold: Fold, whole: Model, progress: Progress) -> Model:
         raise InputError("Within a fold, the classes overlap.", Remedy("soft")) from None
     except NotCertified:
         message = "Within a fold, no answer could be proved optimal in double precision."
-        is_scaled = whole.settings.standardize
-        raise InputError(message, Remedy("smaller_cost" if is_scaled else "standardize")) from None
+        if not whole.settings.standardize:
+            raise InputError(message, Remedy("standardize")) from None
+        remedy = Remedy("smaller_cost") if whole.points.task.uses("C") else None
+        raise InputError(message, remedy) from None
