@@ -155,5 +155,10 @@ def _row_count(document: Document) -> int:
 
 def _gaps(document: Document, table: Table, index: int) -> int:
     """How many of a column's cells are missing or unreadable, in the rows that were not deleted."""
+    view, kind = table.columns[index].view, document.plan.kinds[index]
+    if view is not None and kind.holds_numbers and not kind.missing:  # without a pass over the rows
+        own = slice(*view.matrix.indptr[view.row : view.row + 2])
+        rows = view.matrix.indices[own][np.isnan(view.matrix.data[own])]
+        return len(np.setdiff1d(rows, document.edits.removed)) if len(rows) else 0
     is_gap = gaps_in(table, document.plan, index)
     return int(np.count_nonzero(is_gap) - np.count_nonzero(is_gap[document.edits.removed]))

@@ -18,6 +18,7 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.concerns import Cause
 from svmdesk.analysis.evaluation import evaluate
 from svmdesk.analysis.prediction import predict
+from svmdesk.cli.main import main
 from svmdesk.data import limits
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
@@ -182,6 +183,28 @@ def test_a_column_that_gives_the_class_away_is_found():
     sides = np.where(SCORE > 1, 1, -1)
     table = table_of(sparse.hstack([X, 1.0 * (sides > 0)[:, None]]), sides)
     assert class_leak(unsolved(document_of(table)).dataset, no_progress).columns == ("1003",)
+
+
+def test_the_best_columns_are_selected_without_dense_rows():
+    noise = documents(600, 8000, 8)[0]
+    signal = np.random.default_rng(0).random((600, 2)) < 0.2
+    rows = sparse.hstack([noise, 1.0 * signal])
+    document = document_of(table_of(rows, 2 * signal.any(axis=1) - 1), select=2)
+    tracemalloc.start()
+    try:
+        columns = unsolved(document).dataset.columns
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert columns == ("8001", "8002") and peak < 600 * 8000 * 8
+
+
+def test_describe_counts_the_gaps_of_sparse_columns(tmp_path, capsys):
+    path = tmp_path / "rows.svm"
+    path.write_text(libsvm_text(X, SIDES) + "1 900:nan\n-1 900:? 901:1\n")
+    main(["describe", "--json", str(path)])
+    columns = json.loads(capsys.readouterr().out)["columns"]
+    assert {each["name"]: each["gaps"] for each in columns if each["gaps"]} == {"900": 2}
 
 
 def test_a_test_file_may_have_fewer_or_unseen_features():

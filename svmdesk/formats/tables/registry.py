@@ -11,7 +11,7 @@ from pathlib import Path
 from traceback import clear_frames
 from typing import Generic, TypeVar
 
-from svmdesk.data.limits import check_size
+from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.table import Doubt, ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.formats.files import read_bytes
@@ -176,5 +176,6 @@ def _read_as(found: Format[Content], content: Content, reading: Reading) -> Tabl
         raise InputError("it is not a workbook, so it has no sheet to choose.")
     if options.transpose and not found.can_transpose:
         table = found.read(content, replace(reading, verbatim=True))
+        check_shape(len(table.columns), len(table.lines))  # a sparse table becomes dense
         return read_transposed(as_grid(table), reading, trust_points=True)
     return found.read(content, reading)

@@ -7,6 +7,7 @@ from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.encoder import Encoder
 
 _MOST_CELLS, _FEWEST_ROWS = 2_000_000, 500  # of the sample that decides
+_SCREENED = 1000  # the columns of sparse rows among which it decides
 _LEAST_RELEVANCE = 1e-9
 
 
@@ -19,6 +20,10 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
     width = len(dataset.columns)
     if count is None or count >= width or not dataset.count:
         return np.arange(min(width, count or width))
+    is_sparse, screened = not isinstance(dataset.cells, np.ndarray), max(_SCREENED, 2 * count)
+    if is_sparse and width > screened and dataset.count * width > _MOST_CELLS:
+        kept = _most_relevant(dataset, screened)
+        return kept[most_useful_columns(dataset.with_columns(kept), count)]
     sample = dataset.subset(
         stratified_sample(dataset.task.strata, max(_FEWEST_ROWS, _MOST_CELLS // width))
     )
@@ -41,6 +46,16 @@ def most_useful_columns(dataset: Dataset, count: int | None) -> Indices:
         shared = np.square(Z[:, sources == best].T @ Z).max(axis=0, initial=0)
         np.maximum.at(redundancy, sources, shared.clip(0, 1))
     return np.flatnonzero(is_taken)
+
+
+def _most_relevant(dataset: Dataset, count: int) -> Indices:
+    """The columns with the highest η² over all rows, found without making sparse cells dense."""
+    encoder, contrasts = Encoder.learn(dataset), dataset.task.contrasts
+    points = encoder.points(dataset)
+    sums = np.asarray(contrasts @ points.X) - np.outer(contrasts.sum(axis=1), points.means)
+    explained = np.square(sums / np.where(points.spreads > 0, points.spreads, np.inf)).sum(axis=0)
+    relevance = np.bincount(encoder.sources, explained, len(dataset.columns))
+    return np.sort(np.argsort(-relevance, kind="stable")[:count])
 
 
 def stratified_sample(strata: Codes, most: int) -> Indices:
