@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -104,10 +105,9 @@ def test_a_matrix_in_single_precision_leaves_the_boundary_rows_inliers():
     assert (found == svmdesk.OneClassSVM(kernel="linear", nu=0.21).fit_predict(X + 2)).all()
 
 
-def test_a_matrix_may_have_only_two_distinct_rows():
-    x, labels = np.arange(12)[:, None] % 2, [0, 1] * 5 + [1, 0]
-    model = svmdesk.SVC(kernel="precomputed").fit(x @ x.T, labels)
-    assert model.decision_function(x[:2] @ x.T) == pytest.approx([-1, 1])
+def test_a_matrix_of_equal_rows_predicts_the_larger_class():
+    model = svmdesk.SVC(kernel="precomputed").fit(np.ones((5, 5)), [0, 0, 1, 1, 1])
+    assert model.decision_function(np.ones((1, 5))) == pytest.approx([1])
 
 
 def test_regression_has_no_hard_margin():
@@ -161,6 +161,10 @@ def test_a_polynomial_is_fitted_far_from_the_origin():
     alpha[model.support_] = np.abs(model.dual_coef_[0])
     assert (margins[alpha < 1] > 1 - 1e-6).all() and (margins[alpha > 0] < 1 + 1e-6).all()
     assert not hasattr(model, "coef_")
+    exact = np.vectorize(Fraction)  # K is about 1e12, so the rounding of α still shows
+    K = (exact(far) @ exact(model.support_vectors_).T / Fraction(2 * far.var())) ** 3
+    sums = (K @ exact(model.dual_coef_[0])).astype(float) + model.intercept_
+    assert sums == pytest.approx(model.decision_function(far), abs=0.01)
 
 
 def test_a_row_on_the_boundary_is_an_inlier():

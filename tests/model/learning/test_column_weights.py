@@ -73,6 +73,13 @@ def test_the_units_of_the_columns_change_nothing():
     assert scaled.decide(NEW * units).scores == pytest.approx(ours.decide(NEW).scores, abs=1e-5)
 
 
+def test_the_same_rows_get_other_weights_for_another_label():
+    for column in (2, 3):
+        labels = np.where(X[:, column] > 0, 1, -1)
+        encoder = analysis_of(table_text(X, labels), weigh_columns=True).machine.encoder
+        assert encoder.weights.argmax() == column
+
+
 def test_a_fold_learns_its_weights_without_the_rows_that_it_holds_out():
     analysis = weighed()
     folds = split(analysis.dataset)

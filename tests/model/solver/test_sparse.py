@@ -56,6 +56,12 @@ def test_sparse_rows_give_the_dense_answer(task, others):
         assert found.alpha_is_unique == dense.alpha_is_unique
 
 
+def test_b_is_the_middle_of_its_range():
+    X, score = documents(10, 400, 15)
+    found, dense = (solve(regression(each, score, 1e-3, 0.1, None)) for each in (X, X.toarray()))
+    assert dense.b_range[0] < found.b == pytest.approx(np.mean(dense.b_range))
+
+
 @pytest.mark.parametrize("unit", [1e-3, 1e-8])
 def test_the_units_of_the_features_change_no_one_class_answer(unit):
     X = documents(60, 400, 15)[0]
