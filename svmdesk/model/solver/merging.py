@@ -110,10 +110,8 @@ class Merger:
         scaled = replace(self, merged=self.merged.scaled(factor))
         beta = scaled.share(found.beta, variables.scaled(factor))
         is_shared = (np.bincount(self.groups)[scaled.merged.is_free(found.beta)] > 1).any()
-        is_unique = found.is_unique and not is_shared
-        return replace(
-            found, beta=beta, residuals=found.residuals[self.groups], is_unique=is_unique
-        )
+        residuals, is_unique = found.residuals[self.groups], found.is_unique and not is_shared
+        return replace(found, beta=beta, residuals=residuals, is_unique=is_unique)
 
     def share(self, beta: Floats, variables: Variables) -> Floats:
         """Each group's β in equal parts, as far as the bounds allow, which has the least norm."""

@@ -55,9 +55,8 @@ def _solve(problem: Problem, start: Start | None, trace: Trace) -> Solution:
             if start is not None and start.beta is not None:
                 start = replace(start, beta=problem.of_rows(start.beta, len(members)))
             few = merger.merged
-            found = _solve(
-                Problem(few.targets, few.low, few.high, few.total, problem.space), start, trace
-            )
+            by_row = Problem(few.targets, few.low, few.high, few.total, problem.space)
+            found = problem.space.solve(by_row, start, trace)
             residuals = found.residuals[problem.rows]
             return replace(
                 found,

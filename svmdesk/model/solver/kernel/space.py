@@ -78,7 +78,7 @@ class KernelRows:
             members, groups = distinct_rows(self._X, trace)
             self._distinct = Gram(kernel, self._X[members], trace, self._share), groups
         gram, rows = self._distinct
-        gram.progress, rows = trace, rows if problem.rows is None else rows[problem.rows]
+        gram.progress, rows = trace, problem.of_variables(rows)
         refuse_clash(problem, rows)
         merger = Merger.by_rows(problem, rows, trace)
         merged = merger.merged

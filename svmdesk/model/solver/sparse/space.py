@@ -1,4 +1,4 @@
-"""Sparse rows as a `Space`. Newton's stages run until only rounding is left, with no finish."""
+"""Sparse rows as a `Space`. Newton's method alone solves them, down to rounding error."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -46,7 +46,7 @@ class SparseRows:
             return self._solve(problem, Start(), trace)
 
     def reduction(self, problem: Problem, trace: Trace) -> None:
-        """A rough fit raises σ too fast for conjugate gradients, so exact ones are quicker."""
+        """None: a rough fit raises σ too fast for conjugate gradients and is no quicker."""
 
     def _solve(self, problem: Problem, start: Start, trace: Trace) -> Solution:
         rows = problem.of_variables(distinct_rows(self._X, trace)[1])
@@ -59,7 +59,7 @@ class SparseRows:
         for cap in np.divide(_CAPS, system.variance()) if is_hard else [np.inf]:
             low, high = np.maximum(merged.low, -cap), np.minimum(merged.high, cap)
             newton = Newton(system, replace(merged, low=low, high=high), trace)
-            # One-class residuals have the units of K, so there the bounds say nothing about σ.
+            # A one-class residual has the units of K, so its σ must follow the variance alone.
             width = np.inf if merged.total else typical_width(newton.variables)
             newton.sigma = min(width, 1 / system.variance())
             if start.w is not None:
@@ -101,7 +101,7 @@ def _converge(newton: Newton, X: Sparse) -> PrimalDual:
 def _candidate(
     variables: Variables, X: Sparse, w: Floats, b: float, beta: Floats, band: float
 ) -> PrimalDual:
-    """With each residual and score within the band of 0 taken as 0."""
+    """The candidate for the certificate. A residual or score within `band` of 0 becomes 0."""
     beta, targets = variables.snapped(beta, tolerances.AT_BOUND), variables.targets
     if abs(variables.exact_surplus(beta)) > tolerances.TOTAL * np.abs(beta).sum() / 2:
         beta = variables.with_total(beta)
