@@ -12,7 +12,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from svmdesk.api.estimators.inputs import check_parameters, row_weights
-from svmdesk.model.arrays import Floats, Indices, Matrix, dense
+from svmdesk.model.arrays import EPSILON, Floats, Indices, Matrix, dense
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.kernels.base import Kernel
 from svmdesk.model.kernels.matrix import MatrixKernel, point_indices
@@ -23,6 +23,7 @@ from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.training import train
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
+from svmdesk.model.solver.tolerances import MODEL_DRIFT
 from svmdesk.model.tasks.task import Task
 
 _FORMAT = {"accept_sparse": "csr", "dtype": np.float64}
@@ -168,8 +169,13 @@ class Estimator(BaseEstimator, ABC):  # type: ignore[misc]
             lift = PolynomialKernel(self._gamma, settings.degree, settings.coef0)
             if settings.kernel != lift.name or not lift.has_short_lift(cells.shape[1]):
                 raise
-        self._lift = lift
-        return self._learn(points(lift.lift(dense(cells)), "monomial"), plain)
+        self._lift, lifted = lift, lift.lift(dense(cells))
+        model = self._learn(points(lifted, "monomial"), plain)
+        # The proof is for φ(x) as rounded, so that rounding must not show in the scores either.
+        terms = max(float((np.abs(lifted) @ np.abs(m.solution.w)).max()) for m in model.machines)
+        if EPSILON * terms > MODEL_DRIFT * _score_range(model):
+            raise NotCertified
+        return model
 
     def _gamma_for(self, X: Matrix, weights: Floats) -> float:
         if self.gamma != "scale":
@@ -206,11 +212,15 @@ def shift_in_scores(model: Model) -> float:
     return model.kernel.shift * max((float(np.abs(each).max()) for each in sums), default=0.0)
 
 
+def _score_range(model: Model) -> float:
+    """The range of the targets, against which an error in a score is measured; for one class, ρ."""
+    first = model.machines[0]
+    return float(np.ptp(first.points.task.targets(model.settings))) or abs(first.b)
+
+
 def _refuse_reliance_on_shift(model: Model) -> None:
     """Predictions use the matrix as it was given, so the proved scores must hold for that too."""
-    first = model.machines[0]
-    size = float(np.ptp(first.points.task.targets(model.settings))) or abs(first.b)
-    if shift_in_scores(model) > _MOST_SHIFT * size:
+    if shift_in_scores(model) > _MOST_SHIFT * _score_range(model):
         raise ValueError(
             "The kernel matrix is not positive semidefinite, and its negative eigenvalues are "
             "large enough to change this model. Compute it in double precision, from standardised "

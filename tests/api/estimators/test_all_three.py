@@ -155,7 +155,7 @@ def test_wide_sparse_rows_are_never_made_dense(name, kernel):
 
 def test_a_polynomial_is_fitted_far_from_the_origin():
     far = X[:, :2] + 100
-    labels = np.sign(X[:, 0] - 1) * np.where(np.arange(40) % 5, 1, -1)
+    labels = np.arange(40) % 2 * 2 - 1  # with these, only w·φ(x) can hold the optimum
     model = svmdesk.SVC(kernel="poly").fit(far, labels)
     margins, alpha = labels * model.decision_function(far), np.zeros(40)
     alpha[model.support_] = np.abs(model.dual_coef_[0])
@@ -165,6 +165,11 @@ def test_a_polynomial_is_fitted_far_from_the_origin():
     K = (exact(far) @ exact(model.support_vectors_).T / Fraction(2 * far.var())) ** 3
     sums = (K @ exact(model.dual_coef_[0])).astype(float) + model.intercept_
     assert sums == pytest.approx(model.decision_function(far), abs=0.01)
+
+
+def test_a_polynomial_whose_monomials_round_away_the_answer_is_refused():
+    with pytest.raises(ArithmeticError, match="Standardise"):
+        svmdesk.SVC(kernel="poly").fit(X[:, :2] + 1e4, np.arange(40) % 2)
 
 
 def test_a_row_on_the_boundary_is_an_inlier():
