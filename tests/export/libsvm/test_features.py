@@ -98,7 +98,7 @@ def test_one_class_flags_the_same_rows_and_none_on_the_boundary(nu, scaling, com
     ("options", "cause"),
     [
         ("--kernel rbf --standardize", "index 0"),
-        ("--task outliers --features label,1", "label as a feature"),
+        ("--task regress --label 1 --features label,2", "label as a feature"),
         ("--kernel laplace", "Laplace"),
         ("--task regress --log-target", "logarithm"),
     ],
