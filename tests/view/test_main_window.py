@@ -73,7 +73,7 @@ def test_every_example_shows_what_its_name_says(user):
     user.do("One outlier")
     wide = user.machine
     user.enter(user.window.model_panel.cost.box, "1000")
-    assert (wide.counts[3], user.machine.sides.counts[3]) == (1, 0)
+    assert (wide.sides.counts[3], user.machine.sides.counts[3]) == (1, 0)
     assert user.machine.solution.margin < wide.solution.margin / 3
 
 
