@@ -27,7 +27,6 @@ def check_parameters(estimator: str, given: Mapping[str, Any]) -> None:
     if kernel == "sigmoid":
         raise ValueError(f"The sigmoid kernel {_NO_PROOF}. Use kernel='rbf' instead.")
     lacks_gamma, lacks_degree = (kernel not in kernels_with(name) for name in ("gamma", "degree"))
-    has_classes = "class_weight" in given  # only then is there a hard margin
     rules = {
         "kernel": (
             callable(kernel) or kernel in _KERNELS,
@@ -45,10 +44,7 @@ def check_parameters(estimator: str, given: Mapping[str, Any]) -> None:
             lacks_degree or is_finite("coef0"),
             f"0 or more (or else the kernel {_NO_PROOF})",
         ),
-        "C": (
-            (is_finite("C") and given["C"] > 0) or (has_classes and given["C"] == math.inf),
-            "more than 0, or math.inf" if has_classes else "more than 0 and finite",
-        ),
+        "C": (isinstance(given.get("C"), Real) and given["C"] > 0, "more than 0, or math.inf"),
         "epsilon": (is_finite("epsilon"), "0 or more"),
         "nu": (is_finite("nu") and 0 < given["nu"] <= 1, "more than 0 and at most 1"),
         "decision_function_shape": (

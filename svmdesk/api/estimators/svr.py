@@ -1,13 +1,15 @@
 """`svmdesk.SVR`: a replacement for scikit-learn's SVR whose optimum is certified."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.utils import check_array
 
 from svmdesk.api.estimators.base import Estimator
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.errors import NotSeparable
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.regression import Regression
 
@@ -39,6 +41,15 @@ class SVR(RegressorMixin, Estimator):  # type: ignore[misc]
         self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
         self.shrinking, self.tol, self.cache_size = shrinking, tol, cache_size
         self.verbose, self.max_iter = verbose, max_iter
+
+    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
+        try:
+            return super().fit(X, y, sample_weight)
+        except NotSeparable as proof:
+            raise ValueError(
+                f"No tube holds every row: rows {proof.points.tolist()} are equal, and their "
+                "labels differ by more than 2·epsilon. Use a finite C."
+            ) from None
 
     def predict(self, X: Any) -> Floats:
         return self._scores(X)[:, 0]

@@ -197,10 +197,12 @@ def _train_part(
     problem = problem_for(encoder, points, part, settings, kernel, C or 1.0)
     if not C:
         solution = solution_at_zero_cost(problem, own.X, is_linear=kernel is None)
-    elif kernel is None:
-        solution = solve(problem, _linear_start(earlier, encoder), progress)
     else:
-        solution = solve(problem, _kernel_start(earlier, own, problem), progress)
+        start = _kernel_start(earlier, own, problem) if kernel else _linear_start(earlier, encoder)
+        try:
+            solution = solve(problem, start, progress)
+        except NotSeparable as proof:  # it names variables, and regression has two for each row
+            raise proof.among(problem.of_variables(np.arange(own.count))) from None
     beta = problem.of_rows(solution.beta, own.count)
     if kernel is None:
         return LinearMachine(points, part, settings, encoder, solution, beta)

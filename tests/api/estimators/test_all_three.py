@@ -110,9 +110,11 @@ def test_a_matrix_of_equal_rows_predicts_the_larger_class():
     assert model.decision_function(np.ones((1, 5))) == pytest.approx([1])
 
 
-def test_regression_has_no_hard_margin():
-    with pytest.raises(ValueError, match="C must be more than 0 and finite"):
-        svmdesk.SVR(C=np.inf).fit([[0], [0]], [0, 1])
+def test_an_infinite_c_needs_a_tube_that_holds_every_row():
+    model, x = svmdesk.SVR(C=np.inf), [[5], [0], [0]]
+    assert model.fit(x, [3, 0, 0.2]).predict(x) == pytest.approx([2.9, 0.1, 0.1])
+    with pytest.raises(ValueError, match=r"rows \[1, 2\] are equal"):
+        model.fit(x, [3, 0, 1])
 
 
 def test_a_kernel_function_may_take_strings():
