@@ -19,6 +19,7 @@ Columns: TypeAlias = "Sequence[Floats] | Sparse"
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of the row hash
 _CHANCE_ALLOWANCE = 2  # added to the copies of a shuffled table, whose count is itself random
 _FIRST_COLUMNS = 3
+_HASHED_AT_ONCE = 1 << 12  # entries of sparse rows; all at once would take ten times their memory
 
 _MOST_MATES = 20  # the other rows of a row's clump
 _FEWEST_CLUMPS = 5  # anything larger than this part of the table is a cluster, not a clump
@@ -142,8 +143,9 @@ def _compared(
     rng, width = np.random.default_rng(0), columns.shape[1]
     sizes = np.abs(column_ranges(columns)).max(axis=1)
     weights = rng.choice([-1.0, 1.0], width) / np.where(sizes > 1e-300, sizes, 1.0)
-    targets = rng.permutation(width) % _SKETCH_COLUMNS
-    sketch = columns @ csr_array((weights, targets, np.arange(width + 1)))
+    # With wider indices here, SciPy would widen a copy of those of the rows.
+    targets = (rng.permutation(width) % _SKETCH_COLUMNS).astype(np.int32)
+    sketch = columns @ csr_array((weights, targets, np.arange(width + 1, dtype=np.int32)))
     return list(sketch.toarray().T), [False] * sketch.shape[1]
 
 
@@ -244,8 +246,10 @@ def _count_copies(columns: Columns) -> int:
 def _hashes(columns: "Columns | Floats") -> NDArray[np.uint64]:
     if not isinstance(columns, Sequence | np.ndarray):  # the sum of a hash of each entry
         sums = np.zeros(columns.nnz + 1, np.uint64)
-        np.cumsum(_hashes([columns.data, columns.indices.astype(np.float64)]), out=sums[1:])
-        return np.diff(sums[columns.indptr])
+        for start in range(0, columns.nnz, _HASHED_AT_ONCE):
+            own = slice(start, start + _HASHED_AT_ONCE)
+            sums[1:][own] = _hashes([columns.data[own], columns.indices[own].astype(np.float64)])
+        return np.diff(np.cumsum(sums, out=sums)[columns.indptr])
     keys = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
         bits = np.where(np.isnan(column), np.nan, column + 0.0).view(np.uint64)  # one NaN, one 0
