@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 from measuring import data, duration, header, row, timed
-from sparse_rows import documents, libsvm_text
+
+from tests.sparse_rows import documents, libsvm_text
 
 PANDAS = """
 import sys, pandas, sklearn.svm
