@@ -1,9 +1,14 @@
 """The data and the clock that every benchmark shares."""
 
 import statistics
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
+
+# The tests' generators import each other by their bare names, as pytest lets them.
+sys.path.append(str(Path(__file__).parents[1]))
 
 
 def data(count, features=2, shape="overlapping"):
