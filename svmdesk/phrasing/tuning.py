@@ -143,8 +143,8 @@ def _reason(search: Standings) -> str:
         return f"none of the {models} tried has a higher {measure}"
     if search.chooser == "search" and best == search.highest("linear"):
         return (
-            f"it is the best linear model of the {models} tried, and too close to the highest "
-            f"{measure}, {highest}, to be told from it"
+            f"of the {models} tried, it is {_best_linear(search, best)}, and too close to the "
+            f"highest {measure}, {highest}, to be told from it"
         )
     is_simpler = best.settings.is_linear and not top.settings.is_linear
     merit = "the simplest" if is_simpler else f"the {_plainest(search)}"
@@ -158,7 +158,7 @@ def _simpler_rivals(search: Standings) -> Iterator[str]:
     """For each thing that the chosen model adds, the best score on the same rows without it."""
     own, linear = search.best.settings, search.highest("linear")
     if linear is not None and not own.is_linear:
-        yield f"the best linear model reaches only {score_text(linear.score, search.task)}"
+        yield f"{_best_linear(search, linear)} reaches only {score_text(linear.score, search.task)}"
     simpler = {
         "its kernel on unweighed columns reaches": (own.kernel, False, own.log_target),
         "its kernel without the log reaches": (own.kernel, own.weigh_columns, False),
@@ -168,6 +168,13 @@ def _simpler_rivals(search: Standings) -> Iterator[str]:
     for words, family in simpler.items():
         if (rival := rivals.get(family)) is not None and rival.folds == search.best.folds:
             yield f"{words} {score_text(rival.score, search.task)}"
+
+
+def _best_linear(search: Standings, linear: Candidate) -> str:
+    """A linear model that was dropped early has a score from other rows, which may be higher."""
+    if any(each.settings.is_linear and each.score > linear.score for each in search.leaders):
+        return f"the best linear model that completed {counted(linear.folds, 'fold')}"
+    return "the best linear model"
 
 
 def outdated_choice_sentence(search: Standings) -> str:

@@ -97,6 +97,10 @@ def test_the_reason_for_a_choice_claims_nothing_about_models_that_were_dropped()
     best, dropped = Candidate(Settings(), 0.96, 0.96, 5), Candidate(Settings(C=9), 0.98, 0.98, 3)
     standings = Standings((best, dropped), best, 0.01, 5, 0.6, Interval(0.93, 0.8, 1.0))
     assert "highest of the 1 model that completed 5 folds (2 were" in choice_sentence(standings)
+    rbf = Candidate(Settings(kernel="rbf"), 0.99, 0.99, 5)
+    logged = replace(dropped, settings=Settings(log_target=True))
+    sentence = choice_sentence(replace(standings, candidates=(best, logged, rbf), best=rbf))
+    assert "the best linear model that completed 5 folds reaches only 96" in sentence
 
 
 def test_a_class_that_is_always_missed_counts_in_full_however_rare():
