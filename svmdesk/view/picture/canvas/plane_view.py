@@ -24,14 +24,14 @@ from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 
-def style_axis(axis: pg.AxisItem, title: str, style: Style) -> None:
-    """Set an axis's title, colours and fonts."""
+def _style_axis(axis: pg.AxisItem, title: str, length: float, style: Style) -> None:
+    """Set an axis's colours, its fonts, and its title, which is shortened to fit its length."""
     axis.enableAutoSIPrefix(False)
     axis.setPen(style.palette.faint)
     axis.setTextPen(style.palette.faint)
     axis.setStyle(tickFont=font_of(style.font), tickLength=3, tickTextOffset=4)
     title_style = {"color": style.palette.ink, "font-size": f"{round(style.font + 1)}px"}
-    axis.setLabel(escape(shortened(title, 400 * style.zoom, style)), **title_style)
+    axis.setLabel(escape(shortened(title, 0.85 * length, style)), **title_style)
     axis.resizeEvent()  # nothing else centres a title whose length has changed
 
 
@@ -46,7 +46,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self._style = self._base_style = theme.style
         self._viewport = self._current_viewport()
         self._layout_cache: tuple[object, list[Shape], LabelPlacer] | None = None
-        self._axes_key: tuple[object, ...] | None = None
+        self._axes_key: tuple[Viewport, tuple[str, str], Style] | None = None
         self._auto_fits = True  # until the user pans or zooms
         self._view_to_restore = workspace.view
         self.getPlotItem().hideButtons()
@@ -178,23 +178,24 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
     def _update_axes(self) -> None:
         figure, view, style = self.workspace.figure, self.visible_part(), self._theme.style
-        if self._axes_key == (key := (figure.plane.titles, view, style)):
+        if self._axes_key == (key := (view, figure.plane.titles, style)):
             return
-        restyle = self._axes_key is None or self._axes_key[::2] != key[::2]
-        self._axes_key = key
+        before, self._axes_key = self._axes_key, key
+        restyle = before is None or before[1:] != key[1:]
         x_ticks, y_ticks = axis_ticks(figure, view, style)
         bottom, left = self.getAxis("bottom"), self.getAxis("left")
         if restyle:
             self.setBackground(style.palette.paper)
-            style_axis(bottom, figure.plane.titles[0], style)
-            style_axis(left, figure.plane.titles[1], style)
+        if before is None or restyle or before[0].box != view.box:
+            _style_axis(bottom, figure.plane.titles[0], view.box.width, style)
+            _style_axis(left, figure.plane.titles[1], view.box.height, style)
             bottom.setHeight(3.4 * style.font)
         bottom.setTicks([x_ticks, []])
         left.setTicks([y_ticks, []])
         # Narrow the axis only by a large step, or the plot would shift whenever the ticks change.
         widest = max([2 * style.font, *(measure(text, style.font) for _, text in y_ticks)])
-        width, before = widest + 2.8 * style.font, 0 if restyle else left.fixedWidth
-        left.setWidth(width if before > width + 2 * style.font else max(width, before))
+        width, old = widest + 2.8 * style.font, 0 if restyle else left.fixedWidth
+        left.setWidth(width if old > width + 2 * style.font else max(width, old))
 
 
 def _moves_with_the_model(earlier: Figure, figure: Figure) -> bool:
