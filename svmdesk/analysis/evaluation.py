@@ -7,6 +7,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.evaluations.registry import EVALUATIONS
+from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.trained import TrainedModel
 from svmdesk.data.plan.validation import groups_of
@@ -174,20 +175,30 @@ def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> tupl
     return calibrate_pairs(_by_usual_folds(analysis, progress)[0])
 
 
-def half_width_of(analysis: Analysis, progress: Progress = no_progress) -> float | None:
+def _half_width_of(
+    analysis: Analysis, known: Evaluation | None, progress: Progress
+) -> float | None:
     """That of regression's 90% interval, from the usual folds. None if the rows are too few."""
     if not (analysis.plan.predicts_numbers and can_split(analysis.dataset)):
         return None
-    found = half_width(_by_usual_folds(analysis, progress)[0], analysis.document.settings)
+    if not isinstance(known, RegressionEvaluation) or (found := known.half_width) is None:
+        found = half_width(_by_usual_folds(analysis, progress)[0], analysis.document.settings)
     return found if np.isfinite(found) else None
 
 
 def with_held_out_figures(
-    analysis: Analysis, progress: Progress = no_progress, *, calibrates: bool = True
+    analysis: Analysis,
+    progress: Progress = no_progress,
+    *,
+    calibrates: bool = True,
+    known: Evaluation | None = None,
 ) -> TrainedModel:
-    """`analysis.trained`, with what takes a cross-validation: probabilities, or the interval."""
+    """`analysis.trained`, with what takes a cross-validation: probabilities, or the interval.
+
+    `known` is an evaluation of the same model, which may already have the interval.
+    """
     calibration = calibration_of(analysis, progress) if calibrates else ()
-    reach = half_width_of(analysis, progress)
+    reach = _half_width_of(analysis, known, progress)
     return replace(analysis.trained, calibration=calibration, half_width=reach)
 
 

@@ -161,9 +161,12 @@ class Exporter:
         )
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
+        known = self._evaluator.evaluation
 
         def write(progress: Progress) -> str:
-            model = with_held_out_figures(figure.analysis, progress, calibrates=explains)
+            model = with_held_out_figures(
+                figure.analysis, progress, calibrates=explains, known=known
+            )
             scored, explainer = replace(prediction, model=model), model if explains else None
             write_text(path, prediction_csv(scored, progress, explainer, explainer), for_excel=True)
             return interval_sentence(scored) if model.plan.predicts_numbers else ""
