@@ -1,6 +1,7 @@
 """Regression and outliers in the window, through its controls."""
 
 import csv
+import shutil
 
 import numpy as np
 import pytest
@@ -10,8 +11,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QProgressDialog
 from sklearn.svm import SVR
 
+import svmdesk
+from svmdesk.analysis import evaluation
 from svmdesk.data.lesson import Lesson
+from svmdesk.formats.saved.project import load_project
 from svmdesk.runtime.progress import no_progress
+from svmdesk.view.data.notices import model_warnings
 from svmdesk.workspace.slides import slides_of
 
 rng = np.random.default_rng(0)
@@ -136,7 +141,7 @@ def test_pasting_classes_over_a_regression_gives_them_their_own_cost(user):
     assert user.machine.cost == 1
 
 
-def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path):
+def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path, monkeypatch):
     user.drop(PRICES)
     (new := tmp_path / "new.csv").write_text("a,b,c\n1,0,0\n")
     user.will_answer(new, tmp_path / "scored.csv")
@@ -146,6 +151,11 @@ def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path):
     (row,) = csv.DictReader((tmp_path / "scored.csv").read_text("utf-8-sig").splitlines())
     low, predicted, high = (float(row[name]) for name in ("low", "predicted", "high"))
     assert low < 540 < high and 10 < high - predicted < 30  # the noise's 90% reach is 16
+    user.evaluation()
+    monkeypatch.delattr(evaluation, "cross_validate")  # the page has just done it
+    user.will_answer(tmp_path / "again.csv")
+    user.do("Scored table")
+    assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "scored.csv").read_bytes()
 
 
 @pytest.mark.parametrize("content", ["A cloud with strays", PRICES], ids=["outliers", "regress"])
@@ -201,3 +211,57 @@ def test_scenes_of_both_tasks_are_saved_reopened_presented_and_made_slides(user,
     assert [slide.figure.model.settings.kernel for slide in slides_of(lesson, no_progress)] == [
         "rbf"
     ] * 2
+
+
+def test_a_constant_prediction_is_warned_of_once_on_the_data_page(user):
+    user.drop(PRICES)
+    user.enter(user.window.model_panel.epsilon.box, "900")
+    user.evaluation()
+    texts = [notice.text for notice in model_warnings(user.workspace, user.window.evaluator)]
+    assert sum("The tube holds every point" in text for text in texts) == 1
+
+
+def test_long_axis_titles_fit_their_axes_at_any_size(user):
+    user.drop(PRICES.replace("price", "the price of the house in thousands of euros " * 3))
+    user.do("Points table")
+    lengths = []
+    for size in ((1024, 700), (1280, 1000)):
+        user.window.resize(*size)
+        user.settle()
+        user.window.grab()
+        left, bottom = (user.canvas.getAxis(side) for side in ("left", "bottom"))
+        assert left.label.boundingRect().width() <= left.height()
+        assert bottom.label.boundingRect().width() <= bottom.width()
+        lengths.append(len(left.labelText))
+    assert lengths[0] < lengths[1]
+
+
+@pytest.mark.parametrize("task", ["A number", "Unusual rows"])
+def test_work_is_recovered_and_its_model_file_predicts_alike(user, new_user, tmp_path, task):
+    user.drop(PRICES)
+    choose_task(user, task)
+    user.go_to("Picture")
+    panel = user.window.model_panel
+    user.enter((panel.epsilon if task == "A number" else panel.nu).box, "0.4")
+    user.workspace.select(np.array([3]))
+    user.window.commands["delete"].trigger()
+    before, folder = user.settle(), tmp_path / "recovery"
+    user.qtbot.waitUntil(
+        lambda: any(
+            load_project(each).document.edits.removed.size for each in folder.glob("*.svmdesk")
+        )
+    )
+    (copy,) = folder.glob("*.svmdesk")
+    shutil.copy(copy, folder / "crashed.svmdesk")  # no running window holds this one
+    other = new_user()
+    other.will_answer("Restore")
+    (recovered,) = other.window.files.offer_recovery()
+    other.window.files.restore(*recovered)
+    assert other.settle().document.settings == before.document.settings
+    assert other.machine.fitted == pytest.approx(before.machine.fitted, abs=1e-6)
+    other.will_answer(tmp_path / "model.json")
+    other.window.commands["export.model"].trigger()
+    kept = dict(zip(("a", "b", "c", "price"), np.delete(np.c_[X, y], 3, axis=0).T, strict=True))
+    found = svmdesk.load(tmp_path / "model.json")
+    scores = found.predict(kept) if task == "A number" else found.decision_function(kept)
+    assert scores == pytest.approx(before.model.training.scores, abs=1e-6)

@@ -43,7 +43,7 @@ def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notic
     if evaluation is not None and (wording := phrasing_of(evaluation)).verdict:
         yield Notice(f"{wording.verdict} {wording.BASELINE}", quiet=True)
     for note in figure.remarks:
-        if note.brief and note.remedies:
+        if note.brief and note.remedies and note not in notes:
             yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=not note.urgent)
 
 
