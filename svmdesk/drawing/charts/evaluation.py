@@ -13,7 +13,7 @@ from svmdesk.drawing.charts.scores import (
     outlier_histogram_chart,
     probability_chart,
 )
-from svmdesk.drawing.picture.figure import class_looks
+from svmdesk.drawing.picture.point_looks import class_looks
 from svmdesk.model.learning.confusion import Confusion
 from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL
 from svmdesk.phrasing.evaluations.registry import phrasing_of

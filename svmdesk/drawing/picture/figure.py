@@ -8,19 +8,13 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction, predict
 from svmdesk.analysis.unanswered import Unanswered
-from svmdesk.analysis.verdict import (
-    LineCheck,
-    SeparatingBand,
-    best_scale,
-    check_line,
-    separating_band,
-)
-from svmdesk.data.document import UserLine
 from svmdesk.data.table import Table
+from svmdesk.drawing.picture.assessed_lines import DrawnUserLine, assessed_lines
 from svmdesk.drawing.picture.cloud import Cloud
 from svmdesk.drawing.picture.plane import Plane, PlaneKind, plane_for
+from svmdesk.drawing.picture.point_looks import look_membership, point_looks
 from svmdesk.drawing.picture.value_scale import ValueScale
-from svmdesk.drawing.shapes.looks import CIRCLE, TRIANGLE, Look, looks_of
+from svmdesk.drawing.shapes.looks import Look
 from svmdesk.drawing.shapes.style import ABOVE_TUBE, BELOW_TUBE, Layer, Style
 from svmdesk.drawing.shapes.viewport import Ranges
 from svmdesk.model.arrays import Codes, Floats, Indices
@@ -41,18 +35,6 @@ _ONLY_FOR_CLASSES = frozenset(
 _MARGIN_LAYERS = frozenset(
     {Layer.MARGIN_LINES, Layer.MARGIN_BAND, Layer.SLACKS, Layer.SLACK_LABELS}
 )
-
-
-@dataclass(frozen=True, eq=False)
-class DrawnUserLine:
-    """A line that the user drew or typed, with how well it separates the data."""
-
-    line: UserLine
-    # As typed. A drawn line has no sign or scale, so it gets those that fit the data best.
-    w: Floats
-    b: float
-    corridor: SeparatingBand | None
-    check: LineCheck | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,7 +221,7 @@ def figure_of(
     if earlier is not None and earlier.scale == scale and _has_same_cloud(earlier, plane, analysis):
         cloud, others = earlier.cloud, earlier.others
     else:
-        cloud = Cloud(plane.project(data.X, data), _membership(analysis, scale))
+        cloud = Cloud(plane.project(data.X, data), look_membership(analysis, scale))
         others = _other_classes(analysis, plane)
     has_same_notes = (
         earlier and earlier.analysis.document.plan.validation == document.plan.validation
@@ -249,8 +231,8 @@ def figure_of(
         plane,
         cloud,
         data.classification.classes if analysis.has_classes else (),
-        _looks(analysis, scale),
-        tuple(_assess_line(analysis, line) for line in document.lines if _applies(line, analysis)),
+        point_looks(analysis, scale),
+        assessed_lines(analysis),
         earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
         others,
         scale=scale,
@@ -262,26 +244,6 @@ def figure_of(
     except InputError as error:  # the model now uses a column that the new table lacks
         return replace(figure, prediction_problem=str(error))
     return replace(figure, prediction=prediction, predicted=_new_rows(figure, prediction))
-
-
-def _looks(analysis: Analysis, scale: ValueScale | None) -> tuple[Look, ...]:
-    if analysis.has_classes:
-        looks = class_looks(analysis)
-        return tuple(looks[name] for name in analysis.points.classification.classes)
-    if isinstance(analysis.points.task, Outliers):
-        return TRIANGLE, CIRCLE
-    return scale.looks if scale else (CIRCLE,)
-
-
-def _membership(analysis: Analysis, scale: ValueScale | None) -> Codes:
-    """The index of each point's look."""
-    data, model = analysis.points, analysis.model
-    if analysis.has_classes:
-        return data.classification.membership
-    if isinstance(data.task, Outliers):
-        verdicts = model.training.predicted if model else np.full(data.count, USUAL)
-        return np.equal(verdicts, USUAL).astype(np.int16)
-    return scale.bins(data.regression.values) if scale else np.zeros(data.count, np.int16)
 
 
 def _new_rows(figure: Figure, prediction: Prediction) -> Cloud:
@@ -310,12 +272,6 @@ def _has_same_cloud(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:
     return is_fixed or earlier.analysis.machine is analysis.machine
 
 
-def class_looks(analysis: Analysis) -> dict[str, Look]:
-    """The colour and marker shape of every class, including classes with no points yet."""
-    plan, classes = analysis.document.plan, analysis.all_points.classification.classes
-    return looks_of(plan.classes if plan.has_several_classes else classes[::-1])
-
-
 def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
     """The points of the classes outside the shown pair, if there are such classes."""
     all_points = analysis.all_points
@@ -324,33 +280,4 @@ def _other_classes(analysis: Analysis, plane: Plane) -> Cloud | None:
     outside = ~np.isin(all_points.classification.membership, analysis.pair)
     return Cloud(
         plane.project(all_points.X[outside]), all_points.classification.membership[outside]
-    )
-
-
-def has_lines(analysis: Analysis) -> bool:
-    """Whether the user's lines can be compared with the optimum: a linear model of one pair."""
-    return analysis.pair is not None and analysis.document.settings.is_linear
-
-
-def _applies(line: UserLine, analysis: Analysis) -> bool:
-    """Whether the user's line was made for the current features, and can be shown."""
-    same_columns = line.features == analysis.features
-    return same_columns and len(line.w) == len(analysis.points.features) and has_lines(analysis)
-
-
-def _assess_line(analysis: Analysis, line: UserLine) -> DrawnUserLine:
-    data, machine = analysis.points, analysis.linear
-    w, b = np.array(line.w), line.b
-    if line.handles is not None and all(data.classification.sizes):
-        values = data.X @ w
-        factor = (
-            1.0
-            if values[data.classification.y > 0].mean() >= values[data.classification.y < 0].mean()
-            else -1.0
-        )
-        if machine is not None:
-            factor *= best_scale(machine, factor * w, factor * b)
-        w, b = factor * w, factor * b
-    return DrawnUserLine(
-        line, w, b, separating_band(data, w, b), check_line(machine, w, b) if machine else None
     )

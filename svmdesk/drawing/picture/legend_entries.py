@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 
-from svmdesk.drawing.picture.figure import Figure, class_looks
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.layers.pinned import visible_pin
 from svmdesk.drawing.picture.layers.points import predicted_symbol
 from svmdesk.drawing.picture.layers.tube import epsilon_of, least_squares
 from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.picture.point_looks import class_looks
 from svmdesk.drawing.picture.scene import MAX_ERROR_MARKERS, MAX_MARKERS
 from svmdesk.drawing.shapes.legend import ColourBar, LegendEntry, shortened
 from svmdesk.drawing.shapes.looks import CIRCLE

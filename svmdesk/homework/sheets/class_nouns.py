@@ -1,7 +1,7 @@
 """Names the points of a sheet's two classes after their marker shapes in the window."""
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.drawing.picture.figure import class_looks
+from svmdesk.drawing.picture.point_looks import class_looks
 from svmdesk.drawing.shapes.primitives import Form
 
 _NOUNS: dict[Form, str] = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.drawing.picture.figure import DrawnUserLine
+from svmdesk.drawing.picture.assessed_lines import DrawnUserLine
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.primitives import Pen, Polygon, Segments, Shape

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.drawing.picture.cloud import Cloud
-from svmdesk.drawing.picture.figure import Figure, class_looks
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.drawing.picture.point_looks import class_looks
 from svmdesk.drawing.picture.scene import Scene, marker_size
 from svmdesk.drawing.shapes.label_placement import around
 from svmdesk.drawing.shapes.primitives import Markers, Polygon, Segments, Shape, Symbol, outline

@@ -10,7 +10,8 @@ import numpy as np
 from svmdesk.data.document import UserLine
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
-from svmdesk.drawing.picture.figure import Figure, has_lines
+from svmdesk.drawing.picture.assessed_lines import has_lines
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.plot import GRID_SPACING
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, outline

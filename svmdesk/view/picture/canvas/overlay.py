@@ -6,7 +6,8 @@ import textwrap
 import numpy as np
 
 from svmdesk.data.wording import counted
-from svmdesk.drawing.picture.figure import DrawnUserLine, Figure
+from svmdesk.drawing.picture.assessed_lines import DrawnUserLine
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.layers.lines import HANDLE_PIXELS, handles_of, user_line_colour
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.shapes.label_placement import LabelPlacer, around

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from svmdesk.analysis.verdict import LineCheck, SeparatingBand
 from svmdesk.data.document import UserLine
-from svmdesk.drawing.picture.figure import DrawnUserLine, Figure, has_lines
+from svmdesk.drawing.picture.assessed_lines import DrawnUserLine, has_lines
+from svmdesk.drawing.picture.figure import Figure
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.linear_machine import LinearMachine
