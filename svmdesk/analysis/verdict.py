@@ -130,7 +130,7 @@ def has_right_direction(machine: LinearMachine, w: Floats) -> bool:
     """Whether this w, with some b, is a positive multiple of an optimum."""
     if not machine.has_boundary:
         return False
-    values = (machine.points.dense - machine.points.means) @ w
+    values = np.asarray(machine.points.X @ w) - machine.points.means @ w
     factor = _multiple_of_optimum(machine, w, values, (-math.inf, math.inf))
     return factor is not None and factor > 0
 
@@ -201,10 +201,28 @@ def _agrees_outside_span(machine: LinearMachine, w: Floats) -> bool:
 
     Comparing w·x + b at the points cannot reveal a difference in those directions.
     """
-    points = (machine.points.dense - machine.points.means) / machine.encoder.scale
-    difference = (w - machine.w) * machine.encoder.scale
-    outside_span = difference - np.linalg.lstsq(points, points @ difference)[0]
+    scale = machine.encoder.scale
+    difference = (w - machine.w) * scale
+    outside_span = difference - _onto_span(machine.points, scale, difference)
     return bool(
         np.linalg.norm(outside_span)
         <= 2.5 * _ROUNDING_TOLERANCE * np.linalg.norm(machine.solution.w)
     )
+
+
+def _onto_span(data: Points, scale: Floats, vector: Floats) -> Floats:
+    """The projection of a vector onto the span of the centred and scaled points."""
+    X, means = data.X, data.means
+    if isinstance(X, np.ndarray):
+        points = (X - means) / scale
+        return np.asarray(np.linalg.lstsq(points, points @ vector)[0])
+    from scipy.sparse.linalg import LinearOperator, lsqr  # SciPy is slow to import
+
+    # Centring would fill sparse rows, so it is applied to each product instead.
+    centred = LinearOperator(
+        X.shape,
+        matvec=lambda v: X @ (v / scale) - means @ (v / scale),
+        rmatvec=lambda u: (u @ X - u.sum() * means) / scale,
+        dtype=np.float64,
+    )
+    return np.asarray(lsqr(centred, centred @ vector)[0])

@@ -13,6 +13,7 @@ from svmdesk.analysis.verdict import (
     wrong_signs,
 )
 from svmdesk.data.wording import counted, listed, quoted
+from svmdesk.model.arrays import dense_row
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.sides import SlackState
@@ -185,7 +186,7 @@ def describe_point(data: Points, point: int) -> str:
     """Name a point, with its coordinates if it has at most three."""
     if data.X.shape[1] > 3:
         return data.point_name(point)
-    return f"point {data.point_number(point)} at {vector(data.dense[point], 10)}"
+    return f"point {data.point_number(point)} at {vector(dense_row(data.X, point), 10)}"
 
 
 def why_no_lines(analysis: Analysis) -> str:
