@@ -13,7 +13,7 @@ from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.category import spelled_like
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.selection import known_outliers
-from svmdesk.data.sparse import CellsBuilder, plain_columns
+from svmdesk.data.sparse import CellsBuilder, keeps_zeros, plain_columns
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, listed, quoted
 from svmdesk.model.arrays import Codes, Floats, Indices, Mask, Matrix
@@ -142,7 +142,10 @@ def _read_features(
         if source >= 0:
             kinds[source] = plan.kinds[index]
     plain = np.where(is_found & plain_columns(table, kinds)[sources], sources, -1)
-    others = np.flatnonzero(is_found & (plain < 0)).tolist()
+    is_read = is_found & (plain < 0)
+    for position in np.flatnonzero(~is_found).tolist():
+        is_read[position] = not keeps_zeros(plan.kinds[plan.features[position]])
+    others = np.flatnonzero(is_read).tolist()
     cells = CellsBuilder(table, np.arange(count), plain, len(others))
     vocabulary: list[Values] = [None] * len(sources)
     is_featureless = np.full(count, len(others) == len(sources))
@@ -151,8 +154,9 @@ def _read_features(
     for position, mean in zip(others, means, strict=True):
         kind, parts = plan.kinds[plan.features[position]], encoder.parts[position]
         known = tuple(value for value in parts[0].values or () if value != GAP)
+        name, source = encoder.columns[position], sources[position]
+        column = table.columns[source] if source >= 0 else Column(name, name, np.zeros(count))
         try:
-            column = table.columns[sources[position]]
             column, read = kind.read_new(column, table.decimal, known, mean)
         except InputError as error:
             raise error.about(table.name) from None

@@ -6,7 +6,7 @@ Code that goes through all columns therefore takes the plain ones together, and 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -110,8 +110,14 @@ def plain_columns(table: Table, kinds: Sequence[ColumnKind] = ()) -> Mask:
     return is_plain
 
 
+@lru_cache
+def keeps_zeros(kind: ColumnKind) -> bool:
+    """Whether it reads 0 as the number 0, and not as a category or a gap."""
+    return isinstance(kind, NumberKind) and not np.isnan(_read(kind, np.zeros(1))).any()
+
+
 def _is_read_as_stored(block: Block, kind: ColumnKind) -> Mask:
-    if not isinstance(kind, NumberKind) or np.isnan(_read(kind, np.zeros(1))).any():
+    if not keeps_zeros(kind):
         return np.zeros(len(block.sources), np.bool_)
     if not kind.missing:
         return np.ones(len(block.sources), np.bool_)
@@ -119,7 +125,7 @@ def _is_read_as_stored(block: Block, kind: ColumnKind) -> Mask:
     return ~block.holding(np.isnan(_read(kind, entries)) & ~np.isnan(entries))
 
 
-def _read(kind: NumberKind, numbers: Floats) -> Floats:
+def _read(kind: ColumnKind, numbers: Floats) -> Floats:
     return kind.read(Column("", "", numbers), ".").numbers
 
 

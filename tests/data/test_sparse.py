@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.io import savemat
+from scipy.linalg import null_space
 from sparse_rows import documents, libsvm_text
 
 import svmdesk
@@ -18,6 +19,7 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.analysis.concerns import Cause
 from svmdesk.analysis.evaluation import evaluate
 from svmdesk.analysis.prediction import predict
+from svmdesk.analysis.verdict import check_line, has_right_direction
 from svmdesk.cli.main import main
 from svmdesk.data import limits
 from svmdesk.data.document import Document
@@ -35,9 +37,11 @@ from svmdesk.formats.tables.registry import read_table, read_text
 from svmdesk.model.arrays import dense
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.leaks import class_leak
+from svmdesk.model.points import Points
 from svmdesk.model.tasks.registry import TASKS
 from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.runtime.progress import no_progress
+from svmdesk.workspace.appending import with_pasted_rows
 
 X, SCORE = documents(210, 1000, 12, numbers=2)  # just large enough to stay sparse
 SIDES = np.where(SCORE > 0, 1, -1)
@@ -220,6 +224,16 @@ def test_a_test_file_may_have_fewer_or_unseen_features():
     assert narrow.decisions.scores == pytest.approx(expected[:1])
 
 
+@pytest.mark.parametrize("asked", [{"kinds": ("3=category",)}, {"missing": ("0",)}], ids=str)
+def test_a_feature_past_a_test_files_last_index_is_read_like_any_other_zero(asked):
+    rows = np.arange(40)[:, None] % [7, 5, 3]
+    table = table_of(rows, np.where(rows[:, 2] == 2, 1, -1))
+    model = solved(unsolved(document_of(table, **asked))).trained
+    short, full = (predict(model, read_text(f"1 1:2 2:1{end}\n", "t.svm")) for end in ("", " 3:0"))
+    assert short.decisions.scores.tolist() == full.decisions.scores.tolist()
+    assert short.gaps.tolist() == full.gaps.tolist()
+
+
 def test_edits_survive_a_project_and_the_model_scores_a_scipy_matrix(tmp_path):
     document = both_forms("classify")[0][0].with_cell(4, 10, 2.5).without_rows(np.array([7]))
     document = document.with_point(np.eye(1002)[20], "1")
@@ -255,6 +269,28 @@ def test_a_damaged_sparse_project_is_refused(damage, tmp_path):
     path.write_bytes(content.getvalue())
     with pytest.raises(InputError, match="damaged"):
         load_project(path)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_typed_line_is_checked_without_dense_rows(standardize, monkeypatch):
+    document = both_forms("classify")[0][0]
+    settings = replace(document.settings, standardize=standardize)
+    machine = solved(unsolved(replace(document, settings=settings))).linear
+    w, b, means = machine.w, machine.b, machine.points.means
+    # A change along this direction moves every training row's score by the same amount.
+    unseen = null_space(X.toarray() - means)[:, 0] * np.linalg.norm(w)
+    monkeypatch.delattr(Points, "dense")
+    assert check_line(machine, 2 * w, 2 * b).verdict == "rescaled"
+    assert has_right_direction(machine, 3 * w)
+    assert check_line(machine, w + unseen, b - means @ unseen).verdict == "suboptimal"
+
+
+def test_pasted_rows_are_read_as_in_dense_form():
+    pasted = "".join(",".join(map(str, [*row, 1])) + "\n" for row in X[:2].toarray().tolist())
+    names = ",".join(map(str, range(1, 1003)))
+    document = with_pasted_rows(both_forms("classify")[0][0], f"{names},label\n{pasted}")
+    cells = unsolved(document).dataset.cells
+    assert (cells != sparse.vstack([X, X[:2]])).nnz == 0
 
 
 def test_fit_takes_a_scipy_matrix():
