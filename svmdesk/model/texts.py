@@ -1,9 +1,10 @@
 """Free text as counts of words."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,20 @@ class WordCounts(NamedTuple):
 class Texts(tuple[str, ...]):
     """The different texts of a column of words. They are split once, for all folds."""
 
-    @cached_property
+    _counted: WordCounts | None = None
+
+    @property
     def counted(self) -> WordCounts:
+        counted = self.counted_up_to(math.inf)
+        assert counted is not None
+        return counted
+
+    def counted_up_to(self, most_words: float) -> WordCounts | None:
+        """The counts, or None as soon as there are more different words than this."""
+        self._counted = self._counted or self._count(most_words)
+        return self._counted if self._counted and len(self._counted.words) <= most_words else None
+
+    def _count(self, most_words: float) -> WordCounts | None:
         from scipy.sparse import csr_array  # SciPy is slow to import
 
         numbers: dict[str, int] = {}
@@ -39,6 +52,8 @@ class Texts(tuple[str, ...]):
         for text in (*self, ""):
             found += [numbers.setdefault(word, len(numbers)) for word in words_of(text)]
             ends.append(len(found))
+            if len(numbers) > most_words:
+                return None
         words = sorted(numbers)
         ranks = np.argsort([numbers[word] for word in words]).astype(np.int32)
         entries = np.ones(len(found)), ranks[np.array(found, np.intp)], np.array(ends, np.int32)

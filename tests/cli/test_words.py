@@ -12,6 +12,7 @@ from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.evaluation import split_of
 from svmdesk.data.plan import checks
 from svmdesk.export.rule.forms import FORMS, rule_refusal
+from svmdesk.model import texts
 
 
 @pytest.fixture
@@ -112,12 +113,20 @@ def test_what_cannot_take_words_says_so(words, table, run):
 
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("MAX_CELLS", "cells that are not 0"), ("MAX_SPARSE_FEATURES", "47 features")],
+    [("MAX_CELLS", "cells that are not 0"), ("MAX_SPARSE_FEATURES", "46 different words")],
 )
 def test_too_many_words_are_refused(limit, cause, table, run, monkeypatch):
     monkeypatch.setattr(checks, limit, 46)
     result = run("fit", table)
     assert result.status == 2 and cause in result.err
+
+
+def test_splitting_stops_at_the_limit_of_words(table, run, monkeypatch):
+    split = []
+    monkeypatch.setattr(checks, "MAX_SPARSE_FEATURES", 12)
+    monkeypatch.setattr(texts, "words_of", lambda text: split.append(text) or text.split())
+    assert "12 different words" in run("fit", table).err
+    assert 0 < len(set(split)) < 5
 
 
 def test_no_rule_can_be_copied():

@@ -61,19 +61,21 @@ class WordsKind(ColumnKind):
     ) -> tuple[Column, Cells]:
         return self.without_codes(column), self.read(column, decimal)
 
-    def size(self, column: Column, most: int) -> tuple[int, int]:
+    def size(self, column: Column, most_words: int, most_cells: int) -> tuple[int, int]:
         """How many different words it has, and about how many cells of their features are not 0.
 
-        Past `most` cells the words are not counted, as that would take long, and are given as 0.
+        Counting takes long, so it stops at one more than `most_words`. Past `most_cells` it is not
+        begun, and the words are given as 0.
         """
         sample = column.sampled(_SAMPLED_TEXTS)
         rows = len(sample.numbers)
         in_sample = sum(len(set(words_of(sample.text(row)))) for row in range(rows))
-        if (cells := in_sample * len(column.numbers) // max(1, rows)) > most:
+        if (cells := in_sample * len(column.numbers) // max(1, rows)) > most_cells:
             return 0, cells
         texts = self.read(column, ".").values
         assert isinstance(texts, Texts)
-        return len(texts.counted.words), cells
+        counted = texts.counted_up_to(most_words)
+        return len(counted.words) if counted else most_words + 1, cells
 
     def times(self, column: Column, decimal: str) -> None:
         return None

@@ -86,6 +86,11 @@ def _excess(table: Table, sizes: Collection[_Size]) -> str:
     is_sparse = any(size.is_words for size in sizes) or are_mostly_zeros(
         width, cells // (rows or 1)
     )
+    if any(size.is_words and size.width > MAX_SPARSE_FEATURES for size in sizes):
+        return (
+            f"Its free text is past the limit of {MAX_SPARSE_FEATURES:,} different words. "
+            "Keep fewer rows, or shorter texts."
+        )
     if width > (most := MAX_SPARSE_FEATURES if is_sparse else MAX_FEATURES):
         return f"That makes {width:,} features, past the limit of {most:,}."
     if is_sparse and cells > MAX_CELLS:
@@ -110,7 +115,7 @@ def _dense_features(table: Table, plan: Plan, features: Collection[int]) -> list
 def _size(table: Table, plan: Plan, index: int) -> _Size:
     kind, column, rows = plan.kinds[index], table.columns[index], len(table.lines)
     if isinstance(kind, WordsKind):
-        return _Size(*kind.size(column, MAX_CELLS), is_words=True)
+        return _Size(*kind.size(column, MAX_SPARSE_FEATURES, MAX_CELLS), is_words=True)
     if isinstance(kind, CategoryKind):
         return _Size(count_values(column) + (plan.fill and profile(column).filled < rows), rows)
     return _Size(1, rows) if kind.holds_numbers else _Size(_MOST_DATE_FEATURES, rows * len(ASPECTS))
