@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 
 from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.data.table import Column
 from svmdesk.data.wording import counted, first_few, listed, quoted
 from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import Remedy
@@ -15,6 +16,7 @@ from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.leaks import Leak
 from svmdesk.model.rows import Rows
+from svmdesk.model.texts import Texts
 from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection_notes
 from svmdesk.phrasing.notation import linear_form, percent
 from svmdesk.phrasing.note import Note
@@ -216,6 +218,15 @@ class Phrasing(ABC, Generic[E]):
         """The rows that most deserve a look."""
         return None
 
+    @property
+    def _free_text(self) -> list[Column]:
+        """The evaluated table's first column of free text that the model uses, if it has one."""
+        analysis, test = self.evaluation.analysis, self.evaluation.test
+        dataset, table = analysis.dataset, analysis.table if test is None else test.table
+        pairs = zip(dataset.columns, dataset.values, strict=True)
+        names = {name for name, values in pairs if isinstance(values, Texts)}
+        return [column for column in table.columns if column.name in names][:1]
+
     def named_rows(
         self,
         title: str,
@@ -224,21 +235,23 @@ class Phrasing(ABC, Generic[E]):
         header: Sequence[str],
         cells: Callable[[int], Sequence[str]],
     ) -> RowList:
-        """List each row's line and identifiers, then its `cells`: figures, and lastly words."""
+        """List each row's line, identifiers, free text and `cells`: figures, and lastly words."""
         analysis, test = self.evaluation.analysis, self.evaluation.test
         naming = [analysis.table.columns[index] for index in analysis.document.plan.naming_columns]
         if test is not None:
             names = {column.name for column in naming}
             naming = [column for column in test.table.columns if column.name in names]
-        naming = naming[:_MOST_IDENTIFIERS]
+        naming, free = naming[:_MOST_IDENTIFIERS], self._free_text
 
         def texts(place: int) -> Sequence[str]:
             point = int(order[place])
-            identifiers = (column.text(int(rows.rows[point])) for column in naming)
-            return rows.point_name(point), *identifiers, *cells(point)
+            row = int(rows.rows[point])
+            identifiers = (column.text(row) for column in naming)
+            beginnings = (quoted(column.text(row)) for column in free)
+            return rows.point_name(point), *identifiers, *beginnings, *cells(point)
 
-        header = "row", *(column.name for column in naming), *header
-        numeric = range(1 + len(naming), len(header) - 1)
+        header = "row", *(column.name for column in naming + free), *header
+        numeric = range(1 + len(naming + free), len(header) - 1)
         return RowList(title, header, numeric, rows.rows[order], texts)
 
 

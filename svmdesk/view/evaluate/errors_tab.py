@@ -77,13 +77,13 @@ class ErrorsTab(EvaluationTab[ClassEvaluation]):
         )
         indices = self._indices = np.flatnonzero(is_in_cell)
 
-        def texts(row: int) -> tuple[str, str, str]:
-            index = int(indices[row])
-            why = reasons(model.predictor, model.means, dense_row(evaluation.X, index))
-            return held_out.rows.point_name(index), number(float(held_out.scores[index])), why
+        def cells(point: int) -> tuple[str, str]:
+            why = reasons(model.predictor, model.means, dense_row(evaluation.X, point))
+            return number(float(held_out.scores[point])), why
 
-        self.rows.show_rows(
-            ("row", "score", "what moves it most in the final model"), len(indices), texts
+        header = "score", "what moves it most in the final model"
+        self.rows.show_list(
+            ClassPhrasing(evaluation).named_rows("", held_out.rows, indices, header, cells)
         )
         self.rows.fit_rows(5)
         self.rows.setVisible(len(indices) > 0)

@@ -69,6 +69,16 @@ def test_free_text_is_edited_probed_and_explained(user):
     assert set(spam.removeprefix("spam: ").split(", ")[:3]) == set(TELLING["spam"])
 
 
+def test_a_wrong_row_is_listed_with_its_text(user):
+    rows = [*messages(30), ["<b>Claim</b> a prize, winner", "ham"]]
+    user.drop(as_csv(["message", "class"], rows))
+    errors = user.evaluation().errors
+    user.pick_in(errors.matrix, (1, 0))
+    listed = errors.rows.model()
+    assert listed.headerData(1, Qt.Orientation.Horizontal) == "message"
+    assert listed.index(listed.rowCount() - 1, 1).data() == "“<b>Claim</b> a prize, winner”"
+
+
 def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     user.drop(write("my passengers.csv", passengers(("a", "b", "c"))))
     user.press(user.window.model_panel.standardize)
