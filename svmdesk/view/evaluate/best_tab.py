@@ -23,7 +23,8 @@ _INTRODUCTION = (
     "Find best model compares linear, RBF and Laplace machines over C and γ, on standardised "
     "features, with and without weighing the columns. It ranks them by accuracy, or by balanced "
     "accuracy if it balances the classes. For a number it goes by R², and also tries ε and a "
-    "logarithm of the label."
+    "logarithm of the label. On free text and sparse tables it tries only linear machines and, if "
+    "the rows are few, RBF, and it weighs no columns."
 )
 
 
