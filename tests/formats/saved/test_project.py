@@ -11,17 +11,21 @@ import numpy as np
 import pytest
 from analyses import document_of, with_validation
 from datasets import csv_text
+from scipy.sparse import csr_array
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.class_editing import with_new_class
-from svmdesk.data.document import UserLine
+from svmdesk.data.document import Document, UserLine
 from svmdesk.data.lesson import Lesson, LessonScene, Script
 from svmdesk.data.pin import Pin
+from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.validation import Validation
 from svmdesk.data.project import Project
+from svmdesk.data.sparse import views_of
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project import VERSION, is_project, load_project, save_project
+from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.kernels.rbf import RBFKernel
@@ -198,6 +202,30 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
         assert second.document.table is third.document.table
         assert_same(Project(second.document, VIEW))
         assert third.document.edits.removed.tolist() == [0, 1]
+
+
+def sparse_and_words():
+    """Two sparse columns beside free text, with an edited cell and a removed row."""
+    table = read_text("text,class\nwin a prize,spam\nlunch now,ham\nwin now,spam\n", "mixed.csv")
+    views = views_of(csr_array([[0, 2.5, 0], [0, 0, -1.0]]), ["u", "v"])
+    table = replace(table, columns=(*views, *table.columns))
+    plan = guess_plan(
+        table, Request(label="class", features="u,v,text", kinds=("text=words",))
+    ).plan
+    return Project(Document.of(table, plan).with_cell(0, 1, 4.0).without_rows(np.array([2])))
+
+
+def test_the_sample_with_sparse_columns_and_words_opens_whole(tmp_path):
+    save_project(tmp_path / "now.svmdesk", sparse_and_words())
+    for path in (SAMPLES / "format-3-sparse.svmdesk", tmp_path / "now.svmdesk"):
+        document = load_project(path).document
+        columns, points = document.table.columns, unsolved(document).points
+        assert [c.numbers.tolist() for c in columns if c.view] == [[0, 2.5, 0], [0, 0, -1]]
+        words = "lunch", "now", "prize", "win"
+        assert points.features == ("u", "v", *(f"text: {word}" for word in words))
+        half = 0.5**0.5
+        expected = [[0, 4, 0, 0, half, half], [2.5, 0, half, half, 0, 0]]
+        np.testing.assert_allclose(points.dense, expected)
 
 
 @pytest.mark.parametrize("folds", [3, 4])
