@@ -160,7 +160,8 @@ def _result_columns(table: Table) -> list[int]:
     def is_result(index: int) -> bool:
         return names[index] in _RESULT_HEADERS or names[index].split(" ")[0] == "probability"
 
-    for start in range(1, len(names) - 1):
+    openers = {first[0] for first in _FIRST_RESULTS}
+    for start in (index for index in range(1, len(names) - 1) if names[index] in openers):
         if any(names[start : start + len(first)] == first for first in _FIRST_RESULTS):
             results = list(takewhile(is_result, range(start, len(names))))
             is_points = names[0] == "line" and names[start + 2 : start + 3] == ["slack"]
