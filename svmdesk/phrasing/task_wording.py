@@ -176,7 +176,7 @@ class OutlierWording(TaskWording):
             return
         # K(x, x) = 1, so α is a row's own share of ρ. A lone row can lift itself to the boundary.
         is_lone = (model.training.scores == 0) & (machine.beta > _LONE_SHARE * -machine.b)
-        if lone := int(np.count_nonzero(is_lone)):
+        if count > 1 and (lone := int(np.count_nonzero(is_lone))):
             text = (
                 f"Far from all others, yet on the boundary and so usual: {counted(lone, 'row')}. "
                 "Try a smaller γ or a larger ν."

@@ -44,9 +44,7 @@ def model_name(settings: Settings) -> str:
 
 
 def split_notes(split: Split | None) -> list[str]:
-    if split is None:
-        return ["A class has only 1 point, so none is held out."]
-    if split.wanted is None or split.count == split.wanted:
+    if split is None or split.wanted is None or split.count == split.wanted:
         return []
     task, verb = split.dataset.task, "fold is" if split.count == 1 else "folds are"
     outcome = f"{split.count} {verb} used, not {split.wanted}"
@@ -62,6 +60,9 @@ def split_notes(split: Split | None) -> list[str]:
 
 def sweep_notes(sweep: "Sweep") -> list[str]:
     notes = split_notes(sweep.split)
+    if sweep.split is None:
+        whose = "A class has" if sweep.task == Classification.NAME else "There is"
+        notes.append(f"{whose} only 1 point, so none is held out.")
     if sweep.unproved:
         names = [f"({grid_point_name(*point)})" for point in sweep.unproved[:_MOST_LISTED]]
         listing = listed(names, len(sweep.unproved))

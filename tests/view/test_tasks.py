@@ -17,6 +17,7 @@ from svmdesk.data.lesson import Lesson
 from svmdesk.formats.saved.project import load_project
 from svmdesk.runtime.progress import no_progress
 from svmdesk.view.data.notices import model_warnings
+from svmdesk.workspace.editing import delete_selected
 from svmdesk.workspace.slides import slides_of
 
 rng = np.random.default_rng(0)
@@ -265,3 +266,13 @@ def test_work_is_recovered_and_its_model_file_predicts_alike(user, new_user, tmp
     found = svmdesk.load(tmp_path / "model.json")
     scores = found.predict(kept) if task == "A number" else found.decision_function(kept)
     assert scores == pytest.approx(before.model.training.scores, abs=1e-6)
+
+
+def test_a_single_row_is_not_told_of_classes_or_of_other_rows(user):
+    user.drop(PRICES)
+    page = user.evaluation("Choose C")
+    user.workspace.select(np.arange(1, 40))
+    delete_selected(user.workspace)
+    user.qtbot.waitUntil(lambda: page.sweep.notes.text().startswith("There is only 1 point"))
+    choose_task(user, "Unusual rows")
+    assert user.settle().model and not any(note.brief for note in user.workspace.figure.remarks)
