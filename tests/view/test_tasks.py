@@ -276,3 +276,18 @@ def test_a_single_row_is_not_told_of_classes_or_of_other_rows(user):
     user.qtbot.waitUntil(lambda: page.sweep.notes.text().startswith("There is only 1 point"))
     choose_task(user, "Unusual rows")
     assert user.settle().model and not any(note.brief for note in user.workspace.figure.remarks)
+
+
+def test_the_colours_of_points_follow_nu_and_the_log_scale(user):
+    user.do("A cloud with strays")
+    user.window.picture.show_side_panel(True)
+    panel = user.window.model_panel
+    user.enter(panel.nu.box, "0.5")
+    is_usual = user.settle().model.training.scores >= 0
+    assert user.workspace.figure.cloud.membership.tolist() == is_usual.tolist()
+    prices = np.exp(2 * X[:, 0]).round(3)
+    user.drop(csv_text(np.column_stack([X[:, :2], prices]).tolist(), "a,b,price"))
+    user.press(panel.log_target)
+    figure = user.workspace.figure
+    edges, bins = np.array(figure.scale.edges), figure.cloud.membership
+    assert (np.abs(np.log(edges[bins] / prices)) < np.log(prices.max() / prices.min()) / 10).all()
