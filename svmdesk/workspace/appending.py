@@ -8,6 +8,7 @@ import numpy as np
 from svmdesk.data.classes import class_key, classes_of, has_value
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
+from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.limits import check_shape, check_size
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.sparse import block_of, count_cells
@@ -20,7 +21,7 @@ from svmdesk.data.spelling import (
 )
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, first_few, quoted
-from svmdesk.formats.tables.delimited.records import Cursor, split_rows
+from svmdesk.formats.tables.delimited.records import QUOTED_CELL, Cursor, split_rows
 from svmdesk.formats.tables.delimited.separator import find_delimiter
 from svmdesk.formats.tables.grid.shape import Row
 from svmdesk.model.errors import InputError
@@ -34,7 +35,7 @@ _SAMPLE_LINES = 50
 def with_pasted_rows(document: Document, text: str, progress: Progress = no_progress) -> Document:
     """Append all rows, or raise InputError if any cell is invalid. Any thread may call this."""
     table = edited(document.table, document.edits)
-    rows = _split(text, table.decimal)
+    rows = _split(text, table.decimal, _widths_with_free_text(table, document.plan))
     rows, layouts = _match_columns(table, document, rows)
     if not rows:
         raise InputError("There is a header, but no row under it.")
@@ -62,11 +63,22 @@ def with_pasted_rows(document: Document, text: str, progress: Progress = no_prog
     return replace(document, edits=edits)
 
 
-def _split(text: str, decimal: str) -> list[Row]:
+def _widths_with_free_text(table: Table, plan: Plan) -> set[int]:
+    """How many cells a pasted row may have, if one of them is free text."""
+    if not any(isinstance(plan.kinds[index], WordsKind) for index in plan.features):
+        return set()
+    return {len(table.columns), len(plan.features) + (plan.label is not None)}
+
+
+def _split(text: str, decimal: str, widths: set[int]) -> list[Row]:
+    """A delimiter that gives one of `widths` is preferred, as numbers in a text mislead a guess."""
     check_size(len(text))
     cursor = Cursor("\n".join(text.splitlines()) + "\n")
     _, lines = cursor.take(len(cursor.text))
-    delimiter = find_delimiter("\n".join(lines[:_SAMPLE_LINES]), decimal)
+    sample = "\n".join(lines[:_SAMPLE_LINES])
+    bare = [line for line in QUOTED_CELL.sub("x", sample).split("\n") if line.strip()]
+    fitting = (mark for mark in "\t;," if {1 + line.count(mark) for line in bare} <= widths)
+    delimiter = next(fitting, None) or find_delimiter(sample, decimal)
     rows = split_rows(lines, delimiter, cursor)
     stripped = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
     filled = [row for row in stripped if any(row.cells)]

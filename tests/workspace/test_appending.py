@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from analyses import document_of
+from texts import as_csv, messages
 
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.data.project import Project
@@ -65,3 +67,11 @@ def test_two_possible_orders_are_not_guessed_between():
     assert unsolved(with_pasted_rows(document, "1\t5\t6\n")).points.X[-1].tolist() == [5, 6]
     with pytest.raises(InputError, match="column names"):
         with_pasted_rows(document, "1\t5\t0\n")
+
+
+@pytest.mark.parametrize("text", ["Win 500 now", "call 5,6 or 7; now"])
+@pytest.mark.parametrize("row", ["{}\tspam", '"{}",spam', 'text;class\n"{}";spam'])
+def test_numbers_in_pasted_free_text_do_not_split_it(row, text):
+    document = document_of(as_csv(["text", "class"], messages(20)))
+    table = unsolved(with_pasted_rows(document, row.format(text))).table
+    assert [column.text(20) for column in table.columns] == [text, "spam"]
