@@ -285,6 +285,14 @@ def test_a_typed_line_is_checked_without_dense_rows(standardize, monkeypatch):
     assert check_line(machine, w + unseen, b - means @ unseen).verdict == "suboptimal"
 
 
+def test_a_typed_line_may_differ_in_a_direction_that_the_rows_span_but_hardly_feel():
+    rows = sparse.block_diag([X, [[0], [1e-3]]])
+    machine = solved(unsolved(document_of(table_of(rows, np.append(SIDES, [1, 1]))))).linear
+    w = machine.w + np.linalg.norm(machine.w) / 2 * np.eye(1003)[-1]
+    assert sparse.issparse(machine.points.X)
+    assert check_line(machine, w, machine.b).verdict == "optimal"
+
+
 def test_pasted_rows_are_read_as_in_dense_form():
     pasted = "".join(",".join(map(str, [*row, 1])) + "\n" for row in X[:2].toarray().tolist())
     names = ",".join(map(str, range(1, 1003)))
