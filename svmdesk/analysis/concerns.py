@@ -52,9 +52,11 @@ def concerns_of(
     is_gap, (low, high) = np.isnan(cells.numbers), limits.tolist()
     has_cell = has_value(column)
     reach = (high - low) / 2
+    # A missing text is filled with no words at all, so it says as little as an unknown one.
+    hides_gaps = fills_gaps and not isinstance(parts[0], WordEncoding)
     found = [
         (Cause.UNREADABLE, is_gap & has_cell, ""),
-        (Cause.MISSING, is_gap & ~has_cell & (not fills_gaps), ""),
+        (Cause.MISSING, is_gap & ~has_cell & (not hides_gaps), ""),
         (Cause.FAR, (cells.numbers < low - reach) | (cells.numbers > high + reach), ""),
     ]
     if isinstance(kind, NumberKind) and kind.percentages:

@@ -132,3 +132,12 @@ def test_splitting_stops_at_the_limit_of_words(table, run, monkeypatch):
 def test_no_rule_can_be_copied():
     analysis = unsolved(document_of(as_csv(["text", "class"], messages(20))))
     assert all("free text" in rule_refusal(analysis, form) for form in FORMS)
+
+
+def test_an_empty_text_beside_other_cells_gets_a_warning(run, write):
+    rows = [[text, row % 7, name] for row, (text, name) in enumerate(messages(30))]
+    path = write("t.csv", as_csv(["text", "size", "class"], rows))
+    new = write("new.csv", "text,size\n,3\n  ,3\nclaim a prize,\n")
+    scored = list(csv.DictReader(io.StringIO(run("predict", path, new).out)))
+    assert [row["warning"] for row in scored] == ["text is missing", "text is missing", ""]
+    assert all(row["predicted"] for row in scored)
