@@ -13,14 +13,19 @@ from svmdesk.model.arrays import Floats, Indices, Sparse
 
 _LAST_SCRIPT = 0x1FFFF  # beyond this code point, no script has combining marks
 _JOINERS = "\u200c\u200d"  # they stand inside Persian and Indic words
+_GREEK = re.compile("[ΐά-ΰϊ-ώἀ-ῷ]")  # the small letters with an accent or a breathing
 
 
 def words_of(text: str) -> list[str]:
     """The runs of two or more letters or digits, in lower case.
 
     One character is enough in the scripts from Devanagari on, where it is a whole syllable.
+    Greek words lose their accents, as they do when they are written in capitals.
     """
-    return _word_pattern().findall(unicodedata.normalize("NFC", text.lower()))
+    # Python would lower the Turkish İ to an i with a second dot.
+    lower = unicodedata.normalize("NFC", text.replace("İ", "i").lower())
+    bare = _GREEK.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], lower)
+    return _word_pattern().findall(bare)
 
 
 class WordCounts(NamedTuple):
