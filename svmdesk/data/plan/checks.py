@@ -52,12 +52,17 @@ def check_features(table: Table, plan: Plan) -> None:
 
 def check_selection(plan: Plan) -> None:
     """Raise InputError if the plan selects among columns that cannot be ranked."""
-    if plan.select is None:
-        return
-    if any(isinstance(plan.kinds[index], WordsKind) for index in plan.features):
-        raise _refusal("columns cannot be selected beside free text. Keep all, or leave it out.")
+    if plan.select is not None and (reason := why_not_selected(plan)):
+        raise _refusal(reason)
+
+
+def why_not_selected(plan: Plan) -> str | None:
+    """Why the plan's columns cannot be ranked, or None if they can."""
     if len(plan.features) > MAX_FEATURES:
-        raise _refusal(f"columns can be selected only from among {MAX_FEATURES:,} or fewer.")
+        return f"columns can be selected only from among {MAX_FEATURES:,} or fewer."
+    if any(isinstance(plan.kinds[index], WordsKind) for index in plan.features):
+        return "columns cannot be selected beside free text. Keep all, or leave it out."
+    return None
 
 
 def features_over_the_limits(

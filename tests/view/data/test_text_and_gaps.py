@@ -119,3 +119,19 @@ def test_balancing_and_standardising_are_suggested_when_they_would_help(user):
     assert "standardised" in user.window.result_panel.values["margin d"].text()
     user.press(switches.standardize)
     assert not user.machine.settings.standardize
+
+
+def tickets():
+    rows = [
+        [f"T-{1000 + row}", row % 7, text, row % 5, name]
+        for row, (text, name) in enumerate([*messages(30), ["Claim a prize, winner", "ham"]])
+    ]
+    return as_csv(["ticket_id", "size", "text", "age", "class"], rows)
+
+
+def test_weighing_and_selecting_are_not_offered_beside_free_text(user):
+    panel = user.window.model_panel
+    user.drop(tickets())
+    assert not panel.weighs.isVisible() and not panel.selects.isVisible()
+    user.drop(passengers())
+    assert panel.weighs.isVisible() and panel.selects.isVisible()

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWi
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.lesson import CONTROLS
+from svmdesk.data.plan.checks import why_not_selected
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
+from svmdesk.model.learning.column_weights import why_not_weighed
 from svmdesk.model.tuning.grids import cost_range
 from svmdesk.phrasing.notation import number, parse_cost
 from svmdesk.view.widgets.panel import Panel
@@ -90,14 +92,17 @@ class ModelPanel(Panel):
         self._polynomial.setVisible(settings.uses("degree"))
         if not (self.coef0.hasFocus() and self.coef0.isModified()):
             self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
-        self._show_selection(document.plan)
+        self._show_selection(document.plan, analysis)
 
-    def _show_selection(self, plan: Plan) -> None:
+    def _show_selection(self, plan: Plan, analysis: Analysis) -> None:
         count = len(plan.features)
         # Columns are selected and weighed by a label. Points in a plane do without either.
         is_offered = count > 2 and plan.task_type.NEEDS_LABEL
-        self._selecting.setVisible(is_offered or plan.select is not None)
-        self.weighs.setVisible(is_offered or self.weighs.isChecked())
+        can_select = is_offered and not why_not_selected(plan)
+        can_weigh = is_offered and not why_not_weighed(analysis.encoder, analysis.all_points)
+        # A ticked box stays, so that it can be unticked.
+        self._selecting.setVisible(can_select or plan.select is not None)
+        self.weighs.setVisible(can_weigh or self.weighs.isChecked())
         self.selects.setChecked(plan.select is not None)
         self._of_columns.setText(f"of {counted(count, 'column')}")
         self.select.blockSignals(True)
