@@ -21,5 +21,9 @@ def first_few(names: Sequence[str], most: int = 12) -> str:
 
 def quoted(text: str) -> str:
     """A cell's text as messages show it: in quotes, on one line, and cut to 60 characters."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return f"“{shortened(' '.join(text.split()), 60)}”"
+
+
+def shortened(text: str, most: int) -> str:
+    """The text in at most this many characters, ending in an ellipsis if it was cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -190,7 +190,7 @@ def plane_for(
         return Plane(PlaneKind.PRINCIPAL, np.eye(len(names), 2), np.zeros(2), (names[0], names[1]))
     if class_count > 2:
         axes, inverse = discriminants(data)
-        titles = ("a projection that separates the classes: first axis", "second axis")
+        titles = ("first axis that separates the classes", "second axis")
         return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
     if isinstance(machine, KernelMachine) and machine.has_boundary:
         return _score_plane(machine, earlier)

@@ -135,3 +135,27 @@ def test_weighing_and_selecting_are_not_offered_beside_free_text(user):
     assert not panel.weighs.isVisible() and not panel.selects.isVisible()
     user.drop(passengers())
     assert panel.weighs.isVisible() and panel.selects.isVisible()
+
+
+def test_a_probed_text_may_have_commas_and_semicolons(user):
+    user.drop(tickets())
+    user.do("Point panel")
+    panel, readings = user.window.point_panel, set()
+    for typed in (
+        "3, claim a prize, 2",
+        "3, claim, a, prize, 2",
+        "3, claim; a; prize, 2",
+        "3; claim, a; prize; 2",
+    ):
+        user.enter(panel.coordinates, typed)
+        readings.add(panel.reading.text())
+    (reading,) = readings
+    assert "predicted class" in reading
+
+
+def test_a_wrong_row_is_listed_with_its_identifier(user):
+    user.drop(tickets())
+    errors = user.evaluation().errors
+    user.pick_in(errors.matrix, (1, 0))
+    listed = errors.rows.model()
+    assert listed.index(listed.rowCount() - 1, 1).data() == "T-1030"

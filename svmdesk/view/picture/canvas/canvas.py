@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from svmdesk.data.wording import shortened
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import MAX_MARKERS
 from svmdesk.drawing.shapes.label_placement import LabelPlacer
@@ -189,7 +190,7 @@ class Canvas(PlaneView):
     def _pointer_text(self, pixel: Floats) -> str:
         figure, position = self.workspace.figure, gestures.snapped(self, pixel)
         pairs = zip(figure.plane.titles, position, strict=True)
-        parts = [f"{title[:40]} = {number(value, 14)}" for title, value in pairs if title]
+        parts = [f"{shortened(title, 48)} = {number(value, 14)}" for title, value in pairs if title]
         model, plane = figure.model, figure.plane
         if model is not None and plane.is_invertible and plane.kind is not PlaneKind.DISCRIMINANT:
             parts.append(prediction_at(model, plane.point_at(position, model.points)).text)

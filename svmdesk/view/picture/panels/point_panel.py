@@ -12,6 +12,7 @@ from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.model.arrays import Floats, dense_row
+from svmdesk.model.dataset import Dataset
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
@@ -67,7 +68,8 @@ class PointPanel(Panel):
         if probe is not None and not self.coordinates.hasFocus() and not dataset.has_text:
             self.coordinates.setText(", ".join(number(value, 14) for value in probe))
         if probe is None or figure.model is None or not workspace.is_editable:
-            what = "a text" if analysis.encoder.is_word.all() else "coordinates"
+            what = "a cell for each column" if dataset.has_text else "coordinates"
+            what = "a text" if analysis.encoder.is_word.all() else what
             self.reading.setText(f"Type {what} and press Enter, or point with the Probe tool.")
         else:
             prediction = prediction_at(figure.model, probe, 6)
@@ -137,12 +139,32 @@ def _parse_probe(analysis: Analysis, text: str) -> Floats:
     dataset = analysis.dataset
     if not dataset.has_text:
         return parse_vector(text, dataset.columns, "The probe")
-    parts = text.split(
-        ";" if ";" in text else ",", len(dataset.columns) - 1 if analysis.encoder.has_words else -1
-    )
-    if len(parts) != len(dataset.columns):
-        wanted = listed(dataset.columns[:4], len(dataset.columns))
-        raise InputError(f"The probe needs {len(dataset.columns)} cells, for {wanted}.")
+    if ";" in text:
+        try:
+            return _encoded(analysis, _split_cells(dataset, text, ";"))
+        except InputError:
+            # The semicolon may be part of a free text, among cells that commas separate.
+            if not analysis.encoder.has_words or text.count(",") < len(dataset.columns) - 1:
+                raise
+    return _encoded(analysis, _split_cells(dataset, text, ","))
+
+
+def _split_cells(dataset: Dataset, text: str, separator: str) -> list[str]:
+    """One cell for each column. A single column of free text takes the spare separators."""
+    parts, count = text.split(separator), len(dataset.columns)
+    free = [column for column, values in enumerate(dataset.values) if isinstance(values, Texts)]
+    if len(free) == 1 and len(parts) > count:
+        own = slice(free[0], free[0] + len(parts) - count + 1)
+        parts[own] = [separator.join(parts[own])]
+    if len(parts) != count:
+        hint = " If a cell has a comma, put semicolons between the cells." * (len(parts) > count)
+        wanted = listed(dataset.columns[:4], count)
+        raise InputError(f"The probe needs {count} cells, for {wanted}.{hint}")
+    return parts
+
+
+def _encoded(analysis: Analysis, parts: list[str]) -> Floats:
+    dataset = analysis.dataset
     cells, vocabulary = list[float](), list(dataset.values)
     plan = analysis.plan
     kinds = (plan.kinds[index] for index in plan.features)
