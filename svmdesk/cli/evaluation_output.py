@@ -10,6 +10,7 @@ from svmdesk.cli.layout import columns, heading, note_lines, paragraphs, word_li
 from svmdesk.cli.remedies import notes_with_options
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.phrasing.column_weights import weights_sentence
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.folds import kept_columns
 from svmdesk.phrasing.notation import number
@@ -19,6 +20,12 @@ from svmdesk.phrasing.tuning import (
     choice_sentence,
     comparison_header,
     comparison_rows,
+)
+
+_MOST_WEIGHTS = 10
+_UNCORRECTED = (
+    "The scores above are uncorrected, and only compare the models with each other. The score "
+    "below also allows for luck in the choice, so it can be lower than theirs."
 )
 
 
@@ -50,6 +57,7 @@ def best_text(evaluation: Evaluation, search: Standings, command: str) -> str:
         heading(evaluation.analysis),
         columns([comparison_header(search), *comparison_rows(search)]),
         textwrap.wrap(choice_sentence(search), 100),
+        textwrap.wrap(_UNCORRECTED, 100),
         *_evaluation_paragraphs(evaluation),
         [f"To fit it: {command}"],
     )
@@ -94,11 +102,12 @@ def _selection_fields(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
-    wording = phrasing_of(evaluation)
+    wording, model = phrasing_of(evaluation), evaluation.analysis.required_model()
     return [
         [f"{wording.headline}. {wording.verdict}".strip(), *textwrap.wrap(wording.method, 100)],
         *figure_paragraphs(evaluation),
-        word_lines(evaluation.analysis.required_model()),
+        word_lines(model),
+        textwrap.wrap(weights_sentence(model.encoder, _MOST_WEIGHTS), 100),
         note_lines(_notes(evaluation)),
     ]
 

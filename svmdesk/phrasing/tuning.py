@@ -73,7 +73,7 @@ def sweep_notes(sweep: "Sweep") -> list[str]:
 
 
 def comparison_header(search: Standings) -> tuple[str, str, str]:
-    return "model", f"{_measure(search)} in the search", ""
+    return "model", f"uncorrected {_measure(search)}", ""
 
 
 def comparison_rows(search: Standings) -> list[tuple[str, str, str]]:
@@ -136,8 +136,12 @@ def _reason(search: Standings) -> str:
     if search.chooser == "search" and best.score == 1 and best.settings.is_linear:
         return "it is linear and makes no held-out error, so no other model could do better"
     if best.score >= top.score and rivals < len(search.candidates):
+        scores = [
+            score_text(c.score, search.task) for c in search.candidates if c.folds == top.folds
+        ]
+        stands = "ties for" if scores.count(highest) > 1 else "is"
         return (
-            f"its {measure}, {highest}, is the highest of the {counted(rivals, 'model')} that "
+            f"its {measure}, {highest}, {stands} the highest of the {counted(rivals, 'model')} that "
             f"completed {counted(top.folds, 'fold')} ({len(search.candidates):,} were tried)"
         )
     if best.score >= top.score:

@@ -28,6 +28,7 @@ from svmdesk.phrasing.table_notes import table_notes
 from svmdesk.phrasing.telling_words import WORDS_HEADING, word_rows
 from svmdesk.phrasing.tuning import (
     choice_sentence,
+    comparison_header,
     comparison_rows,
     outdated_choice_sentence,
 )
@@ -126,8 +127,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Block]:
     yield Paragraph("The model", "heading")
     yield FactList(entries if search is None else [*entries, ("Choice", choice_sentence(search))])
     if search is not None:
-        header = "model", f"{wording.measure} in the search", ""
-        yield TableBlock(header, comparison_rows(search), range(1, 2))
+        yield TableBlock(comparison_header(search), comparison_rows(search), range(1, 2))
 
 
 def _words_section(evaluation: Evaluation) -> Iterator[Block]:

@@ -222,7 +222,7 @@ def test_the_scores_of_a_search_go_once_rows_are_held_out_in_another_way(user, t
     user.will_answer(tmp_path / "r.html")
     user.press(page.report)
     html = (tmp_path / "r.html").read_text("utf-8")
-    assert "scores are not shown" in html and "in the search" not in html
+    assert "scores are not shown" in html and "uncorrected accuracy" not in html
     user.do("Undo")
     assert user.evaluation().best.rivals.isVisible()
 
