@@ -131,7 +131,7 @@ def _export_menu(
         ),
         Command(
             "export.explained",
-            "Scored table &with reasons…",
+            "Scored table &with reasons and probabilities…",
             lambda: exporter().save_predictions(explains=True),
             enabled=lambda: workspace.figure.prediction is not None,
         ),

@@ -65,8 +65,9 @@ def test_free_text_is_edited_probed_and_explained(user):
     user.do("Point panel")
     user.enter(user.window.point_panel.coordinates, "Winner, claim it; a prize")
     assert "predicted class: spam" in user.window.point_panel.reading.text()
-    spam, _ = user.evaluation("What matters").importance.words.text().splitlines()
-    assert set(spam.removeprefix("spam: ").split(", ")[:3]) == set(TELLING["spam"])
+    words = user.evaluation("What matters").importance.words.model()
+    assert words.headerData(0, Qt.Orientation.Horizontal) == "spam"
+    assert {words.index(row, 0).data() for row in range(3)} == set(TELLING["spam"])
 
 
 def test_a_wrong_row_is_listed_with_its_text(user):

@@ -362,7 +362,7 @@ def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, 
     user.will_answer(table)
     user.do("Predict")
     user.will_answer(tmp_path / "s.csv")
-    user.do("Scored table with reasons")
+    user.do("Scored table with reasons and probabilities")
     rows = list(csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 90 and 0 < float(rows[0]["probability"]) < 1
     user.workspace.select(np.array([0]))
