@@ -1,5 +1,6 @@
 """The commands that hold rows out: evaluate, tune, best, and the export of a report."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -117,7 +118,9 @@ def export_report(arguments: Namespace, document: Document) -> int:
         if arguments.folds is not None and document.plan.validation.folds == DEFAULT_FOLDS:
             words += ["--folds", str(DEFAULT_FOLDS)]  # to override the project's
     start_without_window()
-    write_report(arguments.output, report_of(evaluation, [command.command_line(words)]))
+    report = report_of(evaluation, [command.command_line(words)])
+    if remark := write_report(arguments.output, report):
+        print(remark, file=sys.stderr)
     return 0
 
 

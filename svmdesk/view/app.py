@@ -29,12 +29,14 @@ def run_window(path: Path | None) -> int:
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("svmdesk.svmdesk")
     try:
         _load_qt()
+        from svmdesk.view.painting.painter import silence_font_search
         from svmdesk.view.shell.application import Application
         from svmdesk.view.shell.crash import ErrorReporter
     except (ImportError, OSError) as error:
         report_start_failure(str(error))
         return 1
     application = Application()
+    silence_font_search()
     reporter = ErrorReporter(application.folder / "errors.log")
     reporter.install()
     try:

@@ -6,6 +6,7 @@ import json
 
 import pytest
 from analyses import document_of
+from PySide6.QtGui import QFontMetricsF
 from texts import TELLING, as_csv, messages
 
 from svmdesk.analysis.analysis import unsolved
@@ -141,3 +142,11 @@ def test_an_empty_text_beside_other_cells_gets_a_warning(run, write):
     scored = list(csv.DictReader(io.StringIO(run("predict", path, new).out)))
     assert [row["warning"] for row in scored] == ["text is missing", "text is missing", ""]
     assert all(row["predicted"] for row in scored)
+
+
+def test_a_report_says_once_that_letters_have_no_font(run, write, monkeypatch):
+    monkeypatch.setattr(QFontMetricsF, "inFontUcs4", lambda self, code: chr(code) not in "कम")
+    rows = [[text.replace("prize", "कमकम"), name] for text, name in messages(20)]
+    path = write("t.csv", as_csv(["text", "class"], rows))
+    result = run("export", path, "--as", "report", "-o", path.with_suffix(".pdf"))
+    assert result.status == 0 and result.err.count("No installed font has the letters क and म") == 1

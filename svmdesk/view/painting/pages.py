@@ -40,7 +40,7 @@ from svmdesk.homework.sheets.blocks import (
     SectionHeading,
     TableBlock,
 )
-from svmdesk.view.painting.painter import font_of, measure, paint
+from svmdesk.view.painting.painter import font_of, measure, paint, silence_font_search
 
 _DPI = 96  # pages are laid out in pixels of this resolution
 _PNG_SCALE = 3
@@ -56,6 +56,7 @@ def start_without_window() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if QGuiApplication.instance() is None:
         QGuiApplication([])
+    silence_font_search()
 
 
 def export_without_window(

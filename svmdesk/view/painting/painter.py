@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QLoggingCategory, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -24,6 +24,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
+from svmdesk.data.wording import first_few
 from svmdesk.drawing.shapes.primitives import (
     CORNERS,
     MARKER_EXTENT,
@@ -54,6 +55,23 @@ def font_of(size: float) -> QFont:
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # so text can scale
     font.setFeature(QFont.Tag("liga"), 0)  # no ligatures, so that PDF text can be searched
     return font
+
+
+def silence_font_search() -> None:
+    """Qt logs a line for each font that it tries in vain for a script."""
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")
+
+
+def missing_font_remark(text: str) -> str:
+    """Names the text's letters that no installed font has. Empty if there are none."""
+    metrics = QFontMetricsF(font_of(12))
+    missing = [c for c in dict.fromkeys(text) if c.isalpha() and not metrics.inFontUcs4(ord(c))]
+    if not missing:
+        return ""
+    return (
+        f"No installed font has the letters {first_few(missing, 3)}, so they show as boxes. "
+        "Install one, or export as HTML."
+    )
 
 
 @lru_cache(maxsize=4096)

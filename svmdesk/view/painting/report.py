@@ -13,7 +13,7 @@ from svmdesk.export.report.as_html import STYLE, part_html, report_html
 from svmdesk.export.report.parts import WIDTH, Block, ChartRow, Paragraph, Report
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.view.painting.pages import page_bytes, pdf_writer, typeset_html, written_bytes
-from svmdesk.view.painting.painter import font_of, measure, paint
+from svmdesk.view.painting.painter import font_of, measure, missing_font_remark, paint
 
 _MAX_PAGES = 2
 _SHRINK_FACTOR = 0.95
@@ -23,12 +23,15 @@ _CODE_COLUMNS = 95
 _Block = tuple[float, Callable[[QPainter], None]]  # its height, and the function that draws it
 
 
-def write_report(path: Path, report: Report) -> None:
-    if path.suffix.lower() == ".pdf":
-        write_bytes(path, written_bytes(partial(_pdf, report)))
-    else:
+def write_report(path: Path, report: Report) -> str:
+    """Write the report, and return a remark for the user, which is usually empty."""
+    if path.suffix.lower() != ".pdf":
         html = report_html(report, measure, partial(page_bytes, ending=".svg"))
         write_bytes(path, html.encode(errors="replace"))
+        return ""
+    write_bytes(path, written_bytes(partial(_pdf, report)))
+    texts = (part_html(part) for part in report.parts if not isinstance(part, ChartRow))
+    return missing_font_remark("".join(texts))
 
 
 def _pdf(report: Report, buffer: QBuffer) -> None:

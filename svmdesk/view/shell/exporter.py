@@ -189,13 +189,13 @@ class Exporter:
         # Going to a scene leaves nothing to save, but the file opens at the scene that was saved.
         return [name_of(project.path), *scene_arguments(unchanged_scene_number(workspace))]
 
-    def _write_now(self, path: Path, write: Callable[[], None]) -> None:
+    def _write_now(self, path: Path, write: Callable[[], str | None]) -> None:
         try:
-            write()
+            remark = write()
         except InputError as error:
             dialogs.show_message(self._window, str(error))
         else:
-            self._workspace.said.emit(f"Wrote {path.name}.")
+            self._workspace.said.emit(f"Wrote {path.name}. {remark or ''}".strip())
 
     def _current_figure(self) -> Figure | None:
         if self._workspace.trainer.is_current:
