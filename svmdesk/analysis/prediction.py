@@ -85,7 +85,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         absent = [model.schema.names[index] for index in plan.features if found[index] < 0]
         names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
         raise InputError(
-            f"{table.name}: it has no column {names}, which the rule needs. "
+            f"{table.name}: it has no column {names}, which the model needs. "
             "Add it, or correct the header."
         )
     cells, vocabulary, is_featureless, concerns = _read_features(model, table, sources)
@@ -243,7 +243,7 @@ def _refuse_duplicate_headers(model: TrainedModel, table: Table) -> None:
             if header and now[header] > before[header] and not is_told_apart:
                 raise InputError(
                     f"{table.name}: {now[header]} of its columns are called "
-                    f"{quoted(trained.headers[index])}, so it is unclear which the rule needs. "
+                    f"{quoted(trained.headers[index])}, so it is unclear which the model needs. "
                     "Rename or remove the others."
                 )
 

@@ -126,7 +126,10 @@ class LoadedModel:
                 "The table must be a path, a DataFrame, a dict of columns or a sparse matrix."
             )
         prediction = predict(self._model, read)
-        for caveat in (*(doubt.problem for doubt in read.doubts), *prediction_caveats(prediction)):
+        is_file = isinstance(table, str | os.PathLike)
+        index = None if is_file else getattr(table, "index", range(len(read.lines)))
+        caveats = prediction_caveats(prediction, index)
+        for caveat in (*(doubt.problem for doubt in read.doubts), *caveats):
             warnings.warn(caveat, stacklevel=3)
         return prediction
 

@@ -1,5 +1,7 @@
 """Sentences that summarise the prediction of a table, and the warning for each of its rows."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from svmdesk.analysis.concerns import Cause, Concern
@@ -55,21 +57,31 @@ def interval_sentence(prediction: Prediction) -> str:
     return _NO_INTERVAL if prediction.interval is None else _INTERVAL
 
 
-def prediction_caveats(prediction: Prediction) -> list[str]:
-    """Warnings about unreadable cells, uncalculated formulas, and values unlike training's."""
+def prediction_caveats(prediction: Prediction, index: Sequence[object] | None = None) -> list[str]:
+    """Warnings about unreadable cells, uncalculated formulas, and values unlike training's.
+
+    Rows are named by their line of the file, or by their entry in `index`.
+    """
+
+    def place(row: int) -> str:
+        return f"line {prediction.table.lines[row]}" if index is None else f"index {index[row]}"
+
     unreadable, unseen, far = (
         [concern for concern in prediction.concerns if concern.cause is cause]
         for cause in (Cause.UNREADABLE, Cause.UNSEEN, Cause.FAR)
     )
     sentences = []
     for name in dict.fromkeys(concern.kind.noun for concern in unreadable):
-        cells = _cells(prediction, [each for each in unreadable if each.kind.noun == name])
+        cells = _cells(place, [each for each in unreadable if each.kind.noun == name])
         sentences.append(f"Not a {name}, so taken as a gap: {cells}.")
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)
     if len(sparse := prediction.scored[_is_mostly_filled(prediction, prediction.scored)]):
-        lines = [str(line) for line in prediction.table.lines[sparse[:MAX_NAMED]]]
-        where = f"line{'s' * (len(sparse) > 1)} {listed(lines, len(sparse))}"
+        if index is None:
+            lines = [str(line) for line in prediction.table.lines[sparse[:MAX_NAMED]]]
+            where = f"line{'s' * (len(sparse) > 1)} {listed(lines, len(sparse))}"
+        else:
+            where = listed(list(map(place, sparse[:MAX_NAMED].tolist())), len(sparse))
         sentences.append(f"Most features are missing, and were filled, in {where}.")
     if unseen:
         named = list(map(_unseen_values, unseen[:MAX_NAMED]))
@@ -77,13 +89,13 @@ def prediction_caveats(prediction: Prediction) -> list[str]:
             named.append(f"values in {counted(more, 'more column')}")
         sentences.append(f"Not seen in training, so counted as 0: {'; '.join(named)}.")
     if wordless := [each for each in prediction.concerns if each.cause is Cause.NO_WORDS]:
-        cells = _cells(prediction, wordless)
+        cells = _cells(place, wordless)
         sentences.append(f"No word was seen in training, so the text says nothing: {cells}.")
     if rescaled := [c for c in prediction.concerns if c.cause in (Cause.PERCENT, Cause.NO_PERCENT)]:
-        cells = _cells(prediction, rescaled)
+        cells = _cells(place, rescaled)
         sentences.append(f"Percent signs differ from training's, and 50% is 0.5: {cells}.")
     if far:
-        sentences.append(f"Far outside the training range: {_cells(prediction, far)}.")
+        sentences.append(f"Far outside the training range: {_cells(place, far)}.")
     return sentences
 
 
@@ -151,10 +163,9 @@ def _unseen_values(concern: Concern) -> str:
     return f"{named} in {column.name}"
 
 
-def _cells(prediction: Prediction, concerns: list[Concern]) -> str:
-    lines = prediction.table.lines
+def _cells(place: Callable[[int], str], concerns: list[Concern]) -> str:
     cells = [
-        f"{quoted(each.column.text(row))} in {each.column.name} (line {lines[row]})"
+        f"{quoted(each.column.text(row))} in {each.column.name} ({place(row)})"
         for each in concerns[:MAX_NAMED]
         for row in each.rows[:MAX_NAMED].tolist()
     ]

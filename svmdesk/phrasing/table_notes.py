@@ -214,7 +214,7 @@ def _selected_columns(analysis: Analysis) -> Iterator[Note]:
 def _text_in_use(analysis: Analysis) -> Iterator[Note]:
     columns, plan = analysis.table.columns, analysis.plan
     for kind, sentence in (
-        (CategoryKind, "Text is used, with a feature for each value"),
+        (CategoryKind, "Categories are used, with a feature for each value"),
         (WordsKind, "Free text is used, with a feature for each word"),
     ):
         if names := [columns[i].name for i in sorted(plan.text) if isinstance(plan.kinds[i], kind)]:
@@ -234,7 +234,7 @@ def _filled_values(analysis: Analysis) -> Iterator[Note]:
     for index in indices[:_NAMES_SHOWN]:
         filling = "as a value of their own"
         if isinstance(part := analysis.encoder.parts[index][0], WordEncoding):
-            filling = "as a text without words"
+            filling = "with an empty text"
         elif (median := part.median) is not None:
             filling = f"with the median, {cell_text(dataset, index, median, 6)}"
         details.append(f"{dataset.gaps[index]:,} in {dataset.columns[index]} {filling}")

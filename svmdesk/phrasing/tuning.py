@@ -141,8 +141,8 @@ def _reason(search: Standings) -> str:
         ]
         stands = "ties for" if scores.count(highest) > 1 else "is"
         return (
-            f"its {measure}, {highest}, {stands} the highest of the {counted(rivals, 'model')} that "
-            f"completed {counted(top.folds, 'fold')} ({len(search.candidates):,} were tried)"
+            f"its {measure}, {highest}, {stands} the highest of the {counted(rivals, 'model')} "
+            f"that completed {counted(top.folds, 'fold')} ({len(search.candidates):,} were tried)"
         )
     if best.score >= top.score:
         return f"none of the {models} tried has a higher {measure}"

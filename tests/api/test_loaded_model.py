@@ -76,3 +76,15 @@ def test_outliers_are_flagged(load):
     assert (model.task, model.predict(NEW).tolist()) == ("outliers", ["usual", None, "unusual"])
     assert model.decision_function(NEW) == pytest.approx(expected["score"].to_numpy(), nan_ok=True)
     assert_same_reasons(model, expected)
+
+
+def test_a_warning_names_a_row_as_the_caller_does(tmp_path):
+    table, model, new = (tmp_path / name for name in ("t.csv", "t.json", "new.csv"))
+    table.write_text("a,b,y\n0,0,no\n1,0,no\n2,3,yes\n3,2,yes\n")
+    assert main(["export", str(table), "--as", "model", "-o", str(model)]) == 0
+    cells = {"a": [1, 99], "b": [1, 2]}
+    frame = pd.DataFrame(cells, index=[7, 4])
+    frame.to_csv(new, index=False)
+    for rows, place in ((frame, "index 4"), (cells, "index 1"), (new, "line 3")):
+        with pytest.warns(UserWarning, match=place):
+            svmdesk.load(model).predict(rows)

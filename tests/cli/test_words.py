@@ -139,12 +139,13 @@ def test_an_empty_text_beside_other_cells_gets_a_warning(run, write):
     rows = [[text, row % 7, name] for row, (text, name) in enumerate(messages(30))]
     path = write("t.csv", as_csv(["text", "size", "class"], rows))
     new = write("new.csv", "text,size\n,3\n  ,3\nclaim a prize,\n")
-    scored = list(csv.DictReader(io.StringIO(run("predict", path, new).out)))
+    run("fit", path, "--save", project := path.with_suffix(".svmdesk"))
+    scored = list(csv.DictReader(io.StringIO(run("predict", project, new).out)))
     assert [row["warning"] for row in scored] == ["text is missing", "text is missing", ""]
     assert all(row["predicted"] for row in scored)
 
 
-def test_a_report_says_once_that_letters_have_no_font(run, write, monkeypatch):
+def test_a_report_says_once_that_letters_have_no_font(qapp, run, write, monkeypatch):
     monkeypatch.setattr(QFontMetricsF, "inFontUcs4", lambda self, code: chr(code) not in "कम")
     rows = [[text.replace("prize", "कमकम"), name] for text, name in messages(20)]
     path = write("t.csv", as_csv(["text", "class"], rows))

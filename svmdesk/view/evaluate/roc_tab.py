@@ -15,7 +15,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _METHOD = (
-    "For each class, the rows are ranked by its lowest held-out score against any other class. "
+    "Each curve shows how well the held-out scores tell one class from all the others. "
     "An AUC of 1 is perfect, and 0.5 is guessing."
 )
 

@@ -91,7 +91,9 @@ class ResultPanel(Panel):
         self._weights.setVisible(has_weights)
         if has_weights:
             title = (
-                "weight × spread" if len(machines) == 1 else "|weight| × spread, the pairs' mean"
+                "weight × spread"
+                if len(machines) == 1
+                else "|weight| × spread, averaged over pairs"
             )
             self._chart_title.setText(title)
             figure, style = self.workspace.figure, self._theme.reduced_style
