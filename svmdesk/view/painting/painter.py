@@ -59,7 +59,7 @@ def font_of(size: float) -> QFont:
 
 def silence_font_search() -> None:
     """Qt logs a line for each font that it tries in vain for a script."""
-    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
 
 def missing_font_remark(text: str) -> str:
