@@ -22,17 +22,26 @@ _INTERVAL = "For 90% of rows like those in training, the true value lies between
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
 
 
-def prediction_summary(prediction: Prediction, *, is_saved: bool = True) -> str:
-    """The window finds regression's interval only on saving, as that takes a cross-validation."""
+def prediction_summary(prediction: Prediction) -> str:
+    sentences = [scored_sentence(prediction)]
+    if prediction.model.plan.predicts_numbers:
+        sentences.append(interval_sentence(prediction))
+    return " ".join(sentences + result_sentences(prediction) + prediction_caveats(prediction))
+
+
+def scored_sentence(prediction: Prediction) -> str:
     scored = len(prediction.scored)
     text = f"{prediction.table.name}: {counted(scored, 'row')} scored"
     if prediction.filled_rows:
         text += f", {prediction.filled_rows:,} of them with gaps filled"
     if missing := len(prediction.table.lines) - scored:
         text += f", and {missing:,} left empty for a missing value"
-    sentences = [text + "."]
-    if prediction.model.plan.predicts_numbers and is_saved:
-        sentences.append(interval_sentence(prediction))
+    return text + "."
+
+
+def result_sentences(prediction: Prediction) -> list[str]:
+    """The share of unusual rows, or how well the rows that have a label were predicted."""
+    sentences, scored = [], len(prediction.scored)
     if isinstance(prediction.model.predictor.rule, Flag):
         unusual = int(np.count_nonzero(prediction.decisions.predicted == UNUSUAL))
         sentences.append(f"Unusual: {unusual:,} ({percent(unusual / max(1, scored))}).")
@@ -50,7 +59,7 @@ def prediction_summary(prediction: Prediction, *, is_saved: bool = True) -> str:
         if prediction.other_classes:
             others = counted(prediction.other_classes, "row")
             sentences.append(f"That leaves out {others} of other classes.")
-    return " ".join(sentences + prediction_caveats(prediction))
+    return sentences
 
 
 def interval_sentence(prediction: Prediction) -> str:

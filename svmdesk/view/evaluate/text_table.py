@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from svmdesk.phrasing.evaluations.base import RowList
-from svmdesk.view.widgets.plain import escape_tool_tip
+from svmdesk.view.widgets.plain import elided, escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
 
 _Role = Qt.ItemDataRole
@@ -69,6 +70,16 @@ class _Padded(QStyledItemDelegate):
         if isinstance(texts := index.model(), _Texts):
             option.text += texts.padding(index.column())
 
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """Qt's own elision would cut a number short."""
+        cell, style = QStyleOptionViewItem(option), option.widget.style()
+        self.initStyleOption(cell, index)
+        margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
+        width = cell.rect.width() - 2 * margin
+        if cell.fontMetrics.horizontalAdvance(cell.text) > width:
+            cell.text = elided(cell.text, cell.fontMetrics, width)
+        style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, option.widget)
+
 
 class TextTable(RowTable):
     def __init__(self, name: str, stretching: int, figures: range = range(0)) -> None:
@@ -94,6 +105,15 @@ class TextTable(RowTable):
 
     def show_all(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.show_rows(header, len(rows), rows.__getitem__)
+
+    def full_width(self) -> int:
+        """The width at which no cell is shortened."""
+        header = self.horizontalHeader()
+        widths = (
+            max(self.sizeHintForColumn(column), header.sectionSizeHint(column))
+            for column in range(header.count())
+        )
+        return sum(widths) + 2 * self.frameWidth()
 
     def show_list(self, rows: RowList | None) -> None:
         """Its last column stretches."""

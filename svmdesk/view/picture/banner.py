@@ -13,6 +13,7 @@ from svmdesk.view.widgets.plain import (
     ATTENTION,
     FAINT,
     button,
+    elided,
     escape_mnemonics,
     escape_tool_tip,
     fill_layout,
@@ -91,7 +92,7 @@ class NoticeLine(QWidget):
             self.buttons[index].setVisible(not must_hide)
             text_width += widths[index] if must_hide else 0
         if not self.text.wordWrap():
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, text_width)
+            text = elided(text, metrics, text_width)
         self.text.setText(text)
 
 

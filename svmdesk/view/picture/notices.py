@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.table import Doubt
 from svmdesk.data.wording import counted, quoted
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
-from svmdesk.phrasing.prediction import prediction_summary
+from svmdesk.phrasing.prediction import prediction_caveats, result_sentences, scored_sentence
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
 from svmdesk.view.picture.canvas.gestures import Tool, tool_applies
 from svmdesk.view.shell.reading_choices import reading_choices
@@ -64,9 +65,7 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
     if figure.prediction_problem:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
-        doubts = (doubt.problem for doubt in figure.prediction.table.doubts)
-        text = " ".join([prediction_summary(figure.prediction, is_saved=False), *doubts])
-        yield Notice(text, (Offer("Save scored table…", "export.scored"),))
+        yield from _prediction_notices(figure.prediction)
     remarks = [note for note in figure.remarks if note.brief]
     yield from (of_note(note) for note in remarks if note.urgent)
     yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
@@ -75,6 +74,16 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
     if facts and figure.analysis.document.plan.is_a_plane:  # any other table has opened on Data
         more = f" And {counted(len(facts) - 1, 'more note')}." if facts[1:] else ""
         yield Notice(facts[0].brief + more, (Offer(SHOW_DATA, "data"),), quiet=True)
+
+
+def _prediction_notices(prediction: Prediction) -> Iterator[Notice]:
+    """The result and the warnings each begin a line, as a long line loses its end."""
+    yield Notice(scored_sentence(prediction), (Offer("Save scored table…", "export.scored"),))
+    if result := result_sentences(prediction):
+        yield Notice(" ".join(result))
+    doubts = [doubt.problem for doubt in prediction.table.doubts]
+    if warnings := prediction_caveats(prediction) + doubts:
+        yield Notice(" ".join([f"{counted(len(warnings), 'warning')}.", *warnings]))
 
 
 def stopped_notice(workspace: Workspace) -> Iterator[Notice]:

@@ -3,11 +3,12 @@
 Qt would otherwise read a name such as `height <cm>` as markup.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontMetrics, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -59,6 +60,12 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """Shorten text at its end, but never within a number, which would then read as another."""
+    short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return short if short == text else re.sub(r"(?<![^\s(=])[-−+×]?\d\S*…$", "…", short)
+
+
 def escape_tool_tip(text: str) -> str:
     """Escape text for a tool tip, which Qt reads as HTML."""
     return f'<p style="white-space: pre-wrap">{escape(text)}</p>'
@@ -82,6 +89,13 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     result.setAccessibleName(name)
     result.setAcceptDrops(False)  # so that a file dropped on it reaches the window
     return result
+
+
+def mark_entered(box: QLineEdit) -> None:
+    """Forget the typing, so that Undo takes back the value that was entered."""
+    cursor = box.cursorPosition()
+    box.setText(box.text())  # this clears the box's own history and `isModified`
+    box.setCursorPosition(cursor)
 
 
 def combo_box(name: str, chosen: Callable[[int], object]) -> QComboBox:
