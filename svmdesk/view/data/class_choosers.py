@@ -17,6 +17,7 @@ from svmdesk.view.widgets.plain import (
     fill_layout,
     label,
     line_edit,
+    mark_entered,
     set_combo_items,
 )
 from svmdesk.workspace import choosing
@@ -109,7 +110,7 @@ class ClassChoosers(QWidget):
             choosing.split_label(workspace, parse_decimal(self.at_least.text()))
 
         if self.at_least.isModified():
-            self.at_least.setModified(False)
+            mark_entered(self.at_least)
             self._attempt(split)
 
     def _use_classes(self, title: str, *classes: str | None) -> None:

@@ -18,6 +18,7 @@ from svmdesk.view.widgets.plain import (
     fill_layout,
     label,
     line_edit,
+    mark_entered,
     set_combo_items,
 )
 from svmdesk.workspace import choosing
@@ -99,7 +100,7 @@ class SelectionBar(QWidget):
 
     def _choose_missing(self) -> None:
         if self.missing.isModified():
-            self.missing.setModified(False)
+            mark_entered(self.missing)
             codes = self.missing.text().split(_SEPARATOR)
             self._attempt(choosing.use_missing_codes, self._columns, codes)
 

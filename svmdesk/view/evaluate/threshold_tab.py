@@ -28,6 +28,7 @@ from svmdesk.view.widgets.plain import (
     fill_layout,
     label,
     line_edit,
+    mark_entered,
     row,
 )
 from svmdesk.view.widgets.theme import Theme
@@ -143,7 +144,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
 
     def _set_typed_threshold(self) -> None:
         if self.threshold.isModified():
-            self.threshold.setModified(False)
+            mark_entered(self.threshold)
             try:
                 self._set_threshold(parse_number(self.threshold.text().replace(",", ".")) + 0.0)
             except InputError as error:
@@ -160,6 +161,8 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         if not (negative and positive):
             self.remark.setText("Both costs must be more than 0, or one class would always win.")
         elif (threshold := calibration.threshold_for(positive, negative)) is not None:
+            for box in self.costs:
+                mark_entered(box)
             self._set_threshold(float(f"{threshold:.4g}"))
 
     def _show_costs(self, costs: tuple[float, float] | None) -> None:

@@ -8,7 +8,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
-from svmdesk.view.widgets.plain import ALARM, FAINT, fill_layout, label, line_edit, row, show_text
+from svmdesk.view.widgets.plain import (
+    ALARM,
+    FAINT,
+    fill_layout,
+    label,
+    line_edit,
+    mark_entered,
+    row,
+    show_text,
+)
 
 _STEPS_PER_DECADE = 20
 # a longer pause between key presses or wheel steps starts a new undo step
@@ -100,7 +109,7 @@ class LogSlider(QWidget):
         except InputError as error:
             show_text(self.problem, str(error))
             return
-        self.box.setModified(False)
+        mark_entered(self.box)
         self.chosen.emit(value, None)
         self._show_text()
 

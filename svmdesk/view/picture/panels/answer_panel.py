@@ -25,6 +25,7 @@ from svmdesk.view.widgets.plain import (
     fill_layout,
     label,
     line_edit,
+    mark_entered,
     row,
     show_text,
 )
@@ -130,6 +131,8 @@ class LinesPanel(Panel):
             show_text(self.problem, str(error))
         else:
             show_text(self.problem, "")
+            for field in (self.w, self.b):
+                mark_entered(field)
             earlier = [line.name for line in workspace.document.lines if line in self._attempts]
             name = earlier[0] if earlier else workspace.document.next_line_name()
             self._store("Check", name, w, b, is_attempt=True)

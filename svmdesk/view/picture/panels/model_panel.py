@@ -15,7 +15,7 @@ from svmdesk.model.learning.column_weights import why_not_weighed
 from svmdesk.model.tuning.grids import cost_range
 from svmdesk.phrasing.notation import number, parse_cost
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import fill_layout, label, line_edit, row
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit, mark_entered, row
 from svmdesk.view.widgets.setting_controls import SettingControls
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.editing import select_columns, use_logarithm
@@ -131,7 +131,7 @@ class ModelPanel(Panel):
     def _typed_coef0(self) -> None:
         if not self.coef0.isModified():
             return
-        self.coef0.setModified(False)
+        mark_entered(self.coef0)
         try:
             self.workspace.change_settings("Change c₀", coef0=parse_cost(self.coef0.text(), "c₀"))
         except InputError as error:
