@@ -64,4 +64,6 @@ def outlier_charts(evaluation: OutlierEvaluation) -> dict[str, Chart]:
 def what_matters(evaluation: Evaluation) -> Chart | None:
     if (importance := evaluation.importance) is None:
         return None
-    return importance_chart(importance, phrasing_of(evaluation).importance_title(importance))
+    meaning = phrasing_of(evaluation).importance_title(importance)
+    is_share = importance.kind == "shuffling" and evaluation.analysis.has_classes
+    return importance_chart(importance, meaning, is_share=is_share)

@@ -9,11 +9,11 @@ from svmdesk.model.evaluation.importance import Importance
 
 _ROW = 1.45  # a bar's row height, in font sizes
 _WORDS = 6  # the height that the title and the axis take, in font sizes
-_FEWEST_ROWS = 8  # so that two bars do not fill the chart
+_TALLEST_ROW = 3.2  # in font sizes, so that two bars do not fill the chart
 _HALF_BAR = 0.34
 
 
-def importance_chart(importance: Importance, meaning: str) -> Chart:
+def importance_chart(importance: Importance, meaning: str, *, is_share: bool = False) -> Chart:
     """A bar chart of as many of the top columns as fit, from the highest value to the lowest."""
 
     def draw(box: Box, style: Style) -> Drawn:
@@ -23,13 +23,13 @@ def importance_chart(importance: Importance, meaning: str) -> Chart:
         names = [importance.names[index] for index in order]
         low, high = min(0.0, float(values.min())), max(0.0, float(values.max()))
         span = high - low or 1.0
-        is_share = importance.kind == "shuffling"
         high = low + span
         across = Axis(
             meaning, low - 0.02 * span, high + 0.04 * span, "percent" if is_share else "plain"
         )
-        rows = max(len(values), min(room, _FEWEST_ROWS))
-        up = Axis("", rows - 0.4, -0.6, names=list(enumerate(names)))
+        height = min(box.height, (_WORDS + _TALLEST_ROW * len(values)) * style.font)
+        box = Box(box.left, box.top, box.width, height)
+        up = Axis("", len(values) - 0.4, -0.6, names=list(enumerate(names)))
         title = "What matters" + (f": the {room} strongest of {total:,}" if total > room else "")
         title = "What matters: the strongest words" if importance.kind == "words" else title
         drawn, palette = frame(box, style, title, across, up), style.palette

@@ -100,13 +100,14 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
         Axis(name, -0.5, len(values) - 0.5, names=[(i, number(v)) for i, v in enumerate(values)])
         for name, values in (("C", sweep.costs), ("γ", sweep.gammas))
     )
-    best = sweep.best
+    best, is_on_grid = sweep.best, C in sweep.costs and gamma in sweep.gammas
 
     def draw(box: Box, style: Style) -> Drawn:
         title = f"Held-out {score_name(sweep.balanced, sweep.task)}" + ", in %" * is_share
         frame_pen = style.pen(style.palette.ink, 2)
         in_use = Symbol("square", 11 * style.zoom, None, frame_pen)
-        key = LegendEntry(_star(style), "best"), LegendEntry(in_use, "in use")
+        key = [LegendEntry(_star(style), "best")]
+        key += [LegendEntry(in_use, "in use")] if is_on_grid else []
         drawn, cells, marks = frame(box, style, title, across, up, key), [], list[Shape]()
         for trial, score in scored:
             cell = sweep.costs.index(trial.C), sweep.gammas.index(trial.gamma)
@@ -116,7 +117,7 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
             if trial is best:
                 edge = drawn.viewport.pixels(np.array([cell]) + np.array([0.5, 0]))
                 marks.append(Markers(edge - np.array([8, 0]) * style.zoom, _star(style)))
-        if C in sweep.costs and gamma in sweep.gammas:
+        if is_on_grid:
             cell = sweep.costs.index(C), sweep.gammas.index(gamma)
             marks.insert(0, outlined(cell, drawn.viewport, frame_pen))
         return drawn.holding(cell_shapes(cells, drawn.viewport, style), marks)

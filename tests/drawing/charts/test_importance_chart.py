@@ -16,3 +16,9 @@ def test_the_strongest_weights_that_fit_run_from_the_highest_to_the_lowest():
     names = sorted((text.y, text.text) for text in texts if text.text in importance.names)
     assert title.text == "What matters: the 4 strongest of 5"
     assert [name for _, name in names] == list("bdca")
+
+
+def test_a_few_bars_leave_no_blank_rows_and_do_not_fill_the_page():
+    chart = importance_chart(Importance("weights", ("a", "b"), np.array([2.0, 1])), "weight")
+    view = chart(Box(0, 0, 600, 600), Style(LIGHT, lambda text, font: len(text))).viewport
+    assert max(view.ranges[2:]) < 2 and view.box.height < 200

@@ -140,6 +140,9 @@ def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
     user.pick_in(tab.heat_map, (4, 1))
     assert (user.machine.settings.C, user.machine.settings.gamma) == (10, 0.3)
     assert tab.sweep is grid
+    assert "in use" in str(tab.heat_map.drawn().shapes)
+    user.enter(user.window.model_panel.cost.box, "6.3")  # no cell has this C
+    assert "in use" not in str(tab.heat_map.drawn().shapes)
 
 
 def test_the_curves_are_for_the_gamma_of_the_model_and_the_star_has_its_reason(user):
