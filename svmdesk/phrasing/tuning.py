@@ -76,16 +76,16 @@ def comparison_header(search: Standings) -> tuple[str, str, str]:
     return "model", f"uncorrected {_measure(search)}", ""
 
 
-def comparison_rows(search: Standings) -> list[tuple[str, str, str]]:
+def comparison_rows(search: Standings, *, is_brief: bool = False) -> list[tuple[str, str, str]]:
     """Rows of name, score and remark: the baseline, each family's top scorer and the choice."""
     guess = "Always the mean" if search.task == "regress" else "Always the majority class"
     rows = [(guess, score_text(search.baseline, search.task), "the baseline")]
     leaders = search.leaders
     for each in (each for each in search.candidates if each in leaders or each == search.best):
-        remark = "highest of its kind"
+        remarks = [] if is_brief else ["highest of its kind"]
         if each == search.best:
-            remark = "chosen" if search.is_finished else "best so far"
-        rows.append(candidate_row(search, each, remark))
+            remarks = ["chosen" if search.is_finished else "best so far"]
+        rows.append(candidate_row(search, each, *remarks))
     return rows
 
 
@@ -164,9 +164,11 @@ def _simpler_rivals(search: Standings) -> Iterator[str]:
     own, linear = search.best.settings, search.highest("linear")
     if linear is not None and not own.is_linear:
         yield f"{_best_linear(search, linear)} reaches only {score_text(linear.score, search.task)}"
+    kernel, log = KERNEL_TITLES[own.kernel], " with the log" * own.log_target
+    weighed = " on weighed columns" * own.weigh_columns
     simpler = {
-        "its kernel on unweighed columns reaches": (own.kernel, False, own.log_target),
-        "its kernel without the log reaches": (own.kernel, own.weigh_columns, False),
+        f"{kernel} on unweighed columns{log} reaches": (own.kernel, False, own.log_target),
+        f"{kernel}{weighed} without the log reaches": (own.kernel, own.weigh_columns, False),
     }
     rivals = {family_of(each.settings): each for each in search.leaders}
     del rivals[family_of(own)]

@@ -8,9 +8,9 @@ from svmdesk.phrasing.tuning import (
     best_so_far,
     candidate_row,
     choice_sentence,
-    comparison_header,
     comparison_rows,
     outdated_choice_sentence,
+    score_name,
 )
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.widgets.panel import Panel
@@ -19,11 +19,12 @@ from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
 _NO_SEARCH = "No search has been run on these data and folds."
+_FOR_CLASSES = "It ranks them by accuracy, or by balanced accuracy if it balances the classes."
+_FOR_NUMBERS = "It also tries ε and a logarithm of the label, and ranks the models by R²."
 _INTRODUCTION = (
     "Find best model compares linear, RBF and Laplace machines over C and γ, on standardised "
-    "features, with and without weighing the columns. It ranks them by accuracy, or by balanced "
-    "accuracy if it balances the classes. For a number it goes by R², and also tries ε and a "
-    "logarithm of the label. On free text and sparse tables it tries only linear machines and, if "
+    "features, with and without weighing the columns. {ranking} "
+    "On free text and sparse tables it tries only linear machines and, if "
     "the rows are few, RBF, and it weighs no columns."
 )
 
@@ -34,8 +35,8 @@ class BestTab(Panel):
         self._searcher = searcher
         self.verdict = label(name="The choice")
         self.use = button("", searcher.use_best)
-        self.rivals = TextTable("The baseline and the best of each kind", 2)
-        self.all_points = TextTable("Every model tried", 2)
+        self.rivals = TextTable("The baseline and the best of each kind", 0)
+        self.all_points = TextTable("Every model tried", 0)
         self._heading = label(
             "Every model tried. A score on fewer folds is for other rows, so it is not comparable.",
             FAINT,
@@ -47,9 +48,8 @@ class BestTab(Panel):
         self.balances = QCheckBox("Balance the rare class in the search")
         self.balances.setChecked(searcher.balances_a_rare_class)
         self.balances.toggled.connect(lambda on: setattr(searcher, "balances_a_rare_class", on))
-        fill_layout(
-            layout, None, self.balances, label(_INTRODUCTION, FAINT, name="What the search does")
-        )
+        self.introduction = label(role=FAINT, name="What the search does")
+        fill_layout(layout, None, self.balances, self.introduction)
         self._shown: Standings | None = None
         searcher.changed.connect(self.refresh_if_visible)
 
@@ -58,6 +58,8 @@ class BestTab(Panel):
         search = None if self.workspace.view.answer_hidden else searcher.standings
         outdated = None if self.workspace.view.answer_hidden else document.search
         self.verdict.setText(_verdict(searcher, search, outdated))
+        ranking = _FOR_NUMBERS if document.plan.predicts_numbers else _FOR_CLASSES
+        self.introduction.setText(_INTRODUCTION.format(ranking=ranking))
         self.balances.setVisible(has_a_rare_class(self.workspace.figure.analysis))
         is_over = search is not None and search.is_finished
         self.use.setText("Use it again" if is_over else "Use the best so far")
@@ -71,11 +73,13 @@ class BestTab(Panel):
             self._fill_tables(search)
 
     def _fill_tables(self, search: Standings) -> None:
-        header, leaders = comparison_header(search), comparison_rows(search)
-        self.rivals.show_all(header, leaders)
+        measure = score_name(search.best.settings.balanced, search.task)
+        leaders = comparison_rows(search, is_brief=True)
+        self.rivals.show_all(("the search's highest of each kind", measure, ""), leaders)
         self.rivals.fit_rows(len(leaders))
         ranked = sorted(search.candidates, key=lambda each: (-each.folds, -each.score))
-        self.all_points.show_all(header, [candidate_row(search, each) for each in ranked])
+        rows = [candidate_row(search, each) for each in ranked]
+        self.all_points.show_all(("model", measure, ""), rows)
 
 
 def _verdict(searcher: Searcher, search: Standings | None, outdated: Standings | None) -> str:

@@ -20,6 +20,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _HINT = "Click a cell to select its rows."
+_TABLE_WIDTHS = 17, 23  # the least and the most that the classes ask for, in line heights
 
 
 class ErrorsTab(EvaluationTab[ClassEvaluation]):
@@ -29,7 +30,6 @@ class ErrorsTab(EvaluationTab[ClassEvaluation]):
         self.matrix.picked.connect(lambda across, up, _: self._pick((round(across), round(up))))
         self.matrix.pointed.connect(self._point_at)
         self.classes = TextTable("Precision and recall of each class", 0, range(1, 4))
-        self.classes.setMinimumWidth(17 * self.fontMetrics().height())
         self.figures = label(name="Held-out figures")
         self.caption = label(_HINT, FAINT, name="The rows of the cell")
         self.rows = TextTable("The rows of the cell", 2)
@@ -56,6 +56,9 @@ class ErrorsTab(EvaluationTab[ClassEvaluation]):
         rows = class_rows(evaluation.held_out) if evaluation else []
         self.classes.show_all(("class", "rows", "precision", "recall"), rows)
         self.classes.fit_rows(len(rows))
+        least, most = (lines * self.fontMetrics().height() for lines in _TABLE_WIDTHS)
+        if rows:  # an empty table keeps its width, so that the matrix does not jump
+            self.classes.setMinimumWidth(min(max(self.classes.full_width(), least), most))
         self.classes.setMinimumHeight(0)  # with many classes, it scrolls
         self.figures.setText(ClassPhrasing(evaluation).figures if evaluation else "")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
+from PySide6.QtGui import QHideEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
@@ -21,14 +21,15 @@ from svmdesk.view.evaluate.threshold_tab import ThresholdTab
 from svmdesk.view.picture.banner import NoticeLine
 from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row, scroll_area
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_NOTICES = 6
-_SCORE_LINES = 3  # the headline, and two for the method
+_SCORE_LINES = 4  # the headline, and three for the method
+_LEFT, _RIGHT = 12, 8  # the margins of the score
 _GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
 
@@ -81,6 +82,15 @@ class EvaluatePage(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         self._evaluator.set_in_depth(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_score(0)
+
+    def _fit_score(self, least: int) -> None:
+        usual = _SCORE_LINES * self.fontMetrics().lineSpacing() + 8
+        self._score.setFixedHeight(
+            max(least, usual, self._score.heightForWidth(self.width() - _LEFT - _RIGHT))
+        )
+
     def refresh(self) -> None:
         analysis, evaluator = self.workspace.figure.analysis, self._evaluator
         is_hidden, has_model = self.workspace.view.answer_hidden, analysis.model is not None
@@ -93,6 +103,7 @@ class EvaluatePage(Panel):
         self.headline.setText(prefix + phrasing_of(shown).headline if shown else waiting)
         self.headline.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
         self.method.setText(phrasing_of(shown).method if shown else "")
+        self._fit_score(self._score.minimumHeight())
         notices = list(self._notices())
         for index, line in enumerate(self.lines):
             line.setVisible(index < len(notices))
@@ -125,17 +136,15 @@ class EvaluatePage(Panel):
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
     def _lay_out(self) -> None:
-        """Lay out the page. Heights above the tabs are fixed, so that the tabs never move."""
+        """The score has room to spare and never gives any back, so that the tabs stay put."""
         controls = row(self.method_bar, None, self.find_best, self.report)
         controls.setStretch(0, 3)
-        score = QWidget()
-        texts = fill_layout(QVBoxLayout(score), self.headline, self.method, None)
+        self._score = QWidget()
+        texts = fill_layout(QVBoxLayout(self._score), self.headline, self.method, None)
         texts.setContentsMargins(0, 0, 0, 0)
         texts.setSpacing(4)
-        score_area = scroll_area(score)
-        score_area.setFixedHeight(_SCORE_LINES * self.fontMetrics().lineSpacing() + 8)
-        top = fill_layout(QVBoxLayout(), controls, score_area)
-        top.setContentsMargins(12, 8, 8, 2)
+        top = fill_layout(QVBoxLayout(), controls, self._score)
+        top.setContentsMargins(_LEFT, 8, _RIGHT, 2)
         top.setSpacing(4)
         layout = fill_layout(QVBoxLayout(self), top)
         layout.addWidget(self.tabs, 100)

@@ -1,0 +1,70 @@
+"""What must still be read in full in a window of 1024 × 768."""
+
+import numpy as np
+import pytest
+from datasets import csv_text
+from PySide6.QtGui import QFontMetrics
+
+from svmdesk.drawing.shapes.primitives import Text
+from svmdesk.view.widgets.plain import elided
+
+rng = np.random.default_rng(0)
+X = rng.normal(size=(40, 3)).round(2)
+y = (5000 + 400 * X[:, 0] + rng.normal(0, 100, 40)).round(1)
+
+
+@pytest.fixture
+def analyst(user):
+    user.window.resize(1024, 768)
+    user.drop(csv_text(np.column_stack([X, y]).tolist(), "a,b,c,price"))
+    return user
+
+
+def texts(chart):
+    return [shape.text for shape in chart.drawn().shapes if isinstance(shape, Text)]
+
+
+def is_whole(table):
+    columns = range(table.model().columnCount())
+    return all(table.columnWidth(k) >= table.sizeHintForColumn(k) for k in columns)
+
+
+def test_a_shortened_text_has_a_number_whole_or_not_at_all(qapp):
+    text, metrics = "rows: 430.5, carat −1,250 (95.5%) end", QFontMetrics(qapp.font())
+    shown = {elided(text, metrics, width) for width in range(400)}
+    words = {word for each in shown for word in each.split() if any(map(str.isdigit, word))}
+    assert words == {"430.5,", "−1,250", "(95.5%)"}
+
+
+def test_the_banner_has_the_error_and_the_count_of_warnings(analyst, tmp_path):
+    (new := tmp_path / "the_new_prices_of_april.csv").write_text(
+        "a,b,c,price\n1,0,oops,5000\n0,900,0,5000\n"
+    )
+    analyst.will_answer(new)
+    analyst.do("Predict")
+    line = analyst.banner("Mean absolute error")
+    assert line.isVisible() and line.text.text() == line.notice.text
+    assert analyst.banner("Far outside").text.text().startswith("2 warnings.")
+
+
+def test_the_classes_of_a_split_are_named_in_full(analyst):
+    buttons = analyst.data().task_bar.tasks.buttons
+    analyst.press(next(each for each in buttons if each.text() == "Classes"))
+    assert is_whole(analyst.evaluation("Errors").errors.classes)
+
+
+def test_evaluate_after_a_search_for_a_number(analyst):
+    page, panel = analyst.evaluation(), analyst.window.model_panel
+    place = page.tabs.y()
+    analyst.press(page.find_best)
+    analyst.qtbot.waitUntil(lambda: "was chosen" in page.best.verdict.text(), timeout=60_000)
+    best = analyst.evaluation("Best model").best
+    assert is_whole(best.rivals) and "accuracy" not in best.introduction.text()
+    assert page.tabs.y() == place
+    analyst.press(panel.kernels.buttons[2])
+    analyst.enter(panel.cost.box, "6.3")
+    method = analyst.evaluation().method
+    assert "correction was measured" in method.text()
+    assert method.visibleRegion().boundingRect().height() >= method.heightForWidth(method.width())
+    labels = texts(analyst.evaluation("What matters").importance.chart)
+    assert "R² lost if shuffled" in labels and not any("%" in each for each in labels)
