@@ -259,6 +259,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         workspace = self.workspace
         workspace.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MS))
+        workspace.opened.connect(self.statusBar().clearMessage)  # it was about what is gone
         workspace.opened.connect(self._reset_for_new_document)
         workspace.trainer.runner.failed.connect(lambda text: show_message(self, text))
         for signal in (

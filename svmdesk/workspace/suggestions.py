@@ -14,7 +14,7 @@ SUGGESTIONS = {
     "Moons": "Try the γ slider: too small misses the bend, and too large circles each point.",
     "A spiral": "Try lowering γ until the boundary can no longer follow the arms.",
     "A noisy sine": "Try the ε slider: a wider tube needs fewer support vectors.",
-    "A line with an outlier": "Try dragging the outlier further up: only least squares follows it.",
+    "A line with an outlier": "Try dragging the outlier down a little: only least squares follows.",
     "A cloud with strays": "Try the ν slider: at most that share of the points is left outside.",
 }
 

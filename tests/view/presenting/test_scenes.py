@@ -73,6 +73,13 @@ def test_a_scene_brings_back_its_data_settings_and_view(lecturer):
     assert user.machine.points.count == 80
 
 
+def test_the_message_about_the_last_scene_goes_with_that_scene(lecturer):
+    lecturer.keys(NEXT, NEXT, NEXT)
+    assert lecturer.window.statusBar().currentMessage() == "This is the last scene."
+    lecturer.keys(BACK)
+    assert lecturer.window.statusBar().currentMessage() == ""
+
+
 def test_the_page_keys_never_move_a_slider(lecturer):
     lecturer.window.model_panel.cost.slider.setFocus()
     lecturer.keys(NEXT, NEXT, NEXT)
