@@ -48,7 +48,10 @@ def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
     elif points.count**2 * len(points.features) > _MOST_LAPLACE_TERMS:
         kernels = ("rbf",)
     plain = weighed = kernels
-    if points.count > _MANY_ROWS or len(task.parts) >= _MANY_MACHINES:
+    is_long, has_many_machines = points.count > _MANY_ROWS, len(task.parts) >= _MANY_MACHINES
+    if is_long and has_many_machines:
+        plain, weighed = kernels[:1], ()
+    elif is_long or has_many_machines:
         plain, weighed = kernels[:1], kernels[-1:]  # the two families that differ most
     if analysis.dataset.is_sparse or why_not_weighed(analysis.encoder, points):
         weighed = ()
