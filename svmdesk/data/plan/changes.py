@@ -12,7 +12,7 @@ from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.plan.checks import check_selection
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER, Reason
-from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, guess_roles
+from svmdesk.data.plan.roles import FEATURES_OF_A_PLANE, Roles, date_columns, guess_roles
 from svmdesk.data.plan.time_order import find_time
 from svmdesk.data.plan.validation import Validation, why_held_out_so
 from svmdesk.data.table import Table
@@ -45,6 +45,17 @@ def with_label(table: Table, plan: Plan, label: int | None, reason: Reason) -> P
     features = tuple(index for index in plan.features if index != label)
     plan = replace(plan, label=label, classes=(), at_least=None, features=features)
     return with_guessed_roles(table, plan, guessed)
+
+
+def with_dates_guessed_again(table: Table, before: Plan, plan: Plan) -> Plan:
+    """Dates are features by default only if the task has a label, so they follow a new task."""
+    if before.task_type.NEEDS_LABEL == plan.task_type.NEEDS_LABEL:
+        return plan
+    dates, time = date_columns(plan), plan.validation.time
+    plan = with_guessed_roles(table, plan, {i for i in dates if plan.role_reason(i).is_guess})
+    if time is not None and time in dates and not plan.validation_reason.is_guess:
+        return _with_roles(plan, guess_roles(table, plan), {time})
+    return plan
 
 
 def with_kinds(table: Table, plan: Plan, kinds: Mapping[int, tuple[ColumnKind, str]]) -> Plan:

@@ -86,6 +86,7 @@ def revise(table: Table, plan: Plan, request: Request) -> Plan:
         revised = changes.with_kinds(table, plan, kinds)
         revised = replace(revised, fill=plan.fill if request.fill is None else request.fill)
         revised = _with_requested_target(table, plan, revised, request)
+        revised = changes.with_dates_guessed_again(table, plan, revised)
         revised = _with_requested_roles(table, revised, request)
         if (revised.features, revised.kinds) != (plan.features, plan.kinds):
             check_plan(table, revised, request)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from svmdesk.data.kinds.base import ColumnKind
+from svmdesk.data.kinds.date import DateKind
 from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.checks import features_over_the_limits
@@ -24,6 +25,11 @@ _TOO_WIDE = Reason(
 )
 _NAMED_AS_A_LABEL = Reason(
     "named as a label", "It is named as a label, and a search for outliers never learns from one."
+)
+_A_DATE = Reason(
+    "dates",
+    "Dates are by default no feature in a search for outliers, or a row would be flagged for its "
+    "day alone.",
 )
 _CHOSEN_GROUP = Reason("the groups", "You chose it for the groups.", is_guess=False)
 _CHOSEN_TIME = Reason("the time", "You chose it as the time.", is_guess=False)
@@ -56,6 +62,10 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
     among = [index for index in usable + unsettled if index in open_columns]
     validation = _with_group_and_time(table, plan, among, reasons)
     group, time = validation.group, validation.time
+    barred_dates = set() if plan.task_type.NEEDS_LABEL else set(date_columns(plan))
+    for index in barred_dates.intersection(usable) - {group, time}:
+        reasons[index] = _A_DATE
+    usable = [index for index in usable if index not in barred_dates]
     plain_features = plain - {group, time}
     dispensable = {i: why for i, why in unused.zero_views(table).items() if i in plain_features}
     plain_features -= dispensable.keys()
@@ -91,7 +101,10 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
         features.add(group)
         reasons[group] = _kept(reasons[group])
     calendar = None
-    if time is not None and time not in features and time not in unsettled:
+    if time is not None and time in barred_dates:
+        sentence = f"{reasons[time].sentence} {_A_DATE.sentence}"
+        reasons[time] = replace(reasons[time], sentence=sentence)
+    elif time is not None and time not in features and time not in unsettled:
         calendar = kinds[time].as_time_only()
     for index in features_over_the_limits(table, plan, features, time if calendar else None):
         features.discard(index)
@@ -104,6 +117,11 @@ def guess_roles(table: Table, plan: Plan, open_columns: Collection[int] = ()) ->
         reasons[time] = replace(reasons[time], sentence=sentence)
     reasons = {index: reason for index, reason in reasons.items() if index != plan.label}
     return Roles(features, reasons, validation, calendar)
+
+
+def date_columns(plan: Plan) -> list[int]:
+    kinds = enumerate(plan.kinds)
+    return [index for index, kind in kinds if isinstance(kind, DateKind) and index != plan.label]
 
 
 def _with_group_and_time(

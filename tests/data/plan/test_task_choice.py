@@ -9,7 +9,8 @@ from plans import table_of, used
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.plan.guess import guess_plan, revise
-from svmdesk.data.plan.overrule import choose_label, choose_task
+from svmdesk.data.plan.overrule import choose_label, choose_role, choose_task
+from svmdesk.data.plan.plan import Role
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.shortest import shortest_request
 from svmdesk.data.selection import select
@@ -132,3 +133,43 @@ def test_settings_follow_the_task_and_the_label():
     unusual = revised(numbers, task="outliers")
     assert unusual.settings == Settings(kernel="rbf", standardize=True)
     assert revised(unusual, task="classify", label="kind").settings == Settings()
+
+
+DATED = table_of(
+    csv_text(
+        [
+            (f"2026-03-{k + 1:02}", f"2025-05-{k * 7 % 11 + 13}", k * 7 % 31 / 3, k * 5.5 % 23, c)
+            for k, c in enumerate("pq" * 15)
+        ],
+        "date,serviced,a,b,class",
+    )
+)
+
+
+@pytest.mark.parametrize("label", [None, "class"])
+@pytest.mark.parametrize("time", [None, "date", False])
+def test_dates_are_no_features_for_outliers_and_return_with_the_task(label, time):
+    request = Request(label=label, time=time)
+    before = guess_plan(DATED, request).plan
+    assert before.features == (0, 1, 2, 3)
+    changed = choose_task(DATED, before, "outliers")
+    for plan in (changed, guess_plan(DATED, replace(request, task="outliers")).plan):
+        assert plan.features == (2, 3)
+        assert plan.validation.time == (None if time is False else 0)
+        assert all("no feature in a search for outliers" in plan.reason(i) for i in (0, 1))
+    back = choose_task(DATED, changed, "classify")
+    assert back == before and back.reason(0) == before.reason(0)
+
+
+def test_a_date_beside_a_single_number_is_no_feature_for_outliers():
+    table = table_of(
+        csv_text([(f"2026-03-{k + 1:02}", k * 7 % 31 / 3) for k in range(30)], "date,a")
+    )
+    assert guess_plan(table, Request(task="outliers")).plan.features == (1,)
+
+
+def test_a_date_that_was_chosen_stays_a_feature_for_outliers():
+    plan = guess_plan(DATED, Request(task="outliers", features="date,a,b")).plan
+    assert plan.features == (0, 2, 3)
+    plan = choose_task(DATED, choose_role(DATED, plan, [1], Role.FEATURE), "classify")
+    assert 1 in choose_task(DATED, plan, "outliers").features
