@@ -42,6 +42,8 @@ def with_option(text: str, remedy: Remedy | None) -> str:
     """The text, followed by the option that applies the remedy, if there is one."""
     if remedy is not None and remedy.setting in ("kind", "missing"):
         return f"{text} {_how_to_read_it(remedy)}"
+    if remedy is not None and remedy.setting == "nu":
+        return f"{text} Pass --nu {remedy.values[0]}."
     # A remedy that only switches an option off has no sentence.
     if remedy is None or remedy.setting not in _SENTENCES:
         return text

@@ -22,7 +22,7 @@ from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices, dense
 from svmdesk.model.dataset import Dataset
 from svmdesk.model.learning.sides import SlackState
-from svmdesk.model.tasks.outliers import VERDICTS, Outliers
+from svmdesk.model.tasks.outliers import VERDICTS, Outliers, ranking_keys
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.phrasing.summary import VOTE_STATES
 from svmdesk.phrasing.task_wording import TUBE_STATES, tube_states
@@ -117,16 +117,17 @@ def _regression_columns(analysis: Analysis, task: Regression) -> list[tuple[str,
 
 
 def _outlier_columns(analysis: Analysis, task: Outliers) -> list[tuple[str, Cells]]:
-    """The lowest score has the rank 1, and equal scores share a rank."""
+    """The most unusual row has the rank 1. Rows that are equal in score and α share a rank."""
     machine, decisions = analysis.required_machine(), analysis.required_model().training
     scores = decisions.scores
+    keys = np.rec.fromarrays(list(ranking_keys(scores, machine.beta)[::-1]))
     return [
         *([(task.label, coded(task.known, (*task.classes, "")))] if task.classes else []),
         ("score", numbers(scores)),
         ("predicted", coded(decisions.predicted, VERDICTS)),
         ("slack", numbers(np.maximum(0, -scores))),
         ("alpha", numbers(machine.beta)),
-        ("rank", numbers(np.sort(scores).searchsorted(scores).astype(np.float64) + 1)),
+        ("rank", numbers(np.sort(keys).searchsorted(keys).astype(np.float64) + 1)),
     ]
 
 

@@ -37,6 +37,7 @@ Setting = Literal[
     "regress",
     "outliers",
     "smaller_epsilon",
+    "nu",
 ]
 
 

@@ -18,8 +18,8 @@ _LEAST_SHARE = 0.05
 def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -> str:
     """What moved a row's score most, as in “Sex +1.3; Age −0.21; Fare +0.08”.
 
-    On a log scale each is a factor: “Area ×1.3”. For an unusual row it is the share of its distance
-    from the usual rows, “Income 71%”, and a usual row has none.
+    On a log scale each is a factor: “Area ×1.3”. For an unusual or lone row it is the share of its
+    distance from the usual rows, “Income 71%”, and any other row has none.
     """
     if isinstance(predictor.rule, Flag):
         shares = shares_of_distance(predictor, x)

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from svmdesk.data.wording import counted
-from svmdesk.model.arrays import dense_row
+from svmdesk.data.wording import counted, listed
+from svmdesk.model.arrays import Indices, Mask, dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.model import Model
 from svmdesk.model.settings import Settings
-from svmdesk.model.tasks.outliers import UNUSUAL, Outliers
+from svmdesk.model.tasks.outliers import LONE_SHARE, UNUSUAL, Outliers, ranking_keys
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tasks.task import Task
 from svmdesk.phrasing.kernels import kernel_formula
@@ -34,7 +34,8 @@ from svmdesk.phrasing.reasons import reasons
 TUBE_STATES = ("inside the tube", "on the tube", "outside the tube")
 
 _NEARLY_ALL = 0.9
-_LONE_SHARE = 0.8
+_LONE_ROWS_NAMED = 5
+_NU_HEADROOM, _LARGEST_NU_OFFERED = 1.25, 0.5
 _FEWEST_POINTS_FOR_A_WARNING = 20
 
 
@@ -174,17 +175,11 @@ class OutlierWording(TaskWording):
             text = f"{on_boundary:,} of the {count:,} rows lie on the boundary, so {effect}"
             yield Note(text, brief=text)
             return
-        # K(x, x) = 1, so α is a row's own share of ρ. A lone row can lift itself to the boundary.
-        is_lone = (model.training.scores == 0) & (machine.beta > _LONE_SHARE * -machine.b)
-        if count > 1 and (lone := int(np.count_nonzero(is_lone))):
-            text = (
-                f"Far from all others, yet on the boundary and so usual: {counted(lone, 'row')}. "
-                "Try a smaller γ or a larger ν."
-            )
-            yield Note(text, brief=text)
+        if len(lone := _most_unusual(model, _is_lone(model))):
+            yield _lone_note(model, lone)
 
     def notable_rows(self, model: Model, count: int) -> list[tuple[str, ...]]:
-        """The most unusual rows."""
+        """The most unusual rows, and then the lone ones."""
         points, scores = model.points, model.training.scores
         rows = [
             (
@@ -192,10 +187,36 @@ class OutlierWording(TaskWording):
                 number(float(scores[point])),
                 reasons(model.predictor, points.means, dense_row(points.X, point)),
             )
-            for point in scores.argsort(kind="stable")[:count].tolist()
-            if scores[point] < 0
+            for point in _most_unusual(model, (scores < 0) | _is_lone(model))[:count].tolist()
         ]
         return [("most unusual", "score", "what sets it apart"), *rows] if rows else []
+
+
+def _is_lone(model: Model) -> Mask:
+    (machine,) = model.machines
+    is_lone: Mask = (model.training.scores == 0) & (machine.beta > LONE_SHARE * -machine.b)
+    return is_lone & (model.points.count > 1)
+
+
+def _most_unusual(model: Model, among: Mask) -> Indices:
+    points = np.flatnonzero(among)
+    keys = ranking_keys(model.training.scores[points], model.machines[0].beta[points])
+    return points[np.lexsort(keys)]
+
+
+def _lone_note(model: Model, lone: Indices) -> Note:
+    """A row is flagged once the bound 1/(νn) is less than the α that lifts it to the boundary."""
+    names = [model.points.point_name(point) for point in lone[:_LONE_ROWS_NAMED].tolist()]
+    lie, them = ("lies", "it") if len(lone) == 1 else ("lie", "them")
+    brief = (
+        f"{counted(len(lone), 'row')} {lie} far from all others, but ν is too small to flag {them}"
+    )
+    least_nu = 1 / (model.points.count * float(model.machines[0].beta[lone].min()))
+    nu = float(f"{_NU_HEADROOM * least_nu:.2g}")
+    text = f"{brief}: {listed(names, len(lone))}."
+    if nu > _LARGEST_NU_OFFERED:
+        return Note(f"{text} Try a smaller γ.", brief=f"{brief}. Try a smaller γ.")
+    return Note(text, Remedy("nu", (f"{nu:g}",)), f"{brief}.")
 
 
 _WORDINGS: dict[type[Task], TaskWording] = {

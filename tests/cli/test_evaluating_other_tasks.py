@@ -1,5 +1,7 @@
 """`evaluate` and the report, for regression and outliers."""
 
+import re
+
 import numpy as np
 import pytest
 from datasets import csv_text
@@ -167,3 +169,25 @@ def test_the_report_speaks_of_its_own_task(qapp, run, write, tmp_path, options, 
     page = (tmp_path / "r.html").read_text("utf-8")
     assert all(each in page for each in (*words, "Proved optimal", "&lt;b&gt;a"))
     assert "accuracy" not in page and "<b>a" not in page
+
+
+def test_lone_rows_come_first_with_their_columns_and_the_offered_nu_flags_them(run, write):
+    """The row in line 3 is too early to be held out."""
+    cloud = X.copy()
+    cloud[1, 0], cloud[50, 2] = 25, -12
+    rows = [(f"2026-03-{1 + k // 24:02} {k % 24:02}:00", *x) for k, x in enumerate(cloud.tolist())]
+    options = write("t.csv", csv_text(rows, "time,a,b,c")), "--task", "outliers", "--nu"
+    for command in ("fit", "evaluate"):
+        out = run(command, *options, 0.01).out
+        listed = [line.split() for line in out.splitlines() if line.startswith("point ")]
+        assert {(row[1], re.search(r" ([abc]) \d+%", " ".join(row))[1]) for row in listed[:2]} == {
+            ("2", "a"),
+            ("51", "c"),
+        }
+        note = re.search(
+            r"too small to flag them: (.*?)\. Pass --nu (\S+)\.", " ".join(out.split())
+        )
+        assert "point 2 (line 3)" in note[1] and "point 51 (line 52)" in note[1]
+    assert run("fit", *options, 0.01, "--json").json["unusual"] == 0
+    scores = run("fit", *options, note[2], "--json").json["score"]
+    assert scores[1] < 0 and scores[50] < 0

@@ -55,6 +55,14 @@ def test_outliers_are_ranked():
     assert float(alpha) == pytest.approx(1 / (0.5 * 13))
 
 
+def test_a_lone_row_on_the_boundary_has_the_first_rank():
+    text = "a,b\n" + "".join(f"{k % 4 / 10},{k // 4 / 10}\n" for k in range(12)) + "5,5\n"
+    analysis = analysis_of(text, Request(task="outliers"), kernel="rbf", nu=0.01)
+    _, *rows = records(points_csv(analysis))
+    assert [row[-1] for row in rows].count("1") == 1
+    assert (rows[-1][4], rows[-1][-1]) == ("usual", "1")
+
+
 @pytest.mark.parametrize("task", ["regress", "outliers"])
 def test_the_points_of_any_task_replace_themselves(task, write, tmp_path):
     table = write("t.csv", "a,b,y\n1,5,0.5\n2,3,1.5\n4,4,3.5\n3,1,2.25\n")

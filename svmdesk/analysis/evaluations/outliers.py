@@ -11,7 +11,7 @@ from svmdesk.model.arrays import Floats, Indices, Mask, Matrix
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.rows import Rows
-from svmdesk.model.tasks.outliers import UNKNOWN, Outliers
+from svmdesk.model.tasks.outliers import UNKNOWN, Outliers, ranking_keys
 from svmdesk.model.tasks.task import Task
 
 
@@ -23,11 +23,7 @@ class RankedRows:
     X: Matrix
     scores: Floats
     held_out_scores: Floats  # NaN for a row that was not held out
-
-    @cached_property
-    def order(self) -> Indices:
-        """The most unusual first. The rows on the boundary tie, so their held-out scores decide."""
-        return np.lexsort((self.held_out_scores, self.scores))
+    order: Indices  # the most unusual first
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +70,9 @@ class OutlierEvaluation(Evaluation):
         """The rows of the test table, or else all the training rows."""
         held_out, scores = self.held_out, self.held_out.scores.astype(np.float64)
         if self.split is None:
-            return RankedRows(held_out.rows, self.X, scores, scores)
+            return RankedRows(held_out.rows, self.X, scores, scores, scores.argsort(kind="stable"))
         model = self.analysis.required_model()
         by_row = np.full(model.points.count, np.nan)
         by_row[self.split.judged] = scores
-        return RankedRows(model.points, model.points.X, model.training.scores, by_row)
+        order = np.lexsort(ranking_keys(model.training.scores, model.machines[0].beta))
+        return RankedRows(model.points, model.points.X, model.training.scores, by_row, order)

@@ -10,7 +10,7 @@ from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE, UNUSUAL
+from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE, LONE_SHARE
 from svmdesk.model.tasks.voting import leads, pairs_of, vote
 
 _FARTHEST = 1e100  # a standardised feature is clipped to this, so that its square is finite
@@ -42,20 +42,27 @@ def column_effects(predictor: Predictor, means: Floats, x: Floats) -> Floats:
 def shares_of_distance(predictor: Predictor, x: Floats) -> Floats:
     """For a one-class model, each term's share of the distance from x to the usual rows near it.
 
-    All are 0 if x is usual. Those rows are the support vectors on the boundary, each weighted by
-    its term αK in the score. Column effects would not do: far from the data, the score is −ρ
-    whichever single column is changed.
+    Those rows are the support vectors on the boundary, each weighted by its term αK in the score.
+    Column effects would not do: far from the data, the score is −ρ whichever single column is
+    changed. All are 0 if x is usual, unless it is a lone row that only its own term makes so.
     """
     encoder, boundaries = predictor.encoder, predictor.boundaries
     assert isinstance(boundaries, KernelSums)
-    if predictor.decide(x[None]).predicted[0] != UNUSUAL:
-        return np.zeros(len(encoder.term_names))
+    score, none = predictor.decide(x[None]).scores[0], np.zeros(len(encoder.term_names))
+    if not score <= 0:
+        return none
     vectors, alpha = _usual_vectors(boundaries.expansions[0])
     with np.errstate(over="ignore"):
         scaled = encoder.standardise(x[None])[0].clip(-_FARTHEST, _FARTHEST)
         features, near, rest = _near(boundaries.kernel, vectors, encoder, scaled)
         terms = boundaries.kernel.feature_terms(near, scaled[features])
         distances = terms.sum(axis=1) + rest
+        if score == 0:
+            rho = -boundaries.biases[0]
+            others = alpha * boundaries.kernel.from_term_sums(distances) <= LONE_SHARE * rho
+            if others.all() or not others.any():
+                return none
+            alpha, terms, distances = alpha[others], terms[others], distances[others]
         weights = alpha * boundaries.kernel.from_term_sums(distances - distances.min())
     shares = np.bincount(encoder.terms[features], weights @ terms, len(encoder.term_names))
     return shares / (float(weights @ distances) or 1.0)

@@ -19,6 +19,17 @@ VERDICTS = ("usual", "unusual")  # indexed by USUAL and UNUSUAL
 # A score within this of 0 is on the boundary. K ≤ 1 and Σα = 1, so scores have no units, and one
 # bound serves every model. It exceeds the residual that the solver may leave on the margin.
 BOUNDARY_TOLERANCE = 1e-10
+# K(x, x) = 1, so a row adds its own α to its score. A row far from all others can thereby lift
+# itself to the boundary. It is called lone if its α is more than this share of ρ.
+LONE_SHARE = 0.8
+
+
+def ranking_keys(scores: Floats, alpha: Floats) -> Floats:
+    """Two keys for each training row, by which `np.lexsort` puts the most unusual first.
+
+    Rows of equal score, such as all on the boundary, go by their score without their own term.
+    """
+    return np.array([scores - alpha, scores])
 
 
 @dataclass(frozen=True)

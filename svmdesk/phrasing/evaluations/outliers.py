@@ -14,6 +14,7 @@ from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.reasons import reasons
+from svmdesk.phrasing.task_wording import wording_of
 
 # Far more than ν is flagged if the whole interval exceeds ν by this factor and by this share.
 _FAR_FACTOR, _FAR_SHARE = 2.0, 0.05
@@ -87,6 +88,8 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
 
     def model_warnings(self) -> Iterator[Note]:
         evaluation, nu = self.evaluation, self.evaluation.analysis.document.settings.nu
+        if (model := evaluation.analysis.model) is not None:
+            yield from wording_of(model.points.task).notes(model)
         # A test file may well hold more unusual rows than training did.
         if evaluation.split and evaluation.score.low > max(_FAR_FACTOR * nu, nu + _FAR_SHARE):
             cause = "The boundary hugs the training rows, and a smaller γ would loosen it."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -16,6 +16,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PADDING = "\N{EN SPACE}"
 _ROWS_MEASURED = 40  # for the widths of the columns
+_LONG_FIGURE = f"−0.0008888{_PADDING}"
 
 
 class _Texts(QAbstractTableModel):
@@ -79,6 +80,16 @@ class _Padded(QStyledItemDelegate):
         if cell.fontMetrics.horizontalAdvance(cell.text) > width:
             cell.text = elided(cell.text, cell.fontMetrics, width)
         style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, option.widget)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        """If only some rows are measured, leave room for a long figure in the others."""
+        size, texts = super().sizeHint(option, index), index.model()
+        is_figure = isinstance(texts, _Texts) and index.column() in texts.figures
+        if is_figure and texts.rowCount() > _ROWS_MEASURED:
+            metrics = option.fontMetrics
+            width = metrics.horizontalAdvance(_LONG_FIGURE) + metrics.height() // 2
+            size.setWidth(max(size.width(), width))
+        return size
 
 
 class TextTable(RowTable):

@@ -146,6 +146,8 @@ def button_title(remedy: Remedy, workspace: Workspace) -> str:
         return remedy.values[0]
     if remedy.setting == "kind":
         return column_remedy_title(remedy)
+    if remedy.setting == "nu":
+        return f"Use ν = {remedy.values[0]}"
     if remedy.setting == "exclude":
         return "Leave it out" if len(remedy.values) == 1 else "Leave them out"
     if remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:
@@ -164,6 +166,8 @@ def apply_remedy(
     if remedy.setting in _SETTINGS_CHANGES:
         title, values = _SETTINGS_CHANGES[remedy.setting]
         workspace.change_settings(title, **values)
+    elif remedy.setting == "nu":
+        workspace.change_settings("Change ν", nu=float(remedy.values[0]))
     elif _names_one_reading(remedy, workspace):
         choose_reading(workspace, remedy.setting, remedy.values[0], read_again)
     elif remedy.setting in _READ_OPTION_QUESTIONS and workspace.source is not None:

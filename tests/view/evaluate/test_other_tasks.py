@@ -45,3 +45,14 @@ def test_outliers_are_ranked_with_their_columns_and_nothing_else_is_offered(user
     row = next(each for each in first if each[0] == "point 21 (line 22)")
     assert row[1] == "unusual" and row[-1].startswith(("a 8", "a 9"))
     assert not page.outliers.charts["ROC"].isVisible()
+
+
+def test_a_lone_row_is_flagged_by_the_offered_nu_and_no_score_is_cut(user):
+    user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n30,"))
+    use_task(user.workspace, "outliers")
+    user.workspace.change_settings("Change ν", nu=0.01)
+    user.settle()
+    user.press(user.banner("too small to flag").buttons[0])
+    rows = user.evaluation().outliers.rows
+    assert ["point 21 (line 22)", "unusual"] in [cells(rows, row)[:2] for row in range(3)]
+    assert rows.columnWidth(2) > rows.fontMetrics().horizontalAdvance("−0.000888")
