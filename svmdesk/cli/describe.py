@@ -74,9 +74,8 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
         yield from _hanging(f"{heading:10}", text, width)
     yield ""
     yield from _column_lines(document, table, width)
-    # The reason for the folds and the columns that are left out have been shown above.
-    shown = plan.validation_reason.sentence, "Left out: "
-    if notes := [note for note in _notes(document) if not note.startswith(shown)]:
+    # The columns that are left out have been shown above.
+    if notes := [note for note in _notes(document) if not note.startswith("Left out: ")]:
         yield ""
         for note in notes:
             yield from _hanging("Note: ", note, width)

@@ -113,4 +113,5 @@ def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
 
 
 def _notes(evaluation: Evaluation) -> list[str]:
-    return notes_with_options([*phrasing_of(evaluation).notes, *table_notes(evaluation.analysis)])
+    of_table = table_notes(evaluation.analysis, holds_out=evaluation.test is None)
+    return notes_with_options([*phrasing_of(evaluation).notes, *of_table])

@@ -74,7 +74,7 @@ def tune_text(evaluation: Evaluation, sweep: Sweep) -> str:
         verdict.append(f"From C = {number(sweep.hard_from, 6)} the soft margin is the hard margin.")
     if isinstance(evaluation, RegressionEvaluation):
         rmse, baseline = root_mean_square(evaluation.residuals), evaluation.baseline_rmse
-        errors = [f"uncorrected held-out RMSE {number(rmse)}, baseline {number(baseline)}"]
+        errors = [f"uncorrected held-out RMSE {number(rmse)}, baseline RMSE {number(baseline)}"]
     else:
         accuracy = f"uncorrected held-out accuracy {accuracy_with_baseline(held_out.confusion)}"
         errors = [*confusion_lines(held_out, "held out, at the best C"), accuracy]
@@ -104,7 +104,7 @@ def _corrected_score(evaluation: Evaluation, sweep: Sweep) -> Interval:
 
 def _notes(evaluation: Evaluation, sweep: Sweep) -> list[str]:
     return [
-        *notes_with_options(table_notes(evaluation.analysis)),
+        *notes_with_options(table_notes(evaluation.analysis, holds_out=True)),
         *sweep_notes(sweep),
         *notes_with_options(phrasing_of(evaluation).warnings),
     ]

@@ -25,13 +25,8 @@ def weights_sentence(encoder: Encoder, most_named: int = _MOST_NAMED) -> str:
     text = f"The columns' learned weights are {listed(names, len(weights))}."
     if encoder.taming is not None:
         tamed = [encoder.features[index] for index in encoder.taming.features]
-        text += f" Skewed, and so put on a logarithmic scale (asinh) first: {first_few(tamed)}."
+        verb, it = ("is", "it was") if len(tamed) == 1 else ("are", "they were")
+        text += (
+            f" As {first_few(tamed)} {verb} skewed, {it} first put on a logarithmic scale (asinh)."
+        )
     return text
-
-
-def weighing_sentence(encoder: Encoder, *, is_linear: bool) -> str:
-    """Says what weighing means for the figures of the result."""
-    units = "K takes the weighed points."
-    if is_linear:
-        units = "w and b are in the file's units; the margin, the objective and α are not."
-    return f"The features were standardised and weighed. {units} {weights_sentence(encoder)}"

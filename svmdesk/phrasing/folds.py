@@ -42,7 +42,7 @@ def how_held_out(analysis: Analysis, split: Split) -> str:
         first = counted(int(np.count_nonzero(split.folds == split.count)), "row")
         return (
             f"Evaluated on {rows} in {counted(split.count, 'run')} by "
-            f"{columns[validation.time].name}, each predicted from all earlier rows. "
+            f"{columns[validation.time].name}, each scored by a model of all earlier rows. "
             f"The first {first} only {'trains' if first == '1 row' else 'train'}."
         )
     if split.wanted is None:

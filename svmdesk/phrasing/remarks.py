@@ -18,7 +18,8 @@ from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.training import MOST_KERNEL_ROWS
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.phrasing.column_weights import weighing_sentence
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.phrasing.column_weights import weights_sentence
 from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, percent, vector
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.task_wording import wording_of
@@ -256,14 +257,20 @@ def _alpha_not_unique_note(machine: Machine) -> Note | None:
 def _scaling_note(model: Model) -> Note | None:
     """Say that the features were standardised, or warn if their spreads differ greatly."""
     data = model.machines[0].all_points
+    has_margin = data.task.NAME == Classification.NAME
+    figures = f"{'the margin, ' * has_margin}the objective and {data.task.MULTIPLIER}"
     if model.settings.weigh_columns:
-        return Note(weighing_sentence(model.encoder, is_linear=model.kernel is None))
+        units = f"w and b are in the file's units; {figures} are not."
+        if model.kernel is not None:
+            units = "The kernel compares them in that form."
+        weights = weights_sentence(model.encoder)
+        return Note(f"The features were standardised and weighed. {units} {weights}")
     if model.settings.standardize and model.kernel is not None:
-        return Note("The features were standardised, and K takes the standardised points.")
+        return Note("The features were standardised, and the kernel compares them in that form.")
     if model.settings.standardize:
         return Note(
-            "The features were standardised. w and b are in the file's units; the margin, "
-            f"the objective and {data.task.MULTIPLIER} belong to the standardised problem."
+            "The features were standardised. w and b are in the file's units; "
+            f"{figures} belong to the standardised problem."
         )
     spreads = np.where(model.encoder.is_indicator, _INDICATOR_SPREAD, data.spreads)
     spreads[data.spreads == 0] = np.nan
@@ -271,12 +278,13 @@ def _scaling_note(model: Model) -> Note | None:
         return None
     wide, narrow = int(np.nanargmax(spreads)), int(np.nanargmin(spreads))
     ratio = data.spreads[wide] / data.spreads[narrow]
+    shaped = "margin" if has_margin else "model"
     return Note(
         f"“{data.features[wide]}” spreads {number(ratio, 2)} times "
-        f"as far as “{data.features[narrow]}”, so the units shape the margin. "
+        f"as far as “{data.features[narrow]}”, so the units shape the {shaped}. "
         "Consider standardising.",
         Remedy("standardize"),
-        "The features' spreads differ hugely, so their units shape the margin.",
+        f"The features' spreads differ hugely, so their units shape the {shaped}.",
     )
 
 

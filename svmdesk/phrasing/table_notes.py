@@ -31,7 +31,8 @@ _NAMES_SHOWN = 6
 _MAX_RARE_CLASS_ROWS = 2  # rows
 
 
-def table_notes(analysis: Analysis) -> list[Note]:
+def table_notes(analysis: Analysis, *, holds_out: bool = False) -> list[Note]:
+    """`holds_out` is for the notes of an evaluation, which also say how rows are held out."""
     table, plan = analysis.table, analysis.document.plan
     return [
         *reading_notes(table),
@@ -42,7 +43,19 @@ def table_notes(analysis: Analysis) -> list[Note]:
         *_text_in_use(analysis),
         *_filled_values(analysis),
         *column_notes(analysis.document.table, plan),
+        *_validation_notes(table, plan, holds_out),
     ]
+
+
+def _validation_notes(table: Table, plan: Plan, holds_out: bool) -> Iterator[Note]:
+    validation = plan.validation
+    if not holds_out:
+        for index in (validation.time, validation.group):
+            if index is not None and index not in plan.features:
+                name = quoted(table.columns[index].name)
+                yield Note(f"{name} is no feature. It only decides the folds of an evaluation.")
+    elif validation.method != "folds" or validation.copies != "none":
+        yield Note(plan.validation_reason.sentence)
 
 
 def reading_notes(table: Table) -> list[Note]:
@@ -99,7 +112,7 @@ def row_notes(table: Table, plan: Plan, selection: Selection) -> list[Note]:
 
 
 def column_notes(table: Table, plan: Plan) -> list[Note]:
-    """How the columns were read, which were left out, and how rows are held out."""
+    """How the columns were read, and which were left out."""
     return _column_notes(table, plan, id(plan.role_reasons))
 
 
@@ -116,8 +129,6 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
         reasons = {index: plan.role_reason(index) for index in unused}
         text = _left_out_sentence(table, {i: reason.summary for i, reason in reasons.items()})
         notes.append(Note(text, Remedy("text") if NOT_NUMBERS in reasons.values() else None, text))
-    if plan.validation.method != "folds" or plan.validation.copies != "none":
-        notes.append(Note(plan.validation_reason.sentence))
     for index in plan.features:
         if plan.role_reason(index).summary == IDENTIFIER:
             name = table.columns[index].name

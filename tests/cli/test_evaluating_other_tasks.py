@@ -191,3 +191,20 @@ def test_lone_rows_come_first_with_their_columns_and_the_offered_nu_flags_them(r
     assert run("fit", *options, 0.01, "--json").json["unusual"] == 0
     scores = run("fit", *options, note[2], "--json").json["score"]
     assert scores[1] < 0 and scores[50] < 0
+
+
+def test_only_an_evaluation_says_how_rows_are_held_out(run, write):
+    rows = [(f"2026-03-{1 + k // 24:02} {k % 24:02}:00", *x) for k, x in enumerate(X.tolist())]
+    options = write("t.csv", csv_text(rows, "time,a,b,c")), *OUTLIERS
+    fitted, evaluated = run("fit", *options).out, run("evaluate", *options).out
+    assert "“time” is no feature" in fitted and "earlier rows" not in fitted
+    assert "a model of earlier rows" in evaluated and "predict" not in evaluated
+
+
+@pytest.mark.parametrize(("far", "has_log"), [(9, True), (9, False), (1, True)])
+def test_the_log_is_blamed_where_it_magnifies_an_extrapolation(run, write, far, has_log):
+    path = write("t.csv", table(np.vstack([X, [far, 0, 0]]), np.append(y, 5)))
+    out = " ".join(run("evaluate", path, *["--log-target"] * has_log).out.split())
+    is_blamed = bool(re.search(r"logarithm.* point 81 .*Pass --no-log-target", out))
+    assert is_blamed == (has_log and far == 9)
+    assert "baseline RMSE" in out and "∞" not in out

@@ -45,7 +45,7 @@ class Validation:
 def why_held_out_so(table: Table, validation: Validation) -> str:
     if validation.time is not None:
         name = table.columns[validation.time].name
-        return f"Each row is predicted by a model of earlier rows, in the order of {name}."
+        return f"Each row is scored by a model of earlier rows, in the order of {name}."
     if validation.group is not None:
         name = table.columns[validation.group].name
         return f"Rows with the same {name} are held out together, so the score is for new ones."

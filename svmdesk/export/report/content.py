@@ -38,8 +38,8 @@ _MAX_NOTES = 8
 _PICTURE_HEIGHT = 340  # pixels
 _MAX_NOTE_LENGTH = 420  # characters
 _SELECTION_BIAS_NOTE = (
-    "From a table, this gives the uncorrected score. The corrected one comes from the project, or "
-    "from “svmdesk best” or “svmdesk tune” on the same columns."
+    "This report's score is corrected for the choice of the model. “svmdesk evaluate” gives that "
+    "score for the saved project. For the table alone, it gives the uncorrected score."
 )
 
 
@@ -99,7 +99,9 @@ def _data_section(evaluation: Evaluation) -> Iterator[Block]:
     rows = ", ".join(filter(None, [f"{data.count:,}", phrasing_of(evaluation).labels]))
     columns = listed(data.columns[:_MAX_NAMES], len(data.columns))
     entries = [("Rows", f"{rows}."), ("Columns", f"{len(data.columns):,} used: {columns}.")]
-    notes = [note.text for note in table_notes(analysis)] or ["Nothing was left out or filled."]
+    notes = [note.text for note in table_notes(analysis, holds_out=evaluation.test is None)] or [
+        "Nothing was left out or filled."
+    ]
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES - 1 :] = [f"And {counted(len(notes) - _MAX_NOTES + 1, 'more note')}."]
     entries += [("" if index else "Notes", text) for index, text in enumerate(notes)]

@@ -8,8 +8,10 @@ import numpy as np
 
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.model.arrays import dense_row
+from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.evaluation.metrics.r_squared import root_mean_square
 from svmdesk.phrasing.evaluations.base import (
     Phrasing,
     RowList,
@@ -24,6 +26,8 @@ from svmdesk.phrasing.tuning import model_name
 
 _NEARLY_ONE = 0.999  # caps an interval's lower end, which must not be rounded up to 1
 _HOPELESS = -100.0  # an interval that reaches below this is shown as having no lower end
+_OVERSHOOT_FACTOR = 1.5  # by which predictions above every label must raise the RMSE
+_LARGE_ERROR = 0.5  # as a share of the baseline RMSE
 
 
 class RegressionPhrasing(Phrasing[RegressionEvaluation]):
@@ -44,14 +48,15 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         return r_squared_text(score)
 
     def interval(self, interval: Interval) -> str:
-        low = -math.inf if interval.low < _HOPELESS <= interval.score else interval.low
-        ends = self.value(min(low, _NEARLY_ONE)), self.value(interval.high)
+        if interval.low < _HOPELESS:
+            return f"{self.value(interval.score)} (at most {self.value(interval.high)})"
+        ends = self.value(min(interval.low, _NEARLY_ONE)), self.value(interval.high)
         return f"{self.value(interval.score)} ({' to '.join(ends)})"
 
     @property
     def comparison(self) -> str:
         evaluation = self.evaluation
-        return f"RMSE {number(evaluation.rmse)}, baseline {number(evaluation.baseline_rmse)}"
+        return f"RMSE {number(evaluation.rmse)}, baseline RMSE {number(evaluation.baseline_rmse)}"
 
     def comparison_with(self, earlier: str) -> str:
         return f"was {earlier}; RMSE {number(self.evaluation.rmse)}"
@@ -95,8 +100,11 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
     @property
     def rule(self) -> str:
         if self._has_log:
-            return f"The score estimates the logarithm of {self.answer}, so exp of it is predicted."
-        return f"The score itself, in the units of {self.answer}."
+            return (
+                f"The model's function f(x) estimates the logarithm of {self.answer}. "
+                "The prediction is exp(f(x))."
+            )
+        return f"The prediction is the model's function f(x), in the units of {self.answer}."
 
     @property
     def training(self) -> str:
@@ -119,6 +127,8 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
 
     def model_warnings(self) -> Iterator[Note]:
         evaluation = self.evaluation
+        if self._has_log:
+            yield from self._overshoot_warning()
         if (model := evaluation.analysis.model) is None:
             return
         yield from wording_of(model.points.task).notes(model)
@@ -127,6 +137,24 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
                 "The model beats its baseline, but R² is below 0: the mean of the evaluated rows, "
                 "had it been known, would have done better.",
                 urgent=not self.verdict,
+            )
+
+    def _overshoot_warning(self) -> Iterator[Note]:
+        """Blame the logarithm if predictions above every label make most of a large error."""
+        evaluation = self.evaluation
+        actual, predicted = evaluation.actual, evaluation.held_out.predicted
+        highest = float(max(actual.max(), evaluation.analysis.dataset.regression.values.max()))
+        capped = root_mean_square(actual - np.minimum(predicted, highest))
+        error = root_mean_square(evaluation.residuals)
+        if error > max(_OVERSHOOT_FACTOR * capped, _LARGE_ERROR * evaluation.baseline_rmse):
+            point = int(predicted.argmax())
+            yield Note(
+                "The logarithm is the likely cause of the low R², as undoing it magnifies errors: "
+                f"{evaluation.held_out.rows.point_name(point)} is predicted at "
+                f"{number(float(predicted[point]))}, though {self.answer} never exceeds "
+                f"{number(highest)}.",
+                Remedy("no_log"),
+                urgent=True,
             )
 
     @property

@@ -162,7 +162,7 @@ class DataPage(Panel):
     def _head(self) -> QLayout:
         self.method_bar.setMaximumWidth(36 * self.fontMetrics().height())
         choices = QGridLayout()
-        choices.addWidget(label("Predict", bold=True), 0, 0)
+        choices.addWidget(self.task_bar.title, 0, 0)
         choices.addWidget(self.task_bar, 0, 1)
         choices.addLayout(task_row := row(self.classes, self.task_reason), 1, 1)
         task_row.setStretch(1, 1)

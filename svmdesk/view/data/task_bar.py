@@ -1,4 +1,7 @@
-"""The choice of the label and the task, which reads “Predict [price] as ( A number )”."""
+"""The choice of the label and the task.
+
+It reads “Predict [price] as ( A number )”, or “Use [no label] to find ( Unusual rows )”.
+"""
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -25,6 +28,8 @@ class TaskBar(QWidget):
     def __init__(self, workspace: Workspace, attempt: Attempt, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._attempt = workspace, attempt
+        self.title = label("Predict", bold=True)  # the page places it, in line with its others
+        self.joint = label("as", FAINT)
         self.label = combo_box("Label column", self._label_chosen)
         self.label.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
         self.tasks = SegmentedControl([_TITLES[name][0] for name in TASKS], theme)
@@ -37,7 +42,7 @@ class TaskBar(QWidget):
             )
         self._listed: object = None
         self._offered: list[int | None] = []  # the column of each entry; None for “no label”
-        layout = fill_layout(QHBoxLayout(self), self.label, label("as", FAINT), self.tasks)
+        layout = fill_layout(QHBoxLayout(self), self.label, self.joint, self.tasks)
         layout.addStretch(0)
         layout.setStretch(0, 1)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -55,6 +60,8 @@ class TaskBar(QWidget):
             self.label.addItems(
                 ["(no label)" if i is None else table.columns[i].name for i in self._offered]
             )
+        self.title.setText("Predict" if plan.task_type.NEEDS_LABEL else "Use")
+        self.joint.setText("as" if plan.task_type.NEEDS_LABEL else "to find")
         self.label.setCurrentIndex(self._offered.index(plan.label))
         self.tasks.show_chosen(list(TASKS).index(plan.task))
 

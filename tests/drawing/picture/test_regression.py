@@ -58,7 +58,7 @@ def test_one_feature_gives_the_textbook_picture(log_target):
     assert unscaled(y) == pytest.approx(np.polyval(np.polyfit(X, Y, 1), x))
     expected = [[4, scaled(2), 4, scaled(5)], [4, scaled(9), 4, scaled(7)]]
     assert slack_segments(picture) == pytest.approx(np.array(expected))
-    assert picture.texts("2ε")[0].text == ("2ε = 2: ×7.39" if log_target else "2ε = 2")
+    assert picture.texts("2ε")[0].text == ("2ε = 2 (a factor of 7.39)" if log_target else "2ε = 2")
     x1, top, x2, bottom = picture.strokes(picture.style.pen(LIGHT.ink).__eq__)[0]
     (x, high), (_, low) = picture.view.coordinates(np.array([[x1, top], [x2, bottom]]))
     assert unscaled([low, high]) == pytest.approx([0.75 * x + 2, 0.75 * x + 4])

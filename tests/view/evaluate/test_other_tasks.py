@@ -56,3 +56,10 @@ def test_a_lone_row_is_flagged_by_the_offered_nu_and_no_score_is_cut(user):
     rows = user.evaluation().outliers.rows
     assert ["point 21 (line 22)", "unusual"] in [cells(rows, row)[:2] for row in range(3)]
     assert rows.columnWidth(2) > rows.fontMetrics().horizontalAdvance("−0.000888")
+
+
+def test_the_data_page_speaks_of_predicting_only_with_a_label(user):
+    bar = user.data(PRICES).task_bar
+    for button, words in ((2, ["Use", "to find"]), (1, ["Predict", "as"])):
+        user.press(bar.tasks.buttons[button])
+        assert [bar.title.text(), bar.joint.text()] == words and bar.title.isVisible()

@@ -335,7 +335,7 @@ def test_leave_one_out_groups_and_a_dropped_test_file(user, write):
     assert "Port" not in user.settle().dataset.columns
     user.pick(page.method_bar.groups, "Rows at random")
     assert "Port" in user.settle().dataset.columns
-    assert not any("held out together" in note.text for note in user.workspace.figure.table_notes)
+    assert not any("decides the folds" in note.text for note in user.workspace.figure.table_notes)
     user.pick(page.method_bar.method, "Leave one out")
     assert "one at a time" in user.evaluation().method.text()
     user.drop(write("test.csv", passengers(count=20)))

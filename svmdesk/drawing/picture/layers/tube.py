@@ -41,7 +41,8 @@ def width_text(machine: Machine) -> str:
     if not machine.settings.log_target:
         return f"2ε = {number(width, 3)}"
     ratio = float(Estimate(log_target=True).in_label_units(np.array(width)))
-    return f"2ε = {number(width, 3)}: ×{number(ratio, 3 + math.isclose(ratio, 1, abs_tol=0.1))}"
+    factor = number(ratio, 3 + math.isclose(ratio, 1, abs_tol=0.1))
+    return f"2ε = {number(width, 3)} (a factor of {factor})"
 
 
 class Tube:
