@@ -125,7 +125,7 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     assert not any(each.isVisible() for each in (panel.cost, panel.soft, panel.selects))
     for name in ("flip", "tool.line", "tool.circle", "tab.1", "find_best", "export.question"):
         assert not window.commands[name].isVisible()
-    assert user.banner("yet on the boundary and so usual: 1 row")
+    assert user.banner("1 row lies far from all others")
     user.enter(panel.nu.box, "40%")
     user.do("Points table")
     points = window.drawer.points
