@@ -29,10 +29,8 @@ def as_formula(analysis: Analysis) -> str:
     """Raises InputError if the table was transposed, or the formula is too long for Excel."""
     if analysis.table.transposed:
         raise InputError("A formula needs a row for each point, and this table was transposed.")
-    write = _vote if analysis.has_several_classes else _comparison
-    write = write if analysis.has_classes else _estimate
     for brief in (False, True):
-        formula = write(analysis, brief=brief)
+        formula = _formula(analysis, brief=brief)
         if len(formula) <= _MAX_CHARACTERS:
             return formula
     raise InputError(
@@ -41,9 +39,19 @@ def as_formula(analysis: Analysis) -> str:
     )
 
 
+def is_formula_brief(analysis: Analysis) -> bool:
+    """Whether the full formula is too long for Excel, so that one that reads less is given."""
+    return len(_formula(analysis, brief=False)) > _MAX_CHARACTERS
+
+
 def formula_cells(analysis: Analysis) -> list[str]:
     """The addresses of the cells that the formula reads."""
     return [_address(analysis, column) for column in rule_columns(analysis)]
+
+
+def _formula(analysis: Analysis, *, brief: bool) -> str:
+    write = _vote if analysis.has_several_classes else _comparison
+    return (write if analysis.has_classes else _estimate)(analysis, brief=brief)
 
 
 def _estimate(analysis: Analysis, *, brief: bool) -> str:
@@ -103,6 +111,8 @@ def _scores(analysis: Analysis, weights: Floats, biases: Floats, *, brief: bool)
         terms.append(f"IF({_count_of_values(analysis)},0,{sheet.ERROR})")
     if test := _has_date_among_numbers(analysis, brief=brief):
         terms.append(f"IF({test},{sheet.ERROR},0)")
+    if brief and (count := _count_of_unread_texts(analysis)):
+        terms.append(f"IF({count},{sheet.ERROR},0)")
     first, *rest = *terms, sheet.constant(biases)
     return first + "".join(term if term.startswith("-") else f"+{term}" for term in rest)
 
@@ -146,9 +156,19 @@ def _count_of_values(analysis: Analysis) -> str:
     counts = []
     for cells, adjacent in _runs(analysis, rule_columns(analysis)):
         codes = {code.lower() for column in adjacent for code in column.kind.missing}
-        gaps = sheet.text(f"|{'|'.join(sorted(MISSING | codes))}|")
-        is_value = f'ISERROR(FIND("|"&LOWER({sheet.trimmed(cells)})&"|",{gaps}))-ISERROR({cells})'
-        counts.append(f"SUMPRODUCT({is_value})")
+        counts.append(f"SUMPRODUCT({sheet.is_none_of(cells, MISSING | codes)}-ISERROR({cells}))")
+    return "+".join(counts)
+
+
+def _count_of_unread_texts(analysis: Analysis) -> str:
+    """A formula that counts the texts which the brief terms fill, although they are no gaps.
+
+    One test for a whole range is far shorter than one in each term.
+    """
+    counts = []
+    for cells, adjacent in _runs(analysis, (c for c in rule_columns(analysis) if c.fills_any_text)):
+        gaps = sheet.gap_words(text for column in adjacent for text in column.source.texts)
+        counts.append(f"SUMPRODUCT(ISTEXT({cells})*{sheet.is_none_of(cells, gaps)})")
     return "+".join(counts)
 
 

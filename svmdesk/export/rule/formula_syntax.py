@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from svmdesk.data.spelling import MISSING
+from svmdesk.data.spelling import MISSING, is_missing
 from svmdesk.export.rule.terms import digits
 from svmdesk.model.arrays import Floats
 
@@ -71,6 +71,17 @@ def is_empty(cell: str) -> str:
 
 def trimmed(cell: str) -> str:
     return f'TRIM(SUBSTITUTE({cell},UNICHAR(160)," "))'
+
+
+def gap_words(texts: Iterable[str]) -> set[str]:
+    """The usual spellings of a gap, and any other among these texts."""
+    return {"", *GAP_WORDS, *filter(is_missing, texts)}
+
+
+def is_none_of(cells: str, words: Iterable[str]) -> str:
+    """A test of each cell, which ignores letter case and outer spaces. An error passes it."""
+    joined = text(f"|{'|'.join(sorted({word.strip().lower() for word in words}))}|")
+    return f'ISERROR(FIND("|"&LOWER({trimmed(cells)})&"|",{joined}))'
 
 
 def parsed(cell: str, decimal: str, units: Sequence[str] = ()) -> str:

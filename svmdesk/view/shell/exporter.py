@@ -26,7 +26,7 @@ from svmdesk.export.command import (
 from svmdesk.export.csv_tables import PREDICTIONS, prediction_csv
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
-from svmdesk.export.rule.formula import as_formula, formula_cells
+from svmdesk.export.rule.formula import as_formula, formula_cells, is_formula_brief
 from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind
 from svmdesk.formats.tables.registry import read_table
@@ -97,6 +97,11 @@ class Exporter:
             return
         if FORMS[form] is as_formula:
             message += f" It reads {first_few(formula_cells(analysis))}."
+            if is_formula_brief(analysis):
+                message += (
+                    " It was shortened to fit Excel, so a new category or a number stored as text "
+                    "gives an error."
+                )
         self._workspace.said.emit(message)
 
     def copy_command(self) -> None:

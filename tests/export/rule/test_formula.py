@@ -15,7 +15,7 @@ from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
-from svmdesk.export.rule.formula import as_formula, formula_cells
+from svmdesk.export.rule.formula import as_formula, formula_cells, is_formula_brief
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 
@@ -54,7 +54,19 @@ def cases():
     yield "tied votes", analysis, new.tolist(), ["abcde"[index] for index in decisions.predicted]
     analysis = analysis_of('a,b,class\n1,,no\n1,1,no\n3,3,"say ""yes"""\n', Request(fill=False))
     yield from ambiguous_cells()
+    yield gaps_that_training_lacked()
     yield "gap in row 2", analysis, [[1, ""], [1, 1], [3, 3]], ["#N/A", "no", 'say "yes"']
+
+
+def gaps_that_training_lacked():
+    """Only x0 decides, and its median is on the side of y. A 0 in its place would give n."""
+    header = ",".join(f"x{j}" for j in range(30))
+    rows = (f"{x},{'1,' * 29}{c},{'ny'[x > 1]}\n" for x in (0, 1, 8, 9, 9) for c in "uv")
+    analysis = analysis_of(f"{header},c,class\n{''.join(rows)}", Request(features=f"{header},c"))
+    assert is_formula_brief(analysis)
+    cells = [("NA", "u"), (" n/a ", "u"), ("", "u"), ("?", "u"), (0, "NA"), ("0 kg", "u")]
+    rows = [[x, *[1] * 29, c] for x, c in cells]
+    return "new gaps in the brief formula", analysis, rows, [*"yyyyn", "#N/A"]
 
 
 def ambiguous_cells():

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 import numpy as np
 import pytest
 from analyses import table_text
-from datasets import LI_HANG, csv_text, gaussians
+from datasets import LI_HANG, blobs, blobs_csv, csv_text, gaussians
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
@@ -66,6 +66,15 @@ def test_copies_of_the_rule_and_of_the_figure_on_white(user):
     assert QApplication.clipboard().text() == as_formula(user.settle())
     user.do("Copy figure")
     assert QApplication.clipboard().image().pixelColor(2, 2) == QColor("white")
+
+
+@pytest.mark.parametrize(("width", "is_shortened"), [(2, False), (30, True)])
+def test_copying_says_when_the_formula_was_shortened(user, width, is_shortened):
+    user.drop(blobs_csv(*blobs(np.random.default_rng(0), 20, width, 2)))
+    said = []
+    user.workspace.said.connect(said.append)
+    user.do("Spreadsheet formula")
+    assert ("shortened to fit Excel" in said[-1]) == is_shortened
 
 
 def test_the_menu_says_why_an_export_does_not_apply(user, write):

@@ -51,6 +51,11 @@ class RuleColumn(ABC, Generic[Kind_co]):
         """Whether a date or a time in its cell would pass for a number that means something."""
         return False
 
+    @property
+    def fills_any_text(self) -> bool:
+        """Whether its brief term takes all text for a gap, so that the formula must check it."""
+        return False
+
     @cached_property
     def decimal(self) -> str:
         """The decimal mark of its cells."""

@@ -9,7 +9,6 @@ import numpy as np
 from svmdesk.data.booleans import boolean_aliases
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.category import CategoryKind
-from svmdesk.data.spelling import is_missing
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
@@ -97,9 +96,8 @@ class CategoryColumn(RuleColumn[CategoryKind]):
 
     def _row_of_text(self, cell: str, *, brief: bool) -> str:
         texts, words = self.source.texts, self._word_rows
-        gaps = {"", *filter(is_missing, texts)}
-        if not brief:
-            gaps |= sheet.GAP_WORDS
+        # Without filling, the brief term gives an error for these as for any unknown text.
+        gaps = sheet.gap_words(texts) if self.fills_gaps or not brief else ()
         spellings = dict.fromkeys(sorted(gaps), self._gap_row)
         keys = ((text, class_key(text, self.kind.keeps_case)) for text in texts)
         known = {text: words[key] for text, key in keys if key in words} | words

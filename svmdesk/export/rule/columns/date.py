@@ -7,7 +7,6 @@ import numpy as np
 
 from svmdesk.data.kinds.date import FIRST_SERIAL, LAST_SERIAL, SERIAL_OF_1970, DateKind
 from svmdesk.data.kinds.date_spelling import DATE_PATTERNS, MONTH_NUMBERS
-from svmdesk.data.spelling import is_missing
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
@@ -83,7 +82,7 @@ class DateColumn(RuleColumn[DateKind]):
         )
 
     def formula_term(self, cell: str, weights: Floats, *, brief: bool) -> str:
-        gaps = {"", *filter(is_missing, self.source.texts), *(() if brief else sheet.GAP_WORDS)}
+        gaps = sheet.gap_words(self.source.texts) if self.fills_gaps or not brief else {""}
         words = dict.fromkeys(map(sheet.lowered, sorted(gaps)), "1")
         is_gap = sheet.switch(f"LOWER({sheet.trimmed(cell)})", words, "0")
         serial = f"IF(ISTEXT({cell}),{self._serial_of_text(cell)},{self._stored_serial(cell)})"

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.data.classes import class_key
 from svmdesk.data.kinds.number import NumberKind
-from svmdesk.data.spelling import UNIT, is_limit, is_missing
+from svmdesk.data.spelling import UNIT, is_limit
 from svmdesk.export.rule import formula_syntax as sheet
 from svmdesk.export.rule.columns.base import RuleColumn
 from svmdesk.model.arrays import Floats
@@ -51,6 +51,10 @@ class NumberColumn(RuleColumn[NumberKind]):
         return True
 
     @property
+    def fills_any_text(self) -> bool:
+        return self.median is not None and not (self.suffixes or self._limits or self.kind.missing)
+
+    @property
     def median(self) -> float | None:
         """The value that fills a gap; None if the model does not predict rows with gaps."""
         return self.parts[0].median
@@ -79,9 +83,12 @@ class NumberColumn(RuleColumn[NumberKind]):
             value = f"IF(ISTEXT({cell}),{self._text_as_number(cell, brief=brief)},{stored})"
         elif self.median is None:
             value = f"IF(ISNUMBER({cell}),{stored},{sheet.ERROR})"
+        elif self.fills_any_text:
+            number = sheet.unless_signed_twin(cell, self.source.texts, f"{cell}+0")
+            value = f"IF(ISNUMBER({cell})+ISLOGICAL({cell}),{number},{self._gap})"
         else:
-            gaps = map(sheet.lowered, filter(is_missing, self.source.texts))
-            word = sheet.switch(f"LOWER({cell})", dict.fromkeys(gaps, self._gap), sheet.ERROR)
+            is_other = sheet.is_none_of(cell, sheet.gap_words(self.source.texts))
+            word = f"IF({is_other},{sheet.ERROR},{self._gap})"
             value = f"IF(ISTEXT({cell}),{word},{stored})"
         return f"{sheet.constant(weights)}*{self._unless_code(cell, self._gap, value)}"
 
