@@ -57,11 +57,15 @@ def with_option(text: str, remedy: Remedy | None) -> str:
     return f"{text} {sentence}"
 
 
-def _how_to_read_it(remedy: Remedy) -> str:
+def _options(name: str, values: Iterable[str]) -> list[str]:
     # Imported late, as `main` needs this module before it knows whether any table is read.
     from svmdesk.export.command import command_line, option
 
-    options = [command_line(option(remedy.setting, value)) for value in remedy.values]
+    return [command_line(option(name, value)) for value in values]
+
+
+def _how_to_read_it(remedy: Remedy) -> str:
+    options = _options(remedy.setting, remedy.values)
     if remedy.setting == "kind":
         return f"To choose how it is read, pass {' or '.join(options)}."
     if any(remedy.values):
@@ -71,4 +75,11 @@ def _how_to_read_it(remedy: Remedy) -> str:
 
 def notes_with_options(notes: Iterable[Note]) -> list[str]:
     """Each note's text, followed by the options that apply its remedies."""
-    return [reduce(with_option, note.remedies, note.text) for note in notes]
+    return list(map(_note_with_options, notes))
+
+
+def _note_with_options(note: Note) -> str:
+    labels = [each.values[0] for each in note.remedies if each.setting == "label" and each.values]
+    if len(labels) > 1:
+        return f"{note.text} To choose, pass {' or '.join(_options('label', labels))}."
+    return reduce(with_option, note.remedies, note.text)

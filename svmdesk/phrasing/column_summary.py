@@ -1,5 +1,6 @@
 """Summarises a column for the Data page: a small chart of its values, a few words and its gaps."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,8 +27,19 @@ _VARIANT_TITLES = {"date:dmy": "date, day first", "date:mdy": "date, month first
 # By spelling, in the order of a drop-down: the kinds with variants come last.
 KIND_TITLES = {
     spelling: _VARIANT_TITLES.get(spelling, spelling)
-    for spelling in sorted(KIND_SPELLINGS, key=lambda each: KINDS[each.partition(":")[0]].variants)
+    for spelling in sorted(
+        KIND_SPELLINGS,
+        key=lambda each: (each == WordsKind.name, KINDS[each.partition(":")[0]].variants),
+    )
 }
+
+
+def kinds_to_offer(table: Table, columns: Iterable[int]) -> dict[str, str]:
+    """The titles of the kinds, by spelling. Words are offered only if a column has text."""
+    has_text = any(table.columns[index].texts for index in columns)
+    return {
+        kind: title for kind, title in KIND_TITLES.items() if has_text or kind != WordsKind.name
+    }
 
 
 @dataclass(frozen=True)

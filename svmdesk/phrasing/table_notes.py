@@ -11,7 +11,9 @@ from svmdesk.data.classes import class_indices, has_value, rows_of_class
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.words import WordsKind
-from svmdesk.data.plan.guess import NOT_NUMBERS
+from svmdesk.data.plan import headers
+from svmdesk.data.plan.guess import CHOSEN_KIND, NOT_NUMBERS
+from svmdesk.data.plan.label import named_rivals
 from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.plan.reason import IDENTIFIER
 from svmdesk.data.plan.unused import UNSETTLED
@@ -28,6 +30,7 @@ from svmdesk.phrasing.summary import cell_text
 
 _REASONS_SHOWN = 3
 _NAMES_SHOWN = 6
+_MOST_CODES = 50
 _MAX_RARE_CLASS_ROWS = 2  # rows
 
 
@@ -123,7 +126,7 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
     `_reasons` is only part of the cache key, because plans that differ in their reasons compare
     equal.
     """
-    notes = list(_kind_notes(table, plan))
+    notes = [*_rival_label(table, plan), *_kind_notes(table, plan), *_numbered_codes(table, plan)]
     unused = [index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED]
     if unused:
         reasons = {index: plan.role_reason(index) for index in unused}
@@ -136,6 +139,32 @@ def _column_notes(table: Table, plan: Plan, _reasons: int) -> list[Note]:
             brief = f"The feature “{name}” looks like a row number or an identifier."
             notes.append(Note(text, Remedy("exclude", (name,)), brief, urgent=True))
     return notes
+
+
+def _rival_label(table: Table, plan: Plan) -> Iterator[Note]:
+    if plan.label is None or not plan.is_label_contested:
+        return
+    if rivals := named_rivals(table, plan.label, plan.features):
+        label, rival = (table.columns[index].name for index in (plan.label, rivals[0]))
+        text = f"{label} was taken as the label for its position, but you may mean {rival}."
+        yield Note(text, Remedy("label", (rival,)), text, True, Remedy("label", (label,)))
+
+
+def _numbered_codes(table: Table, plan: Plan) -> Iterator[Note]:
+    """A note on each feature that is named as a code and holds a few whole numbers."""
+    for index in without_plain(table, among=plan.features):
+        column, kind = table.columns[index], plan.kinds[index]
+        is_guess = plan.kind_reasons.get(index) != CHOSEN_KIND
+        if not (kind.is_plain_number and is_guess and headers.names_codes(column)):
+            continue
+        numbers = kind.read(column, table.decimal).numbers
+        values = np.unique(numbers[np.isfinite(numbers)])
+        # Two codes give the same model either way.
+        if 2 < len(values) <= min(_MOST_CODES, len(numbers) // 2) and not (values % 1).any():
+            text = (
+                f"{column.name} is read as a quantity, but its {len(values)} values may be codes."
+            )
+            yield Note(text, Remedy("kind", (f"{column.name}=category",)), text)
 
 
 def _short_list(names: list[str]) -> str:

@@ -126,7 +126,8 @@ def revise_plan(workspace: Workspace, title: str, plan: Plan) -> None:
     doubts = document.doubts
     if plan.label is None or not plan.role_reason(plan.label).is_guess:
         doubts = tuple(doubt for doubt in doubts if doubt.topic != "label")
-    if plan != document.plan or doubts != document.doubts:
+    is_confirmed = document.plan.is_label_contested and not plan.is_label_contested
+    if plan != document.plan or doubts != document.doubts or is_confirmed:
         workspace.change(title, replace(document.with_plan(plan), doubts=doubts))
 
 

@@ -170,7 +170,7 @@ def _with_first_usable_label(
     """The plan with the first of the candidates that suits the request, and with its task."""
     refusals = []
     for label in labels.candidates or (None,):
-        reasons = {} if label is None else {label: Reason("", labels.reason)}
+        reasons = {} if label is None else {label: labels.role_reason}
         try:
             with _offering_other_labels(table, label):
                 return with_task(table, replace(plan, label=label, role_reasons=reasons), request)
@@ -188,7 +188,7 @@ def _with_requested_target(table: Table, before: Plan, plan: Plan, request: Requ
     label = next(iter(labels.candidates), None)
     with _offering_other_labels(table, label):
         if label != plan.label:
-            reason = Reason("", labels.reason, is_guess=request.label is None)
+            reason = replace(labels.role_reason, is_guess=request.label is None)
             return with_task(table, changes.with_label(table, plan, label, reason), request)
         has_other_task = request.task not in (None, plan.task)
         if has_other_task or (plan.predicts_numbers and request.asks_for_classes):

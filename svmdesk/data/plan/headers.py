@@ -59,7 +59,23 @@ _CLASS_WORDS = {
     *("default", "fraud", "spam", "disease", "quality"),
 }
 _QUANTITIES = frozenset(
-    {"price", "cost", "charges", "wage", "salary", "sales", "revenue", "profit", "yield", "y"}
+    {
+        *("price", "cost", "charges", "wage", "wages", "salary", "earnings", "sales", "revenue"),
+        *("profit", "value", "yield", "y"),
+    }
+)
+_QUANTITY_QUALIFIERS = frozenset(
+    {
+        *("eur", "usd", "gbp", "dollars", "euros", "in", "log", "total", "mean", "median"),
+        *("annual", "monthly", "hourly", "sale", "selling", "market", "house"),
+    }
+)
+# These name a result in a last column. Elsewhere they are as often features.
+_RESULTS = frozenset(
+    {
+        *("score", "grade", "rating", "rate", "amount", "count", "total", "income", "demand"),
+        *("output", "strength", "load", "consumption", "efficiency", "performance", "loss", "risk"),
+    }
 )
 _ATTRIBUTES = frozenset({"sex", "gender", "year", "month", "day", "date"})
 _BACKGROUND = _ATTRIBUTES | {"age", "race", "ethnicity", "married", "marital", "region", "time"}
@@ -150,8 +166,34 @@ def names_an_attribute(column: Column) -> bool:
 
 
 def names_a_predicted_quantity(column: Column) -> bool:
-    """Whether the header is a number that is often predicted, such as price."""
-    return column.header.strip().casefold() in _QUANTITIES
+    """Whether the header is a number that is often predicted, such as price or wage_eur."""
+    rest = _words(column.header) - _QUANTITY_QUALIFIERS
+    return len(rest) == 1 and rest <= _QUANTITIES and not any(map(str.isdigit, column.header))
+
+
+def mentions_a_result(column: Column) -> bool:
+    """Whether one of the header's words suits a label of any kind, as in exam_score."""
+    return mentions_a_label(column) or bool(_words(column.header) & (_QUANTITIES | _RESULTS))
+
+
+def is_a_symbol(column: Column) -> bool:
+    """Whether the header is like x, V1 or feature_3, which says nothing of the column."""
+    header = column.header.strip()
+    return len(header) <= 1 or header[-1].isdigit()
+
+
+def are_of_one_family(column: Column, other: Column) -> bool:
+    """Whether the headers start with the same word, as q1 and q2 or skill_run and skill_jump do."""
+    first, second = (_WORD.search(each.header) for each in (column, other))
+    return bool(first and second and first[0].casefold() == second[0].casefold())
+
+
+def names_codes(column: Column) -> bool:
+    """Whether the header is like StoreID, zip_code or “Batch no”, but not class_id."""
+    is_coded = names_an_identifier(column) or "code" in _words(column.header)
+    return (is_coded or names_a_code(column)) and not (
+        mentions_a_label(column) or names_a_time(column)
+    )
 
 
 def names_the_background(column: Column) -> bool:

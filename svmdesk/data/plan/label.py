@@ -15,6 +15,7 @@ from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
+from svmdesk.data.plan.reason import CONTESTED, Reason
 from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES
 from svmdesk.data.plan.values import top_numbers
 from svmdesk.data.sparse import without_plain
@@ -23,6 +24,7 @@ from svmdesk.data.wording import quoted
 
 _MOST_CANDIDATES = 8
 _TOP_ROWS = 200
+_GROUPINGS = frozenset({"type", "group", "category"})  # as often features as labels
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class LabelGuess:
     candidates: tuple[int, ...]  # the likeliest first
     reason: str
     is_in_doubt: bool = False
+    is_contested: bool = False  # taken for its place alone, though another is named like a label
+
+    @property
+    def role_reason(self) -> Reason:
+        return Reason(CONTESTED if self.is_contested else "", self.reason)
 
 
 def guess_label(
@@ -68,7 +75,8 @@ def guess_label(
     if wants_numbers:
         numbers = [i for i in allowed if kinds[i].holds_numbers and i not in pairs]
         if last in numbers:
-            return LabelGuess((last,), "It holds numbers, and stands last.")
+            is_contested = bool(named_rivals(table, last, numbers))
+            return LabelGuess((last,), "It holds numbers, and stands last.", False, is_contested)
         if numbers := list(filter(is_data, numbers)):
             candidates = list(dict.fromkeys([numbers[-1], *numbers]))[:_MOST_CANDIDATES]
             return LabelGuess(tuple(candidates), "It is the last column of numbers.", True)
@@ -76,7 +84,14 @@ def guess_label(
     first_data = next(filter(is_data, allowed), last)
     last_data = next(filter(is_data, reversed(allowed)), last)
 
-    ends = first_data, last_data
+    # When a row was recorded is not what is predicted, so the candidates start after it.
+    timeless = (i for i in allowed if not headers.names_a_time(columns[i]) and is_data(i))
+    ends = next(timeless, first_data), last_data
+
+    def place(index: int) -> str:
+        if index >= last_data:
+            return "last" if index >= last else "last of the usable columns"
+        return "first of the usable columns" if index else "first"
 
     def settled(index: int, reason: str) -> LabelGuess:
         """The guess, with a reason that names the runner-up."""
@@ -88,7 +103,8 @@ def guess_label(
         rivals = likely_labels(table, others - {index}, ends) if named_class is None else []
         if rivals and not headers.names_the_background(rival := columns[rivals[0]]):
             reason = f"{reason.removesuffix('.')} (runner-up: {rival.name})."
-        return LabelGuess((index,), reason)
+        is_contested = named_class is None and bool(named_rivals(table, index, allowed))
+        return LabelGuess((index,), reason, is_contested=is_contested)
 
     def is_named(index: int) -> bool:
         column = columns[index]
@@ -103,19 +119,55 @@ def guess_label(
     if ruled is not None and not first_data < ruled < last_data:
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
-            return settled(ruled, reason.format("last" if ruled >= last_data else "first"))
+            return settled(ruled, reason.format(place(ruled)))
     candidates = likely_labels(table, holders or allowed, ends)[:_MOST_CANDIDATES]
     if ruled is not None and ruled not in candidates:
         if not candidates:
             return LabelGuess((ruled,), reason.format("last" if ruled == last else "in the middle"))
         candidates += [ruled] if is_data(ruled) else []
     if ruled == last and ruled in candidates:
-        # A last column of numbers yields only to classes that are text, stand first or are named.
+        # Classes contest a last column of numbers only if they are text, stand first or are named.
         rivals = (i for i in candidates if i != last and _count_classes(table, i))
-        if not any(_could_be_meant(columns[i], is_first=i == first_data) for i in rivals):
+        is_clear = not any(_could_be_meant(columns[i], is_first=i == first_data) for i in rivals)
+        if contenders := _contenders(table, last, ends[0], allowed):
+            ranked = [*contenders, *candidates] if is_clear else [*candidates, *contenders]
+            candidates = list(dict.fromkeys(ranked))[:_MOST_CANDIDATES]
+        elif is_clear:
             return settled(last, reason.format("last"))
     reason = "It is the likeliest of the columns that could be the label."
     return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
+
+
+def named_rivals(table: Table, label: int, among: Iterable[int]) -> list[int]:
+    """The columns that are named like a label, the likeliest first. None if `label` is so too."""
+    columns = table.columns
+    if not table.has_header or headers.mentions_a_result(columns[label]):
+        return []
+
+    def is_named(index: int) -> bool:
+        column = columns[index]
+        if column.header.strip().casefold() == "y":  # after x, it is a coordinate
+            return index == 0 or columns[index - 1].header.strip().casefold() != "x"
+        if headers.names_a_predicted_quantity(column):
+            return True
+        return headers.is_named_like_a_label(column) and column.header.lower() not in _GROUPINGS
+
+    named = [index for index in among if index != label and is_named(index)]
+    return likely_labels(table, named, (0, len(columns) - 1))
+
+
+def _contenders(table: Table, last: int, first: int, allowed: list[int]) -> list[int]:
+    """A last column of numbers and its equals, the likeliest first. Empty if it has no equal."""
+    columns = table.columns
+    if not table.has_header or headers.mentions_a_result(columns[last]) or len(allowed) <= 2:
+        return []
+    named, opener = named_rivals(table, last, allowed), columns[first]
+    says_little = headers.is_a_symbol(opener) or headers.names_the_background(opener)
+    is_measured = first != last and _is_a_quantity(opener) and not _count_classes(table, first)
+    measured = [first] if is_measured and not says_little else []
+    if headers.are_of_one_family(columns[last], columns[last - 1]):
+        return [*named, *measured, last]
+    return [*named, last, *measured] if named or measured else []
 
 
 def _eligible(table: Table) -> list[int]:
@@ -139,6 +191,8 @@ def likely_labels(
     """
     merits = {}
     first, last = ends or (0, len(table.columns) - 1)
+    # A last column of counts is weaker than two classes at the other end.
+    ends_in_counts = bool(ends) and _holds_counts(table, last)
     for index in among:
         column, count = table.columns[index], _count_classes(table, index)
         is_quantity = bool(ends) and not count and _is_a_quantity(column)
@@ -146,11 +200,13 @@ def likely_labels(
         if count or is_priced or (is_quantity and index in (first, last)):
             is_mentioned = headers.mentions_a_label(column)
             merits[index] = (
+                not (is_numeric(column) and headers.names_codes(column)),
                 bool(count) and headers.is_named_like_a_label(column),
                 (is_mentioned or is_priced) and index in (first, last),
                 2 * profile(column).filled > len(table.lines),
                 not headers.names_the_background(column),
-                index == last and (count == 2 or is_quantity),
+                (index == last and (count == 2 or is_quantity))
+                or (index == first and count == 2 and ends_in_counts),
                 is_mentioned or is_priced,
                 bool(count) and index == first,
                 not is_numeric(column),
@@ -166,6 +222,15 @@ def likely_labels(
 def _is_a_quantity(column: Column) -> bool:
     held = profile(column)
     return held.kind is Kind.MEASURES or (held.kind is Kind.NUMBERS and held.low < held.high)
+
+
+def _holds_counts(table: Table, index: int) -> bool:
+    column = table.columns[index]
+    top = top_numbers(column, _TOP_ROWS)
+    is_whole = is_numeric(column) and bool((top == np.floor(top)).all())
+    return is_whole and not (
+        _has_more_numbers_than(column, MOST_CLASSES) or _two_classes(table, index)
+    )
 
 
 def _could_be_meant(column: Column, *, is_first: bool) -> bool:

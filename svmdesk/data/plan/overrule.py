@@ -11,7 +11,6 @@ from svmdesk.data.plan.checks import check_features
 from svmdesk.data.plan.copies import with_copies_guessed_again
 from svmdesk.data.plan.guess import CHOSEN_KIND, guess_labels, revise
 from svmdesk.data.plan.plan import Plan, Role
-from svmdesk.data.plan.reason import Reason
 from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.task_choice import with_classes
 from svmdesk.data.plan.validation import Validation
@@ -37,7 +36,7 @@ def choose_task(table: Table, plan: Plan, task: str) -> Plan:
             raise
     label = labels.candidates[0]
     plan = revise(table, plan, replace(request, label=table.columns[label].name))
-    return replace(plan, role_reasons={**plan.role_reasons, label: Reason("", labels.reason)})
+    return replace(plan, role_reasons={**plan.role_reasons, label: labels.role_reason})
 
 
 def choose_role(table: Table, plan: Plan, columns: Collection[int], role: Role) -> Plan:

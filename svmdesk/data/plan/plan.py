@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.data.classes import class_indices, class_key
 from svmdesk.data.kinds.base import ColumnKind, blanked
 from svmdesk.data.kinds.number import NumberKind
-from svmdesk.data.plan.reason import IDENTIFIER, SAVED, Reason
+from svmdesk.data.plan.reason import CONTESTED, IDENTIFIER, SAVED, Reason
 from svmdesk.data.plan.validation import Validation
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.model.arrays import Floats
@@ -151,6 +151,11 @@ class Plan:
 
     def role_reason(self, column: int) -> Reason:
         return self.role_reasons.get(column, SAVED)
+
+    @property
+    def is_label_contested(self) -> bool:
+        """Whether the label was taken for its position despite a rival, and is not confirmed."""
+        return self.label is not None and self.role_reason(self.label).summary == CONTESTED
 
     def reason(self, column: int) -> str:
         """Why the column has its role and, if it is a feature, its kind."""

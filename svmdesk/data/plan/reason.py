@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 IDENTIFIER = "identifier"  # the summary for a column that looks like one, even if it is a feature
+CONTESTED = "contested"  # the summary for a label that was taken for its place, despite a rival
 
 
 @dataclass(frozen=True)

@@ -224,7 +224,9 @@ def figure_of(
         cloud = Cloud(plane.project(data.X, data), look_membership(analysis, scale))
         others = _other_classes(analysis, plane)
     has_same_notes = (
-        earlier and earlier.analysis.document.plan.validation == document.plan.validation
+        earlier
+        and earlier.analysis.document.plan.validation == document.plan.validation
+        and earlier.analysis.document.plan.is_label_contested == document.plan.is_label_contested
     )
     figure = Figure(
         analysis,

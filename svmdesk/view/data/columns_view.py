@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu
 from svmdesk.data.document import Document
 from svmdesk.data.plan.plan import Role
 from svmdesk.model.errors import Remedy
-from svmdesk.phrasing.column_summary import KIND_TITLES
+from svmdesk.phrasing.column_summary import KIND_TITLES, kinds_to_offer
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.data.columns_delegate import PADDING, ColumnsDelegate
 from svmdesk.view.data.columns_model import ColumnsModel, Field
@@ -145,7 +145,9 @@ class ColumnsView(RowTable):
         else:
             entries = [
                 (title, partial(attempt, use_kind, columns, spelling))
-                for spelling, title in KIND_TITLES.items()
+                for spelling, title in kinds_to_offer(
+                    self.columns.summaries.document.table, columns
+                ).items()
             ]
         self._pop_up(index, entries, index.data())
 

@@ -9,7 +9,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.plan.plan import Role
 from svmdesk.data.wording import counted, quoted
-from svmdesk.phrasing.column_summary import KIND_TITLES
+from svmdesk.phrasing.column_summary import kinds_to_offer
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.data.columns_view import roles_for
 from svmdesk.view.widgets.plain import (
@@ -78,7 +78,7 @@ class SelectionBar(QWidget):
             ),
             (
                 self.kind,
-                [(title, spelling) for spelling, title in KIND_TITLES.items()],
+                [(title, kind) for kind, title in kinds_to_offer(document.table, columns).items()],
                 _shared(kind.spelling for kind in kinds),
             ),
         ):

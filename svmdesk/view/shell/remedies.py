@@ -89,7 +89,13 @@ _DOCUMENT_CHANGES: dict[Setting, tuple[str, Callable[[Workspace], None]]] = {
     },
 }
 # Remedies that change a column's kind: the button's title, by the kind's spelling.
-_KIND_TITLES = {"date:dmy": "Day first", "date:mdy": "Month first", "number": "Read as numbers"}
+_KIND_TITLES = {
+    "date:dmy": "Day first",
+    "date:mdy": "Month first",
+    "date": "Read as dates",
+    "number": "Read as numbers",
+    "category": "Read as categories",
+}
 
 SHOW_DATA = "Show Data"
 

@@ -94,3 +94,42 @@ def test_a_price_comes_before_the_background():
     rows = [(k * k / 7, "ab"[k % 2], k % 3, "uv"[k % 3 > 0], 20 + k * 7 % 31) for k in range(60)]
     found = label_and_candidates(csv_text(rows, "price,race,kids,union,age"))
     assert found == ("price", ["price", "union", "kids", "age", "race"])
+
+
+def measurements(header):
+    width = header.count(",") + 1
+    rows = [[(k * (7 + 2 * j) + j) % 61 + 0.5 for j in range(width)] for k in range(60)]
+    return csv_text(rows, header)
+
+
+@pytest.mark.parametrize(
+    ("header", "label", "candidates"),
+    [
+        ("x,rent_m,price_usd,floor_area", "price_usd", ["price_usd", "floor_area", "x"]),
+        ("y,u,v", "y", ["y", "v"]),
+        ("mileage,power,weight", "weight", ["weight", "mileage"]),
+        ("year,mileage,power,weight", "weight", ["weight", "mileage"]),
+        ("mileage,tyre_front,tyre_rear", "mileage", ["mileage", "tyre_rear"]),
+        ("hours,sleep,exam_score", "exam_score", []),
+        ("dose,weight", "weight", []),
+        ("x,y,z", "z", []),
+        ("x1,x2,weight", "weight", []),
+    ],
+)
+def test_a_last_column_of_numbers_is_a_doubt_beside_an_equal(header, label, candidates):
+    assert label_and_candidates(measurements(header)) == (label, candidates)
+
+
+def test_two_classes_after_the_time_come_before_a_last_column_of_counts():
+    rows = [(k * 7 % 31, k % 2, k // 3 % 2, k * k % 37) for k in range(60)]
+    assert label_and_candidates(csv_text(rows, "week,relapse,aid,visits"))[0] == "relapse"
+
+
+def test_numbered_codes_are_the_last_candidate():
+    rows = [(k % 5, k % 2, k // 3 % 2, k % 4, k * k / 7) for k in range(60)]
+    assert label_and_candidates(csv_text(rows, "ShopID,a,b,age,z"))[1][-1] == "ShopID"
+
+
+def test_the_reason_does_not_call_a_second_column_the_first():
+    plan = guess_plan(table_of("id,s,x/7,a,1.5/4,b,2.5/9,a,3.5")).plan
+    assert "stands first of the usable columns" in plan.role_reason(1).sentence

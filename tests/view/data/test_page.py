@@ -202,6 +202,23 @@ def test_the_label_is_asked_for_in_place(user):
     assert "default=c" in user.machine.points.features
 
 
+@pytest.mark.parametrize("label", ["Salary", "abroad"])
+def test_a_rival_of_the_label_is_offered_in_place(user, label):
+    rows = [(k % 5, k * k / 7, ["yes", "no"][k % 2]) for k in range(20)]
+    page = user.data(csv_text(rows, "x,Salary,abroad"))
+    answer(user, page.questions, "you may mean Salary", label)
+    assert (user.settle().points.task.label, page.questions.lines) == (label, [])
+
+
+def test_numbered_codes_become_categories_in_one_click_and_are_offered_no_words(user):
+    page = user.data(csv_text([(k % 3, k / 7, k % 2) for k in range(20)], "ShopID,x,class"))
+    click(page, "ShopID")
+    kinds = page.selection_bar.kind
+    assert kinds.findText("category") >= 0 > kinds.findText("words")
+    answer(user, page.facts, "may be codes", "Read as categories")
+    assert "ShopID=2" in user.settle().points.features
+
+
 def test_day_or_month_first_is_asked_for_in_place(user):
     rows = [(f"0{1 + k * k % 7}/0{1 + k % 3}/2024", k % 5, k % 2) for k in range(12)]
     page = user.data(csv_text(rows, "when,x,class"))
