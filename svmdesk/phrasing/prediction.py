@@ -96,7 +96,9 @@ def prediction_caveats(prediction: Prediction, index: Sequence[object] | None = 
         named = list(map(_unseen_values, unseen[:MAX_NAMED]))
         if (more := len(unseen) - MAX_NAMED) > 0:
             named.append(f"values in {counted(more, 'more column')}")
-        sentences.append(f"Not seen in training, so counted as 0: {'; '.join(named)}.")
+        sentences.append(
+            f"Training had no such value, so it matches none of the categories: {'; '.join(named)}."
+        )
     if wordless := [each for each in prediction.concerns if each.cause is Cause.NO_WORDS]:
         cells = _cells(place, wordless)
         sentences.append(f"No word was seen in training, so the text says nothing: {cells}.")
@@ -167,7 +169,7 @@ def _unseen_values(concern: Concern) -> str:
     among[concern.rows] = True
     values = classes_of(column, MAX_NAMED + 1, among, keep_case=concern.kind.keeps_case)
     names = [quoted(value.name) for value in values]
-    names += [] if has_value(column)[concern.rows].all() else ["a gap"]
+    names += [] if has_value(column)[concern.rows].all() else ["an empty or missing cell"]
     named = _aspect_of(concern) + first_few(names, MAX_NAMED)
     return f"{named} in {column.name}"
 

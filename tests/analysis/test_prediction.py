@@ -149,7 +149,7 @@ def test_a_row_that_is_mostly_gaps_is_scored_with_a_warning(scored):
 def test_unseen_values_share_a_sentence():
     model = analysis_of("a,b,class\n" + "u,v,no\nw,x,yes\n" * 2).trained
     assert prediction_caveats(predict(model, read_text("a,b\nq,r\n", "new.csv"))) == [
-        "Not seen in training, so counted as 0: “q” in a; “r” in b."
+        "Training had no such value, so it matches none of the categories: “q” in a; “r” in b."
     ]
 
 

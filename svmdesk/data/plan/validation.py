@@ -51,7 +51,10 @@ def why_held_out_so(table: Table, validation: Validation) -> str:
         return f"Rows with the same {name} are held out together, so the score is for new ones."
     if validation.copies != "none":
         copies = "copies" if validation.copies == "equal" else "near copies"
-        return f"Rows are held out together with their {copies}, which would give their label away."
+        return (
+            f"Some rows are {copies} of each other. They are held out together, so that no row "
+            "is predicted by a model that has seen its copy."
+        )
     return "Rows are held out at random, with no group or time order."
 
 

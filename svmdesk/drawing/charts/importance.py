@@ -14,13 +14,12 @@ _HALF_BAR = 0.34
 
 
 def importance_chart(importance: Importance, meaning: str, *, is_share: bool = False) -> Chart:
-    """A bar chart of as many of the top columns as fit, from the highest value to the lowest."""
+    """A bar chart of as many of the top columns as fit, the strongest first."""
 
     def draw(box: Box, style: Style) -> Drawn:
         room = max(1, int((box.height / style.font - _WORDS) / _ROW))
-        order = np.argsort(-importance.values[:room], kind="stable")
-        values, total = importance.values[order], len(importance.names)
-        names = [importance.names[index] for index in order]
+        names, values = importance.names[:room], importance.values[:room]
+        total = len(importance.names)
         low, high = min(0.0, float(values.min())), max(0.0, float(values.max()))
         span = high - low or 1.0
         high = low + span

@@ -287,7 +287,7 @@ def _leak_warnings(leak: Leak | None, answer: str) -> Iterator[Note]:
     else:
         subject = names[0] if len(names) == 1 else f"Each of {first_few(names, NAMES_SHOWN)}"
         text = (
-            f"{subject} alone gives {answer} away. A row number, or anything recorded after "
-            f"{answer} was known, must be left out."
+            f"{subject} alone gives {answer} away. Leave it out if it is a row number, was "
+            f"computed from {answer}, or is known only afterwards."
         )
     yield Note(text, Remedy("exclude", leak.columns), urgent=True)

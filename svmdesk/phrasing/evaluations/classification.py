@@ -202,7 +202,7 @@ def probability_sentence(calibration: Calibration, threshold: float, classes: Se
     claim = f"{quoted(classes[1])} has a probability of {percent(chance)}"
     if not calibration.slope:
         return f"The scores tell nothing, so {claim}."
-    sentence = f"At the threshold, {number(threshold)}, {claim}."
+    sentence = f"For a row that scores exactly the threshold of {number(threshold)}, {claim}."
     if costs := implied_costs(calibration, threshold):
         (_, cheaper), (ratio, dearer) = sorted(zip(costs, classes, strict=True))
         sentence += (

@@ -38,7 +38,8 @@ class BestTab(Panel):
         self.rivals = TextTable("The baseline and the best of each kind", 0)
         self.all_points = TextTable("Every model tried", 0)
         self._heading = label(
-            "Every model tried. A score on fewer folds is for other rows, so it is not comparable.",
+            "Every model tried. Some were dropped early, and scored on only part of the rows. "
+            "Compare only scores from the same number of folds.",
             FAINT,
         )
         layout = fill_layout(

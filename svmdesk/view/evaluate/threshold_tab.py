@@ -96,7 +96,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         costs = implied_costs(calibration, threshold) if calibration else None
         if costs != self._shown_costs:  # otherwise keep what is being typed
             self._show_costs(costs)
-        remark = "" if threshold else "Drag it in any chart."
+        remark = "" if threshold else "To move the threshold, drag in any chart."
         if not drawn:
             remark = "The charts need rows of both classes."
         elif calibration is not None:

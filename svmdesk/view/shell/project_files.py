@@ -141,6 +141,8 @@ class ProjectFiles(QObject):
         if not self._workspace.has_unsaved_work:
             return True
         question = f"Save your work on “{self._workspace.name}” as a project?"
+        if (project := self._workspace.project_file) is not None:
+            question = f"Save your changes to “{project.path.name}”?"
         saves = dialogs.ask(self._window, question, "Save", "Discard")
         if saves is None:
             return False
