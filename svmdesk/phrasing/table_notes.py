@@ -161,9 +161,7 @@ def _numbered_codes(table: Table, plan: Plan) -> Iterator[Note]:
         values = np.unique(numbers[np.isfinite(numbers)])
         # Two codes give the same model either way.
         if 2 < len(values) <= min(_MOST_CODES, len(numbers) // 2) and not (values % 1).any():
-            text = (
-                f"{column.name} is read as a quantity, but its {len(values)} values may be codes."
-            )
+            text = f"{column.name} is read as a quantity, but its values may be codes."
             yield Note(text, Remedy("kind", (f"{column.name}=category",)), text)
 
 

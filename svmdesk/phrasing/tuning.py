@@ -148,8 +148,8 @@ def _reason(search: Standings) -> str:
         return f"none of the {models} tried has a higher {measure}"
     if search.chooser == "search" and best == search.highest("linear"):
         return (
-            f"of the {models} tried, it is {_best_linear(search, best)}, and too close to the "
-            f"highest {measure}, {highest}, to be told from it"
+            f"of the {models} tried, it is {_best_linear(search, best)}. Another model has the "
+            f"highest {measure}, {highest}, but so small a lead may be luck"
         )
     is_simpler = best.settings.is_linear and not top.settings.is_linear
     merit = "the simplest" if is_simpler else f"the {_plainest(search)}"

@@ -76,7 +76,7 @@ def test_copies_that_are_let_cross_folds_get_a_warning(run, write, command):
     assert "--group-copies" in notes(run(command, path, *SMALL_GRID, "--no-group-copies", "--json"))
     by_default = notes(run(command, path, *SMALL_GRID, "--json"))
     assert "copies in training" not in by_default
-    assert "held out together with their copies" in by_default
+    assert "copies of each other. They are held out together" in by_default
 
 
 def test_groups_by_a_column_keep_a_patient_together_and_are_no_feature(run, write, tmp_path):

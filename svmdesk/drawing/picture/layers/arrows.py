@@ -67,6 +67,7 @@ def _normal_arrow(scene: Scene, ends: Floats, unit: Floats) -> list[Shape]:
     )
     foot = _place_arrow(scene, ends, 0 * unit, step, _NORMAL_POSITIONS)
     tip, right_angle = foot + step, foot + head * np.array([unit, unit + along, along])
+    scene.labels.avoid_line(np.hstack([right_angle[:-1], right_angle[1:]]), strictly=True)
     scene.labels.beside("w", colour, around(tip[0], tip[1], 8 * style.zoom), insist=True)
     return [
         *arrow(foot, tip, style.pen(colour, 2), head * 1.2),
