@@ -16,7 +16,7 @@ from svmdesk.data.plan import headers, unused
 from svmdesk.data.plan.class_choice import MOST_CLASSES, classes_in
 from svmdesk.data.plan.groups import why_no_feature
 from svmdesk.data.plan.reason import CONTESTED, Reason
-from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES
+from svmdesk.data.plan.task_choice import MOST_NUMBERED_CLASSES, calls_for_regression
 from svmdesk.data.plan.values import top_numbers
 from svmdesk.data.sparse import without_plain
 from svmdesk.data.table import Column, Table, number_text
@@ -116,7 +116,11 @@ def guess_label(
         outcomes == [last_data] or not headers.mentions_a_label(columns[last_data])
     ):
         return settled(outcomes[0], "It holds two classes, and is named as an outcome.")
-    if ruled is not None and not first_data < ruled < last_data:
+    contenders = []
+    if ruled == last and named_class is None and last not in pairs:
+        found = _contenders(table, last, ends[0], allowed)
+        contenders = found if found and calls_for_regression(table, kinds, last) else []
+    if ruled is not None and not first_data < ruled < last_data and not contenders:
         is_plausible = named_class is not None or profile(columns[ruled]).values == 1
         if is_plausible or _is_fit_to_be_label(table, ruled, allowed):
             return settled(ruled, reason.format(place(ruled)))
@@ -129,7 +133,7 @@ def guess_label(
         # Classes contest a last column of numbers only if they are text, stand first or are named.
         rivals = (i for i in candidates if i != last and _count_classes(table, i))
         is_clear = not any(_could_be_meant(columns[i], is_first=i == first_data) for i in rivals)
-        if contenders := _contenders(table, last, ends[0], allowed):
+        if contenders:
             ranked = [*contenders, *candidates] if is_clear else [*candidates, *contenders]
             candidates = list(dict.fromkeys(ranked))[:_MOST_CANDIDATES]
         elif is_clear:

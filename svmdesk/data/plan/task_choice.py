@@ -1,15 +1,17 @@
 """Chooses the task that a label column calls for, and what the task needs of that column."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from svmdesk.data.classes import class_indices, class_key, has_value
+from svmdesk.data.kinds.base import ColumnKind
 from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.plan.class_choice import MOST_CLASSES, choose_classes, classes_in
 from svmdesk.data.plan.plan import Plan, split_classes
 from svmdesk.data.plan.reason import Reason
-from svmdesk.data.plan.request import Request
+from svmdesk.data.plan.request import NO_REQUEST, Request
 from svmdesk.data.table import Table, number_text
 from svmdesk.data.wording import quoted
 from svmdesk.model.errors import InputError, Remedy
@@ -35,6 +37,11 @@ def with_task(table: Table, plan: Plan, request: Request) -> Plan:
     if 0 < len(plan.classes) <= 2 and not (plan.predicts_numbers or request.asks_for_classes):
         return plan if plan.task_type.NEEDS_LABEL else _with_rarer_outliers(table, plan)
     return with_classes(table, plan, request)
+
+
+def calls_for_regression(table: Table, kinds: Sequence[ColumnKind], label: int) -> bool:
+    """Whether the column, as the label, would by default be a number to predict."""
+    return _guess_task(table, Plan(label, (), (), tuple(kinds)), NO_REQUEST)[0] == Regression.NAME
 
 
 def with_classes(table: Table, plan: Plan, request: Request) -> Plan:

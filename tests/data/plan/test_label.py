@@ -133,3 +133,8 @@ def test_numbered_codes_are_the_last_candidate():
 def test_the_reason_does_not_call_a_second_column_the_first():
     plan = guess_plan(table_of("id,s,x/7,a,1.5/4,b,2.5/9,a,3.5")).plan
     assert "stands first of the usable columns" in plan.role_reason(1).sentence
+
+
+def test_a_last_column_of_numbers_is_a_doubt_though_it_has_few_values():
+    rows = [(k * 7 % 61 / 2, k * 5 % 67 / 2, k // 5 / 2) for k in range(100)]
+    assert label_and_candidates(csv_text(rows, "x,price,rank"))[1] == ["price", "rank", "x"]

@@ -7,7 +7,7 @@ from datasets import LI_HANG, blobs, blobs_csv, csv_text, passengers
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QTabWidget
+from PySide6.QtWidgets import QApplication, QLabel
 
 from svmdesk.view.data.columns_model import Field
 from svmdesk.view.pages import Page
@@ -215,8 +215,7 @@ def test_numbered_codes_become_categories_in_one_click_and_are_offered_no_words(
     click(page, "ShopID")
     kinds = page.selection_bar.kind
     assert kinds.findText("category") >= 0 > kinds.findText("words")
-    (tabs,) = page.findChildren(QTabWidget)
-    tabs.setCurrentIndex(1)
+    page.tabs.setCurrentIndex(1)
     answer(user, page.facts, "may be codes", "Read as categories")
     assert "ShopID=2" in user.settle().points.features
 
