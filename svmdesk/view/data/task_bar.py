@@ -1,6 +1,6 @@
 """The choice of the label and the task.
 
-It reads “Predict [price] as ( A number )”, or “Use [no label] to find ( Unusual rows )”.
+It reads “Predict [price] as ( A number )”, or “Use [no label] for ( Unusual rows )”.
 """
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -61,7 +61,7 @@ class TaskBar(QWidget):
                 ["(no label)" if i is None else table.columns[i].name for i in self._offered]
             )
         self.title.setText("Predict" if plan.task_type.NEEDS_LABEL else "Use")
-        self.joint.setText("as" if plan.task_type.NEEDS_LABEL else "to find")
+        self.joint.setText("as" if plan.task_type.NEEDS_LABEL else "for")
         self.label.setCurrentIndex(self._offered.index(plan.label))
         self.tasks.show_chosen(list(TASKS).index(plan.task))
 

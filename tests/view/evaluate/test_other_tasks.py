@@ -60,6 +60,6 @@ def test_a_lone_row_is_flagged_by_the_offered_nu_and_no_score_is_cut(user):
 
 def test_the_data_page_speaks_of_predicting_only_with_a_label(user):
     bar = user.data(PRICES).task_bar
-    for button, words in ((2, ["Use", "to find"]), (1, ["Predict", "as"])):
+    for button, words in ((2, ["Use", "for"]), (1, ["Predict", "as"])):
         user.press(bar.tasks.buttons[button])
         assert [bar.title.text(), bar.joint.text()] == words and bar.title.isVisible()
