@@ -16,7 +16,8 @@ _RARE_SHARE = 0.1
 _MOST_LAPLACE_TERMS = 1e10
 # Among thousands of sparse features a kernel seldom beats a linear model, which is far quicker.
 _MOST_SPARSE_KERNEL_ROWS = 2000
-_MANY_ROWS, _MANY_MACHINES = 10_000, 10  # either makes each fit slow, so fewer families are tried
+# Any of these makes each fit slow, so fewer families are tried.
+_MANY_ROWS, _MANY_TERMS, _MANY_MACHINES = 10_000, 1e9, 10
 
 
 def has_a_rare_class(analysis: Analysis) -> bool:
@@ -41,17 +42,19 @@ def widest_scope(analysis: Analysis, balanced: bool | None = None) -> Scope:
     """Linear, RBF and Laplace models on standardised features, if the table's size allows."""
     points, task = analysis.all_points, analysis.dataset.task
     kernels: tuple[str, ...] = ("rbf", "laplace")
+    terms = points.count**2 * len(points.features)
     if points.count > MOST_KERNEL_ROWS:
         kernels = ()
     elif analysis.dataset.is_sparse:
         kernels = ("rbf",) if points.count <= _MOST_SPARSE_KERNEL_ROWS else ()
-    elif points.count**2 * len(points.features) > _MOST_LAPLACE_TERMS:
+    elif terms > _MOST_LAPLACE_TERMS:
         kernels = ("rbf",)
     plain = weighed = kernels
-    is_long, has_many_machines = points.count > _MANY_ROWS, len(task.parts) >= _MANY_MACHINES
-    if is_long and has_many_machines:
+    is_large = points.count > _MANY_ROWS or terms > _MANY_TERMS
+    has_many_machines = len(task.parts) >= _MANY_MACHINES
+    if is_large and has_many_machines:
         plain, weighed = kernels[:1], ()
-    elif is_long or has_many_machines:
+    elif is_large or has_many_machines:
         plain, weighed = kernels[:1], kernels[-1:]  # the two families that differ most
     if analysis.dataset.is_sparse or why_not_weighed(analysis.encoder, points):
         weighed = ()

@@ -90,7 +90,7 @@ def evaluate(
     if test is None:
         folds = split_of(analysis, analysis.document.plan.validation.folds, progress)
         held_out, samples = cross_validate(folds, whole, progress)
-        copies, X = _copies_across(folds), X[folds.judged] if folds.method == "time" else X
+        copies, X = _copies_across(folds), X[folds.evaluated] if folds.method == "time" else X
     else:
         prediction = predict(analysis.trained, test, progress)
         held_out, X = _test_rows(prediction, dataset.task)
@@ -113,7 +113,7 @@ def evaluate(
 
 def trial_evaluation(analysis: Analysis, folds: Split, held_out: HeldOut) -> Evaluation:
     """The evaluation of a grid's model from its held-out predictions, for the sake of warnings."""
-    task, X = analysis.dataset.task, analysis.all_points.X[folds.judged]
+    task, X = analysis.dataset.task, analysis.all_points.X[folds.evaluated]
     leak = metric_of(task).leak(analysis.dataset, no_progress)
     return EVALUATIONS[type(task)](
         analysis, held_out, X, folds, None, _copies_across(folds), leak, []
@@ -123,7 +123,7 @@ def trial_evaluation(analysis: Analysis, folds: Split, held_out: HeldOut) -> Eva
 def _copies_across(folds: Split) -> Mask:
     """The held-out rows with a copy in another fold. A row that recurs later in time is none."""
     if folds.method in ("copies", "time"):
-        return np.zeros(len(folds.judged), np.bool_)
+        return np.zeros(len(folds.evaluated), np.bool_)
     dataset = folds.dataset
     return _copies_elsewhere(dataset.task, dataset.cells, dataset.task.truth, folds.folds)
 

@@ -37,7 +37,7 @@ def new_rows(analysis: Analysis, split: Split) -> str:
 
 def how_held_out(analysis: Analysis, split: Split) -> str:
     validation, columns = analysis.document.plan.validation, analysis.table.columns
-    rows = counted(len(split.judged), "row")
+    rows = counted(len(split.evaluated), "row")
     if split.method == "time" and validation.time is not None:
         first = counted(int(np.count_nonzero(split.folds == split.count)), "row")
         return (
@@ -118,7 +118,7 @@ def class_fold_notes(split: Split) -> Iterator[Note]:
     if split.groups is not None:
         yield from _unlearned_classes(split)
     if split.method == "time":
-        task = split.judged_rows.classification
+        task = split.evaluated_rows.classification
         if names := [name for name, size in zip(task.classes, task.sizes, strict=True) if not size]:
             text = f"No later row is {_either(names)}, so the score says nothing about that class."
             yield Note(text, _AT_RANDOM, urgent=True)

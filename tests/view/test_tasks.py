@@ -71,6 +71,8 @@ def test_many_numbers_become_two_classes_also_after_outliers(user):
     choose_task(user, "Classes")
     assert user.workspace.document.plan.classes[0].startswith("at least")
     user.window.picture.show_side_panel(True)
+    user.settle()
+    QApplication.processEvents()  # the layouts' new minimum sizes
     user.window.resize(1024, 700)
     assert user.window.width() == 1024
 

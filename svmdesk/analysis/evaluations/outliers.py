@@ -73,6 +73,6 @@ class OutlierEvaluation(Evaluation):
             return RankedRows(held_out.rows, self.X, scores, scores, scores.argsort(kind="stable"))
         model = self.analysis.required_model()
         by_row = np.full(model.points.count, np.nan)
-        by_row[self.split.judged] = scores
+        by_row[self.split.evaluated] = scores
         order = np.lexsort(ranking_keys(model.training.scores, model.machines[0].beta))
         return RankedRows(model.points, model.points.X, model.training.scores, by_row, order)

@@ -78,7 +78,7 @@ class RegressionEvaluation(Evaluation):
         """The RMSE of predicting, for each row, the mean label of its model's training rows."""
         if self.split is None:
             return root_mean_square(self.actual - self.analysis.dataset.regression.values.mean())
-        labels, folds = self.split.dataset.regression.values, self.split.judged_folds
+        labels, folds = self.split.dataset.regression.values, self.split.evaluated_folds
         return root_mean_square(self.actual - self.split.training_means(labels)[folds])
 
     @property

@@ -46,7 +46,7 @@ class HeldOutSample:
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
         dataset, most = split.dataset, max(1, _MOST_SAMPLED_ROWS // split.count)
         rows, donor_rows = _sample(len(fold.held_rows), most), _sample(dataset.count, most)
-        truth = split.judged_rows.task.truth[fold.held_rows[rows]]
+        truth = split.evaluated_rows.task.truth[fold.held_rows[rows]]
         donors = fold.training.encoder.points(dataset.subset(donor_rows).with_columns(fold.columns))
         return HeldOutSample(predictor, fold.X[rows], truth, donors.X)
 

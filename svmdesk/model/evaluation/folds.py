@@ -85,20 +85,22 @@ class Split:
         return int(self.folds.max()) + (self.method != "time")
 
     @cached_property
-    def judged(self) -> Indices:
+    def evaluated(self) -> Indices:
         """The indices of the rows that get a held-out prediction."""
         return np.flatnonzero((self.folds != NO_TIME) & (self.folds < self.count))
 
     @cached_property
-    def judged_folds(self) -> Indices:
-        return self.folds[self.judged]
+    def evaluated_folds(self) -> Indices:
+        return self.folds[self.evaluated]
 
     @cached_property
-    def judged_rows(self) -> Rows:
-        dataset, judged = self.dataset, self.judged
-        if len(judged) == dataset.count:
+    def evaluated_rows(self) -> Rows:
+        dataset, evaluated = self.dataset, self.evaluated
+        if len(evaluated) == dataset.count:
             return dataset
-        return Rows(dataset.task.subset(judged), dataset.rows[judged], dataset.lines[judged])
+        return Rows(
+            dataset.task.subset(evaluated), dataset.rows[evaluated], dataset.lines[evaluated]
+        )
 
     def training_rows(self, number: int) -> Indices:
         return np.flatnonzero(
@@ -132,11 +134,11 @@ class Split:
 
     def fold(self, number: int) -> Fold:
         columns, seen = self.columns(number), self.training_rows(number)
-        dataset, held_rows = self.dataset.with_columns(columns), self.judged_folds == number
+        dataset, held_rows = self.dataset.with_columns(columns), self.evaluated_folds == number
         # Going forward, the whole table's class shares would be knowledge of the future.
         task = dataset.task.for_fold(seen, keeps_shares=self.method != "time")
         training = TrainingSet.of(replace(dataset.subset(seen), task=task))
-        X = training.encoder.encode(dataset.cells[self.judged[held_rows]], dataset.values)
+        X = training.encoder.encode(dataset.cells[self.evaluated[held_rows]], dataset.values)
         return Fold(training, columns, np.flatnonzero(held_rows), X)
 
     def whole(self) -> TrainingSet:

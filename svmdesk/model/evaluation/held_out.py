@@ -32,9 +32,9 @@ class HeldOut:
     @staticmethod
     def empty(split: Split, precision: type[np.floating] = np.float64) -> "HeldOut":
         """To be filled by `record`. The tuner keeps many, so it asks for single precision."""
-        truth = split.judged_rows.task.truth
+        truth = split.evaluated_rows.task.truth
         predicted, scores = np.zeros_like(truth), np.zeros(len(truth), precision)
-        rows, folds = split.judged_rows, split.judged_folds
+        rows, folds = split.evaluated_rows, split.evaluated_folds
         return HeldOut(rows, folds, predicted, scores, split.groups, split.method)
 
     def record(self, fold: Fold, decisions: Decisions) -> None:

@@ -68,13 +68,13 @@ def corrected(
     draws = max(FEWEST_DRAWS, min(most_draws, _DRAWN_ROWS // count))
     block, found = max(1, _BLOCK // count), []
     # In regression, a rival's one wild prediction would otherwise decide the whole correction.
-    judged = outcomes.no_worse_than(model)
+    evaluated = outcomes.no_worse_than(model)
     for first in range(0, draws, block):
         progress(None)
         picks = rng.integers(unit_count, size=(min(block, draws - first), unit_count))
         counts = np.array([np.bincount(each, minlength=unit_count) for each in picks], float)
         counts = counts[:, units]
-        found.append(judged.out_of_bag(counts, rule(outcomes, counts)))
+        found.append(evaluated.out_of_bag(counts, rule(outcomes, counts)))
     shares = np.concatenate(found)
     # A draw may take every row of a rare class. That class then counts with its mean over the other
     # draws, or else a model that always misses it would score too well.

@@ -111,12 +111,12 @@ class Tuner:
         """The entries' results on the first `folds` folds; by default, the folds all have done."""
         split = self.split
         done = folds or min(each.folds_done for each in entries)
-        rows = np.flatnonzero(split.judged_folds < done)
+        rows = np.flatnonzero(split.evaluated_folds < done)
         groups = None
         if split.groups is not None:
             groups = np.unique(split.groups[rows], return_inverse=True)[1]
         predictions = [each.held_out.predicted[rows] for each in entries]
-        outcomes = Outcomes.of(split.judged_rows.task, rows, predictions, self._balanced, groups)
+        outcomes = Outcomes.of(split.evaluated_rows.task, rows, predictions, self._balanced, groups)
         return replace(outcomes, linear_count=sum(each.settings.is_linear for each in entries))
 
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
@@ -134,7 +134,7 @@ class Tuner:
             self._candidate(finalists[chosen(outcomes, self.rule)]),
             float(errors[scores.argmax()]),
             self.split.count,
-            self.split.judged_rows.task.baseline(self._balanced),
+            self.split.evaluated_rows.task.baseline(self._balanced),
             self.corrected_score(self.rule, progress, is_finished=is_finished),
             chooser,
             is_finished,
@@ -160,7 +160,7 @@ class Tuner:
         progress: Progress,
     ) -> None:
         fold, predictions = self.split.fold(number), []
-        task, rows, costs = self.split.judged_rows.task, fold.training, sorted(by_cost)
+        task, rows, costs = self.split.evaluated_rows.task, fold.training, sorted(by_cost)
         fits = constant_fits(rows, shared, costs) or self._fitter(rows, shared, costs, progress)
         for fit, decisions in with_decisions(fits, fold.X, progress):
             entry = by_cost.pop(fit.C)

@@ -16,7 +16,7 @@ from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace import choosing
 from svmdesk.workspace.workspace import Workspace
 
-_WIDEST_BOX = 14  # in line heights
+_NARROWEST_BOX, _WIDEST_BOX = 4, 14  # in line heights
 _TITLES = {
     "classify": ("Classes", "Tell the label's values apart, or split a number into two classes"),
     "regress": ("A number", "Predict the label's value, by ε-regression"),
@@ -31,6 +31,7 @@ class TaskBar(QWidget):
         self.title = label("Predict", bold=True)  # the page places it, in line with its others
         self.joint = label("as", FAINT)
         self.label = combo_box("Label column", self._label_chosen)
+        self.label.setMinimumWidth(_NARROWEST_BOX * self.fontMetrics().height())
         self.label.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
         self.tasks = SegmentedControl([_TITLES[name][0] for name in TASKS], theme)
         self.tasks.chosen.connect(lambda index: attempt(choosing.use_task, list(TASKS)[index]))

@@ -181,7 +181,7 @@ def test_a_cell_may_span_lines():
         ('[{"a": 1}]', "JSON"),
         (CLEAN + "7,8,n\0o\n", "line 5 has a control character"),
         (CLEAN + "7,8,\x1b[31mno\n", "line 5 has a terminal's colour code"),
-        ("1 1:1\n-1 2000000000:1\n", "line 2 .* 50,000 features"),
+        ("1 1:1\n-1 2000000000:1\n", "line 2 .* 1,000,000 features"),
         ("1 1:1\n1,2 1:3\n", "line 2 has several labels, “1,2”"),
         ("10,200 1:1\n3 1:3\n", "line 1 has several labels"),
         ("1 1:1 1:2\n", "twice"),
