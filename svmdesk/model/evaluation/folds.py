@@ -59,7 +59,7 @@ class Fold:
 
     training: TrainingSet
     columns: Indices  # the dataset's columns that the training set uses
-    held_rows: Indices  # indices into the split's `judged_rows`
+    held_rows: Indices  # indices into the split's `evaluated_rows`
     X: Matrix  # the held-out rows, encoded by the training set's encoder
 
 
