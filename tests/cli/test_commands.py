@@ -92,7 +92,7 @@ def test_bad_usage_has_status_2_and_one_line(run, zaki, words, mention):
 
 def test_a_command_refuses_to_guess(run, write):
     result = run("fit", write("t.csv", "s,t,x\na,u,1\nb,v,2\na,v,3\n"))
-    assert (result.status, "s or t" in result.err, "--label" in result.err) == (2, True, True)
+    assert (result.status, "s, x or t" in result.err, "--label" in result.err) == (2, True, True)
 
 
 def test_check_takes_fractions_and_minus_signs(run, write, zaki):

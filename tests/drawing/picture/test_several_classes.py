@@ -59,7 +59,7 @@ def test_the_projection_is_fishers_and_misclassified_rows_are_crossed():
     analysis = analysis_of(blobs_csv(X, y), standardize=True)
     scene, marks = drawn(analysis, Markers)
     assert scene.figure.plane.kind is PlaneKind.DISCRIMINANT
-    assert "projection" in scene.figure.plane.titles[0]
+    assert "separates the classes" in scene.figure.plane.titles[0]
     expected = LinearDiscriminantAnalysis().fit_transform(X, y)
     for ours, theirs in zip(scene.figure.cloud.coordinates.T, expected.T, strict=False):
         assert abs(np.corrcoef(ours, theirs)[0, 1]) > 0.999
