@@ -60,7 +60,7 @@ def test_evaluate_after_a_search_for_a_number(analyst):
     analyst.qtbot.waitUntil(lambda: "was chosen" in page.best.verdict.text(), timeout=60_000)
     best = analyst.evaluation("Best model").best
     assert is_whole(best.rivals) and "accuracy" not in best.introduction.text()
-    assert page.tabs.y() == place
+    assert (page.tabs.y(), analyst.window.width()) == (place, 1024)
     analyst.press(panel.kernels.buttons[2])
     analyst.enter(panel.cost.box, "6.3")
     method = analyst.evaluation().method
@@ -68,3 +68,15 @@ def test_evaluate_after_a_search_for_a_number(analyst):
     assert method.visibleRegion().boundingRect().height() >= method.heightForWidth(method.width())
     labels = texts(analyst.evaluation("What matters").importance.chart)
     assert "R² lost if shuffled" in labels and not any("%" in each for each in labels)
+
+
+@pytest.mark.parametrize("page", ["Data", "Picture", "Evaluate"])
+def test_no_page_widens_the_window(user, qapp, page):
+    user.window.resize(1024, 768)
+    rows = [[*x, "present" if x[0] > 0 else "absent"] for x in X.tolist()]
+    user.drop(csv_text(rows, "a,b,c,disease"))
+    qapp.processEvents()
+    user.press(next(each for each in user.window.pages.switch.buttons if each.text() == page))
+    user.window.picture.show_side_panel(True)
+    qapp.processEvents()
+    assert user.window.width() == 1024

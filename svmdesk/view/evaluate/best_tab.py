@@ -41,6 +41,7 @@ class BestTab(Panel):
             "Every model tried. Some were dropped early, and scored on only part of the rows. "
             "Compare only scores from the same number of folds.",
             FAINT,
+            name="About the list of models",
         )
         layout = fill_layout(
             QVBoxLayout(self), self.verdict, row(self.use, None), self.rivals, self._heading
