@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QTabWidget, QToolBar, QToolButton
+from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.commands.menu_builder import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
 from svmdesk.view.commands.toolbar import fill_toolbar
-from svmdesk.view.evaluate.held_out_line import HeldOutLine
 from svmdesk.view.evaluate.host import EvaluateHost
 from svmdesk.view.menus.class_commands import ClassCommands
 from svmdesk.view.menus.edit_menu import edit_menu, tools_menu
@@ -28,12 +27,8 @@ from svmdesk.view.menus.lecture_menu import (
 from svmdesk.view.menus.view_menu import view_menu
 from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.canvas.gestures import Tool
-from svmdesk.view.picture.page import PicturePage, column
-from svmdesk.view.picture.panels.answer_panel import LinesPanel
-from svmdesk.view.picture.panels.model_panel import ModelPanel
-from svmdesk.view.picture.panels.point_panel import PointPanel
-from svmdesk.view.picture.panels.result_panel import ResultPanel
-from svmdesk.view.presenting.curtain import Curtain
+from svmdesk.view.picture.page import PicturePage
+from svmdesk.view.picture.panels.side_panel import SidePanel
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
 from svmdesk.view.shell.dialogs import ask_for_text, show_message
@@ -41,7 +36,7 @@ from svmdesk.view.shell.handler_guard import guard_handlers
 from svmdesk.view.shell.help_pages import show_page
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
-from svmdesk.view.widgets.plain import label, scroll_area
+from svmdesk.view.widgets.plain import label
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
@@ -53,7 +48,6 @@ if TYPE_CHECKING:
     from svmdesk.view.data.page import DataPage
     from svmdesk.view.shell.exporter import Exporter
 
-_LINES_TAB, _POINT_TAB = 1, 2
 _TAB_KEYS = "Ctrl+1", "Ctrl+3", "Ctrl+4"  # Ctrl+2 shows the Data page
 _MESSAGE_MS = 8000
 _EVALUATION_PROGRESS_DELAY = 1.5  # automatic evaluation shows a progress bar only after this long
@@ -67,14 +61,10 @@ class MainWindow(QMainWindow):
         self.theme = theme = Theme(str(QSettings().value("appearance")), self)
         self.workspace = workspace = Workspace(self)
         self.files = ProjectFiles(self, workspace, backups)
-        self.model_panel = ModelPanel(workspace, theme)
-        self.result_panel = ResultPanel(workspace, theme)
-        self.lines_panel = LinesPanel(workspace)
-        self.point_panel = PointPanel(workspace)
-        self.tabs = QTabWidget(documentMode=True)
         self.evaluator = evaluator = Evaluator(workspace)
-        self.held_out = HeldOutLine(workspace, evaluator)
-        side = column(self.model_panel, self.held_out, self.tabs, stretching=self.tabs)
+        self.side = side = SidePanel(workspace, evaluator, theme)
+        self.model_panel, self.result_panel, self.tabs = side.model, side.result, side.tabs
+        self.lines_panel, self.point_panel = side.lines, side.point
         self.picture = picture = PicturePage(workspace, theme, side)
         picture.controls.connect_evaluator(evaluator)
         self.pages = Pages(workspace, picture, theme)
@@ -118,13 +108,7 @@ class MainWindow(QMainWindow):
         """Show a side panel. If it is meant for typing, give the focus to its first field."""
         self.presenter.leave()
         self.picture.show_side_panel(True)
-        self.tabs.setCurrentIndex(page)
-        self.tabs.setFocus()
-        fields = self.tabs.currentWidget().findChildren(QLineEdit)
-        if page in (_LINES_TAB, _POINT_TAB) and (
-            field := next((each for each in fields if each.isVisible() and each.isEnabled()), None)
-        ):
-            field.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        self.side.show_tab(page)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Send Esc to the canvas, whichever widget has the focus."""
@@ -164,14 +148,6 @@ class MainWindow(QMainWindow):
             runner.close()
 
     def _lay_out(self) -> None:
-        for title, panel in (
-            ("Result", Curtain(self.workspace, self.result_panel)),
-            ("Your answer", self.lines_panel),
-            ("Point", self.point_panel),
-        ):
-            self.tabs.addTab(scroll_area(panel), title)
-        self.tabs.setAccessibleName("Panels")
-        self.tabs.tabBar().setExpanding(True)
         self.setCentralWidget(self.picture)
         self.statusBar().addWidget(self.reading, 1)
         self.reading.setMinimumWidth(1)
@@ -268,9 +244,12 @@ class MainWindow(QMainWindow):
             self.files.saved,
         ):
             signal.connect(self._show_title)
-        workspace.document_changed.connect(self._follow_task)
+        self.side.tabs_changed.connect(self._refresh_commands)
+        self.pages.switched.connect(
+            lambda: self.side.follow_page(is_picture=self.pages.current is Page.PICTURE)
+        )
         self.canvas.pointed.connect(self.reading.setText)
-        self.canvas.tool_changed.connect(self._follow_tool)
+        self.canvas.tool_changed.connect(lambda: self.side.follow_tool(self.canvas.tool))
         self.banner.chosen.connect(self._apply_remedy)
         self.evaluating.chosen.connect(self._apply_remedy)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
@@ -329,7 +308,6 @@ class MainWindow(QMainWindow):
             if runner not in exempt and not isinstance(runner.parent(), QDialog):
                 runner.abandon()
         self.canvas.set_tool(Tool.SELECT)
-        self.tabs.setCurrentIndex(0)
         self.pages.show_first_page()
         if self.theme.presenting:
             self.canvas.setFocus()
@@ -338,16 +316,6 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] – svmdesk")
         self.setWindowModified(self.workspace.has_unsaved_work)
-
-    def _follow_task(self) -> None:
-        has_classes = self.workspace.document.plan.classifies
-        if has_classes != self.tabs.isTabVisible(_LINES_TAB):
-            self.tabs.setTabVisible(_LINES_TAB, has_classes)
-            self._refresh_commands()
-
-    def _follow_tool(self) -> None:
-        if page := {Tool.LINE: _LINES_TAB, Tool.PROBE: _POINT_TAB}.get(self.canvas.tool):
-            self.tabs.setCurrentIndex(page)
 
     def _apply_remedy(self, remedy: Remedy | str) -> None:
         if isinstance(remedy, Remedy):

@@ -54,6 +54,25 @@ def label(
     return result
 
 
+def large_figure(name: str) -> QLabel:
+    """A label for the one number that a page or a panel leads with."""
+    result = _enlarged(label(bold=True), 2.1)
+    result.setAccessibleDescription(name)
+    return result
+
+
+def heading(text: str = "", *, name: str = "") -> QLabel:
+    """A section's title or, with a `name`, a leading sentence that wraps."""
+    return _enlarged(label(text, name=name, bold=True), 1.2)
+
+
+def _enlarged(widget: QLabel, factor: float) -> QLabel:
+    font = widget.font()
+    font.setPointSizeF(factor * font.pointSizeF())
+    widget.setFont(font)
+    return widget
+
+
 def show_text(widget: QLabel, text: str) -> None:
     """Set the label's text, and hide the label if the text is empty."""
     widget.setText(text)

@@ -60,6 +60,7 @@ class Theme(QObject):
             ("#ffffff", (_Role.HighlightedText,)),
             (colours.positive, (_Role.Link,)),
             ("#454e5c" if dark else "#c5ccd6", (_Role.Mid,)),
+            ("#343c49" if dark else "#dde2e9", (_Role.Midlight,)),
             (colours.alarm, (_Role.BrightText,)),
             (colours.accent, (_Role.LinkVisited,)),
         ):

@@ -24,7 +24,7 @@ MOONS = table_text(*make_moons(100, noise=0.15, random_state=0))
 
 
 def side_line(user):
-    line = user.window.held_out
+    line = user.window.side.held_out
     user.qtbot.waitUntil(lambda: "baseline" in line.score.text(), timeout=30_000)
     return f"{line.score.text()} {line.remark.text()}"
 
@@ -38,7 +38,7 @@ def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale
     assert f"Held out: {np.mean(y == PREDICTED):.1%} (" in side_line(user)
     assert f"baseline {np.mean(y < 0):.1%}" in side_line(user)
     QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_Home)
-    assert "%" not in user.window.held_out.score.text()
+    assert "%" not in user.window.side.held_out.score.text()
     assert "No better than guessing" in side_line(user)
 
 
@@ -58,7 +58,7 @@ def test_large_data_are_evaluated_only_on_request(user, monkeypatch):
     user.drop(lopsided_csv())
     user.qtbot.wait(evaluator.PAUSE_MS + 100)
     assert user.window.evaluator.latest is None
-    user.press(user.window.held_out.ask)
+    user.press(user.window.side.held_out.ask)
     assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)
 
 
@@ -397,5 +397,5 @@ def test_a_hidden_answer_stays_hidden(user):
     page = user.evaluation()
     user.workspace.hide_answer(True)
     user.settle()
-    assert "%" not in page.headline.text() + user.window.held_out.score.text()
+    assert "%" not in page.headline.text() + user.window.side.held_out.score.text()
     assert not page.tabs.isVisible()
