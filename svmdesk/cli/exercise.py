@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from svmdesk.cli.progress_bar import progress_bar
+from svmdesk.data.sheet_options import SheetOptions, SheetTask
 from svmdesk.data.wording import listed, quoted
 from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
 from svmdesk.homework.sets.request import ExerciseRequest
-from svmdesk.homework.sheets.tasks import SheetOptions, SheetTask
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost

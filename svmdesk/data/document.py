@@ -10,6 +10,7 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
 from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.sheet_options import SheetOptions
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
@@ -65,6 +66,7 @@ class Document:
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     tuning: TuningRecord | None = None
+    practice: SheetOptions | None = None  # the question, if the points are an exercise to practise
 
     @staticmethod
     def empty() -> "Document":

@@ -145,3 +145,10 @@ def likelier_decimal_mark(cells: Collection[str], usual: str) -> str:
     """The decimal mark under which more cells parse as numbers; `usual` in a tie."""
     marks = usual, "," if usual == "." else "."
     return max(marks, key=lambda mark: sum(read_number(cell, mark) is not None for cell in cells))
+
+
+def escape_formula(text: str) -> str:
+    """The text, with an apostrophe in front if a spreadsheet would take it for a formula."""
+    stripped = text.strip()
+    is_formula = len(stripped) > 1 and stripped[0] in "=+-@" and not is_number(stripped)
+    return "'" + text if is_formula else text

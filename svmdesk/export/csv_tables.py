@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from svmdesk.analysis.prediction import Prediction
 from svmdesk.analysis.trained import TrainedModel
-from svmdesk.data.spelling import is_number
+from svmdesk.data.spelling import escape_formula
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices, dense_row
@@ -31,13 +31,6 @@ _PREDICTED = (
 PREDICTIONS = FileKind(
     "a table of predictions as svmdesk writes it", header_matches(f".*{_PREDICTED}")
 )
-
-
-def escape_formula(text: str) -> str:
-    """The text, with an apostrophe in front if a spreadsheet would take it for a formula."""
-    stripped = text.strip()
-    is_formula = len(stripped) > 1 and stripped[0] in "=+-@" and not is_number(stripped)
-    return "'" + text if is_formula else text
 
 
 def numbers(values: Floats) -> Cells:

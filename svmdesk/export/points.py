@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.spelling import escape_formula
 from svmdesk.data.table import Table, number_text
 from svmdesk.export.base import Export
 from svmdesk.export.csv_tables import (
@@ -14,7 +15,6 @@ from svmdesk.export.csv_tables import (
     coded,
     column_cells,
     csv_blocks,
-    escape_formula,
     numbers,
 )
 from svmdesk.formats.atomic import write_text

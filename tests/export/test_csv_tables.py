@@ -6,7 +6,8 @@ from datasets import LI_HANG
 from exported import records
 
 from svmdesk.analysis.prediction import predict
-from svmdesk.export.csv_tables import escape_formula, prediction_csv
+from svmdesk.data.spelling import escape_formula
+from svmdesk.export.csv_tables import prediction_csv
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.prediction import prediction_summary

@@ -3,7 +3,7 @@
 import json
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from svmdesk.data.limits import check_archive, check_unpacked_size
@@ -49,6 +49,14 @@ def is_project(path: Path) -> bool:
 
 def save_project(path: Path, project: Project, progress: Progress = no_progress) -> None:
     """Write the project atomically. Raises InputError on failure. It is thread-safe."""
+    with replacing(path) as stream:
+        write_project(stream, project, path.name, progress)
+
+
+def write_project(
+    stream: BinaryIO, project: Project, name: str, progress: Progress = no_progress
+) -> None:
+    """Write the project to an open file, which messages call `name`."""
     writer = Writer()
     described = {"format": "svmdesk", "version": VERSION} | writer.describe(project)
     manifest = json.dumps(described, indent=1).encode()
@@ -57,12 +65,12 @@ def save_project(path: Path, project: Project, progress: Progress = no_progress)
         check_unpacked_size(len(manifest) + sum(array.nbytes for array in writer.arrays.values()))
         _check_manifest(manifest)
     except InputError as error:
-        raise error.about(path.name) from None
-    with replacing(path) as stream, ZipFile(stream, "w") as archive:
+        raise error.about(name) from None
+    with ZipFile(stream, "w") as archive:
         archive.writestr(ZipInfo(_MANIFEST), manifest)
-        for done, (name, array) in enumerate(writer.arrays.items()):
+        for done, (member, array) in enumerate(writer.arrays.items()):
             progress(done / len(writer.arrays))
-            archive.writestr(ZipInfo(name), array.astype(dtype_of(name), copy=False).tobytes())
+            archive.writestr(ZipInfo(member), array.astype(dtype_of(member), copy=False).tobytes())
 
 
 def load_project(path: Path, progress: Progress = no_progress) -> Project:

@@ -35,6 +35,7 @@ from svmdesk.formats.saved.json_checks import (
 )
 from svmdesk.formats.saved.project_plan import column_indices, plan_from_json
 from svmdesk.formats.saved.stored_kernel import kernel_from_json
+from svmdesk.formats.saved.stored_practice import practice_from_json
 from svmdesk.formats.saved.stored_taming import taming_from_json
 from svmdesk.model.arrays import Indices, Sparse
 from svmdesk.model.errors import InputError
@@ -196,6 +197,8 @@ class Loader:
         require(settings.C is not None or task.DEFAULTS.C is None)
         settings = task.with_defaults(settings, [n for n in TASK_SETTINGS if not task.uses(n)])
         document = Document(table, plan, settings, edits, lines)
+        if (practice := described.get("practice")) is not None:  # absent before format 3
+            document = replace(document, practice=practice_from_json(practice))
         if described["search"] is not None:
             document = _with_search(document, described["search"])
         return document, _view(described["view"])

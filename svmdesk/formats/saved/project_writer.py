@@ -16,6 +16,7 @@ from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project_plan import plan_as_json
 from svmdesk.formats.saved.stored_kernel import kernel_as_json
+from svmdesk.formats.saved.stored_practice import practice_as_json
 from svmdesk.formats.saved.stored_taming import taming_as_json
 from svmdesk.model.settings import Settings
 
@@ -114,6 +115,7 @@ class Writer:
             ],
             "view": _view(view),
             "search": _search(document),
+            "practice": document.practice and practice_as_json(document.practice),
         }
 
 

@@ -8,21 +8,22 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
-from svmdesk.data.table import Table
 from svmdesk.formats.tables.reading import Reading
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress, no_progress
 from svmdesk.runtime.worker import Worker
 
-Reader = Callable[[bytes, Reading], Table]
+Result = TypeVar("Result")
+Reader = Callable[[bytes, Reading], Result]
 
 MAX_MEMORY = 4_000_000_000  # bytes; a sheet with the maximum number of cells needs most of this
 MAX_SILENT_SECONDS = 60.0  # seconds allowed without a progress report; large files get more
 _BYTES_PER_EXTRA_SECOND = 1_000_000
 
 
-def read_in_subprocess(read: Reader, data: bytes, reading: Reading, kind: str) -> Table:
+def read_in_subprocess(read: Reader[Result], data: bytes, reading: Reading, kind: str) -> Result:
     """Call `read` in a child process. `kind`, such as “SPSS file”, names the format in an error."""
     damaged = InputError(
         f"it is a damaged or incomplete {kind}. Download or save it again, or save it as CSV."
@@ -39,13 +40,15 @@ def read_in_subprocess(read: Reader, data: bytes, reading: Reading, kind: str) -
                 raise damaged
 
         try:
-            table: Table = next(worker.run(job, supervise))
+            result: Result = next(worker.run(job, supervise))
         except ChildProcessError:
             raise damaged from None
-    return table
+    return result
 
 
-def _read(read: Reader, data: bytes, reading: Reading, progress: Progress) -> Iterator[Table]:
+def _read(
+    read: Reader[Result], data: bytes, reading: Reading, progress: Progress
+) -> Iterator[Result]:
     """The job that the child runs."""
     try:
         yield read(data, replace(reading, progress=progress))

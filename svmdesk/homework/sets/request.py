@@ -8,11 +8,11 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.plan.guess import guess_plan
+from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.data.wording import counted
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.homework.generator.problems import LabelledPoints, generate_problems
 from svmdesk.homework.generator.support_sets import MAX_DENOMINATOR, are_simple_fractions
-from svmdesk.homework.sheets.tasks import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.homework.sheets.blocks import (
@@ -22,7 +23,7 @@ from svmdesk.homework.sheets.blocks import (
 from svmdesk.homework.sheets.class_nouns import plural, shape_nouns
 from svmdesk.homework.sheets.formulas import class_sign
 from svmdesk.homework.sheets.limits import MAX_COORDINATES, MAX_ROWS, printed_length
-from svmdesk.homework.sheets.tasks import DEFAULT_OPTIONS, SheetOptions, task_text
+from svmdesk.homework.sheets.tasks import task_text
 from svmdesk.homework.sheets.workings import point_list
 from svmdesk.model.exact.rational import NoSimpleFraction, as_typed_or_simple
 from svmdesk.model.learning.machine import Machine

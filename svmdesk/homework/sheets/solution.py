@@ -1,6 +1,7 @@
 """The solution sheet: the question's tasks, worked through with the user's numbers."""
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions, SheetTask
 from svmdesk.homework.sheets.blocks import (
     Block,
     Handout,
@@ -28,12 +29,7 @@ from svmdesk.homework.sheets.question import (
     setting_sentence,
 )
 from svmdesk.homework.sheets.steps import Steps, cost_symbol, penalty_symbol
-from svmdesk.homework.sheets.tasks import (
-    DEFAULT_OPTIONS,
-    SheetOptions,
-    SheetTask,
-    point_to_classify,
-)
+from svmdesk.homework.sheets.tasks import point_to_classify
 from svmdesk.homework.sheets.workings import score_in_w
 from svmdesk.model.errors import NotSeparable
 from svmdesk.model.settings import Settings

@@ -1,60 +1,14 @@
 """The tasks that a question sheet can set, and their wording."""
 
-from dataclasses import dataclass
-from enum import Enum
-from string import ascii_lowercase
-
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.sheet_options import SheetTask
 from svmdesk.homework.sheets.limits import LISTED_POINTS, MAX_COORDINATES, MAX_MATRIX_SIZE, MAX_ROWS
 from svmdesk.model.arrays import Floats
-from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number, vector
 
 _MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
-
-
-class SheetTask(Enum):
-    PROBLEM = "problem"
-    ALPHA = "alpha"
-    BOUNDARY = "boundary"
-    SLACK = "slack"
-    DUALITY = "duality"
-    CLASSIFY = "classify"
-
-    def topic(self, *, hard: bool) -> str:
-        return {
-            SheetTask.PROBLEM: "The problem",
-            SheetTask.ALPHA: "Support vectors and multipliers",
-            SheetTask.BOUNDARY: "The boundary and the margin",
-            SheetTask.SLACK: "Constraints" if hard else "Slacks",
-            SheetTask.DUALITY: "Primal equals dual",
-            SheetTask.CLASSIFY: "A new point",
-        }[self]
-
-
-@dataclass(frozen=True)
-class SheetOptions:
-    """The teacher's options for a question sheet and its solution sheet."""
-
-    title: str = ""  # if empty, the title names the kind of SVM
-    tasks: frozenset[SheetTask] = frozenset(SheetTask)
-    hint: bool = False  # whether the question says which points are on the margin
-    number: str = ""  # the exercise's number, if it is one of a set
-
-    @property
-    def letters(self) -> dict[SheetTask, str]:
-        """The tasks that are set, in order, each with its label, such as “(a)”."""
-        chosen = [task for task in SheetTask if task in self.tasks]
-        return {task: f"({ascii_lowercase[index]})" for index, task in enumerate(chosen)}
-
-    def heading(self, settings: Settings, sheet: str) -> str:
-        usual = f"{'Hard' if settings.hard else 'Soft'}-margin support vector machine"
-        return f"{' '.join(self.title.split()) or usual}: {sheet} {self.number}".rstrip()
-
-
-DEFAULT_OPTIONS = SheetOptions()
 
 
 def task_text(task: SheetTask, analysis: Analysis) -> str:

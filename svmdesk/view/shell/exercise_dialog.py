@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmdesk.data.sheet_options import SheetOptions, SheetTask
 from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
 from svmdesk.homework.sets.request import MAX_POINTS, MAX_SEED, ExerciseRequest, fewest_points
-from svmdesk.homework.sheets.tasks import SheetOptions, SheetTask
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from svmdesk.cli.main import main
-from svmdesk.homework.sheets.tasks import SheetTask
+from svmdesk.data.sheet_options import SheetTask
 from svmdesk.view.shell.exercise_dialog import ExerciseDialog
 
 
