@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
@@ -13,7 +13,9 @@ from svmdesk.view.commands.menu_builder import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
 from svmdesk.view.commands.toolbar import fill_toolbar
+from svmdesk.view.data.host import DataHost
 from svmdesk.view.evaluate.host import EvaluateHost
+from svmdesk.view.frame import Frame
 from svmdesk.view.menus.class_commands import ClassCommands
 from svmdesk.view.menus.edit_menu import edit_menu, tools_menu
 from svmdesk.view.menus.file_menu import examples_menu, file_menu, rule_menu
@@ -27,8 +29,10 @@ from svmdesk.view.menus.lecture_menu import (
 from svmdesk.view.menus.view_menu import view_menu
 from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.picture.host import PictureHost
 from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.picture.panels.side_panel import SidePanel
+from svmdesk.view.predict.host import PredictHost
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
 from svmdesk.view.shell.dialogs import ask_for_text, show_message
@@ -65,13 +69,17 @@ class MainWindow(QMainWindow):
         self.side = side = SidePanel(workspace, evaluator, theme)
         self.model_panel, self.result_panel, self.tabs = side.model, side.result, side.tabs
         self.lines_panel, self.point_panel = side.lines, side.point
-        self.picture = picture = PicturePage(workspace, theme, side)
+        self.picture = picture = PicturePage(workspace, theme)
         picture.controls.connect_evaluator(evaluator)
-        self.pages = Pages(workspace, picture, theme)
-        self.pages.add(Page.DATA, lambda: self.data_page)
-        self.evaluating = EvaluateHost(workspace, evaluator, self.pages, theme)
+        self.pages = pages = Pages(workspace, theme, self)
+        self._data = DataHost(workspace, evaluator, pages, theme)
+        self.evaluating = EvaluateHost(workspace, evaluator, pages, theme)
+        self.predicting = PredictHost(workspace, evaluator, pages, theme)
+        hosts = self._data, PictureHost(picture, pages), self.evaluating, self.predicting
+        pages.hosts.update(zip(Page, hosts, strict=True))
+        self.frame = Frame(workspace, theme, pages, side)
         self.canvas, self.banner = picture.canvas, picture.banner
-        self.legend, self.drawer = picture.legend, picture.drawer
+        self.legend, self.drawer = picture.legend, self.frame.drawer
         self.presenter = Presenter(self, theme)
         self.toolbar = QToolBar("Toolbar")
         self.reading = label()
@@ -96,18 +104,14 @@ class MainWindow(QMainWindow):
 
         return Exporter(self, self.workspace, self.evaluator)
 
-    @cached_property
+    @property
     def data_page(self) -> "DataPage":
-        from svmdesk.view.data.page import DataPage  # the window starts sooner without it
-
-        page = DataPage(self.workspace, self.evaluator, self.theme)
-        page.chosen.connect(self._apply_remedy)
-        return page
+        return self._data.page
 
     def show_tab(self, page: int) -> None:
         """Show a side panel. If it is meant for typing, give the focus to its first field."""
         self.presenter.leave()
-        self.picture.show_side_panel(True)
+        self.frame.show_side_panel(True)
         self.side.show_tab(page)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -126,7 +130,7 @@ class MainWindow(QMainWindow):
         if source := source_in(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.evaluating.take_drop(source, self.files.open)
+            self.pages.drop(source, partial(self.files.open, source))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():
@@ -135,7 +139,7 @@ class MainWindow(QMainWindow):
         self.presenter.leave()
         settings = QSettings()
         settings.setValue("geometry", self.saveGeometry())
-        for name, splitter in self.picture.splitters.items():
+        for name, splitter in self.frame.splitters.items():
             settings.setValue(name, splitter.saveState())
         settings.setValue("drawer", _DRAWER_OPEN if self.drawer.is_open else "")
         settings.setValue("appearance", self.theme.appearance)
@@ -148,7 +152,7 @@ class MainWindow(QMainWindow):
             runner.close()
 
     def _lay_out(self) -> None:
-        self.setCentralWidget(self.picture)
+        self.setCentralWidget(self.frame)
         self.statusBar().addWidget(self.reading, 1)
         self.reading.setMinimumWidth(1)
         for strip in self.progress:
@@ -170,7 +174,6 @@ class MainWindow(QMainWindow):
             )
             for tab, keys in enumerate(_TAB_KEYS)
         ]
-        data = self.pages.command(Page.DATA, "Data", "Ctrl+D Ctrl+2")
         unit = unit_command(files)
         beside, slides, exercises = export_commands(self, workspace)
         for menu in (
@@ -188,10 +191,11 @@ class MainWindow(QMainWindow):
             tools_menu(workspace, self.canvas),
             view_menu(
                 workspace,
-                self.picture,
+                self.canvas,
+                self.frame,
                 self.theme,
                 panels,
-                [data, *self.evaluating.view_commands()],
+                [*self.pages.commands(), *self.evaluating.commands()],
             ),
             lecture_menu(
                 workspace,
@@ -204,6 +208,8 @@ class MainWindow(QMainWindow):
             help_menu(commands, partial(show_page, self)),
         ):
             add_menu(self.menuBar(), menu, commands)
+        for command in self.predicting.commands():
+            commands.add(command)
         commands.add(Command("solve", "Solve", workspace.solve))
         for command in commands_without_menu(workspace, self.theme, self.presenter, self.canvas):
             commands.add(command)
@@ -213,6 +219,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         fill_toolbar(self.toolbar, commands, self.pages.switch)
         self.picture.add_buttons(commands)
+        self.frame.strip.add_buttons(commands)
         add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
         self._classes.attach_class_menu(add_button)
@@ -223,7 +230,7 @@ class MainWindow(QMainWindow):
             self.pages.switched,
             self.canvas.tool_changed,
             self.drawer.changed,
-            self.picture.side_changed,
+            self.frame.side_changed,
             self.theme.changed,
         ):
             signal.connect(self._refresh_commands)
@@ -250,8 +257,9 @@ class MainWindow(QMainWindow):
         )
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(lambda: self.side.follow_tool(self.canvas.tool))
-        self.banner.chosen.connect(self._apply_remedy)
-        self.evaluating.chosen.connect(self._apply_remedy)
+        for host in self.pages.hosts.values():
+            host.chosen.connect(self._apply_remedy)
+        self.frame.side_changed.connect(self._follow_side_panel)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
         self.theme.changed.connect(self._follow_presenting)
 
@@ -266,7 +274,7 @@ class MainWindow(QMainWindow):
             room = self.screen().availableSize()
             # Leave room for the frame: under Wine, a window as wide as the screen is never painted.
             self.resize(min(1280, room.width() - 16), min(800, room.height() - 40))
-        for name, splitter in self.picture.splitters.items():
+        for name, splitter in self.frame.splitters.items():
             splitter.restoreState(stored(name))
         if settings.value("drawer") == _DRAWER_OPEN:
             self.drawer.toggle()
@@ -291,14 +299,22 @@ class MainWindow(QMainWindow):
             self.canvas.set_tool(Tool.CIRCLE)
 
     def _copy(self) -> None:
-        if self.drawer.is_open:
+        if self.frame.shows_points_table:
             self.drawer.points.copy()
         else:
             self.exporter.copy_figure()
 
     def _paste(self) -> None:
+        mime = QGuiApplication.clipboard().mimeData()
+        if (source := source_in(mime) if mime else None) is None:
+            self.workspace.said.emit("The clipboard holds no cells to paste.")
+            return
         is_in_table = self.drawer.is_open and self.drawer.isAncestorOf(self.focusWidget() or self)
-        self.files.paste(append=is_in_table and self.drawer.points.table.is_on_new_row)
+        append = is_in_table and self.drawer.points.table.is_on_new_row
+        self.pages.paste(source, partial(self.files.paste, source, append=append))
+
+    def _follow_side_panel(self) -> None:
+        self.picture.controls.setVisible(not self.frame.shows_side_panel)
 
     def _reset_for_new_document(self) -> None:
         # Jobs for the new document must not queue behind jobs for the old one. The exempt runners

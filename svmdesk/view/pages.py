@@ -1,61 +1,90 @@
-"""The window's pages, and the switch between them in the toolbar."""
+"""The window's four pages, what each tells the window, and the switch between them."""
 
 from collections.abc import Callable
 from enum import Enum
 from functools import partial
+from pathlib import Path
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.formats.saved.project import is_project
 from svmdesk.view.commands.registry import Command
-from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.widgets.segmented_control import SegmentedControl
 from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.opening import Source
 from svmdesk.workspace.workspace import Workspace
 
 
 class Page(Enum):
-    """In the order of the switch. The values are the tool tips."""
+    """In the order of the switch. Each has its menu title, its shortcuts and its tool tip."""
 
-    DATA = "What is predicted, and what each column is (Ctrl+D)"
-    PICTURE = "The points and the boundary"
-    EVALUATE = "How good the model is, and a better one (Ctrl+K)"
+    DATA = "&Data", "Ctrl+D Ctrl+2", "What is predicted, and what each column is"
+    PICTURE = "P&icture", "Ctrl+I F6", "The points and the boundary"
+    EVALUATE = "E&valuate", "Ctrl+K", "How good the model is, and a better one"
+    PREDICT = "&Predict", "Ctrl+P", "Predictions for new rows, and their reasons"
+
+    def __init__(self, title: str, keys: str, hint: str) -> None:
+        self.title, self.keys, self.hint = title, keys, hint
+
+
+class PageHost(QObject):
+    """Stands for a page from the start. The page itself is built when it is first shown."""
+
+    chosen = Signal(object)  # the user clicked a remedy, or a command (by its id)
+
+    has_side_panel: ClassVar[bool] = False  # unless the user asks otherwise
+    has_points_table: ClassVar[bool] = False  # whether that table can open beneath the page
+    exports: ClassVar[tuple[str, ...]] = ()  # the ids of the commands that Export offers, in order
+
+    def widget(self) -> QWidget:
+        """The page. Every call returns the same widget."""
+        raise NotImplementedError
+
+    def commands(self) -> list[Command]:
+        """The page's own commands. Menus and `exports` name them by their ids."""
+        return []
+
+    def take_drop(self, source: Source, open_it: Callable[[], object]) -> None:
+        """Use a table that was dropped on the page. `open_it` makes it the open document."""
+        open_it()
+
+    def take_paste(self, source: Source, paste_it: Callable[[], object]) -> None:
+        """Use a table that was pasted on the page. `paste_it` replaces the open table with it."""
+        paste_it()
 
 
 class Pages(QObject):
-    """Shows a page on request, and returns to the picture after a change that only it shows."""
+    """Knows the current page, and returns to the picture after a change that only it shows."""
 
     switched = Signal()
 
-    def __init__(self, workspace: Workspace, picture: PicturePage, theme: Theme) -> None:
-        super().__init__(picture)
-        self._workspace, self._picture, self._theme = workspace, picture, theme
-        self._widgets: dict[Page, Callable[[], QWidget]] = {}
+    def __init__(self, workspace: Workspace, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace, self._theme = workspace, theme
+        self.hosts: dict[Page, PageHost] = {}
         self.current = Page.PICTURE
         self.switch = SegmentedControl([page.name.capitalize() for page in Page], theme)
         self.switch.show_chosen(list(Page).index(self.current))
         for page, button in zip(Page, self.switch.buttons, strict=True):
-            button.setToolTip(page.value)
+            button.setToolTip(f"{page.hint} ({page.keys.split()[0]})")
             button.setFixedWidth(6 * button.fontMetrics().height())  # the same, chosen or not
         self.switch.chosen.connect(lambda index: self.show(list(Page)[index]))
         self._last_picture_state, self._last_content = self._picture_state(), self._content()
         for signal in (workspace.view_changed, workspace.figure_changed, theme.changed):
             signal.connect(self._follow_picture)
         workspace.document_changed.connect(self._follow_content)
-        picture.canvas.tool_changed.connect(partial(self.show, Page.PICTURE))
 
-    def add(self, page: Page, widget: Callable[[], QWidget]) -> None:
-        """`widget` is first called when the page is shown, so that the window starts sooner."""
-        self._widgets[page] = widget
+    @property
+    def host(self) -> PageHost:
+        return self.hosts[self.current]
 
     def show(self, page: Page) -> None:
         if page is self.current:
             return
         self.current = page
         self.switch.show_chosen(list(Page).index(page))
-        widget = None if page is Page.PICTURE else self._widgets[page]()
-        self._picture.replace_picture(widget, is_wide=page is Page.DATA)
-        (widget or self._picture.canvas).setFocus()
         self.switched.emit()
 
     def show_first_page(self) -> None:
@@ -70,16 +99,39 @@ class Pages(QObject):
         wants_data = is_new_table and not workspace.document.plan.is_a_plane
         self.show(Page.DATA if wants_data else Page.PICTURE)
 
-    def command(self, page: Page, title: str, keys: str) -> Command:
-        """The command that shows the page, or the picture again if the page is showing."""
-        return Command(
-            page.name.lower(),
-            title,
-            lambda: self.show(Page.PICTURE if self.current is page else page),
-            keys,
-            enabled=lambda: not self._theme.presenting,
-            checked=lambda: self.current is page,
-        )
+    def drop(self, source: Source, open_it: Callable[[], object]) -> None:
+        """The current page decides what a dropped table is for. A project always opens."""
+        if _is_project(source):
+            open_it()
+        else:
+            self.host.take_drop(source, open_it)
+
+    def paste(self, source: Source, paste_it: Callable[[], object]) -> None:
+        if _is_project(source):
+            paste_it()
+        else:
+            self.host.take_paste(source, paste_it)
+
+    def commands(self) -> list[Command]:
+        """A command for each page. On its own page, it leads back to the picture."""
+        return [
+            Command(
+                page.name.lower(),
+                page.title,
+                partial(self._toggle, page),
+                page.keys,
+                enabled=lambda: not self._theme.presenting,
+                checked=partial(self._is_current, page),
+            )
+            for page in Page
+        ]
+
+    def _is_current(self, page: Page) -> bool:
+        return self.current is page
+
+    def _toggle(self, page: Page) -> None:
+        self.show(Page.PICTURE if self.current is page else page)
+        self.host.widget().setFocus()
 
     def _content(self) -> object:
         return self._workspace.source and self._workspace.source.content
@@ -90,9 +142,13 @@ class Pages(QObject):
             self.show_first_page()
 
     def _picture_state(self) -> object:
-        return self._workspace.view.beside, self._workspace.new_table, self._theme.presenting
+        return self._workspace.view.beside, self._theme.presenting
 
     def _follow_picture(self) -> None:
         if self._last_picture_state != self._picture_state():
             self._last_picture_state = self._picture_state()
             self.show(Page.PICTURE)
+
+
+def _is_project(source: Source) -> bool:
+    return isinstance(source.content, Path) and is_project(source.content)

@@ -77,6 +77,6 @@ def test_no_page_widens_the_window(user, qapp, page):
     user.drop(csv_text(rows, "a,b,c,disease"))
     qapp.processEvents()
     user.press(next(each for each in user.window.pages.switch.buttons if each.text() == page))
-    user.window.picture.show_side_panel(True)
+    user.window.frame.show_side_panel(True)
     qapp.processEvents()
     assert user.window.width() == 1024

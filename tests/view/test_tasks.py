@@ -70,7 +70,7 @@ def test_many_numbers_become_two_classes_also_after_outliers(user):
     choose_task(user, "Unusual rows")
     choose_task(user, "Classes")
     assert user.workspace.document.plan.classes[0].startswith("at least")
-    user.window.picture.show_side_panel(True)
+    user.window.frame.show_side_panel(True)
     user.settle()
     QApplication.processEvents()  # the layouts' new minimum sizes
     user.window.resize(1024, 700)
@@ -282,7 +282,7 @@ def test_a_single_row_is_not_told_of_classes_or_of_other_rows(user):
 
 def test_the_colours_of_points_follow_nu_and_the_log_scale(user):
     user.do("A cloud with strays")
-    user.window.picture.show_side_panel(True)
+    user.window.frame.show_side_panel(True)
     panel = user.window.model_panel
     user.enter(panel.nu.box, "0.5")
     is_usual = user.settle().model.training.scores >= 0

@@ -10,7 +10,7 @@ from svmdesk.view.commands.registry import Commands
 
 _SEPARATOR, _STRETCH = "|", " "
 _MAIN_LEFT = ("open", "save", _SEPARATOR, "undo", "redo", _STRETCH)
-_MAIN_RIGHT = (_STRETCH, "reveal", "present", "predict", "export", _SEPARATOR, "side_panel")
+_MAIN_RIGHT = (_STRETCH, "reveal", "present", "export", _SEPARATOR, "side_panel")
 _TOOLS = tuple(
     f"tool.{name}"
     for name in ("select", "pan", "circle", "square", "add", "point", "line", "probe")

@@ -31,7 +31,7 @@ from svmdesk.view.data.selection_bar import SelectionBar
 from svmdesk.view.data.task_bar import TaskBar, task_sentence
 from svmdesk.view.evaluate.method_bar import MethodBar
 from svmdesk.view.picture.notices import Notice
-from svmdesk.view.picture.page import column
+from svmdesk.view.widgets.columns import column
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import (
     FAINT,

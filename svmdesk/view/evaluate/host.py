@@ -1,17 +1,16 @@
 """Connects the Evaluate page to the window: its commands and its search."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
-from svmdesk.formats.saved.project import is_project
 from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
-from svmdesk.view.pages import Page, Pages
+from svmdesk.view.pages import Page, PageHost, Pages
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
@@ -22,8 +21,8 @@ if TYPE_CHECKING:
     from svmdesk.view.evaluate.page import EvaluatePage
 
 
-class EvaluateHost(QObject):
-    chosen = Signal(object)  # the user clicked a remedy, or a command (by its id)
+class EvaluateHost(PageHost):
+    has_side_panel = has_points_table = True
 
     def __init__(
         self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
@@ -31,7 +30,6 @@ class EvaluateHost(QObject):
         super().__init__(pages)
         self._workspace, self._pages, self._theme = workspace, pages, theme
         self.evaluator, self.searcher = evaluator, Searcher(workspace)
-        pages.add(Page.EVALUATE, lambda: self.page)
 
     @property
     def is_shown(self) -> bool:
@@ -46,19 +44,19 @@ class EvaluateHost(QObject):
         page.setFocusProxy(page.tabs)
         return page
 
-    def take_drop(self, source: Source, open_it: Callable[[Source], object]) -> None:
-        """A table that is dropped on the page is a test file."""
-        if self.is_shown and isinstance(source.content, Path) and not is_project(source.content):
-            self.page.method_bar.use_test_file(
-                source, ("Open it instead", partial(open_it, source))
-            )
-        else:
-            open_it(source)
+    def widget(self) -> QWidget:
+        return self.page
 
-    def view_commands(self) -> list[Command]:
+    def take_drop(self, source: Source, open_it: Callable[[], object]) -> None:
+        """A table that is dropped on the page is a test file."""
+        if isinstance(source.content, Path):
+            self.page.method_bar.use_test_file(source, ("Open it instead", open_it))
+        else:
+            open_it()
+
+    def commands(self) -> list[Command]:
         workspace, theme = self._workspace, self._theme
         return [
-            self._pages.command(Page.EVALUATE, "E&valuate", "Ctrl+K"),
             Command(
                 "find_best",
                 "Find &best model",

@@ -45,11 +45,11 @@ def file_menu(
             Command("save_as", "Save &as…", files.save_as, "Ctrl+Shift+S"),
             SEPARATOR,
             Command(
-                "predict",
+                "predict.file",
                 "&Predict…",
                 lambda: exporter().predict(),
                 "Ctrl+R",
-                "predict",
+                "predict.file",
                 enabled=partial(_is_solved, workspace),
             ),
             Command(

@@ -6,8 +6,9 @@ from functools import partial
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.view.commands.menu_builder import SEPARATOR, Menu
 from svmdesk.view.commands.registry import Command
+from svmdesk.view.frame import Frame
 from svmdesk.view.picture.canvas import layers
-from svmdesk.view.picture.page import PicturePage
+from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.widgets.theme import APPEARANCES, Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -16,12 +17,12 @@ _ZOOM_STEP = 1.4
 
 def view_menu(
     workspace: Workspace,
-    picture: PicturePage,
+    canvas: Canvas,
+    frame: Frame,
     theme: Theme,
     panel_commands: Sequence[Command],
     page_commands: Sequence[Command],
 ) -> Menu:
-    canvas, drawer = picture.canvas, picture.drawer
     return Menu(
         "&View",
         [
@@ -64,25 +65,24 @@ def view_menu(
             Command(
                 "drawer.points",
                 "Points &table",
-                drawer.toggle,
+                frame.toggle_points_table,
                 "Ctrl+T",
                 enabled=lambda: not theme.presenting,
                 short_title="Points",
-                checked=lambda: drawer.is_open,
+                checked=lambda: frame.shows_points_table,
             ),
             *page_commands,
             SEPARATOR,
             Command(
                 "side_panel",
                 "Side &panel",
-                lambda: picture.show_side_panel(not picture.shows_side_panel),
+                lambda: frame.show_side_panel(not frame.shows_side_panel),
                 "F9",
                 "side",
                 enabled=lambda: not theme.presenting,
-                checked=lambda: picture.shows_side_panel,
+                checked=lambda: frame.shows_side_panel,
             ),
             *panel_commands,
-            Command("focus_plot", "Go to the plot", canvas.setFocus, "F6"),
             SEPARATOR,
             Menu("Appea&rance", [_appearance_command(theme, name) for name in APPEARANCES]),
         ],

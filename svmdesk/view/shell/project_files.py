@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from svmdesk.data.project import Project
@@ -67,16 +66,12 @@ class ProjectFiles(QObject):
 
         self._load(source, loaded, self.open)
 
-    def paste(self, *, append: bool = False) -> None:
+    def paste(self, source: Source, *, append: bool = False) -> None:
         """Replace the table with pasted cells, or append them, as one undo step.
 
-        If the clipboard holds a file, open that instead.
+        A pasted file is opened instead.
         """
-        mime = QGuiApplication.clipboard().mimeData()
-        source = source_in(mime) if mime else None
-        if source is None:
-            self._workspace.said.emit("The clipboard holds no cells to paste.")
-        elif isinstance(source.content, Path):
+        if isinstance(source.content, Path):
             self.open(source)
         elif append and self._workspace.document.row_count:
             self._append(source.content)

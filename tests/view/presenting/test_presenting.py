@@ -31,7 +31,7 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     user.keys(Key.Key_F5)
     assert window.isFullScreen()
     assert not any(
-        part.isVisible() for part in (window.menuBar(), window.tabs, page.strip, page.bar)
+        part.isVisible() for part in (window.menuBar(), window.tabs, window.frame.strip, page.bar)
     )
     assert user.canvas.width() * user.canvas.height() > 0.55 * window.width() * window.height()
     assert (page.heading.title.text(), page.heading.counter.text()) == (

@@ -34,7 +34,7 @@ def describe(user, command, title, caption="", hidden=False):
 
 
 def titles(user):
-    strip = user.window.picture.strip.titles
+    strip = user.window.frame.strip.titles
     return [" ".join(strip.item(place).text().split()) for place in range(strip.count())]
 
 
@@ -165,7 +165,7 @@ def test_only_editing_a_scene_stops_it_from_beginning_hidden(lecturer):
 
 
 def test_moving_rewording_and_deleting_a_scene_can_each_be_undone(lecturer):
-    user, strip = lecturer, lecturer.window.picture.strip.titles
+    user, strip = lecturer, lecturer.window.frame.strip.titles
     first, last = (strip.visualItemRect(strip.item(place)).center() for place in (0, 2))
     QTest.mousePress(strip.viewport(), LEFT, pos=first)
     QTest.mouseMove(strip.viewport(), last)
@@ -208,7 +208,7 @@ def test_pasting_keeps_the_scenes_and_starting_afresh_asks_to_save_them(lecturer
     asked = lecturer.will_answer("Start afresh", "Discard")
     lecturer.do("XOR")
     assert "Save your work" in asked[1]
-    assert not lecturer.window.picture.strip.isVisible()
+    assert not lecturer.window.frame.strip.isVisible()
 
 
 def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path, program):
@@ -226,7 +226,7 @@ def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     user.do("A unit on the SVM")
     user.do("Go to scene", "15  One class: what is unusual?")
     describe(user, "Add a scene", "My own")
-    strip = user.window.picture.strip.titles
+    strip = user.window.frame.strip.titles
     assert titles(user)[-1] == "16 My own"
     assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(15)).center())
 

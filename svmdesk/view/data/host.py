@@ -1,0 +1,33 @@
+"""Connects the Data page to the window."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.view.pages import PageHost, Pages
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmdesk.view.data.page import DataPage
+
+
+class DataHost(PageHost):
+    def __init__(
+        self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
+    ) -> None:
+        super().__init__(pages)
+        self._workspace, self._evaluator, self._theme = workspace, evaluator, theme
+
+    @cached_property
+    def page(self) -> "DataPage":
+        from svmdesk.view.data.page import DataPage  # the window starts sooner without it
+
+        page = DataPage(self._workspace, self._evaluator, self._theme)
+        page.chosen.connect(self.chosen)
+        return page
+
+    def widget(self) -> QWidget:
+        return self.page

@@ -1,0 +1,19 @@
+"""Connects the Picture page to the window."""
+
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.view.pages import Page, PageHost, Pages
+from svmdesk.view.picture.page import PicturePage
+
+
+class PictureHost(PageHost):
+    has_side_panel = has_points_table = True
+
+    def __init__(self, page: PicturePage, pages: Pages) -> None:
+        super().__init__(pages)
+        self._page = page
+        page.banner.chosen.connect(self.chosen)
+        page.canvas.tool_changed.connect(lambda: pages.show(Page.PICTURE))
+
+    def widget(self) -> QWidget:
+        return self._page

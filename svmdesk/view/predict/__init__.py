@@ -1,0 +1,1 @@
+"""The Predict page: predictions for new rows, and their reasons."""
