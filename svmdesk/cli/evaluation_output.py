@@ -24,8 +24,8 @@ from svmdesk.phrasing.tuning import (
 
 _MOST_WEIGHTS = 10
 _UNCORRECTED = (
-    "The scores above are uncorrected, and only compare the models with each other. The score "
-    "below also allows for luck in the choice, so it can be lower than theirs."
+    "The scores in this table are uncorrected, and only compare the models with each other. The "
+    "score at the top also allows for luck in the choice, so it can be lower than theirs."
 )
 
 
@@ -38,7 +38,9 @@ def evaluation_text(evaluation: Evaluation) -> str:
     model = f"model: {phrasing_of(evaluation).model}"
     if analysis.classifier and (threshold := analysis.classifier.threshold):
         model += f", threshold {number(threshold)}"
-    return paragraphs([*heading(analysis), model], *_evaluation_paragraphs(evaluation))
+    return paragraphs(
+        _lead_lines(evaluation), [*heading(analysis), model], *_evaluation_paragraphs(evaluation)
+    )
 
 
 def best_json(evaluation: Evaluation, search: Standings, options: list[str]) -> str:
@@ -54,6 +56,7 @@ def best_json(evaluation: Evaluation, search: Standings, options: list[str]) -> 
 
 def best_text(evaluation: Evaluation, search: Standings, command: str) -> str:
     return paragraphs(
+        _lead_lines(evaluation),
         heading(evaluation.analysis),
         columns([comparison_header(search), *comparison_rows(search)]),
         textwrap.wrap(choice_sentence(search), 100),
@@ -77,6 +80,7 @@ def _evaluation_fields(evaluation: Evaluation) -> dict[str, Any]:
     words = words_by_side(evaluation.analysis.required_model())
     return {
         "task": evaluation.analysis.document.plan.task,
+        "summary": phrasing_of(evaluation).lead.sentence,
         "n_points": evaluation.held_out.rows.count,
         **figure_fields(evaluation),
         "folds": evaluation.split and evaluation.split.count,
@@ -101,10 +105,16 @@ def _selection_fields(evaluation: Evaluation) -> dict[str, Any]:
     return {"selected": evaluation.analysis.dataset.columns, "selected_in_folds": counts}
 
 
+def _lead_lines(evaluation: Evaluation) -> list[str]:
+    wording = phrasing_of(evaluation)
+    lead = wording.lead
+    return [lead.sentence, f"{wording.headline}. {lead.verdict}".rstrip()]
+
+
 def _evaluation_paragraphs(evaluation: Evaluation) -> list[list[str]]:
     wording, model = phrasing_of(evaluation), evaluation.analysis.required_model()
     return [
-        [f"{wording.headline}. {wording.verdict}".strip(), *textwrap.wrap(wording.method, 100)],
+        textwrap.wrap(wording.method, 100),
         *figure_paragraphs(evaluation),
         word_lines(model),
         textwrap.wrap(weights_sentence(model.encoder, _MOST_WEIGHTS), 100),

@@ -27,10 +27,11 @@ def new_rows(analysis: Analysis, split: Split) -> str:
     if split.method == "time" and time is not None:
         period = period_named_by(columns[time]) if plan.kinds[time].holds_numbers else "date"
         return f"later {period or 'row'}s"
-    if split.method != "groups" or group is None:
-        return "new rows"
-    if (word := subject_named_by(columns[group])) is None:
-        return "new groups"
+    if split.method == "groups" and group is not None:
+        word = subject_named_by(columns[group]) or "group"
+    else:  # an identifier such as customerID says what each row is
+        identifiers = (columns[index] for index in plan.naming_columns if index != group)
+        word = next(filter(None, map(subject_named_by, identifiers)), "row")
     regular = word[:-1] + "ies" if word.endswith("y") else _NOUNS.get(word, word) + "s"
     return f"new {_PLURALS.get(word, regular)}"
 

@@ -75,15 +75,23 @@ class RegressionEvaluation(Evaluation):
 
     @cached_property
     def baseline_rmse(self) -> float:
-        """The RMSE of predicting, for each row, the mean label of its model's training rows."""
+        return root_mean_square(self._baseline_residuals)
+
+    @cached_property
+    def baseline_mae(self) -> float:
+        return float(np.abs(self._baseline_residuals).mean())
+
+    @property
+    def _baseline_residuals(self) -> Floats:
+        """Those of predicting, for each row, the mean label of its model's training rows."""
         if self.split is None:
-            return root_mean_square(self.actual - self.analysis.dataset.regression.values.mean())
+            return self.actual - float(self.analysis.dataset.regression.values.mean())
         labels, folds = self.split.dataset.regression.values, self.split.evaluated_folds
-        return root_mean_square(self.actual - self.split.training_means(labels)[folds])
+        return self.actual - self.split.training_means(labels)[folds]
 
     @property
     def baseline(self) -> float:
-        """The R² of that prediction, which is at most about 0."""
+        """The R² of always predicting the mean, which is at most about 0."""
         return r_squared(self.actual, self.baseline_rmse)
 
     @property

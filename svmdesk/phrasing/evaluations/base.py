@@ -17,6 +17,7 @@ from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.leaks import Leak
 from svmdesk.model.rows import Rows
 from svmdesk.model.texts import Texts
+from svmdesk.phrasing.evaluations.lead import Lead
 from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection_notes
 from svmdesk.phrasing.notation import linear_form, percent
 from svmdesk.phrasing.note import Note
@@ -25,6 +26,12 @@ from svmdesk.phrasing.tuning import model_name, split_notes
 
 NAMES_SHOWN = 4
 SEARCH = Remedy("search")
+GUESSING, MAYBE_GUESSING = "No better than guessing.", "It may be no better than guessing."
+_ENDINGS = {
+    "": ".",
+    GUESSING: ", which is no better than guessing.",
+    MAYBE_GUESSING: ", which may be no better than guessing.",
+}
 
 _MOST_IDENTIFIERS = 2
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
@@ -47,6 +54,14 @@ class RowList:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """What a model does on held-out rows, to follow “On new rows”."""
+
+    text: str
+    verdict: str = ""  # from `guessing_verdict`, by the measure that the text speaks of
+
+
+@dataclass(frozen=True)
 class Phrasing(ABC, Generic[E]):
     BASELINE: ClassVar[str] = ""  # a sentence on what the baseline is
     UNLABELLED: ClassVar[str] = "for a missing value"  # why a test row may not be evaluated
@@ -57,6 +72,29 @@ class Phrasing(ABC, Generic[E]):
     @abstractmethod
     def measure(self) -> str:
         """The name of the score, as it stands within a sentence."""
+
+    @property
+    @abstractmethod
+    def claim(self) -> Claim: ...
+
+    @property
+    def lead(self) -> Lead:
+        """What the page, the side panel, the report and the commands open with."""
+        claim, verdict = self.claim, self.verdict
+        return Lead(
+            f"On {self.rows} {claim.text}{_ENDINGS[claim.verdict]}",
+            capitalised(self.measure),
+            self.score,
+            self.ends(self.evaluation.score),
+            self.baseline,
+            "" if claim.verdict else verdict,
+            bool(claim.verdict or verdict),
+        )
+
+    @property
+    def baseline(self) -> str:
+        """What the score is to be compared with, by the same measure."""
+        return self.comparison
 
     @property
     @abstractmethod
@@ -101,8 +139,11 @@ class Phrasing(ABC, Generic[E]):
     def value(self, score: float) -> str:
         return percent(score)
 
+    def ends(self, interval: Interval) -> str:
+        return _share_ends(interval)
+
     def interval(self, interval: Interval) -> str:
-        return interval_text(interval)
+        return f"{self.value(interval.score)} ({self.ends(interval)})"
 
     @property
     def score(self) -> str:
@@ -120,8 +161,13 @@ class Phrasing(ABC, Generic[E]):
     @property
     def subject(self) -> str:
         """What is measured, and on which rows, such as “accuracy on new patients”."""
+        return f"{self.measure} on {self.rows}"
+
+    @property
+    def rows(self) -> str:
+        """What the score is for, such as “new patients”."""
         analysis, split = self.evaluation.analysis, self.evaluation.split
-        return f"{self.measure} on {new_rows(analysis, split) if split else 'the test file'}"
+        return new_rows(analysis, split) if split else "the test file"
 
     @property
     def headline(self) -> str:
@@ -261,8 +307,11 @@ def capitalised(text: str) -> str:
 
 def interval_text(interval: Interval) -> str:
     """For a share, such as “81.2% (77.5–84.4%)”."""
-    low = min(interval.low, _NEARLY_ALL)
-    return f"{percent(interval.score)} ({100 * low:.1f}–{percent(interval.high)})"
+    return f"{percent(interval.score)} ({_share_ends(interval)})"
+
+
+def _share_ends(interval: Interval) -> str:
+    return f"{100 * min(interval.low, _NEARLY_ALL):.1f}–{percent(interval.high)}"
 
 
 def guessing_verdict(scores: Sequence[tuple[Interval, float]]) -> str:
@@ -270,8 +319,8 @@ def guessing_verdict(scores: Sequence[tuple[Interval, float]]) -> str:
     if any(interval.low > baseline for interval, baseline in scores):
         return ""
     if any(interval.score > baseline for interval, baseline in scores):
-        return "It may be no better than guessing."
-    return "No better than guessing."
+        return MAYBE_GUESSING
+    return GUESSING
 
 
 def _leak_warnings(leak: Leak | None, answer: str) -> Iterator[Note]:

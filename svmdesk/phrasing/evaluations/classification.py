@@ -17,10 +17,12 @@ from svmdesk.model.learning.confusion import Confusion
 from svmdesk.phrasing.evaluations.base import (
     NAMES_SHOWN,
     SEARCH,
+    Claim,
     Phrasing,
     guessing_verdict,
     interval_text,
 )
+from svmdesk.phrasing.evaluations.class_claim import class_claim
 from svmdesk.phrasing.folds import (
     class_fold_notes,
 )
@@ -47,6 +49,10 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
     @property
     def measure(self) -> str:
         return score_name(self.evaluation.balanced)
+
+    @property
+    def claim(self) -> Claim:
+        return class_claim(self.evaluation)
 
     @property
     def answer(self) -> str:

@@ -9,7 +9,8 @@ from svmdesk.data.wording import counted, first_few, quoted
 from svmdesk.model.arrays import dense_row
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL, VERDICTS, Outliers
-from svmdesk.phrasing.evaluations.base import NAMES_SHOWN, Phrasing, RowList
+from svmdesk.phrasing.evaluations.base import GUESSING, NAMES_SHOWN, Claim, Phrasing, RowList
+from svmdesk.phrasing.evaluations.lead import Cases, alarms_clause, whole_percent
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
@@ -25,6 +26,23 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
     @property
     def measure(self) -> str:
         return "share flagged"
+
+    @property
+    def claim(self) -> Claim:
+        evaluation, task = self.evaluation, self.evaluation.task
+        is_flagged = evaluation.held_out.predicted.astype(np.bool_)
+        if not is_flagged.any():
+            return Claim("it flags nothing as unusual")
+        text = f"it flags {whole_percent(float(is_flagged.mean()))} as unusual"
+        if evaluation.ranking is None:
+            return Claim(text)
+        is_known = task.known == UNUSUAL
+        real, raised = (int(is_flagged[each].sum()) for each in (is_known, task.known != UNKNOWN))
+        found = Cases.of(task.label, task.classes[UNUSUAL]).share(real, int(is_known.sum()))
+        text += f", and so finds {found}"
+        text += f"; {alarms_clause(real, raised)}" if raised else ""
+        is_chance = real * np.count_nonzero(task.known != UNKNOWN) <= raised * is_known.sum()
+        return Claim(text, GUESSING if is_chance else "")
 
     @property
     def title(self) -> str:

@@ -13,11 +13,13 @@ from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.metrics.r_squared import root_mean_square
 from svmdesk.phrasing.evaluations.base import (
+    Claim,
     Phrasing,
     RowList,
     capitalised,
     guessing_verdict,
 )
+from svmdesk.phrasing.evaluations.lead import round_number
 from svmdesk.phrasing.notation import number, r_squared_text
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.reasons import reasons
@@ -47,11 +49,24 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
     def value(self, score: float) -> str:
         return r_squared_text(score)
 
-    def interval(self, interval: Interval) -> str:
+    def ends(self, interval: Interval) -> str:
         if interval.low < _HOPELESS:
-            return f"{self.value(interval.score)} (at most {self.value(interval.high)})"
-        ends = self.value(min(interval.low, _NEARLY_ONE)), self.value(interval.high)
-        return f"{self.value(interval.score)} ({' to '.join(ends)})"
+            return f"at most {self.value(interval.high)}"
+        return f"{self.value(min(interval.low, _NEARLY_ONE))} to {self.value(interval.high)}"
+
+    @property
+    def claim(self) -> Claim:
+        """It has no verdict, as it gives the error of guessing itself."""
+        error, guessed = self.evaluation.mae, self.evaluation.baseline_mae
+        text = (
+            f"its prediction of {self.answer} is off by {round_number(error)} on average; "
+            f"always guessing the mean is off by {round_number(guessed)}"
+        )
+        return Claim(text)
+
+    @property
+    def baseline(self) -> str:
+        return f"baseline {self.value(self.evaluation.baseline)}"
 
     @property
     def comparison(self) -> str:
