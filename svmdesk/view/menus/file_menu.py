@@ -49,7 +49,7 @@ def file_menu(
                 "&Predict…",
                 lambda: exporter().predict(),
                 "Ctrl+R",
-                "predict.file",
+                "predict",
                 enabled=partial(_is_solved, workspace),
             ),
             Command(
