@@ -1,14 +1,17 @@
 """A lesson: a sequence of scenes, each a stored document and view with a caption."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field, replace
 
 from svmdesk.data.document import Document
+from svmdesk.data.stage import Stage
 from svmdesk.data.view_state import ViewState
 from svmdesk.model.tasks.task import Task
 
 MAX_SCENES = 200
 MAX_TITLE_LENGTH = 60
-MAX_CAPTION_LENGTH = 400
+MAX_CAPTION_LENGTH = 1500
+MAX_CAPTION_LINES = 14
 MAX_CONTROLS = 3  # more would not fit on a projector
 
 # These names are stored in projects.
@@ -22,6 +25,14 @@ class Script:
     title: str
     caption: str = ""
     controls: frozenset[str] = frozenset()
+    reveals_lines: bool = False  # whether the caption's lines appear one at a time
+    is_text_only: bool = False
+
+    @property
+    def steps(self) -> int:
+        """How many lines wait to be revealed when the scene begins. The first one never does."""
+        lines = sum(map(bool, self.caption.split("\n")))
+        return max(0, lines - 1) if self.reveals_lines else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +40,7 @@ class LessonScene:
     script: Script
     document: Document
     view: ViewState
+    stage: Stage = field(default_factory=Stage)
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,12 @@ class Lesson:
 
     def without_current(self) -> "Lesson":
         return Lesson(tuple(each for each in self.scenes if each is not self.current))
+
+
+def tidy_caption(caption: str) -> str:
+    """The caption with single spaces, and with no more than one empty line in a row."""
+    lines = "\n".join(" ".join(line.split()) for line in caption.splitlines())
+    return re.sub(r"\n{3,}", "\n\n", lines.strip())
 
 
 def control_applies(control: str, task: type[Task]) -> bool:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from svmdesk.data.pin import Pin
 
-COMPANIONS = ("dual", "loss", "lift")  # these names are stored in projects
+# These names are stored in projects.
+CHART_COMPANIONS = ("roc", "threshold", "grid")  # those that show held-out results
+COMPANIONS = ("dual", "loss", "lift", *CHART_COMPANIONS)
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,39 @@
 """Steps through a lesson's scenes and edits them. Each action can be undone."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtGui import QUndoCommand
 
 from svmdesk.data.edits import Edits
 from svmdesk.data.lesson import LessonScene, Script
+from svmdesk.data.stage import Stage
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.workspace import Work, Workspace
 
 
-def go_to(workspace: Workspace, index: int) -> None:
+def open_at_first_scene(workspace: Workspace, opened: Opened) -> None:
+    """Open a document. If it was saved with work that no scene holds, Undo leads back to that."""
+    workspace.open(opened)
+    if opened.lesson.scenes:
+        has_other_work = is_changed(workspace)
+        go_to(workspace, 0)
+        if has_other_work:
+            workspace.said.emit("This is the first scene. Undo shows the work as it was saved.")
+        else:
+            workspace.history.clear()
+
+
+def go_to(workspace: Workspace, index: int, revealed_lines: int = 0) -> None:
     """Show a scene as it was stored."""
     lesson, history = workspace.lesson, workspace.history
     scene, was_clean, was_changed = lesson.scenes[index], history.isClean(), is_changed(workspace)
     source = workspace.source if scene.document.table is workspace.document.table else None
     work = Work(scene.document, source, replace(lesson, position=index))
-    history.push(_SwitchScene(workspace, f"Go to scene {index + 1}", work, scene.view))
+    shown = _Shown(work, scene.view, scene.stage, revealed_lines)
+    history.push(_SwitchScene(workspace, f"Go to scene {index + 1}", shown))
     if was_clean:  # stepping through a lesson leaves nothing to save
         history.setClean()
     is_only_played_with = workspace.is_example and not workspace.has_unsaved_work
@@ -27,9 +42,11 @@ def go_to(workspace: Workspace, index: int) -> None:
 
 
 def step_forward(workspace: Workspace) -> None:
-    """Reveal a hidden answer, or else go to the next scene, so that a clicker needs one key."""
+    """Reveal a line, or else the answer, or else the next scene. So a remote needs one key."""
     lesson = workspace.lesson
-    if is_holding_back(workspace):
+    if lesson.current and workspace.revealed_lines < lesson.current.script.steps:
+        workspace.reveal_lines(workspace.revealed_lines + 1)
+    elif is_holding_back(workspace):
         workspace.hide_answer(False)
     elif lesson.position is None:
         go_to(workspace, 0)
@@ -40,11 +57,13 @@ def step_forward(workspace: Workspace) -> None:
 
 
 def step_back(workspace: Workspace) -> None:
+    """Take back the last line that was revealed, or else go to the end of the previous scene."""
     lesson = workspace.lesson
-    if lesson.position is None:
-        go_to(workspace, len(lesson.scenes) - 1)
-    elif lesson.position:
-        go_to(workspace, lesson.position - 1)
+    if lesson.current and (revealed := min(workspace.revealed_lines, lesson.current.script.steps)):
+        workspace.reveal_lines(revealed - 1)
+    elif lesson.position != 0:
+        index = (lesson.position or len(lesson.scenes)) - 1
+        go_to(workspace, index, lesson.scenes[index].script.steps)
     else:
         workspace.said.emit("This is the first scene.")
 
@@ -77,6 +96,7 @@ def unchanged_scene_number(workspace: Workspace) -> int | None:
 def add_scene(workspace: Workspace, script: Script) -> None:
     lesson = workspace.lesson.with_added(_displayed_scene(workspace, script))
     workspace.change_lesson("Add a scene", lesson)
+    workspace.reveal_lines(script.steps)
 
 
 def update_scene(workspace: Workspace) -> None:
@@ -97,6 +117,7 @@ def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> N
             old, script=script, view=with_answer_hidden(old.view, answer_hidden, workspace.figure)
         )
         workspace.change_lesson("Edit the scene", lesson.with_current(scene))
+        workspace.reveal_lines(script.steps)
         if answer_hidden != old.view.answer_hidden:
             workspace.hide_answer(answer_hidden)
 
@@ -123,11 +144,12 @@ def delete_scene(workspace: Workspace) -> None:
 def bring_in(workspace: Workspace, opened: Opened) -> None:
     """Switch to other data but keep the lesson, so that further scenes can use those data."""
     work = Work(opened.document, opened.source, replace(workspace.lesson, position=None))
-    workspace.history.push(_SwitchScene(workspace, "Bring in other data", work, opened.view))
+    shown = _Shown(work, opened.view, None, 0)
+    workspace.history.push(_SwitchScene(workspace, "Bring in other data", shown))
 
 
 def _displayed_scene(workspace: Workspace, script: Script) -> LessonScene:
-    return LessonScene(script, workspace.document, workspace.view)
+    return LessonScene(script, workspace.document, workspace.view, workspace.stage)
 
 
 def _are_equal(first: Edits, second: Edits) -> bool:
@@ -146,21 +168,34 @@ def _content(edits: Edits) -> dict[int | None, object]:
     return content
 
 
+class _Shown(NamedTuple):
+    work: Work
+    view: ViewState
+    stage: Stage | None  # None leaves the page to the window, as for a table that was just read
+    revealed_lines: int
+
+
 class _SwitchScene(QUndoCommand):
     """An undo step that, unlike the others, also changes and restores the view."""
 
-    def __init__(self, workspace: Workspace, title: str, work: Work, view: ViewState) -> None:
+    def __init__(self, workspace: Workspace, title: str, shown: _Shown) -> None:
         super().__init__(title)
-        self._workspace, self._other = workspace, (work, view)
+        self._workspace, self._other = workspace, shown
 
     def redo(self) -> None:
-        workspace, (work, view) = self._workspace, self._other
-        self._other = workspace.work, workspace.view
-        workspace.view, workspace.new_table, workspace.probe = view, None, None
+        workspace, shown = self._workspace, self._other
+        self._other = _Shown(
+            workspace.work, workspace.view, workspace.stage, workspace.revealed_lines
+        )
+        workspace.view, workspace.revealed_lines = shown.view, shown.revealed_lines
+        workspace.new_table = None
+        workspace.set_probe(None)
         workspace.select_rows(workspace.selected_rows[:0])
-        workspace.install(work)
+        workspace.install(shown.work)
         workspace.opened.emit()
         workspace.view_changed.emit()
+        if shown.stage is not None:
+            workspace.set_stage(shown.stage)
 
     def undo(self) -> None:
         self.redo()

@@ -8,8 +8,9 @@ from typing import Any
 
 from svmdesk.analysis.analysis import solved, unsolved
 from svmdesk.data.document import Document, UserLine
-from svmdesk.data.lesson import Lesson, LessonScene, Script
+from svmdesk.data.lesson import Lesson, LessonScene, Script, tidy_caption
 from svmdesk.data.pin import Pin
+from svmdesk.data.stage import Stage
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.layers.pinned import pin_of
@@ -33,6 +34,8 @@ def _scene(described: dict[str, Any]) -> LessonScene:
         line = UserLine.through(document.next_line_name(), document.plan.features, *ends)
         document = document.with_line(line)
     view = ViewState(
+        ranges=tuple(described["ranges"]) if "ranges" in described else None,
+        pair=tuple(described["pair"]) if "pair" in described else None,
         hidden_layers=frozenset(described.get("hidden", ())),
         extra_layers=frozenset(described.get("extra", ())),
         answer_hidden=described.get("answer_hidden", False),
@@ -40,8 +43,21 @@ def _scene(described: dict[str, Any]) -> LessonScene:
         beside=described.get("beside"),
         turn=tuple(described.get("turn", ViewState().turn)),
     )
-    controls = frozenset(described.get("controls", ()))
-    return LessonScene(Script(described["title"], described["caption"], controls), document, view)
+    script = Script(
+        described["title"],
+        tidy_caption(described["caption"]),
+        frozenset(described.get("controls", ())),
+        described.get("reveals_lines", False),
+        described.get("is_text_only", False),
+    )
+    stage = Stage(
+        described.get("page", "picture"),
+        described.get("tab", ""),
+        described.get("panel", 0),
+        selected=tuple(sorted(described.get("selected", ()))),
+        probe=tuple(map(float, described["probe"])) if "probe" in described else None,
+    )
+    return LessonScene(script, document, view, stage)
 
 
 def _pin(described: dict[str, Any]) -> Pin | None:

@@ -1,5 +1,6 @@
 """The open document, its history, and what is selected in it. Main thread only."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.document import Document
 from svmdesk.data.lesson import Lesson
+from svmdesk.data.stage import Stage
 from svmdesk.data.table import Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure, figure_of
@@ -47,6 +49,8 @@ class Workspace(QObject):
     marks_changed = Signal()  # the selection or the probe
     view_changed = Signal()
     said = Signal(str)  # a passing message
+    staged = Signal(object)  # the Stage of a scene that has begun, whose page is to be shown
+    lines_revealed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -61,8 +65,11 @@ class Workspace(QObject):
         self.new_table: Table | None = None
         self.selected_rows = _NO_ROWS
         self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
-        self.probe: Floats | None = None
+        self._probe: Floats | None = None
         self.seen_grid: SeenGrid | None = None
+        self.revealed_lines = 0  # of the scene's caption, after its first
+        # The window replaces this with a function that tells its page and tabs.
+        self.window_stage: Callable[[], Stage] = Stage
         self._unanswered: Figure | None = None
         self._gammas: dict[str, float | None] = {}  # by kernel, as it was left
 
@@ -74,6 +81,18 @@ class Workspace(QObject):
     def figure(self) -> Figure:
         """The figure to draw. While the answer is hidden, it does not contain the answer."""
         return self._unanswered or self.trainer.figure
+
+    @property
+    def probe(self) -> Floats | None:
+        """None unless it fits the figure, which may be an earlier scene's, or have new features."""
+        probe, features = self._probe, self.figure.analysis.points.features
+        return probe if probe is not None and len(probe) == len(features) else None
+
+    @property
+    def stage(self) -> Stage:
+        probe = None if self._probe is None else tuple(self._probe.tolist())
+        selected = tuple(self.selected_rows.tolist())
+        return replace(self.window_stage(), selected=selected, probe=probe)
 
     @property
     def is_editable(self) -> bool:
@@ -127,6 +146,7 @@ class Workspace(QObject):
         self.view, self.project_file = opened.view, opened.project_file
         self.example = opened if opened.is_example else None
         self.new_table = self.seen_grid = None
+        self.revealed_lines = 0
         self.history.clear()
         self.install(Work(opened.document, opened.source, opened.lesson))
         self.opened.emit()
@@ -189,6 +209,15 @@ class Workspace(QObject):
             if self.trainer.is_current:  # the notices follow the trainer, which has nothing to do
                 self.solve()
 
+    def reveal_lines(self, count: int) -> None:
+        self.revealed_lines = count
+        self.lines_revealed.emit()
+
+    def set_stage(self, stage: Stage) -> None:
+        self._probe = None if stage.probe is None else np.array(stage.probe)
+        self.select_rows(np.array(stage.selected, np.intp))
+        self.staged.emit(stage)
+
     def select(self, points: Indices) -> None:
         self.select_rows(self.figure.analysis.points.rows[points])
 
@@ -197,7 +226,7 @@ class Workspace(QObject):
         self.marks_changed.emit()
 
     def set_probe(self, x: Floats | None) -> None:
-        self.probe = x
+        self._probe = x
         self.marks_changed.emit()
 
     def set_new_table(self, table: Table | None) -> None:
@@ -212,16 +241,13 @@ class Workspace(QObject):
         self._unanswered = None
         if self.view.answer_hidden:
             self._unanswered = figure_of(unanswered(figure.analysis), earlier or figure)
-        # An edit can give a text column a new value, and so the points a new feature.
-        if self.probe is not None and len(self.probe) != len(self.figure.analysis.points.features):
-            self.probe = None
         self.figure_changed.emit()
 
     def install(self, work: Work) -> None:
         """Make this the open work, without an undo step. Only undo commands may call it."""
         document = work.document
         if not document.same_columns(self.document):
-            self.selected_rows, self.probe, self._gammas = _NO_ROWS, None, {}
+            self.selected_rows, self._probe, self._gammas = _NO_ROWS, None, {}
         if document.row_count < self.document.row_count:
             self.selected_rows = self.selected_rows[self.selected_rows < document.row_count]
         self.document, self.source, self.lesson = work

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from scipy.sparse import issparse
 from sparse_rows import documents, libsvm_text
 
+from svmdesk.drawing.picture.overlay import describe_point
 from svmdesk.view.data.columns_model import Field
-from svmdesk.view.picture.canvas.overlay import describe_point
 
 ENTER = Qt.Key.Key_Return
 X, SCORE = documents(110, 2000, 10)

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.highlights import NO_HIGHLIGHTS, Highlights
 from svmdesk.drawing.picture.legend_entries import legend_entries
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.plot import axis_ticks, plot
@@ -39,6 +40,7 @@ def page_of(
     width: float = _WIDTH,
     height: float | None = None,
     zoom: float = 1.0,
+    highlights: Highlights = NO_HIGHLIGHTS,
 ) -> Page:
     """Lay out a figure with the view's axis ranges, or else with ranges that fit the points.
 
@@ -66,8 +68,11 @@ def page_of(
     box, titles = viewport.box, figure.plane.titles
     x_title = shortened(titles[0], box.width * 0.9, style)
     y_title = shortened(titles[1], box.height * 0.9, style)
+    scene = Scene(figure, viewport, style, max_markers)
+    picture, labels = plot(scene), scene.labels.continued()
+    under, over = highlights.shapes(figure, viewport, scene.style, labels)
     shapes: list[Shape] = [
-        Clipped(box, plot(Scene(figure, viewport, style, max_markers))),
+        Clipped(box, under + picture + over + labels.shapes),
         *_axes(figure, viewport, style, width),
         Text(box.left + box.width / 2, box.bottom + 33 * zoom, x_title, ink, style.font + 1),
         Text(13 * zoom, box.top + box.height / 2, y_title, ink, style.font + 1, -90),

@@ -13,17 +13,20 @@ from svmdesk.data.edits import Edits, Patch
 from svmdesk.data.lesson import (
     CONTROLS,
     MAX_CAPTION_LENGTH,
+    MAX_CAPTION_LINES,
     MAX_CONTROLS,
     MAX_SCENES,
     MAX_TITLE_LENGTH,
     Lesson,
     LessonScene,
     Script,
+    tidy_caption,
 )
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.sparse import block_of, count_cells, views_of
+from svmdesk.data.stage import PAGES, Stage
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import COMPANIONS, ViewState
 from svmdesk.formats.saved.json_checks import (
@@ -46,6 +49,7 @@ from svmdesk.model.tuning.standings import CHOOSERS, Candidate, Standings
 from svmdesk.runtime.progress import Progress
 
 _MOST_LINES = 10_000
+_MOST_PANELS = 10
 _FLAGS = ("hard", "standardize", "balanced", "log_target", "weigh_columns")  # of Settings
 
 
@@ -154,7 +158,9 @@ def _script(described: Any) -> Script:
     controls = frozenset(of_type(list, described["controls"]))
     require(len(title) <= MAX_TITLE_LENGTH and len(caption) <= MAX_CAPTION_LENGTH)
     require(controls <= set(CONTROLS) and len(controls) <= MAX_CONTROLS)
-    return Script(" ".join(title.split()), " ".join(caption.split()), controls)
+    require(len(caption.splitlines()) <= MAX_CAPTION_LINES)
+    flags = (of_type(bool, described.get(key, False)) for key in ("reveals_lines", "is_text_only"))
+    return Script(" ".join(title.split()), tidy_caption(caption), controls, *flags)
 
 
 class Loader:
@@ -181,7 +187,23 @@ class Loader:
     def _scene(self, index: int, described: Any) -> LessonScene:
         require(of_type(int, described["table"]) >= 0)
         table = self._tables[described["table"]]
-        return LessonScene(_script(described), *self._work(f"scenes/{index}/", described, table))
+        folder, stage = f"scenes/{index}/", Stage()
+        document, view = self._work(folder, described, table)
+        if "stage" in described:  # absent before format 3
+            stage = self._stage(folder, described["stage"], document.row_count)
+        return LessonScene(_script(described), document, view, stage)
+
+    def _stage(self, folder: str, described: Any, row_count: int) -> Stage:
+        page, panel, probe = described["page"], of_type(int, described["panel"]), described["probe"]
+        require(page in PAGES and 0 <= panel < _MOST_PANELS)
+        return Stage(
+            page,
+            of_type(str, described["tab"]),
+            panel,
+            of_type(bool, described["has_points_table"]),
+            tuple(np.unique(self._rows(f"{folder}selected.i8", row_count)).tolist()),
+            None if probe is None else finite_numbers(probe, len(probe)),
+        )
 
     def _work(self, folder: str, described: Any, table: Table) -> tuple[Document, ViewState]:
         width = len(table.columns)

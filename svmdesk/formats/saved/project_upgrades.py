@@ -41,6 +41,8 @@ def _from_format_2(manifest: Any) -> None:
     _add_kinds(manifest["choices"], tables[0])
     for scene in of_type(list, manifest["scenes"]):
         _add_kinds(scene["choices"], tables[scene["table"]])
+        # A caption was one line of plain text, in which no dollar sign began a formula.
+        scene["caption"] = " ".join(of_type(str, scene["caption"]).split()).replace("$", r"\$")
     for work in (manifest, *manifest["scenes"]):
         work["settings"] |= {"epsilon": None, "log_target": False, "nu": 0.1}
         work["settings"]["weigh_columns"] = False

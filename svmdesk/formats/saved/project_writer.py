@@ -5,6 +5,7 @@ Every key is written out, so that a new field cannot change the format unnoticed
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.data.document import Document
@@ -12,6 +13,7 @@ from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
 from svmdesk.data.sparse import block_of
+from svmdesk.data.stage import Stage
 from svmdesk.data.table import Column, Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project_plan import plan_as_json
@@ -50,8 +52,21 @@ class Writer:
             "title": scene.script.title,
             "caption": scene.script.caption,
             "controls": sorted(scene.script.controls),
+            "reveals_lines": scene.script.reveals_lines,
+            "is_text_only": scene.script.is_text_only,
+            "stage": self._stage(f"scenes/{index}/", scene.stage),
             "table": self.tables.index(scene.document.table),
             **self._work(f"scenes/{index}/", scene.document, scene.view),
+        }
+
+    def _stage(self, folder: str, stage: Stage) -> Described:
+        self.arrays[f"{folder}selected.i8"] = np.array(stage.selected, np.int64)
+        return {
+            "page": stage.page,
+            "tab": stage.tab,
+            "panel": stage.panel,
+            "has_points_table": stage.has_points_table,
+            "probe": stage.probe,
         }
 
     def _table(self, folder: str, table: Table) -> Described:

@@ -16,11 +16,11 @@ from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.companions.lift_3d import HIGHEST_PITCH, LOWEST_PITCH
 from svmdesk.drawing.companions.sketch import Sketch
+from svmdesk.drawing.picture.overlay import describe_point
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, outline
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.picture.canvas.gestures import HIT_RADIUS
-from svmdesk.view.picture.canvas.overlay import describe_point
 from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace

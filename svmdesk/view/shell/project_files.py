@@ -92,7 +92,7 @@ class ProjectFiles(QObject):
                 return bool(keeps)
         if not self.may_discard():
             return False
-        self._workspace.open(opened)
+        scenes.open_at_first_scene(self._workspace, opened)
         return True
 
     def read_again(self, source: Source) -> None:

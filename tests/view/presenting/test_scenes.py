@@ -183,7 +183,7 @@ def test_moving_rewording_and_deleting_a_scene_can_each_be_undone(lecturer):
 
 
 def test_a_caption_that_would_crowd_out_the_picture_is_refused(user):
-    describe(user, "Add a scene", "Long", "x" * 401)
+    describe(user, "Add a scene", "Long", "x" * 1501)
     assert titles(user) == []
 
 

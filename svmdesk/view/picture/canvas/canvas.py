@@ -6,14 +6,15 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from svmdesk.data.wording import shortened
+from svmdesk.drawing.picture import overlay
+from svmdesk.drawing.picture.highlights import Highlights
 from svmdesk.drawing.picture.plane import PlaneKind
-from svmdesk.drawing.picture.scene import MAX_MARKERS
 from svmdesk.drawing.shapes.label_placement import LabelPlacer
 from svmdesk.drawing.shapes.primitives import Shape
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.decision import prediction_at
 from svmdesk.phrasing.notation import number
-from svmdesk.view.picture.canvas import gestures, kernel_overlay, overlay
+from svmdesk.view.picture.canvas import gestures
 from svmdesk.view.picture.canvas.gestures import ADDING_TOOLS, Gesture, Tool, tool_applies
 from svmdesk.view.picture.canvas.plane_view import PlaneView
 from svmdesk.view.widgets.plain import escape_tool_tip
@@ -198,15 +199,9 @@ class Canvas(PlaneView):
 
     def _overlay(self, labels: LabelPlacer) -> tuple[list[Shape], list[Shape]]:
         workspace, view, style = self.workspace, self.visible_part(), self.current_style()
-        figure, selected = workspace.figure, workspace.selected_points
-        shapes, bump = overlay.handle_marks(figure, view, style), list[Shape]()
-        if self._gesture is None:
-            shapes += overlay.projection(figure, selected, view, style, labels)
-            bump = kernel_overlay.support_vector_term(figure, selected, view, style, labels)
-        if len(selected):
-            sample = selected[:: 1 + len(selected) // MAX_MARKERS]
-            shapes += overlay.selection_marks(figure.cloud.coordinates[sample], view, style)
-        if workspace.probe is not None and workspace.is_editable:
-            shapes += kernel_overlay.probe_term_lines(figure, workspace.probe, view, style, labels)
-            shapes += overlay.probe_marks(figure, workspace.probe, view, style, labels)
-        return bump, shapes + (self._gesture.shapes() if self._gesture else []) + labels.shapes
+        figure, probe = workspace.figure, workspace.probe if workspace.is_editable else None
+        under, over = Highlights(workspace.selected_points, probe).shapes(
+            figure, view, style, labels, is_dragging=self._gesture is not None
+        )
+        over += self._gesture.shapes() if self._gesture else []
+        return under, overlay.handle_marks(figure, view, style) + over + labels.shapes

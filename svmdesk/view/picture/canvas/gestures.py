@@ -12,6 +12,7 @@ from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.assessed_lines import has_lines
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.overlay import handles, selection_marks
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.plot import GRID_SPACING
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, outline
@@ -21,7 +22,6 @@ from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.verdict import why_no_lines
-from svmdesk.view.picture.canvas.overlay import handles, selection_marks
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 

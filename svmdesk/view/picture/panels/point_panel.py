@@ -10,6 +10,7 @@ from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import is_missing
 from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.overlay import describe_point
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.model.arrays import Floats, dense_row
 from svmdesk.model.dataset import Dataset
@@ -22,7 +23,6 @@ from svmdesk.phrasing.decision import largest_kernel_terms, prediction_at
 from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.phrasing.reasons import reasons
 from svmdesk.view.picture.canvas.layers import layer_applies, set_layer, shows_layer
-from svmdesk.view.picture.canvas.overlay import describe_point
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit
 from svmdesk.workspace.workspace import Workspace

@@ -6,11 +6,11 @@ from analyses import document_of
 from PySide6.QtCore import Qt
 
 from svmdesk.data.plan.request import Request
+from svmdesk.drawing.picture.overlay import describe_point
 from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.canvas.layers import layer_applies
-from svmdesk.view.picture.canvas.overlay import describe_point
 
 # With ε = 1, the flattest line within 1 of these points is y = 0.75x + 3.
 LINE = "x,y\n0,2\n2,4\n6,8\n8,10\n"

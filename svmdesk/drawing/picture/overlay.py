@@ -1,4 +1,4 @@
-"""Shapes drawn only on screen: the selection, its projection onto w, line handles and the probe."""
+"""Shapes over the picture: the selection, its projection onto w, line handles and the probe."""
 
 import math
 import textwrap
