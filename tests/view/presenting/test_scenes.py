@@ -195,8 +195,8 @@ def test_a_saved_lesson_opens_whole_and_looking_through_it_is_no_change(
     user = new_user()
     user.drop(path)
     assert titles(user) == ["1 First", "2 Second", "3 Third"]
-    assert user.machine is None
-    user.keys(BACK)
+    assert (user.workspace.lesson.position, user.machine.w.tolist()) == (0, [0.5, 0.5])
+    user.keys(NEXT)
     assert user.machine.settings.C == 0.1
     assert not user.window.isWindowModified()
 
