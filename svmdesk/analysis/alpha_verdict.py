@@ -80,6 +80,22 @@ def is_optimal(machine: Machine, typed: TypedAlpha) -> bool:
     return _has_other_optimum_within(machine, low[tied] / size, high[tied] / size)
 
 
+def are_signed_products(machine: Machine, typed: TypedAlpha) -> bool:
+    """Whether the numbers are αy, or −αy, for an optimal α."""
+    signed = typed.values * machine.points.classification.y
+    return any(is_optimal(machine, TypedAlpha(sign * signed, typed.rounding)) for sign in (1, -1))
+
+
+def scale_of(machine: Machine, typed: TypedAlpha) -> float | None:
+    """The positive factor by which this α is a multiple of an optimal one, if it is."""
+    alpha, total = typed.values, machine.solution.alpha.sum()
+    if (alpha < 0).any() or not (alpha.any() and total):
+        return None
+    factor = float(alpha.sum() / total)
+    is_multiple = is_optimal(machine, TypedAlpha(alpha / factor, typed.rounding / factor))
+    return factor if is_multiple else None
+
+
 def _rounding(machine: Machine, typed: TypedAlpha) -> Floats:
     largest = machine.solution.alpha.max()
     rounding: Floats = np.minimum(typed.rounding, _MAX_ROUNDING * largest) + _NOISE * largest

@@ -23,6 +23,7 @@ COMMANDS = {
     "predict": "score a table with a project or a model file, as CSV",
     "export": "write a figure, a question, its solution, the points, a report or a model",
     "exercise": "write different problems to solve by hand, their solutions and a key",
+    "mark": "mark a class's answers to a set of exercises, as CSV",
 }
 
 _COST_HELP = "soft margin with this cost (default: 1; in regression, the label's deviation)"
@@ -59,6 +60,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     """In the result, `command` is None if the window should open. Raises InputError."""
     if words and words[0] == "exercise":
         return _exercise_parser().parse_args(_attach_negative_values(words[1:]))
+    if words and words[0] == "mark":
+        return _mark_parser().parse_args(words[1:])
     if words and words[0] in COMMANDS:
         return _command_parser(words[0]).parse_args(_attach_negative_values(words[1:]))
     listing = "".join(f"  {name:10}{summary}\n" for name, summary in COMMANDS.items())
@@ -212,7 +215,8 @@ def _exercise_parser() -> _Parser:
     parser.set_defaults(command="exercise")
     add = parser.add_argument
     add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="created if necessary")
-    add("--count", type=int, default=1, metavar="N", help="how many exercises (default: 1)")
+    add("--count", type=int, metavar="N", help="how many exercises (default: 1)")
+    add("--roster", type=Path, metavar="FILE", help="one for each student in its first column")
     add("--seed", type=int, default=1, metavar="S", help="the random seed (default: 1)")
     add("--points", type=int, default=6, metavar="N", help="per exercise, 3 to 30 (default: 6)")
     margin = parser.add_mutually_exclusive_group().add_argument
@@ -220,11 +224,22 @@ def _exercise_parser() -> _Parser:
     margin("-C", metavar="VALUE", help="soft margin with this cost (default: 1)")
     kernels = ("linear", PolynomialKernel.name)
     add("--kernel", type=str.lower, choices=kernels, default="linear", help="poly is (x·z + 1)²")
-    add("--format", type=str.lower, choices=("pdf", "tex"), default="pdf", help="default: pdf")
+    formats, formats_help = ("pdf", "tex", "moodle"), "moodle is pdf and a quiz (default: pdf)"
+    add("--format", type=str.lower, choices=formats, default="pdf", help=formats_help)
     add("--title", default="", metavar="TEXT", help="the heading of every sheet")
     tasks = "any of problem, alpha, boundary, slack, duality and classify (default: all)"
     add("--tasks", metavar="A,B", help=tasks)
     add("--hint", action="store_true", help="say which points are on the margin, or have slack")
+    return parser
+
+
+def _mark_parser() -> _Parser:
+    parser = _Parser(prog="svmdesk mark", description=COMMANDS["mark"], allow_abbrev=False)
+    parser.set_defaults(command="mark")
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="the set, as `exercise` wrote it")
+    add("responses", type=Path, metavar="RESPONSES", help="a table like the set's responses.csv")
+    add("-o", "--output", type=Path, metavar="OUT", help="a .csv file (default: standard output)")
     return parser
 
 

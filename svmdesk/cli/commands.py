@@ -36,6 +36,10 @@ def run_command(arguments: Namespace) -> int:
         from svmdesk.cli.exercise import run_exercise
 
         return run_exercise(arguments)
+    if arguments.command == "mark":
+        from svmdesk.cli.mark import run_mark
+
+        return run_mark(arguments)
     check_save_target(arguments)  # before any long work
     command = {
         "describe": run_describe,

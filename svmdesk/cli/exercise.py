@@ -5,8 +5,9 @@ from argparse import Namespace
 from svmdesk.cli.progress_bar import progress_bar
 from svmdesk.data.sheet_options import SheetOptions, SheetTask
 from svmdesk.data.wording import listed, quoted
-from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
+from svmdesk.homework.sets.folder import TEX, write_exercises
 from svmdesk.homework.sets.request import ExerciseRequest
+from svmdesk.homework.sets.roster import read_roster
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost
@@ -16,13 +17,17 @@ def run_exercise(arguments: Namespace) -> int:
     C = 1.0 if arguments.C is None else parse_cost(arguments.C)
     settings = Settings(hard=arguments.hard, C=C, kernel=arguments.kernel)
     brief = SheetOptions(arguments.title, _tasks(arguments.tasks), arguments.hint)
-    order = ExerciseRequest(arguments.count, arguments.seed, arguments.points, settings, brief)
+    roster = None if arguments.roster is None else read_roster(arguments.roster)
+    usual_count = len(roster.students) if roster else 1
+    count = usual_count if arguments.count is None else arguments.count
+    order = ExerciseRequest(count, arguments.seed, arguments.points, settings, brief, roster)
     sheets = TEX
-    if arguments.format == "pdf":
-        from svmdesk.view.painting.pages import handout_pdf, start_without_window
+    if arguments.format != "tex":
+        from svmdesk.view.painting.pages import start_without_window
+        from svmdesk.view.painting.sheet_formats import MOODLE, PDF
 
         start_without_window()
-        sheets = SheetFormat(".pdf", handout_pdf)
+        sheets = PDF if arguments.format == "pdf" else MOODLE
     with progress_bar("Writing exercises") as progress:
         message = write_exercises(arguments.output, order, sheets, progress)
     print(message)

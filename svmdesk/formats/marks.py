@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Callable
 
 CREATOR = "svmdesk"
 PNG_KEYWORD = "Software"
@@ -15,14 +16,29 @@ _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF")
 
 def marked_latex(document: str) -> str:
     """The document with a last line that holds its checksum, since people edit LaTeX in place."""
-    checksum = zlib.crc32(document.encode(errors="replace"))
-    return f"{document}% Written by {CREATOR}, checksum {checksum:08x}\n"
+    return f"{document}% {_signature(document)}\n"
 
 
 def is_own_latex(content: bytes) -> bool:
+    return _is_unedited(content, marked_latex)
+
+
+def marked_xml(document: str) -> str:
+    return f"{document}<!-- {_signature(document)} -->\n"
+
+
+def is_own_xml(content: bytes) -> bool:
+    return _is_unedited(content, marked_xml)
+
+
+def _signature(document: str) -> str:
+    return f"Written by {CREATOR}, checksum {zlib.crc32(document.encode(errors='replace')):08x}"
+
+
+def _is_unedited(content: bytes, marked: Callable[[str], str]) -> bool:
     """Whether svmdesk wrote it, and nothing but its line endings has changed since."""
     lines = content.decode(errors="replace").replace("\r\n", "\n").splitlines(keepends=True)
-    return "".join(lines) == marked_latex("".join(lines[:-1]))
+    return "".join(lines) == marked("".join(lines[:-1]))
 
 
 def with_blank_mark(content: bytes) -> bytes:

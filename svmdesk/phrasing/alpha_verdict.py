@@ -6,7 +6,9 @@ from svmdesk.analysis.alpha_verdict import (
     AlphaCheck,
     KktConditions,
     TypedAlpha,
+    are_signed_products,
     is_optimal,
+    scale_of,
 )
 from svmdesk.analysis.other_mode import other_mode
 from svmdesk.data.wording import listed
@@ -33,11 +35,10 @@ def explain_alpha(machine: Machine, check: AlphaCheck) -> str:
 
 def alpha_convention(machine: Machine, check: AlphaCheck) -> str:
     """Say under which other convention or margin mode this α is right. Empty if none."""
-    typed, y = check.typed, machine.points.classification.y
-    alpha, rounding = typed.values, typed.rounding
+    typed, alpha = check.typed, check.typed.values
     if check.verdict == "optimal" or not alpha.any():
         return ""
-    if any(is_optimal(machine, TypedAlpha(sign * y * alpha, rounding)) for sign in (1, -1)):
+    if are_signed_products(machine, typed):
         return "Right but for the signs: these are the products αy, and α itself is never negative."
     if (alpha < 0).any():
         return ""
@@ -45,13 +46,11 @@ def alpha_convention(machine: Machine, check: AlphaCheck) -> str:
     twin = other_mode(machine, float(alpha.max()) if machine.settings.hard else None)
     if twin is not None and is_optimal(twin, typed):
         return right_in_other_mode(twin)
-    if total := machine.solution.alpha.sum():
-        factor = float(alpha.sum() / total)
-        if is_optimal(machine, TypedAlpha(alpha / factor, rounding / factor)):
-            return (
-                "The right α at another scale: for the objective ‖w‖²/2 and margins at ±1, "
-                f"divide yours by {number(factor, 3)}."
-            )
+    if (factor := scale_of(machine, typed)) is not None:
+        return (
+            "The right α at another scale: for the objective ‖w‖²/2 and margins at ±1, "
+            f"divide yours by {number(factor, 3)}."
+        )
     return ""
 
 

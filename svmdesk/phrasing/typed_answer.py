@@ -64,26 +64,27 @@ def parse_alpha(text: str, count: int, what: str) -> TypedAlpha:
             "point in turn, with 0 for a point that is no support vector."
         )
     values = np.array([parse_term(term) for term in terms])
-    decimals = [Decimal(term) if _DECIMAL.fullmatch(term) else None for term in terms]
-    rounding = np.array([0.0 if each is None else _rounding_error(each) for each in decimals])
-    if None in decimals:  # if any term is a fraction or a root, whole numbers are exact too
+    rounding = np.array([rounding_of(term) for term in terms])
+    if not all(map(_DECIMAL.fullmatch, terms)):  # beside a fraction, whole numbers are exact too
         rounding[[term.isdecimal() for term in terms]] = 0
     if any(values):  # a 0 is as precise as the most precise other term
         rounding[values == 0] = rounding[values != 0].min()
     return TypedAlpha(values, rounding)
 
 
-def _rounding_error(decimal: Decimal) -> float:
-    """Half a unit of the last typed digit.
+def rounding_of(term: str) -> float:
+    """Half a unit of the last typed digit, or 0 for a fraction or a root.
 
     A number with one significant digit, or a whole number, does not show how precise it is, so it
     counts as having at least two decimal places.
     """
-    _, digits, exponent = decimal.as_tuple()
+    if not _DECIMAL.fullmatch(term):
+        return 0.0
+    _, digits, exponent = Decimal(term).as_tuple()
     last_digit_power = int(exponent)
     if len(digits) == 1 or last_digit_power == 0:
         last_digit_power = min(last_digit_power, -_MIN_DECIMAL_PLACES)
-    return 10.0**last_digit_power / 2
+    return 10.0 ** min(last_digit_power, 100) / 2  # 0e999 is a valid 0
 
 
 def _split_terms(text: str) -> list[str]:

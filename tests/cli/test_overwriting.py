@@ -31,7 +31,7 @@ def command(run, write, tmp_path, qapp):
 
 
 def contents(folder):
-    return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def test_points_with_identifiers_are_replaced_unless_the_user_added_a_column(run, write, tmp_path):

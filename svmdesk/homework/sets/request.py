@@ -1,7 +1,7 @@
 """A teacher's request for a set of exercises, and the solved problems that fulfil it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from svmdesk.analysis.analysis import Analysis, solved, unsolved
 from svmdesk.data.document import Document
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions
+from svmdesk.data.table import Table
 from svmdesk.data.wording import counted
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.homework.generator.problems import LabelledPoints, generate_problems
 from svmdesk.homework.generator.support_sets import MAX_DENOMINATOR, are_simple_fractions
+from svmdesk.homework.sets.roster import Roster
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import number
@@ -34,13 +36,19 @@ class ExerciseRequest:
     points: int = 6
     settings: Settings = field(default_factory=Settings)  # hard or soft margin, C and kernel
     options: SheetOptions = DEFAULT_OPTIONS
+    roster: Roster | None = None  # if there is one, it has `count` students
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    number: str  # padded with zeros, such as “07”
+    options: SheetOptions  # with its number and its student
     csv: str
     analysis: Analysis
+
+    @property
+    def number(self) -> str:
+        """Padded with zeros, such as “07”."""
+        return self.options.number
 
 
 def fewest_points(settings: Settings) -> int:
@@ -58,7 +66,9 @@ def exercises(order: ExerciseRequest, progress: Progress) -> list[Exercise]:
     for done, problem in zip(
         range(1, order.count + 1), _solved_problems(order, progress), strict=False
     ):
-        found.append(Exercise(str(done).zfill(digits), *problem))
+        student = order.roster.students[done - 1] if order.roster else ""
+        options = replace(order.options, number=str(done).zfill(digits), student=student)
+        found.append(Exercise(options, *problem))
         progress(done / order.count)
     if len(found) < order.count:
         remedy = "more points" if order.settings.hard else "another number of points, or another C"
@@ -81,10 +91,17 @@ def remark_on(found: list[Exercise]) -> str:
     )
 
 
+def solved_points(table: Table, settings: Settings) -> Analysis:
+    return solved(unsolved(Document(table, guess_plan(table).plan, settings)))
+
+
 def _check(order: ExerciseRequest) -> None:
     settings, fewest = order.settings, fewest_points(order.settings)
     if order.count < 1:
         raise InputError("The count of exercises must be 1 or more.")
+    if order.roster and order.count != len(order.roster.students):
+        students = counted(len(order.roster.students), "student")
+        raise InputError(f"The roster has {students}, and each gets one exercise. Give no count.")
     if not 0 <= order.seed <= MAX_SEED:
         raise InputError(f"The seed must be from 0 to {MAX_SEED}.")
     if not fewest <= order.points <= MAX_POINTS:
@@ -111,11 +128,9 @@ def _solved_problems(order: ExerciseRequest, progress: Progress) -> Iterator[tup
     for the file.
     """
     for problem in generate_problems(order.settings, order.points, order.seed, progress):
-        table = read_text(csv := _as_csv(problem), "exercise.csv")
-        document = Document(table, guess_plan(table).plan, order.settings)
-        analysis = solved(unsolved(document))
+        analysis = solved_points(read_text(csv := _as_csv(problem), "exercise.csv"), order.settings)
         # Skip a problem in which a column such as 1, 2, 3, 4 is mistaken for row numbers.
-        if document.plan.features == (0, 1) and analysis.exact is not None:
+        if analysis.document.plan.features == (0, 1) and analysis.exact is not None:
             yield csv, analysis
 
 

@@ -23,7 +23,9 @@ def block_html(block: SectionHeading | Paragraph | Formula | TableBlock) -> str:
         case SectionHeading(text):
             return f"<h3>{escape(text)}</h3>"
         case Paragraph(parts):
-            text = "".join(escape(p.text) if isinstance(p, UserText) else _prose(p) for p in parts)
+            text = "".join(
+                escape(p.text) if isinstance(p, UserText) else prose_html(p) for p in parts
+            )
             return f'<p style="line-height: 115%">{text}</p>'
         case Formula():
             lines = "<br>".join(map(_formula, wrapped(block)))
@@ -39,11 +41,11 @@ def block_html(block: SectionHeading | Paragraph | Formula | TableBlock) -> str:
 
 def _row(cells: tuple[str, ...], style: str) -> str:
     opening = f'<td align="center" style="padding: 2px 11px; {style}">'
-    return "<tr>" + "".join(f"{opening}{_prose(cell)}</td>" for cell in cells) + "</tr>"
+    return "<tr>" + "".join(f"{opening}{prose_html(cell)}</td>" for cell in cells) + "</tr>"
 
 
 def _equation(cells: tuple[str, ...]) -> str:
-    origin, left, right, name = map(_prose, cells)
+    origin, left, right, name = map(prose_html, cells)
     parts = (
         ("left", 0, f"{origin}:{_GAP}" if origin else ""),
         ("right", 0, left),
@@ -57,7 +59,7 @@ def _equation(cells: tuple[str, ...]) -> str:
     return f"<tr>{row}</tr>"
 
 
-def _prose(text: str) -> str:
+def prose_html(text: str) -> str:
     """Our own text as HTML, with the parts between dollar signs set as formulas."""
     parts = text.split("$")
     return "".join(

@@ -9,6 +9,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.homework.sheets.answers import marks_for
 from svmdesk.homework.sheets.blocks import (
     Block,
     Drawing,
@@ -37,17 +38,33 @@ _PAGE_WIDTH = 78  # characters
 
 
 def question(analysis: Analysis, brief: SheetOptions = DEFAULT_OPTIONS) -> Handout:
+    settings = analysis.document.settings
+    blocks = [*name_line(brief), *problem_blocks(analysis, brief)]
+    for task, letter in brief.letters.items():
+        worth = f" [{counted(marks_for(task, settings), 'mark')}]" if brief.number else ""
+        blocks.append(say(f"{letter} {task_text(task, analysis)}{worth}"))
+    if brief.number:
+        total = counted(sum(marks_for(task, settings) for task in brief.tasks), "mark")
+        blocks.append(say(f"Total: {total}. Give numbers as fractions, or to three decimals."))
+    return Handout(brief.heading(settings, "question"), blocks)
+
+
+def name_line(brief: SheetOptions) -> list[Block]:
+    name = UserText(brief.student, f"student {brief.number}")
+    return [say("Name: ", name)] if brief.student else []
+
+
+def problem_blocks(analysis: Analysis, brief: SheetOptions) -> list[Block]:
+    """All that a question says before its first task."""
     blocks: list[Block] = [introduction(analysis), *points_table(analysis.points)]
     unsolved = replace(analysis, overall_outcome=None, results={})
     blocks += [drawing_of(unsolved), SectionHeading("Tasks"), say(setting_sentence(analysis))]
     if brief.hint and analysis.machine is not None:
-        blocks.append(say(_hint(analysis.machine)))
-    for task, letter in brief.letters.items():
-        blocks.append(say(f"{letter} {task_text(task, analysis)}"))
-    return Handout(brief.heading(analysis.document.settings, "question"), blocks)
+        blocks.append(say(margin_hint(analysis.machine)))
+    return blocks
 
 
-def _hint(machine: Machine) -> str:
+def margin_hint(machine: Machine) -> str:
     data, on_margin = machine.points, machine.solution.on_margin
     with_slack = np.flatnonzero(machine.solution.slack)
     claims = []

@@ -25,6 +25,7 @@ from svmdesk.homework.sheets.linear_steps import LinearSteps
 from svmdesk.homework.sheets.question import (
     drawing_of,
     introduction,
+    name_line,
     points_table,
     setting_sentence,
 )
@@ -38,7 +39,7 @@ from svmdesk.phrasing.notation import number, subscripted, vector
 
 def solution(analysis: Analysis, brief: SheetOptions = DEFAULT_OPTIONS) -> Handout:
     settings = analysis.document.settings
-    blocks: list[Block] = [introduction(analysis), say(setting_sentence(analysis))]
+    blocks = [*name_line(brief), introduction(analysis), say(setting_sentence(analysis))]
     if analysis.points.count <= MAX_TERMS:
         blocks += points_table(analysis.points)
     if SheetTask.PROBLEM in brief.tasks:

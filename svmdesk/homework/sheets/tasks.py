@@ -9,11 +9,23 @@ from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number, vector
 
 _MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
+_TYPED = {
+    SheetTask.ALPHA: "Find the support vectors and every point's multiplier $αᵢ$.",
+    SheetTask.BOUNDARY: "Find {unknowns} and the width $d$ of the margin.",
+    SheetTask.SLACK: "Find the sum of the slacks $ξᵢ$.",
+    SheetTask.DUALITY: "Find the optimal value that the primal and the dual objective share.",
+}
 
 
-def task_text(task: SheetTask, analysis: Analysis) -> str:
-    """The task's wording. For a large table, it asks only for what the solution can show."""
+def task_text(task: SheetTask, analysis: Analysis, *, on_paper: bool = True) -> str:
+    """The task's wording. For a large table, it asks only for what the solution can show.
+
+    Unless it is answered `on_paper`, it asks only for numbers that can be typed.
+    """
     settings = analysis.document.settings
+    if not on_paper and task in _TYPED:
+        unknowns = "$w$, $b$" if settings.is_linear else "$b$"
+        return _TYPED[task].format(unknowns=unknowns)
     match task:
         case SheetTask.PROBLEM:
             doubt = " Does it have a solution? If not, prove it and stop here."
@@ -54,6 +66,12 @@ def point_to_classify(analysis: Analysis) -> tuple[Floats, str]:
         decimals = 1 - np.floor(np.log10(np.where(data.spreads > 0, data.spreads, 1.0))).astype(int)
         x = np.array(list(map(round, middle.tolist(), decimals.tolist())))
     return x, f"the point ${vector(x, 12)}$"
+
+
+def class_of_new_point(analysis: Analysis) -> int:
+    """The answer to the last task: +1 or −1."""
+    x = point_to_classify(analysis)[0]
+    return 1 if analysis.required_classifier().decide(x[None]).predicted[0] else -1
 
 
 def _new_integer_point(analysis: Analysis, middle: Floats) -> Floats:

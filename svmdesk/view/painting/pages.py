@@ -90,7 +90,7 @@ def page_bytes(page: Page, ending: str) -> bytes:
     )
 
 
-def written_bytes(write: Callable[[QBuffer], None]) -> bytes:
+def written_bytes(write: Callable[[QBuffer], object]) -> bytes:
     """Call `write` with an in-memory buffer, and return the bytes that it wrote."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

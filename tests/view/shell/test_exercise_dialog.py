@@ -19,7 +19,7 @@ def dialog(user, tmp_path):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 def test_it_writes_what_the_command_does(user, dialog, tmp_path):

@@ -1,0 +1,163 @@
+"""Reads a roster: any table whose first column names the students."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from svmdesk.data.wording import first_few, quoted
+from svmdesk.formats.tables.cells import Cells, read_cells
+from svmdesk.formats.tables.grid.shape import Row, usual_width
+from svmdesk.model.errors import InputError
+from svmdesk.runtime.progress import Progress, no_progress
+
+_MAX_NAME_LENGTH = 200
+_MAX_FILE_NAME_PART = 40
+_MAX_ROWS_ABOVE = 10
+# A cell is a heading if it has only such words, of which one at least is of the first kind.
+_HEADING_NOUNS = re.compile(
+    r"(sur|first|last|full|user|fore|family|given|nick|vor|nach|student)?names?|students?|pupils?"
+    r"|participants?|candidates?|learners?|(student|user)?id|e?mail|login|matric\w*|matrikel\w*"
+    r"|studierende\w*|teilnehme\w+|noms?|prenom|etudiante?s?|nombres?|apellidos?|alumn[oa]s?"
+    r"|estudiantes?|nome|cognome|studente|naam|nazwisko|имя|фио|студент|姓名|学号|氏名|이름"
+)
+_HEADING_WORDS = re.compile(
+    r"first|last|full|family|given|display|user|number|no|nr|code|address|of|the|and|s|e|de|y|et|in"
+)
+_TOTAL = re.compile(r"(totals?|sum|count)\b[\s:\d]*(students?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # sentences on how it was read, where that is not obvious
+
+
+def read_roster(path: Path, progress: Progress = no_progress) -> Roster:
+    """Raises InputError."""
+    cells = read_cells(path, _share_of_even_rows, progress)
+    rows = _as_meant(cells)
+    start = _first_student(rows)
+    notes = [_passed_over(row) for row in rows[:start] if not _is_header(row)]
+    students = []
+    for row in rows[start:]:
+        name = one_line(row.cells[0])
+        if start and row.cells == rows[start - 1].cells:  # lists that were joined repeat it
+            continue
+        if not name or _TOTAL.fullmatch(name) or name.startswith("# "):
+            notes.append(_passed_over(row))
+        elif len(name) > _MAX_NAME_LENGTH:
+            raise InputError(
+                f"{path.name}: {quoted(name)} on line {row.line} is too long for a name. "
+                "Put the students in the first column."
+            )
+        else:
+            students.append(name)
+    if not students:
+        raise InputError(f"{path.name}: it names no student. Put them in the first column.")
+    counts = Counter(map(name_key, students))
+    if twice := list(
+        {name_key(s): quoted(s) for s in students if counts[name_key(s)] > 1}.values()
+    ):
+        notes.append(
+            f"The roster repeats {first_few(twice)}. Each has an exercise, so those students must "
+            "give its number with their answers."
+        )
+    if cells.assumed_encoding:
+        notes.append(
+            f"The roster was read as {cells.assumed_encoding}. If a name looks wrong, save it as "
+            "CSV (UTF-8)."
+        )
+    return Roster(tuple(students), tuple(notes))
+
+
+def one_line(text: str) -> str:
+    """The text with single spaces and composed accents, and without control characters."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+    return "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cs", "Cn"))
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a name share, if they differ only in letter case and spaces."""
+    return one_line(name).removeprefix("'").casefold()
+
+
+def name_words(text: str) -> list[str]:
+    """The text's words in lower case, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+    return re.findall(r"[^\W_]+", bare)
+
+
+def file_name_part(name: str) -> str:
+    """The name's letters and digits, joined by hyphens, which every file system accepts."""
+    kept = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in name)
+    return "-".join(kept.split())[:_MAX_FILE_NAME_PART].rstrip("-")
+
+
+def _share_of_even_rows(cells: Cells) -> float:
+    """How well a delimiter fits: the share of the rows that it splits, if that is most of them."""
+    if not cells.delimiter:
+        return 1.0
+    split = [row for row in cells.rows if len(row.cells) > 1]
+    if len(split) * 2 > len(cells.rows) or any(map(_is_header, split)):
+        # A comma may be part of a name, which the other delimiters never are.
+        return len(split) / len(cells.rows) + (cells.delimiter != ",")
+    return 0.0
+
+
+def _as_meant(cells: Cells) -> list[Row]:
+    """The rows, less any empty columns in front. “Family, Given” on every line is one column."""
+    rows = cells.rows
+    indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+    rows = [Row(line, texts[indent:]) for line, texts in rows]
+    if cells.delimiter != "," or not cells.is_spaced:
+        return rows
+    has_other_columns = any(
+        len(row.cells) > 1 and (_is_header(row) or _has_code("".join(row.cells[1:])))
+        for row in rows
+    )
+    return rows if has_other_columns else [Row(line, [", ".join(texts)]) for line, texts in rows]
+
+
+def _first_student(rows: list[Row]) -> int:
+    """The index of the first row below the titles and the header, if there are any."""
+    top = rows[:_MAX_ROWS_ABOVE]
+    headers = [index for index, row in enumerate(top) if _is_header(row)]
+    if headers:
+        widest = max(headers, key=lambda index: len(top[index].cells))
+        return widest + 1
+    if usual_width([row.cells for row in rows]) == 1:
+        return 0
+    # Titles fill one cell. A header in words that we do not know stands above a column of codes.
+    start = next(index for index, row in enumerate(rows) if len(row.cells) > 1)
+    first, *below = rows[start:]
+    is_header = len(below) > 1 and any(
+        cell and not _has_code(cell) and all(_has_code("".join(r.cells[i : i + 1])) for r in below)
+        for i, cell in enumerate(first.cells)
+    )
+    return start + is_header
+
+
+def _is_header(row: Row) -> bool:
+    """Whether its first cell, or two others, are headings. One other may be a student's role."""
+    headings = list(map(_is_heading, row.cells))
+    return headings[0] or sum(headings) > 1
+
+
+def _is_heading(cell: str) -> bool:
+    words = name_words(cell)
+    is_noun = [bool(_HEADING_NOUNS.fullmatch(word)) for word in words]
+    return any(is_noun) and all(
+        noun or _HEADING_WORDS.fullmatch(word) for noun, word in zip(is_noun, words, strict=True)
+    )
+
+
+def _has_code(text: str) -> bool:
+    return bool(re.search(r"[\d@]", text))
+
+
+def _passed_over(row: Row) -> str:
+    text = quoted(", ".join(filter(None, row.cells)))
+    return f"Line {row.line} of the roster, {text}, was not taken for a student."
