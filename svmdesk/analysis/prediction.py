@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmdesk.analysis.concerns import Concern, concerns_of, plain_concerns
 from svmdesk.analysis.trained import TrainedModel
@@ -46,10 +48,25 @@ class Prediction:
     # (−1 if missing or not trained on). None if the table has no label.
     truth: Labels | None
     other_classes: int  # how many rows have a class that the model was not trained on
+    matches: Indices  # for each column of the training table, its index in `table`, or −1
 
     @property
     def classes(self) -> tuple[str, ...]:
         return self.model.classes
+
+    @cached_property
+    def positions(self) -> Indices:
+        """For each row of the table, its index in `scored`, or −1."""
+        positions = np.full(len(self.table.lines), -1)
+        positions[self.scored] = np.arange(len(self.scored))
+        return positions
+
+    def for_all_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        """The values of the scored rows, with None or NaN for the other rows."""
+        shape, is_object = (len(self.table.lines), *values.shape[1:]), values.dtype == object
+        filled = np.full(shape, None, object) if is_object else np.full(shape, np.nan)
+        filled[self.scored] = values
+        return filled
 
     @cached_property
     def is_labelled(self) -> Mask:
@@ -126,6 +143,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
         unknown,
         truth,
         others,
+        found,
     )
 
 

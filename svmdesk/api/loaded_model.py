@@ -64,8 +64,8 @@ class LoadedModel:
         prediction, classes = self._prediction(table), self.classes
         predicted = prediction.decisions.predicted
         if not classes:
-            return _for_all_rows(prediction, predicted)
-        names = _for_all_rows(prediction, np.array(classes, object)[predicted])
+            return prediction.for_all_rows(predicted)
+        names = prediction.for_all_rows(np.array(classes, object)[predicted])
         # scikit-learn's metrics refuse numbers in an array of objects.
         is_numeric = len(predicted) == len(names) and not isinstance(classes[0], str)
         return np.array(names.tolist()) if is_numeric else names
@@ -76,7 +76,7 @@ class LoadedModel:
         With more than two classes, it is the predicted class's smallest lead over another class.
         """
         prediction = self._prediction(table)
-        return _for_all_rows(prediction, prediction.decisions.scores)
+        return prediction.for_all_rows(prediction.decisions.scores)
 
     def predict_proba(self, table: Any) -> Floats:
         """A column of probabilities for each of `classes`."""
@@ -85,7 +85,7 @@ class LoadedModel:
             raise ValueError(f"predict_proba {NO_PROBABILITIES}")
         prediction = self._prediction(table)
         found = class_probabilities(model.calibration, model.predictor, prediction.X)
-        return _for_all_rows(prediction, found)
+        return prediction.for_all_rows(found)
 
     def predict_interval(self, table: Any) -> Floats:
         """Two columns: the low and the high end of each row's 90% prediction interval."""
@@ -93,7 +93,7 @@ class LoadedModel:
         prediction = self._prediction(table)
         if prediction.interval is None:
             raise ValueError("predict_interval needs a model that had at least 9 held-out rows.")
-        return _for_all_rows(prediction, np.column_stack(prediction.interval))
+        return prediction.for_all_rows(np.column_stack(prediction.interval))
 
     def reasons(self, table: Any) -> NDArray[Any]:
         """For each row, the columns that moved its score most, as in "Sex +1.3; Age −0.21"."""
@@ -102,7 +102,7 @@ class LoadedModel:
             reasons(model.predictor, model.means, dense_row(prediction.X, i))
             for i in range(len(prediction.scored))
         ]
-        return _for_all_rows(prediction, np.array(texts, object))
+        return prediction.for_all_rows(np.array(texts, object))
 
     def _with_held_out_figures(self, method: str, task: type[Task]) -> TrainedModel:
         """A model file has them already. A project is cross-validated on the first request."""
@@ -132,11 +132,3 @@ class LoadedModel:
         for caveat in (*(doubt.problem for doubt in read.doubts), *caveats):
             warnings.warn(caveat, stacklevel=3)
         return prediction
-
-
-def _for_all_rows(prediction: Prediction, values: NDArray[Any]) -> NDArray[Any]:
-    """The values of the scored rows, with None or NaN for the other rows."""
-    shape = len(prediction.table.lines), *values.shape[1:]
-    filled = np.full(shape, None if values.dtype == object else np.nan, values.dtype)
-    filled[prediction.scored] = values
-    return filled

@@ -20,7 +20,7 @@ COMMANDS = {
     "evaluate": "evaluate a model on rows that it has not seen",
     "tune": "choose C, and a kernel's γ, by cross-validation",
     "best": "find the best model, and its honest score",
-    "predict": "score a table with a project or a model file, as CSV",
+    "predict": "score a table with a project or a model file, as CSV or .xlsx",
     "export": "write a figure, a question, its solution, the points, a report or a model",
     "exercise": "write different problems to solve by hand, their solutions and a key",
     "mark": "mark a class's answers to a set of exercises, as CSV",
@@ -100,7 +100,7 @@ def _command_parser(command: str) -> _Parser:
     if command == "predict":
         add("project", type=Path, metavar="PROJECT|MODEL", help="saved or exported earlier")
         add("file", type=Path, metavar="FILE", help="the table to score")
-        add("-o", "--output", type=Path, metavar="OUT.csv", help="default: standard output")
+        add("-o", "--output", type=Path, metavar="OUT", help=".csv or .xlsx (default: print CSV)")
         add("--probability", action="store_true", help="add the classes' probabilities")
         add(
             "--explain",

@@ -18,8 +18,7 @@ from svmdesk.cli.solving import (
     save_if_asked,
     solve_or_raise,
 )
-from svmdesk.export.csv_tables import PREDICTIONS, prediction_csv, predictions_for
-from svmdesk.formats.atomic import write_text
+from svmdesk.export.predictions import prediction_csv, predictions_kind, write_predictions
 from svmdesk.formats.overwriting import check_target
 from svmdesk.formats.saved.model_file import load_model
 from svmdesk.formats.saved.project import is_project, load_project
@@ -67,15 +66,13 @@ def _fit(arguments: Namespace) -> int:
 def _predict(arguments: Namespace) -> int:
     output = arguments.output
     if output is not None:
-        if output.suffix.lower() != ".csv":
-            raise InputError(f"{output.name}: predictions are CSV, so the name must end in .csv.")
-        check_target(output, PREDICTIONS, [arguments.project, arguments.file])
+        check_target(output, predictions_kind(output), [arguments.project, arguments.file])
     if not is_project(arguments.project):
         model = load_model(arguments.project)
     else:
         document = load_project(arguments.project).document
         if output is not None:
-            check_target(output, PREDICTIONS, [document.table.name])
+            check_target(output, predictions_kind(output), [document.table.name])
         analysis = solve_or_raise(document)
         if analysis.overlap is not None:
             return report_overlap(analysis, analysis.overlap, arguments)
@@ -86,16 +83,14 @@ def _predict(arguments: Namespace) -> int:
         raise InputError(f"{arguments.project.name}: --probability {NO_PROBABILITIES}")
     table = load_table(arguments, verbatim=True, lone_text=model.lone_text)
     if output is not None:
-        check_target(output, predictions_for(table))
+        check_target(output, predictions_kind(output, table))
     prediction = predict(model, table)
-    calibrated = model if arguments.probability else None
-    explainer = model if arguments.explain else None
-    blocks = prediction_csv(prediction, no_progress, calibrated, explainer)
+    extras = {"probabilities": arguments.probability, "explains": arguments.explain}
     if output is None:
-        for block in blocks:
+        for block in prediction_csv(prediction, no_progress, **extras):
             sys.stdout.write(block)
     else:
-        write_text(output, blocks, for_excel=True)
+        write_predictions(output, prediction, no_progress, **extras)
     notes = notes_with_options(note for note in reading_notes(table) if note.remedy)
     if arguments.probability and len(model.calibration) == 1:
         vote = model.predictor.vote

@@ -9,9 +9,10 @@ from svmdesk.analysis.prediction import MAX_NAMED, Prediction
 from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Indices, Mask
+from svmdesk.model.arrays import Indices, Mask, dense_row
 from svmdesk.model.tasks.outliers import UNUSUAL, Flag
 from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.reasons import reasons
 
 NO_PROBABILITIES = (
     "needs two classes that each have at least 2 training rows. A model file that svmdesk 2.0 "
@@ -108,6 +109,14 @@ def prediction_caveats(prediction: Prediction, index: Sequence[object] | None = 
     if far:
         sentences.append(f"Far outside the training range: {_cells(place, far)}.")
     return sentences
+
+
+def row_reasons(prediction: Prediction, row: int) -> str:
+    """Empty for a row without a prediction."""
+    model, position = prediction.model, int(prediction.positions[row])
+    if position < 0:
+        return ""
+    return reasons(model.predictor, model.means, dense_row(prediction.X, position))
 
 
 def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:

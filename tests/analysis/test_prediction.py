@@ -12,8 +12,8 @@ from datasets import csv_text
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.plan.request import Request
-from svmdesk.export.csv_tables import prediction_csv
 from svmdesk.export.points import points_csv
+from svmdesk.export.predictions import prediction_csv
 from svmdesk.formats.saved.model_file import load_model, save_model
 from svmdesk.formats.tables.registry import read_table, read_text
 from svmdesk.model.errors import InputError

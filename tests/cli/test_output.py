@@ -42,8 +42,8 @@ def test_predictions_go_to_a_file_that_excel_reads_as_utf8(predict, tmp_path):
     assert [line.split(",")[-2] for line in content.decode().splitlines()[1:]] == list("否否是是")
 
 
-@pytest.mark.parametrize("name", ["out.xlsx", "out"])
-def test_predictions_need_the_ending_csv(predict, tmp_path, name):
+@pytest.mark.parametrize("name", ["out.xls", "out"])
+def test_predictions_need_a_known_ending(predict, tmp_path, name):
     result = predict("-o", tmp_path / name)
     assert (result.status, (tmp_path / name).exists()) == (2, False)
     assert "must end in .csv" in result.err

@@ -31,7 +31,7 @@ from svmdesk.data.selection import select
 from svmdesk.data.table import ReadOptions
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.plane import plane_for
-from svmdesk.export.csv_tables import prediction_csv
+from svmdesk.export.predictions import prediction_csv
 from svmdesk.formats.saved.project import load_project, save_project
 from svmdesk.formats.tables.registry import read_table, read_text
 from svmdesk.model.arrays import dense

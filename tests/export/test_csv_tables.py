@@ -7,7 +7,7 @@ from exported import records
 
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.spelling import escape_formula
-from svmdesk.export.csv_tables import prediction_csv
+from svmdesk.export.predictions import prediction_csv
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.prediction import prediction_summary

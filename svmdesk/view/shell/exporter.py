@@ -23,11 +23,10 @@ from svmdesk.export.command import (
     table_arguments,
     validation_arguments,
 )
-from svmdesk.export.csv_tables import PREDICTIONS, prediction_csv
+from svmdesk.export.predictions import ENDINGS, predictions_kind, write_predictions
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, formula_cells, is_formula_brief
-from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
@@ -161,9 +160,7 @@ class Exporter:
 
     def save_predictions(self, *, explains: bool = False) -> None:
         """Save the predictions. `explains` adds each row's reasons and probabilities."""
-        path = self._ask_for_target(
-            "Save the scored table", "scored", (".csv",), lambda _: PREDICTIONS
-        )
+        path = self._ask_for_target("Save the scored table", "scored", ENDINGS, predictions_kind)
         if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
             return
         known = self._evaluator.evaluation
@@ -172,8 +169,8 @@ class Exporter:
             model = with_held_out_figures(
                 figure.analysis, progress, calibrates=explains, known=known
             )
-            scored, explainer = replace(prediction, model=model), model if explains else None
-            write_text(path, prediction_csv(scored, progress, explainer, explainer), for_excel=True)
+            scored = replace(prediction, model=model)
+            write_predictions(path, scored, progress, probabilities=explains, explains=explains)
             return interval_sentence(scored) if model.plan.predicts_numbers else ""
 
         self._write_in_background(path, write)

@@ -17,7 +17,6 @@ from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.importance import by_shuffling, by_weight
 from svmdesk.model.evaluation.leaks import class_leak
 from svmdesk.model.evaluation.metrics.accuracy import Accuracy
-from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.runtime.progress import no_progress
 
 
@@ -79,28 +78,6 @@ def test_among_several_classes_a_column_counts_by_how_far_it_moves_the_scores():
         variances = [np.var(X[:, own] @ machine.w[own]) for machine in classifier.machines]
         assert found.values[found.names.index(name)] == pytest.approx(np.sqrt(variances).mean())
     assert found.names[-1] == "noise"
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
-def test_a_columns_effect_is_what_putting_it_at_its_mean_takes_away(kernel, classes):
-    analysis = analysis_of(
-        mixed_table(classes), Request(text=True), kernel=kernel, standardize=True
-    )
-    classifier, X = analysis.classifier, analysis.all_points.X
-    for x in X[:6]:
-        winner = classifier.decide(x[None]).predicted[0]
-        leads = [
-            (machine, 1 if classes == 2 or machine.pair[1] == winner else -1)
-            for machine in classifier.machines
-            if winner in machine.pair
-        ]
-        machine, side = min(leads, key=lambda lead: lead[1] * lead[0].scores(x[None])[0])
-        others = np.tile(x, (3, 1))
-        for row, own in enumerate(([0], [1, 2, 3], [4])):
-            others[row, own] = X.mean(axis=0)[own]
-        expected = side * (machine.scores(x[None]) - machine.scores(others))
-        assert column_effects(classifier.predictor, X.mean(axis=0), x) == pytest.approx(expected)
 
 
 def test_copies_are_equal_rows_with_the_same_class_in_another_fold():

@@ -6,9 +6,7 @@ from analyses import analysis_of
 from sklearn.feature_extraction.text import TfidfVectorizer
 from texts import as_csv, messages
 
-from svmdesk.model.arrays import dense_row
 from svmdesk.model.evaluation.folds import split
-from svmdesk.model.learning.column_effects import column_effects
 from svmdesk.model.texts import words_of
 
 
@@ -42,17 +40,3 @@ def test_each_fold_learns_its_words_from_its_training_rows():
         assert fold.training.encoder.term_names == tuple(peer.get_feature_names_out())
         assert fold.training.points.X.toarray() == pytest.approx(peer.transform(seen).toarray())
         assert fold.X.toarray() == pytest.approx(peer.transform(texts[fold.held_rows]).toarray())
-
-
-@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "laplace"])
-def test_an_effect_is_the_score_lost_without_a_word_or_with_a_column_at_its_mean(kernel):
-    rows = [[20 + row % 7, text, name] for row, (text, name) in enumerate(messages(40))]
-    model = analysis_of(
-        as_csv(["age", "text", "class"], rows), kernel=kernel, standardize=True
-    ).model
-    assert (model.encoder.scale[1:] == 1).all() and not model.encoder.offset[1:].any()
-    x = dense_row(model.points.X, 0)
-    changed = np.tile(x, (len(x), 1))
-    np.fill_diagonal(changed, [model.points.means[0]] + [0] * (len(x) - 1))
-    expected = model.pair_scores(x[None])[0] - model.pair_scores(changed)[:, 0]
-    assert column_effects(model.predictor, model.points.means, x) == pytest.approx(expected)

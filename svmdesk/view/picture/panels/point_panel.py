@@ -113,7 +113,7 @@ def _reasons_text(figure: Figure, point: int) -> str:
     if analysis.encoder.has_words:
         title = "What moved its score most"
     if not analysis.plan.task_type.NEEDS_LABEL:
-        title = "What sets it apart, as shares of its distance from the usual rows"
+        title = "What sets it apart, as shares of all that lowers its score"
     return f"{title}:\n{found}" if found else ""
 
 
