@@ -13,6 +13,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -53,8 +54,8 @@ class Workbook:
     def open_sheet(self, name: str, reading: Reading) -> Grid:
         """The sheet's cells, with merged cells filled in. Raises EmptyTable if it has no values."""
         with _as_input_errors():
-            sheet = self._book.get_sheet_by_name(name)
-        merges, uncalculated = read_ranges(self._data, name, reading.progress)
+            sheet, merges = self._sheet_and_merges(name)
+        ods_merges, uncalculated = read_ranges(self._data, name, reading.progress)
         uncalculated += uncalculated_xls_formulas(self._data, name)
         if sheet.start is None or sheet.end is None:
             if uncalculated:
@@ -67,9 +68,15 @@ class Workbook:
 
         rows = partial(_read_rows, sheet)
         grid = Grid(rows, sheet.width, last_line=sheet.end[0] + 1, first_position=sheet.start[1])
-        merges += [CellRange(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
         fill = with_merges_filled_across if reading.options.transpose else with_merges_filled_down
-        return fill(with_formulas_marked(grid, uncalculated), merges)
+        return fill(with_formulas_marked(grid, uncalculated), merges + ods_merges)
+
+    def _sheet_and_merges(self, name: str) -> tuple[CalamineSheet, list[CellRange]]:
+        try:
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # ods, whose merges `read_ranges` finds
+            return self._book.get_sheet_by_name(name, load_merged_cells=False), []
+        return sheet, [CellRange(*first, *last) for first, last in sheet.merged_cell_ranges]
 
 
 def _read_rows(sheet: CalamineSheet) -> Iterator[GridRow]:
