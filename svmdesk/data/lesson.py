@@ -34,6 +34,10 @@ class Script:
         lines = sum(map(bool, self.caption.split("\n")))
         return max(0, lines - 1) if self.reveals_lines else 0
 
+    def line_count(self, revealed_lines: int) -> int | None:
+        """How many lines that are not empty are on show. None stands for all."""
+        return 1 + revealed_lines if self.reveals_lines else None
+
 
 @dataclass(frozen=True, eq=False)
 class LessonScene:

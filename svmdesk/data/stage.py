@@ -2,13 +2,24 @@
 
 from dataclasses import dataclass
 
-PAGES = ("data", "picture", "evaluate", "predict")  # these names are stored in projects
+# These names are stored in projects.
+PAGES = ("data", "picture", "evaluate", "predict")
+EVALUATE_TABS = (
+    "errors",
+    "residuals",
+    "outliers",
+    "threshold",
+    "roc",
+    "sweep",
+    "importance",
+    "best",
+)
 
 
 @dataclass(frozen=True)
 class Stage:
     page: str = "picture"  # one of PAGES
-    tab: str = ""  # the Evaluate page's tab, such as “threshold”
+    tab: str = ""  # one of EVALUATE_TABS, on that page
     panel: int = 0  # the side panel's tab
     has_points_table: bool = False
     selected: tuple[int, ...] = ()  # rows of the table, in ascending order

@@ -1,75 +1,154 @@
-"""Lays out a lesson's scene as a slide: title, picture, optional companion view and caption."""
+"""Lays out a lesson's scene as a slide: its title, what it shows, and its caption."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from svmdesk.data.lesson import Script
-from svmdesk.data.view_state import ViewState
+from svmdesk.data.lesson import LessonScene
+from svmdesk.drawing.captions.layout import CaptionLayout, lay_out_caption
+from svmdesk.drawing.companions.charts import NO_RESULTS, Results, tab_charts
 from svmdesk.drawing.companions.choice import companion_sketch
-from svmdesk.drawing.companions.sketch import wrapped
+from svmdesk.drawing.companions.sketch import footnotes, notice
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.highlights import Highlights
 from svmdesk.drawing.picture.page import page_of
 from svmdesk.drawing.shapes.primitives import Box, Measure, Shape, Text
 from svmdesk.drawing.shapes.style import LIGHT, Style
-from svmdesk.phrasing.lesson import with_unbreakable_formulas
+from svmdesk.phrasing.captions import live_names
+from svmdesk.phrasing.companions import HIDDEN
+from svmdesk.phrasing.evaluations.registry import phrasing_of
+from svmdesk.phrasing.lesson import held_out_lines
+from svmdesk.phrasing.live_values import Subject, live_values, widest_values
 
 WIDTH, HEIGHT = 1280.0, 720.0
 
-_MARGIN = 44
-_TITLE_SIZE, _CAPTION_SIZE, _FOOTER_SIZE = 32, 20, 14  # font sizes
-_LINE_HEIGHT = 1.38  # line height, in font sizes
+_MARGIN, _GAP = 44, 20
+_TITLE_SIZE, _CAPTION_SIZE, _LONE_TEXT_SIZE, _FOOTER_SIZE = 32, 20, 30, 14  # font sizes
 _ZOOM = 1.3
-_PLOT_SHARE = 0.6  # the plot's share of the width, next to a companion view
-_LONE_PLOT_SHARE = 0.72  # its share next to a caption
+_PLOT_SHARE = 0.58  # the plot's share of the width, next to a companion view
+_LONE_PLOT_SHARE = 0.62  # its share next to a caption
+_CAPTION_SHARE = 0.38  # the most of the height that a caption under the figure takes
+
+
+class Part(NamedTuple):
+    """Shapes, with their offset on the slide or in the figure."""
+
+    x: float
+    y: float
+    shapes: list[Shape]
 
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    script: Script
+    """One step of a scene. If the scene's view hides the answer, the figure does not hold it."""
+
+    scene: LessonScene
     number: int  # the scene's number, printed in the corner
     figure: Figure
-    view: ViewState
-    scores: Sequence[str] = ()  # lines of text that follow the caption
+    results: Results = NO_RESULTS
+    revealed_lines: int = 0
+
+    @cached_property
+    def highlights(self) -> Highlights:
+        return Highlights.of(self.scene.stage, self.figure)
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        """The caption's live values."""
+        marked, evaluation = self.highlights, self.results.evaluation
+        subject = Subject(self.figure.analysis, marked.selected, marked.probe, evaluation)
+        return live_values(live_names(self.scene.script.caption), subject)
+
+    @property
+    def scores(self) -> list[str]:
+        """The training and held-out scores, if the scene shows them."""
+        analysis = self.figure.analysis
+        if "held_out" not in self.scene.script.controls or analysis.model is None:
+            return []
+        return held_out_lines(analysis, self.results.evaluation, "none")
 
 
-def slide_parts(slide: Slide, measure: Measure) -> list[tuple[float, float, list[Shape]]]:
-    """The slide as groups of shapes, each with its (x, y) offset on the slide."""
-    style, content_width = Style(LIGHT, measure, _ZOOM).in_view(slide.view), WIDTH - 2 * _MARGIN
-
-    def left_aligned(text: str, left: float, y: float, size: float) -> Text:
-        return Text(left + measure(text, size) / 2, y, text, LIGHT.ink, size)
-
-    def lines_within(width: float) -> list[str]:
-        return [line for text in paragraphs for line in wrapped(text, width, _CAPTION_SIZE, style)]
-
-    title, caption = slide.script.title, with_unbreakable_formulas(slide.script.caption)
-    paragraphs = [caption] if caption else []
-    if slide.scores:
-        paragraphs += (
-            ["", *slide.scores] if slide.view.beside is None else ["; ".join(slide.scores)]
-        )
-    size = min(_TITLE_SIZE, _TITLE_SIZE * content_width // max(measure(title, _TITLE_SIZE), 1))
-    shapes: list[Shape] = [
-        left_aligned(title, _MARGIN, 1.35 * _TITLE_SIZE, size),
-        Text(
-            WIDTH - _MARGIN / 2, HEIGHT - _MARGIN / 2, str(slide.number), LIGHT.faint, _FOOTER_SIZE
-        ),
+def slide_parts(slide: Slide, measure: Measure) -> list[Part]:
+    scene, top = slide.scene, 2.4 * _TITLE_SIZE
+    script, body = scene.script, Box(_MARGIN, top, WIDTH - 2 * _MARGIN, HEIGHT - _GAP * 1.5 - top)
+    size = min(_TITLE_SIZE, _TITLE_SIZE * body.width // max(measure(script.title, _TITLE_SIZE), 1))
+    corner = WIDTH - _MARGIN / 2, HEIGHT - _MARGIN / 2
+    title_x = _MARGIN + measure(script.title, size) / 2
+    frame: list[Shape] = [
+        Text(title_x, 1.35 * _TITLE_SIZE, script.title, LIGHT.ink, size),
+        Text(*corner, str(slide.number), LIGHT.faint, _FOOTER_SIZE),
     ]
-    top, bottom, line = 2.4 * _TITLE_SIZE, HEIGHT - 0.7 * _MARGIN, _LINE_HEIGHT * _CAPTION_SIZE
-    if slide.view.beside is None:  # with no companion view, the caption goes beside the plot
-        width = content_width * _LONE_PLOT_SHARE if paragraphs else content_width
-        lines = lines_within(content_width - width - _CAPTION_SIZE)
-        left, first = _MARGIN + width + _CAPTION_SIZE, top + 2 * line
+
+    def laid_out(width: float, height: float, size: float) -> tuple[CaptionLayout, float]:
+        """The caption, and the height that it may take whatever its values are."""
+        widest = widest_values(slide.values)
+        room = lay_out_caption(script.caption, widest, width, size, LIGHT, measure, height)
+        own = lay_out_caption(script.caption, slide.values, width, room.size, LIGHT, measure)
+        return own, max(room.height, own.height)
+
+    width, height = body.width, body.height
+    if script.is_text_only:
+        caption, _ = laid_out(body.width, body.height - 2 * _GAP, _LONE_TEXT_SIZE)
+        x, y = body.left, top + 2 * _GAP
+    elif scene.view.beside is None and scene.stage.page != "evaluate":
+        width *= _LONE_PLOT_SHARE if script.caption else 1
+        caption, _ = laid_out(body.width - width - _GAP, body.height - 2 * _GAP, _CAPTION_SIZE)
+        x, y = body.left + width + _GAP, top + 1.7 * _GAP
     else:
-        width = content_width * _PLOT_SHARE
-        lines = lines_within(content_width)
-        left, first = _MARGIN, bottom - line * (len(lines) - 0.5)
-        bottom = first - line
-        box = Box(_MARGIN + width, top, content_width - width, bottom - top)
-        shapes += companion_sketch(slide.figure, slide.view, box, style).shapes
-    shapes += [
-        left_aligned(text, left, first + line * row, _CAPTION_SIZE)
-        for row, text in enumerate(lines)
+        caption, room = laid_out(body.width, _CAPTION_SHARE * body.height, _CAPTION_SIZE)
+        height -= room + _GAP / 2
+        x, y = body.left, body.bottom - room
+    shown = figure_parts(slide, width, height, measure)
+    return [
+        Part(0, 0, frame),
+        *(Part(body.left + part.x, top + part.y, part.shapes) for part in shown),
+        Part(x, y, caption.shapes(slide.values, script.line_count(slide.revealed_lines))),
     ]
-    plot = page_of(slide.figure, slide.view, measure, width=width, height=bottom - top, zoom=_ZOOM)
-    return [(0, 0, shapes), (_MARGIN, top, plot.shapes)]
+
+
+def figure_parts(
+    slide: Slide, width: float, height: float, measure: Measure, zoom: float = _ZOOM
+) -> list[Part]:
+    """All that a scene shows but its title and caption, in an area of this size."""
+    scene, figure, view = slide.scene, slide.figure, slide.scene.view
+    if scene.script.is_text_only:
+        return []
+    style, box = Style(LIGHT, measure, zoom).in_view(view), Box(0, 0, width, height)
+    if scene.stage.page == "evaluate":
+        return [Part(0, 0, _evaluation_shapes(slide, box, style))]
+    shapes = list[Shape]()
+    if "held_out" in scene.script.controls:  # the room is kept while the answer is hidden
+        shapes, box = footnotes([("; ".join(slide.scores), LIGHT.ink)], box, style)
+    if view.beside is not None:
+        width *= _PLOT_SHARE
+        beside = Box(width, 0, box.width - width, box.height)
+        selected = slide.highlights.selected
+        shapes += companion_sketch(figure, view, beside, style, selected, slide.results).shapes
+    plot = page_of(
+        figure,
+        view,
+        measure,
+        width=width,
+        height=box.height,
+        zoom=zoom,
+        highlights=slide.highlights,
+    )
+    return [Part(0, 0, plot.shapes), Part(0, 0, shapes)]
+
+
+def _evaluation_shapes(slide: Slide, box: Box, style: Style) -> list[Shape]:
+    """The charts of the scene's tab, above the evaluation's first sentence and score."""
+    results = slide.results
+    charts = tab_charts(slide.scene.stage.tab, slide.figure.analysis, results)
+    if not charts:
+        return notice(results.obstacle or HIDDEN, box, style).shapes
+    shapes = list[Shape]()
+    if results.evaluation is not None:
+        lead = phrasing_of(results.evaluation).lead
+        notes = (lead.sentence, LIGHT.ink), (lead.headline, LIGHT.faint)
+        shapes, box = footnotes(notes, box, style)
+    width = min(box.width / len(charts), 1.7 * box.height)
+    left = (box.width - width * len(charts)) / 2
+    for index, chart in enumerate(charts):
+        shapes += chart(Box(left + index * width, 0, width, box.height), style).shapes
+    return shapes

@@ -1,6 +1,4 @@
-"""Text for presenting: a result in two short lines, and line breaking for captions."""
-
-import re
+"""Text for presenting: a result in two short lines."""
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
@@ -10,15 +8,6 @@ from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.summary import slack_suffix, threshold_suffix
 from svmdesk.phrasing.task_wording import wording_of
-
-_OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
-_BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
-
-
-def with_unbreakable_formulas(caption: str) -> str:
-    """Put no-break spaces in the caption's formulas, so that no line ends inside one."""
-    caption = _BRACKETED_PAIR.sub("\\1\N{NO-BREAK SPACE}", caption)
-    return _OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", caption)
 
 
 def held_out_lines(

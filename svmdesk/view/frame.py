@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.points.drawer import Drawer
+from svmdesk.view.presenting.scene_frame import SceneFrame
 from svmdesk.view.presenting.scene_strip import SceneStrip
 from svmdesk.view.widgets.columns import column, stack
 from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _MIN_WIDTH_FOR_ALL = 1240  # pixels for the canvas, a view beside it and the side panel
@@ -19,7 +21,9 @@ class Frame(QWidget):
 
     side_changed = Signal()
 
-    def __init__(self, workspace: Workspace, theme: Theme, pages: Pages, side: QWidget) -> None:
+    def __init__(
+        self, workspace: Workspace, evaluator: Evaluator, theme: Theme, pages: Pages, side: QWidget
+    ) -> None:
         super().__init__()
         self._workspace, self._theme, self._pages, self._side_panel = workspace, theme, pages, side
         self._is_side_wanted: bool | None = None  # None leaves it to the page
@@ -29,7 +33,9 @@ class Frame(QWidget):
         # Not a QStackedWidget, whose smallest size is that of its largest page, shown or not.
         self._page = pages.host.widget()
         self._main = column(self._page)
-        vertical = _splitter(Qt.Orientation.Vertical, self._main, self._drawer_holder, [440, 200])
+        self.scene = SceneFrame(workspace, evaluator, theme, self._main)
+        self.scene.controls.value_entered.connect(lambda: self._page.setFocus())
+        vertical = _splitter(Qt.Orientation.Vertical, self.scene, self._drawer_holder, [440, 200])
         horizontal = _splitter(Qt.Orientation.Horizontal, vertical, side, [930, 350])
         self.splitters = {"drawer split": vertical, "side split": horizontal}
         stack(self, horizontal, self.strip, stretching=horizontal)
@@ -110,6 +116,7 @@ class Frame(QWidget):
         self._side_panel.setVisible(self.shows_side_panel)
         self._drawer_holder.setVisible(self.shows_points_table)
         self.strip.setVisible(bool(self._workspace.lesson.scenes) and not self._theme.presenting)
+        self.scene.follow_page(self._pages.current.id, has_side_panel=self.shows_side_panel)
         if has_side_changed:
             self.side_changed.emit()
 

@@ -40,6 +40,7 @@ from svmdesk.view.shell.handler_guard import guard_handlers
 from svmdesk.view.shell.help_pages import show_page
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
+from svmdesk.view.staging import Staging
 from svmdesk.view.widgets.plain import label
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.theme import Theme
@@ -69,15 +70,16 @@ class MainWindow(QMainWindow):
         self.side = side = SidePanel(workspace, evaluator, theme)
         self.model_panel, self.result_panel, self.tabs = side.model, side.result, side.tabs
         self.lines_panel, self.point_panel = side.lines, side.point
-        self.picture = picture = PicturePage(workspace, theme)
-        picture.controls.connect_evaluator(evaluator)
+        self.picture = picture = PicturePage(workspace, evaluator, theme)
         self.pages = pages = Pages(workspace, theme, self)
         self._data = DataHost(workspace, evaluator, pages, theme)
         self.evaluating = EvaluateHost(workspace, evaluator, pages, theme)
         self.predicting = PredictHost(workspace, evaluator, pages, theme)
         hosts = self._data, PictureHost(picture, pages), self.evaluating, self.predicting
         pages.hosts.update(zip(Page, hosts, strict=True))
-        self.frame = Frame(workspace, theme, pages, side)
+        self.frame = Frame(workspace, evaluator, theme, pages, side)
+        self.scene = self.frame.scene
+        Staging(workspace, pages, self.frame, side.tabs)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, self.frame.drawer
         self.presenter = Presenter(self, theme)
@@ -175,7 +177,7 @@ class MainWindow(QMainWindow):
             for tab, keys in enumerate(_TAB_KEYS)
         ]
         unit = unit_command(files)
-        beside, slides, exercises = export_commands(self, workspace)
+        beside, slides, exercises = export_commands(self, workspace, self.picture)
         for menu in (
             file_menu(
                 workspace,
@@ -201,7 +203,7 @@ class MainWindow(QMainWindow):
                 workspace,
                 self.theme,
                 self.presenter,
-                partial(ask_for_scene, self),
+                partial(ask_for_scene, self, self.theme, self.scene.values),
                 (slides, exercises, unit),
             ),
             examples_menu(files, unit),
@@ -209,6 +211,8 @@ class MainWindow(QMainWindow):
         ):
             add_menu(self.menuBar(), menu, commands)
         for command in self.predicting.commands():
+            commands.add(command)
+        for command in self.scene.commands():
             commands.add(command)
         commands.add(Command("solve", "Solve", workspace.solve))
         for command in commands_without_menu(workspace, self.theme, self.presenter, self.canvas):
@@ -220,6 +224,7 @@ class MainWindow(QMainWindow):
         fill_toolbar(self.toolbar, commands, self.pages.switch)
         self.picture.add_buttons(commands)
         self.frame.strip.add_buttons(commands)
+        self.scene.heading.add_buttons(commands)
         add_button = self.picture.bar.widgetForAction(commands["tool.add"])
         assert isinstance(add_button, QToolButton)
         self._classes.attach_class_menu(add_button)
@@ -259,7 +264,6 @@ class MainWindow(QMainWindow):
         self.canvas.tool_changed.connect(lambda: self.side.follow_tool(self.canvas.tool))
         for host in self.pages.hosts.values():
             host.chosen.connect(self._apply_remedy)
-        self.frame.side_changed.connect(self._follow_side_panel)
         self.picture.export_wanted.connect(self.commands["export.beside"].trigger)
         self.theme.changed.connect(self._follow_presenting)
 
@@ -283,7 +287,7 @@ class MainWindow(QMainWindow):
         for bar in (self.menuBar(), self.toolbar, self.statusBar()):
             bar.setVisible(not self.theme.presenting)
         if self.theme.presenting:
-            self.canvas.setFocus()
+            self.pages.host.widget().setFocus()
 
     def _refresh_commands(self) -> None:
         self.commands.refresh()
@@ -312,9 +316,6 @@ class MainWindow(QMainWindow):
         is_in_table = self.drawer.is_open and self.drawer.isAncestorOf(self.focusWidget() or self)
         append = is_in_table and self.drawer.points.table.is_on_new_row
         self.pages.paste(source, partial(self.files.paste, source, append=append))
-
-    def _follow_side_panel(self) -> None:
-        self.picture.controls.setVisible(not self.frame.shows_side_panel)
 
     def _reset_for_new_document(self) -> None:
         # Jobs for the new document must not queue behind jobs for the old one. The exempt runners

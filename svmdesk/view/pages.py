@@ -28,6 +28,11 @@ class Page(Enum):
     def __init__(self, title: str, keys: str, hint: str) -> None:
         self.title, self.keys, self.hint = title, keys, hint
 
+    @property
+    def id(self) -> str:
+        """That of its command, and its name in a scene."""
+        return self.name.lower()
+
 
 class PageHost(QObject):
     """Stands for a page from the start. The page itself is built when it is first shown."""
@@ -45,6 +50,14 @@ class PageHost(QObject):
     def commands(self) -> list[Command]:
         """The page's own commands. Menus and `exports` name them by their ids."""
         return []
+
+    @property
+    def tab(self) -> str:
+        """The name under which a scene stores the page's open tab, if it has tabs."""
+        return ""
+
+    def show_tab(self, name: str) -> None:
+        """Open that tab, if the page has it."""
 
     def take_drop(self, source: Source, open_it: Callable[[], object]) -> None:
         """Use a table that was dropped on the page. `open_it` makes it the open document."""
@@ -116,7 +129,7 @@ class Pages(QObject):
         """A command for each page. On its own page, it leads back to the picture."""
         return [
             Command(
-                page.name.lower(),
+                page.id,
                 page.title,
                 partial(self._toggle, page),
                 page.keys,
@@ -141,13 +154,16 @@ class Pages(QObject):
         if self._content() != self._last_content:
             self.show_first_page()
 
-    def _picture_state(self) -> object:
+    def _picture_state(self) -> tuple[str | None, bool]:
         return self._workspace.view.beside, self._theme.presenting
 
     def _follow_picture(self) -> None:
         if self._last_picture_state != self._picture_state():
-            self._last_picture_state = self._picture_state()
-            self.show(Page.PICTURE)
+            beside, self._last_picture_state = self._last_picture_state[0], self._picture_state()
+            scene = self._workspace.lesson.current
+            is_scenes_page = scene is not None and scene.stage.page == self.current.id
+            if beside != self._workspace.view.beside or not is_scenes_page:
+                self.show(Page.PICTURE)
 
 
 def _is_project(source: Source) -> bool:

@@ -1,10 +1,15 @@
 """A grid of models that the user has seen. A C or γ that is set afterwards is chosen by it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluation import tuning_split
 from svmdesk.data.document import Document
+from svmdesk.model.evaluation.folds import can_split
+from svmdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:  # the window starts sooner without it
     from svmdesk.model.tuning.sweep import Sweep
@@ -15,6 +20,15 @@ def grid_inputs(document: Document) -> object:
     table, edits, plan, settings = document.training_inputs
     shared = replace(settings, hard=False, C=1.0, gamma=None)
     return table, edits, plan, shared, document.plan.validation.for_tuning()
+
+
+def grid_of(analysis: Analysis, progress: Progress) -> "Iterator[Sweep]":
+    """Yield the grid as it fills. Any thread may call this."""
+    from svmdesk.model.tuning.sweep import sweep  # the window starts sooner without it
+
+    settings = replace(analysis.document.settings, gamma=None, threshold=0.0)
+    split = tuning_split(analysis) if can_split(analysis.dataset) else None
+    return sweep(analysis.dataset, settings, split, progress)
 
 
 @dataclass(frozen=True)

@@ -1,39 +1,57 @@
-"""Solves each scene of a lesson for its slides."""
+"""Solves a lesson's scenes for their slides. Any thread may call this, and it needs no window."""
+
+from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
-from svmdesk.analysis.evaluation import evaluate
+from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.analysis.unanswered import unanswered
-from svmdesk.data.lesson import Lesson
+from svmdesk.data.lesson import Lesson, LessonScene
+from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.lesson import held_out_lines
+from svmdesk.phrasing.companions import why_no_machine
+from svmdesk.phrasing.live_values import shows_held_out
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.workspace.scenes import with_answer_hidden
+from svmdesk.workspace.seen_grid import grid_of
 
 
 def slides_of(lesson: Lesson, progress: Progress) -> list[Slide]:
-    """One slide for each scene. Any thread may call this.
-
-    A scene that hides its answer gives two slides: first without the answer, then with it.
-    """
-    slides, share = [], 1 / len(lesson.scenes)
-    for index, scene in enumerate(lesson.scenes):
-        step, view = subtask(progress, index * share, share), scene.view
-        analysis = solved(unsolved(scene.document), None, step).with_pair(view.pair)
-        figure = figure_of(analysis)
-        if view.answer_hidden:
-            slides.append(Slide(scene.script, index + 1, figure_of(unanswered(analysis)), view))
-            view = with_answer_hidden(view, False, figure)
-        scores = _held_out_summary(analysis, step) if "held_out" in scene.script.controls else []
-        slides.append(Slide(scene.script, index + 1, figure, view, scores))
-    return slides
+    share = 1 / len(lesson.scenes)
+    return [
+        slide
+        for index, scene in enumerate(lesson.scenes)
+        for slide in scene_slides(scene, index + 1, subtask(progress, index * share, share))
+    ]
 
 
-def _held_out_summary(analysis: Analysis, progress: Progress) -> list[str]:
-    if analysis.model is None:
-        return []
+def scene_slides(scene: LessonScene, number: int, progress: Progress) -> list[Slide]:
+    """A slide for each press of Page Down: for each line that is revealed, then for the answer."""
+    view, steps = scene.view, scene.script.steps
+    analysis = solved(unsolved(scene.document), None, progress).with_pair(view.pair)
+    figure = figure_of(analysis)
+    answered = replace(scene, view=with_answer_hidden(view, False, figure))
+    first = last = Slide(answered, number, figure, _results(scene, analysis, progress), steps)
+    if view.answer_hidden:
+        first = Slide(scene, number, figure_of(unanswered(analysis)))
+    slides = [replace(first, revealed_lines=count) for count in range(steps + 1)]
+    return [*slides, last] if view.answer_hidden else slides
+
+
+def _results(scene: LessonScene, analysis: Analysis, progress: Progress) -> Results:
+    """Only what the scene shows is computed."""
+    tab = scene.stage.tab if scene.stage.page == "evaluate" else None
+    evaluation = sweep = None
     try:
-        return held_out_lines(analysis, evaluate(analysis, None, progress))
-    except InputError:  # too few points to hold any out
-        return held_out_lines(analysis, None, "none")
+        if tab == "sweep" or (tab is None and scene.view.beside == "grid"):
+            *_, sweep = grid_of(analysis, progress)
+        if analysis.model is None:
+            reason = why_no_machine(analysis.with_pair(None), is_hidden=False)
+            return Results(sweep=sweep, obstacle="" if sweep else reason)
+        if tab is not None or shows_held_out(scene.script, scene.view):
+            evaluation = evaluate(analysis, None, progress)
+            evaluation = explained(evaluation, progress) if tab == "importance" else evaluation
+    except InputError as error:  # such as too few points to hold any out
+        return Results(sweep=sweep, obstacle="" if sweep else str(error))
+    return Results(evaluation, sweep)

@@ -202,7 +202,7 @@ def test_scenes_of_both_tasks_are_saved_reopened_presented_and_made_slides(user,
     user.do("Present")
     with user.qtbot.waitActive(user.window):  # offscreen, a closed dialog returns no focus
         user.window.activateWindow()
-    controls, before = user.window.picture.controls, user.machine.support_count
+    controls, before = user.window.scene.controls, user.machine.support_count
     user.enter(controls.epsilon.box, "0.5")
     assert user.machine.support_count < before
     assert controls.readout.text().startswith(f"{user.machine.support_count} support vectors")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from svmdesk.analysis.lifting import can_be_lifted, lifting_of
-from svmdesk.data.view_state import ViewState
+from svmdesk.data.view_state import CHART_COMPANIONS, ViewState
+from svmdesk.drawing.companions.charts import NO_RESULTS, Results, chart_sketch
 from svmdesk.drawing.companions.dual import dual_sketch
 from svmdesk.drawing.companions.lift import lift_sketch
 from svmdesk.drawing.companions.loss import loss_sketch
@@ -18,13 +19,21 @@ _NO_SELECTION: Indices = np.empty(0, np.intp)
 
 
 def companion_sketch(
-    figure: Figure, view: ViewState, box: Box, style: Style, selected: Indices = _NO_SELECTION
+    figure: Figure,
+    view: ViewState,
+    box: Box,
+    style: Style,
+    selected: Indices = _NO_SELECTION,
+    results: Results = NO_RESULTS,
 ) -> Sketch:
     """Draw the chosen companion view in `box`, or a message that says why it is empty.
 
     `selected` holds the indices of the points to highlight.
     """
     analysis, style = figure.analysis, figure.styled(style)
+    if view.beside in CHART_COMPANIONS:
+        is_hidden = view.answer_hidden
+        return chart_sketch(view.beside, analysis, results, box, style, is_hidden=is_hidden)
     reason = why_no_machine(analysis, is_hidden=view.answer_hidden)
     if view.beside == "lift" and not analysis.has_classes:
         return notice("A lift is drawn only for classes.", box, style)

@@ -10,6 +10,7 @@ from svmdesk.drawing.charts.frame import text_from
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.primitives import Box, Markers, Shape, Symbol, Text
 from svmdesk.drawing.shapes.style import Layer, Style
+from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.learning.sides import SlackState
 
@@ -31,6 +32,7 @@ class Sketch:
     # the mouse needs it, as there may be millions of points.
     point_boxes: Callable[[], Floats] = lambda: np.empty((0, 4))
     why_empty: str = ""  # the message, if the sketch shows nothing else
+    axes: Viewport | None = None  # those of a chart in which a value can be picked
 
     @cached_property
     def extents(self) -> Floats:

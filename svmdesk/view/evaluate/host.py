@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.data.stage import EVALUATE_TABS
 from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
@@ -46,6 +47,18 @@ class EvaluateHost(PageHost):
 
     def widget(self) -> QWidget:
         return self.page
+
+    @property
+    def tab(self) -> str:
+        shown = self.page.tabs.currentWidget()
+        return next((name for name in EVALUATE_TABS if getattr(self.page, name) is shown), "")
+
+    def show_tab(self, name: str) -> None:
+        if name in EVALUATE_TABS:
+            tabs, tab = self.page.tabs, getattr(self.page, name)
+            self.page.refresh_if_visible()  # it settles which tabs there are
+            if tabs.isTabVisible(tabs.indexOf(tab)):
+                tabs.setCurrentWidget(tab)
 
     def take_drop(self, source: Source, open_it: Callable[[], object]) -> None:
         """A table that is dropped on the page is a test file."""

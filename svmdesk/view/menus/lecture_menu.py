@@ -6,11 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
+from svmdesk.data.view_state import CHART_COMPANIONS
 from svmdesk.model.tasks.task import Task
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.picture.canvas.gestures import Tool
+from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.shell.project_files import ProjectFiles
 from svmdesk.view.widgets.plain import escape_mnemonics
@@ -132,7 +134,9 @@ def unit_command(files: ProjectFiles) -> Command:
     return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
 
 
-def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Command, Command]:
+def export_commands(
+    window: QWidget, workspace: Workspace, picture: PicturePage
+) -> tuple[Command, Command, Command]:
     """The commands that export the view beside the picture, the slides and the exercises.
 
     Each imports its writer on first use, so that the window opens sooner.
@@ -141,7 +145,8 @@ def export_commands(window: QWidget, workspace: Workspace) -> tuple[Command, Com
     def companion() -> None:
         from svmdesk.view.presenting.exports import export_companion
 
-        export_companion(window, workspace)
+        is_chart = workspace.view.beside in CHART_COMPANIONS
+        export_companion(window, workspace, picture.chart.source.results if is_chart else None)
 
     def slides() -> None:
         from svmdesk.view.presenting.exports import export_slides

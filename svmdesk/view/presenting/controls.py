@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmdesk.data.lesson import default_controls
 from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.view.painting.painter import font_of
+from svmdesk.view.presenting.player import Player
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.view.widgets.setting_controls import SettingControls
@@ -25,10 +26,11 @@ class SceneControls(Panel):
 
     value_entered = Signal()  # a value was typed, so the focus can return to the canvas
 
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+    def __init__(
+        self, workspace: Workspace, evaluator: Evaluator, theme: Theme, player: Player
+    ) -> None:
         super().__init__(workspace)
-        self._theme = theme
-        self._evaluator: Evaluator | None = None
+        self._theme, self._evaluator = theme, evaluator
         self._controls = controls = SettingControls(workspace, theme, is_brief=True)
         self.kernels, self.modes, self.degree = controls.kernels, controls.modes, controls.degree
         self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
@@ -47,13 +49,9 @@ class SceneControls(Panel):
         self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._stale_timer.timeout.connect(self._update_readout)
         workspace.document_changed.connect(self._document_changed)
+        evaluator.changed.connect(self._update_readout)
         theme.changed.connect(self._resize_text)
         self._resize_text()
-
-    def connect_evaluator(self, evaluator: Evaluator) -> None:
-        """Connect the evaluator, for scenes that show the held-out score."""
-        self._evaluator = evaluator
-        evaluator.changed.connect(self._update_readout)
 
     def show_message(self, text: str) -> None:
         """Show a message in the readout for a few seconds, as full screen has no status bar."""
@@ -78,7 +76,7 @@ class SceneControls(Panel):
         text = readout(analysis, is_hidden=workspace.view.answer_hidden)
         if not (workspace.trainer.is_current or self._stale_timer.isActive()):
             text = "Solving…" if workspace.trainer.runner.busy else "Solving was stopped."
-        elif evaluator and analysis.model and scene and "held_out" in scene.script.controls:
+        elif analysis.model and scene and "held_out" in scene.script.controls:
             is_pending = evaluator.refusal is None and not evaluator.needs_asking
             missing = "…" if is_pending else "see the Evaluate page"
             text = "\n".join(held_out_lines(analysis, evaluator.evaluation, missing))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.page import Page
 from svmdesk.drawing.shapes.primitives import Box
@@ -36,7 +37,7 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
         _write(window, workspace, path, partial(write_bytes, path, content))
 
 
-def export_companion(window: QWidget, workspace: Workspace) -> None:
+def export_companion(window: QWidget, workspace: Workspace, results: Results | None) -> None:
     if not workspace.trainer.is_current:
         dialogs.show_message(
             window, "The answer is not up to date yet. Try again once it is solved."
@@ -44,7 +45,9 @@ def export_companion(window: QWidget, workspace: Workspace) -> None:
         return
     (width, height), style = _FIGURE_SIZE, Style(LIGHT, measure).in_view(workspace.view)
     box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)
-    sketch = companion_sketch(workspace.figure, workspace.view, box, style)
+    sketch = companion_sketch(
+        workspace.figure, workspace.view, box, style, results=results or Results()
+    )
     if sketch.why_empty:
         dialogs.show_message(window, f"The view is empty. {sketch.why_empty}")
         return

@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QListView, QListWidget, QWidget
 
 from svmdesk.view.commands.registry import Commands
-from svmdesk.view.presenting.captions import command_button
+from svmdesk.view.presenting.title_bar import command_button
 from svmdesk.view.widgets.plain import escape_tool_tip, fill_layout
 from svmdesk.workspace import scenes
 from svmdesk.workspace.workspace import Workspace

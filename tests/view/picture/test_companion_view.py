@@ -96,11 +96,11 @@ def test_on_a_small_screen_the_side_panel_makes_room(user):
     user.do("Go to scene", "8  The dual: a weight α for each point")
     assert not window.tabs.isVisible()
     assert user.canvas.width() > page.companion.width() > 380
-    user.enter(page.controls.cost.box, "2")
+    user.enter(user.window.scene.controls.cost.box, "2")
     assert user.machine.settings.C == 2
     user.keys(Qt.Key.Key_1, modifier=CONTROL)
     assert window.result_panel.isVisible()
-    assert not page.controls.isVisible()
+    assert not user.window.scene.controls.isVisible()
     user.do("Points table")
     assert (window.width(), window.height()) == (1008, 728)
     buttons = [page.bar.widgetForAction(each) for each in page.bar.actions() if each.isVisible()]

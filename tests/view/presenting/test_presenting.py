@@ -4,7 +4,7 @@ import re
 
 import pytest
 from datasets import ZAKI, csv_text
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QMargins, QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -33,21 +33,29 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     assert not any(
         part.isVisible() for part in (window.menuBar(), window.tabs, window.frame.strip, page.bar)
     )
-    assert user.canvas.width() * user.canvas.height() > 0.55 * window.width() * window.height()
-    assert (page.heading.title.text(), page.heading.counter.text()) == (
+    assert window.frame.rect().marginsRemoved(QMargins(10, 10, 10, 10)).contains(
+        QRect(user.canvas.mapTo(window.frame, QPoint()), user.canvas.size())
+    )
+    assert (user.window.scene.heading.title.text(), user.window.scene.heading.counter.text()) == (
         "C is the price of slack",
         "6 / 15",
     )
     assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
-    assert (page.controls.cost.isVisible(), page.controls.modes.isVisible()) == (True, False)
-    user.enter(page.controls.cost.box, "0.01")
+    assert (
+        user.window.scene.controls.cost.isVisible(),
+        user.window.scene.controls.modes.isVisible(),
+    ) == (True, False)
+    user.enter(user.window.scene.controls.cost.box, "0.01")
     assert user.machine.solution.margin > 2 * wide
     user.keys("r")
-    assert page.controls.readout.text() == "The answer is hidden."
+    assert user.window.scene.controls.readout.text() == "The answer is hidden."
     user.keys(Key.Key_PageUp)
-    assert (page.controls.cost.isVisible(), page.controls.modes.isVisible()) == (False, True)
-    user.press(page.controls.modes.buttons[0])
-    assert page.controls.readout.text() == "No hard margin exists."
+    assert (
+        user.window.scene.controls.cost.isVisible(),
+        user.window.scene.controls.modes.isVisible(),
+    ) == (False, True)
+    user.press(user.window.scene.controls.modes.buttons[0])
+    assert user.window.scene.controls.readout.text() == "No hard margin exists."
     user.click((8, 5))
     user.keys(Key.Key_Escape)
     assert (window.isFullScreen(), len(user.workspace.selected_rows)) == (True, 0)
@@ -109,7 +117,7 @@ def test_the_unit_shows_what_its_captions_say(user):
 
 
 def test_overfitting_shows_in_the_held_out_score(user):
-    controls = user.window.picture.controls
+    controls = user.window.scene.controls
 
     def scores():
         user.qtbot.waitUntil(lambda: "held-out" in controls.readout.text(), timeout=30_000)
@@ -151,7 +159,7 @@ def test_the_readout_shows_the_main_numbers_again_once_a_pair_is_chosen(user):
         spot = QPoint(int(area.left + 9), int(area.top + 9))
         QTest.mouseClick(legend, Qt.MouseButton.LeftButton, pos=spot)
         user.settle()
-        said.append(user.window.picture.controls.readout.text())
+        said.append(user.window.scene.controls.readout.text())
     assert said[0].startswith("Click a second class")
     assert said[1].startswith("d = ")
 
@@ -159,7 +167,7 @@ def test_the_readout_shows_the_main_numbers_again_once_a_pair_is_chosen(user):
 def test_letter_shortcuts_work_from_inside_the_degree_box(user):
     user.do("Rings")
     user.keys(Key.Key_F5)
-    user.enter(user.window.picture.controls.degree, "3")
+    user.enter(user.window.scene.controls.degree, "3")
     assert user.machine.settings.degree == 3
     user.keys("r")
     assert user.machine is None
@@ -169,7 +177,7 @@ def test_a_kernel_keeps_its_gamma_while_another_is_tried(user):
     user.do("A unit on the SVM")
     user.do("Go to scene", "11  RBF: a bump on each support vector")
     user.keys(Key.Key_F5)
-    buttons = user.window.picture.controls.kernels.buttons
+    buttons = user.window.scene.controls.kernels.buttons
     user.press(buttons[0])
     user.press(buttons[2])
     assert (user.machine.settings.kernel, user.machine.settings.gamma) == ("rbf", 2)

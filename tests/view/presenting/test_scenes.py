@@ -63,8 +63,9 @@ def test_a_scene_brings_back_its_data_settings_and_view(lecturer):
     assert not user.find("Grid").isChecked()
     user.keys(BACK, BACK)
     assert user.machine.w.tolist() == [0.5, 0.5]
-    assert page.caption.text.text().replace("\N{WORD JOINER}", "") == "<b>Look</b> here"
-    assert page.caption.text.textFormat() == Qt.TextFormat.PlainText
+    assert [each.text for each in user.window.scene.caption.laid_out().shapes({})] == [
+        "<b>Look</b> here"
+    ]
     assert not page.companion.isVisible()
     user.keys(NEXT, NEXT)
     assert user.machine is None

@@ -1,18 +1,15 @@
-"""A scene's title, shown above the picture in full screen, and its caption below."""
+"""A scene's title and the buttons that step through the lesson, in full screen."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from svmdesk.phrasing.lesson import with_unbreakable_formulas
 from svmdesk.view.commands.registry import Commands
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.view.widgets.theme import Theme
-from svmdesk.workspace.suggestions import suggestion_for
 from svmdesk.workspace.workspace import Workspace
 
 _TITLE_SIZE = 1.55  # times the size of the plot's own text
-_CAPTION_SIZE = 1.16
 _MARGIN = 13  # pixels
 
 
@@ -72,6 +69,7 @@ class SceneTitleBar(QWidget):
             part.setVisible(bool(lesson.scenes))
         shown = "–" if lesson.position is None else lesson.position + 1
         self.counter.setText(f"{shown} / {len(lesson.scenes)}")
+        self.setFont(self._theme.font())
         self.title.setFont(_font(_TITLE_SIZE * self._theme.style.font, bold=True))
         margin = round(_MARGIN * self._theme.style.zoom)
         self._layout.setContentsMargins(margin, margin // 2, margin // 2, margin // 6)
@@ -81,29 +79,3 @@ class SceneTitleBar(QWidget):
         self.title.setText(
             metrics.elidedText(title, Qt.TextElideMode.ElideRight, self.title.width())
         )
-
-
-class Caption(QWidget):
-    """The scene's caption. In full screen, an example's suggestion replaces a missing one."""
-
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
-        super().__init__()
-        self._workspace, self._theme = workspace, theme
-        self.text = label(name="Caption")
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        self._layout = fill_layout(QVBoxLayout(self), self.text)
-        _use_plot_background(self)
-        self.hide()
-        for signal in (workspace.document_changed, theme.changed):
-            signal.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        scene, theme = self._workspace.lesson.current, self._theme
-        text = scene.script.caption if scene else ""
-        if theme.presenting:
-            text = text or suggestion_for(self._workspace)
-        self.text.setText(with_unbreakable_formulas(text).replace("/", "/\N{WORD JOINER}"))
-        self.text.setFont(_font(_CAPTION_SIZE * theme.style.font) if theme.presenting else QFont())
-        margin = round(_MARGIN * theme.style.zoom)
-        self._layout.setContentsMargins(margin, margin // 3, margin, margin // 2)
-        self.setVisible(bool(text))

@@ -1,0 +1,1 @@
+"""Captions: formulas as outlines, and lines of words and formulas as shapes."""

@@ -1,0 +1,100 @@
+"""Held-out results beside the picture or on a slide: the ROC curve, the threshold and the grid."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.analysis.evaluations.classification import ClassEvaluation
+from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
+from svmdesk.analysis.evaluations.regression import RegressionEvaluation
+from svmdesk.drawing.charts import evaluation as charts
+from svmdesk.drawing.charts.confusion import confusion_chart
+from svmdesk.drawing.charts.frame import Chart
+from svmdesk.drawing.charts.residuals import actual_scatter, residual_scatter
+from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map
+from svmdesk.drawing.companions.sketch import Sketch, notice
+from svmdesk.drawing.shapes.primitives import Box, Polygon
+from svmdesk.drawing.shapes.style import Style
+from svmdesk.phrasing.companions import HIDDEN
+
+if TYPE_CHECKING:
+    from svmdesk.model.tuning.sweep import Sweep
+
+_VEIL = 0.85  # the opacity of the paper over a chart that is out of date
+_NEEDS = {
+    "roc": "A ROC curve needs held-out rows of known classes.",
+    "threshold": "A threshold needs held-out rows of exactly two classes.",
+    "grid": "A grid needs a label, and enough rows to hold some out.",
+}
+
+
+@dataclass(frozen=True)
+class Results:
+    """What has been measured on held-out rows."""
+
+    evaluation: Evaluation | None = None
+    sweep: "Sweep | None" = None
+    # Why they are missing or out of date, in a sentence. It is empty once they are current.
+    obstacle: str = ""
+
+
+NO_RESULTS = Results()
+
+
+def chart_sketch(
+    name: str, analysis: Analysis, results: Results, box: Box, style: Style, *, is_hidden: bool
+) -> Sketch:
+    """One of CHART_COMPANIONS. One that is out of date is veiled, and says why."""
+    if is_hidden:
+        return notice(HIDDEN, box, style)
+    if (chart := companion_chart(name, analysis, results)) is None:
+        return notice(results.obstacle or _NEEDS[name], box, style)
+    drawn = chart(box, style)
+    if not results.obstacle:
+        return Sketch(drawn.shapes, axes=drawn.viewport)
+    veil = Polygon(box.corners, style.palette.paper, _VEIL)
+    shapes = [*drawn.shapes, veil, *notice(results.obstacle, box, style).shapes]
+    return Sketch(shapes, why_empty=results.obstacle)
+
+
+def companion_chart(name: str, analysis: Analysis, results: Results) -> Chart | None:
+    evaluation, wanted = results.evaluation, charts.ROC if name == "roc" else charts.SCORES
+    if name == "grid":
+        return _grid_chart(analysis, results.sweep) if results.sweep else None
+    if isinstance(evaluation, OutlierEvaluation):
+        return charts.outlier_charts(evaluation).get(wanted)
+    if not isinstance(evaluation, ClassEvaluation):
+        return None
+    if name == "roc" and evaluation.analysis.has_several_classes:
+        return charts.class_roc_chart(evaluation)
+    return charts.threshold_charts(evaluation).get(wanted)
+
+
+def tab_charts(tab: str, analysis: Analysis, results: Results) -> list[Chart]:
+    """The charts that stand for a tab of the Evaluate page. A tab without any gets the errors'."""
+    evaluation, found = results.evaluation, list[Chart | None]()
+    if tab in ("threshold", "roc"):
+        found = [companion_chart(name, analysis, results) for name in ("threshold", "roc")]
+    elif tab == "sweep":
+        found = [companion_chart("grid", analysis, results)]
+    elif tab == "importance" and evaluation is not None:
+        found = [charts.what_matters(evaluation)]
+    if any(found):
+        return [chart for chart in found if chart]
+    if isinstance(evaluation, ClassEvaluation):
+        held_out = evaluation.held_out
+        return [confusion_chart(held_out.confusion, held_out.rows.classification.classes)]
+    if isinstance(evaluation, RegressionEvaluation):
+        return [actual_scatter(evaluation).chart(), residual_scatter(evaluation).chart()]
+    if isinstance(evaluation, OutlierEvaluation):
+        return list(charts.outlier_charts(evaluation).values())
+    return []
+
+
+def _grid_chart(analysis: Analysis, sweep: "Sweep") -> Chart | None:
+    settings = analysis.document.settings
+    cost = analysis.dataset.task.cost(settings)
+    if sweep.gammas and sweep.split is not None:
+        return heat_map(sweep, cost, settings.gamma or analysis.default_gamma)
+    return accuracy_chart(sweep, sweep.trials, cost) if sweep.trials and not sweep.gammas else None
