@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.figure import Figure, figure_of
+from svmdesk.drawing.picture.legend_entries import legend_entries
 from svmdesk.drawing.picture.plot import plot
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Region, Segments, Text
@@ -13,10 +14,15 @@ from svmdesk.drawing.tikz import estimate_width
 
 class Picture:
     def __init__(self, analysis, ranges=None, size=(800, 600), **style):
-        self.figure = figure_of(analysis)
+        self.figure = analysis if isinstance(analysis, Figure) else figure_of(analysis)
         self.view = Viewport(ranges or self.figure.ranges, Box(0, 0, *size))
         self.scene = Scene(self.figure, self.view, Style(LIGHT, estimate_width, **style))
         self.style, self.shapes = self.scene.style, plot(self.scene)
+
+    def legend(self):
+        """Each entry's sample, by its text."""
+        groups = legend_entries(self.scene, self.shapes, self.style)
+        return {entry.text: entry.sample for group in groups for entry in group}
 
     def of(self, kind):
         return [shape for shape in self.shapes if isinstance(shape, kind)]

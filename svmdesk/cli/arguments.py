@@ -129,6 +129,13 @@ def _command_parser(command: str) -> _Parser:
         )
         add("--as", dest="kind", choices=EXPORTS, default="figure", help="default: figure")
         add("--size", metavar="12x9", help="of a figure, in centimetres")
+        for part in ("title", "legend"):
+            add(
+                f"--no-{part}",
+                action="store_const",
+                const=True,
+                help=f"a figure without its {part}",
+            )
     if command in ("describe", "fit", "check", "evaluate", "tune", "best"):
         add("--json", action="store_true", help="print one JSON object")
     if command in ("evaluate", "tune", "best", "export"):

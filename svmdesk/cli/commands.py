@@ -100,6 +100,7 @@ def _predict(arguments: Namespace) -> int:
 
 
 def _export(arguments: Namespace) -> int:
+    from svmdesk.drawing.picture.page import FigureOptions
     from svmdesk.drawing.shapes.page_size import parse_size
     from svmdesk.export.registry import EXPORTS
 
@@ -108,7 +109,7 @@ def _export(arguments: Namespace) -> int:
     for other in EXPORTS.values():
         for option in other.options:
             if getattr(arguments, option) is not None and option not in export.options:
-                raise InputError(f"--{option} is only for --as {other.name}.")
+                raise InputError(f"--{option.replace('_', '-')} is only for --as {other.name}.")
     project = load_input(arguments)
     document, view = project.document, project.view
     inputs = document.table.name, arguments.file, arguments.test
@@ -123,7 +124,10 @@ def _export(arguments: Namespace) -> int:
         from svmdesk.view.painting.pages import export_without_window
 
         size = None if arguments.size is None else parse_size(arguments.size)
-        export_without_window(path, export, analysis, view, size)
-    elif export.is_ready(analysis) and (remark := export.write(path, analysis, no_progress)):
+        options = FigureOptions(size, not arguments.no_title, not arguments.no_legend)
+        remark = export_without_window(path, export, analysis, view, options)
+    else:
+        remark = export.write(path, analysis, no_progress) if export.is_ready(analysis) else ""
+    if remark:
         print(remark, file=sys.stderr)
     return 0 if analysis.overlap is None else report_overlap(analysis, analysis.overlap, arguments)

@@ -7,6 +7,7 @@ from svmdesk.data.pin import Pin
 # These names are stored in projects.
 CHART_COMPANIONS = ("roc", "threshold", "grid")  # those that show held-out results
 COMPANIONS = ("dual", "loss", "lift", *CHART_COMPANIONS)
+TRIALS = ("training", "held_out", "unseen", "fold")  # the points on which the model is shown
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,5 @@ class ViewState:
     pin: Pin | None = None
     beside: str | None = None  # one of COMPANIONS
     turn: tuple[float, float] = (30.0, 16.0)  # azimuth and elevation of the lift, in degrees
+    trial: str | None = None  # one of TRIALS; None is like "training", but hides their controls
+    fold: int = 0  # the index of the fold that is shown

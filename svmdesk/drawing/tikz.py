@@ -34,24 +34,24 @@ def estimate_width(text: str, size: float) -> float:
     return size * (0.53 * len(text) - 0.18 * narrow + 0.27 * wide)
 
 
-def tikz_picture(page: Page) -> str:
-    unit = _POINTS_PER_PIXEL
+def tikz_picture(page: Page, unit: float = _POINTS_PER_PIXEL) -> str:
+    """`unit` is the size of a pixel in points."""
     return "\n".join(
         [
             rf"\begin{{tikzpicture}}[x={unit}pt, y=-{unit}pt, inner sep=0]",
             rf"\useasboundingbox (0,0) rectangle ({page.width:.0f},{page.height:.0f});",
-            *(command for shape in page.shapes for command in _commands(shape)),
+            *(command for shape in page.shapes for command in _commands(shape, unit)),
             r"\end{tikzpicture}",
         ]
     )
 
 
-def _commands(shape: Shape) -> Iterator[str]:
+def _commands(shape: Shape, unit: float) -> Iterator[str]:
     match shape:
         case Clipped(box, shapes):
             yield rf"\begin{{scope}}\clip {_polyline(box.corners)} -- cycle;"
             for inner in shapes:
-                yield from _commands(inner)
+                yield from _commands(inner, unit)
             yield r"\end{scope}"
         case Polygon(corners, colour, opacity) if len(corners) > 2:
             yield rf"\fill[color={_colour(colour)},opacity={opacity}]{_polyline(corners)} -- cycle;"
@@ -59,21 +59,21 @@ def _commands(shape: Shape) -> Iterator[str]:
             outlines = "\n".join(f"{_polyline(ring)} -- cycle" for ring in rings)
             yield rf"\fill[color={_colour(colour)},opacity={opacity},even odd rule]{outlines};"
         case Curve(pixels, pen):
-            yield rf"\draw[{_pen(pen)}, line join=round] {_polyline(pixels)};"
+            yield rf"\draw[{_pen(pen, unit)}, line join=round] {_polyline(pixels)};"
         case Segments(ends, pen):
             strokes = (rf"\draw {_polyline(row.reshape(2, 2))};" for row in ends)
-            yield from _scope(_pen(pen), strokes)
+            yield from _scope(_pen(pen, unit), strokes)
         case Markers():
-            yield from _markers(shape)
+            yield from _markers(shape, unit)
         case Text(x, y, text, colour, size, angle) if text:
-            font = rf"\fontsize{{{size * _POINTS_PER_PIXEL:.1f}}}{{10}}\selectfont"
+            font = rf"\fontsize{{{size * unit:.1f}}}{{10}}\selectfont"
             options = f"text={_colour(colour)}, rotate={-angle:.1f}, anchor=mid, font={font}"
             yield rf"\node[{options}] at ({x:.1f},{y:.1f}) {{{latex.text(text)}}};"
         case Shading():
             yield from _scope(f"color={_colour(shape.colour)}", _density_squares(shape))
 
 
-def _markers(marks: Markers) -> Iterator[str]:
+def _markers(marks: Markers, unit: float) -> Iterator[str]:
     symbol, r = marks.symbol, round(marks.symbol.size / 2, 1)
     form = f"circle ({r})"
     if symbol.form != "circle":
@@ -82,7 +82,7 @@ def _markers(marks: Markers) -> Iterator[str]:
     centres = [f"({x:.1f},{y:.1f})" for x, y in marks.pixels]
     fill = f", fill={_colour(symbol.fill)}" if symbol.fill else ""
     verb = r"\filldraw" if symbol.fill else r"\draw"
-    yield from _scope(_pen(symbol.edge) + fill, (f"{verb} {at} {form};" for at in centres))
+    yield from _scope(_pen(symbol.edge, unit) + fill, (f"{verb} {at} {form};" for at in centres))
     if symbol.inner is not None:
         a = round(r * 0.62, 1)
         inner = {
@@ -122,8 +122,8 @@ def _colour(code: str) -> str:
     return f"{{rgb,255:red,{red};green,{green};blue,{blue}}}"
 
 
-def _pen(pen: Pen) -> str:
-    width = pen.width * _POINTS_PER_PIXEL
+def _pen(pen: Pen, unit: float) -> str:
+    width = pen.width * unit
     options = (
         f"draw={_colour(pen.colour)}, line width={width:.2f}pt, draw opacity={pen.opacity:.2f}"
     )

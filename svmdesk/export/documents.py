@@ -19,11 +19,15 @@ if TYPE_CHECKING:
 
 
 class FigureExport(Export):
-    name, title, endings = "figure", "&Figure…", (".png", ".svg", ".pdf")
-    keys, options, shows_picture = "Ctrl+E", ("size",), True
+    name, title, endings = "figure", "&Figure…", (".png", ".svg", ".pdf", ".tex")
+    keys, options, shows_picture = "Ctrl+E", ("size", "no_title", "no_legend"), True
 
     def is_ready(self, analysis: Analysis) -> bool:
         return True
+
+    def is_painted(self, path: Path) -> bool:
+        """TikZ counts as painted too, since it needs the view and not only the analysis."""
+        return super().is_painted(path) or path.suffix.lower() == ".tex"
 
 
 class ReportExport(Export):

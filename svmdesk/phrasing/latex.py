@@ -4,6 +4,10 @@ import re
 
 _SYMBOLS = {
     "α": r"\alpha ",
+    "β": r"\beta ",
+    "ε": r"\varepsilon ",
+    "ν": r"\nu ",
+    "ρ": r"\rho ",
     "ξ": r"\xi ",
     "φ": r"\varphi ",
     "γ": r"\gamma ",

@@ -8,6 +8,7 @@ from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.lesson import Lesson, LessonScene
 from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.picture.figure import figure_of
+from svmdesk.drawing.picture.trials import figure_in_view
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.companions import why_no_machine
@@ -30,7 +31,7 @@ def scene_slides(scene: LessonScene, number: int, progress: Progress) -> list[Sl
     """A slide for each press of Page Down: for each line that is revealed, then for the answer."""
     view, steps = scene.view, scene.script.steps
     analysis = solved(unsolved(scene.document), None, progress).with_pair(view.pair)
-    figure = figure_of(analysis)
+    figure = figure_in_view(analysis, view, progress)
     answered = replace(scene, view=with_answer_hidden(view, False, figure))
     first = last = Slide(answered, number, figure, _results(scene, analysis, progress), steps)
     if view.answer_hidden:

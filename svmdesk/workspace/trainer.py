@@ -24,6 +24,8 @@ class FigureRequest(NamedTuple):
     document: Document
     new_table: Table | None = None
     pair: tuple[str, str] | None = None
+    trial: str | None = None
+    fold: int = 0
 
 
 def estimated_work(document: Document) -> int:
@@ -80,7 +82,7 @@ class Trainer(QObject):
 
     def _start(self) -> None:
         self._grace.stop()
-        document, new_table, pair = self._running = self._wanted
+        document, new_table, pair, trial, fold = self._running = self._wanted
         earlier = self.figure
         is_large = estimated_work(document) > _PREVIEW_ABOVE_CELLS
         preview = is_large and not document.same_columns(earlier.analysis.document)
@@ -90,6 +92,10 @@ class Trainer(QObject):
             if not preview:
                 analysis = solved(analysis, earlier.analysis, progress)
             figure = figure_of(analysis.with_pair(pair), earlier, new_table, progress)
+            if trial is not None:  # imported late, so that the window opens sooner
+                from svmdesk.drawing.picture.trials import with_trial
+
+                figure = with_trial(figure, trial, fold, progress)
             # Fill these cached properties now, so that the main thread need not compute them.
             _ = figure.remarks, figure.analysis.default_gamma
             return figure

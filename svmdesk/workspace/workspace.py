@@ -202,6 +202,11 @@ class Workspace(QObject):
             self.selected_rows = _NO_ROWS  # otherwise Delete could remove hidden points
             self.solve()
 
+    def show_trial(self, kind: str | None, fold: int | None = None) -> None:
+        """Show the model on one of TRIALS."""
+        self.change_view(trial=kind, fold=self.view.fold if fold is None else fold)
+        self.solve()
+
     def hide_answer(self, hidden: bool) -> None:
         if hidden != self.view.answer_hidden:
             self.change_view(answer_hidden=hidden)
@@ -234,7 +239,9 @@ class Workspace(QObject):
         self.solve()
 
     def solve(self) -> None:
-        self.trainer.request(FigureRequest(self.document, self.new_table, self.view.pair))
+        view = self.view
+        request = FigureRequest(self.document, self.new_table, view.pair, view.trial, view.fold)
+        self.trainer.request(request)
 
     def _show_figure(self) -> None:
         figure, earlier = self.trainer.figure, self._unanswered

@@ -117,3 +117,13 @@ def test_every_character_that_is_called_settable_compiles(export, text_of):
         "utf-8",
     )
     assert "uvwxyz" in text_of(path).replace(" ", "")
+
+
+def test_a_figure_as_tikz_is_one_page_with_only_the_parts_that_were_asked_for(export, text_of):
+    table = "50% & $x_1,高さ,class\n0,0,<a>\n1,0,<a>\n3,3,b\n2,4,b\n"
+    whole = text_of(path := export("whole.tex", table))
+    assert b"(1 page," in path.with_suffix(".log").read_bytes()
+    assert all(part in whole for part in ("Soft margin", "<a> (−1)", "50% & $x_1", "[1]"))
+    bare = text_of(export("bare.tex", table, "--no-title", "--no-legend"))
+    assert "margin" not in bare
+    assert "50%" in bare

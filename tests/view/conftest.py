@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit
 
 from svmdesk.view.main_window import MainWindow
 from svmdesk.view.pages import Page
+from svmdesk.view.shell.figure_dialog import FigureDialog
 from svmdesk.workspace.jobs import wait_for_threads
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
@@ -162,6 +163,8 @@ class User:
             elif isinstance(dialog, QFileDialog):
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers.pop(0)))
                 QTimer.singleShot(0, dialog, dialog.accept)
+            elif isinstance(dialog, FigureDialog):  # a function may fill it in first
+                (answers.pop(0) if callable(answers[0]) else FigureDialog.accept)(dialog)
             elif isinstance(dialog, QInputDialog):
                 texts.append(dialog.comboBoxItems())
                 dialog.setTextValue(answers.pop(0))

@@ -30,6 +30,7 @@ class Cloud:
         self.membership = membership
         self.ranges, self.has_like_ranges = fit_ranges(coords)
         self._visible: tuple[Viewport, Indices] | None = None
+        self._visible_classes: tuple[Viewport, list[int]] | None = None
         self._density_images: tuple[tuple[Viewport, Style], list[Shape]] | None = None
 
     @cached_property
@@ -57,6 +58,14 @@ class Cloud:
         cached = self._visible
         if cached is None or cached[0] != viewport:
             cached = self._visible = viewport, viewport.contains(self.coordinates).nonzero()[0]
+        return cached[1]
+
+    def visible_classes(self, viewport: Viewport) -> list[int]:
+        """The class indices of the points inside the viewport, in ascending order."""
+        cached = self._visible_classes
+        if cached is None or cached[0] != viewport:
+            counts = np.bincount(self.membership[self.visible(viewport)])
+            cached = self._visible_classes = viewport, np.flatnonzero(counts).tolist()
         return cached[1]
 
     def nearest(self, viewport: Viewport, pixel: Floats, radius: float) -> int | None:

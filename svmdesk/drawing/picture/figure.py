@@ -17,8 +17,9 @@ from svmdesk.drawing.picture.value_scale import ValueScale
 from svmdesk.drawing.shapes.looks import Look
 from svmdesk.drawing.shapes.style import ABOVE_TUBE, BELOW_TUBE, Layer, Style
 from svmdesk.drawing.shapes.viewport import Ranges
-from svmdesk.model.arrays import Codes, Floats, Indices
+from svmdesk.model.arrays import Codes, Floats, Indices, Mask
 from svmdesk.model.errors import InputError
+from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.model.tasks.outliers import USUAL, Outliers
@@ -35,6 +36,23 @@ _ONLY_FOR_CLASSES = frozenset(
 _MARGIN_LAYERS = frozenset(
     {Layer.MARGIN_LINES, Layer.MARGIN_BAND, Layer.SLACKS, Layer.SLACK_LABELS}
 )
+
+
+_HELD_OUT_LAYERS = frozenset({Layer.GRID, Layer.SIDES, Layer.POINTS, Layer.BOUNDARY})
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How a model does on points that it was not trained on."""
+
+    kind: str  # one of TRIALS
+    base: "Figure"  # the figure without the trial
+    summary: str  # the errors beside those in training, or else why there is no trial
+    points: Cloud | None = None  # drawn in addition to the training points
+    is_wrong: Mask | None = None  # for those points, or else for the figure's own
+    predicted: Floats | None = None  # for those points, if the vertical axis is their label
+    looks: tuple[Look, ...] = ()  # of those points
+    fold: tuple[int, int] | None = None  # its index, and the number of folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +77,28 @@ class Figure:
     prediction_problem: str = ""
     is_numbered: bool = False  # whether to label each point with its number, if there are few
     scale: ValueScale | None = None  # if colour shows a numeric label, as no axis does
+    trial: Trial | None = None
+    # Drawn in this figure's place: a fold's model, or the held-out scores. This figure's own cloud
+    # still says where each of its points is drawn.
+    stand_in: "Figure | None" = None
+
+    @property
+    def drawn(self) -> "Figure":
+        return self.stand_in or self
+
+    @property
+    def trials(self) -> tuple[str, ...]:
+        """The kinds of trial that apply. Where the axes are features, no score places a point."""
+        base = self.trial.base if self.trial else self
+        return ("fold",) if base.plane.shows_features else ("held_out", "fold")
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """The axes' titles. A projection is fitted to the rows that it shows, and must say so."""
+        plane, (across, up) = self.drawn.plane, self.drawn.plane.titles
+        if plane.shows_features or plane.kind is PlaneKind.HELD_OUT or self.model is None:
+            return across, up
+        return (across if self.trial and self.trial.points else f"training rows: {across}"), up
 
     def styled(self, style: Style) -> Style:
         """The style with this figure's colours and marker shapes, and only the layers it has."""
@@ -67,6 +107,11 @@ class Figure:
     @cached_property
     def absent_layers(self) -> frozenset[Layer]:
         """The layers that this task, on this plane, does not have."""
+        if self.stand_in is not None:
+            return self.stand_in.absent_layers
+        if self.plane.kind is PlaneKind.HELD_OUT:
+            has_sides = len(self.looks) == 2 and not self.predicts_numbers
+            return frozenset(Layer) - _HELD_OUT_LAYERS | (set() if has_sides else {Layer.SIDES})
         absent = frozenset(() if self.plane.kind is PlaneKind.FIT else {Layer.LEAST_SQUARES})
         if self.analysis.has_classes:
             return absent
@@ -109,6 +154,8 @@ class Figure:
     def states(self, points: Indices) -> Indices:
         """The state that each of these points' markers shows, as `Style.marker` takes it."""
         rule, machine = self.analysis.rule, self.analysis.machine
+        if (trial := self.trial) and trial.points is None and trial.is_wrong is not None:
+            return np.where(trial.is_wrong[points], SlackState.MISCLASSIFIED, SlackState.FINE)
         if machine is not None and self.predicts_numbers:
             outside: Indices | int = SlackState.INSIDE  # hollow, as is any point with slack
             if self.scale is not None:
@@ -139,7 +186,10 @@ class Figure:
     @property
     def ranges(self) -> Ranges:
         """Axis ranges that contain every point."""
-        clouds = [c for c in (self.cloud, self.predicted) if c is not None and len(c.coordinates)]
+        if self.stand_in is not None and not self.plane.shows_features:
+            return self.stand_in.ranges
+        present = self.cloud, self.predicted, self.trial.points if self.trial else None
+        clouds = [c for c in present if c is not None and len(c.coordinates)]
         # The other classes count too, so that choosing another pair keeps the ranges.
         if self.others is not None and self.plane.shows_features:
             clouds.append(self.others)
@@ -148,11 +198,16 @@ class Figure:
             return min(left), max(right), -1.5, 1.5
         if self.plane.kind is PlaneKind.GRAPH and self.finds_outliers:
             return min(left), max(right), *self._score_range(clouds)
-        if self.plane.kind is PlaneKind.ACTUAL:  # the diagonal runs from corner to corner
+        is_held_out = self.plane.kind is PlaneKind.HELD_OUT
+        if self.plane.kind is PlaneKind.ACTUAL or (is_held_out and self.predicts_numbers):
+            # The diagonal runs from corner to corner.
             low, high = min(*left, *bottom), max(*right, *top)
             return low, high, low, high
         if self.plane.kind is PlaneKind.GRAPH:
             return min(left), max(right), -3, 3
+        if is_held_out:  # the boundary stays in view, even if no row is near it
+            room = 0.05 * (max(right) - min(left))
+            return min(*left, -room), max(*right, room), min(bottom), max(top)
         return min(left), max(right), min(bottom), max(top)
 
     def _score_range(self, clouds: list[Cloud]) -> tuple[float, float]:
@@ -175,7 +230,8 @@ class Figure:
     @property
     def threshold(self) -> float:
         """The score at which the predicted class changes."""
-        return self.analysis.rule.threshold if self.analysis.rule else 0.0
+        rule = (self.trial.base if self.trial else self).analysis.rule
+        return rule.threshold if rule else 0.0
 
     @cached_property
     def remarks(self) -> list[Note]:
@@ -184,8 +240,9 @@ class Figure:
     @cached_property
     def line(self) -> tuple[Floats, float] | None:
         """The optimal boundary's w and b in plane coordinates; None unless it is a line."""
-        if self.plane.kind is PlaneKind.SCORE:
-            return np.array([1.0, 0.0]), 0.0
+        if self.plane.kind in (PlaneKind.SCORE, PlaneKind.HELD_OUT):
+            is_diagonal = self.predicts_numbers  # where the prediction is the label
+            return np.array([1.0, -1.0 * is_diagonal]), 0.0
         machine = self.analysis.linear if self.analysis.has_classes else None
         return self.plane.line(machine.w, machine.b) if machine and machine.has_boundary else None
 
@@ -195,6 +252,8 @@ def figure_of(
     earlier: Figure | None = None,
     new_table: Table | None = None,
     progress: Progress = no_progress,
+    *,
+    has_notes: bool = True,
 ) -> Figure:
     """Build the figure for an analysis. Safe to call on any thread.
 
@@ -202,6 +261,8 @@ def figure_of(
     holds rows to predict and draw.
     """
     data, machine, document = analysis.points, analysis.machine, analysis.document
+    if earlier is not None and earlier.trial is not None:
+        earlier = earlier.trial.base
     if earlier is not None and not earlier.analysis.document.same_columns(document):
         earlier = None
     plane = plane_for(
@@ -210,6 +271,7 @@ def figure_of(
         earlier.plane if earlier else None,
         curved=not document.settings.is_linear,
         has_text=analysis.dataset.has_text,
+        encoder=None if machine else _scaling(analysis),
     )
     if isinstance(analysis, Unanswered):
         plane = plane.without_heights()
@@ -228,6 +290,7 @@ def figure_of(
         and earlier.analysis.document.plan.validation == document.plan.validation
         and earlier.analysis.document.plan.is_label_contested == document.plan.is_label_contested
     )
+    notes = earlier.table_notes if earlier and has_same_notes else None
     figure = Figure(
         analysis,
         plane,
@@ -235,7 +298,7 @@ def figure_of(
         data.classification.classes if analysis.has_classes else (),
         point_looks(analysis, scale),
         assessed_lines(analysis),
-        earlier.table_notes if earlier and has_same_notes else table_notes(analysis),
+        table_notes(analysis) if notes is None and has_notes else notes or [],
         others,
         scale=scale,
     )
@@ -264,6 +327,15 @@ def _new_rows(figure: Figure, prediction: Prediction) -> Cloud:
     if figure.plane.shows_label and prediction.truth is not None:
         coords[:, 1] = np.where(prediction.is_labelled, prediction.truth, coords[:, 1])
     return Cloud(coords, figure.look_indices(predicted))
+
+
+def _scaling(analysis: Analysis) -> Encoder:
+    """The solver's units without a machine. Values that it refuses have no finite spread."""
+    is_usable = analysis.points.count and not isinstance(analysis.outcome, InputError)
+    if not (analysis.document.settings.standardize and is_usable):
+        return analysis.encoder
+    with np.errstate(over="ignore", invalid="ignore"):
+        return analysis.encoder.standardising(analysis.all_points)
 
 
 def _has_same_cloud(earlier: Figure, plane: Plane, analysis: Analysis) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from svmdesk.data.stage import Stage
 from svmdesk.drawing.picture import kernel_overlay, overlay
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import MAX_MARKERS
 from svmdesk.drawing.shapes.label_placement import LabelPlacer
 from svmdesk.drawing.shapes.primitives import Shape
@@ -38,13 +39,14 @@ class Highlights:
     ) -> tuple[list[Shape], list[Shape]]:
         """The shapes that go under the picture, and those over it. Their text goes to `labels`."""
         selected, under, over = self.selected, list[Shape](), list[Shape]()
-        if not is_dragging:
+        if not is_dragging and figure.stand_in is None:
             over += overlay.projection(figure, selected, view, style, labels)
             under = kernel_overlay.support_vector_term(figure, selected, view, style, labels)
         if len(selected):
             sample = selected[:: 1 + len(selected) // MAX_MARKERS]
             over += overlay.selection_marks(figure.cloud.coordinates[sample], view, style)
-        if self.probe is not None:
+        if self.probe is not None and figure.plane.kind is not PlaneKind.HELD_OUT:
+            figure = figure.drawn
             over += kernel_overlay.probe_term_lines(figure, self.probe, view, style, labels)
             over += overlay.probe_marks(figure, self.probe, view, style, labels)
         return under, over

@@ -150,6 +150,8 @@ def describe_point(figure: Figure, point: int, max_cells: int = _TOOL_TIP_CELLS)
         lines.append(textwrap.fill(line, 70, max_lines=4, placeholder=" …"))
     if (unlisted := len(columns) - max_cells) > 0:
         lines.append(f"and {counted(unlisted, 'more column')}" + " not 0" * is_sparse)
+    if figure.stand_in is not None:  # the picture shows other models than this one
+        return "\n".join(lines)
     if machine is not None:
         lines.append(_fit_text(figure, machine, point))
         multiplier = machine.beta[point] if figure.predicts_numbers else abs(machine.beta[point])

@@ -1,7 +1,8 @@
 """Projects points with any number of features onto the plane on which they are drawn.
 
 For a linear model of two classes the plane contains w. A point's score can then be read exactly
-from the picture, and every point is drawn on its true side of the boundary.
+from the picture, and every point is drawn on its true side of the boundary. Distances are in the
+solver's units, so the picture has the same margin as the result.
 """
 
 import math
@@ -14,6 +15,7 @@ import numpy as np
 from svmdesk.drawing.picture.kernel_pca import KernelComponent, kernel_component
 from svmdesk.drawing.picture.projection_axes import centred, discriminants, oriented, principal_axes
 from svmdesk.model.arrays import Floats, Matrix, dense
+from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.model.learning.machine import Machine
@@ -28,6 +30,8 @@ _MAX_PRINCIPAL_AXES = 64  # the vertical axis is sought among this many principa
 # A boundary more than this many standard deviations from the points is too far away to be the
 # origin of the horizontal axis.
 _MAX_BOUNDARY_DISTANCE = 1e9
+# One feature with more than this share of all the variance would be the whole of a principal axis.
+_MAX_VARIANCE_SHARE = 0.8
 _GOLDEN = 0.6180339887  # multiples of the golden ratio, modulo 1, give an even jitter
 
 
@@ -44,6 +48,7 @@ class PlaneKind(Enum):
     DISCRIMINANT = auto()  # 3+ features and 3+ classes: Fisher's first two discriminants
     FIT = auto()  # regression on one feature: that feature, and the label
     ACTUAL = auto()  # regression on 3+ features or on text: the prediction, and the label
+    HELD_OUT = auto()  # each row is placed by a model that was not trained on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +74,13 @@ class Plane:
     @property
     def is_invertible(self) -> bool:
         """Whether `point_at` can give a point for each place."""
-        return self.kind not in (PlaneKind.SCORE, PlaneKind.ACTUAL)
+        return self.kind not in (PlaneKind.SCORE, PlaneKind.ACTUAL, PlaneKind.HELD_OUT)
 
     @property
     def has_vertical_scale(self) -> bool:
         """Whether the vertical axis measures anything, and so needs ticks."""
-        return self.kind not in (PlaneKind.STRIP, PlaneKind.GRAPH) or bool(self.titles[1])
+        may_lack_one = self.kind in (PlaneKind.STRIP, PlaneKind.GRAPH, PlaneKind.HELD_OUT)
+        return not may_lack_one or bool(self.titles[1])
 
     def without_heights(self) -> "Plane":
         """For a graph, a plane that draws all points at height 0; otherwise this plane.
@@ -95,13 +101,7 @@ class Plane:
         if self.kind is PlaneKind.GRAPH and self.has_vertical_scale and of is not None:
             coords[:, 1] = 2 * of.classification.membership - 1
         if self.kind is PlaneKind.STRIP:
-            jitter = (np.arange(len(coords)) * _GOLDEN + 0.5) % 1 - 0.5
-            coords[:, 1] = jitter * min(0.6, len(coords) / 100)
-            if of is not None and isinstance(of.task, Classification):
-                class_count = len(of.classification.classes)
-                coords[:, 1] = (
-                    coords[:, 1] + of.classification.membership - (class_count - 1) / 2
-                ) * (2 / class_count)
+            coords[:, 1] = strip_heights(len(coords), of)
         return coords
 
     def point_at(self, coords: Floats, data: Points) -> Floats:
@@ -113,7 +113,7 @@ class Plane:
 
     def line(self, w: Floats, b: float) -> tuple[Floats, float]:
         """Convert the hyperplane w·x + b = 0 to plane coordinates. w must lie in the plane."""
-        projected = w @ self.axes
+        projected = w @ (self.axes if self.inverse is None else self.inverse)
         if self.kind is PlaneKind.DISTANCE:
             return np.array([projected[0], 0.0]), 0.0
         return projected, b - float(projected @ self.shift)
@@ -158,6 +158,15 @@ class OutputPlane(Plane):
         )
 
 
+def strip_heights(count: int, of: Rows | None) -> Floats:
+    """Heights between −1 and 1 that only spread points out, in one band for each class."""
+    heights: Floats = ((np.arange(count) * _GOLDEN + 0.5) % 1 - 0.5) * min(0.6, count / 100)
+    if of is None or not isinstance(of.task, Classification):
+        return heights
+    class_count = len(of.task.classes)
+    return (heights + of.task.membership - (class_count - 1) / 2) * (2 / class_count)
+
+
 def _scores(machine: Machine, X: Matrix, of: Rows | None) -> Floats:
     return machine.fitted if of is machine.points else machine.scores(X)
 
@@ -169,10 +178,12 @@ def plane_for(
     *,
     curved: bool = False,
     has_text: bool = False,
+    encoder: Encoder | None = None,
 ) -> Plane:
     """Choose the projection for the data and the machine. `curved` says that a kernel is in use.
 
     `earlier` keeps the vertical axis pointing the same way from one solution to the next.
+    `encoder` gives the solver's units if there is no machine.
     """
     names, task = data.features, data.task
     if (plane := _output_plane(data, machine, has_text)) is not None:
@@ -194,33 +205,55 @@ def plane_for(
         return Plane(PlaneKind.DISCRIMINANT, axes, -data.means @ axes, titles, inverse)
     if isinstance(machine, KernelMachine) and machine.has_boundary:
         return _score_plane(machine, earlier)
-    directions, spreads = _principal_axes(data)
-    if not isinstance(machine, LinearMachine) or not machine.has_boundary:
-        axes = np.column_stack([oriented(axis, None, data.X) for axis in directions.T[:2]])
-        titles = ("first principal axis", "second principal axis")
-        return Plane(PlaneKind.PRINCIPAL, axes, -data.means @ axes, titles)
-    norm = math.hypot(*machine.w)
-    normal = machine.w / norm
-    remaining = (directions - np.outer(normal, normal @ directions)) * spreads
+    encoder = machine.encoder if machine else encoder or Encoder.of_numbers(names)
+    scale = _spread_scale(data, encoder)
+    directions, spreads = _principal_axes(data, scale.tobytes())
+    if isinstance(machine, LinearMachine) and machine.has_boundary:
+        return _distance_plane(machine, directions * spreads, scale, earlier)
+    axes = np.column_stack([oriented(axis / scale, None, data.X) for axis in directions.T[:2]])
+    titles = f"first principal axis{_units(scale)}", f"second principal axis{_units(scale)}"
+    inverse = axes * np.square(scale)[:, None]
+    return Plane(PlaneKind.PRINCIPAL, axes, -data.means @ axes, titles, inverse)
+
+
+def _spread_scale(data: Points, encoder: Encoder) -> Floats:
+    """The units in which the greatest spread is sought: the solver's, unless one feature rules."""
+    spreads = data.spreads / encoder.scale
+    if (spreads.max() / (math.hypot(*spreads) or 1)) ** 2 <= _MAX_VARIANCE_SHARE:
+        return encoder.scale
+    return encoder.scale if (encoder.scale != 1).any() else encoder.standardising(data).scale
+
+
+def _units(scale: Floats) -> str:
+    return " (standardised)" if (scale != 1).any() else ""
+
+
+def _distance_plane(
+    machine: LinearMachine, principal: Floats, scale: Floats, earlier: Plane | None
+) -> Plane:
+    """The distance to the boundary in the solver's units, and the greatest spread normal to w.
+
+    `principal` holds the principal axes of the points over `scale`, times their singular values.
+    """
+    data, w = machine.points, machine.w
+    norm, length = math.hypot(*w * machine.encoder.scale), math.hypot(*w * scale)
+    normal = w * scale / length
+    remaining = principal - np.outer(normal, normal @ principal)
     upward = np.linalg.svd(remaining, full_matrices=False)[0][:, 0]
     before = None
-    if (
-        earlier
-        and earlier.kind in (PlaneKind.DISTANCE, PlaneKind.FAR)
-        and len(earlier.axes) == len(names)
-    ):
-        before = earlier.axes[:, 1]
-    upward = oriented(upward, before, data.X)
-    if abs(machine.b) / _MAX_BOUNDARY_DISTANCE > norm * spreads[0] / math.sqrt(data.count):
-        axes = np.column_stack([normal, upward])
-        titles = ("along w (the boundary is far out of sight)", "greatest remaining spread")
-        return Plane(PlaneKind.FAR, axes, -data.means @ axes, titles)
-    return Plane(
-        PlaneKind.DISTANCE,
-        np.column_stack([normal, upward]),
-        np.array([machine.b / norm, -data.means @ upward]),
-        ("signed distance to the boundary", "greatest remaining spread"),
-    )
+    if earlier and earlier.kind in (PlaneKind.DISTANCE, PlaneKind.FAR):
+        before = earlier.axes[:, 1] * scale**2 if len(earlier.axes) == len(w) else None
+    upward = oriented(upward / scale, before, data.X)
+    axes = np.column_stack([w / norm, upward])
+    inverse = np.column_stack([normal * scale * (norm / length), upward * scale**2])
+    units, height = _units(machine.encoder.scale), f"greatest remaining spread{_units(scale)}"
+    deviation = math.hypot(*principal[:, 0]) / math.sqrt(data.count)
+    if abs(machine.b) / _MAX_BOUNDARY_DISTANCE > length * deviation:
+        titles = f"along w{units}, far from the boundary", height
+        return Plane(PlaneKind.FAR, axes, -data.means @ axes, titles, inverse)
+    shift = np.array([machine.b / norm, -data.means @ upward])
+    titles = f"signed distance to the boundary{units}", height
+    return Plane(PlaneKind.DISTANCE, axes, shift, titles, inverse)
 
 
 def _output_plane(data: Points, machine: Machine | None, has_text: bool) -> OutputPlane | None:
@@ -250,8 +283,8 @@ def _score_plane(machine: KernelMachine, earlier: Plane | None) -> ScorePlane:
 
 
 @lru_cache(maxsize=1)  # the data stay the same while C moves
-def _principal_axes(data: Points) -> tuple[Floats, Floats]:
-    return principal_axes(centred(data), _MAX_PRINCIPAL_AXES)
+def _principal_axes(data: Points, scale: bytes) -> tuple[Floats, Floats]:
+    return principal_axes(centred(data, np.frombuffer(scale)), _MAX_PRINCIPAL_AXES)
 
 
 def _is_too_large(data: Points) -> bool:

@@ -15,6 +15,7 @@ from svmdesk.drawing.picture.layers.pinned import label_pinned_curves, pinned_cu
 from svmdesk.drawing.picture.layers.regions import vote_regions
 from svmdesk.drawing.picture.layers.rings import rings
 from svmdesk.drawing.picture.layers.slacks import Slacks
+from svmdesk.drawing.picture.layers.trial_points import trial_marks
 from svmdesk.drawing.picture.layers.tube import Tube
 from svmdesk.drawing.picture.layers.value_contours import value_contours
 from svmdesk.drawing.picture.scene import Scene
@@ -40,8 +41,11 @@ def plot(scene: Scene) -> list[Shape]:
     straight = pinned_lines(scene) + lines.user_lines(scene) + lines.optimum(scene)
     regions, borders = vote_regions(scene)
     strokes = [*borders, *pinned, *curved.strokes, *fit, *lines.strokes(scene, straight)]
+    if scene.style.shows(Layer.SLACK_LABELS):
+        scene.labels.keep_point_labels_off(strokes, scene.style.boundary_pen)
     segments, circles = slacks.segments(), rings(scene)
     hulls, gap = hull_shapes(scene)
+    tested_under, tested_over = trial_marks(scene)
     proof = points.overlap_proof(scene)
     # A few slack labels go first: each must be next to its point, whereas arrows and line labels
     # can go anywhere along a line.
@@ -58,6 +62,7 @@ def plot(scene: Scene) -> list[Shape]:
     shapes += (
         points.other_class_markers(scene)
         + points.density_images(scene)
+        + tested_under
         + segments
         + leaders
         + proof
@@ -67,12 +72,13 @@ def plot(scene: Scene) -> list[Shape]:
     hides_lines = scene.is_crowded and scene.figure.scale is None  # contours have their colours
     hides_lines |= bool(fit) and len(scene.points) > _MAX_MARKERS_OVER_A_TUBE
     shapes += markers + strokes if hides_lines else strokes + markers
+    shapes += tested_over
     return shapes + gap + points.predicted_markers(scene) + arrows + scene.labels.shapes
 
 
 def axis_ticks(figure: Figure, viewport: Viewport, style: Style) -> tuple[Ticks, Ticks]:
     """The ticks of the horizontal and the vertical axis, as (value, label) pairs."""
-    return _ticks(viewport, style.zoom, figure.plane.has_vertical_scale)
+    return _ticks(viewport, style.zoom, figure.drawn.plane.has_vertical_scale)
 
 
 def _ticks(viewport: Viewport, zoom: float, has_height: bool) -> tuple[Ticks, Ticks]:
@@ -105,14 +111,18 @@ def _tints(scene: Scene) -> list[Shape]:
         areas.append((view.band(*line, -math.inf, threshold), style.class_colour(0)))
     elif rule and scene.machine and not scene.machine.has_boundary and style.shows(Layer.SIDES):
         areas.append((view.box.corners, style.class_colour(rule.training_classes[0])))
+    tints: list[Shape] = [Polygon(corners, colour, style.palette.tint) for corners, colour in areas]
     if line is not None and style.shows(Layer.MARGIN_BAND):
-        areas.append((view.band(*line, -1, 1), style.palette.ink))
-    return [Polygon(corners, colour, TINT) for corners, colour in areas]
+        tints.append(Polygon(view.band(*line, -1, 1), style.palette.ink, TINT))
+    return tints
 
 
 def _note_omissions(scene: Scene) -> None:
-    """Add a note in a corner of the plot if some rings or slacks were left out."""
-    if not scene.thinned:
+    """Add a note in a corner of the plot if some rings or slacks were left out.
+
+    It is a hint to zoom in, so an export leaves that to its legend.
+    """
+    if scene.is_exported or not scene.thinned:
         return
     box, inset = scene.view.box, 4 * scene.style.zoom
     corners = [

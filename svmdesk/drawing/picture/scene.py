@@ -1,6 +1,6 @@
 """A figure in one viewport: which points get a marker, at which pixels, and how large."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,12 +27,20 @@ class Scene:
     """
 
     def __init__(
-        self, figure: Figure, view: Viewport, style: Style, max_markers: int = MAX_MARKERS
+        self,
+        figure: Figure,
+        view: Viewport,
+        style: Style,
+        max_markers: int = MAX_MARKERS,
+        *,
+        is_exported: bool = False,
     ) -> None:
+        figure, self.is_exported = figure.drawn, is_exported
         self.figure, self.view, self.style = figure, view, figure.styled(style)
         self.machine = figure.analysis.machine
         self.max_markers = max_markers
         self.thinned: list[str] = []  # the kinds of detail that were partly left out
+        self.drawn: set[str] = set()  # the marks that were drawn, if a pen does not identify them
         self.points = figure.cloud.visible(view)
         self.is_dense = len(self.points) > max_markers
         self.pixels, labels = _pixels_and_placer(figure.cloud, view, self.style, max_markers)
@@ -44,6 +52,11 @@ class Scene:
         self.is_crowded = len(self.points) > _CROWDED_COUNT
         self.size = marker_size(len(self.points))
 
+    @cached_property
+    def states(self) -> Indices:
+        """The state that each marker shows."""
+        return self.figure.states(self.points)
+
     def _errors_over_density(self) -> Indices:
         """An even sample of the visible misclassified points, for several classes."""
         rule = self.figure.analysis.rule
@@ -52,6 +65,8 @@ class Scene:
         wrong: Indices = self.points[
             (rule.training_classes != rule.points.classification.membership)[self.points]
         ]
+        if len(wrong) >= MAX_ERROR_MARKERS:
+            self.thinned.append("errors")
         return wrong[:: 1 + len(wrong) // MAX_ERROR_MARKERS]
 
     def _points_over_density(self) -> Indices:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from svmdesk.drawing.shapes.occupancy import CellSet, OccupancyGrid
-from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, Text
+from svmdesk.drawing.shapes.primitives import Box, Curve, Pen, Polygon, Segments, Shape, Text, path
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.arrays import Floats, Indices
 
@@ -43,6 +43,7 @@ class LabelPlacer:
         self._markers: CellSet = 0
         self._obstacles: CellSet = 0  # markers and other obstacles, which only `insist` may cover
         self._labels: CellSet = 0  # never covered
+        self._boundary: CellSet = 0  # with some room; never covered by a point's label
 
     def continued(self) -> "LabelPlacer":
         """A copy with the same obstacles and no shapes, to which more labels can be added."""
@@ -69,6 +70,16 @@ class LabelPlacer:
         """Keep all labels off these segments, even those placed with `insist`."""
         if len(ends):
             self._labels |= self.grid.segments(ends)
+
+    def keep_point_labels_off(self, strokes: Iterable[Shape], pen: Pen) -> None:
+        """Keep the labels of points clear of those lines and curves that have this pen."""
+        for stroke in strokes:
+            if isinstance(stroke, Segments) and stroke.pen == pen:
+                self._boundary |= self.grid.segments(stroke.ends)
+            elif isinstance(stroke, Curve) and stroke.pen == pen:
+                self._boundary |= self.grid.segments(path(stroke.pixels, pen).ends)
+        room = _CELL_SIZE * self._style.zoom
+        self._boundary = self.grid.dilated(self._boundary, room, room)
 
     def avoid_cells(self, cells: CellSet, *, strictly: bool) -> None:
         if strictly:
@@ -142,7 +153,7 @@ class LabelPlacer:
         """
         (x, y), (half_w, half_h), grid = point, self._half_size(text), self.grid
         other_points &= ~grid.rectangle(x, y, 1, 1)
-        taken = self._obstacles | self._labels
+        taken = self._obstacles | self._labels | self._boundary
 
         def leader(to_x: float, to_y: float) -> CellSet:
             length = math.hypot(to_x - x, to_y - y)

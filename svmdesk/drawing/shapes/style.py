@@ -17,7 +17,7 @@ from svmdesk.drawing.shapes.looks import CIRCLE, SQUARE, Hue, Look, Shade
 from svmdesk.drawing.shapes.primitives import Measure, Pen, Symbol
 from svmdesk.model.learning.sides import SlackState
 
-TINT = 0.06  # opacity of the tint on each side of the boundary
+TINT = 0.06  # opacity of the band between the margins
 RING = 1.85  # diameter of a support vector's ring, in marker diameters
 # Two more states of a marker, beside the SlackStates: for points whose fill shows their value.
 ABOVE_TUBE, BELOW_TUBE = len(SlackState), len(SlackState) + 1
@@ -75,6 +75,7 @@ class Palette:
     hues: tuple[tuple[str, str], ...]  # (name, colour) for the classes after the first two
     lightness: float  # of the colours that are generated once `hues` runs out
     scale: tuple[str, ...]  # evenly spaced colours for numbers, from low to high
+    tint: float  # opacity of a class's colour in its region; on dark paper a faint one looks grey
 
     def colour(self, hue: Hue) -> str:
         if isinstance(hue, Shade):
@@ -111,6 +112,7 @@ LIGHT = Palette(
     ),
     lightness=0.42,
     scale=_VIRIDIS,
+    tint=0.06,
 )
 DARK = Palette(
     paper="#171b22",
@@ -129,6 +131,7 @@ DARK = Palette(
     ),
     lightness=0.64,
     scale=("#6247aa", *_VIRIDIS[3:]),  # its darkest part would vanish into the paper
+    tint=0.15,
 )
 
 
@@ -213,6 +216,12 @@ class Style:
     def hull_gap_pen(self) -> Pen:
         return self.pen(self.palette.alarm, 2.5)
 
+    def error_pen(self, *, is_faint: bool) -> Pen:
+        """For the segment from a point that was not trained on to its prediction."""
+        return self.pen(
+            self.palette.alarm, 0.8 if is_faint else 1.6, opacity=0.3 if is_faint else 0.85
+        )
+
     def pinned_pen(self, level: float) -> Pen:
         """The pen for a pinned boundary (level 0) or for its margins (level ±1)."""
         if level:
@@ -235,22 +244,19 @@ class Style:
     def _marker_cache(self) -> dict[tuple[object, ...], Symbol]:
         return {}
 
-    def faint_marker(self, look: Look, size: float) -> Symbol:
-        """A pale marker, for a class outside the shown pair."""
-        colour, paper = (
-            bytes.fromhex(c[1:]) for c in (self.palette.colour(look.hue), self.palette.paper)
-        )
-        mixed = bytes(
-            round(0.3 * own + 0.7 * back) for own, back in zip(colour, paper, strict=True)
-        )
-        return self.marker(look, SlackState.FINE, size, "#" + mixed.hex())
+    def faint_marker(
+        self, look: Look, size: float, colour: str | None = None, strength: float = 0.3
+    ) -> Symbol:
+        """A pale marker, for a class outside the shown pair or for an unseen point."""
+        own, paper = colour or self.palette.colour(look.hue), self.palette.paper
+        return self.marker(look, SlackState.FINE, size, _interpolated((paper, own), strength))
 
     def marker(self, look: Look, state: int, size: float, colour: str | None = None) -> Symbol:
         """The marker for a point in this SlackState.
 
-        It is filled if the point has no slack, and hollow otherwise. A hollow marker has a dot if
-        the point is on the boundary, and a cross if it is misclassified. A point above
-        or below a tube is a filled triangle that points that way.
+        It is filled if the point has no slack, hollow inside the margin, and has a dot on the
+        boundary. A misclassified point has a cross, on its class's colour so that the class still
+        shows. A point above or below a tube is a filled triangle that points that way.
         """
         palette, colour, form = self.palette, colour or self.palette.colour(look.hue), look.form
         size *= self.zoom * (0.9 if form == "square" else 1)
@@ -265,7 +271,7 @@ class Style:
             return Symbol(form, size * 0.9, palette.paper, edge)
         if state == SlackState.ON_BOUNDARY:
             return Symbol(form, size, palette.paper, edge, "dot", palette.ink)
-        return Symbol(form, size, palette.paper, edge, "cross", palette.alarm)
+        return Symbol(form, size * 1.1, colour, Pen(colour, size / 7.5), "cross", palette.paper)
 
     def ring(self, size: float) -> Symbol:
         """The ring around a support vector whose marker has this size."""

@@ -28,7 +28,7 @@ from svmdesk.data.project import Project
 from svmdesk.data.sparse import block_of, count_cells, views_of
 from svmdesk.data.stage import PAGES, Stage
 from svmdesk.data.table import Column, Table
-from svmdesk.data.view_state import COMPANIONS, ViewState
+from svmdesk.data.view_state import COMPANIONS, TRIALS, ViewState
 from svmdesk.formats.saved.json_checks import (
     finite_numbers,
     of_type,
@@ -120,6 +120,7 @@ def _view(described: Any) -> ViewState:
         pair = of_type(str, first), of_type(str, second)
         require(first != second)
     require(described["beside"] in (None, *COMPANIONS))
+    require(described["trial"] in (None, *TRIALS) and of_type(int, described["fold"]) >= 0)
     return ViewState(
         ranges=ranges,
         equal_axes=bool(described["equal_axes"]),
@@ -131,6 +132,8 @@ def _view(described: Any) -> ViewState:
         pin=None if described["pin"] is None else _pin(described["pin"]),
         beside=described["beside"],
         turn=finite_numbers(described["turn"], 2),
+        trial=described["trial"],
+        fold=described["fold"],
     )
 
 

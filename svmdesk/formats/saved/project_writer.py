@@ -197,6 +197,8 @@ def _view(view: ViewState) -> Described:
         "pin": view.pin and _pin(view.pin),
         "beside": view.beside,
         "turn": view.turn,
+        "trial": view.trial,
+        "fold": view.fold,
     }
 
 

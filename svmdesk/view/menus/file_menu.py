@@ -11,7 +11,6 @@ from svmdesk.export.registry import EXPORTS
 from svmdesk.export.rule.forms import FORMS, rule_refusal
 from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command, StandardKey
-from svmdesk.view.menus.figure_size_menu import figure_size_menu
 from svmdesk.view.shell.project_files import ProjectFiles, recent_files
 from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.workspace.opening import EXAMPLES, Example, Source, open_example
@@ -117,7 +116,6 @@ def _export_menu(
     figure, *sheets = (command(each) for each in EXPORTS.values() if each.shows_picture)
     entries = [
         figure,
-        figure_size_menu(exporter),
         *sheets,
         *teaching_exports,
         SEPARATOR,

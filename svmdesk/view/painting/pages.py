@@ -24,11 +24,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.view_state import ViewState
-from svmdesk.drawing.picture.figure import Figure, figure_of
-from svmdesk.drawing.picture.page import Page, page_of
-from svmdesk.drawing.shapes.page_size import PageSize
+from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.picture.page import FigureOptions, Page, exported_page, page_of
 from svmdesk.export.base import Export
 from svmdesk.export.documents import SheetExport
+from svmdesk.export.figure_latex import write_figure_latex
 from svmdesk.formats import marks
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.homework.sheets.as_html import block_html
@@ -60,19 +60,25 @@ def start_without_window() -> None:
 
 
 def export_without_window(
-    path: Path, export: Export, analysis: Analysis, view: ViewState, size: PageSize | None = None
-) -> None:
+    path: Path, export: Export, analysis: Analysis, view: ViewState, options: FigureOptions
+) -> str:
+    from svmdesk.drawing.picture.trials import figure_in_view  # the window starts without it
+
     start_without_window()
-    write_drawing(path, export, figure_of(analysis), view, size)
+    return write_drawing(path, export, figure_in_view(analysis, view), view, options)
 
 
 def write_drawing(
-    path: Path, export: Export, figure: Figure, view: ViewState, size: PageSize | None = None
-) -> None:
+    path: Path, export: Export, figure: Figure, view: ViewState, options: FigureOptions
+) -> str:
+    """Returns a remark for the user, which may be empty."""
     if isinstance(export, SheetExport):
         write_bytes(path, handout_pdf(export.handout(figure.analysis)))
+    elif path.suffix.lower() == ".tex":
+        return write_figure_latex(path, figure, view, options)
     else:
-        write_page(path, _page(figure, view, size))
+        write_page(path, exported_page(figure, view, options, measure))
+    return ""
 
 
 def handout_pdf(handout: Handout) -> bytes:
@@ -98,25 +104,19 @@ def written_bytes(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def figure_image(figure: Figure, view: ViewState, size: PageSize | None = None) -> QImage:
-    return _image(_page(figure, view, size))
+def figure_image(
+    figure: Figure, view: ViewState, options: FigureOptions, scale: float = _PNG_SCALE
+) -> QImage:
+    return _image(exported_page(figure, view, options, measure), scale)
 
 
-def _page(figure: Figure, view: ViewState, size: PageSize | None) -> Page:
-    if size is None:
-        return page_of(figure, view, measure)
-    width, height = size.pixels
-    return page_of(figure, view, measure, width=width, height=height, zoom=size.zoom)
-
-
-def _image(page: Page) -> QImage:
-    size = QSizeF(page.width, page.height) * _PNG_SCALE
-    image = QImage(size.toSize(), QImage.Format.Format_RGB32)
+def _image(page: Page, scale: float = _PNG_SCALE) -> QImage:
+    image = QImage((QSizeF(page.width, page.height) * scale).toSize(), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
-        painter.scale(_PNG_SCALE, _PNG_SCALE)
+        painter.scale(scale, scale)
         paint(painter, page.shapes)
-    image.setDotsPerMeterX(round(_DPI * _PNG_SCALE / 0.0254))
+    image.setDotsPerMeterX(round(_DPI * scale / 0.0254))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 

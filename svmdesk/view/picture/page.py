@@ -12,6 +12,7 @@ from svmdesk.view.commands.toolbar import PictureBar
 from svmdesk.view.picture.banner import Banner
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.picture.canvas.legend_strip import LegendStrip
+from svmdesk.view.picture.canvas.trial_bar import TrialBar
 from svmdesk.view.widgets.columns import stack
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
@@ -34,11 +35,13 @@ class PicturePage(QWidget):
         self.canvas = Canvas(workspace, theme)
         self.canvas.setMinimumSize(300, 160)
         self.banner = Banner(workspace, self.canvas, theme)
-        self.legend = LegendStrip(workspace, theme)
+        self.legend = LegendStrip(workspace, self.canvas, theme)
+        self.trials = TrialBar(workspace, theme)
         self.bar = PictureBar()
         self._plots = QSplitter(childrenCollapsible=False)
         self._plots.addWidget(self.canvas)
-        stack(self, self.bar, self.banner, self._plots, self.legend, stretching=self._plots)
+        below = self.legend, self.trials
+        stack(self, self.bar, self.banner, self._plots, *below, stretching=self._plots)
         self.setFocusProxy(self.canvas)
         for signal in (workspace.view_changed, theme.changed):
             signal.connect(self._update_visibility)

@@ -14,7 +14,7 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.drawing.picture.figure import Figure
-from svmdesk.drawing.shapes.page_size import PageSize, parse_size
+from svmdesk.drawing.picture.page import FigureOptions
 from svmdesk.export.base import Export
 from svmdesk.export.command import (
     command_line,
@@ -23,6 +23,7 @@ from svmdesk.export.command import (
     table_arguments,
     validation_arguments,
 )
+from svmdesk.export.documents import FigureExport
 from svmdesk.export.predictions import ENDINGS, predictions_kind, write_predictions
 from svmdesk.export.report.content import report_of
 from svmdesk.export.rule.forms import FORMS
@@ -35,6 +36,7 @@ from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
 from svmdesk.view.painting.report import write_report
 from svmdesk.view.shell import dialogs
+from svmdesk.view.shell.figure_dialog import FigureDialog
 from svmdesk.view.shell.remedies import offer_to_reread
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
@@ -46,42 +48,49 @@ class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace, evaluator: Evaluator) -> None:
         self._window, self._workspace, self._evaluator = window, workspace, evaluator
         self._predicted_path: Path | None = None
-        self.figure_size: PageSize | None = None
-
-    def set_figure_size(self, size: PageSize | None) -> None:
-        self.figure_size = size
-        self._workspace.said.emit(f"Figures are now {size or 'of the standard size'}.")
-
-    def ask_for_figure_size(self) -> None:
-        prompt = "The width and the height in centimetres, such as 12 x 9:"
-        if (typed := dialogs.ask_for_text(self._window, prompt)) is None:
-            return
-        try:
-            self.set_figure_size(parse_size(typed))
-        except InputError as error:
-            dialogs.show_message(self._window, str(error))
+        self._figure_options, self._figure_ending = FigureOptions(), FigureExport.endings[0]
 
     def export(self, export: Export) -> None:
+        endings = export.endings
+        if isinstance(export, FigureExport):
+            if not self._ask_for_figure_options():
+                return
+            endings = tuple(sorted(endings, key=self._figure_ending.__ne__))
         kind_of = partial(export.file_kind, table=self._workspace.document.table)
         title = f"Export the {export.name}"
-        path = self._ask_for_target(title, export.name, export.endings, kind_of)
+        path = self._ask_for_target(title, export.name, endings, kind_of)
         if path is None or (figure := self._current_figure()) is None:
             return
-        view, size = self._workspace.view, self.figure_size
+        view, options = self._workspace.view, self._figure_options
         if not export.is_painted(path):
             write = partial(export.write, path, figure.analysis, for_excel=True)
             self._write_in_background(path, write)
         elif export.name == "report":
             self._write_report(path, figure)
         elif path.suffix.lower() == ".png":  # compressing a PNG is slow
-            image = figure_image(figure, view, size)
+            image = figure_image(figure, view, options)
             self._write_in_background(path, lambda progress: write_png(path, image))
         else:
-            self._write_now(path, partial(write_drawing, path, export, figure, view, size))
+            self._write_now(path, partial(write_drawing, path, export, figure, view, options))
+
+    def _ask_for_figure_options(self) -> bool:
+        """Returns whether the figure is to be saved. The dialog may also copy it instead."""
+        if (figure := self._current_figure()) is None:
+            return False
+        chosen = self._figure_options, self._figure_ending
+        dialog = FigureDialog(self._window, figure, self._workspace.view, *chosen)
+        is_accepted = dialog.exec()
+        dialog.deleteLater()
+        if not is_accepted:
+            return False
+        self._figure_options, self._figure_ending = dialog.options, dialog.ending
+        if dialog.wants_copy:
+            self.copy_figure()
+        return not dialog.wants_copy
 
     def copy_figure(self) -> None:
         if figure := self._current_figure():
-            image = figure_image(figure, self._workspace.view, self.figure_size)
+            image = figure_image(figure, self._workspace.view, self._figure_options)
             QGuiApplication.clipboard().setImage(image)
             self._workspace.said.emit("Copied the figure.")
 

@@ -12,7 +12,6 @@ from svmdesk.data.plan.request import Request
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.figure import figure_of
-from svmdesk.drawing.picture.legend_entries import legend_entries
 from svmdesk.drawing.shapes.primitives import Box, Markers, Text
 from svmdesk.drawing.tikz import estimate_width
 from svmdesk.export.report.content import report_of
@@ -43,7 +42,7 @@ def test_the_curve_is_where_the_score_is_zero_and_unusual_rows_are_triangles():
     assert picture.view.coordinates(picture.rings()[:, :2]) == pytest.approx(X[score(X) < 1e-6])
     assert picture.tints_at((0, 0)) == [picture.style.palette.positive]
     assert not len(picture.places_on(picture.style.margin_pen))
-    texts = [e.text for group in legend_entries(picture.figure, picture.style) for e in group]
+    texts = list(picture.legend())
     assert texts == ["usual", "unusual", "boundary", "support vector"]
 
 
@@ -66,7 +65,7 @@ def test_an_unusual_new_row_has_a_cross():
     picture = cloud(2)[0]
     table = read_text("a,b\n0,0\n9,9\n", "new.csv")
     figure = figure_of(picture.figure.analysis, new_table=table)
-    entries = {e.text: e.sample for group in legend_entries(figure, picture.style) for e in group}
+    entries = Picture(figure).legend()
     assert figure.predicted.membership.tolist() == [1, 0]
     assert (entries["new, usual"].inner, entries["new, unusual"].inner) == (None, "cross")
 

@@ -33,12 +33,6 @@ def regression(header, *columns, **settings):
     return analysis_of(csv(header, *columns), Request(task="regress", label="y"), **settings)
 
 
-def legend_texts(picture):
-    return [
-        entry.text for group in legend_entries(picture.figure, picture.style) for entry in group
-    ]
-
-
 def slack_segments(picture):
     ends = picture.strokes(lambda pen: pen.colour == LIGHT.faint and not pen.dash)
     return picture.view.coordinates(ends.reshape(-1, 2)).reshape(-1, 4)
@@ -62,7 +56,7 @@ def test_one_feature_gives_the_textbook_picture(log_target):
     x1, top, x2, bottom = picture.strokes(picture.style.pen(LIGHT.ink).__eq__)[0]
     (x, high), (_, low) = picture.view.coordinates(np.array([[x1, top], [x2, bottom]]))
     assert unscaled([low, high]) == pytest.approx([0.75 * x + 2, 0.75 * x + 4])
-    assert "least squares" in legend_texts(picture)
+    assert "least squares" in picture.legend()
 
 
 def test_support_vectors_are_ringed_and_slacks_labelled():
@@ -70,7 +64,7 @@ def test_support_vectors_are_ringed_and_slacks_labelled():
     ringed = picture.view.coordinates(picture.rings()[:, :2])
     assert ringed == pytest.approx(np.array([[0, 2], [4, 9], [4, 2], [8, 10]]))
     assert {text.text for text in picture.texts("ξ")} == {"ξ = 2", "ξ = 3"}
-    assert legend_texts(picture) == [
+    assert list(picture.legend()) == [
         *("in the tube", "outside it", "support vector", "prediction", "tube", "slack ξ")
     ]
 
@@ -79,7 +73,7 @@ def test_a_tube_that_holds_everything_is_flat_and_has_no_rings_or_slacks():
     picture = Picture(regression("x,y", X, Y, epsilon=4.5))
     assert picture.places_on(picture.style.boundary_pen)[:, 1] == pytest.approx(6)
     assert not len(picture.rings())
-    assert not {"support vector", "slack ξ"} & set(legend_texts(picture))
+    assert not {"support vector", "slack ξ"} & set(picture.legend())
 
 
 def test_contours_lie_where_the_prediction_has_their_value():
@@ -94,7 +88,7 @@ def test_contours_lie_where_the_prediction_has_their_value():
     assert np.abs(predicted[:, None] - edges).min(axis=1).max() < 0.01
     labels = [text for text in picture.of(Text) if text.text[0].isdigit()]
     assert len(labels) > 2
-    (key,) = legend_entries(picture.figure, picture.style)[0]
+    (key,) = legend_entries(picture.scene, picture.shapes, picture.style)[0]
     for point, value in zip(points, reference.predict(points), strict=True):
         if np.abs(value - np.array(edges)).min() > 0.01:
             assert picture.tints_at(point) == [key.sample.colours[np.digitize(value, edges[1:-1])]]
@@ -141,7 +135,7 @@ def test_many_rows_become_a_density_image(features):
     assert picture.of(Shading)
     assert picture.of(Curve)
     assert sum(len(marks.pixels) for marks in picture.of(Markers)) < 50
-    assert "zoomed in: in the tube" in legend_texts(picture)
+    assert "in the tube" not in picture.legend()
 
 
 def sketch_of(analysis, name):

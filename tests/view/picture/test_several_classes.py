@@ -191,13 +191,13 @@ def test_adding_a_point_outside_the_pair_says_so(trees):
     assert "“cedar”, which is not in this pair" in trees.window.statusBar().currentMessage()
 
 
-def test_the_legend_follows_the_keys_and_lists_a_class_that_has_no_point_yet(user):
+def test_the_legend_follows_the_keys_and_lists_a_class_once_it_has_a_point(user):
     user.drop("x,z,class\n0,0,ash\n4,0,oak\n")
     looks = user.workspace.figure.looks
     user.will_answer("elm")
     user.do("New class")
     legend = user.window.legend
-    assert legend.accessibleDescription().startswith("oak (+1), ash (−1), elm (no points)")
+    assert legend.accessibleDescription().startswith("oak (+1), ash (−1), boundary")
     assert user.workspace.figure.looks == looks
     user.click((2, 1))
     assert legend.accessibleDescription().startswith("oak, ash, elm, ")

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.label_placement import around
 from svmdesk.drawing.shapes.primitives import Shape, arrow, path
 from svmdesk.drawing.shapes.style import Layer
 from svmdesk.model.arrays import Floats
+from svmdesk.model.learning.machine import Machine
 from svmdesk.phrasing.notation import number
 
 _HEAD_LENGTH = 9  # length of an arrowhead, in pixels
@@ -25,16 +27,30 @@ def annotation_arrows(scene: Scene) -> list[Shape]:
     line, shapes = scene.figure.line, list[Shape]()
     if line is None or (ends := scene.view.line(*line)) is None:
         return shapes
-    w, kernel_machine = line[0], scene.figure.analysis.kernel_machine
-    to_margin = scene.view.to_margin(w)
-    if scene.style.shows(Layer.MARGIN_BAND) and math.hypot(*to_margin) < _MAX_MARGIN:
-        text = f"d = {number(2 / math.hypot(*w))}"
-        if kernel_machine is not None:
-            text = f"d = {number(kernel_machine.solution.margin)} after the lift"
-        shapes += _width_arrows(scene, ends, to_margin, text)
-    if scene.style.shows(Layer.NORMAL) and kernel_machine is None:
+    to_margin, machine = scene.view.to_margin(line[0]), scene.machine
+    if machine is not None and scene.style.shows(Layer.MARGIN_BAND):
+        across = _across_margin(scene, machine, line[0])
+        if math.hypot(*across) < _MAX_MARGIN:
+            shapes += _width_arrows(scene, ends, across, _width_text(scene, machine))
+    if scene.style.shows(Layer.NORMAL) and scene.figure.analysis.kernel_machine is None:
         shapes += _normal_arrow(scene, ends, _unit(to_margin))
     return shapes
+
+
+def _across_margin(scene: Scene, machine: Machine, w: Floats) -> Floats:
+    """The vector in pixels from the boundary to the margin line, shortest in the solver's units."""
+    if scene.figure.plane.kind is not PlaneKind.PLAIN:
+        return scene.view.to_margin(w)
+    return scene.view.to_margin(w * machine.encoder.scale) * machine.encoder.scale
+
+
+def _width_text(scene: Scene, machine: Machine) -> str:
+    text = f"d = {number(machine.solution.margin)}"
+    if not machine.settings.is_linear:
+        text += " after the lift"
+    elif machine.settings.standardize:
+        text += " (standardised)"
+    return f"{text} in this fold" if scene.figure.trial and scene.figure.trial.fold else text
 
 
 def _width_arrows(scene: Scene, ends: Floats, to_margin: Floats, text: str) -> list[Shape]:

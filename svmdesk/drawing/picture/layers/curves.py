@@ -29,7 +29,7 @@ _MAX_EXTRA_GRID_LINES = 400  # at most this many points get grid lines through t
 _VECTORS_AT_A_TIME = 2000
 _MAX_EXPONENT = 289
 GRAPH_STEP = 1.5  # pixels between the samples of the graph of f
-_SIDE_TINT = 1.6 * TINT  # curved regions are harder to follow than two sides of a line
+_EXTRA_TINT = 0.036  # curved regions are harder to follow than two sides of a line
 
 
 class ContourLine(NamedTuple):
@@ -122,9 +122,10 @@ def _side_tints(scene: Scene, contours: Contours) -> list[Shape]:
     style, threshold = scene.style, scene.figure.threshold
     if not style.shows(Layer.SIDES):
         return []
+    tint = style.palette.tint + _EXTRA_TINT
     return [
-        Region(contours.between(threshold, np.inf), style.class_colour(1), _SIDE_TINT),
-        Region(contours.between(-np.inf, threshold), style.class_colour(0), _SIDE_TINT),
+        Region(contours.between(threshold, np.inf), style.class_colour(1), tint),
+        Region(contours.between(-np.inf, threshold), style.class_colour(0), tint),
     ]
 
 

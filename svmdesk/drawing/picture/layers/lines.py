@@ -63,6 +63,8 @@ def optimum(scene: Scene) -> list[LabelledLine]:
         names: tuple[str, ...] = (f"{score} = {name}", name)
         if is_threshold:
             names = (f"threshold: {names[0]}", "threshold")
+        if figure.plane.kind is PlaneKind.HELD_OUT:  # each fold has its own w and b
+            names = ("threshold",) if is_threshold else ()
         if figure.plane.kind is PlaneKind.STRIP:
             what = "threshold" if is_threshold else names[0] if level else "boundary"
             names = (f"{what} at {number((level - b) / float(w[0]), 5)}",)
@@ -75,6 +77,7 @@ def user_lines(scene: Scene) -> list[LabelledLine]:
     view, style, lines = scene.view, scene.style, list[LabelledLine]()
     if not (style.shows(Layer.USER_LINES) and scene.figure.plane.shows_features):
         return lines
+    units = " in the file's units" if scene.figure.analysis.document.settings.standardize else ""
     for rival in scene.figure.user_lines:
         colour, (w, b) = user_line_colour(rival, style), scene.figure.plane.line(rival.w, rival.b)
         name, corridor, band = rival.line.name, rival.corridor, None
@@ -85,7 +88,8 @@ def user_lines(scene: Scene) -> list[LabelledLine]:
             dotted = style.pen(colour, 1.3, 1.5, 2.5)
             lines += [LabelledLine(ends, dotted) for ends in edges if ends is not None]
         if (ends := view.line(w, b)) is not None:
-            names = (f"{name}: {margin}", name) if (margin := margin_label(corridor)) else (name,)
+            margin = margin_label(corridor)
+            names = (f"{name}: {margin}{units}", name) if margin else (name,)
             lines.append(LabelledLine(ends, style.pen(colour, 2), names, band=band))
         if (handles := handles_of(rival, view)) is not None:
             scene.labels.avoid(view.pixels(handles), HANDLE_PIXELS * style.zoom / 2)

@@ -77,7 +77,7 @@ def pinned_lines(scene: Scene) -> list[LabelledLine]:
     w, b = scene.figure.plane.line(w, pin.b - float(w @ pin.offset))
     for level in _levels(style):
         if (ends := scene.view.line(w, b, level)) is not None:
-            names = () if level else _labels(pin)
+            names = () if level else _labels(pin, scene)
             lines.append(LabelledLine(ends, style.pinned_pen(level), names))
     return lines
 
@@ -105,14 +105,14 @@ def pinned_curves(scene: Scene) -> list[Curve]:
 def label_pinned_curves(scene: Scene, curves: list[Curve]) -> None:
     style = scene.style
     boundary = [curve.pixels for curve in curves if curve.pen == style.pinned_pen(0)]
-    for name in _labels(style.pin) if style.pin else ():
+    for name in _labels(style.pin, scene) if style.pin else ():
         if label_beside_curve(scene, name, style.palette.faint, boundary):
             break
 
 
-def _labels(pin: Pin) -> tuple[str, ...]:
+def _labels(pin: Pin, scene: Scene) -> tuple[str, ...]:
     """Labels in order of preference. The first one that fits is drawn."""
-    return f"pinned: {pin.title}", "pinned"
+    return (pin.title,) if scene.is_exported else (f"pinned: {pin.title}", "pinned")
 
 
 def _levels(style: Style) -> tuple[int, ...]:

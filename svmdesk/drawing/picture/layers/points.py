@@ -33,7 +33,7 @@ def markers(scene: Scene) -> list[Shape]:
     style, points, shapes = scene.style, scene.points, list[Shape]()
     if style.shows(Layer.POINTS):
         count = len(style.looks)
-        groups = count * scene.figure.states(points) + scene.figure.cloud.membership[points]
+        groups = count * scene.states + scene.figure.cloud.membership[points]
         for group in np.flatnonzero(np.bincount(groups)).tolist():
             state, class_index = divmod(group, count)
             shapes.append(
@@ -146,4 +146,6 @@ def overlap_proof(scene: Scene) -> list[Shape]:
                 style.point_marker(class_index, SlackState.FINE, scene.size),
             )
         )
+    if is_visible.any():
+        scene.drawn.add("proof")
     return [*shapes, Markers(pixels[is_visible], style.witness())]

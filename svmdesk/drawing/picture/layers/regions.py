@@ -15,7 +15,7 @@ _MIN_STEP = 5.0  # pixels
 _MAX_SCORES = 2e6  # limits the work: with many pairs, the grid gets coarser
 # Up to this many kernel machines are each evaluated with `grid_scores`.
 _MAX_PAIRS_ON_A_GRID = 45
-_TINT = 0.1
+_EXTRA_TINT = 0.04  # many regions are harder to tell apart than two
 
 
 def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
@@ -43,7 +43,8 @@ def vote_regions(scene: Scene) -> tuple[list[Shape], list[Shape]]:
     tints, borders = list[Shape](), list[Shape]()
     for class_index, rings in enumerate(regions):
         if style.shows(Layer.SIDES) and rings:
-            tints.append(Region(rings, style.class_colour(class_index), _TINT))
+            tint = style.palette.tint + _EXTRA_TINT
+            tints.append(Region(rings, style.class_colour(class_index), tint))
         if style.shows(Layer.BOUNDARY):
             borders += [Curve(ring, style.border_pen) for ring in rings]
     return tints, borders

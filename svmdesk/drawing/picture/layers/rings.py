@@ -37,6 +37,8 @@ def rings(scene: Scene) -> list[Shape]:
             ringed = ringed[machine.slack[scene.points[ringed]] == 0]
         ringed = ringed[_first_in_each_cell(scene.pixels[ringed], diameter)]
     pixels = scene.pixels[ringed]
+    if len(pixels):
+        scene.drawn.add("rings")
     if not shows_alpha:
         circles = [Markers(pixels, style.ring(scene.size))]
     else:

@@ -79,6 +79,7 @@ class Slacks:
         starts, is_error = self._starts[drawn], self._is_error[drawn]
         ends = np.concatenate([starts, scene.view.limited_ends(starts, self._steps[drawn])], axis=1)
         scene.labels.avoid_line(ends)
+        scene.drawn.add("slacks")
         return [
             Segments(ends[members], style.pen(colour, width, opacity=opacity))
             for members, colour in (

@@ -51,6 +51,7 @@ class Canvas(PlaneView):
         self.setAccessibleDescription("Page Down and Page Up select a point; the arrows move it.")
         workspace.marks_changed.connect(self.redraw)
         workspace.figure_changed.connect(self._redraw_and_report_pointer)
+        workspace.figure_changed.connect(self._drop_useless_tool)
         # After an undo in mid-drag, the gesture would hold rows that no longer exist.
         workspace.document_changed.connect(self._end_gesture)
         workspace.document_changed.connect(self._match_tool_to_classes)
@@ -70,6 +71,9 @@ class Canvas(PlaneView):
         if not tool_applies(plan := self.workspace.document.plan, tool):
             others = ADDING_TOOLS if tool in ADDING_TOOLS else (Tool.SELECT,)
             tool = next(other for other in others if tool_applies(plan, other))
+        if tool in ADDING_TOOLS and not self._can_add_points:
+            self.workspace.said.emit(gestures.NO_ADDING)
+            tool = Tool.SELECT
         self.tool = tool
         self.viewport().setCursor(_CURSORS.get(tool, _Cursor.CrossCursor))
         self.tool_changed.emit()
@@ -175,6 +179,15 @@ class Canvas(PlaneView):
     def _has_several_classes(self) -> bool:
         return tool_applies(self.workspace.document.plan, Tool.ADD)
 
+    @property
+    def _can_add_points(self) -> bool:
+        """A figure of other columns is about to be replaced, and says nothing."""
+        return self.workspace.figure.can_move_points or not self.workspace.is_editable
+
+    def _drop_useless_tool(self) -> None:
+        if self.tool in ADDING_TOOLS and not self._can_add_points:
+            self.set_tool(Tool.SELECT)
+
     def _match_tool_to_classes(self) -> None:
         if not tool_applies(self.workspace.document.plan, self.tool):
             self.set_tool(self.tool)
@@ -192,7 +205,7 @@ class Canvas(PlaneView):
         figure, position = self.workspace.figure, gestures.snapped(self, pixel)
         pairs = zip(figure.plane.titles, position, strict=True)
         parts = [f"{shortened(title, 48)} = {number(value, 14)}" for title, value in pairs if title]
-        model, plane = figure.model, figure.plane
+        model, plane = figure.drawn.model, figure.plane
         if model is not None and plane.is_invertible and plane.kind is not PlaneKind.DISCRIMINANT:
             parts.append(prediction_at(model, plane.point_at(position, model.points)).text)
         return "     ".join(parts)

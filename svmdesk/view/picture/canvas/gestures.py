@@ -26,6 +26,7 @@ from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
 HIT_RADIUS = 11  # how many pixels from a point or a handle a click still hits it
+NO_ADDING = "With text or more than two columns, add points in the Points table."
 _DRAG_THRESHOLD = 4  # pixels
 
 
@@ -147,7 +148,7 @@ def _add_point(canvas: GestureCanvas, pixel: Floats, class_name: str | None) -> 
     """Add a point at `pixel`, and start moving it."""
     workspace, figure = canvas.workspace, canvas.workspace.figure
     if not figure.can_move_points:
-        workspace.said.emit("With text or more than two columns, add points in the Points table.")
+        workspace.said.emit(NO_ADDING)
         return None
     cells, undo_token = snapped(canvas, pixel)[: len(figure.moved_columns)], object()
     if not editing.has_logarithms(figure, cells[None]):

@@ -5,9 +5,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.drawing.picture.legend_entries import legend_entries
+from svmdesk.drawing.picture.scene import Scene
 from svmdesk.drawing.shapes.legend import Legend, LegendEntry, legend
-from svmdesk.drawing.shapes.primitives import Box, Polygon
+from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape
 from svmdesk.view.painting.painter import paint
+from svmdesk.view.picture.canvas.plane_view import PlaneView
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -17,19 +19,21 @@ _INDENTS = (54, 6)  # pixels: aligned with the plot, or less if that saves a row
 class LegendStrip(QWidget):
     """The legend. With three or more classes, clicking two of them shows that pair."""
 
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace, canvas: PlaneView, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
-        self._layout_key: tuple[list[list[LegendEntry]], int] | None = None
+        self._groups: list[list[LegendEntry]] = []
+        self._figure, self._zoom = workspace.figure, 1.0  # of the latest scene
         self._first_class: str | None = None  # clicked, while waiting for the second of a pair
         self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
         self.setMouseTracking(True)
-        for signal in (workspace.figure_changed, workspace.view_changed, theme.changed):
-            signal.connect(self._refresh)
+        self._lay_out(may_shrink=True)
+        canvas.laid_out.connect(self._list_marks)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+        if event.size().width() != event.oldSize().width():
+            self._lay_out(may_shrink=True)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, shapes = self._theme.style.palette, self.legend.shapes
@@ -61,15 +65,22 @@ class LegendStrip(QWidget):
                 return name
         return None
 
-    def _refresh(self) -> None:
+    def _list_marks(self, scene: Scene, shapes: list[Shape]) -> None:
         style = self._theme.reduced_style.in_view(self._workspace.view)
-        groups = legend_entries(self._workspace.figure, style)
-        if self._layout_key != (groups, self.width()):
-            self._layout_key, self._first_class = (groups, self.width()), None
-            layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
-            self.legend = min(layouts, key=lambda layout: layout.height)
-            # Two rows are always reserved, so that the plot keeps its size while points move.
-            self.setFixedHeight(round(max(self.legend.height, 42 * style.zoom)) + 4)
-            texts = (entry.text for group in groups for entry in group)
-            self.setAccessibleDescription(", ".join(texts))
-            self.update()
+        groups = legend_entries(scene, shapes, style)
+        # A lower legend would enlarge the plot, which could bring a mark back into view.
+        may_shrink = scene.figure is not self._figure or style.zoom != self._zoom
+        self._figure, self._zoom = scene.figure, style.zoom
+        if groups != self._groups:
+            self._groups, self._first_class = groups, None
+            self._lay_out(may_shrink=may_shrink)
+
+    def _lay_out(self, *, may_shrink: bool) -> None:
+        style, groups = self._theme.reduced_style, self._groups
+        layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
+        self.legend = min(layouts, key=lambda layout: layout.height)
+        # Two rows are always reserved, so that the plot keeps its size while points move.
+        height = round(max(self.legend.height, 42 * style.zoom)) + 4
+        self.setFixedHeight(height if may_shrink else max(height, self.minimumHeight()))
+        self.setAccessibleDescription(", ".join(each.text for group in groups for each in group))
+        self.update()

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
@@ -36,6 +36,8 @@ def _style_axis(axis: pg.AxisItem, title: str, length: float, style: Style) -> N
 
 
 class PlaneView(pg.PlotWidget):  # type: ignore[misc]
+    laid_out = Signal(object, object)  # a new Scene, and its shapes
+
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(enableMenu=False)
         self.workspace, self._theme = workspace, theme
@@ -87,6 +89,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if self._layout_cache is None or self._layout_cache[0] != key:
             scene = Scene(figure, view, style)
             self._layout_cache = key, plot(scene), scene.labels
+            self.laid_out.emit(scene, self._layout_cache[1])
         under, over = self._overlay(self._layout_cache[2].continued())
         return under + self._layout_cache[1] + over
 
@@ -178,7 +181,7 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
 
     def _update_axes(self) -> None:
         figure, view, style = self.workspace.figure, self.visible_part(), self._theme.style
-        if self._axes_key == (key := (view, figure.plane.titles, style)):
+        if self._axes_key == (key := (view, figure.titles, style)):
             return
         before, self._axes_key = self._axes_key, key
         restyle = before is None or before[1:] != key[1:]
@@ -187,8 +190,8 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         if restyle:
             self.setBackground(style.palette.paper)
         if before is None or restyle or before[0].box != view.box:
-            _style_axis(bottom, figure.plane.titles[0], view.box.width, style)
-            _style_axis(left, figure.plane.titles[1], view.box.height, style)
+            _style_axis(bottom, figure.titles[0], view.box.width, style)
+            _style_axis(left, figure.titles[1], view.box.height, style)
             bottom.setHeight(3.4 * style.font)
         bottom.setTicks([x_ticks, []])
         left.setTicks([y_ticks, []])
@@ -210,7 +213,7 @@ def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
     before, now = earlier.analysis.document, figure.analysis.document
     if now.table is not before.table or figure.analysis.features != earlier.analysis.features:
         return True
-    if figure.plane.kind is not earlier.plane.kind or now.plan.task != before.plan.task:
+    if figure.drawn.plane.kind is not earlier.drawn.plane.kind or now.plan.task != before.plan.task:
         return True
     if figure.plane.shows_label and now.plan.label != before.plan.label:
         return True

@@ -7,7 +7,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from datasets import ISLR, LI_HANG, csv_text
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.page import page_of
@@ -48,7 +50,7 @@ def test_a_pinned_line_stays_while_the_boundary_moves(user, tmp_path):
     assert places_on(user, style.pinned_pen(0)).sum(axis=1) == pytest.approx([4, 4])
     assert places_on(user, style.boundary_pen).sum(axis=1) != pytest.approx([4, 4], abs=0.1)
     assert "pinned: C = 1" in texts(user)
-    assert "pinned: C = 1" in svg_texts(exported(user, tmp_path / "figure.svg"))
+    assert svg_texts(exported(user, tmp_path / "figure.svg")).count("C = 1") == 2  # with the legend
     user.do("Pin")
     assert not len(places_on(user, style.pinned_pen(0)))
 
@@ -151,12 +153,26 @@ def test_a_figure_states_its_settings(user, tmp_path):
     assert "Hard margin, K(x, z) = (x·z + 1)²" in svg_texts(exported(user, tmp_path / "hard.svg"))
 
 
-def test_a_figure_has_the_size_that_was_typed(user, tmp_path):
-    user.will_answer("12 x 9,5 cm")
-    user.do("Figure size", "Another size")
-    image = QImage(str(exported(user, tmp_path / "figure.png")))
+def test_a_figure_has_the_size_and_the_parts_that_were_chosen(user, tmp_path):
+    refusals = []
+
+    def fill_in(dialog):
+        dialog.sizes.setFocus()
+        QTest.keyClick(dialog.sizes, Qt.Key.Key_End)
+        for typed in ("1200x900", "12 x 9,5 cm"):
+            dialog.own_size.selectAll()
+            QTest.keyClicks(dialog.own_size, typed)
+            refusals.append((dialog.problem.text(), dialog.save_button.isEnabled()))
+        dialog.title.click()
+        dialog.legend.click()
+        dialog.save_button.click()
+
+    user.will_answer(fill_in, tmp_path / "figure.png")
+    user.do("Figure")
+    assert refusals == [("A figure's sides must be from 7 to 60 cm long.", False), ("", True)]
+    image = QImage(str(tmp_path / "figure.png"))
     per_cm = image.dotsPerMeterX() / 100
     assert (image.width() / per_cm, image.height() / per_cm) == pytest.approx((12, 9.5), abs=0.02)
-    user.will_answer("1200x900")
-    user.do("Figure size", "Another size")
-    assert "from 7 to 60 cm" in user.message()
+    texts = svg_texts(exported(user, tmp_path / "figure.svg"))  # the choices are remembered
+    assert "x₁" in texts
+    assert not [text for text in texts if "margin" in text]

@@ -1,0 +1,96 @@
+"""The bar under the plot that tries the model on points that it was not trained on."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QVBoxLayout, QWidget
+
+from svmdesk.data.view_state import TRIALS
+from svmdesk.phrasing.trials import TRAINING_ROWS
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
+from svmdesk.view.widgets.segmented_control import SegmentedControl
+from svmdesk.view.widgets.surfaces import GAP, MARGIN
+from svmdesk.view.widgets.theme import Theme
+from svmdesk.workspace.workspace import Workspace
+
+_TITLES = "Training", "Held out", "Unseen", "Folds"
+_HINTS = (
+    "The rows that the model was trained on",
+    "Each row at the score that it gets from a model that was not trained on it",
+    "Many more points from the same source, none of which the model has seen",
+    "One fold of the cross-validation at a time: its model, and the rows that it holds out",
+)
+_STALE_AFTER_MS = 300
+
+
+class TrialBar(QWidget):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self._workspace, self._theme = workspace, theme
+        self.kinds = SegmentedControl(_TITLES, theme)
+        self.kinds.setAccessibleName("Points to show")
+        self.kinds.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.kinds.chosen.connect(lambda index: workspace.show_trial(TRIALS[index]))
+        for button, hint in zip(self.kinds.buttons, _HINTS, strict=True):
+            button.setToolTip(hint)
+        self.fold = QSpinBox(minimum=1)
+        self.fold.setWrapping(True)
+        self.fold.setKeyboardTracking(False)
+        self.fold.setAccessibleName("Fold")
+        self.fold.valueChanged.connect(lambda number: workspace.show_trial("fold", number - 1))
+        self.readout = label(name="Errors")
+        self.readout.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        top = row(self.kinds, self.fold, self.readout)
+        top.setStretchFactor(self.readout, 1)
+        layout = fill_layout(QVBoxLayout(self), top)
+        layout.setContentsMargins(MARGIN, GAP // 2, MARGIN, GAP // 2)
+        layout.setSpacing(GAP)
+        self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
+        self._stale_timer.timeout.connect(self._show_errors)
+        workspace.document_changed.connect(self._follow_change)
+        for signal in (workspace.figure_changed, workspace.view_changed, theme.changed):
+            signal.connect(self._refresh)
+        theme.changed.connect(self._resize_text)
+        self._resize_text()
+        self._refresh()
+
+    def _follow_change(self) -> None:
+        if self._workspace.trainer.seconds_behind * 1000 < _STALE_AFTER_MS:
+            self._stale_timer.start()
+
+    def _refresh(self) -> None:
+        workspace, figure = self._workspace, self._workspace.figure
+        kinds, wanted = ("training", *figure.trials), workspace.view.trial
+        has_model = figure.analysis.model is not None
+        self.setVisible(wanted is not None or (has_model and "held_out" in kinds))
+        if self.isHidden():
+            return
+        chosen = wanted if wanted in kinds else "training"
+        for button, kind in zip(self.kinds.buttons, TRIALS, strict=True):
+            button.setVisible(kind in kinds)
+        self.kinds.show_chosen(TRIALS.index(chosen))
+        self.fold.setVisible(chosen == "fold")
+        if figure.trial and figure.trial.fold and workspace.trainer.is_current:
+            index, count = figure.trial.fold
+            self.fold.blockSignals(True)
+            self.fold.setMaximum(count)
+            self.fold.setValue(index + 1)
+            self.fold.blockSignals(False)
+        self._show_errors()
+
+    def _show_errors(self) -> None:
+        figure, trainer = self._workspace.figure, self._workspace.trainer
+        text = TRAINING_ROWS if figure.model and "held_out" in figure.trials else ""
+        if figure.trial is not None:
+            text = figure.trial.summary
+        if not trainer.is_current and trainer.seconds_behind * 1000 < 0.9 * _STALE_AFTER_MS:
+            self._stale_timer.start()
+        elif not trainer.is_current:
+            text = "Solving…" if trainer.runner.busy else "Solving was stopped."
+        self.readout.setText(text)
+        self.readout.setForegroundRole(QPalette.ColorRole.WindowText if figure.trial else FAINT)
+
+    def _resize_text(self) -> None:
+        self.setFont(font := self._theme.font())
+        self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the plot stays still
+        for button in self.kinds.buttons:
+            button.setFont(font)  # their style sheet stops them from inheriting the font
