@@ -1,6 +1,7 @@
 """Reads LIBSVM's sparse text format: a label, then index:value for each feature that is not 0."""
 
 import re
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from svmdesk.model.errors import InputError
 
 _BLOCK_SIZE = 1 << 16
 _LINE = re.compile(r"\s*+(?:[^\s:;]++\s++)?(?:qid:\S++\s++)?(?:-?\d++:[^\s:,;]++(?:\s++|$))++")
-_PLAIN_PAIRS = re.compile(r"(?:[0-9]{1,6}+:[^ :]++ ?+)*+")  # whose indices are within the limit
+# Their indices are within the limit, and their values are finite.
+_PLAIN_PAIRS = re.compile(
+    r"(?:[0-9]{1,6}+:-?+[0-9]{1,99}+(?:\.[0-9]++)?+(?:[eE][-+]?+[0-9]{1,2}+)?+(?: |$))*+"
+)
 _CLOCK_TIME = re.compile(r"\s*+(?:\S++\s++)?\d\d?:[0-5]\d\s*")
 
 
@@ -46,14 +50,14 @@ def read_libsvm(text: str, reading: Reading) -> Table:
         progress(cursor.offset / len(text))
         first_line = cursor.line
         block_labels: list[str] = []
-        rows: list[dict[int, str]] = []
+        rows: dict[int, list[str]] = {}  # the pairs on each line
         for line, content in enumerate(cursor.take(_BLOCK_SIZE)[1], first_line):
             if words := content.partition("#")[0].split():
                 block_labels.append(_pop_label(words, line))
-                rows.append(_pairs(words, line))
-                lines.append(line)
+                rows[line] = words
+        lines += rows
         labels.add_texts(block_labels)
-        features.add_rows(rows)
+        _add_rows(features, rows)
         check_shape(len(lines), 1, len(lines) + features.cell_count)
     indices = features.index_range
     columns = (
@@ -75,12 +79,18 @@ def _pop_label(words: list[str], line: int) -> str:
     return words.pop(0)
 
 
+def _add_rows(features: SparseRowsBuilder, rows: dict[int, list[str]]) -> None:
+    """Plain pairs in ascending order are converted all at once, which is several times quicker."""
+    if _PLAIN_PAIRS.fullmatch(joined := " ".join(chain.from_iterable(rows.values()))):
+        indices, numbers = np.fromstring(joined.replace(":", " "), sep=" ").reshape(-1, 2).T
+        lengths = list(map(len, rows.values()))
+        starts_a_row = np.diff(np.repeat(list(rows), lengths)) > 0
+        if (starts_a_row | (np.diff(indices) > 0)).all():
+            return features.add_numbers(lengths, indices.astype(np.int32), numbers.copy())
+    return features.add_rows([_pairs(words, line) for line, words in rows.items()])
+
+
 def _pairs(words: list[str], line: int) -> dict[int, str]:
-    if _PLAIN_PAIRS.fullmatch(joined := " ".join(words)):  # several times quicker
-        parts = joined.replace(":", " ").split()
-        pairs = dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
-        if len(pairs) == len(words):
-            return pairs
     pairs = {}
     for word in words:
         digits, _, value = word.partition(":")

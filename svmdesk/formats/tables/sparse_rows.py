@@ -20,7 +20,7 @@ from svmdesk.runtime.progress import no_progress
 
 
 class SparseRowsBuilder:
-    """Call `add_rows` for each block of rows, and then `finish`."""
+    """Call `add_rows` or `add_numbers` for each block of rows, and then `finish`."""
 
     def __init__(self) -> None:
         self.row_count = self._entry_count = 0
@@ -42,10 +42,14 @@ class SparseRowsBuilder:
         for entry, row in zip(unread.tolist(), unread_rows.tolist(), strict=True):
             if not is_missing(texts[entry]):
                 self._words.setdefault(int(indices[entry]), {})[row] = texts[entry]
+        self.add_numbers(lengths, indices, numbers)
+
+    def add_numbers(self, lengths: list[int], indices: NDArray[np.int32], numbers: Floats) -> None:
+        """Rows of so many entries each, whose indices and numbers follow one another."""
         self._lengths += lengths
         self._indices.append(indices)
         self._numbers.append(numbers)
-        self.row_count += len(rows)
+        self.row_count += len(lengths)
         self._entry_count += int(np.count_nonzero(numbers))
 
     @property

@@ -13,6 +13,7 @@ from svmdesk.formats.tables.reading import Reading
 from svmdesk.formats.tables.typed_columns import start_table
 
 _DELIMITERS = "\t;|,"
+_COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _RECORD = re.compile(r'"((?:[^"]++|"")*+)"\n|([^\n]*)\n')  # a spreadsheet quotes some texts
 
 
@@ -20,16 +21,18 @@ def is_text_lines(text: str, name: str) -> bool:
     """Whether it is no table of several columns, although its commas and spaces could split it.
 
     A table has `name` among its headers, or delimiters that stand equally often on every line and
-    are not followed by a space, as those of a sentence are.
+    are not followed by a space, as those of a sentence are. Nor does the comma of a number in a
+    sentence make a table.
     """
     sample = text[: text.find("\n", SAMPLE_SIZE)].strip("\n")
     lines = [line for line in QUOTED_CELL.sub("x", sample).split("\n") if line.strip()]
+    bare = [_COMMA_IN_A_NUMBER.sub("", s) if any(map(str.isalpha, s)) else s for s in lines]
     for delimiter in _DELIMITERS:
         rows = (line.split(delimiter) for line in sample.split("\n") if delimiter in line)
         if any(_is_header(cell, name) for row in rows for cell in row):
             return False
         counts = {line.count(delimiter) for line in lines}
-        if len(counts) == 1 and any(re.search(rf"\{delimiter}(?! |$)", line) for line in lines):
+        if len(counts) == 1 and any(re.search(rf"\{delimiter}(?! |$)", line) for line in bare):
             return False
     return True
 
