@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, dense
+from svmdesk.model.arrays import Floats, Indices, Sparse, column_ranges, dense
 from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.kernel_machine import KernelMachine
 from svmdesk.model.learning.machine import Machine
@@ -108,8 +108,11 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
     from scipy.optimize import linprog
 
     tied = machine.solution.on_margin
-    X = machine.encoder.standardise(dense(machine.points.X[tied]))
-    lifted = machine.kernel.matrix(X, X) if isinstance(machine, KernelMachine) else X
+    X = machine.encoder.standardise(machine.points.X[tied])
+    if isinstance(machine, KernelMachine):
+        lifted = machine.kernel.matrix(X, X)
+    else:
+        lifted = X if isinstance(X, np.ndarray) else _fewest_columns(X)
     lifted = lifted - lifted[0]  # Σαy is fixed, so only differences between points matter
     sizes = np.abs(lifted).max(axis=0)
     columns = np.column_stack([lifted[:, sizes > 0] / sizes[sizes > 0], np.ones(len(tied))])
@@ -119,6 +122,13 @@ def _has_other_optimum_within(machine: Machine, low: Floats, high: Floats) -> bo
         np.zeros(len(tied)), A_eq=constraints, b_eq=np.zeros(len(constraints)), bounds=bounds
     )
     return bool(found.success)
+
+
+def _fewest_columns(X: Sparse) -> Floats:
+    """Dense columns that span the same space as these, and are no more than the rows."""
+    used = X[:, np.unique(X.indices)]
+    used.data /= np.abs(column_ranges(used)).max(axis=1)[used.indices]  # or products lose digits
+    return dense(used if used.shape[1] <= used.shape[0] else used @ used.T)
 
 
 def _conditions(machine: Machine, alpha: Floats, rounding: Floats) -> KktConditions:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmdesk.data.classes import class_key
-from svmdesk.data.sparse import block_of
+from svmdesk.data.sparse import Block, block_of
 from svmdesk.data.table import Column, SparseNumbers, Table
-from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.arrays import Floats, Indices, Sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +61,18 @@ class Edits:
 
 def edited(table: Table, edits: Edits) -> Table:
     """The table with its added rows and changed cells. Untouched columns are shared."""
-    columns, lines = list(table.columns), table.lines
+    columns, patches = list(table.columns), dict(edits.patches)
+    lines = np.append(table.lines, np.zeros(edits.added, np.intp)) if edits.added else table.lines
     if edits.added:
-        columns = _with_added_rows(table, edits.added)
-        lines = np.concatenate([lines, np.zeros(edits.added, dtype=np.intp)])
-    for index, patch in edits.patches.items():
+        columns = [each if each.view else _with_empty_rows(each, edits.added) for each in columns]
+    in_views = [i for i, patch in patches.items() if columns[i].view and patch.cells.codes is None]
+    if (edits.added or in_views) and (block := block_of(table)):
+        matrix = _edited_matrix(block, len(lines), {i: patches.pop(i) for i in in_views})
+        columns = [
+            column if row < 0 else Column(column.name, column.header, SparseNumbers(matrix, row))
+            for column, row in zip(columns, block.sources.tolist(), strict=True)
+        ]
+    for index, patch in patches.items():
         columns[index] = _overwritten(columns[index], patch)
     return replace(table, columns=tuple(columns), lines=lines)
 
@@ -82,19 +89,22 @@ def changed_rows(table: Table, edits: Edits, columns: Iterable[int]) -> Indices:
     return np.setdiff1d(np.flatnonzero(changed), edits.removed)
 
 
-def _with_added_rows(table: Table, count: int) -> list[Column]:
-    """The new cells are empty, but those of a sparse matrix are 0."""
-    if (block := block_of(table)) is None:
-        return [_with_empty_rows(column, count) for column in table.columns]
-    matrix = block.matrix
-    shape = matrix.shape[0], matrix.shape[1] + count
-    longer = type(matrix)((matrix.data, matrix.indices, matrix.indptr), shape=shape)
-    return [
-        _with_empty_rows(column, count)
-        if row < 0
-        else Column(column.name, column.header, SparseNumbers(longer, row))
-        for column, row in zip(table.columns, block.sources.tolist(), strict=True)
-    ]
+def _edited_matrix(block: Block, length: int, patches: Mapping[int, Patch]) -> Sparse:
+    """The views' matrix for a table of this length, with these numbers. Other new cells are 0."""
+    old = block.matrix
+    csr, shape = type(old), (old.shape[0], length)
+    longer = csr((old.data, old.indices, old.indptr), shape=shape)
+    if not patches:
+        return longer
+    views = np.repeat(block.sources[list(patches)], [len(each.rows) for each in patches.values()])
+    rows = np.concatenate([each.rows for each in patches.values()])
+    numbers = np.concatenate([each.cells.numbers for each in patches.values()])
+    entries = longer.tocoo()
+    kept = ~np.isin(entries.row.astype(np.int64) * length + entries.col, views * length + rows)
+    places = np.r_[entries.row[kept], views], np.r_[entries.col[kept], rows]
+    matrix = csr((np.r_[entries.data[kept], numbers], np.array(places, np.int32)), shape=shape)
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def _with_empty_rows(column: Column, count: int) -> Column:

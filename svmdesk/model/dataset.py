@@ -1,6 +1,6 @@
 """The chosen columns before encoding: numbers, categories and missing values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -47,11 +47,14 @@ class Dataset(Rows):
 
     def column(self, index: int) -> Floats:
         """One column's cells, dense."""
-        return dense_row(self._by_column, index)
+        return next(self.each_column([index]))
 
-    @cached_property
-    def _by_column(self) -> Matrix:
-        return self.cells.T if isinstance(self.cells, np.ndarray) else self.cells.T.tocsr()
+    def each_column(self, indices: list[int]) -> Iterator[Floats]:
+        """These columns' cells, dense. Sparse cells are gone through only once for them all."""
+        if isinstance(self.cells, np.ndarray):
+            return (self.cells[:, index] for index in indices)
+        chosen = self.cells[:, indices].T.tocsr()
+        return (dense_row(chosen, position) for position in range(len(indices)))
 
     @cached_property
     def gaps(self) -> Indices:

@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from svmdesk.model.arrays import Floats, Indices, Sparse
 
 _LAST_SCRIPT = 0x1FFFF  # beyond this code point, no script has combining marks
 _JOINERS = "\u200c\u200d"  # they stand inside Persian and Indic words
+_ASCII_WORD = re.compile(r"\w\w+", re.ASCII)
 _GREEK = re.compile("[ΐά-ΰϊ-ώἀ-ῷ]")  # the small letters with an accent or a breathing
 
 
@@ -22,6 +25,8 @@ def words_of(text: str) -> list[str]:
     One character is enough in the scripts from Devanagari on, where it is a whole syllable.
     Greek words lose their accents, as they do when they are written in capitals.
     """
+    if text.isascii():  # the same words, several times sooner
+        return _ASCII_WORD.findall(text.lower())
     # Python would lower the Turkish İ to an i with a second dot.
     lower = unicodedata.normalize("NFC", text.replace("İ", "i").lower())
     bare = _GREEK.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], lower)
@@ -52,10 +57,10 @@ class Texts(tuple[str, ...]):
     def _count(self, most_words: float) -> WordCounts | None:
         from scipy.sparse import csr_array  # SciPy is slow to import
 
-        numbers: dict[str, int] = {}
+        numbers = defaultdict[str, int](count().__next__)
         found, ends = list[int](), [0]
         for text in (*self, ""):
-            found += [numbers.setdefault(word, len(numbers)) for word in words_of(text)]
+            found += map(numbers.__getitem__, words_of(text))
             ends.append(len(found))
             if len(numbers) > most_words:
                 return None

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from analyses import fitted, machine_of
 from datasets import ISLR, LI_HANG, ZAKI, gaussians
+from scipy.sparse import csr_array
 from sklearn.svm import SVC
 
 from svmdesk.analysis.alpha_verdict import check_alpha
@@ -128,3 +129,13 @@ def test_libsvms_alpha_is_optimal_until_it_is_spoilt(kernel, balanced):
 def test_the_explanation_names_the_condition_and_the_point(rows, settings, alpha, words):
     fit = fitted(rows, **settings)
     assert words in explain_alpha(fit, checked(fit, alpha))
+
+
+def test_other_optima_of_sparse_rows_are_told_from_wrong_answers():
+    table = np.array(ISLR, float)
+    X = np.zeros((len(table), 500))
+    X[:, :400:2], X[:, 1:400:2] = table[:, :1] / 200**0.5, table[:, 1:2] / 200**0.5
+    fit = machine_of(csr_array(X), table[:, 2], hard=True)  # the same products, so the same α
+    for alpha in ("0, 1, 3, 0, 0, 4, 0", "0, 4, 0, 0, 3, 1, 0"):
+        assert checked(fit, alpha).verdict == "optimal"
+    assert checked(fit, "0, 1, 3, 0, 2, 2, 0").verdict == "suboptimal"

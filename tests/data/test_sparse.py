@@ -236,16 +236,17 @@ def test_a_feature_past_a_test_files_last_index_is_read_like_any_other_zero(aske
 
 def test_edits_survive_a_project_and_the_model_scores_a_scipy_matrix(tmp_path):
     document = both_forms("classify")[0][0].with_cell(4, 10, 2.5).without_rows(np.array([7]))
-    document = document.with_point(np.eye(1002)[20], "1")
+    first = int(X.indices[0])
+    document = document.with_point(np.eye(1002)[20], "1").with_cell(0, 1 + first, 0.0)
     expected = np.vstack([X.toarray(), np.eye(1002)[20]])
-    expected[4, 9] = 2.5
+    expected[4, 9], expected[0, first] = 2.5, 0
     path = tmp_path / "work.svmdesk"
     save_project(path, Project(document, ViewState()))
     loaded = load_project(path).document
     assert loaded.plan == document.plan and loaded.plan.kind_reasons == document.plan.kind_reasons
     table = edited(loaded.table, loaded.edits)
     np.testing.assert_array_equal(numbers_of(table.columns[1:]), expected)
-    assert sum(column.view is None for column in table.columns) == 3
+    assert sum(column.view is None for column in table.columns) == 1
     assert path.stat().st_size < 30 * X.nnz
     solution = svmdesk.fit(np.delete(expected, 7, axis=0), np.delete([*SIDES, 1], 7))
     scores = svmdesk.load(path).decision_function(sparse.coo_matrix(X))
@@ -326,3 +327,14 @@ def test_no_dense_rows_are_made_from_the_file_to_the_picture(classes, kernel, tm
         tracemalloc.stop()
     assert coords.shape == (1200, 2) and np.ptp(coords, axis=0).all()
     assert peak < 48e6
+
+
+@pytest.mark.parametrize("pairs", ["1:-2.5e-3 7:4", "7:4 1:-.0025", "qid:3 1:-0.0025 7:+4"])
+def test_libsvm_pairs_are_read_alike_however_they_are_written(pairs):
+    table = read_text(f"1 2:1 7:0.1\n\n-1\n-1 {pairs} # a note\n", "rows.svm")
+    expected = np.zeros((3, 7))
+    expected[0, [1, 6]], expected[2, [0, 6]] = (1, 0.1), (-0.0025, 4)
+    np.testing.assert_array_equal(numbers_of(table.columns[1:]), expected)
+    assert table.lines.tolist() == [1, 3, 4]
+    with pytest.raises(InputError, match="line 2 has the index 7 twice"):
+        read_text(f"1 2:1\n-1 {pairs} 7:5\n", "rows.svm")

@@ -40,26 +40,18 @@ class Encoder:
     def learn(dataset: Dataset) -> "Encoder":
         """Learn the categories and medians. The result does not standardise."""
         usual = MOSTLY_ZERO if dataset.fills_gaps else UNFILLED_NUMBER
-        parts = tuple(
-            usual
-            if is_mostly_zero and values is None and name not in dataset.dates
-            else learn_encodings(
-                dataset.column(index),
-                values,
-                dataset.dates.get(name, ()),
-                fills_gaps=dataset.fills_gaps,
-            )
-            for index, (name, values, is_mostly_zero) in enumerate(
-                zip(
-                    dataset.columns,
-                    dataset.values,
-                    _mostly_zero(dataset.cells).tolist(),
-                    strict=True,
-                )
-            )
-        )
+        names, values, dates = dataset.columns, dataset.values, dataset.dates
+        others = [
+            index
+            for index, is_mostly_zero in enumerate(_mostly_zero(dataset.cells).tolist())
+            if not is_mostly_zero or values[index] is not None or names[index] in dates
+        ]
+        parts = [usual] * len(names)
+        for index, cells in zip(others, dataset.each_column(others), strict=True):
+            aspects, fills_gaps = dates.get(names[index], ()), dataset.fills_gaps
+            parts[index] = learn_encodings(cells, values[index], aspects, fills_gaps=fills_gaps)
         width = sum(part.width for own in parts for part in own)
-        return Encoder(dataset.columns, parts, np.zeros(width), np.ones(width))
+        return Encoder(names, tuple(parts), np.zeros(width), np.ones(width))
 
     @staticmethod
     def of_numbers(columns: tuple[str, ...]) -> "Encoder":

@@ -34,7 +34,12 @@ class SparseRows:
     def __init__(self, X: Sparse) -> None:
         self._features = X.shape[1]
         self._used = np.flatnonzero(np.bincount(X.indices, minlength=1)) if X.nnz else np.arange(1)
-        self._X = X if len(self._used) == X.shape[1] else X[:, self._used]
+        self._X = X
+        if len(self._used) < X.shape[1]:  # only the indices change, so the values are shared
+            places = np.zeros(X.shape[1], X.indices.dtype)
+            places[self._used] = np.arange(len(self._used))
+            shape = X.shape[0], len(self._used)
+            self._X = type(X)((X.data, places[X.indices], X.indptr), shape=shape)
 
     def solve(self, problem: Problem, start: Start | None, trace: Trace) -> Solution:
         if start is not None and start.w is not None:
@@ -53,7 +58,8 @@ class SparseRows:
         refuse_clash(problem, rows)
         merger = Merger.by_rows(problem, rows, trace)
         members = merger.members if problem.rows is None else problem.rows[merger.members]
-        X, merged = self._X[members], merger.merged
+        is_every_row = np.array_equal(members, np.arange(self._X.shape[0]))
+        X, merged = self._X if is_every_row else self._X[members], merger.merged
         is_hard = bool(np.isinf(merged.high - merged.low).any())
         system = SparseSystem(X, np.ones(len(merged)) if is_hard else step_scales(merged), trace)
         for cap in np.divide(_CAPS, system.variance()) if is_hard else [np.inf]:
@@ -79,13 +85,14 @@ class SparseRows:
 
 def _converge(newton: Newton, X: Sparse) -> PrimalDual:
     """Run stages until every residual that calls for another β is negligible."""
-    system, variables, sizes, last = newton.system, newton.variables, abs(X), np.inf
+    system, variables, last = newton.system, newton.variables, np.inf
     newton.largest_sigma = _EASY_SIGMA / system.variance()
     for _ in newton.stages(_MOST_STEPS, _GROWTH):
         here, beta = newton.here, newton.centre
         residuals = variables.targets - here.scores
         worst = float(np.abs(residuals[variables.bounds_for(residuals) != beta]).max(initial=0.0))
         if newton.is_exact and worst < tolerances.ON_MARGIN:
+            sizes = type(X)((np.abs(X.data), X.indices, X.indptr), shape=X.shape)
             terms = float((sizes @ np.abs(here.w)).max()) + abs(here.b)
             band = tolerances.SPARSE_RESIDUAL * min(1.0, np.ptp(here.scores))
             band += tolerances.ROW_ROUNDING * terms
