@@ -101,8 +101,9 @@ def _edited_matrix(block: Block, length: int, patches: Mapping[int, Patch]) -> S
     numbers = np.concatenate([each.cells.numbers for each in patches.values()])
     entries = longer.tocoo()
     kept = ~np.isin(entries.row.astype(np.int64) * length + entries.col, views * length + rows)
-    places = np.r_[entries.row[kept], views], np.r_[entries.col[kept], rows]
-    matrix = csr((np.r_[entries.data[kept], numbers], np.array(places, np.int32)), shape=shape)
+    places = np.hstack([[entries.row[kept], entries.col[kept]], [views, rows]]).astype(np.int32)
+    values: Floats = np.concatenate([entries.data[kept], numbers])
+    matrix: Sparse = csr((values, (places[0], places[1])), shape=shape)
     matrix.eliminate_zeros()
     return matrix
 

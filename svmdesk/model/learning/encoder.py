@@ -46,7 +46,7 @@ class Encoder:
             for index, is_mostly_zero in enumerate(_mostly_zero(dataset.cells).tolist())
             if not is_mostly_zero or values[index] is not None or names[index] in dates
         ]
-        parts = [usual] * len(names)
+        parts: list[tuple[Encoding, ...]] = [usual] * len(names)
         for index, cells in zip(others, dataset.each_column(others), strict=True):
             aspects, fills_gaps = dates.get(names[index], ()), dataset.fills_gaps
             parts[index] = learn_encodings(cells, values[index], aspects, fills_gaps=fills_gaps)
