@@ -110,7 +110,8 @@ def _typed_table(path: Path, progress: Progress) -> Cells:
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
+    """The rows without surrounding spaces, and less those that are empty or a Markdown fence."""
     stripped = (
         Row(line, [c.strip() for c in cells[: filled_width(cells)]]) for line, cells in rows
     )
-    return [row for row in stripped if row.cells]
+    return [row for row in stripped if row.cells and not row.cells[0].startswith("```")]

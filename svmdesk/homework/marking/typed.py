@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from svmdesk.analysis.alpha_verdict import TypedAlpha
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.spelling import read_number
 from svmdesk.data.wording import quoted
 from svmdesk.homework.sheets.class_nouns import shape_nouns
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.typed_answer import parse_alpha, parse_term, rounding_of
 
+_LARGEST = 1e100
 _BLANK = re.compile(r"[-–—?.\s]*|n/?a", re.IGNORECASE)
 _NAME_IN_FRONT = re.compile(r"^'?\s*(?:[^\W\d]\w{0,15}\s*)?[=≈]\s*|^'")  # as in “w1 = 0.5”
 _DASHES = str.maketrans("–‐‑−⁄", "----/")
@@ -58,6 +60,8 @@ def _number(text: str, cell: str) -> float:
     try:
         return parse_term(text)
     except InputError:
+        if (number := read_number(text, ".")) is not None and abs(number) < _LARGEST:
+            return number  # as only a spreadsheet spells it
         raise InputError(f"{quoted(cell)} is not one number, such as 0.5, -2 or 5/6.") from None
 
 

@@ -64,6 +64,9 @@ def read_roster(path: Path, progress: Progress = no_progress) -> Roster:
             f"The roster repeats {first_few(twice)}. Each has an exercise, so those students must "
             "give its number with their answers."
         )
+    header = rows[start - 1].cells if start else [""]
+    if not _is_heading(header[0]) and (other := next(filter(_is_heading, header), None)):
+        notes.append(f"Students are named by the first column, and not by {quoted(other)}.")
     if cells.assumed_encoding:
         notes.append(
             f"The roster was read as {cells.assumed_encoding}. If a name looks wrong, save it as "
@@ -100,7 +103,7 @@ def _share_of_even_rows(cells: Cells) -> float:
     """How well a delimiter fits: the share of the rows that it splits, if that is most of them."""
     if not cells.delimiter:
         return 1.0
-    split = [row for row in cells.rows if len(row.cells) > 1]
+    split = [row for row in cells.rows if cells.widths[row.line] > 1]
     if len(split) * 2 > len(cells.rows) or any(map(_is_header, split)):
         # A comma may be part of a name, which the other delimiters never are.
         return len(split) / len(cells.rows) + (cells.delimiter != ",")

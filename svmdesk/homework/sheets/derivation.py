@@ -44,6 +44,23 @@ def derivation(work: Workings) -> list[Block]:
     ]
 
 
+def unsolved_equations(work: Workings) -> list[Block]:
+    """The equations that `derivation` solves, one to a paragraph, so that they fit a panel."""
+    if not work.free:
+        return [say(_nothing_to_solve(work))]
+    unknowns = [*map(work.alpha_symbol, work.free), "b"]
+    known = " A point with slack has $αᵢ = C$, so its terms are on the right." if work.bound else ""
+    blocks: list[Block] = [
+        say(f"A point on the margin has $Σαⱼyⱼ{work.product_symbol} + b = yᵢ$.{known} Solve:")
+    ]
+    for each in _equations(work):
+        left = linear_combination(each.factors, unknowns, work.plain)
+        blocks.append(say(f"{each.origin}: ${left} = {work.plain(each.right)}$"))
+    if work.settings.is_linear:
+        blocks.append(say("Then $w = Σαᵢyᵢxᵢ$, and $d = 2/‖w‖$."))
+    return blocks
+
+
 def _guess(work: Workings) -> str:
     claims = []
     if work.free:

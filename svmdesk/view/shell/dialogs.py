@@ -29,9 +29,10 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def show_message(parent: QWidget, text: str, *offers: Offer | None) -> None:
+def show_message(parent: QWidget, text: str, *offers: Offer | None, is_warning: bool = True) -> None:
     """Each offer gets a button, and the first is the default."""
-    box = message_box(parent, QMessageBox.Icon.Warning, text)
+    icon = QMessageBox.Icon.Warning if is_warning else QMessageBox.Icon.Information
+    box = message_box(parent, icon, text)
     buttons = []
     for title, run in filter(None, offers):
         buttons.append(box.addButton(title, _Role.AcceptRole))
@@ -71,6 +72,13 @@ def file_to_open(parent: QWidget, title: str) -> Path | None:
     kinds = f"Tables and projects ({' '.join(f'*.{ending}' for ending in EXTENSIONS)} *.svmdesk)"
     dialog = QFileDialog(parent, title, _last_folder(), f"All files (*);;{kinds}")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _run_file_dialog(dialog)
+
+
+def folder_to_open(parent: QWidget, title: str, start: str) -> Path | None:
+    dialog = QFileDialog(parent, title, start or _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     return _run_file_dialog(dialog)
 
 

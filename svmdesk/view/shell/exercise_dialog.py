@@ -23,7 +23,9 @@ from svmdesk.homework.sets.request import MAX_POINTS, MAX_SEED, ExerciseRequest,
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost
-from svmdesk.view.painting.pages import handout_pdf
+from svmdesk.view.painting.sheet_formats import MOODLE, PDF
+from svmdesk.homework.sets.roster import read_roster
+from svmdesk.view.shell.path_field import PathField
 from svmdesk.view.shell import dialogs
 from svmdesk.view.widgets.plain import (
     ALARM,
@@ -37,7 +39,9 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.workspace.workspace import Workspace
 
-_FORMATS = {"PDF": SheetFormat(".pdf", handout_pdf), "LaTeX": TEX}
+LAST_SET = "exercises"  # the key in QSettings of the folder that was last written
+
+_FORMATS = {"PDF": PDF, "LaTeX": TEX, "PDF, and a Moodle quiz": MOODLE}
 _MAX_EXERCISES = 9999
 _PROGRESS_STEPS = 1000
 
@@ -60,6 +64,8 @@ class ExerciseDialog(QDialog):
         self._is_writing = self._is_cancelled = False
         defaults = ExerciseRequest()
         self.count = _spin_box("How many", 1, _MAX_EXERCISES, 10)
+        self.roster = PathField("Roster", "Optional: a table with the students in its first column")
+        self.roster.box.textChanged.connect(lambda: self._update_fields())
         self.points = _spin_box("Points in each", 1, MAX_POINTS, defaults.points)
         self.seed = _spin_box("Seed", 0, MAX_SEED, defaults.seed)
         self.seed.setToolTip("The same seed gives the same exercises")
@@ -77,10 +83,8 @@ class ExerciseDialog(QDialog):
         self.hint = QCheckBox("Say which points are on the margin, and which have slack")
         self.format = combo_box("Format", self._update_fields)
         self.format.addItems(list(_FORMATS))
-        self.folder = line_edit("Folder")
-        self.folder.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
-        self.browse = button("Choose…", self._choose_folder)
-        self.browse.setAutoDefault(False)
+        self.folder = PathField("Folder", is_folder=True)
+        self.folder.box.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
         self.problem = label(role=ALARM, name="Problem with the exercises")
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Writing exercises")
@@ -92,7 +96,8 @@ class ExerciseDialog(QDialog):
         self._form = self._build_form()
         about = label(
             "Each exercise is a different small problem whose answers are simple fractions. It "
-            "gets a file of points, a question and a worked solution. answers.csv is the key.",
+            "gets a question, a practice project and a worked solution. The folder handout holds "
+            "what students get, and answers.csv is the key.",
             name="About exercises",
         )
         fill_layout(
@@ -115,6 +120,7 @@ class ExerciseDialog(QDialog):
         widget = QWidget()
         form = QFormLayout(widget)
         form.setContentsMargins(0, 6, 0, 6)
+        form.addRow("&Roster", self.roster)
         form.addRow("How &many", self.count)
         form.addRow("&Points in each", self.points)
         form.addRow("&Seed", self.seed)
@@ -124,7 +130,7 @@ class ExerciseDialog(QDialog):
         form.addRow("Tasks", tasks)
         form.addRow("&Hint", self.hint)
         form.addRow("&Format", self.format)
-        form.addRow("Folder", row(self.folder, self.browse))
+        form.addRow("Fol&der", self.folder)
         return widget
 
     def _settings(self, C: float = 1.0) -> Settings:
@@ -133,16 +139,12 @@ class ExerciseDialog(QDialog):
 
     def _update_fields(self, _choice: int = 0) -> None:
         settings = self._settings()
+        self.count.setEnabled(self.roster.is_empty)
         self.cost.setVisible(not settings.hard)
         self._cost_name.setVisible(not settings.hard)
         self.points.setMinimum(fewest_points(settings))
         for task, box in self.tasks.items():
             box.setText(task.topic(hard=settings.hard))
-
-    def _choose_folder(self) -> None:
-        title = "Choose a folder for the exercises"
-        if folder := QFileDialog.getExistingDirectory(self, title, self.folder.text()):
-            self.folder.setText(str(Path(folder)))
 
     def _order(self) -> ExerciseRequest:
         settings = self._settings()
@@ -150,20 +152,16 @@ class ExerciseDialog(QDialog):
             settings = self._settings(parse_cost(self.cost.text()))
         tasks = frozenset(task for task, box in self.tasks.items() if box.isChecked())
         brief = SheetOptions(self.title.text(), tasks, self.hint.isChecked())
-        return ExerciseRequest(
-            self.count.value(), self.seed.value(), self.points.value(), settings, brief
-        )
-
-    def _folder(self) -> Path:
-        folder = Path(self.folder.text().strip())
-        if not folder.is_absolute():
-            raise InputError("Give the folder's whole path, or press Choose.")
-        return folder
+        roster = None
+        if not self.roster.is_empty:
+            roster = read_roster(self.roster.path(), self._report_progress)
+        count = len(roster.students) if roster else self.count.value()
+        return ExerciseRequest(count, self.seed.value(), self.points.value(), settings, brief, roster)
 
     def _write(self) -> None:
         self._set_writing(True)
         try:
-            folder, sheets = self._folder(), _FORMATS[self.format.currentText()]
+            folder, sheets = self.folder.path(), _FORMATS[self.format.currentText()]
             message = write_exercises(folder, self._order(), sheets, self._report_progress)
         except InputError as error:
             show_text(self.problem, str(error))
@@ -171,8 +169,12 @@ class ExerciseDialog(QDialog):
             show_text(self.problem, "Cancelled. Nothing was written.")
         else:
             dialogs.remember_folder(folder)
+            QSettings().setValue(LAST_SET, str(folder))
             self.accept()
-            self._workspace.said.emit(message)
+            if self.roster.is_empty:
+                self._workspace.said.emit(message)
+            else:  # how the roster was read must not pass unseen
+                dialogs.show_message(self.parentWidget() or self, message, is_warning=False)
         finally:
             self._set_writing(False)
 

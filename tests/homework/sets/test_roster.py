@@ -23,6 +23,7 @@ CODES = ["007", "012", "100"]
         ("Name\nA, Student\nB, Student\nC, Student\n", COMMAS),
         ('"A, Student"\n"B, Student"\n"C, Student"\n', COMMAS),
         ("A, Student\t1\nB, Student\t2\nC, Student\t3\n", COMMAS),
+        ("```csv\nStudent Á,\nStudent B,\nStudent C,\n```\n", PLAIN),
         ("007\n012\n100\n", CODES),
         ("Student 1\n", ["Student 1"]),
     ],

@@ -13,7 +13,7 @@ from svmdesk.view.shell.exercise_dialog import ExerciseDialog
 def dialog(user, tmp_path):
     user.do("Exercises")
     dialog = user.window.findChild(ExerciseDialog)
-    dialog.folder.setText(str(tmp_path / "set"))
+    dialog.folder.box.setText(str(tmp_path / "set"))
     yield dialog
     dialog.close()
 
