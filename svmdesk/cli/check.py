@@ -3,6 +3,7 @@
 import json
 import textwrap
 from argparse import Namespace
+from collections.abc import Mapping
 from typing import Any
 
 from svmdesk.analysis.alpha_verdict import AlphaCheck, check_alpha
@@ -20,6 +21,11 @@ from svmdesk.phrasing.typed_answer import parse_alpha, parse_term, parse_weights
 from svmdesk.phrasing.verdict import explain
 
 _WIDTH = 100
+_PLAIN = {
+    "optimal": "right",
+    "rescaled": "the right line, but at another scale",
+    "flipped": "the right line, but with its signs flipped",
+}
 
 
 def run_check(arguments: Namespace) -> int:
@@ -42,8 +48,28 @@ def run_check(arguments: Namespace) -> int:
         return report_overlap(analysis, analysis.overlap, arguments)
     line = None if w is None else check_line(analysis.required_linear(), w, b)
     alpha = None if typed is None else check_alpha(analysis.required_machine(), typed)
-    print((_as_json if arguments.json else _as_report)(analysis, line, alpha))
+    if project.is_practice:
+        verdicts = {
+            "verdict": line.verdict if line else None,
+            "alpha_verdict": alpha.verdict if alpha else None,
+        }
+        print(_without_the_answer(analysis, verdicts, as_json=arguments.json))
+    else:
+        print((_as_json if arguments.json else _as_report)(analysis, line, alpha))
     return 0
+
+
+def _without_the_answer(
+    analysis: Analysis, verdicts: Mapping[str, str | None], *, as_json: bool
+) -> str:
+    """For a practice project: only right or wrong, as the usual explanation names the optimum."""
+    given = {key: verdict for key, verdict in verdicts.items() if verdict}
+    text = " ".join(
+        f"{'α' if key == 'alpha_verdict' else 'w and b'}: {_PLAIN.get(verdict, 'not right')}."
+        for key, verdict in given.items()
+    )
+    fields = given | {"task": analysis.document.plan.task, "explanation": text}
+    return json.dumps(fields) if as_json else text
 
 
 def _as_json(analysis: Analysis, line: LineCheck | None, alpha: AlphaCheck | None) -> str:

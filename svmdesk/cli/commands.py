@@ -6,6 +6,7 @@ from argparse import Namespace
 from svmdesk.analysis.analysis import unsolved
 from svmdesk.analysis.evaluation import with_held_out_figures
 from svmdesk.analysis.prediction import predict
+from svmdesk.analysis.unanswered import unanswered
 from svmdesk.cli import json_output, reports
 from svmdesk.cli.check import run_check
 from svmdesk.cli.describe import run_describe
@@ -117,9 +118,17 @@ def _export(arguments: Namespace) -> int:
     pair = view.pair if export.shows_picture else None
     if refusal := export.refusal(unsolved(document).with_pair(pair)):
         raise refusal.error.about(document.table.name)
+    # On an exercise, only an export that names the solution shows it.
+    if project.is_practice and export.name not in ("figure", "question", "solution"):
+        raise InputError(
+            f"{arguments.file.name}: this export would give the exercise's answer away. "
+            "To see that, pass --as solution."
+        )
     if export.name == "report":  # it needs an evaluation too
         return export_report(arguments, document)
     analysis = solve_or_raise(document).with_pair(pair)
+    if project.is_practice and export.name == "figure":
+        analysis = unanswered(analysis)
     if is_painted:
         from svmdesk.view.painting.pages import export_without_window
 

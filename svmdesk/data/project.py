@@ -13,6 +13,11 @@ class Project:
     view: ViewState = field(default_factory=ViewState)
     lesson: Lesson = field(default_factory=Lesson)
 
+    @property
+    def is_practice(self) -> bool:
+        """Whether it is an exercise whose solution has not been asked for."""
+        return self.document.practice is not None and self.view.answer_hidden
+
     def at_scene(self, index: int) -> "Project":
         """The project with the stored document and view of one of its scenes open."""
         scene = self.lesson.scenes[index]

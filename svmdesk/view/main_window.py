@@ -32,6 +32,7 @@ from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.host import PictureHost
 from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.picture.panels.side_panel import SidePanel
+from svmdesk.view.practice.host import PracticeHost
 from svmdesk.view.predict.host import PredictHost
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
@@ -77,7 +78,9 @@ class MainWindow(QMainWindow):
         self.predicting = PredictHost(workspace, evaluator, pages, theme)
         hosts = self._data, PictureHost(picture, pages), self.evaluating, self.predicting
         pages.hosts.update(zip(Page, hosts, strict=True))
-        self.frame = Frame(workspace, evaluator, theme, pages, side)
+        self.practice = PracticeHost(workspace, theme, side, self.files.replace_with)
+        self.frame = Frame(workspace, evaluator, theme, pages, self.practice)
+        self.practice.began.connect(partial(self.frame.show_side_panel, True))
         self.scene = self.frame.scene
         Staging(workspace, pages, self.frame, side.tabs)
         self.canvas, self.banner = picture.canvas, picture.banner
@@ -204,7 +207,7 @@ class MainWindow(QMainWindow):
                 self.theme,
                 self.presenter,
                 partial(ask_for_scene, self, self.theme, self.scene.values),
-                (slides, exercises, unit),
+                (slides, exercises, *self.practice.commands(), unit),
             ),
             examples_menu(files, unit),
             help_menu(commands, partial(show_page, self)),

@@ -48,6 +48,7 @@ class Workspace(QObject):
     figure_changed = Signal()
     marks_changed = Signal()  # the selection or the probe
     view_changed = Signal()
+    solution_requested = Signal()  # in practice, where revealing the answer needs confirming
     said = Signal(str)  # a passing message
     staged = Signal(object)  # the Stage of a scene that has begun, whose page is to be shown
     lines_revealed = Signal()
@@ -100,7 +101,22 @@ class Workspace(QObject):
         return self.figure.analysis.document.same_columns(self.document)
 
     @property
+    def is_practising(self) -> bool:
+        """Whether the document is an exercise whose solution has not been asked for."""
+        return self.document.practice is not None and self.view.answer_hidden
+
+    def refuses_edits(self) -> bool:
+        """Whether the problem must stay as it is. If so, the user is told why."""
+        if self.is_practising:
+            self.said.emit(
+                "An exercise's points and settings are fixed until its solution is shown."
+            )
+        return self.is_practising
+
+    @property
     def has_unsaved_work(self) -> bool:
+        if self.document.practice is not None and not self.lesson.scenes:
+            return False  # only the lines that were tried can differ
         if self.history.isClean():
             return False
         if self.example is None or self.project_file is not None:
@@ -159,6 +175,11 @@ class Workspace(QObject):
 
         Consecutive changes with the same `gesture` are merged into one undo step.
         """
+        if document.practice and document.training_inputs != self.document.training_inputs:
+            if self.refuses_edits():
+                self.document_changed.emit()  # so that a control returns to the document's value
+                return
+            document = replace(document, practice=None)  # its question was about other points
         self.history.push(
             _Change(self, title, Work(document, source or self.source, self.lesson), gesture)
         )
@@ -208,6 +229,16 @@ class Workspace(QObject):
         self.solve()
 
     def hide_answer(self, hidden: bool) -> None:
+        if self.is_practising and not hidden:
+            self.solution_requested.emit()
+            self.view_changed.emit()  # if that was declined, a toggle returns to its state
+        else:
+            self._set_hidden(hidden)
+
+    def reveal_solution(self) -> None:
+        self._set_hidden(False)
+
+    def _set_hidden(self, hidden: bool) -> None:
         if hidden != self.view.answer_hidden:
             self.change_view(answer_hidden=hidden)
             self._show_figure()

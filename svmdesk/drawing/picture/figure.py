@@ -301,6 +301,7 @@ def figure_of(
         table_notes(analysis) if notes is None and has_notes else notes or [],
         others,
         scale=scale,
+        is_numbered=document.practice is not None,
     )
     if new_table is None or analysis.model is None:
         return figure

@@ -23,7 +23,7 @@ def handout_stem(exercise: Exercise) -> str:
 def practice_project(exercise: Exercise) -> Project:
     """The points, the settings and the question. A project never holds a solution."""
     document = exercise.analysis.document
-    table = replace(document.table, name=f"Exercise {exercise.number}")
+    table = replace(document.table, name=f"Exercise {exercise.number}".rstrip())
     document = replace(document, table=table, practice=exercise.options)
     return Project(document, ViewState(answer_hidden=True))
 

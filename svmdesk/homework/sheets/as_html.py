@@ -18,7 +18,7 @@ _FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _GAP = "\N{NO-BREAK SPACE}" * 6
 
 
-def block_html(block: SectionHeading | Paragraph | Formula | TableBlock) -> str:
+def block_html(block: SectionHeading | Paragraph | Formula | TableBlock, ink: str = "black") -> str:
     match block:
         case SectionHeading(text):
             return f"<h3>{escape(text)}</h3>"
@@ -33,8 +33,8 @@ def block_html(block: SectionHeading | Paragraph | Formula | TableBlock) -> str:
         case Equations(_, rows):
             return f'<table align="center" cellspacing="0">{"".join(map(_equation, rows))}</table>'
         case TableBlock(header, rows):
-            rule = "border-bottom: 1px solid black;"
-            styles = [f"border-top: 1px solid black; {rule}", *[""] * (len(rows) - 1), rule]
+            rule = f"border-bottom: 1px solid {ink};"
+            styles = [f"border-top: 1px solid {ink}; {rule}", *[""] * (len(rows) - 1), rule]
             body = "".join(map(_row, (header, *rows), styles))
             return f'<table align="center" style="border-collapse: collapse">{body}</table>'
 

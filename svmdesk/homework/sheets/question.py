@@ -60,11 +60,12 @@ def problem_blocks(analysis: Analysis, brief: SheetOptions) -> list[Block]:
     unsolved = replace(analysis, overall_outcome=None, results={})
     blocks += [drawing_of(unsolved), SectionHeading("Tasks"), say(setting_sentence(analysis))]
     if brief.hint and analysis.machine is not None:
-        blocks.append(say(margin_hint(analysis.machine)))
+        blocks.append(say(f"Hint: {margin_claims(analysis.machine)}."))
     return blocks
 
 
-def margin_hint(machine: Machine) -> str:
+def margin_claims(machine: Machine) -> str:
+    """Such as “points 1 and 2 lie on the margin, and point 4 has slack”."""
     data, on_margin = machine.points, machine.solution.on_margin
     with_slack = np.flatnonzero(machine.solution.slack)
     claims = []
@@ -74,7 +75,7 @@ def margin_hint(machine: Machine) -> str:
     if len(with_slack):
         verb = "has" if len(with_slack) == 1 else "have"
         claims.append(f"{point_list(data, with_slack)} {verb} slack")
-    return f"Hint: {', and '.join(claims)}."
+    return ", and ".join(claims)
 
 
 def introduction(analysis: Analysis) -> Paragraph:

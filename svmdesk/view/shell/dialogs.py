@@ -29,7 +29,9 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     return box
 
 
-def show_message(parent: QWidget, text: str, *offers: Offer | None, is_warning: bool = True) -> None:
+def show_message(
+    parent: QWidget, text: str, *offers: Offer | None, is_warning: bool = True
+) -> None:
     """Each offer gets a button, and the first is the default."""
     icon = QMessageBox.Icon.Warning if is_warning else QMessageBox.Icon.Information
     box = message_box(parent, icon, text)
@@ -55,6 +57,16 @@ def ask(parent: QWidget, text: str, yes: str, no: str, cancel: str = "Cancel") -
     box.deleteLater()
     if box.clickedButton() not in (accept, refuse):
         return None
+    return box.clickedButton() is accept
+
+
+def confirm(parent: QWidget, text: str, yes: str) -> bool:
+    """Cancel is the default, so that a stray key does nothing."""
+    box = message_box(parent, QMessageBox.Icon.Question, text)
+    accept = box.addButton(yes, _Role.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
     return box.clickedButton() is accept
 
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QFormLayout,
     QGridLayout,
     QProgressBar,
@@ -18,18 +17,17 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.data.sheet_options import SheetOptions, SheetTask
-from svmdesk.homework.sets.folder import TEX, SheetFormat, write_exercises
+from svmdesk.homework.sets.folder import TEX, write_exercises
 from svmdesk.homework.sets.request import MAX_POINTS, MAX_SEED, ExerciseRequest, fewest_points
+from svmdesk.homework.sets.roster import read_roster
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import Settings
 from svmdesk.phrasing.notation import parse_cost
 from svmdesk.view.painting.sheet_formats import MOODLE, PDF
-from svmdesk.homework.sets.roster import read_roster
-from svmdesk.view.shell.path_field import PathField
 from svmdesk.view.shell import dialogs
+from svmdesk.view.shell.path_field import PathField
 from svmdesk.view.widgets.plain import (
     ALARM,
-    button,
     combo_box,
     fill_layout,
     label,
@@ -84,7 +82,9 @@ class ExerciseDialog(QDialog):
         self.format = combo_box("Format", self._update_fields)
         self.format.addItems(list(_FORMATS))
         self.folder = PathField("Folder", is_folder=True)
-        self.folder.box.setText(str(Path(str(QSettings().value("folder", Path.home())), "exercises")))
+        self.folder.box.setText(
+            str(Path(str(QSettings().value("folder", Path.home())), "exercises"))
+        )
         self.problem = label(role=ALARM, name="Problem with the exercises")
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Writing exercises")
@@ -156,7 +156,9 @@ class ExerciseDialog(QDialog):
         if not self.roster.is_empty:
             roster = read_roster(self.roster.path(), self._report_progress)
         count = len(roster.students) if roster else self.count.value()
-        return ExerciseRequest(count, self.seed.value(), self.points.value(), settings, brief, roster)
+        return ExerciseRequest(
+            count, self.seed.value(), self.points.value(), settings, brief, roster
+        )
 
     def _write(self) -> None:
         self._set_writing(True)

@@ -138,7 +138,9 @@ class MarkingDialog(QDialog):
         if gradebook is None:
             return
         self.summary.setText(gradebook.summary)
-        mistakes = [f"{words} ({counted(n, 'student')})" for words, n in gradebook.commonest_mistakes]
+        mistakes = [
+            f"{words} ({counted(n, 'student')})" for words, n in gradebook.commonest_mistakes
+        ]
         self.mistakes.setText("\n".join(mistakes) or "None.")
         self.notes.setText("\n".join(gradebook.notes) or "Everyone handed in once.")
         titles = ["No.", "Student", *map(_SHORT_TITLES.__getitem__, gradebook.answers), "%"]
@@ -151,7 +153,9 @@ class MarkingDialog(QDialog):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setStretchLastSection(True)
         for column in range(len(titles)):
-            header.resizeSection(column, round(line * (_NAME_WIDTH if column == 1 else _MARK_WIDTH)))
+            header.resizeSection(
+                column, round(line * (_NAME_WIDTH if column == 1 else _MARK_WIDTH))
+            )
         header.setSectionHidden(1, not gradebook.has_students)
         self.table.selectRow(0)
 
@@ -173,7 +177,9 @@ class MarkingDialog(QDialog):
     def _show_feedback(self) -> None:
         if self._gradebook is not None and (row := self.table.currentIndex().row()) >= 0:
             entry = self._gradebook.entries[row]
-            typed = ";  ".join(f"{TITLES[n]}: {entry.cells[n]}" for n in TITLES if entry.cells.get(n))
+            typed = ";  ".join(
+                f"{TITLES[n]}: {entry.cells[n]}" for n in TITLES if entry.cells.get(n)
+            )
             self.feedback.setText(entry.feedback + (f"\nAs typed: {typed}" if typed else ""))
 
     def _save(self) -> None:

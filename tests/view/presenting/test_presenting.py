@@ -33,8 +33,10 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     assert not any(
         part.isVisible() for part in (window.menuBar(), window.tabs, window.frame.strip, page.bar)
     )
-    assert window.frame.rect().marginsRemoved(QMargins(10, 10, 10, 10)).contains(
-        QRect(user.canvas.mapTo(window.frame, QPoint()), user.canvas.size())
+    assert (
+        window.frame.rect()
+        .marginsRemoved(QMargins(10, 10, 10, 10))
+        .contains(QRect(user.canvas.mapTo(window.frame, QPoint()), user.canvas.size()))
     )
     assert (user.window.scene.heading.title.text(), user.window.scene.heading.counter.text()) == (
         "C is the price of slack",

@@ -147,6 +147,8 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
 def _add_point(canvas: GestureCanvas, pixel: Floats, class_name: str | None) -> Gesture | None:
     """Add a point at `pixel`, and start moving it."""
     workspace, figure = canvas.workspace, canvas.workspace.figure
+    if workspace.refuses_edits():
+        return None
     if not figure.can_move_points:
         workspace.said.emit(NO_ADDING)
         return None
@@ -216,7 +218,7 @@ def _press_on_point(
         return None
     if point not in selected:
         workspace.select(selected := np.array([point]))
-    if not figure.can_move_points:
+    if not figure.can_move_points or workspace.is_practising:
         return None
     cells = figure.cloud.coordinates[:, : len(figure.moved_columns)]
     rows = figure.analysis.points.rows[selected]
