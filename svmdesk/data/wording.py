@@ -1,6 +1,10 @@
 """Formats counts, lists and quoted cells for messages."""
 
+import re
 from collections.abc import Sequence
+
+_NUMBER = re.compile(r"[-−+]?\.?\d+(?:(?:[.,/:–]|[eE][-−+]?)\d+)*%?")
+_NUMBER_LOOKAHEAD = 4  # characters: enough to see “e−7” after a cut
 
 
 def counted(count: int, noun: str) -> str:
@@ -26,4 +30,15 @@ def quoted(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     """The text in at most this many characters, ending in an ellipsis if it was cut."""
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return text if len(text) <= most else f"{without_cut_number(text, most - 1)}…"
+
+
+def without_cut_number(text: str, length: int) -> str:
+    """The first `length` characters, less the start of a number that goes on beyond them.
+
+    A number that is cut would read as another one.
+    """
+    for found in _NUMBER.finditer(text, 0, length + _NUMBER_LOOKAHEAD):
+        if found.start() < length < found.end():
+            return text[: found.start()]
+    return text[:length]

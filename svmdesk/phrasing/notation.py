@@ -15,6 +15,7 @@ from svmdesk.model.errors import InputError
 Number = float | Fraction
 
 _SUM_DIGITS = 6
+_LARGEST_SHORT_DENOMINATOR = 20
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -34,6 +35,12 @@ def number(value: Number, digits: int = 4) -> str:
         mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
         text = f"{mantissa}e{int(power)}" if power else mantissa
     return text.replace("-", "−")
+
+
+def is_short(fraction: Fraction) -> bool:
+    """Whether it is read more easily than its decimals, as 17/6 is and 10/33 is not."""
+    numerator, denominator = abs(fraction.numerator), fraction.denominator
+    return denominator == 1 or (denominator <= _LARGEST_SHORT_DENOMINATOR and numerator < 100)
 
 
 def vector(values: Iterable[Number], digits: int = 4) -> str:

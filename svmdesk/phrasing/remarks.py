@@ -20,7 +20,14 @@ from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.phrasing.column_weights import weights_sentence
-from svmdesk.phrasing.notation import digits_needed, distinct_numbers, number, percent, vector
+from svmdesk.phrasing.notation import (
+    digits_needed,
+    distinct_numbers,
+    is_short,
+    number,
+    percent,
+    vector,
+)
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.task_wording import wording_of
 
@@ -65,6 +72,15 @@ def certificate_sentence(model: Model, exact: ExactLinear | ExactPolynomial | No
         pairs = len(model.machines)
         return f"Proved optimal: in all {pairs} pairs, primal and dual agree {agreement}."
     return f"Proved optimal: primal and dual agree {agreement}."
+
+
+def proof_in_brief(model: Model, exact: ExactLinear | ExactPolynomial | None) -> str:
+    """How closely primal and dual agree, to follow the title “primal and dual”."""
+    if exact is not None:
+        return "equal in exact fractions"
+    gap, pairs = abs(model.duality_gap), len(model.machines)
+    agreement = f"agree to {number(gap, 1)}" if gap else "agree to the last digit"
+    return agreement + f" in all {pairs} pairs" * (pairs > 1)
 
 
 def overlapping_classes(data: Points, proof: NotSeparable) -> tuple[str, str]:
@@ -233,6 +249,8 @@ def _b_not_unique_note(
     low, high = exact.b_range if exact else machine.b_range
     if low == high or math.isinf(high - low):
         return None
+    if exact and not all(map(is_short, exact.b_range)):
+        low, high = float(low), float(high)
     first, last = distinct_numbers(low, high, digits_needed(machine.b))
     task = machine.all_points.task
     bound = "C" if task.uses("C") else "its bound"

@@ -21,7 +21,15 @@ from svmdesk.phrasing.kernels import (
     expanded_polynomial,
     kernel_formula,
 )
-from svmdesk.phrasing.notation import Number, digits_needed, linear_form, number, vector, worked_sum
+from svmdesk.phrasing.notation import (
+    Number,
+    digits_needed,
+    is_short,
+    linear_form,
+    number,
+    vector,
+    worked_sum,
+)
 from svmdesk.phrasing.task_wording import wording_of
 
 VOTE_STATES = ("right", "misclassified")
@@ -30,6 +38,16 @@ SLACK_FIGURES = ("total slack Σξ", "non-separable")  # always 0 under a hard m
 _MOST_MONOMIALS = 6
 _MOST_MULTIPLIERS = 8
 _ROUNDING_ERROR = 1e-13
+
+
+def short_exact(
+    exact: ExactLinear | ExactPolynomial | None,
+) -> ExactLinear | ExactPolynomial | None:
+    """The exact optimum if its fractions are short enough to be read at a glance."""
+    if exact is None:
+        return None
+    weights = exact.w if isinstance(exact, ExactLinear) else exact.alpha
+    return exact if all(map(is_short, (*weights, exact.b))) else None
 
 
 def equation(machine: Machine, exact: ExactLinear | ExactPolynomial | None, max_terms: int) -> str:

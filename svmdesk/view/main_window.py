@@ -175,7 +175,7 @@ class MainWindow(QMainWindow):
                 f"{self.tabs.tabText(tab)} panel",
                 partial(self.show_tab, tab),
                 keys,
-                visible=partial(self.tabs.isTabVisible, tab),
+                visible=partial(self.side.offers, tab),
             )
             for tab, keys in enumerate(_TAB_KEYS)
         ]

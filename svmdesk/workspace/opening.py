@@ -60,6 +60,7 @@ class Example:
 
 
 EXAMPLES = (
+    Example("Two classes", "two_classes.csv", Settings()),
     Example("Separable", "separable.csv", Settings(hard=True)),
     Example("Overlapping", "overlapping.csv", Settings()),
     Example("One outlier", "outlier.csv", Settings()),
@@ -84,7 +85,7 @@ EXAMPLES = (
         "outliers",
     ),
 )
-FIRST_EXAMPLE = EXAMPLES[1]
+FIRST_EXAMPLE = EXAMPLES[0]
 
 
 def open_source(source: Source, progress: Progress) -> Opened:

@@ -3,11 +3,12 @@
 from svmdesk.workspace.workspace import Workspace
 
 SUGGESTIONS = {
+    "Two classes": "Slide C or drag a point, and watch the margin.",
     "Separable": "Try dragging a ringed point, then any other. Only the ringed ones move the line.",
     "Overlapping": "Try dragging a point, or the C slider: a smaller C buys a wider margin.",
     "One outlier": "Try Hard margin, and see what one stray circle does to the line.",
     "XOR": "No line helps here. Try the Polynomial kernel, then open Lift.",
-    "A rare class": "Try Balance classes. Without it, every point is called a square.",
+    "A rare class": "Try Options > Balance classes. Without it, every point is called a square.",
     "Iris": "Try Hard margin, for the proof that these two species overlap.",
     "Three species of iris": "Try setosa against virginica: click their names in the legend.",
     "Rings": "Open Lift and turn it with the mouse: up there, the boundary is flat.",

@@ -61,7 +61,7 @@ def test_evaluate_after_a_search_for_a_number(analyst):
     best = analyst.evaluation("Best model").best
     assert is_whole(best.rivals) and "accuracy" not in best.introduction.text()
     assert (page.tabs.y(), analyst.window.width()) == (place, 1024)
-    analyst.press(panel.kernels.buttons[2])
+    analyst.choose_kernel("RBF")
     analyst.enter(panel.cost.box, "6.3")
     method = analyst.evaluation().method
     assert "correction was measured" in method.text()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmdesk.data.wording import without_cut_number
 from svmdesk.drawing.shapes.primitives import Box, Markers, Pen, Polygon, Shape, Symbol, Text, path
 from svmdesk.drawing.shapes.style import Style
 
@@ -100,9 +101,14 @@ def shortened(text: str, width: float, style: Style) -> str:
     text = " ".join(text.split())[:300]
     if style.measure(text, style.font) <= width:
         return text
-    ending = re.search(r"=.*|\d*$", text)
+    ending = re.search(r"=.*|(?:[-−]?\d[\d.,]*)?$", text)
     head, tail = (text[: ending.start()], ending[0]) if ending else (text, "")
-    stub = head if len(head) <= 4 else f"{head[:3]}…"
-    cuts = [f"{head[:kept].rstrip()}…{tail}" for kept in range(len(head) - 1, 2, -1)]
-    cuts += [f"{(stub + tail)[:kept]}…" for kept in range(len(stub + tail) - 1, 0, -1)]
-    return next((cut for cut in cuts if style.measure(cut, style.font) <= width), text[:1] + "…")
+    stub = head if len(head) <= 4 else f"{without_cut_number(head, 3)}…"
+    cuts = [
+        f"{without_cut_number(head, kept).rstrip()}…{tail}" for kept in range(len(head) - 1, 2, -1)
+    ]
+    cuts += [
+        f"{without_cut_number(stub + tail, kept)}…" for kept in range(len(stub + tail) - 1, 0, -1)
+    ]
+    fitting = (cut for cut in cuts if style.measure(cut, style.font) <= width)
+    return next(fitting, f"{without_cut_number(text, 1)}…")

@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from svmdesk.data.wording import first_few
+from svmdesk.data.wording import first_few, without_cut_number
 from svmdesk.drawing.shapes.primitives import (
     CORNERS,
     MARKER_EXTENT,
@@ -84,7 +84,8 @@ def elided(text: str, width: float, size: float) -> str:
     """The text, shortened with an ellipsis at its end if it is wider than `width`."""
     if measure(text, size) <= width:
         return text
-    return QFontMetricsF(font_of(size)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    short = QFontMetricsF(font_of(size)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return short if short in (text, "") else f"{without_cut_number(text, len(short) - 1)}…"
 
 
 def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:

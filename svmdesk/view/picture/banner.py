@@ -1,14 +1,14 @@
-"""The notice lines above the canvas, each with buttons for its remedies."""
+"""Notices with buttons for their remedies, and the banner above the canvas that shows one."""
 
+from collections.abc import Sequence
 from functools import partial
-from itertools import chain, repeat
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QHBoxLayout, QMenu, QWidget
 
 from svmdesk.view.picture.canvas.canvas import Canvas
-from svmdesk.view.picture.notices import Notice, Offer, hints, notices
+from svmdesk.view.picture.notices import Notice, Offer, for_the_banner
 from svmdesk.view.widgets.plain import (
     ATTENTION,
     FAINT,
@@ -20,49 +20,54 @@ from svmdesk.view.widgets.plain import (
     label,
     row,
 )
-from svmdesk.view.widgets.theme import Theme
+from svmdesk.view.widgets.surfaces import GAP, MARGIN, Link
 from svmdesk.workspace.workspace import Workspace
 
-_MIN_LINES, _MAX_LINES = 2, 4
 _BLANK = Notice("", quiet=True)
-_MARGIN = 12
+_PADDING, _SPACING, _EDGE = 4, 4, 3  # pixels
+_WIDEST_TITLE = 14  # in line heights
+_LEAST_TEXT_SHARE = 0.4  # of the width; with less room beside the buttons, they go below the text
 
 
 class NoticeLine(QWidget):
-    """One notice: its text, and a button for each of its offers."""
+    """One notice in full: its text wraps, and offers that find no room are in a menu."""
 
     chosen = Signal(object)  # the action of the offer that was clicked
 
-    def __init__(self, *, wraps: bool = False) -> None:
+    def __init__(self, *, wraps: bool = True) -> None:
         super().__init__()
         self.notice = _BLANK
-        self.buttons: list[QPushButton] = []
-        self.text = label()
-        self.text.setWordWrap(wraps)
+        self.buttons: list[QAbstractButton] = []
+        self.text = label(role=FAINT)
+        self.text.setWordWrap(True)
+        self.more = button("More…", self._list_other_offers)
         self.setMinimumWidth(1)  # otherwise a long row of buttons would widen the window
-        if not wraps:
-            self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._layout = fill_layout(QHBoxLayout(self), self.text)
-        self._layout.setContentsMargins(_MARGIN, 4 if wraps else 1, 4, 4 if wraps else 1)
-        self._layout.setSpacing(4)
+        self._offers = row(None, self.more)
+        self._offers.setSpacing(_SPACING)
+        self._layout = fill_layout(QHBoxLayout(self), self.text, self._offers)
+        self._layout.setContentsMargins(MARGIN, _PADDING, GAP, _PADDING)
+        self._layout.setSpacing(_SPACING)
         self._layout.setStretch(0, 1)
+        self.more.hide()
 
     @property
-    def button(self) -> QPushButton:
+    def button(self) -> QAbstractButton:
         """The first offer's button."""
         return self.buttons[0]
 
     def show_notice(self, notice: Notice) -> None:
         if notice == self.notice:
             return
-        if notice.offers != self.notice.offers:
+        if (notice.offers, notice.quiet) != (self.notice.offers, self.notice.quiet):
             for old in self.buttons:
+                self._offers.removeWidget(old)
                 old.hide()
                 old.deleteLater()
-            self.buttons = [self._make_button(offer) for offer in notice.offers]
-            fill_layout(self._layout, *self.buttons)
+            self.buttons = [self._make_button(offer, notice.quiet) for offer in notice.offers]
+            for place, new in enumerate(self.buttons, 1):
+                self._offers.insertWidget(place, new)
         self.notice = notice
-        self.text.setToolTip(escape_tool_tip(notice.text))
+        self.text.setText(notice.text)
         self.text.setForegroundRole(FAINT if notice.quiet else QPalette.ColorRole.WindowText)
         self._fit_to_width()
         self.update()
@@ -74,94 +79,93 @@ class NoticeLine(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().base())
             if not self.notice.quiet:
-                painter.fillRect(self.rect().adjusted(0, 0, 0, -1), ATTENTION)
+                painter.fillRect(self.rect(), ATTENTION)
+                painter.fillRect(0, 0, _EDGE, self.height(), QColor(ATTENTION.rgb()))
 
-    def _make_button(self, offer: Offer) -> QPushButton:
+    def _make_button(self, offer: Offer, is_quiet: bool) -> QAbstractButton:
         metrics = self.fontMetrics()
-        title = metrics.elidedText(offer.title, Qt.TextElideMode.ElideMiddle, 12 * metrics.height())
-        title = f"✓ {title}" if offer.is_current_choice else title
-        return button(escape_mnemonics(title), partial(self.chosen.emit, offer.action))
+        title = elided(offer.title, metrics, _WIDEST_TITLE * metrics.height())
+        hint = "" if title == offer.title else escape_tool_tip(offer.title)
+        title, choose = _marked(title, offer), partial(self.chosen.emit, offer.action)
+        result = Link(title, choose) if is_quiet else button(title, choose)
+        result.setToolTip(hint)
+        return result
+
+    def _room(self) -> int:
+        """The width for the text and the offers."""
+        return self.width() - MARGIN - GAP
 
     def _fit_to_width(self) -> None:
-        """Hide buttons, except the first and the last, until the text fits; then elide it."""
-        metrics, text = self.fontMetrics(), self.notice.text
-        widths = [each.sizeHint().width() + 4 for each in self.buttons]
-        text_width = self.width() - _MARGIN - 8 - sum(widths)
-        for index in reversed(range(len(widths))):
-            must_hide = 0 < index < len(widths) - 1 and text_width < metrics.horizontalAdvance(text)
-            self.buttons[index].setVisible(not must_hide)
-            text_width += widths[index] if must_hide else 0
-        if not self.text.wordWrap():
-            text = elided(text, metrics, text_width)
-        self.text.setText(text)
+        widths = [each.sizeHint().width() + _SPACING for each in self.buttons]
+        room, shown = self._room(), len(widths)
+        text_width = self.fontMetrics().horizontalAdvance(self.notice.text) + _SPACING
+        is_beside = sum(widths) <= room - min(text_width, _LEAST_TEXT_SHARE * room)
+        if sum(widths) > room:
+            while shown > 1 and sum(widths[:shown]) + self.more.sizeHint().width() > room:
+                shown -= 1
+        for place, each in enumerate(self.buttons):
+            each.setVisible(place < shown)
+        self.more.setVisible(shown < len(widths))
+        direction = QBoxLayout.Direction
+        self._layout.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
+
+    def _list_other_offers(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for offer, own in zip(self.notice.offers, self.buttons, strict=True):
+            if own.isHidden():
+                menu.addAction(_marked(offer.title, offer), partial(self.chosen.emit, offer.action))
+        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
 
-class Banner(QWidget):
-    """Shows the notices, and hints in the lines that are left over.
+def _marked(title: str, offer: Offer) -> str:
+    return escape_mnemonics(f"✓ {title}" if offer.is_current_choice else title)
 
-    Its height changes only with the chosen columns, so the plot never jumps during a drag. If there
-    are more notices than lines, a button counts the rest and opens a list of them all.
-    """
 
-    chosen = Signal(object)  # the action of the offer that was clicked
+class NoticeQueue(NoticeLine):
+    """Shows one of several notices at a time, with a link to the next."""
 
-    def __init__(self, workspace: Workspace, canvas: Canvas, theme: Theme) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._workspace, self._canvas, self._theme = workspace, canvas, theme
-        self._all_lines = [self._make_line() for _ in range(_MAX_LINES)]
-        self.lines = self._all_lines[:_MIN_LINES]
         self.notices: list[Notice] = []
-        self._sized_for: object = None
-        self.more = button("", self._show_all_notices, "List all the notes")
-        self.more.hide()
-        self._rows = [row(line) for line in self._all_lines]
-        for each in self._rows:
-            each.setStretch(0, 1)
-        self._rows[_MIN_LINES - 1].addWidget(self.more)
-        layout = fill_layout(QVBoxLayout(self), *self._rows)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed, theme.changed):
+        self._place = 0
+        self.next = Link("", self._show_next)
+        self.next.setAccessibleName("Next notice")
+        self.next.setToolTip("Show the next notice")
+        self._offers.addWidget(self.next)
+        self.next.hide()
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        """The one that is showing stays, unless there is another first one."""
+        if (notices := list(notices)) == self.notices:
+            return
+        stays = self.notice in notices and notices[:1] == self.notices[:1]
+        self.notices, self._place = notices, notices.index(self.notice) if stays else 0
+        self._show_current()
+
+    def _room(self) -> int:
+        return super()._room() - (self.next.sizeHint().width() + _SPACING) * (len(self.notices) > 1)
+
+    def _show_next(self) -> None:
+        self._place = (self._place + 1) % len(self.notices)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self.next.setText(f"{self._place + 1} of {len(self.notices)} ›")
+        self.next.setVisible(len(self.notices) > 1)
+        self.show_notice(self.notices[self._place] if self.notices else _BLANK)
+        self._fit_to_width()
+
+
+class Banner(NoticeQueue):
+    """It keeps room for two lines of text, so that the plot stays still as notices come and go."""
+
+    def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
+        super().__init__()
+        self._workspace, self._canvas = workspace, canvas
+        self.text.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed):
             signal.connect(self._refresh)
 
-    def _make_line(self, *, wraps: bool = False) -> NoticeLine:
-        line = NoticeLine(wraps=wraps)
-        line.chosen.connect(self.chosen)
-        return line
-
     def _refresh(self) -> None:
-        workspace, document = self._workspace, self._workspace.document
-        self.notices = list(notices(workspace))
-        size_key = document.table, document.plan, document.doubts, workspace.new_table
-        if size_key != self._sized_for and workspace.is_editable:
-            self._sized_for = size_key if workspace.trainer.is_current else None
-            self._rows[len(self.lines) - 1].removeWidget(self.more)
-            self.lines = self._all_lines[: max(_MIN_LINES, len(self.notices))]
-            self._rows[len(self.lines) - 1].addWidget(self.more)
-        height = QFontMetrics(self._theme.font()).height() + 12
-        self.setFixedHeight(len(self.lines) * height)
-        shown = chain(self.notices, hints(workspace, self._canvas.tool), repeat(_BLANK))
-        for line, notice in zip(self._all_lines, shown, strict=False):
-            line.setFixedHeight(height)
-            line.setVisible(line in self.lines)
-            line.show_notice(notice)
-        hidden = len(self.notices) - len(self.lines)
-        self.more.setText(f"{hidden} more ▾")
-        self.more.setVisible(hidden > 0)
-
-    def _show_all_notices(self) -> None:
-        popup = QFrame(self, Qt.WindowType.Popup)
-        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        popup.setFrameShape(QFrame.Shape.StyledPanel)
-        popup.setFont(self.font())
-        layout = QVBoxLayout(popup)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for notice in self.notices:
-            line = self._make_line(wraps=True)
-            line.chosen.connect(popup.close)
-            layout.addWidget(line)
-            line.show_notice(notice)
-        popup.setFixedWidth(self.width())
-        popup.move(self.mapToGlobal(QPoint(0, 0)))
-        popup.show()
+        self.show_notices(for_the_banner(self._workspace, self._canvas.tool))

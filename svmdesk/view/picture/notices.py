@@ -7,8 +7,7 @@ from itertools import islice
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.table import Doubt
-from svmdesk.data.wording import counted, quoted
-from svmdesk.drawing.picture.plane import PlaneKind
+from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_caveats, result_sentences, scored_sentence
@@ -38,6 +37,9 @@ class Notice:
     quiet: bool = False  # faint text, without the warning colour
 
 
+_FIRST_STEPS = Offer("Start the unit", "unit"), Offer("Open a table…", "open")
+
+
 def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, ...]:
     """A button for each remedy."""
     return tuple(
@@ -50,12 +52,21 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
     )
 
 
-def notices(workspace: Workspace) -> Iterator[Notice]:
-    """The notices about the current state of the work, the most urgent first."""
+def for_the_banner(workspace: Workspace, tool: Tool) -> list[Notice]:
+    """The decisions, the most urgent first, and then quiet notes. A hint if there are neither."""
+    found = sorted(_notices(workspace), key=lambda notice: notice.quiet)
+    if tool is not Tool.SELECT:
+        found.insert(sum(not notice.quiet for notice in found), Notice(tool.value, quiet=True))
+    return found or [_hint(workspace)]
+
+
+def _notices(workspace: Workspace) -> Iterator[Notice]:
     figure = workspace.figure
 
-    def of_note(note: Note, *, quiet: bool = False) -> Notice:
-        return Notice(note.brief or note.text, offers_of(note.remedies, workspace), quiet)
+    def of_note(note: Note, *, is_pressing: bool = True) -> Notice:
+        """Without an offer there is nothing to decide, however pressing the note is."""
+        offers = offers_of(note.remedies, workspace)
+        return Notice(note.brief or note.text, offers, quiet=not (offers and is_pressing))
 
     yield from stopped_notice(workspace)
     for doubt in workspace.document.doubts:
@@ -66,10 +77,11 @@ def notices(workspace: Workspace) -> Iterator[Notice]:
         yield Notice(figure.prediction_problem)
     if figure.prediction is not None:
         yield from _prediction_notices(figure.prediction)
-    remarks = [note for note in figure.remarks if note.brief]
-    yield from (of_note(note) for note in remarks if note.urgent)
+    yield from (of_note(note) for note in figure.remarks if note.urgent)
     yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
-    yield from (of_note(note, quiet=not note.remedies) for note in remarks if not note.urgent)
+    for note in figure.remarks:  # those without a remedy are in the side panel
+        if note.brief and note.remedies and not note.urgent:
+            yield of_note(note, is_pressing=False)
     facts = [note for note in figure.table_notes if note.brief and not asks_the_user(note)]
     if facts and figure.analysis.document.plan.is_a_plane:  # any other table has opened on Data
         more = f" And {counted(len(facts) - 1, 'more note')}." if facts[1:] else ""
@@ -106,42 +118,24 @@ def doubt_question(doubt: Doubt, workspace: Workspace) -> Notice:
     return Notice(doubt.problem, tuple(islice(offers, _MOST_ANSWERS)))
 
 
-def hints(workspace: Workspace, tool: Tool) -> Iterator[Notice]:
-    """Quiet notices about the data and the tool, for the lines that `notices` leaves free."""
+def _hint(workspace: Workspace) -> Notice:
+    """What to try with an example, or else what the picture shows and how to use it."""
     figure, analysis = workspace.figure, workspace.figure.analysis
     data = analysis.points
-    if tool is Tool.SELECT:
-        if suggestion := suggestion_for(workspace):
-            yield Notice(suggestion, quiet=True)
-        size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
-        if analysis.pair is not None and analysis.has_several_classes:
-            negative, positive = data.classification.classes
-            text = f"{size} Only {positive} against {negative} is shown."
-            yield Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
-        elif analysis.has_several_classes:
-            text = f"{size} Click two classes in the legend to inspect that pair."
-            yield Notice(text, quiet=True)
-        elif workspace.is_example:
-            text = "This is an example. Drop a CSV or a workbook here, or paste cells."
-            yield Notice(text, quiet=True)
-        elif analysis.has_classes:
-            yield Notice(f"{size} The classes are those of {quoted(data.task.label)}.", quiet=True)
-        elif data.task.PREDICTS_NUMBERS:
-            yield Notice(f"{size} The number to predict is {quoted(data.task.label)}.", quiet=True)
-        else:
-            yield Notice(f"{size} A row is unusual if its score is below 0.", quiet=True)
-        if figure.plane.kind is PlaneKind.DISCRIMINANT:
-            text = "This is a projection. The vote uses all the features."
-            yield Notice(text, quiet=True)
-        elif figure.plane.kind in (PlaneKind.SCORE, PlaneKind.ACTUAL):
-            yield Notice("All features are used, and scores and slacks are exact.", quiet=True)
-        elif figure.plane.kind is PlaneKind.DISTANCE:
-            text = "All features are used, and distances to the boundary are exact."
-            yield Notice(text, quiet=True)
-    if tool is Tool.SELECT and not figure.can_move_points:
-        yield Notice("Edit in the Points table. Scroll to zoom; right-drag to pan.", quiet=True)
+    size = f"{counted(data.count, 'point')}, {counted(len(data.features), 'feature')}."
+    if analysis.pair is not None and analysis.has_several_classes:
+        negative, positive = data.classification.classes
+        text = f"{size} Only {positive} against {negative} is shown."
+        return Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
+    if suggestion := suggestion_for(workspace):
+        return Notice(suggestion, _FIRST_STEPS, quiet=True)
+    if analysis.has_several_classes:
+        text = "Click two classes in the legend to inspect that pair."
+    elif figure.can_move_points:
+        text = Tool.SELECT.value
     else:
-        yield Notice(tool.value, quiet=True)
+        text = "Edit in the Points table. Scroll to zoom; right-drag to pan."
+    return Notice(f"{size} {text}", quiet=True)
 
 
 def label_question(doubt: Doubt, analysis: Analysis) -> Notice:

@@ -34,7 +34,7 @@ class PicturePage(QWidget):
         self._beside: QWidget | None = None
         self.canvas = Canvas(workspace, theme)
         self.canvas.setMinimumSize(300, 160)
-        self.banner = Banner(workspace, self.canvas, theme)
+        self.banner = Banner(workspace, self.canvas)
         self.legend = LegendStrip(workspace, self.canvas, theme)
         self.trials = TrialBar(workspace, theme)
         self.bar = PictureBar()

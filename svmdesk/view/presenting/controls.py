@@ -86,7 +86,7 @@ class SceneControls(Panel):
     def _resize_text(self) -> None:
         font, style = self._theme.font(), self._theme.style
         self.setFont(font)
-        for button in (*self.kernels.buttons, *self.modes.buttons):
+        for button in self.modes.buttons:
             button.setFont(font)  # their style sheet stops them from inheriting the font
             metrics = button.fontMetrics()
             button.setMinimumWidth(metrics.horizontalAdvance(button.text()) + 2 * metrics.height())

@@ -1,14 +1,13 @@
 """A title that shows or hides the widget below it."""
 
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QVBoxLayout, QWidget
 
-from svmdesk.view.widgets.plain import FAINT, fill_layout
-from svmdesk.view.widgets.surfaces import paint_focus_ring
+from svmdesk.view.widgets.flat import paint_chevron, paint_focus_ring
+from svmdesk.view.widgets.plain import elided, fill_layout
 
 _INDENT = 16  # pixels, for the chevron
-_CHEVRON = (-2, -4), (2, 0), (-2, 4)
 
 
 class _FoldTitle(QAbstractButton):
@@ -27,15 +26,11 @@ class _FoldTitle(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, metrics = self.palette(), self.fontMetrics()
-        faint, middle = palette.color(FAINT), self.height() / 2
-        turned = [(y, x) if self.isChecked() else (x, y) for x, y in _CHEVRON]
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(faint, 1.5, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPolyline([QPointF(7 + x, middle + y) for x, y in turned])
+            paint_chevron(painter, self, 7, is_down=self.isChecked())
             area = self.rect().adjusted(_INDENT, 0, -2, 0)
             room = area.width() - metrics.horizontalAdvance(self.text()) - metrics.height()
-            summary = metrics.elidedText(self.summary, Qt.TextElideMode.ElideRight, room)
+            summary = elided(self.summary, metrics, room)
             centred = Qt.AlignmentFlag.AlignVCenter
             painter.drawText(area, centred | Qt.AlignmentFlag.AlignRight, summary)
             painter.setPen((palette.link() if self.underMouse() else palette.windowText()).color())

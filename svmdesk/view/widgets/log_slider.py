@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
+from svmdesk.view.widgets.flat import FlatSlider
 from svmdesk.view.widgets.plain import (
     ALARM,
     FAINT,
@@ -44,7 +45,8 @@ class LogSlider(QWidget):
         super().__init__()
         self._parse, self._starts_at_zero = parse, starts_at_zero
         self._undo_token, self._moved_at = object(), 0.0
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = FlatSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimumHeight(20)  # with room for the focus ring
         self.slider.setAccessibleName(f"{name}, on a logarithmic scale")
         self.slider.setSingleStep(_STEPS_PER_DECADE // 10)
         self.slider.setPageStep(_STEPS_PER_DECADE)
@@ -52,18 +54,19 @@ class LogSlider(QWidget):
         self.slider.sliderPressed.connect(self._start_undo_step)
         self.slider.sliderReleased.connect(self._start_undo_step)
         self.box = line_edit(name)
-        self.box.setMaximumWidth(92)
+        self.box.setMaximumWidth(76)
         self.box.editingFinished.connect(self._text_entered)
         self.problem = label(role=ALARM, name=f"Problem with {name}")
         self._text = ""
         title, self.caption = label(name, bold=True), label(hint, FAINT)
         title.setMinimumWidth(title.fontMetrics().horizontalAdvance("W"))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        layout = fill_layout(
-            QVBoxLayout(self), row(title, self.slider, self.box), self.caption, self.problem
-        )
+        line = row(title, self.slider, self.box)
+        line.setSpacing(6)
+        self.caption.setContentsMargins(title.minimumWidth(), 0, self.box.maximumWidth(), 0)
+        layout = fill_layout(QVBoxLayout(self), line, self.caption, self.problem)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
+        layout.setSpacing(0)
 
     def show_value(self, value: float, text: str, ends: Iterable[float]) -> None:
         """Show a value without emitting `chosen`. The slider's range covers it and all `ends`."""

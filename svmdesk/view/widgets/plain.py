@@ -3,7 +3,6 @@
 Qt would otherwise read a name such as `height <cm>` as markup.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from html import escape
 
@@ -22,6 +21,9 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QWidget,
 )
+
+from svmdesk.data.wording import without_cut_number
+from svmdesk.view.widgets.flat import FlatButton, FlatComboBox
 
 FAINT = QPalette.ColorRole.PlaceholderText
 ALARM = QPalette.ColorRole.BrightText
@@ -82,7 +84,7 @@ def show_text(widget: QLabel, text: str) -> None:
 def elided(text: str, metrics: QFontMetrics, width: int) -> str:
     """Shorten text at its end, but never within a number, which would then read as another."""
     short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    return short if short == text else re.sub(r"(?<![^\s(=])[-−+×]?\d\S*…$", "…", short)
+    return short if short in (text, "") else f"{without_cut_number(text, len(short) - 1)}…"
 
 
 def escape_tool_tip(text: str) -> str:
@@ -96,7 +98,7 @@ def escape_mnemonics(text: str) -> str:
 
 
 def button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
-    result = QPushButton(text)
+    result = FlatButton(text)
     result.setToolTip(hint)
     result.clicked.connect(lambda: clicked())
     return result
@@ -119,7 +121,7 @@ def mark_entered(box: QLineEdit) -> None:
 
 def combo_box(name: str, chosen: Callable[[int], object]) -> QComboBox:
     """A combo box that calls `chosen` with the index when the user, not the program, picks one."""
-    result = QComboBox()
+    result = FlatComboBox()
     result.setAccessibleName(name)
     result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     result.setMinimumContentsLength(8)

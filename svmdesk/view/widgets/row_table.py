@@ -1,7 +1,8 @@
 """A compact table view for the side panel, in which one whole row is selected at a time."""
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScrollArea, QTableView
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -16,6 +17,7 @@ class RowTable(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
@@ -26,6 +28,19 @@ class RowTable(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the panel scrolls, and never a table inside it
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """Let the panel follow the arrow keys."""
+        super().currentChanged(current, previous)
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area is not None and self.hasFocus() and current.isValid():
+            spot = self.viewport().mapTo(area.widget(), self.visualRect(current).center())
+            area.ensureVisible(spot.x(), spot.y(), 0, self.rowHeight(current.row()) // 2)
 
     def fit_rows(self, max_rows: int, *widths: float) -> None:
         """Set the height to fit up to `max_rows` rows.

@@ -4,20 +4,32 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
+from svmdesk.view.widgets.flat import inset, shows_focus
 from svmdesk.view.widgets.plain import fill_layout
 from svmdesk.view.widgets.theme import Theme
 
-_CHECKED_STYLE = (
-    "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);"
-    " border: 1px solid palette(highlight); border-radius: 2px; padding: 3px }"
-)
-_PROMINENT_STYLE = (
-    "QPushButton:enabled { background: palette(highlight); color: palette(highlighted-text);"
-    " border: 1px solid palette(highlight); border-radius: 3px; padding: 4px 14px }"
-    " QPushButton:enabled:focus, QPushButton:enabled:pressed { border-color: palette(text) }"
-)
+_SEGMENT_STYLE = """
+QPushButton { background: palette(button); border: 1px solid palette(mid); padding: 3px 10px;
+    outline: none; %s }
+QPushButton:hover { background: palette(midlight) }
+QPushButton:checked { background: palette(highlight); color: palette(highlighted-text);
+    border-color: palette(highlight) }
+QPushButton:checked:disabled { background: palette(mid); border-color: palette(mid) }
+"""
+_FIRST = "border-top-left-radius: 4px; border-bottom-left-radius: 4px;"
+_LATER = "border-left-width: 0;"
+_LAST = "border-top-right-radius: 4px; border-bottom-right-radius: 4px;"
+_PROMINENT_STYLE = """
+QPushButton { background: palette(button); border: 1px solid palette(mid); border-radius: 4px;
+    padding: 4px 14px; outline: none }
+QPushButton:enabled { background: palette(highlight); color: palette(highlighted-text);
+    border-color: palette(highlight) }
+QPushButton:enabled:focus, QPushButton:enabled:pressed { border: 2px solid palette(text);
+    padding: 3px 13px }
+"""
 
 
 def make_prominent(button: QPushButton, theme: Theme) -> None:
@@ -32,12 +44,22 @@ def _keep_styled(button: QPushButton, style: str, theme: Theme) -> None:
 
 
 class _Segment(QPushButton):
-    """A button that may shrink to its text, where the style would keep it 80 pixels wide."""
+    """A button that may shrink to little more than its text."""
 
     def minimumSizeHint(self) -> QSize:
         metrics, usual = self.fontMetrics(), super().minimumSizeHint()
         width = metrics.horizontalAdvance(self.text()) + metrics.height()
         return QSize(min(width, usual.width()), usual.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if shows_focus(self):  # in the text's colour, as the usual ring would vanish in the fill
+            palette = self.palette()
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                ink = palette.highlightedText() if self.isChecked() else palette.link()
+                painter.setPen(QPen(ink, 1.5))
+                painter.drawRoundedRect(inset(self, 2.5), 2, 2)
 
 
 class SegmentedControl(QWidget):
@@ -51,7 +73,8 @@ class SegmentedControl(QWidget):
             button.setCheckable(True)
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, index)
-            _keep_styled(button, _CHECKED_STYLE, theme)
+            edges = (_LATER if index else _FIRST) + _LAST * (index == len(titles) - 1)
+            _keep_styled(button, _SEGMENT_STYLE % edges, theme)
         self._group.idToggled.connect(self._emit_if_checked)
         layout = fill_layout(QHBoxLayout(self), *self.buttons)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmdesk.data.lesson import control_applies
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, parse_cost, parse_gamma, parse_nu
 from svmdesk.view.widgets.log_slider import LogSlider
+from svmdesk.view.widgets.plain import combo_box, set_combo_items
 from svmdesk.view.widgets.segmented_control import SegmentedControl
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
@@ -18,6 +21,7 @@ from svmdesk.workspace.workspace import Workspace
 _EPSILON_FACTORS = 0.01, 30.0
 _COST_FACTORS = 1e-3, 1e3
 _NU_RANGE = 0.001, 0.5
+_MARGIN_TIPS = "No point may enter the margin", "A point may enter the margin, at the cost C"
 
 
 class SettingSlider(LogSlider):
@@ -67,10 +71,12 @@ class SettingControls:
     def __init__(self, workspace: Workspace, theme: Theme, *, is_brief: bool) -> None:
         self._workspace, self._is_brief = workspace, is_brief
         change = workspace.change_settings
-        self.kernels = SegmentedControl([KERNEL_TITLES[name] for name in KERNELS], theme)
-        self.kernels.chosen.connect(lambda index: workspace.choose_kernel(KERNELS[index]))
+        self.kernels = combo_box("Kernel", lambda _: self._choose_kernel())
+        self._offered_kernels: Sequence[str] = ()
         modes = ["Hard", "Soft"] if is_brief else ["Hard margin", "Soft margin"]
         self.modes = SegmentedControl(modes, theme)
+        for button, tip in zip(self.modes.buttons, _MARGIN_TIPS, strict=True):
+            button.setToolTip(tip)
         self.modes.chosen.connect(lambda index: change("Change the margin", hard=index == 0))
         self.cost = SettingSlider(workspace, "C", "C", "", parse_cost)
         self.epsilon = SettingSlider(
@@ -105,14 +111,13 @@ class SettingControls:
         """
         document, analysis = self._workspace.document, self._workspace.figure.analysis
         settings, task = document.settings, document.plan.task_type
+        if settings.hard:
+            wanted -= {"C"}
         for name, control in self.by_name.items():
             has_parameter = name not in ("gamma", "degree") or settings.uses(name)
             control.setVisible(name in wanted and has_parameter and control_applies(name, task))
-        for name, button in zip(KERNELS, self.kernels.buttons, strict=True):
-            button.setVisible(name in task.KERNELS)
-        self.kernels.show_chosen(KERNELS.index(settings.kernel))
+        self._show_kernel([name for name in KERNELS if name in task.KERNELS], settings.kernel)
         self.modes.show_chosen(0 if settings.hard else 1)
-        self.cost.setEnabled(not settings.hard)
         if document.plan.predicts_numbers:
             self._show_regression()
         elif task.uses("C"):
@@ -128,6 +133,20 @@ class SettingControls:
         self.degree.blockSignals(True)
         self.degree.setValue(settings.degree)
         self.degree.blockSignals(False)
+
+    def _show_kernel(self, offered: list[str], chosen: str) -> None:
+        if offered != self._offered_kernels:
+            self._offered_kernels = offered
+            set_combo_items(self.kernels, [(KERNEL_TITLES[name], name) for name in offered], chosen)
+            for index, name in enumerate(offered):
+                kernel = KERNEL_CLASSES.get(name)
+                tip = kernel.description if kernel else "A straight boundary"
+                self.kernels.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+        self.kernels.setCurrentIndex(offered.index(chosen))
+
+    def _choose_kernel(self) -> None:
+        if (name := self.kernels.currentData()) != self._workspace.document.settings.kernel:
+            self._workspace.choose_kernel(name)
 
     def _show_regression(self) -> None:
         """The defaults follow the label's spread, which is known once the new figure has come."""

@@ -1,25 +1,19 @@
-"""Cards, rules, links and the focus ring, which give every page the same look."""
+"""Cards, links and dividers, which give every page the same look."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from svmdesk.view.widgets.flat import RADIUS, inset, paint_focus_ring
 from svmdesk.view.widgets.plain import fill_layout
 
 MARGIN, GAP = 12, 8  # pixels around a page's or a card's content, and between its parts
-RADIUS = 5
 
 
-class Card(QWidget):
-    """Stacks its parts on a rounded sheet in the paper's colour. None adds a stretch."""
-
-    def __init__(self, *parts: QWidget | QLayout | None) -> None:
-        super().__init__()
-        self.stack = fill_layout(QVBoxLayout(self), *parts)
-        self.stack.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        self.stack.setSpacing(GAP)
+class Sheet(QWidget):
+    """A rounded background in the paper's colour."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -27,6 +21,16 @@ class Card(QWidget):
             painter.setPen(self.palette().midlight().color())
             painter.setBrush(self.palette().base())
             painter.drawRoundedRect(inset(self, 0.5), RADIUS, RADIUS)
+
+
+class Card(Sheet):
+    """Stacks its parts on a sheet. None adds a stretch."""
+
+    def __init__(self, *parts: QWidget | QLayout | None) -> None:
+        super().__init__()
+        self.stack = fill_layout(QVBoxLayout(self), *parts)
+        self.stack.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.stack.setSpacing(GAP)
 
 
 class Link(QAbstractButton):
@@ -60,21 +64,3 @@ def divider() -> QWidget:
     line.setBackgroundRole(line.palette().ColorRole.Midlight)
     line.setFixedHeight(1)
     return line
-
-
-def inset(widget: QWidget, pixels: float) -> QRectF:
-    return QRectF(widget.rect()).adjusted(pixels, pixels, -pixels, -pixels)
-
-
-def shows_focus(widget: QWidget) -> bool:
-    """Whether it has the focus, in a window where the keyboard has been used to move that."""
-    by_keyboard = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-    return widget.hasFocus() and by_keyboard
-
-
-def paint_focus_ring(painter: QPainter, widget: QWidget) -> None:
-    if shows_focus(widget):
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(widget.palette().link(), 2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(inset(widget, 1), RADIUS - 1, RADIUS - 1)

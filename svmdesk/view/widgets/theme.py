@@ -74,8 +74,4 @@ class Theme(QObject):
         palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
         for widget_class in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
             QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
-        for group in (_Group.Active, _Group.Inactive):
-            # A slider's handle has the Button colour.
-            palette.setColor(group, _Role.Button, QColor(colours.ink if dark else button))
-        QApplication.setPalette(palette, "QSlider")  # type: ignore[arg-type]
         self.changed.emit()

@@ -34,7 +34,7 @@ def test_in_the_side_panel(user):
     user.do("Your answer panel")
     check_undo(user, user.window.lines_panel.w, "1, 2")
     check_undo(user, panel.cost.box, "7")
-    user.press(panel.kernels.buttons[1])
+    user.choose_kernel("Polynomial")
     check_undo(user, panel.degree, "4")
     check_undo(user, panel.coef0, "3")
 

@@ -117,7 +117,7 @@ def test_balancing_and_standardising_are_suggested_when_they_would_help(user):
     assert user.machine.has_boundary
     user.drop("age,salary,class\n20,10000,no\n40,90000,yes\n")
     user.press(user.banner("spreads differ").button)
-    assert "standardised" in user.window.result_panel.values["margin d"].text()
+    assert "standardised" in user.details().values["margin d"].text()
     user.press(switches.standardize)
     assert not user.machine.settings.standardize
 

@@ -54,7 +54,7 @@ def test_the_result_panel_says_which_threshold_each_figure_uses(user):
     user.drop(customers())
     user.workspace.change_settings("Move the threshold", threshold=1.5)
     user.settle()
-    values = user.window.result_panel.values
+    values = user.details().values
     assert values["training accuracy"].text().endswith("% at threshold 1.5")
     assert values["ξ > 1"].text().endswith("misclassified at threshold 0")
 

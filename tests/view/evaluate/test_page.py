@@ -133,7 +133,7 @@ def test_a_click_on_the_validation_curve_sets_c(user):
 
 def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
     user.drop(MOONS)
-    user.press(user.window.model_panel.kernels.buttons[2])
+    user.choose_kernel("RBF")
     tab = user.evaluation("Choose C").sweep
     user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
     grid = tab.sweep
@@ -147,7 +147,7 @@ def test_a_click_on_the_heat_map_sets_c_and_gamma(user):
 
 def test_the_curves_are_for_the_gamma_of_the_model_and_the_star_has_its_reason(user):
     user.drop(table_text(*make_moons(30, noise=0.2, random_state=0)))
-    user.press(user.window.model_panel.kernels.buttons[3])
+    user.choose_kernel("Laplace")
     user.enter(user.window.model_panel.gamma.box, "0.77")
     tab = user.evaluation("Choose C").sweep
     user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
@@ -168,7 +168,7 @@ def test_the_weights_that_a_tick_learns_are_listed_under_what_matters(user):
 
 def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user, tmp_path):
     user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
-    user.press(user.window.model_panel.kernels.buttons[2])
+    user.choose_kernel("RBF")
     tab = user.evaluation("Choose C").sweep
     user.qtbot.waitUntil(lambda: tab.sweep is not None and tab.sweep.is_whole, timeout=30_000)
     top = max(tab.sweep.trials, key=lambda trial: trial.score)
@@ -185,7 +185,7 @@ def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user
 
 def test_values_typed_after_seeing_the_grid_are_corrected_like_a_click(user):
     user.drop(table_text(np.random.default_rng(4).normal(size=(40, 8)), np.arange(40) % 2))
-    user.press(user.window.model_panel.kernels.buttons[2])
+    user.choose_kernel("RBF")
     user.enter(user.window.model_panel.cost.box, "0.77")
     assert "corrected" not in user.evaluation().method.text()
     tab = user.evaluation("Choose C").sweep

@@ -22,14 +22,14 @@ def test_gamma_and_degree_appear_only_when_they_apply(user):
 
 def test_the_quadratic_kernel_solves_xor(user):
     user.drop(XOR)
-    user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
+    user.choose_kernel("Polynomial")
     assert user.settle().required_machine().solution.alpha == pytest.approx([1 / 8] * 4)
     assert main_numbers(user.settle().machine, user.settle().exact, 4)["b"] == "0"
 
 
 def test_past_the_row_limit_the_refusal_offers_the_linear_machine(user, write):
     user.drop(write("large.csv", "x,y\n" + "0,-1\n2,1\n" * 50_001))
-    user.press(user.window.model_panel.kernels.buttons[RBF])
+    user.choose_kernel("RBF")
     line = user.banner("100,000")
     assert "linear" in line.button.text()
     user.press(line.button)
@@ -57,7 +57,7 @@ def test_with_one_feature_a_hidden_answer_puts_all_points_at_one_height(user):
         return set(places[:, 1].round(6).tolist())
 
     user.drop("x,y\n-2,-1\n0,1\n2,-1\n")
-    user.press(user.window.model_panel.kernels.buttons[POLYNOMIAL])
+    user.choose_kernel("Polynomial")
     user.do("Hide the answer")
     assert heights() == {0}
     user.do("Hide the answer")
@@ -66,6 +66,6 @@ def test_with_one_feature_a_hidden_answer_puts_all_points_at_one_height(user):
 
 def test_the_reason_for_no_hard_margin_is_a_sentence(user):
     user.drop(XOR + "1,1,1\n")
-    user.press(user.window.model_panel.kernels.buttons[RBF])
+    user.choose_kernel("RBF")
     user.press(user.window.model_panel.hard)
     assert user.window.result_panel.notes.text().startswith("Point 5")

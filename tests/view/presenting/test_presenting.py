@@ -115,7 +115,7 @@ def test_the_unit_shows_what_its_captions_say(user):
     assert (seen[15].model.training.scores < 0).sum() <= 7.5 <= seen[15].machine.support_count
     user.enter(user.window.model_panel.nu.box, "0.2")
     user.do("Separable")  # and nothing asks to be saved
-    assert "w = (1/2, 1/2)" in f"w = {user.window.result_panel.values['w'].text()}"
+    assert "w = (1/2, 1/2)" in f"w = {user.details().values['w'].text()}"
 
 
 def test_overfitting_shows_in_the_held_out_score(user):

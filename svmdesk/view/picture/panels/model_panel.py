@@ -5,25 +5,29 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.document import Document
 from svmdesk.data.lesson import CONTROLS
 from svmdesk.data.plan.checks import why_not_selected
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError
-from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.learning.column_weights import why_not_weighed
 from svmdesk.model.tuning.grids import cost_range
 from svmdesk.phrasing.notation import number, parse_cost
+from svmdesk.view.widgets.fold import Fold
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit, mark_entered, row
 from svmdesk.view.widgets.setting_controls import SettingControls
+from svmdesk.view.widgets.surfaces import GAP, MARGIN
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.editing import select_columns, use_logarithm
 from svmdesk.workspace.workspace import Workspace
 
-_COST_RANGE = (1e-4, 1e6)  # the slider's least range; the data's scale or a typed C can widen it
+# The slider's least range. The data's scale or a typed C widens it.
+_COST_RANGE = (0.01, 100.0)
+# The lowest C of a search puts the margin far outside the picture, so the slider starts above it.
+_LOWEST_COST_FACTOR = 3
 _GAMMA_RANGE_FACTOR = 1000  # γ's slider runs from its default ÷ this to its default × this
-_KERNEL_TIPS = ("A straight boundary", *(kernel.description for kernel in KERNEL_CLASSES.values()))
 
 
 class ModelPanel(Panel):
@@ -33,8 +37,6 @@ class ModelPanel(Panel):
         self.kernels, self.degree = controls.kernels, controls.degree
         self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
         self.hard, self.soft = controls.modes.buttons
-        for button, hint in zip(self.kernels.buttons, _KERNEL_TIPS, strict=True):
-            button.setToolTip(hint)
         self.coef0 = line_edit("The polynomial's constant")
         self.coef0.setMaximumWidth(self.cost.box.maximumWidth())
         self.coef0.editingFinished.connect(self._typed_coef0)
@@ -63,17 +65,19 @@ class ModelPanel(Panel):
         self._of_columns.setWordWrap(False)
         selecting = self.selects, self.select, self._of_columns, None
         fill_layout(QHBoxLayout(self._selecting), *selecting).setContentsMargins(0, 0, 0, 0)
+        options = QWidget()
         check_boxes = row(self.standardize, self.balanced, self.log_target)
         fill_layout(
-            QVBoxLayout(self),
-            self.kernels,
-            controls.modes,
-            *controls.sliders,
-            self._polynomial,
-            check_boxes,
-            self.weighs,
-            self._selecting,
-        )
+            QVBoxLayout(options), check_boxes, self.weighs, self._selecting
+        ).setContentsMargins(MARGIN + 4, 0, 0, 0)
+        self.options = Fold("Options", options)
+        choices = row(self.kernels, controls.modes)
+        parts = choices, *controls.sliders, self._polynomial, self.options
+        layout = fill_layout(QVBoxLayout(self), *parts)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        layout.setSpacing(GAP - 2)
+        layout.insertSpacing(1, 2)
+        workspace.opened.connect(self._reset_options)
         self._data_cost_range: list[float] = []
         self._cost_range_key: object = None
         workspace.document_changed.connect(self.refresh)
@@ -84,7 +88,7 @@ class ModelPanel(Panel):
         costs = self._costs_to_span(analysis)
         self._controls.refresh(frozenset(CONTROLS), costs, _GAMMA_RANGE_FACTOR)
         self.standardize.setChecked(settings.standardize)
-        self.standardize.setEnabled(not settings.weigh_columns)
+        self.standardize.setVisible(not settings.weigh_columns)
         self.weighs.setChecked(settings.weigh_columns)
         for box, setting in ((self.balanced, "balanced"), (self.log_target, "log_target")):
             box.setChecked(getattr(settings, setting))
@@ -93,6 +97,11 @@ class ModelPanel(Panel):
         if not (self.coef0.hasFocus() and self.coef0.isModified()):
             self.coef0.setText(number(settings.coef0, 15).replace("−", "-"))
         self._show_selection(document.plan, analysis)
+        self.options.set_summary(_options_in_use(document))
+
+    def _reset_options(self) -> None:
+        """Points in a plane seldom need the options, and any other table often does."""
+        self.options.set_open(not self.workspace.document.plan.is_a_plane)
 
     def _show_selection(self, plan: Plan, analysis: Analysis) -> None:
         count = len(plan.features)
@@ -123,9 +132,8 @@ class ModelPanel(Panel):
             data_key = document.table, document.plan.for_training, document.row_count
             if self._cost_range_key != (key := (*data_key, replace(settings, C=1.0, gamma=None))):
                 self._cost_range_key = key
-                self._data_cost_range = cost_range(
-                    analysis.encoder, analysis.all_points, settings, None
-                )
+                costs = cost_range(analysis.encoder, analysis.all_points, settings, None)
+                self._data_cost_range = [_LOWEST_COST_FACTOR * costs[0], costs[-1]]
         return [*_COST_RANGE, *self._data_cost_range]
 
     def _typed_coef0(self) -> None:
@@ -142,3 +150,16 @@ class ModelPanel(Panel):
         box = QCheckBox(title)
         box.clicked.connect(lambda on: self.workspace.change_settings(title, **{setting: on}))
         return box
+
+
+def _options_in_use(document: Document) -> str:
+    """What the folded options must not hide."""
+    settings, select = document.settings, document.plan.select
+    in_use = {
+        "weighed": settings.weigh_columns,
+        "standardised": settings.standardize and not settings.weigh_columns,
+        "balanced": settings.balanced,
+        "log scale": settings.log_target,
+        f"best {select}": select is not None,
+    }
+    return ", ".join(title for title, is_on in in_use.items() if is_on)

@@ -12,11 +12,13 @@ from svmdesk.model.errors import NotSeparable
 from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number
-from svmdesk.view.widgets.plain import FAINT, button, escape_tool_tip, fill_layout, label, row
+from svmdesk.view.widgets.plain import FAINT, escape_tool_tip, fill_layout, label, row
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+from svmdesk.view.widgets.show_all import ShowAll
+from svmdesk.view.widgets.surfaces import Link
 from svmdesk.workspace.workspace import Workspace
 
-_MAX_VISIBLE_ROWS = 5
+_FEW_PAIRS = 5
 _Role = Qt.ItemDataRole
 
 
@@ -85,14 +87,16 @@ class PairTable(QWidget):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self.refresh)
-        self.all_classes_button = button(
-            "All classes", lambda: workspace.look_at(None), "Or press Esc"
-        )
+        self.all_classes_button = Link("All classes", lambda: workspace.look_at(None))
+        self.all_classes_button.setToolTip("Or press Esc")
+        self.show_all = ShowAll(_FEW_PAIRS, self.refresh)
         self._hint = label(role=FAINT)
         self._is_refreshing = False
-        fill_layout(
-            QVBoxLayout(self), row(self._hint, None, self.all_classes_button), self.table
-        ).setContentsMargins(0, 0, 0, 0)
+        self._hint.setMinimumHeight(self.all_classes_button.sizeHint().height())
+        title = row(self._hint, None, self.all_classes_button)
+        layout = fill_layout(QVBoxLayout(self), title, self.table, self.show_all)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
 
     def refresh(self) -> None:
         analysis, header = self._workspace.figure.analysis, self.table.horizontalHeader()
@@ -103,7 +107,7 @@ class PairTable(QWidget):
             rows.reverse()
         self._is_refreshing = True
         self._model.show_rows(rows)
-        self.table.fit_rows(_MAX_VISIBLE_ROWS, 4.8, 3.6)
+        self.table.fit_rows(self.show_all.rows_to_show(len(rows)), 4.8, 3.6)
         shown = [
             i for i, row in enumerate(rows) if row.classes == analysis.points.classification.classes
         ]
@@ -112,7 +116,7 @@ class PairTable(QWidget):
         if self._workspace.trainer.is_current:  # otherwise a late result would undo a newer click
             self.table.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
         self._is_refreshing = False
-        self.all_classes_button.setEnabled(analysis.pair is not None)
+        self.all_classes_button.setVisible(analysis.pair is not None)
         self._hint.setText("One pair is shown" if analysis.pair else "Choose a pair to inspect")
 
     def set_up_to_date(self, is_current: bool) -> None:

@@ -1,27 +1,29 @@
 """A bar chart of the weights, each multiplied by its feature's spread to make them comparable."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape, Text
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.notation import number
 from svmdesk.view.painting.painter import elided, measure, paint
-from svmdesk.view.widgets.plain import escape_tool_tip
+from svmdesk.view.widgets.plain import FAINT, escape_tool_tip, fill_layout, label
+from svmdesk.view.widgets.show_all import ShowAll
 from svmdesk.view.widgets.theme import Theme
 
 _MOST_BARS = 300
-_MIN_VISIBLE_ROWS = 6
-_WINDOW_HEIGHT_SHARE = 0.21
+_FEW_BARS = 8
 _ROW_HEIGHT = 1.5  # in multiples of the font size
 _VALUE_WIDTH = 4.4  # in multiples of the font size
 _BAR_OPACITY = 0.38
 
 
-class WeightsChart(QAbstractScrollArea):
+class WeightsChart(QWidget):
     """Columns are sorted by their largest weight, and a text column's values stay together.
 
     Names are written over the bars, so that both can use the whole width.
@@ -34,9 +36,8 @@ class WeightsChart(QAbstractScrollArea):
         self._columns: list[int] = []
         self._extent = 0.0, 0.0
         self._has_signs = True
+        self._shown = 0
         self.setAccessibleName("Weights times the features' spreads")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.viewport().setAutoFillBackground(False)
 
     def show_machines(self, machines: list[LinearMachine], style: Style) -> None:
         """Show one machine's weights, or the mean absolute weights of several.
@@ -58,27 +59,29 @@ class WeightsChart(QAbstractScrollArea):
         self.bars = [(names[j], values[j]) for j in order]
         self._columns, self._style = sources[order].tolist(), style
         self._extent = min(0.0, values.min()), max(0.0, values.max())
-        rows_that_fit = int(_WINDOW_HEIGHT_SHARE * self.window().height() / self._row_height)
-        visible_rows = min(len(order), max(_MIN_VISIBLE_ROWS, rows_that_fit))
-        described = (f"{name} {number(value, 3)}" for name, value in self.bars[:visible_rows])
-        self.setAccessibleDescription(", ".join(described))
-        self.setFixedHeight(round(visible_rows * self._row_height))
-        self.verticalScrollBar().setRange(0, len(order) - visible_rows)
-        self.verticalScrollBar().setPageStep(visible_rows)
-        self.viewport().update()
 
-    def shapes(self) -> list[Shape]:
-        style, width, scroll = self._style, self.viewport().width() - 4, self.verticalScrollBar()
+    def show_first(self, count: int) -> None:
+        self._shown = count
+        described = (f"{name} {number(value, 3)}" for name, value in self.bars[:count])
+        self.setAccessibleDescription(", ".join(described))
+        self.setFixedHeight(round(count * self._row_height))
+        self.update()
+
+    def shapes(self, top: float = 0, bottom: float = math.inf) -> list[Shape]:
+        """The rows between two heights."""
+        style, width = self._style, self.width()
         font, ink, row_height = style.font, style.palette.ink, self._row_height
-        bar_width, (low, high), first = width - _VALUE_WIDTH * font, self._extent, scroll.value()
+        bar_width, (low, high) = width - _VALUE_WIDTH * font, self._extent
         span, shapes = (high - low) or 1, list[Shape]()
         zero = -low / span * bar_width
-        for index, (name, value) in enumerate(self.bars[first : first + scroll.pageStep()]):
+        for index, (name, value) in enumerate(self.bars[: self._shown]):
+            if not top - row_height <= index * row_height <= bottom:
+                continue
             y, value_text = (index + 0.5) * row_height, number(value, 2)
             name = _elided_name(name, bar_width - 4, font)
             bar = Box(zero, y - row_height / 2 + 1.5, value / span * bar_width, row_height - 2)
             colour = style.class_colour(int(value > 0)) if self._has_signs else style.palette.faint
-            if index and self._starts_or_ends_a_group(first + index):
+            if index and self._starts_or_ends_a_group(index):
                 divider = Box(0, index * row_height, width, 1)
                 shapes.append(Polygon(divider.corners, style.palette.faint, 0.3))
             shapes += [
@@ -89,13 +92,13 @@ class WeightsChart(QAbstractScrollArea):
         return shapes
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            paint(painter, self.shapes())
+        with QPainter(self) as painter:
+            paint(painter, self.shapes(event.rect().top(), event.rect().bottom()))
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
-            return super().viewportEvent(event)
-        index = self.verticalScrollBar().value() + int(event.pos().y() / self._row_height)
+            return super().event(event)
+        index = int(event.pos().y() / self._row_height)
         for name, value in self.bars[index : index + 1]:
             QToolTip.showText(
                 event.globalPos(), escape_tool_tip(f"{name}\n{number(value, 6)}"), self
@@ -111,6 +114,31 @@ class WeightsChart(QAbstractScrollArea):
         columns = self._columns
         nearby = columns[max(0, index - 2) : index + 2]
         return columns[index - 1] != columns[index] and len(set(nearby)) < len(nearby)
+
+
+class Weights(QWidget):
+    """The chart under its title. It starts with its first few bars."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.title, self.chart = label(role=FAINT), WeightsChart(theme)
+        self.show_all = ShowAll(_FEW_BARS, self._show_rows)
+        self._feature_count = 0
+        layout = fill_layout(QVBoxLayout(self), self.title, self.chart, self.show_all)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+
+    def show_machines(self, machines: list[LinearMachine], style: Style) -> None:
+        several = "|Weight| × spread, averaged over pairs"
+        self.title.setText(several if machines[1:] else "Weight × spread")
+        self.chart.show_machines(machines, style)
+        self._feature_count = len(machines[0].w)
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        count = len(self.chart.bars)
+        is_whole = count == self._feature_count
+        self.chart.show_first(self.show_all.rows_to_show(count, is_whole=is_whole))
 
 
 def _elided_name(name: str, width: float, font: float) -> str:

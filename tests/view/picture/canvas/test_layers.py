@@ -62,7 +62,7 @@ def test_a_pinned_curve_survives_a_change_of_kernel_and_of_standardising(user):
     before = user.machine
     user.do("Pin")
     user.press(panel.standardize)
-    user.press(panel.kernels.buttons[0])
+    user.choose_kernel("Linear")
     ghost = places_on(user, style.pinned_pen(0))
     assert len(ghost) > 50
     assert before.scores(ghost) == pytest.approx(0, abs=0.01)
@@ -99,7 +99,7 @@ def test_a_selected_point_shows_its_projection_only_when_asked(user):
 def test_a_support_vectors_term_is_drawn_and_the_probe_lists_the_terms(user):
     user.drop(csv_text([(0, 0, -1), (1, 0, 1)]))
     panel = user.window.model_panel
-    user.press(panel.kernels.buttons[2])
+    user.choose_kernel("RBF")
     user.enter(panel.gamma.box, "4")
     user.click((1, 0))  # its α is C, as 1/(1 − exp(−4)) is more
     half = places_on(user, user.canvas.current_style().pen(LIGHT.accent, 1.2))

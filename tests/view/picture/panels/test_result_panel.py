@@ -19,7 +19,7 @@ def test_a_hard_margin_lists_no_slacks(user):
 def test_points_on_the_margin_are_not_counted_as_fine(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
-    assert user.window.result_panel.values["ξ = 0"].text() == "3 fine, 4 on the margin"
+    assert user.details().values["ξ = 0"].text() == "3 fine, 4 on the margin"
 
 
 def test_a_b_that_is_only_rounding_error_is_shown_as_0(user):
@@ -44,7 +44,7 @@ def test_the_point_panel_counts_the_columns_that_it_leaves_out(user):
 def test_a_number_can_be_selected_with_the_mouse(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
-    value, screen = user.window.result_panel.values["ξ = 0"], user.window.windowHandle()
+    value, screen = user.details().values["ξ = 0"], user.window.windowHandle()
     first, last = (value.mapTo(user.window, QPoint(x, 7)) for x in (0, value.width() - 1))
     QTest.mouseMove(screen, last)
     QTest.mousePress(screen, Qt.MouseButton.LeftButton, pos=last)

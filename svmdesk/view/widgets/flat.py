@@ -1,0 +1,117 @@
+"""Buttons, drop-downs and sliders without Fusion's gradients, which turn muddy in the dark.
+
+Only their painting is ours. A style sheet for the whole application would slow every repaint.
+"""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import (
+    QComboBox,
+    QPushButton,
+    QSlider,
+    QStyle,
+    QStyleOptionButton,
+    QStyleOptionComboBox,
+    QStyleOptionSlider,
+    QStylePainter,
+    QWidget,
+)
+
+RADIUS = 5
+
+_CHEVRON = (-2, -4), (2, 0), (-2, 4)
+_TRACK, _KNOB = 4, 7  # pixels: the track's height and the knob's radius
+_Role = QPalette.ColorRole
+
+
+class FlatButton(QPushButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.styleSheet():  # a prominent button
+            super().paintEvent(event)
+            return
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        with QStylePainter(self) as painter:
+            _paint_face(painter, self, is_down=self.isDown() or self.isChecked())
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonLabel, option)
+            if self.menu() is not None:
+                paint_chevron(painter, self, self.width() - 11, is_down=True)
+
+
+class FlatComboBox(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.rect.adjust(3, 0, 0, 0)
+        with QStylePainter(self) as painter:
+            _paint_face(painter, self, is_down=False)
+            paint_chevron(painter, self, self.width() - 12, is_down=True)
+            painter.setPen(self.palette().color(_Role.ButtonText))
+            if self.currentIndex() < 0:
+                option.currentText = self.placeholderText()
+                painter.setPen(self.palette().color(_Role.PlaceholderText))
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
+class FlatSlider(QSlider):
+    """A horizontal slider, filled from the left in the colour of a link."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, palette = QStyleOptionSlider(), self.palette()
+        self.initStyleOption(option)
+        handle = self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+        knob = QPointF(QRectF(handle).center().x(), self.height() / 2)
+        track = QRectF(1, knob.y() - _TRACK / 2, self.width() - 2, _TRACK)
+        filled = palette.color(_Role.Link if self.isEnabled() else _Role.Mid)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for colour, right in ((palette.color(_Role.Mid), track.right()), (filled, knob.x())):
+                track.setRight(right)
+                painter.setBrush(colour)
+                painter.drawRoundedRect(track, _TRACK / 2, _TRACK / 2)
+            painter.setPen(QPen(filled, 2))
+            painter.setBrush(palette.highlightedText())
+            painter.drawEllipse(knob, _KNOB - 1, _KNOB - 1)
+            paint_focus_ring(painter, self)
+
+
+def inset(widget: QWidget, pixels: float) -> QRectF:
+    return QRectF(widget.rect()).adjusted(pixels, pixels, -pixels, -pixels)
+
+
+def shows_focus(widget: QWidget) -> bool:
+    """Whether it has the focus, in a window where the keyboard has been used to move that."""
+    by_keyboard = Qt.WidgetAttribute.WA_KeyboardFocusChange
+    return widget.hasFocus() and widget.window().testAttribute(by_keyboard)
+
+
+def paint_focus_ring(painter: QPainter, widget: QWidget, area: QRectF | None = None) -> None:
+    if shows_focus(widget):
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(widget.palette().link(), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(area or inset(widget, 1), RADIUS - 1, RADIUS - 1)
+        painter.restore()
+
+
+def paint_chevron(painter: QPainter, widget: QWidget, x: float, *, is_down: bool) -> None:
+    """An arrowhead at half the widget's height, which points down or else to the right."""
+    corners = [(down, across) if is_down else (across, down) for across, down in _CHEVRON]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(widget.palette().placeholderText(), 1.5, c=Qt.PenCapStyle.RoundCap))
+    painter.drawPolyline([QPointF(x + dx, widget.height() / 2 + dy) for dx, dy in corners])
+
+
+def _paint_face(painter: QPainter, widget: QWidget, *, is_down: bool) -> None:
+    palette, is_pointed_at = widget.palette(), widget.underMouse() and widget.isEnabled()
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(palette.color(_Role.PlaceholderText if is_pointed_at else _Role.Mid))
+    painter.setBrush(palette.brush(_Role.Midlight if is_down else _Role.Button))
+    painter.drawRoundedRect(inset(widget, 0.5), RADIUS - 1, RADIUS - 1)
+    painter.restore()
+    paint_focus_ring(painter, widget)
