@@ -41,7 +41,7 @@ def facing_classes(seed: int) -> list[list[object]]:
     """
     rng, rows = np.random.default_rng(seed), []
     for sign, name in ((1, "circle"), (-1, "square")):
-        depth, along = sign * 3.3 * np.linspace(0.03, 1, 24) ** 1.5, rng.uniform(-3, 3, 24)
+        depth, along = sign * 3.5 * np.linspace(0.04, 1, 18) ** 1.2, rng.uniform(-3.2, 3.2, 18)
         points = np.column_stack([4.5 + 0.8 * depth - 0.6 * along, 4 + 0.6 * depth + 0.8 * along])
         rows += [[*point, name] for point in points.round(2).tolist()]
     return rows
@@ -54,7 +54,7 @@ def write(name: str, rows: Iterable[Sequence[object]], header: str = "x₁,x₂,
 
 def main() -> None:
     # With this seed no two points touch, and the margin never rests on the same three for long.
-    write("two_classes", facing_classes(39587))
+    write("two_classes", facing_classes(17848))
     # Whole numbers, placed so that the answers are fractions that can be checked by hand.
     separable = labelled("circle", (4, 5), (5, 6), (6, 3), (6, 5), (7, 4), (7, 6), (8, 3), (8, 5))
     separable += labelled("square", (0, 2), (0, 4), (1, 1), (1, 3), (2, 0), (2, 2), (3, 1), (3, 2))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_NUMBER = re.compile(r"[-−+]?\.?\d+(?:(?:[.,/:–]|[eE][-−+]?)\d+)*%?")
+NUMBER = re.compile(r"[-−+]?\.?\d+(?:(?:[.,/:–]|[eE][-−+]?)\d+)*%?")
 _NUMBER_LOOKAHEAD = 4  # characters: enough to see “e−7” after a cut
 
 
@@ -38,7 +38,7 @@ def without_cut_number(text: str, length: int) -> str:
 
     A number that is cut would read as another one.
     """
-    for found in _NUMBER.finditer(text, 0, length + _NUMBER_LOOKAHEAD):
+    for found in NUMBER.finditer(text, 0, length + _NUMBER_LOOKAHEAD):
         if found.start() < length < found.end():
             return text[: found.start()]
     return text[:length]

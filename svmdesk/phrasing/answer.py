@@ -48,9 +48,7 @@ def answer_of(analysis: Analysis, evaluation: Evaluation | None, missing: str) -
             return Answer(_HELD_OUT, "–" if missing else "…", line=missing)
         return replace(geometric, line=missing or "Held out: …")
     lead, split = phrasing_of(evaluation).lead, evaluation.split
-    subject = (
-        f"{lead.measure} on {new_rows(evaluation.analysis, split) if split else 'the test file'}"
-    )
+    rows = new_rows(evaluation.analysis, split) if split else "the test file"
     remark, is_alarming = _remark(evaluation)
     if geometric is None:
         interval = f"95% confidence interval: {lead.interval}"

@@ -79,7 +79,7 @@ def proof_in_brief(model: Model, exact: ExactLinear | ExactPolynomial | None) ->
     if exact is not None:
         return "equal in exact fractions"
     gap, pairs = abs(model.duality_gap), len(model.machines)
-    agreement = f"agree to {number(gap, 1)}" if gap else "agree to the last digit"
+    agreement = f"agree to {number(gap, 1)} of their value" if gap else "agree to the last digit"
     return agreement + f" in all {pairs} pairs" * (pairs > 1)
 
 

@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit
 from svmdesk.view.main_window import MainWindow
 from svmdesk.view.pages import Page
 from svmdesk.view.shell.figure_dialog import FigureDialog
+from svmdesk.view.widgets.fold import Fold
 from svmdesk.workspace.jobs import wait_for_threads
-from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
+from svmdesk.workspace.opening import EXAMPLES, open_example
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+OVERLAPPING = next(example for example in EXAMPLES if example.title == "Overlapping")
 
 
 def _submenus(parent):
@@ -67,7 +69,22 @@ class User:
         action.trigger()
         self.settle()
 
+    def unfold(self, widget):
+        """Open the fold that hides a widget, if there is one."""
+        for fold in self.window.findChildren(Fold):
+            if not fold.is_open and (fold.content is widget or fold.content.isAncestorOf(widget)):
+                self.press(fold.title)
+
+    def details(self):
+        """The unfolded details of the result."""
+        self.unfold(self.window.result_panel.details)
+        return self.window.result_panel.details
+
+    def choose_kernel(self, title):
+        self.pick(self.window.model_panel.kernels, title)
+
     def press(self, widget):
+        self.unfold(widget)
         assert widget.isVisible()
         QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
         self.settle()
@@ -80,6 +97,7 @@ class User:
         self.settle()
 
     def enter(self, field, text):
+        self.unfold(field)
         field.setFocus()
         field.selectAll()
         self.keys(text, Qt.Key.Key_Return)
@@ -215,7 +233,12 @@ class User:
         QTest.mouseRelease(chart, LEFT, pos=spot)
 
     def banner(self, words):
-        return next(line for line in self.window.banner.lines if words in line.notice.text)
+        """The banner, turned to the notice that has these words."""
+        banner = self.window.banner
+        assert any(words in notice.text for notice in banner.notices), banner.notices
+        while words not in banner.notice.text:
+            self.press(banner.next)
+        return banner
 
 
 @pytest.fixture
@@ -229,7 +252,7 @@ def new_user(qtbot, qapp, tmp_path):
 
     def start():
         windows.append(window := MainWindow(tmp_path / "recovery"))
-        window.workspace.open(open_example(FIRST_EXAMPLE))
+        window.workspace.open(open_example(OVERLAPPING))
         window.resize(1280, 720)
         with qtbot.waitActive(window):
             window.show()

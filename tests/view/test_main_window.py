@@ -81,8 +81,10 @@ def test_a_dropped_file_is_solved(user, write):
     user.drop(write("zaki.csv", csv_text(ZAKI)))
     panel = user.window.result_panel
     assert panel.headline.text().startswith("(5/6)·x1 + (1/3)·x2 − 10/3")
-    assert panel.values["objective"].text() == "‖w‖²/2 + C·Σξ\n= 0.40278 + 5.66667 ≈ 6.06944"
-    assert panel.values["ξ > 1"].text() == "2 misclassified"
+    assert (
+        panel.details.values["objective"].text() == "‖w‖²/2 + C·Σξ\n= 0.40278 + 5.66667 ≈ 6.06944"
+    )
+    assert "ξ > 1:  2 misclassified" in panel.details.slack.accessibleDescription()
     assert "ξ = 17/6" in texts(user)
     assert user.window.windowTitle().startswith("zaki.csv")
 
@@ -139,7 +141,7 @@ def test_overlap_is_proved_and_soft_margin_is_one_click_away(user):
     assert texts(user) == ["in both hulls"]
     user.press(user.banner("No hard margin").button)
     assert "No boundary" in user.window.result_panel.headline.text()
-    assert "b is not unique" in user.window.result_panel.notes.text()
+    assert "b is not unique" in user.details().notes.text()
 
 
 def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
@@ -153,8 +155,8 @@ def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
         QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_PageDown)
     qtbot.waitUntil(lambda: "Not current" in panel.certificate.text())
     held_solver.set()
-    assert user.machine.settings.C == 0.001
-    assert [C for is_current, C in shown if is_current] == [0.001]
+    assert user.machine.settings.C == 0.003
+    assert [C for is_current, C in shown if is_current] == [0.003]
     assert "Proved optimal" in panel.certificate.text()
 
 

@@ -86,7 +86,7 @@ def test_regression_has_its_own_settings_result_and_points(user):
     user.enter(panel.cost.box, "30")
     user.enter(panel.epsilon.box, "5")
     expected = SVR(kernel="linear", C=30, epsilon=5, tol=1e-9).fit(X, y)
-    w = numbers(result.values["w"].text().strip("()").split(", "))
+    w = numbers(user.details().values["w"].text().strip("()").split(", "))
     assert w == pytest.approx(expected.coef_[0], abs=0.02)
     assert result.certificate.text().startswith("✓ Proved optimal")
     user.do("Points table")
@@ -123,7 +123,7 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     choose_task(user, "Unusual rows")
     user.go_to("Picture")
     window, panel = user.window, user.window.model_panel
-    assert [each.text() for each in panel.kernels.buttons if each.isVisible()] == ["RBF", "Laplace"]
+    assert [panel.kernels.itemText(k) for k in range(panel.kernels.count())] == ["RBF", "Laplace"]
     assert not any(each.isVisible() for each in (panel.cost, panel.soft, panel.selects))
     for name in ("flip", "tool.line", "tool.circle", "tab.1", "find_best", "export.question"):
         assert not window.commands[name].isVisible()
@@ -134,7 +134,7 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     assert column(points.model, "what sets it apart")[20].startswith(("a 8", "a 9"))
     unusual = column(points.model, "state").count("unusual")
     assert 0 < unusual <= 16
-    assert window.result_panel.values["unusual"].text().startswith(f"{unusual} of 40 rows")
+    assert user.details().values["unusual"].text().startswith(f"{unusual} of 40 rows")
 
 
 def test_pasting_classes_over_a_regression_gives_them_their_own_cost(user):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.data.wording import without_cut_number
+from svmdesk.data.wording import NUMBER, without_cut_number
 from svmdesk.drawing.shapes.primitives import Box, Markers, Pen, Polygon, Shape, Symbol, Text, path
 from svmdesk.drawing.shapes.style import Style
 
@@ -101,7 +101,7 @@ def shortened(text: str, width: float, style: Style) -> str:
     text = " ".join(text.split())[:300]
     if style.measure(text, style.font) <= width:
         return text
-    ending = re.search(r"=.*|(?:[-−]?\d[\d.,]*)?$", text)
+    ending = re.search(rf"=.*|(?:{NUMBER.pattern})?$", text)
     head, tail = (text[: ending.start()], ending[0]) if ending else (text, "")
     stub = head if len(head) <= 4 else f"{without_cut_number(head, 3)}…"
     cuts = [

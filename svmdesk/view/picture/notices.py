@@ -37,7 +37,7 @@ class Notice:
     quiet: bool = False  # faint text, without the warning colour
 
 
-_FIRST_STEPS = Offer("Start the unit", "unit"), Offer("Open a table…", "open")
+_FIRST_STEPS = Offer("Learn step by step", "unit"), Offer("Open a table…", "open")
 
 
 def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, ...]:
@@ -53,11 +53,13 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
 
 
 def for_the_banner(workspace: Workspace, tool: Tool) -> list[Notice]:
-    """The decisions, the most urgent first, and then quiet notes. A hint if there are neither."""
+    """The decisions, the most urgent first, and then quiet notes. The hint comes last."""
     found = sorted(_notices(workspace), key=lambda notice: notice.quiet)
     if tool is not Tool.SELECT:
         found.insert(sum(not notice.quiet for notice in found), Notice(tool.value, quiet=True))
-    return found or [_hint(workspace)]
+    elif not found or suggestion_for(workspace):
+        found.append(_hint(workspace))
+    return found
 
 
 def _notices(workspace: Workspace) -> Iterator[Notice]:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QVBoxLayout, QWidget
 from svmdesk.view.widgets.flat import paint_chevron, paint_focus_ring
 from svmdesk.view.widgets.plain import elided, fill_layout
 
-_INDENT = 16  # pixels, for the chevron
+INDENT = 16  # pixels, for the chevron
 
 
 class _FoldTitle(QAbstractButton):
@@ -22,13 +22,13 @@ class _FoldTitle(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(_INDENT + metrics.horizontalAdvance(self.text()) + 6, metrics.height() + 8)
+        return QSize(INDENT + metrics.horizontalAdvance(self.text()) + 6, metrics.height() + 8)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, metrics = self.palette(), self.fontMetrics()
         with QPainter(self) as painter:
             paint_chevron(painter, self, 7, is_down=self.isChecked())
-            area = self.rect().adjusted(_INDENT, 0, -2, 0)
+            area = self.rect().adjusted(INDENT, 0, -2, 0)
             room = area.width() - metrics.horizontalAdvance(self.text()) - metrics.height()
             summary = elided(self.summary, metrics, room)
             centred = Qt.AlignmentFlag.AlignVCenter

@@ -9,6 +9,7 @@ from svmdesk.view.painting.painter import measure
 
 APPEARANCES = ("System", "Light", "Dark")
 
+_OUTLINED = "QListWidget", "QTableView", "QTreeView", "QLineEdit", "QAbstractSpinBox"
 _Role, _Group = QPalette.ColorRole, QPalette.ColorGroup
 
 
@@ -71,7 +72,12 @@ class Theme(QObject):
         palette.setColor(_Group.Disabled, _Role.Base, QColor(window))
         QApplication.setPalette(palette)
         # Fusion outlines boxes in a darkened Window colour, which is invisible on a dark window.
-        palette.setColor(_Role.Window, QColor("#a0a9b8" if dark else window))
-        for widget_class in ("QCheckBox", "QListWidget", "QTableView", "QTreeView", "QLineEdit"):
-            QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
+        # A check box is nothing but its outline, so it needs a stronger one in either theme.
+        for colour, widget_classes in (
+            ("#667080" if dark else window, _OUTLINED),
+            ("#a0a9b8" if dark else "#aab2be", ("QCheckBox",)),
+        ):
+            palette.setColor(_Role.Window, QColor(colour))
+            for widget_class in widget_classes:
+                QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
         self.changed.emit()

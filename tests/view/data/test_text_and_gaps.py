@@ -8,7 +8,7 @@ import pytest
 from datasets import blobs, blobs_csv, csv_text, passengers
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 from texts import TELLING, as_csv, messages
 
 from svmdesk.cli.main import main
@@ -95,16 +95,20 @@ def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     assert "Save it as a project" in user.message()
 
 
-def test_notices_that_do_not_fit_in_the_banner_are_one_click_away(user):
+def test_the_banner_shows_one_notice_at_a_time_and_each_in_full(user):
     rows = [(k % 7, 1000 * (k * k % 11), *[f"0{1 + k % 3}/04/2024"] * 4, k % 2) for k in range(20)]
+    user.window.resize(1024, 768)
     user.drop(csv_text(rows, "small,big,a,b,c,d,class"))
-    banner = user.window.banner
-    assert len(banner.notices) > len(banner.lines) == 4
-    assert [line.width() == banner.width() for line in banner.lines] == [True, True, True, False]
-    QTest.mouseClick(banner.more, LEFT)
-    labels = QApplication.activePopupWidget().findChildren(QLabel)
-    assert [label.text() for label in labels] == [notice.text for notice in banner.notices]
-    user.press(next(label for label in labels if "spreads" in label.text()).parent().button)
+    banner, text = user.window.banner, user.window.banner.text
+    assert len(banner.notices) > 4
+    for place, notice in enumerate(banner.notices, 1):
+        assert (text.text(), banner.next.text()[0]) == (notice.text, str(place))
+        assert notice.quiet or notice.offers
+        assert text.height() >= text.heightForWidth(text.width())
+        for part in (text, *banner.buttons, banner.next):
+            assert part.visibleRegion().boundingRect() == part.rect()
+        user.press(banner.next)
+    user.press(user.banner("spreads").button)
     assert user.machine.settings.standardize
 
 

@@ -24,9 +24,16 @@ MOONS = table_text(*make_moons(100, noise=0.15, random_state=0))
 
 
 def side_line(user):
-    line = user.window.side.held_out
-    user.qtbot.waitUntil(lambda: "baseline" in line.score.text(), timeout=30_000)
-    return f"{line.score.text()} {line.remark.text()}"
+    card = user.window.side.card
+    user.qtbot.waitUntil(lambda: "baseline" in card_text(user), timeout=30_000)
+    assert card.isVisible()
+    return card_text(user)
+
+
+def card_text(user):
+    card = user.window.side.card
+    parts = card.caption, card.figure, card.aside, card.line, card.remark
+    return " ".join(part.text() for part in parts).strip()
 
 
 def notice(page, words):
@@ -35,10 +42,10 @@ def notice(page, words):
 
 def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale_one(user):
     user.drop(lopsided_csv())
-    assert f"Held out: {np.mean(y == PREDICTED):.1%} (" in side_line(user)
+    assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)
     assert f"baseline {np.mean(y < 0):.1%}" in side_line(user)
     QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_Home)
-    assert "%" not in user.window.side.held_out.score.text()
+    assert "%" not in card_text(user)
     assert "No better than guessing" in side_line(user)
 
 
@@ -58,7 +65,7 @@ def test_large_data_are_evaluated_only_on_request(user, monkeypatch):
     user.drop(lopsided_csv())
     user.qtbot.wait(evaluator.PAUSE_MS + 100)
     assert user.window.evaluator.latest is None
-    user.press(user.window.side.held_out.ask)
+    user.press(user.window.side.card.ask)
     assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)
 
 
@@ -161,7 +168,7 @@ def test_the_weights_that_a_tick_learns_are_listed_under_what_matters(user):
     X = np.random.default_rng(0).normal(size=(40, 3))
     user.drop(table_text(X, np.sign(X[:, 1])))
     user.press(user.window.model_panel.weighs)
-    assert not user.window.model_panel.standardize.isEnabled()
+    assert user.window.model_panel.standardize.isHidden()
     weights = user.evaluation("What matters").importance.weights
     user.qtbot.waitUntil(lambda: "learned weights are x2 1.00, " in weights.text())
 
@@ -397,5 +404,5 @@ def test_a_hidden_answer_stays_hidden(user):
     page = user.evaluation()
     user.workspace.hide_answer(True)
     user.settle()
-    assert "%" not in page.headline.text() + user.window.side.held_out.score.text()
+    assert "%" not in page.headline.text() + card_text(user)
     assert not page.tabs.isVisible()

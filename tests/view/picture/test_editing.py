@@ -42,7 +42,7 @@ def click_cell(user, row, column):
 def test_a_textbook_exercise_can_be_entered_by_clicking(islr):
     assert points(islr) == ISLR
     assert (*islr.machine.w, islr.machine.b) == (-2, 2, 1)
-    assert "α is not unique" in islr.window.result_panel.notes.text()
+    assert "α is not unique" in islr.details().notes.text()
 
 
 def test_one_class_gives_a_hint(user):

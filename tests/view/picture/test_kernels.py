@@ -7,7 +7,7 @@ from svmdesk.drawing.shapes.primitives import Markers
 from svmdesk.phrasing.summary import main_numbers
 
 XOR = "x1,x2,y\n1,1,-1\n-1,-1,-1\n1,-1,1\n-1,1,1\n"
-LINEAR, POLYNOMIAL, RBF = range(3)
+LINEAR, POLYNOMIAL, RBF = "Linear", "Polynomial", "RBF"
 
 
 def test_gamma_and_degree_appear_only_when_they_apply(user):
@@ -15,7 +15,7 @@ def test_gamma_and_degree_appear_only_when_they_apply(user):
     user.drop(XOR)
     shown = []
     for kernel in (POLYNOMIAL, RBF, LINEAR):
-        user.press(panel.kernels.buttons[kernel])
+        user.choose_kernel(kernel)
         shown.append((panel.gamma.box.isVisible(), panel.degree.isVisible()))
     assert shown == [(True, True), (True, False), (False, False)]
 
@@ -40,7 +40,7 @@ def test_each_kernel_keeps_its_own_gamma_until_other_data_come(user):
     panel = user.window.model_panel
 
     def gamma_under(kernel):
-        user.press(panel.kernels.buttons[kernel])
+        user.choose_kernel(kernel)
         return panel.gamma.box.text()
 
     gamma_under(RBF)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel
 from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.view.main_window import MainWindow
 from svmdesk.workspace.opening import EXAMPLES
+from svmdesk.workspace.suggestions import SUGGESTIONS
 
 Key = Qt.Key
 
@@ -139,8 +140,7 @@ def test_each_example_says_what_to_try(user):
     lines = set()
     for example in EXAMPLES:
         user.do(example.title)
-        texts = [line.notice.text for line in user.window.banner.lines]
-        lines.add(next(text for text in texts if "Try " in text or "Open Lift" in text))
+        lines.add(user.banner(SUGGESTIONS[example.title]).text.text())
     assert len(lines) == len(EXAMPLES)
 
 
@@ -179,7 +179,6 @@ def test_a_kernel_keeps_its_gamma_while_another_is_tried(user):
     user.do("A unit on the SVM")
     user.do("Go to scene", "11  RBF: a bump on each support vector")
     user.keys(Key.Key_F5)
-    buttons = user.window.scene.controls.kernels.buttons
-    user.press(buttons[0])
-    user.press(buttons[2])
+    for kernel in ("Linear", "RBF"):
+        user.pick(user.window.scene.controls.kernels, kernel)
     assert (user.machine.settings.kernel, user.machine.settings.gamma) == ("rbf", 2)

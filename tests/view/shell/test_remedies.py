@@ -87,7 +87,7 @@ def test_the_banner_offers_the_remedy_of_an_outcome(user, write):
 
 def test_the_banner_offers_another_way_to_read_an_ambiguous_file(user, write):
     user.drop(write("t.csv", "a;class\n1,200;no\n3,400;yes\n"))
-    (line,) = [each for each in user.window.banner.lines if "could be" in each.notice.text]
+    line = user.banner("could be")
     assert "Decimal point" in line.button.text()
     user.press(line.button)
     assert user.machine.points.X.ravel().tolist() == [1200, 3400]

@@ -14,7 +14,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.learning.column_weights import why_not_weighed
 from svmdesk.model.tuning.grids import cost_range
 from svmdesk.phrasing.notation import number, parse_cost
-from svmdesk.view.widgets.fold import Fold
+from svmdesk.view.widgets.fold import INDENT, Fold
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit, mark_entered, row
 from svmdesk.view.widgets.setting_controls import SettingControls
@@ -67,14 +67,13 @@ class ModelPanel(Panel):
         fill_layout(QHBoxLayout(self._selecting), *selecting).setContentsMargins(0, 0, 0, 0)
         options = QWidget()
         check_boxes = row(self.standardize, self.balanced, self.log_target)
-        fill_layout(
-            QVBoxLayout(options), check_boxes, self.weighs, self._selecting
-        ).setContentsMargins(MARGIN + 4, 0, 0, 0)
+        inside = fill_layout(QVBoxLayout(options), check_boxes, self.weighs, self._selecting)
+        inside.setContentsMargins(INDENT, 0, 0, 0)
         self.options = Fold("Options", options)
         choices = row(self.kernels, controls.modes)
         parts = choices, *controls.sliders, self._polynomial, self.options
         layout = fill_layout(QVBoxLayout(self), *parts)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         layout.setSpacing(GAP - 2)
         layout.insertSpacing(1, 2)
         workspace.opened.connect(self._reset_options)

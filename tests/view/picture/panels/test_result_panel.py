@@ -8,18 +8,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 
-def test_a_hard_margin_lists_no_slacks(user):
+def test_a_hard_margin_has_no_slacks_and_no_c(user):
     user.drop(csv_text(ISLR))
-    panel = user.window.result_panel
-    assert len([title for title in panel.values if "ξ" in title or "separable" in title]) == 6
-    user.press(user.window.model_panel.hard)
-    assert not [title for title in panel.values if "ξ" in title or "separable" in title]
-
-
-def test_points_on_the_margin_are_not_counted_as_fine(user):
-    user.drop(csv_text(ISLR))
-    user.enter(user.window.model_panel.cost.box, "100")
-    assert user.details().values["ξ = 0"].text() == "3 fine, 4 on the margin"
+    panel, details = user.window.model_panel, user.details()
+    user.enter(panel.cost.box, "100")
+    assert "ξ = 0:  3 fine, 4 on the margin" in details.slack.accessibleDescription()
+    assert details.slack.isVisible() and "total slack Σξ" in details.values
+    user.press(panel.hard)
+    assert not [title for title in details.values if "ξ" in title or "separable" in title]
+    assert not (details.slack.isVisible() or panel.cost.isVisible())
 
 
 def test_a_b_that_is_only_rounding_error_is_shown_as_0(user):
@@ -27,9 +24,9 @@ def test_a_b_that_is_only_rounding_error_is_shown_as_0(user):
     user.drop(table_text(np.vstack([half, -half]), np.repeat([1, -1], 40)))  # so b = 0
     panel = user.window.result_panel
     assert "e−" not in panel.headline.text()
-    for kernel in user.window.model_panel.kernels.buttons[::2]:
-        user.press(kernel)
-        assert panel.values["b"].text() == "0"
+    for kernel in ("Linear", "RBF"):
+        user.choose_kernel(kernel)
+        assert user.details().values["b"].text() == "0"
 
 
 def test_the_point_panel_counts_the_columns_that_it_leaves_out(user):
@@ -44,7 +41,7 @@ def test_the_point_panel_counts_the_columns_that_it_leaves_out(user):
 def test_a_number_can_be_selected_with_the_mouse(user):
     user.drop(csv_text(ISLR))
     user.enter(user.window.model_panel.cost.box, "100")
-    value, screen = user.details().values["ξ = 0"], user.window.windowHandle()
+    value, screen = user.details().values["support vectors"], user.window.windowHandle()
     first, last = (value.mapTo(user.window, QPoint(x, 7)) for x in (0, value.width() - 1))
     QTest.mouseMove(screen, last)
     QTest.mousePress(screen, Qt.MouseButton.LeftButton, pos=last)
@@ -52,7 +49,7 @@ def test_a_number_can_be_selected_with_the_mouse(user):
     QTest.mouseRelease(screen, Qt.MouseButton.LeftButton, pos=first)
     QTest.mouseMove(screen, QPoint(200, 200))
     user.settle()
-    assert value.selectedText() == "3 fine, 4 on the margin"
+    assert value.selectedText().endswith("(4 points on the margin)")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +59,7 @@ def test_no_label_is_clipped_or_overlaps_another(user, name):
     user.drop(csv_text(ISLR, f"{name} one,{name} two,y"))
     user.enter(user.window.model_panel.cost.box, "0.37")
     panel, bottom = user.window.result_panel, 0
-    for label in (panel.headline, panel.certificate, *panel.values.values()):
+    for label in (panel.headline, panel.certificate, *panel.details.values.values()):
         top = label.mapTo(panel, QPoint()).y()
         assert top > bottom
         assert label.height() >= label.heightForWidth(label.width()) > 0

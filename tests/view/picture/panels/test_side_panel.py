@@ -1,0 +1,109 @@
+"""The side panel leads with the answer, and folds the mathematics away where it is of no use."""
+
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from analyses import table_text
+from datasets import ZAKI, csv_text
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollBar,
+    QTabBar,
+)
+from sklearn.svm import SVC
+
+from svmdesk.drawing.shapes.primitives import Polygon, Text
+from svmdesk.workspace.opening import FIRST_EXAMPLE
+
+
+def visible(parent, *kinds):
+    return [each for kind in kinds for each in parent.findChildren(kind) if each.isVisible()]
+
+
+def words(user):
+    return " ".join(each.text() for each in visible(user.window.side, QLabel))
+
+
+def test_the_first_screen_has_few_controls_and_a_margin_that_follows_the_whole_slider(user):
+    user.do(FIRST_EXAMPLE.title)
+    window, kinds = user.window, (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit)
+    (tabs,) = visible(window.side, QTabBar)
+    controls = visible(window.side, *kinds) + visible(window.banner, *kinds)
+    assert len(controls) + tabs.count() <= 12
+
+    points, slider = user.machine.points, window.model_panel.cost.slider
+
+    def margin(position):
+        fitted = SVC(kernel="linear", C=float(f"{10 ** (position / 20):.2g}"), tol=1e-7)
+        return 2 / np.linalg.norm(fitted.fit(points.X, points.classification.y).coef_)
+
+    assert window.side.card.figure.text() == f"d = {margin(slider.value()):.4g}"
+    margins = [margin(position) for position in range(slider.minimum(), slider.maximum() + 1, 6)]
+    assert len(margins) > 14
+    assert min(wide / narrow for wide, narrow in pairwise(margins)) > 1.1  # as C doubles
+
+    (hint,) = window.banner.notices
+    assert hint.quiet and [offer.action for offer in hint.offers] == ["unit", "open"]
+    user.press(window.banner.button)
+    assert user.workspace.lesson.scenes
+
+
+def test_a_table_leads_with_its_score_and_unfolds_its_mathematics_on_request(user):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 14)).round(2)
+    user.drop(table_text(X, np.where(X[:, 0] + rng.normal(size=60) > 0, 1, -1)))
+    side, result = user.window.side, user.window.result_panel
+    user.qtbot.waitUntil(lambda: "baseline" in side.card.aside.text(), timeout=30_000)
+    assert side.card.figure.text() == f"{user.window.evaluator.evaluation.score.score:.1%}"
+    assert "a weighted sum of 14 columns" in words(user)
+    assert "ξ" not in words(user) and "support vector" not in words(user)
+    assert not side.tabs.isTabVisible(1)
+
+    shown = user.details().values["objective"].text()
+    user.press(result.fold.title)
+    user.enter(side.model.cost.box, "0.1")
+    assert result.details.values["objective"].text() == shown  # folded, so nothing is worked out
+    assert user.details().values["objective"].text() != shown
+
+    def bar_count():
+        return sum(isinstance(shape, Polygon) for shape in result.chart.shapes())
+
+    assert bar_count() == 8
+    user.press(next(each for each in visible(side, QAbstractButton) if "all 14" in each.text()))
+    assert bar_count() == 14
+    assert len(visible(side, QScrollBar)) == 1
+    user.do("Your answer panel")
+    assert side.lines.isVisible()
+
+
+def test_points_in_a_plane_show_their_mathematics_only_beside_the_picture(user):
+    result = user.window.result_panel
+    assert result.headline.text().startswith("0.9091·x₁ + 0.303·x₂")  # not 10/11 and 10/33
+    user.drop(csv_text(ZAKI))
+    assert result.details.values["w"].text().startswith("(5/6, 1/3)")
+    shapes = result.details.slack.shapes()
+    key = [shape.text for shape in shapes if isinstance(shape, Text)]
+    assert key == ["14 without slack", "2 in the margin", "2 misclassified"]
+    widths = [np.ptp(shape.pixels[:, 0]) for shape in shapes[::3]]
+    assert widths[0] > 5 * widths[1] and widths[1] == pytest.approx(widths[2])
+    user.go_to("Evaluate")
+    user.window.frame.show_side_panel(True)
+    assert result.isVisible() and "ξ" not in words(user)
+    user.go_to("Picture")
+    assert "ξ" in words(user)
+
+
+def test_in_the_dark_the_filled_part_of_a_slider_is_the_brighter(user):
+    user.do("Dark")
+    image = user.window.model_panel.cost.slider.grab().toImage()
+
+    def brightest(columns):
+        pixels = product(columns, range(image.height()))
+        return max(image.pixelColor(x, y).lightness() for x, y in pixels)
+
+    assert brightest(range(10)) > 1.5 * brightest(range(image.width() - 10, image.width()))
