@@ -34,11 +34,11 @@ def shortened(text: str, most: int) -> str:
 
 
 def without_cut_number(text: str, length: int) -> str:
-    """The first `length` characters, less the start of a number that goes on beyond them.
+    """The first `length` characters, less any number that they would end in.
 
-    A number that is cut would read as another one.
+    Before an ellipsis, a number that is cut reads as another one, and a whole one as cut.
     """
     for found in NUMBER.finditer(text, 0, length + _NUMBER_LOOKAHEAD):
-        if found.start() < length < found.end():
+        if found.start() < length and not text[found.end() : length].strip(",.;:)"):
             return text[: found.start()]
     return text[:length]

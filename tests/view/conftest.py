@@ -109,6 +109,7 @@ class User:
             view.model().index(combo.findText(start, Qt.MatchFlag.MatchStartsWith), 0)
         )
         QTest.keyClick(view, Qt.Key.Key_Return)
+        combo.activateWindow()  # offscreen, the closed list would stay the active window
         self.settle()
 
     def spot(self, place):

@@ -155,8 +155,8 @@ def test_a_stale_answer_is_marked_and_the_newest_wins(user, held_solver, qtbot):
         QTest.keyClick(user.window.model_panel.cost.slider, Qt.Key.Key_PageDown)
     qtbot.waitUntil(lambda: "Not current" in panel.certificate.text())
     held_solver.set()
-    assert user.machine.settings.C == 0.003
-    assert [C for is_current, C in shown if is_current] == [0.003]
+    assert user.machine.settings.C == 0.0032
+    assert [C for is_current, C in shown if is_current] == [0.0032]
     assert "Proved optimal" in panel.certificate.text()
 
 

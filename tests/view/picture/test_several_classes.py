@@ -53,7 +53,7 @@ def classes(user):
 
 def test_all_classes_are_shown_and_each_pair_is_listed(trees):
     assert sum(isinstance(shape, Region) for shape in trees.canvas.shapes()) == 3
-    assert "in all 3 pairs" in trees.window.result_panel.certificate.text()
+    assert "in all 3 pairs" in trees.details().values["primal and dual"].text()
     assert pair_rows(trees) == [
         ["birch against ash", "4", "0"],
         ["cedar against ash", "4", "0"],
@@ -212,8 +212,8 @@ def test_the_pair_table_is_grey_after_cancel_until_it_is_solved_again(trees):
     cell = panel.pairs.table.model().index(0, 1)
     QTest.mouseClick(trees.window.model_panel.soft, LEFT)
     trees.workspace.trainer.runner.cancel()
-    trees.qtbot.waitUntil(lambda: not panel.numbers.isEnabled())
-    grey = panel.numbers.palette().text().color()
+    trees.qtbot.waitUntil(lambda: not panel.details.isEnabled())
+    grey = panel.details.palette().text().color()
     assert cell.data(Qt.ItemDataRole.ForegroundRole).color() == grey
     trees.press(trees.banner("Solving was stopped").button)
     assert cell.data(Qt.ItemDataRole.ForegroundRole) is None

@@ -89,7 +89,7 @@ def test_points_in_a_plane_show_their_mathematics_only_beside_the_picture(user):
     shapes = result.details.slack.shapes()
     key = [shape.text for shape in shapes if isinstance(shape, Text)]
     assert key == ["14 without slack", "2 in the margin", "2 misclassified"]
-    widths = [np.ptp(shape.pixels[:, 0]) for shape in shapes[::3]]
+    widths = [np.ptp(shape.corners[:, 0]) for shape in shapes[::3]]
     assert widths[0] > 5 * widths[1] and widths[1] == pytest.approx(widths[2])
     user.go_to("Evaluate")
     user.window.frame.show_side_panel(True)
