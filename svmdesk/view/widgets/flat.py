@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QStyleOptionButton,
     QStyleOptionComboBox,
     QStyleOptionSlider,
-    QStylePainter,
     QWidget,
 )
 
@@ -21,7 +20,7 @@ RADIUS = 5
 
 _CHEVRON = (-2, -4), (2, 0), (-2, 4)
 _TRACK, _KNOB = 4, 7  # pixels: the track's height and the knob's radius
-_Role = QPalette.ColorRole
+_Role, _Element = QPalette.ColorRole, QStyle.ControlElement
 
 
 class FlatButton(QPushButton):
@@ -31,9 +30,9 @@ class FlatButton(QPushButton):
             return
         option = QStyleOptionButton()
         self.initStyleOption(option)
-        with QStylePainter(self) as painter:
+        with QPainter(self) as painter:
             _paint_face(painter, self, is_down=self.isDown() or self.isChecked())
-            painter.drawControl(QStyle.ControlElement.CE_PushButtonLabel, option)
+            self.style().drawControl(_Element.CE_PushButtonLabel, option, painter, self)
             if self.menu() is not None:
                 paint_chevron(painter, self, self.width() - 11, is_down=True)
 
@@ -43,14 +42,14 @@ class FlatComboBox(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.rect.adjust(3, 0, 0, 0)
-        with QStylePainter(self) as painter:
+        with QPainter(self) as painter:
             _paint_face(painter, self, is_down=False)
             paint_chevron(painter, self, self.width() - 12, is_down=True)
             painter.setPen(self.palette().color(_Role.ButtonText))
             if self.currentIndex() < 0:
                 option.currentText = self.placeholderText()
                 painter.setPen(self.palette().color(_Role.PlaceholderText))
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+            self.style().drawControl(_Element.CE_ComboBoxLabel, option, painter, self)
 
 
 class FlatSlider(QSlider):

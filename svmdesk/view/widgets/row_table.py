@@ -38,8 +38,8 @@ class RowTable(QTableView):
         area = self.parentWidget()
         while area is not None and not isinstance(area, QScrollArea):
             area = area.parentWidget()
-        if area is not None and self.hasFocus() and current.isValid():
-            spot = self.viewport().mapTo(area.widget(), self.visualRect(current).center())
+        if area and (panel := area.widget()) and self.hasFocus() and current.isValid():
+            spot = self.viewport().mapTo(panel, self.visualRect(current).center())
             area.ensureVisible(spot.x(), spot.y(), 0, self.rowHeight(current.row()) // 2)
 
     def fit_rows(self, max_rows: int, *widths: float) -> None:

@@ -71,8 +71,8 @@ class ModelPanel(Panel):
         inside.setContentsMargins(INDENT, 0, 0, 0)
         self.options = Fold("Options", options)
         choices = row(self.kernels, controls.modes)
-        parts = choices, *controls.sliders, self._polynomial, self.options
-        layout = fill_layout(QVBoxLayout(self), *parts)
+        rows = choices, *controls.sliders, self._polynomial, self.options
+        layout = fill_layout(QVBoxLayout(self), *rows)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         layout.setSpacing(GAP - 2)
         layout.insertSpacing(1, 2)
