@@ -56,7 +56,7 @@ def test_the_result_panel_says_which_threshold_each_figure_uses(user):
     user.settle()
     values = user.details().values
     assert values["training accuracy"].text().endswith("% at threshold 1.5")
-    assert values["ξ > 1"].text().endswith("misclassified at threshold 0")
+    assert user.details().slack.accessibleDescription().endswith("misclassified at threshold 0")
 
 
 def test_a_cost_does_not_pass_to_another_class(user):
