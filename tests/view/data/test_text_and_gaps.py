@@ -32,7 +32,7 @@ def test_the_weights_chart_has_every_feature_with_a_columns_values_together(user
     assert len(columns) == 11
     assert columns == sorted(columns, key=columns.index)
     user.drop(blobs_csv(*blobs(np.random.default_rng(0), 30, 40, 2)))
-    assert chart.verticalScrollBar().maximum() + chart.verticalScrollBar().pageStep() == 40
+    assert len(chart.bars) == 40
 
 
 def test_text_cells_are_edited_and_probed(user):
