@@ -1,7 +1,7 @@
 """The window's centre: the current page, and the panels that the pages share."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from svmdesk.view.pages import Page, Pages
@@ -88,6 +88,15 @@ class Frame(QWidget):
         self._pages.show(Page.PICTURE)
         if not self.drawer.is_open:
             self.drawer.toggle()
+
+    def event(self, event: QEvent) -> bool:
+        """On a page without points, a letter is for typing, and is no shortcut."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+            if is_plain and event.text() and not self._pages.shows_points:
+                event.accept()
+                return True
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._update_visibility()

@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
-from svmdesk.view.commands.menu_builder import add_menu
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
 from svmdesk.view.commands.toolbar import fill_toolbar
@@ -17,16 +16,19 @@ from svmdesk.view.data.host import DataHost
 from svmdesk.view.evaluate.host import EvaluateHost
 from svmdesk.view.frame import Frame
 from svmdesk.view.menus.class_commands import ClassCommands
-from svmdesk.view.menus.edit_menu import edit_menu, tools_menu
-from svmdesk.view.menus.file_menu import examples_menu, file_menu, rule_menu
-from svmdesk.view.menus.help_menu import help_menu
+from svmdesk.view.menus.edit_menu import edit_commands
+from svmdesk.view.menus.export_menu import export_commands
+from svmdesk.view.menus.file_menu import file_commands
+from svmdesk.view.menus.help_menu import help_commands
 from svmdesk.view.menus.lecture_menu import (
-    commands_without_menu,
-    export_commands,
-    lecture_menu,
+    full_screen_commands,
+    lecture_commands,
+    teaching_exports,
     unit_command,
 )
-from svmdesk.view.menus.view_menu import view_menu
+from svmdesk.view.menus.menu_bar import fill_menu_bar
+from svmdesk.view.menus.tools import tool_commands
+from svmdesk.view.menus.view_menu import view_commands
 from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.host import PictureHost
@@ -36,7 +38,7 @@ from svmdesk.view.practice.host import PracticeHost
 from svmdesk.view.predict.host import PredictHost
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
-from svmdesk.view.shell.dialogs import ask_for_text, show_message
+from svmdesk.view.shell.dialogs import show_message
 from svmdesk.view.shell.handler_guard import guard_handlers
 from svmdesk.view.shell.help_pages import show_page
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
@@ -94,9 +96,7 @@ class MainWindow(QMainWindow):
         self.progress.append(ProgressStrip(evaluator.runner, _EVALUATION_PROGRESS_DELAY))
         self._lay_out()
         self.commands = Commands(self)
-        self._classes = ClassCommands(
-            workspace, self.canvas, partial(ask_for_text, self), partial(show_message, self)
-        )
+        self._classes = ClassCommands(self, workspace, self.canvas, pages)
         self._add_commands()
         self._connect()
         self._restore_layout()
@@ -168,7 +168,6 @@ class MainWindow(QMainWindow):
 
     def _add_commands(self) -> None:
         workspace, files, commands = self.workspace, self.files, self.commands
-        rule = rule_menu(workspace, lambda: self.exporter)
         panels = [
             Command(
                 f"tab.{tab}",
@@ -179,48 +178,35 @@ class MainWindow(QMainWindow):
             )
             for tab, keys in enumerate(_TAB_KEYS)
         ]
-        unit = unit_command(files)
-        beside, slides, exercises = export_commands(self, workspace, self.picture)
-        for menu in (
-            file_menu(
+        theme, pages, canvas, presenter = self.theme, self.pages, self.canvas, self.presenter
+        for command in (
+            *file_commands(self, files, theme, self._new_document),
+            *export_commands(self, workspace, lambda: self.exporter),
+            *edit_commands(workspace, pages, self._copy, self._paste),
+            *self._classes.commands(),
+            *pages.commands(),
+            *(command for host in pages.hosts.values() for command in host.commands()),
+            *tool_commands(workspace, canvas, pages),
+            *view_commands(workspace, canvas, self.frame, theme, pages),
+            *panels,
+            *lecture_commands(
+                self,
                 workspace,
-                files,
-                lambda: self.exporter,
-                rule,
-                (beside, slides, exercises),
-                self.evaluating.chart_menu(),
-                self._new_document,
-                self.close,
+                theme,
+                presenter,
+                partial(ask_for_scene, self, theme, self.scene.values),
             ),
-            edit_menu(workspace, rule, self._classes.entries(), self._copy, self._paste),
-            tools_menu(workspace, self.canvas),
-            view_menu(
-                workspace,
-                self.canvas,
-                self.frame,
-                self.theme,
-                panels,
-                [*self.pages.commands(), *self.evaluating.commands()],
-            ),
-            lecture_menu(
-                workspace,
-                self.theme,
-                self.presenter,
-                partial(ask_for_scene, self, self.theme, self.scene.values),
-                (slides, exercises, *self.practice.commands(), unit),
-            ),
-            examples_menu(files, unit),
-            help_menu(commands, partial(show_page, self)),
+            *self.practice.commands(),
+            unit_command(files),
+            *teaching_exports(self, workspace, self.picture),
+            *self.scene.commands(),
+            *full_screen_commands(workspace, theme, presenter, canvas),
+            *help_commands(commands, partial(show_page, self)),
+            Command("solve", "Solve", workspace.solve),
         ):
-            add_menu(self.menuBar(), menu, commands)
-        for command in self.predicting.commands():
             commands.add(command)
-        for command in self.scene.commands():
-            commands.add(command)
-        commands.add(Command("solve", "Solve", workspace.solve))
-        for command in commands_without_menu(workspace, self.theme, self.presenter, self.canvas):
-            commands.add(command)
-        # Add the actions to the window too, so that shortcuts work while the menu bar is hidden.
+        fill_menu_bar(self.menuBar(), commands, pages)
+        # Add the actions to the window too, for the shortcuts of those in no visible menu.
         self.addActions([each for each in commands.actions.values() if each.shortcuts()])
         TextBoxShortcuts(self, commands)
         self.addToolBar(self.toolbar)

@@ -93,6 +93,11 @@ class Pages(QObject):
     def host(self) -> PageHost:
         return self.hosts[self.current]
 
+    @property
+    def shows_points(self) -> bool:
+        """Whether the selected points can be seen, so that commands may act on them."""
+        return self.host.has_points_table
+
     def show(self, page: Page) -> None:
         if page is self.current:
             return

@@ -10,6 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
 
+from svmdesk.export.rule.forms import FORMS
 from svmdesk.view.main_window import MainWindow
 from svmdesk.view.pages import Page
 from svmdesk.view.shell.figure_dialog import FigureDialog
@@ -19,21 +20,26 @@ from svmdesk.workspace.opening import EXAMPLES, open_example
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 OVERLAPPING = next(example for example in EXAMPLES if example.title == "Overlapping")
+CHOOSERS = "Examples", "Open recent", "Copy rule as", "Set class to", "Rename class", "Go to scene"
 
 
-def _submenus(parent):
-    """Each menu below the parent, by the action that opens it."""
-    return {menu.menuAction(): menu for menu in parent.findChildren(QMenu)}
+def title_of(action):
+    return re.sub("&(.)", r"\1", action.text()).rstrip("…")
 
 
-def _entries(menu):
-    """Yield each entry's displayed title and its action, including those of submenus."""
-    submenus = _submenus(menu)
+def entries(menu):
+    """The menu's actions, and those of its submenus."""
+    submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
-        yield re.sub("&(.)", r"\1", action.text()).rstrip("…"), action
+        yield action
         if submenu := submenus.get(action):
-            submenu.aboutToShow.emit()
-            yield from _entries(submenu)
+            yield from entries(submenu)
+
+
+def _titled(things, title, title_of):
+    """The titles of Undo and Redo end with the name of their step."""
+    exact = [each for each in things if title_of(each) == title]
+    return next(iter(exact or [each for each in things if title_of(each).startswith(f"{title} ")]))
 
 
 class User:
@@ -53,20 +59,27 @@ class User:
         return self.workspace.figure.analysis
 
     def find(self, *titles):
-        """Find a menu entry by its title. Any earlier titles name the menus that lead to it."""
-        action, menu = None, self.window.menuBar()
-        for title in titles:
-            entries = dict(reversed(list(_entries(menu))))
-            # The titles of Undo and Redo end with the name of their step.
-            longer = (entry for shown, entry in entries.items() if shown.startswith(f"{title} "))
-            action = entries.get(title) or next(longer)
-            menu = _submenus(menu).get(action)
-        return action
+        """Find a command by its title. With an earlier title, only in the menu of that name."""
+        window = self.window
+        actions = list(window.commands.actions.values())
+        if len(titles) > 1:
+            menus = window.menuBar().findChildren(QMenu)
+            actions = entries(_titled(menus, titles[-2], lambda menu: title_of(menu.menuAction())))
+        return _titled(sorted(actions, key=lambda each: not each.isVisible()), titles[-1], title_of)
 
     def do(self, *titles):
-        action = self.find(*titles)
+        """Run a command. The title of an example or of a rule's form leads through its chooser."""
+        if titles[0] in (example.title for example in EXAMPLES):
+            titles = "Examples", *titles
+        elif titles[0] in (*FORMS, "Command"):
+            titles = "Copy rule as", *titles
+        choosers = [k for k, title in enumerate(titles) if title in CHOOSERS]
+        end = choosers[0] + 1 if choosers else len(titles)
+        action = self.find(*titles[:end])
         assert action.isEnabled()
         action.trigger()
+        for title in titles[end:]:
+            self.choose(title)
         self.settle()
 
     def unfold(self, widget):
@@ -83,6 +96,16 @@ class User:
     def choose_kernel(self, title):
         self.pick(self.window.model_panel.kernels, title)
 
+    def choose(self, title):
+        """Choose an entry of the open chooser."""
+        rows = QApplication.activeModalWidget().list
+        item = _titled(list(map(rows.item, range(rows.count()))), title, lambda each: each.text())
+        assert item.flags() & Qt.ItemFlag.ItemIsEnabled
+        rows.setCurrentItem(item)
+        QTest.keyClick(rows, Qt.Key.Key_Return)
+        self.window.activateWindow()
+        QApplication.processEvents()
+
     def press(self, widget):
         self.unfold(widget)
         assert widget.isVisible()
@@ -92,6 +115,7 @@ class User:
     def keys(self, *keys, modifier=PLAIN):
         for key in keys:
             target = QApplication.focusWidget()
+            assert target is not None, "Qt would abort on a key without a receiver."
             (QTest.keyClicks if isinstance(key, str) else QTest.keyClick)(target, key, modifier)
             QApplication.processEvents()
         self.settle()

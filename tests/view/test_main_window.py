@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
     QTextBrowser,
+    QToolButton,
     QToolTip,
 )
 
@@ -244,7 +245,8 @@ def test_undo_and_the_sliders_handle_stand_out_in_the_dark(user):
 
     user.do("Dark")
     user.enter(user.window.model_panel.cost.box, "2")
-    assert brightest(user.window.toolbar.widgetForAction(user.find("Undo"))) > 200
+    buttons = user.window.toolbar.findChildren(QToolButton)
+    assert brightest(next(b for b in buttons if b.defaultAction() is user.find("Undo"))) > 200
     assert brightest(user.window.model_panel.cost.slider) > 200
 
 

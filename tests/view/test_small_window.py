@@ -41,7 +41,7 @@ def test_the_banner_has_the_error_and_the_count_of_warnings(analyst, tmp_path):
         "a,b,c,price\n1,0,oops,5000\n0,900,0,5000\n"
     )
     analyst.will_answer(new)
-    analyst.do("Predict")
+    analyst.do("Predict a table")
     line = analyst.banner("Mean absolute error")
     assert line.isVisible() and line.text.text() == line.notice.text
     assert analyst.banner("Far outside").text.text().startswith("2 warnings.")

@@ -52,7 +52,7 @@ def outdate(user, monkeypatch):
 )
 def test_a_stale_answer_is_not_written(user, outdate, write, tmp_path, command, name):
     user.will_answer(write("new.csv", "x₁,x₂\n1,2\n"))
-    user.do("Predict")
+    user.do("Predict a table")
     outdate()
     user.will_answer(tmp_path / name)
     user.find(command).trigger()

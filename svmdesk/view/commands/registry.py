@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from svmdesk.drawing.shapes.style import Palette
 from svmdesk.view.widgets.icons import icon
@@ -39,6 +40,7 @@ class Commands(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
         self._groups: dict[str, QActionGroup] = {}
         self._icons: dict[str, str] = {}
@@ -46,15 +48,16 @@ class Commands(QObject):
     def __getitem__(self, command_id: str) -> QAction:
         return self.actions[command_id]
 
+    def starting_with(self, prefix: str) -> list[QAction]:
+        return [action for name, action in self.actions.items() if name.startswith(prefix)]
+
     def add(self, command: Command) -> QAction:
-        """Return the command's action. Adding a command again, for a second menu, reuses it."""
-        if self._commands.get(command.id) is command:
-            return self[command.id]
         action = QAction(command.title, self)
         self.add_action(command.id, action, command.icon)
         self._commands[command.id] = command
         action.setShortcuts(_shortcuts(command.keys))
         action.setToolTip(_tool_tip(action, command.hint))
+        action.setStatusTip(command.hint)
         action.setIconText(command.short_title)
         action.setCheckable(command.checked is not None)
         action.setMenuRole(command.role)

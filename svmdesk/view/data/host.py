@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class DataHost(PageHost):
+    exports = ("export.report", "export.points", "export.model")
+
     def __init__(
         self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
     ) -> None:

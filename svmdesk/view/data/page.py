@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -114,16 +114,6 @@ class DataPage(Panel):
         lacks_a_class = analysis.has_classes and not all(analysis.dataset.classification.sizes)
         self.find_best.setEnabled(not (lacks_a_class or self.workspace.view.answer_hidden))
         self.find_best.setVisible(document.plan.task_type.uses("C"))
-
-    def event(self, event: QEvent) -> bool:
-        """Keep the picture's one-key shortcuts and Select all from acting on unseen points."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
-            is_typing = is_plain and (event.text() or event.key() == _Key.Key_Delete)
-            if is_typing or event.matches(QKeySequence.StandardKey.SelectAll):
-                event.accept()
-                return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == _Key.Key_Escape:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.data.stage import EVALUATE_TABS
-from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.pages import Page, PageHost, Pages
+from svmdesk.view.shell.chooser import Choice, choose_from
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.opening import Source
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 class EvaluateHost(PageHost):
     has_side_panel = has_points_table = True
+    exports = ("export.report", "export.chart", "|", "export.model", "export.libsvm", "copy_code")
 
     def __init__(
         self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
@@ -70,6 +71,7 @@ class EvaluateHost(PageHost):
     def commands(self) -> list[Command]:
         workspace, theme = self._workspace, self._theme
         return [
+            Command("export.chart", "C&hart…", self._export_chart),
             Command(
                 "find_best",
                 "Find &best model",
@@ -80,16 +82,19 @@ class EvaluateHost(PageHost):
             ),
         ]
 
-    def chart_menu(self) -> DynamicMenu:
-        return DynamicMenu("C&hart", self._charts)
-
     def _find_best(self) -> None:
         self._pages.show(Page.EVALUATE)
         self.page.tabs.setCurrentWidget(self.page.best)
         if not self.searcher.runner.busy:
             self.searcher.start()
 
-    def _charts(self) -> list[tuple[str, Callable[[], object]]]:
-        views = self.page.findChildren(ChartView) if self.is_shown else []
-        current = [view for view in views if view.isVisible() and view.isEnabled() and view.chart]
-        return [(f"{view.accessibleName()}…", view.export) for view in current]
+    def _export_chart(self) -> None:
+        views = self.page.findChildren(ChartView)
+        charts = [view for view in views if view.isVisible() and view.isEnabled() and view.chart]
+        if len(charts) == 1:
+            charts[0].export()
+        elif charts:
+            choices = [Choice(view.accessibleName(), view.export) for view in charts]
+            choose_from(self.page, "Export a chart", "Export…", choices)
+        else:
+            self._workspace.said.emit("No chart is shown here. Choose a tab that has one.")

@@ -1,58 +1,48 @@
 """The commands that add, rename and assign classes."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from svmdesk.data.class_editing import with_class_renamed, with_new_class
 from svmdesk.data.classes import sorted_classes
 from svmdesk.drawing.shapes.looks import looks_of
 from svmdesk.model.errors import InputError
-from svmdesk.view.commands.menu_builder import DynamicMenu
 from svmdesk.view.commands.registry import Command
+from svmdesk.view.pages import Pages
 from svmdesk.view.picture.canvas.canvas import Canvas
+from svmdesk.view.shell.chooser import Choice, choose_from
+from svmdesk.view.shell.dialogs import ask_for_text, show_message
 from svmdesk.view.widgets.icons import class_icon
 from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.workspace import editing
 from svmdesk.workspace.workspace import Workspace
 
-Entries = list[tuple[str, Callable[[], object]]]
-
+_NEW_CLASS = "&New class…"
 _MAX_BUTTON_NAME_LENGTH = 14  # characters of a class's name on the Add button
 
 
 class ClassCommands:
-    """The class entries of the Edit menu, and the class icons of the toolbar.
+    """The class entries of the Edit menu, and the class icons of the toolbar."""
 
-    `ask_for_text` takes a prompt and returns the typed text, or None if the user cancels.
-    """
-
-    def __init__(
-        self,
-        workspace: Workspace,
-        canvas: Canvas,
-        ask_for_text: Callable[[str], str | None],
-        show_error: Callable[[str], object],
-    ) -> None:
-        self._workspace, self._canvas, self._ask_for_text, self._show_error = (
-            workspace,
-            canvas,
-            ask_for_text,
-            show_error,
-        )
+    def __init__(self, window: QWidget, workspace: Workspace, canvas: Canvas, pages: Pages) -> None:
+        self._window, self._workspace, self._canvas, self._pages = window, workspace, canvas, pages
         self._icons_key: object = None
-        self._new_class_command = Command(
-            "new_class", "&New class…", self._add_class, visible=self._has_classes
-        )
 
-    def entries(self) -> list[Command | DynamicMenu]:
-        """The entries to add to the Edit menu."""
+    def commands(self) -> list[Command]:
         return [
-            DynamicMenu("&Set class to", self._set_class_entries, self._has_classes),
-            self._new_class_command,
-            DynamicMenu("Rena&me class", self._rename_entries, self._has_classes),
+            Command(
+                "set_class",
+                "&Set class to…",
+                self._choose_class,
+                enabled=lambda: self._pages.shows_points and len(self._workspace.selected_rows) > 0,
+                visible=self._has_classes,
+            ),
+            Command("new_class", _NEW_CLASS, self._add_class, visible=self._has_classes),
+            Command(
+                "rename_class", "Rena&me class…", self._choose_to_rename, visible=self._has_classes
+            ),
         ]
 
     def attach_class_menu(self, add_button: QToolButton) -> None:
@@ -96,37 +86,39 @@ class ClassCommands:
                 lambda _checked=False, name=name: self._canvas.set_class_to_add(name)
             )
         menu.addSeparator()
-        menu.addAction(self._new_class_command.title).triggered.connect(self._add_class)
+        menu.addAction(_NEW_CLASS).triggered.connect(self._add_class)
 
-    def _set_class_entries(self) -> Entries:
+    def _choose_class(self) -> None:
         workspace = self._workspace
-        names = workspace.document.class_names if len(workspace.selected_rows) else ()
-        return [
-            (escape_mnemonics(n), partial(editing.relabel_selected, workspace, n)) for n in names
+        choices = [
+            Choice(name, partial(editing.relabel_selected, workspace, name))
+            for name in workspace.document.class_names
         ]
+        choose_from(self._window, "Set class to", "Set", choices)
 
-    def _rename_entries(self) -> Entries:
+    def _choose_to_rename(self) -> None:
         names = self._workspace.document.plan.classes
-        return [(f"{escape_mnemonics(name)}…", partial(self._rename, name)) for name in names]
+        choices = [Choice(name, partial(self._rename, name)) for name in names]
+        choose_from(self._window, "Rename class", "Rename…", choices)
 
     def _add_class(self) -> None:
-        if (typed := self._ask_for_text("The new class is called:")) is None:
+        if (typed := ask_for_text(self._window, "The new class is called:")) is None:
             return
         try:
             document = with_new_class(self._workspace.document, typed)
         except InputError as error:
-            self._show_error(str(error))
+            show_message(self._window, str(error))
             return
         self._workspace.change("Add a class", document)
         self._canvas.set_class_to_add(document.plan.classes[-1])
 
     def _rename(self, name: str) -> None:
-        if (typed := self._ask_for_text("The class is now called:")) is None:
+        if (typed := ask_for_text(self._window, "The class is now called:")) is None:
             return
         try:
             document = with_class_renamed(self._workspace.document, name, typed)
         except InputError as error:
-            self._show_error(str(error))
+            show_message(self._window, str(error))
             return
         before, pair = self._workspace.document.plan.classes, self._workspace.view.pair
         self._workspace.change("Rename a class", document)

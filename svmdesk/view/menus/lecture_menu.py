@@ -1,6 +1,6 @@
-"""The Lecture menu: commands for presenting and for editing scenes."""
+"""The commands for presenting and for editing scenes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QWidget
 from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
 from svmdesk.data.view_state import CHART_COMPANIONS
 from svmdesk.model.tasks.task import Task
-from svmdesk.view.commands.menu_builder import SEPARATOR, DynamicMenu, Menu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.presenting.presenter import Presenter
+from svmdesk.view.shell.chooser import Choice, choose_from
 from svmdesk.view.shell.project_files import ProjectFiles
-from svmdesk.view.widgets.plain import escape_mnemonics
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace import scenes
 from svmdesk.workspace.unit import UNIT_NAME, open_unit
@@ -24,20 +23,20 @@ from svmdesk.workspace.workspace import Workspace
 AskForScene = Callable[[str, Script, bool, type[Task]], tuple[Script, bool] | None]
 
 
-def lecture_menu(
+def lecture_commands(
+    window: QWidget,
     workspace: Workspace,
     theme: Theme,
     presenter: Presenter,
     ask: AskForScene,
-    extra_commands: Sequence[Command],
-) -> Menu:
+) -> list[Command]:
     def has_scenes() -> bool:
         return bool(workspace.lesson.scenes)
 
     def is_in_scene() -> bool:
         return workspace.lesson.position is not None
 
-    def move_command(step: int, title: str, keys: str) -> Command:
+    def move_command(step: int, title: str, keys: str, icon: str) -> Command:
         def target() -> int | None:
             lesson = workspace.lesson
             if lesson.position is None or not 0 <= lesson.position + step < len(lesson.scenes):
@@ -49,84 +48,85 @@ def lecture_menu(
                 scenes.move_scene(workspace, end - step, end)
 
         return Command(
-            f"scene.move{step:+}", title, run, keys, enabled=lambda: target() is not None
+            f"scene.move{step:+}", title, run, keys, icon, enabled=lambda: target() is not None
         )
 
-    return Menu(
-        "&Lecture",
-        [
-            Command(
-                "present",
-                "&Present",
-                presenter.toggle,
-                "F5 Shift+F5",  # a presentation remote sends either
-                "present",
-                checked=lambda: theme.presenting,
-            ),
-            Command(
-                "hide_answer",
-                "&Hide the answer",
-                lambda: workspace.hide_answer(not workspace.view.answer_hidden),
-                "R",
-                "hidden",
-                checked=lambda: workspace.view.answer_hidden,
-            ),
-            SEPARATOR,
-            # These stay enabled at the first and last scene. Otherwise Page Up and Page Down would
-            # reach the focused slider and move it.
-            Command(
-                "scene.next",
-                "&Next scene",
-                partial(scenes.step_forward, workspace),
-                "PgDown",
-                "next",
-                enabled=has_scenes,
-            ),
-            Command(
-                "scene.previous",
-                "Pre&vious scene",
-                partial(scenes.step_back, workspace),
-                "PgUp",
-                "previous",
-                enabled=has_scenes,
-            ),
-            DynamicMenu("&Go to scene", partial(_scene_entries, workspace)),
-            SEPARATOR,
-            Command(
-                "scene.add",
-                "&Add a scene…",
-                partial(_add_scene, workspace, ask),
-                "Ctrl+Shift+N",
-                short_title="Add…",
-                enabled=lambda: len(workspace.lesson.scenes) < MAX_SCENES,
-            ),
-            Command(
-                "scene.update",
-                "&Update the scene",
-                partial(scenes.update_scene, workspace),
-                "Ctrl+U",
-                short_title="Update",
-                enabled=is_in_scene,
-            ),
-            Command(
-                "scene.edit",
-                "&Edit the scene…",
-                partial(_edit_scene, workspace, ask),
-                short_title="Edit…",
-                enabled=is_in_scene,
-            ),
-            move_command(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp"),
-            move_command(1, "Move the scene &later", "Ctrl+Shift+PgDown"),
-            Command(
-                "scene.delete",
-                "&Delete the scene",
-                partial(scenes.delete_scene, workspace),
-                enabled=is_in_scene,
-            ),
-            SEPARATOR,
-            *extra_commands,
-        ],
-    )
+    return [
+        Command(
+            "present",
+            "&Present",
+            presenter.toggle,
+            "F5 Shift+F5",  # a presentation remote sends either
+            "present",
+            checked=lambda: theme.presenting,
+        ),
+        Command(
+            "hide_answer",
+            "&Hide the answer",
+            lambda: workspace.hide_answer(not workspace.view.answer_hidden),
+            "R",
+            "hidden",
+            checked=lambda: workspace.view.answer_hidden,
+        ),
+        # These stay enabled at the first and last scene. Otherwise Page Up and Page Down would
+        # reach the focused slider and move it.
+        Command(
+            "scene.next",
+            "&Next scene",
+            partial(scenes.step_forward, workspace),
+            "PgDown",
+            "next",
+            enabled=has_scenes,
+        ),
+        Command(
+            "scene.previous",
+            "Pre&vious scene",
+            partial(scenes.step_back, workspace),
+            "PgUp",
+            "previous",
+            enabled=has_scenes,
+        ),
+        Command(
+            "scene.go_to",
+            "Go to scene…",
+            partial(_choose_scene, window, workspace),
+            "Ctrl+J",
+            "list",
+            enabled=has_scenes,
+        ),
+        Command(
+            "scene.add",
+            "&Add a scene…",
+            partial(_add_scene, workspace, ask),
+            "Ctrl+Shift+N",
+            short_title="Add…",
+            enabled=lambda: len(workspace.lesson.scenes) < MAX_SCENES,
+        ),
+        Command(
+            "scene.update",
+            "&Update the scene",
+            partial(scenes.update_scene, workspace),
+            "Ctrl+U",
+            short_title="Update",
+            enabled=is_in_scene,
+        ),
+        Command(
+            "scene.edit",
+            "&Edit the scene…",
+            partial(_edit_scene, workspace, ask),
+            short_title="Edit…",
+            enabled=is_in_scene,
+        ),
+        move_command(-1, "Move the scene ea&rlier", "Ctrl+Shift+PgUp", "earlier"),
+        move_command(1, "Move the scene &later", "Ctrl+Shift+PgDown", "later"),
+        Command(
+            "scene.delete",
+            "&Delete the scene",
+            partial(scenes.delete_scene, workspace),
+            icon="delete",
+            enabled=is_in_scene,
+        ),
+    ]
 
 
 def unit_command(files: ProjectFiles) -> Command:
@@ -134,7 +134,7 @@ def unit_command(files: ProjectFiles) -> Command:
     return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
 
 
-def export_commands(
+def teaching_exports(
     window: QWidget, workspace: Workspace, picture: PicturePage
 ) -> tuple[Command, Command, Command]:
     """The commands that export the view beside the picture, the slides and the exercises.
@@ -163,7 +163,7 @@ def export_commands(
             "export.beside",
             "&View beside the picture…",
             companion,
-            enabled=lambda: workspace.view.beside is not None,
+            visible=lambda: workspace.view.beside is not None,
         ),
         Command(
             "export.slides",
@@ -175,10 +175,10 @@ def export_commands(
     )
 
 
-def commands_without_menu(
+def full_screen_commands(
     workspace: Workspace, theme: Theme, presenter: Presenter, canvas: Canvas
 ) -> list[Command]:
-    """The presenting commands that appear in no menu."""
+    """The commands that leave full screen and reveal the answer."""
 
     def escape() -> None:
         """Leave full screen, unless there is a selection, probe, tool or pair to reset first."""
@@ -213,14 +213,12 @@ def commands_without_menu(
     ]
 
 
-def _scene_entries(workspace: Workspace) -> list[tuple[str, Callable[[], object]]]:
-    return [
-        (
-            f"{index + 1}  {escape_mnemonics(scene.script.title)}",
-            partial(scenes.go_to, workspace, index),
-        )
+def _choose_scene(window: QWidget, workspace: Workspace) -> None:
+    choices = [
+        Choice(f"{index + 1}  {scene.script.title}", partial(scenes.go_to, workspace, index))
         for index, scene in enumerate(workspace.lesson.scenes)
     ]
+    choose_from(window, "Go to scene", "Go", choices)
 
 
 def _add_scene(workspace: Workspace, ask: AskForScene) -> None:

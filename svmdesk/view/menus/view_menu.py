@@ -1,12 +1,11 @@
-"""The View menu, whose commands change what is shown but never the document."""
+"""The commands that change what is shown but never the document."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from svmdesk.drawing.shapes.style import Layer
-from svmdesk.view.commands.menu_builder import SEPARATOR, Menu
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.frame import Frame
+from svmdesk.view.pages import Page, Pages
 from svmdesk.view.picture.canvas import layers
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.widgets.theme import APPEARANCES, Theme
@@ -15,78 +14,87 @@ from svmdesk.workspace.workspace import Workspace
 _ZOOM_STEP = 1.4
 
 
-def view_menu(
+def view_commands(
     workspace: Workspace,
     canvas: Canvas,
     frame: Frame,
     theme: Theme,
-    panel_commands: Sequence[Command],
-    page_commands: Sequence[Command],
-) -> Menu:
-    return Menu(
-        "&View",
-        [
-            Command("fit", "Fit to dat&a", canvas.fit_to_data, "Ctrl+0", "fit", short_title="Fit"),
-            Command("zoom_in", "Zoom &in", partial(canvas.zoom, _ZOOM_STEP), "Ctrl++ Ctrl+="),
-            Command("zoom_out", "Zoom &out", partial(canvas.zoom, 1 / _ZOOM_STEP), "Ctrl+-"),
-            Command(
-                "equal_axes",
-                "&Equal axes",
-                lambda: workspace.change_view(equal_axes=not workspace.view.equal_axes),
-                checked=lambda: workspace.view.equal_axes,
-            ),
-            Command(
-                "all_classes",
-                "All classes",
-                partial(workspace.look_at, None),
-                enabled=lambda: workspace.figure.others is not None,
-                visible=lambda: workspace.figure.analysis.has_several_classes,
-            ),
-            Menu("&Layers", [_layer_command(workspace, layer) for layer in Layer]),
-            Command(
-                "pin",
-                "Pi&n the boundary",
-                partial(layers.toggle_pin, workspace),
-                "K",
-                enabled=partial(layers.can_pin, workspace),
-                visible=lambda: not workspace.document.plan.predicts_numbers,
-                checked=lambda: workspace.view.pin is not None,
-            ),
-            SEPARATOR,
-            _companion_command(
-                workspace, "dual", "&Dual", "Ctrl+5", "Each point's multiplier, and primal = dual"
-            ),
-            _companion_command(
-                workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the loss curve"
-            ),
-            _companion_command(
-                workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
-            ),
-            Command(
-                "drawer.points",
-                "Points &table",
-                frame.toggle_points_table,
-                "Ctrl+T",
-                enabled=lambda: not theme.presenting,
-                short_title="Points",
-                checked=lambda: frame.shows_points_table,
-            ),
-            *page_commands,
-            SEPARATOR,
-            Command(
-                "side_panel",
-                "Side &panel",
-                lambda: frame.show_side_panel(not frame.shows_side_panel),
-                "F9",
-                "side",
-                enabled=lambda: not theme.presenting,
-                checked=lambda: frame.shows_side_panel,
-            ),
-            *panel_commands,
-            SEPARATOR,
-            Menu("Appea&rance", [_appearance_command(theme, name) for name in APPEARANCES]),
-        ],
-    )
+    pages: Pages,
+) -> list[Command]:
+    def is_on_picture() -> bool:
+        return pages.current is Page.PICTURE
+
+    return [
+        Command("fit", "Fit to dat&a", canvas.fit_to_data, "Ctrl+0", "fit", enabled=is_on_picture),
+        Command(
+            "zoom_in",
+            "Zoom &in",
+            partial(canvas.zoom, _ZOOM_STEP),
+            "Ctrl++ Ctrl+=",
+            enabled=is_on_picture,
+        ),
+        Command(
+            "zoom_out",
+            "Zoom &out",
+            partial(canvas.zoom, 1 / _ZOOM_STEP),
+            "Ctrl+-",
+            enabled=is_on_picture,
+        ),
+        Command(
+            "equal_axes",
+            "&Equal axes",
+            lambda: workspace.change_view(equal_axes=not workspace.view.equal_axes),
+            checked=lambda: workspace.view.equal_axes,
+        ),
+        Command(
+            "all_classes",
+            "All classes",
+            partial(workspace.look_at, None),
+            visible=lambda: workspace.figure.others is not None,
+        ),
+        Command(
+            "snap",
+            "Snap to &grid",
+            lambda: workspace.change_view(snap=not workspace.view.snap),
+            "G",
+            checked=lambda: workspace.view.snap,
+        ),
+        *(_layer_command(workspace, layer) for layer in Layer),
+        Command(
+            "pin",
+            "Pi&n the boundary",
+            partial(layers.toggle_pin, workspace),
+            "K",
+            enabled=partial(layers.can_pin, workspace),
+            visible=lambda: not workspace.document.plan.predicts_numbers,
+            checked=lambda: workspace.view.pin is not None,
+        ),
+        _companion_command(
+            workspace, "dual", "&Dual", "Ctrl+5", "Each point's multiplier, and primal = dual"
+        ),
+        _companion_command(workspace, "loss", "Lo&ss", "Ctrl+6", "Each point on the loss curve"),
+        _companion_command(
+            workspace, "lift", "Li&ft", "Ctrl+7", "The points raised until the boundary is flat"
+        ),
+        Command(
+            "drawer.points",
+            "Points &table",
+            frame.toggle_points_table,
+            "Ctrl+T",
+            enabled=lambda: not theme.presenting,
+            hint="Each point's numbers, to read or to edit",
+            checked=lambda: frame.shows_points_table,
+        ),
+        Command(
+            "side_panel",
+            "Side &panel",
+            lambda: frame.show_side_panel(not frame.shows_side_panel),
+            "F9",
+            enabled=lambda: not theme.presenting,
+            checked=lambda: frame.shows_side_panel,
+        ),
+        *(_appearance_command(theme, name) for name in APPEARANCES),
+    ]
 
 
 def _layer_command(workspace: Workspace, layer: Layer) -> Command:

@@ -11,6 +11,7 @@ from svmdesk.view.commands.registry import Commands
 from svmdesk.view.commands.toolbar import PictureBar
 from svmdesk.view.picture.banner import Banner
 from svmdesk.view.picture.canvas.canvas import Canvas
+from svmdesk.view.picture.canvas.gestures import Tool
 from svmdesk.view.picture.canvas.legend_strip import LegendStrip
 from svmdesk.view.picture.canvas.trial_bar import TrialBar
 from svmdesk.view.widgets.columns import stack
@@ -45,6 +46,8 @@ class PicturePage(QWidget):
         self.setFocusProxy(self.canvas)
         for signal in (workspace.view_changed, theme.changed):
             signal.connect(self._update_visibility)
+        for signal in (workspace.view_changed, workspace.figure_changed, self.canvas.tool_changed):
+            signal.connect(self._offer_navigation)
         self._update_visibility()
 
     @cached_property
@@ -85,3 +88,6 @@ class PicturePage(QWidget):
         is_presenting = self._theme.presenting
         self.bar.setVisible(not is_presenting)
         self.banner.setVisible(not is_presenting)
+
+    def _offer_navigation(self) -> None:
+        self.bar.show_navigation(not self.canvas.is_fitted or self.canvas.tool is Tool.PAN)

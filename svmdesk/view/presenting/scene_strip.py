@@ -115,8 +115,8 @@ class SceneStrip(QWidget):
 
     def add_buttons(self, commands: Commands) -> None:
         """Add the buttons, once the window's commands exist."""
-        back, forward, *changes = (
-            command_button(commands, f"scene.{name}")
-            for name in ("previous", "next", "update", "edit", "add")
-        )
-        fill_layout(self._layout, back, forward, self.titles, *changes)
+        names = "previous", "next", "go_to", "update", "edit", "move-1", "move+1", "delete", "add"
+        buttons = [command_button(commands, f"scene.{name}") for name in names]
+        for button in buttons:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        fill_layout(self._layout, *buttons[:3], self.titles, *buttons[3:])

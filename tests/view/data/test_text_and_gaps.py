@@ -84,14 +84,14 @@ def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     user.drop(write("my passengers.csv", passengers(("a", "b", "c"))))
     user.press(user.window.model_panel.standardize)
     user.enter(user.window.model_panel.cost.box, "0.25")
-    user.do("Copy command")
+    user.do("Command")
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["objective"] == pytest.approx(
         user.settle().classifier.objective
     )
     user.do("Select all")
     user.do("Flip class")
-    user.do("Copy command")
+    user.do("Command")
     assert "Save it as a project" in user.message()
 
 

@@ -92,7 +92,7 @@ def test_dragging_the_threshold_is_one_undo_step_and_changes_predictions(
     assert threshold == pytest.approx(-1.5, abs=0.05)
     assert user.machine.solution is solution and page.headline.text() != before
     user.will_answer(write("new.csv", lopsided_csv()))
-    user.do("Predict")
+    user.do("Predict a table")
     assert user.canvas.isVisible()
     expected = reference(X, y, 1, False, False).decision_function(X) >= threshold
     assert (user.workspace.figure.prediction.decisions.predicted == expected).all()
@@ -364,13 +364,13 @@ def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, 
     html = (tmp_path / "r.html").read_text("utf-8")
     assert page.headline.text() in html and "svmdesk evaluate ship.csv" in html
     user.will_answer(tmp_path / "c.svg")
-    user.do("Chart", "What matters")
+    user.do("Export", "Chart")
     assert "Sex=male" in " ".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
     user.will_answer(tmp_path / "m.json")
     user.do("Model file")
     assert json.loads((tmp_path / "m.json").read_text())["classes"] == ["no", "yes"]
     user.will_answer(table)
-    user.do("Predict")
+    user.do("Predict a table")
     user.will_answer(tmp_path / "s.csv")
     user.do("Scored table with reasons and probabilities")
     rows = list(csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines()))

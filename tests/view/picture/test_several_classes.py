@@ -75,7 +75,7 @@ def test_a_pair_gets_the_two_class_picture_and_its_tools(trees):
     assert click_pair(trees, 0).machine.classes == ("ash", "birch")
     trees.press(trees.banner("Only birch against ash").button)
     assert trees.settle().pair is None
-    assert not trees.find("Solution… (choose a pair first)").isEnabled()
+    assert not trees.find("Solution").isVisible()
 
 
 def test_a_pair_that_overlaps_is_named_and_the_others_can_still_be_seen(user):
@@ -157,7 +157,7 @@ def test_validation_prediction_and_the_project_cover_all_classes(user, new_user,
     user.do("Evaluate")
     click_legend(user, "b", "c")
     user.will_answer(write("new.csv", blobs_csv(X, y)))
-    user.do("Predict")
+    user.do("Predict a table")
     assert set(user.workspace.figure.prediction.decisions.predicted) == {0, 1, 2}
     user.do("Plain text")
     assert QApplication.clipboard().text().count("a vote for") == 3

@@ -234,7 +234,7 @@ def test_a_long_strip_scrolls_to_show_a_new_scene(user):
 
 def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_path, capsys):
     def objective_of_command():
-        lecturer.do("Copy command")
+        lecturer.do("Command")
         assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
         return json.loads(capsys.readouterr().out)["objective"]
 

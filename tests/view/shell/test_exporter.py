@@ -19,7 +19,7 @@ def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_
     user.press(user.banner("Every point").button)
     user.press(user.data().fill_gaps)  # so that the row with a gap gets no prediction
     user.will_answer(write("new.csv", "x2,x1\n4,4\n,1\n-4,-4\n"))
-    user.do("Predict")
+    user.do("Predict a table")
     assert user.workspace.figure.predicted.membership.tolist() == [1, 0]
     user.will_answer(tmp_path / "scored.csv")
     user.press(user.banner("2 rows scored").button)
@@ -29,7 +29,7 @@ def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_
 
 def test_a_table_without_a_needed_column_is_refused(user, write):
     user.will_answer(write("new.csv", "x₁,z\n1,2\n"))
-    user.do("Predict")
+    user.do("Predict a table")
     assert "“x₂”" in user.message()
 
 
@@ -79,5 +79,5 @@ def test_copying_says_when_the_formula_was_shortened(user, width, is_shortened):
 
 def test_the_menu_says_why_an_export_does_not_apply(user, write):
     user.drop(write("t.csv", "a,colour,class\n1,red,no\n2,red,no\n3,blue,yes\n5,blue,yes\n"))
-    assert not user.find("LIBSVM model… (cannot read text or dates)").isEnabled()
+    assert not user.find("LIBSVM model").isVisible()
     assert user.find("Points as CSV").isEnabled()

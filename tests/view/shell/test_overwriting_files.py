@@ -49,6 +49,6 @@ def test_an_export_replaces_itself_until_it_is_the_test_file(analyst, tmp_path):
 def test_predictions_do_not_replace_the_table_that_is_being_predicted(analyst, write):
     path = write("earlier.csv", "a,b,score,predicted\n1,2,-1,no\n")
     analyst.will_answer(path)
-    analyst.do("Predict")
+    analyst.do("Predict a table")
     save = analyst.banner("1 row scored").button
     assert_refused(analyst, path, lambda: analyst.press(save), "never written to")

@@ -72,7 +72,7 @@ def test_a_table_to_predict_can_be_read_in_another_encoding(user, write, tmp_pat
     user.drop(write("t.csv", TABLE))
     (tmp_path / "new.csv").write_bytes("a,b\n1,2\n".encode("utf-16-be") + b"\0\n" * 2)
     user.will_answer(tmp_path / "new.csv", "Choose the encoding…", "Unicode (UTF-16, big-endian)")
-    user.do("Predict")
+    user.do("Predict a table")
     user.qtbot.waitUntil(lambda: user.workspace.figure.prediction is not None)
     assert user.workspace.figure.prediction.X.tolist() == [[1, 2]]
 

@@ -96,6 +96,11 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
     def redraw(self) -> None:
         self._picture_item.update()
 
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the user has neither zoomed nor panned since the data were last fitted."""
+        return self._auto_fits
+
     def fit_to_data(self) -> None:
         self._auto_fits = True
         self.workspace.change_view(ranges=self.workspace.figure.ranges)

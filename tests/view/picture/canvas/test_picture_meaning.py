@@ -103,6 +103,6 @@ def test_the_reading_under_the_cursor_gives_a_tie_to_the_positive_class(user):
 def test_a_predicted_tie_is_drawn_as_positive(user, write):
     user.drop(NAMED)
     user.will_answer(write("new.csv", "x1,x2\n2,2\n2,1.5\n"))
-    user.do("Predict")
+    user.do("Predict a table")
     assert [hue_near(user, place) for place in np.array([(2, 2), (2, 1.5)])] == ["blue", "orange"]
     assert marked(user, lambda symbol: symbol.form == "diamond") == [[2, 1.5], [2, 2]]
