@@ -19,6 +19,7 @@ _STORED_TEXTS = PACKAGING / "common/licences"
 _WHEEL_LICENCES = {
     "arro3-core": "Apache-2.0.txt",
     "arro3-io": "Apache-2.0.txt",
+    "latex2mathml": "latex2mathml.txt",
     "PySide6_Essentials": "LGPL-3.0.txt",
     "shiboken6": "LGPL-3.0.txt",
 }

@@ -23,7 +23,7 @@ from svmdesk.phrasing.live_values import Subject, live_values, widest_values
 WIDTH, HEIGHT = 1280.0, 720.0
 
 _MARGIN, _GAP = 44, 20
-_TITLE_SIZE, _CAPTION_SIZE, _LONE_TEXT_SIZE, _FOOTER_SIZE = 32, 20, 30, 14  # font sizes
+_TITLE_SIZE, _CAPTION_SIZE, _LONE_TEXT_SIZE, _FOOTER_SIZE = 32, 22, 30, 14  # font sizes
 _ZOOM = 1.3
 _PLOT_SHARE = 0.58  # the plot's share of the width, next to a companion view
 _LONE_PLOT_SHARE = 0.62  # its share next to a caption

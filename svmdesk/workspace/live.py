@@ -17,7 +17,7 @@ def current_values(
     subject = Subject(analysis, workspace.selected_points, workspace.probe, evaluation)
     values = live_values(names, subject)
     is_behind = workspace.trainer.seconds_behind > GRACE_MS / 1000 or not workspace.is_editable
-    if is_behind or (is_hidden and analysis.outcome is not None):
+    if is_behind or (is_hidden and analysis.model is not None):
         return dict.fromkeys(values, PENDING)
     if analysis.model and not (evaluation or evaluator.refusal):
         values |= {name: PENDING for name in values if LIVE_VALUES[name].is_held_out}

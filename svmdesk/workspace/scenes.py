@@ -97,6 +97,7 @@ def add_scene(workspace: Workspace, script: Script) -> None:
     lesson = workspace.lesson.with_added(_displayed_scene(workspace, script))
     workspace.change_lesson("Add a scene", lesson)
     workspace.reveal_lines(script.steps)
+    workspace.scene_stored.emit()
 
 
 def update_scene(workspace: Workspace) -> None:
@@ -108,6 +109,7 @@ def update_scene(workspace: Workspace) -> None:
             scene = replace(scene, view=with_answer_hidden(scene.view, True, workspace.figure))
         workspace.change_lesson("Update the scene", lesson.with_current(scene))
         workspace.said.emit(f"“{scene.script.title}” now holds the current view.")
+        workspace.scene_stored.emit()
 
 
 def reword_scene(workspace: Workspace, script: Script, answer_hidden: bool) -> None:

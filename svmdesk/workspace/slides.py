@@ -10,7 +10,7 @@ from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.trials import figure_in_view
 from svmdesk.drawing.slide import Slide
-from svmdesk.model.errors import InputError
+from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.phrasing.companions import why_no_machine
 from svmdesk.phrasing.live_values import shows_held_out
 from svmdesk.runtime.progress import Progress, subtask
@@ -53,6 +53,6 @@ def _results(scene: LessonScene, analysis: Analysis, progress: Progress) -> Resu
         if tab is not None or shows_held_out(scene.script, scene.view):
             evaluation = evaluate(analysis, None, progress)
             evaluation = explained(evaluation, progress) if tab == "importance" else evaluation
-    except InputError as error:  # such as too few points to hold any out
+    except (InputError, NotCertified) as error:  # such as too few points to hold any out
         return Results(sweep=sweep, obstacle="" if sweep else str(error))
     return Results(evaluation, sweep)

@@ -52,6 +52,7 @@ class Workspace(QObject):
     said = Signal(str)  # a passing message
     staged = Signal(object)  # the Stage of a scene that has begun, whose page is to be shown
     lines_revealed = Signal()
+    scene_stored = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -26,8 +26,10 @@ _LIVE_COLOUR = "live"  # followed by a number, it marks the glyphs of one live v
 _SUBSCRIPTS = re.compile("[₀-₎ₐ-ₜᵢ-ᵥⱼ]+")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁾ⁱⁿᵀ]+")
 _DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let)(?![a-zA-Z])")
-_TEXT = re.compile(r"(?<=\\text\{)(?:[^{}]|\{-\})*")
-_SIGN = re.compile(r"(?:(?<=[(\[,=])|(?<=[,=<>] ))[-−]")  # it would be spaced as a subtraction
+_TEXT = re.compile(r"(?<=\\text\{)([^{}]*)")
+_BARE_PERCENT = re.compile(r"(?<!\\)%")
+# A sign after a bracket or a relation, which would otherwise be spaced like a subtraction.
+_SIGN = re.compile(r"((?:[(\[,=<>≤≥≈]|\\(?:[gl]eq?|approx|in)) *)([-−+±]|\\pm(?![a-z]))")
 
 
 class BadFormula(ValueError):
@@ -126,10 +128,10 @@ def _plain_tex(tex: str) -> str:
     for letters, mark in ((_SUBSCRIPTS, "_"), (_SUPERSCRIPTS, "^")):
         for run in sorted(letters.findall(tex), key=len, reverse=True):
             tex = tex.replace(run, f"{mark}{{{unicodedata.normalize('NFKC', run)}}}")
-    tex = re.sub(r"(?<!\\)%", r"\\%", _SIGN.sub("{-}", re.sub(r"\\[lr]Vert", r"\\|", tex)))
-    return _TEXT.sub(
-        lambda found: escape(found[0], quote=False).replace(r"\%", "%").replace("{-}", "-"), tex
-    )
+    parts = _TEXT.split(tex)  # those at odd indices are text, which the typesetter does not escape
+    parts[1::2] = [escape(text, quote=False).replace(r"\%", "%") for text in parts[1::2]]
+    parts[::2] = [_SIGN.sub(r"\1{\2}", _BARE_PERCENT.sub(r"\\%", part)) for part in parts[::2]]
+    return re.sub(r"\\[lr]Vert", r"\\|", "".join(parts))
 
 
 def _outlines(tex: str, is_display: bool) -> Typeset:

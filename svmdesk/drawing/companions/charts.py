@@ -1,7 +1,9 @@
 """Held-out results beside the picture or on a slide: the ROC curve, the threshold and the grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
@@ -10,11 +12,11 @@ from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.confusion import confusion_chart
-from svmdesk.drawing.charts.frame import Chart
+from svmdesk.drawing.charts.frame import Chart, Drawn
 from svmdesk.drawing.charts.residuals import actual_scatter, residual_scatter
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map
 from svmdesk.drawing.companions.sketch import Sketch, notice
-from svmdesk.drawing.shapes.primitives import Box, Polygon
+from svmdesk.drawing.shapes.primitives import Box, Markers, Polygon, Symbol
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.phrasing.companions import HIDDEN
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from svmdesk.model.tuning.sweep import Sweep
 
 _VEIL = 0.85  # the opacity of the paper over a chart that is out of date
+_TALLEST = 1.15  # a chart's greatest height, in its widths
 _NEEDS = {
     "roc": "A ROC curve needs held-out rows of known classes.",
     "threshold": "A threshold needs held-out rows of exactly two classes.",
@@ -50,7 +53,7 @@ def chart_sketch(
         return notice(HIDDEN, box, style)
     if (chart := companion_chart(name, analysis, results)) is None:
         return notice(results.obstacle or _NEEDS[name], box, style)
-    drawn = chart(box, style)
+    drawn = chart(replace(box, height=min(box.height, _TALLEST * box.width)), style)
     if not results.obstacle:
         return Sketch(drawn.shapes, axes=drawn.viewport)
     veil = Polygon(box.corners, style.palette.paper, _VEIL)
@@ -96,5 +99,21 @@ def _grid_chart(analysis: Analysis, sweep: "Sweep") -> Chart | None:
     settings = analysis.document.settings
     cost = analysis.dataset.task.cost(settings)
     if sweep.gammas and sweep.split is not None:
-        return heat_map(sweep, cost, settings.gamma or analysis.default_gamma)
+        return _heat_map_with_model(sweep, cost, settings.gamma or analysis.default_gamma)
     return accuracy_chart(sweep, sweep.trials, cost) if sweep.trials and not sweep.gammas else None
+
+
+def _heat_map_with_model(sweep: "Sweep", cost: float, gamma: float) -> Chart:
+    """A model between the grid's values gets a ring, so that the map follows the sliders."""
+    chart, sides = heat_map(sweep, cost, gamma), ((cost, sweep.costs), (gamma, sweep.gammas))
+    is_inside = all(grid[0] <= value <= grid[-1] for value, grid in sides)
+    if not is_inside or all(value in grid for value, grid in sides):
+        return chart
+    cell = [np.interp(np.log(value), np.log(grid), range(len(grid))) for value, grid in sides]
+
+    def draw(box: Box, style: Style) -> Drawn:
+        drawn = chart(box, style)
+        ring = Symbol("circle", 14 * style.zoom, None, style.pen(style.palette.ink, 2))
+        return drawn.holding([], [Markers(drawn.viewport.pixels(np.array([cell])), ring)])
+
+    return draw

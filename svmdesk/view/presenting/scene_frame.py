@@ -72,6 +72,7 @@ class SceneFrame(QWidget):
         workspace.opened.connect(self._begin_scene)
         workspace.figure_changed.connect(self._follow_figure)
         workspace.said.connect(self._show_message)
+        workspace.scene_stored.connect(self._tell_what_is_left_out)
         self._refresh()
 
     def commands(self) -> list[Command]:
@@ -198,6 +199,13 @@ class SceneFrame(QWidget):
             self._is_new = False
             self._paint_pause.start(0)
         self._refresh()
+
+    def _tell_what_is_left_out(self) -> None:
+        if (table := self._workspace.new_table or self._evaluator.test) is not None:
+            self._workspace.said.emit(
+                f"The scene is stored without “{table.name}”: a project holds no file to "
+                "predict or to test on."
+            )
 
     def _show_message(self, text: str) -> None:
         if self._theme.presenting:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QListView, QListWidget, QWidget
 
+from svmdesk.phrasing.captions import as_text
 from svmdesk.view.commands.registry import Commands
 from svmdesk.view.presenting.title_bar import command_button
 from svmdesk.view.widgets.plain import escape_tool_tip, fill_layout
@@ -47,7 +48,7 @@ class _SceneList(QListWidget):
             )
             self.item(index).setText(f"  {index + 1}  {scene.script.title}{mark}  ")
             self.item(index).setToolTip(
-                escape_tool_tip(f"{scene.script.caption or scene.script.title}{note}")
+                escape_tool_tip((as_text(scene.script.caption, {}) or scene.script.title) + note)
             )
         row = -1 if lesson.position is None else lesson.position
         if row != self.currentRow():

@@ -26,7 +26,8 @@ _ABOUT = """<h2>svmdesk {version}</h2>
 <p>svmdesk is free software under the GNU General Public License, version 3 or later, and comes
 with no warranty.</p>
 <p>It is built on cvxopt (GPL-3.0-or-later), Qt and PySide6 (LGPL-3.0), NumPy, SciPy and ContourPy
-(BSD-3-Clause), pyqtgraph, python-calamine and arro3 (MIT), pyreadstat
+(BSD-3-Clause), pyqtgraph, python-calamine, arro3, ziamath, ziafont and latex2mathml (MIT), the
+font STIX Two Math (OFL-1.1), pyreadstat
 (Apache-2.0) with ReadStat (MIT), XlsxWriter (BSD-2-Clause), and tqdm (MPL-2.0 and MIT).</p>
 <p>The Iris examples hold Edgar Anderson's measurements as published by R. A. Fisher (1936), from
 the copy in scikit-learn (BSD-3-Clause).</p>"""

@@ -3,6 +3,7 @@
 import errno
 import json
 import random
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
@@ -23,6 +24,7 @@ from svmdesk.data.plan.request import Request
 from svmdesk.data.plan.validation import Validation
 from svmdesk.data.project import Project
 from svmdesk.data.sparse import views_of
+from svmdesk.data.stage import Stage
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.project import VERSION, is_project, load_project, save_project
 from svmdesk.formats.tables.registry import read_text
@@ -30,6 +32,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.phrasing.captions import parse_caption
 
 TABLE = (
     "name,a,b,class\nÅsa,0.1,3,yes\nBo,4,3.3333333333333335,yes\nCy,1,?,no\nDi,1,1,no\nEd,0,1,no\n"
@@ -204,6 +207,22 @@ def test_the_samples_of_later_formats_open_whole(tmp_path, version):
         assert third.document.edits.removed.tolist() == [0, 1]
 
 
+def test_a_scene_keeps_its_lines_and_its_stage(tmp_path):
+    script = Script("Steps", "One, $x^2$\n\nTwo", reveals_lines=True, is_text_only=True)
+    stage = Stage("evaluate", "threshold", 2, True, (0, 2), (1.5, -2.0))
+    lesson = Lesson((LessonScene(script, worked_on(), VIEW, stage),))
+    save_project(path := tmp_path / "lesson.svmdesk", Project(worked_on(), lesson=lesson))
+    (scene,) = load_project(path).lesson.scenes
+    assert (scene.script, scene.stage) == (script, stage)
+
+
+def test_a_caption_of_format_2_stays_text(tmp_path):
+    text = r"Pay $x$ or \$y$"
+    path = shutil.copy(SAMPLES / "format-2.svmdesk", tmp_path / "old.svmdesk")
+    old = load_project(rewritten(path, lambda m: m["scenes"][0].update(caption=text)))
+    assert parse_caption(old.lesson.scenes[0].script.caption) == ((text,),)
+
+
 def sparse_and_words():
     """Two sparse columns beside free text, with an edited cell and a removed row."""
     table = read_text("text,class\nwin a prize,spam\nlunch now,ham\nwin now,spam\n", "mixed.csv")
@@ -313,7 +332,10 @@ def test_a_project_that_contradicts_itself_is_refused(saved, change):
         lambda m: m.update(scene=-1),
         lambda m: m.update(tables=[]),
         lambda m: m["scenes"][0].update(table=-1),
-        lambda m: m["scenes"][0].update(caption="x" * 401),
+        lambda m: m["scenes"][0].update(caption="x" * 1501),
+        lambda m: m["scenes"][0].update(caption="x\n" * 15),
+        lambda m: m["scenes"][0]["stage"].update(page="moon"),
+        lambda m: m["scenes"][0]["stage"].update(probe=[float("nan")]),
         lambda m: m["scenes"][0].update(controls=["volume"]),
         lambda m: m["scenes"][0]["view"].update(beside="primal"),
         lambda m: m["scenes"][0]["view"].update(turn=[0, float("nan")]),

@@ -2,14 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
 from datasets import ZAKI, csv_text
-from PySide6.QtCore import QMargins, QPoint, QRect, Qt
+from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.view.main_window import MainWindow
+from svmdesk.view.presenting import player
 from svmdesk.workspace.opening import EXAMPLES
 from svmdesk.workspace.suggestions import SUGGESTIONS
 
@@ -182,3 +184,51 @@ def test_a_kernel_keeps_its_gamma_while_another_is_tried(user):
     for kernel in ("Linear", "RBF"):
         user.pick(user.window.scene.controls.kernels, kernel)
     assert (user.machine.settings.kernel, user.machine.settings.gamma) == ("rbf", 2)
+
+
+def test_a_chart_beside_the_picture_sets_the_model_and_is_never_stale(user):
+    def current_chart():
+        user.qtbot.waitUntil(lambda: chart.sketch().axes is not None, timeout=30_000)
+        return chart.sketch()
+
+    def click(*values):
+        spot = QPointF(*current_chart().axes.pixels(np.array(values))).toPoint()
+        QTest.mouseClick(chart, Qt.MouseButton.LeftButton, pos=spot)
+        return user.settle().document
+
+    user.keys(Key.Key_F5)
+    user.keys(Key.Key_9, modifier=Qt.KeyboardModifier.ControlModifier)
+    chart = user.window.picture.chart
+    assert click(1.5, 0.1).settings.threshold == pytest.approx(1.5, abs=0.1)
+    user.workspace.change_settings("Change C", C=0.001)
+    assert chart.sketch().why_empty == "Holding rows out…"
+    assert current_chart().axes.ranges[1] < 1.6  # the scores shrink with C
+    user.keys(Key.Key_G, modifier=Qt.KeyboardModifier.ControlModifier)
+    user.qtbot.waitUntil(lambda: user.workspace.seen_grid is not None, timeout=30_000)
+    chosen = click(1.0, np.mean(current_chart().axes.ranges[2:]))
+    assert (chosen.settings.C, chosen.search is not None) == (10, True)
+    user.keys(Key.Key_Left)
+    assert 1 <= user.machine.settings.C < 10
+    user.keys("r")
+    assert chart.sketch().why_empty == "The answer is hidden."
+
+
+def test_a_played_slider_sweeps_as_one_undo_step(user, monkeypatch):
+    def play_past(cost):
+        user.keys("m")
+        user.qtbot.waitUntil(lambda: cost < costs[-1], timeout=30_000)
+
+    monkeypatch.setattr(player, "SWEEP_MS", 0)
+    user.keys(Key.Key_F5)
+    costs, workspace = [], user.workspace
+    workspace.document_changed.connect(lambda: costs.append(workspace.document.settings.C))
+    play_past(0.0015)
+    user.keys("m")
+    assert (user.window.scene.player.slider, workspace.history.count()) == (None, 1)
+    play_past(costs[-1])
+    assert costs[0] == 0.001
+    assert costs == sorted(set(costs))
+    user.do("Undo")
+    assert user.window.scene.player.slider is None
+    user.do("Undo")
+    assert user.machine.settings.C == 1

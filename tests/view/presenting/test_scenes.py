@@ -17,12 +17,14 @@ from svmdesk.cli.main import main
 NEXT, BACK, LEFT = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.MouseButton.LeftButton
 
 
-def describe(user, command, title, caption="", hidden=False):
+def describe(user, command, title, caption="", hidden=False, checking=()):
     def fill_in():
         dialog = QApplication.activeModalWidget()
         QTest.keyClicks(dialog.title, title)
         dialog.caption.setPlainText(caption)
         dialog.answer_hidden.setChecked(hidden)
+        for name in checking:
+            getattr(dialog, name).click()
         dialog.buttons.button(QDialogButtonBox.StandardButton.Ok).click()
         if dialog.isVisible():
             dialog.reject()
@@ -245,3 +247,70 @@ def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_p
         assert objective_of_command() == pytest.approx(optimum)
     assert main(["fit", str(project), "--scene", "4"]) == 2
     assert "no scene 4. It has 3 scenes" in capsys.readouterr().err
+
+
+def test_lines_come_one_at_a_time_and_their_values_follow_the_picture(user):
+    caption = user.window.scene.caption
+    user.drop(csv_text(LI_HANG))
+    describe(user, "Add a scene", "Text", "Pay $5 or $\\foo$", checking=["is_text_only"])
+    assert not user.canvas.isVisible()
+    assert "foo is unknown" in user.window.scene.hint.text()
+    user.press(user.window.scene.peek)
+    describe(user, "Add a scene", "Steps", "One\n\n$d = \\live{d}$", True, ["reveals_lines"])
+    user.do("Go to scene", "1  Text")
+    seen = []
+    for key in (NEXT, NEXT, NEXT, BACK, NEXT):
+        user.keys(key)
+        seen.append(caption.text)
+    assert seen == ["One", "One\nd = ?", "One\nd = 2.83", "One", "One\nd = 2.83"]
+    user.enter(user.window.model_panel.cost.box, "100")
+    layout = caption.laid_out()
+    user.drag((1, 1), (2, 2))
+    assert float(caption.text[-4:]) == pytest.approx(2**0.5, abs=0.03)
+    assert caption.laid_out() is layout
+
+
+def test_the_dialog_previews_the_live_value_that_is_inserted(user):
+    def fill_in():
+        dialog = QApplication.activeModalWidget()
+        for typed in ("So $d = ", "$ and "):
+            QTest.keyClicks(dialog.caption, typed)
+            dialog.live.activated.emit(dialog.live.findData("d"))
+        user.qtbot.waitUntil(lambda: bool(dialog.preview.text))
+        seen.append(dialog.preview.text)
+        dialog.reject()
+
+    seen = []
+    user.drop(csv_text(LI_HANG))
+    QTimer.singleShot(0, fill_in)
+    user.do("Add a scene")
+    assert seen == ["So d = 2.83 and 2.83"]
+
+
+def test_a_scene_brings_back_its_page_tab_selection_and_probe(user):
+    workspace, pages = user.workspace, user.window.pages
+    page = user.evaluation("Threshold")
+    describe(user, "Add a scene", "Scores", "On Evaluate")
+    user.evaluation("Errors")
+    user.go_to("Picture")
+    user.click(workspace.figure.cloud.coordinates[3])
+    workspace.set_probe(np.array([4.0, 4.0]))
+    describe(user, "Add a scene", "Point")
+    user.keys(BACK, Qt.Key.Key_F5)
+    assert (pages.current.id, page.threshold.isVisible()) == ("evaluate", True)
+    assert user.window.scene.caption.height() > 10
+    assert (len(workspace.selected_rows), workspace.probe) == (0, None)
+    user.keys(NEXT)
+    assert pages.current.id == "picture"
+    assert (workspace.selected_points.tolist(), workspace.probe.tolist()) == ([3], [4, 4])
+
+
+def test_work_that_no_scene_holds_is_one_undo_away_when_a_lesson_opens(user, tmp_path):
+    describe(user, "Add a scene", "First")
+    user.enter(user.window.model_panel.cost.box, "7")
+    user.will_answer(path := tmp_path / "lesson.svmdesk")
+    user.do("Save")
+    user.drop(path)
+    assert (user.machine.settings.C, user.window.isWindowModified()) == (1, False)
+    user.do("Undo")
+    assert user.machine.settings.C == 7

@@ -18,6 +18,7 @@ from svmdesk.phrasing.verdict import margin_label
 
 HANDLE_PIXELS = 13  # the size in pixels of the handles by which a user's line is dragged
 
+_BAND_AMONG_RIVALS = 0.13  # extra opacity, so that the optimum's band stands out from the user's
 _UPWARD = np.array([0.01, -1.0])
 
 
@@ -56,6 +57,7 @@ def optimum(scene: Scene) -> list[LabelledLine]:
         return lines
     (w, b), score = figure.line, score_symbol(figure.analysis.document.settings)
     rising = w / math.hypot(*w) / view.scale
+    has_rivals = bool(figure.user_lines) and scene.style.shows(Layer.USER_LINES)
     for level, pen in scene.style.levels(figure.threshold):
         if (ends := view.line(w, b, level)) is None:
             continue
@@ -68,7 +70,10 @@ def optimum(scene: Scene) -> list[LabelledLine]:
         if figure.plane.kind is PlaneKind.STRIP:
             what = "threshold" if is_threshold else names[0] if level else "boundary"
             names = (f"{what} at {number((level - b) / float(w[0]), 5)}",)
-        lines.append(LabelledLine(ends, pen, names, rising if level >= 0 else -rising))
+        band = None
+        if pen == scene.style.boundary_pen and has_rivals and scene.style.shows(Layer.MARGIN_BAND):
+            band = Polygon(view.band(w, b, -1, 1), scene.style.palette.ink, _BAND_AMONG_RIVALS)
+        lines.append(LabelledLine(ends, pen, names, rising if level >= 0 else -rising, band))
     return lines
 
 

@@ -1,0 +1,71 @@
+"""The slides of a scene, without a window."""
+
+from dataclasses import replace
+
+from svmdesk.data.stage import Stage
+from svmdesk.drawing.captions.layout import caption_hints
+from svmdesk.drawing.shapes.primitives import Clipped, Text
+from svmdesk.drawing.slide import slide_parts
+from svmdesk.phrasing.live_values import LIVE_VALUES
+from svmdesk.runtime.progress import no_progress
+from svmdesk.workspace.slides import scene_slides
+from svmdesk.workspace.unit import open_unit
+
+
+def texts(shapes):
+    for shape in shapes:
+        if isinstance(shape, Clipped):
+            yield from texts(shape.shapes)
+        elif isinstance(shape, Text):
+            yield shape.text
+
+
+def written(slide):
+    parts = slide_parts(slide, lambda text, size: len(text) * size / 2)
+    return " ".join(text for part in parts for text in texts(part.shapes))
+
+
+def scene_titled(start):
+    return next(each for each in open_unit().lesson.scenes if each.script.title.startswith(start))
+
+
+def test_each_line_and_then_the_answer_get_a_slide_with_all_that_the_scene_shows():
+    scene = scene_titled("The widest margin")
+    script = replace(scene.script, caption="First\nSecond $\\live{d}$", reveals_lines=True)
+    layers = frozenset({"PROJECTION"})
+    view = replace(scene.view, answer_hidden=True, beside="roc", extra_layers=layers)
+    scene = replace(scene, script=script, view=view, stage=Stage(selected=(2,)))
+    slides = scene_slides(scene, 1, no_progress)
+    parts = "Second", "AUC 1.000", "w·x/‖w‖"
+    assert [[part in written(slide) for part in parts] for slide in slides] == [
+        [False, False, False],
+        [True, False, False],
+        [True, True, True],
+    ]
+    assert [slide.values["d"] for slide in slides] == ["?", "?", "2.83"]
+    on_evaluate = replace(scene, stage=Stage("evaluate", "sweep"))
+    assert "Accuracy against C" in written(scene_slides(on_evaluate, 1, no_progress)[-1])
+
+
+def test_every_task_gives_every_live_value_or_a_question_mark():
+    caption = " ".join(f"$\\live{{{name}}}$" for name in LIVE_VALUES)
+    for title, name in (
+        ("Several classes", "accuracy"),
+        ("Regression", "epsilon"),
+        ("One class", "nu"),
+    ):
+        scene = scene_titled(title)
+        scene = replace(
+            scene, script=replace(scene.script, caption=caption), stage=Stage(selected=(0,))
+        )
+        (slide,) = scene_slides(
+            replace(scene, view=replace(scene.view, answer_hidden=False)), 1, no_progress
+        )[-1:]
+        assert "?" not in (slide.values[name], slide.values["support"], slide.values["held_out"])
+        assert slide.values["auc"] == "?"
+
+
+def test_the_units_formulas_can_all_be_set():
+    assert [
+        hint for s in open_unit().lesson.scenes for hint in caption_hints(s.script.caption)
+    ] == []
