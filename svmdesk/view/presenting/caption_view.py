@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -23,7 +23,6 @@ class CaptionView(QWidget):
         self.values: Mapping[str, str] = {}
         self.line_count: int | None = None
         self._size, self._margins = 12.0, QMarginsF()
-        self._preferred = QSize(0, 0)
         self._image: tuple[object, QPixmap] | None = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -46,13 +45,6 @@ class CaptionView(QWidget):
         """Set the font size in pixels. A caption that would not fit gets a smaller one."""
         self._size, self._margins = size, margins
         self.update()
-
-    def prefer_size(self, width: int, height: int) -> None:
-        self._preferred = QSize(width, height)
-        self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        return self._preferred
 
     def needed_height(self, width: float, most: float) -> int:
         """The height for all its lines, whatever their values, so that the plot stays put."""

@@ -1,13 +1,13 @@
-"""The few controls that are shown under the picture while the side panel is hidden."""
+"""The few controls that go with the picture while the side panel is hidden."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 
 from svmdesk.data.lesson import default_controls
 from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.view.painting.painter import font_of
-from svmdesk.view.presenting.player import Player
+from svmdesk.view.presenting.player import PlayButton, Player
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.view.widgets.setting_controls import SettingControls
@@ -17,6 +17,9 @@ from svmdesk.workspace.workspace import Workspace
 
 _COST_RANGE = 1e-3, 1e3
 _GAMMA_RANGE_FACTOR = 300  # γ's slider runs from its default ÷ this to its default × this
+_GAP, _SLIDER_WIDTH = 12, 360  # pixels, before the zoom
+_FULL_SCREEN_SIZE = 1.15  # times the size of the plot's own text
+_KNOB_SIZE = 1.35  # in full screen, times the zoom
 _MESSAGE_MS = 4000
 _STALE_AFTER_MS = 300
 
@@ -36,13 +39,12 @@ class SceneControls(Panel):
         self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
         self.degree.setPrefix("degree ")
         self.readout = label(name="Main figures")
-        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.readout.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        layout = fill_layout(QHBoxLayout(self), *controls.by_name.values(), self.readout)
-        self._layout = layout
-        layout.setStretchFactor(self.readout, 3)
-        for slider in self._controls.sliders:
-            layout.setStretchFactor(slider, 2)
+        self._layout = fill_layout(QHBoxLayout(self), *controls.by_name.values(), self.readout)
+        self._is_upright = False
+        self.play_buttons = [PlayButton(each.slider, player, theme) for each in controls.sliders]
+        for slider, play in zip(controls.sliders, self.play_buttons, strict=True):
+            slider.add_button(play)
             slider.box.returnPressed.connect(self.value_entered, Qt.ConnectionType.QueuedConnection)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._message_timer.timeout.connect(self._update_readout)
@@ -52,6 +54,17 @@ class SceneControls(Panel):
         evaluator.changed.connect(self._update_readout)
         theme.changed.connect(self._resize_text)
         self._resize_text()
+
+    @property
+    def row_height(self) -> int:
+        """Their height in a row. It is the same in every scene, so that the plot keeps its size."""
+        return round(2.5 * self.fontMetrics().height() + _GAP * self._theme.style.zoom)
+
+    def stand_upright(self, is_upright: bool) -> None:
+        """Stack the controls, for a column beside the picture."""
+        if is_upright != self._is_upright:
+            self._is_upright = is_upright
+            self._resize_text()
 
     def show_message(self, text: str) -> None:
         """Show a message in the readout for a few seconds, as full screen has no status bar."""
@@ -84,20 +97,32 @@ class SceneControls(Panel):
         self.readout.setForegroundRole(QPalette.ColorRole.WindowText if analysis.outcome else FAINT)
 
     def _resize_text(self) -> None:
-        font, style = self._theme.font(), self._theme.style
+        style, is_upright, layout = self._theme.style, self._is_upright, self._layout
+        font = self._theme.font()
+        if self._theme.presenting:
+            font.setPixelSize(round(_FULL_SCREEN_SIZE * style.font))
         self.setFont(font)
         for button in self.modes.buttons:
             button.setFont(font)  # their style sheet stops them from inheriting the font
             metrics = button.fontMetrics()
             button.setMinimumWidth(metrics.horizontalAdvance(button.text()) + 2 * metrics.height())
-        self.readout.setFont(font_of(style.font))
-        gap = round(13 * style.zoom)
-        self._layout.setSpacing(gap)
-        self._layout.setContentsMargins(gap, gap // 3, gap, gap // 3)
+        direction = QBoxLayout.Direction
+        layout.setDirection(direction.TopToBottom if is_upright else direction.LeftToRight)
+        gap = round(_GAP * style.zoom)
+        layout.setSpacing(gap)
+        layout.setContentsMargins(gap, gap // 3, gap // 2 if is_upright else gap, gap // 3)
         for slider in self._controls.sliders:
-            slider.setMaximumWidth(round(340 * style.zoom))
-        # Use the same height in every scene, so that the plot keeps its size.
-        self.setMinimumHeight(round(2.5 * self.fontMetrics().height()) + gap)
+            slider.setMaximumWidth(round(_SLIDER_WIDTH * style.zoom) * (1 + is_upright))
+            slider.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("00.0000"))
+            slider.slider.set_zoom(_KNOB_SIZE * style.zoom if self._theme.presenting else 1.0)
+            slider.caption.setFont(self._theme.font())
+            layout.setStretchFactor(slider, 0 if is_upright else 3)
+        layout.setStretchFactor(self.readout, 0 if is_upright else 3)
+        side = Qt.AlignmentFlag.AlignLeft if is_upright else Qt.AlignmentFlag.AlignRight
+        self.readout.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+        self.readout.setFont(font_of(style.font))
+        self.readout.setMinimumHeight(2 * self.readout.fontMetrics().lineSpacing())
+        self.setMinimumHeight(0 if is_upright else self.row_height)
 
     def _document_changed(self) -> None:
         self._message_timer.stop()

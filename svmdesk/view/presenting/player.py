@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QSlider, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QSlider, QToolButton, QWidget
 
+from svmdesk.view.widgets.icons import icon
+from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -104,3 +106,23 @@ class Player(QObject):
     def _follow_change(self) -> None:
         if not self._is_stepping:
             self.stop()
+
+
+class PlayButton(QToolButton):
+    """Plays one slider. It takes no focus, so keys still go to the canvas; M does the same."""
+
+    def __init__(self, slider: QSlider, player: Player, theme: Theme) -> None:
+        super().__init__(autoRaise=True)
+        self._slider, self._player, self._theme = slider, player, theme
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName(f"Play {slider.accessibleName()}")
+        self.setToolTip("Play the slider (M)")
+        self.clicked.connect(lambda: player.toggle(slider))
+        for signal in (player.changed, theme.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        style, is_playing = self._theme.style, self._player.slider is self._slider
+        self.setIcon(icon("pause" if is_playing else "play", style.palette))
+        self.setIconSize(QSize(20, 20) * style.zoom)

@@ -28,16 +28,18 @@ from svmdesk.workspace.workspace import Workspace
 
 _Direction = QBoxLayout.Direction
 _MAX_PAINT_PAUSE_MS = 250
+_NO_LIMIT = 16_777_215  # Qt's largest size of a widget
 # Font sizes, in that of the plot's own text.
 _WINDOW_SIZE, _FULL_SCREEN_SIZE, _LONE_TEXT_SIZE = 1.17, 1.25, 1.7
 _PADDING = 16  # around all of full screen, in pixels before the zoom
-_BELOW_SHARE = 0.4  # the most of the height that a caption under the page takes
-_BESIDE_SHARES = 0.33, 0.45  # the least and the most of the width for one beside the picture
+_BELOW_SHARE = 0.33  # the most of the height that a caption under the page takes
+_BESIDE_SHARES = 0.35, 0.45  # the least and the most of the width for one beside the picture
+_BESIDE_FAVOUR = 1.2  # the points may be this much smaller there, as they fill the plot better
 _AXES_ROOM = 5.5, 8.0  # what the axes and the legend take from the picture, in font sizes
 
 
 class SceneFrame(QWidget):
-    """In full screen, the caption stands wherever it leaves the points more room."""
+    """In full screen, the caption and the controls stand wherever the points get more room."""
 
     def __init__(
         self, workspace: Workspace, evaluator: Evaluator, theme: Theme, page: QWidget
@@ -56,9 +58,10 @@ class SceneFrame(QWidget):
         self.peek = Link("Show the picture, to arrange the next scene", self._peek)
         self._peek_row = QWidget()
         self._peek_row.setLayout(row(self.peek, None))
-        self._body = column(page, self.caption, stretching=page)
-        below = self.hint, self._peek_row, self.controls
-        stack(self, self.heading, self._body, *below, stretching=self._body)
+        parts = self.caption, self.hint, self._peek_row, self.controls
+        self._notes = column(*parts, stretching=self.caption)  # under the page, or beside it
+        self._body = column(page, self._notes, stretching=page)
+        stack(self, self.heading, self._body, stretching=self._body)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self._paint_pause = QTimer(self, singleShot=True, interval=_MAX_PAINT_PAUSE_MS)
         self._paint_pause.timeout.connect(lambda: self.setUpdatesEnabled(True))
@@ -142,29 +145,24 @@ class SceneFrame(QWidget):
         self.setAutoFillBackground(is_presenting or is_text)
         padding = round(_PADDING * style.zoom) if is_presenting else 0
         self.setContentsMargins(QMargins(padding, padding // 2, padding, padding // 2))
-        size, inset = _WINDOW_SIZE * style.font, MARGIN * style.zoom
-        size = _FULL_SCREEN_SIZE * style.font if is_presenting else size
+        inset, beside, below = MARGIN * style.zoom, None, 0
         if is_text:
             side = inset if is_presenting else 3 * inset
             margins = QMarginsF(side, 2.5 * inset, side, inset)
             self.caption.set_type(_LONE_TEXT_SIZE * style.font, margins)
         elif script.caption:
-            self._place_caption(size, inset)
-
-    def _place_caption(self, size: float, inset: float) -> None:
-        layout, area = self._body.layout(), self.contentsRect()
+            size = (_FULL_SCREEN_SIZE if is_presenting else _WINDOW_SIZE) * style.font
+            self.caption.set_type(size, QMarginsF(inset, inset / 2, inset, inset / 2))
+            width, height = self.contentsRect().width(), self.contentsRect().height()
+            height -= self.heading.sizeHint().height() if is_presenting else 0
+            below = self.caption.needed_height(width, _BELOW_SHARE * height)
+            beside = self._width_beside(width, height, below + self.controls.row_height)
+        layout = self._body.layout()
         assert isinstance(layout, QBoxLayout)
-        bars = (bar.sizeHint().height() for bar in (self.heading, self.controls) if bar.isVisible())
-        width, height = area.width(), area.height() - sum(bars)
-        self.caption.set_type(size, QMarginsF(inset, inset / 2, inset, inset / 2))
-        below = self.caption.needed_height(width, _BELOW_SHARE * height)
-        if (beside := self._width_beside(width, height, below)) is None:
-            layout.setDirection(_Direction.TopToBottom)
-            self.caption.prefer_size(0, below)
-        else:
-            layout.setDirection(_Direction.LeftToRight)
-            self.caption.set_type(size, QMarginsF(inset, inset / 2, 0, inset / 2))
-            self.caption.prefer_size(beside, 0)
+        layout.setDirection(_Direction.LeftToRight if beside else _Direction.TopToBottom)
+        self.controls.stand_upright(beside is not None)
+        self.caption.setMinimumSize(beside or 0, 0 if beside else below)
+        self._notes.setMaximumWidth(beside or _NO_LIMIT)
 
     def _width_beside(self, width: float, height: float, below: float) -> int | None:
         """The caption's width beside the picture, or None if the points are larger above it."""
@@ -179,8 +177,8 @@ class SceneFrame(QWidget):
         if not (view.equal_axes if view.ranges else figure.suits_equal_axes):
             return round(least) if (across - least) * up > across * (up - below) else None
         beside = min(max(across - aspect * up, least), most)
-        is_larger = min(across - beside, aspect * up) >= min(across, aspect * (up - below))
-        return round(beside) if is_larger else None
+        widths = min(across - beside, aspect * up), min(across, aspect * (up - below))
+        return round(beside) if _BESIDE_FAVOUR * widths[0] >= widths[1] else None
 
     def _peek(self) -> None:
         self._is_peeking = True

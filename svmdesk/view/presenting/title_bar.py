@@ -69,10 +69,12 @@ class SceneTitleBar(QWidget):
             part.setVisible(bool(lesson.scenes))
         shown = "–" if lesson.position is None else lesson.position + 1
         self.counter.setText(f"{shown} / {len(lesson.scenes)}")
-        self.setFont(self._theme.font())
+        self.setFont(_font(self._theme.style.font))
+        for button in self.findChildren(QToolButton):
+            button.setIconSize(QSize(20, 20) * self._theme.style.zoom)
         self.title.setFont(_font(_TITLE_SIZE * self._theme.style.font, bold=True))
         margin = round(_MARGIN * self._theme.style.zoom)
-        self._layout.setContentsMargins(margin, margin // 2, margin // 2, margin // 6)
+        self._layout.setContentsMargins(margin, margin // 2, margin // 2, margin // 3)
         self._layout.activate()
         title = lesson.current.script.title if lesson.current else self._workspace.name
         metrics = self.title.fontMetrics()

@@ -55,6 +55,15 @@ class FlatComboBox(QComboBox):
 class FlatSlider(QSlider):
     """A horizontal slider, filled from the left in the colour of a link."""
 
+    _zoom = 1.0
+
+    def set_zoom(self, zoom: float) -> None:
+        """Enlarge the knob and the track. The style sheet only tells Qt where the knob is hit."""
+        self._zoom, side = zoom, round(2 * _KNOB * zoom)
+        rules = f"QSlider::groove {{ height: {side}px }} QSlider::handle {{ width: {side}px }}"
+        self.setStyleSheet(rules if zoom > 1 else "")
+        self.setMinimumHeight(side + 6)  # with room for the focus ring
+
     def paintEvent(self, event: QPaintEvent) -> None:
         option, palette = QStyleOptionSlider(), self.palette()
         self.initStyleOption(option)
@@ -62,7 +71,8 @@ class FlatSlider(QSlider):
             QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
         )
         knob = QPointF(QRectF(handle).center().x(), self.height() / 2)
-        track = QRectF(1, knob.y() - _TRACK / 2, self.width() - 2, _TRACK)
+        thickness, radius = _TRACK * self._zoom, (_KNOB - 1) * self._zoom
+        track = QRectF(1, knob.y() - thickness / 2, self.width() - 2, thickness)
         filled = palette.color(_Role.Link if self.isEnabled() else _Role.Mid)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -70,10 +80,10 @@ class FlatSlider(QSlider):
             for colour, right in ((palette.color(_Role.Mid), track.right()), (filled, knob.x())):
                 track.setRight(right)
                 painter.setBrush(colour)
-                painter.drawRoundedRect(track, _TRACK / 2, _TRACK / 2)
-            painter.setPen(QPen(filled, 2))
+                painter.drawRoundedRect(track, thickness / 2, thickness / 2)
+            painter.setPen(QPen(filled, 2 * self._zoom))
             painter.setBrush(palette.highlightedText())
-            painter.drawEllipse(knob, _KNOB - 1, _KNOB - 1)
+            painter.drawEllipse(knob, radius, radius)
             paint_focus_ring(painter, self)
 
 

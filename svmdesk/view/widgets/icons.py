@@ -26,6 +26,8 @@ _PATHS = {
     "hidden": "M2 10c4-6 12-6 16 0-4 6-12 6-16 0M10 8a2 2 0 0 0 0 4 2 2 0 0 0 0-4M4 17 16 3",
     "previous": "M12.5 4 6.5 10l6 6",
     "next": "M7.5 4l6 6-6 6",
+    "play": "M6.5 4v12l9.5-6z",
+    "pause": "M6 4h2v12H6zM12 4h2v12h-2z",
     "leave": "M5 5l10 10M15 5 5 15",
     "list": "M4 5.5h12M4 10h12M4 14.5h12",
     "earlier": "M3.5 4v12M17 10H7M10.5 6.5 7 10l3.5 3.5",
@@ -57,7 +59,7 @@ def class_icon(look: Look, style: Style) -> QIcon:
 
 
 def _svg_icon(body: str) -> QIcon:
-    return _rendered(f'<svg viewBox="0 0 20 20">{body}</svg>'.encode(), (20, 40))
+    return _rendered(f'<svg viewBox="0 0 20 20">{body}</svg>'.encode(), (20, 40, 60))
 
 
 def app_icon() -> QIcon:

@@ -46,7 +46,7 @@ class LogSlider(QWidget):
         self._parse, self._starts_at_zero = parse, starts_at_zero
         self._undo_token, self._moved_at = object(), 0.0
         self.slider = FlatSlider(Qt.Orientation.Horizontal)
-        self.slider.setMinimumHeight(20)  # with room for the focus ring
+        self.slider.set_zoom(1.0)
         self.slider.setAccessibleName(f"{name}, on a logarithmic scale")
         self.slider.setSingleStep(_STEPS_PER_DECADE // 10)
         self.slider.setPageStep(_STEPS_PER_DECADE)
@@ -61,7 +61,7 @@ class LogSlider(QWidget):
         title, self.caption = label(name, bold=True), label(hint, FAINT)
         title.setMinimumWidth(title.fontMetrics().horizontalAdvance("W"))
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        line = row(title, self.slider, self.box)
+        self._row = line = row(title, self.slider, self.box)
         line.setSpacing(6)
         self.caption.setContentsMargins(title.minimumWidth(), 0, self.box.maximumWidth(), 0)
         layout = fill_layout(QVBoxLayout(self), line, self.caption, self.problem)
@@ -81,6 +81,10 @@ class LogSlider(QWidget):
         self.slider.setRange(lowest, _slider_position(max(spanned)))
         self.slider.setValue(_slider_position(value) if value else lowest)
         self.slider.blockSignals(False)
+
+    def add_button(self, button: QWidget) -> None:
+        """Put a button at the end of the slider's row."""
+        self._row.addWidget(button)
 
     def _show_text(self) -> None:
         if self.box.text() == self._text and not self.box.isModified() and self.problem.isHidden():
