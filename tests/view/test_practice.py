@@ -84,7 +84,7 @@ def test_from_the_question_through_hints_to_the_solution(user, project):
         window.activateWindow()
     for name, text in RIGHT.items():
         user.enter(boxes[name], text)
-    assert panel.score.text() == "All right."
+    assert panel.score.text() == "Every answer is right."
     assert user.settle().model is None
     user.will_answer("Show the solution")
     user.press(panel.solution)

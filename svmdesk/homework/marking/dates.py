@@ -42,7 +42,7 @@ def fractions_behind(text: str, *, day_first: bool) -> list[str]:
 
 def _with_decimal(day: int, month: int) -> list[str]:
     """Where dates are written with points, the decimal 1.5 becomes the first of May too."""
-    return [f"{day}/{month}", f"{day}.{month}"]
+    return [f"{day}/{month}", *dict.fromkeys([f"{day}.{month}", f"{day}.{month:02}"])]
 
 
 def _date(text: str) -> Date | None:

@@ -43,7 +43,7 @@ def feedback(analysis: Analysis, typed: TypedAnswers, outcomes: Mapping[str, Out
         sentences.append(f"{subject}: {outcome.words}; the answer is {right}.")
         if name in typed.unreadable:
             sentences.append(typed.unreadable[name])
-    return " ".join(sentences) or "All right."
+    return " ".join(sentences) or "Every answer is right."
 
 
 def _right_answer(analysis: Analysis, name: str, *, whole_line: bool) -> str:

@@ -177,9 +177,11 @@ class _Submission:
         return Entry(self._number, self._student, " ".join(sentences), self._cells, outcomes)
 
     def _reading(self, day_first: bool) -> tuple[str, ...]:
-        choices = [
-            fractions_behind(cell, day_first=day_first) or [cell] for cell in self._cells.values()
-        ]
+        choices = []
+        for name, cell in self._cells.items():
+            fractions = fractions_behind(cell, day_first=day_first)
+            may_be_meant = name == "support_vectors" or not fractions  # as 1-3-12 may
+            choices.append([cell] * may_be_meant + fractions)
         return max(product(*choices), key=self._total)
 
     def _total(self, reading: tuple[str, ...]) -> float:

@@ -16,7 +16,7 @@ _LARGEST = 1e100
 _BLANK = re.compile(r"[-–—?.\s]*|n/?a", re.IGNORECASE)
 _NAME_IN_FRONT = re.compile(r"^'?\s*(?:[^\W\d]\w{0,15}\s*)?[=≈]\s*|^'")  # as in “w1 = 0.5”
 _DASHES = str.maketrans("–‐‑−⁄", "----/")
-_POINT_NUMBERS = re.compile(r"(?:\d{1,4}|points?|and|[xp#\s,;.&/()\[\]{}-])+", re.IGNORECASE)
+_POINT_NUMBERS = re.compile(r"(?:points?|and|[\dxp#\s,;.&/()\[\]{}-])+", re.IGNORECASE)
 
 
 @dataclass
@@ -49,7 +49,8 @@ def read_answers(cells: Mapping[str, str], analysis: Analysis) -> TypedAnswers:
             elif name == "new_class":
                 typed.new_class = _class(text, analysis)
             else:
-                text = text.replace(",", ".")  # in a single number, a comma is a decimal mark
+                # Of “2/√5 ≈ 0,894” the last part counts, and its comma is a decimal mark.
+                text = re.split("[=≈]", text)[-1].strip().replace(",", ".")
                 typed.numbers[name], typed.rounding[name] = _number(text, cell), rounding_of(text)
         except InputError as error:
             typed.unreadable[name] = str(error)
@@ -69,10 +70,10 @@ def _alpha(text: str, count: int) -> TypedAlpha:
     """The number of points tells decimal commas from those that separate the terms."""
     text = text.replace("{", "(").replace("}", ")")
     try:
-        return parse_alpha(text, count, "It")
+        return parse_alpha(text, count, "α")
     except InputError as error:
         try:
-            return parse_alpha(re.sub(r"(?<=\d),(?=\d)", ".", text), count, "It")
+            return parse_alpha(re.sub(r"(?<=\d),(?=\d)", ".", text), count, "α")
         except InputError:
             raise error from None
 

@@ -21,6 +21,7 @@ from svmdesk.phrasing.notation import number
 from svmdesk.view.practice.sheet_text import sheet_label
 from svmdesk.view.widgets.plain import (
     ALARM,
+    FAINT,
     GOOD,
     fill_layout,
     heading,
@@ -59,9 +60,13 @@ class QuestionForm(QWidget):
         for task, letter in options.letters.items():
             names = [name for name in _ORDER if name in asked and TASK_OF_ANSWER[name] is task]
             text = task_text(task, analysis, on_paper=not names)
-            layout.addWidget(sheet_label(f"Task {letter}", [say(f"{letter} {text}")]))
+            wording = sheet_label(f"Task {letter}", [say(f"{letter} {text}")])
+            layout.addWidget(wording)
             if names:
                 layout.addLayout(self._boxes_for(names))
+            else:
+                wording.setForegroundRole(FAINT)
+                wording.setToolTip("Do this on paper, and compare it with the solution")
 
     @property
     def cells(self) -> dict[str, str]:
@@ -84,9 +89,9 @@ class QuestionForm(QWidget):
     def _boxes_for(self, names: list[str]) -> QGridLayout:
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
-        grid.setColumnMinimumWidth(0, round(2.6 * self.fontMetrics().height()))
+        grid.setColumnMinimumWidth(0, round(2.9 * self.fontMetrics().height()))
         for index, name in enumerate(names):
-            hint = _PLACEHOLDERS.get(name, "such as 5/6 or 0.833")
+            hint = _PLACEHOLDERS.get(name, "" if index else "such as 5/6 or 0.833")
             box = self.boxes[name] = line_edit(TITLES[name], hint)
             box.returnPressed.connect(self.entered)
             box.textEdited.connect(lambda _, name=name: self._clear_verdict(name))

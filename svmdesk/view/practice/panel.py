@@ -119,7 +119,8 @@ class PracticePanel(QWidget):
         outcomes = judge(self._solved, typed, list(self.form.boxes))
         self.form.show_verdicts(outcomes, typed.unreadable)
         right = sum(outcome is Outcome.RIGHT for outcome in outcomes.values())
-        text = "All right." if right == len(outcomes) else f"{right} of {len(outcomes)} right."
+        is_done = right == len(outcomes)
+        text = "Every answer is right." if is_done else f"{right} of {len(outcomes)} right."
         is_empty = set(outcomes.values()) == {Outcome.BLANK}
         show_text(self.score, "Type an answer under a task first." if is_empty else text)
         self._show_hints()

@@ -14,7 +14,7 @@ from svmdesk.homework.marking.gradebook import mark_class
 from svmdesk.model.errors import InputError
 
 ANSWERS = ["w1", "w2", "b", "margin", "alpha", "support_vectors", "new_class"]
-SIZE = 14
+SIZE = 9
 
 
 def rows_of(text):
@@ -75,6 +75,7 @@ def other_class(row):
 H = 0.5
 STUDENTS = {
     "fractions": (lambda row: scaled(row, 1), [1] * 7),
+    "with working": (lambda row: {"margin": f"d = 2/‖w‖ ≈ {row['margin'][:6]}"}, [1] * 7),
     "three places": (lambda row: rounded(row, 3), [1] * 7),
     "two places": (lambda row: rounded(row, 2), [1] * 7),
     "rescaled": (
@@ -152,7 +153,7 @@ def test_the_command_on_a_forms_export(folder, key, tmp_path, capsys):
     book, err = rows_of(out.read_text("utf-8-sig")), capsys.readouterr().err
     heads = [f"mark {name}" for name in ANSWERS]
     assert list(book[0]) == ["exercise", "student", *ANSWERS, *heads, "percent", "feedback"]
-    assert [row["percent"] for row in book] == ["85.7", *["57.1"] * 3, "0", "0", *["100"] * 8, ""]
+    assert [row["percent"] for row in book] == ["85.7", *["57.1"] * 3, "0", "0", *["100"] * 3, ""]
     assert (book[0]["student"], book[0]["w2"]) == ("Student É1", "'=1+1")
     right = "w = ({w1}, {w2}), b = {b}".format(**scaled(key[1], 1)).replace("-", "−")
     assert book[1]["feedback"] == f"w and b: a slip of sign; the answer is {right}."
